@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>pintail</groupId>
+    <artifactId>pintail</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>head</artifactId>
+  <description>The application that wires the orchestrator, the web server and the broker</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>pintail</groupId>
+      <artifactId>webserver</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.activemq</groupId>
+      <artifactId>activemq-broker</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-actuator</artifactId>
+    </dependency>
+  </dependencies>
+</project>

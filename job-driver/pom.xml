@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>pintail</groupId>
+    <artifactId>pintail</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>job-driver</artifactId>
+  <description>A job's driver, its job processes and its results journal</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>pintail</groupId>
+      <artifactId>transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.activemq</groupId>
+      <artifactId>activemq-broker</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,54 @@
+package pintail.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+/** A request that will not be carried out. Its message is one line for the user, and names the cause. */
+public final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public enum Code {
+        INVALID,
+        FORBIDDEN,
+        NOT_FOUND,
+        CONFLICT,
+        TOO_LARGE,
+        /** The same request may succeed later. */
+        UNAVAILABLE
+    }
+
+    private final Code code;
+
+    public Refusal(Code code, String message) {
+        super(message, null, false, false);
+        this.code = code;
+    }
+
+    public static Refusal invalid(String message) {
+        return new Refusal(Code.INVALID, message);
+    }
+
+    public static Refusal forbidden(String message) {
+        return new Refusal(Code.FORBIDDEN, message);
+    }
+
+    public static Refusal notFound(String message) {
+        return new Refusal(Code.NOT_FOUND, message);
+    }
+
+    public static Refusal conflict(String message) {
+        return new Refusal(Code.CONFLICT, message);
+    }
+
+    public static Refusal unavailable(String message) {
+        return new Refusal(Code.UNAVAILABLE, message);
+    }
+
+    public Code code() {
+        return code;
+    }
+
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
+    }
+}

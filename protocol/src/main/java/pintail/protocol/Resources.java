@@ -1,0 +1,116 @@
+package pintail.protocol;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Collections;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.units.Sizes;
+
+/** Amounts by resource name: memory in bytes, cpus in thousandths, others as counts. A missing resource is 0. */
+public record Resources(@JsonValue SortedMap<String, Long> amounts) {
+    public static final String MEMORY = "memory";
+    public static final String CPUS = "cpus";
+    public static final String GPUS = "gpus";
+    public static final Resources NONE = new Resources(new TreeMap<>());
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public Resources {
+        SortedMap<String, Long> copy = new TreeMap<>(amounts);
+        copy.values().removeIf(amount -> amount == 0);
+        amounts = Collections.unmodifiableSortedMap(copy);
+    }
+
+    public static Resources of(long memoryBytes, long milliCpus) {
+        return NONE.with(MEMORY, memoryBytes).with(CPUS, milliCpus);
+    }
+
+    public long get(String resource) {
+        return amounts.getOrDefault(resource, 0L);
+    }
+
+    public long memory() {
+        return get(MEMORY);
+    }
+
+    public long milliCpus() {
+        return get(CPUS);
+    }
+
+    public long gpus() {
+        return get(GPUS);
+    }
+
+    public Resources with(String resource, long amount) {
+        SortedMap<String, Long> changed = new TreeMap<>(amounts);
+        changed.put(resource, amount);
+        return new Resources(changed);
+    }
+
+    public Resources plus(Resources other) {
+        return add(other, 1);
+    }
+
+    public Resources minus(Resources other) {
+        return add(other, -1);
+    }
+
+    public Resources times(long factor) {
+        return NONE.add(this, factor);
+    }
+
+    private Resources add(Resources other, long factor) {
+        SortedMap<String, Long> sum = new TreeMap<>(amounts);
+        other.amounts.forEach((resource, amount) -> sum.merge(resource, amount * factor, Long::sum));
+        return new Resources(sum);
+    }
+
+    public boolean fitsIn(Resources room) {
+        return firstBeyond(room) == null;
+    }
+
+    /** A resource of which this needs more than {@code room} has. */
+    public @Nullable String firstBeyond(Resources room) {
+        for (Map.Entry<String, Long> need : amounts.entrySet()) {
+            if (need.getValue() > room.get(need.getKey())) {
+                return need.getKey();
+            }
+        }
+        return null;
+    }
+
+    /** The largest fraction of any one resource of {@code total} that this takes. */
+    public double dominantShareOf(Resources total) {
+        double share = 0;
+        for (Map.Entry<String, Long> used : amounts.entrySet()) {
+            long available = total.get(used.getKey());
+            if (available > 0) {
+                share = Math.max(share, (double) used.getValue() / available);
+            }
+        }
+        return share;
+    }
+
+    /** An amount as users write it, such as {@code 1.5G} for memory and {@code 0.5} for cpus. */
+    public static String format(String resource, long amount) {
+        return switch (resource) {
+            case MEMORY -> Sizes.format(amount);
+            case CPUS -> Cpus.format(amount);
+            default -> Long.toString(amount);
+        };
+    }
+
+    @Override
+    public String toString() {
+        return amounts.isEmpty()
+                ? "nothing"
+                : amounts.entrySet().stream()
+                        .map(entry -> entry.getKey() + "=" + format(entry.getKey(), entry.getValue()))
+                        .collect(joining(","));
+    }
+}

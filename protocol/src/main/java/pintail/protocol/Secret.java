@@ -1,0 +1,15 @@
+package pintail.protocol;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+
+/** A token, wrapped so that printing the value that holds it gives nothing away. */
+public record Secret(@JsonValue String value) {
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public Secret {}
+
+    @Override
+    public String toString() {
+        return "(secret)";
+    }
+}

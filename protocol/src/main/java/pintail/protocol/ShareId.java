@@ -1,0 +1,26 @@
+package pintail.protocol;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+
+/** A share and the process in it, written {@code 12.3}. Numbers start at 1 and are never reused within a work. */
+public record ShareId(WorkId work, int number) implements Comparable<ShareId> {
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public static ShareId parse(String text) {
+        int dot = text.indexOf('.');
+        return new ShareId(
+                new WorkId(Long.parseLong(text.substring(0, dot))), Integer.parseInt(text.substring(dot + 1)));
+    }
+
+    @Override
+    public int compareTo(ShareId other) {
+        int byWork = work.compareTo(other.work);
+        return byWork != 0 ? byWork : Integer.compare(number, other.number);
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return work + "." + number;
+    }
+}

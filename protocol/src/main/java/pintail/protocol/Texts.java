@@ -1,0 +1,19 @@
+package pintail.protocol;
+
+import java.util.regex.Pattern;
+
+/** Text as people save it, and as messages show it. */
+public final class Texts {
+    private static final Pattern CONTROLS = Pattern.compile("\\s*[\\p{Cc}\\u2028\\u2029]+\\s*");
+
+    private Texts() {}
+
+    public static String withoutByteOrderMark(String text) {
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
+    /** Makes a user's text fit in a one-line message or a table, and harmless to a terminal. */
+    public static String oneLine(String text) {
+        return CONTROLS.matcher(text).replaceAll(" ").strip();
+    }
+}

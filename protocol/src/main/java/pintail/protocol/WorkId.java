@@ -1,0 +1,20 @@
+package pintail.protocol;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+
+/** Jobs, reservations and service instances share one sequence of ids. */
+public record WorkId(@JsonValue long value) implements Comparable<WorkId> {
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public WorkId {}
+
+    @Override
+    public int compareTo(WorkId other) {
+        return Long.compare(value, other.value);
+    }
+
+    @Override
+    public String toString() {
+        return Long.toString(value);
+    }
+}

@@ -1,0 +1,73 @@
+package pintail.protocol.api;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys of a submission's JSON: each constant's name in lower case, which is also its command-line option with
+ * {@code _} for {@code -}. Numbers may be given as text.
+ */
+public enum WorkOption {
+    KIND,
+    /** An array: the program and its arguments. */
+    COMMAND,
+    SHELL,
+    RANGE,
+    LINES,
+    /** Whether the {@link #LINES} file is a copy of stdin that the job should delete. */
+    LINES_TEMPORARY,
+    GLOB,
+    GENERATOR,
+    HEADER,
+    COLSEP,
+    NO_REPLACE,
+    OUTPUT,
+    STREAM,
+    BATCH,
+    READY,
+    MEMORY("process_memory_size"),
+    CPUS,
+    GPUS,
+    PROCESSES("process_deployments_max"),
+    MIN_PROCESSES,
+    PIPELINES("process_pipeline_count"),
+    CLASS("scheduling_class"),
+    POOL,
+    PRIORITY,
+    ITEM_TIMEOUT("process_per_item_time_max"),
+    TIME_LIMIT,
+    RETRIES,
+    MAX_ERRORS,
+    /** An object, or an array of {@code K=V}. */
+    ENV("environment"),
+    /** An object: the submitter's own variables, which {@link #ENV} and Pintail's override. */
+    INHERITED_ENV,
+    /** In octal, as text. */
+    UMASK,
+    DESCRIPTION,
+    LOG_DIR("log_directory"),
+    WORKING_DIRECTORY,
+    SUBMITTER_PID,
+    /** Whether a terminal feeds the program's stdin and wants its stderr apart. */
+    ATTACHED,
+    DRY_RUN;
+
+    private final @Nullable String duccName;
+
+    WorkOption() {
+        this.duccName = null;
+    }
+
+    WorkOption(String duccName) {
+        this.duccName = duccName;
+    }
+
+    public String key() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** DUCC's name for it, under which a bare size is in GB and a bare duration in minutes. */
+    public @Nullable String duccName() {
+        return duccName;
+    }
+}

@@ -1,0 +1,46 @@
+package pintail.protocol.api;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.WorkKind;
+import pintail.protocol.work.WorkState;
+
+/**
+ * The work object of the REST API and of {@code --json}.
+ *
+ * @param reason why it waits, or why it ended as it did
+ * @param exitCode of a reservation's program, once that has ended
+ * @param logDirectory settled when its first process starts; until then, the name that will be tried first
+ * @param share the resources of each process, Pintail's own overhead included
+ * @param started when it first had a process running
+ */
+public record WorkView(
+        WorkId id,
+        WorkKind kind,
+        UserName user,
+        WorkState state,
+        Completion completion,
+        boolean succeeded,
+        String reason,
+        @Nullable Integer exitCode,
+        @JsonProperty("class") String schedulingClass,
+        String pool,
+        int priority,
+        String description,
+        List<String> command,
+        String logDirectory,
+        UUID uuid,
+        ResourcesView share,
+        @Nullable Long submitterPid,
+        Instant submitted,
+        @Nullable Instant started,
+        @Nullable Instant completed,
+        ItemCounts items,
+        List<ProcessView> processes) {}

@@ -1,0 +1,21 @@
+package pintail.protocol.files;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.util.SortedMap;
+import pintail.protocol.work.WorkFolder;
+
+/**
+ * A question about a work's log folder. The agent passes it, as a {@link ToAgent.Read} on one line, to a helper
+ * process that runs as the work's owner, and the helper answers with an {@link AgentReply} on one line.
+ */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+public sealed interface FileQuery {
+    /** Answered by a {@link LogPage} of what the folder's {@code *.log} files hold past these offsets (default 0). */
+    @JsonTypeName("logs")
+    record Logs(WorkFolder folder, SortedMap<String, Long> offsets) implements FileQuery {}
+
+    /** Answered by a {@link ResultsPage} of at most {@code limit} results with an index of {@code from} or more. */
+    @JsonTypeName("results")
+    record Results(WorkFolder folder, long from, int limit, boolean failedOnly) implements FileQuery {}
+}

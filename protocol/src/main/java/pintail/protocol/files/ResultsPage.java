@@ -1,0 +1,20 @@
+package pintail.protocol.files;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.work.ItemResult;
+
+/**
+ * Results in item order.
+ *
+ * @param next the index to ask for next; null on the last page
+ * @param items how many items the job has, a retried job's earlier successes included; null if not known yet
+ * @param done how many of them are done, on all pages
+ * @param failed how many of them failed, on all pages
+ */
+public record ResultsPage(
+        List<ItemResult> results,
+        @Nullable Long next,
+        @Nullable Long items,
+        long done,
+        long failed) {}

@@ -1,0 +1,40 @@
+package pintail.protocol.job;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.ShareId;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemCounts;
+
+/**
+ * A driver's whole state, so that each report replaces the one before.
+ *
+ * @param version rises with each report of this driver
+ * @param remaining items that have been read and have no result yet, those in flight included
+ * @param processes the job processes that have made contact and not ended
+ * @param outcome set once the job is over; the driver then repeats it until the head stops it
+ */
+public record DriverReport(
+        ShareId driver,
+        long version,
+        ItemCounts counts,
+        long remaining,
+        List<Progress> processes,
+        @Nullable Outcome outcome) {
+
+    /**
+     * One job process.
+     *
+     * @param investedMillis the time sunk in the items that it is running now
+     * @param initializationFailure why it will never be initialized; it waits to be stopped
+     */
+    public record Progress(
+            int number,
+            boolean initialized,
+            int itemsHeld,
+            long investedMillis,
+            @Nullable String initializationFailure) {}
+
+    /** {@code reason} is one line for the user, empty for EndOfJob. */
+    public record Outcome(Completion completion, String reason) {}
+}

@@ -1,0 +1,24 @@
+package pintail.protocol.job;
+
+import java.util.UUID;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.Program;
+import pintail.protocol.work.UserContext;
+
+/**
+ * What a driver or a job process reads from its stdin when it starts. It finds its {@link WorkFolder}'s path in the
+ * variable {@link #FOLDER_VARIABLE}. Its own JVM runs without the user's environment, which is for its children.
+ */
+public record JobBrief(
+        ShareId share,
+        NodeName node,
+        UUID work,
+        BrokerAccess broker,
+        UserContext context,
+        Program program,
+        JobSpec spec) {
+    public static final String FOLDER_VARIABLE = "DUCC_LOG_FOLDER";
+}

@@ -1,0 +1,30 @@
+package pintail.protocol.job;
+
+import java.util.List;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+
+/**
+ * The head's view of a job's processes, sent to its driver on each change and in answer to each report.
+ *
+ * @param driver the driver that this is for; any other has been deposed
+ * @param version rises within an epoch
+ * @param acknowledged the {@link DriverReport#version} that the head has taken in
+ * @param processes the live job processes and the latest to have ended
+ * @param highestNumber a process up to this number that is not listed has ended, at no cost to its items
+ */
+public record Roster(ShareId driver, long version, long acknowledged, List<Member> processes, int highestNumber) {
+
+    /** {@code reason} says why a process crashed, such as that it went over its memory. */
+    public record Member(int number, NodeName node, Standing standing, String reason) {}
+
+    public enum Standing {
+        ACTIVE,
+        /** Gets no more items, though its results still count. */
+        LEAVING,
+        /** Preempted, released or lost with its node: its items are run again at no cost. */
+        GONE,
+        /** Died by itself: the items that it was running are suspects. */
+        CRASHED
+    }
+}

@@ -1,0 +1,26 @@
+package pintail.protocol.node;
+
+import java.util.SortedMap;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.NodeName;
+
+/**
+ * The file {@code agent.json} in an agent's folder, readable by its owner alone.
+ *
+ * @param capacity resources to offer, taken on trust; one that is not named is measured and divided by
+ *     {@code nodesOnMachine}
+ * @param nodeIndex this node's place, from 0, among those that divide the machine
+ * @param cgroups false to poll even where cgroups could be used
+ */
+public record AgentConfig(
+        NodeName name,
+        BrokerAccess broker,
+        SortedMap<String, Long> capacity,
+        SortedMap<String, String> attributes,
+        int nodeIndex,
+        int nodesOnMachine,
+        boolean cgroups) {
+    public static final String FILE = "agent.json";
+    /** Locked while the agent lives; holds its pid. */
+    public static final String LOCK = "agent.lock";
+}

@@ -1,0 +1,23 @@
+package pintail.protocol.node;
+
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Resources;
+import pintail.protocol.UserName;
+
+/**
+ * What a node offers.
+ *
+ * @param gpuDevices one CUDA_VISIBLE_DEVICES entry for each GPU in the capacity
+ * @param attributes facts for placement constraints, such as {@code arch}
+ * @param onlyUser set if the agent is not root, and so runs this user's work alone
+ * @param note why enforcement is weaker than it could be, or empty
+ */
+public record Inventory(
+        Resources capacity,
+        List<String> gpuDevices,
+        SortedMap<String, String> attributes,
+        Enforcement enforcement,
+        @Nullable UserName onlyUser,
+        String note) {}

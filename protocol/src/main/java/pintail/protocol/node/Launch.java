@@ -1,0 +1,33 @@
+package pintail.protocol.node;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.util.UUID;
+import pintail.protocol.Secret;
+import pintail.protocol.UserName;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.Program;
+import pintail.protocol.work.Role;
+import pintail.protocol.work.UserContext;
+
+/**
+ * How to start a share. The context's environment is complete: the agent adds nothing to it.
+ *
+ * @param logParent the folder in which the share's {@link WorkFolder} is found or made
+ */
+public record Launch(UserName user, UUID work, String logParent, Limits limits, UserContext context, Payload payload) {
+
+    /** {@code milliCpus} is a weight and not a cap; {@code tasks} counts processes and threads. */
+    public record Limits(long memoryBytes, long milliCpus, int tasks) {}
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+    public sealed interface Payload {}
+
+    /** A reservation's program. If {@code attached}, it has a stdin to feed and a log of its own for stderr. */
+    @JsonTypeName("program")
+    public record UserProgram(Program program, boolean attached) implements Payload {}
+
+    /** A driver or a job process: Pintail's own JVM, which reads a {@link JobBrief} from its stdin. */
+    @JsonTypeName("job")
+    public record JobPart(Role role, Program program, JobSpec spec, Secret credential) implements Payload {}
+}

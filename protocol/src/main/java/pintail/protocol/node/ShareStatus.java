@@ -1,0 +1,38 @@
+package pintail.protocol.node;
+
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.ShareId;
+
+/**
+ * What an agent knows of one share.
+ *
+ * @param pid the share's first process, once it has started
+ * @param logDirectory the path of its {@link WorkFolder}, once that has been claimed
+ * @param end set only when no process of the share is left
+ */
+public record ShareStatus(
+        ShareId id,
+        @Nullable Long pid,
+        @Nullable String logDirectory,
+        Usage usage,
+        @Nullable End end) {
+
+    public record Usage(long memoryBytes, long peakMemoryBytes, long cpuMillis) {
+        public static final Usage NONE = new Usage(0, 0, 0);
+    }
+
+    /** {@code detail} is one line for the user, or empty. A signal's exit code is 128 plus its number. */
+    public record End(Cause cause, @Nullable Integer exitCode, String detail) {}
+
+    public enum Cause {
+        /** By itself, or by a signal that the agent did not send. */
+        EXITED,
+        OUT_OF_MEMORY,
+        /** On the head's order, perhaps before it ever started. */
+        STOPPED,
+        /** Its program never ran. */
+        LAUNCH_FAILED,
+        /** The node was shut down or rebooted under it. */
+        LOST
+    }
+}

@@ -1,0 +1,34 @@
+package pintail.protocol.node;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.util.List;
+import java.util.UUID;
+import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
+import pintail.protocol.files.FileQuery;
+import pintail.protocol.files.InputChunk;
+
+/** Messages from the head to one agent. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+public sealed interface ToAgent {
+    /**
+     * The shares that the node should have. One that the head no longer wants is killed if it runs, and then
+     * forgotten: that is also how the head acknowledges an end.
+     *
+     * @param session the {@link NodeReport#session} that this answers; any other session ignores it
+     * @param sequence rises by one with each message to the session within an epoch
+     * @param snapshot whether {@code shares} is the whole set, and not only what changed
+     */
+    @JsonTypeName("orders")
+    record Orders(UUID session, long sequence, boolean snapshot, List<ShareOrder> shares, List<ShareId> removed)
+            implements ToAgent {}
+
+    /** Answered with an {@link AgentReply} that holds the query's answer. */
+    @JsonTypeName("read")
+    record Read(UUID request, UserName user, FileQuery query) implements ToAgent {}
+
+    /** Answered with an {@link AgentReply} that holds an {@link InputChunk.Taken}. */
+    @JsonTypeName("input")
+    record Input(UUID request, ShareId share, InputChunk chunk) implements ToAgent {}
+}

@@ -1,0 +1,77 @@
+package pintail.protocol.state;
+
+import java.util.Arrays;
+import java.util.function.Function;
+import pintail.protocol.Refusal;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.units.Durations;
+import pintail.protocol.units.Sizes;
+
+/** Every key of {@code ducc.properties} and of {@code ducc up --set}, with its default and its form. */
+public enum Setting {
+    /** Empty takes 42133 if that is free; 0 takes any free port. */
+    HTTP_PORT("ws.port", "", text -> Counts.parse(text, 0, 65_535)),
+    BROKER_PORT("broker.port", "0", text -> Counts.parse(text, 0, 65_535)),
+    LOCAL_NODES("local.nodes", "1", text -> Counts.parse(text, 0, 256)),
+    /** Like the next two, empty divides the machine among the local nodes. */
+    LOCAL_MEMORY("local.memory", "", Sizes::parse),
+    LOCAL_CPUS("local.cpus", "", Cpus::parse),
+    LOCAL_GPUS("local.gpus", "", text -> Counts.parse(text, 0, 1024)),
+    CGROUPS("agent.launcher.cgroups.enable", "true", Setting::parseBoolean),
+    SHARE_TASKS("share.tasks.max", "4096", text -> Counts.parse(text, 64, 4_000_000)),
+    STOP_TIMEOUT("share.stop.timeout", "5s", Durations::parse),
+    PREEMPTION_GRACE("rm.preemption.grace", "10s", Durations::parse),
+    DEFAULT_MEMORY("default.memory", "1G", Sizes::parse),
+    DRIVER_MEMORY("jd.memory", "256M", Sizes::parse),
+    NODE_TIMEOUT("node.timeout", "30s", Durations::parse),
+    PUBLICATION_RETENTION("orchestrator.publication.retention", "1m", Durations::parse),
+    TOKEN_LIFETIME("token.lifetime", "12h", Durations::parse);
+
+    private static final String PREFIX = "ducc.";
+
+    private final String key;
+    private final String defaultValue;
+
+    @SuppressWarnings("ImmutableEnumChecker") // The parsers hold no state.
+    private final Function<String, ?> parser;
+
+    Setting(String key, String defaultValue, Function<String, ?> parser) {
+        this.key = PREFIX + key;
+        this.defaultValue = defaultValue;
+        this.parser = parser;
+    }
+
+    /** The prefix {@code ducc.} may be left out. */
+    public static Setting named(String key) {
+        return Arrays.stream(values())
+                .filter(setting -> setting.key.equals(key) || setting.key.equals(PREFIX + key))
+                .findFirst()
+                .orElseThrow(() -> Refusal.invalid("unknown setting '" + key + "': duccbook/settings.md lists them"));
+    }
+
+    public String key() {
+        return key;
+    }
+
+    public String defaultValue() {
+        return defaultValue;
+    }
+
+    void check(String value) {
+        try {
+            if (!value.equals(defaultValue)) {
+                var unused = parser.apply(value);
+            }
+        } catch (Refusal refusal) {
+            throw Refusal.invalid(key + ": " + refusal.getMessage());
+        }
+    }
+
+    private static boolean parseBoolean(String text) {
+        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+            throw Refusal.invalid("'" + text + "' is neither true nor false");
+        }
+        return Boolean.parseBoolean(text);
+    }
+}

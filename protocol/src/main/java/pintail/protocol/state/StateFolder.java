@@ -1,0 +1,21 @@
+package pintail.protocol.state;
+
+/** The names in a cluster's state folder, which the head and {@code ducc up} both use. */
+public final class StateFolder {
+    /** The values of each {@link Setting} that was given, as Java properties in UTF-8. */
+    public static final String SETTINGS = "ducc.properties";
+    /** Locked while the head lives; holds its pid. */
+    public static final String HEAD_LOCK = "head.lock";
+    /** Answers with an {@link Admission}, from the moment that the head serves requests. */
+    public static final String SOCKET = "head.sock";
+    /** The ports in use. It outlives a crash, so that the next head is where running processes look for it. */
+    public static final String PORTS = "ports.json";
+    /** The head's database and signing key, for its owner alone. */
+    public static final String PRIVATE = "private";
+    /** The daemons' logs. */
+    public static final String LOGS = "logs";
+    /** A folder for each local agent. */
+    public static final String AGENTS = "agents";
+
+    private StateFolder() {}
+}

@@ -1,0 +1,30 @@
+package pintail.protocol.work;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** How items reach a job's program. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+public sealed interface Delivery {
+    /**
+     * The program runs once for each item.
+     *
+     * @param replace false under {@code --no-replace}
+     * @param outputPath a path with placeholders, where the item's stdout is saved
+     */
+    @JsonTypeName("per-item")
+    record PerItem(
+            boolean replace,
+            @Nullable String columnSeparator,
+            @Nullable String outputPath) implements Delivery {}
+
+    /**
+     * The program starts once for each pipeline, and reads items as JSON lines.
+     *
+     * @param batch the most items in one line; null sends bare items
+     * @param ready whether items wait for the program's ready line
+     */
+    @JsonTypeName("stream")
+    record Stream(@Nullable Integer batch, boolean ready) implements Delivery {}
+}

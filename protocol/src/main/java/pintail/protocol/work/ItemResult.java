@@ -1,0 +1,37 @@
+package pintail.protocol.work;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The accepted result of one item, as {@code ducc results --json} prints it.
+ *
+ * @param exitCode null for a stream worker's answer, and where the program never ended by itself
+ * @param output a command's stdout as a string, or whatever JSON a stream worker gave
+ * @param error the end of a command's stderr, or why the item failed; empty if there is nothing to say
+ */
+public record ItemResult(
+        long index,
+        String item,
+        Status status,
+        @Nullable Integer exitCode,
+        @Nullable JsonNode output,
+        String error,
+        int attempts,
+        NodeName node,
+        long millis) {
+
+    public enum Status {
+        DONE,
+        FAILED;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package pintail.protocol.work;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job's driver and job processes need to know of its submission.
+ *
+ * @param header whether the source's first item is a heading to skip
+ * @param pipelines items at once in one job process
+ * @param retryOf the job whose items and successes this one takes over
+ */
+public record JobSpec(
+        ItemSource source,
+        boolean header,
+        Delivery delivery,
+        int pipelines,
+        FailureRules failures,
+        @Nullable WorkFolder retryOf) {
+
+    public record FailureRules(int retries, @Nullable Duration itemTimeout, ErrorLimit maxErrors) {}
+}

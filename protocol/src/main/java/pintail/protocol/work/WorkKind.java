@@ -1,0 +1,16 @@
+package pintail.protocol.work;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+public enum WorkKind {
+    JOB,
+    /** A share: managed if it runs a program, otherwise just held. */
+    RESERVATION;
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

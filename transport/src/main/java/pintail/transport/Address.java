@@ -1,0 +1,67 @@
+package pintail.transport;
+
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+
+/** A queue on the broker, and who may use it. */
+public record Address(String queue) {
+    public static final Address NODE_REPORTS = new Address("ducc.head.nodes");
+    /** Apart from the reports, so that large answers never delay a heartbeat. */
+    public static final Address AGENT_REPLIES = new Address("ducc.head.replies");
+
+    public static final Address DRIVER_REPORTS = new Address("ducc.head.drivers");
+
+    private static final Pattern JOB_QUEUE =
+            Pattern.compile("ducc\\.job\\.(\\d{1,18})\\.(roster|driver|process\\.\\d+)");
+
+    /** From the head to an agent. */
+    public static Address agent(NodeName node) {
+        return new Address("ducc.node." + node);
+    }
+
+    /** From the head to a job's driver. */
+    public static Address roster(WorkId job) {
+        return new Address("ducc.job." + job + ".roster");
+    }
+
+    /** From a job's processes to its driver. */
+    public static Address driver(WorkId job) {
+        return new Address("ducc.job." + job + ".driver");
+    }
+
+    /** From a job's driver to one of its processes. */
+    public static Address process(ShareId share) {
+        return new Address("ducc.job." + share.work() + ".process." + share.number());
+    }
+
+    /** The job that this queue belongs to. */
+    public Optional<WorkId> job() {
+        Matcher name = JOB_QUEUE.matcher(queue);
+        return name.matches() ? Optional.of(new WorkId(Long.parseLong(name.group(1)))) : Optional.empty();
+    }
+
+    boolean readableBy(Identity identity) {
+        return switch (identity.kind()) {
+            case HEAD -> true;
+            case NODE -> equals(agent(identity.node()));
+            case SHARE -> job().equals(Optional.of(identity.share().work()));
+            case USER -> false;
+        };
+    }
+
+    boolean writableBy(Identity identity) {
+        return switch (identity.kind()) {
+            case HEAD -> true;
+            case NODE -> equals(NODE_REPORTS) || equals(AGENT_REPLIES);
+            case SHARE ->
+                equals(DRIVER_REPORTS)
+                        || (readableBy(identity)
+                                && !equals(roster(identity.share().work())));
+            case USER -> false;
+        };
+    }
+}

@@ -1,0 +1,175 @@
+package pintail.transport;
+
+import jakarta.jms.BytesMessage;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.apache.activemq.ActiveMQConnection;
+import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.transport.DefaultTransportListener;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.Json;
+
+/**
+ * A connection to the broker that comes back by itself. It drops messages of another cluster, of a later format, or
+ * from a head older than one it has heard from.
+ */
+public final class BrokerLink implements Messenger, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(BrokerLink.class);
+    private static final int FORMAT = 1;
+    private static final String FAILOVER = "failover:(%s)?timeout=1000&initialReconnectDelay=50&maxReconnectDelay=500"
+            + "&warnAfterReconnectAttempts=0&updateURIsSupported=false";
+    /** Keeps the queue of a reader that is gone from growing. */
+    private static final Duration TIME_TO_LIVE = Duration.ofMinutes(1);
+
+    private final String cluster;
+    private final long epoch;
+    private final ActiveMQConnection connection;
+    private final Session sending;
+    private final MessageProducer producer;
+    private final AtomicLong newestEpoch = new AtomicLong();
+    private volatile boolean connected = true;
+    private volatile Runnable onReconnect = () -> {};
+
+    /** Waits until the broker answers. */
+    public static BrokerLink open(BrokerAccess access) throws IOException {
+        return open(access, 0);
+    }
+
+    /** Waits until the broker answers. The head's messages carry its {@code epoch}. */
+    public static BrokerLink open(BrokerAccess access, long epoch) throws IOException {
+        ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(FAILOVER.formatted(access.url()));
+        factory.setWatchTopicAdvisories(false);
+        factory.setCopyMessageOnSend(false);
+        factory.setCheckForDuplicates(false);
+        factory.setCloseTimeout(1000);
+        factory.setTrustedPackages(List.of());
+        try {
+            var connection = (ActiveMQConnection)
+                    factory.createConnection("token", access.credential().value());
+            try {
+                return new BrokerLink(connection, access.cluster(), epoch);
+            } catch (JMSException refused) {
+                connection.close();
+                throw refused;
+            }
+        } catch (JMSException refused) {
+            throw new IOException("the broker at " + access.url() + " refused: " + refused.getMessage(), refused);
+        }
+    }
+
+    private BrokerLink(ActiveMQConnection connection, UUID cluster, long epoch) throws JMSException {
+        this.cluster = cluster.toString();
+        this.epoch = epoch;
+        this.connection = connection;
+        connection.start();
+        sending = connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
+        producer = sending.createProducer(null);
+        producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
+        producer.setTimeToLive(TIME_TO_LIVE.toMillis());
+        connection.addTransportListener(new DefaultTransportListener() {
+            @Override
+            public void transportInterupted() {
+                connected = false;
+            }
+
+            @Override
+            public void transportResumed() {
+                connected = true;
+                // The transport holds its reconnect lock here, which a send would need.
+                var unused = CompletableFuture.runAsync(onReconnect, task -> Threads.start("reconnected", task));
+            }
+        });
+    }
+
+    /** Runs {@code action} each time the broker is back, with all that was queued in it perhaps lost. */
+    public void onReconnect(Runnable action) {
+        onReconnect = action;
+    }
+
+    @Override
+    public boolean connected() {
+        return connected;
+    }
+
+    @Override
+    public void send(Address to, Object message) {
+        if (!connected) {
+            return;
+        }
+        byte[] json = Json.MAPPER.writeValueAsBytes(message);
+        try {
+            synchronized (sending) {
+                BytesMessage envelope = sending.createBytesMessage();
+                envelope.setStringProperty("cluster", cluster);
+                envelope.setLongProperty("epoch", epoch);
+                envelope.setIntProperty("format", FORMAT);
+                envelope.writeBytes(json);
+                producer.send(new ActiveMQQueue(to.queue()), envelope);
+            }
+        } catch (JMSException lost) {
+            LOG.warn("Dropped a message to {}: {}", to.queue(), lost.getMessage());
+        }
+    }
+
+    @Override
+    public <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener) {
+        try {
+            connection
+                    .createSession(false, Session.AUTO_ACKNOWLEDGE)
+                    .createConsumer(new ActiveMQQueue(at.queue()))
+                    .setMessageListener(envelope -> {
+                        try {
+                            unwrap(envelope, type).ifPresent(listener);
+                        } catch (JMSException | RuntimeException failure) {
+                            // Letting it escape would have the broker deliver the same message again.
+                            LOG.warn("Dropped a message from {}", at.queue(), failure);
+                        }
+                    });
+        } catch (JMSException refused) {
+            throw new UncheckedIOException(
+                    new IOException("cannot read " + at.queue() + ": " + refused.getMessage(), refused));
+        }
+    }
+
+    private <T> Optional<Received<T>> unwrap(Message envelope, Class<T> type) throws JMSException {
+        if (!(envelope instanceof BytesMessage bytes)
+                || !cluster.equals(envelope.getStringProperty("cluster"))
+                || envelope.getIntProperty("format") > FORMAT) {
+            LOG.warn("Dropped a message of another cluster or a later format");
+            return Optional.empty();
+        }
+        Identity sender = Identity.parse(envelope.getStringProperty("JMSXUserID"));
+        long sentIn = sender.equals(Identity.HEAD) ? envelope.getLongProperty("epoch") : 0;
+        if (sender.equals(Identity.HEAD) && sentIn < newestEpoch.accumulateAndGet(sentIn, Math::max)) {
+            return Optional.empty();
+        }
+        byte[] json = new byte[Math.toIntExact(bytes.getBodyLength())];
+        bytes.readBytes(json);
+        return Optional.of(new Received<>(sender, sentIn, Json.MAPPER.readValue(json, type)));
+    }
+
+    @Override
+    public void close() {
+        connected = false;
+        try {
+            connection.close();
+        } catch (JMSException alreadyGone) {
+            LOG.debug("The broker did not confirm the close", alreadyGone);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package pintail.transport;
+
+import java.util.Locale;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
+
+/** Whom a token speaks for: the head, {@code node:n1}, {@code share:12.3} or {@code user:ops}. */
+public record Identity(Kind kind, String name) {
+    public static final Identity HEAD = new Identity(Kind.HEAD, "");
+
+    public enum Kind {
+        HEAD,
+        NODE,
+        /** A driver or a job process. */
+        SHARE,
+        USER
+    }
+
+    public static Identity of(NodeName node) {
+        return new Identity(Kind.NODE, node.value());
+    }
+
+    public static Identity of(ShareId share) {
+        return new Identity(Kind.SHARE, share.toString());
+    }
+
+    public static Identity of(UserName user) {
+        return new Identity(Kind.USER, user.value());
+    }
+
+    static Identity parse(String text) {
+        int colon = text.indexOf(':');
+        return new Identity(Kind.valueOf(text.substring(0, colon).toUpperCase(Locale.ROOT)), text.substring(colon + 1));
+    }
+
+    public NodeName node() {
+        return new NodeName(nameOf(Kind.NODE));
+    }
+
+    public ShareId share() {
+        return ShareId.parse(nameOf(Kind.SHARE));
+    }
+
+    public UserName user() {
+        return new UserName(nameOf(Kind.USER));
+    }
+
+    private String nameOf(Kind expected) {
+        if (kind != expected) {
+            throw new IllegalStateException(this + " is not a " + expected);
+        }
+        return name;
+    }
+
+    @Override
+    public String toString() {
+        return kind.name().toLowerCase(Locale.ROOT) + ":" + name;
+    }
+}

@@ -1,0 +1,17 @@
+package pintail.transport;
+
+import java.util.function.Consumer;
+
+/** Sends and receives messages. Any of them may be lost or repeated, so senders repeat what matters. */
+public interface Messenger {
+    /** {@code sender} is vouched for by the broker. {@code epoch} is the head's, and 0 from anyone else. */
+    record Received<T>(Identity sender, long epoch, T message) {}
+
+    /** Drops the message if the broker is away. */
+    void send(Address to, Object message);
+
+    /** Calls {@code listener} on a thread of this address's own, in the order of arrival. */
+    <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener);
+
+    boolean connected();
+}

@@ -1,0 +1,59 @@
+package pintail.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Base64;
+import java.util.Optional;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import pintail.protocol.Secret;
+
+/** Issues and checks a cluster's tokens: an identity and an expiry under an HMAC, so that none need be stored. */
+public final class TokenSigner {
+    private static final String ALGORITHM = "HmacSHA256";
+    private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
+
+    private final SecretKeySpec key;
+    private final InstantSource clock;
+
+    public TokenSigner(byte[] key, InstantSource clock) {
+        this.key = new SecretKeySpec(key, ALGORITHM);
+        this.clock = clock;
+    }
+
+    public Secret issue(Identity identity) {
+        return issue(identity, Instant.MAX);
+    }
+
+    public Secret issue(Identity identity, Instant expires) {
+        String claims = BASE64.encodeToString((expires.getEpochSecond() + " " + identity).getBytes(UTF_8));
+        return new Secret(claims + "." + signature(claims));
+    }
+
+    /** Empty if the token is not ours or has expired. */
+    public Optional<Identity> verify(String token) {
+        String[] parts = token.split("\\.", -1);
+        if (parts.length != 2
+                || !MessageDigest.isEqual(signature(parts[0]).getBytes(UTF_8), parts[1].getBytes(UTF_8))) {
+            return Optional.empty();
+        }
+        String[] claims = new String(Base64.getUrlDecoder().decode(parts[0]), UTF_8).split(" ", 2);
+        return clock.instant().getEpochSecond() < Long.parseLong(claims[0])
+                ? Optional.of(Identity.parse(claims[1]))
+                : Optional.empty();
+    }
+
+    private String signature(String claims) {
+        try {
+            Mac mac = Mac.getInstance(ALGORITHM);
+            mac.init(key);
+            return BASE64.encodeToString(mac.doFinal(claims.getBytes(UTF_8)));
+        } catch (GeneralSecurityException missing) {
+            throw new IllegalStateException("every Java runtime has " + ALGORITHM, missing);
+        }
+    }
+}

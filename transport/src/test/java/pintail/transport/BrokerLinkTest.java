@@ -1,0 +1,146 @@
+package pintail.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import jakarta.jms.JMSSecurityException;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.activemq.ActiveMQConnectionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.NodeName;
+import pintail.protocol.Secret;
+import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
+
+class BrokerLinkTest {
+    private static final UUID CLUSTER = UUID.randomUUID();
+    private static final NodeName NODE = new NodeName("n1");
+    private static final ShareId SHARE = ShareId.parse("7.2");
+
+    private final TokenSigner signer = new TokenSigner("the cluster's key".getBytes(UTF_8), InstantSource.system());
+    private final List<BrokerLink> links = new ArrayList<>();
+    private final List<Messenger.Received<String>> received = new CopyOnWriteArrayList<>();
+    private EmbeddedBroker broker;
+
+    @BeforeEach
+    void startBroker() throws IOException {
+        broker = new EmbeddedBroker(0, signer);
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        links.forEach(BrokerLink::close);
+        broker.close();
+    }
+
+    private BrokerLink link(Identity identity, UUID cluster, long epoch) throws IOException {
+        BrokerLink link = BrokerLink.open(new BrokerAccess(broker.url(), cluster, signer.issue(identity)), epoch);
+        links.add(link);
+        return link;
+    }
+
+    @Test
+    void theBrokerVouchesForTheSender() throws IOException {
+        link(Identity.HEAD, CLUSTER, 1).listen(Address.NODE_REPORTS, String.class, received::add);
+        link(Identity.of(NODE), CLUSTER, 99).send(Address.NODE_REPORTS, "café");
+        await().until(() -> !received.isEmpty());
+        assertThat(received).containsExactly(new Messenger.Received<>(Identity.of(NODE), 0, "café"));
+    }
+
+    @Test
+    void refusesAnyoneWithoutThisClustersCredential() {
+        TokenSigner stranger = new TokenSigner("another key".getBytes(UTF_8), InstantSource.system());
+        for (Secret token : List.of(
+                new Secret(""),
+                stranger.issue(Identity.HEAD),
+                signer.issue(Identity.HEAD, Instant.EPOCH),
+                signer.issue(Identity.of(UserName.ROOT)))) {
+            assertThatThrownBy(() -> BrokerLink.open(new BrokerAccess(broker.url(), CLUSTER, token)))
+                    .hasMessageContaining("refused");
+        }
+        assertThatThrownBy(() -> {
+                    try (var anonymous = new ActiveMQConnectionFactory(broker.url()).createConnection()) {
+                        anonymous.start();
+                    }
+                })
+                .isInstanceOf(JMSSecurityException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ducc.job.8.driver",
+                "ducc.node.n1",
+                "ducc.head.drivers",
+                "ducc.job.7.>",
+                "ducc.job.7.driver,ducc.node.n1"
+            })
+    void aJobReadsOnlyItsOwnQueues(String queue) throws IOException {
+        BrokerLink job = link(Identity.of(SHARE), CLUSTER, 0);
+        assertThatThrownBy(() -> job.listen(new Address(queue), String.class, received::add))
+                .hasMessageContaining("may not use");
+    }
+
+    @Test
+    void aJobCannotWriteItsOwnRoster() throws IOException {
+        BrokerLink job = link(Identity.of(SHARE), CLUSTER, 0);
+        job.send(Address.roster(SHARE.work()), "forged");
+        job.listen(Address.roster(SHARE.work()), String.class, received::add);
+        link(Identity.HEAD, CLUSTER, 1).send(Address.roster(SHARE.work()), "real");
+        await().until(() -> !received.isEmpty());
+        assertThat(received).extracting(Messenger.Received::message).containsExactly("real");
+    }
+
+    @Test
+    void dropsMessagesOfAnOlderHeadOrAnotherCluster() throws IOException {
+        Address agent = Address.agent(NODE);
+        BrokerLink current = link(Identity.HEAD, CLUSTER, 2);
+        current.send(agent, "first");
+        awaitQueued(1);
+        link(Identity.HEAD, CLUSTER, 1).send(agent, "deposed");
+        link(Identity.HEAD, UUID.randomUUID(), 3).send(agent, "foreign");
+        awaitQueued(3);
+        current.send(agent, "last");
+        link(Identity.of(NODE), CLUSTER, 0).listen(agent, String.class, received::add);
+        await().until(() -> received.size() == 2);
+        assertThat(received).extracting(Messenger.Received::message).containsExactly("first", "last");
+    }
+
+    private void awaitQueued(long messages) {
+        await().until(() -> broker.queues().stream().anyMatch(queue -> queue.messages() == messages));
+    }
+
+    @Test
+    void comesBackWithItsListenersWhenTheBrokerDoes() throws IOException {
+        BrokerLink job = link(Identity.of(SHARE), CLUSTER, 0);
+        job.listen(Address.process(SHARE), String.class, received::add);
+        job.onReconnect(() -> job.send(Address.process(SHARE), "back"));
+        broker.close();
+        await().until(() -> !job.connected());
+        job.send(Address.process(SHARE), "lost");
+        broker = new EmbeddedBroker(broker.port(), signer);
+        await().until(() -> !received.isEmpty());
+        assertThat(received).extracting(Messenger.Received::message).containsExactly("back");
+    }
+
+    @Test
+    void removesAQueue() throws IOException {
+        link(Identity.HEAD, CLUSTER, 1).send(Address.roster(SHARE.work()), "unread");
+        awaitQueued(1);
+        broker.remove(Address.roster(SHARE.work()));
+        assertThat(broker.queues()).isEmpty();
+    }
+}
