@@ -1,0 +1,13 @@
+package pintail.head;
+
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration;
+import org.springframework.context.annotation.Import;
+import pintail.webserver.WebServer;
+
+/** The Spring Boot side of the head. {@link Head} gives it the parts that it serves. */
+@SpringBootConfiguration(proxyBeanMethods = false)
+@EnableAutoConfiguration(exclude = UserDetailsServiceAutoConfiguration.class)
+@Import(WebServer.class)
+class HeadApplication {}

@@ -1,0 +1,137 @@
+package pintail.orchestrator;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.orchestrator.supervisor.StateAccounting;
+import pintail.orchestrator.validation.Options;
+import pintail.protocol.Refusal;
+import pintail.protocol.ShareId;
+import pintail.protocol.Texts;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.Role;
+
+/** Takes users' requests to submit, change and cancel work. It checks them on the caller's thread, not the writer's. */
+public final class Controller {
+    private static final int LONGEST_KEY_OR_REASON = 255;
+
+    private final MapWriter writer;
+    private final WorkCatalog catalog;
+    private final Intake intake;
+    private final StateAccounting accounting;
+
+    /** {@code created} is false for a dry run. */
+    public record Submitted(Work work, boolean created) {}
+
+    public Controller(MapWriter writer, WorkCatalog catalog, Intake intake, StateAccounting accounting) {
+        this.writer = writer;
+        this.catalog = catalog;
+        this.intake = intake;
+        this.accounting = accounting;
+    }
+
+    public Submitted submit(Caller caller, Options options, @Nullable String requestKey) {
+        return create(intake.submission(caller.user(), options, bounded("Idempotency-Key", requestKey)), options);
+    }
+
+    public Submitted retry(Caller caller, Work earlier, Options changes, @Nullable String requestKey) {
+        if (!caller.user().equals(earlier.user())) {
+            throw Refusal.forbidden("only " + earlier.user() + " may retry " + earlier.title());
+        }
+        return create(intake.retry(earlier, changes, bounded("Idempotency-Key", requestKey)), changes);
+    }
+
+    private Submitted create(Work draft, Options options) {
+        if (options.flag(WorkOption.DRY_RUN)) {
+            return new Submitted(intake.dryRun(draft), false);
+        }
+        String key = draft.requestKey();
+        Work work = Optional.ofNullable(key)
+                .flatMap(given -> catalog.findByRequestKey(draft.user(), given))
+                .orElseGet(() -> {
+                    intake.checkItCanRun(draft);
+                    return writer.call(map -> Optional.ofNullable(key)
+                            .flatMap(given -> map.findByRequestKey(draft.user(), given))
+                            .orElseGet(() -> intake.create(map, draft)));
+                });
+        if (!work.spec().task().program().equals(draft.spec().task().program())) {
+            throw Refusal.conflict("this Idempotency-Key was used for " + work.title() + ", which runs something else");
+        }
+        return new Submitted(work, true);
+    }
+
+    public Work modify(Caller caller, Work work, Options changes) {
+        caller.requireOwnerOrAdministrator(work);
+        intake.checkItCanRun(intake.change(work, changes));
+        return writer.call(map -> {
+            Work changed = intake.change(
+                    map.find(work.id()).orElseThrow(() -> Refusal.conflict(work.title() + " has ended")), changes);
+            map.put(changed);
+            return changed;
+        });
+    }
+
+    /** Cancelling work that has ended changes nothing. */
+    public Work cancel(Caller caller, Work work, @Nullable String reason) {
+        caller.requireOwnerOrAdministrator(work);
+        Ending ending = Ending.of(
+                caller.user().equals(work.user()) ? Completion.CanceledByUser : Completion.CanceledByAdministrator,
+                "canceled by " + caller.user()
+                        + (reason == null || reason.isBlank() ? "" : ": " + bounded("reason", Texts.oneLine(reason))));
+        writer.run(map -> map.find(work.id()).ifPresent(present -> accounting.end(map, work.id(), ending)));
+        return catalog.get(work.id());
+    }
+
+    /** Stops one job process at no cost to its items. The job may then be given another. */
+    public Work stopProcess(Caller caller, Work work, int number) {
+        caller.requireOwnerOrAdministrator(work);
+        if (!work.isJob()) {
+            throw Refusal.conflict(work.title() + " has only one process: cancel the reservation itself");
+        }
+        writer.run(map -> {
+            WorkProcess process = map.find(new ShareId(work.id(), number))
+                    .filter(WorkProcess::live)
+                    .orElseThrow(() -> Refusal.notFound(work.title() + " has no running process " + number));
+            if (process.role() == Role.DRIVER) {
+                throw Refusal.conflict(
+                        "process " + number + " is the driver of " + work.title() + ": cancel the job itself");
+            }
+            accounting.deallocate(
+                    map, process, accounting.terminate(Deallocation.Cause.Canceled, "by " + caller.user()));
+        });
+        return catalog.get(work.id());
+    }
+
+    /** For a cluster that is being shut down. Answers once all work is completed, or after {@code patience}. */
+    public CompletableFuture<Void> cancelAll(Caller caller, Duration patience) {
+        caller.requireAdministrator("cancel everyone's work");
+        Ending ending = Ending.of(Completion.CanceledBySystem, "the cluster was shut down by " + caller.user());
+        List<WorkId> unfinished = writer.call(map -> {
+            List<WorkId> ids = map.works().values().stream()
+                    .filter(work -> !work.completed())
+                    .map(Work::id)
+                    .toList();
+            ids.forEach(id -> accounting.end(map, id, ending));
+            return ids;
+        });
+        return CompletableFuture.allOf(
+                unfinished.stream().map(id -> catalog.completion(id, patience)).toArray(CompletableFuture[]::new));
+    }
+
+    private static @Nullable String bounded(String name, @Nullable String text) {
+        if (text != null && text.length() > LONGEST_KEY_OR_REASON) {
+            throw Refusal.invalid(name + " is over " + LONGEST_KEY_OR_REASON + " characters");
+        }
+        return text;
+    }
+}

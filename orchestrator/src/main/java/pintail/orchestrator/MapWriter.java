@@ -1,0 +1,125 @@
+package pintail.orchestrator;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.transport.Threads;
+
+/**
+ * The one thread that changes the OR map. It takes changes from a bounded queue, commits each batch of them together,
+ * and answers only when the batch is durable and published.
+ */
+public final class MapWriter implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(MapWriter.class);
+    private static final int QUEUE_LENGTH = 10_000;
+    private static final int LARGEST_BATCH = 500;
+
+    private final BlockingQueue<Change<?>> queue = new ArrayBlockingQueue<>(QUEUE_LENGTH);
+    private final CheckpointSupervisor checkpoints;
+    private final Thread thread;
+    private @Nullable OrMap map;
+    private volatile boolean open = true;
+
+    private record Change<T>(Function<OrMap, T> action, CompletableFuture<T> answer) {
+        /** Returns how to answer. A refusal waits for the commit too, since it may rest on what is not yet durable. */
+        Runnable apply(OrMap map) {
+            try {
+                T result = action.apply(map);
+                return () -> answer.complete(result);
+            } catch (Refusal refusal) {
+                return () -> answer.completeExceptionally(refusal);
+            }
+        }
+    }
+
+    public MapWriter(CheckpointSupervisor checkpoints) {
+        this.checkpoints = checkpoints;
+        this.map = checkpoints.restore();
+        this.thread = Threads.start("or-writer", this::run);
+    }
+
+    /** Waits for the answer. {@code action} may throw a {@link Refusal}, but only before it changes the map. */
+    public <T> T call(Function<OrMap, T> action) {
+        CompletableFuture<T> answer = new CompletableFuture<>();
+        if (!open || !queue.offer(new Change<>(action, answer))) {
+            throw Refusal.unavailable(open ? "the head is overloaded" : "the head is stopping");
+        }
+        try {
+            return answer.join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof Refusal refusal ? refusal : failure;
+        }
+    }
+
+    /** Like {@link #call}, with no result. */
+    public void run(Consumer<OrMap> action) {
+        call(answerless(action));
+    }
+
+    /** For reports, which their senders repeat: this does not wait, and drops the report if the queue is full. */
+    public void offer(Consumer<OrMap> report) {
+        if (!queue.offer(new Change<>(answerless(report), new CompletableFuture<>()))) {
+            LOG.debug("Dropped a report: the queue is full");
+        }
+    }
+
+    private static Function<OrMap, Boolean> answerless(Consumer<OrMap> action) {
+        return map -> {
+            action.accept(map);
+            return true;
+        };
+    }
+
+    private void run() {
+        try {
+            while (open || !queue.isEmpty()) {
+                List<Change<?>> batch = new ArrayList<>(List.of(queue.take()));
+                queue.drainTo(batch, LARGEST_BATCH - 1);
+                commit(batch);
+            }
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void commit(List<Change<?>> batch) {
+        try {
+            OrMap current = map == null ? checkpoints.restore() : map;
+            List<Runnable> answers =
+                    batch.stream().map(change -> change.apply(current)).toList();
+            checkpoints.checkpoint(current);
+            map = current;
+            answers.forEach(Runnable::run);
+        } catch (RuntimeException failure) {
+            LOG.error("A commit failed, so the OR map will be loaded again from the store", failure);
+            map = null;
+            Refusal refusal = Refusal.unavailable(
+                    "the head could not save the change: " + Texts.oneLine(String.valueOf(failure.getMessage())));
+            batch.forEach(change -> change.answer().completeExceptionally(refusal));
+        }
+    }
+
+    /** Finishes what is queued. The thread is never interrupted, since that would close the database's file. */
+    @Override
+    public void close() {
+        open = false;
+        offer(unchanged -> {});
+        try {
+            thread.join();
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

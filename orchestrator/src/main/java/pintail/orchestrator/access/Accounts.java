@@ -1,0 +1,40 @@
+package pintail.orchestrator.access;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
+import pintail.transport.local.Account;
+
+/** Users' accounts, remembered for a minute, since each look-up starts a process. */
+public final class Accounts {
+    private static final Duration FRESH = Duration.ofMinutes(1);
+
+    private final Map<UserName, Known> known = new ConcurrentHashMap<>();
+    private final InstantSource clock;
+
+    private record Known(Account account, Instant until) {}
+
+    public Accounts(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    public Account of(UserName user) {
+        Known cached = known.get(user);
+        if (cached != null && clock.instant().isBefore(cached.until())) {
+            return cached.account();
+        }
+        try {
+            Account account = Account.find(user)
+                    .orElseThrow(() -> Refusal.forbidden("user " + user + " has no account on the head"));
+            known.put(user, new Known(account, clock.instant().plus(FRESH)));
+            return account;
+        } catch (IOException failure) {
+            throw Refusal.unavailable("cannot look up user " + user + ": " + failure.getMessage());
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package pintail.orchestrator.lifecycle;
+
+import static pintail.protocol.work.WorkState.Assigned;
+import static pintail.protocol.work.WorkState.Completed;
+import static pintail.protocol.work.WorkState.Completing;
+import static pintail.protocol.work.WorkState.Initializing;
+import static pintail.protocol.work.WorkState.Received;
+import static pintail.protocol.work.WorkState.Running;
+import static pintail.protocol.work.WorkState.WaitingForDriver;
+import static pintail.protocol.work.WorkState.WaitingForResources;
+
+import java.util.EnumSet;
+import pintail.protocol.work.WorkState;
+
+/** The lifecycles of work. */
+public final class WorkLifecycles {
+    public enum Event {
+        NEEDS_DRIVER,
+        NEEDS_RESOURCES,
+        SHARE_GRANTED,
+        PROCESS_STARTED,
+        PROCESS_READY,
+        /** Its ending is known, and its processes are being stopped. */
+        ENDING,
+        /** Its ending is known, and it has no process left. */
+        ENDED
+    }
+
+    /** Jobs and, as in DUCC, managed reservations, which pass the same states but have no driver. */
+    public static final Lifecycle<WorkState, Event> JOB = new Lifecycle.Definition<>(Received, Event.class)
+            .move(Event.NEEDS_DRIVER, EnumSet.of(Received), WaitingForDriver)
+            .otherwiseReject(Event.NEEDS_DRIVER)
+            .move(Event.NEEDS_RESOURCES, EnumSet.of(Received, WaitingForDriver), WaitingForResources)
+            .otherwiseReject(Event.NEEDS_RESOURCES)
+            .move(Event.SHARE_GRANTED, EnumSet.of(WaitingForResources), Assigned)
+            .ignore(Event.SHARE_GRANTED, EnumSet.range(Assigned, Completed))
+            .otherwiseReject(Event.SHARE_GRANTED)
+            .move(Event.PROCESS_STARTED, EnumSet.of(Assigned), Initializing)
+            .ignore(Event.PROCESS_STARTED, EnumSet.range(Initializing, Completed))
+            .otherwiseReject(Event.PROCESS_STARTED)
+            .move(Event.PROCESS_READY, EnumSet.of(Assigned, Initializing), Running)
+            .ignore(Event.PROCESS_READY, EnumSet.range(Running, Completed))
+            .otherwiseReject(Event.PROCESS_READY)
+            .move(Event.ENDING, EnumSet.range(WaitingForDriver, Running), Completing)
+            .ignore(Event.ENDING, EnumSet.of(Completing, Completed))
+            .otherwiseReject(Event.ENDING)
+            .move(Event.ENDED, EnumSet.range(Received, Completing), Completed)
+            .ignore(Event.ENDED, EnumSet.of(Completed))
+            .build();
+
+    private WorkLifecycles() {}
+}

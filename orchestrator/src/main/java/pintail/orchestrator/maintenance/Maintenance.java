@@ -1,0 +1,73 @@
+package pintail.orchestrator.maintenance;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.UUID;
+import org.quartz.Job;
+import org.quartz.JobBuilder;
+import org.quartz.JobExecutionContext;
+import org.quartz.Scheduler;
+import org.quartz.SchedulerException;
+import org.quartz.SimpleScheduleBuilder;
+import org.quartz.TriggerBuilder;
+import org.quartz.impl.DirectSchedulerFactory;
+import org.quartz.simpl.RAMJobStore;
+import org.quartz.simpl.SimpleThreadPool;
+
+/** Runs the head's chores on Quartz. */
+public final class Maintenance implements AutoCloseable {
+    private static final String CHORE = "chore";
+
+    private final Scheduler quartz;
+
+    /** Quartz makes one of these for each run. */
+    @org.quartz.DisallowConcurrentExecution
+    public static final class ChoreJob implements Job {
+        @Override
+        public void execute(JobExecutionContext context) {
+            ((Runnable) requireNonNull(context.getMergedJobDataMap().get(CHORE))).run();
+        }
+    }
+
+    public Maintenance() {
+        String name = "maintenance-" + UUID.randomUUID();
+        SimpleThreadPool threads = new SimpleThreadPool(2, Thread.NORM_PRIORITY);
+        threads.setMakeThreadsDaemons(true);
+        threads.setThreadNamePrefix("maintenance");
+        RAMJobStore jobs = new RAMJobStore();
+        // After a pause, runs that were missed are dropped rather than made all at once.
+        jobs.setMisfireThreshold(1000);
+        try {
+            DirectSchedulerFactory.getInstance().createScheduler(name, name, threads, jobs);
+            quartz = DirectSchedulerFactory.getInstance().getScheduler(name);
+            quartz.start();
+        } catch (SchedulerException failure) {
+            throw new IllegalStateException("cannot start Quartz", failure);
+        }
+    }
+
+    public void every(Duration interval, String name, Runnable chore) {
+        var job = JobBuilder.newJob(ChoreJob.class).withIdentity(name).build();
+        job.getJobDataMap().put(CHORE, chore);
+        var schedule = SimpleScheduleBuilder.simpleSchedule()
+                .withIntervalInMilliseconds(interval.toMillis())
+                .repeatForever()
+                .withMisfireHandlingInstructionNextWithRemainingCount();
+        try {
+            quartz.scheduleJob(
+                    job, TriggerBuilder.newTrigger().withSchedule(schedule).build());
+        } catch (SchedulerException failure) {
+            throw new IllegalStateException("cannot schedule " + name, failure);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            quartz.shutdown(true);
+        } catch (SchedulerException failure) {
+            throw new IllegalStateException("cannot stop Quartz", failure);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package pintail.orchestrator.maintenance;
+
+import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.protocol.WorkId;
+import pintail.transport.Address;
+import pintail.transport.QueueAdmin;
+
+/** The MQ reaper: removes the broker's queues of jobs and job processes that have ended. */
+public final class QueueReaper {
+    private static final Logger LOG = LoggerFactory.getLogger(QueueReaper.class);
+
+    private final QueueAdmin broker;
+    private final PublishedMap map;
+
+    public QueueReaper(QueueAdmin broker, PublishedMap map) {
+        this.broker = broker;
+        this.map = map;
+    }
+
+    public void reap() {
+        for (QueueAdmin.QueueStatus queue : broker.queues()) {
+            Address address = new Address(queue.name());
+            if (queue.consumers() == 0
+                    && address.job().filter(job -> !inUse(job, address)).isPresent()) {
+                try {
+                    broker.remove(address);
+                } catch (IOException busy) {
+                    LOG.info("Left {} for the next round: {}", queue.name(), busy.getMessage());
+                }
+            }
+        }
+    }
+
+    private boolean inUse(WorkId job, Address queue) {
+        return map.find(job).filter(work -> !work.completed()).isPresent()
+                && (queue.equals(Address.driver(job))
+                        || queue.equals(Address.roster(job))
+                        || map.processesOf(job).stream()
+                                .anyMatch(process -> process.live() && queue.equals(Address.process(process.id()))));
+    }
+}

@@ -1,0 +1,139 @@
+package pintail.orchestrator.map;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.resourcemanager.view.Machine;
+
+/** The orchestrator's own map, which only its writer touches. It remembers what changed, to save and to publish. */
+public final class OrMap extends MapIndex {
+    private final Map<RequestKey, WorkId> byRequestKey = new HashMap<>();
+    private long lastWorkId;
+    private Touched touched = new Touched();
+    private Touched significant = new Touched();
+
+    private record RequestKey(UserName user, String key) {}
+
+    /** What to save before anyone hears of it, and then what to publish. */
+    public record Changes(Delta toSave, long lastWorkId, Delta toPublish) {}
+
+    private static final class Touched {
+        final SortedSet<WorkId> works = new TreeSet<>();
+        final SortedSet<ShareId> processes = new TreeSet<>();
+        final SortedSet<NodeName> nodes = new TreeSet<>();
+    }
+
+    public OrMap(Delta snapshot, long lastWorkId) {
+        this.lastWorkId = lastWorkId;
+        index(snapshot);
+        snapshot.works().forEach(this::indexRequestKey);
+    }
+
+    public WorkId nextWorkId() {
+        return new WorkId(++lastWorkId);
+    }
+
+    public Work get(WorkId id) {
+        return find(id).orElseThrow();
+    }
+
+    public Optional<Work> findByRequestKey(UserName user, String key) {
+        return Optional.ofNullable(byRequestKey.get(new RequestKey(user, key))).flatMap(this::find);
+    }
+
+    private void indexRequestKey(Work work) {
+        if (work.requestKey() != null) {
+            byRequestKey.put(new RequestKey(work.user(), work.requestKey()), work.id());
+        }
+    }
+
+    public void put(Work work) {
+        note(work);
+        indexRequestKey(work);
+        significant.works.add(work.id());
+    }
+
+    /** A change that its source will repeat after a crash, so it is published but not worth a write of its own. */
+    public void note(Work work) {
+        works.put(work.id(), work);
+        touched.works.add(work.id());
+    }
+
+    public void put(WorkProcess process) {
+        note(process);
+        significant.processes.add(process.id());
+    }
+
+    /** See {@link #note(Work)}. */
+    public void note(WorkProcess process) {
+        index(process);
+        touched.processes.add(process.id());
+    }
+
+    public void put(Machine node) {
+        nodes.put(node.name(), node);
+        touched.nodes.add(node.name());
+        significant.nodes.add(node.name());
+    }
+
+    /** Takes completed work out of the map; the store keeps it. */
+    public void prune(WorkId id) {
+        find(id).filter(work -> work.completed() && !significant.works.contains(id))
+                .ifPresent(work -> {
+                    drop(id);
+                    if (work.requestKey() != null) {
+                        byRequestKey.remove(new RequestKey(work.user(), work.requestKey()));
+                    }
+                    touched.works.add(id);
+                });
+    }
+
+    /** Forgets a process that has ended. */
+    public void forget(ShareId id) {
+        processes.remove(id);
+        touched.processes.add(id);
+        significant.processes.add(id);
+    }
+
+    public void forget(NodeName name) {
+        nodes.remove(name);
+        touched.nodes.add(name);
+        significant.nodes.add(name);
+    }
+
+    /** All that changed since the last call. */
+    public Changes takeChanges(long sequence) {
+        Changes changes = new Changes(delta(sequence, significant), lastWorkId, delta(sequence, touched));
+        touched = new Touched();
+        significant = new Touched();
+        return changes;
+    }
+
+    private Delta delta(long sequence, Touched keys) {
+        return new Delta(
+                sequence,
+                false,
+                present(keys.works, works),
+                present(keys.processes, processes),
+                present(keys.nodes, nodes),
+                new Delta.Removed(
+                        absent(keys.works, works), absent(keys.processes, processes), absent(keys.nodes, nodes)));
+    }
+
+    private static <K, V> List<V> present(Set<K> keys, Map<K, V> values) {
+        return keys.stream().map(values::get).filter(Objects::nonNull).toList();
+    }
+
+    private static <K> List<K> absent(Set<K> keys, Map<K, ?> values) {
+        return keys.stream().filter(key -> !values.containsKey(key)).toList();
+    }
+}

@@ -1,0 +1,65 @@
+package pintail.orchestrator.map;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.node.ShareStatus;
+
+/** The OR map as everyone but the writer sees it: only what is durable. */
+public final class PublishedMap extends MapIndex {
+    private final List<Consumer<Delta>> subscribers = new CopyOnWriteArrayList<>();
+    private final Map<ShareId, ShareStatus.Usage> usage = new ConcurrentHashMap<>();
+    private volatile long sequence;
+
+    /** Subscribers are called on the writer's thread, so they must only hand the delta on. */
+    public void subscribe(Consumer<Delta> subscriber) {
+        subscribers.add(subscriber);
+    }
+
+    public void unsubscribe(Consumer<Delta> subscriber) {
+        subscribers.remove(subscriber);
+    }
+
+    public void publish(Delta delta) {
+        Delta complete = delta.snapshot() ? withRemovals(delta) : delta;
+        index(complete);
+        complete.processes().stream().filter(process -> !process.live()).forEach(process -> usage.remove(process.id()));
+        sequence = complete.sequence();
+        subscribers.forEach(subscriber -> subscriber.accept(complete));
+    }
+
+    /** A snapshot holds all that is durable and unfinished, so what it lacks here is completed work. */
+    private Delta withRemovals(Delta snapshot) {
+        Set<WorkId> gone = new TreeSet<>(works.keySet());
+        snapshot.works().forEach(work -> gone.remove(work.id()));
+        return new Delta(
+                snapshot.sequence(),
+                true,
+                snapshot.works(),
+                snapshot.processes(),
+                snapshot.nodes(),
+                new Delta.Removed(List.copyOf(gone), List.of(), List.of()));
+    }
+
+    public long sequence() {
+        return sequence;
+    }
+
+    /** Heartbeats carry usage, which goes past the writer. */
+    public void noteUsage(ShareId share, ShareStatus.Usage latest) {
+        usage.put(share, latest);
+        if (find(share).filter(WorkProcess::live).isEmpty()) {
+            usage.remove(share);
+        }
+    }
+
+    public ShareStatus.Usage usageOf(WorkProcess process) {
+        return usage.getOrDefault(process.id(), process.observed().usage());
+    }
+}

@@ -1,0 +1,83 @@
+package pintail.orchestrator.map;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.work.ProcessState;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.view.Share;
+
+/** A share in the OR map, and the process in it. */
+public record WorkProcess(
+        ShareId id,
+        Allocation allocation,
+        ProcessState state,
+        @Nullable Deallocation deallocation,
+        Observed observed,
+        Share.Activity activity) {
+
+    public record Allocation(Role role, NodeName node, Resources resources, List<String> gpuDevices) {}
+
+    /** What its agent has reported. */
+    public record Observed(@Nullable Long pid, ShareStatus.Usage usage, ShareStatus.@Nullable End end) {
+        public static final Observed NOTHING = new Observed(null, ShareStatus.Usage.NONE, null);
+    }
+
+    public WorkProcess with(ProcessState changed) {
+        return new WorkProcess(id, allocation, changed, deallocation, observed, activity);
+    }
+
+    public WorkProcess with(Deallocation decided) {
+        return new WorkProcess(id, allocation, state, decided, observed, activity);
+    }
+
+    public WorkProcess with(Observed reported) {
+        return new WorkProcess(id, allocation, state, deallocation, reported, activity);
+    }
+
+    public WorkProcess with(Share.Activity reported) {
+        return new WorkProcess(id, allocation, state, deallocation, observed, reported);
+    }
+
+    public Role role() {
+        return allocation.role();
+    }
+
+    public NodeName node() {
+        return allocation.node();
+    }
+
+    /** Whether it still holds its share. */
+    public boolean live() {
+        return !state.ended();
+    }
+
+    /** Whether it is live and has not been told to stop. */
+    public boolean wanted() {
+        return live() && deallocation == null;
+    }
+
+    /** Whether it died through a fault of its own. */
+    public boolean crashed() {
+        return state.ended() && state != ProcessState.Stopped;
+    }
+
+    /** Why it is ending or has ended; empty if there is nothing to say. */
+    public String reason() {
+        ShareStatus.End end = observed.end();
+        String ordered = deallocation == null ? "" : deallocation.reason();
+        if (end == null) {
+            return ordered;
+        }
+        return switch (end.cause()) {
+            case OUT_OF_MEMORY -> "ExceededShareSize: " + end.detail();
+            case LOST -> "Purged: " + end.detail();
+            case LAUNCH_FAILED -> end.detail();
+            case STOPPED -> ordered;
+            case EXITED -> deallocation != null || !crashed() ? ordered : "exited with code " + end.exitCode();
+        };
+    }
+}

@@ -1,0 +1,71 @@
+package pintail.orchestrator.map;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.work.WorkState;
+
+/**
+ * The part of work that changes as it runs.
+ *
+ * @param steps each state that it has been in, the current one last
+ * @param waiting why it does not get the processes that it wants, or empty
+ * @param lastProcess the highest process number given out
+ */
+public record WorkStatus(
+        List<Step> steps,
+        @Nullable Ending ending,
+        String waiting,
+        @Nullable String logDirectory,
+        int lastProcess,
+        JobProgress progress) {
+
+    public record Step(WorkState state, Instant at) {}
+
+    public static WorkStatus received(Instant at) {
+        return new WorkStatus(List.of(new Step(WorkState.Received, at)), null, "", null, 0, JobProgress.NONE);
+    }
+
+    public WorkState state() {
+        return steps.get(steps.size() - 1).state();
+    }
+
+    public Instant submitted() {
+        return steps.get(0).at();
+    }
+
+    public Optional<Instant> reached(WorkState state) {
+        return steps.stream()
+                .filter(step -> step.state() == state)
+                .map(Step::at)
+                .findFirst();
+    }
+
+    public WorkStatus withState(WorkState state, Instant at) {
+        List<Step> longer =
+                Stream.concat(steps.stream(), Stream.of(new Step(state, at))).toList();
+        return new WorkStatus(longer, ending, waiting, logDirectory, lastProcess, progress);
+    }
+
+    public WorkStatus withEnding(Ending decided) {
+        return new WorkStatus(steps, decided, "", logDirectory, lastProcess, progress);
+    }
+
+    public WorkStatus withWaiting(String reason) {
+        return new WorkStatus(steps, ending, reason, logDirectory, lastProcess, progress);
+    }
+
+    public WorkStatus withLogDirectory(String path) {
+        return new WorkStatus(steps, ending, waiting, path, lastProcess, progress);
+    }
+
+    public WorkStatus withNextProcess() {
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess + 1, progress);
+    }
+
+    public WorkStatus withProgress(JobProgress latest) {
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, latest);
+    }
+}

@@ -1,0 +1,56 @@
+package pintail.orchestrator.nodes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.node.AgentReply;
+import pintail.protocol.node.ToAgent;
+import pintail.transport.Address;
+import pintail.transport.Messenger;
+
+/** Asks an agent for something and waits for its reply. */
+public final class AgentRequests {
+    private static final Duration PATIENCE = Duration.ofSeconds(25);
+
+    private final Map<UUID, Pending> pending = new ConcurrentHashMap<>();
+    private final Messenger messenger;
+
+    private record Pending(NodeName node, CompletableFuture<AgentReply> reply) {}
+
+    public AgentRequests(Messenger messenger) {
+        this.messenger = messenger;
+    }
+
+    public <T> CompletableFuture<T> ask(NodeName node, Function<UUID, ToAgent> request, Class<T> answerType) {
+        UUID id = UUID.randomUUID();
+        CompletableFuture<AgentReply> reply = new CompletableFuture<>();
+        pending.put(id, new Pending(node, reply));
+        messenger.send(Address.agent(node), request.apply(id));
+        return reply.orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS).handle((answered, timeout) -> {
+            pending.remove(id);
+            if (answered == null) {
+                throw Refusal.unavailable("node " + node + " did not answer");
+            }
+            if (answered.answer() == null || answered.error() != null) {
+                throw Refusal.conflict(requireNonNullElse(answered.error(), "node " + node + " gave no answer"));
+            }
+            return Json.MAPPER.treeToValue(answered.answer(), answerType);
+        });
+    }
+
+    public void take(NodeName sender, AgentReply reply) {
+        Pending asked = pending.get(reply.request());
+        if (asked != null && asked.node().equals(sender)) {
+            asked.reply().complete(reply);
+        }
+    }
+}

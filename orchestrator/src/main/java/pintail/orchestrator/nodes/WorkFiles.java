@@ -1,0 +1,98 @@
+package pintail.orchestrator.nodes;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.files.FileQuery;
+import pintail.protocol.files.InputChunk;
+import pintail.protocol.files.LogPage;
+import pintail.protocol.files.ResultsPage;
+import pintail.protocol.node.ToAgent;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.WorkFolder;
+import pintail.resourcemanager.view.Machine;
+
+/** Reaches a work's logs, results and stdin through an agent, because the head never opens a user's path. */
+public final class WorkFiles {
+    private static final int LARGEST_INPUT_CHUNK = 512 * 1024;
+
+    private final PublishedMap map;
+    private final WorkCatalog catalog;
+    private final AgentRequests agents;
+
+    public WorkFiles(PublishedMap map, WorkCatalog catalog, AgentRequests agents) {
+        this.map = map;
+        this.catalog = catalog;
+        this.agents = agents;
+    }
+
+    public CompletableFuture<LogPage> logs(Caller caller, Work work, SortedMap<String, Long> offsets) {
+        return read(
+                caller,
+                work,
+                folder -> new FileQuery.Logs(folder, offsets),
+                LogPage.class,
+                new LogPage(List.of(), false));
+    }
+
+    public CompletableFuture<ResultsPage> results(Caller caller, Work work, long from, int limit, boolean failedOnly) {
+        if (!work.isJob()) {
+            throw Refusal.conflict(work.title() + " has no items: its output is in its logs");
+        }
+        ResultsPage none = new ResultsPage(List.of(), null, null, 0, 0);
+        return read(
+                caller,
+                work,
+                folder -> new FileQuery.Results(folder, from, limit, failedOnly),
+                ResultsPage.class,
+                none);
+    }
+
+    private <T> CompletableFuture<T> read(
+            Caller caller, Work work, Function<WorkFolder, FileQuery> query, Class<T> type, T beforeStart) {
+        caller.requireOwnerOrAdministrator(work);
+        return work.folder()
+                .map(folder ->
+                        agents.ask(readerFor(work), id -> new ToAgent.Read(id, work.user(), query.apply(folder)), type))
+                .orElseGet(() -> CompletableFuture.completedFuture(beforeStart));
+    }
+
+    /** A node that ran the work is sure to see its folder, and has the freshest view of it. */
+    private NodeName readerFor(Work work) {
+        Stream<Machine> ranIt =
+                catalog.processesOf(work.id()).stream().flatMap(process -> map.find(process.node()).stream());
+        return Stream.concat(ranIt, map.nodes().values().stream())
+                .filter(node -> node.up() && node.runsWorkOf(work.user()))
+                .map(Machine::name)
+                .findFirst()
+                .orElseThrow(() -> Refusal.unavailable("no node is up to read the log folder of " + work.title()));
+    }
+
+    public CompletableFuture<InputChunk.Taken> input(Caller caller, Work work, InputChunk chunk) {
+        if (!caller.user().equals(work.user())) {
+            throw Refusal.forbidden("only " + work.user() + " may type into " + work.title());
+        }
+        if (!work.spec().task().attached()) {
+            throw Refusal.conflict(work.title() + " is not attached to a terminal");
+        }
+        if (chunk.base64() == null || chunk.base64().length() > LARGEST_INPUT_CHUNK) {
+            throw Refusal.invalid("base64 must be given, and at most " + Sizes.format(LARGEST_INPUT_CHUNK) + " long");
+        }
+        return map.processesOf(work.id()).stream()
+                .filter(WorkProcess::live)
+                .findFirst()
+                .map(process -> agents.ask(
+                        process.node(), id -> new ToAgent.Input(id, process.id(), chunk), InputChunk.Taken.class))
+                .orElseGet(
+                        () -> CompletableFuture.completedFuture(new InputChunk.Taken(chunk.offset(), !work.active())));
+    }
+}

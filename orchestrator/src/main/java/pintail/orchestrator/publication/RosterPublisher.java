@@ -1,0 +1,68 @@
+package pintail.orchestrator.publication;
+
+import java.util.List;
+import java.util.stream.Stream;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.job.Roster;
+import pintail.protocol.work.Role;
+import pintail.transport.Address;
+import pintail.transport.Messenger;
+
+/** Tells each driver how its job's processes stand. Each roster is whole, so a lost one is mended by the next. */
+public final class RosterPublisher {
+    private static final int ENDED_PROCESSES_LISTED = 100;
+
+    private final PublishedMap map;
+    private final Messenger messenger;
+    private long version;
+
+    public RosterPublisher(PublishedMap map, Messenger messenger) {
+        this.map = map;
+        this.messenger = messenger;
+    }
+
+    public void take(Delta delta) {
+        delta.touchedWork().forEach(id -> map.find(id).filter(Work::isJob).ifPresent(this::send));
+    }
+
+    private void send(Work job) {
+        List<WorkProcess> processes = map.processesOf(job.id());
+        WorkProcess driver = processes.stream()
+                .filter(process -> process.role() == Role.DRIVER && process.live())
+                .findFirst()
+                .orElse(null);
+        if (driver == null || job.status().progress().reportVersion() == 0) {
+            return;
+        }
+        List<WorkProcess> workers = processes.stream()
+                .filter(process -> process.role() == Role.WORKER)
+                .toList();
+        // Only a crash need be named: the roster's highest number says that the others have gone.
+        List<WorkProcess> crashed =
+                workers.stream().filter(WorkProcess::crashed).toList();
+        List<Roster.Member> members = Stream.concat(
+                        crashed.stream().skip(Math.max(0, crashed.size() - ENDED_PROCESSES_LISTED)),
+                        workers.stream().filter(WorkProcess::live))
+                .map(process ->
+                        new Roster.Member(process.id().number(), process.node(), standing(process), process.reason()))
+                .toList();
+        messenger.send(
+                Address.roster(job.id()),
+                new Roster(
+                        driver.id(),
+                        ++version,
+                        job.status().progress().reportVersion(),
+                        members,
+                        job.status().lastProcess()));
+    }
+
+    private static Roster.Standing standing(WorkProcess process) {
+        if (process.live()) {
+            return process.wanted() ? Roster.Standing.ACTIVE : Roster.Standing.LEAVING;
+        }
+        return Roster.Standing.CRASHED;
+    }
+}

@@ -1,0 +1,102 @@
+package pintail.orchestrator.publication;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.MapIndex;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.map.WorkSpec;
+import pintail.orchestrator.map.WorkStatus;
+import pintail.protocol.Resources;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.ResourcesView;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.Program;
+import pintail.protocol.work.Role;
+import pintail.protocol.work.WorkState;
+import pintail.resourcemanager.view.Machine;
+
+/** The map's values as the REST API shows them: with no environment and no credential. */
+public final class Views {
+    private Views() {}
+
+    public static WorkView of(Work work, List<WorkProcess> processes, Function<WorkProcess, ShareStatus.Usage> usage) {
+        WorkSpec spec = work.spec();
+        WorkStatus status = work.status();
+        Ending ending =
+                requireNonNullElse(status.ending(), Ending.of(Completion.Undefined, waitingReason(work, processes)));
+        Program program = spec.task().program();
+        return new WorkView(
+                work.id(),
+                spec.kind(),
+                work.user(),
+                work.state(),
+                ending.completion(),
+                work.completed() && ending.succeeded(),
+                ending.reason(),
+                ending.exitCode(),
+                spec.terms().standing().schedulingClass(),
+                spec.terms().standing().pool(),
+                spec.terms().standing().priority(),
+                spec.description(),
+                program instanceof Program.Shell shell ? List.of(shell.text()) : program.arguments(),
+                requireNonNullElse(
+                        status.logDirectory(),
+                        Path.of(spec.task().logParent(), work.id().toString()).toString()),
+                work.uuid(),
+                ResourcesView.of(spec.terms().each()),
+                spec.submitterPid(),
+                status.submitted(),
+                status.reached(WorkState.Assigned).orElse(null),
+                status.reached(WorkState.Completed).orElse(null),
+                status.progress().counts(),
+                processes.stream()
+                        .map(process -> of(process, usage.apply(process)))
+                        .toList());
+    }
+
+    /** Work that has a process is not waiting, even if it could use more. */
+    private static String waitingReason(Work work, List<WorkProcess> processes) {
+        boolean served = processes.stream().anyMatch(process -> process.role() == Role.WORKER && process.live());
+        return served ? "" : work.status().waiting();
+    }
+
+    private static ProcessView of(WorkProcess process, ShareStatus.Usage usage) {
+        ShareStatus.End end = process.observed().end();
+        return new ProcessView(
+                process.id().number(),
+                process.role(),
+                process.node(),
+                process.observed().pid(),
+                process.state(),
+                end == null ? null : end.exitCode(),
+                process.reason(),
+                usage.memoryBytes(),
+                usage.peakMemoryBytes(),
+                usage.cpuMillis());
+    }
+
+    public static NodeView of(Machine node, MapIndex map) {
+        Resources free = map.freeOn(node);
+        return new NodeView(
+                node.name(),
+                node.up() ? NodeView.State.UP : NodeView.State.DOWN,
+                node.capacity().memory(),
+                Math.max(0, free.memory()),
+                Cpus.decimal(node.capacity().milliCpus()),
+                Cpus.decimal(Math.max(0, free.milliCpus())),
+                node.capacity().gpus(),
+                Math.max(0, free.gpus()),
+                map.liveOn(node.name()).size(),
+                node.inventory().enforcement(),
+                node.inventory().note());
+    }
+}

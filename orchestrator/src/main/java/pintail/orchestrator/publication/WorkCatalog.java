@@ -1,0 +1,109 @@
+package pintail.orchestrator.publication;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.store.SqlStore;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.WorkView;
+
+/** All work, for readers: from the published map while it is there, and from the store after it is pruned. */
+public final class WorkCatalog {
+    private final PublishedMap map;
+    private final SqlStore store;
+    private final Map<WorkId, Set<Waiter>> waiters = new ConcurrentHashMap<>();
+
+    private record Waiter(CompletableFuture<Boolean> completed) {}
+
+    public WorkCatalog(PublishedMap map, SqlStore store) {
+        this.map = map;
+        this.store = store;
+    }
+
+    /** Wakes those who wait for work that this delta completes. */
+    public void take(Delta delta) {
+        delta.works().stream()
+                .filter(Work::completed)
+                .forEach(work -> waiters.getOrDefault(work.id(), Set.of())
+                        .forEach(waiter -> waiter.completed().complete(true)));
+    }
+
+    /** {@code name} is an id, or {@code last} for the user's newest. */
+    public Work named(String name, UserName user) {
+        if (name.equals("last")) {
+            return list(user, Long.MAX_VALUE, 1).stream()
+                    .findFirst()
+                    .orElseThrow(() -> Refusal.notFound(user + " has submitted no work yet"));
+        }
+        if (!name.matches("\\d{1,18}")) {
+            throw Refusal.invalid("'" + Texts.oneLine(name) + "' is not an id: give a number or 'last'");
+        }
+        return get(new WorkId(Long.parseLong(name)));
+    }
+
+    public Work get(WorkId id) {
+        return find(id).orElseThrow(() -> Refusal.notFound("there is no work with id " + id));
+    }
+
+    /** Unfinished work that is in the store but not in the map is not durable yet. */
+    private Optional<Work> find(WorkId id) {
+        return map.find(id).or(() -> store.find(id).filter(Work::completed));
+    }
+
+    public Optional<Work> findByRequestKey(UserName user, String key) {
+        return store.findByRequestKey(user, key).flatMap(work -> find(work.id()));
+    }
+
+    /** Newest first; everyone's if {@code owner} is null. */
+    public List<Work> list(@Nullable UserName owner, long before, int limit) {
+        List<Work> page = new ArrayList<>();
+        List<WorkId> ids = store.idsBefore(before, owner, limit);
+        while (!ids.isEmpty()) {
+            ids.forEach(id -> find(id).ifPresent(page::add));
+            ids = page.size() < limit
+                    ? store.idsBefore(ids.get(ids.size() - 1).value(), owner, limit - page.size())
+                    : List.of();
+        }
+        return page;
+    }
+
+    public List<WorkProcess> processesOf(WorkId id) {
+        List<WorkProcess> published = map.processesOf(id);
+        return map.find(id).isPresent() ? published : store.processesOf(id);
+    }
+
+    public WorkView view(Work work) {
+        return Views.of(work, processesOf(work.id()), map::usageOf);
+    }
+
+    /** Answers true as soon as the work is completed, or false after {@code patience}. */
+    public CompletableFuture<Boolean> completion(WorkId id, Duration patience) {
+        Waiter waiter = new Waiter(new CompletableFuture<>());
+        waiters.compute(id, (key, others) -> {
+            Set<Waiter> all = others == null ? ConcurrentHashMap.newKeySet() : others;
+            all.add(waiter);
+            return all;
+        });
+        if (map.find(id).filter(work -> !work.completed()).isEmpty()) {
+            waiter.completed().complete(true);
+        }
+        return waiter.completed()
+                .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+                .whenComplete((completed, failure) ->
+                        waiters.computeIfPresent(id, (key, all) -> all.remove(waiter) && all.isEmpty() ? null : all));
+    }
+}

@@ -1,0 +1,68 @@
+package pintail.orchestrator.scheduling;
+
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.orchestrator.map.Delta;
+import pintail.resourcemanager.Plan;
+import pintail.transport.Threads;
+
+/** Runs the planner off the writer's thread. Each plan is in the map, and so in the view, before the next is made. */
+public final class SchedulingLoop implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SchedulingLoop.class);
+    private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
+
+    private final Queue<Delta> deltas = new LinkedBlockingQueue<>();
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("scheduler"));
+    private final Planner planner;
+    private volatile @Nullable Consumer<Plan> apply;
+
+    public SchedulingLoop(Planner planner) {
+        this.planner = planner;
+    }
+
+    /** {@code apply} returns once the plan's delta has been published. */
+    public void start(Consumer<Plan> apply) {
+        this.apply = apply;
+        thread.execute(this::round);
+    }
+
+    public void take(Delta delta) {
+        deltas.add(delta);
+        thread.execute(this::round);
+    }
+
+    private void round() {
+        try {
+            for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
+                planner.take(delta);
+            }
+            Consumer<Plan> applier = apply;
+            if (applier != null) {
+                planner.propose().ifPresent(applier);
+            }
+        } catch (RuntimeException failure) {
+            LOG.warn("A round of scheduling failed, and will be made again", failure);
+            planner.forgetLastPlan();
+            var unused = thread.schedule(this::round, AFTER_FAILURE.toMillis(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    /** Makes no more plans. */
+    public void pause() {
+        apply = null;
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+}

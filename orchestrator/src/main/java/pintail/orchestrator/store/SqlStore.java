@@ -1,0 +1,164 @@
+package pintail.orchestrator.store;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.map.WorkSpec;
+import pintail.orchestrator.map.WorkStatus;
+import pintail.protocol.Json;
+import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.resourcemanager.view.Machine;
+
+/** The OR map's tables, which are also the history of completed work. */
+public final class SqlStore implements Store {
+    private static final String WORK =
+            "select id, uuid, owner, request_key, spec, status from work join work_spec on work_id = id ";
+
+    private final Database database;
+    private final JdbcClient sql;
+    /** A specification holds a whole environment, so it is written only when it changes. */
+    private final Map<WorkId, WorkSpec> savedSpecs = new HashMap<>();
+
+    public SqlStore(Database database) {
+        this.database = database;
+        this.sql = database.sql();
+    }
+
+    @Override
+    public Loaded load() {
+        List<Work> works = sql.sql(WORK + "where not completed order by id")
+                .query(SqlStore::work)
+                .list();
+        savedSpecs.clear();
+        works.forEach(work -> savedSpecs.put(work.id(), work.spec()));
+        return new Loaded(
+                works,
+                bodies(
+                        sql.sql("select body from process join work on work_id = id where not completed"),
+                        WorkProcess.class),
+                bodies(sql.sql("select body from node"), Machine.class),
+                sql.sql("select last_work_id from cluster").query(Long.class).single());
+    }
+
+    @Override
+    public void save(Delta changes, long lastWorkId) {
+        database.commit(() -> {
+            sql.sql("update cluster set last_work_id = ? where last_work_id < ?")
+                    .params(lastWorkId, lastWorkId)
+                    .update();
+            changes.works().forEach(this::save);
+            for (WorkProcess process : changes.processes()) {
+                upsert(
+                        "update process set body = ? where work_id = ? and number = ?",
+                        "insert into process (body, work_id, number) values (?, ?, ?)",
+                        Json.write(process),
+                        process.id().work().value(),
+                        process.id().number());
+            }
+            for (Machine node : changes.nodes()) {
+                upsert(
+                        "update node set body = ? where name = ?",
+                        "insert into node (body, name) values (?, ?)",
+                        Json.write(node),
+                        node.name().value());
+            }
+            for (ShareId process : changes.removed().processes()) {
+                sql.sql("delete from process where work_id = ? and number = ?")
+                        .params(process.work().value(), process.number())
+                        .update();
+            }
+            changes.removed()
+                    .nodes()
+                    .forEach(node -> sql.sql("delete from node where name = ?")
+                            .param(node.value())
+                            .update());
+        });
+    }
+
+    private void save(Work work) {
+        long id = work.id().value();
+        String status = Json.write(work.status());
+        if (sql.sql("update work set completed = ?, status = ? where id = ?")
+                        .params(work.completed(), status, id)
+                        .update()
+                == 0) {
+            sql.sql("insert into work (id, uuid, owner, completed, status, request_key) values (?, ?, ?, ?, ?, ?)")
+                    .params(id, work.uuid(), work.user().value(), work.completed(), status)
+                    .param(work.requestKey())
+                    .update();
+        }
+        if (!work.spec().equals(savedSpecs.put(work.id(), work.spec()))) {
+            upsert(
+                    "update work_spec set spec = ? where work_id = ?",
+                    "insert into work_spec (spec, work_id) values (?, ?)",
+                    Json.write(work.spec()),
+                    id);
+        }
+        if (work.completed()) {
+            savedSpecs.remove(work.id());
+        }
+    }
+
+    private void upsert(String update, String insert, Object... values) {
+        if (sql.sql(update).params(values).update() == 0) {
+            sql.sql(insert).params(values).update();
+        }
+    }
+
+    public Optional<Work> find(WorkId id) {
+        return sql.sql(WORK + "where id = ?")
+                .param(id.value())
+                .query(SqlStore::work)
+                .optional();
+    }
+
+    public Optional<Work> findByRequestKey(UserName user, String key) {
+        return sql.sql(WORK + "where owner = ? and request_key = ?")
+                .params(user.value(), key)
+                .query(SqlStore::work)
+                .optional();
+    }
+
+    /** Newest first; of everyone if {@code owner} is null. */
+    public List<WorkId> idsBefore(long before, @Nullable UserName owner, int limit) {
+        JdbcClient.StatementSpec query = owner == null
+                ? sql.sql("select id from work where id < ? order by id desc limit ?")
+                        .params(before, limit)
+                : sql.sql("select id from work where owner = ? and id < ? order by owner, id desc limit ?")
+                        .params(owner.value(), before, limit);
+        return query.query((row, number) -> new WorkId(row.getLong(1))).list();
+    }
+
+    public List<WorkProcess> processesOf(WorkId id) {
+        return bodies(
+                sql.sql("select body from process where work_id = ? order by number")
+                        .param(id.value()),
+                WorkProcess.class);
+    }
+
+    private static <T> List<T> bodies(JdbcClient.StatementSpec query, Class<T> type) {
+        return query.query((row, number) -> Json.read(row.getString("body"), type))
+                .list();
+    }
+
+    private static Work work(ResultSet row, int number) throws SQLException {
+        return new Work(
+                new WorkId(row.getLong("id")),
+                row.getObject("uuid", UUID.class),
+                new UserName(row.getString("owner")),
+                row.getString("request_key"),
+                Json.read(row.getString("spec"), WorkSpec.class),
+                Json.read(row.getString("status"), WorkStatus.class));
+    }
+}

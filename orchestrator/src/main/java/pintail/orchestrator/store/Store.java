@@ -1,0 +1,18 @@
+package pintail.orchestrator.store;
+
+import java.util.List;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.resourcemanager.view.Machine;
+
+/** Where the OR map is durable. */
+public interface Store {
+    record Loaded(List<Work> works, List<WorkProcess> processes, List<Machine> nodes, long lastWorkId) {}
+
+    /** All unfinished work with its processes, and the nodes. */
+    Loaded load();
+
+    /** Returns once the changes are on disk, and throws if they may not be. */
+    void save(Delta changes, long lastWorkId);
+}

@@ -1,0 +1,170 @@
+package pintail.orchestrator.supervisor;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.lifecycle.ProcessLifecycle;
+import pintail.orchestrator.lifecycle.ProcessLifecycle.Event;
+import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.JobProgress;
+import pintail.orchestrator.map.MapIndex;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.NodeName;
+import pintail.protocol.node.NodeReport;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ProcessState;
+import pintail.protocol.work.Role;
+import pintail.protocol.work.WorkState;
+import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.Share;
+
+/** The part of the state supervisor that takes what agents say of their nodes and shares. */
+public final class AgentReports {
+    /** A job ends when this many of its processes fail with no item finished in between. */
+    private static final int MOST_RECENT_FAILURES = 20;
+    /** Bounds the record of a job that runs for weeks and is preempted all along. */
+    private static final int MOST_ENDED_PROCESSES = 1000;
+
+    private final StateAccounting accounting;
+    private final HostSupervisor hosts;
+
+    public AgentReports(StateAccounting accounting, HostSupervisor hosts) {
+        this.accounting = accounting;
+        this.hosts = hosts;
+    }
+
+    /** Whether the report would change the map; most heartbeats would not. */
+    public static boolean isNews(MapIndex map, NodeName node, NodeReport report) {
+        return !map.find(node).equals(Optional.of(new Machine(node, report.inventory(), true)))
+                || report.shares().stream()
+                        .anyMatch(status -> changedProcess(map, node, status).isPresent());
+    }
+
+    private static Optional<WorkProcess> changedProcess(MapIndex map, NodeName node, ShareStatus status) {
+        return map.find(status.id())
+                .filter(process -> process.live() && process.node().equals(node))
+                .filter(process -> status.end() != null
+                        || (status.pid() != null && process.observed().pid() == null)
+                        || (status.logDirectory() != null
+                                && map.find(status.id().work())
+                                        .flatMap(Work::folder)
+                                        .isEmpty()));
+    }
+
+    public void take(OrMap map, NodeName node, NodeReport report) {
+        Machine machine = new Machine(node, report.inventory(), true);
+        if (!map.find(node).equals(Optional.of(machine))) {
+            map.put(machine);
+        }
+        report.shares()
+                .forEach(status -> changedProcess(map, node, status).ifPresent(process -> take(map, process, status)));
+    }
+
+    /** Marks a node down and gives up its shares. If it returns, its agent kills them. */
+    public void lose(OrMap map, NodeName node, String why) {
+        map.find(node).filter(Machine::up).ifPresent(machine -> map.put(machine.withUp(false)));
+        ShareStatus.End lost = new ShareStatus.End(ShareStatus.Cause.LOST, null, why);
+        for (WorkProcess listed : map.liveOn(node)) {
+            WorkProcess process = map.find(listed.id()).orElseThrow();
+            take(
+                    map,
+                    process,
+                    new ShareStatus(
+                            process.id(),
+                            process.observed().pid(),
+                            null,
+                            process.observed().usage(),
+                            lost));
+        }
+    }
+
+    private void take(OrMap map, WorkProcess known, ShareStatus status) {
+        Work work = map.get(known.id().work());
+        if (status.logDirectory() != null && work.folder().isEmpty()) {
+            map.put(work.with(work.status().withLogDirectory(status.logDirectory())));
+        }
+        ShareStatus.End end = status.end();
+        WorkProcess process = known.with(new WorkProcess.Observed(status.pid(), status.usage(), end));
+        if (status.pid() != null && (end == null || end.cause() != ShareStatus.Cause.LAUNCH_FAILED)) {
+            process = work.isJob()
+                    ? after(process, Event.STARTED)
+                    : after(process, Event.READY).with(new Share.Activity(true, 0, 0));
+        }
+        map.put(process);
+        accounting.advance(map, work.id());
+        if (end != null) {
+            WorkProcess ended = after(process, eventOf(end, process.deallocation()));
+            map.put(ended);
+            onEnd(map, map.get(work.id()), ended, end);
+            accounting.advance(map, work.id());
+        }
+    }
+
+    private static WorkProcess after(WorkProcess process, Event event) {
+        return process.with(ProcessLifecycle.PROCESS.lookUp(process.state(), event));
+    }
+
+    private static Event eventOf(ShareStatus.End end, @Nullable Deallocation ordered) {
+        if (ordered != null && ordered.cause() == Deallocation.Cause.FailedInitialization) {
+            return Event.INITIALIZATION_FAILED;
+        }
+        return switch (end.cause()) {
+            case STOPPED, LOST -> Event.STOPPED;
+            case OUT_OF_MEMORY -> Event.KILLED;
+            case LAUNCH_FAILED -> Event.LAUNCH_FAILED;
+            case EXITED -> ordered != null || Objects.equals(end.exitCode(), 0) ? Event.STOPPED : Event.CRASHED;
+        };
+    }
+
+    private void onEnd(OrMap map, Work work, WorkProcess process, ShareStatus.End end) {
+        if (!work.active()) {
+            return;
+        }
+        if (!work.isJob()) {
+            accounting.end(map, work.id(), programEnding(process, end));
+        } else if (process.role() == Role.DRIVER) {
+            hosts.driverEnded(map, process);
+        } else {
+            if (process.crashed()) {
+                countFailure(map, work, process);
+            }
+            List<WorkProcess> ended = map.processesOf(work.id()).stream()
+                    .filter(other -> !other.live())
+                    .toList();
+            if (ended.size() > MOST_ENDED_PROCESSES && !ended.get(0).equals(process)) {
+                map.forget(ended.get(0).id());
+            }
+        }
+    }
+
+    private static Ending programEnding(WorkProcess process, ShareStatus.End end) {
+        return switch (end.cause()) {
+            case EXITED -> new Ending(Completion.ProgramExit, "code=" + end.exitCode(), end.exitCode());
+            case OUT_OF_MEMORY -> new Ending(Completion.ProgramExit, process.reason(), killedCode(end));
+            case LAUNCH_FAILED -> Ending.of(Completion.LaunchFailure, end.detail());
+            case STOPPED, LOST -> Ending.of(Completion.CanceledBySystem, "its share was lost: " + end.detail());
+        };
+    }
+
+    /** A shell may exit 0 after the kernel has killed its child, and that is no success. */
+    private static int killedCode(ShareStatus.End end) {
+        return end.exitCode() == null || end.exitCode() == 0 ? 137 : end.exitCode();
+    }
+
+    private void countFailure(OrMap map, Work work, WorkProcess process) {
+        JobProgress progress = work.status().progress().afterFailure();
+        map.put(work.with(work.status().withProgress(progress)));
+        if (process.state() == ProcessState.LaunchFailed && work.state() != WorkState.Running) {
+            accounting.end(map, work.id(), Ending.of(Completion.LaunchFailure, process.reason()));
+        } else if (progress.recentFailures() >= MOST_RECENT_FAILURES) {
+            String reason = "%d processes failed with no item finished in between; the last: %s"
+                    .formatted(progress.recentFailures(), process.reason());
+            accounting.end(map, work.id(), Ending.of(Completion.ProcessFailure, reason));
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package pintail.orchestrator.supervisor;
+
+import java.util.ArrayList;
+import java.util.List;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.map.WorkStatus;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.node.Launch;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.ProcessState;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.view.Share;
+
+/** Gives each share its identity, its devices and its limits in bytes. */
+public final class CgroupSupervisor {
+    /** A pipeline needs a few threads of the job process, and a process of its own. */
+    private static final int TASKS_PER_PIPELINE = 4;
+
+    private final int tasks;
+
+    public CgroupSupervisor(Settings settings) {
+        this.tasks = settings.count(Setting.SHARE_TASKS);
+    }
+
+    /** The memory that a job process needs for itself, on top of what its user asked for. */
+    public static long jobProcessOverhead(int pipelines) {
+        return (128 + 8L * (pipelines - 1)) * Sizes.MIB;
+    }
+
+    void allocate(OrMap map, WorkId id, Plan.Placement placement) {
+        Work work = map.get(id);
+        WorkStatus status = work.status().withNextProcess();
+        map.put(work.with(status));
+        var allocation = new WorkProcess.Allocation(
+                placement.role(), placement.node(), placement.resources(), freeGpus(map, placement));
+        map.put(new WorkProcess(
+                new ShareId(id, status.lastProcess()),
+                allocation,
+                ProcessState.Starting,
+                null,
+                WorkProcess.Observed.NOTHING,
+                Share.Activity.NONE));
+    }
+
+    private static List<String> freeGpus(OrMap map, Plan.Placement placement) {
+        if (placement.resources().gpus() == 0) {
+            return List.of();
+        }
+        List<String> devices = new ArrayList<>(
+                map.find(placement.node()).orElseThrow().inventory().gpuDevices());
+        map.liveOn(placement.node())
+                .forEach(process -> devices.removeAll(process.allocation().gpuDevices()));
+        return devices.stream().limit(placement.resources().gpus()).toList();
+    }
+
+    public Launch.Limits limitsOf(Work work, WorkProcess process) {
+        JobSpec job = work.spec().task().job();
+        Resources resources = process.allocation().resources();
+        // A driver reserves no CPU, yet a whole job waits on it, so it weighs as much as one.
+        long weight = process.role() == Role.DRIVER ? Cpus.ONE : resources.milliCpus();
+        return new Launch.Limits(
+                resources.memory(), weight, tasks + (job == null ? 0 : TASKS_PER_PIPELINE * job.pipelines()));
+    }
+}

@@ -1,0 +1,83 @@
+package pintail.orchestrator.supervisor;
+
+import pintail.orchestrator.lifecycle.ProcessLifecycle;
+import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.ShareId;
+import pintail.protocol.Texts;
+import pintail.protocol.WorkId;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.units.Counts;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.view.Share;
+
+/** The part of the state supervisor that takes what drivers say of their jobs. */
+public final class DriverReports {
+    /** A driver runs as its user, so what it says is bounded before it is stored. */
+    private static final int LONGEST_REASON = 2000;
+
+    private final StateAccounting accounting;
+
+    public DriverReports(StateAccounting accounting) {
+        this.accounting = accounting;
+    }
+
+    public void take(OrMap map, DriverReport report) {
+        WorkProcess driver = map.find(report.driver()).orElse(null);
+        if (driver == null || driver.role() != Role.DRIVER || !driver.live()) {
+            return;
+        }
+        Work work = map.get(driver.id().work());
+        if (report.version() <= work.status().progress().reportVersion()) {
+            return;
+        }
+        map.note(work.with(work.status().withProgress(work.status().progress().after(report))));
+        update(map, driver, new Share.Activity(true, 0, 0));
+        report.processes().forEach(progress -> take(map, work.id(), progress));
+        accounting.advance(map, work.id());
+        if (report.outcome() != null) {
+            accounting.end(map, work.id(), ending(work, report.outcome()));
+        }
+    }
+
+    private void take(OrMap map, WorkId job, DriverReport.Progress progress) {
+        WorkProcess process = map.find(new ShareId(job, progress.number())).orElse(null);
+        if (process == null || !process.live() || process.role() != Role.WORKER) {
+            return;
+        }
+        String failure = progress.initializationFailure();
+        if (failure != null) {
+            accounting.deallocate(
+                    map, process, accounting.terminate(Deallocation.Cause.FailedInitialization, bounded(failure)));
+        } else {
+            update(
+                    map,
+                    process,
+                    new Share.Activity(progress.initialized(), progress.itemsHeld(), progress.investedMillis()));
+        }
+    }
+
+    private static void update(OrMap map, WorkProcess process, Share.Activity activity) {
+        if (activity.initialized() && !process.activity().initialized()) {
+            map.put(process.with(activity)
+                    .with(ProcessLifecycle.PROCESS.lookUp(process.state(), ProcessLifecycle.Event.READY)));
+        } else if (!activity.equals(process.activity())) {
+            map.note(process.with(activity));
+        }
+    }
+
+    private static Ending ending(Work job, DriverReport.Outcome outcome) {
+        int failures = job.status().progress().failures();
+        return outcome.completion() == Completion.EndOfJob && failures > 0
+                ? Ending.of(Completion.Warning, "every item is done, but " + Counts.of(failures, "process") + " failed")
+                : Ending.of(outcome.completion(), bounded(outcome.reason()));
+    }
+
+    private static String bounded(String reason) {
+        return Texts.oneLine(reason.length() > LONGEST_REASON ? reason.substring(0, LONGEST_REASON) + "..." : reason);
+    }
+}

@@ -1,0 +1,110 @@
+package pintail.orchestrator.supervisor;
+
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.lifecycle.ProcessLifecycle;
+import pintail.orchestrator.lifecycle.WorkLifecycles;
+import pintail.orchestrator.lifecycle.WorkLifecycles.Event;
+import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.WorkId;
+import pintail.protocol.node.ShareOrder;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.Role;
+import pintail.protocol.work.WorkState;
+
+/** Advances work through its lifecycle as far as the facts in the map justify, or straight to its end. */
+public final class StateAccounting {
+    private final InstantSource clock;
+    private final Duration stopTimeout;
+
+    public StateAccounting(InstantSource clock, Settings settings) {
+        this.clock = clock;
+        this.stopTimeout = settings.duration(Setting.STOP_TIMEOUT);
+    }
+
+    public void advance(OrMap map, WorkId id) {
+        Work work = map.get(id);
+        for (Event event = nextEvent(map, work); event != null; event = nextEvent(map, work)) {
+            WorkState next = WorkLifecycles.JOB.next(work.state(), event);
+            if (next == work.state()) {
+                throw new IllegalStateException(work.title() + " did not leave " + next + " on " + event);
+            }
+            work = work.with(work.status().withState(next, clock.instant()));
+            map.put(work);
+        }
+    }
+
+    private static @Nullable Event nextEvent(OrMap map, Work work) {
+        if (!work.active()
+                && !work.completed()
+                && map.processesOf(work.id()).stream().noneMatch(WorkProcess::live)) {
+            return Event.ENDED;
+        }
+        if (!work.active()) {
+            return work.state().compareTo(WorkState.Completing) < 0 ? Event.ENDING : null;
+        }
+        return switch (work.state()) {
+            case Received -> work.isJob() ? Event.NEEDS_DRIVER : Event.NEEDS_RESOURCES;
+            case WaitingForDriver -> work.status().progress().reportVersion() > 0 ? Event.NEEDS_RESOURCES : null;
+            case WaitingForResources -> anyWorker(map, work, process -> true) ? Event.SHARE_GRANTED : null;
+            case Assigned, Initializing -> {
+                if (anyWorker(map, work, process -> process.activity().initialized())) {
+                    yield Event.PROCESS_READY;
+                }
+                yield work.state() == WorkState.Assigned
+                                && anyWorker(
+                                        map, work, process -> process.observed().pid() != null)
+                        ? Event.PROCESS_STARTED
+                        : null;
+            }
+            case WaitingForServices, Running, Completing, Completed -> null;
+        };
+    }
+
+    private static boolean anyWorker(OrMap map, Work work, Predicate<WorkProcess> condition) {
+        return map.processesOf(work.id()).stream()
+                .anyMatch(process -> process.role() == Role.WORKER && condition.test(process));
+    }
+
+    /** Records how work ends, unless that is settled already, and stops its processes. */
+    public void end(OrMap map, WorkId id, Ending ending) {
+        Work work = map.get(id);
+        if (!work.active()) {
+            return;
+        }
+        map.put(work.with(work.status().withEnding(ending)));
+        boolean ranItsCourse = ending.succeeded() || ending.completion() == Completion.Error;
+        Deallocation deallocation = ranItsCourse
+                ? new Deallocation(
+                        Deallocation.Cause.JobCompleted, "", new ShareOrder.Stop(ShareOrder.Manner.DRAIN, stopTimeout))
+                : terminate(Deallocation.Cause.JobCanceled, "");
+        map.processesOf(id).forEach(process -> deallocate(map, process, deallocation));
+        advance(map, id);
+    }
+
+    public Deallocation terminate(Deallocation.Cause cause, String detail) {
+        return new Deallocation(cause, detail, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, stopTimeout));
+    }
+
+    /** The first cause stands, but a process that is draining can still be hurried. */
+    public void deallocate(OrMap map, WorkProcess process, Deallocation deallocation) {
+        Deallocation earlier = process.deallocation();
+        if (process.wanted()) {
+            map.put(process.with(deallocation)
+                    .with(ProcessLifecycle.PROCESS.lookUp(process.state(), ProcessLifecycle.Event.STOP_ORDERED)));
+        } else if (process.live()
+                && earlier != null
+                && earlier.stop().manner() == ShareOrder.Manner.DRAIN
+                && deallocation.stop().manner() == ShareOrder.Manner.TERMINATE) {
+            map.put(process.with(new Deallocation(earlier.cause(), earlier.detail(), deallocation.stop())));
+        }
+    }
+}

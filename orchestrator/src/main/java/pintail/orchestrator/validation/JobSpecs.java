@@ -1,0 +1,78 @@
+package pintail.orchestrator.validation;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Refusal;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ErrorLimit;
+import pintail.protocol.work.ItemSource;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.WorkFolder;
+
+/** Checks the options that only a job has. */
+final class JobSpecs {
+    static final Set<WorkOption> SOURCES =
+            EnumSet.of(WorkOption.RANGE, WorkOption.LINES, WorkOption.GLOB, WorkOption.GENERATOR);
+    private static final Set<WorkOption> PER_ITEM =
+            EnumSet.of(WorkOption.COLSEP, WorkOption.NO_REPLACE, WorkOption.OUTPUT);
+    private static final Set<WorkOption> STREAMED = EnumSet.of(WorkOption.BATCH, WorkOption.READY);
+    private static final Set<WorkOption> OTHERS = EnumSet.of(
+            WorkOption.HEADER,
+            WorkOption.STREAM,
+            WorkOption.PIPELINES,
+            WorkOption.PROCESSES,
+            WorkOption.MIN_PROCESSES,
+            WorkOption.RETRIES,
+            WorkOption.ITEM_TIMEOUT,
+            WorkOption.MAX_ERRORS);
+
+    private JobSpecs() {}
+
+    static void forbidAll(Options options) {
+        List.of(SOURCES, PER_ITEM, STREAMED, OTHERS)
+                .forEach(group -> options.forbid(group, "is for jobs, not reservations"));
+    }
+
+    static JobSpec read(Options options, @Nullable WorkFolder retryOf) {
+        return new JobSpec(
+                source(options),
+                options.flag(WorkOption.HEADER),
+                delivery(options),
+                options.count(WorkOption.PIPELINES, 1, 1024).orElse(1),
+                new JobSpec.FailureRules(
+                        options.count(WorkOption.RETRIES, 0, 1000).orElse(0),
+                        options.duration(WorkOption.ITEM_TIMEOUT).orElse(null),
+                        options.parsed(WorkOption.MAX_ERRORS, ErrorLimit::parse).orElse(ErrorLimit.DEFAULT)),
+                retryOf);
+    }
+
+    private static ItemSource source(Options options) {
+        List<ItemSource> sources = new ArrayList<>();
+        options.parsed(WorkOption.RANGE, ItemSource.Range::parse).ifPresent(sources::add);
+        options.text(WorkOption.LINES)
+                .ifPresent(path -> sources.add(new ItemSource.Lines(path, options.flag(WorkOption.LINES_TEMPORARY))));
+        options.text(WorkOption.GLOB).map(ItemSource.Glob::new).ifPresent(sources::add);
+        options.text(WorkOption.GENERATOR).map(ItemSource.Generator::new).ifPresent(sources::add);
+        if (sources.size() != 1) {
+            throw Refusal.invalid("a job needs exactly one source of items: range, lines, glob or generator");
+        }
+        return sources.get(0);
+    }
+
+    private static Delivery delivery(Options options) {
+        if (options.flag(WorkOption.STREAM)) {
+            options.forbid(PER_ITEM, "is for a command that runs once per item, not a stream worker");
+            return new Delivery.Stream(
+                    options.count(WorkOption.BATCH, 1, 10_000).orElse(null), options.flag(WorkOption.READY));
+        }
+        options.forbid(STREAMED, "needs stream");
+        return new Delivery.PerItem(
+                !options.flag(WorkOption.NO_REPLACE),
+                options.text(WorkOption.COLSEP).orElse(null),
+                options.text(WorkOption.OUTPUT).orElse(null));
+    }
+}

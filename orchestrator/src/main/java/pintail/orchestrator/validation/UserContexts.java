@@ -1,0 +1,69 @@
+package pintail.orchestrator.validation;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.work.UserContext;
+import pintail.transport.local.Account;
+
+/** Works out where, and with what environment, a user's programs start. */
+final class UserContexts {
+    /** They hold a credential, name folders of the submitter's login, or describe the item of an enclosing job. */
+    private static final Set<String> NOT_INHERITED =
+            Set.of("DUCC_TOKEN", "TMPDIR", "XDG_RUNTIME_DIR", "DUCC_ITEM", "DUCC_ITEM_INDEX");
+
+    private UserContexts() {}
+
+    static UserContext read(Options options, Account account) {
+        SortedMap<String, String> environment = options.has(WorkOption.INHERITED_ENV)
+                ? options.pairs(WorkOption.INHERITED_ENV)
+                : loginEnvironment(account);
+        environment.keySet().removeAll(NOT_INHERITED);
+        environment.put("PYTHONUNBUFFERED", "1");
+        environment.putAll(options.pairs(WorkOption.ENV));
+        String workingDirectory = options.text(WorkOption.WORKING_DIRECTORY).orElse(account.home());
+        if (!workingDirectory.startsWith("/")) {
+            throw Refusal.invalid(
+                    "working_directory must be an absolute path, not '" + Texts.oneLine(workingDirectory) + "'");
+        }
+        return new UserContext(
+                workingDirectory,
+                environment,
+                options.parsed(WorkOption.UMASK, UserContexts::umask).orElse(0022));
+    }
+
+    /** Relative to the working folder. By default it is under the submitter's own HOME, whatever the work is given. */
+    static String logParent(Options options, UserContext context, Account account) {
+        String home = options.pairs(WorkOption.INHERITED_ENV).getOrDefault("HOME", "");
+        String parent =
+                options.text(WorkOption.LOG_DIR).orElse((home.isEmpty() ? account.home() : home) + "/ducc/logs");
+        return Path.of(context.workingDirectory()).resolve(parent).toString();
+    }
+
+    private static SortedMap<String, String> loginEnvironment(Account account) {
+        String name = account.name().value();
+        return new TreeMap<>(Map.of(
+                "HOME",
+                account.home(),
+                "USER",
+                name,
+                "LOGNAME",
+                name,
+                "PATH",
+                "/usr/local/bin:/usr/bin:/bin",
+                "LANG",
+                "C.UTF-8"));
+    }
+
+    private static int umask(String octal) {
+        if (!octal.matches("0?[0-7]{1,3}")) {
+            throw Refusal.invalid("'" + octal + "' is not a umask: write it like 022");
+        }
+        return Integer.parseInt(octal, 8);
+    }
+}

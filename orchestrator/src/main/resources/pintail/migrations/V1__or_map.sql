@@ -1,0 +1,38 @@
+-- One row. The epoch rises with each start of a head, and fences the one before.
+create table cluster (
+  uuid uuid primary key,
+  epoch bigint not null,
+  last_work_id bigint not null
+);
+
+-- status, spec and body are JSON. The other columns are those that queries need.
+create table work (
+  id bigint primary key,
+  uuid uuid not null,
+  owner varchar not null,
+  request_key varchar,
+  completed boolean not null,
+  status varchar not null
+);
+create index work_by_owner on work (owner, id desc);
+create index work_newest_first on work (id desc);
+create index work_by_completion on work (completed);
+create unique index work_by_request_key on work (owner, request_key);
+
+-- Apart from the status, which is rewritten far more often.
+create table work_spec (
+  work_id bigint primary key,
+  spec varchar not null
+);
+
+create table process (
+  work_id bigint not null,
+  number integer not null,
+  body varchar not null,
+  primary key (work_id, number)
+);
+
+create table node (
+  name varchar primary key,
+  body varchar not null
+);

@@ -1,0 +1,127 @@
+package pintail.orchestrator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import pintail.orchestrator.maintenance.Deadlines;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.SqlStore;
+import pintail.orchestrator.store.Store;
+import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import pintail.orchestrator.supervisor.Supervisors;
+import pintail.protocol.Refusal;
+import pintail.protocol.WorkId;
+import pintail.protocol.state.Settings;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.WorkState;
+
+/** The writer over the real store, with a switch that makes saves fail. */
+class MapWriterTest {
+    @TempDir
+    Path folder;
+
+    private final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, InstantSource.system());
+    private final WorkFactory factory =
+            new WorkFactory(InstantSource.system(), UUID::randomUUID, supervisors.accounting());
+    private final AtomicBoolean diskFull = new AtomicBoolean();
+    private Database database;
+    private SqlStore store;
+    private PublishedMap published;
+    private MapWriter writer;
+
+    @BeforeEach
+    void start() {
+        database = Database.inFolder(folder);
+        store = new SqlStore(database);
+        published = new PublishedMap();
+        Store failing = new Store() {
+            @Override
+            public Loaded load() {
+                return store.load();
+            }
+
+            @Override
+            public void save(Delta changes, long lastWorkId) {
+                if (diskFull.get()) {
+                    throw new IllegalStateException("No space left on device");
+                }
+                store.save(changes, lastWorkId);
+            }
+        };
+        writer = new MapWriter(new CheckpointSupervisor(failing, published));
+    }
+
+    @AfterEach
+    void stop() {
+        writer.close();
+        database.close();
+    }
+
+    private Work submit() {
+        return writer.call(
+                map -> factory.create(map, factory.draft(Requests.OPS, Requests.job("'env': {'K': 'é'}"), null)));
+    }
+
+    @Test
+    void acknowledgedWorkIsWholeAfterARestartAndItsIdIsNotGivenAgain() {
+        Work kept = submit();
+        Work finished = submit();
+        writer.run(map -> supervisors.accounting().end(map, finished.id(), Ending.of(Completion.CanceledByUser, "")));
+        stop();
+        start();
+
+        assertThat(published.works().values()).containsExactly(kept);
+        assertThat(store.find(finished.id()).orElseThrow().state()).isEqualTo(WorkState.Completed);
+        assertThat(submit().id()).isEqualTo(new WorkId(3));
+        assertThat(database.epoch()).isEqualTo(2);
+    }
+
+    @Test
+    void aChangeThatCannotBeSavedIsRefusedAndLeavesNoTrace() {
+        Work first = submit();
+        diskFull.set(true);
+        assertThatThrownBy(this::submit).isInstanceOf(Refusal.class).hasMessageContaining("No space left on device");
+        assertThat(published.works().values()).containsExactly(first);
+
+        diskFull.set(false);
+        Work second = submit();
+        assertThat(published.works().values()).containsExactly(first, second);
+    }
+
+    @Test
+    void aHeadThatHasBeenSucceededWritesNothing() {
+        try (Database successor = Database.inFolder(folder)) {
+            assertThatThrownBy(this::submit).hasMessageContaining("a later head has taken over");
+            assertThat(new SqlStore(successor).load().works()).isEmpty();
+        }
+    }
+
+    @Test
+    void completedWorkIsPrunedFromThePublicationAndStillFound() {
+        Work work = submit();
+        writer.run(map -> supervisors.accounting().end(map, work.id(), Ending.of(Completion.CanceledByUser, "")));
+        for (Duration later : List.of(Duration.ofSeconds(30), Duration.ofSeconds(61))) {
+            InstantSource clock = InstantSource.offset(InstantSource.system(), later);
+            new Deadlines(published, writer, supervisors.accounting(), clock, Settings.DEFAULTS).prunePublication();
+            writer.run(map -> {});
+            assertThat(published.works().isEmpty()).isEqualTo(later.toMinutes() > 0);
+        }
+        assertThat(new WorkCatalog(published, store).named("last", Requests.OPS).id())
+                .isEqualTo(work.id());
+    }
+}

@@ -1,0 +1,29 @@
+package pintail.orchestrator;
+
+import pintail.orchestrator.map.WorkSpec;
+import pintail.orchestrator.validation.Options;
+import pintail.orchestrator.validation.Validator;
+import pintail.protocol.Json;
+import pintail.protocol.UserName;
+import pintail.protocol.state.Settings;
+import pintail.transport.local.Account;
+
+/** Requests as tests write them, with single quotes for double. */
+public final class Requests {
+    public static final UserName OPS = new UserName("ops");
+    public static final Account ACCOUNT = new Account(OPS, 1000, 1000, "/home/ops");
+
+    private Requests() {}
+
+    public static Options options(String fields) {
+        return Options.of(Json.MAPPER.readTree("{" + fields.replace('\'', '"') + "}"));
+    }
+
+    public static WorkSpec spec(String fields) {
+        return new Validator(Settings.DEFAULTS).submission(options(fields), ACCOUNT);
+    }
+
+    public static WorkSpec job(String moreFields) {
+        return spec("'range': '1-100', 'command': ['true']" + (moreFields.isEmpty() ? "" : ", " + moreFields));
+    }
+}

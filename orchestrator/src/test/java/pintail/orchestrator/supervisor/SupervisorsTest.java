@@ -1,0 +1,196 @@
+package pintail.orchestrator.supervisor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import pintail.orchestrator.Requests;
+import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.WorkSpec;
+import pintail.orchestrator.publication.Views;
+import pintail.orchestrator.scheduling.Demands;
+import pintail.orchestrator.scheduling.Planner;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.node.NodeReport;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ProcessState;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.Plan;
+
+/** The supervisors and the real planner on one node of two CPUs, with the test as its agent and drivers. */
+class SupervisorsTest {
+    private static final NodeName NODE = new NodeName("n1");
+    private static final Inventory INVENTORY = new Inventory(
+            Resources.of(16 * Sizes.GIB, 2000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+
+    private final InstantSource clock = InstantSource.fixed(Instant.EPOCH);
+    private final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, clock);
+    private final WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
+    private final Planner planner = new Planner(new Demands(supervisors.hosts()));
+    private final OrMap map = new OrMap(new Delta(0, true, List.of(), List.of(), List.of(), Delta.Removed.NOTHING), 0);
+    private long version;
+
+    private void settle() {
+        planner.take(map.takeChanges(0).toPublish());
+        planner.propose().ifPresent(plan -> {
+            supervisors.plans().take(map, plan);
+            settle();
+        });
+    }
+
+    private WorkId submit(WorkSpec spec) {
+        WorkId id = factory.create(map, factory.draft(Requests.OPS, spec, null)).id();
+        agentSays();
+        return id;
+    }
+
+    private void agentSays(ShareStatus... shares) {
+        supervisors
+                .agents()
+                .take(map, NODE, new NodeReport(new UUID(0, 0), ++version, null, INVENTORY, List.of(shares)));
+        settle();
+    }
+
+    private void ends(String share, ShareStatus.Cause cause, int code) {
+        agentSays(new ShareStatus(
+                ShareId.parse(share),
+                42L,
+                "/logs",
+                ShareStatus.Usage.NONE,
+                new ShareStatus.End(cause, code, "detail")));
+    }
+
+    private void driverSays(WorkId job, long done, DriverReport.Outcome outcome, DriverReport.Progress... processes) {
+        ItemCounts counts = new ItemCounts(100L, done, 0, 0, 0);
+        supervisors
+                .drivers()
+                .take(
+                        map,
+                        new DriverReport(
+                                new ShareId(job, 1), ++version, counts, 100 - done, List.of(processes), outcome));
+        settle();
+    }
+
+    private static DriverReport.Progress busy(int number, long investedMillis) {
+        return new DriverReport.Progress(number, true, 1, investedMillis, null);
+    }
+
+    private WorkView view(WorkId id) {
+        return Views.of(map.get(id), map.processesOf(id), process -> ShareStatus.Usage.NONE);
+    }
+
+    @Test
+    void aJobPassesDuccsStatesAndIsCompletedOnlyWhenItsProcessesAreGone() {
+        WorkId job = submit(Requests.job("'processes': 1"));
+        assertThat(view(job).processes()).extracting(ProcessView::role).containsExactly(Role.DRIVER, Role.WORKER);
+        agentSays(new ShareStatus(ShareId.parse("1.2"), 42L, "/logs/1.2", ShareStatus.Usage.NONE, null));
+        driverSays(job, 0, null);
+        driverSays(job, 100, new DriverReport.Outcome(Completion.EndOfJob, ""), busy(2, 0));
+        ends("1.1", ShareStatus.Cause.STOPPED, 0);
+        assertThat(view(job).succeeded()).isFalse();
+        ends("1.2", ShareStatus.Cause.STOPPED, 0);
+
+        assertThat(map.get(job).status().steps().stream()
+                        .map(step -> step.state().name()))
+                .containsExactly(
+                        "Received",
+                        "WaitingForDriver",
+                        "WaitingForResources",
+                        "Assigned",
+                        "Initializing",
+                        "Running",
+                        "Completing",
+                        "Completed");
+        assertThat(view(job).succeeded()).isTrue();
+        assertThat(view(job).logDirectory()).isEqualTo("/logs/1.2");
+        assertThat(map.liveOn(NODE)).isEmpty();
+    }
+
+    @Test
+    void aSecondJobGetsTheLeastInvestedShareOnceItIsVacated() {
+        WorkId first = submit(Requests.job(""));
+        driverSays(first, 0, null, busy(2, 0));
+        driverSays(first, 0, null, busy(2, 50), busy(3, 9000));
+        WorkId second = submit(Requests.job(""));
+
+        assertThat(view(first).processes())
+                .extracting(ProcessView::reason)
+                .containsExactly("", "Forced: preempted for job 2", "");
+        assertThat(view(second).processes()).isEmpty();
+        assertThat(view(second).reason()).isNotEmpty();
+        ends("1.2", ShareStatus.Cause.STOPPED, 0);
+        assertThat(view(second).processes()).hasSize(2);
+        assertThat(view(first).processes()).hasSize(3);
+    }
+
+    @Test
+    void aCrashedProcessIsReplacedAndTurnsTheEndIntoAWarning() {
+        WorkId job = submit(Requests.job("'processes': 1"));
+        driverSays(job, 0, null, busy(2, 0));
+        ends("1.2", ShareStatus.Cause.OUT_OF_MEMORY, 137);
+        assertThat(view(job).processes())
+                .extracting(ProcessView::state)
+                .containsExactly(ProcessState.Running, ProcessState.Killed, ProcessState.Starting);
+        driverSays(job, 100, new DriverReport.Outcome(Completion.EndOfJob, ""));
+        assertThat(view(job).completion()).isEqualTo(Completion.Warning);
+    }
+
+    @Test
+    void processesThatKeepDyingEndTheJobUnlessItemsFinishInBetween() {
+        WorkId job = submit(Requests.job("'processes': 1"));
+        for (int number = 2; number <= 41; number++) {
+            assertThat(map.get(job).active()).isTrue();
+            driverSays(job, Math.min(number, 22), null, busy(number, 0));
+            ends("1." + number, ShareStatus.Cause.EXITED, 1);
+        }
+        assertThat(view(job).completion()).isEqualTo(Completion.ProcessFailure);
+    }
+
+    @Test
+    void theFirstEndingStandsAndLateReportsChangeNothing() {
+        WorkId run = submit(Requests.spec("'kind': 'reservation', 'command': ['true']"));
+        supervisors.accounting().end(map, run, Ending.of(Completion.CanceledByUser, ""));
+        ends("1.1", ShareStatus.Cause.EXITED, 0);
+        WorkView completed = view(run);
+        ends("1.1", ShareStatus.Cause.OUT_OF_MEMORY, 137);
+
+        assertThat(completed.completion()).isEqualTo(Completion.CanceledByUser);
+        assertThat(view(run)).isEqualTo(completed);
+    }
+
+    @Test
+    void aProgramKilledForMemoryNeverSucceeds() {
+        WorkId run = submit(Requests.spec("'kind': 'reservation', 'command': ['true']"));
+        ends("1.1", ShareStatus.Cause.OUT_OF_MEMORY, 0);
+        assertThat(view(run).exitCode()).isEqualTo(137);
+        assertThat(view(run).reason()).startsWith("ExceededShareSize");
+    }
+
+    @Test
+    void aPlanThatNoLongerFitsIsNotCarriedOut() {
+        submit(Requests.spec("'kind': 'reservation', 'command': ['true'], 'cpus': 2"));
+        WorkId late = submit(Requests.spec("'kind': 'reservation', 'command': ['true']"));
+        var grant = new Plan.Grant(late, List.of(new Plan.Placement(Role.WORKER, NODE, Resources.of(Sizes.GIB, 1000))));
+        supervisors.plans().take(map, new Plan(List.of(grant), List.of(), new TreeMap<>()));
+        assertThat(view(late).processes()).isEmpty();
+    }
+}

@@ -1,0 +1,107 @@
+package pintail.orchestrator.validation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static pintail.orchestrator.Requests.job;
+import static pintail.orchestrator.Requests.spec;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import pintail.orchestrator.Requests;
+import pintail.orchestrator.map.Terms;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkSpec;
+import pintail.orchestrator.map.WorkStatus;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.WorkId;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.ErrorLimit;
+import pintail.protocol.work.JobSpec;
+
+class ValidatorTest {
+    @Test
+    void aJobGetsTheDocumentedDefaults() {
+        WorkSpec spec = job("");
+        assertThat(spec.terms().each()).isEqualTo(Resources.of(Sizes.GIB + 128 * Sizes.MIB, 1000));
+        assertThat(spec.terms().standing()).isEqualTo(new Terms.Standing("normal", "root.main.batch", 0));
+        assertThat(spec.terms().processes()).isEqualTo(new Terms.Processes(1, Terms.Processes.UNLIMITED));
+        assertThat(spec.task().job().pipelines()).isEqualTo(1);
+        assertThat(spec.task().job().failures()).isEqualTo(new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT));
+        assertThat(spec.task().logParent()).isEqualTo("/home/ops/ducc/logs");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            quoteCharacter = '"',
+            value = {
+                "'memory': '64M',67108864",
+                "'memory': 67108864,67108864",
+                "'process_memory_size': 2,2147483648",
+                "'process_memory_size': '2',2147483648"
+            })
+    void aBareSizeIsBytesInJsonAndGigabytesUnderDuccsName(String field, long bytes) {
+        assertThat(spec("'kind': 'reservation', 'command': ['true'], " + field)
+                        .terms()
+                        .each()
+                        .memory())
+                .isEqualTo(bytes);
+    }
+
+    @Test
+    void theSubmittersEnvironmentIsKeptLessItsTokenAndLoginFolders() {
+        WorkSpec spec = job(
+                "'inherited_env': {'A': '1', 'B': '2', 'HOME': '/h', 'DUCC_TOKEN': 't', 'TMPDIR': '/t', 'XDG_RUNTIME_DIR': '/r'}, 'env': ['B=x=y']");
+        assertThat(spec.task().context().environment())
+                .isEqualTo(Map.of("A", "1", "B", "x=y", "HOME", "/h", "PYTHONUNBUFFERED", "1"));
+        assertThat(spec.task().logParent()).isEqualTo("/h/ducc/logs");
+    }
+
+    @ParameterizedTest
+    @CsvSource(quoteCharacter = '"', delimiter = '|', textBlock = """
+            'memroy': '1G'                          | unknown option 'memroy'
+            'memory': '512'                         | memory: '512' needs a unit
+            'memory': 512                           | memory: 512B is under the least
+            'memory': '1G', 'process_memory_size': 1 | are the same option
+            'glob': '*'                             | exactly one source
+            'shell': 'true'                         | not both
+            'batch': 4                              | batch needs stream
+            'stream': true, 'colsep': ','           | colsep is for a command that runs once per item
+            'stream': 'yes'                         | stream: it must be true or false
+            'pipelines': 0                          | pipelines: 0 is not from 1 to 1024
+            'processes': 2, 'min_processes': 3      | min_processes (3) is over processes (2)
+            'kind': 'reservation'                   | range is for jobs
+            'kind': 'daemon'                        | kind: 'daemon' is n
+            'env': ['=x']                           | cannot be a name
+            'description': '\\u0000'                | NUL
+            'working_directory': 'here'             | must be an absolute path
+            'item_timeout': '5'                     | item_timeout: '5' is not a duration
+            """)
+    void aBadRequestNamesItsCause(String fields, String cause) {
+        assertThatThrownBy(() -> job(fields)).isInstanceOf(Refusal.class).hasMessageContaining(cause);
+    }
+
+    @Test
+    void aChangeReplacesOnlyWhatItNames() {
+        Work work = new Work(
+                new WorkId(1),
+                UUID.randomUUID(),
+                Requests.OPS,
+                null,
+                job("'process_deployments_max': 9, 'priority': 3"),
+                WorkStatus.received(Instant.EPOCH));
+        Validator validator = new Validator(Settings.DEFAULTS);
+
+        Terms terms = validator.change(work, Requests.options("'processes': 2")).terms();
+
+        assertThat(terms.processes().most()).isEqualTo(2);
+        assertThat(terms.standing().priority()).isEqualTo(3);
+        assertThatThrownBy(() -> validator.change(work, Requests.options("'pipelines': 2")))
+                .hasMessageContaining("pipelines cannot change");
+    }
+}

@@ -1,0 +1,50 @@
+package pintail.webserver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import pintail.orchestrator.validation.Options;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.units.Sizes;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.databind.JsonNode;
+
+/** Reads a request's JSON whatever its Content-Type says, up to a limit. */
+final class Bodies {
+    private static final int LARGEST = 4 * 1024 * 1024;
+
+    private Bodies() {}
+
+    /** An empty body counts as an empty object. */
+    static <T> T read(InputStream body, Class<T> type) throws IOException {
+        byte[] bytes = body.readNBytes(LARGEST + 1);
+        if (bytes.length > LARGEST) {
+            throw new Refusal(Refusal.Code.TOO_LARGE, "the request is over " + Sizes.format(LARGEST));
+        }
+        try {
+            T value = Json.MAPPER
+                    .readerFor(type)
+                    .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .readValue(bytes.length == 0 ? "{}".getBytes(UTF_8) : bytes);
+            if (value == null) {
+                throw Refusal.invalid("the request must be a JSON object");
+            }
+            return value;
+        } catch (JacksonException malformed) {
+            TokenStreamLocation at = malformed.getLocation();
+            String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+            String cause =
+                    malformed.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "");
+            throw Refusal.invalid("malformed JSON" + place + ": " + Texts.oneLine(cause));
+        }
+    }
+
+    static Options options(InputStream body) throws IOException {
+        return Options.of(read(body, JsonNode.class));
+    }
+}

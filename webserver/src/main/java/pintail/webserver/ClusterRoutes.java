@@ -1,0 +1,70 @@
+package pintail.webserver;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Collection;
+import java.util.List;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.ClusterInfo;
+import pintail.protocol.api.WorkView;
+import pintail.transport.QueueAdmin;
+
+/** The head itself, its OR map and its broker. */
+@RestController
+class ClusterRoutes {
+    private final PublishedMap map;
+    private final WorkCatalog catalog;
+    private final QueueAdmin broker;
+
+    /** {@code sequence} is the last event that the page is sure to reflect. */
+    record OrMapPage(long sequence, List<WorkView> work) {}
+
+    ClusterRoutes(Orchestrator orchestrator, QueueAdmin broker) {
+        this.map = orchestrator.published();
+        this.catalog = orchestrator.catalog();
+        this.broker = broker;
+    }
+
+    @GetMapping({"/", "/api/v1/info"})
+    ClusterInfo info() {
+        return new ClusterInfo(
+                ServletUriComponentsBuilder.fromCurrentContextPath().toUriString(),
+                requireNonNullElse(ClusterRoutes.class.getPackage().getImplementationVersion(), "unpackaged"),
+                new ClusterInfo.Head(ProcessHandle.current().pid()));
+    }
+
+    @GetMapping("/api/v1/ormap")
+    ResponseEntity<OrMapPage> orMap(
+            @RequestParam(defaultValue = "0") long after, @RequestParam(defaultValue = "1000") int limit) {
+        long sequence = map.sequence();
+        Collection<Work> rest = map.works().tailMap(new WorkId(after), false).values();
+        var page = Pages.of(
+                limit, count -> rest.stream().limit(count).map(catalog::view).toList(), "after", WorkView::id);
+        return ResponseEntity.ok()
+                .headers(page.getHeaders())
+                .body(new OrMapPage(sequence, requireNonNull(page.getBody())));
+    }
+
+    @GetMapping("/api/v1/queues")
+    ResponseEntity<List<QueueAdmin.QueueStatus>> queues(
+            @RequestParam(defaultValue = "") String after, @RequestParam(defaultValue = "1000") int limit) {
+        return Pages.of(
+                limit,
+                count -> broker.queues().stream()
+                        .filter(queue -> queue.name().compareTo(after) > 0)
+                        .limit(count)
+                        .toList(),
+                "after",
+                QueueAdmin.QueueStatus::name);
+    }
+}

@@ -1,0 +1,105 @@
+package pintail.webserver;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.publication.Views;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.protocol.Refusal;
+import pintail.protocol.WorkId;
+import pintail.resourcemanager.view.Machine;
+import pintail.transport.Threads;
+
+/** Each change of the OR map, as server-sent events. A reader that falls behind is cut off, and can start again. */
+@RestController
+class EventRoutes {
+    private static final int MOST_READERS = 100;
+    private static final int MOST_BEHIND = 10_000;
+    private static final Duration KEEP_ALIVE = Duration.ofSeconds(5);
+
+    private final Semaphore places = new Semaphore(MOST_READERS);
+    private final PublishedMap map;
+    private final WorkCatalog catalog;
+
+    EventRoutes(Orchestrator orchestrator) {
+        this.map = orchestrator.published();
+        this.catalog = orchestrator.catalog();
+    }
+
+    @GetMapping("/api/v1/events")
+    SseEmitter events() {
+        if (!places.tryAcquire()) {
+            throw Refusal.unavailable("the head already has " + MOST_READERS + " readers of its events");
+        }
+        Reader reader = new Reader();
+        map.subscribe(reader);
+        Threads.start("events", reader::run);
+        return reader.emitter;
+    }
+
+    private final class Reader implements Consumer<Delta> {
+        private final SseEmitter emitter = new SseEmitter(0L);
+        private final BlockingQueue<Delta> deltas = new LinkedBlockingQueue<>(MOST_BEHIND);
+        private volatile boolean behind;
+
+        @Override
+        public void accept(Delta delta) {
+            if (!deltas.offer(delta)) {
+                behind = true;
+            }
+        }
+
+        void run() {
+            try {
+                send("hello", map.sequence(), Map.of("sequence", map.sequence()));
+                while (!behind) {
+                    Delta delta = deltas.poll(KEEP_ALIVE.toMillis(), TimeUnit.MILLISECONDS);
+                    if (delta == null) {
+                        emitter.send(SseEmitter.event().comment(""));
+                    } else {
+                        send(delta);
+                    }
+                }
+                emitter.complete();
+            } catch (IOException | IllegalStateException | InterruptedException gone) {
+                emitter.completeWithError(gone);
+            } finally {
+                map.unsubscribe(this);
+                places.release();
+            }
+        }
+
+        private void send(Delta delta) throws IOException {
+            Map<WorkId, Work> changed = new HashMap<>();
+            delta.works().forEach(work -> changed.put(work.id(), work));
+            for (WorkId id : delta.touchedWork()) {
+                send("work", delta.sequence(), catalog.view(changed.computeIfAbsent(id, catalog::get)));
+            }
+            for (Machine node : delta.nodes()) {
+                send("node", delta.sequence(), Views.of(node, map));
+            }
+            for (WorkId id : delta.removed().works()) {
+                send("pruned", delta.sequence(), Map.of("id", id));
+            }
+        }
+
+        private void send(String name, long sequence, Object data) throws IOException {
+            emitter.send(
+                    SseEmitter.event().name(name).id(Long.toString(sequence)).data(data, MediaType.APPLICATION_JSON));
+        }
+    }
+}

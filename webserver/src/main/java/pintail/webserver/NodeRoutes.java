@@ -1,0 +1,64 @@
+package pintail.webserver;
+
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.nodes.NodeController;
+import pintail.orchestrator.publication.Views;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.NodeView;
+import pintail.resourcemanager.view.Machine;
+
+/** The cluster's nodes. */
+@RestController
+@RequestMapping("/api/v1/nodes")
+class NodeRoutes {
+    private final PublishedMap map;
+    private final NodeController nodes;
+
+    NodeRoutes(Orchestrator orchestrator) {
+        this.map = orchestrator.published();
+        this.nodes = orchestrator.nodes();
+    }
+
+    @GetMapping
+    ResponseEntity<List<NodeView>> list(
+            @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
+        Collection<Machine> rest =
+                (after == null ? map.nodes() : map.nodes().tailMap(new NodeName(after), false)).values();
+        return Pages.of(
+                limit,
+                count -> rest.stream()
+                        .limit(count)
+                        .map(node -> Views.of(node, map))
+                        .toList(),
+                "after",
+                NodeView::name);
+    }
+
+    @PostMapping("/{name}/credential")
+    BrokerAccess credential(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        return nodes.credential(caller, new NodeName(name));
+    }
+
+    @DeleteMapping("/{name}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void forget(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        nodes.forget(caller, new NodeName(name));
+    }
+}

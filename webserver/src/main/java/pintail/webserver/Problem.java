@@ -1,0 +1,36 @@
+package pintail.webserver;
+
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+
+/** An RFC 9457 problem document, whose {@code detail} is one line that names the cause. */
+record Problem(String type, String title, int status, String detail) {
+    static Problem of(HttpStatus status, String detail) {
+        return new Problem("about:blank", status.getReasonPhrase(), status.value(), detail);
+    }
+
+    static Problem of(Refusal refusal) {
+        HttpStatus status = switch (refusal.code()) {
+            case INVALID -> HttpStatus.BAD_REQUEST;
+            case FORBIDDEN -> HttpStatus.FORBIDDEN;
+            case NOT_FOUND -> HttpStatus.NOT_FOUND;
+            case CONFLICT -> HttpStatus.CONFLICT;
+            case TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
+            case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
+        };
+        return of(status, refusal.getMessage());
+    }
+
+    void writeTo(HttpServletResponse response) throws IOException {
+        if (response.isCommitted()) {
+            return;
+        }
+        response.setStatus(status);
+        response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+        response.getOutputStream().write(Json.MAPPER.writeValueAsBytes(this));
+    }
+}

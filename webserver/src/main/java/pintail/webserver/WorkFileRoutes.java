@@ -1,0 +1,71 @@
+package pintail.webserver;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.nodes.WorkFiles;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.protocol.Refusal;
+import pintail.protocol.api.LogsRequest;
+import pintail.protocol.files.InputChunk;
+import pintail.protocol.files.LogPage;
+import pintail.protocol.files.ResultsPage;
+
+/** A work's results, logs and stdin. */
+@RestController
+@RequestMapping("/api/v1/work/{id}")
+class WorkFileRoutes {
+    private static final int MOST_RESULTS = 10_000;
+
+    private final WorkFiles files;
+    private final WorkCatalog catalog;
+
+    WorkFileRoutes(Orchestrator orchestrator) {
+        this.files = orchestrator.files();
+        this.catalog = orchestrator.catalog();
+    }
+
+    @GetMapping("/results")
+    CompletableFuture<ResultsPage> results(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestParam(defaultValue = "0") long from,
+            @RequestParam(defaultValue = "1000") int limit,
+            @RequestParam(defaultValue = "false") boolean failed) {
+        if (from < 0 || limit < 1) {
+            throw Refusal.invalid("from must be at least 0, and limit at least 1");
+        }
+        return files.results(caller, catalog.named(id, caller.user()), from, Math.min(limit, MOST_RESULTS), failed);
+    }
+
+    /** A POST, because a job of many processes has more offsets than fit in a URL. */
+    @PostMapping("/logs")
+    CompletableFuture<LogPage> logs(@AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body)
+            throws IOException {
+        SortedMap<String, Long> offsets =
+                requireNonNullElse(Bodies.read(body, LogsRequest.class).offsets(), new TreeMap<>());
+        if (offsets.values().stream().anyMatch(offset -> offset == null || offset < 0)) {
+            throw Refusal.invalid("each offset must be a number of at least 0");
+        }
+        return files.logs(caller, catalog.named(id, caller.user()), offsets);
+    }
+
+    @PostMapping("/input")
+    CompletableFuture<InputChunk.Taken> input(
+            @AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body) throws IOException {
+        return files.input(caller, catalog.named(id, caller.user()), Bodies.read(body, InputChunk.class));
+    }
+}

@@ -1,0 +1,139 @@
+package pintail.webserver;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import pintail.orchestrator.Controller;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Durations;
+
+/** Submitting, watching, changing and cancelling work. */
+@RestController
+@RequestMapping("/api/v1/work")
+class WorkRoutes {
+    private static final String REQUEST_KEY = "Idempotency-Key";
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+    private static final Duration SHUTDOWN_WAIT = Duration.ofSeconds(15);
+
+    private final Controller controller;
+    private final WorkCatalog catalog;
+
+    WorkRoutes(Orchestrator orchestrator) {
+        this.controller = orchestrator.controller();
+        this.catalog = orchestrator.catalog();
+    }
+
+    @PostMapping
+    ResponseEntity<WorkView> submit(
+            @AuthenticationPrincipal Caller caller,
+            @RequestHeader(name = REQUEST_KEY, required = false) @Nullable String key,
+            InputStream body)
+            throws IOException {
+        return answer(controller.submit(caller, Bodies.options(body), key));
+    }
+
+    @PostMapping("/{id}/retry")
+    ResponseEntity<WorkView> retry(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestHeader(name = REQUEST_KEY, required = false) @Nullable String key,
+            InputStream body)
+            throws IOException {
+        return answer(controller.retry(caller, catalog.named(id, caller.user()), Bodies.options(body), key));
+    }
+
+    private ResponseEntity<WorkView> answer(Controller.Submitted submitted) {
+        WorkView view = catalog.view(submitted.work());
+        return submitted.created()
+                ? ResponseEntity.created(URI.create("/api/v1/work/" + view.id()))
+                        .body(view)
+                : ResponseEntity.ok(view);
+    }
+
+    @GetMapping
+    ResponseEntity<List<WorkView>> list(
+            @AuthenticationPrincipal Caller caller,
+            @RequestParam(defaultValue = "false") boolean all,
+            @RequestParam(defaultValue = "" + Long.MAX_VALUE) long before,
+            @RequestParam(defaultValue = "100") int limit) {
+        UserName owner = all ? null : caller.user();
+        return Pages.of(
+                limit,
+                count -> catalog.list(owner, before, count).stream()
+                        .map(catalog::view)
+                        .toList(),
+                "before",
+                WorkView::id);
+    }
+
+    @GetMapping(path = "/{id}", params = "!wait")
+    WorkView status(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return catalog.view(catalog.named(id, caller.user()));
+    }
+
+    @GetMapping(path = "/{id}", params = "wait")
+    CompletableFuture<WorkView> statusOnceCompleted(
+            @AuthenticationPrincipal Caller caller, @PathVariable String id, @RequestParam String wait) {
+        Duration patience = Durations.parse(wait);
+        if (patience.compareTo(LONGEST_WAIT) > 0) {
+            throw Refusal.invalid("wait is over the longest, " + Durations.format(LONGEST_WAIT));
+        }
+        WorkId work = catalog.named(id, caller.user()).id();
+        return catalog.completion(work, patience).thenApply(completed -> catalog.view(catalog.get(work)));
+    }
+
+    @PatchMapping("/{id}")
+    WorkView modify(@AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body)
+            throws IOException {
+        return catalog.view(controller.modify(caller, catalog.named(id, caller.user()), Bodies.options(body)));
+    }
+
+    /** For clients that cannot send PATCH, such as Java's HttpURLConnection. */
+    @PostMapping(path = "/{id}", headers = "X-HTTP-Method-Override=PATCH")
+    WorkView modifyByPost(@AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body)
+            throws IOException {
+        return modify(caller, id, body);
+    }
+
+    @DeleteMapping("/{id}")
+    WorkView cancel(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestParam(required = false) @Nullable Integer process,
+            @RequestParam(required = false) @Nullable String reason) {
+        Work work = catalog.named(id, caller.user());
+        return catalog.view(
+                process == null
+                        ? controller.cancel(caller, work, reason)
+                        : controller.stopProcess(caller, work, process));
+    }
+
+    @DeleteMapping
+    CompletableFuture<ResponseEntity<Void>> cancelAll(@AuthenticationPrincipal Caller caller) {
+        return controller
+                .cancelAll(caller, SHUTDOWN_WAIT)
+                .thenApply(ended -> ResponseEntity.noContent().build());
+    }
+}
