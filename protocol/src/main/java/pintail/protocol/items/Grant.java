@@ -1,0 +1,9 @@
+package pintail.protocol.items;
+
+/**
+ * From a driver to one job process: new leases, and the answer to each {@link ProcessReport}.
+ *
+ * @param events covers only what the driver has synced
+ * @param closed whether this driver takes no more results
+ */
+public record Grant(Slice<Lease> leases, Slice.Receipt events, boolean jobHasResult, boolean closed) {}

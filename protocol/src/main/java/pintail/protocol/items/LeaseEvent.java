@@ -1,0 +1,36 @@
+package pintail.protocol.items;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** What became of a lease in its job process. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+public sealed interface LeaseEvent {
+    /** Tells a new driver of a lease that an earlier one granted. */
+    @JsonTypeName("held")
+    record Held(Lease lease) implements LeaseEvent {}
+
+    /** The item ran to its end, or to its time limit. */
+    @JsonTypeName("finished")
+    record Finished(
+            long lease,
+            boolean succeeded,
+            @Nullable Integer exitCode,
+            @Nullable Output output,
+            String error,
+            long millis)
+            implements LeaseEvent {
+        public static Finished failure(Lease lease, @Nullable Integer exitCode, String error, long millis) {
+            return new Finished(lease.id(), false, exitCode, null, error, millis);
+        }
+    }
+
+    /** The command or the stream worker died under the item. */
+    @JsonTypeName("died")
+    record Died(long lease, String reason, long millis) implements LeaseEvent {}
+
+    /** The item is given back, at no cost to it. */
+    @JsonTypeName("returned")
+    record Returned(long lease, boolean started) implements LeaseEvent {}
+}

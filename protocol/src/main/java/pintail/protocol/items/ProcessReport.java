@@ -1,0 +1,23 @@
+package pintail.protocol.items;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * From a job process to its driver, on each change and at least once a second.
+ *
+ * @param driver the share number of the driver whose sequences these are; 0 before any has answered
+ * @param version rises with each report of this process
+ */
+public record ProcessReport(int driver, long version, Status status, Slice.Receipt leases, Slice<LeaseEvent> events) {
+    /**
+     * How the process stands.
+     *
+     * @param ready whether its program can take items
+     * @param capacity how many leases it wants to hold, running ones included
+     */
+    public record Status(
+            boolean ready,
+            int capacity,
+            long investedMillis,
+            @Nullable String initializationFailure) {}
+}
