@@ -1,0 +1,139 @@
+package pintail.jobdriver;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.driver.Driver;
+import pintail.jobdriver.driver.NoStorage;
+import pintail.jobdriver.driver.Storage;
+import pintail.jobdriver.journal.Journal;
+import pintail.jobdriver.journal.LogFolder;
+import pintail.jobdriver.sequence.Weights;
+import pintail.jobdriver.source.FolderStorage;
+import pintail.jobdriver.source.Spooler;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.WorkId;
+import pintail.protocol.items.ProcessReport;
+import pintail.protocol.job.DriverReport.Outcome;
+import pintail.protocol.job.JobBrief;
+import pintail.protocol.job.Roster;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.WorkFolder;
+import pintail.transport.Address;
+import pintail.transport.BrokerLink;
+import pintail.transport.Threads;
+
+/** Feeds a {@link Driver} from the broker and the spooler. All that arrives during one sync shares the next. */
+final class DriverLoop implements Part {
+    private static final long LAST_REPORT_MILLIS = 2000;
+    private static final int BACKLOG_WEIGHT = 8 << 20;
+
+    private final JobBrief brief;
+    private final ProcessLog log;
+    private final BlockingQueue<Consumer<Driver>> events = new LinkedBlockingQueue<>();
+    private final Semaphore backlog = new Semaphore(BACKLOG_WEIGHT);
+    private Storage storage = new NoStorage();
+    private Storage.Past past = Storage.Past.NONE;
+    private @Nullable Spooler spooler;
+    private long exitAt = Long.MAX_VALUE;
+
+    /** Starts on the source at once, while the broker is being reached. */
+    DriverLoop(JobBrief brief, WorkFolder folder, ProcessLog log) {
+        this.brief = brief;
+        this.log = log;
+        try {
+            Journal journal = Journal.open(
+                    LogFolder.open(folder),
+                    brief.broker().cluster(),
+                    brief.share().number(),
+                    brief.spec().retryOf());
+            FolderStorage opened = new FolderStorage(journal);
+            past = opened.past();
+            storage = opened;
+            spooler = new Spooler(journal, brief.spec(), new Launcher(brief.context()), log, new SourceNews());
+            Threads.start("spooler", spooler::run);
+        } catch (IOException failure) {
+            new SourceNews().failed(new Outcome(Completion.DriverInitializationFailure, Reasons.of(failure)));
+        }
+    }
+
+    private final class SourceNews implements Spooler.Listener {
+        @Override
+        public void supplied(Storage.Supply supply) {
+            events.add(driver -> driver.supplied(supply));
+        }
+
+        @Override
+        public void failed(Outcome outcome) {
+            events.add(driver -> driver.end(outcome));
+        }
+    }
+
+    @Override
+    public void run(BrokerLink link) throws InterruptedException {
+        Driver driver = new Driver(brief.share(), brief.spec(), Lifetime.CLOCK, link, storage, past);
+        listen(link);
+        boolean ended = false;
+        for (long pause = 0; !driver.finished() && Lifetime.CLOCK.millis() < exitAt; pause = driver.step()) {
+            Outcome outcome = driver.outcome();
+            if (outcome != null && !ended) {
+                ended = true;
+                abandonSource();
+                if (outcome.completion() != Completion.EndOfJob) {
+                    log.note(outcome.reason());
+                }
+            }
+            Consumer<Driver> first = events.poll(pause, TimeUnit.MILLISECONDS);
+            if (first != null) {
+                List<Consumer<Driver>> batch = new ArrayList<>(List.of(first));
+                events.drainTo(batch);
+                batch.forEach(event -> event.accept(driver));
+            }
+        }
+        abandonSource();
+    }
+
+    private void listen(BrokerLink link) {
+        WorkId job = brief.share().work();
+        link.onReconnect(() -> events.add(Driver::reconnected));
+        link.listen(Address.roster(job), Roster.class, roster -> {
+            events.add(driver -> driver.receive(roster.message(), roster.epoch()));
+        });
+        link.listen(Address.driver(job), ProcessReport.class, report -> {
+            int process = report.sender().share().number();
+            int weight = (int) Math.min(
+                    BACKLOG_WEIGHT,
+                    report.message().events().entries().stream()
+                            .mapToLong(Weights::of)
+                            .sum());
+            backlog.acquireUninterruptibly(weight);
+            events.add(driver -> {
+                driver.receive(report.message(), process);
+                backlog.release(weight);
+            });
+        });
+    }
+
+    @Override
+    public void stop() {
+        events.add(driver -> {
+            driver.stop();
+            exitAt = Lifetime.CLOCK.millis() + LAST_REPORT_MILLIS;
+        });
+        abandonSource();
+    }
+
+    private void abandonSource() {
+        if (spooler != null) {
+            spooler.abandon();
+        }
+    }
+}

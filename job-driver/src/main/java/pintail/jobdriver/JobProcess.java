@@ -1,0 +1,81 @@
+package pintail.jobdriver;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import pintail.jobdriver.command.CommandPipeline;
+import pintail.jobdriver.process.Desk;
+import pintail.jobdriver.process.LeaseBook;
+import pintail.jobdriver.process.Pipeline;
+import pintail.jobdriver.stream.StreamPipeline;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.Refusal;
+import pintail.protocol.ShareId;
+import pintail.protocol.items.Grant;
+import pintail.protocol.job.JobBrief;
+import pintail.protocol.work.Delivery;
+import pintail.protocol.work.JobSpec;
+import pintail.transport.Address;
+import pintail.transport.BrokerLink;
+import pintail.transport.Threads;
+
+/** Runs a job's program on one thread for each pipeline, and keeps in touch with the driver. */
+final class JobProcess implements Part {
+    private final ShareId self;
+    private final Desk desk;
+    private final List<Thread> pipelines = new ArrayList<>();
+
+    /** Starts the pipelines at once, so that stream workers load while the broker is being reached. */
+    JobProcess(JobBrief brief, ProcessLog log) {
+        self = brief.share();
+        JobSpec spec = brief.spec();
+        int batch = spec.delivery() instanceof Delivery.Stream stream ? requireNonNullElse(stream.batch(), 1) : 1;
+        desk = new Desk(new LeaseBook(Lifetime.CLOCK, spec.pipelines(), batch), Lifetime.CLOCK, log);
+        try {
+            for (int number = 1; number <= spec.pipelines(); number++) {
+                Pipeline pipeline = spec.delivery() instanceof Delivery.PerItem perItem
+                        ? new CommandPipeline(brief, perItem, desk, log)
+                        : new StreamPipeline(brief, (Delivery.Stream) spec.delivery(), desk, log);
+                pipelines.add(Threads.start("pipeline-" + number, () -> {
+                    try {
+                        pipeline.run();
+                    } catch (InterruptedException interrupted) {
+                        Thread.currentThread().interrupt();
+                    }
+                }));
+            }
+        } catch (Refusal unrunnable) {
+            desk.failInitialization(unrunnable.getMessage());
+        }
+    }
+
+    @Override
+    public void run(BrokerLink link) throws InterruptedException {
+        link.onReconnect(desk::reconnected);
+        link.listen(
+                Address.process(self),
+                Grant.class,
+                grant -> desk.receive(grant.message(), grant.sender().share().number()));
+        // A send can block on a full queue, which must not keep the process from ending.
+        Threads.start("reporter", () -> {
+            try {
+                while (true) {
+                    link.send(Address.driver(self.work()), desk.awaitReport());
+                }
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        });
+        desk.awaitDrain(Long.MAX_VALUE);
+        for (Thread pipeline : pipelines) {
+            pipeline.join();
+        }
+        desk.awaitAcknowledgement();
+    }
+
+    @Override
+    public void stop() {
+        desk.drain();
+    }
+}

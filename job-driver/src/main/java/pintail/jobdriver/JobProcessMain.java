@@ -1,0 +1,17 @@
+package pintail.jobdriver;
+
+/** A job process. It reads a {@link JobBrief} from its stdin. */
+public final class JobProcessMain {
+    /** The release that deprecates vfork. */
+    private static final int FIRST_WITHOUT_VFORK = 25;
+
+    private JobProcessMain() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+        if (Runtime.version().feature() < FIRST_WITHOUT_VFORK) {
+            // The default starts a helper program for each child, which is most of the cost of a trivial command.
+            System.setProperty("jdk.lang.Process.launchMechanism", "VFORK");
+        }
+        Lifetime.live(JobProcess::new);
+    }
+}

@@ -1,0 +1,84 @@
+package pintail.jobdriver;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.Json;
+import pintail.protocol.job.JobBrief;
+import pintail.transport.BrokerLink;
+import pintail.transport.Threads;
+
+/** The life of a driver's or a job process's JVM: read the brief, connect, run, and wind up on SIGTERM. */
+final class Lifetime {
+    private static final long CLOSE_MILLIS = 200;
+
+    /** Never jumps, as the time of day may. */
+    static final InstantSource CLOCK = () -> Instant.EPOCH.plusNanos(System.nanoTime());
+
+    private @Nullable Part part;
+    private boolean running;
+
+    private Lifetime() {}
+
+    /** Never returns. */
+    static void live(BiFunction<JobBrief, ProcessLog, Part> factory) throws InterruptedException {
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+            try {
+                LoggerFactory.getLogger(Lifetime.class).error("The thread {} failed", thread.getName(), failure);
+            } finally {
+                Runtime.getRuntime().halt(1);
+            }
+        });
+        Lifetime lifetime = new Lifetime();
+        Thread main = Thread.currentThread();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> lifetime.terminate(main), "terminate"));
+        ProcessLog log = new ProcessLog(System.err);
+        try {
+            JobBrief brief = Json.MAPPER.readValue(System.in.readAllBytes(), JobBrief.class);
+            Part part = lifetime.make(() -> factory.apply(brief, log));
+            BrokerLink link = BrokerLink.open(brief.broker());
+            lifetime.markRunning();
+            part.run(link);
+            // A thread left in a socket read would hold up the JVM's exit by 300 ms.
+            Threads.start("close", link::close).join(CLOSE_MILLIS);
+            Runtime.getRuntime().halt(0);
+        } catch (IOException failure) {
+            log.note(Reasons.of(failure));
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private synchronized Part make(Supplier<Part> factory) {
+        part = factory.get();
+        return part;
+    }
+
+    private synchronized void markRunning() {
+        running = true;
+    }
+
+    /** Only a halt can give exit code 0 after a signal. */
+    private void terminate(Thread main) {
+        synchronized (this) {
+            if (part != null) {
+                part.stop();
+            }
+            if (!running) {
+                ProcessHandle.current().children().forEach(Launcher::killTree);
+                Runtime.getRuntime().halt(0);
+            }
+        }
+        try {
+            main.join();
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,12 @@
+package pintail.jobdriver;
+
+import pintail.transport.BrokerLink;
+
+/** A driver or a job process, as its JVM runs it. */
+interface Part {
+    /** Returns when the part has ended. */
+    void run(BrokerLink link) throws InterruptedException;
+
+    /** From another thread: makes {@link #run} wind up. */
+    void stop();
+}

@@ -1,0 +1,48 @@
+package pintail.jobdriver.child;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.jobdriver.text.Reasons;
+import pintail.transport.Threads;
+
+/** Copies a program's stderr to the log, and remembers how it ended. */
+public final class Stderr {
+    public static final int TAIL_BYTES = 4096;
+
+    private final ProcessLog log;
+    private byte[] tail = new byte[0];
+
+    public Stderr(ProcessLog log) {
+        this.log = log;
+    }
+
+    public synchronized void add(byte[] bytes, int length) {
+        log.copy(bytes, length);
+        int fresh = Math.min(length, TAIL_BYTES);
+        int kept = Math.min(tail.length, TAIL_BYTES - fresh);
+        tail = Arrays.copyOfRange(tail, tail.length - kept, tail.length + fresh);
+        System.arraycopy(bytes, length - fresh, tail, kept, fresh);
+    }
+
+    /** Reads the stream to its end on a new thread. */
+    public Thread follow(InputStream stream) {
+        return Threads.start("stderr", () -> {
+            byte[] buffer = new byte[8192];
+            try (stream) {
+                for (int length = stream.read(buffer); length >= 0; length = stream.read(buffer)) {
+                    add(buffer, length);
+                }
+            } catch (IOException failure) {
+                log.note("cannot read a program's stderr: " + Reasons.of(failure));
+            }
+        });
+    }
+
+    public synchronized String tail() {
+        return new String(tail, UTF_8);
+    }
+}

@@ -1,0 +1,96 @@
+package pintail.jobdriver.command;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.Stderr;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.items.Output;
+
+/**
+ * Watches one command to its end. It polls the pipes, which takes no thread of its own and, unlike a blocking read,
+ * cannot be held up by a background child that keeps them open.
+ */
+final class CommandRun {
+    private static final long BUSY_POLL_MICROS = 200;
+    private static final long FIRST_POLL_MICROS = 10_000;
+    private static final long SLOWEST_POLL_MICROS = 50_000;
+    private static final long KILL_WAIT_SECONDS = 5;
+
+    enum End {
+        EXITED,
+        TIMED_OUT,
+        TOO_MUCH_OUTPUT
+    }
+
+    private final Process process;
+    private final byte[] buffer;
+    private final ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+    private final Stderr stderr;
+
+    CommandRun(Process process, byte[] buffer, ProcessLog log) {
+        this.process = process;
+        this.buffer = buffer;
+        stderr = new Stderr(log);
+    }
+
+    /** Unless the command exited, it has been killed with all its descendants. */
+    End await(@Nullable Duration timeout) throws IOException, InterruptedException {
+        End end = watch(timeout);
+        if (end != End.EXITED) {
+            Launcher.killTree(process.toHandle());
+            process.waitFor(KILL_WAIT_SECONDS, TimeUnit.SECONDS);
+        }
+        return end;
+    }
+
+    private End watch(@Nullable Duration timeout) throws IOException, InterruptedException {
+        long started = System.nanoTime();
+        long pause = FIRST_POLL_MICROS;
+        while (true) {
+            boolean exited = process.waitFor(pause, TimeUnit.MICROSECONDS);
+            boolean flowing = poll();
+            if (stdout.size() > Output.MOST_BYTES) {
+                return End.TOO_MUCH_OUTPUT;
+            }
+            if (exited && !flowing) {
+                return End.EXITED;
+            }
+            if (!exited && timeout != null && System.nanoTime() - started > timeout.toNanos()) {
+                return End.TIMED_OUT;
+            }
+            pause = flowing ? 0 : Math.min(Math.max(BUSY_POLL_MICROS, pause * 2), SLOWEST_POLL_MICROS);
+        }
+    }
+
+    /** Returns whether there was anything to read. */
+    private boolean poll() throws IOException {
+        int output = readAvailable(process.getInputStream());
+        stdout.write(buffer, 0, output);
+        int errors = readAvailable(process.getErrorStream());
+        if (errors > 0) {
+            stderr.add(buffer, errors);
+        }
+        return output + errors > 0;
+    }
+
+    private int readAvailable(InputStream pipe) throws IOException {
+        return pipe.readNBytes(buffer, 0, Math.min(buffer.length, pipe.available()));
+    }
+
+    int exitCode() {
+        return process.exitValue();
+    }
+
+    byte[] stdout() {
+        return stdout.toByteArray();
+    }
+
+    String stderr() {
+        return stderr.tail();
+    }
+}

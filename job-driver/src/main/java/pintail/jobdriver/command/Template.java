@@ -1,0 +1,40 @@
+package pintail.jobdriver.command;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+
+/** An argument or a path with placeholders. There is one more literal than there are placeholders. */
+record Template(List<String> literals, List<Placeholder> placeholders) {
+    static Template parse(String text, boolean columns) {
+        List<String> literals = new ArrayList<>();
+        List<Placeholder> placeholders = new ArrayList<>();
+        int rest = 0;
+        for (Matcher found = Placeholder.finder(text, columns); found.find(); rest = found.end()) {
+            literals.add(text.substring(rest, found.start()));
+            placeholders.add(Placeholder.of(found));
+        }
+        literals.add(text.substring(rest));
+        return new Template(literals, placeholders);
+    }
+
+    static Template literal(String text) {
+        return new Template(List.of(text), List.of());
+    }
+
+    static Template of(Placeholder placeholder) {
+        return new Template(List.of("", ""), List.of(placeholder));
+    }
+
+    boolean isLiteral() {
+        return placeholders.isEmpty();
+    }
+
+    String fill(Fields item) {
+        StringBuilder text = new StringBuilder(literals.get(0));
+        for (int i = 0; i < placeholders.size(); i++) {
+            text.append(placeholders.get(i).valueIn(item)).append(literals.get(i + 1));
+        }
+        return text.toString();
+    }
+}

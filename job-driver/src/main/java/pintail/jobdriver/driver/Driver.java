@@ -1,0 +1,251 @@
+package pintail.jobdriver.driver;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.ShareId;
+import pintail.protocol.items.Grant;
+import pintail.protocol.items.Item;
+import pintail.protocol.items.Lease;
+import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.ProcessReport;
+import pintail.protocol.job.DriverReport.Outcome;
+import pintail.protocol.job.DriverReport.Progress;
+import pintail.protocol.job.Roster;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.JobSpec;
+import pintail.transport.Address;
+import pintail.transport.Messenger;
+
+/**
+ * A job's driver, for one thread: tell it what has happened, then call {@link #step}. Only that sends messages, and
+ * only after syncing, so that nobody hears of a result that could still be lost.
+ */
+public final class Driver {
+    /** How long a new driver waits for running processes to say which items they hold. */
+    private static final long ROLL_CALL_MILLIS = 3000;
+
+    private final ShareId self;
+    private final JobSpec spec;
+    private final InstantSource clock;
+    private final Messenger messenger;
+    private final Storage storage;
+    private final Ledger ledger;
+    private final Dispatcher dispatcher;
+    private final Reporter reporter;
+    private final Members members;
+    private final SortedMap<Integer, Peer> peers = new TreeMap<>();
+    private ItemCounts syncedCounts;
+    private long syncedRemaining;
+    private long rollCallEnd;
+    private boolean everInitialized;
+    private boolean storageFailed;
+    private boolean closeAnnounced;
+    private boolean stopping;
+    private boolean deposed;
+    private @Nullable Outcome outcome;
+
+    private interface Change {
+        void apply() throws IOException;
+    }
+
+    public Driver(
+            ShareId self, JobSpec spec, InstantSource clock, Messenger messenger, Storage storage, Storage.Past past) {
+        this.self = self;
+        this.spec = spec;
+        this.clock = clock;
+        this.messenger = messenger;
+        this.storage = storage;
+        ledger = new Ledger(spec, storage, past);
+        dispatcher = new Dispatcher(ledger, self.number());
+        reporter = new Reporter(self, messenger);
+        members = new Members(past.resumed());
+        syncedCounts = past.counts();
+        rollCallEnd = past.resumed() ? clock.millis() + ROLL_CALL_MILLIS : Long.MIN_VALUE;
+        everInitialized = past.counts().finished() > 0;
+    }
+
+    public void supplied(Storage.Supply supply) {
+        change(() -> ledger.supplied(supply));
+    }
+
+    /** Ends the job, unless it has ended already. */
+    public void end(Outcome end) {
+        if (!closed()) {
+            outcome = end;
+        }
+    }
+
+    public void receive(Roster roster, long epoch) {
+        if (!roster.driver().equals(self)) {
+            deposed |= roster.driver().number() > self.number();
+            return;
+        }
+        reporter.acknowledged(roster.acknowledged());
+        for (Roster.Member crashed : members.update(roster, epoch)) {
+            failedToInitialize(Reasons.withStderr("a job process died before it was initialized", crashed.reason()));
+        }
+        for (Peer peer : List.copyOf(peers.values())) {
+            Optional<Roster.Member> member = members.find(peer.number());
+            member.ifPresent(peer::listedAs);
+            if (members.ended(peer.number())) {
+                peers.remove(peer.number());
+                takeBack(peer, member.filter(listed -> listed.standing() == Roster.Standing.CRASHED));
+            }
+        }
+    }
+
+    private void takeBack(Peer peer, Optional<Roster.Member> crash) {
+        int batch = spec.delivery() instanceof Delivery.Stream stream ? requireNonNullElse(stream.batch(), 1) : 1;
+        long mayBeRunning = (long) spec.pipelines() * batch;
+        for (Lease lease : peer.held()) {
+            boolean started = mayBeRunning-- > 0;
+            // News of short items lags, so after a crash any that the process held may be the cause.
+            change(
+                    crash.isPresent()
+                            ? () -> ledger.died(
+                                    lease.item(), peer.node(), crash.get().reason(), 0)
+                            : () -> ledger.returned(lease.item(), started));
+        }
+    }
+
+    public void receive(ProcessReport report, int process) {
+        if (members.ended(process)) {
+            return;
+        }
+        Peer peer = peers.computeIfAbsent(process, number -> new Peer(number, spec.pipelines()));
+        members.find(process).ifPresent(peer::listedAs);
+        for (LeaseEvent event : peer.take(report, self.number(), clock.millis())) {
+            change(() -> apply(peer, event));
+        }
+        everInitialized |= initialized(peer) || (needsResult() && ledger.hasResult());
+        String failure = peer.status().initializationFailure();
+        if (failure != null) {
+            failedToInitialize(failure);
+        }
+    }
+
+    private void apply(Peer peer, LeaseEvent event) throws IOException {
+        Item item;
+        if (event instanceof LeaseEvent.Held held && ledger.claim(held.lease().item())) {
+            peer.hold(held.lease());
+        } else if (event instanceof LeaseEvent.Finished run && (item = peer.release(run.lease())) != null) {
+            ledger.finished(item, peer.node(), run);
+        } else if (event instanceof LeaseEvent.Died death && (item = peer.release(death.lease())) != null) {
+            ledger.died(item, peer.node(), death.reason(), death.millis());
+        } else if (event instanceof LeaseEvent.Returned back && (item = peer.release(back.lease())) != null) {
+            ledger.returned(item, back.started());
+        }
+    }
+
+    private void failedToInitialize(String reason) {
+        if (!everInitialized) {
+            end(new Outcome(Completion.ProcessInitializationFailure, reason));
+        }
+    }
+
+    /** Without a ready line, only a result shows that a stream worker can work. */
+    private boolean needsResult() {
+        return spec.delivery() instanceof Delivery.Stream stream && !stream.ready();
+    }
+
+    private boolean initialized(Peer peer) {
+        return peer.status().ready() && (!needsResult() || ledger.hasResult());
+    }
+
+    public void reconnected() {
+        reporter.reportAtOnce();
+    }
+
+    /** Takes no more results, and has the next step send a last report. */
+    public void stop() {
+        stopping = true;
+        reporter.reportAtOnce();
+    }
+
+    /** Syncs, answers, hands out items and reports. Returns how many milliseconds may pass before the next step. */
+    public long step() {
+        if (deposed) {
+            return Reporter.IDLE_STEP_MILLIS;
+        }
+        if (rollCallIsOver()) {
+            change(() -> dispatcher.dispatch(peers.values()));
+        }
+        if (!storageFailed) {
+            store(storage::sync);
+        }
+        if (!storageFailed) {
+            syncedCounts = ledger.counts();
+            syncedRemaining = ledger.remaining();
+        }
+        List<Progress> processes = new ArrayList<>();
+        for (Peer peer : peers.values()) {
+            ProcessReport.Status status = peer.status();
+            processes.add(new Progress(
+                    peer.number(),
+                    initialized(peer),
+                    peer.held().size(),
+                    status.investedMillis(),
+                    status.initializationFailure()));
+            for (Grant grant : peer.grants(ledger.hasResult(), closed(), closed() && !closeAnnounced)) {
+                messenger.send(Address.process(new ShareId(self.work(), peer.number())), grant);
+            }
+        }
+        closeAnnounced = closed();
+        return reporter.offer(
+                new Reporter.State(syncedCounts, syncedRemaining, ledger.exhausted(), processes, outcome),
+                clock.millis(),
+                stopping);
+    }
+
+    private boolean rollCallIsOver() {
+        if (clock.millis() >= rollCallEnd
+                || members.allLive(
+                        number -> peers.containsKey(number) && peers.get(number).joined())) {
+            rollCallEnd = Long.MIN_VALUE;
+        }
+        return rollCallEnd == Long.MIN_VALUE;
+    }
+
+    /** Once the job has an outcome its counts stand still, so that they agree with the reason given. */
+    private void change(Change change) {
+        if (!closed()) {
+            store(change);
+            if (outcome == null) {
+                outcome = ledger.outcome();
+            }
+        }
+    }
+
+    private void store(Change change) {
+        try {
+            change.apply();
+        } catch (IOException failure) {
+            storageFailed = true;
+            outcome = new Outcome(Completion.CanceledByDriver, Reasons.of(failure));
+        }
+    }
+
+    private boolean closed() {
+        return outcome != null || stopping || deposed;
+    }
+
+    public @Nullable Outcome outcome() {
+        return outcome;
+    }
+
+    /** Whether it may exit: it has been replaced, or stopped and the head knows all that it knows. */
+    public boolean finished() {
+        return deposed || (stopping && reporter.headIsUpToDate());
+    }
+}

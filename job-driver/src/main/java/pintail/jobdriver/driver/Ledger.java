@@ -1,0 +1,203 @@
+package pintail.jobdriver.driver;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.NodeName;
+import pintail.protocol.items.Item;
+import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.Output;
+import pintail.protocol.job.DriverReport.Outcome;
+import pintail.protocol.units.Counts;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemResult;
+import pintail.protocol.work.ItemSource;
+import pintail.protocol.work.JobSpec;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.util.RawValue;
+
+/**
+ * The items that no process holds, and the rules for those that come back. An item is always in one place only: in
+ * storage, in a queue here, under one lease, or finished. That is why it cannot get two results.
+ */
+final class Ledger {
+    private static final int POISON_DEATHS = 3;
+
+    private final JobSpec spec;
+    private final Storage storage;
+    private final long finishedEarlier;
+    private final Deque<Item> again = new ArrayDeque<>();
+    private final Deque<Item> suspects = new ArrayDeque<>();
+    private Storage.Supply supply = Storage.Supply.NONE;
+    private long drawn;
+    private long done;
+    private long failed;
+    private long retried;
+    private long preempted;
+    private String firstFailure;
+
+    Ledger(JobSpec spec, Storage storage, Storage.Past past) {
+        this.spec = spec;
+        this.storage = storage;
+        finishedEarlier = past.counts().finished();
+        done = past.counts().done();
+        failed = past.counts().failed();
+        retried = past.counts().retried();
+        preempted = past.counts().preempted();
+        ItemResult failure = past.firstFailure();
+        firstFailure = failure == null ? "" : describe(failure);
+    }
+
+    void supplied(Storage.Supply latest) {
+        supply = latest;
+    }
+
+    /** An item that may run beside others. */
+    @Nullable
+    Item draw() throws IOException {
+        while (again.isEmpty() && drawn < supply.items()) {
+            drawn++;
+            requeue(storage.nextItem());
+        }
+        return again.poll();
+    }
+
+    @Nullable
+    Item drawSuspect() {
+        return suspects.poll();
+    }
+
+    int suspects() {
+        return suspects.size();
+    }
+
+    boolean claim(Item item) {
+        boolean claimed = storage.claim(item.index());
+        drawn += claimed ? 1 : 0;
+        return claimed;
+    }
+
+    void finished(Item item, NodeName node, LeaseEvent.Finished run) throws IOException {
+        Item.Tries tries = item.tries();
+        if (!run.succeeded() && tries.failures() < spec.failures().retries()) {
+            retry(item, new Item.Tries(tries.failures() + 1, tries.deaths()));
+            return;
+        }
+        ItemResult result = new ItemResult(
+                item.index(),
+                item.text(),
+                run.succeeded() ? ItemResult.Status.DONE : ItemResult.Status.FAILED,
+                run.exitCode(),
+                json(run.output()),
+                run.error(),
+                item.attempt(),
+                node,
+                run.millis());
+        storage.accept(result);
+        if (run.succeeded()) {
+            done++;
+        } else if (failed++ == 0) {
+            firstFailure = describe(result);
+        }
+    }
+
+    void died(Item item, NodeName node, String reason, long millis) throws IOException {
+        Item.Tries tries = new Item.Tries(item.tries().failures(), item.tries().deaths() + 1);
+        if (tries.deaths() < POISON_DEATHS) {
+            retry(item, tries);
+            return;
+        }
+        String error = "poison: its process died " + POISON_DEATHS + " times" + (reason.isEmpty() ? "" : ": " + reason);
+        ItemResult result = new ItemResult(
+                item.index(), item.text(), ItemResult.Status.FAILED, null, null, error, item.attempt(), node, millis);
+        storage.accept(result);
+        if (failed++ == 0) {
+            firstFailure = describe(result);
+        }
+    }
+
+    void returned(Item item, boolean started) throws IOException {
+        if (started) {
+            storage.notePreemption(item);
+            preempted++;
+        }
+        requeue(item);
+    }
+
+    private void retry(Item item, Item.Tries tries) throws IOException {
+        Item next = new Item(item.index(), item.text(), tries);
+        storage.noteRetry(next);
+        retried++;
+        requeue(next);
+    }
+
+    private void requeue(Item item) {
+        (item.suspect() ? suspects : again).add(item);
+    }
+
+    ItemCounts counts() {
+        return new ItemCounts(
+                supply.complete() ? finishedEarlier + supply.items() : null, done, failed, retried, preempted);
+    }
+
+    long remaining() {
+        return finishedEarlier + supply.items() - done - failed;
+    }
+
+    boolean exhausted() {
+        return again.isEmpty() && suspects.isEmpty() && drawn >= supply.items();
+    }
+
+    boolean hasResult() {
+        return done + failed > 0 || supply.carried();
+    }
+
+    /** How the job ends, if its counts say that it does. */
+    @Nullable
+    Outcome outcome() {
+        if (!supply.complete() || remaining() > 0) {
+            return spec.failures()
+                    .maxErrors()
+                    .passedBy(counts())
+                    .map(why -> new Outcome(Completion.CanceledByDriver, why + firstFailure))
+                    .orElse(null);
+        }
+        if (failed > 0) {
+            return new Outcome(
+                    Completion.Error, failed + " of " + Counts.of(done + failed, "item") + " failed" + firstFailure);
+        }
+        return hasResult() ? new Outcome(Completion.EndOfJob, "") : new Outcome(Completion.NoWorkItemsFound, noItems());
+    }
+
+    private String noItems() {
+        if (spec.source() instanceof ItemSource.Glob glob) {
+            return "no file matches " + Reasons.quote(glob.pattern(), 200);
+        }
+        if (spec.source() instanceof ItemSource.Lines lines) {
+            return (lines.temporary() ? "the input" : Reasons.quote(lines.path(), 200)) + " has no items";
+        }
+        return "the source gave no items";
+    }
+
+    private static String describe(ItemResult failure) {
+        Integer code = failure.exitCode();
+        return Reasons.withStderr(
+                "; item " + failure.index() + " (" + Reasons.quote(failure.item(), 80) + ")"
+                        + (code == null || code == 0 ? "" : " exited with code " + code),
+                failure.error());
+    }
+
+    /** A worker's JSON stays unparsed, since a tree can be thirty times its size. */
+    private static @Nullable JsonNode json(@Nullable Output output) {
+        if (output == null) {
+            return null;
+        }
+        return output.json()
+                ? JsonNodeFactory.instance.rawValueNode(new RawValue(output.decode()))
+                : JsonNodeFactory.instance.stringNode(output.decode());
+    }
+}

@@ -1,0 +1,104 @@
+package pintail.jobdriver.driver;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.ShareId;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.job.DriverReport.Outcome;
+import pintail.protocol.job.DriverReport.Progress;
+import pintail.protocol.work.ItemCounts;
+import pintail.transport.Address;
+import pintail.transport.Messenger;
+
+/** Decides when the head hears from the driver: the more a change matters to it, the sooner. */
+final class Reporter {
+    /** Bounds the rate when a slow generator has processes going idle again and again. */
+    static final long URGENT_MILLIS = 10;
+
+    static final long IDLE_STEP_MILLIS = 250;
+    private static final long COUNTS_MILLIS = 100;
+    private static final long HEARTBEAT_MILLIS = 2000;
+
+    /** {@code exhausted} says that there is nothing left to hand out. */
+    record State(
+            ItemCounts counts,
+            long remaining,
+            boolean exhausted,
+            List<Progress> processes,
+            @Nullable Outcome outcome) {
+        /** What the head acts on at once. */
+        private List<Object> milestones() {
+            List<Object> milestones = new ArrayList<>(List.of(remaining > 0, counts.total() != null));
+            for (Progress process : processes) {
+                milestones.add(List.of(
+                        process.number(),
+                        process.initialized(),
+                        process.initializationFailure() != null,
+                        exhausted && process.itemsHeld() == 0));
+            }
+            return milestones;
+        }
+    }
+
+    private final ShareId driver;
+    private final Messenger messenger;
+    private @Nullable State sent;
+    private long sentAt;
+    private long version;
+    private long newsVersion;
+    private long acknowledged;
+    private boolean forced;
+
+    Reporter(ShareId driver, Messenger messenger) {
+        this.driver = driver;
+        this.messenger = messenger;
+    }
+
+    /** Reports if it is time to. Returns how many milliseconds may pass before the next call. */
+    long offer(State state, long now, boolean stopping) {
+        State last = sent;
+        long pause = last == null || forced ? 0 : pause(last, state, stopping);
+        if (now < sentAt + pause && pause > 0) {
+            return Math.min(IDLE_STEP_MILLIS, sentAt + pause - now);
+        }
+        version++;
+        if (last == null || !last.counts.equals(state.counts) || !Objects.equals(last.outcome, state.outcome)) {
+            newsVersion = version;
+        }
+        sent = state;
+        sentAt = now;
+        forced = false;
+        messenger.send(
+                Address.DRIVER_REPORTS,
+                new DriverReport(driver, version, state.counts, state.remaining, state.processes, state.outcome));
+        return IDLE_STEP_MILLIS;
+    }
+
+    private static long pause(State last, State state, boolean stopping) {
+        if (!Objects.equals(last.outcome, state.outcome)) {
+            return 0;
+        }
+        if (!last.milestones().equals(state.milestones())) {
+            return URGENT_MILLIS;
+        }
+        if (!last.counts.equals(state.counts) || last.remaining != state.remaining) {
+            return COUNTS_MILLIS;
+        }
+        return stopping ? IDLE_STEP_MILLIS : HEARTBEAT_MILLIS;
+    }
+
+    void reportAtOnce() {
+        forced = true;
+    }
+
+    void acknowledged(long upTo) {
+        acknowledged = Math.max(acknowledged, upTo);
+    }
+
+    /** Whether the head has the counts and the outcome that were last offered. */
+    boolean headIsUpToDate() {
+        return !forced && acknowledged >= newsVersion;
+    }
+}

@@ -1,0 +1,42 @@
+package pintail.jobdriver.files;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import pintail.jobdriver.journal.LogFolder;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.Json;
+import pintail.protocol.files.FileQuery;
+import pintail.protocol.node.AgentReply;
+import pintail.protocol.node.ToAgent;
+import tools.jackson.databind.JsonNode;
+
+/** Answers questions about log folders, with the rights of the user who runs it. */
+public final class FileHelper {
+    private final ResultsPager results = new ResultsPager();
+
+    /** One line out for each line in, until the input ends. */
+    public void serve(BufferedReader requests, OutputStream replies) throws IOException {
+        for (String line = requests.readLine(); line != null; line = requests.readLine()) {
+            replies.write(Json.MAPPER.writeValueAsBytes(answer((ToAgent.Read) Json.read(line, ToAgent.class))));
+            replies.write('\n');
+            replies.flush();
+        }
+    }
+
+    private AgentReply answer(ToAgent.Read read) {
+        try {
+            return new AgentReply(read.request(), answer(read.query()), null);
+        } catch (IOException failure) {
+            return new AgentReply(read.request(), null, Reasons.of(failure));
+        }
+    }
+
+    private JsonNode answer(FileQuery query) throws IOException {
+        if (query instanceof FileQuery.Logs logs) {
+            return Json.MAPPER.valueToTree(LogPager.page(LogFolder.open(logs.folder()), logs.offsets()));
+        }
+        FileQuery.Results wanted = (FileQuery.Results) query;
+        return results.page(LogFolder.open(wanted.folder()), wanted);
+    }
+}

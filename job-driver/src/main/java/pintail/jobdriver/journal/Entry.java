@@ -1,0 +1,74 @@
+package pintail.jobdriver.journal;
+
+import java.util.List;
+import java.util.Optional;
+import pintail.protocol.Json;
+
+/** One record of a journal or a spool. */
+public final class Entry {
+    /** {@code number} is an item's index, except where it says otherwise. */
+    public enum Kind {
+        /** Opens a journal segment or a spool. Its number is the format's version. */
+        HEADER('H'),
+        DONE('D'),
+        FAILED('F'),
+        /** A success taken over from the job that this one retries. */
+        CARRIED('C'),
+        /** A run that cost the item a try. */
+        RETRIED('R'),
+        PREEMPTED('P'),
+        /** The source has been read to its end. Its number is the count of items, and its JSON names the spool. */
+        TOTAL('T'),
+        /** In a spool: an item to run. */
+        ITEM('I'),
+        /** In a spool: an item that had a result already. */
+        SETTLED('S');
+
+        private static final List<Kind> ALL = List.of(values());
+
+        final char letter;
+
+        Kind(char letter) {
+            this.letter = letter;
+        }
+
+        static Optional<Kind> of(int letter) {
+            for (Kind kind : ALL) {
+                if (kind.letter == letter) {
+                    return Optional.of(kind);
+                }
+            }
+            return Optional.empty();
+        }
+    }
+
+    private final Kind kind;
+    private final long number;
+    private final byte[] json;
+
+    public Entry(Kind kind, long number, byte[] json) {
+        this.kind = kind;
+        this.number = number;
+        this.json = json;
+    }
+
+    public static Entry of(Kind kind, long number, Object value) {
+        return new Entry(kind, number, Json.MAPPER.writeValueAsBytes(value));
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public long number() {
+        return number;
+    }
+
+    public byte[] json() {
+        return json;
+    }
+
+    public <T> T value(Class<T> type) {
+        return Json.MAPPER.readValue(json, type);
+    }
+}

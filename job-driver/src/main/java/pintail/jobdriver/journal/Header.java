@@ -1,0 +1,38 @@
+package pintail.jobdriver.journal;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.SortedMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.work.WorkFolder;
+
+/**
+ * The first record of a journal segment or a spool.
+ *
+ * @param sealed the length of each earlier driver's segment; whatever lies past it is not part of the journal
+ */
+public record Header(
+        UUID cluster,
+        UUID job,
+        int driver,
+        SortedMap<Integer, Long> sealed,
+        @Nullable WorkFolder retryOf) {
+    private static final int FORMAT = 1;
+
+    public Entry entry() {
+        return Entry.of(Entry.Kind.HEADER, FORMAT, this);
+    }
+
+    /** Refuses the file of another job, or of a format that this version cannot read. */
+    public static Header of(Entry entry, Path file, UUID job) throws IOException {
+        if (entry.kind() != Entry.Kind.HEADER || entry.number() != FORMAT) {
+            throw new IOException(file + " is not in format " + FORMAT + ", the one that this version reads");
+        }
+        Header header = entry.value(Header.class);
+        if (!header.job.equals(job)) {
+            throw new IOException(file + " belongs to another job");
+        }
+        return header;
+    }
+}

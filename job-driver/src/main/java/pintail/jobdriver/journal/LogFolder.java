@@ -1,0 +1,60 @@
+package pintail.jobdriver.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import pintail.protocol.work.WorkFolder;
+
+/** A work's log folder, known to be its own. */
+public record LogFolder(Path path, UUID work) {
+    private static final Pattern SEGMENT = Pattern.compile("results\\.([1-9]\\d{0,8})\\.journal");
+
+    /** Checks the folder's marker. */
+    public static LogFolder open(WorkFolder folder) throws IOException {
+        Path path = Path.of(folder.path());
+        String marker;
+        try (InputStream in = Files.newInputStream(path.resolve(WorkFolder.MARKER))) {
+            marker = new String(in.readNBytes(64), UTF_8).strip();
+        } catch (NoSuchFileException missing) {
+            throw new IOException(
+                    "the log folder " + path
+                            + (Files.isDirectory(path)
+                                    ? " has lost its marker, " + WorkFolder.MARKER
+                                    : " is missing: it was removed, or this node does not share its file system"),
+                    missing);
+        }
+        if (!marker.equals(folder.work().toString())) {
+            throw new IOException("the log folder " + path + " belongs to other work");
+        }
+        return new LogFolder(path, folder.work());
+    }
+
+    public Path segment(int driver) {
+        return path.resolve("results." + driver + ".journal");
+    }
+
+    public Path spool(int driver) {
+        return path.resolve("items." + driver + ".spool");
+    }
+
+    /** The drivers that have left a journal segment, newest first. */
+    List<Integer> drivers() throws IOException {
+        try (Stream<Path> files = Files.list(path)) {
+            return files.map(file -> SEGMENT.matcher(String.valueOf(file.getFileName())))
+                    .filter(Matcher::matches)
+                    .map(name -> Integer.valueOf(name.group(1)))
+                    .sorted(Comparator.reverseOrder())
+                    .toList();
+        }
+    }
+}

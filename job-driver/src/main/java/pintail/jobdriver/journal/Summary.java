@@ -1,0 +1,89 @@
+package pintail.jobdriver.journal;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.items.Item;
+import pintail.protocol.work.ItemCounts;
+
+/** What a journal says of its job, without the results themselves. */
+public final class Summary {
+    /** A source that has been read to its end, into the spool of this driver. */
+    public record Spooled(long items, int driver) {}
+
+    private final BitSet settled = new BitSet();
+    private final BitSet failed = new BitSet();
+    private final Map<Long, Item.Tries> tries = new HashMap<>();
+    private long done;
+    private long carried;
+    private long failures;
+    private long retried;
+    private long preempted;
+    private @Nullable Spooled spooled;
+
+    /** Returns whether the entry is a result. */
+    boolean add(Entry entry) {
+        switch (entry.kind()) {
+            case DONE -> done++;
+            case CARRIED -> carried++;
+            case FAILED -> {
+                failures++;
+                failed.set((int) entry.number());
+            }
+            case RETRIED -> {
+                retried++;
+                tries.put(entry.number(), entry.value(Item.Tries.class));
+                return false;
+            }
+            case PREEMPTED -> {
+                preempted++;
+                return false;
+            }
+            case TOTAL -> {
+                spooled = new Spooled(entry.number(), entry.value(Integer.class));
+                return false;
+            }
+            case HEADER, ITEM, SETTLED -> {
+                return false;
+            }
+        }
+        settled.set((int) entry.number());
+        tries.remove(entry.number());
+        return true;
+    }
+
+    public boolean hasResult(long index) {
+        return settled.get((int) index);
+    }
+
+    public boolean succeeded(long index) {
+        return hasResult(index) && !failed.get((int) index);
+    }
+
+    /** The first index with a result from {@code from} on, or -1. */
+    public int nextResult(long from, boolean failedOnly) {
+        return (failedOnly ? failed : settled).nextSetBit((int) Math.min(Math.max(0, from), Integer.MAX_VALUE));
+    }
+
+    public Item.Tries triesOf(long index) {
+        return tries.getOrDefault(index, Item.Tries.NONE);
+    }
+
+    /** Of the job's own runs, with no total. */
+    public ItemCounts counts() {
+        return new ItemCounts(null, done, failures, retried, preempted);
+    }
+
+    public long carried() {
+        return carried;
+    }
+
+    public long results() {
+        return done + carried + failures;
+    }
+
+    public @Nullable Spooled spooled() {
+        return spooled;
+    }
+}

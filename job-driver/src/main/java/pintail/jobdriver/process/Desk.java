@@ -1,0 +1,167 @@
+package pintail.jobdriver.process;
+
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.Texts;
+import pintail.protocol.items.Grant;
+import pintail.protocol.items.Lease;
+import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.ProcessReport;
+
+/** Where a job process's threads meet: its {@link LeaseBook} under a lock, with calls that wait. */
+public final class Desk {
+    private static final int KILLED = 137;
+    private static final int TERMINATED = 143;
+
+    /** The kernel kills one process for memory, and the agent then ends the whole share and names the cause. */
+    private static final long KILLED_HOLD_MILLIS = 1000;
+
+    /** A cancel signals this JVM first, yet a child can die before the JVM has acted on it. */
+    private static final long TERMINATED_HOLD_MILLIS = 500;
+
+    private static final long RESULTS_FLUSH_MILLIS = 2000;
+
+    /** Items that are only given back return to the driver anyway when the process ends. */
+    private static final long RETURNS_FLUSH_MILLIS = 150;
+
+    private final LeaseBook book;
+    private final InstantSource clock;
+    private final ProcessLog log;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition startable = lock.newCondition();
+    private final Condition reportable = lock.newCondition();
+    private final Condition windingUp = lock.newCondition();
+    private long plannedReportAt;
+
+    public Desk(LeaseBook book, InstantSource clock, ProcessLog log) {
+        this.book = book;
+        this.clock = clock;
+        this.log = log;
+    }
+
+    public void receive(Grant grant, int driver) {
+        change(() -> book.receive(grant, driver));
+    }
+
+    public void pipelineReady() {
+        change(book::pipelineReady);
+    }
+
+    public void failInitialization(String reason) {
+        log.note(reason);
+        change(() -> book.failInitialization(Texts.oneLine(reason)));
+    }
+
+    public void reconnected() {
+        change(book::reconnected);
+    }
+
+    public void drain() {
+        change(book::drain);
+    }
+
+    public void end(Lease lease, LeaseEvent event) {
+        change(() -> book.end(lease, event));
+    }
+
+    public boolean stopped() {
+        return read(book::stopped);
+    }
+
+    public boolean jobHasResult() {
+        return read(book::jobHasResult);
+    }
+
+    /** Waits for leases to run. Empty means that there will be no more. */
+    public List<Lease> take(int most) throws InterruptedException {
+        lock.lock();
+        try {
+            while (!book.canStart() && !book.stopped()) {
+                startable.await();
+            }
+            return book.start(most);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    public ProcessReport awaitReport() throws InterruptedException {
+        lock.lock();
+        try {
+            for (plannedReportAt = book.nextReportAt();
+                    plannedReportAt > clock.millis();
+                    plannedReportAt = book.nextReportAt()) {
+                var unused = reportable.await(plannedReportAt - clock.millis(), TimeUnit.MILLISECONDS);
+            }
+            return book.report();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Whether a program with this exit code was, as it turns out, ended along with this process. It may wait to see. */
+    public boolean endedWithProcess(int exitCode) throws InterruptedException {
+        return (exitCode == KILLED && awaitDrain(KILLED_HOLD_MILLIS))
+                || (exitCode == TERMINATED && awaitDrain(TERMINATED_HOLD_MILLIS));
+    }
+
+    public static boolean killed(int exitCode) {
+        return exitCode == KILLED;
+    }
+
+    public boolean awaitDrain(long millis) throws InterruptedException {
+        return awaitWindingUp(book::draining, millis);
+    }
+
+    /** Gives up if the driver does not answer soon. */
+    public void awaitAcknowledgement() throws InterruptedException {
+        awaitWindingUp(() -> book.outstanding().allMatch(LeaseEvent.Returned.class::isInstance), RESULTS_FLUSH_MILLIS);
+        awaitWindingUp(() -> book.outstanding().findAny().isEmpty(), RETURNS_FLUSH_MILLIS);
+    }
+
+    private boolean awaitWindingUp(BooleanSupplier done, long millis) throws InterruptedException {
+        lock.lock();
+        try {
+            long nanos = TimeUnit.MILLISECONDS.toNanos(millis);
+            while (!done.getAsBoolean() && nanos > 0) {
+                nanos = windingUp.awaitNanos(nanos);
+            }
+            return done.getAsBoolean();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean read(BooleanSupplier fact) {
+        lock.lock();
+        try {
+            return fact.getAsBoolean();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Wakes only the threads that the change concerns, since this runs for every item. */
+    private void change(Runnable change) {
+        lock.lock();
+        try {
+            change.run();
+            if (book.canStart() || book.stopped()) {
+                startable.signalAll();
+            }
+            if (book.nextReportAt() < plannedReportAt) {
+                reportable.signal();
+            }
+            if (book.draining()) {
+                windingUp.signalAll();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+}

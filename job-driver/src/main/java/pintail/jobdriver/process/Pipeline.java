@@ -1,0 +1,7 @@
+package pintail.jobdriver.process;
+
+/** Takes leases from a {@link Desk} and runs them, one item or one batch at a time. */
+public interface Pipeline {
+    /** Returns once the desk has no more to give, with no program left running. */
+    void run() throws InterruptedException;
+}

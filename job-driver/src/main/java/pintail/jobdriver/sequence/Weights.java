@@ -1,0 +1,26 @@
+package pintail.jobdriver.sequence;
+
+import pintail.protocol.items.Lease;
+import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.Output;
+
+/** Rough sizes in bytes, by which messages and backlogs are bounded. */
+public final class Weights {
+    private static final long ENVELOPE = 100;
+
+    private Weights() {}
+
+    public static long of(Lease lease) {
+        return ENVELOPE + lease.item().text().length();
+    }
+
+    public static long of(LeaseEvent event) {
+        if (event instanceof LeaseEvent.Finished finished) {
+            Output output = finished.output();
+            return ENVELOPE
+                    + finished.error().length()
+                    + (output == null ? 0 : output.base64().length());
+        }
+        return event instanceof LeaseEvent.Held held ? of(held.lease()) : ENVELOPE;
+    }
+}

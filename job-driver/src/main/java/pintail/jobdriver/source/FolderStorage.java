@@ -1,0 +1,84 @@
+package pintail.jobdriver.source;
+
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.driver.Storage;
+import pintail.jobdriver.journal.Entry;
+import pintail.jobdriver.journal.EntryReader;
+import pintail.jobdriver.journal.Journal;
+import pintail.jobdriver.journal.JournalReader;
+import pintail.jobdriver.journal.Summary;
+import pintail.protocol.items.Item;
+import pintail.protocol.work.ItemResult;
+
+/** A driver's storage in the job's log folder: the journal, and the spool that a {@link Spooler} fills. */
+public final class FolderStorage implements Storage {
+    private final Journal journal;
+    private final Summary past;
+    private final Set<Long> claimed = new HashSet<>();
+    private @Nullable EntryReader spool;
+    private long nextIndex;
+
+    public FolderStorage(Journal journal) {
+        this.journal = journal;
+        past = journal.past().summary();
+    }
+
+    /** Call it before the spooler starts, which reads the same journal. */
+    public Past past() throws IOException {
+        int failure = past.nextResult(0, true);
+        try (JournalReader earlier = journal.past()) {
+            return new Past(
+                    earlier.header() != null,
+                    past.counts(),
+                    failure < 0 ? null : earlier.result(failure).value(ItemResult.class));
+        }
+    }
+
+    @Override
+    public Item nextItem() throws IOException {
+        if (spool == null) {
+            Summary.Spooled spooled = past.spooled();
+            spool = Spooler.openSpool(
+                    journal.folder(),
+                    spooled != null ? spooled.driver() : journal.header().driver());
+        }
+        while (true) {
+            Entry entry = spool.require();
+            long index = entry.number();
+            nextIndex = index + 1;
+            if (entry.kind() == Entry.Kind.ITEM && !past.hasResult(index) && !claimed.remove(index)) {
+                return new Item(index, entry.value(String.class), past.triesOf(index));
+            }
+        }
+    }
+
+    /** Never while the source is being read again, since the index may then stand for another item. */
+    @Override
+    public boolean claim(long index) {
+        return past.spooled() != null && index >= nextIndex && !past.hasResult(index) && claimed.add(index);
+    }
+
+    @Override
+    public void accept(ItemResult result) throws IOException {
+        Entry.Kind kind = result.status() == ItemResult.Status.DONE ? Entry.Kind.DONE : Entry.Kind.FAILED;
+        journal.segment().append(Entry.of(kind, result.index(), result));
+    }
+
+    @Override
+    public void noteRetry(Item item) throws IOException {
+        journal.segment().append(Entry.of(Entry.Kind.RETRIED, item.index(), item.tries()));
+    }
+
+    @Override
+    public void notePreemption(Item item) throws IOException {
+        journal.segment().append(Entry.of(Entry.Kind.PREEMPTED, item.index(), item.tries()));
+    }
+
+    @Override
+    public void sync() throws IOException {
+        journal.segment().sync();
+    }
+}

@@ -1,0 +1,82 @@
+package pintail.jobdriver.source;
+
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.Stderr;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.Refusal;
+
+/** The lines that some shell text prints. */
+final class GeneratorSource implements Source {
+    /** The JVM closes a child's pipe when the child exits. With cat between, the lines of background jobs count too. */
+    private static final String THROUGH_CAT = "\"$BASH\" -c \"$1\" generator | command -p cat";
+
+    private static final long STDERR_WAIT_MILLIS = 200;
+
+    /** A generator that is signalled along with its driver may die first, and that must not end the job. */
+    private static final long SIGNAL_HOLD_MILLIS = 500;
+
+    private static final int FIRST_SIGNAL_CODE = 129;
+
+    private final String shellText;
+    private final Launcher launcher;
+    private final ProcessLog log;
+    private final CountDownLatch abandoned = new CountDownLatch(1);
+    private @Nullable Process process;
+
+    GeneratorSource(String shellText, Launcher launcher, ProcessLog log) {
+        this.shellText = shellText;
+        this.launcher = launcher;
+        this.log = log;
+    }
+
+    @Override
+    public void read(Sink sink) throws IOException, InterruptedException {
+        Process generator = start();
+        Stderr stderr = new Stderr(log);
+        Thread follower = stderr.follow(generator.getErrorStream());
+        try (InputStream output = new FilterInputStream(generator.getInputStream()) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                sink.pausing();
+                return super.read(buffer, offset, length);
+            }
+        }) {
+            ItemLines.read(output, "the generator's output", sink);
+            int code = generator.waitFor();
+            if (code >= FIRST_SIGNAL_CODE) {
+                var unused = abandoned.await(SIGNAL_HOLD_MILLIS, TimeUnit.MILLISECONDS);
+            }
+            if (code != 0) {
+                follower.join(STDERR_WAIT_MILLIS);
+                throw Refusal.invalid(Reasons.withStderr("the generator exited with code " + code, stderr.tail()));
+            }
+        } finally {
+            abandon();
+        }
+    }
+
+    private synchronized Process start() throws IOException {
+        if (abandoned.getCount() == 0) {
+            throw new IOException("the job ended before its generator started");
+        }
+        process = launcher.builder()
+                .command(launcher.bash(), "-o", "pipefail", "-c", THROUGH_CAT, "ducc", shellText)
+                .start();
+        return process;
+    }
+
+    @Override
+    public synchronized void abandon() {
+        abandoned.countDown();
+        if (process != null && process.isAlive()) {
+            Launcher.killTree(process.toHandle());
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package pintail.jobdriver.source;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.Refusal;
+import pintail.protocol.work.ItemSource;
+
+/** Gives a job's items, once and in order. */
+interface Source {
+    interface Sink {
+        void add(String item) throws IOException;
+
+        /** The next item may be long in coming. */
+        void pausing() throws IOException;
+    }
+
+    /** A {@link Refusal} says what is wrong with the source. */
+    void read(Sink sink) throws IOException, InterruptedException;
+
+    /** From another thread: ends any program that {@link #read} started. */
+    default void abandon() {}
+
+    static Source of(ItemSource source, Launcher launcher, ProcessLog log) {
+        if (source instanceof ItemSource.Range range) {
+            return sink -> {
+                if (range.last() - range.first() >= Spooler.MOST_ITEMS) {
+                    throw Spooler.tooManyItems();
+                }
+                for (long number = range.first(); number <= range.last(); number++) {
+                    sink.add(Long.toString(number));
+                }
+            };
+        }
+        if (source instanceof ItemSource.Lines lines) {
+            return sink -> {
+                Path file = launcher.resolve(lines.path());
+                if (Files.isDirectory(file)) {
+                    throw Refusal.invalid(file + " is a folder, not a file of lines");
+                }
+                try (InputStream input = Files.newInputStream(file)) {
+                    ItemLines.read(input, lines.temporary() ? "the input" : file.toString(), sink);
+                }
+            };
+        }
+        if (source instanceof ItemSource.Glob glob) {
+            return new GlobSource(glob.pattern(), launcher, log);
+        }
+        return new GeneratorSource(((ItemSource.Generator) source).shellText(), launcher, log);
+    }
+}

@@ -1,0 +1,202 @@
+package pintail.jobdriver.source;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.driver.Storage;
+import pintail.jobdriver.journal.Entry;
+import pintail.jobdriver.journal.EntryReader;
+import pintail.jobdriver.journal.EntryWriter;
+import pintail.jobdriver.journal.Header;
+import pintail.jobdriver.journal.Journal;
+import pintail.jobdriver.journal.JournalReader;
+import pintail.jobdriver.journal.LogFolder;
+import pintail.jobdriver.journal.Summary;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.Refusal;
+import pintail.protocol.job.DriverReport.Outcome;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemSource;
+import pintail.protocol.work.JobSpec;
+import pintail.transport.local.DurableFiles;
+
+/** Reads a job's source into its log folder, on a thread of its own, and takes over the successes of a retried job. */
+public final class Spooler {
+    /** The file helper's index of a job this large still fits its heap. */
+    static final long MOST_ITEMS = 15_000_000;
+
+    /** Most files are read whole in this time, so a bad line stops their job before anything has run. */
+    private static final long ANNOUNCE_NANOS = Duration.ofMillis(500).toNanos();
+
+    public interface Listener {
+        void supplied(Storage.Supply supply);
+
+        void failed(Outcome outcome);
+    }
+
+    private record ItemOfResult(String item) {}
+
+    private final Journal journal;
+    private final JobSpec spec;
+    private final Launcher launcher;
+    private final Source source;
+    private final Listener listener;
+    private volatile boolean abandoned;
+
+    public Spooler(Journal journal, JobSpec spec, Launcher launcher, ProcessLog log, Listener listener) {
+        this.journal = journal;
+        this.spec = spec;
+        this.launcher = launcher;
+        this.listener = listener;
+        source = Source.of(spec.source(), launcher, log);
+    }
+
+    public void run() {
+        Summary past = journal.past().summary();
+        Summary.Spooled spooled = past.spooled();
+        try {
+            listener.supplied(
+                    spooled == null
+                            ? spool()
+                            : new Storage.Supply(spooled.items() - past.results(), true, past.carried() > 0));
+        } catch (Refusal refusal) {
+            fail(refusal.getMessage());
+        } catch (IOException failure) {
+            fail(Reasons.of(failure));
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void fail(String reason) {
+        boolean generated = spec.source() instanceof ItemSource.Generator;
+        listener.failed(
+                new Outcome(generated ? Completion.CanceledByDriver : Completion.DriverInitializationFailure, reason));
+    }
+
+    /** From another thread. */
+    public void abandon() {
+        abandoned = true;
+        source.abandon();
+    }
+
+    private Storage.Supply spool() throws IOException, InterruptedException {
+        int driver = journal.header().driver();
+        try (JournalReader past = journal.past();
+                Ancestry ancestry = new Ancestry(spec.retryOf());
+                EntryWriter spool = new EntryWriter(journal.folder().spool(driver))) {
+            spool.append(journal.header().entry());
+            Optional<Source> saved = ancestry.savedItems();
+            Filling filling = new Filling(spool, ancestry, saved.isEmpty() && spec.header());
+            saved.orElse(source).read(filling);
+            if (past.summary().nextResult(filling.items, false) >= 0) {
+                throw changed("fewer items");
+            }
+            // An empty source is not saved, so that a retry looks again.
+            if (filling.items > 0) {
+                spool.sync();
+                DurableFiles.syncFolder(journal.folder().path());
+                journal.segment().append(Entry.of(Entry.Kind.TOTAL, filling.items, driver));
+                journal.segment().sync();
+            }
+            if (spec.source() instanceof ItemSource.Lines lines && lines.temporary()) {
+                // The items are safe, so a copy that cannot be removed is no reason to fail the job.
+                var unused = launcher.resolve(lines.path()).toFile().delete();
+            }
+            return new Storage.Supply(filling.toRun, true, filling.carried);
+        }
+    }
+
+    private final class Filling implements Source.Sink {
+        private final EntryWriter spool;
+        private final Ancestry ancestry;
+        private boolean atHeading;
+        private long items;
+        private long toRun;
+        private long announced;
+        private long announcedAt = System.nanoTime();
+        private boolean carried = journal.past().summary().carried() > 0;
+
+        Filling(EntryWriter spool, Ancestry ancestry, boolean atHeading) {
+            this.spool = spool;
+            this.ancestry = ancestry;
+            this.atHeading = atHeading;
+        }
+
+        @Override
+        public void add(String item) throws IOException {
+            if (atHeading) {
+                atHeading = false;
+                return;
+            }
+            if (abandoned) {
+                throw new IOException("the job ended before its source did");
+            }
+            if (items == MOST_ITEMS) {
+                throw tooManyItems();
+            }
+            boolean settled = settle(items, item);
+            spool.append(Entry.of(settled ? Entry.Kind.SETTLED : Entry.Kind.ITEM, items++, item));
+            toRun += settled ? 0 : 1;
+            if (System.nanoTime() - announcedAt > ANNOUNCE_NANOS) {
+                pausing();
+            }
+        }
+
+        /** Whether the item has a result: from an earlier driver, or from an earlier job. */
+        private boolean settle(long index, String item) throws IOException {
+            if (journal.past().summary().hasResult(index)) {
+                if (!isResultOf(journal.past().result(index), item)) {
+                    throw changed("another item at index " + index);
+                }
+                return true;
+            }
+            Optional<Entry> success = ancestry.successOf(index, item);
+            if (success.isPresent()) {
+                journal.segment()
+                        .append(new Entry(
+                                Entry.Kind.CARRIED, index, success.get().json()));
+                carried = true;
+            }
+            return success.isPresent();
+        }
+
+        @Override
+        public void pausing() throws IOException {
+            announcedAt = System.nanoTime();
+            if (toRun > announced) {
+                announced = toRun;
+                spool.flush();
+                listener.supplied(new Storage.Supply(toRun, false, carried));
+            }
+        }
+    }
+
+    /** Positioned at the first item. */
+    static EntryReader openSpool(LogFolder folder, int driver) throws IOException {
+        EntryReader spool = new EntryReader(folder.spool(driver));
+        try {
+            Header.of(spool.require(), folder.spool(driver), folder.work());
+            return spool;
+        } catch (IOException unusable) {
+            spool.close();
+            throw unusable;
+        }
+    }
+
+    static boolean isResultOf(Entry result, String item) {
+        return result.value(ItemOfResult.class).item().equals(item);
+    }
+
+    static Refusal tooManyItems() {
+        return Refusal.invalid(
+                String.format(Locale.ROOT, "the source has over %,d items, the limit for a job", MOST_ITEMS));
+    }
+
+    private static Refusal changed(String how) {
+        return Refusal.conflict("the driver restarted before the source was saved, and it now gives " + how);
+    }
+}

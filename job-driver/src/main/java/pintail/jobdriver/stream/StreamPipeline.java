@@ -1,0 +1,188 @@
+package pintail.jobdriver.stream;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.process.Desk;
+import pintail.jobdriver.process.Pipeline;
+import pintail.jobdriver.stream.Worker.News;
+import pintail.jobdriver.stream.Worker.Signal;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.items.Item;
+import pintail.protocol.items.Lease;
+import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.LeaseEvent.Finished;
+import pintail.protocol.job.JobBrief;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.Delivery;
+
+/** Feeds items to one stream worker. A worker that has died is started again when there are items for it. */
+public final class StreamPipeline implements Pipeline {
+    private static final long EXIT_GRACE_MILLIS = 3000;
+
+    /** A worker that was sent nothing has nothing to save, and may still be loading. */
+    private static final long UNUSED_GRACE_MILLIS = 200;
+
+    private static final Duration SILENCE_HINT = Duration.ofSeconds(30);
+
+    private final Delivery.Stream delivery;
+    private final @Nullable Duration timeout;
+    private final Desk desk;
+    private final ProcessLog log;
+    private final ProcessBuilder builder;
+    private @Nullable Worker worker;
+    private int starts;
+    private boolean hintDue = true;
+
+    /** Refuses a program that is missing. */
+    public StreamPipeline(JobBrief brief, Delivery.Stream delivery, Desk desk, ProcessLog log) {
+        this.delivery = delivery;
+        this.desk = desk;
+        this.log = log;
+        timeout = brief.spec().failures().itemTimeout();
+        Launcher launcher = new Launcher(brief.context());
+        builder = launcher.builder()
+                .command(launcher.commandOf(brief.program()))
+                .redirectInput(ProcessBuilder.Redirect.PIPE);
+    }
+
+    @Override
+    public void run() throws InterruptedException {
+        if (start() != null) {
+            desk.pipelineReady();
+        }
+        int most = requireNonNullElse(delivery.batch(), 1);
+        for (List<Lease> leases = desk.take(most); !leases.isEmpty(); leases = desk.take(most)) {
+            Worker fit = workerFor(leases.get(0).item());
+            if (fit == null) {
+                leases.forEach(lease -> desk.end(lease, new LeaseEvent.Returned(lease.id(), false)));
+            } else {
+                serve(fit, leases);
+            }
+        }
+        if (worker != null) {
+            retire(worker);
+        }
+    }
+
+    /** Null if there can be none, because the process is stopping or has failed. */
+    private @Nullable Worker workerFor(Item item) throws InterruptedException {
+        Worker current = worker;
+        if (current != null && !current.alive()) {
+            if (bury(current, initialized()).isEmpty()) {
+                return null;
+            }
+        } else if (current != null && current.used() && item.tries().deaths() > 1) {
+            // On its last chance, an item must not pay for what earlier ones did to the worker.
+            retire(current);
+        }
+        return worker != null ? worker : start();
+    }
+
+    private boolean initialized() {
+        return delivery.ready() || desk.jobHasResult();
+    }
+
+    private @Nullable Worker start() throws InterruptedException {
+        builder.environment().put("DUCC_ATTEMPT", Integer.toString(++starts));
+        Worker started;
+        try {
+            started = new Worker(builder.start(), delivery, log);
+        } catch (IOException failure) {
+            desk.failInitialization(Launcher.whyNotStarted(builder, failure));
+            return null;
+        }
+        worker = started;
+        long since = System.nanoTime();
+        Signal signal = delivery.ready() ? News.NOTHING_YET : News.READY;
+        while (signal == News.NOTHING_YET && !desk.stopped()) {
+            signal = started.poll();
+            hint(since, "the line {\"ready\": true}");
+        }
+        if (signal == News.GONE) {
+            var unused = bury(started, false);
+        }
+        return signal == News.READY ? started : null;
+    }
+
+    private void serve(Worker serving, List<Lease> leases) throws InterruptedException {
+        long since = System.nanoTime();
+        serving.send(leases);
+        Signal signal = serving.poll();
+        while (signal == News.NOTHING_YET && (timeout == null || System.nanoTime() - since < timeout.toNanos())) {
+            hint(since, "an answer with the item's index");
+            signal = serving.poll();
+        }
+        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since);
+        if (signal instanceof Worker.Answered answered) {
+            hintDue = false;
+            for (int i = 0; i < leases.size(); i++) {
+                Answer answer = answered.answers().get(i);
+                String error = answer.error();
+                Lease lease = leases.get(i);
+                desk.end(
+                        lease,
+                        new Finished(
+                                lease.id(),
+                                error == null,
+                                null,
+                                answer.output(),
+                                requireNonNullElse(error, ""),
+                                millis));
+            }
+        } else if (signal == News.GONE) {
+            Optional<String> death = bury(serving, initialized());
+            for (Lease lease : leases) {
+                desk.end(
+                        lease,
+                        death.isPresent()
+                                ? new LeaseEvent.Died(lease.id(), death.get(), millis)
+                                : new LeaseEvent.Returned(lease.id(), desk.jobHasResult()));
+            }
+        } else {
+            serving.kill();
+            retire(serving);
+            String why = "timed out after " + Durations.format(requireNonNull(timeout));
+            leases.forEach(lease -> desk.end(lease, Finished.failure(lease, null, why, millis)));
+        }
+    }
+
+    /** How a worker died, if its items are to answer for it: not if the process is ending or has now failed. */
+    private Optional<String> bury(Worker dead, boolean initialized) throws InterruptedException {
+        OptionalInt code = retire(dead);
+        if ((code.isPresent() && desk.endedWithProcess(code.getAsInt())) || desk.stopped()) {
+            return Optional.empty();
+        }
+        String how = code.isPresent() ? "exited with code " + code.getAsInt() : "closed its stdin or stdout";
+        if (!initialized) {
+            String when = delivery.ready() ? " before its ready line" : " before the job had any result";
+            desk.failInitialization(Reasons.withStderr("the worker " + how + when, dead.stderr()));
+            return Optional.empty();
+        }
+        log.note("the worker " + how);
+        return Optional.of(Reasons.withStderr("the worker " + how, dead.stderr()));
+    }
+
+    private OptionalInt retire(Worker old) throws InterruptedException {
+        worker = null;
+        return old.close(old.used() || !desk.stopped() ? EXIT_GRACE_MILLIS : UNUSED_GRACE_MILLIS);
+    }
+
+    /** The commonest mistake in a new worker looks just like slow work. */
+    private void hint(long since, String awaited) {
+        if (hintDue && System.nanoTime() - since > SILENCE_HINT.toNanos()) {
+            hintDue = false;
+            log.note("still waiting for " + awaited + " after " + Durations.format(SILENCE_HINT)
+                    + "; a worker must end each line and flush its stdout");
+        }
+    }
+}

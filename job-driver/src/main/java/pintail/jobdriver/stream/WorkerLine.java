@@ -1,0 +1,168 @@
+package pintail.jobdriver.stream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.ByteArrayOutputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Stderr;
+import pintail.jobdriver.text.LineReader;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.Json;
+import pintail.protocol.items.Lease;
+import pintail.protocol.items.Output;
+import pintail.protocol.units.Sizes;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.exc.StreamReadException;
+
+/**
+ * One line of a stream worker's stdout, as far as it can be read. An answer that is cut off or malformed is still
+ * recognized, so that its items fail with the cause and do not wait for ever.
+ */
+final class WorkerLine {
+    static final int LONGEST = 4 << 20;
+
+    /** Leaves room, within the limit of Jackson's parser, for the messages that will wrap an output. */
+    private static final int DEEPEST = 400;
+
+    /** The fields of the line's object, or of one result in a batch. */
+    private static final class Fields {
+        @Nullable
+        Long index;
+
+        boolean hasOutput;
+
+        @Nullable
+        Output output;
+
+        @Nullable
+        String error;
+
+        boolean tooLarge;
+
+        Answer answer() {
+            if (tooLarge) {
+                return Answer.failure("the output is over " + Sizes.format(Output.MOST_BYTES));
+            }
+            // Some languages cannot leave a field out, and an exception may have no message.
+            if (error != null && error.isEmpty()) {
+                return hasOutput ? new Answer(output, null) : Answer.failure("the worker gave an empty error");
+            }
+            return new Answer(output, error);
+        }
+    }
+
+    private final Fields top = new Fields();
+    private @Nullable Map<Long, Answer> results;
+    private boolean ready;
+    private @Nullable String flaw;
+
+    WorkerLine(LineReader.Line line) {
+        try (JsonParser parser = Json.MAPPER.createParser(line.bytes())) {
+            if (parser.nextToken() == JsonToken.START_OBJECT) {
+                readObject(parser, top);
+            }
+        } catch (JacksonException malformed) {
+            flaw = line.ending() == LineReader.Ending.LIMIT
+                    ? "the worker's answer is too long: the limit is " + Sizes.format(Output.MOST_BYTES)
+                            + " for an output and " + Sizes.format(LONGEST) + " for a line"
+                    : "the worker's answer is not valid JSON: " + Reasons.quote(malformed.getOriginalMessage(), 200);
+        }
+    }
+
+    boolean saysReady() {
+        return ready && flaw == null;
+    }
+
+    /** An answer for each of these items, in their order; null if the line is not their answer. */
+    @Nullable
+    List<Answer> answersTo(List<Lease> asked, boolean batch) {
+        Map<Long, Answer> given = results;
+        if (batch && given != null) {
+            Answer missing = Answer.failure(requireNonNullElse(flaw, "the worker's results have none with this index"));
+            return asked.stream()
+                    .map(lease -> given.getOrDefault(lease.item().index(), missing))
+                    .toList();
+        }
+        Long index = top.index;
+        if (batch || (index != null ? index != asked.get(0).item().index() : flaw == null || !top.hasOutput)) {
+            return null;
+        }
+        return List.of(flaw != null ? Answer.failure(flaw) : top.answer());
+    }
+
+    private void readObject(JsonParser parser, Fields fields) {
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+            fields.hasOutput |= name.equals("output");
+            JsonToken value = parser.nextToken();
+            if (name.equals("index") && value == JsonToken.VALUE_NUMBER_INT) {
+                fields.index = parser.getLongValue();
+            } else if (name.equals("output") && value != JsonToken.VALUE_NULL) {
+                byte[] json = copy(parser);
+                fields.tooLarge = json.length > Output.MOST_BYTES + "\"\"".length();
+                fields.output = fields.tooLarge ? null : Output.ofJson(json);
+            } else if (name.equals("error") && value != JsonToken.VALUE_NULL && value != JsonToken.VALUE_FALSE) {
+                String error = value == JsonToken.VALUE_STRING ? parser.getString() : new String(copy(parser), UTF_8);
+                fields.error = error.length() > Stderr.TAIL_BYTES ? Reasons.quote(error, Stderr.TAIL_BYTES) : error;
+            } else if (!fields.equals(top)) {
+                parser.skipChildren();
+            } else if ((name.equals("results") || name.equals("items")) && value == JsonToken.START_ARRAY) {
+                readResults(parser);
+            } else {
+                ready |= name.equals("ready") && value == JsonToken.VALUE_TRUE;
+                parser.skipChildren();
+            }
+        }
+    }
+
+    /** An echo of the items counts as their results, so that cat does nothing in batches too. */
+    private void readResults(JsonParser parser) {
+        Map<Long, Answer> given = requireNonNullElse(results, new HashMap<>());
+        results = given;
+        for (JsonToken next = parser.nextToken(); next != JsonToken.END_ARRAY; next = parser.nextToken()) {
+            Fields result = new Fields();
+            if (next == JsonToken.START_OBJECT) {
+                readObject(parser, result);
+            } else {
+                parser.skipChildren();
+            }
+            if (result.index != null) {
+                given.merge(result.index, result.answer(), WorkerLine::fuller);
+            }
+        }
+    }
+
+    /** A worker may send the items back beside its results. */
+    private static Answer fuller(Answer first, Answer second) {
+        return first.output() == null && first.error() == null ? second : first;
+    }
+
+    /** The current value, with its numbers as they were written, and without building a tree. */
+    private static byte[] copy(JsonParser parser) {
+        ByteArrayOutputStream json = new ByteArrayOutputStream();
+        try (JsonGenerator out = Json.MAPPER.createGenerator(json)) {
+            int depth = 0;
+            for (JsonToken token = parser.currentToken(); ; token = parser.nextToken()) {
+                if (token.isNumeric()) {
+                    out.writeNumber(parser.getString());
+                } else {
+                    out.copyCurrentEvent(parser);
+                }
+                depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+                if (depth > DEEPEST) {
+                    throw new StreamReadException(parser, "it nests over " + DEEPEST + " levels deep");
+                }
+                if (depth == 0) {
+                    break;
+                }
+            }
+        }
+        return json.toByteArray();
+    }
+}

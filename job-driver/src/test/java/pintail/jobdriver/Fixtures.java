@@ -1,0 +1,111 @@
+package pintail.jobdriver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import pintail.jobdriver.files.FileHelper;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
+import pintail.protocol.UserName;
+import pintail.protocol.files.FileQuery;
+import pintail.protocol.files.ResultsPage;
+import pintail.protocol.node.AgentReply;
+import pintail.protocol.node.ToAgent;
+import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ErrorLimit;
+import pintail.protocol.work.ItemResult;
+import pintail.protocol.work.ItemSource;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.UserContext;
+import pintail.protocol.work.WorkFolder;
+
+/** Values that most tests need. */
+public final class Fixtures {
+    public static final UUID CLUSTER = UUID.fromString("00000000-0000-0000-0000-00000000c1a5");
+    public static final NodeName NODE = new NodeName("n1");
+    public static final Delivery.PerItem PER_ITEM = new Delivery.PerItem(true, null, null);
+
+    private Fixtures() {}
+
+    /** Makes a log folder as an agent does. */
+    public static WorkFolder workFolder(Path parent) throws IOException {
+        UUID work = UUID.randomUUID();
+        Path folder = Files.createTempDirectory(parent, "logs");
+        Files.writeString(folder.resolve(WorkFolder.MARKER), work + "\n");
+        return new WorkFolder(folder.toString(), work);
+    }
+
+    public static UserContext context(Path folder) {
+        return new UserContext(
+                folder.toString(),
+                new TreeMap<>(Map.of("PATH", folder + "/bin:/usr/bin:/bin", "LC_ALL", "C.UTF-8", "GREETING", "hello")),
+                18);
+    }
+
+    public static Path script(Path file, String text) throws IOException {
+        Files.createDirectories(file.getParent());
+        return Files.setPosixFilePermissions(
+                Files.writeString(file, text), PosixFilePermissions.fromString("rwx------"));
+    }
+
+    public static JobSpec spec(ItemSource source, Delivery delivery, int pipelines, int retries, Duration timeout) {
+        return new JobSpec(
+                source,
+                false,
+                delivery,
+                pipelines,
+                new JobSpec.FailureRules(retries, timeout, ErrorLimit.DEFAULT),
+                null);
+    }
+
+    public static ItemResult result(long index, String item, boolean done, String output) {
+        return new ItemResult(
+                index,
+                item,
+                done ? ItemResult.Status.DONE : ItemResult.Status.FAILED,
+                done ? 0 : 1,
+                Json.MAPPER.valueToTree(output),
+                "",
+                1,
+                NODE,
+                1);
+    }
+
+    /** Asks as an agent does, on one line. */
+    public static AgentReply ask(FileHelper helper, FileQuery query) throws IOException {
+        var reply = new java.io.ByteArrayOutputStream();
+        String request = Json.write(new ToAgent.Read(UUID.randomUUID(), UserName.ROOT, query));
+        helper.serve(new BufferedReader(new StringReader(request)), reply);
+        assertThat(reply.toString(UTF_8).lines()).hasSize(1);
+        return Json.read(reply.toString(UTF_8), AgentReply.class);
+    }
+
+    public static ResultsPage page(FileHelper helper, FileQuery.Results query) throws IOException {
+        AgentReply reply = ask(helper, query);
+        assertThat(reply.error()).isNull();
+        return Json.MAPPER.treeToValue(reply.answer(), ResultsPage.class);
+    }
+
+    public static List<ItemResult> results(WorkFolder folder) throws IOException {
+        FileHelper helper = new FileHelper();
+        List<ItemResult> all = new ArrayList<>();
+        for (Long from = 0L; from != null; ) {
+            ResultsPage page = page(helper, new FileQuery.Results(folder, from, 1000, false));
+            all.addAll(page.results());
+            from = page.next();
+        }
+        return all;
+    }
+}

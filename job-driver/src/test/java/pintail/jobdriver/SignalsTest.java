@@ -1,0 +1,104 @@
+package pintail.jobdriver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static pintail.jobdriver.Fixtures.PER_ITEM;
+import static pintail.jobdriver.Fixtures.spec;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import pintail.jobdriver.files.FileHelper;
+import pintail.protocol.files.FileQuery;
+import pintail.protocol.files.ResultsPage;
+import pintail.protocol.job.Roster;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemSource;
+import pintail.protocol.work.Program;
+import pintail.protocol.work.Role;
+
+/** The main classes in JVMs of their own, under the signals that an agent sends. */
+@Timeout(180)
+class SignalsTest {
+    @TempDir
+    Path home;
+
+    @Test
+    void aJobOutlivesItsDriverACancelledProcessAndADrainedOne() throws Exception {
+        try (TestJob job = new TestJob(home)) {
+            job.define(
+                    spec(new ItemSource.Range(0, 5), PER_ITEM, 1, 0, null),
+                    new Program.Shell("echo {} >> runs; until [ -e go{} ]; do sleep 0.02; done"));
+            Process firstDriver = job.launch(Role.DRIVER);
+            Process cancelled = job.launch(Role.WORKER);
+            release(0);
+            awaitRuns(2);
+            job.awaitReport(report -> report.counts().done() == 1);
+
+            firstDriver.destroyForcibly().waitFor();
+            Process driver = job.launch(Role.DRIVER);
+            job.awaitReport(report -> report.processes().stream().anyMatch(process -> process.itemsHeld() == 1));
+            release(1);
+            awaitRuns(3);
+
+            List<ProcessHandle> children = cancelled.descendants().toList();
+            cancelled.destroy();
+            children.forEach(ProcessHandle::destroy);
+            assertThat(cancelled.waitFor()).isZero();
+            job.stand(2, Roster.Standing.GONE, "");
+
+            Process drained = job.launch(Role.WORKER);
+            awaitRuns(4);
+            drained.destroy();
+            IntStream.rangeClosed(2, 5).forEach(this::release);
+            assertThat(drained.waitFor()).isZero();
+            job.stand(4, Roster.Standing.GONE, "");
+
+            job.start(Role.WORKER);
+            assertThat(job.outcome().completion()).isEqualTo(Completion.EndOfJob);
+            driver.destroy();
+            assertThat(driver.waitFor()).isZero();
+            assertThat(job.counts()).isEqualTo(new ItemCounts(6L, 6, 0, 0, 1));
+            assertThat(Files.readAllLines(home.resolve("runs")))
+                    .containsExactlyInAnyOrder("0", "1", "2", "2", "3", "4", "5");
+        }
+    }
+
+    @Test
+    void theLargestOutputsFitTheHeaps() throws Exception {
+        try (TestJob job = new TestJob(home)) {
+            job.define(
+                    spec(new ItemSource.Range(1, 120), PER_ITEM, 4, 0, null),
+                    new Program.Shell("head -c 1048576 /dev/zero | if [ {} -lt 5 ]; then cat; else tr '\\0' x; fi"));
+            job.launch(Role.DRIVER);
+            job.launch(Role.WORKER);
+
+            assertThat(job.outcome().completion()).isEqualTo(Completion.EndOfJob);
+            ResultsPage page = Fixtures.page(new FileHelper(), new FileQuery.Results(job.folder, 0, 100, false));
+            assertThat(page.results()).hasSize(1);
+            assertThat(page.results().get(0).output().asString().length()).isEqualTo(1 << 20);
+        }
+    }
+
+    private void release(int item) {
+        try {
+            Files.createFile(home.resolve("go" + item));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private void awaitRuns(int count) {
+        Path runs = home.resolve("runs");
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> Files.exists(runs) && Files.readAllLines(runs).size() >= count);
+    }
+}

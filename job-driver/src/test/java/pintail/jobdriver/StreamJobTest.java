@@ -1,0 +1,102 @@
+package pintail.jobdriver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static pintail.jobdriver.Fixtures.spec;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import pintail.protocol.job.DriverReport.Outcome;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemResult;
+import pintail.protocol.work.ItemSource;
+import pintail.protocol.work.Program;
+
+class StreamJobTest {
+    private static final Delivery PLAIN = new Delivery.Stream(null, false);
+    private static final Delivery READY = new Delivery.Stream(null, true);
+
+    @TempDir
+    Path home;
+
+    private TestJob job;
+
+    @BeforeEach
+    void startBroker() throws IOException {
+        job = new TestJob(home);
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        job.close();
+    }
+
+    @Test
+    void largeBatchesPassThroughCat() throws IOException {
+        Files.write(home.resolve("items"), Collections.nCopies(3000, "x".repeat(1000)));
+        job.run(
+                spec(new ItemSource.Lines("items", false), new Delivery.Stream(500, false), 2, 0, null),
+                new Program.Command(List.of("cat")));
+
+        assertThat(job.counts()).isEqualTo(new ItemCounts(3000L, 3000, 0, 0, 0));
+    }
+
+    @Test
+    void answersFailuresAndDeathsOfAWorker() throws IOException {
+        String worker = """
+                echo loading; echo '{"ready": true}'
+                while IFS=':,' read -r _ i _; do
+                  case $i in
+                    0) echo '{"index": 99}'; echo '{"output": {"n": [1.50, "a"]}, "index": 0}';;
+                    1) echo '{"index": 1, "error": "no good"}';;
+                    2) echo crashing >&2; exit 9;;
+                    3) echo '{"index": 3, "output": NaN}';;
+                    4) printf '{"output": "%05000000d", "index": 4}\\n' 0;;
+                    5) sleep 60;;
+                    *) echo "{\\"index\\": $i}";;
+                  esac
+                done
+                touch saw-the-end""";
+        job.run(spec(new ItemSource.Range(0, 6), READY, 1, 0, Duration.ofSeconds(2)), new Program.Shell(worker));
+        job.stopParts();
+
+        List<ItemResult> results = job.results();
+        assertThat(results.get(0).output().toString()).isEqualTo("{\"n\":[1.5,\"a\"]}");
+        assertThat(results.get(1).error()).isEqualTo("no good");
+        assertThat(results.get(2).error())
+                .isEqualTo("poison: its process died 3 times: the worker exited with code 9: crashing");
+        assertThat(results.get(3).error()).contains("not valid JSON", "NaN");
+        assertThat(results.get(4).error()).contains("too long");
+        assertThat(results.get(5).error()).isEqualTo("timed out after 2s");
+        assertThat(job.counts()).isEqualTo(new ItemCounts(7L, 2, 5, 2, 0));
+        assertThat(job.log())
+                .contains("loading\n", "{\"index\": 99}\n", "crashing\n")
+                .doesNotContain("00000");
+        assertThat(home.resolve("saw-the-end")).exists();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, before its ready line", "false, before the job had any result"})
+    void anEarlyDeathFailsInitialization(boolean ready, String when) throws IOException {
+        Outcome outcome = job.run(
+                spec(new ItemSource.Range(1, 9), ready ? READY : PLAIN, 2, 0, null),
+                new Program.Shell("echo no model >&2; exit 4"));
+
+        assertThat(outcome)
+                .isEqualTo(new Outcome(
+                        Completion.ProcessInitializationFailure,
+                        "the worker exited with code 4 " + when + ": no model"));
+        assertThat(job.results()).isEmpty();
+    }
+}

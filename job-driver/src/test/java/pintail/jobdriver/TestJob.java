@@ -1,0 +1,207 @@
+package pintail.jobdriver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Predicate;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.Json;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.job.DriverReport.Outcome;
+import pintail.protocol.job.JobBrief;
+import pintail.protocol.job.Roster;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemResult;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.Program;
+import pintail.protocol.work.Role;
+import pintail.protocol.work.WorkFolder;
+import pintail.transport.Address;
+import pintail.transport.BrokerLink;
+import pintail.transport.EmbeddedBroker;
+import pintail.transport.Identity;
+import pintail.transport.Threads;
+import pintail.transport.TokenSigner;
+
+/** One job on a real broker, with the test as its head and its agent. Its parts run in this JVM or in their own. */
+final class TestJob implements AutoCloseable {
+    private static final WorkId JOB = new WorkId(7);
+
+    final WorkFolder folder;
+    private final Path home;
+    private final TokenSigner signer = new TokenSigner("key".getBytes(UTF_8), InstantSource.system());
+    private final ByteArrayOutputStream logged = new ByteArrayOutputStream();
+    private final Map<Integer, Roster.Member> members = new ConcurrentSkipListMap<>();
+    private final List<Runnable> cleanups = new ArrayList<>();
+    private EmbeddedBroker broker;
+    private volatile BrokerLink head;
+    private long epoch;
+    private long rosterVersion;
+    private int highestNumber;
+    private volatile ShareId driver;
+    private volatile DriverReport report;
+    private JobSpec spec;
+    private Program program;
+
+    TestJob(Path home) throws IOException {
+        this.home = home;
+        folder = Fixtures.workFolder(home);
+        startHead(0);
+    }
+
+    private void startHead(int port) throws IOException {
+        broker = new EmbeddedBroker(port, signer);
+        head = BrokerLink.open(access(Identity.HEAD), ++epoch);
+        head.listen(Address.DRIVER_REPORTS, DriverReport.class, received -> {
+            if (received.message().driver().equals(driver)) {
+                report = received.message();
+                sendRoster();
+            }
+        });
+    }
+
+    /** All that the broker held is lost. */
+    void restartHead() throws IOException {
+        head.close();
+        broker.close();
+        startHead(broker.port());
+    }
+
+    private BrokerAccess access(Identity identity) {
+        return new BrokerAccess(broker.url(), Fixtures.CLUSTER, signer.issue(identity));
+    }
+
+    private synchronized void sendRoster() {
+        if (driver != null) {
+            long acknowledged = report == null ? 0 : report.version();
+            head.send(
+                    Address.roster(JOB),
+                    new Roster(driver, ++rosterVersion, acknowledged, List.copyOf(members.values()), highestNumber));
+        }
+    }
+
+    void define(JobSpec jobSpec, Program jobProgram) {
+        spec = jobSpec;
+        program = jobProgram;
+    }
+
+    /** Runs the job with one job process, all in this JVM. */
+    Outcome run(JobSpec jobSpec, Program jobProgram) throws IOException {
+        define(jobSpec, jobProgram);
+        start(Role.DRIVER);
+        start(Role.WORKER);
+        return outcome();
+    }
+
+    void start(Role role) throws IOException {
+        JobBrief brief = brief(role);
+        ProcessLog log = new ProcessLog(new PrintStream(logged, true, UTF_8));
+        Part part = role == Role.DRIVER ? new DriverLoop(brief, folder, log) : new JobProcess(brief, log);
+        BrokerLink link = BrokerLink.open(brief.broker());
+        Thread thread = Threads.start("part", () -> {
+            try (link) {
+                part.run(link);
+            } catch (InterruptedException interrupted) {
+                throw new IllegalStateException(interrupted);
+            }
+        });
+        cleanups.add(() -> {
+            part.stop();
+            await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(10)).until(() -> !thread.isAlive());
+        });
+    }
+
+    /** In a JVM of its own, with the heap that an agent gives it. */
+    Process launch(Role role) throws IOException {
+        JobBrief brief = brief(role);
+        ProcessBuilder builder = new ProcessBuilder(
+                        ProcessHandle.current().info().command().orElseThrow(),
+                        role == Role.DRIVER ? "-Xmx128m" : "-Xmx" + (56 + 8 * spec.pipelines()) + "m",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        (role == Role.DRIVER ? DriverMain.class : JobProcessMain.class).getName())
+                .directory(home.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(
+                        Path.of(folder.path(), brief.share().number() + ".log").toFile());
+        builder.environment().put(JobBrief.FOLDER_VARIABLE, folder.path());
+        Process process = builder.start();
+        try (OutputStream stdin = process.getOutputStream()) {
+            stdin.write(Json.write(brief).getBytes(UTF_8));
+        }
+        cleanups.add(() -> {
+            Launcher.killTree(process.toHandle());
+            process.onExit().join();
+        });
+        return process;
+    }
+
+    private synchronized JobBrief brief(Role role) {
+        ShareId share = new ShareId(JOB, ++highestNumber);
+        if (role == Role.DRIVER) {
+            driver = share;
+            report = null;
+        } else {
+            stand(share.number(), Roster.Standing.ACTIVE, "");
+        }
+        return new JobBrief(
+                share, Fixtures.NODE, folder.work(), access(Identity.of(share)), Fixtures.context(home), program, spec);
+    }
+
+    void stand(int number, Roster.Standing standing, String reason) {
+        members.put(number, new Roster.Member(number, Fixtures.NODE, standing, reason));
+        sendRoster();
+    }
+
+    DriverReport awaitReport(Predicate<DriverReport> wanted) {
+        return await().pollInterval(Duration.ofMillis(10))
+                .atMost(Duration.ofSeconds(90))
+                .until(() -> report, latest -> latest != null && wanted.test(latest));
+    }
+
+    Outcome outcome() {
+        return awaitReport(latest -> latest.outcome() != null).outcome();
+    }
+
+    ItemCounts counts() {
+        return report.counts();
+    }
+
+    List<ItemResult> results() throws IOException {
+        return Fixtures.results(folder);
+    }
+
+    /** Of the parts in this JVM. */
+    String log() {
+        return logged.toString(UTF_8);
+    }
+
+    void stopParts() {
+        cleanups.forEach(Runnable::run);
+        cleanups.clear();
+    }
+
+    @Override
+    public void close() throws IOException {
+        stopParts();
+        head.close();
+        broker.close();
+    }
+}
