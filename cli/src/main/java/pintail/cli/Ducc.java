@@ -1,0 +1,100 @@
+package pintail.cli;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.Table;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Parser;
+import pintail.cli.syntax.Spelling;
+
+/** The {@code ducc} command: picks the subcommand, and turns whatever goes wrong into one line and an exit code. */
+public final class Ducc {
+    private Ducc() {}
+
+    public static void main(String[] words) {
+        // Options are parsed as text, so picocli need not load its converters for dates and SQL.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        System.exit(run(List.of(words), Caller.ofThisProcess()));
+    }
+
+    public static int run(List<String> words, Caller caller) {
+        Subcommand named = words.isEmpty() ? null : Subcommand.find(words.get(0));
+        try {
+            return named == null ? runGeneral(words, caller) : run(named, words.subList(1, words.size()), caller);
+        } catch (IOException | RuntimeException problem) {
+            Failure failure = Failure.of(problem);
+            if (failure.exitCode() == Exit.OUTPUT_CLOSED) {
+                return Exit.OUTPUT_CLOSED;
+            }
+            caller.terminal().warn(failure.getMessage());
+            return named == Subcommand.RUN && failure.exitCode() != Exit.USAGE ? Exit.RUN_FAILED : failure.exitCode();
+        }
+    }
+
+    private static int run(Subcommand named, List<String> words, Caller caller) throws IOException {
+        Command command = named.create();
+        Parser parser = new Parser(named.word(), named.summary(), command.syntax());
+        Arguments arguments = parser.parse(words);
+        if (arguments.has(Option.HELP)) {
+            caller.terminal().print(parser.help());
+            return Exit.OK;
+        }
+        return command.run(arguments, caller);
+    }
+
+    private static int runGeneral(List<String> words, Caller caller) throws IOException {
+        String first = words.isEmpty() ? "help" : words.get(0);
+        if (first.equals("--version")) {
+            caller.terminal().println("Pintail " + Ducc.class.getPackage().getImplementationVersion());
+            return Exit.OK;
+        }
+        if (!List.of("help", "--help", "-h").contains(first)) {
+            throw unknown(first);
+        }
+        if (words.size() < 2) {
+            caller.terminal().print(overview());
+            return Exit.OK;
+        }
+        Subcommand topic = Subcommand.find(words.get(1));
+        if (topic == null) {
+            throw unknown(words.get(1));
+        }
+        return run(topic, List.of("--help"), caller);
+    }
+
+    private static Failure unknown(String word) {
+        List<String> known =
+                Arrays.stream(Subcommand.values()).map(Subcommand::word).toList();
+        return Failure.usage(
+                "unknown command '" + word + "': " + Spelling.hint(word, known, "`ducc --help` lists them"));
+    }
+
+    private static String overview() {
+        Table commands = new Table();
+        for (Subcommand command : Subcommand.values()) {
+            commands.row(command.word(), command.summary());
+        }
+        return """
+                Usage: ducc COMMAND [options]
+
+                Pintail runs jobs and programs on a cluster of Linux machines.
+
+                Commands:
+                %s
+                Examples:
+                  ducc demo
+                  ducc submit --glob '*.csv' --wait -- gzip -k {}
+                  ducc results last
+
+                `ducc COMMAND --help` shows a command's options and examples; `ducc --version` the version.
+                The cluster is found by DUCC_URL and DUCC_TOKEN, else the state folder DUCC_STATE, else this
+                machine's agent, else ~/.local/state/ducc.
+                """.formatted(commands.toString().indent(2));
+    }
+}

@@ -1,0 +1,85 @@
+package pintail.cli;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import pintail.cli.cluster.DownCommand;
+import pintail.cli.cluster.InfoCommand;
+import pintail.cli.cluster.NodesCommand;
+import pintail.cli.cluster.TokenCommand;
+import pintail.cli.cluster.UpCommand;
+import pintail.cli.demo.DemoCommand;
+import pintail.cli.submit.ModifyCommand;
+import pintail.cli.submit.RetryCommand;
+import pintail.cli.submit.RunCommand;
+import pintail.cli.submit.SubmitCommand;
+import pintail.cli.syntax.Command;
+import pintail.cli.work.CancelCommand;
+import pintail.cli.work.ListCommand;
+import pintail.cli.work.LogsCommand;
+import pintail.cli.work.ResultsCommand;
+import pintail.cli.work.StatusCommand;
+import pintail.cli.work.WaitCommand;
+
+/** Every subcommand, in the order of the help. Only the one that is named gets built, which keeps start-up short. */
+enum Subcommand {
+    DEMO("Start a local cluster if none runs, and watch it run a real job"),
+    UP("Start a cluster on this machine, or whichever part of it is not running"),
+    DOWN("Stop this machine's cluster and all its work"),
+    INFO("Show the cluster's address, version and daemons"),
+    TOKEN("Print a bearer token for the REST API"),
+    NODES("Show the nodes and what they have free"),
+    RUN("Run one program in a share of a node, attached to this terminal"),
+    SUBMIT("Submit a job that runs a program over many items"),
+    LIST("List work, newest first"),
+    STATUS("Show one work and its processes"),
+    WAIT("Wait for work to end; exits 0 only if it succeeded"),
+    RESULTS("Print the output of a job's items, in item order"),
+    LOGS("Print the logs of a work's processes"),
+    CANCEL("Cancel work, or stop one of its processes"),
+    MODIFY("Change the options of work that has not ended"),
+    RETRY("Submit a new job of the items that failed or never ran");
+
+    private final String summary;
+
+    Subcommand(String summary) {
+        this.summary = summary;
+    }
+
+    static @Nullable Subcommand find(String word) {
+        for (Subcommand command : values()) {
+            if (command.word().equals(word)) {
+                return command;
+            }
+        }
+        return null;
+    }
+
+    String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    String summary() {
+        return summary;
+    }
+
+    Command create() {
+        return switch (this) {
+            case DEMO -> new DemoCommand();
+            case UP -> new UpCommand();
+            case DOWN -> new DownCommand();
+            case INFO -> new InfoCommand();
+            case TOKEN -> new TokenCommand();
+            case NODES -> new NodesCommand();
+            case RUN -> new RunCommand();
+            case SUBMIT -> new SubmitCommand();
+            case LIST -> new ListCommand();
+            case STATUS -> new StatusCommand();
+            case WAIT -> new WaitCommand();
+            case RESULTS -> new ResultsCommand();
+            case LOGS -> new LogsCommand();
+            case CANCEL -> new CancelCommand();
+            case MODIFY -> new ModifyCommand();
+            case RETRY -> new RetryCommand();
+        };
+    }
+}

@@ -1,0 +1,6 @@
+package pintail.cli.client;
+
+import pintail.protocol.Secret;
+
+/** Where the head listens, and what proves who the caller is. */
+public record Access(String url, Secret token) {}

@@ -1,0 +1,62 @@
+package pintail.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Folders;
+import pintail.protocol.Json;
+import pintail.protocol.api.Admission;
+import tools.jackson.core.JacksonException;
+
+/** The client's end of the socket that knows a local user by their peer credentials. */
+final class AdmissionSocket {
+    /** The kernel allows 107 bytes, and the JDK a little less. */
+    private static final int LONGEST_PATH = 100;
+
+    private AdmissionSocket() {}
+
+    static Access read(Path socket, Duration timeout) throws IOException {
+        if (socket.toString().getBytes(UTF_8).length <= LONGEST_PATH) {
+            return readDirectly(socket, timeout);
+        }
+        Path folder = Files.createTempDirectory("ducc");
+        try {
+            return readDirectly(Files.createSymbolicLink(folder.resolve("s"), socket), timeout);
+        } finally {
+            Folders.removeTree(folder);
+        }
+    }
+
+    private static Access readDirectly(Path socket, Duration timeout) throws IOException {
+        Deadline deadline = Deadline.after(timeout);
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket));
+                Selector selector = Selector.open()) {
+            channel.configureBlocking(false).register(selector, SelectionKey.OP_READ);
+            ByteBuffer buffer = ByteBuffer.allocate(4096);
+            while (channel.read(buffer.clear()) >= 0) {
+                line.write(buffer.array(), 0, buffer.position());
+                if (deadline.passed()) {
+                    throw new IOException("timed out");
+                }
+                selector.select(ready -> {}, deadline.cap(timeout).toMillis() + 1);
+            }
+        }
+        try {
+            Admission admission = Json.read(line.toString(UTF_8), Admission.class);
+            return new Access(admission.url(), admission.token());
+        } catch (JacksonException cutShort) {
+            throw new IOException("its socket gave no token", cutShort);
+        }
+    }
+}

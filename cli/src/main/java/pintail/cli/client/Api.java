@@ -1,0 +1,159 @@
+package pintail.cli.client;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import pintail.cli.shell.Backoff;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.Terminal;
+
+/** Sends requests to a cluster's head, and repeats them while that can help. Safe for several threads. */
+public final class Api {
+    private static final Duration ADMISSION_TIMEOUT = Duration.ofSeconds(10);
+    /** Longer than any wait that the head makes before it answers. */
+    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(90);
+    /** Lets a request that starts at the deadline still get its answer. */
+    private static final Duration LAST_CHANCE = Duration.ofSeconds(2);
+
+    private static final Duration BUSY_LIMIT = Duration.ofSeconds(20);
+    /** How long to try to learn the fate of a submission whose answer was lost. */
+    private static final Duration DOUBT_LIMIT = Duration.ofSeconds(30);
+
+    private final ClusterAddress address;
+    private final Terminal terminal;
+    private final AtomicBoolean outageTold = new AtomicBoolean();
+    private volatile @Nullable Access access;
+    private volatile @Nullable Deadline patience;
+    private volatile boolean answeredBefore;
+    private volatile boolean submissionInDoubt;
+
+    public Api(ClusterAddress address, Terminal terminal) {
+        this.address = address;
+        this.terminal = terminal;
+    }
+
+    public static Api of(Caller caller) {
+        return new Api(ClusterAddress.of(caller), caller.terminal());
+    }
+
+    /** From now on, requests wait for a head that is away, until the deadline. */
+    public void rideOutRestarts(Deadline deadline) {
+        patience = deadline;
+    }
+
+    /** Whether work may exist although the request for it failed. */
+    public boolean submissionInDoubt() {
+        return submissionInDoubt;
+    }
+
+    public Access access() {
+        try {
+            return admit();
+        } catch (IOException silent) {
+            throw unreachable(silent);
+        }
+    }
+
+    /** Returns a successful answer; throws the head's {@code Refusal} for any other. */
+    public Response send(Request request) {
+        Backoff backoff = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
+        Deadline busy = null;
+        Deadline doubt = null;
+        while (true) {
+            try {
+                Response response = attempt(request);
+                if (response.status() < 300) {
+                    outageTold.set(false);
+                    return response;
+                }
+                busy = requireNonNullElse(busy, Deadline.after(BUSY_LIMIT));
+                boolean waitsForHead = patience != null && !request.viaNode();
+                if (response.status() != 503 || (busy.passed() && !waitsForHead)) {
+                    throw response.refusal();
+                }
+            } catch (IOException silent) {
+                access = null;
+                busy = null;
+                if (doubt == null && silent instanceof Http.Broken && request.idempotencyKey() != null) {
+                    doubt = Deadline.after(DOUBT_LIMIT);
+                }
+                bearOutage(silent, doubt);
+            }
+            Deadline deadline = patience;
+            if (deadline != null && deadline.passed()) {
+                throw new Failure(Exit.TIMED_OUT, "the timeout passed while the head was not answering");
+            }
+            Deadline.pause(backoff.next());
+        }
+    }
+
+    /** Follows a list's pages until it has {@code most} entries or there are no more. */
+    public <T> Listing<T> list(Request first, Class<T[]> pageType, int most) {
+        List<T> entries = new ArrayList<>();
+        Optional<Request> next = Optional.of(first);
+        while (next.isPresent() && entries.size() < most) {
+            Response page = send(next.get());
+            entries.addAll(Arrays.asList(page.as(pageType)));
+            next = page.nextQuery().map(first::withQuery);
+        }
+        return new Listing<>(
+                entries.subList(0, Math.min(most, entries.size())), next.isPresent() || entries.size() > most);
+    }
+
+    public record Listing<T>(List<T> entries, boolean more) {}
+
+    private Response attempt(Request request) throws IOException {
+        boolean tokenIsOld = access != null;
+        Response response = Http.exchange(admit(), request, timeout(ANSWER_TIMEOUT));
+        answeredBefore = true;
+        if (response.status() == 401 && tokenIsOld) {
+            access = null;
+            return Http.exchange(admit(), request, timeout(ANSWER_TIMEOUT));
+        }
+        return response;
+    }
+
+    private Access admit() throws IOException {
+        Access known = access;
+        if (known == null) {
+            known = address.admit(timeout(ADMISSION_TIMEOUT));
+            access = known;
+        }
+        return known;
+    }
+
+    private Duration timeout(Duration usual) {
+        Deadline deadline = patience;
+        return deadline == null ? usual : deadline.cap(usual).plus(LAST_CHANCE);
+    }
+
+    private void bearOutage(IOException cause, @Nullable Deadline doubt) {
+        if (doubt != null && doubt.passed()) {
+            submissionInDoubt = true;
+            throw new Failure(
+                    Exit.UNREACHABLE,
+                    "the head stopped answering, and may have accepted the work: run `ducc up`, then `ducc list`");
+        }
+        if (doubt == null && (patience == null || !address.expectedBack(answeredBefore))) {
+            throw unreachable(cause);
+        }
+        if (!outageTold.getAndSet(true)) {
+            terminal.warn("the head is not answering; waiting for it to come back");
+        }
+    }
+
+    private Failure unreachable(IOException cause) {
+        return new Failure(
+                Exit.UNREACHABLE, address.unreachable(Failure.of(cause).getMessage()));
+    }
+}

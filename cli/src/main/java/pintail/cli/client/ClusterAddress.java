@@ -1,0 +1,104 @@
+package pintail.cli.client;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
+import pintail.protocol.Secret;
+import pintail.protocol.state.StateFolder;
+
+/** One of the ways to find a cluster. */
+public sealed interface ClusterAddress {
+    Path AGENT_SOCKET = Path.of("/run/ducc/agent.sock");
+
+    static ClusterAddress of(Caller caller) {
+        Optional<String> url = caller.variable("DUCC_URL");
+        if (url.isPresent()) {
+            return Remote.of(url.get(), caller.variable("DUCC_TOKEN").orElse(""));
+        }
+        return caller.variable("DUCC_STATE").isEmpty() && Files.exists(AGENT_SOCKET)
+                ? new Agent(AGENT_SOCKET)
+                : new Local(stateFolder(caller));
+    }
+
+    static Path stateFolder(Caller caller) {
+        return caller.variable("DUCC_STATE")
+                .map(caller.folder()::resolve)
+                .orElseGet(() -> caller.home().resolve(".local/state/ducc"));
+    }
+
+    Access admit(Duration timeout) throws IOException;
+
+    /** Whether a head that does not answer is worth waiting for. */
+    boolean expectedBack(boolean answeredBefore);
+
+    /** The line for a cluster that does not answer. */
+    String unreachable(String cause);
+
+    record Remote(Access access) implements ClusterAddress {
+        static Remote of(String url, String token) {
+            String base = url.strip().replaceFirst("/+$", "");
+            if (!base.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/[\\w./~-]*)?")) {
+                throw Failure.usage("DUCC_URL is '" + url + "': write it like http://127.0.0.1:42133");
+            }
+            if (!token.strip().matches("\\p{Graph}+")) {
+                throw Failure.usage("DUCC_URL is set, so DUCC_TOKEN must hold a token from `ducc token`");
+            }
+            return new Remote(new Access(base, new Secret(token.strip())));
+        }
+
+        @Override
+        public Access admit(Duration timeout) {
+            return access;
+        }
+
+        @Override
+        public boolean expectedBack(boolean answeredBefore) {
+            return answeredBefore;
+        }
+
+        @Override
+        public String unreachable(String cause) {
+            return "no cluster answers at " + access.url() + " (" + cause + "): check DUCC_URL, or run `ducc up` there";
+        }
+    }
+
+    record Local(Path folder) implements ClusterAddress {
+        @Override
+        public Access admit(Duration timeout) throws IOException {
+            return AdmissionSocket.read(folder.resolve(StateFolder.SOCKET), timeout);
+        }
+
+        /** The record of the ports outlives a crash, but not {@code ducc down}. */
+        @Override
+        public boolean expectedBack(boolean answeredBefore) {
+            return Files.exists(folder.resolve(StateFolder.PORTS));
+        }
+
+        @Override
+        public String unreachable(String cause) {
+            return "no cluster answers in " + folder + " (" + cause + "): start one with `ducc up`";
+        }
+    }
+
+    record Agent(Path socket) implements ClusterAddress {
+        @Override
+        public Access admit(Duration timeout) throws IOException {
+            return AdmissionSocket.read(socket, timeout);
+        }
+
+        @Override
+        public boolean expectedBack(boolean answeredBefore) {
+            return answeredBefore;
+        }
+
+        @Override
+        public String unreachable(String cause) {
+            return "no cluster answers through " + socket + " (" + cause
+                    + "): tell its administrator, or set DUCC_STATE and run `ducc up` for one of your own";
+        }
+    }
+}

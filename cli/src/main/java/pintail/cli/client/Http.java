@@ -1,0 +1,79 @@
+package pintail.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Json;
+
+/** One exchange with the head. */
+final class Http {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+    /** The connection was made, so the request may have been carried out. */
+    static final class Broken extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        Broken(IOException cause) {
+            super(cause.getMessage(), cause);
+        }
+    }
+
+    private Http() {}
+
+    static Response exchange(Access access, Request request, Duration timeout) throws IOException {
+        HttpURLConnection connection = (HttpURLConnection)
+                URI.create(access.url() + "/api/v1" + request.target()).toURL().openConnection(Proxy.NO_PROXY);
+        connection.setConnectTimeout((int) Math.min(CONNECT_TIMEOUT.toMillis(), timeout.toMillis()));
+        connection.setReadTimeout((int) timeout.toMillis());
+        connection.setInstanceFollowRedirects(false);
+        connection.setRequestProperty(
+                "Authorization", "Bearer " + access.token().value());
+        connection.setRequestProperty("Accept", "application/json, application/problem+json");
+        if (request.method().equals("PATCH")) {
+            // HttpURLConnection refuses this method.
+            connection.setRequestMethod("POST");
+            connection.setRequestProperty("X-HTTP-Method-Override", "PATCH");
+        } else {
+            connection.setRequestMethod(request.method());
+        }
+        if (request.idempotencyKey() != null) {
+            connection.setRequestProperty(
+                    "Idempotency-Key", request.idempotencyKey().toString());
+        }
+        if (request.body() != null) {
+            connection.setRequestProperty("Content-Type", "application/json");
+            connection.setDoOutput(true);
+        }
+        connection.connect();
+        try {
+            return converse(connection, request.body());
+        } catch (IOException broken) {
+            throw new Broken(broken);
+        }
+    }
+
+    private static Response converse(HttpURLConnection connection, @Nullable Object body) throws IOException {
+        if (body != null) {
+            try (OutputStream out = connection.getOutputStream()) {
+                out.write(Json.MAPPER.writeValueAsBytes(body));
+            }
+        }
+        int status = connection.getResponseCode();
+        try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
+            byte[] answer = in == null ? new byte[0] : in.readAllBytes();
+            if (status < 400 && answer.length < connection.getContentLengthLong()) {
+                throw new IOException("the answer was cut short");
+            }
+            return new Response(
+                    status, new String(answer, UTF_8), requireNonNullElse(connection.getHeaderField("Link"), ""));
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package pintail.cli.client;
+
+import java.util.Optional;
+import java.util.regex.Pattern;
+import pintail.cli.shell.Failure;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import tools.jackson.core.JacksonException;
+
+/** The head's answer; {@code link} is its Link header, or empty. */
+public record Response(int status, String body, String link) {
+    private static final Pattern NEXT = Pattern.compile("<[^>?]*\\?([^>]*)>\\s*;\\s*rel=\"?next\"?");
+
+    public <T> T as(Class<T> type) {
+        try {
+            return Json.read(body, type);
+        } catch (JacksonException unexpected) {
+            throw Failure.failed("the server's answer is not Pintail's: " + unexpected.getOriginalMessage());
+        }
+    }
+
+    /** Only the query is taken from the link, so that the token goes to no other address. */
+    Optional<String> nextQuery() {
+        return NEXT.matcher(link).results().map(next -> next.group(1)).findFirst();
+    }
+
+    Refusal refusal() {
+        Refusal.Code code = switch (status) {
+            case 401, 403 -> Refusal.Code.FORBIDDEN;
+            case 404 -> Refusal.Code.NOT_FOUND;
+            case 409 -> Refusal.Code.CONFLICT;
+            case 413 -> Refusal.Code.TOO_LARGE;
+            case 503 -> Refusal.Code.UNAVAILABLE;
+            default -> Refusal.Code.INVALID;
+        };
+        return new Refusal(code, detail());
+    }
+
+    private String detail() {
+        String otherwise = "the server answered with HTTP status " + status;
+        try {
+            return Json.MAPPER.readTree(body).path("detail").stringValue(otherwise);
+        } catch (JacksonException notAProblemDocument) {
+            return otherwise;
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package pintail.cli.client;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import pintail.cli.shell.Caller;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.LogsRequest;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.files.InputChunk;
+import pintail.protocol.files.LogPage;
+import pintail.protocol.files.ResultsPage;
+import pintail.protocol.work.ItemResult;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The routes under {@code /api/v1/work}. */
+public record WorkApi(Api api) {
+    private static final int WORK_PAGE = 200;
+    private static final int RESULTS_PAGE = 10_000;
+
+    public static WorkApi of(Caller caller) {
+        return new WorkApi(Api.of(caller));
+    }
+
+    public WorkView submit(ObjectNode options) {
+        return view(Request.create("/work", options));
+    }
+
+    public WorkView retry(WorkId id, ObjectNode options) {
+        return view(Request.create("/work/" + id + "/retry", options));
+    }
+
+    public WorkView modify(WorkId id, ObjectNode options) {
+        return view(Request.patch("/work/" + id, options));
+    }
+
+    public WorkView cancel(WorkId id, @Nullable Integer process, @Nullable String reason) {
+        return view(Request.delete("/work/" + id).with("process", process).with("reason", reason));
+    }
+
+    /** For administrators. Returns when all work has ended, or the head has waited long enough. */
+    public void cancelAll() {
+        api.send(Request.delete("/work"));
+    }
+
+    public WorkView find(String idOrLast) {
+        return view(Request.get("/work/" + idOrLast));
+    }
+
+    public WorkId resolve(String idOrLast) {
+        return idOrLast.equals("last") ? find(idOrLast).id() : new WorkId(Long.parseLong(idOrLast));
+    }
+
+    /** Answers as soon as the work is Completed, else after the wait. */
+    public WorkView await(WorkId id, Duration wait) {
+        return view(Request.get("/work/" + id).with("wait", Math.max(1, wait.toMillis()) + "ms"));
+    }
+
+    public Api.Listing<WorkView> list(boolean everyones, int most) {
+        Request first = Request.get("/work").with("all", everyones).with("limit", Math.min(most, WORK_PAGE));
+        return api.list(first, WorkView[].class, most);
+    }
+
+    /** Hands over each page in turn, and returns the last for its totals. */
+    public ResultsPage results(WorkId id, boolean failedOnly, Consumer<List<ItemResult>> reader) {
+        long from = 0;
+        while (true) {
+            Request request = Request.get("/work/" + id + "/results")
+                    .with("from", from)
+                    .with("limit", RESULTS_PAGE)
+                    .with("failed", failedOnly);
+            ResultsPage page = api.send(request.throughNode()).as(ResultsPage.class);
+            reader.accept(page.results());
+            if (page.next() == null) {
+                return page;
+            }
+            from = page.next();
+        }
+    }
+
+    public LogPage logs(WorkId id, SortedMap<String, Long> offsets) {
+        return api.send(Request.post("/work/" + id + "/logs", new LogsRequest(offsets))
+                        .throughNode())
+                .as(LogPage.class);
+    }
+
+    public InputChunk.Taken input(WorkId id, InputChunk chunk) {
+        return api.send(Request.post("/work/" + id + "/input", chunk).throughNode())
+                .as(InputChunk.Taken.class);
+    }
+
+    private WorkView view(Request request) {
+        return api.send(request).as(WorkView.class);
+    }
+}

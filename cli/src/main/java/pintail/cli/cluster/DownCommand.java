@@ -1,0 +1,70 @@
+package pintail.cli.cluster;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import pintail.cli.client.Api;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.Refusal;
+
+public final class DownCommand implements Command {
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.NONE, List.of(), """
+                ducc down
+                DUCC_STATE=/tmp/trial ducc down
+
+                Unfinished work is cancelled. Settings, history and logs stay.
+                """);
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) throws IOException {
+        LocalState state = LocalState.of(caller);
+        boolean used = state.isClaimed() || Files.exists(state.head().lock());
+        Optional<FileChannel> lock = used ? state.lock() : Optional.empty();
+        boolean ran = false;
+        if (lock.isPresent()) {
+            try {
+                state.refuseIfForeign();
+                ran = stop(state, caller);
+            } finally {
+                lock.get().close();
+            }
+        }
+        caller.terminal().println(ran ? "Pintail is down" : "No cluster is running in " + state.folder());
+        return Exit.OK;
+    }
+
+    /** Returns whether any daemon was running. */
+    private static boolean stop(LocalState state, Caller caller) throws IOException {
+        List<LocalAgent> agents = state.agents();
+        List<Daemon> daemons = agents.stream().map(LocalAgent::daemon).toList();
+        boolean ran = state.head().alive() || daemons.stream().anyMatch(Daemon::alive);
+        if (state.headAnswers()) {
+            try {
+                new WorkApi(new Api(state.address(), caller.terminal())).cancelAll();
+            } catch (Refusal | Failure problem) {
+                caller.terminal()
+                        .warn("the head did not cancel its work, whose processes are ended anyway: "
+                                + problem.getMessage());
+            }
+        }
+        try {
+            Daemon.stop(daemons);
+            new Launcher(caller).sweep(agents);
+        } finally {
+            Daemon.stop(List.of(state.head()));
+        }
+        state.release();
+        return ran;
+    }
+}

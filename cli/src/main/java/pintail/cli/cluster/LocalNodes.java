@@ -1,0 +1,210 @@
+package pintail.cli.cluster;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import pintail.cli.client.ClusterApi;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.Folders;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.units.Durations;
+
+/** Starts, restarts and removes the local agents n1, n2... until they match the settings. */
+final class LocalNodes {
+    private static final Duration READY_WAIT = Duration.ofMinutes(2);
+    private static final Duration RESIZE_WAIT = Duration.ofSeconds(10);
+
+    private record Wanted(LocalAgent agent, AgentConfig config) {}
+
+    private final LocalState state;
+    private final Launcher launcher;
+    private final ClusterApi cluster;
+    private final Undo undo;
+    private final List<Launcher.Launch> launches = new ArrayList<>();
+    /** Nodes whose measured memory is about to change, so the head's present figure is the old agent's. */
+    private final Set<NodeName> resized = new HashSet<>();
+
+    LocalNodes(LocalState state, Launcher launcher, ClusterApi cluster, Undo undo) {
+        this.state = state;
+        this.launcher = launcher;
+        this.cluster = cluster;
+        this.undo = undo;
+    }
+
+    List<NodeView> match(Settings settings) throws IOException {
+        List<Wanted> wanted = IntStream.range(0, settings.count(Setting.LOCAL_NODES))
+                .mapToObj(index -> want(settings, index))
+                .toList();
+        List<LocalAgent> surplus = new ArrayList<>(state.agents());
+        wanted.forEach(node -> surplus.remove(node.agent()));
+        List<NodeView> before = cluster.nodes();
+        retire(surplus, before);
+        for (Wanted node : wanted) {
+            ensureRunning(node);
+        }
+        List<NodeView> nodes = awaitReady(wanted, before);
+        for (LocalAgent agent : surplus) {
+            Folders.removeTree(agent.daemon().folder());
+        }
+        return nodes;
+    }
+
+    private Wanted want(Settings settings, int index) {
+        SortedMap<String, Long> capacity = new TreeMap<>();
+        if (!settings.text(Setting.LOCAL_MEMORY).isEmpty()) {
+            capacity.put(Resources.MEMORY, settings.size(Setting.LOCAL_MEMORY));
+        }
+        if (!settings.text(Setting.LOCAL_CPUS).isEmpty()) {
+            capacity.put(Resources.CPUS, Cpus.parse(settings.text(Setting.LOCAL_CPUS)));
+        }
+        if (!settings.text(Setting.LOCAL_GPUS).isEmpty()) {
+            capacity.put(Resources.GPUS, (long) settings.count(Setting.LOCAL_GPUS));
+        }
+        NodeName name = new NodeName("n" + (index + 1));
+        return new Wanted(
+                state.agent(name),
+                new AgentConfig(
+                        name,
+                        cluster.credential(name),
+                        capacity,
+                        new TreeMap<>(),
+                        index,
+                        settings.count(Setting.LOCAL_NODES),
+                        settings.enabled(Setting.CGROUPS)));
+    }
+
+    private void retire(List<LocalAgent> surplus, List<NodeView> nodes) throws IOException {
+        for (LocalAgent agent : surplus) {
+            int shares = find(nodes, agent.name()).map(NodeView::shares).orElse(0);
+            if (shares > 0) {
+                throw Failure.failed("node " + agent.name() + " cannot be removed while it has "
+                        + Counts.of(shares, "share") + ": wait for its work, or cancel it");
+            }
+        }
+        for (LocalAgent agent : surplus) {
+            stopIfRunning(agent);
+            // Before the sweep, because the head refuses if work has been placed there in the meantime.
+            cluster.forget(agent.name());
+        }
+        launcher.sweep(surplus);
+    }
+
+    private void ensureRunning(Wanted node) throws IOException {
+        LocalAgent agent = node.agent();
+        Optional<AgentConfig> old = agent.config();
+        if (agent.daemon().alive() && old.isPresent() && sameButForCredential(old.get(), node.config())) {
+            return;
+        }
+        if (old.isPresent() && dividesMemoryAnew(old.get(), node.config())) {
+            resized.add(agent.name());
+        }
+        stopIfRunning(agent);
+        boolean isNew = !Files.exists(agent.daemon().folder());
+        agent.configure(node.config());
+        if (old.isPresent()) {
+            undo.add(() -> agent.configure(old.get()));
+        } else if (isNew) {
+            undo.add(() -> discard(agent));
+        }
+        Launcher.Launch launch = launcher.agent(agent);
+        launches.add(launch);
+        undo.add(() -> Daemon.end(List.of(launch.process().toHandle())));
+    }
+
+    /** Its shares keep running, and the next agent takes them over. */
+    private void stopIfRunning(LocalAgent agent) {
+        if (agent.daemon().alive()) {
+            Daemon.stop(List.of(agent.daemon()));
+            undo.add(() -> launcher.agent(agent));
+        }
+    }
+
+    private void discard(LocalAgent agent) throws IOException {
+        launcher.sweep(List.of(agent));
+        Folders.removeTree(agent.daemon().folder());
+        cluster.forget(agent.name());
+    }
+
+    private static boolean sameButForCredential(AgentConfig old, AgentConfig next) {
+        BrokerAccess broker = new BrokerAccess(
+                next.broker().url(), next.broker().cluster(), old.broker().credential());
+        return old.equals(new AgentConfig(
+                next.name(),
+                broker,
+                next.capacity(),
+                next.attributes(),
+                next.nodeIndex(),
+                next.nodesOnMachine(),
+                next.cgroups()));
+    }
+
+    private static boolean dividesMemoryAnew(AgentConfig old, AgentConfig next) {
+        return !next.capacity().containsKey(Resources.MEMORY)
+                && (old.capacity().containsKey(Resources.MEMORY) || old.nodesOnMachine() != next.nodesOnMachine());
+    }
+
+    private List<NodeView> awaitReady(List<Wanted> wanted, List<NodeView> before) {
+        Deadline deadline = Deadline.after(READY_WAIT);
+        Deadline resizing = Deadline.after(RESIZE_WAIT);
+        while (true) {
+            launches.forEach(Launcher.Launch::failIfEnded);
+            List<NodeView> nodes = cluster.nodes();
+            Optional<LocalAgent> late = wanted.stream()
+                    .filter(node -> !isReady(node, nodes) || (!resizing.passed() && showsOldSize(node, before, nodes)))
+                    .map(Wanted::agent)
+                    .findFirst();
+            if (late.isEmpty()) {
+                return nodes;
+            }
+            if (deadline.passed()) {
+                throw Failure.failed(
+                        "node " + late.get().name() + " has not come up within " + Durations.format(READY_WAIT)
+                                + ": see " + late.get().daemon().log());
+            }
+            Deadline.pause(Duration.ofMillis(100));
+        }
+    }
+
+    private static boolean isReady(Wanted wanted, List<NodeView> nodes) {
+        NodeView node = find(nodes, wanted.agent().name()).orElse(null);
+        if (node == null
+                || node.state() != NodeView.State.UP
+                || !wanted.agent().daemon().alive()) {
+            return false;
+        }
+        Resources offered = Resources.of(
+                        node.memoryBytes(), Cpus.parse(node.cpus().toPlainString()))
+                .with(Resources.GPUS, node.gpus());
+        return wanted.config().capacity().entrySet().stream()
+                .allMatch(size -> offered.get(size.getKey()) == size.getValue());
+    }
+
+    private boolean showsOldSize(Wanted wanted, List<NodeView> before, List<NodeView> now) {
+        NodeName name = wanted.agent().name();
+        return resized.contains(name)
+                && find(before, name)
+                        .map(NodeView::memoryBytes)
+                        .equals(find(now, name).map(NodeView::memoryBytes));
+    }
+
+    private static Optional<NodeView> find(List<NodeView> nodes, NodeName name) {
+        return nodes.stream().filter(node -> node.name().equals(name)).findFirst();
+    }
+}

@@ -1,0 +1,127 @@
+package pintail.cli.cluster;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import pintail.cli.client.ClusterAddress;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.Folders;
+import pintail.protocol.NodeName;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.state.StateFolder;
+
+/** The state folder of a cluster on this machine. */
+record LocalState(Path folder) {
+    /** Names the machine whose daemons use the folder, which may be on a shared file system. */
+    private static final String HOST = "host";
+
+    private static final String LOCK = "command.lock";
+
+    static LocalState of(Caller caller) {
+        return new LocalState(ClusterAddress.stateFolder(caller));
+    }
+
+    Path file(String name) {
+        return folder.resolve(name);
+    }
+
+    ClusterAddress address() {
+        return new ClusterAddress.Local(folder);
+    }
+
+    boolean headAnswers() {
+        try {
+            address().admit(Duration.ofSeconds(5));
+            return true;
+        } catch (IOException silent) {
+            return false;
+        }
+    }
+
+    Daemon head() {
+        return new Daemon(
+                "the head",
+                folder,
+                file(StateFolder.HEAD_LOCK),
+                file(StateFolder.LOGS).resolve("head.log"));
+    }
+
+    LocalAgent agent(NodeName name) {
+        Path home = file(StateFolder.AGENTS).resolve(name.value());
+        Path log = file(StateFolder.LOGS).resolve("agent-" + name + ".log");
+        return new LocalAgent(name, new Daemon("agent " + name, home, home.resolve(AgentConfig.LOCK), log));
+    }
+
+    /** Every agent that has been set up here, running or not, with n2 before n10. */
+    List<LocalAgent> agents() throws IOException {
+        Path agents = file(StateFolder.AGENTS);
+        return (Files.isReadable(agents) ? Folders.list(agents) : List.<Path>of())
+                .stream()
+                        .filter(home -> Files.exists(home.resolve(AgentConfig.FILE)))
+                        .map(home -> home.getFileName().toString())
+                        .sorted(Comparator.comparingInt(String::length))
+                        .map(name -> agent(new NodeName(name)))
+                        .toList();
+    }
+
+    /** Waits for any other {@code up} or {@code down}. Empty if that one removed the folder. */
+    Optional<FileChannel> lock() throws IOException {
+        try {
+            FileChannel channel = FileChannel.open(
+                    file(LOCK), Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), PrivateFiles.OWNER_ONLY);
+            Object opened = lockFileKey();
+            channel.lock();
+            if (Files.exists(file(LOCK)) && opened.equals(lockFileKey())) {
+                return Optional.of(channel);
+            }
+            channel.close();
+            return Optional.empty();
+        } catch (NoSuchFileException removed) {
+            return Optional.empty();
+        }
+    }
+
+    private Object lockFileKey() throws IOException {
+        return Files.readAttributes(file(LOCK), BasicFileAttributes.class).fileKey();
+    }
+
+    boolean holdsOnlyTheLock() throws IOException {
+        return Folders.list(folder).equals(List.of(file(LOCK)));
+    }
+
+    boolean isClaimed() {
+        return Files.exists(file(HOST));
+    }
+
+    /** Another host's locks and pids mean nothing here. */
+    void refuseIfForeign() throws IOException {
+        String holder = isClaimed() ? Files.readString(file(HOST)).strip() : "";
+        if (!holder.isEmpty() && !holder.equals(hostName())) {
+            throw Failure.failed("the state folder " + folder + " is held by the host " + holder
+                    + ": run this command there, or remove " + file(HOST) + " if that host is gone for good");
+        }
+    }
+
+    void claim() throws IOException {
+        Files.writeString(file(HOST), hostName() + "\n");
+    }
+
+    void release() throws IOException {
+        Files.deleteIfExists(file(StateFolder.PORTS));
+        Files.deleteIfExists(file(HOST));
+    }
+
+    private static String hostName() throws IOException {
+        return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
+    }
+}

@@ -1,0 +1,48 @@
+package pintail.cli.cluster;
+
+import java.util.List;
+import pintail.cli.client.Api;
+import pintail.cli.client.ClusterApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Table;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.units.Sizes;
+
+public final class NodesCommand implements Command {
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.NONE, List.of(Option.JSON), """
+                ducc nodes
+                ducc nodes --json | jq 'map(.free_cpus) | add'
+                """);
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        List<NodeView> nodes = new ClusterApi(Api.of(caller)).nodes();
+        if (arguments.has(Option.JSON)) {
+            caller.terminal().printJson(nodes);
+            return Exit.OK;
+        }
+        Table table =
+                new Table().row("NODE", "STATE", "FREE MEMORY", "FREE CPUS", "FREE GPUS", "SHARES", "ENFORCEMENT");
+        for (NodeView node : nodes) {
+            table.row(
+                    node.name(),
+                    node.state(),
+                    Sizes.format(node.freeMemoryBytes()) + " of " + Sizes.format(node.memoryBytes()),
+                    node.freeCpus().toPlainString() + " of " + node.cpus().toPlainString(),
+                    node.freeGpus() + " of " + node.gpus(),
+                    node.shares(),
+                    node.enforcement());
+        }
+        caller.terminal().print(table.toString());
+        NodesText.warnOfNotes(nodes, caller.terminal());
+        return Exit.OK;
+    }
+}

@@ -1,0 +1,43 @@
+package pintail.cli.cluster;
+
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+import pintail.cli.shell.Terminal;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Sizes;
+
+/** Nodes, in words. */
+public final class NodesText {
+    private NodesText() {}
+
+    /** What the nodes that are up offer together. */
+    public static String summary(List<NodeView> nodes) {
+        List<NodeView> up =
+                nodes.stream().filter(node -> node.state() == NodeView.State.UP).toList();
+        String down = up.size() == nodes.size() ? "" : "; " + (nodes.size() - up.size()) + " down";
+        if (up.isEmpty()) {
+            return "no node is up" + down;
+        }
+        BigDecimal cpus = up.stream().map(NodeView::cpus).reduce(BigDecimal.ZERO, BigDecimal::add);
+        return Counts.of(up.size(), "node") + " up with "
+                + Sizes.format(up.stream().mapToLong(NodeView::memoryBytes).sum()) + " of memory, "
+                + cpus.stripTrailingZeros().toPlainString() + (cpus.compareTo(BigDecimal.ONE) == 0 ? " CPU" : " CPUs")
+                + " and " + Counts.of(up.stream().mapToLong(NodeView::gpus).sum(), "GPU") + down;
+    }
+
+    /** Nodes on one machine tend to have the same note, which is then given once. */
+    static void warnOfNotes(List<NodeView> nodes, Terminal terminal) {
+        nodes.stream()
+                .filter(node -> !node.note().isEmpty())
+                .collect(Collectors.groupingBy(
+                        NodeView::note,
+                        LinkedHashMap::new,
+                        Collectors.mapping(node -> node.name().value(), joining(", "))))
+                .forEach((note, names) -> terminal.warn(names + ": " + note));
+    }
+}

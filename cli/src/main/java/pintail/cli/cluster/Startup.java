@@ -1,0 +1,161 @@
+package pintail.cli.cluster;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import pintail.cli.client.Api;
+import pintail.cli.client.ClusterApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.Folders;
+import pintail.cli.shell.Terminal;
+import pintail.cli.shell.TextFiles;
+import pintail.protocol.Refusal;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.state.StateFolder;
+import pintail.protocol.units.Durations;
+
+/** Brings a state folder's head and agents to what its settings say, or leaves everything as it was. */
+public final class Startup {
+    private static final Duration HEAD_WAIT = Duration.ofMinutes(3);
+    /** These are read by {@code ducc up}; the head reads the others. */
+    private static final Set<Setting> OF_AGENTS = EnumSet.of(
+            Setting.LOCAL_NODES, Setting.LOCAL_MEMORY, Setting.LOCAL_CPUS, Setting.LOCAL_GPUS, Setting.CGROUPS);
+
+    private final Terminal terminal;
+    private final LocalState state;
+    private final Launcher launcher;
+    private final ClusterApi cluster;
+    private final Undo undo = new Undo();
+
+    public Startup(Caller caller) {
+        this.terminal = caller.terminal();
+        this.state = LocalState.of(caller);
+        this.launcher = new Launcher(caller);
+        this.cluster = new ClusterApi(new Api(state.address(), terminal));
+    }
+
+    /** Returns the cluster's nodes once work can be placed on the local ones. */
+    public List<NodeView> up(Map<Setting, String> changes) throws IOException {
+        List<Path> made;
+        Optional<FileChannel> lock;
+        do {
+            made = PrivateFiles.createFolder(state.folder(), PrivateFiles.OPEN_FOLDER);
+            lock = state.lock();
+        } while (lock.isEmpty());
+        try {
+            state.refuseIfForeign();
+            planRemovalIfNew(made);
+            List<NodeView> nodes = start(changes);
+            warnOfWeaknesses(nodes);
+            return nodes;
+        } catch (IOException | RuntimeException problem) {
+            undo.run(terminal);
+            throw problem;
+        } finally {
+            lock.get().close();
+        }
+    }
+
+    private void planRemovalIfNew(List<Path> made) throws IOException {
+        if (state.holdsOnlyTheLock()) {
+            undo.add(() -> {
+                for (Path entry : Folders.list(state.folder())) {
+                    Folders.removeTree(entry);
+                }
+                Folders.removeIfEmpty(made);
+            });
+        }
+    }
+
+    private List<NodeView> start(Map<Setting, String> changes) throws IOException {
+        Path file = state.file(StateFolder.SETTINGS);
+        boolean existed = Files.exists(file);
+        String oldText = existed ? TextFiles.read(file) : "";
+        Settings before = parse(oldText);
+        String newText = SettingsText.merge(oldText, changes);
+        Settings settings = parse(newText);
+        if (!newText.equals(oldText)) {
+            PrivateFiles.replace(file, newText);
+            undo.add(existed ? () -> PrivateFiles.replace(file, oldText) : () -> Files.delete(file));
+        }
+        if (!state.isClaimed()) {
+            state.claim();
+            undo.add(() -> {
+                if (!state.head().alive()) {
+                    state.release();
+                }
+            });
+        }
+        boolean headRan = state.head().alive();
+        awaitHead(headRan ? null : startHead());
+        List<NodeView> nodes = new LocalNodes(state, launcher, cluster, undo).match(settings);
+        if (headRan) {
+            tellOfDeferred(before, settings);
+        }
+        return nodes;
+    }
+
+    private Settings parse(String text) {
+        try {
+            return Settings.parse(text);
+        } catch (Refusal bad) {
+            throw Failure.failed(state.file(StateFolder.SETTINGS) + ": " + bad.getMessage());
+        }
+    }
+
+    private Launcher.Launch startHead() throws IOException {
+        Launcher.Launch launch = launcher.head(state.head());
+        undo.add(() -> Daemon.end(List.of(launch.process().toHandle())));
+        return launch;
+    }
+
+    private void awaitHead(Launcher.@Nullable Launch launch) {
+        Daemon head = state.head();
+        boolean ready = Deadline.after(HEAD_WAIT).await(() -> {
+            if (launch != null) {
+                launch.failIfEnded();
+            } else if (!head.alive()) {
+                throw Failure.failed("the head has just stopped: run `ducc up` again, or see " + head.log());
+            }
+            return state.headAnswers();
+        });
+        if (!ready) {
+            throw Failure.failed("the head has not answered within " + Durations.format(HEAD_WAIT) + ": "
+                    + (launch == null ? "see " + head.log() : launch.lastWords()));
+        }
+    }
+
+    private void tellOfDeferred(Settings before, Settings after) {
+        String keys = Arrays.stream(Setting.values())
+                .filter(setting -> !OF_AGENTS.contains(setting))
+                .filter(setting -> !before.text(setting).equals(after.text(setting)))
+                .map(Setting::key)
+                .collect(joining(", "));
+        if (!keys.isEmpty()) {
+            terminal.warn("the head is already running, so the change of " + keys + " applies at its next start");
+        }
+    }
+
+    private void warnOfWeaknesses(List<NodeView> nodes) throws IOException {
+        NodesText.warnOfNotes(nodes, terminal);
+        if (Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0)) {
+            Obstacles.find(state.file(StateFolder.SOCKET), launcher.jar("agent"), Launcher.java())
+                    .forEach(terminal::warn);
+        }
+    }
+}

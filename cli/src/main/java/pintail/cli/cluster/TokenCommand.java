@@ -1,0 +1,33 @@
+package pintail.cli.cluster;
+
+import java.util.List;
+import pintail.cli.client.Access;
+import pintail.cli.client.Api;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.Json;
+
+public final class TokenCommand implements Command {
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.NONE, List.of(Option.JSON), """
+                export DUCC_TOKEN=$(ducc token)
+                echo "Authorization: Bearer $(ducc token)" | curl -H @- http://127.0.0.1:42133/api/v1/work
+                """);
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        Access access = Api.of(caller).access();
+        caller.terminal()
+                .println(
+                        arguments.has(Option.JSON)
+                                ? Json.write(access)
+                                : access.token().value());
+        return Exit.OK;
+    }
+}

@@ -1,0 +1,64 @@
+package pintail.cli.shell;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Whoever typed the command, as {@code bin/ducc} describes them.
+ *
+ * @param environment their own variables, without the changes that were made for this JVM
+ * @param umask in octal
+ * @param installation the folder that holds {@code lib} and {@code examples}
+ */
+public record Caller(
+        Map<String, String> environment, Path folder, String umask, long pid, Path installation, Terminal terminal) {
+    /** Under this prefix {@code bin/ducc} keeps the variables that must not affect our JVMs. */
+    private static final String SET_ASIDE = "PINTAIL_CALLER_";
+
+    public static Caller ofThisProcess() {
+        return new Caller(
+                restore(System.getenv()),
+                Path.of("").toAbsolutePath(),
+                System.getProperty("pintail.umask", "0022"),
+                ProcessHandle.current().pid(),
+                Path.of(System.getProperty("pintail.home", "")).toAbsolutePath(),
+                new Terminal(
+                        new FileInputStream(FileDescriptor.in),
+                        new FileOutputStream(FileDescriptor.out),
+                        new FileOutputStream(FileDescriptor.err),
+                        Boolean.getBoolean("pintail.terminal.stdin"),
+                        Boolean.getBoolean("pintail.terminal.stderr")));
+    }
+
+    private static Map<String, String> restore(Map<String, String> ours) {
+        Map<String, String> theirs = new TreeMap<>(ours);
+        theirs.remove("LC_ALL");
+        ours.forEach((name, value) -> {
+            if (name.startsWith(SET_ASIDE)) {
+                theirs.remove(name);
+                theirs.put(name.substring(SET_ASIDE.length()), value);
+            }
+        });
+        return Collections.unmodifiableMap(theirs);
+    }
+
+    /** An empty variable counts as unset. */
+    public Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+    }
+
+    public Path home() {
+        return folder.resolve(variable("HOME").orElseGet(() -> System.getProperty("user.home")));
+    }
+
+    @Override
+    public String toString() {
+        return "Caller[" + pid + "]";
+    }
+}

@@ -1,0 +1,86 @@
+package pintail.cli.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import pintail.protocol.Json;
+import pintail.protocol.Texts;
+
+/** The three standard streams. Results go to stdout; notes and the progress line go to stderr. */
+public final class Terminal {
+    private static final String ERASE_LINE = "\r\033[K";
+    private static final String WRAP_OFF = "\033[?7l";
+    private static final String WRAP_ON = "\033[?7h";
+
+    private final InputStream in;
+    private final OutputStream out;
+    private final PrintStream err;
+    private final boolean stdinIsTerminal;
+    private final boolean stderrIsTerminal;
+    private boolean progressShown;
+
+    public Terminal(
+            InputStream in, OutputStream out, OutputStream err, boolean stdinIsTerminal, boolean stderrIsTerminal) {
+        this.in = in;
+        this.out = out;
+        this.err = new PrintStream(err, true, UTF_8);
+        this.stdinIsTerminal = stdinIsTerminal;
+        this.stderrIsTerminal = stderrIsTerminal;
+    }
+
+    public InputStream stdin() {
+        return in;
+    }
+
+    public boolean stdinIsTerminal() {
+        return stdinIsTerminal;
+    }
+
+    public boolean stderrIsTerminal() {
+        return stderrIsTerminal;
+    }
+
+    public void write(byte[] bytes) {
+        try {
+            out.write(bytes);
+        } catch (IOException problem) {
+            int exitCode = "Broken pipe".equals(problem.getMessage()) ? Exit.OUTPUT_CLOSED : Exit.FAILED;
+            throw new Failure(exitCode, "cannot write to stdout: " + problem.getMessage());
+        }
+    }
+
+    public void print(String text) {
+        write(text.getBytes(UTF_8));
+    }
+
+    public void println(String line) {
+        print(line + "\n");
+    }
+
+    public void printJson(Object value) {
+        println(Json.write(value));
+    }
+
+    public synchronized void writeToStderr(byte[] bytes) {
+        err.writeBytes(bytes);
+    }
+
+    public synchronized void note(String text) {
+        err.print((progressShown ? ERASE_LINE : "") + Texts.oneLine(text) + "\n");
+        progressShown = false;
+    }
+
+    /** A note that names its source, because it may appear amid other programs' output. */
+    public void warn(String text) {
+        note("ducc: " + text);
+    }
+
+    /** Replaces the progress line. Wrapping is off meanwhile, so that a narrow window cuts it instead of scrolling. */
+    public synchronized void redraw(String line) {
+        err.print(ERASE_LINE + WRAP_OFF + line + WRAP_ON);
+        progressShown = true;
+    }
+}

@@ -1,0 +1,45 @@
+package pintail.cli.submit;
+
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.units.Durations;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.ErrorLimit;
+import pintail.protocol.work.ItemSource;
+
+/** The ways in which work options are written. The head checks again, and knows the limits. */
+enum Form {
+    FLAG,
+    TEXT,
+    /** Sent as an absolute path. */
+    FOLDER,
+    /** {@code K=V} or {@code K}, any number of times. */
+    VARIABLES,
+    SIZE,
+    CPUS,
+    DURATION,
+    INTEGER,
+    COUNT,
+    POSITIVE,
+    POSITIVE_OR_UNLIMITED,
+    RANGE,
+    ERROR_LIMIT;
+
+    /** Returns the text, or refuses it. Under DUCC's names a size or a duration needs no unit. */
+    String check(String text, boolean duccName) {
+        var unused = switch (this) {
+            case FLAG, TEXT, FOLDER -> text;
+            case VARIABLES -> Variables.entries(text, duccName);
+            case SIZE -> Sizes.parse(text, duccName ? Sizes.GIB : 0);
+            case CPUS -> Cpus.parse(text);
+            case DURATION -> Durations.parse(duccName && text.matches("[\\d.]+") ? text + "m" : text);
+            case INTEGER -> Counts.parse(text, Integer.MIN_VALUE, Integer.MAX_VALUE);
+            case COUNT -> Counts.parse(text, 0, Integer.MAX_VALUE);
+            case POSITIVE -> Counts.parse(text, 1, Integer.MAX_VALUE);
+            case POSITIVE_OR_UNLIMITED -> text.equalsIgnoreCase("unlimited") ? text : POSITIVE.check(text, duccName);
+            case RANGE -> ItemSource.Range.parse(text);
+            case ERROR_LIMIT -> ErrorLimit.parse(text);
+        };
+        return text;
+    }
+}

@@ -1,0 +1,104 @@
+package pintail.cli.submit;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.ReadableByteChannel;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.concurrent.CancellationException;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Backoff;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.Terminal;
+import pintail.protocol.Refusal;
+import pintail.protocol.WorkId;
+import pintail.protocol.files.InputChunk;
+
+/** Sends this command's stdin to an attached program, no faster than the program reads it. */
+final class InputForwarder implements Runnable {
+    private static final int CHUNK = 256 * 1024;
+    private static final Duration BACKGROUND_PAUSE = Duration.ofMillis(200);
+
+    private final WorkApi works;
+    private final WorkId id;
+    private final Terminal terminal;
+
+    InputForwarder(WorkApi works, WorkId id, Terminal terminal) {
+        this.works = works;
+        this.id = id;
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void run() {
+        ReadableByteChannel stdin = Channels.newChannel(terminal.stdin());
+        ByteBuffer buffer = ByteBuffer.allocate(CHUNK);
+        long offset = 0;
+        try {
+            boolean open = true;
+            while (open) {
+                boolean last = !read(stdin, buffer.clear());
+                open = deliver(offset, Arrays.copyOf(buffer.array(), buffer.position()), last);
+                offset += buffer.position();
+            }
+        } catch (CancellationException | Failure runIsOver) {
+            // The main thread has ended, or meets the same failure and reports it.
+        } catch (Refusal refusal) {
+            terminal.warn("stdin is no longer forwarded: " + refusal.getMessage());
+        }
+    }
+
+    /** False at the end of input. */
+    private boolean read(ReadableByteChannel stdin, ByteBuffer buffer) {
+        while (true) {
+            try {
+                return stdin.read(buffer) >= 0;
+            } catch (ClosedChannelException interrupted) {
+                throw new CancellationException();
+            } catch (IOException unreadable) {
+                if (!terminal.stdinIsTerminal()) {
+                    // As under nohup, which leaves stdin open for writing only.
+                    return false;
+                }
+                // bin/ducc ignores SIGTTIN, so reading fails for as long as the command is in the background.
+                Deadline.pause(BACKGROUND_PAUSE);
+            }
+        }
+    }
+
+    /** Returns whether the program takes more. */
+    private boolean deliver(long offset, byte[] bytes, boolean last) {
+        Backoff backoff = new Backoff(Duration.ofMillis(10), Duration.ofMillis(500));
+        int sent = 0;
+        while (true) {
+            String rest = Base64.getEncoder().encodeToString(Arrays.copyOfRange(bytes, sent, bytes.length));
+            InputChunk.Taken taken = offer(new InputChunk(offset + sent, rest, last));
+            if (taken.closed()) {
+                return false;
+            }
+            if (taken.offset() > offset + sent) {
+                sent = (int) Math.min(bytes.length, taken.offset() - offset);
+                backoff.reset();
+            }
+            if (sent == bytes.length && !last) {
+                return true;
+            }
+            Deadline.pause(backoff.next());
+        }
+    }
+
+    private InputChunk.Taken offer(InputChunk chunk) {
+        try {
+            return works.input(id, chunk);
+        } catch (Refusal refusal) {
+            if (refusal.code() != Refusal.Code.UNAVAILABLE && refusal.code() != Refusal.Code.CONFLICT) {
+                throw refusal;
+            }
+            return new InputChunk.Taken(chunk.offset(), false);
+        }
+    }
+}

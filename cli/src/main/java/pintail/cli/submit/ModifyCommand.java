@@ -1,0 +1,34 @@
+package pintail.cli.submit;
+
+import java.util.List;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.cli.work.StatusCommand;
+import tools.jackson.databind.node.ObjectNode;
+
+public final class ModifyCommand implements Command {
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.ID, List.of(Option.JSON), """
+                ducc modify 12 --processes 4
+                ducc modify last --priority 10 --time-limit 6h
+                """).with(WorkFlags.options(WorkFlag.Use.MODIFY));
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        ObjectNode changes = WorkFlags.request(arguments, caller).json();
+        if (changes.isEmpty()) {
+            throw Failure.usage("nothing to change: `ducc modify --help` lists the options");
+        }
+        WorkApi works = WorkApi.of(caller);
+        StatusCommand.show(works.modify(works.resolve(arguments.id()), changes), arguments, caller.terminal());
+        return Exit.OK;
+    }
+}

@@ -1,0 +1,42 @@
+package pintail.cli.submit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import pintail.cli.shell.Failure;
+
+/** Looks for a program as the work will, so that a typing error is refused before anything is created. */
+final class Programs {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\d*/?\\.?}");
+    private static final String DEFAULT_PATH = "/bin:/usr/bin";
+
+    private Programs() {}
+
+    static boolean hasPlaceholder(String name) {
+        return PLACEHOLDER.matcher(name).find();
+    }
+
+    static void requireRunnable(String name, @Nullable String path, Path workingFolder) {
+        if (name.contains("/")) {
+            Path file = workingFolder.resolve(name);
+            if (!runnable(file)) {
+                throw Failure.failed("the program '" + name + "' "
+                        + (Files.exists(file) ? "is not an executable file" : "was not found: no such file"));
+            }
+        } else if (Arrays.stream(requireNonNullElse(path, DEFAULT_PATH).split(":", -1))
+                .noneMatch(folder -> runnable(workingFolder.resolve(folder).resolve(name)))) {
+            String hint = runnable(workingFolder.resolve(name))
+                    ? ": write ./" + name + " for the one in this folder"
+                    : name.contains(" ") ? ": give each argument as a word of its own, or use --shell" : "";
+            throw Failure.failed("the program '" + name + "' was not found on PATH" + hint);
+        }
+    }
+
+    private static boolean runnable(Path file) {
+        return Files.isRegularFile(file) && Files.isExecutable(file);
+    }
+}

@@ -1,0 +1,68 @@
+package pintail.cli.submit;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Terminal;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
+import pintail.cli.work.Watcher;
+import pintail.protocol.Json;
+import pintail.protocol.Texts;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.WorkFolder;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What a command says about the work that it has just created. */
+final class Receipt {
+    static final Option<Boolean> WAIT = Option.flag("--wait", "Show progress until it ends; exit 0 only on success")
+            .alias("--wait_for_completion");
+
+    private Receipt() {}
+
+    /** Returns the command's exit code. */
+    static int give(WorkView work, WorkRequest request, Arguments arguments, WorkApi works, Terminal terminal) {
+        boolean json = arguments.has(Option.JSON);
+        if (request.has(WorkOption.DRY_RUN)) {
+            terminal.println(json ? Json.write(work) : Texts.oneLine(work.reason()));
+            return Exit.OK;
+        }
+        if (!json) {
+            terminal.println(work.id().toString());
+        }
+        if (arguments.has(WAIT)) {
+            WorkView ended = new Watcher(works, terminal).watch(work, Deadline.never());
+            if (json) {
+                terminal.printJson(ended);
+            }
+            return Watcher.exitCode(ended);
+        }
+        if (json) {
+            ObjectNode object = Json.MAPPER.valueToTree(work);
+            terminal.printJson(object.put("log_directory", logFolder(work)));
+        }
+        return Exit.OK;
+    }
+
+    /** The head opens no user's path, so until a process starts it cannot know that an older folder has the name. */
+    private static String logFolder(WorkView work) {
+        String folder = work.logDirectory();
+        for (int number = 2; Files.exists(Path.of(folder)) && !isMarkedAs(Path.of(folder), work.uuid()); number++) {
+            folder = work.logDirectory() + "." + number;
+        }
+        return folder;
+    }
+
+    private static boolean isMarkedAs(Path folder, UUID work) {
+        try {
+            return Files.readString(folder.resolve(WorkFolder.MARKER)).strip().equals(work.toString());
+        } catch (IOException unmarked) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package pintail.cli.submit;
+
+import java.util.List;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.api.WorkView;
+
+public final class RetryCommand implements Command {
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.ID, List.of(Receipt.WAIT, Option.JSON), """
+                ducc retry last --wait
+                ducc retry 12 --memory 8G --item-timeout 1h
+
+                Other options stay as they were. The new job's results include the earlier successes.
+                """)
+                .with(WorkFlags.options(WorkFlag.Use.RETRY));
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        WorkRequest request = WorkFlags.request(arguments, caller).withSubmitter();
+        WorkApi works = WorkApi.of(caller);
+        WorkView work = works.retry(works.resolve(arguments.id()), request.json());
+        return Receipt.give(work, request, arguments, works, caller.terminal());
+    }
+}

@@ -1,0 +1,47 @@
+package pintail.cli.submit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.WorkKind;
+
+public final class RunCommand implements Command {
+    private static final Option<Boolean> DETACH = Option.flag("--detach", "Print the id and leave it running");
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.PROGRAM, List.of(DETACH, Receipt.WAIT, Option.JSON), """
+                ducc run --memory 8G --cpus 4 -- make -j4
+                ducc run -- sort < words.txt > sorted.txt
+                ducc run --detach --gpus 1 --time-limit 12h -- python3 train.py
+
+                The exit code is the program's, or 125 if Pintail could not run it to its end. Ctrl-C cancels it.
+                """)
+                .with(WorkFlags.options(WorkFlag.Use.RUN));
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        WorkRequest request = WorkFlags.request(arguments, caller).forNew(WorkKind.RESERVATION, arguments.operands());
+        WorkApi works = WorkApi.of(caller);
+        if (arguments.has(DETACH) || request.has(WorkOption.DRY_RUN)) {
+            return Receipt.give(works.submit(request.json()), request, arguments, works, caller.terminal());
+        }
+        WorkView ended = new AttachedRun(works, caller).run(request.with(WorkOption.ATTACHED));
+        if (arguments.has(Option.JSON)) {
+            caller.terminal().printJson(ended);
+        }
+        Integer exitCode = ended.completion() == Completion.ProgramExit ? ended.exitCode() : null;
+        return requireNonNullElse(exitCode, Exit.RUN_FAILED);
+    }
+}

@@ -1,0 +1,39 @@
+package pintail.cli.submit;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Set;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
+import pintail.protocol.api.WorkOption;
+
+/** A {@link WorkOption} on the command line, and the commands that take it. */
+record WorkFlag(WorkOption key, Form form, Option<String> option, Set<Use> uses) {
+    enum Use {
+        RUN,
+        SUBMIT,
+        RETRY,
+        MODIFY
+    }
+
+    static WorkFlag flag(WorkOption key, Form form, String label, Set<Use> uses, String help) {
+        Option<String> option =
+                Option.of("--" + key.key().replace('_', '-'), label, help, text -> form.check(text, false));
+        if (key.duccName() != null) {
+            option = option.alias("--" + key.duccName(), text -> form.check(text, true));
+        } else if (key == WorkOption.WORKING_DIRECTORY) {
+            // DUCC's name for this one is its key.
+            option = option.alias("--" + key.key());
+        }
+        return new WorkFlag(key, form, form == Form.VARIABLES ? option.repeated() : option, uses);
+    }
+
+    boolean underDuccName(Arguments.Given use) {
+        return key.duccName() != null && !use.name().equals(option.name());
+    }
+
+    /** DUCC's names are sent as they are, because the head reads bare numbers differently under them. */
+    String jsonKey(Arguments.Given use) {
+        return underDuccName(use) ? requireNonNull(key.duccName()) : key.key();
+    }
+}

@@ -1,0 +1,73 @@
+package pintail.cli.submit;
+
+import static pintail.cli.submit.WorkFlag.flag;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import pintail.cli.shell.Caller;
+import pintail.cli.submit.WorkFlag.Use;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
+import pintail.protocol.api.WorkOption;
+
+/** Every work option. One entry gives it parsing, help, a specification key and a place in the request. */
+final class WorkFlags {
+    private static final Set<Use> ALWAYS = EnumSet.allOf(Use.class);
+    private static final Set<Use> NEW_WORK = EnumSet.of(Use.RUN, Use.SUBMIT, Use.RETRY);
+    private static final Set<Use> FIRST_RUN = EnumSet.of(Use.RUN, Use.SUBMIT);
+    private static final Set<Use> ANY_JOB = EnumSet.of(Use.SUBMIT, Use.RETRY, Use.MODIFY);
+    private static final Set<Use> NEW_JOB = EnumSet.of(Use.SUBMIT, Use.RETRY);
+    private static final Set<Use> SUBMIT = EnumSet.of(Use.SUBMIT);
+
+    private static final List<WorkFlag> ALL = List.of(
+            flag(WorkOption.RANGE, Form.RANGE, "A-B", SUBMIT, "Source: the numbers from A to B"),
+            flag(WorkOption.LINES, Form.TEXT, "FILE", SUBMIT, "Source: a file's lines; - for stdin"),
+            flag(WorkOption.GLOB, Form.TEXT, "PATTERN", SUBMIT, "Source: the matching paths, sorted"),
+            flag(WorkOption.GENERATOR, Form.TEXT, "TEXT", SUBMIT, "Source: the lines that shell text prints"),
+            flag(WorkOption.HEADER, Form.FLAG, "", SUBMIT, "Skip the source's first line"),
+            flag(WorkOption.COLSEP, Form.TEXT, "SEP", SUBMIT, "Split items into columns {1}, {2}..."),
+            flag(WorkOption.NO_REPLACE, Form.FLAG, "", SUBMIT, "Neither replace {} nor append the item"),
+            flag(WorkOption.SHELL, Form.TEXT, "TEXT", FIRST_RUN, "Run a bash pipeline in place of CMD"),
+            flag(WorkOption.OUTPUT, Form.TEXT, "PATH", SUBMIT, "Save each item's stdout, as in out/{/}"),
+            flag(WorkOption.STREAM, Form.FLAG, "", SUBMIT, "Start CMD once; it reads items as JSON lines"),
+            flag(WorkOption.BATCH, Form.POSITIVE, "N", NEW_JOB, "Give a stream worker N items a line"),
+            flag(WorkOption.READY, Form.FLAG, "", SUBMIT, "Hold items until the worker says it is ready"),
+            flag(WorkOption.MEMORY, Form.SIZE, "SIZE", NEW_WORK, "Memory for each process, like 512M"),
+            flag(WorkOption.CPUS, Form.CPUS, "N", NEW_WORK, "CPUs reserved for each process, like 0.5"),
+            flag(WorkOption.GPUS, Form.COUNT, "N", NEW_WORK, "GPUs for each process"),
+            flag(WorkOption.PROCESSES, Form.POSITIVE_OR_UNLIMITED, "N", ANY_JOB, "Most processes at once"),
+            flag(WorkOption.MIN_PROCESSES, Form.COUNT, "N", ANY_JOB, "Fewest processes to run with"),
+            flag(WorkOption.PIPELINES, Form.POSITIVE, "N", NEW_JOB, "Items at once in each process"),
+            flag(WorkOption.CLASS, Form.TEXT, "NAME", ALWAYS, "Scheduling class"),
+            flag(WorkOption.POOL, Form.TEXT, "PATH", ALWAYS, "Quota pool"),
+            flag(WorkOption.PRIORITY, Form.INTEGER, "N", ALWAYS, "Rank among your own work"),
+            flag(WorkOption.ITEM_TIMEOUT, Form.DURATION, "DURATION", NEW_JOB, "Longest time for one item"),
+            flag(WorkOption.TIME_LIMIT, Form.DURATION, "DURATION", ALWAYS, "Longest time for the work, like 2h"),
+            flag(WorkOption.RETRIES, Form.COUNT, "N", NEW_JOB, "Further tries for an item that fails"),
+            flag(WorkOption.MAX_ERRORS, Form.ERROR_LIMIT, "LIMIT", NEW_JOB, "Failures to bear: N, N% or unlimited"),
+            flag(WorkOption.ENV, Form.VARIABLES, "K=V", NEW_WORK, "Set a variable; K alone copies yours"),
+            flag(WorkOption.DESCRIPTION, Form.TEXT, "TEXT", ALWAYS, "A label for lists"),
+            // Comes before the other folders, which are relative to it.
+            flag(WorkOption.WORKING_DIRECTORY, Form.FOLDER, "DIR", FIRST_RUN, "Start in DIR, not in this folder"),
+            flag(WorkOption.LOG_DIR, Form.FOLDER, "DIR", NEW_WORK, "Keep logs in DIR/ID, not ~/ducc/logs/ID"),
+            flag(WorkOption.DRY_RUN, Form.FLAG, "", NEW_WORK, "Say what would happen, and create nothing"));
+
+    private WorkFlags() {}
+
+    static List<Option<String>> options(Use use) {
+        return ALL.stream()
+                .filter(flag -> flag.uses().contains(use))
+                .map(WorkFlag::option)
+                .toList();
+    }
+
+    /** The options that were given, and no others: the head has the defaults. */
+    static WorkRequest request(Arguments arguments, Caller caller) {
+        WorkRequest request = new WorkRequest(caller);
+        for (WorkFlag flag : ALL) {
+            arguments.given(flag.option()).forEach(use -> request.add(flag, use));
+        }
+        return request;
+    }
+}

@@ -1,0 +1,128 @@
+package pintail.cli.submit;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
+import pintail.cli.syntax.Arguments;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.WorkKind;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The JSON body of a submission, a retry or a change, while it is put together. */
+public final class WorkRequest {
+    private final ObjectNode json = Json.MAPPER.createObjectNode();
+    private final Caller caller;
+
+    public WorkRequest(Caller caller) {
+        this.caller = caller;
+    }
+
+    ObjectNode json() {
+        return json;
+    }
+
+    void add(WorkFlag flag, Arguments.Given use) {
+        if (flag.form() == Form.FLAG) {
+            with(flag.key());
+        } else if (flag.form() == Form.VARIABLES) {
+            Variables.resolve(Variables.entries(use.text(), flag.underDuccName(use)), caller.environment())
+                    .forEach(json.withObjectProperty(flag.key().key())::put);
+        } else if (flag.form() == Form.FOLDER) {
+            json.put(flag.jsonKey(use), workingFolder().resolve(use.text()).toString());
+        } else {
+            json.put(flag.jsonKey(use), use.text());
+        }
+    }
+
+    public WorkRequest with(WorkOption option, String value) {
+        json.put(option.key(), value);
+        return this;
+    }
+
+    WorkRequest with(WorkOption flag) {
+        json.put(flag.key(), true);
+        return this;
+    }
+
+    WorkRequest withSubmitter() {
+        json.put(WorkOption.SUBMITTER_PID.key(), caller.pid());
+        return this;
+    }
+
+    boolean has(WorkOption option) {
+        return !value(option).isMissingNode();
+    }
+
+    Optional<String> text(WorkOption option) {
+        return value(option).stringValueOpt();
+    }
+
+    private JsonNode value(WorkOption option) {
+        return json.has(option.key()) || option.duccName() == null
+                ? json.path(option.key())
+                : json.path(option.duccName());
+    }
+
+    Path workingFolder() {
+        return text(WorkOption.WORKING_DIRECTORY).map(Path::of).orElse(caller.folder());
+    }
+
+    Path logParent() {
+        return text(WorkOption.LOG_DIR)
+                .map(Path::of)
+                .orElseGet(() -> caller.home().resolve("ducc/logs"));
+    }
+
+    /** Adds what the head cannot know about new work, and checks what the head cannot see. */
+    public WorkRequest forNew(WorkKind kind, List<String> command) {
+        if (command.isEmpty() && !has(WorkOption.SHELL)) {
+            throw Failure.usage("the program is missing: give it after --, or give --shell 'TEXT'");
+        }
+        if (!Files.isDirectory(workingFolder())) {
+            throw Failure.failed("the working directory " + workingFolder() + " is not a folder");
+        }
+        if (!command.isEmpty()) {
+            String path = value(WorkOption.ENV)
+                    .path("PATH")
+                    .stringValue(caller.environment().get("PATH"));
+            boolean replaces = kind == WorkKind.JOB && !has(WorkOption.STREAM) && !has(WorkOption.NO_REPLACE);
+            if (!(replaces && Programs.hasPlaceholder(command.get(0)))) {
+                Programs.requireRunnable(command.get(0), path, workingFolder());
+            }
+            command.forEach(json.putArray(WorkOption.COMMAND.key())::add);
+        }
+        caller.environment().forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);
+        return with(WorkOption.KIND, kind.toString())
+                .with(WorkOption.WORKING_DIRECTORY, workingFolder().toString())
+                .with(WorkOption.UMASK, caller.umask())
+                .withSubmitter();
+    }
+
+    /** Submits a job whose items are the lines of a stream, which the job's driver could not read itself. */
+    public WorkView submitWithLines(InputStream lines, WorkApi works) throws IOException {
+        LinesCopy copy = LinesCopy.of(lines, logParent());
+        with(WorkOption.LINES, copy.file().toString()).with(WorkOption.LINES_TEMPORARY);
+        try {
+            WorkView work = works.submit(json);
+            if (has(WorkOption.DRY_RUN)) {
+                copy.delete();
+            }
+            return work;
+        } catch (Refusal | Failure problem) {
+            if (!works.api().submissionInDoubt()) {
+                copy.delete();
+            }
+            throw problem;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package pintail.cli.syntax;
+
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An option of a command.
+ *
+ * @param label stands for its value in the help; empty if it takes none
+ * @param parser throws a {@code Refusal} for a bad value
+ */
+public record Option<T>(
+        String name,
+        String label,
+        String help,
+        Function<String, T> parser,
+        @Nullable Alias<T> alias,
+        boolean repeatable) {
+    public static final Option<Boolean> HELP = flag("--help", "Show this help").alias("-h");
+    public static final Option<Boolean> JSON = flag("--json", "Print JSON");
+
+    /** A second name, under which a value may be written differently. */
+    public record Alias<T>(String name, Function<String, T> parser) {}
+
+    public static Option<Boolean> flag(String name, String help) {
+        return of(name, "", help, Boolean::valueOf);
+    }
+
+    public static <T> Option<T> of(String name, String label, String help, Function<String, T> parser) {
+        return new Option<>(name, label, help, parser, null, false);
+    }
+
+    public Option<T> alias(String other) {
+        return alias(other, parser);
+    }
+
+    public Option<T> alias(String other, Function<String, T> otherParser) {
+        return new Option<>(name, label, help, parser, new Alias<>(other, otherParser), repeatable);
+    }
+
+    public Option<T> repeated() {
+        return new Option<>(name, label, help, parser, alias, true);
+    }
+
+    public boolean isFlag() {
+        return label.isEmpty();
+    }
+
+    public List<String> names() {
+        return alias == null ? List.of(name) : List.of(name, alias.name());
+    }
+
+    /** Reads a value that was given under one of its {@link #names}. */
+    public T parse(String usedName, String text) {
+        return alias != null && alias.name().equals(usedName) ? alias.parser().apply(text) : parser.apply(text);
+    }
+}

@@ -1,0 +1,34 @@
+package pintail.cli.syntax;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.stream.IntStream;
+
+/** Guesses at what a mistyped name was meant to be. */
+public final class Spelling {
+    private Spelling() {}
+
+    /** A question that names the nearest known word, or {@code otherwise} if none is near. */
+    public static String hint(String typed, Collection<String> known, String otherwise) {
+        int tolerance = Math.max(2, typed.length() / 4);
+        return known.stream()
+                .filter(word -> distance(typed, word) <= tolerance || (typed.length() > 3 && word.startsWith(typed)))
+                .min(Comparator.comparingInt(word -> distance(typed, word)))
+                .map(word -> "did you mean " + word + "?")
+                .orElse(otherwise);
+    }
+
+    private static int distance(String from, String to) {
+        int[] previous = IntStream.rangeClosed(0, to.length()).toArray();
+        for (int i = 1; i <= from.length(); i++) {
+            int[] current = new int[previous.length];
+            current[0] = i;
+            for (int j = 1; j <= to.length(); j++) {
+                int replaced = previous[j - 1] + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+                current[j] = Math.min(replaced, Math.min(previous[j], current[j - 1]) + 1);
+            }
+            previous = current;
+        }
+        return previous[to.length()];
+    }
+}

@@ -1,0 +1,52 @@
+package pintail.cli.work;
+
+import java.time.Duration;
+import java.util.List;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Counts;
+import pintail.protocol.work.WorkState;
+
+public final class CancelCommand implements Command {
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+    private static final Option<Integer> PROCESS = Option.of(
+            "--process",
+            "N",
+            "Stop only this process; `ducc status` shows the numbers",
+            text -> Counts.parse(text, 1, Integer.MAX_VALUE));
+    private static final Option<String> REASON =
+            Option.of("--reason", "TEXT", "Why, for the work's status", text -> text);
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.ID, List.of(PROCESS, REASON, Option.JSON), """
+                ducc cancel last
+                ducc cancel 12 --process 3 --reason 'it hangs'
+                """);
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        WorkApi works = WorkApi.of(caller);
+        Integer process = arguments.get(PROCESS).orElse(null);
+        WorkView work = works.cancel(
+                works.resolve(arguments.id()), process, arguments.get(REASON).orElse(null));
+        if (process == null && work.state() != WorkState.Completed) {
+            work = works.await(work.id(), LONGEST_WAIT);
+        }
+        if (arguments.has(Option.JSON)) {
+            caller.terminal().printJson(work);
+        } else if (process == null) {
+            caller.terminal().println(WorkText.name(work) + " is " + WorkText.situation(work));
+        } else {
+            caller.terminal().println("process " + process + " of " + WorkText.name(work) + " was told to stop");
+        }
+        return Exit.OK;
+    }
+}

@@ -1,0 +1,78 @@
+package pintail.cli.work;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import pintail.cli.client.Api;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Table;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.WorkKind;
+
+public final class ListCommand implements Command {
+    private static final int SHOWN = 50;
+    private static final int DESCRIPTION_WIDTH = 60;
+    private static final Option<Boolean> ALL = Option.flag("--all", "Everyone's work, not just yours");
+    private static final Option<Integer> LIMIT = Option.of(
+            "--limit",
+            "N",
+            "Only the newest N (default " + SHOWN + "; with --json, no limit)",
+            text -> Counts.parse(text, 1, Integer.MAX_VALUE));
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.NONE, List.of(ALL, LIMIT, Option.JSON), """
+                ducc list
+                ducc list --all --json | jq '.[] | select(.state == "Running") | .id'
+                """);
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        boolean json = arguments.has(Option.JSON);
+        int most = arguments.get(LIMIT).orElse(json ? Integer.MAX_VALUE : SHOWN);
+        Api.Listing<WorkView> listing = WorkApi.of(caller).list(arguments.has(ALL), most);
+        if (json) {
+            caller.terminal().printJson(listing.entries());
+            return Exit.OK;
+        }
+        Table table = new Table().row("ID", "KIND", "USER", "STATE", "DONE", "FAILED", "AGE", "DESCRIPTION");
+        Instant now = Instant.now();
+        for (WorkView work : listing.entries()) {
+            boolean job = work.kind() == WorkKind.JOB;
+            ItemCounts items = work.items();
+            long age = Math.max(1, Duration.between(work.submitted(), now).toSeconds());
+            table.row(
+                    work.id(),
+                    work.kind(),
+                    work.user(),
+                    WorkText.state(work),
+                    job ? items.done() + "/" + Objects.toString(items.total(), "?") : null,
+                    job ? items.failed() : null,
+                    Durations.format(Duration.ofSeconds(age)),
+                    description(work));
+        }
+        caller.terminal().print(table.toString());
+        if (listing.more()) {
+            caller.terminal().note("These are the newest " + most + "; --limit N shows more.");
+        }
+        return Exit.OK;
+    }
+
+    private static String description(WorkView work) {
+        String text = work.description().isEmpty() ? String.join(" ", work.command()) : work.description();
+        return text.codePointCount(0, text.length()) <= DESCRIPTION_WIDTH
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, DESCRIPTION_WIDTH - 3)) + "...";
+    }
+}

@@ -1,0 +1,81 @@
+package pintail.cli.work;
+
+import java.time.Duration;
+import java.util.Base64;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Backoff;
+import pintail.cli.shell.Failure;
+import pintail.protocol.Refusal;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.files.LogPage;
+import pintail.protocol.work.WorkState;
+
+/** Hands over the bytes of a work's logs, each once. */
+public final class LogReader {
+    public interface Sink {
+        void accept(String file, byte[] bytes);
+    }
+
+    private final WorkApi works;
+    private final Sink sink;
+    private final SortedMap<String, Long> offsets = new TreeMap<>();
+
+    public LogReader(WorkApi works, Sink sink) {
+        this.works = works;
+        this.sink = sink;
+    }
+
+    /** Reads what the logs hold now, and returns whether any of it was new. */
+    boolean drain(WorkId id) {
+        boolean any = false;
+        LogPage page;
+        do {
+            page = works.logs(id, offsets);
+            for (LogPage.Chunk chunk : page.chunks()) {
+                byte[] bytes = Base64.getDecoder().decode(chunk.base64());
+                offsets.put(chunk.file(), chunk.end());
+                if (bytes.length > 0) {
+                    sink.accept(chunk.file(), bytes);
+                    any = true;
+                }
+            }
+        } while (page.more());
+        return any;
+    }
+
+    /** Reads until the work is Completed and its logs are at their end. The observer sees each earlier state. */
+    public WorkView follow(WorkView start, Consumer<WorkView> observer) {
+        Backoff pace = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
+        WorkView work = start;
+        while (work.state() != WorkState.Completed) {
+            observer.accept(work);
+            if (!work.processes().isEmpty() && drainIfAvailable(work.id())) {
+                pace.reset();
+            }
+            work = works.await(work.id(), pace.next());
+        }
+        try {
+            drain(work.id());
+        } catch (Refusal unread) {
+            throw Failure.failed(WorkText.name(work) + " is " + WorkText.situation(work)
+                    + "; its logs could not be read: " + unread.getMessage());
+        }
+        return work;
+    }
+
+    /** A node that is away may return; if it does not, the work ends or moves. */
+    private boolean drainIfAvailable(WorkId id) {
+        try {
+            return drain(id);
+        } catch (Refusal refusal) {
+            if (refusal.code() != Refusal.Code.UNAVAILABLE) {
+                throw refusal;
+            }
+            return false;
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package pintail.cli.work;
+
+import java.util.List;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Terminal;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.Texts;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.WorkKind;
+
+public final class LogsCommand implements Command {
+    private static final Option<Boolean> FOLLOW =
+            Option.flag("--follow", "Keep printing until the work has ended").alias("-f");
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.ID, List.of(FOLLOW, Option.JSON), """
+                ducc logs 12
+                ducc logs last --follow
+                """);
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        WorkApi works = WorkApi.of(caller);
+        if (arguments.has(FOLLOW)) {
+            works.api().rideOutRestarts(Deadline.never());
+        }
+        WorkView work = works.find(arguments.id());
+        Terminal terminal = caller.terminal();
+        JsonLogLines lines = new JsonLogLines(terminal);
+        LogReader.Sink text =
+                work.kind() == WorkKind.RESERVATION ? (file, bytes) -> terminal.write(bytes) : new Headings(terminal);
+        LogReader reader = new LogReader(works, arguments.has(Option.JSON) ? lines : text);
+        if (arguments.has(FOLLOW)) {
+            reader.follow(work, running -> {});
+        } else {
+            reader.drain(work.id());
+        }
+        lines.finish();
+        return Exit.OK;
+    }
+
+    private static final class Headings implements LogReader.Sink {
+        private final Terminal terminal;
+        private String current = "";
+        private String gap = "";
+
+        Headings(Terminal terminal) {
+            this.terminal = terminal;
+        }
+
+        @Override
+        public void accept(String file, byte[] bytes) {
+            if (!file.equals(current)) {
+                terminal.println(gap + "==> " + Texts.oneLine(file) + " <==");
+                current = file;
+            }
+            terminal.write(bytes);
+            gap = bytes[bytes.length - 1] == '\n' ? "\n" : "\n\n";
+        }
+    }
+}

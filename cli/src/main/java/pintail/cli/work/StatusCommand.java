@@ -1,0 +1,93 @@
+package pintail.cli.work;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Table;
+import pintail.cli.shell.Terminal;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.ResourcesView;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Durations;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.WorkKind;
+
+public final class StatusCommand implements Command {
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.ID, List.of(Option.JSON), """
+                ducc status last
+                ducc status 12 --json | jq .items
+                """);
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        show(WorkApi.of(caller).find(arguments.id()), arguments, caller.terminal());
+        return Exit.OK;
+    }
+
+    public static void show(WorkView work, Arguments arguments, Terminal terminal) {
+        if (arguments.has(Option.JSON)) {
+            terminal.printJson(work);
+        } else {
+            terminal.print(facts(work) + (work.processes().isEmpty() ? "" : "\n" + processes(work)));
+        }
+    }
+
+    private static Table facts(WorkView work) {
+        Table facts = new Table()
+                .row("Work", WorkText.name(work) + " of " + work.user())
+                .row("State", WorkText.state(work));
+        if (!work.reason().isEmpty()) {
+            facts.row("Reason", work.reason());
+        }
+        if (work.kind() == WorkKind.JOB) {
+            ItemCounts items = work.items();
+            facts.row(
+                    "Items",
+                    WorkText.counts(items) + ", " + items.retried() + " retried, " + items.preempted() + " preempted");
+        }
+        if (!work.description().isEmpty()) {
+            facts.row("Description", work.description());
+        }
+        ResourcesView share = work.share();
+        facts.row("Command", String.join(" ", work.command()))
+                .row(
+                        "Share",
+                        "memory " + Sizes.format(share.memoryBytes()) + ", cpus "
+                                + share.cpus().toPlainString() + ", gpus " + share.gpus())
+                .row("Class", work.schedulingClass() + " in " + work.pool() + ", priority " + work.priority())
+                .row("Submitted", work.submitted().truncatedTo(ChronoUnit.SECONDS));
+        if (work.completed() != null) {
+            facts.row("Completed", work.completed().truncatedTo(ChronoUnit.SECONDS));
+        }
+        return facts.row("Logs", work.logDirectory());
+    }
+
+    private static Table processes(WorkView work) {
+        Table table =
+                new Table().row("PROCESS", "ROLE", "NODE", "PID", "STATE", "EXIT", "PEAK MEMORY", "CPU TIME", "REASON");
+        for (ProcessView process : work.processes()) {
+            table.row(
+                    process.id(),
+                    process.role(),
+                    process.node(),
+                    process.pid(),
+                    process.state(),
+                    process.exitCode(),
+                    Sizes.format(process.peakMemoryBytes()),
+                    Durations.format(Duration.ofMillis(process.cpuMillis())),
+                    process.reason());
+        }
+        return table;
+    }
+}

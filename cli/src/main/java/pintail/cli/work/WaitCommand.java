@@ -1,0 +1,38 @@
+package pintail.cli.work;
+
+import java.time.Duration;
+import java.util.List;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Durations;
+
+public final class WaitCommand implements Command {
+    private static final Option<Duration> TIMEOUT =
+            Option.of("--timeout", "DURATION", "Give up after this long, with exit code 124", Durations::parse);
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.ID, List.of(TIMEOUT, Option.JSON), """
+                ducc wait last && ducc results last > out.txt
+                ducc wait 12 --timeout 5m --json
+                """);
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        Deadline deadline = arguments.get(TIMEOUT).map(Deadline::after).orElseGet(Deadline::never);
+        WorkApi works = WorkApi.of(caller);
+        works.api().rideOutRestarts(deadline);
+        WorkView work = new Watcher(works, caller.terminal()).watch(works.find(arguments.id()), deadline);
+        if (arguments.has(Option.JSON)) {
+            caller.terminal().printJson(work);
+        }
+        return Watcher.exitCode(work);
+    }
+}

@@ -1,0 +1,71 @@
+package pintail.cli.work;
+
+import java.time.Duration;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Backoff;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.OnInterrupt;
+import pintail.cli.shell.Terminal;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.WorkState;
+
+/** Waits for work to end, and shows its progress on stderr. */
+public final class Watcher {
+    private static final Duration REDRAW = Duration.ofMillis(200);
+
+    private final WorkApi works;
+    private final Terminal terminal;
+
+    public Watcher(WorkApi works, Terminal terminal) {
+        this.works = works;
+        this.terminal = terminal;
+    }
+
+    /** Returns the work once it is Completed, or as it stands at the deadline. */
+    public WorkView watch(WorkView start, Deadline deadline) {
+        works.api().rideOutRestarts(deadline);
+        OnInterrupt detach = new OnInterrupt(() -> terminal.note(WorkText.name(start) + " goes on: `ducc wait "
+                + start.id() + "` waits again, `ducc cancel " + start.id() + "` ends it"));
+        try {
+            WorkView work = follow(start, deadline);
+            if (work.state() == WorkState.Completed) {
+                terminal.note(WorkText.summary(work));
+            } else {
+                terminal.warn(
+                        "the timeout passed, and " + WorkText.name(work) + " is still " + WorkText.situation(work));
+            }
+            return work;
+        } finally {
+            detach.disarm();
+        }
+    }
+
+    public static int exitCode(WorkView watched) {
+        if (watched.state() != WorkState.Completed) {
+            return Exit.TIMED_OUT;
+        }
+        return watched.succeeded() ? Exit.OK : Exit.FAILED;
+    }
+
+    private WorkView follow(WorkView start, Deadline deadline) {
+        Progress progress = new Progress();
+        // In a log file, each look is a line, so they grow rarer.
+        Backoff pace = terminal.stderrIsTerminal()
+                ? new Backoff(REDRAW, REDRAW)
+                : new Backoff(Duration.ofSeconds(2), Duration.ofSeconds(30));
+        WorkView work = start;
+        String shown = "";
+        for (int look = 0; work.state() != WorkState.Completed && !deadline.passed(); look++) {
+            String line = progress.line(work, Duration.ofNanos(System.nanoTime()));
+            if (terminal.stderrIsTerminal()) {
+                terminal.redraw(line);
+            } else if (look > 0 && !line.equals(shown)) {
+                terminal.note(line);
+                shown = line;
+            }
+            work = works.await(work.id(), deadline.cap(pace.next()));
+        }
+        return work;
+    }
+}

@@ -1,0 +1,75 @@
+package pintail.cli.work;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import pintail.protocol.Texts;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.WorkKind;
+import pintail.protocol.work.WorkState;
+
+/** Work, in words. */
+public final class WorkText {
+    private WorkText() {}
+
+    /** Such as {@code job 12}. */
+    public static String name(WorkView work) {
+        return work.kind() + " " + work.id();
+    }
+
+    /** The state, or how the work ended. */
+    static String state(WorkView work) {
+        return work.state() == WorkState.Completed
+                ? work.state() + " (" + work.completion() + ")"
+                : work.state().toString();
+    }
+
+    /** The state, and the reason for it if there is one. */
+    public static String situation(WorkView work) {
+        return state(work) + because(work);
+    }
+
+    static String counts(ItemCounts items) {
+        String done = items.total() == null
+                ? Counts.of(items.done(), "item")
+                : items.done() + " of " + Counts.of(items.total(), "item");
+        return done + " done" + (items.failed() == 0 ? "" : ", " + items.failed() + " failed");
+    }
+
+    /** One line on work that has ended: how, why, and after a failure what to type next. */
+    public static String summary(WorkView work) {
+        StringBuilder line = new StringBuilder(name(work));
+        line.append(work.succeeded() ? " succeeded" : " ended with " + work.completion());
+        if (work.completed() != null) {
+            line.append(work.succeeded() ? " in " : " after ")
+                    .append(Durations.format(Duration.between(work.submitted(), work.completed())));
+        }
+        if (work.kind() == WorkKind.JOB) {
+            line.append(" (").append(counts(work.items())).append(')');
+        }
+        line.append(because(work));
+        return work.succeeded() ? line.toString() : line + advice(work);
+    }
+
+    private static String because(WorkView work) {
+        return work.reason().isEmpty() ? "" : ": " + Texts.oneLine(work.reason());
+    }
+
+    private static String advice(WorkView work) {
+        List<String> steps = new ArrayList<>();
+        ItemCounts items = work.items();
+        if (items.failed() > 0) {
+            steps.add("`ducc results " + work.id() + " --failed --json` shows the errors");
+        } else if (!work.processes().isEmpty()) {
+            steps.add("`ducc logs " + work.id() + "` shows its logs");
+        }
+        if (work.kind() == WorkKind.JOB
+                && (items.total() == null ? items.failed() > 0 : items.done() < items.total())) {
+            steps.add("`ducc retry " + work.id() + "` runs the rest again");
+        }
+        return steps.isEmpty() ? "" : "; " + String.join(", ", steps);
+    }
+}

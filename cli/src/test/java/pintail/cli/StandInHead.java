@@ -1,0 +1,139 @@
+package pintail.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import pintail.protocol.Json;
+import pintail.protocol.Secret;
+import pintail.protocol.UserName;
+import pintail.protocol.api.Admission;
+import pintail.protocol.state.StateFolder;
+import tools.jackson.databind.JsonNode;
+
+/** A head's two listeners, with scripted answers. Each start takes a new port and hands out a new token. */
+public final class StandInHead implements AutoCloseable {
+    public record Call(String route, String query, Headers headers, JsonNode body) {}
+
+    public record Answer(int status, Object body, String link) {
+        public static final Answer HANG_UP = new Answer(0, "", "");
+
+        public static Answer ok(Object body) {
+            return new Answer(200, body instanceof Works work ? work.view() : body, "");
+        }
+
+        public static Answer problem(int status, String detail) {
+            return new Answer(status, Map.of("detail", detail), "");
+        }
+    }
+
+    private final Path state;
+    private final Map<String, Function<Call, Answer>> routes = new ConcurrentHashMap<>();
+    private final List<Call> calls = new CopyOnWriteArrayList<>();
+    private HttpServer http;
+    private ServerSocketChannel socket;
+    private volatile String token;
+
+    public StandInHead(Path state) throws IOException {
+        this.state = Files.createDirectories(state);
+        start();
+    }
+
+    public void start() throws IOException {
+        forgetTokens();
+        http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        http.createContext("/api/v1", this::serve);
+        http.start();
+        Files.writeString(state.resolve(StateFolder.PORTS), "{}");
+        Files.deleteIfExists(state.resolve(StateFolder.SOCKET));
+        socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                .bind(UnixDomainSocketAddress.of(state.resolve(StateFolder.SOCKET)));
+        ServerSocketChannel listening = socket;
+        new Thread(() -> admitAll(listening)).start();
+    }
+
+    public String url() {
+        return "http://127.0.0.1:" + http.getAddress().getPort();
+    }
+
+    public String token() {
+        return token;
+    }
+
+    public void forgetTokens() {
+        token = UUID.randomUUID().toString();
+    }
+
+    /** {@code route} is like {@code GET /work/12}. The last answer is repeated. */
+    public void on(String route, Answer... answers) {
+        AtomicInteger next = new AtomicInteger();
+        on(route, call -> answers[Math.min(next.getAndIncrement(), answers.length - 1)]);
+    }
+
+    public void on(String route, Function<Call, Answer> answer) {
+        routes.put(route, answer);
+    }
+
+    public List<Call> calls(String route) {
+        return calls.stream().filter(call -> call.route().equals(route)).toList();
+    }
+
+    private void admitAll(ServerSocketChannel listening) {
+        while (listening.isOpen()) {
+            try (SocketChannel client = listening.accept()) {
+                Admission admission = new Admission(url(), new UserName("ops"), new Secret(token), Instant.MAX);
+                client.write(UTF_8.encode(Json.write(admission) + "\n"));
+            } catch (IOException closed) {
+                // The loop's condition tells whether it was the listener or only a client.
+            }
+        }
+    }
+
+    private void serve(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            Call call = new Call(
+                    exchange.getRequestMethod() + " "
+                            + exchange.getRequestURI().getPath().substring("/api/v1".length()),
+                    requireNonNullElse(exchange.getRequestURI().getQuery(), ""),
+                    exchange.getRequestHeaders(),
+                    Json.MAPPER.readTree(exchange.getRequestBody().readAllBytes()));
+            Answer answer = Answer.problem(401, "the token is not valid");
+            if (("Bearer " + token).equals(call.headers().getFirst("Authorization"))) {
+                calls.add(call);
+                answer = routes.getOrDefault(call.route(), any -> Answer.problem(404, "there is no such work"))
+                        .apply(call);
+            }
+            if (!answer.equals(Answer.HANG_UP)) {
+                byte[] body = Json.MAPPER.writeValueAsBytes(answer.body());
+                exchange.getResponseHeaders().add("Link", answer.link());
+                exchange.sendResponseHeaders(answer.status(), body.length);
+                exchange.getResponseBody().write(body);
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        socket.close();
+        http.stop(0);
+    }
+}

@@ -1,0 +1,80 @@
+package pintail.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import pintail.cli.shell.Exit;
+
+class UsageTest extends CommandTestBase {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            sumbit                                   | did you mean submit?
+            submit --memroy 1G -- true               | did you mean --memory?
+            list --zzzzzzz=1                         | ducc list --help
+            run -x true                              | unknown option '-x'
+            submit --range 1-2 --memory 512 -- true  | --memory: '512' needs a unit
+            submit --range 9-1 -- true               | ends before it starts
+            submit --range 1-2 --range 3-4 -- true   | more than once
+            submit --range 1-2                       | the program is missing
+            submit --range                           | --range
+            run --time-limit soon -- true            | 'soon' is not a duration
+            run --env =1 -- true                     | has no name
+            run --pipelines 2 -- true                | unknown option '--pipelines'
+            status                                   | an id is missing
+            status twelve                            | 'twelve' is not an id
+            status 1 2                               | unexpected argument '2'
+            modify 12                                | nothing to change
+            up --set nonsense=1                      | unknown setting 'nonsense'
+            up --port 70000                          | 70000 is not from 0 to 65535
+            """)
+    void wrongUsageIsOneLine(String words, String cause) {
+        ducc(words.split(" ")).assertFailed(Exit.USAGE, cause);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Subcommand.class)
+    void everyCommandHasHelpWithExamples(Subcommand command) {
+        Outcome help = ducc(command.word(), "--help");
+
+        assertThat(help.exitCode()).isZero();
+        assertThat(help.out())
+                .startsWith("Usage: ducc " + command.word())
+                .containsSubsequence("Examples:", "ducc " + command.word());
+        assertThat(ducc("--help").out()).contains(command.summary());
+    }
+
+    @Test
+    void theHeadsRefusalIsPassedOn() {
+        head.on("POST /work", StandInHead.Answer.problem(400, "no node has 9T of memory"));
+
+        ducc("submit", "--range", "1-2", "--memory", "9T", "true").assertFailed(Exit.FAILED, "no node has 9T");
+        ducc("run", "--memory", "9T", "true").assertFailed(Exit.RUN_FAILED, "no node has 9T");
+    }
+
+    @Test
+    void withoutAClusterCommandsSayHowToStartOne() {
+        environment.put("DUCC_STATE", "elsewhere");
+
+        ducc("list").assertFailed(Exit.UNREACHABLE, "ducc up");
+        ducc("wait", "12").assertFailed(Exit.UNREACHABLE, "ducc up");
+        ducc("run", "true").assertFailed(Exit.RUN_FAILED, "ducc up");
+    }
+
+    @Test
+    void aClosedStdoutEndsTheCommandQuietly() throws IOException {
+        Pipe pipe = Pipe.open();
+        pipe.source().close();
+
+        try (OutputStream stdout = Channels.newOutputStream(pipe.sink())) {
+            assertThat(ducc(stdout, "token")).isEqualTo(Exit.OUTPUT_CLOSED);
+        }
+        assertThat(stderr.size()).isZero();
+    }
+}

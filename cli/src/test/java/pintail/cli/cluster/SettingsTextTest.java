@@ -1,0 +1,37 @@
+package pintail.cli.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.state.Setting;
+
+class SettingsTextTest {
+    @Test
+    void keepsCommentsAndOtherLines() {
+        String text = """
+                # ducc.ws.port=1 \\
+                ws.port : 80\\
+                    80
+
+                jd.memory   512M
+                ducc.ws.port=9
+                """;
+
+        assertThat(SettingsText.merge(text, Map.of(Setting.HTTP_PORT, "0", Setting.LOCAL_NODES, "2")))
+                .isEqualTo("""
+                        # ducc.ws.port=1 \\
+                        ducc.ws.port=0
+
+                        jd.memory   512M
+                        ducc.local.nodes=2
+                        """);
+        assertThat(SettingsText.merge(text, Map.of())).isEqualTo(text);
+    }
+
+    @Test
+    void keepsWindowsLineEndsAndEndsTheLastLine() {
+        assertThat(SettingsText.merge("! mine\r\njd.memory=1G", Map.of(Setting.LOCAL_NODES, "2")))
+                .isEqualTo("! mine\r\njd.memory=1G\r\nducc.local.nodes=2\r\n");
+    }
+}

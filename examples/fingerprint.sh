@@ -1,0 +1,9 @@
+#!/bin/sh
+# Prints a file's SHA-256, its size, its size after gzip, and its name. `ducc demo` runs this once for each item.
+set -eu
+
+file=$1
+sum=$(sha256sum < "$file")
+size=$(wc -c < "$file")
+compressed=$(gzip -1 < "$file" | wc -c)
+printf '%s %d %d %s\n' "${sum%% *}" "$size" "$compressed" "$file"
