@@ -51,6 +51,11 @@ class UsageTest extends CommandTestBase {
     }
 
     @Test
+    void helpShowsItsTextsAsWritten() {
+        assertThat(ducc("help", "submit").out()).contains("N% or unlimited", "(also --process_memory_size)");
+    }
+
+    @Test
     void theHeadsRefusalIsPassedOn() {
         head.on("POST /work", StandInHead.Answer.problem(400, "no node has 9T of memory"));
 

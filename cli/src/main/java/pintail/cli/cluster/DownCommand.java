@@ -44,11 +44,12 @@ public final class DownCommand implements Command {
         return Exit.OK;
     }
 
-    /** Returns whether any daemon was running. */
+    /** Returns whether there was a cluster to stop, if only the remains of one that was killed. */
     private static boolean stop(LocalState state, Caller caller) throws IOException {
         List<LocalAgent> agents = state.agents();
         List<Daemon> daemons = agents.stream().map(LocalAgent::daemon).toList();
-        boolean ran = state.head().alive() || daemons.stream().anyMatch(Daemon::alive);
+        boolean ran =
+                state.isClaimed() || state.head().alive() || daemons.stream().anyMatch(Daemon::alive);
         if (state.headAnswers()) {
             try {
                 new WorkApi(new Api(state.address(), caller.terminal())).cancelAll();

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
@@ -38,7 +39,7 @@ final class LocalNodes {
     private final ClusterApi cluster;
     private final Undo undo;
     private final List<Launcher.Launch> launches = new ArrayList<>();
-    /** Nodes whose measured memory is about to change, so the head's present figure is the old agent's. */
+    /** Nodes whose part of the machine is about to change, so the head's present figures are the old agent's. */
     private final Set<NodeName> resized = new HashSet<>();
 
     LocalNodes(LocalState state, Launcher launcher, ClusterApi cluster, Undo undo) {
@@ -112,7 +113,7 @@ final class LocalNodes {
         if (agent.daemon().alive() && old.isPresent() && sameButForCredential(old.get(), node.config())) {
             return;
         }
-        if (old.isPresent() && dividesMemoryAnew(old.get(), node.config())) {
+        if (old.isPresent() && dividesMachineAnew(old.get(), node.config())) {
             resized.add(agent.name());
         }
         stopIfRunning(agent);
@@ -155,9 +156,11 @@ final class LocalNodes {
                 next.cgroups()));
     }
 
-    private static boolean dividesMemoryAnew(AgentConfig old, AgentConfig next) {
-        return !next.capacity().containsKey(Resources.MEMORY)
-                && (old.capacity().containsKey(Resources.MEMORY) || old.nodesOnMachine() != next.nodesOnMachine());
+    private static boolean dividesMachineAnew(AgentConfig old, AgentConfig next) {
+        return Stream.of(Resources.MEMORY, Resources.CPUS)
+                .filter(resource -> !next.capacity().containsKey(resource))
+                .anyMatch(resource ->
+                        old.capacity().containsKey(resource) || old.nodesOnMachine() != next.nodesOnMachine());
     }
 
     private List<NodeView> awaitReady(List<Wanted> wanted, List<NodeView> before) {
@@ -189,19 +192,22 @@ final class LocalNodes {
                 || !wanted.agent().daemon().alive()) {
             return false;
         }
-        Resources offered = Resources.of(
-                        node.memoryBytes(), Cpus.parse(node.cpus().toPlainString()))
-                .with(Resources.GPUS, node.gpus());
+        Resources offered = offered(node);
         return wanted.config().capacity().entrySet().stream()
                 .allMatch(size -> offered.get(size.getKey()) == size.getValue());
+    }
+
+    private static Resources offered(NodeView node) {
+        return Resources.of(node.memoryBytes(), Cpus.parse(node.cpus().toPlainString()))
+                .with(Resources.GPUS, node.gpus());
     }
 
     private boolean showsOldSize(Wanted wanted, List<NodeView> before, List<NodeView> now) {
         NodeName name = wanted.agent().name();
         return resized.contains(name)
                 && find(before, name)
-                        .map(NodeView::memoryBytes)
-                        .equals(find(now, name).map(NodeView::memoryBytes));
+                        .map(LocalNodes::offered)
+                        .equals(find(now, name).map(LocalNodes::offered));
     }
 
     private static Optional<NodeView> find(List<NodeView> nodes, NodeName name) {

@@ -37,7 +37,7 @@ final class WorkFlags {
             flag(WorkOption.CPUS, Form.CPUS, "N", NEW_WORK, "CPUs reserved for each process, like 0.5"),
             flag(WorkOption.GPUS, Form.COUNT, "N", NEW_WORK, "GPUs for each process"),
             flag(WorkOption.PROCESSES, Form.POSITIVE_OR_UNLIMITED, "N", ANY_JOB, "Most processes at once"),
-            flag(WorkOption.MIN_PROCESSES, Form.COUNT, "N", ANY_JOB, "Fewest processes to run with"),
+            flag(WorkOption.MIN_PROCESSES, Form.POSITIVE, "N", ANY_JOB, "Fewest processes to run with"),
             flag(WorkOption.PIPELINES, Form.POSITIVE, "N", NEW_JOB, "Items at once in each process"),
             flag(WorkOption.CLASS, Form.TEXT, "NAME", ALWAYS, "Scheduling class"),
             flag(WorkOption.POOL, Form.TEXT, "PATH", ALWAYS, "Quota pool"),

@@ -47,7 +47,7 @@ public final class Parser {
                 .type(option.isFlag() ? boolean.class : String[].class)
                 .arity(option.isFlag() ? "0" : "1")
                 .paramLabel(option.label())
-                .description(literal(option.help() + alias))
+                .description(option.help() + alias)
                 .hidden(!name.equals(option.name()))
                 .build();
     }
@@ -139,13 +139,8 @@ public final class Parser {
                 .longOptionsMaxWidth(28)
                 .sortOptions(false)
                 .customSynopsis(synopsis())
-                .description("", literal(summary + "."), "");
+                .description("", summary + ".", "");
         return new CommandLine(spec).getUsageMessage(CommandLine.Help.Ansi.OFF) + "\nExamples:\n"
-                + syntax.examples().indent(2);
-    }
-
-    /** picocli takes help texts as format strings. */
-    private static String literal(String text) {
-        return text.replace("%", "%%");
+                + syntax.examples().replaceAll("(?m)^(?=.)", "  ");
     }
 }
