@@ -1,0 +1,155 @@
+package pintail.agent;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.agent.enforce.CgroupLedger;
+import pintail.agent.enforce.Enforcer;
+import pintail.agent.files.FileHelpers;
+import pintail.agent.inventory.Machine;
+import pintail.agent.launch.Jvms;
+import pintail.agent.launch.Launcher;
+import pintail.agent.launch.Privileges;
+import pintail.agent.share.ShareStore;
+import pintail.agent.share.Shares;
+import pintail.agent.share.Starter;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.node.AgentReply;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.node.NodeReport;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.node.ToAgent;
+import pintail.transport.Address;
+import pintail.transport.Identity;
+import pintail.transport.Messenger;
+import pintail.transport.Threads;
+import pintail.transport.local.Account;
+
+/** One node: its shares, and its side of the conversation with the head. */
+final class Agent implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
+    private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(1);
+    private static final int MOST_WAITING_REPLIES = 1024;
+
+    private final UUID session = UUID.randomUUID();
+    private final ReportSchedule schedule = new ReportSchedule();
+    /** Keeps a slow broker from holding up orders. The head asks again for a reply that is dropped. */
+    private final ExecutorService shortReplies = new ThreadPoolExecutor(
+            0,
+            1,
+            1,
+            TimeUnit.MINUTES,
+            new ArrayBlockingQueue<>(MOST_WAITING_REPLIES),
+            Threads.named("replies"),
+            new ThreadPoolExecutor.DiscardPolicy());
+
+    private final NodeName node;
+    private final CgroupLedger cgroups;
+    private final Inventory inventory;
+    private final Shares shares;
+    private final Reconciler reconciler;
+    private final FileHelpers files;
+    private @Nullable Thread reporter;
+    private boolean closed;
+
+    /** Takes over the shares on record, and holds them to their limits whether or not a broker ever answers. */
+    Agent(Path folder, AgentConfig config, Jvms jvms) throws IOException, InterruptedException {
+        node = config.name();
+        Privileges privileges = new Privileges(Account.self());
+        Launcher launcher = new Launcher(folder, config, privileges, jvms);
+        ShareStore store = new ShareStore(folder);
+        cgroups = new CgroupLedger(folder);
+        Enforcer enforcer = Enforcer.choose(config, cgroups);
+        inventory = Machine.measure().inventory(config, enforcer, privileges.onlyUser());
+        shares = new Shares(new Starter(node, enforcer, launcher, store), schedule::changed);
+        reconciler = new Reconciler(session, shares);
+        files = new FileHelpers(node, privileges, jvms, FileHelpers.Patience.DEFAULT);
+        LOG.info("Node {} offers {}, enforced by {}. {}", node, inventory.capacity(), enforcer.kind(), enforcer.note());
+    }
+
+    /** Replies go by a connection of their own, so that a large one never delays a heartbeat. */
+    synchronized void serve(Messenger head, Messenger replies) {
+        head.listen(Address.agent(node), ToAgent.class, received -> receive(received, replies));
+        reporter = Threads.start("reports", () -> report(head));
+    }
+
+    void reconnected() {
+        reconciler.loseStep();
+        schedule.fullReportNow();
+    }
+
+    private synchronized void receive(Messenger.Received<ToAgent> received, Messenger replies) {
+        if (closed || !received.sender().equals(Identity.HEAD)) {
+            return;
+        }
+        Consumer<AgentReply> send = reply -> replies.send(Address.AGENT_REPLIES, reply);
+        if (received.message() instanceof ToAgent.Orders orders) {
+            if (reconciler.apply(received.epoch(), orders)) {
+                schedule.fullReportNow();
+            }
+        } else if (received.message() instanceof ToAgent.Input input) {
+            AgentReply reply = take(input);
+            shortReplies.execute(() -> send.accept(reply));
+        } else if (received.message() instanceof ToAgent.Read read && !files.submit(read, send)) {
+            String why = "too many reads of " + read.user() + " are waiting on node " + node;
+            shortReplies.execute(() -> send.accept(new AgentReply(read.request(), null, why)));
+        }
+    }
+
+    private AgentReply take(ToAgent.Input input) {
+        try {
+            return new AgentReply(
+                    input.request(), Json.MAPPER.valueToTree(shares.offer(input.share(), input.chunk())), null);
+        } catch (IllegalArgumentException malformed) {
+            return new AgentReply(input.request(), null, "the input is not base64");
+        }
+    }
+
+    private void report(Messenger head) {
+        try {
+            for (long version = 1; ; version++) {
+                ReportSchedule.Due due = schedule.next();
+                NodeReport.Synced synced = reconciler.synced();
+                List<ShareStatus> statuses = shares.statuses().stream()
+                        .filter(share ->
+                                due.full() || synced == null || due.changed().contains(share.id()))
+                        .toList();
+                head.send(Address.NODE_REPORTS, new NodeReport(session, version, synced, inventory, statuses));
+            }
+        } catch (InterruptedException closing) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Leaves running shares alive, for the next agent of this folder. */
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        if (reporter != null) {
+            reporter.interrupt();
+        }
+        shortReplies.shutdown();
+        files.close();
+        try {
+            shares.detach(CLOSING_PATIENCE);
+        } catch (InterruptedException hurried) {
+            Thread.currentThread().interrupt();
+        }
+        cgroups.removeEmpty();
+    }
+}

@@ -1,0 +1,106 @@
+package pintail.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import org.slf4j.LoggerFactory;
+import pintail.agent.launch.InstalledJvms;
+import pintail.agent.process.KernelFiles;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.node.AgentConfig;
+import pintail.transport.BrokerLink;
+import pintail.transport.local.DaemonLock;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+
+/** {@code AgentMain AGENT_FOLDER [--sweep]}, with the system property {@code pintail.lib} naming the lib folder. */
+public final class AgentMain {
+    private static final String LIB_PROPERTY = "pintail.lib";
+
+    private AgentMain() {}
+
+    public static void main(String[] args) throws InterruptedException {
+        boolean sweep = args.length == 2 && args[1].equals("--sweep");
+        if (args.length != 1 && !sweep) {
+            exit(2, "usage: AgentMain AGENT_FOLDER [--sweep]");
+        }
+        try {
+            run(Path.of(args[0]).toAbsolutePath(), sweep);
+        } catch (IOException failure) {
+            exit(1, KernelFiles.reason(failure));
+        } catch (UncheckedIOException failure) {
+            exit(1, KernelFiles.reason(requireNonNull(failure.getCause())));
+        } catch (Refusal refusal) {
+            exit(1, refusal.getMessage());
+        }
+    }
+
+    private static void run(Path folder, boolean sweep) throws IOException, InterruptedException {
+        DaemonLock lock = DaemonLock.take(folder.resolve(AgentConfig.LOCK))
+                .orElseThrow(() -> Refusal.conflict("an agent is already running in " + folder));
+        try (lock) {
+            AgentConfig config = readConfig(folder.resolve(AgentConfig.FILE));
+            if (sweep) {
+                Sweep.run(folder, config.name());
+            } else {
+                serve(folder, config);
+            }
+        }
+    }
+
+    private static void serve(Path folder, AgentConfig config) throws IOException, InterruptedException {
+        String lib = System.getProperty(LIB_PROPERTY);
+        if (lib == null) {
+            throw Refusal.invalid("the system property " + LIB_PROPERTY + " must name Pintail's lib folder");
+        }
+        // An agent that has lost a thread would leave a share unwatched. Its successor takes over from the records.
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+            try {
+                LoggerFactory.getLogger(AgentMain.class).error("The agent cannot go on", failure);
+            } finally {
+                Runtime.getRuntime().halt(1);
+            }
+        });
+        try (Agent agent =
+                new Agent(folder, config, new InstalledJvms(Path.of(lib).toAbsolutePath()))) {
+            Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "shutdown"));
+            try (BrokerLink head = BrokerLink.open(config.broker());
+                    BrokerLink replies = BrokerLink.open(config.broker())) {
+                head.onReconnect(agent::reconnected);
+                agent.serve(head, replies);
+                new CountDownLatch(1).await();
+            }
+        }
+    }
+
+    private static AgentConfig readConfig(Path file) throws IOException {
+        AgentConfig config;
+        try {
+            config = Json.MAPPER
+                    .readerFor(AgentConfig.class)
+                    .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+                    .readValue(Files.readAllBytes(file));
+        } catch (JacksonException malformed) {
+            // Jackson's own words may quote the credential.
+            String place = malformed.getLocation() == null
+                    ? ""
+                    : " at line " + malformed.getLocation().getLineNr();
+            throw Refusal.invalid(file + " is malformed or incomplete" + place);
+        }
+        if (config.nodeIndex() < 0 || config.nodeIndex() >= config.nodesOnMachine()) {
+            throw Refusal.invalid(file + ": node_index must be from 0 to one less than nodes_on_machine");
+        }
+        return config;
+    }
+
+    private static void exit(int code, String why) {
+        System.err.println(Texts.oneLine(why));
+        System.exit(code);
+    }
+}

@@ -1,0 +1,33 @@
+package pintail.agent;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import pintail.agent.enforce.CgroupLedger;
+import pintail.agent.share.ShareStore;
+import pintail.agent.share.Shares;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+
+/** Clears up after an agent that has gone for good: no process and no cgroup of its folder is left. */
+final class Sweep {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private Sweep() {}
+
+    static void run(Path folder, NodeName node) throws IOException, InterruptedException {
+        List<ShareId> survivors = Shares.sweep(node, new ShareStore(folder), PATIENCE);
+        if (!survivors.isEmpty()) {
+            throw new IOException("SIGKILL has not ended the shares " + survivors + " on node " + node);
+        }
+        CgroupLedger cgroups = new CgroupLedger(folder);
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        for (List<Path> left = cgroups.removeAll(); !left.isEmpty(); left = cgroups.removeAll()) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new IOException("cannot remove the cgroups " + left);
+            }
+            Thread.sleep(10);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package pintail.agent.enforce;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import pintail.agent.process.ProcessId;
+import pintail.transport.local.DurableFiles;
+
+/** The cgroups that the agents of one folder have made and not removed, wherever each of them was started. */
+public final class CgroupLedger {
+    private final Path file;
+    private final Set<Path> cgroups = new LinkedHashSet<>();
+
+    public CgroupLedger(Path agentFolder) throws IOException {
+        file = agentFolder.resolve("cgroups.txt");
+        if (Files.exists(file)) {
+            Files.readAllLines(file).forEach(line -> cgroups.add(Path.of(line)));
+        }
+    }
+
+    /** Writes them down before it makes them, so that no crash leaves one unknown. */
+    synchronized void create(Collection<Path> wanted) throws IOException {
+        cgroups.removeIf(cgroup -> !Files.exists(cgroup));
+        cgroups.addAll(wanted);
+        DurableFiles.replace(
+                file,
+                cgroups.stream().map(cgroup -> cgroup + "\n").collect(joining()).getBytes(UTF_8));
+        for (Path cgroup : wanted) {
+            Files.createDirectories(cgroup);
+        }
+    }
+
+    /** Removes those that hold no share. */
+    public synchronized void removeEmpty() {
+        cgroups.forEach(Cgroups::removeIfEmpty);
+        cgroups.stream().filter(V2Parent::isLeaf).forEach(V2Parent::vacate);
+    }
+
+    /** Kills whatever is left in them and removes them. Answers with those that are not gone yet. */
+    public synchronized List<Path> removeAll() {
+        for (Path cgroup : cgroups) {
+            if (!V2Parent.isLeaf(cgroup)) {
+                Cgroups.members(cgroup).forEach(ProcessId::kill);
+                Cgroups.removeTree(cgroup);
+            }
+        }
+        removeEmpty();
+        // Whoever started this process inside the agent's leaf is no share, and keeps the leaf.
+        Path own = OwnCgroups.find().v2().orElse(null);
+        return cgroups.stream()
+                .filter(cgroup -> Files.exists(cgroup) && !cgroup.equals(own))
+                .toList();
+    }
+}

@@ -1,0 +1,86 @@
+package pintail.agent.enforce;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import pintail.agent.process.KernelFiles;
+import pintail.agent.process.ProcessId;
+import pintail.agent.process.ProcessStat;
+import pintail.protocol.node.Launch;
+import pintail.protocol.units.Cpus;
+
+/** What both versions of cgroups have in common. A share of root's may have made cgroups inside its own. */
+final class Cgroups {
+    static final String NODE_OUT_OF_MEMORY = "killed within its memory limit, because the node ran out of memory";
+    /** The kernel's least weight would starve a share that reserves no CPU. */
+    private static final long LEAST_MILLI_CPUS = 100;
+
+    private Cgroups() {}
+
+    static long weight(Launch.Limits limits, long perCpu, long most) {
+        return Math.min(most, Math.max(LEAST_MILLI_CPUS, limits.milliCpus()) * perCpu / Cpus.ONE);
+    }
+
+    /** For controls that depend on the kernel's age or build. */
+    static void writeIfPresent(Path file, Object value) throws IOException {
+        if (Files.exists(file)) {
+            KernelFiles.write(file, value);
+        }
+    }
+
+    static List<Path> children(Path cgroup) {
+        File[] folders = cgroup.toFile().listFiles(File::isDirectory);
+        return folders == null
+                ? List.of()
+                : Stream.of(folders).map(File::toPath).toList();
+    }
+
+    static Set<Long> pids(Path cgroup) {
+        Set<Long> pids = new LinkedHashSet<>();
+        KernelFiles.read(cgroup.resolve("cgroup.procs"))
+                .lines()
+                .map(Long::valueOf)
+                .forEach(pids::add);
+        children(cgroup).forEach(child -> pids.addAll(pids(child)));
+        return pids;
+    }
+
+    static List<ProcessId> members(Path cgroup) {
+        List<ProcessId> listed = pids(cgroup).stream()
+                .flatMap(pid -> ProcessStat.of(pid).stream())
+                .map(ProcessStat::id)
+                .toList();
+        // A pid may have passed to a stranger between the listing and the look at /proc.
+        Set<Long> still = pids(cgroup);
+        return listed.stream().filter(process -> still.contains(process.pid())).toList();
+    }
+
+    /** Forbids forks first, so that none outruns the kill. Unlike freezing, that needs no undoing after a crash. */
+    static boolean kill(Path pidsCgroup) throws IOException {
+        if (pids(pidsCgroup).isEmpty()) {
+            return true;
+        }
+        KernelFiles.write(pidsCgroup.resolve("pids.max"), 0);
+        writeIfPresent(pidsCgroup.resolve("cgroup.kill"), 1);
+        members(pidsCgroup).forEach(ProcessId::kill);
+        return false;
+    }
+
+    /** Answers whether the cgroup is gone. The kernel keeps one that has processes or children. */
+    static boolean removeIfEmpty(Path cgroup) {
+        return cgroup.toFile().delete() || !Files.exists(cgroup);
+    }
+
+    static boolean removeTree(Path cgroup) {
+        if (removeIfEmpty(cgroup)) {
+            return true;
+        }
+        children(cgroup).forEach(Cgroups::removeTree);
+        return removeIfEmpty(cgroup);
+    }
+}

@@ -1,0 +1,28 @@
+package pintail.agent.enforce;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import pintail.agent.process.ProcessId;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.units.Sizes;
+
+/** The processes of one share, however they are held together. One thread uses it. */
+public interface Enclosure {
+    /** Names the first process of a share that has only just started, and may have ended already. */
+    default void startedAs(long pid) {}
+
+    /** Why the share must end for want of memory, if it must. Cheap enough to ask many times a second. */
+    Optional<String> outOfMemory();
+
+    ShareStatus.Usage usage();
+
+    List<ProcessId> members();
+
+    /** Sends SIGKILL to every member, and answers whether there was none left. */
+    boolean kill() throws IOException;
+
+    static String overLimit(long limitBytes) {
+        return "killed: over its memory limit of " + Sizes.format(limitBytes);
+    }
+}

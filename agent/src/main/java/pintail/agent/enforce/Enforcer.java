@@ -1,0 +1,50 @@
+package pintail.agent.enforce;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.UUID;
+import java.util.function.Function;
+import pintail.agent.process.KernelFiles;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.state.Setting;
+
+/**
+ * How this node confines new shares.
+ *
+ * @param note why it is no better, or empty
+ */
+public record Enforcer(Enforcement kind, String note, Function<ShareId, Site> sites) {
+    /** The strongest that the machine allows. The cgroups that it makes go into {@code ledger} first. */
+    public static Enforcer choose(AgentConfig config, CgroupLedger ledger) {
+        if (!config.cgroups()) {
+            return polling("cgroups are turned off by " + Setting.CGROUPS.key());
+        }
+        OwnCgroups own = OwnCgroups.find();
+        String name = parentName(config);
+        try {
+            return own.v1("memory").isPresent()
+                    ? V1Parent.prepare(own, name, ledger)
+                    : V2Parent.prepare(own, name, ledger);
+        } catch (IOException unusable) {
+            ledger.removeEmpty();
+            return polling(KernelFiles.reason(unusable));
+        }
+    }
+
+    private static Enforcer polling(String why) {
+        return new Enforcer(
+                Enforcement.POLLING,
+                "memory is polled, and CPU weights and task limits are off: " + why,
+                share -> new PolledSite(UUID.randomUUID()));
+    }
+
+    private static String parentName(AgentConfig config) {
+        String node = config.name().value();
+        UUID unique = UUID.nameUUIDFromBytes((config.broker().cluster() + node).getBytes(UTF_8));
+        return "pintail-" + node.substring(0, Math.min(node.length(), 40)) + "-"
+                + unique.toString().substring(24);
+    }
+}

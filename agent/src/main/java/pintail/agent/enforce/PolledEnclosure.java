@@ -1,0 +1,110 @@
+package pintail.agent.enforce;
+
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import pintail.agent.process.KernelFiles;
+import pintail.agent.process.ProcessId;
+import pintail.agent.process.ProcessStat;
+import pintail.agent.process.ProcessTable;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.units.Sizes;
+
+/** Measures a share by reading /proc. Memory is what the kernel could not drop: anonymous, shared and swapped pages. */
+final class PolledEnclosure implements Enclosure {
+    private final ProcessTree tree;
+    private final long memoryLimit;
+    private long seenAt = System.nanoTime();
+    private Set<ProcessId> previous = Set.of();
+    private ShareStatus.Usage usage = ShareStatus.Usage.NONE;
+
+    PolledEnclosure(ProcessTree tree, long memoryLimit) {
+        this.tree = tree;
+        this.memoryLimit = memoryLimit;
+    }
+
+    @Override
+    public void startedAs(long pid) {
+        tree.addSession(pid);
+        seenAt = System.nanoTime();
+    }
+
+    @Override
+    public Optional<String> outOfMemory() {
+        return usage().peakMemoryBytes() > memoryLimit
+                ? Optional.of(Enclosure.overLimit(memoryLimit))
+                : Optional.empty();
+    }
+
+    @Override
+    public ShareStatus.Usage usage() {
+        ProcessTable table = ProcessTable.recent();
+        if (table.nanos() - seenAt > 0) {
+            measure(look(table));
+        }
+        return usage;
+    }
+
+    private void measure(List<ProcessStat> members) {
+        List<ProcessId> ids = members.stream().map(ProcessStat::id).toList();
+        long memory = ids.stream().mapToLong(PolledEnclosure::resident).sum();
+        if (memory > memoryLimit) {
+            // Before a kill, pay for the count that divides shared pages. It leaves out newcomers, because between
+            // vfork and exec a child shows all its parent's memory as its own.
+            memory = ids.stream()
+                    .filter(previous::contains)
+                    .mapToLong(PolledEnclosure::proportional)
+                    .sum();
+        }
+        previous = Set.copyOf(ids);
+        long cpu = members.stream().mapToLong(ProcessStat::cpuMillis).sum();
+        usage = new ShareStatus.Usage(
+                memory, Math.max(memory, usage.peakMemoryBytes()), Math.max(cpu, usage.cpuMillis()));
+    }
+
+    @Override
+    public List<ProcessId> members() {
+        return look(ProcessTable.scan()).stream().map(ProcessStat::id).toList();
+    }
+
+    @Override
+    public boolean kill() {
+        List<ProcessId> members = members();
+        if (members.isEmpty()) {
+            // A pass can miss a process that forks and exits just as it goes by.
+            members = members();
+        }
+        members.forEach(ProcessId::kill);
+        return members.isEmpty();
+    }
+
+    private List<ProcessStat> look(ProcessTable table) {
+        seenAt = table.nanos();
+        return tree.membersIn(table);
+    }
+
+    private static long resident(ProcessId process) {
+        return bytes(peek(process, "status"), "RssAnon:", "RssShmem:", "VmSwap:");
+    }
+
+    private static long proportional(ProcessId process) {
+        String rollup = peek(process, "smaps_rollup");
+        return rollup.contains("Pss_Anon:") ? bytes(rollup, "Pss_Anon:", "Pss_Shmem:", "SwapPss:") : resident(process);
+    }
+
+    private static long bytes(String text, String... keys) {
+        return Stream.of(keys).mapToLong(key -> KernelFiles.field(text, key)).sum() * Sizes.KIB;
+    }
+
+    /** Empty if the process is gone, or keeps this file from the agent's user. */
+    static String peek(ProcessId process, String file) {
+        try {
+            return KernelFiles.read(Path.of("/proc/" + process.pid(), file));
+        } catch (UncheckedIOException closed) {
+            return "";
+        }
+    }
+}

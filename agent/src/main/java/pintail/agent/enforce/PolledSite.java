@@ -1,0 +1,38 @@
+package pintail.agent.enforce;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import pintail.agent.process.ProcessId;
+import pintail.protocol.node.Launch;
+
+/** A share without a cgroup. Its processes carry {@code mark} in their environment. */
+@JsonTypeName("polling")
+record PolledSite(UUID mark) implements Site {
+    private static final String VARIABLE = "DUCC_SHARE_MARK";
+
+    @Override
+    public void create(Launch.Limits limits) {}
+
+    @Override
+    public List<Path> entrances() {
+        return List.of();
+    }
+
+    @Override
+    public Map<String, String> marks() {
+        return Map.of(VARIABLE, mark.toString());
+    }
+
+    @Override
+    public Enclosure open(ProcessId supervisor, long memoryLimit) {
+        return new PolledEnclosure(new ProcessTree(supervisor, VARIABLE + "=" + mark), memoryLimit);
+    }
+
+    @Override
+    public boolean remove() {
+        return true;
+    }
+}

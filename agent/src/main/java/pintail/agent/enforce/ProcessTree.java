@@ -1,0 +1,86 @@
+package pintail.agent.enforce;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import pintail.agent.process.ProcessId;
+import pintail.agent.process.ProcessStat;
+import pintail.agent.process.ProcessTable;
+
+/**
+ * Follows a share's processes without a cgroup. A process belongs if it did before, if its parent belongs, if it is
+ * in a session that a member began, or if its environment has the share's mark.
+ */
+final class ProcessTree {
+    private final ProcessId supervisor;
+    private final String mark;
+    private Set<ProcessId> known = Set.of();
+    private Set<ProcessId> unmarked = Set.of();
+    private final Set<Long> sessions = new HashSet<>();
+
+    ProcessTree(ProcessId supervisor, String mark) {
+        this.supervisor = supervisor;
+        this.mark = "\0" + mark + "\0";
+    }
+
+    void addSession(long session) {
+        sessions.add(session);
+    }
+
+    List<ProcessStat> membersIn(ProcessTable table) {
+        if (!supervisor.ofThisBoot()) {
+            return List.of();
+        }
+        // A session's number may have passed to a new leader, who must belong in its own right.
+        sessions.removeIf(table.byPid()::containsKey);
+        List<ProcessStat> others = table.byPid().values().stream()
+                .filter(process -> process.id().startTicks() >= supervisor.startTicks())
+                .collect(Collectors.toCollection(ArrayList::new));
+        Set<Long> parents = new HashSet<>();
+        if (others.removeIf(process -> process.id().equals(supervisor))) {
+            parents.add(supervisor.pid());
+        }
+        List<ProcessStat> members = new ArrayList<>();
+        Set<ProcessId> stillUnmarked = new HashSet<>();
+        Predicate<ProcessStat> admit = process -> {
+            boolean belongs = known.contains(process.id())
+                    || parents.contains(process.parent())
+                    || sessions.contains(process.session())
+                    || marked(process.id(), stillUnmarked);
+            if (belongs) {
+                members.add(process);
+                parents.add(process.id().pid());
+                if (process.session() == process.id().pid()) {
+                    sessions.add(process.session());
+                }
+            }
+            return belongs;
+        };
+        boolean grew;
+        do {
+            grew = others.removeIf(admit);
+        } while (grew);
+        known = members.stream().map(ProcessStat::id).collect(Collectors.toSet());
+        unmarked = stillUnmarked;
+        sessions.retainAll(members.stream().map(ProcessStat::session).collect(Collectors.toSet()));
+        return members;
+    }
+
+    private boolean marked(ProcessId process, Set<ProcessId> stillUnmarked) {
+        if (!unmarked.contains(process) && !stillUnmarked.contains(process)) {
+            String environment = PolledEnclosure.peek(process, "environ");
+            if (("\0" + environment).contains(mark)) {
+                return true;
+            }
+            if (environment.isEmpty()) {
+                // So it reads in the middle of an exec: look again next time.
+                return false;
+            }
+        }
+        stillUnmarked.add(process);
+        return false;
+    }
+}

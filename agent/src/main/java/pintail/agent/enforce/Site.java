@@ -1,0 +1,26 @@
+package pintail.agent.enforce;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import pintail.agent.process.ProcessId;
+import pintail.protocol.node.Launch;
+
+/** Where one share is confined. It is kept in the share's record, for a later agent that may enforce differently. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+public sealed interface Site permits V1Site, V2Site, PolledSite {
+    void create(Launch.Limits limits) throws IOException;
+
+    /** A single-threaded process enters the share by writing 0 to each of these. */
+    List<Path> entrances();
+
+    /** Variables that the share's programs must carry to be recognised. */
+    Map<String, String> marks();
+
+    Enclosure open(ProcessId supervisor, long memoryLimit);
+
+    /** Answers whether it is gone, which takes the kernel a moment after the last process. */
+    boolean remove();
+}

@@ -1,0 +1,35 @@
+package pintail.agent.enforce;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import pintail.protocol.node.Enforcement;
+
+/** The agent's own cgroup in each v1 hierarchy. */
+final class V1Parent {
+    private V1Parent() {}
+
+    static Enforcer prepare(OwnCgroups own, String name, CgroupLedger ledger) throws IOException {
+        Path memory = parent(own, "memory", name);
+        Path cpu = parent(own, "cpu", name);
+        Path cpuacct = parent(own, "cpuacct", name);
+        Path pids = parent(own, "pids", name);
+        ledger.create(List.of(memory, cpu, cpuacct, pids));
+        return new Enforcer(
+                Enforcement.CGROUP_V1,
+                "",
+                share ->
+                        new V1Site(memory + "/" + share, cpu + "/" + share, cpuacct + "/" + share, pids + "/" + share));
+    }
+
+    private static Path parent(OwnCgroups own, String controller, String name) throws IOException {
+        Path start = own.v1(controller)
+                .orElseThrow(() -> new IOException("the cgroup controller " + controller + " is not mounted"));
+        if (!Files.isWritable(start)) {
+            throw new IOException(
+                    "the agent may not create cgroups in " + start + "; run it as root, with that folder writable");
+        }
+        return start.resolve(name);
+    }
+}

@@ -1,0 +1,91 @@
+package pintail.agent.enforce;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import pintail.agent.process.KernelFiles;
+import pintail.agent.process.ProcessId;
+import pintail.protocol.node.Launch;
+import pintail.protocol.node.ShareStatus;
+
+/** A share's cgroup in each v1 hierarchy. Controllers that are mounted together have the same path. */
+@JsonTypeName("cgroup-v1")
+record V1Site(String memory, String cpu, String cpuacct, String pids) implements Site {
+    private List<Path> folders() {
+        return Stream.of(pids, memory, cpu, cpuacct).distinct().map(Path::of).toList();
+    }
+
+    @Override
+    public void create(Launch.Limits limits) throws IOException {
+        for (Path folder : folders()) {
+            Files.createDirectory(folder);
+        }
+        KernelFiles.write(Path.of(memory, "memory.limit_in_bytes"), limits.memoryBytes());
+        Cgroups.writeIfPresent(Path.of(memory, "memory.memsw.limit_in_bytes"), limits.memoryBytes());
+        KernelFiles.write(Path.of(memory, "memory.swappiness"), 0);
+        // A parent's choice to hang instead of killing is inherited.
+        KernelFiles.write(Path.of(memory, "memory.oom_control"), 0);
+        KernelFiles.write(Path.of(cpu, "cpu.shares"), Cgroups.weight(limits, 1024, 262_144));
+        KernelFiles.write(Path.of(pids, "pids.max"), limits.tasks());
+    }
+
+    @Override
+    public List<Path> entrances() {
+        return folders().stream().map(folder -> folder.resolve("tasks")).toList();
+    }
+
+    @Override
+    public Map<String, String> marks() {
+        return Map.of();
+    }
+
+    @Override
+    public boolean remove() {
+        return folders().stream().map(Cgroups::removeTree).reduce(true, Boolean::logicalAnd);
+    }
+
+    @Override
+    public Enclosure open(ProcessId supervisor, long memoryLimit) {
+        return new Enclosure() {
+            @Override
+            public Optional<String> outOfMemory() {
+                if (KernelFiles.field(KernelFiles.read(Path.of(memory, "memory.oom_control")), "oom_kill") == 0) {
+                    return Optional.empty();
+                }
+                // The counter takes in the victims of a shortage further up, too.
+                return Optional.of(
+                        peak() > memoryLimit * 0.9 ? Enclosure.overLimit(memoryLimit) : Cgroups.NODE_OUT_OF_MEMORY);
+            }
+
+            @Override
+            public ShareStatus.Usage usage() {
+                long idleCache =
+                        KernelFiles.field(KernelFiles.read(Path.of(memory, "memory.stat")), "total_inactive_file");
+                return new ShareStatus.Usage(
+                        Math.max(0, KernelFiles.number(Path.of(memory, "memory.usage_in_bytes")) - idleCache),
+                        peak(),
+                        TimeUnit.NANOSECONDS.toMillis(KernelFiles.number(Path.of(cpuacct, "cpuacct.usage"))));
+            }
+
+            private long peak() {
+                return KernelFiles.number(Path.of(memory, "memory.max_usage_in_bytes"));
+            }
+
+            @Override
+            public List<ProcessId> members() {
+                return Cgroups.members(Path.of(pids));
+            }
+
+            @Override
+            public boolean kill() throws IOException {
+                return Cgroups.kill(Path.of(pids));
+            }
+        };
+    }
+}

@@ -1,0 +1,87 @@
+package pintail.agent.enforce;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.agent.process.KernelFiles;
+import pintail.protocol.node.Enforcement;
+
+/**
+ * The agent's own cgroup in the v2 tree. Only the root cgroup may both hold processes and hand controllers down, so
+ * anywhere else the agent must be alone, and moves itself into a leaf beside that parent.
+ */
+final class V2Parent {
+    private static final Logger LOG = LoggerFactory.getLogger(V2Parent.class);
+    private static final List<String> CONTROLLERS = List.of("memory", "cpu", "pids");
+    private static final String LEAF_SUFFIX = ".agent";
+    private static final String ADVICE =
+            "; start the agent alone in a delegated cgroup, as systemd-run --scope -p Delegate=yes does";
+
+    private V2Parent() {}
+
+    static Enforcer prepare(OwnCgroups own, String name, CgroupLedger ledger) throws IOException {
+        Path current = own.v2().orElseThrow(() -> new IOException("no cgroup file system is mounted"));
+        boolean inLeaf = current.endsWith(name + LEAF_SUFFIX);
+        Path start = inLeaf ? requireNonNull(current.getParent()) : current;
+        if (!Files.isWritable(start)) {
+            throw new IOException("the agent may not create cgroups in " + start + ADVICE);
+        }
+        if (!listsControllers(start.resolve("cgroup.controllers"))) {
+            throw new IOException(start + " lacks one of the controllers " + String.join(", ", CONTROLLERS) + ADVICE);
+        }
+        boolean root = !Files.exists(start.resolve("cgroup.type"));
+        if (!root && !inLeaf) {
+            if (!KernelFiles.read(start.resolve("cgroup.procs")).lines().allMatch(self()::equals)) {
+                throw new IOException("the agent shares " + start + " with other processes" + ADVICE);
+            }
+            Path leaf = start.resolve(name + LEAF_SUFFIX);
+            ledger.create(List.of(leaf));
+            KernelFiles.write(leaf.resolve("cgroup.procs"), self());
+        }
+        if (!listsControllers(start.resolve("cgroup.subtree_control"))) {
+            handDown(start, "+");
+        }
+        Path parent = start.resolve(name);
+        ledger.create(List.of(parent));
+        handDown(parent, "+");
+        return new Enforcer(Enforcement.CGROUP_V2, "", share -> new V2Site(parent + "/" + share));
+    }
+
+    static boolean isLeaf(Path cgroup) {
+        return cgroup.toString().endsWith(LEAF_SUFFIX);
+    }
+
+    /** Once nothing else is beneath the starting cgroup, puts it back as it was: able to take a new agent. */
+    static void vacate(Path leaf) {
+        Path start = requireNonNull(leaf.getParent());
+        if (!Files.exists(start) || !Cgroups.children(start).stream().allMatch(leaf::equals)) {
+            return;
+        }
+        try {
+            handDown(start, "-");
+            if (Cgroups.pids(leaf).contains(ProcessHandle.current().pid())) {
+                KernelFiles.write(start.resolve("cgroup.procs"), self());
+            }
+            Cgroups.removeIfEmpty(leaf);
+        } catch (IOException refused) {
+            LOG.warn("Cannot leave {}: {}", leaf, refused.getMessage());
+        }
+    }
+
+    private static boolean listsControllers(Path file) {
+        return List.of(KernelFiles.read(file).strip().split(" ", -1)).containsAll(CONTROLLERS);
+    }
+
+    private static void handDown(Path cgroup, String sign) throws IOException {
+        KernelFiles.write(cgroup.resolve("cgroup.subtree_control"), sign + String.join(" " + sign, CONTROLLERS));
+    }
+
+    private static String self() {
+        return Long.toString(ProcessHandle.current().pid());
+    }
+}

@@ -1,0 +1,85 @@
+package pintail.agent.enforce;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import pintail.agent.process.KernelFiles;
+import pintail.agent.process.ProcessId;
+import pintail.protocol.node.Launch;
+import pintail.protocol.node.ShareStatus;
+
+/** A share's cgroup in the v2 tree. */
+@JsonTypeName("cgroup-v2")
+record V2Site(String folder) implements Site {
+    @Override
+    public void create(Launch.Limits limits) throws IOException {
+        Files.createDirectory(Path.of(folder));
+        KernelFiles.write(file("memory.max"), limits.memoryBytes());
+        Cgroups.writeIfPresent(file("memory.swap.max"), 0);
+        KernelFiles.write(file("memory.oom.group"), 1);
+        KernelFiles.write(file("cpu.weight"), Cgroups.weight(limits, 100, 10_000));
+        KernelFiles.write(file("pids.max"), limits.tasks());
+    }
+
+    @Override
+    public List<Path> entrances() {
+        return List.of(file("cgroup.procs"));
+    }
+
+    @Override
+    public Map<String, String> marks() {
+        return Map.of();
+    }
+
+    @Override
+    public boolean remove() {
+        return Cgroups.removeTree(Path.of(folder));
+    }
+
+    private Path file(String name) {
+        return Path.of(folder, name);
+    }
+
+    private long field(String name, String key) {
+        return KernelFiles.field(KernelFiles.read(file(name)), key);
+    }
+
+    @Override
+    public Enclosure open(ProcessId supervisor, long memoryLimit) {
+        return new Enclosure() {
+            @Override
+            public Optional<String> outOfMemory() {
+                if (field("memory.events", "oom_kill") == 0) {
+                    return Optional.empty();
+                }
+                return Optional.of(
+                        field("memory.events", "oom") > 0
+                                ? Enclosure.overLimit(memoryLimit)
+                                : Cgroups.NODE_OUT_OF_MEMORY);
+            }
+
+            @Override
+            public ShareStatus.Usage usage() {
+                return new ShareStatus.Usage(
+                        Math.max(0, KernelFiles.number(file("memory.current")) - field("memory.stat", "inactive_file")),
+                        KernelFiles.number(file("memory.peak")),
+                        TimeUnit.MICROSECONDS.toMillis(field("cpu.stat", "usage_usec")));
+            }
+
+            @Override
+            public List<ProcessId> members() {
+                return Cgroups.members(Path.of(folder));
+            }
+
+            @Override
+            public boolean kill() throws IOException {
+                return Cgroups.kill(Path.of(folder));
+            }
+        };
+    }
+}

@@ -1,0 +1,120 @@
+package pintail.agent.files;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.agent.launch.Jvms;
+import pintail.agent.launch.Privileges;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.UserName;
+import pintail.protocol.node.AgentReply;
+import pintail.protocol.node.ToAgent;
+import pintail.transport.Threads;
+
+/** Answers questions about log folders. Each user has a queue, a thread and a helper, so none holds up another. */
+public final class FileHelpers implements AutoCloseable {
+    private static final int MOST_WAITING = 256;
+
+    /** How long one answer may take, and how long an unused helper is kept. */
+    public record Patience(Duration answer, Duration idle) {
+        public static final Patience DEFAULT = new Patience(Duration.ofSeconds(20), Duration.ofMinutes(1));
+    }
+
+    private final NodeName node;
+    private final Privileges privileges;
+    private final Jvms jvms;
+    private final Patience patience;
+    private final Map<UserName, Desk> desks = new HashMap<>();
+
+    public FileHelpers(NodeName node, Privileges privileges, Jvms jvms, Patience patience) {
+        this.node = node;
+        this.privileges = privileges;
+        this.jvms = jvms;
+        this.patience = patience;
+    }
+
+    /** Has {@code replies} called on the user's thread. Answers false if too many of the user's reads are waiting. */
+    public synchronized boolean submit(ToAgent.Read read, Consumer<AgentReply> replies) {
+        return desks.computeIfAbsent(read.user(), Desk::new).waiting.offer(new Question(read, replies));
+    }
+
+    @Override
+    public synchronized void close() {
+        desks.values().forEach(desk -> {
+            desk.thread.interrupt();
+            desk.dismissHelper();
+        });
+    }
+
+    private synchronized boolean retire(Desk desk) {
+        return desk.waiting.isEmpty() && desks.remove(desk.user, desk);
+    }
+
+    private record Question(ToAgent.Read read, Consumer<AgentReply> replies) {}
+
+    private final class Desk {
+        private final BlockingQueue<Question> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
+        private final AtomicReference<@Nullable HelperProcess> helper = new AtomicReference<>();
+        private final UserName user;
+        private final Thread thread;
+
+        Desk(UserName user) {
+            this.user = user;
+            thread = Threads.start("files-" + user, this::serve);
+        }
+
+        private void serve() {
+            try {
+                while (true) {
+                    Question question = waiting.poll(patience.idle.toNanos(), TimeUnit.NANOSECONDS);
+                    if (question != null) {
+                        question.replies.accept(answer(question.read));
+                    } else if (retire(this)) {
+                        return;
+                    }
+                }
+            } catch (InterruptedException closed) {
+                Thread.currentThread().interrupt();
+            } finally {
+                synchronized (FileHelpers.this) {
+                    desks.remove(user, this);
+                }
+                dismissHelper();
+            }
+        }
+
+        private AgentReply answer(ToAgent.Read read) throws InterruptedException {
+            try {
+                HelperProcess running = helper.get();
+                if (running == null || !running.alive()) {
+                    running = new HelperProcess(
+                            Stream.concat(privileges.dropTo(user).stream(), jvms.fileHelper().stream())
+                                    .toList());
+                    helper.set(running);
+                }
+                return HelperAnswer.toReply(read.request(), running.ask(read, patience.answer));
+            } catch (IOException | Refusal failure) {
+                dismissHelper();
+                String why = "cannot read the files of " + user + " on node " + node + ": " + failure.getMessage();
+                return new AgentReply(read.request(), null, Texts.oneLine(why));
+            }
+        }
+
+        private void dismissHelper() {
+            HelperProcess dismissed = helper.getAndSet(null);
+            if (dismissed != null) {
+                dismissed.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package pintail.agent.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import pintail.protocol.Texts;
+
+/** What the launch scripts leave in the agent's folder about one share, in files whose names start with {@code prefix}. */
+public record LaunchFiles(Path prefix) {
+    /** Twice the longest path. The report is written with the user's rights, so it may hold anything. */
+    private static final int LONGEST_REPORT = 8192;
+
+    private static final Pattern STARTED = Pattern.compile("\0(/[^\0]*)\0");
+    private static final Pattern LINE_WITH_NUMBER = Pattern.compile("(\\d+)\n");
+    private static final Pattern TIME = Pattern.compile("(\\d+)m([\\d.]+)s");
+
+    public OptionalLong pid() throws IOException {
+        return firstNumber(".pid");
+    }
+
+    /** Present once nothing is left between the launch and the program. */
+    public Optional<String> logFolder() throws IOException {
+        return STARTED.matcher(read(".report")).results().findFirst().map(found -> found.group(1));
+    }
+
+    /** Why the program never ran, or empty. */
+    public String complaint() throws IOException {
+        return Texts.oneLine(read(".report"));
+    }
+
+    public OptionalLong exitCode() throws IOException {
+        return firstNumber(".exit");
+    }
+
+    /** The time of the first process and of all that it waited for: the last two figures that {@code times} prints. */
+    public long cpuMillis() throws IOException {
+        return TIME.matcher(read(".exit"))
+                .results()
+                .skip(2)
+                .mapToLong(time ->
+                        Long.parseLong(time.group(1)) * 60_000 + Math.round(Double.parseDouble(time.group(2)) * 1000))
+                .sum();
+    }
+
+    void noteInputEnded() throws IOException {
+        Files.writeString(file(".fed"), "");
+    }
+
+    public boolean inputEnded() {
+        return Files.exists(file(".fed"));
+    }
+
+    public void delete() throws IOException {
+        for (String suffix : List.of(".pid", ".report", ".exit", ".fed")) {
+            Files.deleteIfExists(file(suffix));
+        }
+    }
+
+    private OptionalLong firstNumber(String suffix) throws IOException {
+        Matcher line = LINE_WITH_NUMBER.matcher(read(suffix));
+        return line.lookingAt() ? OptionalLong.of(Long.parseLong(line.group(1))) : OptionalLong.empty();
+    }
+
+    private String read(String suffix) throws IOException {
+        try (InputStream content = Files.newInputStream(file(suffix))) {
+            return new String(content.readNBytes(LONGEST_REPORT), UTF_8);
+        } catch (NoSuchFileException notYet) {
+            return "";
+        }
+    }
+
+    private Path file(String suffix) {
+        return Path.of(prefix + suffix);
+    }
+}

@@ -1,0 +1,111 @@
+package pintail.agent.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import pintail.agent.enforce.Site;
+import pintail.protocol.ShareId;
+import pintail.protocol.files.LogPage;
+import pintail.protocol.job.JobBrief;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.node.Launch;
+import pintail.protocol.work.WorkFolder;
+import pintail.transport.local.DurableFiles;
+
+/**
+ * Starts shares through two scripts: supervise.sh with the agent's rights, then enter.sh with the user's. Until the
+ * last exec, the user's environment is only the values of numbered variables that mean nothing to any program.
+ */
+public final class Launcher {
+    private final AgentConfig config;
+    private final Privileges privileges;
+    private final Jvms jvms;
+    private final Path supervise;
+    private final String enter = script("enter.sh");
+
+    public Launcher(Path agentFolder, AgentConfig config, Privileges privileges, Jvms jvms)
+            throws IOException, InterruptedException {
+        this.config = config;
+        this.privileges = privileges;
+        this.jvms = jvms;
+        supervise = agentFolder.resolve("supervise.sh");
+        // Replaced and not rewritten, since the supervisors of running shares still read the old one.
+        DurableFiles.replace(supervise, script("supervise.sh").getBytes(UTF_8));
+        List<String> everyTool = List.of("setpriv", "--no-new-privs", "env", "--default-signal", "-S", "true");
+        if (Privileges.detached(everyTool).start().waitFor() != 0) {
+            throw new IOException("this node needs setpriv from util-linux, and env from GNU coreutils 8.31 or later");
+        }
+    }
+
+    /** Starts a share's supervisor, which starts nothing until it is released. */
+    public Supervisor prepare(ShareId share, Launch launch, Site site, LaunchFiles files) throws IOException {
+        Invocation invocation = Invocation.of(share, launch, site.marks(), config, jvms);
+        List<String> command = new ArrayList<>(
+                List.of("/bin/sh", supervise.toString(), files.prefix().toString()));
+        site.entrances().forEach(entrance -> command.add(entrance.toString()));
+        command.add("--");
+        command.addAll(privileges.dropTo(launch.user()));
+        command.addAll(List.of("/bin/sh", "-c", "eval \"$PINTAIL_ENTER\"", "enter.sh"));
+        command.addAll(invocation.arguments());
+
+        ProcessBuilder builder = Privileges.detached(command);
+        variables(share, launch, invocation)
+                .forEach((name, value) -> builder.environment().put("PINTAIL_" + name, value));
+        try {
+            return new Supervisor(builder.start(), invocation, files);
+        } catch (IOException refused) {
+            // The outer message names setsid, which is not the user's concern.
+            String why = requireNonNullElse(refused.getCause(), refused).getMessage();
+            throw new IOException(
+                    "program " + invocation.arguments().get(0) + " cannot be started (" + why + ")", refused);
+        }
+    }
+
+    private Map<String, String> variables(ShareId share, Launch launch, Invocation invocation) {
+        Path workingFolder = Path.of("/").resolve(launch.context().workingDirectory());
+        boolean ownJvm = launch.payload() instanceof Launch.JobPart;
+        Map<String, String> variables = new HashMap<>();
+        variables.put("ENTER", enter);
+        variables.put("USER", launch.user().value());
+        variables.put("UMASK", Integer.toOctalString(launch.context().umask() & 0777));
+        variables.put("CWD", workingFolder.toString());
+        // The C library searches these two when there is no PATH.
+        variables.put("PATH", invocation.environment().getOrDefault("PATH", "/bin:/usr/bin"));
+        variables.put("JAR", ownJvm ? jvms.jar().toString() : "");
+        variables.put("WORK", launch.work().toString());
+        variables.put("WORK_ID", share.work().toString());
+        variables.put("SHARE_ID", share.toString());
+        variables.put("MARKER", WorkFolder.MARKER);
+        variables.put("LOG_PARENT", workingFolder.resolve(launch.logParent()).toString());
+        variables.put("LOG_NAME", share.work() + "-" + invocation.logTag() + "-" + config.name());
+        variables.put("STDERR_SUFFIX", invocation.attached() ? LogPage.STDERR_SUFFIX : ".log");
+
+        List<String> references = new ArrayList<>();
+        invocation.environment().forEach((name, value) -> {
+            variables.put(Integer.toString(references.size()), name + "=" + value);
+            references.add("${PINTAIL_" + references.size() + "}");
+        });
+        if (ownJvm) {
+            references.add(JobBrief.FOLDER_VARIABLE + "=${PINTAIL_FOLDER}");
+        }
+        variables.put("ENTRIES", String.join(" ", references));
+        return variables;
+    }
+
+    private static String script(String name) {
+        try (InputStream text = requireNonNull(Launcher.class.getResourceAsStream(name))) {
+            return new String(text.readAllBytes(), UTF_8);
+        } catch (IOException damagedJar) {
+            throw new UncheckedIOException(damagedJar);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package pintail.agent.launch;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
+import pintail.transport.local.Account;
+
+/** Turns the agent's user, {@code self}, into the user whose work it is. */
+public record Privileges(UserName self) {
+    /** The PATH of Pintail's own scripts and JVMs. */
+    static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+
+    /** An agent that is not root runs its owner's work alone. */
+    public @Nullable UserName onlyUser() {
+        return self.equals(UserName.ROOT) ? null : self;
+    }
+
+    /** The words to put before a command so that it runs as {@code user}. */
+    public List<String> dropTo(UserName user) throws IOException {
+        if (user.equals(self)) {
+            return List.of("setpriv", "--no-new-privs", "--");
+        }
+        if (onlyUser() != null) {
+            throw Refusal.forbidden(
+                    "user " + user + " cannot be served by an agent that runs as " + self + " and not as root");
+        }
+        // The name service also takes a number for a uid.
+        Account account = Account.find(user)
+                .filter(found -> found.name().equals(user))
+                .orElseThrow(() -> Refusal.notFound("user " + user + " has no account"));
+        return List.of(
+                "setpriv",
+                "--reuid=" + account.uid(),
+                "--regid=" + account.gid(),
+                "--init-groups",
+                "--no-new-privs",
+                "--");
+    }
+
+    /** A process in a session of its own that has nothing of the agent's folder or environment. */
+    public static ProcessBuilder detached(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of("setsid"), command.stream()).toList())
+                .directory(Path.of("/").toFile())
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().clear();
+        builder.environment().put("PATH", PATH);
+        return builder;
+    }
+}

@@ -1,0 +1,88 @@
+package pintail.agent.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.agent.process.ProcessId;
+import pintail.agent.process.ProcessStat;
+import pintail.protocol.Json;
+import pintail.protocol.job.JobBrief;
+import pintail.transport.Threads;
+
+/** A supervise.sh that this agent started. Closing it before its release makes it exit and start nothing. */
+public final class Supervisor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
+
+    private final Process process;
+    private final Invocation invocation;
+    private final LaunchFiles files;
+    private boolean released;
+
+    Supervisor(Process process, Invocation invocation, LaunchFiles files) {
+        this.process = process;
+        this.invocation = invocation;
+        this.files = files;
+    }
+
+    public ProcessId id() throws IOException {
+        return ProcessStat.of(process.pid())
+                .orElseThrow(() -> new IOException("the launch script ended at once"))
+                .id();
+    }
+
+    public boolean attached() {
+        return invocation.attached();
+    }
+
+    /** Lets the program start. {@code onNews} runs when it has started or failed to, and again when it has ended. */
+    public void release(InputFeed input, Runnable onNews) throws IOException {
+        JobBrief brief = invocation.brief();
+        OutputStream stdin = process.getOutputStream();
+        stdin.write((brief != null || attached() ? "pipe\n" : "null\n").getBytes(UTF_8));
+        stdin.flush();
+        released = true;
+        String name = files.prefix().getFileName().toString();
+        if (attached()) {
+            input.open();
+        } else {
+            input.close();
+        }
+        Threads.start("input-" + name, () -> feed(stdin, input));
+        Threads.start("supervisor-" + name, () -> {
+            try (InputStream untilStarted = process.getInputStream()) {
+                var unused = untilStarted.read();
+                onNews.run();
+                process.waitFor();
+            } catch (IOException | InterruptedException stopped) {
+                LOG.debug("Share {} is left to be polled", name, stopped);
+            }
+            onNews.run();
+        });
+    }
+
+    private void feed(OutputStream stdin, InputFeed input) {
+        try (stdin) {
+            if (invocation.brief() != null) {
+                stdin.write((Json.write(invocation.brief()) + "\n").getBytes(UTF_8));
+            } else if (attached()) {
+                input.copyTo(stdin);
+                files.noteInputEnded();
+            }
+        } catch (IOException | InterruptedException unread) {
+            LOG.debug("A program did not read all its input", unread);
+        } finally {
+            input.close();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (!released) {
+            process.getOutputStream().close();
+        }
+    }
+}

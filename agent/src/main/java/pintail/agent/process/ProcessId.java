@@ -1,0 +1,54 @@
+package pintail.agent.process;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** Names one process for ever, which a pid does not. {@code startTicks} counts from the boot. */
+public record ProcessId(String boot, long pid, long startTicks) {
+    static final String THIS_BOOT =
+            KernelFiles.read(Path.of("/proc/sys/kernel/random/boot_id")).strip();
+
+    public Optional<ProcessStat> stat() {
+        return ProcessStat.of(pid).filter(stat -> stat.id().equals(this));
+    }
+
+    public boolean alive() {
+        return stat().isPresent();
+    }
+
+    public boolean ofThisBoot() {
+        return boot.equals(THIS_BOOT);
+    }
+
+    public void terminate() {
+        handle().ifPresent(ProcessHandle::destroy);
+    }
+
+    public void kill() {
+        handle().ifPresent(ProcessHandle::destroyForcibly);
+    }
+
+    /** A handle refuses to signal a later holder of its pid, so checking after taking it leaves no gap. */
+    private Optional<ProcessHandle> handle() {
+        return ProcessHandle.of(pid).filter(handle -> alive());
+    }
+
+    /** Continues those that are stopped, since they act on no signal but SIGKILL until then. */
+    public static void wake(Collection<ProcessId> processes) throws IOException {
+        List<String> stopped = processes.stream()
+                .filter(process -> process.stat().filter(ProcessStat::stopped).isPresent())
+                .map(process -> Long.toString(process.pid))
+                .toList();
+        if (!stopped.isEmpty()) {
+            List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", "kill -CONT \"$@\"", "wake"));
+            command.addAll(stopped);
+            new ProcessBuilder(command)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package pintail.agent.process;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A live process, as /proc/PID/stat shows it.
+ *
+ * @param cpuMillis its own time and that of the children it has waited for
+ */
+public record ProcessStat(ProcessId id, long parent, long session, boolean stopped, long cpuMillis) {
+    private static final long MILLIS_PER_TICK = 10;
+
+    /** Empty for a zombie too, unless some of its threads run on. */
+    public static Optional<ProcessStat> of(long pid) {
+        String line = KernelFiles.read(Path.of("/proc/" + pid + "/stat"));
+        if (line.isEmpty()) {
+            return Optional.empty();
+        }
+        // The second field is the program's name, which may hold anything.
+        Fields fields =
+                new Fields(List.of(line.substring(line.lastIndexOf(')') + 2).split(" ", 21)));
+        String state = fields.text(3);
+        if (state.equals("X") || (state.equals("Z") && fields.number(20) <= 1)) {
+            return Optional.empty();
+        }
+        long ticks = fields.number(14) + fields.number(15) + fields.number(16) + fields.number(17);
+        return Optional.of(new ProcessStat(
+                new ProcessId(ProcessId.THIS_BOOT, pid, fields.number(22)),
+                fields.number(4),
+                fields.number(6),
+                state.equals("T"),
+                ticks * MILLIS_PER_TICK));
+    }
+
+    /** Numbered as in proc(5). */
+    private record Fields(List<String> fromThird) {
+        String text(int field) {
+            return fromThird.get(field - 3);
+        }
+
+        long number(int field) {
+            return Long.parseLong(text(field));
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package pintail.agent.process;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All live processes, from one pass over /proc that began at {@code nanos}. */
+public record ProcessTable(long nanos, Map<Long, ProcessStat> byPid) {
+    private static final Duration SHELF_LIFE = Duration.ofMillis(200);
+    private static @Nullable ProcessTable latest;
+
+    /** One pass serves all the shares that ask at about the same time. */
+    public static synchronized ProcessTable recent() {
+        if (latest == null || System.nanoTime() - latest.nanos > SHELF_LIFE.toNanos()) {
+            latest = scan();
+        }
+        return latest;
+    }
+
+    public static ProcessTable scan() {
+        long began = System.nanoTime();
+        try (Stream<Path> entries = Files.list(Path.of("/proc"))) {
+            Map<Long, ProcessStat> byPid = new LinkedHashMap<>();
+            entries.map(entry -> entry.getFileName().toString())
+                    .filter(name -> Character.isDigit(name.charAt(0)))
+                    .flatMap(name -> ProcessStat.of(Long.parseLong(name)).stream())
+                    .forEach(process -> byPid.put(process.id().pid(), process));
+            return new ProcessTable(began, byPid);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+}

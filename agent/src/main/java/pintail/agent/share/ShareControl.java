@@ -1,0 +1,19 @@
+package pintail.agent.share;
+
+import java.util.Set;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.ShareOrder;
+
+/** What orders can do to a node's shares. Every method returns at once and is safe to repeat. */
+public interface ShareControl {
+    /** The shares that the agent has a record of, ended ones included. */
+    Set<ShareId> ids();
+
+    /** Takes on a new share. If the order has a stop, the share ends without starting. */
+    void begin(ShareOrder order);
+
+    void stop(ShareId id, ShareOrder.Stop stop);
+
+    /** Kills the share if it runs, then drops its record. */
+    void forget(ShareId id);
+}

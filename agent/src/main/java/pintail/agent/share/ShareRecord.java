@@ -1,0 +1,31 @@
+package pintail.agent.share;
+
+import org.jspecify.annotations.Nullable;
+import pintail.agent.enforce.Site;
+import pintail.agent.process.ProcessId;
+import pintail.protocol.ShareId;
+import pintail.protocol.Texts;
+import pintail.protocol.node.ShareStatus;
+
+/**
+ * What the agent keeps on disk about a share, from before its launch until the head removes it. It holds no secret.
+ *
+ * @param placement null if nothing was ever started
+ * @param verdict why the agent is ending the share, written before the first signal
+ */
+record ShareRecord(ShareStatus status, @Nullable Placement placement, ShareStatus.@Nullable End verdict) {
+    record Placement(ProcessId supervisor, Site site, long memoryLimit, boolean attached) {}
+
+    static ShareRecord launched(ShareId id, Placement placement) {
+        return new ShareRecord(blank(id), placement, null);
+    }
+
+    static ShareRecord neverStarted(ShareId id, ShareStatus.Cause cause, String detail) {
+        ShareStatus.End end = new ShareStatus.End(cause, null, Texts.oneLine(detail));
+        return new ShareRecord(new ShareStatus(id, null, null, ShareStatus.Usage.NONE, end), null, null);
+    }
+
+    static ShareStatus blank(ShareId id) {
+        return new ShareStatus(id, null, null, ShareStatus.Usage.NONE, null);
+    }
+}

@@ -1,0 +1,82 @@
+package pintail.agent.share;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.agent.launch.LaunchFiles;
+import pintail.agent.process.KernelFiles;
+import pintail.protocol.Json;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.ShareStatus;
+import pintail.transport.local.DurableFiles;
+import tools.jackson.core.JacksonException;
+
+/** The records and launch files of all shares, in a folder for the agent's user alone. */
+public final class ShareStore {
+    private static final Logger LOG = LoggerFactory.getLogger(ShareStore.class);
+    private static final Pattern RECORD = Pattern.compile("(\\d{1,18}\\.\\d{1,9})\\.json");
+
+    private final Path folder;
+
+    public ShareStore(Path agentFolder) throws IOException {
+        folder = Files.createDirectories(
+                agentFolder.resolve("shares"),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
+    List<ShareRecord> load() throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            List<ShareRecord> records = new ArrayList<>();
+            for (Path file : files.toList()) {
+                Matcher name = RECORD.matcher(file.getFileName().toString());
+                if (name.matches()) {
+                    records.add(read(ShareId.parse(name.group(1))));
+                }
+            }
+            return records;
+        }
+    }
+
+    private ShareRecord read(ShareId id) throws IOException {
+        try {
+            return Json.MAPPER.readValue(Files.readAllBytes(file(id)), ShareRecord.class);
+        } catch (JacksonException damaged) {
+            LOG.warn("{} is damaged: {}", file(id), damaged.getOriginalMessage());
+            return ShareRecord.neverStarted(id, ShareStatus.Cause.LOST, "the agent's record of it was damaged");
+        }
+    }
+
+    void save(ShareRecord record) throws IOException {
+        DurableFiles.replace(file(record.status().id()), Json.MAPPER.writeValueAsBytes(record));
+    }
+
+    /** For what must go ahead even on a full disk: a kill, or the report of an end. */
+    void saveIfPossible(ShareRecord record) {
+        try {
+            save(record);
+        } catch (IOException failure) {
+            LOG.warn("Cannot record share {}: {}", record.status().id(), KernelFiles.reason(failure));
+        }
+    }
+
+    LaunchFiles launchFiles(ShareId id) {
+        return new LaunchFiles(folder.resolve(id.toString()));
+    }
+
+    void delete(ShareId id) throws IOException {
+        launchFiles(id).delete();
+        Files.deleteIfExists(file(id));
+    }
+
+    private Path file(ShareId id) {
+        return folder.resolve(id + ".json");
+    }
+}

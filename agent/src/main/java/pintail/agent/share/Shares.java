@@ -1,0 +1,114 @@
+package pintail.agent.share;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+import pintail.protocol.files.InputChunk;
+import pintail.protocol.node.ShareOrder;
+import pintail.protocol.node.ShareStatus;
+
+/** All the shares of this node. */
+public final class Shares implements ShareControl {
+    private final Starter starter;
+    private final Consumer<ShareStatus> onChange;
+    private final ConcurrentNavigableMap<ShareId, Share> shares = new ConcurrentSkipListMap<>();
+
+    /** Takes over the shares on record. {@code onChange} hears of each start and each end. */
+    public Shares(Starter starter, Consumer<ShareStatus> onChange) throws IOException {
+        this.starter = starter;
+        this.onChange = onChange;
+        for (ShareRecord record : starter.store().load()) {
+            ShareId id = record.status().id();
+            add(record.status()).inherit(record, () -> shares.remove(id));
+        }
+    }
+
+    /** Kills every share on record and records it as lost. Answers with those that outlast {@code patience}. */
+    public static List<ShareId> sweep(NodeName node, ShareStore store, Duration patience)
+            throws IOException, InterruptedException {
+        List<Share> doomed = new ArrayList<>();
+        for (ShareRecord record : store.load()) {
+            Share share = new Share(node, store, record.status(), unreported -> {});
+            share.wishes().kill(ShareStatus.Cause.LOST, "node " + node + " was shut down");
+            share.inherit(record, () -> {});
+            doomed.add(share);
+        }
+        List<ShareId> survivors = awaitSettled(doomed, patience);
+        doomed.forEach(share -> share.wishes().detach());
+        return survivors;
+    }
+
+    @Override
+    public Set<ShareId> ids() {
+        return Collections.unmodifiableSet(shares.keySet());
+    }
+
+    @Override
+    public void begin(ShareOrder order) {
+        if (shares.containsKey(order.id())) {
+            return;
+        }
+        Share share = add(ShareRecord.blank(order.id()));
+        if (order.stop() != null) {
+            stop(order.id(), order.stop());
+        }
+        ShareId id = order.id();
+        share.launch(starter, order.launch(), () -> shares.remove(id));
+    }
+
+    @Override
+    public void stop(ShareId id, ShareOrder.Stop stop) {
+        find(id).ifPresent(share -> share.wishes().end(ShareStatus.Cause.STOPPED, "", stop));
+    }
+
+    @Override
+    public void forget(ShareId id) {
+        find(id).ifPresent(share -> share.wishes().forget());
+    }
+
+    /** Input for a share that is not here yet is not taken yet. */
+    public InputChunk.Taken offer(ShareId id, InputChunk chunk) {
+        return find(id).map(share -> share.input().offer(chunk)).orElse(new InputChunk.Taken(0, false));
+    }
+
+    public List<ShareStatus> statuses() {
+        return shares.values().stream().map(Share::status).toList();
+    }
+
+    /** Lets launches that are under way finish, for at most {@code patience}, and leaves every share as it is. */
+    public void detach(Duration patience) throws InterruptedException {
+        shares.values().forEach(share -> share.wishes().detach());
+        awaitSettled(shares.values(), patience);
+    }
+
+    private static List<ShareId> awaitSettled(Collection<Share> shares, Duration patience) throws InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        List<ShareId> late = new ArrayList<>();
+        for (Share share : shares) {
+            if (!share.awaitSettled(deadline)) {
+                late.add(share.status().id());
+            }
+        }
+        return late;
+    }
+
+    private Share add(ShareStatus status) {
+        Share share = new Share(starter.node(), starter.store(), status, onChange);
+        shares.put(status.id(), share);
+        return share;
+    }
+
+    private Optional<Share> find(ShareId id) {
+        return Optional.ofNullable(shares.get(id));
+    }
+}

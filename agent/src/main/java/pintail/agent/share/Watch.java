@@ -1,0 +1,219 @@
+package pintail.agent.share;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.agent.enforce.Enclosure;
+import pintail.agent.launch.LaunchFiles;
+import pintail.agent.process.ProcessId;
+import pintail.agent.process.ProcessStat;
+import pintail.protocol.NodeName;
+import pintail.protocol.node.ShareOrder;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.node.ShareStatus.Cause;
+import pintail.protocol.node.ShareStatus.End;
+import pintail.protocol.node.ShareStatus.Usage;
+
+/** Follows one launched share until none of its processes is left. It needs nothing but the share's record. */
+final class Watch {
+    private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
+    private static final Duration TICK = Duration.ofMillis(100);
+    private static final Duration LINGERING_TICK = Duration.ofMillis(20);
+    private static final Duration MEASURE_EVERY = Duration.ofMillis(500);
+    /** A supervisor ends by itself once its child has, unless it has been stopped. */
+    private static final Duration SUPERVISOR_PATIENCE = Duration.ofSeconds(1);
+
+    private final NodeName node;
+    private final ShareStore store;
+    private final ShareRecord.Placement placement;
+    private final boolean inherited;
+    private final Wishes wishes;
+    private final LaunchFiles files;
+    private final Enclosure enclosure;
+    private ShareStatus status;
+    private @Nullable End verdict;
+    private ShareOrder.@Nullable Manner signalled;
+    private long nextMeasure = System.nanoTime();
+
+    /** An {@code inherited} share was launched by an earlier agent. */
+    Watch(NodeName node, ShareStore store, ShareRecord record, boolean inherited, Wishes wishes) {
+        this.node = node;
+        this.store = store;
+        this.inherited = inherited;
+        this.wishes = wishes;
+        placement = requireNonNull(record.placement());
+        status = record.status();
+        verdict = record.verdict();
+        files = store.launchFiles(status.id());
+        enclosure = placement.site().open(placement.supervisor(), placement.memoryLimit());
+    }
+
+    /** Passes on each new status of the live share, and answers with its last one, which is on disk by then. */
+    ShareStatus untilEnd(Consumer<ShareStatus> progress) throws IOException, InterruptedException {
+        while (true) {
+            boolean supervised = placement.supervisor().alive();
+            noteStart();
+            if (System.nanoTime() - nextMeasure >= 0) {
+                measure();
+            }
+            progress.accept(status);
+            if (outOfMemory() || (supervised ? dueForKill() : !lingering())) {
+                break;
+            }
+            wishes.pause(supervised ? TICK : LINGERING_TICK);
+        }
+        killAll();
+        noteStart();
+        measure();
+        Usage usage = new Usage(
+                0, status.usage().peakMemoryBytes(), Math.max(status.usage().cpuMillis(), files.cpuMillis()));
+        status = new ShareStatus(status.id(), status.pid(), status.logDirectory(), usage, end());
+        store.saveIfPossible(new ShareRecord(status, placement, verdict));
+        return status;
+    }
+
+    private void noteStart() throws IOException {
+        if (status.pid() != null) {
+            return;
+        }
+        Optional<String> logFolder = files.logFolder();
+        OptionalLong pid = files.pid();
+        if (logFolder.isPresent() && pid.isPresent()) {
+            status = new ShareStatus(status.id(), pid.getAsLong(), logFolder.get(), status.usage(), null);
+            if (!inherited) {
+                enclosure.startedAs(pid.getAsLong());
+            }
+        }
+    }
+
+    private void measure() {
+        Usage now = enclosure.usage();
+        Usage before = status.usage();
+        long peak = Math.max(now.memoryBytes(), Math.max(now.peakMemoryBytes(), before.peakMemoryBytes()));
+        Usage usage = new Usage(now.memoryBytes(), peak, Math.max(now.cpuMillis(), before.cpuMillis()));
+        status = new ShareStatus(status.id(), status.pid(), status.logDirectory(), usage, null);
+        nextMeasure = System.nanoTime() + MEASURE_EVERY.toNanos();
+    }
+
+    private boolean outOfMemory() {
+        enclosure.outOfMemory().ifPresent(why -> decide(Cause.OUT_OF_MEMORY, why));
+        return verdict != null && verdict.cause() == Cause.OUT_OF_MEMORY;
+    }
+
+    /** Sends the signals that a stop order asks for, once each. */
+    private boolean dueForKill() throws IOException {
+        Wishes.Ending ending = wishes.ending();
+        if (ending == null) {
+            return false;
+        }
+        if (verdict == null) {
+            decide(ending.cause(), ending.detail());
+        }
+        if (ending.due() || status.pid() == null) {
+            return true;
+        }
+        if (signalled != ending.manner()) {
+            signalled = ending.manner();
+            List<ProcessId> members = enclosure.members();
+            Set<ProcessId> targets = new LinkedHashSet<>(firstProcess().stream().toList());
+            if (signalled == ShareOrder.Manner.TERMINATE) {
+                targets.addAll(members);
+            }
+            targets.forEach(ProcessId::terminate);
+            ProcessId.wake(members);
+        }
+        return false;
+    }
+
+    /** A shell dies of SIGTERM at once, while the children that got the same signal still need their grace. */
+    private boolean lingering() {
+        Wishes.Ending ending = wishes.ending();
+        return signalled == ShareOrder.Manner.TERMINATE
+                && ending != null
+                && !ending.due()
+                && !enclosure.members().isEmpty();
+    }
+
+    private void decide(Cause cause, String detail) {
+        if (verdict == null || verdict.cause() != cause) {
+            verdict = new End(cause, null, detail);
+            store.saveIfPossible(new ShareRecord(status, placement, verdict));
+        }
+    }
+
+    /** Its pid proves nothing by itself, but the supervisor has no other child. */
+    private Optional<ProcessId> firstProcess() throws IOException {
+        return files.pid().stream()
+                .boxed()
+                .flatMap(pid -> ProcessStat.of(pid).stream())
+                .filter(process -> process.parent() == placement.supervisor().pid()
+                        && placement.supervisor().alive())
+                .map(ProcessStat::id)
+                .findFirst();
+    }
+
+    private void killAll() throws IOException, InterruptedException {
+        long began = System.nanoTime();
+        boolean warned = false;
+        while (true) {
+            boolean supervised = placement.supervisor().alive();
+            boolean empty = enclosure.kill();
+            if (empty && !supervised) {
+                return;
+            }
+            // In mid-launch the first process may not have entered its cgroup yet.
+            firstProcess().ifPresent(ProcessId::kill);
+            Duration spent = Duration.ofNanos(System.nanoTime() - began);
+            if (spent.compareTo(SUPERVISOR_PATIENCE) > 0) {
+                if (placement.supervisor().stat().filter(ProcessStat::stopped).isPresent()) {
+                    ProcessId.wake(List.of(placement.supervisor()));
+                }
+                if (!warned && !empty) {
+                    LOG.warn("Share {} has processes that SIGKILL has not ended yet", status.id());
+                    warned = true;
+                }
+            }
+            wishes.pause(Duration.ofMillis(Math.min(1000, 2 + spent.toMillis() / 4)));
+        }
+    }
+
+    private End end() throws IOException {
+        OptionalLong exit = files.exitCode();
+        boolean started = status.pid() != null;
+        Integer code = started && exit.isPresent() ? (int) exit.getAsLong() : null;
+        if (verdict != null) {
+            return new End(verdict.cause(), code, verdict.detail());
+        }
+        if (code != null) {
+            boolean cutOff = inherited && placement.attached() && !files.inputEnded();
+            return new End(
+                    Cause.EXITED,
+                    code,
+                    cutOff ? "the agent of node " + node + " stopped before it had passed on all input" : "");
+        }
+        if (exit.isPresent()) {
+            String complaint = files.complaint();
+            String why = complaint.isEmpty() ? "the launch ended with code " + exit.getAsLong() : complaint;
+            return new End(Cause.LAUNCH_FAILED, null, why + " on node " + node);
+        }
+        if (!placement.supervisor().ofThisBoot()) {
+            return new End(Cause.LOST, null, "node " + node + " was rebooted");
+        }
+        return new End(
+                Cause.LOST,
+                null,
+                started
+                        ? "its supervisor on node " + node + " was killed or could not record the exit code"
+                        : "its launch on node " + node + " was interrupted");
+    }
+}

@@ -1,0 +1,111 @@
+# shellcheck shell=sh disable=SC2154
+# Runs as the share's user: enters their folder, opens their logs and becomes their program, which is "$@".
+# It reports on stderr: either why it gave up, or the log folder's path between two NULs.
+# The PINTAIL_ variables come from Launcher.java.
+
+fail() {
+    printf '%s' "$1" >&2
+    exit 1
+}
+
+# A path that cannot be seen is either missing or behind a folder that is closed to the user.
+fail_unseen() {
+    above=$2
+    while [ "${above%/*}" != "$above" ]; do
+        above=${above%/*}
+        if [ -d "$above" ] && [ ! -x "$above" ]; then fail "$1 $2 is behind $above, which is closed to $user"; fi
+    done
+    fail "$1 $2 does not exist"
+}
+
+enter_working_folder() {
+    [ -e "$PINTAIL_CWD" ] || fail_unseen "working folder" "$PINTAIL_CWD"
+    [ -d "$PINTAIL_CWD" ] || fail "working folder $PINTAIL_CWD is not a folder"
+    cd -P -- "$PINTAIL_CWD" 2>/dev/null || fail "working folder $PINTAIL_CWD is closed to $user"
+}
+
+# Sets $program to the file that execvp will choose.
+find_program() {
+    program=
+    case $1 in
+    */*)
+        [ -e "$1" ] || fail_unseen program "$1"
+        program=$1
+        ;;
+    *)
+        rest=$PINTAIL_PATH:
+        while [ -n "$rest" ]; do
+            entry=${rest%%:*}
+            rest=${rest#*:}
+            if [ -f "${entry:-.}/$1" ]; then
+                program=${entry:-.}/$1
+                if [ -x "$program" ]; then break; fi
+            fi
+        done
+        [ -n "$program" ] || fail "program $1 was not found in PATH"
+        ;;
+    esac
+    if [ ! -f "$program" ] || [ ! -x "$program" ]; then fail "program $program is not executable by $user"; fi
+}
+
+# Once exec has been tried, a missing interpreter looks the same as a program that exits with 127.
+check_interpreter() {
+    line=
+    { IFS= read -r line <"$program"; } 2>/dev/null
+    case $line in '#!'*) ;; *) return ;; esac
+    line=${line#??}
+    line=${line#"${line%%[![:blank:]]*}"}
+    interpreter=${line%%[[:blank:]]*}
+    if [ -z "$interpreter" ] || [ -x "$interpreter" ]; then return; fi
+    case $interpreter in *"$(printf '\r')") fail "program $program has Windows line ends (CRLF), so it cannot run" ;; esac
+    fail "program $program needs the interpreter $interpreter, which is missing"
+}
+
+check_jars() {
+    [ -e "$PINTAIL_JAR" ] || fail_unseen "Pintail's jar" "$PINTAIL_JAR"
+    for jar in "$PINTAIL_JAR" "${PINTAIL_JAR%/*}"/*.jar; do
+        if [ -e "$jar" ] && [ ! -r "$jar" ]; then fail "Pintail's jar $jar is not readable by $user"; fi
+    done
+}
+
+taken() {
+    [ -e "$1" ] || [ -L "$1" ]
+}
+
+# A folder appears by one rename with its marker inside, so processes that race for it all come to the same one.
+claim_log_folder() {
+    folder=$PINTAIL_LOG_PARENT/$PINTAIL_WORK_ID
+    draft=$PINTAIL_LOG_PARENT/.claim-$PINTAIL_WORK-$PINTAIL_SHARE_ID
+    number=1
+    while :; do
+        if ! taken "$folder"; then
+            { mkdir -p -- "$draft" && echo "$PINTAIL_WORK" >"$draft/$PINTAIL_MARKER" && mv -T -- "$draft" "$folder"; } ||
+                rm -rf -- "$draft"
+            taken "$folder" || return 1
+        fi
+        owner=
+        if [ -f "$folder/$PINTAIL_MARKER" ]; then read -r owner <"$folder/$PINTAIL_MARKER"; fi
+        if [ "$owner" = "$PINTAIL_WORK" ]; then return 0; fi
+        number=$((number + 1))
+        folder=$PINTAIL_LOG_PARENT/$PINTAIL_WORK_ID.$number
+    done
+}
+
+user="user $PINTAIL_USER"
+umask "$PINTAIL_UMASK"
+enter_working_folder
+find_program "$1"
+if [ -n "$PINTAIL_JAR" ]; then check_jars; else check_interpreter; fi
+
+claim_log_folder 2>/dev/null || fail "log folder $PINTAIL_LOG_PARENT cannot be written by $user"
+log=$folder/$PINTAIL_LOG_NAME-$$
+{ command exec 4>>"$log.log" 5>>"$log$PINTAIL_STDERR_SUFFIX"; } 2>/dev/null ||
+    fail "log folder $folder cannot be written by $user"
+
+# env would take a name with '=' for one more variable.
+case $1 in *=* | -) set -- "$(command -v nice)" -n 0 -- "$@" ;; esac
+
+export PINTAIL_FOLDER="$folder"
+printf '\0%s\0' "$folder" >&2
+exec >&4 2>&5 4>&- 5>&-
+exec env --default-signal -i -S "-- $PINTAIL_ENTRIES" "$@"

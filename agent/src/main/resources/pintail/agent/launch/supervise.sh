@@ -1,0 +1,32 @@
+# shellcheck shell=sh
+# Starts one share's first process and records how it ended. It runs as the agent's user, outside the share's cgroup
+# and in a session of its own, so it outlives both the share and the agent.
+#
+# usage: supervise.sh FILE_PREFIX CGROUP_FILE... -- COMMAND...
+
+umask 077
+files=$1
+shift
+
+# The agent sends this line once the launch is on disk. If it dies first, nothing starts.
+read -r input || exit 0
+if [ "$input" = pipe ]; then exec 3<&0; else exec 3</dev/null; fi
+
+(
+    while [ "$1" != -- ]; do
+        echo 0 >"$1" || exit
+        shift
+    done
+    shift
+    exec setsid "$@"
+) <&3 3<&- 2>"$files.report" &
+
+trap '' HUP INT TERM
+echo $! >"$files.pid"
+# The agent takes the end of stdout as the sign that there is a report to read.
+exec </dev/null >/dev/null 3<&-
+wait $!
+{
+    echo $?
+    times
+} >"$files.exit"

@@ -1,0 +1,125 @@
+package pintail.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static pintail.agent.Fixtures.NODE;
+import static pintail.agent.Fixtures.alive;
+import static pintail.agent.Fixtures.cgroupsOf;
+import static pintail.agent.Fixtures.soon;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.Json;
+import pintail.protocol.Secret;
+import pintail.protocol.ShareId;
+import pintail.protocol.files.InputChunk;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.node.ShareOrder;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.node.ToAgent;
+import pintail.transport.Address;
+
+class AgentMainTest extends AgentFixture {
+    private String failure(Process agent) throws Exception {
+        assertThat(agent.waitFor()).isEqualTo(1);
+        List<String> log = Files.readAllLines(folder.resolve("log"));
+        assertThat(log).noneMatch(line -> line.startsWith("\tat "));
+        return log.get(log.size() - 1);
+    }
+
+    @Test
+    void sharesOutliveAKilledAgentAndNeverStartTwice() throws Exception {
+        Process first = startAgent();
+        assertThat(hello.synced()).isNull();
+        assertThat(hello.inventory().capacity().amounts()).containsKeys("memory", "cpus", "disk");
+        ShareOrder running = order("1.1", "echo >>starts; exec sleep 600");
+        ShareOrder ending = order("2.1", "echo >>starts; until [ -e go ]; do sleep 0.05; done; exit 7");
+        ShareOrder reading = new ShareOrder(
+                ShareId.parse("3.1"), new Draft(home, "cat").attached().launch(), null);
+        snapshot(running, ending, reading);
+        snapshot(running, ending, reading);
+        long runningPid = pid(running);
+        long endingPid = pid(ending);
+        pid(reading);
+        UUID request = UUID.randomUUID();
+        head.send(Address.agent(NODE), new ToAgent.Input(request, reading.id(), new InputChunk(0, "YWJj", false)));
+        soon().until(() -> !replies.isEmpty());
+        assertThat(replies.get(0).request()).isEqualTo(request);
+        assertThat(Json.MAPPER.treeToValue(replies.get(0).answer(), InputChunk.Taken.class))
+                .isEqualTo(new InputChunk.Taken(3, false));
+
+        first.destroyForcibly().waitFor();
+        Files.createFile(home.resolve("go"));
+        soon().until(() -> !alive(endingPid));
+        startAgent();
+        snapshot(running, ending, reading);
+
+        assertThat(end(ending)).isEqualTo(new ShareStatus.End(ShareStatus.Cause.EXITED, 7, ""));
+        assertThat(end(reading).detail()).isEqualTo("the agent of node n1 stopped before it had passed on all input");
+        assertThat(pid(running)).isEqualTo(runningPid);
+        assertThat(failure(spawn(List.of(), "--sweep"))).isEqualTo("an agent is already running in " + folder);
+        assertThat(alive(runningPid)).isTrue();
+        snapshot();
+        soon().untilAsserted(() -> assertThat(folder.resolve("shares")).isEmptyDirectory());
+        assertThat(alive(runningPid)).isFalse();
+        assertThat(home.resolve("starts")).content().isEqualTo("\n\n");
+    }
+
+    @Test
+    void sigtermLeavesSharesForASweepWhichLeavesNothing() throws Exception {
+        Process first = startAgent();
+        ShareOrder order = order("1.1", "exec sleep 600");
+        snapshot(order);
+        long pid = pid(order);
+        stopHead();
+        first.destroy();
+        soon().until(() -> !first.isAlive());
+        assertThat(alive(pid)).isTrue();
+
+        assertThat(spawn(List.of(), "--sweep").waitFor()).isZero();
+
+        assertThat(alive(pid)).isFalse();
+        assertThat(cgroupsOf(folder)).isEmpty();
+        startHead(broker.port(), 2);
+        Process second = startAgent();
+        assertThat(hello.shares())
+                .extracting(ShareStatus::end)
+                .containsExactly(new ShareStatus.End(ShareStatus.Cause.LOST, 137, "node n1 was shut down"));
+        second.destroy();
+        second.waitFor();
+        assertThat(cgroupsOf(folder)).isEmpty();
+    }
+
+    @Test
+    void asksANewHeadForASnapshot() throws Exception {
+        startAgent();
+        ShareOrder order = order("1.1", "exec sleep 600");
+        snapshot(order);
+        long pid = pid(order);
+
+        stopHead();
+        reports.clear();
+        startHead(broker.port(), 2);
+
+        assertThat(report(report -> report.synced() == null).shares())
+                .extracting(ShareStatus::pid)
+                .containsExactly(pid);
+        snapshot(order);
+        assertThat(report(report -> report.synced() != null && report.synced().epoch() == 2)
+                        .shares())
+                .hasSize(1);
+        assertThat(alive(pid)).isTrue();
+    }
+
+    @Test
+    void aFailureToStartIsOneLastLine() throws Exception {
+        configure(new Secret("not a token"));
+        assertThat(failure(spawn(List.of()))).startsWith("the broker at " + broker.url() + " refused");
+        assertThat(cgroupsOf(folder)).isEmpty();
+
+        Files.writeString(folder.resolve(AgentConfig.FILE), "{\"name\": \"n1\"}");
+        assertThat(failure(spawn(List.of())))
+                .startsWith(folder.resolve(AgentConfig.FILE) + " is malformed or incomplete");
+    }
+}

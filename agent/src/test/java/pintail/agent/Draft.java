@@ -1,0 +1,99 @@
+package pintail.agent;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import pintail.protocol.Secret;
+import pintail.protocol.UserName;
+import pintail.protocol.node.Launch;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ErrorLimit;
+import pintail.protocol.work.ItemSource;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.Program;
+import pintail.protocol.work.Role;
+import pintail.protocol.work.UserContext;
+
+/** A launch under construction, for a user program in {@code home} unless told otherwise. */
+public final class Draft {
+    private UserName user = Fixtures.self();
+    private UUID work = UUID.randomUUID();
+    private String workingFolder;
+    private String logParent;
+    private Launch.Limits limits = Fixtures.ROOMY;
+    private Map<String, String> environment = Map.of("PATH", "/usr/bin:/bin");
+    private int umask = 0022;
+    private Launch.Payload payload;
+
+    public Draft(Path home, String... command) {
+        workingFolder = home.toString();
+        logParent = home.resolve("ducc/logs").toString();
+        payload = new Launch.UserProgram(new Program.Command(List.of(command)), false);
+    }
+
+    public Draft user(UserName value) {
+        user = value;
+        return this;
+    }
+
+    public Draft work(UUID value) {
+        work = value;
+        return this;
+    }
+
+    public Draft in(Path value) {
+        workingFolder = value.toString();
+        return this;
+    }
+
+    public Draft logsIn(Path value) {
+        logParent = value.toString();
+        return this;
+    }
+
+    public Draft limits(long mebibytes, long milliCpus, int tasks) {
+        limits = new Launch.Limits(mebibytes * Sizes.MIB, milliCpus, tasks);
+        return this;
+    }
+
+    public Draft environment(Map<String, String> value) {
+        environment = value;
+        return this;
+    }
+
+    public Draft umask(int value) {
+        umask = value;
+        return this;
+    }
+
+    public Draft attached() {
+        payload = new Launch.UserProgram(((Launch.UserProgram) payload).program(), true);
+        return this;
+    }
+
+    public Draft asJobPart(Role role) {
+        JobSpec spec = new JobSpec(
+                new ItemSource.Range(1, 3),
+                false,
+                new Delivery.PerItem(true, null, null),
+                1,
+                new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT),
+                null);
+        payload = new Launch.JobPart(
+                role, ((Launch.UserProgram) payload).program(), spec, new Secret("the share's credential"));
+        return this;
+    }
+
+    public Launch launch() {
+        return new Launch(
+                user,
+                work,
+                logParent,
+                limits,
+                new UserContext(workingFolder, new TreeMap<>(environment), umask),
+                payload);
+    }
+}

@@ -1,0 +1,64 @@
+package pintail.agent.inventory;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import pintail.agent.Fixtures;
+import pintail.agent.enforce.Enforcer;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.units.Sizes;
+
+class InventoryTest {
+    private static AgentConfig node(int index, int nodes, Map<String, Long> capacity) {
+        return new AgentConfig(
+                Fixtures.NODE,
+                Fixtures.unusedBroker(),
+                new TreeMap<>(capacity),
+                new TreeMap<>(Map.of("rack", "r1")),
+                index,
+                nodes,
+                false);
+    }
+
+    @Test
+    void nodesDivideWhatIsNotConfigured() {
+        Enforcer enforcer = new Enforcer(Enforcement.POLLING, "why", share -> null);
+
+        Inventory inventory = new Machine(8 * Sizes.GIB, 2000, 400, "riscv64")
+                .inventory(node(1, 4, Map.of("cpus", 16_000L, "gpus", 0L, "licences", 3L)), enforcer, null);
+
+        assertThat(inventory.capacity()).hasToString("cpus=16,disk=100,licences=3,memory=2G");
+        assertThat(inventory.attributes()).isEqualTo(Map.of("arch", "riscv64", "os", "linux", "rack", "r1"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            # configured | visible | installed | first node | second node
+              |          | 3 | 0,2   | 1
+              | 2, 0     | 3 | 2     | 0
+              | 1,7,0    | 3 | 1     | ''
+              | GPU-a    | 3 | GPU-a | ''
+              | ''       | 3 | ''    | ''
+              | 0        | 0 | ''    | ''
+            2 |          | 0 | 0,1   | 2,3
+            2 | 5,1,3    | 0 | 5,1   | 3,6
+            """)
+    void twoNodesNeverShareAGpu(Long configured, String visible, int installed, String first, String second) {
+        Map<String, Long> capacity = configured == null ? Map.of() : Map.of("gpus", configured);
+        List<String> devices =
+                IntStream.range(0, installed).mapToObj(Integer::toString).toList();
+
+        assertThat(Stream.of(0, 1)
+                        .map(index -> String.join(",", Gpus.ofNode(node(index, 2, capacity), visible, () -> devices))))
+                .containsExactly(first, second);
+    }
+}

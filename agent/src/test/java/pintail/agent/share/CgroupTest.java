@@ -1,0 +1,81 @@
+package pintail.agent.share;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static pintail.agent.Fixtures.cgroupsOf;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import pintail.agent.Fixtures;
+import pintail.agent.process.KernelFiles;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.ShareOrder;
+import pintail.protocol.node.ShareStatus;
+
+/** Runs on whichever version of cgroups the machine has. src/test/qemu/run provides v2. */
+class CgroupTest extends EnforcementContract {
+    @Override
+    boolean cgroups() {
+        return true;
+    }
+
+    private Stream<Path> cgroupsOfShare(ShareId id) {
+        return cgroupsOf(folder).stream()
+                .map(parent -> parent.resolve(id.toString()))
+                .filter(Files::exists);
+    }
+
+    private long control(ShareId id, String file) {
+        return KernelFiles.number(cgroupsOfShare(id)
+                .map(cgroup -> cgroup.resolve(file))
+                .filter(Files::exists)
+                .findFirst()
+                .orElseThrow());
+    }
+
+    @Test
+    void forksFailAtTheTaskLimit() {
+        ShareStatus status = run(command("dash", "-c", "for i in $(seq 20); do sleep 600 & echo $! >>pids; done")
+                .limits(64, 1000, 8));
+
+        assertThat(log(status)).contains("Cannot fork");
+        assertThat(pidsIn("pids", 7)).noneMatch(Fixtures::alive);
+    }
+
+    @Test
+    void theCpuWeightFollowsTheReservation() {
+        ShareId large =
+                started(begin(command("sleep", "600").limits(64, 2500, 64))).id();
+        ShareId none = started(begin(command("sleep", "600").limits(64, 0, 64))).id();
+
+        boolean v2 = enforcer.kind() == Enforcement.CGROUP_V2;
+        assertThat(control(large, v2 ? "cpu.weight" : "cpu.shares")).isEqualTo(v2 ? 250 : 2560);
+        assertThat(control(none, v2 ? "cpu.weight" : "cpu.shares")).isEqualTo(v2 ? 10 : 102);
+    }
+
+    @Test
+    void theProgramIsInItsOwnCgroupsWhichAreGoneWhenItsEndIsReported() {
+        ShareId id = begin(command("sleep", "600"));
+        long pid = started(id).pid();
+        assertThat(cgroupsOfShare(id)).isNotEmpty().allSatisfy(cgroup -> {
+            assertThat(cgroup.getParent().getFileName().toString()).startsWith("pintail-n1-");
+            assertThat(KernelFiles.number(cgroup.resolve("cgroup.procs"))).isEqualTo(pid);
+        });
+
+        shares.stop(id, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, Duration.ZERO));
+        ended(id);
+
+        assertThat(cgroupsOfShare(id)).isEmpty();
+    }
+
+    @Test
+    void aMemoryKillIsNoticedEvenIfTheFirstProcessEndsAtOnce() {
+        ShareStatus status =
+                run(sh("dd if=/dev/zero of=/dev/null bs=100M count=1; exit 0").limits(32, 1000, 64));
+
+        assertThat(status.end().cause()).isEqualTo(ShareStatus.Cause.OUT_OF_MEMORY);
+    }
+}

@@ -1,0 +1,154 @@
+package pintail.agent.share;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static pintail.agent.Fixtures.NODE;
+import static pintail.agent.Fixtures.cgroupsOf;
+import static pintail.agent.Fixtures.chmod;
+import static pintail.agent.Fixtures.config;
+import static pintail.agent.Fixtures.need;
+import static pintail.agent.Fixtures.self;
+import static pintail.agent.Fixtures.soon;
+import static pintail.agent.Fixtures.unusedBroker;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import pintail.agent.Draft;
+import pintail.agent.Fixtures.ScriptJvms;
+import pintail.agent.enforce.CgroupLedger;
+import pintail.agent.enforce.Enforcer;
+import pintail.agent.launch.Jvms;
+import pintail.agent.launch.Launcher;
+import pintail.agent.launch.Privileges;
+import pintail.agent.process.KernelFiles;
+import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.ShareOrder;
+import pintail.protocol.node.ShareStatus;
+
+/** A node's shares with no head in front of them, and a home folder that any user can write. */
+abstract class NodeFixture {
+    @TempDir
+    Path temp;
+
+    Path home;
+    Path folder;
+    Path jar;
+    AgentConfig config;
+    Enforcer enforcer;
+    Shares shares;
+    private CgroupLedger ledger;
+    private final Map<ShareId, ShareStatus> reported = new ConcurrentHashMap<>();
+    private int lastWork;
+
+    abstract boolean cgroups();
+
+    @BeforeEach
+    void startNode() throws Exception {
+        home = chmod(Files.createDirectory(chmod(temp, "rwxr-xr-x").resolve("home")), "rwxrwxrwx");
+        folder = chmod(Files.createDirectory(temp.resolve("agent")), "rwx------");
+        jar = chmod(Files.createFile(temp.resolve("driver.jar")), "rw-r--r--");
+        config = config(unusedBroker(), cgroups());
+        ledger = new CgroupLedger(folder);
+        enforcer = Enforcer.choose(config, ledger);
+        openShares(self());
+        need(!cgroups() || enforcer.kind() != Enforcement.POLLING, "cgroups, but " + enforcer.note());
+    }
+
+    /** As a new agent would. The stand-in for a job's JVM prints its environment and its stdin. */
+    void openShares(UserName agentUser) throws Exception {
+        Jvms jvms = new ScriptJvms(jar, "tr '\\0' '\\n' </proc/$$/environ; cat");
+        Launcher launcher = new Launcher(folder, config, new Privileges(agentUser), jvms);
+        shares = new Shares(
+                new Starter(NODE, enforcer, launcher, new ShareStore(folder)),
+                status -> reported.put(status.id(), status));
+    }
+
+    void detach() throws InterruptedException {
+        shares.detach(Duration.ofMinutes(1));
+    }
+
+    @AfterEach
+    void leavesNothingBehind() throws Exception {
+        try {
+            shares.ids().forEach(shares::forget);
+            soon().until(() -> shares.ids().isEmpty());
+            assertThat(folder.resolve("shares")).isEmptyDirectory();
+            ledger.removeEmpty();
+            assertThat(cgroupsOf(folder)).isEmpty();
+        } finally {
+            ledger.removeAll();
+        }
+    }
+
+    Draft command(String... command) {
+        return new Draft(home, command);
+    }
+
+    Draft sh(String script) {
+        return command("sh", "-c", script);
+    }
+
+    ShareId begin(Draft draft) {
+        return begin(new ShareId(new WorkId(++lastWork), 1), draft);
+    }
+
+    ShareId begin(ShareId id, Draft draft) {
+        shares.begin(new ShareOrder(id, draft.launch(), null));
+        return id;
+    }
+
+    ShareStatus status(ShareId id) {
+        return shares.statuses().stream()
+                .filter(status -> status.id().equals(id))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    ShareStatus started(ShareId id) {
+        ShareStatus status = soon().until(() -> reported.get(id), Objects::nonNull);
+        assertThat(status.pid()).as("the pid in %s", status).isNotNull();
+        return status;
+    }
+
+    ShareStatus ended(ShareId id) {
+        return soon().until(() -> reported.get(id), status -> status != null && status.end() != null);
+    }
+
+    ShareStatus run(Draft draft) {
+        return ended(begin(draft));
+    }
+
+    Path logFile(ShareStatus status, String tag, String suffix) {
+        assertThat(status.logDirectory()).as("the log folder in %s", status).isNotNull();
+        return Path.of(status.logDirectory(), status.id().work() + "-" + tag + "-n1-" + status.pid() + suffix);
+    }
+
+    String log(ShareStatus status) {
+        return KernelFiles.read(logFile(status, "POP", ".log"));
+    }
+
+    /** The pids that a share has written to a file in the home folder, once there are {@code count} of them. */
+    List<Long> pidsIn(String file, int count) {
+        return soon().until(
+                        () -> KernelFiles.read(home.resolve(file))
+                                .lines()
+                                .map(Long::valueOf)
+                                .toList(),
+                        pids -> pids.size() == count);
+    }
+
+    static ShareStatus.End exited(int code) {
+        return new ShareStatus.End(ShareStatus.Cause.EXITED, code, "");
+    }
+}

@@ -1,0 +1,79 @@
+package pintail.agent.share;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static pintail.agent.Fixtures.alive;
+import static pintail.agent.Fixtures.self;
+import static pintail.agent.Fixtures.soon;
+
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import pintail.agent.Fixtures.ScriptJvms;
+import pintail.agent.launch.Launcher;
+import pintail.agent.launch.Privileges;
+import pintail.agent.launch.Supervisor;
+import pintail.agent.process.ProcessId;
+import pintail.agent.process.ProcessStat;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.units.Sizes;
+
+/** What a new agent makes of records that no longer match the machine. */
+class RecordTest extends NodeFixture {
+    private static final ShareId ID = ShareId.parse("3.1");
+
+    @Override
+    boolean cgroups() {
+        return false;
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aStrangerWithARecordedPidIsLeftAlone(boolean rebooted) throws Exception {
+        ShareId stranger = begin(command("sleep", "600"));
+        long pid = started(stranger).pid();
+        ProcessId parent = ProcessStat.of(ProcessStat.of(pid).orElseThrow().parent())
+                .orElseThrow()
+                .id();
+        ProcessId earlier = rebooted
+                ? new ProcessId("another boot", parent.pid(), parent.startTicks())
+                : new ProcessId(parent.boot(), parent.pid(), parent.startTicks() - 1);
+        detach();
+        new ShareStore(folder)
+                .save(ShareRecord.launched(
+                        ID, new ShareRecord.Placement(earlier, enforcer.sites().apply(ID), Sizes.GIB, false)));
+        Files.writeString(folder.resolve("shares/3.1.pid"), pid + "\n");
+
+        openShares(self());
+
+        assertThat(ended(ID).end().cause()).isEqualTo(ShareStatus.Cause.LOST);
+        assertThat(alive(pid)).isTrue();
+    }
+
+    @Test
+    void aDamagedRecordIsLostAndNeverStartedAgain() throws Exception {
+        Files.writeString(folder.resolve("shares/3.1.json"), "{\"status\":");
+
+        openShares(self());
+        begin(ID, command("true"));
+
+        assertThat(status(ID).end().cause()).isEqualTo(ShareStatus.Cause.LOST);
+    }
+
+    @Test
+    void aSupervisorThatIsNeverReleasedStartsNothing() throws Exception {
+        Launcher launcher = new Launcher(folder, config, new Privileges(self()), new ScriptJvms(jar, ""));
+        ProcessId id;
+        try (Supervisor supervisor = launcher.prepare(
+                ID,
+                command("touch", "ran").launch(),
+                enforcer.sites().apply(ID),
+                new ShareStore(folder).launchFiles(ID))) {
+            id = supervisor.id();
+        }
+
+        soon().until(() -> !id.alive());
+        assertThat(home).isEmptyDirectory();
+    }
+}
