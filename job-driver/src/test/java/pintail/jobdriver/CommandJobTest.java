@@ -16,6 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.protocol.job.DriverReport.Outcome;
+import pintail.protocol.job.Roster;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ItemCounts;
@@ -119,6 +120,25 @@ class CommandJobTest {
                 .isEqualTo(new Outcome(
                         Completion.ProcessInitializationFailure,
                         "the program no-such-program is not on the PATH, or is not executable"));
+    }
+
+    @Test
+    void aCrashBeforeAnyProcessIsInitializedEndsTheJob() throws IOException {
+        job.define(spec(lines("a"), PER_ITEM, 1, 0, null), new Program.Command(List.of("true")));
+        job.start(Role.DRIVER);
+        job.stand(2, Roster.Standing.CRASHED, "over its memory limit");
+
+        assertThat(job.outcome())
+                .isEqualTo(new Outcome(
+                        Completion.ProcessInitializationFailure,
+                        "a job process died before it was initialized: over its memory limit"));
+    }
+
+    @Test
+    void aKilledCommandRunsAgainEvenWithoutRetries() throws IOException {
+        job.run(spec(lines("a"), PER_ITEM, 1, 0, null), new Program.Shell("[ $DUCC_ATTEMPT = 2 ] || kill -9 $$; echo"));
+
+        assertThat(job.counts()).isEqualTo(new ItemCounts(1L, 1, 0, 1, 0));
     }
 
     @Test
