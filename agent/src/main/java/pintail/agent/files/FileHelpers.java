@@ -78,7 +78,7 @@ public final class FileHelpers implements AutoCloseable {
                 while (true) {
                     Question question = waiting.poll(patience.idle.toNanos(), TimeUnit.NANOSECONDS);
                     if (question != null) {
-                        question.replies.accept(answer(question.read));
+                        answer(question.read, question.replies);
                     } else if (retire(this)) {
                         return;
                     }
@@ -93,7 +93,7 @@ public final class FileHelpers implements AutoCloseable {
             }
         }
 
-        private AgentReply answer(ToAgent.Read read) throws InterruptedException {
+        private void answer(ToAgent.Read read, Consumer<AgentReply> replies) throws InterruptedException {
             try {
                 HelperProcess running = helper.get();
                 if (running == null || !running.alive()) {
@@ -102,11 +102,11 @@ public final class FileHelpers implements AutoCloseable {
                                     .toList());
                     helper.set(running);
                 }
-                return HelperAnswer.toReply(read.request(), running.ask(read, patience.answer));
+                running.ask(read, patience.answer, replies);
             } catch (IOException | Refusal failure) {
                 dismissHelper();
                 String why = "cannot read the files of " + user + " on node " + node + ": " + failure.getMessage();
-                return new AgentReply(read.request(), null, Texts.oneLine(why));
+                replies.accept(new AgentReply(read.request(), null, Texts.oneLine(why)));
             }
         }
 

@@ -38,7 +38,7 @@ class FileHelpersTest {
                 *flood*) head -c 17000000 /dev/zero ;;
                 *garble*) echo '{"answer":{"a":' ;;
                 *refuse*) echo '{"answer":null,"error":"no such\\u000afolder"}' ;;
-                *large*) printf '{"answer":{"text":"%15000000s"}}\\n' x ;;
+                *large*) printf '{"answer":{"text":"%8182s😀%15000000s"}}\\n' x x ;;
                 *) printf '{"request":"forged","answer":{"pid":%s,"user":"%s","in":"%s","é":%s},"error":null}\\n' $$ "$(id -un)" "$PWD" "$question" ;;
               esac
             done""";
@@ -80,7 +80,7 @@ class FileHelpersTest {
         assertThat(answer.get("in").asString()).isEqualTo("/");
         assertThat(answer.at("/é/query/folder/path").asString()).isEqualTo("/café");
         assertThat(ask(self(), "large").join().answer().get("text").asString().length())
-                .isEqualTo(15_000_000);
+                .isEqualTo(15_008_184);
         assertThat(ask(self(), "refuse").join().error()).isEqualTo("no such folder");
         helpers.close();
         soon().until(() -> !alive(pid));
