@@ -3,6 +3,7 @@ package pintail.head;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
+import org.slf4j.bridge.SLF4JBridgeHandler;
 import org.springframework.core.NestedExceptionUtils;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
@@ -18,6 +19,8 @@ public final class HeadMain {
         }
         // The store and the broker log before Spring starts, so logback.xml alone configures logging.
         System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
+        SLF4JBridgeHandler.removeHandlersForRootLogger();
+        SLF4JBridgeHandler.install();
         try {
             Head head = Head.start(Path.of(arguments[0]));
             Runtime.getRuntime().addShutdownHook(new Thread(head::close, "shutdown"));

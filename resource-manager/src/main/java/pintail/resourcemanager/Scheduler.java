@@ -160,8 +160,10 @@ public final class Scheduler {
     private @Nullable Offer findRoom(Demand demand, Resources need) {
         List<Offer> offers = draft.offers.values().stream()
                 .filter(offer -> offer.machine().runsWorkOf(demand.user()))
-                .sorted(Comparator.comparingDouble(
-                        offer -> -offer.now().dominantShareOf(offer.machine().capacity())))
+                .sorted(Comparator.comparingDouble(offer -> offer.machine()
+                        .capacity()
+                        .minus(offer.now())
+                        .dominantShareOf(offer.machine().capacity())))
                 .toList();
         return offers.stream()
                 .filter(offer -> need.fitsIn(offer.now()))

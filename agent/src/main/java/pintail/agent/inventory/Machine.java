@@ -37,7 +37,8 @@ public record Machine(long memoryBytes, long milliCpus, long diskBytes, String a
                 Resources.MEMORY,
                 memoryBytes / nodes,
                 Resources.CPUS,
-                milliCpus / nodes,
+                // CPUs are a weight and not a cap, and a node with less than one would fit no work of the default size.
+                Math.max(Cpus.ONE, milliCpus / nodes),
                 Resources.GPUS,
                 (long) gpus.size(),
                 DISK,

@@ -1,0 +1,95 @@
+package pintail.system;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("pintail");
+    private static final List<String> MODULES = List.of(
+            "protocol",
+            "transport",
+            "resourcemanager",
+            "orchestrator",
+            "webserver",
+            "head",
+            "agent",
+            "jobdriver",
+            "cli");
+
+    @ParameterizedTest
+    @CsvSource({
+        "protocol,''",
+        "transport,protocol",
+        "resourcemanager,protocol",
+        "orchestrator,protocol transport resourcemanager",
+        "webserver,protocol transport resourcemanager orchestrator",
+        "head,protocol transport resourcemanager orchestrator webserver",
+        "agent,protocol transport",
+        "jobdriver,protocol transport",
+        "cli,protocol"
+    })
+    void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
+        String[] forbidden = MODULES.stream()
+                .filter(other ->
+                        !other.equals(module) && !List.of(allowed.split(" ")).contains(other))
+                .map(other -> "pintail." + other + "..")
+                .toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideInAPackage("pintail." + module + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(forbidden)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void whatMustStartFastUsesNoSpring() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "pintail.protocol..",
+                        "pintail.transport..",
+                        "pintail.agent..",
+                        "pintail.jobdriver..",
+                        "pintail.cli..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.springframework..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theProtocolAndTheSchedulerTouchNoFileSocketOrClock() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("pintail.protocol..", "pintail.resourcemanager..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.nio.file..", "java.nio.channels..", "java.net..", "java.sql..")
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void nothingDeserialisesJavaObjects() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .areAssignableTo(java.io.ObjectInputStream.class)
+                .check(PRODUCT);
+    }
+}

@@ -1,0 +1,50 @@
+package pintail.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.URI;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import pintail.system.support.OnSharedCluster;
+
+/** Each mistake gets one line that names its cause, and leaves nothing behind. */
+class BadInputIT extends OnSharedCluster {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            submit --range 1-3 --colour red -- true     | 2   | --colour
+            submit --range 1-3 --memory 512 -- true     | 2   | needs a unit
+            submit --lines absent.txt -- true           | 1   | absent.txt
+            submit --range 1-3 -- no-such-program       | 1   | no-such-program
+            submit --range 1-3 --memory 1T -- true      | 1   | the largest node has 4G
+            run --cpus 64 -- true                       | 125 | the largest node has 2
+            status 999999                               | 1   | 999999
+            """)
+    void isRefused(String words, int code, String cause) {
+        String before = api.send("GET", "/api/v1/work?limit=1", "").body();
+        me.ducc(words).refused(code, cause);
+        assertThat(api.send("GET", "/api/v1/work?limit=1", "").body()).isEqualTo(before);
+    }
+
+    @Test
+    void aPortInUse() {
+        Path state = me.folder().resolve("second-state");
+        int port = URI.create(api.url()).getPort();
+        me.with("DUCC_STATE", state.toString()).ducc("up --port " + port).refused(1, "port " + port + " is in use");
+        assertThat(state).doesNotExist();
+    }
+
+    @Test
+    void noCluster() {
+        me.with("DUCC_STATE", me.folder().resolve("no-state").toString())
+                .ducc("list")
+                .refused(3, "ducc up");
+    }
+
+    @Test
+    void waitingTooLong() {
+        me.submit("run --detach -- sleep 1000");
+        assertThat(me.ducc("wait last --timeout 1s").code()).isEqualTo(124);
+    }
+}

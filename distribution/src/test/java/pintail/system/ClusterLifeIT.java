@@ -1,0 +1,138 @@
+package pintail.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Completion;
+import pintail.system.support.Api;
+import pintail.system.support.Cgroups;
+import pintail.system.support.Needs;
+import pintail.system.support.Outcome;
+import pintail.system.support.Sandbox;
+import pintail.system.support.Shell;
+import tools.jackson.databind.JsonNode;
+
+/** Starting, killing and stopping a cluster. */
+class ClusterLifeIT {
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    private Sandbox sandbox;
+    private Shell me;
+
+    @BeforeEach
+    void prepare() throws IOException {
+        sandbox = new Sandbox();
+        me = sandbox.shell();
+    }
+
+    @AfterEach
+    void clearUp() throws IOException {
+        sandbox.close();
+    }
+
+    private void kill(String pidPointer) {
+        ProcessHandle daemon = ProcessHandle.of(me.ducc("info --json")
+                        .json(JsonNode.class)
+                        .at(pidPointer)
+                        .asLong())
+                .orElseThrow();
+        daemon.destroyForcibly();
+        await().atMost(PATIENCE).until(() -> !sandbox.processes().contains(daemon));
+    }
+
+    @Test
+    void aJobRidesOutTheHeadsDeathWithNoProcessRestartedAndOneResultPerItem() {
+        Api api = sandbox.up("--memory 4G --cpus 2").api();
+        WorkId job = me.submit(
+                "submit --range 0-299 --pipelines 2 --shell",
+                "echo {} >> ran; for gate in 100 200; do [ {} -lt $gate ] || until [ -e open-$gate ]; do sleep 0.1; done; done; echo {}");
+        api.awaitRunning(job, 2);
+        List<Long> pids = api.awaitWork(job, work -> work.items().done() > 0).processes().stream()
+                .map(ProcessView::pid)
+                .toList();
+        Shell.Running waiting = me.start("", "wait --json " + job);
+
+        kill("/head/pid");
+        int ranBefore = me.lines("ran").size();
+        me.write("open-100", "");
+        assertThat(me.ducc("list").code()).isEqualTo(3);
+        me.ducc("up").succeeded();
+        await().atMost(PATIENCE).until(() -> me.lines("ran").size() > ranBefore);
+        me.write("open-200", "");
+
+        WorkView ended = waiting.finish().succeeded().json(WorkView.class);
+        assertThat(ended.completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(ended.processes()).extracting(ProcessView::pid).isEqualTo(pids);
+        assertThat(me.ducc("results " + job).succeeded().out().lines())
+                .containsExactlyElementsOf(
+                        IntStream.range(0, 300).mapToObj(Integer::toString).toList());
+        assertThat(me.lines("ran")).hasSize(300).doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void downLeavesNoProcessOrCgroupEvenAfterTheDaemonsWereKilled(boolean killed) throws IOException {
+        Api api = sandbox.up("--memory 4G --cpus 2").api();
+        WorkId job = me.submit(
+                "submit --range 1-9 --processes 1 --shell", ": {}; setsid sleep 1000 & echo $! > stray; sleep 1000");
+        await().atMost(PATIENCE).until(() -> !me.lines("stray").isEmpty());
+        List<Path> cgroups =
+                Cgroups.of(api.awaitRunning(job, 1).processes().get(1).pid());
+        if (killed) {
+            kill("/agents/0/pid");
+            kill("/head/pid");
+        }
+
+        me.ducc("down").succeeded();
+
+        assertThat(sandbox.processes()).isEmpty();
+        assertThat(cgroups).noneMatch(share -> Files.exists(share.getParent()));
+        me.ducc("up").succeeded();
+        Api again = sandbox.api();
+        assertThat(again.awaitCompleted(job).succeeded()).isFalse();
+        assertThat(again.nodes())
+                .singleElement()
+                .extracting(NodeView::freeMemoryBytes)
+                .isEqualTo(4 * Sizes.GIB);
+    }
+
+    @Test
+    void theDemoRunsForAUserWhoIsNotRoot() throws IOException {
+        Shell user = Needs.isRoot() ? sandbox.secondUser() : me;
+        user.ducc("up --port 0").succeeded();
+
+        Outcome demo = user.ducc("demo").succeeded();
+
+        WorkView job = user.ducc("status last --json").json(WorkView.class);
+        assertThat(job.completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(job.items().done()).isGreaterThan(10);
+        assertThat(demo.out())
+                .contains(Api.of(user).url(), Long.toString(job.items().done()));
+        user.ducc("down").succeeded();
+    }
+
+    @Test
+    void upAsRootWarnsWhenOtherUsersCannotReachIt() throws IOException {
+        Needs.root();
+        Files.setPosixFilePermissions(me.installation(), PosixFilePermissions.fromString("rwx------"));
+        assertThat(me.ducc("up --port 0").succeeded().err())
+                .contains("other users", me.installation().toString());
+    }
+}

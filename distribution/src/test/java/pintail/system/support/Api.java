@@ -1,0 +1,95 @@
+package pintail.system.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+import pintail.protocol.Json;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.ClusterInfo;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.ProcessState;
+import pintail.protocol.work.Role;
+import pintail.protocol.work.WorkState;
+import tools.jackson.databind.JsonNode;
+
+/** The REST API, as one user. */
+public record Api(String url, String token) {
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    public static Api of(Shell shell) {
+        return new Api(
+                shell.ducc("info --json").succeeded().json(ClusterInfo.class).url(),
+                shell.ducc("token").succeeded().out().strip());
+    }
+
+    public HttpRequest.Builder request(String method, String path, String body) {
+        return HttpRequest.newBuilder(URI.create(url + path))
+                .header("Authorization", "Bearer " + token)
+                .timeout(PATIENCE)
+                .method(method, HttpRequest.BodyPublishers.ofString(body));
+    }
+
+    public HttpResponse<String> send(String method, String path, String body) {
+        return send(request(method, path, body), HttpResponse.BodyHandlers.ofString());
+    }
+
+    public <T> HttpResponse<T> send(HttpRequest.Builder request, HttpResponse.BodyHandler<T> handler) {
+        try {
+            return HTTP.send(request.build(), handler);
+        } catch (IOException | InterruptedException failure) {
+            throw new IllegalStateException(failure);
+        }
+    }
+
+    public <T> T get(String path, Class<T> type) {
+        HttpResponse<String> response = send("GET", path, "");
+        assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+        return Json.read(response.body(), type);
+    }
+
+    public WorkView work(WorkId id) {
+        return get("/api/v1/work/" + id, WorkView.class);
+    }
+
+    public WorkView awaitWork(WorkId id, Predicate<WorkView> condition) {
+        return await().atMost(PATIENCE).until(() -> work(id), condition);
+    }
+
+    public WorkView awaitCompleted(WorkId id) {
+        return awaitWork(id, work -> work.state() == WorkState.Completed);
+    }
+
+    public WorkView awaitRunning(WorkId id, int workers) {
+        return awaitWork(id, work -> runningWorkers(work).size() == workers);
+    }
+
+    public static List<ProcessView> runningWorkers(WorkView work) {
+        return work.processes().stream()
+                .filter(process -> process.role() == Role.WORKER && process.state() == ProcessState.Running)
+                .toList();
+    }
+
+    public List<NodeView> nodes() {
+        return List.of(get("/api/v1/nodes", NodeView[].class));
+    }
+
+    public List<String> jobQueues() {
+        return get("/api/v1/queues", JsonNode.class)
+                .valueStream()
+                .map(queue -> queue.get("name").asString())
+                .filter(name -> name.startsWith("ducc.job."))
+                .toList();
+    }
+}
