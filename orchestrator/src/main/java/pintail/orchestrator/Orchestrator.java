@@ -149,6 +149,14 @@ public final class Orchestrator implements AutoCloseable {
         });
     }
 
+    public MapWriter writer() {
+        return writer;
+    }
+
+    public Maintenance maintenance() {
+        return maintenance;
+    }
+
     public PublishedMap published() {
         return published;
     }

@@ -36,3 +36,8 @@ create table node (
   name varchar primary key,
   body varchar not null
 );
+
+-- One row: the classes and the quota pools that are in force.
+create table policy (
+  body varchar not null
+);

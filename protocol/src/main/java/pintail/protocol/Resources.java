@@ -9,14 +9,18 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 
-/** Amounts by resource name: memory in bytes, cpus in thousandths, others as counts. A missing resource is 0. */
+/** Amounts by resource name: memory and disk in bytes, cpus in thousandths, others as counts. A missing resource is 0. */
 public record Resources(@JsonValue SortedMap<String, Long> amounts) {
     public static final String MEMORY = "memory";
     public static final String CPUS = "cpus";
     public static final String GPUS = "gpus";
+    /** Scratch space, in bytes. */
+    public static final String DISK = "disk";
+
     public static final Resources NONE = new Resources(new TreeMap<>());
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -99,18 +103,29 @@ public record Resources(@JsonValue SortedMap<String, Long> amounts) {
     /** An amount as users write it, such as {@code 1.5G} for memory and {@code 0.5} for cpus. */
     public static String format(String resource, long amount) {
         return switch (resource) {
-            case MEMORY -> Sizes.format(amount);
+            case MEMORY, DISK -> Sizes.format(amount);
             case CPUS -> Cpus.format(amount);
             default -> Long.toString(amount);
         };
     }
 
+    /** Reads an amount as users write it. */
+    public static long parse(String resource, String amount) {
+        return switch (resource) {
+            case MEMORY, DISK -> amount.strip().equals("0") ? 0 : Sizes.parse(amount);
+            case CPUS -> Cpus.parse(amount);
+            default -> Counts.parse(amount, 0, Integer.MAX_VALUE);
+        };
+    }
+
+    static String format(SortedMap<String, Long> amounts) {
+        return amounts.entrySet().stream()
+                .map(entry -> entry.getKey() + "=" + format(entry.getKey(), entry.getValue()))
+                .collect(joining(","));
+    }
+
     @Override
     public String toString() {
-        return amounts.isEmpty()
-                ? "nothing"
-                : amounts.entrySet().stream()
-                        .map(entry -> entry.getKey() + "=" + format(entry.getKey(), entry.getValue()))
-                        .collect(joining(","));
+        return amounts.isEmpty() ? "nothing" : format(amounts);
     }
 }

@@ -1,5 +1,7 @@
 package pintail.protocol;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Text as people save it, and as messages show it. */
@@ -10,6 +12,14 @@ public final class Texts {
 
     public static String withoutByteOrderMark(String text) {
         return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
+    /** The entries of {@code a, b,c}, without the empty ones. */
+    public static List<String> commaSeparated(String text) {
+        return Arrays.stream(text.split(",", -1))
+                .map(String::strip)
+                .filter(entry -> !entry.isEmpty())
+                .toList();
     }
 
     /** Makes a user's text fit in a one-line message or a table, and harmless to a terminal. */

@@ -3,9 +3,11 @@ package pintail.orchestrator.map;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
+import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.view.Machine;
 
 /**
@@ -19,6 +21,7 @@ public record Delta(
         List<Work> works,
         List<WorkProcess> processes,
         List<Machine> nodes,
+        @Nullable Policy policy,
         Removed removed) {
 
     /** Work leaves the map only once it is completed, and stays in the store. */
@@ -31,6 +34,7 @@ public record Delta(
                 && works.isEmpty()
                 && processes.isEmpty()
                 && nodes.isEmpty()
+                && policy == null
                 && removed.equals(Removed.NOTHING);
     }
 

@@ -1,5 +1,8 @@
 package pintail.orchestrator.map;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +16,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
+import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.view.Machine;
 
 /** Work, processes and nodes, indexed. One thread changes it, and any may read it. */
@@ -21,6 +25,12 @@ public sealed class MapIndex permits OrMap, PublishedMap {
     final ConcurrentNavigableMap<ShareId, WorkProcess> processes = new ConcurrentSkipListMap<>();
     final ConcurrentNavigableMap<NodeName, Machine> nodes = new ConcurrentSkipListMap<>();
     private final Map<NodeName, SortedMap<ShareId, WorkProcess>> liveByNode = new ConcurrentHashMap<>();
+
+    volatile Policy policy = Policy.initial(Instant.EPOCH);
+
+    public Policy policy() {
+        return policy;
+    }
 
     public Optional<Work> find(WorkId id) {
         return Optional.ofNullable(works.get(id));
@@ -71,6 +81,7 @@ public sealed class MapIndex permits OrMap, PublishedMap {
 
     /** Work goes in last, so that whoever sees its new state sees the processes that explain it. */
     final void index(Delta delta) {
+        policy = requireNonNullElse(delta.policy(), policy);
         delta.nodes().forEach(node -> nodes.put(node.name(), node));
         delta.processes().forEach(this::index);
         delta.works().forEach(work -> works.put(work.id(), work));

@@ -12,6 +12,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.view.Machine;
 
 /** The orchestrator's own map, which only its writer touches. It remembers what changed, to save and to publish. */
@@ -30,6 +31,7 @@ public final class OrMap extends MapIndex {
         final SortedSet<WorkId> works = new TreeSet<>();
         final SortedSet<ShareId> processes = new TreeSet<>();
         final SortedSet<NodeName> nodes = new TreeSet<>();
+        boolean policy;
     }
 
     public OrMap(Delta snapshot, long lastWorkId) {
@@ -85,6 +87,12 @@ public final class OrMap extends MapIndex {
         significant.nodes.add(node.name());
     }
 
+    public void put(Policy changed) {
+        policy = changed;
+        touched.policy = true;
+        significant.policy = true;
+    }
+
     /** Takes completed work out of the map; the store keeps it. */
     public void prune(WorkId id) {
         find(id).filter(work -> work.completed() && !significant.works.contains(id))
@@ -125,6 +133,7 @@ public final class OrMap extends MapIndex {
                 present(keys.works, works),
                 present(keys.processes, processes),
                 present(keys.nodes, nodes),
+                keys.policy ? policy : null,
                 new Delta.Removed(
                         absent(keys.works, works), absent(keys.processes, processes), absent(keys.nodes, nodes)));
     }

@@ -44,6 +44,7 @@ public final class PublishedMap extends MapIndex {
                 snapshot.works(),
                 snapshot.processes(),
                 snapshot.nodes(),
+                snapshot.policy(),
                 new Delta.Removed(List.copyOf(gone), List.of(), List.of()));
     }
 

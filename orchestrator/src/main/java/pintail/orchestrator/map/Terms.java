@@ -2,6 +2,7 @@ package pintail.orchestrator.map;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 
 /**
@@ -15,7 +16,7 @@ public record Terms(
         Processes processes,
         @Nullable Duration timeLimit) {
 
-    public record Standing(String schedulingClass, String pool, int priority) {}
+    public record Standing(String schedulingClass, PoolPath pool, int priority) {}
 
     public record Processes(int least, int most) {
         public static final int UNLIMITED = Integer.MAX_VALUE;

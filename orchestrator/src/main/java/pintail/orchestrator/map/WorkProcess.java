@@ -3,6 +3,7 @@ package pintail.orchestrator.map;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
+import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
@@ -19,7 +20,8 @@ public record WorkProcess(
         Observed observed,
         Share.Activity activity) {
 
-    public record Allocation(Role role, NodeName node, Resources resources, List<String> gpuDevices) {}
+    /** {@code pool} is the one that the share is charged to, even if its work has moved since. */
+    public record Allocation(Role role, NodeName node, Resources resources, List<String> gpuDevices, PoolPath pool) {}
 
     /** What its agent has reported. */
     public record Observed(@Nullable Long pid, ShareStatus.Usage usage, ShareStatus.@Nullable End end) {

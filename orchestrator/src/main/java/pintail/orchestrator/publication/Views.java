@@ -44,7 +44,7 @@ public final class Views {
                 ending.reason(),
                 ending.exitCode(),
                 spec.terms().standing().schedulingClass(),
-                spec.terms().standing().pool(),
+                spec.terms().standing().pool().value(),
                 spec.terms().standing().priority(),
                 spec.description(),
                 program instanceof Program.Shell shell ? List.of(shell.text()) : program.arguments(),
@@ -60,7 +60,8 @@ public final class Views {
                 status.progress().counts(),
                 processes.stream()
                         .map(process -> of(process, usage.apply(process)))
-                        .toList());
+                        .toList(),
+                null);
     }
 
     /** Work that has a process is not waiting, even if it could use more. */
@@ -97,6 +98,10 @@ public final class Views {
                 Math.max(0, free.gpus()),
                 map.liveOn(node.name()).size(),
                 node.inventory().enforcement(),
-                node.inventory().note());
+                node.inventory().note(),
+                map.policy().classes().nodepoolsOf(node.name()).get(0),
+                node.inventory().attributes(),
+                node.capacity(),
+                free);
     }
 }

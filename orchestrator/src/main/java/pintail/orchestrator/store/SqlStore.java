@@ -2,6 +2,7 @@ package pintail.orchestrator.store;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import pintail.protocol.Json;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.view.Machine;
 
 /** The OR map's tables, which are also the history of completed work. */
@@ -30,9 +32,15 @@ public final class SqlStore implements Store {
     /** A specification holds a whole environment, so it is written only when it changes. */
     private final Map<WorkId, WorkSpec> savedSpecs = new HashMap<>();
 
+    /** A new cluster's store starts with the built-in classes and the default pool. */
     public SqlStore(Database database) {
         this.database = database;
         this.sql = database.sql();
+        if (sql.sql("select count(*) from policy").query(Long.class).single() == 0) {
+            database.commit(() -> sql.sql("insert into policy (body) values (?)")
+                    .param(Json.write(Policy.initial(Instant.now())))
+                    .update());
+        }
     }
 
     @Override
@@ -48,6 +56,7 @@ public final class SqlStore implements Store {
                         sql.sql("select body from process join work on work_id = id where not completed"),
                         WorkProcess.class),
                 bodies(sql.sql("select body from node"), Machine.class),
+                bodies(sql.sql("select body from policy"), Policy.class).get(0),
                 sql.sql("select last_work_id from cluster").query(Long.class).single());
     }
 
@@ -58,6 +67,11 @@ public final class SqlStore implements Store {
                     .params(lastWorkId, lastWorkId)
                     .update();
             changes.works().forEach(this::save);
+            if (changes.policy() != null) {
+                sql.sql("update policy set body = ?")
+                        .param(Json.write(changes.policy()))
+                        .update();
+            }
             for (WorkProcess process : changes.processes()) {
                 upsert(
                         "update process set body = ? where work_id = ? and number = ?",

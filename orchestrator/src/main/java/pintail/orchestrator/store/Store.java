@@ -4,11 +4,12 @@ import java.util.List;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.view.Machine;
 
 /** Where the OR map is durable. */
 public interface Store {
-    record Loaded(List<Work> works, List<WorkProcess> processes, List<Machine> nodes, long lastWorkId) {}
+    record Loaded(List<Work> works, List<WorkProcess> processes, List<Machine> nodes, Policy policy, long lastWorkId) {}
 
     /** All unfinished work with its processes, and the nodes. */
     Loaded load();

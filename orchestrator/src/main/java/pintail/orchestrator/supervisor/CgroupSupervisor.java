@@ -41,7 +41,11 @@ public final class CgroupSupervisor {
         WorkStatus status = work.status().withNextProcess();
         map.put(work.with(status));
         var allocation = new WorkProcess.Allocation(
-                placement.role(), placement.node(), placement.resources(), freeGpus(map, placement));
+                placement.role(),
+                placement.node(),
+                placement.resources(),
+                freeGpus(map, placement),
+                work.spec().terms().standing().pool());
         map.put(new WorkProcess(
                 new ShareId(id, status.lastProcess()),
                 allocation,

@@ -23,7 +23,13 @@ public final class CheckpointSupervisor {
         List<Machine> nodes =
                 loaded.nodes().stream().map(node -> node.withUp(false)).toList();
         Delta snapshot = new Delta(
-                published.sequence() + 1, true, loaded.works(), loaded.processes(), nodes, Delta.Removed.NOTHING);
+                published.sequence() + 1,
+                true,
+                loaded.works(),
+                loaded.processes(),
+                nodes,
+                loaded.policy(),
+                Delta.Removed.NOTHING);
         published.publish(snapshot);
         return new OrMap(snapshot, loaded.lastWorkId());
     }

@@ -13,6 +13,7 @@ import pintail.orchestrator.map.Terms;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
+import pintail.protocol.PoolPath;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.api.WorkOption;
@@ -31,7 +32,7 @@ import pintail.transport.local.Account;
 
 /** Turns the options of a submission, a retry or a change into a specification, or refuses them. */
 public final class Validator {
-    private static final String DEFAULT_POOL = "root.main.batch";
+
     private static final long LEAST_MEMORY = 4 * Sizes.MIB;
     private static final int LONGEST_DESCRIPTION = 1000;
     private static final int MOST_PROCESSES = 1_000_000;
@@ -169,7 +170,7 @@ public final class Validator {
     private static Terms terms(Options options, Resources each, boolean job) {
         var standing = new Terms.Standing(
                 options.text(WorkOption.CLASS).orElse(job ? "normal" : "fixed"),
-                options.text(WorkOption.POOL).orElse(DEFAULT_POOL),
+                options.parsed(WorkOption.POOL, PoolPath::new).orElse(PoolPath.DEFAULT),
                 options.count(WorkOption.PRIORITY, -1_000_000, 1_000_000).orElse(0));
         return new Terms(
                 each,

@@ -46,7 +46,8 @@ class SupervisorsTest {
     private final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, clock);
     private final WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
     private final Planner planner = new Planner(new Demands(supervisors.hosts()));
-    private final OrMap map = new OrMap(new Delta(0, true, List.of(), List.of(), List.of(), Delta.Removed.NOTHING), 0);
+    private final OrMap map =
+            new OrMap(new Delta(0, true, List.of(), List.of(), List.of(), null, Delta.Removed.NOTHING), 0);
     private long version;
 
     private void settle() {

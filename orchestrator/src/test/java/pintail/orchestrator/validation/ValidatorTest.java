@@ -16,6 +16,7 @@ import pintail.orchestrator.map.Terms;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
+import pintail.protocol.PoolPath;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.WorkId;
@@ -29,7 +30,7 @@ class ValidatorTest {
     void aJobGetsTheDocumentedDefaults() {
         WorkSpec spec = job("");
         assertThat(spec.terms().each()).isEqualTo(Resources.of(Sizes.GIB + 128 * Sizes.MIB, 1000));
-        assertThat(spec.terms().standing()).isEqualTo(new Terms.Standing("normal", "root.main.batch", 0));
+        assertThat(spec.terms().standing()).isEqualTo(new Terms.Standing("normal", PoolPath.DEFAULT, 0));
         assertThat(spec.terms().processes()).isEqualTo(new Terms.Processes(1, Terms.Processes.UNLIMITED));
         assertThat(spec.task().job().pipelines()).isEqualTo(1);
         assertThat(spec.task().job().failures()).isEqualTo(new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT));

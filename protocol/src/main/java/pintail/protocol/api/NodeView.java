@@ -3,10 +3,12 @@ package pintail.protocol.api;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.SortedMap;
 import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
 import pintail.protocol.node.Enforcement;
 
-/** A node in the REST API. */
+/** A node in the REST API. {@code resources} has all of them, in the units of {@link Resources}. */
 public record NodeView(
         NodeName name,
         State state,
@@ -18,7 +20,11 @@ public record NodeView(
         long freeGpus,
         int shares,
         Enforcement enforcement,
-        String note) {
+        String note,
+        String nodepool,
+        SortedMap<String, String> attributes,
+        Resources resources,
+        Resources freeResources) {
 
     public enum State {
         UP,

@@ -28,6 +28,21 @@ public enum WorkOption {
     MEMORY("process_memory_size"),
     CPUS,
     GPUS,
+    DISK,
+    /** A site's counted resources: an object, or text such as {@code licence=1,bandwidth=5}. */
+    RESOURCE,
+    /** One {@link Constraint} or an array of them. */
+    CONSTRAINT,
+    /** Node names, in an array or separated by blanks or commas. */
+    MACHINES("machine_list"),
+    /** Reserves a whole node, through the default RESERVE class. */
+    WHOLE_NODE,
+    /** Like {@link #AFTER_ANY}, ids in an array or separated by commas. */
+    AFTER,
+    AFTER_ANY,
+    CRON,
+    /** The zone of {@link #CRON}, such as {@code Europe/Paris}. */
+    TIME_ZONE,
     PROCESSES("process_deployments_max"),
     MIN_PROCESSES,
     PIPELINES("process_pipeline_count"),

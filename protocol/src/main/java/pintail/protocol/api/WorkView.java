@@ -1,5 +1,6 @@
 package pintail.protocol.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
@@ -19,7 +20,7 @@ import pintail.protocol.work.WorkState;
  * @param exitCode of a reservation's program, once that has ended
  * @param logDirectory settled when its first process starts; until then, the name that will be tried first
  * @param share the resources of each process, Pintail's own overhead included
- * @param started when it first had a process running
+ * @param started when it first got a share to work in
  */
 public record WorkView(
         WorkId id,
@@ -43,4 +44,13 @@ public record WorkView(
         @Nullable Instant started,
         @Nullable Instant completed,
         ItemCounts items,
-        List<ProcessView> processes) {}
+        List<ProcessView> processes,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Schedule schedule) {
+
+    /** Set on work that never runs itself, but submits a copy of itself at each of its times. */
+    public record Schedule(
+            String cron,
+            String timeZone,
+            @Nullable Instant next,
+            @Nullable WorkId lastRun) {}
+}

@@ -2,6 +2,7 @@ package pintail.protocol.state;
 
 import java.util.Arrays;
 import java.util.function.Function;
+import pintail.protocol.Quota;
 import pintail.protocol.Refusal;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
@@ -22,6 +23,8 @@ public enum Setting {
     SHARE_TASKS("share.tasks.max", "4096", text -> Counts.parse(text, 64, 4_000_000)),
     STOP_TIMEOUT("share.stop.timeout", "5s", Durations::parse),
     PREEMPTION_GRACE("rm.preemption.grace", "10s", Durations::parse),
+    SITE_RESOURCES("rm.resources", "", Quota::parse),
+    GLOBAL_ALLOTMENT("rm.global_allotment", "", text -> Sizes.parse(text, Sizes.GIB)),
     DEFAULT_MEMORY("default.memory", "1G", Sizes::parse),
     DRIVER_MEMORY("jd.memory", "256M", Sizes::parse),
     NODE_TIMEOUT("node.timeout", "30s", Durations::parse),

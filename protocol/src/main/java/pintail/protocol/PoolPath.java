@@ -1,0 +1,49 @@
+package pintail.protocol;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** A quota pool's place in the tree, such as {@code root.main.batch}. */
+public record PoolPath(@JsonValue String value) implements Comparable<PoolPath> {
+    private static final Pattern VALID = Pattern.compile("root(\\.[A-Za-z0-9_:#/@-]{1,64}){0,15}");
+
+    public static final PoolPath ROOT = new PoolPath("root");
+    public static final PoolPath DEFAULT = new PoolPath("root.main.batch");
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public PoolPath {
+        if (!VALID.matcher(value).matches()) {
+            throw Refusal.invalid(
+                    "'" + Texts.oneLine(value) + "' is not a pool: write it like root.main.batch, at most 16 deep,"
+                            + " each name being 1 to 64 letters, digits or _:#/@-");
+        }
+    }
+
+    /** The root is at 0, environments at 1 and their services' base pools at 2. */
+    public int depth() {
+        return (int) value.chars().filter(letter -> letter == '.').count();
+    }
+
+    public Optional<PoolPath> parent() {
+        int dot = value.lastIndexOf('.');
+        return dot < 0 ? Optional.empty() : Optional.of(new PoolPath(value.substring(0, dot)));
+    }
+
+    /** Whether {@code other} is this pool or beneath it. */
+    public boolean contains(PoolPath other) {
+        return other.value.startsWith(value)
+                && (other.value.length() == value.length() || other.value.charAt(value.length()) == '.');
+    }
+
+    @Override
+    public int compareTo(PoolPath other) {
+        return value.compareTo(other.value);
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}

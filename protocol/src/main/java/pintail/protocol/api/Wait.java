@@ -1,0 +1,59 @@
+package pintail.protocol.api;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Locale;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+
+/**
+ * Why work does not get another process, as {@code ducc why} and {@code --dry-run} tell it.
+ *
+ * @param never whether no amount of waiting will do, so that a node, a quota or the work itself has to change
+ * @param ruledOut how many nodes each obstacle ruled out
+ * @param holders those who hold the most of what it needs
+ */
+public record Wait(Kind kind, boolean never, String reason, SortedMap<String, Integer> ruledOut, List<Holder> holders) {
+
+    public enum Kind {
+        /** It has all that it wants, would start at once, or has ended. */
+        NOTHING,
+        DEPENDENCY,
+        SCHEDULE,
+        CLASS,
+        POOL,
+        QUOTA,
+        USER_LIMIT,
+        ALLOTMENT,
+        /** A counted resource of the whole cluster, such as a licence. */
+        SITE_RESOURCE,
+        /** Its constraints, machine list or nodepool rule out every node that is up. */
+        PLACEMENT,
+        RESOURCES,
+        /** There is room, but it is kept for larger work whose turn came first. */
+        HELD,
+        PREEMPTION,
+        DRIVER_LIMIT,
+        INITIALIZATION,
+        PROCESS_LIMIT;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** {@code holds} is written as in {@code --quota}. */
+    public record Holder(WorkId id, UserName user, int shares, String holds) {}
+
+    public static Wait of(Kind kind, String reason) {
+        return new Wait(kind, false, reason, new TreeMap<>(), List.of());
+    }
+
+    public static Wait never(Kind kind, String reason) {
+        return new Wait(kind, true, reason, new TreeMap<>(), List.of());
+    }
+}

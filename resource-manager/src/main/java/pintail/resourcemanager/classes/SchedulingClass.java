@@ -1,0 +1,40 @@
+package pintail.resourcemanager.classes;
+
+import java.util.List;
+import pintail.protocol.UserName;
+
+/**
+ * A class that work can be given, with all that it inherits filled in.
+ *
+ * @param priority its band; the lower number is served first
+ * @param users who may use it; empty for everyone
+ * @param exactSize whether a whole node that it reserves must have just the memory asked for, in whole GB
+ */
+public record SchedulingClass(
+        String name,
+        Kind kind,
+        int priority,
+        int weight,
+        String nodepool,
+        List<UserName> users,
+        Growth growth,
+        boolean exactSize) {
+
+    /** DUCC's policies. Only FAIR_SHARE work is ever preempted. */
+    public enum Kind {
+        FAIR_SHARE,
+        FIXED_SHARE,
+        RESERVE
+    }
+
+    /** {@code initializationCap} is the most processes that a job gets before one of them has initialized. */
+    public record Growth(int initializationCap, boolean doubling) {}
+
+    public boolean preemptable() {
+        return kind == Kind.FAIR_SHARE;
+    }
+
+    public boolean admits(UserName user) {
+        return users.isEmpty() || users.contains(user);
+    }
+}

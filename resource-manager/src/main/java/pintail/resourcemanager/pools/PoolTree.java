@@ -1,0 +1,44 @@
+package pintail.resourcemanager.pools;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import pintail.protocol.PoolPath;
+
+/** All the quota pools, by path. Each one's parent is there too. */
+public record PoolTree(SortedMap<String, Pool> pools) {
+    public PoolTree {
+        pools = Collections.unmodifiableSortedMap(new TreeMap<>(pools));
+    }
+
+    /** A new cluster's: {@code root.main.batch} and the pools above it. */
+    public static PoolTree initial(Instant created) {
+        PoolTree tree = new PoolTree(new TreeMap<>());
+        for (PoolPath path : List.of(PoolPath.ROOT, PoolPath.DEFAULT.parent().orElseThrow(), PoolPath.DEFAULT)) {
+            tree = tree.with(Pool.open(path, created));
+        }
+        return tree;
+    }
+
+    /** Adds or replaces a pool, and checks no rule. */
+    public PoolTree with(Pool pool) {
+        SortedMap<String, Pool> changed = new TreeMap<>(pools);
+        changed.put(pool.path().value(), pool);
+        return new PoolTree(changed);
+    }
+
+    public Optional<Pool> find(PoolPath path) {
+        return Optional.ofNullable(pools.get(path.value()));
+    }
+
+    /** The pools from the root down to this one, as far as they exist. */
+    public List<Pool> lineage(PoolPath path) {
+        List<Pool> lineage = new ArrayList<>(path.parent().map(this::lineage).orElse(List.of()));
+        find(path).ifPresent(lineage::add);
+        return lineage;
+    }
+}
