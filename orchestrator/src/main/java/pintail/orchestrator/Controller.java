@@ -1,13 +1,17 @@
 package pintail.orchestrator;
 
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.WorkCatalog;
@@ -30,7 +34,7 @@ public final class Controller {
     private final Intake intake;
     private final StateAccounting accounting;
 
-    /** {@code created} is false for a dry run. */
+    /** For a dry run, {@code created} is false and {@code work} is only a draft. */
     public record Submitted(Work work, boolean created) {}
 
     public Controller(MapWriter writer, WorkCatalog catalog, Intake intake, StateAccounting accounting) {
@@ -53,18 +57,18 @@ public final class Controller {
 
     private Submitted create(Work draft, Options options) {
         if (options.flag(WorkOption.DRY_RUN)) {
-            return new Submitted(intake.dryRun(draft), false);
+            return new Submitted(draft, false);
         }
         String key = draft.requestKey();
         Work work = Optional.ofNullable(key)
                 .flatMap(given -> catalog.findByRequestKey(draft.user(), given))
                 .orElseGet(() -> {
-                    intake.checkItCanRun(draft);
+                    Function<OrMap, Work> creation = intake.creation(draft);
                     return writer.call(map -> Optional.ofNullable(key)
                             .flatMap(given -> map.findByRequestKey(draft.user(), given))
-                            .orElseGet(() -> intake.create(map, draft)));
+                            .orElseGet(() -> creation.apply(map)));
                 });
-        if (!work.spec().task().program().equals(draft.spec().task().program())) {
+        if (!Objects.equals(work.spec().task().program(), draft.spec().task().program())) {
             throw Refusal.conflict("this Idempotency-Key was used for " + work.title() + ", which runs something else");
         }
         return new Submitted(work, true);
@@ -72,12 +76,17 @@ public final class Controller {
 
     public Work modify(Caller caller, Work work, Options changes) {
         caller.requireOwnerOrAdministrator(work);
-        intake.checkItCanRun(intake.change(work, changes));
+        String waiting = intake.checked(intake.change(work.with(work.status().withWaiting("")), changes))
+                .status()
+                .waiting();
         return writer.call(map -> {
             Work changed = intake.change(
                     map.find(work.id()).orElseThrow(() -> Refusal.conflict(work.title() + " has ended")), changes);
-            map.put(changed);
-            return changed;
+            map.put(
+                    waiting.isEmpty() && changed.runnable()
+                            ? changed
+                            : changed.with(changed.status().withWaiting(waiting)));
+            return map.get(work.id());
         });
     }
 
@@ -112,16 +121,17 @@ public final class Controller {
         return catalog.get(work.id());
     }
 
-    /** For a cluster that is being shut down. Answers once all work is completed, or after {@code patience}. */
+    /** For a cluster that is being shut down; schedules stay. Answers once all work is completed, or after {@code patience}. */
     public CompletableFuture<Void> cancelAll(Caller caller, Duration patience) {
         caller.requireAdministrator("cancel everyone's work");
         Ending ending = Ending.of(Completion.CanceledBySystem, "the cluster was shut down by " + caller.user());
         List<WorkId> unfinished = writer.call(map -> {
             List<WorkId> ids = map.works().values().stream()
-                    .filter(work -> !work.completed())
+                    .filter(work -> !work.completed() && !work.isSchedule())
                     .map(Work::id)
                     .toList();
-            ids.forEach(id -> accounting.end(map, id, ending));
+            // The newest first, so that none is started or cancelled by the end of work that it waits for.
+            ids.stream().sorted(Comparator.reverseOrder()).forEach(id -> accounting.end(map, id, ending));
             return ids;
         });
         return CompletableFuture.allOf(

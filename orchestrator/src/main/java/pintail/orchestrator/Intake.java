@@ -1,59 +1,93 @@
 package pintail.orchestrator;
 
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.access.Accounts;
+import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
-import pintail.orchestrator.scheduling.Demands;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.orchestrator.scheduling.Forecasts;
 import pintail.orchestrator.validation.Options;
 import pintail.orchestrator.validation.Validator;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
-import pintail.resourcemanager.Feasibility;
+import pintail.protocol.api.Wait;
 
 /** The way from a request's options to work in the map: validation, a check that it could ever run, and the factory. */
 public final class Intake {
+    /** The rest, such as a quota or an attribute, are things that an administrator may well change. */
+    private static final Set<Wait.Kind> REFUSED = EnumSet.of(Wait.Kind.CLASS, Wait.Kind.POOL, Wait.Kind.RESOURCES);
+
     private final Validator validator;
     private final Accounts accounts;
     private final WorkFactory factory;
-    private final Demands demands;
+    private final Forecasts forecasts;
+    private final WorkCatalog catalog;
     private final PublishedMap published;
 
     public Intake(
-            Validator validator, Accounts accounts, WorkFactory factory, Demands demands, PublishedMap published) {
+            Validator validator,
+            Accounts accounts,
+            WorkFactory factory,
+            Forecasts forecasts,
+            WorkCatalog catalog,
+            PublishedMap published) {
         this.validator = validator;
         this.accounts = accounts;
         this.factory = factory;
-        this.demands = demands;
+        this.forecasts = forecasts;
+        this.catalog = catalog;
         this.published = published;
     }
 
     Work submission(UserName user, Options options, @Nullable String requestKey) {
-        return factory.draft(user, validator.submission(options, accounts.of(user)), requestKey);
+        return factory.draft(user, validator.submission(options, contextOf(user)), requestKey);
     }
 
     Work retry(Work earlier, Options changes, @Nullable String requestKey) {
-        return factory.draft(
-                earlier.user(), validator.retry(earlier, changes, accounts.of(earlier.user())), requestKey);
+        return factory.draft(earlier.user(), validator.retry(earlier, changes, contextOf(earlier.user())), requestKey);
     }
 
-    Work change(Work work, Options changes) {
-        return work.with(validator.change(work, changes));
-    }
-
-    void checkItCanRun(Work work) {
-        Feasibility.obstacle(demands.of(work), published.nodes().values()).ifPresent(obstacle -> {
-            throw Refusal.invalid(obstacle);
+    private Validator.Context contextOf(UserName user) {
+        return new Validator.Context(accounts.of(user), published.policy().classes(), name -> {
+            Work work = catalog.named(name, user);
+            if (work.isSchedule()) {
+                throw Refusal.invalid(work.title() + " is a schedule, which never ends: wait for one of its runs");
+            }
+            return work.id();
         });
     }
 
-    Work dryRun(Work draft) {
-        checkItCanRun(draft);
-        return draft.with(draft.status().withWaiting("it would be accepted"));
+    Work change(Work work, Options changes) {
+        return work.with(validator.change(work, changes, published.policy().classes()));
     }
 
-    Work create(OrMap map, Work draft) {
-        return factory.create(map, draft);
+    /** Refuses work that no waiting would help, or notes at once what has to change before it can start. */
+    Work checked(Work work) {
+        Cron cron = work.spec().trigger().cron();
+        if (cron != null && cron.nextAfter(work.status().submitted()).isEmpty()) {
+            throw Refusal.invalid("cron: '" + cron.text() + "' names no time in the future");
+        }
+        Optional<Wait> obstacle = forecasts.lastingObstacle(work);
+        if (obstacle.isPresent() && REFUSED.contains(obstacle.get().kind())) {
+            throw Refusal.invalid(obstacle.get().reason());
+        }
+        return obstacle.map(wait -> work.with(work.status().withWaiting(wait.reason())))
+                .orElse(work);
+    }
+
+    /** Returns what makes the work in the map. Prerequisites are looked up here, since some are only in the store. */
+    Function<OrMap, Work> creation(Work draft) {
+        Work accepted = checked(draft);
+        List<Work> prerequisites = draft.spec().trigger().after().stream()
+                .map(after -> catalog.get(after.work()))
+                .toList();
+        return map -> factory.create(map, accepted, prerequisites);
     }
 }

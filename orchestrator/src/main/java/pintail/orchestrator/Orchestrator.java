@@ -11,6 +11,7 @@ import pintail.orchestrator.access.Accounts;
 import pintail.orchestrator.maintenance.Deadlines;
 import pintail.orchestrator.maintenance.Maintenance;
 import pintail.orchestrator.maintenance.QueueReaper;
+import pintail.orchestrator.maintenance.Schedules;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.nodes.AgentRequests;
 import pintail.orchestrator.nodes.NodeAccounting;
@@ -21,6 +22,7 @@ import pintail.orchestrator.publication.Launches;
 import pintail.orchestrator.publication.RosterPublisher;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.scheduling.Demands;
+import pintail.orchestrator.scheduling.Forecasts;
 import pintail.orchestrator.scheduling.Planner;
 import pintail.orchestrator.scheduling.SchedulingLoop;
 import pintail.orchestrator.store.Database;
@@ -59,6 +61,7 @@ public final class Orchestrator implements AutoCloseable {
     private final Controller controller;
     private final NodeController nodes;
     private final WorkFiles files;
+    private final Forecasts forecasts;
 
     /** The broker as the head uses it. {@code url} is where agents and jobs find it. */
     public record Broker(String url, Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
@@ -68,22 +71,27 @@ public final class Orchestrator implements AutoCloseable {
         Messenger messenger = broker.messenger();
         supervisors = Supervisors.create(settings, clock);
         Demands demands = new Demands(supervisors.hosts());
-        catalog = new WorkCatalog(published, store);
-        scheduling = new SchedulingLoop(new Planner(demands));
+        catalog = new WorkCatalog(published, store, clock);
+        scheduling = new SchedulingLoop(new Planner(demands, settings, clock));
         nodeAccounting = new NodeAccounting(published, settings);
         agentPublisher = new AgentPublisher(
                 published, new Launches(supervisors.cgroups(), broker.signer()), messenger, database.epoch(), clock);
         RosterPublisher rosters = new RosterPublisher(published, messenger);
+        WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
+        Schedules schedules =
+                new Schedules(maintenance, clock, id -> writer().offer(map -> factory.runSchedule(map, id)));
         published.subscribe(scheduling::take);
         published.subscribe(delta -> publish(() -> {
             agentPublisher.take(delta);
             rosters.take(delta);
             catalog.take(delta);
+            schedules.take(delta);
         }));
         writer = new MapWriter(new CheckpointSupervisor(store, published));
 
-        WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
-        Intake intake = new Intake(new Validator(settings), new Accounts(clock), factory, demands, published);
+        forecasts = new Forecasts(scheduling, demands, published, settings, clock);
+        Intake intake =
+                new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, catalog, published);
         AgentRequests agentRequests = new AgentRequests(messenger);
         controller = new Controller(writer, catalog, intake, supervisors.accounting());
         nodes = new NodeController(
@@ -105,6 +113,7 @@ public final class Orchestrator implements AutoCloseable {
                 Address.AGENT_REPLIES,
                 AgentReply.class,
                 reply -> agentRequests.take(reply.sender().node(), reply.message()));
+        maintenance.start();
         scheduleChores(
                 new Deadlines(published, writer, supervisors.accounting(), clock, settings),
                 new QueueReaper(broker.queues(), published));
@@ -112,6 +121,7 @@ public final class Orchestrator implements AutoCloseable {
 
     private void scheduleChores(Deadlines deadlines, QueueReaper reaper) {
         maintenance.every(EACH_SECOND, "mq-reaper", reaper::reap);
+        maintenance.every(Duration.ofSeconds(5), "replanning", scheduling::timePassed);
         maintenance.every(EACH_SECOND, "time-limits", deadlines::enforceTimeLimits);
         maintenance.every(EACH_SECOND, "publication-pruning", deadlines::prunePublication);
         maintenance.every(
@@ -171,6 +181,10 @@ public final class Orchestrator implements AutoCloseable {
 
     public NodeController nodes() {
         return nodes;
+    }
+
+    public Forecasts forecasts() {
+        return forecasts;
     }
 
     public WorkFiles files() {

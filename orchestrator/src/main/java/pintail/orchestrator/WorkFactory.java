@@ -1,14 +1,18 @@
 package pintail.orchestrator;
 
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.Gate;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
 import pintail.orchestrator.supervisor.StateAccounting;
+import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 
@@ -26,13 +30,46 @@ public final class WorkFactory {
 
     /** Work as it would be, with id 0, for checks and dry runs. */
     public Work draft(UserName user, WorkSpec spec, @Nullable String requestKey) {
-        return new Work(new WorkId(0), uuids.get(), user, requestKey, spec, WorkStatus.received(clock.instant()));
+        WorkStatus status = WorkStatus.received(clock.instant())
+                .withGate(new Gate(spec.trigger().after(), null));
+        return new Work(new WorkId(0), uuids.get(), user, requestKey, spec, status);
     }
 
+    /** For work that waits for no other. */
     public Work create(OrMap map, Work draft) {
+        return create(map, draft, List.of());
+    }
+
+    /** {@code prerequisites} are as the caller last saw them. */
+    Work create(OrMap map, Work draft, List<Work> prerequisites) {
+        List<Work> current = prerequisites.stream()
+                .map(seen -> map.find(seen.id()).orElse(seen))
+                .toList();
+        if (current.stream()
+                .anyMatch(work -> !work.completed() && map.find(work.id()).isEmpty())) {
+            throw Refusal.unavailable("work that this waits for has just ended");
+        }
+        if (map.policy().pools().find(draft.spec().terms().standing().pool()).isEmpty()) {
+            throw Refusal.conflict("pool " + draft.spec().terms().standing().pool() + " has just been deleted");
+        }
         WorkId id = map.nextWorkId();
         map.put(new Work(id, draft.uuid(), draft.user(), draft.requestKey(), draft.spec(), draft.status()));
+        current.stream().filter(Work::completed).forEach(ended -> accounting.prerequisiteEnded(map, id, ended));
         accounting.advance(map, id);
         return map.get(id);
+    }
+
+    /** Submits one run of a schedule, unless its last is still unfinished: slow runs must not pile up. */
+    public void runSchedule(OrMap map, WorkId id) {
+        Work schedule = map.find(id).filter(Work::active).orElse(null);
+        if (schedule == null
+                || Optional.ofNullable(schedule.status().gate().lastRun())
+                        .flatMap(map::find)
+                        .filter(run -> !run.completed())
+                        .isPresent()) {
+            return;
+        }
+        Work run = create(map, draft(schedule.user(), schedule.spec().unscheduled(), null));
+        map.put(schedule.with(schedule.status().withGate(new Gate(List.of(), run.id()))));
     }
 }

@@ -121,7 +121,9 @@ class MapWriterTest {
             writer.run(map -> {});
             assertThat(published.works().isEmpty()).isEqualTo(later.toMinutes() > 0);
         }
-        assertThat(new WorkCatalog(published, store).named("last", Requests.OPS).id())
+        assertThat(new WorkCatalog(published, store, InstantSource.system())
+                        .named("last", Requests.OPS)
+                        .id())
                 .isEqualTo(work.id());
     }
 }

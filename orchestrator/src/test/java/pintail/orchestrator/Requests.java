@@ -5,7 +5,9 @@ import pintail.orchestrator.validation.Options;
 import pintail.orchestrator.validation.Validator;
 import pintail.protocol.Json;
 import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
 import pintail.protocol.state.Settings;
+import pintail.resourcemanager.classes.Classes;
 import pintail.transport.local.Account;
 
 /** Requests as tests write them, with single quotes for double. */
@@ -20,7 +22,10 @@ public final class Requests {
     }
 
     public static WorkSpec spec(String fields) {
-        return new Validator(Settings.DEFAULTS).submission(options(fields), ACCOUNT);
+        return new Validator(Settings.DEFAULTS)
+                .submission(
+                        options(fields),
+                        new Validator.Context(ACCOUNT, Classes.builtIn(), name -> new WorkId(Long.parseLong(name))));
     }
 
     public static WorkSpec job(String moreFields) {

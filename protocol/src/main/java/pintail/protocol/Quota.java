@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 public record Quota(@JsonValue SortedMap<String, Long> bounds) {
     public static final Quota NONE = new Quota(new TreeMap<>());
 
-    private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_./-]{0,63}");
+    private static final Pattern NAME = Pattern.compile(Texts.NAME);
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public Quota {

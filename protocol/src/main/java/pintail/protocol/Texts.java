@@ -6,6 +6,9 @@ import java.util.regex.Pattern;
 
 /** Text as people save it, and as messages show it. */
 public final class Texts {
+    /** The regular expression for the name of a resource or an attribute. */
+    public static final String NAME = "[A-Za-z][A-Za-z0-9_./-]{0,63}";
+
     private static final Pattern CONTROLS = Pattern.compile("\\s*[\\p{Cc}\\u2028\\u2029]+\\s*");
 
     private Texts() {}

@@ -1,73 +1,190 @@
 package pintail.resourcemanager;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Quota;
 import pintail.protocol.Resources;
+import pintail.protocol.Texts;
+import pintail.protocol.api.Wait;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Sizes;
+import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Machine;
 
-/** Whether work could run even on an empty cluster. */
+/** Whether work could start even on an empty cluster. Nodes that are down count, since they may come back. */
 public final class Feasibility {
-    private Feasibility() {}
+    private final Policy policy;
+    private final Site site;
+    private final Collection<Machine> machines;
+    private final Instant now;
+    private final Eligibility eligibility;
 
-    /** Why it never could, on the machines that the cluster has had so far. */
-    public static Optional<String> obstacle(Demand demand, Collection<Machine> machines) {
+    public Feasibility(Policy policy, Site site, Collection<Machine> machines, Instant now) {
+        this.policy = policy;
+        this.site = site;
+        this.machines = machines;
+        this.now = now;
+        this.eligibility = new Eligibility(policy.classes());
+    }
+
+    /** Why it never could. */
+    public Optional<Wait> obstacle(Demand demand) {
+        return ban(demand).or(() -> {
+            SchedulingClass schedulingClass =
+                    policy.classes().find(demand.standing().schedulingClass()).orElseThrow();
+            return nodeObstacle(demand, schedulingClass).or(() -> boundObstacle(demand, schedulingClass));
+        });
+    }
+
+    /** Why its class or its pool will have nothing to do with it. */
+    public Optional<Wait> ban(Demand demand) {
+        return Optional.ofNullable(classBan(demand))
+                .map(reason -> Wait.never(Wait.Kind.CLASS, reason))
+                .or(() -> Optional.ofNullable(poolBan(demand)).map(reason -> Wait.never(Wait.Kind.POOL, reason)));
+    }
+
+    private @Nullable String classBan(Demand demand) {
+        String name = demand.standing().schedulingClass();
+        SchedulingClass found = policy.classes().find(name).orElse(null);
+        if (found == null) {
+            return "there is no class '" + Texts.oneLine(name) + "': the classes are "
+                    + String.join(", ", policy.classes().classes().keySet());
+        }
+        if (!found.admits(demand.user())) {
+            return "class " + name + " is not open to " + demand.user();
+        }
+        if (demand.isJob()) {
+            return found.kind() == SchedulingClass.Kind.RESERVE
+                    ? "class " + name + " reserves whole nodes, which a job cannot use"
+                    : null;
+        }
+        return found.preemptable() ? "class " + name + " is preemptable, which a reservation cannot be" : null;
+    }
+
+    private @Nullable String poolBan(Demand demand) {
+        PoolPath path = demand.standing().pool();
+        if (policy.pools().find(path).isEmpty()) {
+            return "there is no pool " + path + ": `ducc pool list` shows the pools";
+        }
+        if (path.depth() < 2) {
+            return "pool " + path + " takes no work itself: use a service's pool beneath it";
+        }
+        for (Pool pool : policy.pools().lineage(path)) {
+            if (!pool.access().admits(demand.user())) {
+                return "pool " + pool.path() + " is not open to " + demand.user();
+            }
+            if (demand.timing().started() == null && pool.access().expiredAt(now)) {
+                return "pool " + pool.path() + " has expired, and admits nothing new";
+            }
+        }
+        return null;
+    }
+
+    private Optional<Wait> boundObstacle(Demand demand, SchedulingClass schedulingClass) {
+        Resources need = demand.toStart();
+        List<Optional<Wait>> obstacles =
+                new ArrayList<>(List.of(over(site.resources(), need, Wait.Kind.SITE_RESOURCE, "the cluster's stock")));
+        for (Pool pool : policy.pools().lineage(demand.standing().pool())) {
+            obstacles.add(over(pool.quota(), need, Wait.Kind.QUOTA, "the quota of pool " + pool.path()));
+            obstacles.add(over(
+                    pool.access().limitOf(demand.user()),
+                    need,
+                    Wait.Kind.USER_LIMIT,
+                    "the limit of " + demand.user() + " in pool " + pool.path()));
+        }
+        if (!schedulingClass.preemptable()) {
+            obstacles.add(site.allotmentOf(demand.user(), policy.classes())
+                    .flatMap(allotment -> over(
+                            allotment,
+                            demand.needs().each().times(demand.appetite().least()),
+                            Wait.Kind.ALLOTMENT,
+                            "the allotment of " + demand.user())));
+        }
+        return obstacles.stream().flatMap(Optional::stream).findFirst();
+    }
+
+    private static Optional<Wait> over(Quota quota, Resources need, Wait.Kind kind, String name) {
+        return quota.allows(need)
+                ? Optional.empty()
+                : Optional.of(Wait.never(
+                        kind,
+                        "it can never fit " + name + " (" + quota + "): it needs " + quota.bounded(need)
+                                + " to start"));
+    }
+
+    private Optional<Wait> nodeObstacle(Demand demand, SchedulingClass schedulingClass) {
         if (machines.isEmpty()) {
             return Optional.empty();
         }
-        List<Resources> rooms = new ArrayList<>(machines.stream()
-                .filter(machine -> machine.runsWorkOf(demand.user()))
-                .map(Machine::capacity)
-                .toList());
-        if (rooms.isEmpty()) {
-            return Optional.of(
-                    "no node runs work of " + demand.user() + ": agents that are not root run only their owner's");
+        SortedMap<String, Integer> ruledOut = new TreeMap<>();
+        SortedMap<NodeName, Resources> rooms = new TreeMap<>();
+        for (Machine node : machines) {
+            String objection = eligibility.objection(demand, schedulingClass, node);
+            if (objection == null) {
+                rooms.put(node.name(), node.capacity());
+            } else {
+                ruledOut.merge(objection, 1, Integer::sum);
+            }
         }
-        for (Map.Entry<String, Long> need : demand.each().amounts().entrySet()) {
+        if (rooms.isEmpty()) {
+            return Optional.of(new Wait(
+                    Wait.Kind.PLACEMENT, true, "no node is eligible: " + Wait.summary(ruledOut), ruledOut, List.of()));
+        }
+        return Optional.ofNullable(sizeObstacle(demand, rooms))
+                .map(reason -> new Wait(Wait.Kind.RESOURCES, true, reason, ruledOut, List.of()));
+    }
+
+    private @Nullable String sizeObstacle(Demand demand, SortedMap<NodeName, Resources> rooms) {
+        Resources each = site.onNode(demand.needs().each());
+        for (Map.Entry<String, Long> need : each.amounts().entrySet()) {
             String resource = need.getKey();
-            long most =
-                    rooms.stream().mapToLong(room -> room.get(resource)).max().orElse(0);
+            long most = rooms.values().stream()
+                    .mapToLong(room -> room.get(resource))
+                    .max()
+                    .orElse(0);
             if (need.getValue() > most) {
-                return Optional.of("no node is large enough: a process needs %s %s%s, and the largest node has %s"
+                return "no node is large enough: a process needs %s=%s%s, and the largest node has %s"
                         .formatted(
                                 resource,
                                 Resources.format(resource, need.getValue()),
-                                demand.driver() != null && resource.equals(Resources.MEMORY)
-                                        ? " with Pintail's overhead"
-                                        : "",
-                                Resources.format(resource, most)));
+                                demand.isJob() && resource.equals(Resources.MEMORY) ? " with Pintail's overhead" : "",
+                                Resources.format(resource, most));
             }
         }
-        for (int process = 0; process < demand.appetite().least(); process++) {
-            if (!take(rooms, demand.each())) {
-                return Optional.of("the nodes have room for %s of %s, and it needs %d"
-                        .formatted(
-                                Counts.of(process, "process"),
-                                demand.each(),
-                                demand.appetite().least()));
+        int placed = 0;
+        for (Map.Entry<NodeName, Resources> room : rooms.entrySet()) {
+            for (; placed < demand.appetite().least() && each.fitsIn(room.getValue()); placed++) {
+                room.setValue(room.getValue().minus(each));
             }
+        }
+        if (placed < demand.appetite().least()) {
+            return "the nodes have room for %s of %s, and it needs %d"
+                    .formatted(
+                            Counts.of(placed, "process"),
+                            each,
+                            demand.appetite().least());
         }
         Resources driver = demand.driver();
-        return driver == null || take(rooms, driver)
-                ? Optional.empty()
-                : Optional.of("no node has %s of memory for the job's driver, beside a process of %s"
-                        .formatted(
-                                Sizes.format(driver.memory()),
-                                Sizes.format(demand.each().memory())));
-    }
-
-    private static boolean take(List<Resources> rooms, Resources need) {
-        for (int node = 0; node < rooms.size(); node++) {
-            if (need.fitsIn(rooms.get(node))) {
-                rooms.set(node, rooms.get(node).minus(need));
-                return true;
-            }
-        }
-        return false;
+        boolean driverFits = driver == null
+                || machines.stream()
+                        .anyMatch(node -> eligibility.objectionToDriver(demand, node) == null
+                                && driver.fitsIn(rooms.getOrDefault(node.name(), node.capacity())));
+        return driverFits
+                ? null
+                : "no node has %s of memory for the job's driver, beside a process of %s"
+                        .formatted(Sizes.format(requireNonNull(driver).memory()), Sizes.format(each.memory()));
     }
 }

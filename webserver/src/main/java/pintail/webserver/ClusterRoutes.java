@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.publication.WorkCatalog;
@@ -53,6 +56,20 @@ class ClusterRoutes {
         return ResponseEntity.ok()
                 .headers(page.getHeaders())
                 .body(new OrMapPage(sequence, requireNonNull(page.getBody())));
+    }
+
+    @GetMapping("/api/v1/schedules")
+    ResponseEntity<List<WorkView>> schedules(
+            @AuthenticationPrincipal Caller caller,
+            @RequestParam(defaultValue = "false") boolean all,
+            @RequestParam(defaultValue = "0") long after,
+            @RequestParam(defaultValue = "1000") int limit) {
+        Stream<Work> schedules = map.works().tailMap(new WorkId(after), false).values().stream()
+                .filter(work -> work.isSchedule()
+                        && work.active()
+                        && (all || work.user().equals(caller.user())));
+        return Pages.of(
+                limit, count -> schedules.limit(count).map(catalog::view).toList(), "after", WorkView::id);
     }
 
     @GetMapping("/api/v1/queues")

@@ -1,5 +1,7 @@
 package pintail.webserver;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -21,6 +24,8 @@ import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.publication.Views;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
 import pintail.resourcemanager.view.Machine;
 
@@ -49,6 +54,24 @@ class NodeRoutes {
                         .toList(),
                 "after",
                 NodeView::name);
+    }
+
+    @GetMapping("/{name}")
+    NodeView get(@PathVariable String name) {
+        NodeName node = new NodeName(name);
+        return Views.of(map.find(node).orElseThrow(() -> Refusal.notFound("there is no node " + node)), map);
+    }
+
+    @PatchMapping("/{name}")
+    NodeView change(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
+            throws IOException {
+        return Views.of(nodes.change(caller, new NodeName(name), Bodies.read(body, NodeChange.class)), map);
+    }
+
+    @PostMapping(path = "/{name}", headers = "X-HTTP-Method-Override=PATCH")
+    NodeView changeByPost(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
+            throws IOException {
+        return change(caller, name, body);
     }
 
     @PostMapping("/{name}/credential")

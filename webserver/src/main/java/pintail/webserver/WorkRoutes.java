@@ -23,11 +23,15 @@ import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.publication.WorkCatalog;
+import pintail.orchestrator.scheduling.Forecasts;
+import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Durations;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Submitting, watching, changing and cancelling work. */
 @RestController
@@ -39,14 +43,16 @@ class WorkRoutes {
 
     private final Controller controller;
     private final WorkCatalog catalog;
+    private final Forecasts forecasts;
 
     WorkRoutes(Orchestrator orchestrator) {
         this.controller = orchestrator.controller();
         this.catalog = orchestrator.catalog();
+        this.forecasts = orchestrator.forecasts();
     }
 
     @PostMapping
-    ResponseEntity<WorkView> submit(
+    ResponseEntity<Object> submit(
             @AuthenticationPrincipal Caller caller,
             @RequestHeader(name = REQUEST_KEY, required = false) @Nullable String key,
             InputStream body)
@@ -55,7 +61,7 @@ class WorkRoutes {
     }
 
     @PostMapping("/{id}/retry")
-    ResponseEntity<WorkView> retry(
+    ResponseEntity<Object> retry(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
             @RequestHeader(name = REQUEST_KEY, required = false) @Nullable String key,
@@ -64,12 +70,22 @@ class WorkRoutes {
         return answer(controller.retry(caller, catalog.named(id, caller.user()), Bodies.options(body), key));
     }
 
-    private ResponseEntity<WorkView> answer(Controller.Submitted submitted) {
+    private ResponseEntity<Object> answer(Controller.Submitted submitted) {
         WorkView view = catalog.view(submitted.work());
-        return submitted.created()
-                ? ResponseEntity.created(URI.create("/api/v1/work/" + view.id()))
-                        .body(view)
-                : ResponseEntity.ok(view);
+        if (submitted.created()) {
+            return ResponseEntity.created(URI.create("/api/v1/work/" + view.id()))
+                    .body(view);
+        }
+        Wait why = forecasts.dryRun(submitted.work()).join();
+        return ResponseEntity.ok(Json.MAPPER
+                .<ObjectNode>valueToTree(view)
+                .put("reason", why.reason())
+                .putPOJO("why", why));
+    }
+
+    @GetMapping("/{id}/why")
+    CompletableFuture<Wait> why(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return forecasts.why(catalog.named(id, caller.user()));
     }
 
     @GetMapping

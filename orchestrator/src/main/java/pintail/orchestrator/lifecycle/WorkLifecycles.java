@@ -48,5 +48,20 @@ public final class WorkLifecycles {
             .ignore(Event.ENDED, EnumSet.of(Completed))
             .build();
 
+    /** Unmanaged reservations, which hold a share and run nothing in it. */
+    public static final Lifecycle<WorkState, Event> RESERVATION = new Lifecycle.Definition<>(Received, Event.class)
+            .move(Event.NEEDS_RESOURCES, EnumSet.of(Received), WaitingForResources)
+            .otherwiseReject(Event.NEEDS_RESOURCES)
+            .move(Event.SHARE_GRANTED, EnumSet.of(WaitingForResources), Assigned)
+            .otherwiseReject(Event.SHARE_GRANTED)
+            .move(Event.ENDED, EnumSet.of(Received, WaitingForResources, Assigned), Completed)
+            .ignore(Event.ENDED, EnumSet.of(Completed))
+            .otherwiseReject(Event.ENDED)
+            .otherwiseReject(Event.NEEDS_DRIVER)
+            .otherwiseReject(Event.PROCESS_STARTED)
+            .otherwiseReject(Event.PROCESS_READY)
+            .otherwiseReject(Event.ENDING)
+            .build();
+
     private WorkLifecycles() {}
 }

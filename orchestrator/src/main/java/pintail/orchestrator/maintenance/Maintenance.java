@@ -3,10 +3,14 @@ package pintail.orchestrator.maintenance;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.TimeZone;
 import java.util.UUID;
+import org.quartz.CronScheduleBuilder;
 import org.quartz.Job;
 import org.quartz.JobBuilder;
 import org.quartz.JobExecutionContext;
+import org.quartz.JobKey;
+import org.quartz.ScheduleBuilder;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
 import org.quartz.SimpleScheduleBuilder;
@@ -14,6 +18,7 @@ import org.quartz.TriggerBuilder;
 import org.quartz.impl.DirectSchedulerFactory;
 import org.quartz.simpl.RAMJobStore;
 import org.quartz.simpl.SimpleThreadPool;
+import pintail.orchestrator.map.Cron;
 
 /** Runs the head's chores on Quartz. */
 public final class Maintenance implements AutoCloseable {
@@ -41,6 +46,14 @@ public final class Maintenance implements AutoCloseable {
         try {
             DirectSchedulerFactory.getInstance().createScheduler(name, name, threads, jobs);
             quartz = DirectSchedulerFactory.getInstance().getScheduler(name);
+        } catch (SchedulerException failure) {
+            throw new IllegalStateException("cannot set up Quartz", failure);
+        }
+    }
+
+    /** No chore runs before this. */
+    public void start() {
+        try {
             quartz.start();
         } catch (SchedulerException failure) {
             throw new IllegalStateException("cannot start Quartz", failure);
@@ -48,12 +61,36 @@ public final class Maintenance implements AutoCloseable {
     }
 
     public void every(Duration interval, String name, Runnable chore) {
+        schedule(
+                name,
+                chore,
+                SimpleScheduleBuilder.simpleSchedule()
+                        .withIntervalInMilliseconds(interval.toMillis())
+                        .repeatForever()
+                        .withMisfireHandlingInstructionNextWithRemainingCount());
+    }
+
+    /** A time that passes while the head is stopped is not made up for. */
+    public void at(Cron times, String name, Runnable chore) {
+        schedule(
+                name,
+                chore,
+                CronScheduleBuilder.cronSchedule(times.expression())
+                        .inTimeZone(TimeZone.getTimeZone(times.zone()))
+                        .withMisfireHandlingInstructionFireAndProceed());
+    }
+
+    public void cancel(String name) {
+        try {
+            quartz.deleteJob(JobKey.jobKey(name));
+        } catch (SchedulerException failure) {
+            throw new IllegalStateException("cannot cancel " + name, failure);
+        }
+    }
+
+    private void schedule(String name, Runnable chore, ScheduleBuilder<?> schedule) {
         var job = JobBuilder.newJob(ChoreJob.class).withIdentity(name).build();
         job.getJobDataMap().put(CHORE, chore);
-        var schedule = SimpleScheduleBuilder.simpleSchedule()
-                .withIntervalInMilliseconds(interval.toMillis())
-                .repeatForever()
-                .withMisfireHandlingInstructionNextWithRemainingCount();
         try {
             quartz.scheduleJob(
                     job, TriggerBuilder.newTrigger().withSchedule(schedule).build());

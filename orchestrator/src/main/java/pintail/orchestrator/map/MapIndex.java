@@ -64,7 +64,7 @@ public sealed class MapIndex permits OrMap, PublishedMap {
     /** Derived from the live shares, so that it is right even after a node changes size. */
     public Resources freeOn(Machine node) {
         return liveOn(node.name()).stream()
-                .map(process -> process.allocation().resources())
+                .map(process -> process.placement().resources())
                 .reduce(node.capacity(), Resources::minus);
     }
 

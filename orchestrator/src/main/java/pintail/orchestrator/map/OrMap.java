@@ -1,5 +1,8 @@
 package pintail.orchestrator.map;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +21,7 @@ import pintail.resourcemanager.view.Machine;
 /** The orchestrator's own map, which only its writer touches. It remembers what changed, to save and to publish. */
 public final class OrMap extends MapIndex {
     private final Map<RequestKey, WorkId> byRequestKey = new HashMap<>();
+    private final Map<WorkId, SortedSet<WorkId>> dependants = new HashMap<>();
     private long lastWorkId;
     private Touched touched = new Touched();
     private Touched significant = new Touched();
@@ -37,7 +41,7 @@ public final class OrMap extends MapIndex {
     public OrMap(Delta snapshot, long lastWorkId) {
         this.lastWorkId = lastWorkId;
         index(snapshot);
-        snapshot.works().forEach(this::indexRequestKey);
+        snapshot.works().forEach(this::indexLinks);
     }
 
     public WorkId nextWorkId() {
@@ -52,7 +56,21 @@ public final class OrMap extends MapIndex {
         return Optional.ofNullable(byRequestKey.get(new RequestKey(user, key))).flatMap(this::find);
     }
 
-    private void indexRequestKey(Work work) {
+    /** The work that has been waiting for {@code ended}; it is forgotten here. */
+    public SortedSet<WorkId> takeDependantsOf(WorkId ended) {
+        return requireNonNullElse(dependants.remove(ended), Collections.emptySortedSet());
+    }
+
+    private void indexLinks(Work work) {
+        if (work.active()) {
+            work.status().gate().pending().stream()
+                    .filter(after -> find(after.work())
+                            .filter(other -> !other.completed())
+                            .isPresent())
+                    .forEach(after -> dependants
+                            .computeIfAbsent(after.work(), id -> new TreeSet<>())
+                            .add(work.id()));
+        }
         if (work.requestKey() != null) {
             byRequestKey.put(new RequestKey(work.user(), work.requestKey()), work.id());
         }
@@ -60,7 +78,7 @@ public final class OrMap extends MapIndex {
 
     public void put(Work work) {
         note(work);
-        indexRequestKey(work);
+        indexLinks(work);
         significant.works.add(work.id());
     }
 

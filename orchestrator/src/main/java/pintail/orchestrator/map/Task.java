@@ -8,7 +8,9 @@ import pintail.protocol.work.UserContext;
 /**
  * What work runs, and where.
  *
+ * @param program null for an unmanaged reservation, which only holds its share
  * @param job null for a reservation
  * @param attached whether a terminal feeds the program's stdin
  */
-public record Task(Program program, @Nullable JobSpec job, boolean attached, UserContext context, String logParent) {}
+public record Task(
+        @Nullable Program program, @Nullable JobSpec job, boolean attached, UserContext context, String logParent) {}

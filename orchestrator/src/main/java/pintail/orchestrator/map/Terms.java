@@ -2,21 +2,15 @@ package pintail.orchestrator.map;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.PoolPath;
-import pintail.protocol.Resources;
+import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.Standing;
 
-/**
- * What work asks of the scheduler.
- *
- * @param each the resources of one process, Pintail's overhead included
- */
+/** What work asks of the scheduler. Its needs include Pintail's own overhead. */
 public record Terms(
-        Resources each,
+        Needs needs,
         Standing standing,
         Processes processes,
         @Nullable Duration timeLimit) {
-
-    public record Standing(String schedulingClass, PoolPath pool, int priority) {}
 
     public record Processes(int least, int most) {
         public static final int UNLIMITED = Integer.MAX_VALUE;

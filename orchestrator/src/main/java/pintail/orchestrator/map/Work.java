@@ -1,10 +1,13 @@
 package pintail.orchestrator.map;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.protocol.api.Wait;
 import pintail.protocol.work.WorkFolder;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
@@ -31,6 +34,35 @@ public record Work(
     /** Whether its ending is still open. */
     public boolean active() {
         return status.ending() == null;
+    }
+
+    /** Whether it is the scheduler's business. */
+    public boolean runnable() {
+        return active() && state() != WorkState.Received;
+    }
+
+    public boolean isSchedule() {
+        return spec.trigger().cron() != null;
+    }
+
+    /** Whether its shares have processes in them, which an unmanaged reservation's does not. */
+    public boolean managed() {
+        return spec.task().program() != null;
+    }
+
+    /** What it waits for before it asks for any share. */
+    public Optional<Wait> gateWait() {
+        Cron cron = spec.trigger().cron();
+        if (cron != null) {
+            return Optional.of(Wait.of(
+                    Wait.Kind.SCHEDULE, "a schedule: it submits a run at '" + cron.text() + "' (" + cron.zone() + ")"));
+        }
+        String pending = status.gate().pending().stream()
+                .map(after -> after.work().toString())
+                .collect(joining(", "));
+        return pending.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Wait.of(Wait.Kind.DEPENDENCY, "it starts after work " + pending));
     }
 
     public boolean completed() {

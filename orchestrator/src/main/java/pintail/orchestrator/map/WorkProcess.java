@@ -3,25 +3,22 @@ package pintail.orchestrator.map;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
-import pintail.protocol.PoolPath;
-import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
+import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Share;
 
 /** A share in the OR map, and the process in it. */
 public record WorkProcess(
         ShareId id,
-        Allocation allocation,
+        Placement placement,
+        List<String> gpuDevices,
         ProcessState state,
         @Nullable Deallocation deallocation,
         Observed observed,
         Share.Activity activity) {
-
-    /** {@code pool} is the one that the share is charged to, even if its work has moved since. */
-    public record Allocation(Role role, NodeName node, Resources resources, List<String> gpuDevices, PoolPath pool) {}
 
     /** What its agent has reported. */
     public record Observed(@Nullable Long pid, ShareStatus.Usage usage, ShareStatus.@Nullable End end) {
@@ -29,27 +26,27 @@ public record WorkProcess(
     }
 
     public WorkProcess with(ProcessState changed) {
-        return new WorkProcess(id, allocation, changed, deallocation, observed, activity);
+        return new WorkProcess(id, placement, gpuDevices, changed, deallocation, observed, activity);
     }
 
     public WorkProcess with(Deallocation decided) {
-        return new WorkProcess(id, allocation, state, decided, observed, activity);
+        return new WorkProcess(id, placement, gpuDevices, state, decided, observed, activity);
     }
 
     public WorkProcess with(Observed reported) {
-        return new WorkProcess(id, allocation, state, deallocation, reported, activity);
+        return new WorkProcess(id, placement, gpuDevices, state, deallocation, reported, activity);
     }
 
     public WorkProcess with(Share.Activity reported) {
-        return new WorkProcess(id, allocation, state, deallocation, observed, reported);
+        return new WorkProcess(id, placement, gpuDevices, state, deallocation, observed, reported);
     }
 
     public Role role() {
-        return allocation.role();
+        return placement.role();
     }
 
     public NodeName node() {
-        return allocation.node();
+        return placement.node();
     }
 
     /** Whether it still holds its share. */

@@ -1,6 +1,8 @@
 package pintail.orchestrator.map;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.api.WorkOption;
 import pintail.protocol.work.WorkKind;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -12,11 +14,18 @@ import tools.jackson.databind.node.ObjectNode;
 public record WorkSpec(
         Task task,
         Terms terms,
+        Trigger trigger,
         String description,
         @Nullable Long submitterPid,
         ObjectNode options) {
     public WorkKind kind() {
         return task.job() == null ? WorkKind.RESERVATION : WorkKind.JOB;
+    }
+
+    /** One run of a schedule. */
+    public WorkSpec unscheduled() {
+        ObjectNode once = options.deepCopy().remove(List.of(WorkOption.CRON.key(), WorkOption.TIME_ZONE.key()));
+        return new WorkSpec(task, terms, Trigger.AT_ONCE, description, null, once);
     }
 
     /** Leaves out the options, which may hold secrets. */

@@ -20,12 +20,14 @@ public record WorkStatus(
         String waiting,
         @Nullable String logDirectory,
         int lastProcess,
-        JobProgress progress) {
+        JobProgress progress,
+        Gate gate) {
 
     public record Step(WorkState state, Instant at) {}
 
     public static WorkStatus received(Instant at) {
-        return new WorkStatus(List.of(new Step(WorkState.Received, at)), null, "", null, 0, JobProgress.NONE);
+        return new WorkStatus(
+                List.of(new Step(WorkState.Received, at)), null, "", null, 0, JobProgress.NONE, Gate.OPEN);
     }
 
     public WorkState state() {
@@ -46,26 +48,30 @@ public record WorkStatus(
     public WorkStatus withState(WorkState state, Instant at) {
         List<Step> longer =
                 Stream.concat(steps.stream(), Stream.of(new Step(state, at))).toList();
-        return new WorkStatus(longer, ending, waiting, logDirectory, lastProcess, progress);
+        return new WorkStatus(longer, ending, waiting, logDirectory, lastProcess, progress, gate);
     }
 
     public WorkStatus withEnding(Ending decided) {
-        return new WorkStatus(steps, decided, "", logDirectory, lastProcess, progress);
+        return new WorkStatus(steps, decided, "", logDirectory, lastProcess, progress, gate);
     }
 
     public WorkStatus withWaiting(String reason) {
-        return new WorkStatus(steps, ending, reason, logDirectory, lastProcess, progress);
+        return new WorkStatus(steps, ending, reason, logDirectory, lastProcess, progress, gate);
     }
 
     public WorkStatus withLogDirectory(String path) {
-        return new WorkStatus(steps, ending, waiting, path, lastProcess, progress);
+        return new WorkStatus(steps, ending, waiting, path, lastProcess, progress, gate);
     }
 
     public WorkStatus withNextProcess() {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess + 1, progress);
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess + 1, progress, gate);
     }
 
     public WorkStatus withProgress(JobProgress latest) {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, latest);
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, latest, gate);
+    }
+
+    public WorkStatus withGate(Gate changed) {
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, changed);
     }
 }

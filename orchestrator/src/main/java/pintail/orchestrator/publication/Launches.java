@@ -1,5 +1,7 @@
 package pintail.orchestrator.publication;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.SortedMap;
 import java.util.TreeMap;
 import pintail.orchestrator.map.Deallocation;
@@ -11,6 +13,7 @@ import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
 import pintail.transport.Identity;
 import pintail.transport.TokenSigner;
@@ -28,9 +31,10 @@ public final class Launches {
     ShareOrder orderFor(Work work, WorkProcess process) {
         Task task = work.spec().task();
         JobSpec job = task.job();
+        Program program = requireNonNull(task.program());
         Launch.Payload payload = job == null
-                ? new Launch.UserProgram(task.program(), task.attached())
-                : new Launch.JobPart(process.role(), task.program(), job, signer.issue(Identity.of(process.id())));
+                ? new Launch.UserProgram(program, task.attached())
+                : new Launch.JobPart(process.role(), program, job, signer.issue(Identity.of(process.id())));
         Launch launch = new Launch(
                 work.user(),
                 work.uuid(),
@@ -47,11 +51,9 @@ public final class Launches {
         environment.put("DUCC_JOBID", process.id().work().toString());
         environment.put("DUCC_PROCESSID", Integer.toString(process.id().number()));
         environment.put("DUCC_NODENAME", process.node().value());
-        environment.put(
-                "DUCC_CPUS", Cpus.format(process.allocation().resources().milliCpus()));
+        environment.put("DUCC_CPUS", Cpus.format(process.placement().resources().milliCpus()));
         environment.put("DUCC_ATTEMPT", "1");
-        environment.put(
-                "CUDA_VISIBLE_DEVICES", String.join(",", process.allocation().gpuDevices()));
+        environment.put("CUDA_VISIBLE_DEVICES", String.join(",", process.gpuDevices()));
         return new UserContext(submitted.workingDirectory(), environment, submitted.umask());
     }
 }

@@ -3,18 +3,23 @@ package pintail.orchestrator.publication;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
+import pintail.protocol.Quota;
 import pintail.protocol.Resources;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.ResourcesView;
+import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Cpus;
@@ -28,7 +33,8 @@ import pintail.resourcemanager.view.Machine;
 public final class Views {
     private Views() {}
 
-    public static WorkView of(Work work, List<WorkProcess> processes, Function<WorkProcess, ShareStatus.Usage> usage) {
+    public static WorkView of(
+            Work work, List<WorkProcess> processes, Function<WorkProcess, ShareStatus.Usage> usage, Instant now) {
         WorkSpec spec = work.spec();
         WorkStatus status = work.status();
         Ending ending =
@@ -47,12 +53,14 @@ public final class Views {
                 spec.terms().standing().pool().value(),
                 spec.terms().standing().priority(),
                 spec.description(),
-                program instanceof Program.Shell shell ? List.of(shell.text()) : program.arguments(),
+                program == null
+                        ? List.of()
+                        : program instanceof Program.Shell shell ? List.of(shell.text()) : program.arguments(),
                 requireNonNullElse(
                         status.logDirectory(),
                         Path.of(spec.task().logParent(), work.id().toString()).toString()),
                 work.uuid(),
-                ResourcesView.of(spec.terms().each()),
+                ResourcesView.of(spec.terms().needs().each()),
                 spec.submitterPid(),
                 status.submitted(),
                 status.reached(WorkState.Assigned).orElse(null),
@@ -61,13 +69,29 @@ public final class Views {
                 processes.stream()
                         .map(process -> of(process, usage.apply(process)))
                         .toList(),
-                null);
+                schedule(work, now));
+    }
+
+    private static WorkView.@Nullable Schedule schedule(Work work, Instant now) {
+        Cron cron = work.spec().trigger().cron();
+        return cron == null
+                ? null
+                : new WorkView.Schedule(
+                        cron.text(),
+                        cron.zone().getId(),
+                        work.active() ? cron.nextAfter(now).orElse(null) : null,
+                        work.status().gate().lastRun());
     }
 
     /** Work that has a process is not waiting, even if it could use more. */
     private static String waitingReason(Work work, List<WorkProcess> processes) {
         boolean served = processes.stream().anyMatch(process -> process.role() == Role.WORKER && process.live());
-        return served ? "" : work.status().waiting();
+        return served
+                ? ""
+                : work.gateWait()
+                        .filter(wait -> work.status().waiting().isEmpty())
+                        .map(Wait::reason)
+                        .orElse(work.status().waiting());
     }
 
     private static ProcessView of(WorkProcess process, ShareStatus.Usage usage) {
@@ -100,8 +124,8 @@ public final class Views {
                 node.inventory().enforcement(),
                 node.inventory().note(),
                 map.policy().classes().nodepoolsOf(node.name()).get(0),
-                node.inventory().attributes(),
+                node.attributes(),
                 node.capacity(),
-                free);
+                new Quota(node.capacity().amounts()).bounded(free));
     }
 }

@@ -1,6 +1,7 @@
 package pintail.orchestrator.publication;
 
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +26,13 @@ import pintail.protocol.api.WorkView;
 public final class WorkCatalog {
     private final PublishedMap map;
     private final SqlStore store;
+    private final InstantSource clock;
     private final Map<WorkId, Set<Waiter>> waiters = new ConcurrentHashMap<>();
 
     private record Waiter(CompletableFuture<Boolean> completed) {}
 
-    public WorkCatalog(PublishedMap map, SqlStore store) {
+    public WorkCatalog(PublishedMap map, SqlStore store, InstantSource clock) {
+        this.clock = clock;
         this.map = map;
         this.store = store;
     }
@@ -87,7 +90,7 @@ public final class WorkCatalog {
     }
 
     public WorkView view(Work work) {
-        return Views.of(work, processesOf(work.id()), map::usageOf);
+        return Views.of(work, processesOf(work.id()), map::usageOf, clock.instant());
     }
 
     /** Answers true as soon as the work is completed, or false after {@code patience}. */

@@ -7,8 +7,10 @@ import pintail.orchestrator.map.Terms;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.supervisor.HostSupervisor;
+import pintail.protocol.WorkId;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Share;
 
@@ -21,39 +23,40 @@ public final class Demands {
     }
 
     public Demand of(Work work) {
+        return of(work, work.id());
+    }
+
+    Demand of(Work work, WorkId id) {
+        Terms terms = work.spec().terms();
+        Demand.Timing timing =
+                new Demand.Timing(work.status().reached(WorkState.Assigned).orElse(null), terms.timeLimit());
         return new Demand(
-                work.id(),
-                work.user(),
-                work.spec().terms().each(),
-                appetite(work),
-                work.isJob(),
-                hosts.shareWantedBy(work));
+                id, work.user(), terms.standing(), terms.needs(), appetite(work), timing, hosts.shareWantedBy(work));
     }
 
     private static Demand.Appetite appetite(Work work) {
-        Terms.Processes limits = work.spec().terms().processes();
         JobSpec job = work.spec().task().job();
-        JobProgress progress = work.status().progress();
-        if (job == null || progress.reportVersion() == 0) {
-            return new Demand.Appetite(limits.least(), limits.least(), job != null);
+        if (job == null) {
+            return Demand.Appetite.RESERVATION;
         }
+        Terms.Processes limits = work.spec().terms().processes();
+        JobProgress progress = work.status().progress();
+        Delivery.Stream stream =
+                job.delivery() instanceof Delivery.Stream streamed ? streamed : new Delivery.Stream(null, false);
         boolean stillReading = progress.counts().total() == null;
-        long itemsAtOnce = (long) job.pipelines()
-                * (job.delivery() instanceof Delivery.Stream stream ? requireNonNullElse(stream.batch(), 1) : 1);
-        long usable =
-                Math.max(stillReading ? limits.least() : 1, (progress.remaining() + itemsAtOnce - 1) / itemsAtOnce);
-        int most = (int) Math.min(usable, limits.most());
-        return new Demand.Appetite(Math.min(limits.least(), most), most, stillReading);
+        long itemsAtOnce = (long) job.pipelines() * requireNonNullElse(stream.batch(), 1);
+        int usable = (int) Math.min(
+                Integer.MAX_VALUE,
+                Math.max(stillReading ? limits.least() : 1, (progress.remaining() + itemsAtOnce - 1) / itemsAtOnce));
+        return new Demand.Appetite(
+                Math.min(limits.least(), usable),
+                usable,
+                limits.most(),
+                stillReading,
+                stream.ready() ? Demand.Start.SLOWLY : Demand.Start.QUICKLY);
     }
 
     static Share shareOf(Work work, WorkProcess process) {
-        return new Share(
-                process.id(),
-                work.user(),
-                process.role(),
-                process.node(),
-                process.allocation().resources(),
-                !process.wanted(),
-                process.activity());
+        return new Share(process.id(), work.user(), process.placement(), !process.wanted(), process.activity());
     }
 }

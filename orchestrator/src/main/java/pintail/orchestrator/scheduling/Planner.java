@@ -1,7 +1,9 @@
 package pintail.orchestrator.scheduling;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -11,28 +13,41 @@ import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.WorkId;
+import pintail.protocol.api.Wait;
+import pintail.protocol.state.Settings;
+import pintail.protocol.work.Role;
 import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.Scheduler;
+import pintail.resourcemanager.Site;
 import pintail.resourcemanager.view.ClusterView;
 import pintail.resourcemanager.view.Demand;
 
 /** Keeps the resource manager's view in step with the OR map, and asks it for plans. It is for one thread. */
 public final class Planner {
+    /** A dry run stands behind all the work there is. */
+    private static final WorkId UNSUBMITTED = new WorkId(Long.MAX_VALUE);
+
     private final ClusterView view = new ClusterView();
     private final Map<WorkId, Work> works = new HashMap<>();
     private final Demands demands;
+    private final Scheduler scheduler;
+    private final InstantSource clock;
     private long plannedRevision = -1;
+    private boolean anyWaiting;
 
-    public Planner(Demands demands) {
+    public Planner(Demands demands, Settings settings, InstantSource clock) {
         this.demands = demands;
+        this.scheduler = new Scheduler(Site.of(settings));
+        this.clock = clock;
     }
 
     public void take(Delta delta) {
+        Optional.ofNullable(delta.policy()).ifPresent(view::put);
         delta.nodes().forEach(view::put);
         delta.removed().nodes().forEach(view::remove);
         for (Work work : delta.works()) {
             works.put(work.id(), work);
-            if (work.active()) {
+            if (work.runnable()) {
                 view.put(demands.of(work));
             } else {
                 view.remove(work.id());
@@ -45,33 +60,73 @@ public final class Planner {
                 view.remove(process.id());
             }
         }
+        delta.removed().processes().forEach(view::remove);
         delta.removed().works().forEach(works::remove);
-        if (delta.snapshot()) {
+    }
+
+    /** For a plan that never reached the map. */
+    void forgetLastPlan() {
+        plannedRevision = -1;
+    }
+
+    /** Time alone can change what waiting work gets, as when a pool's validity ends. */
+    void timePassed() {
+        if (anyWaiting) {
             forgetLastPlan();
         }
     }
 
-    /** For a plan that never reached the map. */
-    public void forgetLastPlan() {
-        plannedRevision = -1;
-    }
-
-    /** Empty if there is nothing new to propose. Its waits are only those that changed. */
+    /** Empty if there is nothing new to propose. Its waits are only those whose reason changed. */
     public Optional<Plan> propose() {
         if (view.revision() == plannedRevision) {
             return Optional.empty();
         }
         plannedRevision = view.revision();
-        Plan plan = Scheduler.plan(view);
-        SortedMap<WorkId, String> changedWaits = new TreeMap<>();
+        Plan plan = scheduler.plan(view, clock.instant());
+        anyWaiting = !plan.waits().isEmpty();
+        SortedMap<WorkId, Wait> changedWaits = new TreeMap<>();
         for (Demand demand : view.demands()) {
-            String reason = plan.waits().getOrDefault(demand.work(), "");
-            if (!reason.equals(requireNonNull(works.get(demand.work())).status().waiting())) {
-                changedWaits.put(demand.work(), reason);
+            Wait wait = plan.waits().getOrDefault(demand.work(), Wait.of(Wait.Kind.NOTHING, ""));
+            if (!wait.reason()
+                    .equals(requireNonNull(works.get(demand.work())).status().waiting())) {
+                changedWaits.put(demand.work(), wait);
             }
         }
         return plan.grants().isEmpty() && plan.evictions().isEmpty() && changedWaits.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Plan(plan.grants(), plan.evictions(), changedWaits));
+    }
+
+    Wait why(WorkId work) {
+        return scheduler
+                .rehearse(view, clock.instant(), work)
+                .waits()
+                .getOrDefault(work, Wait.of(Wait.Kind.NOTHING, "it has all the shares that it can use"));
+    }
+
+    Wait dryRun(Work draft) {
+        view.put(demands.of(draft, UNSUBMITTED));
+        try {
+            Plan plan = scheduler.rehearse(view, clock.instant(), UNSUBMITTED);
+            Wait wait = plan.waits().get(UNSUBMITTED);
+            if (wait != null
+                    && wait.kind() == Wait.Kind.PREEMPTION
+                    && !plan.evictions().isEmpty()) {
+                String victims = plan.evictions().stream()
+                        .map(eviction -> eviction.share().toString())
+                        .collect(joining(", "));
+                return Wait.of(Wait.Kind.PREEMPTION, "it would start after the preemption of process " + victims);
+            }
+            String nodes = plan.grants().stream()
+                    .filter(grant -> grant.work().equals(UNSUBMITTED))
+                    .flatMap(grant -> grant.placements().stream())
+                    .filter(placement -> placement.role() == Role.WORKER)
+                    .map(placement -> placement.node().value())
+                    .distinct()
+                    .collect(joining(", "));
+            return wait != null ? wait : Wait.of(Wait.Kind.NOTHING, "it would start at once on " + nodes);
+        } finally {
+            view.remove(UNSUBMITTED);
+        }
     }
 }

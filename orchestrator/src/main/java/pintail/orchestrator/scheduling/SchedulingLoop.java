@@ -2,11 +2,13 @@ package pintail.orchestrator.scheduling;
 
 import java.time.Duration;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,11 +42,32 @@ public final class SchedulingLoop implements AutoCloseable {
         thread.execute(this::round);
     }
 
+    /** Asks the planner something once it has seen all that has been published so far. */
+    <T> CompletableFuture<T> ask(Function<Planner, T> question) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    catchUp();
+                    return question.apply(planner);
+                },
+                thread);
+    }
+
+    public void timePassed() {
+        thread.execute(() -> {
+            planner.timePassed();
+            round();
+        });
+    }
+
+    private void catchUp() {
+        for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
+            planner.take(delta);
+        }
+    }
+
     private void round() {
         try {
-            for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
-                planner.take(delta);
-            }
+            catchUp();
             Consumer<Plan> applier = apply;
             if (applier != null) {
                 planner.propose().ifPresent(applier);

@@ -40,9 +40,17 @@ public final class AgentReports {
 
     /** Whether the report would change the map; most heartbeats would not. */
     public static boolean isNews(MapIndex map, NodeName node, NodeReport report) {
-        return !map.find(node).equals(Optional.of(new Machine(node, report.inventory(), true)))
+        return !map.find(node).equals(Optional.of(reported(map, node, report)))
                 || report.shares().stream()
                         .anyMatch(status -> changedProcess(map, node, status).isPresent());
+    }
+
+    private static Machine reported(MapIndex map, NodeName node, NodeReport report) {
+        return new Machine(
+                node,
+                report.inventory(),
+                true,
+                map.find(node).map(Machine::overrides).orElse(Machine.Overrides.NONE));
     }
 
     private static Optional<WorkProcess> changedProcess(MapIndex map, NodeName node, ShareStatus status) {
@@ -57,7 +65,7 @@ public final class AgentReports {
     }
 
     public void take(OrMap map, NodeName node, NodeReport report) {
-        Machine machine = new Machine(node, report.inventory(), true);
+        Machine machine = reported(map, node, report);
         if (!map.find(node).equals(Optional.of(machine))) {
             map.put(machine);
         }
@@ -144,7 +152,11 @@ public final class AgentReports {
 
     private static Ending programEnding(WorkProcess process, ShareStatus.End end) {
         return switch (end.cause()) {
-            case EXITED -> new Ending(Completion.ProgramExit, "code=" + end.exitCode(), end.exitCode());
+            case EXITED ->
+                new Ending(
+                        Completion.ProgramExit,
+                        "code=" + end.exitCode() + (end.detail().isEmpty() ? "" : ", " + end.detail()),
+                        end.exitCode());
             case OUT_OF_MEMORY -> new Ending(Completion.ProgramExit, process.reason(), killedCode(end));
             case LAUNCH_FAILED -> Ending.of(Completion.LaunchFailure, end.detail());
             case STOPPED, LOST -> Ending.of(Completion.CanceledBySystem, "its share was lost: " + end.detail());

@@ -17,7 +17,7 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Share;
 
 /** Gives each share its identity, its devices and its limits in bytes. */
@@ -36,39 +36,34 @@ public final class CgroupSupervisor {
         return (128 + 8L * (pipelines - 1)) * Sizes.MIB;
     }
 
-    void allocate(OrMap map, WorkId id, Plan.Placement placement) {
+    void allocate(OrMap map, WorkId id, Placement placement) {
         Work work = map.get(id);
         WorkStatus status = work.status().withNextProcess();
         map.put(work.with(status));
-        var allocation = new WorkProcess.Allocation(
-                placement.role(),
-                placement.node(),
-                placement.resources(),
-                freeGpus(map, placement),
-                work.spec().terms().standing().pool());
+
         map.put(new WorkProcess(
                 new ShareId(id, status.lastProcess()),
-                allocation,
-                ProcessState.Starting,
+                placement,
+                freeGpus(map, placement),
+                work.managed() ? ProcessState.Starting : ProcessState.Running,
                 null,
                 WorkProcess.Observed.NOTHING,
                 Share.Activity.NONE));
     }
 
-    private static List<String> freeGpus(OrMap map, Plan.Placement placement) {
+    private static List<String> freeGpus(OrMap map, Placement placement) {
         if (placement.resources().gpus() == 0) {
             return List.of();
         }
         List<String> devices = new ArrayList<>(
                 map.find(placement.node()).orElseThrow().inventory().gpuDevices());
-        map.liveOn(placement.node())
-                .forEach(process -> devices.removeAll(process.allocation().gpuDevices()));
+        map.liveOn(placement.node()).forEach(process -> devices.removeAll(process.gpuDevices()));
         return devices.stream().limit(placement.resources().gpus()).toList();
     }
 
     public Launch.Limits limitsOf(Work work, WorkProcess process) {
         JobSpec job = work.spec().task().job();
-        Resources resources = process.allocation().resources();
+        Resources resources = process.placement().resources();
         // A driver reserves no CPU, yet a whole job waits on it, so it weighs as much as one.
         long weight = process.role() == Role.DRIVER ? Cpus.ONE : resources.milliCpus();
         return new Launch.Limits(

@@ -5,24 +5,29 @@ import java.util.HashMap;
 import java.util.Map;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Terms;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
-import pintail.protocol.WorkId;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.work.Role;
 import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.Site;
+import pintail.resourcemanager.view.Placement;
 
 /** The part of the state supervisor that takes the resource manager's plans. They were made from an older map. */
 public final class PlanReports {
     private final StateAccounting accounting;
     private final CgroupSupervisor cgroups;
     private final ShareOrder.Stop drain;
+    private final Site site;
 
     public PlanReports(StateAccounting accounting, CgroupSupervisor cgroups, Settings settings) {
         this.accounting = accounting;
         this.cgroups = cgroups;
+        this.site = Site.of(settings);
         this.drain = new ShareOrder.Stop(ShareOrder.Manner.DRAIN, settings.duration(Setting.PREEMPTION_GRACE));
     }
 
@@ -30,35 +35,39 @@ public final class PlanReports {
     public void take(OrMap map, Plan plan) {
         for (Plan.Eviction eviction : plan.evictions()) {
             map.find(eviction.share())
-                    .ifPresent(process -> accounting.deallocate(map, process, deallocation(map, eviction)));
+                    .ifPresent(process -> accounting.deallocate(map, process, deallocation(eviction)));
         }
         for (Plan.Grant grant : plan.grants()) {
             if (map.find(grant.work()).filter(Work::active).isPresent() && stillFits(map, grant)) {
                 grant.placements().stream()
-                        .sorted(Comparator.comparing(Plan.Placement::role))
+                        .sorted(Comparator.comparing(Placement::role))
                         .forEach(placement -> cgroups.allocate(map, grant.work(), placement));
                 accounting.advance(map, grant.work());
             }
         }
         plan.waits()
-                .forEach((id, reason) -> map.find(id)
+                .forEach((id, wait) -> map.find(id)
                         .filter(Work::active)
-                        .ifPresent(work -> map.note(work.with(work.status().withWaiting(reason)))));
+                        .ifPresent(work -> map.note(work.with(work.status().withWaiting(wait.reason())))));
     }
 
-    private Deallocation deallocation(OrMap map, Plan.Eviction eviction) {
-        WorkId asker = eviction.displacedBy();
-        return asker == null
-                ? new Deallocation(Deallocation.Cause.Voluntary, "no items left for it", drain)
-                : new Deallocation(
-                        Deallocation.Cause.Forced,
-                        "preempted for " + map.find(asker).map(Work::title).orElse("work " + asker),
-                        drain);
+    private Deallocation deallocation(Plan.Eviction eviction) {
+        return new Deallocation(
+                eviction.cause() == Plan.Cause.SURPLUS ? Deallocation.Cause.Voluntary : Deallocation.Cause.Forced,
+                eviction.detail(),
+                drain);
     }
 
-    private static boolean stillFits(OrMap map, Plan.Grant grant) {
+    private boolean stillFits(OrMap map, Plan.Grant grant) {
+        Terms terms = map.get(grant.work()).spec().terms();
         Map<NodeName, Resources> needs = new HashMap<>();
-        grant.placements().forEach(placement -> needs.merge(placement.node(), placement.resources(), Resources::plus));
+        for (Placement placement : grant.placements()) {
+            if (!placement.pool().equals(terms.standing().pool())
+                    || (placement.role() == Role.WORKER && !terms.needs().each().fitsIn(placement.resources()))) {
+                return false;
+            }
+            needs.merge(placement.node(), site.onNode(placement.resources()), Resources::plus);
+        }
         return needs.entrySet().stream()
                 .allMatch(need -> map.find(need.getKey())
                         .filter(node -> node.up() && need.getValue().fitsIn(map.freeOn(node)))

@@ -1,7 +1,12 @@
 package pintail.orchestrator.supervisor;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.lifecycle.ProcessLifecycle;
@@ -9,9 +14,12 @@ import pintail.orchestrator.lifecycle.WorkLifecycles;
 import pintail.orchestrator.lifecycle.WorkLifecycles.Event;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Gate;
 import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.map.WorkStatus;
 import pintail.protocol.WorkId;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.state.Setting;
@@ -30,16 +38,56 @@ public final class StateAccounting {
         this.stopTimeout = settings.duration(Setting.STOP_TIMEOUT);
     }
 
+    /** Also advances the work that waits for this, if it ends, and so on down a chain of any length. */
     public void advance(OrMap map, WorkId id) {
+        Deque<WorkId> moving = new ArrayDeque<>(List.of(id));
+        while (!moving.isEmpty()) {
+            Work work = step(map, moving.remove());
+            if (work.completed()) {
+                for (WorkId dependant : map.takeDependantsOf(work.id())) {
+                    if (map.find(dependant).isPresent()) {
+                        prerequisiteEnded(map, dependant, work);
+                        moving.add(dependant);
+                    }
+                }
+            }
+        }
+    }
+
+    /** The caller then advances the work. */
+    public void prerequisiteEnded(OrMap map, WorkId id, Work ended) {
+        Work work = map.get(id);
+        if (!work.active()) {
+            return;
+        }
+        List<Trigger.Prerequisite> pending = work.status().gate().pending();
+        Ending how = requireNonNull(ended.status().ending());
+        WorkStatus status = work.status()
+                .withGate(new Gate(
+                        pending.stream()
+                                .filter(after -> !after.work().equals(ended.id()))
+                                .toList(),
+                        null));
+        if (!how.succeeded() && pending.contains(new Trigger.Prerequisite(ended.id(), true))) {
+            status = status.withEnding(Ending.of(
+                    Completion.CanceledBySystem,
+                    "it was to start after " + ended.title() + ", which did not succeed (" + how.completion() + ")"));
+        }
+        map.put(work.with(status));
+    }
+
+    private Work step(OrMap map, WorkId id) {
         Work work = map.get(id);
         for (Event event = nextEvent(map, work); event != null; event = nextEvent(map, work)) {
-            WorkState next = WorkLifecycles.JOB.next(work.state(), event);
+            WorkState next =
+                    (work.managed() ? WorkLifecycles.JOB : WorkLifecycles.RESERVATION).next(work.state(), event);
             if (next == work.state()) {
                 throw new IllegalStateException(work.title() + " did not leave " + next + " on " + event);
             }
             work = work.with(work.status().withState(next, clock.instant()));
             map.put(work);
         }
+        return work;
     }
 
     private static @Nullable Event nextEvent(OrMap map, Work work) {
@@ -52,7 +100,8 @@ public final class StateAccounting {
             return work.state().compareTo(WorkState.Completing) < 0 ? Event.ENDING : null;
         }
         return switch (work.state()) {
-            case Received -> work.isJob() ? Event.NEEDS_DRIVER : Event.NEEDS_RESOURCES;
+            case Received ->
+                work.gateWait().isPresent() ? null : work.isJob() ? Event.NEEDS_DRIVER : Event.NEEDS_RESOURCES;
             case WaitingForDriver -> work.status().progress().reportVersion() > 0 ? Event.NEEDS_RESOURCES : null;
             case WaitingForResources -> anyWorker(map, work, process -> true) ? Event.SHARE_GRANTED : null;
             case Assigned, Initializing -> {
@@ -86,7 +135,13 @@ public final class StateAccounting {
                 ? new Deallocation(
                         Deallocation.Cause.JobCompleted, "", new ShareOrder.Stop(ShareOrder.Manner.DRAIN, stopTimeout))
                 : terminate(Deallocation.Cause.JobCanceled, "");
-        map.processesOf(id).forEach(process -> deallocate(map, process, deallocation));
+        for (WorkProcess process : map.processesOf(id)) {
+            if (work.managed()) {
+                deallocate(map, process, deallocation);
+            } else {
+                map.put(process.with(ProcessLifecycle.PROCESS.lookUp(process.state(), ProcessLifecycle.Event.STOPPED)));
+            }
+        }
         advance(map, id);
     }
 

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import pintail.protocol.Json;
+import pintail.protocol.Quota;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.api.WorkOption;
@@ -172,6 +173,36 @@ public final class Options {
         });
     }
 
+    /** From one value or an array of them, each of which may hold several. */
+    public <T> List<T> each(WorkOption option, Function<String, List<T>> parser) {
+        return read(
+                        option,
+                        value -> scalars(value.value()).stream()
+                                .flatMap(text -> parser.apply(text).stream())
+                                .toList())
+                .orElse(List.of());
+    }
+
+    /** From an object of amounts, or from text or an array of texts such as {@code a=1,b=2}. */
+    public Quota quota(WorkOption option) {
+        return read(
+                        option,
+                        value -> Quota.parse(String.join(
+                                ",",
+                                value.value().isObject()
+                                        ? pairs(value.value()).entrySet().stream()
+                                                .map(pair -> pair.getKey() + "=" + pair.getValue())
+                                                .toList()
+                                        : scalars(value.value()))))
+                .orElse(Quota.NONE);
+    }
+
+    private static List<String> scalars(JsonNode json) {
+        return (json.isArray() ? json.valueStream() : Stream.of(json))
+                .map(Options::scalar)
+                .toList();
+    }
+
     /** From an object, or an array of {@code K=V}. */
     public SortedMap<String, String> pairs(WorkOption option) {
         return read(option, value -> pairs(value.value())).orElseGet(TreeMap::new);
@@ -182,9 +213,7 @@ public final class Options {
         if (json.isObject()) {
             json.properties().forEach(pair -> pairs.put(pair.getKey(), scalar(pair.getValue())));
         } else {
-            for (String pair : (json.isArray() ? json.valueStream() : Stream.of(json))
-                    .map(Options::scalar)
-                    .toList()) {
+            for (String pair : scalars(json)) {
                 int equals = pair.indexOf('=');
                 if (equals < 0) {
                     throw Refusal.invalid("'" + pair + "' is not NAME=VALUE");

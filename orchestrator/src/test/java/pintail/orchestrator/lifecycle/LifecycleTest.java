@@ -18,6 +18,7 @@ class LifecycleTest {
     @Test
     void theMachineAndItsTableAgreeOnEveryPair() {
         assertAgreement(WorkLifecycles.JOB, WorkState.values(), WorkLifecycles.Event.values());
+        assertAgreement(WorkLifecycles.RESERVATION, WorkState.values(), WorkLifecycles.Event.values());
         assertAgreement(ProcessLifecycle.PROCESS, ProcessState.values(), ProcessLifecycle.Event.values());
     }
 
@@ -63,6 +64,9 @@ class LifecycleTest {
     @Test
     void theManualShowsTheLifecyclesAsTheyAre() throws IOException {
         assertThat(Files.readString(Path.of("../duccbook/lifecycles.md")))
-                .contains(WorkLifecycles.JOB.diagram(), ProcessLifecycle.PROCESS.diagram());
+                .contains(
+                        WorkLifecycles.JOB.diagram(),
+                        WorkLifecycles.RESERVATION.diagram(),
+                        ProcessLifecycle.PROCESS.diagram());
     }
 }

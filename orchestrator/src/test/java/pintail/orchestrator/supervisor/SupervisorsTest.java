@@ -18,6 +18,7 @@ import pintail.orchestrator.publication.Views;
 import pintail.orchestrator.scheduling.Demands;
 import pintail.orchestrator.scheduling.Planner;
 import pintail.protocol.NodeName;
+import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
@@ -35,6 +36,7 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.view.Placement;
 
 /** The supervisors and the real planner on one node of two CPUs, with the test as its agent and drivers. */
 class SupervisorsTest {
@@ -45,7 +47,7 @@ class SupervisorsTest {
     private final InstantSource clock = InstantSource.fixed(Instant.EPOCH);
     private final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, clock);
     private final WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
-    private final Planner planner = new Planner(new Demands(supervisors.hosts()));
+    private final Planner planner = new Planner(new Demands(supervisors.hosts()), Settings.DEFAULTS, clock);
     private final OrMap map =
             new OrMap(new Delta(0, true, List.of(), List.of(), List.of(), null, Delta.Removed.NOTHING), 0);
     private long version;
@@ -96,7 +98,7 @@ class SupervisorsTest {
     }
 
     private WorkView view(WorkId id) {
-        return Views.of(map.get(id), map.processesOf(id), process -> ShareStatus.Usage.NONE);
+        return Views.of(map.get(id), map.processesOf(id), process -> ShareStatus.Usage.NONE, Instant.EPOCH);
     }
 
     @Test
@@ -136,7 +138,7 @@ class SupervisorsTest {
         assertThat(view(first).processes())
                 .extracting(ProcessView::reason)
                 .containsExactly("", "Forced: preempted for job 2", "");
-        assertThat(view(second).processes()).isEmpty();
+        assertThat(view(second).processes()).extracting(ProcessView::role).containsExactly(Role.DRIVER);
         assertThat(view(second).reason()).isNotEmpty();
         ends("1.2", ShareStatus.Cause.STOPPED, 0);
         assertThat(view(second).processes()).hasSize(2);
@@ -190,7 +192,9 @@ class SupervisorsTest {
     void aPlanThatNoLongerFitsIsNotCarriedOut() {
         submit(Requests.spec("'kind': 'reservation', 'command': ['true'], 'cpus': 2"));
         WorkId late = submit(Requests.spec("'kind': 'reservation', 'command': ['true']"));
-        var grant = new Plan.Grant(late, List.of(new Plan.Placement(Role.WORKER, NODE, Resources.of(Sizes.GIB, 1000))));
+        var grant = new Plan.Grant(
+                late,
+                List.of(new Placement(Role.WORKER, NODE, Resources.of(Sizes.GIB, 1000), PoolPath.DEFAULT, false)));
         supervisors.plans().take(map, new Plan(List.of(grant), List.of(), new TreeMap<>()));
         assertThat(view(late).processes()).isEmpty();
     }

@@ -24,13 +24,15 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.JobSpec;
+import pintail.resourcemanager.classes.Classes;
+import pintail.resourcemanager.view.Standing;
 
 class ValidatorTest {
     @Test
     void aJobGetsTheDocumentedDefaults() {
         WorkSpec spec = job("");
-        assertThat(spec.terms().each()).isEqualTo(Resources.of(Sizes.GIB + 128 * Sizes.MIB, 1000));
-        assertThat(spec.terms().standing()).isEqualTo(new Terms.Standing("normal", PoolPath.DEFAULT, 0));
+        assertThat(spec.terms().needs().each()).isEqualTo(Resources.of(Sizes.GIB + 128 * Sizes.MIB, 1000));
+        assertThat(spec.terms().standing()).isEqualTo(new Standing("normal", PoolPath.DEFAULT, 0));
         assertThat(spec.terms().processes()).isEqualTo(new Terms.Processes(1, Terms.Processes.UNLIMITED));
         assertThat(spec.task().job().pipelines()).isEqualTo(1);
         assertThat(spec.task().job().failures()).isEqualTo(new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT));
@@ -49,6 +51,7 @@ class ValidatorTest {
     void aBareSizeIsBytesInJsonAndGigabytesUnderDuccsName(String field, long bytes) {
         assertThat(spec("'kind': 'reservation', 'command': ['true'], " + field)
                         .terms()
+                        .needs()
                         .each()
                         .memory())
                 .isEqualTo(bytes);
@@ -98,11 +101,13 @@ class ValidatorTest {
                 WorkStatus.received(Instant.EPOCH));
         Validator validator = new Validator(Settings.DEFAULTS);
 
-        Terms terms = validator.change(work, Requests.options("'processes': 2")).terms();
+        Terms terms = validator
+                .change(work, Requests.options("'processes': 2"), Classes.builtIn())
+                .terms();
 
         assertThat(terms.processes().most()).isEqualTo(2);
         assertThat(terms.standing().priority()).isEqualTo(3);
-        assertThatThrownBy(() -> validator.change(work, Requests.options("'pipelines': 2")))
+        assertThatThrownBy(() -> validator.change(work, Requests.options("'pipelines': 2"), Classes.builtIn()))
                 .hasMessageContaining("pipelines cannot change");
     }
 }

@@ -1,5 +1,7 @@
 package pintail.protocol.api;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Locale;
@@ -7,6 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.protocol.units.Counts;
 
 /**
  * Why work does not get another process, as {@code ducc why} and {@code --dry-run} tell it.
@@ -51,6 +54,13 @@ public record Wait(Kind kind, boolean never, String reason, SortedMap<String, In
 
     public static Wait of(Kind kind, String reason) {
         return new Wait(kind, false, reason, new TreeMap<>(), List.of());
+    }
+
+    /** Such as {@code down (1 node), not enough free cpus (2 nodes)}. */
+    public static String summary(SortedMap<String, Integer> ruledOut) {
+        return ruledOut.entrySet().stream()
+                .map(entry -> entry.getKey() + " (" + Counts.of(entry.getValue(), "node") + ")")
+                .collect(joining(", "));
     }
 
     public static Wait never(Kind kind, String reason) {

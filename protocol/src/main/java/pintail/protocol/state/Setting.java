@@ -22,7 +22,7 @@ public enum Setting {
     CGROUPS("agent.launcher.cgroups.enable", "true", Setting::parseBoolean),
     SHARE_TASKS("share.tasks.max", "4096", text -> Counts.parse(text, 64, 4_000_000)),
     STOP_TIMEOUT("share.stop.timeout", "5s", Durations::parse),
-    PREEMPTION_GRACE("rm.preemption.grace", "10s", Durations::parse),
+    PREEMPTION_GRACE("rm.preemption.grace", "5s", Durations::parse),
     SITE_RESOURCES("rm.resources", "", Quota::parse),
     GLOBAL_ALLOTMENT("rm.global_allotment", "", text -> Sizes.parse(text, Sizes.GIB)),
     DEFAULT_MEMORY("default.memory", "1G", Sizes::parse),

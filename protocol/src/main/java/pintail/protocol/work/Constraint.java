@@ -8,6 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
 
 /**
  * A condition on a node's attribute: {@code rack=a|b}, {@code arch!=arm*}, {@code cuda>=12}, or a bare {@code ssd} for
@@ -16,8 +17,7 @@ import pintail.protocol.Refusal;
 public record Constraint(String attribute, String operator, String value) {
     public static final String HOSTNAME = "hostname";
 
-    private static final Pattern FORM =
-            Pattern.compile("([A-Za-z][A-Za-z0-9_./-]{0,63}) *(?:(!=|>=|<=|==?|>|<) *(\\S.{0,9999}))?");
+    private static final Pattern FORM = Pattern.compile("(" + Texts.NAME + ") *(?:(!=|>=|<=|==?|>|<) *(\\S.*))?");
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}(\\.\\d{1,18})?");
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)

@@ -1,0 +1,17 @@
+package pintail.orchestrator.map;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.WorkId;
+
+/**
+ * When work may start.
+ *
+ * @param cron if set, the work never starts itself, but submits a copy of itself at each of these times
+ */
+public record Trigger(List<Prerequisite> after, @Nullable Cron cron) {
+    public static final Trigger AT_ONCE = new Trigger(List.of(), null);
+
+    /** Work that must end first. If it must succeed and does not, this work is cancelled. */
+    public record Prerequisite(WorkId work, boolean mustSucceed) {}
+}

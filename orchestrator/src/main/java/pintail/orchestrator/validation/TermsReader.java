@@ -1,0 +1,135 @@
+package pintail.orchestrator.validation;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.Terms;
+import pintail.orchestrator.supervisor.CgroupSupervisor;
+import pintail.protocol.NodeName;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Quota;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.Texts;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Constraint;
+import pintail.protocol.work.JobSpec;
+import pintail.resourcemanager.classes.Classes;
+import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.Standing;
+
+/** Checks the options that say what work asks of the scheduler. */
+final class TermsReader {
+    static final Set<WorkOption> SIZES =
+            EnumSet.of(WorkOption.MEMORY, WorkOption.CPUS, WorkOption.GPUS, WorkOption.DISK, WorkOption.RESOURCE);
+
+    private static final long LEAST_MEMORY = 4 * Sizes.MIB;
+    private static final int MOST_PROCESSES = 1_000_000;
+    private static final int MOST_CONSTRAINTS = 100;
+
+    private final long defaultMemory;
+
+    TermsReader(Settings settings) {
+        this.defaultMemory = settings.size(Setting.DEFAULT_MEMORY);
+    }
+
+    Terms read(Options options, @Nullable JobSpec job, Classes classes) {
+        String name = options.text(WorkOption.CLASS).orElseGet(() -> defaultClass(options, job, classes));
+        boolean wholeNode = classes.find(name)
+                .filter(found -> found.kind() == SchedulingClass.Kind.RESERVE)
+                .isPresent();
+        if (!wholeNode) {
+            options.forbid(
+                    EnumSet.of(WorkOption.WHOLE_NODE),
+                    "needs a RESERVE class, which " + Texts.oneLine(name) + " is not");
+        }
+        return new Terms(
+                new Needs(resources(options, job, wholeNode), constraints(options)),
+                new Standing(
+                        name,
+                        options.parsed(WorkOption.POOL, PoolPath::new).orElse(PoolPath.DEFAULT),
+                        options.count(WorkOption.PRIORITY, -1_000_000, 1_000_000)
+                                .orElse(0)),
+                job == null ? Terms.Processes.ONE : processes(options),
+                options.duration(WorkOption.TIME_LIMIT).orElse(null));
+    }
+
+    private static String defaultClass(Options options, @Nullable JobSpec job, Classes classes) {
+        SchedulingClass.Kind kind = job != null
+                ? SchedulingClass.Kind.FAIR_SHARE
+                : options.flag(WorkOption.WHOLE_NODE) ? SchedulingClass.Kind.RESERVE : SchedulingClass.Kind.FIXED_SHARE;
+        String name = classes.defaults().get(kind);
+        if (name == null) {
+            throw Refusal.invalid("the cluster has no default " + kind + " class: name a class");
+        }
+        return name;
+    }
+
+    /** For a whole node these are only the least that it must have. */
+    private Resources resources(Options options, @Nullable JobSpec job, boolean wholeNode) {
+        long memory = options.size(WorkOption.MEMORY).orElse(wholeNode ? LEAST_MEMORY : defaultMemory);
+        if (memory < LEAST_MEMORY) {
+            throw Refusal.invalid("memory: " + Sizes.format(memory) + " is under the least that a process needs, "
+                    + Sizes.format(LEAST_MEMORY));
+        }
+        Quota counted = options.quota(WorkOption.RESOURCE);
+        for (String builtIn : List.of(Resources.MEMORY, Resources.CPUS, Resources.GPUS, Resources.DISK)) {
+            if (counted.bounds().containsKey(builtIn)) {
+                throw Refusal.invalid("resource: " + builtIn + " has an option of its own");
+            }
+        }
+        return new Resources(counted.bounds())
+                .with(
+                        Resources.MEMORY,
+                        memory + (job == null ? 0 : CgroupSupervisor.jobProcessOverhead(job.pipelines())))
+                .with(
+                        Resources.CPUS,
+                        options.parsed(WorkOption.CPUS, Cpus::parse).orElse(wholeNode ? 0 : Cpus.ONE))
+                .with(Resources.GPUS, options.count(WorkOption.GPUS, 0, 1024).orElse(0))
+                .with(Resources.DISK, options.size(WorkOption.DISK).orElse(0L));
+    }
+
+    private static List<Constraint> constraints(Options options) {
+        List<Constraint> constraints = new ArrayList<>(options.each(
+                WorkOption.CONSTRAINT, text -> text.isBlank() ? List.of() : List.of(Constraint.parse(text))));
+        if (constraints.size() > MOST_CONSTRAINTS) {
+            throw Refusal.invalid("constraint: there are over " + MOST_CONSTRAINTS);
+        }
+        List<NodeName> machines = options.each(
+                WorkOption.MACHINES,
+                text -> Texts.commaSeparated(text.replaceAll("\\s", ",")).stream()
+                        .map(NodeName::new)
+                        .toList());
+        if (!machines.isEmpty()) {
+            constraints.add(new Constraint(
+                    Constraint.HOSTNAME,
+                    "=",
+                    machines.stream().map(NodeName::value).collect(joining("|"))));
+        }
+        return constraints;
+    }
+
+    private static Terms.Processes processes(Options options) {
+        int least = options.count(WorkOption.MIN_PROCESSES, 1, 10_000).orElse(1);
+        int most = options.parsed(
+                        WorkOption.PROCESSES,
+                        text -> text.strip().equalsIgnoreCase("unlimited")
+                                ? Terms.Processes.UNLIMITED
+                                : Counts.parse(text, 1, MOST_PROCESSES))
+                .orElse(Terms.Processes.UNLIMITED);
+        if (least > most) {
+            throw Refusal.invalid("min_processes (" + least + ") is over processes (" + most + ")");
+        }
+        return new Terms.Processes(least, most);
+    }
+}

@@ -1,0 +1,65 @@
+package pintail.orchestrator.validation;
+
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import pintail.orchestrator.map.Cron;
+import pintail.orchestrator.map.Trigger;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.WorkOption;
+
+/** Checks the options that say when work may start. */
+final class Triggers {
+    static final Set<WorkOption> OPTIONS =
+            EnumSet.of(WorkOption.AFTER, WorkOption.AFTER_ANY, WorkOption.CRON, WorkOption.TIME_ZONE);
+
+    private static final int MOST_PREREQUISITES = 1000;
+
+    private Triggers() {}
+
+    static Trigger read(Options options, Function<String, WorkId> named) {
+        if (options.has(WorkOption.CRON)) {
+            options.forbid(
+                    EnumSet.of(WorkOption.AFTER, WorkOption.AFTER_ANY, WorkOption.ATTACHED), "cannot go with cron");
+            options.forbid(
+                    EnumSet.of(WorkOption.LINES_TEMPORARY),
+                    "(items from stdin) cannot go with cron: put them in a file");
+            ZoneId zone = options.parsed(WorkOption.TIME_ZONE, Triggers::zone).orElse(ZoneOffset.UTC);
+            return new Trigger(
+                    List.of(),
+                    options.parsed(WorkOption.CRON, text -> checked(new Cron(text, zone)))
+                            .orElseThrow());
+        }
+        options.forbid(EnumSet.of(WorkOption.TIME_ZONE), "needs cron");
+        List<String> succeeding = options.each(WorkOption.AFTER, Texts::commaSeparated);
+        List<String> ending = options.each(WorkOption.AFTER_ANY, Texts::commaSeparated);
+        if (succeeding.size() + ending.size() > MOST_PREREQUISITES) {
+            throw Refusal.invalid("work can wait for at most " + MOST_PREREQUISITES + " others");
+        }
+        SortedMap<WorkId, Trigger.Prerequisite> after = new TreeMap<>();
+        ending.stream().map(named).forEach(work -> after.put(work, new Trigger.Prerequisite(work, false)));
+        succeeding.stream().map(named).forEach(work -> after.put(work, new Trigger.Prerequisite(work, true)));
+        return new Trigger(List.copyOf(after.values()), null);
+    }
+
+    private static Cron checked(Cron cron) {
+        var unused = cron.expression();
+        return cron;
+    }
+
+    private static ZoneId zone(String name) {
+        try {
+            return ZoneId.of(name);
+        } catch (DateTimeException unknown) {
+            throw Refusal.invalid("'" + name + "' is not a time zone: write it like Europe/Paris or UTC");
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package pintail.resourcemanager.round;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Resources;
+import pintail.resourcemanager.view.Demand;
+
+/**
+ * What a contender asks for in one turn, judged by what it held when the turn began.
+ *
+ * @param prices its price at each level of its parties
+ * @param entitledIn the pools that would still be within their guarantees if it got all this
+ */
+record Bid(
+        Contender contender,
+        int processes,
+        @Nullable Resources driver,
+        boolean needy,
+        List<Double> prices,
+        List<PoolPath> entitledIn) {
+    Demand demand() {
+        return contender.demand;
+    }
+
+    Resources total() {
+        return demand().needs().each().times(processes).plus(requireNonNullElse(driver, Resources.NONE));
+    }
+
+    /** How deep the deepest of those pools lies, or 0. */
+    int entitlement() {
+        return entitledIn.stream().mapToInt(PoolPath::depth).max().orElse(0);
+    }
+}

@@ -1,0 +1,125 @@
+package pintail.resourcemanager.round;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import pintail.protocol.Resources;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.Wait;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.Eligibility;
+
+/** Says what was in a bid's way. */
+final class Explainer {
+    private static final int MOST_HOLDERS = 10;
+
+    private final Rooms rooms;
+    private final Eligibility eligibility;
+    private final Placer placer;
+
+    Explainer(Rooms rooms, Eligibility eligibility, Placer placer) {
+        this.rooms = rooms;
+        this.eligibility = eligibility;
+        this.placer = placer;
+    }
+
+    /** The ledger must still be as it was when the bid was blocked. Holders are listed only {@code inFull}. */
+    Wait explain(Contender asker, Placer.Blocked blocked, boolean inFull) {
+        Map<Room, String> lacks = new LinkedHashMap<>();
+        Room budget = blocked.budget();
+        Wait wait = budget == null ? ofNodes(asker, blocked, lacks) : ofBudget(budget, blocked.need(), lacks);
+        return inFull ? new Wait(wait.kind(), false, wait.reason(), wait.ruledOut(), holders(asker, lacks)) : wait;
+    }
+
+    private static Wait ofBudget(Room budget, Resources need, Map<Room, String> lacks) {
+        String resource = budget.lastingShortage(need);
+        if (resource == null) {
+            return Wait.of(Wait.Kind.HELD, "what is left of " + budget.name + " is " + keptFor(budget));
+        }
+        lacks.put(budget, resource);
+        return Wait.of(
+                budget.kind,
+                "%s is %s=%s, of which %s is in use, and it needs %s more"
+                        .formatted(
+                                budget.name,
+                                resource,
+                                Resources.format(resource, budget.bound(resource)),
+                                Resources.format(resource, budget.staying.get(resource)),
+                                Resources.format(resource, need.get(resource))));
+    }
+
+    private Wait ofNodes(Contender asker, Placer.Blocked blocked, Map<Room, String> lacks) {
+        SortedMap<String, Integer> ruledOut = new TreeMap<>();
+        for (Offer offer : rooms.offers()) {
+            ruledOut.merge(obstacleOn(offer, asker, blocked, lacks), 1, Integer::sum);
+        }
+        Wait.Kind kind = !blocked.held().isEmpty()
+                ? Wait.Kind.HELD
+                : lacks.isEmpty() ? Wait.Kind.PLACEMENT : Wait.Kind.RESOURCES;
+        String reason = ruledOut.isEmpty()
+                ? "the cluster has no nodes"
+                : "no node has room for %s (%s): %s"
+                        .formatted(
+                                blocked.role() == Role.DRIVER
+                                        ? "its driver"
+                                        : asker.demand.isJob() ? "a process" : "it",
+                                blocked.need(),
+                                Wait.summary(ruledOut));
+        return new Wait(kind, false, reason, ruledOut, List.of());
+    }
+
+    private String obstacleOn(Offer offer, Contender asker, Placer.Blocked blocked, Map<Room, String> lacks) {
+        boolean driver = blocked.role() == Role.DRIVER;
+        String objection = driver
+                ? eligibility.objectionToDriver(asker.demand, offer.machine())
+                : eligibility.objection(asker.demand, asker.schedulingClass, offer.machine());
+        if (objection != null || !offer.machine().up()) {
+            return requireNonNullElse(objection, "down");
+        }
+        Room room = offer.room();
+        Resources need = driver ? blocked.need() : placer.needOn(asker, offer);
+        if (!room.fitsWhenEmpty(need)) {
+            return "too little " + room.shortage(need, resource -> 0) + " in all";
+        }
+        String resource = room.lastingShortage(need);
+        if (resource == null || blocked.held().contains(room)) {
+            return keptFor(room);
+        }
+        lacks.put(room, resource);
+        return "not enough free " + resource;
+    }
+
+    private static String keptFor(Room room) {
+        return "kept for "
+                + (room.hold == null ? "other work" : room.hold.bid().demand().title());
+    }
+
+    private static List<Wait.Holder> holders(Contender asker, Map<Room, String> lacks) {
+        SortedMap<WorkId, List<Seat>> byWork = new TreeMap<>();
+        lacks.forEach((room, resource) -> room.seats.stream()
+                .filter(seat ->
+                        seat.share != null && seat.resources().get(resource) > 0 && !seat.work.equals(asker.work()))
+                .forEach(seat -> byWork.computeIfAbsent(seat.work, work -> new ArrayList<>())
+                        .add(seat)));
+        Resources each = asker.demand.needs().each();
+        return byWork.values().stream()
+                .sorted(Comparator.comparingDouble(seats -> -sum(seats).dominantShareOf(each)))
+                .limit(MOST_HOLDERS)
+                .map(seats -> new Wait.Holder(
+                        seats.get(0).work,
+                        seats.get(0).user,
+                        seats.size(),
+                        sum(seats).toString()))
+                .toList();
+    }
+
+    private static Resources sum(List<Seat> seats) {
+        return seats.stream().map(Seat::resources).reduce(Resources.NONE, Resources::plus);
+    }
+}

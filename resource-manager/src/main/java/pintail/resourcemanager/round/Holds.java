@@ -1,0 +1,143 @@
+package pintail.resourcemanager.round;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import pintail.protocol.Resources;
+import pintail.protocol.api.Wait;
+
+/** Keeps room for work that has nothing and does not fit, and lets in the later work that will not delay it. */
+final class Holds {
+    /** Bounds the cost of a round, and how much of a large cluster can be kept idle. */
+    private static final int MOST = 32;
+
+    private final Fairness fairness;
+    private final Ledger ledger;
+    private final Instant now;
+    private int made;
+
+    private record Prospect(Room room, Hold hold, int processes, double missing) {}
+
+    Holds(Fairness fairness, Ledger ledger, Instant now) {
+        this.fairness = fairness;
+        this.ledger = ledger;
+        this.now = now;
+    }
+
+    void holdBudget(Bid bid, Room room) {
+        if (made < MOST) {
+            Resources need = room.kind == Wait.Kind.ALLOTMENT
+                    ? bid.demand().needs().each().times(bid.processes())
+                    : bid.total();
+            prospect(bid, room, need, 0).ifPresent(this::keep);
+        }
+    }
+
+    /** Holds the nodes that will have room soonest. */
+    void holdNodes(Bid bid, List<Offer> offers, Function<Offer, Resources> each) {
+        int remaining = bid.processes();
+        Resources driver = requireNonNullElse(bid.driver(), Resources.NONE);
+        while (remaining > 0 && made < MOST) {
+            List<Prospect> prospects = new ArrayList<>();
+            for (Offer offer : offers) {
+                Resources one = each.apply(offer);
+                int count = 0;
+                while (count < remaining && offer.room().fitsWhenEmpty(one.times(count + 1L))) {
+                    count++;
+                }
+                Resources need = one.times(count);
+                if (count > 0) {
+                    prospect(
+                                    bid,
+                                    offer.room(),
+                                    offer.room().fitsWhenEmpty(need.plus(driver)) ? need.plus(driver) : need,
+                                    count)
+                            .ifPresent(prospects::add);
+                }
+            }
+            if (prospects.isEmpty()) {
+                return;
+            }
+            Prospect best = Collections.min(
+                    prospects,
+                    Comparator.comparing((Prospect one) -> one.hold().until()).thenComparingDouble(Prospect::missing));
+            keep(best);
+            remaining -= best.processes();
+            driver = Resources.NONE;
+        }
+    }
+
+    private void keep(Prospect prospect) {
+        prospect.room().hold = prospect.hold();
+        made++;
+    }
+
+    /** Counts on the seats that the bid may preempt, and then on those that end first or, failing that, are oldest. */
+    private Optional<Prospect> prospect(Bid bid, Room room, Resources need, int processes) {
+        if (room.hold != null) {
+            return Optional.empty();
+        }
+        Tally change = new Tally();
+        List<Seat> blockers = new ArrayList<>();
+        for (Seat seat : room.seats) {
+            if (fairness.mayPreempt(bid, seat)) {
+                change.add(seat.resources(), -1);
+            } else if (!seat.leaving && !seat.work.equals(bid.contender().work())) {
+                blockers.add(seat);
+            }
+        }
+        ToLongFunction<String> use = resource -> room.staying.get(resource) + change.get(resource);
+        double missing = need.amounts().entrySet().stream()
+                .mapToDouble(amount ->
+                        (double) (use.applyAsLong(amount.getKey()) + amount.getValue() - room.bound(amount.getKey()))
+                                / amount.getValue())
+                .max()
+                .orElse(0);
+        blockers.sort(Comparator.comparing((Seat seat) -> seat.end(now)).thenComparing(seat -> seat.work));
+        Instant until = now;
+        for (String lacking = room.shortage(need, use); lacking != null; lacking = room.shortage(need, use)) {
+            String resource = lacking;
+            Seat next = blockers.stream()
+                    .filter(seat -> seat.resources().get(resource) > 0)
+                    .findFirst()
+                    .orElse(null);
+            if (next == null) {
+                return Optional.empty();
+            }
+            blockers.remove(next);
+            change.add(next.resources(), -1);
+            until = Collections.max(List.of(until, next.end(now)));
+        }
+        change.add(need, 1);
+        return Optional.of(new Prospect(room, new Hold(bid, until, change), processes, missing));
+    }
+
+    /**
+     * Whether the newest seat in the room delays nobody: it fits beside the held bid, ends before that can start, or can
+     * be preempted for it.
+     */
+    boolean admitsNewest(Room room) {
+        Hold hold = room.hold;
+        if (hold == null) {
+            return true;
+        }
+        Seat seat = room.seats.get(room.seats.size() - 1);
+        Instant end = seat.end(now);
+        if (fairness.mayPreempt(hold.bid(), seat)
+                || (end.isBefore(Instant.MAX) && hold.until().isBefore(Instant.MAX) && !end.isAfter(hold.until()))) {
+            ledger.change(
+                    () -> hold.change().add(seat.resources(), -1),
+                    () -> hold.change().add(seat.resources(), 1));
+            return true;
+        }
+        return seat.resources().amounts().keySet().stream()
+                .allMatch(resource -> room.staying.get(resource) + hold.change().get(resource) <= room.bound(resource));
+    }
+}

@@ -1,0 +1,71 @@
+package pintail.resourcemanager.round;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import pintail.protocol.PoolPath;
+import pintail.resourcemanager.pools.Pool;
+import pintail.resourcemanager.view.Demand;
+
+/** How a pool orders its work and chooses among nodes. */
+interface PoolPolicy {
+    /** Work of one class and one party shares that party's fair share. */
+    String partyOf(Demand demand);
+
+    /** Within a party, the lower goes first and may preempt the higher. Equals share fairly. */
+    long precedenceOf(Demand demand);
+
+    /** Of two nodes with room, the one with the lower value is taken. {@code load} is from 0 to 1. */
+    double distaste(double load);
+
+    /** Each choice is that of the nearest pool that makes one. */
+    static PoolPolicy of(List<Pool> lineage) {
+        Pool.Order order = Pool.Order.FAIR;
+        Pool.Placement placement = Pool.Placement.SPREAD;
+        PoolPath queue = PoolPath.ROOT;
+        for (Pool pool : lineage) {
+            queue = pool.habits().order() == null ? queue : pool.path();
+            order = requireNonNullElse(pool.habits().order(), order);
+            placement = requireNonNullElse(pool.habits().placement(), placement);
+        }
+        boolean pack = placement == Pool.Placement.PACK;
+        return switch (order) {
+            case FAIR -> new Fair(pack);
+            case FIFO -> new Fifo(queue, pack);
+        };
+    }
+
+    record Fair(boolean pack) implements PoolPolicy {
+        @Override
+        public String partyOf(Demand demand) {
+            return "user " + demand.user();
+        }
+
+        @Override
+        public long precedenceOf(Demand demand) {
+            return -demand.standing().priority();
+        }
+
+        @Override
+        public double distaste(double load) {
+            return pack ? -load : load;
+        }
+    }
+
+    record Fifo(PoolPath queue, boolean pack) implements PoolPolicy {
+        @Override
+        public String partyOf(Demand demand) {
+            return "queue " + queue;
+        }
+
+        @Override
+        public long precedenceOf(Demand demand) {
+            return demand.work().value();
+        }
+
+        @Override
+        public double distaste(double load) {
+            return pack ? -load : load;
+        }
+    }
+}

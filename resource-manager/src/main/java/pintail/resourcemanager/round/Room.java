@@ -1,0 +1,68 @@
+package pintail.resourcemanager.round;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Quota;
+import pintail.protocol.Resources;
+import pintail.protocol.api.Wait;
+
+/** Anything that shares use up: a node, a pool's quota, a user's limit or allotment, or the site's own resources. */
+final class Room {
+    /** Leaves space to add to without overflow. */
+    static final long UNBOUNDED = Long.MAX_VALUE / 4;
+
+    final Wait.Kind kind;
+    final String name;
+    final List<Seat> seats = new ArrayList<>();
+    /** By every seat, those that are leaving or only promised included. */
+    final Tally used = new Tally();
+    /** By the seats that are not leaving. */
+    final Tally staying = new Tally();
+
+    @Nullable
+    Hold hold;
+
+    private final ToLongFunction<String> bound;
+
+    Room(Wait.Kind kind, String name, ToLongFunction<String> bound) {
+        this.kind = kind;
+        this.name = name;
+        this.bound = bound;
+    }
+
+    Room(Wait.Kind kind, String name, Quota quota) {
+        this(kind, name, resource -> quota.bounds().getOrDefault(resource, UNBOUNDED));
+    }
+
+    long bound(String resource) {
+        return bound.applyAsLong(resource);
+    }
+
+    /** A resource that there is too little of for {@code need} on top of {@code use}, or null. */
+    @Nullable
+    String shortage(Resources need, ToLongFunction<String> use) {
+        for (Map.Entry<String, Long> amount : need.amounts().entrySet()) {
+            if (use.applyAsLong(amount.getKey()) + amount.getValue() > bound(amount.getKey())) {
+                return amount.getKey();
+            }
+        }
+        return null;
+    }
+
+    boolean fitsNow(Resources need) {
+        return shortage(need, used::get) == null;
+    }
+
+    boolean fitsWhenEmpty(Resources need) {
+        return shortage(need, resource -> 0) == null;
+    }
+
+    /** What will still be short once the leaving seats have gone, or null. */
+    @Nullable
+    String lastingShortage(Resources need) {
+        return shortage(need, staying::get);
+    }
+}

@@ -1,0 +1,243 @@
+package pintail.resourcemanager.round;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.Wait;
+import pintail.protocol.units.Counts;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.Eligibility;
+import pintail.resourcemanager.Feasibility;
+import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.Site;
+import pintail.resourcemanager.classes.Classes;
+import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.view.ClusterView;
+import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.Share;
+
+/**
+ * One round of scheduling. Band by band, turns go first to work that has cleared room for itself, then to pools under
+ * their guarantees, then to everyone by fair share. Work that is blocked gets its reason, and the turn passes on.
+ */
+public final class Round {
+    /** Bounds one commit. Applying the plan brings another round. */
+    private static final int MOST_GRANTS = 1000;
+    /** For work whose class has been removed: it gets nothing more, and is the first to be preempted. */
+    private static final SchedulingClass NO_CLASS = new SchedulingClass(
+            "",
+            SchedulingClass.Kind.FAIR_SHARE,
+            Integer.MAX_VALUE,
+            1,
+            "",
+            List.of(),
+            new SchedulingClass.Growth(1, true),
+            false);
+
+    private final Rooms rooms;
+    private final Ledger ledger;
+    private final Fairness fairness;
+    private final Holds holds;
+    private final Placer placer;
+    private final Explainer explainer;
+    private final Shrinker shrinker;
+    private final Feasibility feasibility;
+    private final DriverLimit drivers;
+    private final @Nullable WorkId explainedInFull;
+    private final NavigableMap<WorkId, Contender> contenders = new TreeMap<>();
+    private final List<Plan.Grant> grants = new ArrayList<>();
+    private final SortedMap<WorkId, Wait> waits = new TreeMap<>();
+    private final Set<WorkId> blocked = new HashSet<>();
+    private final List<WorkId> owed = new ArrayList<>();
+
+    public Round(ClusterView view, Site site, Instant now, @Nullable WorkId explainedInFull) {
+        Eligibility eligibility = new Eligibility(view.policy().classes());
+        this.explainedInFull = explainedInFull;
+        rooms = new Rooms(view, site);
+        ledger = new Ledger(rooms);
+        fairness = new Fairness(rooms, eligibility, now);
+        holds = new Holds(fairness, ledger, now);
+        placer = new Placer(rooms, ledger, fairness, holds, eligibility, site);
+        explainer = new Explainer(rooms, eligibility, placer);
+        shrinker = new Shrinker(rooms, ledger, eligibility);
+        feasibility = new Feasibility(view.policy(), site, view.machines(), now);
+        drivers = new DriverLimit(rooms.capacity());
+        Map<List<String>, Party> parties = new HashMap<>();
+        view.demands()
+                .forEach(demand -> contenders.put(
+                        demand.work(), contender(demand, view.policy().classes(), parties)));
+        for (Share share : view.shares()) {
+            if (!ledger.seat(share, contenders.get(share.id().work())).isWorker() && !share.leaving()) {
+                drivers.count(share.id().work(), share.user());
+            }
+        }
+    }
+
+    private Contender contender(Demand demand, Classes classes, Map<List<String>, Party> parties) {
+        SchedulingClass schedulingClass =
+                classes.find(demand.standing().schedulingClass()).orElse(NO_CLASS);
+        PoolPolicy policy = PoolPolicy.of(rooms.lineage(demand.standing().pool()));
+        return new Contender(
+                demand,
+                schedulingClass,
+                policy,
+                List.of(
+                        parties.computeIfAbsent(
+                                List.of(schedulingClass.name()), key -> new Party(schedulingClass.weight(), 0)),
+                        parties.computeIfAbsent(
+                                List.of(schedulingClass.name(), policy.partyOf(demand)), key -> new Party(1, 0)),
+                        new Party(1, policy.precedenceOf(demand))));
+    }
+
+    /** {@code owedBefore} is what {@link #owed()} gave after the last round. */
+    public Plan run(List<WorkId> owedBefore) {
+        NavigableMap<Integer, List<Contender>> bands = new TreeMap<>();
+        for (Contender contender : contenders.values()) {
+            Optional<Wait> ban = feasibility.ban(contender.demand);
+            ban.ifPresent(wait -> block(contender, wait));
+            if (ban.isEmpty()) {
+                shrinker.shrink(contender);
+                bands.computeIfAbsent(contender.band(), band -> new ArrayList<>())
+                        .add(contender);
+            }
+        }
+        bands.forEach((band, members) -> {
+            owedBefore.stream()
+                    .map(contenders::get)
+                    .filter(owner -> owner != null && owner.band() == band)
+                    .forEach(this::repay);
+            int deepest = members.stream()
+                    .filter(this::wantsMore)
+                    .mapToInt(member -> bid(member).entitlement())
+                    .max()
+                    .orElse(0);
+            for (int depth = deepest; depth >= 0; depth--) {
+                int least = depth;
+                new Turns(members.stream().filter(this::wantsMore).toList(), fairness)
+                        .giveAll(member -> takeTurn(member, least));
+            }
+        });
+        return new Plan(grants, ledger.evictions(), waits);
+    }
+
+    /** One entry for each turn that ended in a promise, in their order. */
+    public List<WorkId> owed() {
+        return owed;
+    }
+
+    private Bid bid(Contender contender) {
+        return fairness.bid(contender, drivers.wantedBy(contender.demand));
+    }
+
+    private boolean wantsMore(Contender contender) {
+        Demand.Appetite appetite = contender.demand.appetite();
+        if (blocked.contains(contender.work()) || contender.held >= appetite.usable() || grants.size() >= MOST_GRANTS) {
+            return false;
+        }
+        if (contender.held + contender.leaving() + contender.nextProcesses() > appetite.limit()) {
+            return block(
+                    contender,
+                    Wait.of(Wait.Kind.PROCESS_LIMIT, "it has its limit of " + Counts.of(appetite.limit(), "process")));
+        }
+        if (contender.held >= contender.growthCap() && appetite.start() != Demand.Start.QUICKLY) {
+            return block(contender, initializing());
+        }
+        return drivers.obstacle(contender.demand)
+                .map(wait -> block(contender, wait))
+                .orElse(true);
+    }
+
+    private static Wait initializing() {
+        return Wait.of(Wait.Kind.INITIALIZATION, "it gets more processes as those that it has finish initializing");
+    }
+
+    /** Returns false, for callers that say whether the contender goes on. A promise's reason stands. */
+    private boolean block(Contender contender, Wait wait) {
+        blocked.add(contender.work());
+        waits.putIfAbsent(contender.work(), wait);
+        return false;
+    }
+
+    /** Work gets the room that was cleared for it, whoever's turn it has become since. */
+    private void repay(Contender contender) {
+        int mark = ledger.mark();
+        if (wantsMore(contender) && serve(bid(contender), false) != null) {
+            ledger.rollBackTo(mark);
+        }
+    }
+
+    private boolean takeTurn(Contender contender, int leastEntitlement) {
+        Bid bid = bid(contender);
+        if (!wantsMore(contender) || bid.entitlement() < leastEntitlement) {
+            return false;
+        }
+        int mark = ledger.mark();
+        Placer.Blocked obstacle = serve(bid, true);
+        if (obstacle == null) {
+            return true;
+        }
+        Optional<Wait> never = bid.needy() ? feasibility.obstacle(contender.demand) : Optional.empty();
+        Wait wait = never.orElseGet(
+                () -> explainer.explain(contender, obstacle, contender.work().equals(explainedInFull)));
+        ledger.rollBackTo(mark);
+        if (bid.needy() && never.isEmpty()) {
+            if (obstacle.budget() == null) {
+                holds.holdNodes(bid, placer.offersTo(contender, Role.WORKER), offer -> placer.needOn(contender, offer));
+            } else {
+                holds.holdBudget(bid, obstacle.budget());
+            }
+        }
+        return block(contender, wait);
+    }
+
+    /** Grants or promises the whole bid, or says what is in the way, in which case the caller rolls the ledger back. */
+    private Placer.@Nullable Blocked serve(Bid bid, boolean mayPreempt) {
+        Contender contender = bid.contender();
+        List<Placer.Placed> workers = new ArrayList<>();
+        Placer.Placed driver = null;
+        for (int index = 0; index < bid.processes() + (bid.driver() == null ? 0 : 1); index++) {
+            Placer.Outcome outcome = placer.place(bid, index < bid.processes() ? Role.WORKER : Role.DRIVER, mayPreempt);
+            if (outcome instanceof Placer.Blocked obstacle) {
+                return obstacle;
+            } else if (index < bid.processes()) {
+                workers.add((Placer.Placed) outcome);
+            } else {
+                driver = (Placer.Placed) outcome;
+            }
+        }
+        // A driver need not wait for its job's room to be vacated, but no job process starts without one.
+        List<Placement> granted = new ArrayList<>();
+        boolean driven =
+                driver == null ? !owed.contains(contender.work()) || contender.demand.driver() == null : driver.free();
+        if (driver != null) {
+            drivers.count(contender.work(), contender.demand.user());
+            if (driven) {
+                granted.add(driver.placement());
+            }
+        }
+        boolean free = driven && workers.stream().allMatch(Placer.Placed::free);
+        if (free && contender.held <= contender.growthCap()) {
+            workers.forEach(worker -> granted.add(worker.placement()));
+        } else {
+            owed.add(contender.work());
+            waits.putIfAbsent(
+                    contender.work(),
+                    free ? initializing() : Wait.of(Wait.Kind.PREEMPTION, "other work is leaving to make room for it"));
+        }
+        if (!granted.isEmpty()) {
+            grants.add(new Plan.Grant(contender.work(), granted));
+        }
+        return null;
+    }
+}

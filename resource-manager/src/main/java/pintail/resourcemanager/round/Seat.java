@@ -1,0 +1,60 @@
+package pintail.resourcemanager.round;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Resources;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.Share;
+
+/** A share in one round: one that is there already, or one that the round has granted or promised. */
+final class Seat {
+    final WorkId work;
+    final UserName user;
+    final Placement placement;
+    /** Null if its work has ended. */
+    final @Nullable Contender owner;
+    /** Null if it is new in this round. */
+    final @Nullable Share share;
+
+    final List<Room> rooms;
+    boolean leaving;
+
+    Seat(Share share, @Nullable Contender owner, List<Room> rooms) {
+        this.work = share.id().work();
+        this.user = share.user();
+        this.placement = share.placement();
+        this.owner = owner;
+        this.share = share;
+        this.rooms = rooms;
+    }
+
+    Seat(Contender owner, Placement placement, List<Room> rooms) {
+        this.work = owner.demand.work();
+        this.user = owner.demand.user();
+        this.placement = placement;
+        this.owner = owner;
+        this.share = null;
+        this.rooms = rooms;
+    }
+
+    Resources resources() {
+        return placement.resources();
+    }
+
+    boolean isWorker() {
+        return placement.role() == Role.WORKER;
+    }
+
+    Share.Activity activity() {
+        return share == null ? Share.Activity.NONE : share.activity();
+    }
+
+    /** The latest that it can end. */
+    Instant end(Instant now) {
+        return owner == null ? now : owner.demand.timing().end(now);
+    }
+}

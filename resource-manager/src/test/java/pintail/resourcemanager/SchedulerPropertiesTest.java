@@ -1,0 +1,239 @@
+package pintail.resourcemanager;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Quota;
+import pintail.protocol.Resources;
+import pintail.protocol.api.Wait;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.pools.Pool;
+import pintail.resourcemanager.view.ClusterView;
+import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.Share;
+
+/** Random clusters, pools and work, with the promises checked after every round. */
+class SchedulerPropertiesTest {
+    private static final List<String> POOLS =
+            List.of("root.main.batch", "root.main.a", "root.main.a.x", "root.main.a.y", "root.lab.b");
+    private static final List<String> USERS = List.of("ann", "bob", "cy");
+    private static final Quota LICENCES = Quota.parse("licence=3");
+
+    private Random random;
+    private TestCluster cluster;
+
+    @Property(seed = "20", tries = 400, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    void thePromisesHold(@ForAll long seed) {
+        random = new Random(seed);
+        cluster = new TestCluster(new Site(LICENCES, null));
+        IntStream.range(0, 1 + random.nextInt(4))
+                .forEach(node -> cluster.node(
+                        "n" + node,
+                        "cpus=%d,memory=%dG,gpus=%d".formatted(pick(2, 4, 8), pick(8, 16, 32), pick(0, 0, 2)),
+                        "rack=" + pick("a", "b")));
+        cluster.withClass("first", SchedulingClass.Kind.FAIR_SHARE, 9, "--default--")
+                .pool("root.lab", "", "");
+        for (String pool : Stream.concat(POOLS.stream(), Stream.of("root.main")).toList()) {
+            cluster.pool(
+                    pool,
+                    pick("", "", "cpus=3", "cpus=6,memory=20G", "gpus=0"),
+                    pick("", "", "", "cpus=2", "cpus=3,memory=6G"));
+            cluster.habits(pool, pick(null, null, null, Pool.Order.FIFO), pick(null, Pool.Placement.PACK));
+            cluster.access(
+                    pool,
+                    new Pool.Access(
+                            List.of(),
+                            new TreeMap<>(Map.of("*", Quota.parse(pick("", "", "", "cpus=4")))),
+                            Instant.EPOCH,
+                            null));
+        }
+        for (int step = 0; step < 25; step++) {
+            if (cluster.works.isEmpty() || random.nextInt(3) > 0) {
+                submit();
+            } else {
+                List.copyOf(cluster.works.values())
+                        .get(random.nextInt(cluster.works.size()))
+                        .end();
+            }
+            for (int rounds = random.nextInt(3); rounds > 0; rounds--) {
+                checkedRound();
+                cluster.progress(share -> random.nextBoolean());
+            }
+            if (step % 5 == 4) {
+                settleAndCheckNothingIdles();
+            }
+        }
+        List.copyOf(cluster.works.values()).forEach(TestCluster.Work::end);
+        checkEverythingIsFree();
+    }
+
+    @SafeVarargs
+    private <T> T pick(T... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+
+    private void submit() {
+        TestCluster.Work work = cluster.submit(USERS.get(random.nextInt(USERS.size())))
+                .inPool(POOLS.get(random.nextInt(POOLS.size())))
+                .each("cpus=%s,memory=%dG%s"
+                        .formatted(
+                                pick("0.5", "1", "1", "2", "4"),
+                                pick(1, 1, 3, 7),
+                                pick("", "", "", ",gpus=1", ",licence=1")))
+                .on(pick("rack", "rack", "rack", "rack=a"))
+                .priority(pick(0, 0, 0, 1));
+        if (random.nextInt(4) == 0) {
+            work.reservation().inClass(pick("fixed", "fixed", "reserve"));
+        } else {
+            work.inClass(pick("normal", "normal", "normal", "high", "low", "first", "fixed"))
+                    .processes(pick(1, 1, 1, 2), pick(2, 3, 50), pick(2, 100, 100));
+        }
+        if (random.nextInt(4) == 0 && work.demand().isJob()) {
+            work.slowToStart();
+        }
+        if (random.nextInt(3) == 0) {
+            work.limitedTo(pick("1h", "2h"));
+        }
+    }
+
+    private boolean checkedRound() {
+        boolean acted = cluster.round();
+        assertThat(cluster.lastPlan.evictions())
+                .as("only preemptable work is evicted")
+                .allMatch(eviction ->
+                        cluster.shares.get(eviction.share()).placement().preemptable());
+        for (Machine node : cluster.machines.values()) {
+            assertThat(cluster.site
+                            .onNode(use(share -> share.placement().node().equals(node.name())))
+                            .fitsIn(node.capacity()))
+                    .as("%s is within its size", node.name())
+                    .isTrue();
+        }
+        for (TestCluster.Work work : cluster.works.values()) {
+            assertThat(withinBudgets(work, Resources.NONE))
+                    .as("the quotas of work %s hold", work.id)
+                    .isTrue();
+            assertThat(cluster.shares.values().stream()
+                            .filter(share -> share.id().work().equals(work.id)
+                                    && share.placement().role() == Role.WORKER)
+                            .count())
+                    .isLessThanOrEqualTo(work.appetite.limit());
+            assertThat(work.processes())
+                    .allMatch(share ->
+                            suits(work, cluster.machines.get(share.placement().node())));
+        }
+        return acted;
+    }
+
+    private Resources use(Predicate<Share> counted) {
+        return cluster.shares.values().stream()
+                .filter(counted)
+                .map(share -> share.placement().resources())
+                .reduce(Resources.NONE, Resources::plus);
+    }
+
+    private static boolean suits(TestCluster.Work work, Machine node) {
+        return work.needs.constraints().get(0).admits(node.attributes().get("rack"));
+    }
+
+    private boolean withinBudgets(TestCluster.Work work, Resources more) {
+        return LICENCES.allows(use(share -> true).plus(more))
+                && cluster.view.policy().pools().lineage(work.standing.pool()).stream()
+                        .allMatch(pool -> {
+                            Predicate<Share> inPool = share ->
+                                    pool.path().contains(share.placement().pool());
+                            return pool.quota().allows(use(inPool).plus(more))
+                                    && pool.access()
+                                            .limitOf(work.user)
+                                            .allows(use(inPool.and(share ->
+                                                            share.user().equals(work.user)))
+                                                    .plus(more));
+                        });
+    }
+
+    private void settleAndCheckNothingIdles() {
+        boolean changing = true;
+        for (int rounds = 0; changing; rounds++) {
+            assertThat(rounds)
+                    .as(
+                            "rounds under a steady load; the last evictions: %s",
+                            cluster.evictions.subList(
+                                    Math.max(0, cluster.evictions.size() - 8), cluster.evictions.size()))
+                    .isLessThan(200);
+            changing = checkedRound();
+            changing |= cluster.progress(share -> true);
+        }
+        assertThat(cluster.lastPlan)
+                .as("the plan from a view made afresh")
+                .isEqualTo(new Scheduler(cluster.site).plan(freshView(), cluster.now));
+        for (TestCluster.Work work : cluster.works.values()) {
+            if (work.held() < work.appetite.usable()) {
+                Wait wait = cluster.lastPlan.waits().get(work.id);
+                assertThat(wait).as("the reason why work %s waits", work.id).isNotNull();
+                if (couldUseIdleRoom(work)) {
+                    assertThat(wait.kind())
+                            .as("%s: %s", work.demand(), wait)
+                            .isIn(Wait.Kind.HELD, Wait.Kind.ALLOTMENT, Wait.Kind.DRIVER_LIMIT, Wait.Kind.PROCESS_LIMIT);
+                }
+            }
+        }
+    }
+
+    /** Worked out apart from the scheduler: whether all that it needs next is free on one node and in its quotas. */
+    private boolean couldUseIdleRoom(TestCluster.Work work) {
+        Resources need = work.needs
+                .each()
+                .times(Math.max(1, work.appetite.least() - work.held()))
+                .plus(requireNonNullElse(work.demand().driver(), Resources.NONE));
+        return cluster.machines.values().stream().anyMatch(node -> {
+            Resources used =
+                    cluster.site.onNode(use(share -> share.placement().node().equals(node.name())));
+            Resources taken = work.standing.schedulingClass().equals("reserve")
+                    ? node.capacity().plus(LICENCES.bounded(need))
+                    : need;
+            return suits(work, node)
+                    && cluster.site.onNode(need).fitsIn(node.capacity())
+                    && cluster.site.onNode(taken).plus(used).fitsIn(node.capacity())
+                    && withinBudgets(work, taken);
+        });
+    }
+
+    private ClusterView freshView() {
+        ClusterView view = new ClusterView();
+        view.put(cluster.view.policy());
+        cluster.machines.values().forEach(view::put);
+        cluster.works.values().forEach(work -> view.put(work.demand()));
+        cluster.shares.values().forEach(view::put);
+        return view;
+    }
+
+    /** Nothing is left charged anywhere, if quotas of exactly the cluster's size let one user reserve every node whole. */
+    private void checkEverythingIsFree() {
+        Resources total =
+                cluster.machines.values().stream().map(Machine::capacity).reduce(Resources.NONE, Resources::plus);
+        String pool = POOLS.get(random.nextInt(POOLS.size()));
+        for (Pool above : cluster.view.policy().pools().lineage(new PoolPath(pool))) {
+            cluster.pool(above.path().value(), total.toString(), "")
+                    .access(
+                            above.path().value(),
+                            Pool.open(above.path(), Instant.EPOCH).access());
+        }
+        cluster.machines
+                .keySet()
+                .forEach(node ->
+                        cluster.submit("ann").reservation().inClass("reserve").inPool(pool));
+        assertThat(cluster.settled()).containsOnly(1);
+    }
+}

@@ -1,0 +1,339 @@
+package pintail.resourcemanager;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import pintail.protocol.NodeName;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Quota;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.Wait;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.units.Durations;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Constraint;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.classes.Classes;
+import pintail.resourcemanager.classes.Nodepool;
+import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.pools.Pool;
+import pintail.resourcemanager.pools.PoolTree;
+import pintail.resourcemanager.view.ClusterView;
+import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.Share;
+import pintail.resourcemanager.view.Standing;
+
+/** Carries out the scheduler's plans, with time passing only when a test says so. */
+final class TestCluster {
+    static final Resources DRIVER = Resources.of(256 * Sizes.MIB, 0);
+
+    final SortedMap<NodeName, Machine> machines = new TreeMap<>();
+    final SortedMap<WorkId, Work> works = new TreeMap<>();
+    final SortedMap<ShareId, Share> shares = new TreeMap<>();
+    final List<Plan.Eviction> evictions = new ArrayList<>();
+    /** Fed each change as it happens. */
+    final ClusterView view = new ClusterView();
+
+    final Site site;
+    final Scheduler scheduler;
+    Instant now = Instant.EPOCH;
+    Plan lastPlan;
+    private long lastWork;
+
+    /** A job, until it is made something else. */
+    final class Work {
+        final WorkId id = new WorkId(++lastWork);
+        final UserName user;
+        Standing standing = new Standing("normal", PoolPath.DEFAULT, 0);
+        Needs needs = new Needs(Resources.of(Sizes.GIB, 1000), List.of());
+        Demand.Appetite appetite = new Demand.Appetite(1, 1000, Integer.MAX_VALUE, false, Demand.Start.QUICKLY);
+        Demand.Timing timing = Demand.Timing.OPEN;
+        int lastShare;
+
+        Work(String user) {
+            this.user = new UserName(user);
+        }
+
+        Work each(String resources) {
+            needs = new Needs(Resources.of(Sizes.GIB, 0), needs.constraints());
+            Quota.parse(resources)
+                    .bounds()
+                    .forEach((name, amount) -> needs = new Needs(needs.each().with(name, amount), needs.constraints()));
+            return this;
+        }
+
+        Work on(String constraint) {
+            needs = new Needs(needs.each(), List.of(Constraint.parse(constraint)));
+            return this;
+        }
+
+        Work inClass(String name) {
+            standing = new Standing(name, standing.pool(), standing.priority());
+            return this;
+        }
+
+        Work inPool(String path) {
+            standing = new Standing(standing.schedulingClass(), new PoolPath(path), standing.priority());
+            return this;
+        }
+
+        Work priority(int priority) {
+            standing = new Standing(standing.schedulingClass(), standing.pool(), priority);
+            return this;
+        }
+
+        Work processes(int least, int usable, int limit) {
+            appetite = new Demand.Appetite(least, usable, limit, false, appetite.start());
+            return this;
+        }
+
+        Work wanting(int usable) {
+            return processes(1, usable, Integer.MAX_VALUE);
+        }
+
+        Work slowToStart() {
+            appetite = new Demand.Appetite(
+                    appetite.least(), appetite.usable(), appetite.limit(), false, Demand.Start.SLOWLY);
+            return this;
+        }
+
+        Work reservation() {
+            appetite = Demand.Appetite.RESERVATION;
+            return inClass("fixed");
+        }
+
+        Work limitedTo(String time) {
+            timing = new Demand.Timing(timing.started(), Durations.parse(time));
+            return this;
+        }
+
+        Demand demand() {
+            return new Demand(
+                    id,
+                    user,
+                    standing,
+                    needs,
+                    appetite,
+                    timing,
+                    appetite.start() != Demand.Start.ONCE && lastShare == 0 ? DRIVER : null);
+        }
+
+        List<Share> processes() {
+            return shares.values().stream()
+                    .filter(share ->
+                            share.id().work().equals(id) && share.placement().role() == Role.WORKER && !share.leaving())
+                    .toList();
+        }
+
+        int held() {
+            return processes().size();
+        }
+
+        Wait why() {
+            return scheduler.rehearse(view, now, id).waits().get(id);
+        }
+
+        void end() {
+            works.remove(id);
+            view.remove(id);
+            List.copyOf(shares.keySet()).stream()
+                    .filter(share -> share.work().equals(id))
+                    .forEach(TestCluster.this::remove);
+        }
+    }
+
+    TestCluster() {
+        this(new Site(Quota.NONE, null));
+    }
+
+    TestCluster(Site site) {
+        this.site = site;
+        this.scheduler = new Scheduler(site);
+    }
+
+    /** It has 64G unless {@code resources} says otherwise. */
+    TestCluster node(String name, String resources, String... attributes) {
+        SortedMap<String, Long> amounts = new TreeMap<>(Map.of(Resources.MEMORY, 64 * Sizes.GIB));
+        amounts.putAll(Quota.parse(resources).bounds());
+        SortedMap<String, String> facts = new TreeMap<>();
+        Arrays.stream(attributes).map(pair -> pair.split("=", 2)).forEach(pair -> facts.put(pair[0], pair[1]));
+        put(new Machine(
+                new NodeName(name),
+                new Inventory(new Resources(amounts), List.of(), facts, Enforcement.POLLING, null, ""),
+                true,
+                Machine.Overrides.NONE));
+        return this;
+    }
+
+    void put(Machine machine) {
+        machines.put(machine.name(), machine);
+        view.put(machine);
+    }
+
+    TestCluster pool(String path, String quota, String guarantee) {
+        return pool(
+                path,
+                pool -> new Pool(
+                        pool.path(),
+                        Quota.parse(quota),
+                        Quota.parse(guarantee),
+                        pool.distribution(),
+                        pool.access(),
+                        pool.habits(),
+                        pool.tags()));
+    }
+
+    TestCluster habits(String path, Pool.Order order, Pool.Placement placement) {
+        return pool(
+                path,
+                pool -> new Pool(
+                        pool.path(),
+                        pool.quota(),
+                        pool.guarantee(),
+                        pool.distribution(),
+                        pool.access(),
+                        new Pool.Habits(order, placement),
+                        pool.tags()));
+    }
+
+    TestCluster access(String path, Pool.Access access) {
+        return pool(
+                path,
+                pool -> new Pool(
+                        pool.path(),
+                        pool.quota(),
+                        pool.guarantee(),
+                        pool.distribution(),
+                        access,
+                        pool.habits(),
+                        pool.tags()));
+    }
+
+    private TestCluster pool(String name, UnaryOperator<Pool> change) {
+        PoolPath path = new PoolPath(name);
+        PoolTree tree = view.policy().pools();
+        view.put(view.policy().with(tree.with(change.apply(tree.find(path).orElse(Pool.open(path, Instant.EPOCH))))));
+        return this;
+    }
+
+    TestCluster withClass(String name, SchedulingClass.Kind kind, int priority, String nodepool, String... users) {
+        Classes old = view.policy().classes();
+        SortedMap<String, SchedulingClass> classes = new TreeMap<>(old.classes());
+        classes.put(
+                name,
+                new SchedulingClass(
+                        name,
+                        kind,
+                        priority,
+                        100,
+                        nodepool,
+                        Arrays.stream(users).map(UserName::new).toList(),
+                        new SchedulingClass.Growth(1, true),
+                        false));
+        view.put(view.policy().with(new Classes(classes, old.defaults(), old.nodepools(), old.allotments())));
+        return this;
+    }
+
+    TestCluster childNodepool(String name, String... hosts) {
+        Classes old = view.policy().classes();
+        List<Nodepool> nodepools = List.of(
+                old.nodepools().get(0),
+                new Nodepool(name, old.nodepools().get(0).name(), List.of(hosts), null));
+        view.put(view.policy().with(new Classes(old.classes(), old.defaults(), nodepools, old.allotments())));
+        return this;
+    }
+
+    Work submit(String user) {
+        Work work = new Work(user);
+        works.put(work.id, work);
+        return work;
+    }
+
+    /** Makes one plan and carries it out. Returns whether it did anything. */
+    boolean round() {
+        works.values().forEach(work -> view.put(work.demand()));
+        lastPlan = scheduler.plan(view, now);
+        evictions.addAll(lastPlan.evictions());
+        for (Plan.Eviction eviction : lastPlan.evictions()) {
+            Share share = shares.get(eviction.share());
+            put(new Share(share.id(), share.user(), share.placement(), true, share.activity()));
+        }
+        for (Plan.Grant grant : lastPlan.grants()) {
+            Work work = works.get(grant.work());
+            for (Placement placement : grant.placements()) {
+                put(new Share(
+                        new ShareId(work.id, ++work.lastShare), work.user, placement, false, Share.Activity.NONE));
+                if (placement.role() == Role.WORKER && work.timing.started() == null) {
+                    work.timing = new Demand.Timing(now, work.timing.limit());
+                }
+            }
+            view.put(work.demand());
+        }
+        return !lastPlan.grants().isEmpty() || !lastPlan.evictions().isEmpty();
+    }
+
+    /** Of the shares that are starting or leaving, those that {@code ready} picks finish doing so. Returns whether there were any. */
+    boolean progress(Predicate<Share> ready) {
+        List<Share> changing = shares.values().stream()
+                .filter(share -> share.leaving() || !share.activity().initialized())
+                .toList();
+        changing.stream().filter(ready).forEach(share -> {
+            if (share.leaving()) {
+                remove(share.id());
+            } else {
+                setActivity(share, new Share.Activity(true, 1, 0));
+            }
+        });
+        return !changing.isEmpty();
+    }
+
+    void setActivity(Share share, Share.Activity activity) {
+        put(new Share(share.id(), share.user(), share.placement(), share.leaving(), activity));
+    }
+
+    void settle() {
+        for (int rounds = 0;
+                round()
+                        || !shares.values().stream()
+                                .allMatch(share -> share.activity().initialized() && !share.leaving());
+                rounds++) {
+            assertThat(rounds)
+                    .as(
+                            "rounds without settling; the last evictions: %s",
+                            evictions.subList(Math.max(0, evictions.size() - 6), evictions.size()))
+                    .isLessThan(300);
+            progress(share -> true);
+        }
+    }
+
+    /** What each work holds once the cluster has settled. */
+    List<Integer> settled() {
+        settle();
+        return works.values().stream().map(Work::held).toList();
+    }
+
+    private void put(Share share) {
+        shares.put(share.id(), share);
+        view.put(share);
+    }
+
+    private void remove(ShareId id) {
+        shares.remove(id);
+        view.remove(id);
+    }
+}
