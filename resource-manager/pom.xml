@@ -14,5 +14,9 @@
       <groupId>pintail</groupId>
       <artifactId>protocol</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -31,6 +31,28 @@ public record PoolPath(@JsonValue String value) implements Comparable<PoolPath> 
         return dot < 0 ? Optional.empty() : Optional.of(new PoolPath(value.substring(0, dot)));
     }
 
+    public PoolPath child(String name) {
+        if (name.contains(".")) {
+            throw Refusal.invalid("'" + Texts.oneLine(name) + "' is not a name: a dot parts the levels of a path");
+        }
+        return new PoolPath(value + "." + name);
+    }
+
+    /** The last level of the path. */
+    public String name() {
+        return value.substring(value.lastIndexOf('.') + 1);
+    }
+
+    /** As one segment of a URL. Servers refuse an escaped slash there, so {@code ~} stands for it. */
+    public String toUrl() {
+        return value.replace('/', '~').replace("#", "%23");
+    }
+
+    /** Reads a segment of a URL, once that is decoded. */
+    public static PoolPath fromUrl(String segment) {
+        return new PoolPath(segment.replace('~', '/'));
+    }
+
     /** Whether {@code other} is this pool or beneath it. */
     public boolean contains(PoolPath other) {
         return other.value.startsWith(value)

@@ -22,6 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
     WorkRoutes.class,
     WorkFileRoutes.class,
     NodeRoutes.class,
+    PoolRoutes.class,
     ClusterRoutes.class,
     EventRoutes.class,
     Problems.class

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import pintail.protocol.PoolPath;
+import pintail.protocol.Refusal;
 
 /** All the quota pools, by path. Each one's parent is there too. */
 public record PoolTree(SortedMap<String, Pool> pools) {
@@ -33,6 +34,28 @@ public record PoolTree(SortedMap<String, Pool> pools) {
 
     public Optional<Pool> find(PoolPath path) {
         return Optional.ofNullable(pools.get(path.value()));
+    }
+
+    public PoolTree without(PoolPath path) {
+        SortedMap<String, Pool> changed = new TreeMap<>(pools);
+        changed.remove(path.value());
+        return new PoolTree(changed);
+    }
+
+    public Pool get(PoolPath path) {
+        return find(path).orElseThrow(() -> Refusal.notFound("there is no pool " + path));
+    }
+
+    public List<Pool> children(PoolPath path) {
+        // The slash is the character after the dot, so this range is the subtree.
+        return pools.subMap(path + ".", path + "/").values().stream()
+                .filter(pool -> pool.path().depth() == path.depth() + 1)
+                .toList();
+    }
+
+    /** Whether the validity of this pool, or of one above it, has run out. */
+    public boolean expiredAt(PoolPath path, Instant now) {
+        return lineage(path).stream().anyMatch(pool -> pool.access().expiredAt(now));
     }
 
     /** The pools from the root down to this one, as far as they exist. */

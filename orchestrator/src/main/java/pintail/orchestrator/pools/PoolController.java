@@ -1,0 +1,121 @@
+package pintail.orchestrator.pools;
+
+import java.time.InstantSource;
+import java.util.function.Function;
+import pintail.orchestrator.MapWriter;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.MapIndex;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.supervisor.CgroupSupervisor;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Quota;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.api.PoolChange;
+import pintail.protocol.api.PoolImport;
+import pintail.protocol.api.PoolView;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Sizes;
+import pintail.resourcemanager.pools.PoolEditor;
+import pintail.resourcemanager.pools.PoolTree;
+import pintail.resourcemanager.pools.QueueImport;
+import pintail.resourcemanager.pools.Surroundings;
+import pintail.resourcemanager.view.Machine;
+
+/** What administrators do to pools. An edit is checked and made in one step of the writer, so it is all or nothing. */
+public final class PoolController {
+    /** The least memory in which a program can be expected to start. */
+    private static final long SMALLEST_PROGRAM = 4 * Sizes.MIB;
+
+    private final MapWriter writer;
+    private final PublishedMap published;
+    private final InstantSource clock;
+    private final Resources siteResources;
+    private final Resources smallestJob;
+
+    public PoolController(MapWriter writer, PublishedMap published, Settings settings, InstantSource clock) {
+        this.writer = writer;
+        this.published = published;
+        this.clock = clock;
+        this.siteResources =
+                new Resources(Quota.parse(settings.text(Setting.SITE_RESOURCES)).bounds());
+        this.smallestJob = Resources.of(
+                settings.size(Setting.DRIVER_MEMORY) + CgroupSupervisor.jobProcessOverhead(1) + SMALLEST_PROGRAM, 1);
+    }
+
+    /** The pools as they are now. */
+    public PoolViews views() {
+        return new PoolViews(published, surroundings(published));
+    }
+
+    public PoolView create(Caller caller, PoolChange change) {
+        caller.requireAdministrator("create a pool");
+        if (change.path() == null) {
+            throw Refusal.invalid("the path of the new pool is missing");
+        }
+        PoolPath path = new PoolPath(change.path());
+        return edit(path, editor -> editor.create(path, change));
+    }
+
+    public PoolView set(Caller caller, PoolPath path, PoolChange change) {
+        caller.requireAdministrator("change a pool");
+        if (change.path() != null && !change.path().equals(path.value())) {
+            throw Refusal.invalid("a pool cannot be moved or renamed");
+        }
+        return edit(path, editor -> editor.set(path, change));
+    }
+
+    private PoolView edit(PoolPath path, Function<PoolEditor, PoolTree> edit) {
+        return writer.call(map -> {
+            map.put(map.policy().with(edit.apply(editor(map))));
+            return new PoolViews(map, surroundings(map)).get(path);
+        });
+    }
+
+    public void delete(Caller caller, PoolPath path) {
+        caller.requireAdministrator("delete a pool");
+        writer.run(map -> {
+            PoolTree smaller = editor(map).delete(path);
+            for (Work work : map.works().values()) {
+                if (uses(map, work, path)) {
+                    throw Refusal.conflict(path + " is in use by " + work.title() + " of " + work.user()
+                            + ": wait for it, cancel it, or move it and wait for its processes here to end");
+                }
+            }
+            map.put(map.policy().with(smaller));
+        });
+    }
+
+    private static boolean uses(MapIndex map, Work work, PoolPath pool) {
+        return (!work.completed() && work.spec().terms().standing().pool().equals(pool))
+                || map.processesOf(work.id()).stream()
+                        .anyMatch(process ->
+                                process.live() && process.allocation().pool().equals(pool));
+    }
+
+    public PoolImport.Report importQueues(Caller caller, PoolImport request) {
+        caller.requireAdministrator("import pools");
+        // Tried here first, so that neither a bad file nor a dry run holds the writer up.
+        PoolImport.Report trial = QueueImport.of(published.policy().pools(), surroundings(published), request)
+                .report();
+        if (request.dryRun()) {
+            return trial;
+        }
+        return writer.call(map -> {
+            QueueImport.Result result = QueueImport.of(map.policy().pools(), surroundings(map), request);
+            map.put(map.policy().with(result.tree()));
+            return result.report();
+        });
+    }
+
+    private PoolEditor editor(MapIndex map) {
+        return new PoolEditor(map.policy().pools(), surroundings(map));
+    }
+
+    private Surroundings surroundings(MapIndex map) {
+        Resources cluster = map.nodes().values().stream().map(Machine::capacity).reduce(siteResources, Resources::plus);
+        return new Surroundings(cluster, smallestJob, clock.instant());
+    }
+}

@@ -1,0 +1,32 @@
+package pintail.protocol.api;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Quota;
+import pintail.protocol.Resources;
+import pintail.protocol.UserName;
+
+/**
+ * A pool in the REST API, with amounts in the units of {@link Resources}. The root's bounds are the cluster's size.
+ *
+ * @param use what the live shares of its whole subtree hold
+ * @param expires when its own validity ends
+ * @param expired whether that has happened to it or to a pool above it
+ * @param order like {@code placement}, the one in force, which may be an ancestor's
+ */
+public record PoolView(
+        PoolPath path,
+        Quota quota,
+        Quota guarantee,
+        Resources use,
+        String policy,
+        @Nullable Instant expires,
+        boolean expired,
+        List<UserName> users,
+        SortedMap<String, Quota> userLimits,
+        SortedMap<String, String> tags,
+        String order,
+        String placement) {}

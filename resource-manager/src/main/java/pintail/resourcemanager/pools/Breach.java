@@ -1,0 +1,42 @@
+package pintail.resourcemanager.pools;
+
+import pintail.protocol.PoolPath;
+
+/**
+ * One way in which a tree of pools is wrong.
+ *
+ * @param subject the resource, and for a user's limit the user too
+ * @param excess by how much
+ * @param ofClusterSize whether a larger cluster would mend it
+ */
+public record Breach(Rule rule, PoolPath pool, String subject, long excess, boolean ofClusterSize, String detail) {
+
+    public enum Rule {
+        GUARANTEE_IN_QUOTA("rule 1 (a guarantee fits its own quota)"),
+        QUOTA_IN_PARENT("rule 2 (a quota fits its parent's)"),
+        GUARANTEE_IN_PARENT("rule 3 (a guarantee fits its parent's)"),
+        SIBLING_GUARANTEES("rule 4 (siblings' guarantees together fit their parent)"),
+        INELASTIC("the inelastic policy (children's quotas together fit their parent's)"),
+        LIMIT_IN_QUOTA("the rule that a user's limit fits the pool's quota"),
+        LIMIT_IN_ANCESTOR("the rule that a user's limit fits their limit higher up"),
+        ENVIRONMENT_SIZE("the rule that an environment holds one driver and one process"),
+        UNIQUE_NAME("the rule that siblings' names differ in more than case");
+
+        private final String title;
+
+        Rule(String title) {
+            this.title = title;
+        }
+    }
+
+    /** What stays the same while a breach grows or shrinks. */
+    record Key(Rule rule, PoolPath pool, String subject) {}
+
+    Key key() {
+        return new Key(rule, pool, subject);
+    }
+
+    public String message() {
+        return "this breaks " + rule.title + ": " + detail;
+    }
+}

@@ -1,0 +1,203 @@
+package pintail.resourcemanager.pools;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Quota;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.api.PoolImport;
+
+/** Turns YuniKorn's queues into pools. Queues keep their paths, but a legacy tree moves to the environment layout. */
+public final class QueueImport {
+    /** Cloudera's services, whose queues in a legacy tree become base pools. */
+    private static final Set<String> LEGACY_SERVICES = Set.of("cde", "cml", "cdw");
+
+    private final PoolTree before;
+    private final Surroundings surroundings;
+    private final PoolImport request;
+    private final List<String> warnings = new ArrayList<>();
+    private final QueuesFile file;
+    private final SortedMap<String, Pool> pools = new TreeMap<>();
+    private final Map<PoolPath, YuniKornQueue> origins = new HashMap<>();
+
+    public record Result(PoolTree tree, PoolImport.Report report) {}
+
+    private QueueImport(PoolTree before, Surroundings surroundings, PoolImport request) {
+        this.before = before;
+        this.surroundings = surroundings;
+        this.request = request;
+        this.file = QueuesFile.read(requireNonNullElse(request.text(), ""), request.partition(), warnings);
+    }
+
+    public static Result of(PoolTree before, Surroundings surroundings, PoolImport request) {
+        QueueImport plan = new QueueImport(before, surroundings, request);
+        plan.placeAll();
+        return plan.checked();
+    }
+
+    private void placeAll() {
+        YuniKornQueue root = file.root();
+        QueueTraits traits = QueueTraits.NONE.descend(root, warnings);
+        warnOfLimits(root, "the root is fixed");
+        YuniKornQueue legacy = root.child("default").orElse(null);
+        if (legacy == null && request.environment() != null) {
+            move(root, traits);
+            return;
+        }
+        if (legacy == null) {
+            requireMappedQueuesIn(List.of());
+        }
+        for (YuniKornQueue queue : root.children()) {
+            if (legacy != null && queue.path().equals(legacy.path())) {
+                move(legacy, traits.descend(legacy, warnings));
+                warnOfLimits(legacy, "an environment with no bounds takes its place");
+                if (!legacy.max().isEmpty() || !legacy.guaranteed().isEmpty()) {
+                    warnings.add(legacy.source()
+                            .get("resources")
+                            .locate("the resources of " + legacy.path()
+                                    + " itself are left out: an environment with no bounds takes its place"));
+                }
+            } else {
+                place(queue, queue.path(), traits);
+                if (queue.children().isEmpty()) {
+                    // An environment takes no work itself.
+                    ensure(queue.path().child(service()));
+                }
+            }
+        }
+    }
+
+    private String service() {
+        return requireNonNullElse(request.service(), PoolPath.DEFAULT.name());
+    }
+
+    private void move(YuniKornQueue top, QueueTraits traits) {
+        PoolPath environment = request.environment() == null
+                ? PoolPath.DEFAULT.parent().orElseThrow()
+                : PoolPath.ROOT.child(request.environment());
+        requireMappedQueuesIn(top.children());
+        ensure(environment);
+        if (top.children().isEmpty()) {
+            ensure(environment.child(service()));
+        }
+        for (YuniKornQueue queue : top.children()) {
+            String name = queue.path().name();
+            String mapped = mapping().get(name);
+            PoolPath base =
+                    environment.child(mapped != null ? mapped : isService(environment, name) ? name : service());
+            ensure(base);
+            place(queue, base.name().equals(name) ? base : base.child(name), traits);
+        }
+    }
+
+    private Map<String, String> mapping() {
+        return requireNonNullElse(request.services(), Map.of());
+    }
+
+    private void requireMappedQueuesIn(List<YuniKornQueue> moving) {
+        for (String name : mapping().keySet()) {
+            if (moving.stream().noneMatch(queue -> queue.path().name().equals(name))) {
+                throw Refusal.invalid("a service is given for '" + Texts.oneLine(name) + "', but no such queue moves");
+            }
+        }
+    }
+
+    private boolean isService(PoolPath environment, String name) {
+        return LEGACY_SERVICES.contains(name)
+                || before.find(environment.child(name)).isPresent();
+    }
+
+    private void warnOfLimits(YuniKornQueue queue, String why) {
+        queue.limits()
+                .limits()
+                .forEach((holder, limit) -> warnings.add(limit.source()
+                        .locate("the limit for " + holder + " on " + queue.path() + " is left out: " + why)));
+    }
+
+    private Pool ensure(PoolPath path) {
+        PoolEditor.requireRoomFor(pools.size());
+        return pools.computeIfAbsent(
+                path.value(), key -> before.find(path).orElseGet(() -> Pool.open(path, surroundings.now())));
+    }
+
+    /** A pool that exists keeps what the file cannot express: its policy, validity and tags. */
+    private Pool place(YuniKornQueue queue, PoolPath path, QueueTraits inherited) {
+        YuniKornQueue rival = origins.put(path, queue);
+        if (rival != null) {
+            throw queue.source().refusal(queue.path() + " and " + rival.path() + " would both become " + path);
+        }
+        Pool old = ensure(path);
+        QueueTraits traits = inherited.descend(queue, warnings);
+        SortedMap<String, Quota> limits = queue.limits().userLimits(warnings);
+        List<Pool> children = queue.children().stream()
+                .map(child -> place(child, path.child(child.path().name()), traits))
+                .toList();
+        Pool pool = new Pool(
+                path,
+                queue.max(),
+                queue.guaranteed(),
+                old.distribution(),
+                new Pool.Access(
+                        traits.users(children),
+                        limits,
+                        old.access().created(),
+                        old.access().validity()),
+                new Pool.Habits(
+                        traits.order() == null ? old.habits().order() : traits.order(),
+                        file.placement() == null ? old.habits().placement() : file.placement()),
+                old.tags());
+        pools.put(path.value(), pool);
+        return pool;
+    }
+
+    private Result checked() {
+        SortedMap<String, Pool> all = new TreeMap<>(before.pools());
+        all.putAll(pools);
+        PoolEditor.requireRoomFor(all.size());
+        PoolTree after = new PoolTree(all);
+        for (Breach breach : PoolRules.worsened(before, after, surroundings)) {
+            YuniKornQueue origin = origins.get(breach.pool());
+            UnaryOperator<String> locate = origin == null ? UnaryOperator.identity() : origin.source()::locate;
+            if (!breach.ofClusterSize()) {
+                throw Refusal.invalid(locate.apply(breach.message()));
+            }
+            warnings.add(locate.apply("the cluster is too small for now: " + breach.detail()));
+        }
+        warnOfUnknownResources();
+        List<PoolImport.Entry> entries =
+                pools.values().stream().map(this::entry).toList();
+        return new Result(after, new PoolImport.Report(request.dryRun(), entries, warnings));
+    }
+
+    private void warnOfUnknownResources() {
+        Set<String> known = surroundings.resourceNames();
+        pools.values().stream()
+                .flatMap(pool -> Stream.concat(
+                        Stream.of(pool.quota(), pool.guarantee()), pool.access().userLimits().values().stream()))
+                .flatMap(bounds -> bounds.bounds().keySet().stream())
+                .filter(resource -> !known.contains(resource))
+                .distinct()
+                .forEach(resource -> warnings.add(
+                        "this cluster has no resource called " + resource + ", so its bounds have no effect yet"));
+    }
+
+    private PoolImport.Entry entry(Pool pool) {
+        YuniKornQueue origin = origins.get(pool.path());
+        return new PoolImport.Entry(
+                pool.path(),
+                origin == null ? null : origin.path().value(),
+                before.find(pool.path()).isEmpty(),
+                pool.quota(),
+                pool.guarantee());
+    }
+}

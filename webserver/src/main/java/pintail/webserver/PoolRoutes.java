@@ -1,0 +1,116 @@
+package pintail.webserver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.time.Clock;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.pools.PoolController;
+import pintail.protocol.Json;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.api.PoolChange;
+import pintail.protocol.api.PoolImport;
+import pintail.protocol.api.PoolView;
+import pintail.protocol.state.Settings;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.exc.UnrecognizedPropertyException;
+
+/** Quota pools. See {@link PoolPath#toUrl} for how a path is written here. */
+@RestController
+@RequestMapping("/api/v1/pools")
+class PoolRoutes {
+    private final PoolController pools;
+
+    PoolRoutes(Orchestrator orchestrator, Settings settings) {
+        this.pools = new PoolController(
+                orchestrator.writer(), orchestrator.published(), settings, Clock.tickMillis(ZoneOffset.UTC));
+    }
+
+    @GetMapping
+    ResponseEntity<List<PoolView>> list(
+            @RequestParam(defaultValue = "") String after, @RequestParam(defaultValue = "1000") int limit) {
+        return Pages.of(
+                limit,
+                count -> pools.views().after(after, count),
+                "after",
+                pool -> URLEncoder.encode(pool.path().value(), UTF_8));
+    }
+
+    @GetMapping("/{path}")
+    PoolView show(@PathVariable String path) {
+        return pools.views().get(PoolPath.fromUrl(path));
+    }
+
+    @PostMapping
+    ResponseEntity<PoolView> create(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
+        PoolView pool = pools.create(caller, strictly(body, PoolChange.class));
+        return ResponseEntity.created(URI.create("/api/v1/pools/" + pool.path().toUrl()))
+                .body(pool);
+    }
+
+    @PatchMapping("/{path}")
+    PoolView set(@AuthenticationPrincipal Caller caller, @PathVariable String path, InputStream body)
+            throws IOException {
+        return pools.set(caller, PoolPath.fromUrl(path), strictly(body, PoolChange.class));
+    }
+
+    @PostMapping(path = "/{path}", headers = "X-HTTP-Method-Override=PATCH")
+    PoolView setByPost(@AuthenticationPrincipal Caller caller, @PathVariable String path, InputStream body)
+            throws IOException {
+        return set(caller, path, body);
+    }
+
+    @DeleteMapping("/{path}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void delete(@AuthenticationPrincipal Caller caller, @PathVariable String path) {
+        pools.delete(caller, PoolPath.fromUrl(path));
+    }
+
+    @PostMapping("/import")
+    PoolImport.Report importQueues(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
+        return pools.importQueues(caller, strictly(body, PoolImport.class));
+    }
+
+    /** A mistyped key must not leave a pool without its quota, or make a dry run real. */
+    private static <T> T strictly(InputStream body, Class<T> type) throws IOException {
+        JsonNode json = Bodies.read(body, JsonNode.class);
+        if (!json.isObject()) {
+            throw Refusal.invalid("the request must be a JSON object");
+        }
+        try {
+            return Json.MAPPER
+                    .readerFor(type)
+                    .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                    .readValue(json);
+        } catch (UnrecognizedPropertyException unknown) {
+            throw Refusal.invalid("unknown key '" + Texts.oneLine(unknown.getPropertyName()) + "'");
+        } catch (JacksonException wrong) {
+            String key = wrong.getPath().isEmpty()
+                    ? "a value"
+                    : wrong.getPath().get(0).getPropertyName();
+            throw Refusal.invalid(key + " has the wrong form: duccbook/api.md describes it");
+        }
+    }
+}
