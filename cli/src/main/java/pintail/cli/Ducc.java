@@ -3,6 +3,7 @@ package pintail.cli;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
@@ -12,9 +13,13 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Parser;
 import pintail.cli.syntax.Spelling;
+import pintail.cli.syntax.Verb;
 
 /** The {@code ducc} command: picks the subcommand, and turns whatever goes wrong into one line and an exit code. */
 public final class Ducc {
+    /** It runs the head's code, so {@code bin/ducc} starts it in place of this class. */
+    private static final String SIMULATE = "simulate";
+
     private Ducc() {}
 
     public static void main(String[] words) {
@@ -39,13 +44,34 @@ public final class Ducc {
 
     private static int run(Subcommand named, List<String> words, Caller caller) throws IOException {
         Command command = named.create();
-        Parser parser = new Parser(named.word(), named.summary(), command.syntax());
-        Arguments arguments = parser.parse(words);
-        if (arguments.has(Option.HELP)) {
-            caller.terminal().print(parser.help());
-            return Exit.OK;
+        for (Verb verb : command.verbs()) {
+            if (!words.isEmpty() && words.get(0).equals(verb.word())) {
+                return run(
+                        named.word() + " " + verb.word(), verb.summary(), verb, words.subList(1, words.size()), caller);
+            }
         }
-        return command.run(arguments, caller);
+        if (!command.verbs().isEmpty() && !words.isEmpty() && !words.get(0).startsWith("-")) {
+            List<String> known = command.verbs().stream().map(Verb::word).toList();
+            throw Failure.usage("unknown command '" + named.word() + " " + words.get(0) + "': "
+                    + Spelling.hint(words.get(0), known, "`ducc " + named.word() + " --help` lists them"));
+        }
+        return run(named.word(), named.summary(), command, words, caller);
+    }
+
+    private static int run(String name, String summary, Command command, List<String> words, Caller caller)
+            throws IOException {
+        Parser parser = new Parser(name, summary, command.syntax());
+        Arguments arguments = parser.parse(words);
+        if (!arguments.has(Option.HELP)) {
+            return command.run(arguments, caller);
+        }
+        Table verbs = new Table();
+        command.verbs().forEach(verb -> verbs.row("ducc " + name + " " + verb.word(), verb.summary()));
+        String more = command.verbs().isEmpty()
+                ? ""
+                : "\nCommands, each with its own --help:\n" + verbs.toString().indent(2);
+        caller.terminal().print(parser.help() + more);
+        return Exit.OK;
     }
 
     private static int runGeneral(List<String> words, Caller caller) throws IOException {
@@ -69,8 +95,9 @@ public final class Ducc {
     }
 
     private static Failure unknown(String word) {
-        List<String> known =
-                Arrays.stream(Subcommand.values()).map(Subcommand::word).toList();
+        List<String> known = Stream.concat(
+                        Arrays.stream(Subcommand.values()).map(Subcommand::word), Stream.of(SIMULATE))
+                .toList();
         return Failure.usage(
                 "unknown command '" + word + "': " + Spelling.hint(word, known, "`ducc --help` lists them"));
     }
@@ -80,6 +107,7 @@ public final class Ducc {
         for (Subcommand command : Subcommand.values()) {
             commands.row(command.word(), command.summary());
         }
+        commands.row(SIMULATE, "Replay a trace through the scheduler to try a policy; needs no cluster");
         return """
                 Usage: ducc COMMAND [options]
 

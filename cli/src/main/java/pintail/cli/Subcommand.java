@@ -2,13 +2,18 @@ package pintail.cli;
 
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import pintail.cli.cluster.ClassesCommand;
 import pintail.cli.cluster.DownCommand;
 import pintail.cli.cluster.InfoCommand;
+import pintail.cli.cluster.NodeCommand;
 import pintail.cli.cluster.NodesCommand;
 import pintail.cli.cluster.TokenCommand;
 import pintail.cli.cluster.UpCommand;
 import pintail.cli.demo.DemoCommand;
+import pintail.cli.pools.EnvCommand;
+import pintail.cli.pools.PoolCommand;
 import pintail.cli.submit.ModifyCommand;
+import pintail.cli.submit.ReserveCommand;
 import pintail.cli.submit.RetryCommand;
 import pintail.cli.submit.RunCommand;
 import pintail.cli.submit.SubmitCommand;
@@ -17,8 +22,11 @@ import pintail.cli.work.CancelCommand;
 import pintail.cli.work.ListCommand;
 import pintail.cli.work.LogsCommand;
 import pintail.cli.work.ResultsCommand;
+import pintail.cli.work.ScheduleCommand;
 import pintail.cli.work.StatusCommand;
+import pintail.cli.work.UnreserveCommand;
 import pintail.cli.work.WaitCommand;
+import pintail.cli.work.WhyCommand;
 
 /** Every subcommand, in the order of the help. Only the one that is named gets built, which keeps start-up short. */
 enum Subcommand {
@@ -28,16 +36,24 @@ enum Subcommand {
     INFO("Show the cluster's address, version and daemons"),
     TOKEN("Print a bearer token for the REST API"),
     NODES("Show the nodes and what they have free"),
+    NODE("Show one node, or set its attributes and resources"),
     RUN("Run one program in a share of a node, attached to this terminal"),
     SUBMIT("Submit a job that runs a program over many items"),
+    RESERVE("Hold a share of a node, or a whole node, with no program in it"),
+    UNRESERVE("Release a reservation"),
     LIST("List work, newest first"),
     STATUS("Show one work and its processes"),
+    WHY("Say what work is waiting for, and who holds it"),
     WAIT("Wait for work to end; exits 0 only if it succeeded"),
     RESULTS("Print the output of a job's items, in item order"),
     LOGS("Print the logs of a work's processes"),
     CANCEL("Cancel work, or stop one of its processes"),
     MODIFY("Change the options of work that has not ended"),
-    RETRY("Submit a new job of the items that failed or never ran");
+    RETRY("Submit a new job of the items that failed or never ran"),
+    SCHEDULE("List or remove the schedules that --cron made"),
+    CLASSES("Show the scheduling classes, or read their file again"),
+    ENV("List and manage environments, the top level of the quota pools"),
+    POOL("List and manage quota pools");
 
     private final String summary;
 
@@ -80,6 +96,14 @@ enum Subcommand {
             case CANCEL -> new CancelCommand();
             case MODIFY -> new ModifyCommand();
             case RETRY -> new RetryCommand();
+            case NODE -> new NodeCommand();
+            case RESERVE -> new ReserveCommand();
+            case UNRESERVE -> new UnreserveCommand();
+            case WHY -> new WhyCommand();
+            case SCHEDULE -> new ScheduleCommand();
+            case CLASSES -> new ClassesCommand();
+            case ENV -> new EnvCommand();
+            case POOL -> new PoolCommand();
         };
     }
 }

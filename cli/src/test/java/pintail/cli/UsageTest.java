@@ -31,6 +31,18 @@ class UsageTest extends CommandTestBase {
             status twelve                            | 'twelve' is not an id
             status 1 2                               | unexpected argument '2'
             modify 12                                | nothing to change
+            run --constraint cuda>=x -- true         | not a number
+            run --after soon -- true                 | not a list of ids
+            run --cron @daily -- true                | add --detach
+            submit --cron @daily --wait -- true      | leave out --wait
+            reserve --resource licence               | RESOURCE=AMOUNT
+            pool craete root.a                       | did you mean create?
+            pool create                              | PATH is missing
+            pool set root.main --quota memory=5      | needs a unit
+            pool set root.main                       | nothing to change
+            pool set root.main --policy firm         | elastic or inelastic
+            env add-service prod                     | SERVICE is missing
+            node set n1 --attr rack                  | K=V
             up --set nonsense=1                      | unknown setting 'nonsense'
             up --port 70000                          | 70000 is not from 0 to 65535
             """)

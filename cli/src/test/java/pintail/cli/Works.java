@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
@@ -63,6 +64,11 @@ public final class Works {
                 .with("succeeded", completion == Completion.EndOfJob)
                 .with("completed", "2027-01-05T10:00:09Z")
                 .with("reason", reason);
+    }
+
+    /** The answer to a dry run. */
+    public ObjectNode dryRun(Wait why) {
+        return with("why", why).json;
     }
 
     public WorkView view() {

@@ -5,7 +5,9 @@ import java.util.Map;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
+import pintail.protocol.api.ClassesView;
 import pintail.protocol.api.ClusterInfo;
+import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
 
 /** The routes about the cluster and its nodes. */
@@ -17,6 +19,22 @@ public record ClusterApi(Api api) {
     public List<NodeView> nodes() {
         return api.list(Request.get("/nodes"), NodeView[].class, Integer.MAX_VALUE)
                 .entries();
+    }
+
+    public NodeView node(NodeName name) {
+        return api.send(Request.get("/nodes/" + name)).as(NodeView.class);
+    }
+
+    public NodeView change(NodeName name, NodeChange change) {
+        return api.send(Request.patch("/nodes/" + name, change)).as(NodeView.class);
+    }
+
+    public ClassesView classes() {
+        return api.send(Request.get("/classes/status")).as(ClassesView.class);
+    }
+
+    public ClassesView reloadClasses() {
+        return api.send(Request.post("/classes/reload", Map.of())).as(ClassesView.class);
     }
 
     public BrokerAccess credential(NodeName node) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Caller;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.LogsRequest;
+import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
@@ -24,12 +25,31 @@ public record WorkApi(Api api) {
         return new WorkApi(Api.of(caller));
     }
 
-    public WorkView submit(ObjectNode options) {
-        return view(Request.create("/work", options));
+    /** The answer to new work. Only a dry run has a {@code why}. */
+    public record Submission(WorkView work, @Nullable Wait why) {
+        private record Extra(@Nullable Wait why) {}
+
+        static Submission of(Response answer) {
+            return new Submission(
+                    answer.as(WorkView.class), answer.as(Extra.class).why());
+        }
     }
 
-    public WorkView retry(WorkId id, ObjectNode options) {
-        return view(Request.create("/work/" + id + "/retry", options));
+    public Submission submit(ObjectNode options) {
+        return Submission.of(api.send(Request.create("/work", options)));
+    }
+
+    public Submission retry(WorkId id, ObjectNode options) {
+        return Submission.of(api.send(Request.create("/work/" + id + "/retry", options)));
+    }
+
+    public Wait why(String idOrLast) {
+        return api.send(Request.get("/work/" + idOrLast + "/why")).as(Wait.class);
+    }
+
+    public List<WorkView> schedules(boolean everyones) {
+        return api.list(Request.get("/schedules").with("all", everyones), WorkView[].class, Integer.MAX_VALUE)
+                .entries();
     }
 
     public WorkView modify(WorkId id, ObjectNode options) {

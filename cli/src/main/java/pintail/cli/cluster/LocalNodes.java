@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -32,6 +34,9 @@ final class LocalNodes {
     private static final Duration READY_WAIT = Duration.ofMinutes(2);
     private static final Duration RESIZE_WAIT = Duration.ofSeconds(10);
 
+    /** A size that an administrator has overridden never shows, so the wait for it ends. */
+    private static final Duration NEW_SIZE_WAIT = Duration.ofSeconds(30);
+
     private record Wanted(LocalAgent agent, AgentConfig config) {}
 
     private final LocalState state;
@@ -41,6 +46,9 @@ final class LocalNodes {
     private final List<Launcher.Launch> launches = new ArrayList<>();
     /** Nodes whose part of the machine is about to change, so the head's present figures are the old agent's. */
     private final Set<NodeName> resized = new HashSet<>();
+
+    /** The sizes that nodes were given just now, and did not have before. */
+    private final Map<NodeName, Map<String, Long>> newSizes = new HashMap<>();
 
     LocalNodes(LocalState state, Launcher launcher, ClusterApi cluster, Undo undo) {
         this.state = state;
@@ -116,6 +124,9 @@ final class LocalNodes {
         if (old.isPresent() && dividesMachineAnew(old.get(), node.config())) {
             resized.add(agent.name());
         }
+        Map<String, Long> sizes = new TreeMap<>(node.config().capacity());
+        old.ifPresent(config -> config.capacity().forEach(sizes::remove));
+        newSizes.put(agent.name(), sizes);
         stopIfRunning(agent);
         boolean isNew = !Files.exists(agent.daemon().folder());
         agent.configure(node.config());
@@ -166,11 +177,14 @@ final class LocalNodes {
     private List<NodeView> awaitReady(List<Wanted> wanted, List<NodeView> before) {
         Deadline deadline = Deadline.after(READY_WAIT);
         Deadline resizing = Deadline.after(RESIZE_WAIT);
+        Deadline newSize = Deadline.after(NEW_SIZE_WAIT);
         while (true) {
             launches.forEach(Launcher.Launch::failIfEnded);
             List<NodeView> nodes = cluster.nodes();
             Optional<LocalAgent> late = wanted.stream()
-                    .filter(node -> !isReady(node, nodes) || (!resizing.passed() && showsOldSize(node, before, nodes)))
+                    .filter(node -> !isUp(node, nodes)
+                            || (!newSize.passed() && !showsNewSize(node, nodes))
+                            || (!resizing.passed() && showsOldSize(node, before, nodes)))
                     .map(Wanted::agent)
                     .findFirst();
             if (late.isEmpty()) {
@@ -185,15 +199,17 @@ final class LocalNodes {
         }
     }
 
-    private static boolean isReady(Wanted wanted, List<NodeView> nodes) {
-        NodeView node = find(nodes, wanted.agent().name()).orElse(null);
-        if (node == null
-                || node.state() != NodeView.State.UP
-                || !wanted.agent().daemon().alive()) {
-            return false;
-        }
-        Resources offered = offered(node);
-        return wanted.config().capacity().entrySet().stream()
+    private static boolean isUp(Wanted wanted, List<NodeView> nodes) {
+        return find(nodes, wanted.agent().name())
+                        .filter(node -> node.state() == NodeView.State.UP)
+                        .isPresent()
+                && wanted.agent().daemon().alive();
+    }
+
+    private boolean showsNewSize(Wanted wanted, List<NodeView> nodes) {
+        NodeName name = wanted.agent().name();
+        Resources offered = find(nodes, name).map(LocalNodes::offered).orElse(Resources.NONE);
+        return newSizes.getOrDefault(name, Map.of()).entrySet().stream()
                 .allMatch(size -> offered.get(size.getKey()) == size.getValue());
     }
 

@@ -106,7 +106,8 @@ public final class DemoCommand implements Command {
                 .with(WorkOption.PROCESSES, "2")
                 .with(WorkOption.PIPELINES, "2")
                 .forNew(WorkKind.JOB, List.of("sh", script, "{}"))
-                .submitWithLines(new ByteArrayInputStream(items.getBytes(UTF_8)), works);
+                .submitWithLines(new ByteArrayInputStream(items.getBytes(UTF_8)), works)
+                .work();
     }
 
     private static String nextSteps(WorkId id) {

@@ -39,8 +39,9 @@ final class AttachedRun {
     WorkView run(WorkRequest request) {
         OnInterrupt interrupt = new OnInterrupt(this::cancelAndLinger);
         try {
-            WorkView submitted = works.submit(request.json());
+            WorkView submitted = works.submit(request.json()).work();
             id = submitted.id();
+            explainWait(submitted, Deadline.after(Duration.ZERO));
             return attend(submitted);
         } catch (Failure | Refusal problem) {
             cancel("its ducc run could not go on");

@@ -1,9 +1,14 @@
 package pintail.cli.submit;
 
+import java.util.List;
+import pintail.protocol.Quota;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Constraint;
 import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.ItemSource;
 
@@ -15,6 +20,11 @@ enum Form {
     FOLDER,
     /** {@code K=V} or {@code K}, any number of times. */
     VARIABLES,
+    /** Sent as an array. */
+    CONSTRAINTS,
+    /** {@code R=N,...}. Like {@link #IDS}, its repetitions are sent as one list. */
+    RESOURCES,
+    IDS,
     SIZE,
     CPUS,
     DURATION,
@@ -25,11 +35,26 @@ enum Form {
     RANGE,
     ERROR_LIMIT;
 
+    boolean repeatable() {
+        return this == VARIABLES || this == CONSTRAINTS || this == RESOURCES || this == IDS;
+    }
+
+    private static String checkIds(String text) {
+        List<String> ids = Texts.commaSeparated(text);
+        if (ids.isEmpty() || !ids.stream().allMatch(id -> id.matches("last|\\d{1,18}"))) {
+            throw Refusal.invalid("'" + text + "' is not a list of ids, like 12,13 or last");
+        }
+        return text;
+    }
+
     /** Returns the text, or refuses it. Under DUCC's names a size or a duration needs no unit. */
     String check(String text, boolean duccName) {
         var unused = switch (this) {
             case FLAG, TEXT, FOLDER -> text;
             case VARIABLES -> Variables.entries(text, duccName);
+            case CONSTRAINTS -> Constraint.parse(text);
+            case RESOURCES -> Quota.parse(text);
+            case IDS -> checkIds(text);
             case SIZE -> Sizes.parse(text, duccName ? Sizes.GIB : 0);
             case CPUS -> Cpus.parse(text);
             case DURATION -> Durations.parse(duccName && text.matches("[\\d.]+") ? text + "m" : text);

@@ -18,6 +18,9 @@ public final class ModifyCommand implements Command {
         return new Syntax(Syntax.Operands.ID, List.of(Option.JSON), """
                 ducc modify 12 --processes 4
                 ducc modify last --priority 10 --time-limit 6h
+                ducc modify 13 --memory 16G
+
+                Only a reservation's resources can be changed.
                 """).with(WorkFlags.options(WorkFlag.Use.MODIFY));
     }
 

@@ -11,9 +11,10 @@ import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.work.Watcher;
+import pintail.cli.work.WhyCommand;
+import pintail.cli.work.WorkText;
 import pintail.protocol.Json;
-import pintail.protocol.Texts;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkFolder;
 import tools.jackson.databind.node.ObjectNode;
@@ -26,11 +27,17 @@ final class Receipt {
     private Receipt() {}
 
     /** Returns the command's exit code. */
-    static int give(WorkView work, WorkRequest request, Arguments arguments, WorkApi works, Terminal terminal) {
+    static int give(WorkApi.Submission submission, Arguments arguments, WorkApi works, Terminal terminal) {
         boolean json = arguments.has(Option.JSON);
-        if (request.has(WorkOption.DRY_RUN)) {
-            terminal.println(json ? Json.write(work) : Texts.oneLine(work.reason()));
-            return Exit.OK;
+        WorkView work = submission.work();
+        Wait why = submission.why();
+        if (why != null) {
+            ObjectNode answer = Json.MAPPER.valueToTree(work);
+            terminal.print(json ? Json.write(answer.putPOJO("why", why)) + "\n" : WhyCommand.text(why));
+            return why.never() ? Exit.FAILED : Exit.OK;
+        }
+        if (!work.reason().isEmpty()) {
+            terminal.warn(WorkText.name(work) + " is " + WorkText.situation(work));
         }
         if (!json) {
             terminal.println(work.id().toString());

@@ -7,7 +7,6 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
-import pintail.protocol.api.WorkView;
 
 public final class RetryCommand implements Command {
     @Override
@@ -25,7 +24,7 @@ public final class RetryCommand implements Command {
     public int run(Arguments arguments, Caller caller) {
         WorkRequest request = WorkFlags.request(arguments, caller).withSubmitter();
         WorkApi works = WorkApi.of(caller);
-        WorkView work = works.retry(works.resolve(arguments.id()), request.json());
-        return Receipt.give(work, request, arguments, works, caller.terminal());
+        WorkApi.Submission work = works.retry(works.resolve(arguments.id()), request.json());
+        return Receipt.give(work, arguments, works, caller.terminal());
     }
 }

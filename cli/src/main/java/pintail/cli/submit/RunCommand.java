@@ -6,6 +6,7 @@ import java.util.List;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -33,9 +34,12 @@ public final class RunCommand implements Command {
     @Override
     public int run(Arguments arguments, Caller caller) {
         WorkRequest request = WorkFlags.request(arguments, caller).forNew(WorkKind.RESERVATION, arguments.operands());
+        if (request.has(WorkOption.CRON) && !arguments.has(DETACH) && !request.has(WorkOption.DRY_RUN)) {
+            throw Failure.usage("--cron runs the program later, away from this terminal: add --detach");
+        }
         WorkApi works = WorkApi.of(caller);
         if (arguments.has(DETACH) || request.has(WorkOption.DRY_RUN)) {
-            return Receipt.give(works.submit(request.json()), request, arguments, works, caller.terminal());
+            return Receipt.give(works.submit(request.json()), arguments, works, caller.terminal());
         }
         WorkView ended = new AttachedRun(works, caller).run(request.with(WorkOption.ATTACHED));
         if (arguments.has(Option.JSON)) {

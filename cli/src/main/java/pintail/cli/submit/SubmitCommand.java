@@ -16,7 +16,6 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.api.WorkOption;
-import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkKind;
 
 public final class SubmitCommand implements Command {
@@ -44,7 +43,7 @@ public final class SubmitCommand implements Command {
         Arguments arguments = withSpecification(typed, caller);
         WorkRequest request = WorkFlags.request(arguments, caller).forNew(WorkKind.JOB, arguments.operands());
         WorkApi works = WorkApi.of(caller);
-        return Receipt.give(submit(request, works, caller), request, arguments, works, caller.terminal());
+        return Receipt.give(submit(request, works, caller), arguments, works, caller.terminal());
     }
 
     private Arguments withSpecification(Arguments typed, Caller caller) throws IOException {
@@ -57,7 +56,7 @@ public final class SubmitCommand implements Command {
         return typed.over(new SpecificationFile(caller.folder().resolve(file.get()), keys, caller).read());
     }
 
-    private static WorkView submit(WorkRequest request, WorkApi works, Caller caller) throws IOException {
+    private static WorkApi.Submission submit(WorkRequest request, WorkApi works, Caller caller) throws IOException {
         Optional<String> lines = request.text(WorkOption.LINES);
         if (lines.isEmpty()) {
             return works.submit(request.json());
@@ -73,7 +72,11 @@ public final class SubmitCommand implements Command {
         }
     }
 
-    private static WorkView submitCopy(InputStream items, WorkRequest request, WorkApi works) throws IOException {
+    private static WorkApi.Submission submitCopy(InputStream items, WorkRequest request, WorkApi works)
+            throws IOException {
+        if (request.has(WorkOption.CRON)) {
+            throw Failure.usage("with --cron, --lines needs a file that every run can read");
+        }
         // A pipe can be read only once, so first make sure that there is a cluster to take its items.
         works.api().access();
         return request.submitWithLines(items, works);

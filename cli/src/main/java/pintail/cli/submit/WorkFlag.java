@@ -12,6 +12,7 @@ record WorkFlag(WorkOption key, Form form, Option<String> option, Set<Use> uses)
     enum Use {
         RUN,
         SUBMIT,
+        RESERVE,
         RETRY,
         MODIFY
     }
@@ -25,7 +26,7 @@ record WorkFlag(WorkOption key, Form form, Option<String> option, Set<Use> uses)
             // DUCC's name for this one is its key.
             option = option.alias("--" + key.key());
         }
-        return new WorkFlag(key, form, form == Form.VARIABLES ? option.repeated() : option, uses);
+        return new WorkFlag(key, form, form.repeatable() ? option.repeated() : option, uses);
     }
 
     boolean underDuccName(Arguments.Given use) {

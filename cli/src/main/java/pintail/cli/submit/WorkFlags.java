@@ -6,6 +6,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
 import pintail.cli.submit.WorkFlag.Use;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -15,6 +16,8 @@ import pintail.protocol.api.WorkOption;
 final class WorkFlags {
     private static final Set<Use> ALWAYS = EnumSet.allOf(Use.class);
     private static final Set<Use> NEW_WORK = EnumSet.of(Use.RUN, Use.SUBMIT, Use.RETRY);
+    private static final Set<Use> ANYTHING_NEW = EnumSet.complementOf(EnumSet.of(Use.MODIFY));
+    private static final Set<Use> RESERVATION = EnumSet.of(Use.RUN, Use.RESERVE);
     private static final Set<Use> FIRST_RUN = EnumSet.of(Use.RUN, Use.SUBMIT);
     private static final Set<Use> ANY_JOB = EnumSet.of(Use.SUBMIT, Use.RETRY, Use.MODIFY);
     private static final Set<Use> NEW_JOB = EnumSet.of(Use.SUBMIT, Use.RETRY);
@@ -33,15 +36,24 @@ final class WorkFlags {
             flag(WorkOption.STREAM, Form.FLAG, "", SUBMIT, "Start CMD once; it reads items as JSON lines"),
             flag(WorkOption.BATCH, Form.POSITIVE, "N", NEW_JOB, "Give a stream worker N items a line"),
             flag(WorkOption.READY, Form.FLAG, "", SUBMIT, "Hold items until the worker says it is ready"),
-            flag(WorkOption.MEMORY, Form.SIZE, "SIZE", NEW_WORK, "Memory for each process, like 512M"),
-            flag(WorkOption.CPUS, Form.CPUS, "N", NEW_WORK, "CPUs reserved for each process, like 0.5"),
-            flag(WorkOption.GPUS, Form.COUNT, "N", NEW_WORK, "GPUs for each process"),
+            flag(WorkOption.MEMORY, Form.SIZE, "SIZE", ALWAYS, "Memory for each process, like 512M"),
+            flag(WorkOption.CPUS, Form.CPUS, "N", ALWAYS, "CPUs reserved for each process, like 0.5"),
+            flag(WorkOption.GPUS, Form.COUNT, "N", ALWAYS, "GPUs for each process"),
+            flag(WorkOption.DISK, Form.SIZE, "SIZE", ALWAYS, "Scratch disk for each process"),
+            flag(WorkOption.RESOURCE, Form.RESOURCES, "R=N,...", ALWAYS, "The site's resources for each process"),
+            flag(WorkOption.WHOLE_NODE, Form.FLAG, "", RESERVATION, "Take all of one node"),
+            flag(WorkOption.CONSTRAINT, Form.CONSTRAINTS, "TEST", ALWAYS, "Only nodes where, say, rack=a|b"),
+            flag(WorkOption.MACHINES, Form.TEXT, "NODE,...", ALWAYS, "Only these nodes"),
             flag(WorkOption.PROCESSES, Form.POSITIVE_OR_UNLIMITED, "N", ANY_JOB, "Most processes at once"),
             flag(WorkOption.MIN_PROCESSES, Form.POSITIVE, "N", ANY_JOB, "Fewest processes to run with"),
             flag(WorkOption.PIPELINES, Form.POSITIVE, "N", NEW_JOB, "Items at once in each process"),
             flag(WorkOption.CLASS, Form.TEXT, "NAME", ALWAYS, "Scheduling class"),
             flag(WorkOption.POOL, Form.TEXT, "PATH", ALWAYS, "Quota pool"),
             flag(WorkOption.PRIORITY, Form.INTEGER, "N", ALWAYS, "Rank among your own work"),
+            flag(WorkOption.AFTER, Form.IDS, "ID,...", ANYTHING_NEW, "Start once all of these have succeeded"),
+            flag(WorkOption.AFTER_ANY, Form.IDS, "ID,...", ANYTHING_NEW, "Start once these have ended, in any way"),
+            flag(WorkOption.CRON, Form.TEXT, "EXPR", FIRST_RUN, "Run at these times, like '0 30 2 * * ?'"),
+            flag(WorkOption.TIME_ZONE, Form.TEXT, "ZONE", FIRST_RUN, "The zone of --cron, if it is not yours"),
             flag(WorkOption.ITEM_TIMEOUT, Form.DURATION, "DURATION", NEW_JOB, "Longest time for one item"),
             flag(WorkOption.TIME_LIMIT, Form.DURATION, "DURATION", ALWAYS, "Longest time for the work, like 2h"),
             flag(WorkOption.RETRIES, Form.COUNT, "N", NEW_JOB, "Further tries for an item that fails"),
@@ -51,7 +63,7 @@ final class WorkFlags {
             // Comes before the other folders, which are relative to it.
             flag(WorkOption.WORKING_DIRECTORY, Form.FOLDER, "DIR", FIRST_RUN, "Start in DIR, not in this folder"),
             flag(WorkOption.LOG_DIR, Form.FOLDER, "DIR", NEW_WORK, "Keep logs in DIR/ID, not ~/ducc/logs/ID"),
-            flag(WorkOption.DRY_RUN, Form.FLAG, "", NEW_WORK, "Say what would happen, and create nothing"));
+            flag(WorkOption.DRY_RUN, Form.FLAG, "", ANYTHING_NEW, "Say what would happen, and create nothing"));
 
     private WorkFlags() {}
 
@@ -67,6 +79,9 @@ final class WorkFlags {
         WorkRequest request = new WorkRequest(caller);
         for (WorkFlag flag : ALL) {
             arguments.given(flag.option()).forEach(use -> request.add(flag, use));
+        }
+        if (request.has(WorkOption.CRON) && arguments.has(Receipt.WAIT)) {
+            throw Failure.usage("--cron makes a schedule, which never ends: leave out --wait");
         }
         return request;
     }

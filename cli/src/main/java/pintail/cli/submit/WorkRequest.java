@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import pintail.cli.client.WorkApi;
@@ -13,7 +14,6 @@ import pintail.cli.syntax.Arguments;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkOption;
-import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkKind;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -37,6 +37,10 @@ public final class WorkRequest {
         } else if (flag.form() == Form.VARIABLES) {
             Variables.resolve(Variables.entries(use.text(), flag.underDuccName(use)), caller.environment())
                     .forEach(json.withObjectProperty(flag.key().key())::put);
+        } else if (flag.form() == Form.CONSTRAINTS) {
+            json.withArrayProperty(flag.key().key()).add(use.text());
+        } else if (flag.form().repeatable()) {
+            with(flag.key(), text(flag.key()).map(earlier -> earlier + ",").orElse("") + use.text());
         } else if (flag.form() == Form.FOLDER) {
             json.put(flag.jsonKey(use), workingFolder().resolve(use.text()).toString());
         } else {
@@ -101,6 +105,9 @@ public final class WorkRequest {
             }
             command.forEach(json.putArray(WorkOption.COMMAND.key())::add);
         }
+        if (has(WorkOption.CRON) && !has(WorkOption.TIME_ZONE)) {
+            with(WorkOption.TIME_ZONE, ZoneId.systemDefault().getId());
+        }
         caller.environment().forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);
         return with(WorkOption.KIND, kind.toString())
                 .with(WorkOption.WORKING_DIRECTORY, workingFolder().toString())
@@ -109,11 +116,11 @@ public final class WorkRequest {
     }
 
     /** Submits a job whose items are the lines of a stream, which the job's driver could not read itself. */
-    public WorkView submitWithLines(InputStream lines, WorkApi works) throws IOException {
+    public WorkApi.Submission submitWithLines(InputStream lines, WorkApi works) throws IOException {
         LinesCopy copy = LinesCopy.of(lines, logParent());
         with(WorkOption.LINES, copy.file().toString()).with(WorkOption.LINES_TEMPORARY);
         try {
-            WorkView work = works.submit(json);
+            WorkApi.Submission work = works.submit(json);
             if (has(WorkOption.DRY_RUN)) {
                 copy.delete();
             }

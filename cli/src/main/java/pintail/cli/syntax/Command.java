@@ -1,11 +1,17 @@
 package pintail.cli.syntax;
 
 import java.io.IOException;
+import java.util.List;
 import pintail.cli.shell.Caller;
 
 /** A subcommand of {@code ducc}. */
 public interface Command {
     Syntax syntax();
+
+    /** The commands that a second word names, as in {@code ducc pool create}. */
+    default List<Verb> verbs() {
+        return List.of();
+    }
 
     /** Returns the exit code. To fail with a message, throw a {@code Failure} or a {@code Refusal}. */
     int run(Arguments arguments, Caller caller) throws IOException;

@@ -1,5 +1,7 @@
 package pintail.cli.syntax;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +34,7 @@ public final class Parser {
                 .parser()
                 .expandAtFiles(false)
                 .posixClusteredShortOptionsAllowed(false)
-                .stopAtPositional(syntax.operands() == Syntax.Operands.PROGRAM);
+                .stopAtPositional(takesProgram());
         spec.addPositional(PositionalParamSpec.builder()
                 .arity("0..*")
                 .type(String[].class)
@@ -104,32 +106,35 @@ public final class Parser {
         return uses;
     }
 
+    private boolean takesProgram() {
+        return syntax.operands().equals(Syntax.Operands.PROGRAM);
+    }
+
     private void checkOperands(List<String> operands) {
-        int most = switch (syntax.operands()) {
-            case NONE -> 0;
-            case ID -> 1;
-            case PROGRAM -> Integer.MAX_VALUE;
-        };
+        if (takesProgram()) {
+            return;
+        }
+        int most = syntax.operands().labels().size();
         if (operands.size() > most) {
             throw Failure.usage("unexpected argument '" + operands.get(most) + "': the usage is " + synopsis());
         }
-        if (syntax.operands() == Syntax.Operands.ID) {
+        if (syntax.operands().equals(Syntax.Operands.ID)) {
             if (operands.isEmpty()) {
                 throw Failure.usage("an id is missing: write `" + command + " 12` or `" + command + " last`");
             }
             if (!operands.get(0).matches("last|\\d{1,18}")) {
                 throw Failure.usage("'" + operands.get(0) + "' is not an id: give a number or `last`");
             }
+        } else if (operands.size() < most) {
+            throw Failure.usage(
+                    syntax.operands().labels().get(operands.size()) + " is missing: the usage is " + synopsis());
         }
     }
 
     private String synopsis() {
-        return command
-                + switch (syntax.operands()) {
-                    case NONE -> " [options]";
-                    case ID -> " ID [options]";
-                    case PROGRAM -> " [options] -- CMD [ARG...]";
-                };
+        String operands =
+                syntax.operands().labels().stream().map(label -> " " + label).collect(joining());
+        return command + (takesProgram() ? " [options]" + operands : operands + " [options]");
     }
 
     public String help() {

@@ -5,12 +5,19 @@ import java.util.List;
 
 /** What a command accepts, and the examples that its help shows. */
 public record Syntax(Operands operands, List<Option<?>> options, String examples) {
-    public enum Operands {
-        NONE,
+    /** The words besides options: one for each label, unless they are a program. */
+    public record Operands(List<String> labels) {
+        public static final Operands NONE = named();
+
         /** A work's id, or {@code last}. */
-        ID,
+        public static final Operands ID = named("ID");
+
         /** A program and its arguments, none of which is read as an option. */
-        PROGRAM
+        public static final Operands PROGRAM = named("-- CMD [ARG...]");
+
+        public static Operands named(String... labels) {
+            return new Operands(List.of(labels));
+        }
     }
 
     public Syntax with(List<? extends Option<?>> more) {

@@ -2,6 +2,7 @@ package pintail.cli.work;
 
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
@@ -37,6 +38,17 @@ public final class CancelCommand implements Command {
         Integer process = arguments.get(PROCESS).orElse(null);
         WorkView work = works.cancel(
                 works.resolve(arguments.id()), process, arguments.get(REASON).orElse(null));
+        return report(work, process, works, arguments, caller);
+    }
+
+    /** Cancels work that has been looked up, for a command that takes only one kind of it. */
+    static int cancel(WorkView work, WorkApi works, Arguments arguments, Caller caller) {
+        return report(works.cancel(work.id(), null, null), null, works, arguments, caller);
+    }
+
+    private static int report(
+            WorkView cancelled, @Nullable Integer process, WorkApi works, Arguments arguments, Caller caller) {
+        WorkView work = cancelled;
         if (process == null && work.state() != WorkState.Completed) {
             work = works.await(work.id(), LONGEST_WAIT);
         }

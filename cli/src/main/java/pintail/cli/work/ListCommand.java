@@ -49,12 +49,12 @@ public final class ListCommand implements Command {
         Table table = new Table().row("ID", "KIND", "USER", "STATE", "DONE", "FAILED", "AGE", "DESCRIPTION");
         Instant now = Instant.now();
         for (WorkView work : listing.entries()) {
-            boolean job = work.kind() == WorkKind.JOB;
+            boolean job = work.kind() == WorkKind.JOB && work.schedule() == null;
             ItemCounts items = work.items();
             long age = Math.max(1, Duration.between(work.submitted(), now).toSeconds());
             table.row(
                     work.id(),
-                    work.kind(),
+                    work.schedule() == null ? work.kind() : "schedule",
                     work.user(),
                     WorkText.state(work),
                     job ? items.done() + "/" + Objects.toString(items.total(), "?") : null,
@@ -69,7 +69,7 @@ public final class ListCommand implements Command {
         return Exit.OK;
     }
 
-    private static String description(WorkView work) {
+    static String description(WorkView work) {
         String text = work.description().isEmpty() ? String.join(" ", work.command()) : work.description();
         return text.codePointCount(0, text.length()) <= DESCRIPTION_WIDTH
                 ? text

@@ -50,7 +50,12 @@ public final class StatusCommand implements Command {
         if (!work.reason().isEmpty()) {
             facts.row("Reason", work.reason());
         }
-        if (work.kind() == WorkKind.JOB) {
+        WorkView.Schedule schedule = work.schedule();
+        if (schedule != null) {
+            facts.row("Schedule", schedule.cron() + " in " + schedule.timeZone())
+                    .row("Next run", schedule.next())
+                    .row("Last run", schedule.lastRun());
+        } else if (work.kind() == WorkKind.JOB) {
             ItemCounts items = work.items();
             facts.row(
                     "Items",
@@ -60,8 +65,10 @@ public final class StatusCommand implements Command {
             facts.row("Description", work.description());
         }
         ResourcesView share = work.share();
-        facts.row("Command", String.join(" ", work.command()))
-                .row(
+        if (!work.command().isEmpty()) {
+            facts.row("Command", String.join(" ", work.command()));
+        }
+        facts.row(
                         "Share",
                         "memory " + Sizes.format(share.memoryBytes()) + ", cpus "
                                 + share.cpus().toPlainString() + ", gpus " + share.gpus())

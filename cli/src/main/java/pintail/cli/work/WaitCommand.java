@@ -13,7 +13,7 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Durations;
 
 public final class WaitCommand implements Command {
-    private static final Option<Duration> TIMEOUT =
+    public static final Option<Duration> TIMEOUT =
             Option.of("--timeout", "DURATION", "Give up after this long, with exit code 124", Durations::parse);
 
     @Override

@@ -17,7 +17,7 @@ public final class WorkText {
 
     /** Such as {@code job 12}. */
     public static String name(WorkView work) {
-        return work.kind() + " " + work.id();
+        return (work.schedule() == null ? work.kind() : "schedule") + " " + work.id();
     }
 
     /** The state, or how the work ended. */

@@ -19,12 +19,13 @@ import pintail.cli.StandInHead.Answer;
 import pintail.cli.Works;
 import pintail.cli.shell.Exit;
 import pintail.protocol.Json;
+import pintail.protocol.api.Wait;
 import pintail.protocol.work.WorkFolder;
 
 class SubmitTest extends CommandTestBase {
     @BeforeEach
     void acceptWork() {
-        head.on("POST /work", Answer.ok(Works.job().with("reason", "it would start at once")));
+        head.on("POST /work", Answer.ok(Works.job()));
     }
 
     @Test
@@ -83,6 +84,7 @@ class SubmitTest extends CommandTestBase {
 
     @Test
     void aDryRunOrARefusalLeavesNoCopy() {
+        head.on("POST /work", Answer.ok(Works.job().dryRun(Wait.of(Wait.Kind.NOTHING, "it would start at once"))));
         assertThat(ducc("submit", "--lines", "-", "--dry-run", "true").out()).isEqualTo("it would start at once\n");
         assertThat(home.resolve("ducc")).doesNotExist();
 

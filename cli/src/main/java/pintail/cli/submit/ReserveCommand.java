@@ -1,0 +1,108 @@
+package pintail.cli.submit;
+
+import java.time.Duration;
+import java.util.List;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Backoff;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.OnInterrupt;
+import pintail.cli.shell.Terminal;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.cli.work.WaitCommand;
+import pintail.cli.work.WorkText;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.WorkKind;
+import pintail.protocol.work.WorkState;
+
+public final class ReserveCommand implements Command {
+    private static final Option<Boolean> DETACH = Option.flag("--detach", "Print the id without waiting for a node");
+    private static final Option<Long> MEMORY_SIZE =
+            Option.of("--memory_size", "GB", "DUCC's name for --memory", text -> Sizes.parse(text, Sizes.GIB));
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.NONE, List.of(MEMORY_SIZE, DETACH, WaitCommand.TIMEOUT, Option.JSON), """
+                ducc reserve --memory 32G --gpus 1 --time-limit 8h
+                id=$(ducc reserve --whole-node --constraint rack=a) && ducc unreserve "$id"
+
+                It returns once the reservation has its node. Ctrl-C and --timeout leave it in the queue.
+                """)
+                .with(WorkFlags.options(WorkFlag.Use.RESERVE));
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        WorkRequest request =
+                WorkFlags.request(arguments, caller).with(WorkOption.KIND, WorkKind.RESERVATION.toString());
+        arguments.get(MEMORY_SIZE).ifPresent(bytes -> {
+            if (request.has(WorkOption.MEMORY)) {
+                throw Failure.usage("--memory is given more than once");
+            }
+            request.with(WorkOption.MEMORY, bytes + "B");
+        });
+        WorkApi works = WorkApi.of(caller);
+        Terminal terminal = caller.terminal();
+        WorkApi.Submission submission = works.submit(request.withSubmitter().json());
+        if (arguments.has(DETACH) || request.has(WorkOption.DRY_RUN)) {
+            return Receipt.give(submission, arguments, works, terminal);
+        }
+        boolean json = arguments.has(Option.JSON);
+        if (!json) {
+            terminal.println(submission.work().id().toString());
+        }
+        Deadline deadline =
+                arguments.get(WaitCommand.TIMEOUT).map(Deadline::after).orElseGet(Deadline::never);
+        WorkView work = awaitNode(submission.work(), works, deadline, terminal);
+        if (json) {
+            terminal.printJson(work);
+        }
+        return conclude(work, terminal);
+    }
+
+    private static WorkView awaitNode(WorkView submitted, WorkApi works, Deadline deadline, Terminal terminal) {
+        works.api().rideOutRestarts(deadline);
+        OnInterrupt detach = new OnInterrupt(() ->
+                terminal.note(WorkText.name(submitted) + " stays: `ducc unreserve " + submitted.id() + "` ends it"));
+        try {
+            Backoff pace = new Backoff(Duration.ofMillis(20), Duration.ofSeconds(1));
+            WorkView work = submitted;
+            String told = "";
+            while (waiting(work) && !deadline.passed()) {
+                if (!work.reason().isEmpty() && !work.reason().equals(told)) {
+                    told = work.reason();
+                    terminal.warn(WorkText.name(work) + " is " + WorkText.situation(work));
+                }
+                work = works.await(work.id(), deadline.cap(pace.next()));
+            }
+            return work;
+        } finally {
+            detach.disarm();
+        }
+    }
+
+    private static boolean waiting(WorkView work) {
+        return work.state().compareTo(WorkState.Assigned) < 0;
+    }
+
+    private static int conclude(WorkView work, Terminal terminal) {
+        if (waiting(work)) {
+            terminal.warn("the timeout passed, and " + WorkText.name(work) + " is still " + WorkText.situation(work));
+            return Exit.TIMED_OUT;
+        }
+        if (work.state().compareTo(WorkState.Completing) >= 0) {
+            throw Failure.failed(WorkText.name(work) + " is " + WorkText.situation(work));
+        }
+        ProcessView share = work.processes().get(work.processes().size() - 1);
+        terminal.note(WorkText.name(work) + " is assigned on " + share.node());
+        return Exit.OK;
+    }
+}

@@ -1,0 +1,30 @@
+package pintail.cli.work;
+
+import java.util.List;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.WorkKind;
+
+public final class UnreserveCommand implements Command {
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.ID, List.of(Option.JSON), "ducc unreserve last\n");
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        WorkApi works = WorkApi.of(caller);
+        WorkView work = works.find(arguments.id());
+        if (work.kind() != WorkKind.RESERVATION || work.schedule() != null) {
+            throw Failure.failed(
+                    WorkText.name(work) + " is not a reservation: `ducc cancel " + work.id() + "` ends it");
+        }
+        return CancelCommand.cancel(work, works, arguments, caller);
+    }
+}

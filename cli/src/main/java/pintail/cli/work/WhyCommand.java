@@ -1,0 +1,49 @@
+package pintail.cli.work;
+
+import java.util.List;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Table;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.Texts;
+import pintail.protocol.api.Wait;
+
+public final class WhyCommand implements Command {
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.ID, List.of(Option.JSON), """
+                ducc why last
+                ducc why 12 --json | jq -r .kind
+                """);
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        Wait why = WorkApi.of(caller).why(arguments.id());
+        if (arguments.has(Option.JSON)) {
+            caller.terminal().printJson(why);
+        } else {
+            caller.terminal().print(text(why));
+        }
+        return Exit.OK;
+    }
+
+    public static String text(Wait why) {
+        StringBuilder text = new StringBuilder(Texts.oneLine(why.reason())).append('\n');
+        if (!why.ruledOut().isEmpty()) {
+            Table obstacles = new Table().row("NODES", "RULED OUT BY");
+            why.ruledOut().forEach((obstacle, nodes) -> obstacles.row(nodes, obstacle));
+            text.append('\n').append(obstacles);
+        }
+        if (!why.holders().isEmpty()) {
+            Table holders = new Table().row("HELD BY", "USER", "SHARES", "HOLDS");
+            why.holders().forEach(holder -> holders.row(holder.id(), holder.user(), holder.shares(), holder.holds()));
+            text.append('\n').append(holders);
+        }
+        return text.toString();
+    }
+}
