@@ -5,11 +5,12 @@ import pintail.protocol.PoolPath;
 /**
  * One way in which a tree of pools is wrong.
  *
- * @param subject the resource, and for a user's limit the user too
+ * @param bound which of the pool's bounds is at fault, such as {@code quota}
  * @param excess by how much
  * @param ofClusterSize whether a larger cluster would mend it
  */
-public record Breach(Rule rule, PoolPath pool, String subject, long excess, boolean ofClusterSize, String detail) {
+public record Breach(
+        Rule rule, PoolPath pool, String bound, String resource, long excess, boolean ofClusterSize, String detail) {
 
     public enum Rule {
         GUARANTEE_IN_QUOTA("rule 1 (a guarantee fits its own quota)"),
@@ -30,10 +31,10 @@ public record Breach(Rule rule, PoolPath pool, String subject, long excess, bool
     }
 
     /** What stays the same while a breach grows or shrinks. */
-    record Key(Rule rule, PoolPath pool, String subject) {}
+    record Key(Rule rule, PoolPath pool, String bound, String resource) {}
 
     Key key() {
-        return new Key(rule, pool, subject);
+        return new Key(rule, pool, bound, resource);
     }
 
     public String message() {

@@ -78,7 +78,8 @@ public final class PoolRules {
             if (pool.path().depth() == 1 && amount < least) {
                 String detail = describe(quota, resource, least) + " is under the " + amount(resource, least, amount)
                         + " that they need";
-                breaches.add(new Breach(Rule.ENVIRONMENT_SIZE, pool.path(), resource, least - amount, false, detail));
+                breaches.add(new Breach(
+                        Rule.ENVIRONMENT_SIZE, pool.path(), "quota", resource, least - amount, false, detail));
             }
         });
     }
@@ -110,7 +111,7 @@ public final class PoolRules {
             if (quota.isEmpty()) {
                 String detail =
                         child.path() + " needs a " + resource + " quota, as a part of " + describe(room, resource, -1);
-                breaches.add(new Breach(Rule.INELASTIC, child.path(), "unset " + resource, 1, false, detail));
+                breaches.add(new Breach(Rule.INELASTIC, child.path(), "quota", resource, 1, false, detail));
             }
         }
         fitTogether(Rule.INELASTIC, resource, quotas, room);
@@ -133,7 +134,8 @@ public final class PoolRules {
         for (Pool pool : siblings) {
             PoolPath twin = seen.put(pool.path().name(), pool.path());
             if (twin != null) {
-                breaches.add(new Breach(Rule.UNIQUE_NAME, pool.path(), "", 1, false, twin + " and " + pool.path()));
+                breaches.add(
+                        new Breach(Rule.UNIQUE_NAME, pool.path(), "name", "", 1, false, twin + " and " + pool.path()));
             }
         }
     }
@@ -156,8 +158,8 @@ public final class PoolRules {
 
     private Optional<Bound> clusterSize(Pool pool, String resource) {
         return pool.path().equals(PoolPath.ROOT)
-                ? Optional.of(new Bound(
-                        PoolPath.ROOT, "whole cluster", surroundings.cluster().get(resource)))
+                ? Optional.of(
+                        new Bound(PoolPath.ROOT, "size", surroundings.cluster().get(resource)))
                 : Optional.empty();
     }
 
@@ -175,7 +177,8 @@ public final class PoolRules {
             breaches.add(new Breach(
                     rule,
                     part.pool(),
-                    resource + " " + part.what(),
+                    part.what(),
+                    resource,
                     part.amount() - room.amount(),
                     room.pool().equals(PoolPath.ROOT),
                     detail));
@@ -195,6 +198,7 @@ public final class PoolRules {
             breaches.add(new Breach(
                     rule,
                     room.pool(),
+                    "sum",
                     resource,
                     sum - room.amount(),
                     room.pool().equals(PoolPath.ROOT),
@@ -210,8 +214,10 @@ public final class PoolRules {
     }
 
     private static String describe(Bound bound, String resource, long comparedWith) {
-        return "the " + bound.what() + " of " + bound.pool() + " (" + amount(resource, bound.amount(), comparedWith)
-                + ")";
+        String owner = bound.pool().equals(PoolPath.ROOT)
+                ? "the whole cluster, root"
+                : bound.pool().value();
+        return "the " + bound.what() + " of " + owner + " (" + amount(resource, bound.amount(), comparedWith) + ")";
     }
 
     /** In bytes if rounding would hide the difference. */

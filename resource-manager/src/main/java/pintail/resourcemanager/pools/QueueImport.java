@@ -3,13 +3,14 @@ package pintail.resourcemanager.pools;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
@@ -165,14 +166,20 @@ public final class QueueImport {
         all.putAll(pools);
         PoolEditor.requireRoomFor(all.size());
         PoolTree after = new PoolTree(all);
+        Map<String, Breach> largestShortfalls = new TreeMap<>();
         for (Breach breach : PoolRules.worsened(before, after, surroundings)) {
-            YuniKornQueue origin = origins.get(breach.pool());
-            UnaryOperator<String> locate = origin == null ? UnaryOperator.identity() : origin.source()::locate;
             if (!breach.ofClusterSize()) {
-                throw Refusal.invalid(locate.apply(breach.message()));
+                YuniKornQueue origin = origins.get(breach.pool());
+                throw origin == null
+                        ? Refusal.invalid(breach.message())
+                        : origin.source().refusal(breach.message());
             }
-            warnings.add(locate.apply("the cluster is too small for now: " + breach.detail()));
+            largestShortfalls.merge(
+                    breach.resource(), breach, BinaryOperator.maxBy(Comparator.comparingLong(Breach::excess)));
         }
+        largestShortfalls
+                .values()
+                .forEach(breach -> warnings.add("the cluster is too small for now: " + breach.detail()));
         warnOfUnknownResources();
         List<PoolImport.Entry> entries =
                 pools.values().stream().map(this::entry).toList();
