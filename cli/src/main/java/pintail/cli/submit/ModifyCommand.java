@@ -20,7 +20,7 @@ public final class ModifyCommand implements Command {
                 ducc modify last --priority 10 --time-limit 6h
                 ducc modify 13 --memory 16G
 
-                Only a reservation's resources can be changed.
+                A reservation's resources can be changed until it has its share.
                 """).with(WorkFlags.options(WorkFlag.Use.MODIFY));
     }
 
