@@ -92,7 +92,7 @@ public final class PoolController {
         return (!work.completed() && work.spec().terms().standing().pool().equals(pool))
                 || map.processesOf(work.id()).stream()
                         .anyMatch(process ->
-                                process.live() && process.allocation().pool().equals(pool));
+                                process.live() && process.placement().pool().equals(pool));
     }
 
     public PoolImport.Report importQueues(Caller caller, PoolImport request) {
