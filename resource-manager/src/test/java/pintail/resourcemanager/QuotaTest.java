@@ -58,7 +58,7 @@ class QuotaTest {
         cluster.submit("ann").inPool("root.main.small").each("cpus=32");
         cluster.settle();
         cluster.submit("bob").inPool("root.main.large");
-        assertThat(cluster.settled()).containsExactly(0, 32);
+        assertThat(cluster.settled()).containsExactly(0, 30);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package pintail.resourcemanager;
 
+import org.junit.jupiter.api.Test;
+import pintail.protocol.WorkId;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +13,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.fail;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import pintail.protocol.PoolPath;
@@ -34,7 +37,7 @@ class SchedulerPropertiesTest {
     private Random random;
     private TestCluster cluster;
 
-    @Property(seed = "20", tries = 400, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    @Property(seed = "20", tries = 4000, shrinking = net.jqwik.api.ShrinkingMode.OFF)
     void thePromisesHold(@ForAll long seed) {
         random = new Random(seed);
         cluster = new TestCluster(new Site(LICENCES, null));
@@ -79,7 +82,8 @@ class SchedulerPropertiesTest {
         checkEverythingIsFree();
     }
 
-    @SafeVarargs
+    
+@SafeVarargs
     private <T> T pick(T... choices) {
         return choices[random.nextInt(choices.length)];
     }
@@ -166,18 +170,15 @@ class SchedulerPropertiesTest {
     private void settleAndCheckNothingIdles() {
         boolean changing = true;
         for (int rounds = 0; changing; rounds++) {
-            assertThat(rounds)
-                    .as(
-                            "rounds under a steady load; the last evictions: %s",
-                            cluster.evictions.subList(
-                                    Math.max(0, cluster.evictions.size() - 8), cluster.evictions.size()))
-                    .isLessThan(200);
+            if (rounds == 200) {
+fail("a steady load does not settle:%n%s", cluster.describeNextRounds());
+}
             changing = checkedRound();
             changing |= cluster.progress(share -> true);
         }
         assertThat(cluster.lastPlan)
                 .as("the plan from a view made afresh")
-                .isEqualTo(new Scheduler(cluster.site).plan(freshView(), cluster.now));
+                .isEqualTo(cluster.scheduler.rehearse(freshView(), cluster.now, new WorkId(0)));
         for (TestCluster.Work work : cluster.works.values()) {
             if (work.held() < work.appetite.usable()) {
                 Wait wait = cluster.lastPlan.waits().get(work.id);

@@ -1,5 +1,6 @@
 package pintail.resourcemanager;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
@@ -312,14 +313,24 @@ final class TestCluster {
                         || !shares.values().stream()
                                 .allMatch(share -> share.activity().initialized() && !share.leaving());
                 rounds++) {
-            assertThat(rounds)
-                    .as(
-                            "rounds without settling; the last evictions: %s",
-                            evictions.subList(Math.max(0, evictions.size() - 6), evictions.size()))
-                    .isLessThan(300);
-            progress(share -> true);
-        }
-    }
+            assertThat(rounds).as("rounds without settling").isLessThan(300);
+progress(share -> true); } }
+
+/** The state, and then what a few more rounds do to it. */
+String describeNextRounds() {
+List<Object> lines = new ArrayList<>(machines.values().stream().map(node -> node.name() + " " + node.capacity()).toList());
+view.policy().pools().pools().values().forEach(pool -> lines.add("%s quota %s guarantee %s %s limits %s".formatted(pool.path(), pool.quota(), pool.guarantee(), pool.habits().order(), pool.access().userLimits())));
+works.values().forEach(work -> lines.add("%s %s %s %s %s on %s".formatted(work.id, work.user, work.standing, work.needs, work.appetite, work.processes().stream().map(share -> share.placement().node()).toList())));
+shares.values().stream().filter(share -> share.placement().role() == Role.DRIVER).forEach(share -> lines.add("driver " + share.id() + " on " + share.placement().node()));
+for (int rounds = 0; rounds < 3; rounds++) {
+round();
+lines.addAll(lastPlan.evictions());
+lines.addAll(lastPlan.grants());
+lastPlan.waits().forEach((work, wait) -> lines.add(work + " waits: " + wait.reason()));
+progress(share -> true);
+}
+return lines.stream().map(Object::toString).collect(joining("\n"));
+}
 
     /** What each work holds once the cluster has settled. */
     List<Integer> settled() {

@@ -1,5 +1,6 @@
 package pintail.resourcemanager.pools;
 
+import pintail.protocol.Texts;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigInteger;
@@ -17,7 +18,7 @@ final class Quantities {
     private static final String VCORE = "vcore";
     private static final String PREFIXES = "KMGTPE";
     private static final Pattern QUANTITY = Pattern.compile("(\\d{1,40})\\s*(m|[kMGTPE]|[KMGTPE]i)?");
-    private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_./-]{0,63}");
+    private static final Pattern NAME = Pattern.compile(Texts.NAME);
     private static final BigInteger THOUSAND = BigInteger.valueOf(1000);
     private static final Map<String, String> OUR_NAMES =
             Map.of(VCORE, Resources.CPUS, "gpu", Resources.GPUS, "nvidia.com/gpu", Resources.GPUS);

@@ -29,7 +29,12 @@ record Bid(
         return demand().needs().each().times(processes).plus(requireNonNullElse(driver, Resources.NONE));
     }
 
-    /** How deep the deepest of those pools lies, or 0. */
+    /** Whether one of those pools does not hold the seat, and so may take it back. */
+boolean isEntitledAgainst(Seat seat) {
+return entitledIn.stream().anyMatch(pool -> !pool.contains(seat.placement.pool()));
+}
+
+/** How deep the deepest of those pools lies, or 0. */
     int entitlement() {
         return entitledIn.stream().mapToInt(PoolPath::depth).max().orElse(0);
     }

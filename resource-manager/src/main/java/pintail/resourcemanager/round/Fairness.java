@@ -19,7 +19,7 @@ import pintail.resourcemanager.view.Share;
 /**
  * Who goes before whom. A process has a price to each party that holds it: the party's weighted dominant share halfway
  * through taking it, and nothing for a party's first. The cheapest process is placed first, and may displace only dearer
- * ones. So each preemption leaves the shares more even, and none is ever reversed.
+ * ones. So each preemption leaves the shares more even.
  */
 final class Fairness {
     private static final double SAME = 1e-9;
@@ -27,9 +27,11 @@ final class Fairness {
 
     private final Rooms rooms;
     private final Eligibility eligibility;
-    private final Instant now;
+    private final Precedents precedents;
+private final Instant now;
 
-    Fairness(Rooms rooms, Eligibility eligibility, Instant now) {
+    Fairness(Rooms rooms, Eligibility eligibility, Precedents precedents, Instant now) {
+this.precedents = precedents;
         this.rooms = rooms;
         this.eligibility = eligibility;
         this.now = now;
@@ -75,9 +77,11 @@ final class Fairness {
         return owner != null
                 && seat.placement.preemptable()
                 && !seat.leaving
-                && !owner.equals(bid.contender())
+                && !owner.served
+&& !owner.equals(bid.contender())
                 && owner.band() >= bid.contender().band()
-                && branch(seat.placement.pool(), bid.contender().pool())
+                && (bid.isEntitledAgainst(seat) || !precedents.hasDisplaced(owner.work(), bid.contender().work()))
+&& branch(seat.placement.pool(), bid.contender().pool())
                         .noneMatch(pool -> guarantees(pool, seat.resources(), Resources.NONE));
     }
 
@@ -88,7 +92,7 @@ final class Fairness {
         Contender asker = bid.contender();
         Contender owner = requireNonNull(seat.owner);
         PoolPath theirs = seat.placement.pool();
-        if (bid.entitledIn().stream().anyMatch(pool -> !pool.contains(theirs))) {
+        if (bid.isEntitledAgainst(seat)) {
             return true;
         }
         // Between two pools that have guarantees, those are the agreed split.

@@ -1,11 +1,12 @@
 package pintail.resourcemanager.round;
 
 import java.time.Instant;
-
+import pintail.protocol.Resources;
+import java.util.Set;
 /**
  * A room kept for a bid that does not fit yet, so that smaller work cannot pass it for ever.
  *
  * @param until when the seats in its way must have ended
- * @param change how the room's staying use will differ once the bid is in, which says what others may have meanwhile
+ * @param gone the seats that will have ended or been preempted when the bid takes its {@code need}
  */
-record Hold(Bid bid, Instant until, Tally change) {}
+record Hold(Bid bid, Resources need, Instant until, Set<Seat> gone) {}

@@ -1,5 +1,7 @@
 package pintail.resourcemanager.round;
 
+import java.util.HashSet;
+import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -19,15 +21,15 @@ final class Holds {
     private static final int MOST = 32;
 
     private final Fairness fairness;
-    private final Ledger ledger;
+    
     private final Instant now;
     private int made;
 
     private record Prospect(Room room, Hold hold, int processes, double missing) {}
 
-    Holds(Fairness fairness, Ledger ledger, Instant now) {
+    Holds(Fairness fairness, Instant now) {
         this.fairness = fairness;
-        this.ledger = ledger;
+        
         this.now = now;
     }
 
@@ -84,16 +86,16 @@ final class Holds {
         if (room.hold != null) {
             return Optional.empty();
         }
-        Tally change = new Tally();
+        Set<Seat> gone = new HashSet<>();
         List<Seat> blockers = new ArrayList<>();
         for (Seat seat : room.seats) {
             if (fairness.mayPreempt(bid, seat)) {
-                change.add(seat.resources(), -1);
+gone.add(seat);
             } else if (!seat.leaving && !seat.work.equals(bid.contender().work())) {
                 blockers.add(seat);
             }
         }
-        ToLongFunction<String> use = resource -> room.staying.get(resource) + change.get(resource);
+        ToLongFunction<String> use = resource -> useWithout(room, gone, resource);
         double missing = need.amounts().entrySet().stream()
                 .mapToDouble(amount ->
                         (double) (use.applyAsLong(amount.getKey()) + amount.getValue() - room.bound(amount.getKey()))
@@ -112,12 +114,15 @@ final class Holds {
                 return Optional.empty();
             }
             blockers.remove(next);
-            change.add(next.resources(), -1);
+            gone.add(next);
             until = Collections.max(List.of(until, next.end(now)));
         }
-        change.add(need, 1);
-        return Optional.of(new Prospect(room, new Hold(bid, until, change), processes, missing));
-    }
+        
+        return Optional.of(new Prospect(room, new Hold(bid, need, until, gone), processes, missing)); }
+
+private static long useWithout(Room room, Set<Seat> gone, String resource) {
+return room.seats.stream().filter(seat -> !seat.leaving && !gone.contains(seat)).mapToLong(seat -> seat.resources().get(resource)).sum();
+}
 
     /**
      * Whether the newest seat in the room delays nobody: it fits beside the held bid, ends before that can start, or can
@@ -132,12 +137,10 @@ final class Holds {
         Instant end = seat.end(now);
         if (fairness.mayPreempt(hold.bid(), seat)
                 || (end.isBefore(Instant.MAX) && hold.until().isBefore(Instant.MAX) && !end.isAfter(hold.until()))) {
-            ledger.change(
-                    () -> hold.change().add(seat.resources(), -1),
-                    () -> hold.change().add(seat.resources(), 1));
+            hold.gone().add(seat);
             return true;
         }
         return seat.resources().amounts().keySet().stream()
-                .allMatch(resource -> room.staying.get(resource) + hold.change().get(resource) <= room.bound(resource));
+                .allMatch(resource -> useWithout(room, hold.gone(), resource) + hold.need().get(resource) <= room.bound(resource));
     }
 }

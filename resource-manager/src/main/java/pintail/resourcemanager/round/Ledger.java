@@ -1,5 +1,6 @@
 package pintail.resourcemanager.round;
 
+import pintail.resourcemanager.view.Demand;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -39,13 +40,20 @@ final class Ledger {
         return free;
     }
 
-    void evict(Seat seat, Plan.Cause cause, String detail) {
-        change(() -> setLeaving(seat, true), () -> setLeaving(seat, false));
-        Plan.Eviction eviction = new Plan.Eviction(requireNonNull(seat.share).id(), cause, detail);
+    void release(Seat seat, Plan.Cause cause, String detail) {
+evict(seat, new Plan.Eviction(requireNonNull(seat.share).id(), cause, detail, null));
+}
+
+void preempt(Seat seat, String how, Demand asker) {
+evict(seat, new Plan.Eviction(requireNonNull(seat.share).id(), Plan.Cause.PREEMPTED, how + " for " + asker.title(), asker.work()));
+}
+
+private void evict(Seat seat, Plan.Eviction eviction) {
+change(() -> setLeaving(seat, true), () -> setLeaving(seat, false));
         change(() -> evictions.add(eviction), () -> evictions.remove(evictions.size() - 1));
     }
 
-    void change(Runnable action, Runnable reverse) {
+    private void change(Runnable action, Runnable reverse) {
         action.run();
         undo.add(reverse);
     }

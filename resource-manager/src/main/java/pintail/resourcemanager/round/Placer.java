@@ -182,10 +182,7 @@ final class Placer {
                     .filter(seat -> fairness.mayPreempt(bid, seat))
                     .min(victimsFirst);
             if (victim.isPresent()) {
-                ledger.evict(
-                        victim.get(),
-                        Plan.Cause.PREEMPTED,
-                        "preempted for " + bid.demand().title());
+                ledger.preempt(victim.get(), "preempted", bid.demand());
             } else if (bid.needy() && room.kind == Wait.Kind.RESOURCES) {
                 victim = helpful.stream()
                         .sorted(victimsFirst)
@@ -209,10 +206,7 @@ final class Placer {
                         && offer.room().fitsNow(seat.resources()))
                 .findFirst();
         refuge.ifPresent(offer -> {
-            ledger.evict(
-                    seat,
-                    Plan.Cause.PREEMPTED,
-                    "moved to make room for " + bid.demand().title());
+            ledger.preempt(seat, "moved to make room", bid.demand());
             ledger.take(owner, new Placement(Role.WORKER, offer.node(), seat.resources(), seat.placement.pool(), true));
         });
         return refuge.isPresent();

@@ -61,13 +61,13 @@ public final class Round {
     private final Set<WorkId> blocked = new HashSet<>();
     private final List<WorkId> owed = new ArrayList<>();
 
-    public Round(ClusterView view, Site site, Instant now, @Nullable WorkId explainedInFull) {
+    public Round(ClusterView view, Site site, Precedents precedents, Instant now, @Nullable WorkId explainedInFull) {
         Eligibility eligibility = new Eligibility(view.policy().classes());
         this.explainedInFull = explainedInFull;
         rooms = new Rooms(view, site);
         ledger = new Ledger(rooms);
-        fairness = new Fairness(rooms, eligibility, now);
-        holds = new Holds(fairness, ledger, now);
+        fairness = new Fairness(rooms, eligibility, precedents, now);
+        holds = new Holds(fairness, now);
         placer = new Placer(rooms, ledger, fairness, holds, eligibility, site);
         explainer = new Explainer(rooms, eligibility, placer);
         shrinker = new Shrinker(rooms, ledger, eligibility);
@@ -235,7 +235,8 @@ public final class Round {
                     contender.work(),
                     free ? initializing() : Wait.of(Wait.Kind.PREEMPTION, "other work is leaving to make room for it"));
         }
-        if (!granted.isEmpty()) {
+        contender.served = true;
+if (!granted.isEmpty()) {
             grants.add(new Plan.Grant(contender.work(), granted));
         }
         return null;

@@ -28,19 +28,19 @@ final class Shrinker {
         for (Seat seat : seats) {
             String misplacement = seat.leaving || !seat.placement.preemptable() ? null : misplacement(job, seat);
             if (misplacement != null) {
-                ledger.evict(seat, Plan.Cause.MISPLACED, misplacement);
+                ledger.release(seat, Plan.Cause.MISPLACED, misplacement);
             }
         }
         Demand.Appetite appetite = job.demand.appetite();
         for (Seat seat : seats) {
             if (!seat.leaving && job.held > appetite.limit()) {
-                ledger.evict(
+                ledger.release(
                         seat, Plan.Cause.SURPLUS, "over the job's limit of " + Counts.of(appetite.limit(), "process"));
             } else if (!seat.leaving
                     && job.held > appetite.usable()
                     && !appetite.mayGrow()
                     && seat.activity().idle()) {
-                ledger.evict(seat, Plan.Cause.SURPLUS, "no items left for it");
+                ledger.release(seat, Plan.Cause.SURPLUS, "no items left for it");
             }
         }
     }

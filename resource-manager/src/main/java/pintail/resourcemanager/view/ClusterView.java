@@ -16,26 +16,29 @@ public final class ClusterView {
     private final SortedMap<ShareId, Share> shares = new TreeMap<>();
     private Policy policy = Policy.initial(Instant.EPOCH);
     private long revision;
+private long loadRevision;
 
     public void put(Policy changed) {
         policy = changed;
-        revision++;
+reviseLoad(true);
     }
 
     public void put(Machine machine) {
-        revise(!machine.equals(machines.put(machine.name(), machine)));
+        reviseLoad(!machine.equals(machines.put(machine.name(), machine)));
     }
 
     public void remove(NodeName node) {
-        revise(machines.remove(node) != null);
+        reviseLoad(machines.remove(node) != null);
     }
 
     public void put(Demand demand) {
-        revise(!demand.equals(demands.put(demand.work(), demand)));
+        Demand old = demands.put(demand.work(), demand);
+revise(!demand.equals(old));
+reviseLoad(old == null || !old.standing().equals(demand.standing()) || !old.needs().equals(demand.needs()) || old.appetite().limit() != demand.appetite().limit());
     }
 
     public void remove(WorkId work) {
-        revise(demands.remove(work) != null);
+        reviseLoad(demands.remove(work) != null);
     }
 
     public void put(Share share) {
@@ -50,7 +53,12 @@ public final class ClusterView {
         revise(shares.remove(id) != null);
     }
 
-    private void revise(boolean changed) {
+    private void reviseLoad(boolean changed) {
+loadRevision += changed ? 1 : 0;
+revise(changed);
+}
+
+private void revise(boolean changed) {
         revision += changed ? 1 : 0;
     }
 
@@ -59,7 +67,12 @@ public final class ClusterView {
         return revision;
     }
 
-    public Policy policy() {
+    /** Rises when work, nodes or the policy come, go or are changed by someone. */
+public long loadRevision() {
+return loadRevision;
+}
+
+public Policy policy() {
         return policy;
     }
 
