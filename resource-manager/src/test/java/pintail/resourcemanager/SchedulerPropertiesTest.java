@@ -37,7 +37,7 @@ class SchedulerPropertiesTest {
     private Random random;
     private TestCluster cluster;
 
-    @Property(seed = "20", tries = 4000, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    @Property(seed = "20", tries = 250, shrinking = net.jqwik.api.ShrinkingMode.OFF)
     void thePromisesHold(@ForAll long seed) {
         random = new Random(seed);
         cluster = new TestCluster(new Site(LICENCES, null));

@@ -22,7 +22,7 @@ public abstract class OnSharedCluster {
             try {
                 Awaitility.setDefaultTimeout(Duration.ofSeconds(90));
                 Sandbox sandbox =
-                        new Sandbox().up("--nodes 2 --memory 4G --cpus 2 --gpus 1 --set rm.preemption.grace=2s");
+                        new Sandbox().up("--nodes 2 --memory 4G --cpus 2 --gpus 2 --set rm.preemption.grace=2s");
                 return new Shared(sandbox, sandbox.api());
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
@@ -46,7 +46,7 @@ public abstract class OnSharedCluster {
     };
 
     @AfterEach
-    void cancelWhatIsLeft() {
+    protected void cancelWhatIsLeft() {
         assertThat(api.send("DELETE", "/api/v1/work", "").statusCode()).isEqualTo(204);
     }
 }

@@ -13,9 +13,9 @@ import pintail.transport.local.Account;
 
 /** Works out where, and with what environment, a user's programs start. */
 final class UserContexts {
-    /** They hold a credential, name folders of the submitter's login, or describe the item of an enclosing job. */
+    /** They hold a credential, name folders of the submitter's login, or belong to enclosing work. */
     private static final Set<String> NOT_INHERITED =
-            Set.of("DUCC_TOKEN", "TMPDIR", "XDG_RUNTIME_DIR", "DUCC_ITEM", "DUCC_ITEM_INDEX");
+            Set.of("DUCC_TOKEN", "TMPDIR", "XDG_RUNTIME_DIR", "DUCC_ITEM", "DUCC_ITEM_INDEX", "DUCC_SCRATCH");
 
     private UserContexts() {}
 

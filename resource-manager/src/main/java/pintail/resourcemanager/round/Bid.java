@@ -13,6 +13,7 @@ import pintail.resourcemanager.view.Demand;
  *
  * @param prices its price at each level of its parties
  * @param entitledIn the pools that would still be within their guarantees if it got all this
+ * @param promised whether an earlier round promised it the room; it then preempts no more, and no later hold stops it
  */
 record Bid(
         Contender contender,
@@ -20,7 +21,7 @@ record Bid(
         @Nullable Resources driver,
         boolean needy,
         List<Double> prices,
-        List<PoolPath> entitledIn) {
+        List<PoolPath> entitledIn, boolean promised) {
     Demand demand() {
         return contender.demand;
     }

@@ -37,7 +37,7 @@ this.precedents = precedents;
         this.now = now;
     }
 
-    Bid bid(Contender contender, @Nullable Resources driver) {
+    Bid bid(Contender contender, @Nullable Resources driver, boolean promised) {
         Resources total = contender.nextLump().plus(requireNonNullElse(driver, Resources.NONE));
         List<PoolPath> entitledIn = rooms.lineage(contender.pool()).stream()
                 .filter(pool -> guarantees(pool, total, total))
@@ -46,7 +46,7 @@ this.precedents = precedents;
         List<Double> prices = IntStream.range(0, Contender.LEVELS)
                 .mapToObj(level -> priceOfNext(contender, level))
                 .toList();
-        return new Bid(contender, contender.nextProcesses(), driver, contender.needy(), prices, entitledIn);
+        return new Bid(contender, contender.nextProcesses(), driver, contender.needy(), prices, entitledIn, promised);
     }
 
     double priceOfNext(Contender contender, int level) {
@@ -74,8 +74,7 @@ this.precedents = precedents;
     /** Whether the seat may be disturbed for this bid at all, even just to be moved. */
     boolean mayDisturb(Bid bid, Seat seat) {
         Contender owner = seat.owner;
-        return owner != null
-                && seat.placement.preemptable()
+        return owner != null && !bid.promised() && seat.placement.preemptable()
                 && !seat.leaving
                 && !owner.served
 && !owner.equals(bid.contender())

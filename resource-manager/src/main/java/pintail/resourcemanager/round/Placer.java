@@ -59,15 +59,14 @@ final class Placer {
     }
 
     /** If it is blocked, the caller rolls the ledger back. */
-    Outcome place(Bid bid, Role role, boolean mayPreempt) {
+    Outcome place(Bid bid, Role role) {
         Contender asker = bid.contender();
         Resources least = role == Role.DRIVER
                 ? requireNonNull(bid.driver())
                 : asker.demand.needs().each();
         List<Room> budgets = rooms.budgets(asker.demand.user(), asker.pool(), role, asker.preemptable());
         for (Room budget : budgets) {
-            if (budget.lastingShortage(least) != null
-                    && !(mayPreempt && clear(bid, budget, least, new ArrayList<>()))) {
+            if (!clear(bid, budget, least, new ArrayList<>())) {
                 return new Blocked(role, least, budget, Set.of());
             }
         }
@@ -79,7 +78,7 @@ final class Placer {
                         () -> offers.stream()
                                 .filter(offer -> !offer.room().fitsNow(need.apply(offer))
                                         && offer.room().lastingShortage(need.apply(offer)) == null),
-                        () -> mayPreempt ? cheapestToClear(bid, offers, need) : Stream.empty())
+                        () -> cheapestToClear(bid, offers, need))
                 .flatMap(Supplier::get)
                 .flatMap(offer -> accept(bid, role, offer, need.apply(offer), inTheWay).stream())
                 .findFirst();
@@ -140,7 +139,7 @@ final class Placer {
         if (obstacle.isEmpty()) {
             boolean free = ledger.take(asker, placement);
             obstacle =
-                    charged.stream().filter(room -> !holds.admitsNewest(room)).findFirst();
+                    charged.stream().filter(room -> !holds.admitsNewest(room) && !bid.promised()).findFirst();
             if (obstacle.isEmpty()) {
                 return Optional.of(new Placed(placement, free));
             }

@@ -137,8 +137,7 @@ public final class Round {
     }
 
     private Bid bid(Contender contender) {
-        return fairness.bid(contender, drivers.wantedBy(contender.demand));
-    }
+        return fairness.bid(contender, drivers.wantedBy(contender.demand), false); }
 
     private boolean wantsMore(Contender contender) {
         Demand.Appetite appetite = contender.demand.appetite();
@@ -172,7 +171,7 @@ public final class Round {
     /** Work gets the room that was cleared for it, whoever's turn it has become since. */
     private void repay(Contender contender) {
         int mark = ledger.mark();
-        if (wantsMore(contender) && serve(bid(contender), false) != null) {
+        if (wantsMore(contender) && serve(fairness.bid(contender, drivers.wantedBy(contender.demand), true)) != null) {
             ledger.rollBackTo(mark);
         }
     }
@@ -183,7 +182,7 @@ public final class Round {
             return false;
         }
         int mark = ledger.mark();
-        Placer.Blocked obstacle = serve(bid, true);
+        Placer.Blocked obstacle = serve(bid);
         if (obstacle == null) {
             return true;
         }
@@ -202,12 +201,12 @@ public final class Round {
     }
 
     /** Grants or promises the whole bid, or says what is in the way, in which case the caller rolls the ledger back. */
-    private Placer.@Nullable Blocked serve(Bid bid, boolean mayPreempt) {
+    private Placer.@Nullable Blocked serve(Bid bid) {
         Contender contender = bid.contender();
         List<Placer.Placed> workers = new ArrayList<>();
         Placer.Placed driver = null;
         for (int index = 0; index < bid.processes() + (bid.driver() == null ? 0 : 1); index++) {
-            Placer.Outcome outcome = placer.place(bid, index < bid.processes() ? Role.WORKER : Role.DRIVER, mayPreempt);
+            Placer.Outcome outcome = placer.place(bid, index < bid.processes() ? Role.WORKER : Role.DRIVER);
             if (outcome instanceof Placer.Blocked obstacle) {
                 return obstacle;
             } else if (index < bid.processes()) {

@@ -1,0 +1,142 @@
+package pintail.system;
+
+import pintail.protocol.work.Completion;
+import java.io.IOException;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemResult;
+import java.util.List;
+import java.util.Map;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.NodeView;
+import pintail.system.support.OnSharedCluster;
+import pintail.system.support.Outcome;
+import pintail.system.support.Shell;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.api.Wait;
+import pintail.protocol.WorkId;
+import pintail.protocol.work.WorkState;
+import pintail.protocol.api.WorkView;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+/** Sharing the cluster: fairness between users, reservations, dependencies, and the reasons for waiting. */
+class SchedulingIT extends OnSharedCluster {
+    private Wait why(WorkId id) {
+        return api.get("/api/v1/work/" + id + "/why", Wait.class);
+    }
+
+    private WorkId reserve(String options) {
+        return me.submit("reserve --detach " + options);
+    }
+
+    private WorkView awaitAssigned(WorkId id) {
+        return api.awaitWork(id, work -> work.state() == WorkState.Assigned);
+    }
+
+    @Test
+    void aSecondUsersJobGetsItsHalfFromOneThatFillsTheClusterAndNoItemIsLost() throws IOException {
+        Shell nobody = sandbox.secondUser();
+        String held = "until [ -e ../me/halves-go ]; do sleep 0.2; done; echo {}";
+        List<WorkId> roots = Stream.of(1, 2).map(each -> me.submit("submit --range 1-20 --shell", held)).toList();
+        roots.forEach(job -> api.awaitRunning(job, 2));
+
+        WorkId second = nobody.submit("submit --range 1-20 --shell", held);
+
+        api.awaitRunning(second, 2);
+        roots.forEach(job -> api.awaitRunning(job, 1));
+        me.write("halves-go", "");
+        for (WorkId job : List.of(roots.get(0), roots.get(1), second)) {
+            assertThat(api.awaitCompleted(job).completion()).isEqualTo(Completion.EndOfJob);
+            assertThat(me.ducc("results " + job).succeeded().out()).isEqualTo(me.bash("seq 20").out());
+        }
+        assertThat(api.work(roots.get(0)).processes()).anyMatch(process -> process.reason().startsWith("Forced: preempted for job"));
+    }
+
+    @Test
+    void twoGpuSharesOnANodeGetDifferentDevicesAndAThirdWaits() {
+        String command = "echo $CUDA_VISIBLE_DEVICES >> devices; sleep 1000";
+        List<WorkId> runs = Stream.of(1, 2, 3).map(each -> me.submit("run --detach --cpus 0.5 --gpus 1 --machines n1 -- sh -c", command)).toList();
+        await().until(() -> me.lines("devices").size() == 2);
+        assertThat(me.lines("devices")).doesNotHaveDuplicates().doesNotContain("");
+
+        Wait wait = me.ducc("why --json " + runs.get(2)).succeeded().json(Wait.class);
+        assertThat(wait.ruledOut()).isEqualTo(Map.of("not enough free gpus", 1, "fails constraint hostname=n1", 1));
+        assertThat(wait.holders()).extracting(Wait.Holder::id).containsExactly(runs.get(0), runs.get(1));
+
+        me.ducc("cancel " + runs.get(0)).succeeded();
+        await().until(() -> me.lines("devices").size() == 3);
+        assertThat(me.lines("devices").get(2)).isEqualTo(me.lines("devices").get(0));
+    }
+
+    @Test
+    void aWholeNodeIsTakenFromAJobAndGivenBack() {
+        WorkId job = me.submit("submit --range 1-99 -- sleep 1000");
+        api.awaitRunning(job, 4);
+
+        WorkView node = me.ducc("reserve --whole-node --json").succeeded().json(WorkView.class);
+
+        assertThat(node.state()).isEqualTo(WorkState.Assigned);
+        assertThat(api.get("/api/v1/nodes/" + node.processes().get(0).node(), NodeView.class).freeMemoryBytes()).isZero();
+        api.awaitRunning(job, 2);
+        me.ducc("unreserve " + node.id()).succeeded();
+        api.awaitRunning(job, 4);
+    }
+
+    @Test
+    void aQuotaIsTheReasonUntilItIsRaisedOrTheWorkIsMoved() {
+        me.ducc("pool create root.main.batch.tight --quota cpus=1").succeeded();
+        WorkId first = reserve("--pool root.main.batch.tight");
+        WorkId second = reserve("--pool root.main.batch.tight");
+        WorkId third = reserve("--pool root.main.batch.tight");
+        assertThat(me.ducc("why " + second).succeeded().out()).contains("the quota of pool root.main.batch.tight is cpus=1", first.toString());
+        assertThat(me.ducc("run --dry-run --pool root.main.batch.tight -- true").succeeded().out()).contains("the quota of pool root.main.batch.tight");
+
+        me.ducc("pool set root.main.batch.tight --quota cpus=2").succeeded();
+        awaitAssigned(second);
+        me.ducc("modify " + third + " --pool root.main.batch").succeeded();
+        awaitAssigned(third);
+
+        cancelWhatIsLeft();
+        me.ducc("pool delete root.main.batch.tight").succeeded();
+    }
+
+    @Test
+    void workThatNoNodeSuitsSaysSoAtOnceAndStartsWhenOneDoes() {
+        Outcome submitted = me.ducc("reserve --detach --constraint rack=r7").succeeded();
+        WorkId id = submitted.json(WorkId.class);
+        assertThat(submitted.err()).contains("fails constraint rack=r7 (2 nodes)");
+        assertThat(why(id).never()).isTrue();
+
+        me.ducc("node set n2 --attr rack=r7").succeeded();
+
+        assertThat(awaitAssigned(id).processes().get(0).node()).isEqualTo(new NodeName("n2"));
+        me.ducc("node set n2 --attr rack=").succeeded();
+    }
+
+    @Test
+    void afterWaitsForSuccessAndAfterAnyForAnyEnd() {
+        WorkId good = me.submit("run --detach -- sh -c", "until [ -e after-go ]; do sleep 0.1; done; echo made > made-by-first");
+        WorkId follower = me.submit("submit --after last --generator", "cat made-by-first", "--", "false");
+        WorkId doomed = me.submit("run --detach --after " + follower + " -- true");
+        WorkId cleaner = me.submit("run --detach --after-any " + doomed + "," + good + " -- true");
+        assertThat(why(follower).kind()).isEqualTo(Wait.Kind.DEPENDENCY);
+        assertThat(api.work(follower).processes()).isEmpty();
+
+        me.write("after-go", "");
+
+        assertThat(api.awaitCompleted(cleaner).succeeded()).isTrue();
+        assertThat(me.results(follower)).extracting(ItemResult::item).containsExactly("made");
+        assertThat(api.work(doomed).reason()).isEqualTo("it was to start after job " + follower + ", which did not succeed (Error)");
+        assertThat(me.ducc("run --after " + follower + " -- true").code()).isEqualTo(125);
+    }
+
+    @Test
+    void oneProcessOfAJobCanBeStoppedAtNoCostToItsItem() {
+        WorkId job = me.submit("submit --range 1-1 --shell", "echo {} >> stopped-once; until [ -e stop-go ]; do sleep 0.1; done");
+        await().until(() -> me.lines("stopped-once").size() == 1);
+        me.ducc("cancel " + job + " --process 2").succeeded();
+        await().until(() -> me.lines("stopped-once").size() == 2);
+        me.write("stop-go", "");
+        assertThat(api.awaitCompleted(job)).extracting(WorkView::completion, WorkView::items).containsExactly(Completion.EndOfJob, new ItemCounts(1L, 1, 0, 0, 1));
+    }
+}
