@@ -55,7 +55,12 @@ public final class Draft {
     }
 
     public Draft limits(long mebibytes, long milliCpus, int tasks) {
-        limits = new Launch.Limits(mebibytes * Sizes.MIB, milliCpus, tasks);
+        limits = new Launch.Limits(mebibytes * Sizes.MIB, milliCpus, tasks, limits.diskBytes());
+        return this;
+    }
+
+    public Draft disk(long bytes) {
+        limits = new Launch.Limits(limits.memoryBytes(), limits.milliCpus(), limits.tasks(), bytes);
         return this;
     }
 

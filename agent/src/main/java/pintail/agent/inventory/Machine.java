@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Enforcer;
 import pintail.agent.enforce.OwnCgroups;
+import pintail.agent.launch.Scratch;
 import pintail.agent.process.KernelFiles;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;
@@ -18,14 +19,14 @@ import pintail.protocol.units.Sizes;
 
 /** What the whole machine has, as far as the agent may use it. */
 public record Machine(long memoryBytes, long milliCpus, long diskBytes, String arch) {
-    private static final String DISK = "disk";
 
     public static Machine measure() {
         long installed = KernelFiles.field(KernelFiles.read(Path.of("/proc/meminfo")), "MemTotal:") * Sizes.KIB;
         return new Machine(
                 Math.min(installed, OwnCgroups.find().memoryLimit()),
                 Runtime.getRuntime().availableProcessors() * Cpus.ONE,
-                Path.of(System.getProperty("java.io.tmpdir")).toFile().getUsableSpace(),
+                // In whole GB, so that a restart does not find a slightly different node.
+                Scratch.parent().toFile().getUsableSpace() / Sizes.GIB * Sizes.GIB,
                 System.getProperty("os.arch"));
     }
 
@@ -41,7 +42,7 @@ public record Machine(long memoryBytes, long milliCpus, long diskBytes, String a
                 Math.max(Cpus.ONE, milliCpus / nodes),
                 Resources.GPUS,
                 (long) gpus.size(),
-                DISK,
+                Resources.DISK,
                 diskBytes / nodes));
         capacity.putAll(config.capacity());
         SortedMap<String, String> attributes = new TreeMap<>(Map.of("arch", arch, "os", "linux"));

@@ -27,9 +27,19 @@ record Invocation(
         boolean attached,
         @Nullable JobBrief brief) {
 
-    static Invocation of(ShareId share, Launch launch, Map<String, String> marks, AgentConfig config, Jvms jvms) {
+    static Invocation of(
+            ShareId share,
+            Launch launch,
+            Map<String, String> marks,
+            @Nullable Scratch scratch,
+            AgentConfig config,
+            Jvms jvms) {
         SortedMap<String, String> environment = new TreeMap<>(launch.context().environment());
         environment.putAll(marks);
+        if (scratch != null) {
+            environment.put("DUCC_SCRATCH", scratch.folder());
+            environment.putIfAbsent("TMPDIR", scratch.folder());
+        }
         if ((launch.context().workingDirectory() + launch.logParent()).contains("\0")) {
             throw Refusal.invalid("a folder's name has a NUL character, so the program cannot start");
         }

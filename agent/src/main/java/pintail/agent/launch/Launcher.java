@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Site;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.LogPage;
@@ -46,9 +47,15 @@ public final class Launcher {
         }
     }
 
+    /** Names the share's scratch folder, if it is to have one. */
+    public @Nullable Scratch scratchFor(ShareId share, Launch launch) throws IOException {
+        return launch.limits().diskBytes() > 0 ? Scratch.of(share, privileges.dropTo(launch.user())) : null;
+    }
+
     /** Starts a share's supervisor, which starts nothing until it is released. */
-    public Supervisor prepare(ShareId share, Launch launch, Site site, LaunchFiles files) throws IOException {
-        Invocation invocation = Invocation.of(share, launch, site.marks(), config, jvms);
+    public Supervisor prepare(ShareId share, Launch launch, Site site, LaunchFiles files, @Nullable Scratch scratch)
+            throws IOException {
+        Invocation invocation = Invocation.of(share, launch, site.marks(), scratch, config, jvms);
         List<String> command = new ArrayList<>(
                 List.of("/bin/sh", supervise.toString(), files.prefix().toString()));
         site.entrances().forEach(entrance -> command.add(entrance.toString()));
@@ -58,7 +65,7 @@ public final class Launcher {
         command.addAll(invocation.arguments());
 
         ProcessBuilder builder = Privileges.detached(command);
-        variables(share, launch, invocation)
+        variables(share, launch, invocation, scratch)
                 .forEach((name, value) -> builder.environment().put("PINTAIL_" + name, value));
         try {
             return new Supervisor(builder.start(), invocation, files);
@@ -70,7 +77,8 @@ public final class Launcher {
         }
     }
 
-    private Map<String, String> variables(ShareId share, Launch launch, Invocation invocation) {
+    private Map<String, String> variables(
+            ShareId share, Launch launch, Invocation invocation, @Nullable Scratch scratch) {
         Path workingFolder = Path.of("/").resolve(launch.context().workingDirectory());
         boolean ownJvm = launch.payload() instanceof Launch.JobPart;
         Map<String, String> variables = new HashMap<>();
@@ -81,6 +89,7 @@ public final class Launcher {
         // The C library searches these two when there is no PATH.
         variables.put("PATH", invocation.environment().getOrDefault("PATH", "/bin:/usr/bin"));
         variables.put("JAR", ownJvm ? jvms.jar().toString() : "");
+        variables.put("SCRATCH", scratch == null ? "" : scratch.folder());
         variables.put("WORK", launch.work().toString());
         variables.put("WORK_ID", share.work().toString());
         variables.put("SHARE_ID", share.toString());

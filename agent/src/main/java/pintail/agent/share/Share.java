@@ -10,6 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.agent.enforce.Site;
 import pintail.agent.launch.InputFeed;
+import pintail.agent.launch.Scratch;
 import pintail.agent.process.KernelFiles;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
@@ -74,6 +75,10 @@ final class Share {
             input.close();
             if (record.placement() != null) {
                 remove(record.placement().site());
+                Scratch scratch = record.placement().scratch();
+                if (scratch != null) {
+                    scratch.remove();
+                }
             }
             update(last);
             LOG.info("Share {} ended: {}", last.id(), last.end());

@@ -2,6 +2,7 @@ package pintail.agent.share;
 
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Site;
+import pintail.agent.launch.Scratch;
 import pintail.agent.process.ProcessId;
 import pintail.protocol.ShareId;
 import pintail.protocol.Texts;
@@ -14,7 +15,12 @@ import pintail.protocol.node.ShareStatus;
  * @param verdict why the agent is ending the share, written before the first signal
  */
 record ShareRecord(ShareStatus status, @Nullable Placement placement, ShareStatus.@Nullable End verdict) {
-    record Placement(ProcessId supervisor, Site site, long memoryLimit, boolean attached) {}
+    record Placement(
+            ProcessId supervisor,
+            Site site,
+            long memoryLimit,
+            boolean attached,
+            @Nullable Scratch scratch) {}
 
     static ShareRecord launched(ShareId id, Placement placement) {
         return new ShareRecord(blank(id), placement, null);

@@ -5,6 +5,7 @@ import pintail.agent.enforce.Enforcer;
 import pintail.agent.enforce.Site;
 import pintail.agent.launch.InputFeed;
 import pintail.agent.launch.Launcher;
+import pintail.agent.launch.Scratch;
 import pintail.agent.launch.Supervisor;
 import pintail.agent.process.KernelFiles;
 import pintail.protocol.NodeName;
@@ -21,15 +22,18 @@ public record Starter(NodeName node, Enforcer enforcer, Launcher launcher, Share
             return neverStarted(id, ending.cause(), ending.detail());
         }
         Site site = enforcer.sites().apply(id);
-        try (Supervisor supervisor = launcher.prepare(id, launch, site, store.launchFiles(id))) {
-            ShareRecord record = ShareRecord.launched(
-                    id,
-                    new ShareRecord.Placement(
-                            supervisor.id(), site, launch.limits().memoryBytes(), supervisor.attached()));
-            store.save(record);
-            site.create(launch.limits());
-            supervisor.release(input, wishes::nudge);
-            return record;
+        try {
+            Scratch scratch = launcher.scratchFor(id, launch);
+            try (Supervisor supervisor = launcher.prepare(id, launch, site, store.launchFiles(id), scratch)) {
+                ShareRecord record = ShareRecord.launched(
+                        id,
+                        new ShareRecord.Placement(
+                                supervisor.id(), site, launch.limits().memoryBytes(), supervisor.attached(), scratch));
+                store.save(record);
+                site.create(launch.limits());
+                supervisor.release(input, wishes::nudge);
+                return record;
+            }
         } catch (IOException | RuntimeException failure) {
             site.remove();
             String why = failure instanceof IOException io ? KernelFiles.reason(io) : failure.getMessage();

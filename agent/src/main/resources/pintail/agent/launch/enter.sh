@@ -102,6 +102,10 @@ log=$folder/$PINTAIL_LOG_NAME-$$
 { command exec 4>>"$log.log" 5>>"$log$PINTAIL_STDERR_SUFFIX"; } 2>/dev/null ||
     fail "log folder $folder cannot be written by $user"
 
+if [ -n "$PINTAIL_SCRATCH" ]; then
+    mkdir -m 700 -- "$PINTAIL_SCRATCH" 2>/dev/null || fail "scratch folder $PINTAIL_SCRATCH cannot be made by $user"
+fi
+
 # env would take a name with '=' for one more variable.
 case $1 in *=* | -) set -- "$(command -v nice)" -n 0 -- "$@" ;; esac
 

@@ -36,7 +36,7 @@ class InventoryTest {
         Inventory inventory = new Machine(8 * Sizes.GIB, 2000, 400, "riscv64")
                 .inventory(node(1, 4, Map.of("cpus", 16_000L, "gpus", 0L, "licences", 3L)), enforcer, null);
 
-        assertThat(inventory.capacity()).hasToString("cpus=16,disk=100,licences=3,memory=2G");
+        assertThat(inventory.capacity()).hasToString("cpus=16,disk=100B,licences=3,memory=2G");
         assertThat(inventory.attributes()).isEqualTo(Map.of("arch", "riscv64", "os", "linux", "rack", "r1"));
     }
 

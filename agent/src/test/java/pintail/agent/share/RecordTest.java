@@ -42,7 +42,7 @@ class RecordTest extends NodeFixture {
         detach();
         new ShareStore(folder)
                 .save(ShareRecord.launched(
-                        ID, new ShareRecord.Placement(earlier, enforcer.sites().apply(ID), Sizes.GIB, false)));
+                        ID, new ShareRecord.Placement(earlier, enforcer.sites().apply(ID), Sizes.GIB, false, null)));
         Files.writeString(folder.resolve("shares/3.1.pid"), pid + "\n");
 
         openShares(self());
@@ -69,7 +69,8 @@ class RecordTest extends NodeFixture {
                 ID,
                 command("touch", "ran").launch(),
                 enforcer.sites().apply(ID),
-                new ShareStore(folder).launchFiles(ID))) {
+                new ShareStore(folder).launchFiles(ID),
+                null)) {
             id = supervisor.id();
         }
 

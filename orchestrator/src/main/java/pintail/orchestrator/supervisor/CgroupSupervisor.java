@@ -67,6 +67,9 @@ public final class CgroupSupervisor {
         // A driver reserves no CPU, yet a whole job waits on it, so it weighs as much as one.
         long weight = process.role() == Role.DRIVER ? Cpus.ONE : resources.milliCpus();
         return new Launch.Limits(
-                resources.memory(), weight, tasks + (job == null ? 0 : TASKS_PER_PIPELINE * job.pipelines()));
+                resources.memory(),
+                weight,
+                tasks + (job == null ? 0 : TASKS_PER_PIPELINE * job.pipelines()),
+                resources.get(Resources.DISK));
     }
 }

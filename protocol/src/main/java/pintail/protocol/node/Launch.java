@@ -11,14 +11,14 @@ import pintail.protocol.work.Role;
 import pintail.protocol.work.UserContext;
 
 /**
- * How to start a share. The context's environment is complete: the agent adds nothing to it.
+ * How to start a share. The context's environment is complete but for the scratch folder, which the agent names.
  *
  * @param logParent the folder in which the share's {@link WorkFolder} is found or made
  */
 public record Launch(UserName user, UUID work, String logParent, Limits limits, UserContext context, Payload payload) {
 
-    /** {@code milliCpus} is a weight and not a cap; {@code tasks} counts processes and threads. */
-    public record Limits(long memoryBytes, long milliCpus, int tasks) {}
+    /** {@code milliCpus} is a weight and not a cap; {@code tasks} counts processes and threads. Any {@code diskBytes} bring a scratch folder. */
+    public record Limits(long memoryBytes, long milliCpus, int tasks, long diskBytes) {}
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
     public sealed interface Payload {}
