@@ -17,6 +17,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Authenticator;
+import pintail.orchestrator.classes.ClassesKeeper;
 import pintail.orchestrator.store.Database;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Refusal;
@@ -72,8 +73,10 @@ public final class Head implements AutoCloseable {
         Orchestrator orchestrator = own(new Orchestrator(
                 settings, database, new Orchestrator.Broker(broker.url(), link, broker, signer), clock));
         own(link);
+        ClassesKeeper classes = ClassesKeeper.start(folder, orchestrator);
         Authenticator authenticator = new Authenticator(signer, clock, settings, Account.self());
-        ConfigurableApplicationContext web = own(serve(ports.http(), List.of(orchestrator, authenticator, broker)));
+        ConfigurableApplicationContext web =
+                own(serve(ports.http(), List.of(orchestrator, authenticator, broker, settings, classes)));
 
         int httpPort = web.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
         new Ports(httpPort, broker.port()).remember(folder);

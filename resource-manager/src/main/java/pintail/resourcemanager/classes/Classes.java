@@ -58,12 +58,13 @@ public record Classes(
         return Optional.ofNullable(classes.get(name));
     }
 
-    /** The node's own nodepool, then each one above it. */
+    /** The node's own nodepool, then each one above it. A list that names it counts before a pattern that matches. */
     public List<String> nodepoolsOf(NodeName node) {
         List<String> names = new ArrayList<>();
         Optional<Nodepool> pool = nodepools.stream()
-                .filter(each -> each.lists(node))
+                .filter(each -> each.names(node))
                 .findFirst()
+                .or(() -> nodepools.stream().filter(each -> each.matches(node)).findFirst())
                 .or(() -> nodepools.stream().findFirst());
         while (pool.isPresent()) {
             names.add(pool.get().name());

@@ -1,0 +1,130 @@
+package pintail.resourcemanager.classes;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import pintail.protocol.NodeName;
+
+/** Makes nodepools of their stanzas and node files. */
+final class NodepoolReader {
+    private static final int DEEPEST_IMPORT = 32;
+
+    private final Map<String, Stanza> stanzas;
+    private final ClassesParser.Source source;
+    private final NavigableMap<String, Listing> listings = new TreeMap<>();
+
+    private record Listing(String host, Stanza pool, Line line) {}
+
+    NodepoolReader(Map<String, Stanza> stanzas, ClassesParser.Source source) {
+        this.stanzas = stanzas;
+        this.source = source;
+    }
+
+    List<Nodepool> read() {
+        stanzas.values().forEach(pool -> pool.lineage(stanzas));
+        stanzas.values().stream()
+                .skip(1)
+                .flatMap(pool -> pool.find("domain").stream())
+                .findFirst()
+                .ifPresent(late -> {
+                    throw late.line().error("only the first nodepool may give the domain");
+                });
+        String domain = stanzas.values().stream()
+                .flatMap(pool -> pool.find("domain").stream())
+                .map(Stanza.Entry::text)
+                .findFirst()
+                .orElse("");
+        return stanzas.values().stream().map(pool -> read(pool, domain)).toList();
+    }
+
+    private Nodepool read(Stanza pool, String domain) {
+        String pattern = null;
+        Stanza.Entry file = pool.entries().get("nodefile");
+        if (file != null && file.text().endsWith(".regex")) {
+            pattern = linesOf(file.text(), file.line()).stream()
+                    .map(NodepoolReader::pattern)
+                    .collect(joining("|"));
+        } else if (file != null) {
+            readHosts(pool, List.of(file.text()), file.line(), domain);
+        }
+        List<String> hosts = listings.values().stream()
+                .filter(listing -> listing.pool().equals(pool))
+                .map(Listing::host)
+                .toList();
+        return new Nodepool(
+                pool.name(), pool.find("parent").map(Stanza.Entry::text).orElse(null), hosts, pattern);
+    }
+
+    private static String pattern(Line line) {
+        try {
+            return Pattern.compile("(?:" + Pattern.compile(line.text()).pattern() + ")")
+                    .pattern();
+        } catch (PatternSyntaxException malformed) {
+            throw line.error("this is not a regular expression: " + malformed.getDescription());
+        }
+    }
+
+    /** {@code chain} is the file to read, after those that led to it. */
+    private void readHosts(Stanza pool, List<String> chain, Line namedAt, String outerDomain) {
+        String domain = outerDomain;
+        for (Line line : linesOf(chain.get(chain.size() - 1), namedAt)) {
+            String[] words = line.text().split("\\s+", 2);
+            if (words.length == 1) {
+                String host = line.blame(() -> new NodeName(line.text())).value();
+                list(host.contains(".") || domain.isEmpty() ? host : host + "." + domain, pool, line);
+            } else if (words[0].equals("domain")) {
+                domain = line.blame(() -> new NodeName(words[1])).value();
+            } else if (!words[0].equals("import")) {
+                throw line.error("expected one host, 'import FILE' or 'domain SUFFIX'");
+            } else if (chain.contains(words[1]) || chain.size() == DEEPEST_IMPORT) {
+                throw line.error("the imports do not end: " + String.join(" -> ", chain) + " -> " + words[1]);
+            } else if (!belongsBeneath(pool, words[1])) {
+                readHosts(
+                        pool, Stream.concat(chain.stream(), Stream.of(words[1])).toList(), line, domain);
+            }
+        }
+    }
+
+    /** A pool's file often imports its children's files, whose hosts stay the children's. */
+    private boolean belongsBeneath(Stanza pool, String file) {
+        return stanzas.values().stream()
+                .filter(other -> other.find("nodefile")
+                        .filter(entry -> entry.text().equals(file))
+                        .isPresent())
+                .anyMatch(other -> other.lineage(stanzas).contains(pool));
+    }
+
+    private void list(String written, Stanza pool, Line line) {
+        String host = written.toLowerCase(Locale.ROOT);
+        Stream.concat(
+                        Stream.of(host, Nodepool.withoutDomain(host))
+                                .map(listings::get)
+                                .filter(Objects::nonNull),
+                        host.contains(".") ? Stream.empty() : listings.subMap(host + ".", host + "/").values().stream())
+                .filter(earlier -> !earlier.pool().equals(pool))
+                .findFirst()
+                .ifPresent(earlier -> {
+                    throw line.error("host %s is in both %s and %s (%s)"
+                            .formatted(
+                                    line.text(),
+                                    pool.title(),
+                                    earlier.pool().title(),
+                                    earlier.line().place()));
+                });
+        listings.putIfAbsent(host, new Listing(host, pool, line));
+    }
+
+    private List<Line> linesOf(String file, Line namedAt) {
+        String content =
+                namedAt.blame(() -> source.read(file)).orElseThrow(() -> namedAt.error("there is no file " + file));
+        return Line.allOf(file, content);
+    }
+}
