@@ -1,0 +1,105 @@
+package pintail.head.simulate;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkSpec;
+import pintail.protocol.Refusal;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.units.Durations;
+
+/** Plays one trace on one scenario to its end. Messages and plans take no virtual time. */
+final class Replay {
+    private static final int MOST_ROUNDS_AT_ONCE = 100_000;
+
+    private final Timeline timeline = new Timeline();
+    private final SortedMap<WorkId, SimulatedJob> jobs = new TreeMap<>();
+    private final Set<SimulatedJob> withNews = new LinkedHashSet<>();
+    private final SimulatedHead head;
+    private final Meter meter;
+    private final SimulatedJob.Stage stage;
+
+    private Replay(Scenario scenario, long firstSubmission) {
+        head = new SimulatedHead(scenario, timeline);
+        meter = new Meter(firstSubmission);
+        stage = new SimulatedJob.Stage(scenario, timeline, head, meter, withNews::add);
+    }
+
+    /** {@code trace} is in the order of submission. */
+    static Figures run(String name, Scenario scenario, List<TracedJob> trace) {
+        Replay replay = new Replay(scenario, trace.get(0).submittedMillis());
+        trace.forEach(replay::expect);
+        replay.play();
+        return replay.meter.figures(name);
+    }
+
+    static Figures runBaseline(Scenario scenario, List<TracedJob> trace) {
+        Set<WorkOption> standing = EnumSet.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.PRIORITY);
+        return run(
+                "first come, first served",
+                scenario.firstComeFirstServed(),
+                trace.stream().map(job -> job.without(standing)).toList());
+    }
+
+    private void expect(TracedJob traced) {
+        WorkSpec spec = TracedJob.blame(traced.origin(), () -> head.validate(traced));
+        if (stage.scenario().slotsFor(spec.terms().each()) == 0) {
+            throw Refusal.invalid("%s: a process needs %s with its overhead, and a node has %s"
+                    .formatted(
+                            traced.origin(),
+                            spec.terms().each(),
+                            stage.scenario().node()));
+        }
+        timeline.after(traced.submittedMillis(), () -> {
+            Work work = head.submit(traced.user(), spec);
+            jobs.put(work.id(), new SimulatedJob(stage, traced, work));
+            settle();
+        });
+    }
+
+    private void play() {
+        while (timeline.step()) {
+            if (!withNews.isEmpty()) {
+                settle();
+            }
+        }
+        if (!jobs.isEmpty()) {
+            throw jobs.values().iterator().next().neverFinished();
+        }
+    }
+
+    /** Every driver reports first, so that the scheduler chooses among fresh investments. */
+    private void settle() {
+        withNews.addAll(jobs.values());
+        for (int rounds = 0; passOnNews() || head.schedule(); rounds++) {
+            if (rounds == MOST_ROUNDS_AT_ONCE) {
+                throw Refusal.conflict(
+                        "the scheduler does not settle at " + Durations.format(Duration.ofMillis(timeline.millis())));
+            }
+        }
+        meter.loadBecomes(
+                jobs.values().stream().map(SimulatedJob::load).reduce(Meter.Load.NONE, Meter.Load::plus),
+                timeline.millis());
+    }
+
+    /** Answers whether there was any. */
+    private boolean passOnNews() {
+        withNews.forEach(SimulatedJob::report);
+        withNews.clear();
+        Delta delta = head.publish();
+        delta.processes()
+                .forEach(
+                        process -> requireNonNull(jobs.get(process.id().work())).follow(process));
+        delta.works().stream().filter(Work::completed).forEach(work -> jobs.remove(work.id()));
+        return !delta.isEmpty();
+    }
+}

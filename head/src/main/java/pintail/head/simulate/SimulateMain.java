@@ -1,0 +1,182 @@
+package pintail.head.simulate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import pintail.orchestrator.classes.ClassesOnDisk;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.Texts;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.units.Durations;
+import pintail.protocol.units.Sizes;
+import pintail.resourcemanager.Policy;
+import pintail.resourcemanager.pools.Pool;
+
+/** {@code ducc simulate}. */
+@Command(
+        name = "ducc simulate",
+        description = "Replays a trace of jobs through the scheduler in virtual time. It needs no cluster.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100,
+        footer = """
+
+                Examples:
+                  ducc simulate examples/week.jsonl --nodes 2 --compare
+                  ducc simulate trace.tar.gz --classes ducc.classes --set rm.preemption.grace=1m
+
+                A job in JSON lines: {"at": "5m", "user": "ann", "items": 200, "item_time": "30s"}
+                duccbook/simulator.md has the formats and defines the figures.""")
+public final class SimulateMain {
+    private static final int FAILED = 1;
+    private static final int USAGE = 2;
+
+    @Parameters(paramLabel = "TRACE", description = "JSON lines, or a .tar.gz or folder of DUCC's .job files")
+    private String trace = "";
+
+    @Option(names = "--nodes", paramLabel = "N", description = "How many nodes, named node1 and so on (16)")
+    private String nodes = "16";
+
+    @Option(names = "--memory", paramLabel = "SIZE", description = "Memory of each node (128G)")
+    private String memory = "128G";
+
+    @Option(names = "--cpus", paramLabel = "N", description = "CPUs of each node (32)")
+    private String cpus = "32";
+
+    @Option(names = "--classes", paramLabel = "FILE", description = "A ducc.classes (the built-in classes)")
+    private @Nullable Path classes;
+
+    @Option(names = "--order", paramLabel = "fair|fifo", description = "The root pool's order (fair)")
+    private Pool.@Nullable Order order;
+
+    @Option(names = "--placement", paramLabel = "spread|pack", description = "The root pool's placement (spread)")
+    private Pool.@Nullable Placement placement;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting, as for `ducc up`; may be repeated")
+    private Map<String, String> settings = new LinkedHashMap<>();
+
+    @Option(names = "--init-time", paramLabel = "TIME", description = "How long a process takes to initialize (10s)")
+    private String initialization = "10s";
+
+    @Option(names = "--compare", description = "Also replay first come, first served")
+    private boolean compare;
+
+    @Option(names = "--json", description = "Print the figures as a JSON array")
+    private boolean json;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help")
+    private boolean help;
+
+    private SimulateMain() {}
+
+    public static void main(String[] arguments) {
+        System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
+    }
+
+    static int run(PrintWriter out, PrintWriter err, String... arguments) {
+        SimulateMain command = new SimulateMain();
+        CommandLine parser = new CommandLine(command)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false);
+        try {
+            parser.parseArgs(arguments);
+            out.println(
+                    command.help
+                            ? parser.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing()
+                            : command.simulate());
+            return 0;
+        } catch (CommandLine.ParameterException misuse) {
+            return fail(err, USAGE, misuse.getMessage() + "; see `ducc simulate --help`");
+        } catch (Refusal refusal) {
+            return fail(err, refusal.code() == Refusal.Code.INVALID ? USAGE : FAILED, refusal.getMessage());
+        } catch (NoSuchFileException missing) {
+            return fail(err, USAGE, "there is no file " + missing.getFile());
+        } catch (AccessDeniedException closed) {
+            return fail(err, USAGE, "cannot read " + closed.getFile() + ": permission denied");
+        } catch (IOException | UncheckedIOException failure) {
+            return fail(
+                    err,
+                    USAGE,
+                    "cannot read " + command.trace + ": "
+                            + requireNonNullElse(failure.getMessage(), "it is cut short"));
+        }
+    }
+
+    private static int fail(PrintWriter err, int code, String cause) {
+        err.println("ducc: " + Texts.oneLine(cause));
+        return code;
+    }
+
+    private String simulate() throws IOException {
+        Scenario scenario = scenario();
+        List<TracedJob> jobs = Traces.read(Path.of(trace));
+        List<Figures> replays = new ArrayList<>(
+                List.of(Replay.run(order == Pool.Order.FIFO ? "FIFO order" : "fair share", scenario, jobs)));
+        if (compare) {
+            replays.add(Replay.runBaseline(scenario, jobs));
+        }
+        if (json) {
+            return Json.write(replays);
+        }
+        return "%s and %s on %s with %s; a process initializes in %s.%n%n%s"
+                .formatted(
+                        Counts.of(jobs.size(), "job"),
+                        Counts.of(replays.get(0).items(), "item"),
+                        Counts.of(scenario.nodes(), "node"),
+                        scenario.node(),
+                        Durations.format(scenario.initialization()),
+                        Figures.table(replays));
+    }
+
+    private Scenario scenario() throws IOException {
+        Settings given = Settings.DEFAULTS;
+        for (Map.Entry<String, String> setting : settings.entrySet()) {
+            given = given.with(Setting.named(setting.getKey()), setting.getValue());
+        }
+        return new Scenario(
+                        TracedJob.blame("--nodes", () -> Counts.parse(nodes, 1, 100_000)),
+                        Resources.of(
+                                TracedJob.blame("--memory", () -> Sizes.parse(memory)),
+                                TracedJob.blame("--cpus", () -> Cpus.parse(cpus))),
+                        policy(),
+                        given,
+                        TracedJob.blame("--init-time", () -> Durations.parse(initialization)))
+                .with(order, placement);
+    }
+
+    private Policy policy() throws IOException {
+        Policy policy = Policy.initial(Instant.EPOCH);
+        if (classes != null) {
+            String name = classes.toString();
+            policy = policy.with(new ClassesOnDisk(classes)
+                    .classes()
+                    .orElseThrow(() -> new NoSuchFileException(name))
+                    .classes());
+        }
+        return policy;
+    }
+}
