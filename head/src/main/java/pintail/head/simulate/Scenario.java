@@ -15,6 +15,7 @@ import pintail.resourcemanager.classes.ClassesParser;
 import pintail.resourcemanager.classes.Nodepool;
 import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.pools.Pool;
+import pintail.resourcemanager.pools.PoolTree;
 
 /**
  * The cluster that a trace is replayed on.
@@ -40,7 +41,11 @@ record Scenario(int nodes, Resources node, Policy policy, Settings settings, Dur
                 placement == null ? root.habits().placement() : placement);
         Pool changed = new Pool(
                 root.path(), root.quota(), root.guarantee(), root.distribution(), root.access(), habits, root.tags());
-        return new Scenario(nodes, node, policy.with(policy.pools().with(changed)), settings, initialization);
+        return with(policy.pools().with(changed));
+    }
+
+    Scenario with(PoolTree pools) {
+        return new Scenario(nodes, node, policy.with(pools), settings, initialization);
     }
 
     /** One class in one FIFO pool. A job takes all that it can use at once, so it has nothing to take back later. */

@@ -24,6 +24,7 @@ import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.Texts;
+import pintail.protocol.api.PoolImport;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.Counts;
@@ -32,6 +33,8 @@ import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
 import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.pools.Pool;
+import pintail.resourcemanager.pools.QueueImport;
+import pintail.resourcemanager.pools.Surroundings;
 
 /** {@code ducc simulate}. */
 @Command(
@@ -66,6 +69,12 @@ public final class SimulateMain {
 
     @Option(names = "--classes", paramLabel = "FILE", description = "A ducc.classes (the built-in classes)")
     private @Nullable Path classes;
+
+    @Option(
+            names = "--pools",
+            paramLabel = "FILE",
+            description = "A queues.yaml, as for `ducc pool import` (no quotas)")
+    private @Nullable Path pools;
 
     @Option(names = "--order", paramLabel = "fair|fifo", description = "The root pool's order (fair)")
     private Pool.@Nullable Order order;
@@ -107,7 +116,7 @@ public final class SimulateMain {
             out.println(
                     command.help
                             ? parser.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing()
-                            : command.simulate());
+                            : command.simulate(err));
             return 0;
         } catch (CommandLine.ParameterException misuse) {
             return fail(err, USAGE, misuse.getMessage() + "; see `ducc simulate --help`");
@@ -121,8 +130,7 @@ public final class SimulateMain {
             return fail(
                     err,
                     USAGE,
-                    "cannot read " + command.trace + ": "
-                            + requireNonNullElse(failure.getMessage(), "it is cut short"));
+                    "cannot read the input: " + requireNonNullElse(failure.getMessage(), "it is cut short"));
         }
     }
 
@@ -131,8 +139,8 @@ public final class SimulateMain {
         return code;
     }
 
-    private String simulate() throws IOException {
-        Scenario scenario = scenario();
+    private String simulate(PrintWriter err) throws IOException {
+        Scenario scenario = withPools(scenario(), err).with(order, placement);
         List<TracedJob> jobs = Traces.read(Path.of(trace));
         List<Figures> replays = new ArrayList<>(
                 List.of(Replay.run(order == Pool.Order.FIFO ? "FIFO order" : "fair share", scenario, jobs)));
@@ -158,14 +166,26 @@ public final class SimulateMain {
             given = given.with(Setting.named(setting.getKey()), setting.getValue());
         }
         return new Scenario(
-                        TracedJob.blame("--nodes", () -> Counts.parse(nodes, 1, 100_000)),
-                        Resources.of(
-                                TracedJob.blame("--memory", () -> Sizes.parse(memory)),
-                                TracedJob.blame("--cpus", () -> Cpus.parse(cpus))),
-                        policy(),
-                        given,
-                        TracedJob.blame("--init-time", () -> Durations.parse(initialization)))
-                .with(order, placement);
+                TracedJob.blame("--nodes", () -> Counts.parse(nodes, 1, 100_000)),
+                Resources.of(
+                        TracedJob.blame("--memory", () -> Sizes.parse(memory)),
+                        TracedJob.blame("--cpus", () -> Cpus.parse(cpus))),
+                policy(),
+                given,
+                TracedJob.blame("--init-time", () -> Durations.parse(initialization)));
+    }
+
+    private Scenario withPools(Scenario scenario, PrintWriter err) throws IOException {
+        if (pools == null) {
+            return scenario;
+        }
+        PoolImport request = new PoolImport(Traces.textOf(pools), null, null, null, null, false);
+        Surroundings surroundings =
+                new Surroundings(scenario.node().times(scenario.nodes()), Resources.NONE, Instant.EPOCH);
+        QueueImport.Result imported = TracedJob.blame(
+                pools.toString(), () -> QueueImport.of(scenario.policy().pools(), surroundings, request));
+        imported.report().warnings().forEach(warning -> err.println("ducc: " + Texts.oneLine(warning)));
+        return scenario.with(imported.tree());
     }
 
     private Policy policy() throws IOException {

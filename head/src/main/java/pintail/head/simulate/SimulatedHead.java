@@ -20,6 +20,7 @@ import pintail.orchestrator.validation.Options;
 import pintail.orchestrator.validation.Validator;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
@@ -50,7 +51,7 @@ final class SimulatedHead {
         supervisors = Supervisors.create(scenario.settings(), clock);
         validator = new Validator(scenario.settings());
         factory = new WorkFactory(clock, () -> SESSION, supervisors.accounting());
-        planner = new Planner(new Demands(supervisors.hosts()));
+        planner = new Planner(new Demands(supervisors.hosts()), scenario.settings(), clock);
         inventory = new Inventory(scenario.node(), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
         map = new OrMap(new Delta(0, true, List.of(), List.of(), List.of(), null, Delta.Removed.NOTHING), 0);
         map.put(scenario.policy());
@@ -63,8 +64,14 @@ final class SimulatedHead {
         Map<String, Object> body = new HashMap<>(Map.of(
                 WorkOption.RANGE.key(), "1-" + job.itemMillis().size(), WorkOption.COMMAND.key(), List.of("true")));
         job.options().forEach((option, value) -> body.put(option.key(), value));
+        // Workers that say when they are ready, like DUCC's, are the ones that a class's initialization cap holds back.
+        body.put(WorkOption.STREAM.key(), true);
+        body.put(WorkOption.READY.key(), true);
         Account account = new Account(job.user(), 1000, 1000, "/");
-        return validator.submission(Options.of(Json.MAPPER.valueToTree(body)), account);
+        Validator.Context context = new Validator.Context(account, map.policy().classes(), other -> {
+            throw Refusal.invalid("simulated jobs cannot wait for each other");
+        });
+        return validator.submission(Options.of(Json.MAPPER.valueToTree(body)), context);
     }
 
     Work submit(UserName user, WorkSpec spec) {

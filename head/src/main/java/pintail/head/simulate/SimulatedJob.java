@@ -58,7 +58,7 @@ final class SimulatedJob {
         id = work.id();
         pipelines = requireNonNull(work.spec().task().job()).pipelines();
         mostProcesses = work.spec().terms().processes().most();
-        slot = 1.0 / stage.scenario().slotsFor(work.spec().terms().each());
+        slot = 1.0 / stage.scenario().slotsFor(work.spec().terms().needs().each());
         remaining = traced.itemMillis().size();
     }
 

@@ -96,7 +96,7 @@ final class Traces {
         return !path.substring(path.lastIndexOf('/') + 1).startsWith(".") && path.endsWith(".job");
     }
 
-    private static String textOf(Path file) throws IOException {
+    static String textOf(Path file) throws IOException {
         try (InputStream content = Files.newInputStream(file)) {
             return textOf(file.toString(), content);
         }

@@ -52,7 +52,7 @@ class SimulateTest {
 
     @Test
     void aPreemptedItemLosesItsTimeAndRunsAgain() throws IOException {
-        List<Figures> both = replay(trace(TWO_USERS), "--init-time 0s --compare");
+        List<Figures> both = replay(trace(TWO_USERS), "--init-time 0s --compare --set rm.preemption.grace=10s");
 
         // Ann's process is killed at 40 s, Bo has its place until 60 s, and her item starts over then.
         Figures fair = both.get(0);
@@ -82,6 +82,25 @@ class SimulateTest {
 
         assertThat(figures.underBacklog()).isEqualTo(new Figures.Utilisation(0.5, 10_000));
         assertThat(figures.makespanMillis()).isEqualTo(80_000);
+    }
+
+    @Test
+    void aPoolsQuotaHoldsAJobBack() throws IOException {
+        Path pools = Files.writeString(folder.resolve("queues.yaml"), """
+        partitions:
+          - name: default
+            queues:
+              - name: root
+                submitacl: '*'
+                queues:
+                  - name: lab
+                    queues:
+                      - name: batch
+                        resources: {max: {vcore: 1}}
+        """);
+        Path trace = trace("{\"user\": \"ann\", \"items\": 2, \"item_time\": \"1m\", \"pool\": \"root.lab.batch\"}");
+
+        assertThat(replay(trace, "--pools " + pools).get(0).makespanMillis()).isEqualTo(130_000);
     }
 
     @Test
