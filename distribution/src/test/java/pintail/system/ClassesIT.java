@@ -1,16 +1,16 @@
 package pintail.system;
 
-import org.junit.jupiter.api.AfterEach;
-import pintail.protocol.api.ClassesView;
-import java.nio.file.Files;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import pintail.protocol.NodeName;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.ClassesView;
 import pintail.system.support.OnSharedCluster;
 
 class ClassesIT extends OnSharedCluster {
@@ -46,7 +46,10 @@ class ClassesIT extends OnSharedCluster {
         assertThat(api.get("/api/v1/classes", ClassesView.Entry[].class))
                 .extracting(ClassesView.Entry::name, ClassesView.Entry::isDefault)
                 .containsExactly(tuple("aside", false), tuple("fixed", true), tuple("normal", true));
-        assertThat(me.ducc("run --class aside -- printenv DUCC_NODENAME").succeeded().out()).isEqualTo(second + "\n");
+        assertThat(me.ducc("run --class aside -- printenv DUCC_NODENAME")
+                        .succeeded()
+                        .out())
+                .isEqualTo(second + "\n");
 
         Files.writeString(sandbox.state().resolve("ducc.classes"), SITE + "Class late normal { wieght 5 }");
         HttpResponse<String> refused = api.send("POST", "/api/v1/classes/reload", "");
