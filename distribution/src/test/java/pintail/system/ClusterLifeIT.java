@@ -114,29 +114,34 @@ class ClusterLifeIT {
     }
 
     @Test
-void schedulesReservationsPoolsAndDependenciesOutliveTheHead() {
-sandbox.up("--memory 4G --cpus 2");
-me.ducc("pool create root.main.batch.kept --quota cpus=1").succeeded();
-WorkId held = me.submit("reserve --pool root.main.batch.kept");
-WorkId later = me.submit("run --detach --after-any last -- true");
-WorkId schedule = me.submit("run --detach --cron", "* * * * * ?", "--", "sh", "-c", "echo $DUCC_JOBID >> ticks");
-await().atMost(PATIENCE).until(() -> !me.lines("ticks").isEmpty());
+    void schedulesReservationsPoolsAndDependenciesOutliveTheHead() {
+        sandbox.up("--memory 4G --cpus 2");
+        me.ducc("pool create root.main.batch.kept --quota cpus=1").succeeded();
+        WorkId held = me.submit("reserve --pool root.main.batch.kept");
+        WorkId later = me.submit("run --detach --after-any last -- true");
+        WorkId schedule =
+                me.submit("run --detach --cron", "* * * * * ?", "--", "sh", "-c", "echo $DUCC_JOBID >> ticks");
+        await().atMost(PATIENCE).until(() -> !me.lines("ticks").isEmpty());
 
-kill("/head/pid");
-me.ducc("up").succeeded();
+        kill("/head/pid");
+        me.ducc("up").succeeded();
 
-int ticks = me.lines("ticks").size();
-await().atMost(PATIENCE).until(() -> me.lines("ticks").size() > ticks + 1);
-assertThat(me.lines("ticks")).doesNotHaveDuplicates();
-assertThat(me.ducc("schedule list --json").json(WorkView[].class)).extracting(WorkView::id).containsExactly(schedule);
-me.ducc("schedule remove " + schedule).succeeded();
-assertThat(me.ducc("schedule list --json").json(WorkView[].class)).isEmpty();
-assertThat(me.ducc("reserve --dry-run --pool root.main.batch.kept").out()).contains("of which 1 is in use");
-me.ducc("unreserve " + held).succeeded();
-me.ducc("wait " + later).succeeded();
-}
+        int ticks = me.lines("ticks").size();
+        await().atMost(PATIENCE).until(() -> me.lines("ticks").size() > ticks + 1);
+        assertThat(me.lines("ticks")).doesNotHaveDuplicates();
+        assertThat(me.ducc("schedule list --json").json(WorkView[].class))
+                .extracting(WorkView::id)
+                .containsExactly(schedule);
+        me.ducc("schedule remove " + schedule).succeeded();
+        assertThat(me.ducc("schedule list --json").json(WorkView[].class)).isEmpty();
+        assertThat(me.ducc("reserve --dry-run --pool root.main.batch.kept").out())
+                .contains("of which 1 is in use");
+        me.ducc("unreserve " + held).succeeded();
+        me.ducc("wait " + later).succeeded();
+    }
 
-@Test void theDemoRunsForAUserWhoIsNotRoot() throws IOException {
+    @Test
+    void theDemoRunsForAUserWhoIsNotRoot() throws IOException {
         Shell user = Needs.isRoot() ? sandbox.secondUser() : me;
         user.ducc("up --port 0").succeeded();
 

@@ -1,25 +1,32 @@
 package pintail.system;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ManualTest {
     private static final Pattern LINK = Pattern.compile("]\\((?!http)([^)#]+)[^)]*\\)");
 
     @Test
     void everyLinkLeadsToAFile() throws IOException {
-        List<Path> pages = new ArrayList<>(List.of(Path.of("../README.md"), Path.of("../examples/README.md"), Path.of("../benchmarks/README.md")));
+        List<Path> pages = new ArrayList<>(
+                List.of(Path.of("../README.md"), Path.of("../examples/README.md"), Path.of("../benchmarks/README.md")));
         try (Stream<Path> book = Files.list(Path.of("../duccbook"))) {
             book.forEach(pages::add);
         }
         for (Path page : pages) {
-            LINK.matcher(Files.readString(page)).results().forEach(link -> assertThat(page.resolveSibling(link.group(1))).as("a link in %s", page).exists());
+            LINK.matcher(Files.readString(page))
+                    .results()
+                    .forEach(link -> assertThat(page.resolveSibling(link.group(1)))
+                            .as("a link in %s", page)
+                            .exists());
         }
     }
 }

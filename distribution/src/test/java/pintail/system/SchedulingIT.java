@@ -1,24 +1,26 @@
 package pintail.system;
 
-import pintail.protocol.work.Completion;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
-import pintail.protocol.work.ItemCounts;
-import pintail.protocol.work.ItemResult;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import pintail.protocol.NodeName;
+import pintail.protocol.WorkId;
 import pintail.protocol.api.NodeView;
+import pintail.protocol.api.Wait;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemResult;
+import pintail.protocol.work.WorkState;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Outcome;
 import pintail.system.support.Shell;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import pintail.protocol.api.Wait;
-import pintail.protocol.WorkId;
-import pintail.protocol.work.WorkState;
-import pintail.protocol.api.WorkView;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+
 /** Sharing the cluster: fairness between users, reservations, dependencies, and the reasons for waiting. */
 class SchedulingIT extends OnSharedCluster {
     private Wait why(WorkId id) {
@@ -37,7 +39,9 @@ class SchedulingIT extends OnSharedCluster {
     void aSecondUsersJobGetsItsHalfFromOneThatFillsTheClusterAndNoItemIsLost() throws IOException {
         Shell nobody = sandbox.secondUser();
         String held = "until [ -e ../me/halves-go ]; do sleep 0.2; done; echo {}";
-        List<WorkId> roots = Stream.of(1, 2).map(each -> me.submit("submit --range 1-20 --shell", held)).toList();
+        List<WorkId> roots = Stream.of(1, 2)
+                .map(each -> me.submit("submit --range 1-20 --shell", held))
+                .toList();
         roots.forEach(job -> api.awaitRunning(job, 2));
 
         WorkId second = nobody.submit("submit --range 1-20 --shell", held);
@@ -47,15 +51,19 @@ class SchedulingIT extends OnSharedCluster {
         me.write("halves-go", "");
         for (WorkId job : List.of(roots.get(0), roots.get(1), second)) {
             assertThat(api.awaitCompleted(job).completion()).isEqualTo(Completion.EndOfJob);
-            assertThat(me.ducc("results " + job).succeeded().out()).isEqualTo(me.bash("seq 20").out());
+            assertThat(me.ducc("results " + job).succeeded().out())
+                    .isEqualTo(me.bash("seq 20").out());
         }
-        assertThat(api.work(roots.get(0)).processes()).anyMatch(process -> process.reason().startsWith("Forced: preempted for job"));
+        assertThat(api.work(roots.get(0)).processes())
+                .anyMatch(process -> process.reason().startsWith("Forced: preempted for job"));
     }
 
     @Test
     void twoGpuSharesOnANodeGetDifferentDevicesAndAThirdWaits() {
         String command = "echo $CUDA_VISIBLE_DEVICES >> devices; sleep 1000";
-        List<WorkId> runs = Stream.of(1, 2, 3).map(each -> me.submit("run --detach --cpus 0.5 --gpus 1 --machines n1 -- sh -c", command)).toList();
+        List<WorkId> runs = Stream.of(1, 2, 3)
+                .map(each -> me.submit("run --detach --cpus 0.5 --gpus 1 --machines n1 -- sh -c", command))
+                .toList();
         await().until(() -> me.lines("devices").size() == 2);
         assertThat(me.lines("devices")).doesNotHaveDuplicates().doesNotContain("");
 
@@ -76,7 +84,9 @@ class SchedulingIT extends OnSharedCluster {
         WorkView node = me.ducc("reserve --whole-node --json").succeeded().json(WorkView.class);
 
         assertThat(node.state()).isEqualTo(WorkState.Assigned);
-        assertThat(api.get("/api/v1/nodes/" + node.processes().get(0).node(), NodeView.class).freeMemoryBytes()).isZero();
+        assertThat(api.get("/api/v1/nodes/" + node.processes().get(0).node(), NodeView.class)
+                        .freeMemoryBytes())
+                .isZero();
         api.awaitRunning(job, 2);
         me.ducc("unreserve " + node.id()).succeeded();
         api.awaitRunning(job, 4);
@@ -88,8 +98,12 @@ class SchedulingIT extends OnSharedCluster {
         WorkId first = reserve("--pool root.main.batch.tight");
         WorkId second = reserve("--pool root.main.batch.tight");
         WorkId third = reserve("--pool root.main.batch.tight");
-        assertThat(me.ducc("why " + second).succeeded().out()).contains("the quota of pool root.main.batch.tight is cpus=1", first.toString());
-        assertThat(me.ducc("run --dry-run --pool root.main.batch.tight -- true").succeeded().out()).contains("the quota of pool root.main.batch.tight");
+        assertThat(me.ducc("why " + second).succeeded().out())
+                .contains("the quota of pool root.main.batch.tight is cpus=1", first.toString());
+        assertThat(me.ducc("run --dry-run --pool root.main.batch.tight -- true")
+                        .succeeded()
+                        .out())
+                .contains("the quota of pool root.main.batch.tight");
 
         me.ducc("pool set root.main.batch.tight --quota cpus=2").succeeded();
         awaitAssigned(second);
@@ -115,7 +129,8 @@ class SchedulingIT extends OnSharedCluster {
 
     @Test
     void afterWaitsForSuccessAndAfterAnyForAnyEnd() {
-        WorkId good = me.submit("run --detach -- sh -c", "until [ -e after-go ]; do sleep 0.1; done; echo made > made-by-first");
+        WorkId good = me.submit(
+                "run --detach -- sh -c", "until [ -e after-go ]; do sleep 0.1; done; echo made > made-by-first");
         WorkId follower = me.submit("submit --after last --generator", "cat made-by-first", "--", "false");
         WorkId doomed = me.submit("run --detach --after " + follower + " -- true");
         WorkId cleaner = me.submit("run --detach --after-any " + doomed + "," + good + " -- true");
@@ -126,17 +141,21 @@ class SchedulingIT extends OnSharedCluster {
 
         assertThat(api.awaitCompleted(cleaner).succeeded()).isTrue();
         assertThat(me.results(follower)).extracting(ItemResult::item).containsExactly("made");
-        assertThat(api.work(doomed).reason()).isEqualTo("it was to start after job " + follower + ", which did not succeed (Error)");
+        assertThat(api.work(doomed).reason())
+                .isEqualTo("it was to start after job " + follower + ", which did not succeed (Error)");
         assertThat(me.ducc("run --after " + follower + " -- true").code()).isEqualTo(125);
     }
 
     @Test
     void oneProcessOfAJobCanBeStoppedAtNoCostToItsItem() {
-        WorkId job = me.submit("submit --range 1-1 --shell", "echo {} >> stopped-once; until [ -e stop-go ]; do sleep 0.1; done");
+        WorkId job = me.submit(
+                "submit --range 1-1 --shell", "echo {} >> stopped-once; until [ -e stop-go ]; do sleep 0.1; done");
         await().until(() -> me.lines("stopped-once").size() == 1);
         me.ducc("cancel " + job + " --process 2").succeeded();
         await().until(() -> me.lines("stopped-once").size() == 2);
         me.write("stop-go", "");
-        assertThat(api.awaitCompleted(job)).extracting(WorkView::completion, WorkView::items).containsExactly(Completion.EndOfJob, new ItemCounts(1L, 1, 0, 0, 1));
+        assertThat(api.awaitCompleted(job))
+                .extracting(WorkView::completion, WorkView::items)
+                .containsExactly(Completion.EndOfJob, new ItemCounts(1L, 1, 0, 0, 1));
     }
 }

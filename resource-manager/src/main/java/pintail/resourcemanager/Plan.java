@@ -1,8 +1,8 @@
 package pintail.resourcemanager;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
@@ -19,7 +19,11 @@ public record Plan(List<Grant> grants, List<Eviction> evictions, SortedMap<WorkI
     public record Grant(WorkId work, List<Placement> placements) {}
 
     /** {@code detail} says for whom or for what. */
-    public record Eviction(ShareId share, Cause cause, String detail, @Nullable WorkId displacedBy) {}
+    public record Eviction(
+            ShareId share,
+            Cause cause,
+            String detail,
+            @Nullable WorkId displacedBy) {}
 
     public enum Cause {
         /** Its own job has no use for it. */

@@ -1,11 +1,12 @@
 package pintail.resourcemanager;
 
-import pintail.resourcemanager.view.ClusterView;
 import java.time.Instant;
 import java.util.List;
+import pintail.protocol.WorkId;
 import pintail.resourcemanager.round.Precedents;
 import pintail.resourcemanager.round.Round;
-import pintail.protocol.WorkId;
+import pintail.resourcemanager.view.ClusterView;
+
 /**
  * Plans who gets what. Between rounds it remembers only who has cleared room that is not free yet, and who has
  * preempted whom. Forgetting either, as in a restart, costs at most a few more preemptions.

@@ -1,9 +1,8 @@
 package pintail.resourcemanager;
 
-import org.junit.jupiter.api.Test;
-import pintail.protocol.WorkId;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import java.time.Instant;
 import java.util.List;
@@ -13,12 +12,12 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.fail;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
 import pintail.protocol.Resources;
+import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.classes.SchedulingClass;
@@ -82,8 +81,7 @@ class SchedulerPropertiesTest {
         checkEverythingIsFree();
     }
 
-    
-@SafeVarargs
+    @SafeVarargs
     private <T> T pick(T... choices) {
         return choices[random.nextInt(choices.length)];
     }
@@ -171,8 +169,8 @@ class SchedulerPropertiesTest {
         boolean changing = true;
         for (int rounds = 0; changing; rounds++) {
             if (rounds == 200) {
-fail("a steady load does not settle:%n%s", cluster.describeNextRounds());
-}
+                fail("a steady load does not settle:%n%s", cluster.describeNextRounds());
+            }
             changing = checkedRound();
             changing |= cluster.progress(share -> true);
         }

@@ -314,23 +314,50 @@ final class TestCluster {
                                 .allMatch(share -> share.activity().initialized() && !share.leaving());
                 rounds++) {
             assertThat(rounds).as("rounds without settling").isLessThan(300);
-progress(share -> true); } }
+            progress(share -> true);
+        }
+    }
 
-/** The state, and then what a few more rounds do to it. */
-String describeNextRounds() {
-List<Object> lines = new ArrayList<>(machines.values().stream().map(node -> node.name() + " " + node.capacity()).toList());
-view.policy().pools().pools().values().forEach(pool -> lines.add("%s quota %s guarantee %s %s limits %s".formatted(pool.path(), pool.quota(), pool.guarantee(), pool.habits().order(), pool.access().userLimits())));
-works.values().forEach(work -> lines.add("%s %s %s %s %s on %s".formatted(work.id, work.user, work.standing, work.needs, work.appetite, work.processes().stream().map(share -> share.placement().node()).toList())));
-shares.values().stream().filter(share -> share.placement().role() == Role.DRIVER).forEach(share -> lines.add("driver " + share.id() + " on " + share.placement().node()));
-for (int rounds = 0; rounds < 3; rounds++) {
-round();
-lines.addAll(lastPlan.evictions());
-lines.addAll(lastPlan.grants());
-lastPlan.waits().forEach((work, wait) -> lines.add(work + " waits: " + wait.reason()));
-progress(share -> true);
-}
-return lines.stream().map(Object::toString).collect(joining("\n"));
-}
+    /** The state, and then what a few more rounds do to it. */
+    String describeNextRounds() {
+        List<Object> lines = new ArrayList<>(machines.values().stream()
+                .map(node -> node.name() + " " + node.capacity())
+                .toList());
+        view.policy()
+                .pools()
+                .pools()
+                .values()
+                .forEach(pool -> lines.add("%s quota %s guarantee %s %s limits %s"
+                        .formatted(
+                                pool.path(),
+                                pool.quota(),
+                                pool.guarantee(),
+                                pool.habits().order(),
+                                pool.access().userLimits())));
+        works.values()
+                .forEach(work -> lines.add("%s %s %s %s %s on %s"
+                        .formatted(
+                                work.id,
+                                work.user,
+                                work.standing,
+                                work.needs,
+                                work.appetite,
+                                work.processes().stream()
+                                        .map(share -> share.placement().node())
+                                        .toList())));
+        shares.values().stream()
+                .filter(share -> share.placement().role() == Role.DRIVER)
+                .forEach(share -> lines.add(
+                        "driver " + share.id() + " on " + share.placement().node()));
+        for (int rounds = 0; rounds < 3; rounds++) {
+            round();
+            lines.addAll(lastPlan.evictions());
+            lines.addAll(lastPlan.grants());
+            lastPlan.waits().forEach((work, wait) -> lines.add(work + " waits: " + wait.reason()));
+            progress(share -> true);
+        }
+        return lines.stream().map(Object::toString).collect(joining("\n"));
+    }
 
     /** What each work holds once the cluster has settled. */
     List<Integer> settled() {

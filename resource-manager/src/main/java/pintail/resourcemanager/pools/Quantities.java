@@ -1,6 +1,5 @@
 package pintail.resourcemanager.pools;
 
-import pintail.protocol.Texts;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigInteger;
@@ -12,6 +11,7 @@ import java.util.regex.Pattern;
 import pintail.protocol.Quota;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
+import pintail.protocol.Texts;
 
 /** Amounts as YuniKorn writes them. Unlike in Pintail's sizes, {@code G} is a power of 1000, and case matters. */
 final class Quantities {

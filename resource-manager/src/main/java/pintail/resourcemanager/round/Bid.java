@@ -21,7 +21,8 @@ record Bid(
         @Nullable Resources driver,
         boolean needy,
         List<Double> prices,
-        List<PoolPath> entitledIn, boolean promised) {
+        List<PoolPath> entitledIn,
+        boolean promised) {
     Demand demand() {
         return contender.demand;
     }
@@ -31,11 +32,11 @@ record Bid(
     }
 
     /** Whether one of those pools does not hold the seat, and so may take it back. */
-boolean isEntitledAgainst(Seat seat) {
-return entitledIn.stream().anyMatch(pool -> !pool.contains(seat.placement.pool()));
-}
+    boolean isEntitledAgainst(Seat seat) {
+        return entitledIn.stream().anyMatch(pool -> !pool.contains(seat.placement.pool()));
+    }
 
-/** How deep the deepest of those pools lies, or 0. */
+    /** How deep the deepest of those pools lies, or 0. */
     int entitlement() {
         return entitledIn.stream().mapToInt(PoolPath::depth).max().orElse(0);
     }

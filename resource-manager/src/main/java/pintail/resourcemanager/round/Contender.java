@@ -22,8 +22,8 @@ final class Contender {
     final List<Seat> seats = new ArrayList<>();
     /** Those that are staying, with those that this round has granted or promised. */
     int held;
-/** Whether this round has granted or promised it anything. It then loses nothing until the next. */
-boolean served;
+    /** Whether this round has granted or promised it anything. It then loses nothing until the next. */
+    boolean served;
 
     Contender(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<Party> parties) {
         this.demand = demand;

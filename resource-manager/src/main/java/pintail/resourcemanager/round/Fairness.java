@@ -28,10 +28,10 @@ final class Fairness {
     private final Rooms rooms;
     private final Eligibility eligibility;
     private final Precedents precedents;
-private final Instant now;
+    private final Instant now;
 
     Fairness(Rooms rooms, Eligibility eligibility, Precedents precedents, Instant now) {
-this.precedents = precedents;
+        this.precedents = precedents;
         this.rooms = rooms;
         this.eligibility = eligibility;
         this.now = now;
@@ -74,13 +74,17 @@ this.precedents = precedents;
     /** Whether the seat may be disturbed for this bid at all, even just to be moved. */
     boolean mayDisturb(Bid bid, Seat seat) {
         Contender owner = seat.owner;
-        return owner != null && !bid.promised() && seat.placement.preemptable()
+        return owner != null
+                && !bid.promised()
+                && seat.placement.preemptable()
                 && !seat.leaving
                 && !owner.served
-&& !owner.equals(bid.contender())
+                && !owner.equals(bid.contender())
                 && owner.band() >= bid.contender().band()
-                && (bid.isEntitledAgainst(seat) || !precedents.hasDisplaced(owner.work(), bid.contender().work()))
-&& branch(seat.placement.pool(), bid.contender().pool())
+                && (bid.isEntitledAgainst(seat)
+                        || !precedents.hasDisplaced(
+                                owner.work(), bid.contender().work()))
+                && branch(seat.placement.pool(), bid.contender().pool())
                         .noneMatch(pool -> guarantees(pool, seat.resources(), Resources.NONE));
     }
 

@@ -1,8 +1,9 @@
 package pintail.resourcemanager.round;
 
 import java.time.Instant;
-import pintail.protocol.Resources;
 import java.util.Set;
+import pintail.protocol.Resources;
+
 /**
  * A room kept for a bid that does not fit yet, so that smaller work cannot pass it for ever.
  *

@@ -1,15 +1,15 @@
 package pintail.resourcemanager.round;
 
-import java.util.HashSet;
-import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import pintail.protocol.Resources;
@@ -21,7 +21,7 @@ final class Holds {
     private static final int MOST = 32;
 
     private final Fairness fairness;
-    
+
     private final Instant now;
     private int made;
 
@@ -29,7 +29,7 @@ final class Holds {
 
     Holds(Fairness fairness, Instant now) {
         this.fairness = fairness;
-        
+
         this.now = now;
     }
 
@@ -90,7 +90,7 @@ final class Holds {
         List<Seat> blockers = new ArrayList<>();
         for (Seat seat : room.seats) {
             if (fairness.mayPreempt(bid, seat)) {
-gone.add(seat);
+                gone.add(seat);
             } else if (!seat.leaving && !seat.work.equals(bid.contender().work())) {
                 blockers.add(seat);
             }
@@ -117,12 +117,16 @@ gone.add(seat);
             gone.add(next);
             until = Collections.max(List.of(until, next.end(now)));
         }
-        
-        return Optional.of(new Prospect(room, new Hold(bid, need, until, gone), processes, missing)); }
 
-private static long useWithout(Room room, Set<Seat> gone, String resource) {
-return room.seats.stream().filter(seat -> !seat.leaving && !gone.contains(seat)).mapToLong(seat -> seat.resources().get(resource)).sum();
-}
+        return Optional.of(new Prospect(room, new Hold(bid, need, until, gone), processes, missing));
+    }
+
+    private static long useWithout(Room room, Set<Seat> gone, String resource) {
+        return room.seats.stream()
+                .filter(seat -> !seat.leaving && !gone.contains(seat))
+                .mapToLong(seat -> seat.resources().get(resource))
+                .sum();
+    }
 
     /**
      * Whether the newest seat in the room delays nobody: it fits beside the held bid, ends before that can start, or can
@@ -141,6 +145,7 @@ return room.seats.stream().filter(seat -> !seat.leaving && !gone.contains(seat))
             return true;
         }
         return seat.resources().amounts().keySet().stream()
-                .allMatch(resource -> useWithout(room, hold.gone(), resource) + hold.need().get(resource) <= room.bound(resource));
+                .allMatch(resource ->
+                        useWithout(room, hold.gone(), resource) + hold.need().get(resource) <= room.bound(resource));
     }
 }

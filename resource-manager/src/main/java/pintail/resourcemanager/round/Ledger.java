@@ -1,12 +1,12 @@
 package pintail.resourcemanager.round;
 
-import pintail.resourcemanager.view.Demand;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Share;
 
@@ -41,15 +41,21 @@ final class Ledger {
     }
 
     void release(Seat seat, Plan.Cause cause, String detail) {
-evict(seat, new Plan.Eviction(requireNonNull(seat.share).id(), cause, detail, null));
-}
+        evict(seat, new Plan.Eviction(requireNonNull(seat.share).id(), cause, detail, null));
+    }
 
-void preempt(Seat seat, String how, Demand asker) {
-evict(seat, new Plan.Eviction(requireNonNull(seat.share).id(), Plan.Cause.PREEMPTED, how + " for " + asker.title(), asker.work()));
-}
+    void preempt(Seat seat, String how, Demand asker) {
+        evict(
+                seat,
+                new Plan.Eviction(
+                        requireNonNull(seat.share).id(),
+                        Plan.Cause.PREEMPTED,
+                        how + " for " + asker.title(),
+                        asker.work()));
+    }
 
-private void evict(Seat seat, Plan.Eviction eviction) {
-change(() -> setLeaving(seat, true), () -> setLeaving(seat, false));
+    private void evict(Seat seat, Plan.Eviction eviction) {
+        change(() -> setLeaving(seat, true), () -> setLeaving(seat, false));
         change(() -> evictions.add(eviction), () -> evictions.remove(evictions.size() - 1));
     }
 

@@ -18,7 +18,6 @@ import pintail.protocol.Resources;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Eligibility;
-import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.Site;
 import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.view.Placement;
@@ -138,8 +137,9 @@ final class Placer {
                 .findFirst();
         if (obstacle.isEmpty()) {
             boolean free = ledger.take(asker, placement);
-            obstacle =
-                    charged.stream().filter(room -> !holds.admitsNewest(room) && !bid.promised()).findFirst();
+            obstacle = charged.stream()
+                    .filter(room -> !holds.admitsNewest(room) && !bid.promised())
+                    .findFirst();
             if (obstacle.isEmpty()) {
                 return Optional.of(new Placed(placement, free));
             }

@@ -6,9 +6,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import pintail.resourcemanager.Plan;
 import java.util.Set;
 import pintail.protocol.WorkId;
+import pintail.resourcemanager.Plan;
+
 /**
  * Who has preempted whom since the load last changed. Guarantees, order and fair shares can each favour a different one
  * of three jobs, so work may not preempt what has displaced it, directly or through others.
@@ -20,21 +21,27 @@ public final class Precedents {
     public void note(Plan plan) {
         for (Plan.Eviction eviction : plan.evictions()) {
             WorkId asker = eviction.displacedBy();
-            if (asker != null && displacers.computeIfAbsent(eviction.share().work(), victim -> new HashSet<>()).add(asker)) {
+            if (asker != null
+                    && displacers
+                            .computeIfAbsent(eviction.share().work(), victim -> new HashSet<>())
+                            .add(asker)) {
                 superiors.clear();
             }
         }
     }
 
     boolean hasDisplaced(WorkId one, WorkId other) {
-        return displacers.containsKey(other) && superiors.computeIfAbsent(other, this::allAbove).contains(one);
+        return displacers.containsKey(other)
+                && superiors.computeIfAbsent(other, this::allAbove).contains(one);
     }
 
     private Set<WorkId> allAbove(WorkId work) {
         Set<WorkId> above = new HashSet<>();
         Deque<WorkId> unvisited = new ArrayDeque<>(List.of(work));
         while (!unvisited.isEmpty()) {
-            displacers.getOrDefault(unvisited.remove(), Set.of()).stream().filter(above::add).forEach(unvisited::add);
+            displacers.getOrDefault(unvisited.remove(), Set.of()).stream()
+                    .filter(above::add)
+                    .forEach(unvisited::add);
         }
         return above;
     }

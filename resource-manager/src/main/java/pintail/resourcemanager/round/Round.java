@@ -137,7 +137,8 @@ public final class Round {
     }
 
     private Bid bid(Contender contender) {
-        return fairness.bid(contender, drivers.wantedBy(contender.demand), false); }
+        return fairness.bid(contender, drivers.wantedBy(contender.demand), false);
+    }
 
     private boolean wantsMore(Contender contender) {
         Demand.Appetite appetite = contender.demand.appetite();
@@ -235,7 +236,7 @@ public final class Round {
                     free ? initializing() : Wait.of(Wait.Kind.PREEMPTION, "other work is leaving to make room for it"));
         }
         contender.served = true;
-if (!granted.isEmpty()) {
+        if (!granted.isEmpty()) {
             grants.add(new Plan.Grant(contender.work(), granted));
         }
         return null;

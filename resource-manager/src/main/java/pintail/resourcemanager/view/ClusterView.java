@@ -16,11 +16,11 @@ public final class ClusterView {
     private final SortedMap<ShareId, Share> shares = new TreeMap<>();
     private Policy policy = Policy.initial(Instant.EPOCH);
     private long revision;
-private long loadRevision;
+    private long loadRevision;
 
     public void put(Policy changed) {
         policy = changed;
-reviseLoad(true);
+        reviseLoad(true);
     }
 
     public void put(Machine machine) {
@@ -33,8 +33,11 @@ reviseLoad(true);
 
     public void put(Demand demand) {
         Demand old = demands.put(demand.work(), demand);
-revise(!demand.equals(old));
-reviseLoad(old == null || !old.standing().equals(demand.standing()) || !old.needs().equals(demand.needs()) || old.appetite().limit() != demand.appetite().limit());
+        revise(!demand.equals(old));
+        reviseLoad(old == null
+                || !old.standing().equals(demand.standing())
+                || !old.needs().equals(demand.needs())
+                || old.appetite().limit() != demand.appetite().limit());
     }
 
     public void remove(WorkId work) {
@@ -54,11 +57,11 @@ reviseLoad(old == null || !old.standing().equals(demand.standing()) || !old.need
     }
 
     private void reviseLoad(boolean changed) {
-loadRevision += changed ? 1 : 0;
-revise(changed);
-}
+        loadRevision += changed ? 1 : 0;
+        revise(changed);
+    }
 
-private void revise(boolean changed) {
+    private void revise(boolean changed) {
         revision += changed ? 1 : 0;
     }
 
@@ -68,11 +71,11 @@ private void revise(boolean changed) {
     }
 
     /** Rises when work, nodes or the policy come, go or are changed by someone. */
-public long loadRevision() {
-return loadRevision;
-}
+    public long loadRevision() {
+        return loadRevision;
+    }
 
-public Policy policy() {
+    public Policy policy() {
         return policy;
     }
 
