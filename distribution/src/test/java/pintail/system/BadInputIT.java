@@ -18,7 +18,7 @@ class BadInputIT extends OnSharedCluster {
             submit --lines absent.txt -- true           | 1   | absent.txt
             submit --range 1-3 -- no-such-program       | 1   | no-such-program
             submit --range 1-3 --memory 1T -- true      | 1   | the largest node has 4G
-            run --cpus 64 -- true                       | 125 | the largest node has 2
+            run --cpus 64 --constraint a=b -- true                       | 125 | the largest node has 2
             status 999999                               | 1   | 999999
             """)
     void isRefused(String words, int code, String cause) {
@@ -44,7 +44,9 @@ class BadInputIT extends OnSharedCluster {
 
     @Test
     void waitingTooLong() {
-        me.submit("run --detach -- sleep 1000");
+        assertThat(me.ducc("submit --range 1-1 --wait --timeout 1s -- sleep 1000")
+                        .code())
+                .isEqualTo(124);
         assertThat(me.ducc("wait last --timeout 1s").code()).isEqualTo(124);
     }
 }

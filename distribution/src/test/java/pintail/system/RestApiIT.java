@@ -53,6 +53,12 @@ class RestApiIT extends OnSharedCluster {
         assertThat(first.statusCode()).isEqualTo(201);
         WorkId id = Json.read(first.body(), WorkView.class).id();
         assertThat(Json.read(again.body(), WorkView.class).id()).isEqualTo(id);
+        assertThat(api.send(
+                                api.request("POST", "/api/v1/work", reservation(", \"cpus\": 2"))
+                                        .header("Idempotency-Key", "once"),
+                                HttpResponse.BodyHandlers.ofString())
+                        .statusCode())
+                .isEqualTo(409);
         JsonNode work = api.get("/api/v1/work/" + id + "?wait=60s", JsonNode.class);
         assertThat(work.propertyNames())
                 .contains(

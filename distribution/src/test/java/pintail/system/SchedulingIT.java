@@ -17,6 +17,7 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.WorkState;
+import pintail.system.support.Api;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Outcome;
 import pintail.system.support.Shell;
@@ -131,7 +132,7 @@ class SchedulingIT extends OnSharedCluster {
     void afterWaitsForSuccessAndAfterAnyForAnyEnd() {
         WorkId good = me.submit(
                 "run --detach -- sh -c", "until [ -e after-go ]; do sleep 0.1; done; echo made > made-by-first");
-        WorkId follower = me.submit("submit --after last --generator", "cat made-by-first", "--", "false");
+        WorkId follower = me.submit("submit --after last --lines made-by-first -- false");
         WorkId doomed = me.submit("run --detach --after " + follower + " -- true");
         WorkId cleaner = me.submit("run --detach --after-any " + doomed + "," + good + " -- true");
         assertThat(why(follower).kind()).isEqualTo(Wait.Kind.DEPENDENCY);
@@ -144,6 +145,24 @@ class SchedulingIT extends OnSharedCluster {
         assertThat(api.work(doomed).reason())
                 .isEqualTo("it was to start after job " + follower + ", which did not succeed (Error)");
         assertThat(me.ducc("run --after " + follower + " -- true").code()).isEqualTo(125);
+        assertThat(me.ducc("run --dry-run --after " + follower + " -- true").out())
+                .contains("would be cancelled");
+    }
+
+    @Test
+    void aJobThatItsOwnerMovesLeavesItsPoolAndItsNodes() {
+        me.ducc("pool create root.main.batch.from").succeeded();
+        WorkId job = me.submit(
+                "submit --range 1-9 --class fixed --processes 1 --machines n2 --pool root.main.batch.from -- sleep 1000");
+        api.awaitRunning(job, 1);
+
+        me.ducc("modify " + job + " --pool root.main.batch --machines n1").succeeded();
+
+        api.awaitWork(
+                job,
+                work -> Api.runningWorkers(work).stream()
+                        .anyMatch(process -> process.node().value().equals("n1")));
+        me.ducc("pool delete root.main.batch.from").succeeded();
     }
 
     @Test

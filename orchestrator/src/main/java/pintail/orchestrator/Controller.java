@@ -3,7 +3,6 @@ package pintail.orchestrator;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -24,6 +23,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.Role;
+import pintail.resourcemanager.view.Placement;
 
 /** Takes users' requests to submit, change and cancel work. It checks them on the caller's thread, not the writer's. */
 public final class Controller {
@@ -68,8 +68,8 @@ public final class Controller {
                             .flatMap(given -> map.findByRequestKey(draft.user(), given))
                             .orElseGet(() -> creation.apply(map)));
                 });
-        if (!Objects.equals(work.spec().task().program(), draft.spec().task().program())) {
-            throw Refusal.conflict("this Idempotency-Key was used for " + work.title() + ", which runs something else");
+        if (!work.spec().options().equals(draft.spec().options())) {
+            throw Refusal.conflict("this Idempotency-Key was used for " + work.title() + ", which has other options");
         }
         return new Submitted(work, true);
     }
@@ -80,14 +80,30 @@ public final class Controller {
                 .status()
                 .waiting();
         return writer.call(map -> {
-            Work changed = intake.change(
-                    map.find(work.id()).orElseThrow(() -> Refusal.conflict(work.title() + " has ended")), changes);
-            map.put(
-                    waiting.isEmpty() && changed.runnable()
-                            ? changed
-                            : changed.with(changed.status().withWaiting(waiting)));
+            Work before = map.find(work.id()).orElseThrow(() -> Refusal.conflict(work.title() + " has ended"));
+            Work changed = intake.change(before, changes);
+            if (!changed.spec().terms().placesLike(before.spec().terms())) {
+                move(map, changed);
+            }
+            map.put(changed.with(changed.status().withWaiting(waiting)));
             return map.get(work.id());
         });
+    }
+
+    /** The driver goes along. Job processes become preemptable, so that the scheduler replaces those that no longer suit. */
+    private static void move(OrMap map, Work job) {
+        for (WorkProcess process : map.processesOf(job.id())) {
+            if (process.wanted()) {
+                Placement old = process.placement();
+                boolean driver = process.role() == Role.DRIVER;
+                map.put(process.with(new Placement(
+                        old.role(),
+                        old.node(),
+                        old.resources(),
+                        driver ? job.spec().terms().standing().pool() : old.pool(),
+                        !driver)));
+            }
+        }
     }
 
     /** Cancelling work that has ended changes nothing. */

@@ -89,7 +89,7 @@ public final class Orchestrator implements AutoCloseable {
         }));
         writer = new MapWriter(new CheckpointSupervisor(store, published));
 
-        forecasts = new Forecasts(scheduling, demands, published, settings, clock);
+        forecasts = new Forecasts(scheduling, demands, published, catalog, settings, clock);
         Intake intake =
                 new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, catalog, published);
         AgentRequests agentRequests = new AgentRequests(messenger);

@@ -1,6 +1,7 @@
 package pintail.resourcemanager;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -93,8 +94,23 @@ public final class Feasibility {
         return null;
     }
 
+    /** A whole node counts with all that it has, so some eligible node must be small enough. */
     private Optional<Wait> boundObstacle(Demand demand, SchedulingClass schedulingClass) {
-        Resources need = demand.toStart();
+        Resources each = demand.needs().each();
+        if (schedulingClass.kind() != SchedulingClass.Kind.RESERVE || machines.isEmpty()) {
+            return boundObstacle(
+                    demand, schedulingClass, each.times(demand.appetite().least()));
+        }
+        List<Optional<Wait>> byNode = machines.stream()
+                .filter(node -> eligibility.objection(demand, schedulingClass, node) == null
+                        && site.onNode(each).fitsIn(node.capacity()))
+                .map(node -> boundObstacle(demand, schedulingClass, site.wholeNode(node.capacity(), each)))
+                .toList();
+        return byNode.contains(Optional.<Wait>empty()) ? Optional.empty() : byNode.get(0);
+    }
+
+    private Optional<Wait> boundObstacle(Demand demand, SchedulingClass schedulingClass, Resources processes) {
+        Resources need = processes.plus(requireNonNullElse(demand.driver(), Resources.NONE));
         List<Optional<Wait>> obstacles =
                 new ArrayList<>(List.of(over(site.resources(), need, Wait.Kind.SITE_RESOURCE, "the cluster's stock")));
         for (Pool pool : policy.pools().lineage(demand.standing().pool())) {
@@ -107,11 +123,8 @@ public final class Feasibility {
         }
         if (!schedulingClass.preemptable()) {
             obstacles.add(site.allotmentOf(demand.user(), policy.classes())
-                    .flatMap(allotment -> over(
-                            allotment,
-                            demand.needs().each().times(demand.appetite().least()),
-                            Wait.Kind.ALLOTMENT,
-                            "the allotment of " + demand.user())));
+                    .flatMap(allotment ->
+                            over(allotment, processes, Wait.Kind.ALLOTMENT, "the allotment of " + demand.user())));
         }
         return obstacles.stream().flatMap(Optional::stream).findFirst();
     }
@@ -140,6 +153,14 @@ public final class Feasibility {
             }
         }
         if (rooms.isEmpty()) {
+            SortedMap<NodeName, Resources> all = new TreeMap<>();
+            machines.stream()
+                    .filter(node -> node.runsWorkOf(demand.user()))
+                    .forEach(node -> all.put(node.name(), node.capacity()));
+            String tooLarge = all.isEmpty() ? null : sizeObstacle(demand, all);
+            if (tooLarge != null) {
+                return Optional.of(Wait.never(Wait.Kind.RESOURCES, tooLarge));
+            }
             return Optional.of(new Wait(
                     Wait.Kind.PLACEMENT, true, "no node is eligible: " + Wait.summary(ruledOut), ruledOut, List.of()));
         }

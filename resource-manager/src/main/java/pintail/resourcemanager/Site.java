@@ -31,6 +31,11 @@ public record Site(Quota resources, @Nullable Long allotment) {
         return resources.isEmpty() ? need : need.minus(resources.bounded(need));
     }
 
+    /** All of a node, with the part of {@code need} that no node has. */
+    public Resources wholeNode(Resources capacity, Resources need) {
+        return onNode(capacity).plus(resources.bounded(need));
+    }
+
     /** Empty if none is set for this user. */
     public Optional<Quota> allotmentOf(UserName user, Classes classes) {
         return Optional.ofNullable(classes.allotments().getOrDefault(user.value(), allotment))

@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import pintail.protocol.NodeName;
 
 /** Large requests do not starve, and the room that they wait for is not wasted. */
 class LargeRequestTest {
@@ -39,6 +40,37 @@ class LargeRequestTest {
         blocker.end();
         brief.end();
         assertThat(cluster.settled()).containsExactly(1, 0, 0);
+    }
+
+    @Test
+    void aHoldDoesNotStarveTheJobWhoseDriverItWaitsFor() {
+        TestCluster.Work job = cluster.submit("ann").inClass("fixed").wanting(1);
+        cluster.settle();
+        cluster.submit("ann").reservation().inClass("reserve");
+        assertThat(cluster.settled()).containsExactly(1, 0);
+        cluster.crash(job.processes().get(0));
+        assertThat(cluster.settled()).containsExactly(1, 0);
+        job.end();
+        assertThat(cluster.settled()).containsExactly(1);
+    }
+
+    @Test
+    void nothingIsHeldForWorkThatNeedsANodeThatIsDown() {
+        cluster.node("n2", "cpus=4");
+        cluster.put(cluster.machines.get(new NodeName("n2")).withUp(false));
+        cluster.submit("ann").inClass("fixed").processes(5, 9, 9);
+        cluster.submit("ann").reservation();
+        assertThat(cluster.settled()).containsExactly(0, 1);
+    }
+
+    @Test
+    void theDriverLimitKeepsNoClassFromItsShare() {
+        cluster.node("n1", "cpus=4,memory=8G");
+        IntStream.range(0, 4)
+                .forEach(each -> cluster.submit("ann").inClass("background").wanting(1));
+        cluster.settle();
+        cluster.submit("ann").inClass("urgent");
+        assertThat(cluster.settled()).containsExactly(1, 0, 0, 0, 3);
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.fail;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -77,8 +78,32 @@ class SchedulerPropertiesTest {
                 settleAndCheckNothingIdles();
             }
         }
-        List.copyOf(cluster.works.values()).forEach(TestCluster.Work::end);
+        checkAllWorkGetsItsTurn();
         checkEverythingIsFree();
+    }
+
+    /** Work ends one at a time once it runs, and processes crash. Only work that could never start may be left. */
+    private void checkAllWorkGetsItsTurn() {
+        while (true) {
+            cluster.shares.values().stream()
+                    .filter(share -> share.placement().role() == Role.WORKER
+                            && cluster.works.get(share.id().work()).demand().isJob()
+                            && random.nextInt(3) == 0)
+                    .toList()
+                    .forEach(cluster::crash);
+            cluster.settle();
+            Optional<TestCluster.Work> running = cluster.works.values().stream()
+                    .filter(work -> work.held() > 0)
+                    .findFirst();
+            if (running.isEmpty()) {
+                break;
+            }
+            running.get().end();
+        }
+        if (!cluster.lastPlan.waits().values().stream().allMatch(Wait::never)) {
+            fail("work waits on an idle cluster:%n%s", cluster.describeNextRounds());
+        }
+        List.copyOf(cluster.works.values()).forEach(TestCluster.Work::end);
     }
 
     @SafeVarargs

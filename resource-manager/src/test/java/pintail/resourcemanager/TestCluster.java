@@ -303,6 +303,10 @@ final class TestCluster {
         return !changing.isEmpty();
     }
 
+    void crash(Share share) {
+        remove(share.id());
+    }
+
     void setActivity(Share share, Share.Activity activity) {
         put(new Share(share.id(), share.user(), share.placement(), share.leaving(), activity));
     }

@@ -122,7 +122,9 @@ public final class BrokerLink implements Messenger, AutoCloseable {
                 producer.send(new ActiveMQQueue(to.queue()), envelope);
             }
         } catch (JMSException lost) {
-            LOG.warn("Dropped a message to {}: {}", to.queue(), lost.getMessage());
+            if (connected) {
+                LOG.warn("Dropped a message to {}: {}", to.queue(), lost.getMessage());
+            }
         }
     }
 

@@ -52,12 +52,15 @@ enum Form {
         var unused = switch (this) {
             case FLAG, TEXT, FOLDER -> text;
             case VARIABLES -> Variables.entries(text, duccName);
-            case CONSTRAINTS -> Constraint.parse(text);
+            case CONSTRAINTS -> text.isBlank() ? text : Constraint.parse(text);
             case RESOURCES -> Quota.parse(text);
             case IDS -> checkIds(text);
             case SIZE -> Sizes.parse(text, duccName ? Sizes.GIB : 0);
             case CPUS -> Cpus.parse(text);
-            case DURATION -> Durations.parse(duccName && text.matches("[\\d.]+") ? text + "m" : text);
+            case DURATION ->
+                text.equalsIgnoreCase("none")
+                        ? text
+                        : Durations.parse(duccName && text.matches("[\\d.]+") ? text + "m" : text);
             case INTEGER -> Counts.parse(text, Integer.MIN_VALUE, Integer.MAX_VALUE);
             case COUNT -> Counts.parse(text, 0, Integer.MAX_VALUE);
             case POSITIVE -> Counts.parse(text, 1, Integer.MAX_VALUE);

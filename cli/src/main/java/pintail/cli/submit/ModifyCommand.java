@@ -21,6 +21,7 @@ public final class ModifyCommand implements Command {
                 ducc modify 13 --memory 16G
 
                 A reservation's resources can be changed until it has its share.
+                --constraint '', --machines '' and --time-limit none lift those options.
                 """).with(WorkFlags.options(WorkFlag.Use.MODIFY));
     }
 

@@ -7,9 +7,11 @@ import java.util.UUID;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
+import pintail.cli.work.WaitCommand;
 import pintail.cli.work.Watcher;
 import pintail.cli.work.WhyCommand;
 import pintail.cli.work.WorkText;
@@ -25,6 +27,13 @@ final class Receipt {
             .alias("--wait_for_completion");
 
     private Receipt() {}
+
+    /** To be called before anything is submitted. */
+    static void check(Arguments arguments) {
+        if (arguments.has(WaitCommand.TIMEOUT) && !arguments.has(WAIT)) {
+            throw Failure.usage("--timeout needs --wait; to bound the work itself, give --time-limit");
+        }
+    }
 
     /** Returns the command's exit code. */
     static int give(WorkApi.Submission submission, Arguments arguments, WorkApi works, Terminal terminal) {
@@ -43,7 +52,13 @@ final class Receipt {
             terminal.println(work.id().toString());
         }
         if (arguments.has(WAIT)) {
-            WorkView ended = new Watcher(works, terminal).watch(work, Deadline.never());
+            WorkView ended = new Watcher(works, terminal)
+                    .watch(
+                            work,
+                            arguments
+                                    .get(WaitCommand.TIMEOUT)
+                                    .map(Deadline::after)
+                                    .orElseGet(Deadline::never));
             if (json) {
                 terminal.printJson(ended);
             }

@@ -7,11 +7,12 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
+import pintail.cli.work.WaitCommand;
 
 public final class RetryCommand implements Command {
     @Override
     public Syntax syntax() {
-        return new Syntax(Syntax.Operands.ID, List.of(Receipt.WAIT, Option.JSON), """
+        return new Syntax(Syntax.Operands.ID, List.of(Receipt.WAIT, WaitCommand.TIMEOUT, Option.JSON), """
                 ducc retry last --wait
                 ducc retry 12 --memory 8G --item-timeout 1h
 
@@ -22,6 +23,7 @@ public final class RetryCommand implements Command {
 
     @Override
     public int run(Arguments arguments, Caller caller) {
+        Receipt.check(arguments);
         WorkRequest request = WorkFlags.request(arguments, caller).withSubmitter();
         WorkApi works = WorkApi.of(caller);
         WorkApi.Submission work = works.retry(works.resolve(arguments.id()), request.json());

@@ -21,6 +21,7 @@ import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Spelling;
+import pintail.protocol.QuotedList;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkOption;
 

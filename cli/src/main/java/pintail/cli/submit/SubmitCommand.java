@@ -4,6 +4,7 @@ import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,7 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
+import pintail.cli.work.WaitCommand;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.work.WorkKind;
 
@@ -25,7 +27,10 @@ public final class SubmitCommand implements Command {
 
     @Override
     public Syntax syntax() {
-        return new Syntax(Syntax.Operands.PROGRAM, List.of(SPECIFICATION, Receipt.WAIT, Option.JSON), """
+        return new Syntax(
+                        Syntax.Operands.PROGRAM,
+                        List.of(SPECIFICATION, Receipt.WAIT, WaitCommand.TIMEOUT, Option.JSON),
+                        """
                 ducc submit --range 1-1000 --wait -- ./simulate --seed {}
                 ducc submit --glob 'scans/*.tif' --memory 2G -- convert {} 'png/{/.}.png'
                 find . -name '*.log' | ducc submit --lines - --shell 'grep -c ERROR {} || true'
@@ -41,6 +46,7 @@ public final class SubmitCommand implements Command {
     @Override
     public int run(Arguments typed, Caller caller) throws IOException {
         Arguments arguments = withSpecification(typed, caller);
+        Receipt.check(arguments);
         WorkRequest request = WorkFlags.request(arguments, caller).forNew(WorkKind.JOB, arguments.operands());
         WorkApi works = WorkApi.of(caller);
         return Receipt.give(submit(request, works, caller), arguments, works, caller.terminal());
@@ -65,6 +71,9 @@ public final class SubmitCommand implements Command {
             return submitCopy(caller.terminal().stdin(), request, works);
         }
         Path file = request.workingFolder().resolve(lines.get());
+        if (request.startsLater() && Files.notExists(file)) {
+            return works.submit(request.json());
+        }
         try (InputStream items = new FileInputStream(file.toFile())) {
             return LinesCopy.neededFor(file) ? submitCopy(items, request, works) : works.submit(request.json());
         } catch (FileNotFoundException unreadable) {

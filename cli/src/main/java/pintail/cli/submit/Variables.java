@@ -3,6 +3,7 @@ package pintail.cli.submit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import pintail.protocol.QuotedList;
 import pintail.protocol.Refusal;
 
 /** The entries of {@code --env} and of DUCC's {@code environment}. */

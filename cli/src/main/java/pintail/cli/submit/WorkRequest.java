@@ -77,6 +77,11 @@ public final class WorkRequest {
                 : json.path(option.duccName());
     }
 
+    /** Its files need not exist yet, since earlier work may make them. */
+    boolean startsLater() {
+        return has(WorkOption.AFTER) || has(WorkOption.AFTER_ANY);
+    }
+
     Path workingFolder() {
         return text(WorkOption.WORKING_DIRECTORY).map(Path::of).orElse(caller.folder());
     }
@@ -100,7 +105,7 @@ public final class WorkRequest {
                     .path("PATH")
                     .stringValue(caller.environment().get("PATH"));
             boolean replaces = kind == WorkKind.JOB && !has(WorkOption.STREAM) && !has(WorkOption.NO_REPLACE);
-            if (!(replaces && Programs.hasPlaceholder(command.get(0)))) {
+            if (!startsLater() && !(replaces && Programs.hasPlaceholder(command.get(0)))) {
                 Programs.requireRunnable(command.get(0), path, workingFolder());
             }
             command.forEach(json.putArray(WorkOption.COMMAND.key())::add);

@@ -77,7 +77,7 @@ public final class StatusCommand implements Command {
         if (work.completed() != null) {
             facts.row("Completed", work.completed().truncatedTo(ChronoUnit.SECONDS));
         }
-        return facts.row("Logs", work.logDirectory());
+        return work.command().isEmpty() ? facts : facts.row("Logs", work.logDirectory());
     }
 
     private static Table processes(WorkView work) {

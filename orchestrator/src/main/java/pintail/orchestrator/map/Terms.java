@@ -12,6 +12,13 @@ public record Terms(
         Processes processes,
         @Nullable Duration timeLimit) {
 
+    /** Whether a share that was given under {@code other} is sure to suit these terms too. */
+    public boolean placesLike(Terms other) {
+        return needs.equals(other.needs)
+                && standing.pool().equals(other.standing.pool())
+                && standing.schedulingClass().equals(other.standing.schedulingClass());
+    }
+
     public record Processes(int least, int most) {
         public static final int UNLIMITED = Integer.MAX_VALUE;
         public static final Processes ONE = new Processes(1, 1);

@@ -29,6 +29,10 @@ public record WorkProcess(
         return new WorkProcess(id, placement, gpuDevices, changed, deallocation, observed, activity);
     }
 
+    public WorkProcess with(Placement changed) {
+        return new WorkProcess(id, changed, gpuDevices, state, deallocation, observed, activity);
+    }
+
     public WorkProcess with(Deallocation decided) {
         return new WorkProcess(id, placement, gpuDevices, state, decided, observed, activity);
     }

@@ -1,5 +1,7 @@
 package pintail.orchestrator.scheduling;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -9,6 +11,7 @@ import pintail.orchestrator.map.Gate;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.api.Wait;
 import pintail.protocol.state.Settings;
 import pintail.resourcemanager.Feasibility;
@@ -19,14 +22,21 @@ public final class Forecasts {
     private final SchedulingLoop scheduling;
     private final Demands demands;
     private final PublishedMap map;
+    private final WorkCatalog catalog;
     private final Site site;
     private final InstantSource clock;
 
     public Forecasts(
-            SchedulingLoop scheduling, Demands demands, PublishedMap map, Settings settings, InstantSource clock) {
+            SchedulingLoop scheduling,
+            Demands demands,
+            PublishedMap map,
+            WorkCatalog catalog,
+            Settings settings,
+            InstantSource clock) {
         this.scheduling = scheduling;
         this.demands = demands;
         this.map = map;
+        this.catalog = catalog;
         this.site = Site.of(settings);
         this.clock = clock;
     }
@@ -51,10 +61,17 @@ public final class Forecasts {
 
     public CompletableFuture<Wait> dryRun(Work draft) {
         List<Trigger.Prerequisite> unfinished = draft.status().gate().pending().stream()
-                .filter(after ->
-                        map.find(after.work()).filter(work -> !work.completed()).isPresent())
+                .filter(after -> !catalog.get(after.work()).completed())
                 .toList();
-        return lastingObstacle(draft)
+        return draft.status().gate().pending().stream()
+                .filter(Trigger.Prerequisite::mustSucceed)
+                .map(after -> catalog.get(after.work()))
+                .filter(work -> !work.active()
+                        && !requireNonNull(work.status().ending()).succeeded())
+                .findFirst()
+                .map(failed -> Wait.never(
+                        Wait.Kind.DEPENDENCY, "it would be cancelled, since " + failed.title() + " did not succeed"))
+                .or(() -> lastingObstacle(draft))
                 .or(() -> draft.with(draft.status().withGate(new Gate(unfinished, null)))
                         .gateWait())
                 .map(CompletableFuture::completedFuture)

@@ -46,7 +46,11 @@ public final class Planner {
         delta.nodes().forEach(view::put);
         delta.removed().nodes().forEach(view::remove);
         for (Work work : delta.works()) {
-            works.put(work.id(), work);
+            Work before = works.put(work.id(), work);
+            if (before != null && !before.spec().equals(work.spec())) {
+                // A change clears the work's reason for waiting.
+                forgetLastPlan();
+            }
             if (work.runnable()) {
                 view.put(demands.of(work));
             } else {

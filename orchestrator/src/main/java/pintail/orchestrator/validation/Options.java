@@ -17,6 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import pintail.protocol.Json;
 import pintail.protocol.Quota;
+import pintail.protocol.QuotedList;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.api.WorkOption;
@@ -151,8 +152,11 @@ public final class Options {
                                 : value.value().isNumber() ? 1 : 0));
     }
 
-    /** A bare number under DUCC's name counts minutes. */
+    /** A bare number under DUCC's name counts minutes. Empty for {@code none}. */
     public Optional<Duration> duration(WorkOption option) {
+        if (parsed(option, text -> text.strip().equalsIgnoreCase("none")).orElse(false)) {
+            return Optional.empty();
+        }
         return read(option, value -> {
             String text = scalar(value.value()).strip();
             boolean minutes = value.key().equals(option.duccName()) && text.matches("[0-9.]+");
@@ -203,9 +207,16 @@ public final class Options {
                 .toList();
     }
 
-    /** From an object, or an array of {@code K=V}. */
+    /** From an object, an array of {@code K=V}, or under DUCC's name one of its lists. */
     public SortedMap<String, String> pairs(WorkOption option) {
-        return read(option, value -> pairs(value.value())).orElseGet(TreeMap::new);
+        return read(
+                        option,
+                        value -> pairs(
+                                value.key().equals(option.duccName())
+                                                && value.value().isString()
+                                        ? Json.MAPPER.valueToTree(QuotedList.split(scalar(value.value())))
+                                        : value.value()))
+                .orElseGet(TreeMap::new);
     }
 
     private static SortedMap<String, String> pairs(JsonNode json) {
@@ -233,7 +244,10 @@ public final class Options {
         if (!value.isValueNode() || value.isNull()) {
             throw Refusal.invalid("it must be text or a number");
         }
-        String text = value.asString();
+        // Some languages write a whole number as 2.0 or 1.0E9.
+        String text = value.isDouble() && Double.isFinite(value.doubleValue())
+                ? value.decimalValue().stripTrailingZeros().toPlainString()
+                : value.asString();
         if (text.contains("\0")) {
             throw Refusal.invalid("it cannot contain a NUL character");
         }

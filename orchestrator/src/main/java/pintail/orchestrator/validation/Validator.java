@@ -92,6 +92,7 @@ public final class Validator {
         EnumSet<WorkOption> changeable = EnumSet.copyOf(ALWAYS_CHANGEABLE);
         changeable.addAll(!placed || work.isJob() ? PLACING : Set.of());
         changeable.addAll(placed ? Set.of() : TermsReader.SIZES);
+        changeable.removeAll(work.isJob() ? Set.of() : EnumSet.of(WorkOption.PROCESSES, WorkOption.MIN_PROCESSES));
         String names = changeable.stream().map(WorkOption::key).collect(joining(", "));
         if (changes.present().isEmpty()) {
             throw Refusal.invalid("nothing to change: give one of " + names);
@@ -104,9 +105,6 @@ public final class Validator {
         Options options = Options.of(spec.options())
                 .with(WorkOption.CLASS, spec.terms().standing().schedulingClass())
                 .overriddenBy(changes);
-        if (!work.isJob()) {
-            JobSpecs.forbidAll(options);
-        }
         Terms changed = terms.read(options, spec.task().job(), classes);
         // The default sizes may have been changed since the shares were given.
         Needs needs =

@@ -91,6 +91,14 @@ class ValidatorTest {
     }
 
     @Test
+    void optionsMayBeWrittenAsOtherProgramsWriteThem() {
+        WorkSpec spec =
+                job("'memory': 1.073741824E9, 'processes': 2.0, 'time_limit': 'none', 'environment': 'A=1 B=2'");
+        assertThat(spec.terms()).isEqualTo(job("'processes': 2").terms());
+        assertThat(spec.task().context().environment()).containsEntry("A", "1").containsEntry("B", "2");
+    }
+
+    @Test
     void aChangeReplacesOnlyWhatItNames() {
         Work work = new Work(
                 new WorkId(1),

@@ -31,6 +31,11 @@ record Bid(
         return demand().needs().each().times(processes).plus(requireNonNullElse(driver, Resources.NONE));
     }
 
+    /** A job that has its driver must get the processes that it needs, or a hold could wait on that driver for ever. */
+    boolean passesHolds() {
+        return promised || (needy && demand().isJob() && demand().driver() == null);
+    }
+
     /** Whether one of those pools does not hold the seat, and so may take it back. */
     boolean isEntitledAgainst(Seat seat) {
         return entitledIn.stream().anyMatch(pool -> !pool.contains(seat.placement.pool()));

@@ -14,6 +14,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Eligibility;
+import pintail.resourcemanager.classes.SchedulingClass;
 
 /** Says what was in a bid's way. */
 final class Explainer {
@@ -69,7 +70,9 @@ final class Explainer {
                                 blocked.role() == Role.DRIVER
                                         ? "its driver"
                                         : asker.demand.isJob() ? "a process" : "it",
-                                blocked.need(),
+                                asker.schedulingClass.kind() == SchedulingClass.Kind.RESERVE
+                                        ? "a whole node"
+                                        : blocked.need(),
                                 Wait.summary(ruledOut));
         return new Wait(kind, false, reason, ruledOut, List.of());
     }

@@ -42,10 +42,11 @@ final class Holds {
         }
     }
 
-    /** Holds the nodes that will have room soonest. */
+    /** Holds the nodes that will have room soonest, unless all of them together would not be enough. */
     void holdNodes(Bid bid, List<Offer> offers, Function<Offer, Resources> each) {
         int remaining = bid.processes();
         Resources driver = requireNonNullElse(bid.driver(), Resources.NONE);
+        List<Room> held = new ArrayList<>();
         while (remaining > 0 && made < MOST) {
             List<Prospect> prospects = new ArrayList<>();
             for (Offer offer : offers) {
@@ -65,12 +66,15 @@ final class Holds {
                 }
             }
             if (prospects.isEmpty()) {
+                held.forEach(room -> room.hold = null);
+                made -= held.size();
                 return;
             }
             Prospect best = Collections.min(
                     prospects,
                     Comparator.comparing((Prospect one) -> one.hold().until()).thenComparingDouble(Prospect::missing));
             keep(best);
+            held.add(best.room());
             remaining -= best.processes();
             driver = Resources.NONE;
         }

@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Resources;
@@ -72,22 +71,18 @@ final class Placer {
         List<Offer> offers = offersTo(asker, role);
         Function<Offer, Resources> need = offer -> role == Role.DRIVER ? least : needOn(asker, offer);
         Set<Room> inTheWay = new LinkedHashSet<>();
-        Optional<Outcome> placed = Stream.<Supplier<Stream<Offer>>>of(
-                        () -> offers.stream().filter(offer -> offer.room().fitsNow(need.apply(offer))),
-                        () -> offers.stream()
-                                .filter(offer -> !offer.room().fitsNow(need.apply(offer))
-                                        && offer.room().lastingShortage(need.apply(offer)) == null),
-                        () -> cheapestToClear(bid, offers, need))
-                .flatMap(Supplier::get)
-                .flatMap(offer -> accept(bid, role, offer, need.apply(offer), inTheWay).stream())
-                .findFirst();
-        return placed.orElseGet(() -> {
-            Room budget =
-                    budgets.stream().filter(inTheWay::contains).findFirst().orElse(null);
-            Resources wanted = budget == null ? least : need.apply(offers.get(0));
-            inTheWay.removeIf(room -> room.hold == null);
-            return new Blocked(role, wanted, budget, inTheWay);
-        });
+        List<Offer> vacant = offers.stream()
+                .filter(offer -> offer.room().lastingShortage(need.apply(offer)) == null)
+                .sorted(Comparator.comparing(offer -> !offer.room().fitsNow(need.apply(offer))))
+                .toList();
+        Optional<Outcome> placed = acceptFirst(bid, role, vacant, need, inTheWay)
+                .or(() -> acceptFirst(bid, role, cheapestToClear(bid, offers, need), need, inTheWay));
+        if (placed.isPresent()) {
+            return placed.get();
+        }
+        Room budget = budgets.stream().filter(inTheWay::contains).findFirst().orElse(null);
+        inTheWay.removeIf(room -> room.hold == null);
+        return new Blocked(role, budget == null ? least : need.apply(offers.get(0)), budget, inTheWay);
     }
 
     /** The nodes that are up and eligible, the best first. */
@@ -117,12 +112,23 @@ final class Placer {
     Resources needOn(Contender asker, Offer offer) {
         Resources each = asker.demand.needs().each();
         return takesWholeNodes(asker) && site.onNode(each).fitsIn(offer.capacity())
-                ? site.onNode(offer.capacity()).plus(site.resources().bounded(each))
+                ? site.wholeNode(offer.capacity(), each)
                 : each;
     }
 
     private static boolean takesWholeNodes(Contender asker) {
         return asker.schedulingClass.kind() == SchedulingClass.Kind.RESERVE;
+    }
+
+    private Optional<Outcome> acceptFirst(
+            Bid bid, Role role, List<Offer> offers, Function<Offer, Resources> need, Set<Room> inTheWay) {
+        for (Offer offer : offers) {
+            Optional<Outcome> placed = accept(bid, role, offer, need.apply(offer), inTheWay);
+            if (placed.isPresent()) {
+                return placed;
+            }
+        }
+        return Optional.empty();
     }
 
     /** Takes the offer, or else changes nothing and notes the room that was in the way. */
@@ -138,7 +144,7 @@ final class Placer {
         if (obstacle.isEmpty()) {
             boolean free = ledger.take(asker, placement);
             obstacle = charged.stream()
-                    .filter(room -> !holds.admitsNewest(room) && !bid.promised())
+                    .filter(room -> !holds.admitsNewest(room) && !bid.passesHolds())
                     .findFirst();
             if (obstacle.isEmpty()) {
                 return Optional.of(new Placed(placement, free));
@@ -150,7 +156,7 @@ final class Placer {
     }
 
     /** The nodes that could be cleared, first those whose last victim deserves it most, then with the fewest victims. */
-    private Stream<Offer> cheapestToClear(Bid bid, List<Offer> offers, Function<Offer, Resources> need) {
+    private List<Offer> cheapestToClear(Bid bid, List<Offer> offers, Function<Offer, Resources> need) {
         List<Clearance> clearances = new ArrayList<>();
         for (Offer offer : offers) {
             int mark = ledger.mark();
@@ -166,7 +172,8 @@ final class Placer {
                 .sorted(Comparator.comparing(
                                 (Clearance one) -> Collections.max(one.victims(), victimsFirst), victimsFirst)
                         .thenComparingInt(one -> one.victims().size()))
-                .map(Clearance::offer);
+                .map(Clearance::offer)
+                .toList();
     }
 
     /** Evicts until {@code need} will fit. If it returns false, the caller rolls the ledger back. */

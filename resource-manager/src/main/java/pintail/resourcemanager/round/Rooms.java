@@ -19,10 +19,12 @@ import pintail.protocol.Resources;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
+import pintail.resourcemanager.Feasibility;
 import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.Site;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.view.ClusterView;
+import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Machine;
 import pintail.resourcemanager.view.Placement;
 
@@ -43,7 +45,7 @@ final class Rooms {
 
     private record Charge(UserName user, PoolPath pool) {}
 
-    Rooms(ClusterView view, Site site) {
+    Rooms(ClusterView view, Site site, Feasibility feasibility) {
         this.policy = view.policy();
         this.site = site;
         this.siteRoom = new Room(Wait.Kind.SITE_RESOURCE, "the cluster's stock", site.resources());
@@ -61,12 +63,35 @@ final class Rooms {
         SortedMap<String, Long> halves = new TreeMap<>(capacity.amounts());
         halves.replaceAll((resource, amount) -> (amount + 1) / 2);
         this.half = new Quota(halves);
-        view.shares().stream().filter(share -> !share.leaving()).forEach(share -> usersWithWork.add(share.user()));
-        // Otherwise two users who each wait for over half would keep each other waiting on an idle cluster.
-        view.demands().stream()
-                .filter(demand -> half.allows(
-                        demand.needs().each().times(demand.appetite().least())))
-                .forEach(demand -> usersWithWork.add(demand.user()));
+        view.shares().stream()
+                .filter(share -> !share.leaving() && share.placement().role() == Role.WORKER)
+                .forEach(share -> usersWithWork.add(share.user()));
+        // If nothing runs and all that waits is over half, holding anyone to half would leave the cluster idle for
+        // good.
+        boolean stalemate = usersWithWork.isEmpty()
+                && view.demands().stream()
+                        .noneMatch(demand ->
+                                isModest(demand) && feasibility.obstacle(demand).isEmpty());
+        for (Demand demand : stalemate ? List.<Demand>of() : view.demands()) {
+            if (!usersWithWork.contains(demand.user())
+                    && feasibility.obstacle(demand).isEmpty()) {
+                usersWithWork.add(demand.user());
+            }
+        }
+    }
+
+    /** Whether it can start even if its user is held to half. */
+    private boolean isModest(Demand demand) {
+        return policy.classes()
+                .find(demand.standing().schedulingClass())
+                .filter(found -> switch (found.kind()) {
+                    case FAIR_SHARE -> true;
+                    case FIXED_SHARE ->
+                        half.allows(
+                                demand.needs().each().times(demand.appetite().least()));
+                    case RESERVE -> false;
+                })
+                .isPresent();
     }
 
     /** Of the nodes that are up, and of the site. */

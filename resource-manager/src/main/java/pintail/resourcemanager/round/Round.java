@@ -64,22 +64,24 @@ public final class Round {
     public Round(ClusterView view, Site site, Precedents precedents, Instant now, @Nullable WorkId explainedInFull) {
         Eligibility eligibility = new Eligibility(view.policy().classes());
         this.explainedInFull = explainedInFull;
-        rooms = new Rooms(view, site);
+        feasibility = new Feasibility(view.policy(), site, view.machines(), now);
+        rooms = new Rooms(view, site, feasibility);
         ledger = new Ledger(rooms);
         fairness = new Fairness(rooms, eligibility, precedents, now);
         holds = new Holds(fairness, now);
         placer = new Placer(rooms, ledger, fairness, holds, eligibility, site);
         explainer = new Explainer(rooms, eligibility, placer);
         shrinker = new Shrinker(rooms, ledger, eligibility);
-        feasibility = new Feasibility(view.policy(), site, view.machines(), now);
+
         drivers = new DriverLimit(rooms.capacity());
         Map<List<String>, Party> parties = new HashMap<>();
         view.demands()
                 .forEach(demand -> contenders.put(
                         demand.work(), contender(demand, view.policy().classes(), parties)));
         for (Share share : view.shares()) {
-            if (!ledger.seat(share, contenders.get(share.id().work())).isWorker() && !share.leaving()) {
-                drivers.count(share.id().work(), share.user());
+            Contender owner = contenders.get(share.id().work());
+            if (!ledger.seat(share, owner).isWorker() && owner != null) {
+                drivers.count(owner.demand);
             }
         }
     }
@@ -221,7 +223,7 @@ public final class Round {
         boolean driven =
                 driver == null ? !owed.contains(contender.work()) || contender.demand.driver() == null : driver.free();
         if (driver != null) {
-            drivers.count(contender.work(), contender.demand.user());
+            drivers.count(contender.demand);
             if (driven) {
                 granted.add(driver.placement());
             }

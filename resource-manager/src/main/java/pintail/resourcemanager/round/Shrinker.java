@@ -50,7 +50,7 @@ final class Shrinker {
             return "its job moved to pool " + job.pool();
         }
         if (!job.preemptable()) {
-            return "its job moved to class " + job.schedulingClass.name();
+            return "its job changed, and is in class " + job.schedulingClass.name();
         }
         return rooms.offerOf(seat.placement.node())
                 .map(offer -> eligibility.objection(job.demand, job.schedulingClass, offer.machine()))

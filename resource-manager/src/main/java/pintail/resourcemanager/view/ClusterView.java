@@ -47,6 +47,7 @@ public final class ClusterView {
     public void put(Share share) {
         Share old = shares.put(share.id(), share);
         revise(old == null
+                || !old.placement().equals(share.placement())
                 || old.leaving() != share.leaving()
                 || old.activity().idle() != share.activity().idle()
                 || old.activity().working() != share.activity().working());

@@ -67,11 +67,6 @@ public record Demand(
         return appetite.start() != Start.ONCE;
     }
 
-    /** All that it needs in order to start. */
-    public Resources toStart() {
-        return needs.each().times(appetite.least()).plus(requireNonNullElse(driver, Resources.NONE));
-    }
-
     /** Such as {@code job 12}. */
     public String title() {
         return (isJob() ? WorkKind.JOB : WorkKind.RESERVATION) + " " + work;

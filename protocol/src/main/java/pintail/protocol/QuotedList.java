@@ -1,16 +1,16 @@
-package pintail.cli.submit;
+package pintail.protocol;
 
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** DUCC's lists: words between blanks. Quotes protect blanks and are removed; a backslash is an ordinary character. */
-final class QuotedList {
+public final class QuotedList {
     private static final Pattern WORD = Pattern.compile("(?:[^\\s\"']++|\"[^\"]*+\"|'[^']*+'|[\"'])++");
     private static final Pattern QUOTED = Pattern.compile("\"([^\"]*+)\"|'([^']*+)'|[\"']");
 
     private QuotedList() {}
 
-    static List<String> split(String text) {
+    public static List<String> split(String text) {
         return WORD.matcher(text)
                 .results()
                 .map(word -> QUOTED.matcher(word.group()).replaceAll("$1$2"))
