@@ -1,7 +1,5 @@
 package pintail.resourcemanager.round;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
@@ -25,10 +23,6 @@ record Bid(
         boolean promised) {
     Demand demand() {
         return contender.demand;
-    }
-
-    Resources total() {
-        return demand().needs().each().times(processes).plus(requireNonNullElse(driver, Resources.NONE));
     }
 
     /** A job that has its driver must get the processes that it needs, or a hold could wait on that driver for ever. */

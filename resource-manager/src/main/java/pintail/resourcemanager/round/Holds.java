@@ -33,12 +33,13 @@ final class Holds {
         this.now = now;
     }
 
-    void holdBudget(Bid bid, Room room) {
+    /** {@code each} is what one process takes, which for a whole node is more than it asked for. */
+    void holdBudget(Bid bid, Room room, Resources each) {
         if (made < MOST) {
-            Resources need = room.kind == Wait.Kind.ALLOTMENT
-                    ? bid.demand().needs().each().times(bid.processes())
-                    : bid.total();
-            prospect(bid, room, need, 0).ifPresent(this::keep);
+            Resources driver = room.kind == Wait.Kind.ALLOTMENT
+                    ? Resources.NONE
+                    : requireNonNullElse(bid.driver(), Resources.NONE);
+            prospect(bid, room, each.times(bid.processes()).plus(driver), 0).ifPresent(this::keep);
         }
     }
 

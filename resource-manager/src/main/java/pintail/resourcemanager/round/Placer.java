@@ -82,7 +82,12 @@ final class Placer {
         }
         Room budget = budgets.stream().filter(inTheWay::contains).findFirst().orElse(null);
         inTheWay.removeIf(room -> room.hold == null);
-        return new Blocked(role, budget == null ? least : need.apply(offers.get(0)), budget, inTheWay);
+        Resources wanted = offers.stream()
+                .filter(offer -> budget != null && offer.room().fitsWhenEmpty(least))
+                .map(need)
+                .findFirst()
+                .orElse(least);
+        return new Blocked(role, wanted, budget, inTheWay);
     }
 
     /** The nodes that are up and eligible, the best first. */

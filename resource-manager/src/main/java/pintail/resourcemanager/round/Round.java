@@ -197,7 +197,12 @@ public final class Round {
             if (obstacle.budget() == null) {
                 holds.holdNodes(bid, placer.offersTo(contender, Role.WORKER), offer -> placer.needOn(contender, offer));
             } else {
-                holds.holdBudget(bid, obstacle.budget());
+                holds.holdBudget(
+                        bid,
+                        obstacle.budget(),
+                        obstacle.role() == Role.WORKER
+                                ? obstacle.need()
+                                : contender.demand.needs().each());
             }
         }
         return block(contender, wait);
