@@ -38,6 +38,10 @@ final class ItemLines {
             if (item.indexOf('\0') >= 0) {
                 throw Refusal.invalid("line " + number + " of " + name + " has a NUL byte");
             }
+            if (item.indexOf('\r') >= 0) {
+                throw Refusal.invalid("line " + number + " of " + name
+                        + " has a carriage return inside it: save it with LF or CRLF line ends");
+            }
             if (line.bytes().length > LONGEST_ITEM && item.getBytes(UTF_8).length > LONGEST_ITEM) {
                 throw tooLong(number, name);
             }

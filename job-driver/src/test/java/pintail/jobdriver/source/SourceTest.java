@@ -57,6 +57,7 @@ class SourceTest {
         assertThatThrownBy(() -> lines(("a\n" + longest + "x").getBytes(UTF_8)))
                 .hasMessageMatching("line 2 .* over 64K.*");
         assertThatThrownBy(() -> lines("a\n\nb\0".getBytes(UTF_8))).hasMessageMatching("line 3 .* NUL byte");
+        assertThatThrownBy(() -> lines("a\rb\r".getBytes(UTF_8))).hasMessageMatching("line 1 .* carriage return.*");
         assertThatThrownBy(() -> lines("caf\u00e9".getBytes(ISO_8859_1))).hasMessageMatching("line 1 .* not UTF-8");
     }
 
