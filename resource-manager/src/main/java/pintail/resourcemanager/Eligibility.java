@@ -14,6 +14,8 @@ import pintail.resourcemanager.view.Machine;
 
 /** Which nodes work may use at all, whatever is free on them. */
 public final class Eligibility {
+    private static final String ANOTHER_USERS = "its agent is not root and runs only its owner's work";
+
     private final Classes classes;
     private final Map<NodeName, List<String>> nodepools = new HashMap<>();
 
@@ -24,7 +26,7 @@ public final class Eligibility {
     /** What rules the node out for the work's processes, or null. */
     public @Nullable String objection(Demand demand, SchedulingClass schedulingClass, Machine node) {
         if (!node.runsWorkOf(demand.user())) {
-            return "its agent is not root and runs only its owner's work";
+            return ANOTHER_USERS;
         }
         // Only work that can be made to leave may spill into a nodepool beneath its own.
         if (!isResident(schedulingClass, node)
@@ -47,7 +49,7 @@ public final class Eligibility {
     /** What rules the node out for the job's driver, or null. */
     public @Nullable String objectionToDriver(Demand demand, Machine node) {
         if (!node.runsWorkOf(demand.user())) {
-            return "its agent is not root and runs only its owner's work";
+            return ANOTHER_USERS;
         }
         return classes.find(Classes.DRIVER_CLASS)
                 .filter(drivers -> !nodepoolsOf(node).contains(drivers.nodepool()))

@@ -1,8 +1,7 @@
 package pintail.orchestrator.scheduling;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -60,18 +59,19 @@ public final class Forecasts {
     }
 
     public CompletableFuture<Wait> dryRun(Work draft) {
-        List<Trigger.Prerequisite> unfinished = draft.status().gate().pending().stream()
-                .filter(after -> !catalog.get(after.work()).completed())
-                .toList();
-        return draft.status().gate().pending().stream()
-                .filter(Trigger.Prerequisite::mustSucceed)
-                .map(after -> catalog.get(after.work()))
-                .filter(work -> !work.active()
-                        && !requireNonNull(work.status().ending()).succeeded())
-                .findFirst()
-                .map(failed -> Wait.never(
-                        Wait.Kind.DEPENDENCY, "it would be cancelled, since " + failed.title() + " did not succeed"))
-                .or(() -> lastingObstacle(draft))
+        List<Trigger.Prerequisite> unfinished = new ArrayList<>();
+        for (Trigger.Prerequisite after : draft.status().gate().pending()) {
+            Work earlier = catalog.get(after.work());
+            Ending ending = earlier.status().ending();
+            if (after.mustSucceed() && ending != null && !ending.succeeded()) {
+                return CompletableFuture.completedFuture(Wait.never(
+                        Wait.Kind.DEPENDENCY, "it would be cancelled, since " + earlier.title() + " did not succeed"));
+            }
+            if (!earlier.completed()) {
+                unfinished.add(after);
+            }
+        }
+        return lastingObstacle(draft)
                 .or(() -> draft.with(draft.status().withGate(new Gate(unfinished, null)))
                         .gateWait())
                 .map(CompletableFuture::completedFuture)

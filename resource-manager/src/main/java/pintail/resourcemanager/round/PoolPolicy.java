@@ -15,8 +15,13 @@ interface PoolPolicy {
     /** Within a party, the lower goes first and may preempt the higher. Equals share fairly. */
     long precedenceOf(Demand demand);
 
+    /** Whether it fills nodes one by one, and does not spread its work over them. */
+    boolean pack();
+
     /** Of two nodes with room, the one with the lower value is taken. {@code load} is from 0 to 1. */
-    double distaste(double load);
+    default double distaste(double load) {
+        return pack() ? -load : load;
+    }
 
     /** Each choice is that of the nearest pool that makes one. */
     static PoolPolicy of(List<Pool> lineage) {
@@ -45,11 +50,6 @@ interface PoolPolicy {
         public long precedenceOf(Demand demand) {
             return -demand.standing().priority();
         }
-
-        @Override
-        public double distaste(double load) {
-            return pack ? -load : load;
-        }
     }
 
     record Fifo(PoolPath queue, boolean pack) implements PoolPolicy {
@@ -61,11 +61,6 @@ interface PoolPolicy {
         @Override
         public long precedenceOf(Demand demand) {
             return demand.work().value();
-        }
-
-        @Override
-        public double distaste(double load) {
-            return pack ? -load : load;
         }
     }
 }
