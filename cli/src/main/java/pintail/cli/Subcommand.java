@@ -36,7 +36,7 @@ enum Subcommand {
     INFO("Show the cluster's address, version and daemons"),
     TOKEN("Print a bearer token for the REST API"),
     NODES("Show the nodes and what they have free"),
-    NODE("Show one node, or set its attributes and resources"),
+    NODE("Show one node, drain or resume it, or set its attributes and resources"),
     RUN("Run one program in a share of a node, attached to this terminal"),
     SUBMIT("Submit a job that runs a program over many items"),
     RESERVE("Hold a share of a node, or a whole node, with no program in it"),

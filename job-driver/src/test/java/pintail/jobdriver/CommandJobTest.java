@@ -16,7 +16,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.protocol.job.DriverReport.Outcome;
-import pintail.protocol.job.Roster;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ItemCounts;
@@ -116,22 +115,9 @@ class CommandJobTest {
 
     @Test
     void aMissingProgramFailsInitialization() throws IOException {
-        assertThat(job.run(spec(lines("a"), PER_ITEM, 1, 0, null), new Program.Command(List.of("no-such-program"))))
-                .isEqualTo(new Outcome(
-                        Completion.ProcessInitializationFailure,
-                        "the program no-such-program is not on the PATH, or is not executable"));
-    }
-
-    @Test
-    void aCrashBeforeAnyProcessIsInitializedEndsTheJob() throws IOException {
-        job.define(spec(lines("a"), PER_ITEM, 1, 0, null), new Program.Command(List.of("true")));
-        job.start(Role.DRIVER);
-        job.stand(2, Roster.Standing.CRASHED, "over its memory limit");
-
-        assertThat(job.outcome())
-                .isEqualTo(new Outcome(
-                        Completion.ProcessInitializationFailure,
-                        "a job process died before it was initialized: over its memory limit"));
+        assertThat(job.initializationFailure(
+                        spec(lines("a"), PER_ITEM, 1, 0, null), new Program.Command(List.of("no-such-program"))))
+                .isEqualTo("the program no-such-program is not on the PATH, or is not executable");
     }
 
     @Test

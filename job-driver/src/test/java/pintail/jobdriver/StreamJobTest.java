@@ -15,8 +15,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import pintail.protocol.job.DriverReport.Outcome;
-import pintail.protocol.work.Completion;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
@@ -89,14 +87,11 @@ class StreamJobTest {
     @ParameterizedTest
     @CsvSource({"true, before its ready line", "false, before the job had any result"})
     void anEarlyDeathFailsInitialization(boolean ready, String when) throws IOException {
-        Outcome outcome = job.run(
+        String failure = job.initializationFailure(
                 spec(new ItemSource.Range(1, 9), ready ? READY : PLAIN, 2, 0, null),
                 new Program.Shell("echo no model >&2; exit 4"));
 
-        assertThat(outcome)
-                .isEqualTo(new Outcome(
-                        Completion.ProcessInitializationFailure,
-                        "the worker exited with code 4 " + when + ": no model"));
+        assertThat(failure).isEqualTo("the worker exited with code 4 " + when + ": no model");
         assertThat(job.results()).isEmpty();
     }
 }

@@ -176,6 +176,18 @@ final class TestJob implements AutoCloseable {
                 .until(() -> report, latest -> latest != null && wanted.test(latest));
     }
 
+    /** Runs the job with one job process, which is expected to say why it cannot start. */
+    String initializationFailure(JobSpec jobSpec, Program jobProgram) throws IOException {
+        define(jobSpec, jobProgram);
+        start(Role.DRIVER);
+        start(Role.WORKER);
+        return awaitReport(latest ->
+                        latest.processes().stream().anyMatch(process -> process.initializationFailure() != null))
+                .processes()
+                .get(0)
+                .initializationFailure();
+    }
+
     Outcome outcome() {
         return awaitReport(latest -> latest.outcome() != null).outcome();
     }

@@ -117,7 +117,8 @@ class MapWriterTest {
         writer.run(map -> supervisors.accounting().end(map, work.id(), Ending.of(Completion.CanceledByUser, "")));
         for (Duration later : List.of(Duration.ofSeconds(30), Duration.ofSeconds(61))) {
             InstantSource clock = InstantSource.offset(InstantSource.system(), later);
-            new Deadlines(published, writer, supervisors.accounting(), clock, Settings.DEFAULTS).prunePublication();
+            new Deadlines(published, writer::offer, supervisors.accounting(), clock, Settings.DEFAULTS)
+                    .prunePublication();
             writer.run(map -> {});
             assertThat(published.works().isEmpty()).isEqualTo(later.toMinutes() > 0);
         }

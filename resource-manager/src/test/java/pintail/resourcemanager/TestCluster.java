@@ -31,6 +31,7 @@ import pintail.resourcemanager.classes.Nodepool;
 import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.pools.PoolTree;
+import pintail.resourcemanager.view.Caution;
 import pintail.resourcemanager.view.ClusterView;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Machine;
@@ -131,7 +132,8 @@ final class TestCluster {
                     needs,
                     appetite,
                     timing,
-                    appetite.start() != Demand.Start.ONCE && lastShare == 0 ? DRIVER : null);
+                    appetite.start() != Demand.Start.ONCE && lastShare == 0 ? DRIVER : null,
+                    Caution.NONE);
         }
 
         List<Share> processes() {

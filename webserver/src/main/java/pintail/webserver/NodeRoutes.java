@@ -13,6 +13,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
@@ -25,6 +26,7 @@ import pintail.orchestrator.publication.Views;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
+import pintail.protocol.api.DrainOrder;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
 import pintail.resourcemanager.view.Machine;
@@ -72,6 +74,17 @@ class NodeRoutes {
     NodeView changeByPost(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
         return change(caller, name, body);
+    }
+
+    @PutMapping("/{name}/drain")
+    NodeView drain(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
+            throws IOException {
+        return Views.of(nodes.drain(caller, new NodeName(name), Bodies.read(body, DrainOrder.class)), map);
+    }
+
+    @DeleteMapping("/{name}/drain")
+    NodeView resume(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        return Views.of(nodes.resume(caller, new NodeName(name)), map);
     }
 
     @PostMapping("/{name}/credential")

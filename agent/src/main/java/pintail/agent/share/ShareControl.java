@@ -9,7 +9,7 @@ public interface ShareControl {
     /** The shares that the agent has a record of, ended ones included. */
     Set<ShareId> ids();
 
-    /** Takes on a new share. If the order has a stop, the share ends without starting. */
+    /** Takes on a new share. If the order has a stop or says that it has run, the share ends without starting. */
     void begin(ShareOrder order);
 
     void stop(ShareId id, ShareOrder.Stop stop);

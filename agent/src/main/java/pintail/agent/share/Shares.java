@@ -59,7 +59,9 @@ public final class Shares implements ShareControl {
             return;
         }
         Share share = add(ShareRecord.blank(order.id()));
-        if (order.stop() != null) {
+        if (order.started()) {
+            share.wishes().kill(ShareStatus.Cause.LOST, "node " + starter.node() + " has lost its record of it");
+        } else if (order.stop() != null) {
             stop(order.id(), order.stop());
         }
         ShareId id = order.id();

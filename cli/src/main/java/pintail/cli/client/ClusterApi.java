@@ -7,6 +7,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.ClassesView;
 import pintail.protocol.api.ClusterInfo;
+import pintail.protocol.api.DrainOrder;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
 
@@ -27,6 +28,14 @@ public record ClusterApi(Api api) {
 
     public NodeView change(NodeName name, NodeChange change) {
         return api.send(Request.patch("/nodes/" + name, change)).as(NodeView.class);
+    }
+
+    public NodeView drain(NodeName name, DrainOrder order) {
+        return api.send(Request.put("/nodes/" + name + "/drain", order)).as(NodeView.class);
+    }
+
+    public NodeView resume(NodeName name) {
+        return api.send(Request.delete("/nodes/" + name + "/drain")).as(NodeView.class);
     }
 
     public ClassesView classes() {

@@ -31,6 +31,10 @@ public record Request(
         return new Request("POST", path, body, null, false);
     }
 
+    public static Request put(String path, Object body) {
+        return new Request("PUT", path, body, null, false);
+    }
+
     public static Request patch(String path, Object body) {
         return new Request("PATCH", path, body, null, false);
     }

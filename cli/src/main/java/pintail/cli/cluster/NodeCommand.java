@@ -1,10 +1,13 @@
 package pintail.cli.cluster;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Table;
@@ -15,8 +18,11 @@ import pintail.cli.syntax.Pairs;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
 import pintail.protocol.NodeName;
+import pintail.protocol.api.Drain;
+import pintail.protocol.api.DrainOrder;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
+import pintail.protocol.units.Durations;
 
 public final class NodeCommand implements Command {
     private static final Syntax.Operands NAME = Syntax.Operands.named("NAME");
@@ -24,6 +30,12 @@ public final class NodeCommand implements Command {
             Pairs.single("--attr", "An attribute for --constraint; K= goes back to the agent's");
     private static final Option<List<Map.Entry<String, String>>> RESOURCE =
             Pairs.amounts("--resource", "How much it has of a resource; R= goes back to the agent's", "");
+
+    private static final Option<String> REASON =
+            Option.of("--reason", "TEXT", "Why, for those who look at the node", text -> text);
+    private static final Option<Duration> DEADLINE = Option.of(
+            "--deadline", "DURATION", "Stop whatever is left after this long; 0s stops it now", Durations::parse);
+    private static final Option<Boolean> WAIT = Option.flag("--wait", "Return only when the node is empty");
 
     @Override
     public Syntax syntax() {
@@ -50,7 +62,23 @@ public final class NodeCommand implements Command {
                                 NAME,
                                 List.of(ATTRIBUTE, RESOURCE, Option.JSON),
                                 "ducc node set n1 --attr rack=a --resource bandwidth=10,disk=500G\n"),
-                        NodeCommand::set));
+                        NodeCommand::set),
+                new Verb(
+                        "drain",
+                        "Give a node no more work, and move its jobs away",
+                        new Syntax(NAME, List.of(REASON, DEADLINE, WAIT, Option.JSON), """
+                                ducc node drain n1 --reason 'new disk' --wait
+                                ducc node drain n1 --deadline 10m
+
+                                Items that have begun, and reservations, run to their end unless a deadline passes.
+                                """),
+                        NodeCommand::drain),
+                new Verb(
+                        "resume",
+                        "Put a drained node back in service",
+                        new Syntax(NAME, List.of(Option.JSON), "ducc node resume n1\n"),
+                        (arguments, caller) ->
+                                show(new ClusterApi(Api.of(caller)).resume(name(arguments)), arguments, caller)));
     }
 
     @Override
@@ -70,6 +98,27 @@ public final class NodeCommand implements Command {
         return show(new ClusterApi(Api.of(caller)).change(name(arguments), change), arguments, caller);
     }
 
+    private static int drain(Arguments arguments, Caller caller) {
+        ClusterApi cluster = new ClusterApi(Api.of(caller));
+        NodeView node = cluster.drain(
+                name(arguments),
+                new DrainOrder(
+                        arguments.get(REASON).orElse(null),
+                        arguments
+                                .get(DEADLINE)
+                                .map(wait -> wait.toSeconds() + "s")
+                                .orElse(null)));
+        cluster.api().rideOutRestarts(Deadline.never());
+        while (arguments.has(WAIT) && node.shares() > 0) {
+            Deadline.pause(Duration.ofMillis(250));
+            node = cluster.node(node.name());
+            if (node.drain() == null) {
+                throw Failure.failed("node " + node.name() + " was resumed before it was empty");
+            }
+        }
+        return show(node, arguments, caller);
+    }
+
     private static int show(NodeView node, Arguments arguments, Caller caller) {
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(node);
@@ -83,6 +132,11 @@ public final class NodeCommand implements Command {
                 .row("Enforcement", node.enforcement())
                 .row("Resources", node.resources())
                 .row("Free", node.freeResources());
+        Drain drain = node.drain();
+        if (drain != null) {
+            facts.row("Drained", "by " + drain.by() + (drain.reason().isEmpty() ? "" : ": " + drain.reason()));
+            Optional.ofNullable(drain.deadline()).ifPresent(deadline -> facts.row("Deadline", deadline));
+        }
         node.attributes().forEach((name, value) -> facts.row("Attribute", name + "=" + value));
         caller.terminal().print(facts.toString());
         NodesText.warnOfNotes(List.of(node), caller.terminal());

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import pintail.cli.shell.Terminal;
 import pintail.protocol.api.NodeView;
@@ -19,7 +20,13 @@ public final class NodesText {
     public static String summary(List<NodeView> nodes) {
         List<NodeView> up =
                 nodes.stream().filter(node -> node.state() == NodeView.State.UP).toList();
-        String down = up.size() == nodes.size() ? "" : "; " + (nodes.size() - up.size()) + " down";
+        String down = nodes.stream()
+                .filter(node -> node.state() != NodeView.State.UP)
+                .collect(Collectors.groupingBy(NodeView::state, TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(count -> "; " + count.getValue() + " " + count.getKey())
+                .collect(joining());
         if (up.isEmpty()) {
             return "no node is up" + down;
         }

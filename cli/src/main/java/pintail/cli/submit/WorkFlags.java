@@ -58,6 +58,19 @@ final class WorkFlags {
             flag(WorkOption.TIME_LIMIT, Form.DURATION, "DURATION", ALWAYS, "Longest time for the work, like 2h"),
             flag(WorkOption.RETRIES, Form.COUNT, "N", NEW_JOB, "Further tries for an item that fails"),
             flag(WorkOption.MAX_ERRORS, Form.ERROR_LIMIT, "LIMIT", NEW_JOB, "Failures to bear: N, N% or unlimited"),
+            flag(
+                    WorkOption.MAX_PROCESS_FAILURES,
+                    Form.POSITIVE,
+                    "N",
+                    ANY_JOB,
+                    "End the job when N processes have died"),
+            flag(WorkOption.MAX_INIT_FAILURES, Form.POSITIVE, "N", ANY_JOB, "Stop growing when N have failed to start"),
+            flag(
+                    WorkOption.INIT_TIMEOUT,
+                    Form.DURATION,
+                    "DURATION",
+                    ANY_JOB,
+                    "Longest time for a process to get ready"),
             flag(WorkOption.ENV, Form.VARIABLES, "K=V", NEW_WORK, "Set a variable; K alone copies yours"),
             flag(WorkOption.DESCRIPTION, Form.TEXT, "TEXT", ALWAYS, "A label for lists"),
             // Comes before the other folders, which are relative to it.

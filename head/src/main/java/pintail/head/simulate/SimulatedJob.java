@@ -171,6 +171,7 @@ final class SimulatedJob {
         List<DriverReport.Progress> progress = workers.values().stream()
                 .map(worker -> new DriverReport.Progress(
                         worker.process.id().number(),
+                        0,
                         worker.initialized,
                         worker.runs.size(),
                         worker.runs.stream().mapToLong(run -> now - run.began()).sum(),

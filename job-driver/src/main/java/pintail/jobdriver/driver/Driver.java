@@ -43,12 +43,12 @@ public final class Driver {
     private final Ledger ledger;
     private final Dispatcher dispatcher;
     private final Reporter reporter;
-    private final Members members;
+    private final Members members = new Members();
     private final SortedMap<Integer, Peer> peers = new TreeMap<>();
     private ItemCounts syncedCounts;
     private long syncedRemaining;
     private long rollCallEnd;
-    private boolean everInitialized;
+
     private boolean storageFailed;
     private boolean closeAnnounced;
     private boolean stopping;
@@ -69,10 +69,9 @@ public final class Driver {
         ledger = new Ledger(spec, storage, past);
         dispatcher = new Dispatcher(ledger, self.number());
         reporter = new Reporter(self, messenger);
-        members = new Members(past.resumed());
+
         syncedCounts = past.counts();
         rollCallEnd = past.resumed() ? clock.millis() + ROLL_CALL_MILLIS : Long.MIN_VALUE;
-        everInitialized = past.counts().finished() > 0;
     }
 
     public void supplied(Storage.Supply supply) {
@@ -92,9 +91,7 @@ public final class Driver {
             return;
         }
         reporter.acknowledged(roster.acknowledged());
-        for (Roster.Member crashed : members.update(roster, epoch)) {
-            failedToInitialize(Reasons.withStderr("a job process died before it was initialized", crashed.reason()));
-        }
+        members.update(roster, epoch);
         for (Peer peer : List.copyOf(peers.values())) {
             Optional<Roster.Member> member = members.find(peer.number());
             member.ifPresent(peer::listedAs);
@@ -112,7 +109,7 @@ public final class Driver {
             boolean started = mayBeRunning-- > 0;
             // News of short items lags, so after a crash any that the process held may be the cause.
             change(
-                    crash.isPresent()
+                    crash.isPresent() && initialized(peer)
                             ? () -> ledger.died(
                                     lease.item(), peer.node(), crash.get().reason(), 0)
                             : () -> ledger.returned(lease.item(), started));
@@ -128,11 +125,6 @@ public final class Driver {
         for (LeaseEvent event : peer.take(report, self.number(), clock.millis())) {
             change(() -> apply(peer, event));
         }
-        everInitialized |= initialized(peer) || (needsResult() && ledger.hasResult());
-        String failure = peer.status().initializationFailure();
-        if (failure != null) {
-            failedToInitialize(failure);
-        }
     }
 
     private void apply(Peer peer, LeaseEvent event) throws IOException {
@@ -145,12 +137,6 @@ public final class Driver {
             ledger.died(item, peer.node(), death.reason(), death.millis());
         } else if (event instanceof LeaseEvent.Returned back && (item = peer.release(back.lease())) != null) {
             ledger.returned(item, back.started());
-        }
-    }
-
-    private void failedToInitialize(String reason) {
-        if (!everInitialized) {
-            end(new Outcome(Completion.ProcessInitializationFailure, reason));
         }
     }
 
@@ -193,6 +179,7 @@ public final class Driver {
             ProcessReport.Status status = peer.status();
             processes.add(new Progress(
                     peer.number(),
+                    peer.version(),
                     initialized(peer),
                     peer.held().size(),
                     status.investedMillis(),

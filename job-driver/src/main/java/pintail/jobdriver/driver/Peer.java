@@ -131,6 +131,10 @@ final class Peer {
         return due;
     }
 
+    long version() {
+        return version;
+    }
+
     int number() {
         return number;
     }

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import pintail.orchestrator.MapWriter;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Reports;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.protocol.WorkId;
@@ -20,14 +20,14 @@ import pintail.protocol.work.WorkState;
 /** Acts on work whose time is up. It searches the published map, so the writer only sees the work that is due. */
 public final class Deadlines {
     private final PublishedMap published;
-    private final MapWriter writer;
+    private final Reports writer;
     private final StateAccounting accounting;
     private final InstantSource clock;
     private final Duration retention;
 
     public Deadlines(
             PublishedMap published,
-            MapWriter writer,
+            Reports writer,
             StateAccounting accounting,
             InstantSource clock,
             Settings settings) {

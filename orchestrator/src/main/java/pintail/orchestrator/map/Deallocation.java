@@ -12,7 +12,11 @@ public record Deallocation(Cause cause, String detail, ShareOrder.Stop stop) {
         Canceled,
         JobCanceled,
         JobCompleted,
-        FailedInitialization
+        FailedInitialization,
+        /** Health has given up on it. */
+        Unresponsive,
+        /** Its node is being drained. */
+        Drained
     }
 
     public String reason() {

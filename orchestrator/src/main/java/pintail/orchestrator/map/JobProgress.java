@@ -4,21 +4,23 @@ import pintail.protocol.job.DriverReport;
 import pintail.protocol.work.ItemCounts;
 
 /**
- * What a job's driver last reported, and how its processes have fared.
+ * What a job's drivers last reported.
  *
- * @param reportVersion 0 until the driver has reported
- * @param recentFailures process failures since an item last got its result
+ * @param driver the number of its live driver, or 0
+ * @param reportVersion 0 until that driver has reported
  */
-public record JobProgress(long reportVersion, ItemCounts counts, long remaining, int failures, int recentFailures) {
-    public static final JobProgress NONE = new JobProgress(0, ItemCounts.NONE, 0, 0, 0);
+public record JobProgress(int driver, long reportVersion, ItemCounts counts, long remaining) {
+    public static final JobProgress NONE = new JobProgress(0, 0, ItemCounts.NONE, 0);
 
+    /** A new driver takes a moment to learn the total again, and the job must not shrink meanwhile. */
     public JobProgress after(DriverReport report) {
-        boolean advanced = report.counts().finished() > counts.finished();
-        return new JobProgress(
-                report.version(), report.counts(), report.remaining(), failures, advanced ? 0 : recentFailures);
+        boolean catchingUp = report.counts().total() == null && counts.total() != null && report.outcome() == null;
+        return catchingUp
+                ? new JobProgress(driver, report.version(), counts, remaining)
+                : new JobProgress(driver, report.version(), report.counts(), report.remaining());
     }
 
-    public JobProgress afterFailure() {
-        return new JobProgress(reportVersion, counts, remaining, failures + 1, recentFailures + 1);
+    public JobProgress withDriver(int number) {
+        return new JobProgress(number, 0, counts, remaining);
     }
 }

@@ -10,7 +10,8 @@ public record Terms(
         Needs needs,
         Standing standing,
         Processes processes,
-        @Nullable Duration timeLimit) {
+        @Nullable Duration timeLimit,
+        Tolerance tolerance) {
 
     /** Whether a share that was given under {@code other} is sure to suit these terms too. */
     public boolean placesLike(Terms other) {
@@ -18,6 +19,16 @@ public record Terms(
                 && standing.pool().equals(other.standing.pool())
                 && standing.schedulingClass().equals(other.standing.schedulingClass());
     }
+
+    /**
+     * The thresholds that {@code Health} holds a job to.
+     *
+     * @param processFailures in all; if null, only failures in a row end the job
+     */
+    public record Tolerance(
+            @Nullable Integer processFailures,
+            int initializationFailures,
+            @Nullable Duration initializationTime) {}
 
     public record Processes(int least, int most) {
         public static final int UNLIMITED = Integer.MAX_VALUE;

@@ -31,6 +31,10 @@ public record Work(
         return spec.kind() == WorkKind.JOB;
     }
 
+    public boolean lacksDriver() {
+        return isJob() && status.progress().driver() == 0;
+    }
+
     /** Whether its ending is still open. */
     public boolean active() {
         return status.ending() == null;

@@ -1,5 +1,6 @@
 package pintail.orchestrator.map;
 
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
@@ -18,31 +19,40 @@ public record WorkProcess(
         ProcessState state,
         @Nullable Deallocation deallocation,
         Observed observed,
-        Share.Activity activity) {
+        Share.Activity activity,
+        Span span) {
 
     /** What its agent has reported. */
     public record Observed(@Nullable Long pid, ShareStatus.Usage usage, ShareStatus.@Nullable End end) {
         public static final Observed NOTHING = new Observed(null, ShareStatus.Usage.NONE, null);
     }
 
+    /** When the share was given and given back, by the head's clock. */
+    public record Span(Instant granted, @Nullable Instant ended) {}
+
+    public WorkProcess ended(ProcessState last, Instant at) {
+        return new WorkProcess(
+                id, placement, gpuDevices, last, deallocation, observed, activity, new Span(span.granted, at));
+    }
+
     public WorkProcess with(ProcessState changed) {
-        return new WorkProcess(id, placement, gpuDevices, changed, deallocation, observed, activity);
+        return new WorkProcess(id, placement, gpuDevices, changed, deallocation, observed, activity, span);
     }
 
     public WorkProcess with(Placement changed) {
-        return new WorkProcess(id, changed, gpuDevices, state, deallocation, observed, activity);
+        return new WorkProcess(id, changed, gpuDevices, state, deallocation, observed, activity, span);
     }
 
     public WorkProcess with(Deallocation decided) {
-        return new WorkProcess(id, placement, gpuDevices, state, decided, observed, activity);
+        return new WorkProcess(id, placement, gpuDevices, state, decided, observed, activity, span);
     }
 
     public WorkProcess with(Observed reported) {
-        return new WorkProcess(id, placement, gpuDevices, state, deallocation, reported, activity);
+        return new WorkProcess(id, placement, gpuDevices, state, deallocation, reported, activity, span);
     }
 
     public WorkProcess with(Share.Activity reported) {
-        return new WorkProcess(id, placement, gpuDevices, state, deallocation, observed, reported);
+        return new WorkProcess(id, placement, gpuDevices, state, deallocation, observed, reported, span);
     }
 
     public Role role() {

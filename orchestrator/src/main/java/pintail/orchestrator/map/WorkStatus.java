@@ -21,13 +21,21 @@ public record WorkStatus(
         @Nullable String logDirectory,
         int lastProcess,
         JobProgress progress,
+        Setbacks setbacks,
         Gate gate) {
 
     public record Step(WorkState state, Instant at) {}
 
     public static WorkStatus received(Instant at) {
         return new WorkStatus(
-                List.of(new Step(WorkState.Received, at)), null, "", null, 0, JobProgress.NONE, Gate.OPEN);
+                List.of(new Step(WorkState.Received, at)),
+                null,
+                "",
+                null,
+                0,
+                JobProgress.NONE,
+                Setbacks.NONE,
+                Gate.OPEN);
     }
 
     public WorkState state() {
@@ -48,30 +56,34 @@ public record WorkStatus(
     public WorkStatus withState(WorkState state, Instant at) {
         List<Step> longer =
                 Stream.concat(steps.stream(), Stream.of(new Step(state, at))).toList();
-        return new WorkStatus(longer, ending, waiting, logDirectory, lastProcess, progress, gate);
+        return new WorkStatus(longer, ending, waiting, logDirectory, lastProcess, progress, setbacks, gate);
     }
 
     public WorkStatus withEnding(Ending decided) {
-        return new WorkStatus(steps, decided, "", logDirectory, lastProcess, progress, gate);
+        return new WorkStatus(steps, decided, "", logDirectory, lastProcess, progress, setbacks, gate);
     }
 
     public WorkStatus withWaiting(String reason) {
-        return new WorkStatus(steps, ending, reason, logDirectory, lastProcess, progress, gate);
+        return new WorkStatus(steps, ending, reason, logDirectory, lastProcess, progress, setbacks, gate);
     }
 
     public WorkStatus withLogDirectory(String path) {
-        return new WorkStatus(steps, ending, waiting, path, lastProcess, progress, gate);
+        return new WorkStatus(steps, ending, waiting, path, lastProcess, progress, setbacks, gate);
     }
 
     public WorkStatus withNextProcess() {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess + 1, progress, gate);
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess + 1, progress, setbacks, gate);
     }
 
     public WorkStatus withProgress(JobProgress latest) {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, latest, gate);
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, latest, setbacks, gate);
+    }
+
+    public WorkStatus with(Setbacks changed) {
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, changed, gate);
     }
 
     public WorkStatus withGate(Gate changed) {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, changed);
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, setbacks, changed);
     }
 }

@@ -10,11 +10,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.MapWriter;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.supervisor.Drains;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.Texts;
+import pintail.protocol.api.Drain;
+import pintail.protocol.api.DrainOrder;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Constraint;
@@ -24,9 +28,11 @@ import pintail.transport.Identity;
 /** What administrators do to nodes. */
 public final class NodeController {
     private final MapWriter writer;
+    private final Drains drains;
     private final Function<Identity, BrokerAccess> access;
 
-    public NodeController(MapWriter writer, Function<Identity, BrokerAccess> access) {
+    public NodeController(MapWriter writer, Drains drains, Function<Identity, BrokerAccess> access) {
+        this.drains = drains;
         this.writer = writer;
         this.access = access;
     }
@@ -39,25 +45,40 @@ public final class NodeController {
     public Machine change(Caller caller, NodeName name, NodeChange change) {
         caller.requireAdministrator("change a node");
         return writer.call(map -> {
-            Machine node = map.find(name).orElseThrow(() -> Refusal.notFound("there is no node " + name));
-            Machine changed = new Machine(
-                    name,
-                    node.inventory(),
-                    node.up(),
-                    new Machine.Overrides(
-                            overridden(
-                                    node.overrides().attributes(),
-                                    change.attributes(),
-                                    Constraint.HOSTNAME,
-                                    (key, text) -> text),
-                            overridden(
-                                    node.overrides().resources(),
-                                    change.resources(),
-                                    Resources.GPUS,
-                                    Resources::parse)));
+            Machine node = existing(map, name);
+            Machine changed = node.with(new Machine.Overrides(
+                    overridden(
+                            node.overrides().attributes(),
+                            change.attributes(),
+                            Constraint.HOSTNAME,
+                            (key, text) -> text),
+                    overridden(node.overrides().resources(), change.resources(), Resources.GPUS, Resources::parse)));
             map.put(changed);
             return changed;
         });
+    }
+
+    /** A later order replaces the reason and the deadline of an earlier one. */
+    public Machine drain(Caller caller, NodeName name, DrainOrder order) {
+        caller.requireAdministrator("drain a node");
+        Drain drain = drains.of(caller.user(), order);
+        return writer.call(map -> {
+            map.put(existing(map, name).withDrain(drain));
+            drains.advance(map, name);
+            return existing(map, name);
+        });
+    }
+
+    public Machine resume(Caller caller, NodeName name) {
+        caller.requireAdministrator("resume a node");
+        return writer.call(map -> {
+            map.put(existing(map, name).withDrain(null).withFailedLaunches(0));
+            return existing(map, name);
+        });
+    }
+
+    private static Machine existing(OrMap map, NodeName name) {
+        return map.find(name).orElseThrow(() -> Refusal.notFound("there is no node " + name));
     }
 
     private static <T> SortedMap<String, T> overridden(
@@ -86,10 +107,7 @@ public final class NodeController {
     public void forget(Caller caller, NodeName node) {
         caller.requireAdministrator("remove a node");
         writer.run(map -> {
-            if (map.find(node).isEmpty()) {
-                throw Refusal.notFound("there is no node " + node);
-            }
-            if (!map.liveOn(node).isEmpty()) {
+            if (!map.liveOn(existing(map, node).name()).isEmpty()) {
                 throw Refusal.conflict("node " + node + " still has "
                         + Counts.of(map.liveOn(node).size(), "share"));
             }

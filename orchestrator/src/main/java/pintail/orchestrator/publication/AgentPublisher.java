@@ -78,11 +78,14 @@ public final class AgentPublisher {
     public void take(NodeName node, NodeReport report) {
         Session session = sessions.get(node);
         if (session == null || !session.id.equals(report.session())) {
+            long sent = session == null ? 0 : session.sequence;
             session = new Session(report.session());
             // An agent that met this head before must see numbers higher than any that it has had.
-            session.sequence = report.synced() != null && report.synced().epoch() == epoch
-                    ? report.synced().sequence()
-                    : 0;
+            session.sequence = Math.max(
+                    sent,
+                    report.synced() != null && report.synced().epoch() == epoch
+                            ? report.synced().sequence()
+                            : 0);
             sessions.put(node, session);
         } else if (isInStep(session, report.synced())) {
             return;

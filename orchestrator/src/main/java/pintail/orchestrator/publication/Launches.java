@@ -43,7 +43,11 @@ public final class Launches {
                 context(task.context(), process),
                 payload);
         Deallocation deallocation = process.deallocation();
-        return new ShareOrder(process.id(), launch, deallocation == null ? null : deallocation.stop());
+        return new ShareOrder(
+                process.id(),
+                launch,
+                deallocation == null ? null : deallocation.stop(),
+                process.observed().pid() != null);
     }
 
     private static UserContext context(UserContext submitted, WorkProcess process) {

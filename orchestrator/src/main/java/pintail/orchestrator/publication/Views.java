@@ -1,11 +1,13 @@
 package pintail.orchestrator.publication;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.Ending;
@@ -113,7 +115,7 @@ public final class Views {
         Resources free = map.freeOn(node);
         return new NodeView(
                 node.name(),
-                node.up() ? NodeView.State.UP : NodeView.State.DOWN,
+                stateOf(node, map),
                 node.capacity().memory(),
                 Math.max(0, free.memory()),
                 Cpus.decimal(node.capacity().milliCpus()),
@@ -122,10 +124,32 @@ public final class Views {
                 Math.max(0, free.gpus()),
                 map.liveOn(node.name()).size(),
                 node.inventory().enforcement(),
-                node.inventory().note(),
+                noteOn(node),
                 map.policy().classes().nodepoolsOf(node.name()).get(0),
                 node.attributes(),
                 node.capacity(),
-                new Quota(node.capacity().amounts()).bounded(free));
+                new Quota(node.capacity().amounts()).bounded(free),
+                node.drain());
+    }
+
+    private static NodeView.State stateOf(Machine node, MapIndex map) {
+        if (!node.up()) {
+            return NodeView.State.DOWN;
+        }
+        if (node.drain() != null) {
+            return map.liveOn(node.name()).isEmpty() ? NodeView.State.DRAINED : NodeView.State.DRAINING;
+        }
+        return node.inService() ? NodeView.State.UP : NodeView.State.FAULTY;
+    }
+
+    private static String noteOn(Machine node) {
+        String suspicion =
+                node.failedLaunches() + " launches in a row failed here and worked elsewhere, so it is offered last";
+        return Stream.of(
+                        node.inventory().fault(),
+                        node.suspect() ? suspicion : "",
+                        node.inventory().note())
+                .filter(note -> !note.isEmpty())
+                .collect(joining("; "));
     }
 }

@@ -3,14 +3,17 @@ package pintail.orchestrator.scheduling;
 import static java.util.Objects.requireNonNullElse;
 
 import pintail.orchestrator.map.JobProgress;
+import pintail.orchestrator.map.Setbacks;
 import pintail.orchestrator.map.Terms;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.supervisor.HostSupervisor;
 import pintail.protocol.WorkId;
+import pintail.protocol.units.Counts;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkState;
+import pintail.resourcemanager.view.Caution;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Share;
 
@@ -31,7 +34,32 @@ public final class Demands {
         Demand.Timing timing =
                 new Demand.Timing(work.status().reached(WorkState.Assigned).orElse(null), terms.timeLimit());
         return new Demand(
-                id, work.user(), terms.standing(), terms.needs(), appetite(work), timing, hosts.shareWantedBy(work));
+                id,
+                work.user(),
+                terms.standing(),
+                terms.needs(),
+                appetite(work),
+                timing,
+                hosts.shareWantedBy(work),
+                caution(work));
+    }
+
+    private static Caution caution(Work work) {
+        Setbacks setbacks = work.status().setbacks();
+        boolean capped = setbacks.initializationFailures()
+                >= work.spec().terms().tolerance().initializationFailures();
+        return new Caution(
+                setbacks.strikes().stream()
+                        .map(strike -> new Caution.Avoidance(strike.node(), strike.avoidedUntil(), strike.reason()))
+                        .toList(),
+                capped
+                        ? new Caution.Cap(
+                                setbacks.survivors(),
+                                "it is capped at %s, since %d failed to initialize"
+                                        .formatted(
+                                                Counts.of(setbacks.survivors(), "process"),
+                                                setbacks.initializationFailures()))
+                        : null);
     }
 
     private static Demand.Appetite appetite(Work work) {

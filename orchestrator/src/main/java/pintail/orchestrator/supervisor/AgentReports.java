@@ -8,7 +8,6 @@ import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.orchestrator.lifecycle.ProcessLifecycle.Event;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.JobProgress;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
@@ -19,23 +18,23 @@ import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
-import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Machine;
 import pintail.resourcemanager.view.Share;
 
 /** The part of the state supervisor that takes what agents say of their nodes and shares. */
 public final class AgentReports {
-    /** A job ends when this many of its processes fail with no item finished in between. */
-    private static final int MOST_RECENT_FAILURES = 20;
+
     /** Bounds the record of a job that runs for weeks and is preempted all along. */
     private static final int MOST_ENDED_PROCESSES = 1000;
 
     private final StateAccounting accounting;
     private final HostSupervisor hosts;
+    private final Health health;
 
-    public AgentReports(StateAccounting accounting, HostSupervisor hosts) {
+    public AgentReports(StateAccounting accounting, HostSupervisor hosts, Health health) {
         this.accounting = accounting;
         this.hosts = hosts;
+        this.health = health;
     }
 
     /** Whether the report would change the map; most heartbeats would not. */
@@ -46,11 +45,9 @@ public final class AgentReports {
     }
 
     private static Machine reported(MapIndex map, NodeName node, NodeReport report) {
-        return new Machine(
-                node,
-                report.inventory(),
-                true,
-                map.find(node).map(Machine::overrides).orElse(Machine.Overrides.NONE));
+        return map.find(node)
+                .map(known -> known.with(report.inventory()).withUp(true))
+                .orElseGet(() -> new Machine(node, report.inventory(), true, Machine.Overrides.NONE));
     }
 
     private static Optional<WorkProcess> changedProcess(MapIndex map, NodeName node, ShareStatus status) {
@@ -102,11 +99,14 @@ public final class AgentReports {
             process = work.isJob()
                     ? after(process, Event.STARTED)
                     : after(process, Event.READY).with(new Share.Activity(true, 0, 0));
+            if (known.observed().pid() == null) {
+                SuspectNodes.launched(map, known);
+            }
         }
         map.put(process);
         accounting.advance(map, work.id());
         if (end != null) {
-            WorkProcess ended = after(process, eventOf(end, process.deallocation()));
+            WorkProcess ended = accounting.ended(process, eventOf(end, process.deallocation()));
             map.put(ended);
             onEnd(map, map.get(work.id()), ended, end);
             accounting.advance(map, work.id());
@@ -121,6 +121,11 @@ public final class AgentReports {
         if (ordered != null && ordered.cause() == Deallocation.Cause.FailedInitialization) {
             return Event.INITIALIZATION_FAILED;
         }
+        if (ordered != null
+                && ordered.cause() == Deallocation.Cause.Unresponsive
+                && end.cause() != ShareStatus.Cause.LOST) {
+            return Event.KILLED;
+        }
         return switch (end.cause()) {
             case STOPPED, LOST -> Event.STOPPED;
             case OUT_OF_MEMORY -> Event.KILLED;
@@ -133,20 +138,19 @@ public final class AgentReports {
         if (!work.active()) {
             return;
         }
-        if (!work.isJob()) {
-            accounting.end(map, work.id(), programEnding(process, end));
-        } else if (process.role() == Role.DRIVER) {
+        if (process.role() == Role.DRIVER) {
             hosts.driverEnded(map, process);
+        }
+        if (work.isJob() || (process.state() == ProcessState.LaunchFailed && process.deallocation() == null)) {
+            health.ended(map, process);
         } else {
-            if (process.crashed()) {
-                countFailure(map, work, process);
-            }
-            List<WorkProcess> ended = map.processesOf(work.id()).stream()
-                    .filter(other -> !other.live())
-                    .toList();
-            if (ended.size() > MOST_ENDED_PROCESSES && !ended.get(0).equals(process)) {
-                map.forget(ended.get(0).id());
-            }
+            accounting.end(map, work.id(), programEnding(process, end));
+        }
+        List<WorkProcess> ended = map.processesOf(work.id()).stream()
+                .filter(other -> !other.live())
+                .toList();
+        if (ended.size() > MOST_ENDED_PROCESSES && !ended.get(0).equals(process)) {
+            map.forget(ended.get(0).id());
         }
     }
 
@@ -166,17 +170,5 @@ public final class AgentReports {
     /** A shell may exit 0 after the kernel has killed its child, and that is no success. */
     private static int killedCode(ShareStatus.End end) {
         return end.exitCode() == null || end.exitCode() == 0 ? 137 : end.exitCode();
-    }
-
-    private void countFailure(OrMap map, Work work, WorkProcess process) {
-        JobProgress progress = work.status().progress().afterFailure();
-        map.put(work.with(work.status().withProgress(progress)));
-        if (process.state() == ProcessState.LaunchFailed && work.state() != WorkState.Running) {
-            accounting.end(map, work.id(), Ending.of(Completion.LaunchFailure, process.reason()));
-        } else if (progress.recentFailures() >= MOST_RECENT_FAILURES) {
-            String reason = "%d processes failed with no item finished in between; the last: %s"
-                    .formatted(progress.recentFailures(), process.reason());
-            accounting.end(map, work.id(), Ending.of(Completion.ProcessFailure, reason));
-        }
     }
 }

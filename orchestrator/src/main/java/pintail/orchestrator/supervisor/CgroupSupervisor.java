@@ -1,5 +1,6 @@
 package pintail.orchestrator.supervisor;
 
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import pintail.orchestrator.map.OrMap;
@@ -26,8 +27,10 @@ public final class CgroupSupervisor {
     private static final int TASKS_PER_PIPELINE = 4;
 
     private final int tasks;
+    private final InstantSource clock;
 
-    public CgroupSupervisor(Settings settings) {
+    public CgroupSupervisor(Settings settings, InstantSource clock) {
+        this.clock = clock;
         this.tasks = settings.count(Setting.SHARE_TASKS);
     }
 
@@ -39,7 +42,10 @@ public final class CgroupSupervisor {
     void allocate(OrMap map, WorkId id, Placement placement) {
         Work work = map.get(id);
         WorkStatus status = work.status().withNextProcess();
-        map.put(work.with(status));
+        map.put(work.with(
+                placement.role() == Role.DRIVER
+                        ? status.withProgress(status.progress().withDriver(status.lastProcess()))
+                        : status));
 
         map.put(new WorkProcess(
                 new ShareId(id, status.lastProcess()),
@@ -48,7 +54,8 @@ public final class CgroupSupervisor {
                 work.managed() ? ProcessState.Starting : ProcessState.Running,
                 null,
                 WorkProcess.Observed.NOTHING,
-                Share.Activity.NONE));
+                Share.Activity.NONE,
+                new WorkProcess.Span(clock.instant(), null)));
     }
 
     private static List<String> freeGpus(OrMap map, Placement placement) {

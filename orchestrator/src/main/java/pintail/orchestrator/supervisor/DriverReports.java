@@ -6,6 +6,7 @@ import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.map.WorkStatus;
 import pintail.protocol.ShareId;
 import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
@@ -22,7 +23,10 @@ public final class DriverReports {
 
     private final StateAccounting accounting;
 
-    public DriverReports(StateAccounting accounting) {
+    private final Health health;
+
+    public DriverReports(StateAccounting accounting, Health health) {
+        this.health = health;
         this.accounting = accounting;
     }
 
@@ -35,13 +39,39 @@ public final class DriverReports {
         if (report.version() <= work.status().progress().reportVersion()) {
             return;
         }
-        map.note(work.with(work.status().withProgress(work.status().progress().after(report))));
+        long accepted = work.status().progress().counts().finished();
+        if (report.counts().finished() < accepted) {
+            accounting.end(map, work.id(), journalLost(work, driver, report));
+            return;
+        }
+        WorkStatus status = work.status().withProgress(work.status().progress().after(report));
+        map.note(work.with(
+                report.counts().finished() > accepted
+                        ? status.with(status.setbacks().afterResult())
+                        : status));
         update(map, driver, new Share.Activity(true, 0, 0));
         report.processes().forEach(progress -> take(map, work.id(), progress));
         accounting.advance(map, work.id());
         if (report.outcome() != null) {
             accounting.end(map, work.id(), ending(work, report.outcome()));
+        } else {
+            health.enforceInitializationTime(map, work);
         }
+    }
+
+    /** To go on would give items a second result. */
+    private static Ending journalLost(Work job, WorkProcess driver, DriverReport report) {
+        return report.outcome() != null && report.outcome().completion() == Completion.DriverInitializationFailure
+                ? ending(job, report.outcome())
+                : Ending.of(
+                        Completion.DriverInitializationFailure,
+                        "its new driver finds %d of %s in %s: the folder was changed, or node %s does not share its file system"
+                                .formatted(
+                                        report.counts().finished(),
+                                        Counts.of(
+                                                job.status().progress().counts().finished(), "accepted result"),
+                                        job.status().logDirectory(),
+                                        driver.node()));
     }
 
     private void take(OrMap map, WorkId job, DriverReport.Progress progress) {
@@ -61,17 +91,18 @@ public final class DriverReports {
         }
     }
 
-    private static void update(OrMap map, WorkProcess process, Share.Activity activity) {
+    private void update(OrMap map, WorkProcess process, Share.Activity activity) {
         if (activity.initialized() && !process.activity().initialized()) {
             map.put(process.with(activity)
                     .with(ProcessLifecycle.PROCESS.lookUp(process.state(), ProcessLifecycle.Event.READY)));
+            health.initialized(map, process);
         } else if (!activity.equals(process.activity())) {
             map.note(process.with(activity));
         }
     }
 
     private static Ending ending(Work job, DriverReport.Outcome outcome) {
-        int failures = job.status().progress().failures();
+        int failures = job.status().setbacks().failures();
         return outcome.completion() == Completion.EndOfJob && failures > 0
                 ? Ending.of(Completion.Warning, "every item is done, but " + Counts.of(failures, "process") + " failed")
                 : Ending.of(outcome.completion(), bounded(outcome.reason()));

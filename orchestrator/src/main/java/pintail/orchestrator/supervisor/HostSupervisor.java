@@ -1,40 +1,29 @@
 package pintail.orchestrator.supervisor;
 
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.Resources;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
-import pintail.protocol.work.Completion;
-import pintail.protocol.work.ProcessState;
 
-/** Asks the resource manager for the small shares that host drivers, and ends a job whose driver has gone. */
+/** Asks the resource manager for the small shares that host drivers. */
 public final class HostSupervisor {
     private final Resources driverShare;
-    private final StateAccounting accounting;
 
-    public HostSupervisor(Settings settings, StateAccounting accounting) {
+    public HostSupervisor(Settings settings) {
         this.driverShare = Resources.of(settings.size(Setting.DRIVER_MEMORY), 0);
-        this.accounting = accounting;
     }
 
-    /** The share to ask for, if this is a job that has no driver yet. */
+    /** The share to ask for, if this is a job with no driver. */
     public @Nullable Resources shareWantedBy(Work work) {
-        return work.isJob() && work.status().lastProcess() == 0 ? driverShare : null;
+        return work.lacksDriver() ? driverShare : null;
     }
 
+    /** The job then asks for another, which resumes from the journal. */
     void driverEnded(OrMap map, WorkProcess driver) {
-        String reason = driver.reason().isEmpty() ? "it was stopped from outside" : driver.reason();
-        accounting.end(
-                map,
-                driver.id().work(),
-                driver.state() == ProcessState.LaunchFailed
-                        ? Ending.of(Completion.LaunchFailure, reason)
-                        : Ending.of(
-                                Completion.DriverProcessFailed,
-                                "the driver on " + driver.node() + " ended: " + reason));
+        Work job = map.get(driver.id().work());
+        map.put(job.with(job.status().withProgress(job.status().progress().withDriver(0))));
     }
 }

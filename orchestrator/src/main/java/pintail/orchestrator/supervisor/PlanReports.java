@@ -59,7 +59,12 @@ public final class PlanReports {
     }
 
     private boolean stillFits(OrMap map, Plan.Grant grant) {
-        Terms terms = map.get(grant.work()).spec().terms();
+        Work work = map.get(grant.work());
+        boolean bringsDriver = grant.placements().stream().anyMatch(placement -> placement.role() == Role.DRIVER);
+        if (bringsDriver != work.lacksDriver()) {
+            return false;
+        }
+        Terms terms = work.spec().terms();
         Map<NodeName, Resources> needs = new HashMap<>();
         for (Placement placement : grant.placements()) {
             if (!placement.pool().equals(terms.standing().pool())
@@ -70,7 +75,7 @@ public final class PlanReports {
         }
         return needs.entrySet().stream()
                 .allMatch(need -> map.find(need.getKey())
-                        .filter(node -> node.up() && need.getValue().fitsIn(map.freeOn(node)))
+                        .filter(node -> node.inService() && need.getValue().fitsIn(map.freeOn(node)))
                         .isPresent());
     }
 }

@@ -139,10 +139,16 @@ public final class StateAccounting {
             if (work.managed()) {
                 deallocate(map, process, deallocation);
             } else {
-                map.put(process.with(ProcessLifecycle.PROCESS.lookUp(process.state(), ProcessLifecycle.Event.STOPPED)));
+                map.put(ended(process, ProcessLifecycle.Event.STOPPED));
             }
         }
         advance(map, id);
+    }
+
+    WorkProcess ended(WorkProcess process, ProcessLifecycle.Event how) {
+        return process.live()
+                ? process.ended(ProcessLifecycle.PROCESS.lookUp(process.state(), how), clock.instant())
+                : process;
     }
 
     public Deallocation terminate(Deallocation.Cause cause, String detail) {

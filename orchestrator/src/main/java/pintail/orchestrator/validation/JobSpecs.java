@@ -24,8 +24,6 @@ final class JobSpecs {
             WorkOption.HEADER,
             WorkOption.STREAM,
             WorkOption.PIPELINES,
-            WorkOption.PROCESSES,
-            WorkOption.MIN_PROCESSES,
             WorkOption.RETRIES,
             WorkOption.ITEM_TIMEOUT,
             WorkOption.MAX_ERRORS);
@@ -33,7 +31,7 @@ final class JobSpecs {
     private JobSpecs() {}
 
     static void forbidAll(Options options) {
-        List.of(SOURCES, PER_ITEM, STREAMED, OTHERS)
+        List.of(SOURCES, PER_ITEM, STREAMED, TermsReader.OF_JOBS, OTHERS)
                 .forEach(group -> options.forbid(group, "is for jobs, not reservations"));
     }
 

@@ -33,9 +33,18 @@ final class TermsReader {
     static final Set<WorkOption> SIZES =
             EnumSet.of(WorkOption.MEMORY, WorkOption.CPUS, WorkOption.GPUS, WorkOption.DISK, WorkOption.RESOURCE);
 
+    /** Those that only a job has. */
+    static final Set<WorkOption> OF_JOBS = EnumSet.of(
+            WorkOption.PROCESSES,
+            WorkOption.MIN_PROCESSES,
+            WorkOption.MAX_PROCESS_FAILURES,
+            WorkOption.MAX_INIT_FAILURES,
+            WorkOption.INIT_TIMEOUT);
+
     private static final long LEAST_MEMORY = 4 * Sizes.MIB;
     private static final int MOST_PROCESSES = 1_000_000;
     private static final int MOST_CONSTRAINTS = 100;
+    private static final int INITIALIZATION_FAILURES = 99;
 
     private final long defaultMemory;
 
@@ -61,7 +70,13 @@ final class TermsReader {
                         options.count(WorkOption.PRIORITY, -1_000_000, 1_000_000)
                                 .orElse(0)),
                 job == null ? Terms.Processes.ONE : processes(options),
-                options.duration(WorkOption.TIME_LIMIT).orElse(null));
+                options.duration(WorkOption.TIME_LIMIT).orElse(null),
+                new Terms.Tolerance(
+                        options.count(WorkOption.MAX_PROCESS_FAILURES, 1, MOST_PROCESSES)
+                                .orElse(null),
+                        options.count(WorkOption.MAX_INIT_FAILURES, 1, MOST_PROCESSES)
+                                .orElse(INITIALIZATION_FAILURES),
+                        options.duration(WorkOption.INIT_TIMEOUT).orElse(null)));
     }
 
     private static String defaultClass(Options options, @Nullable JobSpec job, Classes classes) {

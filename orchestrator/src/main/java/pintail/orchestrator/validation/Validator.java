@@ -23,6 +23,7 @@ import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
 import pintail.protocol.work.WorkFolder;
 import pintail.protocol.work.WorkKind;
+import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.view.Needs;
 import pintail.transport.local.Account;
@@ -32,12 +33,8 @@ public final class Validator {
     private static final int LONGEST_DESCRIPTION = 1000;
     private static final Set<WorkOption> PLACING =
             EnumSet.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.CONSTRAINT, WorkOption.MACHINES);
-    private static final Set<WorkOption> ALWAYS_CHANGEABLE = EnumSet.of(
-            WorkOption.PROCESSES,
-            WorkOption.MIN_PROCESSES,
-            WorkOption.PRIORITY,
-            WorkOption.TIME_LIMIT,
-            WorkOption.DESCRIPTION);
+    private static final Set<WorkOption> ALWAYS_CHANGEABLE =
+            EnumSet.of(WorkOption.PRIORITY, WorkOption.TIME_LIMIT, WorkOption.DESCRIPTION);
 
     private final TermsReader terms;
 
@@ -76,7 +73,8 @@ public final class Validator {
             options = options.without(EnumSet.of(WorkOption.COMMAND, WorkOption.SHELL));
         }
         // A job that never started has no folder, and stands for the one that it was a retry of.
-        boolean started = earlier.status().progress().reportVersion() > 0;
+        boolean started =
+                earlier.status().reached(WorkState.WaitingForResources).isPresent();
         return spec(
                 options.overriddenBy(changes),
                 context,
@@ -92,7 +90,7 @@ public final class Validator {
         EnumSet<WorkOption> changeable = EnumSet.copyOf(ALWAYS_CHANGEABLE);
         changeable.addAll(!placed || work.isJob() ? PLACING : Set.of());
         changeable.addAll(placed ? Set.of() : TermsReader.SIZES);
-        changeable.removeAll(work.isJob() ? Set.of() : EnumSet.of(WorkOption.PROCESSES, WorkOption.MIN_PROCESSES));
+        changeable.addAll(work.isJob() ? TermsReader.OF_JOBS : Set.of());
         String names = changeable.stream().map(WorkOption::key).collect(joining(", "));
         if (changes.present().isEmpty()) {
             throw Refusal.invalid("nothing to change: give one of " + names);
@@ -111,7 +109,7 @@ public final class Validator {
                 placed ? new Needs(spec.terms().needs().each(), changed.needs().constraints()) : changed.needs();
         return new WorkSpec(
                 spec.task(),
-                new Terms(needs, changed.standing(), changed.processes(), changed.timeLimit()),
+                new Terms(needs, changed.standing(), changed.processes(), changed.timeLimit(), changed.tolerance()),
                 spec.trigger(),
                 description(options),
                 spec.submitterPid(),

@@ -94,7 +94,7 @@ class SupervisorsTest {
     }
 
     private static DriverReport.Progress busy(int number, long investedMillis) {
-        return new DriverReport.Progress(number, true, 1, investedMillis, null);
+        return new DriverReport.Progress(number, 0, true, 1, investedMillis, null);
     }
 
     private WorkView view(WorkId id) {

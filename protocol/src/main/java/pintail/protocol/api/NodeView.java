@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.node.Enforcement;
@@ -24,10 +25,16 @@ public record NodeView(
         String nodepool,
         SortedMap<String, String> attributes,
         Resources resources,
-        Resources freeResources) {
+        Resources freeResources,
+        @Nullable Drain drain) {
 
     public enum State {
         UP,
+        /** An administrator has taken it out of service, and it still has shares. */
+        DRAINING,
+        DRAINED,
+        /** Its agent has found a fault, which the note names. It gets no new work until that has passed. */
+        FAULTY,
         /** Its agent has not reported lately, so it gets no new work. */
         DOWN;
 

@@ -53,6 +53,9 @@ public enum WorkOption {
     TIME_LIMIT,
     RETRIES,
     MAX_ERRORS,
+    MAX_PROCESS_FAILURES("process_failures_limit"),
+    MAX_INIT_FAILURES("process_initialization_failures_cap"),
+    INIT_TIMEOUT("process_initialization_time_max"),
     /** An object, or an array of {@code K=V}. */
     ENV("environment"),
     /** An object: the submitter's own variables, which {@link #ENV} and Pintail's override. */

@@ -25,11 +25,13 @@ public record DriverReport(
     /**
      * One job process.
      *
+     * @param heartbeat rises with each report that the driver has from it
      * @param investedMillis the time sunk in the items that it is running now
      * @param initializationFailure why it will never be initialized; it waits to be stopped
      */
     public record Progress(
             int number,
+            long heartbeat,
             boolean initialized,
             int itemsHeld,
             long investedMillis,

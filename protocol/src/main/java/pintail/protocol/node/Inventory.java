@@ -13,6 +13,7 @@ import pintail.protocol.UserName;
  * @param attributes facts for placement constraints, such as {@code arch}
  * @param onlyUser set if the agent is not root, and so runs this user's work alone
  * @param note why enforcement is weaker than it could be, or empty
+ * @param fault why the node should get no new shares for now, or empty
  */
 public record Inventory(
         Resources capacity,
@@ -20,4 +21,19 @@ public record Inventory(
         SortedMap<String, String> attributes,
         Enforcement enforcement,
         @Nullable UserName onlyUser,
-        String note) {}
+        String note,
+        String fault) {
+    public Inventory(
+            Resources capacity,
+            List<String> gpuDevices,
+            SortedMap<String, String> attributes,
+            Enforcement enforcement,
+            @Nullable UserName onlyUser,
+            String note) {
+        this(capacity, gpuDevices, attributes, enforcement, onlyUser, note, "");
+    }
+
+    public Inventory withFault(String why) {
+        return new Inventory(capacity, gpuDevices, attributes, enforcement, onlyUser, note, why);
+    }
+}

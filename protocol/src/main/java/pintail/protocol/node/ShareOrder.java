@@ -4,9 +4,16 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.ShareId;
 
-/** What the head wants of one share: that it runs, or once {@code stop} is set, that it ends. */
+/**
+ * What the head wants of one share: that it runs, or once {@code stop} is set, that it ends.
+ *
+ * @param started whether the head knows that it has run, so that an agent with no record of it must not start it again
+ */
 public record ShareOrder(
-        ShareId id, Launch launch, @Nullable Stop stop) {
+        ShareId id, Launch launch, @Nullable Stop stop, boolean started) {
+    public ShareOrder(ShareId id, Launch launch, @Nullable Stop stop) {
+        this(id, launch, stop, false);
+    }
 
     /** Whatever is left of the share after {@code grace} is killed. A later order may shorten the grace. */
     public record Stop(Manner manner, Duration grace) {}

@@ -27,7 +27,9 @@ public enum Setting {
     GLOBAL_ALLOTMENT("rm.global_allotment", "", text -> Sizes.parse(text, Sizes.GIB)),
     DEFAULT_MEMORY("default.memory", "1G", Sizes::parse),
     DRIVER_MEMORY("jd.memory", "256M", Sizes::parse),
+    DRIVER_RESTARTS("jd.restarts.max", "5", text -> Counts.parse(text, 0, 1_000_000)),
     NODE_TIMEOUT("node.timeout", "30s", Durations::parse),
+    PROCESS_TIMEOUT("process.timeout", "2m", Durations::parse),
     PUBLICATION_RETENTION("orchestrator.publication.retention", "1m", Durations::parse),
     TOKEN_LIFETIME("token.lifetime", "12h", Durations::parse);
 

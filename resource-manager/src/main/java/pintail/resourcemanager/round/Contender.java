@@ -1,12 +1,17 @@
 package pintail.resourcemanager.round;
 
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import pintail.protocol.NodeName;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 import pintail.protocol.WorkId;
 import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.Share;
 
 /** A demand in one round, with what it holds so far. */
 final class Contender {
@@ -18,6 +23,9 @@ final class Contender {
     final PoolPolicy policy;
     /** Its class, its user or queue, and itself. */
     final List<Party> parties;
+    /** The nodes that it keeps off, each with the reason. */
+    final Map<NodeName, String> avoided;
+
     /** Its job processes or its reservation, as they were when the round began. */
     final List<Seat> seats = new ArrayList<>();
     /** Those that are staying, with those that this round has granted or promised. */
@@ -25,8 +33,9 @@ final class Contender {
     /** Whether this round has granted or promised it anything. It then loses nothing until the next. */
     boolean served;
 
-    Contender(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<Party> parties) {
+    Contender(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<Party> parties, Instant now) {
         this.demand = demand;
+        this.avoided = demand.caution().avoidedAt(now);
         this.schedulingClass = schedulingClass;
         this.policy = policy;
         this.parties = parties;
@@ -60,6 +69,13 @@ final class Contender {
 
     Resources nextLump() {
         return demand.needs().each().times(nextProcesses());
+    }
+
+    /** The cheapest to evict first. */
+    List<Seat> seatsByInvestment() {
+        return seats.stream()
+                .sorted(Comparator.comparing(Seat::activity, Share.Activity.LEAST_INVESTED))
+                .toList();
     }
 
     int leaving() {

@@ -1,6 +1,6 @@
 package pintail.resourcemanager.round;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -82,8 +82,14 @@ final class Explainer {
         String objection = driver
                 ? eligibility.objectionToDriver(asker.demand, offer.machine())
                 : eligibility.objection(asker.demand, asker.schedulingClass, offer.machine());
-        if (objection != null || !offer.machine().up()) {
-            return requireNonNullElse(objection, "down");
+        if (objection != null || !offer.machine().inService()) {
+            return objection != null
+                    ? objection
+                    : requireNonNull(offer.machine().outOfService());
+        }
+        String failure = asker.avoided.get(offer.node());
+        if (failure != null) {
+            return "avoided for now, since " + failure;
         }
         Room room = offer.room();
         Resources need = driver ? blocked.need() : placer.needOn(asker, offer);

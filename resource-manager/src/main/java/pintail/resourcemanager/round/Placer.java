@@ -90,12 +90,21 @@ final class Placer {
         return new Blocked(role, wanted, budget, inTheWay);
     }
 
-    /** The nodes that are up and eligible, the best first. */
+    /** The nodes that are in service and eligible, the best first. Work never avoids them all. */
     List<Offer> offersTo(Contender asker, Role role) {
+        List<Offer> eligible = eligibleFor(asker, role);
+        List<Offer> trusted = eligible.stream()
+                .filter(offer -> !asker.avoided.containsKey(offer.node()))
+                .sorted(Comparator.comparing(offer -> offer.machine().suspect()))
+                .toList();
+        return trusted.isEmpty() ? eligible : trusted;
+    }
+
+    private List<Offer> eligibleFor(Contender asker, Role role) {
         Predicate<Offer> suitsWorkers =
                 offer -> eligibility.objection(asker.demand, asker.schedulingClass, offer.machine()) == null;
         Stream<Offer> up =
-                rooms.offers().stream().filter(offer -> offer.machine().up());
+                rooms.offers().stream().filter(offer -> offer.machine().inService());
         if (role == Role.DRIVER) {
             // Drivers cannot be moved, so they are kept together, which leaves other nodes whole.
             return up.filter(offer -> eligibility.objectionToDriver(asker.demand, offer.machine()) == null)

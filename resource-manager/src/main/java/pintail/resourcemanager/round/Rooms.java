@@ -57,7 +57,7 @@ final class Rooms {
                     node.name().value(),
                     resource -> site.resources().bounds().containsKey(resource) ? Room.UNBOUNDED : size.get(resource));
             nodes.put(node.name(), new Offer(node, size, room));
-            total = node.up() ? total.plus(size) : total;
+            total = node.inService() ? total.plus(size) : total;
         }
         this.capacity = site.onNode(total).plus(new Resources(site.resources().bounds()));
         SortedMap<String, Long> halves = new TreeMap<>(capacity.amounts());

@@ -22,6 +22,7 @@ import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.Site;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.view.Caution;
 import pintail.resourcemanager.view.ClusterView;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Placement;
@@ -77,7 +78,7 @@ public final class Round {
         Map<List<String>, Party> parties = new HashMap<>();
         view.demands()
                 .forEach(demand -> contenders.put(
-                        demand.work(), contender(demand, view.policy().classes(), parties)));
+                        demand.work(), contender(demand, view.policy().classes(), parties, now)));
         for (Share share : view.shares()) {
             Contender owner = contenders.get(share.id().work());
             if (!ledger.seat(share, owner).isWorker() && owner != null) {
@@ -86,7 +87,7 @@ public final class Round {
         }
     }
 
-    private Contender contender(Demand demand, Classes classes, Map<List<String>, Party> parties) {
+    private Contender contender(Demand demand, Classes classes, Map<List<String>, Party> parties, Instant now) {
         SchedulingClass schedulingClass =
                 classes.find(demand.standing().schedulingClass()).orElse(NO_CLASS);
         PoolPolicy policy = PoolPolicy.of(rooms.lineage(demand.standing().pool()));
@@ -99,7 +100,8 @@ public final class Round {
                                 List.of(schedulingClass.name()), key -> new Party(schedulingClass.weight(), 0)),
                         parties.computeIfAbsent(
                                 List.of(schedulingClass.name(), policy.partyOf(demand)), key -> new Party(1, 0)),
-                        new Party(1, policy.precedenceOf(demand))));
+                        new Party(1, policy.precedenceOf(demand))),
+                now);
     }
 
     /** {@code owedBefore} is what {@link #owed()} gave after the last round. */
@@ -114,6 +116,9 @@ public final class Round {
                         .add(contender);
             }
         }
+        contenders.values().stream()
+                .filter(job -> job.held > 0 && drivers.wantedBy(job.demand) != null)
+                .forEach(this::replaceDriver);
         bands.forEach((band, members) -> {
             owedBefore.stream()
                     .map(contenders::get)
@@ -138,6 +143,35 @@ public final class Round {
         return owed;
     }
 
+    /** Processes are useless without a driver, so a new one goes before all else, and may take the place of one of them. */
+    private void replaceDriver(Contender job) {
+        for (Seat seat : job.seatsByInvestment()) {
+            if (seat.leaving) {
+                continue;
+            }
+            int mark = ledger.mark();
+            if (placeDriver(job)) {
+                return;
+            }
+            ledger.rollBackTo(mark);
+            ledger.release(seat, Plan.Cause.MISPLACED, "to make room for its job's new driver");
+        }
+    }
+
+    private boolean placeDriver(Contender job) {
+        if (!(placer.place(bid(job), Role.DRIVER) instanceof Placer.Placed driver)) {
+            return false;
+        }
+        drivers.count(job.demand);
+        job.served = true;
+        if (driver.free()) {
+            grants.add(new Plan.Grant(job.work(), List.of(driver.placement())));
+        } else {
+            block(job, Wait.of(Wait.Kind.PREEMPTION, "a process is leaving to make room for its new driver"));
+        }
+        return true;
+    }
+
     private Bid bid(Contender contender) {
         return fairness.bid(contender, drivers.wantedBy(contender.demand), false);
     }
@@ -151,6 +185,10 @@ public final class Round {
             return block(
                     contender,
                     Wait.of(Wait.Kind.PROCESS_LIMIT, "it has its limit of " + Counts.of(appetite.limit(), "process")));
+        }
+        Caution.Cap cap = contender.demand.caution().cap();
+        if (cap != null && contender.held >= cap.processes()) {
+            return block(contender, Wait.of(Wait.Kind.INITIALIZATION, cap.reason()));
         }
         if (contender.held >= contender.growthCap() && appetite.start() != Demand.Start.QUICKLY) {
             return block(contender, initializing());

@@ -1,13 +1,11 @@
 package pintail.resourcemanager.round;
 
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.units.Counts;
 import pintail.resourcemanager.Eligibility;
 import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.view.Demand;
-import pintail.resourcemanager.view.Share;
 
 /** Takes back the processes that a job may no longer have, or has no use for. */
 final class Shrinker {
@@ -22,9 +20,7 @@ final class Shrinker {
     }
 
     void shrink(Contender job) {
-        List<Seat> seats = job.seats.stream()
-                .sorted(Comparator.comparing(Seat::activity, Share.Activity.LEAST_INVESTED))
-                .toList();
+        List<Seat> seats = job.seatsByInvestment();
         for (Seat seat : seats) {
             String misplacement = seat.leaving || !seat.placement.preemptable() ? null : misplacement(job, seat);
             if (misplacement != null) {

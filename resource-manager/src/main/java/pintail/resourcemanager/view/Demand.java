@@ -13,7 +13,7 @@ import pintail.protocol.work.WorkKind;
 /**
  * What one runnable work wants.
  *
- * @param driver the driver share that it must get along with its first processes, if it has none
+ * @param driver the driver share that it must get before or with any more processes, if it has none
  */
 public record Demand(
         WorkId work,
@@ -22,7 +22,8 @@ public record Demand(
         Needs needs,
         Appetite appetite,
         Timing timing,
-        @Nullable Resources driver) {
+        @Nullable Resources driver,
+        Caution caution) {
 
     /**
      * How many processes it wants.

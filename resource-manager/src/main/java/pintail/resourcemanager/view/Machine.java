@@ -4,14 +4,31 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;
+import pintail.protocol.api.Drain;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.work.Constraint;
 
-/** A node as the scheduler sees it. One that is not {@code up} keeps its shares and gets no more. */
-public record Machine(NodeName name, Inventory inventory, boolean up, Overrides overrides) {
+/**
+ * A node as the scheduler sees it.
+ *
+ * @param failedLaunches in a row, of work that did start on another node
+ */
+public record Machine(
+        NodeName name,
+        Inventory inventory,
+        boolean up,
+        Overrides overrides,
+        @Nullable Drain drain,
+        int failedLaunches) {
+    private static final int SUSPECT_LAUNCHES = 3;
+
+    public Machine(NodeName name, Inventory inventory, boolean up, Overrides overrides) {
+        this(name, inventory, up, overrides, null, 0);
+    }
 
     /** What an administrator has set in place of what the agent reports. */
     public record Overrides(SortedMap<String, String> attributes, SortedMap<String, Long> resources) {
@@ -33,8 +50,38 @@ public record Machine(NodeName name, Inventory inventory, boolean up, Overrides 
         return attributes;
     }
 
+    /** Why it keeps its shares and gets no more, or null if it is in service. */
+    public @Nullable String outOfService() {
+        return !up ? "down" : drain != null ? "drained" : inventory.fault().isEmpty() ? null : "faulty";
+    }
+
+    public boolean inService() {
+        return outOfService() == null;
+    }
+
+    /** Whether it is offered only when no other node has room. */
+    public boolean suspect() {
+        return failedLaunches >= SUSPECT_LAUNCHES;
+    }
+
     public Machine withUp(boolean isUp) {
-        return new Machine(name, inventory, isUp, overrides);
+        return new Machine(name, inventory, isUp, overrides, drain, failedLaunches);
+    }
+
+    public Machine with(Inventory reported) {
+        return new Machine(name, reported, up, overrides, drain, failedLaunches);
+    }
+
+    public Machine with(Overrides changed) {
+        return new Machine(name, inventory, up, changed, drain, failedLaunches);
+    }
+
+    public Machine withDrain(@Nullable Drain ordered) {
+        return new Machine(name, inventory, up, overrides, ordered, failedLaunches);
+    }
+
+    public Machine withFailedLaunches(int count) {
+        return new Machine(name, inventory, up, overrides, drain, count);
     }
 
     public boolean runsWorkOf(UserName user) {

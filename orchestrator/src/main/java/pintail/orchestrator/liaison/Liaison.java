@@ -1,0 +1,117 @@
+package pintail.orchestrator.liaison;
+
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.concurrent.Executor;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Reports;
+import pintail.orchestrator.publication.AgentPublisher;
+import pintail.orchestrator.publication.Launches;
+import pintail.orchestrator.publication.RosterPublisher;
+import pintail.orchestrator.supervisor.AgentReports;
+import pintail.orchestrator.supervisor.Supervisors;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.node.NodeReport;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.work.Role;
+import pintail.transport.Address;
+import pintail.transport.Messenger;
+import pintail.transport.TokenSigner;
+
+/**
+ * The head's side of its conversations with agents and drivers: it hears their reports, tells them what is wanted, and
+ * notices their silence. It has no thread of its own, so it also runs in a simulation.
+ */
+public final class Liaison {
+    private final PublishedMap published;
+    private final Supervisors supervisors;
+    private final Reports writer;
+    private final Executor publishing;
+    private final Messenger messenger;
+    private final AgentPublisher agents;
+    private final NodeAccounting nodes;
+    private final ProcessAccounting processes;
+    private final Duration processTimeout;
+
+    /** How this head reaches the others. */
+    public record Line(Messenger messenger, TokenSigner signer, long epoch) {}
+
+    /** {@code publishing} must run its tasks one at a time, in order. */
+    public Liaison(
+            PublishedMap published,
+            Supervisors supervisors,
+            Reports writer,
+            Executor publishing,
+            Line line,
+            Settings settings,
+            InstantSource clock) {
+        this.published = published;
+        this.supervisors = supervisors;
+        this.writer = writer;
+        this.publishing = publishing;
+        messenger = line.messenger();
+        agents = new AgentPublisher(
+                published, new Launches(supervisors.cgroups(), line.signer()), messenger, line.epoch(), clock);
+        nodes = new NodeAccounting(published, settings);
+        processTimeout = settings.duration(Setting.PROCESS_TIMEOUT);
+        processes = new ProcessAccounting(published, nodes, processTimeout);
+        RosterPublisher rosters = new RosterPublisher(published, messenger);
+        published.subscribe(delta -> publishing.execute(() -> {
+            agents.take(delta);
+            rosters.take(delta);
+        }));
+    }
+
+    /** Call it once the map has been restored. */
+    public void listen() {
+        messenger.listen(
+                Address.NODE_REPORTS,
+                NodeReport.class,
+                report -> take(report.sender().node(), report.message()));
+        messenger.listen(
+                Address.DRIVER_REPORTS,
+                DriverReport.class,
+                report -> take(report.sender().share(), report.message()));
+    }
+
+    /** A heartbeat reaches the writer only if it has news. */
+    private void take(NodeName node, NodeReport report) {
+        nodes.heardFrom(node);
+        report.shares().forEach(share -> published.noteUsage(share.id(), share.usage()));
+        if (AgentReports.isNews(published, node, report)) {
+            writer.offer(map -> supervisors.agents().take(map, node, report));
+        }
+        publishing.execute(() -> agents.take(node, report));
+    }
+
+    private void take(ShareId sender, DriverReport report) {
+        if (sender.equals(report.driver())
+                && published
+                        .find(sender)
+                        .filter(process -> process.live() && process.role() == Role.DRIVER)
+                        .isPresent()) {
+            processes.take(report);
+            writer.offer(map -> supervisors.drivers().take(map, report));
+        }
+    }
+
+    /** Call it every {@link Silence#TICK}. */
+    public void tick() {
+        if (!messenger.connected()) {
+            return;
+        }
+        nodes.tick()
+                .forEach((node, why) -> writer.offer(map -> supervisors.agents().lose(map, node, why)));
+        processes
+                .tick()
+                .forEach(process ->
+                        writer.offer(map -> supervisors.health().unresponsive(map, process, processTimeout)));
+        published.nodes().values().stream()
+                .filter(node ->
+                        node.drain() != null && !published.liveOn(node.name()).isEmpty())
+                .forEach(node -> writer.offer(map -> supervisors.drains().advance(map, node.name())));
+    }
+}

@@ -1,0 +1,60 @@
+package pintail.orchestrator.liaison;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.protocol.NodeName;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Durations;
+import pintail.resourcemanager.view.Machine;
+
+/** Finds the nodes that have gone silent. */
+final class NodeAccounting {
+    /** When this many fall silent together, and they are most of the cluster, the fault is more likely near the head. */
+    private static final int MASS_SILENCE = 10;
+
+    private static final int PATIENCE_IN_MASS_SILENCE = 10;
+
+    private final Silence<NodeName> silence = new Silence<>();
+    private final PublishedMap map;
+    private final Duration timeout;
+
+    NodeAccounting(PublishedMap map, Settings settings) {
+        this.map = map;
+        this.timeout = settings.duration(Setting.NODE_TIMEOUT);
+    }
+
+    void heardFrom(NodeName node) {
+        silence.heardFrom(node);
+    }
+
+    Duration silenceOf(NodeName node) {
+        return silence.of(node);
+    }
+
+    /** The silent nodes that are still marked up or still hold shares, each with the reason. */
+    SortedMap<NodeName, String> tick() {
+        silence.forgetUnless(map.nodes()::containsKey);
+        List<NodeName> watched = map.nodes().values().stream()
+                .filter(node -> node.up() || !map.liveOn(node.name()).isEmpty())
+                .map(Machine::name)
+                .toList();
+        watched.forEach(silence::tick);
+        long fading = silentFor(watched, timeout.dividedBy(2)).count();
+        Duration limit = fading >= MASS_SILENCE && 2 * fading > watched.size()
+                ? timeout.multipliedBy(PATIENCE_IN_MASS_SILENCE)
+                : timeout;
+        SortedMap<NodeName, String> lost = new TreeMap<>();
+        silentFor(watched, limit)
+                .forEach(node -> lost.put(node, "node " + node + " was silent for " + Durations.format(limit)));
+        return lost;
+    }
+
+    private Stream<NodeName> silentFor(List<NodeName> nodes, Duration time) {
+        return nodes.stream().filter(node -> silence.of(node).compareTo(time) > 0);
+    }
+}

@@ -1,0 +1,77 @@
+package pintail.orchestrator.liaison;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import pintail.orchestrator.map.JobProgress;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.ShareId;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.work.Role;
+
+/**
+ * Finds the drivers and job processes that live and say nothing, or never made contact. Silence counts only while it
+ * cannot be someone else's: the node must be heard, and for a job process its driver too.
+ */
+final class ProcessAccounting {
+    /** Agents and drivers report every two seconds. */
+    private static final Duration RECENTLY = Duration.ofSeconds(4);
+
+    private final Silence<ShareId> silence = new Silence<>();
+    private final Map<ShareId, Long> heartbeats = new ConcurrentHashMap<>();
+    private final PublishedMap map;
+    private final NodeAccounting nodes;
+    private final Duration timeout;
+
+    ProcessAccounting(PublishedMap map, NodeAccounting nodes, Duration timeout) {
+        this.map = map;
+        this.nodes = nodes;
+        this.timeout = timeout;
+    }
+
+    void take(DriverReport report) {
+        silence.heardFrom(report.driver());
+        for (DriverReport.Progress progress : report.processes()) {
+            ShareId process = new ShareId(report.driver().work(), progress.number());
+            if (isLive(process)
+                    && !Objects.equals(heartbeats.put(process, progress.heartbeat()), progress.heartbeat())) {
+                silence.heardFrom(process);
+            }
+        }
+    }
+
+    List<ShareId> tick() {
+        silence.forgetUnless(this::isLive);
+        heartbeats.keySet().removeIf(process -> !isLive(process));
+        List<ShareId> silent = new ArrayList<>();
+        for (Work job : map.works().values()) {
+            if (job.isJob() && job.active() && !job.lacksDriver()) {
+                JobProgress progress = job.status().progress();
+                boolean driverHeard =
+                        progress.reportVersion() > 0 && isRecent(silence.of(new ShareId(job.id(), progress.driver())));
+                for (WorkProcess process : map.processesOf(job.id())) {
+                    if (process.live()
+                            && (process.role() == Role.DRIVER || driverHeard)
+                            && isRecent(nodes.silenceOf(process.node()))
+                            && silence.tick(process.id()).compareTo(timeout) > 0) {
+                        silent.add(process.id());
+                    }
+                }
+            }
+        }
+        return silent;
+    }
+
+    private static boolean isRecent(Duration silence) {
+        return silence.compareTo(RECENTLY) < 0;
+    }
+
+    private boolean isLive(ShareId process) {
+        return map.find(process).filter(WorkProcess::live).isPresent();
+    }
+}

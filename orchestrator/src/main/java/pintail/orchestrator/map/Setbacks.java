@@ -1,0 +1,85 @@
+package pintail.orchestrator.map;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import pintail.protocol.NodeName;
+
+/**
+ * How a work's processes have failed.
+ *
+ * @param crashes of job processes that had initialized
+ * @param survivors how many job processes the last initialization failure left
+ */
+public record Setbacks(int crashes, int initializationFailures, int survivors, InARow inARow, List<Strike> strikes) {
+    public static final Setbacks NONE = new Setbacks(0, 0, 0, InARow.NONE, List.of());
+
+    private static final Duration FIRST_AVOIDANCE = Duration.ofSeconds(10);
+    private static final int MOST_DOUBLINGS = 6;
+
+    /** Since an item last got its result. */
+    public record InARow(int crashes, int driverFailures) {
+        static final InARow NONE = new InARow(0, 0);
+    }
+
+    /** A node on which {@code count} processes in a row failed to start. */
+    public record Strike(NodeName node, int count, Instant avoidedUntil, String reason) {}
+
+    /** Of job processes. */
+    public int failures() {
+        return crashes + initializationFailures;
+    }
+
+    public Optional<Strike> strikeOn(NodeName node) {
+        return strikes.stream().filter(strike -> strike.node.equals(node)).findFirst();
+    }
+
+    public Setbacks afterResult() {
+        return new Setbacks(crashes, initializationFailures, survivors, InARow.NONE, strikes);
+    }
+
+    public Setbacks afterCrash() {
+        return new Setbacks(
+                crashes + 1,
+                initializationFailures,
+                survivors,
+                new InARow(inARow.crashes + 1, inARow.driverFailures),
+                strikes);
+    }
+
+    public Setbacks afterDriverFailure() {
+        return new Setbacks(
+                crashes,
+                initializationFailures,
+                survivors,
+                new InARow(inARow.crashes, inARow.driverFailures + 1),
+                strikes);
+    }
+
+    public Setbacks afterInitializationFailure(int processesLeft) {
+        return new Setbacks(crashes, initializationFailures + 1, processesLeft, inARow, strikes);
+    }
+
+    /** Each strike keeps the work off the node for twice as long as the one before. */
+    public Setbacks striking(NodeName node, String reason, Instant now) {
+        int earlier = strikeOn(node).map(Strike::count).orElse(0);
+        Instant until = now.plus(FIRST_AVOIDANCE.multipliedBy(1L << Math.min(earlier, MOST_DOUBLINGS)));
+        return with(Stream.concat(
+                forgiving(node).strikes.stream(), Stream.of(new Strike(node, earlier + 1, until, reason))));
+    }
+
+    public Setbacks forgiving(NodeName node) {
+        return with(strikes.stream().filter(strike -> !strike.node.equals(node)));
+    }
+
+    public Setbacks avoidingNoNode() {
+        return with(
+                strikes.stream().map(strike -> new Strike(strike.node, strike.count, Instant.EPOCH, strike.reason)));
+    }
+
+    private Setbacks with(Stream<Strike> changed) {
+        return new Setbacks(crashes, initializationFailures, survivors, inARow, changed.toList());
+    }
+}

@@ -1,0 +1,86 @@
+package pintail.orchestrator.supervisor;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.UserName;
+import pintail.protocol.api.Drain;
+import pintail.protocol.api.DrainOrder;
+import pintail.protocol.node.ShareOrder;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.view.Machine;
+
+/**
+ * Empties a node at no cost to its work. Job processes finish the items that they have begun, drivers then move, and
+ * reservations run to their end. Only a deadline stops anything sooner.
+ */
+public final class Drains {
+    private static final int LONGEST_REASON = 255;
+    private static final ShareOrder.Stop UNHURRIED =
+            new ShareOrder.Stop(ShareOrder.Manner.DRAIN, Duration.ofDays(3650));
+
+    private final StateAccounting accounting;
+    private final InstantSource clock;
+
+    Drains(StateAccounting accounting, InstantSource clock) {
+        this.accounting = accounting;
+        this.clock = clock;
+    }
+
+    public Drain of(UserName administrator, DrainOrder order) {
+        String reason = Texts.oneLine(requireNonNullElse(order.reason(), ""));
+        if (reason.length() > LONGEST_REASON) {
+            throw Refusal.invalid("reason is over " + LONGEST_REASON + " characters");
+        }
+        Instant now = clock.instant();
+        return new Drain(
+                administrator,
+                reason,
+                now,
+                order.deadline() == null ? null : now.plus(Durations.parse(order.deadline())));
+    }
+
+    /** Takes the next step that is due, if the node is being drained. */
+    public void advance(OrMap map, NodeName name) {
+        Drain drain = map.find(name).map(Machine::drain).orElse(null);
+        if (drain == null) {
+            return;
+        }
+        boolean overdue = drain.deadline() != null && !drain.deadline().isAfter(clock.instant());
+        String why = "node " + name + " was drained by " + drain.by()
+                + (drain.reason().isEmpty() ? "" : ": " + drain.reason());
+        List<WorkProcess> processes = map.liveOn(name);
+        for (WorkProcess process : processes) {
+            Work work = map.get(process.id().work());
+            if (!work.isJob()) {
+                if (overdue) {
+                    accounting.end(map, work.id(), Ending.of(Completion.CanceledByAdministrator, why));
+                }
+            } else if (overdue) {
+                accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why));
+            } else if (process.role() == Role.WORKER || isLastOfItsJob(process, processes)) {
+                accounting.deallocate(map, process, new Deallocation(Deallocation.Cause.Drained, why, UNHURRIED));
+            }
+        }
+    }
+
+    /** A job process that leaves has only a moment to hand in its last results, so its driver must still be there. */
+    private static boolean isLastOfItsJob(WorkProcess driver, List<WorkProcess> onNode) {
+        return onNode.stream()
+                .noneMatch(other -> other.role() == Role.WORKER
+                        && other.id().work().equals(driver.id().work()));
+    }
+}

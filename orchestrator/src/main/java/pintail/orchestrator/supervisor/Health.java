@@ -1,0 +1,211 @@
+package pintail.orchestrator.supervisor;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Setbacks;
+import pintail.orchestrator.map.Terms;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.scheduling.Demands;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ProcessState;
+import pintail.protocol.work.Role;
+import pintail.protocol.work.WorkState;
+import pintail.resourcemanager.Feasibility;
+import pintail.resourcemanager.Site;
+import pintail.resourcemanager.view.Machine;
+
+/** Judges the failures of a work's processes: it tries again, keeps the work off a node, caps it, or ends it. */
+public final class Health {
+    private static final int MOST_CRASHES_IN_A_ROW = 20;
+
+    /** Work that has never run is tried on this many nodes, or this often if its processes die without a word. */
+    private static final int FIRST_TRIES = 3;
+
+    private final StateAccounting accounting;
+    private final Demands demands;
+    private final Site site;
+    private final int driverRestarts;
+    private final InstantSource clock;
+
+    public Health(StateAccounting accounting, Demands demands, Settings settings, InstantSource clock) {
+        this.accounting = accounting;
+        this.demands = demands;
+        this.site = Site.of(settings);
+        this.driverRestarts = settings.count(Setting.DRIVER_RESTARTS);
+        this.clock = clock;
+    }
+
+    /** For a process of work that is still active. Preemption, a drain and a lost node cost the work nothing. */
+    void ended(OrMap map, WorkProcess process) {
+        Work work = map.get(process.id().work());
+        boolean driver = process.role() == Role.DRIVER;
+        Setbacks setbacks = work.status().setbacks();
+        if (process.state() == ProcessState.LaunchFailed
+                || (process.crashed() && !driver && !process.activity().initialized())) {
+            failedToStart(map, work, process);
+        } else if (driver && (process.crashed() || quitUnasked(process))) {
+            judge(map, work, setbacks.afterDriverFailure(), process);
+        } else if (process.crashed()) {
+            judge(map, work, setbacks.afterCrash(), process);
+        }
+    }
+
+    private static boolean quitUnasked(WorkProcess process) {
+        return process.deallocation() == null
+                && requireNonNull(process.observed().end()).cause() == ShareStatus.Cause.EXITED;
+    }
+
+    /** While there is another node to try, a broken one costs the work a single failure. */
+    private void failedToStart(OrMap map, Work work, WorkProcess process) {
+        boolean neverLaunched = process.state() == ProcessState.LaunchFailed;
+        if (neverLaunched) {
+            SuspectNodes.failedToLaunch(map, process);
+        }
+        Setbacks before = work.status().setbacks();
+        Setbacks after = before.striking(process.node(), reasonOf(process), clock.instant());
+        boolean elsewhere = fitsWithoutStruckNodes(map, work, after);
+        if (!elsewhere || before.strikeOn(process.node()).isEmpty()) {
+            after = process.role() == Role.DRIVER
+                    ? after.afterDriverFailure()
+                    : after.afterInitializationFailure(workersOf(map, work));
+        }
+        boolean saidWhy = neverLaunched || process.state() == ProcessState.FailedInitialization;
+        boolean hopeless = saidWhy
+                ? !elsewhere || after.strikes().size() >= FIRST_TRIES
+                : after.initializationFailures() >= FIRST_TRIES;
+        if (hopeless && !hasWorked(work)) {
+            accounting.end(
+                    map,
+                    work.id(),
+                    Ending.of(
+                            neverLaunched ? Completion.LaunchFailure : Completion.ProcessInitializationFailure,
+                            saidWhy
+                                    ? reasonOf(process)
+                                    : "a job process died before it was initialized: " + reasonOf(process)));
+        } else {
+            judge(map, work, elsewhere ? after : after.avoidingNoNode(), process);
+        }
+    }
+
+    private boolean fitsWithoutStruckNodes(OrMap map, Work work, Setbacks setbacks) {
+        List<Machine> others = map.nodes().values().stream()
+                .filter(node ->
+                        node.inService() && setbacks.strikeOn(node.name()).isEmpty())
+                .toList();
+        return !others.isEmpty()
+                && new Feasibility(map.policy(), site, others, clock.instant())
+                        .obstacle(demands.of(work))
+                        .isEmpty();
+    }
+
+    private static boolean hasWorked(Work work) {
+        return work.state() == WorkState.Running
+                || work.status().progress().counts().finished() > 0;
+    }
+
+    private static int workersOf(OrMap map, Work work) {
+        return (int) map.processesOf(work.id()).stream()
+                .filter(process -> process.role() == Role.WORKER && process.wanted())
+                .count();
+    }
+
+    private void judge(OrMap map, Work work, Setbacks setbacks, WorkProcess last) {
+        map.put(work.with(work.status().with(setbacks)));
+        Terms.Tolerance tolerance = work.spec().terms().tolerance();
+        Integer mostCrashes = tolerance.processFailures();
+        if (setbacks.inARow().driverFailures() > driverRestarts) {
+            end(
+                    map,
+                    last,
+                    Completion.DriverProcessFailed,
+                    inARow(setbacks.inARow().driverFailures(), "driver"));
+        } else if (mostCrashes == null && setbacks.inARow().crashes() >= MOST_CRASHES_IN_A_ROW) {
+            end(map, last, Completion.ProcessFailure, inARow(setbacks.inARow().crashes(), "process"));
+        } else if (mostCrashes != null && setbacks.crashes() >= mostCrashes) {
+            end(
+                    map,
+                    last,
+                    Completion.ProcessFailure,
+                    Counts.of(setbacks.crashes(), "process") + " failed, which is its limit");
+        } else if (setbacks.initializationFailures() >= tolerance.initializationFailures()
+                && setbacks.survivors() == 0) {
+            end(
+                    map,
+                    last,
+                    Completion.ProcessInitializationFailure,
+                    Counts.of(setbacks.initializationFailures(), "process")
+                            + " failed to initialize, and none is left");
+        }
+    }
+
+    private static String inARow(int failures, String noun) {
+        return Counts.of(failures, noun) + " failed with no item finished in between";
+    }
+
+    private void end(OrMap map, WorkProcess last, Completion completion, String summary) {
+        accounting.end(
+                map,
+                last.id().work(),
+                Ending.of(completion, summary + "; the last, on " + last.node() + ": " + reasonOf(last)));
+    }
+
+    private static String reasonOf(WorkProcess process) {
+        Deallocation ordered = process.deallocation();
+        if (ordered != null && process.state() == ProcessState.FailedInitialization) {
+            return ordered.detail();
+        }
+        return process.reason().isEmpty() ? "it was stopped from outside" : process.reason();
+    }
+
+    void initialized(OrMap map, WorkProcess process) {
+        Work work = map.get(process.id().work());
+        Setbacks setbacks = work.status().setbacks();
+        if (process.role() == Role.WORKER && setbacks.strikeOn(process.node()).isPresent()) {
+            map.put(work.with(work.status().with(setbacks.forgiving(process.node()))));
+        }
+    }
+
+    /** Called with a driver's report in hand, so that no process is judged by what was known before an outage. */
+    void enforceInitializationTime(OrMap map, Work job) {
+        Duration limit = job.spec().terms().tolerance().initializationTime();
+        if (limit == null) {
+            return;
+        }
+        for (WorkProcess process : map.processesOf(job.id())) {
+            if (process.wanted()
+                    && !process.activity().working()
+                    && process.span().granted().plus(limit).isBefore(clock.instant())) {
+                accounting.deallocate(
+                        map,
+                        process,
+                        accounting.terminate(
+                                Deallocation.Cause.FailedInitialization,
+                                "it was not ready within " + Durations.format(limit)));
+            }
+        }
+    }
+
+    /** Kills a driver or a job process that lives and says nothing. */
+    public void unresponsive(OrMap map, ShareId id, Duration silence) {
+        map.find(id)
+                .filter(WorkProcess::live)
+                .ifPresent(process -> accounting.deallocate(
+                        map,
+                        process,
+                        accounting.terminate(
+                                Deallocation.Cause.Unresponsive, "silent for " + Durations.format(silence))));
+    }
+}

@@ -1,0 +1,25 @@
+package pintail.resourcemanager.view;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+
+/** What the failures of a work's processes ask of the scheduler. */
+public record Caution(List<Avoidance> avoidances, @Nullable Cap cap) {
+    public static final Caution NONE = new Caution(List.of(), null);
+
+    public record Avoidance(NodeName node, Instant until, String reason) {}
+
+    /** It gets no more than this many processes. */
+    public record Cap(int processes, String reason) {}
+
+    /** Each node with the reason. */
+    public Map<NodeName, String> avoidedAt(Instant now) {
+        return avoidances.stream()
+                .filter(avoidance -> now.isBefore(avoidance.until))
+                .collect(Collectors.toMap(Avoidance::node, Avoidance::reason));
+    }
+}
