@@ -12,19 +12,19 @@ import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ToAgent;
 
 /** Decides which of the head's orders count, and what they mean for the node's shares. It does no I/O. */
-final class Reconciler {
+public final class Reconciler {
     private final UUID session;
     private final ShareControl shares;
     private NodeReport.Synced applied = new NodeReport.Synced(Long.MIN_VALUE, 0);
     private boolean inStep;
 
-    Reconciler(UUID session, ShareControl shares) {
+    public Reconciler(UUID session, ShareControl shares) {
         this.session = session;
         this.shares = shares;
     }
 
     /** Answers whether the head should hear from the node at once: it needs a snapshot, or has the one it needed. */
-    synchronized boolean apply(long epoch, ToAgent.Orders orders) {
+    public synchronized boolean apply(long epoch, ToAgent.Orders orders) {
         boolean sameHead = epoch == applied.epoch();
         if (!orders.session().equals(session)
                 || epoch < applied.epoch()
@@ -41,11 +41,11 @@ final class Reconciler {
     }
 
     /** Orders may have been lost, so only a snapshot will do. */
-    synchronized void loseStep() {
+    public synchronized void loseStep() {
         inStep = false;
     }
 
-    synchronized NodeReport.@Nullable Synced synced() {
+    public synchronized NodeReport.@Nullable Synced synced() {
         return inStep ? applied : null;
     }
 

@@ -1,5 +1,6 @@
 package pintail.head.simulate;
 
+import pintail.orchestrator.map.Proposal;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
@@ -111,7 +112,7 @@ final class SimulatedHead {
 
     /** Carries out one plan, or answers false if the planner has nothing to propose. */
     boolean schedule() {
-        Optional<Plan> plan = planner.propose();
+        Optional<Proposal> plan = planner.propose();
         plan.ifPresent(proposed -> supervisors.plans().take(map, proposed));
         return plan.isPresent();
     }

@@ -50,13 +50,16 @@ final class ProcessAccounting {
         heartbeats.keySet().removeIf(process -> !isLive(process));
         List<ShareId> silent = new ArrayList<>();
         for (Work job : map.works().values()) {
-            if (job.isJob() && job.active() && !job.lacksDriver()) {
+            if (job.isJob() && job.active()) {
                 JobProgress progress = job.status().progress();
                 boolean driverHeard =
                         progress.reportVersion() > 0 && isRecent(silence.of(new ShareId(job.id(), progress.driver())));
                 for (WorkProcess process : map.processesOf(job.id())) {
+                    // With no driver, one that is leaving has nobody to work for, and may be in the new driver's way.
+                    boolean audible =
+                            process.role() == Role.DRIVER || driverHeard || (job.lacksDriver() && !process.wanted());
                     if (process.live()
-                            && (process.role() == Role.DRIVER || driverHeard)
+                            && audible
                             && isRecent(nodes.silenceOf(process.node()))
                             && silence.tick(process.id()).compareTo(timeout) > 0) {
                         silent.add(process.id());

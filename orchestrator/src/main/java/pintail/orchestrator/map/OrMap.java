@@ -22,6 +22,7 @@ import pintail.resourcemanager.view.Machine;
 public final class OrMap extends MapIndex {
     private final Map<RequestKey, WorkId> byRequestKey = new HashMap<>();
     private final Map<WorkId, SortedSet<WorkId>> dependants = new HashMap<>();
+    private final long loadedAt;
     private long lastWorkId;
     private Touched touched = new Touched();
     private Touched significant = new Touched();
@@ -40,8 +41,14 @@ public final class OrMap extends MapIndex {
 
     public OrMap(Delta snapshot, long lastWorkId) {
         this.lastWorkId = lastWorkId;
+        loadedAt = snapshot.sequence();
         index(snapshot);
         snapshot.works().forEach(this::indexLinks);
+    }
+
+    /** The number of the snapshot that it started from. */
+    public long loadedAt() {
+        return loadedAt;
     }
 
     public WorkId nextWorkId() {

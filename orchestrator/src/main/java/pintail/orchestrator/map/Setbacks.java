@@ -13,15 +13,15 @@ import pintail.protocol.NodeName;
  * @param crashes of job processes that had initialized
  * @param survivors how many job processes the last initialization failure left
  */
-public record Setbacks(int crashes, int initializationFailures, int survivors, InARow inARow, List<Strike> strikes) {
-    public static final Setbacks NONE = new Setbacks(0, 0, 0, InARow.NONE, List.of());
+public record Setbacks(int crashes, int initializationFailures, int survivors, Streak streak, List<Strike> strikes) {
+    public static final Setbacks NONE = new Setbacks(0, 0, 0, Streak.NONE, List.of());
 
     private static final Duration FIRST_AVOIDANCE = Duration.ofSeconds(10);
     private static final int MOST_DOUBLINGS = 6;
 
     /** Since an item last got its result. */
-    public record InARow(int crashes, int driverFailures) {
-        static final InARow NONE = new InARow(0, 0);
+    public record Streak(int crashes, int driverFailures) {
+        static final Streak NONE = new Streak(0, 0);
     }
 
     /** A node on which {@code count} processes in a row failed to start. */
@@ -37,7 +37,7 @@ public record Setbacks(int crashes, int initializationFailures, int survivors, I
     }
 
     public Setbacks afterResult() {
-        return new Setbacks(crashes, initializationFailures, survivors, InARow.NONE, strikes);
+        return new Setbacks(crashes, initializationFailures, survivors, Streak.NONE, strikes);
     }
 
     public Setbacks afterCrash() {
@@ -45,7 +45,7 @@ public record Setbacks(int crashes, int initializationFailures, int survivors, I
                 crashes + 1,
                 initializationFailures,
                 survivors,
-                new InARow(inARow.crashes + 1, inARow.driverFailures),
+                new Streak(streak.crashes + 1, streak.driverFailures),
                 strikes);
     }
 
@@ -54,12 +54,12 @@ public record Setbacks(int crashes, int initializationFailures, int survivors, I
                 crashes,
                 initializationFailures,
                 survivors,
-                new InARow(inARow.crashes, inARow.driverFailures + 1),
+                new Streak(streak.crashes, streak.driverFailures + 1),
                 strikes);
     }
 
     public Setbacks afterInitializationFailure(int processesLeft) {
-        return new Setbacks(crashes, initializationFailures + 1, processesLeft, inARow, strikes);
+        return new Setbacks(crashes, initializationFailures + 1, processesLeft, streak, strikes);
     }
 
     /** Each strike keeps the work off the node for twice as long as the one before. */
@@ -80,6 +80,6 @@ public record Setbacks(int crashes, int initializationFailures, int survivors, I
     }
 
     private Setbacks with(Stream<Strike> changed) {
-        return new Setbacks(crashes, initializationFailures, survivors, inARow, changed.toList());
+        return new Setbacks(crashes, initializationFailures, survivors, streak, changed.toList());
     }
 }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.Proposal;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.WorkId;
@@ -33,6 +34,7 @@ public final class Planner {
     private final Scheduler scheduler;
     private final InstantSource clock;
     private long plannedRevision = -1;
+    private long loadedAt;
     private boolean anyWaiting;
 
     public Planner(Demands demands, Settings settings, InstantSource clock) {
@@ -42,6 +44,10 @@ public final class Planner {
     }
 
     public void take(Delta delta) {
+        if (delta.snapshot()) {
+            loadedAt = delta.sequence();
+            forgetLastPlan();
+        }
         Optional.ofNullable(delta.policy()).ifPresent(view::put);
         delta.nodes().forEach(view::put);
         delta.removed().nodes().forEach(view::remove);
@@ -69,19 +75,19 @@ public final class Planner {
     }
 
     /** For a plan that never reached the map. */
-    void forgetLastPlan() {
+    public void forgetLastPlan() {
         plannedRevision = -1;
     }
 
     /** Time alone can change what waiting work gets, as when a pool's validity ends. */
-    void timePassed() {
+    public void timePassed() {
         if (anyWaiting) {
             forgetLastPlan();
         }
     }
 
     /** Empty if there is nothing new to propose. Its waits are only those whose reason changed. */
-    public Optional<Plan> propose() {
+    public Optional<Proposal> propose() {
         if (view.revision() == plannedRevision) {
             return Optional.empty();
         }
@@ -98,7 +104,7 @@ public final class Planner {
         }
         return plan.grants().isEmpty() && plan.evictions().isEmpty() && changedWaits.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Plan(plan.grants(), plan.evictions(), changedWaits));
+                : Optional.of(new Proposal(new Plan(plan.grants(), plan.evictions(), changedWaits), loadedAt));
     }
 
     Wait why(WorkId work) {

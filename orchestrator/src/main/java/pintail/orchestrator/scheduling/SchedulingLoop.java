@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.orchestrator.map.Delta;
-import pintail.resourcemanager.Plan;
+import pintail.orchestrator.map.Proposal;
 import pintail.transport.Threads;
 
 /** Runs the planner off the writer's thread. Each plan is in the map, and so in the view, before the next is made. */
@@ -25,14 +25,14 @@ public final class SchedulingLoop implements AutoCloseable {
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(Threads.named("scheduler"));
     private final Planner planner;
-    private volatile @Nullable Consumer<Plan> apply;
+    private volatile @Nullable Consumer<Proposal> apply;
 
     public SchedulingLoop(Planner planner) {
         this.planner = planner;
     }
 
     /** {@code apply} returns once the plan's delta has been published. */
-    public void start(Consumer<Plan> apply) {
+    public void start(Consumer<Proposal> apply) {
         this.apply = apply;
         thread.execute(this::round);
     }
@@ -68,7 +68,7 @@ public final class SchedulingLoop implements AutoCloseable {
     private void round() {
         try {
             catchUp();
-            Consumer<Plan> applier = apply;
+            Consumer<Proposal> applier = apply;
             if (applier != null) {
                 planner.propose().ifPresent(applier);
             }

@@ -121,10 +121,8 @@ public final class AgentReports {
         if (ordered != null && ordered.cause() == Deallocation.Cause.FailedInitialization) {
             return Event.INITIALIZATION_FAILED;
         }
-        if (ordered != null
-                && ordered.cause() == Deallocation.Cause.Unresponsive
-                && end.cause() != ShareStatus.Cause.LOST) {
-            return Event.KILLED;
+        if (ordered != null && ordered.cause() == Deallocation.Cause.Unresponsive) {
+            return end.cause() == ShareStatus.Cause.STOPPED ? Event.KILLED : eventOf(end, null);
         }
         return switch (end.cause()) {
             case STOPPED, LOST -> Event.STOPPED;

@@ -126,14 +126,14 @@ public final class Health {
         map.put(work.with(work.status().with(setbacks)));
         Terms.Tolerance tolerance = work.spec().terms().tolerance();
         Integer mostCrashes = tolerance.processFailures();
-        if (setbacks.inARow().driverFailures() > driverRestarts) {
+        if (setbacks.streak().driverFailures() > driverRestarts) {
             end(
                     map,
                     last,
                     Completion.DriverProcessFailed,
-                    inARow(setbacks.inARow().driverFailures(), "driver"));
-        } else if (mostCrashes == null && setbacks.inARow().crashes() >= MOST_CRASHES_IN_A_ROW) {
-            end(map, last, Completion.ProcessFailure, inARow(setbacks.inARow().crashes(), "process"));
+                    inARow(setbacks.streak().driverFailures(), "driver"));
+        } else if (mostCrashes == null && setbacks.streak().crashes() >= MOST_CRASHES_IN_A_ROW) {
+            end(map, last, Completion.ProcessFailure, inARow(setbacks.streak().crashes(), "process"));
         } else if (mostCrashes != null && setbacks.crashes() >= mostCrashes) {
             end(
                     map,

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Proposal;
 import pintail.orchestrator.map.Terms;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.NodeName;
@@ -32,7 +33,12 @@ public final class PlanReports {
     }
 
     /** A reason in {@code plan.waits()} replaces the work's earlier one, and an empty one clears it. */
-    public void take(OrMap map, Plan plan) {
+    public void take(OrMap map, Proposal proposal) {
+        // A commit that failed may be on disk after all, and the planner would then be granting the same shares again.
+        if (proposal.loadedAt() != map.loadedAt()) {
+            return;
+        }
+        Plan plan = proposal.plan();
         for (Plan.Eviction eviction : plan.evictions()) {
             map.find(eviction.share())
                     .ifPresent(process -> accounting.deallocate(map, process, deallocation(eviction)));

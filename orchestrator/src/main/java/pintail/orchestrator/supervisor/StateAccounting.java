@@ -164,7 +164,8 @@ public final class StateAccounting {
         } else if (process.live()
                 && earlier != null
                 && earlier.stop().manner() == ShareOrder.Manner.DRAIN
-                && deallocation.stop().manner() == ShareOrder.Manner.TERMINATE) {
+                && (deallocation.stop().manner() == ShareOrder.Manner.TERMINATE
+                        || deallocation.stop().grace().compareTo(earlier.stop().grace()) < 0)) {
             map.put(process.with(new Deallocation(earlier.cause(), earlier.detail(), deallocation.stop())));
         }
     }

@@ -2,22 +2,12 @@ package pintail.orchestrator.supervisor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Instant;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.Requests;
-import pintail.orchestrator.WorkFactory;
-import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.WorkSpec;
-import pintail.orchestrator.publication.Views;
-import pintail.orchestrator.scheduling.Demands;
-import pintail.orchestrator.scheduling.Planner;
-import pintail.protocol.NodeName;
+import pintail.orchestrator.map.Proposal;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
@@ -25,82 +15,15 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.job.DriverReport;
-import pintail.protocol.node.Enforcement;
-import pintail.protocol.node.Inventory;
-import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareStatus;
-import pintail.protocol.state.Settings;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Completion;
-import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.view.Placement;
 
-/** The supervisors and the real planner on one node of two CPUs, with the test as its agent and drivers. */
-class SupervisorsTest {
-    private static final NodeName NODE = new NodeName("n1");
-    private static final Inventory INVENTORY = new Inventory(
-            Resources.of(16 * Sizes.GIB, 2000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
-
-    private final InstantSource clock = InstantSource.fixed(Instant.EPOCH);
-    private final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, clock);
-    private final WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
-    private final Planner planner = new Planner(new Demands(supervisors.hosts()), Settings.DEFAULTS, clock);
-    private final OrMap map =
-            new OrMap(new Delta(0, true, List.of(), List.of(), List.of(), null, Delta.Removed.NOTHING), 0);
-    private long version;
-
-    private void settle() {
-        planner.take(map.takeChanges(0).toPublish());
-        planner.propose().ifPresent(plan -> {
-            supervisors.plans().take(map, plan);
-            settle();
-        });
-    }
-
-    private WorkId submit(WorkSpec spec) {
-        WorkId id = factory.create(map, factory.draft(Requests.OPS, spec, null)).id();
-        agentSays();
-        return id;
-    }
-
-    private void agentSays(ShareStatus... shares) {
-        supervisors
-                .agents()
-                .take(map, NODE, new NodeReport(new UUID(0, 0), ++version, null, INVENTORY, List.of(shares)));
-        settle();
-    }
-
-    private void ends(String share, ShareStatus.Cause cause, int code) {
-        agentSays(new ShareStatus(
-                ShareId.parse(share),
-                42L,
-                "/logs",
-                ShareStatus.Usage.NONE,
-                new ShareStatus.End(cause, code, "detail")));
-    }
-
-    private void driverSays(WorkId job, long done, DriverReport.Outcome outcome, DriverReport.Progress... processes) {
-        ItemCounts counts = new ItemCounts(100L, done, 0, 0, 0);
-        supervisors
-                .drivers()
-                .take(
-                        map,
-                        new DriverReport(
-                                new ShareId(job, 1), ++version, counts, 100 - done, List.of(processes), outcome));
-        settle();
-    }
-
-    private static DriverReport.Progress busy(int number, long investedMillis) {
-        return new DriverReport.Progress(number, 0, true, 1, investedMillis, null);
-    }
-
-    private WorkView view(WorkId id) {
-        return Views.of(map.get(id), map.processesOf(id), process -> ShareStatus.Usage.NONE, Instant.EPOCH);
-    }
-
+class SupervisorsTest extends SupervisedCluster {
     @Test
     void aJobPassesDuccsStatesAndIsCompletedOnlyWhenItsProcessesAreGone() {
         WorkId job = submit(Requests.job("'processes': 1"));
@@ -195,7 +118,7 @@ class SupervisorsTest {
         var grant = new Plan.Grant(
                 late,
                 List.of(new Placement(Role.WORKER, NODE, Resources.of(Sizes.GIB, 1000), PoolPath.DEFAULT, false)));
-        supervisors.plans().take(map, new Plan(List.of(grant), List.of(), new TreeMap<>()));
+        supervisors.plans().take(map, new Proposal(new Plan(List.of(grant), List.of(), new TreeMap<>()), 0));
         assertThat(view(late).processes()).isEmpty();
     }
 }

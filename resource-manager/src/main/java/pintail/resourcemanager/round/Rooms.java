@@ -66,18 +66,24 @@ final class Rooms {
         view.shares().stream()
                 .filter(share -> !share.leaving() && share.placement().role() == Role.WORKER)
                 .forEach(share -> usersWithWork.add(share.user()));
-        // If nothing runs and all that waits is over half, holding anyone to half would leave the cluster idle for
-        // good.
-        boolean stalemate = usersWithWork.isEmpty()
-                && view.demands().stream()
-                        .noneMatch(demand ->
-                                isModest(demand) && feasibility.obstacle(demand).isEmpty());
+        boolean stalemate = usersWithWork.isEmpty() && wouldStayIdle(view.demands(), feasibility);
         for (Demand demand : stalemate ? List.<Demand>of() : view.demands()) {
             if (!usersWithWork.contains(demand.user())
                     && feasibility.obstacle(demand).isEmpty()) {
                 usersWithWork.add(demand.user());
             }
         }
+    }
+
+    /**
+     * Whether holding users to half could leave an idle cluster so for good: all that waits is larger, or a larger job
+     * has lost its processes and its driver may be in the others' way.
+     */
+    private boolean wouldStayIdle(Collection<Demand> demands, Feasibility feasibility) {
+        return demands.stream()
+                        .noneMatch(demand ->
+                                isModest(demand) && feasibility.obstacle(demand).isEmpty())
+                || demands.stream().anyMatch(demand -> demand.isJob() && demand.driver() == null && !isModest(demand));
     }
 
     /** Whether it can start even if its user is held to half. */

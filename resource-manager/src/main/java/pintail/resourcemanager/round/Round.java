@@ -187,7 +187,7 @@ public final class Round {
                     Wait.of(Wait.Kind.PROCESS_LIMIT, "it has its limit of " + Counts.of(appetite.limit(), "process")));
         }
         Caution.Cap cap = contender.demand.caution().cap();
-        if (cap != null && contender.held >= cap.processes()) {
+        if (cap != null && contender.held + contender.leaving() >= cap.processes()) {
             return block(contender, Wait.of(Wait.Kind.INITIALIZATION, cap.reason()));
         }
         if (contender.held >= contender.growthCap() && appetite.start() != Demand.Start.QUICKLY) {

@@ -1,0 +1,46 @@
+package pintail.orchestrator.liaison;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.state.Settings;
+import pintail.resourcemanager.view.Machine;
+
+class NodeAccountingTest {
+    private final PublishedMap map = new PublishedMap();
+    private final NodeAccounting accounting = new NodeAccounting(map, Settings.DEFAULTS);
+
+    /** Of 30 nodes, the last {@code silent} never report. Returns the tick at which they are given up. */
+    private int ticksUntilLost(int silent) {
+        Inventory inventory = new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        List<Machine> nodes = IntStream.range(10, 40)
+                .mapToObj(number -> new Machine(new NodeName("n" + number), inventory, true, Machine.Overrides.NONE))
+                .toList();
+        map.publish(new Delta(1, true, List.of(), List.of(), nodes, null, Delta.Removed.NOTHING));
+        for (int tick = 1; ; tick++) {
+            nodes.subList(0, 30 - silent).forEach(node -> accounting.heardFrom(node.name()));
+            SortedMap<NodeName, String> lost = accounting.tick();
+            if (!lost.isEmpty()) {
+                assertThat(lost).hasSize(silent);
+                return tick;
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 31", "15, 31", "16, 301", "30, 301"})
+    void nodesThatFallSilentInAMassGetLonger(int silent, int tick) {
+        assertThat(ticksUntilLost(silent)).isEqualTo(tick);
+    }
+}

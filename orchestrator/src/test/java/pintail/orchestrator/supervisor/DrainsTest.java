@@ -1,0 +1,78 @@
+package pintail.orchestrator.supervisor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import pintail.orchestrator.Requests;
+import pintail.orchestrator.map.Setbacks;
+import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.DrainOrder;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.WorkState;
+
+class DrainsTest extends SupervisedCluster {
+    private void drain(String deadline) {
+        map.put(map.find(NODE)
+                .orElseThrow()
+                .withDrain(supervisors.drains().of(UserName.ROOT, new DrainOrder("new disk", deadline))));
+        advance();
+    }
+
+    private void advance() {
+        supervisors.drains().advance(map, NODE);
+        settle();
+    }
+
+    @Test
+    void jobProcessesLeaveFirstAndThenTheirDriver() {
+        WorkId job = submit(Requests.job("'processes': 1"));
+        driverSays(job, 1, null, busy(2, 0));
+        addNode("n2", "16G");
+
+        drain(null);
+        assertThat(wanted(job)).containsExactly("driver 1 on n1");
+        assertThat(node("n1").state()).isEqualTo(NodeView.State.DRAINING);
+        ends("1.2", ShareStatus.Cause.STOPPED, 0);
+        advance();
+        ends("1.1", ShareStatus.Cause.STOPPED, 0);
+
+        assertThat(wanted(job)).containsExactly("worker 3 on n2", "driver 4 on n2");
+        assertThat(map.get(job).status().setbacks()).isEqualTo(Setbacks.NONE);
+        assertThat(node("n1").state()).isEqualTo(NodeView.State.DRAINED);
+    }
+
+    @Test
+    void aReservationStaysUntilTheDeadline() {
+        WorkId held = submit(Requests.spec("'kind': 'reservation'"));
+        drain("10m");
+        assertThat(view(held).state()).isEqualTo(WorkState.Assigned);
+        assertThat(view(submit(Requests.job(""))).reason()).endsWith("drained (1 node)");
+
+        pass(Duration.ofMinutes(10));
+        advance();
+
+        assertThat(view(held).completion()).isEqualTo(Completion.CanceledByAdministrator);
+        assertThat(view(held).reason()).isEqualTo("node n1 was drained by root: new disk");
+    }
+
+    @Test
+    void theEndOfItsJobHurriesAProcessThatIsLeaving() {
+        WorkId job = submit(Requests.job("'processes': 1"));
+        drain(null);
+
+        driverSays(job, 100, new DriverReport.Outcome(Completion.EndOfJob, ""));
+
+        assertThat(map.find(ShareId.parse("1.2"))
+                        .orElseThrow()
+                        .deallocation()
+                        .stop()
+                        .grace())
+                .isEqualTo(Duration.ofSeconds(5));
+    }
+}

@@ -1,0 +1,92 @@
+package pintail.orchestrator.supervisor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import pintail.orchestrator.Requests;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.WorkState;
+
+class DriverRestartTest extends SupervisedCluster {
+    @Test
+    void aDeadDriverIsReplacedAndItsProcessesStay() {
+        WorkId job = submit(Requests.job("'processes': 1"));
+        driverSays(job, 10, null, busy(2, 0));
+
+        ends("1.1", ShareStatus.Cause.EXITED, 137);
+        assertThat(wanted(job)).containsExactly("worker 2 on n1", "driver 3 on n1");
+
+        driverSays(job, 100, new DriverReport.Outcome(Completion.EndOfJob, ""));
+        assertThat(view(job).completion()).isEqualTo(Completion.EndOfJob);
+    }
+
+    @Test
+    void aDeposedDriverCannotEndTheJobOrChangeItsCounts() {
+        WorkId job = submit(Requests.job("'processes': 1"));
+        driverSays(job, 10, null, busy(2, 0));
+        ends("1.1", ShareStatus.Cause.LOST, 0);
+
+        supervisors
+                .drivers()
+                .take(
+                        map,
+                        new DriverReport(
+                                ShareId.parse("1.1"),
+                                999,
+                                new ItemCounts(100L, 100, 0, 0, 0),
+                                0,
+                                List.of(),
+                                new DriverReport.Outcome(Completion.EndOfJob, "")));
+
+        assertThat(view(job).state()).isEqualTo(WorkState.Running);
+        assertThat(view(job).items().done()).isEqualTo(10);
+    }
+
+    @Test
+    void driversThatKeepDyingEndTheJobUnlessItemsFinishInBetween() {
+        WorkId job = submit(Requests.job("'processes': 1"));
+        for (int death = 1; death <= 15; death++) {
+            assertThat(map.get(job).active()).isTrue();
+            driverSays(job, Math.min(death, 10), null, busy(2, 0));
+            ends("1." + map.get(job).status().progress().driver(), ShareStatus.Cause.EXITED, 137);
+        }
+
+        assertThat(view(job).completion()).isEqualTo(Completion.DriverProcessFailed);
+        assertThat(view(job).reason())
+                .isEqualTo("6 drivers failed with no item finished in between; the last, on n1: exited with code 137");
+    }
+
+    @Test
+    void aNewDriverTakesThePlaceOfTheLeastInvestedProcessIfItMust() {
+        addNode("n1", "256M");
+        addNode("n2", "2304M");
+        WorkId job = submit(Requests.job("'machines': 'n2', 'min_processes': 2"));
+        driverSays(job, 0, null, busy(2, 9000), busy(3, 50));
+        assertThat(wanted(job)).containsExactly("driver 1 on n1", "worker 2 on n2", "worker 3 on n2");
+
+        supervisors.agents().lose(map, NODE, "silent");
+        settle();
+        assertThat(view(job).processes().get(2).reason()).isEqualTo("Forced: to make room for its job's new driver");
+        ends("1.3", ShareStatus.Cause.STOPPED, 0);
+
+        assertThat(wanted(job)).containsExactly("worker 2 on n2", "driver 4 on n2");
+    }
+
+    @Test
+    void aDriverThatFindsFewerResultsThanWereAcceptedEndsTheJob() {
+        WorkId job = submit(Requests.job("'processes': 1"));
+        driverSays(job, 10, null, busy(2, 0));
+        ends("1.1", ShareStatus.Cause.EXITED, 137);
+
+        driverSays(job, 0, null);
+
+        assertThat(view(job).reason()).startsWith("its new driver finds 0 of 10 accepted results in /logs");
+        assertThat(view(job).items().done()).isEqualTo(10);
+    }
+}
