@@ -1,5 +1,8 @@
 package pintail.agent;
 
+import java.util.function.Predicate;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.ShareOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,6 +64,7 @@ final class Agent implements AutoCloseable {
     private final Shares shares;
     private final Reconciler reconciler;
     private final FileHelpers files;
+    private final Inquiries inquiries;
     private @Nullable Thread reporter;
     private boolean closed;
 
@@ -76,6 +80,7 @@ final class Agent implements AutoCloseable {
         shares = new Shares(new Starter(node, enforcer, launcher, store), schedule::changed);
         reconciler = new Reconciler(session, shares);
         files = new FileHelpers(node, privileges, jvms, FileHelpers.Patience.DEFAULT);
+        inquiries = new Inquiries(folder);
         LOG.info("Node {} offers {}, enforced by {}. {}", node, inventory.capacity(), enforcer.kind(), enforcer.note());
     }
 
@@ -86,6 +91,7 @@ final class Agent implements AutoCloseable {
     }
 
     void reconnected() {
+        LOG.info("The broker is back");
         reconciler.loseStep();
         schedule.fullReportNow();
     }
@@ -96,16 +102,32 @@ final class Agent implements AutoCloseable {
         }
         Consumer<AgentReply> send = reply -> replies.send(Address.AGENT_REPLIES, reply);
         if (received.message() instanceof ToAgent.Orders orders) {
+            LOG.debug(
+                    "Orders {} of epoch {}{}: run {}, stop {}, forget {}",
+                    orders.sequence(),
+                    received.epoch(),
+                    orders.snapshot() ? ", a snapshot" : "",
+                    idsOf(orders, order -> order.stop() == null),
+                    idsOf(orders, order -> order.stop() != null),
+                    orders.removed());
             if (reconciler.apply(received.epoch(), orders)) {
                 schedule.fullReportNow();
             }
         } else if (received.message() instanceof ToAgent.Input input) {
             AgentReply reply = take(input);
             shortReplies.execute(() -> send.accept(reply));
+        } else if (received.message() instanceof ToAgent.Checkup checkup) {
+            inquiries.take(checkup, send);
+        } else if (received.message() instanceof ToAgent.Levels levels) {
+            inquiries.take(levels, send);
         } else if (received.message() instanceof ToAgent.Read read && !files.submit(read, send)) {
             String why = "too many reads of " + read.user() + " are waiting on node " + node;
             shortReplies.execute(() -> send.accept(new AgentReply(read.request(), null, why)));
         }
+    }
+
+    private static List<ShareId> idsOf(ToAgent.Orders orders, Predicate<ShareOrder> wanted) {
+        return orders.shares().stream().filter(wanted).map(ShareOrder::id).toList();
     }
 
     private AgentReply take(ToAgent.Input input) {
@@ -126,6 +148,10 @@ final class Agent implements AutoCloseable {
                         .filter(share ->
                                 due.full() || synced == null || due.changed().contains(share.id()))
                         .toList();
+                statuses.stream()
+                        .filter(share -> due.changed().contains(share.id()))
+                        .forEach(share -> LOG.debug(
+                                "Share {}, pid {}: {}", share.id(), share.pid(), share.end() == null ? "running" : share.end().cause() + " with code " + share.end().exitCode()));
                 head.send(Address.NODE_REPORTS, new NodeReport(session, version, synced, inventory, statuses));
             }
         } catch (InterruptedException closing) {
@@ -144,6 +170,7 @@ final class Agent implements AutoCloseable {
             reporter.interrupt();
         }
         shortReplies.shutdown();
+        inquiries.close();
         files.close();
         try {
             shares.detach(CLOSING_PATIENCE);

@@ -1,5 +1,6 @@
 package pintail.agent;
 
+import pintail.protocol.daemon.LogProperties;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -100,6 +101,9 @@ public final class AgentMain {
     }
 
     private static void exit(int code, String why) {
+        if (System.getProperty(LogProperties.FILE) != null) {
+            LoggerFactory.getLogger(AgentMain.class).error("The agent cannot start: {}", Texts.oneLine(why));
+        }
         System.err.println(Texts.oneLine(why));
         System.exit(code);
     }

@@ -1,5 +1,7 @@
 package pintail.cli;
 
+import pintail.cli.doctor.DoctorCommand;
+import pintail.cli.cluster.LogLevelCommand;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.cluster.ClassesCommand;
@@ -34,6 +36,8 @@ enum Subcommand {
     UP("Start a cluster on this machine, or whichever part of it is not running"),
     DOWN("Stop this machine's cluster and all its work"),
     INFO("Show the cluster's address, version and daemons"),
+    DOCTOR("Check cgroups, clocks, ports, disk and versions, and say what to do"),
+    LOG_LEVEL("Show or change how much the head or an agent logs"),
     TOKEN("Print a bearer token for the REST API"),
     NODES("Show the nodes and what they have free"),
     NODE("Show one node, drain or resume it, or set its attributes and resources"),
@@ -71,7 +75,7 @@ enum Subcommand {
     }
 
     String word() {
-        return name().toLowerCase(Locale.ROOT);
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     String summary() {
@@ -84,6 +88,8 @@ enum Subcommand {
             case UP -> new UpCommand();
             case DOWN -> new DownCommand();
             case INFO -> new InfoCommand();
+            case DOCTOR -> new DoctorCommand();
+            case LOG_LEVEL -> new LogLevelCommand();
             case TOKEN -> new TokenCommand();
             case NODES -> new NodesCommand();
             case RUN -> new RunCommand();

@@ -17,14 +17,18 @@ public final class HeadMain {
             System.err.println("usage: HeadMain STATE_FOLDER");
             System.exit(2);
         }
-        // The store and the broker log before Spring starts, so logback.xml alone configures logging.
+        // The store and the broker log before Spring starts, so LogSetup alone configures logging.
         System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
         SLF4JBridgeHandler.removeHandlersForRootLogger();
         SLF4JBridgeHandler.install();
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) ->
+                LoggerFactory.getLogger(HeadMain.class).error("The thread {} has died", thread.getName(), failure));
+        System.setProperty("pintail.state", Path.of(arguments[0]).toAbsolutePath().toString());
         try {
             Head head = Head.start(Path.of(arguments[0]));
             Runtime.getRuntime().addShutdownHook(new Thread(head::close, "shutdown"));
         } catch (Refusal refusal) {
+            LoggerFactory.getLogger(HeadMain.class).error("The head cannot start: {}", refusal.getMessage());
             fail(refusal.getMessage());
         } catch (IOException | RuntimeException failure) {
             LoggerFactory.getLogger(HeadMain.class).error("The head cannot start", failure);

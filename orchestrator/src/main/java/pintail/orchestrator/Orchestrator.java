@@ -1,5 +1,6 @@
 package pintail.orchestrator;
 
+import pintail.orchestrator.nodes.Daemons;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.UUID;
@@ -53,6 +54,7 @@ public final class Orchestrator implements AutoCloseable {
     private final Controller controller;
     private final NodeController nodes;
     private final WorkFiles files;
+    private final Daemons daemons;
     private final Forecasts forecasts;
 
     /** The broker as the head uses it. {@code url} is where agents and jobs find it. */
@@ -95,6 +97,7 @@ public final class Orchestrator implements AutoCloseable {
                 identity -> new BrokerAccess(
                         broker.url(), database.cluster(), broker.signer().issue(identity)));
         files = new WorkFiles(published, catalog, agentRequests);
+        daemons = new Daemons(published, agentRequests, clock);
 
         scheduling.start(plan -> writer.run(map -> supervisors.plans().take(map, plan)));
         liaison.listen();
@@ -147,6 +150,10 @@ public final class Orchestrator implements AutoCloseable {
 
     public Forecasts forecasts() {
         return forecasts;
+    }
+
+    public Daemons daemons() {
+        return daemons;
     }
 
     public WorkFiles files() {

@@ -56,6 +56,8 @@ public final class BrokerLink implements Messenger, AutoCloseable {
         factory.setWatchTopicAdvisories(false);
         factory.setCopyMessageOnSend(false);
         factory.setCheckForDuplicates(false);
+        // Expiry is on the broker's clock, and a reader whose own is a minute ahead would drop every message.
+        factory.setConsumerExpiryCheckEnabled(false);
         factory.setCloseTimeout(1000);
         factory.setTrustedPackages(List.of());
         try {
@@ -112,6 +114,7 @@ public final class BrokerLink implements Messenger, AutoCloseable {
             return;
         }
         byte[] json = Json.MAPPER.writeValueAsBytes(message);
+        LOG.trace("Sending {} of {} bytes to {}", message.getClass().getSimpleName(), json.length, to.queue());
         try {
             synchronized (sending) {
                 BytesMessage envelope = sending.createBytesMessage();
@@ -162,6 +165,7 @@ public final class BrokerLink implements Messenger, AutoCloseable {
         }
         byte[] json = new byte[Math.toIntExact(bytes.getBodyLength())];
         bytes.readBytes(json);
+        LOG.trace("Received {} of {} bytes from {}", type.getSimpleName(), json.length, sender);
         return Optional.of(new Received<>(sender, sentIn, Json.MAPPER.readValue(json, type)));
     }
 

@@ -10,6 +10,7 @@ import org.apache.activemq.broker.TransportConnector;
 import org.apache.activemq.broker.region.policy.PolicyEntry;
 import org.apache.activemq.broker.region.policy.PolicyMap;
 import org.apache.activemq.broker.region.policy.VMPendingQueueMessageStoragePolicy;
+import org.apache.activemq.broker.util.TimeStampingBrokerPlugin;
 import org.apache.activemq.command.ActiveMQQueue;
 import pintail.protocol.units.Sizes;
 
@@ -36,7 +37,8 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
         service.setUseShutdownHook(false);
         service.setAdvisorySupport(false);
         service.setDestinationPolicy(policies);
-        service.setPlugins(new BrokerPlugin[] {new TokenPlugin(signer)});
+        // A sender dates a message's expiry by its own clock, so all from one that is a minute behind would be dropped.
+        service.setPlugins(new BrokerPlugin[] {new TimeStampingBrokerPlugin(), new TokenPlugin(signer)});
         service.getSystemUsage().getMemoryUsage().setPercentOfJvmHeap(50);
         try {
             TransportConnector connector = service.addConnector("tcp://127.0.0.1:" + port

@@ -24,6 +24,7 @@ import tools.jackson.databind.json.JsonMapper;
     NodeRoutes.class,
     PoolRoutes.class,
     ClusterRoutes.class,
+    DaemonRoutes.class,
     EventRoutes.class,
     Problems.class
 })

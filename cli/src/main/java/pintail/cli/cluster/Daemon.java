@@ -18,6 +18,11 @@ record Daemon(String title, Path folder, Path lock, Path log) {
     private static final Duration TERM_WAIT = Duration.ofSeconds(20);
     private static final Duration KILL_WAIT = Duration.ofSeconds(10);
 
+    /** Takes its stdout and stderr: the JVM's own messages, and why it could not start. */
+    Path output() {
+        return Path.of(log.toString().replaceFirst("\\.log$", ".out"));
+    }
+
     boolean alive() {
         try (FileChannel file = FileChannel.open(lock)) {
             return file.tryLock(0, Long.MAX_VALUE, true) == null;

@@ -1,11 +1,20 @@
 package pintail.cli.cluster;
 
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import pintail.protocol.daemon.LogProperties;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+import pintail.protocol.Refusal;
+import pintail.protocol.state.Settings;
+import java.nio.file.StandardCopyOption;
+import pintail.protocol.state.StateFolder;
+import pintail.cli.shell.TextFiles;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +33,8 @@ final class Launcher {
     private static final List<String> RESET_SIGNALS = List.of("env", "--default-signal");
     private static final Duration SWEEP_WAIT = Duration.ofSeconds(90);
 
-    /** A daemon on its way up, and where its output starts in its log. */
-    record Launch(Daemon daemon, Process process, long logStart) {
+    /** A daemon on its way up, and how long its output and its log were before. */
+    record Launch(Daemon daemon, Process process, long outputStart, long logStart) {
         void failIfEnded() {
             if (!process.isAlive()) {
                 throw Failure.failed(daemon.title() + " could not start: " + lastWords());
@@ -33,13 +42,21 @@ final class Launcher {
         }
 
         String lastWords() {
-            try (InputStream log = Files.newInputStream(daemon.log())) {
-                log.skipNBytes(logStart);
-                return new String(log.readAllBytes(), UTF_8)
+            return lastLine(daemon.output(), outputStart)
+                    .or(() -> lastLine(daemon.log(), logStart))
+                    .orElse(process.isAlive() ? "it said nothing" : "it exited with " + process.exitValue());
+        }
+
+        private static Optional<String> lastLine(Path file, long start) {
+            try (FileChannel channel = FileChannel.open(file)) {
+                // A file that is shorter than before has been rotated.
+                channel.position(channel.size() < start ? 0 : start);
+                return new String(Channels.newInputStream(channel).readAllBytes(), UTF_8)
                         .lines()
                         .filter(line -> !line.isBlank())
-                        .reduce((earlier, later) -> later)
-                        .orElse(process.isAlive() ? "it said nothing" : "it exited with " + process.exitValue());
+                        .reduce((earlier, later) -> later);
+            } catch (NoSuchFileException neverWritten) {
+                return Optional.empty();
             } catch (IOException problem) {
                 throw new UncheckedIOException(problem);
             }
@@ -63,25 +80,39 @@ final class Launcher {
         return lib.resolve("pintail." + module + ".jar");
     }
 
+    Settings settings() throws IOException {
+        Path file = LocalState.of(caller).file(StateFolder.SETTINGS);
+        try {
+            return Settings.parse(Files.exists(file) ? TextFiles.read(file) : "");
+        } catch (Refusal bad) {
+            throw Failure.failed(file + ": " + bad.getMessage());
+        }
+    }
+
     Launch head(Daemon head) throws IOException {
-        return start(
-                head,
-                "head",
-                "-Xms32m",
-                "-Xmx1g",
-                "pintail.head.HeadMain",
-                head.folder().toString());
+        List<String> words = logFlags(head);
+        words.addAll(List.of("-Xms32m", "-Xmx1g", "pintail.head.HeadMain", head.folder().toString()));
+        return start(head, "head", words);
     }
 
     Launch agent(LocalAgent agent) throws IOException {
-        return agentMain(agent, List.of());
+        return agentMain(agent, logFlags(agent.daemon()), List.of());
+    }
+
+    private List<String> logFlags(Daemon daemon) throws IOException {
+        Settings settings = settings();
+        List<String> flags = new ArrayList<>();
+        flags.add("-D" + LogProperties.FILE + "=" + daemon.log());
+        flags.add("-D" + LogProperties.OUTPUT + "=" + daemon.output());
+        LogProperties.LIMITS.forEach(limit -> flags.add("-D" + limit.key() + "=" + settings.text(limit)));
+        return flags;
     }
 
     /** Ends the shares of agents that have stopped, and removes their cgroups. Tries all before it reports a failure. */
     void sweep(List<LocalAgent> agents) throws IOException {
         List<Launch> sweeps = new ArrayList<>();
         for (LocalAgent agent : agents) {
-            sweeps.add(agentMain(agent, List.of("--sweep")));
+            sweeps.add(agentMain(agent, List.of(), List.of("--sweep")));
         }
         Deadline.after(SWEEP_WAIT)
                 .await(() -> sweeps.stream().noneMatch(sweep -> sweep.process().isAlive()));
@@ -93,14 +124,15 @@ final class Launcher {
         }
     }
 
-    private Launch agentMain(LocalAgent agent, List<String> options) throws IOException {
+    private Launch agentMain(LocalAgent agent, List<String> flags, List<String> options) throws IOException {
         List<String> words = new ArrayList<>(List.of("-Xms8m", "-Xmx96m", "-Dpintail.lib=" + lib));
+        words.addAll(flags);
         words.addAll(List.of("pintail.agent.AgentMain", agent.daemon().folder().toString()));
         words.addAll(options);
-        return start(agent.daemon(), "agent", words.toArray(String[]::new));
+        return start(agent.daemon(), "agent", words);
     }
 
-    private Launch start(Daemon daemon, String module, String... javaArguments) throws IOException {
+    private Launch start(Daemon daemon, String module, List<String> javaArguments) throws IOException {
         if (!Files.exists(jar(module))) {
             throw Failure.failed("the installation is incomplete: " + jar(module) + " is missing");
         }
@@ -113,20 +145,25 @@ final class Launcher {
             command.add("-XX:SharedArchiveFile=" + archive);
         }
         command.addAll(List.of("-cp", jar(module).toString()));
-        command.addAll(List.of(javaArguments));
+        command.addAll(javaArguments);
 
         PrivateFiles.createFolder(requireNonNull(daemon.log().getParent()), PrivateFiles.CLOSED_FOLDER);
-        File log = daemon.log().toFile();
+        File output = daemon.output().toFile();
+        // A daemon that never gets far enough to rotate this file may still add to it at each try.
+        if (output.length() > LogProperties.LARGEST_OUTPUT) {
+            Files.move(daemon.output(), Path.of(output + ".1"), StandardCopyOption.REPLACE_EXISTING);
+        }
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(daemon.folder().toFile())
                 .redirectInput(new File("/dev/null"))
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(log))
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(output))
                 .redirectErrorStream(true);
         builder.environment().putAll(caller.environment());
         builder.environment().keySet().retainAll(List.of("PATH", "CUDA_VISIBLE_DEVICES"));
         builder.environment().put("LC_ALL", "C.UTF-8");
-        long logStart = log.length();
-        return new Launch(daemon, builder.start(), logStart);
+        long outputStart = output.length();
+        long logStart = daemon.log().toFile().length();
+        return new Launch(daemon, builder.start(), outputStart, logStart);
     }
 
     /** Signals that the caller ignores would stay ignored in all work. Only coreutils 8.31 and later can undo that. */

@@ -10,25 +10,39 @@ import java.util.List;
 import java.util.Map;
 
 /** What keeps other users from a cluster that root runs. */
-final class Obstacles {
+public final class Obstacles {
     private Obstacles() {}
 
-    /** One warning for each folder or file that is in the way. */
+    /** A folder or file that is in the way, and what lies behind it. */
+    public record Obstacle(Path path, List<String> hidden) {
+        @Override
+        public String toString() {
+            return "other users cannot run work here: " + path + " is closed to them, so they cannot reach "
+                    + String.join(" or ", hidden);
+        }
+    }
+
+    /** One warning for each obstacle. */
     static List<String> find(Path socket, Path jar, Path java) throws IOException {
+        return between(socket, jar, java).stream().map(Obstacle::toString).toList();
+    }
+
+    /** Of a file that does not exist yet, only the folders that do exist above it count. */
+    static List<Obstacle> between(Path socket, Path jar, Path java) throws IOException {
         Map<Path, List<String>> blocked = new LinkedHashMap<>();
         note(blocked, socket, PosixFilePermission.OTHERS_WRITE, "the head's socket");
         note(blocked, jar, PosixFilePermission.OTHERS_READ, "Pintail's jars");
         note(blocked, java, PosixFilePermission.OTHERS_EXECUTE, "java");
         return blocked.entrySet().stream()
-                .map(entry -> "other users cannot run work here: " + entry.getKey()
-                        + " is closed to them, so they cannot reach " + String.join(" or ", entry.getValue()))
+                .map(entry -> new Obstacle(entry.getKey(), entry.getValue()))
                 .toList();
     }
 
     private static void note(Map<Path, List<String>> blocked, Path file, PosixFilePermission need, String what)
             throws IOException {
-        Path real = file.toRealPath();
-        Path outermost = Files.getPosixFilePermissions(real).contains(need) ? null : real;
+        Path real = LocalSurvey.nearestExisting(file).toRealPath();
+        PosixFilePermission needed = Files.exists(file) ? need : PosixFilePermission.OTHERS_EXECUTE;
+        Path outermost = Files.getPosixFilePermissions(real).contains(needed) ? null : real;
         for (Path folder = real.getParent(); folder != null; folder = folder.getParent()) {
             if (!Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OTHERS_EXECUTE)) {
                 outermost = folder;

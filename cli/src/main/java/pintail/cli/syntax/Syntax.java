@@ -5,7 +5,7 @@ import java.util.List;
 
 /** What a command accepts, and the examples that its help shows. */
 public record Syntax(Operands operands, List<Option<?>> options, String examples) {
-    /** The words besides options: one for each label, unless they are a program. */
+    /** The words besides options: one for each label, unless they are a program. One in brackets is optional. */
     public record Operands(List<String> labels) {
         public static final Operands NONE = named();
 

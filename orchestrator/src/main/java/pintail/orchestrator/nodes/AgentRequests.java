@@ -1,5 +1,7 @@
 package pintail.orchestrator.nodes;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -19,6 +21,7 @@ import pintail.transport.Messenger;
 
 /** Asks an agent for something and waits for its reply. */
 public final class AgentRequests {
+    private static final Logger LOG = LoggerFactory.getLogger(AgentRequests.class);
     private static final Duration PATIENCE = Duration.ofSeconds(25);
 
     private final Map<UUID, Pending> pending = new ConcurrentHashMap<>();
@@ -31,12 +34,18 @@ public final class AgentRequests {
     }
 
     public <T> CompletableFuture<T> ask(NodeName node, Function<UUID, ToAgent> request, Class<T> answerType) {
+        return ask(node, request, answerType, PATIENCE);
+    }
+
+    public <T> CompletableFuture<T> ask(
+            NodeName node, Function<UUID, ToAgent> request, Class<T> answerType, Duration patience) {
         UUID id = UUID.randomUUID();
         CompletableFuture<AgentReply> reply = new CompletableFuture<>();
         pending.put(id, new Pending(node, reply));
         messenger.send(Address.agent(node), request.apply(id));
-        return reply.orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS).handle((answered, timeout) -> {
+        return reply.orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS).handle((answered, timeout) -> {
             pending.remove(id);
+            LOG.debug("Node {} {} a request for {}", node, answered == null ? "did not answer" : "answered", answerType.getSimpleName());
             if (answered == null) {
                 throw Refusal.unavailable("node " + node + " did not answer");
             }

@@ -1,11 +1,14 @@
 package pintail.protocol.node;
 
+import pintail.protocol.daemon.LogLevels;
+import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import java.util.UUID;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
+import pintail.protocol.daemon.NodeCheckup;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.InputChunk;
 
@@ -31,4 +34,12 @@ public sealed interface ToAgent {
     /** Answered with an {@link AgentReply} that holds an {@link InputChunk.Taken}. */
     @JsonTypeName("input")
     record Input(UUID request, ShareId share, InputChunk chunk) implements ToAgent {}
+
+    /** Answered with an {@link AgentReply} that holds a {@link NodeCheckup.Report}. */
+    @JsonTypeName("checkup")
+    record Checkup(UUID request) implements ToAgent {}
+
+    /** Answered with an {@link AgentReply} that holds the agent's {@link LogLevels} after any change. */
+    @JsonTypeName("levels")
+    record Levels(UUID request, LogLevels.@Nullable Change change) implements ToAgent {}
 }

@@ -31,6 +31,8 @@ public enum Setting {
     NODE_TIMEOUT("node.timeout", "30s", Durations::parse),
     PROCESS_TIMEOUT("process.timeout", "2m", Durations::parse),
     PUBLICATION_RETENTION("orchestrator.publication.retention", "1m", Durations::parse),
+    LOG_SIZE("log.size", "10M", Setting::parseLogSize),
+    LOG_COUNT("log.count", "5", text -> Counts.parse(text, 1, 100)),
     TOKEN_LIFETIME("token.lifetime", "12h", Durations::parse);
 
     private static final String PREFIX = "ducc.";
@@ -71,6 +73,13 @@ public enum Setting {
         } catch (Refusal refusal) {
             throw Refusal.invalid(key + ": " + refusal.getMessage());
         }
+    }
+
+    private static long parseLogSize(String text) {
+        if (Sizes.parse(text) < 4 * Sizes.KIB) {
+            throw Refusal.invalid("'" + text + "' is under the least size, 4K");
+        }
+        return Sizes.parse(text);
     }
 
     private static boolean parseBoolean(String text) {

@@ -1,0 +1,79 @@
+package pintail.agent;
+
+import pintail.protocol.node.AgentReply;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.function.Consumer;
+import java.util.concurrent.ExecutorService;
+import pintail.agent.inventory.HostSurvey;
+import java.io.IOException;
+import pintail.transport.daemon.Installation;
+import java.time.InstantSource;
+import pintail.protocol.Json;
+import java.util.List;
+import pintail.protocol.daemon.LogLevels;
+import pintail.transport.daemon.Loggers;
+import pintail.protocol.daemon.NodeCheckup;
+import java.nio.file.Path;
+import pintail.protocol.Refusal;
+import pintail.agent.launch.Scratch;
+import pintail.transport.Threads;
+import java.util.concurrent.TimeUnit;
+import pintail.protocol.node.ToAgent;
+import java.util.UUID;
+import java.io.UncheckedIOException;
+import java.util.concurrent.ThreadPoolExecutor;
+
+/** Answers the head's questions about the agent itself, on a thread that can hang in a file system and harm nothing. */
+final class Inquiries implements AutoCloseable {
+    private static final int MOST_WAITING = 64;
+
+    private final ExecutorService thread = new ThreadPoolExecutor(
+            0,
+            1,
+            1,
+            TimeUnit.MINUTES,
+            new ArrayBlockingQueue<>(MOST_WAITING),
+            Threads.named("inquiries"),
+            new ThreadPoolExecutor.DiscardPolicy());
+    private final Installation installation = Installation.own();
+    private final Path folder;
+
+    private interface Question {
+        Object answer() throws IOException, InterruptedException;
+    }
+
+    Inquiries(Path agentFolder) {
+        this.folder = agentFolder;
+    }
+
+    void take(ToAgent.Checkup checkup, Consumer<AgentReply> replies) {
+        answer(
+                checkup.request(),
+                replies,
+                () -> new NodeCheckup.Report(
+                        HostSurvey.take(),
+                        installation.facts(InstantSource.system(), List.of(folder, Scratch.parent()))));
+    }
+
+    void take(ToAgent.Levels levels, Consumer<AgentReply> replies) {
+        LogLevels.Change change = levels.change();
+        answer(levels.request(), replies, () -> change == null ? Loggers.levels() : Loggers.change(change));
+    }
+
+    private void answer(UUID request, Consumer<AgentReply> replies, Question question) {
+        thread.execute(() -> {
+            try {
+                replies.accept(new AgentReply(request, Json.MAPPER.valueToTree(question.answer()), null));
+            } catch (IOException | UncheckedIOException | Refusal failure) {
+                replies.accept(new AgentReply(request, null, String.valueOf(failure.getMessage())));
+            } catch (InterruptedException closing) {
+                Thread.currentThread().interrupt();
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+}

@@ -1,0 +1,71 @@
+package pintail.agent.inventory;
+
+import java.nio.file.Files;
+import pintail.protocol.daemon.HostFacts;
+import java.io.IOException;
+import pintail.protocol.Json;
+import pintail.agent.launch.Jvms;
+import pintail.agent.process.KernelFiles;
+import java.util.List;
+import java.util.Optional;
+import pintail.agent.enforce.OwnCgroups;
+import java.nio.file.Path;
+import pintail.agent.launch.Privileges;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+/** Looks at what an agent needs of its machine, and changes nothing. {@code ducc doctor} runs it where no agent is. */
+public final class HostSurvey {
+    private static final List<String> TOOLS =
+            List.of("setsid", "setpriv", "env", "getent", "nice", "find", "mkdir", "mv", "rm");
+
+    private HostSurvey() {}
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        System.out.println(Json.write(take()));
+    }
+
+    public static HostFacts take() throws IOException, InterruptedException {
+        return new HostFacts(missingTools(), cgroup(OwnCgroups.find()));
+    }
+
+    private static List<String> missingTools() throws IOException, InterruptedException {
+        List<String> folders = List.of(requireNonNull(Jvms.ENVIRONMENT.get("PATH")).split(":", -1));
+        List<String> missing = TOOLS.stream()
+                .filter(tool -> folders.stream().noneMatch(folder -> Files.isExecutable(Path.of(folder, tool))))
+                .toList();
+        if (!missing.isEmpty()) {
+            return missing;
+        }
+        // An old env, or BusyBox's, lacks these options.
+        Process env = Privileges.detached(List.of("env", "--default-signal", "-S", "true")).start();
+        return env.waitFor() == 0 ? List.of() : List.of("env");
+    }
+
+    private static HostFacts.Cgroup cgroup(OwnCgroups own) {
+        Optional<Path> memory = own.v1("memory");
+        if (memory.isPresent()) {
+            List<String> needed = List.of("memory", "cpu", "cpuacct", "pids");
+            Optional<Path> closed = needed.stream()
+                    .flatMap(controller -> own.v1(controller).stream())
+                    .filter(folder -> !Files.isWritable(folder))
+                    .findFirst();
+            return new HostFacts.Cgroup(
+                    1,
+                    closed.orElse(memory.get()).toString(),
+                    closed.isEmpty(),
+                    needed.stream().filter(controller -> own.v1(controller).isEmpty()).toList(),
+                    false);
+        }
+        return own.v2().map(HostSurvey::unified).orElse(new HostFacts.Cgroup(0, "", false, List.of(), false));
+    }
+
+    private static HostFacts.Cgroup unified(Path folder) {
+        List<String> offered = List.of(KernelFiles.read(folder.resolve("cgroup.controllers")).strip().split(" ", -1));
+        return new HostFacts.Cgroup(
+                2,
+                folder.toString(),
+                Files.isWritable(folder),
+                Stream.of("memory", "cpu", "pids").filter(needed -> !offered.contains(needed)).toList(),
+                !Files.exists(folder.resolve("cgroup.type")));
+    }
+}

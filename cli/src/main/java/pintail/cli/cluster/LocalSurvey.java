@@ -1,0 +1,147 @@
+package pintail.cli.cluster;
+
+import java.util.ArrayList;
+import pintail.cli.shell.Caller;
+import pintail.protocol.daemon.DaemonFacts;
+import pintail.cli.shell.Deadline;
+import java.time.Duration;
+import pintail.protocol.units.Durations;
+import java.nio.file.Files;
+import pintail.protocol.daemon.HostFacts;
+import java.io.IOException;
+import java.net.InetAddress;
+import tools.jackson.core.JacksonException;
+import pintail.protocol.Json;
+import java.util.List;
+import java.nio.file.Path;
+import java.net.ServerSocket;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.state.StateFolder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import java.io.File;
+
+/** Facts about this machine and its state folder, for {@code ducc doctor}. Taking them changes nothing. */
+public final class LocalSurvey {
+    private static final int USUAL_HTTP_PORT = 42133;
+    private static final Duration SURVEY_WAIT = Duration.ofSeconds(30);
+
+    private final LocalState state;
+    private final Launcher launcher;
+
+    /** A port that the next head would try. */
+    public record Port(Setting setting, int number, Need need, boolean free) {}
+
+    public enum Need {
+        PREFERRED,
+        SET,
+        /** A head that crashed had its broker there. */
+        EXPECTED_BY_WORK
+    }
+
+    private record PortsInUse(int http, int broker) {}
+
+    public LocalSurvey(Caller caller) {
+        this.state = LocalState.of(caller);
+        this.launcher = new Launcher(caller);
+    }
+
+    public Path folder() {
+        return state.folder();
+    }
+
+    public boolean headAlive() {
+        return Files.isReadable(state.head().lock()) && state.head().alive();
+    }
+
+    public boolean writable() {
+        Path nearest = nearestExisting(state.folder());
+        return Files.isDirectory(nearest) && Files.isWritable(nearest);
+    }
+
+    public DaemonFacts.Disk disk() {
+        File nearest = nearestExisting(state.folder()).toFile();
+        return new DaemonFacts.Disk(state.folder().toString(), nearest.getUsableSpace(), nearest.getTotalSpace());
+    }
+
+    /** Throws what {@code ducc up} would say of a folder that it cannot use. */
+    public Settings settings() throws IOException {
+        state.refuseIfForeign();
+        return launcher.settings();
+    }
+
+    public List<Port> ports(Settings settings) throws IOException {
+        PortsInUse before = portsBefore();
+        List<Port> ports = new ArrayList<>();
+        boolean usual = settings.text(Setting.HTTP_PORT).isEmpty();
+        if (!usual && settings.count(Setting.HTTP_PORT) != 0) {
+            ports.add(probe(Setting.HTTP_PORT, settings.count(Setting.HTTP_PORT), Need.SET));
+        } else if (usual || before.http != 0) {
+            ports.add(probe(Setting.HTTP_PORT, before.http != 0 ? before.http : USUAL_HTTP_PORT, Need.PREFERRED));
+        }
+        if (settings.count(Setting.BROKER_PORT) != 0) {
+            ports.add(probe(Setting.BROKER_PORT, settings.count(Setting.BROKER_PORT), Need.SET));
+        } else if (before.broker != 0) {
+            ports.add(probe(Setting.BROKER_PORT, before.broker, Need.EXPECTED_BY_WORK));
+        }
+        return ports;
+    }
+
+    private PortsInUse portsBefore() throws IOException {
+        Path file = state.file(StateFolder.PORTS);
+        try {
+            return Files.exists(file) ? Json.read(Files.readString(file), PortsInUse.class) : new PortsInUse(0, 0);
+        } catch (JacksonException damaged) {
+            throw new IOException(file + " is damaged: remove it", damaged);
+        }
+    }
+
+    private static Port probe(Setting setting, int number, Need need) {
+        try (ServerSocket probe = new ServerSocket(number, 1, InetAddress.getLoopbackAddress())) {
+            return new Port(setting, number, need, probe.isBound());
+        } catch (IOException taken) {
+            return new Port(setting, number, need, false);
+        }
+    }
+
+    /** Asks the agent's own code, which knows what it needs. */
+    public HostFacts host() throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Launcher.java().toString(),
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-Xlog:disable",
+                        "-cp",
+                        launcher.jar("agent").toString(),
+                        "pintail.agent.inventory.HostSurvey")
+                .redirectErrorStream(true);
+        Process survey = builder.start();
+        if (!Deadline.after(SURVEY_WAIT).await(() -> !survey.isAlive())) {
+            survey.destroyForcibly();
+            throw new IOException("the agent's survey took over " + Durations.format(SURVEY_WAIT));
+        }
+        List<String> lines = survey.inputReader(UTF_8).lines().toList();
+        if (survey.exitValue() != 0 || lines.isEmpty()) {
+            throw new IOException(launcher.jar("agent") + " does not run: " + lines.stream().findFirst().orElse("it said nothing"));
+        }
+        return Json.read(lines.get(lines.size() - 1), HostFacts.class);
+    }
+
+    /** Only a cluster of root's runs the work of others. */
+    public boolean servesOtherUsers() throws IOException {
+        return Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);
+    }
+
+    public List<Obstacles.Obstacle> obstacles() throws IOException {
+        return Obstacles.between(state.file(StateFolder.SOCKET), launcher.jar("agent"), Launcher.java());
+    }
+
+    static Path nearestExisting(Path path) {
+        Path nearest = path.toAbsolutePath();
+        while (!Files.exists(nearest)) {
+            nearest = requireNonNull(nearest.getParent());
+        }
+        return nearest;
+    }
+}

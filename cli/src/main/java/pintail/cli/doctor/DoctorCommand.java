@@ -1,0 +1,141 @@
+package pintail.cli.doctor;
+
+import pintail.cli.client.Api;
+import pintail.cli.syntax.Arguments;
+import java.util.ArrayList;
+import pintail.cli.shell.Caller;
+import pintail.protocol.daemon.ClockOffset;
+import pintail.cli.client.ClusterAddress;
+import java.util.stream.Collectors;
+import pintail.cli.syntax.Command;
+import java.util.Comparator;
+import pintail.protocol.daemon.DaemonFacts;
+import java.time.Duration;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.protocol.daemon.HostFacts;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import pintail.cli.cluster.LocalSurvey;
+import pintail.protocol.daemon.NodeCheckup;
+import pintail.cli.syntax.Option;
+import pintail.protocol.Refusal;
+import pintail.cli.client.Request;
+import pintail.cli.client.Response;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import java.util.stream.Stream;
+import pintail.cli.syntax.Syntax;
+import pintail.cli.shell.Table;
+import static java.util.Objects.requireNonNullElse;
+import java.lang.module.ModuleFinder;
+
+/** Gathers facts, and prints what {@link MachineChecks} and {@link ClusterChecks} make of them. */
+public final class DoctorCommand implements Command {
+    /** The first exchange with the head loads classes on both sides, and so says little about its clock. */
+    private static final int CLOCK_READINGS = 3;
+
+    private record HeadReading(DaemonFacts facts, ClockOffset offset) {}
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.NONE, List.of(Option.JSON), """
+                ducc doctor
+                ducc doctor --json | jq '.[] | select(.status != "ok")'
+
+                It changes nothing, and exits 1 if it finds a problem. With no cluster, it checks that one could start.
+                """);
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) throws IOException {
+        List<Finding> findings = examine(caller);
+        if (arguments.has(Option.JSON)) {
+            caller.terminal().printJson(findings);
+        } else {
+            Table table = new Table();
+            findings.forEach(finding -> table.row(
+                    finding.status(),
+                    finding.subject(),
+                    finding.check(),
+                    finding.detail() + (finding.advice().isEmpty() ? "" : ". To do: " + finding.advice())));
+            caller.terminal().print(table.toString());
+        }
+        return findings.stream().anyMatch(finding -> finding.status() == Finding.Status.PROBLEM) ? Exit.FAILED : Exit.OK;
+    }
+
+    private static List<Finding> examine(Caller caller) throws IOException {
+        List<Finding> findings = new ArrayList<>();
+        findings.add(MachineChecks.java(
+                Runtime.version(),
+                ModuleFinder.ofSystem().findAll().stream()
+                        .map(module -> module.descriptor().name())
+                        .collect(Collectors.toSet())));
+        ClusterAddress address = ClusterAddress.of(caller);
+        LocalSurvey local = address instanceof ClusterAddress.Local ? new LocalSurvey(caller) : null;
+        try {
+            examineCluster(new Api(address, caller.terminal()), findings);
+        } catch (Refusal refusal) {
+            findings.add(new Finding.Topic("answers", ClusterChecks.HEAD)
+                    .problem(
+                            refusal.getMessage(),
+                            refusal.code() == Refusal.Code.NOT_FOUND
+                                    ? "it is older than this command: restart it from this installation"
+                                    : "check DUCC_URL and DUCC_TOKEN, and see the head's log"));
+        } catch (Failure silence) {
+            boolean alive = local != null && local.headAlive();
+            findings.add(ClusterChecks.silentHead(silence.getMessage(), local == null || address.expectedBack(false), alive));
+            if (local != null) {
+                examineMachine(local, !alive, findings);
+            }
+        }
+        if (local != null && local.servesOtherUsers()) {
+            findings.addAll(MachineChecks.paths(local.obstacles()));
+        }
+        return findings;
+    }
+
+    private static void examineCluster(Api api, List<Finding> findings) {
+        String url = api.access().url();
+        HeadReading head = Stream.generate(() -> readHead(api))
+                .limit(CLOCK_READINGS)
+                .min(Comparator.comparingLong(reading -> reading.offset().doubtMillis()))
+                .orElseThrow();
+        String version = requireNonNullElse(DoctorCommand.class.getPackage().getImplementationVersion(), "unpackaged");
+        findings.addAll(ClusterChecks.head(url, head.facts(), head.offset(), version));
+        List<NodeCheckup> nodes = api.list(Request.get("/checkup/nodes"), NodeCheckup[].class, Integer.MAX_VALUE).entries();
+        findings.addAll(ClusterChecks.nodes(nodes, head.facts().software()));
+    }
+
+    private static HeadReading readHead(Api api) {
+        Instant asked = Instant.now();
+        Response answer = api.send(Request.get("/checkup"));
+        Duration roundTrip = Duration.between(asked, Instant.now());
+        DaemonFacts facts = answer.as(DaemonFacts.class);
+        return new HeadReading(facts, ClockOffset.of(asked, roundTrip, facts.clock()));
+    }
+
+    private static void examineMachine(LocalSurvey local, boolean withPorts, List<Finding> findings) {
+        findings.add(MachineChecks.folder(local.folder(), local.writable()));
+        findings.add(MachineChecks.disk(MachineChecks.HERE, local.disk()));
+        Settings settings = Settings.DEFAULTS;
+        try {
+            settings = local.settings();
+            if (withPorts) {
+                local.ports(settings).forEach(port -> findings.add(MachineChecks.port(port)));
+            }
+        } catch (IOException | Refusal | Failure unusable) {
+            findings.add(new Finding.Topic("state", MachineChecks.HERE)
+                    .problem(Failure.of(unusable).getMessage(), "put that right, or `ducc up` will refuse"));
+        }
+        try {
+            HostFacts host = local.host();
+            findings.add(MachineChecks.tools(MachineChecks.HERE, host.missingTools()));
+            findings.add(MachineChecks.cgroups(host.cgroup(), settings.enabled(Setting.CGROUPS)));
+        } catch (IOException broken) {
+            findings.add(new Finding.Topic("tools", MachineChecks.HERE)
+                    .problem(Failure.of(broken).getMessage(), "install Pintail again"));
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package pintail.orchestrator.nodes;
+
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.daemon.ClockOffset;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import pintail.protocol.daemon.LogLevels;
+import pintail.transport.daemon.Loggers;
+import pintail.resourcemanager.view.Machine;
+import pintail.protocol.daemon.NodeCheckup;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.protocol.Refusal;
+import pintail.protocol.node.ToAgent;
+/** Looks into the head and the agents while they run, and changes how much they log. */
+public final class Daemons {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private final PublishedMap map;
+    private final AgentRequests agents;
+    private final InstantSource clock;
+
+    public Daemons(PublishedMap map, AgentRequests agents, InstantSource clock) {
+        this.map = map;
+        this.agents = agents;
+        this.clock = clock;
+    }
+
+    /** Asks the next {@code count} nodes all at once, and waits a few seconds at most. */
+    public List<NodeCheckup> checkups(@Nullable NodeName after, int count) {
+        List<CompletableFuture<NodeCheckup>> asked = (after == null ? map.nodes() : map.nodes().tailMap(after, false))
+                .values().stream().limit(count).map(this::checkup).toList();
+        return asked.stream().map(CompletableFuture::join).toList();
+    }
+
+    private CompletableFuture<NodeCheckup> checkup(Machine node) {
+        if (!node.up()) {
+            return CompletableFuture.completedFuture(checkup(node, null));
+        }
+        Instant asked = clock.instant();
+        return agents.ask(node.name(), ToAgent.Checkup::new, NodeCheckup.Report.class, PATIENCE)
+                .thenApply(report -> new NodeCheckup.Answer(
+                        report.host(),
+                        report.agent(),
+                        ClockOffset.of(asked, Duration.between(asked, clock.instant()), report.agent().clock())))
+                .handle((answer, silence) -> checkup(node, answer));
+    }
+
+    private static NodeCheckup checkup(Machine node, NodeCheckup.@Nullable Answer answer) {
+        return new NodeCheckup(node.name(), node.up(), node.inventory().enforcement(), node.inventory().note(), answer);
+    }
+
+    /** The levels of a node's agent, or of the head if no node is named, after any change. */
+    public CompletableFuture<LogLevels> logLevels(
+            Caller caller, @Nullable NodeName name, LogLevels.@Nullable Change change) {
+        caller.requireAdministrator("see or change log levels");
+        if (name == null) {
+            return CompletableFuture.completedFuture(change == null ? Loggers.levels() : Loggers.change(change));
+        }
+        Machine node = map.find(name).orElseThrow(() -> Refusal.notFound("there is no node " + name));
+        if (!node.up()) {
+            throw Refusal.conflict("node " + name + " is down");
+        }
+        return agents.ask(name, id -> new ToAgent.Levels(id, change), LogLevels.class, PATIENCE);
+    }
+}

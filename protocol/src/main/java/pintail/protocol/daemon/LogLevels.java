@@ -1,0 +1,12 @@
+package pintail.protocol.daemon;
+
+import org.jspecify.annotations.Nullable;
+import java.util.SortedMap;
+/** The loggers of one daemon that have a level of their own. Any other has that of the nearest above it. */
+public record LogLevels(SortedMap<String, LogLevel> levels) {
+    /** The logger above all of Pintail's own. */
+    public static final String TOP = "pintail";
+
+    /** Sets a logger, {@link #TOP} if none is named, and all beneath it. */
+    public record Change(@Nullable String level, @Nullable String logger) {}
+}

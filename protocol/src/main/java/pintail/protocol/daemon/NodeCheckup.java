@@ -1,0 +1,18 @@
+package pintail.protocol.daemon;
+
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+/**
+ * What the head has just learned of one node.
+ *
+ * @param note why its enforcement is weaker than it could be, or empty
+ * @param answer null if the node is down or did not answer
+ */
+public record NodeCheckup(NodeName name, boolean up, Enforcement enforcement, String note, @Nullable Answer answer) {
+    /** {@code offset} is from the head's clock. */
+    public record Answer(HostFacts host, DaemonFacts agent, ClockOffset offset) {}
+
+    /** The agent's own part of the answer. */
+    public record Report(HostFacts host, DaemonFacts agent) {}
+}

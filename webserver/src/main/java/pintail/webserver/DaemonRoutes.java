@@ -1,0 +1,72 @@
+package pintail.webserver;
+
+import org.springframework.core.env.Environment;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import pintail.orchestrator.access.Caller;
+import java.util.concurrent.CompletableFuture;
+import pintail.protocol.daemon.DaemonFacts;
+import pintail.orchestrator.nodes.Daemons;
+import org.springframework.web.bind.annotation.GetMapping;
+import java.io.IOException;
+import java.io.InputStream;
+import pintail.transport.daemon.Installation;
+import java.time.InstantSource;
+import java.util.List;
+import pintail.protocol.daemon.LogLevels;
+import pintail.protocol.daemon.NodeCheckup;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.Orchestrator;
+import java.nio.file.Path;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.RestController;
+/** The health and the log levels of the head and the agents. */
+@RestController
+@RequestMapping("/api/v1")
+class DaemonRoutes {
+    /** Bounds how many agents one request asks at once. */
+    private static final int MOST_CHECKUPS = 64;
+
+    private final Daemons daemons;
+    private final Installation installation = Installation.own();
+    private final Path folder;
+
+    DaemonRoutes(Orchestrator orchestrator, Environment environment) {
+        this.daemons = orchestrator.daemons();
+        this.folder = Path.of(environment.getProperty("pintail.state", "."));
+    }
+
+    @GetMapping("/checkup")
+    DaemonFacts head() {
+        return installation.facts(InstantSource.system(), List.of(folder));
+    }
+
+    @GetMapping("/checkup/nodes")
+    ResponseEntity<List<NodeCheckup>> nodes(
+            @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
+        return Pages.of(
+                Math.min(limit, MOST_CHECKUPS), count -> daemons.checkups(node(after), count), "after", NodeCheckup::name);
+    }
+
+    @GetMapping("/log-levels")
+    CompletableFuture<LogLevels> levels(
+            @AuthenticationPrincipal Caller caller, @RequestParam(required = false) @Nullable String node) {
+        return daemons.logLevels(caller, node(node), null);
+    }
+
+    @PostMapping("/log-levels")
+    CompletableFuture<LogLevels> changeLevels(
+            @AuthenticationPrincipal Caller caller,
+            @RequestParam(required = false) @Nullable String node,
+            InputStream body)
+            throws IOException {
+        return daemons.logLevels(caller, node(node), Bodies.read(body, LogLevels.Change.class));
+    }
+
+    private static @Nullable NodeName node(@Nullable String name) {
+        return name == null ? null : new NodeName(name);
+    }
+}
