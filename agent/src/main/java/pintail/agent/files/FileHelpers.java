@@ -1,5 +1,6 @@
 package pintail.agent.files;
 
+import java.util.List;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -24,6 +25,8 @@ import pintail.transport.Threads;
 /** Answers questions about log folders. Each user has a queue, a thread and a helper, so none holds up another. */
 public final class FileHelpers implements AutoCloseable {
     private static final int MOST_WAITING = 256;
+    /** A helper gives each file that it makes the mode that its work's umask leaves. */
+    private static final List<String> WITHOUT_UMASK = List.of("/bin/sh", "-c", "umask 0 && exec \"$@\"", "helper");
 
     /** How long one answer may take, and how long an unused helper is kept. */
     public record Patience(Duration answer, Duration idle) {
@@ -98,7 +101,7 @@ public final class FileHelpers implements AutoCloseable {
                 HelperProcess running = helper.get();
                 if (running == null || !running.alive()) {
                     running = new HelperProcess(
-                            Stream.concat(privileges.dropTo(user).stream(), jvms.fileHelper().stream())
+                            Stream.of(privileges.dropTo(user), WITHOUT_UMASK, jvms.fileHelper()).flatMap(List::stream)
                                     .toList());
                     helper.set(running);
                 }

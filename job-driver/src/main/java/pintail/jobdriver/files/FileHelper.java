@@ -36,6 +36,9 @@ public final class FileHelper {
         if (query instanceof FileQuery.Logs logs) {
             return Json.MAPPER.valueToTree(LogPager.page(LogFolder.open(logs.folder()), logs.offsets()));
         }
+        if (query instanceof FileQuery.Notes notes) {
+            return Json.MAPPER.valueToTree(DuccLog.write(notes.batch()));
+        }
         FileQuery.Results wanted = (FileQuery.Results) query;
         return results.page(LogFolder.open(wanted.folder()), wanted);
     }

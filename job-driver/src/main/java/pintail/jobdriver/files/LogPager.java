@@ -1,5 +1,6 @@
 package pintail.jobdriver.files;
 
+import pintail.protocol.files.LogNotes;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
@@ -47,7 +48,7 @@ final class LogPager {
 
     private static List<Path> logsIn(LogFolder folder) throws IOException {
         try (Stream<Path> files = Files.list(folder.path())) {
-            return files.filter(file -> file.toString().endsWith(".log") && Files.isRegularFile(file, NOFOLLOW_LINKS))
+            return files.filter(file -> file.toString().endsWith(".log") && !file.endsWith(LogNotes.FILE) && Files.isRegularFile(file, NOFOLLOW_LINKS))
                     .sorted()
                     .toList();
         }

@@ -1,5 +1,6 @@
 package pintail.protocol.files;
 
+import java.util.List;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.SortedMap;
@@ -11,11 +12,15 @@ import pintail.protocol.work.WorkFolder;
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 public sealed interface FileQuery {
-    /** Answered by a {@link LogPage} of what the folder's {@code *.log} files hold past these offsets (default 0). */
+    /** Answered by a {@link LogPage} of what the processes' {@code *.log} files hold past these offsets (default 0). */
     @JsonTypeName("logs")
     record Logs(WorkFolder folder, SortedMap<String, Long> offsets) implements FileQuery {}
 
     /** Answered by a {@link ResultsPage} of at most {@code limit} results with an index of {@code from} or more. */
     @JsonTypeName("results")
     record Results(WorkFolder folder, long from, int limit, boolean failedOnly) implements FileQuery {}
+
+    /** The one query that writes. Answered by a {@link LogNotes.Written}. */
+    @JsonTypeName("notes")
+    record Notes(List<LogNotes> batch) implements FileQuery {}
 }

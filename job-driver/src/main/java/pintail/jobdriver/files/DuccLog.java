@@ -1,0 +1,106 @@
+package pintail.jobdriver.files;
+
+import java.util.ArrayList;
+import java.io.BufferedReader;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.time.Duration;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import pintail.jobdriver.journal.LogFolder;
+import pintail.protocol.files.LogNotes;
+import java.util.Map;
+import java.nio.file.Path;
+import pintail.jobdriver.text.Reasons;
+import java.util.Set;
+import pintail.protocol.Texts;
+import pintail.protocol.work.WorkFolder;
+import java.time.ZoneOffset;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.InputStreamReader;
+import java.time.format.DateTimeFormatter;
+
+/** Appends to works' {@code ducc.log} the lines that it lacks, so that a batch can be repeated or overtaken. */
+final class DuccLog {
+    /** The user's reads wait behind a batch. */
+    private static final Duration LONGEST_TURN = Duration.ofMillis(250);
+
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final String BEFORE_DETAIL = ": ";
+
+    private DuccLog() {}
+
+    static LogNotes.Written write(List<LogNotes> batch) {
+        long began = System.nanoTime();
+        List<LogNotes.Outcome> outcomes = new ArrayList<>();
+        for (LogNotes notes : batch) {
+            try {
+                outcomes.add(new LogNotes.Outcome(write(notes).toString(), null));
+            } catch (IOException failure) {
+                outcomes.add(new LogNotes.Outcome(null, Reasons.of(failure)));
+            }
+            if (System.nanoTime() - began > LONGEST_TURN.toNanos()) {
+                break;
+            }
+        }
+        return new LogNotes.Written(outcomes);
+    }
+
+    private static Path write(LogNotes notes) throws IOException {
+        LogNotes.Place place = notes.place();
+        Path folder = place.toClaim()
+                ? FolderClaim.claim(notes.work(), place)
+                : LogFolder.open(new WorkFolder(place.folder(), notes.work())).path();
+        Path path = folder.resolve(LogNotes.FILE);
+        if (Files.exists(path, NOFOLLOW_LINKS) && !Files.isRegularFile(path, NOFOLLOW_LINKS)) {
+            throw new IOException(path + " is not a regular file");
+        }
+        try (FileChannel file = FileChannel.open(
+                path, Set.of(CREATE, READ, WRITE, NOFOLLOW_LINKS), FolderClaim.mode(0666, place.umask()))) {
+            // A node that the head has given up on may still be writing the same lines.
+            if (file.tryLock() == null) {
+                throw new IOException(path + " is locked by another process");
+            }
+            append(file, notes.lines());
+        }
+        return folder;
+    }
+
+    private static void append(FileChannel file, List<LogNotes.Line> lines) throws IOException {
+        Map<String, String> missing = new LinkedHashMap<>();
+        for (LogNotes.Line line : lines) {
+            String key = TIME.format(line.at()) + " " + line.subject();
+            missing.put(key, key + BEFORE_DETAIL + Texts.oneLine(line.detail()) + "\n");
+        }
+        long size = file.size();
+        ByteBuffer last = ByteBuffer.allocate(1);
+        boolean torn = size > 0 && file.read(last, size - 1) == 1 && last.get(0) != '\n';
+        BufferedReader text = new BufferedReader(new InputStreamReader(Channels.newInputStream(file), UTF_8));
+        for (String line = text.readLine(), next; line != null; line = next) {
+            next = text.readLine();
+            if (next != null || !torn) {
+                missing.remove(line.split(BEFORE_DETAIL, 2)[0]);
+            }
+        }
+        if (missing.isEmpty()) {
+            return;
+        }
+        try {
+            Channels.newOutputStream(file.position(size))
+                    .write(((torn ? "\n" : "") + String.join("", missing.values())).getBytes(UTF_8));
+        } catch (IOException full) {
+            file.truncate(size);
+            throw full;
+        }
+    }
+}

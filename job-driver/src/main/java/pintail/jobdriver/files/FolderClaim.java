@@ -1,0 +1,78 @@
+package pintail.jobdriver.files;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import pintail.protocol.files.LogNotes;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.StandardCopyOption;
+import java.util.UUID;
+import pintail.protocol.work.WorkFolder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.nio.file.attribute.FileAttribute;
+
+/** Finds or makes the log folder of work that has had no process, by the same rule as the agent's enter.sh. */
+final class FolderClaim {
+    private FolderClaim() {}
+
+    static Path claim(UUID work, LogNotes.Place place) throws IOException {
+        Path first = Path.of(place.folder());
+        Path parent = requireNonNull(first.getParent());
+        // The work may have failed for want of this very folder.
+        if (first.startsWith(place.workingFolder()) && !Files.isDirectory(Path.of(place.workingFolder()))) {
+            throw new NoSuchFileException(place.workingFolder());
+        }
+        if (!Files.isDirectory(parent)) {
+            Files.createDirectories(parent, mode(0777, place.umask()));
+        }
+        for (int number = 1; ; number++) {
+            Path folder = number == 1 ? first : Path.of(first + "." + number);
+            if (!Files.exists(folder, NOFOLLOW_LINKS)) {
+                tryToMake(folder, work, place.umask());
+            }
+            if (belongsTo(work, folder)) {
+                return folder;
+            }
+        }
+    }
+
+    /** A folder appears by one rename with its marker inside, so all who race for it come to the same one. */
+    private static void tryToMake(Path folder, UUID work, int umask) throws IOException {
+        Path draft = Files.createDirectory(folder.resolveSibling(".claim-" + UUID.randomUUID()), mode(0777, umask));
+        Path marker = draft.resolve(WorkFolder.MARKER);
+        try {
+            Files.writeString(Files.createFile(marker, mode(0666, umask)), work + "\n");
+            Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException failure) {
+            Files.deleteIfExists(marker);
+            Files.delete(draft);
+            if (!Files.exists(folder, NOFOLLOW_LINKS)) {
+                throw failure;
+            }
+        }
+    }
+
+    private static boolean belongsTo(UUID work, Path folder) throws IOException {
+        Path marker = folder.resolve(WorkFolder.MARKER);
+        if (!Files.isRegularFile(marker) || !Files.isReadable(marker)) {
+            return false;
+        }
+        try (InputStream text = Files.newInputStream(marker)) {
+            return new String(text.readNBytes(64), UTF_8).strip().equals(work.toString());
+        }
+    }
+
+    /** The helper serves all of a user's work, so it runs with no umask of its own. */
+    static FileAttribute<?> mode(int most, int umask) {
+        StringBuilder text = new StringBuilder();
+        for (int place = 0; place < 9; place++) {
+            text.append((most & ~umask & (0400 >> place)) == 0 ? '-' : "rwx".charAt(place % 3));
+        }
+        return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text.toString()));
+    }
+}

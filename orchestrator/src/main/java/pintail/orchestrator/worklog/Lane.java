@@ -1,0 +1,100 @@
+package pintail.orchestrator.worklog;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.time.Instant;
+import java.util.Map;
+import pintail.protocol.work.WorkState;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import pintail.protocol.files.LogNotes;
+import pintail.orchestrator.map.MapIndex;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import pintail.protocol.UserName;
+/** One user's stories that have news. One batch of them is under way at a time, which leaves room for the user's reads. */
+final class Lane {
+    private static final Duration SUSPICION = Duration.ofMinutes(1);
+    private static final int MOST_WORKS = 500;
+    private static final int MOST_CHARACTERS = 512 << 10;
+
+    private final UserName user;
+    private final Set<Story> due = new LinkedHashSet<>();
+    /** Nodes that did not serve a batch, as a dead agent does not for the half minute in which it still counts as up. */
+    private final Map<NodeName, Instant> suspectUntil = new HashMap<>();
+
+    private @Nullable NodeName usual;
+
+    record Batch(NodeName node, List<Part> parts) {}
+
+    record Part(Story story, List<Wording.Event> passage, LogNotes notes) {}
+
+    Lane(UserName user) {
+        this.user = user;
+    }
+
+    UserName user() {
+        return user;
+    }
+
+    Set<Story> due() {
+        return due;
+    }
+
+    /** Empty if nothing is due, or no node can write as this user. */
+    Optional<Batch> next(MapIndex map, Instant now) {
+        suspectUntil.values().removeIf(now::isAfter);
+        due.removeIf(story -> !story.hasNews());
+        return due.stream().findFirst().flatMap(first -> writerFor(first, map)).map(node -> take(node, map));
+    }
+
+    private Batch take(NodeName node, MapIndex map) {
+        List<Part> parts = new ArrayList<>();
+        int characters = 0;
+        for (Iterator<Story> stories = due.iterator();
+                stories.hasNext() && parts.size() < MOST_WORKS && characters < MOST_CHARACTERS; ) {
+            Story story = stories.next();
+            if (parts.isEmpty() || story.failures() == 0 || writerFor(story, map).equals(Optional.of(node))) {
+                stories.remove();
+                List<Wording.Event> passage = story.passage();
+                parts.add(new Part(story, passage, story.notes(passage)));
+                characters += passage.stream().mapToInt(event -> event.line().detail().length()).sum();
+            }
+        }
+        return new Batch(node, parts);
+    }
+
+    /** One node writes for all of a user's work, and so needs one helper. After a failure, a node that ran the work does. */
+    private Optional<NodeName> writerFor(Story story, MapIndex map) {
+        Supplier<Stream<NodeName>> able = () -> Stream.of(
+                        Stream.ofNullable(story.failures() == 0 ? usual : null),
+                        story.nodes().stream(),
+                        map.nodes().keySet().stream())
+                .flatMap(names -> names)
+                .filter(name -> map.find(name).filter(node -> node.up() && node.runsWorkOf(user)).isPresent());
+        return able.get().filter(name -> !suspectUntil.containsKey(name)).findFirst().or(() -> able.get().findFirst());
+    }
+
+    List<Story> removeCompletedBefore(Instant time) {
+        List<Story> old = due.stream()
+                .filter(story -> story.work().status().reached(WorkState.Completed).filter(time::isAfter).isPresent())
+                .toList();
+        old.forEach(due::remove);
+        return old;
+    }
+
+    void servedBy(NodeName node) {
+        usual = node;
+    }
+
+    void failedBy(NodeName node, Instant now) {
+        suspectUntil.put(node, now.plus(SUSPICION));
+    }
+}

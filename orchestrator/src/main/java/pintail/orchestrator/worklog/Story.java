@@ -1,0 +1,119 @@
+package pintail.orchestrator.worklog;
+
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import pintail.protocol.files.LogNotes;
+import java.util.Map;
+import pintail.protocol.NodeName;
+import java.nio.file.Path;
+import java.util.Set;
+import pintail.orchestrator.map.Task;
+import pintail.orchestrator.map.Work;
+import pintail.protocol.work.WorkFolder;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.work.WorkState;
+import pintail.orchestrator.map.WorkStatus;
+/** One work, and what its {@code ducc.log} has yet to be told. */
+final class Story {
+    /** Bounds what is held for a long job whose folder cannot be written. */
+    private static final int MOST_HELD = 20_000;
+
+    private static final int LONGEST_PASSAGE = 500;
+
+    private final Map<WorkState, String> waited = new EnumMap<>(WorkState.class);
+    private final Set<Integer> liveProcesses = new HashSet<>();
+    /** The ones that ran it, which are sure to see its folder. */
+    private final Set<NodeName> nodes = new LinkedHashSet<>();
+
+    private final Set<Wording.Event> untold = new LinkedHashSet<>();
+    private Work work;
+    private int stepsTaken;
+    private int failures;
+
+    Story(Work work) {
+        this.work = work;
+    }
+
+    Work work() {
+        return work;
+    }
+
+    Set<NodeName> nodes() {
+        return nodes;
+    }
+
+    void take(Work latest) {
+        work = latest;
+        if (!latest.status().waiting().isEmpty() && latest.state().compareTo(WorkState.Assigned) < 0) {
+            waited.put(latest.state(), latest.status().waiting());
+        }
+    }
+
+    void take(WorkProcess process) {
+        nodes.add(process.node());
+        if (liveProcesses.add(process.id().number())) {
+            hold(Wording.granted(process));
+        }
+        Instant ended = process.span().ended();
+        if (ended != null) {
+            liveProcesses.remove(process.id().number());
+            hold(Wording.ended(process, ended));
+        }
+    }
+
+    private void hold(Wording.Event event) {
+        if (untold.add(event) && untold.size() > MOST_HELD) {
+            untold.remove(untold.iterator().next());
+        }
+    }
+
+    /** Until work ends, its folder is left for its first process to claim, unless it never has one. */
+    boolean hasNews() {
+        boolean hasPlace = work.folder().isPresent() || work.completed() || (!work.managed() && !nodes.isEmpty());
+        return hasPlace && (!untold.isEmpty() || stepsTaken < work.status().steps().size());
+    }
+
+    /** Whether nothing more is to come. */
+    boolean finished() {
+        return work.completed() && work.folder().isPresent() && !hasNews();
+    }
+
+    /** The oldest events that are not known to be written. */
+    List<Wording.Event> passage() {
+        List<WorkStatus.Step> steps = work.status().steps();
+        for (; stepsTaken < steps.size(); stepsTaken++) {
+            WorkStatus.Step step = steps.get(stepsTaken);
+            hold(Wording.of(work, step, waited.getOrDefault(step.state(), "")));
+        }
+        return untold.stream().sorted(Wording.IN_ORDER).limit(LONGEST_PASSAGE).toList();
+    }
+
+    LogNotes notes(List<Wording.Event> passage) {
+        Task task = work.spec().task();
+        Path workingFolder = Path.of("/").resolve(task.context().workingDirectory());
+        String folder = work.folder()
+                .map(WorkFolder::path)
+                .orElseGet(() -> workingFolder.resolve(task.logParent()).resolve(work.id().toString()).toString());
+        return new LogNotes(
+                work.uuid(),
+                new LogNotes.Place(folder, work.folder().isEmpty(), workingFolder.toString(), task.context().umask()),
+                passage.stream().map(Wording.Event::line).toList());
+    }
+
+    void told(List<Wording.Event> passage) {
+        passage.forEach(untold::remove);
+        failures = 0;
+    }
+
+    /** Answers how many tries in a row have now failed. */
+    int failed() {
+        return ++failures;
+    }
+
+    int failures() {
+        return failures;
+    }
+}

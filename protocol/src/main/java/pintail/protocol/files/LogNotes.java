@@ -1,0 +1,28 @@
+package pintail.protocol.files;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.UUID;
+/** Lines for one work's {@code ducc.log}, oldest first. Those that the file has already are left out. */
+public record LogNotes(UUID work, Place place, List<Line> lines) {
+    public static final String FILE = "ducc.log";
+
+    /**
+     * Where the file is.
+     *
+     * @param folder the log folder; or if {@code toClaim}, its first choice, {@code PARENT/ID}
+     * @param toClaim whether no process is known to have claimed the {@link WorkFolder}
+     * @param workingFolder never created, even to hold the log folder
+     */
+    public record Place(String folder, boolean toClaim, String workingFolder, int umask) {}
+
+    /** Written {@code TIME SUBJECT: DETAIL}. Its time and subject identify it, and neither holds users' text. */
+    public record Line(Instant at, String subject, String detail) {}
+
+    /** An outcome for each of the first works of a batch. A slow file system leaves the rest for the next. */
+    public record Written(List<Outcome> outcomes) {}
+
+    /** The folder that was written to, or why none was. */
+    public record Outcome(@Nullable String folder, @Nullable String error) {}
+}
