@@ -1,8 +1,5 @@
 package pintail.agent;
 
-import java.util.function.Predicate;
-import pintail.protocol.ShareId;
-import pintail.protocol.node.ShareOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,6 +10,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,10 +26,12 @@ import pintail.agent.share.Shares;
 import pintail.agent.share.Starter;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.node.NodeReport;
+import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
 import pintail.transport.Address;
@@ -151,7 +151,13 @@ final class Agent implements AutoCloseable {
                 statuses.stream()
                         .filter(share -> due.changed().contains(share.id()))
                         .forEach(share -> LOG.debug(
-                                "Share {}, pid {}: {}", share.id(), share.pid(), share.end() == null ? "running" : share.end().cause() + " with code " + share.end().exitCode()));
+                                "Share {}, pid {}: {}",
+                                share.id(),
+                                share.pid(),
+                                share.end() == null
+                                        ? "running"
+                                        : share.end().cause() + " with code "
+                                                + share.end().exitCode()));
                 head.send(Address.NODE_REPORTS, new NodeReport(session, version, synced, inventory, statuses));
             }
         } catch (InterruptedException closing) {

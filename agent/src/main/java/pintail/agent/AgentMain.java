@@ -1,6 +1,5 @@
 package pintail.agent;
 
-import pintail.protocol.daemon.LogProperties;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -14,6 +13,7 @@ import pintail.agent.process.KernelFiles;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+import pintail.protocol.daemon.LogProperties;
 import pintail.protocol.node.AgentConfig;
 import pintail.transport.BrokerLink;
 import pintail.transport.local.DaemonLock;

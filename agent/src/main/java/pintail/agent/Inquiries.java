@@ -1,27 +1,27 @@
 package pintail.agent;
 
-import pintail.protocol.node.AgentReply;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.function.Consumer;
-import java.util.concurrent.ExecutorService;
-import pintail.agent.inventory.HostSurvey;
 import java.io.IOException;
-import pintail.transport.daemon.Installation;
-import java.time.InstantSource;
-import pintail.protocol.Json;
-import java.util.List;
-import pintail.protocol.daemon.LogLevels;
-import pintail.transport.daemon.Loggers;
-import pintail.protocol.daemon.NodeCheckup;
-import java.nio.file.Path;
-import pintail.protocol.Refusal;
-import pintail.agent.launch.Scratch;
-import pintail.transport.Threads;
-import java.util.concurrent.TimeUnit;
-import pintail.protocol.node.ToAgent;
-import java.util.UUID;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import pintail.agent.inventory.HostSurvey;
+import pintail.agent.launch.Scratch;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.daemon.LogLevels;
+import pintail.protocol.daemon.NodeCheckup;
+import pintail.protocol.node.AgentReply;
+import pintail.protocol.node.ToAgent;
+import pintail.transport.Threads;
+import pintail.transport.daemon.Installation;
+import pintail.transport.daemon.Loggers;
 
 /** Answers the head's questions about the agent itself, on a thread that can hang in a file system and harm nothing. */
 final class Inquiries implements AutoCloseable {

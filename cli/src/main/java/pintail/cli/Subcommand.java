@@ -1,17 +1,17 @@
 package pintail.cli;
 
-import pintail.cli.doctor.DoctorCommand;
-import pintail.cli.cluster.LogLevelCommand;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.cluster.ClassesCommand;
 import pintail.cli.cluster.DownCommand;
 import pintail.cli.cluster.InfoCommand;
+import pintail.cli.cluster.LogLevelCommand;
 import pintail.cli.cluster.NodeCommand;
 import pintail.cli.cluster.NodesCommand;
 import pintail.cli.cluster.TokenCommand;
 import pintail.cli.cluster.UpCommand;
 import pintail.cli.demo.DemoCommand;
+import pintail.cli.doctor.DoctorCommand;
 import pintail.cli.pools.EnvCommand;
 import pintail.cli.pools.PoolCommand;
 import pintail.cli.submit.ModifyCommand;

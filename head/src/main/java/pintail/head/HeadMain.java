@@ -23,7 +23,8 @@ public final class HeadMain {
         SLF4JBridgeHandler.install();
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) ->
                 LoggerFactory.getLogger(HeadMain.class).error("The thread {} has died", thread.getName(), failure));
-        System.setProperty("pintail.state", Path.of(arguments[0]).toAbsolutePath().toString());
+        System.setProperty(
+                "pintail.state", Path.of(arguments[0]).toAbsolutePath().toString());
         try {
             Head head = Head.start(Path.of(arguments[0]));
             Runtime.getRuntime().addShutdownHook(new Thread(head::close, "shutdown"));

@@ -1,6 +1,5 @@
 package pintail.orchestrator;
 
-import pintail.orchestrator.nodes.Daemons;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.UUID;
@@ -18,6 +17,7 @@ import pintail.orchestrator.maintenance.Schedules;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Reports;
 import pintail.orchestrator.nodes.AgentRequests;
+import pintail.orchestrator.nodes.Daemons;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.publication.WorkCatalog;
@@ -30,6 +30,9 @@ import pintail.orchestrator.store.SqlStore;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
 import pintail.orchestrator.supervisor.Supervisors;
 import pintail.orchestrator.validation.Validator;
+import pintail.orchestrator.worklog.Backlog;
+import pintail.orchestrator.worklog.LoggedWork;
+import pintail.orchestrator.worklog.WorkLogs;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.state.Settings;
@@ -55,6 +58,7 @@ public final class Orchestrator implements AutoCloseable {
     private final NodeController nodes;
     private final WorkFiles files;
     private final Daemons daemons;
+    private final WorkLogs workLogs;
     private final Forecasts forecasts;
 
     /** The broker as the head uses it. {@code url} is where agents and jobs find it. */
@@ -79,6 +83,9 @@ public final class Orchestrator implements AutoCloseable {
         WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
         Schedules schedules =
                 new Schedules(maintenance, clock, id -> reports.offer(map -> factory.runSchedule(map, id)));
+        AgentRequests agentRequests = new AgentRequests(messenger);
+        workLogs = new WorkLogs(
+                published, new LoggedWork(catalog, this::writer), agentRequests, new Backlog(database), clock);
         published.subscribe(scheduling::take);
         published.subscribe(delta -> publish(() -> {
             catalog.take(delta);
@@ -89,7 +96,6 @@ public final class Orchestrator implements AutoCloseable {
         forecasts = new Forecasts(scheduling, demands, published, catalog, settings, clock);
         Intake intake =
                 new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, catalog, published);
-        AgentRequests agentRequests = new AgentRequests(messenger);
         controller = new Controller(writer, catalog, intake, supervisors.accounting());
         nodes = new NodeController(
                 writer,
@@ -152,6 +158,10 @@ public final class Orchestrator implements AutoCloseable {
         return forecasts;
     }
 
+    public WorkLogs workLogs() {
+        return workLogs;
+    }
+
     public Daemons daemons() {
         return daemons;
     }
@@ -164,6 +174,7 @@ public final class Orchestrator implements AutoCloseable {
     public void close() {
         maintenance.close();
         scheduling.pause();
+        workLogs.close();
         writer.close();
         scheduling.close();
         publishing.shutdown();

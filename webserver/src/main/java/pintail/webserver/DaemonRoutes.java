@@ -1,28 +1,29 @@
 package pintail.webserver;
 
-import org.springframework.core.env.Environment;
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
-import java.util.concurrent.CompletableFuture;
-import pintail.protocol.daemon.DaemonFacts;
-import pintail.orchestrator.nodes.Daemons;
-import org.springframework.web.bind.annotation.GetMapping;
 import java.io.IOException;
 import java.io.InputStream;
-import pintail.transport.daemon.Installation;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
-import pintail.protocol.daemon.LogLevels;
-import pintail.protocol.daemon.NodeCheckup;
-import pintail.protocol.NodeName;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.Orchestrator;
-import java.nio.file.Path;
+import org.springframework.core.env.Environment;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.RestController;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.nodes.Daemons;
+import pintail.protocol.NodeName;
+import pintail.protocol.daemon.DaemonFacts;
+import pintail.protocol.daemon.LogLevels;
+import pintail.protocol.daemon.NodeCheckup;
+import pintail.transport.daemon.Installation;
+
 /** The health and the log levels of the head and the agents. */
 @RestController
 @RequestMapping("/api/v1")
@@ -48,7 +49,10 @@ class DaemonRoutes {
     ResponseEntity<List<NodeCheckup>> nodes(
             @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
         return Pages.of(
-                Math.min(limit, MOST_CHECKUPS), count -> daemons.checkups(node(after), count), "after", NodeCheckup::name);
+                Math.min(limit, MOST_CHECKUPS),
+                count -> daemons.checkups(node(after), count),
+                "after",
+                NodeCheckup::name);
     }
 
     @GetMapping("/log-levels")

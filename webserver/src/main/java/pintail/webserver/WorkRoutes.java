@@ -24,6 +24,7 @@ import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.scheduling.Forecasts;
+import pintail.orchestrator.worklog.WorkLogs;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
@@ -40,15 +41,19 @@ class WorkRoutes {
     private static final String REQUEST_KEY = "Idempotency-Key";
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
     private static final Duration SHUTDOWN_WAIT = Duration.ofSeconds(15);
+    /** The agents, which write each ducc.log, are about to be stopped. */
+    private static final Duration LAST_LINES_WAIT = Duration.ofSeconds(5);
 
     private final Controller controller;
     private final WorkCatalog catalog;
     private final Forecasts forecasts;
+    private final WorkLogs workLogs;
 
     WorkRoutes(Orchestrator orchestrator) {
         this.controller = orchestrator.controller();
         this.catalog = orchestrator.catalog();
         this.forecasts = orchestrator.forecasts();
+        this.workLogs = orchestrator.workLogs();
     }
 
     @PostMapping
@@ -150,6 +155,7 @@ class WorkRoutes {
     CompletableFuture<ResponseEntity<Void>> cancelAll(@AuthenticationPrincipal Caller caller) {
         return controller
                 .cancelAll(caller, SHUTDOWN_WAIT)
+                .thenCompose(ended -> workLogs.quiet(LAST_LINES_WAIT))
                 .thenApply(ended -> ResponseEntity.noContent().build());
     }
 }

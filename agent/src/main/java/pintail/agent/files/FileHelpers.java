@@ -1,9 +1,9 @@
 package pintail.agent.files;
 
-import java.util.List;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -100,9 +100,9 @@ public final class FileHelpers implements AutoCloseable {
             try {
                 HelperProcess running = helper.get();
                 if (running == null || !running.alive()) {
-                    running = new HelperProcess(
-                            Stream.of(privileges.dropTo(user), WITHOUT_UMASK, jvms.fileHelper()).flatMap(List::stream)
-                                    .toList());
+                    running = new HelperProcess(Stream.of(privileges.dropTo(user), WITHOUT_UMASK, jvms.fileHelper())
+                            .flatMap(List::stream)
+                            .toList());
                     helper.set(running);
                 }
                 running.ask(read, patience.answer, replies);

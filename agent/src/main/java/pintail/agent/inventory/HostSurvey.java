@@ -1,18 +1,20 @@
 package pintail.agent.inventory;
 
-import java.nio.file.Files;
-import pintail.protocol.daemon.HostFacts;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import pintail.protocol.Json;
-import pintail.agent.launch.Jvms;
-import pintail.agent.process.KernelFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import pintail.agent.enforce.OwnCgroups;
-import java.nio.file.Path;
-import pintail.agent.launch.Privileges;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import pintail.agent.enforce.OwnCgroups;
+import pintail.agent.launch.Jvms;
+import pintail.agent.launch.Privileges;
+import pintail.agent.process.KernelFiles;
+import pintail.protocol.Json;
+import pintail.protocol.daemon.HostFacts;
+
 /** Looks at what an agent needs of its machine, and changes nothing. {@code ducc doctor} runs it where no agent is. */
 public final class HostSurvey {
     private static final List<String> TOOLS =
@@ -29,7 +31,8 @@ public final class HostSurvey {
     }
 
     private static List<String> missingTools() throws IOException, InterruptedException {
-        List<String> folders = List.of(requireNonNull(Jvms.ENVIRONMENT.get("PATH")).split(":", -1));
+        List<String> folders =
+                List.of(requireNonNull(Jvms.ENVIRONMENT.get("PATH")).split(":", -1));
         List<String> missing = TOOLS.stream()
                 .filter(tool -> folders.stream().noneMatch(folder -> Files.isExecutable(Path.of(folder, tool))))
                 .toList();
@@ -37,7 +40,8 @@ public final class HostSurvey {
             return missing;
         }
         // An old env, or BusyBox's, lacks these options.
-        Process env = Privileges.detached(List.of("env", "--default-signal", "-S", "true")).start();
+        Process env = Privileges.detached(List.of("env", "--default-signal", "-S", "true"))
+                .start();
         return env.waitFor() == 0 ? List.of() : List.of("env");
     }
 
@@ -53,19 +57,24 @@ public final class HostSurvey {
                     1,
                     closed.orElse(memory.get()).toString(),
                     closed.isEmpty(),
-                    needed.stream().filter(controller -> own.v1(controller).isEmpty()).toList(),
+                    needed.stream()
+                            .filter(controller -> own.v1(controller).isEmpty())
+                            .toList(),
                     false);
         }
         return own.v2().map(HostSurvey::unified).orElse(new HostFacts.Cgroup(0, "", false, List.of(), false));
     }
 
     private static HostFacts.Cgroup unified(Path folder) {
-        List<String> offered = List.of(KernelFiles.read(folder.resolve("cgroup.controllers")).strip().split(" ", -1));
+        List<String> offered = List.of(
+                KernelFiles.read(folder.resolve("cgroup.controllers")).strip().split(" ", -1));
         return new HostFacts.Cgroup(
                 2,
                 folder.toString(),
                 Files.isWritable(folder),
-                Stream.of("memory", "cpu", "pids").filter(needed -> !offered.contains(needed)).toList(),
+                Stream.of("memory", "cpu", "pids")
+                        .filter(needed -> !offered.contains(needed))
+                        .toList(),
                 !Files.exists(folder.resolve("cgroup.type")));
     }
 }

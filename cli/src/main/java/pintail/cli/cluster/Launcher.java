@@ -1,30 +1,30 @@
 package pintail.cli.cluster;
 
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import pintail.protocol.daemon.LogProperties;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
-import pintail.protocol.Refusal;
-import pintail.protocol.state.Settings;
-import java.nio.file.StandardCopyOption;
-import pintail.protocol.state.StateFolder;
-import pintail.cli.shell.TextFiles;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.TextFiles;
+import pintail.protocol.Refusal;
+import pintail.protocol.daemon.LogProperties;
+import pintail.protocol.state.Settings;
+import pintail.protocol.state.StateFolder;
 
 /** Starts daemons with this command's own java, but with none of its terminal, pipes or environment. */
 final class Launcher {
@@ -91,7 +91,8 @@ final class Launcher {
 
     Launch head(Daemon head) throws IOException {
         List<String> words = logFlags(head);
-        words.addAll(List.of("-Xms32m", "-Xmx1g", "pintail.head.HeadMain", head.folder().toString()));
+        words.addAll(List.of(
+                "-Xms32m", "-Xmx1g", "pintail.head.HeadMain", head.folder().toString()));
         return start(head, "head", words);
     }
 

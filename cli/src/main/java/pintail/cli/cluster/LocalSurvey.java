@@ -1,26 +1,27 @@
 package pintail.cli.cluster;
 
-import java.util.ArrayList;
-import pintail.cli.shell.Caller;
-import pintail.protocol.daemon.DaemonFacts;
-import pintail.cli.shell.Deadline;
-import java.time.Duration;
-import pintail.protocol.units.Durations;
-import java.nio.file.Files;
-import pintail.protocol.daemon.HostFacts;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
-import tools.jackson.core.JacksonException;
-import pintail.protocol.Json;
-import java.util.List;
-import java.nio.file.Path;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import pintail.protocol.Json;
+import pintail.protocol.daemon.DaemonFacts;
+import pintail.protocol.daemon.HostFacts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import java.io.File;
+import pintail.protocol.units.Durations;
+import tools.jackson.core.JacksonException;
 
 /** Facts about this machine and its state folder, for {@code ducc doctor}. Taking them changes nothing. */
 public final class LocalSurvey {
@@ -123,7 +124,8 @@ public final class LocalSurvey {
         }
         List<String> lines = survey.inputReader(UTF_8).lines().toList();
         if (survey.exitValue() != 0 || lines.isEmpty()) {
-            throw new IOException(launcher.jar("agent") + " does not run: " + lines.stream().findFirst().orElse("it said nothing"));
+            throw new IOException(launcher.jar("agent") + " does not run: "
+                    + lines.stream().findFirst().orElse("it said nothing"));
         }
         return Json.read(lines.get(lines.size() - 1), HostFacts.class);
     }

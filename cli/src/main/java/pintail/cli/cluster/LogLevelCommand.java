@@ -1,20 +1,21 @@
 package pintail.cli.cluster;
 
+import java.util.List;
 import pintail.cli.client.Api;
-import pintail.cli.syntax.Arguments;
+import pintail.cli.client.Request;
 import pintail.cli.shell.Caller;
-import pintail.cli.syntax.Command;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
-import java.util.List;
+import pintail.cli.shell.Table;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
 import pintail.protocol.daemon.LogLevel;
 import pintail.protocol.daemon.LogLevels;
-import pintail.protocol.NodeName;
-import pintail.cli.syntax.Option;
-import pintail.protocol.Refusal;
-import pintail.cli.client.Request;
-import pintail.cli.syntax.Syntax;
-import pintail.cli.shell.Table;
+
 public final class LogLevelCommand implements Command {
     private static final Option<String> LOGGER =
             Option.of("--logger", "NAME", "One of Pintail's packages or classes (default all)", String::strip);
@@ -56,7 +57,9 @@ public final class LogLevelCommand implements Command {
         }
         try {
             LogLevel level = LogLevel.parse(arguments.operands().get(0));
-            return Request.post("/log-levels", new LogLevels.Change(level.toString(), arguments.get(LOGGER).orElse(null)));
+            return Request.post(
+                    "/log-levels",
+                    new LogLevels.Change(level.toString(), arguments.get(LOGGER).orElse(null)));
         } catch (Refusal bad) {
             throw Failure.usage(bad.getMessage());
         }

@@ -1,17 +1,17 @@
 package pintail.cli.doctor;
 
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import pintail.cli.doctor.Finding.Topic;
 import pintail.protocol.daemon.ClockOffset;
 import pintail.protocol.daemon.DaemonFacts;
-import java.time.Duration;
-import pintail.protocol.units.Durations;
-import pintail.protocol.node.Enforcement;
 import pintail.protocol.daemon.HostFacts;
-import java.util.List;
 import pintail.protocol.daemon.NodeCheckup;
-import java.util.Optional;
+import pintail.protocol.node.Enforcement;
 import pintail.protocol.state.Setting;
-import pintail.cli.doctor.Finding.Topic;
+import pintail.protocol.units.Durations;
 
 /** Judges facts about a running cluster. */
 final class ClusterChecks {
@@ -36,7 +36,9 @@ final class ClusterChecks {
     static Finding silentHead(String cause, boolean expected, boolean alive) {
         Topic head = new Topic("answers", HEAD);
         if (alive) {
-            return head.problem("its process runs but does not answer", "if it is not just starting, see its log, then kill it and run `ducc up`");
+            return head.problem(
+                    "its process runs but does not answer",
+                    "if it is not just starting, see its log, then kill it and run `ducc up`");
         }
         return expected
                 ? head.problem(cause, "see the head's log for why it stopped")
@@ -45,7 +47,8 @@ final class ClusterChecks {
 
     static List<Finding> nodes(List<NodeCheckup> nodes, DaemonFacts.Software head) {
         return nodes.isEmpty()
-                ? List.of(new Topic("nodes", HEAD).problem("the cluster has no nodes", "add one with `ducc up --nodes 1`"))
+                ? List.of(new Topic("nodes", HEAD)
+                        .problem("the cluster has no nodes", "add one with `ducc up --nodes 1`"))
                 : nodes.stream().flatMap(node -> node(node, head).stream()).toList();
     }
 
@@ -53,14 +56,25 @@ final class ClusterChecks {
         String subject = "node " + node.name();
         Topic answers = new Topic("answers", subject);
         NodeCheckup.Answer answer = node.answer();
+        String resume = "when it is fit for work, run `ducc node resume " + node.name() + "`";
+        if (!node.up() && node.drained()) {
+            return List.of(answers.warning("it is drained and down", resume));
+        }
         if (answer == null) {
-            return List.of(answers.problem(
-                    node.up() ? "its agent did not answer" : "it is down",
-                    "see agent-" + node.name() + ".log and start the agent again; `ducc up` does that for a local node"));
+            return List.of(
+                    answers.problem(
+                            node.up() ? "its agent did not answer" : "it is down",
+                            "see agent-" + node.name()
+                                    + ".log; kill the agent if it hangs, and start it again, as `ducc up` does for a local node"));
         }
         DaemonFacts.Software agent = answer.agent().software();
         List<Finding> findings = new ArrayList<>();
-        findings.add(answers.ok("it is up"));
+        if (!node.fault().isEmpty()) {
+            findings.add(answers.problem(
+                    "it gets no new work: " + node.fault(), "put that right, and it returns by itself"));
+        } else {
+            findings.add(node.drained() ? answers.warning("it is drained", resume) : answers.ok("it is up"));
+        }
         findings.add(version(subject, agent, "the head", head.version())
                 .or(() -> otherBuild(subject, agent, head))
                 .orElseGet(() -> current(subject, agent)));
@@ -78,7 +92,9 @@ final class ClusterChecks {
         }
         String advice = node.note().contains(Setting.CGROUPS.key())
                 ? MachineChecks.turnOn()
-                : MachineChecks.obstacle(cgroup).map(MachineChecks.Fault::advice).orElse("restart the agent, which chooses as it starts");
+                : MachineChecks.obstacle(cgroup)
+                        .map(MachineChecks.Fault::advice)
+                        .orElse("restart the agent, which chooses as it starts");
         // The note may end in advice of its own.
         return cgroups.warning(node.note().split("; ", 2)[0], advice);
     }
@@ -95,7 +111,8 @@ final class ClusterChecks {
                 "keep both machines in time with NTP, as `timedatectl set-ntp true` does");
     }
 
-    private static Optional<Finding> version(String subject, DaemonFacts.Software daemon, String other, String otherVersion) {
+    private static Optional<Finding> version(
+            String subject, DaemonFacts.Software daemon, String other, String otherVersion) {
         Topic version = new Topic("version", subject);
         if (!daemon.version().equals(otherVersion)) {
             return Optional.of(version.problem(
@@ -105,9 +122,11 @@ final class ClusterChecks {
         if (daemon.installedBuild().equals(daemon.build())) {
             return Optional.empty();
         }
-        return Optional.of(daemon.installedBuild().isEmpty()
-                ? version.problem("the installation that it started from is gone", restart(subject))
-                : version.warning("it still runs the code from before its installation changed", restart(subject)));
+        return Optional.of(
+                daemon.installedBuild().isEmpty()
+                        ? version.problem("the installation that it started from is gone", restart(subject))
+                        : version.warning(
+                                "it still runs the code from before its installation changed", restart(subject)));
     }
 
     /** A head that is itself behind its installation has been told so, and its agents are not to blame. */

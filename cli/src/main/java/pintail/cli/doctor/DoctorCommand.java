@@ -1,35 +1,36 @@
 package pintail.cli.doctor;
 
-import pintail.cli.client.Api;
-import pintail.cli.syntax.Arguments;
-import java.util.ArrayList;
-import pintail.cli.shell.Caller;
-import pintail.protocol.daemon.ClockOffset;
-import pintail.cli.client.ClusterAddress;
-import java.util.stream.Collectors;
-import pintail.cli.syntax.Command;
-import java.util.Comparator;
-import pintail.protocol.daemon.DaemonFacts;
-import java.time.Duration;
-import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
-import pintail.protocol.daemon.HostFacts;
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
+import java.lang.module.ModuleFinder;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import pintail.cli.cluster.LocalSurvey;
-import pintail.protocol.daemon.NodeCheckup;
-import pintail.cli.syntax.Option;
-import pintail.protocol.Refusal;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import pintail.cli.client.Api;
+import pintail.cli.client.ClusterAddress;
 import pintail.cli.client.Request;
 import pintail.cli.client.Response;
+import pintail.cli.cluster.LocalSurvey;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.Table;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.Refusal;
+import pintail.protocol.daemon.ClockOffset;
+import pintail.protocol.daemon.DaemonFacts;
+import pintail.protocol.daemon.HostFacts;
+import pintail.protocol.daemon.NodeCheckup;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
-import java.util.stream.Stream;
-import pintail.cli.syntax.Syntax;
-import pintail.cli.shell.Table;
-import static java.util.Objects.requireNonNullElse;
-import java.lang.module.ModuleFinder;
 
 /** Gathers facts, and prints what {@link MachineChecks} and {@link ClusterChecks} make of them. */
 public final class DoctorCommand implements Command {
@@ -62,7 +63,9 @@ public final class DoctorCommand implements Command {
                     finding.detail() + (finding.advice().isEmpty() ? "" : ". To do: " + finding.advice())));
             caller.terminal().print(table.toString());
         }
-        return findings.stream().anyMatch(finding -> finding.status() == Finding.Status.PROBLEM) ? Exit.FAILED : Exit.OK;
+        return findings.stream().anyMatch(finding -> finding.status() == Finding.Status.PROBLEM)
+                ? Exit.FAILED
+                : Exit.OK;
     }
 
     private static List<Finding> examine(Caller caller) throws IOException {
@@ -85,7 +88,8 @@ public final class DoctorCommand implements Command {
                                     : "check DUCC_URL and DUCC_TOKEN, and see the head's log"));
         } catch (Failure silence) {
             boolean alive = local != null && local.headAlive();
-            findings.add(ClusterChecks.silentHead(silence.getMessage(), local == null || address.expectedBack(false), alive));
+            findings.add(ClusterChecks.silentHead(
+                    silence.getMessage(), local == null || address.expectedBack(false), alive));
             if (local != null) {
                 examineMachine(local, !alive, findings);
             }
@@ -104,7 +108,8 @@ public final class DoctorCommand implements Command {
                 .orElseThrow();
         String version = requireNonNullElse(DoctorCommand.class.getPackage().getImplementationVersion(), "unpackaged");
         findings.addAll(ClusterChecks.head(url, head.facts(), head.offset(), version));
-        List<NodeCheckup> nodes = api.list(Request.get("/checkup/nodes"), NodeCheckup[].class, Integer.MAX_VALUE).entries();
+        List<NodeCheckup> nodes = api.list(Request.get("/checkup/nodes"), NodeCheckup[].class, Integer.MAX_VALUE)
+                .entries();
         findings.addAll(ClusterChecks.nodes(nodes, head.facts().software()));
     }
 

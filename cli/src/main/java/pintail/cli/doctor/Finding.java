@@ -2,6 +2,7 @@ package pintail.cli.doctor;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
+
 /**
  * The outcome of one check.
  *

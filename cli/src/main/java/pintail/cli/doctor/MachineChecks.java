@@ -1,24 +1,25 @@
 package pintail.cli.doctor;
 
-import pintail.protocol.daemon.DaemonFacts;
-import pintail.protocol.daemon.HostFacts;
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import pintail.cli.cluster.LocalSurvey;
 import pintail.cli.cluster.Obstacles;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.Set;
+import pintail.cli.doctor.Finding.Topic;
+import pintail.protocol.daemon.DaemonFacts;
+import pintail.protocol.daemon.HostFacts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.units.Sizes;
-import static java.util.stream.Collectors.joining;
-import pintail.cli.doctor.Finding.Topic;
 
 /** Judges facts about one machine. */
 final class MachineChecks {
     static final String HERE = "here";
 
-    private static final List<String> JAVA_MODULES =
-            List.of("java.desktop", "java.logging", "java.management", "java.naming", "java.sql", "java.xml", "jdk.net");
+    private static final List<String> JAVA_MODULES = List.of(
+            "java.desktop", "java.logging", "java.management", "java.naming", "java.sql", "java.xml", "jdk.net");
     private static final int OLDEST_JAVA = 17;
     private static final long LEAST_DISK = 100 * Sizes.MIB;
     private static final long LOW_DISK = Sizes.GIB;
@@ -28,7 +29,9 @@ final class MachineChecks {
 
     static Finding java(Runtime.Version version, Set<String> modules) {
         Topic java = new Topic("java", HERE);
-        List<String> missing = JAVA_MODULES.stream().filter(module -> !modules.contains(module)).toList();
+        List<String> missing = JAVA_MODULES.stream()
+                .filter(module -> !modules.contains(module))
+                .toList();
         String advice = "install a full Java " + OLDEST_JAVA + " or later, and point JAVA_HOME at it";
         if (version.feature() < OLDEST_JAVA) {
             return java.problem("Java " + version + " is too old", advice);
@@ -40,7 +43,8 @@ final class MachineChecks {
 
     static Finding tools(String subject, List<String> missing) {
         Topic tools = new Topic("tools", subject);
-        String packages = missing.stream().map(MachineChecks::packageOf).distinct().collect(joining(", "));
+        String packages =
+                missing.stream().map(MachineChecks::packageOf).distinct().collect(joining(", "));
         return missing.isEmpty()
                 ? tools.ok("has the tools that an agent needs")
                 : tools.problem("missing or too old: " + String.join(", ", missing), "install " + packages);
@@ -99,7 +103,8 @@ final class MachineChecks {
         if (disk.totalBytes() == 0) {
             return topic.warning("cannot measure the disk of " + disk.folder(), "check that the folder still exists");
         }
-        String detail = Sizes.format(disk.freeBytes()) + " of " + Sizes.format(disk.totalBytes()) + " free for " + disk.folder();
+        String detail = Sizes.format(disk.freeBytes()) + " of " + Sizes.format(disk.totalBytes()) + " free for "
+                + disk.folder();
         if (disk.freeBytes() < LEAST_DISK) {
             return topic.problem(detail, "free some space now: no work can start once the disk is full");
         }
@@ -109,16 +114,22 @@ final class MachineChecks {
     static Finding port(LocalSurvey.Port port) {
         Topic ports = new Topic("ports", HERE);
         if (port.free()) {
-            return ports.ok("port " + port.number() + " is free for " + port.setting().key());
+            return ports.ok(
+                    "port " + port.number() + " is free for " + port.setting().key());
         }
         String detail = "port " + port.number() + " is in use or not allowed, and ";
         String free = "free it (`ss -ltnp 'sport = :" + port.number() + "'` shows who has it)";
         String another = "`ducc up --set " + port.setting().key() + "=N`";
         return switch (port.need()) {
-            case PREFERRED -> ports.warning(detail + "the head would take another", free + ", or fix one with " + another);
-            case SET -> ports.problem(detail + port.setting().key() + " names it", free + ", or choose another with " + another);
+            case PREFERRED ->
+                ports.warning(detail + "the head would take another", free + ", or fix one with " + another);
+            case SET ->
+                ports.problem(
+                        detail + port.setting().key() + " names it", free + ", or choose another with " + another);
             case EXPECTED_BY_WORK ->
-                ports.problem(detail + "running work expects the broker there", free + ", or give that work up with `ducc down`");
+                ports.problem(
+                        detail + "running work expects the broker there",
+                        free + ", or give that work up with `ducc down`");
         };
     }
 

@@ -125,7 +125,8 @@ public final class Parser {
             if (!operands.get(0).matches("last|\\d{1,18}")) {
                 throw Failure.usage("'" + operands.get(0) + "' is not an id: give a number or `last`");
             }
-        } else if (operands.size() < most && !syntax.operands().labels().get(operands.size()).startsWith("[")) {
+        } else if (operands.size() < most
+                && !syntax.operands().labels().get(operands.size()).startsWith("[")) {
             throw Failure.usage(
                     syntax.operands().labels().get(operands.size()) + " is missing: the usage is " + synopsis());
         }

@@ -1,41 +1,42 @@
 package pintail.jobdriver.files;
 
-import java.util.ArrayList;
-import java.io.BufferedReader;
-import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
-import java.time.Duration;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
-import pintail.jobdriver.journal.LogFolder;
-import pintail.protocol.files.LogNotes;
-import java.util.Map;
-import java.nio.file.Path;
-import pintail.jobdriver.text.Reasons;
-import java.util.Set;
-import pintail.protocol.Texts;
-import pintail.protocol.work.WorkFolder;
-import java.time.ZoneOffset;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import pintail.jobdriver.journal.LogFolder;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.Texts;
+import pintail.protocol.files.LogNotes;
+import pintail.protocol.work.WorkFolder;
 
 /** Appends to works' {@code ducc.log} the lines that it lacks, so that a batch can be repeated or overtaken. */
 final class DuccLog {
     /** The user's reads wait behind a batch. */
     private static final Duration LONGEST_TURN = Duration.ofMillis(250);
 
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
+                    "yyyy-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
     private static final String BEFORE_DETAIL = ": ";
 
     private DuccLog() {}

@@ -1,20 +1,20 @@
 package pintail.jobdriver.files;
 
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
-import pintail.protocol.files.LogNotes;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.StandardCopyOption;
-import java.util.UUID;
-import pintail.protocol.work.WorkFolder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-
 import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.UUID;
+import pintail.protocol.files.LogNotes;
+import pintail.protocol.work.WorkFolder;
 
 /** Finds or makes the log folder of work that has had no process, by the same rule as the agent's enter.sh. */
 final class FolderClaim {

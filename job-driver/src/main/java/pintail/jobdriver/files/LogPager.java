@@ -1,6 +1,5 @@
 package pintail.jobdriver.files;
 
-import pintail.protocol.files.LogNotes;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import pintail.jobdriver.journal.LogFolder;
+import pintail.protocol.files.LogNotes;
 import pintail.protocol.files.LogPage;
 
 /** Reads what is new in a folder's logs. */
@@ -48,7 +48,9 @@ final class LogPager {
 
     private static List<Path> logsIn(LogFolder folder) throws IOException {
         try (Stream<Path> files = Files.list(folder.path())) {
-            return files.filter(file -> file.toString().endsWith(".log") && !file.endsWith(LogNotes.FILE) && Files.isRegularFile(file, NOFOLLOW_LINKS))
+            return files.filter(file -> file.toString().endsWith(".log")
+                            && !file.endsWith(LogNotes.FILE)
+                            && Files.isRegularFile(file, NOFOLLOW_LINKS))
                     .sorted()
                     .toList();
         }

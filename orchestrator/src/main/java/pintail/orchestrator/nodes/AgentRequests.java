@@ -1,7 +1,5 @@
 package pintail.orchestrator.nodes;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -11,6 +9,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
@@ -45,7 +45,11 @@ public final class AgentRequests {
         messenger.send(Address.agent(node), request.apply(id));
         return reply.orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS).handle((answered, timeout) -> {
             pending.remove(id);
-            LOG.debug("Node {} {} a request for {}", node, answered == null ? "did not answer" : "answered", answerType.getSimpleName());
+            LOG.debug(
+                    "Node {} {} a request for {}",
+                    node,
+                    answered == null ? "did not answer" : "answered",
+                    answerType.getSimpleName());
             if (answered == null) {
                 throw Refusal.unavailable("node " + node + " did not answer");
             }

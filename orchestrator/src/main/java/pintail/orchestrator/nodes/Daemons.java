@@ -1,21 +1,22 @@
 package pintail.orchestrator.nodes;
 
-import pintail.orchestrator.access.Caller;
-import pintail.protocol.daemon.ClockOffset;
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import pintail.protocol.daemon.LogLevels;
-import pintail.transport.daemon.Loggers;
-import pintail.resourcemanager.view.Machine;
-import pintail.protocol.daemon.NodeCheckup;
-import pintail.protocol.NodeName;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
+import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
+import pintail.protocol.daemon.ClockOffset;
+import pintail.protocol.daemon.LogLevels;
+import pintail.protocol.daemon.NodeCheckup;
 import pintail.protocol.node.ToAgent;
+import pintail.resourcemanager.view.Machine;
+import pintail.transport.daemon.Loggers;
+
 /** Looks into the head and the agents while they run, and changes how much they log. */
 public final class Daemons {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
@@ -32,7 +33,9 @@ public final class Daemons {
 
     /** Asks the next {@code count} nodes all at once, and waits a few seconds at most. */
     public List<NodeCheckup> checkups(@Nullable NodeName after, int count) {
-        List<CompletableFuture<NodeCheckup>> asked = (after == null ? map.nodes() : map.nodes().tailMap(after, false))
+        List<CompletableFuture<NodeCheckup>> asked = (after == null
+                        ? map.nodes()
+                        : map.nodes().tailMap(after, false))
                 .values().stream().limit(count).map(this::checkup).toList();
         return asked.stream().map(CompletableFuture::join).toList();
     }
@@ -46,12 +49,22 @@ public final class Daemons {
                 .thenApply(report -> new NodeCheckup.Answer(
                         report.host(),
                         report.agent(),
-                        ClockOffset.of(asked, Duration.between(asked, clock.instant()), report.agent().clock())))
+                        ClockOffset.of(
+                                asked,
+                                Duration.between(asked, clock.instant()),
+                                report.agent().clock())))
                 .handle((answer, silence) -> checkup(node, answer));
     }
 
     private static NodeCheckup checkup(Machine node, NodeCheckup.@Nullable Answer answer) {
-        return new NodeCheckup(node.name(), node.up(), node.inventory().enforcement(), node.inventory().note(), answer);
+        return new NodeCheckup(
+                node.name(),
+                node.up(),
+                node.drain() != null,
+                node.inventory().fault(),
+                node.inventory().enforcement(),
+                node.inventory().note(),
+                answer);
     }
 
     /** The levels of a node's agent, or of the head if no node is named, after any change. */

@@ -1,12 +1,13 @@
 package pintail.orchestrator.worklog;
 
 import java.util.ArrayList;
-import pintail.orchestrator.store.Database;
-import pintail.protocol.Json;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.stream.Stream;
+import pintail.orchestrator.store.Database;
+import pintail.protocol.Json;
 import pintail.protocol.WorkId;
+
 /**
  * The work whose {@code ducc.log} may be unfinished, kept for the next head. It is one row, saved now and then and not
  * for each work: an old copy only makes the next head offer more lines that are there already.
@@ -25,9 +26,14 @@ public final class Backlog {
     public Backlog(Database database) {
         this.database = database;
         saved = Json.read(
-                database.sql().sql("select body from work_log_backlog").query(String.class).single(), Saved.class);
+                database.sql()
+                        .sql("select body from work_log_backlog")
+                        .query(String.class)
+                        .single(),
+                Saved.class);
         inherited = Stream.concat(saved.open.stream(), Stream.of(new Run(saved.newest + 1, Long.MAX_VALUE)))
-                .flatMap(run -> database.sql()
+                .flatMap(run -> database
+                        .sql()
                         .sql("select id from work where id between ? and ? and completed order by id")
                         .params(run.first, run.last)
                         .query((row, number) -> new WorkId(row.getLong(1)))

@@ -1,24 +1,24 @@
 package pintail.orchestrator.worklog;
 
 import java.time.Duration;
-import java.util.HashMap;
 import java.time.Instant;
-import java.util.Map;
-import pintail.protocol.work.WorkState;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import pintail.protocol.files.LogNotes;
-import pintail.orchestrator.map.MapIndex;
-import pintail.protocol.NodeName;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.MapIndex;
+import pintail.protocol.NodeName;
 import pintail.protocol.UserName;
+import pintail.protocol.files.LogNotes;
+import pintail.protocol.work.WorkState;
+
 /** One user's stories that have news. One batch of them is under way at a time, which leaves room for the user's reads. */
 final class Lane {
     private static final Duration SUSPICION = Duration.ofMinutes(1);
@@ -61,11 +61,15 @@ final class Lane {
         for (Iterator<Story> stories = due.iterator();
                 stories.hasNext() && parts.size() < MOST_WORKS && characters < MOST_CHARACTERS; ) {
             Story story = stories.next();
-            if (parts.isEmpty() || story.failures() == 0 || writerFor(story, map).equals(Optional.of(node))) {
+            if (parts.isEmpty()
+                    || story.failures() == 0
+                    || writerFor(story, map).equals(Optional.of(node))) {
                 stories.remove();
                 List<Wording.Event> passage = story.passage();
                 parts.add(new Part(story, passage, story.notes(passage)));
-                characters += passage.stream().mapToInt(event -> event.line().detail().length()).sum();
+                characters += passage.stream()
+                        .mapToInt(event -> event.line().detail().length())
+                        .sum();
             }
         }
         return new Batch(node, parts);
@@ -78,13 +82,22 @@ final class Lane {
                         story.nodes().stream(),
                         map.nodes().keySet().stream())
                 .flatMap(names -> names)
-                .filter(name -> map.find(name).filter(node -> node.up() && node.runsWorkOf(user)).isPresent());
-        return able.get().filter(name -> !suspectUntil.containsKey(name)).findFirst().or(() -> able.get().findFirst());
+                .filter(name -> map.find(name)
+                        .filter(node -> node.up() && node.runsWorkOf(user))
+                        .isPresent());
+        return able.get()
+                .filter(name -> !suspectUntil.containsKey(name))
+                .findFirst()
+                .or(() -> able.get().findFirst());
     }
 
     List<Story> removeCompletedBefore(Instant time) {
         List<Story> old = due.stream()
-                .filter(story -> story.work().status().reached(WorkState.Completed).filter(time::isAfter).isPresent())
+                .filter(story -> story.work()
+                        .status()
+                        .reached(WorkState.Completed)
+                        .filter(time::isAfter)
+                        .isPresent())
                 .toList();
         old.forEach(due::remove);
         return old;

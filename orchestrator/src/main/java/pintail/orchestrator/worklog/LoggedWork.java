@@ -2,15 +2,16 @@ package pintail.orchestrator.worklog;
 
 import java.util.List;
 import java.util.Map;
-import pintail.orchestrator.MapWriter;
 import java.util.Optional;
-import pintail.orchestrator.map.OrMap;
-import pintail.protocol.Refusal;
 import java.util.function.Supplier;
+import pintail.orchestrator.MapWriter;
+import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
-import pintail.orchestrator.publication.WorkCatalog;
-import pintail.protocol.WorkId;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.protocol.Refusal;
+import pintail.protocol.WorkId;
+
 /** What {@link WorkLogs} reads of the catalog, and the one thing that it asks of the writer. */
 public record LoggedWork(WorkCatalog catalog, Supplier<MapWriter> writer) {
     Optional<Work> find(WorkId id) {
@@ -34,7 +35,10 @@ public record LoggedWork(WorkCatalog catalog, Supplier<MapWriter> writer) {
             return;
         }
         List<Claim> claims = folders.entrySet().stream()
-                .flatMap(folder -> find(folder.getKey()).map(work -> new Claim(work, processesOf(work.id()), folder.getValue())).stream())
+                .flatMap(folder ->
+                        find(folder.getKey())
+                                .map(work -> new Claim(work, processesOf(work.id()), folder.getValue()))
+                                .stream())
                 .toList();
         writer.get().run(map -> claims.forEach(claim -> claim.record(map)));
     }

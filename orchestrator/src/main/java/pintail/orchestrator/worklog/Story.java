@@ -1,21 +1,22 @@
 package pintail.orchestrator.worklog;
 
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashSet;
-import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
-import pintail.protocol.files.LogNotes;
 import java.util.Map;
-import pintail.protocol.NodeName;
-import java.nio.file.Path;
 import java.util.Set;
 import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
-import pintail.protocol.work.WorkFolder;
 import pintail.orchestrator.map.WorkProcess;
-import pintail.protocol.work.WorkState;
 import pintail.orchestrator.map.WorkStatus;
+import pintail.protocol.NodeName;
+import pintail.protocol.files.LogNotes;
+import pintail.protocol.work.WorkFolder;
+import pintail.protocol.work.WorkState;
+
 /** One work, and what its {@code ducc.log} has yet to be told. */
 final class Story {
     /** Bounds what is held for a long job whose folder cannot be written. */
@@ -73,7 +74,8 @@ final class Story {
     /** Until work ends, its folder is left for its first process to claim, unless it never has one. */
     boolean hasNews() {
         boolean hasPlace = work.folder().isPresent() || work.completed() || (!work.managed() && !nodes.isEmpty());
-        return hasPlace && (!untold.isEmpty() || stepsTaken < work.status().steps().size());
+        return hasPlace
+                && (!untold.isEmpty() || stepsTaken < work.status().steps().size());
     }
 
     /** Whether nothing more is to come. */
@@ -96,10 +98,17 @@ final class Story {
         Path workingFolder = Path.of("/").resolve(task.context().workingDirectory());
         String folder = work.folder()
                 .map(WorkFolder::path)
-                .orElseGet(() -> workingFolder.resolve(task.logParent()).resolve(work.id().toString()).toString());
+                .orElseGet(() -> workingFolder
+                        .resolve(task.logParent())
+                        .resolve(work.id().toString())
+                        .toString());
         return new LogNotes(
                 work.uuid(),
-                new LogNotes.Place(folder, work.folder().isEmpty(), workingFolder.toString(), task.context().umask()),
+                new LogNotes.Place(
+                        folder,
+                        work.folder().isEmpty(),
+                        workingFolder.toString(),
+                        task.context().umask()),
                 passage.stream().map(Wording.Event::line).toList());
     }
 

@@ -1,39 +1,39 @@
 package pintail.orchestrator.worklog;
 
-import java.util.Comparator;
-import pintail.orchestrator.map.Ending;
-import java.time.Instant;
-import pintail.protocol.work.ItemCounts;
-import pintail.protocol.files.LogNotes;
-import pintail.protocol.node.ShareStatus;
-import pintail.resourcemanager.view.Standing;
-import pintail.orchestrator.map.Work;
-import pintail.orchestrator.map.WorkProcess;
-import pintail.protocol.work.WorkState;
-import pintail.orchestrator.map.WorkStatus;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+
+import java.time.Instant;
+import java.util.Comparator;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.map.WorkStatus;
+import pintail.protocol.files.LogNotes;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.WorkState;
+import pintail.resourcemanager.view.Standing;
+
 /** The lines of {@code ducc.log}. Their times and subjects come from the store, so every head gives the same. */
 final class Wording {
-    /** Within one millisecond, causes come before their effects. */
-    private static final int GRANTED = 2 * WorkState.Assigned.ordinal() - 1;
-
-    private static final int ENDED = 2 * WorkState.Completing.ordinal() - 1;
-
-    /** Completed is last even if the clock has been set back. */
+    /** Completed is last even if the clock has been set back. Within a millisecond, causes come before their effects. */
     static final Comparator<Event> IN_ORDER = Comparator.<Event, Boolean>comparing(
-                    event -> event.rank == 2 * WorkState.Completed.ordinal())
+                    event -> event.state == WorkState.Completed)
             .thenComparing(event -> event.line.at())
-            .thenComparingInt(Event::rank);
+            .thenComparing(Event::state)
+            .thenComparing(Event::entersState);
 
-    record Event(int rank, LogNotes.Line line) {}
+    /** The entry into a state, or what a process did that may lead to it. */
+    record Event(WorkState state, boolean entersState, LogNotes.Line line) {}
 
     private Wording() {}
 
     /** {@code waited} is the scheduler's last reason for keeping the work in this state, or empty. */
     static Event of(Work work, WorkStatus.Step step, String waited) {
         String detail = reason(work, step.state()) + (waited.isEmpty() ? "" : "; " + waited);
-        return new Event(2 * step.state().ordinal(), new LogNotes.Line(step.at(), step.state().name(), detail));
+        return new Event(
+                step.state(), true, new LogNotes.Line(step.at(), step.state().name(), detail));
     }
 
     private static String reason(Work work, WorkState state) {
@@ -41,7 +41,8 @@ final class Wording {
             case Received -> submission(work);
             case WaitingForDriver -> "it needs a driver";
             case WaitingForServices -> "it needs its services";
-            case WaitingForResources -> work.isJob() ? "its driver has reported, and it needs a job process" : "it needs a share";
+            case WaitingForResources ->
+                work.isJob() ? "its driver has reported, and it needs a job process" : "it needs a share";
             case Assigned -> "it has been granted a share";
             case Initializing -> "a process has started";
             case Running -> work.isJob() ? "a job process is ready for items" : "its program has started";
@@ -70,11 +71,13 @@ final class Wording {
 
     static Event granted(WorkProcess process) {
         return new Event(
-                GRANTED,
+                WorkState.Assigned,
+                false,
                 new LogNotes.Line(
                         process.span().granted(),
                         "process " + process.id().number() + " granted",
-                        process.role() + " on " + process.node() + " with " + process.placement().resources()));
+                        process.role() + " on " + process.node() + " with "
+                                + process.placement().resources()));
     }
 
     static Event ended(WorkProcess process, Instant at) {
@@ -84,6 +87,9 @@ final class Wording {
                 + (pid == null ? "" : ", pid " + pid)
                 + (end == null || end.exitCode() == null ? "" : ", exit code " + end.exitCode())
                 + (process.reason().isEmpty() ? "" : ", " + process.reason());
-        return new Event(ENDED, new LogNotes.Line(at, "process " + process.id().number() + " ended", detail));
+        return new Event(
+                WorkState.Completing,
+                false,
+                new LogNotes.Line(at, "process " + process.id().number() + " ended", detail));
     }
 }

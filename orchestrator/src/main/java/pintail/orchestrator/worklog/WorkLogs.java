@@ -1,38 +1,38 @@
 package pintail.orchestrator.worklog;
 
-import pintail.orchestrator.nodes.AgentRequests;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import pintail.protocol.units.Counts;
-import pintail.orchestrator.map.Delta;
 import java.time.Duration;
-import pintail.protocol.files.FileQuery;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import pintail.protocol.files.LogNotes;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import pintail.orchestrator.map.PublishedMap;
-import pintail.protocol.Refusal;
 import java.util.Set;
-import pintail.protocol.Texts;
-import pintail.transport.Threads;
-import java.util.concurrent.TimeUnit;
-import pintail.protocol.node.ToAgent;
 import java.util.TreeMap;
-import pintail.protocol.UserName;
-import pintail.orchestrator.map.Work;
-import pintail.protocol.WorkId;
-import pintail.orchestrator.map.WorkProcess;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.nodes.AgentRequests;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.files.FileQuery;
+import pintail.protocol.files.LogNotes;
+import pintail.protocol.node.ToAgent;
+import pintail.protocol.units.Counts;
+import pintail.transport.Threads;
 
 /** Follows the OR map on a thread of its own, and has agents write each work's {@code ducc.log} as the work's owner. */
 public final class WorkLogs implements AutoCloseable {
@@ -152,9 +152,15 @@ public final class WorkLogs implements AutoCloseable {
             announceQuiet();
             return;
         }
-        FileQuery query = new FileQuery.Notes(batch.parts().stream().map(Lane.Part::notes).toList());
-        LOG.debug("Node {} is to write {} of {}", batch.node(), Counts.of(batch.parts().size(), "log"), lane.user());
-        var unused = agents.ask(batch.node(), id -> new ToAgent.Read(id, lane.user(), query), LogNotes.Written.class, PATIENCE)
+        FileQuery query =
+                new FileQuery.Notes(batch.parts().stream().map(Lane.Part::notes).toList());
+        LOG.debug(
+                "Node {} is to write {} of {}",
+                batch.node(),
+                Counts.of(batch.parts().size(), "log"),
+                lane.user());
+        var unused = agents.ask(
+                        batch.node(), id -> new ToAgent.Read(id, lane.user(), query), LogNotes.Written.class, PATIENCE)
                 .thenApply(written -> List.copyOf(written.outcomes()))
                 .whenComplete((outcomes, failure) -> after(Duration.ZERO, () -> {
                     try {

@@ -2,6 +2,7 @@ package pintail.protocol.daemon;
 
 import java.time.Duration;
 import java.time.Instant;
+
 /** How far another clock is ahead of ours, give or take {@code doubtMillis}. */
 public record ClockOffset(long millis, long doubtMillis) {
     /** The other clock was read at some moment of the round trip that began at {@code asked}. */

@@ -2,6 +2,7 @@ package pintail.protocol.daemon;
 
 import java.time.Instant;
 import java.util.List;
+
 /** What the head or an agent says of itself, for {@code ducc doctor}. */
 public record DaemonFacts(Software software, Instant clock, List<Disk> disks) {
     /**

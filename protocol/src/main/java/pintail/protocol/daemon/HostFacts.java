@@ -1,6 +1,7 @@
 package pintail.protocol.daemon;
 
 import java.util.List;
+
 /** What an agent finds on a machine, or would find if it were started. */
 public record HostFacts(List<String> missingTools, Cgroup cgroup) {
     /**

@@ -1,10 +1,11 @@
 package pintail.protocol.daemon;
 
-import java.util.Arrays;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Arrays;
 import java.util.Locale;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+
 /** How much a daemon logs, from the least to the most. */
 public enum LogLevel {
     ERROR,

@@ -1,7 +1,8 @@
 package pintail.protocol.daemon;
 
-import org.jspecify.annotations.Nullable;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
 /** The loggers of one daemon that have a level of their own. Any other has that of the nearest above it. */
 public record LogLevels(SortedMap<String, LogLevel> levels) {
     /** The logger above all of Pintail's own. */

@@ -5,6 +5,7 @@ import java.util.Properties;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.Sizes;
+
 /** The system properties that tell a daemon where to log. The two limits go by the keys of their settings. */
 public final class LogProperties {
     public static final String FILE = "pintail.log.file";

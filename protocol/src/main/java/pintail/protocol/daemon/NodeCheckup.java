@@ -1,15 +1,24 @@
 package pintail.protocol.daemon;
 
-import pintail.protocol.node.Enforcement;
-import pintail.protocol.NodeName;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+import pintail.protocol.node.Enforcement;
+
 /**
  * What the head has just learned of one node.
  *
+ * @param fault why its agent wants no new shares, or empty
  * @param note why its enforcement is weaker than it could be, or empty
  * @param answer null if the node is down or did not answer
  */
-public record NodeCheckup(NodeName name, boolean up, Enforcement enforcement, String note, @Nullable Answer answer) {
+public record NodeCheckup(
+        NodeName name,
+        boolean up,
+        boolean drained,
+        String fault,
+        Enforcement enforcement,
+        String note,
+        @Nullable Answer answer) {
     /** {@code offset} is from the head's clock. */
     public record Answer(HostFacts host, DaemonFacts agent, ClockOffset offset) {}
 

@@ -1,8 +1,8 @@
 package pintail.protocol.files;
 
-import java.util.List;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.util.List;
 import java.util.SortedMap;
 import pintail.protocol.work.WorkFolder;
 

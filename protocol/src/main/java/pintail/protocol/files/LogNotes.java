@@ -2,8 +2,9 @@ package pintail.protocol.files;
 
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /** Lines for one work's {@code ducc.log}, oldest first. Those that the file has already are left out. */
 public record LogNotes(UUID work, Place place, List<Line> lines) {
     public static final String FILE = "ducc.log";

@@ -1,13 +1,13 @@
 package pintail.protocol.node;
 
-import pintail.protocol.daemon.LogLevels;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
+import pintail.protocol.daemon.LogLevels;
 import pintail.protocol.daemon.NodeCheckup;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.InputChunk;

@@ -1,21 +1,22 @@
 package pintail.transport.daemon;
 
-import java.nio.ByteBuffer;
-import pintail.protocol.daemon.DaemonFacts;
-import java.nio.file.Files;
-import java.util.HexFormat;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import java.io.File;
 import java.util.zip.CRC32;
 import java.util.zip.ZipFile;
+import pintail.protocol.daemon.DaemonFacts;
 
 /** The lib folder that a daemon runs from, and what it held when the daemon started. */
 public final class Installation {
@@ -40,7 +41,8 @@ public final class Installation {
         for (Path folder : folders) {
             File file = folder.toFile();
             disks.putIfAbsent(
-                    deviceOf(folder), new DaemonFacts.Disk(file.getPath(), file.getUsableSpace(), file.getTotalSpace()));
+                    deviceOf(folder),
+                    new DaemonFacts.Disk(file.getPath(), file.getUsableSpace(), file.getTotalSpace()));
         }
         return new DaemonFacts(
                 new DaemonFacts.Software(version, build, buildIn(lib)), clock.instant(), List.copyOf(disks.values()));

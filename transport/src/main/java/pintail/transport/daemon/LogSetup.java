@@ -1,18 +1,7 @@
 package pintail.transport.daemon;
 
-import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.List;
-import pintail.protocol.daemon.LogLevels;
-import pintail.protocol.daemon.LogProperties;
-import org.slf4j.Logger;
-import java.nio.file.Path;
-import java.util.concurrent.ScheduledExecutorService;
-import pintail.protocol.state.Setting;
-import pintail.protocol.state.Settings;
-import pintail.transport.Threads;
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
@@ -20,6 +9,18 @@ import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import pintail.protocol.daemon.LogLevels;
+import pintail.protocol.daemon.LogProperties;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.transport.Threads;
 
 /**
  * Sets up a daemon's logging. Logback finds it as a service, which spares the agent the time and memory of an XML

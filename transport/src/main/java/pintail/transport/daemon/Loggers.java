@@ -1,19 +1,20 @@
 package pintail.transport.daemon;
 
-import java.util.List;
-import pintail.protocol.daemon.LogLevel;
-import pintail.protocol.daemon.LogLevels;
-import org.slf4j.LoggerFactory;
-import pintail.protocol.Refusal;
-import java.util.SortedMap;
-import java.util.stream.Stream;
-import pintail.protocol.Texts;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.daemon.LogLevel;
+import pintail.protocol.daemon.LogLevels;
 
 /**
  * The levels of this process's loggers. Only Pintail's own can be named: at their lower levels the libraries log
@@ -26,7 +27,8 @@ public final class Loggers {
         SortedMap<String, LogLevel> levels = new TreeMap<>();
         beneath(LogLevels.TOP)
                 .filter(logger -> logger.getLevel() != null)
-                .forEach(logger -> levels.put(logger.getName(), LogLevel.valueOf(logger.getLevel().toString())));
+                .forEach(logger -> levels.put(
+                        logger.getName(), LogLevel.valueOf(logger.getLevel().toString())));
         return new LogLevels(levels);
     }
 
@@ -44,7 +46,8 @@ public final class Loggers {
     /** By its full name, or by the last part, which is what a log line shows. */
     private static List<Logger> named(String name) {
         List<Logger> named = beneath(LogLevels.TOP)
-                .filter(logger -> logger.getName().equals(name) || logger.getName().endsWith("." + name))
+                .filter(logger ->
+                        logger.getName().equals(name) || logger.getName().endsWith("." + name))
                 .toList();
         if (named.isEmpty()) {
             String packages = beneath(LogLevels.TOP)
@@ -52,8 +55,9 @@ public final class Loggers {
                     .filter(known -> known.matches("[a-z]+(\\.[a-z]+){0,2}"))
                     .sorted()
                     .collect(joining(", "));
-            throw Refusal.invalid("'" + Texts.oneLine(name) + "' is not one of Pintail's own loggers, and only those can"
-                    + " be changed: name a class that the log shows, or one of " + packages);
+            throw Refusal.invalid(
+                    "'" + Texts.oneLine(name) + "' is not one of Pintail's own loggers, and only those can"
+                            + " be changed: name a class that the log shows, or one of " + packages);
         }
         return named;
     }

@@ -1,12 +1,13 @@
 package pintail.transport.daemon;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import pintail.protocol.daemon.LogProperties;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.protocol.daemon.LogProperties;
+
 /** The file that takes what bypasses a daemon's log, such as the JVM's own messages and thread dumps. */
 final class RawOutput {
     private static final Logger LOG = LoggerFactory.getLogger(RawOutput.class);
@@ -25,5 +26,4 @@ final class RawOutput {
             LOG.warn("Cannot rotate {}: {}", file, failure.getMessage());
         }
     }
-
 }
