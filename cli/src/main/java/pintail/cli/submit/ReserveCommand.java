@@ -51,7 +51,8 @@ public final class ReserveCommand implements Command {
         });
         WorkApi works = WorkApi.of(caller);
         Terminal terminal = caller.terminal();
-        WorkApi.Submission submission = works.submit(request.withSubmitter().json());
+        WorkApi.Submission submission =
+                works.submit(request.withLogFolder().withSubmitter().json());
         if (arguments.has(DETACH) || request.has(WorkOption.DRY_RUN)) {
             return Receipt.give(submission, arguments, works, terminal);
         }

@@ -92,6 +92,11 @@ public final class WorkRequest {
                 .orElseGet(() -> caller.home().resolve("ducc/logs"));
     }
 
+    /** For a share with no program, which brings no environment and still has a ducc.log. */
+    WorkRequest withLogFolder() {
+        return with(WorkOption.LOG_DIR, logParent().toString()).with(WorkOption.UMASK, caller.umask());
+    }
+
     /** Adds what the head cannot know about new work, and checks what the head cannot see. */
     public WorkRequest forNew(WorkKind kind, List<String> command) {
         if (command.isEmpty() && !has(WorkOption.SHELL)) {
