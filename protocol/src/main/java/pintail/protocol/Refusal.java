@@ -13,8 +13,13 @@ public final class Refusal extends RuntimeException {
         CONFLICT,
         TOO_LARGE,
         /** The same request may succeed later. */
-        UNAVAILABLE
+        UNAVAILABLE,
+        /** Like UNAVAILABLE, but it lasts until somebody frees space. */
+        DISK_FULL
     }
+
+    /** The type of the problem document that stands for {@link Code#DISK_FULL}. */
+    public static final String DISK_FULL_TYPE = "urn:pintail:disk-full";
 
     private final Code code;
 

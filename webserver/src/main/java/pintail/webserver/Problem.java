@@ -20,9 +20,11 @@ record Problem(String type, String title, int status, String detail) {
             case NOT_FOUND -> HttpStatus.NOT_FOUND;
             case CONFLICT -> HttpStatus.CONFLICT;
             case TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
-            case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
+            case UNAVAILABLE, DISK_FULL -> HttpStatus.SERVICE_UNAVAILABLE;
         };
-        return of(status, refusal.getMessage());
+        return refusal.code() == Refusal.Code.DISK_FULL
+                ? new Problem(Refusal.DISK_FULL_TYPE, "Disk Full", status.value(), refusal.getMessage())
+                : of(status, refusal.getMessage());
     }
 
     void writeTo(HttpServletResponse response) throws IOException {

@@ -33,6 +33,10 @@ public enum Setting {
     PUBLICATION_RETENTION("orchestrator.publication.retention", "1m", Durations::parse),
     LOG_SIZE("log.size", "10M", Setting::parseLogSize),
     LOG_COUNT("log.count", "5", text -> Counts.parse(text, 1, 100)),
+    START_TYPE("orchestrator.start.type", "warm", Setting::parseStartType),
+    HISTORY_AGE("history.max.age", "30d", Durations::parse),
+    HISTORY_COUNT("history.max.count", "10000", text -> Counts.parse(text, 0, 10_000_000)),
+    STORE_MARGIN("store.min.free", "4M", Sizes::parse),
     TOKEN_LIFETIME("token.lifetime", "12h", Durations::parse);
 
     private static final String PREFIX = "ducc.";
@@ -80,6 +84,13 @@ public enum Setting {
             throw Refusal.invalid("'" + text + "' is under the least size, 4K");
         }
         return Sizes.parse(text);
+    }
+
+    private static String parseStartType(String text) {
+        if (!text.equalsIgnoreCase("warm") && !text.equalsIgnoreCase("cold")) {
+            throw Refusal.invalid("'" + text + "' is neither warm nor cold");
+        }
+        return text;
     }
 
     private static boolean parseBoolean(String text) {

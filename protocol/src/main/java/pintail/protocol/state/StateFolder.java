@@ -17,5 +17,17 @@ public final class StateFolder {
     /** A folder for each local agent. */
     public static final String AGENTS = "agents";
 
+    /** Locked by a command that starts, stops or restores the cluster. */
+    public static final String COMMAND_LOCK = "command.lock";
+
+    /** Names the machine whose daemons use the folder, which may be on a shared file system. */
+    public static final String HOST = "host";
+
+    /** Asks the next head for a cold start; that head removes it. */
+    public static final String COLD_START = "cold-start";
+
+    /** In the folder of a local agent whose shares are from before a restore. */
+    public static final String OUTDATED = "outdated";
+
     private StateFolder() {}
 }
