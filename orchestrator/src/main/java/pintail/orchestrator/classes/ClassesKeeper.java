@@ -57,7 +57,11 @@ public final class ClassesKeeper {
             return;
         }
         if (earlier != null && earlier.current()) {
-            judge(earlier);
+            try {
+                judge(earlier);
+            } catch (Refusal unsaved) {
+                LOG.debug("The new classes wait for the store", unsaved);
+            }
         } else {
             candidate = new ClassesOnDisk(file);
         }

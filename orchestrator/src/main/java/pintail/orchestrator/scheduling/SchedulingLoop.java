@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -12,8 +13,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.Proposal;
+import pintail.protocol.Refusal;
 import pintail.transport.Threads;
 
 /** Runs the planner off the writer's thread. Each plan is in the map, and so in the view, before the next is made. */
@@ -26,6 +29,7 @@ public final class SchedulingLoop implements AutoCloseable {
             Executors.newSingleThreadScheduledExecutor(Threads.named("scheduler"));
     private final Planner planner;
     private volatile @Nullable Consumer<Proposal> apply;
+    private Future<?> retry = CompletableFuture.completedFuture(true);
 
     public SchedulingLoop(Planner planner) {
         this.planner = planner;
@@ -73,9 +77,13 @@ public final class SchedulingLoop implements AutoCloseable {
                 planner.propose().ifPresent(applier);
             }
         } catch (RuntimeException failure) {
-            LOG.warn("A round of scheduling failed, and will be made again", failure);
+            // The store has logged why it refuses, and may go on refusing for hours.
+            LOG.atLevel(failure instanceof Refusal ? Level.DEBUG : Level.WARN)
+                    .setCause(failure)
+                    .log("A round of scheduling failed, and will be made again");
             planner.forgetLastPlan();
-            var unused = thread.schedule(this::round, AFTER_FAILURE.toMillis(), TimeUnit.MILLISECONDS);
+            retry.cancel(false);
+            retry = thread.schedule(this::round, AFTER_FAILURE.toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 
