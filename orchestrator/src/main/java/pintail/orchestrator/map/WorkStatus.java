@@ -71,6 +71,10 @@ public record WorkStatus(
         return new WorkStatus(steps, ending, waiting, path, lastProcess, progress, setbacks, gate);
     }
 
+    public WorkStatus withLastProcess(int number) {
+        return new WorkStatus(steps, ending, waiting, logDirectory, number, progress, setbacks, gate);
+    }
+
     public WorkStatus withNextProcess() {
         return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess + 1, progress, setbacks, gate);
     }
