@@ -20,6 +20,9 @@ public final class Ducc {
     /** It runs the head's code, so {@code bin/ducc} starts it in place of this class. */
     private static final String SIMULATE = "simulate";
 
+    /** As for {@link #SIMULATE}. */
+    private static final String RESTORE = "restore";
+
     private Ducc() {}
 
     public static void main(String[] words) {
@@ -96,7 +99,7 @@ public final class Ducc {
 
     private static Failure unknown(String word) {
         List<String> known = Stream.concat(
-                        Arrays.stream(Subcommand.values()).map(Subcommand::word), Stream.of(SIMULATE))
+                        Arrays.stream(Subcommand.values()).map(Subcommand::word), Stream.of(RESTORE, SIMULATE))
                 .toList();
         return Failure.usage(
                 "unknown command '" + word + "': " + Spelling.hint(word, known, "`ducc --help` lists them"));
@@ -107,6 +110,7 @@ public final class Ducc {
         for (Subcommand command : Subcommand.values()) {
             commands.row(command.word(), command.summary());
         }
+        commands.row(RESTORE, "Make the state folder a new incarnation of a backup's cluster");
         commands.row(SIMULATE, "Replay a trace through the scheduler to try a policy; needs no cluster");
         return """
                 Usage: ducc COMMAND [options]

@@ -2,6 +2,7 @@ package pintail.cli;
 
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import pintail.cli.cluster.BackupCommand;
 import pintail.cli.cluster.ClassesCommand;
 import pintail.cli.cluster.DownCommand;
 import pintail.cli.cluster.InfoCommand;
@@ -57,7 +58,8 @@ enum Subcommand {
     SCHEDULE("List or remove the schedules that --cron made"),
     CLASSES("Show the scheduling classes, or read their file again"),
     ENV("List and manage environments, the top level of the quota pools"),
-    POOL("List and manage quota pools");
+    POOL("List and manage quota pools"),
+    BACKUP("Save a running cluster's work, history, pools and settings to a file");
 
     private final String summary;
 
@@ -109,6 +111,7 @@ enum Subcommand {
             case SCHEDULE -> new ScheduleCommand();
             case CLASSES -> new ClassesCommand();
             case ENV -> new EnvCommand();
+            case BACKUP -> new BackupCommand();
             case POOL -> new PoolCommand();
         };
     }

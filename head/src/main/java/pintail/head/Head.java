@@ -18,9 +18,13 @@ import org.springframework.context.ConfigurableApplicationContext;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.classes.ClassesKeeper;
+import pintail.orchestrator.store.Backups;
 import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.History;
+import pintail.orchestrator.store.Starts;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Refusal;
+import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.BrokerLink;
@@ -66,7 +70,8 @@ public final class Head implements AutoCloseable {
         InstantSource clock = Clock.tickMillis(ZoneOffset.UTC);
         TokenSigner signer = new TokenSigner(signingKey(secrets.resolve("signing.key")), clock);
 
-        Database database = own(Database.inFolder(secrets));
+        Database database = own(Database.inFolder(secrets, settings.size(Setting.STORE_MARGIN)));
+        startColdIfAsked(folder, settings, new Starts(database, settings, clock));
         EmbeddedBroker broker = own(new EmbeddedBroker(ports.broker(), signer));
         BrokerLink link = BrokerLink.open(
                 new BrokerAccess(broker.url(), database.cluster(), signer.issue(Identity.HEAD)), database.epoch());
@@ -74,15 +79,26 @@ public final class Head implements AutoCloseable {
                 settings, database, new Orchestrator.Broker(broker.url(), link, broker, signer), clock));
         own(link);
         ClassesKeeper classes = ClassesKeeper.start(folder, orchestrator);
+        History.start(database, orchestrator, settings, clock);
+        Backups backups = new Backups(database, folder, clock);
         Authenticator authenticator = new Authenticator(signer, clock, settings, Account.self());
         ConfigurableApplicationContext web =
-                own(serve(ports.http(), List.of(orchestrator, authenticator, broker, settings, classes)));
+                own(serve(ports.http(), List.of(orchestrator, authenticator, broker, settings, classes, backups)));
 
         int httpPort = web.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
         new Ports(httpPort, broker.port()).remember(folder);
         String url = "http://127.0.0.1:" + httpPort;
         own(new PeerSocket(folder.resolve(StateFolder.SOCKET), user -> authenticator.admit(user, url)));
         LOG.info("Cluster {} serves {} in epoch {}", database.cluster(), url, database.epoch());
+    }
+
+    private static void startColdIfAsked(Path folder, Settings settings, Starts starts) throws IOException {
+        Path request = folder.resolve(StateFolder.COLD_START);
+        if (Files.exists(request) || settings.text(Setting.START_TYPE).equalsIgnoreCase("cold")) {
+            LOG.info("A cold start has cancelled all unfinished work: {}", starts.cold());
+            Files.deleteIfExists(request);
+            DurableFiles.syncFolder(folder);
+        }
     }
 
     private static ConfigurableApplicationContext serve(int port, List<Object> parts) {

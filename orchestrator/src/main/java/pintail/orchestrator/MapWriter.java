@@ -1,13 +1,16 @@
 package pintail.orchestrator;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +28,7 @@ public final class MapWriter implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(MapWriter.class);
     private static final int QUEUE_LENGTH = 10_000;
     private static final int LARGEST_BATCH = 500;
+    private static final Duration RELOAD_PAUSE = Duration.ofSeconds(1);
 
     private final BlockingQueue<Change<?>> queue = new ArrayBlockingQueue<>(QUEUE_LENGTH);
     private final CheckpointSupervisor checkpoints;
@@ -85,7 +89,10 @@ public final class MapWriter implements AutoCloseable {
     private void run() {
         try {
             while (open || !queue.isEmpty()) {
-                List<Change<?>> batch = new ArrayList<>(List.of(queue.take()));
+                // A failed commit may be on disk, and must then be published even if nothing else happens.
+                Change<?> first =
+                        map == null ? queue.poll(RELOAD_PAUSE.toMillis(), TimeUnit.MILLISECONDS) : queue.take();
+                List<Change<?>> batch = new ArrayList<>(Stream.ofNullable(first).toList());
                 queue.drainTo(batch, LARGEST_BATCH - 1);
                 commit(batch);
             }
@@ -96,19 +103,27 @@ public final class MapWriter implements AutoCloseable {
 
     private void commit(List<Change<?>> batch) {
         try {
+            checkpoints.requireWritable();
             OrMap current = map == null ? checkpoints.restore() : map;
+            map = null;
             List<Runnable> answers =
                     batch.stream().map(change -> change.apply(current)).toList();
             checkpoints.checkpoint(current);
             map = current;
             answers.forEach(Runnable::run);
+        } catch (Refusal alreadyLogged) {
+            refuse(batch, alreadyLogged);
         } catch (RuntimeException failure) {
             LOG.error("A commit failed, so the OR map will be loaded again from the store", failure);
-            map = null;
-            Refusal refusal = Refusal.unavailable(
-                    "the head could not save the change: " + Texts.oneLine(String.valueOf(failure.getMessage())));
-            batch.forEach(change -> change.answer().completeExceptionally(refusal));
+            refuse(
+                    batch,
+                    Refusal.unavailable("the head could not save the change: "
+                            + Texts.oneLine(String.valueOf(failure.getMessage()))));
         }
+    }
+
+    private static void refuse(List<Change<?>> batch, Refusal refusal) {
+        batch.forEach(change -> change.answer().completeExceptionally(refusal));
     }
 
     /** Finishes what is queued. The thread is never interrupted, since that would close the database's file. */

@@ -2,7 +2,14 @@
 create table cluster (
   uuid uuid primary key,
   epoch bigint not null,
+  commits bigint not null,
   last_work_id bigint not null
+);
+
+-- The work ids that each restore passed over, since they may have been given out after its backup.
+create table skipped_ids (
+  first_id bigint primary key,
+  last_id bigint not null
 );
 
 -- status, spec and body are JSON. The other columns are those that queries need.
@@ -12,11 +19,12 @@ create table work (
   owner varchar not null,
   request_key varchar,
   completed boolean not null,
+  completed_at timestamp with time zone,
   status varchar not null
 );
 create index work_by_owner on work (owner, id desc);
 create index work_newest_first on work (id desc);
-create index work_by_completion on work (completed);
+create index work_by_completion on work (completed, completed_at);
 create unique index work_by_request_key on work (owner, request_key);
 
 -- Apart from the status, which is rewritten far more often.

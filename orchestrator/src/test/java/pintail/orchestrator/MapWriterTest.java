@@ -2,11 +2,14 @@ package pintail.orchestrator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
@@ -24,8 +27,13 @@ import pintail.orchestrator.store.SqlStore;
 import pintail.orchestrator.store.Store;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
 import pintail.orchestrator.supervisor.Supervisors;
+import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
 import pintail.protocol.WorkId;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.node.NodeReport;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
@@ -39,6 +47,7 @@ class MapWriterTest {
     private final WorkFactory factory =
             new WorkFactory(InstantSource.system(), UUID::randomUUID, supervisors.accounting());
     private final AtomicBoolean diskFull = new AtomicBoolean();
+    private final AtomicBoolean syncFails = new AtomicBoolean();
     private Database database;
     private SqlStore store;
     private PublishedMap published;
@@ -46,13 +55,18 @@ class MapWriterTest {
 
     @BeforeEach
     void start() {
-        database = Database.inFolder(folder);
+        database = Database.inFolder(folder, 0);
         store = new SqlStore(database);
         published = new PublishedMap();
         Store failing = new Store() {
             @Override
-            public Loaded load() {
-                return store.load();
+            public Loaded load(Set<WorkId> also) {
+                return store.load(also);
+            }
+
+            @Override
+            public void requireWritable() {
+                store.requireWritable();
             }
 
             @Override
@@ -61,6 +75,9 @@ class MapWriterTest {
                     throw new IllegalStateException("No space left on device");
                 }
                 store.save(changes, lastWorkId);
+                if (syncFails.getAndSet(false)) {
+                    throw new IllegalStateException("the sync failed");
+                }
             }
         };
         writer = new MapWriter(new CheckpointSupervisor(failing, published));
@@ -104,10 +121,27 @@ class MapWriterTest {
     }
 
     @Test
+    void aFailedCommitThatReachedTheDiskIsPublishedAndNodesStayUp() {
+        NodeName node = new NodeName("n1");
+        Inventory inventory =
+                new Inventory(Resources.of(1024, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        writer.run(map ->
+                supervisors.agents().take(map, node, new NodeReport(UUID.randomUUID(), 1, null, inventory, List.of())));
+        WorkId id = submit().id();
+        syncFails.set(true);
+        assertThatThrownBy(() -> writer.run(
+                        map -> supervisors.accounting().end(map, id, Ending.of(Completion.CanceledByUser, ""))))
+                .hasMessageContaining("the sync failed");
+
+        await().until(() -> published.find(id).filter(Work::completed).isPresent());
+        assertThat(published.find(node).orElseThrow().up()).isTrue();
+    }
+
+    @Test
     void aHeadThatHasBeenSucceededWritesNothing() {
-        try (Database successor = Database.inFolder(folder)) {
+        try (Database successor = Database.inFolder(folder, 0)) {
             assertThatThrownBy(this::submit).hasMessageContaining("a later head has taken over");
-            assertThat(new SqlStore(successor).load().works()).isEmpty();
+            assertThat(new SqlStore(successor).load(Set.of()).works()).isEmpty();
         }
     }
 

@@ -26,6 +26,7 @@ import tools.jackson.databind.json.JsonMapper;
     ClusterRoutes.class,
     DaemonRoutes.class,
     EventRoutes.class,
+    BackupRoutes.class,
     Problems.class
 })
 public class WebServer {

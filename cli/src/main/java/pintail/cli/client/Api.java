@@ -3,6 +3,7 @@ package pintail.cli.client;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Terminal;
+import pintail.protocol.Refusal;
 
 /** Sends requests to a cluster's head, and repeats them while that can help. Safe for several threads. */
 public final class Api {
@@ -66,20 +68,34 @@ public final class Api {
 
     /** Returns a successful answer; throws the head's {@code Refusal} for any other. */
     public Response send(Request request) {
+        return send(request, null);
+    }
+
+    /** As {@link #send(Request)}, but a successful answer's body overwrites {@code target}, a file that exists. */
+    public void download(Request request, Path target) {
+        send(request, target);
+    }
+
+    private Response send(Request request, @Nullable Path target) {
         Backoff backoff = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
         Deadline busy = null;
         Deadline doubt = null;
         while (true) {
             try {
-                Response response = attempt(request);
+                Response response = attempt(request, target);
                 if (response.status() < 300) {
                     outageTold.set(false);
                     return response;
                 }
                 busy = requireNonNullElse(busy, Deadline.after(BUSY_LIMIT));
                 boolean waitsForHead = patience != null && !request.viaNode();
-                if (response.status() != 503 || (busy.passed() && !waitsForHead)) {
-                    throw response.refusal();
+                Refusal refusal = response.refusal();
+                boolean diskFull = refusal.code() == Refusal.Code.DISK_FULL;
+                if (response.status() != 503 || ((diskFull || busy.passed()) && !waitsForHead)) {
+                    throw refusal;
+                }
+                if ((diskFull || busy.passed()) && !outageTold.getAndSet(true)) {
+                    terminal.warn(refusal.getMessage() + "; waiting");
                 }
             } catch (IOException silent) {
                 access = null;
@@ -112,13 +128,13 @@ public final class Api {
 
     public record Listing<T>(List<T> entries, boolean more) {}
 
-    private Response attempt(Request request) throws IOException {
+    private Response attempt(Request request, @Nullable Path target) throws IOException {
         boolean tokenIsOld = access != null;
-        Response response = Http.exchange(admit(), request, timeout(ANSWER_TIMEOUT));
+        Response response = Http.exchange(admit(), request, timeout(ANSWER_TIMEOUT), target);
         answeredBefore = true;
         if (response.status() == 401 && tokenIsOld) {
             access = null;
-            return Http.exchange(admit(), request, timeout(ANSWER_TIMEOUT));
+            return Http.exchange(admit(), request, timeout(ANSWER_TIMEOUT), target);
         }
         return response;
     }

@@ -1,6 +1,7 @@
 package pintail.cli.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -9,8 +10,11 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import pintail.cli.shell.Failure;
 import pintail.protocol.Json;
 
 /** One exchange with the head. */
@@ -28,7 +32,9 @@ final class Http {
 
     private Http() {}
 
-    static Response exchange(Access access, Request request, Duration timeout) throws IOException {
+    /** With a {@code target}, the body of a successful answer goes there. */
+    static Response exchange(Access access, Request request, Duration timeout, @Nullable Path target)
+            throws IOException {
         HttpURLConnection connection = (HttpURLConnection)
                 URI.create(access.url() + "/api/v1" + request.target()).toURL().openConnection(Proxy.NO_PROXY);
         connection.setConnectTimeout((int) Math.min(CONNECT_TIMEOUT.toMillis(), timeout.toMillis()));
@@ -54,13 +60,14 @@ final class Http {
         }
         connection.connect();
         try {
-            return converse(connection, request.body());
+            return converse(connection, request.body(), target);
         } catch (IOException broken) {
             throw new Broken(broken);
         }
     }
 
-    private static Response converse(HttpURLConnection connection, @Nullable Object body) throws IOException {
+    private static Response converse(HttpURLConnection connection, @Nullable Object body, @Nullable Path target)
+            throws IOException {
         if (body != null) {
             try (OutputStream out = connection.getOutputStream()) {
                 out.write(Json.MAPPER.writeValueAsBytes(body));
@@ -68,12 +75,26 @@ final class Http {
         }
         int status = connection.getResponseCode();
         try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
+            if (status < 300 && target != null) {
+                save(requireNonNull(in), target);
+                return new Response(status, "", "");
+            }
             byte[] answer = in == null ? new byte[0] : in.readAllBytes();
             if (status < 400 && answer.length < connection.getContentLengthLong()) {
                 throw new IOException("the answer was cut short");
             }
             return new Response(
                     status, new String(answer, UTF_8), requireNonNullElse(connection.getHeaderField("Link"), ""));
+        }
+    }
+
+    /** A failure here is final: it is as likely to be the file's as the head's. */
+    private static void save(InputStream body, Path target) {
+        try (OutputStream out = Files.newOutputStream(target)) {
+            body.transferTo(out);
+        } catch (IOException failure) {
+            throw Failure.failed("cannot save the head's answer in " + target.getParent() + ": "
+                    + Failure.of(failure).getMessage());
         }
     }
 }

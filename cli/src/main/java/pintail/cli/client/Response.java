@@ -30,16 +30,16 @@ public record Response(int status, String body, String link) {
             case 404 -> Refusal.Code.NOT_FOUND;
             case 409 -> Refusal.Code.CONFLICT;
             case 413 -> Refusal.Code.TOO_LARGE;
-            case 503 -> Refusal.Code.UNAVAILABLE;
+            case 503 ->
+                field("type", "").equals(Refusal.DISK_FULL_TYPE) ? Refusal.Code.DISK_FULL : Refusal.Code.UNAVAILABLE;
             default -> Refusal.Code.INVALID;
         };
-        return new Refusal(code, detail());
+        return new Refusal(code, field("detail", "the server answered with HTTP status " + status));
     }
 
-    private String detail() {
-        String otherwise = "the server answered with HTTP status " + status;
+    private String field(String name, String otherwise) {
         try {
-            return Json.MAPPER.readTree(body).path("detail").stringValue(otherwise);
+            return Json.MAPPER.readTree(body).path(name).stringValue(otherwise);
         } catch (JacksonException notAProblemDocument) {
             return otherwise;
         }

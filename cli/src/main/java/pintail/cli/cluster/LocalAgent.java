@@ -10,6 +10,7 @@ import java.util.Optional;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.node.AgentConfig;
+import pintail.protocol.state.StateFolder;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 
@@ -29,6 +30,11 @@ record LocalAgent(NodeName name, Daemon daemon) {
         } catch (NoSuchFileException | JacksonException unusable) {
             return Optional.empty();
         }
+    }
+
+    /** Whether the cluster has been restored from a backup since it last ran. */
+    boolean outdated() {
+        return Files.exists(daemon.folder().resolve(StateFolder.OUTDATED));
     }
 
     void configure(AgentConfig config) throws IOException {

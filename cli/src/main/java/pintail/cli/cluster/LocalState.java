@@ -22,11 +22,6 @@ import pintail.protocol.state.StateFolder;
 
 /** The state folder of a cluster on this machine. */
 record LocalState(Path folder) {
-    /** Names the machine whose daemons use the folder, which may be on a shared file system. */
-    private static final String HOST = "host";
-
-    private static final String LOCK = "command.lock";
-
     static LocalState of(Caller caller) {
         return new LocalState(ClusterAddress.stateFolder(caller));
     }
@@ -78,10 +73,12 @@ record LocalState(Path folder) {
     Optional<FileChannel> lock() throws IOException {
         try {
             FileChannel channel = FileChannel.open(
-                    file(LOCK), Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), PrivateFiles.OWNER_ONLY);
+                    file(StateFolder.COMMAND_LOCK),
+                    Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+                    PrivateFiles.OWNER_ONLY);
             Object opened = lockFileKey();
             channel.lock();
-            if (Files.exists(file(LOCK)) && opened.equals(lockFileKey())) {
+            if (Files.exists(file(StateFolder.COMMAND_LOCK)) && opened.equals(lockFileKey())) {
                 return Optional.of(channel);
             }
             channel.close();
@@ -92,33 +89,35 @@ record LocalState(Path folder) {
     }
 
     private Object lockFileKey() throws IOException {
-        return Files.readAttributes(file(LOCK), BasicFileAttributes.class).fileKey();
+        return Files.readAttributes(file(StateFolder.COMMAND_LOCK), BasicFileAttributes.class)
+                .fileKey();
     }
 
     boolean holdsOnlyTheLock() throws IOException {
-        return Folders.list(folder).equals(List.of(file(LOCK)));
+        return Folders.list(folder).equals(List.of(file(StateFolder.COMMAND_LOCK)));
     }
 
     boolean isClaimed() {
-        return Files.exists(file(HOST));
+        return Files.exists(file(StateFolder.HOST));
     }
 
     /** Another host's locks and pids mean nothing here. */
     void refuseIfForeign() throws IOException {
-        String holder = isClaimed() ? Files.readString(file(HOST)).strip() : "";
+        String holder = isClaimed() ? Files.readString(file(StateFolder.HOST)).strip() : "";
         if (!holder.isEmpty() && !holder.equals(hostName())) {
             throw Failure.failed("the state folder " + folder + " is held by the host " + holder
-                    + ": run this command there, or remove " + file(HOST) + " if that host is gone for good");
+                    + ": run this command there, or remove " + file(StateFolder.HOST)
+                    + " if that host is gone for good");
         }
     }
 
     void claim() throws IOException {
-        Files.writeString(file(HOST), hostName() + "\n");
+        Files.writeString(file(StateFolder.HOST), hostName() + "\n");
     }
 
     void release() throws IOException {
         Files.deleteIfExists(file(StateFolder.PORTS));
-        Files.deleteIfExists(file(HOST));
+        Files.deleteIfExists(file(StateFolder.HOST));
     }
 
     private static String hostName() throws IOException {

@@ -51,6 +51,11 @@ public final class Startup {
 
     /** Returns the cluster's nodes once work can be placed on the local ones. */
     public List<NodeView> up(Map<Setting, String> changes) throws IOException {
+        return up(changes, false);
+    }
+
+    /** With {@code cold}, the head that this starts cancels all unfinished work. */
+    List<NodeView> up(Map<Setting, String> changes, boolean cold) throws IOException {
         List<Path> made;
         Optional<FileChannel> lock;
         do {
@@ -60,6 +65,8 @@ public final class Startup {
         try {
             state.refuseIfForeign();
             planRemovalIfNew(made);
+            requestStart(cold);
+            discardOutdatedAgents();
             List<NodeView> nodes = start(changes);
             warnOfWeaknesses(nodes);
             return nodes;
@@ -79,6 +86,30 @@ public final class Startup {
                 }
                 Folders.removeIfEmpty(made);
             });
+        }
+    }
+
+    private void requestStart(boolean cold) throws IOException {
+        if (cold && state.head().alive()) {
+            throw Failure.failed("--cold needs a head that is not running, and one runs in " + state.folder()
+                    + ": `ducc down` stops it and cancels all work");
+        }
+        Path request = state.file(StateFolder.COLD_START);
+        // An earlier command may have been killed before its head took the request.
+        Files.deleteIfExists(request);
+        if (cold) {
+            Files.createFile(request);
+            undo.add(() -> Files.deleteIfExists(request));
+        }
+    }
+
+    /** Before the head starts, so that no process from before a restore runs beside its replacement. */
+    private void discardOutdatedAgents() throws IOException {
+        List<LocalAgent> outdated =
+                state.agents().stream().filter(LocalAgent::outdated).toList();
+        launcher.sweep(outdated);
+        for (LocalAgent agent : outdated) {
+            Folders.removeTree(agent.daemon().folder());
         }
     }
 

@@ -26,6 +26,9 @@ public final class UpCommand implements Command {
             Option.of("--set", "KEY=VALUE", "Any setting of " + StateFolder.SETTINGS, UpCommand::assignment)
                     .repeated());
 
+    private static final Option<Boolean> COLD =
+            Option.flag("--cold", "Cancel all unfinished work as the head starts; not remembered");
+
     private static Option<Settings> shortcut(String name, String label, Setting setting, String help) {
         return Option.of(name, label, help, text -> Settings.DEFAULTS.with(setting, text));
     }
@@ -40,7 +43,7 @@ public final class UpCommand implements Command {
 
     @Override
     public Syntax syntax() {
-        return new Syntax(Syntax.Operands.NONE, List.of(Option.JSON), """
+        return new Syntax(Syntax.Operands.NONE, List.of(COLD, Option.JSON), """
                 ducc up
                 ducc up --nodes 4 --memory 8G --cpus 2
                 DUCC_STATE=/tmp/trial ducc up --port 0 --set node.timeout=10s
@@ -53,7 +56,7 @@ public final class UpCommand implements Command {
     public int run(Arguments arguments, Caller caller) throws IOException {
         Map<Setting, String> changes = new EnumMap<>(Setting.class);
         SETTINGS.forEach(option -> arguments.all(option).forEach(one -> changes.putAll(one.given())));
-        List<NodeView> nodes = new Startup(caller).up(changes);
+        List<NodeView> nodes = new Startup(caller).up(changes, arguments.has(COLD));
         Info info = Info.of(LocalState.of(caller).address(), caller.terminal());
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(info);

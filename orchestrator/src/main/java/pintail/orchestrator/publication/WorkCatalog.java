@@ -50,7 +50,8 @@ public final class WorkCatalog {
         if (name.equals("last")) {
             return list(user, Long.MAX_VALUE, 1).stream()
                     .findFirst()
-                    .orElseThrow(() -> Refusal.notFound(user + " has submitted no work yet"));
+                    .orElseThrow(() ->
+                            Refusal.notFound(user + " has submitted no work yet, or all of it has left the history"));
         }
         if (!name.matches("\\d{1,18}")) {
             throw Refusal.invalid("'" + Texts.oneLine(name) + "' is not an id: give a number or 'last'");
@@ -59,7 +60,7 @@ public final class WorkCatalog {
     }
 
     public Work get(WorkId id) {
-        return find(id).orElseThrow(() -> Refusal.notFound("there is no work with id " + id));
+        return find(id).orElseThrow(() -> Refusal.notFound(store.absenceOf(id)));
     }
 
     /** Unfinished work that is in the store but not in the map is not durable yet. */

@@ -1,55 +1,114 @@
 package pintail.orchestrator.store;
 
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
+import static java.util.Objects.requireNonNull;
+
+import com.zaxxer.hikari.pool.HikariPool;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.util.UUID;
-import org.flywaydb.core.Flyway;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.flywaydb.core.api.FlywayException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
 import pintail.protocol.Refusal;
+import pintail.transport.local.DurableFiles;
+import tools.jackson.core.JacksonException;
 
-/** The cluster's database, migrated, and held under an epoch that is new with each start of a head. */
+/**
+ * The cluster's database, migrated, and held under an epoch that is new with each start of a head. When it fails, it
+ * throws a {@link Refusal} that names the cause, logs that once, and opens again in the same epoch.
+ */
 public final class Database implements AutoCloseable {
-    /** With any other write delay H2 loses committed rows; the retention time bounds its file, and must not be 0. */
-    private static final String H2_SETTINGS =
-            ";WRITE_DELAY=0;RETENTION_TIME=1000;DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0";
+    private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+    /** Each failed commit costs a reopening and a reload of the OR map. */
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
 
-    private final HikariDataSource pool;
+    private final StoreFile file;
+    private final Connections connections;
     private final JdbcClient sql;
     private final TransactionTemplate transactions;
+    private final CommitWitness witness;
+    /** Fair, so that batches of pruning and the writer take turns. */
+    private final Lock committing = new ReentrantLock(true);
+
+    private final AtomicReference<String> lastLogged = new AtomicReference<>("");
+    private final String schema;
     private final UUID cluster;
     private final long epoch;
+    private volatile @Nullable Pause pause;
 
-    public static Database inFolder(Path folder) {
-        String file = folder.toAbsolutePath().resolve("pintail").toString();
-        if (file.contains(";")) {
-            throw Refusal.invalid("the state folder's path cannot contain ';': " + folder);
-        }
-        return new Database("jdbc:h2:file:" + file + H2_SETTINGS);
+    private record Pause(Refusal cause, long untilNanos) {}
+
+    private interface Step<T> {
+        T run() throws IOException, SQLException;
     }
 
-    private Database(String url) {
-        HikariConfig config = new HikariConfig();
-        config.setJdbcUrl(url);
-        config.setMaximumPoolSize(6);
-        pool = new HikariDataSource(config);
-        sql = JdbcClient.create(pool);
-        transactions = new TransactionTemplate(new DataSourceTransactionManager(pool));
-        Flyway.configure()
-                .dataSource(pool)
-                .locations("classpath:pintail/migrations")
-                .load()
-                .migrate();
+    interface Session<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    /** Commits are refused while the disk has less than {@code margin} bytes free. */
+    public static Database inFolder(Path folder, long margin) {
+        return new Database(new StoreFile(folder, margin));
+    }
+
+    /** Makes a database of an earlier {@code schema} in an empty folder, has it filled, and migrates it on. */
+    static Database filledIn(Path folder, String schema, Session<?> filling) {
+        StoreFile file = new StoreFile(folder, 0);
+        try (Connections connections = new Connections(file.url())) {
+            Schema.createAt(connections, schema);
+            try (Connection connection = connections.getConnection()) {
+                var unused = filling.run(connection);
+            }
+        } catch (SQLException | FlywayException | HikariPool.PoolInitializationException failure) {
+            throw file.explain(failure);
+        }
+        return new Database(file);
+    }
+
+    private Database(StoreFile file) {
+        this.file = file;
+        connections = new Connections(file.url());
+        sql = JdbcClient.create(connections);
+        transactions = new TransactionTemplate(new DataSourceTransactionManager(connections));
+        witness = guarded(() -> new CommitWitness(file.witness()));
+        try {
+            requireWritable();
+            if (guarded(witness::last) > 0) {
+                requireCommits(guarded(file::peekAtCommits));
+            }
+            schema = guarded(() -> Schema.migrate(connections));
+            epoch = guarded(this::beginEpoch);
+            cluster = read(
+                    () -> sql.sql("select uuid from cluster").query(UUID.class).single());
+            commit(() -> {});
+        } catch (RuntimeException failure) {
+            release();
+            throw failure;
+        }
+    }
+
+    private long beginEpoch() throws IOException {
         if (sql.sql("update cluster set epoch = epoch + 1").update() == 0) {
-            sql.sql("insert into cluster (uuid, epoch, last_work_id) values (?, 1, 0)")
+            sql.sql("insert into cluster (uuid, epoch, commits, last_work_id) values (?, 1, 0, 0)")
                     .param(UUID.randomUUID())
                     .update();
         }
-        sync();
-        cluster = sql.sql("select uuid from cluster").query(UUID.class).single();
-        epoch = sql.sql("select epoch from cluster").query(Long.class).single();
+        DurableFiles.syncFolder(requireNonNull(file.witness().getParent()));
+        return number("select epoch from cluster");
     }
 
     public UUID cluster() {
@@ -60,22 +119,104 @@ public final class Database implements AutoCloseable {
         return epoch;
     }
 
+    String schema() {
+        return schema;
+    }
+
+    /** For use within {@link #read} and {@link #commit}. */
     public JdbcClient sql() {
         return sql;
     }
 
+    public <T> T read(Supplier<T> queries) {
+        return guarded(queries::get);
+    }
+
+    /** Every query of the {@code session} sees the same moment, and yields its rows as they are read. */
+    <T> T snapshot(Session<T> session) {
+        return guarded(() -> {
+            try (Connection connection = connections.getConnection();
+                    Statement settings = connection.createStatement()) {
+                settings.execute("set lazy_query_execution true");
+                // H2's REPEATABLE READ fixes each table only at its first use.
+                connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+                connection.setAutoCommit(false);
+                try {
+                    return session.run(connection);
+                } finally {
+                    connection.rollback();
+                    settings.execute("set lazy_query_execution false");
+                }
+            }
+        });
+    }
+
+    /** Refuses while a commit is sure to fail. */
+    public void requireWritable() {
+        Pause last = pause;
+        if (last != null && System.nanoTime() - last.untilNanos() < 0) {
+            throw last.cause();
+        }
+        if (!file.hasRoom()) {
+            throw logged(file.full(), null);
+        }
+    }
+
+    /** Makes sure that all that can be read is on disk, and that it includes every commit that has returned. */
+    void requireWhole() {
+        exclusively(() -> {
+            sync();
+            requireCommits(number("select commits from cluster"));
+            return true;
+        });
+    }
+
+    private void requireCommits(long present) {
+        long acknowledged = guarded(witness::last);
+        if (present < acknowledged) {
+            throw logged(file.lostCommits(acknowledged - present), null);
+        }
+    }
+
     /** Runs {@code writes} in one transaction, which is on disk on return and fails if a later head has started. */
     public void commit(Runnable writes) {
-        transactions.executeWithoutResult(transaction -> {
-            if (sql.sql("select epoch from cluster for update")
-                            .query(Long.class)
-                            .single()
-                    != epoch) {
-                throw new IllegalStateException("a later head has taken over the database");
-            }
-            writes.run();
+        requireWritable();
+        exclusively(() -> {
+            long commits = requireNonNull(transactions.execute(transaction -> {
+                if (sql.sql("update cluster set commits = commits + 1 where epoch = ?")
+                                .param(epoch)
+                                .update()
+                        == 0) {
+                    throw logged(Refusal.unavailable("a later head has taken over the database"), null);
+                }
+                long number = number("select commits from cluster");
+                requireCommits(number - 1);
+                writes.run();
+                return number;
+            }));
+            sync();
+            witness.note(commits);
+            return true;
         });
-        sync();
+        if (!lastLogged.getAndSet("").isEmpty()) {
+            LOG.info("The store takes changes again");
+        }
+    }
+
+    private void exclusively(Step<Boolean> step) {
+        committing.lock();
+        try {
+            guarded(step);
+        } catch (Refusal refusal) {
+            pause = new Pause(refusal, System.nanoTime() + PAUSE_AFTER_FAILURE.toNanos());
+            throw refusal;
+        } finally {
+            committing.unlock();
+        }
+    }
+
+    private long number(String query) {
+        return sql.sql(query).query(Long.class).single();
     }
 
     /** H2 does not sync on commit. */
@@ -83,8 +224,56 @@ public final class Database implements AutoCloseable {
         sql.sql("checkpoint sync").update();
     }
 
+    private <T> T guarded(Step<T> step) {
+        long generation = connections.generation();
+        try {
+            return step.run();
+        } catch (IOException
+                | SQLException
+                | DataAccessException
+                | TransactionException
+                | FlywayException
+                | JacksonException
+                | HikariPool.PoolInitializationException failure) {
+            committing.lock();
+            try {
+                connections.discard(generation);
+            } finally {
+                committing.unlock();
+            }
+            throw logged(file.explain(failure), failure);
+        }
+    }
+
+    private Refusal logged(Refusal refusal, @Nullable Exception cause) {
+        if (!lastLogged.getAndSet(refusal.getMessage()).equals(refusal.getMessage())) {
+            LOG.error(refusal.getMessage(), refusal.code() == Refusal.Code.DISK_FULL ? null : cause);
+        }
+        return refusal;
+    }
+
+    /** Gives unused space back to the disk, unless that would take long or the store is in trouble. */
     @Override
     public void close() {
-        pool.close();
+        committing.lock();
+        try {
+            if ("".equals(lastLogged.get())) {
+                file.compactIfCheap();
+            }
+        } catch (SQLException failure) {
+            LOG.warn("The store was not compacted", failure);
+        } finally {
+            release();
+            committing.unlock();
+        }
+    }
+
+    private void release() {
+        connections.close();
+        try {
+            witness.close();
+        } catch (IOException failure) {
+            LOG.warn("Cannot close {}", file.witness(), failure);
+        }
     }
 }

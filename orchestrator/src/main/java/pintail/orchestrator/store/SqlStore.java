@@ -3,10 +3,15 @@ package pintail.orchestrator.store;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -19,6 +24,8 @@ import pintail.protocol.Json;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.protocol.state.Setting;
+import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.view.Machine;
 
@@ -36,7 +43,7 @@ public final class SqlStore implements Store {
     public SqlStore(Database database) {
         this.database = database;
         this.sql = database.sql();
-        if (sql.sql("select count(*) from policy").query(Long.class).single() == 0) {
+        if (database.read(() -> number("select count(*) from policy")) == 0) {
             database.commit(() -> sql.sql("insert into policy (body) values (?)")
                     .param(Json.write(Policy.initial(Instant.now())))
                     .update());
@@ -44,20 +51,36 @@ public final class SqlStore implements Store {
     }
 
     @Override
-    public Loaded load() {
-        List<Work> works = sql.sql(WORK + "where not completed order by id")
-                .query(SqlStore::work)
-                .list();
-        savedSpecs.clear();
-        works.forEach(work -> savedSpecs.put(work.id(), work.spec()));
-        return new Loaded(
-                works,
-                bodies(
-                        sql.sql("select body from process join work on work_id = id where not completed"),
-                        WorkProcess.class),
-                bodies(sql.sql("select body from node"), Machine.class),
-                bodies(sql.sql("select body from policy"), Policy.class).get(0),
-                sql.sql("select last_work_id from cluster").query(Long.class).single());
+    public Loaded load(Set<WorkId> also) {
+        database.requireWhole();
+        return database.read(() -> {
+            SortedMap<WorkId, Work> works = new TreeMap<>();
+            sql.sql(WORK + "where completed = false")
+                    .query(SqlStore::work)
+                    .list()
+                    .forEach(work -> works.put(work.id(), work));
+            savedSpecs.clear();
+            works.forEach((id, work) -> savedSpecs.put(id, work.spec()));
+            also.forEach(
+                    id -> works.computeIfAbsent(id, completed -> find(completed).orElse(null)));
+            return new Loaded(
+                    List.copyOf(works.values()),
+                    works.keySet().stream()
+                            .flatMap(id -> processesOf(id).stream())
+                            .toList(),
+                    bodies(sql.sql("select body from node"), Machine.class),
+                    bodies(sql.sql("select body from policy"), Policy.class).get(0),
+                    number("select last_work_id from cluster"));
+        });
+    }
+
+    private long number(String query) {
+        return sql.sql(query).query(Long.class).single();
+    }
+
+    @Override
+    public void requireWritable() {
+        database.requireWritable();
     }
 
     @Override
@@ -103,13 +126,20 @@ public final class SqlStore implements Store {
     private void save(Work work) {
         long id = work.id().value();
         String status = Json.write(work.status());
-        if (sql.sql("update work set completed = ?, status = ? where id = ?")
+        OffsetDateTime completedAt = work.status()
+                .reached(WorkState.Completed)
+                .map(at -> at.atOffset(ZoneOffset.UTC))
+                .orElse(null);
+        if (sql.sql("update work set completed_at = ?, completed = ?, status = ? where id = ?")
+                        .param(completedAt)
                         .params(work.completed(), status, id)
                         .update()
                 == 0) {
-            sql.sql("insert into work (id, uuid, owner, completed, status, request_key) values (?, ?, ?, ?, ?, ?)")
+            sql.sql("insert into work (id, uuid, owner, completed, status, request_key, completed_at)"
+                            + " values (?, ?, ?, ?, ?, ?, ?)")
                     .params(id, work.uuid(), work.user().value(), work.completed(), status)
                     .param(work.requestKey())
+                    .param(completedAt)
                     .update();
         }
         if (!work.spec().equals(savedSpecs.put(work.id(), work.spec()))) {
@@ -131,17 +161,17 @@ public final class SqlStore implements Store {
     }
 
     public Optional<Work> find(WorkId id) {
-        return sql.sql(WORK + "where id = ?")
+        return database.read(() -> sql.sql(WORK + "where id = ?")
                 .param(id.value())
                 .query(SqlStore::work)
-                .optional();
+                .optional());
     }
 
     public Optional<Work> findByRequestKey(UserName user, String key) {
-        return sql.sql(WORK + "where owner = ? and request_key = ?")
+        return database.read(() -> sql.sql(WORK + "where owner = ? and request_key = ?")
                 .params(user.value(), key)
                 .query(SqlStore::work)
-                .optional();
+                .optional());
     }
 
     /** Newest first; of everyone if {@code owner} is null. */
@@ -151,14 +181,33 @@ public final class SqlStore implements Store {
                         .params(before, limit)
                 : sql.sql("select id from work where owner = ? and id < ? order by owner, id desc limit ?")
                         .params(owner.value(), before, limit);
-        return query.query((row, number) -> new WorkId(row.getLong(1))).list();
+        return database.read(
+                () -> query.query((row, number) -> new WorkId(row.getLong(1))).list());
     }
 
     public List<WorkProcess> processesOf(WorkId id) {
-        return bodies(
+        return database.read(() -> bodies(
                 sql.sql("select body from process where work_id = ? order by number")
                         .param(id.value()),
-                WorkProcess.class);
+                WorkProcess.class));
+    }
+
+    /** Why the store has no work of this id, as one line. */
+    public String absenceOf(WorkId id) {
+        return database.read(() -> {
+            if (id.value() < 1 || id.value() > number("select last_work_id from cluster") || find(id).isPresent()) {
+                return "there is no work with id " + id;
+            }
+            boolean skipped = sql.sql("select count(*) from skipped_ids where ? between first_id and last_id")
+                            .param(id.value())
+                            .query(Long.class)
+                            .single()
+                    > 0;
+            return skipped
+                    ? "there is no work with id " + id + " in the backup that this cluster was restored from"
+                    : "work " + id + " has ended and left the history, which " + Setting.HISTORY_AGE.key() + " and "
+                            + Setting.HISTORY_COUNT.key() + " limit";
+        });
     }
 
     private static <T> List<T> bodies(JdbcClient.StatementSpec query, Class<T> type) {

@@ -1,9 +1,11 @@
 package pintail.orchestrator.store;
 
 import java.util.List;
+import java.util.Set;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.WorkId;
 import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.view.Machine;
 
@@ -11,8 +13,11 @@ import pintail.resourcemanager.view.Machine;
 public interface Store {
     record Loaded(List<Work> works, List<WorkProcess> processes, List<Machine> nodes, Policy policy, long lastWorkId) {}
 
-    /** All unfinished work with its processes, and the nodes. */
-    Loaded load();
+    /** All unfinished work and the work in {@code also}, with its processes, and the nodes. */
+    Loaded load(Set<WorkId> also);
+
+    /** Refuses while a save is sure to fail. */
+    void requireWritable();
 
     /** Returns once the changes are on disk, and throws if they may not be. */
     void save(Delta changes, long lastWorkId);

@@ -1,10 +1,13 @@
 package pintail.orchestrator.supervisor;
 
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.store.Store;
+import pintail.protocol.NodeName;
 import pintail.resourcemanager.view.Machine;
 
 /** Restores the OR map from the store, and saves each significant change before it is published. */
@@ -17,11 +20,17 @@ public final class CheckpointSupervisor {
         this.published = published;
     }
 
-    /** Nodes count as down until their agents report again, though they keep their shares. */
+    /**
+     * At boot, nodes count as down until their agents report again, though they keep their shares. After a failed
+     * commit they stay as published, and the snapshot holds all published work, since that commit may have ended some.
+     */
     public OrMap restore() {
-        Store.Loaded loaded = store.load();
-        List<Machine> nodes =
-                loaded.nodes().stream().map(node -> node.withUp(false)).toList();
+        Store.Loaded loaded = store.load(published.works().keySet());
+        List<Machine> nodes = loaded.nodes().stream()
+                .map(node -> node.withUp(
+                        published.find(node.name()).filter(Machine::up).isPresent()))
+                .toList();
+        withdrawNodesOtherThan(nodes);
         Delta snapshot = new Delta(
                 published.sequence() + 1,
                 true,
@@ -32,6 +41,21 @@ public final class CheckpointSupervisor {
                 Delta.Removed.NOTHING);
         published.publish(snapshot);
         return new OrMap(snapshot, loaded.lastWorkId());
+    }
+
+    private void withdrawNodesOtherThan(List<Machine> stored) {
+        Set<NodeName> gone = new TreeSet<>(published.nodes().keySet());
+        stored.forEach(node -> gone.remove(node.name()));
+        if (!gone.isEmpty()) {
+            Delta.Removed removed = new Delta.Removed(List.of(), List.of(), List.copyOf(gone));
+            published.publish(
+                    new Delta(published.sequence() + 1, false, List.of(), List.of(), List.of(), null, removed));
+        }
+    }
+
+    /** Refuses while a checkpoint is sure to fail, so that the map need not be changed and then dropped. */
+    public void requireWritable() {
+        store.requireWritable();
     }
 
     /** If this throws, {@code map} is ahead of the store and must be dropped. */

@@ -1,0 +1,161 @@
+package pintail.head.restore;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.FileSystemUtils;
+import pintail.orchestrator.store.BackupFile;
+import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.Starts;
+import pintail.protocol.Refusal;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.state.BackupManifest;
+import pintail.protocol.state.Settings;
+import pintail.protocol.state.StateFolder;
+import pintail.transport.local.DaemonLock;
+import pintail.transport.local.DurableFiles;
+
+/** Puts a backup into a state folder. All is built aside first, so that a failure leaves the folder as it was. */
+final class Restoration implements AutoCloseable {
+    private static final String STAGE = "restoring";
+    private static final FileAttribute<?> OWNER_ONLY =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+
+    private final Path state;
+    private final List<Closeable> locks = new ArrayList<>();
+
+    /** {@code replaced} is the folder that holds what was there before, if anything was. */
+    record Result(
+            UUID cluster,
+            Instant taken,
+            Starts.Restored work,
+            @Nullable String replaced) {}
+
+    Restoration(Path state) {
+        this.state = state;
+    }
+
+    Result restore(BackupFile backup, boolean force, InstantSource clock) throws IOException, InterruptedException {
+        Settings settings =
+                Settings.parse(new String(backup.file(StateFolder.SETTINGS).orElse(new byte[0]), UTF_8));
+        lockOutDaemons();
+        if (!force && Files.exists(state.resolve(StateFolder.PRIVATE))) {
+            throw Refusal.conflict(state + " already has a store: --force replaces it, and keeps the old one aside");
+        }
+        Path stage = state.resolve(STAGE);
+        FileSystemUtils.deleteRecursively(stage);
+        try {
+            Files.createDirectory(stage, OWNER_ONLY);
+            Starts.Restored work;
+            // It has no signing key, so the next head makes a new one.
+            try (Database database =
+                    backup.loadInto(Files.createDirectory(stage.resolve(StateFolder.PRIVATE), OWNER_ONLY))) {
+                work = new Starts(database, settings, clock)
+                        .reincarnate(backup.manifest().taken());
+            }
+            for (String name : BackupManifest.FILES) {
+                Optional<byte[]> content = backup.file(name);
+                if (content.isPresent()) {
+                    DurableFiles.replace(stage.resolve(name), content.get());
+                }
+            }
+            for (Path agent : agents()) {
+                DurableFiles.replace(agent.resolve(StateFolder.OUTDATED), new byte[0]);
+            }
+            return new Result(
+                    backup.manifest().cluster(), backup.manifest().taken(), work, swapIn(stage, clock.instant()));
+        } finally {
+            FileSystemUtils.deleteRecursively(stage);
+        }
+    }
+
+    private void lockOutDaemons() throws IOException, InterruptedException {
+        if (!Files.exists(state)) {
+            Files.setPosixFilePermissions(Files.createDirectories(state), PosixFilePermissions.fromString("rwxr-xr-x"));
+        }
+        FileChannel commands = FileChannel.open(
+                state.resolve(StateFolder.COMMAND_LOCK),
+                Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        locks.add(commands);
+        commands.lock();
+        Path host = state.resolve(StateFolder.HOST);
+        String holder = Files.exists(host) ? Files.readString(host).strip() : "";
+        if (!holder.isEmpty()
+                && !holder.equals(
+                        Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0))) {
+            throw Refusal.conflict(state + " is held by the host " + holder + ": restore there, or remove " + host
+                    + " if that host is gone for good");
+        }
+        lock(state.resolve(StateFolder.HEAD_LOCK), "a head");
+        for (Path agent : agents()) {
+            lock(agent.resolve(AgentConfig.LOCK), "agent " + agent.getFileName());
+        }
+    }
+
+    private void lock(Path file, String daemon) throws IOException, InterruptedException {
+        DaemonLock lock = DaemonLock.take(file)
+                .orElseThrow(() ->
+                        Refusal.conflict(daemon + " is running in " + state + ": stop it with `ducc down` first"));
+        locks.add(lock::close);
+    }
+
+    private List<Path> agents() throws IOException {
+        Path agents = state.resolve(StateFolder.AGENTS);
+        try (Stream<Path> folders = Files.isDirectory(agents) ? Files.list(agents) : Stream.empty()) {
+            return folders.filter(folder -> Files.exists(folder.resolve(AgentConfig.FILE)))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    private @Nullable String swapIn(Path stage, Instant now) throws IOException {
+        Path aside = state.resolve("before-restore-"
+                + DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss.SSS'Z'")
+                        .withZone(ZoneOffset.UTC)
+                        .format(now));
+        List<String> names = Stream.concat(
+                        BackupManifest.FILES.stream(), Stream.of(StateFolder.PORTS, StateFolder.PRIVATE))
+                .toList();
+        boolean replaces = names.stream().map(state::resolve).anyMatch(Files::exists);
+        if (replaces) {
+            Files.createDirectory(aside, OWNER_ONLY);
+        }
+        for (String name : names) {
+            if (Files.exists(state.resolve(name))) {
+                Files.move(state.resolve(name), aside.resolve(name));
+            }
+            if (Files.exists(stage.resolve(name))) {
+                Files.move(stage.resolve(name), state.resolve(name));
+            }
+        }
+        Files.deleteIfExists(state.resolve(StateFolder.COLD_START));
+        DurableFiles.syncFolder(state);
+        return replaces ? aside.toString() : null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (Closeable lock : locks) {
+            lock.close();
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package pintail.orchestrator.store;
+
+import java.util.Arrays;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.MigrationVersion;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+
+/** The migrations of all modules, which share one sequence of versions. */
+final class Schema {
+    static final String HISTORY_TABLE = "flyway_schema_history";
+
+    private Schema() {}
+
+    /** Returns the version that the database then has. */
+    static String migrate(DataSource database) {
+        Flyway flyway = flyway(database, MigrationVersion.LATEST);
+        flyway.migrate();
+        return flyway.info().current().getVersion().getVersion();
+    }
+
+    /** Makes an empty database as it was at {@code version}. */
+    static void createAt(DataSource database, String version) {
+        if (Arrays.stream(flyway(database, MigrationVersion.LATEST).info().all())
+                .noneMatch(known -> known.getVersion().getVersion().equals(version))) {
+            throw Refusal.invalid("the backup has schema version " + Texts.oneLine(version)
+                    + ", so it needs a later version of Pintail");
+        }
+        flyway(database, MigrationVersion.fromVersion(version)).migrate();
+    }
+
+    private static Flyway flyway(DataSource database, MigrationVersion target) {
+        return Flyway.configure()
+                .dataSource(database)
+                .locations("classpath:pintail/migrations")
+                .table(HISTORY_TABLE)
+                .target(target)
+                .load();
+    }
+}

@@ -1,0 +1,74 @@
+package pintail.orchestrator.store;
+
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.UUID;
+import pintail.orchestrator.Requests;
+import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkSpec;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import pintail.orchestrator.supervisor.Supervisors;
+import pintail.protocol.WorkId;
+import pintail.protocol.state.Settings;
+import pintail.protocol.work.Completion;
+
+/** A real store, and the OR map over it with no thread of its own. */
+final class StoreFixture implements AutoCloseable {
+    final Database database;
+    final SqlStore store;
+    final PublishedMap published = new PublishedMap();
+    private final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, InstantSource.system());
+    private final WorkFactory factory =
+            new WorkFactory(InstantSource.system(), UUID::randomUUID, supervisors.accounting());
+    private final CheckpointSupervisor checkpoints;
+    private final OrMap map;
+
+    StoreFixture(Path folder) {
+        database = Database.inFolder(folder, 0);
+        store = new SqlStore(database);
+        checkpoints = new CheckpointSupervisor(store, published);
+        map = checkpoints.restore();
+    }
+
+    Work submit(WorkSpec spec) {
+        Work work = factory.create(map, factory.draft(Requests.OPS, spec, null));
+        checkpoints.checkpoint(map);
+        return work;
+    }
+
+    Work submitJob() {
+        return submit(Requests.job("'env': {'K': 'é\\n'}"));
+    }
+
+    /** Submits a job, ends it, and lets it leave the publication. */
+    WorkId addToHistory() {
+        WorkId id = submitJob().id();
+        end(id);
+        map.prune(id);
+        checkpoints.checkpoint(map);
+        return id;
+    }
+
+    void end(WorkId id) {
+        supervisors.accounting().end(map, id, Ending.of(Completion.CanceledByUser, ""));
+        checkpoints.checkpoint(map);
+    }
+
+    WorkCatalog catalog() {
+        return new WorkCatalog(published, store, InstantSource.system());
+    }
+
+    long number(String query) {
+        return database.sql().sql(query).query(Long.class).single();
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}
