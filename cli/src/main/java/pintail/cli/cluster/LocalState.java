@@ -19,9 +19,12 @@ import pintail.cli.shell.Folders;
 import pintail.protocol.NodeName;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.units.Sizes;
 
 /** The state folder of a cluster on this machine. */
 record LocalState(Path folder) {
+    private static final long LEAST_FREE = 256 * Sizes.KIB;
+
     static LocalState of(Caller caller) {
         return new LocalState(ClusterAddress.stateFolder(caller));
     }
@@ -108,6 +111,13 @@ record LocalState(Path folder) {
             throw Failure.failed("the state folder " + folder + " is held by the host " + holder
                     + ": run this command there, or remove " + file(StateFolder.HOST)
                     + " if that host is gone for good");
+        }
+    }
+
+    /** A daemon could not even log why it does not start. */
+    void refuseIfFull() throws IOException {
+        if (Files.getFileStore(folder).getUsableSpace() < LEAST_FREE) {
+            throw Failure.failed("the disk that holds " + folder + " is full: free space there first");
         }
     }
 

@@ -65,6 +65,7 @@ public final class Startup {
         try {
             state.refuseIfForeign();
             planRemovalIfNew(made);
+            state.refuseIfFull();
             requestStart(cold);
             discardOutdatedAgents();
             List<NodeView> nodes = start(changes);
