@@ -29,7 +29,7 @@ final class StoreFile {
 
     private static final Pattern NO_SPACE = Pattern.compile("No space left on device|Disk quota exceeded");
     /** Rewriting a larger file could take longer than a stop is given. */
-    private static final long LARGEST_COMPACTED = 256 * Sizes.MIB;
+    private static final long LARGEST_COMPACTED = 512 * Sizes.MIB;
 
     private final Path folder;
     private final File file;
