@@ -1,0 +1,91 @@
+package pintail.system.simulation;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import pintail.protocol.api.Drain;
+import java.util.List;
+import pintail.protocol.NodeName;
+import java.util.Optional;
+import pintail.protocol.UserName;
+/** What can befall a simulated cluster. All but a hung process pass by themselves. */
+enum Fault {
+    BAD_NETWORK,
+    HEAD_CRASH,
+    HEAD_PAUSE,
+    FULL_DISK,
+    AGENT_RESTART,
+    CANCEL,
+    DRAIN,
+    AGENT_OUTAGE,
+    AGENT_PAUSE,
+    PARTITION,
+    REBOOT,
+    BROKEN_NODE,
+    PROCESS_KILL,
+    PROCESS_PAUSE,
+    PROCESS_HANG;
+
+    /** Whether it may cost work a share. */
+    boolean losesShares() {
+        return this == AGENT_OUTAGE || this == AGENT_PAUSE || this == PARTITION || this == REBOOT;
+    }
+
+    boolean killsProcesses() {
+        return this == PROCESS_KILL || this == PROCESS_PAUSE || this == PROCESS_HANG;
+    }
+
+    void strike(Cluster cluster) {
+        World world = cluster.world;
+        SimulatedNode node = world.pick(cluster.nodes);
+        // As often over the time-outs as under them.
+        int duration = world.upTo(world.chance(0.5) ? 5000 : 60_000);
+        List<SimulatedNode.Occupant> live = node.shares.values().stream()
+                .filter(share -> share.life.alive() && cluster.requestOf(share.id.work()).folder != null)
+                .toList();
+        Optional<SimulatedNode.Occupant> victim = live.isEmpty() ? Optional.empty() : Optional.of(world.pick(live));
+        switch (this) {
+            case BAD_NETWORK -> during(world, duration, bad -> cluster.network.mishap = bad ? 0.2 : 0);
+            case HEAD_CRASH -> restart(world, cluster.head.life, duration, cluster::startHead);
+            case HEAD_PAUSE -> cluster.head.life.pause(duration);
+            case FULL_DISK -> during(world, duration, full -> cluster.disk.full = full);
+            case AGENT_RESTART -> restart(world, node.agent, world.upTo(1000), node::startAgent);
+            case CANCEL -> world.pick(cluster.requests).cancel(cluster.head);
+            case DRAIN -> during(world, duration, drained -> drain(cluster, node.name, drained));
+            case AGENT_OUTAGE -> restart(world, node.agent, duration, node::startAgent);
+            case AGENT_PAUSE -> node.agent.pause(duration);
+            case PARTITION -> during(world, duration, cutOff -> node.cutOff = cutOff);
+            case REBOOT -> {
+                restart(world, node.agent, duration, node::startAgent);
+                node.losePower();
+            }
+            case BROKEN_NODE -> during(world, duration, broken -> node.broken = broken);
+            case PROCESS_KILL -> victim.ifPresent(share -> share.exit(137));
+            case PROCESS_PAUSE -> victim.ifPresent(share -> share.life.pause(duration));
+            case PROCESS_HANG -> victim.ifPresent(share -> share.life.pause(Integer.MAX_VALUE));
+        }
+    }
+
+    private static void during(World world, int millis, Consumer<Boolean> condition) {
+        condition.accept(true);
+        world.after(millis, () -> condition.accept(false));
+    }
+
+    private static void restart(World world, World.Life life, int afterMillis, Runnable start) {
+        if (life.alive()) {
+            life.end();
+            world.after(afterMillis, start);
+        }
+    }
+
+    /** The administrator sees to it that a node is resumed in the end. */
+    private static void drain(Cluster cluster, NodeName name, boolean drained) {
+        Drain order = drained ? new Drain(UserName.ROOT, "", cluster.world.instant(), null) : null;
+        AtomicBoolean done = new AtomicBoolean(drained);
+        cluster.head.call(map -> map.find(name).ifPresent(node -> map.put(node.withDrain(order))), durable -> done.compareAndSet(false, durable));
+        cluster.world.after(2000, () -> {
+            if (!done.get()) {
+                drain(cluster, name, false);
+            }
+        });
+    }
+}

@@ -1,0 +1,67 @@
+package pintail.system.simulation;
+
+import java.util.function.Predicate;
+import java.util.Set;
+import pintail.orchestrator.map.Delta;
+import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.Policy;
+import pintail.orchestrator.store.Store;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import java.time.Instant;
+import java.util.List;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import pintail.protocol.WorkId;
+/** The head's store. A save is whole or absent, but one that fails may yet have happened. */
+final class HeadDisk implements Store {
+    final SortedMap<WorkId, Work> works = new TreeMap<>();
+    final SortedMap<ShareId, WorkProcess> processes = new TreeMap<>();
+    boolean full;
+    long epoch;
+
+    private final SortedMap<NodeName, Machine> nodes = new TreeMap<>();
+    private final World world;
+    private long lastWorkId;
+
+    static final class Full extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Full() {
+            super("No space left on device", null, false, false);
+        }
+    }
+
+    HeadDisk(World world) {
+        this.world = world;
+    }
+
+    @Override
+    public Loaded load(Set<WorkId> also) {
+Predicate<Work> wanted = work -> !work.completed() || also.contains(work.id());
+        return new Loaded(
+                works.values().stream().filter(wanted).toList(),
+                processes.values().stream().filter(process -> wanted.test(works.get(process.id().work()))).toList(),
+                List.copyOf(nodes.values()),
+                Policy.initial(Instant.EPOCH),
+                lastWorkId);
+    }
+
+    /** A full disk is only sometimes known in advance. */
+@Override public void requireWritable() { if (full && world.chance(0.5)) { throw new Full(); } }
+
+@Override public void save(Delta changes, long newestId) {
+        if (!full || world.chance(0.1)) {
+            changes.works().forEach(work -> works.put(work.id(), work));
+            changes.processes().forEach(process -> processes.put(process.id(), process));
+            changes.nodes().forEach(node -> nodes.put(node.name(), node));
+            changes.removed().processes().forEach(processes::remove);
+            lastWorkId = newestId;
+        }
+        if (full) {
+            throw new Full();
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package pintail.system.simulation;
+
+import pintail.transport.Address;
+import pintail.jobdriver.driver.Driver;
+import pintail.transport.Messenger;
+import pintail.jobdriver.driver.NoStorage;
+import pintail.jobdriver.driver.Storage;
+import pintail.protocol.work.Completion;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.items.ProcessReport;
+import pintail.protocol.job.Roster;
+import pintail.protocol.WorkId;
+/** The real {@link Driver} in a simulated share. */
+final class SimulatedDriver {
+    private final SimulatedNode.Occupant share;
+    private final World world;
+    private final Driver driver;
+    private long stepAt = Long.MAX_VALUE;
+
+    SimulatedDriver(World world, SimulatedNode.Occupant share, JobSpec spec, JobFolder folder) {
+        this.world = world;
+        this.share = share;
+        Messenger link = share.connect();
+        JobFolder.Segment segment = folder.open(share.id.number()).orElse(null);
+        if (segment == null) {
+            driver = new Driver(share.id, spec, world, link, new NoStorage(), Storage.Past.NONE);
+            driver.end(new DriverReport.Outcome(Completion.DriverInitializationFailure, "a later driver has taken over"));
+        } else {
+            driver = new Driver(share.id, spec, world, link, segment, segment.past);
+            tell(() -> driver.supplied(segment.supply));
+        }
+        WorkId job = share.id.work();
+        link.listen(Address.roster(job), Roster.class, roster -> tell(() -> driver.receive(roster.message(), roster.epoch())));
+        link.listen(Address.driver(job), ProcessReport.class, report -> tell(() -> driver.receive(report.message(), report.sender().share().number())));
+        share.onTerminate = () -> {
+            tell(driver::stop);
+            share.life.after(2000, () -> share.exit(0));
+        };
+        stepWithin(0);
+    }
+
+    /** The step comes a moment later, so that a crash can fall between a result and its sync. */
+    private void tell(Runnable news) {
+        news.run();
+        stepWithin(world.upTo(10));
+    }
+
+    private void stepWithin(long millis) {
+        long at = world.millis() + millis;
+        if (at < stepAt) {
+            stepAt = at;
+            share.life.after(millis, () -> {
+                if (stepAt == at) {
+                    stepAt = Long.MAX_VALUE;
+                    stepWithin(Math.max(1, driver.step()));
+                    if (driver.finished()) {
+                        share.exit(0);
+                    }
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package pintail.system.simulation;
+
+import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import pintail.orchestrator.maintenance.Deadlines;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.scheduling.Demands;
+import pintail.transport.Identity;
+import pintail.orchestrator.liaison.Liaison;
+import pintail.orchestrator.map.OrMap;
+import pintail.resourcemanager.Plan;
+import pintail.orchestrator.scheduling.Planner;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Reports;
+import pintail.orchestrator.liaison.Silence;
+import pintail.orchestrator.supervisor.Supervisors;
+import pintail.transport.TokenSigner;
+import pintail.orchestrator.WorkFactory;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+/** One life of the head: its real logic, with each of its threads played as events that any other may come between. */
+final class SimulatedHead {
+    static final Settings SETTINGS = Settings.DEFAULTS
+            .with(Setting.NODE_TIMEOUT, "20s")
+            .with(Setting.PROCESS_TIMEOUT, "30s")
+            .with(Setting.DRIVER_RESTARTS, "20")
+            .with(Setting.PREEMPTION_GRACE, "2s")
+            .with(Setting.PUBLICATION_RETENTION, "5s");
+
+    final World.Life life;
+    final PublishedMap published = new PublishedMap();
+    final Supervisors supervisors;
+    final WorkFactory factory;
+
+    private final World world;
+    private final CheckpointSupervisor checkpoints;
+    private final Planner planner;
+    private final List<Change> queued = new ArrayList<>();
+    private final Queue<Runnable> publications = new ArrayDeque<>();
+    private final Queue<Delta> unplanned = new ArrayDeque<>();
+    private OrMap map;
+    private boolean planning;
+
+    /** {@code answer} hears whether the change is durable. */
+    private record Change(Consumer<OrMap> action, Consumer<Boolean> answer) {}
+
+    SimulatedHead(World world, Network network, HeadDisk disk) {
+        this.world = world;
+        life = world.newLife();
+        network.broker = life;
+        supervisors = Supervisors.create(SETTINGS, world);
+        factory = new WorkFactory(world, world::uuid, supervisors.accounting());
+        planner = new Planner(new Demands(supervisors.hosts()), SETTINGS, world);
+        checkpoints = new CheckpointSupervisor(disk, published);
+        Reports reports = report -> call(report, durable -> {});
+        long epoch = ++disk.epoch;
+        Liaison.Line line = new Liaison.Line(network.link(Identity.HEAD, epoch, life, () -> true), new TokenSigner(new byte[32], world), epoch);
+        Liaison liaison = new Liaison(published, supervisors, reports, this::publish, line, SETTINGS, world);
+        published.subscribe(delta -> {
+            unplanned.add(delta);
+            planSoon();
+        });
+        map = checkpoints.restore();
+        liaison.listen();
+        Deadlines deadlines = new Deadlines(published, reports, supervisors.accounting(), world, SETTINGS);
+        life.every(Silence.TICK.toMillis(), () -> {
+            liaison.tick();
+            deadlines.enforceTimeLimits();
+            deadlines.prunePublication();
+        });
+        life.every(5000, () -> {
+            planner.timePassed();
+            planSoon();
+        });
+    }
+
+    void call(Consumer<OrMap> action, Consumer<Boolean> answer) {
+        if (queued.isEmpty()) {
+            life.after(world.upTo(20), this::commit);
+        }
+        queued.add(new Change(action, answer));
+    }
+
+    private void commit() {
+        List<Change> batch = List.copyOf(queued);
+        queued.clear();
+        try { checkpoints.requireWritable(); OrMap current = map == null ? checkpoints.restore() : map; map = null; batch.forEach(change -> change.action.accept(current)); checkpoints.checkpoint(current); map = current; batch.forEach(change -> change.answer.accept(true)); } catch (HeadDisk.Full full) { batch.forEach(change -> change.answer.accept(false)); }
+    }
+
+    private void publish(Runnable task) {
+        publications.add(task);
+        life.after(world.upTo(10), () -> publications.remove().run());
+    }
+
+    private void planSoon() {
+        if (!planning) {
+            planning = true;
+            life.after(world.upTo(20), this::plan);
+        }
+    }
+
+    private void plan() {
+        while (!unplanned.isEmpty()) {
+            planner.take(unplanned.remove());
+        }
+        Optional<Proposal> plan = planner.propose();
+        planning = plan.isPresent();
+        plan.ifPresent(proposed -> life.after(world.upTo(50), () -> call(current -> supervisors.plans().take(current, proposed), durable -> {
+            if (!durable) {
+                planner.forgetLastPlan();
+            }
+            life.after(durable ? 0 : 1000, this::plan);
+        })));
+    }
+}
