@@ -1,5 +1,8 @@
 package pintail.agent;
 
+import pintail.protocol.api.Admission;
+import java.util.concurrent.CompletableFuture;
+import pintail.protocol.UserName;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,7 +61,8 @@ final class Agent implements AutoCloseable {
             Threads.named("replies"),
             new ThreadPoolExecutor.DiscardPolicy());
 
-    private final NodeName node;
+    private final Vouching vouching = new Vouching(shortReplies);
+private final NodeName node;
     private final CgroupLedger cgroups;
     private final Inventory inventory;
     private final Shares shares;
@@ -87,14 +91,14 @@ final class Agent implements AutoCloseable {
     /** Replies go by a connection of their own, so that a large one never delays a heartbeat. */
     synchronized void serve(Messenger head, Messenger replies) {
         head.listen(Address.agent(node), ToAgent.class, received -> receive(received, replies));
-        reporter = Threads.start("reports", () -> report(head));
+        vouching.connect(head);
+reporter = Threads.start("reports", () -> report(head));
     }
 
-    void reconnected() {
-        LOG.info("The broker is back");
-        reconciler.loseStep();
-        schedule.fullReportNow();
-    }
+    CompletableFuture<Admission> admit(UserName user) { return vouching.admit(user); }
+
+/** Answers whether a head has been heard since the last time. */
+boolean reconnected() { boolean heard = reconciler.synced() != null; if (heard) { LOG.info("The broker is back"); } reconciler.loseStep(); schedule.fullReportNow(); return heard; }
 
     private synchronized void receive(Messenger.Received<ToAgent> received, Messenger replies) {
         if (closed || !received.sender().equals(Identity.HEAD)) {
@@ -116,7 +120,7 @@ final class Agent implements AutoCloseable {
         } else if (received.message() instanceof ToAgent.Input input) {
             AgentReply reply = take(input);
             shortReplies.execute(() -> send.accept(reply));
-        } else if (received.message() instanceof ToAgent.Checkup checkup) {
+        } else if (received.message() instanceof ToAgent.Admitted admitted) { vouching.take(admitted); } else if (received.message() instanceof ToAgent.Checkup checkup) {
             inquiries.take(checkup, send);
         } else if (received.message() instanceof ToAgent.Levels levels) {
             inquiries.take(levels, send);

@@ -1,5 +1,6 @@
 package pintail.agent;
 
+import pintail.transport.local.PeerSocket;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -24,7 +25,10 @@ import tools.jackson.databind.DeserializationFeature;
 public final class AgentMain {
     private static final String LIB_PROPERTY = "pintail.lib";
 
-    private AgentMain() {}
+    /** As in sysexits.h. The systemd unit does not start the agent again after it. */
+private static final int REVOKED = 77;
+
+private AgentMain() {}
 
     public static void main(String[] args) throws InterruptedException {
         boolean sweep = args.length == 2 && args[1].equals("--sweep");
@@ -71,13 +75,13 @@ public final class AgentMain {
         try (Agent agent =
                 new Agent(folder, config, new InstalledJvms(Path.of(lib).toAbsolutePath()))) {
             Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "shutdown"));
-            try (BrokerLink head = BrokerLink.open(config.broker());
-                    BrokerLink replies = BrokerLink.open(config.broker())) {
-                head.onReconnect(agent::reconnected);
-                agent.serve(head, replies);
-                new CountDownLatch(1).await();
+            if (!config.socket().isEmpty()) {
+                var unused = new PeerSocket(Path.of(config.socket()), agent::admit);
             }
+            new Membership(config.broker(), agent).serveUntilRevoked();
         }
+        Sweep.run(folder, config.name());
+        exit(REVOKED, "the credential of node " + config.name() + " has been revoked, so its work was stopped: it needs a new join token");
     }
 
     private static AgentConfig readConfig(Path file) throws IOException {
@@ -102,7 +106,7 @@ public final class AgentMain {
 
     private static void exit(int code, String why) {
         if (System.getProperty(LogProperties.FILE) != null) {
-            LoggerFactory.getLogger(AgentMain.class).error("The agent cannot start: {}", Texts.oneLine(why));
+            LoggerFactory.getLogger(AgentMain.class).error("The agent stops: {}", Texts.oneLine(why));
         }
         System.err.println(Texts.oneLine(why));
         System.exit(code);

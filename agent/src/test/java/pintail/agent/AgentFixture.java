@@ -34,7 +34,7 @@ import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
 import pintail.transport.Address;
 import pintail.transport.BrokerLink;
-import pintail.transport.EmbeddedBroker;
+import pintail.transport.broker.EmbeddedBroker;
 import pintail.transport.Identity;
 import pintail.transport.TokenSigner;
 

@@ -1,5 +1,6 @@
 package pintail.cli;
 
+import pintail.protocol.Trust;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -100,7 +101,7 @@ public final class StandInHead implements AutoCloseable {
     private void admitAll(ServerSocketChannel listening) {
         while (listening.isOpen()) {
             try (SocketChannel client = listening.accept()) {
-                Admission admission = new Admission(url(), new UserName("ops"), new Secret(token), Instant.MAX);
+                Admission admission = new Admission(url(), new UserName("ops"), new Secret(token), Instant.MAX, Trust.NONE);
                 client.write(UTF_8.encode(Json.write(admission) + "\n"));
             } catch (IOException closed) {
                 // The loop's condition tells whether it was the listener or only a client.

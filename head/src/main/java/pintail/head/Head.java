@@ -1,5 +1,18 @@
 package pintail.head;
 
+import pintail.orchestrator.access.AgentAdmissions;
+import java.util.concurrent.CompletableFuture;
+import pintail.head.tls.Exposure;
+import pintail.orchestrator.access.HeadAddress;
+import pintail.orchestrator.access.JoinTokens;
+import pintail.orchestrator.access.NodeCredentials;
+import pintail.transport.Pass;
+import pintail.transport.QueueAdmin;
+import pintail.transport.broker.RemoteQueues;
+import pintail.orchestrator.access.Revocations;
+import pintail.protocol.Texts;
+import pintail.protocol.Trust;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +41,7 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.BrokerLink;
-import pintail.transport.EmbeddedBroker;
+import pintail.transport.broker.EmbeddedBroker;
 import pintail.transport.Identity;
 import pintail.transport.TokenSigner;
 import pintail.transport.local.Account;
@@ -39,7 +52,7 @@ import pintail.transport.local.PeerSocket;
 /** A running head: store, broker, orchestrator, web server and socket, started in that order and stopped in reverse. */
 public final class Head implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Head.class);
-    private static final int KEY_BYTES = 32;
+    
 
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
@@ -60,36 +73,58 @@ public final class Head implements AutoCloseable {
     private void startParts(Path folder) throws IOException, InterruptedException {
         own(DaemonLock.take(folder.resolve(StateFolder.HEAD_LOCK))
                 .orElseThrow(() -> Refusal.conflict("another head already runs in " + folder)));
-        Path settingsFile = folder.resolve(StateFolder.SETTINGS);
-        Settings settings =
-                Files.exists(settingsFile) ? Settings.parse(Files.readString(settingsFile)) : Settings.DEFAULTS;
-        Ports ports = Ports.choose(folder, settings);
-        Path secrets = Files.createDirectories(
-                folder.resolve(StateFolder.PRIVATE),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        InstantSource clock = Clock.tickMillis(ZoneOffset.UTC);
-        TokenSigner signer = new TokenSigner(signingKey(secrets.resolve("signing.key")), clock);
+        Home home = Home.open(folder);
+        Settings settings = home.settings();
+        InstantSource clock = home.clock();
+        Exposure exposure = Exposure.of("head", folder, settings);
+        Ports ports = Ports.choose(folder, settings, exposure.listener().address());
 
-        Database database = own(Database.inFolder(secrets, settings.size(Setting.STORE_MARGIN)));
+        Database database = own(Database.inFolder(home.secrets(), settings.size(Setting.STORE_MARGIN)));
         startColdIfAsked(folder, settings, new Starts(database, settings, clock));
-        EmbeddedBroker broker = own(new EmbeddedBroker(ports.broker(), signer));
-        BrokerLink link = BrokerLink.open(
-                new BrokerAccess(broker.url(), database.cluster(), signer.issue(Identity.HEAD)), database.epoch());
-        Orchestrator orchestrator = own(new Orchestrator(
-                settings, database, new Orchestrator.Broker(broker.url(), link, broker, signer), clock));
+        EmbeddedBroker embedded = settings.text(Setting.BROKER_URL).isEmpty() ? own(EmbeddedBroker.forCluster(exposure.listener(), ports.broker(), home.signer())) : null;
+        BrokerAccess access = new BrokerAccess(
+                embedded != null ? embedded.url() : String.join(",", Texts.commaSeparated(settings.text(Setting.BROKER_URL))),
+                database.cluster(), home.signer().issue(Pass.of(Identity.HEAD).inGeneration(database.epoch())), exposure.trust());
+        if (embedded == null) {
+            requireAnswer(access);
+        }
+        BrokerLink link = BrokerLink.open(access, database.epoch());
+        QueueAdmin queues = embedded != null ? embedded : new RemoteQueues(link);
+        Orchestrator orchestrator = own(new Orchestrator(settings, database, new Orchestrator.Broker(link, queues, home.signer()), clock));
         own(link);
-        ClassesKeeper classes = ClassesKeeper.start(folder, orchestrator);
+        NodeCredentials credentials = new NodeCredentials(database, home.signer(), access, clock);
+        Revocations.start(credentials, link, orchestrator);
         History.start(database, orchestrator, settings, clock);
-        Backups backups = new Backups(database, folder, clock);
-        Authenticator authenticator = new Authenticator(signer, clock, settings, Account.self());
-        ConfigurableApplicationContext web =
-                own(serve(ports.http(), List.of(orchestrator, authenticator, broker, settings, classes, backups)));
+        Authenticator authenticator = new Authenticator(home.signer(), credentials, clock, settings, Account.self());
+        HeadAddress.Host host = new HeadAddress.Host(exposure.listener(), exposure.trust());
+        Web web = own(Web.serve(exposure, ports.http(), List.of(
+                orchestrator, authenticator, credentials, new JoinTokens(database, home.signer(), credentials, clock), host, queues, settings,
+                ClassesKeeper.start(folder, orchestrator), new Backups(database, folder, clock))));
 
-        int httpPort = web.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
-        new Ports(httpPort, broker.port()).remember(folder);
-        String url = "http://127.0.0.1:" + httpPort;
-        own(new PeerSocket(folder.resolve(StateFolder.SOCKET), user -> authenticator.admit(user, url)));
-        LOG.info("Cluster {} serves {} in epoch {}", database.cluster(), url, database.epoch());
+        new Ports(web.port(), embedded == null ? 0 : embedded.port()).remember(folder);
+        HeadAddress address = host.at(web.port());
+        publishCertificate(folder.resolve(StateFolder.CERTIFICATE), address.trust());
+        AgentAdmissions.serve(link, authenticator, address);
+        own(new PeerSocket(folder.resolve(StateFolder.SOCKET), user -> CompletableFuture.completedFuture(authenticator.admit(user, address))));
+        LOG.info("Cluster {} serves {} in epoch {}", database.cluster(), address.url(), database.epoch());
+    }
+
+    /** A link would wait for ever, and say nothing of a wrong address, certificate or key. */
+    private static void requireAnswer(BrokerAccess access) {
+        try {
+            BrokerLink.probe(access);
+        } catch (IOException failure) {
+            throw Refusal.unavailable(Setting.BROKER_URL.key() + ": " + failure.getMessage());
+        }
+    }
+
+    private static void publishCertificate(Path file, Trust trust) throws IOException {
+        if (trust.pinsAny()) {
+            DurableFiles.replace(file, trust.pem().getBytes(UTF_8));
+            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
+        } else {
+            Files.deleteIfExists(file);
+        }
     }
 
     private static void startColdIfAsked(Path folder, Settings settings, Starts starts) throws IOException {
@@ -99,23 +134,6 @@ public final class Head implements AutoCloseable {
             Files.deleteIfExists(request);
             DurableFiles.syncFolder(folder);
         }
-    }
-
-    private static ConfigurableApplicationContext serve(int port, List<Object> parts) {
-        return new SpringApplicationBuilder(HeadApplication.class)
-                .registerShutdownHook(false)
-                .initializers(context -> parts.forEach(part -> context.getBeanFactory()
-                        .registerSingleton(part.getClass().getName(), part)))
-                .run("--spring.config.location=classpath:pintail/head/web.properties", "--server.port=" + port);
-    }
-
-    private static byte[] signingKey(Path file) throws IOException {
-        if (!Files.exists(file)) {
-            byte[] key = new byte[KEY_BYTES];
-            new SecureRandom().nextBytes(key);
-            DurableFiles.replace(file, key);
-        }
-        return Files.readAllBytes(file);
     }
 
     private <T extends AutoCloseable> T own(T part) {

@@ -1,5 +1,6 @@
 package pintail.head;
 
+import java.util.concurrent.CountDownLatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
@@ -8,16 +9,18 @@ import org.springframework.core.NestedExceptionUtils;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 
-/** Runs a head on the state folder that is its argument. If it cannot start, its last line says why. */
+/** Runs a head, or with {@code --broker} only a broker, on the state folder that is its argument. If it cannot start, its last line says why. */
 public final class HeadMain {
     private HeadMain() {}
 
     public static void main(String[] arguments) throws InterruptedException {
-        if (arguments.length != 1) {
-            System.err.println("usage: HeadMain STATE_FOLDER");
+        boolean broker = arguments.length == 2 && arguments[1].equals("--broker");
+if (arguments.length != 1 && !broker) {
+            System.err.println("usage: HeadMain STATE_FOLDER [--broker]");
             System.exit(2);
         }
-        // The store and the broker log before Spring starts, so LogSetup alone configures logging.
+        String daemon = broker ? "broker" : "head";
+// The store and the broker log before Spring starts, so LogSetup alone configures logging.
         System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
         SLF4JBridgeHandler.removeHandlersForRootLogger();
         SLF4JBridgeHandler.install();
@@ -26,14 +29,16 @@ public final class HeadMain {
         System.setProperty(
                 "pintail.state", Path.of(arguments[0]).toAbsolutePath().toString());
         try {
-            Head head = Head.start(Path.of(arguments[0]));
-            Runtime.getRuntime().addShutdownHook(new Thread(head::close, "shutdown"));
+            Path folder = Path.of(arguments[0]).toAbsolutePath();
+            Runnable stop = broker ? StandaloneBroker.start(folder)::close : Head.start(folder)::close;
+            Runtime.getRuntime().addShutdownHook(new Thread(stop, "shutdown"));
+            new CountDownLatch(1).await();
         } catch (Refusal refusal) {
-            LoggerFactory.getLogger(HeadMain.class).error("The head cannot start: {}", refusal.getMessage());
+            LoggerFactory.getLogger(HeadMain.class).error("The {} cannot start: {}", daemon, refusal.getMessage());
             fail(refusal.getMessage());
         } catch (IOException | RuntimeException failure) {
-            LoggerFactory.getLogger(HeadMain.class).error("The head cannot start", failure);
-            fail("the head cannot start: " + NestedExceptionUtils.getMostSpecificCause(failure));
+            LoggerFactory.getLogger(HeadMain.class).error("The {} cannot start", daemon, failure);
+            fail("the " + daemon + " cannot start: " + NestedExceptionUtils.getMostSpecificCause(failure));
         }
     }
 

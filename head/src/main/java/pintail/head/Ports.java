@@ -17,25 +17,28 @@ import pintail.transport.local.DurableFiles;
 record Ports(int http, int broker) {
     private static final int USUAL_HTTP = 42133;
 
+/** Off loopback, nodes keep the broker's address for good, so it must not change from one start to the next. */
+static final int USUAL_BROKER = 42134;
+
     /**
      * After a crash the head returns to the ports that it had, because agents and jobs are still looking for it there.
      * A port that is set and in use is refused.
      */
-    static Ports choose(Path stateFolder, Settings settings) throws IOException {
+    static Ports choose(Path stateFolder, Settings settings, InetAddress address) throws IOException {
         Path file = stateFolder.resolve(StateFolder.PORTS);
         Ports before = Files.exists(file) ? Json.read(Files.readString(file), Ports.class) : new Ports(0, 0);
         boolean usual = settings.text(Setting.HTTP_PORT).isEmpty();
         int http = usual ? 0 : settings.count(Setting.HTTP_PORT);
         if (http == 0) {
             http = IntStream.of(before.http, usual ? USUAL_HTTP : 0)
-                    .filter(port -> port != 0 && isFree(port))
+                    .filter(port -> port != 0 && isFree(address, port))
                     .findFirst()
                     .orElse(0);
         }
-        int broker = settings.count(Setting.BROKER_PORT) == 0 ? before.broker : settings.count(Setting.BROKER_PORT);
-        requireFree(http, "choose another with --port");
-        requireFree(
-                broker,
+        int broker = settings.count(Setting.BROKER_PORT);
+if (!settings.text(Setting.BROKER_URL).isEmpty()) { broker = 0; } else if (broker == 0) { broker = before.broker != 0 || address.isLoopbackAddress() ? before.broker : USUAL_BROKER; }
+        requireFree(address, http, "choose another with --port");
+        requireFree(address, broker,
                 broker == before.broker
                         ? "running work expects the broker there; free it, or give that work up with `ducc down`"
                         : "set another " + Setting.BROKER_PORT.key());
@@ -46,14 +49,14 @@ record Ports(int http, int broker) {
         DurableFiles.replace(stateFolder.resolve(StateFolder.PORTS), Json.MAPPER.writeValueAsBytes(this));
     }
 
-    private static void requireFree(int port, String advice) {
-        if (port != 0 && !isFree(port)) {
+    private static void requireFree(InetAddress address, int port, String advice) {
+        if (port != 0 && !isFree(address, port)) {
             throw Refusal.conflict("port " + port + " is in use or not allowed: " + advice);
         }
     }
 
-    private static boolean isFree(int port) {
-        try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+    private static boolean isFree(InetAddress address, int port) {
+        try (ServerSocket probe = new ServerSocket(port, 1, address)) {
             return probe.isBound();
         } catch (IOException taken) {
             return false;

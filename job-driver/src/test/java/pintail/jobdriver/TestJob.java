@@ -33,7 +33,7 @@ import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkFolder;
 import pintail.transport.Address;
 import pintail.transport.BrokerLink;
-import pintail.transport.EmbeddedBroker;
+import pintail.transport.broker.EmbeddedBroker;
 import pintail.transport.Identity;
 import pintail.transport.Threads;
 import pintail.transport.TokenSigner;

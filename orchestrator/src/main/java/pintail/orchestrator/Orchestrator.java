@@ -61,8 +61,8 @@ public final class Orchestrator implements AutoCloseable {
     private final WorkLogs workLogs;
     private final Forecasts forecasts;
 
-    /** The broker as the head uses it. {@code url} is where agents and jobs find it. */
-    public record Broker(String url, Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
+    /** The broker as the head uses it. */
+public record Broker( Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
 
     public Orchestrator(Settings settings, Database database, Broker broker, InstantSource clock) {
         SqlStore store = new SqlStore(database);
@@ -99,9 +99,7 @@ public final class Orchestrator implements AutoCloseable {
         controller = new Controller(writer, catalog, intake, supervisors.accounting());
         nodes = new NodeController(
                 writer,
-                supervisors.drains(),
-                identity -> new BrokerAccess(
-                        broker.url(), database.cluster(), broker.signer().issue(identity)));
+                supervisors);
         files = new WorkFiles(published, catalog, agentRequests);
         daemons = new Daemons(published, agentRequests, clock);
 

@@ -15,7 +15,14 @@ public record Address(String queue) {
 
     public static final Address DRIVER_REPORTS = new Address("ducc.head.drivers");
 
-    private static final Pattern JOB_QUEUE =
+    public static final Address ADMISSIONS = new Address("ducc.head.admissions");
+
+/** From the head to the broker itself. */
+public static final Address BROKER = new Address("ducc.broker");
+
+public static final Address BROKER_REPLIES = new Address("ducc.head.broker");
+
+private static final Pattern JOB_QUEUE =
             Pattern.compile("ducc\\.job\\.(\\d{1,18})\\.(roster|driver|process\\.\\d+)");
 
     /** From the head to an agent. */
@@ -44,24 +51,24 @@ public record Address(String queue) {
         return name.matches() ? Optional.of(new WorkId(Long.parseLong(name.group(1)))) : Optional.empty();
     }
 
-    boolean readableBy(Identity identity) {
+    public boolean readableBy(Identity identity) {
         return switch (identity.kind()) {
             case HEAD -> true;
             case NODE -> equals(agent(identity.node()));
             case SHARE -> job().equals(Optional.of(identity.share().work()));
-            case USER -> false;
+            case USER, JOINER -> false;
         };
     }
 
-    boolean writableBy(Identity identity) {
+    public boolean writableBy(Identity identity) {
         return switch (identity.kind()) {
             case HEAD -> true;
-            case NODE -> equals(NODE_REPORTS) || equals(AGENT_REPLIES);
+            case NODE -> equals(NODE_REPORTS) || equals(ADMISSIONS) || equals(AGENT_REPLIES);
             case SHARE ->
                 equals(DRIVER_REPORTS)
                         || (readableBy(identity)
                                 && !equals(roster(identity.share().work())));
-            case USER -> false;
+            case USER, JOINER -> false;
         };
     }
 }

@@ -1,5 +1,6 @@
 package pintail.transport;
 
+import pintail.protocol.Trust;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSException;
@@ -17,6 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.activemq.ActiveMQSslConnectionFactory;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.transport.DefaultTransportListener;
 import org.slf4j.Logger;
@@ -30,7 +32,10 @@ import pintail.protocol.Json;
  */
 public final class BrokerLink implements Messenger, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerLink.class);
-    private static final int FORMAT = 1;
+    /** The broker's words for a credential that was once good. */
+public static final String REVOKED = "the credential has been revoked";
+
+private static final int FORMAT = 1;
     private static final String FAILOVER = "failover:(%s)?timeout=1000&initialReconnectDelay=50&maxReconnectDelay=500"
             + "&warnAfterReconnectAttempts=0&updateURIsSupported=false";
     /** Keeps the queue of a reader that is gone from growing. */
@@ -52,7 +57,17 @@ public final class BrokerLink implements Messenger, AutoCloseable {
 
     /** Waits until the broker answers. The head's messages carry its {@code epoch}. */
     public static BrokerLink open(BrokerAccess access, long epoch) throws IOException {
-        ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(FAILOVER.formatted(access.url()));
+        return open(access, epoch, "");
+    }
+
+    /** Fails at once if the broker cannot be reached, is not the one that is trusted, or refuses the credential. */
+    public static void probe(BrokerAccess access) throws IOException {
+        open(access, 0, "&startupMaxReconnectAttempts=1").close();
+    }
+
+    private static BrokerLink open(BrokerAccess access, long epoch, String options) throws IOException {
+        String url = FAILOVER.formatted(access.url()) + options;
+        ActiveMQConnectionFactory factory = access.url().contains("ssl:") ? trusting(url, access.trust()) : new ActiveMQConnectionFactory(url);
         factory.setWatchTopicAdvisories(false);
         factory.setCopyMessageOnSend(false);
         factory.setCheckForDuplicates(false);
@@ -72,6 +87,12 @@ public final class BrokerLink implements Messenger, AutoCloseable {
         } catch (JMSException refused) {
             throw new IOException("the broker at " + access.url() + " refused: " + refused.getMessage(), refused);
         }
+    }
+
+    private static ActiveMQConnectionFactory trusting(String url, Trust trust) {
+        ActiveMQSslConnectionFactory factory = new ActiveMQSslConnectionFactory(url);
+        factory.setKeyAndTrustManagers(null, trust.managers(), null);
+        return factory;
     }
 
     private BrokerLink(ActiveMQConnection connection, UUID cluster, long epoch) throws JMSException {

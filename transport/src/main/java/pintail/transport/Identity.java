@@ -9,13 +9,18 @@ import pintail.protocol.UserName;
 public record Identity(Kind kind, String name) {
     public static final Identity HEAD = new Identity(Kind.HEAD, "");
 
-    public enum Kind {
+    public static final Identity JOINER = new Identity(Kind.JOINER, "");
+
+public enum Kind {
         HEAD,
         NODE,
         /** A driver or a job process. */
         SHARE,
-        USER
-    }
+        USER,
+/** A machine with a join token. */
+JOINER;
+
+public boolean usesBroker() { return this != USER && this != JOINER; } }
 
     public static Identity of(NodeName node) {
         return new Identity(Kind.NODE, node.value());

@@ -1,5 +1,6 @@
 package pintail.transport;
 
+import pintail.protocol.Json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.GeneralSecurityException;
@@ -12,7 +13,7 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import pintail.protocol.Secret;
 
-/** Issues and checks a cluster's tokens: an identity and an expiry under an HMAC, so that none need be stored. */
+/** Issues and checks a cluster's tokens: a {@link Pass} under an HMAC, so that none need be stored. */
 public final class TokenSigner {
     private static final String ALGORITHM = "HmacSHA256";
     private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
@@ -26,25 +27,21 @@ public final class TokenSigner {
     }
 
     public Secret issue(Identity identity) {
-        return issue(identity, Instant.MAX);
+        return issue(Pass.of(identity));
     }
 
-    public Secret issue(Identity identity, Instant expires) {
-        String claims = BASE64.encodeToString((expires.getEpochSecond() + " " + identity).getBytes(UTF_8));
+    public Secret issue(Pass pass) { String claims = BASE64.encodeToString(Json.MAPPER.writeValueAsBytes(pass));
         return new Secret(claims + "." + signature(claims));
     }
 
     /** Empty if the token is not ours or has expired. */
-    public Optional<Identity> verify(String token) {
+    public Optional<Pass> verify(String token) {
         String[] parts = token.split("\\.", -1);
         if (parts.length != 2
                 || !MessageDigest.isEqual(signature(parts[0]).getBytes(UTF_8), parts[1].getBytes(UTF_8))) {
             return Optional.empty();
         }
-        String[] claims = new String(Base64.getUrlDecoder().decode(parts[0]), UTF_8).split(" ", 2);
-        return clock.instant().getEpochSecond() < Long.parseLong(claims[0])
-                ? Optional.of(Identity.parse(claims[1]))
-                : Optional.empty();
+        return Optional.of(Json.MAPPER.readValue(Base64.getUrlDecoder().decode(parts[0]), Pass.class)).filter(pass -> clock.instant().getEpochSecond() < pass.expires());
     }
 
     private String signature(String claims) {

@@ -1,5 +1,6 @@
 package pintail.transport;
 
+import pintail.transport.broker.EmbeddedBroker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -66,7 +67,7 @@ class BrokerLinkTest {
         for (Secret token : List.of(
                 new Secret(""),
                 stranger.issue(Identity.HEAD),
-                signer.issue(Identity.HEAD, Instant.EPOCH),
+                signer.issue(Pass.of(Identity.HEAD).until(Instant.EPOCH)),
                 signer.issue(Identity.of(UserName.ROOT)))) {
             assertThatThrownBy(() -> BrokerLink.open(new BrokerAccess(broker.url(), CLUSTER, token)))
                     .hasMessageContaining("refused");

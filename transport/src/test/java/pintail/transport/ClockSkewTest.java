@@ -1,5 +1,6 @@
 package pintail.transport;
 
+import pintail.transport.broker.EmbeddedBroker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 

@@ -1,5 +1,7 @@
 package pintail.webserver;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -26,16 +28,13 @@ final class BearerFilter extends OncePerRequestFilter {
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {
-        String header = request.getHeader(HttpHeaders.AUTHORIZATION);
-        if (header != null && header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-            authenticator
-                    .authenticate(header.substring(SCHEME.length()).strip())
+        tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION)).flatMap(authenticator::authenticate)
                     .ifPresent(caller -> {
                         SecurityContext context = SecurityContextHolder.createEmptyContext();
                         context.setAuthentication(new PreAuthenticatedAuthenticationToken(caller, "", List.of()));
                         SecurityContextHolder.setContext(context);
                     });
-        }
-        chain.doFilter(request, response);
-    }
+chain.doFilter(request, response); }
+
+static Optional<String> tokenIn(@Nullable String header) { return Optional.ofNullable(header).filter(given -> given.regionMatches(true, 0, SCHEME, 0, SCHEME.length())).map(given -> given.substring(SCHEME.length()).strip()); }
 }

@@ -87,11 +87,6 @@ class NodeRoutes {
         return Views.of(nodes.resume(caller, new NodeName(name)), map);
     }
 
-    @PostMapping("/{name}/credential")
-    BrokerAccess credential(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
-        return nodes.credential(caller, new NodeName(name));
-    }
-
     @DeleteMapping("/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void forget(@AuthenticationPrincipal Caller caller, @PathVariable String name) {

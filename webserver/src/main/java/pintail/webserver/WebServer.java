@@ -21,7 +21,7 @@ import tools.jackson.databind.json.JsonMapper;
 @Import({
     WorkRoutes.class,
     WorkFileRoutes.class,
-    NodeRoutes.class,
+    NodeRoutes.class, JoinRoutes.class,
     PoolRoutes.class,
     ClusterRoutes.class,
     DaemonRoutes.class,
@@ -52,7 +52,7 @@ public class WebServer {
                 .authorizeHttpRequests(
                         routes -> routes.dispatcherTypeMatchers(DispatcherType.ASYNC, DispatcherType.ERROR)
                                 .permitAll()
-                                .requestMatchers("/actuator/health")
+                                .requestMatchers("/actuator/health", JoinRoutes.JOIN)
                                 .permitAll()
                                 .anyRequest()
                                 .authenticated())

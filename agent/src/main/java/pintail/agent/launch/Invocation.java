@@ -48,7 +48,7 @@ record Invocation(
                     share,
                     config.name(),
                     launch.work(),
-                    new BrokerAccess(config.broker().url(), config.broker().cluster(), part.credential()),
+                    config.broker().with(part.credential()),
                     new UserContext(
                             launch.context().workingDirectory(),
                             environment,

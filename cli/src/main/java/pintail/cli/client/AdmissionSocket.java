@@ -1,5 +1,7 @@
 package pintail.cli.client;
 
+import tools.jackson.databind.JsonNode;
+import pintail.protocol.Refusal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -53,8 +55,13 @@ final class AdmissionSocket {
             }
         }
         try {
-            Admission admission = Json.read(line.toString(UTF_8), Admission.class);
-            return new Access(admission.url(), admission.token());
+            JsonNode answer = Json.MAPPER.readTree(line.toByteArray());
+ if (answer.has("refusal")) {
+   Admission.Denial denial = Json.MAPPER.treeToValue(answer, Admission.Denial.class);
+   if (denial.refusal() == Refusal.Code.UNAVAILABLE) { throw new IOException(denial.reason()); }
+   throw denial.toRefusal();
+ }
+ Admission admission = Json.read(line.toString(UTF_8), Admission.class); return new Access(admission.url(), admission.token(), admission.trust());
         } catch (JacksonException cutShort) {
             throw new IOException("its socket gave no token", cutShort);
         }

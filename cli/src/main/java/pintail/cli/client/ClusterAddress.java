@@ -1,5 +1,9 @@
 package pintail.cli.client;
 
+import pintail.protocol.state.Hosts;
+import pintail.cli.shell.TextFiles;
+import pintail.protocol.Trust;
+import java.net.URI;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,14 +21,16 @@ public sealed interface ClusterAddress {
     static ClusterAddress of(Caller caller) {
         Optional<String> url = caller.variable("DUCC_URL");
         if (url.isPresent()) {
-            return Remote.of(url.get(), caller.variable("DUCC_TOKEN").orElse(""));
+            return Remote.of(url.get(), caller.variable("DUCC_TOKEN").orElse(""), caller.variable("DUCC_CERT").map(file -> trustIn(caller.folder().resolve(file))).orElse(Trust.NONE));
         }
         return caller.variable("DUCC_STATE").isEmpty() && Files.exists(AGENT_SOCKET)
                 ? new Agent(AGENT_SOCKET)
                 : new Local(stateFolder(caller));
     }
 
-    static Path stateFolder(Caller caller) {
+    private static Trust trustIn(Path file) { try { return new Trust(TextFiles.read(file)); } catch (IOException unreadable) { throw Failure.usage("DUCC_CERT: " + Failure.of(unreadable).getMessage()); } }
+
+static Path stateFolder(Caller caller) {
         return caller.variable("DUCC_STATE")
                 .map(caller.folder()::resolve)
                 .orElseGet(() -> caller.home().resolve(".local/state/ducc"));
@@ -39,15 +45,16 @@ public sealed interface ClusterAddress {
     String unreachable(String cause);
 
     record Remote(Access access) implements ClusterAddress {
-        static Remote of(String url, String token) {
+        static Remote of(String url, String token, Trust trust) {
             String base = url.strip().replaceFirst("/+$", "");
             if (!base.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/[\\w./~-]*)?")) {
                 throw Failure.usage("DUCC_URL is '" + url + "': write it like http://127.0.0.1:42133");
             }
-            if (!token.strip().matches("\\p{Graph}+")) {
+            if (base.startsWith("http:") && !Hosts.isLoopback(URI.create(base).getHost())) { throw Failure.usage("DUCC_URL is '" + url + "', which would send your token over the network in the clear: use https"); }
+if (!token.strip().matches("\\p{Graph}+")) {
                 throw Failure.usage("DUCC_URL is set, so DUCC_TOKEN must hold a token from `ducc token`");
             }
-            return new Remote(new Access(base, new Secret(token.strip())));
+            return new Remote(new Access(base, new Secret(token.strip()), trust));
         }
 
         @Override

@@ -1,5 +1,10 @@
 package pintail.cli.client;
 
+import java.util.concurrent.ConcurrentHashMap;
+import pintail.cli.shell.Exit;
+import java.util.Map;
+import pintail.protocol.state.StateFolder;
+import pintail.protocol.Trust;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -9,6 +14,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
+import java.security.cert.CertificateException;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLSocketFactory;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +30,10 @@ import pintail.protocol.Json;
 final class Http {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
-    /** The connection was made, so the request may have been carried out. */
+    /** A connection is kept for the next request only if that has the same factory. */
+private static final Map<Trust, SSLSocketFactory> SOCKETS = new ConcurrentHashMap<>();
+
+/** The connection was made, so the request may have been carried out. */
     static final class Broken extends IOException {
         private static final long serialVersionUID = 1L;
 
@@ -40,6 +52,7 @@ final class Http {
         connection.setConnectTimeout((int) Math.min(CONNECT_TIMEOUT.toMillis(), timeout.toMillis()));
         connection.setReadTimeout((int) timeout.toMillis());
         connection.setInstanceFollowRedirects(false);
+if (access.trust().pinsAny() && connection instanceof HttpsURLConnection secured) { secured.setSSLSocketFactory(SOCKETS.computeIfAbsent(access.trust(), trust -> trust.context().getSocketFactory())); }
         connection.setRequestProperty(
                 "Authorization", "Bearer " + access.token().value());
         connection.setRequestProperty("Accept", "application/json, application/problem+json");
@@ -58,7 +71,11 @@ final class Http {
             connection.setRequestProperty("Content-Type", "application/json");
             connection.setDoOutput(true);
         }
-        connection.connect();
+        try { connection.connect(); } catch (SSLHandshakeException failure) {
+ if (failure.getCause() instanceof CertificateException untrusted) {
+   throw new Failure(Exit.UNREACHABLE, "the server at " + access.url() + " is not the head that is trusted (" + untrusted.getMessage() + "): "
+     + (access.trust().pinsAny() ? "check the address and the certificate" : "set DUCC_CERT to a copy of the head's " + StateFolder.CERTIFICATE)); }
+ throw failure; }
         try {
             return converse(connection, request.body(), target);
         } catch (IOException broken) {

@@ -96,7 +96,7 @@ final class LocalNodes {
                         new TreeMap<>(),
                         index,
                         settings.count(Setting.LOCAL_NODES),
-                        settings.enabled(Setting.CGROUPS)));
+                        settings.enabled(Setting.CGROUPS), ""));
     }
 
     private void retire(List<LocalAgent> surplus, List<NodeView> nodes) throws IOException {
@@ -155,8 +155,7 @@ final class LocalNodes {
     }
 
     private static boolean sameButForCredential(AgentConfig old, AgentConfig next) {
-        BrokerAccess broker = new BrokerAccess(
-                next.broker().url(), next.broker().cluster(), old.broker().credential());
+        BrokerAccess broker = next.broker().with(old.broker().credential());
         return old.equals(new AgentConfig(
                 next.name(),
                 broker,
@@ -164,7 +163,7 @@ final class LocalNodes {
                 next.attributes(),
                 next.nodeIndex(),
                 next.nodesOnMachine(),
-                next.cgroups()));
+                next.cgroups(), next.socket()));
     }
 
     private static boolean dividesMachineAnew(AgentConfig old, AgentConfig next) {

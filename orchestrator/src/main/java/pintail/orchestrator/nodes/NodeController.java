@@ -1,5 +1,7 @@
 package pintail.orchestrator.nodes;
 
+import pintail.orchestrator.supervisor.AgentReports;
+import pintail.orchestrator.supervisor.Supervisors;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Map;
@@ -29,18 +31,15 @@ import pintail.transport.Identity;
 public final class NodeController {
     private final MapWriter writer;
     private final Drains drains;
-    private final Function<Identity, BrokerAccess> access;
+    private final AgentReports agents;
 
-    public NodeController(MapWriter writer, Drains drains, Function<Identity, BrokerAccess> access) {
-        this.drains = drains;
+    public NodeController(MapWriter writer, Supervisors supervisors) { this.drains = supervisors.drains();
         this.writer = writer;
-        this.access = access;
+        this.agents = supervisors.agents();
     }
 
-    public BrokerAccess credential(Caller caller, NodeName node) {
-        caller.requireAdministrator("add a node");
-        return access.apply(Identity.of(node));
-    }
+    /** Gives a node up at once, as if it had gone silent. */
+    public void abandon(NodeName node, String why) { writer.run(map -> agents.lose(map, node, why)); }
 
     public Machine change(Caller caller, NodeName name, NodeChange change) {
         caller.requireAdministrator("change a node");

@@ -1,8 +1,19 @@
 package pintail.protocol.api;
 
 import java.time.Instant;
+import pintail.protocol.Refusal;
 import pintail.protocol.Secret;
+import pintail.protocol.Trust;
 import pintail.protocol.UserName;
+/** What a peer-credential socket writes to whoever connects, unless it writes a {@link Denial}. */
+public record Admission(String url, UserName user, Secret token, Instant expires, Trust trust) {
+    public record Denial(Refusal.Code refusal, String reason) {
+        public static Denial of(Refusal refusal) {
+            return new Denial(refusal.code(), refusal.getMessage());
+        }
 
-/** What the peer-credential socket writes to whoever connects, before it closes the connection. */
-public record Admission(String url, UserName user, Secret token, Instant expires) {}
+        public Refusal toRefusal() {
+            return new Refusal(refusal, reason);
+        }
+    }
+}

@@ -11,6 +11,7 @@ import pintail.protocol.NodeName;
  *     {@code nodesOnMachine}
  * @param nodeIndex this node's place, from 0, among those that divide the machine
  * @param cgroups false to poll even where cgroups could be used
+ * @param socket where the agent vouches for local users, or empty for nowhere
  */
 public record AgentConfig(
         NodeName name,
@@ -19,7 +20,7 @@ public record AgentConfig(
         SortedMap<String, String> attributes,
         int nodeIndex,
         int nodesOnMachine,
-        boolean cgroups) {
+        boolean cgroups, String socket) {
     public static final String FILE = "agent.json";
     /** Locked while the agent lives; holds its pid. */
     public static final String LOCK = "agent.lock";

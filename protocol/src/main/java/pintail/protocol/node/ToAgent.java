@@ -1,5 +1,6 @@
 package pintail.protocol.node;
 
+import pintail.protocol.api.Admission;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
@@ -27,7 +28,11 @@ public sealed interface ToAgent {
     record Orders(UUID session, long sequence, boolean snapshot, List<ShareOrder> shares, List<ShareId> removed)
             implements ToAgent {}
 
-    /** Answered with an {@link AgentReply} that holds the query's answer. */
+    /** The answer to an {@link AdmissionRequest}: one or the other. */
+@JsonTypeName("admitted")
+record Admitted(UUID request, @Nullable Admission admission, Admission.@Nullable Denial denial) implements ToAgent {}
+
+/** Answered with an {@link AgentReply} that holds the query's answer. */
     @JsonTypeName("read")
     record Read(UUID request, UserName user, FileQuery query) implements ToAgent {}
 

@@ -14,6 +14,15 @@ public enum Setting {
     /** Empty takes 42133 if that is free; 0 takes any free port. */
     HTTP_PORT("ws.port", "", text -> Counts.parse(text, 0, 65_535)),
     BROKER_PORT("broker.port", "0", text -> Counts.parse(text, 0, 65_535)),
+    LISTEN("listen", "127.0.0.1", Hosts::check),
+    /** Empty takes the address that is listened on. */
+    ADVERTISE("advertise", "", Hosts::check),
+    /** Empty runs a broker inside the head. */
+    BROKER_URL("broker.url", "", Hosts::checkBrokerUrls),
+    TLS_CERTIFICATE("tls.certificate", "", text -> text),
+    TLS_KEY("tls.key", "", text -> text),
+    TLS_TRUST("tls.trust", "", text -> text),
+    LEAST_UID("uid.min", "1000", text -> Counts.parse(text, 1, Integer.MAX_VALUE)),
     LOCAL_NODES("local.nodes", "1", text -> Counts.parse(text, 0, 256)),
     /** Like the next two, empty divides the machine among the local nodes. */
     LOCAL_MEMORY("local.memory", "", Sizes::parse),

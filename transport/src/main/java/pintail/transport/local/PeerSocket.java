@@ -1,23 +1,25 @@
 package pintail.transport.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
+import pintail.protocol.api.Admission;
+import java.util.concurrent.CompletableFuture;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.function.Function;
-import jdk.net.ExtendedSocketOptions;
+import java.io.IOException;
+import pintail.protocol.Json;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.protocol.Json;
-import pintail.protocol.UserName;
-import pintail.protocol.api.Admission;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import pintail.protocol.Refusal;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.net.StandardProtocolFamily;
 import pintail.transport.Threads;
+import java.io.UncheckedIOException;
+import java.net.UnixDomainSocketAddress;
+import pintail.protocol.UserName;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import jdk.net.ExtendedSocketOptions;
 
 /** A Unix socket that anyone may open. The kernel says who did, and they get an answer meant for them. */
 public final class PeerSocket implements AutoCloseable {
@@ -26,8 +28,11 @@ public final class PeerSocket implements AutoCloseable {
     private final Path path;
     private final ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
 
-    /** The caller must be the only one that may listen at {@code path}, since this replaces what is there. */
-    public PeerSocket(Path path, Function<UserName, Admission> admit) throws IOException {
+    /**
+     * The caller must be the only one that may listen at {@code path}, since this replaces what is there. Each answer
+     * must come in a bounded time, and may be a {@link Refusal}.
+     */
+    public PeerSocket(Path path, Function<UserName, CompletableFuture<Admission>> admit) throws IOException {
         this.path = path;
         Files.deleteIfExists(path);
         // A socket's path is limited to 107 bytes, and daemons run in their own folder.
@@ -37,16 +42,36 @@ public final class PeerSocket implements AutoCloseable {
         Threads.start("peer-socket", () -> serve(admit));
     }
 
-    private void serve(Function<UserName, Admission> admit) {
+    private void serve(Function<UserName, CompletableFuture<Admission>> admit) {
         while (server.isOpen()) {
-            try (SocketChannel peer = server.accept()) {
-                UserName user = new UserName(
-                        peer.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName());
-                // The answer fits the socket's buffer, so a peer that never reads holds nobody up.
-                peer.write(UTF_8.encode(Json.write(admit.apply(user)) + "\n"));
+            try {
+                SocketChannel peer = server.accept();
+                var unused = CompletableFuture.completedFuture(peer).thenApply(PeerSocket::userOf).thenCompose(admit)
+                        .whenComplete((admission, failure) -> answer(peer, failure == null ? admission : denial(failure)));
             } catch (IOException failure) {
-                LOG.debug("A local caller got no answer", failure);
+                LOG.debug("A local caller was not accepted", failure);
             }
+        }
+    }
+
+    private static UserName userOf(SocketChannel peer) {
+        try {
+            return new UserName(peer.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName());
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static Admission.Denial denial(Throwable failure) {
+        return Admission.Denial.of(failure.getCause() instanceof Refusal refusal ? refusal : Refusal.unavailable(String.valueOf(failure.getCause())));
+    }
+
+    /** The answer fits the socket's buffer, so a peer that never reads holds nobody up. */
+    private static void answer(SocketChannel peer, Object answer) {
+        try (peer) {
+            peer.write(UTF_8.encode(Json.write(answer) + "\n"));
+        } catch (IOException failure) {
+            LOG.debug("A local caller got no answer", failure);
         }
     }
 

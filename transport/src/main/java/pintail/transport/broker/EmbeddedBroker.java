@@ -1,11 +1,16 @@
-package pintail.transport;
+package pintail.transport.broker;
 
+import pintail.transport.Address;
+import pintail.transport.QueueAdmin;
+import pintail.transport.TokenSigner;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
 import org.apache.activemq.broker.BrokerPlugin;
 import org.apache.activemq.broker.BrokerService;
+import org.apache.activemq.broker.SslContext;
+import javax.net.ssl.KeyManager;
 import org.apache.activemq.broker.TransportConnector;
 import org.apache.activemq.broker.region.policy.PolicyEntry;
 import org.apache.activemq.broker.region.policy.PolicyMap;
@@ -14,16 +19,27 @@ import org.apache.activemq.broker.util.TimeStampingBrokerPlugin;
 import org.apache.activemq.command.ActiveMQQueue;
 import pintail.protocol.units.Sizes;
 
-/** ActiveMQ inside this process, on loopback. It stores nothing: the database is the only truth. */
+/** ActiveMQ inside this process. It stores nothing: the database is the only truth. */
 public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
     private static final long QUEUE_MEMORY = 32 * Sizes.MIB;
     private static final long LARGEST_MESSAGE = 64 * Sizes.MIB;
 
     private final BrokerService service = new BrokerService();
-    private final int port;
+    private final Listener listener;
+private final int port;
 
-    /** Port 0 takes a free one. */
-    public EmbeddedBroker(int port, TokenSigner signer) throws IOException {
+/** Port 0 takes a free one. It admits nodes and jobs once a head has sent its {@link ToBroker.Revocations}. */
+public static EmbeddedBroker forCluster(Listener listener, int port, TokenSigner signer) throws IOException {
+    return new EmbeddedBroker(listener, port, new TokenPlugin(signer, true));
+}
+
+/** On loopback, and waiting for no head. */
+public EmbeddedBroker(int port, TokenSigner signer) throws IOException {
+    this(Listener.LOOPBACK, port, new TokenPlugin(signer, false));
+}
+
+private EmbeddedBroker(Listener listener, int port, TokenPlugin plugin) throws IOException {
+this.listener = listener;
         PolicyEntry eachQueue = new PolicyEntry();
         eachQueue.setMemoryLimit(QUEUE_MEMORY);
         eachQueue.setPendingQueuePolicy(new VMPendingQueueMessageStoragePolicy());
@@ -37,11 +53,11 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
         service.setUseShutdownHook(false);
         service.setAdvisorySupport(false);
         service.setDestinationPolicy(policies);
-        // A sender dates a message's expiry by its own clock, so all from one that is a minute behind would be dropped.
-        service.setPlugins(new BrokerPlugin[] {new TimeStampingBrokerPlugin(), new TokenPlugin(signer)});
+        service.setPlugins(new BrokerPlugin[] {plugin});
+ if (listener.tls()) { service.setSslContext(new SslContext(listener.keys().toArray(KeyManager[]::new), null, null)); }
         service.getSystemUsage().getMemoryUsage().setPercentOfJvmHeap(50);
         try {
-            TransportConnector connector = service.addConnector("tcp://127.0.0.1:" + port
+            TransportConnector connector = service.addConnector((listener.tls() ? "ssl://" : "tcp://") + Listener.bracketed(listener.address().getHostAddress()) + ":" + port
                     + "?transport.reuseAddress=true&wireFormat.maxFrameSize=" + LARGEST_MESSAGE);
             service.start();
             this.port = connector.getServer().getSocketAddress().getPort();
@@ -55,18 +71,12 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
     }
 
     public String url() {
-        return "tcp://127.0.0.1:" + port;
+        return listener.url("tcp", "ssl", port);
     }
 
     @Override
     public List<QueueStatus> queues() {
-        return service.getRegionBroker().getDestinationMap().values().stream()
-                .map(queue -> new QueueStatus(
-                        queue.getName(),
-                        queue.getDestinationStatistics().getMessages().getCount(),
-                        queue.getConsumers().size()))
-                .sorted(Comparator.comparing(QueueStatus::name))
-                .toList();
+        return HeadOrders.census(service.getRegionBroker());
     }
 
     @Override

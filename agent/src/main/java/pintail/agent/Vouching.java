@@ -1,0 +1,69 @@
+package pintail.agent;
+
+import pintail.transport.Address;
+import pintail.protocol.api.Admission;
+import pintail.protocol.node.AdmissionRequest;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.Map;
+import pintail.transport.Messenger;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Refusal;
+import java.util.concurrent.TimeUnit;
+import pintail.protocol.node.ToAgent;
+import java.util.UUID;
+import pintail.protocol.UserName;
+/** Asks the head for a token for each local user who opens the agent's socket. The agent itself can make none. */
+final class Vouching {
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    /** One user's flood of connections must not use up the agent's descriptors, or the others' turn. */
+    private static final int MOST_WAITING_OF_A_USER = 128;
+
+    private final Map<UUID, CompletableFuture<Admission>> waiting = new ConcurrentHashMap<>();
+    private final Map<UserName, Integer> waitingByUser = new ConcurrentHashMap<>();
+    private final Executor sending;
+    private volatile @Nullable Messenger head;
+
+    Vouching(Executor sending) {
+        this.sending = sending;
+    }
+
+    void connect(Messenger messenger) {
+        head = messenger;
+    }
+
+    CompletableFuture<Admission> admit(UserName user) {
+        Messenger messenger = head;
+        if (messenger == null || !messenger.connected()) {
+            throw Refusal.unavailable("the agent cannot reach the broker");
+        }
+        if (waitingByUser.getOrDefault(user, 0) >= MOST_WAITING_OF_A_USER) {
+            throw Refusal.unavailable("too many commands of " + user + " are waiting for the head");
+        }
+        UUID request = UUID.randomUUID();
+        CompletableFuture<Admission> answer = new CompletableFuture<>();
+        waiting.put(request, answer);
+        waitingByUser.merge(user, 1, Integer::sum);
+        sending.execute(() -> messenger.send(Address.ADMISSIONS, new AdmissionRequest(request, user)));
+        return answer.orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS).handle((admission, failure) -> {
+            waiting.remove(request);
+            waitingByUser.computeIfPresent(user, (name, count) -> count == 1 ? null : count - 1);
+            if (failure != null) {
+                throw failure instanceof Refusal refusal ? refusal : Refusal.unavailable("no head has answered the agent");
+            }
+            return admission;
+        });
+    }
+
+    void take(ToAgent.Admitted reply) {
+        CompletableFuture<Admission> answer = waiting.get(reply.request());
+        if (answer != null && reply.denial() != null) {
+            answer.completeExceptionally(reply.denial().toRefusal());
+        } else if (answer != null) {
+            answer.complete(reply.admission());
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package pintail.head;
+
+import pintail.head.tls.Exposure;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.ssl.DefaultSslBundleRegistry;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.web.server.ConfigurableWebServerFactory;
+import org.springframework.boot.web.server.Ssl;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** The head's web server, which serves the parts that it is given. */
+record Web(ConfigurableApplicationContext context) implements AutoCloseable {
+    private record Tls(SslBundle bundle) implements WebServerFactoryCustomizer<ConfigurableWebServerFactory> {
+        @Override
+        public void customize(ConfigurableWebServerFactory server) {
+            server.setSslBundles(new DefaultSslBundleRegistry("head", bundle));
+            server.setSsl(Ssl.forBundle("head"));
+        }
+    }
+
+    static Web serve(Exposure exposure, int port, List<Object> parts) {
+        List<Object> beans = Stream.concat(parts.stream(), Stream.ofNullable(exposure.bundle()).map(Tls::new)).toList();
+        return new Web(new SpringApplicationBuilder(HeadApplication.class)
+                .registerShutdownHook(false)
+                .initializers(context -> beans.forEach(bean -> context.getBeanFactory().registerSingleton(bean.getClass().getName(), bean)))
+                .run("--spring.config.location=classpath:pintail/head/web.properties", "--server.address=" + exposure.listener().address().getHostAddress(), "--server.port=" + port));
+    }
+
+    int port() {
+        return context.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}

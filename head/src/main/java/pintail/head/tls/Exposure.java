@@ -1,0 +1,95 @@
+package pintail.head.tls;
+
+import java.security.GeneralSecurityException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.List;
+import pintail.transport.broker.Listener;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import pintail.protocol.Refusal;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import java.util.SortedSet;
+import pintail.protocol.state.StateFolder;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+import pintail.protocol.Trust;
+import java.net.NetworkInterface;
+import java.net.UnknownHostException;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundleKey;
+import org.springframework.boot.ssl.SslStoreBundle;
+
+/**
+ * How a head or a broker faces the network: on loopback, or anywhere else with TLS and never without.
+ *
+ * @param trust what others pin
+ * @param bundle null without TLS
+ */
+public record Exposure(Listener listener, Trust trust, @Nullable SslBundle bundle) {
+    /** {@code server} names the certificate, of which a head and a broker in one folder each have their own. */
+    public static Exposure of(String server, Path stateFolder, Settings settings) throws IOException, InterruptedException {
+        InetAddress address = address(settings.text(Setting.LISTEN));
+        String name = name(settings, address);
+        try {
+            if (!settings.text(Setting.TLS_CERTIFICATE).isEmpty() || !settings.text(Setting.TLS_KEY).isEmpty()) {
+                SiteCertificate site = SiteCertificate.read(stateFolder, settings, name);
+                return secured(address, name, site.bundle(), site.trust());
+            }
+            if (address.isLoopbackAddress() && !settings.text(Setting.BROKER_URL).contains("ssl:")) {
+                return new Exposure(new Listener(address, name, List.of()), Trust.NONE, null);
+            }
+            Authority authority = new Authority(stateFolder.resolve(StateFolder.PRIVATE));
+            SslStoreBundle stores = SslStoreBundle.of(authority.keyOf(server, hosts(address, name)), Keytool.PASSWORD, null);
+            return secured(address, name, SslBundle.of(stores, SslBundleKey.of(Keytool.PASSWORD)), authority.trust());
+        } catch (GeneralSecurityException failure) {
+            throw new IOException("cannot set up TLS: " + failure.getMessage(), failure);
+        }
+    }
+
+    private static Exposure secured(InetAddress address, String name, SslBundle bundle, Trust trust) {
+        return new Exposure(new Listener(address, name, List.of(bundle.getManagers().getKeyManagers())), trust, bundle);
+    }
+
+    private static InetAddress address(String text) throws IOException {
+        try {
+            InetAddress address = InetAddress.getByName(text);
+            if (address.isAnyLocalAddress() || address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null) {
+                return address;
+            }
+            throw Refusal.invalid(Setting.LISTEN.key() + ": " + text + " is not an address of this machine");
+        } catch (UnknownHostException unknown) {
+            throw Refusal.invalid(Setting.LISTEN.key() + ": " + text + " is not a known host");
+        }
+    }
+
+    /** Unlike the host's name, an address needs no name service on the nodes. */
+    private static String name(Settings settings, InetAddress address) throws IOException {
+        String given = settings.text(Setting.ADVERTISE);
+        if (!given.isEmpty() || !address.isAnyLocalAddress()) {
+            return given.isEmpty() ? settings.text(Setting.LISTEN) : given;
+        }
+        List<String> own = ownAddresses().filter(each -> !each.isLoopbackAddress()).map(InetAddress::getHostAddress).toList();
+        if (own.size() != 1) {
+            throw Refusal.invalid("this machine has " + (own.isEmpty() ? "no IPv4 address but loopback" : "the addresses " + String.join(", ", own))
+                    + ": say with --advertise under which name or address nodes reach it");
+        }
+        return own.get(0);
+    }
+
+    private static SortedSet<String> hosts(InetAddress address, String name) throws IOException {
+        SortedSet<String> hosts = new TreeSet<>(List.of(name));
+        if (address.isAnyLocalAddress()) {
+            hosts.add("localhost");
+            ownAddresses().map(InetAddress::getHostAddress).forEach(hosts::add);
+        } else {
+            hosts.add(address.getHostAddress().replaceFirst("%.*", ""));
+        }
+        return hosts;
+    }
+
+    private static Stream<InetAddress> ownAddresses() throws IOException {
+        return NetworkInterface.networkInterfaces().flatMap(NetworkInterface::inetAddresses).filter(java.net.Inet4Address.class::isInstance);
+    }
+}

@@ -1,0 +1,94 @@
+package pintail.head.tls;
+
+import java.nio.ByteBuffer;
+import java.util.function.Function;
+import java.security.GeneralSecurityException;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import pintail.protocol.Refusal;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.Texts;
+import pintail.protocol.Trust;
+import static java.util.Objects.requireNonNull;
+import java.nio.file.AccessDeniedException;
+import java.security.PrivateKey;
+import java.security.Signature;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.pem.PemContent;
+import org.springframework.boot.ssl.pem.PemSslStore;
+import org.springframework.boot.ssl.pem.PemSslStoreBundle;
+
+/** A site's own certificate and key, checked at the start for what would otherwise fail on every node. */
+record SiteCertificate(SslBundle bundle, Trust trust) {
+    /** More records than any handshake has. */
+    private static final int FLIGHTS = 20;
+
+    static SiteCertificate read(Path stateFolder, Settings settings, String host) throws IOException, GeneralSecurityException {
+        List<X509Certificate> chain = parse(stateFolder, settings, Setting.TLS_CERTIFICATE, PemContent::getCertificates);
+        PrivateKey key = parse(stateFolder, settings, Setting.TLS_KEY, pem -> requireNonNull(pem.getPrivateKey()));
+        List<X509Certificate> anchors = settings.text(Setting.TLS_TRUST).isEmpty()
+                ? chain.subList(chain.size() - 1, chain.size())
+                : parse(stateFolder, settings, Setting.TLS_TRUST, PemContent::getCertificates);
+        StringBuilder pem = new StringBuilder();
+        for (X509Certificate anchor : anchors) {
+            pem.append(Trust.of(anchor).pem());
+        }
+        SiteCertificate site = new SiteCertificate(SslBundle.of(new PemSslStoreBundle(PemSslStore.of(chain, key), null)), new Trust(pem.toString()));
+        site.rehearse(chain.get(0), host);
+        return site;
+    }
+
+    private static <T> T parse(Path stateFolder, Settings settings, Setting setting, Function<PemContent, T> part) {
+        if (settings.text(setting).isEmpty()) {
+            throw Refusal.invalid(Setting.TLS_CERTIFICATE.key() + " and " + Setting.TLS_KEY.key() + " must be set together");
+        }
+        Path file = stateFolder.resolve(settings.text(setting));
+        try {
+            return part.apply(PemContent.load(file));
+        } catch (IOException unreadable) {
+            throw Refusal.invalid(setting.key() + ": " + file + " is missing or cannot be read");
+        } catch (IllegalStateException malformed) {
+            throw Refusal.invalid(setting.key() + ": " + file + " holds no " + (setting == Setting.TLS_KEY ? "unencrypted key" : "certificate") + " in PEM");
+        }
+    }
+
+    /** A handshake in memory puts the name, the dates, the chain and the key to the test that a node will put them to. */
+    private void rehearse(X509Certificate certificate, String host) {
+        SSLEngine server = bundle.createSslContext().createSSLEngine();
+        server.setUseClientMode(false);
+        SSLEngine client = trust.context().createSSLEngine(host, 443);
+        client.setUseClientMode(true);
+        SSLParameters checks = client.getSSLParameters();
+        checks.setEndpointIdentificationAlgorithm("HTTPS");
+        client.setSSLParameters(checks);
+        try {
+            certificate.checkValidity();
+            client.beginHandshake();
+            server.beginHandshake();
+            for (int flight = 0; flight < FLIGHTS; flight++) {
+                pass(client, server);
+                pass(server, client);
+            }
+        } catch (SSLException | CertificateException refused) {
+            throw Refusal.invalid("nodes that look for " + host + " would refuse " + Setting.TLS_CERTIFICATE.key() + " with " + Setting.TLS_KEY.key() + ": " + Texts.oneLine(String.valueOf(refused.getMessage())));
+        }
+    }
+
+    private static void pass(SSLEngine from, SSLEngine to) throws SSLException {
+        ByteBuffer wire = ByteBuffer.allocate(from.getSession().getPacketBufferSize());
+        from.wrap(ByteBuffer.allocate(0), wire);
+        wire.flip();
+        while (wire.hasRemaining() && to.unwrap(wire, ByteBuffer.allocate(to.getSession().getApplicationBufferSize())).bytesConsumed() > 0) {
+            for (Runnable task = to.getDelegatedTask(); task != null; task = to.getDelegatedTask()) {
+                task.run();
+            }
+        }
+    }
+}

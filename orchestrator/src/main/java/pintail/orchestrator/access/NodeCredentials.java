@@ -1,0 +1,126 @@
+package pintail.orchestrator.access;
+
+import pintail.protocol.BrokerAccess;
+import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentSkipListMap;
+import pintail.protocol.api.CredentialView;
+import pintail.orchestrator.store.Database;
+import pintail.transport.Identity;
+import java.time.Instant;
+import java.time.InstantSource;
+import pintail.protocol.Json;
+import java.util.Map;
+import pintail.protocol.NodeName;
+import java.util.Optional;
+import pintail.transport.Pass;
+import pintail.protocol.Refusal;
+import pintail.transport.TokenSigner;
+import static java.util.Objects.requireNonNull;
+/** Which nodes belong to the cluster. A credential is good while its generation is its node's. */
+public final class NodeCredentials {
+    private final Map<NodeName, Row> rows = new ConcurrentSkipListMap<>();
+    private final Database database;
+    private final TokenSigner signer;
+    private final BrokerAccess broker;
+    private final InstantSource clock;
+    private volatile Runnable onRevocation = () -> {};
+
+    private record Row(NodeName node, long generation, boolean trusted, boolean revoked, Instant joined) {
+        CredentialView view() {
+            return new CredentialView(node, trusted, revoked, joined);
+        }
+    }
+
+    /** Nodes get the {@code broker}'s address and trust, with a credential of their own. */
+    public NodeCredentials(Database database, TokenSigner signer, BrokerAccess broker, InstantSource clock) {
+        this.database = database;
+        this.signer = signer;
+        this.broker = broker;
+        this.clock = clock;
+        database.read(() -> database.sql().sql("select body from node_credential").query(String.class).list())
+                .forEach(body -> {
+                    Row row = Json.read(requireNonNull(body), Row.class);
+                    rows.put(row.node, row);
+                });
+    }
+
+    void onRevocation(Runnable action) {
+        onRevocation = action;
+    }
+
+    /** Gives the node's present credential, for an administrator who sets its agent up. */
+    public synchronized BrokerAccess issue(Caller caller, NodeName node) {
+        caller.requireAdministrator("get the credential of node " + node);
+        return isMember(node) ? accessOf(requireNonNull(rows.get(node))) : enrol(node, false, () -> {});
+    }
+
+    /** Revokes any earlier credential of that name. {@code alongside} is part of the same commit. */
+    synchronized BrokerAccess enrol(NodeName node, boolean trusted, Runnable alongside) {
+        Row earlier = rows.get(node);
+        Row row = new Row(node, earlier == null ? 0 : earlier.generation + 1, trusted, false, clock.instant());
+        save(row, alongside);
+        return accessOf(row);
+    }
+
+    public synchronized CredentialView revoke(Caller caller, NodeName node) {
+        caller.requireAdministrator("revoke the credential of node " + node);
+        Row row = existing(node);
+        return save(new Row(node, row.generation + 1, false, true, row.joined), () -> {}).view();
+    }
+
+    public synchronized CredentialView trust(Caller caller, NodeName node, boolean trusted) {
+        caller.requireAdministrator((trusted ? "trust" : "stop trusting") + " node " + node);
+        Row row = existing(node);
+        if (row.revoked) {
+            throw Refusal.conflict("the credential of node " + node + " is revoked");
+        }
+        return save(new Row(node, row.generation, trusted, false, row.joined), () -> {}).view();
+    }
+
+    private Row existing(NodeName node) {
+        return Optional.ofNullable(rows.get(node)).orElseThrow(() -> Refusal.notFound("there is no node " + node));
+    }
+
+    private Row save(Row row, Runnable alongside) {
+        database.commit(() -> {
+            alongside.run();
+            database.sql().sql("delete from node_credential where name = ?").param(row.node.value()).update();
+            database.sql().sql("insert into node_credential (name, body) values (?, ?)").params(row.node.value(), Json.write(row)).update();
+        });
+        Row earlier = rows.put(row.node, row);
+        if (earlier != null && earlier.generation != row.generation) {
+            onRevocation.run();
+        }
+        return row;
+    }
+
+    private BrokerAccess accessOf(Row row) {
+        return broker.with(signer.issue(Pass.of(Identity.of(row.node)).inGeneration(row.generation)));
+    }
+
+    public Optional<CredentialView> find(NodeName node) {
+        return Optional.ofNullable(rows.get(node)).map(Row::view);
+    }
+
+    boolean isMember(NodeName node) {
+        return voucher(node).isPresent();
+    }
+
+    /** Empty for a node that is not a member. */
+    Optional<Pass.Voucher> voucher(NodeName node) {
+        return Optional.ofNullable(rows.get(node)).filter(row -> !row.revoked).map(row -> new Pass.Voucher(node, row.generation));
+    }
+
+    /** Whether what the node vouched for still stands. */
+    boolean stands(Pass.Voucher voucher) {
+        return voucher(voucher.node()).equals(Optional.of(voucher));
+    }
+
+    boolean isTrusted(NodeName node) {
+        return find(node).filter(CredentialView::trusted).isPresent();
+    }
+
+    Map<Identity, Long> leastGenerations() {
+        return rows.values().stream().filter(row -> row.generation > 0).collect(Collectors.toMap(row -> Identity.of(row.node), Row::generation));
+    }
+}

@@ -1,0 +1,40 @@
+package pintail.transport;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Instant;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+import java.util.UUID;
+/**
+ * What a token says.
+ *
+ * @param expires in seconds since 1970
+ * @param generation of a node's credential, or a head's epoch; raising the least that is accepted revokes it
+ * @param voucher the node on whose word a user got it
+ * @param record the row that stands for it, if it is one that can be listed and revoked
+ */
+@JsonInclude(JsonInclude.Include.NON_DEFAULT)
+public record Pass(Identity identity, long expires, long generation, @Nullable Voucher voucher, @Nullable UUID record) {
+    public record Voucher(NodeName node, long generation) {}
+
+    /** One that never expires. */
+    public static Pass of(Identity identity) {
+        return new Pass(identity, Long.MAX_VALUE, 0, null, null);
+    }
+
+    public Pass until(Instant time) {
+        return new Pass(identity, time.getEpochSecond(), generation, voucher, record);
+    }
+
+    public Pass inGeneration(long number) {
+        return new Pass(identity, expires, number, voucher, record);
+    }
+
+    public Pass vouchedBy(@Nullable Voucher node) {
+        return new Pass(identity, expires, generation, node, record);
+    }
+
+    public Pass recordedAs(UUID row) {
+        return new Pass(identity, expires, generation, voucher, row);
+    }
+}

@@ -1,0 +1,50 @@
+package pintail.transport.broker;
+
+import pintail.transport.Address;
+import java.util.Comparator;
+import pintail.protocol.Json;
+import java.util.List;
+import pintail.transport.QueueAdmin;
+import jakarta.jms.JMSException;
+import org.apache.activemq.broker.Broker;
+import org.apache.activemq.broker.ConnectionContext;
+import org.apache.activemq.broker.ProducerBrokerExchange;
+import org.apache.activemq.command.ActiveMQBytesMessage;
+import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.command.ProducerInfo;
+import org.apache.activemq.state.ProducerState;
+import org.apache.activemq.util.ByteSequence;
+
+/** Carries out a {@link ToBroker} inside the broker, so that the head needs no other way in, such as JMX. */
+record HeadOrders(Broker broker, Holders holders) {
+    void carryOut(ConnectionContext context, ActiveMQBytesMessage message) throws Exception {
+        ByteSequence body = message.getContent();
+        ToBroker order = Json.MAPPER.readValue(body.getData(), body.getOffset(), body.getLength(), ToBroker.class);
+        if (order instanceof ToBroker.Revocations revocations) {
+            holders.take(revocations);
+        } else if (order instanceof ToBroker.Remove remove) {
+            broker.removeDestination(context, new ActiveMQQueue(remove.queue()), 0);
+        } else {
+            reply(context, message);
+        }
+    }
+
+    /** The request's own envelope goes back, since it has the cluster and the epoch that the head looks for. */
+    private void reply(ConnectionContext context, ActiveMQBytesMessage request) throws Exception {
+        ActiveMQBytesMessage reply = (ActiveMQBytesMessage) request.copy();
+        reply.setDestination(new ActiveMQQueue(Address.BROKER_REPLIES.queue()));
+        reply.setContent(new ByteSequence(Json.MAPPER.writeValueAsBytes(census(broker))));
+        ProducerBrokerExchange exchange = new ProducerBrokerExchange();
+        exchange.setConnectionContext(context);
+        exchange.setMutable(true);
+        exchange.setProducerState(new ProducerState(new ProducerInfo()));
+        broker.send(exchange, reply);
+    }
+
+    static List<QueueAdmin.QueueStatus> census(Broker broker) {
+        return broker.getDestinationMap().values().stream()
+                .map(queue -> new QueueAdmin.QueueStatus(queue.getName(), queue.getDestinationStatistics().getMessages().getCount(), queue.getConsumers().size()))
+                .sorted(Comparator.comparing(QueueAdmin.QueueStatus::name))
+                .toList();
+    }
+}

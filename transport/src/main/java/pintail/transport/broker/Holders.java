@@ -1,0 +1,88 @@
+package pintail.transport.broker;
+
+import java.util.concurrent.atomic.AtomicLong;
+import pintail.transport.BrokerLink;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.time.Duration;
+import java.io.IOException;
+import pintail.transport.Identity;
+import java.util.Map;
+import pintail.transport.Pass;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.apache.activemq.broker.Connection;
+import org.apache.activemq.security.SecurityContext;
+import java.security.Principal;
+
+/** Who is connected to a broker, and whose credentials are no longer good. */
+final class Holders {
+    private static final Duration PATIENCE = Duration.ofSeconds(25);
+
+    private final Map<Connection, Holder> connected = new ConcurrentHashMap<>();
+    private final AtomicLong newestEpoch = new AtomicLong();
+    private final CountDownLatch informed;
+    private volatile Map<String, Long> leastGenerations = Map.of();
+
+    static final class Holder extends SecurityContext {
+        final Pass pass;
+
+        Holder(Pass pass) {
+            super(pass.identity().toString());
+            this.pass = pass;
+        }
+
+        @Override
+        public Set<Principal> getPrincipals() {
+            return Set.of();
+        }
+    }
+
+    Holders(boolean awaitRevocations) {
+        informed = new CountDownLatch(awaitRevocations ? 1 : 0);
+    }
+
+    /** A broker remembers nothing over a restart, so others wait until a head has told it what is revoked. */
+    Holder admit(Connection connection, Pass pass) throws IOException, InterruptedException {
+        boolean head = pass.identity().equals(Identity.HEAD);
+        if (!head && !informed.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+            throw new IOException("no head has reached this broker yet");
+        }
+        Holder holder = new Holder(pass);
+        connected.put(connection, holder);
+        if (head && newestEpoch.getAndAccumulate(pass.generation(), Math::max) < pass.generation()) {
+            // A deposed head that is paused would otherwise go on taking its share of the reports.
+            cutOffRevoked();
+        }
+        if (isRevoked(holder)) {
+            connected.remove(connection);
+            throw new SecurityException(BrokerLink.REVOKED);
+        }
+        return holder;
+    }
+
+    void leave(Connection connection) {
+        connected.remove(connection);
+    }
+
+    boolean isRevoked(Holder holder) {
+        long least = holder.pass.identity().equals(Identity.HEAD) ? newestEpoch.get() : leastGenerations.getOrDefault(holder.getUserName(), 0L);
+        return holder.pass.generation() < least;
+    }
+
+    void take(ToBroker.Revocations revocations) {
+        if (!revocations.leastGenerations().equals(leastGenerations)) {
+            leastGenerations = Map.copyOf(revocations.leastGenerations());
+            cutOffRevoked();
+        }
+        informed.countDown();
+    }
+
+    private void cutOffRevoked() {
+        connected.forEach((connection, holder) -> {
+            if (isRevoked(holder) && connected.remove(connection, holder)) {
+                connection.serviceExceptionAsync(new IOException(BrokerLink.REVOKED));
+            }
+        });
+    }
+}

@@ -1,0 +1,33 @@
+package pintail.transport.broker;
+
+import java.net.InetAddress;
+import java.util.List;
+import javax.net.ssl.KeyManager;
+
+/**
+ * Where a server listens, and how others reach it.
+ *
+ * @param name the host in its URLs
+ * @param keys empty for no TLS, which only loopback allows
+ */
+public record Listener(InetAddress address, String name, List<KeyManager> keys) {
+    public static final Listener LOOPBACK = new Listener(InetAddress.getLoopbackAddress(), "127.0.0.1", List.of());
+
+    public Listener {
+        if (keys.isEmpty() && !address.isLoopbackAddress()) {
+            throw new IllegalArgumentException(address + " needs TLS");
+        }
+    }
+
+    public boolean tls() {
+        return !keys.isEmpty();
+    }
+
+    public String url(String plainScheme, String tlsScheme, int port) {
+        return (tls() ? tlsScheme : plainScheme) + "://" + bracketed(name) + ":" + port;
+    }
+
+    static String bracketed(String host) {
+        return host.contains(":") ? "[" + host + "]" : host;
+    }
+}

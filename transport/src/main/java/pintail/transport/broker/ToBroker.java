@@ -1,0 +1,20 @@
+package pintail.transport.broker;
+
+import java.util.SortedMap;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+
+/** From the head to the {@link TokenPlugin}, which takes these out of the queue {@link Address#BROKER}. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+public sealed interface ToBroker {
+    /** Every revocation there is: by identity, the least {@link Pass#generation} that is still good. */
+    @JsonTypeName("revocations")
+    record Revocations(SortedMap<String, Long> leastGenerations) implements ToBroker {}
+
+    /** Answered in {@link Address#BROKER_REPLIES} with an array of {@link QueueAdmin.QueueStatus}. */
+    @JsonTypeName("census")
+    record Census() implements ToBroker {}
+
+    @JsonTypeName("remove")
+    record Remove(String queue) implements ToBroker {}
+}

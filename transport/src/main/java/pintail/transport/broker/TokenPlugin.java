@@ -1,0 +1,32 @@
+package pintail.transport.broker;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.nio.file.Path;
+import pintail.transport.TokenSigner;
+import org.apache.activemq.broker.Broker;
+import org.apache.activemq.broker.BrokerPlugin;
+import org.apache.activemq.broker.util.TimeStampingBrokerPlugin;
+
+/** Makes any ActiveMQ fit to serve a cluster: see {@link Guard}. */
+public final class TokenPlugin implements BrokerPlugin {
+    private final TokenSigner signer;
+    private final boolean awaitRevocations;
+
+    /** For a broker's XML configuration. */
+    public TokenPlugin(String signingKeyFile) throws IOException {
+        this(new TokenSigner(Files.readAllBytes(Path.of(signingKeyFile)), InstantSource.system()), true);
+    }
+
+    TokenPlugin(TokenSigner signer, boolean awaitRevocations) {
+        this.signer = signer;
+        this.awaitRevocations = awaitRevocations;
+    }
+
+    @Override
+    public Broker installPlugin(Broker broker) throws Exception {
+        // A sender dates a message's expiry by its own clock, so all from one that is a minute behind would be dropped.
+        return new Guard(new TimeStampingBrokerPlugin().installPlugin(broker), signer, new Holders(awaitRevocations));
+    }
+}

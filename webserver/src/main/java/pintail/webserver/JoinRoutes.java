@@ -1,0 +1,77 @@
+package pintail.webserver;
+
+import pintail.orchestrator.access.HeadAddress;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import pintail.protocol.BrokerAccess;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.api.CredentialView;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import java.io.IOException;
+import java.io.InputStream;
+import pintail.protocol.api.JoinOrder;
+import pintail.protocol.api.JoinTicket;
+import pintail.orchestrator.access.JoinTokens;
+import pintail.orchestrator.nodes.NodeController;
+import pintail.orchestrator.access.NodeCredentials;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.Orchestrator;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import pintail.protocol.Refusal;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+import java.util.function.Supplier;
+import java.util.UUID;
+import org.springframework.http.HttpHeaders;
+import jakarta.servlet.http.HttpServletRequest;
+
+/** How nodes come to belong to the cluster, and cease to. */
+@RestController
+@RequestMapping("/api/v1")
+class JoinRoutes {
+    /** Its token is a join token, which opens no other route. */
+    static final String JOIN = "/api/v1/join";
+
+    private final JoinTokens tokens;
+    private final NodeCredentials credentials;
+    private final NodeController nodes;
+    private final HeadAddress.Host head;
+
+    JoinRoutes(JoinTokens tokens, NodeCredentials credentials, Orchestrator orchestrator, HeadAddress.Host head) {
+        this.tokens = tokens;
+        this.credentials = credentials;
+        this.nodes = orchestrator.nodes();
+        this.head = head;
+    }
+
+    @PostMapping("/join-tokens")
+    JoinTicket issue(@AuthenticationPrincipal Caller caller, HttpServletRequest request) throws IOException { return tokens.issue(caller, Bodies.read(request.getInputStream(), JoinOrder.class), head.at(request.getLocalPort()));
+    }
+
+    @PostMapping("/join")
+    BrokerAccess join(@RequestHeader(name = HttpHeaders.AUTHORIZATION, required = false) @Nullable String header, InputStream body) throws IOException {
+        UUID token = BearerFilter.tokenIn(header).flatMap(tokens::recognize).orElseThrow(() -> new Refusal(Refusal.Code.UNAUTHENTICATED,
+                "the join token is missing, wrong or expired: `ducc node join-token` prints one"));
+        return tokens.join(token, Bodies.read(body, JoinTicket.Application.class));
+    }
+
+    @PostMapping("/nodes/{name}/credential")
+    BrokerAccess credential(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        return credentials.issue(caller, new NodeName(name));
+    }
+
+    @DeleteMapping("/nodes/{name}/credential")
+    CredentialView revoke(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        CredentialView revoked = credentials.revoke(caller, new NodeName(name));
+        nodes.abandon(revoked.node(), "the credential of node " + name + " was revoked by " + caller.user());
+        return revoked;
+    }
+
+    @PutMapping("/nodes/{name}/trust")
+    CredentialView trust(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body) throws IOException {
+        return credentials.trust(caller, new NodeName(name), Bodies.read(body, CredentialView.Change.class).trusted());
+    }
+}
