@@ -1,35 +1,26 @@
 package pintail.head;
 
-import pintail.orchestrator.access.AgentAdmissions;
-import java.util.concurrent.CompletableFuture;
-import pintail.head.tls.Exposure;
-import pintail.orchestrator.access.HeadAddress;
-import pintail.orchestrator.access.JoinTokens;
-import pintail.orchestrator.access.NodeCredentials;
-import pintail.transport.Pass;
-import pintail.transport.QueueAdmin;
-import pintail.transport.broker.RemoteQueues;
-import pintail.orchestrator.access.Revocations;
-import pintail.protocol.Texts;
-import pintail.protocol.Trust;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.SecureRandom;
-import java.time.Clock;
 import java.time.InstantSource;
-import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.boot.builder.SpringApplicationBuilder;
-import org.springframework.context.ConfigurableApplicationContext;
+import pintail.head.tls.Exposure;
 import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.AgentAdmissions;
 import pintail.orchestrator.access.Authenticator;
+import pintail.orchestrator.access.HeadAddress;
+import pintail.orchestrator.access.JoinTokens;
+import pintail.orchestrator.access.NodeCredentials;
+import pintail.orchestrator.access.Revocations;
 import pintail.orchestrator.classes.ClassesKeeper;
 import pintail.orchestrator.store.Backups;
 import pintail.orchestrator.store.Database;
@@ -37,13 +28,17 @@ import pintail.orchestrator.store.History;
 import pintail.orchestrator.store.Starts;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.Trust;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.BrokerLink;
-import pintail.transport.broker.EmbeddedBroker;
 import pintail.transport.Identity;
-import pintail.transport.TokenSigner;
+import pintail.transport.Pass;
+import pintail.transport.QueueAdmin;
+import pintail.transport.broker.EmbeddedBroker;
+import pintail.transport.broker.RemoteQueues;
 import pintail.transport.local.Account;
 import pintail.transport.local.DaemonLock;
 import pintail.transport.local.DurableFiles;
@@ -52,7 +47,6 @@ import pintail.transport.local.PeerSocket;
 /** A running head: store, broker, orchestrator, web server and socket, started in that order and stopped in reverse. */
 public final class Head implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Head.class);
-    
 
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
@@ -81,31 +75,50 @@ public final class Head implements AutoCloseable {
 
         Database database = own(Database.inFolder(home.secrets(), settings.size(Setting.STORE_MARGIN)));
         startColdIfAsked(folder, settings, new Starts(database, settings, clock));
-        EmbeddedBroker embedded = settings.text(Setting.BROKER_URL).isEmpty() ? own(EmbeddedBroker.forCluster(exposure.listener(), ports.broker(), home.signer())) : null;
+        EmbeddedBroker embedded = settings.text(Setting.BROKER_URL).isEmpty()
+                ? own(EmbeddedBroker.forCluster(exposure.listener(), ports.broker(), home.signer()))
+                : null;
         BrokerAccess access = new BrokerAccess(
-                embedded != null ? embedded.url() : String.join(",", Texts.commaSeparated(settings.text(Setting.BROKER_URL))),
-                database.cluster(), home.signer().issue(Pass.of(Identity.HEAD).inGeneration(database.epoch())), exposure.trust());
+                embedded != null
+                        ? embedded.url()
+                        : String.join(",", Texts.commaSeparated(settings.text(Setting.BROKER_URL))),
+                database.cluster(),
+                home.signer().issue(Pass.of(Identity.HEAD).inGeneration(database.epoch())),
+                exposure.trust());
         if (embedded == null) {
             requireAnswer(access);
         }
         BrokerLink link = BrokerLink.open(access, database.epoch());
         QueueAdmin queues = embedded != null ? embedded : new RemoteQueues(link);
-        Orchestrator orchestrator = own(new Orchestrator(settings, database, new Orchestrator.Broker(link, queues, home.signer()), clock));
+        Orchestrator orchestrator =
+                own(new Orchestrator(settings, database, new Orchestrator.Broker(link, queues, home.signer()), clock));
         own(link);
         NodeCredentials credentials = new NodeCredentials(database, home.signer(), access, clock);
         Revocations.start(credentials, link, orchestrator);
         History.start(database, orchestrator, settings, clock);
         Authenticator authenticator = new Authenticator(home.signer(), credentials, clock, settings, Account.self());
         HeadAddress.Host host = new HeadAddress.Host(exposure.listener(), exposure.trust());
-        Web web = own(Web.serve(exposure, ports.http(), List.of(
-                orchestrator, authenticator, credentials, new JoinTokens(database, home.signer(), credentials, clock), host, queues, settings,
-                ClassesKeeper.start(folder, orchestrator), new Backups(database, folder, clock))));
+        Web web = own(Web.serve(
+                exposure,
+                ports.http(),
+                List.of(
+                        orchestrator,
+                        authenticator,
+                        credentials,
+                        new JoinTokens(database, home.signer(), credentials, clock),
+                        host,
+                        queues,
+                        settings,
+                        ClassesKeeper.start(folder, orchestrator),
+                        new Backups(database, folder, clock))));
 
         new Ports(web.port(), embedded == null ? 0 : embedded.port()).remember(folder);
         HeadAddress address = host.at(web.port());
         publishCertificate(folder.resolve(StateFolder.CERTIFICATE), address.trust());
         AgentAdmissions.serve(link, authenticator, address);
-        own(new PeerSocket(folder.resolve(StateFolder.SOCKET), user -> CompletableFuture.completedFuture(authenticator.admit(user, address))));
+        own(new PeerSocket(
+                folder.resolve(StateFolder.SOCKET),
+                user -> CompletableFuture.completedFuture(authenticator.admit(user, address))));
         LOG.info("Cluster {} serves {} in epoch {}", database.cluster(), address.url(), database.epoch());
     }
 

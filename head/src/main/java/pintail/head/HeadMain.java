@@ -1,8 +1,8 @@
 package pintail.head;
 
-import java.util.concurrent.CountDownLatch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
 import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
 import org.springframework.core.NestedExceptionUtils;
@@ -15,12 +15,12 @@ public final class HeadMain {
 
     public static void main(String[] arguments) throws InterruptedException {
         boolean broker = arguments.length == 2 && arguments[1].equals("--broker");
-if (arguments.length != 1 && !broker) {
+        if (arguments.length != 1 && !broker) {
             System.err.println("usage: HeadMain STATE_FOLDER [--broker]");
             System.exit(2);
         }
         String daemon = broker ? "broker" : "head";
-// The store and the broker log before Spring starts, so LogSetup alone configures logging.
+        // The store and the broker log before Spring starts, so LogSetup alone configures logging.
         System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
         SLF4JBridgeHandler.removeHandlersForRootLogger();
         SLF4JBridgeHandler.install();

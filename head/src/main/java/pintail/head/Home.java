@@ -1,18 +1,19 @@
 package pintail.head;
 
-import java.time.Clock;
-import pintail.transport.local.DurableFiles;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.time.InstantSource;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import pintail.protocol.Refusal;
 import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import pintail.protocol.Refusal;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.TokenSigner;
-import java.time.ZoneOffset;
+import pintail.transport.local.DurableFiles;
+
 /** A state folder as a head or a broker starts from it. */
 record Home(Path folder, Settings settings, Path secrets, TokenSigner signer, InstantSource clock) {
     private static final int KEY_BYTES = 32;
@@ -20,10 +21,18 @@ record Home(Path folder, Settings settings, Path secrets, TokenSigner signer, In
     /** The caller must hold its lock in the folder. */
     static Home open(Path folder) throws IOException {
         Path settingsFile = folder.resolve(StateFolder.SETTINGS);
-        Settings settings = Files.exists(settingsFile) ? Settings.parse(Files.readString(settingsFile)) : Settings.DEFAULTS;
-        Path secrets = Files.createDirectories(folder.resolve(StateFolder.PRIVATE), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Settings settings =
+                Files.exists(settingsFile) ? Settings.parse(Files.readString(settingsFile)) : Settings.DEFAULTS;
+        Path secrets = Files.createDirectories(
+                folder.resolve(StateFolder.PRIVATE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         InstantSource clock = Clock.tickMillis(ZoneOffset.UTC);
-        return new Home(folder, settings, secrets, new TokenSigner(signingKey(secrets.resolve(StateFolder.SIGNING_KEY)), clock), clock);
+        return new Home(
+                folder,
+                settings,
+                secrets,
+                new TokenSigner(signingKey(secrets.resolve(StateFolder.SIGNING_KEY)), clock),
+                clock);
     }
 
     private static byte[] signingKey(Path file) throws IOException {

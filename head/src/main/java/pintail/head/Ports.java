@@ -17,8 +17,8 @@ import pintail.transport.local.DurableFiles;
 record Ports(int http, int broker) {
     private static final int USUAL_HTTP = 42133;
 
-/** Off loopback, nodes keep the broker's address for good, so it must not change from one start to the next. */
-static final int USUAL_BROKER = 42134;
+    /** Off loopback, nodes keep the broker's address for good, so it must not change from one start to the next. */
+    static final int USUAL_BROKER = 42134;
 
     /**
      * After a crash the head returns to the ports that it had, because agents and jobs are still looking for it there.
@@ -36,9 +36,15 @@ static final int USUAL_BROKER = 42134;
                     .orElse(0);
         }
         int broker = settings.count(Setting.BROKER_PORT);
-if (!settings.text(Setting.BROKER_URL).isEmpty()) { broker = 0; } else if (broker == 0) { broker = before.broker != 0 || address.isLoopbackAddress() ? before.broker : USUAL_BROKER; }
+        if (!settings.text(Setting.BROKER_URL).isEmpty()) {
+            broker = 0;
+        } else if (broker == 0) {
+            broker = before.broker != 0 || address.isLoopbackAddress() ? before.broker : USUAL_BROKER;
+        }
         requireFree(address, http, "choose another with --port");
-        requireFree(address, broker,
+        requireFree(
+                address,
+                broker,
                 broker == before.broker
                         ? "running work expects the broker there; free it, or give that work up with `ducc down`"
                         : "set another " + Setting.BROKER_PORT.key());

@@ -1,30 +1,38 @@
 package pintail.head;
 
-import pintail.transport.local.DaemonLock;
-import pintail.transport.broker.EmbeddedBroker;
-import pintail.head.tls.Exposure;
 import java.io.IOException;
-import pintail.transport.broker.Listener;
+import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
+import pintail.head.tls.Exposure;
 import pintail.protocol.Refusal;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
+import pintail.transport.broker.EmbeddedBroker;
+import pintail.transport.broker.Listener;
+import pintail.transport.local.DaemonLock;
+
 /** ActiveMQ with the cluster's plugin, in a process of its own, so that it outlives any one head. */
 record StandaloneBroker(DaemonLock lock, EmbeddedBroker broker) {
     private static final Logger LOG = LoggerFactory.getLogger(StandaloneBroker.class);
 
-    
-
     static StandaloneBroker start(Path folder) throws IOException, InterruptedException {
-        DaemonLock lock = DaemonLock.take(folder.resolve(StateFolder.BROKER_LOCK)).orElseThrow(() -> Refusal.conflict("another broker already runs in " + folder));
+        DaemonLock lock = DaemonLock.take(folder.resolve(StateFolder.BROKER_LOCK))
+                .orElseThrow(() -> Refusal.conflict("another broker already runs in " + folder));
         Home home = Home.open(folder);
         Listener listener = Exposure.of("broker", folder, home.settings()).listener();
         int port = home.settings().count(Setting.BROKER_PORT);
-        EmbeddedBroker broker = EmbeddedBroker.forCluster(listener, port == 0 ? Ports.USUAL_BROKER : port, home.signer());
+        EmbeddedBroker broker =
+                EmbeddedBroker.forCluster(listener, port == 0 ? Ports.USUAL_BROKER : port, home.signer());
         LOG.info("The broker serves {}", broker.url());
-        return new StandaloneBroker(lock, broker); }
+        return new StandaloneBroker(lock, broker);
+    }
 
-void close() { try (lock) { broker.close(); } catch (IOException failure) { LOG.warn("The broker did not stop cleanly", failure); } }
+    void close() {
+        try (lock) {
+            broker.close();
+        } catch (IOException failure) {
+            LOG.warn("The broker did not stop cleanly", failure);
+        }
+    }
 }

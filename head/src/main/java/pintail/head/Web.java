@@ -1,6 +1,5 @@
 package pintail.head;
 
-import pintail.head.tls.Exposure;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -10,6 +9,7 @@ import org.springframework.boot.web.server.ConfigurableWebServerFactory;
 import org.springframework.boot.web.server.Ssl;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.ConfigurableApplicationContext;
+import pintail.head.tls.Exposure;
 
 /** The head's web server, which serves the parts that it is given. */
 record Web(ConfigurableApplicationContext context) implements AutoCloseable {
@@ -22,11 +22,17 @@ record Web(ConfigurableApplicationContext context) implements AutoCloseable {
     }
 
     static Web serve(Exposure exposure, int port, List<Object> parts) {
-        List<Object> beans = Stream.concat(parts.stream(), Stream.ofNullable(exposure.bundle()).map(Tls::new)).toList();
+        List<Object> beans = Stream.concat(
+                        parts.stream(), Stream.ofNullable(exposure.bundle()).map(Tls::new))
+                .toList();
         return new Web(new SpringApplicationBuilder(HeadApplication.class)
                 .registerShutdownHook(false)
-                .initializers(context -> beans.forEach(bean -> context.getBeanFactory().registerSingleton(bean.getClass().getName(), bean)))
-                .run("--spring.config.location=classpath:pintail/head/web.properties", "--server.address=" + exposure.listener().address().getHostAddress(), "--server.port=" + port));
+                .initializers(context -> beans.forEach(bean -> context.getBeanFactory()
+                        .registerSingleton(bean.getClass().getName(), bean)))
+                .run(
+                        "--spring.config.location=classpath:pintail/head/web.properties",
+                        "--server.address=" + exposure.listener().address().getHostAddress(),
+                        "--server.port=" + port));
     }
 
     int port() {

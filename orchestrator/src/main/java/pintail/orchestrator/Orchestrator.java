@@ -33,7 +33,6 @@ import pintail.orchestrator.validation.Validator;
 import pintail.orchestrator.worklog.Backlog;
 import pintail.orchestrator.worklog.LoggedWork;
 import pintail.orchestrator.worklog.WorkLogs;
-import pintail.protocol.BrokerAccess;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.state.Settings;
 import pintail.transport.Address;
@@ -62,7 +61,7 @@ public final class Orchestrator implements AutoCloseable {
     private final Forecasts forecasts;
 
     /** The broker as the head uses it. */
-public record Broker( Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
+    public record Broker(Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
 
     public Orchestrator(Settings settings, Database database, Broker broker, InstantSource clock) {
         SqlStore store = new SqlStore(database);
@@ -97,9 +96,7 @@ public record Broker( Messenger messenger, QueueAdmin queues, TokenSigner signer
         Intake intake =
                 new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, catalog, published);
         controller = new Controller(writer, catalog, intake, supervisors.accounting());
-        nodes = new NodeController(
-                writer,
-                supervisors);
+        nodes = new NodeController(writer, supervisors);
         files = new WorkFiles(published, catalog, agentRequests);
         daemons = new Daemons(published, agentRequests, clock);
 

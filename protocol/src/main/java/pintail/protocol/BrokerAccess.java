@@ -1,6 +1,7 @@
 package pintail.protocol;
 
 import java.util.UUID;
+
 /**
  * All that a process needs to reach its cluster's broker.
  *

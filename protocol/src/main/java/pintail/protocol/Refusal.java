@@ -7,7 +7,8 @@ public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     public enum Code {
-        INVALID, UNAUTHENTICATED,
+        INVALID,
+        UNAUTHENTICATED,
         FORBIDDEN,
         NOT_FOUND,
         CONFLICT,

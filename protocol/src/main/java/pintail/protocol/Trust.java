@@ -1,15 +1,16 @@
 package pintail.protocol;
 
-import java.util.Base64;
-import java.security.GeneralSecurityException;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.Base64;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
@@ -37,7 +38,8 @@ public record Trust(@JsonValue String pem) {
         try {
             KeyStore anchors = KeyStore.getInstance("JKS");
             anchors.load(null, null);
-            for (Certificate anchor : CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)))) {
+            for (Certificate anchor : CertificateFactory.getInstance("X.509")
+                    .generateCertificates(new ByteArrayInputStream(pem.getBytes(UTF_8)))) {
                 anchors.setCertificateEntry("anchor" + anchors.size(), anchor);
             }
             TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

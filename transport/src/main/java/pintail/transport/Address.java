@@ -17,12 +17,12 @@ public record Address(String queue) {
 
     public static final Address ADMISSIONS = new Address("ducc.head.admissions");
 
-/** From the head to the broker itself. */
-public static final Address BROKER = new Address("ducc.broker");
+    /** From the head to the broker itself. */
+    public static final Address BROKER = new Address("ducc.broker");
 
-public static final Address BROKER_REPLIES = new Address("ducc.head.broker");
+    public static final Address BROKER_REPLIES = new Address("ducc.head.broker");
 
-private static final Pattern JOB_QUEUE =
+    private static final Pattern JOB_QUEUE =
             Pattern.compile("ducc\\.job\\.(\\d{1,18})\\.(roster|driver|process\\.\\d+)");
 
     /** From the head to an agent. */

@@ -1,6 +1,5 @@
 package pintail.transport;
 
-import pintail.protocol.Trust;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSException;
@@ -25,6 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
+import pintail.protocol.Trust;
 
 /**
  * A connection to the broker that comes back by itself. It drops messages of another cluster, of a later format, or
@@ -33,9 +33,9 @@ import pintail.protocol.Json;
 public final class BrokerLink implements Messenger, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerLink.class);
     /** The broker's words for a credential that was once good. */
-public static final String REVOKED = "the credential has been revoked";
+    public static final String REVOKED = "the credential has been revoked";
 
-private static final int FORMAT = 1;
+    private static final int FORMAT = 1;
     private static final String FAILOVER = "failover:(%s)?timeout=1000&initialReconnectDelay=50&maxReconnectDelay=500"
             + "&warnAfterReconnectAttempts=0&updateURIsSupported=false";
     /** Keeps the queue of a reader that is gone from growing. */
@@ -67,7 +67,8 @@ private static final int FORMAT = 1;
 
     private static BrokerLink open(BrokerAccess access, long epoch, String options) throws IOException {
         String url = FAILOVER.formatted(access.url()) + options;
-        ActiveMQConnectionFactory factory = access.url().contains("ssl:") ? trusting(url, access.trust()) : new ActiveMQConnectionFactory(url);
+        ActiveMQConnectionFactory factory =
+                access.url().contains("ssl:") ? trusting(url, access.trust()) : new ActiveMQConnectionFactory(url);
         factory.setWatchTopicAdvisories(false);
         factory.setCopyMessageOnSend(false);
         factory.setCheckForDuplicates(false);

@@ -11,16 +11,19 @@ public record Identity(Kind kind, String name) {
 
     public static final Identity JOINER = new Identity(Kind.JOINER, "");
 
-public enum Kind {
+    public enum Kind {
         HEAD,
         NODE,
         /** A driver or a job process. */
         SHARE,
         USER,
-/** A machine with a join token. */
-JOINER;
+        /** A machine with a join token. */
+        JOINER;
 
-public boolean usesBroker() { return this != USER && this != JOINER; } }
+        public boolean usesBroker() {
+            return this != USER && this != JOINER;
+        }
+    }
 
     public static Identity of(NodeName node) {
         return new Identity(Kind.NODE, node.value());

@@ -2,9 +2,10 @@ package pintail.transport;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
-import pintail.protocol.NodeName;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+
 /**
  * What a token says.
  *
@@ -14,7 +15,12 @@ import java.util.UUID;
  * @param record the row that stands for it, if it is one that can be listed and revoked
  */
 @JsonInclude(JsonInclude.Include.NON_DEFAULT)
-public record Pass(Identity identity, long expires, long generation, @Nullable Voucher voucher, @Nullable UUID record) {
+public record Pass(
+        Identity identity,
+        long expires,
+        long generation,
+        @Nullable Voucher voucher,
+        @Nullable UUID record) {
     public record Voucher(NodeName node, long generation) {}
 
     /** One that never expires. */

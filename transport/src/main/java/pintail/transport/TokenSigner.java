@@ -1,16 +1,15 @@
 package pintail.transport;
 
-import pintail.protocol.Json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Base64;
 import java.util.Optional;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import pintail.protocol.Json;
 import pintail.protocol.Secret;
 
 /** Issues and checks a cluster's tokens: a {@link Pass} under an HMAC, so that none need be stored. */
@@ -30,7 +29,8 @@ public final class TokenSigner {
         return issue(Pass.of(identity));
     }
 
-    public Secret issue(Pass pass) { String claims = BASE64.encodeToString(Json.MAPPER.writeValueAsBytes(pass));
+    public Secret issue(Pass pass) {
+        String claims = BASE64.encodeToString(Json.MAPPER.writeValueAsBytes(pass));
         return new Secret(claims + "." + signature(claims));
     }
 
@@ -41,7 +41,8 @@ public final class TokenSigner {
                 || !MessageDigest.isEqual(signature(parts[0]).getBytes(UTF_8), parts[1].getBytes(UTF_8))) {
             return Optional.empty();
         }
-        return Optional.of(Json.MAPPER.readValue(Base64.getUrlDecoder().decode(parts[0]), Pass.class)).filter(pass -> clock.instant().getEpochSecond() < pass.expires());
+        return Optional.of(Json.MAPPER.readValue(Base64.getUrlDecoder().decode(parts[0]), Pass.class))
+                .filter(pass -> clock.instant().getEpochSecond() < pass.expires());
     }
 
     private String signature(String claims) {

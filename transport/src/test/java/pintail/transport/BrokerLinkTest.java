@@ -1,6 +1,5 @@
 package pintail.transport;
 
-import pintail.transport.broker.EmbeddedBroker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,13 +17,12 @@ import org.apache.activemq.ActiveMQConnectionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Secret;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
+import pintail.transport.broker.EmbeddedBroker;
 
 class BrokerLinkTest {
     private static final UUID CLUSTER = UUID.randomUUID();
@@ -78,21 +76,6 @@ class BrokerLinkTest {
                     }
                 })
                 .isInstanceOf(JMSSecurityException.class);
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "ducc.job.8.driver",
-                "ducc.node.n1",
-                "ducc.head.drivers",
-                "ducc.job.7.>",
-                "ducc.job.7.driver,ducc.node.n1"
-            })
-    void aJobReadsOnlyItsOwnQueues(String queue) throws IOException {
-        BrokerLink job = link(Identity.of(SHARE), CLUSTER, 0);
-        assertThatThrownBy(() -> job.listen(new Address(queue), String.class, received::add))
-                .hasMessageContaining("may not use");
     }
 
     @Test

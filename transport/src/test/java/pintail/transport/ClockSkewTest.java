@@ -1,6 +1,5 @@
 package pintail.transport;
 
-import pintail.transport.broker.EmbeddedBroker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
@@ -20,6 +19,7 @@ import org.apache.activemq.command.SessionId;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
+import pintail.transport.broker.EmbeddedBroker;
 
 class ClockSkewTest {
     @Test

@@ -1,32 +1,31 @@
 package pintail.webserver;
 
-import pintail.orchestrator.access.HeadAddress;
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.protocol.BrokerAccess;
-import pintail.orchestrator.access.Caller;
-import pintail.protocol.api.CredentialView;
-import org.springframework.web.bind.annotation.DeleteMapping;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
-import pintail.protocol.api.JoinOrder;
-import pintail.protocol.api.JoinTicket;
-import pintail.orchestrator.access.JoinTokens;
-import pintail.orchestrator.nodes.NodeController;
-import pintail.orchestrator.access.NodeCredentials;
-import pintail.protocol.NodeName;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.Orchestrator;
+import org.springframework.http.HttpHeaders;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
-import pintail.protocol.Refusal;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
-import java.util.function.Supplier;
-import java.util.UUID;
-import org.springframework.http.HttpHeaders;
-import jakarta.servlet.http.HttpServletRequest;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.access.HeadAddress;
+import pintail.orchestrator.access.JoinTokens;
+import pintail.orchestrator.access.NodeCredentials;
+import pintail.orchestrator.nodes.NodeController;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.api.CredentialView;
+import pintail.protocol.api.JoinOrder;
+import pintail.protocol.api.JoinTicket;
 
 /** How nodes come to belong to the cluster, and cease to. */
 @RestController
@@ -48,13 +47,21 @@ class JoinRoutes {
     }
 
     @PostMapping("/join-tokens")
-    JoinTicket issue(@AuthenticationPrincipal Caller caller, HttpServletRequest request) throws IOException { return tokens.issue(caller, Bodies.read(request.getInputStream(), JoinOrder.class), head.at(request.getLocalPort()));
+    JoinTicket issue(@AuthenticationPrincipal Caller caller, HttpServletRequest request) throws IOException {
+        return tokens.issue(
+                caller, Bodies.read(request.getInputStream(), JoinOrder.class), head.at(request.getLocalPort()));
     }
 
     @PostMapping("/join")
-    BrokerAccess join(@RequestHeader(name = HttpHeaders.AUTHORIZATION, required = false) @Nullable String header, InputStream body) throws IOException {
-        UUID token = BearerFilter.tokenIn(header).flatMap(tokens::recognize).orElseThrow(() -> new Refusal(Refusal.Code.UNAUTHENTICATED,
-                "the join token is missing, wrong or expired: `ducc node join-token` prints one"));
+    BrokerAccess join(
+            @RequestHeader(name = HttpHeaders.AUTHORIZATION, required = false) @Nullable String header,
+            InputStream body)
+            throws IOException {
+        UUID token = BearerFilter.tokenIn(header)
+                .flatMap(tokens::recognize)
+                .orElseThrow(() -> new Refusal(
+                        Refusal.Code.UNAUTHENTICATED,
+                        "the join token is missing, wrong or expired: `ducc node join-token` prints one"));
         return tokens.join(token, Bodies.read(body, JoinTicket.Application.class));
     }
 
@@ -71,7 +78,11 @@ class JoinRoutes {
     }
 
     @PutMapping("/nodes/{name}/trust")
-    CredentialView trust(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body) throws IOException {
-        return credentials.trust(caller, new NodeName(name), Bodies.read(body, CredentialView.Change.class).trusted());
+    CredentialView trust(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
+            throws IOException {
+        return credentials.trust(
+                caller,
+                new NodeName(name),
+                Bodies.read(body, CredentialView.Change.class).trusted());
     }
 }

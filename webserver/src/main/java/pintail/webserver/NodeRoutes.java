@@ -23,7 +23,6 @@ import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.publication.Views;
-import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.DrainOrder;

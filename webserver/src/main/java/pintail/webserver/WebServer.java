@@ -21,7 +21,8 @@ import tools.jackson.databind.json.JsonMapper;
 @Import({
     WorkRoutes.class,
     WorkFileRoutes.class,
-    NodeRoutes.class, JoinRoutes.class,
+    NodeRoutes.class,
+    JoinRoutes.class,
     PoolRoutes.class,
     ClusterRoutes.class,
     DaemonRoutes.class,

@@ -200,7 +200,7 @@ final class LocalNodes {
 
     private static boolean isUp(Wanted wanted, List<NodeView> nodes) {
         return find(nodes, wanted.agent().name())
-                        .filter(node -> node.state() == NodeView.State.UP)
+                        .filter(node -> node.state() != NodeView.State.DOWN)
                         .isPresent()
                 && wanted.agent().daemon().alive();
     }

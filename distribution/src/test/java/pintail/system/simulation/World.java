@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.UUID;
+import java.util.SplittableRandom;
 /** The clock, the dice and the agenda of one simulation. Everything follows from the seed. */
 final class World implements InstantSource {
     final Random random;
@@ -59,7 +60,7 @@ final class World implements InstantSource {
 
     World(long seed) {
         // Random's first draws are alike for seeds that are close.
-        random = new Random(new java.util.SplittableRandom(seed).nextLong());
+        random = new Random(new SplittableRandom(seed).nextLong());
     }
 
     @Override

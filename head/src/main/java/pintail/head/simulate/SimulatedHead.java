@@ -1,6 +1,5 @@
 package pintail.head.simulate;
 
-import pintail.orchestrator.map.Proposal;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +10,7 @@ import java.util.UUID;
 import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Proposal;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkSpec;
@@ -33,7 +33,6 @@ import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
-import pintail.resourcemanager.Plan;
 import pintail.transport.local.Account;
 
 /** The head's real validator, supervisors, planner and map, with no threads, store or broker around them. */

@@ -1,23 +1,23 @@
 package pintail.head.tls;
 
-import pintail.transport.local.DurableFiles;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.security.GeneralSecurityException;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.SortedSet;
-import pintail.protocol.state.StateFolder;
-import pintail.protocol.Trust;
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
-import java.net.NetworkInterface;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Trust;
+import pintail.protocol.state.StateFolder;
+import pintail.transport.local.DurableFiles;
 
 /** The cluster's own certificate authority. Nodes pin it, so heads and brokers can come and go, and be renamed. */
 final class Authority {
@@ -35,7 +35,14 @@ final class Authority {
     Authority(Path secrets) throws IOException, InterruptedException {
         file = secrets.resolve(StateFolder.AUTHORITY);
         if (!Files.exists(file)) {
-            DurableFiles.replace(file, generate(null, ALIAS, "Pintail " + UUID.randomUUID(), DAYS, List.of("-ext", "bc:critical=ca:true,pathlen:0", "-ext", "ku:critical=keyCertSign")));
+            DurableFiles.replace(
+                    file,
+                    generate(
+                            null,
+                            ALIAS,
+                            "Pintail " + UUID.randomUUID(),
+                            DAYS,
+                            List.of("-ext", "bc:critical=ca:true,pathlen:0", "-ext", "ku:critical=keyCertSign")));
         }
     }
 
@@ -44,21 +51,34 @@ final class Authority {
     }
 
     /** The store that holds the key of {@code server}, with a certificate for all of {@code hosts}. */
-    KeyStore keyOf(String server, SortedSet<String> hosts) throws IOException, GeneralSecurityException, InterruptedException {
-        String names = hosts.stream().map(host -> (host.matches("[\\d.]+|.*:.*") ? "ip:" : "dns:") + host).collect(joining(","));
+    KeyStore keyOf(String server, NavigableSet<String> hosts)
+            throws IOException, GeneralSecurityException, InterruptedException {
+        String names = hosts.stream()
+                .map(host -> (host.matches("[\\d.]+|.*:.*") ? "ip:" : "dns:") + host)
+                .collect(joining(","));
         // The alias tells whether a stored certificate was made for these names by this authority.
-        String alias = UUID.nameUUIDFromBytes((names + trust().pem()).getBytes(UTF_8)).toString();
+        String alias =
+                UUID.nameUUIDFromBytes((names + trust().pem()).getBytes(UTF_8)).toString();
         Path own = file.resolveSibling(server + ".p12");
-        if (!Files.exists(own) || !(load(own).getCertificate(alias) instanceof X509Certificate present)
+        if (!Files.exists(own)
+                || !(load(own).getCertificate(alias) instanceof X509Certificate present)
                 || present.getNotAfter().toInstant().isBefore(Instant.now().plus(LEAST_LIFE_LEFT))) {
-            DurableFiles.replace(own, generate(file, alias, "Pintail " + server, SERVER_DAYS, List.of("-signer", ALIAS, "-ext", "san=" + names, "-ext", "eku=serverAuth")));
+            DurableFiles.replace(
+                    own,
+                    generate(
+                            file,
+                            alias,
+                            "Pintail " + server,
+                            SERVER_DAYS,
+                            List.of("-signer", ALIAS, "-ext", "san=" + names, "-ext", "eku=serverAuth")));
         }
         KeyStore store = load(own);
         store.deleteEntry(ALIAS);
         return store;
     }
 
-    private byte[] generate(@Nullable Path signer, String alias, String name, int days, List<String> options) throws IOException, InterruptedException {
+    private byte[] generate(@Nullable Path signer, String alias, String name, int days, List<String> options)
+            throws IOException, InterruptedException {
         Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
         try {
             if (signer != null) {

@@ -1,25 +1,26 @@
 package pintail.head.tls;
 
-import java.security.GeneralSecurityException;
 import java.io.IOException;
+import java.net.Inet4Address;
 import java.net.InetAddress;
-import java.util.List;
-import pintail.transport.broker.Listener;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import pintail.protocol.Refusal;
-import pintail.protocol.state.Setting;
-import pintail.protocol.state.Settings;
-import java.util.SortedSet;
-import pintail.protocol.state.StateFolder;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import pintail.protocol.Trust;
 import java.net.NetworkInterface;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundleKey;
 import org.springframework.boot.ssl.SslStoreBundle;
+import pintail.protocol.Refusal;
+import pintail.protocol.Trust;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.state.StateFolder;
+import pintail.transport.broker.Listener;
 
 /**
  * How a head or a broker faces the network: on loopback, or anywhere else with TLS and never without.
@@ -27,21 +28,26 @@ import org.springframework.boot.ssl.SslStoreBundle;
  * @param trust what others pin
  * @param bundle null without TLS
  */
-public record Exposure(Listener listener, Trust trust, @Nullable SslBundle bundle) {
+public record Exposure(
+        Listener listener, Trust trust, @Nullable SslBundle bundle) {
     /** {@code server} names the certificate, of which a head and a broker in one folder each have their own. */
-    public static Exposure of(String server, Path stateFolder, Settings settings) throws IOException, InterruptedException {
+    public static Exposure of(String server, Path stateFolder, Settings settings)
+            throws IOException, InterruptedException {
         InetAddress address = address(settings.text(Setting.LISTEN));
         String name = name(settings, address);
         try {
-            if (!settings.text(Setting.TLS_CERTIFICATE).isEmpty() || !settings.text(Setting.TLS_KEY).isEmpty()) {
+            if (!settings.text(Setting.TLS_CERTIFICATE).isEmpty()
+                    || !settings.text(Setting.TLS_KEY).isEmpty()) {
                 SiteCertificate site = SiteCertificate.read(stateFolder, settings, name);
                 return secured(address, name, site.bundle(), site.trust());
             }
-            if (address.isLoopbackAddress() && !settings.text(Setting.BROKER_URL).contains("ssl:")) {
+            if (address.isLoopbackAddress()
+                    && !settings.text(Setting.BROKER_URL).contains("ssl:")) {
                 return new Exposure(new Listener(address, name, List.of()), Trust.NONE, null);
             }
             Authority authority = new Authority(stateFolder.resolve(StateFolder.PRIVATE));
-            SslStoreBundle stores = SslStoreBundle.of(authority.keyOf(server, hosts(address, name)), Keytool.PASSWORD, null);
+            SslStoreBundle stores =
+                    SslStoreBundle.of(authority.keyOf(server, hosts(address, name)), Keytool.PASSWORD, null);
             return secured(address, name, SslBundle.of(stores, SslBundleKey.of(Keytool.PASSWORD)), authority.trust());
         } catch (GeneralSecurityException failure) {
             throw new IOException("cannot set up TLS: " + failure.getMessage(), failure);
@@ -49,13 +55,16 @@ public record Exposure(Listener listener, Trust trust, @Nullable SslBundle bundl
     }
 
     private static Exposure secured(InetAddress address, String name, SslBundle bundle, Trust trust) {
-        return new Exposure(new Listener(address, name, List.of(bundle.getManagers().getKeyManagers())), trust, bundle);
+        return new Exposure(
+                new Listener(address, name, List.of(bundle.getManagers().getKeyManagers())), trust, bundle);
     }
 
     private static InetAddress address(String text) throws IOException {
         try {
             InetAddress address = InetAddress.getByName(text);
-            if (address.isAnyLocalAddress() || address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null) {
+            if (address.isAnyLocalAddress()
+                    || address.isLoopbackAddress()
+                    || NetworkInterface.getByInetAddress(address) != null) {
                 return address;
             }
             throw Refusal.invalid(Setting.LISTEN.key() + ": " + text + " is not an address of this machine");
@@ -70,16 +79,20 @@ public record Exposure(Listener listener, Trust trust, @Nullable SslBundle bundl
         if (!given.isEmpty() || !address.isAnyLocalAddress()) {
             return given.isEmpty() ? settings.text(Setting.LISTEN) : given;
         }
-        List<String> own = ownAddresses().filter(each -> !each.isLoopbackAddress()).map(InetAddress::getHostAddress).toList();
+        List<String> own = ownAddresses()
+                .filter(each -> !each.isLoopbackAddress())
+                .map(InetAddress::getHostAddress)
+                .toList();
         if (own.size() != 1) {
-            throw Refusal.invalid("this machine has " + (own.isEmpty() ? "no IPv4 address but loopback" : "the addresses " + String.join(", ", own))
+            throw Refusal.invalid("this machine has "
+                    + (own.isEmpty() ? "no IPv4 address but loopback" : "the addresses " + String.join(", ", own))
                     + ": say with --advertise under which name or address nodes reach it");
         }
         return own.get(0);
     }
 
-    private static SortedSet<String> hosts(InetAddress address, String name) throws IOException {
-        SortedSet<String> hosts = new TreeSet<>(List.of(name));
+    private static NavigableSet<String> hosts(InetAddress address, String name) throws IOException {
+        NavigableSet<String> hosts = new TreeSet<>(List.of(name));
         if (address.isAnyLocalAddress()) {
             hosts.add("localhost");
             ownAddresses().map(InetAddress::getHostAddress).forEach(hosts::add);
@@ -90,6 +103,8 @@ public record Exposure(Listener listener, Trust trust, @Nullable SslBundle bundl
     }
 
     private static Stream<InetAddress> ownAddresses() throws IOException {
-        return NetworkInterface.networkInterfaces().flatMap(NetworkInterface::inetAddresses).filter(java.net.Inet4Address.class::isInstance);
+        return NetworkInterface.networkInterfaces()
+                .flatMap(NetworkInterface::inetAddresses)
+                .filter(Inet4Address.class::isInstance);
     }
 }

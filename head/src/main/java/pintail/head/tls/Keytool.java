@@ -1,11 +1,13 @@
 package pintail.head.tls;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import pintail.protocol.Texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import pintail.protocol.Texts;
+
 /** The JDK makes certificates only through this program. Its stores lie in a private folder, so their password is no secret. */
 final class Keytool {
     static final String PASSWORD = "pintail";
@@ -13,11 +15,31 @@ final class Keytool {
     private Keytool() {}
 
     /** Adds an elliptic-curve key and its certificate, which is good from yesterday, since clocks differ. */
-    static void generate(Path store, String alias, String name, int days, List<String> options) throws IOException, InterruptedException {
+    static void generate(Path store, String alias, String name, int days, List<String> options)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-genkeypair", "-keystore", store.toString(), "-storetype", "PKCS12", "-storepass", PASSWORD,
-                "-alias", alias, "-dname", "CN=" + name, "-keyalg", "EC", "-groupname", "secp256r1", "-startdate", "-1d", "-validity", Integer.toString(days)));
+                "-J-XX:TieredStopAtLevel=1",
+                "-J-XX:+UseSerialGC",
+                "-genkeypair",
+                "-keystore",
+                store.toString(),
+                "-storetype",
+                "PKCS12",
+                "-storepass",
+                PASSWORD,
+                "-alias",
+                alias,
+                "-dname",
+                "CN=" + name,
+                "-keyalg",
+                "EC",
+                "-groupname",
+                "secp256r1",
+                "-startdate",
+                "-1d",
+                "-validity",
+                Integer.toString(days)));
         command.addAll(options);
         Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
         keytool.getOutputStream().close();

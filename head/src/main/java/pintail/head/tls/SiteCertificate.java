@@ -1,22 +1,16 @@
 package pintail.head.tls;
 
-import java.nio.ByteBuffer;
-import java.util.function.Function;
-import java.security.GeneralSecurityException;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import pintail.protocol.Refusal;
-import pintail.protocol.state.Setting;
-import pintail.protocol.state.Settings;
-import pintail.protocol.Texts;
-import pintail.protocol.Trust;
 import static java.util.Objects.requireNonNull;
-import java.nio.file.AccessDeniedException;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
-import java.security.Signature;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.function.Function;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
@@ -24,14 +18,21 @@ import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemContent;
 import org.springframework.boot.ssl.pem.PemSslStore;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.Trust;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
 
 /** A site's own certificate and key, checked at the start for what would otherwise fail on every node. */
 record SiteCertificate(SslBundle bundle, Trust trust) {
     /** More records than any handshake has. */
     private static final int FLIGHTS = 20;
 
-    static SiteCertificate read(Path stateFolder, Settings settings, String host) throws IOException, GeneralSecurityException {
-        List<X509Certificate> chain = parse(stateFolder, settings, Setting.TLS_CERTIFICATE, PemContent::getCertificates);
+    static SiteCertificate read(Path stateFolder, Settings settings, String host)
+            throws IOException, GeneralSecurityException {
+        List<X509Certificate> chain =
+                parse(stateFolder, settings, Setting.TLS_CERTIFICATE, PemContent::getCertificates);
         PrivateKey key = parse(stateFolder, settings, Setting.TLS_KEY, pem -> requireNonNull(pem.getPrivateKey()));
         List<X509Certificate> anchors = settings.text(Setting.TLS_TRUST).isEmpty()
                 ? chain.subList(chain.size() - 1, chain.size())
@@ -40,14 +41,16 @@ record SiteCertificate(SslBundle bundle, Trust trust) {
         for (X509Certificate anchor : anchors) {
             pem.append(Trust.of(anchor).pem());
         }
-        SiteCertificate site = new SiteCertificate(SslBundle.of(new PemSslStoreBundle(PemSslStore.of(chain, key), null)), new Trust(pem.toString()));
+        SiteCertificate site = new SiteCertificate(
+                SslBundle.of(new PemSslStoreBundle(PemSslStore.of(chain, key), null)), new Trust(pem.toString()));
         site.rehearse(chain.get(0), host);
         return site;
     }
 
     private static <T> T parse(Path stateFolder, Settings settings, Setting setting, Function<PemContent, T> part) {
         if (settings.text(setting).isEmpty()) {
-            throw Refusal.invalid(Setting.TLS_CERTIFICATE.key() + " and " + Setting.TLS_KEY.key() + " must be set together");
+            throw Refusal.invalid(
+                    Setting.TLS_CERTIFICATE.key() + " and " + Setting.TLS_KEY.key() + " must be set together");
         }
         Path file = stateFolder.resolve(settings.text(setting));
         try {
@@ -55,7 +58,8 @@ record SiteCertificate(SslBundle bundle, Trust trust) {
         } catch (IOException unreadable) {
             throw Refusal.invalid(setting.key() + ": " + file + " is missing or cannot be read");
         } catch (IllegalStateException malformed) {
-            throw Refusal.invalid(setting.key() + ": " + file + " holds no " + (setting == Setting.TLS_KEY ? "unencrypted key" : "certificate") + " in PEM");
+            throw Refusal.invalid(setting.key() + ": " + file + " holds no "
+                    + (setting == Setting.TLS_KEY ? "unencrypted key" : "certificate") + " in PEM");
         }
     }
 
@@ -77,7 +81,8 @@ record SiteCertificate(SslBundle bundle, Trust trust) {
                 pass(server, client);
             }
         } catch (SSLException | CertificateException refused) {
-            throw Refusal.invalid("nodes that look for " + host + " would refuse " + Setting.TLS_CERTIFICATE.key() + " with " + Setting.TLS_KEY.key() + ": " + Texts.oneLine(String.valueOf(refused.getMessage())));
+            throw Refusal.invalid("nodes that look for " + host + " would refuse " + Setting.TLS_CERTIFICATE.key()
+                    + " with " + Setting.TLS_KEY.key() + ": " + Texts.oneLine(String.valueOf(refused.getMessage())));
         }
     }
 
@@ -85,7 +90,10 @@ record SiteCertificate(SslBundle bundle, Trust trust) {
         ByteBuffer wire = ByteBuffer.allocate(from.getSession().getPacketBufferSize());
         from.wrap(ByteBuffer.allocate(0), wire);
         wire.flip();
-        while (wire.hasRemaining() && to.unwrap(wire, ByteBuffer.allocate(to.getSession().getApplicationBufferSize())).bytesConsumed() > 0) {
+        while (wire.hasRemaining()
+                && to.unwrap(wire, ByteBuffer.allocate(to.getSession().getApplicationBufferSize()))
+                                .bytesConsumed()
+                        > 0) {
             for (Runnable task = to.getDelegatedTask(); task != null; task = to.getDelegatedTask()) {
                 task.run();
             }

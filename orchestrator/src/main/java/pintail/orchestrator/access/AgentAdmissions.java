@@ -1,13 +1,14 @@
 package pintail.orchestrator.access;
 
-import pintail.transport.Address;
-import pintail.protocol.api.Admission;
-import pintail.protocol.node.AdmissionRequest;
-import pintail.transport.Messenger;
+import java.util.UUID;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
+import pintail.protocol.api.Admission;
+import pintail.protocol.node.AdmissionRequest;
 import pintail.protocol.node.ToAgent;
-import java.util.UUID;
+import pintail.transport.Address;
+import pintail.transport.Messenger;
+
 /** Answers agents that ask for a token for a local user. The answer names this head, so commands find the active one. */
 public final class AgentAdmissions {
     private AgentAdmissions() {}
@@ -17,7 +18,10 @@ public final class AgentAdmissions {
             NodeName node = asked.sender().node();
             UUID request = asked.message().request();
             try {
-                messenger.send(Address.agent(node), new ToAgent.Admitted(request, authenticator.admit(asked.message().user(), node, head), null));
+                messenger.send(
+                        Address.agent(node),
+                        new ToAgent.Admitted(
+                                request, authenticator.admit(asked.message().user(), node, head), null));
             } catch (Refusal refusal) {
                 messenger.send(Address.agent(node), new ToAgent.Admitted(request, null, Admission.Denial.of(refusal)));
             }

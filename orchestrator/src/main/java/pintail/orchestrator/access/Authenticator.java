@@ -1,21 +1,22 @@
 package pintail.orchestrator.access;
 
-import pintail.transport.local.Account;
-import pintail.protocol.api.Admission;
-import java.time.temporal.ChronoUnit;
 import java.time.Duration;
-import pintail.transport.Identity;
 import java.time.Instant;
 import java.time.InstantSource;
-import pintail.protocol.NodeName;
-import org.jspecify.annotations.Nullable;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import pintail.transport.Pass;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
+import pintail.protocol.api.Admission;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.transport.Identity;
+import pintail.transport.Pass;
 import pintail.transport.TokenSigner;
-import pintail.protocol.UserName;
+import pintail.transport.local.Account;
+
 /** Gives tokens to users whom the kernel vouches for, and knows them again. Root and the head's owner administer. */
 public final class Authenticator {
     private final TokenSigner signer;
@@ -26,7 +27,8 @@ public final class Authenticator {
     private final long leastOrdinaryUid;
     private final UserName owner;
 
-    public Authenticator(TokenSigner signer, NodeCredentials nodes, InstantSource clock, Settings settings, UserName owner) {
+    public Authenticator(
+            TokenSigner signer, NodeCredentials nodes, InstantSource clock, Settings settings, UserName owner) {
         this.signer = signer;
         this.nodes = nodes;
         this.accounts = new Accounts(clock);
@@ -43,7 +45,8 @@ public final class Authenticator {
 
     /** For a user of an agent's socket. The token is good only while the node's credential is. */
     public Admission admit(UserName user, NodeName node, HeadAddress head) {
-        Pass.Voucher voucher = nodes.voucher(node).orElseThrow(() -> Refusal.forbidden("node " + node + " is not a member of the cluster"));
+        Pass.Voucher voucher = nodes.voucher(node)
+                .orElseThrow(() -> Refusal.forbidden("node " + node + " is not a member of the cluster"));
         if (!nodes.isTrusted(node) && !isOrdinary(user)) {
             throw Refusal.forbidden("node " + node + " vouches only for ordinary users, which " + user
                     + " is not: use a token, or have an administrator run `ducc node trust " + node + "`");
@@ -53,7 +56,12 @@ public final class Authenticator {
 
     private Admission admit(UserName user, HeadAddress head, Pass.@Nullable Voucher voucher) {
         Instant expires = clock.instant().plus(lifetime).truncatedTo(ChronoUnit.SECONDS);
-        return new Admission(head.url(), user, signer.issue(Pass.of(Identity.of(user)).until(expires).vouchedBy(voucher)), expires, head.trust());
+        return new Admission(
+                head.url(),
+                user,
+                signer.issue(Pass.of(Identity.of(user)).until(expires).vouchedBy(voucher)),
+                expires,
+                head.trust());
     }
 
     /** The name service also takes a number for a uid, so the name must be the account's own. */
@@ -63,7 +71,9 @@ public final class Authenticator {
     }
 
     public Optional<Caller> authenticate(String token) {
-        return signer.verify(token).filter(pass -> pass.identity().kind() == Identity.Kind.USER).flatMap(this::callerOf);
+        return signer.verify(token)
+                .filter(pass -> pass.identity().kind() == Identity.Kind.USER)
+                .flatMap(this::callerOf);
     }
 
     private Optional<Caller> callerOf(Pass pass) {

@@ -1,7 +1,8 @@
 package pintail.orchestrator.access;
 
-import pintail.transport.broker.Listener;
 import pintail.protocol.Trust;
+import pintail.transport.broker.Listener;
+
 /** Where commands find a head, and how they know it. */
 public record HeadAddress(String url, Trust trust) {
     /** The address but for its port, which is known only once the head listens. */

@@ -1,25 +1,27 @@
 package pintail.orchestrator.access;
 
-import pintail.protocol.BrokerAccess;
-import java.time.temporal.ChronoUnit;
-import pintail.orchestrator.store.Database;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
-import pintail.protocol.units.Durations;
-import pintail.transport.Identity;
 import java.time.Instant;
 import java.time.InstantSource;
-import pintail.protocol.api.JoinOrder;
-import pintail.protocol.api.JoinTicket;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.store.Database;
+import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import pintail.transport.Pass;
 import pintail.protocol.Refusal;
-import pintail.transport.TokenSigner;
-import java.util.UUID;
 import pintail.protocol.UserName;
-import static java.util.Objects.requireNonNullElse;
+import pintail.protocol.api.JoinOrder;
+import pintail.protocol.api.JoinTicket;
+import pintail.protocol.units.Durations;
+import pintail.transport.Identity;
+import pintail.transport.Pass;
+import pintail.transport.TokenSigner;
+
 /** Short-lived tokens that a new node trades for a credential of its own. */
 public final class JoinTokens {
     private static final String DEFAULT_LIFETIME = "15m";
@@ -48,28 +50,49 @@ public final class JoinTokens {
             throw Refusal.invalid("expires must be over 0 and at most " + Durations.format(LONGEST_LIFETIME));
         }
         if (uses < 1 || uses > (order.node() == null ? MOST_USES : 1)) {
-            throw Refusal.invalid(order.node() == null ? "uses must be from 1 to " + MOST_USES : "a token for one node has one use");
+            throw Refusal.invalid(
+                    order.node() == null ? "uses must be from 1 to " + MOST_USES : "a token for one node has one use");
         }
         UUID id = UUID.randomUUID();
         Instant expires = clock.instant().plus(lifetime).truncatedTo(ChronoUnit.SECONDS);
         database.commit(() -> {
-            database.sql().sql("delete from join_token where expires <= ? or uses = 0").param(clock.instant().getEpochSecond()).update();
-            database.sql().sql("insert into join_token (id, expires, uses, body) values (?, ?, ?, ?)")
-                    .params(id, expires.getEpochSecond(), uses, Json.write(new Terms(order.node(), order.trusted(), caller.user())))
+            database.sql()
+                    .sql("delete from join_token where expires <= ? or uses = 0")
+                    .param(clock.instant().getEpochSecond())
+                    .update();
+            database.sql()
+                    .sql("insert into join_token (id, expires, uses, body) values (?, ?, ?, ?)")
+                    .params(
+                            id,
+                            expires.getEpochSecond(),
+                            uses,
+                            Json.write(new Terms(order.node(), order.trusted(), caller.user())))
                     .update();
         });
-        return new JoinTicket(head.url(), head.trust(), signer.issue(Pass.of(Identity.JOINER).until(expires).recordedAs(id)), expires, order.node());
+        return new JoinTicket(
+                head.url(),
+                head.trust(),
+                signer.issue(Pass.of(Identity.JOINER).until(expires).recordedAs(id)),
+                expires,
+                order.node());
     }
 
     /** The token's row, if it is a join token of this cluster that has not expired. */
     public Optional<UUID> recognize(String token) {
-        return signer.verify(token).filter(pass -> pass.identity().equals(Identity.JOINER)).map(Pass::record);
+        return signer.verify(token)
+                .filter(pass -> pass.identity().equals(Identity.JOINER))
+                .map(Pass::record);
     }
 
     public synchronized BrokerAccess join(UUID token, JoinTicket.Application application) {
-        Terms terms = database.read(() -> database.sql().sql("select body from join_token where id = ? and uses > 0").param(token).query(String.class).optional())
+        Terms terms = database.read(() -> database.sql()
+                        .sql("select body from join_token where id = ? and uses > 0")
+                        .param(token)
+                        .query(String.class)
+                        .optional())
                 .map(body -> Json.read(body, Terms.class))
-                .orElseThrow(() -> Refusal.forbidden("the join token has been used up: `ducc node join-token` prints another"));
+                .orElseThrow(() ->
+                        Refusal.forbidden("the join token has been used up: `ducc node join-token` prints another"));
         NodeName node = application.node();
         if (node == null) {
             throw Refusal.invalid("node must be given");
@@ -78,8 +101,16 @@ public final class JoinTokens {
             throw Refusal.forbidden("the join token is good only for node " + terms.node);
         }
         if (terms.node == null && credentials.isMember(node)) {
-            throw Refusal.conflict("node " + node + " has joined already: take another name, or replace it with a token from `ducc node join-token --name " + node + "`");
+            throw Refusal.conflict("node " + node
+                    + " has joined already: take another name, or replace it with a token from `ducc node join-token --name "
+                    + node + "`");
         }
-        return credentials.enrol(node, terms.trusted, () -> database.sql().sql("update join_token set uses = uses - 1 where id = ?").param(token).update());
+        return credentials.enrol(
+                node,
+                terms.trusted,
+                () -> database.sql()
+                        .sql("update join_token set uses = uses - 1 where id = ?")
+                        .param(token)
+                        .update());
     }
 }

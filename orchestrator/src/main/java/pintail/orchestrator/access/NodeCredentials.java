@@ -1,21 +1,23 @@
 package pintail.orchestrator.access;
 
-import pintail.protocol.BrokerAccess;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentSkipListMap;
-import pintail.protocol.api.CredentialView;
-import pintail.orchestrator.store.Database;
-import pintail.transport.Identity;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.time.InstantSource;
-import pintail.protocol.Json;
 import java.util.Map;
-import pintail.protocol.NodeName;
 import java.util.Optional;
-import pintail.transport.Pass;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
+import pintail.orchestrator.store.Database;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
+import pintail.protocol.api.CredentialView;
+import pintail.transport.Identity;
+import pintail.transport.Pass;
 import pintail.transport.TokenSigner;
-import static java.util.Objects.requireNonNull;
+
 /** Which nodes belong to the cluster. A credential is good while its generation is its node's. */
 public final class NodeCredentials {
     private final Map<NodeName, Row> rows = new ConcurrentSkipListMap<>();
@@ -37,7 +39,10 @@ public final class NodeCredentials {
         this.signer = signer;
         this.broker = broker;
         this.clock = clock;
-        database.read(() -> database.sql().sql("select body from node_credential").query(String.class).list())
+        database.read(() -> database.sql()
+                        .sql("select body from node_credential")
+                        .query(String.class)
+                        .list())
                 .forEach(body -> {
                     Row row = Json.read(requireNonNull(body), Row.class);
                     rows.put(row.node, row);
@@ -65,7 +70,8 @@ public final class NodeCredentials {
     public synchronized CredentialView revoke(Caller caller, NodeName node) {
         caller.requireAdministrator("revoke the credential of node " + node);
         Row row = existing(node);
-        return save(new Row(node, row.generation + 1, false, true, row.joined), () -> {}).view();
+        return save(new Row(node, row.generation + 1, false, true, row.joined), () -> {})
+                .view();
     }
 
     public synchronized CredentialView trust(Caller caller, NodeName node, boolean trusted) {
@@ -74,7 +80,8 @@ public final class NodeCredentials {
         if (row.revoked) {
             throw Refusal.conflict("the credential of node " + node + " is revoked");
         }
-        return save(new Row(node, row.generation, trusted, false, row.joined), () -> {}).view();
+        return save(new Row(node, row.generation, trusted, false, row.joined), () -> {})
+                .view();
     }
 
     private Row existing(NodeName node) {
@@ -84,8 +91,14 @@ public final class NodeCredentials {
     private Row save(Row row, Runnable alongside) {
         database.commit(() -> {
             alongside.run();
-            database.sql().sql("delete from node_credential where name = ?").param(row.node.value()).update();
-            database.sql().sql("insert into node_credential (name, body) values (?, ?)").params(row.node.value(), Json.write(row)).update();
+            database.sql()
+                    .sql("delete from node_credential where name = ?")
+                    .param(row.node.value())
+                    .update();
+            database.sql()
+                    .sql("insert into node_credential (name, body) values (?, ?)")
+                    .params(row.node.value(), Json.write(row))
+                    .update();
         });
         Row earlier = rows.put(row.node, row);
         if (earlier != null && earlier.generation != row.generation) {
@@ -108,7 +121,9 @@ public final class NodeCredentials {
 
     /** Empty for a node that is not a member. */
     Optional<Pass.Voucher> voucher(NodeName node) {
-        return Optional.ofNullable(rows.get(node)).filter(row -> !row.revoked).map(row -> new Pass.Voucher(node, row.generation));
+        return Optional.ofNullable(rows.get(node))
+                .filter(row -> !row.revoked)
+                .map(row -> new Pass.Voucher(node, row.generation));
     }
 
     /** Whether what the node vouched for still stands. */
@@ -121,6 +136,8 @@ public final class NodeCredentials {
     }
 
     Map<Identity, Long> leastGenerations() {
-        return rows.values().stream().filter(row -> row.generation > 0).collect(Collectors.toMap(row -> Identity.of(row.node), Row::generation));
+        return rows.values().stream()
+                .filter(row -> row.generation > 0)
+                .collect(Collectors.toMap(row -> Identity.of(row.node), Row::generation));
     }
 }

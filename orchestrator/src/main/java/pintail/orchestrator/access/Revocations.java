@@ -1,26 +1,28 @@
 package pintail.orchestrator.access;
 
-import pintail.transport.Address;
 import java.time.Duration;
-import pintail.transport.Identity;
 import java.util.List;
-import pintail.transport.Messenger;
 import java.util.NavigableSet;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.map.PublishedMap;
-import pintail.protocol.ShareId;
-import pintail.protocol.node.ShareStatus;
-import java.util.SortedMap;
-import pintail.transport.broker.ToBroker;
-import java.util.TreeMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.ShareStatus;
+import pintail.transport.Address;
+import pintail.transport.Identity;
+import pintail.transport.Messenger;
+import pintail.transport.broker.ToBroker;
+
 /**
  * Tells the broker whose credentials are void: those of revoked nodes, and of the shares that a running job has lost
  * with their node. A driver that was cut off therefore cannot come back to take its successor's messages.
  */
 public final class Revocations {
-    private final NavigableSet<ShareId> lostShares = new java.util.concurrent.ConcurrentSkipListSet<>();
+    private final NavigableSet<ShareId> lostShares = new ConcurrentSkipListSet<>();
     private final NodeCredentials credentials;
     private final Messenger broker;
 
@@ -41,8 +43,11 @@ public final class Revocations {
 
     private void take(List<WorkProcess> processes, List<Work> works) {
         processes.stream().filter(Revocations::isLost).forEach(process -> lostShares.add(process.id()));
-        works.stream().filter(Work::completed)
-                .forEach(work -> lostShares.subSet(new ShareId(work.id(), 0), new ShareId(work.id(), Integer.MAX_VALUE)).clear());
+        works.stream()
+                .filter(Work::completed)
+                .forEach(work -> lostShares
+                        .subSet(new ShareId(work.id(), 0), new ShareId(work.id(), Integer.MAX_VALUE))
+                        .clear());
     }
 
     private static boolean isLost(WorkProcess process) {

@@ -1,20 +1,18 @@
 package pintail.orchestrator.nodes;
 
-import pintail.orchestrator.supervisor.AgentReports;
-import pintail.orchestrator.supervisor.Supervisors;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.MapWriter;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.supervisor.AgentReports;
 import pintail.orchestrator.supervisor.Drains;
-import pintail.protocol.BrokerAccess;
+import pintail.orchestrator.supervisor.Supervisors;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
@@ -25,7 +23,6 @@ import pintail.protocol.api.NodeChange;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Constraint;
 import pintail.resourcemanager.view.Machine;
-import pintail.transport.Identity;
 
 /** What administrators do to nodes. */
 public final class NodeController {
@@ -33,13 +30,16 @@ public final class NodeController {
     private final Drains drains;
     private final AgentReports agents;
 
-    public NodeController(MapWriter writer, Supervisors supervisors) { this.drains = supervisors.drains();
+    public NodeController(MapWriter writer, Supervisors supervisors) {
+        this.drains = supervisors.drains();
         this.writer = writer;
         this.agents = supervisors.agents();
     }
 
     /** Gives a node up at once, as if it had gone silent. */
-    public void abandon(NodeName node, String why) { writer.run(map -> agents.lose(map, node, why)); }
+    public void abandon(NodeName node, String why) {
+        writer.run(map -> agents.lose(map, node, why));
+    }
 
     public Machine change(Caller caller, NodeName name, NodeChange change) {
         caller.requireAdministrator("change a node");

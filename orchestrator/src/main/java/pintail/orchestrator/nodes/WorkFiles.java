@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
-import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
@@ -87,8 +86,9 @@ public final class WorkFiles {
         if (chunk.base64() == null || chunk.base64().length() > LARGEST_INPUT_CHUNK) {
             throw Refusal.invalid("base64 must be given, and at most " + Sizes.format(LARGEST_INPUT_CHUNK) + " long");
         }
+        // A launch that fails is tried on another node, and must not take input with it.
         return map.processesOf(work.id()).stream()
-                .filter(WorkProcess::live)
+                .filter(process -> process.live() && process.observed().pid() != null)
                 .findFirst()
                 .map(process -> agents.ask(
                         process.node(), id -> new ToAgent.Input(id, process.id(), chunk), InputChunk.Taken.class))

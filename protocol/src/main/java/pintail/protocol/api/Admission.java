@@ -5,6 +5,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;
 import pintail.protocol.UserName;
+
 /** What a peer-credential socket writes to whoever connects, unless it writes a {@link Denial}. */
 public record Admission(String url, UserName user, Secret token, Instant expires, Trust trust) {
     public record Denial(Refusal.Code refusal, String reason) {

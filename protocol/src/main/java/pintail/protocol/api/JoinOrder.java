@@ -1,7 +1,8 @@
 package pintail.protocol.api;
 
-import pintail.protocol.NodeName;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+
 /**
  * The body of {@code POST /api/v1/join-tokens}.
  *
@@ -10,4 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param node the only name that it is good for; only such a token may replace a node that has joined before
  * @param trusted whether its nodes may vouch for root, system accounts and administrators
  */
-public record JoinOrder(@Nullable String expires, @Nullable Integer uses, @Nullable NodeName node, boolean trusted) {}
+public record JoinOrder(
+        @Nullable String expires,
+        @Nullable Integer uses,
+        @Nullable NodeName node,
+        boolean trusted) {}

@@ -1,12 +1,18 @@
 package pintail.protocol.api;
 
 import java.time.Instant;
-import pintail.protocol.NodeName;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;
+
 /** All that a new node needs: where the head is, how to know it, and a token for {@code POST /api/v1/join}. */
-public record JoinTicket(String url, Trust trust, Secret token, Instant expires, @Nullable NodeName node) {
+public record JoinTicket(
+        String url,
+        Trust trust,
+        Secret token,
+        Instant expires,
+        @Nullable NodeName node) {
     /** The body of {@code POST /api/v1/join}, which answers with the node's {@link BrokerAccess}. */
     public record Application(@Nullable NodeName node) {}
 }

@@ -20,7 +20,8 @@ public record AgentConfig(
         SortedMap<String, String> attributes,
         int nodeIndex,
         int nodesOnMachine,
-        boolean cgroups, String socket) {
+        boolean cgroups,
+        String socket) {
     public static final String FILE = "agent.json";
     /** Locked while the agent lives; holds its pid. */
     public static final String LOCK = "agent.lock";

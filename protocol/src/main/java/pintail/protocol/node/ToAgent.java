@@ -1,6 +1,5 @@
 package pintail.protocol.node;
 
-import pintail.protocol.api.Admission;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
+import pintail.protocol.api.Admission;
 import pintail.protocol.daemon.LogLevels;
 import pintail.protocol.daemon.NodeCheckup;
 import pintail.protocol.files.FileQuery;
@@ -29,10 +29,11 @@ public sealed interface ToAgent {
             implements ToAgent {}
 
     /** The answer to an {@link AdmissionRequest}: one or the other. */
-@JsonTypeName("admitted")
-record Admitted(UUID request, @Nullable Admission admission, Admission.@Nullable Denial denial) implements ToAgent {}
+    @JsonTypeName("admitted")
+    record Admitted(UUID request, @Nullable Admission admission, Admission.@Nullable Denial denial)
+            implements ToAgent {}
 
-/** Answered with an {@link AgentReply} that holds the query's answer. */
+    /** Answered with an {@link AgentReply} that holds the query's answer. */
     @JsonTypeName("read")
     record Read(UUID request, UserName user, FileQuery query) implements ToAgent {}
 

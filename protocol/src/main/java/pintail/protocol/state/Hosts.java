@@ -1,22 +1,25 @@
 package pintail.protocol.state;
 
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+
 /** The forms of hosts and of brokers' URLs in settings. */
 public final class Hosts {
     private static final String LABEL = "[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?";
     private static final String NAME = LABEL + "(\\." + LABEL + "){0,20}";
-    private static final String IPV6 = "[\\p{XDigit}.]*:[\\p{XDigit}:.]+";
-    private static final Pattern BROKER = Pattern.compile("(?<scheme>tcp|ssl)://(?<host>" + NAME + "|\\[" + IPV6 + "]):\\d{1,5}");
+    private static final String IPV6 = "\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*";
+    private static final Pattern BROKER =
+            Pattern.compile("(?<scheme>tcp|ssl)://(?<host>" + NAME + "|\\[" + IPV6 + "]):\\d{1,5}");
 
     private Hosts() {}
 
     static String check(String host) {
         if (!host.matches(NAME + "|" + IPV6)) {
-            throw Refusal.invalid("'" + host + "' is not a host's name or address: write it like head1 or 10.0.0.1, with no port");
+            throw Refusal.invalid(
+                    "'" + host + "' is not a host's name or address: write it like head1 or 10.0.0.1, with no port");
         }
         return host;
     }

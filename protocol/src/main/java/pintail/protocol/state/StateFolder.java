@@ -13,18 +13,18 @@ public final class StateFolder {
     /** The head's database and signing key, for its owner alone. */
     public static final String PRIVATE = "private";
     /** In {@link #PRIVATE}: the key that signs tokens. Like the next, every head and broker of a cluster has the same. */
-public static final String SIGNING_KEY = "signing.key";
+    public static final String SIGNING_KEY = "signing.key";
 
-/** In {@link #PRIVATE}: the certificate authority that the cluster made for itself. */
-public static final String AUTHORITY = "authority.p12";
+    /** In {@link #PRIVATE}: the certificate authority that the cluster made for itself. */
+    public static final String AUTHORITY = "authority.p12";
 
-/** What a client must trust to reach a head that uses TLS, in PEM. */
-public static final String CERTIFICATE = "certificate.pem";
+    /** What a client must trust to reach a head that uses TLS, in PEM. */
+    public static final String CERTIFICATE = "certificate.pem";
 
-/** Locked while a broker of its own lives; holds its pid. */
-public static final String BROKER_LOCK = "broker.lock";
+    /** Locked while a broker of its own lives; holds its pid. */
+    public static final String BROKER_LOCK = "broker.lock";
 
-/** The daemons' logs. */
+    /** The daemons' logs. */
     public static final String LOGS = "logs";
     /** A folder for each local agent. */
     public static final String AGENTS = "agents";

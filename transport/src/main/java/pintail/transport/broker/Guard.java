@@ -1,12 +1,8 @@
 package pintail.transport.broker;
 
-import pintail.transport.Address;
-import java.util.function.BiPredicate;
-import pintail.transport.Identity;
-import org.jspecify.annotations.Nullable;
-import pintail.transport.Pass;
-import pintail.transport.TokenSigner;
 import static java.util.Objects.requireNonNullElse;
+
+import java.util.function.BiPredicate;
 import org.apache.activemq.broker.Broker;
 import org.apache.activemq.broker.BrokerFilter;
 import org.apache.activemq.broker.ConnectionContext;
@@ -21,6 +17,11 @@ import org.apache.activemq.command.DestinationInfo;
 import org.apache.activemq.command.Message;
 import org.apache.activemq.command.ProducerInfo;
 import org.apache.activemq.security.SecurityContext;
+import org.jspecify.annotations.Nullable;
+import pintail.transport.Address;
+import pintail.transport.Identity;
+import pintail.transport.Pass;
+import pintail.transport.TokenSigner;
 
 /** Admits only holders of a signed token, each to its own queues, and stamps who sent each message. */
 final class Guard extends BrokerFilter {
@@ -43,7 +44,8 @@ final class Guard extends BrokerFilter {
     }
 
     @Override
-    public void removeConnection(ConnectionContext context, ConnectionInfo info, @Nullable Throwable error) throws Exception {
+    public void removeConnection(ConnectionContext context, ConnectionInfo info, @Nullable Throwable error)
+            throws Exception {
         holders.leave(context.getConnection());
         super.removeConnection(context, info, error);
     }
@@ -78,7 +80,8 @@ final class Guard extends BrokerFilter {
     }
 
     @Override
-    public Destination addDestination(ConnectionContext context, ActiveMQDestination destination, boolean temporary) throws Exception {
+    public Destination addDestination(ConnectionContext context, ActiveMQDestination destination, boolean temporary)
+            throws Exception {
         check(context, destination, Guard::usableBy);
         return super.addDestination(context, destination, temporary);
     }
@@ -90,7 +93,8 @@ final class Guard extends BrokerFilter {
     }
 
     @Override
-    public void removeDestination(ConnectionContext context, ActiveMQDestination destination, long timeout) throws Exception {
+    public void removeDestination(ConnectionContext context, ActiveMQDestination destination, long timeout)
+            throws Exception {
         check(context, destination, (address, holder) -> holder.equals(Identity.HEAD));
         super.removeDestination(context, destination, timeout);
     }
@@ -105,7 +109,8 @@ final class Guard extends BrokerFilter {
         return address.readableBy(holder) || address.writableBy(holder);
     }
 
-    private void check(ConnectionContext context, ActiveMQDestination destination, BiPredicate<Address, Identity> allowed) {
+    private void check(
+            ConnectionContext context, ActiveMQDestination destination, BiPredicate<Address, Identity> allowed) {
         SecurityContext caller = context.getSecurityContext();
         if (caller != null && caller.isBrokerContext()) {
             return;

@@ -1,11 +1,7 @@
 package pintail.transport.broker;
 
-import pintail.transport.Address;
 import java.util.Comparator;
-import pintail.protocol.Json;
 import java.util.List;
-import pintail.transport.QueueAdmin;
-import jakarta.jms.JMSException;
 import org.apache.activemq.broker.Broker;
 import org.apache.activemq.broker.ConnectionContext;
 import org.apache.activemq.broker.ProducerBrokerExchange;
@@ -14,6 +10,9 @@ import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.command.ProducerInfo;
 import org.apache.activemq.state.ProducerState;
 import org.apache.activemq.util.ByteSequence;
+import pintail.protocol.Json;
+import pintail.transport.Address;
+import pintail.transport.QueueAdmin;
 
 /** Carries out a {@link ToBroker} inside the broker, so that the head needs no other way in, such as JMX. */
 record HeadOrders(Broker broker, Holders holders) {
@@ -43,7 +42,10 @@ record HeadOrders(Broker broker, Holders holders) {
 
     static List<QueueAdmin.QueueStatus> census(Broker broker) {
         return broker.getDestinationMap().values().stream()
-                .map(queue -> new QueueAdmin.QueueStatus(queue.getName(), queue.getDestinationStatistics().getMessages().getCount(), queue.getConsumers().size()))
+                .map(queue -> new QueueAdmin.QueueStatus(
+                        queue.getName(),
+                        queue.getDestinationStatistics().getMessages().getCount(),
+                        queue.getConsumers().size()))
                 .sorted(Comparator.comparing(QueueAdmin.QueueStatus::name))
                 .toList();
     }

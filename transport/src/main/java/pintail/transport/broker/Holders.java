@@ -1,19 +1,19 @@
 package pintail.transport.broker;
 
-import java.util.concurrent.atomic.AtomicLong;
-import pintail.transport.BrokerLink;
+import java.io.IOException;
+import java.security.Principal;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import java.io.IOException;
-import pintail.transport.Identity;
-import java.util.Map;
-import pintail.transport.Pass;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.activemq.broker.Connection;
 import org.apache.activemq.security.SecurityContext;
-import java.security.Principal;
+import pintail.transport.BrokerLink;
+import pintail.transport.Identity;
+import pintail.transport.Pass;
 
 /** Who is connected to a broker, and whose credentials are no longer good. */
 final class Holders {
@@ -66,7 +66,9 @@ final class Holders {
     }
 
     boolean isRevoked(Holder holder) {
-        long least = holder.pass.identity().equals(Identity.HEAD) ? newestEpoch.get() : leastGenerations.getOrDefault(holder.getUserName(), 0L);
+        long least = holder.pass.identity().equals(Identity.HEAD)
+                ? newestEpoch.get()
+                : leastGenerations.getOrDefault(holder.getUserName(), 0L);
         return holder.pass.generation() < least;
     }
 

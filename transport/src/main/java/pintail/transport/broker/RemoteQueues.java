@@ -1,9 +1,10 @@
 package pintail.transport.broker;
 
-import pintail.transport.Address;
 import java.util.List;
+import pintail.transport.Address;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAdmin;
+
 /** The queues of a broker in another process. A listing is as old as the one before it. */
 public final class RemoteQueues implements QueueAdmin {
     private final Messenger head;

@@ -1,8 +1,8 @@
 package pintail.transport.broker;
 
-import java.util.SortedMap;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.util.SortedMap;
 
 /** From the head to the {@link TokenPlugin}, which takes these out of the queue {@link Address#BROKER}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")

@@ -1,13 +1,13 @@
 package pintail.transport.broker;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.time.InstantSource;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import pintail.transport.TokenSigner;
+import java.time.InstantSource;
 import org.apache.activemq.broker.Broker;
 import org.apache.activemq.broker.BrokerPlugin;
 import org.apache.activemq.broker.util.TimeStampingBrokerPlugin;
+import pintail.transport.TokenSigner;
 
 /** Makes any ActiveMQ fit to serve a cluster: see {@link Guard}. */
 public final class TokenPlugin implements BrokerPlugin {

@@ -1,25 +1,26 @@
 package pintail.transport.local;
 
-import pintail.protocol.api.Admission;
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
-import java.util.function.Function;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
-import pintail.protocol.Json;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import pintail.protocol.Refusal;
+import java.io.UncheckedIOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.net.StandardProtocolFamily;
-import pintail.transport.Threads;
-import java.io.UncheckedIOException;
-import java.net.UnixDomainSocketAddress;
-import pintail.protocol.UserName;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import jdk.net.ExtendedSocketOptions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
+import pintail.protocol.api.Admission;
+import pintail.transport.Threads;
 
 /** A Unix socket that anyone may open. The kernel says who did, and they get an answer meant for them. */
 public final class PeerSocket implements AutoCloseable {
@@ -46,8 +47,11 @@ public final class PeerSocket implements AutoCloseable {
         while (server.isOpen()) {
             try {
                 SocketChannel peer = server.accept();
-                var unused = CompletableFuture.completedFuture(peer).thenApply(PeerSocket::userOf).thenCompose(admit)
-                        .whenComplete((admission, failure) -> answer(peer, failure == null ? admission : denial(failure)));
+                var unused = CompletableFuture.completedFuture(peer)
+                        .thenApply(PeerSocket::userOf)
+                        .thenCompose(admit)
+                        .whenComplete(
+                                (admission, failure) -> answer(peer, failure == null ? admission : denial(failure)));
             } catch (IOException failure) {
                 LOG.debug("A local caller was not accepted", failure);
             }
@@ -56,14 +60,18 @@ public final class PeerSocket implements AutoCloseable {
 
     private static UserName userOf(SocketChannel peer) {
         try {
-            return new UserName(peer.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName());
+            return new UserName(
+                    peer.getOption(ExtendedSocketOptions.SO_PEERCRED).user().getName());
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
     }
 
     private static Admission.Denial denial(Throwable failure) {
-        return Admission.Denial.of(failure.getCause() instanceof Refusal refusal ? refusal : Refusal.unavailable(String.valueOf(failure.getCause())));
+        return Admission.Denial.of(
+                failure.getCause() instanceof Refusal refusal
+                        ? refusal
+                        : Refusal.unavailable(String.valueOf(failure.getCause())));
     }
 
     /** The answer fits the socket's buffer, so a peer that never reads holds nobody up. */

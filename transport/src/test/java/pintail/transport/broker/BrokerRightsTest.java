@@ -1,0 +1,193 @@
+package pintail.transport.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import jakarta.jms.BytesMessage;
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSSecurityException;
+import jakarta.jms.Session;
+import java.io.IOException;
+import java.lang.reflect.Member;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.activemq.ActiveMQConnection;
+import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.activemq.command.ActiveMQDestination;
+import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.command.ActiveMQTopic;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
+import pintail.transport.Address;
+import pintail.transport.Identity;
+import pintail.transport.TokenSigner;
+
+/** Every kind of destination, tried by every kind of holder with a plain JMS client. */
+class BrokerRightsTest {
+    private static final NodeName NODE = new NodeName("n1");
+    private static final ShareId SHARE = ShareId.parse("7.2");
+
+    enum Who {
+        NOBODY(null),
+        USER(Identity.of(new UserName("ann"))),
+        ADMINISTRATOR(Identity.of(UserName.ROOT)),
+        JOINER(Identity.JOINER),
+        THE_NODE(Identity.of(new NodeName("n1"))),
+        ANOTHER_NODE(Identity.of(new NodeName("n10"))),
+        THE_JOB(Identity.of(ShareId.parse("7.2"))),
+        ANOTHER_JOB(Identity.of(ShareId.parse("77.2"))),
+        HEAD(Identity.HEAD);
+
+        @SuppressWarnings("ImmutableEnumChecker") // It is a record of constants.
+        final Identity identity;
+
+        Who(Identity identity) {
+            this.identity = identity;
+        }
+    }
+
+    /** The head may do everything, so the rows leave it out. */
+    private record Row(Address address, Set<Who> readers, Set<Who> writers) {}
+
+    private static final Set<Who> NONE = Set.of();
+    private static final Set<Who> NODES = Set.of(Who.THE_NODE, Who.ANOTHER_NODE);
+    private static final Set<Who> JOB = Set.of(Who.THE_JOB);
+
+    /** By the name that {@link Address} has for it. */
+    private static final Map<String, Row> ROWS = Map.of(
+            "NODE_REPORTS", new Row(Address.NODE_REPORTS, NONE, NODES),
+            "AGENT_REPLIES", new Row(Address.AGENT_REPLIES, NONE, NODES),
+            "ADMISSIONS", new Row(Address.ADMISSIONS, NONE, NODES),
+            "DRIVER_REPORTS", new Row(Address.DRIVER_REPORTS, NONE, Set.of(Who.THE_JOB, Who.ANOTHER_JOB)),
+            "BROKER", new Row(Address.BROKER, NONE, NONE),
+            "BROKER_REPLIES", new Row(Address.BROKER_REPLIES, NONE, NONE),
+            "agent", new Row(Address.agent(NODE), Set.of(Who.THE_NODE), NONE),
+            "roster", new Row(Address.roster(SHARE.work()), JOB, NONE),
+            "driver", new Row(Address.driver(SHARE.work()), JOB, JOB),
+            "process", new Row(Address.process(SHARE), JOB, JOB));
+
+    private final TokenSigner signer = new TokenSigner("key".getBytes(UTF_8), InstantSource.system());
+    private EmbeddedBroker broker;
+
+    private interface Attempt {
+        void make() throws JMSException;
+    }
+
+    @BeforeEach
+    void startBroker() throws IOException {
+        broker = new EmbeddedBroker(0, signer);
+    }
+
+    @AfterEach
+    void stopBroker() throws IOException {
+        broker.close();
+    }
+
+    @Test
+    void everyDestinationHasARow() {
+        Stream<Member> constants = Stream.of(Address.class.getFields())
+                .filter(field -> field.getType() == Address.class)
+                .map(Member.class::cast);
+        Stream<Member> factories = Stream.of(Address.class.getMethods())
+                .filter(method -> method.getReturnType() == Address.class)
+                .map(Member.class::cast);
+
+        assertThat(Stream.concat(constants, factories).map(Member::getName))
+                .containsExactlyInAnyOrderElementsOf(ROWS.keySet());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"NOBODY", "USER", "ADMINISTRATOR", "JOINER"})
+    void noPersonEvenConnects(Who who) throws JMSException {
+        assertThat(allowed(() -> connect(who).close())).isFalse();
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            names = {"NOBODY", "USER", "ADMINISTRATOR", "JOINER"},
+            mode = EnumSource.Mode.EXCLUDE)
+    void eachReachesOnlyItsOwn(Who who) throws JMSException {
+        boolean head = who == Who.HEAD;
+        try (ActiveMQConnection connection = connect(who)) {
+            Session session = connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
+            for (Row row : ROWS.values()) {
+                ActiveMQQueue queue = new ActiveMQQueue(row.address.queue());
+                assertThat(allowed(() -> session.createConsumer(queue).close()))
+                        .as("reads %s", queue)
+                        .isEqualTo(head || row.readers.contains(who));
+                assertThat(allowed(() -> session.createBrowser(queue).getEnumeration()))
+                        .as("browses %s", queue)
+                        .isEqualTo(head || row.readers.contains(who));
+                assertThat(allowed(() -> send(session, queue)))
+                        .as("writes %s", queue)
+                        .isEqualTo(head || row.writers.contains(who));
+                assertThat(allowed(() -> connection.destroyDestination(queue)))
+                        .as("removes %s", queue)
+                        .isEqualTo(head);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"THE_NODE", "THE_JOB"})
+    void noOtherFormOfDestinationOrMessageGetsRound(Who who) throws JMSException {
+        try (ActiveMQConnection connection = connect(who)) {
+            Session session = connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
+            for (ActiveMQDestination destination : List.of(
+                    new ActiveMQQueue(">"),
+                    new ActiveMQQueue("ducc.job.7.>"),
+                    new ActiveMQQueue("ducc.node.*"),
+                    new ActiveMQQueue("ducc.job.7.driver,ducc.node.n1"),
+                    new ActiveMQQueue("ActiveMQ.DLQ"),
+                    new ActiveMQTopic("ducc.node.n1"),
+                    new ActiveMQTopic("ActiveMQ.Advisory.Connection"))) {
+                assertThat(allowed(() -> session.createConsumer(destination)))
+                        .as("reads %s", destination)
+                        .isFalse();
+                assertThat(allowed(() -> send(session, destination)))
+                        .as("writes %s", destination)
+                        .isFalse();
+            }
+            assertThat(allowed(session::createTemporaryQueue)).isFalse();
+            ActiveMQQueue own =
+                    new ActiveMQQueue((who == Who.THE_NODE ? Address.NODE_REPORTS : Address.DRIVER_REPORTS).queue());
+            assertThat(allowed(() -> session.createProducer(own).send(session.createObjectMessage("serialised"))))
+                    .isFalse();
+        }
+    }
+
+    private ActiveMQConnection connect(Who who) throws JMSException {
+        ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(broker.url());
+        factory.setWatchTopicAdvisories(false);
+        factory.setAlwaysSyncSend(true);
+        var connection = (ActiveMQConnection) factory.createConnection(
+                "token", who.identity == null ? "" : signer.issue(who.identity).value());
+        connection.start();
+        return connection;
+    }
+
+    private static void send(Session session, ActiveMQDestination destination) throws JMSException {
+        BytesMessage message = session.createBytesMessage();
+        message.writeBytes(Json.MAPPER.writeValueAsBytes(new ToBroker.Census()));
+        session.createProducer(null).send(destination, message);
+    }
+
+    private static boolean allowed(Attempt attempt) throws JMSException {
+        try {
+            attempt.make();
+            return true;
+        } catch (JMSSecurityException refused) {
+            return false;
+        }
+    }
+}
