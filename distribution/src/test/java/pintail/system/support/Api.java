@@ -1,5 +1,11 @@
 package pintail.system.support;
 
+import java.util.ArrayList;
+import pintail.protocol.work.ItemResult;
+import java.util.Map;
+import pintail.protocol.NodeName;
+import java.util.Optional;
+import pintail.protocol.files.ResultsPage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -81,15 +87,53 @@ public record Api(String url, String token) {
                 .toList();
     }
 
-    public List<NodeView> nodes() {
+    public NodeView node(NodeName name) {
+return get("/api/v1/nodes/" + name, NodeView.class);
+}
+
+public NodeView awaitNode(NodeName name, NodeView.State state) {
+return await().atMost(PATIENCE).until(() -> node(name), node -> node.state() == state);
+}
+
+public WorkId submit(Map<String, ?> options) {
+HttpResponse<String> response = send("POST", "/api/v1/work", Json.write(options));
+assertThat(response.statusCode()).as(response.body()).isEqualTo(201);
+return Json.read(response.body(), WorkView.class).id();
+}
+
+public List<WorkView> allWork() {
+List<WorkView> all = new ArrayList<>();
+for (Optional<String> page = Optional.of("/api/v1/work?limit=1000"); page.isPresent(); ) {
+HttpResponse<String> response = send("GET", page.get(), "");
+assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+all.addAll(List.of(Json.read(response.body(), WorkView[].class)));
+page = response.headers().firstValue("Link").map(link -> link.substring(link.indexOf("/api/"), link.indexOf('>')));
+}
+return all;
+}
+
+public List<ItemResult> results(WorkId job) {
+List<ItemResult> all = new ArrayList<>();
+for (Long from = 0L; from != null; ) {
+ResultsPage page = get("/api/v1/work/" + job + "/results?from=" + from, ResultsPage.class);
+all.addAll(page.results());
+from = page.next();
+}
+return all;
+}
+
+public List<NodeView> nodes() {
         return List.of(get("/api/v1/nodes", NodeView[].class));
     }
 
-    public List<String> jobQueues() {
+    public List<String> queues() {
         return get("/api/v1/queues", JsonNode.class)
                 .valueStream()
                 .map(queue -> queue.get("name").asString())
-                .filter(name -> name.startsWith("ducc.job."))
                 .toList();
-    }
+}
+
+public List<String> jobQueues() {
+return queues().stream().filter(name -> name.startsWith("ducc.job.")).toList();
+}
 }

@@ -1,5 +1,11 @@
 package pintail.system.support;
 
+import java.util.concurrent.ConcurrentHashMap;
+import pintail.protocol.NodeName;
+import java.util.Optional;
+import pintail.protocol.api.ProcessView;
+import java.util.Set;
+import pintail.protocol.state.StateFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,10 +17,12 @@ import java.util.List;
 import java.util.Map;
 import org.springframework.util.FileSystemUtils;
 
-/** A copy of the installation and a state folder that every user can reach. Closing it runs {@code ducc down}. */
+/** A copy of the installation and a state folder that every user can reach. Closing it runs {@code ducc down}, and
+ * removes it unless the system property {@code pintail.keep} is true. */
 public final class Sandbox implements AutoCloseable {
     private final Path root;
     private final Shell shell;
+ private final Set<Victim> victims = ConcurrentHashMap.newKeySet();
 
     public Sandbox() throws IOException {
         root = Files.createTempDirectory("pintail test ");
@@ -65,11 +73,55 @@ public final class Sandbox implements AutoCloseable {
         return ProcessHandle.allProcesses().filter(this::isOurs).toList();
     }
 
-    private boolean isOurs(ProcessHandle process) {
+    /** Empty unless it is a live process of this sandbox. If it is paused, closing the sandbox continues it. */
+public Optional<Victim> victim(long pid) {
+ Optional<Victim> victim = ProcessHandle.of(pid).filter(this::isOurs).map(process -> new Victim(this, process));
+ victim.ifPresent(victims::add);
+ return victim;
+}
+
+public Victim victim(ProcessView process) {
+ return victim(process.pid()).orElseThrow();
+}
+
+/** The JVMs of a main class, such as {@code DriverMain}, whose command line also has {@code more}. */
+public List<Victim> jvms(String mainClass, String more) {
+ return processes().stream()
+   .filter(process -> isJvm(process, mainClass) && commandLine(process).contains(more))
+   .flatMap(process -> victim(process.pid()).stream())
+   .toList();
+}
+
+public Optional<Victim> head() {
+ return jvms("HeadMain", "").stream().findFirst();
+}
+
+public Optional<Victim> agent(NodeName node) {
+ return jvms("AgentMain", agentFolder(node) + "\0").stream().findFirst();
+}
+
+public Path agentFolder(NodeName node) {
+ return state().resolve(StateFolder.AGENTS).resolve(node.value());
+}
+
+/** A supervisor has its JVM's command among its own arguments, and a JVM's fork has all of it until its exec. */
+static boolean isJvm(ProcessHandle process, String mainClass) {
+ String command = commandLine(process);
+ return command.split("\0", 2)[0].endsWith("/java") && command.contains("." + mainClass + "\0")
+   && process.parent().filter(parent -> commandLine(parent).equals(command)).isEmpty();
+}
+
+static String commandLine(ProcessHandle process) {
+ try {
+  return new String(Files.readAllBytes(Path.of("/proc/" + process.pid(), "cmdline")), UTF_8);
+ } catch (IOException gone) {
+  return "";
+ }
+}
+
+boolean isOurs(ProcessHandle process) {
         try {
-            Path proc = Path.of("/proc", Long.toString(process.pid()));
-            return new String(Files.readAllBytes(proc.resolve("cmdline")), UTF_8).contains(root.toString())
-                    || Files.readSymbolicLink(proc.resolve("cwd")).startsWith(root);
+            return commandLine(process).contains(root.toString()) || Files.readSymbolicLink(Path.of("/proc/" + process.pid(), "cwd")).startsWith(root);
         } catch (IOException goneOrForeign) {
             return false;
         }
@@ -77,10 +129,15 @@ public final class Sandbox implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        Outcome down = shell.ducc("down");
+        victims.forEach(Victim::resume);
+ Outcome down = shell.ducc("down");
         List<ProcessHandle> left = processes();
         left.forEach(ProcessHandle::destroyForcibly);
-        FileSystemUtils.deleteRecursively(root);
+        if (Boolean.getBoolean("pintail.keep")) {
+System.out.println("Kept " + root);
+} else {
+FileSystemUtils.deleteRecursively(root);
+}
         down.succeeded();
         assertThat(left).as("processes left after ducc down").isEmpty();
     }

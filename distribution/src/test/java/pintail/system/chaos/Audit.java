@@ -1,0 +1,122 @@
+package pintail.system.chaos;
+
+import pintail.system.support.Api;
+import pintail.protocol.work.Completion;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.ItemResult;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.Objects;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.work.Role;
+import java.util.Set;
+import pintail.system.support.Shell;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.WorkView;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.assertj.core.api.SoftAssertions;
+
+/** Holds each acknowledged submission to what was promised, and counts how they ended. */
+final class Audit {
+    private static final int POISON_DEATHS = 3;
+    private static final int DRIVER_LIVES = 6;
+
+    private final Api api;
+    private final Shell shell;
+    private final Load load;
+    private final Faults faults;
+    private final SoftAssertions softly = new SoftAssertions();
+    private final SortedMap<String, Long> counts = new TreeMap<>();
+
+    Audit(Api api, Shell shell, Load load, Faults faults) {
+        this.api = api;
+        this.shell = shell;
+        this.load = load;
+        this.faults = faults;
+    }
+
+    void run() {
+        List<WorkView> all = api.allWork();
+        assertThat(load.acknowledged.values()).as("acknowledged ids").doesNotHaveDuplicates();
+        assertThat(all).extracting(WorkView::id).containsExactlyInAnyOrderElementsOf(load.acknowledged.values());
+        load.acknowledged.forEach(this::check);
+        faults.blows.forEach(blow -> count("faults: " + blow.fault(), 1));
+        count("faults", faults.blows.size());
+        count("heads killed when over " + Durations.format(Faults.OLD_HEAD) + " old", faults.blows.stream()
+                .filter(blow -> blow.fault() == Fault.KILL_HEAD && blow.age().compareTo(Faults.OLD_HEAD) > 0)
+                .count());
+        count("requests that went unanswered and were repeated", load.repeats());
+        counts.forEach((what, count) -> System.out.printf("%7d %s%n", count, what));
+        softly.assertAll();
+    }
+
+    private void check(Order order, WorkId id) {
+        WorkView work = api.work(id);
+        WorkView first = load.ended.get(id);
+        softly.assertThat(load.submit(order)).as("a repeat of %s", order).isEqualTo(id);
+        softly.assertThat(work)
+                .as("the end of %s is final", id)
+                .extracting(WorkView::description, WorkView::completion, WorkView::completed, WorkView::items)
+                .containsExactly(order.key(), first.completion(), first.completed(), first.items());
+        softly.assertThat(isExplained(order, work)).as("the faults explain %s", work).isTrue();
+        count("submissions", 1);
+        count("submissions: " + order.kind() + " ended as " + work.completion(), 1);
+        List<String> runs = shell.lines("ran/" + order.key());
+        if (order.isJob()) {
+            checkResults(order, work, runs);
+        } else {
+            softly.assertThat(runs.size()).as("runs of %s", work).isBetween(work.completion() == Completion.ProgramExit ? 1 : 0, 1);
+        }
+        for (ProcessView process : work.processes()) {
+            count("processes lost with their node", process.reason().contains("was silent for") ? 1 : 0);
+            count("processes replaced as hung", process.reason().startsWith("Unresponsive") ? 1 : 0);
+        }
+    }
+
+    private boolean isExplained(Order order, WorkView work) {
+        long workersHit = faults.hitsOn(work, Role.WORKER);
+        return switch (work.completion()) {
+            case EndOfJob -> order.isJob();
+            case Warning -> workersHit > 0;
+            case Error, ProcessInitializationFailure -> workersHit >= POISON_DEATHS;
+            case DriverProcessFailed -> faults.hitsOn(work, Role.DRIVER) >= DRIVER_LIVES;
+            case ProgramExit -> !order.isJob() && Objects.equals(work.exitCode(), order.size());
+            case CanceledByUser -> load.cancelled.contains(work.id());
+            case CanceledBySystem -> !order.isJob() && lostWithItsAgent(work);
+            case Undefined, NoWorkItemsFound, CanceledByAdministrator, CanceledByDriver, DriverInitializationFailure,
+                    ProcessFailure, ResourcesUnavailable, LaunchFailure -> false;
+        };
+    }
+
+    private boolean lostWithItsAgent(WorkView reservation) {
+        return reservation.reason().matches(".*(was silent for.*|launch on node .* was interrupted)")
+                && faults.agentWasOut(reservation.processes().get(0).node(), reservation.completed());
+    }
+
+    private void checkResults(Order order, WorkView job, List<String> runs) {
+        List<ItemResult> results = job.items().finished() == 0 ? List.of() : api.results(job.id());
+        List<Long> indexes = results.stream().map(ItemResult::index).toList();
+        if (job.succeeded() || job.completion() == Completion.Error) {
+            softly.assertThat(indexes).as("results of %s", job).isEqualTo(LongStream.range(0, order.size()).boxed().toList());
+            softly.assertThat(job.items().finished()).as("accepted results of %s", job).isEqualTo(order.size());
+        } else {
+            softly.assertThat(indexes).as("results of %s", job).doesNotHaveDuplicates().hasSizeGreaterThanOrEqualTo((int) job.items().finished());
+        }
+        for (ItemResult result : results) {
+            boolean right = switch (result.status()) {
+                case DONE -> result.output().asString().equals(order.outputOf(result.index())) && runs.contains(result.item());
+                case FAILED -> result.error().startsWith("poison") && faults.hitsOn(job, Role.WORKER) >= POISON_DEATHS;
+            };
+            softly.assertThat(right).as("%s of job %s is right", result, job.id()).isTrue();
+            count("items " + result.status(), 1);
+        }
+        count("items' reruns", runs.size() - Set.copyOf(runs).size());
+        count("drivers after a job's first", Math.max(0, job.processes().stream().filter(process -> process.role() == Role.DRIVER).count() - 1));
+    }
+
+    private void count(String what, long more) {
+        counts.merge(what, more, Long::sum);
+    }
+}

@@ -1,0 +1,50 @@
+package pintail.system.chaos;
+
+import java.time.Duration;
+import java.util.Random;
+/** One thing that is done to a process. A long one outlasts the timeout that watches over such a process. */
+enum Fault {
+    KILL_HEAD(Target.HEAD, true, false),
+    PAUSE_HEAD(Target.HEAD, false, false),
+    PAUSE_HEAD_LONG(Target.HEAD, false, true),
+    KILL_AGENT(Target.AGENT, true, false),
+    KILL_AGENT_LONG(Target.AGENT, true, true),
+    PAUSE_AGENT(Target.AGENT, false, false),
+    PAUSE_AGENT_LONG(Target.AGENT, false, true),
+    KILL_DRIVER(Target.DRIVER, true, false),
+    PAUSE_DRIVER(Target.DRIVER, false, false),
+    PAUSE_DRIVER_LONG(Target.DRIVER, false, true),
+    KILL_WORKER(Target.WORKER, true, false),
+    PAUSE_WORKER(Target.WORKER, false, false),
+    PAUSE_WORKER_LONG(Target.WORKER, false, true);
+
+    static final Duration NODE_TIMEOUT = Duration.ofSeconds(8);
+    static final Duration PROCESS_TIMEOUT = Duration.ofSeconds(30);
+
+    enum Target {
+        HEAD,
+        AGENT,
+        DRIVER,
+        WORKER
+    }
+
+    final Target target;
+    final boolean kills;
+    private final boolean outlastsTimeout;
+
+    Fault(Target target, boolean kills, boolean outlastsTimeout) {
+        this.target = target;
+        this.kills = kills;
+        this.outlastsTimeout = outlastsTimeout;
+    }
+
+    boolean hitsDaemon() {
+        return target == Target.HEAD || target == Target.AGENT;
+    }
+
+    /** Until the process is continued, or a daemon is started again. */
+    Duration length(Random random) {
+        Duration timeout = hitsDaemon() ? NODE_TIMEOUT : PROCESS_TIMEOUT;
+        return (outlastsTimeout ? timeout.plusSeconds(2) : Duration.ZERO).plusMillis(random.nextInt(3000));
+    }
+}

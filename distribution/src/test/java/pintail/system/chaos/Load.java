@@ -1,0 +1,133 @@
+package pintail.system.chaos;
+
+import pintail.system.support.Api;
+import java.util.ArrayList;
+import java.util.function.BooleanSupplier;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.io.IOException;
+import java.time.Instant;
+import pintail.protocol.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.Set;
+import pintail.protocol.WorkId;
+import pintail.protocol.work.WorkState;
+import pintail.protocol.api.WorkView;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+/** Keeps a few jobs and reservations going, as a client does that repeats each request until it is answered. */
+final class Load {
+    private static final int JOBS = 3;
+    private static final int RESERVATIONS = 4;
+    private static final int CANCEL_ONE_IN = 12;
+    /** Shorter than a pause of the head, so that a repeat meets its original. */
+    private static final Duration IMPATIENCE = Duration.ofSeconds(3);
+
+    private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(5);
+
+    final Map<Order, WorkId> acknowledged = new LinkedHashMap<>();
+    final Set<WorkId> cancelled = new HashSet<>();
+    /** How each work was first seen to have ended. */
+    final Map<WorkId, WorkView> ended = new HashMap<>();
+
+    private final Api api;
+    private final Path folder;
+    private final Random random;
+    private final List<Order> open = new ArrayList<>();
+    private final Map<Order, Instant> cancelAt = new HashMap<>();
+    private int repeats;
+
+    Load(Api api, Path folder, Random random) throws IOException {
+        this.api = api;
+        this.folder = folder;
+        this.random = random;
+        Files.createDirectory(folder.resolve("ran"));
+    }
+
+    void runUntil(BooleanSupplier over) throws InterruptedException {
+        while (!over.getAsBoolean()) {
+            open.removeIf(this::hasEnded);
+            long jobs = open.stream().filter(Order::isJob).count();
+            if (open.size() - jobs < RESERVATIONS) {
+                begin(Order.Kind.RESERVATION);
+            }
+            if (jobs < JOBS) {
+                begin(random.nextBoolean() ? Order.Kind.PER_ITEM : Order.Kind.STREAM);
+            }
+            open.forEach(this::cancelIfDue);
+            Thread.sleep(300);
+        }
+    }
+
+    void awaitEnd() {
+        await().atMost(LONGEST_OUTAGE).pollInterval(Duration.ofMillis(300)).untilAsserted(() -> {
+            open.removeIf(this::hasEnded);
+            assertThat(open.stream().map(order -> api.work(acknowledged.get(order)))).as("unfinished work").isEmpty();
+        });
+    }
+
+    int repeats() {
+        return repeats;
+    }
+
+    private void begin(Order.Kind kind) {
+        Order order = Order.draw(acknowledged.size(), kind, random);
+        acknowledged.put(order, submit(order));
+        open.add(order);
+        if (random.nextInt(CANCEL_ONE_IN) == 0) {
+            cancelAt.put(order, Instant.now().plusMillis(random.nextInt(order.isJob() ? 10_000 : 2_000)));
+        }
+    }
+
+    WorkId submit(Order order) {
+        String answer = insist(api.request("POST", "/api/v1/work", order.body(folder)).header("Idempotency-Key", order.key()));
+        return Json.read(answer, WorkView.class).id();
+    }
+
+    private void cancelIfDue(Order order) {
+        WorkId id = acknowledged.get(order);
+        if (cancelAt.getOrDefault(order, Instant.MAX).isBefore(Instant.now()) && cancelled.add(id)) {
+            insist(api.request("DELETE", "/api/v1/work/" + id, ""));
+        }
+    }
+
+    private boolean hasEnded(Order order) {
+        WorkId id = acknowledged.get(order);
+        WorkView work = Json.read(insist(api.request("GET", "/api/v1/work/" + id, "")), WorkView.class);
+        assertThat(work.description()).as("the work with id %s", id).isEqualTo(order.key());
+        if (work.state() == WorkState.Completed) {
+            ended.put(id, work);
+        }
+        return ended.containsKey(id);
+    }
+
+    private String insist(HttpRequest.Builder request) {
+        HttpResponse<String> response = await().atMost(LONGEST_OUTAGE)
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(200))
+                .until(() -> attempt(request), Optional::isPresent)
+                .orElseThrow();
+        assertThat(response.statusCode()).as("%s: %s", response, response.body()).isBetween(200, 299);
+        return response.body();
+    }
+
+    private Optional<HttpResponse<String>> attempt(HttpRequest.Builder request) {
+        try {
+            return Optional.of(api.send(request.timeout(IMPATIENCE), HttpResponse.BodyHandlers.ofString()))
+                    .filter(response -> response.statusCode() != 503);
+        } catch (IllegalStateException unanswered) {
+            repeats++;
+            return Optional.empty();
+        }
+    }
+}
