@@ -17,8 +17,12 @@ public final class DurableFiles {
     public static void replace(Path file, byte[] content) throws IOException {
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
         Path draft = Files.createTempFile(folder, ".", ".tmp");
-        Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        try {
+            Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
         syncFolder(folder);
     }
 
