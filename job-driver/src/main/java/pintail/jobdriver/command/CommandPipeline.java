@@ -83,13 +83,12 @@ public final class CommandPipeline implements Pipeline {
         builder.environment().put("DUCC_ITEM_INDEX", Long.toString(item.index()));
         builder.environment().put("DUCC_ATTEMPT", Integer.toString(item.attempt()));
         if (outputPath == null) {
-            return execute(lease);
+            return execute(lease, () -> {});
         }
         String path = outputPath.fill(fields);
-        String run = brief.work() + "." + brief.share().number() + "." + lease.id();
-        try (OutputFile file = new OutputFile(launcher.resolve(path), run)) {
+        try (OutputFile file = new OutputFile(launcher.resolve(path), brief.work() + "." + item.index(), lease.id())) {
             builder.redirectOutput(file.redirect());
-            LeaseEvent event = execute(lease);
+            LeaseEvent event = execute(lease, file::hold);
             if (event instanceof Finished finished && finished.succeeded()) {
                 file.commit();
                 return new Finished(
@@ -99,13 +98,14 @@ public final class CommandPipeline implements Pipeline {
         }
     }
 
-    private LeaseEvent execute(Lease lease) throws IOException, InterruptedException {
+    private LeaseEvent execute(Lease lease, Runnable onStart) throws IOException, InterruptedException {
         CommandRun run;
         try {
             run = new CommandRun(builder.start(), buffer, log);
         } catch (IOException failure) {
             return Finished.failure(lease, NOT_STARTED, Launcher.whyNotStarted(builder, failure), millis());
         }
+        onStart.run();
         Duration timeout = brief.spec().failures().itemTimeout();
         return switch (run.await(timeout)) {
             case EXITED -> exited(lease, run);

@@ -1,0 +1,67 @@
+package pintail.jobdriver.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OutputFileTest {
+    @TempDir
+    Path folder;
+
+    /** A run of {@code cat}, which has been given the first half of its output. */
+    private record Run(OutputFile file, Process command) {
+        void commit(String secondHalf) throws IOException {
+            try (file) {
+                try (OutputStream input = command.getOutputStream()) {
+                    input.write(secondHalf.getBytes(UTF_8));
+                }
+                command.onExit().join();
+                file.commit();
+            }
+        }
+    }
+
+    private Run start(String item, long lease) throws IOException {
+        OutputFile file = new OutputFile(folder.resolve("out"), item, lease);
+        Process command =
+                new ProcessBuilder("cat").redirectOutput(file.redirect()).start();
+        file.hold();
+        command.getOutputStream().write(("run " + lease).getBytes(UTF_8));
+        command.getOutputStream().flush();
+        return new Run(file, command);
+    }
+
+    @Test
+    void theNextRunClearsWhatKilledOnesLeftOfItsOwnItem() throws IOException {
+        start("a", 9).command().destroyForcibly();
+        start("a", 15).command().destroyForcibly();
+        start("b", 1).command().destroyForcibly();
+
+        start("a", 16).commit(" is whole");
+
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("out", ".ducc-b.tmp");
+        assertThat(folder.resolve("out")).hasContent("run 16 is whole");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 2, true", "1, 2, false", "2, 1, true", "2, 1, false"})
+    void runsThatOverlapEachSaveTheirWholeOutput(long firstLease, long secondLease, boolean firstEndsFirst)
+            throws IOException {
+        Map<Long, Run> runs = Map.of(firstLease, start("a", firstLease), secondLease, start("a", secondLease));
+
+        for (long lease : firstEndsFirst ? List.of(firstLease, secondLease) : List.of(secondLease, firstLease)) {
+            runs.get(lease).commit(" is whole");
+            assertThat(folder.resolve("out")).hasContent("run " + lease + " is whole");
+        }
+        assertThat(folder.toFile().list()).containsExactly("out");
+    }
+}
