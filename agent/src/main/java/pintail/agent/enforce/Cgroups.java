@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import pintail.agent.process.KernelFiles;
 import pintail.agent.process.ProcessId;
 import pintail.agent.process.ProcessStat;
+import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.units.Cpus;
 
@@ -38,6 +39,14 @@ final class Cgroups {
         return folders == null
                 ? List.of()
                 : Stream.of(folders).map(File::toPath).toList();
+    }
+
+    static List<ShareId> sharesIn(Path parent) {
+        return children(parent).stream()
+                .map(cgroup -> cgroup.getFileName().toString())
+                .filter(name -> name.matches("\\d{1,18}\\.\\d{1,9}"))
+                .map(ShareId::parse)
+                .toList();
     }
 
     static Set<Long> pids(Path cgroup) {

@@ -3,8 +3,10 @@ package pintail.agent.enforce;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import pintail.agent.process.KernelFiles;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.AgentConfig;
@@ -15,8 +17,9 @@ import pintail.protocol.state.Setting;
  * How this node confines new shares.
  *
  * @param note why it is no better, or empty
+ * @param present the shares that have a site now, whoever made it
  */
-public record Enforcer(Enforcement kind, String note, Function<ShareId, Site> sites) {
+public record Enforcer(Enforcement kind, String note, Function<ShareId, Site> sites, Supplier<List<ShareId>> present) {
     /** The strongest that the machine allows. The cgroups that it makes go into {@code ledger} first. */
     public static Enforcer choose(AgentConfig config, CgroupLedger ledger) {
         if (!config.cgroups()) {
@@ -38,7 +41,8 @@ public record Enforcer(Enforcement kind, String note, Function<ShareId, Site> si
         return new Enforcer(
                 Enforcement.POLLING,
                 "memory is polled, and CPU weights and task limits are off: " + why,
-                share -> new PolledSite(UUID.randomUUID()));
+                share -> new PolledSite(UUID.randomUUID()),
+                List::of);
     }
 
     private static String parentName(AgentConfig config) {

@@ -19,8 +19,8 @@ final class V1Parent {
         return new Enforcer(
                 Enforcement.CGROUP_V1,
                 "",
-                share ->
-                        new V1Site(memory + "/" + share, cpu + "/" + share, cpuacct + "/" + share, pids + "/" + share));
+                share -> new V1Site(memory + "/" + share, cpu + "/" + share, cpuacct + "/" + share, pids + "/" + share),
+                () -> Cgroups.sharesIn(pids));
     }
 
     private static Path parent(OwnCgroups own, String controller, String name) throws IOException {

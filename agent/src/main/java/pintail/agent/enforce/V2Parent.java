@@ -49,7 +49,8 @@ final class V2Parent {
         Path parent = start.resolve(name);
         ledger.create(List.of(parent));
         handDown(parent, "+");
-        return new Enforcer(Enforcement.CGROUP_V2, "", share -> new V2Site(parent + "/" + share));
+        return new Enforcer(
+                Enforcement.CGROUP_V2, "", share -> new V2Site(parent + "/" + share), () -> Cgroups.sharesIn(parent));
     }
 
     static boolean isLeaf(Path cgroup) {

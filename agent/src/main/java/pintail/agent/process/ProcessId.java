@@ -9,6 +9,9 @@ import java.util.Optional;
 
 /** Names one process for ever, which a pid does not. {@code startTicks} counts from the boot. */
 public record ProcessId(String boot, long pid, long startTicks) {
+    /** Never alive. */
+    public static final ProcessId UNKNOWN = new ProcessId("", 0, 0);
+
     static final String THIS_BOOT =
             KernelFiles.read(Path.of("/proc/sys/kernel/random/boot_id")).strip();
 

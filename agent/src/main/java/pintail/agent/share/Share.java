@@ -12,7 +12,6 @@ import pintail.agent.enforce.Site;
 import pintail.agent.launch.InputFeed;
 import pintail.agent.launch.Scratch;
 import pintail.agent.process.KernelFiles;
-import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
@@ -24,18 +23,21 @@ final class Share {
     private static final Duration RETRY = Duration.ofSeconds(1);
     private static final int REMOVAL_TRIES = 100;
 
-    private final NodeName node;
-    private final ShareStore store;
+    private final Custody custody;
     private final Consumer<ShareStatus> onChange;
     private final Wishes wishes = new Wishes();
     private final InputFeed input = new InputFeed();
     private final CountDownLatch settled = new CountDownLatch(1);
     private volatile ShareStatus status;
+    private volatile boolean survivors;
+
+    private interface Step {
+        ShareRecord run() throws IOException, InterruptedException;
+    }
 
     /** {@code onChange} hears of the share's start and of its end. */
-    Share(NodeName node, ShareStore store, ShareStatus status, Consumer<ShareStatus> onChange) {
-        this.node = node;
-        this.store = store;
+    Share(Custody custody, ShareStatus status, Consumer<ShareStatus> onChange) {
+        this.custody = custody;
         this.status = status;
         this.onChange = onChange;
     }
@@ -47,11 +49,17 @@ final class Share {
 
     void inherit(ShareRecord record, Runnable onForgotten) {
         input.close();
+        survivors = record.survivors();
         Threads.start("share-" + status.id(), () -> live(record, true, onForgotten));
     }
 
     ShareStatus status() {
         return status;
+    }
+
+    /** True from before its end is reported, until they have gone. */
+    boolean hasSurvivors() {
+        return survivors;
     }
 
     Wishes wishes() {
@@ -69,10 +77,7 @@ final class Share {
 
     private void live(ShareRecord record, boolean inherited, Runnable onForgotten) {
         try {
-            ShareStatus last = record.status().end() != null
-                    ? record.status()
-                    : watch(new Watch(node, store, record, inherited, wishes));
-            input.close();
+            ShareStatus last = seeThrough(record, inherited);
             if (record.placement() != null) {
                 remove(record.placement().site());
                 Scratch scratch = record.placement().scratch();
@@ -80,13 +85,14 @@ final class Share {
                     scratch.remove();
                 }
             }
+            survivors = false;
             update(last);
             LOG.info("Share {} ended: {}", last.id(), last.end());
             settled.countDown();
             while (!wishes.forgotten()) {
                 wishes.pause(Duration.ofDays(1));
             }
-            store.delete(last.id());
+            custody.store().delete(last.id());
             onForgotten.run();
         } catch (InterruptedException detached) {
             settled.countDown();
@@ -96,10 +102,27 @@ final class Share {
         }
     }
 
-    private ShareStatus watch(Watch watch) throws InterruptedException {
+    private ShareStatus seeThrough(ShareRecord record, boolean inherited) throws InterruptedException {
+        if (record.status().end() != null && !record.survivors()) {
+            input.close();
+            return record.status();
+        }
+        Watch watch = new Watch(custody, record, inherited, wishes);
+        ShareRecord ended = record.survivors() ? record : insist(() -> watch.untilEnd(this::update));
+        input.close();
+        if (ended.survivors()) {
+            LOG.warn("Share {} has processes that SIGKILL has not ended", status.id());
+            survivors = true;
+            update(ended.status());
+            insist(watch::untilEmpty);
+        }
+        return ended.status();
+    }
+
+    private ShareRecord insist(Step step) throws InterruptedException {
         while (true) {
             try {
-                return watch.untilEnd(this::update);
+                return step.run();
             } catch (IOException | RuntimeException failure) {
                 LOG.warn("Cannot watch share {}, and will try again: {}", status.id(), failure.toString());
                 wishes.pause(RETRY);

@@ -13,8 +13,10 @@ import pintail.protocol.node.ShareStatus;
  *
  * @param placement null if nothing was ever started
  * @param verdict why the agent is ending the share, written before the first signal
+ * @param survivors whether its end was reported though SIGKILL had not emptied it, and still has not
  */
-record ShareRecord(ShareStatus status, @Nullable Placement placement, ShareStatus.@Nullable End verdict) {
+record ShareRecord(
+        ShareStatus status, @Nullable Placement placement, ShareStatus.@Nullable End verdict, boolean survivors) {
     record Placement(
             ProcessId supervisor,
             Site site,
@@ -23,12 +25,21 @@ record ShareRecord(ShareStatus status, @Nullable Placement placement, ShareStatu
             @Nullable Scratch scratch) {}
 
     static ShareRecord launched(ShareId id, Placement placement) {
-        return new ShareRecord(blank(id), placement, null);
+        return new ShareRecord(blank(id), placement, null, false);
     }
 
     static ShareRecord neverStarted(ShareId id, ShareStatus.Cause cause, String detail) {
         ShareStatus.End end = new ShareStatus.End(cause, null, Texts.oneLine(detail));
-        return new ShareRecord(new ShareStatus(id, null, null, ShareStatus.Usage.NONE, end), null, null);
+        return new ShareRecord(new ShareStatus(id, null, null, ShareStatus.Usage.NONE, end), null, null, false);
+    }
+
+    /** For a share of which only the site is left. Watching it kills whatever is there. */
+    static ShareRecord orphaned(ShareId id, Site site, String detail) {
+        return new ShareRecord(
+                blank(id),
+                new Placement(ProcessId.UNKNOWN, site, Long.MAX_VALUE, false, null),
+                new ShareStatus.End(ShareStatus.Cause.LOST, null, detail),
+                false);
     }
 
     static ShareStatus blank(ShareId id) {

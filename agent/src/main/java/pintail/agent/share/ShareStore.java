@@ -6,16 +6,21 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.agent.launch.LaunchFiles;
 import pintail.agent.process.KernelFiles;
 import pintail.protocol.Json;
 import pintail.protocol.ShareId;
+import pintail.protocol.Texts;
 import pintail.protocol.node.ShareStatus;
+import pintail.transport.Threads;
 import pintail.transport.local.DurableFiles;
 import tools.jackson.core.JacksonException;
 
@@ -24,7 +29,12 @@ public final class ShareStore {
     private static final Logger LOG = LoggerFactory.getLogger(ShareStore.class);
     private static final Pattern RECORD = Pattern.compile("(\\d{1,18}\\.\\d{1,9})\\.json");
 
+    /** Room for the files of several launches, so that a disk that is nearly full stays out of service. */
+    private static final int PROBE_BYTES = 1 << 16;
+
     private final Path folder;
+    private final Semaphore probing = new Semaphore(1);
+    private volatile @Nullable String writeFailure;
 
     public ShareStore(Path agentFolder) throws IOException {
         folder = Files.createDirectories(
@@ -55,7 +65,36 @@ public final class ShareStore {
     }
 
     void save(ShareRecord record) throws IOException {
-        DurableFiles.replace(file(record.status().id()), Json.MAPPER.writeValueAsBytes(record));
+        try {
+            DurableFiles.replace(file(record.status().id()), Json.MAPPER.writeValueAsBytes(record));
+        } catch (IOException failure) {
+            writeFailure = KernelFiles.reason(failure);
+            throw failure;
+        }
+    }
+
+    /** Present from a failed write until a trial succeeds. Each call starts a trial, and waits for no disk. */
+    Optional<String> fault() {
+        String why = writeFailure;
+        if (why != null && probing.tryAcquire()) {
+            Threads.start("disk-probe", this::probe);
+        }
+        return Optional.ofNullable(why)
+                .map(reason -> Texts.oneLine("the agent cannot write its records in " + folder + ": " + reason));
+    }
+
+    private void probe() {
+        Path trial = folder.resolve("probe");
+        try {
+            DurableFiles.replace(trial, new byte[PROBE_BYTES]);
+            Files.delete(trial);
+            writeFailure = null;
+            LOG.info("{} can be written again", folder);
+        } catch (IOException still) {
+            LOG.debug("{} cannot be written yet", folder, still);
+        } finally {
+            probing.release();
+        }
     }
 
     /** For what must go ahead even on a full disk: a kill, or the report of an end. */

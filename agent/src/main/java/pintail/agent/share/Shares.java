@@ -6,11 +6,15 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.InputChunk;
@@ -19,18 +23,37 @@ import pintail.protocol.node.ShareStatus;
 
 /** All the shares of this node. */
 public final class Shares implements ShareControl {
+    /** A process in a stalled system call may never die, and its work cannot wait for that. */
+    private static final Duration KILL_PATIENCE = Duration.ofSeconds(30);
+
     private final Starter starter;
+    private final Custody custody;
     private final Consumer<ShareStatus> onChange;
     private final ConcurrentNavigableMap<ShareId, Share> shares = new ConcurrentSkipListMap<>();
 
-    /** Takes over the shares on record. {@code onChange} hears of each start and each end. */
+    /** Takes over the shares on record, and kills those that are not. {@code onChange} hears of each start and each end. */
     public Shares(Starter starter, Consumer<ShareStatus> onChange) throws IOException {
+        this(starter, KILL_PATIENCE, onChange);
+    }
+
+    Shares(Starter starter, Duration killPatience, Consumer<ShareStatus> onChange) throws IOException {
         this.starter = starter;
+        custody = new Custody(starter.node(), starter.store(), killPatience);
         this.onChange = onChange;
-        for (ShareRecord record : starter.store().load()) {
-            ShareId id = record.status().id();
-            add(record.status()).inherit(record, () -> shares.remove(id));
+        Map<ShareId, ShareRecord> records = new TreeMap<>();
+        starter.store().load().forEach(record -> records.put(record.status().id(), record));
+        for (ShareId id : starter.enforcer().present().get()) {
+            ShareRecord record = records.get(id);
+            if (record == null || record.placement() == null) {
+                records.put(
+                        id, ShareRecord.orphaned(id, starter.enforcer().sites().apply(id), recordLost()));
+            }
         }
+        records.forEach((id, record) -> add(record.status()).inherit(record, () -> shares.remove(id)));
+    }
+
+    private String recordLost() {
+        return "node " + starter.node() + " has lost its record of it";
     }
 
     /** Kills every share on record and records it as lost. Answers with those that outlast {@code patience}. */
@@ -38,7 +61,7 @@ public final class Shares implements ShareControl {
             throws IOException, InterruptedException {
         List<Share> doomed = new ArrayList<>();
         for (ShareRecord record : store.load()) {
-            Share share = new Share(node, store, record.status(), unreported -> {});
+            Share share = new Share(new Custody(node, store, KILL_PATIENCE), record.status(), unreported -> {});
             share.wishes().kill(ShareStatus.Cause.LOST, "node " + node + " was shut down");
             share.inherit(record, () -> {});
             doomed.add(share);
@@ -60,7 +83,7 @@ public final class Shares implements ShareControl {
         }
         Share share = add(ShareRecord.blank(order.id()));
         if (order.started()) {
-            share.wishes().kill(ShareStatus.Cause.LOST, "node " + starter.node() + " has lost its record of it");
+            share.wishes().kill(ShareStatus.Cause.LOST, recordLost());
         } else if (order.stop() != null) {
             stop(order.id(), order.stop());
         }
@@ -87,6 +110,18 @@ public final class Shares implements ShareControl {
         return shares.values().stream().map(Share::status).toList();
     }
 
+    /** Why the node should get no new shares, or empty. Asked after {@link #statuses}, it is at least as new as they. */
+    public String fault() {
+        return Stream.concat(
+                        shares.values().stream()
+                                .filter(Share::hasSurvivors)
+                                .limit(1)
+                                .map(share -> "SIGKILL has not ended all processes of share "
+                                        + share.status().id()),
+                        starter.store().fault().stream())
+                .collect(Collectors.joining("; "));
+    }
+
     /** Lets launches that are under way finish, for at most {@code patience}, and leaves every share as it is. */
     public void detach(Duration patience) throws InterruptedException {
         shares.values().forEach(share -> share.wishes().detach());
@@ -105,7 +140,7 @@ public final class Shares implements ShareControl {
     }
 
     private Share add(ShareStatus status) {
-        Share share = new Share(starter.node(), starter.store(), status, onChange);
+        Share share = new Share(custody, status, onChange);
         shares.put(status.id(), share);
         return share;
     }

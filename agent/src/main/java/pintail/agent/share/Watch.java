@@ -11,8 +11,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import pintail.agent.enforce.Enclosure;
 import pintail.agent.launch.LaunchFiles;
 import pintail.agent.process.ProcessId;
@@ -23,17 +21,19 @@ import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ShareStatus.Cause;
 import pintail.protocol.node.ShareStatus.End;
 import pintail.protocol.node.ShareStatus.Usage;
+import pintail.protocol.units.Durations;
 
 /** Follows one launched share until none of its processes is left. It needs nothing but the share's record. */
 final class Watch {
-    private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration LINGERING_TICK = Duration.ofMillis(20);
+    private static final Duration SLOWEST_KILL_TICK = Duration.ofSeconds(1);
     private static final Duration MEASURE_EVERY = Duration.ofMillis(500);
     /** A supervisor ends by itself once its child has, unless it has been stopped. */
     private static final Duration SUPERVISOR_PATIENCE = Duration.ofSeconds(1);
 
     private final NodeName node;
+    private final Duration killPatience;
     private final ShareStore store;
     private final ShareRecord.Placement placement;
     private final boolean inherited;
@@ -46,9 +46,10 @@ final class Watch {
     private long nextMeasure = System.nanoTime();
 
     /** An {@code inherited} share was launched by an earlier agent. */
-    Watch(NodeName node, ShareStore store, ShareRecord record, boolean inherited, Wishes wishes) {
-        this.node = node;
-        this.store = store;
+    Watch(Custody custody, ShareRecord record, boolean inherited, Wishes wishes) {
+        node = custody.node();
+        store = custody.store();
+        killPatience = custody.killPatience();
         this.inherited = inherited;
         this.wishes = wishes;
         placement = requireNonNull(record.placement());
@@ -58,8 +59,8 @@ final class Watch {
         enclosure = placement.site().open(placement.supervisor(), placement.memoryLimit());
     }
 
-    /** Passes on each new status of the live share, and answers with its last one, which is on disk by then. */
-    ShareStatus untilEnd(Consumer<ShareStatus> progress) throws IOException, InterruptedException {
+    /** Passes on each new status of the live share, and answers with the record of its end, which is on disk by then. */
+    ShareRecord untilEnd(Consumer<ShareStatus> progress) throws IOException, InterruptedException {
         while (true) {
             boolean supervised = placement.supervisor().alive();
             noteStart();
@@ -72,14 +73,28 @@ final class Watch {
             }
             wishes.pause(supervised ? TICK : LINGERING_TICK);
         }
-        killAll();
+        boolean survivors = !killAll();
         noteStart();
         measure();
         Usage usage = new Usage(
                 0, status.usage().peakMemoryBytes(), Math.max(status.usage().cpuMillis(), files.cpuMillis()));
-        status = new ShareStatus(status.id(), status.pid(), status.logDirectory(), usage, end());
-        store.saveIfPossible(new ShareRecord(status, placement, verdict));
-        return status;
+        End end = survivors ? withSurvivors(end()) : end();
+        status = new ShareStatus(status.id(), status.pid(), status.logDirectory(), usage, end);
+        return save(survivors);
+    }
+
+    /** Goes on killing a share whose end has been reported, for as long as that takes. */
+    ShareRecord untilEmpty() throws IOException, InterruptedException {
+        while (!killAll()) {
+            wishes.pause(SLOWEST_KILL_TICK);
+        }
+        return save(false);
+    }
+
+    private ShareRecord save(boolean survivors) {
+        ShareRecord record = new ShareRecord(status, placement, verdict, survivors);
+        store.saveIfPossible(record);
+        return record;
     }
 
     private void noteStart() throws IOException {
@@ -147,7 +162,7 @@ final class Watch {
     private void decide(Cause cause, String detail) {
         if (verdict == null || verdict.cause() != cause) {
             verdict = new End(cause, null, detail);
-            store.saveIfPossible(new ShareRecord(status, placement, verdict));
+            save(false);
         }
     }
 
@@ -162,29 +177,39 @@ final class Watch {
                 .findFirst();
     }
 
-    private void killAll() throws IOException, InterruptedException {
+    /** Answers whether the share was empty before the patience ran out. */
+    private boolean killAll() throws IOException, InterruptedException {
         long began = System.nanoTime();
-        boolean warned = false;
+
         while (true) {
             boolean supervised = placement.supervisor().alive();
             boolean empty = enclosure.kill();
             if (empty && !supervised) {
-                return;
+                return true;
             }
             // In mid-launch the first process may not have entered its cgroup yet.
             firstProcess().ifPresent(ProcessId::kill);
             Duration spent = Duration.ofNanos(System.nanoTime() - began);
-            if (spent.compareTo(SUPERVISOR_PATIENCE) > 0) {
-                if (placement.supervisor().stat().filter(ProcessStat::stopped).isPresent()) {
-                    ProcessId.wake(List.of(placement.supervisor()));
-                }
-                if (!warned && !empty) {
-                    LOG.warn("Share {} has processes that SIGKILL has not ended yet", status.id());
-                    warned = true;
-                }
+            if (spent.compareTo(SUPERVISOR_PATIENCE) > 0
+                    && placement
+                            .supervisor()
+                            .stat()
+                            .filter(ProcessStat::stopped)
+                            .isPresent()) {
+                ProcessId.wake(List.of(placement.supervisor()));
             }
-            wishes.pause(Duration.ofMillis(Math.min(1000, 2 + spent.toMillis() / 4)));
+            if (spent.compareTo(killPatience) > 0) {
+                return false;
+            }
+            wishes.pause(Duration.ofMillis(Math.min(SLOWEST_KILL_TICK.toMillis(), 2 + spent.toMillis() / 4)));
         }
+    }
+
+    private End withSurvivors(End end) {
+        String survivors =
+                "SIGKILL has not ended all its processes on node " + node + " within " + Durations.format(killPatience);
+        return new End(
+                end.cause(), end.exitCode(), end.detail().isEmpty() ? survivors : end.detail() + "; " + survivors);
     }
 
     private End end() throws IOException {

@@ -31,7 +31,7 @@ class InventoryTest {
 
     @Test
     void nodesDivideWhatIsNotConfigured() {
-        Enforcer enforcer = new Enforcer(Enforcement.POLLING, "why", share -> null);
+        Enforcer enforcer = new Enforcer(Enforcement.POLLING, "why", share -> null, List::of);
 
         Inventory inventory = new Machine(8 * Sizes.GIB, 2000, 400, "riscv64")
                 .inventory(node(1, 4, Map.of("cpus", 16_000L, "gpus", 0L, "licences", 3L)), enforcer, null);

@@ -72,6 +72,23 @@ class CgroupTest extends EnforcementContract {
     }
 
     @Test
+    void aNewAgentKillsAShareWhoseRecordIsGone() throws Exception {
+        ShareId id = begin(command("sleep", "600"));
+        long pid = started(id).pid();
+        detach();
+        Files.delete(folder.resolve("shares/" + id + ".json"));
+
+        openShares(Fixtures.self());
+
+        assertThat(ended(id).end())
+                .extracting(ShareStatus.End::cause, ShareStatus.End::detail)
+                .containsExactly(ShareStatus.Cause.LOST, "node n1 has lost its record of it");
+        assertThat(Fixtures.alive(pid)).isFalse();
+        assertThat(cgroupsOfShare(id)).isEmpty();
+        Fixtures.soon().until(() -> Files.exists(folder.resolve("shares/" + id + ".exit")));
+    }
+
+    @Test
     void aMemoryKillIsNoticedEvenIfTheFirstProcessEndsAtOnce() {
         ShareStatus status =
                 run(sh("dd if=/dev/zero of=/dev/null bs=100M count=1; exit 0").limits(32, 1000, 64));

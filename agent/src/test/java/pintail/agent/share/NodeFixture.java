@@ -53,6 +53,10 @@ abstract class NodeFixture {
 
     abstract boolean cgroups();
 
+    Duration killPatience() {
+        return Duration.ofMinutes(2);
+    }
+
     @BeforeEach
     void startNode() throws Exception {
         home = chmod(Files.createDirectory(chmod(temp, "rwxr-xr-x").resolve("home")), "rwxrwxrwx");
@@ -71,6 +75,7 @@ abstract class NodeFixture {
         Launcher launcher = new Launcher(folder, config, new Privileges(agentUser), jvms);
         shares = new Shares(
                 new Starter(NODE, enforcer, launcher, new ShareStore(folder)),
+                killPatience(),
                 status -> reported.put(status.id(), status));
     }
 

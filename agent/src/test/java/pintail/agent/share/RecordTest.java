@@ -6,6 +6,7 @@ import static pintail.agent.Fixtures.self;
 import static pintail.agent.Fixtures.soon;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -59,6 +60,20 @@ class RecordTest extends NodeFixture {
         begin(ID, command("true"));
 
         assertThat(status(ID).end().cause()).isEqualTo(ShareStatus.Cause.LOST);
+    }
+
+    @Test
+    void theNodeIsFaultyWhileItsRecordsCannotBeWritten() throws Exception {
+        Path records = folder.resolve("shares");
+        Path away = Files.move(records, folder.resolve("away"));
+
+        assertThat(run(command("touch", "ran")).end().cause()).isEqualTo(ShareStatus.Cause.LAUNCH_FAILED);
+        assertThat(shares.fault()).contains("cannot write its records in " + records);
+        assertThat(home).isEmptyDirectory();
+
+        Files.move(away, records);
+        soon().until(() -> shares.fault().isEmpty());
+        assertThat(run(command("true")).end()).isEqualTo(exited(0));
     }
 
     @Test

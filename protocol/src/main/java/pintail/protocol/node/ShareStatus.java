@@ -8,7 +8,7 @@ import pintail.protocol.ShareId;
  *
  * @param pid the share's first process, once it has started
  * @param logDirectory the path of its {@link WorkFolder}, once that has been claimed
- * @param end set only when no process of the share is left
+ * @param end set when no process of the share is left, or when SIGKILL has long failed, which makes the node faulty
  */
 public record ShareStatus(
         ShareId id,
