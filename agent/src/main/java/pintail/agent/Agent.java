@@ -162,7 +162,9 @@ boolean reconnected() { boolean heard = reconciler.synced() != null; if (heard) 
                                         ? "running"
                                         : share.end().cause() + " with code "
                                                 + share.end().exitCode()));
-                head.send(Address.NODE_REPORTS, new NodeReport(session, version, synced, inventory, statuses));
+                head.send(
+                        Address.NODE_REPORTS,
+                        new NodeReport(session, version, synced, inventory.withFault(shares.fault()), statuses));
             }
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();
