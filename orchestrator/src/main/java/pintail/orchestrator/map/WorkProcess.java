@@ -89,8 +89,13 @@ public record WorkProcess(
             case OUT_OF_MEMORY -> "ExceededShareSize: " + end.detail();
             case LOST -> "Purged: " + end.detail();
             case LAUNCH_FAILED -> end.detail();
-            case STOPPED -> ordered;
-            case EXITED -> deallocation != null || !crashed() ? ordered : "exited with code " + end.exitCode();
+            case STOPPED -> withDetail(ordered, end);
+            case EXITED ->
+                withDetail(deallocation != null || !crashed() ? ordered : "exited with code " + end.exitCode(), end);
         };
+    }
+
+    private static String withDetail(String reason, ShareStatus.End end) {
+        return reason.isEmpty() || end.detail().isEmpty() ? reason + end.detail() : reason + "; " + end.detail();
     }
 }
