@@ -1,22 +1,23 @@
 package pintail.system.chaos;
 
-import pintail.system.support.Api;
-import pintail.protocol.work.Completion;
-import pintail.protocol.units.Durations;
-import pintail.protocol.work.ItemResult;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Objects;
-import pintail.protocol.api.ProcessView;
-import pintail.protocol.work.Role;
 import java.util.Set;
-import pintail.system.support.Shell;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import pintail.protocol.WorkId;
-import pintail.protocol.api.WorkView;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.LongStream;
 import org.assertj.core.api.SoftAssertions;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemResult;
+import pintail.protocol.work.Role;
+import pintail.system.support.Api;
+import pintail.system.support.Shell;
 
 /** Holds each acknowledged submission to what was promised, and counts how they ended. */
 final class Audit {
@@ -44,9 +45,12 @@ final class Audit {
         load.acknowledged.forEach(this::check);
         faults.blows.forEach(blow -> count("faults: " + blow.fault(), 1));
         count("faults", faults.blows.size());
-        count("heads killed when over " + Durations.format(Faults.OLD_HEAD) + " old", faults.blows.stream()
-                .filter(blow -> blow.fault() == Fault.KILL_HEAD && blow.age().compareTo(Faults.OLD_HEAD) > 0)
-                .count());
+        count(
+                "heads killed when over " + Durations.format(Faults.OLD_HEAD) + " old",
+                faults.blows.stream()
+                        .filter(blow ->
+                                blow.fault() == Fault.KILL_HEAD && blow.age().compareTo(Faults.OLD_HEAD) > 0)
+                        .count());
         count("requests that went unanswered and were repeated", load.repeats());
         counts.forEach((what, count) -> System.out.printf("%7d %s%n", count, what));
         softly.assertAll();
@@ -60,14 +64,18 @@ final class Audit {
                 .as("the end of %s is final", id)
                 .extracting(WorkView::description, WorkView::completion, WorkView::completed, WorkView::items)
                 .containsExactly(order.key(), first.completion(), first.completed(), first.items());
-        softly.assertThat(isExplained(order, work)).as("the faults explain %s", work).isTrue();
+        softly.assertThat(isExplained(order, work))
+                .as("the faults explain %s", work)
+                .isTrue();
         count("submissions", 1);
         count("submissions: " + order.kind() + " ended as " + work.completion(), 1);
         List<String> runs = shell.lines("ran/" + order.key());
         if (order.isJob()) {
             checkResults(order, work, runs);
         } else {
-            softly.assertThat(runs.size()).as("runs of %s", work).isBetween(work.completion() == Completion.ProgramExit ? 1 : 0, 1);
+            softly.assertThat(runs.size())
+                    .as("runs of %s", work)
+                    .isBetween(work.completion() == Completion.ProgramExit ? 1 : 0, 1);
         }
         for (ProcessView process : work.processes()) {
             count("processes lost with their node", process.reason().contains("was silent for") ? 1 : 0);
@@ -85,8 +93,14 @@ final class Audit {
             case ProgramExit -> !order.isJob() && Objects.equals(work.exitCode(), order.size());
             case CanceledByUser -> load.cancelled.contains(work.id());
             case CanceledBySystem -> !order.isJob() && lostWithItsAgent(work);
-            case Undefined, NoWorkItemsFound, CanceledByAdministrator, CanceledByDriver, DriverInitializationFailure,
-                    ProcessFailure, ResourcesUnavailable, LaunchFailure -> false;
+            case Undefined,
+                    NoWorkItemsFound,
+                    CanceledByAdministrator,
+                    CanceledByDriver,
+                    DriverInitializationFailure,
+                    ProcessFailure,
+                    ResourcesUnavailable,
+                    LaunchFailure -> false;
         };
     }
 
@@ -99,21 +113,38 @@ final class Audit {
         List<ItemResult> results = job.items().finished() == 0 ? List.of() : api.results(job.id());
         List<Long> indexes = results.stream().map(ItemResult::index).toList();
         if (job.succeeded() || job.completion() == Completion.Error) {
-            softly.assertThat(indexes).as("results of %s", job).isEqualTo(LongStream.range(0, order.size()).boxed().toList());
-            softly.assertThat(job.items().finished()).as("accepted results of %s", job).isEqualTo(order.size());
+            softly.assertThat(indexes)
+                    .as("results of %s", job)
+                    .isEqualTo(LongStream.range(0, order.size()).boxed().toList());
+            softly.assertThat(job.items().finished())
+                    .as("accepted results of %s", job)
+                    .isEqualTo(order.size());
         } else {
-            softly.assertThat(indexes).as("results of %s", job).doesNotHaveDuplicates().hasSizeGreaterThanOrEqualTo((int) job.items().finished());
+            softly.assertThat(indexes)
+                    .as("results of %s", job)
+                    .doesNotHaveDuplicates()
+                    .hasSizeGreaterThanOrEqualTo((int) job.items().finished());
         }
         for (ItemResult result : results) {
             boolean right = switch (result.status()) {
-                case DONE -> result.output().asString().equals(order.outputOf(result.index())) && runs.contains(result.item());
+                case DONE ->
+                    result.output().asString().equals(order.outputOf(result.index())) && runs.contains(result.item());
                 case FAILED -> result.error().startsWith("poison") && faults.hitsOn(job, Role.WORKER) >= POISON_DEATHS;
             };
-            softly.assertThat(right).as("%s of job %s is right", result, job.id()).isTrue();
+            softly.assertThat(right)
+                    .as("%s of job %s is right", result, job.id())
+                    .isTrue();
             count("items " + result.status(), 1);
         }
         count("items' reruns", runs.size() - Set.copyOf(runs).size());
-        count("drivers after a job's first", Math.max(0, job.processes().stream().filter(process -> process.role() == Role.DRIVER).count() - 1));
+        count(
+                "drivers after a job's first",
+                Math.max(
+                        0,
+                        job.processes().stream()
+                                        .filter(process -> process.role() == Role.DRIVER)
+                                        .count()
+                                - 1));
     }
 
     private void count(String what, long more) {

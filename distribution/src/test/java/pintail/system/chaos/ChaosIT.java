@@ -1,21 +1,22 @@
 package pintail.system.chaos;
 
-import pintail.system.support.Api;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.time.Duration;
-import pintail.protocol.units.Durations;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.time.Instant;
-import pintail.system.support.Leftovers;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.NodeView;
-import java.util.Random;
+import pintail.protocol.units.Durations;
+import pintail.system.support.Api;
+import pintail.system.support.Leftovers;
 import pintail.system.support.Sandbox;
-import org.junit.jupiter.api.Test;
+
 /**
  * Kills and pauses real processes at random, under load. The system properties {@code chaos.faults},
  * {@code chaos.seconds} and {@code chaos.seed} size it. The seed fixes the dice, but not what they meet.
@@ -29,14 +30,17 @@ class ChaosIT {
     void nothingAcknowledgedIsLostEveryItemHasOneResultAndNothingIsLeft() throws Exception {
         try (Sandbox sandbox = new Sandbox()) {
             Api api = sandbox.up("--nodes 3 --memory 4G --cpus 4 --set node.timeout=%s --set process.timeout=%s"
-                    .formatted(Durations.format(Fault.NODE_TIMEOUT), Durations.format(Fault.PROCESS_TIMEOUT))).api();
+                            .formatted(Durations.format(Fault.NODE_TIMEOUT), Durations.format(Fault.PROCESS_TIMEOUT)))
+                    .api();
             Random seeds = new Random(SEED);
             Load load = new Load(api, sandbox.shell().folder(), new Random(seeds.nextLong()));
             List<NodeName> nodes = api.nodes().stream().map(NodeView::name).toList();
             try (Faults faults = new Faults(sandbox, nodes, new Random(seeds.nextLong()))) {
                 Instant start = Instant.now();
                 inflict(faults, load);
-                System.out.printf("Chaos with seed %d for %d s%n", SEED, Duration.between(start, Instant.now()).toSeconds());
+                System.out.printf(
+                        "Chaos with seed %d for %d s%n",
+                        SEED, Duration.between(start, Instant.now()).toSeconds());
                 load.awaitEnd();
                 new Audit(api, sandbox.shell(), load, faults).run();
                 Leftovers.awaitNone(sandbox, api);

@@ -2,6 +2,7 @@ package pintail.system.chaos;
 
 import java.time.Duration;
 import java.util.Random;
+
 /** One thing that is done to a process. A long one outlasts the timeout that watches over such a process. */
 enum Fault {
     KILL_HEAD(Target.HEAD, true, false),

@@ -1,29 +1,31 @@
 package pintail.system.chaos;
 
-import pintail.system.support.Api;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.HashSet;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
-import pintail.protocol.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
+import pintail.protocol.Json;
 import pintail.protocol.WorkId;
-import pintail.protocol.work.WorkState;
 import pintail.protocol.api.WorkView;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import pintail.protocol.work.WorkState;
+import pintail.system.support.Api;
+
 /** Keeps a few jobs and reservations going, as a client does that repeats each request until it is answered. */
 final class Load {
     private static final int JOBS = 3;
@@ -71,7 +73,9 @@ final class Load {
     void awaitEnd() {
         await().atMost(LONGEST_OUTAGE).pollInterval(Duration.ofMillis(300)).untilAsserted(() -> {
             open.removeIf(this::hasEnded);
-            assertThat(open.stream().map(order -> api.work(acknowledged.get(order)))).as("unfinished work").isEmpty();
+            assertThat(open.stream().map(order -> api.work(acknowledged.get(order))))
+                    .as("unfinished work")
+                    .isEmpty();
         });
     }
 
@@ -89,7 +93,8 @@ final class Load {
     }
 
     WorkId submit(Order order) {
-        String answer = insist(api.request("POST", "/api/v1/work", order.body(folder)).header("Idempotency-Key", order.key()));
+        String answer =
+                insist(api.request("POST", "/api/v1/work", order.body(folder)).header("Idempotency-Key", order.key()));
         return Json.read(answer, WorkView.class).id();
     }
 
@@ -117,7 +122,9 @@ final class Load {
                 .pollInterval(Duration.ofMillis(200))
                 .until(() -> attempt(request), Optional::isPresent)
                 .orElseThrow();
-        assertThat(response.statusCode()).as("%s: %s", response, response.body()).isBetween(200, 299);
+        assertThat(response.statusCode())
+                .as("%s: %s", response, response.body())
+                .isBetween(200, 299);
         return response.body();
     }
 

@@ -1,11 +1,12 @@
 package pintail.system.chaos;
 
+import java.nio.file.Path;
 import java.util.HashMap;
-import pintail.protocol.Json;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Random;
+import pintail.protocol.Json;
+
 /** One submission of the load. Its key is its idempotency key, its description, and part of each output. */
 record Order(String key, Kind kind, int size) {
     enum Kind {
@@ -46,12 +47,22 @@ record Order(String key, Kind kind, int size) {
 
     String body(Path folder) {
         Map<String, Object> options = new HashMap<>(Map.of(
-                "description", key, "working_directory", folder.toString(), "log_dir", "logs", "memory", "64M", "cpus", "0.5"));
-        options.putAll(switch (kind) {
-            case PER_ITEM -> Map.of("command", sh(PER_ITEM, "{}"));
-            case STREAM -> Map.of("command", sh(STREAM, ""), "stream", true);
-            case RESERVATION -> Map.of("command", sh(PROGRAM, Integer.toString(size)), "kind", "reservation");
-        });
+                "description",
+                key,
+                "working_directory",
+                folder.toString(),
+                "log_dir",
+                "logs",
+                "memory",
+                "64M",
+                "cpus",
+                "0.5"));
+        options.putAll(
+                switch (kind) {
+                    case PER_ITEM -> Map.of("command", sh(PER_ITEM, "{}"));
+                    case STREAM -> Map.of("command", sh(STREAM, ""), "stream", true);
+                    case RESERVATION -> Map.of("command", sh(PROGRAM, Integer.toString(size)), "kind", "reservation");
+                });
         if (isJob()) {
             options.putAll(Map.of("range", "0-" + (size - 1), "processes", 2, "pipelines", 2));
         }

@@ -1,11 +1,5 @@
 package pintail.system.support;
 
-import java.util.ArrayList;
-import pintail.protocol.work.ItemResult;
-import java.util.Map;
-import pintail.protocol.NodeName;
-import java.util.Optional;
-import pintail.protocol.files.ResultsPage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -15,14 +9,20 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import pintail.protocol.Json;
+import pintail.protocol.NodeName;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ClusterInfo;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.files.ResultsPage;
+import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
@@ -88,41 +88,43 @@ public record Api(String url, String token) {
     }
 
     public NodeView node(NodeName name) {
-return get("/api/v1/nodes/" + name, NodeView.class);
-}
+        return get("/api/v1/nodes/" + name, NodeView.class);
+    }
 
-public NodeView awaitNode(NodeName name, NodeView.State state) {
-return await().atMost(PATIENCE).until(() -> node(name), node -> node.state() == state);
-}
+    public NodeView awaitNode(NodeName name, NodeView.State state) {
+        return await().atMost(PATIENCE).until(() -> node(name), node -> node.state() == state);
+    }
 
-public WorkId submit(Map<String, ?> options) {
-HttpResponse<String> response = send("POST", "/api/v1/work", Json.write(options));
-assertThat(response.statusCode()).as(response.body()).isEqualTo(201);
-return Json.read(response.body(), WorkView.class).id();
-}
+    public WorkId submit(Map<String, ?> options) {
+        HttpResponse<String> response = send("POST", "/api/v1/work", Json.write(options));
+        assertThat(response.statusCode()).as(response.body()).isEqualTo(201);
+        return Json.read(response.body(), WorkView.class).id();
+    }
 
-public List<WorkView> allWork() {
-List<WorkView> all = new ArrayList<>();
-for (Optional<String> page = Optional.of("/api/v1/work?limit=1000"); page.isPresent(); ) {
-HttpResponse<String> response = send("GET", page.get(), "");
-assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-all.addAll(List.of(Json.read(response.body(), WorkView[].class)));
-page = response.headers().firstValue("Link").map(link -> link.substring(link.indexOf("/api/"), link.indexOf('>')));
-}
-return all;
-}
+    public List<WorkView> allWork() {
+        List<WorkView> all = new ArrayList<>();
+        for (Optional<String> page = Optional.of("/api/v1/work?limit=1000"); page.isPresent(); ) {
+            HttpResponse<String> response = send("GET", page.get(), "");
+            assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+            all.addAll(List.of(Json.read(response.body(), WorkView[].class)));
+            page = response.headers()
+                    .firstValue("Link")
+                    .map(link -> link.substring(link.indexOf("/api/"), link.indexOf('>')));
+        }
+        return all;
+    }
 
-public List<ItemResult> results(WorkId job) {
-List<ItemResult> all = new ArrayList<>();
-for (Long from = 0L; from != null; ) {
-ResultsPage page = get("/api/v1/work/" + job + "/results?from=" + from, ResultsPage.class);
-all.addAll(page.results());
-from = page.next();
-}
-return all;
-}
+    public List<ItemResult> results(WorkId job) {
+        List<ItemResult> all = new ArrayList<>();
+        for (Long from = 0L; from != null; ) {
+            ResultsPage page = get("/api/v1/work/" + job + "/results?from=" + from, ResultsPage.class);
+            all.addAll(page.results());
+            from = page.next();
+        }
+        return all;
+    }
 
-public List<NodeView> nodes() {
+    public List<NodeView> nodes() {
         return List.of(get("/api/v1/nodes", NodeView[].class));
     }
 
@@ -131,9 +133,9 @@ public List<NodeView> nodes() {
                 .valueStream()
                 .map(queue -> queue.get("name").asString())
                 .toList();
-}
+    }
 
-public List<String> jobQueues() {
-return queues().stream().filter(name -> name.startsWith("ducc.job.")).toList();
-}
+    public List<String> jobQueues() {
+        return queues().stream().filter(name -> name.startsWith("ducc.job.")).toList();
+    }
 }

@@ -1,15 +1,17 @@
 package pintail.system.support;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import pintail.protocol.api.NodeView;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import pintail.protocol.api.NodeView;
+
 /** What work has left behind on a cluster that still runs. */
 public final class Leftovers {
     /** A file helper stays for a while after its last read, and belongs to no work. */
@@ -21,23 +23,26 @@ public final class Leftovers {
     public static void awaitNone(Sandbox sandbox, Api api) {
         await().atMost(Duration.ofSeconds(90))
                 .pollInterval(Duration.ofMillis(250))
-                .untilAsserted(() -> assertThat(find(sandbox, api)).as("leftovers").isEmpty());
+                .untilAsserted(
+                        () -> assertThat(find(sandbox, api)).as("leftovers").isEmpty());
     }
 
     private static List<String> find(Sandbox sandbox, Api api) throws IOException {
         List<String> left = new ArrayList<>(api.jobQueues());
         sandbox.processes().stream()
                 .filter(process -> DAEMONS.stream().noneMatch(daemon -> Sandbox.isJvm(process, daemon)))
-                .forEach(process -> left.add(process + " " + Sandbox.commandLine(process).replace('\0', ' ')));
+                .forEach(process ->
+                        left.add(process + " " + Sandbox.commandLine(process).replace('\0', ' ')));
         for (NodeView node : api.nodes()) {
-            if (node.state() != NodeView.State.UP || node.shares() > 0 || !node.freeResources().equals(node.resources())) {
+            if (node.state() != NodeView.State.UP
+                    || node.shares() > 0
+                    || !node.freeResources().equals(node.resources())) {
                 left.add(node.toString());
             }
             Path folder = sandbox.agentFolder(node.name());
             entries(folder.resolve("shares")).forEach(record -> left.add(record.toString()));
-            Path ledger = folder.resolve("cgroups.txt");
-            for (String parent : Files.exists(ledger) ? Files.readAllLines(ledger) : List.<String>of()) {
-                entries(Path.of(parent)).stream().filter(Files::isDirectory).forEach(cgroup -> left.add(cgroup.toString()));
+            for (Path parent : Cgroups.ofAgent(folder)) {
+                entries(parent).stream().filter(Files::isDirectory).forEach(cgroup -> left.add(cgroup.toString()));
             }
         }
         return left;

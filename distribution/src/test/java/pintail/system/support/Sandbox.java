@@ -1,11 +1,5 @@
 package pintail.system.support;
 
-import java.util.concurrent.ConcurrentHashMap;
-import pintail.protocol.NodeName;
-import java.util.Optional;
-import pintail.protocol.api.ProcessView;
-import java.util.Set;
-import pintail.protocol.state.StateFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,14 +9,20 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.util.FileSystemUtils;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.state.StateFolder;
 
 /** A copy of the installation and a state folder that every user can reach. Closing it runs {@code ducc down}, and
  * removes it unless the system property {@code pintail.keep} is true. */
 public final class Sandbox implements AutoCloseable {
     private final Path root;
     private final Shell shell;
- private final Set<Victim> victims = ConcurrentHashMap.newKeySet();
+    private final Set<Victim> victims = ConcurrentHashMap.newKeySet();
 
     public Sandbox() throws IOException {
         root = Files.createTempDirectory("pintail test ");
@@ -74,54 +74,64 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /** Empty unless it is a live process of this sandbox. If it is paused, closing the sandbox continues it. */
-public Optional<Victim> victim(long pid) {
- Optional<Victim> victim = ProcessHandle.of(pid).filter(this::isOurs).map(process -> new Victim(this, process));
- victim.ifPresent(victims::add);
- return victim;
-}
+    public Optional<Victim> victim(long pid) {
+        Optional<Victim> victim = ProcessHandle.of(pid).filter(this::isOurs).map(process -> new Victim(this, process));
+        victim.ifPresent(victims::add);
+        return victim;
+    }
 
-public Victim victim(ProcessView process) {
- return victim(process.pid()).orElseThrow();
-}
+    public void resumeAll() {
+        victims.forEach(Victim::resume);
+    }
 
-/** The JVMs of a main class, such as {@code DriverMain}, whose command line also has {@code more}. */
-public List<Victim> jvms(String mainClass, String more) {
- return processes().stream()
-   .filter(process -> isJvm(process, mainClass) && commandLine(process).contains(more))
-   .flatMap(process -> victim(process.pid()).stream())
-   .toList();
-}
+    public Victim victim(ProcessView process) {
+        return victim(process.pid()).orElseThrow();
+    }
 
-public Optional<Victim> head() {
- return jvms("HeadMain", "").stream().findFirst();
-}
+    /** The JVMs of a main class, such as {@code DriverMain}, whose command line also has {@code more}. */
+    public List<Victim> jvms(String mainClass, String more) {
+        return processes().stream()
+                .filter(process ->
+                        isJvm(process, mainClass) && commandLine(process).contains(more))
+                .flatMap(process -> victim(process.pid()).stream())
+                .toList();
+    }
 
-public Optional<Victim> agent(NodeName node) {
- return jvms("AgentMain", agentFolder(node) + "\0").stream().findFirst();
-}
+    public Optional<Victim> head() {
+        return jvms("HeadMain", "").stream().findFirst();
+    }
 
-public Path agentFolder(NodeName node) {
- return state().resolve(StateFolder.AGENTS).resolve(node.value());
-}
+    public Optional<Victim> agent(NodeName node) {
+        return jvms("AgentMain", agentFolder(node) + "\0").stream().findFirst();
+    }
 
-/** A supervisor has its JVM's command among its own arguments, and a JVM's fork has all of it until its exec. */
-static boolean isJvm(ProcessHandle process, String mainClass) {
- String command = commandLine(process);
- return command.split("\0", 2)[0].endsWith("/java") && command.contains("." + mainClass + "\0")
-   && process.parent().filter(parent -> commandLine(parent).equals(command)).isEmpty();
-}
+    public Path agentFolder(NodeName node) {
+        return state().resolve(StateFolder.AGENTS).resolve(node.value());
+    }
 
-static String commandLine(ProcessHandle process) {
- try {
-  return new String(Files.readAllBytes(Path.of("/proc/" + process.pid(), "cmdline")), UTF_8);
- } catch (IOException gone) {
-  return "";
- }
-}
+    /** A supervisor has its JVM's command among its own arguments, and a JVM's fork has all of it until its exec. */
+    static boolean isJvm(ProcessHandle process, String mainClass) {
+        String command = commandLine(process);
+        return command.split("\0", 2)[0].endsWith("/java")
+                && command.contains("." + mainClass + "\0")
+                && process.parent()
+                        .filter(parent -> commandLine(parent).equals(command))
+                        .isEmpty();
+    }
 
-boolean isOurs(ProcessHandle process) {
+    static String commandLine(ProcessHandle process) {
         try {
-            return commandLine(process).contains(root.toString()) || Files.readSymbolicLink(Path.of("/proc/" + process.pid(), "cwd")).startsWith(root);
+            return new String(Files.readAllBytes(Path.of("/proc/" + process.pid(), "cmdline")), UTF_8);
+        } catch (IOException gone) {
+            return "";
+        }
+    }
+
+    boolean isOurs(ProcessHandle process) {
+        try {
+            return commandLine(process).contains(root.toString())
+                    || Files.readSymbolicLink(Path.of("/proc/" + process.pid(), "cwd"))
+                            .startsWith(root);
         } catch (IOException goneOrForeign) {
             return false;
         }
@@ -129,15 +139,15 @@ boolean isOurs(ProcessHandle process) {
 
     @Override
     public void close() throws IOException {
-        victims.forEach(Victim::resume);
- Outcome down = shell.ducc("down");
+        resumeAll();
+        Outcome down = shell.ducc("down");
         List<ProcessHandle> left = processes();
         left.forEach(ProcessHandle::destroyForcibly);
         if (Boolean.getBoolean("pintail.keep")) {
-System.out.println("Kept " + root);
-} else {
-FileSystemUtils.deleteRecursively(root);
-}
+            System.out.println("Kept " + root);
+        } else {
+            FileSystemUtils.deleteRecursively(root);
+        }
         down.succeeded();
         assertThat(left).as("processes left after ducc down").isEmpty();
     }

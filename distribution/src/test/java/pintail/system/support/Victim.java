@@ -1,10 +1,12 @@
 package pintail.system.support;
 
-import java.time.Duration;
-import java.io.IOException;
-import java.time.Instant;
-import java.io.UncheckedIOException;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+
 /** A process of a sandbox. Each signal is sent only if its pid still names that process. */
 public record Victim(Sandbox sandbox, ProcessHandle process) {
     public long pid() {

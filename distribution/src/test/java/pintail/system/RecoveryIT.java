@@ -1,0 +1,172 @@
+package pintail.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemResult;
+import pintail.protocol.work.ProcessState;
+import pintail.protocol.work.Role;
+import pintail.system.support.Gated;
+import pintail.system.support.OnSharedCluster;
+import pintail.system.support.Shell;
+import pintail.system.support.Victim;
+
+/** Agents and drivers that die or are told to leave, on nodes that are never given up. */
+class RecoveryIT extends OnSharedCluster {
+    private static final NodeName N1 = new NodeName("n1");
+
+    @AfterEach
+    void leavesNothing() {
+        if (sandbox.agent(N1).isEmpty()) {
+            me.ducc("up").succeeded();
+        }
+        api.nodes().stream()
+                .filter(node -> node.drain() != null)
+                .forEach(node -> me.ducc("node resume " + node.name()).succeeded());
+        cancelWhatIsLeft();
+        await().until(() -> api.nodes().stream().allMatch(node -> node.shares() == 0));
+    }
+
+    @Test
+    void aKilledAgentAndThenAnUpgradedOneReattachAndLearnWhatEndedMeanwhile() {
+        Gated job = Gated.job(api, me, 6, Map.of("processes", 1, "machines", "n1"));
+        List<Long> pids = List.of(job.driver(0).pid(), job.workers(1).get(0).pid());
+
+        for (boolean upgrade : List.of(false, true)) {
+            Gated program = Gated.reservation(api, me, N1).awaitRuns(1);
+            Victim process = sandbox.victim(program.workers(1).get(0));
+            if (upgrade) {
+                sandbox.agent(N1).orElseThrow().terminate();
+                me.bash("cd ../pintail/lib && for jar in pintail.*.jar; do cp -p $jar new && mv new $jar; done")
+                        .succeeded();
+            } else {
+                sandbox.agent(N1).orElseThrow().kill();
+            }
+            program.letAllThrough();
+            process.awaitEnd();
+            me.ducc("up").succeeded();
+
+            assertThat(program.awaitCompleted())
+                    .extracting(WorkView::completion, WorkView::exitCode)
+                    .containsExactly(Completion.ProgramExit, 42);
+            assertThat(program.runs()).hasSize(1);
+        }
+
+        assertThat(job.finish().processes()).extracting(ProcessView::pid).isEqualTo(pids);
+        assertThat(job.runs()).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void anAgentWhoseRecordsWereWipedDoesNotStartAReservationAgain() {
+        Gated program = Gated.reservation(api, me, N1).awaitRuns(1);
+        Victim process = sandbox.victim(program.workers(1).get(0));
+
+        sandbox.agent(N1).orElseThrow().kill();
+        me.bash("rm -r \"$DUCC_STATE/agents/n1/shares\"").succeeded();
+        me.ducc("up").succeeded();
+
+        WorkView ended = program.awaitCompleted();
+        assertThat(ended.completion()).isEqualTo(Completion.CanceledBySystem);
+        assertThat(ended.reason()).contains("lost its record");
+        assertThat(program.runs()).hasSize(1);
+        assertThat(process.alive())
+                .as("only a cgroup leads to it")
+                .isEqualTo(api.node(N1).enforcement() == Enforcement.POLLING);
+        process.kill();
+    }
+
+    @Test
+    void aKilledDriverResumesUntilSixHaveDiedWithNoItemFinished() {
+        Gated job = Gated.job(api, me, 6, Map.of("processes", 1));
+        job.letThrough(List.of(0, 1));
+        job.awaitDone(2);
+        ProcessView driver = job.awaitRuns(3).driver(0);
+
+        sandbox.victim(driver).kill();
+        job.letThrough(List.of(2, 3));
+        job.awaitDone(4);
+        assertThat(job.awaitRuns(5).runs()).containsExactly(0, 1, 2, 3, 4);
+
+        for (int deaths = 0; deaths < 6; deaths++) {
+            driver = job.driver(driver.id());
+            sandbox.victim(driver).kill();
+        }
+        WorkView ended = job.awaitCompleted();
+        assertThat(ended.completion()).isEqualTo(Completion.DriverProcessFailed);
+        assertThat(ended.reason()).contains("6 drivers failed with no item finished", "137");
+        assertThat(ended.processes())
+                .filteredOn(process -> process.role() == Role.WORKER)
+                .hasSize(1);
+        assertThat(api.results(job.id())).extracting(ItemResult::index).containsExactly(0L, 1L, 2L, 3L);
+    }
+
+    @Test
+    void aDrainCostsNothingUnlessItsDeadlinePasses() {
+        Gated job =
+                Gated.job(api, me, 20, Map.of("processes", 4, "cpus", "0.75")).awaitRuns(4);
+        ProcessView driver = job.driver(0);
+        NodeName node = driver.node();
+        Gated program = Gated.reservation(api, me, node).awaitRuns(1);
+
+        Shell.Running draining = me.start("", "node drain --wait --json " + node);
+        api.awaitNode(node, NodeView.State.DRAINING);
+        job.workers(2);
+        job.letThrough(job.runs());
+        assertThat(job.driver(driver.id()).node()).isNotEqualTo(node);
+        assertThat(draining.process().isAlive())
+                .as("it waits for the reservation")
+                .isTrue();
+        program.letAllThrough();
+        assertThat(draining.finish().succeeded().json(NodeView.class).state()).isEqualTo(NodeView.State.DRAINED);
+        assertThat(program.awaitCompleted().exitCode()).isEqualTo(42);
+        assertThat(job.runs()).doesNotHaveDuplicates();
+
+        Gated late = Gated.reservation(api, me, node);
+        assertThat(me.ducc("why " + late.id()).succeeded().out()).contains("drained");
+        me.ducc("node resume " + node).succeeded();
+        late.awaitRuns(1);
+        job.workers(4);
+        me.ducc("node drain --wait --deadline 1s --reason firmware " + node).succeeded();
+        assertThat(late.awaitCompleted().completion()).isEqualTo(Completion.CanceledByAdministrator);
+        assertThat(late.awaitCompleted().reason()).contains("firmware");
+        assertThat(job.finish())
+                .extracting(WorkView::completion, work -> work.items().retried())
+                .containsExactly(Completion.EndOfJob, 0L);
+    }
+
+    @Test
+    void noItemCostsItsJobProcessAndOnlyAStuckOrDeadWorkerLoadsAgain() {
+        WorkView job = me.runJob("--range 0-6 --stream --ready --processes 1 --item-timeout 3s --shell", """
+                echo '{"ready": true}'
+                while IFS=':,' read -r _ i _; do
+                    case $i in
+                    1) echo '{"index": 1, "error": "no good"}';;
+                    3) sleep 1000;;
+                    5) exit 9;;
+                    *) echo "{\\"index\\": $i, \\"output\\": $$}";;
+                    esac
+                done""");
+
+        List<ItemResult> results = me.results(job.id());
+        assertThat(results)
+                .extracting(result -> result.error().split(":", 2)[0])
+                .containsExactly("", "no good", "", "timed out after 3s", "", "poison", "");
+        assertThat(results.get(2).output())
+                .as("the worker's pid")
+                .isEqualTo(results.get(0).output());
+        assertThat(job.processes())
+                .extracting(ProcessView::role, ProcessView::state)
+                .containsExactly(tuple(Role.DRIVER, ProcessState.Stopped), tuple(Role.WORKER, ProcessState.Stopped));
+    }
+}
