@@ -15,14 +15,20 @@ import pintail.transport.local.DurableFiles;
 
 /** The cgroups that the agents of one folder have made and not removed, wherever each of them was started. */
 public final class CgroupLedger {
+    private final Path owner;
     private final Path file;
     private final Set<Path> cgroups = new LinkedHashSet<>();
 
     public CgroupLedger(Path agentFolder) throws IOException {
+        owner = agentFolder.toRealPath();
         file = agentFolder.resolve("cgroups.txt");
         if (Files.exists(file)) {
             Files.readAllLines(file).forEach(line -> cgroups.add(Path.of(line)));
         }
+    }
+
+    Path owner() {
+        return owner;
     }
 
     /** Writes them down before it makes them, so that no crash leaves one unknown. */

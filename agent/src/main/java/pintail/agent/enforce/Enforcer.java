@@ -3,6 +3,7 @@ package pintail.agent.enforce;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
@@ -26,7 +27,7 @@ public record Enforcer(Enforcement kind, String note, Function<ShareId, Site> si
             return polling("cgroups are turned off by " + Setting.CGROUPS.key());
         }
         OwnCgroups own = OwnCgroups.find();
-        String name = parentName(config);
+        String name = parentName(config, ledger.owner());
         try {
             return own.v1("memory").isPresent()
                     ? V1Parent.prepare(own, name, ledger)
@@ -45,9 +46,10 @@ public record Enforcer(Enforcement kind, String note, Function<ShareId, Site> si
                 List::of);
     }
 
-    private static String parentName(AgentConfig config) {
+    /** An agent kills what it does not know beneath its cgroup, so a copy of its folder must get another. */
+    private static String parentName(AgentConfig config, Path agentFolder) {
         String node = config.name().value();
-        UUID unique = UUID.nameUUIDFromBytes((config.broker().cluster() + node).getBytes(UTF_8));
+        UUID unique = UUID.nameUUIDFromBytes((config.broker().cluster() + node + agentFolder).getBytes(UTF_8));
         return "pintail-" + node.substring(0, Math.min(node.length(), 40)) + "-"
                 + unique.toString().substring(24);
     }

@@ -3,12 +3,15 @@ package pintail.agent.share;
 import static org.assertj.core.api.Assertions.assertThat;
 import static pintail.agent.Fixtures.cgroupsOf;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import pintail.agent.Fixtures;
+import pintail.agent.enforce.CgroupLedger;
+import pintail.agent.enforce.Enforcer;
 import pintail.agent.process.KernelFiles;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Enforcement;
@@ -86,6 +89,18 @@ class CgroupTest extends EnforcementContract {
         assertThat(Fixtures.alive(pid)).isFalse();
         assertThat(cgroupsOfShare(id)).isEmpty();
         Fixtures.soon().until(() -> Files.exists(folder.resolve("shares/" + id + ".exit")));
+    }
+
+    @Test
+    void theSameNodeInAnotherFolderDoesNotSeeTheseShares() throws IOException {
+        ShareId id = started(begin(command("sleep", "600"))).id();
+        CgroupLedger other = new CgroupLedger(Files.createDirectory(temp.resolve("copy")));
+        try {
+            assertThat(Enforcer.choose(config, other).present().get()).isEmpty();
+            assertThat(enforcer.present().get()).containsExactly(id);
+        } finally {
+            other.removeEmpty();
+        }
     }
 
     @Test
