@@ -172,6 +172,7 @@ class BrokenNodesIT {
             assertThat(job.finish().succeeded()).isTrue();
         } finally {
             sandbox.agent(favourite).orElseThrow().terminate();
+            api.awaitNode(favourite, NodeView.State.DOWN);
             me.ducc("up").succeeded();
         }
         Gated.reservation(api, me, favourite).awaitRuns(1).workers(1);
