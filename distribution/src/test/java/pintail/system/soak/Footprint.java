@@ -1,8 +1,7 @@
 package pintail.system.soak;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -15,16 +14,32 @@ import pintail.system.support.Victim;
 record Footprint(Map<String, Long> heap, long threads, long descriptors) {
     private static final Pattern ROW = Pattern.compile("(?m)^ *\\d+: +\\d+ +(\\d+) +(\\S+)");
 
+    /** Classes of the JDK and arrays of primitives, which make up most of H2's page cache, and H2's own. */
+    private static final Pattern SHARED_WITH_CACHE = Pattern.compile("\\[+.|(\\[+L)?(java|jdk|sun|org\\.h2)\\..*");
+
+    /** The serial collector may leave garbage as filler arrays, except in every fourth full collection. */
     static Footprint of(Victim daemon, Shell shell) {
-        String histogram = shell.with("DAEMON", Long.toString(daemon.pid()))
-                .bash("\"$JAVA_HOME/bin/jcmd\" \"$DAEMON\" GC.class_histogram")
+        String histograms = shell.with("DAEMON", Long.toString(daemon.pid()))
+                .bash("\"$JAVA_HOME/bin/jcmd\" \"$DAEMON\" -f <(yes GC.class_histogram | head -4)")
                 .succeeded()
                 .out();
-        Map<String, Long> heap = ROW.matcher(histogram)
-                .results()
-                .collect(Collectors.toMap(row -> row.group(2), row -> Long.valueOf(row.group(1)), Long::sum));
-        assertThat(heap).as(histogram).isNotEmpty();
-        return new Footprint(heap, entries(daemon, "task"), entries(daemon, "fd"));
+        return Pattern.compile("(?m)^Total")
+                .splitAsStream(histograms)
+                .map(histogram -> ROW.matcher(histogram)
+                        .results()
+                        .collect(Collectors.toMap(row -> row.group(2), row -> Long.valueOf(row.group(1)), Long::sum)))
+                .filter(heap -> !heap.isEmpty())
+                .map(heap -> new Footprint(heap, entries(daemon, "task"), entries(daemon, "fd")))
+                .min(Comparator.comparingLong(Footprint::heapBytes))
+                .orElseThrow(() -> new AssertionError(histograms));
+    }
+
+    /** The bytes in objects of Pintail's classes and its libraries', which the filling of H2's cache does not move. */
+    long objectBytes() {
+        return heap.entrySet().stream()
+                .filter(type -> !SHARED_WITH_CACHE.matcher(type.getKey()).matches())
+                .mapToLong(Map.Entry::getValue)
+                .sum();
     }
 
     private static long entries(Victim daemon, String folder) {
@@ -47,6 +62,7 @@ record Footprint(Map<String, Long> heap, long threads, long descriptors) {
 
     @Override
     public String toString() {
-        return "%,d K of heap, %d threads, %d descriptors".formatted(heapBytes() / Sizes.KIB, threads, descriptors);
+        return "%,d K of heap (%,d K in objects), %d threads, %d descriptors"
+                .formatted(heapBytes() / Sizes.KIB, objectBytes() / Sizes.KIB, threads, descriptors);
     }
 }

@@ -2,6 +2,7 @@ package pintail.system.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,8 +29,11 @@ class SoakIT {
     /** For pools of threads and connections, which a little more concurrency may have widened. */
     private static final int SPARE = 4;
 
-    private static final long SPARE_HEAP_OF_HEAD = 4 * Sizes.MIB;
-    private static final long SPARE_HEAP_OF_AGENT = 256 * Sizes.KIB;
+    /** H2's page cache fills as the history grows. */
+    private static final long SPARE_HEAP_OF_HEAD = 16 * Sizes.MIB;
+
+    private static final long SPARE_OBJECTS = 128 * Sizes.KIB;
+    private static final long SPARE_HEAP_OF_AGENT = 512 * Sizes.KIB;
 
     @Test
     void heapThreadsDescriptorsAndQueuesAreBackWhereTheyBegan() throws Exception {
@@ -57,7 +61,8 @@ class SoakIT {
             System.out.printf(
                     "Soak of %,d units, after %,d to warm up; %d queues before, %d after%n",
                     UNITS, WARM_UP, queues.size(), api.queues().size());
-            daemons.forEach((name, daemon) -> awaitReturn(name, before.get(name), () -> Footprint.of(daemon, me)));
+            assertAll(daemons.keySet().stream()
+                    .map(name -> () -> awaitReturn(name, before.get(name), () -> Footprint.of(daemons.get(name), me))));
             assertThat(api.queues()).containsExactlyInAnyOrderElementsOf(queues);
         }
     }
@@ -82,6 +87,9 @@ class SoakIT {
                     assertThat(after.heapBytes())
                             .as("heap of " + name)
                             .isLessThanOrEqualTo(before.heapBytes() + spareHeap);
+                    assertThat(after.objectBytes())
+                            .as("objects of " + name)
+                            .isLessThanOrEqualTo(before.objectBytes() + SPARE_OBJECTS);
                     assertThat(after.threads()).as("threads of " + name).isLessThanOrEqualTo(before.threads() + SPARE);
                     assertThat(after.descriptors())
                             .as("descriptors of " + name)
