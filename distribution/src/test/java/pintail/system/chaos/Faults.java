@@ -141,10 +141,14 @@ final class Faults implements AutoCloseable {
         return true;
     }
 
-    /** A {@code ducc up} that loses an agent stops the head that it has started, so it is left in peace. */
+    /**
+     * A {@code ducc up} that loses an agent stops the head that it has started, so it is left in peace. The head
+     * is paused only after its first death, for which a short run would otherwise wait out a respite.
+     */
     private boolean isHeldBack(Fault fault) {
         Instant calmSince = Instant.now().minus(RESPITE);
         return (fault.hitsDaemon() && upRuns)
+                || (fault.target == Fault.Target.HEAD && !fault.kills && headsKilled() == 0)
                 || (fault.target == Fault.Target.HEAD
                         && blows.stream()
                                 .anyMatch(blow -> blow.fault().target == Fault.Target.HEAD
