@@ -12,6 +12,9 @@ shift
 read -r input || exit 0
 if [ "$input" = pipe ]; then exec 3<&0; else exec 3</dev/null; fi
 
+# Takes the room for the exit code now, since the disk may be full by then.
+printf '%128s' '' >"$files.exit"
+
 (
     while [ "$1" != -- ]; do
         echo 0 >"$1" || exit
@@ -29,4 +32,4 @@ wait $!
 {
     echo $?
     times
-} >"$files.exit"
+} 1<>"$files.exit"

@@ -98,7 +98,7 @@ private boolean atRest() {
             assertThat(++request.programRuns).as("runs of a reservation's program").isOne();
             share.life.after(world.upTo(request.longestMillis), () -> share.exit(0));
         } else if (part.role() == Role.DRIVER) {
-            share.life.after(world.upTo(800), () -> new SimulatedDriver(world, share, part.spec(), request.folder));
+            share.life.after(world.upTo(800), () -> new SimulatedDriver(world, share, part.spec(), request.folder, faults.contains(Fault.PROCESS_KILL) ? 0.03 : 0));
         } else {
             share.life.after(world.upTo(800), () -> new SimulatedJobProcess(world, share, part.spec(), request));
         }

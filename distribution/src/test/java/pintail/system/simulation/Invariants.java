@@ -107,9 +107,9 @@ final class Invariants {
             case CanceledByUser -> request.cancelAsked;
             case CanceledBySystem -> !work.isJob() && any(Fault::losesShares);
             case LaunchFailure -> any(Fault.BROKEN_NODE::equals);
-            case DriverProcessFailed -> any(Fault.BROKEN_NODE::equals);
+            
             case ProcessInitializationFailure -> any(Fault.BROKEN_NODE::equals) || any(Fault::killsProcesses);
-            case Undefined, NoWorkItemsFound, CanceledByAdministrator, CanceledByDriver, DriverInitializationFailure, ProcessFailure, ResourcesUnavailable -> false;
+            case Undefined, NoWorkItemsFound, CanceledByAdministrator, CanceledByDriver, DriverProcessFailed, DriverInitializationFailure, ProcessFailure, ResourcesUnavailable -> false;
         };
     }
 

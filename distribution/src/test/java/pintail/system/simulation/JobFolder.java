@@ -28,11 +28,11 @@ final class JobFolder {
     }
 
     /** Empty for a driver that has been succeeded already. */
-    Optional<Segment> open(int driver) {
+    Optional<Segment> open(int driver, Runnable afterSync) {
         if (driver <= newestDriver) {
             return Optional.empty();
         }
-        Segment segment = new Segment(driver);
+        Segment segment = new Segment(driver, afterSync);
         newestDriver = driver;
         return Optional.of(segment);
     }
@@ -46,10 +46,11 @@ final class JobFolder {
         final Supply supply;
 
         private final int driver;
+private final Runnable afterSync;
         private final NavigableSet<Long> left = new TreeSet<>();
         private final List<Runnable> unsynced = new ArrayList<>();
 
-        private Segment(int driver) {
+        private Segment(int driver, Runnable afterSync) { this.afterSync = afterSync;
             this.driver = driver;
             LongStream.range(0, items).filter(index -> !results.containsKey(index)).forEach(left::add);
             past = new Past(newestDriver > 0, new ItemCounts(null, count(ItemResult.Status.DONE), count(ItemResult.Status.FAILED), 0, 0), null);
@@ -82,9 +83,7 @@ final class JobFolder {
 
         @Override
         public void sync() {
-            if (driver == newestDriver) {
-                unsynced.forEach(Runnable::run);
-            }
+            if (driver == newestDriver && !unsynced.isEmpty()) { unsynced.forEach(Runnable::run); afterSync.run(); }
             unsynced.clear();
         }
     }

@@ -18,11 +18,12 @@ final class SimulatedDriver {
     private final Driver driver;
     private long stepAt = Long.MAX_VALUE;
 
-    SimulatedDriver(World world, SimulatedNode.Occupant share, JobSpec spec, JobFolder folder) {
+    /** {@code frailty} is its chance of dying between a sync and the acknowledgement, which a random kill seldom hits. */
+SimulatedDriver(World world, SimulatedNode.Occupant share, JobSpec spec, JobFolder folder, double frailty) {
         this.world = world;
         this.share = share;
         Messenger link = share.connect();
-        JobFolder.Segment segment = folder.open(share.id.number()).orElse(null);
+        JobFolder.Segment segment = folder.open(share.id.number(), () -> { if (world.chance(frailty)) { share.exit(137); } }).orElse(null);
         if (segment == null) {
             driver = new Driver(share.id, spec, world, link, new NoStorage(), Storage.Past.NONE);
             driver.end(new DriverReport.Outcome(Completion.DriverInitializationFailure, "a later driver has taken over"));

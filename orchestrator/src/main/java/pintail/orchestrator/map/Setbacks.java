@@ -1,5 +1,8 @@
 package pintail.orchestrator.map;
 
+import pintail.resourcemanager.view.Caution;
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -13,11 +16,12 @@ import pintail.protocol.NodeName;
  * @param crashes of job processes that had initialized
  * @param survivors how many job processes the last initialization failure left
  */
-public record Setbacks(int crashes, int initializationFailures, int survivors, Streak streak, List<Strike> strikes) {
-    public static final Setbacks NONE = new Setbacks(0, 0, 0, Streak.NONE, List.of());
+public record Setbacks(int crashes, int initializationFailures, int survivors, Streak streak, List<Strike> strikes, Caution.@Nullable Pause pause) {
+    public static final Setbacks NONE = new Setbacks(0, 0, 0, Streak.NONE, List.of(), null);
 
     private static final Duration FIRST_AVOIDANCE = Duration.ofSeconds(10);
-    private static final int MOST_DOUBLINGS = 6;
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+private static final int MOST_DOUBLINGS = 6;
 
     /** Since an item last got its result. */
     public record Streak(int crashes, int driverFailures) {
@@ -37,7 +41,7 @@ public record Setbacks(int crashes, int initializationFailures, int survivors, S
     }
 
     public Setbacks afterResult() {
-        return new Setbacks(crashes, initializationFailures, survivors, Streak.NONE, strikes);
+        return new Setbacks(crashes, initializationFailures, survivors, Streak.NONE, strikes, pause);
     }
 
     public Setbacks afterCrash() {
@@ -45,8 +49,7 @@ public record Setbacks(int crashes, int initializationFailures, int survivors, S
                 crashes + 1,
                 initializationFailures,
                 survivors,
-                new Streak(streak.crashes + 1, streak.driverFailures),
-                strikes);
+                new Streak(streak.crashes + 1, streak.driverFailures), strikes, pause);
     }
 
     public Setbacks afterDriverFailure() {
@@ -54,12 +57,11 @@ public record Setbacks(int crashes, int initializationFailures, int survivors, S
                 crashes,
                 initializationFailures,
                 survivors,
-                new Streak(streak.crashes, streak.driverFailures + 1),
-                strikes);
+                new Streak(streak.crashes, streak.driverFailures + 1), strikes, pause);
     }
 
     public Setbacks afterInitializationFailure(int processesLeft) {
-        return new Setbacks(crashes, initializationFailures + 1, processesLeft, streak, strikes);
+        return new Setbacks(crashes, initializationFailures + 1, processesLeft, streak, strikes, pause);
     }
 
     /** Each strike keeps the work off the node for twice as long as the one before. */
@@ -74,12 +76,18 @@ public record Setbacks(int crashes, int initializationFailures, int survivors, S
         return with(strikes.stream().filter(strike -> !strike.node.equals(node)));
     }
 
-    public Setbacks avoidingNoNode() {
+    /** A launch fails in an instant, so without a pause a file server's restart would use up every try. */
+public Setbacks pausingFor(Strike strike, Instant now) {
+  Instant until = Collections.min(List.of(strike.avoidedUntil, now.plus(LONGEST_PAUSE)));
+  return new Setbacks(crashes, initializationFailures, survivors, streak, strikes, new Caution.Pause(until, "it will try again shortly, since " + strike.reason));
+}
+
+public Setbacks avoidingNoNode() {
         return with(
                 strikes.stream().map(strike -> new Strike(strike.node, strike.count, Instant.EPOCH, strike.reason)));
     }
 
     private Setbacks with(Stream<Strike> changed) {
-        return new Setbacks(crashes, initializationFailures, survivors, streak, changed.toList());
+        return new Setbacks(crashes, initializationFailures, survivors, streak, changed.toList(), pause);
     }
 }

@@ -59,8 +59,7 @@ public final class Demands {
                                         .formatted(
                                                 Counts.of(setbacks.survivors(), "process"),
                                                 setbacks.initializationFailures()))
-                        : null);
-    }
+                        : null, setbacks.pause()); }
 
     private static Demand.Appetite appetite(Work work) {
         JobSpec job = work.spec().task().job();

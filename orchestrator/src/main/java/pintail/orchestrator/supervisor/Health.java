@@ -95,9 +95,9 @@ public final class Health {
                             saidWhy
                                     ? reasonOf(process)
                                     : "a job process died before it was initialized: " + reasonOf(process)));
-        } else {
-            judge(map, work, elsewhere ? after : after.avoidingNoNode(), process);
-        }
+        } else if (elsewhere) { judge(map, work, after, process); } else {
+ Setbacks paused = neverLaunched ? after.pausingFor(after.strikeOn(process.node()).orElseThrow(), clock.instant()) : after;
+ judge(map, work, paused.avoidingNoNode(), process); }
     }
 
     private boolean fitsWithoutStruckNodes(OrMap map, Work work, Setbacks setbacks) {

@@ -1,5 +1,6 @@
 package pintail.resourcemanager.view;
 
+import java.util.Optional;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -8,15 +9,20 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 
 /** What the failures of a work's processes ask of the scheduler. */
-public record Caution(List<Avoidance> avoidances, @Nullable Cap cap) {
-    public static final Caution NONE = new Caution(List.of(), null);
+public record Caution(List<Avoidance> avoidances, @Nullable Cap cap, @Nullable Pause pause) {
+    public static final Caution NONE = new Caution(List.of(), null, null);
 
     public record Avoidance(NodeName node, Instant until, String reason) {}
 
     /** It gets no more than this many processes. */
     public record Cap(int processes, String reason) {}
 
-    /** Each node with the reason. */
+    /** It gets no share at all, not even for a driver. */
+public record Pause(Instant until, String reason) {}
+
+public Optional<Pause> pauseAt(Instant now) { return Optional.ofNullable(pause).filter(present -> now.isBefore(present.until)); }
+
+/** Each node with the reason. */
     public Map<NodeName, String> avoidedAt(Instant now) {
         return avoidances.stream()
                 .filter(avoidance -> now.isBefore(avoidance.until))
