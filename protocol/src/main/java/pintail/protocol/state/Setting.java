@@ -46,6 +46,8 @@ public enum Setting {
     HISTORY_AGE("history.max.age", "30d", Durations::parse),
     HISTORY_COUNT("history.max.count", "10000", text -> Counts.parse(text, 0, 10_000_000)),
     STORE_MARGIN("store.min.free", "4M", Sizes::parse),
+    AUDIT_AGE("audit.max.age", "365d", Durations::parse),
+    NAMED_TOKEN_LIFETIME("token.named.max.lifetime", "365d", Durations::parse),
     TOKEN_LIFETIME("token.lifetime", "12h", Durations::parse);
 
     private static final String PREFIX = "ducc.";

@@ -4,6 +4,9 @@ package pintail.protocol.state;
 public final class StateFolder {
     /** The values of each {@link Setting} that was given, as Java properties in UTF-8. */
     public static final String SETTINGS = "ducc.properties";
+    /** The logins that administer the cluster, one a line. */
+    public static final String ADMINISTRATORS = "ducc.administrators";
+
     /** Locked while the head lives; holds its pid. */
     public static final String HEAD_LOCK = "head.lock";
     /** Answers with an {@link Admission}, from the moment that the head serves requests. */
