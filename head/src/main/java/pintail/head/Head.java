@@ -15,6 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.head.tls.Exposure;
 import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.AccessControl;
+import pintail.orchestrator.access.Administrators;
 import pintail.orchestrator.access.AgentAdmissions;
 import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.HeadAddress;
@@ -96,16 +98,25 @@ public final class Head implements AutoCloseable {
         NodeCredentials credentials = new NodeCredentials(database, home.signer(), access, clock);
         Revocations.start(credentials, link, orchestrator);
         History.start(database, orchestrator, settings, clock);
-        Authenticator authenticator = new Authenticator(home.signer(), credentials, clock, settings, Account.self());
+        AccessControl control = own(AccessControl.start(
+                new Administrators(folder, Account.self()),
+                database,
+                home.signer(),
+                credentials,
+                orchestrator.maintenance(),
+                settings,
+                clock));
+        Authenticator authenticator = control.authenticator();
         HeadAddress.Host host = new HeadAddress.Host(exposure.listener(), exposure.trust());
         Web web = own(Web.serve(
                 exposure,
                 ports.http(),
                 List.of(
                         orchestrator,
+                        control,
                         authenticator,
                         credentials,
-                        new JoinTokens(database, home.signer(), credentials, clock),
+                        new JoinTokens(database, home.signer(), credentials, control.audit(), clock),
                         host,
                         queues,
                         settings,

@@ -1,13 +1,17 @@
 package pintail.orchestrator;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.access.Submissions;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
@@ -32,41 +36,59 @@ public final class Controller {
     private final MapWriter writer;
     private final WorkCatalog catalog;
     private final Intake intake;
+    private final Submissions submissions;
     private final StateAccounting accounting;
 
     /** For a dry run, {@code created} is false and {@code work} is only a draft. */
     public record Submitted(Work work, boolean created) {}
 
-    public Controller(MapWriter writer, WorkCatalog catalog, Intake intake, StateAccounting accounting) {
+    public Controller(
+            MapWriter writer, WorkCatalog catalog, Intake intake, Submissions submissions, StateAccounting accounting) {
         this.writer = writer;
         this.catalog = catalog;
         this.intake = intake;
+        this.submissions = submissions;
         this.accounting = accounting;
     }
 
     public Submitted submit(Caller caller, Options options, @Nullable String requestKey) {
-        return create(intake.submission(caller.user(), options, bounded("Idempotency-Key", requestKey)), options);
+        return create(
+                caller,
+                intake.submission(caller.user(), own(caller, options), bounded("Idempotency-Key", requestKey)),
+                options);
     }
 
     public Submitted retry(Caller caller, Work earlier, Options changes, @Nullable String requestKey) {
-        if (!caller.user().equals(earlier.user())) {
-            throw Refusal.forbidden("only " + earlier.user() + " may retry " + earlier.title());
-        }
-        return create(intake.retry(earlier, changes, bounded("Idempotency-Key", requestKey)), changes);
+        caller.requireOwner(earlier, "retry");
+        return create(
+                caller, intake.retry(earlier, own(caller, changes), bounded("Idempotency-Key", requestKey)), changes);
     }
 
-    private Submitted create(Work draft, Options options) {
+    /** What an administrator's client sends of its own login is no part of another user's work. */
+    private static Options own(Caller caller, Options options) {
+        return caller.acting() ? options.without(EnumSet.of(WorkOption.INHERITED_ENV)) : options;
+    }
+
+    private Submitted create(Caller caller, Work draft, Options options) {
         if (options.flag(WorkOption.DRY_RUN)) {
+            submissions.requireOpen();
             return new Submitted(draft, false);
         }
         String key = draft.requestKey();
         Work work = Optional.ofNullable(key)
                 .flatMap(given -> catalog.findByRequestKey(draft.user(), given))
                 .orElseGet(() -> {
+                    submissions.requireOpen();
                     Function<OrMap, Work> creation = intake.creation(draft);
+                    if (caller.acting()) {
+                        caller.note("submit a " + draft.spec().kind() + " with the UUID " + draft.uuid());
+                    }
                     return writer.call(map -> Optional.ofNullable(key)
                             .flatMap(given -> map.findByRequestKey(draft.user(), given))
-                            .orElseGet(() -> creation.apply(map)));
+                            .orElseGet(() -> {
+                                submissions.requireOpen();
+                                return creation.apply(map);
+                            }));
                 });
         if (!work.spec().options().equals(draft.spec().options())) {
             throw Refusal.conflict("this Idempotency-Key was used for " + work.title() + ", which has other options");
@@ -75,7 +97,8 @@ public final class Controller {
     }
 
     public Work modify(Caller caller, Work work, Options changes) {
-        caller.requireOwnerOrAdministrator(work);
+        caller.requireOwnerOrAdministrator(
+                work, changes.present().stream().map(WorkOption::key).collect(joining(", ", "change [", "] of")));
         String waiting = intake.checked(intake.change(work.with(work.status().withWaiting("")), changes))
                 .status()
                 .waiting();
@@ -108,10 +131,12 @@ public final class Controller {
 
     /** Cancelling work that has ended changes nothing. */
     public Work cancel(Caller caller, Work work, @Nullable String reason) {
-        caller.requireOwnerOrAdministrator(work);
+        caller.requireOwnerOrAdministrator(work, "cancel");
         Ending ending = Ending.of(
-                caller.user().equals(work.user()) ? Completion.CanceledByUser : Completion.CanceledByAdministrator,
-                "canceled by " + caller.user()
+                caller.origin().actor().equals(work.user())
+                        ? Completion.CanceledByUser
+                        : Completion.CanceledByAdministrator,
+                "canceled by " + caller.origin().actor()
                         + (reason == null || reason.isBlank() ? "" : ": " + bounded("reason", Texts.oneLine(reason))));
         writer.run(map -> map.find(work.id()).ifPresent(present -> accounting.end(map, work.id(), ending)));
         return catalog.get(work.id());
@@ -119,7 +144,7 @@ public final class Controller {
 
     /** Stops one job process at no cost to its items. The job may then be given another. */
     public Work stopProcess(Caller caller, Work work, int number) {
-        caller.requireOwnerOrAdministrator(work);
+        caller.requireOwnerOrAdministrator(work, "stop process " + number + " of");
         if (!work.isJob()) {
             throw Refusal.conflict(work.title() + " has only one process: cancel the reservation itself");
         }
@@ -132,14 +157,17 @@ public final class Controller {
                         "process " + number + " is the driver of " + work.title() + ": cancel the job itself");
             }
             accounting.deallocate(
-                    map, process, accounting.terminate(Deallocation.Cause.Canceled, "by " + caller.user()));
+                    map,
+                    process,
+                    accounting.terminate(
+                            Deallocation.Cause.Canceled, "by " + caller.origin().actor()));
         });
         return catalog.get(work.id());
     }
 
     /** For a cluster that is being shut down; schedules stay. Answers once all work is completed, or after {@code patience}. */
     public CompletableFuture<Void> cancelAll(Caller caller, Duration patience) {
-        caller.requireAdministrator("cancel everyone's work");
+        caller.requireAdministratorUrgently("cancel everyone's work");
         Ending ending = Ending.of(Completion.CanceledBySystem, "the cluster was shut down by " + caller.user());
         List<WorkId> unfinished = writer.call(map -> {
             List<WorkId> ids = map.works().values().stream()

@@ -8,6 +8,7 @@ import java.util.concurrent.Executors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.orchestrator.access.Accounts;
+import pintail.orchestrator.access.Submissions;
 import pintail.orchestrator.liaison.Liaison;
 import pintail.orchestrator.liaison.Silence;
 import pintail.orchestrator.maintenance.Deadlines;
@@ -59,6 +60,7 @@ public final class Orchestrator implements AutoCloseable {
     private final Daemons daemons;
     private final WorkLogs workLogs;
     private final Forecasts forecasts;
+    private final Submissions submissions;
 
     /** The broker as the head uses it. */
     public record Broker(Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
@@ -80,8 +82,15 @@ public final class Orchestrator implements AutoCloseable {
                 settings,
                 clock);
         WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
-        Schedules schedules =
-                new Schedules(maintenance, clock, id -> reports.offer(map -> factory.runSchedule(map, id)));
+        submissions = new Submissions(database, clock);
+        Schedules schedules = new Schedules(
+                maintenance,
+                clock,
+                id -> reports.offer(map -> {
+                    if (!submissions.view().blocked()) {
+                        factory.runSchedule(map, id);
+                    }
+                }));
         AgentRequests agentRequests = new AgentRequests(messenger);
         workLogs = new WorkLogs(
                 published, new LoggedWork(catalog, this::writer), agentRequests, new Backlog(database), clock);
@@ -95,7 +104,7 @@ public final class Orchestrator implements AutoCloseable {
         forecasts = new Forecasts(scheduling, demands, published, catalog, settings, clock);
         Intake intake =
                 new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, catalog, published);
-        controller = new Controller(writer, catalog, intake, supervisors.accounting());
+        controller = new Controller(writer, catalog, intake, submissions, supervisors.accounting());
         nodes = new NodeController(writer, supervisors);
         files = new WorkFiles(published, catalog, agentRequests);
         daemons = new Daemons(published, agentRequests, clock);
@@ -143,6 +152,10 @@ public final class Orchestrator implements AutoCloseable {
 
     public Controller controller() {
         return controller;
+    }
+
+    public Submissions submissions() {
+        return submissions;
     }
 
     public NodeController nodes() {

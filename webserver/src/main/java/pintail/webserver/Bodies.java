@@ -12,7 +12,9 @@ import pintail.protocol.units.Sizes;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.exc.UnrecognizedPropertyException;
 
 /** Reads a request's JSON whatever its Content-Type says, up to a limit. */
 final class Bodies {
@@ -46,5 +48,26 @@ final class Bodies {
 
     static Options options(InputStream body) throws IOException {
         return Options.of(read(body, JsonNode.class));
+    }
+
+    /** A mistyped key must not leave a pool without its quota, make a dry run real, or let a token last longer. */
+    static <T> T strictly(InputStream body, Class<T> type) throws IOException {
+        JsonNode json = read(body, JsonNode.class);
+        if (!json.isObject()) {
+            throw Refusal.invalid("the request must be a JSON object");
+        }
+        try {
+            return Json.MAPPER
+                    .readerFor(type)
+                    .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                    .readValue(json);
+        } catch (UnrecognizedPropertyException unknown) {
+            throw Refusal.invalid("unknown key '" + Texts.oneLine(unknown.getPropertyName()) + "'");
+        } catch (JacksonException wrong) {
+            String key = wrong.getPath().isEmpty()
+                    ? "a value"
+                    : wrong.getPath().get(0).getPropertyName();
+            throw Refusal.invalid(key + " has the wrong form: duccbook/api.md describes it");
+        }
     }
 }

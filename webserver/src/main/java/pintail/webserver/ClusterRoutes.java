@@ -48,11 +48,19 @@ class ClusterRoutes {
 
     @GetMapping("/api/v1/ormap")
     ResponseEntity<OrMapPage> orMap(
-            @RequestParam(defaultValue = "0") long after, @RequestParam(defaultValue = "1000") int limit) {
+            @AuthenticationPrincipal Caller caller,
+            @RequestParam(defaultValue = "0") long after,
+            @RequestParam(defaultValue = "1000") int limit) {
         long sequence = map.sequence();
         Collection<Work> rest = map.works().tailMap(new WorkId(after), false).values();
         var page = Pages.of(
-                limit, count -> rest.stream().limit(count).map(catalog::view).toList(), "after", WorkView::id);
+                limit,
+                count -> rest.stream()
+                        .limit(count)
+                        .map(work -> catalog.view(work, caller))
+                        .toList(),
+                "after",
+                WorkView::id);
         return ResponseEntity.ok()
                 .headers(page.getHeaders())
                 .body(new OrMapPage(sequence, requireNonNull(page.getBody())));
@@ -69,7 +77,13 @@ class ClusterRoutes {
                         && work.active()
                         && (all || work.user().equals(caller.user())));
         return Pages.of(
-                limit, count -> schedules.limit(count).map(catalog::view).toList(), "after", WorkView::id);
+                limit,
+                count -> schedules
+                        .limit(count)
+                        .map(work -> catalog.view(work, caller))
+                        .toList(),
+                "after",
+                WorkView::id);
     }
 
     @GetMapping("/api/v1/queues")

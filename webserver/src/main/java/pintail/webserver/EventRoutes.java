@@ -4,16 +4,20 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.springframework.http.MediaType;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
 import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.Authenticator;
+import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
@@ -24,7 +28,7 @@ import pintail.protocol.WorkId;
 import pintail.resourcemanager.view.Machine;
 import pintail.transport.Threads;
 
-/** Each change of the OR map, as server-sent events. A reader that falls behind is cut off, and can start again. */
+/** Each change of the OR map, as server-sent events. A reader that falls behind is cut off, and can start again. So is one whose token has ended. */
 @RestController
 class EventRoutes {
     private static final int MOST_READERS = 100;
@@ -34,20 +38,22 @@ class EventRoutes {
     private final Semaphore places = new Semaphore(MOST_READERS);
     private final PublishedMap map;
     private final WorkCatalog catalog;
+    private final Authenticator authenticator;
 
-    EventRoutes(Orchestrator orchestrator) {
+    EventRoutes(Orchestrator orchestrator, Authenticator authenticator) {
+        this.authenticator = authenticator;
         this.map = orchestrator.published();
         this.catalog = orchestrator.catalog();
     }
 
     @GetMapping("/api/v1/events")
-    SseEmitter events() {
+    SseEmitter events(@AuthenticationPrincipal Caller caller) {
         if (!places.tryAcquire()) {
             throw Refusal.unavailable("the head already has " + MOST_READERS + " readers of its events");
         }
         Reader reader = new Reader();
         map.subscribe(reader);
-        Threads.start("events", reader::run);
+        Threads.start("events", () -> reader.run(caller));
         return reader.emitter;
     }
 
@@ -63,19 +69,23 @@ class EventRoutes {
             }
         }
 
-        void run() {
+        void run(Caller opener) {
             try {
                 send("hello", map.sequence(), Map.of("sequence", map.sequence()));
                 while (!behind) {
                     Delta delta = deltas.poll(KEEP_ALIVE.toMillis(), TimeUnit.MILLISECONDS);
+                    Optional<Caller> caller = authenticator.recheck(opener);
+                    if (caller.isEmpty()) {
+                        break;
+                    }
                     if (delta == null) {
                         emitter.send(SseEmitter.event().comment(""));
                     } else {
-                        send(delta);
+                        send(delta, caller.get());
                     }
                 }
                 emitter.complete();
-            } catch (IOException | IllegalStateException | InterruptedException gone) {
+            } catch (IOException | IllegalStateException | InterruptedException | Refusal gone) {
                 emitter.completeWithError(gone);
             } finally {
                 map.unsubscribe(this);
@@ -83,11 +93,11 @@ class EventRoutes {
             }
         }
 
-        private void send(Delta delta) throws IOException {
+        private void send(Delta delta, Caller caller) throws IOException {
             Map<WorkId, Work> changed = new HashMap<>();
             delta.works().forEach(work -> changed.put(work.id(), work));
             for (WorkId id : delta.touchedWork()) {
-                send("work", delta.sequence(), catalog.view(changed.computeIfAbsent(id, catalog::get)));
+                send("work", delta.sequence(), catalog.view(changed.computeIfAbsent(id, catalog::get), caller));
             }
             for (Machine node : delta.nodes()) {
                 send("node", delta.sequence(), Views.of(node, map));

@@ -24,18 +24,11 @@ import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.pools.PoolController;
-import pintail.protocol.Json;
 import pintail.protocol.PoolPath;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.api.PoolChange;
 import pintail.protocol.api.PoolImport;
 import pintail.protocol.api.PoolView;
 import pintail.protocol.state.Settings;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.exc.UnrecognizedPropertyException;
 
 /** Quota pools. See {@link PoolPath#toUrl} for how a path is written here. */
 @RestController
@@ -65,7 +58,7 @@ class PoolRoutes {
 
     @PostMapping
     ResponseEntity<PoolView> create(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
-        PoolView pool = pools.create(caller, strictly(body, PoolChange.class));
+        PoolView pool = pools.create(caller, Bodies.strictly(body, PoolChange.class));
         return ResponseEntity.created(URI.create("/api/v1/pools/" + pool.path().toUrl()))
                 .body(pool);
     }
@@ -73,7 +66,7 @@ class PoolRoutes {
     @PatchMapping("/{path}")
     PoolView set(@AuthenticationPrincipal Caller caller, @PathVariable String path, InputStream body)
             throws IOException {
-        return pools.set(caller, PoolPath.fromUrl(path), strictly(body, PoolChange.class));
+        return pools.set(caller, PoolPath.fromUrl(path), Bodies.strictly(body, PoolChange.class));
     }
 
     @PostMapping(path = "/{path}", headers = "X-HTTP-Method-Override=PATCH")
@@ -90,27 +83,6 @@ class PoolRoutes {
 
     @PostMapping("/import")
     PoolImport.Report importQueues(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
-        return pools.importQueues(caller, strictly(body, PoolImport.class));
-    }
-
-    /** A mistyped key must not leave a pool without its quota, or make a dry run real. */
-    private static <T> T strictly(InputStream body, Class<T> type) throws IOException {
-        JsonNode json = Bodies.read(body, JsonNode.class);
-        if (!json.isObject()) {
-            throw Refusal.invalid("the request must be a JSON object");
-        }
-        try {
-            return Json.MAPPER
-                    .readerFor(type)
-                    .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-                    .readValue(json);
-        } catch (UnrecognizedPropertyException unknown) {
-            throw Refusal.invalid("unknown key '" + Texts.oneLine(unknown.getPropertyName()) + "'");
-        } catch (JacksonException wrong) {
-            String key = wrong.getPath().isEmpty()
-                    ? "a value"
-                    : wrong.getPath().get(0).getPropertyName();
-            throw Refusal.invalid(key + " has the wrong form: duccbook/api.md describes it");
-        }
+        return pools.importQueues(caller, Bodies.strictly(body, PoolImport.class));
     }
 }

@@ -28,6 +28,8 @@ import tools.jackson.databind.json.JsonMapper;
     DaemonRoutes.class,
     EventRoutes.class,
     BackupRoutes.class,
+    AccessRoutes.class,
+    ErrorRoute.class,
     Problems.class
 })
 public class WebServer {

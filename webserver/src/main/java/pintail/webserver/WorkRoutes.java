@@ -62,7 +62,7 @@ class WorkRoutes {
             @RequestHeader(name = REQUEST_KEY, required = false) @Nullable String key,
             InputStream body)
             throws IOException {
-        return answer(controller.submit(caller, Bodies.options(body), key));
+        return answer(caller, controller.submit(caller, Bodies.options(body), key));
     }
 
     @PostMapping("/{id}/retry")
@@ -72,11 +72,11 @@ class WorkRoutes {
             @RequestHeader(name = REQUEST_KEY, required = false) @Nullable String key,
             InputStream body)
             throws IOException {
-        return answer(controller.retry(caller, catalog.named(id, caller.user()), Bodies.options(body), key));
+        return answer(caller, controller.retry(caller, catalog.named(id, caller.user()), Bodies.options(body), key));
     }
 
-    private ResponseEntity<Object> answer(Controller.Submitted submitted) {
-        WorkView view = catalog.view(submitted.work());
+    private ResponseEntity<Object> answer(Caller caller, Controller.Submitted submitted) {
+        WorkView view = catalog.view(submitted.work(), caller);
         if (submitted.created()) {
             return ResponseEntity.created(URI.create("/api/v1/work/" + view.id()))
                     .body(view);
@@ -90,7 +90,7 @@ class WorkRoutes {
 
     @GetMapping("/{id}/why")
     CompletableFuture<Wait> why(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
-        return forecasts.why(catalog.named(id, caller.user()));
+        return forecasts.why(catalog.named(id, caller.user()), caller);
     }
 
     @GetMapping
@@ -103,7 +103,7 @@ class WorkRoutes {
         return Pages.of(
                 limit,
                 count -> catalog.list(owner, before, count).stream()
-                        .map(catalog::view)
+                        .map(work -> catalog.view(work, caller))
                         .toList(),
                 "before",
                 WorkView::id);
@@ -111,7 +111,7 @@ class WorkRoutes {
 
     @GetMapping(path = "/{id}", params = "!wait")
     WorkView status(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
-        return catalog.view(catalog.named(id, caller.user()));
+        return catalog.view(catalog.named(id, caller.user()), caller);
     }
 
     @GetMapping(path = "/{id}", params = "wait")
@@ -122,13 +122,13 @@ class WorkRoutes {
             throw Refusal.invalid("wait is over the longest, " + Durations.format(LONGEST_WAIT));
         }
         WorkId work = catalog.named(id, caller.user()).id();
-        return catalog.completion(work, patience).thenApply(completed -> catalog.view(catalog.get(work)));
+        return catalog.completion(work, patience).thenApply(completed -> catalog.view(catalog.get(work), caller));
     }
 
     @PatchMapping("/{id}")
     WorkView modify(@AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body)
             throws IOException {
-        return catalog.view(controller.modify(caller, catalog.named(id, caller.user()), Bodies.options(body)));
+        return catalog.view(controller.modify(caller, catalog.named(id, caller.user()), Bodies.options(body)), caller);
     }
 
     /** For clients that cannot send PATCH, such as Java's HttpURLConnection. */
@@ -148,7 +148,8 @@ class WorkRoutes {
         return catalog.view(
                 process == null
                         ? controller.cancel(caller, work, reason)
-                        : controller.stopProcess(caller, work, process));
+                        : controller.stopProcess(caller, work, process),
+                caller);
     }
 
     @DeleteMapping

@@ -7,6 +7,7 @@ import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.transport.local.Account;
 
@@ -30,7 +31,8 @@ public final class Accounts {
         }
         try {
             Account account = Account.find(user)
-                    .orElseThrow(() -> Refusal.forbidden("user " + user + " has no account on the head"));
+                    .orElseThrow(() ->
+                            Refusal.forbidden("user " + Texts.oneLine(user.value()) + " has no account on the head"));
             known.put(user, new Known(account, clock.instant().plus(FRESH)));
             return account;
         } catch (IOException failure) {

@@ -5,9 +5,11 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Admission;
 import pintail.protocol.state.Setting;
@@ -17,7 +19,7 @@ import pintail.transport.Pass;
 import pintail.transport.TokenSigner;
 import pintail.transport.local.Account;
 
-/** Gives tokens to users whom the kernel vouches for, and knows them again. Root and the head's owner administer. */
+/** Gives tokens to users whom the kernel vouches for, and knows them again. */
 public final class Authenticator {
     private final TokenSigner signer;
     private final NodeCredentials nodes;
@@ -25,17 +27,27 @@ public final class Authenticator {
     private final InstantSource clock;
     private final Duration lifetime;
     private final long leastOrdinaryUid;
-    private final UserName owner;
+    private final Administrators administrators;
+    private final NamedTokens tokens;
+    private final AuditLog audit;
 
-    public Authenticator(
-            TokenSigner signer, NodeCredentials nodes, InstantSource clock, Settings settings, UserName owner) {
+    Authenticator(
+            TokenSigner signer,
+            NodeCredentials nodes,
+            Administrators administrators,
+            NamedTokens tokens,
+            AuditLog audit,
+            Settings settings,
+            InstantSource clock) {
         this.signer = signer;
         this.nodes = nodes;
         this.accounts = new Accounts(clock);
         this.clock = clock;
         this.lifetime = settings.duration(Setting.TOKEN_LIFETIME);
         this.leastOrdinaryUid = settings.count(Setting.LEAST_UID);
-        this.owner = owner;
+        this.administrators = administrators;
+        this.tokens = tokens;
+        this.audit = audit;
     }
 
     /** For a user of the head's own socket. */
@@ -67,22 +79,58 @@ public final class Authenticator {
     /** The name service also takes a number for a uid, so the name must be the account's own. */
     private boolean isOrdinary(UserName user) {
         Account account = accounts.of(user);
-        return account.name().equals(user) && account.uid() >= leastOrdinaryUid && !user.equals(owner);
+        return account.name().equals(user) && account.uid() >= leastOrdinaryUid && !user.equals(administrators.owner());
     }
 
-    public Optional<Caller> authenticate(String token) {
+    public Optional<Caller> authenticate(String token, Call call) {
         return signer.verify(token)
                 .filter(pass -> pass.identity().kind() == Identity.Kind.USER)
-                .flatMap(this::callerOf);
+                .flatMap(pass -> callerOf(pass, call));
     }
 
-    private Optional<Caller> callerOf(Pass pass) {
+    private Optional<Caller> callerOf(Pass pass, Call call) {
         UserName user = pass.identity().user();
         Pass.Voucher voucher = pass.voucher();
         boolean trusted = voucher == null || nodes.isTrusted(voucher.node());
         if (voucher != null && !(nodes.stands(voucher) && (trusted || isOrdinary(user)))) {
             return Optional.empty();
         }
-        return Optional.of(new Caller(user, trusted && (user.equals(owner) || user.equals(UserName.ROOT))));
+        boolean administrator = trusted && administrators.include(user);
+        UUID record = pass.record();
+        return record == null
+                ? Optional.of(new Caller(user, administrator, new Caller.Origin(user, pass, null, call), audit))
+                : tokens.valid(record)
+                        .map(row -> new Caller(
+                                user,
+                                administrator && row.administrative(),
+                                new Caller.Origin(user, pass, row.name(), call),
+                                audit));
+    }
+
+    /** The request as that user's, with an ordinary user's rights even if they too administer. */
+    public Caller actFor(Caller caller, UserName user) {
+        String action = "act for " + Texts.oneLine(user.value());
+        if (!caller.administrator()) {
+            throw caller.refuse(action, "only an administrator may " + action);
+        }
+        if (!isOrdinary(user)) {
+            throw caller.refuse(
+                    action,
+                    "nobody may " + action + ", who is not an ordinary user: root, the head's owner and accounts below "
+                            + Setting.LEAST_UID.key() + " (" + leastOrdinaryUid + ") are out of reach");
+        }
+        Caller acting = new Caller(user, false, caller.origin(), audit);
+        acting.note(action + ": " + caller.origin().call().line());
+        return acting;
+    }
+
+    /** The caller of a long request as they stand now; empty once that request would no longer be let in. */
+    public Optional<Caller> recheck(Caller caller) {
+        Caller.Origin origin = caller.origin();
+        return Optional.of(origin.pass())
+                .filter(pass -> clock.instant().getEpochSecond() < pass.expires())
+                .flatMap(pass -> callerOf(pass, origin.call()))
+                .filter(holder -> !caller.acting() || holder.administrator())
+                .map(holder -> caller.acting() ? caller : holder);
     }
 }

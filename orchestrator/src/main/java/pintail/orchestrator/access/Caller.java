@@ -1,20 +1,115 @@
 package pintail.orchestrator.access;
 
+import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.api.AuditEntry;
+import pintail.transport.Identity;
+import pintail.transport.Pass;
 
-/** Who made a request. */
-public record Caller(UserName user, boolean administrator) {
+/**
+ * Who made a request. Asking for a privilege here is what puts its use, or its refusal, in the audit log, so ask before
+ * acting, name what is acted on, and never ask on the writer's thread or within a commit.
+ *
+ * @param user whose rights the request has
+ */
+public record Caller(UserName user, boolean administrator, Origin origin, Witness witness) {
+    /**
+     * How the request came.
+     *
+     * @param actor who holds the token, which is not the user when an administrator acts for one
+     * @param token the name of a named token
+     */
+    public record Origin(
+            UserName actor, Pass pass, @Nullable String token, Call call) {}
+
+    public interface Witness {
+        /** If an allowed deed cannot be recorded and may not be {@code late}, this throws. */
+        void record(AuditEntry.Deed deed, boolean repetitive, boolean late);
+    }
+
+    /** One who came through no request, and whom no audit log follows. */
+    public Caller(UserName user, boolean administrator) {
+        this(
+                user,
+                administrator,
+                new Origin(user, Pass.of(Identity.of(user)), null, Call.NONE),
+                (deed, repetitive, late) -> {});
+    }
+
+    /** Whether this is an administrator who acts for the user. */
+    public boolean acting() {
+        return !origin.actor.equals(user);
+    }
+
     public void requireAdministrator(String action) {
+        requireAdministrator(action, origin.call.repetitive());
+    }
+
+    /** For what must work even while the store takes no changes. Its entry is then written late. */
+    public void requireAdministratorUrgently(String action) {
+        requireAdministrator(action, true);
+    }
+
+    private void requireAdministrator(String action, boolean late) {
         if (!administrator) {
-            throw Refusal.forbidden("only an administrator may " + action);
+            throw refuse(action, "only an administrator may " + action);
+        }
+        witness.record(deed(action, true), origin.call.repetitive(), late);
+    }
+
+    /** {@code verb} takes the work as its object, like "cancel" or "read the logs of". */
+    public void requireOwnerOrAdministrator(Work work, String verb) {
+        if (owns(work)) {
+            return;
+        }
+        if (!administrator) {
+            throw refuse(action(verb, work), work.title() + " belongs to " + work.user());
+        }
+        note(action(verb, work));
+    }
+
+    /** For what would run as the owner, which an administrator does only by acting for them. */
+    public void requireOwner(Work work, String verb) {
+        if (!owns(work)) {
+            throw refuse(action(verb, work), "only " + work.user() + " may " + verb + " " + work.title());
         }
     }
 
-    public void requireOwnerOrAdministrator(Work work) {
-        if (!administrator && !user.equals(work.user())) {
-            throw Refusal.forbidden(work.title() + " belongs to " + work.user());
-        }
+    /** Whether they may see text that can quote the work's items and stderr. */
+    public boolean seesInside(Work work) {
+        return administrator || owns(work);
+    }
+
+    private boolean owns(Work work) {
+        return user.equals(work.user());
+    }
+
+    private static String action(String verb, Work work) {
+        return verb + " " + work.title() + " of " + work.user();
+    }
+
+    /** Records an action that is about to be taken. */
+    public void note(String action) {
+        witness.record(deed(action, true), origin.call.repetitive(), origin.call.repetitive());
+    }
+
+    /** Records the attempt, and returns what to throw. */
+    Refusal refuse(String action, String why) {
+        witness.record(deed(action, false), true, true);
+        return Refusal.forbidden(why);
+    }
+
+    private AuditEntry.Deed deed(String action, boolean allowed) {
+        Pass.Voucher voucher = origin.pass.voucher();
+        return new AuditEntry.Deed(
+                origin.actor,
+                acting() ? user : null,
+                voucher == null ? null : voucher.node(),
+                origin.token,
+                action,
+                origin.call.line(),
+                allowed);
     }
 }

@@ -15,6 +15,7 @@ import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.api.AuditEntry;
 import pintail.protocol.api.JoinOrder;
 import pintail.protocol.api.JoinTicket;
 import pintail.protocol.units.Durations;
@@ -27,23 +28,29 @@ public final class JoinTokens {
     private static final String DEFAULT_LIFETIME = "15m";
     private static final Duration LONGEST_LIFETIME = Duration.ofDays(7);
     private static final int MOST_USES = 100_000;
+    /** Stands in the audit log for a machine, which has no login. */
+    private static final UserName JOINER = new UserName("(joining node)");
 
     private final Database database;
     private final TokenSigner signer;
     private final NodeCredentials credentials;
+    private final AuditLog audit;
     private final InstantSource clock;
 
     private record Terms(@Nullable NodeName node, boolean trusted, UserName issuer) {}
 
-    public JoinTokens(Database database, TokenSigner signer, NodeCredentials credentials, InstantSource clock) {
+    public JoinTokens(
+            Database database, TokenSigner signer, NodeCredentials credentials, AuditLog audit, InstantSource clock) {
         this.database = database;
         this.signer = signer;
         this.credentials = credentials;
+        this.audit = audit;
         this.clock = clock;
     }
 
     public JoinTicket issue(Caller caller, JoinOrder order, HeadAddress head) {
-        caller.requireAdministrator("make a join token" + (order.trusted() ? " for trusted nodes" : ""));
+        caller.requireAdministrator("make a join token" + (order.node() == null ? "" : " for node " + order.node())
+                + (order.trusted() ? " that brings trust" : ""));
         Duration lifetime = Durations.parse(requireNonNullElse(order.expires(), DEFAULT_LIFETIME));
         int uses = requireNonNullElse(order.uses(), 1);
         if (lifetime.isZero() || lifetime.compareTo(LONGEST_LIFETIME) > 0) {
@@ -92,19 +99,26 @@ public final class JoinTokens {
                         .optional())
                 .map(body -> Json.read(body, Terms.class))
                 .orElseThrow(() ->
-                        Refusal.forbidden("the join token has been used up: `ducc node join-token` prints another"));
+                        refuse(application, "the join token has been used up: `ducc node join-token` prints another"));
         NodeName node = application.node();
         if (node == null) {
             throw Refusal.invalid("node must be given");
         }
         if (terms.node != null && !terms.node.equals(node)) {
-            throw Refusal.forbidden("the join token is good only for node " + terms.node);
+            throw refuse(application, "the join token is good only for node " + terms.node);
         }
         if (terms.node == null && credentials.isMember(node)) {
             throw Refusal.conflict("node " + node
                     + " has joined already: take another name, or replace it with a token from `ducc node join-token --name "
                     + node + "`");
         }
+        audit.record(
+                deed(
+                        "join as " + (terms.trusted ? "trusted " : "") + "node " + node + " with a token from "
+                                + terms.issuer,
+                        true),
+                false,
+                false);
         return credentials.enrol(
                 node,
                 terms.trusted,
@@ -112,5 +126,14 @@ public final class JoinTokens {
                         .sql("update join_token set uses = uses - 1 where id = ?")
                         .param(token)
                         .update());
+    }
+
+    private Refusal refuse(JoinTicket.Application application, String why) {
+        audit.record(deed("join as node " + application.node(), false), true, true);
+        return Refusal.forbidden(why);
+    }
+
+    private static AuditEntry.Deed deed(String action, boolean allowed) {
+        return new AuditEntry.Deed(JOINER, null, null, null, action, "POST /api/v1/join", allowed);
     }
 }

@@ -70,7 +70,8 @@ public final class Daemons {
     /** The levels of a node's agent, or of the head if no node is named, after any change. */
     public CompletableFuture<LogLevels> logLevels(
             Caller caller, @Nullable NodeName name, LogLevels.@Nullable Change change) {
-        caller.requireAdministrator("see or change log levels");
+        caller.requireAdministrator((change == null ? "see" : "change") + " the log levels of "
+                + (name == null ? "the head" : "node " + name));
         if (name == null) {
             return CompletableFuture.completedFuture(change == null ? Loggers.levels() : Loggers.change(change));
         }

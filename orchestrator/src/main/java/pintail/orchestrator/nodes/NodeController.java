@@ -42,7 +42,7 @@ public final class NodeController {
     }
 
     public Machine change(Caller caller, NodeName name, NodeChange change) {
-        caller.requireAdministrator("change a node");
+        caller.requireAdministrator("change node " + name);
         return writer.call(map -> {
             Machine node = existing(map, name);
             Machine changed = node.with(new Machine.Overrides(
@@ -59,7 +59,7 @@ public final class NodeController {
 
     /** A later order replaces the reason and the deadline of an earlier one. */
     public Machine drain(Caller caller, NodeName name, DrainOrder order) {
-        caller.requireAdministrator("drain a node");
+        caller.requireAdministrator("drain node " + name);
         Drain drain = drains.of(caller.user(), order);
         return writer.call(map -> {
             map.put(existing(map, name).withDrain(drain));
@@ -69,7 +69,7 @@ public final class NodeController {
     }
 
     public Machine resume(Caller caller, NodeName name) {
-        caller.requireAdministrator("resume a node");
+        caller.requireAdministrator("resume node " + name);
         return writer.call(map -> {
             map.put(existing(map, name).withDrain(null).withFailedLaunches(0));
             return existing(map, name);
@@ -104,7 +104,7 @@ public final class NodeController {
     }
 
     public void forget(Caller caller, NodeName node) {
-        caller.requireAdministrator("remove a node");
+        caller.requireAdministrator("remove node " + node);
         writer.run(map -> {
             if (!map.liveOn(existing(map, node).name()).isEmpty()) {
                 throw Refusal.conflict("node " + node + " still has "

@@ -35,30 +35,22 @@ public final class WorkFiles {
     }
 
     public CompletableFuture<LogPage> logs(Caller caller, Work work, SortedMap<String, Long> offsets) {
-        return read(
-                caller,
-                work,
-                folder -> new FileQuery.Logs(folder, offsets),
-                LogPage.class,
-                new LogPage(List.of(), false));
+        caller.requireOwnerOrAdministrator(work, "read the logs of");
+        return read(work, folder -> new FileQuery.Logs(folder, offsets), LogPage.class, new LogPage(List.of(), false));
     }
 
     public CompletableFuture<ResultsPage> results(Caller caller, Work work, long from, int limit, boolean failedOnly) {
+        caller.requireOwnerOrAdministrator(work, "read the results of");
         if (!work.isJob()) {
             throw Refusal.conflict(work.title() + " has no items: its output is in its logs");
         }
         ResultsPage none = new ResultsPage(List.of(), null, null, 0, 0);
-        return read(
-                caller,
-                work,
-                folder -> new FileQuery.Results(folder, from, limit, failedOnly),
-                ResultsPage.class,
-                none);
+        return read(work, folder -> new FileQuery.Results(folder, from, limit, failedOnly), ResultsPage.class, none);
     }
 
     private <T> CompletableFuture<T> read(
-            Caller caller, Work work, Function<WorkFolder, FileQuery> query, Class<T> type, T beforeStart) {
-        caller.requireOwnerOrAdministrator(work);
+            Work work, Function<WorkFolder, FileQuery> query, Class<T> type, T beforeStart) {
+
         return work.folder()
                 .map(folder ->
                         agents.ask(readerFor(work), id -> new ToAgent.Read(id, work.user(), query.apply(folder)), type))
@@ -77,9 +69,7 @@ public final class WorkFiles {
     }
 
     public CompletableFuture<InputChunk.Taken> input(Caller caller, Work work, InputChunk chunk) {
-        if (!caller.user().equals(work.user())) {
-            throw Refusal.forbidden("only " + work.user() + " may type into " + work.title());
-        }
+        caller.requireOwner(work, "type into");
         if (!work.spec().task().attached()) {
             throw Refusal.conflict(work.title() + " is not attached to a terminal");
         }

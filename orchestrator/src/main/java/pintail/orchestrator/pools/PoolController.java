@@ -1,5 +1,7 @@
 package pintail.orchestrator.pools;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.InstantSource;
 import java.util.function.Function;
 import pintail.orchestrator.MapWriter;
@@ -12,6 +14,7 @@ import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
+import pintail.protocol.Texts;
 import pintail.protocol.api.PoolChange;
 import pintail.protocol.api.PoolImport;
 import pintail.protocol.api.PoolView;
@@ -51,7 +54,7 @@ public final class PoolController {
     }
 
     public PoolView create(Caller caller, PoolChange change) {
-        caller.requireAdministrator("create a pool");
+        caller.requireAdministrator("create pool " + Texts.oneLine(requireNonNullElse(change.path(), "")));
         if (change.path() == null) {
             throw Refusal.invalid("the path of the new pool is missing");
         }
@@ -60,7 +63,7 @@ public final class PoolController {
     }
 
     public PoolView set(Caller caller, PoolPath path, PoolChange change) {
-        caller.requireAdministrator("change a pool");
+        caller.requireAdministrator("change pool " + path);
         if (change.path() != null && !change.path().equals(path.value())) {
             throw Refusal.invalid("a pool cannot be moved or renamed");
         }
@@ -75,7 +78,7 @@ public final class PoolController {
     }
 
     public void delete(Caller caller, PoolPath path) {
-        caller.requireAdministrator("delete a pool");
+        caller.requireAdministrator("delete pool " + path);
         writer.run(map -> {
             PoolTree smaller = editor(map).delete(path);
             for (Work work : map.works().values()) {
@@ -96,7 +99,7 @@ public final class PoolController {
     }
 
     public PoolImport.Report importQueues(Caller caller, PoolImport request) {
-        caller.requireAdministrator("import pools");
+        caller.requireAdministrator("import pools" + (request.dryRun() ? " as a dry run" : ""));
         // Tried here first, so that neither a bad file nor a dry run holds the writer up.
         PoolImport.Report trial = QueueImport.of(published.policy().pools(), surroundings(published), request)
                 .report();

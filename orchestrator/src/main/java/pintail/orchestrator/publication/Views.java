@@ -35,8 +35,13 @@ import pintail.resourcemanager.view.Machine;
 public final class Views {
     private Views() {}
 
+    /** Why work or a process ended can quote items and stderr, so it is shown only to those who see {@code inside}. */
     public static WorkView of(
-            Work work, List<WorkProcess> processes, Function<WorkProcess, ShareStatus.Usage> usage, Instant now) {
+            Work work,
+            List<WorkProcess> processes,
+            Function<WorkProcess, ShareStatus.Usage> usage,
+            Instant now,
+            boolean inside) {
         WorkSpec spec = work.spec();
         WorkStatus status = work.status();
         Ending ending =
@@ -49,7 +54,7 @@ public final class Views {
                 work.state(),
                 ending.completion(),
                 work.completed() && ending.succeeded(),
-                ending.reason(),
+                inside || work.active() ? ending.reason() : "",
                 ending.exitCode(),
                 spec.terms().standing().schedulingClass(),
                 spec.terms().standing().pool().value(),
@@ -69,7 +74,7 @@ public final class Views {
                 status.reached(WorkState.Completed).orElse(null),
                 status.progress().counts(),
                 processes.stream()
-                        .map(process -> of(process, usage.apply(process)))
+                        .map(process -> of(process, usage.apply(process), inside))
                         .toList(),
                 schedule(work, now));
     }
@@ -96,7 +101,7 @@ public final class Views {
                         .orElse(work.status().waiting());
     }
 
-    private static ProcessView of(WorkProcess process, ShareStatus.Usage usage) {
+    private static ProcessView of(WorkProcess process, ShareStatus.Usage usage, boolean inside) {
         ShareStatus.End end = process.observed().end();
         return new ProcessView(
                 process.id().number(),
@@ -105,7 +110,7 @@ public final class Views {
                 process.observed().pid(),
                 process.state(),
                 end == null ? null : end.exitCode(),
-                process.reason(),
+                inside ? process.reason() : "",
                 usage.memoryBytes(),
                 usage.peakMemoryBytes(),
                 usage.cpuMillis());

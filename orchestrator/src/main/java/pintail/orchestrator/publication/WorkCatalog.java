@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
@@ -90,8 +91,8 @@ public final class WorkCatalog {
         return map.find(id).isPresent() ? published : store.processesOf(id);
     }
 
-    public WorkView view(Work work) {
-        return Views.of(work, processesOf(work.id()), map::usageOf, clock.instant());
+    public WorkView view(Work work, Caller reader) {
+        return Views.of(work, processesOf(work.id()), map::usageOf, clock.instant(), reader.seesInside(work));
     }
 
     /** Answers true as soon as the work is completed, or false after {@code patience}. */

@@ -19,6 +19,9 @@ import pintail.resourcemanager.view.Share;
 
 /** Says in the resource manager's terms what work wants and holds. */
 public final class Demands {
+    /** Everyone may ask why work waits, so this leaves out what the process said, which its owner has as its reason. */
+    private static final String AVOIDED = "one of its processes failed to start there";
+
     private final HostSupervisor hosts;
 
     public Demands(HostSupervisor hosts) {
@@ -50,7 +53,7 @@ public final class Demands {
                 >= work.spec().terms().tolerance().initializationFailures();
         return new Caution(
                 setbacks.strikes().stream()
-                        .map(strike -> new Caution.Avoidance(strike.node(), strike.avoidedUntil(), strike.reason()))
+                        .map(strike -> new Caution.Avoidance(strike.node(), strike.avoidedUntil(), AVOIDED))
                         .toList(),
                 capped
                         ? new Caution.Cap(

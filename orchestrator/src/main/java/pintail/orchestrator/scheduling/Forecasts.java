@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Gate;
 import pintail.orchestrator.map.PublishedMap;
@@ -45,10 +46,11 @@ public final class Forecasts {
         return new Feasibility(map.policy(), site, map.nodes().values(), clock.instant()).obstacle(demands.of(work));
     }
 
-    public CompletableFuture<Wait> why(Work work) {
+    public CompletableFuture<Wait> why(Work work, Caller asker) {
         Ending ending = work.status().ending();
         if (ending != null) {
-            String how = ending.completion() + (ending.reason().isEmpty() ? "" : ", " + ending.reason());
+            String how = ending.completion()
+                    + (ending.reason().isEmpty() || !asker.seesInside(work) ? "" : ", " + ending.reason());
             return CompletableFuture.completedFuture(Wait.of(
                     Wait.Kind.NOTHING,
                     (work.completed() ? "it has ended: " : "its processes are being stopped: ") + how));

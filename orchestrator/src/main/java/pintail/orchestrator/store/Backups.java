@@ -38,7 +38,7 @@ public final class Backups {
 
     /** If this throws, what it has written lacks the end that makes it a zip file. */
     public void write(Caller caller, OutputStream out) throws IOException {
-        caller.requireAdministrator("make a backup");
+        caller.requireAdministratorUrgently("make a backup");
         if (!turn.tryAcquire()) {
             throw Refusal.unavailable("another backup is being made");
         }

@@ -99,7 +99,9 @@ class HealthTest extends SupervisedCluster {
             ends("2." + tries, ShareStatus.Cause.LAUNCH_FAILED, 0);
             pass(Duration.ofSeconds(10L << (tries - 1)).minusMillis(1));
             assertThat(view(run).reason())
-                    .contains("avoided for now, since detail (1 node)", "not enough free cpus (1 node)");
+                    .contains(
+                            "avoided for now, since one of its processes failed to start there (1 node)",
+                            "not enough free cpus (1 node)");
             pass(Duration.ofMillis(1));
         }
         assertThat(map.get(run).status().setbacks().failures()).isOne();

@@ -126,7 +126,7 @@ abstract class SupervisedCluster {
     }
 
     WorkView view(WorkId id) {
-        return Views.of(map.get(id), map.processesOf(id), process -> ShareStatus.Usage.NONE, now);
+        return Views.of(map.get(id), map.processesOf(id), process -> ShareStatus.Usage.NONE, now, true);
     }
 
     /** Such as {@code driver 1 on n1}, for each process that has not been told to stop. */

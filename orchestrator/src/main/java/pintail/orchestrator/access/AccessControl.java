@@ -1,0 +1,34 @@
+package pintail.orchestrator.access;
+
+import java.time.InstantSource;
+import pintail.orchestrator.maintenance.Maintenance;
+import pintail.orchestrator.store.Database;
+import pintail.protocol.state.Settings;
+import pintail.transport.TokenSigner;
+
+/** The parts that decide who may do what, put together. Closing it saves what the audit log still holds in memory. */
+public record AccessControl(
+        Authenticator authenticator, Administrators administrators, NamedTokens tokens, AuditLog audit)
+        implements AutoCloseable {
+    public static AccessControl start(
+            Administrators administrators,
+            Database database,
+            TokenSigner signer,
+            NodeCredentials nodes,
+            Maintenance maintenance,
+            Settings settings,
+            InstantSource clock) {
+        AuditLog audit = AuditLog.start(database, maintenance, settings, clock);
+        NamedTokens tokens = new NamedTokens(database, signer, nodes, settings, clock);
+        return new AccessControl(
+                new Authenticator(signer, nodes, administrators, tokens, audit, settings, clock),
+                administrators,
+                tokens,
+                audit);
+    }
+
+    @Override
+    public void close() {
+        audit.tidy();
+    }
+}

@@ -1,0 +1,206 @@
+package pintail.orchestrator.access;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import pintail.orchestrator.maintenance.Maintenance;
+import pintail.orchestrator.store.Database;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.UserName;
+import pintail.protocol.api.AuditEntry;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+
+/**
+ * Keeps each use of a privilege, and each refusal of one. Only age removes what was allowed. Refusals are bounded for
+ * each user apart, so that nobody can push another's entries out.
+ */
+public final class AuditLog implements Caller.Witness {
+    private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
+
+    static final Duration WINDOW = Duration.ofMinutes(10);
+    static final int REFUSALS_IN_A_WINDOW = 20;
+    static final int REFUSALS_KEPT = 1000;
+    private static final int MOST_UNSAVED = 10_000;
+    private static final int LONGEST_TEXT = 500;
+
+    private final Database database;
+    private final JdbcClient sql;
+    private final InstantSource clock;
+    private final Duration retention;
+    /** The entries that a repeat still joins, oldest first. */
+    private final Map<AuditEntry.Deed, Row> open = new LinkedHashMap<>();
+
+    private final Map<UserName, Integer> openRefusals = new HashMap<>();
+    private final Set<Row> unsaved = new LinkedHashSet<>();
+    private long lastId;
+
+    private static final class Row {
+        final long id;
+        final Instant at;
+        final AuditEntry.Deed deed;
+        long times = 1;
+
+        Row(long id, Instant at, AuditEntry.Deed deed) {
+            this.id = id;
+            this.at = at;
+            this.deed = deed;
+        }
+    }
+
+    AuditLog(Database database, Settings settings, InstantSource clock) {
+        this.database = database;
+        this.sql = database.sql();
+        this.clock = clock;
+        this.retention = settings.duration(Setting.AUDIT_AGE);
+        this.lastId = database.read(() -> sql.sql("select coalesce(max(id), 0) from audit")
+                .query(Long.class)
+                .single());
+    }
+
+    public static AuditLog start(Database database, Maintenance maintenance, Settings settings, InstantSource clock) {
+        AuditLog audit = new AuditLog(database, settings, clock);
+        maintenance.every(Duration.ofSeconds(5), "audit", audit::tidy);
+        return audit;
+    }
+
+    @Override
+    public synchronized void record(AuditEntry.Deed given, boolean repetitive, boolean late) {
+        closeOldEntries();
+        AuditEntry.Deed deed = bounded(given);
+        Row earlier = repetitive ? open.get(deed) : null;
+        if (earlier != null) {
+            earlier.times++;
+            unsaved.add(earlier);
+            return;
+        }
+        Row row = new Row(++lastId, clock.instant(), deed);
+        unsaved.add(row);
+        try {
+            save();
+        } catch (Refusal unwritable) {
+            if (!late || unsaved.size() > MOST_UNSAVED) {
+                unsaved.remove(row);
+            }
+            if (!late) {
+                throw unwritable;
+            }
+            LOG.warn("An audit entry waits for the store: {}", Json.write(deed));
+        }
+        if (repetitive) {
+            open.put(deed, row);
+            openRefusals.merge(deed.user(), deed.allowed() ? 0 : 1, Integer::sum);
+        }
+    }
+
+    /** Past a user's allowance, all their refusals become repeats of one entry. */
+    private AuditEntry.Deed bounded(AuditEntry.Deed given) {
+        AuditEntry.Deed deed = new AuditEntry.Deed(
+                given.user(),
+                given.actingFor(),
+                given.node(),
+                given.token(),
+                brief(given.action()),
+                brief(given.request()),
+                given.allowed());
+        return deed.allowed()
+                        || open.containsKey(deed)
+                        || openRefusals.getOrDefault(deed.user(), 0) < REFUSALS_IN_A_WINDOW
+                ? deed
+                : new AuditEntry.Deed(deed.user(), null, null, null, "further attempts, too many to list", "", false);
+    }
+
+    private static String brief(String text) {
+        return Texts.oneLine(text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT) + "...");
+    }
+
+    private void closeOldEntries() {
+        Instant cutoff = clock.instant().minus(WINDOW);
+        for (Iterator<Row> rows = open.values().iterator(); rows.hasNext(); ) {
+            Row row = rows.next();
+            if (row.at.isAfter(cutoff)) {
+                return;
+            }
+            rows.remove();
+            openRefusals.merge(row.deed.user(), row.deed.allowed() ? 0 : -1, Integer::sum);
+        }
+    }
+
+    private void save() {
+        if (!unsaved.isEmpty()) {
+            database.commit(() -> unsaved.forEach(this::write));
+            unsaved.clear();
+        }
+    }
+
+    private void write(Row row) {
+        if (sql.sql("update audit set times = ? where id = ?")
+                        .params(row.times, row.id)
+                        .update()
+                > 0) {
+            return;
+        }
+        String actor = row.deed.user().value();
+        sql.sql("insert into audit (id, noted, actor, allowed, times, body) values (?, ?, ?, ?, ?, ?)")
+                .params(row.id, row.at.toEpochMilli(), actor, row.deed.allowed(), row.times, Json.write(row.deed))
+                .update();
+        if (!row.deed.allowed()) {
+            sql.sql("select id from audit where actor = ? and allowed = false order by id desc limit 1 offset ?")
+                    .params(actor, REFUSALS_KEPT)
+                    .query(Long.class)
+                    .optional()
+                    .ifPresent(id -> sql.sql("delete from audit where actor = ? and allowed = false and id <= ?")
+                            .params(actor, id)
+                            .update());
+        }
+    }
+
+    /** Saves the counts of repeats and the entries that are late, and removes those that are too old. */
+    public synchronized void tidy() {
+        long cutoff = clock.instant().minus(retention).toEpochMilli();
+        try {
+            save();
+            if (database.read(() -> sql.sql("select count(*) from audit where noted < ?")
+                            .param(cutoff)
+                            .query(Long.class)
+                            .single())
+                    > 0) {
+                database.commit(() -> sql.sql("delete from audit where noted < ?")
+                        .param(cutoff)
+                        .update());
+            }
+        } catch (Refusal alreadyLogged) {
+            LOG.debug("The audit log waits for the store", alreadyLogged);
+        }
+    }
+
+    /** Newest first; everyone's if {@code user} is null. */
+    public List<AuditEntry> list(Caller caller, @Nullable UserName user, long before, int limit) {
+        caller.requireAdministrator("read the audit log");
+        tidy();
+        return database.read(() -> sql.sql("select id, noted, body, times from audit where id < :before"
+                        + (user == null ? "" : " and actor = :actor") + " order by id desc limit :most")
+                .param("before", before)
+                .param("actor", String.valueOf(user))
+                .param("most", limit)
+                .query((row, number) -> new AuditEntry(
+                        row.getLong(1),
+                        Instant.ofEpochMilli(row.getLong(2)),
+                        Json.read(row.getString(3), AuditEntry.Deed.class),
+                        row.getLong(4)))
+                .list());
+    }
+}

@@ -1,0 +1,12 @@
+package pintail.protocol.api;
+
+import java.util.List;
+import pintail.protocol.UserName;
+
+/**
+ * Who administers the cluster.
+ *
+ * @param always root and the head's owner
+ * @param problems each names a line of the file that grants nothing, or why the whole file does not
+ */
+public record AdministratorsView(String file, List<UserName> always, List<UserName> listed, List<String> problems) {}

@@ -1,0 +1,33 @@
+package pintail.protocol.api;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+import pintail.protocol.UserName;
+
+/**
+ * One entry of {@code GET /api/v1/audit}.
+ *
+ * @param times how often it happened, where repeats have been collapsed into it
+ */
+public record AuditEntry(
+        long id,
+        Instant at,
+        @com.fasterxml.jackson.annotation.JsonUnwrapped Deed deed,
+        long times) {
+    /**
+     * A use of a privilege, or an attempt at one.
+     *
+     * @param node the node that vouched for the user
+     * @param token the name of the token that they used
+     * @param request its method and path
+     */
+    public record Deed(
+            UserName user,
+            @Nullable UserName actingFor,
+            @Nullable NodeName node,
+            @Nullable String token,
+            String action,
+            String request,
+            boolean allowed) {}
+}

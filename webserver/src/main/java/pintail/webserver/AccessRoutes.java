@@ -1,0 +1,90 @@
+package pintail.webserver;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.AccessControl;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.access.Submissions;
+import pintail.protocol.UserName;
+import pintail.protocol.api.AdministratorsView;
+import pintail.protocol.api.AuditEntry;
+import pintail.protocol.api.SubmissionsView;
+import pintail.protocol.api.TokenView;
+
+/** Administrators, the block on submissions, named tokens and the audit log. */
+@RestController
+@RequestMapping("/api/v1")
+class AccessRoutes {
+    private final AccessControl access;
+    private final Submissions submissions;
+
+    AccessRoutes(AccessControl access, Orchestrator orchestrator) {
+        this.access = access;
+        this.submissions = orchestrator.submissions();
+    }
+
+    @GetMapping("/administrators")
+    AdministratorsView administrators(@AuthenticationPrincipal Caller caller) {
+        return access.administrators().view(caller);
+    }
+
+    @GetMapping("/submissions")
+    SubmissionsView submissions() {
+        return submissions.view();
+    }
+
+    @PutMapping("/submissions/block")
+    SubmissionsView block(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
+        return submissions.block(caller, Bodies.strictly(body, SubmissionsView.Order.class));
+    }
+
+    @DeleteMapping("/submissions/block")
+    SubmissionsView unblock(@AuthenticationPrincipal Caller caller) {
+        return submissions.unblock(caller);
+    }
+
+    @PostMapping("/tokens")
+    @ResponseStatus(HttpStatus.CREATED)
+    TokenView.Issued createToken(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
+        return access.tokens().create(caller, Bodies.strictly(body, TokenView.Order.class));
+    }
+
+    @GetMapping("/tokens")
+    ResponseEntity<List<TokenView>> tokens(
+            @AuthenticationPrincipal Caller caller,
+            @RequestParam(defaultValue = "false") boolean all,
+            @RequestParam(defaultValue = "") String after,
+            @RequestParam(defaultValue = "1000") int limit) {
+        return Pages.of(limit, count -> access.tokens().list(caller, all, after, count), "after", TokenView::id);
+    }
+
+    @DeleteMapping("/tokens/{name}")
+    TokenView revokeToken(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        return access.tokens().revoke(caller, name);
+    }
+
+    @GetMapping("/audit")
+    ResponseEntity<List<AuditEntry>> audit(
+            @AuthenticationPrincipal Caller caller,
+            @RequestParam(required = false) @Nullable String user,
+            @RequestParam(defaultValue = "" + Long.MAX_VALUE) long before,
+            @RequestParam(defaultValue = "100") int limit) {
+        UserName actor = user == null ? null : new UserName(user);
+        return Pages.of(limit, count -> access.audit().list(caller, actor, before, count), "before", AuditEntry::id);
+    }
+}
