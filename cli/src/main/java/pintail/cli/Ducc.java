@@ -14,6 +14,8 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Parser;
 import pintail.cli.syntax.Spelling;
 import pintail.cli.syntax.Verb;
+import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
 
 /** The {@code ducc} command: picks the subcommand, and turns whatever goes wrong into one line and an exit code. */
 public final class Ducc {
@@ -23,7 +25,17 @@ public final class Ducc {
     /** As for {@link #SIMULATE}. */
     private static final String RESTORE = "restore";
 
+    private static final Option<UserName> AS =
+            Option.of("--as", "USER", "Act as that user (administrators)", Ducc::login);
+
     private Ducc() {}
+
+    private static UserName login(String text) {
+        if (!text.matches("\\p{Graph}+")) {
+            throw Refusal.invalid("'" + text + "' is not a login");
+        }
+        return new UserName(text);
+    }
 
     public static void main(String[] words) {
         // Options are parsed as text, so picocli need not load its converters for dates and SQL.
@@ -50,7 +62,12 @@ public final class Ducc {
         for (Verb verb : command.verbs()) {
             if (!words.isEmpty() && words.get(0).equals(verb.word())) {
                 return run(
-                        named.word() + " " + verb.word(), verb.summary(), verb, words.subList(1, words.size()), caller);
+                        named,
+                        named.word() + " " + verb.word(),
+                        verb.summary(),
+                        verb,
+                        words.subList(1, words.size()),
+                        caller);
             }
         }
         if (!command.verbs().isEmpty() && !words.isEmpty() && !words.get(0).startsWith("-")) {
@@ -58,15 +75,16 @@ public final class Ducc {
             throw Failure.usage("unknown command '" + named.word() + " " + words.get(0) + "': "
                     + Spelling.hint(words.get(0), known, "`ducc " + named.word() + " --help` lists them"));
         }
-        return run(named.word(), named.summary(), command, words, caller);
+        return run(named, named.word(), named.summary(), command, words, caller);
     }
 
-    private static int run(String name, String summary, Command command, List<String> words, Caller caller)
+    private static int run(
+            Subcommand named, String name, String summary, Command command, List<String> words, Caller caller)
             throws IOException {
-        Parser parser = new Parser(name, summary, command.syntax());
+        Parser parser = new Parser(name, summary, command.syntax().with(named.isAboutWork() ? List.of(AS) : List.of()));
         Arguments arguments = parser.parse(words);
         if (!arguments.has(Option.HELP)) {
-            return command.run(arguments, caller);
+            return command.run(arguments, arguments.get(AS).map(caller::as).orElse(caller));
         }
         Table verbs = new Table();
         command.verbs().forEach(verb -> verbs.row("ducc " + name + " " + verb.word(), verb.summary()));

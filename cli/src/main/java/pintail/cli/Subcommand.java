@@ -1,7 +1,11 @@
 package pintail.cli;
 
+import java.util.EnumSet;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import pintail.cli.access.AdministratorsCommand;
+import pintail.cli.access.AuditCommand;
+import pintail.cli.access.SubmissionsCommand;
 import pintail.cli.cluster.BackupCommand;
 import pintail.cli.cluster.ClassesCommand;
 import pintail.cli.cluster.DownCommand;
@@ -39,7 +43,7 @@ enum Subcommand {
     INFO("Show the cluster's address, version and daemons"),
     DOCTOR("Check cgroups, clocks, ports, disk and versions, and say what to do"),
     LOG_LEVEL("Show or change how much the head or an agent logs"),
-    TOKEN("Print a bearer token for the REST API"),
+    TOKEN("Print a bearer token for the REST API, or manage named ones"),
     NODES("Show the nodes and what they have free"),
     NODE("Show one node, drain or resume it, or set its attributes and resources"),
     RUN("Run one program in a share of a node, attached to this terminal"),
@@ -59,6 +63,9 @@ enum Subcommand {
     CLASSES("Show the scheduling classes, or read their file again"),
     ENV("List and manage environments, the top level of the quota pools"),
     POOL("List and manage quota pools"),
+    ADMINISTRATORS("Show who administers the cluster, and bad lines of their file"),
+    SUBMISSIONS("Show whether new work is accepted, or block and unblock it"),
+    AUDIT("Show the uses of privileges, and refused attempts"),
     BACKUP("Save a running cluster's work, history, pools and settings to a file");
 
     private final String summary;
@@ -82,6 +89,11 @@ enum Subcommand {
 
     String summary() {
         return summary;
+    }
+
+    /** Such a command takes {@code --as}. */
+    boolean isAboutWork() {
+        return EnumSet.range(RUN, SCHEDULE).contains(this);
     }
 
     Command create() {
@@ -111,6 +123,9 @@ enum Subcommand {
             case SCHEDULE -> new ScheduleCommand();
             case CLASSES -> new ClassesCommand();
             case ENV -> new EnvCommand();
+            case ADMINISTRATORS -> new AdministratorsCommand();
+            case SUBMISSIONS -> new SubmissionsCommand();
+            case AUDIT -> new AuditCommand();
             case BACKUP -> new BackupCommand();
             case POOL -> new PoolCommand();
         };

@@ -1,6 +1,5 @@
 package pintail.cli;
 
-import pintail.protocol.Trust;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -26,6 +25,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import pintail.protocol.Json;
 import pintail.protocol.Secret;
+import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Admission;
 import pintail.protocol.state.StateFolder;
@@ -101,7 +101,8 @@ public final class StandInHead implements AutoCloseable {
     private void admitAll(ServerSocketChannel listening) {
         while (listening.isOpen()) {
             try (SocketChannel client = listening.accept()) {
-                Admission admission = new Admission(url(), new UserName("ops"), new Secret(token), Instant.MAX, Trust.NONE);
+                Admission admission =
+                        new Admission(url(), new UserName("ops"), new Secret(token), Instant.MAX, Trust.NONE);
                 client.write(UTF_8.encode(Json.write(admission) + "\n"));
             } catch (IOException closed) {
                 // The loop's condition tells whether it was the listener or only a client.

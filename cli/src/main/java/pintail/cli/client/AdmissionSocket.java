@@ -1,7 +1,5 @@
 package pintail.cli.client;
 
-import tools.jackson.databind.JsonNode;
-import pintail.protocol.Refusal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -17,8 +15,10 @@ import java.time.Duration;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Folders;
 import pintail.protocol.Json;
+import pintail.protocol.Refusal;
 import pintail.protocol.api.Admission;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** The client's end of the socket that knows a local user by their peer credentials. */
 final class AdmissionSocket {
@@ -56,12 +56,15 @@ final class AdmissionSocket {
         }
         try {
             JsonNode answer = Json.MAPPER.readTree(line.toByteArray());
- if (answer.has("refusal")) {
-   Admission.Denial denial = Json.MAPPER.treeToValue(answer, Admission.Denial.class);
-   if (denial.refusal() == Refusal.Code.UNAVAILABLE) { throw new IOException(denial.reason()); }
-   throw denial.toRefusal();
- }
- Admission admission = Json.read(line.toString(UTF_8), Admission.class); return new Access(admission.url(), admission.token(), admission.trust());
+            if (answer.has("refusal")) {
+                Admission.Denial denial = Json.MAPPER.treeToValue(answer, Admission.Denial.class);
+                if (denial.refusal() == Refusal.Code.UNAVAILABLE) {
+                    throw new IOException(denial.reason());
+                }
+                throw denial.toRefusal();
+            }
+            Admission admission = Json.read(line.toString(UTF_8), Admission.class);
+            return new Access(admission.url(), admission.token(), admission.trust());
         } catch (JacksonException cutShort) {
             throw new IOException("its socket gave no token", cutShort);
         }

@@ -18,6 +18,7 @@ import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Terminal;
 import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
 
 /** Sends requests to a cluster's head, and repeats them while that can help. Safe for several threads. */
 public final class Api {
@@ -33,6 +34,7 @@ public final class Api {
 
     private final ClusterAddress address;
     private final Terminal terminal;
+    private final @Nullable UserName actingFor;
     private final AtomicBoolean outageTold = new AtomicBoolean();
     private volatile @Nullable Access access;
     private volatile @Nullable Deadline patience;
@@ -40,12 +42,17 @@ public final class Api {
     private volatile boolean submissionInDoubt;
 
     public Api(ClusterAddress address, Terminal terminal) {
+        this(address, terminal, null);
+    }
+
+    private Api(ClusterAddress address, Terminal terminal, @Nullable UserName actingFor) {
+        this.actingFor = actingFor;
         this.address = address;
         this.terminal = terminal;
     }
 
     public static Api of(Caller caller) {
-        return new Api(ClusterAddress.of(caller), caller.terminal());
+        return new Api(ClusterAddress.of(caller), caller.terminal(), caller.actingFor());
     }
 
     /** From now on, requests wait for a head that is away, until the deadline. */
@@ -130,11 +137,11 @@ public final class Api {
 
     private Response attempt(Request request, @Nullable Path target) throws IOException {
         boolean tokenIsOld = access != null;
-        Response response = Http.exchange(admit(), request, timeout(ANSWER_TIMEOUT), target);
+        Response response = Http.exchange(admit(), actingFor, request, timeout(ANSWER_TIMEOUT), target);
         answeredBefore = true;
         if (response.status() == 401 && tokenIsOld) {
             access = null;
-            return Http.exchange(admit(), request, timeout(ANSWER_TIMEOUT), target);
+            return Http.exchange(admit(), actingFor, request, timeout(ANSWER_TIMEOUT), target);
         }
         return response;
     }

@@ -1,17 +1,17 @@
 package pintail.cli.client;
 
-import pintail.protocol.state.Hosts;
-import pintail.cli.shell.TextFiles;
-import pintail.protocol.Trust;
-import java.net.URI;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.TextFiles;
 import pintail.protocol.Secret;
+import pintail.protocol.Trust;
+import pintail.protocol.state.Hosts;
 import pintail.protocol.state.StateFolder;
 
 /** One of the ways to find a cluster. */
@@ -21,16 +21,27 @@ public sealed interface ClusterAddress {
     static ClusterAddress of(Caller caller) {
         Optional<String> url = caller.variable("DUCC_URL");
         if (url.isPresent()) {
-            return Remote.of(url.get(), caller.variable("DUCC_TOKEN").orElse(""), caller.variable("DUCC_CERT").map(file -> trustIn(caller.folder().resolve(file))).orElse(Trust.NONE));
+            return Remote.of(
+                    url.get(),
+                    caller.variable("DUCC_TOKEN").orElse(""),
+                    caller.variable("DUCC_CERT")
+                            .map(file -> trustIn(caller.folder().resolve(file)))
+                            .orElse(Trust.NONE));
         }
         return caller.variable("DUCC_STATE").isEmpty() && Files.exists(AGENT_SOCKET)
                 ? new Agent(AGENT_SOCKET)
                 : new Local(stateFolder(caller));
     }
 
-    private static Trust trustIn(Path file) { try { return new Trust(TextFiles.read(file)); } catch (IOException unreadable) { throw Failure.usage("DUCC_CERT: " + Failure.of(unreadable).getMessage()); } }
+    private static Trust trustIn(Path file) {
+        try {
+            return new Trust(TextFiles.read(file));
+        } catch (IOException unreadable) {
+            throw Failure.usage("DUCC_CERT: " + Failure.of(unreadable).getMessage());
+        }
+    }
 
-static Path stateFolder(Caller caller) {
+    static Path stateFolder(Caller caller) {
         return caller.variable("DUCC_STATE")
                 .map(caller.folder()::resolve)
                 .orElseGet(() -> caller.home().resolve(".local/state/ducc"));
@@ -50,8 +61,11 @@ static Path stateFolder(Caller caller) {
             if (!base.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/[\\w./~-]*)?")) {
                 throw Failure.usage("DUCC_URL is '" + url + "': write it like http://127.0.0.1:42133");
             }
-            if (base.startsWith("http:") && !Hosts.isLoopback(URI.create(base).getHost())) { throw Failure.usage("DUCC_URL is '" + url + "', which would send your token over the network in the clear: use https"); }
-if (!token.strip().matches("\\p{Graph}+")) {
+            if (base.startsWith("http:") && !Hosts.isLoopback(URI.create(base).getHost())) {
+                throw Failure.usage("DUCC_URL is '" + url
+                        + "', which would send your token over the network in the clear: use https");
+            }
+            if (!token.strip().matches("\\p{Graph}+")) {
                 throw Failure.usage("DUCC_URL is set, so DUCC_TOKEN must hold a token from `ducc token`");
             }
             return new Remote(new Access(base, new Secret(token.strip()), trust));

@@ -1,10 +1,5 @@
 package pintail.cli.client;
 
-import java.util.concurrent.ConcurrentHashMap;
-import pintail.cli.shell.Exit;
-import java.util.Map;
-import pintail.protocol.state.StateFolder;
-import pintail.protocol.Trust;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -14,26 +9,33 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
-import java.security.cert.CertificateException;
-import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLHandshakeException;
-import javax.net.ssl.SSLSocketFactory;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
+import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
 import pintail.protocol.Json;
+import pintail.protocol.Trust;
+import pintail.protocol.UserName;
+import pintail.protocol.api.Headers;
+import pintail.protocol.state.StateFolder;
 
 /** One exchange with the head. */
 final class Http {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
     /** A connection is kept for the next request only if that has the same factory. */
-private static final Map<Trust, SSLSocketFactory> SOCKETS = new ConcurrentHashMap<>();
+    private static final Map<Trust, SSLSocketFactory> SOCKETS = new ConcurrentHashMap<>();
 
-/** The connection was made, so the request may have been carried out. */
+    /** The connection was made, so the request may have been carried out. */
     static final class Broken extends IOException {
         private static final long serialVersionUID = 1L;
 
@@ -45,14 +47,18 @@ private static final Map<Trust, SSLSocketFactory> SOCKETS = new ConcurrentHashMa
     private Http() {}
 
     /** With a {@code target}, the body of a successful answer goes there. */
-    static Response exchange(Access access, Request request, Duration timeout, @Nullable Path target)
+    static Response exchange(
+            Access access, @Nullable UserName actingFor, Request request, Duration timeout, @Nullable Path target)
             throws IOException {
         HttpURLConnection connection = (HttpURLConnection)
                 URI.create(access.url() + "/api/v1" + request.target()).toURL().openConnection(Proxy.NO_PROXY);
         connection.setConnectTimeout((int) Math.min(CONNECT_TIMEOUT.toMillis(), timeout.toMillis()));
         connection.setReadTimeout((int) timeout.toMillis());
         connection.setInstanceFollowRedirects(false);
-if (access.trust().pinsAny() && connection instanceof HttpsURLConnection secured) { secured.setSSLSocketFactory(SOCKETS.computeIfAbsent(access.trust(), trust -> trust.context().getSocketFactory())); }
+        if (access.trust().pinsAny() && connection instanceof HttpsURLConnection secured) {
+            secured.setSSLSocketFactory(SOCKETS.computeIfAbsent(
+                    access.trust(), trust -> trust.context().getSocketFactory()));
+        }
         connection.setRequestProperty(
                 "Authorization", "Bearer " + access.token().value());
         connection.setRequestProperty("Accept", "application/json, application/problem+json");
@@ -63,6 +69,9 @@ if (access.trust().pinsAny() && connection instanceof HttpsURLConnection secured
         } else {
             connection.setRequestMethod(request.method());
         }
+        if (actingFor != null) {
+            connection.setRequestProperty(Headers.ACT_AS, actingFor.value());
+        }
         if (request.idempotencyKey() != null) {
             connection.setRequestProperty(
                     "Idempotency-Key", request.idempotencyKey().toString());
@@ -71,11 +80,20 @@ if (access.trust().pinsAny() && connection instanceof HttpsURLConnection secured
             connection.setRequestProperty("Content-Type", "application/json");
             connection.setDoOutput(true);
         }
-        try { connection.connect(); } catch (SSLHandshakeException failure) {
- if (failure.getCause() instanceof CertificateException untrusted) {
-   throw new Failure(Exit.UNREACHABLE, "the server at " + access.url() + " is not the head that is trusted (" + untrusted.getMessage() + "): "
-     + (access.trust().pinsAny() ? "check the address and the certificate" : "set DUCC_CERT to a copy of the head's " + StateFolder.CERTIFICATE)); }
- throw failure; }
+        try {
+            connection.connect();
+        } catch (SSLHandshakeException failure) {
+            if (failure.getCause() instanceof CertificateException untrusted) {
+                throw new Failure(
+                        Exit.UNREACHABLE,
+                        "the server at " + access.url() + " is not the head that is trusted (" + untrusted.getMessage()
+                                + "): "
+                                + (access.trust().pinsAny()
+                                        ? "check the address and the certificate"
+                                        : "set DUCC_CERT to a copy of the head's " + StateFolder.CERTIFICATE));
+            }
+            throw failure;
+        }
         try {
             return converse(connection, request.body(), target);
         } catch (IOException broken) {

@@ -1,6 +1,7 @@
 package pintail.cli.cluster;
 
 import java.util.List;
+import pintail.cli.access.TokenVerbs;
 import pintail.cli.client.Access;
 import pintail.cli.client.Api;
 import pintail.cli.shell.Caller;
@@ -9,6 +10,7 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
+import pintail.cli.syntax.Verb;
 import pintail.protocol.Json;
 
 public final class TokenCommand implements Command {
@@ -18,6 +20,11 @@ public final class TokenCommand implements Command {
                 export DUCC_TOKEN=$(ducc token)
                 echo "Authorization: Bearer $(ducc token)" | curl -H @- http://127.0.0.1:42133/api/v1/work
                 """);
+    }
+
+    @Override
+    public List<Verb> verbs() {
+        return TokenVerbs.all();
     }
 
     @Override

@@ -8,6 +8,8 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.UserName;
 
 /**
  * Whoever typed the command, as {@code bin/ducc} describes them.
@@ -15,11 +17,37 @@ import java.util.TreeMap;
  * @param environment their own variables, without the changes that were made for this JVM
  * @param umask in octal
  * @param installation the folder that holds {@code lib} and {@code examples}
+ * @param actingFor the user of {@code --as}
  */
 public record Caller(
-        Map<String, String> environment, Path folder, String umask, long pid, Path installation, Terminal terminal) {
+        Map<String, String> environment,
+        Path folder,
+        String umask,
+        long pid,
+        Path installation,
+        Terminal terminal,
+        @Nullable UserName actingFor) {
     /** Under this prefix {@code bin/ducc} keeps the variables that must not affect our JVMs. */
     private static final String SET_ASIDE = "PINTAIL_CALLER_";
+
+    public Caller(
+            Map<String, String> environment,
+            Path folder,
+            String umask,
+            long pid,
+            Path installation,
+            Terminal terminal) {
+        this(environment, folder, umask, pid, installation, terminal, null);
+    }
+
+    public Caller as(UserName user) {
+        return new Caller(environment, folder, umask, pid, installation, terminal, user);
+    }
+
+    /** If so, nothing of this login may reach the work. */
+    public boolean acting() {
+        return actingFor != null;
+    }
 
     public static Caller ofThisProcess() {
         return new Caller(

@@ -79,7 +79,8 @@ final class AttachedRun {
     }
 
     private void explainWait(WorkView work, Deadline quiet) {
-        boolean waiting = work.state().compareTo(WorkState.Assigned) < 0 || (work.state() == WorkState.Assigned && !work.reason().isEmpty());
+        boolean waiting = work.state().compareTo(WorkState.Assigned) < 0
+                || (work.state() == WorkState.Assigned && !work.reason().isEmpty());
         if (waiting && quiet.passed() && !work.reason().equals(reasonTold)) {
             reasonTold = work.reason();
             terminal.warn(WorkText.name(work) + " is " + WorkText.situation(work));

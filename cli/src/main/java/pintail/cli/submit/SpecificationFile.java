@@ -115,8 +115,12 @@ final class SpecificationFile {
     }
 
     private @Nullable String lookUp(String name) {
-        return name.equals("DUCC_HOME")
-                ? caller.installation().toString()
+        if (name.equals("DUCC_HOME")) {
+            return caller.installation().toString();
+        }
+        // A file that another user wrote must not be able to draw an administrator's variables into their work.
+        return caller.acting()
+                ? null
                 : System.getProperties().getProperty(name, caller.environment().get(name));
     }
 }

@@ -35,7 +35,11 @@ public final class WorkRequest {
         if (flag.form() == Form.FLAG) {
             with(flag.key());
         } else if (flag.form() == Form.VARIABLES) {
-            Variables.resolve(Variables.entries(use.text(), flag.underDuccName(use)), caller.environment())
+            List<String> entries = Variables.entries(use.text(), flag.underDuccName(use));
+            if (caller.acting() && entries.stream().anyMatch(entry -> !entry.contains("="))) {
+                throw Failure.usage("with --as, none of your variables is copied: give each as NAME=value");
+            }
+            Variables.resolve(entries, caller.environment())
                     .forEach(json.withObjectProperty(flag.key().key())::put);
         } else if (flag.form() == Form.CONSTRAINTS) {
             json.withArrayProperty(flag.key().key()).add(use.text());
@@ -94,7 +98,9 @@ public final class WorkRequest {
 
     /** For a share with no program, which brings no environment and still has a ducc.log. */
     WorkRequest withLogFolder() {
-        return with(WorkOption.LOG_DIR, logParent().toString()).with(WorkOption.UMASK, caller.umask());
+        return caller.acting()
+                ? this
+                : with(WorkOption.LOG_DIR, logParent().toString()).with(WorkOption.UMASK, caller.umask());
     }
 
     /** Adds what the head cannot know about new work, and checks what the head cannot see. */
@@ -110,7 +116,7 @@ public final class WorkRequest {
                     .path("PATH")
                     .stringValue(caller.environment().get("PATH"));
             boolean replaces = kind == WorkKind.JOB && !has(WorkOption.STREAM) && !has(WorkOption.NO_REPLACE);
-            if (!startsLater() && !(replaces && Programs.hasPlaceholder(command.get(0)))) {
+            if (!startsLater() && !caller.acting() && !(replaces && Programs.hasPlaceholder(command.get(0)))) {
                 Programs.requireRunnable(command.get(0), path, workingFolder());
             }
             command.forEach(json.putArray(WorkOption.COMMAND.key())::add);
@@ -118,15 +124,20 @@ public final class WorkRequest {
         if (has(WorkOption.CRON) && !has(WorkOption.TIME_ZONE)) {
             with(WorkOption.TIME_ZONE, ZoneId.systemDefault().getId());
         }
-        caller.environment().forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);
+        if (!caller.acting()) {
+            caller.environment().forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);
+            with(WorkOption.UMASK, caller.umask());
+        }
         return with(WorkOption.KIND, kind.toString())
                 .with(WorkOption.WORKING_DIRECTORY, workingFolder().toString())
-                .with(WorkOption.UMASK, caller.umask())
                 .withSubmitter();
     }
 
     /** Submits a job whose items are the lines of a stream, which the job's driver could not read itself. */
     public WorkApi.Submission submitWithLines(InputStream lines, WorkApi works) throws IOException {
+        if (caller.acting()) {
+            throw Failure.usage("with --as, --lines needs a file that " + caller.actingFor() + " can read");
+        }
         LinesCopy copy = LinesCopy.of(lines, logParent());
         with(WorkOption.LINES, copy.file().toString()).with(WorkOption.LINES_TEMPORARY);
         try {

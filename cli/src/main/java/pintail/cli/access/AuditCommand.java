@@ -1,0 +1,65 @@
+package pintail.cli.access;
+
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import pintail.cli.client.Api;
+import pintail.cli.client.Request;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Table;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.api.AuditEntry;
+import pintail.protocol.units.Counts;
+
+public final class AuditCommand implements Command {
+    private static final int SHOWN = 50;
+    private static final Option<String> USER =
+            Option.of("--user", "USER", "Only what this user did or tried", text -> text);
+    private static final Option<Integer> LIMIT = Option.of(
+            "--limit",
+            "N",
+            "Only the newest N (default " + SHOWN + "; with --json, no limit)",
+            text -> Counts.parse(text, 1, Integer.MAX_VALUE));
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.NONE, List.of(USER, LIMIT, Option.JSON), """
+                ducc audit --user ann
+                ducc audit --json | jq '.[] | select(.allowed | not)'
+                """);
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        boolean json = arguments.has(Option.JSON);
+        int most = arguments.get(LIMIT).orElse(json ? Integer.MAX_VALUE : SHOWN);
+        Request first = Request.get("/audit")
+                .with("user", arguments.get(USER).orElse(null))
+                .with("limit", most);
+        Api.Listing<AuditEntry> listing = Api.of(caller).list(first, AuditEntry[].class, most);
+        if (json) {
+            caller.terminal().printJson(listing.entries());
+            return Exit.OK;
+        }
+        Table table = new Table().row("TIME", "USER", "FOR", "NODE", "TOKEN", "OUTCOME", "ACTION");
+        for (AuditEntry entry : listing.entries()) {
+            AuditEntry.Deed deed = entry.deed();
+            table.row(
+                    entry.at().truncatedTo(ChronoUnit.SECONDS),
+                    deed.user(),
+                    deed.actingFor(),
+                    deed.node(),
+                    deed.token(),
+                    deed.allowed() ? "allowed" : "refused",
+                    deed.action() + (entry.times() == 1 ? "" : " (" + entry.times() + " times)"));
+        }
+        caller.terminal().print(table.toString());
+        if (listing.more()) {
+            caller.terminal().note("These are the newest " + most + "; --limit N shows more.");
+        }
+        return Exit.OK;
+    }
+}
