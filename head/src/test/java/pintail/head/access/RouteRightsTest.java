@@ -1,0 +1,262 @@
+package pintail.head.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.web.context.WebApplicationContext;
+import org.springframework.web.servlet.HandlerMapping;
+import org.springframework.web.servlet.function.support.RouterFunctionMapping;
+import org.springframework.web.servlet.handler.AbstractUrlHandlerMapping;
+import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
+import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMapping;
+import pintail.head.access.RunningHead.Client;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.AuditEntry;
+
+/** Tries every route that Spring knows as every kind of caller. A new route fails this until it has a row. */
+class RouteRightsTest {
+    private static final String PATCH = " [X-HTTP-Method-Override=PATCH]";
+
+    private enum Who {
+        NO_TOKEN,
+        JOB,
+        NODE,
+        JOIN_TOKEN,
+        OTHER_USER,
+        ADMINISTRATOR_ON_UNTRUSTED_NODE,
+        ADMINISTRATOR_AS_OTHER_USER,
+        OWNER,
+        ADMINISTRATOR;
+
+        boolean isUser() {
+            return compareTo(OTHER_USER) >= 0;
+        }
+    }
+
+    private enum Right {
+        ANYONE,
+        JOINER,
+        USERS,
+        OWNER,
+        OWNER_OR_ADMINISTRATOR,
+        ADMINISTRATOR;
+
+        int statusFor(Who who, int admitted) {
+            int refused = who.isUser() ? 403 : 401;
+            return switch (this) {
+                case ANYONE -> admitted;
+                case JOINER -> who == Who.JOIN_TOKEN ? admitted : 401;
+                case USERS -> who.isUser() ? admitted : refused;
+                case OWNER -> who == Who.OWNER ? admitted : refused;
+                case OWNER_OR_ADMINISTRATOR -> who == Who.OWNER || who == Who.ADMINISTRATOR ? admitted : refused;
+                case ADMINISTRATOR -> who == Who.ADMINISTRATOR ? admitted : refused;
+            };
+        }
+    }
+
+    /**
+     * @param admitted the status for those who have the right: a 404 or 409 shows as well as a 200 that they got past the guard
+     * @param query selects a variant of the route with rights of its own
+     */
+    private record Row(String route, String query, Right right, int admitted, String body) {}
+
+    private static Row row(String route, Right right, int admitted, String body) {
+        String[] parts = route.replaceFirst(" (?=[a-z])", " /api/v1/").split("\\?", 2);
+        return new Row(parts[0], parts.length == 1 ? "" : "?" + parts[1], right, admitted, body);
+    }
+
+    private static Row row(String route, Right right, int admitted) {
+        return row(route, right, admitted, "");
+    }
+
+    private static final List<Row> TABLE = List.of(
+            row("GET /actuator/health", Right.ANYONE, 200),
+            row("GET /actuator/health/**", Right.USERS, 404),
+            row("GET /actuator", Right.USERS, 200),
+            row("ANY /error", Right.USERS, 404),
+            row("GET /", Right.USERS, 200),
+            row("GET info", Right.USERS, 200),
+            row("GET ormap", Right.USERS, 200),
+            row("GET events", Right.USERS, 200),
+            row("GET schedules?all=true", Right.USERS, 200),
+            row("GET queues", Right.USERS, 200),
+            row("GET checkup", Right.USERS, 200),
+            row("GET checkup/nodes", Right.USERS, 200),
+            row("POST work", Right.USERS, 201, RunningHead.JOB),
+            row("GET work?all=true", Right.USERS, 200),
+            row("GET work/{id} [!wait]", Right.USERS, 200),
+            row("GET work/{id} [wait]?wait=1ms", Right.USERS, 200),
+            row("GET work/{id}/why", Right.USERS, 200),
+            row("GET work/{id}/results", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("POST work/{id}/logs", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("POST work/{id}/input", Right.OWNER, 409),
+            row("POST work/{id}/retry", Right.OWNER, 409),
+            row("PATCH work/{id}", Right.OWNER_OR_ADMINISTRATOR, 200, "{\"priority\": 1}"),
+            row("POST work/{id}" + PATCH, Right.OWNER_OR_ADMINISTRATOR, 200, "{\"priority\": 2}"),
+            row("DELETE work/{id}?process=9", Right.OWNER_OR_ADMINISTRATOR, 404),
+            row("DELETE work/{id}", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("DELETE work", Right.ADMINISTRATOR, 204),
+            row("GET nodes", Right.USERS, 200),
+            row("GET nodes/{name}", Right.USERS, 404),
+            row("PATCH nodes/{name}", Right.ADMINISTRATOR, 404),
+            row("POST nodes/{name}" + PATCH, Right.ADMINISTRATOR, 404),
+            row("PUT nodes/{name}/drain", Right.ADMINISTRATOR, 404),
+            row("DELETE nodes/{name}/drain", Right.ADMINISTRATOR, 404),
+            row("DELETE nodes/{name}", Right.ADMINISTRATOR, 404),
+            row("POST nodes/{name}/credential", Right.ADMINISTRATOR, 200),
+            row("PUT nodes/{name}/trust", Right.ADMINISTRATOR, 200, "{\"trusted\": true}"),
+            row("DELETE nodes/{name}/credential", Right.ADMINISTRATOR, 200),
+            row("POST join-tokens", Right.ADMINISTRATOR, 200),
+            row("POST join", Right.JOINER, 200, "{\"node\": \"joined\"}"),
+            row("GET classes", Right.USERS, 200),
+            row("GET classes/status", Right.USERS, 200),
+            row("POST classes/reload", Right.ADMINISTRATOR, 200),
+            row("GET pools", Right.USERS, 200),
+            row("POST pools", Right.ADMINISTRATOR, 201, "{\"path\": \"root.spare\"}"),
+            row("GET pools/{path}", Right.USERS, 200),
+            row("PATCH pools/{path}", Right.ADMINISTRATOR, 200, "{\"tags\": {\"a\": \"b\"}}"),
+            row("POST pools/{path}" + PATCH, Right.ADMINISTRATOR, 200, "{\"tags\": {\"a\": \"c\"}}"),
+            row("DELETE pools/{path}", Right.ADMINISTRATOR, 204),
+            row("POST pools/import", Right.ADMINISTRATOR, 400, "{\"text\": \"[\"}"),
+            row("GET log-levels", Right.ADMINISTRATOR, 200),
+            row("POST log-levels?node=spare", Right.ADMINISTRATOR, 404, "{\"level\": \"info\"}"),
+            row("GET backup", Right.ADMINISTRATOR, 200),
+            row("GET administrators", Right.ADMINISTRATOR, 200),
+            row("GET audit", Right.ADMINISTRATOR, 200),
+            row("GET submissions", Right.USERS, 200),
+            row("PUT submissions/block", Right.ADMINISTRATOR, 200),
+            row("DELETE submissions/block", Right.ADMINISTRATOR, 200),
+            row("POST tokens", Right.USERS, 400, "{\"name\": \"not a name\"}"),
+            row("GET tokens", Right.USERS, 200),
+            row("GET tokens?all=true", Right.ADMINISTRATOR, 200),
+            row("DELETE tokens/{name}", Right.USERS, 404));
+
+    private RunningHead head;
+
+    @RegisterExtension
+    final BeforeEachCallback sharing = context -> head = RunningHead.shared(context);
+
+    @Test
+    void everyRouteHasARow() {
+        Set<String> routes = new TreeSet<>();
+        for (HandlerMapping mapping :
+                head.spring.getBeansOfType(HandlerMapping.class).values()) {
+            if (mapping instanceof RequestMappingInfoHandlerMapping annotated) {
+                annotated.getHandlerMethods().keySet().forEach(info -> routes.addAll(namesOf(info)));
+            } else if (mapping instanceof AbstractUrlHandlerMapping byUrl) {
+                byUrl.getHandlerMap().keySet().forEach(path -> routes.add("ANY " + path));
+                assertThat(byUrl.getRootHandler()).isNull();
+            } else {
+                assertThat(mapping)
+                        .isInstanceOfSatisfying(
+                                RouterFunctionMapping.class,
+                                functional -> assertThat(functional.getRouterFunction())
+                                        .isNull());
+            }
+        }
+        assertThat(routes)
+                .containsExactlyInAnyOrderElementsOf(
+                        TABLE.stream().map(Row::route).distinct().toList());
+        assertThat(requireNonNull(((WebApplicationContext) head.spring).getServletContext())
+                        .getServletRegistrations())
+                .containsOnlyKeys("dispatcherServlet");
+    }
+
+    private static List<String> namesOf(RequestMappingInfo info) {
+        List<String> methods =
+                info.getMethodsCondition().getMethods().stream().map(Enum::name).toList();
+        String conditions = Stream.concat(
+                        info.getParamsCondition().getExpressions().stream(),
+                        info.getHeadersCondition().getExpressions().stream())
+                .map(condition -> " [" + condition + "]")
+                .collect(joining());
+        return (methods.isEmpty() ? List.of("ANY") : methods)
+                .stream()
+                        .flatMap(method ->
+                                info.getPatternValues().stream().map(path -> method + " " + path + conditions))
+                        .toList();
+    }
+
+    @Test
+    void eachCallerHasExactlyItsRightsAndPrivilegesAreAudited() throws IOException {
+        WorkId work = head.user(RunningHead.OWNER).submit(RunningHead.JOB).id();
+        Map<Who, Client> clients = new EnumMap<>(Who.class);
+        for (Who who : Who.values()) {
+            clients.put(who, clientOf(who, work));
+        }
+        SoftAssertions softly = new SoftAssertions();
+        for (Row row : TABLE) {
+            String line = row.route
+                    .replaceFirst(" \\[.*", "")
+                    .replace("ANY ", "GET ")
+                    .replace("{id}", work.toString())
+                    .replace("{name}", "spare")
+                    .replace("{path}", "root.spare")
+                    .replace("**", "spare");
+            long uses = privilegesUsed(line);
+            for (Who who : Who.values()) {
+                HttpRequest.Builder request = requireNonNull(clients.get(who)).request(line + row.query, row.body);
+                if (row.route.endsWith(PATCH)) {
+                    request.header("X-HTTP-Method-Override", "PATCH");
+                }
+                HttpResponse<InputStream> response =
+                        RunningHead.exchange(request, HttpResponse.BodyHandlers.ofInputStream());
+                try (InputStream body = response.body()) {
+                    softly.assertThat(response.statusCode())
+                            .as(
+                                    "%s%s as %s: %s",
+                                    row.route,
+                                    row.query,
+                                    who,
+                                    response.statusCode() < 300 ? "" : new String(body.readAllBytes(), UTF_8))
+                            .isEqualTo(row.right.statusFor(who, row.admitted));
+                }
+            }
+            boolean privileged = row.right == Right.ADMINISTRATOR || row.right == Right.OWNER_OR_ADMINISTRATOR;
+            softly.assertThat(privilegesUsed(line) - uses)
+                    .as("audit entries of %s%s", row.route, row.query)
+                    .isEqualTo(privileged ? 1 : 0);
+        }
+        softly.assertAll();
+    }
+
+    private long privilegesUsed(String request) {
+        return head.auditOf(RunningHead.ADMINISTRATOR).stream()
+                .filter(entry -> entry.deed().allowed()
+                        && entry.deed().actingFor() == null
+                        && entry.deed().request().equals(request))
+                .mapToLong(AuditEntry::times)
+                .sum();
+    }
+
+    private Client clientOf(Who who, WorkId work) throws IOException {
+        return switch (who) {
+            case NO_TOKEN -> head.holding(null);
+            case JOB -> head.job(work);
+            case NODE -> head.node("untrusted");
+            case JOIN_TOKEN -> head.joiner();
+            case OTHER_USER -> head.user(RunningHead.OTHER);
+            case ADMINISTRATOR_ON_UNTRUSTED_NODE -> head.userOn("untrusted", RunningHead.ADMINISTRATOR);
+            case ADMINISTRATOR_AS_OTHER_USER ->
+                head.user(RunningHead.ADMINISTRATOR).as(RunningHead.OTHER);
+            case OWNER -> head.user(RunningHead.OWNER);
+            case ADMINISTRATOR -> head.user(RunningHead.ADMINISTRATOR);
+        };
+    }
+}
