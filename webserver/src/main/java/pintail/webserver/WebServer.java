@@ -63,7 +63,7 @@ public class WebServer {
                     response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
                     Problem.of(
                                     HttpStatus.UNAUTHORIZED,
-                                    "the token is missing, wrong or expired: `ducc token` prints one")
+                                    "the token is missing, wrong, expired or revoked: `ducc token` prints one")
                             .writeTo(response);
                 }))
                 .build();

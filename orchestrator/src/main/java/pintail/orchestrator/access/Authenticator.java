@@ -116,7 +116,7 @@ public final class Authenticator {
         if (!isOrdinary(user)) {
             throw caller.refuse(
                     action,
-                    "nobody may " + action + ", who is not an ordinary user: root, the head's owner and accounts below "
+                    "no one may " + action + ", who is not an ordinary user: root, the head's owner and accounts below "
                             + Setting.LEAST_UID.key() + " (" + leastOrdinaryUid + ") are out of reach");
         }
         Caller acting = new Caller(user, false, caller.origin(), audit);
