@@ -1,19 +1,19 @@
 package pintail.cli.client;
 
-import pintail.protocol.node.AgentConfig;
-import pintail.protocol.state.Hosts;
-import pintail.cli.shell.TextFiles;
-import pintail.protocol.Trust;
+import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.TextFiles;
 import pintail.protocol.Secret;
+import pintail.protocol.Trust;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.state.Hosts;
 import pintail.protocol.state.StateFolder;
 
 /** One of the ways to find a cluster. */
@@ -23,29 +23,50 @@ public sealed interface ClusterAddress {
     static ClusterAddress of(Caller caller) {
         Optional<String> url = caller.variable("DUCC_URL");
         if (url.isPresent()) {
-            return Remote.of(url.get(), caller.variable("DUCC_TOKEN").orElse(""), caller.variable("DUCC_CERT").map(file -> trustIn(caller.folder().resolve(file))).orElse(Trust.NONE));
+            return Remote.of(
+                    url.get(),
+                    caller.variable("DUCC_TOKEN").orElse(""),
+                    caller.variable("DUCC_CERT")
+                            .map(file -> trustIn(caller.folder().resolve(file)))
+                            .orElse(Trust.NONE));
         }
         if (caller.variable("DUCC_STATE").isEmpty()) {
-if (Files.exists(AGENT_SOCKET)) {
-return new Agent(AGENT_SOCKET);
-}
-if (Files.exists(Path.of(StateFolder.OF_MACHINE, StateFolder.SOCKET))) {
-return new Local(Path.of(StateFolder.OF_MACHINE));
-}
-}
-Path folder = stateFolder(caller);
-Path joined = nodeFolder(folder).resolve(AgentConfig.SOCKET);
-return !Files.exists(folder.resolve(StateFolder.SOCKET)) && Files.exists(joined) ? new Agent(joined) : new Local(folder);
-}
+            if (Files.exists(AGENT_SOCKET)) {
+                return new Agent(AGENT_SOCKET);
+            }
+            if (Files.exists(Path.of(StateFolder.OF_MACHINE, StateFolder.SOCKET))) {
+                return new Local(Path.of(StateFolder.OF_MACHINE));
+            }
+        }
+        Path folder = stateFolder(caller);
+        if (Files.exists(folder.resolve(StateFolder.SOCKET)) || Files.exists(folder.resolve(StateFolder.PORTS))) {
+            return new Local(folder);
+        }
+        if (Files.exists(nodeFolder(folder).resolve(AgentConfig.FILE))) {
+            return new Agent(nodeFolder(folder).resolve(AgentConfig.SOCKET));
+        }
+        // A node whose agent has stopped is still a node, and should not be told to start a cluster.
+        Path ofMachine = nodeFolder(Path.of(StateFolder.OF_MACHINE));
+        return caller.variable("DUCC_STATE").isEmpty() && Files.exists(ofMachine.resolve(AgentConfig.FILE))
+                ? new Agent(ofMachine.resolve(AgentConfig.SOCKET))
+                : new Local(folder);
+    }
 
-/** The folder of this machine's joined agent. A state folder in a home may be shared with other hosts. */
-static Path nodeFolder(Path stateFolder) {
-return stateFolder.resolve(stateFolder.equals(Path.of(StateFolder.OF_MACHINE)) ? "node" : "node-" + Caller.hostName());
-}
+    /** The folder of this machine's joined agent. A state folder in a home may be shared with other hosts. */
+    static Path nodeFolder(Path stateFolder) {
+        return stateFolder.resolve(
+                stateFolder.equals(Path.of(StateFolder.OF_MACHINE)) ? "node" : "node-" + Caller.hostName());
+    }
 
-    private static Trust trustIn(Path file) { try { return new Trust(TextFiles.read(file)); } catch (IOException unreadable) { throw Failure.usage("DUCC_CERT: " + Failure.of(unreadable).getMessage()); } }
+    private static Trust trustIn(Path file) {
+        try {
+            return new Trust(TextFiles.read(file));
+        } catch (IOException unreadable) {
+            throw Failure.usage("DUCC_CERT: " + Failure.of(unreadable).getMessage());
+        }
+    }
 
-static Path stateFolder(Caller caller) {
+    static Path stateFolder(Caller caller) {
         return caller.variable("DUCC_STATE")
                 .map(caller.folder()::resolve)
                 .orElseGet(() -> caller.home().resolve(".local/state/ducc"));
@@ -65,8 +86,11 @@ static Path stateFolder(Caller caller) {
             if (!base.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/[\\w./~-]*)?")) {
                 throw Failure.usage("DUCC_URL is '" + url + "': write it like http://127.0.0.1:42133");
             }
-            if (base.startsWith("http:") && !Hosts.isLoopback(URI.create(base).getHost())) { throw Failure.usage("DUCC_URL is '" + url + "', which would send your token over the network in the clear: use https"); }
-if (!token.strip().matches("\\p{Graph}+")) {
+            if (base.startsWith("http:") && !Hosts.isLoopback(URI.create(base).getHost())) {
+                throw Failure.usage("DUCC_URL is '" + url
+                        + "', which would send your token over the network in the clear: use https");
+            }
+            if (!token.strip().matches("\\p{Graph}+")) {
                 throw Failure.usage("DUCC_URL is set, so DUCC_TOKEN must hold a token from `ducc token`");
             }
             return new Remote(new Access(base, new Secret(token.strip()), trust));
@@ -109,11 +133,14 @@ if (!token.strip().matches("\\p{Graph}+")) {
     record Agent(Path socket) implements ClusterAddress {
         @Override
         public Access admit(Duration timeout) throws IOException {
+            if (!Files.exists(socket)) {
+                throw new IOException("this machine's agent is not running, and `ducc agent` starts it");
+            }
             try {
-return AdmissionSocket.read(socket, timeout);
-} catch (ConnectException stale) {
-throw new IOException("the agent that made it has died, and `ducc agent` starts it again", stale);
-}
+                return AdmissionSocket.read(socket, timeout);
+            } catch (ConnectException stale) {
+                throw new IOException("the agent that made it has died, and `ducc agent` starts it again", stale);
+            }
         }
 
         @Override
