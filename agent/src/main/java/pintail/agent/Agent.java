@@ -1,14 +1,12 @@
 package pintail.agent;
 
-import pintail.protocol.api.Admission;
-import java.util.concurrent.CompletableFuture;
-import pintail.protocol.UserName;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -30,6 +28,8 @@ import pintail.agent.share.Starter;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
+import pintail.protocol.api.Admission;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.Inventory;
@@ -62,7 +62,7 @@ final class Agent implements AutoCloseable {
             new ThreadPoolExecutor.DiscardPolicy());
 
     private final Vouching vouching = new Vouching(shortReplies);
-private final NodeName node;
+    private final NodeName node;
     private final CgroupLedger cgroups;
     private final Inventory inventory;
     private final Shares shares;
@@ -80,7 +80,7 @@ private final NodeName node;
         ShareStore store = new ShareStore(folder);
         cgroups = new CgroupLedger(folder);
         Enforcer enforcer = Enforcer.choose(config, cgroups);
-        inventory = Machine.measure().inventory(config, enforcer, privileges.onlyUser());
+        inventory = Machine.measure(config).inventory(config, enforcer, privileges.onlyUser());
         shares = new Shares(new Starter(node, enforcer, launcher, store), schedule::changed);
         reconciler = new Reconciler(session, shares);
         files = new FileHelpers(node, privileges, jvms, FileHelpers.Patience.DEFAULT);
@@ -92,13 +92,23 @@ private final NodeName node;
     synchronized void serve(Messenger head, Messenger replies) {
         head.listen(Address.agent(node), ToAgent.class, received -> receive(received, replies));
         vouching.connect(head);
-reporter = Threads.start("reports", () -> report(head));
+        reporter = Threads.start("reports", () -> report(head));
     }
 
-    CompletableFuture<Admission> admit(UserName user) { return vouching.admit(user); }
+    CompletableFuture<Admission> admit(UserName user) {
+        return vouching.admit(user);
+    }
 
-/** Answers whether a head has been heard since the last time. */
-boolean reconnected() { boolean heard = reconciler.synced() != null; if (heard) { LOG.info("The broker is back"); } reconciler.loseStep(); schedule.fullReportNow(); return heard; }
+    /** Answers whether a head has been heard since the last time. */
+    boolean reconnected() {
+        boolean heard = reconciler.synced() != null;
+        if (heard) {
+            LOG.info("The broker is back");
+        }
+        reconciler.loseStep();
+        schedule.fullReportNow();
+        return heard;
+    }
 
     private synchronized void receive(Messenger.Received<ToAgent> received, Messenger replies) {
         if (closed || !received.sender().equals(Identity.HEAD)) {
@@ -120,7 +130,9 @@ boolean reconnected() { boolean heard = reconciler.synced() != null; if (heard) 
         } else if (received.message() instanceof ToAgent.Input input) {
             AgentReply reply = take(input);
             shortReplies.execute(() -> send.accept(reply));
-        } else if (received.message() instanceof ToAgent.Admitted admitted) { vouching.take(admitted); } else if (received.message() instanceof ToAgent.Checkup checkup) {
+        } else if (received.message() instanceof ToAgent.Admitted admitted) {
+            vouching.take(admitted);
+        } else if (received.message() instanceof ToAgent.Checkup checkup) {
             inquiries.take(checkup, send);
         } else if (received.message() instanceof ToAgent.Levels levels) {
             inquiries.take(levels, send);

@@ -1,13 +1,11 @@
 package pintail.agent;
 
-import pintail.transport.local.PeerSocket;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.CountDownLatch;
 import org.slf4j.LoggerFactory;
 import pintail.agent.launch.InstalledJvms;
 import pintail.agent.process.KernelFiles;
@@ -16,7 +14,6 @@ import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.daemon.LogProperties;
 import pintail.protocol.node.AgentConfig;
-import pintail.transport.BrokerLink;
 import pintail.transport.local.DaemonLock;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
@@ -26,9 +23,9 @@ public final class AgentMain {
     private static final String LIB_PROPERTY = "pintail.lib";
 
     /** As in sysexits.h. The systemd unit does not start the agent again after it. */
-private static final int REVOKED = 77;
+    private static final int REVOKED = 77;
 
-private AgentMain() {}
+    private AgentMain() {}
 
     public static void main(String[] args) throws InterruptedException {
         boolean sweep = args.length == 2 && args[1].equals("--sweep");
@@ -73,14 +70,18 @@ private AgentMain() {}
             }
         });
         try (AgentSocket socket = AgentSocket.claim(config.socket());
-Agent agent = new Agent(folder, config, new InstalledJvms(Path.of(lib).toAbsolutePath()))) {
-Runtime.getRuntime().addShutdownHook(new Thread(socket::close, "shutdown-socket"));
-Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "shutdown"));
-socket.serve(agent::admit);
-new Membership(config.broker(), agent).serveUntilRevoked();
-}
+                Agent agent =
+                        new Agent(folder, config, new InstalledJvms(Path.of(lib).toAbsolutePath()))) {
+            Runtime.getRuntime().addShutdownHook(new Thread(socket::close, "shutdown-socket"));
+            Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "shutdown"));
+            socket.serve(agent::admit);
+            new Membership(config.broker(), agent).serveUntilRevoked();
+        }
         Sweep.run(folder, config.name());
-        exit(REVOKED, "the credential of node " + config.name() + " has been revoked, so its work was stopped: it needs a new join token");
+        exit(
+                REVOKED,
+                "the credential of node " + config.name()
+                        + " has been revoked, so its work was stopped: it needs a new join token");
     }
 
     private static AgentConfig readConfig(Path file) throws IOException {

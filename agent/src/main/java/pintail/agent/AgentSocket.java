@@ -1,21 +1,23 @@
 package pintail.agent;
 
-import pintail.protocol.api.Admission;
-import pintail.protocol.node.AgentConfig;
-import java.util.concurrent.CompletableFuture;
-import pintail.transport.local.DaemonLock;
-import java.nio.file.Files;
-import java.util.function.Function;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import pintail.transport.local.PeerSocket;
-import java.nio.file.attribute.PosixFilePermissions;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
-import static java.util.Objects.requireNonNull;
+import pintail.protocol.api.Admission;
+import pintail.protocol.node.AgentConfig;
+import pintail.transport.local.DaemonLock;
+import pintail.transport.local.PeerSocket;
+
 /** The socket at which local users are vouched for. A lock beside it keeps a second agent from taking it. */
 final class AgentSocket implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AgentSocket.class);
@@ -37,7 +39,8 @@ final class AgentSocket implements AutoCloseable {
         Path path = Path.of(name).toAbsolutePath();
         Path folder = requireNonNull(path.getParent());
         if (!Files.isDirectory(folder)) {
-            Files.setPosixFilePermissions(Files.createDirectories(folder), PosixFilePermissions.fromString("rwxr-xr-x"));
+            Files.setPosixFilePermissions(
+                    Files.createDirectories(folder), PosixFilePermissions.fromString("rwxr-xr-x"));
         }
         Path lockFile = AgentConfig.lockOf(path);
         DaemonLock lock = DaemonLock.take(lockFile).orElseThrow(() -> Refusal.conflict("another agent serves " + path));
@@ -59,7 +62,8 @@ final class AgentSocket implements AutoCloseable {
         PeerSocket served = socket;
         lock = null;
         socket = null;
-        try (held; served) {
+        try (held;
+                served) {
             LOG.debug("Local users are no longer vouched for");
         } catch (IOException failure) {
             LOG.warn("Cannot remove {}: {}", path, failure.getMessage());

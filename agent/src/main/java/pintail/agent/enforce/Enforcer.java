@@ -26,7 +26,7 @@ public record Enforcer(Enforcement kind, String note, Function<ShareId, Site> si
         if (!config.cgroups()) {
             return polling("cgroups are turned off by " + Setting.CGROUPS.key());
         }
-        OwnCgroups own = OwnCgroups.find();
+        OwnCgroups own = OwnCgroups.forShares(config);
         String name = parentName(config, ledger.owner());
         try {
             return own.v1("memory").isPresent()

@@ -5,9 +5,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.agent.process.KernelFiles;
+import pintail.protocol.node.AgentConfig;
 
 /** The folders of the cgroups that this process is in. */
 public final class OwnCgroups {
@@ -19,6 +22,16 @@ public final class OwnCgroups {
     public static OwnCgroups find() {
         return new OwnCgroups(
                 KernelFiles.read(Path.of("/proc/self/cgroup")), KernelFiles.read(Path.of("/proc/self/mountinfo")));
+    }
+
+    /** Those that shares go beneath: as if this process were in the delegated cgroup, if there is one. */
+    public static OwnCgroups forShares(AgentConfig config) {
+        if (config.delegated().isEmpty()) {
+            return find();
+        }
+        String memberships = KernelFiles.read(Path.of("/proc/self/cgroup"))
+                .replaceAll("(?m):/.*", Matcher.quoteReplacement(":" + config.delegated()));
+        return new OwnCgroups(memberships, KernelFiles.read(Path.of("/proc/self/mountinfo")));
     }
 
     OwnCgroups(String memberships, String mountInfo) {
@@ -56,6 +69,10 @@ public final class OwnCgroups {
                     .replaceAll(
                             code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 8)))));
         }
+    }
+
+    Set<Path> all() {
+        return new TreeSet<>(byController.values());
     }
 
     public Optional<Path> v1(String controller) {

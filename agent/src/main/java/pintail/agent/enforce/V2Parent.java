@@ -35,8 +35,11 @@ final class V2Parent {
             throw new IOException(start + " lacks one of the controllers " + String.join(", ", CONTROLLERS) + ADVICE);
         }
         boolean root = !Files.exists(start.resolve("cgroup.type"));
-        if (!root && !inLeaf) {
-            if (!KernelFiles.read(start.resolve("cgroup.procs")).lines().allMatch(self()::equals)) {
+        // A delegated cgroup has been emptied into its shelter.
+        List<String> occupants =
+                KernelFiles.read(start.resolve("cgroup.procs")).lines().toList();
+        if (!root && !inLeaf && !occupants.isEmpty()) {
+            if (!occupants.stream().allMatch(self()::equals)) {
                 throw new IOException("the agent shares " + start + " with other processes" + ADVICE);
             }
             Path leaf = start.resolve(name + LEAF_SUFFIX);

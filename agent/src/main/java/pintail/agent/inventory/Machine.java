@@ -20,10 +20,10 @@ import pintail.protocol.units.Sizes;
 /** What the whole machine has, as far as the agent may use it. */
 public record Machine(long memoryBytes, long milliCpus, long diskBytes, String arch) {
 
-    public static Machine measure() {
+    public static Machine measure(AgentConfig config) {
         long installed = KernelFiles.field(KernelFiles.read(Path.of("/proc/meminfo")), "MemTotal:") * Sizes.KIB;
         return new Machine(
-                Math.min(installed, OwnCgroups.find().memoryLimit()),
+                Math.min(installed, OwnCgroups.forShares(config).memoryLimit()),
                 Runtime.getRuntime().availableProcessors() * Cpus.ONE,
                 // In whole GB, so that a restart does not find a slightly different node.
                 Scratch.parent().toFile().getUsableSpace() / Sizes.GIB * Sizes.GIB,

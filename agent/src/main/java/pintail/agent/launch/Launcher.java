@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import pintail.agent.enforce.Shelter;
 import pintail.agent.enforce.Site;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.LogPage;
@@ -30,6 +31,7 @@ public final class Launcher {
     private final AgentConfig config;
     private final Privileges privileges;
     private final Jvms jvms;
+    private final Shelter shelter;
     private final Path supervise;
     private final String enter = script("enter.sh");
 
@@ -38,6 +40,7 @@ public final class Launcher {
         this.config = config;
         this.privileges = privileges;
         this.jvms = jvms;
+        shelter = Shelter.prepare(config);
         supervise = agentFolder.resolve("supervise.sh");
         // Replaced and not rewritten, since the supervisors of running shares still read the old one.
         DurableFiles.replace(supervise, script("supervise.sh").getBytes(UTF_8));
@@ -68,7 +71,7 @@ public final class Launcher {
         variables(share, launch, invocation, scratch)
                 .forEach((name, value) -> builder.environment().put("PINTAIL_" + name, value));
         try {
-            return new Supervisor(builder.start(), invocation, files);
+            return new Supervisor(builder.start(), invocation, files, shelter);
         } catch (IOException refused) {
             // The outer message names setsid, which is not the user's concern.
             String why = requireNonNullElse(refused.getCause(), refused).getMessage();

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import pintail.agent.enforce.Shelter;
 import pintail.agent.process.ProcessId;
 import pintail.agent.process.ProcessStat;
 import pintail.protocol.Json;
@@ -20,12 +21,14 @@ public final class Supervisor implements AutoCloseable {
     private final Process process;
     private final Invocation invocation;
     private final LaunchFiles files;
+    private final Shelter shelter;
     private boolean released;
 
-    Supervisor(Process process, Invocation invocation, LaunchFiles files) {
+    Supervisor(Process process, Invocation invocation, LaunchFiles files, Shelter shelter) {
         this.process = process;
         this.invocation = invocation;
         this.files = files;
+        this.shelter = shelter;
     }
 
     public ProcessId id() throws IOException {
@@ -40,6 +43,7 @@ public final class Supervisor implements AutoCloseable {
 
     /** Lets the program start. {@code onNews} runs when it has started or failed to, and again when it has ended. */
     public void release(InputFeed input, Runnable onNews) throws IOException {
+        shelter.admit(process.pid());
         JobBrief brief = invocation.brief();
         OutputStream stdin = process.getOutputStream();
         stdin.write((brief != null || attached() ? "pipe\n" : "null\n").getBytes(UTF_8));

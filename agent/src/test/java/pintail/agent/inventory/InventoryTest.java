@@ -26,7 +26,9 @@ class InventoryTest {
                 new TreeMap<>(Map.of("rack", "r1")),
                 index,
                 nodes,
-                false, "", "");
+                false,
+                "",
+                "");
     }
 
     @Test

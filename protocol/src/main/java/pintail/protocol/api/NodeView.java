@@ -31,11 +31,28 @@ public record NodeView(
         SortedMap<String, String> attributes,
         Resources resources,
         Resources freeResources,
-        @Nullable Drain drain, @Nullable CredentialView credential) {
-public NodeView with(@Nullable CredentialView known) {
-return new NodeView(name, state, memoryBytes, freeMemoryBytes, cpus, freeCpus, gpus, freeGpus, shares, enforcement, note, nodepool, attributes, resources, freeResources, drain, known);
-}
-
+        @Nullable Drain drain,
+        @Nullable CredentialView credential) {
+    public NodeView with(@Nullable CredentialView known) {
+        return new NodeView(
+                name,
+                state,
+                memoryBytes,
+                freeMemoryBytes,
+                cpus,
+                freeCpus,
+                gpus,
+                freeGpus,
+                shares,
+                enforcement,
+                note,
+                nodepool,
+                attributes,
+                resources,
+                freeResources,
+                drain,
+                known);
+    }
 
     public enum State {
         UP,

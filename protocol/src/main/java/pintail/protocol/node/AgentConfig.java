@@ -23,16 +23,17 @@ public record AgentConfig(
         SortedMap<String, String> attributes,
         int nodeIndex,
         int nodesOnMachine,
-        boolean cgroups, String socket,
-String delegated) {
+        boolean cgroups,
+        String socket,
+        String delegated) {
     public static final String FILE = "agent.json";
     /** Locked while the agent lives; holds its pid. */
     public static final String LOCK = "agent.lock";
-/** The socket of a joined agent, or a link to it. */
-public static final String SOCKET = "agent.sock";
+    /** The socket of a joined agent, or a link to it. */
+    public static final String SOCKET = "agent.sock";
 
-/** Locked by the agent that serves {@code socket}. */
-public static Path lockOf(Path socket) {
-return Path.of(socket + ".lock");
-}
+    /** Locked by the agent that serves {@code socket}. */
+    public static Path lockOf(Path socket) {
+        return Path.of(socket + ".lock");
+    }
 }

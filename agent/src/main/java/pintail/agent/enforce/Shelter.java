@@ -1,0 +1,55 @@
+package pintail.agent.enforce;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import pintail.agent.process.KernelFiles;
+import pintail.protocol.node.AgentConfig;
+
+/**
+ * Where the supervisors of shares live when the agent has been delegated a cgroup: in that one, and so out of reach of
+ * a service manager that kills all of the agent's own.
+ *
+ * @param folders one in each hierarchy that has the cgroup; none without a delegation
+ */
+public record Shelter(List<Path> folders) {
+    private static final String LEAF = "supervisors";
+
+    public static Shelter prepare(AgentConfig config) throws IOException {
+        if (config.delegated().isEmpty()) {
+            return new Shelter(List.of());
+        }
+        List<Path> folders = new ArrayList<>();
+        for (Path folder : OwnCgroups.forShares(config).all()) {
+            if (Files.exists(folder.resolve("cgroup.type"))) {
+                folders.add(leafOf(folder));
+            } else if (Files.isDirectory(folder)) {
+                folders.add(folder);
+            }
+        }
+        if (folders.isEmpty()) {
+            throw new IOException(
+                    "the delegated cgroup " + config.delegated() + " does not exist: start the unit that holds it");
+        }
+        return new Shelter(folders);
+    }
+
+    /** A v2 cgroup can limit its children only if it has no process itself, so the one that holds it open moves too. */
+    private static Path leafOf(Path delegated) throws IOException {
+        Path leaf = Files.createDirectories(delegated.resolve(LEAF));
+        for (String pid :
+                KernelFiles.read(delegated.resolve("cgroup.procs")).lines().toList()) {
+            KernelFiles.write(leaf.resolve("cgroup.procs"), pid);
+        }
+        return leaf;
+    }
+
+    /** The process must have no children yet. */
+    public void admit(long pid) throws IOException {
+        for (Path folder : folders) {
+            KernelFiles.write(folder.resolve("cgroup.procs"), pid);
+        }
+    }
+}
