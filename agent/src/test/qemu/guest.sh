@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# What ./run and ./run-systemd share: a Linux guest in QEMU, with neither KVM nor a network.
+# Needs Debian on x86-64 with qemu-system-x86 and cpio. apt fetches a kernel and busybox once, into agent/target/qemu.
+# The guest borrows the host's /usr and Java, read-only.
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+agent=$(cd "$here/../../.." && pwd)
+work=$agent/target/qemu
+mkdir -p "$work"
+cd "$work" || exit
+
+for tool in qemu-system-x86_64 cpio apt-get java; do
+    command -v "$tool" >/dev/null || { echo "$tool is not installed" >&2; exit 1; }
+done
+
+# make_root INIT_SCRIPT
+make_root() {
+    if [ ! -d packages ]; then
+        kernel=$(apt-cache depends linux-image-amd64 | awk '/Depends: linux-image/ { print $2 }')
+        [ -n "$kernel" ] || { echo "apt does not know linux-image-amd64: run apt-get update" >&2; exit 1; }
+        apt-get download -q busybox-static "$kernel"
+        for package in ./*.deb; do dpkg-deb -x "$package" unpacking; done
+        mv unpacking packages
+        rm ./*.deb
+    fi
+
+    rm -rf root
+    mkdir -p root/{boot,dev,etc,proc,sys,tmp,usr,java}
+    for name in bin sbin lib lib64; do ln -s "usr/$name" "root/$name"; done
+    cp "$(find packages -name busybox -type f -path '*bin/*')" root/boot/busybox
+    cp "$here/$1" root/init
+    printf '%s\n' root:x:0:0::/root:/bin/sh nobody:x:65534:65534::/nonexistent:/bin/sh >root/etc/passwd
+    printf '%s\n' root:x:0: nogroup:x:65534: >root/etc/group
+    echo '127.0.0.1 localhost guest' >root/etc/hosts
+    # Debian's JDKs keep their configuration in /etc.
+    find /etc -maxdepth 1 -name 'java-*' -exec cp -r {} root/etc \;
+    # In the order in which they load. One that is missing is built into the kernel.
+    number=10
+    for module in virtio_ring virtio virtio_pci_modern_dev virtio_pci_legacy_dev virtio_pci 9pnet 9pnet_virtio netfs fscache 9p; do
+        find packages -name "$module.ko*" -exec cp {} "root/boot/$((number++)).ko" \;
+    done
+}
+
+share() { printf 'local,path=%s,mount_tag=%s,security_model=none,readonly=on,multidevs=remap' "${1//,/,,}" "$2"; }
+
+# boot FOLDER TAG: the guest can mount that folder too.
+boot() {
+    chmod -R a+rX root
+    (cd root && find . | cpio --quiet -o -H newc -R 0:0) >initrd
+
+    timeout --foreground 30m qemu-system-x86_64 -accel tcg -smp 2 -m 1536 -nic none -nodefaults -display none -serial stdio -no-reboot \
+        -kernel packages/boot/vmlinuz-* -initrd initrd -append 'console=ttyS0 loglevel=2 panic=-1' \
+        -virtfs "$(share /usr usr)" \
+        -virtfs "$(share "$(dirname "$(dirname "$(readlink -f "$(command -v java)")")")" java)" \
+        -virtfs "$(share "$1" "$2")" </dev/null | tee console.log
+
+    # QEMU exits with 0 whatever happened in the guest.
+    grep -q '^RESULT: 0' console.log
+}
