@@ -1,9 +1,8 @@
 package pintail.cli;
 
-import pintail.cli.cluster.AgentCommand;
-import pintail.cli.cluster.ServerCommand;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import pintail.cli.cluster.AgentCommand;
 import pintail.cli.cluster.BackupCommand;
 import pintail.cli.cluster.ClassesCommand;
 import pintail.cli.cluster.DownCommand;
@@ -11,6 +10,7 @@ import pintail.cli.cluster.InfoCommand;
 import pintail.cli.cluster.LogLevelCommand;
 import pintail.cli.cluster.NodeCommand;
 import pintail.cli.cluster.NodesCommand;
+import pintail.cli.cluster.ServerCommand;
 import pintail.cli.cluster.TokenCommand;
 import pintail.cli.cluster.UpCommand;
 import pintail.cli.demo.DemoCommand;
@@ -39,9 +39,9 @@ enum Subcommand {
     UP("Start a cluster on this machine, or whichever part of it is not running"),
     DOWN("Stop this machine's cluster and all its work"),
     HEAD("Run the head of a cluster of many machines, in the foreground or under systemd"),
-AGENT("Join this machine to a cluster and run its agent, in the foreground or under systemd"),
-BROKER("Run the message broker apart from the head, so that a standby head can take over"),
-INFO("Show the cluster's address, version and daemons"),
+    AGENT("Join this machine to a cluster and run its agent, in the foreground or under systemd"),
+    BROKER("Run the message broker apart from the head, so that a standby head can take over"),
+    INFO("Show the cluster's address, version and daemons"),
     DOCTOR("Check cgroups, clocks, ports, disk and versions, and say what to do"),
     LOG_LEVEL("Show or change how much the head or an agent logs"),
     TOKEN("Print a bearer token for the REST API"),
@@ -95,9 +95,9 @@ INFO("Show the cluster's address, version and daemons"),
             case UP -> new UpCommand();
             case DOWN -> new DownCommand();
             case HEAD -> ServerCommand.head();
-case AGENT -> new AgentCommand();
-case BROKER -> ServerCommand.broker();
-case INFO -> new InfoCommand();
+            case AGENT -> new AgentCommand();
+            case BROKER -> ServerCommand.broker();
+            case INFO -> new InfoCommand();
             case DOCTOR -> new DoctorCommand();
             case LOG_LEVEL -> new LogLevelCommand();
             case TOKEN -> new TokenCommand();

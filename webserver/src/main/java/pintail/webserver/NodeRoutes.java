@@ -1,6 +1,5 @@
 package pintail.webserver;
 
-import pintail.orchestrator.access.NodeCredentials;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collection;
@@ -21,6 +20,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.access.NodeCredentials;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.publication.Views;
@@ -37,31 +37,25 @@ import pintail.resourcemanager.view.Machine;
 class NodeRoutes {
     private final PublishedMap map;
     private final NodeController nodes;
-private final NodeCredentials credentials;
+    private final NodeCredentials credentials;
 
     NodeRoutes(Orchestrator orchestrator, NodeCredentials credentials) {
-this.credentials = credentials;
+        this.credentials = credentials;
         this.map = orchestrator.published();
         this.nodes = orchestrator.nodes();
     }
 
     private NodeView view(Machine node) {
-return Views.of(node, map).with(credentials.find(node.name()).orElse(null));
-}
+        return Views.of(node, map).with(credentials.find(node.name()).orElse(null));
+    }
 
-@GetMapping
+    @GetMapping
     ResponseEntity<List<NodeView>> list(
             @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
         Collection<Machine> rest =
                 (after == null ? map.nodes() : map.nodes().tailMap(new NodeName(after), false)).values();
         return Pages.of(
-                limit,
-                count -> rest.stream()
-                        .limit(count)
-                        .map(this::view)
-                        .toList(),
-                "after",
-                NodeView::name);
+                limit, count -> rest.stream().limit(count).map(this::view).toList(), "after", NodeView::name);
     }
 
     @GetMapping("/{name}")

@@ -1,8 +1,5 @@
 package pintail.cli.client;
 
-import pintail.protocol.api.CredentialView;
-import pintail.protocol.api.JoinOrder;
-import pintail.protocol.api.JoinTicket;
 import java.util.List;
 import java.util.Map;
 import pintail.protocol.BrokerAccess;
@@ -10,7 +7,10 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.ClassesView;
 import pintail.protocol.api.ClusterInfo;
+import pintail.protocol.api.CredentialView;
 import pintail.protocol.api.DrainOrder;
+import pintail.protocol.api.JoinOrder;
+import pintail.protocol.api.JoinTicket;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
 
@@ -55,18 +55,19 @@ public record ClusterApi(Api api) {
     }
 
     public JoinTicket invite(JoinOrder order) {
-return api.send(Request.post("/join-tokens", order)).as(JoinTicket.class);
-}
+        return api.send(Request.post("/join-tokens", order)).as(JoinTicket.class);
+    }
 
-public CredentialView trust(NodeName node, boolean trusted) {
-return api.send(Request.put("/nodes/" + node + "/trust", new CredentialView.Change(trusted))).as(CredentialView.class);
-}
+    public CredentialView trust(NodeName node, boolean trusted) {
+        return api.send(Request.put("/nodes/" + node + "/trust", new CredentialView.Change(trusted)))
+                .as(CredentialView.class);
+    }
 
-public CredentialView revoke(NodeName node) {
-return api.send(Request.delete("/nodes/" + node + "/credential")).as(CredentialView.class);
-}
+    public CredentialView revoke(NodeName node) {
+        return api.send(Request.delete("/nodes/" + node + "/credential")).as(CredentialView.class);
+    }
 
-/** Does nothing for a node that the head does not know. */
+    /** Does nothing for a node that the head does not know. */
     public void forget(NodeName node) {
         try {
             api.send(Request.delete("/nodes/" + node));

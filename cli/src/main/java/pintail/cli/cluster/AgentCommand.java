@@ -1,29 +1,30 @@
 package pintail.cli.cluster;
 
-import pintail.protocol.node.AgentConfig;
-import pintail.cli.syntax.Arguments;
-import pintail.protocol.BrokerAccess;
-import pintail.cli.shell.Caller;
-import pintail.cli.syntax.Command;
-import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import pintail.protocol.state.Hosts;
-import java.io.IOException;
-import pintail.cli.client.JoinApi;
-import pintail.protocol.api.JoinTicket;
-import java.util.List;
-import pintail.protocol.NodeName;
-import pintail.cli.syntax.Option;
-import java.util.Optional;
-import java.nio.file.Path;
-import pintail.protocol.Refusal;
-import pintail.protocol.state.Setting;
-import pintail.cli.syntax.Syntax;
-import pintail.cli.shell.Terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import pintail.cli.client.JoinApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.Terminal;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.api.JoinTicket;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.state.Setting;
+
 /** {@code ducc agent}: joins a cluster if it is given a new ticket, and then becomes this machine's agent. */
 public final class AgentCommand implements Command {
     private static final String STDIN = "-";
@@ -31,7 +32,9 @@ public final class AgentCommand implements Command {
 
     /** Empty stands for stdin. */
     private static final Option<Optional<JoinTicket>> JOIN = Option.of(
-            "--join", "TICKET", "Join with a ticket from `ducc node join-token`; - reads it from stdin",
+            "--join",
+            "TICKET",
+            "Join with a ticket from `ducc node join-token`; - reads it from stdin",
             text -> text.equals(STDIN) ? Optional.empty() : Optional.of(Tickets.read(text)));
 
     private static final Option<NodeName> NAME =
@@ -47,7 +50,9 @@ public final class AgentCommand implements Command {
 
                 It logs to stderr. On SIGTERM it stops and leaves its shares running, for the next agent to take over.
                 Options are remembered, and an empty value takes one back. It exits with 77 if it is revoked.
-                """).with(AgentOptions.ALL).with(List.of(JOIN, NAME));
+                """)
+                .with(AgentOptions.ALL)
+                .with(List.of(JOIN, NAME));
     }
 
     @Override
@@ -61,7 +66,8 @@ public final class AgentCommand implements Command {
         AgentOptions options = new AgentOptions(arguments, caller);
         Optional<JoinTicket> ticket = ticket(arguments, caller);
         if (ticket.isEmpty() && !node.hasJoined()) {
-            throw Failure.failed("this machine has not joined a cluster: run the command that `ducc node join-token` prints on the head");
+            throw Failure.failed(
+                    "this machine has not joined a cluster: run the command that `ducc node join-token` prints on the head");
         }
         Systemd systemd = arguments.has(Systemd.OPTION) ? Systemd.checked(caller, state) : null;
         List<String> java = launcher.foregroundAgent(node.folder());
@@ -102,7 +108,8 @@ public final class AgentCommand implements Command {
 
     private static void refuseIfRunning(JoinedNode node, Path socket) {
         if (node.daemon().alive()) {
-            throw Failure.failed("this machine's agent already runs" + node.daemon().pidInWords() + ": stop it first");
+            throw Failure.failed(
+                    "this machine's agent already runs" + node.daemon().pidInWords() + ": stop it first");
         }
         if (JoinedNode.isServed(socket)) {
             throw Failure.failed("another agent serves " + socket + ": stop it, or give this one its own --socket");
@@ -111,24 +118,30 @@ public final class AgentCommand implements Command {
 
     private static NodeName nameToJoin(Arguments arguments, JoinTicket ticket) {
         try {
-            return arguments.get(NAME).or(() -> Optional.ofNullable(ticket.node())).orElseGet(() -> new NodeName(Caller.hostName()));
+            return arguments
+                    .get(NAME)
+                    .or(() -> Optional.ofNullable(ticket.node()))
+                    .orElseGet(() -> new NodeName(Caller.hostName()));
         } catch (Refusal unfit) {
             throw Failure.failed("the host's name " + unfit.getMessage() + "; give one with --name");
         }
     }
 
     /** All that could keep the agent from starting, before the token is spent. */
-    private static void check(LocalSurvey survey, LocalState state, JoinedNode node, Path socket, Terminal terminal) throws IOException {
+    private static void check(LocalSurvey survey, LocalState state, JoinedNode node, Path socket, Terminal terminal)
+            throws IOException {
         state.refuseIfFull();
         PrivateFiles.createFolder(node.folder(), PrivateFiles.OPEN_FOLDER);
-        for (Path folder : List.of(node.folder(), LocalSurvey.nearestExisting(requireNonNullElse(socket.getParent(), socket)))) {
+        for (Path folder :
+                List.of(node.folder(), LocalSurvey.nearestExisting(requireNonNullElse(socket.getParent(), socket)))) {
             if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
                 throw Failure.failed("cannot write in " + folder + ": run this command as root");
             }
         }
         List<String> missing = survey.host().missingTools();
         if (!missing.isEmpty()) {
-            throw Failure.failed("an agent needs " + String.join(", ", missing) + ", which is missing or too old: `ducc doctor` says what to install");
+            throw Failure.failed("an agent needs " + String.join(", ", missing)
+                    + ", which is missing or too old: `ducc doctor` says what to install");
         }
         if (LocalState.runsAsRoot()) {
             survey.obstacles(socket).forEach(obstacle -> terminal.warn(obstacle.toString()));
@@ -141,22 +154,26 @@ public final class AgentCommand implements Command {
         try {
             return JoinApi.join(ticket, name);
         } catch (Refusal refusal) {
-            throw Failure.failed(refusal.getMessage() + before
-                    .map(config -> "; without --join, the agent starts as it joined before, as node " + config.name())
-                    .orElse(""));
+            throw Failure.failed(refusal.getMessage()
+                    + before.map(config ->
+                                    "; without --join, the agent starts as it joined before, as node " + config.name())
+                            .orElse(""));
         }
     }
 
     private static AgentConfig asJoined(Optional<AgentConfig> before, Arguments arguments, JoinedNode node) {
-        AgentConfig config = before.orElseThrow(() -> Failure.failed(node.folder().resolve(AgentConfig.FILE)
-                + " is damaged: join again with the command from `ducc node join-token --name NODE`"));
+        AgentConfig config =
+                before.orElseThrow(() -> Failure.failed(node.folder().resolve(AgentConfig.FILE)
+                        + " is damaged: join again with the command from `ducc node join-token --name NODE`"));
         if (!arguments.get(NAME).orElse(config.name()).equals(config.name())) {
-            throw Failure.failed("this machine has joined as node " + config.name() + ": another name needs a new ticket");
+            throw Failure.failed(
+                    "this machine has joined as node " + config.name() + ": another name needs a new ticket");
         }
         return config;
     }
 
-    private static int leave(Arguments arguments, JoinedNode node, Launcher launcher, Terminal terminal) throws IOException {
+    private static int leave(Arguments arguments, JoinedNode node, Launcher launcher, Terminal terminal)
+            throws IOException {
         if (arguments.options().size() > 1) {
             throw Failure.usage("--leave takes no other option");
         }
@@ -165,7 +182,8 @@ public final class AgentCommand implements Command {
             return Exit.OK;
         }
         if (node.daemon().alive()) {
-            throw Failure.failed("this machine's agent still runs" + node.daemon().pidInWords() + ": stop it first");
+            throw Failure.failed(
+                    "this machine's agent still runs" + node.daemon().pidInWords() + ": stop it first");
         }
         node.leave(launcher);
         terminal.println("This machine is no longer a node");

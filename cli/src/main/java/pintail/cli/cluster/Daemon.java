@@ -24,10 +24,10 @@ record Daemon(String title, Path folder, Path lock, Path log) {
     }
 
     boolean alive() {
-return isLocked(lock);
-}
+        return isLocked(lock);
+    }
 
-static boolean isLocked(Path lock) {
+    static boolean isLocked(Path lock) {
         try (FileChannel file = FileChannel.open(lock)) {
             return file.tryLock(0, Long.MAX_VALUE, true) == null;
         } catch (NoSuchFileException neverStarted) {
@@ -44,15 +44,18 @@ static boolean isLocked(Path lock) {
     }
 
     String pidInWords() {
-return process().map(process -> " as pid " + process.pid()).orElse("");
-}
+        return process().map(process -> " as pid " + process.pid()).orElse("");
+    }
 
-/** Whether it runs for a terminal or a service manager, and not for {@code ducc up}. */
-boolean inForeground() {
-return process().flatMap(process -> process.info().commandLine()).filter(line -> line.contains(Foreground.MARK)).isPresent();
-}
+    /** Whether it runs for a terminal or a service manager, and not for {@code ducc up}. */
+    boolean inForeground() {
+        return process()
+                .flatMap(process -> process.info().commandLine())
+                .filter(line -> line.contains(Foreground.MARK))
+                .isPresent();
+    }
 
-private Optional<ProcessHandle> recorded() {
+    private Optional<ProcessHandle> recorded() {
         try {
             return ProcessHandle.of(Long.parseLong(Files.readString(lock).strip()));
         } catch (IOException | NumberFormatException notYet) {

@@ -35,7 +35,7 @@ public final class DownCommand implements Command {
         if (lock.isPresent()) {
             try {
                 state.refuseIfForeign();
-state.refuseIfHeadInForeground();
+                state.refuseIfHeadInForeground();
                 ran = stop(state, caller);
             } finally {
                 lock.get().close();

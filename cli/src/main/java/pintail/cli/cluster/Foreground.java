@@ -1,13 +1,15 @@
 package pintail.cli.cluster;
 
-import java.util.ArrayList;
-import pintail.cli.shell.Failure;
-import java.nio.file.Files;
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
+import java.util.List;
+import pintail.cli.shell.Failure;
+
 /** Has {@code bin/ducc} replace itself with a daemon once this command has ended, so its pid and signals are the daemon's. */
 final class Foreground {
     /** Among the JVM's arguments, it tells {@code ducc up} and {@code ducc down} that the daemon is not theirs. */
@@ -23,9 +25,11 @@ final class Foreground {
         if (pipe == null) {
             throw Failure.failed(daemon.title() + " can be started only through bin/ducc");
         }
-        List<String> words = new ArrayList<>(List.of("env", "-i", "-C", daemon.folder().toString()));
+        List<String> words =
+                new ArrayList<>(List.of("env", "-i", "-C", daemon.folder().toString()));
         launcher.environment().forEach((name, value) -> words.add(name + "=" + value));
         words.addAll(java);
-        Files.writeString(Path.of(pipe), words.stream().map(word -> word + "\0").collect(joining()), StandardOpenOption.WRITE);
+        Files.writeString(
+                Path.of(pipe), words.stream().map(word -> word + "\0").collect(joining()), StandardOpenOption.WRITE);
     }
 }

@@ -1,20 +1,22 @@
 package pintail.cli.cluster;
 
-import pintail.protocol.node.AgentConfig;
-import pintail.cli.client.ClusterAddress;
-import java.time.Duration;
-import java.nio.file.Files;
-import pintail.cli.shell.Folders;
-import java.io.IOException;
-import pintail.protocol.api.JoinTicket;
-import java.util.List;
-import pintail.protocol.NodeName;
-import java.util.Optional;
-import java.nio.file.Path;
-import pintail.protocol.Refusal;
-import pintail.protocol.state.StateFolder;
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import pintail.cli.client.ClusterAddress;
+import pintail.cli.shell.Folders;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.api.JoinTicket;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.state.StateFolder;
+
 /** This machine as a node that joins with a ticket. Its folder lies apart from those that {@code ducc up} looks after. */
 record JoinedNode(Path folder) {
     /** Tells a ticket that has been used here from a new one, and gives nothing away. */

@@ -1,7 +1,5 @@
 package pintail.cli.cluster;
 
-import java.util.Map;
-import java.util.TreeMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -17,16 +15,15 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
-import pintail.cli.shell.TextFiles;
-import pintail.protocol.Refusal;
 import pintail.protocol.daemon.LogProperties;
 import pintail.protocol.state.Settings;
-import pintail.protocol.state.StateFolder;
 
 /** Starts daemons with this command's own java, but with none of its terminal, pipes or environment. */
 final class Launcher {
@@ -67,11 +64,11 @@ final class Launcher {
 
     private final Caller caller;
     private final LocalState state;
-private final Path lib;
+    private final Path lib;
     private @Nullable Boolean canResetSignals;
 
     Launcher(Caller caller, LocalState state) {
-this.state = state;
+        this.state = state;
         this.caller = caller;
         this.lib = caller.installation().resolve("lib");
     }
@@ -85,22 +82,22 @@ this.state = state;
     }
 
     Launch head(Daemon head) throws IOException {
-return start(head, headCommand(logFlags(head)));
-}
+        return start(head, headCommand(logFlags(head)));
+    }
 
-List<String> foregroundServer(boolean broker) {
-List<String> command = headCommand(List.of(Foreground.MARK));
-if (broker) {
-command.add("--broker");
-}
-return command;
-}
+    List<String> foregroundServer(boolean broker) {
+        List<String> command = headCommand(List.of(Foreground.MARK));
+        if (broker) {
+            command.add("--broker");
+        }
+        return command;
+    }
 
-List<String> foregroundAgent(Path folder) {
-return agentCommand(folder, List.of(Foreground.MARK));
-}
+    List<String> foregroundAgent(Path folder) {
+        return agentCommand(folder, List.of(Foreground.MARK));
+    }
 
-Launch agent(LocalAgent agent) throws IOException {
+    Launch agent(LocalAgent agent) throws IOException {
         return agentMain(agent, logFlags(agent.daemon()), List.of());
     }
 
@@ -131,28 +128,30 @@ Launch agent(LocalAgent agent) throws IOException {
 
     private Launch agentMain(LocalAgent agent, List<String> flags, List<String> options) throws IOException {
         List<String> command = agentCommand(agent.daemon().folder(), flags);
-command.addAll(options);
-return start(agent.daemon(), command);
-}
+        command.addAll(options);
+        return start(agent.daemon(), command);
+    }
 
-private List<String> headCommand(List<String> flags) {
-List<String> command = jvm("head", flags);
-command.addAll(List.of("-Xms32m", "-Xmx1g", "pintail.head.HeadMain", state.folder().toString()));
-return command;
-}
+    private List<String> headCommand(List<String> flags) {
+        List<String> command = jvm("head", flags);
+        command.addAll(List.of(
+                "-Xms32m", "-Xmx1g", "pintail.head.HeadMain", state.folder().toString()));
+        return command;
+    }
 
-private List<String> agentCommand(Path folder, List<String> flags) {
-List<String> command = jvm("agent", flags);
-command.addAll(List.of("-Xms8m", "-Xmx96m", "-Dpintail.lib=" + lib, "pintail.agent.AgentMain", folder.toString()));
-return command;
-}
+    private List<String> agentCommand(Path folder, List<String> flags) {
+        List<String> command = jvm("agent", flags);
+        command.addAll(
+                List.of("-Xms8m", "-Xmx96m", "-Dpintail.lib=" + lib, "pintail.agent.AgentMain", folder.toString()));
+        return command;
+    }
 
-private List<String> jvm(String module, List<String> flags) {
+    private List<String> jvm(String module, List<String> flags) {
         if (!Files.exists(jar(module))) {
             throw Failure.failed("the installation is incomplete: " + jar(module) + " is missing");
         }
         List<String> command = new ArrayList<>(List.of(java().toString()));
-command.addAll(flags);
+        command.addAll(flags);
         command.addAll(JVM_FLAGS);
         Path archive = lib.resolve("pintail." + module + ".jsa");
         if (Files.exists(archive)) {
@@ -160,20 +159,20 @@ command.addAll(flags);
         }
         command.addAll(List.of("-cp", jar(module).toString()));
         return command;
-}
+    }
 
-/** All that a daemon has of the caller's environment. */
-Map<String, String> environment() {
-Map<String, String> environment = new TreeMap<>(caller.environment());
-environment.keySet().retainAll(List.of("PATH", "CUDA_VISIBLE_DEVICES"));
-environment.put("LC_ALL", "C.UTF-8");
-return environment;
-}
+    /** All that a daemon has of the caller's environment. */
+    Map<String, String> environment() {
+        Map<String, String> environment = new TreeMap<>(caller.environment());
+        environment.keySet().retainAll(List.of("PATH", "CUDA_VISIBLE_DEVICES"));
+        environment.put("LC_ALL", "C.UTF-8");
+        return environment;
+    }
 
-private Launch start(Daemon daemon, List<String> java) throws IOException {
-List<String> command = new ArrayList<>(List.of("setsid"));
-command.addAll(canResetSignals() ? RESET_SIGNALS : List.of());
-command.addAll(java);
+    private Launch start(Daemon daemon, List<String> java) throws IOException {
+        List<String> command = new ArrayList<>(List.of("setsid"));
+        command.addAll(canResetSignals() ? RESET_SIGNALS : List.of());
+        command.addAll(java);
 
         PrivateFiles.createFolder(requireNonNull(daemon.log().getParent()), PrivateFiles.CLOSED_FOLDER);
         File output = daemon.output().toFile();
@@ -187,7 +186,7 @@ command.addAll(java);
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(output))
                 .redirectErrorStream(true);
         builder.environment().clear();
-builder.environment().putAll(environment());
+        builder.environment().putAll(environment());
         long outputStart = output.length();
         long logStart = daemon.log().toFile().length();
         return new Launch(daemon, builder.start(), outputStart, logStart);

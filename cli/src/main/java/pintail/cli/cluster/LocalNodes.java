@@ -57,13 +57,16 @@ final class LocalNodes {
         this.undo = undo;
     }
 
-    List<NodeView> match(Settings settings) throws IOException {
+    List<NodeView> match(Settings settings, boolean headRan) throws IOException {
         List<Wanted> wanted = IntStream.range(0, settings.count(Setting.LOCAL_NODES))
                 .mapToObj(index -> want(settings, index))
                 .toList();
         List<LocalAgent> surplus = new ArrayList<>(state.agents());
         wanted.forEach(node -> surplus.remove(node.agent()));
         List<NodeView> before = cluster.nodes();
+        if (headRan) {
+            wanted.forEach(node -> refuseIfNameIsTaken(node.agent(), before));
+        }
         retire(surplus, before);
         for (Wanted node : wanted) {
             ensureRunning(node);
@@ -73,6 +76,18 @@ final class LocalNodes {
             Folders.removeTree(agent.daemon().folder());
         }
         return nodes;
+    }
+
+    /** Two agents with one credential would each take the other's orders. */
+    private static void refuseIfNameIsTaken(LocalAgent agent, List<NodeView> nodes) {
+        boolean up = find(nodes, agent.name())
+                .filter(node -> node.state() != NodeView.State.DOWN)
+                .isPresent();
+        if (up && !Files.exists(agent.daemon().folder())) {
+            throw Failure.failed("a node named " + agent.name()
+                    + " runs elsewhere, so this machine cannot have one: use fewer --nodes, or run `ducc node remove "
+                    + agent.name() + "`");
+        }
     }
 
     private Wanted want(Settings settings, int index) {
@@ -96,7 +111,9 @@ final class LocalNodes {
                         new TreeMap<>(),
                         index,
                         settings.count(Setting.LOCAL_NODES),
-                        settings.enabled(Setting.CGROUPS), "", ""));
+                        settings.enabled(Setting.CGROUPS),
+                        "",
+                        ""));
     }
 
     private void retire(List<LocalAgent> surplus, List<NodeView> nodes) throws IOException {
@@ -163,7 +180,9 @@ final class LocalNodes {
                 next.attributes(),
                 next.nodeIndex(),
                 next.nodesOnMachine(),
-                next.cgroups(), next.socket(), next.delegated()));
+                next.cgroups(),
+                next.socket(),
+                next.delegated()));
     }
 
     private static boolean dividesMachineAnew(AgentConfig old, AgentConfig next) {

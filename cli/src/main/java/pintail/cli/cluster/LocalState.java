@@ -1,8 +1,5 @@
 package pintail.cli.cluster;
 
-import pintail.protocol.Refusal;
-import pintail.protocol.state.Settings;
-import pintail.cli.shell.TextFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -19,8 +16,11 @@ import pintail.cli.client.ClusterAddress;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
+import pintail.cli.shell.TextFiles;
 import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
 import pintail.protocol.node.AgentConfig;
+import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.units.Sizes;
 
@@ -33,31 +33,33 @@ record LocalState(Path folder) {
     }
 
     /** That of {@code ducc head}, {@code ducc broker} and {@code ducc agent}. */
-static LocalState ofService(Caller caller) throws IOException {
-return caller.variable("DUCC_STATE").isEmpty() && runsAsRoot() ? new LocalState(Path.of(StateFolder.OF_MACHINE)) : of(caller);
-}
+    static LocalState ofService(Caller caller) throws IOException {
+        return caller.variable("DUCC_STATE").isEmpty() && runsAsRoot()
+                ? new LocalState(Path.of(StateFolder.OF_MACHINE))
+                : of(caller);
+    }
 
-static boolean runsAsRoot() throws IOException {
-return Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);
-}
+    static boolean runsAsRoot() throws IOException {
+        return Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);
+    }
 
-boolean isOfMachine() {
-return folder.equals(Path.of(StateFolder.OF_MACHINE));
-}
+    boolean isOfMachine() {
+        return folder.equals(Path.of(StateFolder.OF_MACHINE));
+    }
 
-String settingsText() throws IOException {
-return Files.exists(file(StateFolder.SETTINGS)) ? TextFiles.read(file(StateFolder.SETTINGS)) : "";
-}
+    String settingsText() throws IOException {
+        return Files.exists(file(StateFolder.SETTINGS)) ? TextFiles.read(file(StateFolder.SETTINGS)) : "";
+    }
 
-Settings settings() throws IOException {
-try {
-return Settings.parse(settingsText());
-} catch (Refusal bad) {
-throw Failure.failed(file(StateFolder.SETTINGS) + ": " + bad.getMessage());
-}
-}
+    Settings settings() throws IOException {
+        try {
+            return Settings.parse(settingsText());
+        } catch (Refusal bad) {
+            throw Failure.failed(file(StateFolder.SETTINGS) + ": " + bad.getMessage());
+        }
+    }
 
-Path file(String name) {
+    Path file(String name) {
         return folder.resolve(name);
     }
 
@@ -83,17 +85,22 @@ Path file(String name) {
     }
 
     Daemon broker() {
-return new Daemon("the broker", folder, file(StateFolder.BROKER_LOCK), file(StateFolder.LOGS).resolve("broker.log"));
-}
+        return new Daemon(
+                "the broker",
+                folder,
+                file(StateFolder.BROKER_LOCK),
+                file(StateFolder.LOGS).resolve("broker.log"));
+    }
 
-/** Such a head belongs to whoever started it. */
-void refuseIfHeadInForeground() {
-if (head().inForeground()) {
-throw Failure.failed("the head in " + folder + " was started by `ducc head`" + head().pidInWords() + ", so `ducc up` and `ducc down` leave it alone: stop it with SIGTERM or systemctl");
-}
-}
+    /** Such a head belongs to whoever started it. */
+    void refuseIfHeadInForeground() {
+        if (head().inForeground()) {
+            throw Failure.failed("the head in " + folder + " was started by `ducc head`" + head().pidInWords()
+                    + ", so `ducc up` and `ducc down` leave it alone: stop it with SIGTERM or systemctl");
+        }
+    }
 
-LocalAgent agent(NodeName name) {
+    LocalAgent agent(NodeName name) {
         Path home = file(StateFolder.AGENTS).resolve(name.value());
         Path log = file(StateFolder.LOGS).resolve("agent-" + name + ".log");
         return new LocalAgent(name, new Daemon("agent " + name, home, home.resolve(AgentConfig.LOCK), log));
@@ -131,16 +138,16 @@ LocalAgent agent(NodeName name) {
     }
 
     FileChannel createAndLock() throws IOException {
-while (true) {
-PrivateFiles.createFolder(folder, PrivateFiles.OPEN_FOLDER);
-Optional<FileChannel> lock = lock();
-if (lock.isPresent()) {
-return lock.get();
-}
-}
-}
+        while (true) {
+            PrivateFiles.createFolder(folder, PrivateFiles.OPEN_FOLDER);
+            Optional<FileChannel> lock = lock();
+            if (lock.isPresent()) {
+                return lock.get();
+            }
+        }
+    }
 
-private Object lockFileKey() throws IOException {
+    private Object lockFileKey() throws IOException {
         return Files.readAttributes(file(StateFolder.COMMAND_LOCK), BasicFileAttributes.class)
                 .fileKey();
     }
@@ -178,6 +185,4 @@ private Object lockFileKey() throws IOException {
         Files.deleteIfExists(file(StateFolder.PORTS));
         Files.deleteIfExists(file(StateFolder.HOST));
     }
-
-    
 }

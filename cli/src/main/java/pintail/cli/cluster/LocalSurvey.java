@@ -15,6 +15,7 @@ import java.util.List;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.protocol.Json;
+import pintail.protocol.Refusal;
 import pintail.protocol.daemon.DaemonFacts;
 import pintail.protocol.daemon.HostFacts;
 import pintail.protocol.state.Setting;
@@ -26,6 +27,7 @@ import tools.jackson.core.JacksonException;
 /** Facts about this machine and its state folder, for {@code ducc doctor}. Taking them changes nothing. */
 public final class LocalSurvey {
     private static final int USUAL_HTTP_PORT = 42133;
+    private static final int USUAL_BROKER_PORT = 42134;
     private static final Duration SURVEY_WAIT = Duration.ofSeconds(30);
 
     private final LocalState state;
@@ -73,20 +75,35 @@ public final class LocalSurvey {
     }
 
     public List<Port> ports(Settings settings) throws IOException {
+        InetAddress address = listenAddress(settings.text(Setting.LISTEN));
         PortsInUse before = portsBefore();
         List<Port> ports = new ArrayList<>();
         boolean usual = settings.text(Setting.HTTP_PORT).isEmpty();
         if (!usual && settings.count(Setting.HTTP_PORT) != 0) {
-            ports.add(probe(Setting.HTTP_PORT, settings.count(Setting.HTTP_PORT), Need.SET));
+            ports.add(probe(address, Setting.HTTP_PORT, settings.count(Setting.HTTP_PORT), Need.SET));
         } else if (usual || before.http != 0) {
-            ports.add(probe(Setting.HTTP_PORT, before.http != 0 ? before.http : USUAL_HTTP_PORT, Need.PREFERRED));
+            ports.add(probe(
+                    address, Setting.HTTP_PORT, before.http != 0 ? before.http : USUAL_HTTP_PORT, Need.PREFERRED));
+        }
+        if (!settings.text(Setting.BROKER_URL).isEmpty()) {
+            return ports;
         }
         if (settings.count(Setting.BROKER_PORT) != 0) {
-            ports.add(probe(Setting.BROKER_PORT, settings.count(Setting.BROKER_PORT), Need.SET));
+            ports.add(probe(address, Setting.BROKER_PORT, settings.count(Setting.BROKER_PORT), Need.SET));
         } else if (before.broker != 0) {
-            ports.add(probe(Setting.BROKER_PORT, before.broker, Need.EXPECTED_BY_WORK));
+            ports.add(probe(address, Setting.BROKER_PORT, before.broker, Need.EXPECTED_BY_WORK));
+        } else if (!address.isLoopbackAddress()) {
+            ports.add(probe(address, Setting.BROKER_PORT, USUAL_BROKER_PORT, Need.SET));
         }
         return ports;
+    }
+
+    private static InetAddress listenAddress(String text) {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getByName(text))) {
+            return probe.getInetAddress();
+        } catch (IOException foreign) {
+            throw Refusal.invalid(Setting.LISTEN.key() + ": " + text + " is not an address of this machine");
+        }
     }
 
     private PortsInUse portsBefore() throws IOException {
@@ -98,8 +115,8 @@ public final class LocalSurvey {
         }
     }
 
-    private static Port probe(Setting setting, int number, Need need) {
-        try (ServerSocket probe = new ServerSocket(number, 1, InetAddress.getLoopbackAddress())) {
+    private static Port probe(InetAddress address, Setting setting, int number, Need need) {
+        try (ServerSocket probe = new ServerSocket(number, 1, address)) {
             return new Port(setting, number, need, probe.isBound());
         } catch (IOException taken) {
             return new Port(setting, number, need, false);
@@ -137,10 +154,10 @@ public final class LocalSurvey {
 
     public List<Obstacles.Obstacle> obstacles() throws IOException {
         return obstacles(state.file(StateFolder.SOCKET));
-}
+    }
 
-public List<Obstacles.Obstacle> obstacles(Path socket) throws IOException {
-return Obstacles.between(socket, launcher.jar("agent"), Launcher.java());
+    public List<Obstacles.Obstacle> obstacles(Path socket) throws IOException {
+        return Obstacles.between(socket, launcher.jar("agent"), Launcher.java());
     }
 
     static Path nearestExisting(Path path) {

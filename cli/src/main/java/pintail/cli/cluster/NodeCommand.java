@@ -1,8 +1,7 @@
 package pintail.cli.cluster;
 
-import java.util.ArrayList;
-import pintail.protocol.api.CredentialView;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +19,7 @@ import pintail.cli.syntax.Pairs;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
 import pintail.protocol.NodeName;
+import pintail.protocol.api.CredentialView;
 import pintail.protocol.api.Drain;
 import pintail.protocol.api.DrainOrder;
 import pintail.protocol.api.NodeChange;
@@ -50,7 +50,9 @@ public final class NodeCommand implements Command {
 
     @Override
     public List<Verb> verbs() {
-        List<Verb> verbs = new ArrayList<>(List.of(new Verb("show",
+        List<Verb> verbs = new ArrayList<>(List.of(
+                new Verb(
+                        "show",
                         "Show a node's nodepool, resources and attributes",
                         new Syntax(NAME, List.of(Option.JSON), "ducc node show n1\n"),
                         (arguments, caller) ->
@@ -79,8 +81,8 @@ public final class NodeCommand implements Command {
                         new Syntax(NAME, List.of(Option.JSON), "ducc node resume n1\n"),
                         (arguments, caller) ->
                                 show(new ClusterApi(Api.of(caller)).resume(name(arguments)), arguments, caller))));
-verbs.addAll(MembershipVerbs.all());
-return verbs;
+        verbs.addAll(MembershipVerbs.all());
+        return verbs;
     }
 
     @Override
@@ -135,10 +137,17 @@ return verbs;
                 .row("Resources", node.resources())
                 .row("Free", node.freeResources());
         CredentialView credential = node.credential();
-if (credential != null) {
-facts.row("Joined", credential.joined()).row("Credential", credential.revoked() ? "revoked" : credential.trusted() ? "trusted" : "not trusted: it vouches only for ordinary users");
-}
-Drain drain = node.drain();
+        if (credential != null) {
+            facts.row("Joined", credential.joined())
+                    .row(
+                            "Credential",
+                            credential.revoked()
+                                    ? "revoked"
+                                    : credential.trusted()
+                                            ? "trusted"
+                                            : "not trusted: it vouches only for ordinary users");
+        }
+        Drain drain = node.drain();
         if (drain != null) {
             facts.row("Drained", "by " + drain.by() + (drain.reason().isEmpty() ? "" : ": " + drain.reason()));
             Optional.ofNullable(drain.deadline()).ifPresent(deadline -> facts.row("Deadline", deadline));

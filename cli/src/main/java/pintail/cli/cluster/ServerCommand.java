@@ -1,20 +1,21 @@
 package pintail.cli.cluster;
 
-import pintail.cli.syntax.Arguments;
-import pintail.cli.shell.Caller;
-import pintail.cli.syntax.Command;
-import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
-import pintail.cli.syntax.Syntax;
+
 /** {@code ducc head} and {@code ducc broker}: they remember their settings, and then become the daemon. */
 public final class ServerCommand implements Command {
     private final Unit unit;
@@ -42,7 +43,8 @@ public final class ServerCommand implements Command {
         return new ServerCommand(
                 Unit.BROKER,
                 SettingOptions.shortcut("--port", "N", Setting.BROKER_PORT, "The broker's port (default 42134)"),
-                List.of(Systemd.OPTION), """
+                List.of(Systemd.OPTION),
+                """
                 ducc broker --listen 10.0.0.9 --systemd
                 """);
     }
@@ -64,7 +66,8 @@ public final class ServerCommand implements Command {
             state.refuseIfForeign();
             state.refuseIfFull();
             if (daemon.alive() && (systemd == null || !systemd.runs(unit))) {
-                throw Failure.failed(daemon.title() + " already runs in " + state.folder() + daemon.pidInWords() + ": stop it first");
+                throw Failure.failed(daemon.title() + " already runs in " + state.folder() + daemon.pidInWords()
+                        + ": stop it first");
             }
             remember(state, SettingOptions.changes(settings, arguments));
             if (unit == Unit.HEAD) {

@@ -1,22 +1,23 @@
 package pintail.cli.cluster;
 
-import pintail.cli.syntax.Arguments;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.protocol.Refusal;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
+
 /** The options by which a command that starts daemons changes the state folder's settings. */
 final class SettingOptions {
     static final Option<Settings> PORT =
             shortcut("--port", "N", Setting.HTTP_PORT, "The port of the REST API; 0 picks a free one");
     static final Option<Settings> LISTEN = shortcut(
             "--listen", "ADDRESS", Setting.LISTEN, "Where to listen, such as 0.0.0.0; off loopback, only with TLS");
-    static final Option<Settings> ADVERTISE =
-            shortcut("--advertise", "NAME", Setting.ADVERTISE, "The name or address by which others reach this machine");
+    static final Option<Settings> ADVERTISE = shortcut(
+            "--advertise", "NAME", Setting.ADVERTISE, "The name or address by which others reach this machine");
     static final Option<Settings> ANY = Option.of(
                     "--set", "KEY=VALUE", "Any setting of " + StateFolder.SETTINGS, SettingOptions::assignment)
             .repeated();

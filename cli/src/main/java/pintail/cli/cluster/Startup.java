@@ -1,6 +1,5 @@
 package pintail.cli.cluster;
 
-import pintail.protocol.node.Launch;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -22,7 +21,6 @@ import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
 import pintail.cli.shell.Terminal;
-import pintail.cli.shell.TextFiles;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.state.Setting;
@@ -65,7 +63,7 @@ public final class Startup {
         } while (lock.isEmpty());
         try {
             state.refuseIfForeign();
-state.refuseIfHeadInForeground();
+            state.refuseIfHeadInForeground();
             planRemovalIfNew(made);
             state.refuseIfFull();
             requestStart(cold);
@@ -137,7 +135,7 @@ state.refuseIfHeadInForeground();
         }
         boolean headRan = state.head().alive();
         awaitHead(headRan ? null : startHead());
-        List<NodeView> nodes = new LocalNodes(state, launcher, cluster, undo).match(settings);
+        List<NodeView> nodes = new LocalNodes(state, launcher, cluster, undo).match(settings, headRan);
         if (headRan) {
             tellOfDeferred(before, settings);
         }

@@ -1,22 +1,24 @@
 package pintail.cli.cluster;
 
-import java.util.function.BooleanSupplier;
-import pintail.cli.shell.Caller;
-import pintail.cli.shell.Deadline;
-import java.time.Duration;
-import pintail.protocol.units.Durations;
-import pintail.cli.shell.Failure;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import pintail.cli.syntax.Option;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import pintail.protocol.state.StateFolder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Failure;
+import pintail.cli.syntax.Option;
+import pintail.protocol.state.StateFolder;
+import pintail.protocol.units.Durations;
+
 /** Installs the shipped units, fitted to this installation, and starts them. */
 final class Systemd {
     static final Option<Boolean> OPTION =
@@ -37,7 +39,8 @@ final class Systemd {
     private Systemd(Caller caller, LocalState state) throws IOException {
         this.caller = caller;
         // An upgrade may point that link at another folder.
-        Path installation = leadsTo(USUAL_INSTALLATION, caller.installation()) ? USUAL_INSTALLATION : caller.installation();
+        Path installation =
+                leadsTo(USUAL_INSTALLATION, caller.installation()) ? USUAL_INSTALLATION : caller.installation();
         // Java's own folder may have a version in its name, so it is named only if it must be.
         boolean usualJava = leadsTo(Path.of("/usr/bin/java"), Launcher.java());
         String javaHome = caller.variable("JAVA_HOME").orElse(System.getProperty("java.home"));
@@ -46,7 +49,9 @@ final class Systemd {
                 "ExecStart=" + quoted(installation.resolve("bin/ducc").toString()),
                 "Environment=DUCC_STATE=" + StateFolder.OF_MACHINE,
                 "Environment=" + quoted("DUCC_STATE=" + state.folder())
-                        + (usualJava ? "" : " " + quoted("JAVA_HOME=" + caller.folder().resolve(javaHome))));
+                        + (usualJava
+                                ? ""
+                                : " " + quoted("JAVA_HOME=" + caller.folder().resolve(javaHome))));
     }
 
     /** Refuses at once whatever would make {@link #start} fail later. */
@@ -90,7 +95,8 @@ final class Systemd {
                 throw Failure.failed(unit + " is installed, but has stopped" + seeJournal);
             }
             if (deadline.passed()) {
-                throw Failure.failed(unit + " runs, but is not ready after " + Durations.format(READY_WAIT) + seeJournal);
+                throw Failure.failed(
+                        unit + " runs, but is not ready after " + Durations.format(READY_WAIT) + seeJournal);
             }
             Deadline.pause(Duration.ofMillis(500));
         }
@@ -116,7 +122,8 @@ final class Systemd {
 
     private static Answer systemctl(String... words) {
         try {
-            Process process = new ProcessBuilder(Stream.concat(Stream.of("systemctl"), Stream.of(words)).toList())
+            Process process = new ProcessBuilder(Stream.concat(Stream.of("systemctl"), Stream.of(words))
+                            .toList())
                     .redirectErrorStream(true)
                     .start();
             String text = new String(process.getInputStream().readAllBytes(), UTF_8);

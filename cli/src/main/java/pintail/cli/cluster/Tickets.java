@@ -1,18 +1,18 @@
 package pintail.cli.cluster;
 
-import java.util.Base64;
-import java.io.IOException;
-import java.io.InputStream;
-import tools.jackson.core.JacksonException;
-import pintail.protocol.api.JoinTicket;
-import pintail.protocol.Json;
-import java.io.OutputStream;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Base64;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.api.JoinTicket;
+import tools.jackson.core.JacksonException;
 
 /** A {@link JoinTicket} as one word that no shell changes. It is gzipped, whose checksum shows a bad paste. */
 final class Tickets {
@@ -33,7 +33,8 @@ final class Tickets {
     static JoinTicket read(String text) {
         String word = Texts.withoutByteOrderMark(text).replaceAll("\\s", "");
         if (!word.startsWith(PREFIX)) {
-            throw Refusal.invalid("that is not a ticket, which starts with '" + PREFIX + "': `ducc node join-token` prints one");
+            throw Refusal.invalid(
+                    "that is not a ticket, which starts with '" + PREFIX + "': `ducc node join-token` prints one");
         }
         try (InputStream json = new GZIPInputStream(
                 new ByteArrayInputStream(Base64.getUrlDecoder().decode(word.substring(PREFIX.length()))))) {

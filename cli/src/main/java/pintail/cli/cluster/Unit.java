@@ -1,6 +1,7 @@
 package pintail.cli.cluster;
 
 import java.util.Locale;
+
 /** The systemd units in the installation's {@code systemd} folder. */
 enum Unit {
     HEAD,

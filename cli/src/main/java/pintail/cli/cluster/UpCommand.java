@@ -1,27 +1,25 @@
 package pintail.cli.cluster;
 
-import pintail.cli.client.ClusterAddress;
 import static pintail.cli.cluster.SettingOptions.shortcut;
 
 import java.io.IOException;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
+import pintail.cli.client.ClusterAddress;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
-import pintail.protocol.state.StateFolder;
 
 public final class UpCommand implements Command {
     private static final List<Option<Settings>> SETTINGS = List.of(
-            SettingOptions.PORT, SettingOptions.LISTEN, SettingOptions.ADVERTISE,
+            SettingOptions.PORT,
+            SettingOptions.LISTEN,
+            SettingOptions.ADVERTISE,
             shortcut("--nodes", "N", Setting.LOCAL_NODES, "How many nodes this machine acts as (default 1)"),
             shortcut("--memory", "SIZE", Setting.LOCAL_MEMORY, "Memory of each node, taken on trust"),
             shortcut("--cpus", "N", Setting.LOCAL_CPUS, "CPUs of each node"),
@@ -41,12 +39,15 @@ public final class UpCommand implements Command {
 
     @Override
     public int run(Arguments arguments, Caller caller) throws IOException {
-        List<NodeView> nodes = new Startup(caller).up(SettingOptions.changes(SETTINGS, arguments), arguments.has(SettingOptions.COLD));
+        List<NodeView> nodes =
+                new Startup(caller).up(SettingOptions.changes(SETTINGS, arguments), arguments.has(SettingOptions.COLD));
         LocalState state = LocalState.of(caller);
-Info info = Info.of(state.address(), caller.terminal());
-if (caller.variable("DUCC_URL").isEmpty() && !ClusterAddress.of(caller).equals(state.address())) {
-caller.terminal().warn("this machine belongs to another cluster, which commands go to unless DUCC_STATE is " + state.folder());
-}
+        Info info = Info.of(state.address(), caller.terminal());
+        if (caller.variable("DUCC_URL").isEmpty() && !ClusterAddress.of(caller).equals(state.address())) {
+            caller.terminal()
+                    .warn("this machine belongs to another cluster, which commands go to unless DUCC_STATE is "
+                            + state.folder());
+        }
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(info);
         } else {

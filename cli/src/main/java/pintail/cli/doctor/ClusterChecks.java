@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import pintail.cli.doctor.Finding.Topic;
+import pintail.protocol.Refusal;
 import pintail.protocol.daemon.ClockOffset;
 import pintail.protocol.daemon.DaemonFacts;
 import pintail.protocol.daemon.HostFacts;
@@ -45,10 +46,31 @@ final class ClusterChecks {
                 : head.ok("no cluster is running; `ducc up` starts one");
     }
 
+    static Finding silentAgent(String cause) {
+        return new Topic("answers", MachineChecks.HERE)
+                .problem(cause, "see the agent's log, as `journalctl -u ducc-agent` shows it");
+    }
+
+    static Finding refusal(Refusal refusal, boolean throughAgent) {
+        Topic head = new Topic("answers", HEAD);
+        if (throughAgent && refusal.code() == Refusal.Code.FORBIDDEN) {
+            return head.warning(
+                    "it does, but " + refusal.getMessage(),
+                    "for the other checks, run this as an ordinary user or on the head");
+        }
+        return head.problem(
+                refusal.getMessage(),
+                refusal.code() == Refusal.Code.NOT_FOUND
+                        ? "it is older than this command: restart it from this installation"
+                        : "check DUCC_URL and DUCC_TOKEN, and see the head's log");
+    }
+
     static List<Finding> nodes(List<NodeCheckup> nodes, DaemonFacts.Software head) {
         return nodes.isEmpty()
                 ? List.of(new Topic("nodes", HEAD)
-                        .problem("the cluster has no nodes", "add one with `ducc up --nodes 1`"))
+                        .problem(
+                                "the cluster has no nodes",
+                                "add one with `ducc node join-token`, or with `ducc up --nodes 1`"))
                 : nodes.stream().flatMap(node -> node(node, head).stream()).toList();
     }
 
@@ -61,11 +83,12 @@ final class ClusterChecks {
             return List.of(answers.warning("it is drained and down", resume));
         }
         if (answer == null) {
-            return List.of(
-                    answers.problem(
-                            node.up() ? "its agent did not answer" : "it is down",
-                            "see agent-" + node.name()
-                                    + ".log; kill the agent if it hangs, and start it again, as `ducc up` does for a local node"));
+            return List.of(answers.problem(
+                    node.up() ? "its agent did not answer" : "it is down",
+                    "see its agent's log (agent-" + node.name()
+                            + ".log, or `journalctl -u ducc-agent` there); kill the agent if it hangs, and start it again"
+                            + " with `ducc up` or `ducc agent`; if it is gone for good, run `ducc node remove "
+                            + node.name() + "`"));
         }
         DaemonFacts.Software agent = answer.agent().software();
         List<Finding> findings = new ArrayList<>();
@@ -145,6 +168,6 @@ final class ClusterChecks {
 
     private static String restart(String subject) {
         return "restart " + (subject.equals(HEAD) ? "the head" : "its agent")
-                + ": kill its process and run `ducc up`, which running work survives";
+                + " with systemctl, or kill its process and run `ducc up`; running work survives that";
     }
 }

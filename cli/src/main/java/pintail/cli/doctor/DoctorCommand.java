@@ -76,20 +76,19 @@ public final class DoctorCommand implements Command {
                         .map(module -> module.descriptor().name())
                         .collect(Collectors.toSet())));
         ClusterAddress address = ClusterAddress.of(caller);
-        LocalSurvey local = address instanceof ClusterAddress.Local here ? new LocalSurvey(caller, here.folder()) : null;
+        LocalSurvey local =
+                address instanceof ClusterAddress.Local here ? new LocalSurvey(caller, here.folder()) : null;
         try {
             examineCluster(new Api(address, caller.terminal()), findings);
         } catch (Refusal refusal) {
-            findings.add(new Finding.Topic("answers", ClusterChecks.HEAD)
-                    .problem(
-                            refusal.getMessage(),
-                            refusal.code() == Refusal.Code.NOT_FOUND
-                                    ? "it is older than this command: restart it from this installation"
-                                    : "check DUCC_URL and DUCC_TOKEN, and see the head's log"));
+            findings.add(ClusterChecks.refusal(refusal, address instanceof ClusterAddress.Agent));
         } catch (Failure silence) {
             boolean alive = local != null && local.headAlive();
-            findings.add(ClusterChecks.silentHead(
-                    silence.getMessage(), local == null || address.expectedBack(false), alive));
+            findings.add(
+                    address instanceof ClusterAddress.Agent
+                            ? ClusterChecks.silentAgent(silence.getMessage())
+                            : ClusterChecks.silentHead(
+                                    silence.getMessage(), local == null || address.expectedBack(false), alive));
             if (local != null) {
                 examineMachine(local, !alive, findings);
             }

@@ -1,11 +1,11 @@
 package pintail.cli.shell;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
@@ -57,15 +57,15 @@ public record Caller(
     }
 
     /** From the kernel, since the JDK would ask the name service. */
-public static String hostName() {
-try {
-return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
-} catch (IOException problem) {
-throw new UncheckedIOException(problem);
-}
-}
+    public static String hostName() {
+        try {
+            return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
+        } catch (IOException problem) {
+            throw new UncheckedIOException(problem);
+        }
+    }
 
-public Path home() {
+    public Path home() {
         return folder.resolve(variable("HOME").orElseGet(() -> System.getProperty("user.home")));
     }
 
