@@ -1,14 +1,16 @@
 package pintail.system.support;
 
-import pintail.protocol.node.AgentConfig;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import pintail.protocol.node.AgentConfig;
+
 /**
  * One of some {@link Machines}. Its shells have no DUCC_ variables.
  *
@@ -22,7 +24,8 @@ public record Machine(String name, String address, Path state, Process holder, S
         Optional<Path> own = networkOf(holder.toHandle());
         assertThat(own).as("the network of %s", name).isPresent().isNotEqualTo(networkOf(ProcessHandle.current()));
         return ProcessHandle.allProcesses()
-                .filter(process -> process.pid() != holder.pid() && networkOf(process).equals(own))
+                .filter(process ->
+                        process.pid() != holder.pid() && networkOf(process).equals(own))
                 .toList();
     }
 

@@ -1,16 +1,18 @@
 package pintail.system.support;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /**
  * Machines on one network, as namespaces. Each has its own address, host name, {@code /run} and {@code /var/lib}; they
  * share the sandbox's folder and their accounts. Their switch is a bridge in a namespace of its own, so nothing here
@@ -75,8 +77,15 @@ public final class Machines implements AutoCloseable {
 
     /** The namespaces last as long as the process, which ends with its input, and so with this JVM at the latest. */
     private Process hold(String setUp, Map<String, String> variables) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder("unshare", "--net", "--mount", "--uts", "--propagation=private",
-                        "bash", "-ec", setUp + "cd /; echo ready; exec cat > /dev/null 2>&1")
+        ProcessBuilder builder = new ProcessBuilder(
+                        "unshare",
+                        "--net",
+                        "--mount",
+                        "--uts",
+                        "--propagation=private",
+                        "bash",
+                        "-ec",
+                        setUp + "cd /; echo ready; exec cat > /dev/null 2>&1")
                 .directory(outside.folder().toFile())
                 .redirectErrorStream(true);
         builder.environment().putAll(variables);
@@ -91,9 +100,24 @@ public final class Machines implements AutoCloseable {
         String address = SUBNET + number;
         Path varLib = Files.createDirectory(outside.folder().resolve(name));
         Files.setPosixFilePermissions(varLib, PosixFilePermissions.fromString("rwxr-xr-x"));
-        Files.writeString(outside.folder().resolve("hosts.shared"), address + " " + name + "\n", StandardOpenOption.APPEND);
-        Process holder = hold(MACHINE, Map.of("NAME", name, "ADDRESS", address, "PORT", portOf(address), "SWITCH", Long.toString(network.pid())));
-        Machine machine = new Machine(name, address, varLib.resolve("ducc"), holder,
+        Files.writeString(
+                outside.folder().resolve("hosts.shared"), address + " " + name + "\n", StandardOpenOption.APPEND);
+        Process holder = hold(
+                MACHINE,
+                Map.of(
+                        "NAME",
+                        name,
+                        "ADDRESS",
+                        address,
+                        "PORT",
+                        portOf(address),
+                        "SWITCH",
+                        Long.toString(network.pid())));
+        Machine machine = new Machine(
+                name,
+                address,
+                varLib.resolve("ducc"),
+                holder,
                 shellOn(holder, "root-" + name, List.of()),
                 shellOn(holder, USER, List.of("setpriv", "--reuid=" + UID, "--regid=" + UID, "--clear-groups", "--")));
         machines.add(machine);
@@ -103,8 +127,16 @@ public final class Machines implements AutoCloseable {
     /** Not by {@code ip netns exec}, which mounts a new /sys and so hides the cgroups. */
     private Shell shellOn(Process holder, String home, List<String> asUser) throws IOException {
         Shell plain = sandbox.shellAt(home, List.of()).without("DUCC_STATE");
-        List<String> prefix = new ArrayList<>(List.of("nsenter", "--target", Long.toString(holder.pid()), "--net", "--mount", "--uts",
-                "env", "--chdir", plain.folder().toString()));
+        List<String> prefix = new ArrayList<>(List.of(
+                "nsenter",
+                "--target",
+                Long.toString(holder.pid()),
+                "--net",
+                "--mount",
+                "--uts",
+                "env",
+                "--chdir",
+                plain.folder().toString()));
         prefix.addAll(asUser);
         return new Shell(plain.installation(), plain.folder(), plain.environment(), prefix);
     }
@@ -133,11 +165,14 @@ public final class Machines implements AutoCloseable {
     public void close() throws IOException {
         try {
             machines.forEach(Machine::crash);
-            machines.stream().filter(Machine::hasJoined).map(machine -> machine.root().start("", "agent --leave"))
+            machines.stream()
+                    .filter(Machine::hasJoined)
+                    .map(machine -> machine.root().start("", "agent --leave"))
                     .toList()
                     .forEach(leaving -> leaving.finish().succeeded());
         } finally {
-            machines.forEach(machine -> machine.holder().destroyForcibly().onExit().join());
+            machines.forEach(
+                    machine -> machine.holder().destroyForcibly().onExit().join());
             network.destroyForcibly().onExit().join();
         }
     }

@@ -47,12 +47,12 @@ public record Shell(Path installation, Path folder, Map<String, String> environm
     }
 
     public Shell without(String variable) {
-Map<String, String> changed = new HashMap<>(environment);
-changed.remove(variable);
-return new Shell(installation, folder, changed, prefix);
-}
+        Map<String, String> changed = new HashMap<>(environment);
+        changed.remove(variable);
+        return new Shell(installation, folder, changed, prefix);
+    }
 
-/** {@code words} are split at blanks, and {@code exact} arguments follow them as they are. */
+    /** {@code words} are split at blanks, and {@code exact} arguments follow them as they are. */
     public Outcome ducc(String words, String... exact) {
         return start("", words, exact).finish();
     }
@@ -69,7 +69,7 @@ return new Shell(installation, folder, changed, prefix);
         return launch("", List.of("bash", "-c", script)).finish();
     }
 
-    public Running launch(String stdin, List<String> command) {
+    private Running launch(String stdin, List<String> command) {
         try {
             Path in = Files.writeString(Files.createTempFile("ducc", ".in"), stdin);
             Path out = Files.createTempFile("ducc", ".out");
