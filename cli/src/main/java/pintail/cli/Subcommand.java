@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.cli.access.AdministratorsCommand;
 import pintail.cli.access.AuditCommand;
 import pintail.cli.access.SubmissionsCommand;
+import pintail.cli.cluster.AgentCommand;
 import pintail.cli.cluster.BackupCommand;
 import pintail.cli.cluster.ClassesCommand;
 import pintail.cli.cluster.DownCommand;
@@ -13,6 +14,7 @@ import pintail.cli.cluster.InfoCommand;
 import pintail.cli.cluster.LogLevelCommand;
 import pintail.cli.cluster.NodeCommand;
 import pintail.cli.cluster.NodesCommand;
+import pintail.cli.cluster.ServerCommand;
 import pintail.cli.cluster.TokenCommand;
 import pintail.cli.cluster.UpCommand;
 import pintail.cli.demo.DemoCommand;
@@ -40,12 +42,15 @@ enum Subcommand {
     DEMO("Start a local cluster if none runs, and watch it run a real job"),
     UP("Start a cluster on this machine, or whichever part of it is not running"),
     DOWN("Stop this machine's cluster and all its work"),
+    HEAD("Run the head of a cluster of many machines, in the foreground or under systemd"),
+    AGENT("Join this machine to a cluster and run its agent, in the foreground or under systemd"),
+    BROKER("Run the message broker apart from the head, so that a standby head can take over"),
     INFO("Show the cluster's address, version and daemons"),
     DOCTOR("Check cgroups, clocks, ports, disk and versions, and say what to do"),
     LOG_LEVEL("Show or change how much the head or an agent logs"),
     TOKEN("Print a bearer token for the REST API, or manage named ones"),
     NODES("Show the nodes and what they have free"),
-    NODE("Show one node, drain or resume it, or set its attributes and resources"),
+    NODE("Add, show, drain, trust or remove a node, or set its attributes and resources"),
     RUN("Run one program in a share of a node, attached to this terminal"),
     SUBMIT("Submit a job that runs a program over many items"),
     RESERVE("Hold a share of a node, or a whole node, with no program in it"),
@@ -101,6 +106,9 @@ enum Subcommand {
             case DEMO -> new DemoCommand();
             case UP -> new UpCommand();
             case DOWN -> new DownCommand();
+            case HEAD -> ServerCommand.head();
+            case AGENT -> new AgentCommand();
+            case BROKER -> ServerCommand.broker();
             case INFO -> new InfoCommand();
             case DOCTOR -> new DoctorCommand();
             case LOG_LEVEL -> new LogLevelCommand();

@@ -20,6 +20,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.access.NodeCredentials;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.publication.Views;
@@ -36,10 +37,16 @@ import pintail.resourcemanager.view.Machine;
 class NodeRoutes {
     private final PublishedMap map;
     private final NodeController nodes;
+    private final NodeCredentials credentials;
 
-    NodeRoutes(Orchestrator orchestrator) {
+    NodeRoutes(Orchestrator orchestrator, NodeCredentials credentials) {
+        this.credentials = credentials;
         this.map = orchestrator.published();
         this.nodes = orchestrator.nodes();
+    }
+
+    private NodeView view(Machine node) {
+        return Views.of(node, map).with(credentials.find(node.name()).orElse(null));
     }
 
     @GetMapping
@@ -48,25 +55,19 @@ class NodeRoutes {
         Collection<Machine> rest =
                 (after == null ? map.nodes() : map.nodes().tailMap(new NodeName(after), false)).values();
         return Pages.of(
-                limit,
-                count -> rest.stream()
-                        .limit(count)
-                        .map(node -> Views.of(node, map))
-                        .toList(),
-                "after",
-                NodeView::name);
+                limit, count -> rest.stream().limit(count).map(this::view).toList(), "after", NodeView::name);
     }
 
     @GetMapping("/{name}")
     NodeView get(@PathVariable String name) {
         NodeName node = new NodeName(name);
-        return Views.of(map.find(node).orElseThrow(() -> Refusal.notFound("there is no node " + node)), map);
+        return view(map.find(node).orElseThrow(() -> Refusal.notFound("there is no node " + node)));
     }
 
     @PatchMapping("/{name}")
     NodeView change(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
-        return Views.of(nodes.change(caller, new NodeName(name), Bodies.read(body, NodeChange.class)), map);
+        return view(nodes.change(caller, new NodeName(name), Bodies.read(body, NodeChange.class)));
     }
 
     @PostMapping(path = "/{name}", headers = "X-HTTP-Method-Override=PATCH")
@@ -78,12 +79,12 @@ class NodeRoutes {
     @PutMapping("/{name}/drain")
     NodeView drain(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
-        return Views.of(nodes.drain(caller, new NodeName(name), Bodies.read(body, DrainOrder.class)), map);
+        return view(nodes.drain(caller, new NodeName(name), Bodies.read(body, DrainOrder.class)));
     }
 
     @DeleteMapping("/{name}/drain")
     NodeView resume(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
-        return Views.of(nodes.resume(caller, new NodeName(name)), map);
+        return view(nodes.resume(caller, new NodeName(name)));
     }
 
     @DeleteMapping("/{name}")

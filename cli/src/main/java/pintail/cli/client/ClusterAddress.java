@@ -1,6 +1,7 @@
 package pintail.cli.client;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import pintail.cli.shell.Failure;
 import pintail.cli.shell.TextFiles;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;
+import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.Hosts;
 import pintail.protocol.state.StateFolder;
 
@@ -28,9 +30,32 @@ public sealed interface ClusterAddress {
                             .map(file -> trustIn(caller.folder().resolve(file)))
                             .orElse(Trust.NONE));
         }
-        return caller.variable("DUCC_STATE").isEmpty() && Files.exists(AGENT_SOCKET)
-                ? new Agent(AGENT_SOCKET)
-                : new Local(stateFolder(caller));
+        if (caller.variable("DUCC_STATE").isEmpty()) {
+            if (Files.exists(AGENT_SOCKET)) {
+                return new Agent(AGENT_SOCKET);
+            }
+            if (Files.exists(Path.of(StateFolder.OF_MACHINE, StateFolder.SOCKET))) {
+                return new Local(Path.of(StateFolder.OF_MACHINE));
+            }
+        }
+        Path folder = stateFolder(caller);
+        if (Files.exists(folder.resolve(StateFolder.SOCKET)) || Files.exists(folder.resolve(StateFolder.PORTS))) {
+            return new Local(folder);
+        }
+        if (Files.exists(nodeFolder(folder).resolve(AgentConfig.FILE))) {
+            return new Agent(nodeFolder(folder).resolve(AgentConfig.SOCKET));
+        }
+        // A node whose agent has stopped is still a node, and should not be told to start a cluster.
+        Path ofMachine = nodeFolder(Path.of(StateFolder.OF_MACHINE));
+        return caller.variable("DUCC_STATE").isEmpty() && Files.exists(ofMachine.resolve(AgentConfig.FILE))
+                ? new Agent(ofMachine.resolve(AgentConfig.SOCKET))
+                : new Local(folder);
+    }
+
+    /** The folder of this machine's joined agent. A state folder in a home may be shared with other hosts. */
+    static Path nodeFolder(Path stateFolder) {
+        return stateFolder.resolve(
+                stateFolder.equals(Path.of(StateFolder.OF_MACHINE)) ? "node" : "node-" + Caller.hostName());
     }
 
     private static Trust trustIn(Path file) {
@@ -108,7 +133,14 @@ public sealed interface ClusterAddress {
     record Agent(Path socket) implements ClusterAddress {
         @Override
         public Access admit(Duration timeout) throws IOException {
-            return AdmissionSocket.read(socket, timeout);
+            if (!Files.exists(socket)) {
+                throw new IOException("this machine's agent is not running, and `ducc agent` starts it");
+            }
+            try {
+                return AdmissionSocket.read(socket, timeout);
+            } catch (ConnectException stale) {
+                throw new IOException("the agent that made it has died, and `ducc agent` starts it again", stale);
+            }
         }
 
         @Override

@@ -7,7 +7,10 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.ClassesView;
 import pintail.protocol.api.ClusterInfo;
+import pintail.protocol.api.CredentialView;
 import pintail.protocol.api.DrainOrder;
+import pintail.protocol.api.JoinOrder;
+import pintail.protocol.api.JoinTicket;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
 
@@ -49,6 +52,19 @@ public record ClusterApi(Api api) {
     public BrokerAccess credential(NodeName node) {
         return api.send(Request.post("/nodes/" + node + "/credential", Map.of()))
                 .as(BrokerAccess.class);
+    }
+
+    public JoinTicket invite(JoinOrder order) {
+        return api.send(Request.post("/join-tokens", order)).as(JoinTicket.class);
+    }
+
+    public CredentialView trust(NodeName node, boolean trusted) {
+        return api.send(Request.put("/nodes/" + node + "/trust", new CredentialView.Change(trusted)))
+                .as(CredentialView.class);
+    }
+
+    public CredentialView revoke(NodeName node) {
+        return api.send(Request.delete("/nodes/" + node + "/credential")).as(CredentialView.class);
     }
 
     /** Does nothing for a node that the head does not know. */

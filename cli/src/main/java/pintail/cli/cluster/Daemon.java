@@ -24,6 +24,10 @@ record Daemon(String title, Path folder, Path lock, Path log) {
     }
 
     boolean alive() {
+        return isLocked(lock);
+    }
+
+    static boolean isLocked(Path lock) {
         try (FileChannel file = FileChannel.open(lock)) {
             return file.tryLock(0, Long.MAX_VALUE, true) == null;
         } catch (NoSuchFileException neverStarted) {
@@ -37,6 +41,18 @@ record Daemon(String title, Path folder, Path lock, Path log) {
         // A daemon writes its pid an instant after it takes the lock.
         Deadline.after(Duration.ofSeconds(1)).await(() -> !alive() || recorded().isPresent());
         return alive() ? recorded() : Optional.empty();
+    }
+
+    String pidInWords() {
+        return process().map(process -> " as pid " + process.pid()).orElse("");
+    }
+
+    /** Whether it runs for a terminal or a service manager, and not for {@code ducc up}. */
+    boolean inForeground() {
+        return process()
+                .flatMap(process -> process.info().commandLine())
+                .filter(line -> line.contains(Foreground.MARK))
+                .isPresent();
     }
 
     private Optional<ProcessHandle> recorded() {

@@ -21,7 +21,6 @@ import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
 import pintail.cli.shell.Terminal;
-import pintail.cli.shell.TextFiles;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.state.Setting;
@@ -45,7 +44,7 @@ public final class Startup {
     public Startup(Caller caller) {
         this.terminal = caller.terminal();
         this.state = LocalState.of(caller);
-        this.launcher = new Launcher(caller);
+        this.launcher = new Launcher(caller, state);
         this.cluster = new ClusterApi(new Api(state.address(), terminal));
     }
 
@@ -64,6 +63,7 @@ public final class Startup {
         } while (lock.isEmpty());
         try {
             state.refuseIfForeign();
+            state.refuseIfHeadInForeground();
             planRemovalIfNew(made);
             state.refuseIfFull();
             requestStart(cold);
@@ -117,7 +117,7 @@ public final class Startup {
     private List<NodeView> start(Map<Setting, String> changes) throws IOException {
         Path file = state.file(StateFolder.SETTINGS);
         boolean existed = Files.exists(file);
-        String oldText = existed ? TextFiles.read(file) : "";
+        String oldText = state.settingsText();
         Settings before = parse(oldText);
         String newText = SettingsText.merge(oldText, changes);
         Settings settings = parse(newText);
@@ -135,7 +135,7 @@ public final class Startup {
         }
         boolean headRan = state.head().alive();
         awaitHead(headRan ? null : startHead());
-        List<NodeView> nodes = new LocalNodes(state, launcher, cluster, undo).match(settings);
+        List<NodeView> nodes = new LocalNodes(state, launcher, cluster, undo).match(settings, headRan);
         if (headRan) {
             tellOfDeferred(before, settings);
         }
@@ -185,7 +185,7 @@ public final class Startup {
 
     private void warnOfWeaknesses(List<NodeView> nodes) throws IOException {
         NodesText.warnOfNotes(nodes, terminal);
-        if (Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0)) {
+        if (LocalState.runsAsRoot()) {
             Obstacles.find(state.file(StateFolder.SOCKET), launcher.jar("agent"), Launcher.java())
                     .forEach(terminal::warn);
         }

@@ -3,6 +3,9 @@ package pintail.cli.shell;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
@@ -79,6 +82,15 @@ public record Caller(
     /** An empty variable counts as unset. */
     public Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+    }
+
+    /** From the kernel, since the JDK would ask the name service. */
+    public static String hostName() {
+        try {
+            return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
+        } catch (IOException problem) {
+            throw new UncheckedIOException(problem);
+        }
     }
 
     public Path home() {

@@ -46,6 +46,12 @@ public record Shell(Path installation, Path folder, Map<String, String> environm
         return new Shell(installation, folder, changed, prefix);
     }
 
+    public Shell without(String variable) {
+        Map<String, String> changed = new HashMap<>(environment);
+        changed.remove(variable);
+        return new Shell(installation, folder, changed, prefix);
+    }
+
     /** {@code words} are split at blanks, and {@code exact} arguments follow them as they are. */
     public Outcome ducc(String words, String... exact) {
         return start("", words, exact).finish();
