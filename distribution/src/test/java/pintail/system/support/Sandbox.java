@@ -33,7 +33,7 @@ public final class Sandbox implements AutoCloseable {
                 .succeeded();
     }
 
-    private Shell shellAt(String home, List<String> prefix) throws IOException {
+    Shell shellAt(String home, List<String> prefix) throws IOException {
         Path folder = Files.createDirectories(root.resolve(home));
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
         Map<String, String> environment = Map.of(

@@ -46,7 +46,13 @@ public record Shell(Path installation, Path folder, Map<String, String> environm
         return new Shell(installation, folder, changed, prefix);
     }
 
-    /** {@code words} are split at blanks, and {@code exact} arguments follow them as they are. */
+    public Shell without(String variable) {
+Map<String, String> changed = new HashMap<>(environment);
+changed.remove(variable);
+return new Shell(installation, folder, changed, prefix);
+}
+
+/** {@code words} are split at blanks, and {@code exact} arguments follow them as they are. */
     public Outcome ducc(String words, String... exact) {
         return start("", words, exact).finish();
     }
@@ -63,7 +69,7 @@ public record Shell(Path installation, Path folder, Map<String, String> environm
         return launch("", List.of("bash", "-c", script)).finish();
     }
 
-    private Running launch(String stdin, List<String> command) {
+    public Running launch(String stdin, List<String> command) {
         try {
             Path in = Files.writeString(Files.createTempFile("ducc", ".in"), stdin);
             Path out = Files.createTempFile("ducc", ".out");
