@@ -12,6 +12,7 @@
       <includes>
         <include>bin/**</include>
         <include>examples/**</include>
+        <include>systemd/**</include>
         <include>duccbook/**</include>
         <include>LICENSE</include>
         <include>README.md</include>

@@ -72,14 +72,13 @@ private AgentMain() {}
                 Runtime.getRuntime().halt(1);
             }
         });
-        try (Agent agent =
-                new Agent(folder, config, new InstalledJvms(Path.of(lib).toAbsolutePath()))) {
-            Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "shutdown"));
-            if (!config.socket().isEmpty()) {
-                var unused = new PeerSocket(Path.of(config.socket()), agent::admit);
-            }
-            new Membership(config.broker(), agent).serveUntilRevoked();
-        }
+        try (AgentSocket socket = AgentSocket.claim(config.socket());
+Agent agent = new Agent(folder, config, new InstalledJvms(Path.of(lib).toAbsolutePath()))) {
+Runtime.getRuntime().addShutdownHook(new Thread(socket::close, "shutdown-socket"));
+Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "shutdown"));
+socket.serve(agent::admit);
+new Membership(config.broker(), agent).serveUntilRevoked();
+}
         Sweep.run(folder, config.name());
         exit(REVOKED, "the credential of node " + config.name() + " has been revoked, so its work was stopped: it needs a new join token");
     }

@@ -1,5 +1,7 @@
 package pintail.cli;
 
+import pintail.cli.cluster.AgentCommand;
+import pintail.cli.cluster.ServerCommand;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.cluster.BackupCommand;
@@ -36,12 +38,15 @@ enum Subcommand {
     DEMO("Start a local cluster if none runs, and watch it run a real job"),
     UP("Start a cluster on this machine, or whichever part of it is not running"),
     DOWN("Stop this machine's cluster and all its work"),
-    INFO("Show the cluster's address, version and daemons"),
+    HEAD("Run the head of a cluster of many machines, in the foreground or under systemd"),
+AGENT("Join this machine to a cluster and run its agent, in the foreground or under systemd"),
+BROKER("Run the message broker apart from the head, so that a standby head can take over"),
+INFO("Show the cluster's address, version and daemons"),
     DOCTOR("Check cgroups, clocks, ports, disk and versions, and say what to do"),
     LOG_LEVEL("Show or change how much the head or an agent logs"),
     TOKEN("Print a bearer token for the REST API"),
     NODES("Show the nodes and what they have free"),
-    NODE("Show one node, drain or resume it, or set its attributes and resources"),
+    NODE("Add, show, drain, trust or remove a node, or set its attributes and resources"),
     RUN("Run one program in a share of a node, attached to this terminal"),
     SUBMIT("Submit a job that runs a program over many items"),
     RESERVE("Hold a share of a node, or a whole node, with no program in it"),
@@ -89,7 +94,10 @@ enum Subcommand {
             case DEMO -> new DemoCommand();
             case UP -> new UpCommand();
             case DOWN -> new DownCommand();
-            case INFO -> new InfoCommand();
+            case HEAD -> ServerCommand.head();
+case AGENT -> new AgentCommand();
+case BROKER -> ServerCommand.broker();
+case INFO -> new InfoCommand();
             case DOCTOR -> new DoctorCommand();
             case LOG_LEVEL -> new LogLevelCommand();
             case TOKEN -> new TokenCommand();

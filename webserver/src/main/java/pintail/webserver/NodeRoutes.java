@@ -1,5 +1,6 @@
 package pintail.webserver;
 
+import pintail.orchestrator.access.NodeCredentials;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collection;
@@ -36,13 +37,19 @@ import pintail.resourcemanager.view.Machine;
 class NodeRoutes {
     private final PublishedMap map;
     private final NodeController nodes;
+private final NodeCredentials credentials;
 
-    NodeRoutes(Orchestrator orchestrator) {
+    NodeRoutes(Orchestrator orchestrator, NodeCredentials credentials) {
+this.credentials = credentials;
         this.map = orchestrator.published();
         this.nodes = orchestrator.nodes();
     }
 
-    @GetMapping
+    private NodeView view(Machine node) {
+return Views.of(node, map).with(credentials.find(node.name()).orElse(null));
+}
+
+@GetMapping
     ResponseEntity<List<NodeView>> list(
             @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
         Collection<Machine> rest =
@@ -51,7 +58,7 @@ class NodeRoutes {
                 limit,
                 count -> rest.stream()
                         .limit(count)
-                        .map(node -> Views.of(node, map))
+                        .map(this::view)
                         .toList(),
                 "after",
                 NodeView::name);
@@ -60,13 +67,13 @@ class NodeRoutes {
     @GetMapping("/{name}")
     NodeView get(@PathVariable String name) {
         NodeName node = new NodeName(name);
-        return Views.of(map.find(node).orElseThrow(() -> Refusal.notFound("there is no node " + node)), map);
+        return view(map.find(node).orElseThrow(() -> Refusal.notFound("there is no node " + node)));
     }
 
     @PatchMapping("/{name}")
     NodeView change(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
-        return Views.of(nodes.change(caller, new NodeName(name), Bodies.read(body, NodeChange.class)), map);
+        return view(nodes.change(caller, new NodeName(name), Bodies.read(body, NodeChange.class)));
     }
 
     @PostMapping(path = "/{name}", headers = "X-HTTP-Method-Override=PATCH")
@@ -78,12 +85,12 @@ class NodeRoutes {
     @PutMapping("/{name}/drain")
     NodeView drain(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
-        return Views.of(nodes.drain(caller, new NodeName(name), Bodies.read(body, DrainOrder.class)), map);
+        return view(nodes.drain(caller, new NodeName(name), Bodies.read(body, DrainOrder.class)));
     }
 
     @DeleteMapping("/{name}/drain")
     NodeView resume(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
-        return Views.of(nodes.resume(caller, new NodeName(name)), map);
+        return view(nodes.resume(caller, new NodeName(name)));
     }
 
     @DeleteMapping("/{name}")

@@ -26,7 +26,7 @@ class InventoryTest {
                 new TreeMap<>(Map.of("rack", "r1")),
                 index,
                 nodes,
-                false, "");
+                false, "", "");
     }
 
     @Test

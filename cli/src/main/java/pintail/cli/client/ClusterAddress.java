@@ -1,8 +1,10 @@
 package pintail.cli.client;
 
+import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.Hosts;
 import pintail.cli.shell.TextFiles;
 import pintail.protocol.Trust;
+import java.net.ConnectException;
 import java.net.URI;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,10 +25,23 @@ public sealed interface ClusterAddress {
         if (url.isPresent()) {
             return Remote.of(url.get(), caller.variable("DUCC_TOKEN").orElse(""), caller.variable("DUCC_CERT").map(file -> trustIn(caller.folder().resolve(file))).orElse(Trust.NONE));
         }
-        return caller.variable("DUCC_STATE").isEmpty() && Files.exists(AGENT_SOCKET)
-                ? new Agent(AGENT_SOCKET)
-                : new Local(stateFolder(caller));
-    }
+        if (caller.variable("DUCC_STATE").isEmpty()) {
+if (Files.exists(AGENT_SOCKET)) {
+return new Agent(AGENT_SOCKET);
+}
+if (Files.exists(Path.of(StateFolder.OF_MACHINE, StateFolder.SOCKET))) {
+return new Local(Path.of(StateFolder.OF_MACHINE));
+}
+}
+Path folder = stateFolder(caller);
+Path joined = nodeFolder(folder).resolve(AgentConfig.SOCKET);
+return !Files.exists(folder.resolve(StateFolder.SOCKET)) && Files.exists(joined) ? new Agent(joined) : new Local(folder);
+}
+
+/** The folder of this machine's joined agent. A state folder in a home may be shared with other hosts. */
+static Path nodeFolder(Path stateFolder) {
+return stateFolder.resolve(stateFolder.equals(Path.of(StateFolder.OF_MACHINE)) ? "node" : "node-" + Caller.hostName());
+}
 
     private static Trust trustIn(Path file) { try { return new Trust(TextFiles.read(file)); } catch (IOException unreadable) { throw Failure.usage("DUCC_CERT: " + Failure.of(unreadable).getMessage()); } }
 
@@ -94,7 +109,11 @@ if (!token.strip().matches("\\p{Graph}+")) {
     record Agent(Path socket) implements ClusterAddress {
         @Override
         public Access admit(Duration timeout) throws IOException {
-            return AdmissionSocket.read(socket, timeout);
+            try {
+return AdmissionSocket.read(socket, timeout);
+} catch (ConnectException stale) {
+throw new IOException("the agent that made it has died, and `ducc agent` starts it again", stale);
+}
         }
 
         @Override

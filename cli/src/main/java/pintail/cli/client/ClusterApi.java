@@ -1,5 +1,8 @@
 package pintail.cli.client;
 
+import pintail.protocol.api.CredentialView;
+import pintail.protocol.api.JoinOrder;
+import pintail.protocol.api.JoinTicket;
 import java.util.List;
 import java.util.Map;
 import pintail.protocol.BrokerAccess;
@@ -51,7 +54,19 @@ public record ClusterApi(Api api) {
                 .as(BrokerAccess.class);
     }
 
-    /** Does nothing for a node that the head does not know. */
+    public JoinTicket invite(JoinOrder order) {
+return api.send(Request.post("/join-tokens", order)).as(JoinTicket.class);
+}
+
+public CredentialView trust(NodeName node, boolean trusted) {
+return api.send(Request.put("/nodes/" + node + "/trust", new CredentialView.Change(trusted))).as(CredentialView.class);
+}
+
+public CredentialView revoke(NodeName node) {
+return api.send(Request.delete("/nodes/" + node + "/credential")).as(CredentialView.class);
+}
+
+/** Does nothing for a node that the head does not know. */
     public void forget(NodeName node) {
         try {
             api.send(Request.delete("/nodes/" + node));

@@ -24,6 +24,10 @@ record Daemon(String title, Path folder, Path lock, Path log) {
     }
 
     boolean alive() {
+return isLocked(lock);
+}
+
+static boolean isLocked(Path lock) {
         try (FileChannel file = FileChannel.open(lock)) {
             return file.tryLock(0, Long.MAX_VALUE, true) == null;
         } catch (NoSuchFileException neverStarted) {
@@ -39,7 +43,16 @@ record Daemon(String title, Path folder, Path lock, Path log) {
         return alive() ? recorded() : Optional.empty();
     }
 
-    private Optional<ProcessHandle> recorded() {
+    String pidInWords() {
+return process().map(process -> " as pid " + process.pid()).orElse("");
+}
+
+/** Whether it runs for a terminal or a service manager, and not for {@code ducc up}. */
+boolean inForeground() {
+return process().flatMap(process -> process.info().commandLine()).filter(line -> line.contains(Foreground.MARK)).isPresent();
+}
+
+private Optional<ProcessHandle> recorded() {
         try {
             return ProcessHandle.of(Long.parseLong(Files.readString(lock).strip()));
         } catch (IOException | NumberFormatException notYet) {

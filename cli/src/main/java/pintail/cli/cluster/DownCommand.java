@@ -35,6 +35,7 @@ public final class DownCommand implements Command {
         if (lock.isPresent()) {
             try {
                 state.refuseIfForeign();
+state.refuseIfHeadInForeground();
                 ran = stop(state, caller);
             } finally {
                 lock.get().close();
@@ -61,7 +62,7 @@ public final class DownCommand implements Command {
         }
         try {
             Daemon.stop(daemons);
-            new Launcher(caller).sweep(agents);
+            new Launcher(caller, state).sweep(agents);
         } finally {
             Daemon.stop(List.of(state.head()));
         }

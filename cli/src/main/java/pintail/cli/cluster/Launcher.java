@@ -1,5 +1,7 @@
 package pintail.cli.cluster;
 
+import java.util.Map;
+import java.util.TreeMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -64,10 +66,12 @@ final class Launcher {
     }
 
     private final Caller caller;
-    private final Path lib;
+    private final LocalState state;
+private final Path lib;
     private @Nullable Boolean canResetSignals;
 
-    Launcher(Caller caller) {
+    Launcher(Caller caller, LocalState state) {
+this.state = state;
         this.caller = caller;
         this.lib = caller.installation().resolve("lib");
     }
@@ -80,28 +84,28 @@ final class Launcher {
         return lib.resolve("pintail." + module + ".jar");
     }
 
-    Settings settings() throws IOException {
-        Path file = LocalState.of(caller).file(StateFolder.SETTINGS);
-        try {
-            return Settings.parse(Files.exists(file) ? TextFiles.read(file) : "");
-        } catch (Refusal bad) {
-            throw Failure.failed(file + ": " + bad.getMessage());
-        }
-    }
-
     Launch head(Daemon head) throws IOException {
-        List<String> words = logFlags(head);
-        words.addAll(List.of(
-                "-Xms32m", "-Xmx1g", "pintail.head.HeadMain", head.folder().toString()));
-        return start(head, "head", words);
-    }
+return start(head, headCommand(logFlags(head)));
+}
 
-    Launch agent(LocalAgent agent) throws IOException {
+List<String> foregroundServer(boolean broker) {
+List<String> command = headCommand(List.of(Foreground.MARK));
+if (broker) {
+command.add("--broker");
+}
+return command;
+}
+
+List<String> foregroundAgent(Path folder) {
+return agentCommand(folder, List.of(Foreground.MARK));
+}
+
+Launch agent(LocalAgent agent) throws IOException {
         return agentMain(agent, logFlags(agent.daemon()), List.of());
     }
 
     private List<String> logFlags(Daemon daemon) throws IOException {
-        Settings settings = settings();
+        Settings settings = state.settings();
         List<String> flags = new ArrayList<>();
         flags.add("-D" + LogProperties.FILE + "=" + daemon.log());
         flags.add("-D" + LogProperties.OUTPUT + "=" + daemon.output());
@@ -126,27 +130,50 @@ final class Launcher {
     }
 
     private Launch agentMain(LocalAgent agent, List<String> flags, List<String> options) throws IOException {
-        List<String> words = new ArrayList<>(List.of("-Xms8m", "-Xmx96m", "-Dpintail.lib=" + lib));
-        words.addAll(flags);
-        words.addAll(List.of("pintail.agent.AgentMain", agent.daemon().folder().toString()));
-        words.addAll(options);
-        return start(agent.daemon(), "agent", words);
-    }
+        List<String> command = agentCommand(agent.daemon().folder(), flags);
+command.addAll(options);
+return start(agent.daemon(), command);
+}
 
-    private Launch start(Daemon daemon, String module, List<String> javaArguments) throws IOException {
+private List<String> headCommand(List<String> flags) {
+List<String> command = jvm("head", flags);
+command.addAll(List.of("-Xms32m", "-Xmx1g", "pintail.head.HeadMain", state.folder().toString()));
+return command;
+}
+
+private List<String> agentCommand(Path folder, List<String> flags) {
+List<String> command = jvm("agent", flags);
+command.addAll(List.of("-Xms8m", "-Xmx96m", "-Dpintail.lib=" + lib, "pintail.agent.AgentMain", folder.toString()));
+return command;
+}
+
+private List<String> jvm(String module, List<String> flags) {
         if (!Files.exists(jar(module))) {
             throw Failure.failed("the installation is incomplete: " + jar(module) + " is missing");
         }
-        List<String> command = new ArrayList<>(List.of("setsid"));
-        command.addAll(canResetSignals() ? RESET_SIGNALS : List.of());
-        command.add(java().toString());
+        List<String> command = new ArrayList<>(List.of(java().toString()));
+command.addAll(flags);
         command.addAll(JVM_FLAGS);
         Path archive = lib.resolve("pintail." + module + ".jsa");
         if (Files.exists(archive)) {
             command.add("-XX:SharedArchiveFile=" + archive);
         }
         command.addAll(List.of("-cp", jar(module).toString()));
-        command.addAll(javaArguments);
+        return command;
+}
+
+/** All that a daemon has of the caller's environment. */
+Map<String, String> environment() {
+Map<String, String> environment = new TreeMap<>(caller.environment());
+environment.keySet().retainAll(List.of("PATH", "CUDA_VISIBLE_DEVICES"));
+environment.put("LC_ALL", "C.UTF-8");
+return environment;
+}
+
+private Launch start(Daemon daemon, List<String> java) throws IOException {
+List<String> command = new ArrayList<>(List.of("setsid"));
+command.addAll(canResetSignals() ? RESET_SIGNALS : List.of());
+command.addAll(java);
 
         PrivateFiles.createFolder(requireNonNull(daemon.log().getParent()), PrivateFiles.CLOSED_FOLDER);
         File output = daemon.output().toFile();
@@ -159,9 +186,8 @@ final class Launcher {
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(output))
                 .redirectErrorStream(true);
-        builder.environment().putAll(caller.environment());
-        builder.environment().keySet().retainAll(List.of("PATH", "CUDA_VISIBLE_DEVICES"));
-        builder.environment().put("LC_ALL", "C.UTF-8");
+        builder.environment().clear();
+builder.environment().putAll(environment());
         long outputStart = output.length();
         long logStart = daemon.log().toFile().length();
         return new Launch(daemon, builder.start(), outputStart, logStart);

@@ -96,7 +96,7 @@ final class LocalNodes {
                         new TreeMap<>(),
                         index,
                         settings.count(Setting.LOCAL_NODES),
-                        settings.enabled(Setting.CGROUPS), ""));
+                        settings.enabled(Setting.CGROUPS), "", ""));
     }
 
     private void retire(List<LocalAgent> surplus, List<NodeView> nodes) throws IOException {
@@ -163,7 +163,7 @@ final class LocalNodes {
                 next.attributes(),
                 next.nodeIndex(),
                 next.nodesOnMachine(),
-                next.cgroups(), next.socket()));
+                next.cgroups(), next.socket(), next.delegated()));
     }
 
     private static boolean dividesMachineAnew(AgentConfig old, AgentConfig next) {

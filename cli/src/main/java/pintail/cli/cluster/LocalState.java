@@ -1,5 +1,8 @@
 package pintail.cli.cluster;
 
+import pintail.protocol.Refusal;
+import pintail.protocol.state.Settings;
+import pintail.cli.shell.TextFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -29,7 +32,32 @@ record LocalState(Path folder) {
         return new LocalState(ClusterAddress.stateFolder(caller));
     }
 
-    Path file(String name) {
+    /** That of {@code ducc head}, {@code ducc broker} and {@code ducc agent}. */
+static LocalState ofService(Caller caller) throws IOException {
+return caller.variable("DUCC_STATE").isEmpty() && runsAsRoot() ? new LocalState(Path.of(StateFolder.OF_MACHINE)) : of(caller);
+}
+
+static boolean runsAsRoot() throws IOException {
+return Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);
+}
+
+boolean isOfMachine() {
+return folder.equals(Path.of(StateFolder.OF_MACHINE));
+}
+
+String settingsText() throws IOException {
+return Files.exists(file(StateFolder.SETTINGS)) ? TextFiles.read(file(StateFolder.SETTINGS)) : "";
+}
+
+Settings settings() throws IOException {
+try {
+return Settings.parse(settingsText());
+} catch (Refusal bad) {
+throw Failure.failed(file(StateFolder.SETTINGS) + ": " + bad.getMessage());
+}
+}
+
+Path file(String name) {
         return folder.resolve(name);
     }
 
@@ -54,7 +82,18 @@ record LocalState(Path folder) {
                 file(StateFolder.LOGS).resolve("head.log"));
     }
 
-    LocalAgent agent(NodeName name) {
+    Daemon broker() {
+return new Daemon("the broker", folder, file(StateFolder.BROKER_LOCK), file(StateFolder.LOGS).resolve("broker.log"));
+}
+
+/** Such a head belongs to whoever started it. */
+void refuseIfHeadInForeground() {
+if (head().inForeground()) {
+throw Failure.failed("the head in " + folder + " was started by `ducc head`" + head().pidInWords() + ", so `ducc up` and `ducc down` leave it alone: stop it with SIGTERM or systemctl");
+}
+}
+
+LocalAgent agent(NodeName name) {
         Path home = file(StateFolder.AGENTS).resolve(name.value());
         Path log = file(StateFolder.LOGS).resolve("agent-" + name + ".log");
         return new LocalAgent(name, new Daemon("agent " + name, home, home.resolve(AgentConfig.LOCK), log));
@@ -91,7 +130,17 @@ record LocalState(Path folder) {
         }
     }
 
-    private Object lockFileKey() throws IOException {
+    FileChannel createAndLock() throws IOException {
+while (true) {
+PrivateFiles.createFolder(folder, PrivateFiles.OPEN_FOLDER);
+Optional<FileChannel> lock = lock();
+if (lock.isPresent()) {
+return lock.get();
+}
+}
+}
+
+private Object lockFileKey() throws IOException {
         return Files.readAttributes(file(StateFolder.COMMAND_LOCK), BasicFileAttributes.class)
                 .fileKey();
     }
@@ -107,7 +156,7 @@ record LocalState(Path folder) {
     /** Another host's locks and pids mean nothing here. */
     void refuseIfForeign() throws IOException {
         String holder = isClaimed() ? Files.readString(file(StateFolder.HOST)).strip() : "";
-        if (!holder.isEmpty() && !holder.equals(hostName())) {
+        if (!holder.isEmpty() && !holder.equals(Caller.hostName())) {
             throw Failure.failed("the state folder " + folder + " is held by the host " + holder
                     + ": run this command there, or remove " + file(StateFolder.HOST)
                     + " if that host is gone for good");
@@ -122,7 +171,7 @@ record LocalState(Path folder) {
     }
 
     void claim() throws IOException {
-        Files.writeString(file(StateFolder.HOST), hostName() + "\n");
+        Files.writeString(file(StateFolder.HOST), Caller.hostName() + "\n");
     }
 
     void release() throws IOException {
@@ -130,7 +179,5 @@ record LocalState(Path folder) {
         Files.deleteIfExists(file(StateFolder.HOST));
     }
 
-    private static String hostName() throws IOException {
-        return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
-    }
+    
 }

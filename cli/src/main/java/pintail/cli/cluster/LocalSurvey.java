@@ -43,9 +43,9 @@ public final class LocalSurvey {
 
     private record PortsInUse(int http, int broker) {}
 
-    public LocalSurvey(Caller caller) {
-        this.state = LocalState.of(caller);
-        this.launcher = new Launcher(caller);
+    public LocalSurvey(Caller caller, Path stateFolder) {
+        this.state = new LocalState(stateFolder);
+        this.launcher = new Launcher(caller, state);
     }
 
     public Path folder() {
@@ -69,7 +69,7 @@ public final class LocalSurvey {
     /** Throws what {@code ducc up} would say of a folder that it cannot use. */
     public Settings settings() throws IOException {
         state.refuseIfForeign();
-        return launcher.settings();
+        return state.settings();
     }
 
     public List<Port> ports(Settings settings) throws IOException {
@@ -132,11 +132,15 @@ public final class LocalSurvey {
 
     /** Only a cluster of root's runs the work of others. */
     public boolean servesOtherUsers() throws IOException {
-        return Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0);
+        return LocalState.runsAsRoot();
     }
 
     public List<Obstacles.Obstacle> obstacles() throws IOException {
-        return Obstacles.between(state.file(StateFolder.SOCKET), launcher.jar("agent"), Launcher.java());
+        return obstacles(state.file(StateFolder.SOCKET));
+}
+
+public List<Obstacles.Obstacle> obstacles(Path socket) throws IOException {
+return Obstacles.between(socket, launcher.jar("agent"), Launcher.java());
     }
 
     static Path nearestExisting(Path path) {

@@ -1,5 +1,7 @@
 package pintail.cli.cluster;
 
+import java.util.ArrayList;
+import pintail.protocol.api.CredentialView;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -48,9 +50,7 @@ public final class NodeCommand implements Command {
 
     @Override
     public List<Verb> verbs() {
-        return List.of(
-                new Verb(
-                        "show",
+        List<Verb> verbs = new ArrayList<>(List.of(new Verb("show",
                         "Show a node's nodepool, resources and attributes",
                         new Syntax(NAME, List.of(Option.JSON), "ducc node show n1\n"),
                         (arguments, caller) ->
@@ -78,7 +78,9 @@ public final class NodeCommand implements Command {
                         "Put a drained node back in service",
                         new Syntax(NAME, List.of(Option.JSON), "ducc node resume n1\n"),
                         (arguments, caller) ->
-                                show(new ClusterApi(Api.of(caller)).resume(name(arguments)), arguments, caller)));
+                                show(new ClusterApi(Api.of(caller)).resume(name(arguments)), arguments, caller))));
+verbs.addAll(MembershipVerbs.all());
+return verbs;
     }
 
     @Override
@@ -132,7 +134,11 @@ public final class NodeCommand implements Command {
                 .row("Enforcement", node.enforcement())
                 .row("Resources", node.resources())
                 .row("Free", node.freeResources());
-        Drain drain = node.drain();
+        CredentialView credential = node.credential();
+if (credential != null) {
+facts.row("Joined", credential.joined()).row("Credential", credential.revoked() ? "revoked" : credential.trusted() ? "trusted" : "not trusted: it vouches only for ordinary users");
+}
+Drain drain = node.drain();
         if (drain != null) {
             facts.row("Drained", "by " + drain.by() + (drain.reason().isEmpty() ? "" : ": " + drain.reason()));
             Optional.ofNullable(drain.deadline()).ifPresent(deadline -> facts.row("Deadline", deadline));

@@ -1,5 +1,6 @@
 package pintail.cli.cluster;
 
+import pintail.protocol.node.Launch;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -45,7 +46,7 @@ public final class Startup {
     public Startup(Caller caller) {
         this.terminal = caller.terminal();
         this.state = LocalState.of(caller);
-        this.launcher = new Launcher(caller);
+        this.launcher = new Launcher(caller, state);
         this.cluster = new ClusterApi(new Api(state.address(), terminal));
     }
 
@@ -64,6 +65,7 @@ public final class Startup {
         } while (lock.isEmpty());
         try {
             state.refuseIfForeign();
+state.refuseIfHeadInForeground();
             planRemovalIfNew(made);
             state.refuseIfFull();
             requestStart(cold);
@@ -117,7 +119,7 @@ public final class Startup {
     private List<NodeView> start(Map<Setting, String> changes) throws IOException {
         Path file = state.file(StateFolder.SETTINGS);
         boolean existed = Files.exists(file);
-        String oldText = existed ? TextFiles.read(file) : "";
+        String oldText = state.settingsText();
         Settings before = parse(oldText);
         String newText = SettingsText.merge(oldText, changes);
         Settings settings = parse(newText);
@@ -185,7 +187,7 @@ public final class Startup {
 
     private void warnOfWeaknesses(List<NodeView> nodes) throws IOException {
         NodesText.warnOfNotes(nodes, terminal);
-        if (Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0)) {
+        if (LocalState.runsAsRoot()) {
             Obstacles.find(state.file(StateFolder.SOCKET), launcher.jar("agent"), Launcher.java())
                     .forEach(terminal::warn);
         }

@@ -71,7 +71,7 @@ public final class DemoCommand implements Command {
 
     private static List<NodeView> nodesThatAreUp(Caller caller) throws IOException {
         ClusterAddress address = ClusterAddress.of(caller);
-        boolean local = address instanceof ClusterAddress.Local;
+        boolean local = address.equals(new ClusterAddress.Local(ClusterAddress.stateFolder(caller)));
         List<NodeView> nodes = List.of();
         try {
             nodes = up(new ClusterApi(new Api(address, caller.terminal())).nodes());

@@ -76,7 +76,7 @@ public final class DoctorCommand implements Command {
                         .map(module -> module.descriptor().name())
                         .collect(Collectors.toSet())));
         ClusterAddress address = ClusterAddress.of(caller);
-        LocalSurvey local = address instanceof ClusterAddress.Local ? new LocalSurvey(caller) : null;
+        LocalSurvey local = address instanceof ClusterAddress.Local here ? new LocalSurvey(caller, here.folder()) : null;
         try {
             examineCluster(new Api(address, caller.terminal()), findings);
         } catch (Refusal refusal) {

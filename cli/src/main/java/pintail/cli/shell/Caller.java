@@ -1,5 +1,8 @@
 package pintail.cli.shell;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -53,7 +56,16 @@ public record Caller(
         return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
     }
 
-    public Path home() {
+    /** From the kernel, since the JDK would ask the name service. */
+public static String hostName() {
+try {
+return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
+} catch (IOException problem) {
+throw new UncheckedIOException(problem);
+}
+}
+
+public Path home() {
         return folder.resolve(variable("HOME").orElseGet(() -> System.getProperty("user.home")));
     }
 

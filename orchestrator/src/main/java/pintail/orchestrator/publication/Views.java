@@ -129,7 +129,8 @@ public final class Views {
                 node.attributes(),
                 node.capacity(),
                 new Quota(node.capacity().amounts()).bounded(free),
-                node.drain());
+                node.drain(),
+                null);
     }
 
     private static NodeView.State stateOf(Machine node, MapIndex map) {

@@ -9,7 +9,12 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.node.Enforcement;
 
-/** A node in the REST API. {@code resources} has all of them, in the units of {@link Resources}. */
+/**
+ * A node in the REST API.
+ *
+ * @param resources all of them, in the units of {@link Resources}
+ * @param credential null in events, which tell only of the OR map
+ */
 public record NodeView(
         NodeName name,
         State state,
@@ -26,7 +31,11 @@ public record NodeView(
         SortedMap<String, String> attributes,
         Resources resources,
         Resources freeResources,
-        @Nullable Drain drain) {
+        @Nullable Drain drain, @Nullable CredentialView credential) {
+public NodeView with(@Nullable CredentialView known) {
+return new NodeView(name, state, memoryBytes, freeMemoryBytes, cpus, freeCpus, gpus, freeGpus, shares, enforcement, note, nodepool, attributes, resources, freeResources, drain, known);
+}
+
 
     public enum State {
         UP,

@@ -1,5 +1,6 @@
 package pintail.protocol.node;
 
+import java.nio.file.Path;
 import java.util.SortedMap;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
@@ -12,6 +13,8 @@ import pintail.protocol.NodeName;
  * @param nodeIndex this node's place, from 0, among those that divide the machine
  * @param cgroups false to poll even where cgroups could be used
  * @param socket where the agent vouches for local users, or empty for nowhere
+ * @param delegated the cgroup that shares and their supervisors go beneath, as {@code /proc/PID/cgroup} would name it;
+ *     empty for the agent's own
  */
 public record AgentConfig(
         NodeName name,
@@ -20,9 +23,16 @@ public record AgentConfig(
         SortedMap<String, String> attributes,
         int nodeIndex,
         int nodesOnMachine,
-        boolean cgroups,
-        String socket) {
+        boolean cgroups, String socket,
+String delegated) {
     public static final String FILE = "agent.json";
     /** Locked while the agent lives; holds its pid. */
     public static final String LOCK = "agent.lock";
+/** The socket of a joined agent, or a link to it. */
+public static final String SOCKET = "agent.sock";
+
+/** Locked by the agent that serves {@code socket}. */
+public static Path lockOf(Path socket) {
+return Path.of(socket + ".lock");
+}
 }

@@ -2,6 +2,9 @@ package pintail.protocol.state;
 
 /** The names in a cluster's state folder, which the head and {@code ducc up} both use. */
 public final class StateFolder {
+/** The state folder of daemons that root runs as services. Unlike any other, it is never shared between hosts. */
+public static final String OF_MACHINE = "/var/lib/ducc";
+
     /** The values of each {@link Setting} that was given, as Java properties in UTF-8. */
     public static final String SETTINGS = "ducc.properties";
     /** Locked while the head lives; holds its pid. */

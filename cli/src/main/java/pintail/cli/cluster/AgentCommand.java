@@ -1,0 +1,174 @@
+package pintail.cli.cluster;
+
+import pintail.protocol.node.AgentConfig;
+import pintail.cli.syntax.Arguments;
+import pintail.protocol.BrokerAccess;
+import pintail.cli.shell.Caller;
+import pintail.cli.syntax.Command;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import pintail.protocol.state.Hosts;
+import java.io.IOException;
+import pintail.cli.client.JoinApi;
+import pintail.protocol.api.JoinTicket;
+import java.util.List;
+import pintail.protocol.NodeName;
+import pintail.cli.syntax.Option;
+import java.util.Optional;
+import java.nio.file.Path;
+import pintail.protocol.Refusal;
+import pintail.protocol.state.Setting;
+import pintail.cli.syntax.Syntax;
+import pintail.cli.shell.Terminal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+/** {@code ducc agent}: joins a cluster if it is given a new ticket, and then becomes this machine's agent. */
+public final class AgentCommand implements Command {
+    private static final String STDIN = "-";
+    private static final int LONGEST_TICKET = 1 << 20;
+
+    /** Empty stands for stdin. */
+    private static final Option<Optional<JoinTicket>> JOIN = Option.of(
+            "--join", "TICKET", "Join with a ticket from `ducc node join-token`; - reads it from stdin",
+            text -> text.equals(STDIN) ? Optional.empty() : Optional.of(Tickets.read(text)));
+
+    private static final Option<NodeName> NAME =
+            Option.of("--name", "NAME", "The name to join under (default: the host's)", NodeName::new);
+    private static final Option<Boolean> LEAVE =
+            Option.flag("--leave", "End the shares of an agent that has stopped, and delete its credential");
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.NONE, List.of(Systemd.OPTION, LEAVE), """
+                ducc agent --systemd --join pintail1.H4sIAAAA...
+                ducc agent --memory 120G --attr rack=a
+
+                It logs to stderr. On SIGTERM it stops and leaves its shares running, for the next agent to take over.
+                Options are remembered, and an empty value takes one back. It exits with 77 if it is revoked.
+                """).with(AgentOptions.ALL).with(List.of(JOIN, NAME));
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) throws IOException {
+        LocalState state = LocalState.ofService(caller);
+        JoinedNode node = JoinedNode.in(state);
+        Launcher launcher = new Launcher(caller, state);
+        if (arguments.has(LEAVE)) {
+            return leave(arguments, node, launcher, caller.terminal());
+        }
+        AgentOptions options = new AgentOptions(arguments, caller);
+        Optional<JoinTicket> ticket = ticket(arguments, caller);
+        if (ticket.isEmpty() && !node.hasJoined()) {
+            throw Failure.failed("this machine has not joined a cluster: run the command that `ducc node join-token` prints on the head");
+        }
+        Systemd systemd = arguments.has(Systemd.OPTION) ? Systemd.checked(caller, state) : null;
+        List<String> java = launcher.foregroundAgent(node.folder());
+        FileChannel lock = state.createAndLock();
+        try (lock) {
+            Optional<AgentConfig> before = node.config();
+            boolean joins = ticket.isPresent() && (before.isEmpty() || !node.joinedWith(ticket.get()));
+            Path socket = options.socket(node, before);
+            if (joins || systemd == null || !systemd.runs(Unit.AGENT)) {
+                refuseIfRunning(node, socket);
+            }
+            boolean cgroups = state.settings().enabled(Setting.CGROUPS);
+            if (joins) {
+                NodeName name = nameToJoin(arguments, ticket.get());
+                check(new LocalSurvey(caller, state.folder()), state, node, socket, caller.terminal());
+                node.enrol(ticket.get(), options.over(before, name, join(ticket.get(), name, before), socket, cgroups));
+                caller.terminal().note("Joined " + ticket.get().url() + " as node " + name);
+            } else {
+                AgentConfig joined = asJoined(before, arguments, node);
+                node.configure(options.over(before, joined.name(), joined.broker(), socket, cgroups));
+            }
+            node.sweepIfOutdated(launcher);
+        }
+        if (systemd == null) {
+            Foreground.become(launcher, node.daemon(), java);
+        } else {
+            systemd.start(Unit.AGENT, node::reachesHead);
+        }
+        return Exit.OK;
+    }
+
+    private static Optional<JoinTicket> ticket(Arguments arguments, Caller caller) throws IOException {
+        Optional<Optional<JoinTicket>> given = arguments.get(JOIN);
+        return given.isPresent() && given.get().isEmpty()
+                ? Optional.of(Tickets.read(new String(caller.terminal().stdin().readNBytes(LONGEST_TICKET), UTF_8)))
+                : given.flatMap(ticket -> ticket);
+    }
+
+    private static void refuseIfRunning(JoinedNode node, Path socket) {
+        if (node.daemon().alive()) {
+            throw Failure.failed("this machine's agent already runs" + node.daemon().pidInWords() + ": stop it first");
+        }
+        if (JoinedNode.isServed(socket)) {
+            throw Failure.failed("another agent serves " + socket + ": stop it, or give this one its own --socket");
+        }
+    }
+
+    private static NodeName nameToJoin(Arguments arguments, JoinTicket ticket) {
+        try {
+            return arguments.get(NAME).or(() -> Optional.ofNullable(ticket.node())).orElseGet(() -> new NodeName(Caller.hostName()));
+        } catch (Refusal unfit) {
+            throw Failure.failed("the host's name " + unfit.getMessage() + "; give one with --name");
+        }
+    }
+
+    /** All that could keep the agent from starting, before the token is spent. */
+    private static void check(LocalSurvey survey, LocalState state, JoinedNode node, Path socket, Terminal terminal) throws IOException {
+        state.refuseIfFull();
+        PrivateFiles.createFolder(node.folder(), PrivateFiles.OPEN_FOLDER);
+        for (Path folder : List.of(node.folder(), LocalSurvey.nearestExisting(requireNonNullElse(socket.getParent(), socket)))) {
+            if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+                throw Failure.failed("cannot write in " + folder + ": run this command as root");
+            }
+        }
+        List<String> missing = survey.host().missingTools();
+        if (!missing.isEmpty()) {
+            throw Failure.failed("an agent needs " + String.join(", ", missing) + ", which is missing or too old: `ducc doctor` says what to install");
+        }
+        if (LocalState.runsAsRoot()) {
+            survey.obstacles(socket).forEach(obstacle -> terminal.warn(obstacle.toString()));
+        } else {
+            terminal.warn("an agent that is not root runs only its own user's work");
+        }
+    }
+
+    private static BrokerAccess join(JoinTicket ticket, NodeName name, Optional<AgentConfig> before) {
+        try {
+            return JoinApi.join(ticket, name);
+        } catch (Refusal refusal) {
+            throw Failure.failed(refusal.getMessage() + before
+                    .map(config -> "; without --join, the agent starts as it joined before, as node " + config.name())
+                    .orElse(""));
+        }
+    }
+
+    private static AgentConfig asJoined(Optional<AgentConfig> before, Arguments arguments, JoinedNode node) {
+        AgentConfig config = before.orElseThrow(() -> Failure.failed(node.folder().resolve(AgentConfig.FILE)
+                + " is damaged: join again with the command from `ducc node join-token --name NODE`"));
+        if (!arguments.get(NAME).orElse(config.name()).equals(config.name())) {
+            throw Failure.failed("this machine has joined as node " + config.name() + ": another name needs a new ticket");
+        }
+        return config;
+    }
+
+    private static int leave(Arguments arguments, JoinedNode node, Launcher launcher, Terminal terminal) throws IOException {
+        if (arguments.options().size() > 1) {
+            throw Failure.usage("--leave takes no other option");
+        }
+        if (!node.hasJoined()) {
+            terminal.println("No node has joined from " + node.folder());
+            return Exit.OK;
+        }
+        if (node.daemon().alive()) {
+            throw Failure.failed("this machine's agent still runs" + node.daemon().pidInWords() + ": stop it first");
+        }
+        node.leave(launcher);
+        terminal.println("This machine is no longer a node");
+        return Exit.OK;
+    }
+}

@@ -1,0 +1,45 @@
+package pintail.cli.cluster;
+
+import java.util.Base64;
+import java.io.IOException;
+import java.io.InputStream;
+import tools.jackson.core.JacksonException;
+import pintail.protocol.api.JoinTicket;
+import pintail.protocol.Json;
+import java.io.OutputStream;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+
+/** A {@link JoinTicket} as one word that no shell changes. It is gzipped, whose checksum shows a bad paste. */
+final class Tickets {
+    private static final String PREFIX = "pintail1.";
+    private static final int LARGEST_JSON = 1 << 20;
+
+    private Tickets() {}
+
+    static String write(JoinTicket ticket) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream gzip = new GZIPOutputStream(packed)) {
+            gzip.write(Json.MAPPER.writeValueAsBytes(ticket));
+        }
+        return PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(packed.toByteArray());
+    }
+
+    /** Blanks and line ends inside it are ignored. No message quotes it, since it holds a token. */
+    static JoinTicket read(String text) {
+        String word = Texts.withoutByteOrderMark(text).replaceAll("\\s", "");
+        if (!word.startsWith(PREFIX)) {
+            throw Refusal.invalid("that is not a ticket, which starts with '" + PREFIX + "': `ducc node join-token` prints one");
+        }
+        try (InputStream json = new GZIPInputStream(
+                new ByteArrayInputStream(Base64.getUrlDecoder().decode(word.substring(PREFIX.length()))))) {
+            return Json.MAPPER.readValue(json.readNBytes(LARGEST_JSON), JoinTicket.class);
+        } catch (IOException | IllegalArgumentException | JacksonException damaged) {
+            throw Refusal.invalid("the ticket is cut short or damaged: copy the whole command, as one line");
+        }
+    }
+}
