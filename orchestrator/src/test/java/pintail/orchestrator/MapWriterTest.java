@@ -1,5 +1,9 @@
 package pintail.orchestrator;
 
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.Parameter;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -39,7 +43,12 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
 
 /** The writer over the real store, with a switch that makes saves fail. */
+@ParameterizedClass
+@EnumSource(TestEngine.class)
 class MapWriterTest {
+@Parameter
+TestEngine engine;
+
     @TempDir
     Path folder;
 
@@ -55,7 +64,7 @@ class MapWriterTest {
 
     @BeforeEach
     void start() {
-        database = Database.inFolder(folder, 0);
+        database = engine.open(folder);
         store = new SqlStore(database);
         published = new PublishedMap();
         Store failing = new Store() {
@@ -139,7 +148,7 @@ class MapWriterTest {
 
     @Test
     void aHeadThatHasBeenSucceededWritesNothing() {
-        try (Database successor = Database.inFolder(folder, 0)) {
+        try (Database successor = engine.succeed(folder)) {
             assertThatThrownBy(this::submit).hasMessageContaining("a later head has taken over");
             assertThat(new SqlStore(successor).load(Set.of()).works()).isEmpty();
         }

@@ -1,5 +1,11 @@
 package pintail.orchestrator.store;
 
+import java.util.function.Function;
+import javax.sql.DataSource;
+import java.sql.Connection;
+import org.flywaydb.core.api.FlywayException;
+import com.zaxxer.hikari.pool.HikariPool;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -104,20 +110,35 @@ public final class BackupFile implements AutoCloseable {
 
     /** Makes a store of the present schema in an empty folder. */
     public Database loadInto(Path folder) {
-        return Database.filledIn(folder, manifest.schema(), connection -> {
-            Tables tables = new Tables(connection);
-            if (!Set.copyOf(tables.names())
-                    .equals(manifest.tables().stream()
-                            .map(BackupManifest.Table::name)
-                            .collect(Collectors.toSet()))) {
-                throw Refusal.invalid("the backup does not have the tables of its schema version");
+        H2Engine engine = new H2Engine(folder, 0);
+        try (Connections connections = new Connections(engine)) {
+            fill(connections, engine::explain);
+        } finally {
+            engine.close();
+        }
+        return Database.inFolder(folder, 0);
+    }
+
+    /** Makes an empty database what the backup's was, in the backup's own schema version. */
+    void fill(DataSource database, Function<Throwable, Refusal> explanation) {
+        try {
+            Schema.createAt(database, manifest.schema());
+            try (Connection connection = database.getConnection()) {
+                fill(new Tables(connection));
             }
-            tables.clear();
-            for (BackupManifest.Table table : manifest.tables()) {
-                load(tables, table);
-            }
-            return true;
-        });
+        } catch (SQLException | FlywayException | HikariPool.PoolInitializationException failure) {
+            throw explanation.apply(failure);
+        }
+    }
+
+    private void fill(Tables tables) throws SQLException {
+        if (!Set.copyOf(tables.names()).equals(manifest.tables().stream().map(BackupManifest.Table::name).collect(Collectors.toSet()))) {
+            throw Refusal.invalid("the backup does not have the tables of its schema version");
+        }
+        tables.clear();
+        for (BackupManifest.Table table : manifest.tables()) {
+            load(tables, table);
+        }
     }
 
     private void load(Tables tables, BackupManifest.Table table) throws SQLException {

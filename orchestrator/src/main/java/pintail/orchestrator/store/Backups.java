@@ -1,5 +1,7 @@
 package pintail.orchestrator.store;
 
+import pintail.protocol.state.Settings;
+import pintail.protocol.state.StateFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -58,8 +60,12 @@ public final class Backups {
                 .filter(name -> Files.exists(stateFolder.resolve(name)))
                 .toList();
         for (String name : files) {
+            byte[] content = Files.readAllBytes(stateFolder.resolve(name));
+            if (name.equals(StateFolder.SETTINGS)) {
+                requireValidSettings(content);
+            }
             begin(zip, BackupManifest.entryOfFile(name));
-            Files.copy(stateFolder.resolve(name), zip);
+            zip.write(content);
         }
         List<BackupManifest.Table> dumped = database.snapshot(connection -> {
             Tables tables = new Tables(connection);
@@ -76,6 +82,15 @@ public final class Backups {
                 Json.write(new BackupManifest(
                         BackupManifest.FORMAT, database.schema(), database.cluster(), taken, dumped, files)));
         zip.close();
+    }
+
+    /** They may have been edited since the start: a restore would refuse them, and their fault may be a password. */
+    private static void requireValidSettings(byte[] content) {
+        try {
+            var unused = Settings.parse(new String(content, UTF_8));
+        } catch (Refusal bad) {
+            throw Refusal.conflict("the head's " + StateFolder.SETTINGS + " must be mended first: " + bad.getMessage());
+        }
     }
 
     /** Unchecked, like the next, so that the database does not take the reader's failure for its own. */

@@ -9,17 +9,19 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.AbstractDataSource;
 import pintail.protocol.Refusal;
 
-/** A pool that can be thrown away, since H2 closes its store after a failed write. The next user opens a new one. */
+/**
+ * A pool that can be thrown away, since H2 closes its store after a failed write, and a server that restarts breaks all
+ * connections at once. The next user opens a new one.
+ */
 final class Connections extends AbstractDataSource implements AutoCloseable {
     private static final int POOL_SIZE = 6;
 
-    private final String url;
+    private final Engine engine;
     private @Nullable HikariDataSource pool;
     private volatile long generation;
     private boolean closed;
 
-    Connections(String url) {
-        this.url = url;
+    Connections(Engine engine) { this.engine = engine;
     }
 
     @Override
@@ -37,9 +39,7 @@ final class Connections extends AbstractDataSource implements AutoCloseable {
             throw Refusal.unavailable("the head is stopping");
         }
         if (pool == null) {
-            HikariConfig config = new HikariConfig();
-            // A file that has gone in the meantime must not be made anew.
-            config.setJdbcUrl(generation == 0 ? url : url + ";IFEXISTS=TRUE");
+            HikariConfig config = engine.pool(generation);
             config.setMaximumPoolSize(POOL_SIZE);
             pool = new HikariDataSource(config);
         }

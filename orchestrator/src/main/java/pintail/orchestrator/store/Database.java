@@ -36,11 +36,13 @@ public final class Database implements AutoCloseable {
     /** Each failed commit costs a reopening and a reload of the OR map. */
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
 
-    private final StoreFile file;
+    static final String SUCCEEDED = "a later head has taken over the database";
+
+    private final Engine engine;
     private final Connections connections;
     private final JdbcClient sql;
     private final TransactionTemplate transactions;
-    private final CommitWitness witness;
+    
     /** Fair, so that batches of pruning and the writer take turns. */
     private final Lock committing = new ReentrantLock(true);
 
@@ -62,34 +64,22 @@ public final class Database implements AutoCloseable {
 
     /** Commits are refused while the disk has less than {@code margin} bytes free. */
     public static Database inFolder(Path folder, long margin) {
-        return new Database(new StoreFile(folder, margin));
+        return new Database(new H2Engine(folder, margin));
     }
 
-    /** Makes a database of an earlier {@code schema} in an empty folder, has it filled, and migrates it on. */
-    static Database filledIn(Path folder, String schema, Session<?> filling) {
-        StoreFile file = new StoreFile(folder, 0);
-        try (Connections connections = new Connections(file.url())) {
-            Schema.createAt(connections, schema);
-            try (Connection connection = connections.getConnection()) {
-                var unused = filling.run(connection);
-            }
-        } catch (SQLException | FlywayException | HikariPool.PoolInitializationException failure) {
-            throw file.explain(failure);
-        }
-        return new Database(file);
+    /** The {@code lease} must have been taken. It is given up when the database closes, or fails to open. */
+    public static Database under(Lease lease) {
+        return new Database(new PostgresEngine(lease));
     }
 
-    private Database(StoreFile file) {
-        this.file = file;
-        connections = new Connections(file.url());
+    private Database(Engine engine) {
+        this.engine = engine;
+        connections = new Connections(engine);
         sql = JdbcClient.create(connections);
         transactions = new TransactionTemplate(new DataSourceTransactionManager(connections));
-        witness = guarded(() -> new CommitWitness(file.witness()));
         try {
             requireWritable();
-            if (guarded(witness::last) > 0) {
-                requireCommits(guarded(file::peekAtCommits));
-            }
+            guarded(engine::commitsAtStart).ifPresent(this::requireCommits);
             schema = guarded(() -> Schema.migrate(connections));
             epoch = guarded(this::beginEpoch);
             cluster = read(
@@ -101,13 +91,13 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private long beginEpoch() throws IOException {
+    private long beginEpoch() {
         if (sql.sql("update cluster set epoch = epoch + 1").update() == 0) {
             sql.sql("insert into cluster (uuid, epoch, commits, last_work_id) values (?, 1, 0, 0)")
                     .param(UUID.randomUUID())
                     .update();
         }
-        DurableFiles.syncFolder(requireNonNull(file.witness().getParent()));
+        
         return number("select epoch from cluster");
     }
 
@@ -135,18 +125,8 @@ public final class Database implements AutoCloseable {
     /** Every query of the {@code session} sees the same moment, and yields its rows as they are read. */
     <T> T snapshot(Session<T> session) {
         return guarded(() -> {
-            try (Connection connection = connections.getConnection();
-                    Statement settings = connection.createStatement()) {
-                settings.execute("set lazy_query_execution true");
-                // H2's REPEATABLE READ fixes each table only at its first use.
-                connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
-                connection.setAutoCommit(false);
-                try {
-                    return session.run(connection);
-                } finally {
-                    connection.rollback();
-                    settings.execute("set lazy_query_execution false");
-                }
+            try (Connection connection = connections.getConnection()) {
+                return engine.snapshot(connection, session);
             }
         });
     }
@@ -157,24 +137,24 @@ public final class Database implements AutoCloseable {
         if (last != null && System.nanoTime() - last.untilNanos() < 0) {
             throw last.cause();
         }
-        if (!file.hasRoom()) {
-            throw logged(file.full(), null);
-        }
+        engine.obstacle().ifPresent(obstacle -> {
+            throw logged(obstacle, null);
+        });
     }
 
     /** Makes sure that all that can be read is on disk, and that it includes every commit that has returned. */
     void requireWhole() {
         exclusively(() -> {
-            sync();
-            requireCommits(number("select commits from cluster"));
+            engine.sync(sql);
+ requireCommits(number("select commits from cluster"));
             return true;
         });
     }
 
     private void requireCommits(long present) {
-        long acknowledged = guarded(witness::last);
+        long acknowledged = guarded(engine::acknowledged);
         if (present < acknowledged) {
-            throw logged(file.lostCommits(acknowledged - present), null);
+            throw logged(engine.lostCommits(acknowledged - present), null);
         }
     }
 
@@ -183,19 +163,15 @@ public final class Database implements AutoCloseable {
         requireWritable();
         exclusively(() -> {
             long commits = requireNonNull(transactions.execute(transaction -> {
-                if (sql.sql("update cluster set commits = commits + 1 where epoch = ?")
-                                .param(epoch)
-                                .update()
-                        == 0) {
-                    throw logged(Refusal.unavailable("a later head has taken over the database"), null);
+                if (!engine.fence(sql, epoch)) { throw logged(Refusal.unavailable(SUCCEEDED), null);
                 }
                 long number = number("select commits from cluster");
                 requireCommits(number - 1);
                 writes.run();
                 return number;
             }));
-            sync();
-            witness.note(commits);
+            engine.sync(sql);
+ engine.acknowledge(commits);
             return true;
         });
         if (!lastLogged.getAndSet("").isEmpty()) {
@@ -219,10 +195,7 @@ public final class Database implements AutoCloseable {
         return sql.sql(query).query(Long.class).single();
     }
 
-    /** H2 does not sync on commit. */
-    private void sync() {
-        sql.sql("checkpoint sync").update();
-    }
+    
 
     private <T> T guarded(Step<T> step) {
         long generation = connections.generation();
@@ -241,7 +214,7 @@ public final class Database implements AutoCloseable {
             } finally {
                 committing.unlock();
             }
-            throw logged(file.explain(failure), failure);
+            throw logged(engine.explain(failure), failure);
         }
     }
 
@@ -258,7 +231,7 @@ public final class Database implements AutoCloseable {
         committing.lock();
         try {
             if ("".equals(lastLogged.get())) {
-                file.compactIfCheap();
+                engine.tidy();
             }
         } catch (SQLException failure) {
             LOG.warn("The store was not compacted", failure);
@@ -270,10 +243,6 @@ public final class Database implements AutoCloseable {
 
     private void release() {
         connections.close();
-        try {
-            witness.close();
-        } catch (IOException failure) {
-            LOG.warn("Cannot close {}", file.witness(), failure);
-        }
+        engine.close();
     }
 }

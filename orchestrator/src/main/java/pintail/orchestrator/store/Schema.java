@@ -1,5 +1,7 @@
 package pintail.orchestrator.store;
 
+import org.flywaydb.core.api.MigrationInfo;
+
 import java.util.Arrays;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
@@ -11,13 +13,34 @@ import pintail.protocol.Texts;
 final class Schema {
     static final String HISTORY_TABLE = "flyway_schema_history";
 
+    static final String LEASE_TABLE = "head_lease";
+    private static final MigrationVersion WITH_LEASE = MigrationVersion.fromVersion("5");
+
     private Schema() {}
 
     /** Returns the version that the database then has. */
     static String migrate(DataSource database) {
         Flyway flyway = flyway(database, MigrationVersion.LATEST);
         flyway.migrate();
-        return flyway.info().current().getVersion().getVersion();
+        return knownVersion(flyway);
+    }
+
+    static void migrateToLease(DataSource database) {
+        flyway(database, WITH_LEASE).migrate();
+    }
+
+    /** Writes nothing. */
+    static void requireKnown(DataSource database) {
+        var unused = knownVersion(flyway(database, MigrationVersion.LATEST));
+    }
+
+    /** Flyway itself passes over migrations that it has never heard of. */
+    private static String knownVersion(Flyway flyway) {
+        MigrationInfo current = flyway.info().current();
+        if (!current.getState().isResolved()) {
+            throw Refusal.invalid("the store has schema version " + current.getVersion() + ", so it needs a later version of Pintail");
+        }
+        return current.getVersion().getVersion();
     }
 
     /** Makes an empty database as it was at {@code version}. */

@@ -44,7 +44,7 @@ final class Tables {
                     BigDecimal.class,
                     UUID.class,
                     OffsetDateTime.class,
-                    Timestamp.class,
+                    
                     byte[].class)
             .collect(Collectors.toMap(Class::getName, type -> type));
 
@@ -60,7 +60,7 @@ final class Tables {
     /** In lower case, each after those that it refers to. */
     List<String> names() throws SQLException {
         Set<String> ordered = new LinkedHashSet<>();
-        Set<String> seen = new HashSet<>(Set.of(Schema.HISTORY_TABLE));
+        Set<String> seen = new HashSet<>(Set.of(Schema.HISTORY_TABLE, Schema.LEASE_TABLE));
         ResultSet tables =
                 connection.getMetaData().getTables(null, connection.getSchema(), null, new String[] {"TABLE"});
         for (String table : column(tables, "TABLE_NAME")) {
@@ -70,12 +70,13 @@ final class Tables {
     }
 
     private void addAfterParents(String table, Set<String> seen, Set<String> ordered) throws SQLException {
-        if (seen.add(table)) {
+        String name = table.toLowerCase(Locale.ROOT);
+ if (seen.add(name)) {
             for (String parent : column(
                     connection.getMetaData().getImportedKeys(null, connection.getSchema(), table), "PKTABLE_NAME")) {
                 addAfterParents(parent, seen, ordered);
             }
-            ordered.add(table.toLowerCase(Locale.ROOT));
+            ordered.add(name);
         }
     }
 
@@ -90,7 +91,8 @@ final class Tables {
     }
 
     BackupManifest.Table dump(String table, Consumer<String> lines) throws SQLException {
-        List<String> columns = List.copyOf(columnsOf(table).keySet());
+        Map<String, Class<?>> types = columnsOf(table);
+ List<String> columns = List.copyOf(types.keySet());
         try (Statement query = connection.createStatement()) {
             query.setFetchSize(ROWS_AT_ONCE);
             ResultSet rows = query.executeQuery("select " + String.join(", ", columns) + " from " + table);
@@ -98,7 +100,7 @@ final class Tables {
             for (; rows.next(); count++) {
                 Object[] values = new Object[columns.size()];
                 for (int column = 0; column < values.length; column++) {
-                    values[column] = rows.getObject(column + 1);
+                    values[column] = OffsetDateTime.class.equals(types.get(columns.get(column))) ? rows.getObject(column + 1, OffsetDateTime.class) : rows.getObject(column + 1);
                 }
                 lines.accept(Json.write(values));
             }
@@ -137,12 +139,7 @@ final class Tables {
                 for (int column = 0; column < columns.size(); column++) {
                     insert.setObject(column + 1, Json.MAPPER.treeToValue(row.required(column), columns.get(column)));
                 }
-                insert.executeUpdate();
-                if (++count % ROWS_AT_ONCE == 0) {
-                    connection.commit();
-                }
-            }
-            connection.commit();
+                insert.addBatch(); if (++count % ROWS_AT_ONCE == 0 || !lines.hasNext()) { insert.executeBatch(); connection.commit(); } } connection.commit();
             return count;
         }
     }
@@ -154,7 +151,8 @@ final class Tables {
             Map<String, Class<?>> types = new LinkedHashMap<>();
             for (int column = 1; column <= columns.getColumnCount(); column++) {
                 String name = columns.getColumnName(column).toLowerCase(Locale.ROOT);
-                Class<?> type = TYPES.get(columns.getColumnClassName(column));
+                // PostgreSQL's driver names the class Timestamp, whose JSON stops at milliseconds.
+ Class<?> type = columns.getColumnTypeName(column).equals("timestamptz") ? OffsetDateTime.class : TYPES.get(columns.getColumnClassName(column));
                 if (type == null || columns.isAutoIncrement(column)) {
                     throw Refusal.conflict("a backup cannot hold the column " + table + "." + name);
                 }

@@ -1,5 +1,10 @@
 package pintail.orchestrator.store;
 
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.Parameter;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -39,7 +44,12 @@ import pintail.protocol.state.BackupManifest;
 import pintail.protocol.state.Settings;
 import tools.jackson.databind.node.ObjectNode;
 
+@ParameterizedClass
+@EnumSource(TestEngine.class)
 class BackupTest {
+@Parameter
+TestEngine engine;
+
     private static final Caller ADMINISTRATOR = new Caller(Requests.OPS, true);
     private static final String RESERVATION = "'kind': 'reservation', 'command': ['true']";
 
@@ -51,7 +61,7 @@ class BackupTest {
 
     @BeforeEach
     void start() throws IOException {
-        head = new StoreFixture(Files.createDirectory(folder.resolve("private")));
+        head = new StoreFixture(engine.open(Files.createDirectory(folder.resolve("private"))));
         backups = new Backups(head.database, folder, InstantSource.system());
     }
 
@@ -69,13 +79,16 @@ class BackupTest {
     }
 
     private StoreFixture restore(Path file, Duration later) throws IOException {
+        return restore(file, later, engine);
+    }
+
+    private StoreFixture restore(Path file, Duration later, TestEngine into) throws IOException {
         Path target = Files.createTempDirectory(folder, "restored");
-        try (BackupFile backup = BackupFile.open(file);
-                Database database = backup.loadInto(target)) {
+        try (BackupFile backup = BackupFile.open(file)) {
             Instant taken = backup.manifest().taken();
-            new Starts(database, Settings.DEFAULTS, InstantSource.fixed(taken.plus(later))).reincarnate(taken);
+            into.load(backup, target, database -> new Starts(database, Settings.DEFAULTS, InstantSource.fixed(taken.plus(later))).reincarnate(taken));
         }
-        return new StoreFixture(target);
+        return new StoreFixture(into.open(target));
     }
 
     @Test
@@ -111,8 +124,10 @@ class BackupTest {
         }
     }
 
-    @Test
-    void tablesOfLaterModulesComeBackAsTheyWere() throws IOException {
+    @ParameterizedTest
+@EnumSource
+void workAndTablesOfLaterModulesComeBackAsTheyWereOnEitherEngine(TestEngine into) throws IOException {
+WorkId ended = head.addToHistory();
         head.database.commit(() -> head.database
                 .sql()
                 .sql("insert into animal values ('seeded', ?, ?, ?), ('seeded', null, null, null)")
@@ -121,21 +136,23 @@ class BackupTest {
                         new byte[] {0, -1},
                         new BigDecimal("12345678901234567890123.45"))
                 .update());
-        try (StoreFixture restored = restore(backUp(), Duration.ZERO)) {
-            assertThat(restored.database
-                            .sql()
-                            .sql("select * from animal")
-                            .query()
-                            .listOfRows())
-                    .hasSize(2)
-                    .usingRecursiveComparison()
-                    .isEqualTo(head.database
-                            .sql()
-                            .sql("select * from animal")
-                            .query()
-                            .listOfRows());
+        try (StoreFixture restored = restore(backUp(), Duration.ZERO, into)) {
+            assertThat(restored.catalog().get(ended)).isEqualTo(head.catalog().get(ended));
+            assertThat(animalsIn(restored)).hasSize(2).usingRecursiveComparison().isEqualTo(animalsIn(head));
             assertThat(restored.number("select count(*) from zoo")).isEqualTo(1);
         }
+    }
+
+    private static List<List<Object>> animalsIn(StoreFixture store) {
+        return store.database.sql().sql("select * from animal order by weight nulls last")
+                .query((row, number) -> Arrays.<Object>asList(row.getString(1), row.getObject(2, OffsetDateTime.class), row.getBytes(3), row.getBigDecimal(4)))
+                .list();
+    }
+
+    @Test
+    void aPasswordTypedIntoTheSettingsReachesNoBackup() throws IOException {
+        Files.writeString(folder.resolve("ducc.properties"), "store.url=jdbc:postgresql://localhost/ducc?password=sesame");
+        assertThatThrownBy(this::backUp).hasMessageContaining("must hold no password").hasMessageNotContaining("sesame");
     }
 
     private Path withManifest(Consumer<ObjectNode> change) throws IOException {

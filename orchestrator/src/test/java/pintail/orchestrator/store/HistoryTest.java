@@ -1,5 +1,9 @@
 package pintail.orchestrator.store;
 
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.Parameter;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,7 +19,12 @@ import pintail.protocol.WorkId;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 
+@ParameterizedClass
+@EnumSource(TestEngine.class)
 class HistoryTest {
+@Parameter
+TestEngine engine;
+
     @TempDir
     Path folder;
 
@@ -30,7 +39,7 @@ class HistoryTest {
 
     @Test
     void theNewestCompletedWorkAndAllUnfinishedWorkStay() {
-        try (StoreFixture head = new StoreFixture(folder)) {
+        try (StoreFixture head = new StoreFixture(engine.open(folder))) {
             Work unfinished = head.submitJob();
             List<WorkId> ended = Stream.generate(head::addToHistory).limit(130).toList();
             prune(head, Settings.DEFAULTS.with(Setting.HISTORY_COUNT, "5"), Duration.ZERO);
@@ -48,7 +57,7 @@ class HistoryTest {
 
     @Test
     void oldWorkGoesOnceItIsNoLongerPublishedAndItsIdIsNotGivenAgain() {
-        try (StoreFixture head = new StoreFixture(folder)) {
+        try (StoreFixture head = new StoreFixture(engine.open(folder))) {
             WorkId stillPublished = head.submitJob().id();
             head.end(stillPublished);
             head.addToHistory();
@@ -57,7 +66,7 @@ class HistoryTest {
             prune(head, Settings.DEFAULTS, Duration.ofDays(31));
             assertThat(head.store.idsBefore(Long.MAX_VALUE, null, 10)).containsExactly(stillPublished);
         }
-        try (StoreFixture head = new StoreFixture(folder)) {
+        try (StoreFixture head = new StoreFixture(engine.open(folder))) {
             assertThat(head.submitJob().id()).isEqualTo(new WorkId(3));
         }
     }

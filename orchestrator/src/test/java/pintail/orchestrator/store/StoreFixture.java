@@ -29,7 +29,11 @@ final class StoreFixture implements AutoCloseable {
     private final OrMap map;
 
     StoreFixture(Path folder) {
-        database = Database.inFolder(folder, 0);
+        this(Database.inFolder(folder, 0));
+    }
+
+    StoreFixture(Database database) {
+        this.database = database;
         store = new SqlStore(database);
         checkpoints = new CheckpointSupervisor(store, published);
         map = checkpoints.restore();

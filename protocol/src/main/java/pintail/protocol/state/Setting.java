@@ -1,5 +1,6 @@
 package pintail.protocol.state;
 
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.function.Function;
 import pintail.protocol.Quota;
@@ -45,6 +46,9 @@ public enum Setting {
     START_TYPE("orchestrator.start.type", "warm", Setting::parseStartType),
     HISTORY_AGE("history.max.age", "30d", Durations::parse),
     HISTORY_COUNT("history.max.count", "10000", text -> Counts.parse(text, 0, 10_000_000)),
+    /** Empty keeps the store in a file of the state folder. */
+    STORE_URL("store.url", "", StoreUrl::new),
+    STORE_LEASE("store.lease", "4s", Setting::parseLease),
     STORE_MARGIN("store.min.free", "4M", Sizes::parse),
     TOKEN_LIFETIME("token.lifetime", "12h", Durations::parse);
 
@@ -93,6 +97,14 @@ public enum Setting {
             throw Refusal.invalid("'" + text + "' is under the least size, 4K");
         }
         return Sizes.parse(text);
+    }
+
+    private static Duration parseLease(String text) {
+        Duration length = Durations.parse(text);
+        if (length.compareTo(Duration.ofSeconds(1)) < 0 || length.compareTo(Duration.ofHours(1)) > 0) {
+            throw Refusal.invalid("'" + text + "' is not between 1s and 1h");
+        }
+        return length;
     }
 
     private static String parseStartType(String text) {

@@ -21,6 +21,12 @@ public static final String OF_MACHINE = "/var/lib/ducc";
     /** In {@link #PRIVATE}: the certificate authority that the cluster made for itself. */
     public static final String AUTHORITY = "authority.p12";
 
+    /** In {@link #PRIVATE}: its first line is the password for {@link Setting#STORE_URL}. */
+    public static final String STORE_PASSWORD = "store.password";
+
+    /** Is there while the folder's head stands by. One that a killed head left means nothing. */
+    public static final String STANDBY = "standby";
+
     /** What a client must trust to reach a head that uses TLS, in PEM. */
     public static final String CERTIFICATE = "certificate.pem";
 
