@@ -1,5 +1,6 @@
 package pintail.cli.cluster;
 
+import pintail.protocol.state.SettingsText;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.shell.Caller;
 import pintail.cli.syntax.Command;

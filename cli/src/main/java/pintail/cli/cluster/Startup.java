@@ -1,5 +1,6 @@
 package pintail.cli.cluster;
 
+import pintail.protocol.state.SettingsText;
 import pintail.protocol.node.Launch;
 import static java.util.stream.Collectors.joining;
 

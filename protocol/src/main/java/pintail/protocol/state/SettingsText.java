@@ -1,22 +1,20 @@
-package pintail.cli.cluster;
+package pintail.protocol.state;
 
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pintail.protocol.state.Setting;
-import pintail.protocol.state.Settings;
 
 /** Changes values in the text of a {@code ducc.properties}, and keeps every other line as it is. */
-final class SettingsText {
+public final class SettingsText {
     /** A comment, or an entry with the lines that continue it; each with its line end. */
     private static final Pattern LOGICAL_LINE = Pattern.compile(
             "(?:[ \\t\\f]*+[#!][^\\r\\n]*+|(?:[^\\\\\\r\\n]++|\\\\(?:\\r\\n|(?s:.)|\\z))*+)(?:\\r\\n?|\\n|\\z)");
 
     private SettingsText() {}
 
-    static String merge(String text, Map<Setting, String> changes) {
+    public static String merge(String text, Map<Setting, String> changes) {
         String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
         Map<Setting, String> unwritten = new TreeMap<>(changes);
         StringBuilder merged = new StringBuilder();

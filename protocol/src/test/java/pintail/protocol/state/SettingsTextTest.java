@@ -1,10 +1,9 @@
-package pintail.cli.cluster;
+package pintail.protocol.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import pintail.protocol.state.Setting;
 
 class SettingsTextTest {
     @Test
