@@ -31,6 +31,9 @@ public final class Api {
     /** How long to try to learn the fate of a submission whose answer was lost. */
     private static final Duration DOUBT_LIMIT = Duration.ofSeconds(30);
 
+    /** How long a command that would not wait for a restart waits for a standby. */
+    private static final Duration TAKEOVER_LIMIT = Duration.ofSeconds(20);
+
     private final ClusterAddress address;
     private final Terminal terminal;
     private final AtomicBoolean outageTold = new AtomicBoolean();
@@ -59,10 +62,16 @@ public final class Api {
     }
 
     public Access access() {
-        try {
-            return admit();
-        } catch (IOException silent) {
-            throw unreachable(silent);
+        Deadline takeover = Deadline.after(TAKEOVER_LIMIT);
+        while (true) {
+            try {
+                return admit();
+            } catch (IOException silent) {
+                if (!expectsTakeover(silent) || takeover.passed()) {
+                    throw unreachable(silent);
+                }
+                Deadline.pause(Duration.ofMillis(200));
+            }
         }
     }
 
@@ -80,7 +89,8 @@ public final class Api {
         Backoff backoff = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
         Deadline busy = null;
         Deadline doubt = null;
-        while (true) {
+ Deadline takeover = null;
+ while (true) {
             try {
                 Response response = attempt(request, target);
                 if (response.status() < 300) {
@@ -97,13 +107,19 @@ public final class Api {
                 if ((diskFull || busy.passed()) && !outageTold.getAndSet(true)) {
                     terminal.warn(refusal.getMessage() + "; waiting");
                 }
+                if (!diskFull) {
+                    // It may be a head that has lost its lease.
+                    access = null;
+                }
             } catch (IOException silent) {
                 access = null;
                 busy = null;
                 if (doubt == null && silent instanceof Http.Broken && request.idempotencyKey() != null) {
                     doubt = Deadline.after(DOUBT_LIMIT);
                 }
-                bearOutage(silent, doubt);
+                takeover = requireNonNullElse(takeover, Deadline.after(TAKEOVER_LIMIT));
+                boolean repeatable = !(silent instanceof Http.Broken) || request.method().equals("GET");
+                bearOutage(silent, doubt, repeatable && expectsTakeover(silent) && !takeover.passed());
             }
             Deadline deadline = patience;
             if (deadline != null && deadline.passed()) {
@@ -130,13 +146,24 @@ public final class Api {
 
     private Response attempt(Request request, @Nullable Path target) throws IOException {
         boolean tokenIsOld = access != null;
-        Response response = Http.exchange(admit(), request, timeout(ANSWER_TIMEOUT), target);
+        Response response = exchange(request, target);
         answeredBefore = true;
         if (response.status() == 401 && tokenIsOld) {
             access = null;
-            return Http.exchange(admit(), request, timeout(ANSWER_TIMEOUT), target);
+            return exchange(request, target);
         }
         return response;
+    }
+
+    private Response exchange(Request request, @Nullable Path target) throws IOException {
+        Access head = admit();
+        Takeovers.Exchange exchange = () -> Http.exchange(head, request, timeout(ANSWER_TIMEOUT), target);
+        // A download that was given up could still write to its file.
+        return target == null ? Takeovers.unlessOvertaken(address, head, exchange) : exchange.run();
+    }
+
+    private boolean expectsTakeover(IOException silence) {
+        return address.knowsStandby() || silence instanceof NoActiveHead || silence.getCause() instanceof NoActiveHead;
     }
 
     private Access admit() throws IOException {
@@ -153,14 +180,13 @@ public final class Api {
         return deadline == null ? usual : deadline.cap(usual).plus(LAST_CHANCE);
     }
 
-    private void bearOutage(IOException cause, @Nullable Deadline doubt) {
-        if (doubt != null && doubt.passed()) {
+    private void bearOutage(IOException cause, @Nullable Deadline doubt, boolean takeoverDue) { if (doubt != null && doubt.passed()) {
             submissionInDoubt = true;
             throw new Failure(
                     Exit.UNREACHABLE,
                     "the head stopped answering, and may have accepted the work: run `ducc up`, then `ducc list`");
         }
-        if (doubt == null && (patience == null || !address.expectedBack(answeredBefore))) {
+        if (doubt == null && !takeoverDue && (patience == null || !address.expectedBack(answeredBefore))) {
             throw unreachable(cause);
         }
         if (!outageTold.getAndSet(true)) {

@@ -1,5 +1,8 @@
 package pintail.cli.client;
 
+import java.util.List;
+import pintail.protocol.Texts;
+import static java.util.stream.Collectors.joining;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.Hosts;
 import pintail.cli.shell.TextFiles;
@@ -56,11 +59,21 @@ static Path stateFolder(Caller caller) {
     /** Whether a head that does not answer is worth waiting for. */
     boolean expectedBack(boolean answeredBefore);
 
+    /** Whether another head is known to be ready to take over. */
+    default boolean knowsStandby() {
+        return false;
+    }
+
     /** The line for a cluster that does not answer. */
     String unreachable(String cause);
 
-    record Remote(Access access) implements ClusterAddress {
-        static Remote of(String url, String token, Trust trust) {
+    record Remote(List<Access> heads) implements ClusterAddress {
+        static Remote of(String urls, String token, Trust trust) {
+            List<String> each = Texts.commaSeparated(urls);
+            return new Remote((each.isEmpty() ? List.of(urls) : each).stream().map(url -> head(url, token, trust)).distinct().toList());
+        }
+
+        private static Access head(String url, String token, Trust trust) {
             String base = url.strip().replaceFirst("/+$", "");
             if (!base.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/[\\w./~-]*)?")) {
                 throw Failure.usage("DUCC_URL is '" + url + "': write it like http://127.0.0.1:42133");
@@ -69,12 +82,17 @@ static Path stateFolder(Caller caller) {
 if (!token.strip().matches("\\p{Graph}+")) {
                 throw Failure.usage("DUCC_URL is set, so DUCC_TOKEN must hold a token from `ducc token`");
             }
-            return new Remote(new Access(base, new Secret(token.strip()), trust));
+            return new Access(base, new Secret(token.strip()), trust);
         }
 
         @Override
-        public Access admit(Duration timeout) {
-            return access;
+        public Access admit(Duration timeout) throws IOException {
+            return knowsStandby() ? Takeovers.activeAmong(heads, timeout) : heads.get(0);
+        }
+
+        @Override
+        public boolean knowsStandby() {
+            return heads.size() > 1;
         }
 
         @Override
@@ -84,7 +102,7 @@ if (!token.strip().matches("\\p{Graph}+")) {
 
         @Override
         public String unreachable(String cause) {
-            return "no cluster answers at " + access.url() + " (" + cause + "): check DUCC_URL, or run `ducc up` there";
+            return "no cluster answers at " + heads.stream().map(Access::url).collect(joining(" or ")) + " (" + cause + "): check DUCC_URL, or run `ducc up` there";
         }
     }
 
@@ -97,7 +115,12 @@ if (!token.strip().matches("\\p{Graph}+")) {
         /** The record of the ports outlives a crash, but not {@code ducc down}. */
         @Override
         public boolean expectedBack(boolean answeredBefore) {
-            return Files.exists(folder.resolve(StateFolder.PORTS));
+            return Files.exists(folder.resolve(StateFolder.PORTS)) || knowsStandby();
+        }
+
+        @Override
+        public boolean knowsStandby() {
+            return Files.exists(folder.resolve(StateFolder.STANDBY));
         }
 
         @Override

@@ -1,0 +1,53 @@
+package pintail.cli.client;
+
+import pintail.cli.CommandTestBase;
+import java.util.concurrent.CompletableFuture;
+import pintail.protocol.work.Completion;
+import pintail.cli.shell.Exit;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.Map;
+import java.net.ServerSocket;
+import pintail.cli.StandInHead;
+import org.junit.jupiter.api.Test;
+import pintail.cli.Works;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import pintail.cli.StandInHead.Answer;
+
+class TakeoverTest extends CommandTestBase {
+    private final Answer ended = Answer.ok(Works.job().items(3L, 3, 0).ended(Completion.EndOfJob, ""));
+
+    @Test
+    void aListOfHeadsPassesOverOneThatIsSilentAndWaitsForOneToServe() throws IOException {
+        head.on("GET /info", Answer.problem(503, "the head's lease has run out"), Answer.ok(Map.of()));
+        head.on("GET /work/12", ended);
+        try (ServerSocket paused = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
+            environment.putAll(Map.of("DUCC_URL", "http://127.0.0.1:" + paused.getLocalPort() + ", " + head.url(), "DUCC_TOKEN", head.token()));
+
+            assertThat(ducc("status", "12").exitCode()).isZero();
+        }
+        assertThat(head.calls("GET /info")).hasSize(2);
+    }
+
+    @Test
+    void everyUrlOfAListIsChecked() {
+        environment.putAll(Map.of("DUCC_URL", head.url() + ",head2", "DUCC_TOKEN", head.token()));
+        ducc("status", "12").assertFailed(Exit.USAGE, "'head2'");
+    }
+
+    @Test
+    void aRequestThatAPausedHeadHoldsGoesToItsSuccessor() throws Exception {
+        CompletableFuture<Answer> never = new CompletableFuture<>();
+        head.on("GET /work/12", call -> never.join());
+        CompletableFuture<Outcome> asking = CompletableFuture.supplyAsync(() -> ducc("status", "12"));
+        await().until(() -> !head.calls("GET /work/12").isEmpty());
+
+        try (StandInHead successor = new StandInHead(home.resolve("state"))) {
+            successor.on("GET /work/12", ended);
+            assertThat(asking.get().exitCode()).isZero();
+        } finally {
+            never.complete(Answer.HANG_UP);
+        }
+    }
+}
