@@ -1,5 +1,14 @@
 package pintail.head;
 
+import pintail.webserver.LapseFilter;
+import pintail.orchestrator.store.Lease;
+import pintail.transport.Messenger;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import pintail.orchestrator.store.Postgres;
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -45,56 +54,78 @@ import pintail.transport.local.DurableFiles;
 import pintail.transport.local.PeerSocket;
 
 /** A running head: store, broker, orchestrator, web server and socket, started in that order and stopped in reverse. */
-public final class Head implements AutoCloseable {
+final class Head implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Head.class);
 
-    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
+    private final CompletableFuture<Void> deposition = new CompletableFuture<>();
 
-    private Head() {}
-
-    /** Returns once the socket answers. If it throws, nothing is left running. */
-    public static Head start(Path stateFolder) throws IOException, InterruptedException {
-        Head head = new Head();
-        try {
-            head.startParts(stateFolder.toAbsolutePath());
-            return head;
-        } catch (IOException | RuntimeException failure) {
-            head.close();
-            throw failure;
+    /** Returns once this head serves, which for a standby is when it has taken over. If it throws, close the head. */
+    HeadAddress start(Path folder) throws IOException, InterruptedException {
+        own(DaemonLock.take(folder.resolve(StateFolder.HEAD_LOCK))
+                .orElseThrow(() -> Refusal.conflict("another head already runs in " + folder)));
+        Files.deleteIfExists(folder.resolve(StateFolder.STANDBY));
+        Home home = Home.open(folder);
+        Settings settings = home.settings();
+        Exposure exposure = Exposure.of("head", folder, settings);
+        Ports ports = Ports.choose(folder, settings, exposure.listener().address());
+        Optional<Postgres> postgres = Postgres.of(settings, home.secrets());
+        Door door = own(new Door(folder));
+        Optional<ExternalBroker> external = ExternalBroker.of(home, exposure.trust());
+        if (external.isPresent()) {
+            // Before the store, which would take a wrong key for the cluster's if this is its first head.
+            var unused = door.patiently(() -> external.get().admits(0));
+        }
+        Site site = new Site(home, exposure, ports, door, external.orElse(null));
+        if (postgres.isEmpty()) {
+            return serve(site, own(Database.inFolder(home.secrets(), settings.size(Setting.STORE_MARGIN))), Fence.NONE, false);
+        }
+        Lease.Terms terms = new Lease.Terms(settings.duration(Setting.STORE_LEASE), home.key().fingerprint(), home.sharesBroker());
+        Lease lease = own(door.patiently(() -> Lease.on(postgres.get(), terms)));
+        lease.whenDeposed(() -> deposition.complete(null));
+        try (Standby standby = new Standby(home, door, lease)) {
+            boolean takeover = standby.awaitLease() && home.sharesBroker();
+            HeadAddress address = serve(site, own(Database.under(lease)), new Fence(lease::lapse), takeover);
+            lease.announce(address);
+            return address;
         }
     }
 
-    private void startParts(Path folder) throws IOException, InterruptedException {
-        own(DaemonLock.take(folder.resolve(StateFolder.HEAD_LOCK))
-                .orElseThrow(() -> Refusal.conflict("another head already runs in " + folder)));
-        Home home = Home.open(folder);
+    /** Runs {@code action} once another head has taken over from this one. */
+    void whenDeposed(Runnable action) {
+        var unused = deposition.thenRun(action);
+    }
+
+    /** All that a head has before it has the store. */
+    private record Site(Home home, Exposure exposure, Ports ports, Door door, @Nullable ExternalBroker external) {}
+
+    private HeadAddress serve(Site site, Database database, Fence fence, boolean takeover) throws IOException, InterruptedException {
+        Home home = site.home();
+        Path folder = home.folder();
         Settings settings = home.settings();
         InstantSource clock = home.clock();
-        Exposure exposure = Exposure.of("head", folder, settings);
-        Ports ports = Ports.choose(folder, settings, exposure.listener().address());
-
-        Database database = own(Database.inFolder(home.secrets(), settings.size(Setting.STORE_MARGIN)));
-        startColdIfAsked(folder, settings, new Starts(database, settings, clock));
-        EmbeddedBroker embedded = settings.text(Setting.BROKER_URL).isEmpty()
-                ? own(EmbeddedBroker.forCluster(exposure.listener(), ports.broker(), home.signer()))
+        Exposure exposure = site.exposure();
+        Ports ports = site.ports();
+        ExternalBroker external = site.external();
+        if (external != null && !site.door().patiently(() -> external.admits(database.epoch()))) {
+            throw Refusal.conflict("the broker at " + external.url() + " has met a later head than this one: if that had another store and has stopped, restart the broker");
+        }
+        startColdIfAsked(home, takeover, new Starts(database, settings, clock));
+        EmbeddedBroker embedded = external == null ? own(EmbeddedBroker.forCluster(exposure.listener(), ports.broker(), home.signer()))
                 : null;
         BrokerAccess access = new BrokerAccess(
-                embedded != null
-                        ? embedded.url()
-                        : String.join(",", Texts.commaSeparated(settings.text(Setting.BROKER_URL))),
-                database.cluster(),
+                embedded != null ? embedded.url() : requireNonNull(external).url(), database.cluster(),
                 home.signer().issue(Pass.of(Identity.HEAD).inGeneration(database.epoch())),
                 exposure.trust());
-        if (embedded == null) {
-            requireAnswer(access);
-        }
+        
         BrokerLink link = BrokerLink.open(access, database.epoch());
-        QueueAdmin queues = embedded != null ? embedded : new RemoteQueues(link);
+        Messenger messenger = fence.around(link);
+ QueueAdmin queues = embedded != null ? embedded : new RemoteQueues(messenger);
         Orchestrator orchestrator =
-                own(new Orchestrator(settings, database, new Orchestrator.Broker(link, queues, home.signer()), clock));
+                own(new Orchestrator(settings, database, new Orchestrator.Broker(messenger, queues, home.signer()), clock));
         own(link);
         NodeCredentials credentials = new NodeCredentials(database, home.signer(), access, clock);
-        Revocations.start(credentials, link, orchestrator);
+        Revocations.start(credentials, messenger, orchestrator);
         History.start(database, orchestrator, settings, clock);
         Authenticator authenticator = new Authenticator(home.signer(), credentials, clock, settings, Account.self());
         HeadAddress.Host host = new HeadAddress.Host(exposure.listener(), exposure.trust());
@@ -109,26 +140,20 @@ public final class Head implements AutoCloseable {
                         host,
                         queues,
                         settings,
-                        ClassesKeeper.start(folder, orchestrator),
+                        new LapseFilter(fence.lapse()), ClassesKeeper.start(folder, orchestrator),
                         new Backups(database, folder, clock))));
 
         new Ports(web.port(), embedded == null ? 0 : embedded.port()).remember(folder);
         HeadAddress address = host.at(web.port());
         publishCertificate(folder.resolve(StateFolder.CERTIFICATE), address.trust());
-        AgentAdmissions.serve(link, authenticator, address);
-        own(new PeerSocket(
-                folder.resolve(StateFolder.SOCKET),
-                user -> CompletableFuture.completedFuture(authenticator.admit(user, address))));
+        AgentAdmissions.serve(messenger, authenticator, address);
+        // Owned a second time, so that it is the first to close.
+        own(site.door()).answer(user -> {
+            fence.check();
+            return authenticator.admit(user, address);
+        });
         LOG.info("Cluster {} serves {} in epoch {}", database.cluster(), address.url(), database.epoch());
-    }
-
-    /** A link would wait for ever, and say nothing of a wrong address, certificate or key. */
-    private static void requireAnswer(BrokerAccess access) {
-        try {
-            BrokerLink.probe(access);
-        } catch (IOException failure) {
-            throw Refusal.unavailable(Setting.BROKER_URL.key() + ": " + failure.getMessage());
-        }
+        return address;
     }
 
     private static void publishCertificate(Path file, Trust trust) throws IOException {
@@ -140,9 +165,10 @@ public final class Head implements AutoCloseable {
         }
     }
 
-    private static void startColdIfAsked(Path folder, Settings settings, Starts starts) throws IOException {
+    private static void startColdIfAsked(Home home, boolean takeover, Starts starts) throws IOException {
+        Path folder = home.folder();
         Path request = folder.resolve(StateFolder.COLD_START);
-        if (Files.exists(request) || settings.text(Setting.START_TYPE).equalsIgnoreCase("cold")) {
+        if (Files.exists(request) || (!takeover && home.settings().text(Setting.START_TYPE).equalsIgnoreCase("cold"))) {
             LOG.info("A cold start has cancelled all unfinished work: {}", starts.cold());
             Files.deleteIfExists(request);
             DurableFiles.syncFolder(folder);
@@ -156,9 +182,7 @@ public final class Head implements AutoCloseable {
 
     @Override
     public void close() {
-        while (!parts.isEmpty()) {
-            try {
-                parts.pop().close();
+        for (AutoCloseable part = parts.poll(); part != null; part = parts.poll()) { try { part.close();
             } catch (Exception failure) {
                 LOG.warn("A part of the head did not stop cleanly", failure);
             }

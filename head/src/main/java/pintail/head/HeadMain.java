@@ -1,5 +1,6 @@
 package pintail.head;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
@@ -30,8 +31,11 @@ public final class HeadMain {
                 "pintail.state", Path.of(arguments[0]).toAbsolutePath().toString());
         try {
             Path folder = Path.of(arguments[0]).toAbsolutePath();
-            Runnable stop = broker ? StandaloneBroker.start(folder)::close : Head.start(folder)::close;
-            Runtime.getRuntime().addShutdownHook(new Thread(stop, "shutdown"));
+            if (broker) {
+                Runtime.getRuntime().addShutdownHook(new Thread(StandaloneBroker.start(folder)::close, "shutdown"));
+            } else {
+                startHead(folder);
+            }
             new CountDownLatch(1).await();
         } catch (Refusal refusal) {
             LoggerFactory.getLogger(HeadMain.class).error("The {} cannot start: {}", daemon, refusal.getMessage());
@@ -40,6 +44,33 @@ public final class HeadMain {
             LoggerFactory.getLogger(HeadMain.class).error("The {} cannot start", daemon, failure);
             fail("the " + daemon + " cannot start: " + NestedExceptionUtils.getMostSpecificCause(failure));
         }
+    }
+
+    private static void startHead(Path folder) throws IOException, InterruptedException {
+        Head head = new Head();
+        AtomicBoolean stopping = new AtomicBoolean();
+        // From the first moment, since a standby stays in its start for as long as it stands by.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            stopping.set(true);
+            head.close();
+        }, "shutdown"));
+        head.whenDeposed(HeadMain::abdicate);
+        try {
+            var unused = head.start(folder);
+        } catch (IOException | RuntimeException failure) {
+            if (!stopping.get()) {
+                head.close();
+                throw failure;
+            }
+        }
+    }
+
+    /** It has nothing to save, and an orderly stop could wait on a store or a broker that has shut it out. */
+    private static void abdicate() {
+        String cause = "another head has taken over, so this one exits: start it again to make it the standby";
+        LoggerFactory.getLogger(HeadMain.class).error("The head has lost its lease");
+        System.err.println(cause);
+        Runtime.getRuntime().halt(1);
     }
 
     private static void fail(String cause) {

@@ -1,5 +1,6 @@
 package pintail.head;
 
+import pintail.protocol.state.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,8 +16,7 @@ import pintail.transport.TokenSigner;
 import pintail.transport.local.DurableFiles;
 
 /** A state folder as a head or a broker starts from it. */
-record Home(Path folder, Settings settings, Path secrets, TokenSigner signer, InstantSource clock) {
-    private static final int KEY_BYTES = 32;
+record Home(Path folder, Settings settings, Path secrets, SigningKey key, InstantSource clock) {
 
     /** The caller must hold its lock in the folder. */
     static Home open(Path folder) throws IOException {
@@ -31,20 +31,14 @@ record Home(Path folder, Settings settings, Path secrets, TokenSigner signer, In
                 folder,
                 settings,
                 secrets,
-                new TokenSigner(signingKey(secrets.resolve(StateFolder.SIGNING_KEY)), clock),
-                clock);
+                new SigningKey(secrets), clock);
     }
 
-    private static byte[] signingKey(Path file) throws IOException {
-        if (!Files.exists(file)) {
-            byte[] key = new byte[KEY_BYTES];
-            new SecureRandom().nextBytes(key);
-            DurableFiles.replace(file, key);
-        }
-        byte[] key = Files.readAllBytes(file);
-        if (key.length != KEY_BYTES) {
-            throw Refusal.invalid(file + " is damaged: a key has " + KEY_BYTES + " bytes, and this has " + key.length);
-        }
-        return key;
+    TokenSigner signer() {
+        return key.signer(clock);
+    }
+
+    boolean sharesBroker() {
+        return !settings.text(Setting.BROKER_URL).isEmpty();
     }
 }

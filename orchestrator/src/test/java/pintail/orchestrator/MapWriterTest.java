@@ -29,6 +29,7 @@ import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.SqlStore;
 import pintail.orchestrator.store.Store;
+import pintail.orchestrator.store.TestEngine;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
 import pintail.orchestrator.supervisor.Supervisors;
 import pintail.protocol.NodeName;

@@ -1,5 +1,8 @@
 package pintail.head.restore;
 
+import pintail.orchestrator.store.Postgres;
+import pintail.orchestrator.store.PostgresRestore;
+import pintail.head.SigningKey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
@@ -42,49 +45,75 @@ final class Restoration implements AutoCloseable {
     private final Path state;
     private final List<Closeable> locks = new ArrayList<>();
 
-    /** {@code replaced} is the folder that holds what was there before, if anything was. */
+    /** {@code replaced} is the folder that holds what was there before, if anything was; the schema holds its tables. */
     record Result(
             UUID cluster,
             Instant taken,
             Starts.Restored work,
-            @Nullable String replaced) {}
+            @Nullable String replaced, @Nullable String replacedSchema, List<String> settingsDropped) {}
 
     Restoration(Path state) {
         this.state = state;
     }
 
     Result restore(BackupFile backup, boolean force, InstantSource clock) throws IOException, InterruptedException {
-        Settings settings =
-                Settings.parse(new String(backup.file(StateFolder.SETTINGS).orElse(new byte[0]), UTF_8));
+        Path ownSettings = state.resolve(StateFolder.SETTINGS);
+        Settings own = Settings.parse(Files.exists(ownSettings) ? new String(Files.readAllBytes(ownSettings), UTF_8) : "");
+        KeptSettings kept = KeptSettings.of(new String(backup.file(StateFolder.SETTINGS).orElse(new byte[0]), UTF_8), own);
         lockOutDaemons();
-        if (!force && Files.exists(state.resolve(StateFolder.PRIVATE))) {
+        if (!force && secrets().stream().anyMatch(Restoration::isOfStore)) {
             throw Refusal.conflict(state + " already has a store: --force replaces it, and keeps the old one aside");
         }
         Path stage = state.resolve(STAGE);
         FileSystemUtils.deleteRecursively(stage);
-        try {
-            Files.createDirectory(stage, OWNER_ONLY);
+        try (PostgresRestore postgres = Postgres.of(own, state.resolve(StateFolder.PRIVATE)).map(PostgresRestore::new).orElse(null)) {
+            if (postgres != null) {
+                postgres.requireVacant(force);
+            }
+            Path secrets = stageSecrets(Files.createDirectory(stage, OWNER_ONLY));
+            SigningKey key = new SigningKey(secrets);
             Starts.Restored work;
-            // It has no signing key, so the next head makes a new one.
-            try (Database database =
-                    backup.loadInto(Files.createDirectory(stage.resolve(StateFolder.PRIVATE), OWNER_ONLY))) {
-                work = new Starts(database, settings, clock)
-                        .reincarnate(backup.manifest().taken());
+            try (Database database = postgres == null ? backup.loadInto(secrets) : postgres.stage(backup, key.fingerprint())) {
+                work = new Starts(database, Settings.parse(kept.text()), clock).reincarnate(backup.manifest().taken());
             }
             for (String name : BackupManifest.FILES) {
-                Optional<byte[]> content = backup.file(name);
+                Optional<byte[]> content = name.equals(StateFolder.SETTINGS) ? Optional.of(kept.text().getBytes(UTF_8)) : backup.file(name);
                 if (content.isPresent()) {
                     DurableFiles.replace(stage.resolve(name), content.get());
                 }
             }
+            Instant now = clock.instant();
+            String schema = postgres == null ? null : postgres.swapIn(now).orElse(null);
             for (Path agent : agents()) {
                 DurableFiles.replace(agent.resolve(StateFolder.OUTDATED), new byte[0]);
             }
             return new Result(
-                    backup.manifest().cluster(), backup.manifest().taken(), work, swapIn(stage, clock.instant()));
+                    backup.manifest().cluster(), backup.manifest().taken(), work, swapIn(stage, now), schema, kept.dropped());
         } finally {
             FileSystemUtils.deleteRecursively(stage);
         }
+    }
+
+    private List<Path> secrets() throws IOException {
+        Path folder = state.resolve(StateFolder.PRIVATE);
+        try (Stream<Path> files = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
+            return files.filter(Files::isRegularFile).toList();
+        }
+    }
+
+    private static boolean isOfStore(Path secret) {
+        return String.valueOf(secret.getFileName()).startsWith("pintail.");
+    }
+
+    /** Certificates and the database's password stay. The signing key does not, so that all old tokens are void. */
+    private Path stageSecrets(Path stage) throws IOException {
+        Path staged = Files.createDirectory(stage.resolve(StateFolder.PRIVATE), OWNER_ONLY);
+        for (Path secret : secrets()) {
+            if (!isOfStore(secret) && !secret.endsWith(StateFolder.SIGNING_KEY)) {
+                DurableFiles.replace(staged.resolve(secret.getFileName()), Files.readAllBytes(secret));
+            }
+        }
+        return staged;
     }
 
     private void lockOutDaemons() throws IOException, InterruptedException {

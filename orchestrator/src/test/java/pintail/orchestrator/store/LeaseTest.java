@@ -116,12 +116,12 @@ class LeaseTest {
     @Test
     void aSuccessorEndsSessionsThatStoppedInMidStatementOrInABackupAndNoOthers() throws IOException, SQLException {
         TestEngine.POSTGRESQL.open(folder).close();
-        String name = sql.sql("select current_database()").query(String.class).single();
+        String name = sql.sql("select current_schema()").query(String.class).single();
         try (Socket renewal = stopInMidStatement(name, "lease", "update head_lease set holder = holder");
                 Socket commit = stopInMidStatement(name, "store old", "update cluster set last_work_id = 99");
                 Connection backup = reading(database.sessions("store old", Postgres.USUAL_PATIENCE).getConnection());
                 Connection stranger = reading(DriverManager.getConnection(database.url().text(), "ducc", TestPostgres.PASSWORD))) {
-            SOON.until(() -> holds("count(*) = 2 from pg_stat_activity where datname = current_database() and backend_xid is not null"
+            SOON.until(() -> holds("count(*) = 2 from pg_stat_activity where backend_xid is not null"
                     + " and state = 'active' and state_change < clock_timestamp() - interval '200ms'"));
 
             try (StoreFixture successor = new StoreFixture(TestEngine.POSTGRESQL.open(folder))) {
@@ -140,10 +140,10 @@ class LeaseTest {
     }
 
     /** Sends Parse, Bind and Execute but no Sync, in a session that may be idle in a transaction for 50 ms. */
-    private Socket stopInMidStatement(String databaseName, String session, String statement) throws IOException {
+    private Socket stopInMidStatement(String schema, String session, String statement) throws IOException {
         Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port);
         DataOutputStream wire = new DataOutputStream(socket.getOutputStream());
-        String startup = String.join("\0", "user", "ducc", "database", databaseName, "application_name", Postgres.SESSIONS + session, "idle_in_transaction_session_timeout", "50");
+        String startup = String.join("\0", "user", "ducc", "database", "postgres", "search_path", schema, "application_name", Postgres.SESSIONS + session, "idle_in_transaction_session_timeout", "50");
         send(wire, "", "\0\3\0\0" + startup + "\0\0");
         send(wire, "p", TestPostgres.PASSWORD + "\0");
         send(wire, "P", "\0" + statement + "\0\0\0");

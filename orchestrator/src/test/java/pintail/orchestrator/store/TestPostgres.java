@@ -72,7 +72,7 @@ final class TestPostgres {
             crash();
             FileSystemUtils.deleteRecursively(folder.toFile());
         }));
-        administer("create role ducc login password '" + PASSWORD + "'");
+        administer("create role ducc login password '" + PASSWORD + "'; grant create on database postgres to ducc");
     }
 
     void start() {
@@ -110,12 +110,12 @@ final class TestPostgres {
         return new Postgres(new StoreUrl("jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?user=ducc"), new Secret(password));
     }
 
-    /** The same database for the same {@code key}; empty at first. */
+    /** The same store for the same {@code key}; empty at first. Each is a schema, which costs far less than a database. */
     Postgres databaseFor(Path key) {
         String name = "store" + databases.size();
         return databases.computeIfAbsent(key, fresh -> {
-            administer("create database " + name + " owner ducc");
-            return at(name, PASSWORD);
+            administer("create schema " + name + " authorization ducc");
+            return at("postgres", PASSWORD).inSchema(name);
         });
     }
 

@@ -1,0 +1,71 @@
+package pintail.head;
+
+import pintail.protocol.api.Admission;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import java.util.function.Function;
+import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import pintail.transport.local.PeerSocket;
+import pintail.protocol.Refusal;
+import pintail.protocol.state.StateFolder;
+import java.util.function.Supplier;
+import pintail.protocol.UserName;
+/** The head's socket, which stays open while the head waits, stands by and becomes active. */
+final class Door implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Door.class);
+    private static final Duration RETRY = Duration.ofMillis(500);
+
+    private final Path path;
+    private volatile Function<UserName, Admission> admit = refusing("the head is starting");
+    private @Nullable PeerSocket socket;
+
+    Door(Path stateFolder) {
+        path = stateFolder.resolve(StateFolder.SOCKET);
+    }
+
+    synchronized void answer(Function<UserName, Admission> admission) throws IOException {
+        admit = admission;
+        if (socket == null) {
+            socket = new PeerSocket(path, user -> CompletableFuture.completedFuture(admit.apply(user)));
+        }
+    }
+
+    private static Function<UserName, Admission> refusing(String reason) {
+        return user -> {
+            throw Refusal.unavailable(reason);
+        };
+    }
+
+    /** Repeats {@code attempt} while it is refused for a passing reason, which the log and all who knock are told. */
+    <T> T patiently(Supplier<T> attempt) throws IOException, InterruptedException {
+        Function<UserName, Admission> before = admit;
+        for (String told = ""; ; Thread.sleep(RETRY.toMillis())) {
+            try {
+                T result = attempt.get();
+                admit = before;
+                return result;
+            } catch (Refusal refusal) {
+                if (refusal.code() != Refusal.Code.UNAVAILABLE && refusal.code() != Refusal.Code.DISK_FULL) {
+                    throw refusal;
+                }
+                if (!told.equals(refusal.getMessage())) {
+                    told = refusal.getMessage();
+                    LOG.warn("The head waits, since {}", told);
+                    answer(refusing("the head waits, since " + told));
+                }
+            }
+        }
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        if (socket != null) {
+            socket.close();
+            socket = null;
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package pintail.head;
+
+import pintail.transport.Address;
+import java.util.function.Consumer;
+import pintail.transport.Messenger;
+import java.util.Optional;
+import pintail.protocol.Refusal;
+import java.util.function.Supplier;
+/** Silences a head whose lease has run out, since what it knows may be out of date. */
+record Fence(Supplier<Optional<Refusal>> lapse) {
+    static final Fence NONE = new Fence(Optional::empty);
+
+    void check() {
+        lapse.get().ifPresent(refusal -> {
+            throw refusal;
+        });
+    }
+
+    /** To a silenced head the broker seems away, so it gives up no node in the meantime. */
+    Messenger around(Messenger broker) {
+        return new Messenger() {
+            @Override
+            public void send(Address to, Object message) {
+                if (lapse.get().isEmpty()) {
+                    broker.send(to, message);
+                }
+            }
+
+            @Override
+            public <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener) {
+                broker.listen(at, type, listener);
+            }
+
+            @Override
+            public boolean connected() {
+                return broker.connected() && lapse.get().isEmpty();
+            }
+        };
+    }
+}

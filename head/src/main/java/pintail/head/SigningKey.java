@@ -1,0 +1,48 @@
+package pintail.head;
+
+import pintail.transport.local.DurableFiles;
+import java.nio.file.Files;
+import java.util.HexFormat;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.security.MessageDigest;
+import java.nio.file.Path;
+import pintail.protocol.Refusal;
+import java.security.SecureRandom;
+import pintail.protocol.state.StateFolder;
+import pintail.transport.TokenSigner;
+import java.security.NoSuchAlgorithmException;
+
+/** The key that signs a cluster's tokens. */
+public final class SigningKey {
+    private static final int BYTES = 32;
+
+    private final byte[] key;
+
+    /** Makes one if the folder has none. */
+    public SigningKey(Path secrets) throws IOException {
+        Path file = secrets.resolve(StateFolder.SIGNING_KEY);
+        if (!Files.exists(file)) {
+            byte[] fresh = new byte[BYTES];
+            new SecureRandom().nextBytes(fresh);
+            DurableFiles.replace(file, fresh);
+        }
+        key = Files.readAllBytes(file);
+        if (key.length != BYTES) {
+            throw Refusal.invalid(file + " is damaged: a key has " + BYTES + " bytes, and this has " + key.length);
+        }
+    }
+
+    TokenSigner signer(InstantSource clock) {
+        return new TokenSigner(key, clock);
+    }
+
+    /** What {@code sha256sum} prints for its file. */
+    public String fingerprint() {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(key));
+        } catch (NoSuchAlgorithmException missing) {
+            throw new IllegalStateException("every Java runtime has SHA-256", missing);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package pintail.head;
+
+import pintail.protocol.api.Admission;
+import java.time.temporal.ChronoUnit;
+import java.time.Duration;
+import java.nio.file.Files;
+import pintail.orchestrator.access.HeadAddress;
+import java.io.IOException;
+import pintail.transport.Identity;
+import java.time.Instant;
+import pintail.orchestrator.store.Lease;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Optional;
+import pintail.transport.Pass;
+import java.nio.file.Path;
+import pintail.protocol.Refusal;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.StateFolder;
+import pintail.protocol.UserName;
+/** A head's way to the lease: at once if that is free, when it runs out if its holder is dead, or else as the standby. */
+final class Standby implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Standby.class);
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    private final Home home;
+    private final Door door;
+    private final Lease lease;
+    private final Path mark;
+    private volatile Optional<Lease.Rival> rival = Optional.empty();
+
+    Standby(Home home, Door door, Lease lease) {
+        this.home = home;
+        this.door = door;
+        this.lease = lease;
+        this.mark = home.folder().resolve(StateFolder.STANDBY);
+    }
+
+    /** Returns with the lease, and whether another head held it at first. */
+    boolean awaitLease() throws IOException, InterruptedException {
+        if (!isHeld()) {
+            return false;
+        }
+        Instant expires = rival.orElseThrow().expires();
+        LOG.info("Another head has the lease; waiting to see whether it renews it");
+        while (isHeld()) {
+            if (!rival.orElseThrow().expires().equals(expires)) {
+                standBy(rival.orElseThrow());
+                break;
+            }
+            Thread.sleep(POLL.toMillis());
+        }
+        return true;
+    }
+
+    private boolean isHeld() throws IOException, InterruptedException {
+        rival = door.patiently(lease::tryTake);
+        return rival.isPresent();
+    }
+
+    private void standBy(Lease.Rival active) throws IOException, InterruptedException {
+        if (!active.sharesBroker() || !home.sharesBroker()) {
+            throw Refusal.conflict("another head is active on this store, and this one can stand by only if both have an external broker: set "
+                    + Setting.BROKER_URL.key() + (active.sharesBroker() ? "" : home.sharesBroker() ? " on that one too" : " on both"));
+        }
+        if (Files.deleteIfExists(home.folder().resolve(StateFolder.COLD_START))) {
+            throw Refusal.conflict("--cold needs a cluster with no active head, and another head is active on this store");
+        }
+        Rehearsal.hold(home);
+        Files.write(mark, new byte[0]);
+        door.answer(this::refer);
+        String told = "";
+        while (isHeld()) {
+            String url = rival.map(Lease.Rival::address).map(HeadAddress::url).orElse(told);
+            if (!url.equals(told)) {
+                LOG.info("This head is the standby of the active head at {}", url);
+                told = url;
+            }
+            Thread.sleep(POLL.toMillis());
+        }
+        LOG.info("This head has the lease, and takes over");
+    }
+
+    /** The active head has the same key, and so takes this one's word for a local user. */
+    private Admission refer(UserName user) {
+        HeadAddress active = rival.map(Lease.Rival::address).orElseThrow(() -> Refusal.unavailable("a head is taking over"));
+        Instant expires = home.clock().instant().plus(home.settings().duration(Setting.TOKEN_LIFETIME)).truncatedTo(ChronoUnit.SECONDS);
+        return new Admission(active.url(), user, home.signer().issue(Pass.of(Identity.of(user)).until(expires)), expires, active.trust());
+    }
+
+    /** The head serves, or stops. */
+    @Override
+    public void close() throws IOException {
+        Files.deleteIfExists(mark);
+    }
+}

@@ -1,0 +1,31 @@
+package pintail.webserver;
+
+import java.io.IOException;
+import java.util.Optional;
+import pintail.protocol.Refusal;
+import java.util.function.Supplier;
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletResponse;
+import org.springframework.core.Ordered;
+
+/** Refuses every request, the health check too, while the head cannot be sure that it is the active one. */
+public record LapseFilter(Supplier<Optional<Refusal>> lapse) implements Filter, Ordered {
+    @Override
+    public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain) throws IOException, ServletException {
+        Optional<Refusal> refusal = lapse.get();
+        if (refusal.isPresent()) {
+            Problem.of(refusal.get()).writeTo((HttpServletResponse) response);
+        } else {
+            chain.doFilter(request, response);
+        }
+    }
+
+    @Override
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+}
