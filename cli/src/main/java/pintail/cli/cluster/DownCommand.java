@@ -23,6 +23,7 @@ public final class DownCommand implements Command {
                 DUCC_STATE=/tmp/trial ducc down
 
                 Unfinished work is cancelled. Settings, history and logs stay.
+                Where both the store and the broker are external, nothing is cancelled, since other heads may go on.
                 """);
     }
 
@@ -41,7 +42,7 @@ state.refuseIfHeadInForeground();
                 lock.get().close();
             }
         }
-        caller.terminal().println(ran ? "Pintail is down" : "No cluster is running in " + state.folder());
+        caller.terminal().println(ran ? (state.mayHaveOtherHeads() ? "This folder's head and agents have stopped; the cluster's work is not cancelled" : "Pintail is down") : "No cluster is running in " + state.folder());
         return Exit.OK;
     }
 
@@ -51,7 +52,7 @@ state.refuseIfHeadInForeground();
         List<Daemon> daemons = agents.stream().map(LocalAgent::daemon).toList();
         boolean ran =
                 state.isClaimed() || state.head().alive() || daemons.stream().anyMatch(Daemon::alive);
-        if (state.headAnswers()) {
+        if (!state.mayHaveOtherHeads() && state.headAnswers()) {
             try {
                 new WorkApi(new Api(state.address(), caller.terminal())).cancelAll();
             } catch (Refusal | Failure problem) {

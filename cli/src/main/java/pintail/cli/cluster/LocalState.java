@@ -1,5 +1,7 @@
 package pintail.cli.cluster;
 
+import pintail.cli.client.NoActiveHead;
+import pintail.protocol.state.Setting;
 import pintail.protocol.Refusal;
 import pintail.protocol.state.Settings;
 import pintail.cli.shell.TextFiles;
@@ -71,6 +73,30 @@ Path file(String name) {
             return true;
         } catch (IOException silent) {
             return false;
+        }
+    }
+
+    /** Why the head, which runs, does not serve yet; empty if it does, or does not say. */
+    Optional<String> headWaits() {
+        try {
+            address().admit(Duration.ofSeconds(5));
+            return Optional.empty();
+        } catch (IOException silent) {
+            return Optional.ofNullable(silent instanceof NoActiveHead ? silent.getMessage() : null);
+        }
+    }
+
+    boolean standsBy() {
+        return address().knowsStandby() && head().alive();
+    }
+
+    /** Whether the cluster may have heads in other folders, which go on without this one. */
+    boolean mayHaveOtherHeads() throws IOException {
+        try {
+            Settings settings = Settings.parse(settingsText());
+            return standsBy() || (!settings.text(Setting.STORE_URL).isEmpty() && !settings.text(Setting.BROKER_URL).isEmpty());
+        } catch (Refusal editedSinceTheStart) {
+            return standsBy();
         }
     }
 
@@ -176,6 +202,7 @@ private Object lockFileKey() throws IOException {
 
     void release() throws IOException {
         Files.deleteIfExists(file(StateFolder.PORTS));
+ Files.deleteIfExists(file(StateFolder.STANDBY));
         Files.deleteIfExists(file(StateFolder.HOST));
     }
 

@@ -1,5 +1,6 @@
 package pintail.cli.cluster;
 
+import java.util.HashSet;
 import pintail.protocol.state.SettingsText;
 import pintail.protocol.node.Launch;
 import static java.util.stream.Collectors.joining;
@@ -127,7 +128,7 @@ state.refuseIfHeadInForeground();
         if (!newText.equals(oldText)) {
             PrivateFiles.replace(file, newText);
             undo.add(existed ? () -> PrivateFiles.replace(file, oldText) : () -> Files.delete(file));
-        }
+ }
         if (!state.isClaimed()) {
             state.claim();
             undo.add(() -> {
@@ -138,6 +139,9 @@ state.refuseIfHeadInForeground();
         }
         boolean headRan = state.head().alive();
         awaitHead(headRan ? null : startHead());
+        if (state.standsBy() && state.agents().isEmpty()) {
+            settings = withoutLocalNodes(newText, changes);
+        }
         List<NodeView> nodes = new LocalNodes(state, launcher, cluster, undo).match(settings);
         if (headRan) {
             tellOfDeferred(before, settings);
@@ -153,6 +157,16 @@ state.refuseIfHeadInForeground();
         }
     }
 
+    /** Local nodes are named n1, n2... in every folder, so only the first head's may have them. */
+    private Settings withoutLocalNodes(String text, Map<Setting, String> changes) throws IOException {
+        if (changes.containsKey(Setting.LOCAL_NODES) && parse(text).count(Setting.LOCAL_NODES) > 0) {
+            throw Failure.failed("this folder's head is a standby, which has no local nodes: leave --nodes out, and join this machine with `ducc node join-token`");
+        }
+        String changed = SettingsText.merge(text, Map.of(Setting.LOCAL_NODES, "0"));
+        PrivateFiles.replace(state.file(StateFolder.SETTINGS), changed);
+        return parse(changed);
+    }
+
     private Launcher.Launch startHead() throws IOException {
         Launcher.Launch launch = launcher.head(state.head());
         undo.add(() -> Daemon.end(List.of(launch.process().toHandle())));
@@ -161,13 +175,18 @@ state.refuseIfHeadInForeground();
 
     private void awaitHead(Launcher.@Nullable Launch launch) {
         Daemon head = state.head();
-        boolean ready = Deadline.after(HEAD_WAIT).await(() -> {
+ Set<String> told = new HashSet<>();
+ boolean ready = Deadline.after(HEAD_WAIT).await(() -> {
             if (launch != null) {
                 launch.failIfEnded();
             } else if (!head.alive()) {
                 throw Failure.failed("the head has just stopped: run `ducc up` again, or see " + head.log());
             }
-            return state.headAnswers();
+            if (state.headAnswers()) {
+                return true;
+            }
+            state.headWaits().filter(told::add).ifPresent(terminal::note);
+            return false;
         });
         if (!ready) {
             throw Failure.failed("the head has not answered within " + Durations.format(HEAD_WAIT) + ": "

@@ -50,7 +50,7 @@ caller.terminal().warn("this machine belongs to another cluster, which commands 
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(info);
         } else {
-            caller.terminal().println("Pintail is up at " + info.url() + "\n" + NodesText.summary(nodes));
+            caller.terminal().println("Pintail is up at " + info.url() + (state.standsBy() ? ", and this folder's head is its standby" : "") + "\n" + NodesText.summary(nodes));
         }
         return Exit.OK;
     }
