@@ -22,6 +22,12 @@ public record Outcome(int code, String out, String err) {
         return out.lines().map(line -> Json.read(line, type)).toList();
     }
 
+    /** A daemon's last line names the cause, after whatever it has logged. */
+    public void refusedLast(int expectedCode, String cause) {
+        assertThat(err.lines()).as(err).last().asString().contains(cause);
+        assertThat(code).isEqualTo(expectedCode);
+    }
+
     /** One line on stderr that names the cause, and nothing on stdout. */
     public void refused(int expectedCode, String cause) {
         assertThat(err.lines()).singleElement().asString().contains(cause);
