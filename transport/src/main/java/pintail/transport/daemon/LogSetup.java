@@ -31,7 +31,6 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
     private static final List<String> NOISY = List.of(
             // Each job process that is killed would otherwise leave a warning about its connection.
             "org.apache.activemq.broker.TransportConnection.Transport",
-            "org.apache.activemq.transport.failover",
             "org.flywaydb",
             "org.springframework.web.servlet.PageNotFound");
 
@@ -40,6 +39,8 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
         logging.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.WARN);
         logging.getLogger(LogLevels.TOP).setLevel(Level.INFO);
         NOISY.forEach(name -> logging.getLogger(name).setLevel(Level.ERROR));
+        // It logs an error for each probe of a broker that is away, and the prober says why once.
+        logging.getLogger("org.apache.activemq.transport.failover").setLevel(Level.OFF);
         String file = System.getProperty(LogProperties.FILE);
         if (file == null) {
             logToStderr(logging);
