@@ -1,5 +1,7 @@
 package pintail.head;
 
+import ch.qos.logback.classic.LoggerContext;
+
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -69,6 +71,8 @@ public final class HeadMain {
     private static void abdicate() {
         String cause = "another head has taken over, so this one exits: start it again to make it the standby";
         LoggerFactory.getLogger(HeadMain.class).error("The head has lost its lease");
+        // Other threads are about to complain, and the cause must be the last line.
+        ((LoggerContext) LoggerFactory.getILoggerFactory()).stop();
         System.err.println(cause);
         Runtime.getRuntime().halt(1);
     }
