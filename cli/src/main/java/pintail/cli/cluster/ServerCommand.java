@@ -1,6 +1,12 @@
 package pintail.cli.cluster;
 
 import java.io.IOException;
+import pintail.protocol.state.SettingsText;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.shell.Caller;
+import pintail.cli.syntax.Command;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.List;
