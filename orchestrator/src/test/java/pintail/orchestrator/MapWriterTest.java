@@ -1,9 +1,5 @@
 package pintail.orchestrator;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.Parameter;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -20,6 +16,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 import pintail.orchestrator.maintenance.Deadlines;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.Ending;
@@ -47,8 +46,8 @@ import pintail.protocol.work.WorkState;
 @ParameterizedClass
 @EnumSource(TestEngine.class)
 class MapWriterTest {
-@Parameter
-TestEngine engine;
+    @Parameter
+    TestEngine engine;
 
     @TempDir
     Path folder;

@@ -52,7 +52,11 @@ final class ProcessAccounting {
         for (Work job : map.works().values()) {
             if (job.isJob() && job.active()) {
                 JobProgress progress = job.status().progress();
-                boolean driverHeard = progress.reportVersion() > 0 && map.find(new ShareId(job.id(), progress.driver())).filter(driver -> isRecent(nodes.silenceOf(driver.node())) && isRecent(silence.of(driver.id()))).isPresent();
+                boolean driverHeard = progress.reportVersion() > 0
+                        && map.find(new ShareId(job.id(), progress.driver()))
+                                .filter(driver ->
+                                        isRecent(nodes.silenceOf(driver.node())) && isRecent(silence.of(driver.id())))
+                                .isPresent();
                 for (WorkProcess process : map.processesOf(job.id())) {
                     // With no driver, one that is leaving has nobody to work for, and may be in the new driver's way.
                     boolean audible =

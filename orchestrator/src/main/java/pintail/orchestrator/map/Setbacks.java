@@ -1,14 +1,14 @@
 package pintail.orchestrator.map;
 
-import pintail.resourcemanager.view.Caution;
-import java.util.Collections;
-import org.jspecify.annotations.Nullable;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
+import pintail.resourcemanager.view.Caution;
 
 /**
  * How a work's processes have failed.
@@ -16,12 +16,18 @@ import pintail.protocol.NodeName;
  * @param crashes of job processes that had initialized
  * @param survivors how many job processes the last initialization failure left
  */
-public record Setbacks(int crashes, int initializationFailures, int survivors, Streak streak, List<Strike> strikes, Caution.@Nullable Pause pause) {
+public record Setbacks(
+        int crashes,
+        int initializationFailures,
+        int survivors,
+        Streak streak,
+        List<Strike> strikes,
+        Caution.@Nullable Pause pause) {
     public static final Setbacks NONE = new Setbacks(0, 0, 0, Streak.NONE, List.of(), null);
 
     private static final Duration FIRST_AVOIDANCE = Duration.ofSeconds(10);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
-private static final int MOST_DOUBLINGS = 6;
+    private static final int MOST_DOUBLINGS = 6;
 
     /** Since an item last got its result. */
     public record Streak(int crashes, int driverFailures) {
@@ -49,7 +55,9 @@ private static final int MOST_DOUBLINGS = 6;
                 crashes + 1,
                 initializationFailures,
                 survivors,
-                new Streak(streak.crashes + 1, streak.driverFailures), strikes, pause);
+                new Streak(streak.crashes + 1, streak.driverFailures),
+                strikes,
+                pause);
     }
 
     public Setbacks afterDriverFailure() {
@@ -57,7 +65,9 @@ private static final int MOST_DOUBLINGS = 6;
                 crashes,
                 initializationFailures,
                 survivors,
-                new Streak(streak.crashes, streak.driverFailures + 1), strikes, pause);
+                new Streak(streak.crashes, streak.driverFailures + 1),
+                strikes,
+                pause);
     }
 
     public Setbacks afterInitializationFailure(int processesLeft) {
@@ -77,12 +87,18 @@ private static final int MOST_DOUBLINGS = 6;
     }
 
     /** A launch fails in an instant, so without a pause a file server's restart would use up every try. */
-public Setbacks pausingFor(Strike strike, Instant now) {
-  Instant until = Collections.min(List.of(strike.avoidedUntil, now.plus(LONGEST_PAUSE)));
-  return new Setbacks(crashes, initializationFailures, survivors, streak, strikes, new Caution.Pause(until, "it will try again shortly, since " + strike.reason));
-}
+    public Setbacks pausingFor(Strike strike, Instant now) {
+        Instant until = Collections.min(List.of(strike.avoidedUntil, now.plus(LONGEST_PAUSE)));
+        return new Setbacks(
+                crashes,
+                initializationFailures,
+                survivors,
+                streak,
+                strikes,
+                new Caution.Pause(until, "it will try again shortly, since " + strike.reason));
+    }
 
-public Setbacks avoidingNoNode() {
+    public Setbacks avoidingNoNode() {
         return with(
                 strikes.stream().map(strike -> new Strike(strike.node, strike.count, Instant.EPOCH, strike.reason)));
     }

@@ -62,7 +62,9 @@ public final class Demands {
                                         .formatted(
                                                 Counts.of(setbacks.survivors(), "process"),
                                                 setbacks.initializationFailures()))
-                        : null, setbacks.pause()); }
+                        : null,
+                setbacks.pause());
+    }
 
     private static Demand.Appetite appetite(Work work) {
         JobSpec job = work.spec().task().job();

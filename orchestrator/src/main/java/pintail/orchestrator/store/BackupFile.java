@@ -1,13 +1,8 @@
 package pintail.orchestrator.store;
 
-import java.util.function.Function;
-import javax.sql.DataSource;
-import java.sql.Connection;
-import org.flywaydb.core.api.FlywayException;
-import com.zaxxer.hikari.pool.HikariPool;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.zaxxer.hikari.pool.HikariPool;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
@@ -18,15 +13,19 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import javax.sql.DataSource;
+import org.flywaydb.core.api.FlywayException;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.state.BackupManifest;
@@ -132,7 +131,10 @@ public final class BackupFile implements AutoCloseable {
     }
 
     private void fill(Tables tables) throws SQLException {
-        if (!Set.copyOf(tables.names()).equals(manifest.tables().stream().map(BackupManifest.Table::name).collect(Collectors.toSet()))) {
+        if (!Set.copyOf(tables.names())
+                .equals(manifest.tables().stream()
+                        .map(BackupManifest.Table::name)
+                        .collect(Collectors.toSet()))) {
             throw Refusal.invalid("the backup does not have the tables of its schema version");
         }
         tables.clear();

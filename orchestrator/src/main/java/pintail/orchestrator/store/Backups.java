@@ -1,7 +1,5 @@
 package pintail.orchestrator.store;
 
-import pintail.protocol.state.Settings;
-import pintail.protocol.state.StateFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -23,6 +21,8 @@ import pintail.orchestrator.access.Caller;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.state.BackupManifest;
+import pintail.protocol.state.Settings;
+import pintail.protocol.state.StateFolder;
 
 /** Writes backups of a live cluster. */
 public final class Backups {

@@ -21,7 +21,8 @@ final class Connections extends AbstractDataSource implements AutoCloseable {
     private volatile long generation;
     private boolean closed;
 
-    Connections(Engine engine) { this.engine = engine;
+    Connections(Engine engine) {
+        this.engine = engine;
     }
 
     @Override

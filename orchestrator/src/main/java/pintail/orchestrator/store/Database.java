@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
@@ -24,7 +23,6 @@ import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
 import pintail.protocol.Refusal;
-import pintail.transport.local.DurableFiles;
 import tools.jackson.core.JacksonException;
 
 /**
@@ -42,7 +40,7 @@ public final class Database implements AutoCloseable {
     private final Connections connections;
     private final JdbcClient sql;
     private final TransactionTemplate transactions;
-    
+
     /** Fair, so that batches of pruning and the writer take turns. */
     private final Lock committing = new ReentrantLock(true);
 
@@ -97,7 +95,7 @@ public final class Database implements AutoCloseable {
                     .param(UUID.randomUUID())
                     .update();
         }
-        
+
         return number("select epoch from cluster");
     }
 
@@ -146,7 +144,7 @@ public final class Database implements AutoCloseable {
     void requireWhole() {
         exclusively(() -> {
             engine.sync(sql);
- requireCommits(number("select commits from cluster"));
+            requireCommits(number("select commits from cluster"));
             return true;
         });
     }
@@ -163,7 +161,8 @@ public final class Database implements AutoCloseable {
         requireWritable();
         exclusively(() -> {
             long commits = requireNonNull(transactions.execute(transaction -> {
-                if (!engine.fence(sql, epoch)) { throw logged(Refusal.unavailable(SUCCEEDED), null);
+                if (!engine.fence(sql, epoch)) {
+                    throw logged(Refusal.unavailable(SUCCEEDED), null);
                 }
                 long number = number("select commits from cluster");
                 requireCommits(number - 1);
@@ -171,7 +170,7 @@ public final class Database implements AutoCloseable {
                 return number;
             }));
             engine.sync(sql);
- engine.acknowledge(commits);
+            engine.acknowledge(commits);
             return true;
         });
         if (!lastLogged.getAndSet("").isEmpty()) {
@@ -194,8 +193,6 @@ public final class Database implements AutoCloseable {
     private long number(String query) {
         return sql.sql(query).query(Long.class).single();
     }
-
-    
 
     private <T> T guarded(Step<T> step) {
         long generation = connections.generation();

@@ -1,13 +1,13 @@
 package pintail.orchestrator.store;
 
-import java.io.IOException;
-import java.util.Optional;
-import java.util.OptionalLong;
-import pintail.protocol.Refusal;
 import com.zaxxer.hikari.HikariConfig;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import pintail.protocol.Refusal;
 
 /** What differs between the database systems that a {@link Database} runs on. */
 interface Engine {

@@ -1,19 +1,20 @@
 package pintail.orchestrator.store;
 
-import pintail.transport.local.DurableFiles;
-import java.io.IOException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import java.util.OptionalLong;
-import java.nio.file.Path;
-import pintail.protocol.Refusal;
 import static java.util.Objects.requireNonNull;
+
 import com.zaxxer.hikari.HikariConfig;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import pintail.protocol.Refusal;
+import pintail.transport.local.DurableFiles;
 
 /** A store in a file, which the lock on the state folder keeps to one head. */
 final class H2Engine implements Engine {
@@ -52,7 +53,10 @@ final class H2Engine implements Engine {
 
     @Override
     public boolean fence(JdbcClient sql, long epoch) {
-        return sql.sql("update cluster set commits = commits + 1 where epoch = ?").param(epoch).update() > 0;
+        return sql.sql("update cluster set commits = commits + 1 where epoch = ?")
+                        .param(epoch)
+                        .update()
+                > 0;
     }
 
     /** H2 does not sync on commit. */

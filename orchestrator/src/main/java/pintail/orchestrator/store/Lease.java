@@ -1,18 +1,19 @@
 package pintail.orchestrator.store;
 
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
-import pintail.orchestrator.access.HeadAddress;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import pintail.orchestrator.access.HeadAddress;
 import pintail.protocol.Refusal;
-import java.util.concurrent.Semaphore;
 import pintail.transport.Threads;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
+
 /**
  * The right to be the active head of a database that several heads can reach. It runs by the database's clock, and a
  * thread of its own renews it. The holder counts it as lapsed a little before anyone else may take it.
@@ -90,7 +91,8 @@ public final class Lease implements AutoCloseable {
     private void keep() {
         try {
             while (renew()) {
-                var unused = urgency.tryAcquire(terms.length().dividedBy(RENEWALS_IN_A_LEASE).toMillis(), TimeUnit.MILLISECONDS);
+                var unused = urgency.tryAcquire(
+                        terms.length().dividedBy(RENEWALS_IN_A_LEASE).toMillis(), TimeUnit.MILLISECONDS);
             }
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
@@ -129,11 +131,14 @@ public final class Lease implements AutoCloseable {
             return Optional.of(Refusal.unavailable(Database.SUCCEEDED));
         }
         Renewal last = renewed;
-        if (!closed && last != null && last.age().compareTo(terms.length().multipliedBy(9).dividedBy(10)) < 0) {
+        if (!closed
+                && last != null
+                && last.age().compareTo(terms.length().multipliedBy(9).dividedBy(10)) < 0) {
             return Optional.empty();
         }
         Refusal cause = trouble;
-        return Optional.of(Refusal.unavailable("the head's lease has run out" + (cause == null ? "" : ", since " + cause.getMessage())));
+        return Optional.of(Refusal.unavailable(
+                "the head's lease has run out" + (cause == null ? "" : ", since " + cause.getMessage())));
     }
 
     /** Tells standbys where to send commands. */

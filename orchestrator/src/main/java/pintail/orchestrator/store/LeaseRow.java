@@ -1,24 +1,25 @@
 package pintail.orchestrator.store;
 
-import pintail.protocol.units.Counts;
-import java.util.function.Function;
-import pintail.orchestrator.access.HeadAddress;
-import pintail.protocol.Json;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import pintail.protocol.Refusal;
-import pintail.protocol.state.StateFolder;
-import java.util.UUID;
 import static java.util.Objects.requireNonNullElse;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
 import org.flywaydb.core.api.FlywayException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import pintail.orchestrator.access.HeadAddress;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.state.StateFolder;
+import pintail.protocol.units.Counts;
 
 /**
  * One head's statements on the lease's row, over a connection that nothing else waits for. Every time in them is the
@@ -44,12 +45,16 @@ final class LeaseRow implements AutoCloseable {
     /** Migrates only a database that has no lease yet, and so no head. */
     void prepare() {
         run(sql -> {
-            String encoding = sql.sql("show server_encoding").query(String.class).single();
+            String encoding =
+                    sql.sql("show server_encoding").query(String.class).single();
             if (!encoding.equals("UTF8")) {
-                throw Refusal.invalid(server.title() + " has the encoding " + encoding + ": make it with `createdb -E UTF8 -T template0`");
+                throw Refusal.invalid(server.title() + " has the encoding " + encoding
+                        + ": make it with `createdb -E UTF8 -T template0`");
             }
             var sessions = server.sessions("schema", Postgres.USUAL_PATIENCE);
-            if (sql.sql("select to_regclass('head_lease') is null").query(Boolean.class).single()) {
+            if (sql.sql("select to_regclass('head_lease') is null")
+                    .query(Boolean.class)
+                    .single()) {
                 Schema.migrateToLease(sessions);
             }
             Schema.requireKnown(sessions);
@@ -59,33 +64,41 @@ final class LeaseRow implements AutoCloseable {
 
     /** Empty if the lease is free. Refuses a head with another key than the cluster's. */
     Optional<Lease.Rival> rival() {
-        return run(sql -> sql.sql("select fingerprint, " + FREE + " as free, expires, address, shares_broker from head_lease")
+        return run(sql -> sql.sql(
+                        "select fingerprint, " + FREE + " as free, expires, address, shares_broker from head_lease")
                 .param("me", me)
                 .query((row, number) -> {
-                    if (!requireNonNullElse(row.getString("fingerprint"), terms.fingerprint()).equals(terms.fingerprint())) {
-                        throw Refusal.invalid("this head's " + StateFolder.PRIVATE + "/" + StateFolder.SIGNING_KEY + " is not that of the cluster in "
-                                + server.title() + ": copy it from the first head, or from the one that was last restored");
+                    if (!requireNonNullElse(row.getString("fingerprint"), terms.fingerprint())
+                            .equals(terms.fingerprint())) {
+                        throw Refusal.invalid("this head's " + StateFolder.PRIVATE + "/" + StateFolder.SIGNING_KEY
+                                + " is not that of the cluster in " + server.title()
+                                + ": copy it from the first head, or from the one that was last restored");
                     }
                     String address = row.getString("address");
-                    return row.getBoolean("free") ? Optional.<Lease.Rival>empty() : Optional.of(new Lease.Rival(
-                            row.getObject("expires", OffsetDateTime.class).toInstant(),
-                            address == null ? null : Json.read(address, HeadAddress.class),
-                            row.getBoolean("shares_broker")));
+                    return row.getBoolean("free")
+                            ? Optional.<Lease.Rival>empty()
+                            : Optional.of(new Lease.Rival(
+                                    row.getObject("expires", OffsetDateTime.class)
+                                            .toInstant(),
+                                    address == null ? null : Json.read(address, HeadAddress.class),
+                                    row.getBoolean("shares_broker")));
                 })
                 .single());
     }
 
     boolean take() {
         return write(sql -> sql.sql("update head_lease set holder = :me, expires = " + LATER
-                        + ", address = null, shares_broker = :shares, fingerprint = :key where " + FREE + " and coalesce(fingerprint, :key) = :key")
+                        + ", address = null, shares_broker = :shares, fingerprint = :key where " + FREE
+                        + " and coalesce(fingerprint, :key) = :key")
                 .param("shares", terms.sharesBroker())
                 .param("key", terms.fingerprint()));
     }
 
     /** A lease that has run out is renewed too, as long as nobody else has taken it. */
     boolean renew(@Nullable HeadAddress address) {
-        return write(sql -> sql.sql("update head_lease set expires = " + LATER + ", address = :address where holder = :me")
-                .param("address", address == null ? null : Json.write(address)));
+        return write(
+                sql -> sql.sql("update head_lease set expires = " + LATER + ", address = :address where holder = :me")
+                        .param("address", address == null ? null : Json.write(address)));
     }
 
     void release() {
@@ -94,11 +107,15 @@ final class LeaseRow implements AutoCloseable {
 
     private boolean write(Function<JdbcClient, JdbcClient.StatementSpec> statement) {
         return run(sql -> {
-            JdbcClient.StatementSpec update = statement.apply(sql).param("me", me).param("millis", terms.length().toMillis());
+            JdbcClient.StatementSpec update = statement
+                    .apply(sql)
+                    .param("me", me)
+                    .param("millis", terms.length().toMillis());
             try {
                 return update.update() > 0;
             } catch (DataAccessException failure) {
-                if (!(failure.getCause() instanceof SQLException cause && LOCK_NOT_AVAILABLE.equals(cause.getSQLState()))) {
+                if (!(failure.getCause() instanceof SQLException cause
+                        && LOCK_NOT_AVAILABLE.equals(cause.getSQLState()))) {
                     throw failure;
                 }
                 endSessionsOnTheRow(sql);
@@ -116,7 +133,9 @@ final class LeaseRow implements AutoCloseable {
                           and exists (select from head_lease where %s)""".formatted(FREE))
                 .param("ours", Postgres.SESSIONS)
                 .param("me", me)
-                .query(Boolean.class).list().size();
+                .query(Boolean.class)
+                .list()
+                .size();
         LOG.info("The lease's row was locked: ended {} of Pintail's that held it", Counts.of(ended, "session"));
     }
 

@@ -1,32 +1,33 @@
 package pintail.orchestrator.store;
 
-import java.time.Duration;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.FileNotFoundException;
 import java.io.IOException;
-import tools.jackson.core.JacksonException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.security.cert.CertificateException;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Properties;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 import pintail.protocol.Refusal;
 import pintail.protocol.Secret;
+import pintail.protocol.Texts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.state.StoreUrl;
-import java.util.stream.Stream;
-import pintail.protocol.Texts;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-import java.io.FileNotFoundException;
-import java.net.URLEncoder;
-import java.nio.file.attribute.PosixFilePermission;
-import java.security.cert.CertificateException;
-import java.sql.SQLException;
-import javax.sql.DataSource;
-import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+import tools.jackson.core.JacksonException;
 
 /** The way to a PostgreSQL database, and one line for each way in which it fails. An empty password is not sent. */
 public record Postgres(StoreUrl url, Secret password) {
@@ -41,7 +42,9 @@ public record Postgres(StoreUrl url, Secret password) {
     /** Empty if the store is H2's file. */
     public static Optional<Postgres> of(Settings settings, Path secrets) throws IOException {
         String url = settings.text(Setting.STORE_URL);
-        return url.isEmpty() ? Optional.empty() : Optional.of(new Postgres(new StoreUrl(url), passwordIn(secrets.resolve(StateFolder.STORE_PASSWORD))));
+        return url.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Postgres(new StoreUrl(url), passwordIn(secrets.resolve(StateFolder.STORE_PASSWORD))));
     }
 
     private static Secret passwordIn(Path file) throws IOException {
@@ -51,7 +54,10 @@ public record Postgres(StoreUrl url, Secret password) {
         if (Files.getPosixFilePermissions(file).contains(PosixFilePermission.OTHERS_READ)) {
             throw Refusal.invalid(file + " is readable by everyone: `chmod 600` it");
         }
-        return new Secret(Texts.withoutByteOrderMark(new String(Files.readAllBytes(file), UTF_8)).lines().findFirst().orElse(""));
+        return new Secret(Texts.withoutByteOrderMark(new String(Files.readAllBytes(file), UTF_8))
+                .lines()
+                .findFirst()
+                .orElse(""));
     }
 
     Postgres inSchema(String schema) {
@@ -70,7 +76,11 @@ public record Postgres(StoreUrl url, Secret password) {
         if (!password.value().isEmpty()) {
             defaults.setProperty("password", password.value());
         }
-        return new SimpleDriverDataSource(new org.postgresql.Driver(), url.with("ApplicationName", URLEncoder.encode(SESSIONS + name, UTF_8)).text(), defaults);
+        return new SimpleDriverDataSource(
+                new org.postgresql.Driver(),
+                url.with("ApplicationName", URLEncoder.encode(SESSIONS + name, UTF_8))
+                        .text(),
+                defaults);
     }
 
     String title() {
@@ -79,23 +89,37 @@ public record Postgres(StoreUrl url, Secret password) {
 
     /** The code is UNAVAILABLE or DISK_FULL if waiting may help, and INVALID if somebody has to mend the set-up. */
     Refusal explain(Throwable failure) {
-        List<Throwable> causes = Stream.iterate(failure, Objects::nonNull, Throwable::getCause).toList();
-        SQLException error = causes.stream().filter(SQLException.class::isInstance).map(SQLException.class::cast)
-                .reduce((outer, inner) -> inner).orElse(null);
+        List<Throwable> causes =
+                Stream.iterate(failure, Objects::nonNull, Throwable::getCause).toList();
+        SQLException error = causes.stream()
+                .filter(SQLException.class::isInstance)
+                .map(SQLException.class::cast)
+                .reduce((outer, inner) -> inner)
+                .orElse(null);
         String state = error == null ? "" : requireNonNullElse(error.getSQLState(), "08000");
         if (state.equals("53100")) {
-            return new Refusal(Refusal.Code.DISK_FULL, "the disk of " + title() + " is full: the head accepts no change until space is freed there");
+            return new Refusal(
+                    Refusal.Code.DISK_FULL,
+                    "the disk of " + title() + " is full: the head accepts no change until space is freed there");
         }
         Throwable root = causes.get(causes.size() - 1);
         if (root instanceof JacksonException) {
             // Jackson's own words may quote an environment.
-            return Refusal.invalid(title() + " is damaged (a row cannot be read): bring a backup back with `ducc restore --force FILE`");
+            return Refusal.invalid(title()
+                    + " is damaged (a row cannot be read): bring a backup back with `ducc restore --force FILE`");
         }
-        boolean untrusted = causes.stream().anyMatch(cause -> cause instanceof CertificateException || cause instanceof FileNotFoundException);
+        boolean untrusted = causes.stream()
+                .anyMatch(cause -> cause instanceof CertificateException || cause instanceof FileNotFoundException);
         boolean passing = !untrusted && (PASSING_STATES.matcher(state).matches() || root instanceof IOException);
-        String detail = passing && root instanceof IOException && root.getMessage() != null ? root.toString() : firstLine(error == null ? root : error);
-        String advice = state.equals("28P01") || detail.contains("no password") ? " (the password belongs in " + StateFolder.PRIVATE + "/" + StateFolder.STORE_PASSWORD + ")" : "";
-        return new Refusal(passing ? Refusal.Code.UNAVAILABLE : Refusal.Code.INVALID, title() + " cannot be used: " + Texts.oneLine(detail) + advice);
+        String detail = passing && root instanceof IOException && root.getMessage() != null
+                ? root.toString()
+                : firstLine(error == null ? root : error);
+        String advice = state.equals("28P01") || detail.contains("no password")
+                ? " (the password belongs in " + StateFolder.PRIVATE + "/" + StateFolder.STORE_PASSWORD + ")"
+                : "";
+        return new Refusal(
+                passing ? Refusal.Code.UNAVAILABLE : Refusal.Code.INVALID,
+                title() + " cannot be used: " + Texts.oneLine(detail) + advice);
     }
 
     private static String firstLine(Throwable failure) {

@@ -1,15 +1,15 @@
 package pintail.orchestrator.store;
 
-import pintail.protocol.units.Counts;
-import java.time.Duration;
-import java.util.Optional;
-import java.util.OptionalLong;
-import pintail.protocol.Refusal;
 import com.zaxxer.hikari.HikariConfig;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import pintail.protocol.Refusal;
+import pintail.protocol.units.Counts;
 
 /** A store in PostgreSQL, which a {@link Lease} keeps to one head. */
 final class PostgresEngine implements Engine {
@@ -59,9 +59,14 @@ final class PostgresEngine implements Engine {
     /** The lease counts too, because a successor migrates before it raises the epoch. */
     @Override
     public boolean fence(JdbcClient sql, long epoch) {
-        sql.sql("set local idle_in_transaction_session_timeout = " + lease.length().toMillis()).update();
-        return sql.sql("update cluster set commits = commits + 1 where epoch = ? and exists (select from head_lease where holder = ?)")
-                .params(epoch, lease.id()).update() > 0;
+        sql.sql("set local idle_in_transaction_session_timeout = "
+                        + lease.length().toMillis())
+                .update();
+        return sql.sql(
+                                "update cluster set commits = commits + 1 where epoch = ? and exists (select from head_lease where holder = ?)")
+                        .params(epoch, lease.id())
+                        .update()
+                > 0;
     }
 
     /** PostgreSQL has done so by the time that a commit returns. */

@@ -1,17 +1,17 @@
 package pintail.orchestrator.store;
 
-import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
-import pintail.protocol.Refusal;
-import java.time.ZoneOffset;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Optional;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import pintail.protocol.Refusal;
 
 /** Loads a backup into a schema apart, and then swaps its tables in with one transaction. */
 public final class PostgresRestore implements AutoCloseable {
@@ -29,24 +29,30 @@ public final class PostgresRestore implements AutoCloseable {
 
     public PostgresRestore(Postgres server) {
         this.server = server;
-        connection = explained(() -> server.sessions("restore", Postgres.USUAL_PATIENCE).getConnection());
+        connection = explained(
+                () -> server.sessions("restore", Postgres.USUAL_PATIENCE).getConnection());
         sql = JdbcClient.create(new SingleConnectionDataSource(connection, true));
     }
 
     /** Refuses while a head is active, and unless {@code force} if there is a cluster to replace. */
     public void requireVacant(boolean force) {
         explained(() -> {
-            if (!sql.sql("select pg_try_advisory_lock(hashtext(?))").param(STAGE).query(Boolean.class).single()) {
+            if (!sql.sql("select pg_try_advisory_lock(hashtext(?))")
+                    .param(STAGE)
+                    .query(Boolean.class)
+                    .single()) {
                 throw Refusal.conflict("another restore is filling " + server.title());
             }
             List<String> tables = tablesIn(ownSchema());
             if (!tables.isEmpty() && !tables.contains(Schema.LEASE_TABLE)) {
-                throw Refusal.conflict(server.title() + " has tables that are not Pintail's: give it an empty database");
+                throw Refusal.conflict(
+                        server.title() + " has tables that are not Pintail's: give it an empty database");
             }
             if (!tables.isEmpty()) {
                 requireNoHead();
                 if (!force) {
-                    throw Refusal.conflict(server.title() + " already has a store: --force replaces it, and keeps the old one aside");
+                    throw Refusal.conflict(
+                            server.title() + " already has a store: --force replaces it, and keeps the old one aside");
                 }
             }
             return true;
@@ -54,14 +60,18 @@ public final class PostgresRestore implements AutoCloseable {
     }
 
     private void requireNoHead() {
-        if (sql.sql("select exists (select from head_lease where expires > clock_timestamp())").query(Boolean.class).single()) {
-            throw Refusal.conflict("a head holds the lease on " + server.title() + ": stop every head first, standbys too");
+        if (sql.sql("select exists (select from head_lease where expires > clock_timestamp())")
+                .query(Boolean.class)
+                .single()) {
+            throw Refusal.conflict(
+                    "a head holds the lease on " + server.title() + ": stop every head first, standbys too");
         }
     }
 
     /** Only heads with the key of this {@code fingerprint} can use the result. */
     public Database stage(BackupFile backup, String fingerprint) {
-        explained(() -> sql.sql("drop schema if exists " + STAGE + " cascade; create schema " + STAGE).update());
+        explained(() -> sql.sql("drop schema if exists " + STAGE + " cascade; create schema " + STAGE)
+                .update());
         Postgres staged = server.inSchema(STAGE);
         backup.fill(staged.sessions("restore", Postgres.USUAL_PATIENCE), server::explain);
         Lease lease = Lease.on(staged, new Lease.Terms(LEASE, fingerprint, false));
@@ -71,7 +81,10 @@ public final class PostgresRestore implements AutoCloseable {
 
     /** Returns the schema that holds what was there before, if anything was. */
     public Optional<String> swapIn(Instant now) {
-        String aside = "before_restore_" + DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss_SSS").withZone(ZoneOffset.UTC).format(now);
+        String aside = "before_restore_"
+                + DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss_SSS")
+                        .withZone(ZoneOffset.UTC)
+                        .format(now);
         return explained(() -> {
             String own = ownSchema();
             boolean replaces = !tablesIn(own).isEmpty();
@@ -95,18 +108,24 @@ public final class PostgresRestore implements AutoCloseable {
     }
 
     private void move(String from, String to) {
-        tablesIn(from).forEach(table -> sql.sql("alter table %s.%s set schema %s".formatted(from, table, to)).update());
+        tablesIn(from)
+                .forEach(table -> sql.sql("alter table %s.%s set schema %s".formatted(from, table, to))
+                        .update());
     }
 
     /** Quoted where SQL needs that, as are the names from {@link #tablesIn}. */
     private String ownSchema() {
-        return sql.sql("select quote_ident(current_schema())").query(String.class).optional()
+        return sql.sql("select quote_ident(current_schema())")
+                .query(String.class)
+                .optional()
                 .orElseThrow(() -> Refusal.invalid(server.title() + " has no schema that this role may use"));
     }
 
     private List<String> tablesIn(String schema) {
-        return sql.sql("select quote_ident(tablename) from pg_tables where quote_ident(schemaname) = ?").param(schema)
-                .query((row, number) -> row.getString(1)).list();
+        return sql.sql("select quote_ident(tablename) from pg_tables where quote_ident(schemaname) = ?")
+                .param(schema)
+                .query((row, number) -> row.getString(1))
+                .list();
     }
 
     private <T> T explained(Step<T> step) {
@@ -122,8 +141,12 @@ public final class PostgresRestore implements AutoCloseable {
         explained(() -> {
             try (connection) {
                 // The stage is another restore's unless this one has the lock.
-                return sql.sql("select pg_try_advisory_lock(hashtext(?))").param(STAGE).query(Boolean.class).single()
-                        ? sql.sql("drop schema if exists " + STAGE + " cascade").update() : 0;
+                return sql.sql("select pg_try_advisory_lock(hashtext(?))")
+                                .param(STAGE)
+                                .query(Boolean.class)
+                                .single()
+                        ? sql.sql("drop schema if exists " + STAGE + " cascade").update()
+                        : 0;
             }
         });
     }

@@ -1,10 +1,9 @@
 package pintail.orchestrator.store;
 
-import org.flywaydb.core.api.MigrationInfo;
-
 import java.util.Arrays;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.MigrationInfo;
 import org.flywaydb.core.api.MigrationVersion;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
@@ -38,7 +37,8 @@ final class Schema {
     private static String knownVersion(Flyway flyway) {
         MigrationInfo current = flyway.info().current();
         if (!current.getState().isResolved()) {
-            throw Refusal.invalid("the store has schema version " + current.getVersion() + ", so it needs a later version of Pintail");
+            throw Refusal.invalid("the store has schema version " + current.getVersion()
+                    + ", so it needs a later version of Pintail");
         }
         return current.getVersion().getVersion();
     }

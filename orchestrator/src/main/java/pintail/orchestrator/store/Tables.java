@@ -7,7 +7,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Timestamp;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,7 +43,6 @@ final class Tables {
                     BigDecimal.class,
                     UUID.class,
                     OffsetDateTime.class,
-                    
                     byte[].class)
             .collect(Collectors.toMap(Class::getName, type -> type));
 
@@ -71,7 +69,7 @@ final class Tables {
 
     private void addAfterParents(String table, Set<String> seen, Set<String> ordered) throws SQLException {
         String name = table.toLowerCase(Locale.ROOT);
- if (seen.add(name)) {
+        if (seen.add(name)) {
             for (String parent : column(
                     connection.getMetaData().getImportedKeys(null, connection.getSchema(), table), "PKTABLE_NAME")) {
                 addAfterParents(parent, seen, ordered);
@@ -92,7 +90,7 @@ final class Tables {
 
     BackupManifest.Table dump(String table, Consumer<String> lines) throws SQLException {
         Map<String, Class<?>> types = columnsOf(table);
- List<String> columns = List.copyOf(types.keySet());
+        List<String> columns = List.copyOf(types.keySet());
         try (Statement query = connection.createStatement()) {
             query.setFetchSize(ROWS_AT_ONCE);
             ResultSet rows = query.executeQuery("select " + String.join(", ", columns) + " from " + table);
@@ -100,7 +98,9 @@ final class Tables {
             for (; rows.next(); count++) {
                 Object[] values = new Object[columns.size()];
                 for (int column = 0; column < values.length; column++) {
-                    values[column] = OffsetDateTime.class.equals(types.get(columns.get(column))) ? rows.getObject(column + 1, OffsetDateTime.class) : rows.getObject(column + 1);
+                    values[column] = OffsetDateTime.class.equals(types.get(columns.get(column)))
+                            ? rows.getObject(column + 1, OffsetDateTime.class)
+                            : rows.getObject(column + 1);
                 }
                 lines.accept(Json.write(values));
             }
@@ -139,7 +139,13 @@ final class Tables {
                 for (int column = 0; column < columns.size(); column++) {
                     insert.setObject(column + 1, Json.MAPPER.treeToValue(row.required(column), columns.get(column)));
                 }
-                insert.addBatch(); if (++count % ROWS_AT_ONCE == 0 || !lines.hasNext()) { insert.executeBatch(); connection.commit(); } } connection.commit();
+                insert.addBatch();
+                if (++count % ROWS_AT_ONCE == 0 || !lines.hasNext()) {
+                    insert.executeBatch();
+                    connection.commit();
+                }
+            }
+            connection.commit();
             return count;
         }
     }
@@ -152,7 +158,9 @@ final class Tables {
             for (int column = 1; column <= columns.getColumnCount(); column++) {
                 String name = columns.getColumnName(column).toLowerCase(Locale.ROOT);
                 // PostgreSQL's driver names the class Timestamp, whose JSON stops at milliseconds.
- Class<?> type = columns.getColumnTypeName(column).equals("timestamptz") ? OffsetDateTime.class : TYPES.get(columns.getColumnClassName(column));
+                Class<?> type = columns.getColumnTypeName(column).equals("timestamptz")
+                        ? OffsetDateTime.class
+                        : TYPES.get(columns.getColumnClassName(column));
                 if (type == null || columns.isAutoIncrement(column)) {
                     throw Refusal.conflict("a backup cannot hold the column " + table + "." + name);
                 }

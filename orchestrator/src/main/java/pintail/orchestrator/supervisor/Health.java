@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
@@ -33,6 +34,8 @@ public final class Health {
 
     /** Work that has never run is tried on this many nodes, or this often if its processes die without a word. */
     private static final int FIRST_TRIES = 3;
+
+    private static final int SIGKILLED = 137;
 
     private final StateAccounting accounting;
     private final Demands demands;
@@ -68,6 +71,12 @@ public final class Health {
                 && requireNonNull(process.observed().end()).cause() == ShareStatus.Cause.EXITED;
     }
 
+    /** That says nothing of whether the next process will do better. */
+    private static boolean killedFromOutside(WorkProcess process) {
+        ShareStatus.End end = requireNonNull(process.observed().end());
+        return end.cause() == ShareStatus.Cause.EXITED && Objects.equals(end.exitCode(), SIGKILLED);
+    }
+
     /** While there is another node to try, a broken one costs the work a single failure. */
     private void failedToStart(OrMap map, Work work, WorkProcess process) {
         boolean neverLaunched = process.state() == ProcessState.LaunchFailed;
@@ -85,7 +94,7 @@ public final class Health {
         boolean saidWhy = neverLaunched || process.state() == ProcessState.FailedInitialization;
         boolean hopeless = saidWhy
                 ? !elsewhere || after.strikes().size() >= FIRST_TRIES
-                : after.initializationFailures() >= FIRST_TRIES;
+                : !killedFromOutside(process) && after.initializationFailures() >= FIRST_TRIES;
         if (hopeless && !hasWorked(work)) {
             accounting.end(
                     map,
@@ -95,9 +104,14 @@ public final class Health {
                             saidWhy
                                     ? reasonOf(process)
                                     : "a job process died before it was initialized: " + reasonOf(process)));
-        } else if (elsewhere) { judge(map, work, after, process); } else {
- Setbacks paused = neverLaunched ? after.pausingFor(after.strikeOn(process.node()).orElseThrow(), clock.instant()) : after;
- judge(map, work, paused.avoidingNoNode(), process); }
+        } else if (elsewhere) {
+            judge(map, work, after, process);
+        } else {
+            Setbacks paused = neverLaunched
+                    ? after.pausingFor(after.strikeOn(process.node()).orElseThrow(), clock.instant())
+                    : after;
+            judge(map, work, paused.avoidingNoNode(), process);
+        }
     }
 
     private boolean fitsWithoutStruckNodes(OrMap map, Work work, Setbacks setbacks) {

@@ -1,10 +1,5 @@
 package pintail.orchestrator.store;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.Parameter;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -35,6 +30,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.access.Caller;
 import pintail.protocol.Json;
@@ -47,8 +46,8 @@ import tools.jackson.databind.node.ObjectNode;
 @ParameterizedClass
 @EnumSource(TestEngine.class)
 class BackupTest {
-@Parameter
-TestEngine engine;
+    @Parameter
+    TestEngine engine;
 
     private static final Caller ADMINISTRATOR = new Caller(Requests.OPS, true);
     private static final String RESERVATION = "'kind': 'reservation', 'command': ['true']";
@@ -86,7 +85,11 @@ TestEngine engine;
         Path target = Files.createTempDirectory(folder, "restored");
         try (BackupFile backup = BackupFile.open(file)) {
             Instant taken = backup.manifest().taken();
-            into.load(backup, target, database -> new Starts(database, Settings.DEFAULTS, InstantSource.fixed(taken.plus(later))).reincarnate(taken));
+            into.load(
+                    backup,
+                    target,
+                    database -> new Starts(database, Settings.DEFAULTS, InstantSource.fixed(taken.plus(later)))
+                            .reincarnate(taken));
         }
         return new StoreFixture(into.open(target));
     }
@@ -125,9 +128,9 @@ TestEngine engine;
     }
 
     @ParameterizedTest
-@EnumSource
-void workAndTablesOfLaterModulesComeBackAsTheyWereOnEitherEngine(TestEngine into) throws IOException {
-WorkId ended = head.addToHistory();
+    @EnumSource
+    void workAndTablesOfLaterModulesComeBackAsTheyWereOnEitherEngine(TestEngine into) throws IOException {
+        WorkId ended = head.addToHistory();
         head.database.commit(() -> head.database
                 .sql()
                 .sql("insert into animal values ('seeded', ?, ?, ?), ('seeded', null, null, null)")
@@ -138,21 +141,33 @@ WorkId ended = head.addToHistory();
                 .update());
         try (StoreFixture restored = restore(backUp(), Duration.ZERO, into)) {
             assertThat(restored.catalog().get(ended)).isEqualTo(head.catalog().get(ended));
-            assertThat(animalsIn(restored)).hasSize(2).usingRecursiveComparison().isEqualTo(animalsIn(head));
+            assertThat(animalsIn(restored))
+                    .hasSize(2)
+                    .usingRecursiveComparison()
+                    .isEqualTo(animalsIn(head));
             assertThat(restored.number("select count(*) from zoo")).isEqualTo(1);
         }
     }
 
     private static List<List<Object>> animalsIn(StoreFixture store) {
-        return store.database.sql().sql("select * from animal order by weight nulls last")
-                .query((row, number) -> Arrays.<Object>asList(row.getString(1), row.getObject(2, OffsetDateTime.class), row.getBytes(3), row.getBigDecimal(4)))
+        return store.database
+                .sql()
+                .sql("select * from animal order by weight nulls last")
+                .query((row, number) -> Arrays.<Object>asList(
+                        row.getString(1),
+                        row.getObject(2, OffsetDateTime.class),
+                        row.getBytes(3),
+                        row.getBigDecimal(4)))
                 .list();
     }
 
     @Test
     void aPasswordTypedIntoTheSettingsReachesNoBackup() throws IOException {
-        Files.writeString(folder.resolve("ducc.properties"), "store.url=jdbc:postgresql://localhost/ducc?password=sesame");
-        assertThatThrownBy(this::backUp).hasMessageContaining("must hold no password").hasMessageNotContaining("sesame");
+        Files.writeString(
+                folder.resolve("ducc.properties"), "store.url=jdbc:postgresql://localhost/ducc?password=sesame");
+        assertThatThrownBy(this::backUp)
+                .hasMessageContaining("must hold no password")
+                .hasMessageNotContaining("sesame");
     }
 
     private Path withManifest(Consumer<ObjectNode> change) throws IOException {

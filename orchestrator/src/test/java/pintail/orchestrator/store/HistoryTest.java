@@ -1,9 +1,5 @@
 package pintail.orchestrator.store;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.Parameter;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +10,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.WorkId;
 import pintail.protocol.state.Setting;
@@ -22,8 +21,8 @@ import pintail.protocol.state.Settings;
 @ParameterizedClass
 @EnumSource(TestEngine.class)
 class HistoryTest {
-@Parameter
-TestEngine engine;
+    @Parameter
+    TestEngine engine;
 
     @TempDir
     Path folder;

@@ -1,44 +1,44 @@
 package pintail.orchestrator.store;
 
-import pintail.orchestrator.access.Caller;
-import java.nio.file.Files;
-import java.net.InetAddress;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.List;
-import java.io.OutputStream;
-import java.nio.file.attribute.PosixFilePermissions;
-import pintail.orchestrator.Requests;
-import pintail.protocol.Secret;
-import java.util.Set;
-import pintail.protocol.state.Setting;
-import pintail.protocol.state.Settings;
-import pintail.protocol.state.StateFolder;
-import pintail.orchestrator.map.Work;
-import pintail.protocol.WorkId;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.sql.DriverManager;
-
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import pintail.orchestrator.access.HeadAddress;
-import java.io.IOException;
-import java.util.Optional;
-import java.nio.file.Path;
-import pintail.protocol.Refusal;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import pintail.protocol.Trust;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
 import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import pintail.orchestrator.Requests;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.access.HeadAddress;
+import pintail.orchestrator.map.Work;
+import pintail.protocol.Refusal;
+import pintail.protocol.Secret;
+import pintail.protocol.Trust;
+import pintail.protocol.WorkId;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.state.StateFolder;
 
 /** What only a store that several heads can reach has to cope with. */
 class LeaseTest {
@@ -77,7 +77,9 @@ class LeaseTest {
             active.announce(address);
             SOON.until(() -> standby.tryTake().map(Lease.Rival::address), Optional.of(address)::equals);
             assertThat(standby.lapse()).isPresent();
-            assertThat(holds("to_regclass('zoo') is null")).as("a later migration waits").isTrue();
+            assertThat(holds("to_regclass('zoo') is null"))
+                    .as("a later migration waits")
+                    .isTrue();
 
             active.close();
             assertThat(active.lapse()).isPresent();
@@ -98,7 +100,8 @@ class LeaseTest {
             lease.announce(new HeadAddress("https://head1:42133", Trust.NONE));
             SOON.untilTrue(told);
         }
-        assertThat(holds("holder is not null and address is null and not exists (select from work) from head_lease")).isTrue();
+        assertThat(holds("holder is not null and address is null and not exists (select from work) from head_lease"))
+                .isTrue();
     }
 
     @Test
@@ -119,15 +122,20 @@ class LeaseTest {
         String name = sql.sql("select current_schema()").query(String.class).single();
         try (Socket renewal = stopInMidStatement(name, "lease", "update head_lease set holder = holder");
                 Socket commit = stopInMidStatement(name, "store old", "update cluster set last_work_id = 99");
-                Connection backup = reading(database.sessions("store old", Postgres.USUAL_PATIENCE).getConnection());
-                Connection stranger = reading(DriverManager.getConnection(database.url().text(), "ducc", TestPostgres.PASSWORD))) {
+                Connection backup = reading(
+                        database.sessions("store old", Postgres.USUAL_PATIENCE).getConnection());
+                Connection stranger =
+                        reading(DriverManager.getConnection(database.url().text(), "ducc", TestPostgres.PASSWORD))) {
             SOON.until(() -> holds("count(*) = 2 from pg_stat_activity where backend_xid is not null"
                     + " and state = 'active' and state_change < clock_timestamp() - interval '200ms'"));
 
             try (StoreFixture successor = new StoreFixture(TestEngine.POSTGRESQL.open(folder))) {
                 assertThat(successor.submitJob().id()).isEqualTo(new WorkId(1));
             }
-            assertThat(List.of(renewal, commit)).allSatisfy(session -> assertThat(new String(session.getInputStream().readAllBytes(), UTF_8)).contains("administrator command"));
+            assertThat(List.of(renewal, commit))
+                    .allSatisfy(session -> assertThat(
+                                    new String(session.getInputStream().readAllBytes(), UTF_8))
+                            .contains("administrator command"));
             assertThat(backup.isValid(0)).isFalse();
             assertThat(stranger.isValid(0)).isTrue();
         }
@@ -143,7 +151,18 @@ class LeaseTest {
     private Socket stopInMidStatement(String schema, String session, String statement) throws IOException {
         Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port);
         DataOutputStream wire = new DataOutputStream(socket.getOutputStream());
-        String startup = String.join("\0", "user", "ducc", "database", "postgres", "search_path", schema, "application_name", Postgres.SESSIONS + session, "idle_in_transaction_session_timeout", "50");
+        String startup = String.join(
+                "\0",
+                "user",
+                "ducc",
+                "database",
+                "postgres",
+                "search_path",
+                schema,
+                "application_name",
+                Postgres.SESSIONS + session,
+                "idle_in_transaction_session_timeout",
+                "50");
         send(wire, "", "\0\3\0\0" + startup + "\0\0");
         send(wire, "p", TestPostgres.PASSWORD + "\0");
         send(wire, "P", "\0" + statement + "\0\0\0");
@@ -165,9 +184,16 @@ class LeaseTest {
             Work kept = head.submitJob();
             server.crash();
             try {
-                assertThatThrownBy(head::submitJob).isInstanceOfSatisfying(Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(Refusal.Code.UNAVAILABLE));
-                assertThat(SOON.until(lease::lapse, Optional::isPresent).orElseThrow()).hasMessageContainingAll("run out", database.url().place());
-                assertThatThrownBy(() -> Lease.on(database, SHORT)).isInstanceOfSatisfying(Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(Refusal.Code.UNAVAILABLE));
+                assertThatThrownBy(head::submitJob)
+                        .isInstanceOfSatisfying(
+                                Refusal.class,
+                                refusal -> assertThat(refusal.code()).isEqualTo(Refusal.Code.UNAVAILABLE));
+                assertThat(SOON.until(lease::lapse, Optional::isPresent).orElseThrow())
+                        .hasMessageContainingAll("run out", database.url().place());
+                assertThatThrownBy(() -> Lease.on(database, SHORT))
+                        .isInstanceOfSatisfying(
+                                Refusal.class,
+                                refusal -> assertThat(refusal.code()).isEqualTo(Refusal.Code.UNAVAILABLE));
             } finally {
                 server.start();
             }
@@ -188,31 +214,44 @@ class LeaseTest {
                 })
                 .hasMessageContaining(cause)
                 .hasMessageNotContaining("sesame")
-                .isInstanceOfSatisfying(Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(Refusal.Code.INVALID));
+                .isInstanceOfSatisfying(
+                        Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(Refusal.Code.INVALID));
     }
 
     @Test
     void aWrongSetUpIsNamedAndNotWaitedFor() {
         TestEngine.POSTGRESQL.open(folder).close();
-        assertNoUseWaiting(database, new Lease.Terms(SHORT.length(), "another key", true), "signing.key is not that of the cluster");
-        assertNoUseWaiting(new Postgres(database.url(), new Secret("close sesame")), SHORT, "password authentication failed");
+        assertNoUseWaiting(
+                database,
+                new Lease.Terms(SHORT.length(), "another key", true),
+                "signing.key is not that of the cluster");
+        assertNoUseWaiting(
+                new Postgres(database.url(), new Secret("close sesame")), SHORT, "password authentication failed");
         assertNoUseWaiting(new Postgres(database.url(), new Secret("")), SHORT, "private/store.password");
-        assertNoUseWaiting(new Postgres(database.url().with("sslmode", "verify-full"), database.password()), SHORT, "SSL");
+        assertNoUseWaiting(
+                new Postgres(database.url().with("sslmode", "verify-full"), database.password()), SHORT, "SSL");
         assertNoUseWaiting(server.at("missing", TestPostgres.PASSWORD), SHORT, "does not exist");
         server.administer("create database latin owner ducc encoding 'LATIN1' template template0");
         assertNoUseWaiting(server.at("latin", TestPostgres.PASSWORD), SHORT, "encoding LATIN1");
-        sql.sql("update flyway_schema_history set version = '9001' where version = '9000'").update();
+        sql.sql("update flyway_schema_history set version = '9001' where version = '9000'")
+                .update();
         assertNoUseWaiting(database, SHORT, "needs a later version");
     }
 
     @Test
     void thePasswordIsTheFirstLineOfAPrivateFile() throws IOException {
-        Settings settings = Settings.DEFAULTS.with(Setting.STORE_URL, database.url().text());
-        Path file = Files.writeString(folder.resolve(StateFolder.STORE_PASSWORD), "\uFEFF" + TestPostgres.PASSWORD + "\r\n");
+        Settings settings =
+                Settings.DEFAULTS.with(Setting.STORE_URL, database.url().text());
+        Path file = Files.writeString(
+                folder.resolve(StateFolder.STORE_PASSWORD), "\uFEFF" + TestPostgres.PASSWORD + "\r\n");
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
         assertThatThrownBy(() -> Postgres.of(settings, folder)).hasMessageContaining("chmod 600");
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
-        assertThat(Postgres.of(settings, folder)).contains(database).get().asString().doesNotContain("sesame");
+        assertThat(Postgres.of(settings, folder))
+                .contains(database)
+                .get()
+                .asString()
+                .doesNotContain("sesame");
     }
 
     @Test
@@ -227,12 +266,13 @@ class LeaseTest {
         }
         try (BackupFile backup = BackupFile.open(file);
                 PostgresRestore restore = new PostgresRestore(database)) {
-            SOON.untilAsserted(() -> assertThatThrownBy(() -> restore.requireVacant(false)).hasMessageContaining("--force"));
+            SOON.untilAsserted(
+                    () -> assertThatThrownBy(() -> restore.requireVacant(false)).hasMessageContaining("--force"));
             restore.stage(backup, "a new key").close();
             String aside = restore.swapIn(Instant.now()).orElseThrow();
-            assertThat(holds("exists (select from " + aside + ".work) and not exists (select from work)")).isTrue();
+            assertThat(holds("exists (select from " + aside + ".work) and not exists (select from work)"))
+                    .isTrue();
         }
         assertNoUseWaiting(database, SHORT, "signing.key is not that of the cluster");
     }
 }
-

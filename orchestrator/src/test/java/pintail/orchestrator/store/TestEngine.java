@@ -1,10 +1,12 @@
 package pintail.orchestrator.store;
 
-import java.util.function.Consumer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.nio.file.Path;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.Consumer;
+
 /** The engines that the store's tests run on. A folder stands for one store on either. */
 public enum TestEngine {
     H2,
@@ -24,7 +26,9 @@ public enum TestEngine {
     /** Opens a store under a head that still has it open, and does not know. */
     public Database succeed(Path folder) {
         if (this == POSTGRESQL) {
-            TestPostgres.sql(TestPostgres.shared().databaseFor(folder)).sql("update head_lease set holder = null").update();
+            TestPostgres.sql(TestPostgres.shared().databaseFor(folder))
+                    .sql("update head_lease set holder = null")
+                    .update();
         }
         return open(folder);
     }

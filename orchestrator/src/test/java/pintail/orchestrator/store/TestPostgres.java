@@ -1,29 +1,30 @@
 package pintail.orchestrator.store;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import pintail.protocol.Secret;
-import java.net.ServerSocket;
-import pintail.protocol.state.StoreUrl;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.SQLException;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
+import pintail.protocol.Secret;
+import pintail.protocol.state.StoreUrl;
 
 /** A PostgreSQL server of this JVM's own, in a temporary folder and on a free port of loopback. */
 final class TestPostgres {
@@ -53,7 +54,10 @@ final class TestPostgres {
 
     private TestPostgres() throws IOException {
         try (Stream<Path> versions = Files.isDirectory(DEBIAN) ? Files.list(DEBIAN) : Stream.empty()) {
-            programs = versions.map(version -> version.resolve("bin")).filter(bin -> Files.isExecutable(bin.resolve("initdb"))).max(Comparator.naturalOrder()).orElse(null);
+            programs = versions.map(version -> version.resolve("bin"))
+                    .filter(bin -> Files.isExecutable(bin.resolve("initdb")))
+                    .max(Comparator.naturalOrder())
+                    .orElse(null);
         }
         if ("true".equals(System.getenv("CI"))) {
             assertThat(programs).as("PostgreSQL in " + DEBIAN).isNotNull();
@@ -65,8 +69,12 @@ final class TestPostgres {
             port = free.getLocalPort();
         }
         run("initdb", "--no-sync", "--encoding=UTF8", "--locale=C", "--auth=trust", "--username=" + SUPERUSER);
-        Files.writeString(folder.resolve("data/pg_hba.conf"), "host all " + SUPERUSER + " 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 password\n");
-        Files.writeString(folder.resolve("data/postgresql.conf"), "port=" + port + "\nlisten_addresses='127.0.0.1'\nunix_socket_directories=''\nfsync=off\n");
+        Files.writeString(
+                folder.resolve("data/pg_hba.conf"),
+                "host all " + SUPERUSER + " 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 password\n");
+        Files.writeString(
+                folder.resolve("data/postgresql.conf"),
+                "port=" + port + "\nlisten_addresses='127.0.0.1'\nunix_socket_directories=''\nfsync=off\n");
         start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             crash();
@@ -85,11 +93,17 @@ final class TestPostgres {
 
     /** PostgreSQL refuses to run as root. */
     private void run(String program, String... arguments) {
-        List<String> command = new ArrayList<>(System.getProperty("user.name").equals("root") ? List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "--") : List.of());
+        List<String> command = new ArrayList<>(
+                System.getProperty("user.name").equals("root")
+                        ? List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "--")
+                        : List.of());
         command.addAll(List.of(programs.resolve(program).toString(), "--pgdata=" + folder.resolve("data")));
         command.addAll(List.of(arguments));
         try {
-            Process process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+            Process process = new ProcessBuilder(command)
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .start();
             String said = new String(process.getInputStream().readAllBytes(), UTF_8);
             assertThat(process.onExit().join().exitValue()).as(said).isZero();
         } catch (IOException failure) {
@@ -98,7 +112,8 @@ final class TestPostgres {
     }
 
     void administer(String command) {
-        try (Connection connection = DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=" + SUPERUSER);
+        try (Connection connection = DriverManager.getConnection(
+                        "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=" + SUPERUSER);
                 Statement statement = connection.createStatement()) {
             statement.execute(command);
         } catch (SQLException failure) {
@@ -107,7 +122,9 @@ final class TestPostgres {
     }
 
     Postgres at(String database, String password) {
-        return new Postgres(new StoreUrl("jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?user=ducc"), new Secret(password));
+        return new Postgres(
+                new StoreUrl("jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?user=ducc"),
+                new Secret(password));
     }
 
     /** The same store for the same {@code key}; empty at first. Each is a schema, which costs far less than a database. */

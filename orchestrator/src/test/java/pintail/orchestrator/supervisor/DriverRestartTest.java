@@ -1,8 +1,8 @@
 package pintail.orchestrator.supervisor;
 
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.Requests;
@@ -79,21 +79,23 @@ class DriverRestartTest extends SupervisedCluster {
         assertThat(wanted(job)).containsExactly("worker 2 on n2", "driver 4 on n2");
     }
 
-    @Test void aDriverThatCannotBeLaunchedAnywhereIsTriedAgainAfterAPause() {
- WorkId job = submit(Requests.job("'processes': 1"));
- driverSays(job, 10, null, busy(2, 0));
- ends("1.1", ShareStatus.Cause.EXITED, 137);
+    @Test
+    void aDriverThatCannotBeLaunchedAnywhereIsTriedAgainAfterAPause() {
+        WorkId job = submit(Requests.job("'processes': 1"));
+        driverSays(job, 10, null, busy(2, 0));
+        ends("1.1", ShareStatus.Cause.EXITED, 137);
 
- ends("1.3", ShareStatus.Cause.LAUNCH_FAILED, 0);
- pass(Duration.ofSeconds(9));
- assertThat(wanted(job)).containsExactly("worker 2 on n1");
- assertThat(map.get(job).status().waiting()).isEqualTo("it will try again shortly, since detail");
+        ends("1.3", ShareStatus.Cause.LAUNCH_FAILED, 0);
+        pass(Duration.ofSeconds(9));
+        assertThat(wanted(job)).containsExactly("worker 2 on n1");
+        assertThat(map.get(job).status().waiting()).isEqualTo("it will try again shortly, since detail");
 
- pass(Duration.ofSeconds(1));
- assertThat(wanted(job)).containsExactly("worker 2 on n1", "driver 4 on n1");
-}
+        pass(Duration.ofSeconds(1));
+        assertThat(wanted(job)).containsExactly("worker 2 on n1", "driver 4 on n1");
+    }
 
-@Test void aDriverThatFindsFewerResultsThanWereAcceptedEndsTheJob() {
+    @Test
+    void aDriverThatFindsFewerResultsThanWereAcceptedEndsTheJob() {
         WorkId job = submit(Requests.job("'processes': 1"));
         driverSays(job, 10, null, busy(2, 0));
         ends("1.1", ShareStatus.Cause.EXITED, 137);

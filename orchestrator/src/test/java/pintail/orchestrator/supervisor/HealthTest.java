@@ -55,6 +55,15 @@ class HealthTest extends SupervisedCluster {
     }
 
     @Test
+    void firstProcessesThatAreKilledFromOutsideAreJustReplaced() {
+        WorkId job = submit(Requests.job(""));
+
+        IntStream.rangeClosed(2, 6).forEach(number -> ends("1." + number, ShareStatus.Cause.EXITED, 137));
+
+        assertThat(wanted(job)).containsExactly("driver 1 on n1", "worker 7 on n1");
+    }
+
+    @Test
     void aUsersMistakeIsTriedOnThreeNodesAndMakesNoneSuspect() {
         IntStream.rangeClosed(1, 5).forEach(number -> addNode("n" + number, "16G"));
         for (int mistakes = 0; mistakes < 4; mistakes++) {

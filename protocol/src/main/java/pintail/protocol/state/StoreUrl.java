@@ -1,31 +1,36 @@
 package pintail.protocol.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
-import static java.util.Objects.requireNonNullElse;
+
 /** The JDBC URL of a PostgreSQL database. No message quotes one, since it may hold a password by mistake. */
 public record StoreUrl(String text) {
     private static final String SERVER = "([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?";
-    private static final Pattern FORM = Pattern.compile("jdbc:postgresql://(?<place>(?<servers>" + SERVER + "(," + SERVER
-            + "){0,15})/[\\w.-]+)(\\?(?<options>[\\p{Graph}&&[^\\\\]]*))?");
+    private static final Pattern FORM = Pattern.compile("jdbc:postgresql://(?<place>(?<servers>" + SERVER + "(,"
+            + SERVER + "){0,15})/[\\w.-]+)(\\?(?<options>[\\p{Graph}&&[^\\\\]]*))?");
     private static final Pattern PASSWORD = Pattern.compile("(?i)password=|//[^/]*@");
 
     public StoreUrl {
         if (PASSWORD.matcher(text).find()) {
-            throw Refusal.invalid("the URL must hold no password: name the role with ?user=NAME, and put its password in "
-                    + StateFolder.PRIVATE + "/" + StateFolder.STORE_PASSWORD + " in the state folder");
+            throw Refusal.invalid(
+                    "the URL must hold no password: name the role with ?user=NAME, and put its password in "
+                            + StateFolder.PRIVATE + "/" + StateFolder.STORE_PASSWORD + " in the state folder");
         }
         Matcher parts = partsOf(text);
         boolean local = Texts.commaSeparated(parts.group("servers")).stream()
                 .allMatch(server -> Hosts.isLoopback(server.replaceFirst(":\\d+$", "")));
         // The driver takes the last of a repeated option.
-        String mode = Pattern.compile("&").splitAsStream(requireNonNullElse(parts.group("options"), ""))
+        String mode = Pattern.compile("&")
+                .splitAsStream(requireNonNullElse(parts.group("options"), ""))
                 .filter(option -> option.matches("sslmode(=.*)?"))
                 .reduce("", (earlier, later) -> later);
         if (!local && !mode.matches("sslmode=verify-(full|ca)")) {
-            throw Refusal.invalid("the database is off loopback, so the URL needs sslmode=verify-full and sslrootcert=FILE");
+            throw Refusal.invalid(
+                    "the database is off loopback, so the URL needs sslmode=verify-full and sslrootcert=FILE");
         }
     }
 

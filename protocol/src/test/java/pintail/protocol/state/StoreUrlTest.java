@@ -1,9 +1,11 @@
 package pintail.protocol.state;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class StoreUrlTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -60,7 +60,7 @@ public final class Round {
     private final List<Plan.Grant> grants = new ArrayList<>();
     private final SortedMap<WorkId, Wait> waits = new TreeMap<>();
     private final Set<WorkId> paused = new HashSet<>();
-private final Set<WorkId> blocked = new HashSet<>();
+    private final Set<WorkId> blocked = new HashSet<>();
     private final List<WorkId> owed = new ArrayList<>();
 
     public Round(ClusterView view, Site site, Precedents precedents, Instant now, @Nullable WorkId explainedInFull) {
@@ -80,8 +80,13 @@ private final Set<WorkId> blocked = new HashSet<>();
         view.demands()
                 .forEach(demand -> contenders.put(
                         demand.work(), contender(demand, view.policy().classes(), parties, now)));
-        contenders.values().forEach(contender -> contender.demand.caution().pauseAt(now).ifPresent(pause -> { paused.add(contender.work()); block(contender, Wait.of(Wait.Kind.INITIALIZATION, pause.reason())); }));
-for (Share share : view.shares()) {
+        contenders
+                .values()
+                .forEach(contender -> contender.demand.caution().pauseAt(now).ifPresent(pause -> {
+                    paused.add(contender.work());
+                    block(contender, Wait.of(Wait.Kind.INITIALIZATION, pause.reason()));
+                }));
+        for (Share share : view.shares()) {
             Contender owner = contenders.get(share.id().work());
             if (!ledger.seat(share, owner).isWorker() && owner != null) {
                 drivers.count(owner.demand);
