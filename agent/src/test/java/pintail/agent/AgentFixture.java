@@ -1,5 +1,6 @@
 package pintail.agent;
 
+import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static pintail.agent.Fixtures.NODE;
@@ -117,7 +118,10 @@ abstract class AgentFixture {
     Process startAgent(String... prefix) throws IOException {
         Set<UUID> earlier = reports.stream().map(NodeReport::session).collect(Collectors.toSet());
         Process agent = spawn(List.of(prefix));
-        hello = soon().failFast(() -> assertThat(agent.isAlive())
+        // An emulated machine needs its cores for the JVM that starts, and on a busy host it needs minutes.
+        hello = soon().pollInterval(Duration.ofMillis(200))
+                .atMost(Duration.ofMinutes(6))
+                .failFast(() -> assertThat(agent.isAlive())
                         .as(KernelFiles.read(folder.resolve("log")))
                         .isTrue())
                 .until(
