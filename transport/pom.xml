@@ -21,7 +21,8 @@
     <dependency>
       <groupId>org.apache.activemq</groupId>
       <artifactId>activemq-broker</artifactId>
-      <optional>true</optional>
+      <!-- Unlike an optional one, it stays out of the manifest, and so out of jobs' JVMs. -->
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -43,7 +43,7 @@ final class Takeovers {
         List<CompletableFuture<Response>> probes = new ArrayList<>();
         for (Access head : heads) {
             int place = probes.size();
-            probes.add(begin(() -> Http.exchange(head, Request.get("/info"), patience, null)));
+            probes.add(begin(() -> Http.exchange(head, null, Request.get("/info"), patience, null)));
             var unused = probes.get(place).whenComplete((answer, failure) -> finished.add(place));
         }
         SortedSet<String> causes = new TreeSet<>();

@@ -12,17 +12,17 @@ import java.time.Instant;
 import java.util.List;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import pintail.protocol.WorkId;
 /** The head's store. A save is whole or absent, but one that fails may yet have happened. */
 final class HeadDisk implements Store {
-    final SortedMap<WorkId, Work> works = new TreeMap<>();
-    final SortedMap<ShareId, WorkProcess> processes = new TreeMap<>();
+    final NavigableMap<WorkId, Work> works = new TreeMap<>();
+    final NavigableMap<ShareId, WorkProcess> processes = new TreeMap<>();
     boolean full;
     long epoch;
 
-    private final SortedMap<NodeName, Machine> nodes = new TreeMap<>();
+    private final NavigableMap<NodeName, Machine> nodes = new TreeMap<>();
     private final World world;
     private long lastWorkId;
 

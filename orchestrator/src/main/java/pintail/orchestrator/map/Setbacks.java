@@ -87,10 +87,17 @@ public record Setbacks(
     }
 
     /** A launch fails in an instant, so without a pause a file server's restart would use up every try. */
-public Setbacks pausingFor(Strike strike, Instant now) {
-  Instant until = Collections.min(List.of(strike.avoidedUntil, now.plus(LONGEST_PAUSE)));
-  return new Setbacks(crashes, initializationFailures, survivors, streak, strikes, new Caution.Pause(until, "it will try again shortly, since a process could not be launched on " + strike.node));
-}
+    public Setbacks pausingFor(Strike strike, Instant now) {
+        Instant until = Collections.min(List.of(strike.avoidedUntil, now.plus(LONGEST_PAUSE)));
+        return new Setbacks(
+                crashes,
+                initializationFailures,
+                survivors,
+                streak,
+                strikes,
+                new Caution.Pause(
+                        until, "it will try again shortly, since a process could not be launched on " + strike.node));
+    }
 
     public Setbacks avoidingNoNode() {
         return with(

@@ -85,10 +85,11 @@ class DriverRestartTest extends SupervisedCluster {
         driverSays(job, 10, null, busy(2, 0));
         ends("1.1", ShareStatus.Cause.EXITED, 137);
 
- ends("1.3", ShareStatus.Cause.LAUNCH_FAILED, 0);
- pass(Duration.ofSeconds(9));
- assertThat(wanted(job)).containsExactly("worker 2 on n1");
- assertThat(map.get(job).status().waiting()).isEqualTo("it will try again shortly, since a process could not be launched on n1");
+        ends("1.3", ShareStatus.Cause.LAUNCH_FAILED, 0);
+        pass(Duration.ofSeconds(9));
+        assertThat(wanted(job)).containsExactly("worker 2 on n1");
+        assertThat(map.get(job).status().waiting())
+                .isEqualTo("it will try again shortly, since a process could not be launched on n1");
 
         pass(Duration.ofSeconds(1));
         assertThat(wanted(job)).containsExactly("worker 2 on n1", "driver 4 on n1");

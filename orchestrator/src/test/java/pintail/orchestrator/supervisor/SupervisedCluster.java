@@ -101,7 +101,10 @@ abstract class SupervisedCluster {
                 pid,
                 "/logs",
                 ShareStatus.Usage.NONE,
-                new ShareStatus.End(cause, code, "detail")));
+                new ShareStatus.End(
+                        cause,
+                        code,
+                        cause == ShareStatus.Cause.EXITED || cause == ShareStatus.Cause.STOPPED ? "" : "detail")));
     }
 
     /** From the job's live driver. */
