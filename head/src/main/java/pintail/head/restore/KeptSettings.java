@@ -22,6 +22,6 @@ record KeptSettings(String text, List<String> dropped) {
         OF_THE_PLACE.stream().filter(setting -> !backup.text(setting).equals(target.text(setting)))
                 .forEach(setting -> own.put(setting, target.text(setting).replace("\\", "\\\\")));
         return new KeptSettings(SettingsText.merge(Texts.withoutByteOrderMark(backupText), own),
-                own.keySet().stream().filter(backup.given()::containsKey).map(Setting::key).toList());
+                own.keySet().stream().filter(setting -> !backup.text(setting).equals(setting.defaultValue())).map(Setting::key).toList());
     }
 }

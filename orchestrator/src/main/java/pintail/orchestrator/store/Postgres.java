@@ -19,7 +19,7 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import pintail.protocol.Refusal;
 import pintail.protocol.Secret;
 import pintail.protocol.Texts;
@@ -76,8 +76,7 @@ public record Postgres(StoreUrl url, Secret password) {
         if (!password.value().isEmpty()) {
             defaults.setProperty("password", password.value());
         }
-        return new SimpleDriverDataSource(
-                new org.postgresql.Driver(),
+        return new DriverManagerDataSource(
                 url.with("ApplicationName", URLEncoder.encode(SESSIONS + name, UTF_8))
                         .text(),
                 defaults);
