@@ -1,19 +1,20 @@
 package pintail.head;
 
-import pintail.protocol.api.Admission;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.function.Function;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import pintail.transport.local.PeerSocket;
 import pintail.protocol.Refusal;
-import pintail.protocol.state.StateFolder;
-import java.util.function.Supplier;
 import pintail.protocol.UserName;
+import pintail.protocol.api.Admission;
+import pintail.protocol.state.StateFolder;
+import pintail.transport.local.PeerSocket;
+
 /** The head's socket, which stays open while the head waits, stands by and becomes active. */
 final class Door implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Door.class);

@@ -1,23 +1,23 @@
 package pintail.head;
 
-import pintail.protocol.BrokerAccess;
-import pintail.transport.BrokerLink;
 import java.io.IOException;
-import pintail.transport.Identity;
+import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import pintail.transport.Pass;
+import java.util.UUID;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import pintail.protocol.BrokerAccess;
 import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.Trust;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
-import java.util.stream.Stream;
-import pintail.protocol.Texts;
+import pintail.transport.BrokerLink;
+import pintail.transport.Identity;
+import pintail.transport.Pass;
 import pintail.transport.TokenSigner;
-import pintail.protocol.Trust;
-import java.util.UUID;
-import java.security.cert.CertificateException;
-import javax.net.ssl.SSLException;
 
 /** A broker that outlives the head, with the head's way of proving itself there. */
 record ExternalBroker(String url, TokenSigner signer, Trust trust) {
@@ -32,7 +32,8 @@ record ExternalBroker(String url, TokenSigner signer, Trust trust) {
      */
     boolean admits(long epoch) {
         try {
-            BrokerLink.probe(new BrokerAccess(url, new UUID(0, 0), signer.issue(Pass.of(Identity.HEAD).inGeneration(epoch)), trust));
+            BrokerLink.probe(new BrokerAccess(
+                    url, new UUID(0, 0), signer.issue(Pass.of(Identity.HEAD).inGeneration(epoch)), trust));
             return true;
         } catch (IOException failure) {
             if (String.valueOf(failure.getMessage()).endsWith(BrokerLink.REVOKED)) {
@@ -43,17 +44,22 @@ record ExternalBroker(String url, TokenSigner signer, Trust trust) {
     }
 
     private Refusal explain(IOException failure) {
-        List<Throwable> causes = Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause).toList();
+        List<Throwable> causes = Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                .toList();
         String broker = "the broker at " + url;
         String detail = Texts.oneLine(causes.get(causes.size() - 1).toString());
         if (causes.stream().anyMatch(SecurityException.class::isInstance)) {
-            return Refusal.invalid(broker + " has another " + StateFolder.PRIVATE + "/" + StateFolder.SIGNING_KEY + " than this head: all heads and brokers need the same");
+            return Refusal.invalid(broker + " has another " + StateFolder.PRIVATE + "/" + StateFolder.SIGNING_KEY
+                    + " than this head: all heads and brokers need the same");
         }
         if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
-            return Refusal.invalid(broker + " has a certificate that this head does not trust (" + detail + "): use the name that it advertises, and the same "
-                    + StateFolder.PRIVATE + "/" + StateFolder.AUTHORITY + " or " + Setting.TLS_TRUST.key() + " on all heads and brokers");
+            return Refusal.invalid(broker + " has a certificate that this head does not trust (" + detail
+                    + "): use the name that it advertises, and the same " + StateFolder.PRIVATE + "/"
+                    + StateFolder.AUTHORITY + " or " + Setting.TLS_TRUST.key() + " on all heads and brokers");
         }
-        if (causes.stream().anyMatch(cause -> cause instanceof SSLException && String.valueOf(cause.getMessage()).contains("unrecognized SSL message"))) {
+        if (causes.stream()
+                .anyMatch(cause -> cause instanceof SSLException
+                        && String.valueOf(cause.getMessage()).contains("unrecognized SSL message"))) {
             return Refusal.invalid(broker + " does not speak TLS");
         }
         return Refusal.unavailable(broker + " does not answer: " + detail);

@@ -1,11 +1,12 @@
 package pintail.head;
 
-import pintail.transport.Address;
-import java.util.function.Consumer;
-import pintail.transport.Messenger;
 import java.util.Optional;
-import pintail.protocol.Refusal;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import pintail.protocol.Refusal;
+import pintail.transport.Address;
+import pintail.transport.Messenger;
+
 /** Silences a head whose lease has run out, since what it knows may be out of date. */
 record Fence(Supplier<Optional<Refusal>> lapse) {
     static final Fence NONE = new Fence(Optional::empty);

@@ -1,25 +1,19 @@
 package pintail.head;
 
-import pintail.webserver.LapseFilter;
-import pintail.orchestrator.store.Lease;
-import pintail.transport.Messenger;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import pintail.orchestrator.store.Postgres;
-import static java.util.Objects.requireNonNull;
-import java.util.concurrent.ConcurrentLinkedDeque;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.InstantSource;
-import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.head.tls.Exposure;
@@ -36,16 +30,18 @@ import pintail.orchestrator.classes.ClassesKeeper;
 import pintail.orchestrator.store.Backups;
 import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.History;
+import pintail.orchestrator.store.Lease;
+import pintail.orchestrator.store.Postgres;
 import pintail.orchestrator.store.Starts;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.Trust;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
+import pintail.transport.Messenger;
 import pintail.transport.Pass;
 import pintail.transport.QueueAdmin;
 import pintail.transport.broker.EmbeddedBroker;
@@ -53,7 +49,7 @@ import pintail.transport.broker.RemoteQueues;
 import pintail.transport.local.Account;
 import pintail.transport.local.DaemonLock;
 import pintail.transport.local.DurableFiles;
-import pintail.transport.local.PeerSocket;
+import pintail.webserver.LapseFilter;
 
 /** A running head: store, broker, orchestrator, web server and socket, started in that order and stopped in reverse. */
 final class Head implements AutoCloseable {
@@ -80,9 +76,14 @@ final class Head implements AutoCloseable {
         }
         Site site = new Site(home, exposure, ports, door, external.orElse(null));
         if (postgres.isEmpty()) {
-            return serve(site, own(Database.inFolder(home.secrets(), settings.size(Setting.STORE_MARGIN))), Fence.NONE, false);
+            return serve(
+                    site,
+                    own(Database.inFolder(home.secrets(), settings.size(Setting.STORE_MARGIN))),
+                    Fence.NONE,
+                    false);
         }
-        Lease.Terms terms = new Lease.Terms(settings.duration(Setting.STORE_LEASE), home.key().fingerprint(), home.sharesBroker());
+        Lease.Terms terms = new Lease.Terms(
+                settings.duration(Setting.STORE_LEASE), home.key().fingerprint(), home.sharesBroker());
         Lease lease = own(door.patiently(() -> Lease.on(postgres.get(), terms)));
         lease.whenDeposed(() -> deposition.complete(null));
         try (Standby standby = new Standby(home, door, lease)) {
@@ -99,9 +100,15 @@ final class Head implements AutoCloseable {
     }
 
     /** All that a head has before it has the store. */
-    private record Site(Home home, Exposure exposure, Ports ports, Door door, @Nullable ExternalBroker external) {}
+    private record Site(
+            Home home,
+            Exposure exposure,
+            Ports ports,
+            Door door,
+            @Nullable ExternalBroker external) {}
 
-    private HeadAddress serve(Site site, Database database, Fence fence, boolean takeover) throws IOException, InterruptedException {
+    private HeadAddress serve(Site site, Database database, Fence fence, boolean takeover)
+            throws IOException, InterruptedException {
         Home home = site.home();
         Path folder = home.folder();
         Settings settings = home.settings();
@@ -110,21 +117,25 @@ final class Head implements AutoCloseable {
         Ports ports = site.ports();
         ExternalBroker external = site.external();
         if (external != null && !site.door().patiently(() -> external.admits(database.epoch()))) {
-            throw Refusal.conflict("the broker at " + external.url() + " has met a later head than this one: if that had another store and has stopped, restart the broker");
+            throw Refusal.conflict(
+                    "the broker at " + external.url()
+                            + " has met a later head than this one: if that had another store and has stopped, restart the broker");
         }
         startColdIfAsked(home, takeover, new Starts(database, settings, clock));
-        EmbeddedBroker embedded = external == null ? own(EmbeddedBroker.forCluster(exposure.listener(), ports.broker(), home.signer()))
+        EmbeddedBroker embedded = external == null
+                ? own(EmbeddedBroker.forCluster(exposure.listener(), ports.broker(), home.signer()))
                 : null;
         BrokerAccess access = new BrokerAccess(
-                embedded != null ? embedded.url() : requireNonNull(external).url(), database.cluster(),
+                embedded != null ? embedded.url() : requireNonNull(external).url(),
+                database.cluster(),
                 home.signer().issue(Pass.of(Identity.HEAD).inGeneration(database.epoch())),
                 exposure.trust());
-        
+
         BrokerLink link = BrokerLink.open(access, database.epoch());
         Messenger messenger = fence.around(link);
- QueueAdmin queues = embedded != null ? embedded : new RemoteQueues(messenger);
-        Orchestrator orchestrator =
-                own(new Orchestrator(settings, database, new Orchestrator.Broker(messenger, queues, home.signer()), clock));
+        QueueAdmin queues = embedded != null ? embedded : new RemoteQueues(messenger);
+        Orchestrator orchestrator = own(
+                new Orchestrator(settings, database, new Orchestrator.Broker(messenger, queues, home.signer()), clock));
         own(link);
         NodeCredentials credentials = new NodeCredentials(database, home.signer(), access, clock);
         Revocations.start(credentials, messenger, orchestrator);
@@ -151,7 +162,8 @@ final class Head implements AutoCloseable {
                         host,
                         queues,
                         settings,
-                        new LapseFilter(fence.lapse()), ClassesKeeper.start(folder, orchestrator),
+                        new LapseFilter(fence.lapse()),
+                        ClassesKeeper.start(folder, orchestrator),
                         new Backups(database, folder, clock))));
 
         new Ports(web.port(), embedded == null ? 0 : embedded.port()).remember(folder);
@@ -179,7 +191,8 @@ final class Head implements AutoCloseable {
     private static void startColdIfAsked(Home home, boolean takeover, Starts starts) throws IOException {
         Path folder = home.folder();
         Path request = folder.resolve(StateFolder.COLD_START);
-        if (Files.exists(request) || (!takeover && home.settings().text(Setting.START_TYPE).equalsIgnoreCase("cold"))) {
+        if (Files.exists(request)
+                || (!takeover && home.settings().text(Setting.START_TYPE).equalsIgnoreCase("cold"))) {
             LOG.info("A cold start has cancelled all unfinished work: {}", starts.cold());
             Files.deleteIfExists(request);
             DurableFiles.syncFolder(folder);
@@ -193,7 +206,9 @@ final class Head implements AutoCloseable {
 
     @Override
     public void close() {
-        for (AutoCloseable part = parts.poll(); part != null; part = parts.poll()) { try { part.close();
+        for (AutoCloseable part = parts.poll(); part != null; part = parts.poll()) {
+            try {
+                part.close();
             } catch (Exception failure) {
                 LOG.warn("A part of the head did not stop cleanly", failure);
             }

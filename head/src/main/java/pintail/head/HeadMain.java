@@ -1,11 +1,10 @@
 package pintail.head;
 
 import ch.qos.logback.classic.LoggerContext;
-
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
 import org.springframework.core.NestedExceptionUtils;
@@ -52,10 +51,13 @@ public final class HeadMain {
         Head head = new Head();
         AtomicBoolean stopping = new AtomicBoolean();
         // From the first moment, since a standby stays in its start for as long as it stands by.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            stopping.set(true);
-            head.close();
-        }, "shutdown"));
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(
+                        () -> {
+                            stopping.set(true);
+                            head.close();
+                        },
+                        "shutdown"));
         head.whenDeposed(HeadMain::abdicate);
         try {
             var unused = head.start(folder);

@@ -1,19 +1,16 @@
 package pintail.head;
 
-import pintail.protocol.state.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
-import pintail.protocol.Refusal;
+import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.TokenSigner;
-import pintail.transport.local.DurableFiles;
 
 /** A state folder as a head or a broker starts from it. */
 record Home(Path folder, Settings settings, Path secrets, SigningKey key, InstantSource clock) {
@@ -27,11 +24,7 @@ record Home(Path folder, Settings settings, Path secrets, SigningKey key, Instan
                 folder.resolve(StateFolder.PRIVATE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         InstantSource clock = Clock.tickMillis(ZoneOffset.UTC);
-        return new Home(
-                folder,
-                settings,
-                secrets,
-                new SigningKey(secrets), clock);
+        return new Home(folder, settings, secrets, new SigningKey(secrets), clock);
     }
 
     TokenSigner signer() {

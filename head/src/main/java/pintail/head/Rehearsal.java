@@ -1,20 +1,20 @@
 package pintail.head;
 
-import pintail.transport.local.Account;
-import java.nio.file.Files;
-import java.io.IOException;
-import pintail.transport.Identity;
-import pintail.protocol.daemon.LogLevels;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import pintail.protocol.state.Setting;
-import pintail.protocol.state.StateFolder;
-import java.net.URI;
 import ch.qos.logback.classic.Level;
+import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.util.FileSystemUtils;
+import pintail.protocol.daemon.LogLevels;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.StateFolder;
+import pintail.transport.Identity;
+import pintail.transport.local.Account;
 
 /** Starts and stops a throwaway head on loopback, since most of a start is the loading of classes. */
 final class Rehearsal {
@@ -26,14 +26,22 @@ final class Rehearsal {
     static void hold(Home home) throws IOException, InterruptedException {
         Path folder = home.secrets().resolve("rehearsal");
         FileSystemUtils.deleteRecursively(folder);
-        Files.writeString(Files.createDirectory(folder).resolve(StateFolder.SETTINGS), Setting.HTTP_PORT.key() + "=0\n");
+        Files.writeString(
+                Files.createDirectory(folder).resolve(StateFolder.SETTINGS), Setting.HTTP_PORT.key() + "=0\n");
         var product = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(LogLevels.TOP);
         Level usual = product.getLevel();
         product.setLevel(Level.WARN);
         try (Head head = new Head()) {
             String url = head.start(folder).url();
-            var request = (HttpURLConnection) URI.create(url + "/api/v1/work").toURL().openConnection(Proxy.NO_PROXY);
-            request.setRequestProperty("Authorization", "Bearer " + Home.open(folder).signer().issue(Identity.of(Account.self())).value());
+            var request =
+                    (HttpURLConnection) URI.create(url + "/api/v1/work").toURL().openConnection(Proxy.NO_PROXY);
+            request.setRequestProperty(
+                    "Authorization",
+                    "Bearer "
+                            + Home.open(folder)
+                                    .signer()
+                                    .issue(Identity.of(Account.self()))
+                                    .value());
             request.setReadTimeout(PATIENCE_MILLIS);
             request.getInputStream().close();
         } catch (IOException | RuntimeException failure) {

@@ -1,17 +1,17 @@
 package pintail.head;
 
-import pintail.transport.local.DurableFiles;
-import java.nio.file.Files;
-import java.util.HexFormat;
 import java.io.IOException;
-import java.time.InstantSource;
-import java.security.MessageDigest;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import pintail.protocol.Refusal;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
+import java.time.InstantSource;
+import java.util.HexFormat;
+import pintail.protocol.Refusal;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.TokenSigner;
-import java.security.NoSuchAlgorithmException;
+import pintail.transport.local.DurableFiles;
 
 /** The key that signs a cluster's tokens. */
 public final class SigningKey {

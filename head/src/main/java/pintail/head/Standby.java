@@ -1,23 +1,24 @@
 package pintail.head;
 
-import pintail.protocol.api.Admission;
-import java.time.temporal.ChronoUnit;
-import java.time.Duration;
-import java.nio.file.Files;
-import pintail.orchestrator.access.HeadAddress;
 import java.io.IOException;
-import pintail.transport.Identity;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
-import pintail.orchestrator.store.Lease;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import pintail.transport.Pass;
-import java.nio.file.Path;
+import pintail.orchestrator.access.HeadAddress;
+import pintail.orchestrator.store.Lease;
 import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
+import pintail.protocol.api.Admission;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
-import pintail.protocol.UserName;
+import pintail.transport.Identity;
+import pintail.transport.Pass;
+
 /** A head's way to the lease: at once if that is free, when it runs out if its holder is dead, or else as the standby. */
 final class Standby implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Standby.class);
@@ -60,11 +61,14 @@ final class Standby implements AutoCloseable {
 
     private void standBy(Lease.Rival active) throws IOException, InterruptedException {
         if (!active.sharesBroker() || !home.sharesBroker()) {
-            throw Refusal.conflict("another head is active on this store, and this one can stand by only if both have an external broker: set "
-                    + Setting.BROKER_URL.key() + (active.sharesBroker() ? "" : home.sharesBroker() ? " on that one too" : " on both"));
+            throw Refusal.conflict(
+                    "another head is active on this store, and this one can stand by only if both have an external broker: set "
+                            + Setting.BROKER_URL.key()
+                            + (active.sharesBroker() ? "" : home.sharesBroker() ? " on that one too" : " on both"));
         }
         if (Files.deleteIfExists(home.folder().resolve(StateFolder.COLD_START))) {
-            throw Refusal.conflict("--cold needs a cluster with no active head, and another head is active on this store");
+            throw Refusal.conflict(
+                    "--cold needs a cluster with no active head, and another head is active on this store");
         }
         Rehearsal.hold(home);
         Files.write(mark, new byte[0]);
@@ -83,9 +87,18 @@ final class Standby implements AutoCloseable {
 
     /** The active head has the same key, and so takes this one's word for a local user. */
     private Admission refer(UserName user) {
-        HeadAddress active = rival.map(Lease.Rival::address).orElseThrow(() -> Refusal.unavailable("a head is taking over"));
-        Instant expires = home.clock().instant().plus(home.settings().duration(Setting.TOKEN_LIFETIME)).truncatedTo(ChronoUnit.SECONDS);
-        return new Admission(active.url(), user, home.signer().issue(Pass.of(Identity.of(user)).until(expires)), expires, active.trust());
+        HeadAddress active =
+                rival.map(Lease.Rival::address).orElseThrow(() -> Refusal.unavailable("a head is taking over"));
+        Instant expires = home.clock()
+                .instant()
+                .plus(home.settings().duration(Setting.TOKEN_LIFETIME))
+                .truncatedTo(ChronoUnit.SECONDS);
+        return new Admission(
+                active.url(),
+                user,
+                home.signer().issue(Pass.of(Identity.of(user)).until(expires)),
+                expires,
+                active.trust());
     }
 
     /** The head serves, or stops. */

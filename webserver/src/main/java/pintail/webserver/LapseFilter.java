@@ -1,21 +1,22 @@
 package pintail.webserver;
 
-import java.io.IOException;
-import java.util.Optional;
-import pintail.protocol.Refusal;
-import java.util.function.Supplier;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.springframework.core.Ordered;
+import pintail.protocol.Refusal;
 
 /** Refuses every request, the health check too, while the head cannot be sure that it is the active one. */
 public record LapseFilter(Supplier<Optional<Refusal>> lapse) implements Filter, Ordered {
     @Override
-    public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain) throws IOException, ServletException {
+    public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
         Optional<Refusal> refusal = lapse.get();
         if (refusal.isPresent()) {
             Problem.of(refusal.get()).writeTo((HttpServletResponse) response);

@@ -1,27 +1,40 @@
 package pintail.head.restore;
 
-import pintail.protocol.state.SettingsText;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import pintail.protocol.Texts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
-import pintail.protocol.Texts;
+import pintail.protocol.state.SettingsText;
+
 /** A backup's settings, but for those that say where a cluster is: a trial restore must not reach the real one. */
 record KeptSettings(String text, List<String> dropped) {
     private static final Set<Setting> OF_THE_PLACE = EnumSet.of(
-            Setting.STORE_URL, Setting.BROKER_URL, Setting.LISTEN, Setting.ADVERTISE, Setting.HTTP_PORT, Setting.BROKER_PORT,
-            Setting.TLS_CERTIFICATE, Setting.TLS_KEY, Setting.TLS_TRUST);
+            Setting.STORE_URL,
+            Setting.BROKER_URL,
+            Setting.LISTEN,
+            Setting.ADVERTISE,
+            Setting.HTTP_PORT,
+            Setting.BROKER_PORT,
+            Setting.TLS_CERTIFICATE,
+            Setting.TLS_KEY,
+            Setting.TLS_TRUST);
 
     /** {@code dropped} names the keys whose values in the backup gave way. */
     static KeptSettings of(String backupText, Settings target) {
         Settings backup = Settings.parse(backupText);
         Map<Setting, String> own = new EnumMap<>(Setting.class);
-        OF_THE_PLACE.stream().filter(setting -> !backup.text(setting).equals(target.text(setting)))
+        OF_THE_PLACE.stream()
+                .filter(setting -> !backup.text(setting).equals(target.text(setting)))
                 .forEach(setting -> own.put(setting, target.text(setting).replace("\\", "\\\\")));
-        return new KeptSettings(SettingsText.merge(Texts.withoutByteOrderMark(backupText), own),
-                own.keySet().stream().filter(setting -> !backup.text(setting).equals(setting.defaultValue())).map(Setting::key).toList());
+        return new KeptSettings(
+                SettingsText.merge(Texts.withoutByteOrderMark(backupText), own),
+                own.keySet().stream()
+                        .filter(setting -> !backup.text(setting).equals(setting.defaultValue()))
+                        .map(Setting::key)
+                        .toList());
     }
 }

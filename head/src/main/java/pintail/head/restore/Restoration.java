@@ -1,8 +1,5 @@
 package pintail.head.restore;
 
-import pintail.orchestrator.store.Postgres;
-import pintail.orchestrator.store.PostgresRestore;
-import pintail.head.SigningKey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
@@ -25,8 +22,11 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
+import pintail.head.SigningKey;
 import pintail.orchestrator.store.BackupFile;
 import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.Postgres;
+import pintail.orchestrator.store.PostgresRestore;
 import pintail.orchestrator.store.Starts;
 import pintail.protocol.Refusal;
 import pintail.protocol.node.AgentConfig;
@@ -50,7 +50,9 @@ final class Restoration implements AutoCloseable {
             UUID cluster,
             Instant taken,
             Starts.Restored work,
-            @Nullable String replaced, @Nullable String replacedSchema, List<String> settingsDropped) {}
+            @Nullable String replaced,
+            @Nullable String replacedSchema,
+            List<String> settingsDropped) {}
 
     Restoration(Path state) {
         this.state = state;
@@ -58,26 +60,34 @@ final class Restoration implements AutoCloseable {
 
     Result restore(BackupFile backup, boolean force, InstantSource clock) throws IOException, InterruptedException {
         Path ownSettings = state.resolve(StateFolder.SETTINGS);
-        Settings own = Settings.parse(Files.exists(ownSettings) ? new String(Files.readAllBytes(ownSettings), UTF_8) : "");
-        KeptSettings kept = KeptSettings.of(new String(backup.file(StateFolder.SETTINGS).orElse(new byte[0]), UTF_8), own);
+        Settings own =
+                Settings.parse(Files.exists(ownSettings) ? new String(Files.readAllBytes(ownSettings), UTF_8) : "");
+        KeptSettings kept =
+                KeptSettings.of(new String(backup.file(StateFolder.SETTINGS).orElse(new byte[0]), UTF_8), own);
         lockOutDaemons();
         if (!force && secrets().stream().anyMatch(Restoration::isOfStore)) {
             throw Refusal.conflict(state + " already has a store: --force replaces it, and keeps the old one aside");
         }
         Path stage = state.resolve(STAGE);
         FileSystemUtils.deleteRecursively(stage);
-        try (PostgresRestore postgres = Postgres.of(own, state.resolve(StateFolder.PRIVATE)).map(PostgresRestore::new).orElse(null)) {
+        try (PostgresRestore postgres = Postgres.of(own, state.resolve(StateFolder.PRIVATE))
+                .map(PostgresRestore::new)
+                .orElse(null)) {
             if (postgres != null) {
                 postgres.requireVacant(force);
             }
             Path secrets = stageSecrets(Files.createDirectory(stage, OWNER_ONLY));
             SigningKey key = new SigningKey(secrets);
             Starts.Restored work;
-            try (Database database = postgres == null ? backup.loadInto(secrets) : postgres.stage(backup, key.fingerprint())) {
-                work = new Starts(database, Settings.parse(kept.text()), clock).reincarnate(backup.manifest().taken());
+            try (Database database =
+                    postgres == null ? backup.loadInto(secrets) : postgres.stage(backup, key.fingerprint())) {
+                work = new Starts(database, Settings.parse(kept.text()), clock)
+                        .reincarnate(backup.manifest().taken());
             }
             for (String name : BackupManifest.FILES) {
-                Optional<byte[]> content = name.equals(StateFolder.SETTINGS) ? Optional.of(kept.text().getBytes(UTF_8)) : backup.file(name);
+                Optional<byte[]> content = name.equals(StateFolder.SETTINGS)
+                        ? Optional.of(kept.text().getBytes(UTF_8))
+                        : backup.file(name);
                 if (content.isPresent()) {
                     DurableFiles.replace(stage.resolve(name), content.get());
                 }
@@ -88,7 +98,12 @@ final class Restoration implements AutoCloseable {
                 DurableFiles.replace(agent.resolve(StateFolder.OUTDATED), new byte[0]);
             }
             return new Result(
-                    backup.manifest().cluster(), backup.manifest().taken(), work, swapIn(stage, now), schema, kept.dropped());
+                    backup.manifest().cluster(),
+                    backup.manifest().taken(),
+                    work,
+                    swapIn(stage, now),
+                    schema,
+                    kept.dropped());
         } finally {
             FileSystemUtils.deleteRecursively(stage);
         }

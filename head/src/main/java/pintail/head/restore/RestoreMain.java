@@ -98,9 +98,13 @@ public final class RestoreMain {
                 + result.work().ended() + " ended; new ids start at "
                 + result.work().nextId() + "\n"
                 + (result.replaced() == null ? "" : "What it replaced is in " + result.replaced() + "\n")
-                + (result.replacedSchema() == null ? "" : "The database's old tables are in the schema " + result.replacedSchema() + "\n")
- + (result.settingsDropped().isEmpty() ? "" : "This folder keeps its own " + String.join(", ", result.settingsDropped()) + "\n")
- + "Start it with `ducc up`";
+                + (result.replacedSchema() == null
+                        ? ""
+                        : "The database's old tables are in the schema " + result.replacedSchema() + "\n")
+                + (result.settingsDropped().isEmpty()
+                        ? ""
+                        : "This folder keeps its own " + String.join(", ", result.settingsDropped()) + "\n")
+                + "Start it with `ducc up`";
     }
 
     private static Optional<String> variable(String name) {
