@@ -52,14 +52,14 @@ import pintail.transport.local.DurableFiles;
 import pintail.webserver.LapseFilter;
 
 /** A running head: store, broker, orchestrator, web server and socket, started in that order and stopped in reverse. */
-final class Head implements AutoCloseable {
+public final class Head implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Head.class);
 
     private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
     private final CompletableFuture<Void> deposition = new CompletableFuture<>();
 
     /** Returns once this head serves, which for a standby is when it has taken over. If it throws, close the head. */
-    HeadAddress start(Path folder) throws IOException, InterruptedException {
+    public HeadAddress start(Path folder) throws IOException, InterruptedException {
         own(DaemonLock.take(folder.resolve(StateFolder.HEAD_LOCK))
                 .orElseThrow(() -> Refusal.conflict("another head already runs in " + folder)));
         Files.deleteIfExists(folder.resolve(StateFolder.STANDBY));

@@ -114,7 +114,8 @@ final class RunningHead implements AutoCloseable {
     private RunningHead() throws IOException, InterruptedException {
         System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
         Files.writeString(folder.resolve(StateFolder.SETTINGS), "ducc.ws.port=0\nducc.uid.min=5\n");
-        head = Head.start(folder);
+        head = new Head();
+        head.start(folder);
         spring = requireNonNull(STARTED.get());
         address = spring.getBean(HeadAddress.Host.class)
                 .at(spring.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
