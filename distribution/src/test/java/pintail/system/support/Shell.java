@@ -69,7 +69,7 @@ public record Shell(Path installation, Path folder, Map<String, String> environm
         return launch("", List.of("bash", "-c", script)).finish();
     }
 
-    private Running launch(String stdin, List<String> command) {
+    public Running launch(String stdin, List<String> command) {
         try {
             Path in = Files.writeString(Files.createTempFile("ducc", ".in"), stdin);
             Path out = Files.createTempFile("ducc", ".out");
