@@ -33,7 +33,7 @@ record KeptSettings(String text, List<String> dropped) {
         return new KeptSettings(
                 SettingsText.merge(Texts.withoutByteOrderMark(backupText), own),
                 own.keySet().stream()
-                        .filter(backup.given()::containsKey)
+                        .filter(setting -> !backup.text(setting).equals(setting.defaultValue()))
                         .map(Setting::key)
                         .toList());
     }
