@@ -42,7 +42,7 @@ final class AgentSocket implements AutoCloseable {
             Files.setPosixFilePermissions(
                     Files.createDirectories(folder), PosixFilePermissions.fromString("rwxr-xr-x"));
         }
-        Path lockFile = AgentConfig.lockOf(path);
+        Path lockFile = Path.of(path + AgentConfig.SOCKET_LOCK_SUFFIX);
         DaemonLock lock = DaemonLock.take(lockFile).orElseThrow(() -> Refusal.conflict("another agent serves " + path));
         // Whoever can read the file can lock it, and so keep the next agent out.
         Files.setPosixFilePermissions(lockFile, PosixFilePermissions.fromString("rw-------"));

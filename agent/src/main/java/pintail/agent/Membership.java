@@ -1,12 +1,13 @@
 package pintail.agent;
 
-import pintail.protocol.BrokerAccess;
-import pintail.transport.BrokerLink;
-import java.time.Duration;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.concurrent.Semaphore;
+import pintail.protocol.BrokerAccess;
+import pintail.transport.BrokerLink;
+
 /** Keeps an agent connected to its broker, and says why when it cannot be. Only a revocation ends that. */
 final class Membership {
     private static final Logger LOG = LoggerFactory.getLogger(Membership.class);

@@ -1,20 +1,21 @@
 package pintail.agent;
 
-import pintail.transport.Address;
-import pintail.protocol.api.Admission;
-import pintail.protocol.node.AdmissionRequest;
+import java.time.Duration;
+import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
 import java.util.concurrent.Executor;
-import java.util.Map;
-import pintail.transport.Messenger;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
-import java.util.concurrent.TimeUnit;
-import pintail.protocol.node.ToAgent;
-import java.util.UUID;
 import pintail.protocol.UserName;
+import pintail.protocol.api.Admission;
+import pintail.protocol.node.AdmissionRequest;
+import pintail.protocol.node.ToAgent;
+import pintail.transport.Address;
+import pintail.transport.Messenger;
+
 /** Asks the head for a token for each local user who opens the agent's socket. The agent itself can make none. */
 final class Vouching {
     private static final Duration PATIENCE = Duration.ofSeconds(3);
@@ -52,7 +53,9 @@ final class Vouching {
             waiting.remove(request);
             waitingByUser.computeIfPresent(user, (name, count) -> count == 1 ? null : count - 1);
             if (failure != null) {
-                throw failure instanceof Refusal refusal ? refusal : Refusal.unavailable("no head has answered the agent");
+                throw failure instanceof Refusal refusal
+                        ? refusal
+                        : Refusal.unavailable("no head has answered the agent");
             }
             return admission;
         });

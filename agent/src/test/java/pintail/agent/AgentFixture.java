@@ -1,6 +1,5 @@
 package pintail.agent;
 
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static pintail.agent.Fixtures.NODE;
@@ -10,6 +9,7 @@ import static pintail.agent.Fixtures.soon;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,9 +35,9 @@ import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
 import pintail.transport.Address;
 import pintail.transport.BrokerLink;
-import pintail.transport.broker.EmbeddedBroker;
 import pintail.transport.Identity;
 import pintail.transport.TokenSigner;
+import pintail.transport.broker.EmbeddedBroker;
 
 /** Agents as real processes, a real broker, and the test in the part of the head. */
 abstract class AgentFixture {

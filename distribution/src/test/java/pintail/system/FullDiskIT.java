@@ -44,9 +44,10 @@ class FullDiskIT {
                         "submit --range 1-40 --processes 1 --memory 64M --shell",
                         "until [ -e go ]; do sleep 0.1; done; sleep 0.2; echo {} >> ran");
                 api.awaitRunning(job, 1);
-WorkId program = me.submit("run --detach --memory 64M --shell", "until [ -e go ]; do sleep 0.1; done; exit 7");
-api.awaitRunning(program, 1);
-disk.fill();
+                WorkId program =
+                        me.submit("run --detach --memory 64M --shell", "until [ -e go ]; do sleep 0.1; done; exit 7");
+                api.awaitRunning(program, 1);
+                disk.fill();
 
                 me.ducc("run --detach -- true")
                         .refused(125, "the disk that holds " + sandbox.state().resolve("private") + " is full");
@@ -57,7 +58,8 @@ disk.fill();
                 await().until(() -> me.lines("ran").size() == 40);
                 assertThat(api.nodes())
                         .singleElement()
-                        .extracting(NodeView::state).isNotEqualTo(NodeView.State.DOWN);
+                        .extracting(NodeView::state)
+                        .isNotEqualTo(NodeView.State.DOWN);
                 assertThat(me.ducc("list --json").succeeded().json(WorkView[].class))
                         .extracting(WorkView::id)
                         .containsExactly(program, job);
@@ -67,7 +69,7 @@ disk.fill();
                 me.ducc("run --memory 64M -- true").succeeded();
                 assertThat(api.awaitCompleted(job).completion()).isEqualTo(Completion.EndOfJob);
                 assertThat(me.lines("ran")).hasSize(40);
-assertThat(api.awaitCompleted(program).exitCode()).isEqualTo(7);
+                assertThat(api.awaitCompleted(program).exitCode()).isEqualTo(7);
                 assertThat(Files.readAllLines(sandbox.state().resolve("logs/head.log")))
                         .hasSizeLessThan(10)
                         .anyMatch(line -> line.contains("takes changes again"));

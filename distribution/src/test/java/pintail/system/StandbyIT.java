@@ -1,52 +1,53 @@
 package pintail.system;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Assumptions;
-import org.junit.jupiter.api.extension.TestWatcher;
-import org.junit.jupiter.api.extension.ExtensionContext;
-import org.assertj.core.api.Assertions;
-
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import pintail.protocol.api.ClusterInfo;
-import java.util.Deque;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import pintail.system.support.Machine;
-import pintail.system.support.Machines;
-import java.util.Map;
-import pintail.system.support.Needs;
-import pintail.protocol.api.NodeView;
-import pintail.system.support.Outcome;
-import pintail.system.support.PostgresServer;
-import pintail.protocol.api.ProcessView;
-import pintail.system.support.Sandbox;
-import pintail.system.support.Shell;
-import pintail.protocol.state.StateFolder;
-import org.junit.jupiter.api.Test;
-import pintail.protocol.WorkId;
-import pintail.protocol.work.WorkState;
-import pintail.protocol.api.WorkView;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.assertj.core.api.Assertions;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.TestWatcher;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.ClusterInfo;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.state.StateFolder;
+import pintail.protocol.work.WorkState;
 import pintail.system.support.Api;
+import pintail.system.support.Machine;
+import pintail.system.support.Machines;
+import pintail.system.support.Needs;
+import pintail.system.support.Outcome;
+import pintail.system.support.PostgresServer;
+import pintail.system.support.Sandbox;
+import pintail.system.support.Shell;
 
 /** One cluster moves from H2 to PostgreSQL, and one job of it lives through the loss of each head, broker and database. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class StandbyIT {
-    private static final ConditionFactory SOON = await().atMost(Duration.ofMinutes(3)).pollInterval(Duration.ofMillis(250));
+    private static final ConditionFactory SOON =
+            await().atMost(Duration.ofMinutes(3)).pollInterval(Duration.ofMillis(250));
     private static final int ITEMS = 12;
     private static final String SETTINGS = """
             listen=0.0.0.0
@@ -55,6 +56,7 @@ class StandbyIT {
             """;
     /** The lease outlasts the stalls of a busy machine. No takeover may be the cold start that is asked for here. */
     private static final String HEAD = "head --set store.lease=8s --set orchestrator.start.type=cold";
+
     private static final String BROKER = "broker --listen 0.0.0.0 --advertise services";
 
     private final Deque<AutoCloseable> made = new ArrayDeque<>();
@@ -76,7 +78,8 @@ class StandbyIT {
         @Override
         public void testFailed(ExtensionContext context, Throwable cause) {
             failed = true;
-            daemons.forEach((machine, daemon) -> System.err.println(machine.name() + ":\n" + Assertions.contentOf(daemon.err().toFile())));
+            daemons.forEach((machine, daemon) -> System.err.println(
+                    machine.name() + ":\n" + Assertions.contentOf(daemon.err().toFile())));
         }
     };
 
@@ -123,7 +126,10 @@ class StandbyIT {
         Files.copy(postgres.certificate(), one.state().resolve("private/db.pem"));
         Shell restoring = one.root().with("DUCC_STATE", StateFolder.OF_MACHINE);
         restoring.ducc("restore --force h2.zip").refused(1, "store.password");
-        one.root().with("WORD", PostgresServer.PASSWORD).bash("umask 077; echo $WORD > /var/lib/ducc/private/store.password").succeeded();
+        one.root()
+                .with("WORD", PostgresServer.PASSWORD)
+                .bash("umask 077; echo $WORD > /var/lib/ducc/private/store.password")
+                .succeeded();
         restoring.ducc("restore --force h2.zip").succeeded();
 
         postgres.crash();
@@ -149,7 +155,13 @@ class StandbyIT {
         copyFromOne(two, "private/signing.key");
         standBy(two, one);
 
-        assertThat(two.root().ducc("info --json").succeeded().json(ClusterInfo.class).head().pid()).isEqualTo(pidOf(one));
+        assertThat(two.root()
+                        .ducc("info --json")
+                        .succeeded()
+                        .json(ClusterInfo.class)
+                        .head()
+                        .pid())
+                .isEqualTo(pidOf(one));
     }
 
     @Test
@@ -163,11 +175,16 @@ class StandbyIT {
                 .with("DUCC_TOKEN", one.root().ducc("token").succeeded().out())
                 .with("DUCC_CERT", one.state().resolve(StateFolder.CERTIFICATE).toString());
         node.user().write("allowed", "2");
-        WorkId id = node.user().submit("submit --range 1-" + ITEMS + " --processes 2 --memory 64M --shell",
-                "echo {} >> ran; until [ {} -le \"$(cat allowed)\" ] 2> /dev/null; do sleep 0.2; done");
-        job = SOON.until(() -> status(id), work -> work.items().done() == 2 && Api.runningWorkers(work).size() == 2);
+        WorkId id = node.user()
+                .submit(
+                        "submit --range 1-" + ITEMS + " --processes 2 --memory 64M --shell",
+                        "echo {} >> ran; until [ {} -le \"$(cat allowed)\" ] 2> /dev/null; do sleep 0.2; done");
+        job = SOON.until(
+                () -> status(id),
+                work -> work.items().done() == 2 && Api.runningWorkers(work).size() == 2);
         waiters = List.of(remote.start("", "wait " + id), node.user().start("", "wait " + id));
-        waiters.forEach(waiter -> SOON.untilAsserted(() -> assertThat(waiter.err()).isNotEmptyFile()));
+        waiters.forEach(
+                waiter -> SOON.untilAsserted(() -> assertThat(waiter.err()).isNotEmptyFile()));
 
         end(one, "KILL");
 
@@ -180,8 +197,13 @@ class StandbyIT {
     void aHeadThatIsPausedPastItsLeaseChangesNothingAndExits() {
         standBy(one, two);
         signal(two, "STOP");
-        Shell.Running cancelling = remote.with("TARGET", urlOf(two) + "/api/v1/work/" + job.id()).launch("", List.of("bash", "-c",
-                "echo \"Authorization: Bearer $DUCC_TOKEN\" | curl -s -H @- --cacert \"$DUCC_CERT\" -X DELETE -o /dev/null -w '%{http_code}' \"$TARGET\""));
+        Shell.Running cancelling = remote.with("TARGET", urlOf(two) + "/api/v1/work/" + job.id())
+                .launch(
+                        "",
+                        List.of(
+                                "bash",
+                                "-c",
+                                "echo \"Authorization: Bearer $DUCC_TOKEN\" | curl -s -H @- --cacert \"$DUCC_CERT\" -X DELETE -o /dev/null -w '%{http_code}' \"$TARGET\""));
         awaitLine(one, "serves " + urlOf(one));
         assertJobGoesOnTo(6);
         String fence = "select epoch, holder, address from cluster, head_lease";
@@ -208,7 +230,9 @@ class StandbyIT {
         String epoch = postgres.query("select epoch from cluster");
         postgres.crash();
         node.user().write("allowed", "9");
-        SOON.until(() -> remote.bash("curl -s --cacert \"$DUCC_CERT\" " + urlOf(one) + "/actuator/health").out().contains("lease has run out"));
+        SOON.until(() -> remote.bash("curl -s --cacert \"$DUCC_CERT\" " + urlOf(one) + "/actuator/health")
+                .out()
+                .contains("lease has run out"));
         postgres.start();
         assertJobGoesOnTo(9);
         assertThat(postgres.query("select epoch from cluster")).isEqualTo(epoch);
@@ -239,13 +263,17 @@ class StandbyIT {
         assertThat(node.user().results(job.id())).hasSize(ITEMS);
         assertThat(pidsOf(status(job.id()))).isEqualTo(pidsOf(job));
         Shell queues = remote.with("TARGET", urlOf(two) + "/api/v1/queues");
-        SOON.untilAsserted(() -> assertThat(queues.bash("echo \"Authorization: Bearer $DUCC_TOKEN\" | curl -s -H @- --cacert \"$DUCC_CERT\" \"$TARGET\"").out())
-                .contains("ducc.node.node").doesNotContain("ducc.job."));
+        SOON.untilAsserted(() -> assertThat(queues.bash(
+                                "echo \"Authorization: Bearer $DUCC_TOKEN\" | curl -s -H @- --cacert \"$DUCC_CERT\" \"$TARGET\"")
+                        .out())
+                .contains("ducc.node.node")
+                .doesNotContain("ducc.job."));
     }
 
     private void assertJobGoesOnTo(int items) {
         node.user().write("allowed", Integer.toString(items));
-        WorkView now = SOON.until(() -> status(job.id()), work -> work.items().done() == items || work.state() != WorkState.Running);
+        WorkView now = SOON.until(
+                () -> status(job.id()), work -> work.items().done() == items || work.state() != WorkState.Running);
         assertThat(now.state()).as(now.reason()).isEqualTo(WorkState.Running);
         assertThat(pidsOf(now)).isEqualTo(pidsOf(job));
     }
@@ -263,7 +291,10 @@ class StandbyIT {
     }
 
     private void copyFromOne(Machine to, String files) {
-        to.root().with("FROM", one.state().toString()).bash("mkdir -p /var/lib/ducc && cd \"$FROM\" && cp -a --parents " + files + " /var/lib/ducc").succeeded();
+        to.root()
+                .with("FROM", one.state().toString())
+                .bash("mkdir -p /var/lib/ducc && cd \"$FROM\" && cp -a --parents " + files + " /var/lib/ducc")
+                .succeeded();
     }
 
     private void standBy(Machine head, Machine active) {
@@ -279,7 +310,8 @@ class StandbyIT {
 
     private void awaitLine(Machine machine, String words) {
         Shell.Running daemon = daemons.get(machine);
-        SOON.until(() -> Files.readString(daemon.err()).contains(words) || !daemon.process().isAlive());
+        SOON.until(() -> Files.readString(daemon.err()).contains(words)
+                || !daemon.process().isAlive());
         assertThat(daemon.err()).content().contains(words);
     }
 

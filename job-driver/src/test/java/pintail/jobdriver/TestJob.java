@@ -33,10 +33,10 @@ import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkFolder;
 import pintail.transport.Address;
 import pintail.transport.BrokerLink;
-import pintail.transport.broker.EmbeddedBroker;
 import pintail.transport.Identity;
 import pintail.transport.Threads;
 import pintail.transport.TokenSigner;
+import pintail.transport.broker.EmbeddedBroker;
 
 /** One job on a real broker, with the test as its head and its agent. Its parts run in this JVM or in their own. */
 final class TestJob implements AutoCloseable {

@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.BrokerAccess;
 import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
 import pintail.protocol.job.JobBrief;

@@ -56,12 +56,15 @@ final class AdmissionSocket {
         }
         try {
             JsonNode answer = Json.MAPPER.readTree(line.toByteArray());
- if (answer.has("refusal")) {
-   Admission.Denial denial = Json.MAPPER.treeToValue(answer, Admission.Denial.class);
-   if (denial.refusal() == Refusal.Code.UNAVAILABLE) { throw new NoActiveHead(denial.reason()); }
-   throw denial.toRefusal();
- }
- Admission admission = Json.read(line.toString(UTF_8), Admission.class); return new Access(admission.url(), admission.token(), admission.trust());
+            if (answer.has("refusal")) {
+                Admission.Denial denial = Json.MAPPER.treeToValue(answer, Admission.Denial.class);
+                if (denial.refusal() == Refusal.Code.UNAVAILABLE) {
+                    throw new NoActiveHead(denial.reason());
+                }
+                throw denial.toRefusal();
+            }
+            Admission admission = Json.read(line.toString(UTF_8), Admission.class);
+            return new Access(admission.url(), admission.token(), admission.trust());
         } catch (JacksonException cutShort) {
             throw new IOException("its socket gave no token", cutShort);
         }

@@ -96,8 +96,8 @@ public final class Api {
         Backoff backoff = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
         Deadline busy = null;
         Deadline doubt = null;
- Deadline takeover = null;
- while (true) {
+        Deadline takeover = null;
+        while (true) {
             try {
                 Response response = attempt(request, target);
                 if (response.status() < 300) {
@@ -125,7 +125,8 @@ public final class Api {
                     doubt = Deadline.after(DOUBT_LIMIT);
                 }
                 takeover = requireNonNullElse(takeover, Deadline.after(TAKEOVER_LIMIT));
-                boolean repeatable = !(silent instanceof Http.Broken) || request.method().equals("GET");
+                boolean repeatable =
+                        !(silent instanceof Http.Broken) || request.method().equals("GET");
                 bearOutage(silent, doubt, repeatable && expectsTakeover(silent) && !takeover.passed());
             }
             Deadline deadline = patience;
@@ -187,7 +188,8 @@ public final class Api {
         return deadline == null ? usual : deadline.cap(usual).plus(LAST_CHANCE);
     }
 
-    private void bearOutage(IOException cause, @Nullable Deadline doubt, boolean takeoverDue) { if (doubt != null && doubt.passed()) {
+    private void bearOutage(IOException cause, @Nullable Deadline doubt, boolean takeoverDue) {
+        if (doubt != null && doubt.passed()) {
             submissionInDoubt = true;
             throw new Failure(
                     Exit.UNREACHABLE,

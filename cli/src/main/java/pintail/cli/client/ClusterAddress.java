@@ -1,23 +1,20 @@
 package pintail.cli.client;
 
-import java.io.IOException;
-import java.util.List;
-import pintail.protocol.Texts;
 import static java.util.stream.Collectors.joining;
-import pintail.protocol.node.AgentConfig;
-import pintail.protocol.state.Hosts;
-import pintail.cli.shell.TextFiles;
-import pintail.protocol.Trust;
+
+import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.TextFiles;
 import pintail.protocol.Secret;
+import pintail.protocol.Texts;
 import pintail.protocol.Trust;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.Hosts;
@@ -95,7 +92,8 @@ public sealed interface ClusterAddress {
     record Remote(List<Access> heads) implements ClusterAddress {
         static Remote of(String urls, String token, Trust trust) {
             List<String> each = Texts.commaSeparated(urls);
-            return new Remote((each.isEmpty() ? List.of(urls) : each).stream().map(url -> head(url, token, trust)).distinct().toList());
+            return new Remote((each.isEmpty() ? List.of(urls) : each)
+                    .stream().map(url -> head(url, token, trust)).distinct().toList());
         }
 
         private static Access head(String url, String token, Trust trust) {
@@ -130,7 +128,8 @@ public sealed interface ClusterAddress {
 
         @Override
         public String unreachable(String cause) {
-            return "no cluster answers at " + heads.stream().map(Access::url).collect(joining(" or ")) + " (" + cause + "): check DUCC_URL, or run `ducc up` there";
+            return "no cluster answers at " + heads.stream().map(Access::url).collect(joining(" or ")) + " (" + cause
+                    + "): check DUCC_URL, or run `ducc up` there";
         }
     }
 

@@ -26,7 +26,8 @@ public final class JoinApi {
         try {
             Response response = Http.exchange(
                     new Access(ticket.url(), ticket.token(), ticket.trust()),
-                    null, Request.post("/join", new JoinTicket.Application(node)),
+                    null,
+                    Request.post("/join", new JoinTicket.Application(node)),
                     ANSWER_TIMEOUT,
                     null);
             if (response.status() >= 300) {

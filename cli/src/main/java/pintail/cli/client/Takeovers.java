@@ -1,25 +1,25 @@
 package pintail.cli.client;
 
-import java.util.concurrent.CancellationException;
-
+import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import pintail.cli.shell.Failure;
-import java.io.IOException;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import pintail.protocol.Refusal;
-import java.util.SortedSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import pintail.cli.shell.Failure;
+import pintail.protocol.Refusal;
+
 /** How a command tells which of several heads is active, without being held by one that is paused. */
 final class Takeovers {
     private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(3);
@@ -84,7 +84,8 @@ final class Takeovers {
                 if (!looking.getAndSet(true)) {
                     THREADS.execute(() -> {
                         if (hasMoved(cluster, asked)) {
-                            answer.completeExceptionally(new Http.Broken(new NoActiveHead("another head has taken over")));
+                            answer.completeExceptionally(
+                                    new Http.Broken(new NoActiveHead("another head has taken over")));
                         }
                         looking.set(false);
                     });
@@ -104,13 +105,15 @@ final class Takeovers {
     }
 
     private static CompletableFuture<Response> begin(Exchange exchange) {
-        return CompletableFuture.supplyAsync(() -> {
-            try {
-                return exchange.run();
-            } catch (IOException failure) {
-                throw new CompletionException(failure);
-            }
-        }, THREADS);
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return exchange.run();
+                    } catch (IOException failure) {
+                        throw new CompletionException(failure);
+                    }
+                },
+                THREADS);
     }
 
     private static Response outcome(CompletableFuture<Response> done) throws IOException {

@@ -42,7 +42,13 @@ public final class DownCommand implements Command {
                 lock.get().close();
             }
         }
-        caller.terminal().println(ran ? (state.mayHaveOtherHeads() ? "This folder's head and agents have stopped; the cluster's work is not cancelled" : "Pintail is down") : "No cluster is running in " + state.folder());
+        caller.terminal()
+                .println(
+                        ran
+                                ? (state.mayHaveOtherHeads()
+                                        ? "This folder's head and agents have stopped; the cluster's work is not cancelled"
+                                        : "Pintail is down")
+                                : "No cluster is running in " + state.folder());
         return Exit.OK;
     }
 

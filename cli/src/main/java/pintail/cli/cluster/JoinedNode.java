@@ -95,7 +95,7 @@ record JoinedNode(Path folder) {
     }
 
     static boolean isServed(Path socket) {
-        return Daemon.isLocked(AgentConfig.lockOf(socket));
+        return Daemon.isLocked(Path.of(socket + AgentConfig.SOCKET_LOCK_SUFFIX));
     }
 
     /** Whether the head answers through this agent, if only to refuse the caller. */

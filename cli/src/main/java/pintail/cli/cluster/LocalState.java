@@ -1,10 +1,5 @@
 package pintail.cli.cluster;
 
-import pintail.cli.client.NoActiveHead;
-import pintail.protocol.state.Setting;
-import pintail.protocol.Refusal;
-import pintail.protocol.state.Settings;
-import pintail.cli.shell.TextFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -18,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import pintail.cli.client.ClusterAddress;
+import pintail.cli.client.NoActiveHead;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
@@ -25,6 +21,7 @@ import pintail.cli.shell.TextFiles;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.node.AgentConfig;
+import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.units.Sizes;
@@ -99,7 +96,9 @@ record LocalState(Path folder) {
     boolean mayHaveOtherHeads() throws IOException {
         try {
             Settings settings = Settings.parse(settingsText());
-            return standsBy() || (!settings.text(Setting.STORE_URL).isEmpty() && !settings.text(Setting.BROKER_URL).isEmpty());
+            return standsBy()
+                    || (!settings.text(Setting.STORE_URL).isEmpty()
+                            && !settings.text(Setting.BROKER_URL).isEmpty());
         } catch (Refusal editedSinceTheStart) {
             return standsBy();
         }
@@ -212,7 +211,7 @@ record LocalState(Path folder) {
 
     void release() throws IOException {
         Files.deleteIfExists(file(StateFolder.PORTS));
- Files.deleteIfExists(file(StateFolder.STANDBY));
+        Files.deleteIfExists(file(StateFolder.STANDBY));
         Files.deleteIfExists(file(StateFolder.HOST));
     }
 }

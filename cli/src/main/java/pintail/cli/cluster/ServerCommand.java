@@ -1,12 +1,6 @@
 package pintail.cli.cluster;
 
 import java.io.IOException;
-import pintail.protocol.state.SettingsText;
-import pintail.cli.syntax.Arguments;
-import pintail.cli.shell.Caller;
-import pintail.cli.syntax.Command;
-import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.List;
@@ -20,6 +14,7 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.state.SettingsText;
 import pintail.protocol.state.StateFolder;
 
 /** {@code ducc head} and {@code ducc broker}: they remember their settings, and then become the daemon. */

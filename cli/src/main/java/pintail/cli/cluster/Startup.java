@@ -1,7 +1,5 @@
 package pintail.cli.cluster;
 
-import java.util.HashSet;
-import pintail.protocol.state.SettingsText;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -11,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +26,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.state.SettingsText;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.units.Durations;
 
@@ -126,7 +126,7 @@ public final class Startup {
         if (!newText.equals(oldText)) {
             PrivateFiles.replace(file, newText);
             undo.add(existed ? () -> PrivateFiles.replace(file, oldText) : () -> Files.delete(file));
- }
+        }
         if (!state.isClaimed()) {
             state.claim();
             undo.add(() -> {
@@ -158,7 +158,8 @@ public final class Startup {
     /** Local nodes are named n1, n2... in every folder, so only the first head's may have them. */
     private Settings withoutLocalNodes(String text, Map<Setting, String> changes) throws IOException {
         if (changes.containsKey(Setting.LOCAL_NODES) && parse(text).count(Setting.LOCAL_NODES) > 0) {
-            throw Failure.failed("this folder's head is a standby, which has no local nodes: leave --nodes out, and join this machine with `ducc node join-token`");
+            throw Failure.failed(
+                    "this folder's head is a standby, which has no local nodes: leave --nodes out, and join this machine with `ducc node join-token`");
         }
         String changed = SettingsText.merge(text, Map.of(Setting.LOCAL_NODES, "0"));
         PrivateFiles.replace(state.file(StateFolder.SETTINGS), changed);
@@ -173,8 +174,8 @@ public final class Startup {
 
     private void awaitHead(Launcher.@Nullable Launch launch) {
         Daemon head = state.head();
- Set<String> told = new HashSet<>();
- boolean ready = Deadline.after(HEAD_WAIT).await(() -> {
+        Set<String> told = new HashSet<>();
+        boolean ready = Deadline.after(HEAD_WAIT).await(() -> {
             if (launch != null) {
                 launch.failIfEnded();
             } else if (!head.alive()) {

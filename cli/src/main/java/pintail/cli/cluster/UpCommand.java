@@ -51,7 +51,10 @@ public final class UpCommand implements Command {
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(info);
         } else {
-            caller.terminal().println("Pintail is up at " + info.url() + (state.standsBy() ? ", and this folder's head is its standby" : "") + "\n" + NodesText.summary(nodes));
+            caller.terminal()
+                    .println("Pintail is up at " + info.url()
+                            + (state.standsBy() ? ", and this folder's head is its standby" : "") + "\n"
+                            + NodesText.summary(nodes));
         }
         return Exit.OK;
     }

@@ -1,19 +1,20 @@
 package pintail.cli.client;
 
-import pintail.cli.CommandTestBase;
-import java.util.concurrent.CompletableFuture;
-import pintail.protocol.work.Completion;
-import pintail.cli.shell.Exit;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.Map;
-import java.net.ServerSocket;
-import pintail.cli.StandInHead;
-import org.junit.jupiter.api.Test;
-import pintail.cli.Works;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import pintail.cli.CommandTestBase;
+import pintail.cli.StandInHead;
 import pintail.cli.StandInHead.Answer;
+import pintail.cli.Works;
+import pintail.cli.shell.Exit;
+import pintail.protocol.work.Completion;
 
 class TakeoverTest extends CommandTestBase {
     private final Answer ended = Answer.ok(Works.job().items(3L, 3, 0).ended(Completion.EndOfJob, ""));
@@ -23,7 +24,11 @@ class TakeoverTest extends CommandTestBase {
         head.on("GET /info", Answer.problem(503, "the head's lease has run out"), Answer.ok(Map.of()));
         head.on("GET /work/12", ended);
         try (ServerSocket paused = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
-            environment.putAll(Map.of("DUCC_URL", "http://127.0.0.1:" + paused.getLocalPort() + ", " + head.url(), "DUCC_TOKEN", head.token()));
+            environment.putAll(Map.of(
+                    "DUCC_URL",
+                    "http://127.0.0.1:" + paused.getLocalPort() + ", " + head.url(),
+                    "DUCC_TOKEN",
+                    head.token()));
 
             assertThat(ducc("status", "12").exitCode()).isZero();
         }

@@ -1,19 +1,20 @@
 package pintail.system.simulation;
 
-import pintail.orchestrator.map.WorkProcess;
-import pintail.orchestrator.map.Work;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
-import pintail.protocol.Json;
-import pintail.protocol.node.Launch;
 import java.util.List;
-import pintail.protocol.NodeName;
 import java.util.Optional;
-import pintail.protocol.work.Role;
 import java.util.Set;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.NodeName;
 import pintail.protocol.WorkId;
-import static org.assertj.core.api.Assertions.assertThat;
+import pintail.protocol.node.Launch;
+import pintail.protocol.work.Role;
+
 /** A whole cluster with its users, under faults for a time and then left in peace. */
 final class Cluster {
     private static final int STORM_MILLIS = 60_000;
@@ -49,7 +50,9 @@ final class Cluster {
         double variety = world.pick(List.of(0.15, 0.4, 1.0));
         Arrays.stream(Fault.values()).filter(fault -> world.chance(variety)).forEach(faults::add);
         for (int count = faults.isEmpty() ? 0 : 3 + world.upTo(20); count > 0; count--) {
-            world.after(world.upTo(STORM_MILLIS), () -> world.pick(List.copyOf(faults)).strike(this));
+            world.after(
+                    world.upTo(STORM_MILLIS),
+                    () -> world.pick(List.copyOf(faults)).strike(this));
         }
     }
 
@@ -63,42 +66,65 @@ final class Cluster {
             events++;
             invariants.afterEvent();
             if (world.millis() > PATIENCE_MILLIS) {
-                throw new AssertionError("the cluster never came to rest: " + disk.works.values().stream().filter(work -> !work.completed())
-                        .map(this::describe).toList()
-                        + nodes.stream().map(node -> node.name + " has " + node.ids()).toList());
+                throw new AssertionError("the cluster never came to rest: "
+                        + disk.works.values().stream()
+                                .filter(work -> !work.completed())
+                                .map(this::describe)
+                                .toList()
+                        + nodes.stream()
+                                .map(node -> node.name + " has " + node.ids())
+                                .toList());
             }
         }
         invariants.atRest();
     }
 
     private String describe(Work stored) {
- Work work = head.published.find(stored.id()).orElse(stored);
- return "%s is %s (%s) with %s".formatted(work.title(), work.state(), work.status().waiting(), head.published.processesOf(work.id()).stream().filter(WorkProcess::live).map(process -> process.role() + " " + process.id() + " " + process.state()).toList());
-}
+        Work work = head.published.find(stored.id()).orElse(stored);
+        return "%s is %s (%s) with %s"
+                .formatted(
+                        work.title(),
+                        work.state(),
+                        work.status().waiting(),
+                        head.published.processesOf(work.id()).stream()
+                                .filter(WorkProcess::live)
+                                .map(process -> process.role() + " " + process.id() + " " + process.state())
+                                .toList());
+    }
 
-private boolean atRest() {
+    private boolean atRest() {
         return requests.stream().allMatch(request -> request.acknowledged != null)
                 && disk.works.values().stream().allMatch(Work::completed)
                 && nodes.stream().allMatch(node -> node.shares.isEmpty());
     }
 
     Optional<Work> stored(Request request) {
-        return disk.works.values().stream().filter(work -> request.key.equals(work.requestKey())).findFirst();
+        return disk.works.values().stream()
+                .filter(work -> request.key.equals(work.requestKey()))
+                .findFirst();
     }
 
     Request requestOf(WorkId work) {
         String key = disk.works.get(work).requestKey();
-        return requests.stream().filter(request -> request.key.equals(key)).findFirst().orElseThrow();
+        return requests.stream()
+                .filter(request -> request.key.equals(key))
+                .findFirst()
+                .orElseThrow();
     }
 
     void launch(SimulatedNode.Occupant share, Launch launch) {
         invariants.launched(share.id);
         Request request = requestOf(share.id.work());
         if (!(launch.payload() instanceof Launch.JobPart part)) {
-            assertThat(++request.programRuns).as("runs of a reservation's program").isOne();
+            assertThat(++request.programRuns)
+                    .as("runs of a reservation's program")
+                    .isOne();
             share.life.after(world.upTo(request.longestMillis), () -> share.exit(0));
         } else if (part.role() == Role.DRIVER) {
-            share.life.after(world.upTo(800), () -> new SimulatedDriver(world, share, part.spec(), request.folder, faults.contains(Fault.PROCESS_KILL) ? 0.03 : 0));
+            share.life.after(
+                    world.upTo(800),
+                    () -> new SimulatedDriver(
+                            world, share, part.spec(), request.folder, faults.contains(Fault.PROCESS_KILL) ? 0.03 : 0));
         } else {
             share.life.after(world.upTo(800), () -> new SimulatedJobProcess(world, share, part.spec(), request));
         }

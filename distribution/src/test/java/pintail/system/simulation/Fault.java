@@ -1,12 +1,13 @@
 package pintail.system.simulation;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import pintail.protocol.api.Drain;
-import java.util.List;
 import pintail.protocol.NodeName;
-import java.util.Optional;
 import pintail.protocol.UserName;
+import pintail.protocol.api.Drain;
+
 /** What can befall a simulated cluster. All but a hung process pass by themselves. */
 enum Fault {
     BAD_NETWORK,
@@ -81,7 +82,9 @@ enum Fault {
     private static void drain(Cluster cluster, NodeName name, boolean drained) {
         Drain order = drained ? new Drain(UserName.ROOT, "", cluster.world.instant(), null) : null;
         AtomicBoolean done = new AtomicBoolean(drained);
-        cluster.head.call(map -> map.find(name).ifPresent(node -> map.put(node.withDrain(order))), durable -> done.compareAndSet(false, durable));
+        cluster.head.call(
+                map -> map.find(name).ifPresent(node -> map.put(node.withDrain(order))),
+                durable -> done.compareAndSet(false, durable));
         cluster.world.after(2000, () -> {
             if (!done.get()) {
                 drain(cluster, name, false);

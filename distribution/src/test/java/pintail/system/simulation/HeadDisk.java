@@ -1,20 +1,21 @@
 package pintail.system.simulation;
 
-import java.util.function.Predicate;
-import java.util.Set;
-import pintail.orchestrator.map.Delta;
-import pintail.resourcemanager.view.Machine;
-import pintail.resourcemanager.Policy;
-import pintail.orchestrator.store.Store;
-import pintail.orchestrator.map.Work;
-import pintail.orchestrator.map.WorkProcess;
 import java.time.Instant;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.store.Store;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import pintail.protocol.WorkId;
+import pintail.resourcemanager.Policy;
+import pintail.resourcemanager.view.Machine;
+
 /** The head's store. A save is whole or absent, but one that fails may yet have happened. */
 final class HeadDisk implements Store {
     final NavigableMap<WorkId, Work> works = new TreeMap<>();
@@ -40,19 +41,27 @@ final class HeadDisk implements Store {
 
     @Override
     public Loaded load(Set<WorkId> also) {
-Predicate<Work> wanted = work -> !work.completed() || also.contains(work.id());
+        Predicate<Work> wanted = work -> !work.completed() || also.contains(work.id());
         return new Loaded(
                 works.values().stream().filter(wanted).toList(),
-                processes.values().stream().filter(process -> wanted.test(works.get(process.id().work()))).toList(),
+                processes.values().stream()
+                        .filter(process -> wanted.test(works.get(process.id().work())))
+                        .toList(),
                 List.copyOf(nodes.values()),
                 Policy.initial(Instant.EPOCH),
                 lastWorkId);
     }
 
     /** A full disk is only sometimes known in advance. */
-@Override public void requireWritable() { if (full && world.chance(0.5)) { throw new Full(); } }
+    @Override
+    public void requireWritable() {
+        if (full && world.chance(0.5)) {
+            throw new Full();
+        }
+    }
 
-@Override public void save(Delta changes, long newestId) {
+    @Override
+    public void save(Delta changes, long newestId) {
         if (!full || world.chance(0.1)) {
             changes.works().forEach(work -> works.put(work.id(), work));
             changes.processes().forEach(process -> processes.put(process.id(), process));

@@ -1,26 +1,28 @@
 package pintail.system.simulation;
 
-import pintail.resourcemanager.view.Machine;
-import pintail.orchestrator.map.PublishedMap;
-import pintail.orchestrator.map.Work;
-import pintail.orchestrator.map.WorkProcess;
-import pintail.protocol.work.Completion;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import pintail.protocol.work.ItemCounts;
-import pintail.protocol.work.ItemResult;
-import pintail.protocol.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Json;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
-import java.util.Set;
-import pintail.protocol.ShareId;
-import pintail.protocol.node.ShareStatus;
-import pintail.protocol.WorkId;
-import static java.util.Objects.requireNonNullElse;
+import pintail.resourcemanager.view.Machine;
+
 /** What must hold after every event, and once the cluster is at rest. */
 final class Invariants {
     private final Cluster cluster;
@@ -50,7 +52,10 @@ final class Invariants {
         for (Request request : cluster.requests) {
             if (request.acknowledged != null) {
                 Work stored = cluster.disk.works.get(request.acknowledged);
-                require(stored != null && request.key.equals(stored.requestKey()), "acknowledged work is stored under its id", request.key);
+                require(
+                        stored != null && request.key.equals(stored.requestKey()),
+                        "acknowledged work is stored under its id",
+                        request.key);
             }
         }
         PublishedMap map = cluster.head.published;
@@ -59,7 +64,10 @@ final class Invariants {
             checkedSequence = map.sequence();
             map.works().values().forEach(work -> check(work, map.processesOf(work.id())));
             for (Machine node : map.nodes().values()) {
-                require(map.freeOn(node).amounts().values().stream().allMatch(free -> free >= 0), "no node is overcommitted", node);
+                require(
+                        map.freeOn(node).amounts().values().stream().allMatch(free -> free >= 0),
+                        "no node is overcommitted",
+                        node);
             }
         }
     }
@@ -68,18 +76,38 @@ final class Invariants {
         Work before = requireNonNullElse(seenWork.put(work.id(), work), work);
         require(before.uuid().equals(work.uuid()), "an id is given once", work.id());
         require(before.state().compareTo(work.state()) <= 0, "a state never goes back", work.status());
-        require(before.active() || before.status().ending().equals(work.status().ending()), "an ending is final", work.status());
-        require(!work.completed() || processes.stream().noneMatch(WorkProcess::live), "completed work has no process", processes);
-        require(processes.stream().filter(process -> process.live() && (!work.isJob() || process.role() == Role.DRIVER)).count() <= 1,
-                "a job has one driver, and a reservation one share", processes);
+        require(
+                before.active() || before.status().ending().equals(work.status().ending()),
+                "an ending is final",
+                work.status());
+        require(
+                !work.completed() || processes.stream().noneMatch(WorkProcess::live),
+                "completed work has no process",
+                processes);
+        require(
+                processes.stream()
+                                .filter(process -> process.live() && (!work.isJob() || process.role() == Role.DRIVER))
+                                .count()
+                        <= 1,
+                "a job has one driver, and a reservation one share",
+                processes);
         JobFolder folder = cluster.requestOf(work.id()).folder;
-        require(folder == null || work.status().progress().counts().finished() <= folder.results.size(), "only journalled results are counted", work.status());
+        require(
+                folder == null || work.status().progress().counts().finished() <= folder.results.size(),
+                "only journalled results are counted",
+                work.status());
         for (WorkProcess process : processes) {
             WorkProcess earlier = requireNonNullElse(seenProcesses.put(process.id(), process), process);
             require(earlier.live() || earlier.state() == process.state(), "a process's end is final", process);
             ShareStatus.End end = process.observed().end();
-            require(end == null || end.cause() != ShareStatus.Cause.LOST || any(Fault::losesShares), "a share is lost only with its node", process);
-            require(process.state() != ProcessState.Killed || any(Fault::killsProcesses), "only a process that hangs is killed", process);
+            require(
+                    end == null || end.cause() != ShareStatus.Cause.LOST || any(Fault::losesShares),
+                    "a share is lost only with its node",
+                    process);
+            require(
+                    process.state() != ProcessState.Killed || any(Fault::killsProcesses),
+                    "only a process that hangs is killed",
+                    process);
         }
     }
 
@@ -88,14 +116,21 @@ final class Invariants {
     }
 
     void atRest() {
-        require(cluster.disk.works.size() == cluster.requests.size(), "a repeated request makes one work", cluster.disk.works.keySet());
+        require(
+                cluster.disk.works.size() == cluster.requests.size(),
+                "a repeated request makes one work",
+                cluster.disk.works.keySet());
         for (Request request : cluster.requests) {
             Work work = cluster.disk.works.get(request.acknowledged);
             Completion completion = work.status().ending().completion();
             require(mayEndSo(request, work, completion), "work ends only as its faults allow", work.status());
             if (completion == Completion.ProgramExit) {
-                require(request.programRuns == 1 && work.status().ending().succeeded(), "a program's own exit code is learnt", work.status());
-            } else if (EnumSet.of(Completion.EndOfJob, Completion.Warning, Completion.Error).contains(completion)) {
+                require(
+                        request.programRuns == 1 && work.status().ending().succeeded(),
+                        "a program's own exit code is learnt",
+                        work.status());
+            } else if (EnumSet.of(Completion.EndOfJob, Completion.Warning, Completion.Error)
+                    .contains(completion)) {
                 checkResults(request, work);
             }
         }
@@ -107,20 +142,34 @@ final class Invariants {
             case CanceledByUser -> request.cancelAsked;
             case CanceledBySystem -> !work.isJob() && any(Fault::losesShares);
             case LaunchFailure -> any(Fault.BROKEN_NODE::equals);
-            
+
             case ProcessInitializationFailure -> any(Fault.BROKEN_NODE::equals) || any(Fault::killsProcesses);
-            case Undefined, NoWorkItemsFound, CanceledByAdministrator, CanceledByDriver, DriverProcessFailed, DriverInitializationFailure, ProcessFailure, ResourcesUnavailable -> false;
+            case Undefined,
+                    NoWorkItemsFound,
+                    CanceledByAdministrator,
+                    CanceledByDriver,
+                    DriverProcessFailed,
+                    DriverInitializationFailure,
+                    ProcessFailure,
+                    ResourcesUnavailable -> false;
         };
     }
 
     private void checkResults(Request job, Work work) {
         ItemCounts counts = work.status().progress().counts();
         require(job.folder.results.size() == job.folder.items, "every item has a result", work.status());
-        require(counts.done() == job.folder.count(ItemResult.Status.DONE) && counts.finished() == job.folder.items, "the counts are the journal's", counts);
+        require(
+                counts.done() == job.folder.count(ItemResult.Status.DONE) && counts.finished() == job.folder.items,
+                "the counts are the journal's",
+                counts);
         job.folder.results.forEach((index, result) -> {
             boolean doomed = index == job.poison || index == job.failing;
             boolean unlucky = any(Fault::killsProcesses) && result.error().startsWith("poison");
-            require(result.item().equals("item" + index) && (unlucky || doomed == (result.status() == ItemResult.Status.FAILED)), "each result is its item's own", result);
+            require(
+                    result.item().equals("item" + index)
+                            && (unlucky || doomed == (result.status() == ItemResult.Status.FAILED)),
+                    "each result is its item's own",
+                    result);
         });
     }
 }

@@ -1,20 +1,22 @@
 package pintail.system.simulation;
 
-import pintail.jobdriver.driver.Storage;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.HashMap;
-import pintail.protocol.items.Item;
-import pintail.protocol.work.ItemCounts;
-import pintail.protocol.work.ItemResult;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.LongStream;
+import pintail.jobdriver.driver.Storage;
+import pintail.protocol.items.Item;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemResult;
+
 /** A job's log folder. Each driver writes its own segment, and only the newest one's still grows the journal. */
 final class JobFolder {
     final SortedMap<Long, ItemResult> results = new TreeMap<>();
@@ -38,7 +40,9 @@ final class JobFolder {
     }
 
     long count(ItemResult.Status status) {
-        return results.values().stream().filter(result -> result.status() == status).count();
+        return results.values().stream()
+                .filter(result -> result.status() == status)
+                .count();
     }
 
     final class Segment implements Storage {
@@ -46,14 +50,20 @@ final class JobFolder {
         final Supply supply;
 
         private final int driver;
-private final Runnable afterSync;
+        private final Runnable afterSync;
         private final NavigableSet<Long> left = new TreeSet<>();
         private final List<Runnable> unsynced = new ArrayList<>();
 
-        private Segment(int driver, Runnable afterSync) { this.afterSync = afterSync;
+        private Segment(int driver, Runnable afterSync) {
+            this.afterSync = afterSync;
             this.driver = driver;
-            LongStream.range(0, items).filter(index -> !results.containsKey(index)).forEach(left::add);
-            past = new Past(newestDriver > 0, new ItemCounts(null, count(ItemResult.Status.DONE), count(ItemResult.Status.FAILED), 0, 0), null);
+            LongStream.range(0, items)
+                    .filter(index -> !results.containsKey(index))
+                    .forEach(left::add);
+            past = new Past(
+                    newestDriver > 0,
+                    new ItemCounts(null, count(ItemResult.Status.DONE), count(ItemResult.Status.FAILED), 0, 0),
+                    null);
             supply = new Supply(left.size(), true, false);
         }
 
@@ -70,7 +80,9 @@ private final Runnable afterSync;
 
         @Override
         public void accept(ItemResult result) {
-            unsynced.add(() -> assertThat(results.put(result.index(), result)).as("a second result").isNull());
+            unsynced.add(() -> assertThat(results.put(result.index(), result))
+                    .as("a second result")
+                    .isNull());
         }
 
         @Override
@@ -83,7 +95,10 @@ private final Runnable afterSync;
 
         @Override
         public void sync() {
-            if (driver == newestDriver && !unsynced.isEmpty()) { unsynced.forEach(Runnable::run); afterSync.run(); }
+            if (driver == newestDriver && !unsynced.isEmpty()) {
+                unsynced.forEach(Runnable::run);
+                afterSync.run();
+            }
             unsynced.clear();
         }
     }

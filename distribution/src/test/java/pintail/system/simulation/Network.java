@@ -1,14 +1,15 @@
 package pintail.system.simulation;
 
-import pintail.transport.Address;
-import pintail.transport.Identity;
-import pintail.transport.Messenger;
 import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import pintail.transport.Address;
+import pintail.transport.Identity;
+import pintail.transport.Messenger;
+
 /**
  * A broker that lives and pauses with the head, behind a network that loses, delays, repeats and reorders. As in the
  * real one, the readers of a queue compete for its messages, even when they are paused.
@@ -59,7 +60,10 @@ final class Network {
         @Override
         public <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener) {
             readers.computeIfAbsent(at, address -> new ArrayList<>())
-                    .add(new Subscriber(this, received -> listener.accept(new Received<>(received.sender(), received.epoch(), type.cast(received.message())))));
+                    .add(new Subscriber(
+                            this,
+                            received -> listener.accept(new Received<>(
+                                    received.sender(), received.epoch(), type.cast(received.message())))));
         }
 
         @Override
@@ -72,10 +76,12 @@ final class Network {
     private void deliver(Address to, Messenger.Received<Object> message) {
         List<Subscriber> all = readers.getOrDefault(to, new ArrayList<>());
         all.removeIf(reader -> !reader.link.owner.alive());
-        List<Subscriber> connected = all.stream().filter(reader -> reader.link.connected()).toList();
+        List<Subscriber> connected =
+                all.stream().filter(reader -> reader.link.connected()).toList();
         if (!connected.isEmpty()) {
             Subscriber reader = world.pick(connected);
-            reader.link.owner.after(world.chance(mishap) ? world.upTo(LONGEST_DELAY_MILLIS) : 1, () -> reader.listener.accept(message));
+            reader.link.owner.after(
+                    world.chance(mishap) ? world.upTo(LONGEST_DELAY_MILLIS) : 1, () -> reader.listener.accept(message));
         }
     }
 }

@@ -1,20 +1,21 @@
 package pintail.system.simulation;
 
-import pintail.transport.local.Account;
-import pintail.resourcemanager.classes.Classes;
-import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.validation.Options;
-import pintail.orchestrator.validation.Validator;
-import pintail.orchestrator.map.Work;
-import pintail.orchestrator.map.WorkSpec;
-import java.util.concurrent.atomic.AtomicReference;
-import pintail.protocol.work.Completion;
-import pintail.protocol.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkSpec;
+import pintail.orchestrator.validation.Options;
+import pintail.orchestrator.validation.Validator;
+import pintail.protocol.Json;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.protocol.work.Completion;
+import pintail.resourcemanager.classes.Classes;
+import pintail.transport.local.Account;
+
 /** A job or a reservation that a user wants, and what the user has been told of it. */
 final class Request {
     private static final int NONE = -1;
@@ -42,13 +43,23 @@ final class Request {
         if (folder == null) {
             options.put("kind", "reservation");
         } else {
-            options.putAll(Map.of("range", "1-" + items, "pipelines", 1 + world.upTo(2), "retries", world.upTo(2), "processes", 1 + world.upTo(4),
-                    "class", world.pick(List.of("normal", "normal", "fixed"))));
+            options.putAll(Map.of(
+                    "range",
+                    "1-" + items,
+                    "pipelines",
+                    1 + world.upTo(2),
+                    "retries",
+                    world.upTo(2),
+                    "processes",
+                    1 + world.upTo(4),
+                    "class",
+                    world.pick(List.of("normal", "normal", "fixed"))));
         }
         longestMillis = folder == null ? 20_000 : world.pick(List.of(100, 1500, 4000));
         poison = world.chance(0.2) ? world.upTo(items) : NONE;
         failing = world.chance(0.2) ? world.upTo(items) : NONE;
-        Validator.Context context = new Validator.Context(new Account(user, 1000, 1000, "/"), Classes.builtIn(), id -> new WorkId(Long.parseLong(id)));
+        Validator.Context context = new Validator.Context(
+                new Account(user, 1000, 1000, "/"), Classes.builtIn(), id -> new WorkId(Long.parseLong(id)));
         spec = new Validator(SimulatedHead.SETTINGS).submission(Options.of(Json.MAPPER.valueToTree(options)), context);
     }
 
@@ -60,7 +71,9 @@ final class Request {
         SimulatedHead head = cluster.head;
         AtomicReference<Work> work = new AtomicReference<>();
         head.call(
-                map -> work.set(map.findByRequestKey(user, key).or(() -> cluster.stored(this)).orElseGet(() -> head.factory.create(map, head.factory.draft(user, spec, key)))),
+                map -> work.set(map.findByRequestKey(user, key)
+                        .or(() -> cluster.stored(this))
+                        .orElseGet(() -> head.factory.create(map, head.factory.draft(user, spec, key)))),
                 durable -> {
                     if (durable && !cluster.world.chance(cluster.network.mishap)) {
                         acknowledged = work.get().id();
@@ -71,6 +84,11 @@ final class Request {
 
     void cancel(SimulatedHead head) {
         cancelAsked = true;
-        head.call(map -> map.findByRequestKey(user, key).ifPresent(work -> head.supervisors.accounting().end(map, work.id(), Ending.of(Completion.CanceledByUser, ""))), durable -> {});
+        head.call(
+                map -> map.findByRequestKey(user, key)
+                        .ifPresent(work -> head.supervisors
+                                .accounting()
+                                .end(map, work.id(), Ending.of(Completion.CanceledByUser, ""))),
+                durable -> {});
     }
 }

@@ -1,16 +1,17 @@
 package pintail.system.simulation;
 
-import pintail.transport.Address;
 import pintail.jobdriver.driver.Driver;
-import pintail.transport.Messenger;
 import pintail.jobdriver.driver.NoStorage;
 import pintail.jobdriver.driver.Storage;
-import pintail.protocol.work.Completion;
-import pintail.protocol.job.DriverReport;
-import pintail.protocol.work.JobSpec;
-import pintail.protocol.items.ProcessReport;
-import pintail.protocol.job.Roster;
 import pintail.protocol.WorkId;
+import pintail.protocol.items.ProcessReport;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.job.Roster;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.JobSpec;
+import pintail.transport.Address;
+import pintail.transport.Messenger;
+
 /** The real {@link Driver} in a simulated share. */
 final class SimulatedDriver {
     private final SimulatedNode.Occupant share;
@@ -19,21 +20,34 @@ final class SimulatedDriver {
     private long stepAt = Long.MAX_VALUE;
 
     /** {@code frailty} is its chance of dying between a sync and the acknowledgement, which a random kill seldom hits. */
-SimulatedDriver(World world, SimulatedNode.Occupant share, JobSpec spec, JobFolder folder, double frailty) {
+    SimulatedDriver(World world, SimulatedNode.Occupant share, JobSpec spec, JobFolder folder, double frailty) {
         this.world = world;
         this.share = share;
         Messenger link = share.connect();
-        JobFolder.Segment segment = folder.open(share.id.number(), () -> { if (world.chance(frailty)) { share.exit(137); } }).orElse(null);
+        JobFolder.Segment segment = folder.open(share.id.number(), () -> {
+                    if (world.chance(frailty)) {
+                        share.exit(137);
+                    }
+                })
+                .orElse(null);
         if (segment == null) {
             driver = new Driver(share.id, spec, world, link, new NoStorage(), Storage.Past.NONE);
-            driver.end(new DriverReport.Outcome(Completion.DriverInitializationFailure, "a later driver has taken over"));
+            driver.end(
+                    new DriverReport.Outcome(Completion.DriverInitializationFailure, "a later driver has taken over"));
         } else {
             driver = new Driver(share.id, spec, world, link, segment, segment.past);
             tell(() -> driver.supplied(segment.supply));
         }
         WorkId job = share.id.work();
-        link.listen(Address.roster(job), Roster.class, roster -> tell(() -> driver.receive(roster.message(), roster.epoch())));
-        link.listen(Address.driver(job), ProcessReport.class, report -> tell(() -> driver.receive(report.message(), report.sender().share().number())));
+        link.listen(
+                Address.roster(job),
+                Roster.class,
+                roster -> tell(() -> driver.receive(roster.message(), roster.epoch())));
+        link.listen(
+                Address.driver(job),
+                ProcessReport.class,
+                report -> tell(() ->
+                        driver.receive(report.message(), report.sender().share().number())));
         share.onTerminate = () -> {
             tell(driver::stop);
             share.life.after(2000, () -> share.exit(0));

@@ -1,29 +1,29 @@
 package pintail.system.simulation;
 
-import pintail.orchestrator.map.Proposal;
-import pintail.orchestrator.supervisor.CheckpointSupervisor;
-import pintail.orchestrator.maintenance.Deadlines;
-import pintail.orchestrator.map.Delta;
-import pintail.orchestrator.scheduling.Demands;
-import pintail.transport.Identity;
-import pintail.orchestrator.liaison.Liaison;
-import pintail.orchestrator.map.OrMap;
-import pintail.resourcemanager.Plan;
-import pintail.orchestrator.scheduling.Planner;
-import pintail.orchestrator.map.PublishedMap;
-import pintail.orchestrator.map.Reports;
-import pintail.orchestrator.liaison.Silence;
-import pintail.orchestrator.supervisor.Supervisors;
-import pintail.transport.TokenSigner;
-import pintail.orchestrator.WorkFactory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.function.Consumer;
+import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.liaison.Liaison;
+import pintail.orchestrator.liaison.Silence;
+import pintail.orchestrator.maintenance.Deadlines;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Reports;
+import pintail.orchestrator.scheduling.Demands;
+import pintail.orchestrator.scheduling.Planner;
+import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import pintail.orchestrator.supervisor.Supervisors;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.transport.Identity;
+import pintail.transport.TokenSigner;
+
 /** One life of the head: its real logic, with each of its threads played as events that any other may come between. */
 final class SimulatedHead {
     static final Settings SETTINGS = Settings.DEFAULTS
@@ -60,7 +60,8 @@ final class SimulatedHead {
         checkpoints = new CheckpointSupervisor(disk, published);
         Reports reports = report -> call(report, durable -> {});
         long epoch = ++disk.epoch;
-        Liaison.Line line = new Liaison.Line(network.link(Identity.HEAD, epoch, life, () -> true), new TokenSigner(new byte[32], world), epoch);
+        Liaison.Line line = new Liaison.Line(
+                network.link(Identity.HEAD, epoch, life, () -> true), new TokenSigner(new byte[32], world), epoch);
         Liaison liaison = new Liaison(published, supervisors, reports, this::publish, line, SETTINGS, world);
         published.subscribe(delta -> {
             unplanned.add(delta);
@@ -90,7 +91,17 @@ final class SimulatedHead {
     private void commit() {
         List<Change> batch = List.copyOf(queued);
         queued.clear();
-        try { checkpoints.requireWritable(); OrMap current = map == null ? checkpoints.restore() : map; map = null; batch.forEach(change -> change.action.accept(current)); checkpoints.checkpoint(current); map = current; batch.forEach(change -> change.answer.accept(true)); } catch (HeadDisk.Full full) { batch.forEach(change -> change.answer.accept(false)); }
+        try {
+            checkpoints.requireWritable();
+            OrMap current = map == null ? checkpoints.restore() : map;
+            map = null;
+            batch.forEach(change -> change.action.accept(current));
+            checkpoints.checkpoint(current);
+            map = current;
+            batch.forEach(change -> change.answer.accept(true));
+        } catch (HeadDisk.Full full) {
+            batch.forEach(change -> change.answer.accept(false));
+        }
     }
 
     private void publish(Runnable task) {
@@ -111,11 +122,13 @@ final class SimulatedHead {
         }
         Optional<Proposal> plan = planner.propose();
         planning = plan.isPresent();
-        plan.ifPresent(proposed -> life.after(world.upTo(50), () -> call(current -> supervisors.plans().take(current, proposed), durable -> {
-            if (!durable) {
-                planner.forgetLastPlan();
-            }
-            life.after(durable ? 0 : 1000, this::plan);
-        })));
+        plan.ifPresent(proposed -> life.after(
+                world.upTo(50),
+                () -> call(current -> supervisors.plans().take(current, proposed), durable -> {
+                    if (!durable) {
+                        planner.forgetLastPlan();
+                    }
+                    life.after(durable ? 0 : 1000, this::plan);
+                })));
     }
 }

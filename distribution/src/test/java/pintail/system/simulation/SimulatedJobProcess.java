@@ -1,13 +1,14 @@
 package pintail.system.simulation;
 
-import pintail.transport.Address;
-import pintail.jobdriver.process.LeaseBook;
-import pintail.transport.Messenger;
-import pintail.protocol.items.Grant;
 import java.util.stream.IntStream;
-import pintail.protocol.work.JobSpec;
+import pintail.jobdriver.process.LeaseBook;
+import pintail.protocol.items.Grant;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.work.JobSpec;
+import pintail.transport.Address;
+import pintail.transport.Messenger;
+
 /** The real {@link LeaseBook} in a simulated share, with items that take a while and then succeed, fail or kill it. */
 final class SimulatedJobProcess {
     private final SimulatedNode.Occupant share;

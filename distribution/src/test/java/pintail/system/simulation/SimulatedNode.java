@@ -1,25 +1,26 @@
 package pintail.system.simulation;
 
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import pintail.agent.Reconciler;
+import pintail.agent.share.ShareControl;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.node.NodeReport;
+import pintail.protocol.node.ShareOrder;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.node.ToAgent;
+import pintail.protocol.units.Sizes;
 import pintail.transport.Address;
 import pintail.transport.Identity;
 import pintail.transport.Messenger;
-import pintail.agent.Reconciler;
-import pintail.agent.share.ShareControl;
-import pintail.protocol.node.Enforcement;
-import pintail.protocol.node.Inventory;
-import java.util.List;
-import pintail.protocol.NodeName;
-import pintail.protocol.node.NodeReport;
-import pintail.protocol.Resources;
-import java.util.Set;
-import pintail.protocol.ShareId;
-import pintail.protocol.node.ShareOrder;
-import pintail.protocol.node.ShareStatus;
-import pintail.protocol.units.Sizes;
-import java.util.SortedMap;
-import pintail.protocol.node.ToAgent;
-import java.util.TreeMap;
-import java.util.UUID;
+
 /** A machine whose shares outlive its agent. The agent's side of the conversation is the real {@link Reconciler}. */
 final class SimulatedNode implements ShareControl {
     final NodeName name;
@@ -80,7 +81,13 @@ final class SimulatedNode implements ShareControl {
         this.name = name;
         world = cluster.world;
         // So little memory that a driver must sometimes take the place of a job process.
-        inventory = new Inventory(Resources.of((640L * cpus + 256) * Sizes.MIB, cpus * 1000L), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        inventory = new Inventory(
+                Resources.of((640L * cpus + 256) * Sizes.MIB, cpus * 1000L),
+                List.of(),
+                new TreeMap<>(),
+                Enforcement.POLLING,
+                null,
+                "");
         startAgent();
     }
 

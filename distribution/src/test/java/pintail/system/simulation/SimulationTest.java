@@ -1,13 +1,15 @@
 package pintail.system.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
-import pintail.protocol.work.Completion;
-import pintail.protocol.Json;
 import java.util.List;
 import java.util.SortedMap;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.Json;
+import pintail.protocol.work.Completion;
+
 /** {@code -Dsimulation.seeds=10000} runs more seeds, and {@code -Dsimulation.first=N -Dsimulation.seeds=1} one again. */
 class SimulationTest {
     private static final long FIRST = Long.getLong("simulation.first", 1);
@@ -22,10 +24,16 @@ class SimulationTest {
             Cluster cluster = new Cluster(seed);
             try {
                 cluster.run();
-                cluster.disk.works.values().forEach(work -> endings.merge(work.status().ending().completion(), 1, Integer::sum));
+                cluster.disk
+                        .works
+                        .values()
+                        .forEach(work -> endings.merge(work.status().ending().completion(), 1, Integer::sum));
                 events += cluster.events;
             } catch (AssertionError | RuntimeException failure) {
-                failures.add(new AssertionError("seed %d, at %d ms, under %s: %s".formatted(seed, cluster.world.millis(), cluster.faults, failure), failure));
+                failures.add(new AssertionError(
+                        "seed %d, at %d ms, under %s: %s"
+                                .formatted(seed, cluster.world.millis(), cluster.faults, failure),
+                        failure));
             }
         }
         assertThat(failures).isEmpty();

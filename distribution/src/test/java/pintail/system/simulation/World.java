@@ -1,18 +1,20 @@
 package pintail.system.simulation;
 
-import java.util.Comparator;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Random;
-import java.util.UUID;
 import java.util.SplittableRandom;
+import java.util.UUID;
+
 /** The clock, the dice and the agenda of one simulation. Everything follows from the seed. */
 final class World implements InstantSource {
     final Random random;
 
-    private final PriorityQueue<Event> agenda = new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::order));
+    private final PriorityQueue<Event> agenda =
+            new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::order));
     private long now;
     private long scheduled;
 

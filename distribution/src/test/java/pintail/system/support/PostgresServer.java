@@ -1,11 +1,12 @@
 package pintail.system.support;
 
-import java.util.Comparator;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.Optional;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Optional;
 import java.util.stream.Stream;
+
 /** Debian's PostgreSQL on a machine of the test's, with TLS, a role and a database {@code ducc}, and a password. */
 public final class PostgresServer implements AutoCloseable {
     public static final String PASSWORD = "open-sesame";
@@ -28,7 +29,9 @@ public final class PostgresServer implements AutoCloseable {
     public PostgresServer(Machine machine) throws IOException {
         Optional<Path> programs;
         try (Stream<Path> versions = Files.isDirectory(DEBIAN) ? Files.list(DEBIAN) : Stream.empty()) {
-            programs = versions.map(version -> version.resolve("bin")).filter(bin -> Files.isExecutable(bin.resolve("initdb"))).max(Comparator.naturalOrder());
+            programs = versions.map(version -> version.resolve("bin"))
+                    .filter(bin -> Files.isExecutable(bin.resolve("initdb")))
+                    .max(Comparator.naturalOrder());
         }
         Needs.that(programs.isPresent(), "needs PostgreSQL in " + DEBIAN);
         Needs.program("openssl");
@@ -46,7 +49,11 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     public String query(String sql) {
-        return shell.with("SQL", sql).bash("psql --no-align --tuples-only --command \"$SQL\"").succeeded().out().strip();
+        return shell.with("SQL", sql)
+                .bash("psql --no-align --tuples-only --command \"$SQL\"")
+                .succeeded()
+                .out()
+                .strip();
     }
 
     public void start() {

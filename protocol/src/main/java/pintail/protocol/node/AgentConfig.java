@@ -1,6 +1,5 @@
 package pintail.protocol.node;
 
-import java.nio.file.Path;
 import java.util.SortedMap;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
@@ -32,8 +31,6 @@ public record AgentConfig(
     /** The socket of a joined agent, or a link to it. */
     public static final String SOCKET = "agent.sock";
 
-    /** Locked by the agent that serves {@code socket}. */
-    public static Path lockOf(Path socket) {
-        return Path.of(socket + ".lock");
-    }
+    /** After a socket's path, names the file that its agent keeps locked. */
+    public static final String SOCKET_LOCK_SUFFIX = ".lock";
 }
