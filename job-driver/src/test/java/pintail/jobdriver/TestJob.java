@@ -162,7 +162,13 @@ final class TestJob implements AutoCloseable {
             stand(share.number(), Roster.Standing.ACTIVE, "");
         }
         return new JobBrief(
-                share, Fixtures.NODE, folder.work(), access(Identity.of(share)), Fixtures.context(home), program, spec);
+                share,
+                Fixtures.NODE,
+                folder.work(),
+                access(Identity.of(share, role)),
+                Fixtures.context(home),
+                program,
+                spec);
     }
 
     void stand(int number, Roster.Standing standing, String reason) {

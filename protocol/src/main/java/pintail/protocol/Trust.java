@@ -30,6 +30,10 @@ public record Trust(@JsonValue String pem) {
         return new Trust("-----BEGIN CERTIFICATE-----\n" + base64 + "\n-----END CERTIFICATE-----\n");
     }
 
+    public Trust and(Trust other) {
+        return new Trust(pem + other.pem);
+    }
+
     public boolean pinsAny() {
         return !pem.isEmpty();
     }

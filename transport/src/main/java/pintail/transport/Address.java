@@ -55,7 +55,10 @@ public record Address(String queue) {
         return switch (identity.kind()) {
             case HEAD -> true;
             case NODE -> equals(agent(identity.node()));
-            case SHARE -> job().equals(Optional.of(identity.share().work()));
+            case DRIVER ->
+                equals(roster(identity.share().work()))
+                        || equals(driver(identity.share().work()));
+            case SHARE -> equals(process(identity.share()));
             case USER, JOINER -> false;
         };
     }
@@ -64,10 +67,10 @@ public record Address(String queue) {
         return switch (identity.kind()) {
             case HEAD -> true;
             case NODE -> equals(NODE_REPORTS) || equals(ADMISSIONS) || equals(AGENT_REPLIES);
-            case SHARE ->
+            case DRIVER ->
                 equals(DRIVER_REPORTS)
-                        || (readableBy(identity)
-                                && !equals(roster(identity.share().work())));
+                        || (job().equals(Optional.of(identity.share().work())) && !readableBy(identity));
+            case SHARE -> equals(driver(identity.share().work()));
             case USER, JOINER -> false;
         };
     }

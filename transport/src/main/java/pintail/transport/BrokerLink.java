@@ -3,6 +3,7 @@ package pintail.transport;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSException;
+import jakarta.jms.JMSSecurityException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
@@ -24,6 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
+import pintail.protocol.Texts;
 import pintail.protocol.Trust;
 
 /**
@@ -57,16 +59,25 @@ public final class BrokerLink implements Messenger, AutoCloseable {
 
     /** Waits until the broker answers. The head's messages carry its {@code epoch}. */
     public static BrokerLink open(BrokerAccess access, long epoch) throws IOException {
-        return open(access, epoch, "");
+        return open(access, epoch, FAILOVER.formatted(access.url()));
     }
 
     /** Fails at once if the broker cannot be reached, is not the one that is trusted, or refuses the credential. */
     public static void probe(BrokerAccess access) throws IOException {
-        open(access, 0, "&startupMaxReconnectAttempts=1").close();
+        // The failover transport would hide the cause.
+        IOException failure = new IOException("no broker is named");
+        for (String url : Texts.commaSeparated(access.url())) {
+            try {
+                open(access, 0, url).close();
+                return;
+            } catch (IOException next) {
+                failure = failure.getCause() instanceof JMSSecurityException ? failure : next;
+            }
+        }
+        throw failure;
     }
 
-    private static BrokerLink open(BrokerAccess access, long epoch, String options) throws IOException {
-        String url = FAILOVER.formatted(access.url()) + options;
+    private static BrokerLink open(BrokerAccess access, long epoch, String url) throws IOException {
         ActiveMQConnectionFactory factory =
                 access.url().contains("ssl:") ? trusting(url, access.trust()) : new ActiveMQConnectionFactory(url);
         factory.setWatchTopicAdvisories(false);

@@ -4,6 +4,7 @@ import java.util.Locale;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
+import pintail.protocol.work.Role;
 
 /** Whom a token speaks for: the head, {@code node:n1}, {@code share:12.3} or {@code user:ops}. */
 public record Identity(Kind kind, String name) {
@@ -14,7 +15,8 @@ public record Identity(Kind kind, String name) {
     public enum Kind {
         HEAD,
         NODE,
-        /** A driver or a job process. */
+        DRIVER,
+        /** A job process. */
         SHARE,
         USER,
         /** A machine with a join token. */
@@ -29,8 +31,8 @@ public record Identity(Kind kind, String name) {
         return new Identity(Kind.NODE, node.value());
     }
 
-    public static Identity of(ShareId share) {
-        return new Identity(Kind.SHARE, share.toString());
+    public static Identity of(ShareId share, Role role) {
+        return new Identity(role == Role.DRIVER ? Kind.DRIVER : Kind.SHARE, share.toString());
     }
 
     public static Identity of(UserName user) {
@@ -47,7 +49,7 @@ public record Identity(Kind kind, String name) {
     }
 
     public ShareId share() {
-        return ShareId.parse(nameOf(Kind.SHARE));
+        return ShareId.parse(kind == Kind.DRIVER ? name : nameOf(Kind.SHARE));
     }
 
     public UserName user() {

@@ -22,6 +22,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Secret;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
+import pintail.protocol.work.Role;
 import pintail.transport.broker.EmbeddedBroker;
 
 class BrokerLinkTest {
@@ -80,7 +81,7 @@ class BrokerLinkTest {
 
     @Test
     void aJobCannotWriteItsOwnRoster() throws IOException {
-        BrokerLink job = link(Identity.of(SHARE), CLUSTER, 0);
+        BrokerLink job = link(Identity.of(SHARE, Role.DRIVER), CLUSTER, 0);
         job.send(Address.roster(SHARE.work()), "forged");
         job.listen(Address.roster(SHARE.work()), String.class, received::add);
         link(Identity.HEAD, CLUSTER, 1).send(Address.roster(SHARE.work()), "real");
@@ -109,7 +110,7 @@ class BrokerLinkTest {
 
     @Test
     void comesBackWithItsListenersWhenTheBrokerDoes() throws IOException {
-        BrokerLink job = link(Identity.of(SHARE), CLUSTER, 0);
+        BrokerLink job = link(Identity.of(SHARE, Role.DRIVER), CLUSTER, 0);
         job.listen(Address.process(SHARE), String.class, received::add);
         job.onReconnect(() -> job.send(Address.process(SHARE), "back"));
         broker.close();

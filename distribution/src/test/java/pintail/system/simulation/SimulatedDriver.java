@@ -9,6 +9,7 @@ import pintail.protocol.job.DriverReport;
 import pintail.protocol.job.Roster;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.Role;
 import pintail.transport.Address;
 import pintail.transport.Messenger;
 
@@ -23,7 +24,7 @@ final class SimulatedDriver {
     SimulatedDriver(World world, SimulatedNode.Occupant share, JobSpec spec, JobFolder folder, double frailty) {
         this.world = world;
         this.share = share;
-        Messenger link = share.connect();
+        Messenger link = share.connect(Role.DRIVER);
         JobFolder.Segment segment = folder.open(share.id.number(), () -> {
                     if (world.chance(frailty)) {
                         share.exit(137);

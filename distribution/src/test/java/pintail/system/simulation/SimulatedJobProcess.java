@@ -6,6 +6,7 @@ import pintail.protocol.items.Grant;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
 import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.Role;
 import pintail.transport.Address;
 import pintail.transport.Messenger;
 
@@ -27,7 +28,7 @@ final class SimulatedJobProcess {
         this.job = job;
         pipelines = spec.pipelines();
         book = new LeaseBook(world, pipelines, 1);
-        link = share.connect();
+        link = share.connect(Role.WORKER);
         link.listen(Address.process(share.id), Grant.class, grant -> {
             book.receive(grant.message(), grant.sender().share().number());
             goOn();

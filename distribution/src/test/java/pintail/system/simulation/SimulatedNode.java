@@ -17,6 +17,7 @@ import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Role;
 import pintail.transport.Address;
 import pintail.transport.Identity;
 import pintail.transport.Messenger;
@@ -51,8 +52,8 @@ final class SimulatedNode implements ShareControl {
             this.id = id;
         }
 
-        Messenger connect() {
-            return cluster.network.link(Identity.of(id), 0, life, () -> !cutOff);
+        Messenger connect(Role role) {
+            return cluster.network.link(Identity.of(id, role), 0, life, () -> !cutOff);
         }
 
         void exit(int code) {

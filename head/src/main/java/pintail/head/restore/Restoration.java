@@ -58,7 +58,8 @@ final class Restoration implements AutoCloseable {
         this.state = state;
     }
 
-    Result restore(BackupFile backup, boolean force, InstantSource clock) throws IOException, InterruptedException {
+    Result restore(BackupFile backup, boolean force, boolean trial, InstantSource clock)
+            throws IOException, InterruptedException {
         Path ownSettings = state.resolve(StateFolder.SETTINGS);
         Settings own =
                 Settings.parse(Files.exists(ownSettings) ? new String(Files.readAllBytes(ownSettings), UTF_8) : "");
@@ -81,8 +82,11 @@ final class Restoration implements AutoCloseable {
             Starts.Restored work;
             try (Database database =
                     postgres == null ? backup.loadInto(secrets) : postgres.stage(backup, key.fingerprint())) {
-                work = new Starts(database, Settings.parse(kept.text()), clock)
-                        .reincarnate(backup.manifest().taken());
+                Starts starts = new Starts(database, Settings.parse(kept.text()), clock);
+                if (trial) {
+                    starts.endAllForTrial();
+                }
+                work = starts.reincarnate(backup.manifest().taken());
             }
             for (String name : BackupManifest.FILES) {
                 Optional<byte[]> content = name.equals(StateFolder.SETTINGS)

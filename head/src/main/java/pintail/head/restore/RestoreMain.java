@@ -32,7 +32,7 @@ import pintail.protocol.units.Counts;
 
                 Examples:
                   ducc restore pintail.zip && ducc up
-                  DUCC_STATE=/tmp/trial ducc restore --force pintail.zip
+                  DUCC_STATE=/tmp/trial ducc restore --trial pintail.zip
 
                 Unfinished jobs resume from their journals, reservations end, and old tokens stop working.
                 The state folder is DUCC_STATE, else ~/.local/state/ducc. duccbook/backup.md has the details.""")
@@ -45,6 +45,11 @@ public final class RestoreMain {
 
     @Option(names = "--force", description = "Replace a store that is there, and keep it aside")
     private boolean force;
+
+    @Option(
+            names = "--trial",
+            description = "End all work and schedules, so as not to disturb a cluster that still runs")
+    private boolean trial;
 
     @Option(names = "--json", description = "Print JSON")
     private boolean json;
@@ -87,7 +92,7 @@ public final class RestoreMain {
                 .toAbsolutePath();
         try (BackupFile backup = BackupFile.open(file);
                 Restoration restoration = new Restoration(state)) {
-            Restoration.Result result = restoration.restore(backup, force, Clock.tickMillis(ZoneOffset.UTC));
+            Restoration.Result result = restoration.restore(backup, force, trial, Clock.tickMillis(ZoneOffset.UTC));
             System.out.println(json ? Json.write(result) : describe(result, state));
         }
     }

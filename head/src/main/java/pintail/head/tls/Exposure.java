@@ -48,7 +48,11 @@ public record Exposure(
             Authority authority = new Authority(stateFolder.resolve(StateFolder.PRIVATE));
             SslStoreBundle stores =
                     SslStoreBundle.of(authority.keyOf(server, hosts(address, name)), Keytool.PASSWORD, null);
-            return secured(address, name, SslBundle.of(stores, SslBundleKey.of(Keytool.PASSWORD)), authority.trust());
+            return secured(
+                    address,
+                    name,
+                    SslBundle.of(stores, SslBundleKey.of(Keytool.PASSWORD)),
+                    authority.trust().and(SiteCertificate.namedTrust(stateFolder, settings)));
         } catch (GeneralSecurityException failure) {
             throw new IOException("cannot set up TLS: " + failure.getMessage(), failure);
         }

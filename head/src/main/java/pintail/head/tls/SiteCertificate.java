@@ -34,17 +34,23 @@ record SiteCertificate(SslBundle bundle, Trust trust) {
         List<X509Certificate> chain =
                 parse(stateFolder, settings, Setting.TLS_CERTIFICATE, PemContent::getCertificates);
         PrivateKey key = parse(stateFolder, settings, Setting.TLS_KEY, pem -> requireNonNull(pem.getPrivateKey()));
-        List<X509Certificate> anchors = settings.text(Setting.TLS_TRUST).isEmpty()
-                ? chain.subList(chain.size() - 1, chain.size())
-                : parse(stateFolder, settings, Setting.TLS_TRUST, PemContent::getCertificates);
-        StringBuilder pem = new StringBuilder();
-        for (X509Certificate anchor : anchors) {
-            pem.append(Trust.of(anchor).pem());
-        }
+        Trust named = namedTrust(stateFolder, settings);
         SiteCertificate site = new SiteCertificate(
-                SslBundle.of(new PemSslStoreBundle(PemSslStore.of(chain, key), null)), new Trust(pem.toString()));
+                SslBundle.of(new PemSslStoreBundle(PemSslStore.of(chain, key), null)),
+                named.pinsAny() ? named : Trust.of(chain.get(chain.size() - 1)));
         site.rehearse(chain.get(0), host);
         return site;
+    }
+
+    static Trust namedTrust(Path stateFolder, Settings settings) throws GeneralSecurityException {
+        Trust trust = Trust.NONE;
+        if (!settings.text(Setting.TLS_TRUST).isEmpty()) {
+            for (X509Certificate anchor :
+                    parse(stateFolder, settings, Setting.TLS_TRUST, PemContent::getCertificates)) {
+                trust = trust.and(Trust.of(anchor));
+            }
+        }
+        return trust;
     }
 
     private static <T> T parse(Path stateFolder, Settings settings, Setting setting, Function<PemContent, T> part) {

@@ -222,6 +222,23 @@ class AccessTest {
     }
 
     @Test
+    void aRevocationVoidsTheJoinTokensThatAreOut() {
+        String application = "{\"node\": \"stolen\"}";
+        assertThat(head.joiner().send("POST /api/v1/join", application).statusCode())
+                .isEqualTo(200);
+        Client kept = head.joiner();
+
+        assertThat(head.root()
+                        .send("DELETE /api/v1/nodes/stolen/credential", "")
+                        .statusCode())
+                .isEqualTo(200);
+
+        assertThat(kept.send("POST /api/v1/join", application).statusCode()).isEqualTo(403);
+        assertThat(head.joiner().send("POST /api/v1/join", application).statusCode())
+                .isEqualTo(200);
+    }
+
+    @Test
     void aJoinAndItsRefusedRepeatAreAudited() {
         Client joiner = head.joiner();
         assertThat(Stream.of("first", "second")

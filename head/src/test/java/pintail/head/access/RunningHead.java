@@ -36,6 +36,7 @@ import pintail.protocol.api.Headers;
 import pintail.protocol.api.JoinTicket;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.work.Role;
 import pintail.transport.Identity;
 import pintail.transport.TokenSigner;
 import pintail.transport.local.Account;
@@ -178,7 +179,8 @@ final class RunningHead implements AutoCloseable {
 
     Client job(WorkId id) throws IOException {
         byte[] key = Files.readAllBytes(folder.resolve(StateFolder.PRIVATE).resolve(StateFolder.SIGNING_KEY));
-        return holding(new TokenSigner(key, InstantSource.system()).issue(Identity.of(new ShareId(id, 1))));
+        return holding(
+                new TokenSigner(key, InstantSource.system()).issue(Identity.of(new ShareId(id, 1), Role.DRIVER)));
     }
 
     Client joiner() {

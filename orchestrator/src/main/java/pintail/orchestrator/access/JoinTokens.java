@@ -98,8 +98,9 @@ public final class JoinTokens {
                         .query(String.class)
                         .optional())
                 .map(body -> Json.read(body, Terms.class))
-                .orElseThrow(() ->
-                        refuse(application, "the join token has been used up: `ducc node join-token` prints another"));
+                .orElseThrow(() -> refuse(
+                        application,
+                        "the join token has been used up or withdrawn: `ducc node join-token` prints another"));
         NodeName node = application.node();
         if (node == null) {
             throw Refusal.invalid("node must be given");

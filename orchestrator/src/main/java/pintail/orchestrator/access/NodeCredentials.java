@@ -67,10 +67,13 @@ public final class NodeCredentials {
         return accessOf(row);
     }
 
+    /** Join tokens end too, since the node may still have the one that it came with. */
     public synchronized CredentialView revoke(Caller caller, NodeName node) {
         caller.requireAdministrator("revoke the credential of node " + node);
         Row row = existing(node);
-        return save(new Row(node, row.generation + 1, false, true, row.joined), () -> {})
+        return save(
+                        new Row(node, row.generation + 1, false, true, row.joined),
+                        () -> database.sql().sql("delete from join_token").update())
                 .view();
     }
 
@@ -129,6 +132,12 @@ public final class NodeCredentials {
     /** Whether what the node vouched for still stands. */
     boolean stands(Pass.Voucher voucher) {
         return voucher(voucher.node()).equals(Optional.of(voucher));
+    }
+
+    boolean wasEverRevoked(NodeName node) {
+        return Optional.ofNullable(rows.get(node))
+                .filter(row -> row.generation > 0)
+                .isPresent();
     }
 
     boolean isTrusted(NodeName node) {

@@ -2,27 +2,28 @@ package pintail.orchestrator.access;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.NavigableSet;
+import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.ConcurrentSkipListMap;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
+import pintail.protocol.work.Role;
 import pintail.transport.Address;
 import pintail.transport.Identity;
 import pintail.transport.Messenger;
 import pintail.transport.broker.ToBroker;
 
 /**
- * Tells the broker whose credentials are void: those of revoked nodes, and of the shares that a running job has lost
- * with their node. A driver that was cut off therefore cannot come back to take its successor's messages.
+ * Tells the broker whose credentials are void: those of revoked nodes, and of a running job's shares that
+ * were on one, or were lost with their node. A driver that was cut off therefore cannot come back to take its successor's messages.
  */
 public final class Revocations {
-    private final NavigableSet<ShareId> lostShares = new ConcurrentSkipListSet<>();
+    private final NavigableMap<ShareId, Role> voidShares = new ConcurrentSkipListMap<>();
     private final NodeCredentials credentials;
     private final Messenger broker;
 
@@ -36,17 +37,26 @@ public final class Revocations {
         Revocations revocations = new Revocations(credentials, broker);
         PublishedMap map = orchestrator.published();
         map.subscribe(delta -> revocations.take(delta.processes(), delta.works()));
-        map.works().values().forEach(work -> revocations.take(map.processesOf(work.id()), List.of(work)));
-        credentials.onRevocation(revocations::announce);
+        revocations.review(map);
+        credentials.onRevocation(() -> {
+            revocations.review(map);
+            revocations.announce();
+        });
         orchestrator.maintenance().every(Duration.ofSeconds(1), "revocations", revocations::announce);
     }
 
+    private void review(PublishedMap map) {
+        map.works().values().forEach(work -> take(map.processesOf(work.id()), List.of(work)));
+    }
+
     private void take(List<WorkProcess> processes, List<Work> works) {
-        processes.stream().filter(Revocations::isLost).forEach(process -> lostShares.add(process.id()));
+        processes.stream()
+                .filter(process -> isLost(process) || (!process.live() && credentials.wasEverRevoked(process.node())))
+                .forEach(process -> voidShares.put(process.id(), process.role()));
         works.stream()
                 .filter(Work::completed)
-                .forEach(work -> lostShares
-                        .subSet(new ShareId(work.id(), 0), new ShareId(work.id(), Integer.MAX_VALUE))
+                .forEach(work -> voidShares
+                        .subMap(new ShareId(work.id(), 0), new ShareId(work.id(), Integer.MAX_VALUE))
                         .clear());
     }
 
@@ -58,7 +68,7 @@ public final class Revocations {
     private synchronized void announce() {
         SortedMap<String, Long> least = new TreeMap<>();
         credentials.leastGenerations().forEach((node, generation) -> least.put(node.toString(), generation));
-        lostShares.forEach(share -> least.put(Identity.of(share).toString(), 1L));
+        voidShares.forEach((share, role) -> least.put(Identity.of(share, role).toString(), 1L));
         broker.send(Address.BROKER, new ToBroker.Revocations(least));
     }
 }

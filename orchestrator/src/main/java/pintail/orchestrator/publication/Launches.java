@@ -34,7 +34,8 @@ public final class Launches {
         Program program = requireNonNull(task.program());
         Launch.Payload payload = job == null
                 ? new Launch.UserProgram(program, task.attached())
-                : new Launch.JobPart(process.role(), program, job, signer.issue(Identity.of(process.id())));
+                : new Launch.JobPart(
+                        process.role(), program, job, signer.issue(Identity.of(process.id(), process.role())));
         Launch launch = new Launch(
                 work.user(),
                 work.uuid(),

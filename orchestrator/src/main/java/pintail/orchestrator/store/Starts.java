@@ -58,6 +58,17 @@ public final class Starts {
         });
     }
 
+    /** For a copy that is to run beside the real cluster, whose jobs' journals it would otherwise take over. */
+    public void endAllForTrial() {
+        change(map -> {
+            List<Work> active = map.works().descendingMap().values().stream()
+                    .filter(Work::active)
+                    .toList();
+            active.forEach(work -> cancel(map, work, "this is a trial of a backup"));
+            return active.size();
+        });
+    }
+
     /** Makes a store that was loaded from a backup a new incarnation. The database takes no commit after this. */
     public Restored reincarnate(Instant backupTaken) {
         Instant now = clock.instant();
@@ -75,6 +86,9 @@ public final class Starts {
                 sql.sql("select last_work_id from cluster").query(Long.class).single());
         long skippedTo = lastId + WORK_IDS.after(elapsed);
         database.commit(() -> {
+            // All of these were signed with a key that is gone.
+            List.of("node_credential", "join_token", "named_token")
+                    .forEach(table -> sql.sql("delete from " + table).update());
             sql.sql("insert into skipped_ids (first_id, last_id) values (?, ?)")
                     .params(lastId + 1, skippedTo)
                     .update();

@@ -21,6 +21,8 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Completion;
+import pintail.protocol.work.Delivery;
+import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
@@ -195,7 +197,9 @@ public final class Health {
     /** Called with a driver's report in hand, so that no process is judged by what was known before an outage. */
     void enforceInitializationTime(OrMap map, Work job) {
         Duration limit = job.spec().terms().tolerance().initializationTime();
-        if (limit == null) {
+        JobSpec spec = requireNonNull(job.spec().task().job());
+        // Without a ready line there is no telling a worker that loads from one that waits for items.
+        if (limit == null || (spec.delivery() instanceof Delivery.Stream stream && !stream.ready())) {
             return;
         }
         for (WorkProcess process : map.processesOf(job.id())) {

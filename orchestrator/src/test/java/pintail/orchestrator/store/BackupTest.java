@@ -95,6 +95,38 @@ class BackupTest {
     }
 
     @Test
+    void aTrialResumesNothingAndNoRestoreKeepsCredentials() throws IOException {
+        head.submitJob();
+        head.submit(Requests.job("'cron': '@daily'"));
+        head.database.commit(() -> head.database
+                .sql()
+                .sql("insert into node_credential (name, body) values ('n1', '{}')")
+                .update());
+        Path file = folder.resolve("trial.zip");
+        try (OutputStream out = Files.newOutputStream(file)) {
+            backups.write(ADMINISTRATOR, out);
+        }
+
+        try (BackupFile backup = BackupFile.open(file);
+                Database copy = backup.loadInto(Files.createDirectory(folder.resolve("trial")))) {
+            Starts starts = new Starts(copy, Settings.DEFAULTS, InstantSource.system());
+            starts.endAllForTrial();
+
+            assertThat(starts.reincarnate(backup.manifest().taken()).resumed()).isZero();
+            assertThat(copy.sql()
+                            .sql("select count(*) from work where not completed")
+                            .query(Long.class)
+                            .single())
+                    .isZero();
+            assertThat(copy.sql()
+                            .sql("select count(*) from node_credential")
+                            .query(Long.class)
+                            .single())
+                    .isZero();
+        }
+    }
+
+    @Test
     void aBackupIsOfOneMomentWhileCommitsGoOn() throws IOException {
         Random noise = new Random(1);
         for (int work = 0; work < 40; work++) {

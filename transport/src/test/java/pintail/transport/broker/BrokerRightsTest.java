@@ -28,6 +28,7 @@ import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
+import pintail.protocol.work.Role;
 import pintail.transport.Address;
 import pintail.transport.Identity;
 import pintail.transport.TokenSigner;
@@ -44,8 +45,11 @@ class BrokerRightsTest {
         JOINER(Identity.JOINER),
         THE_NODE(Identity.of(new NodeName("n1"))),
         ANOTHER_NODE(Identity.of(new NodeName("n10"))),
-        THE_JOB(Identity.of(ShareId.parse("7.2"))),
-        ANOTHER_JOB(Identity.of(ShareId.parse("77.2"))),
+        THE_DRIVER(Identity.of(ShareId.parse("7.1"), Role.DRIVER)),
+        THE_PROCESS(Identity.of(ShareId.parse("7.2"), Role.WORKER)),
+        ITS_SIBLING(Identity.of(ShareId.parse("7.20"), Role.WORKER)),
+        ANOTHER_DRIVER(Identity.of(ShareId.parse("77.1"), Role.DRIVER)),
+        ANOTHER_PROCESS(Identity.of(ShareId.parse("77.2"), Role.WORKER)),
         HEAD(Identity.HEAD);
 
         @SuppressWarnings("ImmutableEnumChecker") // It is a record of constants.
@@ -61,20 +65,20 @@ class BrokerRightsTest {
 
     private static final Set<Who> NONE = Set.of();
     private static final Set<Who> NODES = Set.of(Who.THE_NODE, Who.ANOTHER_NODE);
-    private static final Set<Who> JOB = Set.of(Who.THE_JOB);
+    private static final Set<Who> DRIVER = Set.of(Who.THE_DRIVER);
 
     /** By the name that {@link Address} has for it. */
     private static final Map<String, Row> ROWS = Map.of(
             "NODE_REPORTS", new Row(Address.NODE_REPORTS, NONE, NODES),
             "AGENT_REPLIES", new Row(Address.AGENT_REPLIES, NONE, NODES),
             "ADMISSIONS", new Row(Address.ADMISSIONS, NONE, NODES),
-            "DRIVER_REPORTS", new Row(Address.DRIVER_REPORTS, NONE, Set.of(Who.THE_JOB, Who.ANOTHER_JOB)),
+            "DRIVER_REPORTS", new Row(Address.DRIVER_REPORTS, NONE, Set.of(Who.THE_DRIVER, Who.ANOTHER_DRIVER)),
             "BROKER", new Row(Address.BROKER, NONE, NONE),
             "BROKER_REPLIES", new Row(Address.BROKER_REPLIES, NONE, NONE),
             "agent", new Row(Address.agent(NODE), Set.of(Who.THE_NODE), NONE),
-            "roster", new Row(Address.roster(SHARE.work()), JOB, NONE),
-            "driver", new Row(Address.driver(SHARE.work()), JOB, JOB),
-            "process", new Row(Address.process(SHARE), JOB, JOB));
+            "roster", new Row(Address.roster(SHARE.work()), DRIVER, NONE),
+            "driver", new Row(Address.driver(SHARE.work()), DRIVER, Set.of(Who.THE_PROCESS, Who.ITS_SIBLING)),
+            "process", new Row(Address.process(SHARE), Set.of(Who.THE_PROCESS), DRIVER));
 
     private final TokenSigner signer = new TokenSigner("key".getBytes(UTF_8), InstantSource.system());
     private EmbeddedBroker broker;
@@ -125,7 +129,7 @@ class BrokerRightsTest {
                 assertThat(allowed(() -> session.createConsumer(queue).close()))
                         .as("reads %s", queue)
                         .isEqualTo(head || row.readers.contains(who));
-                assertThat(allowed(() -> session.createBrowser(queue).getEnumeration()))
+                assertThat(allowed(() -> browse(session, queue)))
                         .as("browses %s", queue)
                         .isEqualTo(head || row.readers.contains(who));
                 assertThat(allowed(() -> send(session, queue)))
@@ -139,7 +143,7 @@ class BrokerRightsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"THE_NODE", "THE_JOB"})
+    @EnumSource(names = {"THE_NODE", "THE_DRIVER"})
     void noOtherFormOfDestinationOrMessageGetsRound(Who who) throws JMSException {
         try (ActiveMQConnection connection = connect(who)) {
             Session session = connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
@@ -174,6 +178,12 @@ class BrokerRightsTest {
                 "token", who.identity == null ? "" : signer.issue(who.identity).value());
         connection.start();
         return connection;
+    }
+
+    private static void browse(Session session, ActiveMQQueue queue) throws JMSException {
+        try (var browser = session.createBrowser(queue)) {
+            browser.getEnumeration();
+        }
     }
 
     private static void send(Session session, ActiveMQDestination destination) throws JMSException {
