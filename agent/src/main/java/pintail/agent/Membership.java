@@ -8,7 +8,7 @@ import org.slf4j.LoggerFactory;
 import pintail.protocol.BrokerAccess;
 import pintail.transport.BrokerLink;
 
-/** Keeps an agent connected to its broker, and says why when it cannot be. Only a revocation ends that. */
+/** Keeps an agent connected to its broker, and says why when it cannot be. Once it has been, only a revocation ends that. */
 final class Membership {
     private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
     private static final Duration PAUSE = Duration.ofMillis(500);
@@ -21,6 +21,8 @@ final class Membership {
     private enum Standing {
         ADMITTED,
         NOT_NOW,
+        /** By a broker with another key, which may be the broker's mistake. */
+        UNKNOWN,
         REVOKED
     }
 
@@ -33,6 +35,9 @@ final class Membership {
         for (Standing standing = ask(); standing != Standing.ADMITTED; standing = ask()) {
             if (standing == Standing.REVOKED) {
                 return;
+            }
+            if (standing == Standing.UNKNOWN) {
+                throw new IOException(lastComplaint);
             }
             Thread.sleep(PAUSE.toMillis());
         }
@@ -59,10 +64,10 @@ final class Membership {
                 return Standing.REVOKED;
             }
             if (!complaint.equals(lastComplaint)) {
-                LOG.warn("Will keep trying, since {}", complaint);
+                LOG.warn("Not connected: {}", complaint);
                 lastComplaint = complaint;
             }
-            return Standing.NOT_NOW;
+            return complaint.endsWith(BrokerLink.FOREIGN) ? Standing.UNKNOWN : Standing.NOT_NOW;
         }
     }
 }

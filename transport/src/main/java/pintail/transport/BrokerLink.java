@@ -37,6 +37,8 @@ public final class BrokerLink implements Messenger, AutoCloseable {
     /** The broker's words for a credential that was once good. */
     public static final String REVOKED = "the credential has been revoked";
 
+    public static final String FOREIGN = "the credential is not one of this cluster's";
+
     private static final int FORMAT = 1;
     private static final String FAILOVER = "failover:(%s)?timeout=1000&initialReconnectDelay=50&maxReconnectDelay=500"
             + "&warnAfterReconnectAttempts=0&updateURIsSupported=false";

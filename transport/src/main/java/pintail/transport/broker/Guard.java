@@ -19,6 +19,7 @@ import org.apache.activemq.command.ProducerInfo;
 import org.apache.activemq.security.SecurityContext;
 import org.jspecify.annotations.Nullable;
 import pintail.transport.Address;
+import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
 import pintail.transport.Pass;
 import pintail.transport.TokenSigner;
@@ -38,7 +39,7 @@ final class Guard extends BrokerFilter {
     public void addConnection(ConnectionContext context, ConnectionInfo info) throws Exception {
         Pass pass = signer.verify(requireNonNullElse(info.getPassword(), ""))
                 .filter(given -> given.identity().kind().usesBroker())
-                .orElseThrow(() -> new SecurityException("the credential is not one of this cluster's"));
+                .orElseThrow(() -> new SecurityException(BrokerLink.FOREIGN));
         context.setSecurityContext(holders.admit(context.getConnection(), pass));
         super.addConnection(context, info);
     }
