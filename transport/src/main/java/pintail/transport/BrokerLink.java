@@ -9,6 +9,7 @@ import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -65,11 +66,13 @@ public final class BrokerLink implements Messenger, AutoCloseable {
     }
 
     /** Fails at once if the broker cannot be reached, is not the one that is trusted, or refuses the credential. */
-    public static void probe(BrokerAccess access) throws IOException {
-        // The failover transport would hide the cause.
+    public static void probe(BrokerAccess access) throws IOException { // The failover transport would hide the cause.
         IOException failure = new IOException("no broker is named");
         for (String url : Texts.commaSeparated(access.url())) {
             try {
+                if (url.startsWith("ssl:")) {
+                    Handshake.tryWith(URI.create(url), access.trust());
+                }
                 open(access, 0, url).close();
                 return;
             } catch (IOException next) {

@@ -110,12 +110,12 @@ class BrokerLinkTest {
 
     @Test
     void comesBackWithItsListenersWhenTheBrokerDoes() throws IOException {
-        BrokerLink job = link(Identity.of(SHARE, Role.DRIVER), CLUSTER, 0);
-        job.listen(Address.process(SHARE), String.class, received::add);
-        job.onReconnect(() -> job.send(Address.process(SHARE), "back"));
+        BrokerLink head = link(Identity.HEAD, CLUSTER, 1);
+        head.listen(Address.process(SHARE), String.class, received::add);
+        head.onReconnect(() -> head.send(Address.process(SHARE), "back"));
         broker.close();
-        await().until(() -> !job.connected());
-        job.send(Address.process(SHARE), "lost");
+        await().until(() -> !head.connected());
+        head.send(Address.process(SHARE), "lost");
         broker = new EmbeddedBroker(broker.port(), signer);
         await().until(() -> !received.isEmpty());
         assertThat(received).extracting(Messenger.Received::message).containsExactly("back");

@@ -209,6 +209,10 @@ class RouteRightsTest {
                     .replace("{name}", "spare")
                     .replace("{path}", "root.spare")
                     .replace("**", "spare");
+            // A row that revokes a node voids the join tokens.
+            if (row.right == Right.JOINER) {
+                clients.put(Who.JOIN_TOKEN, head.joiner());
+            }
             long uses = privilegesUsed(line);
             for (Who who : Who.values()) {
                 HttpRequest.Builder request = requireNonNull(clients.get(who)).request(line + row.query, row.body);
