@@ -259,10 +259,14 @@ class MachinesIT {
             head.root().with("DUCC_STATE", StateFolder.OF_MACHINE).ducc(command).refused(1, "started by `ducc head`");
         }
 
+        // A paused head counts no silence, so the restart may take as long as it likes.
+        signalHead("STOP");
         agents.get(b).destroy();
         assertThat(agents.get(b).onExit().join().exitValue()).isEqualTo(143);
         b.user().ducc("list").refused(3, "agent is not running");
         startAgent(b, commandOfB);
+        soon().until(() -> b.root().bash("test -S /run/ducc/agent.sock").code() == 0);
+        signalHead("CONT");
         soon().until(() -> b.user().ducc("list").code() == 0);
 
         assertThat(sharesOn(b)).containsAll(before);
@@ -310,6 +314,12 @@ class MachinesIT {
 
     private static ConditionFactory soon() {
         return await().atMost(Duration.ofMinutes(3)).pollInterval(Duration.ofMillis(300));
+    }
+
+    private void signalHead(String signal) {
+        head.root()
+                .bash("kill -" + signal + " " + daemons.get(0).process().pid())
+                .succeeded();
     }
 
     private String invite(String options) {
