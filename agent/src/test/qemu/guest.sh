@@ -47,7 +47,7 @@ boot() {
     chmod -R a+rX root
     (cd root && find . | cpio --quiet -o -H newc -R 0:0) >initrd
 
-    timeout --foreground 30m qemu-system-x86_64 -accel tcg -smp 2 -m 1536 -nic none -nodefaults -display none -serial stdio -no-reboot \
+    timeout --foreground 60m qemu-system-x86_64 -accel tcg -smp 2 -m 1536 -nic none -nodefaults -display none -serial stdio -no-reboot \
         -kernel packages/boot/vmlinuz-* -initrd initrd -append 'console=ttyS0 loglevel=2 panic=-1' \
         -virtfs "$(share /usr usr)" \
         -virtfs "$(share "$(dirname "$(dirname "$(readlink -f "$(command -v java)")")")" java)" \

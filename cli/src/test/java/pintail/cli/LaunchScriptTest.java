@@ -1,5 +1,7 @@
 package pintail.cli;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -83,6 +85,17 @@ class LaunchScriptTest extends CommandTestBase {
         assertThat(sentVariables()).isEqualTo(environment.keySet());
         assertThat(lastBody("POST /work").at("/inherited_env/LC_ALL").stringValue())
                 .isEqualTo("C");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1.8.0_392, Java 8", "11.0.2, Java 11"})
+    void anOldJavaIsNamed(String version, String name) throws IOException {
+        Path java = Files.createDirectories(home.resolve("old java/bin")).resolve("java");
+        Files.copy(Path.of("/bin/true"), java, StandardCopyOption.COPY_ATTRIBUTES);
+        Files.writeString(home.resolve("old java/release"), "JAVA_VERSION=\"" + version + "\"\n");
+        environment.put("JAVA_HOME", home.resolve("old java").toString());
+
+        assertThat(output(start("list"))).hasLineCount(1).contains(" is " + name + ": install Java 17 or later");
     }
 
     @Test

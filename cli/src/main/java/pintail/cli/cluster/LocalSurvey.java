@@ -28,7 +28,7 @@ import tools.jackson.core.JacksonException;
 public final class LocalSurvey {
     private static final int USUAL_HTTP_PORT = 42133;
     private static final int USUAL_BROKER_PORT = 42134;
-    private static final Duration SURVEY_WAIT = Duration.ofSeconds(30);
+    private static final Duration SURVEY_WAIT = Duration.ofMinutes(2);
 
     private final LocalState state;
     private final Launcher launcher;

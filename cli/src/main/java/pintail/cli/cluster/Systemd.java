@@ -98,7 +98,7 @@ final class Systemd {
                 throw Failure.failed(
                         unit + " runs, but is not ready after " + Durations.format(READY_WAIT) + seeJournal);
             }
-            Deadline.pause(Duration.ofMillis(500));
+            Deadline.pause(Duration.ofSeconds(1));
         }
         caller.terminal().println(unit + " is running, and starts at boot");
     }
