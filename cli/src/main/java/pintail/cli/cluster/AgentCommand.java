@@ -3,6 +3,7 @@ package pintail.cli.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -101,9 +102,12 @@ public final class AgentCommand implements Command {
 
     private static Optional<JoinTicket> ticket(Arguments arguments, Caller caller) throws IOException {
         Optional<Optional<JoinTicket>> given = arguments.get(JOIN);
-        return given.isPresent() && given.get().isEmpty()
-                ? Optional.of(Tickets.read(new String(caller.terminal().stdin().readNBytes(LONGEST_TICKET), UTF_8)))
-                : given.flatMap(ticket -> ticket);
+        if (given.isEmpty() || given.get().isPresent()) {
+            return given.flatMap(ticket -> ticket);
+        }
+        // Unbuffered, Java 17 would try to seek in a pipe.
+        byte[] text = new BufferedInputStream(caller.terminal().stdin()).readNBytes(LONGEST_TICKET);
+        return Optional.of(Tickets.read(new String(text, UTF_8)));
     }
 
     private static void refuseIfRunning(JoinedNode node, Path socket) {
