@@ -1,5 +1,6 @@
 package pintail.cli.cluster;
 
+import pintail.protocol.state.StateFolder;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -58,9 +59,10 @@ public final class DownCommand implements Command {
         List<Daemon> daemons = agents.stream().map(LocalAgent::daemon).toList();
         boolean ran =
                 state.isClaimed() || state.head().alive() || daemons.stream().anyMatch(Daemon::alive);
-        if (!state.mayHaveOtherHeads() && state.headAnswers()) {
+        boolean uncancelled = ran && !state.mayHaveOtherHeads();
+if (uncancelled && state.headAnswers()) {
             try {
-                new WorkApi(new Api(state.address(), caller.terminal())).cancelAll();
+                new WorkApi(new Api(state.address(), caller.terminal())).cancelAll(); uncancelled = false;
             } catch (Refusal | Failure problem) {
                 caller.terminal()
                         .warn("the head did not cancel its work, whose processes are ended anyway: "
@@ -73,7 +75,8 @@ public final class DownCommand implements Command {
         } finally {
             Daemon.stop(List.of(state.head()));
         }
-        state.release();
+        if (uncancelled) { Files.write(state.file(StateFolder.SHUT_DOWN), new byte[0]); }
+state.release();
         return ran;
     }
 }

@@ -51,9 +51,14 @@ public final class Starts {
 
     /** Cancels all unfinished work but schedules, and returns how much that was. */
     public int cold() {
+        return cancelAll("the head made a cold start");
+    }
+
+    /** Like {@link #cold}, for another reason. */
+    public int cancelAll(String reason) {
         return change(map -> {
             List<Work> unfinished = unfinished(map);
-            unfinished.forEach(work -> cancel(map, work, "the head made a cold start"));
+            unfinished.forEach(work -> cancel(map, work, reason));
             return unfinished.size();
         });
     }

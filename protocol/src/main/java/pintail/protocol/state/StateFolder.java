@@ -47,6 +47,9 @@ public final class StateFolder {
     /** Names the machine whose daemons use the folder, which may be on a shared file system. */
     public static final String HOST = "host";
 
+    /** Left by a {@code ducc down} that no head could carry out: the next one cancels the work, and removes it. */
+    public static final String SHUT_DOWN = "shut-down";
+
     /** Asks the next head for a cold start; that head removes it. */
     public static final String COLD_START = "cold-start";
 
