@@ -126,7 +126,8 @@ class MachinesIT {
         JsonNode shortLived =
                 head.root().ducc("node join-token --expires 1s --json").json(JsonNode.class);
         String once = invite("");
-        a.root().bash("echo " + withAnotherCertificate(once).replaceFirst(".* ", "") + " | ducc agent --join -")
+        a.root()
+                .bash("echo " + withAnotherCertificate(once).replaceFirst(".* ", "") + " | ducc agent --join -")
                 .refused(3, "is not the head that is trusted");
         startAgent(a, once + " --memory 2G --cpus 1");
         commandOfB = invite("--uses 2");

@@ -191,8 +191,14 @@ public final class Head implements AutoCloseable {
     private static void startColdIfAsked(Home home, boolean takeover, Starts starts) throws IOException {
         Path folder = home.folder();
         Path shutDown = folder.resolve(StateFolder.SHUT_DOWN);
-if (Files.exists(shutDown)) { LOG.info("Work that `ducc down` could not cancel is cancelled now: {}", starts.cancelAll("the cluster was shut down")); Files.delete(shutDown); DurableFiles.syncFolder(folder); }
-Path request = folder.resolve(StateFolder.COLD_START);
+        if (Files.exists(shutDown)) {
+            LOG.info(
+                    "Work that `ducc down` could not cancel is cancelled now: {}",
+                    starts.cancelAll("the cluster was shut down"));
+            Files.delete(shutDown);
+            DurableFiles.syncFolder(folder);
+        }
+        Path request = folder.resolve(StateFolder.COLD_START);
         if (Files.exists(request)
                 || (!takeover && home.settings().text(Setting.START_TYPE).equalsIgnoreCase("cold"))) {
             LOG.info("A cold start has cancelled all unfinished work: {}", starts.cold());

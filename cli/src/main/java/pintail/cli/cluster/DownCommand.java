@@ -1,6 +1,5 @@
 package pintail.cli.cluster;
 
-import pintail.protocol.state.StateFolder;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -15,6 +14,7 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.Refusal;
+import pintail.protocol.state.StateFolder;
 
 public final class DownCommand implements Command {
     @Override
@@ -60,9 +60,10 @@ public final class DownCommand implements Command {
         boolean ran =
                 state.isClaimed() || state.head().alive() || daemons.stream().anyMatch(Daemon::alive);
         boolean uncancelled = ran && !state.mayHaveOtherHeads();
-if (uncancelled && state.headAnswers()) {
+        if (uncancelled && state.headAnswers()) {
             try {
-                new WorkApi(new Api(state.address(), caller.terminal())).cancelAll(); uncancelled = false;
+                new WorkApi(new Api(state.address(), caller.terminal())).cancelAll();
+                uncancelled = false;
             } catch (Refusal | Failure problem) {
                 caller.terminal()
                         .warn("the head did not cancel its work, whose processes are ended anyway: "
@@ -75,8 +76,10 @@ if (uncancelled && state.headAnswers()) {
         } finally {
             Daemon.stop(List.of(state.head()));
         }
-        if (uncancelled) { Files.write(state.file(StateFolder.SHUT_DOWN), new byte[0]); }
-state.release();
+        if (uncancelled) {
+            Files.write(state.file(StateFolder.SHUT_DOWN), new byte[0]);
+        }
+        state.release();
         return ran;
     }
 }

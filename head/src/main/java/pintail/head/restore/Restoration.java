@@ -195,7 +195,8 @@ final class Restoration implements AutoCloseable {
                 Files.move(stage.resolve(name), state.resolve(name));
             }
         }
-        Files.deleteIfExists(state.resolve(StateFolder.COLD_START)); Files.deleteIfExists(state.resolve(StateFolder.SHUT_DOWN));
+        Files.deleteIfExists(state.resolve(StateFolder.COLD_START));
+        Files.deleteIfExists(state.resolve(StateFolder.SHUT_DOWN));
         DurableFiles.syncFolder(state);
         return replaces ? aside.toString() : null;
     }
