@@ -15,6 +15,8 @@ public record Address(String queue) {
 
     public static final Address DRIVER_REPORTS = new Address("ducc.head.drivers");
 
+    public static final Address INSTANCE_REPORTS = new Address("ducc.head.instances");
+
     public static final Address ADMISSIONS = new Address("ducc.head.admissions");
 
     /** From the head to the broker itself. */
@@ -70,7 +72,7 @@ public record Address(String queue) {
             case DRIVER ->
                 equals(DRIVER_REPORTS)
                         || (job().equals(Optional.of(identity.share().work())) && !readableBy(identity));
-            case SHARE -> equals(driver(identity.share().work()));
+            case SHARE -> equals(INSTANCE_REPORTS) || equals(driver(identity.share().work()));
             case USER, JOINER -> false;
         };
     }

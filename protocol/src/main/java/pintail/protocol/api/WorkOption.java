@@ -68,7 +68,33 @@ public enum WorkOption {
     SUBMITTER_PID,
     /** Whether a terminal feeds the program's stdin and wants its stderr apart. */
     ATTACHED,
-    DRY_RUN;
+    DRY_RUN,
+    /** Names of services, in an array or separated by blanks or commas. */
+    NEEDS("service_dependency"),
+    /** A service's. This and all below are for services alone. */
+    NAME,
+    INSTANCES,
+    MIN_INSTANCES,
+    MAX_INSTANCES,
+    /** The same as the {@link #MODE} autostart. */
+    AUTOSTART,
+    MODE,
+    LINGER,
+    /** Logins, in an array or separated by blanks or commas. */
+    ADMINISTRATORS,
+    MAX_FAILURES,
+    FAILURE_WINDOW,
+    /** Whether an instance must have ended before its successor starts. */
+    STOP_FIRST,
+    CHECK_COMMAND,
+    CHECK_URL,
+    /** Whether to check that its address takes connections. */
+    CHECK_TCP,
+    CHECK_INTERVAL,
+    CHECK_TIMEOUT,
+    CHECK_FAILURES,
+    /** Where a ping-only service is, as {@code host:port}. */
+    ADDRESS;
 
     private final @Nullable String duccName;
 

@@ -1,5 +1,7 @@
 package pintail.protocol.node;
 
+import pintail.protocol.service.InstanceSpec;
+
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.UUID;
@@ -30,4 +32,9 @@ public record Launch(UserName user, UUID work, String logParent, Limits limits, 
     /** A driver or a job process: Pintail's own JVM, which reads a {@link JobBrief} from its stdin. */
     @JsonTypeName("job")
     public record JobPart(Role role, Program program, JobSpec spec, Secret credential) implements Payload {}
+
+
+/** A service's instance: Pintail's own JVM, the keeper, which reads an {@link InstanceBrief} from its stdin. */
+@JsonTypeName("instance")
+public record Instance(InstanceSpec spec, Secret credential) implements Payload {}
 }

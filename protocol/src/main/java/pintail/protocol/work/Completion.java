@@ -19,6 +19,7 @@ public enum Completion {
     ProcessInitializationFailure,
     ProcessFailure,
     ResourcesUnavailable,
+ServicesUnavailable,
     ProgramExit,
     LaunchFailure
 }

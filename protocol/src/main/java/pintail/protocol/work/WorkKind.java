@@ -6,7 +6,9 @@ import java.util.Locale;
 public enum WorkKind {
     JOB,
     /** A share: managed if it runs a program, otherwise just held. */
-    RESERVATION;
+    RESERVATION,
+/** One instance of a registered service. */
+SERVICE;
 
     @JsonValue
     @Override

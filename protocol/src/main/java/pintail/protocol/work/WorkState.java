@@ -1,10 +1,10 @@
 package pintail.protocol.work;
 
-/** DUCC's states of a job or a reservation, in the order in which work passes them. */
+/** DUCC's states of a job, a reservation or an instance, in the order in which work passes them. */
 public enum WorkState {
     Received,
-    WaitingForDriver,
     WaitingForServices,
+WaitingForDriver,
     WaitingForResources,
     Assigned,
     Initializing,

@@ -1,0 +1,80 @@
+package pintail.protocol.api;
+
+import pintail.protocol.service.HostPort;
+import java.time.Instant;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.List;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.service.ServiceId;
+import pintail.protocol.service.ServiceName;
+import pintail.protocol.service.ServiceState;
+import pintail.protocol.service.StartMode;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+
+/**
+ * The service object of the REST API and of {@code --json}.
+ *
+ * @param mode manual from a start by hand until the next stop, whatever was registered, unless that is autostart
+ * @param reason why it is not available, or is disabled; empty if there is nothing to say
+ * @param addresses of the instances that are available now
+ * @param wanted how many instances it should have now
+ * @param usedBy the oldest hundred of the work that needs it
+ * @param lastUse when its last dependant ended
+ * @param revision rises with each change that needs new instances
+ * @param roll how such a change is going, or why the last was undone; empty otherwise
+ */
+public record ServiceView(
+        ServiceId id,
+        ServiceName name,
+        ServiceState state,
+        UserName user,
+        StartMode mode,
+        boolean enabled,
+        String reason,
+        List<HostPort> addresses,
+        int wanted,
+        List<Instance> instances,
+        List<WorkId> usedBy,
+        @Nullable Instant lastUse,
+        int revision,
+        String roll,
+        Registration registration) {
+
+    /**
+     * Two have the same number while one replaces the other.
+     *
+     * @param work its id for {@code ducc status} and {@code ducc logs}
+     * @param pid of the service's own program
+     * @param note why it waits; or for those who manage the service, what its last check said
+     */
+    public record Instance(
+            int number,
+            @Nullable NodeName node,
+            @Nullable Long pid,
+            ServiceState state,
+            WorkId work,
+            @Nullable HostPort address,
+            int revision,
+            String note) {}
+
+    /**
+     * @param command empty if it is ping-only
+     * @param check its URL or its shell text; empty if it has none
+     */
+    public record Registration(
+            String description,
+            List<String> command,
+            String check,
+            @JsonProperty("class") String schedulingClass,
+            String pool,
+            ResourcesView share,
+            int instances,
+            int minInstances,
+            int maxInstances,
+            long lingerMillis,
+            List<UserName> administrators,
+            List<ServiceName> needs,
+            String logDirectory) {}
+}

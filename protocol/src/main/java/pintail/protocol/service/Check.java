@@ -1,0 +1,33 @@
+package pintail.protocol.service;
+
+import java.time.Duration;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+
+/**
+ * How an instance's health is found out.
+ *
+ * @param interval from the end of one check to the start of the next
+ * @param failures how many in a row get the instance replaced
+ */
+public record Check(Probe probe, Duration interval, Duration timeout, int failures) {
+    /** Replaced in an instance's arguments, and in the text of its probe. */
+    public static final String HOST = "{host}";
+
+    public static final String PORT = "{port}";
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+    public sealed interface Probe {}
+
+    /** Passes for as long as the program lives. */
+    @JsonTypeName("alive")
+    public record Alive() implements Probe {}
+
+    /** Bash text, which passes if it exits with 0. */
+    @JsonTypeName("command")
+    public record Command(String text) implements Probe {}
+
+    /** {@code http} and {@code https} pass on a status from 200 to 399, and {@code tcp} on a connection. */
+    @JsonTypeName("url")
+    public record Url(String text) implements Probe {}
+}

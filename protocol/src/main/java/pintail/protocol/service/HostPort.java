@@ -1,0 +1,33 @@
+package pintail.protocol.service;
+
+import pintail.protocol.units.Counts;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import pintail.protocol.Refusal;
+
+/** Where a service listens. An IPv6 host has its brackets. */
+public record HostPort(String host, int port) {
+    private static final Pattern FORM = Pattern.compile("([A-Za-z0-9._-]{1,253}|\\[[0-9A-Fa-f:.]{2,45}\\]):(\\d{1,5})");
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public static HostPort parse(String text) {
+        Matcher form = FORM.matcher(text.strip());
+        if (!form.matches()) {
+            throw Refusal.invalid("'" + text + "' is not an address: write it like db.example.org:5432");
+        }
+        return new HostPort(form.group(1), Counts.parse(form.group(2), 1, 65_535));
+    }
+
+    /** Puts this address in place of the placeholders. */
+    public String fill(String text) {
+        return text.replace(Check.HOST, host).replace(Check.PORT, Integer.toString(port));
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return host + ":" + port;
+    }
+}

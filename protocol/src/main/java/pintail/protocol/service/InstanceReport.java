@@ -1,0 +1,35 @@
+package pintail.protocol.service;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A keeper's whole state. It is sent after each check, and at least every two seconds.
+ *
+ * @param pid of the service's own program; null if it is ping-only or could not start
+ * @param launchFailure why the program could not start; the keeper then waits to be stopped
+ */
+public record InstanceReport(
+        @Nullable HostPort address,
+        @Nullable Long pid,
+        Checks checks,
+        @Nullable String launchFailure) {
+
+    /**
+     * All the checks that have ended.
+     *
+     * @param streak how many of the latest have failed in a row
+     * @param note one line on the latest: why it failed, or what it said
+     * @param ask what the latest asked for
+     */
+    public record Checks(
+            long count,
+            long failed,
+            int streak,
+            String note,
+            @Nullable Ask ask) {
+        public static final Checks NONE = new Checks(0, 0, 0, "", null);
+    }
+
+    /** A number of instances, or if {@code relative} that many more or fewer. */
+    public record Ask(int instances, boolean relative) {}
+}

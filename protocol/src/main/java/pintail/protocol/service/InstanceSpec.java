@@ -1,0 +1,19 @@
+package pintail.protocol.service;
+
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.work.Program;
+
+/**
+ * What an instance's keeper runs and checks.
+ *
+ * @param program null for a ping-only service, which runs elsewhere
+ * @param address where a ping-only service is, if that is known
+ */
+public record InstanceSpec(@Nullable Program program, @Nullable HostPort address, Check check) {
+    /** Holds an instance's number. */
+    public static final String NUMBER_VARIABLE = "DUCC_SERVICE_INSTANCE";
+
+    public boolean pingOnly() {
+        return program == null;
+    }
+}
