@@ -25,6 +25,7 @@
     <module>transport</module>
     <module>resource-manager</module>
     <module>orchestrator</module>
+    <module>services-manager</module>
     <module>webserver</module>
     <module>head</module>
     <module>agent</module>
@@ -60,6 +61,11 @@
       <dependency>
         <groupId>pintail</groupId>
         <artifactId>orchestrator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>pintail</groupId>
+        <artifactId>services-manager</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

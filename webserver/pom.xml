@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>pintail</groupId>
-      <artifactId>orchestrator</artifactId>
+      <artifactId>services-manager</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -1,5 +1,8 @@
 package pintail.head;
 
+import pintail.servicesmanager.ServiceController;
+import pintail.servicesmanager.ServicesManager;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -137,7 +140,8 @@ public final class Head implements AutoCloseable {
         Orchestrator orchestrator = own(
                 new Orchestrator(settings, database, new Orchestrator.Broker(messenger, queues, home.signer()), clock));
         own(link);
-        NodeCredentials credentials = new NodeCredentials(database, home.signer(), access, clock);
+        ServiceController services = ServicesManager.start(orchestrator, database, messenger, settings, clock);
+NodeCredentials credentials = new NodeCredentials(database, home.signer(), access, clock);
         Revocations.start(credentials, messenger, orchestrator);
         History.start(database, orchestrator, settings, clock);
         AccessControl control = own(AccessControl.start(
@@ -153,9 +157,7 @@ public final class Head implements AutoCloseable {
         Web web = own(Web.serve(
                 exposure,
                 ports.http(),
-                List.of(
-                        orchestrator,
-                        control,
+                List.of( orchestrator, services, control,
                         authenticator,
                         credentials,
                         new JoinTokens(database, home.signer(), credentials, control.audit(), clock),

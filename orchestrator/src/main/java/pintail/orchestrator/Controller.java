@@ -93,7 +93,8 @@ public final class Controller {
         if (!work.spec().options().equals(draft.spec().options())) {
             throw Refusal.conflict("this Idempotency-Key was used for " + work.title() + ", which has other options");
         }
-        return new Submitted(work, true);
+        // The services manager has had its say by now.
+        return new Submitted(work.spec().trigger().needs().isEmpty() ? work : catalog.get(work.id()), true);
     }
 
     public Work modify(Caller caller, Work work, Options changes) {
@@ -146,7 +147,7 @@ public final class Controller {
     public Work stopProcess(Caller caller, Work work, int number) {
         caller.requireOwnerOrAdministrator(work, "stop process " + number + " of");
         if (!work.isJob()) {
-            throw Refusal.conflict(work.title() + " has only one process: cancel the reservation itself");
+            throw Refusal.conflict(work.title() + " has only one process: cancel the work itself");
         }
         writer.run(map -> {
             WorkProcess process = map.find(new ShareId(work.id(), number))
@@ -170,6 +171,7 @@ public final class Controller {
         caller.requireAdministratorUrgently("cancel everyone's work");
         Ending ending = Ending.of(Completion.CanceledBySystem, "the cluster was shut down by " + caller.user());
         List<WorkId> unfinished = writer.call(map -> {
+            map.noteShutdown();
             List<WorkId> ids = map.works().values().stream()
                     .filter(work -> !work.completed() && !work.isSchedule())
                     .map(Work::id)

@@ -11,6 +11,7 @@ import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.scheduling.Forecasts;
 import pintail.orchestrator.validation.Options;
@@ -18,6 +19,7 @@ import pintail.orchestrator.validation.Validator;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Wait;
+import pintail.protocol.service.ServiceName;
 
 /** The way from a request's options to work in the map: validation, a check that it could ever run, and the factory. */
 public final class Intake {
@@ -52,6 +54,12 @@ public final class Intake {
 
     Work retry(Work earlier, Options changes, @Nullable String requestKey) {
         return factory.draft(earlier.user(), validator.retry(earlier, changes, contextOf(earlier.user())), requestKey);
+    }
+
+    /** Refuses what could never run, as for any work. */
+    public WorkSpec instance(UserName owner, ServiceName service, Options options) {
+        return checked(factory.draft(owner, validator.instance(service, options, contextOf(owner)), null))
+                .spec();
     }
 
     private Validator.Context contextOf(UserName user) {

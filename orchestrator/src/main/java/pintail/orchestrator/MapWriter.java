@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import pintail.orchestrator.map.Annex;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
 import pintail.protocol.Refusal;
@@ -65,6 +66,10 @@ public final class MapWriter implements AutoCloseable {
         } catch (CompletionException failure) {
             throw failure.getCause() instanceof Refusal refusal ? refusal : failure;
         }
+    }
+
+    public void attach(Annex annex) {
+        run(current -> checkpoints.attach(annex, current));
     }
 
     /** Like {@link #call}, with no result. */

@@ -29,6 +29,7 @@ import pintail.orchestrator.scheduling.SchedulingLoop;
 import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.SqlStore;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.orchestrator.supervisor.Supervisors;
 import pintail.orchestrator.validation.Validator;
 import pintail.orchestrator.worklog.Backlog;
@@ -61,6 +62,8 @@ public final class Orchestrator implements AutoCloseable {
     private final WorkLogs workLogs;
     private final Forecasts forecasts;
     private final Submissions submissions;
+    private final WorkFactory factory;
+    private final Intake intake;
 
     /** The broker as the head uses it. */
     public record Broker(Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
@@ -81,7 +84,7 @@ public final class Orchestrator implements AutoCloseable {
                 new Liaison.Line(messenger, broker.signer(), database.epoch()),
                 settings,
                 clock);
-        WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
+        factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
         submissions = new Submissions(database, clock);
         Schedules schedules = new Schedules(
                 maintenance,
@@ -102,8 +105,7 @@ public final class Orchestrator implements AutoCloseable {
         writer = new MapWriter(new CheckpointSupervisor(store, published));
 
         forecasts = new Forecasts(scheduling, demands, published, catalog, settings, clock);
-        Intake intake =
-                new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, catalog, published);
+        intake = new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, catalog, published);
         controller = new Controller(writer, catalog, intake, submissions, supervisors.accounting());
         nodes = new NodeController(writer, supervisors);
         files = new WorkFiles(published, catalog, agentRequests);
@@ -148,6 +150,18 @@ public final class Orchestrator implements AutoCloseable {
 
     public WorkCatalog catalog() {
         return catalog;
+    }
+
+    public Intake intake() {
+        return intake;
+    }
+
+    public WorkFactory factory() {
+        return factory;
+    }
+
+    public StateAccounting accounting() {
+        return supervisors.accounting();
     }
 
     public Controller controller() {

@@ -30,8 +30,7 @@ public final class WorkFactory {
 
     /** Work as it would be, with id 0, for checks and dry runs. */
     public Work draft(UserName user, WorkSpec spec, @Nullable String requestKey) {
-        WorkStatus status = WorkStatus.received(clock.instant())
-                .withGate(new Gate(spec.trigger().after(), null));
+        WorkStatus status = WorkStatus.received(clock.instant()).withGate(Gate.before(spec.trigger()));
         return new Work(new WorkId(0), uuids.get(), user, requestKey, spec, status);
     }
 
@@ -70,6 +69,7 @@ public final class WorkFactory {
             return;
         }
         Work run = create(map, draft(schedule.user(), schedule.spec().unscheduled(), null));
-        map.put(schedule.with(schedule.status().withGate(new Gate(List.of(), run.id()))));
+        map.put(schedule.with(
+                schedule.status().withGate(schedule.status().gate().withLastRun(run.id()))));
     }
 }

@@ -79,11 +79,11 @@ class MapWriterTest {
             }
 
             @Override
-            public void save(Delta changes, long lastWorkId) {
+            public void save(Delta changes, long lastWorkId, Runnable alongside) {
                 if (diskFull.get()) {
                     throw new IllegalStateException("No space left on device");
                 }
-                store.save(changes, lastWorkId);
+                store.save(changes, lastWorkId, alongside);
                 if (syncFails.getAndSet(false)) {
                     throw new IllegalStateException("the sync failed");
                 }

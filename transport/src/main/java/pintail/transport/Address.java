@@ -72,7 +72,8 @@ public record Address(String queue) {
             case DRIVER ->
                 equals(DRIVER_REPORTS)
                         || (job().equals(Optional.of(identity.share().work())) && !readableBy(identity));
-            case SHARE -> equals(INSTANCE_REPORTS) || equals(driver(identity.share().work()));
+            case SHARE ->
+                equals(INSTANCE_REPORTS) || equals(driver(identity.share().work()));
             case USER, JOINER -> false;
         };
     }

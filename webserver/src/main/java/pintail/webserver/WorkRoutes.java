@@ -117,10 +117,7 @@ class WorkRoutes {
     @GetMapping(path = "/{id}", params = "wait")
     CompletableFuture<WorkView> statusOnceCompleted(
             @AuthenticationPrincipal Caller caller, @PathVariable String id, @RequestParam String wait) {
-        Duration patience = Durations.parse(wait);
-        if (patience.compareTo(LONGEST_WAIT) > 0) {
-            throw Refusal.invalid("wait is over the longest, " + Durations.format(LONGEST_WAIT));
-        }
+        Duration patience = patience(wait);
         WorkId work = catalog.named(id, caller.user()).id();
         return catalog.completion(work, patience).thenApply(completed -> catalog.view(catalog.get(work), caller));
     }
@@ -159,4 +156,8 @@ class WorkRoutes {
                 .thenCompose(ended -> workLogs.quiet(LAST_LINES_WAIT))
                 .thenApply(ended -> ResponseEntity.noContent().build());
     }
+
+static Duration patience(String wait) {
+Duration patience = Durations.parse(wait); if (patience.compareTo(LONGEST_WAIT) > 0) { throw Refusal.invalid("wait is over the longest, " + Durations.format(LONGEST_WAIT)); }
+return patience; }
 }

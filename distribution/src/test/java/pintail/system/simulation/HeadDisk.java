@@ -61,7 +61,7 @@ final class HeadDisk implements Store {
     }
 
     @Override
-    public void save(Delta changes, long newestId) {
+    public void save(Delta changes, long newestId, Runnable alongside) {
         if (!full || world.chance(0.1)) {
             changes.works().forEach(work -> works.put(work.id(), work));
             changes.processes().forEach(process -> processes.put(process.id(), process));

@@ -1,5 +1,7 @@
 package pintail.head.restore;
 
+import pintail.servicesmanager.ServicesManager;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
@@ -85,6 +87,7 @@ final class Restoration implements AutoCloseable {
                 Starts starts = new Starts(database, Settings.parse(kept.text()), clock);
                 if (trial) {
                     starts.endAllForTrial();
+ServicesManager.stopAll(database, "this is a trial of a backup");
                 }
                 work = starts.reincarnate(backup.manifest().taken());
             }

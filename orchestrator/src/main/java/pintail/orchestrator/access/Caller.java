@@ -1,5 +1,6 @@
 package pintail.orchestrator.access;
 
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.Refusal;
@@ -68,6 +69,21 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
             throw refuse(action(verb, work), work.title() + " belongs to " + work.user());
         }
         note(action(verb, work));
+    }
+
+    /** For what {@code owner} shares with {@code deputies}. All but the owner use a privilege. */
+    public void requireManager(UserName owner, Collection<UserName> deputies, String verb, String thing) {
+        String action = verb + " " + thing + " of " + owner;
+        if (!manages(owner, deputies)) {
+            throw refuse(action, "you may not " + verb + " " + thing + ", which belongs to " + owner);
+        }
+        if (!user.equals(owner)) {
+            note(action);
+        }
+    }
+
+    public boolean manages(UserName owner, Collection<UserName> deputies) {
+        return administrator || user.equals(owner) || deputies.contains(user);
     }
 
     /** For what would run as the owner, which an administrator does only by acting for them. */

@@ -8,6 +8,7 @@ import static pintail.protocol.work.WorkState.Received;
 import static pintail.protocol.work.WorkState.Running;
 import static pintail.protocol.work.WorkState.WaitingForDriver;
 import static pintail.protocol.work.WorkState.WaitingForResources;
+import static pintail.protocol.work.WorkState.WaitingForServices;
 
 import java.util.EnumSet;
 import pintail.protocol.work.WorkState;
@@ -15,6 +16,7 @@ import pintail.protocol.work.WorkState;
 /** The lifecycles of work. */
 public final class WorkLifecycles {
     public enum Event {
+        NEEDS_SERVICES,
         NEEDS_DRIVER,
         NEEDS_RESOURCES,
         SHARE_GRANTED,
@@ -26,11 +28,13 @@ public final class WorkLifecycles {
         ENDED
     }
 
-    /** Jobs and, as in DUCC, managed reservations, which pass the same states but have no driver. */
+    /** Jobs and, as in DUCC, managed reservations and instances, which pass the same states but have no driver. */
     public static final Lifecycle<WorkState, Event> JOB = new Lifecycle.Definition<>(Received, Event.class)
-            .move(Event.NEEDS_DRIVER, EnumSet.of(Received), WaitingForDriver)
+            .move(Event.NEEDS_SERVICES, EnumSet.of(Received), WaitingForServices)
+            .otherwiseReject(Event.NEEDS_SERVICES)
+            .move(Event.NEEDS_DRIVER, EnumSet.of(Received, WaitingForServices), WaitingForDriver)
             .otherwiseReject(Event.NEEDS_DRIVER)
-            .move(Event.NEEDS_RESOURCES, EnumSet.of(Received, WaitingForDriver), WaitingForResources)
+            .move(Event.NEEDS_RESOURCES, EnumSet.range(Received, WaitingForDriver), WaitingForResources)
             .otherwiseReject(Event.NEEDS_RESOURCES)
             .move(Event.SHARE_GRANTED, EnumSet.of(WaitingForResources), Assigned)
             .ignore(Event.SHARE_GRANTED, EnumSet.range(Assigned, Completed))
@@ -50,11 +54,13 @@ public final class WorkLifecycles {
 
     /** Unmanaged reservations, which hold a share and run nothing in it. */
     public static final Lifecycle<WorkState, Event> RESERVATION = new Lifecycle.Definition<>(Received, Event.class)
-            .move(Event.NEEDS_RESOURCES, EnumSet.of(Received), WaitingForResources)
+            .move(Event.NEEDS_SERVICES, EnumSet.of(Received), WaitingForServices)
+            .otherwiseReject(Event.NEEDS_SERVICES)
+            .move(Event.NEEDS_RESOURCES, EnumSet.of(Received, WaitingForServices), WaitingForResources)
             .otherwiseReject(Event.NEEDS_RESOURCES)
             .move(Event.SHARE_GRANTED, EnumSet.of(WaitingForResources), Assigned)
             .otherwiseReject(Event.SHARE_GRANTED)
-            .move(Event.ENDED, EnumSet.of(Received, WaitingForResources, Assigned), Completed)
+            .move(Event.ENDED, EnumSet.of(Received, WaitingForServices, WaitingForResources, Assigned), Completed)
             .ignore(Event.ENDED, EnumSet.of(Completed))
             .otherwiseReject(Event.ENDED)
             .otherwiseReject(Event.NEEDS_DRIVER)

@@ -1,9 +1,13 @@
 package pintail.orchestrator.map;
 
+import java.time.Duration;
 import pintail.protocol.node.ShareOrder;
 
 /** The decision to take a share back, with DUCC's name for the cause. */
 public record Deallocation(Cause cause, String detail, ShareOrder.Stop stop) {
+    /** Lets a job process finish the items that it has begun, however long they take. */
+    public static final ShareOrder.Stop UNHURRIED = new ShareOrder.Stop(ShareOrder.Manner.DRAIN, Duration.ofDays(3650));
+
     public enum Cause {
         /** Its job has no items left for it. */
         Voluntary,
@@ -16,7 +20,9 @@ public record Deallocation(Cause cause, String detail, ShareOrder.Stop stop) {
         /** Health has given up on it. */
         Unresponsive,
         /** Its node is being drained. */
-        Drained
+        Drained,
+        /** It was given addresses of services that have changed since. */
+        ServiceMoved
     }
 
     public String reason() {

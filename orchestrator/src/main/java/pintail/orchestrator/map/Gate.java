@@ -11,6 +11,22 @@ import pintail.protocol.WorkId;
  * @param lastRun the work that a schedule last submitted
  */
 public record Gate(
-        List<Trigger.Prerequisite> pending, @Nullable WorkId lastRun) {
-    public static final Gate OPEN = new Gate(List.of(), null);
+        List<Trigger.Prerequisite> pending, @Nullable WorkId lastRun, ServiceLink services) {
+    public static final Gate OPEN = new Gate(List.of(), null, ServiceLink.NONE);
+
+    public static Gate before(Trigger trigger) {
+        return new Gate(trigger.after(), null, ServiceLink.awaiting(trigger.needs()));
+    }
+
+    public Gate withPending(List<Trigger.Prerequisite> unfinished) {
+        return new Gate(unfinished, lastRun, services);
+    }
+
+    public Gate withLastRun(WorkId run) {
+        return new Gate(pending, run, services);
+    }
+
+    public Gate with(ServiceLink link) {
+        return new Gate(pending, lastRun, link);
+    }
 }

@@ -26,6 +26,8 @@ public final class OrMap extends MapIndex {
     private long lastWorkId;
     private Touched touched = new Touched();
     private Touched significant = new Touched();
+    private SortedSet<WorkId> news = new TreeSet<>();
+    private boolean shutDown;
 
     private record RequestKey(UserName user, String key) {}
 
@@ -87,6 +89,25 @@ public final class OrMap extends MapIndex {
         note(work);
         indexLinks(work);
         significant.works.add(work.id());
+        news.add(work.id());
+    }
+
+    /** For the {@link Annex}: the work that was put since the last call. */
+    public SortedSet<WorkId> takeNews() {
+        SortedSet<WorkId> taken = news;
+        news = new TreeSet<>();
+        return taken;
+    }
+
+    /** Tells the {@link Annex} not to replace the work that is being cancelled. */
+    public void noteShutdown() {
+        shutDown = true;
+    }
+
+    public boolean takeShutdown() {
+        boolean taken = shutDown;
+        shutDown = false;
+        return taken;
     }
 
     /** A change that its source will repeat after a crash, so it is published but not worth a write of its own. */
@@ -148,6 +169,7 @@ public final class OrMap extends MapIndex {
         Changes changes = new Changes(delta(sequence, significant), lastWorkId, delta(sequence, touched));
         touched = new Touched();
         significant = new Touched();
+        news.clear();
         return changes;
     }
 

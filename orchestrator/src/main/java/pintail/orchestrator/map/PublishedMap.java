@@ -10,11 +10,13 @@ import java.util.function.Consumer;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.node.ShareStatus;
+import pintail.protocol.service.ServiceName;
 
 /** The OR map as everyone but the writer sees it: only what is durable. */
 public final class PublishedMap extends MapIndex {
     private final List<Consumer<Delta>> subscribers = new CopyOnWriteArrayList<>();
     private final Map<ShareId, ShareStatus.Usage> usage = new ConcurrentHashMap<>();
+    private final Map<ServiceName, Long> checkRounds = new ConcurrentHashMap<>();
     private volatile long sequence;
 
     /** Subscribers are called on the writer's thread, so they must only hand the delta on. */
@@ -62,5 +64,18 @@ public final class PublishedMap extends MapIndex {
 
     public ShareStatus.Usage usageOf(WorkProcess process) {
         return usage.getOrDefault(process.id(), process.observed().usage());
+    }
+
+    /** All the instances of the service have passed another check. That is no change, and so needs no delta. */
+    public void countCheckRound(ServiceName service) {
+        checkRounds.merge(service, 1L, Long::sum);
+    }
+
+    public long checkRoundsOf(ServiceName service) {
+        return checkRounds.getOrDefault(service, 0L);
+    }
+
+    public void forgetCheckRounds(ServiceName service) {
+        checkRounds.remove(service);
     }
 }

@@ -1,6 +1,8 @@
 package pintail.orchestrator.map;
 
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.service.InstanceSpec;
+import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
@@ -8,9 +10,18 @@ import pintail.protocol.work.UserContext;
 /**
  * What work runs, and where.
  *
- * @param program null for an unmanaged reservation, which only holds its share
- * @param job null for a reservation
+ * @param program null for an unmanaged reservation, which only holds its share, and for a ping-only service
+ * @param job null but for a job
+ * @param instance null but for a service's instance
  * @param attached whether a terminal feeds the program's stdin
  */
 public record Task(
-        @Nullable Program program, @Nullable JobSpec job, boolean attached, UserContext context, String logParent) {}
+        @Nullable Program program,
+        @Nullable JobSpec job,
+        @Nullable Instance instance,
+        boolean attached,
+        UserContext context,
+        String logParent) {
+
+    public record Instance(ServiceName service, int number, InstanceSpec spec) {}
+}

@@ -12,7 +12,7 @@ import pintail.protocol.work.WorkFolder;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
-/** A job or a reservation in the OR map. {@code requestKey} is the Idempotency-Key that it was submitted with. */
+/** A job, a reservation or an instance in the OR map. {@code requestKey} is the Idempotency-Key that it was submitted with. */
 public record Work(
         WorkId id, UUID uuid, UserName user, @Nullable String requestKey, WorkSpec spec, WorkStatus status) {
     public Work with(WorkStatus changed) {
@@ -31,6 +31,14 @@ public record Work(
         return spec.kind() == WorkKind.JOB;
     }
 
+    public boolean isInstance() {
+        return spec.kind() == WorkKind.SERVICE;
+    }
+
+    public ServiceLink services() {
+        return status.gate().services();
+    }
+
     public boolean lacksDriver() {
         return isJob() && status.progress().driver() == 0;
     }
@@ -42,7 +50,7 @@ public record Work(
 
     /** Whether it is the scheduler's business. */
     public boolean runnable() {
-        return active() && state() != WorkState.Received;
+        return active() && state().compareTo(WorkState.WaitingForServices) > 0;
     }
 
     public boolean isSchedule() {
@@ -51,11 +59,19 @@ public record Work(
 
     /** Whether its shares have processes in them, which an unmanaged reservation's does not. */
     public boolean managed() {
-        return spec.task().program() != null;
+        return spec.task().program() != null || isInstance();
     }
 
-    /** What it waits for before it asks for any share. */
+    /** What it waits for, other than a share. */
     public Optional<Wait> gateWait() {
+        return triggerWait()
+                .or(() -> services().available()
+                        ? Optional.empty()
+                        : Optional.of(Wait.of(Wait.Kind.SERVICE, services().obstacle())));
+    }
+
+    /** What it waits for before it asks for its services. */
+    public Optional<Wait> triggerWait() {
         Cron cron = spec.trigger().cron();
         if (cron != null) {
             return Optional.of(Wait.of(
@@ -80,6 +96,9 @@ public record Work(
 
     /** Such as {@code job 12}. */
     public String title() {
-        return spec.kind() + " " + id;
+        Task.Instance instance = spec.task().instance();
+        return instance == null
+                ? spec.kind() + " " + id
+                : "work " + id + " (instance " + instance.number() + " of service " + instance.service() + ")";
     }
 }

@@ -19,13 +19,16 @@ public record WorkSpec(
         @Nullable Long submitterPid,
         ObjectNode options) {
     public WorkKind kind() {
+        if (task.instance() != null) {
+            return WorkKind.SERVICE;
+        }
         return task.job() == null ? WorkKind.RESERVATION : WorkKind.JOB;
     }
 
     /** One run of a schedule. */
     public WorkSpec unscheduled() {
         ObjectNode once = options.deepCopy().remove(List.of(WorkOption.CRON.key(), WorkOption.TIME_ZONE.key()));
-        return new WorkSpec(task, terms, Trigger.AT_ONCE, description, null, once);
+        return new WorkSpec(task, terms, new Trigger(List.of(), null, trigger.needs()), description, null, once);
     }
 
     /** Leaves out the options, which may hold secrets. */

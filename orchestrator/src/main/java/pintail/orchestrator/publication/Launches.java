@@ -1,6 +1,7 @@
 package pintail.orchestrator.publication;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -9,10 +10,12 @@ import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
+import pintail.protocol.Secret;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder;
+import pintail.protocol.service.HostPort;
+import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.units.Cpus;
-import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
 import pintail.transport.Identity;
@@ -30,19 +33,14 @@ public final class Launches {
 
     ShareOrder orderFor(Work work, WorkProcess process) {
         Task task = work.spec().task();
-        JobSpec job = task.job();
-        Program program = requireNonNull(task.program());
-        Launch.Payload payload = job == null
-                ? new Launch.UserProgram(program, task.attached())
-                : new Launch.JobPart(
-                        process.role(), program, job, signer.issue(Identity.of(process.id(), process.role())));
+
         Launch launch = new Launch(
                 work.user(),
                 work.uuid(),
                 task.logParent(),
                 cgroups.limitsOf(work, process),
-                context(task.context(), process),
-                payload);
+                context(work, process),
+                payload(task, process));
         Deallocation deallocation = process.deallocation();
         return new ShareOrder(
                 process.id(),
@@ -51,7 +49,22 @@ public final class Launches {
                 process.observed().pid() != null);
     }
 
-    private static UserContext context(UserContext submitted, WorkProcess process) {
+    private Launch.Payload payload(Task task, WorkProcess process) {
+        if (task.instance() != null) {
+            return new Launch.Instance(task.instance().spec(), credentialOf(process));
+        }
+        Program program = requireNonNull(task.program());
+        return task.job() == null
+                ? new Launch.UserProgram(program, task.attached())
+                : new Launch.JobPart(process.role(), program, task.job(), credentialOf(process));
+    }
+
+    private Secret credentialOf(WorkProcess process) {
+        return signer.issue(Identity.of(process.id(), process.role()));
+    }
+
+    private static UserContext context(Work work, WorkProcess process) {
+        UserContext submitted = work.spec().task().context();
         SortedMap<String, String> environment = new TreeMap<>(submitted.environment());
         environment.put("DUCC_JOBID", process.id().work().toString());
         environment.put("DUCC_PROCESSID", Integer.toString(process.id().number()));
@@ -59,6 +72,15 @@ public final class Launches {
         environment.put("DUCC_CPUS", Cpus.format(process.placement().resources().milliCpus()));
         environment.put("DUCC_ATTEMPT", "1");
         environment.put("CUDA_VISIBLE_DEVICES", String.join(",", process.gpuDevices()));
+        work.services()
+                .addresses()
+                .forEach((service, addresses) -> environment.put(
+                        service.variable(),
+                        addresses.stream().map(HostPort::toString).collect(joining(","))));
+        Task.Instance instance = work.spec().task().instance();
+        if (instance != null) {
+            environment.put(InstanceSpec.NUMBER_VARIABLE, Integer.toString(instance.number()));
+        }
         return new UserContext(submitted.workingDirectory(), environment, submitted.umask());
     }
 }

@@ -1,12 +1,17 @@
 package pintail.orchestrator.publication;
 
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.ServiceLink;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.job.Roster;
+import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.Role;
 import pintail.transport.Address;
 import pintail.transport.Messenger;
@@ -56,7 +61,16 @@ public final class RosterPublisher {
                         ++version,
                         job.status().progress().reportVersion(),
                         members,
-                        job.status().lastProcess()));
+                        job.status().lastProcess(),
+                        servicesOf(job)));
+    }
+
+    private Roster.@Nullable Services servicesOf(Work job) {
+        SortedMap<ServiceName, Long> rounds = new TreeMap<>();
+        job.spec().trigger().needs().forEach(service -> rounds.put(service, map.checkRoundsOf(service)));
+        // Read after the rounds, so that none of them hides a disturbance that came before it.
+        ServiceLink link = map.find(job.id()).orElse(job).services();
+        return rounds.isEmpty() ? null : new Roster.Services(link.available(), link.disturbances(), rounds);
     }
 
     private static Roster.Standing standing(WorkProcess process) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.MapIndex;
+import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkSpec;
@@ -46,7 +47,6 @@ public final class Views {
         WorkStatus status = work.status();
         Ending ending =
                 requireNonNullElse(status.ending(), Ending.of(Completion.Undefined, waitingReason(work, processes)));
-        Program program = spec.task().program();
         return new WorkView(
                 work.id(),
                 spec.kind(),
@@ -60,9 +60,7 @@ public final class Views {
                 spec.terms().standing().pool().value(),
                 spec.terms().standing().priority(),
                 spec.description(),
-                program == null
-                        ? List.of()
-                        : program instanceof Program.Shell shell ? List.of(shell.text()) : program.arguments(),
+                commandOf(spec.task()),
                 requireNonNullElse(
                         status.logDirectory(),
                         Path.of(spec.task().logParent(), work.id().toString()).toString()),
@@ -79,6 +77,14 @@ public final class Views {
                 schedule(work, now));
     }
 
+    public static List<String> commandOf(Task task) {
+        Program program = task.program();
+        if (program instanceof Program.Shell shell) {
+            return List.of(shell.text());
+        }
+        return program == null ? List.of() : program.arguments();
+    }
+
     private static WorkView.@Nullable Schedule schedule(Work work, Instant now) {
         Cron cron = work.spec().trigger().cron();
         return cron == null
@@ -92,6 +98,9 @@ public final class Views {
 
     /** Work that has a process is not waiting, even if it could use more. */
     private static String waitingReason(Work work, List<WorkProcess> processes) {
+        if (work.state() != WorkState.Received && !work.services().available()) {
+            return work.services().obstacle();
+        }
         boolean served = processes.stream().anyMatch(process -> process.role() == Role.WORKER && process.live());
         return served
                 ? ""

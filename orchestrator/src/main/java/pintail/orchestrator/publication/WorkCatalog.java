@@ -49,8 +49,7 @@ public final class WorkCatalog {
     /** {@code name} is an id, or {@code last} for the user's newest. */
     public Work named(String name, UserName user) {
         if (name.equals("last")) {
-            return list(user, Long.MAX_VALUE, 1).stream()
-                    .findFirst()
+            return newestOf(user)
                     .orElseThrow(() ->
                             Refusal.notFound(user + " has submitted no work yet, or all of it has left the history"));
         }
@@ -58,6 +57,15 @@ public final class WorkCatalog {
             throw Refusal.invalid("'" + Texts.oneLine(name) + "' is not an id: give a number or 'last'");
         }
         return get(new WorkId(Long.parseLong(name)));
+    }
+
+    /** Nobody submits an instance, and one is often made just after the work that needs it. */
+    private Optional<Work> newestOf(UserName user) {
+        List<Work> newest = list(user, Long.MAX_VALUE, 1);
+        while (!newest.isEmpty() && newest.get(0).isInstance()) {
+            newest = list(user, newest.get(0).id().value(), 1);
+        }
+        return newest.stream().findFirst();
     }
 
     public Work get(WorkId id) {

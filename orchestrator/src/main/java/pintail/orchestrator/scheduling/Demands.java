@@ -2,6 +2,7 @@ package pintail.orchestrator.scheduling;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Instant;
 import pintail.orchestrator.map.JobProgress;
 import pintail.orchestrator.map.Setbacks;
 import pintail.orchestrator.map.Terms;
@@ -63,7 +64,9 @@ public final class Demands {
                                                 Counts.of(setbacks.survivors(), "process"),
                                                 setbacks.initializationFailures()))
                         : null,
-                setbacks.pause());
+                work.services().available()
+                        ? setbacks.pause()
+                        : new Caution.Pause(Instant.MAX, work.services().obstacle()));
     }
 
     private static Demand.Appetite appetite(Work work) {

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Gate;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
@@ -74,7 +73,8 @@ public final class Forecasts {
             }
         }
         return lastingObstacle(draft)
-                .or(() -> draft.with(draft.status().withGate(new Gate(unfinished, null)))
+                .or(() -> draft.with(
+                                draft.status().withGate(draft.status().gate().withPending(unfinished)))
                         .gateWait())
                 .map(CompletableFuture::completedFuture)
                 .orElseGet(() -> scheduling.ask(planner -> planner.dryRun(draft)));

@@ -116,6 +116,13 @@ public final class Database implements AutoCloseable {
         return sql;
     }
 
+    /** For use within {@link #commit}. Both statements take the same values. */
+    public void upsert(String update, String insert, Object... values) {
+        if (sql.sql(update).params(values).update() == 0) {
+            sql.sql(insert).params(values).update();
+        }
+    }
+
     public <T> T read(Supplier<T> queries) {
         return guarded(queries::get);
     }

@@ -84,8 +84,9 @@ public final class SqlStore implements Store {
     }
 
     @Override
-    public void save(Delta changes, long lastWorkId) {
+    public void save(Delta changes, long lastWorkId, Runnable alongside) {
         database.commit(() -> {
+            alongside.run();
             sql.sql("update cluster set last_work_id = ? where last_work_id < ?")
                     .params(lastWorkId, lastWorkId)
                     .update();
@@ -96,7 +97,7 @@ public final class SqlStore implements Store {
                         .update();
             }
             for (WorkProcess process : changes.processes()) {
-                upsert(
+                database.upsert(
                         "update process set body = ? where work_id = ? and number = ?",
                         "insert into process (body, work_id, number) values (?, ?, ?)",
                         Json.write(process),
@@ -104,7 +105,7 @@ public final class SqlStore implements Store {
                         process.id().number());
             }
             for (Machine node : changes.nodes()) {
-                upsert(
+                database.upsert(
                         "update node set body = ? where name = ?",
                         "insert into node (body, name) values (?, ?)",
                         Json.write(node),
@@ -143,7 +144,7 @@ public final class SqlStore implements Store {
                     .update();
         }
         if (!work.spec().equals(savedSpecs.put(work.id(), work.spec()))) {
-            upsert(
+            database.upsert(
                     "update work_spec set spec = ? where work_id = ?",
                     "insert into work_spec (spec, work_id) values (?, ?)",
                     Json.write(work.spec()),
@@ -151,12 +152,6 @@ public final class SqlStore implements Store {
         }
         if (work.completed()) {
             savedSpecs.remove(work.id());
-        }
-    }
-
-    private void upsert(String update, String insert, Object... values) {
-        if (sql.sql(update).params(values).update() == 0) {
-            sql.sql(insert).params(values).update();
         }
     }
 

@@ -19,6 +19,6 @@ public interface Store {
     /** Refuses while a save is sure to fail. */
     void requireWritable();
 
-    /** Returns once the changes are on disk, and throws if they may not be. */
-    void save(Delta changes, long lastWorkId);
+    /** Returns once the changes, and the writes {@code alongside} them, are on disk. It throws if they may not be. */
+    void save(Delta changes, long lastWorkId, Runnable alongside);
 }

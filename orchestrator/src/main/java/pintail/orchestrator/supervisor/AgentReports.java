@@ -96,7 +96,7 @@ public final class AgentReports {
         ShareStatus.End end = status.end();
         WorkProcess process = known.with(new WorkProcess.Observed(status.pid(), status.usage(), end));
         if (status.pid() != null && (end == null || end.cause() != ShareStatus.Cause.LAUNCH_FAILED)) {
-            process = work.isJob()
+            process = work.isJob() || work.isInstance()
                     ? after(process, Event.STARTED)
                     : after(process, Event.READY).with(new Share.Activity(true, 0, 0));
             if (known.observed().pid() == null) {

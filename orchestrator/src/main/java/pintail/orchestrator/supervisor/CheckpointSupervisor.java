@@ -1,8 +1,10 @@
 package pintail.orchestrator.supervisor;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import pintail.orchestrator.map.Annex;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
@@ -14,6 +16,7 @@ import pintail.resourcemanager.view.Machine;
 public final class CheckpointSupervisor {
     private final Store store;
     private final PublishedMap published;
+    private Annex annex = Annex.NONE;
 
     public CheckpointSupervisor(Store store, PublishedMap published) {
         this.store = store;
@@ -40,7 +43,15 @@ public final class CheckpointSupervisor {
                 loaded.policy(),
                 Delta.Removed.NOTHING);
         published.publish(snapshot);
-        return new OrMap(snapshot, loaded.lastWorkId());
+        OrMap map = new OrMap(snapshot, loaded.lastWorkId());
+        annex.restore(map);
+        return map;
+    }
+
+    /** For the writer's thread. */
+    public void attach(Annex attached, OrMap map) {
+        annex = attached;
+        annex.restore(map);
     }
 
     private void withdrawNodesOtherThan(List<Machine> stored) {
@@ -60,12 +71,14 @@ public final class CheckpointSupervisor {
 
     /** If this throws, {@code map} is ahead of the store and must be dropped. */
     public void checkpoint(OrMap map) {
+        Optional<Runnable> alongside = annex.settle(map);
         OrMap.Changes changes = map.takeChanges(published.sequence() + 1);
-        if (!changes.toSave().isEmpty()) {
-            store.save(changes.toSave(), changes.lastWorkId());
+        if (!changes.toSave().isEmpty() || alongside.isPresent()) {
+            store.save(changes.toSave(), changes.lastWorkId(), alongside.orElse(() -> {}));
         }
         if (!changes.toPublish().isEmpty()) {
             published.publish(changes.toPublish());
         }
+        annex.publish();
     }
 }

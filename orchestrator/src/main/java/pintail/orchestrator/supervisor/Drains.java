@@ -2,7 +2,6 @@ package pintail.orchestrator.supervisor;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -17,20 +16,17 @@ import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Drain;
 import pintail.protocol.api.DrainOrder;
-import pintail.protocol.node.ShareOrder;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Machine;
 
 /**
- * Empties a node at no cost to its work. Job processes finish the items that they have begun, drivers then move, and
- * reservations run to their end. Only a deadline stops anything sooner.
+ * Empties a node at no cost to its work. Job processes finish the items that they have begun, drivers then move,
+ * reservations run to their end, and the services manager moves instances. Only a deadline stops anything sooner.
  */
 public final class Drains {
     private static final int LONGEST_REASON = 255;
-    private static final ShareOrder.Stop UNHURRIED =
-            new ShareOrder.Stop(ShareOrder.Manner.DRAIN, Duration.ofDays(3650));
 
     private final StateAccounting accounting;
     private final InstantSource clock;
@@ -72,7 +68,8 @@ public final class Drains {
             } else if (overdue) {
                 accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why));
             } else if (process.role() == Role.WORKER || isLastOfItsJob(process, processes)) {
-                accounting.deallocate(map, process, new Deallocation(Deallocation.Cause.Drained, why, UNHURRIED));
+                accounting.deallocate(
+                        map, process, new Deallocation(Deallocation.Cause.Drained, why, Deallocation.UNHURRIED));
             }
         }
     }

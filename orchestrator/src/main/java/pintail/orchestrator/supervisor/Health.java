@@ -53,11 +53,16 @@ public final class Health {
         this.clock = clock;
     }
 
-    /** For a process of work that is still active. Preemption, a drain and a lost node cost the work nothing. */
+    /** For a process of work that is still active. Preemption, a drain, a lost node and a service's outage cost the work nothing. */
     void ended(OrMap map, WorkProcess process) {
         Work work = map.get(process.id().work());
         boolean driver = process.role() == Role.DRIVER;
         Setbacks setbacks = work.status().setbacks();
+        if (!driver
+                && process.state() != ProcessState.LaunchFailed
+                && !work.services().available()) {
+            return;
+        }
         if (process.state() == ProcessState.LaunchFailed
                 || (process.crashed() && !driver && !process.activity().initialized())) {
             failedToStart(map, work, process);

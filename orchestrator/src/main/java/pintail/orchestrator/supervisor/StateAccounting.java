@@ -14,7 +14,6 @@ import pintail.orchestrator.lifecycle.WorkLifecycles;
 import pintail.orchestrator.lifecycle.WorkLifecycles.Event;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Gate;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
@@ -27,6 +26,7 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
+import pintail.resourcemanager.view.Share;
 
 /** Advances work through its lifecycle as far as the facts in the map justify, or straight to its end. */
 public final class StateAccounting {
@@ -63,11 +63,11 @@ public final class StateAccounting {
         List<Trigger.Prerequisite> pending = work.status().gate().pending();
         Ending how = requireNonNull(ended.status().ending());
         WorkStatus status = work.status()
-                .withGate(new Gate(
-                        pending.stream()
+                .withGate(work.status()
+                        .gate()
+                        .withPending(pending.stream()
                                 .filter(after -> !after.work().equals(ended.id()))
-                                .toList(),
-                        null));
+                                .toList()));
         if (!how.succeeded() && pending.contains(new Trigger.Prerequisite(ended.id(), true))) {
             status = status.withEnding(Ending.of(
                     Completion.CanceledBySystem,
@@ -100,8 +100,13 @@ public final class StateAccounting {
             return work.state().compareTo(WorkState.Completing) < 0 ? Event.ENDING : null;
         }
         return switch (work.state()) {
-            case Received ->
-                work.gateWait().isPresent() ? null : work.isJob() ? Event.NEEDS_DRIVER : Event.NEEDS_RESOURCES;
+            case Received -> {
+                if (work.triggerWait().isPresent()) {
+                    yield null;
+                }
+                yield work.services().available() ? firstNeed(work) : Event.NEEDS_SERVICES;
+            }
+            case WaitingForServices -> work.services().available() ? firstNeed(work) : null;
             case WaitingForDriver -> work.status().progress().reportVersion() > 0 ? Event.NEEDS_RESOURCES : null;
             case WaitingForResources -> anyWorker(map, work, process -> true) ? Event.SHARE_GRANTED : null;
             case Assigned, Initializing -> {
@@ -114,8 +119,19 @@ public final class StateAccounting {
                         ? Event.PROCESS_STARTED
                         : null;
             }
-            case WaitingForServices, Running, Completing, Completed -> null;
+            case Running, Completing, Completed -> null;
         };
+    }
+
+    private static Event firstNeed(Work work) {
+        return work.isJob() ? Event.NEEDS_DRIVER : Event.NEEDS_RESOURCES;
+    }
+
+    /** An instance is ready once it has passed a check. */
+    public void ready(OrMap map, WorkProcess process) {
+        map.put(process.with(new Share.Activity(true, 0, 0))
+                .with(ProcessLifecycle.PROCESS.lookUp(process.state(), ProcessLifecycle.Event.READY)));
+        advance(map, process.id().work());
     }
 
     private static boolean anyWorker(OrMap map, Work work, Predicate<WorkProcess> condition) {

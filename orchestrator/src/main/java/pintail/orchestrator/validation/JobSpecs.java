@@ -30,9 +30,9 @@ final class JobSpecs {
 
     private JobSpecs() {}
 
-    static void forbidAll(Options options) {
+    static void forbidAll(Options options, String kind) {
         List.of(SOURCES, PER_ITEM, STREAMED, TermsReader.OF_JOBS, OTHERS)
-                .forEach(group -> options.forbid(group, "is for jobs, not reservations"));
+                .forEach(group -> options.forbid(group, "is for jobs, not " + kind));
     }
 
     static JobSpec read(Options options, @Nullable WorkFolder retryOf) {

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +34,8 @@ public final class Options {
 
     private final Map<WorkOption, Given> given = new EnumMap<>(WorkOption.class);
 
+    private final Set<WorkOption> nulls = EnumSet.noneOf(WorkOption.class);
+
     private record Given(String key, JsonNode value) {}
 
     public static Options of(JsonNode body) {
@@ -42,6 +45,9 @@ public final class Options {
         Options options = new Options();
         for (Map.Entry<String, JsonNode> field : body.properties()) {
             WorkOption option = named(field.getKey());
+            if (field.getValue().isNull()) {
+                options.nulls.add(option);
+            }
             Given twin = field.getValue().isNull()
                     ? null
                     : options.given.put(option, new Given(field.getKey(), field.getValue()));
@@ -77,6 +83,17 @@ public final class Options {
         rest.given.putAll(given);
         rest.given.keySet().removeAll(dropped);
         return rest;
+    }
+
+    public Options only(Set<WorkOption> kept) {
+        Options rest = without(Set.of());
+        rest.given.keySet().retainAll(kept);
+        return rest;
+    }
+
+    /** Those that the request gave as null, which otherwise count as not given. */
+    public Set<WorkOption> nulls() {
+        return Collections.unmodifiableSet(nulls);
     }
 
     public ObjectNode toJson() {

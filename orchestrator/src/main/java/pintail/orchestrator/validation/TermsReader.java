@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Terms;
-import pintail.orchestrator.supervisor.CgroupSupervisor;
 import pintail.protocol.NodeName;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
@@ -52,7 +51,8 @@ final class TermsReader {
         this.defaultMemory = settings.size(Setting.DEFAULT_MEMORY);
     }
 
-    Terms read(Options options, @Nullable JobSpec job, Classes classes) {
+    /** {@code overhead} is the memory of Pintail's own process in each share. */
+    Terms read(Options options, @Nullable JobSpec job, long overhead, Classes classes) {
         String name = options.text(WorkOption.CLASS).orElseGet(() -> defaultClass(options, job, classes));
         boolean wholeNode = classes.find(name)
                 .filter(found -> found.kind() == SchedulingClass.Kind.RESERVE)
@@ -63,7 +63,7 @@ final class TermsReader {
                     "needs a RESERVE class, which " + Texts.oneLine(name) + " is not");
         }
         return new Terms(
-                new Needs(resources(options, job, wholeNode), constraints(options)),
+                new Needs(resources(options, overhead, wholeNode), constraints(options)),
                 new Standing(
                         name,
                         options.parsed(WorkOption.POOL, PoolPath::new).orElse(PoolPath.DEFAULT),
@@ -91,7 +91,7 @@ final class TermsReader {
     }
 
     /** For a whole node these are only the least that it must have. */
-    private Resources resources(Options options, @Nullable JobSpec job, boolean wholeNode) {
+    private Resources resources(Options options, long overhead, boolean wholeNode) {
         long memory = options.size(WorkOption.MEMORY).orElse(wholeNode ? LEAST_MEMORY : defaultMemory);
         if (memory < LEAST_MEMORY) {
             throw Refusal.invalid("memory: " + Sizes.format(memory) + " is under the least that a process needs, "
@@ -104,9 +104,7 @@ final class TermsReader {
             }
         }
         return new Resources(counted.bounds())
-                .with(
-                        Resources.MEMORY,
-                        memory + (job == null ? 0 : CgroupSupervisor.jobProcessOverhead(job.pipelines())))
+                .with(Resources.MEMORY, memory + overhead)
                 .with(
                         Resources.CPUS,
                         options.parsed(WorkOption.CPUS, Cpus::parse).orElse(wholeNode ? 0 : Cpus.ONE))

@@ -15,6 +15,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkOption;
+import pintail.protocol.service.ServiceName;
 
 /** Checks the options that say when work may start. */
 final class Triggers {
@@ -22,10 +23,17 @@ final class Triggers {
             EnumSet.of(WorkOption.AFTER, WorkOption.AFTER_ANY, WorkOption.CRON, WorkOption.TIME_ZONE);
 
     private static final int MOST_PREREQUISITES = 1000;
+    private static final int MOST_SERVICES = 20;
 
     private Triggers() {}
 
     static Trigger read(Options options, Function<String, WorkId> named) {
+        List<ServiceName> needs = options.each(WorkOption.NEEDS, ServiceName::listed).stream()
+                .distinct()
+                .toList();
+        if (needs.size() > MOST_SERVICES) {
+            throw Refusal.invalid("work can need at most " + MOST_SERVICES + " services");
+        }
         if (options.has(WorkOption.CRON)) {
             options.forbid(
                     EnumSet.of(WorkOption.AFTER, WorkOption.AFTER_ANY, WorkOption.ATTACHED), "cannot go with cron");
@@ -36,7 +44,8 @@ final class Triggers {
             return new Trigger(
                     List.of(),
                     options.parsed(WorkOption.CRON, text -> checked(new Cron(text, zone)))
-                            .orElseThrow());
+                            .orElseThrow(),
+                    needs);
         }
         options.forbid(EnumSet.of(WorkOption.TIME_ZONE), "needs cron");
         List<String> succeeding = options.each(WorkOption.AFTER, Texts::commaSeparated);
@@ -47,7 +56,7 @@ final class Triggers {
         SortedMap<WorkId, Trigger.Prerequisite> after = new TreeMap<>();
         ending.stream().map(named).forEach(work -> after.put(work, new Trigger.Prerequisite(work, false)));
         succeeding.stream().map(named).forEach(work -> after.put(work, new Trigger.Prerequisite(work, true)));
-        return new Trigger(List.copyOf(after.values()), null);
+        return new Trigger(List.copyOf(after.values()), null, needs);
     }
 
     private static Cron checked(Cron cron) {

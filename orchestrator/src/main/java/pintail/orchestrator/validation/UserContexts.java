@@ -8,14 +8,22 @@ import java.util.TreeMap;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.api.WorkOption;
+import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.work.UserContext;
 import pintail.transport.local.Account;
 
 /** Works out where, and with what environment, a user's programs start. */
 final class UserContexts {
     /** They hold a credential, name folders of the submitter's login, or belong to enclosing work. */
-    private static final Set<String> NOT_INHERITED =
-            Set.of("DUCC_TOKEN", "TMPDIR", "XDG_RUNTIME_DIR", "DUCC_ITEM", "DUCC_ITEM_INDEX", "DUCC_SCRATCH");
+    private static final Set<String> NOT_INHERITED = Set.of(
+            "DUCC_TOKEN",
+            "TMPDIR",
+            "XDG_RUNTIME_DIR",
+            "DUCC_ITEM",
+            "DUCC_ITEM_INDEX",
+            "DUCC_SCRATCH",
+            "DUCC_PORT",
+            InstanceSpec.NUMBER_VARIABLE);
 
     private UserContexts() {}
 

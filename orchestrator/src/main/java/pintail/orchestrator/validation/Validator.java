@@ -13,9 +13,12 @@ import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Terms;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
+import pintail.orchestrator.supervisor.CgroupSupervisor;
+import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkOption;
+import pintail.protocol.service.ServiceName;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.JobSpec;
@@ -35,6 +38,15 @@ public final class Validator {
             EnumSet.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.CONSTRAINT, WorkOption.MACHINES);
     private static final Set<WorkOption> ALWAYS_CHANGEABLE =
             EnumSet.of(WorkOption.PRIORITY, WorkOption.TIME_LIMIT, WorkOption.DESCRIPTION);
+
+    private static final Set<WorkOption> NOT_FOR_SERVICES = EnumSet.of(
+            WorkOption.KIND,
+            WorkOption.AFTER,
+            WorkOption.AFTER_ANY,
+            WorkOption.CRON,
+            WorkOption.TIME_LIMIT,
+            WorkOption.ATTACHED,
+            WorkOption.DRY_RUN);
 
     private final TermsReader terms;
 
@@ -86,6 +98,9 @@ public final class Validator {
         if (!work.active()) {
             throw Refusal.conflict(work.title() + " has ended");
         }
+        if (work.isInstance()) {
+            throw Refusal.conflict(work.title() + " cannot be changed by itself: modify the service");
+        }
         boolean placed = work.status().lastProcess() > 0;
         EnumSet<WorkOption> changeable = EnumSet.copyOf(ALWAYS_CHANGEABLE);
         changeable.addAll(!placed || work.isJob() ? PLACING : Set.of());
@@ -103,7 +118,8 @@ public final class Validator {
         Options options = Options.of(spec.options())
                 .with(WorkOption.CLASS, spec.terms().standing().schedulingClass())
                 .overriddenBy(changes);
-        Terms changed = terms.read(options, spec.task().job(), classes);
+        Terms changed =
+                terms.read(options, spec.task().job(), overheadOf(spec.task().job()), classes);
         // The default sizes may have been changed since the shares were given.
         Needs needs =
                 placed ? new Needs(spec.terms().needs().each(), changed.needs().constraints()) : changed.needs();
@@ -117,12 +133,13 @@ public final class Validator {
     }
 
     private WorkSpec spec(Options options, Context context, @Nullable WorkFolder retryOf) {
+        options.forbid(EnumSet.range(WorkOption.NAME, WorkOption.ADDRESS), "is for services");
         JobSpec job = null;
         if (kind(options) == WorkKind.JOB) {
             options.forbid(EnumSet.of(WorkOption.ATTACHED, WorkOption.WHOLE_NODE), "is for reservations, not jobs");
             job = JobSpecs.read(options, retryOf);
         } else {
-            JobSpecs.forbidAll(options);
+            JobSpecs.forbidAll(options, "reservations");
         }
         boolean attached = options.flag(WorkOption.ATTACHED);
         UserContext where = UserContexts.read(options, context.account());
@@ -130,10 +147,11 @@ public final class Validator {
                 new Task(
                         program(options, job != null || attached),
                         job,
+                        null,
                         attached,
                         where,
                         UserContexts.logParent(options, where, context.account())),
-                terms.read(options, job, context.classes()),
+                terms.read(options, job, overheadOf(job), context.classes()),
                 Triggers.read(options, context.work()),
                 description(options),
                 options.count(WorkOption.SUBMITTER_PID, 1, Integer.MAX_VALUE)
@@ -143,13 +161,46 @@ public final class Validator {
                         .toJson());
     }
 
+    /** Instance 0 of a service. The options must be without those that say how many instances there are, and when. */
+    public WorkSpec instance(ServiceName service, Options options, Context context) {
+        JobSpecs.forbidAll(options, "services");
+        options.forbid(NOT_FOR_SERVICES, "is not for services");
+        Program program = program(options, false);
+        UserContext where = UserContexts.read(options, context.account());
+        return new WorkSpec(
+                new Task(
+                        program,
+                        null,
+                        new Task.Instance(service, 0, InstanceSpecs.read(options, program)),
+                        false,
+                        where,
+                        UserContexts.logParent(options, where, context.account())),
+                terms.read(
+                        program == null ? InstanceSpecs.PING_ONLY_SIZES.overriddenBy(options) : options,
+                        null,
+                        CgroupSupervisor.KEEPER_OVERHEAD,
+                        context.classes()),
+                Triggers.read(options, context.work()),
+                "",
+                null,
+                Json.MAPPER.createObjectNode());
+    }
+
+    private static long overheadOf(@Nullable JobSpec job) {
+        return job == null ? 0 : CgroupSupervisor.jobProcessOverhead(job.pipelines());
+    }
+
     private static WorkKind kind(Options options) {
         return options.parsed(
                         WorkOption.KIND,
                         text -> Arrays.stream(WorkKind.values())
-                                .filter(kind -> kind.toString().equals(text))
+                                .filter(kind -> kind != WorkKind.SERVICE
+                                        && kind.toString().equals(text))
                                 .findFirst()
-                                .orElseThrow(() -> Refusal.invalid("'" + text + "' is neither job nor reservation")))
+                                .orElseThrow(() -> Refusal.invalid("'" + text + "' is neither job nor reservation"
+                                        + (text.equals(WorkKind.SERVICE.toString())
+                                                ? ": register a service at /api/v1/services"
+                                                : ""))))
                 .orElse(WorkKind.JOB);
     }
 
@@ -171,7 +222,7 @@ public final class Validator {
         return shell.<Program>map(Program.Shell::new).orElseGet(() -> new Program.Command(command));
     }
 
-    private static String description(Options options) {
+    public static String description(Options options) {
         String description =
                 options.parsed(WorkOption.DESCRIPTION, text -> text).orElse("");
         if (description.length() > LONGEST_DESCRIPTION) {

@@ -11,6 +11,7 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkStatus;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.node.ShareStatus;
+import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Standing;
@@ -40,12 +41,21 @@ final class Wording {
         return switch (state) {
             case Received -> submission(work);
             case WaitingForDriver -> "it needs a driver";
-            case WaitingForServices -> "it needs its services";
+            case WaitingForServices ->
+                "it needs service "
+                        + work.spec().trigger().needs().stream()
+                                .map(ServiceName::value)
+                                .collect(joining(", "));
             case WaitingForResources ->
                 work.isJob() ? "its driver has reported, and it needs a job process" : "it needs a share";
             case Assigned -> "it has been granted a share";
             case Initializing -> "a process has started";
-            case Running -> work.isJob() ? "a job process is ready for items" : "its program has started";
+            case Running ->
+                switch (work.spec().kind()) {
+                    case JOB -> "a job process is ready for items";
+                    case RESERVATION -> "its program has started";
+                    case SERVICE -> "it has passed a check";
+                };
             case Completing, Completed -> ending(work, state);
         };
     }

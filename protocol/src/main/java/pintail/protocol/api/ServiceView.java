@@ -1,17 +1,17 @@
 package pintail.protocol.api;
 
-import pintail.protocol.service.HostPort;
-import java.time.Instant;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Instant;
 import java.util.List;
-import pintail.protocol.NodeName;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.service.HostPort;
 import pintail.protocol.service.ServiceId;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.ServiceState;
 import pintail.protocol.service.StartMode;
-import pintail.protocol.UserName;
-import pintail.protocol.WorkId;
 
 /**
  * The service object of the REST API and of {@code --json}.
@@ -60,6 +60,8 @@ public record ServiceView(
             String note) {}
 
     /**
+     * What was registered.
+     *
      * @param command empty if it is ping-only
      * @param check its URL or its shell text; empty if it has none
      */

@@ -24,7 +24,7 @@ public record Wait(Kind kind, boolean never, String reason, SortedMap<String, In
         /** It has all that it wants, would start at once, or has ended. */
         NOTHING,
         DEPENDENCY,
-SERVICE,
+        SERVICE,
         SCHEDULE,
         CLASS,
         POOL,

@@ -1,12 +1,11 @@
 package pintail.protocol.job;
 
-import org.jspecify.annotations.Nullable;
-import pintail.protocol.service.ServiceName;
-import java.util.SortedMap;
-
 import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
+import pintail.protocol.service.ServiceName;
 
 /**
  * The head's view of a job's processes, sent to its driver on each change and in answer to each report.
@@ -18,19 +17,24 @@ import pintail.protocol.ShareId;
  * @param highestNumber a process up to this number that is not listed has ended, at no cost to its items
  * @param services null if the job needs none
  */
-public record Roster(ShareId driver, long version, long acknowledged, List<Member> processes, int highestNumber, @Nullable Services services) {
-public Roster(ShareId driver, long version, long acknowledged, List<Member> processes, int highestNumber) {
-this(driver, version, acknowledged, processes, highestNumber, null);
-}
+public record Roster(
+        ShareId driver,
+        long version,
+        long acknowledged,
+        List<Member> processes,
+        int highestNumber,
+        @Nullable Services services) {
+    public Roster(ShareId driver, long version, long acknowledged, List<Member> processes, int highestNumber) {
+        this(driver, version, acknowledged, processes, highestNumber, null);
+    }
 
-/**
- * How the services stand that the job needs.
- *
- * @param disturbances changes whenever one of their instances fails a check or stops serving
- * @param rounds for each service, a count that rises when all its instances have passed another check; it starts afresh in each epoch
- */
-public record Services(boolean available, long disturbances, SortedMap<ServiceName, Long> rounds) {}
-
+    /**
+     * How the services stand that the job needs.
+     *
+     * @param disturbances changes whenever one of their instances fails a check or stops serving
+     * @param rounds for each service, a count that rises when all its instances have passed another check; it starts afresh in each epoch
+     */
+    public record Services(boolean available, long disturbances, SortedMap<ServiceName, Long> rounds) {}
 
     /** {@code reason} says why a process crashed, such as that it went over its memory. */
     public record Member(int number, NodeName node, Standing standing, String reason) {}

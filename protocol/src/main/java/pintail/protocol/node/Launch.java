@@ -1,12 +1,11 @@
 package pintail.protocol.node;
 
-import pintail.protocol.service.InstanceSpec;
-
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.UUID;
 import pintail.protocol.Secret;
 import pintail.protocol.UserName;
+import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
@@ -33,8 +32,7 @@ public record Launch(UserName user, UUID work, String logParent, Limits limits, 
     @JsonTypeName("job")
     public record JobPart(Role role, Program program, JobSpec spec, Secret credential) implements Payload {}
 
-
-/** A service's instance: Pintail's own JVM, the keeper, which reads an {@link InstanceBrief} from its stdin. */
-@JsonTypeName("instance")
-public record Instance(InstanceSpec spec, Secret credential) implements Payload {}
+    /** A service's instance: Pintail's own JVM, the keeper, which reads an {@link InstanceBrief} from its stdin. */
+    @JsonTypeName("instance")
+    public record Instance(InstanceSpec spec, Secret credential) implements Payload {}
 }

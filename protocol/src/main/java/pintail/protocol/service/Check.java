@@ -1,8 +1,8 @@
 package pintail.protocol.service;
 
-import java.time.Duration;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.time.Duration;
 
 /**
  * How an instance's health is found out.

@@ -1,11 +1,11 @@
 package pintail.protocol.service;
 
-import pintail.protocol.units.Counts;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.protocol.Refusal;
+import pintail.protocol.units.Counts;
 
 /** Where a service listens. An IPv6 host has its brackets. */
 public record HostPort(String host, int port) {

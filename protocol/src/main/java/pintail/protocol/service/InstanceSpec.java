@@ -9,7 +9,8 @@ import pintail.protocol.work.Program;
  * @param program null for a ping-only service, which runs elsewhere
  * @param address where a ping-only service is, if that is known
  */
-public record InstanceSpec(@Nullable Program program, @Nullable HostPort address, Check check) {
+public record InstanceSpec(
+        @Nullable Program program, @Nullable HostPort address, Check check) {
     /** Holds an instance's number. */
     public static final String NUMBER_VARIABLE = "DUCC_SERVICE_INSTANCE";
 

@@ -1,13 +1,13 @@
 package pintail.protocol.service;
 
-import java.util.Arrays;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import pintail.protocol.Refusal;
 import java.util.stream.Stream;
+import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 
 /** A plain name, or an endpoint in DUCC's form, such as {@code CUSTOM:db:5432}. */

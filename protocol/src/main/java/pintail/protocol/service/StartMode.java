@@ -1,7 +1,7 @@
 package pintail.protocol.service;
 
-import java.util.Arrays;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Arrays;
 import java.util.Locale;
 import pintail.protocol.Refusal;
 

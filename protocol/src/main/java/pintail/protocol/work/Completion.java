@@ -19,7 +19,7 @@ public enum Completion {
     ProcessInitializationFailure,
     ProcessFailure,
     ResourcesUnavailable,
-ServicesUnavailable,
+    ServicesUnavailable,
     ProgramExit,
     LaunchFailure
 }

@@ -7,8 +7,8 @@ public enum WorkKind {
     JOB,
     /** A share: managed if it runs a program, otherwise just held. */
     RESERVATION,
-/** One instance of a registered service. */
-SERVICE;
+    /** One instance of a registered service. */
+    SERVICE;
 
     @JsonValue
     @Override

@@ -4,7 +4,7 @@ package pintail.protocol.work;
 public enum WorkState {
     Received,
     WaitingForServices,
-WaitingForDriver,
+    WaitingForDriver,
     WaitingForResources,
     Assigned,
     Initializing,

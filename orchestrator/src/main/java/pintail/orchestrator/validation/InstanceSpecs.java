@@ -1,0 +1,113 @@
+package pintail.orchestrator.validation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.service.Check;
+import pintail.protocol.service.HostPort;
+import pintail.protocol.service.InstanceSpec;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.Program;
+
+/** Checks the options that say how a service's instance is checked, and where one is that runs elsewhere. */
+final class InstanceSpecs {
+    /** A share that runs only checks. */
+    static final Options PING_ONLY_SIZES = Options.of(Json.MAPPER.createObjectNode())
+            .with(WorkOption.MEMORY, "128M")
+            .with(WorkOption.CPUS, "0.05");
+
+    private static final Duration INTERVAL = Duration.ofSeconds(2);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration SHORTEST = Duration.ofMillis(100);
+    private static final Duration LONGEST = Duration.ofHours(1);
+    private static final int FAILURES = 3;
+    private static final HostPort SOME_ADDRESS = new HostPort("localhost", 1);
+    private static final Map<String, Integer> DEFAULT_PORTS = Map.of("http", 80, "https", 443, "tcp", -1);
+
+    private InstanceSpecs() {}
+
+    static InstanceSpec read(Options options, @Nullable Program program) {
+        Check.Probe probe = probe(options);
+        Check check = new Check(
+                probe,
+                time(options, WorkOption.CHECK_INTERVAL).orElse(INTERVAL),
+                time(options, WorkOption.CHECK_TIMEOUT).orElse(TIMEOUT),
+                options.count(WorkOption.CHECK_FAILURES, 1, 1000).orElse(FAILURES));
+        if (program != null) {
+            options.forbid(EnumSet.of(WorkOption.ADDRESS), "is for a ping-only service, which has no command");
+            return new InstanceSpec(program, null, check);
+        }
+        if (probe instanceof Check.Alive) {
+            throw Refusal.invalid("give a command to run, or a check for a service that runs elsewhere");
+        }
+        return new InstanceSpec(null, addressElsewhere(options, probe), check);
+    }
+
+    private static Check.Probe probe(Options options) {
+        List<Check.Probe> probes = new ArrayList<>();
+        options.text(WorkOption.CHECK_COMMAND).map(Check.Command::new).ifPresent(probes::add);
+        options.parsed(WorkOption.CHECK_URL, InstanceSpecs::url).ifPresent(probes::add);
+        if (options.flag(WorkOption.CHECK_TCP)) {
+            probes.add(new Check.Url("tcp://" + Check.HOST + ":" + Check.PORT));
+        }
+        if (probes.size() > 1) {
+            throw Refusal.invalid("give only one of check_command, check_url and check_tcp");
+        }
+        return probes.isEmpty() ? new Check.Alive() : probes.get(0);
+    }
+
+    private static Check.Url url(String text) {
+        var unused = target(SOME_ADDRESS.fill(text.strip()), text);
+        return new Check.Url(text.strip());
+    }
+
+    private static HostPort target(String url, String asGiven) {
+        String hint = "'" + asGiven
+                + "' is not a URL to check: write it like http://localhost:{port}/health or tcp://db:5432";
+        try {
+            URI uri = new URI(url);
+            Integer defaultPort = DEFAULT_PORTS.get(requireNonNullElse(uri.getScheme(), ""));
+            if (defaultPort == null || uri.getHost() == null || Math.max(uri.getPort(), defaultPort) < 0) {
+                throw Refusal.invalid(hint);
+            }
+            return HostPort.parse(uri.getHost() + ":" + (uri.getPort() < 0 ? defaultPort : uri.getPort()));
+        } catch (URISyntaxException malformed) {
+            throw Refusal.invalid(hint);
+        }
+    }
+
+    private static @Nullable HostPort addressElsewhere(Options options, Check.Probe probe) {
+        Optional<HostPort> given = options.parsed(WorkOption.ADDRESS, HostPort::parse);
+        if (given.isPresent()) {
+            return given.get();
+        }
+        String text = probe instanceof Check.Url url ? url.text() : ((Check.Command) probe).text();
+        if (!SOME_ADDRESS.fill(text).equals(text)) {
+            throw Refusal.invalid(
+                    "the check needs a host and a port: give a command to run, or the address of a service that runs elsewhere");
+        }
+        return probe instanceof Check.Url ? target(text, text) : null;
+    }
+
+    private static Optional<Duration> time(Options options, WorkOption option) {
+        return options.parsed(option, text -> {
+            Duration time = Durations.parse(text);
+            if (time.compareTo(SHORTEST) < 0 || time.compareTo(LONGEST) > 0) {
+                throw Refusal.invalid("'" + text + "' is not between " + Durations.format(SHORTEST) + " and "
+                        + Durations.format(LONGEST));
+            }
+            return time;
+        });
+    }
+}

@@ -1,0 +1,103 @@
+package pintail.servicesmanager;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.InstantSource;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.MapWriter;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.map.Annex;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.store.Database;
+import pintail.protocol.ShareId;
+import pintail.protocol.service.InstanceReport;
+import pintail.protocol.state.Settings;
+import pintail.servicesmanager.instances.Checkups;
+import pintail.servicesmanager.instances.Instances;
+import pintail.servicesmanager.publication.ServiceCatalog;
+import pintail.servicesmanager.registry.Registry;
+import pintail.servicesmanager.registry.ServiceStore;
+import pintail.servicesmanager.registry.SqlServiceStore;
+import pintail.transport.Address;
+import pintail.transport.Messenger;
+
+/** Ties the registry to the orchestrator's writer, the broker and the clock. */
+public final class ServicesManager implements Annex {
+    private final ServiceStore store;
+    private final Instances instances;
+    private final ServiceCatalog catalog;
+    private final Settings settings;
+    private final InstantSource clock;
+    private @Nullable Steward steward;
+
+    ServicesManager(
+            ServiceStore store, Instances instances, ServiceCatalog catalog, Settings settings, InstantSource clock) {
+        this.store = store;
+        this.instances = instances;
+        this.catalog = catalog;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    public static ServiceController start(
+            Orchestrator orchestrator, Database database, Messenger messenger, Settings settings, InstantSource clock) {
+        MapWriter writer = orchestrator.writer();
+        ServiceCatalog catalog = new ServiceCatalog(orchestrator.published());
+        ServicesManager manager = new ServicesManager(
+                new SqlServiceStore(database),
+                new Instances(orchestrator.factory(), orchestrator.accounting()),
+                catalog,
+                settings,
+                clock);
+        writer.attach(manager);
+        messenger.listen(Address.INSTANCE_REPORTS, InstanceReport.class, report -> {
+            ShareId keeper = report.sender().share();
+            if (orchestrator
+                    .published()
+                    .find(keeper.work())
+                    .filter(Work::isInstance)
+                    .isPresent()) {
+                writer.offer(map -> manager.steward().take(map, keeper, report.message()));
+            }
+        });
+        orchestrator.maintenance().every(Checkups.TICK, "services", () -> {
+            if (messenger.connected() && !catalog.isEmpty()) {
+                writer.offer(map -> manager.steward().tick(map));
+            }
+        });
+        return new ServiceController(
+                writer, manager, catalog, orchestrator.intake()::instance, orchestrator.submissions()::requireOpen);
+    }
+
+    /** For a store that no head runs on. */
+    public static void stopAll(Database database, String why) {
+        Registry registry = new Registry(new SqlServiceStore(database));
+        registry.all()
+                .forEach(service -> registry.put(service.with(service.switches().stopped(why))));
+        registry.takeWrites().ifPresent(database::commit);
+    }
+
+    /** For the writer's thread. */
+    Steward steward() {
+        return requireNonNull(steward);
+    }
+
+    @Override
+    public void restore(OrMap map) {
+        steward = new Steward(map, new Registry(store), instances, settings, clock);
+        steward.review(catalog.names());
+    }
+
+    @Override
+    public Optional<Runnable> settle(OrMap map) {
+        steward().settle(map);
+        return steward().registry().takeWrites();
+    }
+
+    @Override
+    public void publish() {
+        steward().publishTo(catalog);
+    }
+}

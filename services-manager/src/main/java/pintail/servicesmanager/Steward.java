@@ -1,0 +1,199 @@
+package pintail.servicesmanager;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Task;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.service.InstanceReport;
+import pintail.protocol.service.ServiceName;
+import pintail.protocol.state.Settings;
+import pintail.servicesmanager.dependants.Dependants;
+import pintail.servicesmanager.dependants.Supply;
+import pintail.servicesmanager.instances.Casualties;
+import pintail.servicesmanager.instances.Checkups;
+import pintail.servicesmanager.instances.Instances;
+import pintail.servicesmanager.instances.Staffing;
+import pintail.servicesmanager.publication.ServiceCatalog;
+import pintail.servicesmanager.publication.Snapshot;
+import pintail.servicesmanager.registry.Instance;
+import pintail.servicesmanager.registry.Registry;
+import pintail.servicesmanager.registry.Service;
+import pintail.servicesmanager.registry.Switches;
+
+/** Keeps services and their dependants as they should be. It is for the writer's thread, and for one load of the map. */
+final class Steward {
+    /** By then the head has stopped, unless the shutdown was given up. */
+    private static final Duration SHUTDOWN = Duration.ofMinutes(1);
+
+    private static final int USERS_SHOWN = 100;
+
+    private final TreeSet<ServiceName> unsettled = new TreeSet<>();
+    private final SortedSet<WorkId> untold = new TreeSet<>();
+    private final Set<ServiceName> unpublished = new TreeSet<>();
+    private final Registry registry;
+    private final Instances instances;
+    private final Dependants dependants;
+    private final Casualties casualties;
+    private final Checkups checkups;
+    private final Staffing staffing;
+    private final InstantSource clock;
+    private Instant closedUntil = Instant.EPOCH;
+
+    Steward(OrMap map, Registry registry, Instances instances, Settings settings, InstantSource clock) {
+        this.registry = registry;
+        this.instances = instances;
+        this.clock = clock;
+        dependants = new Dependants(instances.accounting(), settings);
+        casualties = new Casualties(instances, dependants, clock);
+        checkups = new Checkups(instances, casualties, settings, clock);
+        staffing = new Staffing(instances, dependants, clock);
+        map.works().values().forEach(this::notice);
+        registry.all()
+                .forEach(service -> put(
+                        service.instances().stream()
+                                        .allMatch(instance ->
+                                                map.find(instance.work()).isPresent())
+                                ? service
+                                : asleep(service)));
+        registry.all().forEach(service -> dependants.supply(service.name(), Supply.of(service, Optional.empty())));
+    }
+
+    /** After a shutdown or a cold start, no instance is started only to linger. */
+    private static Service asleep(Service service) {
+        return service.with(service.switches().withUse(false, service.switches().lastUse()));
+    }
+
+    Registry registry() {
+        return registry;
+    }
+
+    void put(Service service) {
+        registry.put(service);
+        unsettled.add(service.name());
+    }
+
+    void remove(OrMap map, Service service, String why) {
+        service.instances().forEach(instance -> instances.retire(map, service, instance, why));
+        registry.remove(service);
+        unsettled.add(service.name());
+    }
+
+    void take(OrMap map, ShareId keeper, InstanceReport report) {
+        WorkProcess process = map.find(keeper).filter(WorkProcess::wanted).orElse(null);
+        Service service = map.find(keeper.work())
+                .map(work -> work.spec().task().instance())
+                .flatMap(instance -> registry.find(instance.service()))
+                .orElse(null);
+        if (process != null && service != null) {
+            service.instance(keeper.work())
+                    .ifPresent(instance -> put(checkups.take(map, service, instance, process, report)));
+        }
+    }
+
+    void tick(OrMap map) {
+        registry.all().forEach(service -> put(checkups.tick(map, service)));
+    }
+
+    /** Services go before their dependants, so that work hears only of what holds when all is done. */
+    void settle(OrMap map) {
+        if (map.takeShutdown()) {
+            closedUntil = clock.instant().plus(SHUTDOWN);
+            registry.all().forEach(service -> put(asleep(service)));
+        }
+        while (true) {
+            map.takeNews().forEach(id -> map.find(id).ifPresent(this::notice));
+            if (!unsettled.isEmpty()) {
+                settle(map, requireNonNull(unsettled.pollFirst()));
+            } else if (!untold.isEmpty()) {
+                List<WorkId> due = List.copyOf(untold);
+                untold.clear();
+                due.forEach(id -> map.find(id).ifPresent(work -> dependants.tell(map, work)));
+            } else {
+                return;
+            }
+        }
+    }
+
+    private void notice(Work work) {
+        unsettled.addAll(dependants.notice(work));
+        if (!work.spec().trigger().needs().isEmpty()) {
+            untold.add(work.id());
+        }
+        Task.Instance instance = work.spec().task().instance();
+        if (instance != null) {
+            unsettled.add(instance.service());
+            if (work.completed()) {
+                checkups.forget(work.id());
+            }
+        }
+    }
+
+    private void settle(OrMap map, ServiceName name) {
+        Service service = registry.find(name).orElse(null);
+        Supply supply = null;
+        if (service != null) {
+            service = staffing.thinOut(map, withUse(casualties.collect(map, service)));
+            service = clock.instant().isBefore(closedUntil) ? service : staffing.fill(map, service);
+            registry.put(service);
+            supply = Supply.of(service, dependants.worstOf(service.blueprint().needs()));
+        }
+        unpublished.add(name);
+        if (dependants.supply(name, supply)) {
+            untold.addAll(dependants.usersOf(name));
+            registry.all().stream()
+                    .filter(other -> other.blueprint().needs().contains(name))
+                    .forEach(other -> unsettled.add(other.name()));
+        }
+    }
+
+    /** A count that was asked for lasts until the service is next down. */
+    private Service withUse(Service service) {
+        Switches switches = service.switches();
+        if (!dependants.usersOf(service.name()).isEmpty()) {
+            switches = switches.withUse(true, null);
+        } else if (switches.awake()) {
+            Instant lastUse = requireNonNullElse(switches.lastUse(), clock.instant());
+            switches = switches.withUse(lastUse.plus(service.rules().linger()).isAfter(clock.instant()), lastUse);
+        }
+        return service.with(service.with(switches).wanted() == 0 ? switches.withCount(null) : switches);
+    }
+
+    /** Call it once all that was settled is durable. */
+    void publishTo(ServiceCatalog catalog) {
+        for (ServiceName name : unpublished) {
+            registry.find(name)
+                    .ifPresentOrElse(
+                            service -> catalog.put(snapshotOf(service), checkups.takeRound(service)),
+                            () -> catalog.remove(name));
+        }
+        unpublished.clear();
+    }
+
+    private Snapshot snapshotOf(Service service) {
+        return new Snapshot(
+                service,
+                dependants.supplyOf(service.name()),
+                dependants.usersOf(service.name()).stream().limit(USERS_SHOWN).toList(),
+                service.instances().stream().collect(Collectors.toMap(Instance::work, checkups::noteOn)));
+    }
+
+    /** Has each of these published again, or withdrawn if it is not registered. */
+    void review(Collection<ServiceName> names) {
+        unsettled.addAll(names);
+    }
+}

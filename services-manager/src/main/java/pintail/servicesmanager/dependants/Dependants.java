@@ -1,0 +1,132 @@
+package pintail.servicesmanager.dependants;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.ServiceLink;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.supervisor.StateAccounting;
+import pintail.protocol.WorkId;
+import pintail.protocol.node.ShareOrder;
+import pintail.protocol.service.HostPort;
+import pintail.protocol.service.ServiceName;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.Role;
+import pintail.protocol.work.WorkState;
+
+/** Knows which work needs which service, and tells that work how its services stand. */
+public final class Dependants {
+    private final Map<ServiceName, SortedSet<WorkId>> users = new HashMap<>();
+    private final Map<ServiceName, Supply> supplies = new HashMap<>();
+    private final StateAccounting accounting;
+    private final ShareOrder.Stop hurried;
+
+    public Dependants(StateAccounting accounting, Settings settings) {
+        this.accounting = accounting;
+        this.hurried = new ShareOrder.Stop(ShareOrder.Manner.DRAIN, settings.duration(Setting.PREEMPTION_GRACE));
+    }
+
+    /** Work needs its services from the end of its prerequisites until its own. Returns those for which that is news. */
+    public List<ServiceName> notice(Work work) {
+        boolean needsThem = work.active() && work.state() != WorkState.Received;
+        List<ServiceName> changed = new ArrayList<>();
+        for (ServiceName name : work.spec().trigger().needs()) {
+            SortedSet<WorkId> known = users.computeIfAbsent(name, unused -> new TreeSet<>());
+            if (needsThem ? known.add(work.id()) : known.remove(work.id())) {
+                changed.add(name);
+            }
+            if (known.isEmpty()) {
+                users.remove(name);
+            }
+        }
+        return changed;
+    }
+
+    public SortedSet<WorkId> usersOf(ServiceName name) {
+        return Collections.unmodifiableSortedSet(users.getOrDefault(name, Collections.emptySortedSet()));
+    }
+
+    public Supply supplyOf(ServiceName name) {
+        return Optional.ofNullable(supplies.get(name)).orElseGet(() -> Supply.unknown(name));
+    }
+
+    /** Answers whether that is news. Null stands for a service that is not registered. */
+    public boolean supply(ServiceName name, @Nullable Supply latest) {
+        return !Objects.equals(latest, latest == null ? supplies.remove(name) : supplies.put(name, latest));
+    }
+
+    /** The first of those with the worst outlook. It is available only if all are. */
+    public Optional<Supply> worstOf(List<ServiceName> needs) {
+        return needs.stream()
+                .map(this::supplyOf)
+                .max(Comparator.comparing(Supply::outlook).thenComparing(supply -> !supply.available()));
+    }
+
+    /** Whether the work was given an address that is of no use any more, though its service is available. */
+    public boolean misled(Work work) {
+        return work.services().addresses().entrySet().stream().anyMatch(given -> {
+            Supply supply = supplyOf(given.getKey());
+            return supply.available() && !supply.addresses().containsAll(given.getValue());
+        });
+    }
+
+    /** Opens the work's gate, pauses it, restarts its processes or ends it. */
+    public void tell(OrMap map, Work work) {
+        List<ServiceName> needs = work.spec().trigger().needs();
+        boolean beyondTelling =
+                !work.isJob() && map.processesOf(work.id()).stream().anyMatch(WorkProcess::live);
+        if (!work.active() || work.state() == WorkState.Received || needs.isEmpty() || beyondTelling) {
+            return;
+        }
+        Supply worst = worstOf(needs).orElseThrow();
+        boolean begun = work.isJob() && work.status().lastProcess() > 0;
+        if (worst.outlook() == Supply.Outlook.GONE || (worst.outlook() == Supply.Outlook.OFF && !begun)) {
+            accounting.end(map, work.id(), Ending.of(Completion.ServicesUnavailable, worst.obstacle()));
+            return;
+        }
+        SortedMap<ServiceName, List<HostPort>> addresses =
+                new TreeMap<>(work.services().addresses());
+        if (worst.available()) {
+            needs.forEach(name -> addresses.put(name, supplyOf(name).addresses()));
+        }
+        ServiceLink link = new ServiceLink(
+                addresses,
+                begun && !worst.available() ? "it is paused, since " + worst.obstacle() : worst.obstacle(),
+                needs.stream().mapToLong(name -> supplyOf(name).disturbances()).sum());
+        if (link.equals(work.services())) {
+            return;
+        }
+        if (!addresses.equals(work.services().addresses())) {
+            restartProcesses(map, work);
+        }
+        map.put(work.with(work.status().withGate(work.status().gate().with(link))));
+        accounting.advance(map, work.id());
+    }
+
+    /** If addresses were only added, the items under way have no reason to fail, and may take their time. */
+    private void restartProcesses(OrMap map, Work job) {
+        Deallocation moved = new Deallocation(
+                Deallocation.Cause.ServiceMoved,
+                "the addresses of its services have changed",
+                misled(job) ? hurried : Deallocation.UNHURRIED);
+        map.processesOf(job.id()).stream()
+                .filter(process -> process.role() == Role.WORKER)
+                .forEach(process -> accounting.deallocate(map, process, moved));
+    }
+}

@@ -1,0 +1,84 @@
+package pintail.servicesmanager.dependants;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import pintail.protocol.service.HostPort;
+import pintail.protocol.service.ServiceName;
+import pintail.protocol.service.StartMode;
+import pintail.servicesmanager.registry.Ban;
+import pintail.servicesmanager.registry.Instance;
+import pintail.servicesmanager.registry.Service;
+
+/**
+ * A service as its dependants find it.
+ *
+ * @param obstacle why it cannot be relied on now, or empty; anyone may read it
+ */
+public record Supply(List<HostPort> addresses, String obstacle, Outlook outlook, long disturbances) {
+    /** From the best to the worst. */
+    public enum Outlook {
+        /** It is available, or will be without anyone's help. */
+        COMING,
+        /** Someone has switched it off. Work that has not begun ends, and a running job pauses. */
+        OFF,
+        /** It is unknown, or has failed for good. All work that would wait for it ends. */
+        GONE
+    }
+
+    static Supply unknown(ServiceName name) {
+        return new Supply(List.of(), "service " + name + " is not registered", Outlook.GONE, 0);
+    }
+
+    /** {@code worstNeed} is the worst supply among those that the service itself needs. */
+    public static Supply of(Service service, Optional<Supply> worstNeed) {
+        List<Instance> serving = service.serving();
+        if (!serving.isEmpty()) {
+            return new Supply(
+                    serving.stream()
+                            .map(Instance::address)
+                            .filter(Objects::nonNull)
+                            .distinct()
+                            .toList(),
+                    serving.stream()
+                            .filter(instance -> instance.condition() == Instance.Condition.FAILING)
+                            .map(instance -> "instance " + instance.number() + " of " + service.title()
+                                    + " does not pass its check")
+                            .findFirst()
+                            .orElse(""),
+                    Outlook.COMING,
+                    service.disturbances());
+        }
+        Ban ban = service.switches().ban();
+        Optional<Instance> starting =
+                service.instances().stream().filter(Instance::unproven).findFirst();
+        if (starting.isEmpty() && ban != null) {
+            return absent(
+                    service,
+                    "is disabled: " + ban.cause().summary(),
+                    ban.kind() == Ban.Kind.FAILED ? Outlook.GONE : Outlook.OFF);
+        }
+        if (service.mode() == StartMode.MANUAL && service.wanted() == 0) {
+            return absent(service, "is manual, and has not been started", Outlook.OFF);
+        }
+        Supply lacking = worstNeed.filter(need -> !need.available()).orElse(null);
+        if (lacking != null
+                && starting.filter(instance -> instance.condition() == Instance.Condition.INITIALIZING)
+                        .isEmpty()) {
+            return absent(service, "cannot start while " + lacking.obstacle, lacking.outlook);
+        }
+        return absent(
+                service,
+                starting.map(instance -> "is not available yet: " + instance.title() + " has yet to pass a check")
+                        .orElse("has no instance at the moment"),
+                Outlook.COMING);
+    }
+
+    private static Supply absent(Service service, String why, Outlook outlook) {
+        return new Supply(List.of(), service.title() + " " + why, outlook, service.disturbances());
+    }
+
+    public boolean available() {
+        return obstacle.isEmpty();
+    }
+}

@@ -1,0 +1,96 @@
+package pintail.servicesmanager.instances;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.InstantSource;
+import java.util.Objects;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Work;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ProcessState;
+import pintail.servicesmanager.dependants.Dependants;
+import pintail.servicesmanager.registry.Ban;
+import pintail.servicesmanager.registry.Cause;
+import pintail.servicesmanager.registry.Instance;
+import pintail.servicesmanager.registry.Rules;
+import pintail.servicesmanager.registry.Service;
+
+/** Judges the instances that end or are given up: it backs off, undoes a roll, or disables the service. */
+public final class Casualties {
+    private static final int SIGKILLED = 137;
+
+    private final Instances instances;
+    private final Dependants dependants;
+    private final InstantSource clock;
+
+    public Casualties(Instances instances, Dependants dependants, InstantSource clock) {
+        this.instances = instances;
+        this.dependants = dependants;
+        this.clock = clock;
+    }
+
+    /** Takes note of the instances whose work is ending, and forgets those whose work is over. */
+    public Service collect(OrMap map, Service before) {
+        Service service = before;
+        for (Instance instance : before.instances()) {
+            Work work = map.find(instance.work()).orElse(null);
+            if (!instance.leaving() && (work == null || !work.active())) {
+                service = service.with(instance.with(Instance.Condition.LEAVING));
+                service = work == null ? service : judge(map, service, instance, work);
+            }
+            if (work == null || work.completed()) {
+                service = service.without(instance);
+            }
+        }
+        return service;
+    }
+
+    /** A cancel, a drain and a lost node cost nothing. */
+    private Service judge(OrMap map, Service service, Instance instance, Work work) {
+        Ending ending = requireNonNull(work.status().ending());
+        if (ending.completion() == Completion.LaunchFailure) {
+            return charge(
+                    service, instance, true, new Cause(instance.title() + " could not be launched", ending.reason()));
+        }
+        if (ending.completion() != Completion.ProgramExit) {
+            return service;
+        }
+        boolean outOfMemory =
+                map.processesOf(work.id()).stream().anyMatch(process -> process.state() == ProcessState.Killed);
+        // That says nothing of whether the next will come up.
+        boolean killedFromOutside = !outOfMemory && Objects.equals(ending.exitCode(), SIGKILLED);
+        String how = outOfMemory ? " went over its memory" : " exited with code " + ending.exitCode();
+        return charge(service, instance, instance.unproven() && !killedFromOutside, Cause.of(instance.title() + how));
+    }
+
+    /** For an instance that lives and is no good. {@code cause} follows its name. */
+    Service giveUp(OrMap map, Service service, Instance instance, Cause cause) {
+        Service without =
+                instances.retire(map, service, instance, cause.after("it ").told(true));
+        return charge(without, instance, instance.unproven(), cause.after(instance.title() + " "));
+    }
+
+    private Service charge(Service service, Instance instance, boolean initializing, Cause cause) {
+        if (service.revisions().rolling()
+                && initializing
+                && instance.revision() == service.blueprint().revision()) {
+            return service.with(service.revisions().undo(cause));
+        }
+        // Its successor waits for that service, so this cannot go round and round.
+        if (dependants
+                .worstOf(service.blueprint().needs())
+                .filter(need -> !need.available())
+                .isPresent()) {
+            return service;
+        }
+        Rules.Limits limits = service.rules().limits();
+        Service charged = service.with(service.failures().plus(cause, initializing, clock.instant(), limits.window()));
+        return charged.failures()
+                .reached(limits)
+                .filter(limit -> service.switches().ban() == null)
+                .map(limit ->
+                        charged.with(charged.switches().withBan(new Ban(Ban.Kind.FAILED, cause.after(limit + "; ")))))
+                .orElse(charged);
+    }
+}

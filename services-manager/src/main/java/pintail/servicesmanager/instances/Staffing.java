@@ -1,0 +1,114 @@
+package pintail.servicesmanager.instances;
+
+import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.OrMap;
+import pintail.protocol.units.Counts;
+import pintail.servicesmanager.dependants.Dependants;
+import pintail.servicesmanager.dependants.Supply;
+import pintail.servicesmanager.registry.Ban;
+import pintail.servicesmanager.registry.Instance;
+import pintail.servicesmanager.registry.Service;
+
+/** Brings a service to the instances that it should have. Those that serve are replaced one at a time. */
+public final class Staffing {
+    private final Instances instances;
+    private final Dependants dependants;
+    private final InstantSource clock;
+
+    public Staffing(Instances instances, Dependants dependants, InstantSource clock) {
+        this.instances = instances;
+        this.dependants = dependants;
+        this.clock = clock;
+    }
+
+    /** Stops the instances that have no place any more. */
+    public Service thinOut(OrMap map, Service before) {
+        Service service = before;
+        for (Instance instance : before.instances()) {
+            String why = instance.leaving() ? null : whySurplus(before, instance);
+            if (why != null) {
+                service = instances.retire(map, service, instance, why);
+            }
+        }
+        boolean rolled = service.revisions().rolling()
+                && service.serving().size() == service.wanted()
+                && service.serving().stream()
+                        .allMatch(instance ->
+                                instance.revision() == before.blueprint().revision());
+        return rolled ? service.with(service.revisions().rolled()) : service;
+    }
+
+    private static @Nullable String whySurplus(Service service, Instance instance) {
+        Ban ban = service.switches().ban();
+        if (service.wanted() == 0) {
+            return ban != null && ban.kind() == Ban.Kind.STOPPED ? ban.cause().summary() : "no work needs the service";
+        }
+        if (instance.number() >= service.wanted()) {
+            return "the service has shrunk to " + Counts.of(service.wanted(), "instance");
+        }
+        if (instance.unproven() && instance.revision() != service.blueprint().revision()) {
+            return "the service was changed";
+        }
+        return service.serving().stream()
+                .filter(other ->
+                        other.number() == instance.number() && other.work().compareTo(instance.work()) > 0)
+                .map(successor -> "work " + successor.work() + " has taken its place")
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** A number is given again only once its last holder has gone, since the two may not bear each other. */
+    public Service fill(OrMap map, Service before) {
+        Service service = before;
+        for (int number = 0; number < before.wanted() && mayStart(service); number++) {
+            if (holdersOf(service, number) == 0) {
+                service = instances.start(map, service, number);
+            }
+        }
+        return mayStart(service) && service.instances().stream().allMatch(Instance::serving)
+                ? replaceOne(map, service)
+                : service;
+    }
+
+    private static long holdersOf(Service service, int number) {
+        return service.instances().stream()
+                .filter(instance -> instance.number() == number)
+                .count();
+    }
+
+    private boolean mayStart(Service service) {
+        return service.switches().ban() == null
+                && !clock.instant().isBefore(service.failures().notBefore())
+                && dependants
+                        .worstOf(service.blueprint().needs())
+                        .filter(need -> need.outlook() != Supply.Outlook.COMING)
+                        .isEmpty();
+    }
+
+    private Service replaceOne(OrMap map, Service service) {
+        for (Instance instance : service.instances()) {
+            String why = whyOutdated(map, service, instance);
+            if (why != null) {
+                return service.rules().stopFirst()
+                        ? instances.retire(map, service, instance, why)
+                        : instances.start(map, service, instance.number());
+            }
+        }
+        return service;
+    }
+
+    private @Nullable String whyOutdated(OrMap map, Service service, Instance instance) {
+        if (instance.revision() != service.blueprint().revision()) {
+            return "the service was changed";
+        }
+        if (dependants.misled(map.get(instance.work()))) {
+            return "a service that it needs has moved";
+        }
+        return Instances.processOf(map, instance)
+                .flatMap(process -> map.find(process.node()))
+                .filter(node -> node.drain() != null)
+                .map(node -> "node " + node.name() + " is being drained")
+                .orElse(null);
+    }
+}

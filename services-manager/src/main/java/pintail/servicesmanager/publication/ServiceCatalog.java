@@ -1,0 +1,100 @@
+package pintail.servicesmanager.publication;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeUnit;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.service.ServiceName;
+
+/** The services as everyone but the writer sees them: only what is durable. */
+public final class ServiceCatalog {
+    private final ConcurrentNavigableMap<String, Snapshot> services = new ConcurrentSkipListMap<>();
+    private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
+    private final PublishedMap map;
+
+    private record Waiter(ServiceName service, CompletableFuture<Boolean> rested) {}
+
+    public ServiceCatalog(PublishedMap map) {
+        this.map = map;
+    }
+
+    /** {@code round} says that all its instances have passed another check. */
+    public void put(Snapshot snapshot, boolean round) {
+        ServiceName name = snapshot.service().name();
+        services.put(name.value(), snapshot);
+        if (round) {
+            map.countCheckRound(name);
+        }
+        if (snapshot.atRest()) {
+            wake(name);
+        }
+    }
+
+    public void remove(ServiceName name) {
+        services.remove(name.value());
+        map.forgetCheckRounds(name);
+        wake(name);
+    }
+
+    private void wake(ServiceName name) {
+        waiters.stream().filter(waiter -> waiter.service.equals(name)).forEach(waiter -> waiter.rested.complete(true));
+    }
+
+    public List<ServiceName> names() {
+        return services.values().stream()
+                .map(snapshot -> snapshot.service().name())
+                .toList();
+    }
+
+    public boolean isEmpty() {
+        return services.isEmpty();
+    }
+
+    /** By its name or its id. */
+    public Snapshot get(String reference) {
+        return Optional.ofNullable(services.get(reference))
+                .or(() -> services.values().stream()
+                        .filter(snapshot -> snapshot.service().id().toString().equals(reference))
+                        .findFirst())
+                .orElseThrow(() -> Refusal.notFound(
+                        "there is no service '" + Texts.oneLine(reference) + "': `ducc service list` shows them"));
+    }
+
+    public ServiceView view(Snapshot snapshot, Caller reader) {
+        return new ServiceViews(snapshot, map, reader).view();
+    }
+
+    /** In the order of their names. */
+    public List<ServiceView> after(String name, int limit, Caller reader) {
+        return services.tailMap(name, false).values().stream()
+                .limit(limit)
+                .map(snapshot -> view(snapshot, reader))
+                .toList();
+    }
+
+    /** Answers as soon as the service has come to rest, or after {@code patience}. */
+    public CompletableFuture<ServiceView> onceAtRest(String reference, Duration patience, Caller reader) {
+        Waiter waiter = new Waiter(get(reference).service().name(), new CompletableFuture<>());
+        waiters.add(waiter);
+        Snapshot now = services.get(waiter.service.value());
+        if (now == null || now.atRest()) {
+            waiter.rested.complete(true);
+        }
+        return waiter.rested
+                .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+                .thenApplyAsync(rested -> {
+                    waiters.remove(waiter);
+                    return view(get(reference), reader);
+                });
+    }
+}

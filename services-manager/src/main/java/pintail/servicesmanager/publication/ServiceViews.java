@@ -1,0 +1,175 @@
+package pintail.servicesmanager.publication;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.MapIndex;
+import pintail.orchestrator.map.Terms;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.publication.Views;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.ResourcesView;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.api.Wait;
+import pintail.protocol.service.Check;
+import pintail.protocol.service.ServiceState;
+import pintail.protocol.service.StartMode;
+import pintail.protocol.units.Counts;
+import pintail.protocol.work.WorkState;
+import pintail.servicesmanager.dependants.Supply;
+import pintail.servicesmanager.registry.Ban;
+import pintail.servicesmanager.registry.Blueprint;
+import pintail.servicesmanager.registry.Cause;
+import pintail.servicesmanager.registry.Instance;
+import pintail.servicesmanager.registry.Rules;
+import pintail.servicesmanager.registry.Service;
+
+/** A service as the REST API shows it: with no environment, and with what its processes said only for its managers. */
+final class ServiceViews {
+    private final Snapshot snapshot;
+    private final Service service;
+    private final MapIndex map;
+    private final boolean manager;
+
+    ServiceViews(Snapshot snapshot, MapIndex map, Caller reader) {
+        this.snapshot = snapshot;
+        this.service = snapshot.service();
+        this.map = map;
+        this.manager = reader.manages(service.owner(), service.rules().administrators());
+    }
+
+    ServiceView view() {
+        List<ServiceView.Instance> instances =
+                service.instances().stream().map(this::instance).toList();
+        ServiceState state = instances.stream()
+                .map(ServiceView.Instance::state)
+                .min(Comparator.naturalOrder())
+                .orElseGet(this::stateWithoutInstances);
+        return new ServiceView(
+                service.id(),
+                service.name(),
+                state,
+                service.owner(),
+                service.mode(),
+                service.switches().ban() == null,
+                reason(state, instances),
+                service.instances().stream()
+                        .filter(instance -> instance.condition() == Instance.Condition.PASSING)
+                        .map(Instance::address)
+                        .filter(Objects::nonNull)
+                        .toList(),
+                service.wanted(),
+                instances,
+                snapshot.users(),
+                service.switches().lastUse(),
+                service.blueprint().revision(),
+                roll(instances),
+                registration());
+    }
+
+    private ServiceState stateWithoutInstances() {
+        if (service.wanted() == 0 || service.switches().ban() != null) {
+            return ServiceState.Stopped;
+        }
+        return snapshot.supply().outlook() == Supply.Outlook.COMING ? ServiceState.Starting : ServiceState.Pending;
+    }
+
+    private String reason(ServiceState state, List<ServiceView.Instance> instances) {
+        Ban ban = service.switches().ban();
+        if (ban != null) {
+            return "disabled: " + ban.cause().told(manager);
+        }
+        if (service.wanted() == 0) {
+            return service.mode() == StartMode.MANUAL ? "it has not been started" : "it starts when work needs it";
+        }
+        Cause last = service.failures().last();
+        if (state == ServiceState.Starting && instances.isEmpty() && last != null) {
+            return "it will start again after a back-off, since " + last.told(manager);
+        }
+        return state == ServiceState.Available
+                ? ""
+                : firstHoldUp(instances).orElse(snapshot.supply().obstacle());
+    }
+
+    private static Optional<String> firstHoldUp(List<ServiceView.Instance> instances) {
+        return instances.stream()
+                .filter(instance -> instance.state() != ServiceState.Available
+                        && !instance.note().isEmpty())
+                .map(instance -> "instance " + instance.number() + ": " + instance.note())
+                .findFirst();
+    }
+
+    private String roll(List<ServiceView.Instance> instances) {
+        Cause undone = service.revisions().undone();
+        if (undone != null) {
+            return "failed, and revision " + service.blueprint().revision() + " stays: " + undone.told(manager);
+        }
+        if (!service.revisions().rolling()) {
+            return "";
+        }
+        long done = service.serving().stream()
+                .filter(instance -> instance.revision() == service.blueprint().revision())
+                .count();
+        return "rolling: " + done + " of " + Counts.of(service.wanted(), "instance") + " replaced"
+                + firstHoldUp(instances).map(why -> "; " + why).orElse("");
+    }
+
+    private ServiceView.Instance instance(Instance instance) {
+        Work work = map.find(instance.work()).orElse(null);
+        NodeName node = map.processesOf(instance.work()).stream()
+                .filter(WorkProcess::live)
+                .map(WorkProcess::node)
+                .findFirst()
+                .orElse(null);
+        String note = manager ? snapshot.notes().getOrDefault(instance.work(), "") : "";
+        if (work != null && node == null && work.active()) {
+            note = work.gateWait().map(Wait::reason).orElse(work.status().waiting());
+        }
+        ServiceState state = switch (instance.condition()) {
+            case NEW ->
+                work != null && work.state() == WorkState.WaitingForServices
+                        ? ServiceState.Pending
+                        : ServiceState.Starting;
+            case INITIALIZING ->
+                service.blueprint().instance().pingOnly() ? ServiceState.Waiting : ServiceState.Initializing;
+            case PASSING -> ServiceState.Available;
+            case FAILING -> ServiceState.Waiting;
+            case LEAVING -> ServiceState.Stopping;
+        };
+        return new ServiceView.Instance(
+                instance.number(),
+                node,
+                instance.pid(),
+                state,
+                instance.work(),
+                instance.address(),
+                instance.revision(),
+                note);
+    }
+
+    private ServiceView.Registration registration() {
+        Blueprint blueprint = service.blueprint();
+        Terms terms = blueprint.spec().terms();
+        Rules rules = service.rules();
+        Check.Probe probe = blueprint.instance().check().probe();
+        return new ServiceView.Registration(
+                rules.description(),
+                Views.commandOf(blueprint.spec().task()),
+                probe instanceof Check.Url url
+                        ? url.text()
+                        : probe instanceof Check.Command command ? command.text() : "",
+                terms.standing().schedulingClass(),
+                terms.standing().pool().value(),
+                ResourcesView.of(terms.needs().each()),
+                rules.size().instances(),
+                rules.size().least(),
+                rules.size().most(),
+                rules.linger().toMillis(),
+                rules.administrators(),
+                blueprint.needs(),
+                blueprint.logFolder(service.id()));
+    }
+}

@@ -1,0 +1,39 @@
+package pintail.servicesmanager.registry;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import pintail.orchestrator.validation.Options;
+import pintail.protocol.api.WorkOption;
+
+/** Lays the options of a change over those that a service has. */
+public final class Changes {
+    /** Giving one of a group drops the others. */
+    private static final List<Set<WorkOption>> ALTERNATIVES = List.of(
+            EnumSet.of(WorkOption.COMMAND, WorkOption.SHELL),
+            EnumSet.of(WorkOption.CHECK_COMMAND, WorkOption.CHECK_URL, WorkOption.CHECK_TCP),
+            EnumSet.of(WorkOption.AUTOSTART, WorkOption.MODE));
+
+    private Changes() {}
+
+    /** A null puts an option back to its default, and variables are added to those that there are. */
+    public static Options applied(Options before, Options changes) {
+        Options kept = before.without(changes.nulls());
+        for (Set<WorkOption> group : ALTERNATIVES) {
+            if (group.stream().anyMatch(changes::has)) {
+                kept = kept.without(group);
+            }
+        }
+        // Given as false, it also ends an autostart that was given as the mode.
+        if (changes.present().contains(WorkOption.AUTOSTART)) {
+            kept = kept.without(EnumSet.of(WorkOption.MODE));
+        }
+        if (!changes.has(WorkOption.ENV)) {
+            return kept.overriddenBy(changes);
+        }
+        SortedMap<String, String> variables = kept.pairs(WorkOption.ENV);
+        variables.putAll(changes.pairs(WorkOption.ENV));
+        return kept.overriddenBy(changes).with(WorkOption.ENV, variables);
+    }
+}

@@ -1,0 +1,58 @@
+package pintail.servicesmanager.registry;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Durations;
+
+/**
+ * How a service's instances have failed.
+ *
+ * @param recent those within its window
+ * @param initializations how many in a row never passed a check
+ * @param notBefore the end of the back-off
+ */
+public record Failures(
+        List<Instant> recent,
+        int initializations,
+        Instant notBefore,
+        @Nullable Cause last) {
+    public static final Failures NONE = new Failures(List.of(), 0, Instant.EPOCH, null);
+
+    private static final Duration FIRST_BACK_OFF = Duration.ofMillis(500);
+    private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(1);
+    private static final int MOST_DOUBLINGS = 10;
+
+    /** The first within the window is made good at once. */
+    public Failures plus(Cause cause, boolean initializing, Instant now, Duration window) {
+        List<Instant> within = Stream.concat(
+                        recent.stream().filter(at -> at.plus(window).isAfter(now)), Stream.of(now))
+                .toList();
+        int streak = initializing ? initializations + 1 : initializations;
+        int earlier = Math.max(within.size(), streak) - 1;
+        Duration backOff =
+                earlier == 0 ? Duration.ZERO : FIRST_BACK_OFF.multipliedBy(1L << Math.min(earlier - 1, MOST_DOUBLINGS));
+        return new Failures(within, streak, now.plus(Collections.min(List.of(backOff, LONGEST_BACK_OFF))), cause);
+    }
+
+    public Failures afterInitialization() {
+        return new Failures(recent, 0, notBefore, last);
+    }
+
+    /** Which limit they have reached, if any. */
+    public Optional<String> reached(Rules.Limits limits) {
+        if (initializations >= limits.initializationFailures()) {
+            return Optional.of(Counts.of(initializations, "instance") + (initializations > 1 ? " in a row" : "")
+                    + " failed to initialize, which is its limit");
+        }
+        return recent.size() >= limits.failures()
+                ? Optional.of(Counts.of(recent.size(), "instance") + " failed within "
+                        + Durations.format(limits.window()) + ", which is its limit")
+                : Optional.empty();
+    }
+}

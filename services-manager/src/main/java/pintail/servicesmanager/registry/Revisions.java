@@ -1,0 +1,59 @@
+package pintail.servicesmanager.registry;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.WorkSpec;
+import pintail.protocol.service.ServiceName;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A service's blueprints.
+ *
+ * @param fallback set during a roll: the last blueprint that had healthy instances
+ * @param highest the highest revision so far, which is above the current one after a roll was undone
+ * @param undone why the last roll was
+ */
+public record Revisions(
+        Blueprint current,
+        @Nullable Blueprint fallback,
+        int highest,
+        @Nullable Cause undone) {
+    public static Revisions first(ObjectNode options, WorkSpec spec) {
+        return new Revisions(new Blueprint(1, options, spec), null, 1, null);
+    }
+
+    /** Without an instance that is {@code serving} there is nothing to roll, nor to fall back on. */
+    public Revisions next(ObjectNode options, WorkSpec spec, boolean serving) {
+        if (spec.equals(current.spec())) {
+            return new Revisions(new Blueprint(current.revision(), options, spec), fallback, highest, null);
+        }
+        return new Revisions(
+                new Blueprint(highest + 1, options, spec),
+                serving && fallback == null ? current : fallback,
+                highest + 1,
+                null);
+    }
+
+    public boolean rolling() {
+        return fallback != null;
+    }
+
+    public Revisions rolled() {
+        return new Revisions(current, null, highest, null);
+    }
+
+    public Revisions undo(Cause why) {
+        return new Revisions(requireNonNull(fallback), null, highest, why);
+    }
+
+    /** The fallback's too, since it may be the current one again at any moment. */
+    public List<ServiceName> allNeeds() {
+        return Stream.concat(Stream.of(current), Stream.ofNullable(fallback))
+                .flatMap(blueprint -> blueprint.needs().stream())
+                .distinct()
+                .toList();
+    }
+}

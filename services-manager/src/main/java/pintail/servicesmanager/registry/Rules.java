@@ -1,0 +1,124 @@
+package pintail.servicesmanager.registry;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.validation.Options;
+import pintail.orchestrator.validation.Validator;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.UserName;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.service.StartMode;
+import pintail.protocol.units.Durations;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * How many instances a service has, and when. A change applies at once.
+ *
+ * @param options as they were given, for a change to start from
+ */
+public record Rules(
+        ObjectNode options,
+        String description,
+        List<UserName> administrators,
+        StartMode mode,
+        Duration linger,
+        Size size,
+        Limits limits,
+        boolean stopFirst) {
+    public static final int MOST_INSTANCES = 100;
+    public static final Set<WorkOption> OPTIONS = Collections.unmodifiableSet(EnumSet.of(
+            WorkOption.DESCRIPTION,
+            WorkOption.ADMINISTRATORS,
+            WorkOption.AUTOSTART,
+            WorkOption.MODE,
+            WorkOption.LINGER,
+            WorkOption.INSTANCES,
+            WorkOption.MIN_INSTANCES,
+            WorkOption.MAX_INSTANCES,
+            WorkOption.MAX_FAILURES,
+            WorkOption.FAILURE_WINDOW,
+            WorkOption.MAX_INIT_FAILURES,
+            WorkOption.INIT_TIMEOUT,
+            WorkOption.STOP_FIRST));
+
+    private static final int MOST_FAILURES = 1000;
+    private static final int MOST_ADMINISTRATORS = 100;
+
+    /** A check may ask for any number from {@code least} to {@code most}. */
+    public record Size(int instances, int least, int most) {}
+
+    /** {@code initializationFailures} are counted in a row. */
+    public record Limits(
+            int failures,
+            Duration window,
+            int initializationFailures,
+            @Nullable Duration initializationTime) {}
+
+    public static Rules read(Options options) {
+        return new Rules(
+                options.only(OPTIONS).toJson(),
+                Validator.description(options),
+                administrators(options),
+                mode(options),
+                options.parsed(WorkOption.LINGER, Durations::parse).orElse(Duration.ofMinutes(5)),
+                size(options),
+                new Limits(
+                        options.count(WorkOption.MAX_FAILURES, 1, MOST_FAILURES).orElse(5),
+                        options.parsed(WorkOption.FAILURE_WINDOW, Durations::parse)
+                                .orElse(Duration.ofMinutes(30)),
+                        options.count(WorkOption.MAX_INIT_FAILURES, 1, MOST_FAILURES)
+                                .orElse(1),
+                        options.has(WorkOption.INIT_TIMEOUT)
+                                ? options.duration(WorkOption.INIT_TIMEOUT).orElse(null)
+                                : Duration.ofMinutes(10)),
+                options.flag(WorkOption.STOP_FIRST));
+    }
+
+    public Rules changedBy(Options changes) {
+        return read(Changes.applied(Options.of(options), changes));
+    }
+
+    private static List<UserName> administrators(Options options) {
+        List<UserName> listed = options.each(
+                WorkOption.ADMINISTRATORS,
+                text -> Texts.commaSeparated(text.replaceAll("\\s", ",")).stream()
+                        .map(UserName::new)
+                        .toList());
+        if (listed.size() > MOST_ADMINISTRATORS) {
+            throw Refusal.invalid("administrators: there are over " + MOST_ADMINISTRATORS);
+        }
+        return listed;
+    }
+
+    private static StartMode mode(Options options) {
+        boolean autostart = options.flag(WorkOption.AUTOSTART);
+        StartMode mode = options.parsed(WorkOption.MODE, StartMode::parse)
+                .orElse(autostart ? StartMode.AUTOSTART : StartMode.ON_DEMAND);
+        if (autostart && mode != StartMode.AUTOSTART) {
+            throw Refusal.invalid("autostart cannot go with the mode " + mode);
+        }
+        return mode;
+    }
+
+    private static Size size(Options options) {
+        Optional<Integer> least = options.count(WorkOption.MIN_INSTANCES, 1, MOST_INSTANCES);
+        int instances = options.count(WorkOption.INSTANCES, 1, MOST_INSTANCES)
+                .or(() -> least)
+                .orElse(1);
+        Size size = new Size(
+                instances,
+                least.orElse(instances),
+                options.count(WorkOption.MAX_INSTANCES, 1, MOST_INSTANCES).orElse(instances));
+        if (size.least > instances || instances > size.most) {
+            throw Refusal.invalid("instances (%d) must be from min_instances (%d) to max_instances (%d)"
+                    .formatted(instances, size.least, size.most));
+        }
+        return size;
+    }
+}

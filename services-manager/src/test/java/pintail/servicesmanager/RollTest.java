@@ -1,0 +1,129 @@
+package pintail.servicesmanager;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.Drain;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.service.HostPort;
+
+class RollTest extends ServedCluster {
+    @Test
+    void aChangedCommandRollsOneInstanceAtATime() {
+        serve("web", "'instances': 2");
+
+        modify("web", "'command': ['serve2']");
+        assertThat(instances("web")).containsExactly("0 r1 Available", "0 r2 Starting", "1 r1 Available");
+        passes(instance("web", 1));
+        restartHead();
+        assertThat(instances("web")).containsExactly("0 r1 Stopping", "0 r2 Available", "1 r1 Available");
+        stopsWhatIsTold();
+        assertThat(view("web").roll()).isEqualTo("rolling: 1 of 2 instances replaced");
+        passes(instance("web", 2));
+        stopsWhatIsTold();
+
+        assertThat(instances("web")).containsExactly("0 r2 Available", "1 r2 Available");
+        assertThat(view("web").roll()).isEmpty();
+    }
+
+    @Test
+    void aSuccessorThatDiesUndoesTheChangeButNotTheRules() {
+        serve("web", "'instances': 2");
+        List<HostPort> addresses = view("web").addresses();
+
+        modify("web", "'command': ['broken'], 'linger': '1s'");
+        exits(instance("web", 1), 2);
+
+        ServiceView web = view("web");
+        assertThat(web.roll()).isEqualTo("failed, and revision 1 stays: instance 0 (work 3) exited with code 2");
+        assertThat(web.addresses()).isEqualTo(addresses);
+        assertThat(web.enabled()).isTrue();
+        assertThat(web.registration().command()).containsExactly("serve");
+        assertThat(web.registration().lingerMillis()).isEqualTo(1000);
+    }
+
+    @Test
+    void aRollThatFailsHalfWayRollsBack() {
+        serve("web", "'instances': 2, 'init_timeout': '5s'");
+        modify("web", "'command': ['flaky']");
+        passes(instance("web", 1));
+        stopsWhatIsTold();
+        pass(Duration.ofSeconds(5));
+
+        fails(instance("web", 2));
+        stopsWhatIsTold();
+
+        assertThat(instances("web")).containsExactly("0 r2 Available", "0 r1 Starting", "1 r1 Available");
+        assertThat(view("web").roll()).contains("failed", "passed no check within 5s");
+    }
+
+    @Test
+    void aSuccessorWithNoRoomSaysSoAndGivesUp() {
+        serve("web", "'memory': '40G', 'instances': 2");
+
+        modify("web", "'command': ['serve2']");
+        assertThat(view("web").roll())
+                .startsWith("rolling: 0 of 2 instances replaced; instance 0: ")
+                .contains("memory");
+        pass(Duration.ofMinutes(10));
+
+        assertThat(view("web").roll()).contains("failed", "got no share within 10m");
+        assertThat(instances("web")).containsExactly("0 r1 Available", "1 r1 Available");
+    }
+
+    @Test
+    void stopFirstNeverHasTwoAtOnceAndStillFallsBack() {
+        serve("db", "'stop_first': true");
+
+        modify("db", "'command': ['broken']");
+        assertThat(instances("db")).containsExactly("0 r1 Stopping");
+        stopsWhatIsTold();
+        assertThat(instances("db")).containsExactly("0 r2 Starting");
+        exits(instance("db", 0), 1);
+
+        assertThat(instances("db")).containsExactly("0 r1 Starting");
+    }
+
+    @Test
+    void aChangeThatChangesNothingRollsNothing() {
+        serve("web", "");
+
+        modify("web", "'command': ['serve'], 'description': 'new words'");
+
+        assertThat(instances("web")).containsExactly("0 r1 Available");
+    }
+
+    @Test
+    void aDrainMovesAnInstanceWithoutAGap() {
+        serve("web", "");
+        NodeName from = view("web").instances().get(0).node();
+
+        change(map -> map.put(map.find(from).orElseThrow().withDrain(new Drain(OWNER.user(), "", Instant.EPOCH, null))));
+        pass(Duration.ofSeconds(1));
+        assertThat(instances("web")).containsExactly("0 r1 Available", "0 r1 Starting");
+        passes(instance("web", 1));
+        stopsWhatIsTold();
+
+        assertThat(view("web").instances())
+                .singleElement()
+                .extracting(ServiceView.Instance::node)
+                .isNotEqualTo(from);
+    }
+
+    @Test
+    void aServiceRollsWhenOneThatItNeedsHasMoved() {
+        serve("db", "");
+        serve("web", "'needs': 'db'");
+
+        exits(instance("db", 0), 137);
+        assertThat(instances("web")).containsExactly("0 r1 Available");
+        passes(instance("db", 0));
+
+        assertThat(work(instance("web", 1)).services().addresses())
+                .containsValue(view("db").addresses());
+    }
+}

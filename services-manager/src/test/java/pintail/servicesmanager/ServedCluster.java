@@ -1,0 +1,318 @@
+package pintail.servicesmanager;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import pintail.orchestrator.MapWriter;
+import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.publication.Views;
+import pintail.orchestrator.scheduling.Demands;
+import pintail.orchestrator.scheduling.Planner;
+import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.SqlStore;
+import pintail.orchestrator.store.Starts;
+import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import pintail.orchestrator.supervisor.Supervisors;
+import pintail.orchestrator.validation.Options;
+import pintail.orchestrator.validation.Validator;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.node.NodeReport;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.service.HostPort;
+import pintail.protocol.service.InstanceReport;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.Role;
+import pintail.servicesmanager.instances.Instances;
+import pintail.servicesmanager.publication.ServiceCatalog;
+import pintail.servicesmanager.registry.SqlServiceStore;
+import pintail.transport.local.Account;
+
+/** The real writer, store, planner and services manager, with the test as their agents, keepers and clock. */
+abstract class ServedCluster {
+    static final Caller OWNER = new Caller(new UserName("ops"), false);
+    static final Caller STRANGER = new Caller(new UserName("guest"), false);
+    static final Inventory INVENTORY = new Inventory(
+            Resources.of(64 * Sizes.GIB, 32_000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+
+    private volatile Instant now = Instant.parse("2027-01-05T10:00:00Z");
+    private final InstantSource clock = () -> now;
+    final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, clock);
+    private final WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
+    private final Validator validator = new Validator(Settings.DEFAULTS);
+    private final Map<WorkId, InstanceReport.Checks> checks = new HashMap<>();
+    private final Queue<Delta> deltas = new ConcurrentLinkedQueue<>();
+    private Database database;
+    private Planner planner;
+    private ServicesManager manager;
+    PublishedMap published;
+    MapWriter writer;
+    ServiceController services;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        database = Database.inFolder(folder, 0);
+        startHead();
+    }
+
+    @AfterEach
+    void close() {
+        writer.close();
+        database.close();
+    }
+
+    private void startHead() {
+        deltas.clear();
+        planner = new Planner(new Demands(supervisors.hosts()), Settings.DEFAULTS, clock);
+        published = new PublishedMap();
+        published.subscribe(deltas::add);
+        writer = new MapWriter(new CheckpointSupervisor(new SqlStore(database), published));
+        ServiceCatalog catalog = new ServiceCatalog(published);
+        manager = new ServicesManager(
+                new SqlServiceStore(database),
+                new Instances(factory, supervisors.accounting()),
+                catalog,
+                Settings.DEFAULTS,
+                clock);
+        writer.attach(manager);
+        services = new ServiceController(
+                writer,
+                manager,
+                catalog,
+                (owner, name, options) -> validator.instance(name, options, contextOf(owner)),
+                () -> {});
+        agentSays(new NodeName("n1"));
+        agentSays(new NodeName("n2"));
+    }
+
+    void restartHead() {
+        restartHead(stopped -> {});
+    }
+
+    void restartHead(Consumer<Database> meanwhile) {
+        writer.close();
+        meanwhile.accept(database);
+        startHead();
+    }
+
+    void startCold() {
+        restartHead(stopped -> new Starts(stopped, Settings.DEFAULTS, clock).cold());
+    }
+
+    private Validator.Context contextOf(UserName user) {
+        return new Validator.Context(
+                new Account(user, 1000, 1000, "/home/" + user),
+                published.policy().classes(),
+                id -> new WorkId(Long.parseLong(id)));
+    }
+
+    /** JSON members, with single quotes. */
+    static Options options(String members) {
+        return Options.of(Json.MAPPER.readTree("{" + members.replace('\'', '"') + "}"));
+    }
+
+    /** Runs the planner until it has nothing to add. */
+    void plan() {
+        while (true) {
+            for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
+                planner.take(delta);
+            }
+            Optional<Proposal> proposal = planner.propose();
+            if (proposal.isEmpty()) {
+                return;
+            }
+            writer.run(map -> supervisors.plans().take(map, proposal.get()));
+        }
+    }
+
+    void change(Consumer<OrMap> change) {
+        writer.run(change);
+        plan();
+    }
+
+    /** A second at a time, in which no keeper says anything. */
+    void silence(int seconds) {
+        for (int second = 0; second < seconds; second++) {
+            pass(Duration.ofSeconds(1));
+        }
+    }
+
+    /** All at once, which counts as one second of silence. */
+    void pass(Duration time) {
+        now = now.plus(time);
+        change(map -> manager.steward().tick(map));
+    }
+
+    void register(String name, String members) {
+        services.register(
+                OWNER,
+                options("'name': '" + name + "', 'command': ['serve'], 'check_tcp': true"
+                        + (members.isEmpty() ? "" : ", " + members)));
+        plan();
+    }
+
+    void modify(String name, String members) {
+        services.modify(OWNER, name, options(members));
+        plan();
+    }
+
+    /** Registers a service that is started at once, and has all its instances pass a check. */
+    void serve(String name, String members) {
+        register(name, "'autostart': true" + (members.isEmpty() ? "" : ", " + members));
+        view(name).instances().forEach(instance -> passes(instance.work()));
+    }
+
+    WorkId submit(String members) {
+        Work draft = factory.draft(
+                STRANGER.user(), validator.submission(options(members), contextOf(STRANGER.user())), null);
+        WorkId id = writer.call(map -> factory.create(map, draft)).id();
+        plan();
+        return id;
+    }
+
+    WorkId submitJobNeeding(String service) {
+        return submit("'range': '1-1', 'command': ['call'], 'needs': '" + service + "'");
+    }
+
+    void cancel(WorkId id) {
+        change(map -> supervisors.accounting().end(map, id, Ending.of(Completion.CanceledByUser, "")));
+        stopsWhatIsTold();
+    }
+
+    ServiceView view(String name) {
+        return view(name, OWNER);
+    }
+
+    ServiceView view(String name, Caller reader) {
+        return services.catalog().view(services.catalog().get(name), reader);
+    }
+
+    /** Such as {@code 0 r1 Available}. */
+    List<String> instances(String name) {
+        return view(name).instances().stream()
+                .map(instance -> instance.number() + " r" + instance.revision() + " " + instance.state())
+                .toList();
+    }
+
+    WorkId instance(String name, int place) {
+        return view(name).instances().get(place).work();
+    }
+
+    Work work(WorkId id) {
+        return published.find(id).orElseThrow();
+    }
+
+    String reasonOf(WorkId id) {
+        return Views.of(work(id), published.processesOf(id), published::usageOf, now, true)
+                .reason();
+    }
+
+    Optional<WorkProcess> processOf(WorkId id) {
+        return published.processesOf(id).stream()
+                .filter(process -> process.live() && process.role() == Role.WORKER)
+                .reduce((older, newer) -> newer);
+    }
+
+    static HostPort addressOf(WorkId instance) {
+        return new HostPort("127.0.0.1", 20_000 + (int) instance.value());
+    }
+
+    private void agentSays(NodeName node, ShareStatus... shares) {
+        change(map -> supervisors
+                .agents()
+                .take(map, node, new NodeReport(new UUID(0, 0), 1, null, INVENTORY, List.of(shares))));
+    }
+
+    private void ends(WorkProcess process, ShareStatus.Cause cause, int code) {
+        agentSays(
+                process.node(),
+                new ShareStatus(
+                        process.id(), 42L, "/logs", ShareStatus.Usage.NONE, new ShareStatus.End(cause, code, "")));
+    }
+
+    void exits(WorkId instance, int code) {
+        ends(processOf(instance).orElseThrow(), ShareStatus.Cause.EXITED, code);
+    }
+
+    void stopsWhatIsTold() {
+        published.nodes().keySet().stream()
+                .flatMap(node -> published.liveOn(node).stream())
+                .filter(process -> !process.wanted())
+                .toList()
+                .forEach(process -> ends(process, ShareStatus.Cause.STOPPED, 143));
+    }
+
+    void passes(WorkId instance) {
+        checked(instance, true, null);
+    }
+
+    void fails(WorkId instance) {
+        checked(instance, false, null);
+    }
+
+    void asks(WorkId instance, int instances, boolean relative) {
+        checked(instance, true, new InstanceReport.Ask(instances, relative));
+    }
+
+    /** A check whose report never arrives. */
+    void failsUnheard(WorkId instance) {
+        count(instance, false, null);
+    }
+
+    private void count(WorkId instance, boolean passed, InstanceReport.Ask ask) {
+        InstanceReport.Checks before = checks.getOrDefault(instance, InstanceReport.Checks.NONE);
+        checks.put(
+                instance,
+                new InstanceReport.Checks(
+                        before.count() + 1,
+                        before.failed() + (passed ? 0 : 1),
+                        passed ? 0 : before.streak() + 1,
+                        passed ? "" : "password wrong",
+                        ask));
+    }
+
+    private void checked(WorkId instance, boolean passed, InstanceReport.Ask ask) {
+        WorkProcess process = processOf(instance).orElseThrow();
+        if (process.observed().pid() == null) {
+            agentSays(process.node(), new ShareStatus(process.id(), 42L, "/logs", ShareStatus.Usage.NONE, null));
+        }
+        count(instance, passed, ask);
+        repeatsItself(instance);
+    }
+
+    void repeatsItself(WorkId instance) {
+        ShareId keeper = processOf(instance).orElseThrow().id();
+        change(map -> manager.steward()
+                .take(map, keeper, new InstanceReport(addressOf(instance), 43L, checks.get(instance), null)));
+    }
+}

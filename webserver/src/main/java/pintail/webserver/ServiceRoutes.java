@@ -1,0 +1,93 @@
+package pintail.webserver;
+
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import pintail.orchestrator.access.Caller;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.RestController;
+import pintail.servicesmanager.publication.ServiceCatalog;
+import pintail.servicesmanager.ServiceController;
+import pintail.protocol.api.ServiceView;
+import java.net.URI;
+import java.net.URLEncoder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Registering, finding and managing services. A path names one by its name or its id. */
+@RestController
+@RequestMapping("/api/v1/services")
+class ServiceRoutes {
+    private final ServiceController services;
+    private final ServiceCatalog catalog;
+
+    ServiceRoutes(ServiceController services) {
+        this.services = services;
+        this.catalog = services.catalog();
+    }
+
+    @GetMapping
+    ResponseEntity<List<ServiceView>> list(@AuthenticationPrincipal Caller caller, @RequestParam(defaultValue = "") String after, @RequestParam(defaultValue = "1000") int limit) {
+        return Pages.of(limit, count -> catalog.after(after, count, caller), "after", service -> URLEncoder.encode(service.name().value(), UTF_8));
+    }
+
+    @PostMapping
+    ResponseEntity<ServiceView> register(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
+        ServiceView service = services.register(caller, Bodies.options(body));
+        return ResponseEntity.created(URI.create("/api/v1/services/" + service.id())).body(service);
+    }
+
+    @GetMapping(path = "/{name}", params = "!wait")
+    ServiceView status(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        return catalog.view(catalog.get(name), caller);
+    }
+
+    @GetMapping(path = "/{name}", params = "wait")
+    CompletableFuture<ServiceView> statusOnceAtRest(@AuthenticationPrincipal Caller caller, @PathVariable String name, @RequestParam String wait) {
+        return catalog.onceAtRest(name, WorkRoutes.patience(wait), caller);
+    }
+
+    @PatchMapping("/{name}")
+    ServiceView modify(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body) throws IOException {
+        return services.modify(caller, name, Bodies.options(body));
+    }
+
+    @PostMapping(path = "/{name}", headers = "X-HTTP-Method-Override=PATCH")
+    ServiceView modifyByPost(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body) throws IOException {
+        return modify(caller, name, body);
+    }
+
+    @PostMapping("/{name}/start")
+    ServiceView start(@AuthenticationPrincipal Caller caller, @PathVariable String name, @RequestParam(required = false) @Nullable Integer instances) {
+        return services.start(caller, name, instances);
+    }
+
+    @PostMapping("/{name}/stop")
+    ServiceView stop(@AuthenticationPrincipal Caller caller, @PathVariable String name, @RequestParam(required = false) @Nullable Integer instances) {
+        return services.stop(caller, name, instances);
+    }
+
+    @PostMapping("/{name}/enable")
+    ServiceView enable(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        return services.enable(caller, name);
+    }
+
+    @PostMapping("/{name}/disable")
+    ServiceView disable(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        return services.disable(caller, name);
+    }
+
+    @DeleteMapping("/{name}")
+    ServiceView unregister(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        return services.unregister(caller, name);
+    }
+}
