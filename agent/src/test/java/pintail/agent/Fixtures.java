@@ -95,6 +95,11 @@ public final class Fixtures {
         }
 
         @Override
+        public List<String> keeper() {
+            return List.of("sh", "-c", script);
+        }
+
+        @Override
         public List<String> fileHelper() {
             return List.of("sh", "-c", script);
         }

@@ -15,7 +15,7 @@ import pintail.protocol.job.JobBrief;
 import pintail.transport.BrokerLink;
 import pintail.transport.Threads;
 
-/** The life of a driver's or a job process's JVM: read the brief, connect, run, and wind up on SIGTERM. */
+/** The life of a driver's or a job process's JVM: read the brief, connect, run, and wind up on SIGTERM. A keeper's has some of the same steps. */
 final class Lifetime {
     private static final long CLOSE_MILLIS = 200;
 
@@ -29,6 +29,25 @@ final class Lifetime {
 
     /** Never returns. */
     static void live(BiFunction<JobBrief, ProcessLog, Part> factory) throws InterruptedException {
+        haltIfAThreadFails();
+        Lifetime lifetime = new Lifetime();
+        Thread main = Thread.currentThread();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> lifetime.terminate(main), "terminate"));
+        ProcessLog log = new ProcessLog(System.err);
+        try {
+            JobBrief brief = readBrief(JobBrief.class);
+            Part part = lifetime.make(() -> factory.apply(brief, log));
+            BrokerLink link = BrokerLink.open(brief.broker());
+            lifetime.markRunning();
+            part.run(link);
+            halt(0, link::close);
+        } catch (IOException failure) {
+            log.note(Reasons.of(failure));
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    static void haltIfAThreadFails() {
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
             try {
                 LoggerFactory.getLogger(Lifetime.class).error("The thread {} failed", thread.getName(), failure);
@@ -36,23 +55,16 @@ final class Lifetime {
                 Runtime.getRuntime().halt(1);
             }
         });
-        Lifetime lifetime = new Lifetime();
-        Thread main = Thread.currentThread();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> lifetime.terminate(main), "terminate"));
-        ProcessLog log = new ProcessLog(System.err);
-        try {
-            JobBrief brief = Json.MAPPER.readValue(System.in.readAllBytes(), JobBrief.class);
-            Part part = lifetime.make(() -> factory.apply(brief, log));
-            BrokerLink link = BrokerLink.open(brief.broker());
-            lifetime.markRunning();
-            part.run(link);
-            // A thread left in a socket read would hold up the JVM's exit by 300 ms.
-            Threads.start("close", link::close).join(CLOSE_MILLIS);
-            Runtime.getRuntime().halt(0);
-        } catch (IOException failure) {
-            log.note(Reasons.of(failure));
-            Runtime.getRuntime().halt(1);
-        }
+    }
+
+    static <T> T readBrief(Class<T> type) throws IOException {
+        return Json.MAPPER.readValue(System.in.readAllBytes(), type);
+    }
+
+    /** A thread left in a socket read would hold up the JVM's exit by 300 ms, so {@code disconnect} gets a moment. */
+    static void halt(int code, Runnable disconnect) throws InterruptedException {
+        Threads.start("close", disconnect).join(CLOSE_MILLIS);
+        Runtime.getRuntime().halt(code);
     }
 
     private synchronized Part make(Supplier<Part> factory) {

@@ -22,6 +22,11 @@ public record InstalledJvms(Path lib) implements Jvms {
     }
 
     @Override
+    public List<String> keeper() {
+        return command("KeeperMain", "-Xmx48m");
+    }
+
+    @Override
     public List<String> fileHelper() {
         // The JVM's warnings go to stdout, where the answers are.
         return command("FileHelperMain", "-Xmx96m", "-Xlog:disable");

@@ -10,6 +10,9 @@ import pintail.protocol.ShareId;
 import pintail.protocol.job.JobBrief;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Launch;
+import pintail.protocol.service.HostPort;
+import pintail.protocol.service.InstanceBrief;
+import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.UserContext;
 
@@ -17,24 +20,26 @@ import pintail.protocol.work.UserContext;
  * What a share's first process is given, whatever its payload.
  *
  * @param logTag DUCC's word for the kind of process, in its log's name
- * @param brief the whole stdin of a driver or a job process
+ * @param brief the whole stdin of one of Pintail's own JVMs
  */
 record Invocation(
         List<String> arguments,
         Map<String, String> environment,
         String logTag,
         boolean attached,
-        @Nullable JobBrief brief) {
+        @Nullable Record brief) {
 
     static Invocation of(
             ShareId share,
             Launch launch,
             Map<String, String> marks,
+            String address,
             @Nullable Scratch scratch,
             AgentConfig config,
             Jvms jvms) {
         SortedMap<String, String> environment = new TreeMap<>(launch.context().environment());
         environment.putAll(marks);
+        environment.put(HostPort.HOST_VARIABLE, address);
         if (scratch != null) {
             environment.put("DUCC_SCRATCH", scratch.folder());
             environment.putIfAbsent("TMPDIR", scratch.folder());
@@ -42,16 +47,26 @@ record Invocation(
         if ((launch.context().workingDirectory() + launch.logParent()).contains("\0")) {
             throw Refusal.invalid("a folder's name has a NUL character, so the program cannot start");
         }
+        UserContext context = new UserContext(
+                launch.context().workingDirectory(),
+                environment,
+                launch.context().umask());
+        if (launch.payload() instanceof Launch.Instance instance) {
+            Program program = instance.spec().program();
+            if (program != null) {
+                requireStartable(program.arguments());
+            }
+            requireStartable(environment);
+            var brief = new InstanceBrief(share, config.broker().with(instance.credential()), context, instance.spec());
+            return new Invocation(jvms.keeper(), Jvms.ENVIRONMENT, "POP", false, brief);
+        }
         if (launch.payload() instanceof Launch.JobPart part) {
             JobBrief brief = new JobBrief(
                     share,
                     config.name(),
                     launch.work(),
                     config.broker().with(part.credential()),
-                    new UserContext(
-                            launch.context().workingDirectory(),
-                            environment,
-                            launch.context().umask()),
+                    context,
                     part.program(),
                     part.spec());
             String logTag = part.role() == Role.DRIVER ? "JD" : "JP";
@@ -60,16 +75,24 @@ record Invocation(
         }
         Launch.UserProgram user = (Launch.UserProgram) launch.payload();
         List<String> arguments = user.program().arguments();
+        requireStartable(arguments);
+        requireStartable(environment);
+        return new Invocation(arguments, environment, "POP", user.attached(), null);
+    }
+
+    private static void requireStartable(List<String> arguments) {
         if (arguments.isEmpty() || arguments.stream().anyMatch(argument -> argument.contains("\0"))) {
             throw Refusal.invalid("the command is empty or has a NUL character, so it cannot start");
         }
-        // Left to ProcessBuilder, the refusal would quote the value.
+    }
+
+    /** Left to ProcessBuilder, the refusal would quote the value. */
+    private static void requireStartable(Map<String, String> environment) {
         environment.forEach((name, value) -> {
             if (name.isEmpty() || name.contains("=") || (name + value).contains("\0")) {
                 throw Refusal.invalid("the variable '" + name + "' cannot be part of an environment");
             }
         });
-        return new Invocation(arguments, environment, "POP", user.attached(), null);
     }
 
     /** Leaves out the environment, which holds people's passwords. */

@@ -14,5 +14,7 @@ public interface Jvms {
 
     List<String> jobPart(Role role, int pipelines);
 
+    List<String> keeper();
+
     List<String> fileHelper();
 }

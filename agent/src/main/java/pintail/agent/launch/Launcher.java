@@ -32,6 +32,7 @@ public final class Launcher {
     private final Privileges privileges;
     private final Jvms jvms;
     private final Shelter shelter;
+    private final NodeAddress address;
     private final Path supervise;
     private final String enter = script("enter.sh");
 
@@ -40,6 +41,7 @@ public final class Launcher {
         this.config = config;
         this.privileges = privileges;
         this.jvms = jvms;
+        address = NodeAddress.of(config);
         shelter = Shelter.prepare(config);
         supervise = agentFolder.resolve("supervise.sh");
         // Replaced and not rewritten, since the supervisors of running shares still read the old one.
@@ -58,7 +60,7 @@ public final class Launcher {
     /** Starts a share's supervisor, which starts nothing until it is released. */
     public Supervisor prepare(ShareId share, Launch launch, Site site, LaunchFiles files, @Nullable Scratch scratch)
             throws IOException {
-        Invocation invocation = Invocation.of(share, launch, site.marks(), scratch, config, jvms);
+        Invocation invocation = Invocation.of(share, launch, site.marks(), address.get(), scratch, config, jvms);
         List<String> command = new ArrayList<>(
                 List.of("/bin/sh", supervise.toString(), files.prefix().toString()));
         site.entrances().forEach(entrance -> command.add(entrance.toString()));
@@ -83,7 +85,7 @@ public final class Launcher {
     private Map<String, String> variables(
             ShareId share, Launch launch, Invocation invocation, @Nullable Scratch scratch) {
         Path workingFolder = Path.of("/").resolve(launch.context().workingDirectory());
-        boolean ownJvm = launch.payload() instanceof Launch.JobPart;
+        boolean ownJvm = invocation.brief() != null;
         Map<String, String> variables = new HashMap<>();
         variables.put("ENTER", enter);
         variables.put("USER", launch.user().value());

@@ -11,7 +11,6 @@ import pintail.agent.enforce.Shelter;
 import pintail.agent.process.ProcessId;
 import pintail.agent.process.ProcessStat;
 import pintail.protocol.Json;
-import pintail.protocol.job.JobBrief;
 import pintail.transport.Threads;
 
 /** A supervise.sh that this agent started. Closing it before its release makes it exit and start nothing. */
@@ -44,7 +43,7 @@ public final class Supervisor implements AutoCloseable {
     /** Lets the program start. {@code onNews} runs when it has started or failed to, and again when it has ended. */
     public void release(InputFeed input, Runnable onNews) throws IOException {
         shelter.admit(process.pid());
-        JobBrief brief = invocation.brief();
+        Record brief = invocation.brief();
         OutputStream stdin = process.getOutputStream();
         stdin.write((brief != null || attached() ? "pipe\n" : "null\n").getBytes(UTF_8));
         stdin.flush();

@@ -63,10 +63,14 @@ public final class Launcher {
                                 : "")));
     }
 
-    /** The user did not name bash, so a PATH without it is no fault of theirs. */
     public String bash() {
-        return search("bash", requireNonNullElse(variable("PATH"), DEFAULT_PATH) + ":" + DEFAULT_PATH)
-                .orElseThrow(() -> Refusal.notFound("shell text needs bash, which is not on the PATH"));
+        return shellTool("bash");
+    }
+
+    /** The user did not name the tool, so a PATH without it is no fault of theirs. */
+    public String shellTool(String name) {
+        return search(name, requireNonNullElse(variable("PATH"), DEFAULT_PATH) + ":" + DEFAULT_PATH)
+                .orElseThrow(() -> Refusal.notFound("shell text needs " + name + ", which is not on the PATH"));
     }
 
     /** The program's arguments as they stand, with the first one located. */

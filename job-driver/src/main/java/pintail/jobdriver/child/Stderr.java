@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
 import pintail.transport.Threads;
@@ -14,7 +13,7 @@ public final class Stderr {
     public static final int TAIL_BYTES = 4096;
 
     private final ProcessLog log;
-    private byte[] tail = new byte[0];
+    private final Tail tail = new Tail(TAIL_BYTES);
 
     public Stderr(ProcessLog log) {
         this.log = log;
@@ -22,10 +21,7 @@ public final class Stderr {
 
     public synchronized void add(byte[] bytes, int length) {
         log.copy(bytes, length);
-        int fresh = Math.min(length, TAIL_BYTES);
-        int kept = Math.min(tail.length, TAIL_BYTES - fresh);
-        tail = Arrays.copyOfRange(tail, tail.length - kept, tail.length + fresh);
-        System.arraycopy(bytes, length - fresh, tail, kept, fresh);
+        tail.write(bytes, 0, length);
     }
 
     /** Reads the stream to its end on a new thread. */
@@ -43,6 +39,6 @@ public final class Stderr {
     }
 
     public synchronized String tail() {
-        return new String(tail, UTF_8);
+        return tail.toString(UTF_8);
     }
 }

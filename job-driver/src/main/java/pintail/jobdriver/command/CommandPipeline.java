@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.CommandRun;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.process.Desk;
 import pintail.jobdriver.process.Pipeline;

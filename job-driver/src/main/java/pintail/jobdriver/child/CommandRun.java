@@ -1,4 +1,4 @@
-package pintail.jobdriver.command;
+package pintail.jobdriver.child;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -6,8 +6,6 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.child.Launcher;
-import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.items.Output;
 
@@ -15,13 +13,13 @@ import pintail.protocol.items.Output;
  * Watches one command to its end. It polls the pipes, which takes no thread of its own and, unlike a blocking read,
  * cannot be held up by a background child that keeps them open.
  */
-final class CommandRun {
+public final class CommandRun {
     private static final long BUSY_POLL_MICROS = 200;
     private static final long FIRST_POLL_MICROS = 10_000;
     private static final long SLOWEST_POLL_MICROS = 50_000;
     private static final long KILL_WAIT_SECONDS = 5;
 
-    enum End {
+    public enum End {
         EXITED,
         TIMED_OUT,
         TOO_MUCH_OUTPUT
@@ -29,17 +27,23 @@ final class CommandRun {
 
     private final Process process;
     private final byte[] buffer;
-    private final ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+    private final ByteArrayOutputStream stdout;
     private final Stderr stderr;
 
-    CommandRun(Process process, byte[] buffer, ProcessLog log) {
+    public CommandRun(Process process, byte[] buffer, ProcessLog log) {
+        this(process, buffer, log, new ByteArrayOutputStream());
+    }
+
+    /** With a {@link Tail} as {@code stdout}, there is never too much output. */
+    public CommandRun(Process process, byte[] buffer, ProcessLog log, ByteArrayOutputStream stdout) {
+        this.stdout = stdout;
         this.process = process;
         this.buffer = buffer;
         stderr = new Stderr(log);
     }
 
     /** Unless the command exited, it has been killed with all its descendants. */
-    End await(@Nullable Duration timeout) throws IOException, InterruptedException {
+    public End await(@Nullable Duration timeout) throws IOException, InterruptedException {
         End end = watch(timeout);
         if (end != End.EXITED) {
             Launcher.killTree(process.toHandle());
@@ -82,15 +86,15 @@ final class CommandRun {
         return pipe.readNBytes(buffer, 0, Math.min(buffer.length, pipe.available()));
     }
 
-    int exitCode() {
+    public int exitCode() {
         return process.exitValue();
     }
 
-    byte[] stdout() {
+    public byte[] stdout() {
         return stdout.toByteArray();
     }
 
-    String stderr() {
+    public String stderr() {
         return stderr.tail();
     }
 }

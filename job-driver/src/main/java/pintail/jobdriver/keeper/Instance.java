@@ -1,0 +1,89 @@
+package pintail.jobdriver.keeper;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.Refusal;
+import pintail.protocol.service.HostPort;
+import pintail.protocol.service.InstanceReport;
+import pintail.protocol.service.InstanceSpec;
+import pintail.protocol.work.Program;
+import pintail.protocol.work.UserContext;
+
+/**
+ * What a keeper looks after.
+ *
+ * @param launcher starts programs with the instance's port in their environment
+ * @param program null if the service runs elsewhere
+ */
+record Instance(
+        Launcher launcher,
+        @Nullable HostPort address,
+        @Nullable Process program,
+        long startedNanos) {
+    /** How long a signal may take from the agent's listing of the share's processes to the keeper. */
+    private static final Duration SIGNAL_LAG = Duration.ofMillis(200);
+
+    /** Refuses with the reason if the program cannot start. */
+    static Instance start(InstanceSpec spec, UserContext context) {
+        Program program = spec.program();
+        if (program == null) {
+            return new Instance(new Launcher(context), spec.address(), null, System.nanoTime());
+        }
+        String host = requireNonNull(context.environment().get(HostPort.HOST_VARIABLE), HostPort.HOST_VARIABLE);
+        HostPort address = HostPort.parse((host.contains(":") ? "[" + host + "]" : host) + ":" + freePort());
+        SortedMap<String, String> environment = new TreeMap<>(context.environment());
+        environment.put(HostPort.PORT_VARIABLE, Integer.toString(address.port()));
+        Launcher launcher = new Launcher(new UserContext(context.workingDirectory(), environment, context.umask()));
+        ProcessBuilder builder = launcher.builder()
+                .command(launcher.commandOf(filled(program, address)))
+                .redirectOutput(ProcessBuilder.Redirect.INHERIT)
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        try {
+            return new Instance(launcher, address, builder.start(), System.nanoTime());
+        } catch (IOException failure) {
+            throw Refusal.invalid(Launcher.whyNotStarted(builder, failure));
+        }
+    }
+
+    private static int freePort() {
+        try (ServerSocket socket = new ServerSocket(0)) {
+            return socket.getLocalPort();
+        } catch (IOException failure) {
+            throw Refusal.conflict("cannot find a free port: " + Reasons.of(failure));
+        }
+    }
+
+    private static Program filled(Program program, HostPort address) {
+        return program instanceof Program.Shell shell
+                ? new Program.Shell(address.fill(shell.text()))
+                : new Program.Command(
+                        program.arguments().stream().map(address::fill).toList());
+    }
+
+    String fill(String text) {
+        return address == null ? text : address.fill(text);
+    }
+
+    Duration age() {
+        return Duration.ofNanos(System.nanoTime() - startedNanos);
+    }
+
+    /** The agent misses a program that starts while it signals. An older one is spared a second SIGTERM, which many take as an order to skip their clean-up. */
+    void terminateIfOverlooked() {
+        if (program != null && age().compareTo(SIGNAL_LAG) < 0) {
+            program.destroy();
+        }
+    }
+
+    InstanceReport report(InstanceReport.Checks checks) {
+        return new InstanceReport(address, program == null ? null : program.pid(), checks, null);
+    }
+}

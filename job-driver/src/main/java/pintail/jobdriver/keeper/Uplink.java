@@ -1,0 +1,81 @@
+package pintail.jobdriver.keeper;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.service.InstanceReport;
+import pintail.transport.Address;
+import pintail.transport.BrokerLink;
+import pintail.transport.Threads;
+
+/** Repeats a keeper's newest report to the head. Only its own thread ever waits for the broker. */
+final class Uplink implements AutoCloseable {
+    /** The head counts on a report every two seconds. */
+    private static final long HEARTBEAT_MILLIS = 1500;
+
+    private final Semaphore news = new Semaphore(0);
+    private volatile InstanceReport report;
+    private volatile @Nullable BrokerLink link;
+    private volatile boolean stopped;
+
+    Uplink(BrokerAccess broker, InstanceReport first, ProcessLog log) {
+        report = first;
+        Threads.start("reporter", () -> {
+            try {
+                connect(broker, log);
+                repeat();
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        });
+    }
+
+    /** A refusal is no reason to end a program that serves. */
+    private void connect(BrokerAccess broker, ProcessLog log) throws InterruptedException {
+        for (boolean noted = false; link == null && !stopped; ) {
+            try {
+                BrokerLink opened = BrokerLink.open(broker);
+                opened.onReconnect(news::release);
+                link = opened;
+            } catch (IOException refused) {
+                if (!noted) {
+                    log.note(Reasons.of(refused));
+                    noted = true;
+                }
+                Thread.sleep(HEARTBEAT_MILLIS);
+            }
+        }
+    }
+
+    private void repeat() throws InterruptedException {
+        while (!stopped) {
+            news.drainPermits();
+            requireNonNull(link).send(Address.INSTANCE_REPORTS, report);
+            var unused = news.tryAcquire(HEARTBEAT_MILLIS, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    void offer(InstanceReport newest) {
+        report = newest;
+        news.release();
+    }
+
+    void stop() {
+        stopped = true;
+    }
+
+    @Override
+    public void close() {
+        stop();
+        BrokerLink opened = link;
+        if (opened != null) {
+            opened.close();
+        }
+    }
+}
