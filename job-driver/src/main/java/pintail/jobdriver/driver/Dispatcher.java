@@ -19,6 +19,11 @@ final class Dispatcher {
         nextLease = (long) driver << SERIAL_BITS;
     }
 
+    /** Every lease so far, of this driver or an earlier one, has a lower id. */
+    long nextLease() {
+        return nextLease;
+    }
+
     void dispatch(Collection<Peer> peers) throws IOException {
         grantSuspects(peers);
         // A suspect needs an empty process, so one is left to run dry for each that still waits.

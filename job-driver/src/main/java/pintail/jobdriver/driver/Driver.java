@@ -43,6 +43,7 @@ public final class Driver {
     private final Ledger ledger;
     private final Dispatcher dispatcher;
     private final Reporter reporter;
+    private final Doubts doubts;
     private final Members members = new Members();
     private final SortedMap<Integer, Peer> peers = new TreeMap<>();
     private ItemCounts syncedCounts;
@@ -69,6 +70,7 @@ public final class Driver {
         ledger = new Ledger(spec, storage, past);
         dispatcher = new Dispatcher(ledger, self.number());
         reporter = new Reporter(self, messenger);
+        doubts = new Doubts(ledger, dispatcher::nextLease, reporter::version);
 
         syncedCounts = past.counts();
         rollCallEnd = past.resumed() ? clock.millis() + ROLL_CALL_MILLIS : Long.MIN_VALUE;
@@ -91,7 +93,13 @@ public final class Driver {
             return;
         }
         reporter.acknowledged(roster.acknowledged());
-        members.update(roster, epoch);
+        if (members.update(roster, epoch)) {
+            doubts.observe(roster, epoch);
+            // One at a time, since any of them may end the job.
+            while (!closed() && doubts.anyDecided()) {
+                change(doubts::settleOne);
+            }
+        }
         for (Peer peer : List.copyOf(peers.values())) {
             Optional<Roster.Member> member = members.find(peer.number());
             member.ifPresent(peer::listedAs);
@@ -110,8 +118,10 @@ public final class Driver {
             // News of short items lags, so after a crash any that the process held may be the cause.
             change(
                     crash.isPresent() && initialized(peer)
-                            ? () -> ledger.died(
-                                    lease.item(), peer.node(), crash.get().reason(), 0)
+                            ? () -> doubts.died(
+                                    lease.item(),
+                                    peer.node(),
+                                    new LeaseEvent.Died(lease.id(), crash.get().reason(), 0))
                             : () -> ledger.returned(lease.item(), started));
         }
     }
@@ -132,9 +142,9 @@ public final class Driver {
         if (event instanceof LeaseEvent.Held held && ledger.claim(held.lease().item())) {
             peer.hold(held.lease());
         } else if (event instanceof LeaseEvent.Finished run && (item = peer.release(run.lease())) != null) {
-            ledger.finished(item, peer.node(), run);
+            doubts.finished(item, peer.node(), run);
         } else if (event instanceof LeaseEvent.Died death && (item = peer.release(death.lease())) != null) {
-            ledger.died(item, peer.node(), death.reason(), death.millis());
+            doubts.died(item, peer.node(), death);
         } else if (event instanceof LeaseEvent.Returned back && (item = peer.release(back.lease())) != null) {
             ledger.returned(item, back.started());
         }
@@ -146,7 +156,12 @@ public final class Driver {
     }
 
     private boolean initialized(Peer peer) {
-        return peer.status().ready() && (!needsResult() || ledger.hasResult());
+        return peer.status().ready() && (!needsResult() || hasResult());
+    }
+
+    /** A failure that is in doubt, or was excused, still shows that the program can answer. */
+    private boolean hasResult() {
+        return ledger.hasResult() || doubts.anyAnswered();
     }
 
     public void reconnected() {
@@ -164,7 +179,7 @@ public final class Driver {
         if (deposed) {
             return Reporter.IDLE_STEP_MILLIS;
         }
-        if (rollCallIsOver()) {
+        if (rollCallIsOver() && doubts.allowDispatch()) {
             change(() -> dispatcher.dispatch(peers.values()));
         }
         if (!storageFailed) {
@@ -184,15 +199,16 @@ public final class Driver {
                     peer.held().size(),
                     status.investedMillis(),
                     status.initializationFailure()));
-            for (Grant grant : peer.grants(ledger.hasResult(), closed(), closed() && !closeAnnounced)) {
+            for (Grant grant : peer.grants(hasResult(), closed(), closed() && !closeAnnounced)) {
                 messenger.send(Address.process(new ShareId(self.work(), peer.number())), grant);
             }
         }
         closeAnnounced = closed();
         return reporter.offer(
-                new Reporter.State(syncedCounts, syncedRemaining, ledger.exhausted(), processes, outcome),
+                new Reporter.State(
+                        syncedCounts, syncedRemaining, ledger.exhausted() && doubts.isEmpty(), processes, outcome),
                 clock.millis(),
-                stopping);
+                stopping || (!closed() && !doubts.isEmpty()));
     }
 
     private boolean rollCallIsOver() {

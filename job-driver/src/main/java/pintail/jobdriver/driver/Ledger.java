@@ -22,7 +22,7 @@ import tools.jackson.databind.util.RawValue;
 
 /**
  * The items that no process holds, and the rules for those that come back. An item is always in one place only: in
- * storage, in a queue here, under one lease, or finished. That is why it cannot get two results.
+ * storage, in a queue here, under one lease, in doubt, or finished. That is why it cannot get two results.
  */
 final class Ledger {
     private static final int POISON_DEATHS = 3;
@@ -81,11 +81,12 @@ final class Ledger {
         return claimed;
     }
 
-    void finished(Item item, NodeName node, LeaseEvent.Finished run) throws IOException {
+    /** Answers whether the item now has its result. */
+    boolean finished(Item item, NodeName node, LeaseEvent.Finished run) throws IOException {
         Item.Tries tries = item.tries();
         if (!run.succeeded() && tries.failures() < spec.failures().retries()) {
             retry(item, new Item.Tries(tries.failures() + 1, tries.deaths()));
-            return;
+            return false;
         }
         ItemResult result = new ItemResult(
                 item.index(),
@@ -103,13 +104,15 @@ final class Ledger {
         } else if (failed++ == 0) {
             firstFailure = describe(result);
         }
+        return true;
     }
 
-    void died(Item item, NodeName node, String reason, long millis) throws IOException {
+    /** Answers whether the item now has its result. */
+    boolean died(Item item, NodeName node, String reason, long millis) throws IOException {
         Item.Tries tries = new Item.Tries(item.tries().failures(), item.tries().deaths() + 1);
         if (tries.deaths() < POISON_DEATHS) {
             retry(item, tries);
-            return;
+            return false;
         }
         String error = "poison: its process died " + POISON_DEATHS + " times" + (reason.isEmpty() ? "" : ": " + reason);
         ItemResult result = new ItemResult(
@@ -118,6 +121,7 @@ final class Ledger {
         if (failed++ == 0) {
             firstFailure = describe(result);
         }
+        return true;
     }
 
     void returned(Item item, boolean started) throws IOException {

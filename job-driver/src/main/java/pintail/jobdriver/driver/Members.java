@@ -14,15 +14,17 @@ final class Members {
     private long epoch = -1;
     private long version;
 
-    void update(Roster roster, long sentIn) {
+    /** Answers whether the roster is the newest so far. */
+    boolean update(Roster roster, long sentIn) {
         if (sentIn < epoch || (sentIn == epoch && roster.version() < version)) {
-            return;
+            return false;
         }
 
         epoch = sentIn;
         version = roster.version();
         highestNumber = roster.highestNumber();
         listed = roster.processes().stream().collect(Collectors.toMap(Roster.Member::number, member -> member));
+        return true;
     }
 
     Optional<Roster.Member> find(int number) {

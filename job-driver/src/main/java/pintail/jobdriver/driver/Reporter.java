@@ -56,10 +56,10 @@ final class Reporter {
         this.messenger = messenger;
     }
 
-    /** Reports if it is time to. Returns how many milliseconds may pass before the next call. */
-    long offer(State state, long now, boolean stopping) {
+    /** Reports if it is time to, which is sooner while it is {@code awaitingAnswer}. Returns how many milliseconds may pass before the next call. */
+    long offer(State state, long now, boolean awaitingAnswer) {
         State last = sent;
-        long pause = last == null || forced ? 0 : pause(last, state, stopping);
+        long pause = last == null || forced ? 0 : pause(last, state, awaitingAnswer);
         if (now < sentAt + pause && pause > 0) {
             return Math.min(IDLE_STEP_MILLIS, sentAt + pause - now);
         }
@@ -76,7 +76,7 @@ final class Reporter {
         return IDLE_STEP_MILLIS;
     }
 
-    private static long pause(State last, State state, boolean stopping) {
+    private static long pause(State last, State state, boolean awaitingAnswer) {
         if (!Objects.equals(last.outcome, state.outcome)) {
             return 0;
         }
@@ -86,7 +86,12 @@ final class Reporter {
         if (!last.counts.equals(state.counts) || last.remaining != state.remaining) {
             return COUNTS_MILLIS;
         }
-        return stopping ? IDLE_STEP_MILLIS : HEARTBEAT_MILLIS;
+        return awaitingAnswer ? IDLE_STEP_MILLIS : HEARTBEAT_MILLIS;
+    }
+
+    /** Of the last report sent. */
+    long version() {
+        return version;
     }
 
     void reportAtOnce() {

@@ -69,4 +69,34 @@ class ExactlyOnceTest {
                 .isEqualTo(new DriverReport.Outcome(Completion.CanceledByDriver, "No space left on device"));
         assertThat(job.report.counts().done()).isZero();
     }
+
+    @Property(tries = 150, seed = "5")
+    void anOutageFailsNoItemAndHidesNoRealFailure(@ForAll long seed, @ForAll boolean driverCrashes) {
+        Simulation job = new Simulation(seed, ITEMS, 0);
+        job.service = new SimulatedService(seed);
+        job.loss = 0.15;
+        job.preemption = 0.003;
+        job.driverCrash = driverCrashes ? 0.001 : 0;
+        job.failing.addAll(List.of(7L, 42L, 149L));
+        job.poison.add(120L);
+
+        assertThat(job.run().reason()).startsWith("4 of 150 items failed");
+        assertThat(job.disk.results).hasSize(ITEMS);
+        assertThat(job.disk.results.values())
+                .filteredOn(result -> result.status() == ItemResult.Status.FAILED)
+                .extracting(ItemResult::index)
+                .containsExactly(7L, 42L, 120L, 149L);
+        assertThat(job.disk.results.values())
+                .extracting(ItemResult::error)
+                .noneMatch(error -> error.contains("no service"));
+    }
+
+    @Example
+    void nothingIsHandedOutWhileAServiceIsUnavailable() {
+        Simulation job = new Simulation(6, ITEMS, 0);
+        job.service = SimulatedService.downUntil(5000);
+
+        assertThat(job.run().completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(job.runs.values()).containsOnly(1);
+    }
 }

@@ -50,6 +50,7 @@ final class Simulation implements Messenger {
     double driverCrash;
     int longestRunMillis = 40;
     DriverReport report;
+    SimulatedService service;
 
     private final Random random;
     private final int items;
@@ -79,7 +80,8 @@ final class Simulation implements Messenger {
                                 || running.stream()
                                         .noneMatch(each -> each.item().suspect()))
                         .isTrue();
-                after(random.nextInt(longestRunMillis), () -> finish(lease));
+                long began = now;
+                after(random.nextInt(longestRunMillis), () -> finish(lease, began));
             }
             if (book.nextReportAt() <= now) {
                 ProcessReport news = book.report();
@@ -92,11 +94,17 @@ final class Simulation implements Messenger {
             }
         }
 
-        void finish(Lease lease) {
+        void finish(Lease lease, long began) {
             running.remove(lease);
             long index = lease.item().index();
             if (poison.contains(index)) {
                 end(Standing.CRASHED);
+            } else if (service != null && service.wasDownSince(began)) {
+                switch (random.nextInt(5)) {
+                    case 0 -> end(Standing.CRASHED);
+                    case 1 -> book.end(lease, new LeaseEvent.Died(lease.id(), "no service", 1));
+                    default -> book.end(lease, LeaseEvent.Finished.failure(lease, 1, "no service", 1));
+                }
             } else {
                 book.end(lease, new LeaseEvent.Finished(lease.id(), !failing.contains(index), 0, null, "", 1));
             }
@@ -131,6 +139,9 @@ final class Simulation implements Messenger {
     }
 
     private void injectFaults() {
+        if (service != null && service.tick(now)) {
+            sendRoster();
+        }
         if (nodes.size() < 3) {
             Node node = new Node();
             IntStream.range(0, PIPELINES).forEach(pipeline -> node.book.pipelineReady());
@@ -167,9 +178,15 @@ final class Simulation implements Messenger {
 
     private void sendRoster() {
         long acknowledged = report == null ? 0 : report.version();
-        var roster =
-                new Roster(driverShare, ++rosterVersion, acknowledged, List.copyOf(members.values()), highestNumber);
-        transmit(() -> driver.receive(roster, 1));
+        var roster = new Roster(
+                driverShare,
+                ++rosterVersion,
+                acknowledged,
+                List.copyOf(members.values()),
+                highestNumber,
+                service == null ? null : service.view());
+        long epoch = service == null ? 1 : service.epoch;
+        transmit(() -> driver.receive(roster, epoch));
     }
 
     private void transmit(Runnable delivery) {
