@@ -1,6 +1,7 @@
 package pintail.agent;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -8,6 +9,8 @@ import java.util.UUID;
 import pintail.protocol.Secret;
 import pintail.protocol.UserName;
 import pintail.protocol.node.Launch;
+import pintail.protocol.service.Check;
+import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ErrorLimit;
@@ -89,6 +92,14 @@ public final class Draft {
                 null);
         payload = new Launch.JobPart(
                 role, ((Launch.UserProgram) payload).program(), spec, new Secret("the share's credential"));
+        return this;
+    }
+
+    public Draft asInstance() {
+        var check = new Check(new Check.Alive(), Duration.ofSeconds(1), Duration.ofSeconds(1), 1);
+        payload = new Launch.Instance(
+                new InstanceSpec(((Launch.UserProgram) payload).program(), null, check),
+                new Secret("the share's credential"));
         return this;
     }
 

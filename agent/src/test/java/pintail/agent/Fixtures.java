@@ -67,7 +67,7 @@ public final class Fixtures {
     }
 
     public static BrokerAccess unusedBroker() {
-        return new BrokerAccess("unused", UUID.randomUUID(), new Secret("the node's credential"));
+        return new BrokerAccess("tcp://127.0.0.1:1", UUID.randomUUID(), new Secret("the node's credential"));
     }
 
     public static Path chmod(Path path, String permissions) throws IOException {

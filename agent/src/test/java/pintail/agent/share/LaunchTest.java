@@ -31,6 +31,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.job.JobBrief;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
+import pintail.protocol.service.InstanceBrief;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkFolder;
 
@@ -66,7 +67,7 @@ class LaunchTest extends NodeFixture {
 
         String log = log(run(command("env", "-0").environment(environment)));
 
-        assertThat(Stream.of(log.split("\0")).filter(entry -> !entry.startsWith("DUCC_SHARE_MARK=")))
+        assertThat(Stream.of(log.split("\0")).filter(entry -> !entry.matches("DUCC_(SHARE_MARK|IP)=.*")))
                 .containsExactlyInAnyOrderElementsOf(environment.entrySet().stream()
                         .map(entry -> entry.getKey() + "=" + entry.getValue())
                         .toList());
@@ -230,5 +231,31 @@ class LaunchTest extends NodeFixture {
 
         assertThat(ended(id).end()).isEqualTo(new ShareStatus.End(ShareStatus.Cause.STOPPED, null, ""));
         assertThat(home).isEmptyDirectory();
+    }
+
+    @Test
+    void everyShareLearnsItsNodesAddress() {
+        assertThat(log(run(command("sh", "-c", "echo $DUCC_IP").environment(Map.of("DUCC_IP", "the submitter's")))))
+                .isEqualTo("127.0.0.1\n");
+    }
+
+    @Test
+    void aKeeperGetsItsBriefOnStdinAndNoneOfTheUsersVariables() throws IOException {
+        ShareStatus status = run(command("serve", "{port}")
+                .environment(Map.of("PASSWORD", "hunter2"))
+                .asInstance());
+
+        List<String> lines = Files.readAllLines(logFile(status, "POP", ".log"));
+        assertThat(lines.subList(0, lines.size() - 1)).noneMatch(line -> line.contains("hunter2"));
+        InstanceBrief brief = Json.read(lines.get(lines.size() - 1), InstanceBrief.class);
+        assertThat(brief.share()).isEqualTo(status.id());
+        assertThat(brief.broker().credential()).isEqualTo(new Secret("the share's credential"));
+        assertThat(brief.spec().program().arguments()).containsExactly("serve", "{port}");
+        assertThat(brief.context().environment())
+                .containsEntry("PASSWORD", "hunter2")
+                .containsEntry("DUCC_IP", "127.0.0.1");
+        assertFails(
+                command("serve").environment(Map.of("A", "\0")).asInstance(),
+                "the variable 'A' cannot be part of an environment");
     }
 }

@@ -35,6 +35,12 @@ final class UrlProbe implements Probe {
     /** Bounds the attempts that are stuck where nothing can end them, as in a DNS lookup. */
     private static final int MOST_THREADS = 4;
 
+    static {
+        // A connection that is kept would hold the only thread of a simple server. Asking the server to close is not
+        // enough: the JDK goes on draining a body that was cut short.
+        System.setProperty("http.keepAlive", "false");
+    }
+
     private final String url;
     private final Duration timeout;
     private final ExecutorService attempts = new ThreadPoolExecutor(
@@ -83,7 +89,6 @@ final class UrlProbe implements Probe {
         http.setConnectTimeout(timeoutMillis());
         http.setReadTimeout(timeoutMillis());
         http.setRequestProperty("Accept", "*/*");
-        // A connection that is kept would hold the only thread of a simple server.
         http.setRequestProperty("Connection", "close");
         try {
             return inTime(() -> answer(http));

@@ -68,17 +68,26 @@ class BrokerRightsTest {
     private static final Set<Who> DRIVER = Set.of(Who.THE_DRIVER);
 
     /** By the name that {@link Address} has for it. */
-    private static final Map<String, Row> ROWS = Map.of(
-            "NODE_REPORTS", new Row(Address.NODE_REPORTS, NONE, NODES),
-            "AGENT_REPLIES", new Row(Address.AGENT_REPLIES, NONE, NODES),
-            "ADMISSIONS", new Row(Address.ADMISSIONS, NONE, NODES),
-            "DRIVER_REPORTS", new Row(Address.DRIVER_REPORTS, NONE, Set.of(Who.THE_DRIVER, Who.ANOTHER_DRIVER)),
-            "BROKER", new Row(Address.BROKER, NONE, NONE),
-            "BROKER_REPLIES", new Row(Address.BROKER_REPLIES, NONE, NONE),
-            "agent", new Row(Address.agent(NODE), Set.of(Who.THE_NODE), NONE),
-            "roster", new Row(Address.roster(SHARE.work()), DRIVER, NONE),
-            "driver", new Row(Address.driver(SHARE.work()), DRIVER, Set.of(Who.THE_PROCESS, Who.ITS_SIBLING)),
-            "process", new Row(Address.process(SHARE), Set.of(Who.THE_PROCESS), DRIVER));
+    private static final Map<String, Row> ROWS = Map.ofEntries(
+            Map.entry("NODE_REPORTS", new Row(Address.NODE_REPORTS, NONE, NODES)),
+            Map.entry("AGENT_REPLIES", new Row(Address.AGENT_REPLIES, NONE, NODES)),
+            Map.entry("ADMISSIONS", new Row(Address.ADMISSIONS, NONE, NODES)),
+            Map.entry(
+                    "DRIVER_REPORTS",
+                    new Row(Address.DRIVER_REPORTS, NONE, Set.of(Who.THE_DRIVER, Who.ANOTHER_DRIVER))),
+            Map.entry(
+                    "INSTANCE_REPORTS",
+                    new Row(
+                            Address.INSTANCE_REPORTS,
+                            NONE,
+                            Set.of(Who.THE_PROCESS, Who.ITS_SIBLING, Who.ANOTHER_PROCESS))),
+            Map.entry("BROKER", new Row(Address.BROKER, NONE, NONE)),
+            Map.entry("BROKER_REPLIES", new Row(Address.BROKER_REPLIES, NONE, NONE)),
+            Map.entry("agent", new Row(Address.agent(NODE), Set.of(Who.THE_NODE), NONE)),
+            Map.entry("roster", new Row(Address.roster(SHARE.work()), DRIVER, NONE)),
+            Map.entry(
+                    "driver", new Row(Address.driver(SHARE.work()), DRIVER, Set.of(Who.THE_PROCESS, Who.ITS_SIBLING))),
+            Map.entry("process", new Row(Address.process(SHARE), Set.of(Who.THE_PROCESS), DRIVER)));
 
     private final TokenSigner signer = new TokenSigner("key".getBytes(UTF_8), InstantSource.system());
     private EmbeddedBroker broker;
