@@ -1,8 +1,5 @@
 package pintail.head;
 
-import pintail.servicesmanager.ServiceController;
-import pintail.servicesmanager.ServicesManager;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -42,6 +39,8 @@ import pintail.protocol.Trust;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
+import pintail.servicesmanager.ServiceController;
+import pintail.servicesmanager.ServicesManager;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
 import pintail.transport.Messenger;
@@ -141,7 +140,7 @@ public final class Head implements AutoCloseable {
                 new Orchestrator(settings, database, new Orchestrator.Broker(messenger, queues, home.signer()), clock));
         own(link);
         ServiceController services = ServicesManager.start(orchestrator, database, messenger, settings, clock);
-NodeCredentials credentials = new NodeCredentials(database, home.signer(), access, clock);
+        NodeCredentials credentials = new NodeCredentials(database, home.signer(), access, clock);
         Revocations.start(credentials, messenger, orchestrator);
         History.start(database, orchestrator, settings, clock);
         AccessControl control = own(AccessControl.start(
@@ -157,7 +156,10 @@ NodeCredentials credentials = new NodeCredentials(database, home.signer(), acces
         Web web = own(Web.serve(
                 exposure,
                 ports.http(),
-                List.of( orchestrator, services, control,
+                List.of(
+                        orchestrator,
+                        services,
+                        control,
                         authenticator,
                         credentials,
                         new JoinTokens(database, home.signer(), credentials, control.audit(), clock),

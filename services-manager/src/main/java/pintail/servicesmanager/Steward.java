@@ -63,14 +63,15 @@ final class Steward {
         checkups = new Checkups(instances, casualties, settings, clock);
         staffing = new Staffing(instances, dependants, clock);
         map.works().values().forEach(this::notice);
-        registry.all()
-                .forEach(service -> put(
-                        service.instances().stream()
-                                        .allMatch(instance ->
-                                                map.find(instance.work()).isPresent())
-                                ? service
-                                : asleep(service)));
+        registry.all().forEach(service -> put(wasCancelled(map, service) ? asleep(service) : service));
         registry.all().forEach(service -> dependants.supply(service.name(), Supply.of(service, Optional.empty())));
+    }
+
+    /** Only a start that is not warm ends an instance behind the registry's back. */
+    private static boolean wasCancelled(OrMap map, Service service) {
+        return service.instances().stream()
+                .anyMatch(instance -> !instance.leaving()
+                        && map.find(instance.work()).filter(Work::active).isEmpty());
     }
 
     /** After a shutdown or a cold start, no instance is started only to linger. */

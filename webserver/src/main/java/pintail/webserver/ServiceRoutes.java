@@ -1,27 +1,28 @@
 package pintail.webserver;
 
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
-import java.util.concurrent.CompletableFuture;
-import org.springframework.web.bind.annotation.DeleteMapping;
-import org.springframework.web.bind.annotation.GetMapping;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
+import java.net.URLEncoder;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.RestController;
-import pintail.servicesmanager.publication.ServiceCatalog;
-import pintail.servicesmanager.ServiceController;
+import pintail.orchestrator.access.Caller;
 import pintail.protocol.api.ServiceView;
-import java.net.URI;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import pintail.servicesmanager.ServiceController;
+import pintail.servicesmanager.publication.ServiceCatalog;
 
 /** Registering, finding and managing services. A path names one by its name or its id. */
 @RestController
@@ -36,14 +37,22 @@ class ServiceRoutes {
     }
 
     @GetMapping
-    ResponseEntity<List<ServiceView>> list(@AuthenticationPrincipal Caller caller, @RequestParam(defaultValue = "") String after, @RequestParam(defaultValue = "1000") int limit) {
-        return Pages.of(limit, count -> catalog.after(after, count, caller), "after", service -> URLEncoder.encode(service.name().value(), UTF_8));
+    ResponseEntity<List<ServiceView>> list(
+            @AuthenticationPrincipal Caller caller,
+            @RequestParam(defaultValue = "") String after,
+            @RequestParam(defaultValue = "1000") int limit) {
+        return Pages.of(
+                limit,
+                count -> catalog.after(after, count, caller),
+                "after",
+                service -> URLEncoder.encode(service.name().value(), UTF_8));
     }
 
     @PostMapping
     ResponseEntity<ServiceView> register(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         ServiceView service = services.register(caller, Bodies.options(body));
-        return ResponseEntity.created(URI.create("/api/v1/services/" + service.id())).body(service);
+        return ResponseEntity.created(URI.create("/api/v1/services/" + service.id()))
+                .body(service);
     }
 
     @GetMapping(path = "/{name}", params = "!wait")
@@ -52,27 +61,36 @@ class ServiceRoutes {
     }
 
     @GetMapping(path = "/{name}", params = "wait")
-    CompletableFuture<ServiceView> statusOnceAtRest(@AuthenticationPrincipal Caller caller, @PathVariable String name, @RequestParam String wait) {
+    CompletableFuture<ServiceView> statusOnceAtRest(
+            @AuthenticationPrincipal Caller caller, @PathVariable String name, @RequestParam String wait) {
         return catalog.onceAtRest(name, WorkRoutes.patience(wait), caller);
     }
 
     @PatchMapping("/{name}")
-    ServiceView modify(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body) throws IOException {
+    ServiceView modify(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
+            throws IOException {
         return services.modify(caller, name, Bodies.options(body));
     }
 
     @PostMapping(path = "/{name}", headers = "X-HTTP-Method-Override=PATCH")
-    ServiceView modifyByPost(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body) throws IOException {
+    ServiceView modifyByPost(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
+            throws IOException {
         return modify(caller, name, body);
     }
 
     @PostMapping("/{name}/start")
-    ServiceView start(@AuthenticationPrincipal Caller caller, @PathVariable String name, @RequestParam(required = false) @Nullable Integer instances) {
+    ServiceView start(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable Integer instances) {
         return services.start(caller, name, instances);
     }
 
     @PostMapping("/{name}/stop")
-    ServiceView stop(@AuthenticationPrincipal Caller caller, @PathVariable String name, @RequestParam(required = false) @Nullable Integer instances) {
+    ServiceView stop(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable Integer instances) {
         return services.stop(caller, name, instances);
     }
 

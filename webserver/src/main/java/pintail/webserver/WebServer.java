@@ -24,7 +24,7 @@ import tools.jackson.databind.json.JsonMapper;
     NodeRoutes.class,
     JoinRoutes.class,
     PoolRoutes.class,
-ServiceRoutes.class,
+    ServiceRoutes.class,
     ClusterRoutes.class,
     DaemonRoutes.class,
     EventRoutes.class,

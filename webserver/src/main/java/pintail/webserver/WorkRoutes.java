@@ -157,7 +157,11 @@ class WorkRoutes {
                 .thenApply(ended -> ResponseEntity.noContent().build());
     }
 
-static Duration patience(String wait) {
-Duration patience = Durations.parse(wait); if (patience.compareTo(LONGEST_WAIT) > 0) { throw Refusal.invalid("wait is over the longest, " + Durations.format(LONGEST_WAIT)); }
-return patience; }
+    static Duration patience(String wait) {
+        Duration patience = Durations.parse(wait);
+        if (patience.compareTo(LONGEST_WAIT) > 0) {
+            throw Refusal.invalid("wait is over the longest, " + Durations.format(LONGEST_WAIT));
+        }
+        return patience;
+    }
 }

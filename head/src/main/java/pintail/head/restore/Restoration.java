@@ -1,7 +1,5 @@
 package pintail.head.restore;
 
-import pintail.servicesmanager.ServicesManager;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
@@ -35,6 +33,7 @@ import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.BackupManifest;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
+import pintail.servicesmanager.ServicesManager;
 import pintail.transport.local.DaemonLock;
 import pintail.transport.local.DurableFiles;
 
@@ -87,7 +86,7 @@ final class Restoration implements AutoCloseable {
                 Starts starts = new Starts(database, Settings.parse(kept.text()), clock);
                 if (trial) {
                     starts.endAllForTrial();
-ServicesManager.stopAll(database, "this is a trial of a backup");
+                    ServicesManager.stopAll(database, "this is a trial of a backup");
                 }
                 work = starts.reincarnate(backup.manifest().taken());
             }

@@ -113,17 +113,17 @@ class RouteRightsTest {
             row("DELETE work/{id}", Right.OWNER_OR_ADMINISTRATOR, 200),
             row("DELETE work", Right.ADMINISTRATOR, 204),
             row("POST services", Right.USERS, 400),
-row("GET services", Right.USERS, 200),
-row("GET services/{name} [!wait]", Right.USERS, 200),
-row("GET services/{name} [wait]?wait=1ms", Right.USERS, 200),
-row("PATCH services/{name}", Right.OWNER_OR_ADMINISTRATOR, 200, "{\"linger\": \"1s\"}"),
-row("POST services/{name}" + PATCH, Right.OWNER_OR_ADMINISTRATOR, 200, "{\"linger\": \"2s\"}"),
-row("POST services/{name}/start", Right.OWNER_OR_ADMINISTRATOR, 200),
-row("POST services/{name}/stop", Right.OWNER_OR_ADMINISTRATOR, 200),
-row("POST services/{name}/enable", Right.OWNER_OR_ADMINISTRATOR, 200),
-row("POST services/{name}/disable", Right.OWNER_OR_ADMINISTRATOR, 200),
-row("DELETE services/{name}", Right.OWNER_OR_ADMINISTRATOR, 200),
-row("GET nodes", Right.USERS, 200),
+            row("GET services", Right.USERS, 200),
+            row("GET services/{name} [!wait]", Right.USERS, 200),
+            row("GET services/{name} [wait]?wait=1ms", Right.USERS, 200),
+            row("PATCH services/{name}", Right.OWNER_OR_ADMINISTRATOR, 200, "{\"linger\": \"1s\"}"),
+            row("POST services/{name}" + PATCH, Right.OWNER_OR_ADMINISTRATOR, 200, "{\"linger\": \"2s\"}"),
+            row("POST services/{name}/start", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("POST services/{name}/stop", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("POST services/{name}/enable", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("POST services/{name}/disable", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("DELETE services/{name}", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("GET nodes", Right.USERS, 200),
             row("GET nodes/{name}", Right.USERS, 404),
             row("PATCH nodes/{name}", Right.ADMINISTRATOR, 404),
             row("POST nodes/{name}" + PATCH, Right.ADMINISTRATOR, 404),
@@ -227,9 +227,9 @@ row("GET nodes", Right.USERS, 200),
             long uses = privilegesUsed(line);
             for (Who who : Who.values()) {
                 if (row.route.contains("/services/")) {
-registerSpareService();
-}
-HttpRequest.Builder request = requireNonNull(clients.get(who)).request(line + row.query, row.body);
+                    registerSpareService();
+                }
+                HttpRequest.Builder request = requireNonNull(clients.get(who)).request(line + row.query, row.body);
                 if (row.route.endsWith(PATCH)) {
                     request.header("X-HTTP-Method-Override", "PATCH");
                 }
@@ -255,12 +255,15 @@ HttpRequest.Builder request = requireNonNull(clients.get(who)).request(line + ro
     }
 
     /** It may be there still, or a row may have unregistered it. */
-private void registerSpareService() {
-HttpRequest.Builder request = head.user(RunningHead.OWNER).request("POST /api/v1/services", "{\"name\": \"spare\", \"command\": [\"true\"]}");
-assertThat(RunningHead.exchange(request, HttpResponse.BodyHandlers.discarding()).statusCode()).isIn(201, 409);
-}
+    private void registerSpareService() {
+        HttpRequest.Builder request = head.user(RunningHead.OWNER)
+                .request("POST /api/v1/services", "{\"name\": \"spare\", \"command\": [\"true\"]}");
+        assertThat(RunningHead.exchange(request, HttpResponse.BodyHandlers.discarding())
+                        .statusCode())
+                .isIn(201, 409);
+    }
 
-private long privilegesUsed(String request) {
+    private long privilegesUsed(String request) {
         return head.auditOf(RunningHead.ADMINISTRATOR).stream()
                 .filter(entry -> entry.deed().allowed()
                         && entry.deed().actingFor() == null
