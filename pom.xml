@@ -29,6 +29,9 @@
     <module>webserver</module>
     <module>head</module>
     <module>agent</module>
+    <module>uima</module>
+    <module>uima-workitem-v2</module>
+    <module>uima-workitem-v3</module>
     <module>job-driver</module>
     <module>cli</module>
     <module>distribution</module>
@@ -38,6 +41,8 @@
     <java.version>17</java.version>
     <!-- Later versions lose acknowledged rows in a crash. -->
     <h2.version>2.4.240</h2.version>
+    <uima2.version>2.11.0</uima2.version>
+    <uima3.version>3.6.1</uima3.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
   </properties>
 
@@ -81,6 +86,21 @@
       <dependency>
         <groupId>pintail</groupId>
         <artifactId>agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>pintail</groupId>
+        <artifactId>uima</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>pintail</groupId>
+        <artifactId>uima-workitem-v2</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>pintail</groupId>
+        <artifactId>uima-workitem-v3</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

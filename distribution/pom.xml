@@ -27,6 +27,20 @@
       <artifactId>cli</artifactId>
     </dependency>
     <dependency>
+      <groupId>pintail</groupId>
+      <artifactId>uima-workitem-v3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>pintail</groupId>
+      <artifactId>uima-workitem-v2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.uima</groupId>
+      <artifactId>uimaj-core</artifactId>
+      <version>${uima3.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -80,6 +94,28 @@
               <descriptors>
                 <descriptor>src/assembly/pintail.xml</descriptor>
               </descriptors>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>uima-2-for-system-tests</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.uima</groupId>
+                  <artifactId>uimaj-core</artifactId>
+                  <version>${uima2.version}</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/uima-2</outputDirectory>
             </configuration>
           </execution>
         </executions>

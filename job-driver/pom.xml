@@ -15,6 +15,10 @@
       <artifactId>transport</artifactId>
     </dependency>
     <dependency>
+      <groupId>pintail</groupId>
+      <artifactId>uima</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
     </dependency>

@@ -22,8 +22,7 @@ class ArchitectureTest {
             "orchestrator", "servicesmanager", "webserver",
             "head",
             "agent",
-            "jobdriver",
-            "cli");
+            "uima", "jobdriver", "cli");
 
     @ParameterizedTest
     @CsvSource({
@@ -35,7 +34,8 @@ class ArchitectureTest {
 "webserver,protocol transport resourcemanager orchestrator servicesmanager",
         "head,protocol transport resourcemanager orchestrator servicesmanager webserver",
         "agent,protocol transport",
-        "jobdriver,protocol transport",
+        "uima,''",
+"jobdriver,protocol transport uima",
         "cli,protocol"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
@@ -84,9 +84,9 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
-    @Test
-    void nothingDeserialisesJavaObjects() {
-        noClasses()
+    /** The exception that an error handler gets goes from one JVM of a user's to another, and Pintail never opens it. */
+@Test
+void nothingButAUsersOwnJvmDeserialisesJavaObjects() { noClasses().that().resideOutsideOfPackage("pintail.uima")
                 .should()
                 .dependOnClassesThat()
                 .areAssignableTo(java.io.ObjectInputStream.class)

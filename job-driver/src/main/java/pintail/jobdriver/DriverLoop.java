@@ -1,6 +1,9 @@
 package pintail.jobdriver;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -12,19 +15,25 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.driver.Driver;
 import pintail.jobdriver.driver.NoStorage;
+import pintail.jobdriver.driver.Referee;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.sequence.Weights;
 import pintail.jobdriver.source.FolderStorage;
+import pintail.jobdriver.source.ReaderSource;
+import pintail.jobdriver.source.Source;
 import pintail.jobdriver.source.Spooler;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
+import pintail.jobdriver.uima.DriverGuest;
+import pintail.jobdriver.uima.DriverLogs;
 import pintail.protocol.WorkId;
 import pintail.protocol.items.ProcessReport;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.job.JobBrief;
 import pintail.protocol.job.Roster;
+import pintail.protocol.units.Counts;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkFolder;
 import pintail.transport.Address;
@@ -43,31 +52,51 @@ final class DriverLoop implements Part {
     private Storage storage = new NoStorage();
     private Storage.Past past = Storage.Past.NONE;
     private @Nullable Spooler spooler;
+    private final @Nullable DriverGuest guest;
+    private final @Nullable DriverLogs duccLogs;
     private long exitAt = Long.MAX_VALUE;
 
     /** Starts on the source at once, while the broker is being reached. */
     DriverLoop(JobBrief brief, WorkFolder folder, ProcessLog log) {
         this.brief = brief;
         this.log = log;
+        Launcher launcher = new Launcher(brief.context());
+        guest = brief.spec()
+                .uima()
+                .map(job -> new DriverGuest(job, launcher, log))
+                .orElse(null);
+        duccLogs = guest == null ? null : new DriverLogs(Path.of(folder.path()), log);
         try {
             Journal journal = Journal.open(
                     LogFolder.open(folder),
                     brief.broker().cluster(),
                     brief.share().number(),
                     brief.spec().retryOf());
-            FolderStorage opened = new FolderStorage(journal);
+            FolderStorage opened = new FolderStorage(journal, duccLogs == null ? failure -> {} : duccLogs::failure);
             past = opened.past();
             storage = opened;
-            spooler = new Spooler(journal, brief.spec(), new Launcher(brief.context()), log, new SourceNews());
+            trace("driver " + brief.share().number() + " starts on " + brief.node() + " with "
+                    + Counts.of(past.counts().finished(), "item") + " finished");
+            Source source = guest == null ? Source.of(brief.spec().source(), launcher, log) : new ReaderSource(guest);
+            spooler = new Spooler(journal, brief.spec(), launcher, source, new SourceNews());
             Threads.start("spooler", spooler::run);
         } catch (IOException failure) {
             new SourceNews().failed(new Outcome(Completion.DriverInitializationFailure, Reasons.of(failure)));
         }
     }
 
+    private void trace(String line) {
+        if (duccLogs != null) {
+            duccLogs.trace(line);
+        }
+    }
+
     private final class SourceNews implements Spooler.Listener {
         @Override
         public void supplied(Storage.Supply supply) {
+            if (supply.complete()) {
+                trace("all items are read, with " + supply.items() + " to run");
+            }
             events.add(driver -> driver.supplied(supply));
         }
 
@@ -79,7 +108,14 @@ final class DriverLoop implements Part {
 
     @Override
     public void run(BrokerLink link) throws InterruptedException {
-        Driver driver = new Driver(brief.share(), brief.spec(), Lifetime.CLOCK, link, storage, past);
+        Driver driver = new Driver(
+                brief.share(),
+                brief.spec(),
+                Lifetime.CLOCK,
+                link,
+                storage,
+                past,
+                requireNonNullElse(guest, Referee.NONE));
         listen(link);
         boolean ended = false;
         for (long pause = 0; !driver.finished() && Lifetime.CLOCK.millis() < exitAt; pause = driver.step()) {
@@ -87,6 +123,7 @@ final class DriverLoop implements Part {
             if (outcome != null && !ended) {
                 ended = true;
                 abandonSource();
+                trace((outcome.completion() + " " + outcome.reason()).strip());
                 if (outcome.completion() != Completion.EndOfJob) {
                     log.note(outcome.reason());
                 }
@@ -99,6 +136,9 @@ final class DriverLoop implements Part {
             }
         }
         abandonSource();
+        if (guest != null) {
+            guest.close();
+        }
     }
 
     private void listen(BrokerLink link) {

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import pintail.jobdriver.command.CommandPipeline;
 import pintail.jobdriver.process.Desk;
 import pintail.jobdriver.process.LeaseBook;
 import pintail.jobdriver.process.Pipeline;
 import pintail.jobdriver.stream.StreamPipeline;
 import pintail.jobdriver.text.ProcessLog;
+import pintail.jobdriver.uima.ProcessGuest;
 import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
 import pintail.protocol.items.Grant;
@@ -33,10 +35,9 @@ final class JobProcess implements Part {
         int batch = spec.delivery() instanceof Delivery.Stream stream ? requireNonNullElse(stream.batch(), 1) : 1;
         desk = new Desk(new LeaseBook(Lifetime.CLOCK, spec.pipelines(), batch), Lifetime.CLOCK, log);
         try {
-            for (int number = 1; number <= spec.pipelines(); number++) {
-                Pipeline pipeline = spec.delivery() instanceof Delivery.PerItem perItem
-                        ? new CommandPipeline(brief, perItem, desk, log)
-                        : new StreamPipeline(brief, (Delivery.Stream) spec.delivery(), desk, log);
+            IntFunction<Pipeline> maker = pipelinesOf(brief, log);
+            for (int number = 0; number < spec.pipelines(); number++) {
+                Pipeline pipeline = maker.apply(number);
                 pipelines.add(Threads.start("pipeline-" + number, () -> {
                     try {
                         pipeline.run();
@@ -77,5 +78,20 @@ final class JobProcess implements Part {
     @Override
     public void stop() {
         desk.drain();
+    }
+
+    @Override
+    public int exitCode() {
+        return desk.exitCode();
+    }
+
+    private IntFunction<Pipeline> pipelinesOf(JobBrief brief, ProcessLog log) {
+        Delivery delivery = brief.spec().delivery();
+        if (delivery instanceof Delivery.Uima uima) {
+            return new ProcessGuest(brief, uima.job(), desk, log)::pipeline;
+        }
+        return number -> delivery instanceof Delivery.PerItem perItem
+                ? new CommandPipeline(brief, perItem, desk, log)
+                : new StreamPipeline(brief, (Delivery.Stream) delivery, desk, log);
     }
 }

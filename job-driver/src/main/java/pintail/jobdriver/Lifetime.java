@@ -40,7 +40,7 @@ final class Lifetime {
             BrokerLink link = BrokerLink.open(brief.broker());
             lifetime.markRunning();
             part.run(link);
-            halt(0, link::close);
+            halt(part.exitCode(), link::close);
         } catch (IOException failure) {
             log.note(Reasons.of(failure));
             Runtime.getRuntime().halt(1);

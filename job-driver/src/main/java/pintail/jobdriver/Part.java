@@ -9,4 +9,9 @@ interface Part {
 
     /** From another thread: makes {@link #run} wind up. */
     void stop();
+
+    /** Once {@link #run} has returned. */
+    default int exitCode() {
+        return 0;
+    }
 }

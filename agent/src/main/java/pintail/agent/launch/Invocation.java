@@ -69,7 +69,8 @@ record Invocation(
                     context,
                     part.program(),
                     part.spec());
-            String logTag = part.role() == Role.DRIVER ? "JD" : "JP";
+            String logTag =
+                    part.role() == Role.DRIVER ? "JD" : part.spec().uima().isPresent() ? "UIMA" : "JP";
             return new Invocation(
                     jvms.jobPart(part.role(), part.spec().pipelines()), Jvms.ENVIRONMENT, logTag, false, brief);
         }

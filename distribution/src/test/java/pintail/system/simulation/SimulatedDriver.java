@@ -1,5 +1,7 @@
 package pintail.system.simulation;
 
+import pintail.jobdriver.driver.Referee;
+
 import pintail.jobdriver.driver.Driver;
 import pintail.jobdriver.driver.NoStorage;
 import pintail.jobdriver.driver.Storage;
@@ -32,11 +34,11 @@ final class SimulatedDriver {
                 })
                 .orElse(null);
         if (segment == null) {
-            driver = new Driver(share.id, spec, world, link, new NoStorage(), Storage.Past.NONE);
+            driver = new Driver(share.id, spec, world, link, new NoStorage(), Storage.Past.NONE, Referee.NONE);
             driver.end(
                     new DriverReport.Outcome(Completion.DriverInitializationFailure, "a later driver has taken over"));
         } else {
-            driver = new Driver(share.id, spec, world, link, segment, segment.past);
+            driver = new Driver(share.id, spec, world, link, segment, segment.past, Referee.NONE);
             tell(() -> driver.supplied(segment.supply));
         }
         WorkId job = share.id.work();

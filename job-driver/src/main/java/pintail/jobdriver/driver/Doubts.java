@@ -62,12 +62,12 @@ final class Doubts {
         this.lastReport = lastReport;
     }
 
-    void finished(Item item, NodeName node, LeaseEvent.Finished run) throws IOException {
+    void finished(Item item, Runner runner, LeaseEvent.Finished run) throws IOException {
         if (services == null || run.succeeded()) {
-            noteResult(item, ledger.finished(item, node, run));
+            noteResult(item, ledger.finished(item, runner, run));
         } else {
             anyAnswered = true;
-            hold(item, run.lease(), Weights.of(run), () -> ledger.finished(item, node, run));
+            hold(item, run.lease(), Weights.of(run), () -> ledger.finished(item, runner, run));
         }
     }
 

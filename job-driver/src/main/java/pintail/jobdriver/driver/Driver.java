@@ -61,13 +61,19 @@ public final class Driver {
     }
 
     public Driver(
-            ShareId self, JobSpec spec, InstantSource clock, Messenger messenger, Storage storage, Storage.Past past) {
+            ShareId self,
+            JobSpec spec,
+            InstantSource clock,
+            Messenger messenger,
+            Storage storage,
+            Storage.Past past,
+            Referee referee) {
         this.self = self;
         this.spec = spec;
         this.clock = clock;
         this.messenger = messenger;
         this.storage = storage;
-        ledger = new Ledger(spec, storage, past);
+        ledger = new Ledger(spec, storage, past, referee);
         dispatcher = new Dispatcher(ledger, self.number());
         reporter = new Reporter(self, messenger);
         doubts = new Doubts(ledger, dispatcher::nextLease, reporter::version);
@@ -142,7 +148,7 @@ public final class Driver {
         if (event instanceof LeaseEvent.Held held && ledger.claim(held.lease().item())) {
             peer.hold(held.lease());
         } else if (event instanceof LeaseEvent.Finished run && (item = peer.release(run.lease())) != null) {
-            doubts.finished(item, peer.node(), run);
+            doubts.finished(item, peer, run);
         } else if (event instanceof LeaseEvent.Died death && (item = peer.release(death.lease())) != null) {
             doubts.died(item, peer.node(), death);
         } else if (event instanceof LeaseEvent.Returned back && (item = peer.release(back.lease())) != null) {

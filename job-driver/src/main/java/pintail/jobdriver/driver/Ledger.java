@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.Reasons;
+import pintail.jobdriver.uima.CasItem;
 import pintail.protocol.NodeName;
 import pintail.protocol.items.Item;
 import pintail.protocol.items.LeaseEvent;
@@ -12,6 +13,7 @@ import pintail.protocol.items.Output;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Completion;
+import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
@@ -29,6 +31,7 @@ final class Ledger {
 
     private final JobSpec spec;
     private final Storage storage;
+    private final Referee referee;
     private final long finishedEarlier;
     private final Deque<Item> again = new ArrayDeque<>();
     private final Deque<Item> suspects = new ArrayDeque<>();
@@ -39,8 +42,10 @@ final class Ledger {
     private long retried;
     private long preempted;
     private String firstFailure;
+    private @Nullable Outcome ruledOver;
 
-    Ledger(JobSpec spec, Storage storage, Storage.Past past) {
+    Ledger(JobSpec spec, Storage storage, Storage.Past past, Referee referee) {
+        this.referee = referee;
         this.spec = spec;
         this.storage = storage;
         finishedEarlier = past.counts().finished();
@@ -82,22 +87,22 @@ final class Ledger {
     }
 
     /** Answers whether the item now has its result. */
-    boolean finished(Item item, NodeName node, LeaseEvent.Finished run) throws IOException {
+    boolean finished(Item item, Runner runner, LeaseEvent.Finished run) throws IOException {
         Item.Tries tries = item.tries();
-        if (!run.succeeded() && tries.failures() < spec.failures().retries()) {
+        Referee.Ruling ruling = run.succeeded() ? Referee.Ruling.NONE : referee.rule(item, run);
+        if (ruling.endProcess()) {
+            runner.dismiss();
+        }
+        if (ruling.endJob()) {
+            ruledOver = new Outcome(
+                    Completion.CanceledByDriver,
+                    "its error handler ended it" + describe(resultOf(item, runner.node(), run)));
+        } else if (ruling.retry()
+                || (!run.succeeded() && tries.failures() < spec.failures().retries())) {
             retry(item, new Item.Tries(tries.failures() + 1, tries.deaths()));
             return false;
         }
-        ItemResult result = new ItemResult(
-                item.index(),
-                item.text(),
-                run.succeeded() ? ItemResult.Status.DONE : ItemResult.Status.FAILED,
-                run.exitCode(),
-                json(run.output()),
-                run.error(),
-                item.attempt(),
-                node,
-                run.millis());
+        ItemResult result = resultOf(item, runner.node(), run);
         storage.accept(result);
         if (run.succeeded()) {
             done++;
@@ -115,13 +120,27 @@ final class Ledger {
             return false;
         }
         String error = "poison: its process died " + POISON_DEATHS + " times" + (reason.isEmpty() ? "" : ": " + reason);
-        ItemResult result = new ItemResult(
-                item.index(), item.text(), ItemResult.Status.FAILED, null, null, error, item.attempt(), node, millis);
+        ItemResult result = resultOf(item, node, new LeaseEvent.Finished(0, false, null, null, error, millis));
         storage.accept(result);
         if (failed++ == 0) {
             firstFailure = describe(result);
         }
         return true;
+    }
+
+    private ItemResult resultOf(Item item, NodeName node, LeaseEvent.Finished run) {
+        CasItem cas = spec.delivery() instanceof Delivery.Uima ? CasItem.parse(item.text()) : null;
+        return new ItemResult(
+                item.index(),
+                cas == null ? item.text() : cas.name(),
+                run.succeeded() ? ItemResult.Status.DONE : ItemResult.Status.FAILED,
+                run.exitCode(),
+                json(run.output()),
+                run.error(),
+                item.attempt(),
+                node,
+                run.millis(),
+                cas == null ? null : cas.digest());
     }
 
     void returned(Item item, boolean started) throws IOException {
@@ -163,6 +182,9 @@ final class Ledger {
     /** How the job ends, if its counts say that it does. */
     @Nullable
     Outcome outcome() {
+        if (ruledOver != null) {
+            return ruledOver;
+        }
         if (!supply.complete() || remaining() > 0) {
             return spec.failures()
                     .maxErrors()
@@ -184,7 +206,9 @@ final class Ledger {
         if (spec.source() instanceof ItemSource.Lines lines) {
             return (lines.temporary() ? "the input" : Reasons.quote(lines.path(), 200)) + " has no items";
         }
-        return "the source gave no items";
+        return spec.source() instanceof ItemSource.Reader
+                ? "the collection reader gave no items"
+                : "the source gave no items";
     }
 
     private static String describe(ItemResult failure) {
@@ -192,7 +216,10 @@ final class Ledger {
         return Reasons.withStderr(
                 "; item " + failure.index() + " (" + Reasons.quote(failure.item(), 80) + ")"
                         + (code == null || code == 0 ? "" : " exited with code " + code),
-                failure.error());
+                // A stack trace names its cause first, and a program's stderr last.
+                failure.digest() == null
+                        ? failure.error()
+                        : failure.error().lines().findFirst().orElse(""));
     }
 
     /** A worker's JSON stays unparsed, since a tree can be thirty times its size. */

@@ -21,7 +21,7 @@ import pintail.protocol.job.Roster;
 import pintail.protocol.units.Sizes;
 
 /** A job process that has made contact, as its driver knows it. */
-final class Peer {
+final class Peer implements Runner {
     private static final long ITEM_WEIGHT = Sizes.MIB;
     private static final long ITEM_WEIGHT_PER_PIPELINE = 256 * Sizes.KIB;
 
@@ -37,6 +37,7 @@ final class Peer {
     private int suspectsHeld;
     private boolean joined;
     private boolean owedAnswer;
+    private boolean dismissed;
 
     Peer(int number, int pipelines) {
         this.number = number;
@@ -66,7 +67,14 @@ final class Peer {
         return member != null;
     }
 
-    NodeName node() {
+    @Override
+    public void dismiss() {
+        dismissed = true;
+        owedAnswer = true;
+    }
+
+    @Override
+    public NodeName node() {
         return requireNonNull(member).node();
     }
 
@@ -84,7 +92,8 @@ final class Peer {
                 && member.standing() == Roster.Standing.ACTIVE
                 && joined
                 && status.capacity() > 0
-                && suspectsHeld == 0;
+                && suspectsHeld == 0
+                && !dismissed;
     }
 
     boolean hasRoom() {
@@ -125,7 +134,7 @@ final class Peer {
         if (member != null && (owedAnswer || evenUnasked || leases.hasUnsent())) {
             owedAnswer = false;
             do {
-                due.add(new Grant(leases.nextSlice(), events.receipt(), jobHasResult, closed));
+                due.add(new Grant(leases.nextSlice(), events.receipt(), jobHasResult, closed, dismissed));
             } while (leases.hasUnsent());
         }
         return due;

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import pintail.jobdriver.journal.LogFolder;
+import pintail.jobdriver.uima.DriverLogs;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.files.LogPage;
 
@@ -50,6 +51,8 @@ final class LogPager {
         try (Stream<Path> files = Files.list(folder.path())) {
             return files.filter(file -> file.toString().endsWith(".log")
                             && !file.endsWith(LogNotes.FILE)
+                            && !file.endsWith(DriverLogs.TRACE)
+                            && !file.endsWith(DriverLogs.ERRORS)
                             && Files.isRegularFile(file, NOFOLLOW_LINKS))
                     .sorted()
                     .toList();

@@ -12,6 +12,7 @@ import pintail.protocol.items.Grant;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
 import pintail.protocol.items.ProcessReport;
+import pintail.protocol.work.Quit;
 
 /** Where a job process's threads meet: its {@link LeaseBook} under a lock, with calls that wait. */
 public final class Desk {
@@ -37,6 +38,7 @@ public final class Desk {
     private final Condition reportable = lock.newCondition();
     private final Condition windingUp = lock.newCondition();
     private long plannedReportAt;
+    private volatile int exitCode;
 
     public Desk(LeaseBook book, InstantSource clock, ProcessLog log) {
         this.book = book;
@@ -45,7 +47,25 @@ public final class Desk {
     }
 
     public void receive(Grant grant, int driver) {
+        if (grant.dismissed()) {
+            quit(Quit.DISMISSED, "the job's error handler wants that");
+        }
         change(() -> book.receive(grant, driver));
+    }
+
+    /** Lets the items that are running end, and then ends the process as a failure, unless it is ending anyway. */
+    public void quit(Quit how, String why) {
+        change(() -> {
+            if (!book.draining()) {
+                exitCode = how.exitCode();
+                log.note("this process ends, since " + why);
+                book.drain();
+            }
+        });
+    }
+
+    public int exitCode() {
+        return exitCode;
     }
 
     public void pipelineReady() {

@@ -19,6 +19,9 @@ public final class Weights {
             Output output = finished.output();
             return ENVELOPE
                     + finished.error().length()
+                    + (finished.mishap() == null
+                            ? 0
+                            : finished.mishap().exception().length())
                     + (output == null ? 0 : output.base64().length());
         }
         return event instanceof LeaseEvent.Held held ? of(held.lease()) : ENVELOPE;

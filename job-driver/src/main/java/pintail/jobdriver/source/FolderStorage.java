@@ -3,6 +3,7 @@ package pintail.jobdriver.source;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.journal.Entry;
@@ -16,12 +17,14 @@ import pintail.protocol.work.ItemResult;
 /** A driver's storage in the job's log folder: the journal, and the spool that a {@link Spooler} fills. */
 public final class FolderStorage implements Storage {
     private final Journal journal;
+    private final Consumer<ItemResult> onFailure;
     private final Summary past;
     private final Set<Long> claimed = new HashSet<>();
     private @Nullable EntryReader spool;
     private long nextIndex;
 
-    public FolderStorage(Journal journal) {
+    public FolderStorage(Journal journal, Consumer<ItemResult> onFailure) {
+        this.onFailure = onFailure;
         this.journal = journal;
         past = journal.past().summary();
     }
@@ -65,6 +68,9 @@ public final class FolderStorage implements Storage {
     public void accept(ItemResult result) throws IOException {
         Entry.Kind kind = result.status() == ItemResult.Status.DONE ? Entry.Kind.DONE : Entry.Kind.FAILED;
         journal.segment().append(Entry.of(kind, result.index(), result));
+        if (kind == Entry.Kind.FAILED) {
+            onFailure.accept(result);
+        }
     }
 
     @Override

@@ -10,7 +10,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.work.ItemSource;
 
 /** Gives a job's items, once and in order. */
-interface Source {
+public interface Source {
     interface Sink {
         void add(String item) throws IOException;
 

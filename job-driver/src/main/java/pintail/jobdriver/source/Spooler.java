@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.journal.Entry;
@@ -14,8 +15,8 @@ import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.journal.Summary;
-import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
+import pintail.jobdriver.uima.CasItem;
 import pintail.protocol.Refusal;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.work.Completion;
@@ -37,7 +38,7 @@ public final class Spooler {
         void failed(Outcome outcome);
     }
 
-    private record ItemOfResult(String item) {}
+    private record ItemOfResult(String item, @Nullable String digest) {}
 
     private final Journal journal;
     private final JobSpec spec;
@@ -45,13 +46,14 @@ public final class Spooler {
     private final Source source;
     private final Listener listener;
     private volatile boolean abandoned;
+    private boolean anyItem;
 
-    public Spooler(Journal journal, JobSpec spec, Launcher launcher, ProcessLog log, Listener listener) {
+    public Spooler(Journal journal, JobSpec spec, Launcher launcher, Source source, Listener listener) {
         this.journal = journal;
         this.spec = spec;
         this.launcher = launcher;
         this.listener = listener;
-        source = Source.of(spec.source(), launcher, log);
+        this.source = source;
     }
 
     public void run() {
@@ -72,7 +74,8 @@ public final class Spooler {
     }
 
     private void fail(String reason) {
-        boolean generated = spec.source() instanceof ItemSource.Generator;
+        boolean generated = spec.source() instanceof ItemSource.Generator
+                || (spec.source() instanceof ItemSource.Reader && anyItem);
         listener.failed(
                 new Outcome(generated ? Completion.CanceledByDriver : Completion.DriverInitializationFailure, reason));
     }
@@ -138,6 +141,7 @@ public final class Spooler {
             if (items == MOST_ITEMS) {
                 throw tooManyItems();
             }
+            anyItem = true;
             boolean settled = settle(items, item);
             spool.append(Entry.of(settled ? Entry.Kind.SETTLED : Entry.Kind.ITEM, items++, item));
             toRun += settled ? 0 : 1;
@@ -188,7 +192,10 @@ public final class Spooler {
     }
 
     static boolean isResultOf(Entry result, String item) {
-        return result.value(ItemOfResult.class).item().equals(item);
+        ItemOfResult known = result.value(ItemOfResult.class);
+        return known.digest() == null
+                ? known.item().equals(item)
+                : known.digest().equals(CasItem.parse(item).digest());
     }
 
     static Refusal tooManyItems() {

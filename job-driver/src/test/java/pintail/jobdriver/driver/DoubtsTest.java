@@ -24,9 +24,18 @@ class DoubtsTest {
     private static final long FIRST_LEASE = 1000;
     private static final ItemCounts UNTOUCHED = new ItemCounts(20_000L, 0, 0, 0, 0);
 
+    private static final Peer RUNNER = new Peer(2, 1);
+
+    static {
+        RUNNER.listedAs(new Roster.Member(2, Fixtures.NODE, Roster.Standing.ACTIVE, ""));
+    }
+
     private final MemoryStorage storage = new MemoryStorage(new MemoryStorage.Disk(), 20_000);
     private final Ledger ledger = new Ledger(
-            Fixtures.spec(new ItemSource.Range(1, 20_000), Fixtures.PER_ITEM, 1, 0, null), storage, Storage.Past.NONE);
+            Fixtures.spec(new ItemSource.Range(1, 20_000), Fixtures.PER_ITEM, 1, 0, null),
+            storage,
+            Storage.Past.NONE,
+            Referee.NONE);
     private long nextLease = FIRST_LEASE;
     private long lastReport;
     private long epoch = 1;
@@ -63,7 +72,7 @@ class DoubtsTest {
     }
 
     private void fail(Lease lease, String error) throws IOException {
-        doubts.finished(lease.item(), Fixtures.NODE, LeaseEvent.Finished.failure(lease, 1, error, 1));
+        doubts.finished(lease.item(), RUNNER, LeaseEvent.Finished.failure(lease, 1, error, 1));
     }
 
     @Test

@@ -167,7 +167,7 @@ final class Simulation implements Messenger {
         Storage.Past past = storage.past(driver != null);
         driverShare = new ShareId(JOB, ++highestNumber);
         report = null;
-        driver = new Driver(driverShare, spec, () -> Instant.ofEpochMilli(now), this, storage, past);
+        driver = new Driver(driverShare, spec, () -> Instant.ofEpochMilli(now), this, storage, past, Referee.NONE);
         driver.supplied(storage.supply());
     }
 

@@ -50,7 +50,7 @@ class FileHelperTest {
         List<Integer> order = new ArrayList<>(IntStream.range(0, 3000).boxed().toList());
         Collections.shuffle(order, new Random(1));
         Journal journal = Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, 1, null);
-        FolderStorage storage = new FolderStorage(journal);
+        FolderStorage storage = new FolderStorage(journal, failure -> {});
         for (int written = 1; written <= order.size(); written++) {
             int index = order.get(written - 1);
             storage.accept(Fixtures.result(index, "item" + index, index % 1000 != 7, "x".repeat(index % 300)));

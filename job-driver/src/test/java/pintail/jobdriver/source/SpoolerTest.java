@@ -44,10 +44,12 @@ class SpoolerTest {
         Attempt(WorkFolder folder, int driver, ItemSource source, WorkFolder retryOf) throws IOException {
             var rules = new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT);
             Journal journal = Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, driver, retryOf);
-            storage = new FolderStorage(journal);
+            storage = new FolderStorage(journal, failure -> {});
             past = storage.past();
             JobSpec spec = new JobSpec(source, true, Fixtures.PER_ITEM, 1, rules, retryOf);
-            new Spooler(journal, spec, new Launcher(Fixtures.context(home)), new ProcessLog(System.err), this).run();
+            Launcher launcher = new Launcher(Fixtures.context(home));
+            new Spooler(journal, spec, launcher, Source.of(spec.source(), launcher, new ProcessLog(System.err)), this)
+                    .run();
         }
 
         @Override

@@ -88,7 +88,7 @@ public final class Demands {
                 usable,
                 limits.most(),
                 stillReading,
-                stream.ready() ? Demand.Start.SLOWLY : Demand.Start.QUICKLY);
+                stream.ready() || job.delivery() instanceof Delivery.Uima ? Demand.Start.SLOWLY : Demand.Start.QUICKLY);
     }
 
     static Share shareOf(Work work, WorkProcess process) {

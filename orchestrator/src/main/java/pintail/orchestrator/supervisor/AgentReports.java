@@ -17,6 +17,7 @@ import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ProcessState;
+import pintail.protocol.work.Quit;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Machine;
 import pintail.resourcemanager.view.Share;
@@ -93,7 +94,7 @@ public final class AgentReports {
         if (status.logDirectory() != null && work.folder().isEmpty()) {
             map.put(work.with(work.status().withLogDirectory(status.logDirectory())));
         }
-        ShareStatus.End end = status.end();
+        ShareStatus.End end = work.isJob() ? explained(status.end()) : status.end();
         WorkProcess process = known.with(new WorkProcess.Observed(status.pid(), status.usage(), end));
         if (status.pid() != null && (end == null || end.cause() != ShareStatus.Cause.LAUNCH_FAILED)) {
             process = work.isJob() || work.isInstance()
@@ -111,6 +112,15 @@ public final class AgentReports {
             onEnd(map, map.get(work.id()), ended, end);
             accounting.advance(map, work.id());
         }
+    }
+
+    /** The exit code of a job process is Pintail's own, and may say why it quit. */
+    private static ShareStatus.@Nullable End explained(ShareStatus.@Nullable End end) {
+        return end == null || end.cause() != ShareStatus.Cause.EXITED
+                ? end
+                : Quit.of(end.exitCode())
+                        .map(quit -> new ShareStatus.End(end.cause(), end.exitCode(), quit.reason()))
+                        .orElse(end);
     }
 
     private static WorkProcess after(WorkProcess process, Event event) {

@@ -1,5 +1,6 @@
 package pintail.orchestrator.supervisor;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
@@ -7,6 +8,8 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.Resources;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.uima.UimaJob;
+import pintail.protocol.work.JobSpec;
 
 /** Asks the resource manager for the small shares that host drivers. */
 public final class HostSupervisor {
@@ -18,7 +21,11 @@ public final class HostSupervisor {
 
     /** The share to ask for, if this is a job with no driver. */
     public @Nullable Resources shareWantedBy(Work work) {
-        return work.lacksDriver() ? driverShare : null;
+        long reader = Optional.ofNullable(work.spec().task().job())
+                .flatMap(JobSpec::uima)
+                .map(UimaJob::readerMemory)
+                .orElse(0L);
+        return work.lacksDriver() ? driverShare.plus(Resources.of(reader, 0)) : null;
     }
 
     /** The job then asks for another, which resumes from the journal. */

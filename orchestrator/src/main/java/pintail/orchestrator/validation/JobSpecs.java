@@ -7,6 +7,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkOption;
+import pintail.protocol.uima.UimaJob;
+import pintail.protocol.uima.UimaOptions;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.ItemSource;
@@ -15,8 +17,13 @@ import pintail.protocol.work.WorkFolder;
 
 /** Checks the options that only a job has. */
 final class JobSpecs {
-    static final Set<WorkOption> SOURCES =
-            EnumSet.of(WorkOption.RANGE, WorkOption.LINES, WorkOption.GLOB, WorkOption.GENERATOR);
+    static final Set<WorkOption> SOURCES = EnumSet.of(
+            WorkOption.RANGE,
+            WorkOption.LINES,
+            WorkOption.GLOB,
+            WorkOption.GENERATOR,
+            WorkOption.DRIVER_DESCRIPTOR_CR,
+            WorkOption.DRIVER_DESCRIPTOR_CR_OVERRIDES);
     private static final Set<WorkOption> PER_ITEM =
             EnumSet.of(WorkOption.COLSEP, WorkOption.NO_REPLACE, WorkOption.OUTPUT);
     private static final Set<WorkOption> STREAMED = EnumSet.of(WorkOption.BATCH, WorkOption.READY);
@@ -31,20 +38,27 @@ final class JobSpecs {
     private JobSpecs() {}
 
     static void forbidAll(Options options, String kind) {
-        List.of(SOURCES, PER_ITEM, STREAMED, TermsReader.OF_JOBS, OTHERS)
+        List.of(SOURCES, PER_ITEM, STREAMED, TermsReader.OF_JOBS, OTHERS, UimaOptions.ALL)
                 .forEach(group -> options.forbid(group, "is for jobs, not " + kind));
     }
 
     static JobSpec read(Options options, @Nullable WorkFolder retryOf) {
+        UimaJob uima = UimaSpecs.isUima(options) ? UimaSpecs.read(options) : null;
         return new JobSpec(
-                source(options),
+                uima == null ? source(options) : new ItemSource.Reader(),
                 options.flag(WorkOption.HEADER),
-                delivery(options),
+                uima == null ? delivery(options) : new Delivery.Uima(uima),
                 options.count(WorkOption.PIPELINES, 1, 1024).orElse(1),
                 new JobSpec.FailureRules(
                         options.count(WorkOption.RETRIES, 0, 1000).orElse(0),
                         options.duration(WorkOption.ITEM_TIMEOUT).orElse(null),
-                        options.parsed(WorkOption.MAX_ERRORS, ErrorLimit::parse).orElse(ErrorLimit.DEFAULT)),
+                        options.parsed(WorkOption.MAX_ERRORS, ErrorLimit::parse)
+                                .orElse(
+                                        uima == null
+                                                ? ErrorLimit.DEFAULT
+                                                : new ErrorLimit(
+                                                        ErrorLimit.Rule.COUNT,
+                                                        uima.errors().mostErrors()))),
                 retryOf);
     }
 
@@ -56,7 +70,8 @@ final class JobSpecs {
         options.text(WorkOption.GLOB).map(ItemSource.Glob::new).ifPresent(sources::add);
         options.text(WorkOption.GENERATOR).map(ItemSource.Generator::new).ifPresent(sources::add);
         if (sources.size() != 1) {
-            throw Refusal.invalid("a job needs exactly one source of items: range, lines, glob or generator");
+            throw Refusal.invalid(
+                    "a job needs exactly one source of items: range, lines, glob, generator or driver_descriptor_CR");
         }
         return sources.get(0);
     }

@@ -20,6 +20,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.state.Settings;
+import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
@@ -132,7 +133,8 @@ public final class Validator {
                 options.toJson());
     }
 
-    private WorkSpec spec(Options options, Context context, @Nullable WorkFolder retryOf) {
+    private WorkSpec spec(Options given, Context context, @Nullable WorkFolder retryOf) {
+        Options options = UimaSpecs.withDefaults(given, context.classes());
         options.forbid(EnumSet.range(WorkOption.NAME, WorkOption.ADDRESS), "is for services");
         JobSpec job = null;
         if (kind(options) == WorkKind.JOB) {
@@ -145,7 +147,9 @@ public final class Validator {
         UserContext where = UserContexts.read(options, context.account());
         return new WorkSpec(
                 new Task(
-                        program(options, job != null || attached),
+                        job != null && job.delivery() instanceof Delivery.Uima uima
+                                ? new Program.Command(uima.job().descriptors())
+                                : program(options, job != null || attached),
                         job,
                         null,
                         attached,

@@ -69,6 +69,27 @@ public enum WorkOption {
     /** Whether a terminal feeds the program's stdin and wants its stderr apart. */
     ATTACHED,
     DRY_RUN,
+    /** From here to {@link #PROCESS_DEBUG}, the options of a UIMA job, each as DUCC's text. */
+    DRIVER_DESCRIPTOR_CR("driver_descriptor_CR"),
+    DRIVER_DESCRIPTOR_CR_OVERRIDES("driver_descriptor_CR_overrides"),
+    PROCESS_DESCRIPTOR_CM("process_descriptor_CM"),
+    PROCESS_DESCRIPTOR_CM_OVERRIDES("process_descriptor_CM_overrides"),
+    PROCESS_DESCRIPTOR_AE("process_descriptor_AE"),
+    PROCESS_DESCRIPTOR_AE_OVERRIDES("process_descriptor_AE_overrides"),
+    PROCESS_DESCRIPTOR_CC("process_descriptor_CC"),
+    PROCESS_DESCRIPTOR_CC_OVERRIDES("process_descriptor_CC_overrides"),
+    PROCESS_DESCRIPTOR_DD("process_descriptor_DD"),
+    CLASSPATH,
+    JVM,
+    DRIVER_JVM_ARGS("driver_jvm_args"),
+    PROCESS_JVM_ARGS("process_jvm_args"),
+    DRIVER_EXCEPTION_HANDLER("driver_exception_handler"),
+    DRIVER_EXCEPTION_HANDLER_ARGUMENTS("driver_exception_handler_arguments"),
+    PROCESS_ERROR_WINDOW_THRESHOLD("process_error_window_threshold"),
+    PROCESS_ERROR_WINDOW_SIZE("process_error_window_size"),
+    PROCESS_GET_META_TIME_MAX("process_get_meta_time_max"),
+    DRIVER_DEBUG("driver_debug"),
+    PROCESS_DEBUG("process_debug"),
     /** Names of services, in an array or separated by blanks or commas. */
     NEEDS("service_dependency"),
     /** A service's. This and all below are for services alone. */

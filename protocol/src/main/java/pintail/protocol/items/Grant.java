@@ -5,5 +5,11 @@ package pintail.protocol.items;
  *
  * @param events covers only what the driver has synced
  * @param closed whether this driver takes no more results
+ * @param dismissed whether the job's error handler wants the process to end
  */
-public record Grant(Slice<Lease> leases, Slice.Receipt events, boolean jobHasResult, boolean closed) {}
+public record Grant(
+        Slice<Lease> leases, Slice.Receipt events, boolean jobHasResult, boolean closed, boolean dismissed) {
+    public Grant(Slice<Lease> leases, Slice.Receipt events, boolean jobHasResult, boolean closed) {
+        this(leases, events, jobHasResult, closed, false);
+    }
+}

@@ -1,5 +1,6 @@
 package pintail.protocol.items;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +20,21 @@ public sealed interface LeaseEvent {
             @Nullable Integer exitCode,
             @Nullable Output output,
             String error,
-            long millis)
+            long millis,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Mishap mishap)
             implements LeaseEvent {
+        public Finished(
+                long lease,
+                boolean succeeded,
+                @Nullable Integer exitCode,
+                @Nullable Output output,
+                String error,
+                long millis) {
+            this(lease, succeeded, exitCode, output, error, millis, null);
+        }
+
         public static Finished failure(Lease lease, @Nullable Integer exitCode, String error, long millis) {
             return new Finished(lease.id(), false, exitCode, null, error, millis);
         }
@@ -33,4 +47,7 @@ public sealed interface LeaseEvent {
     /** The item is given back, at no cost to it. */
     @JsonTypeName("returned")
     record Returned(long lease, boolean started) implements LeaseEvent {}
+
+    /** How a UIMA pipeline failed. {@code exception} is packed for the job's error handler, or empty. */
+    record Mishap(boolean timedOut, String exception) {}
 }

@@ -3,6 +3,7 @@ package pintail.protocol.work;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.uima.UimaJob;
 
 /** How items reach a job's program. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -27,4 +28,8 @@ public sealed interface Delivery {
      */
     @JsonTypeName("stream")
     record Stream(@Nullable Integer batch, boolean ready) implements Delivery {}
+
+    /** Items are CASes, for pipelines in a JVM of the user's. */
+    @JsonTypeName("uima")
+    record Uima(UimaJob job) implements Delivery {}
 }

@@ -1,5 +1,6 @@
 package pintail.protocol.work;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import tools.jackson.databind.JsonNode;
  * @param exitCode null for a stream worker's answer, and where the program never ended by itself
  * @param output a command's stdout as a string, or whatever JSON a stream worker gave
  * @param error the end of a command's stderr, or why the item failed; empty if there is nothing to say
+ * @param digest of a UIMA job's CAS, of which {@code item} is only the name
  */
 public record ItemResult(
         long index,
@@ -22,7 +24,20 @@ public record ItemResult(
         String error,
         int attempts,
         NodeName node,
-        long millis) {
+        long millis,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String digest) {
+    public ItemResult(
+            long index,
+            String item,
+            Status status,
+            @Nullable Integer exitCode,
+            @Nullable JsonNode output,
+            String error,
+            int attempts,
+            NodeName node,
+            long millis) {
+        this(index, item, status, exitCode, output, error, attempts, node, millis, null);
+    }
 
     public enum Status {
         DONE,

@@ -36,4 +36,8 @@ public sealed interface ItemSource {
 
     @JsonTypeName("generator")
     record Generator(String shellText) implements ItemSource {}
+
+    /** The collection reader of a {@link Delivery.Uima}. */
+    @JsonTypeName("reader")
+    record Reader() implements ItemSource {}
 }

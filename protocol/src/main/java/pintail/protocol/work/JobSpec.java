@@ -1,7 +1,9 @@
 package pintail.protocol.work;
 
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.uima.UimaJob;
 
 /**
  * What a job's driver and job processes need to know of its submission.
@@ -17,6 +19,10 @@ public record JobSpec(
         int pipelines,
         FailureRules failures,
         @Nullable WorkFolder retryOf) {
+
+    public Optional<UimaJob> uima() {
+        return delivery instanceof Delivery.Uima uima ? Optional.of(uima.job()) : Optional.empty();
+    }
 
     public record FailureRules(int retries, @Nullable Duration itemTimeout, ErrorLimit maxErrors) {}
 }

@@ -1,11 +1,14 @@
 package pintail.resourcemanager.classes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 
 /**
@@ -72,5 +75,18 @@ public record Classes(
             pool = nodepools.stream().filter(each -> each.name().equals(parent)).findFirst();
         }
         return names;
+    }
+
+    /** For a job under a debugger that asks for {@code name}, or for no class: it must not be preempted. */
+    public String forDebugging(@Nullable String name) {
+        String asked = requireNonNullElse(name, defaults.getOrDefault(SchedulingClass.Kind.FAIR_SHARE, ""));
+        SchedulingClass found = classes.get(asked);
+        if (name != null && (found == null || !found.preemptable())) {
+            return name;
+        }
+        return Optional.ofNullable(found)
+                .map(SchedulingClass::debug)
+                .filter(debug -> find(debug).isPresent())
+                .orElseGet(() -> defaults.getOrDefault(SchedulingClass.Kind.FIXED_SHARE, asked));
     }
 }

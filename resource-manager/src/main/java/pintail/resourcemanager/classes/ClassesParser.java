@@ -152,7 +152,8 @@ public final class ClassesParser {
                         stanza.find("expand-by-doubling")
                                 .map(Stanza.Entry::flag)
                                 .orElse(true)),
-                stanza.find("enforce").map(Stanza.Entry::flag).orElse(true) && kind == Kind.RESERVE);
+                stanza.find("enforce").map(Stanza.Entry::flag).orElse(true) && kind == Kind.RESERVE,
+                stanza.find("debug").map(Stanza.Entry::text).orElse(null));
     }
 
     private static Stanza.Entry required(Stanza stanza, String key) {

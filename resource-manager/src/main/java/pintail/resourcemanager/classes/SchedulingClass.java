@@ -1,6 +1,7 @@
 package pintail.resourcemanager.classes;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.UserName;
 
 /**
@@ -9,6 +10,7 @@ import pintail.protocol.UserName;
  * @param priority its band; the lower number is served first
  * @param users who may use it; empty for everyone
  * @param exactSize whether a whole node that it reserves must have just the memory asked for, in whole GB
+ * @param debug the class that stands in for it when a job runs under a debugger
  */
 public record SchedulingClass(
         String name,
@@ -18,7 +20,19 @@ public record SchedulingClass(
         String nodepool,
         List<UserName> users,
         Growth growth,
-        boolean exactSize) {
+        boolean exactSize,
+        @Nullable String debug) {
+    public SchedulingClass(
+            String name,
+            Kind kind,
+            int priority,
+            int weight,
+            String nodepool,
+            List<UserName> users,
+            Growth growth,
+            boolean exactSize) {
+        this(name, kind, priority, weight, nodepool, users, growth, exactSize, null);
+    }
 
     /** DUCC's policies. Only FAIR_SHARE work is ever preempted. */
     public enum Kind {

@@ -16,8 +16,8 @@ record Stanza(Type type, String name, Line header, Map<String, Entry> entries) {
     enum Type {
         Nodepool("nodefile parent domain", "share-quantum search-order"),
         Class(
-                "policy nodepool priority abstract default parent users weight initialization-cap expand-by-doubling enforce",
-                "debug use-prediction prediction-fudge cap max-processes max-machines"),
+                "policy nodepool priority abstract default parent users weight initialization-cap expand-by-doubling enforce debug",
+                "use-prediction prediction-fudge cap max-processes max-machines"),
         User("max-allotment", "");
 
         private final String effective;

@@ -1,0 +1,24 @@
+package pintail.jobdriver.source;
+
+import java.io.IOException;
+import pintail.jobdriver.uima.CasItem;
+import pintail.jobdriver.uima.DriverGuest;
+
+/** The CASes of a UIMA collection reader. */
+public record ReaderSource(DriverGuest guest) implements Source {
+    @Override
+    public void read(Sink sink) throws IOException, InterruptedException {
+        guest.startReading();
+        for (CasItem item = guest.nextItem(); item != null; item = guest.nextItem()) {
+            sink.add(item.text());
+            if (!guest.hasItemAtHand()) {
+                sink.pausing();
+            }
+        }
+    }
+
+    @Override
+    public void abandon() {
+        guest.expectEnd();
+    }
+}

@@ -1,0 +1,134 @@
+package pintail.jobdriver.uima;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.driver.Referee;
+import pintail.jobdriver.guest.Guest;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.Refusal;
+import pintail.protocol.items.Item;
+import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.uima.UimaJob;
+import pintail.protocol.units.Durations;
+import pintail.uima.Frame;
+
+/** The user's JVM beside a driver, which is started when its reader or its error handler is first needed. */
+public final class DriverGuest implements Referee {
+    /** The driver does nothing else meanwhile, and must not seem hung. */
+    private static final Duration RULING_PATIENCE = Duration.ofSeconds(60);
+
+    private static final long CLOSE_MILLIS = 2000;
+    private static final long SIGNAL_HOLD_MILLIS = 500;
+    private static final int KILLED = 137;
+    private static final int TERMINATED = 143;
+
+    private final BlockingQueue<Frame> items = new ArrayBlockingQueue<>(4);
+    private final BlockingQueue<Frame> rulings = new LinkedBlockingQueue<>();
+    private final CountDownLatch closing = new CountDownLatch(1);
+    private final UimaJob job;
+    private final Launcher launcher;
+    private final ProcessLog log;
+    private @Nullable Guest guest;
+
+    public DriverGuest(UimaJob job, Launcher launcher, ProcessLog log) {
+        this.job = job;
+        this.launcher = launcher;
+        this.log = log;
+    }
+
+    private synchronized Guest guest() {
+        if (guest == null) {
+            guest = new Guest(job.driverCommand(Guest.lib()), launcher, log, this::take);
+        }
+        return guest;
+    }
+
+    private void take(Frame frame) throws InterruptedException {
+        switch (frame.kind()) {
+            case RULING -> rulings.add(frame);
+            case ITEM, BAD_ITEM, END_OF_ITEMS -> items.put(frame);
+            case FATAL, GONE -> {
+                // A JVM that was killed says nothing of the job. This driver goes with it, and the next resumes.
+                if (frame.kind() == Frame.Kind.GONE
+                        && (frame.number(0) == KILLED || frame.number(0) == TERMINATED)
+                        && !closing.await(SIGNAL_HOLD_MILLIS, TimeUnit.MILLISECONDS)) {
+                    throw new IllegalStateException("the reader's JVM " + guest().how(frame));
+                }
+                rulings.add(frame);
+                items.put(frame);
+            }
+            default -> {}
+        }
+    }
+
+    public void startReading() {
+        guest().send(Frame.of(Frame.Kind.READ));
+    }
+
+    public boolean hasItemAtHand() {
+        return !items.isEmpty();
+    }
+
+    /** Null after the last. A {@link Refusal} says how the reader failed. */
+    public @Nullable CasItem nextItem() throws InterruptedException {
+        Frame frame = items.take();
+        return switch (frame.kind()) {
+            case ITEM, BAD_ITEM -> CasItem.of(frame);
+            case END_OF_ITEMS -> null;
+            default -> throw Refusal.invalid(whyOver(frame));
+        };
+    }
+
+    private String whyOver(Frame last) {
+        return last.kind() == Frame.Kind.FATAL ? last.text(0) : "the driver's JVM " + guest().how(last);
+    }
+
+    @Override
+    public Ruling rule(Item item, LeaseEvent.Finished run) throws IOException {
+        LeaseEvent.Mishap mishap = run.mishap();
+        if (mishap == null) {
+            return Ruling.NONE;
+        }
+        if (job.errors().handler() == null) {
+            return new Ruling(
+                    mishap.timedOut() && item.tries().failures() < job.errors().timeoutRetries(), false, false);
+        }
+        try {
+            guest().send(Frame.of(
+                    Frame.Kind.RULE, CasItem.parse(item.text()).content(), run.error(), mishap.exception()));
+            Frame ruling = rulings.poll(RULING_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+            if (ruling == null) {
+                throw new IOException("the error handler gave no answer within " + Durations.format(RULING_PATIENCE));
+            }
+            if (ruling.kind() != Frame.Kind.RULING) {
+                throw new IOException(whyOver(ruling));
+            }
+            return new Ruling(!ruling.flag(2), ruling.flag(1), ruling.flag(0));
+        } catch (Refusal | InterruptedException failure) {
+            throw new IOException("the error handler cannot be asked: " + failure.getMessage(), failure);
+        }
+    }
+
+    /** From any thread: the driver is ending, so the end of this JVM is no news. */
+    public void expectEnd() {
+        closing.countDown();
+    }
+
+    public void close() throws InterruptedException {
+        expectEnd();
+        Guest started;
+        synchronized (this) {
+            started = guest;
+        }
+        if (started != null) {
+            started.close(CLOSE_MILLIS);
+        }
+    }
+}

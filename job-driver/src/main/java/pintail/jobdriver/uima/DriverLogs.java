@@ -1,0 +1,41 @@
+package pintail.jobdriver.uima;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.work.ItemResult;
+
+/** The two files in which DUCC's users look for what their driver did. */
+public record DriverLogs(Path folder, ProcessLog fallback) {
+    public static final String TRACE = "jd.out.log";
+    public static final String ERRORS = "jd.err.log";
+
+    public void trace(String line) {
+        append(TRACE, line);
+    }
+
+    /** DUCC's sequence numbers start at 1. */
+    public void failure(ItemResult result) {
+        append(
+                ERRORS,
+                "seqNo=" + (result.index() + 1) + " item=" + result.item() + " node=" + result.node() + "\n"
+                        + result.error());
+    }
+
+    private void append(String file, String text) {
+        try {
+            Files.writeString(
+                    folder.resolve(file),
+                    Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + text + "\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
+        } catch (IOException failure) {
+            fallback.note(text + " (" + Reasons.of(failure) + ")");
+        }
+    }
+}

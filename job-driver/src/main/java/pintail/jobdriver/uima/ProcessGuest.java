@@ -1,0 +1,169 @@
+package pintail.jobdriver.uima;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.guest.Guest;
+import pintail.jobdriver.process.Desk;
+import pintail.jobdriver.process.Pipeline;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.Json;
+import pintail.protocol.items.Lease;
+import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.Output;
+import pintail.protocol.job.JobBrief;
+import pintail.protocol.uima.UimaJob;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.Quit;
+import pintail.uima.Frame;
+
+/** The user's JVM beside a job process, which all its pipelines share. Any end of that JVM ends the process too. */
+public final class ProcessGuest {
+    private static final long POLL_MILLIS = 50;
+
+    /** Annotators may have output to flush. The head's order to stop sets the real limit. */
+    private static final long CLOSE_MILLIS = 60_000;
+
+    private final List<BlockingQueue<Frame>> answers = new ArrayList<>();
+    private final CompletableFuture<Guest> started = new CompletableFuture<>();
+    private final long startedAt = System.nanoTime();
+    private final AtomicInteger unready;
+    private final AtomicInteger serving;
+    private final UimaJob job;
+    private final @Nullable Duration itemTimeout;
+    private final ErrorWindow window;
+    private final Desk desk;
+    private final Guest guest;
+    private volatile boolean greeted;
+    private volatile boolean stuck;
+
+    /** Refuses a JVM that cannot be started. */
+    public ProcessGuest(JobBrief brief, UimaJob job, Desk desk, ProcessLog log) {
+        this.job = job;
+        this.desk = desk;
+        int pipelines = brief.spec().pipelines();
+        itemTimeout = brief.spec().failures().itemTimeout();
+        window = new ErrorWindow(job.errors().window());
+        unready = new AtomicInteger(pipelines);
+        serving = new AtomicInteger(pipelines);
+        IntStream.range(0, pipelines).forEach(number -> answers.add(new LinkedBlockingQueue<>()));
+        guest = new Guest(job.processCommand(Guest.lib(), pipelines), new Launcher(brief.context()), log, this::take);
+        started.complete(guest);
+    }
+
+    private void take(Frame frame) throws InterruptedException {
+        switch (frame.kind()) {
+            case HELLO -> greeted = true;
+            case FATAL -> over(frame.text(0));
+            case GONE -> {
+                boolean withProcess = desk.endedWithProcess(frame.number(0));
+                String why = "its JVM " + started.join().how(frame);
+                if (!withProcess && serving.get() > 0) {
+                    over(why);
+                }
+                answers.forEach(
+                        queue -> queue.add(withProcess ? Frame.of(Frame.Kind.GONE) : Frame.of(Frame.Kind.GONE, why)));
+            }
+            case READY -> {
+                unready.decrementAndGet();
+                answers.get(frame.number(0)).add(frame);
+            }
+            default -> answers.get(frame.number(0)).add(frame);
+        }
+    }
+
+    private void over(String why) {
+        if (unready.get() > 0) {
+            desk.failInitialization(why);
+        } else {
+            desk.quit(Quit.JVM_ENDED, why);
+        }
+    }
+
+    /** Numbers start at 0. */
+    public Pipeline pipeline(int number) {
+        return () -> {
+            if (awaitReady(number)) {
+                desk.pipelineReady();
+                for (List<Lease> leases = desk.take(1); !leases.isEmpty(); leases = desk.take(1)) {
+                    desk.end(leases.get(0), process(number, leases.get(0)));
+                }
+            }
+            if (serving.decrementAndGet() == 0) {
+                guest.close(stuck || unready.get() > 0 ? 0 : CLOSE_MILLIS);
+            }
+        };
+    }
+
+    private boolean awaitReady(int number) throws InterruptedException {
+        Duration limit = job.firstContact();
+        while (!desk.stopped()) {
+            Frame frame = answers.get(number).poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+            if (frame != null) {
+                return frame.kind() == Frame.Kind.READY;
+            }
+            if (number == 0 && !greeted && limit != null && System.nanoTime() - startedAt > limit.toNanos()) {
+                desk.failInitialization(
+                        "its JVM made no contact within " + Durations.format(limit) + " (process_get_meta_time_max)");
+            }
+        }
+        return false;
+    }
+
+    /** The process quits before the item is ended, so that no other item starts in its place. */
+    private LeaseEvent process(int number, Lease lease) throws InterruptedException {
+        CasItem item = CasItem.parse(lease.item().text());
+        if (!item.sendable()) {
+            return LeaseEvent.Finished.failure(lease, null, item.content(), 0);
+        }
+        long since = System.nanoTime();
+        guest.send(Frame.of(Frame.Kind.PROCESS, number, item.content()));
+        Frame answer = answers.get(number)
+                .poll(itemTimeout == null ? Long.MAX_VALUE : itemTimeout.toMillis(), TimeUnit.MILLISECONDS);
+        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since);
+        if (answer == null) {
+            String why = "timed out after " + Durations.format(requireNonNull(itemTimeout));
+            stuck = true;
+            desk.quit(Quit.TIMEOUT, "item " + lease.item().index() + " " + why + ", and a thread cannot be stopped");
+            return new LeaseEvent.Finished(lease.id(), false, null, null, why, millis, new LeaseEvent.Mishap(true, ""));
+        }
+        if (answer.kind() == Frame.Kind.GONE) {
+            return answer.fields().isEmpty()
+                    ? new LeaseEvent.Returned(lease.id(), true)
+                    : new LeaseEvent.Died(lease.id(), answer.text(0), millis);
+        }
+        if (window.exceededBy(answer.kind() == Frame.Kind.FAILED)) {
+            desk.quit(Quit.ERRORS, "item " + lease.item().index() + " has filled the error window");
+        }
+        return answer.kind() == Frame.Kind.DONE
+                ? new LeaseEvent.Finished(lease.id(), true, null, timingsIn(answer), "", millis)
+                : new LeaseEvent.Finished(
+                        lease.id(),
+                        false,
+                        null,
+                        null,
+                        answer.text(1),
+                        millis,
+                        new LeaseEvent.Mishap(false, job.errors().handler() == null ? "" : answer.text(2)));
+    }
+
+    private static Output timingsIn(Frame done) {
+        Map<String, Integer> millis = new LinkedHashMap<>();
+        for (int field = 1; field < done.fields().size(); field += 2) {
+            millis.put(done.text(field), done.number(field + 1));
+        }
+        return Output.ofJson(Json.MAPPER.writeValueAsBytes(Map.of("timings", millis)));
+    }
+}

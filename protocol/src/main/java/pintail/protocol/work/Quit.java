@@ -1,0 +1,36 @@
+package pintail.protocol.work;
+
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Why a job process has ended itself. Each has an exit code, since that is all that an agent learns of it. */
+public enum Quit {
+    ERRORS(75, "ExceededErrorThreshold"),
+    TIMEOUT(76, "Timeout: an item was over its time"),
+    DISMISSED(77, "the job's error handler stopped it"),
+    JVM_ENDED(78, "Croaked: its JVM ended");
+
+    private final int exitCode;
+    private final String reason;
+
+    Quit(int exitCode, String reason) {
+        this.exitCode = exitCode;
+        this.reason = reason;
+    }
+
+    public static Optional<Quit> of(@Nullable Integer exitCode) {
+        return Arrays.stream(values())
+                .filter(quit -> Objects.equals(quit.exitCode, exitCode))
+                .findFirst();
+    }
+
+    public int exitCode() {
+        return exitCode;
+    }
+
+    public String reason() {
+        return reason;
+    }
+}

@@ -1,0 +1,28 @@
+package org.apache.uima.ducc;
+
+import org.apache.uima.cas.impl.CASImpl;
+import org.apache.uima.cas.impl.TypeImpl;
+import org.apache.uima.jcas.JCas;
+import org.apache.uima.jcas.JCasRegistry;
+import org.apache.uima.jcas.cas.TOP;
+
+/** Says what a work item's CAS stands for, and how far it goes after a CAS multiplier. */
+public class Workitem extends TOP implements WorkitemFeatures {
+    public static final String _TypeName = "org.apache.uima.ducc.Workitem";
+    public static final int typeIndexID = JCasRegistry.register(Workitem.class);
+    public static final int type = typeIndexID;
+
+    /** For UIMA itself. */
+    public Workitem(TypeImpl casType, CASImpl cas) {
+        super(casType, cas);
+    }
+
+    public Workitem(JCas jcas) {
+        super(jcas);
+    }
+
+    @Override
+    public int getTypeIndexID() {
+        return typeIndexID;
+    }
+}

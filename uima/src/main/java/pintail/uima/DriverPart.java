@@ -1,0 +1,90 @@
+package pintail.uima;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import org.apache.uima.cas.CAS;
+import org.apache.uima.ducc.IErrorHandler;
+import org.apache.uima.ducc.IErrorHandlerDirective;
+import org.jspecify.annotations.Nullable;
+import org.xml.sax.SAXException;
+
+/** The user's side of a driver: the collection reader and the error handler. */
+final class DriverPart {
+    private final Words words;
+    private final Channel channel;
+    private volatile @Nullable ItemReader exhausted;
+
+    DriverPart(Words words, Channel channel) {
+        this.words = words;
+        this.channel = channel;
+    }
+
+    /** The reader is closed only with the job, since its items may point at what it holds. */
+    void run() throws Fault, IOException {
+        IErrorHandler handler = words.find("handler").isPresent() ? handler(words.get("handler")) : null;
+        for (Frame request = channel.receive(); request != null; request = channel.receive()) {
+            if (request.kind() == Frame.Kind.READ) {
+                channel.start("reader", this::read);
+            } else {
+                channel.send(rule(requireNonNull(handler), request));
+            }
+        }
+        ItemReader reader = exhausted;
+        if (reader != null) {
+            reader.close();
+        }
+    }
+
+    private IErrorHandler handler(String name) throws Fault {
+        try {
+            Object made = Class.forName(name).getConstructor().newInstance();
+            if (!(made instanceof IErrorHandler)) {
+                throw new Fault("the error handler " + name + " does not implement " + IErrorHandler.class.getName());
+            }
+            IErrorHandler handler = (IErrorHandler) made;
+            handler.initialize(words.find("handler.arguments").orElse(null));
+            return handler;
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError failure) {
+            throw new Fault("the error handler failed to initialize", failure);
+        }
+    }
+
+    private static Frame rule(IErrorHandler handler, Frame request) throws Fault, IOException {
+        String xmi = Cases.textOf(request.text(0));
+        try {
+            IErrorHandlerDirective directive = requireNonNull(
+                    handler.handle(xmi, Fault.unpack(request.text(2), request.text(1))), "it gave no directive");
+            return Frame.of(
+                    Frame.Kind.RULING, directive.isKillJob(), directive.isKillProcess(), directive.isKillWorkItem());
+        } catch (RuntimeException | LinkageError failure) {
+            throw new Fault("the error handler failed", failure);
+        }
+    }
+
+    private void read() throws Fault, IOException {
+        ItemReader reader = new ItemReader(new Descriptors(words));
+        while (reader.next()) {
+            channel.send(item(reader.cas));
+        }
+        exhausted = reader;
+        channel.send(Frame.of(Frame.Kind.END_OF_ITEMS));
+    }
+
+    private static Frame item(CAS cas) throws IOException {
+        String name = Cases.nameOf(cas);
+        try {
+            byte[] xmi = Cases.toXmi(cas);
+            String packed = Cases.pack(xmi);
+            return packed.length() <= Cases.LONGEST_PACKED
+                    ? Frame.of(Frame.Kind.ITEM, name, Cases.digestOf(xmi), packed)
+                    : Frame.of(
+                            Frame.Kind.BAD_ITEM,
+                            name,
+                            "its CAS is over 1.5M when compressed: have the reader point at the data, and a CAS multiplier load it");
+        } catch (SAXException | RuntimeException unserializable) {
+            return Frame.of(
+                    Frame.Kind.BAD_ITEM, name, "its CAS cannot be written as XMI: " + Fault.summary(unserializable));
+        }
+    }
+}
