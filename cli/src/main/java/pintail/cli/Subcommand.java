@@ -21,6 +21,7 @@ import pintail.cli.demo.DemoCommand;
 import pintail.cli.doctor.DoctorCommand;
 import pintail.cli.pools.EnvCommand;
 import pintail.cli.pools.PoolCommand;
+import pintail.cli.services.ServiceCommand;
 import pintail.cli.submit.ModifyCommand;
 import pintail.cli.submit.ReserveCommand;
 import pintail.cli.submit.RetryCommand;
@@ -65,6 +66,7 @@ enum Subcommand {
     MODIFY("Change the options of work that has not ended"),
     RETRY("Submit a new job of the items that failed or never ran"),
     SCHEDULE("List or remove the schedules that --cron made"),
+    SERVICE("List, register and manage services, which run beside the work that needs them"),
     CLASSES("Show the scheduling classes, or read their file again"),
     ENV("List and manage environments, the top level of the quota pools"),
     POOL("List and manage quota pools"),
@@ -98,7 +100,7 @@ enum Subcommand {
 
     /** Such a command takes {@code --as}. */
     boolean isAboutWork() {
-        return EnumSet.range(RUN, SCHEDULE).contains(this);
+        return EnumSet.range(RUN, SERVICE).contains(this);
     }
 
     Command create() {
@@ -129,6 +131,7 @@ enum Subcommand {
             case UNRESERVE -> new UnreserveCommand();
             case WHY -> new WhyCommand();
             case SCHEDULE -> new ScheduleCommand();
+            case SERVICE -> new ServiceCommand();
             case CLASSES -> new ClassesCommand();
             case ENV -> new EnvCommand();
             case ADMINISTRATORS -> new AdministratorsCommand();

@@ -43,6 +43,17 @@ class UsageTest extends CommandTestBase {
             pool set root.main --policy firm         | elastic or inelastic
             env add-service prod                     | SERVICE is missing
             node set n1 --attr rack                  | K=V
+            run --needs 1st -- true                  | not a service's name
+            service register                         | NAME is missing
+            service register a                       | the program is missing
+            service register a --time-limit 1h true  | unknown option '--time-limit'
+            service register a --mode often true     | autostart, on-demand and manual
+            service register a --address db          | not an address
+            service register a --wait true           | needs --autostart
+            service modify a                         | nothing to change
+            service modify a --unset neds            | did you mean needs?
+            service modify a --unset cpus --cpus 2   | both given and unset
+            service stop a --timeout 1s              | needs --wait
             up --set nonsense=1                      | unknown setting 'nonsense'
             up --port 70000                          | 70000 is not from 0 to 65535
             """)

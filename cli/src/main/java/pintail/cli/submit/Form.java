@@ -4,6 +4,9 @@ import java.util.List;
 import pintail.protocol.Quota;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+import pintail.protocol.service.HostPort;
+import pintail.protocol.service.ServiceName;
+import pintail.protocol.service.StartMode;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Durations;
@@ -25,6 +28,10 @@ enum Form {
     /** {@code R=N,...}. Like {@link #IDS}, its repetitions are sent as one list. */
     RESOURCES,
     IDS,
+    /** Services' names, sent as an array. */
+    SERVICES,
+    MODE,
+    ADDRESS,
     SIZE,
     CPUS,
     DURATION,
@@ -36,7 +43,7 @@ enum Form {
     ERROR_LIMIT;
 
     boolean repeatable() {
-        return this == VARIABLES || this == CONSTRAINTS || this == RESOURCES || this == IDS;
+        return this == VARIABLES || this == CONSTRAINTS || this == RESOURCES || this == IDS || this == SERVICES;
     }
 
     private static String checkIds(String text) {
@@ -55,6 +62,9 @@ enum Form {
             case CONSTRAINTS -> text.isBlank() ? text : Constraint.parse(text);
             case RESOURCES -> Quota.parse(text);
             case IDS -> checkIds(text);
+            case SERVICES -> ServiceName.listed(text);
+            case MODE -> StartMode.parse(text);
+            case ADDRESS -> HostPort.parse(text);
             case SIZE -> Sizes.parse(text, duccName ? Sizes.GIB : 0);
             case CPUS -> Cpus.parse(text);
             case DURATION ->

@@ -14,7 +14,8 @@ record WorkFlag(WorkOption key, Form form, Option<String> option, Set<Use> uses)
         SUBMIT,
         RESERVE,
         RETRY,
-        MODIFY
+        MODIFY,
+        SERVICE
     }
 
     static WorkFlag flag(WorkOption key, Form form, String label, Set<Use> uses, String help) {

@@ -15,8 +15,11 @@ import pintail.protocol.api.WorkOption;
 /** Every work option. One entry gives it parsing, help, a specification key and a place in the request. */
 final class WorkFlags {
     private static final Set<Use> ALWAYS = EnumSet.allOf(Use.class);
-    private static final Set<Use> NEW_WORK = EnumSet.of(Use.RUN, Use.SUBMIT, Use.RETRY);
+    private static final Set<Use> ANY_WORK = EnumSet.complementOf(EnumSet.of(Use.SERVICE));
     private static final Set<Use> ANYTHING_NEW = EnumSet.complementOf(EnumSet.of(Use.MODIFY));
+    private static final Set<Use> NEW_WORK = EnumSet.of(Use.RUN, Use.SUBMIT, Use.RESERVE, Use.RETRY);
+    private static final Set<Use> ANY_PROGRAM = EnumSet.of(Use.RUN, Use.SUBMIT, Use.RETRY, Use.SERVICE);
+    private static final Set<Use> NEW_PROGRAM = EnumSet.of(Use.RUN, Use.SUBMIT, Use.SERVICE);
     private static final Set<Use> RESERVATION = EnumSet.of(Use.RUN, Use.RESERVE);
     private static final Set<Use> FIRST_RUN = EnumSet.of(Use.RUN, Use.SUBMIT);
     private static final Set<Use> ANY_JOB = EnumSet.of(Use.SUBMIT, Use.RETRY, Use.MODIFY);
@@ -31,7 +34,7 @@ final class WorkFlags {
             flag(WorkOption.HEADER, Form.FLAG, "", SUBMIT, "Skip the source's first line"),
             flag(WorkOption.COLSEP, Form.TEXT, "SEP", SUBMIT, "Split items into columns {1}, {2}..."),
             flag(WorkOption.NO_REPLACE, Form.FLAG, "", SUBMIT, "Neither replace {} nor append the item"),
-            flag(WorkOption.SHELL, Form.TEXT, "TEXT", FIRST_RUN, "Run a bash pipeline in place of CMD"),
+            flag(WorkOption.SHELL, Form.TEXT, "TEXT", NEW_PROGRAM, "Run a bash pipeline in place of CMD"),
             flag(WorkOption.OUTPUT, Form.TEXT, "PATH", SUBMIT, "Save each item's stdout, as in out/{/}"),
             flag(WorkOption.STREAM, Form.FLAG, "", SUBMIT, "Start CMD once; it reads items as JSON lines"),
             flag(WorkOption.BATCH, Form.POSITIVE, "N", NEW_JOB, "Give a stream worker N items a line"),
@@ -50,12 +53,18 @@ final class WorkFlags {
             flag(WorkOption.CLASS, Form.TEXT, "NAME", ALWAYS, "Scheduling class"),
             flag(WorkOption.POOL, Form.TEXT, "PATH", ALWAYS, "Quota pool"),
             flag(WorkOption.PRIORITY, Form.INTEGER, "N", ALWAYS, "Rank among your own work"),
-            flag(WorkOption.AFTER, Form.IDS, "ID,...", ANYTHING_NEW, "Start once all of these have succeeded"),
-            flag(WorkOption.AFTER_ANY, Form.IDS, "ID,...", ANYTHING_NEW, "Start once these have ended, in any way"),
+            flag(WorkOption.AFTER, Form.IDS, "ID,...", NEW_WORK, "Start once all of these have succeeded"),
+            flag(WorkOption.AFTER_ANY, Form.IDS, "ID,...", NEW_WORK, "Start once these have ended, in any way"),
+            flag(
+                    WorkOption.NEEDS,
+                    Form.SERVICES,
+                    "SERVICE,...",
+                    ANYTHING_NEW,
+                    "Start once these services are available"),
             flag(WorkOption.CRON, Form.TEXT, "EXPR", FIRST_RUN, "Run at these times, like '0 30 2 * * ?'"),
             flag(WorkOption.TIME_ZONE, Form.TEXT, "ZONE", FIRST_RUN, "The zone of --cron, if it is not yours"),
             flag(WorkOption.ITEM_TIMEOUT, Form.DURATION, "DURATION", NEW_JOB, "Longest time for one item"),
-            flag(WorkOption.TIME_LIMIT, Form.DURATION, "DURATION", ALWAYS, "Longest time for the work, like 2h"),
+            flag(WorkOption.TIME_LIMIT, Form.DURATION, "DURATION", ANY_WORK, "Longest time for the work, like 2h"),
             flag(WorkOption.RETRIES, Form.COUNT, "N", NEW_JOB, "Further tries for an item that fails"),
             flag(WorkOption.MAX_ERRORS, Form.ERROR_LIMIT, "LIMIT", NEW_JOB, "Failures to bear: N, N% or unlimited"),
             flag(
@@ -71,28 +80,26 @@ final class WorkFlags {
                     "DURATION",
                     ANY_JOB,
                     "Longest time for a process to get ready"),
-            flag(WorkOption.ENV, Form.VARIABLES, "K=V", NEW_WORK, "Set a variable; K alone copies yours"),
+            flag(WorkOption.ENV, Form.VARIABLES, "K=V", ANY_PROGRAM, "Set a variable; K alone copies yours"),
             flag(WorkOption.DESCRIPTION, Form.TEXT, "TEXT", ALWAYS, "A label for lists"),
             // Comes before the other folders, which are relative to it.
-            flag(WorkOption.WORKING_DIRECTORY, Form.FOLDER, "DIR", FIRST_RUN, "Start in DIR, not in this folder"),
-            flag(WorkOption.LOG_DIR, Form.FOLDER, "DIR", NEW_WORK, "Keep logs in DIR/ID, not ~/ducc/logs/ID"),
-            flag(WorkOption.DRY_RUN, Form.FLAG, "", ANYTHING_NEW, "Say what would happen, and create nothing"));
+            flag(WorkOption.WORKING_DIRECTORY, Form.FOLDER, "DIR", NEW_PROGRAM, "Start in DIR, not in this folder"),
+            flag(WorkOption.LOG_DIR, Form.FOLDER, "DIR", ANY_PROGRAM, "Keep logs beneath DIR, not ~/ducc/logs"),
+            flag(WorkOption.DRY_RUN, Form.FLAG, "", NEW_WORK, "Say what would happen, and create nothing"));
 
     private WorkFlags() {}
 
+    static List<WorkFlag> flags(Use use) {
+        return ALL.stream().filter(flag -> flag.uses().contains(use)).toList();
+    }
+
     static List<Option<String>> options(Use use) {
-        return ALL.stream()
-                .filter(flag -> flag.uses().contains(use))
-                .map(WorkFlag::option)
-                .toList();
+        return flags(use).stream().map(WorkFlag::option).toList();
     }
 
     /** The options that were given, and no others: the head has the defaults. */
     static WorkRequest request(Arguments arguments, Caller caller) {
-        WorkRequest request = new WorkRequest(caller);
-        for (WorkFlag flag : ALL) {
-            arguments.given(flag.option()).forEach(use -> request.add(flag, use));
-        }
+        WorkRequest request = new WorkRequest(caller).addAll(ALL, arguments);
         if (request.has(WorkOption.CRON) && arguments.has(Receipt.WAIT)) {
             throw Failure.usage("--cron makes a schedule, which never ends: leave out --wait");
         }

@@ -14,8 +14,10 @@ import pintail.cli.syntax.Arguments;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkOption;
+import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.WorkKind;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The JSON body of a submission, a retry or a change, while it is put together. */
@@ -31,7 +33,14 @@ public final class WorkRequest {
         return json;
     }
 
-    void add(WorkFlag flag, Arguments.Given use) {
+    WorkRequest addAll(List<WorkFlag> flags, Arguments arguments) {
+        for (WorkFlag flag : flags) {
+            arguments.given(flag.option()).forEach(use -> add(flag, use));
+        }
+        return this;
+    }
+
+    private void add(WorkFlag flag, Arguments.Given use) {
         if (flag.form() == Form.FLAG) {
             with(flag.key());
         } else if (flag.form() == Form.VARIABLES) {
@@ -43,6 +52,9 @@ public final class WorkRequest {
                     .forEach(json.withObjectProperty(flag.key().key())::put);
         } else if (flag.form() == Form.CONSTRAINTS) {
             json.withArrayProperty(flag.key().key()).add(use.text());
+        } else if (flag.form() == Form.SERVICES) {
+            ArrayNode names = json.withArrayProperty(flag.key().key());
+            ServiceName.listed(use.text()).forEach(name -> names.add(name.value()));
         } else if (flag.form().repeatable()) {
             with(flag.key(), text(flag.key()).map(earlier -> earlier + ",").orElse("") + use.text());
         } else if (flag.form() == Form.FOLDER) {
@@ -108,6 +120,17 @@ public final class WorkRequest {
         if (command.isEmpty() && !has(WorkOption.SHELL)) {
             throw Failure.usage("the program is missing: give it after --, or give --shell 'TEXT'");
         }
+        if (has(WorkOption.CRON) && !has(WorkOption.TIME_ZONE)) {
+            with(WorkOption.TIME_ZONE, ZoneId.systemDefault().getId());
+        }
+        boolean replaces = kind == WorkKind.JOB && !has(WorkOption.STREAM) && !has(WorkOption.NO_REPLACE);
+        return runFromHere(command, replaces)
+                .with(WorkOption.KIND, kind.toString())
+                .withSubmitter();
+    }
+
+    /** Adds the command, if any, with the caller's folder and environment. With {@code replaces}, an item may name the program. */
+    WorkRequest runFromHere(List<String> command, boolean replaces) {
         if (!Files.isDirectory(workingFolder())) {
             throw Failure.failed("the working directory " + workingFolder() + " is not a folder");
         }
@@ -115,22 +138,23 @@ public final class WorkRequest {
             String path = value(WorkOption.ENV)
                     .path("PATH")
                     .stringValue(caller.environment().get("PATH"));
-            boolean replaces = kind == WorkKind.JOB && !has(WorkOption.STREAM) && !has(WorkOption.NO_REPLACE);
             if (!startsLater() && !caller.acting() && !(replaces && Programs.hasPlaceholder(command.get(0)))) {
                 Programs.requireRunnable(command.get(0), path, workingFolder());
             }
-            command.forEach(json.putArray(WorkOption.COMMAND.key())::add);
-        }
-        if (has(WorkOption.CRON) && !has(WorkOption.TIME_ZONE)) {
-            with(WorkOption.TIME_ZONE, ZoneId.systemDefault().getId());
         }
         if (!caller.acting()) {
             caller.environment().forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);
             with(WorkOption.UMASK, caller.umask());
         }
-        return with(WorkOption.KIND, kind.toString())
-                .with(WorkOption.WORKING_DIRECTORY, workingFolder().toString())
-                .withSubmitter();
+        return withCommand(command)
+                .with(WorkOption.WORKING_DIRECTORY, workingFolder().toString());
+    }
+
+    WorkRequest withCommand(List<String> command) {
+        if (!command.isEmpty()) {
+            command.forEach(json.putArray(WorkOption.COMMAND.key())::add);
+        }
+        return this;
     }
 
     /** Submits a job whose items are the lines of a stream, which the job's driver could not read itself. */

@@ -1,7 +1,5 @@
 package pintail.cli.syntax;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,6 +54,14 @@ public final class Parser {
 
     public Arguments parse(List<String> words) {
         ParseResult parsed = match(words);
+        List<String> operands = new ArrayList<>();
+        if (takesName() && !positionals(parsed).isEmpty()) {
+            // Options ended at the name, so they are read again without it.
+            List<String> others = new ArrayList<>(words);
+            operands.add(others.remove(words.size() - positionals(parsed).size()));
+            parsed = match(others);
+        }
+        operands.addAll(positionals(parsed));
         Map<String, List<Arguments.Given>> given = new LinkedHashMap<>();
         for (Option<?> option : options) {
             List<Arguments.Given> uses = uses(option, parsed);
@@ -66,11 +72,15 @@ public final class Parser {
                 given.put(option.name(), uses);
             }
         }
-        Arguments arguments = new Arguments(given, List.of(parsed.matchedPositionalValue(0, new String[0])));
+        Arguments arguments = new Arguments(given, List.copyOf(operands));
         if (!arguments.has(Option.HELP)) {
             checkOperands(arguments.operands());
         }
         return arguments;
+    }
+
+    private static List<String> positionals(ParseResult parsed) {
+        return List.of(parsed.matchedPositionalValue(0, new String[0]));
     }
 
     private ParseResult match(List<String> words) {
@@ -107,11 +117,15 @@ public final class Parser {
     }
 
     private boolean takesProgram() {
-        return syntax.operands().equals(Syntax.Operands.PROGRAM);
+        return syntax.operands().equals(Syntax.Operands.PROGRAM) || takesName();
+    }
+
+    private boolean takesName() {
+        return syntax.operands().equals(Syntax.Operands.NAME_AND_PROGRAM);
     }
 
     private void checkOperands(List<String> operands) {
-        if (takesProgram()) {
+        if (takesProgram() && !(takesName() && operands.isEmpty())) {
             return;
         }
         int most = syntax.operands().labels().size();
@@ -133,9 +147,9 @@ public final class Parser {
     }
 
     private String synopsis() {
-        String operands =
-                syntax.operands().labels().stream().map(label -> " " + label).collect(joining());
-        return command + (takesProgram() ? " [options]" + operands : operands + " [options]");
+        List<String> words = new ArrayList<>(syntax.operands().labels());
+        words.add(words.size() - (takesProgram() ? 1 : 0), "[options]");
+        return command + " " + String.join(" ", words);
     }
 
     public String help() {

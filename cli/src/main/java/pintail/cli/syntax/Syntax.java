@@ -15,6 +15,9 @@ public record Syntax(Operands operands, List<Option<?>> options, String examples
         /** A program and its arguments, none of which is read as an option. */
         public static final Operands PROGRAM = named("-- CMD [ARG...]");
 
+        /** As {@link #PROGRAM}, after a name that options may follow. */
+        public static final Operands NAME_AND_PROGRAM = named("NAME", "-- CMD [ARG...]");
+
         public static Operands named(String... labels) {
             return new Operands(List.of(labels));
         }

@@ -12,6 +12,7 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Counts;
+import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
 public final class CancelCommand implements Command {
@@ -58,6 +59,9 @@ public final class CancelCommand implements Command {
             caller.terminal().println(WorkText.name(work) + " is " + WorkText.situation(work));
         } else {
             caller.terminal().println("process " + process + " of " + WorkText.name(work) + " was told to stop");
+        }
+        if (work.kind() == WorkKind.SERVICE) {
+            caller.terminal().warn("its service replaces it: `ducc service stop` stops a service");
         }
         return Exit.OK;
     }

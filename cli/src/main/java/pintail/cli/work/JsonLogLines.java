@@ -30,7 +30,8 @@ final class JsonLogLines implements LogReader.Sink {
         }
     }
 
-    void finish() {
+    @Override
+    public void finish() {
         unfinished.forEach((file, line) -> {
             if (line.size() > 0) {
                 print(file, line);

@@ -21,7 +21,7 @@ import pintail.protocol.work.WorkKind;
 
 public final class ListCommand implements Command {
     private static final int SHOWN = 50;
-    private static final int DESCRIPTION_WIDTH = 60;
+
     private static final Option<Boolean> ALL = Option.flag("--all", "Everyone's work, not just yours");
     private static final Option<Integer> LIMIT = Option.of(
             "--limit",
@@ -70,9 +70,6 @@ public final class ListCommand implements Command {
     }
 
     static String description(WorkView work) {
-        String text = work.description().isEmpty() ? String.join(" ", work.command()) : work.description();
-        return text.codePointCount(0, text.length()) <= DESCRIPTION_WIDTH
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, DESCRIPTION_WIDTH - 3)) + "...";
+        return WorkText.label(work.description(), work.command());
     }
 }

@@ -18,6 +18,9 @@ import pintail.protocol.work.WorkState;
 public final class LogReader {
     public interface Sink {
         void accept(String file, byte[] bytes);
+
+        /** Called when no more will come. */
+        default void finish() {}
     }
 
     private final WorkApi works;
@@ -30,7 +33,7 @@ public final class LogReader {
     }
 
     /** Reads what the logs hold now, and returns whether any of it was new. */
-    boolean drain(WorkId id) {
+    public boolean drain(WorkId id) {
         boolean any = false;
         LogPage page;
         do {
@@ -68,7 +71,7 @@ public final class LogReader {
     }
 
     /** A node that is away may return; if it does not, the work ends or moves. */
-    private boolean drainIfAvailable(WorkId id) {
+    public boolean drainIfAvailable(WorkId id) {
         try {
             return drain(id);
         } catch (Refusal refusal) {

@@ -34,17 +34,22 @@ public final class LogsCommand implements Command {
         }
         WorkView work = works.find(arguments.id());
         Terminal terminal = caller.terminal();
-        JsonLogLines lines = new JsonLogLines(terminal);
-        LogReader.Sink text =
-                work.kind() == WorkKind.RESERVATION ? (file, bytes) -> terminal.write(bytes) : new Headings(terminal);
-        LogReader reader = new LogReader(works, arguments.has(Option.JSON) ? lines : text);
+        LogReader.Sink sink = work.kind() == WorkKind.RESERVATION && !arguments.has(Option.JSON)
+                ? (file, bytes) -> terminal.write(bytes)
+                : namingFiles(arguments, terminal);
+        LogReader reader = new LogReader(works, sink);
         if (arguments.has(FOLLOW)) {
             reader.follow(work, running -> {});
         } else {
             reader.drain(work.id());
         }
-        lines.finish();
+        sink.finish();
         return Exit.OK;
+    }
+
+    /** Prints logs so that it is clear which file each line is from. */
+    public static LogReader.Sink namingFiles(Arguments arguments, Terminal terminal) {
+        return arguments.has(Option.JSON) ? new JsonLogLines(terminal) : new Headings(terminal);
     }
 
     private static final class Headings implements LogReader.Sink {

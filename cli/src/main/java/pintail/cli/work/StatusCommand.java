@@ -13,7 +13,6 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.api.ProcessView;
-import pintail.protocol.api.ResourcesView;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
@@ -64,20 +63,19 @@ public final class StatusCommand implements Command {
         if (!work.description().isEmpty()) {
             facts.row("Description", work.description());
         }
-        ResourcesView share = work.share();
+
         if (!work.command().isEmpty()) {
             facts.row("Command", String.join(" ", work.command()));
         }
-        facts.row(
-                        "Share",
-                        "memory " + Sizes.format(share.memoryBytes()) + ", cpus "
-                                + share.cpus().toPlainString() + ", gpus " + share.gpus())
+        facts.row("Share", WorkText.share(work.share()))
                 .row("Class", work.schedulingClass() + " in " + work.pool() + ", priority " + work.priority())
                 .row("Submitted", work.submitted().truncatedTo(ChronoUnit.SECONDS));
         if (work.completed() != null) {
             facts.row("Completed", work.completed().truncatedTo(ChronoUnit.SECONDS));
         }
-        return work.command().isEmpty() ? facts : facts.row("Logs", work.logDirectory());
+        return work.command().isEmpty() && work.kind() != WorkKind.SERVICE
+                ? facts
+                : facts.row("Logs", work.logDirectory());
     }
 
     private static Table processes(WorkView work) {

@@ -4,20 +4,40 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import pintail.protocol.Texts;
+import pintail.protocol.api.ResourcesView;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
+import pintail.protocol.units.Sizes;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
 /** Work, in words. */
 public final class WorkText {
+    private static final int LABEL_WIDTH = 60;
+
     private WorkText() {}
 
     /** Such as {@code job 12}. */
     public static String name(WorkView work) {
-        return (work.schedule() == null ? work.kind() : "schedule") + " " + work.id();
+        String kind = work.kind() == WorkKind.SERVICE
+                ? "service instance"
+                : work.kind().toString();
+        return (work.schedule() == null ? kind : "schedule") + " " + work.id();
+    }
+
+    /** What a list shows of a description, or else of the command. */
+    public static String label(String description, List<String> command) {
+        String text = description.isEmpty() ? String.join(" ", command) : description;
+        return text.codePointCount(0, text.length()) <= LABEL_WIDTH
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LABEL_WIDTH - 3)) + "...";
+    }
+
+    public static String share(ResourcesView share) {
+        return "memory " + Sizes.format(share.memoryBytes()) + ", cpus "
+                + share.cpus().toPlainString() + ", gpus " + share.gpus();
     }
 
     /** The state, or how the work ended. */

@@ -1,0 +1,65 @@
+package pintail.cli.services;
+
+import java.util.List;
+import pintail.cli.client.ServiceApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.cli.syntax.Verb;
+import pintail.protocol.api.ServiceView;
+
+public final class ServiceCommand implements Command {
+    static final Syntax.Operands NAME = Syntax.Operands.named("NAME");
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.NONE, List.of(Option.JSON), """
+                ducc service list
+                ducc service list --json | jq '.[] | {name, state, addresses}'
+                """);
+    }
+
+    @Override
+    public List<Verb> verbs() {
+        return List.of(
+                new Verb("list", "List everyone's services", syntax(), this::run),
+                new Verb("status", "Show a service and its instances", plain("status"), ServiceCommand::status),
+                ServiceLogs.verb(),
+                RegistryVerbs.register(),
+                RegistryVerbs.modify(),
+                RegistryVerbs.unregister(),
+                ControlVerbs.start(),
+                ControlVerbs.stop(),
+                ControlVerbs.enable(),
+                ControlVerbs.disable());
+    }
+
+    /** Of a verb that takes only a service's name. */
+    static Syntax plain(String word) {
+        return new Syntax(NAME, List.of(Option.JSON), "ducc service " + word + " web\n");
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        List<ServiceView> services = ServiceApi.of(caller).list();
+        if (arguments.has(Option.JSON)) {
+            caller.terminal().printJson(services);
+        } else {
+            caller.terminal().print(ServiceText.table(services).toString());
+        }
+        return Exit.OK;
+    }
+
+    private static int status(Arguments arguments, Caller caller) {
+        ServiceView service = ServiceApi.of(caller).find(arguments.id());
+        if (arguments.has(Option.JSON)) {
+            caller.terminal().printJson(service);
+        } else {
+            caller.terminal().print(ServiceText.details(service));
+        }
+        return Exit.OK;
+    }
+}

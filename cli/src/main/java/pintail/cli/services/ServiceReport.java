@@ -1,0 +1,113 @@
+package pintail.cli.services;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+import pintail.cli.client.ServiceApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.Terminal;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
+import pintail.cli.work.WaitCommand;
+import pintail.protocol.Json;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.service.ServiceState;
+
+/** What a command says about the service that it has changed, after the wait that it was asked for. Methods return the exit code. */
+final class ServiceReport {
+    static final Option<Boolean> WAIT = Option.flag("--wait", "Return when it has taken effect; exit 1 if it did not");
+    static final List<Option<?>> OPTIONS = List.of(WAIT, WaitCommand.TIMEOUT, Option.JSON);
+    private static final Duration LOOK = Duration.ofSeconds(2);
+    private static final Duration PAUSE = Duration.ofMillis(100);
+
+    private final Arguments arguments;
+    private final Terminal terminal;
+    private final ServiceApi services;
+
+    /** To be made before anything is changed, since it checks the options. */
+    ServiceReport(Arguments arguments, Caller caller) {
+        if (arguments.has(WaitCommand.TIMEOUT) && !arguments.has(WAIT)) {
+            throw Failure.usage("--timeout needs --wait");
+        }
+        this.arguments = arguments;
+        this.terminal = caller.terminal();
+        this.services = ServiceApi.of(caller);
+    }
+
+    ServiceApi services() {
+        return services;
+    }
+
+    int atOnce(ServiceView service) {
+        terminal.println(arguments.has(Option.JSON) ? Json.write(service) : ServiceText.summary(service));
+        return Exit.OK;
+    }
+
+    int onceAvailable(ServiceView changed) {
+        if (!arguments.has(WAIT)) {
+            return atOnce(changed);
+        }
+        ServiceView service = await(changed, ServiceReport::settled);
+        if (!settled(service)) {
+            return fail(service, Exit.TIMED_OUT);
+        }
+        // The view still tells of a roll that failed before this command.
+        boolean undone = rolling(changed) && service.roll().startsWith("failed");
+        return undone || !service.enabled() ? fail(service, Exit.FAILED) : atOnce(service);
+    }
+
+    int onceStopped(ServiceView changed) {
+        if (!arguments.has(WAIT)) {
+            return atOnce(changed);
+        }
+        ServiceView service = await(changed, ServiceReport::shrunk);
+        return shrunk(service) ? atOnce(service) : fail(service, Exit.TIMED_OUT);
+    }
+
+    private static boolean rolling(ServiceView service) {
+        return service.roll().startsWith("rolling");
+    }
+
+    private static boolean settled(ServiceView service) {
+        return !service.enabled()
+                || (service.state() == ServiceState.Available && !rolling(service))
+                || (service.state() == ServiceState.Stopped && service.wanted() == 0);
+    }
+
+    private static boolean shrunk(ServiceView service) {
+        return service.instances().size() <= service.wanted()
+                && service.instances().stream().noneMatch(instance -> instance.state() == ServiceState.Stopping);
+    }
+
+    /** Returns the service once it meets the goal, or as it stands at the timeout. */
+    private ServiceView await(ServiceView start, Predicate<ServiceView> goal) {
+        Deadline deadline =
+                arguments.get(WaitCommand.TIMEOUT).map(Deadline::after).orElseGet(Deadline::never);
+        services.api().rideOutRestarts(deadline);
+        Deadline quiet = Deadline.after(LOOK);
+        ServiceView service = start;
+        String told = "";
+        while (!goal.test(service) && !deadline.passed()) {
+            String line = ServiceText.summary(service);
+            if (quiet.passed() && !line.equals(told)) {
+                terminal.note(line);
+                told = line;
+            }
+            // The head answers at once about a service that is disabled.
+            Deadline.pause(deadline.cap(PAUSE));
+            service = services.await(service.id(), deadline.cap(LOOK));
+        }
+        return service;
+    }
+
+    private int fail(ServiceView service, int exitCode) {
+        if (arguments.has(Option.JSON)) {
+            terminal.printJson(service);
+        }
+        terminal.warn((exitCode == Exit.TIMED_OUT ? "the timeout passed, and " : "") + ServiceText.summary(service));
+        return exitCode;
+    }
+}

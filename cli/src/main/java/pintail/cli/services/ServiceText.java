@@ -1,0 +1,143 @@
+package pintail.cli.services;
+
+import static java.util.stream.Collectors.joining;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import pintail.cli.shell.Table;
+import pintail.cli.work.WorkText;
+import pintail.protocol.Texts;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.service.ServiceState;
+import pintail.protocol.service.StartMode;
+import pintail.protocol.units.Durations;
+
+/** Services, for people. */
+final class ServiceText {
+    private ServiceText() {}
+
+    static String name(ServiceView service) {
+        return "service " + service.name();
+    }
+
+    /** One line on how it stands, and why. */
+    static String summary(ServiceView service) {
+        return Texts.oneLine(name(service) + " is " + state(service)
+                + (service.addresses().isEmpty() ? "" : " at " + commas(service.addresses()))
+                + (service.reason().isEmpty() ? "" : ": " + service.reason())
+                + (service.roll().isEmpty()
+                        ? ""
+                        : "; its last change " + (service.roll().startsWith("rolling") ? "is " : "") + service.roll()));
+    }
+
+    static Table table(List<ServiceView> services) {
+        Table table = new Table().row("NAME", "USER", "STATE", "MODE", "AVAILABLE", "USED BY", "DESCRIPTION");
+        for (ServiceView service : services) {
+            ServiceView.Registration registration = service.registration();
+            table.row(
+                    service.name(),
+                    service.user(),
+                    state(service),
+                    service.mode(),
+                    available(service) + "/" + service.wanted(),
+                    service.usedBy().isEmpty()
+                            ? null
+                            : WorkText.label(
+                                    "",
+                                    service.usedBy().stream()
+                                            .map(WorkId::toString)
+                                            .toList()),
+                    WorkText.label(
+                            registration.description(),
+                            registration.command().isEmpty()
+                                    ? List.of("ping-only:", registration.check())
+                                    : registration.command()));
+        }
+        return table;
+    }
+
+    static String details(ServiceView service) {
+        return facts(service) + (service.instances().isEmpty() ? "" : "\n" + instances(service));
+    }
+
+    private static Table facts(ServiceView service) {
+        ServiceView.Registration registration = service.registration();
+        Table facts = new Table()
+                .row("Service", service.name() + " (id " + service.id() + ") of " + service.user())
+                .row("State", state(service));
+        rowUnlessEmpty(facts, "Reason", service.reason());
+        rowUnlessEmpty(facts, "Change", service.roll());
+        rowUnlessEmpty(facts, "Addresses", commas(service.addresses()));
+        facts.row(
+                        "Instances",
+                        available(service) + " available of " + service.wanted() + " wanted; registered with "
+                                + registration.instances() + bounds(registration))
+                .row(
+                        "Mode",
+                        service.mode()
+                                + (service.mode() == StartMode.ON_DEMAND
+                                        ? ", lingers for "
+                                                + Durations.format(Duration.ofMillis(registration.lingerMillis()))
+                                        : ""));
+        rowUnlessEmpty(facts, "Used by", commas(service.usedBy()));
+        if (service.lastUse() != null && service.usedBy().isEmpty()) {
+            facts.row("Last use", service.lastUse().truncatedTo(ChronoUnit.SECONDS));
+        }
+        rowUnlessEmpty(facts, "Needs", commas(registration.needs()));
+        rowUnlessEmpty(facts, "Description", registration.description());
+        facts.row(
+                        "Command",
+                        registration.command().isEmpty()
+                                ? "none: it is ping-only"
+                                : String.join(" ", registration.command()))
+                .row("Check", registration.check().isEmpty() ? "none" : registration.check())
+                .row("Share", WorkText.share(registration.share()))
+                .row("Class", registration.schedulingClass() + " in " + registration.pool());
+        rowUnlessEmpty(facts, "Administrators", commas(registration.administrators()));
+        return facts.row("Logs", registration.logDirectory());
+    }
+
+    private static Table instances(ServiceView service) {
+        Table table = new Table().row("INSTANCE", "WORK", "NODE", "PID", "STATE", "ADDRESS", "REVISION", "NOTE");
+        for (ServiceView.Instance instance : service.instances()) {
+            table.row(
+                    instance.number(),
+                    instance.work(),
+                    instance.node(),
+                    instance.pid(),
+                    instance.state(),
+                    instance.address(),
+                    instance.revision(),
+                    instance.note());
+        }
+        return table;
+    }
+
+    private static String state(ServiceView service) {
+        return service.state() + (service.enabled() ? "" : " (disabled)");
+    }
+
+    private static long available(ServiceView service) {
+        return service.instances().stream()
+                .filter(instance -> instance.state() == ServiceState.Available)
+                .count();
+    }
+
+    private static String bounds(ServiceView.Registration registration) {
+        return registration.minInstances() == registration.maxInstances()
+                ? ""
+                : ", and its check may ask for " + registration.minInstances() + " to " + registration.maxInstances();
+    }
+
+    private static void rowUnlessEmpty(Table facts, String label, String text) {
+        if (!text.isEmpty()) {
+            facts.row(label, text);
+        }
+    }
+
+    private static String commas(List<?> values) {
+        return values.stream().map(Object::toString).collect(joining(","));
+    }
+}
