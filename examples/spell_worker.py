@@ -63,13 +63,18 @@ def send(message: dict) -> None:
     print(json.dumps(message), flush=True)
 
 
-def main() -> None:
-    paths = [Path(name) for name in sys.argv[1:]] or sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
+def load(names: list[str]) -> Counter[str]:
+    paths = [Path(name) for name in names] or sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
     try:
         vocabulary = learn(paths)
     except OSError as problem:
         sys.exit(f"cannot read {problem.filename}: {problem.strerror}")
     print(f"learned {len(vocabulary)} words from {len(paths)} files", file=sys.stderr)
+    return vocabulary
+
+
+def main() -> None:
+    vocabulary = load(sys.argv[1:])
     send({"ready": True})
 
     for line in sys.stdin.buffer:
