@@ -67,7 +67,7 @@ public final class Fixtures {
     }
 
     public static BrokerAccess unusedBroker() {
-        return new BrokerAccess("unused", UUID.randomUUID(), new Secret("the node's credential"));
+        return new BrokerAccess("tcp://127.0.0.1:1", UUID.randomUUID(), new Secret("the node's credential"));
     }
 
     public static Path chmod(Path path, String permissions) throws IOException {
@@ -91,6 +91,11 @@ public final class Fixtures {
     public record ScriptJvms(Path jar, String script) implements Jvms {
         @Override
         public List<String> jobPart(Role role, int pipelines) {
+            return List.of("sh", "-c", script);
+        }
+
+        @Override
+        public List<String> keeper() {
             return List.of("sh", "-c", script);
         }
 
