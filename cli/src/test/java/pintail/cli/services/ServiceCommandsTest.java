@@ -61,7 +61,7 @@ class ServiceCommandsTest extends CommandTestBase {
         assertThat(body.remove("inherited_env").get("HOME").asString()).isEqualTo(home.toString());
         assertThat(body).isEqualTo(json("""
                 {"name": "web", "instances": "2", "check_tcp": true, "command": ["echo", "--memory", "--", "{port}"],
-                 "umask": "0027", "working_directory": "%s"}""".formatted(home)));
+                 "umask": "0027", "submitter_pid": 4700, "working_directory": "%s"}""".formatted(home)));
     }
 
     @Test
