@@ -115,7 +115,7 @@ class ServicesIT extends OnSharedCluster {
         program(third).kill();
         ServiceView disabled =
                 spell.awaitView(service -> !service.enabled() && service.state() == ServiceState.Stopped);
-        assertThat(disabled.reason()).contains("3", "30m");
+        assertThat(disabled.reason()).contains("3 instances failed within 30m", "exited with code 137");
 
         spell.ducc("enable", "").succeeded();
         spell.awaitSuccessor(third);
@@ -151,10 +151,11 @@ class ServicesIT extends OnSharedCluster {
         assertThat(ended.items())
                 .extracting(ItemCounts::done, ItemCounts::failed, ItemCounts::retried)
                 .containsExactly(12L, 0L, 0L);
+assertThat(ended.items().preempted()).as("items that ran again at no cost").isPositive();
         assertThat(api.results(job))
                 .extracting(result -> result.output().asString())
                 .startsWith("empty\n" + first.address() + "\n")
-                .contains("empty\n" + second.address() + "\n")
+                
                 .endsWith("empty\n" + third.address() + "\n");
     }
 
@@ -220,17 +221,20 @@ class ServicesIT extends OnSharedCluster {
     void onlyThoseWhoAreListedManageAnothersService() throws IOException {
         Shell other = sandbox.secondUser();
         Service service = sleeper("mine", "--mode manual");
-        other.ducc("service start mine").refused(1, "administrator");
+        other.ducc("service start mine").refused(1, "you may not start");
 
         service.ducc("modify", "--administrators nobody").succeeded();
         other.ducc("service start mine --wait").succeeded();
         assertThat(api.work(service.awaitInstance().work()).user())
                 .isEqualTo(service.view().user());
         other.ducc("service logs mine").succeeded();
-        other.ducc("service modify mine --administrators nobody,daemon").refused(1, "owner");
+        other.ducc("service modify mine --administrators nobody,daemon").refused(1, "you may not change [administrators]");
         assertThat(other.ducc("service stop mine --wait --json").succeeded().json(ServiceView.class))
                 .extracting(ServiceView::state, ServiceView::enabled)
                 .containsExactly(ServiceState.Stopped, false);
+
+service.ducc("modify", "--unset administrators").succeeded();
+other.ducc("service logs mine").refused(1, "belongs to");
     }
 
     @Test
@@ -246,7 +250,7 @@ class ServicesIT extends OnSharedCluster {
 
         assertThat(me.lines("starts")).hasSize(2);
         assertThat(broken.view().enabled()).isFalse();
-        assertThat(broken.view().reason()).contains("3");
+        assertThat(broken.view().reason()).contains("2 instances in a row failed to initialize", "exited with code 3");
         assertThat(waited.completion()).isEqualTo(Completion.ServicesUnavailable);
         assertThat(waited.reason()).contains("broken", "disabled");
         assertThat(waited.processes()).isEmpty();

@@ -1,5 +1,9 @@
 package pintail.webserver;
 
+import pintail.servicesmanager.publication.ServiceCatalog;
+import pintail.servicesmanager.ServiceController;
+import pintail.orchestrator.map.Work;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -31,10 +35,12 @@ class WorkFileRoutes {
     private static final int MOST_RESULTS = 10_000;
 
     private final WorkFiles files;
+private final ServiceCatalog services;
     private final WorkCatalog catalog;
 
-    WorkFileRoutes(Orchestrator orchestrator) {
-        this.files = orchestrator.files();
+    WorkFileRoutes(ServiceController services, Orchestrator orchestrator) {
+        this.services = services.catalog();
+this.files = orchestrator.files();
         this.catalog = orchestrator.catalog();
     }
 
@@ -60,7 +66,8 @@ class WorkFileRoutes {
         if (offsets.values().stream().anyMatch(offset -> offset == null || offset < 0)) {
             throw Refusal.invalid("each offset must be a number of at least 0");
         }
-        return files.logs(caller, catalog.named(id, caller.user()), offsets);
+        Work work = catalog.named(id, caller.user());
+return files.logs(caller, work, services.administratorsOf(work), offsets);
     }
 
     @PostMapping("/input")

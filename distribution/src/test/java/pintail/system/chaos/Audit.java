@@ -100,6 +100,7 @@ final class Audit {
                     DriverInitializationFailure,
                     ProcessFailure,
                     ResourcesUnavailable,
+                    ServicesUnavailable,
                     LaunchFailure -> false;
         };
     }

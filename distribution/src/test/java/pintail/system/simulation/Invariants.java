@@ -151,7 +151,8 @@ final class Invariants {
                     DriverProcessFailed,
                     DriverInitializationFailure,
                     ProcessFailure,
-                    ResourcesUnavailable -> false;
+                    ResourcesUnavailable,
+                    ServicesUnavailable -> false;
         };
     }
 

@@ -1,5 +1,7 @@
 package pintail.orchestrator.nodes;
 
+import pintail.protocol.UserName;
+
 import java.util.List;
 import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
@@ -34,8 +36,10 @@ public final class WorkFiles {
         this.agents = agents;
     }
 
-    public CompletableFuture<LogPage> logs(Caller caller, Work work, SortedMap<String, Long> offsets) {
-        caller.requireOwnerOrAdministrator(work, "read the logs of");
+    /** {@code deputies} manage the work with its owner. */
+public CompletableFuture<LogPage> logs(Caller caller, Work work, List<UserName> deputies, SortedMap<String, Long> offsets) {
+if (deputies.contains(caller.user())) { caller.requireManager(work.user(), deputies, "read the logs of", work.title()); } else {
+caller.requireOwnerOrAdministrator(work, "read the logs of"); }
         return read(work, folder -> new FileQuery.Logs(folder, offsets), LogPage.class, new LogPage(List.of(), false));
     }
 

@@ -1,5 +1,8 @@
 package pintail.servicesmanager.publication;
 
+import pintail.protocol.UserName;
+import pintail.orchestrator.map.Work;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -70,7 +73,13 @@ public final class ServiceCatalog {
                         "there is no service '" + Texts.oneLine(reference) + "': `ducc service list` shows them"));
     }
 
-    public ServiceView view(Snapshot snapshot, Caller reader) {
+    /** Those listed for the service of which this is an instance. Its name may have passed to another owner since. */
+public List<UserName> administratorsOf(Work work) {
+return Optional.ofNullable(work.spec().task().instance()).map(instance -> services.get(instance.service().value())).map(Snapshot::service)
+.filter(service -> service.owner().equals(work.user())).map(service -> service.rules().administrators()).orElse(List.of());
+}
+
+public ServiceView view(Snapshot snapshot, Caller reader) {
         return new ServiceViews(snapshot, map, reader).view();
     }
 
