@@ -1,5 +1,8 @@
 package pintail.cli.services;
 
+import java.util.ArrayList;
+import java.util.stream.Stream;
+
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,11 +79,12 @@ final class ServiceLogs {
         services.api().rideOutRestarts(Deadline.never());
         ServiceView service = start;
         while (true) {
-            List<WorkId> current = withLogs(service);
-            current.forEach(this::reader);
-            // One that has gone is read a last time.
-            readers.forEach((instance, reader) -> reader.drainIfAvailable(instance));
-            readers.keySet().retainAll(current);
+            List<WorkId> current = new ArrayList<>(withLogs(service));
+// It may have come and gone between two looks.
+if (service.lastEnded() != null && !service.lastEnded().equals(start.lastEnded())) { current.add(service.lastEnded()); }
+current.forEach(this::reader);
+// One that has gone is read a last time.
+readers.forEach((instance, reader) -> reader.drainIfAvailable(instance)); readers.keySet().retainAll(current);
             if (service.state() == ServiceState.Stopped && (service.wanted() == 0 || !service.enabled())) {
                 return;
             }
@@ -94,9 +98,7 @@ final class ServiceLogs {
     }
 
     private static List<WorkId> withLogs(ServiceView service) {
-        return service.instances().stream()
-                .filter(instance -> instance.node() != null)
-                .map(ServiceView.Instance::work)
-                .toList();
+        List<WorkId> placed = service.instances().stream().filter(instance -> instance.node() != null).map(ServiceView.Instance::work).toList();
+return placed.isEmpty() ? Stream.ofNullable(service.lastEnded()).toList() : placed;
     }
 }

@@ -20,6 +20,7 @@ import pintail.protocol.service.StartMode;
  * @param reason why it is not available, or is disabled; empty if there is nothing to say
  * @param addresses of the instances that are available now
  * @param wanted how many instances it should have now
+ * @param lastEnded the instance that ended last
  * @param usedBy the oldest hundred of the work that needs it
  * @param lastUse when its last dependant ended
  * @param revision rises with each change that needs new instances
@@ -36,6 +37,7 @@ public record ServiceView(
         List<HostPort> addresses,
         int wanted,
         List<Instance> instances,
+@Nullable WorkId lastEnded,
         List<WorkId> usedBy,
         @Nullable Instant lastUse,
         int revision,

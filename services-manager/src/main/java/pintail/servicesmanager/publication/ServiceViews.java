@@ -62,8 +62,7 @@ final class ServiceViews {
                         .filter(Objects::nonNull)
                         .toList(),
                 service.wanted(),
-                instances,
-                snapshot.users(),
+                instances, service.lastEnded(), snapshot.users(),
                 service.switches().lastUse(),
                 service.blueprint().revision(),
                 roll(instances),

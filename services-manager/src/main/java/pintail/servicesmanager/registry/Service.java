@@ -1,5 +1,7 @@
 package pintail.servicesmanager.registry;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Comparator;
@@ -17,6 +19,7 @@ import pintail.protocol.service.StartMode;
  *
  * @param instances by number, and of two with one number the older first
  * @param disturbances how often a passing instance has failed a check or left
+ * @param lastEnded the instance that ended last
  */
 public record Service(
         ServiceId id,
@@ -27,10 +30,10 @@ public record Service(
         Switches switches,
         Failures failures,
         List<Instance> instances,
-        long disturbances) {
+        long disturbances, @Nullable WorkId lastEnded) {
 
     public static Service registered(ServiceId id, ServiceName name, UserName owner, Rules rules, Revisions revisions) {
-        return new Service(id, name, owner, rules, revisions, Switches.NEW, Failures.NONE, List.of(), 0);
+        return new Service(id, name, owner, rules, revisions, Switches.NEW, Failures.NONE, List.of(), 0, null);
     }
 
     public Blueprint blueprint() {
@@ -68,19 +71,19 @@ public record Service(
     }
 
     public Service with(Rules changed) {
-        return new Service(id, name, owner, changed, revisions, switches, failures, instances, disturbances);
+        return new Service(id, name, owner, changed, revisions, switches, failures, instances, disturbances, lastEnded);
     }
 
     public Service with(Revisions changed) {
-        return new Service(id, name, owner, rules, changed, switches, failures, instances, disturbances);
+        return new Service(id, name, owner, rules, changed, switches, failures, instances, disturbances, lastEnded);
     }
 
     public Service with(Switches changed) {
-        return new Service(id, name, owner, rules, revisions, changed, failures, instances, disturbances);
+        return new Service(id, name, owner, rules, revisions, changed, failures, instances, disturbances, lastEnded);
     }
 
     public Service with(Failures changed) {
-        return new Service(id, name, owner, rules, revisions, switches, changed, instances, disturbances);
+        return new Service(id, name, owner, rules, revisions, switches, changed, instances, disturbances, lastEnded);
     }
 
     /** Adds the instance, or puts it in place of its older self. */
@@ -94,13 +97,13 @@ public record Service(
                 .sorted(Comparator.comparing(Instance::number).thenComparing(Instance::work))
                 .toList();
         return new Service(
-                id, name, owner, rules, revisions, switches, failures, all, disturbances + (disturbed ? 1 : 0));
+                id, name, owner, rules, revisions, switches, failures, all, disturbances + (disturbed ? 1 : 0), lastEnded);
     }
 
     public Service without(Instance gone) {
         List<Instance> rest = instances.stream()
                 .filter(instance -> !instance.work().equals(gone.work()))
                 .toList();
-        return new Service(id, name, owner, rules, revisions, switches, failures, rest, disturbances);
+        return new Service(id, name, owner, rules, revisions, switches, failures, rest, disturbances, gone.work());
     }
 }
