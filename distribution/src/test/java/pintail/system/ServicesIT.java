@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -122,6 +123,21 @@ class ServicesIT extends OnSharedCluster {
     }
 
     @Test
+    void cancellingAllWorkOnlyGetsAnInstanceReplaced() {
+        Service service = sleeper("kept", "--autostart --max-failures 1");
+        Instance first = service.awaitInstance();
+
+        cancelWhatIsLeft();
+
+        // A shutdown would hold it back for a minute.
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> service.view().instances().stream()
+                        .anyMatch(next -> !next.work().equals(first.work())));
+        assertThat(api.work(first.work()).reason()).startsWith("all work was cancelled");
+        service.awaitSuccessor(first);
+    }
+
+    @Test
     void anInstanceDiesAndThenMovesInMidJobWithNoItemFailed() {
         Service spell = Service.spell(api, me, "--autostart");
         Instance first = spell.awaitInstance();
@@ -151,11 +167,12 @@ class ServicesIT extends OnSharedCluster {
         assertThat(ended.items())
                 .extracting(ItemCounts::done, ItemCounts::failed, ItemCounts::retried)
                 .containsExactly(12L, 0L, 0L);
-assertThat(ended.items().preempted()).as("items that ran again at no cost").isPositive();
+        assertThat(ended.items().preempted())
+                .as("items that ran again at no cost")
+                .isPositive();
         assertThat(api.results(job))
                 .extracting(result -> result.output().asString())
                 .startsWith("empty\n" + first.address() + "\n")
-                
                 .endsWith("empty\n" + third.address() + "\n");
     }
 
@@ -228,13 +245,14 @@ assertThat(ended.items().preempted()).as("items that ran again at no cost").isPo
         assertThat(api.work(service.awaitInstance().work()).user())
                 .isEqualTo(service.view().user());
         other.ducc("service logs mine").succeeded();
-        other.ducc("service modify mine --administrators nobody,daemon").refused(1, "you may not change [administrators]");
+        other.ducc("service modify mine --administrators nobody,daemon")
+                .refused(1, "you may not change [administrators]");
         assertThat(other.ducc("service stop mine --wait --json").succeeded().json(ServiceView.class))
                 .extracting(ServiceView::state, ServiceView::enabled)
                 .containsExactly(ServiceState.Stopped, false);
 
-service.ducc("modify", "--unset administrators").succeeded();
-other.ducc("service logs mine").refused(1, "belongs to");
+        service.ducc("modify", "--unset administrators").succeeded();
+        other.ducc("service logs mine").refused(1, "belongs to");
     }
 
     @Test

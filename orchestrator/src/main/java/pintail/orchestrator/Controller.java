@@ -166,12 +166,16 @@ public final class Controller {
         return catalog.get(work.id());
     }
 
-    /** For a cluster that is being shut down; schedules stay. Answers once all work is completed, or after {@code patience}. */
-    public CompletableFuture<Void> cancelAll(Caller caller, Duration patience) {
+    /** Schedules stay, and services replace their instances unless this is a {@code shutdown}. Answers once all work is completed, or after {@code patience}. */
+    public CompletableFuture<Void> cancelAll(Caller caller, boolean shutdown, Duration patience) {
         caller.requireAdministratorUrgently("cancel everyone's work");
-        Ending ending = Ending.of(Completion.CanceledBySystem, "the cluster was shut down by " + caller.user());
+        Ending ending = Ending.of(
+                Completion.CanceledBySystem,
+                (shutdown ? "the cluster was shut down by " : "all work was cancelled by ") + caller.user());
         List<WorkId> unfinished = writer.call(map -> {
-            map.noteShutdown();
+            if (shutdown) {
+                map.noteShutdown();
+            }
             List<WorkId> ids = map.works().values().stream()
                     .filter(work -> !work.completed() && !work.isSchedule())
                     .map(Work::id)

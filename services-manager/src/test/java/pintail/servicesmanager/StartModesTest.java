@@ -64,8 +64,11 @@ class StartModesTest extends ServedCluster {
 
     @Test
     void disablingKeepsInstancesButReplacesNone() {
-        serve("web", "'instances': 2"); WorkId first = view("web").instances().get(0).work(); services.disable(OWNER, "web"); exits(instance("web", 0), 1);
-assertThat(view("web").lastEnded()).isEqualTo(first);
+        serve("web", "'instances': 2");
+        WorkId first = view("web").instances().get(0).work();
+        services.disable(OWNER, "web");
+        exits(instance("web", 0), 1);
+        assertThat(view("web").lastEnded()).isEqualTo(first);
         assertThat(instances("web")).containsExactly("1 r1 Available");
 
         services.enable(OWNER, "web");

@@ -1,9 +1,5 @@
 package pintail.webserver;
 
-import pintail.servicesmanager.publication.ServiceCatalog;
-import pintail.servicesmanager.ServiceController;
-import pintail.orchestrator.map.Work;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -20,6 +16,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.Work;
 import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.Refusal;
@@ -27,6 +24,8 @@ import pintail.protocol.api.LogsRequest;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.files.ResultsPage;
+import pintail.servicesmanager.ServiceController;
+import pintail.servicesmanager.publication.ServiceCatalog;
 
 /** A work's results, logs and stdin. */
 @RestController
@@ -35,12 +34,12 @@ class WorkFileRoutes {
     private static final int MOST_RESULTS = 10_000;
 
     private final WorkFiles files;
-private final ServiceCatalog services;
+    private final ServiceCatalog services;
     private final WorkCatalog catalog;
 
     WorkFileRoutes(ServiceController services, Orchestrator orchestrator) {
         this.services = services.catalog();
-this.files = orchestrator.files();
+        this.files = orchestrator.files();
         this.catalog = orchestrator.catalog();
     }
 
@@ -67,7 +66,7 @@ this.files = orchestrator.files();
             throw Refusal.invalid("each offset must be a number of at least 0");
         }
         Work work = catalog.named(id, caller.user());
-return files.logs(caller, work, services.administratorsOf(work), offsets);
+        return files.logs(caller, work, services.administratorsOf(work), offsets);
     }
 
     @PostMapping("/input")

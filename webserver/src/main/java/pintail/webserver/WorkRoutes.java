@@ -150,9 +150,10 @@ class WorkRoutes {
     }
 
     @DeleteMapping
-    CompletableFuture<ResponseEntity<Void>> cancelAll(@AuthenticationPrincipal Caller caller) {
+    CompletableFuture<ResponseEntity<Void>> cancelAll(
+            @AuthenticationPrincipal Caller caller, @RequestParam(defaultValue = "false") boolean shutdown) {
         return controller
-                .cancelAll(caller, SHUTDOWN_WAIT)
+                .cancelAll(caller, shutdown, SHUTDOWN_WAIT)
                 .thenCompose(ended -> workLogs.quiet(LAST_LINES_WAIT))
                 .thenApply(ended -> ResponseEntity.noContent().build());
     }

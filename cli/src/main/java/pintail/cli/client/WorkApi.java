@@ -61,8 +61,8 @@ public record WorkApi(Api api) {
     }
 
     /** For administrators. Returns when all work has ended, or the head has waited long enough. */
-    public void cancelAll() {
-        api.send(Request.delete("/work"));
+    public void cancelAllForShutdown() {
+        api.send(Request.delete("/work").with("shutdown", true));
     }
 
     public WorkView find(String idOrLast) {

@@ -62,7 +62,7 @@ public final class DownCommand implements Command {
         boolean uncancelled = ran && !state.mayHaveOtherHeads();
         if (uncancelled && state.headAnswers()) {
             try {
-                new WorkApi(new Api(state.address(), caller.terminal())).cancelAll();
+                new WorkApi(new Api(state.address(), caller.terminal())).cancelAllForShutdown();
                 uncancelled = false;
             } catch (Refusal | Failure problem) {
                 caller.terminal()

@@ -1,12 +1,11 @@
 package pintail.cli.services;
 
-import java.util.ArrayList;
-import java.util.stream.Stream;
-
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import pintail.cli.client.ServiceApi;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
@@ -80,11 +79,14 @@ final class ServiceLogs {
         ServiceView service = start;
         while (true) {
             List<WorkId> current = new ArrayList<>(withLogs(service));
-// It may have come and gone between two looks.
-if (service.lastEnded() != null && !service.lastEnded().equals(start.lastEnded())) { current.add(service.lastEnded()); }
-current.forEach(this::reader);
-// One that has gone is read a last time.
-readers.forEach((instance, reader) -> reader.drainIfAvailable(instance)); readers.keySet().retainAll(current);
+            // It may have come and gone between two looks.
+            if (service.lastEnded() != null && !service.lastEnded().equals(start.lastEnded())) {
+                current.add(service.lastEnded());
+            }
+            current.forEach(this::reader);
+            // One that has gone is read a last time.
+            readers.forEach((instance, reader) -> reader.drainIfAvailable(instance));
+            readers.keySet().retainAll(current);
             if (service.state() == ServiceState.Stopped && (service.wanted() == 0 || !service.enabled())) {
                 return;
             }
@@ -98,7 +100,10 @@ readers.forEach((instance, reader) -> reader.drainIfAvailable(instance)); reader
     }
 
     private static List<WorkId> withLogs(ServiceView service) {
-        List<WorkId> placed = service.instances().stream().filter(instance -> instance.node() != null).map(ServiceView.Instance::work).toList();
-return placed.isEmpty() ? Stream.ofNullable(service.lastEnded()).toList() : placed;
+        List<WorkId> placed = service.instances().stream()
+                .filter(instance -> instance.node() != null)
+                .map(ServiceView.Instance::work)
+                .toList();
+        return placed.isEmpty() ? Stream.ofNullable(service.lastEnded()).toList() : placed;
     }
 }

@@ -75,7 +75,9 @@ public final class ServiceFlags {
                     "the program is missing: give it after --, or give a check for a service that runs elsewhere");
         }
         return request.runFromHere(command, false)
-                .with(WorkOption.NAME, name.value()).withSubmitter().json();
+                .with(WorkOption.NAME, name.value())
+                .withSubmitter()
+                .json();
     }
 
     public static boolean autostarts(ObjectNode registration) {

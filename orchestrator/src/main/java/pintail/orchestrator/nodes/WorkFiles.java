@@ -1,7 +1,5 @@
 package pintail.orchestrator.nodes;
 
-import pintail.protocol.UserName;
-
 import java.util.List;
 import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
@@ -13,6 +11,7 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
@@ -37,9 +36,13 @@ public final class WorkFiles {
     }
 
     /** {@code deputies} manage the work with its owner. */
-public CompletableFuture<LogPage> logs(Caller caller, Work work, List<UserName> deputies, SortedMap<String, Long> offsets) {
-if (deputies.contains(caller.user())) { caller.requireManager(work.user(), deputies, "read the logs of", work.title()); } else {
-caller.requireOwnerOrAdministrator(work, "read the logs of"); }
+    public CompletableFuture<LogPage> logs(
+            Caller caller, Work work, List<UserName> deputies, SortedMap<String, Long> offsets) {
+        if (deputies.contains(caller.user())) {
+            caller.requireManager(work.user(), deputies, "read the logs of", work.title());
+        } else {
+            caller.requireOwnerOrAdministrator(work, "read the logs of");
+        }
         return read(work, folder -> new FileQuery.Logs(folder, offsets), LogPage.class, new LogPage(List.of(), false));
     }
 

@@ -37,7 +37,7 @@ public record ServiceView(
         List<HostPort> addresses,
         int wanted,
         List<Instance> instances,
-@Nullable WorkId lastEnded,
+        @Nullable WorkId lastEnded,
         List<WorkId> usedBy,
         @Nullable Instant lastUse,
         int revision,

@@ -1,8 +1,5 @@
 package pintail.servicesmanager.publication;
 
-import pintail.protocol.UserName;
-import pintail.orchestrator.map.Work;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -14,8 +11,10 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+import pintail.protocol.UserName;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceName;
 
@@ -74,12 +73,16 @@ public final class ServiceCatalog {
     }
 
     /** Those listed for the service of which this is an instance. Its name may have passed to another owner since. */
-public List<UserName> administratorsOf(Work work) {
-return Optional.ofNullable(work.spec().task().instance()).map(instance -> services.get(instance.service().value())).map(Snapshot::service)
-.filter(service -> service.owner().equals(work.user())).map(service -> service.rules().administrators()).orElse(List.of());
-}
+    public List<UserName> administratorsOf(Work work) {
+        return Optional.ofNullable(work.spec().task().instance())
+                .map(instance -> services.get(instance.service().value()))
+                .map(Snapshot::service)
+                .filter(service -> service.owner().equals(work.user()))
+                .map(service -> service.rules().administrators())
+                .orElse(List.of());
+    }
 
-public ServiceView view(Snapshot snapshot, Caller reader) {
+    public ServiceView view(Snapshot snapshot, Caller reader) {
         return new ServiceViews(snapshot, map, reader).view();
     }
 

@@ -62,7 +62,9 @@ final class ServiceViews {
                         .filter(Objects::nonNull)
                         .toList(),
                 service.wanted(),
-                instances, service.lastEnded(), snapshot.users(),
+                instances,
+                service.lastEnded(),
+                snapshot.users(),
                 service.switches().lastUse(),
                 service.blueprint().revision(),
                 roll(instances),

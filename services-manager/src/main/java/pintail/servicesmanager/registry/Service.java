@@ -1,13 +1,12 @@
 package pintail.servicesmanager.registry;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.service.ServiceId;
@@ -30,7 +29,8 @@ public record Service(
         Switches switches,
         Failures failures,
         List<Instance> instances,
-        long disturbances, @Nullable WorkId lastEnded) {
+        long disturbances,
+        @Nullable WorkId lastEnded) {
 
     public static Service registered(ServiceId id, ServiceName name, UserName owner, Rules rules, Revisions revisions) {
         return new Service(id, name, owner, rules, revisions, Switches.NEW, Failures.NONE, List.of(), 0, null);
@@ -97,7 +97,16 @@ public record Service(
                 .sorted(Comparator.comparing(Instance::number).thenComparing(Instance::work))
                 .toList();
         return new Service(
-                id, name, owner, rules, revisions, switches, failures, all, disturbances + (disturbed ? 1 : 0), lastEnded);
+                id,
+                name,
+                owner,
+                rules,
+                revisions,
+                switches,
+                failures,
+                all,
+                disturbances + (disturbed ? 1 : 0),
+                lastEnded);
     }
 
     public Service without(Instance gone) {
