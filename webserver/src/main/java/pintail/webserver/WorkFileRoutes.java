@@ -16,6 +16,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.Work;
 import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.Refusal;
@@ -23,6 +24,8 @@ import pintail.protocol.api.LogsRequest;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.files.ResultsPage;
+import pintail.servicesmanager.ServiceController;
+import pintail.servicesmanager.publication.ServiceCatalog;
 
 /** A work's results, logs and stdin. */
 @RestController
@@ -31,9 +34,11 @@ class WorkFileRoutes {
     private static final int MOST_RESULTS = 10_000;
 
     private final WorkFiles files;
+    private final ServiceCatalog services;
     private final WorkCatalog catalog;
 
-    WorkFileRoutes(Orchestrator orchestrator) {
+    WorkFileRoutes(ServiceController services, Orchestrator orchestrator) {
+        this.services = services.catalog();
         this.files = orchestrator.files();
         this.catalog = orchestrator.catalog();
     }
@@ -60,7 +65,8 @@ class WorkFileRoutes {
         if (offsets.values().stream().anyMatch(offset -> offset == null || offset < 0)) {
             throw Refusal.invalid("each offset must be a number of at least 0");
         }
-        return files.logs(caller, catalog.named(id, caller.user()), offsets);
+        Work work = catalog.named(id, caller.user());
+        return files.logs(caller, work, services.administratorsOf(work), offsets);
     }
 
     @PostMapping("/input")

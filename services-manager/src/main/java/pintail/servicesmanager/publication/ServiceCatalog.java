@@ -11,8 +11,10 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+import pintail.protocol.UserName;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceName;
 
@@ -68,6 +70,16 @@ public final class ServiceCatalog {
                         .findFirst())
                 .orElseThrow(() -> Refusal.notFound(
                         "there is no service '" + Texts.oneLine(reference) + "': `ducc service list` shows them"));
+    }
+
+    /** Those listed for the service of which this is an instance. Its name may have passed to another owner since. */
+    public List<UserName> administratorsOf(Work work) {
+        return Optional.ofNullable(work.spec().task().instance())
+                .map(instance -> services.get(instance.service().value()))
+                .map(Snapshot::service)
+                .filter(service -> service.owner().equals(work.user()))
+                .map(service -> service.rules().administrators())
+                .orElse(List.of());
     }
 
     public ServiceView view(Snapshot snapshot, Caller reader) {

@@ -63,6 +63,7 @@ final class ServiceViews {
                         .toList(),
                 service.wanted(),
                 instances,
+                service.lastEnded(),
                 snapshot.users(),
                 service.switches().lastUse(),
                 service.blueprint().revision(),
