@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
@@ -64,7 +65,7 @@ final class Steward {
         staffing = new Staffing(instances, dependants, clock);
         map.works().values().forEach(this::notice);
         registry.all().forEach(service -> put(wasCancelled(map, service) ? asleep(service) : service));
-        registry.all().forEach(service -> dependants.supply(service.name(), Supply.of(service, Optional.empty())));
+        registry.all().forEach(service -> dependants.supply(service.name(), Supply.of(service, Optional.empty(), map)));
     }
 
     /** Only a start that is not warm ends an instance behind the registry's back. */
@@ -86,6 +87,15 @@ final class Steward {
     void put(Service service) {
         registry.put(service);
         unsettled.add(service.name());
+        claim(service.name(), service);
+    }
+
+    private void claim(ServiceName name, @Nullable Service service) {
+        List<ServiceName> needs = Optional.ofNullable(service)
+                .filter(present -> present.wanted() > 0 && present.switches().ban() == null)
+                .map(present -> present.blueprint().needs())
+                .orElse(List.of());
+        unsettled.addAll(dependants.claim(name, needs));
     }
 
     void remove(OrMap map, Service service, String why) {
@@ -151,8 +161,9 @@ final class Steward {
             service = staffing.thinOut(map, withUse(casualties.collect(map, service)));
             service = clock.instant().isBefore(closedUntil) ? service : staffing.fill(map, service);
             registry.put(service);
-            supply = Supply.of(service, dependants.worstOf(service.blueprint().needs()));
+            supply = Supply.of(service, dependants.worstOf(service.blueprint().needs()), map);
         }
+        claim(name, service);
         unpublished.add(name);
         if (dependants.supply(name, supply)) {
             untold.addAll(dependants.usersOf(name));
@@ -165,7 +176,7 @@ final class Steward {
     /** A count that was asked for lasts until the service is next down. */
     private Service withUse(Service service) {
         Switches switches = service.switches();
-        if (!dependants.usersOf(service.name()).isEmpty()) {
+        if (dependants.needed(service.name())) {
             switches = switches.withUse(true, null);
         } else if (switches.awake()) {
             Instant lastUse = requireNonNullElse(switches.lastUse(), clock.instant());

@@ -2,6 +2,7 @@ package pintail.servicesmanager;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -13,6 +14,7 @@ import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.ServiceState;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
+import pintail.resourcemanager.view.Share;
 
 class DependantsTest extends ServedCluster {
     @ParameterizedTest
@@ -141,5 +143,50 @@ class DependantsTest extends ServedCluster {
         passes(instance("web", 1));
 
         assertThat(published.checkRoundsOf(web)).isEqualTo(rounds + 1);
+    }
+
+    @Test
+    void aServiceCannotBlameItsFailuresOnOneThatOnlyItNeeds() {
+        register("db", "'linger': '0s'");
+        register("web", "'needs': 'db', 'autostart': true");
+        passes(instance("db", 0));
+
+        exits(instance("web", 0), 1);
+
+        assertThat(view("web").enabled()).isFalse();
+        assertThat(view("db").wanted()).isZero();
+    }
+
+    @Test
+    void aDependantHearsWhyAnInstanceGetsNoShare() {
+        register("web", "'machines': 'elsewhere'");
+        WorkId job = submitJobNeeding("web");
+
+        pass(Duration.ofSeconds(1));
+
+        assertThat(reasonOf(job)).contains("waits for a share", "elsewhere");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void crashesEndAJobOnlyIfItsServiceWasSound(boolean outage) {
+        serve("web", "");
+        WorkId job = submit("'range': '1-9', 'command': ['x'], 'needs': 'web', 'max_process_failures': 1");
+        crashWorkerOf(job);
+        assertThat(reasonOf(job)).contains("whether a service is to blame");
+
+        if (outage) {
+            fails(instance("web", 0));
+            passes(instance("web", 0));
+        }
+        pass(Duration.ofSeconds(30));
+        crashWorkerOf(job);
+
+        assertThat(work(job).active()).isEqualTo(outage);
+    }
+
+    private void crashWorkerOf(WorkId job) {
+        change(map -> map.put(processOf(job).orElseThrow().with(new Share.Activity(true, 0, 0))));
+        exits(job, 1);
     }
 }

@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import pintail.orchestrator.map.Gate;
+import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
+import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceName;
@@ -80,6 +83,7 @@ class RegistryTest extends ServedCluster {
     @Test
     void listedAdministratorsManageItButNotTheirOwnList() {
         register("web", "");
+        assertThat(view("web", STRANGER).registration().check()).isEqualTo("(hidden)");
         assertThatThrownBy(() -> services.start(STRANGER, "web", null)).hasMessageContaining("belongs to ops");
 
         modify("web", "'administrators': 'dev guest'");
@@ -116,5 +120,11 @@ class RegistryTest extends ServedCluster {
 
         assertThat(view("web").wanted()).isZero();
         assertThat(view("web").reason()).isEqualTo("disabled: this is a trial");
+    }
+
+    @Test
+    void workThatWasStoredWithoutTheFieldsOfServicesNeedsNone() {
+        assertThat(Json.read("{\"after\": []}", Trigger.class).needs()).isEmpty();
+        assertThat(Json.read("{\"pending\": []}", Gate.class)).isEqualTo(Gate.OPEN);
     }
 }

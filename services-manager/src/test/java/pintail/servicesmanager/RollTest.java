@@ -127,4 +127,45 @@ class RollTest extends ServedCluster {
         assertThat(work(instance("web", 1)).services().addresses())
                 .containsValue(view("db").addresses());
     }
+
+    @Test
+    void aServiceThatIsStillLoadingStartsAfreshWhenOneThatItNeedsMoves() {
+        serve("db", "");
+        register("web", "'needs': 'db', 'autostart': true");
+        fails(instance("web", 0));
+
+        exits(instance("db", 0), 137);
+        passes(instance("db", 0));
+        stopsWhatIsTold();
+
+        assertThat(view("web").enabled()).isTrue();
+        assertThat(work(instance("web", 0)).services().addresses())
+                .containsValue(view("db").addresses());
+    }
+
+    @Test
+    void aMisledInstanceGivesUpItsRoomIfThereIsNoOther() {
+        serve("db", "");
+        serve("web", "'needs': 'db', 'memory': '40G', 'instances': 2");
+
+        exits(instance("db", 0), 137);
+        passes(instance("db", 0));
+        pass(Duration.ofSeconds(1));
+
+        assertThat(instances("web")).containsExactly("0 r1 Stopping", "0 r1 Starting", "1 r1 Available");
+    }
+
+    @Test
+    void aRollThatWasInterruptedCanStillBeUndone() {
+        serve("web", "");
+        modify("web", "'command': ['broken']");
+        services.stop(OWNER, "web", null);
+        stopsWhatIsTold();
+        services.start(OWNER, "web", null);
+        plan();
+
+        exits(instance("web", 0), 1);
+
+        assertThat(instances("web")).containsExactly("0 r1 Starting");
+    }
 }

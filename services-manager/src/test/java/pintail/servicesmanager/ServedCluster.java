@@ -170,6 +170,7 @@ abstract class ServedCluster {
     /** All at once, which counts as one second of silence. */
     void pass(Duration time) {
         now = now.plus(time);
+        planner.timePassed();
         change(map -> manager.steward().tick(map));
     }
 

@@ -2,10 +2,14 @@ package pintail.agent.launch;
 
 import java.io.IOException;
 import java.net.DatagramSocket;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -85,7 +89,10 @@ final class NodeAddress {
                 // An IPv6 scope means nothing on another machine.
                 Optional<String> address = Optional.of(local.getHostAddress().replaceFirst("%.*", ""));
                 if (local.isLoopbackAddress()) {
-                    loopback = loopback.or(() -> address);
+                    // Debian gives a machine's own name the address 127.0.1.1, which is of no use to other nodes.
+                    loopback = loopback.or(() -> namesLoopback(broker.getHost())
+                            ? address
+                            : outwardAddress().or(() -> address));
                 } else if (!local.isAnyLocalAddress()) {
                     return address;
                 }
@@ -94,5 +101,24 @@ final class NodeAddress {
             }
         }
         return loopback;
+    }
+
+    private static boolean namesLoopback(String host) {
+        return host.equals("localhost") || host.startsWith("[") || host.matches("[\\d.]+");
+    }
+
+    private static Optional<String> outwardAddress() {
+        try {
+            return NetworkInterface.networkInterfaces()
+                    .sorted(Comparator.comparingInt(NetworkInterface::getIndex))
+                    .flatMap(NetworkInterface::inetAddresses)
+                    .filter(address -> address instanceof Inet4Address
+                            && !address.isLoopbackAddress()
+                            && !address.isLinkLocalAddress())
+                    .map(InetAddress::getHostAddress)
+                    .findFirst();
+        } catch (SocketException none) {
+            return Optional.empty();
+        }
     }
 }

@@ -1,5 +1,7 @@
 package pintail.orchestrator.map;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.WorkId;
@@ -13,6 +15,11 @@ import pintail.protocol.WorkId;
 public record Gate(
         List<Trigger.Prerequisite> pending, @Nullable WorkId lastRun, ServiceLink services) {
     public static final Gate OPEN = new Gate(List.of(), null, ServiceLink.NONE);
+
+    /** As for {@link Trigger}. */
+    public Gate {
+        services = requireNonNullElse(services, ServiceLink.NONE);
+    }
 
     public static Gate before(Trigger trigger) {
         return new Gate(trigger.after(), null, ServiceLink.awaiting(trigger.needs()));

@@ -99,6 +99,21 @@ public record Setbacks(
                         until, "it will try again shortly, since a process could not be launched on " + strike.node));
     }
 
+    /** A service's outage accounts for the crashes since the last result. */
+    public Setbacks excused() {
+        return new Setbacks(
+                crashes - streak.crashes,
+                initializationFailures,
+                survivors,
+                new Streak(0, streak.driverFailures),
+                strikes,
+                null);
+    }
+
+    public Setbacks with(Caution.Pause changed) {
+        return new Setbacks(crashes, initializationFailures, survivors, streak, strikes, changed);
+    }
+
     public Setbacks avoidingNoNode() {
         return with(
                 strikes.stream().map(strike -> new Strike(strike.node, strike.count, Instant.EPOCH, strike.reason)));

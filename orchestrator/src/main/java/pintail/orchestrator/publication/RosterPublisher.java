@@ -34,6 +34,8 @@ public final class RosterPublisher {
     }
 
     private void send(Work job) {
+        // Before the processes, so that none with an old address seems active under the news of new ones.
+        Roster.Services services = servicesOf(job);
         List<WorkProcess> processes = map.processesOf(job.id());
         WorkProcess driver = processes.stream()
                 .filter(process -> process.role() == Role.DRIVER && process.live())
@@ -62,7 +64,7 @@ public final class RosterPublisher {
                         job.status().progress().reportVersion(),
                         members,
                         job.status().lastProcess(),
-                        servicesOf(job)));
+                        services));
     }
 
     private Roster.@Nullable Services servicesOf(Work job) {

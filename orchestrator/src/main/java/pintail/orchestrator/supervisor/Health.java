@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
@@ -28,6 +29,7 @@ import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.Feasibility;
 import pintail.resourcemanager.Site;
+import pintail.resourcemanager.view.Caution;
 import pintail.resourcemanager.view.Machine;
 
 /** Judges the failures of a work's processes: it tries again, keeps the work off a node, caps it, or ends it. */
@@ -38,6 +40,12 @@ public final class Health {
     private static final int FIRST_TRIES = 3;
 
     private static final int SIGKILLED = 137;
+
+    /** Longer than it takes, by default, to find that a service has failed. */
+    private static final Duration REPRIEVE = Duration.ofSeconds(30);
+
+    private static final String REPRIEVED =
+            "its processes keep dying, so it waits to see whether a service is to blame";
 
     private final StateAccounting accounting;
     private final Demands demands;
@@ -154,13 +162,9 @@ public final class Health {
                     Completion.DriverProcessFailed,
                     inARow(setbacks.streak().driverFailures(), "driver"));
         } else if (mostCrashes == null && setbacks.streak().crashes() >= MOST_CRASHES_IN_A_ROW) {
-            end(map, last, Completion.ProcessFailure, inARow(setbacks.streak().crashes(), "process"));
+            endForCrashes(map, last, inARow(setbacks.streak().crashes(), "process"));
         } else if (mostCrashes != null && setbacks.crashes() >= mostCrashes) {
-            end(
-                    map,
-                    last,
-                    Completion.ProcessFailure,
-                    Counts.of(setbacks.crashes(), "process") + " failed, which is its limit");
+            endForCrashes(map, last, Counts.of(setbacks.crashes(), "process") + " failed, which is its limit");
         } else if (setbacks.initializationFailures() >= tolerance.initializationFailures()
                 && setbacks.survivors() == 0) {
             end(
@@ -169,6 +173,22 @@ public final class Health {
                     Completion.ProcessInitializationFailure,
                     Counts.of(setbacks.initializationFailures(), "process")
                             + " failed to initialize, and none is left");
+        }
+    }
+
+    /** Workers die of a service's outage before anyone knows of it, so a job that needs one gets a reprieve first. */
+    private void endForCrashes(OrMap map, WorkProcess last, String summary) {
+        Work job = map.get(last.id().work());
+        Setbacks setbacks = job.status().setbacks();
+        Optional<Caution.Pause> reprieve = Optional.ofNullable(setbacks.pause())
+                .filter(pause -> pause.reason().equals(REPRIEVED));
+        if (job.spec().trigger().needs().isEmpty()
+                || reprieve.filter(pause -> !clock.instant().isBefore(pause.until()))
+                        .isPresent()) {
+            end(map, last, Completion.ProcessFailure, summary);
+        } else if (reprieve.isEmpty()) {
+            map.put(job.with(job.status()
+                    .with(setbacks.with(new Caution.Pause(clock.instant().plus(REPRIEVE), REPRIEVED)))));
         }
     }
 

@@ -67,7 +67,7 @@ public final class PlanReports {
     private boolean stillFits(OrMap map, Plan.Grant grant) {
         Work work = map.get(grant.work());
         boolean bringsDriver = grant.placements().stream().anyMatch(placement -> placement.role() == Role.DRIVER);
-        if (bringsDriver != work.lacksDriver()) {
+        if (bringsDriver != work.lacksDriver() || !work.services().available()) {
             return false;
         }
         Terms terms = work.spec().terms();

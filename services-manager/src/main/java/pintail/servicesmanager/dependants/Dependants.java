@@ -1,5 +1,7 @@
 package pintail.servicesmanager.dependants;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -12,6 +14,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
@@ -19,6 +22,7 @@ import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.ServiceLink;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.map.WorkStatus;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.protocol.WorkId;
 import pintail.protocol.node.ShareOrder;
@@ -34,6 +38,8 @@ import pintail.protocol.work.WorkState;
 public final class Dependants {
     private final Map<ServiceName, SortedSet<WorkId>> users = new HashMap<>();
     private final Map<ServiceName, Supply> supplies = new HashMap<>();
+    private final Map<ServiceName, List<ServiceName>> claims = new HashMap<>();
+    private final Map<ServiceName, Integer> claimants = new HashMap<>();
     private final StateAccounting accounting;
     private final ShareOrder.Stop hurried;
 
@@ -56,6 +62,22 @@ public final class Dependants {
             }
         }
         return changed;
+    }
+
+    /** A service that should run needs others even between two instances. Returns those for which that is news. */
+    public List<ServiceName> claim(ServiceName claimant, List<ServiceName> needs) {
+        List<ServiceName> before =
+                requireNonNullElse(needs.isEmpty() ? claims.remove(claimant) : claims.put(claimant, needs), List.of());
+        if (before.equals(needs)) {
+            return List.of();
+        }
+        needs.forEach(name -> claimants.merge(name, 1, Integer::sum));
+        before.forEach(name -> claimants.computeIfPresent(name, (unused, count) -> count == 1 ? null : count - 1));
+        return Stream.concat(before.stream(), needs.stream()).toList();
+    }
+
+    public boolean needed(ServiceName name) {
+        return users.containsKey(name) || claimants.containsKey(name);
     }
 
     public SortedSet<WorkId> usersOf(ServiceName name) {
@@ -115,7 +137,9 @@ public final class Dependants {
         if (!addresses.equals(work.services().addresses())) {
             restartProcesses(map, work);
         }
-        map.put(work.with(work.status().withGate(work.status().gate().with(link))));
+        WorkStatus status = work.status().withGate(work.status().gate().with(link));
+        boolean disturbed = begun && link.disturbances() != work.services().disturbances();
+        map.put(work.with(disturbed ? status.with(status.setbacks().excused()) : status));
         accounting.advance(map, work.id());
     }
 

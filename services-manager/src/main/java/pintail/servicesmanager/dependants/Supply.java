@@ -3,6 +3,7 @@ package pintail.servicesmanager.dependants;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import pintail.orchestrator.map.MapIndex;
 import pintail.protocol.service.HostPort;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.StartMode;
@@ -31,7 +32,7 @@ public record Supply(List<HostPort> addresses, String obstacle, Outlook outlook,
     }
 
     /** {@code worstNeed} is the worst supply among those that the service itself needs. */
-    public static Supply of(Service service, Optional<Supply> worstNeed) {
+    public static Supply of(Service service, Optional<Supply> worstNeed, MapIndex map) {
         List<Instance> serving = service.serving();
         if (!serving.isEmpty()) {
             return new Supply(
@@ -69,9 +70,17 @@ public record Supply(List<HostPort> addresses, String obstacle, Outlook outlook,
         }
         return absent(
                 service,
-                starting.map(instance -> "is not available yet: " + instance.title() + " has yet to pass a check")
+                starting.map(instance -> "is not available yet: " + instance.title() + holdUp(instance, map))
                         .orElse("has no instance at the moment"),
                 Outlook.COMING);
+    }
+
+    private static String holdUp(Instance instance, MapIndex map) {
+        return map.find(instance.work())
+                .map(work -> work.status().waiting())
+                .filter(why -> !why.isEmpty())
+                .map(why -> " waits for a share: " + why)
+                .orElse(" has yet to pass a check");
     }
 
     private static Supply absent(Service service, String why, Outlook outlook) {

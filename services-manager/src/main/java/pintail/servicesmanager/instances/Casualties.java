@@ -46,14 +46,14 @@ public final class Casualties {
         return service;
     }
 
-    /** A cancel, a drain and a lost node cost nothing. */
+    /** A cancel, a drain, a lost node and the move of a service that it needs cost nothing. */
     private Service judge(OrMap map, Service service, Instance instance, Work work) {
         Ending ending = requireNonNull(work.status().ending());
         if (ending.completion() == Completion.LaunchFailure) {
             return charge(
                     service, instance, true, new Cause(instance.title() + " could not be launched", ending.reason()));
         }
-        if (ending.completion() != Completion.ProgramExit) {
+        if (ending.completion() != Completion.ProgramExit || dependants.misled(work)) {
             return service;
         }
         boolean outOfMemory =

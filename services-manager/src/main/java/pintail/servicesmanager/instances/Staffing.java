@@ -26,12 +26,13 @@ public final class Staffing {
     public Service thinOut(OrMap map, Service before) {
         Service service = before;
         for (Instance instance : before.instances()) {
-            String why = instance.leaving() ? null : whySurplus(before, instance);
+            String why = instance.leaving() ? null : whySurplus(map, before, instance);
             if (why != null) {
                 service = instances.retire(map, service, instance, why);
             }
         }
         boolean rolled = service.revisions().rolling()
+                && service.wanted() > 0
                 && service.serving().size() == service.wanted()
                 && service.serving().stream()
                         .allMatch(instance ->
@@ -39,7 +40,7 @@ public final class Staffing {
         return rolled ? service.with(service.revisions().rolled()) : service;
     }
 
-    private static @Nullable String whySurplus(Service service, Instance instance) {
+    private @Nullable String whySurplus(OrMap map, Service service, Instance instance) {
         Ban ban = service.switches().ban();
         if (service.wanted() == 0) {
             return ban != null && ban.kind() == Ban.Kind.STOPPED ? ban.cause().summary() : "no work needs the service";
@@ -47,8 +48,13 @@ public final class Staffing {
         if (instance.number() >= service.wanted()) {
             return "the service has shrunk to " + Counts.of(service.wanted(), "instance");
         }
-        if (instance.unproven() && instance.revision() != service.blueprint().revision()) {
-            return "the service was changed";
+        if (instance.unproven()) {
+            return whyOutdated(map, service, instance);
+        }
+        if (dependants.misled(map.get(instance.work()))
+                && service.instances().stream()
+                        .anyMatch(other -> other.number() == instance.number() && lacksRoom(map, other))) {
+            return "a service that it needs has moved, and its successor needs its room";
         }
         return service.serving().stream()
                 .filter(other ->
@@ -66,9 +72,21 @@ public final class Staffing {
                 service = instances.start(map, service, number);
             }
         }
-        return mayStart(service) && service.instances().stream().allMatch(Instance::serving)
-                ? replaceOne(map, service)
-                : service;
+        return mayStart(service) && isCalm(map, service) ? replaceOne(map, service) : service;
+    }
+
+    /** An instance that has no room may wait for good, and holds up only what could leave the service with none. */
+    private static boolean isCalm(OrMap map, Service service) {
+        boolean careful = service.rules().stopFirst() || service.revisions().rolling();
+        return service.instances().stream()
+                .allMatch(instance -> instance.serving()
+                        || (!careful && lacksRoom(map, instance) && holdersOf(service, instance.number()) == 1));
+    }
+
+    private static boolean lacksRoom(OrMap map, Instance instance) {
+        return instance.unproven()
+                && Instances.processOf(map, instance).isEmpty()
+                && !map.get(instance.work()).status().waiting().isEmpty();
     }
 
     private static long holdersOf(Service service, int number) {
@@ -87,7 +105,7 @@ public final class Staffing {
     }
 
     private Service replaceOne(OrMap map, Service service) {
-        for (Instance instance : service.instances()) {
+        for (Instance instance : service.serving()) {
             String why = whyOutdated(map, service, instance);
             if (why != null) {
                 return service.rules().stopFirst()

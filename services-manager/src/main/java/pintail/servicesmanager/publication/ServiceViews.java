@@ -107,7 +107,7 @@ final class ServiceViews {
         if (undone != null) {
             return "failed, and revision " + service.blueprint().revision() + " stays: " + undone.told(manager);
         }
-        if (!service.revisions().rolling()) {
+        if (!service.revisions().rolling() || service.wanted() == 0) {
             return "";
         }
         long done = service.serving().stream()
@@ -155,12 +155,13 @@ final class ServiceViews {
         Terms terms = blueprint.spec().terms();
         Rules rules = service.rules();
         Check.Probe probe = blueprint.instance().check().probe();
+        String check = probe instanceof Check.Url url
+                ? url.text()
+                : probe instanceof Check.Command command ? command.text() : "";
         return new ServiceView.Registration(
                 rules.description(),
                 Views.commandOf(blueprint.spec().task()),
-                probe instanceof Check.Url url
-                        ? url.text()
-                        : probe instanceof Check.Command command ? command.text() : "",
+                manager || check.isEmpty() ? check : "(hidden)",
                 terms.standing().schedulingClass(),
                 terms.standing().pool().value(),
                 ResourcesView.of(terms.needs().each()),
