@@ -46,7 +46,8 @@ final class Fault extends Exception {
             return message;
         }
         if (root instanceof ClassNotFoundException || root instanceof NoClassDefFoundError) {
-            String name = message.replace('/', '.');
+            // UIMA 3 puts the name in brackets, amid a list of class loaders.
+String name = message.replaceFirst("(?s)^Class \\[(.*?)].*", "$1").replace('/', '.');
             boolean asynchronous =
                     name.startsWith("org.apache.uima.aae.") || name.startsWith("org.apache.uima.adapter.jms.");
             return asynchronous

@@ -1,5 +1,7 @@
 package pintail.cli.submit;
 
+import java.util.stream.Stream;
+
 import static pintail.cli.submit.WorkFlag.flag;
 
 import java.util.EnumSet;
@@ -26,7 +28,7 @@ final class WorkFlags {
     private static final Set<Use> NEW_JOB = EnumSet.of(Use.SUBMIT, Use.RETRY);
     private static final Set<Use> SUBMIT = EnumSet.of(Use.SUBMIT);
 
-    private static final List<WorkFlag> ALL = List.of(
+    private static final List<WorkFlag> GENERAL = List.of(
             flag(WorkOption.RANGE, Form.RANGE, "A-B", SUBMIT, "Source: the numbers from A to B"),
             flag(WorkOption.LINES, Form.TEXT, "FILE", SUBMIT, "Source: a file's lines; - for stdin"),
             flag(WorkOption.GLOB, Form.TEXT, "PATTERN", SUBMIT, "Source: the matching paths, sorted"),
@@ -87,7 +89,9 @@ final class WorkFlags {
             flag(WorkOption.LOG_DIR, Form.FOLDER, "DIR", ANY_PROGRAM, "Keep logs beneath DIR, not ~/ducc/logs"),
             flag(WorkOption.DRY_RUN, Form.FLAG, "", NEW_WORK, "Say what would happen, and create nothing"));
 
-    private WorkFlags() {}
+    private static final List<WorkFlag> ALL = Stream.concat(GENERAL.stream(), UimaFlags.ALL.stream()).toList();
+
+private WorkFlags() {}
 
     static List<WorkFlag> flags(Use use) {
         return ALL.stream().filter(flag -> flag.uses().contains(use)).toList();

@@ -1,5 +1,7 @@
 package pintail.cli.submit;
 
+import pintail.protocol.uima.UimaOptions;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -117,7 +119,7 @@ public final class WorkRequest {
 
     /** Adds what the head cannot know about new work, and checks what the head cannot see. */
     public WorkRequest forNew(WorkKind kind, List<String> command) {
-        if (command.isEmpty() && !has(WorkOption.SHELL)) {
+        if (command.isEmpty() && !has(WorkOption.SHELL) && UimaOptions.ALL.stream().noneMatch(this::has)) {
             throw Failure.usage("the program is missing: give it after --, or give --shell 'TEXT'");
         }
         if (has(WorkOption.CRON) && !has(WorkOption.TIME_ZONE)) {

@@ -46,7 +46,11 @@ public record Shell(Path installation, Path folder, Map<String, String> environm
         return new Shell(installation, folder, changed, prefix);
     }
 
-    public Shell without(String variable) {
+    public Shell in(Path other) {
+return new Shell(installation, other, environment, prefix);
+}
+
+public Shell without(String variable) {
         Map<String, String> changed = new HashMap<>(environment);
         changed.remove(variable);
         return new Shell(installation, folder, changed, prefix);

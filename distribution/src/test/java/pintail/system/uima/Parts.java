@@ -1,0 +1,157 @@
+package pintail.system.uima;
+
+import java.util.concurrent.locks.LockSupport;
+
+import org.apache.uima.cas.AbstractCas;
+import org.apache.uima.cas.CAS;
+import org.apache.uima.cas.CASException;
+import org.apache.uima.analysis_component.CasAnnotator_ImplBase;
+import org.apache.uima.analysis_component.CasMultiplier_ImplBase;
+import org.apache.uima.collection.CollectionException;
+import org.apache.uima.collection.CollectionReader_ImplBase;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.Iterator;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
+
+import org.apache.uima.ducc.ErrorHandlerDirective;
+import org.apache.uima.ducc.IErrorHandler;
+import org.apache.uima.ducc.IErrorHandlerDirective;
+import org.apache.uima.ducc.Workitem;
+import org.apache.uima.util.Progress;
+
+/** A user's components, which do what each item's text says and note it in the file {@code events}. */
+public final class Parts {
+    private Parts() {}
+
+    private static void note(String event) {
+        try {
+            Files.writeString(Path.of("events"), event + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static void awaitFile(String name) {
+        while (!Files.exists(Path.of(name))) {
+            LockSupport.parkNanos(20_000_000);
+        }
+    }
+
+    /** Gives the lines of the file {@code items}, and cannot say how many. */
+    public static final class Reader extends CollectionReader_ImplBase {
+        private Iterator<String> lines;
+
+        @Override
+        public boolean hasNext() throws IOException {
+            if (lines == null) {
+                lines = Files.readAllLines(Path.of("items")).iterator();
+            }
+            return lines.hasNext();
+        }
+
+        @Override
+        public void getNext(CAS cas) throws CollectionException {
+            String line = lines.next();
+            switch (line) {
+                case "stall" -> awaitFile("go");
+                case "unreadable" -> throw new IllegalStateException("the disk is on fire");
+                default -> {}
+            }
+            cas.setDocumentText(line.equals("binary") ? "a\0b" : line);
+            if (line.startsWith("to")) {
+                try {
+                    Workitem item = new Workitem(cas.getJCas());
+                    item.setInputspec("spec of " + line);
+                    item.setSendToLast(line.equals("toLast"));
+                    item.setSendToAll(line.equals("toAll"));
+                    item.addToIndexes();
+                } catch (CASException failure) {
+                    throw new CollectionException(failure);
+                }
+            }
+        }
+
+        @Override
+        public Progress[] getProgress() {
+            return null;
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    /** Makes two children of each CAS. */
+    public static final class Splitter extends CasMultiplier_ImplBase {
+        private String parent;
+        private int made;
+
+        @Override
+        public void process(CAS cas) {
+            parent = cas.getDocumentText();
+            made = 0;
+        }
+
+        @Override
+        public boolean hasNext() {
+            return made < 2;
+        }
+
+        @Override
+        public AbstractCas next() {
+            CAS child = getEmptyCAS();
+            child.setDocumentText(parent + "." + made++);
+            return child;
+        }
+    }
+
+    public static final class Annotator extends CasAnnotator_ImplBase {
+        @Override
+        public void process(CAS cas) {
+            String text = cas.getDocumentText();
+            String label = (String) getContext().getConfigParameterValue("Label");
+            switch (text) {
+                case "throw", "fatal" -> throw new ArithmeticException("cannot bear " + text);
+                case "flaky" -> failOnce();
+                case "exit" -> Runtime.getRuntime().halt(9);
+                case "hang" -> awaitFile("never");
+                case "count" -> note("count " + ((Integer) getContext().getConfigParameterValue("Count") + 1));
+                case "isolated" -> note("sees " + Stream.of("tools/jackson/databind/JsonNode", "pintail/protocol/Json", "org/apache/activemq/ActiveMQConnection")
+                        .filter(name -> getClass().getClassLoader().getResource(name + ".class") != null)
+                        .toList());
+                default -> {
+                    System.out.println("working on " + text);
+                    note(label + " " + text);
+                }
+            }
+        }
+
+        private static void failOnce() {
+            if (Path.of("tried").toFile().mkdir()) {
+                throw new ArithmeticException("cannot bear flaky");
+            }
+        }
+
+        @Override
+        public void destroy() {
+            System.out.println("destroyed");
+        }
+    }
+
+    public static final class Handler implements IErrorHandler {
+        @Override
+        public void initialize(String arguments) {
+            note("handler has " + arguments);
+        }
+
+        @Override
+        public IErrorHandlerDirective handle(String xmi, Object exception) {
+            note("handles " + ((Exception) exception).getCause().getClass().getSimpleName());
+            boolean flaky = xmi.contains("sofaString=\"flaky\"");
+            return new ErrorHandlerDirective(xmi.contains("sofaString=\"fatal\""), flaky, !flaky);
+        }
+    }
+}

@@ -1,0 +1,210 @@
+package pintail.system.uima;
+
+import pintail.protocol.work.Completion;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.io.IOException;
+import java.net.InetAddress;
+import pintail.protocol.work.ItemResult;
+import java.util.List;
+import pintail.system.support.OnSharedCluster;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.work.Role;
+import java.net.ServerSocket;
+import java.net.Socket;
+import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.params.provider.ValueSource;
+import pintail.system.support.Victim;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.WorkView;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class UimaJobsIT extends OnSharedCluster {
+    private UimaFolder folder(String... items) {
+        return UimaFolder.of(me, UimaExample.in(me).lib(), items);
+    }
+
+    private WorkView run(UimaFolder folder) {
+        return api.awaitCompleted(api.submit(folder.options()));
+    }
+
+    private List<String> outcomes(WorkView job) {
+        return api.results(job.id()).stream().map(result -> result.item() + " " + result.status() + " " + result.attempts()).toList();
+    }
+
+    private static List<String> workerReasons(WorkView job) {
+        return job.processes().stream().filter(process -> process.role() == Role.WORKER).map(ProcessView::reason).toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void aWorkItemGoesAsFarAsItAsksAfterAMultiplier(int version) {
+        Path uima = version == 3 ? UimaExample.in(me).lib() : Path.of(System.getProperty("pintail.home")).resolveSibling("uima-2");
+        UimaFolder folder = UimaFolder.of(me, uima, "plain", "toNone", "toLast", "toAll")
+                .with("process_descriptor_CM", "Splitter.xml")
+                .with("process_descriptor_CC", "by/name/Annotator.xml")
+                .with("process_descriptor_CC_overrides", "Label='the CC'");
+
+        WorkView job = run(folder);
+
+        assertThat(job.completion()).as(job.reason()).isEqualTo(Completion.EndOfJob);
+        assertThat(folder.events()).hasSize(19).filteredOn(event -> !event.contains(".")).containsExactly("the CC toLast", "AE toAll", "the CC toAll");
+        assertThat(folder.events()).containsSequence("AE toLast.0", "the CC toLast.0", "AE toLast.1", "the CC toLast.1", "the CC toLast");
+        assertThat(api.results(job.id())).map(ItemResult::item).containsExactly("plain", "spec of toNone", "spec of toLast", "spec of toAll");
+        assertThat(api.results(job.id()).get(0).output().get("timings").propertyNames()).containsExactlyInAnyOrder("CM", "AE", "CC");
+        assertThat(folder.shell().bash("cat logs/*/*-UIMA-*.log").out()).contains("working on plain.0", "destroyed");
+    }
+
+    @Test
+    void eachKindOfFailureCostsOneItem() {
+        UimaFolder folder = folder("isolated", "throw", "binary", "hang", "exit", "count")
+                .with("item_timeout", "3s")
+                .with("process_descriptor_AE_overrides", "Count=41")
+                .with("driver_exception_handler_arguments", "max_timeout_retrys_per_workitem=1");
+
+        WorkView job = run(folder);
+
+        assertThat(job.completion()).isEqualTo(Completion.Error);
+        assertThat(job.reason()).endsWith("item 1 (throw): java.lang.ArithmeticException: cannot bear throw");
+        assertThat(outcomes(job)).containsExactly("isolated done 1", "throw failed 1", "a b failed 1", "hang failed 2", "exit failed 3", "count done 1");
+        assertThat(folder.events()).containsExactly("sees []", "count 42");
+        assertThat(String.join("\n", workerReasons(job))).contains("ExceededErrorThreshold", "Timeout", "Croaked");
+        assertThat(String.join("\n", folder.shell().lines("logs/" + job.id() + "/jd.err.log"))).contains("seqNo=2 item=throw", "Parts$Annotator.process", "cannot be written as XMI", "timed out after 3s", "poison");
+    }
+
+    @Test
+    void aProcessOutlivesErrorsUnderItsWindowAndTheJobEndsPastItsLimit() {
+        WorkView job = run(folder("throw", "a", "b", "throw", "c", "d", "throw", "stall")
+                .with("process_error_window_threshold", 2)
+                .with("process_error_window_size", 3)
+                .with("driver_exception_handler_arguments", "max_job_errors=2"));
+
+        assertThat(job.completion()).isEqualTo(Completion.CanceledByDriver);
+        assertThat(job.reason()).startsWith("3 items failed, over the limit of 2");
+        assertThat(workerReasons(job)).containsExactly("JobCanceled");
+    }
+
+    @Test
+    void aUsersErrorHandlerRetriesAnItemStopsAProcessAndEndsTheJob() {
+        UimaFolder folder = folder("throw", "flaky", "stall", "fatal", "never")
+                .with("process_error_window_threshold", 0)
+                .with("driver_exception_handler", Parts.Handler.class.getName())
+                .with("driver_exception_handler_arguments", "two 'words'");
+        WorkId id = api.submit(folder.options());
+        api.awaitWork(id, work -> work.items().done() == 1 && workerReasons(work).get(0).contains("error handler stopped it"));
+        folder.shell().write("go", "");
+
+        WorkView job = api.awaitCompleted(id);
+
+        assertThat(job.completion()).isEqualTo(Completion.CanceledByDriver);
+        assertThat(job.reason()).startsWith("its error handler ended it; item 3 (fatal)");
+        assertThat(outcomes(job)).containsExactly("throw failed 1", "flaky done 2", "stall done 1", "fatal failed 1");
+        assertThat(folder.events()).startsWith("handler has two 'words'", "handles ArithmeticException");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aResumedDriverSkipsFinishedItemsUnlessTheReaderHasChanged(boolean changed) {
+        String alike = "x".repeat(70);
+        UimaFolder folder = folder("a", alike + "1", "stall", "b");
+        WorkId id = api.submit(folder.options());
+        WorkView reading = api.awaitWork(id, work -> work.items().done() == 2);
+        assertThat(reading.items().total()).isNull();
+        folder.shell().write("items", String.join("\n", "a", alike + (changed ? "2" : "1"), "c", "b"));
+
+        sandbox.jvms("Main", "\0driver\0").forEach(Victim::kill);
+        WorkView job = api.awaitCompleted(id);
+
+        if (changed) {
+            assertThat(job.completion()).isEqualTo(Completion.CanceledByDriver);
+            assertThat(job.reason()).contains("another item at index 1");
+        } else {
+            assertThat(job.completion()).as(job.reason()).isEqualTo(Completion.EndOfJob);
+            assertThat(folder.events()).containsExactly("AE a", "AE " + alike + "1", "AE c", "AE b");
+        }
+    }
+
+    private static UimaFolder deployed(UimaFolder folder, String analysisEngine) {
+        folder.shell().write("deploy/Deployment.xml", """
+            <analysisEngineDeploymentDescription xmlns="http://uima.apache.org/resourceSpecifier">
+              <deployment protocol="jms" provider="activemq"><casPool numberOfCASes="3"/><service>
+                <inputQueue endpoint="${ducc.jd.queue.name}" brokerURL="${ducc.broker.url}"/>
+                <topDescriptor><import location="../by/name/Annotator.xml"/></topDescriptor>%s
+              </service></deployment>
+            </analysisEngineDeploymentDescription>
+            """.formatted(analysisEngine));
+        return folder.with("process_descriptor_AE", "").with("process_descriptor_DD", "deploy.Deployment");
+    }
+
+    @Test
+    void aDeploymentDescriptorRunsItsTopDescriptorInEachPipeline() {
+        UimaFolder folder = deployed(folder("a", "b", "c"), "<analysisEngine async='false'/>").with("pipelines", 2);
+
+        WorkView job = run(folder);
+
+        assertThat(job.completion()).as(job.reason()).isEqualTo(Completion.EndOfJob);
+        assertThat(folder.events()).containsExactlyInAnyOrder("AE a", "AE b", "AE c");
+        assertThat(folder.shell().bash("grep -c destroyed logs/*/*-UIMA-*.log").out()).isEqualTo("2\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        process_descriptor_AE | Classless.xml | ProcessInitializationFailure | the class no.Such is not on the classpath
+        process_descriptor_AE | by.name.Absent | ProcessInitializationFailure | neither the classpath nor the data path has by/name/Absent.xml
+        process_descriptor_AE_overrides | Lable=x | ProcessInitializationFailure | has no parameter Lable to override; it has Label, Count
+        process_descriptor_AE_overrides | Count=many | ProcessInitializationFailure | is of type Integer, which 'many' is not
+        process_jvm_args | -Xnonsense | ProcessInitializationFailure | Unrecognized option: -Xnonsense
+        process_descriptor_DD | remote | ProcessInitializationFailure | remoteAnalysisEngine 'far', which needs UIMA-AS
+        jvm | ./mute | ProcessInitializationFailure | made no contact within 1s
+        driver_descriptor_CR | Absent.xml | DriverInitializationFailure | Absent.xml does not exist
+        driver_exception_handler | no.Handler | DriverInitializationFailure | the class no.Handler is not on the classpath
+        classpath | . | InitializationFailure | UIMA is not on the classpath
+        description | a reader that throws | CanceledByDriver | the collection reader failed: java.lang.IllegalStateException: the disk is on fire
+        """)
+    void aJobThatCannotWorkSaysWhy(String key, String value, String completion, String reason) {
+        UimaFolder folder = folder("a", key.equals("description") ? "unreadable" : "b").with("machines", "n1");
+        folder.shell().write("Classless.xml", UimaFolder.engine("no.Such", false));
+        folder.shell().bash("printf '#!/bin/sh\\nexec sleep 600\\n' > mute; chmod +x mute").succeeded();
+
+        WorkView job = run(
+                switch (value) {
+                    case "remote" -> deployed(folder, "<analysisEngine><delegates><remoteAnalysisEngine key='far'/></delegates></analysisEngine>");
+                    case "./mute" -> folder.with(key, value).with("process_get_meta_time_max", "1s");
+                    default -> folder.with(key, value);
+                });
+
+        assertThat(job.reason()).contains(reason);
+        assertThat(job.completion().name()).endsWith(completion);
+    }
+
+    @Test
+    void bothJvmsCallTheirDebuggers() throws IOException {
+        try (ServerSocket driver = listen(); ServerSocket process = listen()) {
+            WorkId id = api.submit(folder("a").with("processes", 5)
+                    .with("driver_debug", "127.0.0.1:" + driver.getLocalPort())
+                    .with("process_debug", "127.0.0.1:" + process.getLocalPort())
+                    .options());
+
+            for (ServerSocket debugger : List.of(driver, process)) {
+                // A JVM runs on once its debugger has greeted it and left.
+                try (Socket jvm = debugger.accept()) {
+                    jvm.getOutputStream().write("JDWP-Handshake".getBytes(UTF_8));
+                    assertThat(jvm.getInputStream().readNBytes(14)).asString(UTF_8).isEqualTo("JDWP-Handshake");
+                    assertThat(jvm.getInputStream().read()).isNotNegative();
+                }
+            }
+
+            WorkView job = api.awaitCompleted(id);
+            assertThat(job.completion()).as(job.reason()).isEqualTo(Completion.EndOfJob);
+            assertThat(job.schedulingClass()).isEqualTo("fixed");
+        }
+    }
+
+    private static ServerSocket listen() throws IOException {
+        ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        socket.setSoTimeout(90_000);
+        return socket;
+    }
+}
