@@ -31,7 +31,8 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
-      <optional>true</optional>
+      <!-- An optional one would still be on this jar's Class-Path, and so on that of jobs' JVMs. -->
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>
