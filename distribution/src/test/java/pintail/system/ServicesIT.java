@@ -272,7 +272,9 @@ class ServicesIT extends OnSharedCluster {
         assertThat(waited.completion()).isEqualTo(Completion.ServicesUnavailable);
         assertThat(waited.reason()).contains("broken", "disabled");
         assertThat(waited.processes()).isEmpty();
-        assertThat(broken.ducc("logs", "").succeeded().out()).contains("no model").doesNotContain("SLF4J");
+        assertThat(broken.ducc("logs", "").succeeded().out())
+                .contains("no model")
+                .doesNotContain("SLF4J");
         me.ducc("run --needs broken -- true").refusedLast(125, "disabled");
         me.ducc("reserve --needs unheard-of").refusedLast(1, "unheard-of");
     }
@@ -295,6 +297,7 @@ class ServicesIT extends OnSharedCluster {
         Shell.Running run = me.start("", "run " + SMALL + " --needs front -- printenv DUCC_SERVICE_FRONT");
         store.awaitState(ServiceState.Initializing);
         assertThat(front.view().state()).isEqualTo(ServiceState.Pending);
+        assertThat(front.view().reason()).contains("my-store");
         WorkView waiting = api.get("/api/v1/work/last", WorkView.class);
         assertThat(waiting.state()).isEqualTo(WorkState.WaitingForServices);
         assertThat(me.ducc("why last").succeeded().out()).contains("front");
@@ -308,7 +311,7 @@ class ServicesIT extends OnSharedCluster {
 
     @Test
     void aPingOnlyServiceFollowsWhatRunsElsewhere() throws IOException {
-        InetAddress loopback = InetAddress.getByName("127.0.0.1");
+        InetAddress loopback = InetAddress.getLoopbackAddress();
         Service outside;
         int port;
         try (ServerSocket listener = new ServerSocket(0, 1000, loopback)) {

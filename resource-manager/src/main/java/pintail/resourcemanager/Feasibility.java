@@ -72,7 +72,7 @@ public final class Feasibility {
                     ? "class " + name + " reserves whole nodes, which a job cannot use"
                     : null;
         }
-        return found.preemptable() ? "class " + name + " is preemptable, which a reservation cannot be" : null;
+        return found.preemptable() ? "class " + name + " is preemptable, which only a job can be" : null;
     }
 
     private @Nullable String poolBan(Demand demand) {

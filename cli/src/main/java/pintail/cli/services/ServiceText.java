@@ -22,11 +22,11 @@ final class ServiceText {
         return "service " + service.name();
     }
 
-    /** One line on how it stands, and why. */
+    /** One line on how it stands, and why. The reason of one that is disabled begins with that word. */
     static String summary(ServiceView service) {
-        return Texts.oneLine(name(service) + " is " + state(service)
+        return Texts.oneLine(name(service) + " is " + service.state()
                 + (service.addresses().isEmpty() ? "" : " at " + commas(service.addresses()))
-                + (service.reason().isEmpty() ? "" : ": " + service.reason())
+                + (service.reason().isEmpty() ? "" : (service.enabled() ? ": " : ", and ") + service.reason())
                 + (service.roll().isEmpty()
                         ? ""
                         : "; its last change " + (service.roll().startsWith("rolling") ? "is " : "") + service.roll()));

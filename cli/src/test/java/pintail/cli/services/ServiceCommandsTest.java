@@ -104,8 +104,8 @@ class ServiceCommandsTest extends CommandTestBase {
         head.on("POST /services/web/start", is(""));
         head.on("GET /services/3", is(""), available("", 12));
         assertThat(service("start web --wait").out()).isEqualTo("service web is Available at 127.0.0.1:8000\n");
-        head.on("GET /services/3", is("'state': 'Stopped', 'enabled': false, 'reason': 'it exited with 3'"));
-        service("start web --wait").assertFailed(Exit.FAILED, "Stopped (disabled): it exited with 3");
+        head.on("GET /services/3", is("'state': 'Stopped', 'enabled': false, 'reason': 'disabled: it exited with 3'"));
+        service("start web --wait").assertFailed(Exit.FAILED, "Stopped, and disabled: it exited with 3");
         head.on("GET /services/3", is("'reason': 'no room'"));
         service("start web --wait --timeout 200ms").assertFailed(Exit.TIMED_OUT, "the timeout passed", "no room");
     }
@@ -125,7 +125,7 @@ class ServiceCommandsTest extends CommandTestBase {
                 + INSTANCE.formatted("Stopping", 12) + "]");
         head.on("POST /services/web/stop", stopping);
         head.on("GET /services/3", stopping, is("'state': 'Stopped', 'enabled': false, 'wanted': 0"));
-        assertThat(service("stop web --wait")).isEqualTo(new Outcome(0, "service web is Stopped (disabled)\n", ""));
+        assertThat(service("stop web --wait")).isEqualTo(new Outcome(0, "service web is Stopped\n", ""));
     }
 
     @Test

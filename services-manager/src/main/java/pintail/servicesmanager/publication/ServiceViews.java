@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.Terms;
@@ -90,9 +91,12 @@ final class ServiceViews {
         if (state == ServiceState.Starting && instances.isEmpty() && last != null) {
             return "it will start again after a back-off, since " + last.told(manager);
         }
-        return state == ServiceState.Available
-                ? ""
-                : firstHoldUp(instances).orElse(snapshot.supply().obstacle());
+        return state == ServiceState.Available ? "" : firstHoldUp(instances).orElseGet(this::ownObstacle);
+    }
+
+    /** Dependants are told which service it is, which its own view need not say. */
+    private String ownObstacle() {
+        return snapshot.supply().obstacle().replaceFirst("^" + Pattern.quote(service.title()), "it");
     }
 
     private static Optional<String> firstHoldUp(List<ServiceView.Instance> instances) {
