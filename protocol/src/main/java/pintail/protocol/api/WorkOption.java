@@ -69,6 +69,10 @@ public enum WorkOption {
     /** Whether a terminal feeds the program's stdin and wants its stderr apart. */
     ATTACHED,
     DRY_RUN,
+    /** Whether the processes' output goes to no log file. */
+    SUPPRESS_CONSOLE_LOG,
+    /** A duration: the work is cancelled once its owner has not looked at it for that long. */
+    CANCEL_UNWATCHED,
     /** From here to {@link #PROCESS_DEBUG}, the options of a UIMA job, each as DUCC's text. */
     DRIVER_DESCRIPTOR_CR("driver_descriptor_CR"),
     DRIVER_DESCRIPTOR_CR_OVERRIDES("driver_descriptor_CR_overrides"),
@@ -114,6 +118,13 @@ public enum WorkOption {
     CHECK_INTERVAL,
     CHECK_TIMEOUT,
     CHECK_FAILURES,
+    /** A subclass of DUCC's {@code AServicePing}, which runs on {@link #JVM}. */
+    PING_CLASS("service_ping_class"),
+    PING_ARGUMENTS("service_ping_arguments"),
+    PING_CLASSPATH("service_ping_classpath"),
+    PING_JVM_ARGS("service_ping_jvm_args"),
+    /** Whether the pinger's output goes to the instance's log. */
+    PING_LOG("service_ping_dolog"),
     /** Where a ping-only service is, as {@code host:port}. */
     ADDRESS;
 
