@@ -1,5 +1,7 @@
 package pintail.cli;
 
+import pintail.cli.compat.UserCommands;
+
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -44,6 +46,9 @@ public final class Ducc {
     }
 
     public static int run(List<String> words, Caller caller) {
+if (!words.isEmpty() && UserCommands.NAMES.contains(words.get(0))) {
+return UserCommands.run(words.get(0), words.subList(1, words.size()), caller);
+}
         Subcommand named = words.isEmpty() ? null : Subcommand.find(words.get(0));
         try {
             return named == null ? runGeneral(words, caller) : run(named, words.subList(1, words.size()), caller);
@@ -142,6 +147,7 @@ public final class Ducc {
                   ducc submit --glob '*.csv' --wait -- gzip -k {}
                   ducc results last
 
+                DUCC's own commands, such as ducc_submit and ducc_services, are in the same folder as this one.
                 `ducc COMMAND --help` shows a command's options and examples; `ducc --version` the version.
                 The cluster is found by DUCC_URL and DUCC_TOKEN, else the state folder DUCC_STATE, else this
                 machine's agent, else ~/.local/state/ducc.

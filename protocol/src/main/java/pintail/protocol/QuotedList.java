@@ -1,5 +1,7 @@
 package pintail.protocol;
 
+import java.util.stream.Collectors;
+
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -16,4 +18,9 @@ public final class QuotedList {
                 .map(word -> QUOTED.matcher(word.group()).replaceAll("$1$2"))
                 .toList();
     }
+
+/** The text that {@link #split} makes these words of. */
+public static String join(List<String> words) {
+return words.stream().map(word -> word.matches("[^\\s\"']+") ? word : '"' + word.replace("\"", "\"'\"'\"") + '"').collect(Collectors.joining(" "));
+}
 }

@@ -47,7 +47,9 @@ public record Caller(
         return new Caller(environment, folder, umask, pid, installation, terminal, user);
     }
 
-    /** If so, nothing of this login may reach the work. */
+    public Caller at(Terminal other) { return new Caller(environment, folder, umask, pid, installation, other, actingFor); }
+
+/** If so, nothing of this login may reach the work. */
     public boolean acting() {
         return actingFor != null;
     }

@@ -32,7 +32,8 @@ enum Form {
     SERVICES,
     MODE,
     ADDRESS,
-    SIZE,
+/** A port on the submitter's host, or an address. */
+DEBUGGER, SIZE,
     CPUS,
     DURATION,
     INTEGER,
@@ -57,7 +58,7 @@ enum Form {
     /** Returns the text, or refuses it. Under DUCC's names a size or a duration needs no unit. */
     String check(String text, boolean duccName) {
         var unused = switch (this) {
-            case FLAG, TEXT, FOLDER -> text;
+            case FLAG, TEXT, FOLDER, DEBUGGER -> text;
             case VARIABLES -> Variables.entries(text, duccName);
             case CONSTRAINTS -> text.isBlank() ? text : Constraint.parse(text);
             case RESOURCES -> Quota.parse(text);

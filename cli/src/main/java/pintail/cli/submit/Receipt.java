@@ -1,5 +1,7 @@
 package pintail.cli.submit;
 
+import pintail.cli.work.Console;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,8 +24,8 @@ import pintail.protocol.work.WorkFolder;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a command says about the work that it has just created. */
-final class Receipt {
-    static final Option<Boolean> WAIT = Option.flag("--wait", "Show progress until it ends; exit 0 only on success")
+public final class Receipt {
+    public static final Option<Boolean> WAIT = Option.flag("--wait", "Show progress until it ends; exit 0 only on success")
             .alias("--wait_for_completion");
 
     private Receipt() {}
@@ -52,8 +54,7 @@ final class Receipt {
             terminal.println(work.id().toString());
         }
         if (arguments.has(WAIT)) {
-            WorkView ended = new Watcher(works, terminal)
-                    .watch(
+            WorkView ended = watcher(work, arguments, works, terminal).watch(
                             work,
                             arguments
                                     .get(WaitCommand.TIMEOUT)
@@ -66,25 +67,13 @@ final class Receipt {
         }
         if (json) {
             ObjectNode object = Json.MAPPER.valueToTree(work);
-            terminal.printJson(object.put("log_directory", logFolder(work)));
+            terminal.printJson(object.put("log_directory", LogFolder.of(work).toString()));
         }
         return Exit.OK;
     }
 
-    /** The head opens no user's path, so until a process starts it cannot know that an older folder has the name. */
-    private static String logFolder(WorkView work) {
-        String folder = work.logDirectory();
-        for (int number = 2; Files.exists(Path.of(folder)) && !isMarkedAs(Path.of(folder), work.uuid()); number++) {
-            folder = work.logDirectory() + "." + number;
-        }
-        return folder;
-    }
 
-    private static boolean isMarkedAs(Path folder, UUID work) {
-        try {
-            return Files.readString(folder.resolve(WorkFolder.MARKER)).strip().equals(work.toString());
-        } catch (IOException unmarked) {
-            return false;
-        }
-    }
+private static Watcher watcher(WorkView work, Arguments arguments, WorkApi works, Terminal terminal) {
+return new Watcher(works, terminal, arguments.has(DuccFlags.ATTACH_CONSOLE) ? Console.of(work, works, terminal) : null, arguments.has(DuccFlags.CANCEL_ON_INTERRUPT));
+}
 }

@@ -33,6 +33,6 @@ private UimaFlags() {}
 
 private static WorkFlag flag(WorkOption key, String label, String help) {
 Set<WorkFlag.Use> uses = key.name().startsWith("DRIVER_DESCRIPTOR") ? EnumSet.of(WorkFlag.Use.SUBMIT) : EnumSet.of(WorkFlag.Use.SUBMIT, WorkFlag.Use.RETRY);
-return WorkFlag.flag(key, Form.TEXT, label, uses, help);
+return WorkFlag.flag(key, label.equals("PORT") ? Form.DEBUGGER : Form.TEXT, label, uses, help);
 }
 }

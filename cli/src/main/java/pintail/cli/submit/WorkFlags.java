@@ -15,7 +15,7 @@ import pintail.cli.syntax.Option;
 import pintail.protocol.api.WorkOption;
 
 /** Every work option. One entry gives it parsing, help, a specification key and a place in the request. */
-final class WorkFlags {
+public final class WorkFlags {
     private static final Set<Use> ALWAYS = EnumSet.allOf(Use.class);
     private static final Set<Use> ANY_WORK = EnumSet.complementOf(EnumSet.of(Use.SERVICE));
     private static final Set<Use> ANYTHING_NEW = EnumSet.complementOf(EnumSet.of(Use.MODIFY));
@@ -87,7 +87,8 @@ final class WorkFlags {
             // Comes before the other folders, which are relative to it.
             flag(WorkOption.WORKING_DIRECTORY, Form.FOLDER, "DIR", NEW_PROGRAM, "Start in DIR, not in this folder"),
             flag(WorkOption.LOG_DIR, Form.FOLDER, "DIR", ANY_PROGRAM, "Keep logs beneath DIR, not ~/ducc/logs"),
-            flag(WorkOption.DRY_RUN, Form.FLAG, "", NEW_WORK, "Say what would happen, and create nothing"));
+            flag(WorkOption.SUPPRESS_CONSOLE_LOG, Form.FLAG, "", SUBMIT, "Keep no log of what the processes print"),
+flag(WorkOption.DRY_RUN, Form.FLAG, "", NEW_WORK, "Say what would happen, and create nothing"));
 
     private static final List<WorkFlag> ALL = Stream.concat(GENERAL.stream(), UimaFlags.ALL.stream()).toList();
 
@@ -101,8 +102,14 @@ private WorkFlags() {}
         return flags(use).stream().map(WorkFlag::option).toList();
     }
 
-    /** The options that were given, and no others: the head has the defaults. */
-    static WorkRequest request(Arguments arguments, Caller caller) {
+    public static List<Option<String>> options(Set<WorkOption> keys) {
+return ALL.stream().filter(flag -> keys.contains(flag.key())).map(WorkFlag::option).toList();
+}
+
+public static Option<String> option(WorkOption key) { return options(Set.of(key)).get(0); }
+
+/** The options that were given, and no others: the head has the defaults. */
+    public static WorkRequest request(Arguments arguments, Caller caller) {
         WorkRequest request = new WorkRequest(caller).addAll(ALL, arguments);
         if (request.has(WorkOption.CRON) && arguments.has(Receipt.WAIT)) {
             throw Failure.usage("--cron makes a schedule, which never ends: leave out --wait");

@@ -1,5 +1,12 @@
 package pintail.cli.submit;
 
+import pintail.cli.shell.Folders;
+import java.util.Map;
+import pintail.protocol.units.Sizes;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNullElse;
+
 import pintail.protocol.uima.UimaOptions;
 
 import java.io.IOException;
@@ -26,12 +33,22 @@ import tools.jackson.databind.node.ObjectNode;
 public final class WorkRequest {
     private final ObjectNode json = Json.MAPPER.createObjectNode();
     private final Caller caller;
+private Map<String, String> inherited;
 
     public WorkRequest(Caller caller) {
-        this.caller = caller;
-    }
+        this.caller = caller; this.inherited = caller.environment(); }
 
-    ObjectNode json() {
+/** The work gets these variables in place of all the caller's. */
+public WorkRequest inheriting(Map<String, String> variables) { inherited = variables; return this; }
+
+/** What the work's programs start with, before Pintail adds its own variables. */
+public SortedMap<String, String> environment() {
+SortedMap<String, String> all = new TreeMap<>(inherited);
+value(WorkOption.ENV).properties().forEach(pair -> all.put(pair.getKey(), pair.getValue().stringValue()));
+return all;
+}
+
+    public ObjectNode json() {
         return json;
     }
 
@@ -61,9 +78,9 @@ public final class WorkRequest {
             with(flag.key(), text(flag.key()).map(earlier -> earlier + ",").orElse("") + use.text());
         } else if (flag.form() == Form.FOLDER) {
             json.put(flag.jsonKey(use), workingFolder().resolve(use.text()).toString());
-        } else {
-            json.put(flag.jsonKey(use), use.text());
-        }
+        } else if (flag.form() == Form.DEBUGGER && use.text().matches("\\d+")) {
+json.put(flag.jsonKey(use), Caller.hostName() + ":" + use.text());
+} else { json.put(flag.jsonKey(use), use.text()); }
     }
 
     public WorkRequest with(WorkOption option, String value) {
@@ -71,21 +88,29 @@ public final class WorkRequest {
         return this;
     }
 
-    WorkRequest with(WorkOption flag) {
+    public WorkRequest withDefault(WorkOption option, String value) { return has(option) ? this : with(option, value); }
+
+public WorkRequest without(WorkOption option) {
+json.remove(option.key());
+json.remove(requireNonNullElse(option.duccName(), option.key()));
+return this;
+}
+
+public WorkRequest with(WorkOption flag) {
         json.put(flag.key(), true);
         return this;
     }
 
-    WorkRequest withSubmitter() {
+    public WorkRequest withSubmitter() {
         json.put(WorkOption.SUBMITTER_PID.key(), caller.pid());
         return this;
     }
 
-    boolean has(WorkOption option) {
+    public boolean has(WorkOption option) {
         return !value(option).isMissingNode();
     }
 
-    Optional<String> text(WorkOption option) {
+    public Optional<String> text(WorkOption option) {
         return value(option).stringValueOpt();
     }
 
@@ -100,18 +125,32 @@ public final class WorkRequest {
         return has(WorkOption.AFTER) || has(WorkOption.AFTER_ANY);
     }
 
-    Path workingFolder() {
+    public Path workingFolder() {
         return text(WorkOption.WORKING_DIRECTORY).map(Path::of).orElse(caller.folder());
     }
 
-    Path logParent() {
+    public Path logParent() {
         return text(WorkOption.LOG_DIR)
                 .map(Path::of)
                 .orElseGet(() -> caller.home().resolve("ducc/logs"));
     }
 
-    /** For a share with no program, which brings no environment and still has a ducc.log. */
-    WorkRequest withLogFolder() {
+    boolean isUima() { return UimaOptions.ALL.stream().anyMatch(this::has); }
+
+/** Of a UIMA job's process, or of a program that DUCC would have run. */
+public long memoryAsInDucc() { return text(WorkOption.MEMORY).map(size -> Sizes.parse(size, Sizes.GIB)).orElse(4 * Sizes.GIB); }
+
+/** So that a folder which cannot be made refuses the work, rather than failing it later. */
+public void createLogParent() {
+try {
+Folders.create(logParent());
+} catch (IOException problem) {
+throw Failure.failed("cannot create the log directory: " + Failure.of(problem).getMessage());
+}
+}
+
+/** For a share with no program, which brings no environment and still has a ducc.log. */
+    public WorkRequest withLogFolder() {
         return caller.acting()
                 ? this
                 : with(WorkOption.LOG_DIR, logParent().toString()).with(WorkOption.UMASK, caller.umask());
@@ -119,7 +158,10 @@ public final class WorkRequest {
 
     /** Adds what the head cannot know about new work, and checks what the head cannot see. */
     public WorkRequest forNew(WorkKind kind, List<String> command) {
-        if (command.isEmpty() && !has(WorkOption.SHELL) && UimaOptions.ALL.stream().noneMatch(this::has)) {
+        if (isUima() && !caller.acting()) {
+caller.variable("CLASSPATH").ifPresent(classpath -> withDefault(WorkOption.CLASSPATH, classpath));
+}
+if (command.isEmpty() && !has(WorkOption.SHELL) && !isUima()) {
             throw Failure.usage("the program is missing: give it after --, or give --shell 'TEXT'");
         }
         if (has(WorkOption.CRON) && !has(WorkOption.TIME_ZONE)) {
@@ -137,15 +179,13 @@ public final class WorkRequest {
             throw Failure.failed("the working directory " + workingFolder() + " is not a folder");
         }
         if (!command.isEmpty()) {
-            String path = value(WorkOption.ENV)
-                    .path("PATH")
-                    .stringValue(caller.environment().get("PATH"));
+            String path = environment().get("PATH");
             if (!startsLater() && !caller.acting() && !(replaces && Programs.hasPlaceholder(command.get(0)))) {
                 Programs.requireRunnable(command.get(0), path, workingFolder());
             }
         }
         if (!caller.acting()) {
-            caller.environment().forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);
+            inherited.forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);
             with(WorkOption.UMASK, caller.umask());
         }
         return withCommand(command)

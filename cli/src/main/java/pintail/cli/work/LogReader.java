@@ -1,5 +1,7 @@
 package pintail.cli.work;
 
+import pintail.cli.shell.Deadline;
+
 import java.time.Duration;
 import java.util.Base64;
 import java.util.SortedMap;
@@ -51,15 +53,17 @@ public final class LogReader {
     }
 
     /** Reads until the work is Completed and its logs are at their end. The observer sees each earlier state. */
-    public WorkView follow(WorkView start, Consumer<WorkView> observer) {
+    public WorkView follow(WorkView start, Consumer<WorkView> observer) { return follow(start, Deadline.never(), observer); }
+
+WorkView follow(WorkView start, Deadline deadline, Consumer<WorkView> observer) {
         Backoff pace = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
         WorkView work = start;
-        while (work.state() != WorkState.Completed) {
+        while (work.state() != WorkState.Completed && !deadline.passed()) {
             observer.accept(work);
             if (!work.processes().isEmpty() && drainIfAvailable(work.id())) {
                 pace.reset();
             }
-            work = works.await(work.id(), pace.next());
+            work = works.await(work.id(), deadline.cap(pace.next()));
         }
         try {
             drain(work.id());

@@ -1,0 +1,29 @@
+package pintail.cli.compat;
+
+import pintail.cli.syntax.Arguments;
+import pintail.cli.shell.Caller;
+import pintail.cli.submit.DuccSettings;
+import pintail.cli.shell.Failure;
+import java.io.IOException;
+import java.util.List;
+import pintail.cli.syntax.Option;
+
+/** One of DUCC's commands. Whatever it throws is printed behind its {@link #complaint}, and it exits with 1. */
+interface DuccCommand {
+String summary();
+
+/** Besides {@code --debug} and {@code --help}. A value is optional if its label is in brackets. */
+List<Option<?>> options();
+
+default String complaint() {
+return "Cannot initialize: ";
+}
+
+int run(Arguments arguments, Caller caller) throws IOException;
+
+/** A key with no value counts as missing. */
+static <T> T required(Option<T> option, Arguments arguments) {
+return arguments.get(option).filter(value -> !value.toString().isBlank())
+.orElseThrow(() -> Failure.usage("--" + DuccSettings.key(option) + " is required"));
+}
+}
