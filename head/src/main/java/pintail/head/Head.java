@@ -143,8 +143,9 @@ public final class Head implements AutoCloseable {
         NodeCredentials credentials = new NodeCredentials(database, home.signer(), access, clock);
         Revocations.start(credentials, messenger, orchestrator);
         History.start(database, orchestrator, settings, clock);
-        AccessControl control = own(AccessControl.start(
-                new Administrators(folder, Account.self()),
+        Path siteFolder = folder.resolve(settings.text(Setting.SITE_FOLDER));
+AccessControl control = own(AccessControl.start(
+                new Administrators(siteFolder, Account.self()),
                 database,
                 home.signer(),
                 credentials,
@@ -167,7 +168,7 @@ public final class Head implements AutoCloseable {
                         queues,
                         settings,
                         new LapseFilter(fence.lapse()),
-                        ClassesKeeper.start(folder, orchestrator),
+                        ClassesKeeper.start(siteFolder, orchestrator),
                         new Backups(database, folder, clock))));
 
         new Ports(web.port(), embedded == null ? 0 : embedded.port()).remember(folder);

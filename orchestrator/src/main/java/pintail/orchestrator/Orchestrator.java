@@ -1,5 +1,8 @@
 package pintail.orchestrator;
 
+import pintail.orchestrator.liaison.Onlookers;
+import pintail.protocol.state.Setting;
+
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.UUID;
@@ -64,6 +67,7 @@ public final class Orchestrator implements AutoCloseable {
     private final Submissions submissions;
     private final WorkFactory factory;
     private final Intake intake;
+private final Onlookers onlookers;
 
     /** The broker as the head uses it. */
     public record Broker(Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
@@ -102,7 +106,7 @@ public final class Orchestrator implements AutoCloseable {
             catalog.take(delta);
             schedules.take(delta);
         }));
-        writer = new MapWriter(new CheckpointSupervisor(store, published));
+        writer = new MapWriter(new CheckpointSupervisor(store, published, settings.count(Setting.FIRST_WORK_ID)));
 
         forecasts = new Forecasts(scheduling, demands, published, catalog, settings, clock);
         intake = new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, catalog, published);
@@ -117,9 +121,11 @@ public final class Orchestrator implements AutoCloseable {
                 Address.AGENT_REPLIES,
                 AgentReply.class,
                 reply -> agentRequests.take(reply.sender().node(), reply.message()));
-        maintenance.start();
+        onlookers = new Onlookers(published, reports, supervisors.accounting());
+maintenance.start();
         Deadlines deadlines = new Deadlines(published, reports, supervisors.accounting(), clock, settings);
         maintenance.every(Silence.TICK, "liaison", liaison::tick);
+maintenance.every(Silence.TICK, "unwatched-work", onlookers::tick);
         maintenance.every(Duration.ofSeconds(1), "mq-reaper", new QueueReaper(broker.queues(), published)::reap);
         maintenance.every(Duration.ofSeconds(5), "replanning", scheduling::timePassed);
         maintenance.every(Duration.ofSeconds(1), "time-limits", deadlines::enforceTimeLimits);
@@ -152,7 +158,9 @@ public final class Orchestrator implements AutoCloseable {
         return catalog;
     }
 
-    public Intake intake() {
+    public Onlookers onlookers() { return onlookers; }
+
+public Intake intake() {
         return intake;
     }
 

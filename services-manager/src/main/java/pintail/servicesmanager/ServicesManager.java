@@ -1,5 +1,9 @@
 package pintail.servicesmanager;
 
+import pintail.orchestrator.map.Task;
+
+import pintail.protocol.state.Setting;
+
 import static java.util.Objects.requireNonNull;
 
 import java.time.InstantSource;
@@ -54,13 +58,9 @@ public final class ServicesManager implements Annex {
         writer.attach(manager);
         messenger.listen(Address.INSTANCE_REPORTS, InstanceReport.class, report -> {
             ShareId keeper = report.sender().share();
-            if (orchestrator
-                    .published()
-                    .find(keeper.work())
-                    .filter(Work::isInstance)
-                    .isPresent()) {
-                writer.offer(map -> manager.steward().take(map, keeper, report.message()));
-            }
+            Task.Instance instance = orchestrator.published().find(keeper.work()).map(work -> work.spec().task().instance()).orElse(null);
+if (instance != null) { writer.offer(map -> manager.steward().take(map, keeper, report.message()));
+if (instance.spec().hasPinger()) { catalog.censusOf(instance.service()).ifPresent(census -> messenger.send(Address.process(keeper), census)); } }
         });
         orchestrator.maintenance().every(Checkups.TICK, "services", () -> {
             if (messenger.connected() && !catalog.isEmpty()) {
@@ -73,7 +73,7 @@ public final class ServicesManager implements Annex {
 
     /** For a store that no head runs on. */
     public static void stopAll(Database database, String why) {
-        Registry registry = new Registry(new SqlServiceStore(database));
+        Registry registry = new Registry(new SqlServiceStore(database), 1);
         registry.all()
                 .forEach(service -> registry.put(service.with(service.switches().stopped(why))));
         registry.takeWrites().ifPresent(database::commit);
@@ -86,7 +86,7 @@ public final class ServicesManager implements Annex {
 
     @Override
     public void restore(OrMap map) {
-        steward = new Steward(map, new Registry(store), instances, settings, clock);
+        steward = new Steward(map, new Registry(store, settings.count(Setting.FIRST_SERVICE_ID)), instances, settings, clock);
         steward.review(catalog.names());
     }
 

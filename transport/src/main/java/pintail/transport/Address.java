@@ -42,7 +42,7 @@ public record Address(String queue) {
         return new Address("ducc.job." + job + ".driver");
     }
 
-    /** From a job's driver to one of its processes. */
+    /** From a job's driver to one of its processes, or from the head to a keeper. */
     public static Address process(ShareId share) {
         return new Address("ducc.job." + share.work() + ".process." + share.number());
     }

@@ -1,5 +1,7 @@
 package pintail.webserver;
 
+import pintail.orchestrator.liaison.Onlookers;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -36,11 +38,13 @@ class WorkFileRoutes {
     private final WorkFiles files;
     private final ServiceCatalog services;
     private final WorkCatalog catalog;
+private final Onlookers onlookers;
 
     WorkFileRoutes(ServiceController services, Orchestrator orchestrator) {
         this.services = services.catalog();
         this.files = orchestrator.files();
         this.catalog = orchestrator.catalog();
+this.onlookers = orchestrator.onlookers();
     }
 
     @GetMapping("/results")
@@ -66,7 +70,8 @@ class WorkFileRoutes {
             throw Refusal.invalid("each offset must be a number of at least 0");
         }
         Work work = catalog.named(id, caller.user());
-        return files.logs(caller, work, services.administratorsOf(work), offsets);
+        onlookers.looked(caller.user(), work);
+return files.logs(caller, work, services.administratorsOf(work), offsets);
     }
 
     @PostMapping("/input")

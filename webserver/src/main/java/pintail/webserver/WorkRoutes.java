@@ -1,5 +1,7 @@
 package pintail.webserver;
 
+import pintail.orchestrator.liaison.Onlookers;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -46,12 +48,14 @@ class WorkRoutes {
 
     private final Controller controller;
     private final WorkCatalog catalog;
+private final Onlookers onlookers;
     private final Forecasts forecasts;
     private final WorkLogs workLogs;
 
     WorkRoutes(Orchestrator orchestrator) {
         this.controller = orchestrator.controller();
         this.catalog = orchestrator.catalog();
+this.onlookers = orchestrator.onlookers();
         this.forecasts = orchestrator.forecasts();
         this.workLogs = orchestrator.workLogs();
     }
@@ -111,15 +115,14 @@ class WorkRoutes {
 
     @GetMapping(path = "/{id}", params = "!wait")
     WorkView status(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
-        return catalog.view(catalog.named(id, caller.user()), caller);
+        Work work = catalog.named(id, caller.user()); onlookers.looked(caller.user(), work); return catalog.view(work, caller);
     }
 
     @GetMapping(path = "/{id}", params = "wait")
     CompletableFuture<WorkView> statusOnceCompleted(
             @AuthenticationPrincipal Caller caller, @PathVariable String id, @RequestParam String wait) {
         Duration patience = patience(wait);
-        WorkId work = catalog.named(id, caller.user()).id();
-        return catalog.completion(work, patience).thenApply(completed -> catalog.view(catalog.get(work), caller));
+        Work work = catalog.named(id, caller.user()); onlookers.looked(caller.user(), work); return catalog.completion(work.id(), Onlookers.longestWait(work, patience)).thenApply(completed -> catalog.view(catalog.get(work.id()), caller));
     }
 
     @PatchMapping("/{id}")

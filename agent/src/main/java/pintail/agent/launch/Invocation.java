@@ -47,10 +47,7 @@ record Invocation(
         if ((launch.context().workingDirectory() + launch.logParent()).contains("\0")) {
             throw Refusal.invalid("a folder's name has a NUL character, so the program cannot start");
         }
-        UserContext context = new UserContext(
-                launch.context().workingDirectory(),
-                environment,
-                launch.context().umask());
+        UserContext context = launch.context().with(environment);
         if (launch.payload() instanceof Launch.Instance instance) {
             Program program = instance.spec().program();
             if (program != null) {

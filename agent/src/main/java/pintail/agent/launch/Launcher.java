@@ -1,5 +1,10 @@
 package pintail.agent.launch;
 
+import java.util.Locale;
+import pintail.protocol.work.ProcessLimit;
+import pintail.protocol.work.UserContext;
+import static java.util.stream.Collectors.joining;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -103,13 +108,15 @@ public final class Launcher {
         variables.put("LOG_NAME", share.work() + "-" + invocation.logTag() + "-" + config.name());
         variables.put("STDERR_SUFFIX", invocation.attached() ? LogPage.STDERR_SUFFIX : ".log");
 
-        List<String> references = new ArrayList<>();
+        variables.put("UNLOGGED", launch.context().unlogged() ? "true" : "");
+variables.put("LIMITS", ProcessLimit.allIn(launch.context().environment()).stream().map(limit -> limit.resource().toLowerCase(Locale.ROOT) + "=" + limit.value()).collect(joining(" ")));
+List<String> references = new ArrayList<>();
         invocation.environment().forEach((name, value) -> {
             variables.put(Integer.toString(references.size()), name + "=" + value);
             references.add("${PINTAIL_" + references.size() + "}");
         });
-        if (ownJvm) {
-            references.add(JobBrief.FOLDER_VARIABLE + "=${PINTAIL_FOLDER}");
+        references.add(UserContext.LOG_PREFIX_VARIABLE + "=${PINTAIL_LOG_PREFIX}");
+if (ownJvm) { references.add(JobBrief.FOLDER_VARIABLE + "=${PINTAIL_FOLDER}");
         }
         variables.put("ENTRIES", String.join(" ", references));
         return variables;

@@ -68,6 +68,16 @@ check_jars() {
     done
 }
 
+# Each is a word such as nofile=1024. Trying it on a program of no consequence tells why it cannot be set.
+check_limits() {
+    limits=
+    for limit in $PINTAIL_LIMITS; do
+        why=$(prlimit "--$limit" true 2>&1) ||
+            fail "the limit $limit cannot be set by $user (${why:-no program can start within it})"
+        limits="$limits --$limit"
+    done
+}
+
 taken() {
     [ -e "$1" ] || [ -L "$1" ]
 }
@@ -96,11 +106,14 @@ umask "$PINTAIL_UMASK"
 enter_working_folder
 find_program "$1"
 if [ -n "$PINTAIL_JAR" ]; then check_jars; else check_interpreter; fi
+check_limits
 
 claim_log_folder 2>/dev/null || fail "log folder $PINTAIL_LOG_PARENT cannot be written by $user"
-log=$folder/$PINTAIL_LOG_NAME-$$
-{ command exec 4>>"$log.log" 5>>"$log$PINTAIL_STDERR_SUFFIX"; } 2>/dev/null ||
-    fail "log folder $folder cannot be written by $user"
+export PINTAIL_LOG_PREFIX="$folder/$PINTAIL_LOG_NAME"
+out=$PINTAIL_LOG_PREFIX-$$.log
+err=$PINTAIL_LOG_PREFIX-$$$PINTAIL_STDERR_SUFFIX
+if [ -n "$PINTAIL_UNLOGGED" ]; then out=/dev/null err=/dev/null; fi
+{ command exec 4>>"$out" 5>>"$err"; } 2>/dev/null || fail "log folder $folder cannot be written by $user"
 
 if [ -n "$PINTAIL_SCRATCH" ]; then
     mkdir -m 700 -- "$PINTAIL_SCRATCH" 2>/dev/null || fail "scratch folder $PINTAIL_SCRATCH cannot be made by $user"
@@ -112,4 +125,5 @@ case $1 in *=* | -) set -- "$(command -v nice)" -n 0 -- "$@" ;; esac
 export PINTAIL_FOLDER="$folder"
 printf '\0%s\0' "$folder" >&2
 exec >&4 2>&5 4>&- 5>&-
-exec env --default-signal -i -S "-- $PINTAIL_ENTRIES" "$@"
+# shellcheck disable=SC2086
+exec ${limits:+prlimit $limits --} env --default-signal -i -S "-- $PINTAIL_ENTRIES" "$@"

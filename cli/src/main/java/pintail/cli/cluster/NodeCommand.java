@@ -37,7 +37,8 @@ public final class NodeCommand implements Command {
             Option.of("--reason", "TEXT", "Why, for those who look at the node", text -> text);
     private static final Option<Duration> DEADLINE = Option.of(
             "--deadline", "DURATION", "Stop whatever is left after this long; 0s stops it now", Durations::parse);
-    private static final Option<Boolean> WAIT = Option.flag("--wait", "Return only when the node is empty");
+    private static final Option<Boolean> EVICT = Option.flag("--evict", "Stop preemptable processes now; their items run again at no cost");
+private static final Option<Boolean> WAIT = Option.flag("--wait", "Return only when the node is empty");
 
     @Override
     public Syntax syntax() {
@@ -68,7 +69,7 @@ public final class NodeCommand implements Command {
                 new Verb(
                         "drain",
                         "Give a node no more work, and move its jobs away",
-                        new Syntax(NAME, List.of(REASON, DEADLINE, WAIT, Option.JSON), """
+                        new Syntax(NAME, List.of(REASON, DEADLINE, EVICT, WAIT, Option.JSON), """
                                 ducc node drain n1 --reason 'new disk' --wait
                                 ducc node drain n1 --deadline 10m
 
@@ -110,17 +111,15 @@ public final class NodeCommand implements Command {
                         arguments.get(REASON).orElse(null),
                         arguments
                                 .get(DEADLINE)
-                                .map(wait -> wait.toSeconds() + "s")
-                                .orElse(null)));
-        cluster.api().rideOutRestarts(Deadline.never());
-        while (arguments.has(WAIT) && node.shares() > 0) {
+                                .map(wait -> wait.toSeconds() + "s") .orElse(null), arguments.has(EVICT)));
+        return show(arguments.has(WAIT) ? awaitEmpty(cluster, node) : node, arguments, caller); }
+
+public static NodeView awaitEmpty(ClusterApi cluster, NodeView draining) { NodeView node = draining;
+cluster.api().rideOutRestarts(Deadline.never()); while (node.shares() > 0) {
             Deadline.pause(Duration.ofMillis(250));
             node = cluster.node(node.name());
             if (node.drain() == null) {
-                throw Failure.failed("node " + node.name() + " was resumed before it was empty");
-            }
-        }
-        return show(node, arguments, caller);
+                throw Failure.failed("node " + node.name() + " was resumed before it was empty"); } } return node;
     }
 
     private static int show(NodeView node, Arguments arguments, Caller caller) {

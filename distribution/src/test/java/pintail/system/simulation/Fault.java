@@ -80,7 +80,7 @@ enum Fault {
 
     /** The administrator sees to it that a node is resumed in the end. */
     private static void drain(Cluster cluster, NodeName name, boolean drained) {
-        Drain order = drained ? new Drain(UserName.ROOT, "", cluster.world.instant(), null) : null;
+        Drain order = drained ? new Drain(UserName.ROOT, "", cluster.world.instant(), null, false) : null;
         AtomicBoolean done = new AtomicBoolean(drained);
         cluster.head.call(
                 map -> map.find(name).ifPresent(node -> map.put(node.withDrain(order))),

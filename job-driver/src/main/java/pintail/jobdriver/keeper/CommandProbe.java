@@ -19,9 +19,7 @@ import pintail.protocol.work.Program;
 
 /** Runs bash text, which passes if it exits with 0. */
 final class CommandProbe implements Probe {
-    /** Checks repeat for ever, and would bury what the program writes. */
-    private static final ProcessLog UNLOGGED =
-            new ProcessLog(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+    
 
     private final Launcher launcher;
     private final Program program;
@@ -49,7 +47,8 @@ final class CommandProbe implements Probe {
     }
 
     private Verdict await(Process process) throws IOException, InterruptedException {
-        CommandRun run = new CommandRun(process, buffer, UNLOGGED, new Tail(MOST_BYTES));
+        // Checks repeat for ever, and would bury what the program writes.
+CommandRun run = new CommandRun(process, buffer, ProcessLog.NONE, new Tail(MOST_BYTES));
         boolean exited = false;
         try {
             exited = run.await(timeout) == CommandRun.End.EXITED;

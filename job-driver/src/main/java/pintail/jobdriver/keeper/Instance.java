@@ -31,19 +31,21 @@ record Instance(
     /** How long a signal may take from the agent's listing of the share's processes to the keeper. */
     private static final Duration SIGNAL_LAG = Duration.ofMillis(200);
 
-    /** Refuses with the reason if the program cannot start. */
+    private static final String NUMBER = "${" + InstanceSpec.NUMBER_VARIABLE + "}";
+
+/** Refuses with the reason if the program cannot start. */
     static Instance start(InstanceSpec spec, UserContext context) {
-        Program program = spec.program();
-        if (program == null) {
-            return new Instance(new Launcher(context), spec.address(), null, System.nanoTime());
+        String number = context.environment().getOrDefault(InstanceSpec.NUMBER_VARIABLE, NUMBER);
+SortedMap<String, String> environment = new TreeMap<>(context.environment());
+environment.replaceAll((name, value) -> value.replace(NUMBER, number));
+Program program = spec.program(); if (program == null) { return new Instance(new Launcher(context.with(environment)), spec.address(), null, System.nanoTime());
         }
         String host = requireNonNull(context.environment().get(HostPort.HOST_VARIABLE), HostPort.HOST_VARIABLE);
         HostPort address = HostPort.parse((host.contains(":") ? "[" + host + "]" : host) + ":" + freePort());
-        SortedMap<String, String> environment = new TreeMap<>(context.environment());
         environment.put(HostPort.PORT_VARIABLE, Integer.toString(address.port()));
-        Launcher launcher = new Launcher(new UserContext(context.workingDirectory(), environment, context.umask()));
+        Launcher launcher = new Launcher(context.with(environment));
         ProcessBuilder builder = launcher.builder()
-                .command(launcher.commandOf(filled(program, address)))
+                .command(launcher.commandOf(filled(program, address, number)))
                 .redirectOutput(ProcessBuilder.Redirect.INHERIT)
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         try {
@@ -61,11 +63,12 @@ record Instance(
         }
     }
 
-    private static Program filled(Program program, HostPort address) {
+    /** In shell text the number's placeholder is the variable itself, and is left to the shell. */
+private static Program filled(Program program, HostPort address, String number) {
         return program instanceof Program.Shell shell
                 ? new Program.Shell(address.fill(shell.text()))
                 : new Program.Command(
-                        program.arguments().stream().map(address::fill).toList());
+                        program.arguments().stream().map(word -> address.fill(word.replace(NUMBER, number))).toList());
     }
 
     String fill(String text) {

@@ -1,5 +1,7 @@
 package pintail.jobdriver.keeper;
 
+import pintail.protocol.service.Check;
+
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
@@ -24,19 +26,18 @@ public final class Keeper implements AutoCloseable {
             started = Instance.start(brief.spec(), brief.context());
             first = started.report(InstanceReport.Checks.NONE);
         } catch (Refusal unrunnable) {
-            log.note(unrunnable.getMessage());
-            first = new InstanceReport(null, null, InstanceReport.Checks.NONE, unrunnable.getMessage());
+            first = launchFailure(unrunnable, log);
         }
         instance = started;
-        uplink = new Uplink(brief.broker(), first, log);
+        uplink = new Uplink(brief, first, log);
         checker = started == null ? null : check(started, brief.spec(), uplink, log);
     }
 
-    private static Thread check(Instance instance, InstanceSpec spec, Uplink uplink, ProcessLog log) {
-        return Threads.start(
-                "checks",
-                new Checker(
-                        Probe.of(spec.check(), instance), spec, log, checks -> uplink.offer(instance.report(checks))));
+    private static InstanceReport launchFailure(Refusal unrunnable, ProcessLog log) { log.note(unrunnable.getMessage()); return new InstanceReport(null, null, InstanceReport.Checks.NONE, unrunnable.getMessage()); }
+
+private static Thread check(Instance instance, InstanceSpec spec, Uplink uplink, ProcessLog log) {
+        Probe probe = spec.check().probe() instanceof Check.Pinger pinger ? new PingerProbe(pinger, spec.check(), instance, uplink.census(), log) : Probe.of(spec.check(), instance);
+return Threads.start("checks", () -> { try { new Checker(probe, spec, log, checks -> uplink.offer(instance.report(checks))).run(); } catch (Refusal unrunnable) { uplink.offer(launchFailure(unrunnable, log)); } });
     }
 
     /** Waits for the program's exit code. With no program, it waits to be stopped and gives 0. */

@@ -7,7 +7,7 @@ interface Probe {
     /** The most of a check's output that is kept. */
     int MOST_BYTES = 64 * 1024;
 
-    /** Returns within the check's timeout, whatever the other side does. */
+    /** Returns within about the check's timeout, whatever the other side does. Refuses if it can never pass. */
     Verdict check() throws InterruptedException;
 
     static Probe of(Check check, Instance instance) {

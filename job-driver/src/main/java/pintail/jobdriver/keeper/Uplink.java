@@ -1,5 +1,11 @@
 package pintail.jobdriver.keeper;
 
+import pintail.protocol.service.Census;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import pintail.protocol.service.InstanceBrief;
+import java.util.function.Supplier;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -20,15 +26,19 @@ final class Uplink implements AutoCloseable {
     private static final long HEARTBEAT_MILLIS = 1500;
 
     private final Semaphore news = new Semaphore(0);
-    private volatile InstanceReport report;
+    private final CompletableFuture<Supplier<Census>> answered = new CompletableFuture<>();
+private volatile @Nullable Census census;
+private volatile InstanceReport report;
     private volatile @Nullable BrokerLink link;
     private volatile boolean stopped;
 
-    Uplink(BrokerAccess broker, InstanceReport first, ProcessLog log) {
+    Uplink(InstanceBrief brief, InstanceReport first, ProcessLog log) {
         report = first;
         Threads.start("reporter", () -> {
             try {
-                connect(broker, log);
+                connect(brief.broker(), log);
+if (link != null && brief.spec().hasPinger()) { link.listen(Address.process(brief.share()), Census.class, answer -> take(answer.message())); }
+
                 repeat();
             } catch (InterruptedException interrupted) {
                 Thread.currentThread().interrupt();
@@ -61,7 +71,12 @@ final class Uplink implements AutoCloseable {
         }
     }
 
-    void offer(InstanceReport newest) {
+    private void take(Census newest) { census = newest; answered.complete(() -> requireNonNull(census)); }
+
+/** Done once the head has sent a census; it then gives the newest. */
+Future<Supplier<Census>> census() { return answered; }
+
+void offer(InstanceReport newest) {
         report = newest;
         news.release();
     }

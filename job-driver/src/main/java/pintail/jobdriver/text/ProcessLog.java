@@ -1,12 +1,17 @@
 package pintail.jobdriver.text;
 
+import java.io.OutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.PrintStream;
 import java.util.Arrays;
 import pintail.protocol.Texts;
 
 /** The log of a driver or a job process, which it shares with the user's programs. */
 public final class ProcessLog {
-    private final PrintStream out;
+    public static final ProcessLog NONE = new ProcessLog(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+
+private final PrintStream out;
 
     public ProcessLog(PrintStream out) {
         this.out = out;

@@ -39,8 +39,8 @@ public final class Administrators {
         static final Reading EMPTY = new Reading(List.of(), List.of());
     }
 
-    public Administrators(Path stateFolder, UserName owner) {
-        this.file = stateFolder.resolve(StateFolder.ADMINISTRATORS);
+    public Administrators(Path siteFolder, UserName owner) {
+        this.file = siteFolder.resolve(StateFolder.ADMINISTRATORS);
         this.owner = owner;
         read();
     }

@@ -1,5 +1,7 @@
 package pintail.orchestrator.classes;
 
+import pintail.protocol.state.StateFolder;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -19,7 +21,7 @@ import pintail.resourcemanager.classes.ClassesParser;
 /** Keeps the classes in the OR map in step with {@code ducc.classes}. A bad file changes nothing. */
 public final class ClassesKeeper {
     private static final Logger LOG = LoggerFactory.getLogger(ClassesKeeper.class);
-    private static final String FILE = "ducc.classes";
+    
     private static final String BUILT_IN = "built in";
 
     private final Path file;
@@ -31,8 +33,8 @@ public final class ClassesKeeper {
     private String error = "";
     private List<String> ignored = List.of();
 
-    ClassesKeeper(Path stateFolder, Supplier<Classes> inForce, Consumer<Classes> install) {
-        this.file = stateFolder.resolve(FILE);
+    ClassesKeeper(Path siteFolder, Supplier<Classes> inForce, Consumer<Classes> install) {
+        this.file = siteFolder.resolve(StateFolder.CLASSES);
         this.inForce = inForce;
         this.install = install;
         this.source = inForce.get().equals(Classes.builtIn()) ? BUILT_IN : file.toString();
@@ -40,9 +42,9 @@ public final class ClassesKeeper {
     }
 
     /** Reads the file now, and again whenever it changes. */
-    public static ClassesKeeper start(Path stateFolder, Orchestrator orchestrator) {
+    public static ClassesKeeper start(Path siteFolder, Orchestrator orchestrator) {
         ClassesKeeper keeper = new ClassesKeeper(
-                stateFolder,
+                siteFolder,
                 () -> orchestrator.published().policy().classes(),
                 classes -> orchestrator.writer().run(map -> map.put(map.policy().with(classes))));
         orchestrator.maintenance().every(Duration.ofSeconds(1), "classes-file", keeper::check);

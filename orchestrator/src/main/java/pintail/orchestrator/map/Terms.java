@@ -5,13 +5,18 @@ import org.jspecify.annotations.Nullable;
 import pintail.resourcemanager.view.Needs;
 import pintail.resourcemanager.view.Standing;
 
-/** What work asks of the scheduler. Its needs include Pintail's own overhead. */
+/**
+ * What work asks of the scheduler. Its needs include Pintail's own overhead.
+ *
+ * @param unwatchedLimit how long it may go on without its owner looking at it
+ */
 public record Terms(
         Needs needs,
         Standing standing,
         Processes processes,
-        @Nullable Duration timeLimit,
-        Tolerance tolerance) {
+        @Nullable Duration timeLimit, Tolerance tolerance, @Nullable Duration unwatchedLimit) {
+public Terms(Needs needs, Standing standing, Processes processes, @Nullable Duration timeLimit, Tolerance tolerance) { this(needs, standing, processes, timeLimit, tolerance, null); }
+
 
     /** Whether a share that was given under {@code other} is sure to suit these terms too. */
     public boolean placesLike(Terms other) {

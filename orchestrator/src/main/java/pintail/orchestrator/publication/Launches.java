@@ -81,6 +81,6 @@ public final class Launches {
         if (instance != null) {
             environment.put(InstanceSpec.NUMBER_VARIABLE, Integer.toString(instance.number()));
         }
-        return new UserContext(submitted.workingDirectory(), environment, submitted.umask());
+        return submitted.with(environment);
     }
 }

@@ -16,9 +16,13 @@ import pintail.resourcemanager.view.Machine;
 public final class CheckpointSupervisor {
     private final Store store;
     private final PublishedMap published;
-    private Annex annex = Annex.NONE;
+    private final long firstId;
+private Annex annex = Annex.NONE;
 
-    public CheckpointSupervisor(Store store, PublishedMap published) {
+    public CheckpointSupervisor(Store store, PublishedMap published) { this(store, published, 1); }
+
+/** No new work gets an id below {@code firstId}. */
+public CheckpointSupervisor(Store store, PublishedMap published, long firstId) { this.firstId = firstId;
         this.store = store;
         this.published = published;
     }
@@ -43,7 +47,7 @@ public final class CheckpointSupervisor {
                 loaded.policy(),
                 Delta.Removed.NOTHING);
         published.publish(snapshot);
-        OrMap map = new OrMap(snapshot, loaded.lastWorkId());
+        OrMap map = new OrMap(snapshot, Math.max(loaded.lastWorkId(), firstId - 1));
         annex.restore(map);
         return map;
     }

@@ -1,5 +1,7 @@
 package pintail.orchestrator.supervisor;
 
+import pintail.resourcemanager.classes.SchedulingClass;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -23,7 +25,7 @@ import pintail.resourcemanager.view.Machine;
 
 /**
  * Empties a node at no cost to its work. Job processes finish the items that they have begun, drivers then move,
- * reservations run to their end, and the services manager moves instances. Only a deadline stops anything sooner.
+ * reservations run to their end, and the services manager moves instances. Only a deadline or an eviction stops anything sooner.
  */
 public final class Drains {
     private static final int LONGEST_REASON = 255;
@@ -46,7 +48,7 @@ public final class Drains {
                 administrator,
                 reason,
                 now,
-                order.deadline() == null ? null : now.plus(Durations.parse(order.deadline())));
+                order.deadline() == null ? null : now.plus(Durations.parse(order.deadline())), order.evict());
     }
 
     /** Takes the next step that is due, if the node is being drained. */
@@ -65,7 +67,7 @@ public final class Drains {
                 if (overdue) {
                     accounting.end(map, work.id(), Ending.of(Completion.CanceledByAdministrator, why));
                 }
-            } else if (overdue) {
+            } else if (overdue || (drain.evict() && process.role() == Role.WORKER && isPreemptable(map, work))) {
                 accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why));
             } else if (process.role() == Role.WORKER || isLastOfItsJob(process, processes)) {
                 accounting.deallocate(
@@ -74,7 +76,9 @@ public final class Drains {
         }
     }
 
-    /** A job process that leaves has only a moment to hand in its last results, so its driver must still be there. */
+    private static boolean isPreemptable(OrMap map, Work job) { return map.policy().classes().find(job.spec().terms().standing().schedulingClass()).filter(SchedulingClass::preemptable).isPresent(); }
+
+/** A job process that leaves has only a moment to hand in its last results, so its driver must still be there. */
     private static boolean isLastOfItsJob(WorkProcess driver, List<WorkProcess> onNode) {
         return onNode.stream()
                 .noneMatch(other -> other.role() == Role.WORKER

@@ -61,8 +61,9 @@ final class InstanceSpecs {
         if (options.flag(WorkOption.CHECK_TCP)) {
             probes.add(new Check.Url("tcp://" + Check.HOST + ":" + Check.PORT));
         }
-        if (probes.size() > 1) {
-            throw Refusal.invalid("give only one of check_command, check_url and check_tcp");
+        PingerSpecs.read(options).ifPresent(probes::add);
+if (probes.size() > 1) {
+            throw Refusal.invalid("give only one of check_command, check_url, check_tcp and ping_class");
         }
         return probes.isEmpty() ? new Check.Alive() : probes.get(0);
     }
@@ -92,7 +93,7 @@ final class InstanceSpecs {
         if (given.isPresent()) {
             return given.get();
         }
-        String text = probe instanceof Check.Url url ? url.text() : ((Check.Command) probe).text();
+        String text = probe instanceof Check.Url url ? url.text() : probe instanceof Check.Pinger pinger ? requireNonNullElse(pinger.arguments(), "") : ((Check.Command) probe).text();
         if (!SOME_ADDRESS.fill(text).equals(text)) {
             throw Refusal.invalid(
                     "the check needs a host and a port: give a command to run, or the address of a service that runs elsewhere");

@@ -1,5 +1,7 @@
 package pintail.orchestrator.validation;
 
+import pintail.protocol.service.InstanceSpec;
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
@@ -45,8 +47,7 @@ public final class Validator {
             WorkOption.AFTER,
             WorkOption.AFTER_ANY,
             WorkOption.CRON,
-            WorkOption.TIME_LIMIT,
-            WorkOption.ATTACHED,
+            WorkOption.TIME_LIMIT, WorkOption.CANCEL_UNWATCHED, WorkOption.ATTACHED,
             WorkOption.DRY_RUN);
 
     private final TermsReader terms;
@@ -80,7 +81,7 @@ public final class Validator {
         Options options = Options.of(earlier.spec().options())
                 .with(WorkOption.INHERITED_ENV, earlier.spec().task().context().environment())
                 .with(WorkOption.LOG_DIR, earlier.spec().task().logParent())
-                .without(EnumSet.of(WorkOption.ENV, WorkOption.SUBMITTER_PID))
+                .without(EnumSet.of(WorkOption.ENV, WorkOption.SUBMITTER_PID, WorkOption.CANCEL_UNWATCHED))
                 .without(Triggers.OPTIONS);
         if (changes.has(WorkOption.COMMAND) || changes.has(WorkOption.SHELL)) {
             options = options.without(EnumSet.of(WorkOption.COMMAND, WorkOption.SHELL));
@@ -126,7 +127,7 @@ public final class Validator {
                 placed ? new Needs(spec.terms().needs().each(), changed.needs().constraints()) : changed.needs();
         return new WorkSpec(
                 spec.task(),
-                new Terms(needs, changed.standing(), changed.processes(), changed.timeLimit(), changed.tolerance()),
+                new Terms(needs, changed.standing(), changed.processes(), changed.timeLimit(), changed.tolerance(), changed.unwatchedLimit()),
                 spec.trigger(),
                 description(options),
                 spec.submitterPid(),
@@ -136,8 +137,8 @@ public final class Validator {
     private WorkSpec spec(Options given, Context context, @Nullable WorkFolder retryOf) {
         Options options = UimaSpecs.withDefaults(given, context.classes());
         options.forbid(EnumSet.range(WorkOption.NAME, WorkOption.ADDRESS), "is for services");
-        JobSpec job = null;
-        if (kind(options) == WorkKind.JOB) {
+        if (options.has(WorkOption.CRON)) { options.forbid(EnumSet.of(WorkOption.CANCEL_UNWATCHED), "cannot go with cron, whose runs nobody watches"); }
+JobSpec job = null; if (kind(options) == WorkKind.JOB) {
             options.forbid(EnumSet.of(WorkOption.ATTACHED, WorkOption.WHOLE_NODE), "is for reservations, not jobs");
             job = JobSpecs.read(options, retryOf);
         } else {
@@ -167,22 +168,19 @@ public final class Validator {
 
     /** Instance 0 of a service. The options must be without those that say how many instances there are, and when. */
     public WorkSpec instance(ServiceName service, Options options, Context context) {
-        JobSpecs.forbidAll(options, "services");
+        JobSpecs.forbidAll(options.without(EnumSet.of(WorkOption.JVM)), "services");
         options.forbid(NOT_FOR_SERVICES, "is not for services");
         Program program = program(options, false);
         UserContext where = UserContexts.read(options, context.account());
-        return new WorkSpec(
-                new Task(
-                        program,
-                        null,
-                        new Task.Instance(service, 0, InstanceSpecs.read(options, program)),
+        InstanceSpec instance = InstanceSpecs.read(options, program);
+return new WorkSpec( new Task( program, null, new Task.Instance(service, 0, instance),
                         false,
                         where,
                         UserContexts.logParent(options, where, context.account())),
                 terms.read(
                         program == null ? InstanceSpecs.PING_ONLY_SIZES.overriddenBy(options) : options,
                         null,
-                        CgroupSupervisor.KEEPER_OVERHEAD,
+                        CgroupSupervisor.KEEPER_OVERHEAD + PingerSpecs.memoryOf(instance.check()),
                         context.classes()),
                 Triggers.read(options, context.work()),
                 "",

@@ -1,5 +1,7 @@
 package pintail.orchestrator.supervisor;
 
+import pintail.orchestrator.map.Deallocation;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -20,7 +22,7 @@ class DrainsTest extends SupervisedCluster {
     private void drain(String deadline) {
         map.put(map.find(NODE)
                 .orElseThrow()
-                .withDrain(supervisors.drains().of(UserName.ROOT, new DrainOrder("new disk", deadline))));
+                .withDrain(supervisors.drains().of(UserName.ROOT, new DrainOrder("new disk", deadline, false))));
         advance();
     }
 
@@ -75,4 +77,16 @@ class DrainsTest extends SupervisedCluster {
                         .grace())
                 .isEqualTo(Duration.ofSeconds(5));
     }
+
+@Test void anEvictionHurriesOnlyPreemptableProcesses() {
+submit(Requests.job("'processes': 1"));
+submit(Requests.job("'processes': 1, 'class': 'fixed'"));
+WorkId held = submit(Requests.spec("'kind': 'reservation'"));
+
+map.put(map.find(NODE).orElseThrow().withDrain(supervisors.drains().of(UserName.ROOT, new DrainOrder(null, null, true))));
+advance();
+
+assertThat(map.find(ShareId.parse("1.2")).orElseThrow().deallocation().stop().grace()).isEqualTo(Duration.ofSeconds(5));
+assertThat(map.find(ShareId.parse("2.2")).orElseThrow().deallocation().stop()).isEqualTo(Deallocation.UNHURRIED);
+assertThat(view(held).state()).isEqualTo(WorkState.Assigned); }
 }

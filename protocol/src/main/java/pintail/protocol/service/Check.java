@@ -1,5 +1,8 @@
 package pintail.protocol.service;
 
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.uima.UserJvm;
+
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.Duration;
@@ -30,4 +33,7 @@ public record Check(Probe probe, Duration interval, Duration timeout, int failur
     /** {@code http} and {@code https} pass on a status from 200 to 399, and {@code tcp} on a connection. */
     @JsonTypeName("url")
     public record Url(String text) implements Probe {}
+
+/** A subclass of DUCC's {@code AServicePing}, which passes if it says that the service is alive. */
+@JsonTypeName("pinger") public record Pinger(String className, @Nullable String arguments, UserJvm jvm, boolean logged) implements Probe {}
 }

@@ -1,5 +1,7 @@
 package pintail.servicesmanager.publication;
 
+import pintail.protocol.service.Census;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -58,7 +60,9 @@ public final class ServiceCatalog {
                 .toList();
     }
 
-    public boolean isEmpty() {
+    public Optional<Census> censusOf(ServiceName name) { return Optional.ofNullable(services.get(name.value())).map(Snapshot::census); }
+
+public boolean isEmpty() {
         return services.isEmpty();
     }
 

@@ -21,7 +21,9 @@ public record Blueprint(int revision, ObjectNode options, WorkSpec spec) {
         return requireNonNull(spec.task().instance()).spec();
     }
 
-    public List<ServiceName> needs() {
+    public boolean scaledByPinger() { return instance().hasPinger() && !instance().pingOnly(); }
+
+public List<ServiceName> needs() {
         return spec.trigger().needs();
     }
 

@@ -1,5 +1,7 @@
 package pintail.servicesmanager.registry;
 
+import pintail.orchestrator.validation.PingerSpecs;
+
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -12,7 +14,7 @@ public final class Changes {
     /** Giving one of a group drops the others. */
     private static final List<Set<WorkOption>> ALTERNATIVES = List.of(
             EnumSet.of(WorkOption.COMMAND, WorkOption.SHELL),
-            EnumSet.of(WorkOption.CHECK_COMMAND, WorkOption.CHECK_URL, WorkOption.CHECK_TCP),
+            EnumSet.of(WorkOption.CHECK_COMMAND, WorkOption.CHECK_URL, WorkOption.CHECK_TCP, WorkOption.PING_CLASS),
             EnumSet.of(WorkOption.AUTOSTART, WorkOption.MODE));
 
     private Changes() {}
@@ -25,7 +27,8 @@ public final class Changes {
                 kept = kept.without(group);
             }
         }
-        // Given as false, it also ends an autostart that was given as the mode.
+        if (!kept.overriddenBy(changes).has(WorkOption.PING_CLASS)) { kept = kept.without(PingerSpecs.DETAILS); }
+// Given as false, it also ends an autostart that was given as the mode.
         if (changes.present().contains(WorkOption.AUTOSTART)) {
             kept = kept.without(EnumSet.of(WorkOption.MODE));
         }

@@ -29,11 +29,12 @@ public final class Registry {
     private final ServiceStore store;
     private long lastId;
 
-    public Registry(ServiceStore store) {
+    /** No new service gets an id below {@code firstId}. */
+public Registry(ServiceStore store, long firstId) {
         this.store = store;
         ServiceStore.Loaded loaded = store.load();
         loaded.services().forEach(service -> services.put(service.name(), service));
-        lastId = loaded.lastId();
+        lastId = Math.max(loaded.lastId(), firstId - 1);
     }
 
     public Optional<Service> find(ServiceName name) {

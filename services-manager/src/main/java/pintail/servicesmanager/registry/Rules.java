@@ -47,7 +47,8 @@ public record Rules(
             WorkOption.INIT_TIMEOUT,
             WorkOption.STOP_FIRST));
 
-    private static final int MOST_FAILURES = 1000;
+    private static final int MOST_FOR_A_PINGER = 10;
+private static final int MOST_FAILURES = 1000;
     private static final int MOST_ADMINISTRATORS = 100;
 
     /** A check may ask for any number from {@code least} to {@code most}. */
@@ -60,14 +61,15 @@ public record Rules(
             int initializationFailures,
             @Nullable Duration initializationTime) {}
 
-    public static Rules read(Options options) {
+    /** Without bounds of its own, a service that a pinger {@code scales} gets DUCC's. */
+public static Rules read(Options options, boolean scales) {
         return new Rules(
                 options.only(OPTIONS).toJson(),
                 Validator.description(options),
                 administrators(options),
                 mode(options),
                 options.parsed(WorkOption.LINGER, Durations::parse).orElse(Duration.ofMinutes(5)),
-                size(options),
+                size(options, scales),
                 new Limits(
                         options.count(WorkOption.MAX_FAILURES, 1, MOST_FAILURES).orElse(5),
                         options.parsed(WorkOption.FAILURE_WINDOW, Durations::parse)
@@ -80,8 +82,7 @@ public record Rules(
                 options.flag(WorkOption.STOP_FIRST));
     }
 
-    public Rules changedBy(Options changes) {
-        return read(Changes.applied(Options.of(options), changes));
+    public Rules changedBy(Options changes, boolean scales) { return read(Changes.applied(Options.of(options), changes), scales);
     }
 
     private static List<UserName> administrators(Options options) {
@@ -106,15 +107,15 @@ public record Rules(
         return mode;
     }
 
-    private static Size size(Options options) {
+    private static Size size(Options options, boolean scales) {
         Optional<Integer> least = options.count(WorkOption.MIN_INSTANCES, 1, MOST_INSTANCES);
         int instances = options.count(WorkOption.INSTANCES, 1, MOST_INSTANCES)
                 .or(() -> least)
                 .orElse(1);
         Size size = new Size(
                 instances,
-                least.orElse(instances),
-                options.count(WorkOption.MAX_INSTANCES, 1, MOST_INSTANCES).orElse(instances));
+                least.orElse(scales ? 1 : instances),
+                options.count(WorkOption.MAX_INSTANCES, 1, MOST_INSTANCES).orElse(scales ? Math.max(instances, MOST_FOR_A_PINGER) : instances));
         if (size.least > instances || instances > size.most) {
             throw Refusal.invalid("instances (%d) must be from min_instances (%d) to max_instances (%d)"
                     .formatted(instances, size.least, size.most));

@@ -1,0 +1,152 @@
+package pintail.jobdriver.keeper;
+
+import java.util.ArrayList;
+import java.util.concurrent.BlockingQueue;
+import pintail.protocol.service.Census;
+import pintail.protocol.service.Check;
+import java.util.Collections;
+import java.time.Duration;
+import pintail.protocol.units.Durations;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import pintail.jobdriver.guest.Guest;
+import pintail.protocol.service.InstanceReport;
+import pintail.protocol.service.InstanceSpec;
+import java.time.Instant;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.Refusal;
+import java.util.function.Supplier;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import static java.util.Objects.requireNonNullElse;
+
+import pintail.uima.Frame;
+
+/** Asks a user's pinger, whose JVM it keeps from one check to the next and replaces when that dies or hangs. */
+final class PingerProbe implements Probe {
+    /** A JVM's start and a pinger's init may span several checks, each of which waits this long for them. */
+    private static final Duration GLANCE = Duration.ofSeconds(3);
+
+    private static final Duration LEAST_TIME_TO_START = Duration.ofMinutes(1);
+    private static final long STOP_MILLIS = 1000;
+
+    private final Check.Pinger pinger;
+    private final Check check;
+    private final Instance instance;
+    private final Future<Supplier<Census>> census;
+    private final ProcessLog log;
+    private @Nullable Jvm jvm;
+    private boolean everLoaded;
+    private boolean ready;
+
+    private record Jvm(Guest guest, BlockingQueue<Frame> frames, long startedNanos) {}
+
+    /** {@code census} is done once the head has sent one, and then gives the newest. */
+    PingerProbe(Check.Pinger pinger, Check check, Instance instance, Future<Supplier<Census>> census, ProcessLog log) {
+        this.pinger = pinger;
+        this.check = check;
+        this.instance = instance;
+        this.census = census;
+        this.log = log;
+    }
+
+    @Override
+    public Verdict check() throws InterruptedException {
+        Supplier<Census> newest;
+        try {
+            newest = census.get(GLANCE.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException | ExecutionException silent) {
+            return Verdict.failed("the pinger waits to hear from the head");
+        }
+        Jvm running = jvm == null ? start(newest.get().registration()) : jvm;
+        jvm = running;
+        while (!ready) {
+            Frame frame = running.frames.poll(GLANCE.toMillis(), TimeUnit.MILLISECONDS);
+            if (frame == null) {
+                Duration limit = Collections.max(List.of(LEAST_TIME_TO_START, check.timeout()));
+                return System.nanoTime() - running.startedNanos < limit.toNanos()
+                        ? Verdict.failed("the pinger is starting")
+                        : discard(running, Verdict.failed("the pinger did not start within " + Durations.format(limit)));
+            }
+            switch (frame.kind()) {
+                case LOADED -> loaded(frame.fields());
+                case READY -> ready = true;
+                case HELLO -> {}
+                default -> {
+                    return lost(running, frame);
+                }
+            }
+        }
+        running.guest.send(new Frame(Frame.Kind.PING, wordsOf(newest.get())));
+        Frame answer = running.frames.poll(check.timeout().toMillis(), TimeUnit.MILLISECONDS);
+        if (answer == null) {
+            return discard(running, Verdict.timedOut(check.timeout()));
+        }
+        return answer.kind() == Frame.Kind.PONG ? verdictOf(answer) : lost(running, answer);
+    }
+
+    private Jvm start(Census.Registration service) {
+        List<String> words = new ArrayList<>(List.of(
+                "pinger",
+                "class=" + pinger.className(),
+                "endpoint=" + service.name(),
+                "service-id=" + service.id(),
+                "monitor-rate=" + check.interval().toMillis(),
+                "failure-max=" + service.mostFailures(),
+                "failure-window=" + Math.min(Integer.MAX_VALUE, service.failureWindow().toMinutes()),
+                "do-log=" + pinger.logged(),
+                "autostart-enabled=" + service.autostart(),
+                "last-use=" + requireNonNullElse(service.lastUse(), Instant.EPOCH).toEpochMilli()));
+        if (pinger.arguments() != null) {
+            words.add("arguments=" + instance.fill(pinger.arguments()));
+        }
+        BlockingQueue<Frame> frames = new LinkedBlockingQueue<>();
+        Guest guest = new Guest(pinger.jvm().command(Guest.lib(), words), instance.launcher(), pinger.logged() ? log : ProcessLog.NONE, frames::put);
+        return new Jvm(guest, frames, System.nanoTime());
+    }
+
+    private void loaded(List<String> ignoredOverrides) {
+        if (!everLoaded && !ignoredOverrides.isEmpty()) {
+            log.note("the pinger's " + String.join(", ", ignoredOverrides) + " will not be called: the service's own options decide that");
+        }
+        everLoaded = true;
+    }
+
+    private static List<String> wordsOf(Census census) {
+        List<String> words = new ArrayList<>(List.of("autostart-enabled=" + census.registration().autostart(), "run-failures=" + census.failures()));
+        census.instances().forEach(id -> words.add("all-instances=" + id));
+        census.serving().forEach(id -> words.add("active-instances=" + id));
+        census.users().forEach(id -> words.add("references=" + id));
+        return words;
+    }
+
+    /** A pinger takes itself for its service's only one, so only that of instance 0 has a say in their number. */
+    private Verdict verdictOf(Frame pong) {
+        String info = pong.text(2).isBlank() ? "" : ": " + pong.text(2);
+        if (!pong.flag(0)) {
+            return Verdict.failed("not alive" + info);
+        }
+        boolean asks = pong.number(3) != 0 && "0".equals(instance.launcher().variable(InstanceSpec.NUMBER_VARIABLE));
+        return new Verdict(true, (pong.flag(1) ? "healthy" : "not healthy") + info, asks ? new InstanceReport.Ask(pong.number(3), true) : null);
+    }
+
+    /** A pinger that has never been made will not be next time either. */
+    private Verdict lost(Jvm ended, Frame last) throws InterruptedException {
+        String why = last.kind() == Frame.Kind.FATAL ? "the pinger stopped: " + last.text(0) : "the pinger's JVM " + ended.guest.how(last);
+        Verdict verdict = discard(ended, Verdict.failed(why));
+        if (!everLoaded) {
+            throw Refusal.invalid(why);
+        }
+        return verdict;
+    }
+
+    private Verdict discard(Jvm useless, Verdict verdict) throws InterruptedException {
+        jvm = null;
+        ready = false;
+        useless.guest.close(STOP_MILLIS);
+        return verdict;
+    }
+}

@@ -1,0 +1,61 @@
+package pintail.orchestrator.validation;
+
+import pintail.protocol.service.Check;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import pintail.protocol.QuotedList;
+import pintail.protocol.Refusal;
+import java.util.Set;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.uima.UserJvm;
+import pintail.protocol.api.WorkOption;
+
+/** Checks the options of a service's pinger. */
+public final class PingerSpecs {
+    /** Those that mean nothing without {@link WorkOption#PING_CLASS}. */
+    public static final Set<WorkOption> DETAILS = Collections.unmodifiableSet(EnumSet.of(WorkOption.JVM, WorkOption.PING_ARGUMENTS, WorkOption.PING_CLASSPATH, WorkOption.PING_JVM_ARGS, WorkOption.PING_LOG));
+
+    private static final String HEAP = "-Xmx64M";
+    private static final long BESIDE_THE_HEAP = 96 * Sizes.MIB;
+
+    private PingerSpecs() {}
+
+    static Optional<Check.Pinger> read(Options options) {
+        Optional<String> name = options.parsed(WorkOption.PING_CLASS, PingerSpecs::className);
+        if (name.isEmpty()) {
+            options.forbid(DETAILS, "is for a pinger, and needs ping_class");
+            return Optional.empty();
+        }
+        UserJvm jvm = new UserJvm(
+                options.text(WorkOption.JVM).orElse(null),
+                options.parsed(WorkOption.PING_JVM_ARGS, QuotedList::split).orElse(List.of()),
+                options.text(WorkOption.PING_CLASSPATH)
+                        .orElseGet(() -> options.pairs(WorkOption.ENV).getOrDefault("CLASSPATH", options.pairs(WorkOption.INHERITED_ENV).getOrDefault("CLASSPATH", "."))));
+        return Optional.of(new Check.Pinger(
+                name.get(),
+                options.parsed(WorkOption.PING_ARGUMENTS, text -> text).orElse(null),
+                jvm.heap().isPresent() ? jvm : jvm.after(List.of(HEAP)),
+                options.parsed(WorkOption.PING_LOG, PingerSpecs::truth).orElse(true)));
+    }
+
+    /** The memory that an instance's share needs for its check. */
+    static long memoryOf(Check check) {
+        return check.probe() instanceof Check.Pinger pinger ? pinger.jvm().heap().orElseThrow() + BESIDE_THE_HEAP : 0;
+    }
+
+    private static String className(String text) {
+        if (!text.strip().matches("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*")) {
+            throw Refusal.invalid("'" + text + "' is not a class's name, like org.example.Ping");
+        }
+        return text.strip();
+    }
+
+    private static boolean truth(String text) {
+        if (!text.strip().matches("(?i)true|false")) {
+            throw Refusal.invalid("'" + text + "' is neither true nor false");
+        }
+        return Boolean.parseBoolean(text.strip());
+    }
+}

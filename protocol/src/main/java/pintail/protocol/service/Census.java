@@ -1,0 +1,17 @@
+package pintail.protocol.service;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.WorkId;
+
+/**
+ * What the head answers each report of a keeper with, if it has a pinger to tell.
+ *
+ * @param users work that needs the service
+ * @param failures within the service's window
+ */
+public record Census(Registration registration, List<WorkId> instances, List<WorkId> serving, List<WorkId> users, int failures) {
+    public record Registration(ServiceId id, ServiceName name, boolean autostart, int mostFailures, Duration failureWindow, @Nullable Instant lastUse) {}
+}

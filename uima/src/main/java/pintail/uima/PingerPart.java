@@ -1,0 +1,93 @@
+package pintail.uima;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+import org.apache.uima.ducc.cli.AServicePing;
+import org.apache.uima.ducc.common.IServiceStatistics;
+
+/** Makes a service's pinger, and calls it whenever the keeper asks. It needs no UIMA. */
+final class PingerPart {
+    private static final List<String> NEVER_ASKED = Arrays.asList("isAutostart", "getLastUse", "isExcessiveFailures");
+    private static final int LONGEST_INFO = 1000;
+
+    private final Words words;
+    private final Channel channel;
+
+    PingerPart(Words words, Channel channel) {
+        this.words = words;
+        this.channel = channel;
+    }
+
+    void run() throws Exception {
+        AServicePing pinger = make(words.get("class"));
+        channel.send(new Frame(Frame.Kind.LOADED, overriddenInVain(pinger)));
+        try {
+            pinger.init(words.find("arguments").orElse(null), words.get("endpoint"), registration());
+        } catch (Exception | LinkageError failure) {
+            throw new Fault("its init failed", failure);
+        }
+        Runtime.getRuntime().addShutdownHook(new Thread(pinger::stop, "stop"));
+        channel.send(Frame.of(Frame.Kind.READY));
+        for (Frame request = channel.receive(); request != null; request = channel.receive()) {
+            channel.send(ping(pinger, new Words(request.fields())));
+        }
+    }
+
+    private static AServicePing make(String name) throws Fault {
+        try {
+            Class<?> type = Class.forName(name);
+            if (!AServicePing.class.isAssignableFrom(type)) {
+                throw new Fault(name + " does not extend " + AServicePing.class.getName());
+            }
+            return type.asSubclass(AServicePing.class).getConstructor().newInstance();
+        } catch (NoSuchMethodException | IllegalAccessException | InstantiationException unfit) {
+            throw new Fault(name + " must be a public, concrete class with a public constructor that takes nothing");
+        } catch (ReflectiveOperationException | LinkageError failure) {
+            throw new Fault("it cannot be made", failure);
+        }
+    }
+
+    private static List<String> overriddenInVain(AServicePing pinger) throws NoSuchMethodException {
+        List<String> overridden = new ArrayList<>();
+        for (String method : NEVER_ASKED) {
+            if (pinger.getClass().getMethod(method).getDeclaringClass() != AServicePing.class) {
+                overridden.add(method);
+            }
+        }
+        return overridden;
+    }
+
+    private Map<String, Object> registration() {
+        Map<String, Object> state = new HashMap<>();
+        Stream.of("monitor-rate", "failure-max", "failure-window").forEach(key -> state.put(key, Integer.valueOf(words.get(key))));
+        Stream.of("service-id", "last-use").forEach(key -> state.put(key, Long.valueOf(words.get(key))));
+        Stream.of("do-log", "autostart-enabled").forEach(key -> state.put(key, Boolean.valueOf(words.get(key))));
+        return state;
+    }
+
+    private static Frame ping(AServicePing pinger, Words census) {
+        Map<String, Object> state = new HashMap<>();
+        Stream.of("all-instances", "active-instances", "references").forEach(key -> state.put(key, census.all(key).stream().map(Long::valueOf).toArray(Long[]::new)));
+        state.put("autostart-enabled", Boolean.valueOf(census.get("autostart-enabled")));
+        state.put("run-failures", Integer.valueOf(census.get("run-failures")));
+        try {
+            pinger.setSmState(state);
+            IServiceStatistics statistics = pinger.getStatistics();
+            if (statistics == null) {
+                return Frame.of(Frame.Kind.PONG, false, false, "getStatistics returned null", 0);
+            }
+            String info = Objects.toString(statistics.getInfo(), "");
+            int additions = Math.max(0, pinger.getAdditions());
+            Long[] deletions = pinger.getDeletions();
+            return Frame.of(Frame.Kind.PONG, statistics.isAlive(), statistics.isHealthy(), info.substring(0, Math.min(info.length(), LONGEST_INFO)), additions - (deletions == null ? 0 : deletions.length));
+        } catch (Exception | LinkageError failure) {
+            return Frame.of(Frame.Kind.PONG, false, false, "the pinger threw " + Fault.report(failure), 0);
+        }
+    }
+}
