@@ -1,5 +1,7 @@
 package pintail.cli.compat;
 
+import pintail.cli.submit.DuccFlags;
+
 import pintail.cli.syntax.Arguments;
 import pintail.cli.shell.Caller;
 import pintail.cli.submit.DuccSettings;
@@ -12,8 +14,11 @@ import pintail.cli.syntax.Option;
 interface DuccCommand {
 String summary();
 
-/** Besides {@code --debug} and {@code --help}. A value is optional if its label is in brackets. */
+/** Besides {@code --debug} and {@code --help}. */
 List<Option<?>> options();
+
+/** The option that names a file of further options. */
+default Option<String> specification() { return DuccFlags.SPECIFICATION; }
 
 default String complaint() {
 return "Cannot initialize: ";

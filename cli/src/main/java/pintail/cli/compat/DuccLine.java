@@ -48,7 +48,7 @@ return settings.arguments();
 }
 
 private static boolean takesValue(String key, @Nullable String next, DuccSettings settings) {
-if (settings.option(key).filter(option -> option.isFlag() || option.label().startsWith("[")).isPresent()) {
+if (settings.option(key).filter(option -> option.isFlag() || option.valueIsOptional()).isPresent()) {
 return !BARE.contains(key) && next != null && !next.startsWith("-");
 }
 if (next == null || (next.startsWith("--") && settings.knows(next.substring(2)))) {
@@ -58,8 +58,8 @@ return true;
 }
 
 /** What was typed, over what its specification says. */
-Arguments withSpecification(Arguments typed, Option<String> naming, Caller caller) throws IOException {
-return SpecificationFile.beneath(typed, naming, options().stream().filter(option -> !option.equals(Option.HELP)).toList(), name, caller);
+Arguments withSpecification(Arguments typed, Caller caller) throws IOException {
+return SpecificationFile.beneath(typed, command.specification(), options().stream().filter(option -> !option.equals(Option.HELP)).toList(), name, caller);
 }
 
 String usage() {

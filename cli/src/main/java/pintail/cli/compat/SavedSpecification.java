@@ -48,7 +48,7 @@ Map<WorkOption, String> settled = new EnumMap<>(WorkOption.class);
 for (WorkOption key : List.of(WorkOption.DESCRIPTION, WorkOption.CLASSPATH)) {
 request.text(key).ifPresent(text -> settled.put(key, text));
 }
-settled.put(WorkOption.MEMORY, request.text(WorkOption.MEMORY).orElse("4G"));
+if (!request.has(WorkOption.PING_CLASS) || request.has(WorkOption.COMMAND)) { settled.put(WorkOption.MEMORY, request.text(WorkOption.MEMORY).orElse("4G")); }
 settled.put(WorkOption.CLASS, schedulingClass);
 settled.put(WorkOption.WORKING_DIRECTORY, request.workingFolder().toString());
 settled.put(WorkOption.LOG_DIR, request.logParent().toString());

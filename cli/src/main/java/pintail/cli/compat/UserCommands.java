@@ -35,7 +35,7 @@ if (words.isEmpty() || typed.has(Option.HELP)) {
 caller.terminal().print(line.usage());
 return Exit.FAILED;
 }
-Arguments arguments = line.withSpecification(typed, DuccFlags.SPECIFICATION, caller);
+Arguments arguments = line.withSpecification(typed, caller);
 DuccFlags.showIfAsked(arguments, caller.terminal());
 return line.command().run(arguments, caller);
 }
@@ -48,6 +48,7 @@ case "ducc_monitor" -> new JobMonitor();
 case "ducc_reserve" -> new Reserve();
 case "ducc_unreserve" -> new Cancel(Noun.RESERVATION);
 case "ducc_process_cancel" -> new Cancel(Noun.MANAGED_RESERVATION);
+case "ducc_services" -> new Services();
 case "ducc_process_submit", VIADUCC, JAVA_VIADUCC -> new ProcessSubmit();
 default -> throw new IllegalArgumentException(name);
 };

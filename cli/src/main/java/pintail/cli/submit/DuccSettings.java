@@ -25,6 +25,9 @@ private static final Map<String, String> DISCARDED = Map.of(
 "process_get_meta_time_max", "it is for jobs",
 INSTANCES, "there is always one");
 
+/** The options that name a specification, and so have no place in one. */
+private static final List<String> FILES = List.of("--specification", "--register");
+
 private static final List<String> YES = List.of("", "true", "t", "yes", "y", "1");
 private static final List<String> NO = List.of("false", "f", "no", "n", "0");
 
@@ -53,7 +56,7 @@ SortedMap<String, String> settings = new TreeMap<>();
 arguments.options().forEach((name, uses) -> {
 if (uses.isEmpty()) {
 settings.put(name.equals(Receipt.WAIT.name()) ? key(Receipt.WAIT) : key(name), "false");
-} else if (!name.equals(DuccFlags.SPECIFICATION.name())) {
+} else if (!FILES.contains(name)) {
 List<String> texts = uses.stream().map(Arguments.Given::text).toList();
 settings.put(key(uses.get(0).name()), texts.size() == 1 ? texts.get(0) : QuotedList.join(texts));
 }

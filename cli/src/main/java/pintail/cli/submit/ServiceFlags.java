@@ -71,9 +71,18 @@ own(WorkOption.CHECK_INTERVAL, Form.DURATION, "DURATION", "Pause between checks"
         return ALL.stream().map(WorkFlag::option).toList();
     }
 
+    public static List<Option<String>> options(Set<WorkOption> keys) {
+        return ALL.stream().filter(flag -> keys.contains(flag.key())).map(WorkFlag::option).toList();
+    }
+
+    /** The options that were given, and no others. */
+    public static WorkRequest request(Arguments arguments, Caller caller) {
+        return new WorkRequest(caller).addAll(ALL, arguments);
+    }
+
     /** The body that registers a service. */
     public static ObjectNode registration(ServiceName name, List<String> command, Arguments arguments, Caller caller) {
-        WorkRequest request = new WorkRequest(caller).addAll(ALL, arguments);
+        WorkRequest request = request(arguments, caller);
         if (command.isEmpty()
                 && !request.has(WorkOption.SHELL)
                 && CHECKS.stream().noneMatch(request::has)) {
@@ -97,7 +106,7 @@ own(WorkOption.CHECK_INTERVAL, Form.DURATION, "DURATION", "Pause between checks"
 
     /** The body that changes one. The program is not looked for, since the service's folder and PATH are not the caller's. */
     public static ObjectNode changes(List<String> command, Arguments arguments, Caller caller) {
-        WorkRequest request = new WorkRequest(caller).addAll(ALL, arguments).withCommand(command);
+        WorkRequest request = request(arguments, caller).withCommand(command);
         Set<WorkOption> unset = new LinkedHashSet<>();
         arguments.all(UNSET).forEach(unset::addAll);
         for (WorkOption key : unset) {

@@ -25,12 +25,12 @@ private SpecificationFile() {}
 /** What was typed, over the settings of the file that {@code naming} names, if it does. */
 public static Arguments beneath(Arguments typed, Option<String> naming, List<Option<?>> options, String command, Caller caller) throws IOException {
 Optional<String> name = typed.get(naming);
-if (name.isEmpty()) {
+if (name.isEmpty() || (name.get().isEmpty() && naming.valueIsOptional())) {
 return typed;
 }
 Path file = caller.folder().resolve(name.get());
 Properties properties = load(file);
-DuccSettings settings = new DuccSettings(options.stream().filter(option -> !option.equals(naming)).toList(), caller);
+DuccSettings settings = new DuccSettings(options.stream().filter(option -> !option.name().equals(naming.name())).toList(), caller);
 for (String key : new TreeSet<>(properties.stringPropertyNames())) {
 if (!settings.knows(key)) {
 throw Failure.usage(file + ": unknown key '" + key + "': " + settings.hint(key, command));

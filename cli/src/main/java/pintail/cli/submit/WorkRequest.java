@@ -174,7 +174,7 @@ if (command.isEmpty() && !has(WorkOption.SHELL) && !isUima()) {
     }
 
     /** Adds the command, if any, with the caller's folder and environment. With {@code replaces}, an item may name the program. */
-    WorkRequest runFromHere(List<String> command, boolean replaces) {
+    public WorkRequest runFromHere(List<String> command, boolean replaces) {
         if (!Files.isDirectory(workingFolder())) {
             throw Failure.failed("the working directory " + workingFolder() + " is not a folder");
         }
@@ -192,7 +192,7 @@ if (command.isEmpty() && !has(WorkOption.SHELL) && !isUima()) {
                 .with(WorkOption.WORKING_DIRECTORY, workingFolder().toString());
     }
 
-    WorkRequest withCommand(List<String> command) {
+    public WorkRequest withCommand(List<String> command) {
         if (!command.isEmpty()) {
             command.forEach(json.putArray(WorkOption.COMMAND.key())::add);
         }

@@ -47,7 +47,10 @@ public record Option<T>(
         return label.isEmpty();
     }
 
-    public List<String> names() {
+    /** Only DUCC's commands have such options. A value that is left out is empty. */
+public boolean valueIsOptional() { return label.startsWith("["); }
+
+public List<String> names() {
         return alias == null ? List.of(name) : List.of(name, alias.name());
     }
 
