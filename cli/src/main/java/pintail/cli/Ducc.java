@@ -1,11 +1,10 @@
 package pintail.cli;
 
-import pintail.cli.compat.UserCommands;
-
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import pintail.cli.compat.UserCommands;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
@@ -46,9 +45,9 @@ public final class Ducc {
     }
 
     public static int run(List<String> words, Caller caller) {
-if (!words.isEmpty() && UserCommands.NAMES.contains(words.get(0))) {
-return UserCommands.run(words.get(0), words.subList(1, words.size()), caller);
-}
+        if (!words.isEmpty() && UserCommands.NAMES.contains(words.get(0))) {
+            return UserCommands.run(words.get(0), words.subList(1, words.size()), caller);
+        }
         Subcommand named = words.isEmpty() ? null : Subcommand.find(words.get(0));
         try {
             return named == null ? runGeneral(words, caller) : run(named, words.subList(1, words.size()), caller);

@@ -18,7 +18,7 @@ public final class Works {
     public static final String UUID_TEXT = "00000000-0000-0000-0000-00000000000c";
 
     private final ObjectNode json = (ObjectNode) Json.MAPPER.readTree("""
-            {"id": 12, "kind": "job", "user": "ops", "state": "Running", "completion": "Undefined", "reason": "",
+            {"id": 12, "kind": "job", "user": "ops", "state": "Running", "states": [], "completion": "Undefined", "reason": "",
              "class": "normal", "pool": "root.main.batch", "description": "", "command": ["echo"],
              "log_directory": "/nowhere/12", "uuid": "00000000-0000-0000-0000-00000000000c",
              "share": {"memory_bytes": 1073741824, "cpus": 1}, "submitted": "2027-01-05T10:00:00Z",

@@ -1,9 +1,8 @@
 package pintail.protocol;
 
-import java.util.stream.Collectors;
-
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** DUCC's lists: words between blanks. Quotes protect blanks and are removed; a backslash is an ordinary character. */
 public final class QuotedList {
@@ -19,8 +18,10 @@ public final class QuotedList {
                 .toList();
     }
 
-/** The text that {@link #split} makes these words of. */
-public static String join(List<String> words) {
-return words.stream().map(word -> word.matches("[^\\s\"']+") ? word : '"' + word.replace("\"", "\"'\"'\"") + '"').collect(Collectors.joining(" "));
-}
+    /** The text that {@link #split} makes these words of. */
+    public static String join(List<String> words) {
+        return words.stream()
+                .map(word -> word.matches("[^\\s\"']+") ? word : '"' + word.replace("\"", "\"'\"'\"") + '"')
+                .collect(Collectors.joining(" "));
+    }
 }

@@ -1,87 +1,98 @@
 package pintail.cli.compat;
 
-import pintail.cli.syntax.Arguments;
-import pintail.cli.shell.Caller;
-import pintail.protocol.units.Counts;
-import pintail.cli.shell.Exit;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import pintail.cli.syntax.Option;
 import java.util.Optional;
-import pintail.protocol.api.ProcessView;
-import pintail.protocol.Refusal;
+import org.jspecify.annotations.Nullable;
 import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
+import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
+import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Counts;
 
 /** {@code ducc_cancel}, {@code ducc_unreserve} and {@code ducc_process_cancel}. */
 record Cancel(Noun noun) implements DuccCommand {
-static final Option<WorkId> ID = Option.of("--id", "ID", "The work's id", Cancel::id);
-static final Option<Boolean> ROLE_ADMINISTRATOR = Option.flag("--role_administrator", "Not needed: an administrator always has that role");
+    static final Option<WorkId> ID = Option.of("--id", "ID", "The work's id", Cancel::id);
+    static final Option<Boolean> ROLE_ADMINISTRATOR =
+            Option.flag("--role_administrator", "Not needed: an administrator always has that role");
 
-private static final Option<Integer> PROCESS = Option.of("--dpid", "N", "Stop only this job process; `ducc status` shows the numbers", text -> Counts.parse(text, 0, Integer.MAX_VALUE));
-private static final Option<String> REASON = Option.of("--reason", "TEXT", "Why, for the work's status", text -> text);
-private static final String CANCELED = "canceled";
+    private static final Option<Integer> PROCESS = Option.of(
+            "--dpid",
+            "N",
+            "Stop only this job process; `ducc status` shows the numbers",
+            text -> Counts.parse(text, 0, Integer.MAX_VALUE));
+    private static final Option<String> REASON =
+            Option.of("--reason", "TEXT", "Why, for the work's status", text -> text);
+    private static final String CANCELED = "canceled";
 
-private static WorkId id(String text) {
-if (!text.matches("\\d{1,18}")) {
-throw Refusal.invalid("'" + text + "' is not an id");
-}
-return new WorkId(Long.parseLong(text));
-}
+    private static WorkId id(String text) {
+        if (!text.matches("\\d{1,18}")) {
+            throw Refusal.invalid("'" + text + "' is not an id");
+        }
+        return new WorkId(Long.parseLong(text));
+    }
 
-static void warnOfRole(Arguments arguments, Caller caller) {
-if (arguments.has(ROLE_ADMINISTRATOR)) {
-caller.terminal().note("WARN: role_administrator has no effect: an administrator always has that role");
-}
-}
+    static void warnOfRole(Arguments arguments, Caller caller) {
+        if (arguments.has(ROLE_ADMINISTRATOR)) {
+            caller.terminal().note("WARN: role_administrator has no effect: an administrator always has that role");
+        }
+    }
 
-@Override
-public String summary() {
-return "Cancel a " + noun.title.toLowerCase(Locale.ROOT);
-}
+    @Override
+    public String summary() {
+        return "Cancel a " + noun.title.toLowerCase(Locale.ROOT);
+    }
 
-@Override
-public List<Option<?>> options() {
-return noun == Noun.JOB ? List.of(ID, PROCESS, REASON, ROLE_ADMINISTRATOR) : List.of(ID, REASON, ROLE_ADMINISTRATOR);
-}
+    @Override
+    public List<Option<?>> options() {
+        return noun == Noun.JOB
+                ? List.of(ID, PROCESS, REASON, ROLE_ADMINISTRATOR)
+                : List.of(ID, REASON, ROLE_ADMINISTRATOR);
+    }
 
-@Override
-public String complaint() {
-return "Cannot cancel: ";
-}
+    @Override
+    public String complaint() {
+        return "Cannot cancel: ";
+    }
 
-@Override
-public int run(Arguments arguments, Caller caller) {
-WorkId id = DuccCommand.required(ID, arguments);
-Integer process = arguments.get(PROCESS).orElse(null);
-warnOfRole(arguments, caller);
-String outcome;
-try {
-outcome = cancel(id, process, arguments.get(REASON).orElse(null), WorkApi.of(caller));
-} catch (Refusal refusal) {
-if (refusal.code() != Refusal.Code.FORBIDDEN) {
-throw refusal;
-}
-outcome = "user not authorized";
-}
-caller.terminal().println((process == null ? noun.title + " " + id : "Process " + id + "." + process) + " " + outcome);
-return outcome.endsWith(CANCELED) ? Exit.OK : Exit.FAILED;
-}
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        WorkId id = DuccCommand.required(ID, arguments);
+        Integer process = arguments.get(PROCESS).orElse(null);
+        warnOfRole(arguments, caller);
+        String outcome;
+        try {
+            outcome = cancel(id, process, arguments.get(REASON).orElse(null), WorkApi.of(caller));
+        } catch (Refusal refusal) {
+            if (refusal.code() != Refusal.Code.FORBIDDEN) {
+                throw refusal;
+            }
+            outcome = "user not authorized";
+        }
+        caller.terminal()
+                .println((process == null ? noun.title + " " + id : "Process " + id + "." + process) + " " + outcome);
+        return outcome.endsWith(CANCELED) ? Exit.OK : Exit.FAILED;
+    }
 
-private String cancel(WorkId id, @Nullable Integer process, @Nullable String reason, WorkApi works) {
-Optional<WorkView> work = noun.find(id, works);
-if (work.isEmpty()) {
-return noun.notFound;
-}
-if (process != null) {
-Optional<ProcessView> target = work.get().processes().stream().filter(known -> known.id() == process).findFirst();
-if (target.isEmpty() || target.get().state().ended()) {
-return target.isEmpty() ? "process not found" : "process not active";
-}
-}
-works.cancel(id, process, reason);
-return process == null ? CANCELED : "process " + CANCELED;
-}
+    private String cancel(WorkId id, @Nullable Integer process, @Nullable String reason, WorkApi works) {
+        Optional<WorkView> work = noun.find(id, works);
+        if (work.isEmpty()) {
+            return noun.notFound;
+        }
+        if (process != null) {
+            Optional<ProcessView> target = work.get().processes().stream()
+                    .filter(known -> known.id() == process)
+                    .findFirst();
+            if (target.isEmpty() || target.get().state().ended()) {
+                return target.isEmpty() ? "process not found" : "process not active";
+            }
+        }
+        works.cancel(id, process, reason);
+        return process == null ? CANCELED : "process " + CANCELED;
+    }
 }

@@ -1,35 +1,35 @@
 package pintail.cli.compat;
 
-import pintail.cli.syntax.Arguments;
+import java.util.List;
+import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.submit.DuccFlags;
-import java.util.List;
+import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.cli.client.WorkApi;
 import pintail.protocol.WorkId;
 
 /** {@code ducc_monitor}. */
 final class JobMonitor implements DuccCommand {
-@Override
-public String summary() {
-return "Follow a job to its end";
-}
+    @Override
+    public String summary() {
+        return "Follow a job to its end";
+    }
 
-@Override
-public List<Option<?>> options() {
-return List.of(Cancel.ID, Monitor.QUIET, DuccFlags.TIMESTAMP);
-}
+    @Override
+    public List<Option<?>> options() {
+        return List.of(Cancel.ID, Monitor.QUIET, DuccFlags.TIMESTAMP);
+    }
 
-@Override
-public String complaint() {
-return "Cannot monitor: ";
-}
+    @Override
+    public String complaint() {
+        return "Cannot monitor: ";
+    }
 
-@Override
-public int run(Arguments arguments, Caller caller) {
-WorkId id = DuccCommand.required(Cancel.ID, arguments);
-WorkApi works = WorkApi.of(caller);
-Monitor monitor = new Monitor(Noun.JOB, id, arguments, caller);
-return Noun.JOB.find(id, works).map(job -> monitor.watch(job, works)).orElseGet(monitor::notFound);
-}
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        WorkId id = DuccCommand.required(Cancel.ID, arguments);
+        WorkApi works = WorkApi.of(caller);
+        Monitor monitor = new Monitor(Noun.JOB, id, arguments, caller);
+        return Noun.JOB.find(id, works).map(job -> monitor.watch(job, works)).orElseGet(monitor::notFound);
+    }
 }

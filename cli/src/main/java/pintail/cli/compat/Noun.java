@@ -1,43 +1,49 @@
 package pintail.cli.compat;
 
 import java.util.Optional;
-import pintail.protocol.Refusal;
 import pintail.cli.client.WorkApi;
+import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
-import pintail.protocol.work.WorkKind;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.work.WorkKind;
 
 /** DUCC's kinds of work, and its words for each. The stray stops and blanks are DUCC's, and scripts match them. */
 enum Noun {
-JOB("Job", " submitted", "Could not submit job", "job not found"),
-RESERVATION("Reservation", " submitted.", "Could not submit reservation.", "not found"),
-MANAGED_RESERVATION("Managed Reservation", " submitted.", "Managed Reservation Could not submit ", "managed reservation not found");
+    JOB("Job", " submitted", "Could not submit job", "job not found"),
+    RESERVATION("Reservation", " submitted.", "Could not submit reservation.", "not found"),
+    MANAGED_RESERVATION(
+            "Managed Reservation",
+            " submitted.",
+            "Managed Reservation Could not submit ",
+            "managed reservation not found");
 
-final String title;
-final String submitted;
-final String refused;
-final String notFound;
+    final String title;
+    final String submitted;
+    final String refused;
+    final String notFound;
 
-Noun(String title, String submitted, String refused, String notFound) {
-this.title = title;
-this.submitted = submitted;
-this.refused = refused;
-this.notFound = notFound;
-}
+    Noun(String title, String submitted, String refused, String notFound) {
+        this.title = title;
+        this.submitted = submitted;
+        this.refused = refused;
+        this.notFound = notFound;
+    }
 
-/** Empty if there is no such work, or if it is of another kind. */
-Optional<WorkView> find(WorkId id, WorkApi works) {
-try {
-return Optional.of(works.find(id.toString())).filter(this::covers);
-} catch (Refusal refusal) {
-if (refusal.code() != Refusal.Code.NOT_FOUND) {
-throw refusal;
-}
-return Optional.empty();
-}
-}
+    /** Empty if there is no such work, or if it is of another kind. */
+    Optional<WorkView> find(WorkId id, WorkApi works) {
+        try {
+            return Optional.of(works.find(id.toString())).filter(this::covers);
+        } catch (Refusal refusal) {
+            if (refusal.code() != Refusal.Code.NOT_FOUND) {
+                throw refusal;
+            }
+            return Optional.empty();
+        }
+    }
 
-private boolean covers(WorkView work) {
-return this == JOB ? work.kind() == WorkKind.JOB : work.kind() == WorkKind.RESERVATION && work.command().isEmpty() == (this == RESERVATION);
-}
+    private boolean covers(WorkView work) {
+        return this == JOB
+                ? work.kind() == WorkKind.JOB
+                : work.kind() == WorkKind.RESERVATION && work.command().isEmpty() == (this == RESERVATION);
+    }
 }

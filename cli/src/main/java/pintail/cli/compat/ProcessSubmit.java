@@ -1,34 +1,37 @@
 package pintail.cli.compat;
 
-import pintail.cli.syntax.Arguments;
 import java.util.ArrayList;
+import java.util.List;
 import pintail.cli.shell.Caller;
 import pintail.cli.submit.DuccFlags;
-import java.util.List;
-import pintail.cli.syntax.Option;
-import pintail.protocol.work.WorkKind;
-import pintail.protocol.api.WorkOption;
 import pintail.cli.submit.WorkRequest;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.work.WorkKind;
 
 /** {@code ducc_process_submit}. */
 final class ProcessSubmit implements DuccCommand {
-@Override
-public String summary() {
-return "Run a program in a managed reservation";
-}
+    @Override
+    public String summary() {
+        return "Run a program in a managed reservation";
+    }
 
-@Override
-public List<Option<?>> options() {
-List<Option<?>> all = new ArrayList<>(List.of(Requests.EXECUTABLE, Requests.EXECUTABLE_ARGS));
-all.addAll(Requests.options(List.of(Requests.PLACEMENT, Requests.OF_PROGRAMS, Requests.OF_WORK), Requests.STEERING));
-all.add(DuccFlags.ATTACH_CONSOLE);
-return all;
-}
+    @Override
+    public List<Option<?>> options() {
+        List<Option<?>> all = new ArrayList<>(List.of(Requests.EXECUTABLE, Requests.EXECUTABLE_ARGS));
+        all.addAll(Requests.options(
+                List.of(Requests.PLACEMENT, Requests.OF_PROGRAMS, Requests.OF_WORK), Requests.STEERING));
+        all.add(DuccFlags.ATTACH_CONSOLE);
+        return all;
+    }
 
-@Override
-public int run(Arguments given, Caller caller) {
-Arguments arguments = DuccFlags.withImplied(given, caller.terminal());
-WorkRequest request = Requests.request(arguments, caller).withDefault(WorkOption.MEMORY, "4G").forNew(WorkKind.RESERVATION, Requests.command(arguments));
-return new Submission(Noun.MANAGED_RESERVATION, request, arguments, caller).run("ducc_process_submit");
-}
+    @Override
+    public int run(Arguments given, Caller caller) {
+        Arguments arguments = DuccFlags.withImplied(given, caller.terminal());
+        WorkRequest request = Requests.request(arguments, caller)
+                .withDefault(WorkOption.MEMORY, "4G")
+                .forNew(WorkKind.RESERVATION, Requests.command(arguments));
+        return new Submission(Noun.MANAGED_RESERVATION, request, arguments, caller).run("ducc_process_submit");
+    }
 }

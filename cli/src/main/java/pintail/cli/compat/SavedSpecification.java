@@ -1,70 +1,79 @@
 package pintail.cli.compat;
 
-import pintail.cli.syntax.Arguments;
-import pintail.cli.shell.Caller;
-import pintail.cli.submit.DuccSettings;
-import java.util.EnumMap;
-import pintail.cli.shell.Failure;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.Properties;
-import pintail.protocol.QuotedList;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
+import pintail.cli.submit.DuccSettings;
 import pintail.cli.submit.WorkFlags;
-import pintail.protocol.api.WorkOption;
 import pintail.cli.submit.WorkRequest;
+import pintail.cli.syntax.Arguments;
+import pintail.protocol.QuotedList;
+import pintail.protocol.api.WorkOption;
 
 /** The files in a log folder that hold the settings as they were given, and as they took effect. */
 final class SavedSpecification {
-private static final String ASKED_BY = "DUCC_SAVE_SPECIFICATION";
+    private static final String ASKED_BY = "DUCC_SAVE_SPECIFICATION";
 
-interface Place {
-Path make() throws IOException;
-}
+    interface Place {
+        Path make() throws IOException;
+    }
 
-private SavedSpecification() {}
+    private SavedSpecification() {}
 
-/** Writes them if they are asked for. Returns a warning if that failed, since the work goes on without them. */
-static Optional<String> write(Place place, String name, Arguments arguments, WorkRequest request, String schedulingClass, Caller caller) {
-if (!caller.environment().containsKey(ASKED_BY) && !request.environment().containsKey(ASKED_BY)) {
-return Optional.empty();
-}
-try {
-Path folder = place.make();
-store(DuccSettings.written(arguments), folder.resolve("specified-by-user.properties"));
-store(effective(arguments, request, schedulingClass), folder.resolve(name + ".properties"));
-return Optional.empty();
-} catch (IOException problem) {
-return Optional.of("the specification was not saved: " + Failure.of(problem).getMessage());
-}
-}
+    /** Writes them if they are asked for. Returns a warning if that failed, since the work goes on without them. */
+    static Optional<String> write(
+            Place place, String name, Arguments arguments, WorkRequest request, String schedulingClass, Caller caller) {
+        if (!caller.environment().containsKey(ASKED_BY)
+                && !request.environment().containsKey(ASKED_BY)) {
+            return Optional.empty();
+        }
+        try {
+            Path folder = place.make();
+            store(DuccSettings.written(arguments), folder.resolve("specified-by-user.properties"));
+            store(effective(arguments, request, schedulingClass), folder.resolve(name + ".properties"));
+            return Optional.empty();
+        } catch (IOException problem) {
+            return Optional.of(
+                    "the specification was not saved: " + Failure.of(problem).getMessage());
+        }
+    }
 
-private static Map<String, String> effective(Arguments arguments, WorkRequest request, String schedulingClass) {
-Map<WorkOption, String> settled = new EnumMap<>(WorkOption.class);
-for (WorkOption key : List.of(WorkOption.DESCRIPTION, WorkOption.CLASSPATH)) {
-request.text(key).ifPresent(text -> settled.put(key, text));
-}
-if (!request.has(WorkOption.PING_CLASS) || request.has(WorkOption.COMMAND)) { settled.put(WorkOption.MEMORY, request.text(WorkOption.MEMORY).orElse("4G")); }
-settled.put(WorkOption.CLASS, schedulingClass);
-settled.put(WorkOption.WORKING_DIRECTORY, request.workingFolder().toString());
-settled.put(WorkOption.LOG_DIR, request.logParent().toString());
-settled.put(WorkOption.ENV, QuotedList.join(request.environment().entrySet().stream().map(pair -> pair.getKey() + "=" + pair.getValue()).toList()));
-Arguments effective = arguments;
-for (Map.Entry<WorkOption, String> setting : settled.entrySet()) {
-effective = effective.with(WorkFlags.option(setting.getKey()), setting.getValue());
-}
-return DuccSettings.written(effective);
-}
+    private static Map<String, String> effective(Arguments arguments, WorkRequest request, String schedulingClass) {
+        Map<WorkOption, String> settled = new EnumMap<>(WorkOption.class);
+        for (WorkOption key : List.of(WorkOption.DESCRIPTION, WorkOption.CLASSPATH)) {
+            request.text(key).ifPresent(text -> settled.put(key, text));
+        }
+        if (!request.has(WorkOption.PING_CLASS) || request.has(WorkOption.COMMAND)) {
+            settled.put(WorkOption.MEMORY, request.text(WorkOption.MEMORY).orElse("4G"));
+        }
+        settled.put(WorkOption.CLASS, schedulingClass);
+        settled.put(WorkOption.WORKING_DIRECTORY, request.workingFolder().toString());
+        settled.put(WorkOption.LOG_DIR, request.logParent().toString());
+        settled.put(
+                WorkOption.ENV,
+                QuotedList.join(request.environment().entrySet().stream()
+                        .map(pair -> pair.getKey() + "=" + pair.getValue())
+                        .toList()));
+        Arguments effective = arguments;
+        for (Map.Entry<WorkOption, String> setting : settled.entrySet()) {
+            effective = effective.with(WorkFlags.option(setting.getKey()), setting.getValue());
+        }
+        return DuccSettings.written(effective);
+    }
 
-private static void store(Map<String, String> settings, Path file) throws IOException {
-Properties properties = new Properties();
-settings.forEach(properties::setProperty);
-try (OutputStream out = Files.newOutputStream(file)) {
-properties.store(out, null);
-}
-}
+    private static void store(Map<String, String> settings, Path file) throws IOException {
+        Properties properties = new Properties();
+        settings.forEach(properties::setProperty);
+        try (OutputStream out = Files.newOutputStream(file)) {
+            properties.store(out, null);
+        }
+    }
 }

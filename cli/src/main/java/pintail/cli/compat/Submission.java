@@ -1,88 +1,95 @@
 package pintail.cli.compat;
 
-import pintail.cli.syntax.Arguments;
 import java.util.ArrayList;
+import java.util.List;
+import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
-import pintail.cli.submit.DuccFlags;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Terminal;
+import pintail.cli.submit.DuccFlags;
 import pintail.cli.submit.Leash;
-import java.util.List;
 import pintail.cli.submit.LogFolder;
 import pintail.cli.submit.Receipt;
-import pintail.cli.shell.Terminal;
-import pintail.protocol.Texts;
-import pintail.cli.client.WorkApi;
-import pintail.protocol.api.WorkOption;
 import pintail.cli.submit.WorkRequest;
+import pintail.cli.syntax.Arguments;
 import pintail.cli.work.WorkText;
+import pintail.protocol.Texts;
+import pintail.protocol.api.WorkOption;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.work.WorkState;
 
 /** Hands work to the head, says how that went in DUCC's words, and monitors the work if asked. */
 final class Submission {
-private final Noun noun;
-private final WorkRequest request;
-private final Arguments arguments;
-private final Caller caller;
-private final Terminal terminal;
-private final List<String> warnings = new ArrayList<>();
-private boolean accepted;
+    private final Noun noun;
+    private final WorkRequest request;
+    private final Arguments arguments;
+    private final Caller caller;
+    private final Terminal terminal;
+    private final List<String> warnings = new ArrayList<>();
+    private boolean accepted;
 
-Submission(Noun noun, WorkRequest request, Arguments arguments, Caller caller) {
-this.noun = noun;
-this.request = request.withDefault(WorkOption.DESCRIPTION, Requests.NO_DESCRIPTION);
-this.arguments = arguments;
-this.caller = caller;
-this.terminal = caller.terminal();
-}
+    Submission(Noun noun, WorkRequest request, Arguments arguments, Caller caller) {
+        this.noun = noun;
+        this.request = request.withDefault(WorkOption.DESCRIPTION, Requests.NO_DESCRIPTION);
+        this.arguments = arguments;
+        this.caller = caller;
+        this.terminal = caller.terminal();
+    }
 
-void warn(String warning) {
-warnings.add(warning);
-}
+    void warn(String warning) {
+        warnings.add(warning);
+    }
 
-/** Returns the command's exit code. */
-int run(String command) {
-request.createLogParent();
-if (noun == Noun.MANAGED_RESERVATION && arguments.has(DuccFlags.ATTACH_CONSOLE)) {
-request.with(WorkOption.ATTACHED);
-}
-// Nobody watches a reservation once it has its node, so the head must not cancel it for that.
-Leash leash = noun == Noun.RESERVATION ? new Leash(arguments.has(DuccFlags.CANCEL_ON_INTERRUPT), command, caller) : DuccFlags.leash(arguments, request, command, caller);
-try {
-return leash.hold(() -> {
-WorkApi works = WorkApi.of(caller);
-WorkView work = leash.tie(works.submit(request.json())).work();
-accepted = true;
-announce(work);
-return arguments.has(Receipt.WAIT) ? new Monitor(noun, work.id(), arguments, caller).watch(work, works) : Exit.OK;
-});
-} catch (Failure failure) {
-if (accepted) {
-terminal.note("ERROR: " + failure.getMessage());
-} else {
-showWarnings();
-terminal.println("Job errors:\nERROR: " + Texts.oneLine(failure.getMessage()) + "\n" + noun.refused);
-}
-return Exit.FAILED;
-}
-}
+    /** Returns the command's exit code. */
+    int run(String command) {
+        request.createLogParent();
+        if (noun == Noun.MANAGED_RESERVATION && arguments.has(DuccFlags.ATTACH_CONSOLE)) {
+            request.with(WorkOption.ATTACHED);
+        }
+        // Nobody watches a reservation once it has its node, so the head must not cancel it for that.
+        Leash leash = noun == Noun.RESERVATION
+                ? new Leash(arguments.has(DuccFlags.CANCEL_ON_INTERRUPT), command, caller)
+                : DuccFlags.leash(arguments, request, command, caller);
+        try {
+            return leash.hold(() -> {
+                WorkApi works = WorkApi.of(caller);
+                WorkView work = leash.tie(works.submit(request.json())).work();
+                accepted = true;
+                announce(work);
+                return arguments.has(Receipt.WAIT)
+                        ? new Monitor(noun, work.id(), arguments, caller).watch(work, works)
+                        : Exit.OK;
+            });
+        } catch (Failure failure) {
+            if (accepted) {
+                terminal.note("ERROR: " + failure.getMessage());
+            } else {
+                showWarnings();
+                terminal.println("Job errors:\nERROR: " + Texts.oneLine(failure.getMessage()) + "\n" + noun.refused);
+            }
+            return Exit.FAILED;
+        }
+    }
 
-private void announce(WorkView work) {
-if (!work.reason().isEmpty()) {
-warn(WorkText.name(work) + " is " + WorkText.situation(work));
-}
-if (noun != Noun.RESERVATION) {
-String name = noun == Noun.JOB ? "job-specification" : "managed-reservation";
-SavedSpecification.write(() -> LogFolder.claim(work), name, arguments, request, work.schedulingClass(), caller).ifPresent(this::warn);
-}
-showWarnings();
-terminal.println(noun.title + " " + work.id() + noun.submitted);
-}
+    private void announce(WorkView work) {
+        if (!work.reason().isEmpty() && work.state() != WorkState.WaitingForServices) {
+            warn(WorkText.name(work) + " is " + WorkText.situation(work));
+        }
+        if (noun != Noun.RESERVATION) {
+            String name = noun == Noun.JOB ? "job-specification" : "managed-reservation";
+            SavedSpecification.write(
+                            () -> LogFolder.claim(work), name, arguments, request, work.schedulingClass(), caller)
+                    .ifPresent(this::warn);
+        }
+        showWarnings();
+        terminal.println(noun.title + " " + work.id() + noun.submitted);
+    }
 
-private void showWarnings() {
-if (!warnings.isEmpty()) {
-terminal.println("Job warnings:");
-warnings.forEach(warning -> terminal.note("WARN: " + warning));
-}
-}
+    private void showWarnings() {
+        if (!warnings.isEmpty()) {
+            terminal.println("Job warnings:");
+            warnings.forEach(warning -> terminal.note("WARN: " + warning));
+        }
+    }
 }

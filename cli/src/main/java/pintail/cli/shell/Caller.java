@@ -47,9 +47,11 @@ public record Caller(
         return new Caller(environment, folder, umask, pid, installation, terminal, user);
     }
 
-    public Caller at(Terminal other) { return new Caller(environment, folder, umask, pid, installation, other, actingFor); }
+    public Caller at(Terminal other) {
+        return new Caller(environment, folder, umask, pid, installation, other, actingFor);
+    }
 
-/** If so, nothing of this login may reach the work. */
+    /** If so, nothing of this login may reach the work. */
     public boolean acting() {
         return actingFor != null;
     }

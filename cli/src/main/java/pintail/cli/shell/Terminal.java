@@ -18,7 +18,7 @@ public final class Terminal {
     private final InputStream in;
     private final OutputStream out;
     private final PrintStream err;
-private final PrintStream notes;
+    private final PrintStream notes;
     private final boolean stdinIsTerminal;
     private final boolean stderrIsTerminal;
     private boolean progressShown;
@@ -26,18 +26,29 @@ private final PrintStream notes;
     public Terminal(
             InputStream in, OutputStream out, OutputStream err, boolean stdinIsTerminal, boolean stderrIsTerminal) {
         this(in, out, err, err, stdinIsTerminal, stderrIsTerminal);
-}
+    }
 
-private Terminal(InputStream in, OutputStream out, OutputStream err, OutputStream notes, boolean stdinIsTerminal, boolean stderrIsTerminal) {
-this.in = in; this.out = out; this.err = new PrintStream(err, true, UTF_8); this.notes = new PrintStream(notes, true, UTF_8);
+    private Terminal(
+            InputStream in,
+            OutputStream out,
+            OutputStream err,
+            OutputStream notes,
+            boolean stdinIsTerminal,
+            boolean stderrIsTerminal) {
+        this.in = in;
+        this.out = out;
+        this.err = new PrintStream(err, true, UTF_8);
+        this.notes = new PrintStream(notes, true, UTF_8);
         this.stdinIsTerminal = stdinIsTerminal;
         this.stderrIsTerminal = stderrIsTerminal;
     }
 
     /** As DUCC's commands have it: stderr is left to the user's program. */
-public Terminal withNotesOnStdout() { return new Terminal(in, out, err, out, stdinIsTerminal, false); }
+    public Terminal withNotesOnStdout() {
+        return new Terminal(in, out, err, out, stdinIsTerminal, false);
+    }
 
-public InputStream stdin() {
+    public InputStream stdin() {
         return in;
     }
 

@@ -1,103 +1,131 @@
 package pintail.cli.submit;
 
-import java.util.Arrays;
-import pintail.cli.shell.Caller;
-import pintail.cli.client.ClusterApi;
-import java.util.stream.Collectors;
-import java.util.EnumSet;
-import pintail.cli.shell.Failure;
-import java.util.HashSet;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import pintail.cli.client.ClusterApi;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
 import pintail.cli.shell.OnInterrupt;
 import pintail.cli.syntax.Option;
-import java.util.function.Predicate;
 import pintail.protocol.Refusal;
-import java.util.Set;
-import pintail.protocol.units.Sizes;
-import java.util.stream.Stream;
+import pintail.protocol.api.WorkOption;
 import pintail.protocol.uima.UimaJob;
 import pintail.protocol.uima.UimaOptions;
-import pintail.cli.client.WorkApi;
+import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkKind;
-import pintail.protocol.api.WorkOption;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElse;
 
 /** Where a UIMA job runs when its reader and one pipeline share a JVM. */
 public enum AllInOne {
-LOCAL,
-REMOTE;
+    LOCAL,
+    REMOTE;
 
-public static final Option<AllInOne> OPTION = Option.of("--all-in-one", "WHERE", "Run a UIMA job in one JVM: local, or remote in a reservation", AllInOne::parse).alias("--all_in_one");
+    public static final Option<AllInOne> OPTION = Option.of(
+                    "--all-in-one",
+                    "WHERE",
+                    "Run a UIMA job in one JVM: local, or remote in a reservation",
+                    AllInOne::parse)
+            .alias("--all_in_one");
 
-/** What the JVM's command is made of. */
-private static final Set<WorkOption> IN_COMMAND = union(EnumSet.range(WorkOption.DRIVER_DESCRIPTOR_CR, WorkOption.PROCESS_JVM_ARGS), EnumSet.of(WorkOption.PROCESS_DEBUG));
+    /** What the JVM's command is made of. */
+    private static final Set<WorkOption> IN_COMMAND = union(
+            EnumSet.range(WorkOption.DRIVER_DESCRIPTOR_CR, WorkOption.PROCESS_JVM_ARGS),
+            EnumSet.of(WorkOption.PROCESS_DEBUG));
 
-private static final Set<WorkOption> USED_HERE = union(IN_COMMAND, EnumSet.of(WorkOption.ENV, WorkOption.WORKING_DIRECTORY));
+    private static final Set<WorkOption> USED_HERE =
+            union(IN_COMMAND, EnumSet.of(WorkOption.ENV, WorkOption.WORKING_DIRECTORY));
 
-private static AllInOne parse(String text) {
-return Arrays.stream(values()).filter(where -> where.name().equalsIgnoreCase(text)).findFirst()
-.orElseThrow(() -> Refusal.invalid("'" + text + "' is neither local nor remote"));
-}
+    private static AllInOne parse(String text) {
+        return Arrays.stream(values())
+                .filter(where -> where.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> Refusal.invalid("'" + text + "' is neither local nor remote"));
+    }
 
-private static Set<WorkOption> union(Set<WorkOption> some, Set<WorkOption> others) {
-return Stream.concat(some.stream(), others.stream()).collect(Collectors.toUnmodifiableSet());
-}
+    private static Set<WorkOption> union(Set<WorkOption> some, Set<WorkOption> others) {
+        return Stream.concat(some.stream(), others.stream()).collect(Collectors.toUnmodifiableSet());
+    }
 
-/** Runs the job on this command's own streams, and returns its exit code. */
-public static int runHere(WorkRequest job, Caller caller) throws IOException {
-if (caller.acting() || job.has(WorkOption.DRY_RUN) || job.has(WorkOption.CRON) || job.startsLater()) {
-throw Failure.usage("all_in_one local runs here and now, so it cannot go with --as, --dry-run, --cron or --after");
-}
-List<String> command = read(job).allInOneCommand(lib(caller));
-LOCAL.dropUnused(job, USED_HERE::contains, caller);
-ProcessBuilder builder = new ProcessBuilder(command).directory(job.workingFolder().toFile()).inheritIO();
-builder.environment().clear();
-builder.environment().putAll(job.environment());
-Process jvm = builder.start();
-OnInterrupt stop = new OnInterrupt(jvm::destroy);
-try {
-return jvm.onExit().join().exitValue();
-} finally {
-stop.disarm();
-}
-}
+    /** Runs the job on this command's own streams, and returns its exit code. */
+    public static int runHere(WorkRequest job, Caller caller) throws IOException {
+        if (caller.acting() || job.has(WorkOption.DRY_RUN) || job.has(WorkOption.CRON) || job.startsLater()) {
+            throw Failure.usage(
+                    "all_in_one local runs here and now, so it cannot go with --as, --dry-run, --cron or --after");
+        }
+        List<String> command = read(job).allInOneCommand(lib(caller));
+        LOCAL.dropUnused(job, USED_HERE::contains, caller);
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(job.workingFolder().toFile())
+                .inheritIO();
+        builder.environment().clear();
+        builder.environment().putAll(job.environment());
+        Process jvm = builder.start();
+        OnInterrupt stop = new OnInterrupt(jvm::destroy);
+        try {
+            return jvm.onExit().join().exitValue();
+        } finally {
+            stop.disarm();
+        }
+    }
 
-/** Turns the request for a job into one for a reservation, which is never in a class that preempts. */
-public static void makeReservation(WorkRequest job, WorkApi works, Caller caller) {
-long memory = job.memoryAsInDucc();
-List<String> command = read(job).withDefaultHeap(memory).allInOneCommand(lib(caller));
-boolean preempted = job.text(WorkOption.CLASS).filter(name -> new ClusterApi(works.api()).classes().classes().stream()
-.anyMatch(entry -> entry.name().equals(name) && entry.policy().equals("FAIR_SHARE"))).isPresent();
-Set<WorkOption> kept = WorkFlags.flags(WorkFlag.Use.RUN).stream().map(WorkFlag::key).collect(Collectors.toCollection(HashSet::new));
-kept.add(WorkOption.SUPPRESS_CONSOLE_LOG);
-if (preempted) {
-kept.remove(WorkOption.CLASS);
-}
-IN_COMMAND.forEach(job::without);
-REMOTE.dropUnused(job, kept::contains, caller);
-job.withCommand(command).withDefault(WorkOption.MEMORY, Sizes.format(memory)).with(WorkOption.KIND, WorkKind.RESERVATION.toString());
-}
+    /** Turns the request for a job into one for a reservation, which is never in a class that preempts. */
+    public static void makeReservation(WorkRequest job, WorkApi works, Caller caller) {
+        long memory = job.memoryAsInDucc();
+        List<String> command = read(job).withDefaultHeap(memory).allInOneCommand(lib(caller));
+        boolean preempted = job.text(WorkOption.CLASS)
+                .filter(name -> new ClusterApi(works.api())
+                        .classes().classes().stream()
+                                .anyMatch(entry -> entry.name().equals(name)
+                                        && entry.policy().equals("FAIR_SHARE")))
+                .isPresent();
+        Set<WorkOption> kept = WorkFlags.flags(WorkFlag.Use.RUN).stream()
+                .map(WorkFlag::key)
+                .collect(Collectors.toCollection(HashSet::new));
+        kept.add(WorkOption.SUPPRESS_CONSOLE_LOG);
+        if (preempted) {
+            kept.remove(WorkOption.CLASS);
+        }
+        IN_COMMAND.forEach(job::without);
+        REMOTE.dropUnused(job, kept::contains, caller);
+        job.withCommand(command)
+                .withDefault(WorkOption.MEMORY, Sizes.format(memory))
+                .with(WorkOption.KIND, WorkKind.RESERVATION.toString());
+    }
 
-private static UimaJob read(WorkRequest job) {
-if (!job.isUima() || job.has(WorkOption.COMMAND) || job.has(WorkOption.SHELL)) {
-throw Failure.usage("all_in_one is for UIMA jobs, which have descriptors in place of a program");
-}
-return UimaOptions.read(job::text);
-}
+    private static UimaJob read(WorkRequest job) {
+        if (!job.isUima() || job.has(WorkOption.COMMAND) || job.has(WorkOption.SHELL)) {
+            throw Failure.usage("all_in_one is for UIMA jobs, which have descriptors in place of a program");
+        }
+        return UimaOptions.read(job::text);
+    }
 
-private static String lib(Caller caller) {
-return caller.installation().resolve("lib").toString();
-}
+    private static String lib(Caller caller) {
+        return caller.installation().resolve("lib").toString();
+    }
 
-private void dropUnused(WorkRequest job, Predicate<WorkOption> used, Caller caller) {
-List<WorkOption> unused = WorkFlags.flags(WorkFlag.Use.SUBMIT).stream().map(WorkFlag::key).filter(key -> job.has(key) && !used.test(key)).toList();
-unused.forEach(job::without);
-if (!unused.isEmpty()) {
-caller.terminal().note("WARN: all_in_one " + name().toLowerCase(Locale.ROOT) + " does not use "
-+ unused.stream().map(key -> requireNonNullElse(key.duccName(), key.key())).collect(joining(", ")));
-}
-}
+    private void dropUnused(WorkRequest job, Predicate<WorkOption> used, Caller caller) {
+        List<WorkOption> unused = WorkFlags.flags(WorkFlag.Use.SUBMIT).stream()
+                .map(WorkFlag::key)
+                .filter(key -> job.has(key) && !used.test(key))
+                .toList();
+        unused.forEach(job::without);
+        if (!unused.isEmpty()) {
+            caller.terminal()
+                    .note("WARN: all_in_one " + name().toLowerCase(Locale.ROOT) + " does not use "
+                            + unused.stream()
+                                    .map(key -> requireNonNullElse(key.duccName(), key.key()))
+                                    .collect(joining(", ")));
+        }
+    }
 }

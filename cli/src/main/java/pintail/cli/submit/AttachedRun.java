@@ -1,67 +1,68 @@
 package pintail.cli.submit;
 
-import pintail.cli.shell.Caller;
-import pintail.protocol.work.Completion;
-import pintail.cli.work.Console;
-import java.util.function.Consumer;
-import pintail.cli.shell.Deadline;
 import java.time.Duration;
-import pintail.cli.shell.Terminal;
+import java.util.function.Consumer;
 import pintail.cli.client.WorkApi;
-import pintail.protocol.work.WorkState;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Terminal;
+import pintail.cli.work.Console;
 import pintail.cli.work.WorkText;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.WorkState;
 
 /** A program in a share that uses this command's streams, and does not outlive it. */
 public final class AttachedRun {
-private static final Duration QUIET_WAIT = Duration.ofMillis(1500);
+    private static final Duration QUIET_WAIT = Duration.ofMillis(1500);
 
-private final WorkApi works;
-private final Caller caller;
-private final Terminal terminal;
-private String reasonTold = "";
+    private final WorkApi works;
+    private final Caller caller;
+    private final Terminal terminal;
+    private String reasonTold = "";
 
-AttachedRun(WorkApi works, Caller caller) {
-this.works = works;
-this.caller = caller;
-this.terminal = caller.terminal();
-}
+    AttachedRun(WorkApi works, Caller caller) {
+        this.works = works;
+        this.caller = caller;
+        this.terminal = caller.terminal();
+    }
 
-/** Feeds an attached program and copies its output, until it is Completed. The observer sees each earlier state. */
-public static WorkView converse(WorkView submitted, WorkApi works, Terminal terminal, Consumer<WorkView> observer) {
-Thread input = new Thread(new InputForwarder(works, submitted.id(), terminal), "stdin");
-input.setDaemon(true);
-input.start();
-try {
-return Console.of(submitted, works, terminal).follow(submitted, Deadline.never(), observer);
-} finally {
-// A thread that is blocked in a read would delay the JVM's exit.
-input.interrupt();
-}
-}
+    /** Feeds an attached program and copies its output, until it is Completed. The observer sees each earlier state. */
+    public static WorkView converse(WorkView submitted, WorkApi works, Terminal terminal, Consumer<WorkView> observer) {
+        Thread input = new Thread(new InputForwarder(works, submitted.id(), terminal), "stdin");
+        input.setDaemon(true);
+        input.start();
+        try {
+            return Console.of(submitted, works, terminal).follow(submitted, Deadline.never(), observer);
+        } finally {
+            // A thread that is blocked in a read would delay the JVM's exit.
+            input.interrupt();
+        }
+    }
 
-/** Returns the work once it is Completed and all its output has been copied. */
-WorkView run(WorkRequest request) {
-Leash leash = new Leash(true, "ducc run", caller);
-return leash.hold(() -> attend(leash.tie(works.submit(request.json())).work()));
-}
+    /** Returns the work once it is Completed and all its output has been copied. */
+    WorkView run(WorkRequest request) {
+        Leash leash = new Leash(true, "ducc run", caller);
+        return leash.hold(() -> attend(leash.tie(works.submit(request.json())).work()));
+    }
 
-private WorkView attend(WorkView submitted) {
-explainWait(submitted, Deadline.after(Duration.ZERO));
-works.api().rideOutRestarts(Deadline.never());
-Deadline quiet = Deadline.after(QUIET_WAIT);
-WorkView ended = converse(submitted, works, terminal, work -> explainWait(work, quiet));
-if (ended.completion() != Completion.ProgramExit || !ended.reason().matches("(code=-?\\d+)?")) {
-terminal.warn(WorkText.name(ended) + " is " + WorkText.situation(ended));
-}
-return ended;
-}
+    private WorkView attend(WorkView submitted) {
+        explainWait(submitted, Deadline.after(Duration.ZERO));
+        works.api().rideOutRestarts(Deadline.never());
+        Deadline quiet = Deadline.after(QUIET_WAIT);
+        WorkView ended = converse(submitted, works, terminal, work -> explainWait(work, quiet));
+        if (ended.completion() != Completion.ProgramExit || !ended.reason().matches("(code=-?\\d+)?")) {
+            terminal.warn(WorkText.name(ended) + " is " + WorkText.situation(ended));
+        }
+        return ended;
+    }
 
-private void explainWait(WorkView work, Deadline quiet) {
-boolean waiting = work.state().compareTo(WorkState.Assigned) < 0 || (work.state() == WorkState.Assigned && !work.reason().isEmpty());
-if (waiting && quiet.passed() && !work.reason().equals(reasonTold)) {
-reasonTold = work.reason();
-terminal.warn(WorkText.name(work) + " is " + WorkText.situation(work));
-}
-}
+    private void explainWait(WorkView work, Deadline quiet) {
+        boolean waiting = work.state().compareTo(WorkState.Assigned) < 0
+                || (work.state() == WorkState.Assigned && !work.reason().isEmpty());
+        if (waiting && quiet.passed() && !work.reason().equals(reasonTold)) {
+            reasonTold = work.reason();
+            terminal.warn(WorkText.name(work) + " is " + WorkText.situation(work));
+        }
+    }
 }

@@ -32,8 +32,9 @@ enum Form {
     SERVICES,
     MODE,
     ADDRESS,
-/** A port on the submitter's host, or an address. */
-DEBUGGER, SIZE,
+    /** A port on the submitter's host, or an address. */
+    DEBUGGER,
+    SIZE,
     CPUS,
     DURATION,
     INTEGER,

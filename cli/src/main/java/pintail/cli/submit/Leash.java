@@ -1,79 +1,80 @@
 package pintail.cli.submit;
 
+import java.io.IOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
-import java.time.Duration;
 import pintail.cli.shell.Failure;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.OnInterrupt;
-import pintail.protocol.Refusal;
-import pintail.cli.client.WorkApi;
 import pintail.cli.work.WorkText;
+import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkView;
 
 /** Cancels work whose command is interrupted or fails. */
 public final class Leash {
-private static final Duration CANCEL_WAIT = Duration.ofSeconds(15);
+    private static final Duration CANCEL_WAIT = Duration.ofSeconds(15);
 
-private final boolean wanted;
-private final String command;
-private final Caller caller;
-private volatile @Nullable WorkView work;
-private volatile boolean over;
+    private final boolean wanted;
+    private final String command;
+    private final Caller caller;
+    private volatile @Nullable WorkView work;
+    private volatile boolean over;
 
-public interface Errand<T> {
-T run() throws IOException;
-}
+    public interface Errand<T> {
+        T run() throws IOException;
+    }
 
-/** Unless it is {@code wanted}, it cancels nothing. */
-public Leash(boolean wanted, String command, Caller caller) {
-this.wanted = wanted;
-this.command = command;
-this.caller = caller;
-}
+    /** Unless it is {@code wanted}, it cancels nothing. */
+    public Leash(boolean wanted, String command, Caller caller) {
+        this.wanted = wanted;
+        this.command = command;
+        this.caller = caller;
+    }
 
-/** The errand submits work, {@link #tie ties} it, and waits for it. */
-public <T> T hold(Errand<T> errand) {
-OnInterrupt interrupt = new OnInterrupt(this::cancelAndLinger);
-try {
-return errand.run();
-} catch (IOException | Failure | Refusal problem) {
-cancel("could not go on");
-throw Failure.of(problem);
-} finally {
-interrupt.disarm();
-over = true;
-}
-}
+    /** The errand submits work, {@link #tie ties} it, and waits for it. */
+    public <T> T hold(Errand<T> errand) {
+        OnInterrupt interrupt = new OnInterrupt(this::cancelAndLinger);
+        try {
+            return errand.run();
+        } catch (IOException | Failure | Refusal problem) {
+            cancel("could not go on");
+            throw Failure.of(problem);
+        } finally {
+            interrupt.disarm();
+            over = true;
+        }
+    }
 
-public WorkApi.Submission tie(WorkApi.Submission submission) {
-work = submission.work();
-return submission;
-}
+    public WorkApi.Submission tie(WorkApi.Submission submission) {
+        work = submission.work();
+        return submission;
+    }
 
-/** The main thread goes on meanwhile, and copies what the program writes as it stops. */
-private void cancelAndLinger() {
-Deadline deadline = Deadline.after(CANCEL_WAIT);
-if (wanted && deadline.await(() -> work != null || over) && cancel("was interrupted")) {
-deadline.await(() -> over);
-}
-}
+    /** The main thread goes on meanwhile, and copies what the program writes as it stops. */
+    private void cancelAndLinger() {
+        Deadline deadline = Deadline.after(CANCEL_WAIT);
+        if (wanted && deadline.await(() -> work != null || over) && cancel("was interrupted")) {
+            deadline.await(() -> over);
+        }
+    }
 
-private boolean cancel(String fate) {
-WorkView known = work;
-if (known == null || !wanted) {
-return false;
-}
-try {
-// A client of its own, which does not wait for a head that is away.
-WorkApi.of(caller).cancel(known.id(), null, "its " + command + " " + fate);
-return true;
-} catch (Refusal endedAlready) {
-return false;
-} catch (Failure unreachable) {
-caller.terminal().warn(WorkText.name(known) + " may still be running: `ducc cancel " + known.id() + "` ends it");
-return false;
-}
-}
+    private boolean cancel(String fate) {
+        WorkView known = work;
+        if (known == null || !wanted) {
+            return false;
+        }
+        try {
+            // A client of its own, which does not wait for a head that is away.
+            WorkApi.of(caller).cancel(known.id(), null, "its " + command + " " + fate);
+            return true;
+        } catch (Refusal endedAlready) {
+            return false;
+        } catch (Failure unreachable) {
+            caller.terminal()
+                    .warn(WorkText.name(known) + " may still be running: `ducc cancel " + known.id() + "` ends it");
+            return false;
+        }
+    }
 }

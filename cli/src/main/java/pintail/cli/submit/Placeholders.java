@@ -1,37 +1,40 @@
 package pintail.cli.submit;
 
-import pintail.cli.shell.Caller;
-import pintail.protocol.service.InstanceSpec;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+import pintail.cli.shell.Caller;
+import pintail.protocol.service.InstanceSpec;
 
 /** DUCC's {@code ${name}}, which stands for a Java system property or else one of the caller's variables. */
 public final class Placeholders {
-/** The variables that work gets unasked from DUCC's commands. The last is known only once an instance starts. */
-public static final List<String> PROPAGATED = List.of("USER", "HOME", "LANG", InstanceSpec.NUMBER_VARIABLE);
+    /** The variables that work gets unasked from DUCC's commands. The last is known only once an instance starts. */
+    public static final List<String> PROPAGATED = List.of("USER", "HOME", "LANG", InstanceSpec.NUMBER_VARIABLE);
 
-private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}]*)}");
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}]*)}");
 
-private Placeholders() {}
+    private Placeholders() {}
 
-static String expand(String value, Caller caller) {
-return PLACEHOLDER.matcher(value).replaceAll(placeholder -> {
-String found = lookUp(placeholder.group(1), caller);
-if (found == null && (caller.acting() || !PROPAGATED.contains(placeholder.group(1)))) {
-caller.terminal().note("WARN: undefined placeholder " + placeholder.group() + " not replaced");
-}
-return Matcher.quoteReplacement(requireNonNullElse(found, placeholder.group()));
-});
-}
+    static String expand(String value, Caller caller) {
+        return PLACEHOLDER.matcher(value).replaceAll(placeholder -> {
+            String found = lookUp(placeholder.group(1), caller);
+            if (found == null && (caller.acting() || !PROPAGATED.contains(placeholder.group(1)))) {
+                caller.terminal().note("WARN: undefined placeholder " + placeholder.group() + " not replaced");
+            }
+            return Matcher.quoteReplacement(requireNonNullElse(found, placeholder.group()));
+        });
+    }
 
-private static @Nullable String lookUp(String name, Caller caller) {
-if (name.equals("DUCC_HOME")) {
-return caller.installation().toString();
-}
-// A file that another user wrote must not be able to draw an administrator's variables into their work.
-return caller.acting() ? null : System.getProperties().getProperty(name, caller.environment().get(name));
-}
+    private static @Nullable String lookUp(String name, Caller caller) {
+        if (name.equals("DUCC_HOME")) {
+            return caller.installation().toString();
+        }
+        // A file that another user wrote must not be able to draw an administrator's variables into their work.
+        return caller.acting()
+                ? null
+                : System.getProperties().getProperty(name, caller.environment().get(name));
+    }
 }

@@ -1,11 +1,5 @@
 package pintail.cli.submit;
 
-import pintail.cli.work.Console;
-
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.UUID;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
@@ -13,6 +7,7 @@ import pintail.cli.shell.Failure;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
+import pintail.cli.work.Console;
 import pintail.cli.work.WaitCommand;
 import pintail.cli.work.Watcher;
 import pintail.cli.work.WhyCommand;
@@ -20,12 +15,12 @@ import pintail.cli.work.WorkText;
 import pintail.protocol.Json;
 import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
-import pintail.protocol.work.WorkFolder;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a command says about the work that it has just created. */
 public final class Receipt {
-    public static final Option<Boolean> WAIT = Option.flag("--wait", "Show progress until it ends; exit 0 only on success")
+    public static final Option<Boolean> WAIT = Option.flag(
+                    "--wait", "Show progress until it ends; exit 0 only on success")
             .alias("--wait_for_completion");
 
     private Receipt() {}
@@ -54,7 +49,8 @@ public final class Receipt {
             terminal.println(work.id().toString());
         }
         if (arguments.has(WAIT)) {
-            WorkView ended = watcher(work, arguments, works, terminal).watch(
+            WorkView ended = watcher(work, arguments, works, terminal)
+                    .watch(
                             work,
                             arguments
                                     .get(WaitCommand.TIMEOUT)
@@ -72,8 +68,11 @@ public final class Receipt {
         return Exit.OK;
     }
 
-
-private static Watcher watcher(WorkView work, Arguments arguments, WorkApi works, Terminal terminal) {
-return new Watcher(works, terminal, arguments.has(DuccFlags.ATTACH_CONSOLE) ? Console.of(work, works, terminal) : null, arguments.has(DuccFlags.CANCEL_ON_INTERRUPT));
-}
+    private static Watcher watcher(WorkView work, Arguments arguments, WorkApi works, Terminal terminal) {
+        return new Watcher(
+                works,
+                terminal,
+                arguments.has(DuccFlags.ATTACH_CONSOLE) ? Console.of(work, works, terminal) : null,
+                arguments.has(DuccFlags.CANCEL_ON_INTERRUPT));
+    }
 }

@@ -35,12 +35,12 @@ public final class ServiceFlags {
             own(WorkOption.CHECK_COMMAND, Form.TEXT, "TEXT", "Check health with shell text that must exit 0"),
             own(WorkOption.CHECK_TCP, Form.FLAG, "", "Check that its port takes connections"),
             own(WorkOption.PING_CLASS, Form.TEXT, "CLASS", "Check health with a DUCC pinger"),
-own(WorkOption.PING_ARGUMENTS, Form.TEXT, "TEXT", "What the pinger's init gets"),
-own(WorkOption.PING_CLASSPATH, Form.TEXT, "PATH", "Where the pinger's classes are"),
-own(WorkOption.PING_JVM_ARGS, Form.TEXT, "TEXT", "Arguments of the pinger's JVM"),
-own(WorkOption.PING_LOG, Form.TEXT, "true|false", "Whether the pinger's output is logged"),
-own(WorkOption.JVM, Form.TEXT, "JAVA", "The java that runs the pinger"),
-own(WorkOption.CHECK_INTERVAL, Form.DURATION, "DURATION", "Pause between checks"),
+            own(WorkOption.PING_ARGUMENTS, Form.TEXT, "TEXT", "What the pinger's init gets"),
+            own(WorkOption.PING_CLASSPATH, Form.TEXT, "PATH", "Where the pinger's classes are"),
+            own(WorkOption.PING_JVM_ARGS, Form.TEXT, "TEXT", "Arguments of the pinger's JVM"),
+            own(WorkOption.PING_LOG, Form.TEXT, "true|false", "Whether the pinger's output is logged"),
+            own(WorkOption.JVM, Form.TEXT, "JAVA", "The java that runs the pinger"),
+            own(WorkOption.CHECK_INTERVAL, Form.DURATION, "DURATION", "Pause between checks"),
             own(WorkOption.CHECK_TIMEOUT, Form.DURATION, "DURATION", "Longest time for one check"),
             own(WorkOption.CHECK_FAILURES, Form.POSITIVE, "N", "Replace an instance when N checks in a row fail"),
             own(WorkOption.ADDRESS, Form.ADDRESS, "HOST:PORT", "Where a service with no CMD runs; it is only checked"),
@@ -72,7 +72,10 @@ own(WorkOption.CHECK_INTERVAL, Form.DURATION, "DURATION", "Pause between checks"
     }
 
     public static List<Option<String>> options(Set<WorkOption> keys) {
-        return ALL.stream().filter(flag -> keys.contains(flag.key())).map(WorkFlag::option).toList();
+        return ALL.stream()
+                .filter(flag -> keys.contains(flag.key()))
+                .map(WorkFlag::option)
+                .toList();
     }
 
     /** The options that were given, and no others. */

@@ -1,8 +1,5 @@
 package pintail.cli.submit;
 
-import java.util.Map;
-import pintail.protocol.QuotedList;
-
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -11,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
@@ -20,17 +18,25 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.work.WaitCommand;
+import pintail.protocol.QuotedList;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.work.WorkKind;
 
 public final class SubmitCommand implements Command {
-private static final Option<List<String>> COMMAND = Option.of("--command", "LIST", "", QuotedList::split);
+    private static final Option<List<String>> COMMAND = Option.of("--command", "LIST", "", QuotedList::split);
 
     @Override
     public Syntax syntax() {
         return new Syntax(
                         Syntax.Operands.PROGRAM,
-                        List.of(DuccFlags.SPECIFICATION, AllInOne.OPTION, DuccFlags.ATTACH_CONSOLE, DuccFlags.CANCEL_ON_INTERRUPT, Receipt.WAIT, WaitCommand.TIMEOUT, Option.JSON),
+                        List.of(
+                                DuccFlags.SPECIFICATION,
+                                AllInOne.OPTION,
+                                DuccFlags.ATTACH_CONSOLE,
+                                DuccFlags.CANCEL_ON_INTERRUPT,
+                                Receipt.WAIT,
+                                WaitCommand.TIMEOUT,
+                                Option.JSON),
                         """
                 ducc submit --range 1-1000 --wait -- ./simulate --seed {}
                 ducc submit --glob 'scans/*.tif' --memory 2G -- convert {} 'png/{/.}.png'
@@ -44,37 +50,38 @@ private static final Option<List<String>> COMMAND = Option.of("--command", "LIST
                 .with(WorkFlags.options(WorkFlag.Use.SUBMIT));
     }
 
-@Override
-public int run(Arguments typed, Caller caller) throws IOException {
-Arguments arguments = DuccFlags.withImplied(withSpecification(typed, caller), caller.terminal());
-Receipt.check(arguments);
-WorkRequest request = WorkFlags.request(arguments, caller).forNew(WorkKind.JOB, arguments.operands());
-boolean uima = request.isUima();
-AllInOne allInOne = arguments.get(AllInOne.OPTION).orElse(null);
-if (allInOne == AllInOne.LOCAL) {
-return AllInOne.runHere(request, caller);
-}
-WorkApi works = WorkApi.of(caller);
-if (allInOne == AllInOne.REMOTE) {
-AllInOne.makeReservation(request, works, caller);
-}
-if (uima && !caller.acting() && !request.has(WorkOption.DRY_RUN)) {
-request.createLogParent();
-}
-Leash leash = DuccFlags.leash(arguments, request, "ducc submit", caller);
-return leash.hold(() -> Receipt.give(leash.tie(submit(request, works, caller)), arguments, works, caller.terminal()));
-}
+    @Override
+    public int run(Arguments typed, Caller caller) throws IOException {
+        Arguments arguments = DuccFlags.withImplied(withSpecification(typed, caller), caller.terminal());
+        Receipt.check(arguments);
+        WorkRequest request = WorkFlags.request(arguments, caller).forNew(WorkKind.JOB, arguments.operands());
+        boolean uima = request.isUima();
+        AllInOne allInOne = arguments.get(AllInOne.OPTION).orElse(null);
+        if (allInOne == AllInOne.LOCAL) {
+            return AllInOne.runHere(request, caller);
+        }
+        WorkApi works = WorkApi.of(caller);
+        if (allInOne == AllInOne.REMOTE) {
+            AllInOne.makeReservation(request, works, caller);
+        }
+        if (uima && !caller.acting() && !request.has(WorkOption.DRY_RUN)) {
+            request.createLogParent();
+        }
+        Leash leash = DuccFlags.leash(arguments, request, "ducc submit", caller);
+        return leash.hold(
+                () -> Receipt.give(leash.tie(submit(request, works, caller)), arguments, works, caller.terminal()));
+    }
 
-private Arguments withSpecification(Arguments typed, Caller caller) throws IOException {
-List<Option<?>> keys = new ArrayList<>(syntax().options());
-keys.addAll(List.of(COMMAND, DuccFlags.TIMESTAMP, DuccFlags.DEBUG));
-Arguments arguments = SpecificationFile.beneath(typed, DuccFlags.SPECIFICATION, keys, "ducc submit", caller);
-if (arguments.has(DuccFlags.TIMESTAMP)) {
-caller.terminal().note("WARN: timestamp has no effect: only ducc_submit prints the lines that it dates");
-}
-DuccFlags.showIfAsked(arguments, caller.terminal());
-return arguments.over(new Arguments(Map.of(), arguments.get(COMMAND).orElse(List.of())));
-}
+    private Arguments withSpecification(Arguments typed, Caller caller) throws IOException {
+        List<Option<?>> keys = new ArrayList<>(syntax().options());
+        keys.addAll(List.of(COMMAND, DuccFlags.TIMESTAMP, DuccFlags.DEBUG));
+        Arguments arguments = SpecificationFile.beneath(typed, DuccFlags.SPECIFICATION, keys, "ducc submit", caller);
+        if (arguments.has(DuccFlags.TIMESTAMP)) {
+            caller.terminal().note("WARN: timestamp has no effect: only ducc_submit prints the lines that it dates");
+        }
+        DuccFlags.showIfAsked(arguments, caller.terminal());
+        return arguments.over(new Arguments(Map.of(), arguments.get(COMMAND).orElse(List.of())));
+    }
 
     private static WorkApi.Submission submit(WorkRequest request, WorkApi works, Caller caller) throws IOException {
         Optional<String> lines = request.text(WorkOption.LINES);

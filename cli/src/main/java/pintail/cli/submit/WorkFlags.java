@@ -1,12 +1,11 @@
 package pintail.cli.submit;
 
-import java.util.stream.Stream;
-
 import static pintail.cli.submit.WorkFlag.flag;
 
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
 import pintail.cli.submit.WorkFlag.Use;
@@ -88,11 +87,12 @@ public final class WorkFlags {
             flag(WorkOption.WORKING_DIRECTORY, Form.FOLDER, "DIR", NEW_PROGRAM, "Start in DIR, not in this folder"),
             flag(WorkOption.LOG_DIR, Form.FOLDER, "DIR", ANY_PROGRAM, "Keep logs beneath DIR, not ~/ducc/logs"),
             flag(WorkOption.SUPPRESS_CONSOLE_LOG, Form.FLAG, "", SUBMIT, "Keep no log of what the processes print"),
-flag(WorkOption.DRY_RUN, Form.FLAG, "", NEW_WORK, "Say what would happen, and create nothing"));
+            flag(WorkOption.DRY_RUN, Form.FLAG, "", NEW_WORK, "Say what would happen, and create nothing"));
 
-    private static final List<WorkFlag> ALL = Stream.concat(GENERAL.stream(), UimaFlags.ALL.stream()).toList();
+    private static final List<WorkFlag> ALL =
+            Stream.concat(GENERAL.stream(), UimaFlags.ALL.stream()).toList();
 
-private WorkFlags() {}
+    private WorkFlags() {}
 
     static List<WorkFlag> flags(Use use) {
         return ALL.stream().filter(flag -> flag.uses().contains(use)).toList();
@@ -103,12 +103,17 @@ private WorkFlags() {}
     }
 
     public static List<Option<String>> options(Set<WorkOption> keys) {
-return ALL.stream().filter(flag -> keys.contains(flag.key())).map(WorkFlag::option).toList();
-}
+        return ALL.stream()
+                .filter(flag -> keys.contains(flag.key()))
+                .map(WorkFlag::option)
+                .toList();
+    }
 
-public static Option<String> option(WorkOption key) { return options(Set.of(key)).get(0); }
+    public static Option<String> option(WorkOption key) {
+        return options(Set.of(key)).get(0);
+    }
 
-/** The options that were given, and no others: the head has the defaults. */
+    /** The options that were given, and no others: the head has the defaults. */
     public static WorkRequest request(Arguments arguments, Caller caller) {
         WorkRequest request = new WorkRequest(caller).addAll(ALL, arguments);
         if (request.has(WorkOption.CRON) && arguments.has(Receipt.WAIT)) {

@@ -1,13 +1,6 @@
 package pintail.cli.submit;
 
-import pintail.cli.shell.Folders;
-import java.util.Map;
-import pintail.protocol.units.Sizes;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNullElse;
-
-import pintail.protocol.uima.UimaOptions;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,15 +8,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Folders;
 import pintail.cli.syntax.Arguments;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.service.ServiceName;
+import pintail.protocol.uima.UimaOptions;
+import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkKind;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -33,20 +32,27 @@ import tools.jackson.databind.node.ObjectNode;
 public final class WorkRequest {
     private final ObjectNode json = Json.MAPPER.createObjectNode();
     private final Caller caller;
-private Map<String, String> inherited;
+    private Map<String, String> inherited;
 
     public WorkRequest(Caller caller) {
-        this.caller = caller; this.inherited = caller.environment(); }
+        this.caller = caller;
+        this.inherited = caller.environment();
+    }
 
-/** The work gets these variables in place of all the caller's. */
-public WorkRequest inheriting(Map<String, String> variables) { inherited = variables; return this; }
+    /** The work gets these variables in place of all the caller's. */
+    public WorkRequest inheriting(Map<String, String> variables) {
+        inherited = variables;
+        return this;
+    }
 
-/** What the work's programs start with, before Pintail adds its own variables. */
-public SortedMap<String, String> environment() {
-SortedMap<String, String> all = new TreeMap<>(inherited);
-value(WorkOption.ENV).properties().forEach(pair -> all.put(pair.getKey(), pair.getValue().stringValue()));
-return all;
-}
+    /** What the work's programs start with, before Pintail adds its own variables. */
+    public SortedMap<String, String> environment() {
+        SortedMap<String, String> all = new TreeMap<>(inherited);
+        value(WorkOption.ENV)
+                .properties()
+                .forEach(pair -> all.put(pair.getKey(), pair.getValue().stringValue()));
+        return all;
+    }
 
     public ObjectNode json() {
         return json;
@@ -79,8 +85,10 @@ return all;
         } else if (flag.form() == Form.FOLDER) {
             json.put(flag.jsonKey(use), workingFolder().resolve(use.text()).toString());
         } else if (flag.form() == Form.DEBUGGER && use.text().matches("\\d+")) {
-json.put(flag.jsonKey(use), Caller.hostName() + ":" + use.text());
-} else { json.put(flag.jsonKey(use), use.text()); }
+            json.put(flag.jsonKey(use), Caller.hostName() + ":" + use.text());
+        } else {
+            json.put(flag.jsonKey(use), use.text());
+        }
     }
 
     public WorkRequest with(WorkOption option, String value) {
@@ -88,15 +96,17 @@ json.put(flag.jsonKey(use), Caller.hostName() + ":" + use.text());
         return this;
     }
 
-    public WorkRequest withDefault(WorkOption option, String value) { return has(option) ? this : with(option, value); }
+    public WorkRequest withDefault(WorkOption option, String value) {
+        return has(option) ? this : with(option, value);
+    }
 
-public WorkRequest without(WorkOption option) {
-json.remove(option.key());
-json.remove(requireNonNullElse(option.duccName(), option.key()));
-return this;
-}
+    public WorkRequest without(WorkOption option) {
+        json.remove(option.key());
+        json.remove(requireNonNullElse(option.duccName(), option.key()));
+        return this;
+    }
 
-public WorkRequest with(WorkOption flag) {
+    public WorkRequest with(WorkOption flag) {
         json.put(flag.key(), true);
         return this;
     }
@@ -135,21 +145,26 @@ public WorkRequest with(WorkOption flag) {
                 .orElseGet(() -> caller.home().resolve("ducc/logs"));
     }
 
-    boolean isUima() { return UimaOptions.ALL.stream().anyMatch(this::has); }
+    boolean isUima() {
+        return UimaOptions.ALL.stream().anyMatch(this::has);
+    }
 
-/** Of a UIMA job's process, or of a program that DUCC would have run. */
-public long memoryAsInDucc() { return text(WorkOption.MEMORY).map(size -> Sizes.parse(size, Sizes.GIB)).orElse(4 * Sizes.GIB); }
+    /** Of a UIMA job's process, or of a program that DUCC would have run. */
+    public long memoryAsInDucc() {
+        return text(WorkOption.MEMORY).map(size -> Sizes.parse(size, Sizes.GIB)).orElse(4 * Sizes.GIB);
+    }
 
-/** So that a folder which cannot be made refuses the work, rather than failing it later. */
-public void createLogParent() {
-try {
-Folders.create(logParent());
-} catch (IOException problem) {
-throw Failure.failed("cannot create the log directory: " + Failure.of(problem).getMessage());
-}
-}
+    /** So that a folder which cannot be made refuses the work, rather than failing it later. */
+    public void createLogParent() {
+        try {
+            Folders.create(logParent());
+        } catch (IOException problem) {
+            throw Failure.failed(
+                    "cannot create the log directory: " + Failure.of(problem).getMessage());
+        }
+    }
 
-/** For a share with no program, which brings no environment and still has a ducc.log. */
+    /** For a share with no program, which brings no environment and still has a ducc.log. */
     public WorkRequest withLogFolder() {
         return caller.acting()
                 ? this
@@ -159,9 +174,9 @@ throw Failure.failed("cannot create the log directory: " + Failure.of(problem).g
     /** Adds what the head cannot know about new work, and checks what the head cannot see. */
     public WorkRequest forNew(WorkKind kind, List<String> command) {
         if (isUima() && !caller.acting()) {
-caller.variable("CLASSPATH").ifPresent(classpath -> withDefault(WorkOption.CLASSPATH, classpath));
-}
-if (command.isEmpty() && !has(WorkOption.SHELL) && !isUima()) {
+            caller.variable("CLASSPATH").ifPresent(classpath -> withDefault(WorkOption.CLASSPATH, classpath));
+        }
+        if (command.isEmpty() && !has(WorkOption.SHELL) && !isUima()) {
             throw Failure.usage("the program is missing: give it after --, or give --shell 'TEXT'");
         }
         if (has(WorkOption.CRON) && !has(WorkOption.TIME_ZONE)) {

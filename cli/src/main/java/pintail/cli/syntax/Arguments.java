@@ -44,12 +44,14 @@ public record Arguments(Map<String, List<Given>> options, List<String> operands)
         return new Arguments(merged, operands.isEmpty() ? defaults.operands : operands);
     }
 
-/** These arguments, with an option set as if it had been given under its last name. */
-public Arguments with(Option<?> option, String text) {
-Given use = new Given(option.names().get(option.names().size() - 1), text);
-return new Arguments(Map.of(option.name(), List.of(use)), operands).over(this);
-}
+    /** These arguments, with an option set as if it had been given under its last name. */
+    public Arguments with(Option<?> option, String text) {
+        Given use = new Given(option.names().get(option.names().size() - 1), text);
+        return new Arguments(Map.of(option.name(), List.of(use)), operands).over(this);
+    }
 
-/** Whether a flag was given as false, as DUCC's can be. */
-public boolean denies(Option<?> flag) { return options.containsKey(flag.name()) && !has(flag); }
+    /** Whether a flag was given as false, as DUCC's can be. */
+    public boolean denies(Option<?> flag) {
+        return options.containsKey(flag.name()) && !has(flag);
+    }
 }

@@ -48,9 +48,11 @@ public record Option<T>(
     }
 
     /** Only DUCC's commands have such options. A value that is left out is empty. */
-public boolean valueIsOptional() { return label.startsWith("["); }
+    public boolean valueIsOptional() {
+        return label.startsWith("[");
+    }
 
-public List<String> names() {
+    public List<String> names() {
         return alias == null ? List.of(name) : List.of(name, alias.name());
     }
 

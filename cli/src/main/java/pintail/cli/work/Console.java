@@ -1,87 +1,96 @@
 package pintail.cli.work;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
-import java.util.function.Consumer;
-import pintail.cli.shell.Deadline;
 import java.util.LinkedHashMap;
-import pintail.protocol.files.LogPage;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pintail.cli.shell.Terminal;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import pintail.cli.client.WorkApi;
-import pintail.protocol.work.WorkKind;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Terminal;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.files.LogPage;
+import pintail.protocol.work.WorkKind;
 
 /** Copies what a work's processes print: a program's bytes as they are, and a job's lines behind their process's tag. */
 public final class Console {
-private final LogReader.Sink sink;
-private final LogReader reader;
+    private final LogReader.Sink sink;
+    private final LogReader reader;
 
-private Console(WorkApi works, LogReader.Sink sink) {
-this.sink = sink;
-this.reader = new LogReader(works, sink);
-}
+    private Console(WorkApi works, LogReader.Sink sink) {
+        this.sink = sink;
+        this.reader = new LogReader(works, sink);
+    }
 
-public static Console of(WorkView work, WorkApi works, Terminal terminal) {
-return new Console(works, work.kind() == WorkKind.JOB ? new TaggedLines(terminal) : (file, bytes) -> {
-if (file.endsWith(LogPage.STDERR_SUFFIX)) {
-terminal.writeToStderr(bytes);
-} else {
-terminal.write(bytes);
-}
-});
-}
+    public static Console of(WorkView work, WorkApi works, Terminal terminal) {
+        return new Console(
+                works,
+                work.kind() == WorkKind.JOB
+                        ? new TaggedLines(terminal)
+                        : (file, bytes) -> {
+                            if (file.endsWith(LogPage.STDERR_SUFFIX)) {
+                                terminal.writeToStderr(bytes);
+                            } else {
+                                terminal.write(bytes);
+                            }
+                        });
+    }
 
-/** Returns the work once it is Completed, or at the deadline. The observer sees each earlier state. */
-public WorkView follow(WorkView start, Deadline deadline, Consumer<WorkView> observer) {
-WorkView work = reader.follow(start, deadline, observer);
-sink.finish();
-return work;
-}
+    /** Returns the work once it is Completed, or at the deadline. The observer sees each earlier state. */
+    public WorkView follow(WorkView start, Deadline deadline, Consumer<WorkView> observer) {
+        WorkView work = reader.follow(start, deadline, observer);
+        sink.finish();
+        return work;
+    }
 
-private static final class TaggedLines implements LogReader.Sink {
-private static final Pattern PROCESS_LOG = Pattern.compile("\\d+-(JD|UIMA|JP)-.*");
+    private static final class TaggedLines implements LogReader.Sink {
+        private static final Pattern PROCESS_LOG = Pattern.compile("\\d+-(JD|UIMA|JP)-.*");
 
-/** A line that grows past this is shown in pieces. */
-private static final int LONGEST_LINE = 1 << 20;
+        /** A line that grows past this is shown in pieces. */
+        private static final int LONGEST_LINE = 1 << 20;
 
-private record Source(String tag, ByteArrayOutputStream line) {}
+        private record Source(String tag, ByteArrayOutputStream line) {}
 
-private final Terminal terminal;
-private final Map<String, Source> sources = new LinkedHashMap<>();
-private int jobProcesses;
+        private final Terminal terminal;
+        private final Map<String, Source> sources = new LinkedHashMap<>();
+        private int jobProcesses;
 
-TaggedLines(Terminal terminal) {
-this.terminal = terminal;
-}
+        TaggedLines(Terminal terminal) {
+            this.terminal = terminal;
+        }
 
-@Override
-public void accept(String file, byte[] bytes) {
-Matcher name = PROCESS_LOG.matcher(file);
-if (!name.matches()) {
-return;
-}
-Source source = sources.computeIfAbsent(file, first -> new Source(name.group(1).equals("JD") ? "[JD] " : "[JP" + ++jobProcesses + "] ", new ByteArrayOutputStream()));
-for (byte next : bytes) {
-if (next != '\n') {
-source.line().write(next);
-}
-if (next == '\n' || source.line().size() >= LONGEST_LINE) {
-show(source);
-}
-}
-}
+        @Override
+        public void accept(String file, byte[] bytes) {
+            Matcher name = PROCESS_LOG.matcher(file);
+            if (!name.matches()) {
+                return;
+            }
+            Source source = sources.computeIfAbsent(
+                    file,
+                    first -> new Source(
+                            name.group(1).equals("JD") ? "[JD] " : "[JP" + ++jobProcesses + "] ",
+                            new ByteArrayOutputStream()));
+            for (byte next : bytes) {
+                if (next != '\n') {
+                    source.line().write(next);
+                }
+                if (next == '\n' || source.line().size() >= LONGEST_LINE) {
+                    show(source);
+                }
+            }
+        }
 
-@Override
-public void finish() {
-sources.values().stream().filter(source -> source.line().size() > 0).forEach(this::show);
-}
+        @Override
+        public void finish() {
+            sources.values().stream().filter(source -> source.line().size() > 0).forEach(this::show);
+        }
 
-private void show(Source source) {
-terminal.println(source.tag() + source.line().toString(UTF_8));
-source.line().reset();
-}
-}
+        private void show(Source source) {
+            terminal.println(source.tag() + source.line().toString(UTF_8));
+            source.line().reset();
+        }
+    }
 }

@@ -1,7 +1,5 @@
 package pintail.cli.work;
 
-import pintail.cli.shell.Deadline;
-
 import java.time.Duration;
 import java.util.Base64;
 import java.util.SortedMap;
@@ -9,6 +7,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Backoff;
+import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
 import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
@@ -53,9 +52,11 @@ public final class LogReader {
     }
 
     /** Reads until the work is Completed and its logs are at their end. The observer sees each earlier state. */
-    public WorkView follow(WorkView start, Consumer<WorkView> observer) { return follow(start, Deadline.never(), observer); }
+    public WorkView follow(WorkView start, Consumer<WorkView> observer) {
+        return follow(start, Deadline.never(), observer);
+    }
 
-WorkView follow(WorkView start, Deadline deadline, Consumer<WorkView> observer) {
+    WorkView follow(WorkView start, Deadline deadline, Consumer<WorkView> observer) {
         Backoff pace = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
         WorkView work = start;
         while (work.state() != WorkState.Completed && !deadline.passed()) {

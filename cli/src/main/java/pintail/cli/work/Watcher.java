@@ -1,8 +1,7 @@
 package pintail.cli.work;
 
-import org.jspecify.annotations.Nullable;
-
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Backoff;
 import pintail.cli.shell.Deadline;
@@ -18,13 +17,18 @@ public final class Watcher {
 
     private final WorkApi works;
     private final Terminal terminal;
-private final @Nullable Console console;
-private final boolean leashed;
+    private final @Nullable Console console;
+    private final boolean leashed;
 
-    public Watcher(WorkApi works, Terminal terminal) { this(works, terminal, null, false); }
+    public Watcher(WorkApi works, Terminal terminal) {
+        this(works, terminal, null, false);
+    }
 
-/** The work's output is shown in place of a progress line if there is a console. Ctrl-C cancels {@code leashed} work. */
-public Watcher(WorkApi works, Terminal terminal, @Nullable Console console, boolean leashed) { this.console = console; this.leashed = leashed; this.works = works;
+    /** The work's output is shown in place of a progress line if there is a console. Ctrl-C cancels {@code leashed} work. */
+    public Watcher(WorkApi works, Terminal terminal, @Nullable Console console, boolean leashed) {
+        this.console = console;
+        this.leashed = leashed;
+        this.works = works;
         this.terminal = terminal;
     }
 
@@ -33,8 +37,11 @@ public Watcher(WorkApi works, Terminal terminal, @Nullable Console console, bool
         works.api().rideOutRestarts(deadline);
         OnInterrupt detach = new OnInterrupt(() -> terminal.note(WorkText.name(start) + " goes on: `ducc wait "
                 + start.id() + "` waits again, `ducc cancel " + start.id() + "` ends it"));
-        if (leashed) { detach.disarm(); }
-try { WorkView work = console == null ? follow(start, deadline) : console.follow(start, deadline, running -> {});
+        if (leashed) {
+            detach.disarm();
+        }
+        try {
+            WorkView work = console == null ? follow(start, deadline) : console.follow(start, deadline, running -> {});
             if (work.state() == WorkState.Completed) {
                 terminal.note(WorkText.summary(work));
             } else {

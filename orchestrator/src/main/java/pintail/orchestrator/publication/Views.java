@@ -52,6 +52,7 @@ public final class Views {
                 spec.kind(),
                 work.user(),
                 work.state(),
+                status.steps().stream().map(WorkStatus.Step::state).distinct().toList(),
                 ending.completion(),
                 work.completed() && ending.succeeded(),
                 inside || work.active() ? ending.reason() : "",

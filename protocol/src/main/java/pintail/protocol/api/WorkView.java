@@ -16,6 +16,7 @@ import pintail.protocol.work.WorkState;
 /**
  * The work object of the REST API and of {@code --json}.
  *
+ * @param states those that it has been in, in order
  * @param reason why it waits, or why it ended as it did
  * @param exitCode of a reservation's program, once that has ended
  * @param logDirectory settled when its first process starts; until then, the name that will be tried first
@@ -27,6 +28,7 @@ public record WorkView(
         WorkKind kind,
         UserName user,
         WorkState state,
+        List<WorkState> states,
         Completion completion,
         boolean succeeded,
         String reason,
