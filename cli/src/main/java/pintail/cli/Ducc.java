@@ -1,5 +1,7 @@
 package pintail.cli;
 
+import pintail.cli.compat.admin.AdminCommands;
+
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -46,7 +48,8 @@ public final class Ducc {
     public static int run(List<String> words, Caller caller) {
         Subcommand named = words.isEmpty() ? null : Subcommand.find(words.get(0));
         try {
-            return named == null ? runGeneral(words, caller) : run(named, words.subList(1, words.size()), caller);
+            if (!words.isEmpty() && AdminCommands.has(words.get(0))) { return AdminCommands.run(words.get(0), words.subList(1, words.size()), caller); }
+return named == null ? runGeneral(words, caller) : run(named, words.subList(1, words.size()), caller);
         } catch (IOException | RuntimeException problem) {
             Failure failure = Failure.of(problem);
             if (failure.exitCode() == Exit.OUTPUT_CLOSED) {

@@ -51,7 +51,11 @@ public final class ClassesCommand implements Command {
             terminal.printJson(view.classes());
             return Exit.OK;
         }
-        Table table = new Table().row("CLASS", "POLICY", "PRIORITY", "WEIGHT", "NODEPOOL", "DEFAULT", "USERS");
+        terminal.print(tableOf(view).toString());
+terminal.note("Source: " + view.source()); view.ignored().forEach(key -> terminal.note("No effect: " + key)); return Exit.OK; }
+
+public static Table tableOf(ClassesView view) {
+Table table = new Table().row("CLASS", "POLICY", "PRIORITY", "WEIGHT", "NODEPOOL", "DEFAULT", "USERS");
         for (ClassesView.Entry entry : view.classes()) {
             String users = entry.users().stream().map(UserName::value).collect(joining(","));
             table.row(
@@ -63,9 +67,6 @@ public final class ClassesCommand implements Command {
                     entry.isDefault() ? "yes" : null,
                     users.isEmpty() ? "*" : users);
         }
-        terminal.print(table.toString());
-        terminal.note("Source: " + view.source());
-        view.ignored().forEach(key -> terminal.note("No effect: " + key));
-        return Exit.OK;
+        return table;
     }
 }

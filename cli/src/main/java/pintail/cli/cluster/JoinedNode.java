@@ -1,5 +1,9 @@
 package pintail.cli.cluster;
 
+import pintail.cli.shell.Deadline;
+import pintail.protocol.units.Durations;
+import pintail.cli.shell.Failure;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -22,7 +26,9 @@ record JoinedNode(Path folder) {
     /** Tells a ticket that has been used here from a new one, and gives nothing away. */
     private static final String TICKET_MARK = "ticket";
 
-    static JoinedNode in(LocalState state) {
+    private static final Duration READY_WAIT = Duration.ofMinutes(1);
+
+static JoinedNode in(LocalState state) {
         return new JoinedNode(ClusterAddress.nodeFolder(state.folder()));
     }
 
@@ -30,7 +36,14 @@ record JoinedNode(Path folder) {
         return new Daemon("the agent", folder, folder.resolve(AgentConfig.LOCK), folder.resolve("sweep.log"));
     }
 
-    private LocalAgent files() {
+    /** Returns once the head answers through the new agent. */
+void startInBackground(Launcher launcher) throws IOException {
+Daemon agent = new Daemon(daemon().title(), folder, daemon().lock(), folder.resolve("agent.log"));
+Launcher.Launch launch = launcher.backgroundAgent(agent);
+if (!Deadline.after(READY_WAIT).await(() -> { launch.failIfEnded(); return reachesHead(); })) {
+throw Failure.failed("the agent runs, but has not reached the head in " + Durations.format(READY_WAIT) + ": see " + agent.log()); } }
+
+private LocalAgent files() {
         return new LocalAgent(new NodeName("joined"), daemon());
     }
 

@@ -1,5 +1,7 @@
 package pintail.cli.cluster;
 
+import pintail.protocol.node.Launch;
+
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -56,7 +58,7 @@ public final class Startup {
     }
 
     /** With {@code cold}, the head that this starts cancels all unfinished work. */
-    List<NodeView> up(Map<Setting, String> changes, boolean cold) throws IOException {
+    public List<NodeView> up(Map<Setting, String> changes, boolean cold) throws IOException {
         List<Path> made;
         Optional<FileChannel> lock;
         do {

@@ -15,13 +15,13 @@ import pintail.protocol.api.JoinTicket;
 import tools.jackson.core.JacksonException;
 
 /** A {@link JoinTicket} as one word that no shell changes. It is gzipped, whose checksum shows a bad paste. */
-final class Tickets {
+public final class Tickets {
     private static final String PREFIX = "pintail1.";
     private static final int LARGEST_JSON = 1 << 20;
 
     private Tickets() {}
 
-    static String write(JoinTicket ticket) throws IOException {
+    public static String write(JoinTicket ticket) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream gzip = new GZIPOutputStream(packed)) {
             gzip.write(Json.MAPPER.writeValueAsBytes(ticket));

@@ -82,7 +82,8 @@ class ServiceCommandsTest extends CommandTestBase {
         head.on("POST /services/web", is(""));
         service("modify web --unset check,needs --unset stop-first --env A=b -- ./v2");
         assertThat(lastBody("POST /services/web")).isEqualTo(json("""
-                {"check_url": null, "check_command": null, "check_tcp": null, "needs": null, "stop_first": null,
+                {"check_url": null, "check_command": null, "check_tcp": null, "ping_class": null,
+                 "needs": null, "stop_first": null,
                  "env": {"A": "b"}, "command": ["./v2"]}"""));
     }
 

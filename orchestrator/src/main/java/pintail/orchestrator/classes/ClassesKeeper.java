@@ -22,7 +22,7 @@ import pintail.resourcemanager.classes.ClassesParser;
 public final class ClassesKeeper {
     private static final Logger LOG = LoggerFactory.getLogger(ClassesKeeper.class);
     
-    private static final String BUILT_IN = "built in";
+    public static final String BUILT_IN = "built in";
 
     private final Path file;
     private final Supplier<Classes> inForce;
@@ -101,8 +101,9 @@ public final class ClassesKeeper {
         judged = reading;
     }
 
-    public synchronized ClassesView view() {
-        Classes classes = inForce.get();
+    public synchronized ClassesView view() { return viewOf(inForce.get(), source, error, ignored); }
+
+public static ClassesView viewOf(Classes classes, String source, String error, List<String> ignored) {
         List<ClassesView.Entry> entries = classes.classes().values().stream()
                 .map(each -> new ClassesView.Entry(
                         each.name(),

@@ -79,11 +79,8 @@ class DrainsTest extends SupervisedCluster {
     }
 
 @Test void anEvictionHurriesOnlyPreemptableProcesses() {
-submit(Requests.job("'processes': 1"));
-submit(Requests.job("'processes': 1, 'class': 'fixed'"));
-WorkId held = submit(Requests.spec("'kind': 'reservation'"));
-
-map.put(map.find(NODE).orElseThrow().withDrain(supervisors.drains().of(UserName.ROOT, new DrainOrder(null, null, true))));
+submit(Requests.job("'processes': 1, 'cpus': 0.1")); submit(Requests.job("'processes': 1, 'class': 'fixed'"));
+WorkId held = submit(Requests.spec("'kind': 'reservation', 'cpus': 0.1")); map.put(map.find(NODE).orElseThrow().withDrain(supervisors.drains().of(UserName.ROOT, new DrainOrder(null, null, true))));
 advance();
 
 assertThat(map.find(ShareId.parse("1.2")).orElseThrow().deallocation().stop().grace()).isEqualTo(Duration.ofSeconds(5));

@@ -1,5 +1,8 @@
 package pintail.resourcemanager.classes;
 
+import pintail.protocol.state.Line;
+import pintail.protocol.state.NodeFileReader;
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
@@ -15,7 +18,7 @@ import pintail.protocol.NodeName;
 
 /** Makes nodepools of their stanzas and node files. */
 final class NodepoolReader {
-    private static final int DEEPEST_IMPORT = 32;
+    
 
     private final Map<String, Stanza> stanzas;
     private final ClassesParser.Source source;
@@ -53,7 +56,7 @@ final class NodepoolReader {
                     .map(NodepoolReader::pattern)
                     .collect(joining("|"));
         } else if (file != null) {
-            readHosts(pool, List.of(file.text()), file.line(), domain);
+            new NodeFileReader(this::linesOf, imported -> !belongsBeneath(pool, imported), (host, line) -> list(host, pool, line)).read(file.text(), file.line(), domain);
         }
         List<String> hosts = listings.values().stream()
                 .filter(listing -> listing.pool().equals(pool))
@@ -69,27 +72,6 @@ final class NodepoolReader {
                     .pattern();
         } catch (PatternSyntaxException malformed) {
             throw line.error("this is not a regular expression: " + malformed.getDescription());
-        }
-    }
-
-    /** {@code chain} is the file to read, after those that led to it. */
-    private void readHosts(Stanza pool, List<String> chain, Line namedAt, String outerDomain) {
-        String domain = outerDomain;
-        for (Line line : linesOf(chain.get(chain.size() - 1), namedAt)) {
-            String[] words = line.text().split("\\s+", 2);
-            if (words.length == 1) {
-                String host = line.blame(() -> new NodeName(line.text())).value();
-                list(host.contains(".") || domain.isEmpty() ? host : host + "." + domain, pool, line);
-            } else if (words[0].equals("domain")) {
-                domain = line.blame(() -> new NodeName(words[1])).value();
-            } else if (!words[0].equals("import")) {
-                throw line.error("expected one host, 'import FILE' or 'domain SUFFIX'");
-            } else if (chain.contains(words[1]) || chain.size() == DEEPEST_IMPORT) {
-                throw line.error("the imports do not end: " + String.join(" -> ", chain) + " -> " + words[1]);
-            } else if (!belongsBeneath(pool, words[1])) {
-                readHosts(
-                        pool, Stream.concat(chain.stream(), Stream.of(words[1])).toList(), line, domain);
-            }
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import pintail.protocol.state.Line;
 import pintail.protocol.Refusal;
 import pintail.protocol.units.Counts;
 

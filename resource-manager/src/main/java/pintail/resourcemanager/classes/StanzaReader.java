@@ -1,5 +1,6 @@
 package pintail.resourcemanager.classes;
 
+import pintail.protocol.state.Line;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -1,4 +1,4 @@
-package pintail.resourcemanager.classes;
+package pintail.protocol.state;
 
 import java.util.List;
 import java.util.function.Supplier;
@@ -8,10 +8,10 @@ import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 
 /** A line of a classes, users or node file that says something: no comment, and no blanks around it. */
-record Line(String file, int number, String text) {
+public record Line(String file, int number, String text) {
     private static final Pattern COMMENT = Pattern.compile("(^|[\\s;{}])#.*");
 
-    static List<Line> allOf(String file, String content) {
+    public static List<Line> allOf(String file, String content) {
         List<String> texts = Texts.withoutByteOrderMark(content).lines().toList();
         return IntStream.range(0, texts.size())
                 .mapToObj(index -> new Line(
@@ -22,16 +22,16 @@ record Line(String file, int number, String text) {
                 .toList();
     }
 
-    String place() {
+    public String place() {
         return file + " line " + number;
     }
 
-    Refusal error(String what) {
+    public Refusal error(String what) {
         return Refusal.invalid(Texts.oneLine(place() + ": " + what));
     }
 
     /** Blames this line for whatever {@code reading} refuses. */
-    <T> T blame(Supplier<T> reading) {
+    public <T> T blame(Supplier<T> reading) {
         try {
             return reading.get();
         } catch (Refusal refusal) {

@@ -1,0 +1,54 @@
+package pintail.cli.compat.admin;
+
+import java.util.ArrayList;
+import pintail.cli.shell.Caller;
+import java.util.List;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.NodeView;
+import java.util.Optional;
+
+/** Hosts' names as DUCC compares them: case does not count, and neither does a domain that only one side has. */
+final class HostNames {
+    private static final String LOCALHOST = "localhost";
+
+    private HostNames() {}
+
+    static NodeName here() {
+        return new NodeName(Caller.hostName());
+    }
+
+    static NodeName ofNode(String host) {
+        return host.equalsIgnoreCase(LOCALHOST) ? here() : new NodeName(host);
+    }
+
+    static boolean isHere(String host) {
+        return host.equalsIgnoreCase(LOCALHOST) || same(host, Caller.hostName());
+    }
+
+    static Optional<NodeView> find(NodeName host, List<NodeView> nodes) {
+        return nodes.stream().filter(node -> node.name().equals(host)).findFirst().or(() -> {
+            List<NodeView> alike = nodes.stream().filter(node -> same(host.value(), node.name().value())).toList();
+            return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
+        });
+    }
+
+    /** In their order, and each host once however it is spelt. */
+    static List<NodeName> distinct(List<NodeName> hosts) {
+        List<NodeName> kept = new ArrayList<>();
+        for (NodeName host : hosts) {
+            if (kept.stream().noneMatch(earlier -> same(earlier.value(), host.value()))) {
+                kept.add(host);
+            }
+        }
+        return kept;
+    }
+
+    private static boolean same(String one, String other) {
+        return one.equalsIgnoreCase(other) || withoutDomain(one).equalsIgnoreCase(other) || one.equalsIgnoreCase(withoutDomain(other));
+    }
+
+    private static String withoutDomain(String host) {
+        int dot = host.indexOf('.');
+        return dot < 0 ? host : host.substring(0, dot);
+    }
+}

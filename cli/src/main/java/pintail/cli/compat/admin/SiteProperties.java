@@ -1,0 +1,133 @@
+package pintail.cli.compat.admin;
+
+import pintail.cli.shell.Caller;
+import java.util.Collections;
+import pintail.protocol.units.Counts;
+import pintail.cli.shell.Failure;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.util.HashSet;
+import pintail.protocol.state.Hosts;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.Properties;
+import pintail.protocol.Refusal;
+import java.util.Set;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Sizes;
+import java.util.SortedMap;
+import java.io.StringReader;
+import pintail.cli.shell.TextFiles;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import static java.util.Objects.requireNonNull;
+
+/** A site's DUCC properties, and the settings that they come to. */
+final class SiteProperties {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^{}]+)}");
+    private static final int DEEPEST_PLACEHOLDER = 20;
+    private static final int LONGEST_VALUE = 64 * 1024;
+    private static final String HEAD = "ducc.head";
+    private static final String HEARTBEAT = "ducc.agent.node.metrics.publish.rate";
+    private static final String STABILITY = "ducc.rm.node.stability";
+
+    private final Map<String, String> written;
+    private final Set<String> used = new HashSet<>();
+    private final SortedMap<Setting, String> settings = new TreeMap<>();
+
+    /** Refuses a value that counts and is bad. */
+    SiteProperties(Map<String, String> written) {
+        this.written = written;
+        take("ducc.agent.launcher.process.stop.timeout", Setting.STOP_TIMEOUT, text -> whole(text) + "ms");
+        take("ducc.rm.default.memory", Setting.DEFAULT_MEMORY, text -> Sizes.format(Sizes.parse(text, Sizes.GIB)));
+        Optional<Integer> beat = read(HEARTBEAT, SiteProperties::whole);
+        Optional<Integer> missed = read(STABILITY, SiteProperties::whole);
+        if (beat.isPresent() || missed.isPresent()) {
+            settings.put(Setting.NODE_TIMEOUT, (long) beat.orElse(30_000) * missed.orElse(6) + "ms");
+        }
+        for (Setting setting : Setting.values()) {
+            // Under this key DUCC has its own broker's address, and the folder is the one that is being read.
+            if (setting != Setting.BROKER_URL && setting != Setting.SITE_FOLDER) {
+                take(setting.key(), setting, text -> setting == Setting.START_TYPE && text.equalsIgnoreCase("hot") ? "warm" : text);
+            }
+        }
+        if (!settings.containsKey(Setting.LISTEN) && !settings.containsKey(Setting.ADVERTISE)) {
+            read(HEAD, SiteProperties::thisMachine).filter(host -> !Hosts.isLoopback(host)).ifPresent(host -> settings.put(Setting.ADVERTISE, host));
+        }
+        if (settings.containsKey(Setting.ADVERTISE) && !Hosts.isLoopback(requireNonNull(settings.get(Setting.ADVERTISE)))) {
+            settings.putIfAbsent(Setting.LISTEN, "0.0.0.0");
+        }
+    }
+
+    /** DUCC makes its {@code ducc.properties} of the other two, so that counts only where the defaults are missing. */
+    static SiteProperties in(Path folder) throws IOException {
+        Path defaults = folder.resolve("default.ducc.properties");
+        Map<String, String> written = new TreeMap<>();
+        for (Path file : List.of(Files.exists(defaults) ? defaults : folder.resolve("ducc.properties"), folder.resolve("site.ducc.properties"))) {
+            Properties layer = new Properties();
+            try {
+                layer.load(new StringReader(Files.exists(file) ? TextFiles.read(file) : ""));
+            } catch (IllegalArgumentException malformed) {
+                throw Failure.failed(file + ": " + malformed.getMessage());
+            }
+            layer.stringPropertyNames().forEach(key -> written.put(key, layer.getProperty(key).strip()));
+        }
+        written.putIfAbsent("DUCC_HOME", String.valueOf(folder.getParent()));
+        return new SiteProperties(written);
+    }
+
+    SortedMap<Setting, String> settings() {
+        return Collections.unmodifiableSortedMap(settings);
+    }
+
+    List<String> ignored() {
+        return written.keySet().stream().filter(key -> !used.contains(key) && !key.equals("DUCC_HOME")).sorted().toList();
+    }
+
+    private void take(String key, Setting setting, UnaryOperator<String> conversion) {
+        read(key, text -> Settings.DEFAULTS.with(setting, conversion.apply(text))).ifPresent(one -> settings.putAll(one.given()));
+    }
+
+    /** A key with no value counts as not given. */
+    private <T> Optional<T> read(String key, Function<String, T> parser) {
+        used.add(key);
+        try {
+            return Optional.ofNullable(written.get(key)).map(text -> expanded(text, 0)).filter(text -> !text.isEmpty()).map(parser);
+        } catch (Refusal bad) {
+            throw Failure.failed("the site's properties: " + (bad.getMessage().startsWith(key) ? "" : key + ": ") + bad.getMessage());
+        }
+    }
+
+    private String expanded(String text, int depth) {
+        String result = PLACEHOLDER.matcher(text).replaceAll(found -> {
+            String value = written.get(found.group(1));
+            if (value == null || depth == DEEPEST_PLACEHOLDER) {
+                throw Refusal.invalid(found.group() + (value == null ? " is not defined" : " is defined by itself"));
+            }
+            used.add(found.group(1));
+            return Matcher.quoteReplacement(expanded(value, depth + 1));
+        });
+        if (result.length() > LONGEST_VALUE) {
+            throw Refusal.invalid("it is over " + Sizes.format(LONGEST_VALUE) + " long");
+        }
+        return result;
+    }
+
+    private static int whole(String text) {
+        return Counts.parse(text, 1, Integer.MAX_VALUE);
+    }
+
+    /** Nodes and commands would otherwise be sent to a machine on which this head does not run. */
+    private static String thisMachine(String host) {
+        if (!HostNames.isHere(host) && !Hosts.isLoopback(host)) {
+            throw Refusal.invalid("it is " + host + ", and this machine is " + Caller.hostName() + ": run this there, or set " + Setting.ADVERTISE.key() + " to the name by which nodes reach this one");
+        }
+        return host;
+    }
+}

@@ -1,0 +1,43 @@
+package pintail.protocol.state;
+
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.List;
+import pintail.protocol.NodeName;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Reads DUCC's lists of hosts, in which a line is a host, {@code import FILE} or {@code domain SUFFIX}.
+ *
+ * @param files gives a file's lines, or blames the line that named it
+ * @param follows whether to read a file that is imported
+ * @param hosts takes each host, with its domain if one is known
+ */
+public record NodeFileReader(BiFunction<String, Line, List<Line>> files, Predicate<String> follows, BiConsumer<String, Line> hosts) {
+    private static final int DEEPEST_IMPORT = 32;
+
+    public void read(String file, Line namedAt, String domain) {
+        read(List.of(file), namedAt, domain);
+    }
+
+    /** {@code chain} is the file to read, after those that led to it. */
+    private void read(List<String> chain, Line namedAt, String outerDomain) {
+        String domain = outerDomain;
+        for (Line line : files.apply(chain.get(chain.size() - 1), namedAt)) {
+            String[] words = line.text().split("\\s+", 2);
+            if (words.length == 1) {
+                String host = line.blame(() -> new NodeName(line.text())).value();
+                hosts.accept(host.contains(".") || domain.isEmpty() ? host : host + "." + domain, line);
+            } else if (words[0].equals("domain")) {
+                domain = line.blame(() -> new NodeName(words[1])).value();
+            } else if (!words[0].equals("import")) {
+                throw line.error("expected one host, 'import FILE' or 'domain SUFFIX'");
+            } else if (chain.contains(words[1]) || chain.size() == DEEPEST_IMPORT) {
+                throw line.error("the imports do not end: " + String.join(" -> ", chain) + " -> " + words[1]);
+            } else if (follows.test(words[1])) {
+                read(Stream.concat(chain.stream(), Stream.of(words[1])).toList(), line, domain);
+            }
+        }
+    }
+}
