@@ -56,7 +56,7 @@ final class ServiceReport {
         }
         // The view still tells of a roll that failed before this command.
         boolean undone = rolling(changed) && service.roll().startsWith("failed");
-        return undone || !service.enabled() ? fail(service, Exit.FAILED) : atOnce(service);
+        return undone || stranded(service) ? fail(service, Exit.FAILED) : atOnce(service);
     }
 
     int onceStopped(ServiceView changed) {
@@ -71,8 +71,12 @@ final class ServiceReport {
         return service.roll().startsWith("rolling");
     }
 
-    private static boolean settled(ServiceView service) {
-        return !service.enabled()
+    /** One that is Pending has no instance only if a service that it needs is unknown or off. */
+private static boolean stranded(ServiceView service) {
+return !service.enabled() || (service.state() == ServiceState.Pending && service.instances().isEmpty());
+}
+
+private static boolean settled(ServiceView service) { return stranded(service)
                 || (service.state() == ServiceState.Available && !rolling(service))
                 || (service.state() == ServiceState.Stopped && service.wanted() == 0);
     }

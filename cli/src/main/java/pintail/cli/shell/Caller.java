@@ -47,6 +47,10 @@ public record Caller(
         return new Caller(environment, folder, umask, pid, installation, terminal, user);
     }
 
+    public Caller at(Terminal other) {
+        return new Caller(environment, folder, umask, pid, installation, other, actingFor);
+    }
+
     /** If so, nothing of this login may reach the work. */
     public boolean acting() {
         return actingFor != null;

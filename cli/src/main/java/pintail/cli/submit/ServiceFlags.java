@@ -34,6 +34,12 @@ public final class ServiceFlags {
             own(WorkOption.CHECK_URL, Form.TEXT, "URL", "Check health with a GET, like http://{host}:{port}/health"),
             own(WorkOption.CHECK_COMMAND, Form.TEXT, "TEXT", "Check health with shell text that must exit 0"),
             own(WorkOption.CHECK_TCP, Form.FLAG, "", "Check that its port takes connections"),
+            own(WorkOption.PING_CLASS, Form.TEXT, "CLASS", "Check health with a DUCC pinger"),
+            own(WorkOption.PING_ARGUMENTS, Form.TEXT, "TEXT", "What the pinger's init gets"),
+            own(WorkOption.PING_CLASSPATH, Form.TEXT, "PATH", "Where the pinger's classes are"),
+            own(WorkOption.PING_JVM_ARGS, Form.TEXT, "TEXT", "Arguments of the pinger's JVM"),
+            own(WorkOption.PING_LOG, Form.TEXT, "true|false", "Whether the pinger's output is logged"),
+            own(WorkOption.JVM, Form.TEXT, "JAVA", "The java that runs the pinger"),
             own(WorkOption.CHECK_INTERVAL, Form.DURATION, "DURATION", "Pause between checks"),
             own(WorkOption.CHECK_TIMEOUT, Form.DURATION, "DURATION", "Longest time for one check"),
             own(WorkOption.CHECK_FAILURES, Form.POSITIVE, "N", "Replace an instance when N checks in a row fail"),
@@ -48,7 +54,7 @@ public final class ServiceFlags {
                     OWN.stream(), WorkFlags.flags(WorkFlag.Use.SERVICE).stream())
             .toList();
     private static final List<WorkOption> CHECKS =
-            List.of(WorkOption.CHECK_URL, WorkOption.CHECK_COMMAND, WorkOption.CHECK_TCP);
+            List.of(WorkOption.CHECK_URL, WorkOption.CHECK_COMMAND, WorkOption.CHECK_TCP, WorkOption.PING_CLASS);
     private static final String ANY_CHECK = "check";
 
     public static final Option<List<WorkOption>> UNSET = Option.of(
@@ -65,9 +71,21 @@ public final class ServiceFlags {
         return ALL.stream().map(WorkFlag::option).toList();
     }
 
+    public static List<Option<String>> options(Set<WorkOption> keys) {
+        return ALL.stream()
+                .filter(flag -> keys.contains(flag.key()))
+                .map(WorkFlag::option)
+                .toList();
+    }
+
+    /** The options that were given, and no others. */
+    public static WorkRequest request(Arguments arguments, Caller caller) {
+        return new WorkRequest(caller).addAll(ALL, arguments);
+    }
+
     /** The body that registers a service. */
     public static ObjectNode registration(ServiceName name, List<String> command, Arguments arguments, Caller caller) {
-        WorkRequest request = new WorkRequest(caller).addAll(ALL, arguments);
+        WorkRequest request = request(arguments, caller);
         if (command.isEmpty()
                 && !request.has(WorkOption.SHELL)
                 && CHECKS.stream().noneMatch(request::has)) {
@@ -91,7 +109,7 @@ public final class ServiceFlags {
 
     /** The body that changes one. The program is not looked for, since the service's folder and PATH are not the caller's. */
     public static ObjectNode changes(List<String> command, Arguments arguments, Caller caller) {
-        WorkRequest request = new WorkRequest(caller).addAll(ALL, arguments).withCommand(command);
+        WorkRequest request = request(arguments, caller).withCommand(command);
         Set<WorkOption> unset = new LinkedHashSet<>();
         arguments.all(UNSET).forEach(unset::addAll);
         for (WorkOption key : unset) {

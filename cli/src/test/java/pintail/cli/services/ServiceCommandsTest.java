@@ -82,7 +82,8 @@ class ServiceCommandsTest extends CommandTestBase {
         head.on("POST /services/web", is(""));
         service("modify web --unset check,needs --unset stop-first --env A=b -- ./v2");
         assertThat(lastBody("POST /services/web")).isEqualTo(json("""
-                {"check_url": null, "check_command": null, "check_tcp": null, "needs": null, "stop_first": null,
+                {"check_url": null, "check_command": null, "check_tcp": null, "ping_class": null,
+                 "needs": null, "stop_first": null,
                  "env": {"A": "b"}, "command": ["./v2"]}"""));
     }
 
@@ -106,7 +107,9 @@ class ServiceCommandsTest extends CommandTestBase {
         assertThat(service("start web --wait").out()).isEqualTo("service web is Available at 127.0.0.1:8000\n");
         head.on("GET /services/3", is("'state': 'Stopped', 'enabled': false, 'reason': 'disabled: it exited with 3'"));
         service("start web --wait").assertFailed(Exit.FAILED, "Stopped, and disabled: it exited with 3");
-        head.on("GET /services/3", is("'reason': 'no room'"));
+        head.on("GET /services/3", is("'state': 'Pending', 'reason': 'service db is not registered'"));
+service("start web --wait").assertFailed(Exit.FAILED, "db is not registered");
+head.on("GET /services/3", is("'reason': 'no room'"));
         service("start web --wait --timeout 200ms").assertFailed(Exit.TIMED_OUT, "the timeout passed", "no room");
     }
 
