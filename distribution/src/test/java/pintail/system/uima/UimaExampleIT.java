@@ -25,9 +25,9 @@ class UimaExampleIT extends OnSharedCluster {
     private Shell example;
 
     @BeforeEach
-    void annotateInOneJvm() {
+    void setUpTheExample() {
         example = UimaExample.in(me).shell();
-        example.bash("rm -rf annotated; [ -d plain ] || java -cp 'lib/*:lib/plain' Plain plain")
+        example.bash("rm -rf annotated")
                 .succeeded();
     }
 
@@ -35,7 +35,7 @@ class UimaExampleIT extends OnSharedCluster {
         assertThat(example.bash("grep -l '<uima:Token .*' annotated/* | xargs grep -l '<tokenizer:Sentence ' | wc -l")
                         .out())
                 .isEqualTo("1000\n");
-        example.bash("diff -rq plain annotated").succeeded();
+        assertThat(example.bash("./compare").succeeded().out()).contains("all 1000 documents");
     }
 
     @Test
