@@ -1,11 +1,10 @@
 package pintail.cli;
 
-import pintail.cli.compat.admin.AdminCommands;
-
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import pintail.cli.compat.admin.AdminCommands;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
@@ -48,8 +47,10 @@ public final class Ducc {
     public static int run(List<String> words, Caller caller) {
         Subcommand named = words.isEmpty() ? null : Subcommand.find(words.get(0));
         try {
-            if (!words.isEmpty() && AdminCommands.has(words.get(0))) { return AdminCommands.run(words.get(0), words.subList(1, words.size()), caller); }
-return named == null ? runGeneral(words, caller) : run(named, words.subList(1, words.size()), caller);
+            if (!words.isEmpty() && AdminCommands.has(words.get(0))) {
+                return AdminCommands.run(words.get(0), words.subList(1, words.size()), caller);
+            }
+            return named == null ? runGeneral(words, caller) : run(named, words.subList(1, words.size()), caller);
         } catch (IOException | RuntimeException problem) {
             Failure failure = Failure.of(problem);
             if (failure.exitCode() == Exit.OUTPUT_CLOSED) {

@@ -24,7 +24,9 @@ class ArchitectureTest {
             "webserver",
             "head",
             "agent",
-            "uima", "jobdriver", "cli");
+            "uima",
+            "jobdriver",
+            "cli");
 
     @ParameterizedTest
     @CsvSource({
@@ -37,7 +39,7 @@ class ArchitectureTest {
         "head,protocol transport resourcemanager orchestrator servicesmanager webserver",
         "agent,protocol transport",
         "uima,''",
-"jobdriver,protocol transport uima",
+        "jobdriver,protocol transport uima",
         "cli,protocol"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
@@ -87,8 +89,11 @@ class ArchitectureTest {
     }
 
     /** The exception that an error handler gets goes from one JVM of a user's to another, and Pintail never opens it. */
-@Test
-void nothingButAUsersOwnJvmDeserialisesJavaObjects() { noClasses().that().resideOutsideOfPackage("pintail.uima")
+    @Test
+    void nothingButAUsersOwnJvmDeserialisesJavaObjects() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("pintail.uima")
                 .should()
                 .dependOnClassesThat()
                 .areAssignableTo(java.io.ObjectInputStream.class)

@@ -1,28 +1,46 @@
 package pintail.system;
 
-import pintail.protocol.work.Completion;
-import java.util.List;
-import java.util.Map;
-import pintail.system.support.OnSharedCluster;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import pintail.protocol.WorkId;
-import pintail.protocol.work.WorkState;
-import pintail.protocol.api.WorkView;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.WorkState;
+import pintail.system.support.OnSharedCluster;
 
 /** What DUCC's options and variables do to running work. */
 class DuccOptionsIT extends OnSharedCluster {
     private WorkId reserve(String shell, String option, Object value) {
-        return api.submit(Map.of("kind", "reservation", "shell", shell, "memory", "64M", "cpus", "0.1", "working_directory", me.folder().toString(), "log_dir", "logs", option, value));
+        return api.submit(Map.of(
+                "kind",
+                "reservation",
+                "shell",
+                shell,
+                "memory",
+                "64M",
+                "cpus",
+                "0.1",
+                "working_directory",
+                me.folder().toString(),
+                "log_dir",
+                "logs",
+                option,
+                value));
     }
 
     @Test
     void aJobsItemsGetTheUmaskTheLimitsAndTheLogPrefix() {
-        WorkView job = me.runJob("--memory 64M --range 1-1 --env DUCC_UMASK=027 --env DUCC_RLIMIT_NOFILE=500 --shell", "umask; ulimit -n; echo \"$DUCC_PROCESS_LOG_PREFIX\" {}");
+        WorkView job = me.runJob(
+                "--memory 64M --range 1-1 --env DUCC_UMASK=027 --env DUCC_RLIMIT_NOFILE=500 --shell",
+                "umask; ulimit -n; echo \"$DUCC_PROCESS_LOG_PREFIX\" {}");
 
-        assertThat(api.results(job.id()).get(0).output().asString()).startsWith("0027\n500\n" + job.logDirectory() + "/" + job.id() + "-JP-n");
+        assertThat(api.results(job.id()).get(0).output().asString())
+                .startsWith("0027\n500\n" + job.logDirectory() + "/" + job.id() + "-JP-n");
     }
 
     @Test
@@ -38,10 +56,13 @@ class DuccOptionsIT extends OnSharedCluster {
         WorkId watched = reserve("sleep 1000", "cancel_unwatched", "3s");
         WorkId forsaken = reserve("sleep 1000", "cancel_unwatched", "5s");
 
-        WorkView ended = await().until(() -> {
-                    api.get("/api/v1/work/" + watched + "?wait=10m", WorkView.class);
-                    return List.of(api.get("/api/v1/work?limit=1", WorkView[].class)).get(0);
-                }, newest -> newest.state() == WorkState.Completed);
+        WorkView ended = await().until(
+                        () -> {
+                            api.get("/api/v1/work/" + watched + "?wait=10m", WorkView.class);
+                            return List.of(api.get("/api/v1/work?limit=1", WorkView[].class))
+                                    .get(0);
+                        },
+                        newest -> newest.state() == WorkState.Completed);
 
         assertThat(ended.id()).isEqualTo(forsaken);
         assertThat(ended.reason()).isEqualTo("its owner has not watched it for 5s");

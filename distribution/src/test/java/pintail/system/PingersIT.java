@@ -1,20 +1,21 @@
 package pintail.system;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import pintail.system.support.OnSharedCluster;
-import java.nio.file.Path;
-import pintail.system.support.Service;
-import pintail.protocol.api.ServiceView;
-import org.junit.jupiter.api.Test;
-import pintail.protocol.WorkId;
-import pintail.protocol.work.WorkState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.work.WorkState;
+import pintail.system.support.OnSharedCluster;
+import pintail.system.support.Service;
 
 /** Services that are checked by subclasses of DUCC's {@code AServicePing}. */
 class PingersIT extends OnSharedCluster {
@@ -57,18 +58,34 @@ class PingersIT extends OnSharedCluster {
     void compileThePinger() throws IOException {
         folder = Files.createTempDirectory(me.folder(), "pinger");
         Path source = Files.writeString(folder.resolve("Ping.java"), SOURCE);
-        assertThat(javax.tools.ToolProvider.getSystemJavaCompiler().run(null, null, null, "-cp", me.installation().resolve("lib/pintail.uima.jar").toString(), source.toString())).isZero();
+        assertThat(javax.tools.ToolProvider.getSystemJavaCompiler()
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-cp",
+                                me.installation()
+                                        .resolve("lib/pintail.uima.jar")
+                                        .toString(),
+                                source.toString()))
+                .isZero();
     }
 
     @AfterEach
     void unregister() {
-        assertThat(api.send("DELETE", "/api/v1/services/pinged", "").statusCode()).isEqualTo(200);
+        assertThat(api.send("DELETE", "/api/v1/services/pinged", "").statusCode())
+                .isEqualTo(200);
         await().until(() -> api.nodes().stream().allMatch(node -> node.shares() == 0));
     }
 
     private Service register(String options, String... command) {
         String name = folder.getFileName().toString();
-        return Service.register(api, me, "pinged", "--autostart --ping-classpath " + name + " --ping-arguments " + name + " " + options, command);
+        return Service.register(
+                api,
+                me,
+                "pinged",
+                "--autostart --ping-classpath " + name + " --ping-arguments " + name + " " + options,
+                command);
     }
 
     private static String note(ServiceView service) {
@@ -77,8 +94,27 @@ class PingersIT extends OnSharedCluster {
 
     @Test
     void aPingerGatesADependantAndSetsTheNumberOfInstances() throws IOException {
-        Service service = register("--ping-class Ping --env SLOT=s${DUCC_SERVICE_INSTANCE} --", "sh", "-c", "echo \"$0 $SLOT\"; exec sleep 1000", "a${DUCC_SERVICE_INSTANCE}");
-        WorkId dependant = api.submit(Map.of("kind", "reservation", "command", List.of("true"), "memory", "64M", "cpus", "0.1", "needs", "pinged", "working_directory", folder.toString(), "log_dir", "logs"));
+        Service service = register(
+                "--ping-class Ping --env SLOT=s${DUCC_SERVICE_INSTANCE} --",
+                "sh",
+                "-c",
+                "echo \"$0 $SLOT\"; exec sleep 1000",
+                "a${DUCC_SERVICE_INSTANCE}");
+        WorkId dependant = api.submit(Map.of(
+                "kind",
+                "reservation",
+                "command",
+                List.of("true"),
+                "memory",
+                "64M",
+                "cpus",
+                "0.1",
+                "needs",
+                "pinged",
+                "working_directory",
+                folder.toString(),
+                "log_dir",
+                "logs"));
         service.awaitView(view -> note(view).startsWith("not alive: pinged pid"));
         assertThat(api.work(dependant).state()).isEqualTo(WorkState.WaitingForServices);
 
@@ -89,7 +125,8 @@ class PingersIT extends OnSharedCluster {
         Files.createFile(folder.resolve("busy"));
         service.awaitInstances(2);
         assertThat(service.view().wanted()).isEqualTo(2);
-        assertThat(service.ducc("logs", "").succeeded().out()).contains("a0 s0", "a1 s1", "pinging service " + service.view().id(), "getLastUse will not be called");
+        assertThat(service.ducc("logs", "").succeeded().out())
+                .contains("a0 s0", "a1 s1", "pinging service " + service.view().id(), "getLastUse will not be called");
 
         Files.delete(folder.resolve("busy"));
         service.awaitInstance();
@@ -105,18 +142,22 @@ class PingersIT extends OnSharedCluster {
         for (String fault : List.of("die", "hang")) {
             String before = note(service.awaitView(view -> note(view).contains(" pid ")));
             Files.createFile(folder.resolve(fault));
-            service.awaitView(view -> note(view).contains(" pid ") && !note(view).equals(before));
+            service.awaitView(
+                    view -> note(view).contains(" pid ") && !note(view).equals(before));
         }
 
         assertThat(service.awaitInstance().work()).isEqualTo(instance);
-        assertThat(service.ducc("logs", "").succeeded().out()).contains("exited with code 3", "no answer within 2s").doesNotContain("pinging service");
+        assertThat(service.ducc("logs", "").succeeded().out())
+                .contains("exited with code 3", "no answer within 2s")
+                .doesNotContain("pinging service");
     }
 
     @Test
     void aMissingClassFailsTheLaunchAndAnotherCheckCanTakeItsPlace() {
         Service service = register("--ping-class org.example.Absent -- sleep 1000");
 
-        assertThat(service.awaitView(view -> !view.enabled()).reason()).contains("could not be launched", "the class org.example.Absent is not on the classpath");
+        assertThat(service.awaitView(view -> !view.enabled()).reason())
+                .contains("could not be launched", "the class org.example.Absent is not on the classpath");
 
         service.ducc("modify", "--check-command true").succeeded();
         assertThat(service.view().registration().maxInstances()).isOne();

@@ -272,7 +272,9 @@ class ServicesIT extends OnSharedCluster {
         assertThat(waited.completion()).isEqualTo(Completion.ServicesUnavailable);
         assertThat(waited.reason()).contains("broken", "disabled");
         assertThat(waited.processes()).isEmpty();
-        assertThat(broken.ducc("logs", "").succeeded().out()).contains("no model").doesNotContain("SLF4J");
+        assertThat(broken.ducc("logs", "").succeeded().out())
+                .contains("no model")
+                .doesNotContain("SLF4J");
         me.ducc("run --needs broken -- true").refusedLast(125, "disabled");
         me.ducc("reserve --needs unheard-of").refusedLast(1, "unheard-of");
     }

@@ -1,16 +1,16 @@
 package pintail.head;
 
-import pintail.resourcemanager.classes.Classes;
-import pintail.protocol.api.ClassesCheck;
-import pintail.orchestrator.classes.ClassesKeeper;
-import pintail.orchestrator.classes.ClassesOnDisk;
-import pintail.resourcemanager.classes.ClassesParser;
-import pintail.protocol.api.ClassesView;
-import pintail.protocol.Json;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
+import pintail.orchestrator.classes.ClassesKeeper;
+import pintail.orchestrator.classes.ClassesOnDisk;
+import pintail.protocol.Json;
 import pintail.protocol.Refusal;
+import pintail.protocol.api.ClassesCheck;
+import pintail.protocol.api.ClassesView;
+import pintail.resourcemanager.classes.Classes;
+import pintail.resourcemanager.classes.ClassesParser;
 
 /** {@code ClassesCheckMain FILE} prints a {@link ClassesCheck}, for commands that have none of the scheduler's code. */
 public final class ClassesCheckMain {
@@ -25,11 +25,19 @@ public final class ClassesCheckMain {
         try {
             parsed = new ClassesOnDisk(file).classes();
         } catch (Refusal bad) {
-            return new ClassesCheck(new ClassesView(file.toString(), bad.getMessage(), List.of(), List.of()), List.of());
+            return new ClassesCheck(
+                    new ClassesView(file.toString(), bad.getMessage(), List.of(), List.of()), List.of());
         }
         Classes classes = parsed.map(ClassesParser.Parsed::classes).orElseGet(Classes::builtIn);
         return new ClassesCheck(
-                ClassesKeeper.viewOf(classes, parsed.isPresent() ? file.toString() : ClassesKeeper.BUILT_IN, "", parsed.map(ClassesParser.Parsed::ignored).orElse(List.of())),
-                classes.nodepools().stream().map(pool -> new ClassesCheck.NodepoolEntry(pool.name(), pool.parent(), pool.hosts(), pool.pattern())).toList());
+                ClassesKeeper.viewOf(
+                        classes,
+                        parsed.isPresent() ? file.toString() : ClassesKeeper.BUILT_IN,
+                        "",
+                        parsed.map(ClassesParser.Parsed::ignored).orElse(List.of())),
+                classes.nodepools().stream()
+                        .map(pool -> new ClassesCheck.NodepoolEntry(
+                                pool.name(), pool.parent(), pool.hosts(), pool.pattern()))
+                        .toList());
     }
 }

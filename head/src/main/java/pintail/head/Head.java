@@ -144,7 +144,7 @@ public final class Head implements AutoCloseable {
         Revocations.start(credentials, messenger, orchestrator);
         History.start(database, orchestrator, settings, clock);
         Path siteFolder = folder.resolve(settings.text(Setting.SITE_FOLDER));
-AccessControl control = own(AccessControl.start(
+        AccessControl control = own(AccessControl.start(
                 new Administrators(siteFolder, Account.self()),
                 database,
                 home.signer(),

@@ -1,8 +1,5 @@
 package pintail.orchestrator;
 
-import pintail.orchestrator.liaison.Onlookers;
-import pintail.protocol.state.Setting;
-
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.UUID;
@@ -13,6 +10,7 @@ import org.slf4j.LoggerFactory;
 import pintail.orchestrator.access.Accounts;
 import pintail.orchestrator.access.Submissions;
 import pintail.orchestrator.liaison.Liaison;
+import pintail.orchestrator.liaison.Onlookers;
 import pintail.orchestrator.liaison.Silence;
 import pintail.orchestrator.maintenance.Deadlines;
 import pintail.orchestrator.maintenance.Maintenance;
@@ -39,6 +37,7 @@ import pintail.orchestrator.worklog.Backlog;
 import pintail.orchestrator.worklog.LoggedWork;
 import pintail.orchestrator.worklog.WorkLogs;
 import pintail.protocol.node.AgentReply;
+import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.transport.Address;
 import pintail.transport.Messenger;
@@ -67,7 +66,7 @@ public final class Orchestrator implements AutoCloseable {
     private final Submissions submissions;
     private final WorkFactory factory;
     private final Intake intake;
-private final Onlookers onlookers;
+    private final Onlookers onlookers;
 
     /** The broker as the head uses it. */
     public record Broker(Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
@@ -122,10 +121,10 @@ private final Onlookers onlookers;
                 AgentReply.class,
                 reply -> agentRequests.take(reply.sender().node(), reply.message()));
         onlookers = new Onlookers(published, reports, supervisors.accounting());
-maintenance.start();
+        maintenance.start();
         Deadlines deadlines = new Deadlines(published, reports, supervisors.accounting(), clock, settings);
         maintenance.every(Silence.TICK, "liaison", liaison::tick);
-maintenance.every(Silence.TICK, "unwatched-work", onlookers::tick);
+        maintenance.every(Silence.TICK, "unwatched-work", onlookers::tick);
         maintenance.every(Duration.ofSeconds(1), "mq-reaper", new QueueReaper(broker.queues(), published)::reap);
         maintenance.every(Duration.ofSeconds(5), "replanning", scheduling::timePassed);
         maintenance.every(Duration.ofSeconds(1), "time-limits", deadlines::enforceTimeLimits);
@@ -158,9 +157,11 @@ maintenance.every(Silence.TICK, "unwatched-work", onlookers::tick);
         return catalog;
     }
 
-    public Onlookers onlookers() { return onlookers; }
+    public Onlookers onlookers() {
+        return onlookers;
+    }
 
-public Intake intake() {
+    public Intake intake() {
         return intake;
     }
 

@@ -63,12 +63,12 @@ public final class ServiceController {
     public ServiceView register(Caller caller, Options given) {
         ServiceName name = given.parsed(WorkOption.NAME, ServiceName::new)
                 .orElseThrow(() -> Refusal.invalid("the service's name is missing"));
-        
+
         Options options =
                 given.without(Rules.OPTIONS).without(caller.acting() ? EnumSet.of(WorkOption.INHERITED_ENV) : Set.of());
         Revisions revisions = Revisions.first(options.toJson(), validation.instance(caller.user(), name, options));
         Rules rules = Rules.read(given, revisions.current().scaledByPinger());
-requireOnePinger(rules, revisions.current());
+        requireOnePinger(rules, revisions.current());
         requireOpen.run();
         if (caller.acting()) {
             caller.note("register service " + name);
@@ -109,10 +109,10 @@ requireOnePinger(rules, revisions.current());
         }
         changes.forbid(
                 EnumSet.of(WorkOption.NAME, WorkOption.INHERITED_ENV), "cannot change: register another service");
-        
+
         Blueprint draft = Rules.OPTIONS.containsAll(named) ? seen.blueprint() : redrawn(seen, changes);
         Rules rules = seen.rules().changedBy(changes, draft.scaledByPinger());
-requireOnePinger(rules, draft);
+        requireOnePinger(rules, draft);
         return change(caller, seen, service -> {
             if (!service.rules().equals(seen.rules()) || !service.blueprint().equals(seen.blueprint())) {
                 throw Refusal.conflict(service.title() + " has just been changed: look at it, and try again");

@@ -1,9 +1,5 @@
 package pintail.servicesmanager;
 
-import pintail.orchestrator.map.Task;
-
-import pintail.protocol.state.Setting;
-
 import static java.util.Objects.requireNonNull;
 
 import java.time.InstantSource;
@@ -13,10 +9,11 @@ import pintail.orchestrator.MapWriter;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.map.Annex;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.Task;
 import pintail.orchestrator.store.Database;
 import pintail.protocol.ShareId;
 import pintail.protocol.service.InstanceReport;
+import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.servicesmanager.instances.Checkups;
 import pintail.servicesmanager.instances.Instances;
@@ -58,9 +55,18 @@ public final class ServicesManager implements Annex {
         writer.attach(manager);
         messenger.listen(Address.INSTANCE_REPORTS, InstanceReport.class, report -> {
             ShareId keeper = report.sender().share();
-            Task.Instance instance = orchestrator.published().find(keeper.work()).map(work -> work.spec().task().instance()).orElse(null);
-if (instance != null) { writer.offer(map -> manager.steward().take(map, keeper, report.message()));
-if (instance.spec().hasPinger()) { catalog.censusOf(instance.service()).ifPresent(census -> messenger.send(Address.process(keeper), census)); } }
+            Task.Instance instance = orchestrator
+                    .published()
+                    .find(keeper.work())
+                    .map(work -> work.spec().task().instance())
+                    .orElse(null);
+            if (instance != null) {
+                writer.offer(map -> manager.steward().take(map, keeper, report.message()));
+                if (instance.spec().hasPinger()) {
+                    catalog.censusOf(instance.service())
+                            .ifPresent(census -> messenger.send(Address.process(keeper), census));
+                }
+            }
         });
         orchestrator.maintenance().every(Checkups.TICK, "services", () -> {
             if (messenger.connected() && !catalog.isEmpty()) {
@@ -86,7 +92,8 @@ if (instance.spec().hasPinger()) { catalog.censusOf(instance.service()).ifPresen
 
     @Override
     public void restore(OrMap map) {
-        steward = new Steward(map, new Registry(store, settings.count(Setting.FIRST_SERVICE_ID)), instances, settings, clock);
+        steward = new Steward(
+                map, new Registry(store, settings.count(Setting.FIRST_SERVICE_ID)), instances, settings, clock);
         steward.review(catalog.names());
     }
 

@@ -102,8 +102,8 @@ class RollTest extends ServedCluster {
         serve("web", "");
         NodeName from = view("web").instances().get(0).node();
 
-        change(map ->
-                map.put(map.find(from).orElseThrow().withDrain(new Drain(OWNER.user(), "", Instant.EPOCH, null, false))));
+        change(map -> map.put(
+                map.find(from).orElseThrow().withDrain(new Drain(OWNER.user(), "", Instant.EPOCH, null, false))));
         pass(Duration.ofSeconds(1));
         assertThat(instances("web")).containsExactly("0 r1 Available", "0 r1 Starting");
         passes(instance("web", 1));

@@ -47,7 +47,7 @@ final class Fault extends Exception {
         }
         if (root instanceof ClassNotFoundException || root instanceof NoClassDefFoundError) {
             // UIMA 3 puts the name in brackets, amid a list of class loaders.
-String name = message.replaceFirst("(?s)^Class \\[(.*?)].*", "$1").replace('/', '.');
+            String name = message.replaceFirst("(?s)^Class \\[(.*?)].*", "$1").replace('/', '.');
             boolean asynchronous =
                     name.startsWith("org.apache.uima.aae.") || name.startsWith("org.apache.uima.adapter.jms.");
             return asynchronous

@@ -35,12 +35,12 @@ public final class Frame {
         /** Whether to end the job, the process and the item. */
         RULING,
         /** A pinger has been made: the methods that it overrides and that are never called. */
-LOADED,
-/** Asks a pinger: the service's state, each field {@code key=value}. */
-PING,
-/** Whether it is alive, whether healthy, its info, how many more instances it wants. */
-PONG,
-/** Pipeline, or nothing for a pinger. */
+        LOADED,
+        /** Asks a pinger: the service's state, each field {@code key=value}. */
+        PING,
+        /** Whether it is alive, whether healthy, its info, how many more instances it wants. */
+        PONG,
+        /** Pipeline, or nothing for a pinger. */
         READY,
         /** Pipeline, packed CAS. */
         PROCESS,

@@ -16,8 +16,12 @@ public final class Main {
         }
         Channel channel = new Channel();
         channel.send(Frame.of(Frame.Kind.HELLO));
-        channel.attempt(() -> { if (part.equals("pinger")) { new PingerPart(words, channel).run(); return; }
- requireUima();
+        channel.attempt(() -> {
+            if (part.equals("pinger")) {
+                new PingerPart(words, channel).run();
+                return;
+            }
+            requireUima();
             if (part.equals("driver")) {
                 new DriverPart(words, channel).run();
             } else {

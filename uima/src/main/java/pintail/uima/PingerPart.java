@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-
 import org.apache.uima.ducc.cli.AServicePing;
 import org.apache.uima.ducc.common.IServiceStatistics;
 
@@ -65,7 +64,8 @@ final class PingerPart {
 
     private Map<String, Object> registration() {
         Map<String, Object> state = new HashMap<>();
-        Stream.of("monitor-rate", "failure-max", "failure-window").forEach(key -> state.put(key, Integer.valueOf(words.get(key))));
+        Stream.of("monitor-rate", "failure-max", "failure-window")
+                .forEach(key -> state.put(key, Integer.valueOf(words.get(key))));
         Stream.of("service-id", "last-use").forEach(key -> state.put(key, Long.valueOf(words.get(key))));
         Stream.of("do-log", "autostart-enabled").forEach(key -> state.put(key, Boolean.valueOf(words.get(key))));
         return state;
@@ -73,7 +73,9 @@ final class PingerPart {
 
     private static Frame ping(AServicePing pinger, Words census) {
         Map<String, Object> state = new HashMap<>();
-        Stream.of("all-instances", "active-instances", "references").forEach(key -> state.put(key, census.all(key).stream().map(Long::valueOf).toArray(Long[]::new)));
+        Stream.of("all-instances", "active-instances", "references")
+                .forEach(key -> state.put(
+                        key, census.all(key).stream().map(Long::valueOf).toArray(Long[]::new)));
         state.put("autostart-enabled", Boolean.valueOf(census.get("autostart-enabled")));
         state.put("run-failures", Integer.valueOf(census.get("run-failures")));
         try {
@@ -85,7 +87,12 @@ final class PingerPart {
             String info = Objects.toString(statistics.getInfo(), "");
             int additions = Math.max(0, pinger.getAdditions());
             Long[] deletions = pinger.getDeletions();
-            return Frame.of(Frame.Kind.PONG, statistics.isAlive(), statistics.isHealthy(), info.substring(0, Math.min(info.length(), LONGEST_INFO)), additions - (deletions == null ? 0 : deletions.length));
+            return Frame.of(
+                    Frame.Kind.PONG,
+                    statistics.isAlive(),
+                    statistics.isHealthy(),
+                    info.substring(0, Math.min(info.length(), LONGEST_INFO)),
+                    additions - (deletions == null ? 0 : deletions.length));
         } catch (Exception | LinkageError failure) {
             return Frame.of(Frame.Kind.PONG, false, false, "the pinger threw " + Fault.report(failure), 0);
         }

@@ -1,7 +1,5 @@
 package pintail.webserver;
 
-import pintail.orchestrator.liaison.Onlookers;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -18,6 +16,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.liaison.Onlookers;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.publication.WorkCatalog;
@@ -38,13 +37,13 @@ class WorkFileRoutes {
     private final WorkFiles files;
     private final ServiceCatalog services;
     private final WorkCatalog catalog;
-private final Onlookers onlookers;
+    private final Onlookers onlookers;
 
     WorkFileRoutes(ServiceController services, Orchestrator orchestrator) {
         this.services = services.catalog();
         this.files = orchestrator.files();
         this.catalog = orchestrator.catalog();
-this.onlookers = orchestrator.onlookers();
+        this.onlookers = orchestrator.onlookers();
     }
 
     @GetMapping("/results")
@@ -71,7 +70,7 @@ this.onlookers = orchestrator.onlookers();
         }
         Work work = catalog.named(id, caller.user());
         onlookers.looked(caller.user(), work);
-return files.logs(caller, work, services.administratorsOf(work), offsets);
+        return files.logs(caller, work, services.administratorsOf(work), offsets);
     }
 
     @PostMapping("/input")

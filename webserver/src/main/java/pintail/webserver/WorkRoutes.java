@@ -1,7 +1,5 @@
 package pintail.webserver;
 
-import pintail.orchestrator.liaison.Onlookers;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -23,6 +21,7 @@ import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.Controller;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.liaison.Onlookers;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.scheduling.Forecasts;
@@ -30,7 +29,6 @@ import pintail.orchestrator.worklog.WorkLogs;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
-import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Durations;
@@ -48,14 +46,14 @@ class WorkRoutes {
 
     private final Controller controller;
     private final WorkCatalog catalog;
-private final Onlookers onlookers;
+    private final Onlookers onlookers;
     private final Forecasts forecasts;
     private final WorkLogs workLogs;
 
     WorkRoutes(Orchestrator orchestrator) {
         this.controller = orchestrator.controller();
         this.catalog = orchestrator.catalog();
-this.onlookers = orchestrator.onlookers();
+        this.onlookers = orchestrator.onlookers();
         this.forecasts = orchestrator.forecasts();
         this.workLogs = orchestrator.workLogs();
     }
@@ -115,14 +113,19 @@ this.onlookers = orchestrator.onlookers();
 
     @GetMapping(path = "/{id}", params = "!wait")
     WorkView status(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
-        Work work = catalog.named(id, caller.user()); onlookers.looked(caller.user(), work); return catalog.view(work, caller);
+        Work work = catalog.named(id, caller.user());
+        onlookers.looked(caller.user(), work);
+        return catalog.view(work, caller);
     }
 
     @GetMapping(path = "/{id}", params = "wait")
     CompletableFuture<WorkView> statusOnceCompleted(
             @AuthenticationPrincipal Caller caller, @PathVariable String id, @RequestParam String wait) {
         Duration patience = patience(wait);
-        Work work = catalog.named(id, caller.user()); onlookers.looked(caller.user(), work); return catalog.completion(work.id(), Onlookers.longestWait(work, patience)).thenApply(completed -> catalog.view(catalog.get(work.id()), caller));
+        Work work = catalog.named(id, caller.user());
+        onlookers.looked(caller.user(), work);
+        return catalog.completion(work.id(), Onlookers.longestWait(work, patience))
+                .thenApply(completed -> catalog.view(catalog.get(work.id()), caller));
     }
 
     @PatchMapping("/{id}")

@@ -1,13 +1,9 @@
 package pintail.agent.launch;
 
-import java.util.Locale;
-import pintail.protocol.work.ProcessLimit;
-import pintail.protocol.work.UserContext;
-import static java.util.stream.Collectors.joining;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Shelter;
@@ -25,6 +22,8 @@ import pintail.protocol.files.LogPage;
 import pintail.protocol.job.JobBrief;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Launch;
+import pintail.protocol.work.ProcessLimit;
+import pintail.protocol.work.UserContext;
 import pintail.protocol.work.WorkFolder;
 import pintail.transport.local.DurableFiles;
 
@@ -109,14 +108,19 @@ public final class Launcher {
         variables.put("STDERR_SUFFIX", invocation.attached() ? LogPage.STDERR_SUFFIX : ".log");
 
         variables.put("UNLOGGED", launch.context().unlogged() ? "true" : "");
-variables.put("LIMITS", ProcessLimit.allIn(launch.context().environment()).stream().map(limit -> limit.resource().toLowerCase(Locale.ROOT) + "=" + limit.value()).collect(joining(" ")));
-List<String> references = new ArrayList<>();
+        variables.put(
+                "LIMITS",
+                ProcessLimit.allIn(launch.context().environment()).stream()
+                        .map(limit -> limit.resource().toLowerCase(Locale.ROOT) + "=" + limit.value())
+                        .collect(joining(" ")));
+        List<String> references = new ArrayList<>();
         invocation.environment().forEach((name, value) -> {
             variables.put(Integer.toString(references.size()), name + "=" + value);
             references.add("${PINTAIL_" + references.size() + "}");
         });
         references.add(UserContext.LOG_PREFIX_VARIABLE + "=${PINTAIL_LOG_PREFIX}");
-if (ownJvm) { references.add(JobBrief.FOLDER_VARIABLE + "=${PINTAIL_FOLDER}");
+        if (ownJvm) {
+            references.add(JobBrief.FOLDER_VARIABLE + "=${PINTAIL_FOLDER}");
         }
         variables.put("ENTRIES", String.join(" ", references));
         return variables;

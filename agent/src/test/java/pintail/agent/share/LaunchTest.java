@@ -67,7 +67,8 @@ class LaunchTest extends NodeFixture {
 
         String log = log(run(command("env", "-0").environment(environment)));
 
-        assertThat(Stream.of(log.split("\0")).filter(entry -> !entry.matches("DUCC_(SHARE_MARK|IP|PROCESS_LOG_PREFIX)=.*")))
+        assertThat(Stream.of(log.split("\0"))
+                        .filter(entry -> !entry.matches("DUCC_(SHARE_MARK|IP|PROCESS_LOG_PREFIX)=.*")))
                 .containsExactlyInAnyOrderElementsOf(environment.entrySet().stream()
                         .map(entry -> entry.getKey() + "=" + entry.getValue())
                         .toList());
@@ -212,8 +213,9 @@ class LaunchTest extends NodeFixture {
                 .containsExactlyInAnyOrder(
                         "LC_ALL=C.UTF-8",
                         "PATH=" + Jvms.ENVIRONMENT.get("PATH"),
-                        "DUCC_PROCESS_LOG_PREFIX=" + logFile(status, tag, ".log").toString().replaceFirst("-\\d+\\.log$", ""),
-"DUCC_LOG_FOLDER=" + status.logDirectory());
+                        "DUCC_PROCESS_LOG_PREFIX="
+                                + logFile(status, tag, ".log").toString().replaceFirst("-\\d+\\.log$", ""),
+                        "DUCC_LOG_FOLDER=" + status.logDirectory());
         JobBrief brief = Json.read(lines.get(lines.size() - 1), JobBrief.class);
         assertThat(brief.share()).isEqualTo(status.id());
         assertThat(brief.broker())
@@ -260,14 +262,21 @@ class LaunchTest extends NodeFixture {
                 "the variable 'A' cannot be part of an environment");
     }
 
-@Test void limitsBindTheProgram() {
-Map<String, String> limits = Map.of("DUCC_RLIMIT_NOFILE", "77", "DUCC_RLIMIT_CORE", "0");
+    @Test
+    void limitsBindTheProgram() {
+        Map<String, String> limits = Map.of("DUCC_RLIMIT_NOFILE", "77", "DUCC_RLIMIT_CORE", "0");
 
-assertThat(log(run(command("sh", "-c", "ulimit -Sn; ulimit -Hn; ulimit -Hc").environment(limits)))).isEqualTo("77\n77\n0\n"); }
+        assertThat(log(run(command("sh", "-c", "ulimit -Sn; ulimit -Hn; ulimit -Hc")
+                        .environment(limits))))
+                .isEqualTo("77\n77\n0\n");
+    }
 
-@Test void aLimitThatCannotBeSetFailsTheLaunch() {
-ShareStatus status = run(command("true").environment(Map.of("DUCC_RLIMIT_NOFILE", "unlimited")));
+    @Test
+    void aLimitThatCannotBeSetFailsTheLaunch() {
+        ShareStatus status = run(command("true").environment(Map.of("DUCC_RLIMIT_NOFILE", "unlimited")));
 
-assertThat(status.end().cause()).isEqualTo(ShareStatus.Cause.LAUNCH_FAILED);
-assertThat(status.end().detail()).contains("the limit nofile=unlimited cannot be set", "Operation not permitted"); }
+        assertThat(status.end().cause()).isEqualTo(ShareStatus.Cause.LAUNCH_FAILED);
+        assertThat(status.end().detail())
+                .contains("the limit nofile=unlimited cannot be set", "Operation not permitted");
+    }
 }

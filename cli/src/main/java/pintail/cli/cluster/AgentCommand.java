@@ -30,7 +30,7 @@ import pintail.protocol.state.Setting;
 public final class AgentCommand implements Command {
     public static final String NOT_JOINED = "this machine has not joined a cluster";
 
-private static final String STDIN = "-";
+    private static final String STDIN = "-";
     private static final int LONGEST_TICKET = 1 << 20;
 
     /** Empty stands for stdin. */
@@ -45,12 +45,16 @@ private static final String STDIN = "-";
     private static final Option<Boolean> LEAVE =
             Option.flag("--leave", "End the shares of an agent that has stopped, and delete its credential");
 
-    private static final Option<Boolean> BACKGROUND = Option.flag("--background", "Start it, unless it runs, and return; it logs to its folder");
-private static final Option<Boolean> STOP = Option.flag("--stop", "Stop an agent that runs in the background; its shares run on");
-private static final Option<Boolean> KILL = Option.flag("--kill", "The same with SIGKILL");
-private static final Option<Boolean> NO_CGROUPS = Option.flag("--no-cgroups", "Poll memory use instead; not remembered");
+    private static final Option<Boolean> BACKGROUND =
+            Option.flag("--background", "Start it, unless it runs, and return; it logs to its folder");
+    private static final Option<Boolean> STOP =
+            Option.flag("--stop", "Stop an agent that runs in the background; its shares run on");
+    private static final Option<Boolean> KILL = Option.flag("--kill", "The same with SIGKILL");
+    private static final Option<Boolean> NO_CGROUPS =
+            Option.flag("--no-cgroups", "Poll memory use instead; not remembered");
 
-@Override public Syntax syntax() {
+    @Override
+    public Syntax syntax() {
         return new Syntax(Syntax.Operands.NONE, List.of(NO_CGROUPS, Systemd.OPTION, BACKGROUND, STOP, KILL, LEAVE), """
                 ducc agent --systemd --join pintail1.H4sIAAAA...
                 ducc agent --memory 120G --attr rack=a
@@ -70,14 +74,20 @@ private static final Option<Boolean> NO_CGROUPS = Option.flag("--no-cgroups", "P
         if (arguments.has(LEAVE)) {
             return leave(arguments, node, launcher, caller.terminal());
         }
-        if (arguments.has(STOP) || arguments.has(KILL)) { return stop(arguments, node.daemon(), caller.terminal()); }
-if (arguments.has(Systemd.OPTION) && (arguments.has(BACKGROUND) || arguments.has(NO_CGROUPS))) { throw Failure.usage("--systemd goes with neither --background nor --no-cgroups"); }
-if (arguments.has(BACKGROUND) && !arguments.has(JOIN) && node.daemon().alive()) { caller.terminal().println("The agent already runs" + node.daemon().pidInWords()); return Exit.OK; }
-AgentOptions options = new AgentOptions(arguments, caller);
+        if (arguments.has(STOP) || arguments.has(KILL)) {
+            return stop(arguments, node.daemon(), caller.terminal());
+        }
+        if (arguments.has(Systemd.OPTION) && (arguments.has(BACKGROUND) || arguments.has(NO_CGROUPS))) {
+            throw Failure.usage("--systemd goes with neither --background nor --no-cgroups");
+        }
+        if (arguments.has(BACKGROUND) && !arguments.has(JOIN) && node.daemon().alive()) {
+            caller.terminal().println("The agent already runs" + node.daemon().pidInWords());
+            return Exit.OK;
+        }
+        AgentOptions options = new AgentOptions(arguments, caller);
         Optional<JoinTicket> ticket = ticket(arguments, caller);
         if (ticket.isEmpty() && !node.hasJoined()) {
-            throw Failure.failed(
-                    NOT_JOINED + ": run the command that `ducc node join-token` prints on the head");
+            throw Failure.failed(NOT_JOINED + ": run the command that `ducc node join-token` prints on the head");
         }
         Systemd systemd = arguments.has(Systemd.OPTION) ? Systemd.checked(caller, state) : null;
         List<String> java = launcher.foregroundAgent(node.folder());
@@ -101,7 +111,11 @@ AgentOptions options = new AgentOptions(arguments, caller);
             }
             node.sweepIfOutdated(launcher);
         }
-        if (arguments.has(BACKGROUND)) { node.startInBackground(launcher); caller.terminal().println("The agent has started" + node.daemon().pidInWords()); } else if (systemd == null) { Foreground.become(launcher, node.daemon(), java);
+        if (arguments.has(BACKGROUND)) {
+            node.startInBackground(launcher);
+            caller.terminal().println("The agent has started" + node.daemon().pidInWords());
+        } else if (systemd == null) {
+            Foreground.become(launcher, node.daemon(), java);
         } else {
             systemd.start(Unit.AGENT, node::reachesHead);
         }
@@ -185,12 +199,18 @@ AgentOptions options = new AgentOptions(arguments, caller);
     }
 
     private static int stop(Arguments arguments, Daemon agent, Terminal terminal) {
-if (arguments.options().size() > 1) { throw Failure.usage("--stop and --kill take no other option"); }
-if (agent.inForeground()) { throw Failure.failed("the agent runs in the foreground" + agent.pidInWords() + ": stop it with SIGTERM or systemctl"); }
-terminal.println(agent.stop(arguments.has(KILL)) ? "The agent has stopped" : "The agent was not running");
-return Exit.OK; }
+        if (arguments.options().size() > 1) {
+            throw Failure.usage("--stop and --kill take no other option");
+        }
+        if (agent.inForeground()) {
+            throw Failure.failed(
+                    "the agent runs in the foreground" + agent.pidInWords() + ": stop it with SIGTERM or systemctl");
+        }
+        terminal.println(agent.stop(arguments.has(KILL)) ? "The agent has stopped" : "The agent was not running");
+        return Exit.OK;
+    }
 
-private static int leave(Arguments arguments, JoinedNode node, Launcher launcher, Terminal terminal)
+    private static int leave(Arguments arguments, JoinedNode node, Launcher launcher, Terminal terminal)
             throws IOException {
         if (arguments.options().size() > 1) {
             throw Failure.usage("--leave takes no other option");

@@ -52,10 +52,13 @@ public final class ClassesCommand implements Command {
             return Exit.OK;
         }
         terminal.print(tableOf(view).toString());
-terminal.note("Source: " + view.source()); view.ignored().forEach(key -> terminal.note("No effect: " + key)); return Exit.OK; }
+        terminal.note("Source: " + view.source());
+        view.ignored().forEach(key -> terminal.note("No effect: " + key));
+        return Exit.OK;
+    }
 
-public static Table tableOf(ClassesView view) {
-Table table = new Table().row("CLASS", "POLICY", "PRIORITY", "WEIGHT", "NODEPOOL", "DEFAULT", "USERS");
+    public static Table tableOf(ClassesView view) {
+        Table table = new Table().row("CLASS", "POLICY", "PRIORITY", "WEIGHT", "NODEPOOL", "DEFAULT", "USERS");
         for (ClassesView.Entry entry : view.classes()) {
             String users = entry.users().stream().map(UserName::value).collect(joining(","));
             table.row(

@@ -74,9 +74,16 @@ record Daemon(String title, Path folder, Path lock, Path log) {
     }
 
     /** Returns whether it ran. With {@code kill} it gets no time to wind up. */
-boolean stop(boolean kill) { boolean ran = alive(); if (kill) { process().ifPresent(ProcessHandle::destroyForcibly); } stop(List.of(this)); return ran; }
+    boolean stop(boolean kill) {
+        boolean ran = alive();
+        if (kill) {
+            process().ifPresent(ProcessHandle::destroyForcibly);
+        }
+        stop(List.of(this));
+        return ran;
+    }
 
-/** SIGTERM, and SIGKILL for those that take too long. */
+    /** SIGTERM, and SIGKILL for those that take too long. */
     static void end(List<ProcessHandle> processes) {
         processes.forEach(ProcessHandle::destroy);
         BooleanSupplier gone = () -> processes.stream().noneMatch(Daemon::runs);

@@ -1,24 +1,25 @@
 package pintail.cli.cluster;
 
-import pintail.cli.client.Api;
-import pintail.cli.shell.Caller;
-import pintail.protocol.api.ClassesCheck;
-import pintail.cli.client.ClusterApi;
-import pintail.cli.shell.Failure;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
-import pintail.protocol.Json;
-import java.util.List;
-import java.util.Map;
-import pintail.protocol.NodeName;
-import java.nio.file.Path;
-import pintail.protocol.state.Settings;
-import pintail.protocol.state.StateFolder;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import pintail.cli.client.Api;
+import pintail.cli.client.ClusterApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.ClassesCheck;
+import pintail.protocol.state.Settings;
+import pintail.protocol.state.StateFolder;
 
 /** The head's state folder and its daemons one by one, for commands that start and stop only a part of a cluster. */
 public final class HeadFolder {
@@ -39,7 +40,8 @@ public final class HeadFolder {
     public Caller caller() {
         Map<String, String> environment = new TreeMap<>(caller.environment());
         environment.put("DUCC_STATE", path().toString());
-        return new Caller(environment, caller.folder(), caller.umask(), caller.pid(), caller.installation(), caller.terminal());
+        return new Caller(
+                environment, caller.folder(), caller.umask(), caller.pid(), caller.installation(), caller.terminal());
     }
 
     public ClusterApi cluster() {
@@ -84,23 +86,40 @@ public final class HeadFolder {
 
     public List<NodeName> startedHosts() throws IOException {
         Path file = state.file(StateFolder.STARTED_HOSTS);
-        return Files.exists(file) ? Files.readAllLines(file).stream().map(NodeName::new).toList() : List.of();
+        return Files.exists(file)
+                ? Files.readAllLines(file).stream().map(NodeName::new).toList()
+                : List.of();
     }
 
     public void noteStarted(List<NodeName> hosts) throws IOException {
         FileChannel lock = state.createAndLock();
         try (lock) {
-            PrivateFiles.replace(state.file(StateFolder.STARTED_HOSTS), Stream.concat(startedHosts().stream(), hosts.stream()).distinct().map(host -> host + "\n").collect(joining()));
+            PrivateFiles.replace(
+                    state.file(StateFolder.STARTED_HOSTS),
+                    Stream.concat(startedHosts().stream(), hosts.stream())
+                            .distinct()
+                            .map(host -> host + "\n")
+                            .collect(joining()));
         }
     }
 
     /** Has the head's own parser read the file. */
     public ClassesCheck checkClasses(Path file) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(Launcher.java().toString(), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xlog:disable", "-cp", new Launcher(caller, state).jar("head").toString(), "pintail.head.ClassesCheckMain", file.toString()).redirectErrorStream(true);
+        ProcessBuilder builder = new ProcessBuilder(
+                        Launcher.java().toString(),
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-Xlog:disable",
+                        "-cp",
+                        new Launcher(caller, state).jar("head").toString(),
+                        "pintail.head.ClassesCheckMain",
+                        file.toString())
+                .redirectErrorStream(true);
         Process check = builder.start();
         String answer = new String(check.getInputStream().readAllBytes(), UTF_8);
         if (check.onExit().join().exitValue() != 0) {
-            throw Failure.failed("the classes cannot be checked: " + answer.lines().findFirst().orElse("the installation is damaged"));
+            throw Failure.failed("the classes cannot be checked: "
+                    + answer.lines().findFirst().orElse("the installation is damaged"));
         }
         return Json.read(answer, ClassesCheck.class);
     }

@@ -1,9 +1,5 @@
 package pintail.cli.cluster;
 
-import pintail.cli.shell.Deadline;
-import pintail.protocol.units.Durations;
-import pintail.cli.shell.Failure;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -14,12 +10,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import pintail.cli.client.ClusterAddress;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.JoinTicket;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.units.Durations;
 
 /** This machine as a node that joins with a ticket. Its folder lies apart from those that {@code ducc up} looks after. */
 record JoinedNode(Path folder) {
@@ -28,7 +27,7 @@ record JoinedNode(Path folder) {
 
     private static final Duration READY_WAIT = Duration.ofMinutes(1);
 
-static JoinedNode in(LocalState state) {
+    static JoinedNode in(LocalState state) {
         return new JoinedNode(ClusterAddress.nodeFolder(state.folder()));
     }
 
@@ -37,13 +36,19 @@ static JoinedNode in(LocalState state) {
     }
 
     /** Returns once the head answers through the new agent. */
-void startInBackground(Launcher launcher) throws IOException {
-Daemon agent = new Daemon(daemon().title(), folder, daemon().lock(), folder.resolve("agent.log"));
-Launcher.Launch launch = launcher.backgroundAgent(agent);
-if (!Deadline.after(READY_WAIT).await(() -> { launch.failIfEnded(); return reachesHead(); })) {
-throw Failure.failed("the agent runs, but has not reached the head in " + Durations.format(READY_WAIT) + ": see " + agent.log()); } }
+    void startInBackground(Launcher launcher) throws IOException {
+        Daemon agent = new Daemon(daemon().title(), folder, daemon().lock(), folder.resolve("agent.log"));
+        Launcher.Launch launch = launcher.backgroundAgent(agent);
+        if (!Deadline.after(READY_WAIT).await(() -> {
+            launch.failIfEnded();
+            return reachesHead();
+        })) {
+            throw Failure.failed("the agent runs, but has not reached the head in " + Durations.format(READY_WAIT)
+                    + ": see " + agent.log());
+        }
+    }
 
-private LocalAgent files() {
+    private LocalAgent files() {
         return new LocalAgent(new NodeName("joined"), daemon());
     }
 

@@ -101,9 +101,11 @@ final class Launcher {
         return agentMain(agent, logFlags(agent.daemon()), List.of());
     }
 
-    Launch backgroundAgent(Daemon agent) throws IOException { return start(agent, agentCommand(agent.folder(), logFlags(agent))); }
+    Launch backgroundAgent(Daemon agent) throws IOException {
+        return start(agent, agentCommand(agent.folder(), logFlags(agent)));
+    }
 
-private List<String> logFlags(Daemon daemon) throws IOException {
+    private List<String> logFlags(Daemon daemon) throws IOException {
         Settings settings = state.settings();
         List<String> flags = new ArrayList<>();
         flags.add("-D" + LogProperties.FILE + "=" + daemon.log());

@@ -37,8 +37,9 @@ public final class NodeCommand implements Command {
             Option.of("--reason", "TEXT", "Why, for those who look at the node", text -> text);
     private static final Option<Duration> DEADLINE = Option.of(
             "--deadline", "DURATION", "Stop whatever is left after this long; 0s stops it now", Durations::parse);
-    private static final Option<Boolean> EVICT = Option.flag("--evict", "Stop preemptable processes now; their items run again at no cost");
-private static final Option<Boolean> WAIT = Option.flag("--wait", "Return only when the node is empty");
+    private static final Option<Boolean> EVICT =
+            Option.flag("--evict", "Stop preemptable processes now; their items run again at no cost");
+    private static final Option<Boolean> WAIT = Option.flag("--wait", "Return only when the node is empty");
 
     @Override
     public Syntax syntax() {
@@ -111,15 +112,23 @@ private static final Option<Boolean> WAIT = Option.flag("--wait", "Return only w
                         arguments.get(REASON).orElse(null),
                         arguments
                                 .get(DEADLINE)
-                                .map(wait -> wait.toSeconds() + "s") .orElse(null), arguments.has(EVICT)));
-        return show(arguments.has(WAIT) ? awaitEmpty(cluster, node) : node, arguments, caller); }
+                                .map(wait -> wait.toSeconds() + "s")
+                                .orElse(null),
+                        arguments.has(EVICT)));
+        return show(arguments.has(WAIT) ? awaitEmpty(cluster, node) : node, arguments, caller);
+    }
 
-public static NodeView awaitEmpty(ClusterApi cluster, NodeView draining) { NodeView node = draining;
-cluster.api().rideOutRestarts(Deadline.never()); while (node.shares() > 0) {
+    public static NodeView awaitEmpty(ClusterApi cluster, NodeView draining) {
+        NodeView node = draining;
+        cluster.api().rideOutRestarts(Deadline.never());
+        while (node.shares() > 0) {
             Deadline.pause(Duration.ofMillis(250));
             node = cluster.node(node.name());
             if (node.drain() == null) {
-                throw Failure.failed("node " + node.name() + " was resumed before it was empty"); } } return node;
+                throw Failure.failed("node " + node.name() + " was resumed before it was empty");
+            }
+        }
+        return node;
     }
 
     private static int show(NodeView node, Arguments arguments, Caller caller) {

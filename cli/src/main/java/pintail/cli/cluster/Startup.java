@@ -1,7 +1,5 @@
 package pintail.cli.cluster;
 
-import pintail.protocol.node.Launch;
-
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;

@@ -1,12 +1,11 @@
 package pintail.cli.submit;
 
-import java.util.stream.Stream;
-
 import static pintail.cli.submit.WorkFlag.flag;
 
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
 import pintail.cli.submit.WorkFlag.Use;
@@ -89,9 +88,10 @@ final class WorkFlags {
             flag(WorkOption.LOG_DIR, Form.FOLDER, "DIR", ANY_PROGRAM, "Keep logs beneath DIR, not ~/ducc/logs"),
             flag(WorkOption.DRY_RUN, Form.FLAG, "", NEW_WORK, "Say what would happen, and create nothing"));
 
-    private static final List<WorkFlag> ALL = Stream.concat(GENERAL.stream(), UimaFlags.ALL.stream()).toList();
+    private static final List<WorkFlag> ALL =
+            Stream.concat(GENERAL.stream(), UimaFlags.ALL.stream()).toList();
 
-private WorkFlags() {}
+    private WorkFlags() {}
 
     static List<WorkFlag> flags(Use use) {
         return ALL.stream().filter(flag -> flag.uses().contains(use)).toList();

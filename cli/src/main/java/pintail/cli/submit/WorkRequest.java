@@ -1,7 +1,5 @@
 package pintail.cli.submit;
 
-import pintail.protocol.uima.UimaOptions;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,6 +15,7 @@ import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.service.ServiceName;
+import pintail.protocol.uima.UimaOptions;
 import pintail.protocol.work.WorkKind;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -119,7 +118,9 @@ public final class WorkRequest {
 
     /** Adds what the head cannot know about new work, and checks what the head cannot see. */
     public WorkRequest forNew(WorkKind kind, List<String> command) {
-        if (command.isEmpty() && !has(WorkOption.SHELL) && UimaOptions.ALL.stream().noneMatch(this::has)) {
+        if (command.isEmpty()
+                && !has(WorkOption.SHELL)
+                && UimaOptions.ALL.stream().noneMatch(this::has)) {
             throw Failure.usage("the program is missing: give it after --, or give --shell 'TEXT'");
         }
         if (has(WorkOption.CRON) && !has(WorkOption.TIME_ZONE)) {

@@ -1,7 +1,5 @@
 package pintail.cli.work;
 
-import pintail.cli.shell.Terminal;
-
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -10,6 +8,7 @@ import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -25,10 +24,11 @@ public final class ResultsCommand implements Command {
     private static final Option<Boolean> FAILED =
             Option.flag("--failed", "Print the items that failed, one a line; with --json, their records");
 
-    private static final Option<Boolean> TIMINGS = Option.flag("--timings", "Sum up the time in each component of a UIMA job");
+    private static final Option<Boolean> TIMINGS =
+            Option.flag("--timings", "Sum up the time in each component of a UIMA job");
 
-@Override
-public Syntax syntax() {
+    @Override
+    public Syntax syntax() {
         return new Syntax(Syntax.Operands.ID, List.of(FAILED, TIMINGS, Option.JSON), """
                 ducc results last > out.txt
                 ducc results 12 --failed --json | jq -r .error
@@ -43,12 +43,12 @@ public Syntax syntax() {
         WorkApi works = WorkApi.of(caller);
         WorkId id = works.resolve(arguments.id());
         if (arguments.has(TIMINGS)) {
-if (failedOnly) {
-throw Failure.usage("--timings cannot go with --failed: only items that are done have timings");
-}
-return printTimings(works, id, json, caller.terminal());
-}
-ResultsPage totals = works.results(
+            if (failedOnly) {
+                throw Failure.usage("--timings cannot go with --failed: only items that are done have timings");
+            }
+            return printTimings(works, id, json, caller.terminal());
+        }
+        ResultsPage totals = works.results(
                 id,
                 failedOnly,
                 results -> caller.terminal()
@@ -60,16 +60,16 @@ ResultsPage totals = works.results(
     }
 
     private static int printTimings(WorkApi works, WorkId id, boolean json, Terminal terminal) {
-Timings timings = new Timings();
-works.results(id, false, results -> results.forEach(timings::add));
-if (timings.rows().isEmpty()) {
-throw Failure.failed("job " + id + " has no timings: they come with each item that a UIMA job has done");
-}
-terminal.print(json ? Json.write(timings.rows()) + "\n" : timings.text());
-return Exit.OK;
-}
+        Timings timings = new Timings();
+        works.results(id, false, results -> results.forEach(timings::add));
+        if (timings.rows().isEmpty()) {
+            throw Failure.failed("job " + id + " has no timings: they come with each item that a UIMA job has done");
+        }
+        terminal.print(json ? Json.write(timings.rows()) + "\n" : timings.text());
+        return Exit.OK;
+    }
 
-private static String text(ItemResult result, boolean failedOnly) {
+    private static String text(ItemResult result, boolean failedOnly) {
         if (failedOnly) {
             return result.item() + "\n";
         }

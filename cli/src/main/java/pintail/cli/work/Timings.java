@@ -1,15 +1,15 @@
 package pintail.cli.work;
 
-import java.util.Comparator;
 import java.time.Duration;
-import pintail.protocol.units.Durations;
-import pintail.protocol.work.ItemResult;
-import tools.jackson.databind.JsonNode;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import pintail.cli.shell.Table;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.ItemResult;
+import tools.jackson.databind.JsonNode;
 
 /** How long each component of a UIMA job's pipeline took, over the items that are done. */
 final class Timings {
@@ -21,17 +21,32 @@ final class Timings {
     void add(ItemResult result) {
         JsonNode output = result.output();
         if (output != null && result.digest() != null) {
-            output.path("timings").properties().forEach(timing -> components.computeIfAbsent(timing.getKey(), name -> new LongSummaryStatistics()).accept(timing.getValue().asLong()));
+            output.path("timings")
+                    .properties()
+                    .forEach(timing -> components
+                            .computeIfAbsent(timing.getKey(), name -> new LongSummaryStatistics())
+                            .accept(timing.getValue().asLong()));
         }
     }
 
     /** The slowest first. */
     List<Row> rows() {
-        long all = Math.max(1, components.values().stream().mapToLong(LongSummaryStatistics::getSum).sum());
+        long all = Math.max(
+                1,
+                components.values().stream()
+                        .mapToLong(LongSummaryStatistics::getSum)
+                        .sum());
         return components.entrySet().stream()
                 .map(component -> {
                     LongSummaryStatistics times = component.getValue();
-                    return new Row(component.getKey(), times.getSum(), 100.0 * times.getSum() / all, times.getAverage(), times.getMin(), times.getMax(), times.getCount());
+                    return new Row(
+                            component.getKey(),
+                            times.getSum(),
+                            100.0 * times.getSum() / all,
+                            times.getAverage(),
+                            times.getMin(),
+                            times.getMax(),
+                            times.getCount());
                 })
                 .sorted(Comparator.comparingLong(Row::total).reversed())
                 .toList();
@@ -40,7 +55,14 @@ final class Timings {
     String text() {
         Table table = new Table().row("COMPONENT", "TOTAL", "PART", "AVERAGE", "LEAST", "MOST", "ITEMS");
         for (Row row : rows()) {
-            table.row(row.name, time(row.total), Math.round(row.percent) + "%", time(Math.round(row.average)), time(row.least), time(row.most), Long.toString(row.tasks));
+            table.row(
+                    row.name,
+                    time(row.total),
+                    Math.round(row.percent) + "%",
+                    time(Math.round(row.average)),
+                    time(row.least),
+                    time(row.most),
+                    Long.toString(row.tasks));
         }
         return table.toString();
     }

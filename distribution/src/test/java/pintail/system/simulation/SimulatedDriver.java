@@ -1,9 +1,8 @@
 package pintail.system.simulation;
 
-import pintail.jobdriver.driver.Referee;
-
 import pintail.jobdriver.driver.Driver;
 import pintail.jobdriver.driver.NoStorage;
+import pintail.jobdriver.driver.Referee;
 import pintail.jobdriver.driver.Storage;
 import pintail.protocol.WorkId;
 import pintail.protocol.items.ProcessReport;

@@ -47,10 +47,10 @@ public record Shell(Path installation, Path folder, Map<String, String> environm
     }
 
     public Shell in(Path other) {
-return new Shell(installation, other, environment, prefix);
-}
+        return new Shell(installation, other, environment, prefix);
+    }
 
-public Shell without(String variable) {
+    public Shell without(String variable) {
         Map<String, String> changed = new HashMap<>(environment);
         changed.remove(variable);
         return new Shell(installation, folder, changed, prefix);

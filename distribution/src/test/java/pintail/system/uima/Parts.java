@@ -1,22 +1,20 @@
 package pintail.system.uima;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Iterator;
 import java.util.concurrent.locks.LockSupport;
-
+import java.util.stream.Stream;
+import org.apache.uima.analysis_component.CasAnnotator_ImplBase;
+import org.apache.uima.analysis_component.CasMultiplier_ImplBase;
 import org.apache.uima.cas.AbstractCas;
 import org.apache.uima.cas.CAS;
 import org.apache.uima.cas.CASException;
-import org.apache.uima.analysis_component.CasAnnotator_ImplBase;
-import org.apache.uima.analysis_component.CasMultiplier_ImplBase;
 import org.apache.uima.collection.CollectionException;
 import org.apache.uima.collection.CollectionReader_ImplBase;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Iterator;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-
 import org.apache.uima.ducc.ErrorHandlerDirective;
 import org.apache.uima.ducc.IErrorHandler;
 import org.apache.uima.ducc.IErrorHandlerDirective;
@@ -119,9 +117,14 @@ public final class Parts {
                 case "exit" -> Runtime.getRuntime().halt(9);
                 case "hang" -> awaitFile("never");
                 case "count" -> note("count " + ((Integer) getContext().getConfigParameterValue("Count") + 1));
-                case "isolated" -> note("sees " + Stream.of("tools/jackson/databind/JsonNode", "pintail/protocol/Json", "org/apache/activemq/ActiveMQConnection")
-                        .filter(name -> getClass().getClassLoader().getResource(name + ".class") != null)
-                        .toList());
+                case "isolated" ->
+                    note("sees "
+                            + Stream.of(
+                                            "tools/jackson/databind/JsonNode",
+                                            "pintail/protocol/Json",
+                                            "org/apache/activemq/ActiveMQConnection")
+                                    .filter(name -> getClass().getClassLoader().getResource(name + ".class") != null)
+                                    .toList());
                 default -> {
                     System.out.println("working on " + text);
                     note(label + " " + text);

@@ -1,8 +1,8 @@
 package pintail.system.uima;
 
 import java.nio.file.Files;
-import pintail.system.support.Needs;
 import java.nio.file.Path;
+import pintail.system.support.Needs;
 import pintail.system.support.Shell;
 
 /** {@code examples/uima}, set up once in the home of a sandbox. */
@@ -11,7 +11,8 @@ record UimaExample(Shell shell) {
         Needs.program("mvn");
         Path folder = home.folder().resolve("uima-example");
         if (!Files.exists(folder.resolve("documents"))) {
-            home.bash("cp -r ../pintail/examples/uima uima-example && uima-example/setup").succeeded();
+            home.bash("cp -r ../pintail/examples/uima uima-example && uima-example/setup")
+                    .succeeded();
         }
         return new UimaExample(home.in(folder));
     }

@@ -1,18 +1,20 @@
 package pintail.system.uima;
 
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import pintail.system.support.Shell;
 import java.util.UUID;
+import pintail.system.support.Shell;
 
 /** A working folder with descriptors of the {@link Parts}, and the options of a job that runs them. */
 record UimaFolder(Shell shell, Map<String, Object> options) {
-    private static final String HEAD = " xmlns='http://uima.apache.org/resourceSpecifier'><frameworkImplementation>org.apache.uima.java</frameworkImplementation>";
+    private static final String HEAD =
+            " xmlns='http://uima.apache.org/resourceSpecifier'><frameworkImplementation>org.apache.uima.java</frameworkImplementation>";
 
     static UimaFolder of(Shell home, Path uima, String... items) {
-        Shell shell = home.in(home.write("uima-" + UUID.randomUUID() + "/items", String.join("\n", items)).getParent());
+        Shell shell = home.in(home.write("uima-" + UUID.randomUUID() + "/items", String.join("\n", items))
+                .getParent());
         shell.write("Reader.xml", """
             <collectionReaderDescription%s<implementationName>%s</implementationName>
             <processingResourceMetaData><name>Reader</name></processingResourceMetaData></collectionReaderDescription>
@@ -20,17 +22,19 @@ record UimaFolder(Shell shell, Map<String, Object> options) {
         shell.write("by/name/Annotator.xml", engine(Parts.Annotator.class.getName(), false));
         shell.write("Splitter.xml", engine(Parts.Splitter.class.getName(), true));
         Path classes = Path.of(System.getProperty("pintail.home")).resolveSibling("test-classes");
-        return new UimaFolder(shell, Map.of(
-                "working_directory", shell.folder().toString(),
-                "log_dir", "logs",
-                "memory", "400M",
-                "processes", 1,
-                "pipelines", 1,
-                "classpath", ".:" + classes + ":" + uima + "/*",
-                "driver_jvm_args", "-XX:TieredStopAtLevel=1",
-                "process_jvm_args", "-XX:TieredStopAtLevel=1",
-                "driver_descriptor_CR", "Reader.xml",
-                "process_descriptor_AE", "by.name.Annotator"));
+        return new UimaFolder(
+                shell,
+                Map.of(
+                        "working_directory", shell.folder().toString(),
+                        "log_dir", "logs",
+                        "memory", "400M",
+                        "processes", 1,
+                        "pipelines", 1,
+                        "classpath", ".:" + classes + ":" + uima + "/*",
+                        "driver_jvm_args", "-XX:TieredStopAtLevel=1",
+                        "process_jvm_args", "-XX:TieredStopAtLevel=1",
+                        "driver_descriptor_CR", "Reader.xml",
+                        "process_descriptor_AE", "by.name.Annotator"));
     }
 
     static String engine(String implementation, boolean multiplies) {

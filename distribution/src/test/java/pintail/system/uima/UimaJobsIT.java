@@ -1,25 +1,26 @@
 package pintail.system.uima;
 
-import pintail.protocol.work.Completion;
-import org.junit.jupiter.params.provider.CsvSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.net.InetAddress;
-import pintail.protocol.work.ItemResult;
-import java.util.List;
-import pintail.system.support.OnSharedCluster;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import pintail.protocol.api.ProcessView;
-import pintail.protocol.work.Role;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import pintail.system.support.Victim;
 import pintail.protocol.WorkId;
+import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
-import static org.assertj.core.api.Assertions.assertThat;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemResult;
+import pintail.protocol.work.Role;
+import pintail.system.support.OnSharedCluster;
+import pintail.system.support.Victim;
 
 class UimaJobsIT extends OnSharedCluster {
     private UimaFolder folder(String... items) {
@@ -31,17 +32,24 @@ class UimaJobsIT extends OnSharedCluster {
     }
 
     private List<String> outcomes(WorkView job) {
-        return api.results(job.id()).stream().map(result -> result.item() + " " + result.status() + " " + result.attempts()).toList();
+        return api.results(job.id()).stream()
+                .map(result -> result.item() + " " + result.status() + " " + result.attempts())
+                .toList();
     }
 
     private static List<String> workerReasons(WorkView job) {
-        return job.processes().stream().filter(process -> process.role() == Role.WORKER).map(ProcessView::reason).toList();
+        return job.processes().stream()
+                .filter(process -> process.role() == Role.WORKER)
+                .map(ProcessView::reason)
+                .toList();
     }
 
     @ParameterizedTest
     @ValueSource(ints = {2, 3})
     void aWorkItemGoesAsFarAsItAsksAfterAMultiplier(int version) {
-        Path uima = version == 3 ? UimaExample.in(me).lib() : Path.of(System.getProperty("pintail.home")).resolveSibling("uima-2");
+        Path uima = version == 3
+                ? UimaExample.in(me).lib()
+                : Path.of(System.getProperty("pintail.home")).resolveSibling("uima-2");
         UimaFolder folder = UimaFolder.of(me, uima, "plain", "toNone", "toLast", "toAll")
                 .with("process_descriptor_CM", "Splitter.xml")
                 .with("process_descriptor_CC", "by/name/Annotator.xml")
@@ -50,10 +58,17 @@ class UimaJobsIT extends OnSharedCluster {
         WorkView job = run(folder);
 
         assertThat(job.completion()).as(job.reason()).isEqualTo(Completion.EndOfJob);
-        assertThat(folder.events()).hasSize(19).filteredOn(event -> !event.contains(".")).containsExactly("the CC toLast", "AE toAll", "the CC toAll");
-        assertThat(folder.events()).containsSequence("AE toLast.0", "the CC toLast.0", "AE toLast.1", "the CC toLast.1", "the CC toLast");
-        assertThat(api.results(job.id())).map(ItemResult::item).containsExactly("plain", "spec of toNone", "spec of toLast", "spec of toAll");
-        assertThat(api.results(job.id()).get(0).output().get("timings").propertyNames()).containsExactlyInAnyOrder("CM", "AE", "CC");
+        assertThat(folder.events())
+                .hasSize(19)
+                .filteredOn(event -> !event.contains("."))
+                .containsExactly("the CC toLast", "AE toAll", "the CC toAll");
+        assertThat(folder.events())
+                .containsSequence("AE toLast.0", "the CC toLast.0", "AE toLast.1", "the CC toLast.1", "the CC toLast");
+        assertThat(api.results(job.id()))
+                .map(ItemResult::item)
+                .containsExactly("plain", "spec of toNone", "spec of toLast", "spec of toAll");
+        assertThat(api.results(job.id()).get(0).output().get("timings").propertyNames())
+                .containsExactlyInAnyOrder("CM", "AE", "CC");
         assertThat(folder.shell().bash("cat logs/*/*-UIMA-*.log").out()).contains("working on plain.0", "destroyed");
     }
 
@@ -68,10 +83,23 @@ class UimaJobsIT extends OnSharedCluster {
 
         assertThat(job.completion()).isEqualTo(Completion.Error);
         assertThat(job.reason()).endsWith("item 1 (throw): java.lang.ArithmeticException: cannot bear throw");
-        assertThat(outcomes(job)).containsExactly("isolated done 1", "throw failed 1", "a b failed 1", "hang failed 2", "exit failed 3", "count done 1");
+        assertThat(outcomes(job))
+                .containsExactly(
+                        "isolated done 1",
+                        "throw failed 1",
+                        "a b failed 1",
+                        "hang failed 2",
+                        "exit failed 3",
+                        "count done 1");
         assertThat(folder.events()).containsExactly("sees []", "count 42");
         assertThat(String.join("\n", workerReasons(job))).contains("ExceededErrorThreshold", "Timeout", "Croaked");
-        assertThat(String.join("\n", folder.shell().lines("logs/" + job.id() + "/jd.err.log"))).contains("seqNo=2 item=throw", "Parts$Annotator.process", "cannot be written as XMI", "timed out after 3s", "poison");
+        assertThat(String.join("\n", folder.shell().lines("logs/" + job.id() + "/jd.err.log")))
+                .contains(
+                        "seqNo=2 item=throw",
+                        "Parts$Annotator.process",
+                        "cannot be written as XMI",
+                        "timed out after 3s",
+                        "poison");
     }
 
     @Test
@@ -93,7 +121,9 @@ class UimaJobsIT extends OnSharedCluster {
                 .with("driver_exception_handler", Parts.Handler.class.getName())
                 .with("driver_exception_handler_arguments", "two 'words'");
         WorkId id = api.submit(folder.options());
-        api.awaitWork(id, work -> work.items().done() == 1 && workerReasons(work).get(0).contains("error handler stopped it"));
+        api.awaitWork(
+                id,
+                work -> work.items().done() == 1 && workerReasons(work).get(0).contains("error handler stopped it"));
         folder.shell().write("go", "");
 
         WorkView job = api.awaitCompleted(id);
@@ -140,13 +170,15 @@ class UimaJobsIT extends OnSharedCluster {
 
     @Test
     void aDeploymentDescriptorRunsItsTopDescriptorInEachPipeline() {
-        UimaFolder folder = deployed(folder("a", "b", "c"), "<analysisEngine async='false'/>").with("pipelines", 2);
+        UimaFolder folder = deployed(folder("a", "b", "c"), "<analysisEngine async='false'/>")
+                .with("pipelines", 2);
 
         WorkView job = run(folder);
 
         assertThat(job.completion()).as(job.reason()).isEqualTo(Completion.EndOfJob);
         assertThat(folder.events()).containsExactlyInAnyOrder("AE a", "AE b", "AE c");
-        assertThat(folder.shell().bash("grep -c destroyed logs/*/*-UIMA-*.log").out()).isEqualTo("2\n");
+        assertThat(folder.shell().bash("grep -c destroyed logs/*/*-UIMA-*.log").out())
+                .isEqualTo("2\n");
     }
 
     @ParameterizedTest
@@ -164,13 +196,19 @@ class UimaJobsIT extends OnSharedCluster {
         description | a reader that throws | CanceledByDriver | the collection reader failed: java.lang.IllegalStateException: the disk is on fire
         """)
     void aJobThatCannotWorkSaysWhy(String key, String value, String completion, String reason) {
-        UimaFolder folder = folder("a", key.equals("description") ? "unreadable" : "b").with("machines", "n1");
+        UimaFolder folder =
+                folder("a", key.equals("description") ? "unreadable" : "b").with("machines", "n1");
         folder.shell().write("Classless.xml", UimaFolder.engine("no.Such", false));
-        folder.shell().bash("printf '#!/bin/sh\\nexec sleep 600\\n' > mute; chmod +x mute").succeeded();
+        folder.shell()
+                .bash("printf '#!/bin/sh\\nexec sleep 600\\n' > mute; chmod +x mute")
+                .succeeded();
 
         WorkView job = run(
                 switch (value) {
-                    case "remote" -> deployed(folder, "<analysisEngine><delegates><remoteAnalysisEngine key='far'/></delegates></analysisEngine>");
+                    case "remote" ->
+                        deployed(
+                                folder,
+                                "<analysisEngine><delegates><remoteAnalysisEngine key='far'/></delegates></analysisEngine>");
                     case "./mute" -> folder.with(key, value).with("process_get_meta_time_max", "1s");
                     default -> folder.with(key, value);
                 });
@@ -181,8 +219,10 @@ class UimaJobsIT extends OnSharedCluster {
 
     @Test
     void bothJvmsCallTheirDebuggers() throws IOException {
-        try (ServerSocket driver = listen(); ServerSocket process = listen()) {
-            WorkId id = api.submit(folder("a").with("processes", 5)
+        try (ServerSocket driver = listen();
+                ServerSocket process = listen()) {
+            WorkId id = api.submit(folder("a")
+                    .with("processes", 5)
                     .with("driver_debug", "127.0.0.1:" + driver.getLocalPort())
                     .with("process_debug", "127.0.0.1:" + process.getLocalPort())
                     .options());
@@ -191,7 +231,9 @@ class UimaJobsIT extends OnSharedCluster {
                 // A JVM runs on once its debugger has greeted it and left.
                 try (Socket jvm = debugger.accept()) {
                     jvm.getOutputStream().write("JDWP-Handshake".getBytes(UTF_8));
-                    assertThat(jvm.getInputStream().readNBytes(14)).asString(UTF_8).isEqualTo("JDWP-Handshake");
+                    assertThat(jvm.getInputStream().readNBytes(14))
+                            .asString(UTF_8)
+                            .isEqualTo("JDWP-Handshake");
                     assertThat(jvm.getInputStream().read()).isNotNegative();
                 }
             }

@@ -34,8 +34,9 @@ public final class Launcher {
                 .redirectInput(new File("/dev/null"));
         builder.environment().clear();
         builder.environment().putAll(context.environment());
-// It is known only once the share has claimed its log folder, which is after the context was made.
-Optional.ofNullable(System.getenv(UserContext.LOG_PREFIX_VARIABLE)).ifPresent(prefix -> builder.environment().put(UserContext.LOG_PREFIX_VARIABLE, prefix));
+        // It is known only once the share has claimed its log folder, which is after the context was made.
+        Optional.ofNullable(System.getenv(UserContext.LOG_PREFIX_VARIABLE))
+                .ifPresent(prefix -> builder.environment().put(UserContext.LOG_PREFIX_VARIABLE, prefix));
         return builder;
     }
 

@@ -3,8 +3,6 @@ package pintail.jobdriver.keeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +17,6 @@ import pintail.protocol.work.Program;
 
 /** Runs bash text, which passes if it exits with 0. */
 final class CommandProbe implements Probe {
-    
 
     private final Launcher launcher;
     private final Program program;
@@ -48,7 +45,7 @@ final class CommandProbe implements Probe {
 
     private Verdict await(Process process) throws IOException, InterruptedException {
         // Checks repeat for ever, and would bury what the program writes.
-CommandRun run = new CommandRun(process, buffer, ProcessLog.NONE, new Tail(MOST_BYTES));
+        CommandRun run = new CommandRun(process, buffer, ProcessLog.NONE, new Tail(MOST_BYTES));
         boolean exited = false;
         try {
             exited = run.await(timeout) == CommandRun.End.EXITED;

@@ -33,12 +33,14 @@ record Instance(
 
     private static final String NUMBER = "${" + InstanceSpec.NUMBER_VARIABLE + "}";
 
-/** Refuses with the reason if the program cannot start. */
+    /** Refuses with the reason if the program cannot start. */
     static Instance start(InstanceSpec spec, UserContext context) {
         String number = context.environment().getOrDefault(InstanceSpec.NUMBER_VARIABLE, NUMBER);
-SortedMap<String, String> environment = new TreeMap<>(context.environment());
-environment.replaceAll((name, value) -> value.replace(NUMBER, number));
-Program program = spec.program(); if (program == null) { return new Instance(new Launcher(context.with(environment)), spec.address(), null, System.nanoTime());
+        SortedMap<String, String> environment = new TreeMap<>(context.environment());
+        environment.replaceAll((name, value) -> value.replace(NUMBER, number));
+        Program program = spec.program();
+        if (program == null) {
+            return new Instance(new Launcher(context.with(environment)), spec.address(), null, System.nanoTime());
         }
         String host = requireNonNull(context.environment().get(HostPort.HOST_VARIABLE), HostPort.HOST_VARIABLE);
         HostPort address = HostPort.parse((host.contains(":") ? "[" + host + "]" : host) + ":" + freePort());
@@ -64,11 +66,12 @@ Program program = spec.program(); if (program == null) { return new Instance(new
     }
 
     /** In shell text the number's placeholder is the variable itself, and is left to the shell. */
-private static Program filled(Program program, HostPort address, String number) {
+    private static Program filled(Program program, HostPort address, String number) {
         return program instanceof Program.Shell shell
                 ? new Program.Shell(address.fill(shell.text()))
-                : new Program.Command(
-                        program.arguments().stream().map(word -> address.fill(word.replace(NUMBER, number))).toList());
+                : new Program.Command(program.arguments().stream()
+                        .map(word -> address.fill(word.replace(NUMBER, number)))
+                        .toList());
     }
 
     String fill(String text) {

@@ -1,11 +1,10 @@
 package pintail.jobdriver.keeper;
 
-import pintail.protocol.service.Check;
-
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Refusal;
+import pintail.protocol.service.Check;
 import pintail.protocol.service.InstanceBrief;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
@@ -33,11 +32,22 @@ public final class Keeper implements AutoCloseable {
         checker = started == null ? null : check(started, brief.spec(), uplink, log);
     }
 
-    private static InstanceReport launchFailure(Refusal unrunnable, ProcessLog log) { log.note(unrunnable.getMessage()); return new InstanceReport(null, null, InstanceReport.Checks.NONE, unrunnable.getMessage()); }
+    private static InstanceReport launchFailure(Refusal unrunnable, ProcessLog log) {
+        log.note(unrunnable.getMessage());
+        return new InstanceReport(null, null, InstanceReport.Checks.NONE, unrunnable.getMessage());
+    }
 
-private static Thread check(Instance instance, InstanceSpec spec, Uplink uplink, ProcessLog log) {
-        Probe probe = spec.check().probe() instanceof Check.Pinger pinger ? new PingerProbe(pinger, spec.check(), instance, uplink.census(), log) : Probe.of(spec.check(), instance);
-return Threads.start("checks", () -> { try { new Checker(probe, spec, log, checks -> uplink.offer(instance.report(checks))).run(); } catch (Refusal unrunnable) { uplink.offer(launchFailure(unrunnable, log)); } });
+    private static Thread check(Instance instance, InstanceSpec spec, Uplink uplink, ProcessLog log) {
+        Probe probe = spec.check().probe() instanceof Check.Pinger pinger
+                ? new PingerProbe(pinger, spec.check(), instance, uplink.census(), log)
+                : Probe.of(spec.check(), instance);
+        return Threads.start("checks", () -> {
+            try {
+                new Checker(probe, spec, log, checks -> uplink.offer(instance.report(checks))).run();
+            } catch (Refusal unrunnable) {
+                uplink.offer(launchFailure(unrunnable, log));
+            }
+        });
     }
 
     /** Waits for the program's exit code. With no program, it waits to be stopped and gives 0. */

@@ -1,28 +1,28 @@
 package pintail.jobdriver.keeper;
 
-import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
-import pintail.protocol.service.Census;
-import pintail.protocol.service.Check;
-import java.util.Collections;
-import java.time.Duration;
-import pintail.protocol.units.Durations;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import pintail.jobdriver.guest.Guest;
-import pintail.protocol.service.InstanceReport;
-import pintail.protocol.service.InstanceSpec;
-import java.time.Instant;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.text.ProcessLog;
-import pintail.protocol.Refusal;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.guest.Guest;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.Refusal;
+import pintail.protocol.service.Census;
+import pintail.protocol.service.Check;
+import pintail.protocol.service.InstanceReport;
+import pintail.protocol.service.InstanceSpec;
+import pintail.protocol.units.Durations;
 import pintail.uima.Frame;
 
 /** Asks a user's pinger, whose JVM it keeps from one check to the next and replaces when that dies or hangs. */
@@ -69,7 +69,8 @@ final class PingerProbe implements Probe {
                 Duration limit = Collections.max(List.of(LEAST_TIME_TO_START, check.timeout()));
                 return System.nanoTime() - running.startedNanos < limit.toNanos()
                         ? Verdict.failed("the pinger is starting")
-                        : discard(running, Verdict.failed("the pinger did not start within " + Durations.format(limit)));
+                        : discard(
+                                running, Verdict.failed("the pinger did not start within " + Durations.format(limit)));
             }
             switch (frame.kind()) {
                 case LOADED -> loaded(frame.fields());
@@ -96,27 +97,35 @@ final class PingerProbe implements Probe {
                 "service-id=" + service.id(),
                 "monitor-rate=" + check.interval().toMillis(),
                 "failure-max=" + service.mostFailures(),
-                "failure-window=" + Math.min(Integer.MAX_VALUE, service.failureWindow().toMinutes()),
+                "failure-window="
+                        + Math.min(Integer.MAX_VALUE, service.failureWindow().toMinutes()),
                 "do-log=" + pinger.logged(),
                 "autostart-enabled=" + service.autostart(),
-                "last-use=" + requireNonNullElse(service.lastUse(), Instant.EPOCH).toEpochMilli()));
+                "last-use="
+                        + requireNonNullElse(service.lastUse(), Instant.EPOCH).toEpochMilli()));
         if (pinger.arguments() != null) {
             words.add("arguments=" + instance.fill(pinger.arguments()));
         }
         BlockingQueue<Frame> frames = new LinkedBlockingQueue<>();
-        Guest guest = new Guest(pinger.jvm().command(Guest.lib(), words), instance.launcher(), pinger.logged() ? log : ProcessLog.NONE, frames::put);
+        Guest guest = new Guest(
+                pinger.jvm().command(Guest.lib(), words),
+                instance.launcher(),
+                pinger.logged() ? log : ProcessLog.NONE,
+                frames::put);
         return new Jvm(guest, frames, System.nanoTime());
     }
 
     private void loaded(List<String> ignoredOverrides) {
         if (!everLoaded && !ignoredOverrides.isEmpty()) {
-            log.note("the pinger's " + String.join(", ", ignoredOverrides) + " will not be called: the service's own options decide that");
+            log.note("the pinger's " + String.join(", ", ignoredOverrides)
+                    + " will not be called: the service's own options decide that");
         }
         everLoaded = true;
     }
 
     private static List<String> wordsOf(Census census) {
-        List<String> words = new ArrayList<>(List.of("autostart-enabled=" + census.registration().autostart(), "run-failures=" + census.failures()));
+        List<String> words = new ArrayList<>(
+                List.of("autostart-enabled=" + census.registration().autostart(), "run-failures=" + census.failures()));
         census.instances().forEach(id -> words.add("all-instances=" + id));
         census.serving().forEach(id -> words.add("active-instances=" + id));
         census.users().forEach(id -> words.add("references=" + id));
@@ -130,12 +139,17 @@ final class PingerProbe implements Probe {
             return Verdict.failed("not alive" + info);
         }
         boolean asks = pong.number(3) != 0 && "0".equals(instance.launcher().variable(InstanceSpec.NUMBER_VARIABLE));
-        return new Verdict(true, (pong.flag(1) ? "healthy" : "not healthy") + info, asks ? new InstanceReport.Ask(pong.number(3), true) : null);
+        return new Verdict(
+                true,
+                (pong.flag(1) ? "healthy" : "not healthy") + info,
+                asks ? new InstanceReport.Ask(pong.number(3), true) : null);
     }
 
     /** A pinger that has never been made will not be next time either. */
     private Verdict lost(Jvm ended, Frame last) throws InterruptedException {
-        String why = last.kind() == Frame.Kind.FATAL ? "the pinger stopped: " + last.text(0) : "the pinger's JVM " + ended.guest.how(last);
+        String why = last.kind() == Frame.Kind.FATAL
+                ? "the pinger stopped: " + last.text(0)
+                : "the pinger's JVM " + ended.guest.how(last);
         Verdict verdict = discard(ended, Verdict.failed(why));
         if (!everLoaded) {
             throw Refusal.invalid(why);

@@ -1,20 +1,19 @@
 package pintail.jobdriver.keeper;
 
-import pintail.protocol.service.Census;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import pintail.protocol.service.InstanceBrief;
-import java.util.function.Supplier;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.BrokerAccess;
+import pintail.protocol.service.Census;
+import pintail.protocol.service.InstanceBrief;
 import pintail.protocol.service.InstanceReport;
 import pintail.transport.Address;
 import pintail.transport.BrokerLink;
@@ -27,8 +26,8 @@ final class Uplink implements AutoCloseable {
 
     private final Semaphore news = new Semaphore(0);
     private final CompletableFuture<Supplier<Census>> answered = new CompletableFuture<>();
-private volatile @Nullable Census census;
-private volatile InstanceReport report;
+    private volatile @Nullable Census census;
+    private volatile InstanceReport report;
     private volatile @Nullable BrokerLink link;
     private volatile boolean stopped;
 
@@ -37,7 +36,9 @@ private volatile InstanceReport report;
         Threads.start("reporter", () -> {
             try {
                 connect(brief.broker(), log);
-if (link != null && brief.spec().hasPinger()) { link.listen(Address.process(brief.share()), Census.class, answer -> take(answer.message())); }
+                if (link != null && brief.spec().hasPinger()) {
+                    link.listen(Address.process(brief.share()), Census.class, answer -> take(answer.message()));
+                }
 
                 repeat();
             } catch (InterruptedException interrupted) {
@@ -71,12 +72,17 @@ if (link != null && brief.spec().hasPinger()) { link.listen(Address.process(brie
         }
     }
 
-    private void take(Census newest) { census = newest; answered.complete(() -> requireNonNull(census)); }
+    private void take(Census newest) {
+        census = newest;
+        answered.complete(() -> requireNonNull(census));
+    }
 
-/** Done once the head has sent a census; it then gives the newest. */
-Future<Supplier<Census>> census() { return answered; }
+    /** Done once the head has sent a census; it then gives the newest. */
+    Future<Supplier<Census>> census() {
+        return answered;
+    }
 
-void offer(InstanceReport newest) {
+    void offer(InstanceReport newest) {
         report = newest;
         news.release();
     }

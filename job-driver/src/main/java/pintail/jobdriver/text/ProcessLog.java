@@ -1,17 +1,18 @@
 package pintail.jobdriver.text;
 
-import java.io.OutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Arrays;
 import pintail.protocol.Texts;
 
 /** The log of a driver or a job process, which it shares with the user's programs. */
 public final class ProcessLog {
-    public static final ProcessLog NONE = new ProcessLog(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+    public static final ProcessLog NONE =
+            new ProcessLog(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
 
-private final PrintStream out;
+    private final PrintStream out;
 
     public ProcessLog(PrintStream out) {
         this.out = out;

@@ -1,10 +1,11 @@
 package pintail.jobdriver.uima;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import pintail.protocol.uima.UimaJob;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ErrorWindowTest {
     /** An x is an item that fails, and an X one that also ends the process. */
@@ -13,7 +14,8 @@ class ErrorWindowTest {
     void aProcessEndsAtItsThresholdOfErrorsAmongItsLatestItems(int threshold, int size, String items) {
         ErrorWindow window = new ErrorWindow(new UimaJob.Window(threshold, size));
 
-        List<Boolean> ends = items.chars().mapToObj(item -> window.exceededBy(item != '.')).toList();
+        List<Boolean> ends =
+                items.chars().mapToObj(item -> window.exceededBy(item != '.')).toList();
 
         assertThat(ends).isEqualTo(items.chars().mapToObj(item -> item == 'X').toList());
     }

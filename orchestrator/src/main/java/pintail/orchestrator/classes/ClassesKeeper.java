@@ -1,7 +1,5 @@
 package pintail.orchestrator.classes;
 
-import pintail.protocol.state.StateFolder;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -15,13 +13,14 @@ import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.ClassesView;
+import pintail.protocol.state.StateFolder;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.classes.ClassesParser;
 
 /** Keeps the classes in the OR map in step with {@code ducc.classes}. A bad file changes nothing. */
 public final class ClassesKeeper {
     private static final Logger LOG = LoggerFactory.getLogger(ClassesKeeper.class);
-    
+
     public static final String BUILT_IN = "built in";
 
     private final Path file;
@@ -101,9 +100,11 @@ public final class ClassesKeeper {
         judged = reading;
     }
 
-    public synchronized ClassesView view() { return viewOf(inForce.get(), source, error, ignored); }
+    public synchronized ClassesView view() {
+        return viewOf(inForce.get(), source, error, ignored);
+    }
 
-public static ClassesView viewOf(Classes classes, String source, String error, List<String> ignored) {
+    public static ClassesView viewOf(Classes classes, String source, String error, List<String> ignored) {
         List<ClassesView.Entry> entries = classes.classes().values().stream()
                 .map(each -> new ClassesView.Entry(
                         each.name(),

@@ -1,17 +1,17 @@
 package pintail.orchestrator.liaison;
 
-import java.util.Collections;
-import pintail.protocol.work.Completion;
 import java.time.Duration;
-import pintail.protocol.units.Durations;
-import pintail.orchestrator.map.Ending;
+import java.util.Collections;
 import java.util.List;
+import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Reports;
+import pintail.orchestrator.map.Work;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.protocol.UserName;
-import pintail.orchestrator.map.Work;
 import pintail.protocol.WorkId;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.Completion;
 
 /** Cancels work that was to last only as long as its owner keeps looking at it. */
 public final class Onlookers {
@@ -44,8 +44,11 @@ public final class Onlookers {
         for (Work work : published.works().values()) {
             Duration limit = work.spec().terms().unwatchedLimit();
             if (limit != null && work.active() && silence.tick(work.id()).compareTo(limit) > 0) {
-                Ending ending = Ending.of(Completion.CanceledBySystem, "its owner has not watched it for " + Durations.format(limit));
-                writer.offer(map -> map.find(work.id()).filter(Work::active).ifPresent(unwatched -> accounting.end(map, work.id(), ending)));
+                Ending ending = Ending.of(
+                        Completion.CanceledBySystem, "its owner has not watched it for " + Durations.format(limit));
+                writer.offer(map -> map.find(work.id())
+                        .filter(Work::active)
+                        .ifPresent(unwatched -> accounting.end(map, work.id(), ending)));
             }
         }
     }

@@ -14,9 +14,13 @@ public record Terms(
         Needs needs,
         Standing standing,
         Processes processes,
-        @Nullable Duration timeLimit, Tolerance tolerance, @Nullable Duration unwatchedLimit) {
-public Terms(Needs needs, Standing standing, Processes processes, @Nullable Duration timeLimit, Tolerance tolerance) { this(needs, standing, processes, timeLimit, tolerance, null); }
-
+        @Nullable Duration timeLimit,
+        Tolerance tolerance,
+        @Nullable Duration unwatchedLimit) {
+    public Terms(
+            Needs needs, Standing standing, Processes processes, @Nullable Duration timeLimit, Tolerance tolerance) {
+        this(needs, standing, processes, timeLimit, tolerance, null);
+    }
 
     /** Whether a share that was given under {@code other} is sure to suit these terms too. */
     public boolean placesLike(Terms other) {

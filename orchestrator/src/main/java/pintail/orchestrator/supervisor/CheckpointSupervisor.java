@@ -17,12 +17,15 @@ public final class CheckpointSupervisor {
     private final Store store;
     private final PublishedMap published;
     private final long firstId;
-private Annex annex = Annex.NONE;
+    private Annex annex = Annex.NONE;
 
-    public CheckpointSupervisor(Store store, PublishedMap published) { this(store, published, 1); }
+    public CheckpointSupervisor(Store store, PublishedMap published) {
+        this(store, published, 1);
+    }
 
-/** No new work gets an id below {@code firstId}. */
-public CheckpointSupervisor(Store store, PublishedMap published, long firstId) { this.firstId = firstId;
+    /** No new work gets an id below {@code firstId}. */
+    public CheckpointSupervisor(Store store, PublishedMap published, long firstId) {
+        this.firstId = firstId;
         this.store = store;
         this.published = published;
     }

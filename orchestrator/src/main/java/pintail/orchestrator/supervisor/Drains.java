@@ -1,7 +1,5 @@
 package pintail.orchestrator.supervisor;
 
-import pintail.resourcemanager.classes.SchedulingClass;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -21,6 +19,7 @@ import pintail.protocol.api.DrainOrder;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.Role;
+import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.view.Machine;
 
 /**
@@ -48,7 +47,8 @@ public final class Drains {
                 administrator,
                 reason,
                 now,
-                order.deadline() == null ? null : now.plus(Durations.parse(order.deadline())), order.evict());
+                order.deadline() == null ? null : now.plus(Durations.parse(order.deadline())),
+                order.evict());
     }
 
     /** Takes the next step that is due, if the node is being drained. */
@@ -76,9 +76,15 @@ public final class Drains {
         }
     }
 
-    private static boolean isPreemptable(OrMap map, Work job) { return map.policy().classes().find(job.spec().terms().standing().schedulingClass()).filter(SchedulingClass::preemptable).isPresent(); }
+    private static boolean isPreemptable(OrMap map, Work job) {
+        return map.policy()
+                .classes()
+                .find(job.spec().terms().standing().schedulingClass())
+                .filter(SchedulingClass::preemptable)
+                .isPresent();
+    }
 
-/** A job process that leaves has only a moment to hand in its last results, so its driver must still be there. */
+    /** A job process that leaves has only a moment to hand in its last results, so its driver must still be there. */
     private static boolean isLastOfItsJob(WorkProcess driver, List<WorkProcess> onNode) {
         return onNode.stream()
                 .noneMatch(other -> other.role() == Role.WORKER

@@ -62,7 +62,7 @@ final class InstanceSpecs {
             probes.add(new Check.Url("tcp://" + Check.HOST + ":" + Check.PORT));
         }
         PingerSpecs.read(options).ifPresent(probes::add);
-if (probes.size() > 1) {
+        if (probes.size() > 1) {
             throw Refusal.invalid("give only one of check_command, check_url, check_tcp and ping_class");
         }
         return probes.isEmpty() ? new Check.Alive() : probes.get(0);
@@ -93,7 +93,11 @@ if (probes.size() > 1) {
         if (given.isPresent()) {
             return given.get();
         }
-        String text = probe instanceof Check.Url url ? url.text() : probe instanceof Check.Pinger pinger ? requireNonNullElse(pinger.arguments(), "") : ((Check.Command) probe).text();
+        String text = probe instanceof Check.Url url
+                ? url.text()
+                : probe instanceof Check.Pinger pinger
+                        ? requireNonNullElse(pinger.arguments(), "")
+                        : ((Check.Command) probe).text();
         if (!SOME_ADDRESS.fill(text).equals(text)) {
             throw Refusal.invalid(
                     "the check needs a host and a port: give a command to run, or the address of a service that runs elsewhere");

@@ -1,21 +1,26 @@
 package pintail.orchestrator.validation;
 
-import pintail.protocol.service.Check;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import pintail.protocol.QuotedList;
 import pintail.protocol.Refusal;
-import java.util.Set;
-import pintail.protocol.units.Sizes;
-import pintail.protocol.uima.UserJvm;
 import pintail.protocol.api.WorkOption;
+import pintail.protocol.service.Check;
+import pintail.protocol.uima.UserJvm;
+import pintail.protocol.units.Sizes;
 
 /** Checks the options of a service's pinger. */
 public final class PingerSpecs {
     /** Those that mean nothing without {@link WorkOption#PING_CLASS}. */
-    public static final Set<WorkOption> DETAILS = Collections.unmodifiableSet(EnumSet.of(WorkOption.JVM, WorkOption.PING_ARGUMENTS, WorkOption.PING_CLASSPATH, WorkOption.PING_JVM_ARGS, WorkOption.PING_LOG));
+    public static final Set<WorkOption> DETAILS = Collections.unmodifiableSet(EnumSet.of(
+            WorkOption.JVM,
+            WorkOption.PING_ARGUMENTS,
+            WorkOption.PING_CLASSPATH,
+            WorkOption.PING_JVM_ARGS,
+            WorkOption.PING_LOG));
 
     private static final String HEAP = "-Xmx64M";
     private static final long BESIDE_THE_HEAP = 96 * Sizes.MIB;
@@ -32,7 +37,10 @@ public final class PingerSpecs {
                 options.text(WorkOption.JVM).orElse(null),
                 options.parsed(WorkOption.PING_JVM_ARGS, QuotedList::split).orElse(List.of()),
                 options.text(WorkOption.PING_CLASSPATH)
-                        .orElseGet(() -> options.pairs(WorkOption.ENV).getOrDefault("CLASSPATH", options.pairs(WorkOption.INHERITED_ENV).getOrDefault("CLASSPATH", "."))));
+                        .orElseGet(() -> options.pairs(WorkOption.ENV)
+                                .getOrDefault(
+                                        "CLASSPATH",
+                                        options.pairs(WorkOption.INHERITED_ENV).getOrDefault("CLASSPATH", "."))));
         return Optional.of(new Check.Pinger(
                 name.get(),
                 options.parsed(WorkOption.PING_ARGUMENTS, text -> text).orElse(null),
@@ -42,7 +50,9 @@ public final class PingerSpecs {
 
     /** The memory that an instance's share needs for its check. */
     static long memoryOf(Check check) {
-        return check.probe() instanceof Check.Pinger pinger ? pinger.jvm().heap().orElseThrow() + BESIDE_THE_HEAP : 0;
+        return check.probe() instanceof Check.Pinger pinger
+                ? pinger.jvm().heap().orElseThrow() + BESIDE_THE_HEAP
+                : 0;
     }
 
     private static String className(String text) {

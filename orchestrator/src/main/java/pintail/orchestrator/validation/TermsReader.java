@@ -76,7 +76,8 @@ final class TermsReader {
                                 .orElse(null),
                         options.count(WorkOption.MAX_INIT_FAILURES, 1, MOST_PROCESSES)
                                 .orElse(INITIALIZATION_FAILURES),
-                        options.duration(WorkOption.INIT_TIMEOUT).orElse(null)), options.duration(WorkOption.CANCEL_UNWATCHED).orElse(null));
+                        options.duration(WorkOption.INIT_TIMEOUT).orElse(null)),
+                options.duration(WorkOption.CANCEL_UNWATCHED).orElse(null));
     }
 
     private static String defaultClass(Options options, @Nullable JobSpec job, Classes classes) {

@@ -1,7 +1,5 @@
 package pintail.orchestrator.validation;
 
-import pintail.protocol.work.ProcessLimit;
-
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
@@ -11,6 +9,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.service.InstanceSpec;
+import pintail.protocol.work.ProcessLimit;
 import pintail.protocol.work.UserContext;
 import pintail.transport.local.Account;
 
@@ -29,7 +28,7 @@ final class UserContexts {
 
     private static final String UMASK_VARIABLE = "DUCC_UMASK";
 
-private UserContexts() {}
+    private UserContexts() {}
 
     static UserContext read(Options options, Account account) {
         SortedMap<String, String> environment = options.has(WorkOption.INHERITED_ENV)
@@ -44,9 +43,11 @@ private UserContexts() {}
                     "working_directory must be an absolute path, not '" + Texts.oneLine(workingDirectory) + "'");
         }
         var unused = ProcessLimit.allIn(environment);
-boolean unlogged = options.flag(WorkOption.SUPPRESS_CONSOLE_LOG);
-if (unlogged && options.flag(WorkOption.ATTACHED)) { throw Refusal.invalid("suppress_console_log cannot go with a console, which shows what the log holds"); }
-return new UserContext(workingDirectory, environment, umask(options, environment), unlogged);
+        boolean unlogged = options.flag(WorkOption.SUPPRESS_CONSOLE_LOG);
+        if (unlogged && options.flag(WorkOption.ATTACHED)) {
+            throw Refusal.invalid("suppress_console_log cannot go with a console, which shows what the log holds");
+        }
+        return new UserContext(workingDirectory, environment, umask(options, environment), unlogged);
     }
 
     /** Relative to the working folder. By default it is under the submitter's own HOME, whatever the work is given. */
@@ -73,12 +74,16 @@ return new UserContext(workingDirectory, environment, umask(options, environment
     }
 
     private static int umask(Options options, Map<String, String> environment) {
-int own = options.parsed(WorkOption.UMASK, UserContexts::umask).orElse(0022);
-String asked = environment.getOrDefault(UMASK_VARIABLE, "").strip();
-try { return asked.isEmpty() ? own : umask(asked); } catch (Refusal bad) { throw Refusal.invalid(UMASK_VARIABLE + ": " + Texts.oneLine(bad.getMessage())); }
-}
+        int own = options.parsed(WorkOption.UMASK, UserContexts::umask).orElse(0022);
+        String asked = environment.getOrDefault(UMASK_VARIABLE, "").strip();
+        try {
+            return asked.isEmpty() ? own : umask(asked);
+        } catch (Refusal bad) {
+            throw Refusal.invalid(UMASK_VARIABLE + ": " + Texts.oneLine(bad.getMessage()));
+        }
+    }
 
-private static int umask(String octal) {
+    private static int umask(String octal) {
         if (!octal.matches("0?[0-7]{1,3}")) {
             throw Refusal.invalid("'" + octal + "' is not a umask: write it like 022");
         }

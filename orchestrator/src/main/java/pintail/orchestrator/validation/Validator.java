@@ -1,7 +1,5 @@
 package pintail.orchestrator.validation;
 
-import pintail.protocol.service.InstanceSpec;
-
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
@@ -20,6 +18,7 @@ import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkOption;
+import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.Delivery;
@@ -47,7 +46,9 @@ public final class Validator {
             WorkOption.AFTER,
             WorkOption.AFTER_ANY,
             WorkOption.CRON,
-            WorkOption.TIME_LIMIT, WorkOption.CANCEL_UNWATCHED, WorkOption.ATTACHED,
+            WorkOption.TIME_LIMIT,
+            WorkOption.CANCEL_UNWATCHED,
+            WorkOption.ATTACHED,
             WorkOption.DRY_RUN);
 
     private final TermsReader terms;
@@ -127,7 +128,13 @@ public final class Validator {
                 placed ? new Needs(spec.terms().needs().each(), changed.needs().constraints()) : changed.needs();
         return new WorkSpec(
                 spec.task(),
-                new Terms(needs, changed.standing(), changed.processes(), changed.timeLimit(), changed.tolerance(), changed.unwatchedLimit()),
+                new Terms(
+                        needs,
+                        changed.standing(),
+                        changed.processes(),
+                        changed.timeLimit(),
+                        changed.tolerance(),
+                        changed.unwatchedLimit()),
                 spec.trigger(),
                 description(options),
                 spec.submitterPid(),
@@ -137,8 +144,11 @@ public final class Validator {
     private WorkSpec spec(Options given, Context context, @Nullable WorkFolder retryOf) {
         Options options = UimaSpecs.withDefaults(given, context.classes());
         options.forbid(EnumSet.range(WorkOption.NAME, WorkOption.ADDRESS), "is for services");
-        if (options.has(WorkOption.CRON)) { options.forbid(EnumSet.of(WorkOption.CANCEL_UNWATCHED), "cannot go with cron, whose runs nobody watches"); }
-JobSpec job = null; if (kind(options) == WorkKind.JOB) {
+        if (options.has(WorkOption.CRON)) {
+            options.forbid(EnumSet.of(WorkOption.CANCEL_UNWATCHED), "cannot go with cron, whose runs nobody watches");
+        }
+        JobSpec job = null;
+        if (kind(options) == WorkKind.JOB) {
             options.forbid(EnumSet.of(WorkOption.ATTACHED, WorkOption.WHOLE_NODE), "is for reservations, not jobs");
             job = JobSpecs.read(options, retryOf);
         } else {
@@ -173,7 +183,11 @@ JobSpec job = null; if (kind(options) == WorkKind.JOB) {
         Program program = program(options, false);
         UserContext where = UserContexts.read(options, context.account());
         InstanceSpec instance = InstanceSpecs.read(options, program);
-return new WorkSpec( new Task( program, null, new Task.Instance(service, 0, instance),
+        return new WorkSpec(
+                new Task(
+                        program,
+                        null,
+                        new Task.Instance(service, 0, instance),
                         false,
                         where,
                         UserContexts.logParent(options, where, context.account())),

@@ -1,12 +1,11 @@
 package pintail.orchestrator.supervisor;
 
-import pintail.orchestrator.map.Deallocation;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.Requests;
+import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Setbacks;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
@@ -78,12 +77,24 @@ class DrainsTest extends SupervisedCluster {
                 .isEqualTo(Duration.ofSeconds(5));
     }
 
-@Test void anEvictionHurriesOnlyPreemptableProcesses() {
-submit(Requests.job("'processes': 1, 'cpus': 0.1")); submit(Requests.job("'processes': 1, 'class': 'fixed'"));
-WorkId held = submit(Requests.spec("'kind': 'reservation', 'cpus': 0.1")); map.put(map.find(NODE).orElseThrow().withDrain(supervisors.drains().of(UserName.ROOT, new DrainOrder(null, null, true))));
-advance();
+    @Test
+    void anEvictionHurriesOnlyPreemptableProcesses() {
+        submit(Requests.job("'processes': 1, 'cpus': 0.1"));
+        submit(Requests.job("'processes': 1, 'class': 'fixed'"));
+        WorkId held = submit(Requests.spec("'kind': 'reservation', 'cpus': 0.1"));
+        map.put(map.find(NODE)
+                .orElseThrow()
+                .withDrain(supervisors.drains().of(UserName.ROOT, new DrainOrder(null, null, true))));
+        advance();
 
-assertThat(map.find(ShareId.parse("1.2")).orElseThrow().deallocation().stop().grace()).isEqualTo(Duration.ofSeconds(5));
-assertThat(map.find(ShareId.parse("2.2")).orElseThrow().deallocation().stop()).isEqualTo(Deallocation.UNHURRIED);
-assertThat(view(held).state()).isEqualTo(WorkState.Assigned); }
+        assertThat(map.find(ShareId.parse("1.2"))
+                        .orElseThrow()
+                        .deallocation()
+                        .stop()
+                        .grace())
+                .isEqualTo(Duration.ofSeconds(5));
+        assertThat(map.find(ShareId.parse("2.2")).orElseThrow().deallocation().stop())
+                .isEqualTo(Deallocation.UNHURRIED);
+        assertThat(view(held).state()).isEqualTo(WorkState.Assigned);
+    }
 }

@@ -119,9 +119,18 @@ class ValidatorTest {
                 .hasMessageContaining("pipelines cannot change");
     }
 
-@Test void duccsVariablesSetTheUmaskAndMustNameRealLimits() {
-assertThat(Requests.job("'umask': '022', 'env': {'DUCC_UMASK': '0077'}").task().context().umask()).isEqualTo(0077);
-assertThatThrownBy(() -> Requests.job("'env': {'DUCC_UMASK': 'u=rwx'}")).hasMessageStartingWith("DUCC_UMASK: 'u=rwx' is not a umask");
-assertThatThrownBy(() -> Requests.job("'env': {'DUCC_RLIMIT_FILES': '9'}")).hasMessageContainingAll("DUCC_RLIMIT_FILES names no limit", "NOFILE");
-assertThatThrownBy(() -> Requests.job("'env': {'DUCC_RLIMIT_CORE': '0 --pid=1'}")).hasMessageContaining("neither a number nor unlimited"); }
+    @Test
+    void duccsVariablesSetTheUmaskAndMustNameRealLimits() {
+        assertThat(Requests.job("'umask': '022', 'env': {'DUCC_UMASK': '0077'}")
+                        .task()
+                        .context()
+                        .umask())
+                .isEqualTo(0077);
+        assertThatThrownBy(() -> Requests.job("'env': {'DUCC_UMASK': 'u=rwx'}"))
+                .hasMessageStartingWith("DUCC_UMASK: 'u=rwx' is not a umask");
+        assertThatThrownBy(() -> Requests.job("'env': {'DUCC_RLIMIT_FILES': '9'}"))
+                .hasMessageContainingAll("DUCC_RLIMIT_FILES names no limit", "NOFILE");
+        assertThatThrownBy(() -> Requests.job("'env': {'DUCC_RLIMIT_CORE': '0 --pid=1'}"))
+                .hasMessageContaining("neither a number nor unlimited");
+    }
 }

@@ -5,5 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the head's parser makes of a classes file while no head runs. If the view has an error, the rest is empty. */
 public record ClassesCheck(ClassesView view, List<NodepoolEntry> nodepools) {
-    public record NodepoolEntry(String name, @Nullable String parent, List<String> hosts, @Nullable String pattern) {}
+    public record NodepoolEntry(
+            String name,
+            @Nullable String parent,
+            List<String> hosts,
+            @Nullable String pattern) {}
 }

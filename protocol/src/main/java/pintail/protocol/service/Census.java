@@ -12,6 +12,13 @@ import pintail.protocol.WorkId;
  * @param users work that needs the service
  * @param failures within the service's window
  */
-public record Census(Registration registration, List<WorkId> instances, List<WorkId> serving, List<WorkId> users, int failures) {
-    public record Registration(ServiceId id, ServiceName name, boolean autostart, int mostFailures, Duration failureWindow, @Nullable Instant lastUse) {}
+public record Census(
+        Registration registration, List<WorkId> instances, List<WorkId> serving, List<WorkId> users, int failures) {
+    public record Registration(
+            ServiceId id,
+            ServiceName name,
+            boolean autostart,
+            int mostFailures,
+            Duration failureWindow,
+            @Nullable Instant lastUse) {}
 }

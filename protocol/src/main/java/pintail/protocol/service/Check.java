@@ -1,11 +1,10 @@
 package pintail.protocol.service;
 
-import org.jspecify.annotations.Nullable;
-import pintail.protocol.uima.UserJvm;
-
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.uima.UserJvm;
 
 /**
  * How an instance's health is found out.
@@ -34,6 +33,7 @@ public record Check(Probe probe, Duration interval, Duration timeout, int failur
     @JsonTypeName("url")
     public record Url(String text) implements Probe {}
 
-/** A subclass of DUCC's {@code AServicePing}, which passes if it says that the service is alive. */
-@JsonTypeName("pinger") public record Pinger(String className, @Nullable String arguments, UserJvm jvm, boolean logged) implements Probe {}
+    /** A subclass of DUCC's {@code AServicePing}, which passes if it says that the service is alive. */
+    @JsonTypeName("pinger")
+    public record Pinger(String className, @Nullable String arguments, UserJvm jvm, boolean logged) implements Probe {}
 }

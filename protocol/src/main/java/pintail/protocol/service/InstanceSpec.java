@@ -14,9 +14,11 @@ public record InstanceSpec(
     /** Holds an instance's number. */
     public static final String NUMBER_VARIABLE = "DUCC_SERVICE_INSTANCE";
 
-    public boolean hasPinger() { return check.probe() instanceof Check.Pinger; }
+    public boolean hasPinger() {
+        return check.probe() instanceof Check.Pinger;
+    }
 
-public boolean pingOnly() {
+    public boolean pingOnly() {
         return program == null;
     }
 }

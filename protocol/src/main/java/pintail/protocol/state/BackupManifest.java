@@ -15,7 +15,8 @@ public record BackupManifest(
         int format, String schema, UUID cluster, Instant taken, List<Table> tables, List<String> files) {
     public static final int FORMAT = 1;
     public static final String ENTRY = "manifest.json";
-    public static final List<String> FILES = List.of(StateFolder.SETTINGS, StateFolder.CLASSES, StateFolder.ADMINISTRATORS);
+    public static final List<String> FILES =
+            List.of(StateFolder.SETTINGS, StateFolder.CLASSES, StateFolder.ADMINISTRATORS);
 
     /** Its entry has a line for each row: a JSON array in the order of {@code columns}. */
     public record Table(String name, List<String> columns, long rows) {}

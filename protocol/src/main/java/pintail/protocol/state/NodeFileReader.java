@@ -1,11 +1,11 @@
 package pintail.protocol.state;
 
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
-import java.util.List;
-import pintail.protocol.NodeName;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import pintail.protocol.NodeName;
 
 /**
  * Reads DUCC's lists of hosts, in which a line is a host, {@code import FILE} or {@code domain SUFFIX}.
@@ -14,7 +14,8 @@ import java.util.stream.Stream;
  * @param follows whether to read a file that is imported
  * @param hosts takes each host, with its domain if one is known
  */
-public record NodeFileReader(BiFunction<String, Line, List<Line>> files, Predicate<String> follows, BiConsumer<String, Line> hosts) {
+public record NodeFileReader(
+        BiFunction<String, Line, List<Line>> files, Predicate<String> follows, BiConsumer<String, Line> hosts) {
     private static final int DEEPEST_IMPORT = 32;
 
     public void read(String file, Line namedAt, String domain) {

@@ -45,10 +45,10 @@ public enum Setting {
     LOG_COUNT("log.count", "5", text -> Counts.parse(text, 1, 100)),
     START_TYPE("orchestrator.start.type", "warm", Setting::parseStartType),
     FIRST_WORK_ID("orchestrator.first.id", "1", text -> Counts.parse(text, 1, Integer.MAX_VALUE)),
-FIRST_SERVICE_ID("sm.first.id", "1", text -> Counts.parse(text, 1, Integer.MAX_VALUE)),
-/** Empty takes the state folder. */
-SITE_FOLDER("site.folder", "", Setting::parseAbsolute),
-HISTORY_AGE("history.max.age", "30d", Durations::parse),
+    FIRST_SERVICE_ID("sm.first.id", "1", text -> Counts.parse(text, 1, Integer.MAX_VALUE)),
+    /** Empty takes the state folder. */
+    SITE_FOLDER("site.folder", "", Setting::parseAbsolute),
+    HISTORY_AGE("history.max.age", "30d", Durations::parse),
     HISTORY_COUNT("history.max.count", "10000", text -> Counts.parse(text, 0, 10_000_000)),
     /** Empty keeps the store in a file of the state folder. */
     STORE_URL("store.url", "", StoreUrl::new),
@@ -98,9 +98,14 @@ HISTORY_AGE("history.max.age", "30d", Durations::parse),
         }
     }
 
-    private static String parseAbsolute(String text) { if (!text.startsWith("/") || text.contains("\0")) { throw Refusal.invalid("'" + text + "' is not an absolute path"); } return text; }
+    private static String parseAbsolute(String text) {
+        if (!text.startsWith("/") || text.contains("\0")) {
+            throw Refusal.invalid("'" + text + "' is not an absolute path");
+        }
+        return text;
+    }
 
-private static long parseLogSize(String text) {
+    private static long parseLogSize(String text) {
         if (Sizes.parse(text) < 4 * Sizes.KIB) {
             throw Refusal.invalid("'" + text + "' is under the least size, 4K");
         }

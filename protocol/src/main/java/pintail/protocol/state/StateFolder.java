@@ -8,9 +8,9 @@ public final class StateFolder {
     /** The values of each {@link Setting} that was given, as Java properties in UTF-8. */
     public static final String SETTINGS = "ducc.properties";
     /** The scheduling classes. Like the next, it is in {@link Setting#SITE_FOLDER} if that is set. */
-public static final String CLASSES = "ducc.classes";
+    public static final String CLASSES = "ducc.classes";
 
-/** The logins that administer the cluster, one a line. */
+    /** The logins that administer the cluster, one a line. */
     public static final String ADMINISTRATORS = "ducc.administrators";
 
     /** Locked while the head lives; holds its pid. */
@@ -45,9 +45,9 @@ public static final String CLASSES = "ducc.classes";
     public static final String AGENTS = "agents";
 
     /** The hosts on which {@code start_ducc} has started an agent, one a line. */
-public static final String STARTED_HOSTS = "started.nodes";
+    public static final String STARTED_HOSTS = "started.nodes";
 
-/** Locked by a command that starts, stops or restores the cluster. */
+    /** Locked by a command that starts, stops or restores the cluster. */
     public static final String COMMAND_LOCK = "command.lock";
 
     /** Names the machine whose daemons use the folder, which may be on a shared file system. */

@@ -11,18 +11,21 @@ import java.util.TreeMap;
  */
 public record UserContext(String workingDirectory, SortedMap<String, String> environment, int umask, boolean unlogged) {
     /** Holds the path of a share's log, up to the {@code -PID.log} that ends it. */
-public static final String LOG_PREFIX_VARIABLE = "DUCC_PROCESS_LOG_PREFIX";
+    public static final String LOG_PREFIX_VARIABLE = "DUCC_PROCESS_LOG_PREFIX";
 
-public UserContext {
+    public UserContext {
         environment = Collections.unmodifiableSortedMap(new TreeMap<>(environment));
     }
 
     public UserContext(String workingDirectory, SortedMap<String, String> environment, int umask) {
-this(workingDirectory, environment, umask, false); }
+        this(workingDirectory, environment, umask, false);
+    }
 
-public UserContext with(SortedMap<String, String> changed) { return new UserContext(workingDirectory, changed, umask, unlogged); }
+    public UserContext with(SortedMap<String, String> changed) {
+        return new UserContext(workingDirectory, changed, umask, unlogged);
+    }
 
-/** Leaves out the environment, which holds people's passwords. */
+    /** Leaves out the environment, which holds people's passwords. */
     @Override
     public String toString() {
         return "UserContext[" + workingDirectory + "]";

@@ -1,18 +1,25 @@
 package pintail.protocol.uima;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import pintail.protocol.Refusal;
-import pintail.protocol.units.Sizes;
-import org.junit.jupiter.api.Test;
-import pintail.protocol.api.WorkOption;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import pintail.protocol.Refusal;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.units.Sizes;
+
 class UimaOptionsTest {
-    private static final Map<WorkOption, String> LEAST = Map.of(WorkOption.DRIVER_DESCRIPTOR_CR, "a.Reader", WorkOption.PROCESS_DESCRIPTOR_AE, "ae.xml", WorkOption.CLASSPATH, "lib/*");
+    private static final Map<WorkOption, String> LEAST = Map.of(
+            WorkOption.DRIVER_DESCRIPTOR_CR,
+            "a.Reader",
+            WorkOption.PROCESS_DESCRIPTOR_AE,
+            "ae.xml",
+            WorkOption.CLASSPATH,
+            "lib/*");
 
     private static UimaJob read(Map<WorkOption, String> changes) {
         return UimaOptions.read(option -> Optional.ofNullable(changes.getOrDefault(option, LEAST.get(option))));
@@ -34,16 +41,30 @@ class UimaOptionsTest {
                 WorkOption.DRIVER_JVM_ARGS, "-Xmx1g -Dname='$(a b)' ",
                 WorkOption.DRIVER_DESCRIPTOR_CR_OVERRIDES, "Query=\"x=1; y\" Empty="));
 
-        assertThat(job.driverCommand("/lib")).containsExactly(
-                "/opt/java", "-Xmx300M", "-Xmx1g", "-Dname=$(a b)", "-javaagent:/lib/pintail.uima.jar", "-cp", "lib/*", "pintail.uima.Main",
-                "driver", "CR=a.Reader", "CR.override=Empty=", "CR.override=Query=x=1; y", "AE=ae.xml");
+        assertThat(job.driverCommand("/lib"))
+                .containsExactly(
+                        "/opt/java",
+                        "-Xmx300M",
+                        "-Xmx1g",
+                        "-Dname=$(a b)",
+                        "-javaagent:/lib/pintail.uima.jar",
+                        "-cp",
+                        "lib/*",
+                        "pintail.uima.Main",
+                        "driver",
+                        "CR=a.Reader",
+                        "CR.override=Empty=",
+                        "CR.override=Query=x=1; y",
+                        "AE=ae.xml");
         assertThat(job.readerMemory()).isEqualTo(Sizes.GIB + 192 * Sizes.MIB);
     }
 
     @Test
     void aBareTimeIsInMinutesAndADebuggerLiftsIt() {
-        assertThat(read(Map.of(WorkOption.PROCESS_GET_META_TIME_MAX, "5")).firstContact()).hasMinutes(5);
-        assertThat(read(Map.of(WorkOption.PROCESS_DEBUG, "desk:8000")).firstContact()).isNull();
+        assertThat(read(Map.of(WorkOption.PROCESS_GET_META_TIME_MAX, "5")).firstContact())
+                .hasMinutes(5);
+        assertThat(read(Map.of(WorkOption.PROCESS_DEBUG, "desk:8000")).firstContact())
+                .isNull();
     }
 
     @ParameterizedTest
@@ -59,6 +80,8 @@ class UimaOptionsTest {
         DRIVER_DEBUG | 8000 | is not an address
         """)
     void badOptionsAreRefusedByName(WorkOption option, String text, String message) {
-        assertThatThrownBy(() -> read(Map.of(option, text))).isInstanceOf(Refusal.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> read(Map.of(option, text)))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(message);
     }
 }

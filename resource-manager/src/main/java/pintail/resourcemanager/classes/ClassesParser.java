@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import pintail.protocol.state.Line;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.state.Line;
 import pintail.protocol.units.Sizes;
 import pintail.resourcemanager.classes.SchedulingClass.Kind;
 

@@ -1,8 +1,5 @@
 package pintail.resourcemanager.classes;
 
-import pintail.protocol.state.Line;
-import pintail.protocol.state.NodeFileReader;
-
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
@@ -14,11 +11,11 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
-import pintail.protocol.NodeName;
+import pintail.protocol.state.Line;
+import pintail.protocol.state.NodeFileReader;
 
 /** Makes nodepools of their stanzas and node files. */
 final class NodepoolReader {
-    
 
     private final Map<String, Stanza> stanzas;
     private final ClassesParser.Source source;
@@ -56,7 +53,11 @@ final class NodepoolReader {
                     .map(NodepoolReader::pattern)
                     .collect(joining("|"));
         } else if (file != null) {
-            new NodeFileReader(this::linesOf, imported -> !belongsBeneath(pool, imported), (host, line) -> list(host, pool, line)).read(file.text(), file.line(), domain);
+            new NodeFileReader(
+                            this::linesOf,
+                            imported -> !belongsBeneath(pool, imported),
+                            (host, line) -> list(host, pool, line))
+                    .read(file.text(), file.line(), domain);
         }
         List<String> hosts = listings.values().stream()
                 .filter(listing -> listing.pool().equals(pool))

@@ -8,8 +8,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import pintail.protocol.state.Line;
 import pintail.protocol.Refusal;
+import pintail.protocol.state.Line;
 import pintail.protocol.units.Counts;
 
 /** One {@code Nodepool}, {@code Class} or {@code User} block, as it was written. */

@@ -1,6 +1,5 @@
 package pintail.resourcemanager.classes;
 
-import pintail.protocol.state.Line;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.state.Line;
 
 /** The syntax of {@code ducc.classes} and {@code ducc.users}. */
 final class StanzaReader {

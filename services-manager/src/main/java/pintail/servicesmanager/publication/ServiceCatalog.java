@@ -1,7 +1,5 @@
 package pintail.servicesmanager.publication;
 
-import pintail.protocol.service.Census;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +16,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.ServiceView;
+import pintail.protocol.service.Census;
 import pintail.protocol.service.ServiceName;
 
 /** The services as everyone but the writer sees them: only what is durable. */
@@ -60,9 +59,11 @@ public final class ServiceCatalog {
                 .toList();
     }
 
-    public Optional<Census> censusOf(ServiceName name) { return Optional.ofNullable(services.get(name.value())).map(Snapshot::census); }
+    public Optional<Census> censusOf(ServiceName name) {
+        return Optional.ofNullable(services.get(name.value())).map(Snapshot::census);
+    }
 
-public boolean isEmpty() {
+    public boolean isEmpty() {
         return services.isEmpty();
     }
 

@@ -158,7 +158,9 @@ final class ServiceViews {
         Check.Probe probe = blueprint.instance().check().probe();
         String check = probe instanceof Check.Url url
                 ? url.text()
-                : probe instanceof Check.Command command ? command.text() : probe instanceof Check.Pinger pinger ? "pinger " + pinger.className() : "";
+                : probe instanceof Check.Command command
+                        ? command.text()
+                        : probe instanceof Check.Pinger pinger ? "pinger " + pinger.className() : "";
         return new ServiceView.Registration(
                 rules.description(),
                 Views.commandOf(blueprint.spec().task()),

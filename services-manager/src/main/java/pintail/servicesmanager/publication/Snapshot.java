@@ -1,14 +1,13 @@
 package pintail.servicesmanager.publication;
 
-import pintail.protocol.service.Census;
-import pintail.servicesmanager.registry.Instance;
-import pintail.servicesmanager.registry.Rules;
-import pintail.protocol.service.StartMode;
-
 import java.util.List;
 import java.util.Map;
 import pintail.protocol.WorkId;
+import pintail.protocol.service.Census;
+import pintail.protocol.service.StartMode;
 import pintail.servicesmanager.dependants.Supply;
+import pintail.servicesmanager.registry.Instance;
+import pintail.servicesmanager.registry.Rules;
 import pintail.servicesmanager.registry.Service;
 
 /** A service as it was when it was last settled. {@code notes} has what each instance's latest check said. */
@@ -26,7 +25,22 @@ public record Snapshot(Service service, Supply supply, List<WorkId> users, Map<W
                 || (supply.available() && rolled);
     }
 
-Census census() { Rules.Limits limits = service.rules().limits();
-return new Census(new Census.Registration(service.id(), service.name(), service.mode() == StartMode.AUTOSTART, limits.failures(), limits.window(), service.switches().lastUse()),
-service.instances().stream().filter(instance -> !instance.leaving()).map(Instance::work).toList(), service.serving().stream().map(Instance::work).toList(), users, service.failures().recent().size()); }
+    Census census() {
+        Rules.Limits limits = service.rules().limits();
+        return new Census(
+                new Census.Registration(
+                        service.id(),
+                        service.name(),
+                        service.mode() == StartMode.AUTOSTART,
+                        limits.failures(),
+                        limits.window(),
+                        service.switches().lastUse()),
+                service.instances().stream()
+                        .filter(instance -> !instance.leaving())
+                        .map(Instance::work)
+                        .toList(),
+                service.serving().stream().map(Instance::work).toList(),
+                users,
+                service.failures().recent().size());
+    }
 }

@@ -21,9 +21,11 @@ public record Blueprint(int revision, ObjectNode options, WorkSpec spec) {
         return requireNonNull(spec.task().instance()).spec();
     }
 
-    public boolean scaledByPinger() { return instance().hasPinger() && !instance().pingOnly(); }
+    public boolean scaledByPinger() {
+        return instance().hasPinger() && !instance().pingOnly();
+    }
 
-public List<ServiceName> needs() {
+    public List<ServiceName> needs() {
         return spec.trigger().needs();
     }
 

@@ -1,12 +1,11 @@
 package pintail.servicesmanager.registry;
 
-import pintail.orchestrator.validation.PingerSpecs;
-
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import pintail.orchestrator.validation.Options;
+import pintail.orchestrator.validation.PingerSpecs;
 import pintail.protocol.api.WorkOption;
 
 /** Lays the options of a change over those that a service has. */
@@ -27,8 +26,10 @@ public final class Changes {
                 kept = kept.without(group);
             }
         }
-        if (!kept.overriddenBy(changes).has(WorkOption.PING_CLASS)) { kept = kept.without(PingerSpecs.DETAILS); }
-// Given as false, it also ends an autostart that was given as the mode.
+        if (!kept.overriddenBy(changes).has(WorkOption.PING_CLASS)) {
+            kept = kept.without(PingerSpecs.DETAILS);
+        }
+        // Given as false, it also ends an autostart that was given as the mode.
         if (changes.present().contains(WorkOption.AUTOSTART)) {
             kept = kept.without(EnumSet.of(WorkOption.MODE));
         }

@@ -30,7 +30,7 @@ public final class Registry {
     private long lastId;
 
     /** No new service gets an id below {@code firstId}. */
-public Registry(ServiceStore store, long firstId) {
+    public Registry(ServiceStore store, long firstId) {
         this.store = store;
         ServiceStore.Loaded loaded = store.load();
         loaded.services().forEach(service -> services.put(service.name(), service));

@@ -48,7 +48,7 @@ public record Rules(
             WorkOption.STOP_FIRST));
 
     private static final int MOST_FOR_A_PINGER = 10;
-private static final int MOST_FAILURES = 1000;
+    private static final int MOST_FAILURES = 1000;
     private static final int MOST_ADMINISTRATORS = 100;
 
     /** A check may ask for any number from {@code least} to {@code most}. */
@@ -62,7 +62,7 @@ private static final int MOST_FAILURES = 1000;
             @Nullable Duration initializationTime) {}
 
     /** Without bounds of its own, a service that a pinger {@code scales} gets DUCC's. */
-public static Rules read(Options options, boolean scales) {
+    public static Rules read(Options options, boolean scales) {
         return new Rules(
                 options.only(OPTIONS).toJson(),
                 Validator.description(options),
@@ -82,7 +82,8 @@ public static Rules read(Options options, boolean scales) {
                 options.flag(WorkOption.STOP_FIRST));
     }
 
-    public Rules changedBy(Options changes, boolean scales) { return read(Changes.applied(Options.of(options), changes), scales);
+    public Rules changedBy(Options changes, boolean scales) {
+        return read(Changes.applied(Options.of(options), changes), scales);
     }
 
     private static List<UserName> administrators(Options options) {
@@ -115,7 +116,8 @@ public static Rules read(Options options, boolean scales) {
         Size size = new Size(
                 instances,
                 least.orElse(scales ? 1 : instances),
-                options.count(WorkOption.MAX_INSTANCES, 1, MOST_INSTANCES).orElse(scales ? Math.max(instances, MOST_FOR_A_PINGER) : instances));
+                options.count(WorkOption.MAX_INSTANCES, 1, MOST_INSTANCES)
+                        .orElse(scales ? Math.max(instances, MOST_FOR_A_PINGER) : instances));
         if (size.least > instances || instances > size.most) {
             throw Refusal.invalid("instances (%d) must be from min_instances (%d) to max_instances (%d)"
                     .formatted(instances, size.least, size.most));

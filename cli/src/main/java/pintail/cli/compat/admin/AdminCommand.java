@@ -1,13 +1,15 @@
 package pintail.cli.compat.admin;
 
+import java.util.List;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
-import java.util.List;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Parser;
 
 interface AdminCommand extends Command {
-    Option<String> NODE_LIST = Option.of("--nodelist", "FILE", "The hosts in this file", text -> text).alias("-n").repeated();
+    Option<String> NODE_LIST = Option.of("--nodelist", "FILE", "The hosts in this file", text -> text)
+            .alias("-n")
+            .repeated();
 
     String summary();
 

@@ -1,18 +1,19 @@
 package pintail.cli.compat.admin;
 
-import pintail.cli.syntax.Arguments;
-import pintail.cli.shell.Caller;
-import pintail.cli.shell.Exit;
-import pintail.cli.cluster.HeadFolder;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import pintail.cli.cluster.HeadFolder;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Parser;
-import java.util.Set;
 
 /** DUCC's commands for administrators. Each has a script of its name beside {@code bin/ducc}. */
 public final class AdminCommands {
-    private static final Set<String> NAMES = Set.of("start_ducc", "stop_ducc", "check_ducc", "vary_off", "vary_on", "rm_reconfigure", "rm_qoccupancy");
+    private static final Set<String> NAMES =
+            Set.of("start_ducc", "stop_ducc", "check_ducc", "vary_off", "vary_on", "rm_reconfigure", "rm_qoccupancy");
 
     private AdminCommands() {}
 

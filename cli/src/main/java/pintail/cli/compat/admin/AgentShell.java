@@ -1,23 +1,24 @@
 package pintail.cli.compat.admin;
 
-import java.util.ArrayList;
-import pintail.cli.shell.Caller;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import pintail.cli.shell.Failure;
-import java.io.IOException;
-import java.util.List;
-import pintail.protocol.NodeName;
-import java.util.Optional;
-import java.io.OutputStream;
-import pintail.protocol.Refusal;
-import java.util.stream.Stream;
-import pintail.protocol.Texts;
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
 
 /** Runs {@code ducc agent} on hosts: on this machine directly, and elsewhere by ssh with this machine's paths. */
 record AgentShell(Caller caller, int threads) {
@@ -30,28 +31,44 @@ record AgentShell(Caller caller, int threads) {
 
     Answer run(NodeName host, List<String> options, String stdin) throws IOException {
         List<String> words = new ArrayList<>(List.of("env"));
-        Stream.of("DUCC_STATE", "JAVA_HOME").forEach(name -> caller.variable(name).ifPresent(value -> words.add(name + "=" + value)));
+        Stream.of("DUCC_STATE", "JAVA_HOME")
+                .forEach(name -> caller.variable(name).ifPresent(value -> words.add(name + "=" + value)));
         words.addAll(List.of(caller.installation().resolve("bin/ducc").toString(), "agent"));
         words.addAll(options);
-        ProcessBuilder builder = new ProcessBuilder(HostNames.isHere(host.value()) ? words : bySsh(host, words)).redirectErrorStream(true);
+        ProcessBuilder builder = new ProcessBuilder(HostNames.isHere(host.value()) ? words : bySsh(host, words))
+                .redirectErrorStream(true);
         builder.environment().clear();
         builder.environment().putAll(caller.environment());
         Process process = builder.start();
-        CompletableFuture.delayedExecutor(PATIENCE.toSeconds(), TimeUnit.SECONDS).execute(process.toHandle()::destroyForcibly);
-        
+        CompletableFuture.delayedExecutor(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                .execute(process.toHandle()::destroyForcibly);
+
         try (OutputStream input = process.getOutputStream()) {
             input.write(stdin.getBytes(UTF_8));
         } catch (IOException endedFirst) {
             // Its own last line says why.
         }
-        Optional<String> last = new String(process.getInputStream().readAllBytes(), UTF_8).lines().filter(line -> !line.isBlank()).reduce((earlier, later) -> later);
+        Optional<String> last = new String(process.getInputStream().readAllBytes(), UTF_8)
+                .lines()
+                .filter(line -> !line.isBlank())
+                .reduce((earlier, later) -> later);
         int code = process.onExit().join().exitValue();
         return new Answer(code == 0, last.orElse("it exited with " + code).replaceFirst("^ducc: ", ""));
     }
 
     /** The other side's shell gets one string, so each word is quoted. */
     private static List<String> bySsh(NodeName host, List<String> words) {
-        return List.of("env", "ssh", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", host.value(), words.stream().map(word -> "'" + word.replace("'", "'\\''") + "'").collect(joining(" ")));
+        return List.of(
+                "env",
+                "ssh",
+                "-o",
+                "BatchMode=yes",
+                "-o",
+                "ConnectTimeout=10",
+                host.value(),
+                words.stream()
+                        .map(word -> "'" + word.replace("'", "'\\''") + "'")
+                        .collect(joining(" ")));
     }
 
     interface Step {
@@ -62,11 +79,15 @@ record AgentShell(Caller caller, int threads) {
     boolean onEach(List<NodeName> hosts, Step step) {
         ExecutorService pool = Executors.newFixedThreadPool(threads);
         try {
-            List<CompletableFuture<Answer>> answers = hosts.stream().map(host -> CompletableFuture.supplyAsync(() -> attempt(step, host), pool)).toList();
+            List<CompletableFuture<Answer>> answers = hosts.stream()
+                    .map(host -> CompletableFuture.supplyAsync(() -> attempt(step, host), pool))
+                    .toList();
             boolean all = true;
             for (int index = 0; index < hosts.size(); index++) {
                 Answer answer = answers.get(index).join();
-                caller.terminal().println(Texts.oneLine((answer.succeeded ? "OK: " : "NOTOK: ") + hosts.get(index) + ": " + answer.text));
+                caller.terminal()
+                        .println(Texts.oneLine(
+                                (answer.succeeded ? "OK: " : "NOTOK: ") + hosts.get(index) + ": " + answer.text));
                 all &= answer.succeeded;
             }
             return all;

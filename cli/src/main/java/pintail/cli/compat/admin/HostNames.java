@@ -1,11 +1,11 @@
 package pintail.cli.compat.admin;
 
 import java.util.ArrayList;
-import pintail.cli.shell.Caller;
 import java.util.List;
+import java.util.Optional;
+import pintail.cli.shell.Caller;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.NodeView;
-import java.util.Optional;
 
 /** Hosts' names as DUCC compares them: case does not count, and neither does a domain that only one side has. */
 final class HostNames {
@@ -26,10 +26,15 @@ final class HostNames {
     }
 
     static Optional<NodeView> find(NodeName host, List<NodeView> nodes) {
-        return nodes.stream().filter(node -> node.name().equals(host)).findFirst().or(() -> {
-            List<NodeView> alike = nodes.stream().filter(node -> same(host.value(), node.name().value())).toList();
-            return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
-        });
+        return nodes.stream()
+                .filter(node -> node.name().equals(host))
+                .findFirst()
+                .or(() -> {
+                    List<NodeView> alike = nodes.stream()
+                            .filter(node -> same(host.value(), node.name().value()))
+                            .toList();
+                    return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
+                });
     }
 
     /** In their order, and each host once however it is spelt. */
@@ -44,7 +49,9 @@ final class HostNames {
     }
 
     private static boolean same(String one, String other) {
-        return one.equalsIgnoreCase(other) || withoutDomain(one).equalsIgnoreCase(other) || one.equalsIgnoreCase(withoutDomain(other));
+        return one.equalsIgnoreCase(other)
+                || withoutDomain(one).equalsIgnoreCase(other)
+                || one.equalsIgnoreCase(withoutDomain(other));
     }
 
     private static String withoutDomain(String host) {

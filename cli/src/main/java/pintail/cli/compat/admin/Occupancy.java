@@ -1,27 +1,25 @@
 package pintail.cli.compat.admin;
 
-import pintail.cli.client.Api;
-import pintail.cli.syntax.Arguments;
 import java.util.ArrayList;
-import pintail.cli.shell.Caller;
-import pintail.cli.client.ClusterApi;
-import java.util.EnumSet;
-import pintail.cli.shell.Exit;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.NodeName;
-import pintail.protocol.api.NodeView;
-import pintail.protocol.work.ProcessState;
-import pintail.protocol.api.ProcessView;
-import pintail.protocol.work.Role;
-import pintail.protocol.units.Sizes;
-import pintail.cli.syntax.Syntax;
-import pintail.cli.shell.Table;
-import pintail.protocol.Texts;
+import pintail.cli.client.Api;
+import pintail.cli.client.ClusterApi;
 import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Table;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.NodeName;
+import pintail.protocol.Texts;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Role;
 
 /** {@code rm_qoccupancy}: {@code ducc nodes} in DUCC's columns, with each node's shares. */
 final class Occupancy implements AdminCommand {
@@ -41,7 +39,8 @@ final class Occupancy implements AdminCommand {
     public int run(Arguments arguments, Caller caller) {
         Api api = Api.of(caller);
         List<NodeView> nodes = new ClusterApi(api).nodes();
-        Map<NodeName, List<String>> shares = sharesByNode(new WorkApi(api), nodes.stream().mapToInt(NodeView::shares).sum());
+        Map<NodeName, List<String>> shares = sharesByNode(
+                new WorkApi(api), nodes.stream().mapToInt(NodeView::shares).sum());
         Table table = new Table().row("Node", "Blacklisted", "Online", "Status", "Nodepool", "Memory", "Order", "Free");
         nodes.forEach(node -> table.row(
                 node.name(),
@@ -56,7 +55,8 @@ final class Occupancy implements AdminCommand {
         caller.terminal().println(rows.next());
         for (NodeView node : nodes) {
             caller.terminal().println(rows.next());
-            shares.getOrDefault(node.name(), List.of()).forEach(share -> caller.terminal().println("    " + Texts.oneLine(share)));
+            shares.getOrDefault(node.name(), List.of())
+                    .forEach(share -> caller.terminal().println("    " + Texts.oneLine(share)));
         }
         return Exit.OK;
     }
@@ -69,7 +69,8 @@ final class Occupancy implements AdminCommand {
             for (WorkView work : listing.entries()) {
                 work.processes().stream()
                         .filter(process -> !process.state().ended())
-                        .forEach(process -> shares.computeIfAbsent(process.node(), node -> new ArrayList<>()).add(describe(work, process)));
+                        .forEach(process -> shares.computeIfAbsent(process.node(), node -> new ArrayList<>())
+                                .add(describe(work, process)));
             }
             if (!listing.more() || shares.values().stream().mapToInt(List::size).sum() >= expected) {
                 return shares;
@@ -78,6 +79,10 @@ final class Occupancy implements AdminCommand {
     }
 
     private static String describe(WorkView work, ProcessView process) {
-        return work.kind() + " " + work.id() + "." + process.id() + " " + (process.role() == Role.DRIVER ? "driver" : "order " + -Math.floorDiv(-work.share().memoryBytes(), Sizes.GIB)) + " " + work.user() + " " + work.schedulingClass() + " " + process.state();
+        return work.kind() + " " + work.id() + "." + process.id() + " "
+                + (process.role() == Role.DRIVER
+                        ? "driver"
+                        : "order " + -Math.floorDiv(-work.share().memoryBytes(), Sizes.GIB))
+                + " " + work.user() + " " + work.schedulingClass() + " " + process.state();
     }
 }

@@ -1,17 +1,17 @@
 package pintail.cli.compat.admin;
 
-import pintail.cli.client.Api;
-import pintail.cli.syntax.Arguments;
-import pintail.cli.shell.Caller;
-import pintail.protocol.api.ClassesView;
-import pintail.cli.client.ClusterApi;
-import pintail.cli.shell.Exit;
-import pintail.cli.cluster.HeadFolder;
 import java.io.IOException;
 import java.util.List;
-import pintail.protocol.state.Settings;
+import pintail.cli.client.Api;
+import pintail.cli.client.ClusterApi;
+import pintail.cli.cluster.HeadFolder;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.Texts;
+import pintail.protocol.api.ClassesView;
+import pintail.protocol.state.Settings;
 
 /** {@code ducc classes reload}, and a word on the properties that it cannot reload. */
 final class Reconfigure implements AdminCommand {
@@ -22,7 +22,10 @@ final class Reconfigure implements AdminCommand {
 
     @Override
     public Syntax syntax() {
-        return new Syntax(Syntax.Operands.NONE, List.of(), "rm_reconfigure\n\nA bad file changes nothing. Changed properties need a restart of the head.\n");
+        return new Syntax(
+                Syntax.Operands.NONE,
+                List.of(),
+                "rm_reconfigure\n\nA bad file changes nothing. Changed properties need a restart of the head.\n");
     }
 
     @Override
@@ -33,7 +36,10 @@ final class Reconfigure implements AdminCommand {
         classes.ignored().forEach(key -> caller.terminal().println("No effect: " + Texts.oneLine(key)));
         caller.terminal().println("OK: " + classes.classes().size() + " classes (" + classes.source() + ")");
         if (!deferred.isEmpty()) {
-            caller.terminal().warn("the change of " + String.join(", ", deferred) + " applies after `stop_ducc --head --stop` and `start_ducc -c head`, which leave work running");
+            caller.terminal()
+                    .warn(
+                            "the change of " + String.join(", ", deferred)
+                                    + " applies after `stop_ducc --head --stop` and `start_ducc -c head`, which leave work running");
         }
         return Exit.OK;
     }

@@ -1,23 +1,23 @@
 package pintail.cli.compat.admin;
 
-import pintail.cli.syntax.Arguments;
-import java.util.ArrayList;
-import pintail.cli.shell.Caller;
-import pintail.protocol.api.ClassesCheck;
-import pintail.cli.shell.Failure;
-import java.nio.file.Files;
-import pintail.cli.cluster.HeadFolder;
 import java.io.IOException;
-import pintail.protocol.state.Line;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.state.NodeFileReader;
-import pintail.protocol.NodeName;
 import java.util.Optional;
-import java.nio.file.Path;
+import pintail.cli.cluster.HeadFolder;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.TextFiles;
+import pintail.cli.syntax.Arguments;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.ClassesCheck;
+import pintail.protocol.state.Line;
+import pintail.protocol.state.NodeFileReader;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
-import pintail.cli.shell.TextFiles;
 
 /** The folder of a site's {@code ducc.classes}, {@code ducc.nodes} and their like. */
 record SiteFiles(Path folder, HeadFolder head) {
@@ -31,7 +31,11 @@ record SiteFiles(Path folder, HeadFolder head) {
             throw Failure.failed("DUCC_HOME is " + home.get() + ", which is not a folder");
         }
         Path remembered = head.path().resolve(head.settings().text(Setting.SITE_FOLDER));
-        return new SiteFiles(home.map(path -> path.resolve("resources").normalize()).filter(Files::isDirectory).orElse(remembered), head);
+        return new SiteFiles(
+                home.map(path -> path.resolve("resources").normalize())
+                        .filter(Files::isDirectory)
+                        .orElse(remembered),
+                head);
     }
 
     /** There, {@code ducc.properties} is Pintail's own. */
@@ -60,7 +64,9 @@ record SiteFiles(Path folder, HeadFolder head) {
     /** The hosts of {@code -n}, whose files are looked for in the caller's folder and then in this one. */
     List<NodeName> listedHosts(Arguments arguments) {
         return HostNames.distinct(arguments.all(AdminCommand.NODE_LIST).stream()
-                .map(name -> Optional.of(head.caller().folder().resolve(name)).filter(Files::exists).orElse(folder.resolve(name)))
+                .map(name -> Optional.of(head.caller().folder().resolve(name))
+                        .filter(Files::exists)
+                        .orElse(folder.resolve(name)))
                 .flatMap(file -> hostsIn(file).stream())
                 .toList());
     }
@@ -68,7 +74,8 @@ record SiteFiles(Path folder, HeadFolder head) {
     private static List<NodeName> hostsIn(Path file) {
         List<NodeName> hosts = new ArrayList<>();
         Line nowhere = new Line("", 0, "");
-        new NodeFileReader((name, namedAt) -> {
+        new NodeFileReader(
+                        (name, namedAt) -> {
                             try {
                                 return Line.allOf(name, TextFiles.read(file.resolveSibling(name)));
                             } catch (IOException unreadable) {
@@ -77,7 +84,8 @@ record SiteFiles(Path folder, HeadFolder head) {
                             }
                         },
                         imported -> true,
-                        (host, line) -> hosts.add(HostNames.ofNode(line.text().equalsIgnoreCase("localhost") ? line.text() : host)))
+                        (host, line) -> hosts.add(
+                                HostNames.ofNode(line.text().equalsIgnoreCase("localhost") ? line.text() : host)))
                 .read(String.valueOf(file.getFileName()), nowhere, "");
         return HostNames.distinct(hosts);
     }

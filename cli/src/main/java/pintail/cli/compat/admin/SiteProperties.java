@@ -1,32 +1,33 @@
 package pintail.cli.compat.admin;
 
-import pintail.cli.shell.Caller;
-import java.util.Collections;
-import pintail.protocol.units.Counts;
-import pintail.cli.shell.Failure;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.HashSet;
-import pintail.protocol.state.Hosts;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Properties;
-import pintail.protocol.Refusal;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.TextFiles;
+import pintail.protocol.Refusal;
+import pintail.protocol.state.Hosts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.units.Counts;
 import pintail.protocol.units.Sizes;
-import java.util.SortedMap;
-import java.io.StringReader;
-import pintail.cli.shell.TextFiles;
-import java.util.TreeMap;
-import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
 
 /** A site's DUCC properties, and the settings that they come to. */
 final class SiteProperties {
@@ -54,13 +55,19 @@ final class SiteProperties {
         for (Setting setting : Setting.values()) {
             // Under this key DUCC has its own broker's address, and the folder is the one that is being read.
             if (setting != Setting.BROKER_URL && setting != Setting.SITE_FOLDER) {
-                take(setting.key(), setting, text -> setting == Setting.START_TYPE && text.equalsIgnoreCase("hot") ? "warm" : text);
+                take(
+                        setting.key(),
+                        setting,
+                        text -> setting == Setting.START_TYPE && text.equalsIgnoreCase("hot") ? "warm" : text);
             }
         }
         if (!settings.containsKey(Setting.LISTEN) && !settings.containsKey(Setting.ADVERTISE)) {
-            read(HEAD, SiteProperties::thisMachine).filter(host -> !Hosts.isLoopback(host)).ifPresent(host -> settings.put(Setting.ADVERTISE, host));
+            read(HEAD, SiteProperties::thisMachine)
+                    .filter(host -> !Hosts.isLoopback(host))
+                    .ifPresent(host -> settings.put(Setting.ADVERTISE, host));
         }
-        if (settings.containsKey(Setting.ADVERTISE) && !Hosts.isLoopback(requireNonNull(settings.get(Setting.ADVERTISE)))) {
+        if (settings.containsKey(Setting.ADVERTISE)
+                && !Hosts.isLoopback(requireNonNull(settings.get(Setting.ADVERTISE)))) {
             settings.putIfAbsent(Setting.LISTEN, "0.0.0.0");
         }
     }
@@ -69,14 +76,17 @@ final class SiteProperties {
     static SiteProperties in(Path folder) throws IOException {
         Path defaults = folder.resolve("default.ducc.properties");
         Map<String, String> written = new TreeMap<>();
-        for (Path file : List.of(Files.exists(defaults) ? defaults : folder.resolve("ducc.properties"), folder.resolve("site.ducc.properties"))) {
+        for (Path file : List.of(
+                Files.exists(defaults) ? defaults : folder.resolve("ducc.properties"),
+                folder.resolve("site.ducc.properties"))) {
             Properties layer = new Properties();
             try {
                 layer.load(new StringReader(Files.exists(file) ? TextFiles.read(file) : ""));
             } catch (IllegalArgumentException malformed) {
                 throw Failure.failed(file + ": " + malformed.getMessage());
             }
-            layer.stringPropertyNames().forEach(key -> written.put(key, layer.getProperty(key).strip()));
+            layer.stringPropertyNames()
+                    .forEach(key -> written.put(key, layer.getProperty(key).strip()));
         }
         written.putIfAbsent("DUCC_HOME", String.valueOf(folder.getParent()));
         return new SiteProperties(written);
@@ -87,20 +97,28 @@ final class SiteProperties {
     }
 
     List<String> ignored() {
-        return written.keySet().stream().filter(key -> !used.contains(key) && !key.equals("DUCC_HOME")).sorted().toList();
+        return written.keySet().stream()
+                .filter(key -> !used.contains(key) && !key.equals("DUCC_HOME"))
+                .sorted()
+                .toList();
     }
 
     private void take(String key, Setting setting, UnaryOperator<String> conversion) {
-        read(key, text -> Settings.DEFAULTS.with(setting, conversion.apply(text))).ifPresent(one -> settings.putAll(one.given()));
+        read(key, text -> Settings.DEFAULTS.with(setting, conversion.apply(text)))
+                .ifPresent(one -> settings.putAll(one.given()));
     }
 
     /** A key with no value counts as not given. */
     private <T> Optional<T> read(String key, Function<String, T> parser) {
         used.add(key);
         try {
-            return Optional.ofNullable(written.get(key)).map(text -> expanded(text, 0)).filter(text -> !text.isEmpty()).map(parser);
+            return Optional.ofNullable(written.get(key))
+                    .map(text -> expanded(text, 0))
+                    .filter(text -> !text.isEmpty())
+                    .map(parser);
         } catch (Refusal bad) {
-            throw Failure.failed("the site's properties: " + (bad.getMessage().startsWith(key) ? "" : key + ": ") + bad.getMessage());
+            throw Failure.failed("the site's properties: " + (bad.getMessage().startsWith(key) ? "" : key + ": ")
+                    + bad.getMessage());
         }
     }
 
@@ -126,7 +144,9 @@ final class SiteProperties {
     /** Nodes and commands would otherwise be sent to a machine on which this head does not run. */
     private static String thisMachine(String host) {
         if (!HostNames.isHere(host) && !Hosts.isLoopback(host)) {
-            throw Refusal.invalid("it is " + host + ", and this machine is " + Caller.hostName() + ": run this there, or set " + Setting.ADVERTISE.key() + " to the name by which nodes reach this one");
+            throw Refusal.invalid(
+                    "it is " + host + ", and this machine is " + Caller.hostName() + ": run this there, or set "
+                            + Setting.ADVERTISE.key() + " to the name by which nodes reach this one");
         }
         return host;
     }

@@ -1,39 +1,40 @@
 package pintail.cli.compat.admin;
 
-import pintail.cli.cluster.AgentCommand;
-import pintail.cli.syntax.Arguments;
-import java.util.ArrayList;
-import pintail.cli.shell.Caller;
-import pintail.cli.client.ClusterApi;
-import pintail.protocol.api.ClusterInfo;
-import pintail.protocol.units.Counts;
-import pintail.cli.shell.Deadline;
-import pintail.protocol.api.Drain;
-import java.time.Duration;
-import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
-import pintail.cli.cluster.HeadFolder;
 import java.io.IOException;
-import pintail.protocol.api.JoinOrder;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.NodeName;
-import pintail.protocol.api.NodeView;
-import pintail.cli.cluster.NodesText;
-import pintail.cli.syntax.Option;
 import java.util.Optional;
-import pintail.protocol.Refusal;
-import pintail.protocol.state.Setting;
-import pintail.cli.cluster.Startup;
-import java.util.stream.Stream;
-import pintail.cli.syntax.Syntax;
-import pintail.cli.cluster.Tickets;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import pintail.cli.client.ClusterApi;
+import pintail.cli.cluster.AgentCommand;
+import pintail.cli.cluster.HeadFolder;
+import pintail.cli.cluster.NodesText;
+import pintail.cli.cluster.Startup;
+import pintail.cli.cluster.Tickets;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.api.ClusterInfo;
+import pintail.protocol.api.Drain;
+import pintail.protocol.api.JoinOrder;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.state.Setting;
+import pintail.protocol.units.Counts;
 
 /** Checks the site's files, starts the head as {@code ducc up} does, and has each host join and run its agent. */
 final class StartDucc implements AdminCommand {
     private static final Option<Boolean> COLD = Option.flag("--cold", "Cancel all unfinished work as the head starts");
-    private static final Option<Boolean> WARM = Option.flag("--warm", "Resume it, whatever the site's start type").alias("--hot");
+    private static final Option<Boolean> WARM =
+            Option.flag("--warm", "Resume it, whatever the site's start type").alias("--hot");
     private static final Option<Boolean> SERIAL = Option.flag("--nothreading", "Start one agent at a time");
     private static final Duration REPORT_WAIT = Duration.ofSeconds(30);
 
@@ -58,11 +59,19 @@ final class StartDucc implements AdminCommand {
         List<Component> components = arguments.all(Component.OPTION);
         boolean everything = components.isEmpty() && !arguments.has(NODE_LIST);
         boolean withHead = everything || !components.stream().allMatch(Component::isAgent);
-        if ((arguments.has(COLD) || arguments.has(WARM)) && (!withHead || (arguments.has(COLD) && arguments.has(WARM)))) {
+        if ((arguments.has(COLD) || arguments.has(WARM))
+                && (!withHead || (arguments.has(COLD) && arguments.has(WARM)))) {
             throw Failure.usage("give one of --cold and --warm, and only when the head is started");
         }
-        List<NodeName> hosts = everything ? site.allHosts() : HostNames.distinct(Stream.concat(site.listedHosts(arguments).stream(), components.stream().filter(Component::isAgent).map(Component::host)).toList());
-        components.stream().filter(Component::isPartOfHead).forEach(part -> caller.terminal().warn(part.whatStandsForIt()));
+        List<NodeName> hosts = everything
+                ? site.allHosts()
+                : HostNames.distinct(Stream.concat(
+                                site.listedHosts(arguments).stream(),
+                                components.stream().filter(Component::isAgent).map(Component::host))
+                        .toList());
+        components.stream()
+                .filter(Component::isPartOfHead)
+                .forEach(part -> caller.terminal().warn(part.whatStandsForIt()));
         if (withHead) {
             startHead(site, arguments, caller);
         }
@@ -72,7 +81,14 @@ final class StartDucc implements AdminCommand {
         // Before the start, so that stop_ducc finds an agent whose answer was lost.
         head.noteStarted(hosts);
         AgentShell shell = new AgentShell(caller, arguments.has(SERIAL) ? 1 : AgentShell.USUAL_THREADS);
-        boolean all = shell.onEach(hosts, host -> startAgent(shell, head.cluster(), host, HostNames.find(host, before).map(NodeView::name), cgroups));
+        boolean all = shell.onEach(
+                hosts,
+                host -> startAgent(
+                        shell,
+                        head.cluster(),
+                        host,
+                        HostNames.find(host, before).map(NodeView::name),
+                        cgroups));
         if (withHead) {
             for (NodeName local : head.localNodes()) {
                 resumeIfStopped(head.cluster(), local);
@@ -84,9 +100,12 @@ final class StartDucc implements AdminCommand {
 
     private static void startHead(SiteFiles site, Arguments arguments, Caller caller) throws IOException {
         SiteProperties properties = site.properties();
-        int ignored = properties.ignored().size() + site.classes().view().ignored().size();
+        int ignored =
+                properties.ignored().size() + site.classes().view().ignored().size();
         if (ignored > 0) {
-            caller.terminal().warn("the site's files have " + Counts.of(ignored, "key") + " with no effect: `check_ducc -c` lists them");
+            caller.terminal()
+                    .warn("the site's files have " + Counts.of(ignored, "key")
+                            + " with no effect: `check_ducc -c` lists them");
         }
         Map<Setting, String> changes = new TreeMap<>(properties.settings());
         if (!site.isStateFolder()) {
@@ -100,30 +119,40 @@ final class StartDucc implements AdminCommand {
         }
         new Startup(caller).up(changes, arguments.has(COLD));
         ClusterInfo info = site.head().cluster().info();
-        caller.terminal().println("OK: The head runs at " + info.url() + " as pid " + info.head().pid());
+        caller.terminal()
+                .println("OK: The head runs at " + info.url() + " as pid "
+                        + info.head().pid());
     }
 
     /** A node that has joined gets no ticket, since joining anew ends its shares and would undo a revocation. */
-    private static AgentShell.Answer startAgent(AgentShell shell, ClusterApi cluster, NodeName host, Optional<NodeName> known, boolean cgroups) throws IOException {
+    private static AgentShell.Answer startAgent(
+            AgentShell shell, ClusterApi cluster, NodeName host, Optional<NodeName> known, boolean cgroups)
+            throws IOException {
         NodeName node = known.orElse(host);
-        List<String> options = new ArrayList<>(cgroups ? List.of("--background") : List.of("--background", "--no-cgroups"));
+        List<String> options =
+                new ArrayList<>(cgroups ? List.of("--background") : List.of("--background", "--no-cgroups"));
         AgentShell.Answer answer = known.isPresent() ? shell.run(host, options, "") : null;
         if (answer == null || (answer.text().startsWith(AgentCommand.NOT_JOINED) && mayJoinAgain(cluster.node(node)))) {
             options.addAll(List.of("--join", "-"));
-            answer = shell.run(host, options, Tickets.write(cluster.invite(new JoinOrder(null, null, node, HostNames.isHere(host.value())))));
+            answer = shell.run(
+                    host,
+                    options,
+                    Tickets.write(cluster.invite(new JoinOrder(null, null, node, HostNames.isHere(host.value())))));
         }
         if (!answer.succeeded()) {
             return answer;
         }
         if (!Deadline.after(REPORT_WAIT).await(() -> isUp(cluster, node))) {
-            return new AgentShell.Answer(false, answer.text() + ", but it has not reported to this head as node " + node);
+            return new AgentShell.Answer(
+                    false, answer.text() + ", but it has not reported to this head as node " + node);
         }
         resumeIfStopped(cluster, node);
         return answer;
     }
 
     private static boolean mayJoinAgain(NodeView node) {
-        return node.state() == NodeView.State.DOWN && (node.credential() == null || !node.credential().revoked());
+        return node.state() == NodeView.State.DOWN
+                && (node.credential() == null || !node.credential().revoked());
     }
 
     private static boolean isUp(ClusterApi cluster, NodeName node) {

@@ -1,28 +1,29 @@
 package pintail.cli.compat.admin;
 
-import pintail.cli.syntax.Arguments;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
 import java.util.ArrayList;
-import pintail.cli.shell.Caller;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import pintail.cli.client.ClusterApi;
-import pintail.protocol.units.Counts;
-import pintail.protocol.api.Drain;
-import pintail.protocol.api.DrainOrder;
+import pintail.cli.cluster.HeadFolder;
+import pintail.cli.cluster.NodeCommand;
+import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
-import pintail.cli.cluster.HeadFolder;
-import java.io.IOException;
-import java.util.List;
-import pintail.cli.cluster.NodeCommand;
-import pintail.protocol.NodeName;
-import pintail.protocol.api.NodeView;
-import org.jspecify.annotations.Nullable;
-import pintail.cli.syntax.Option;
-import java.util.Optional;
-import pintail.cli.syntax.Parser;
-import java.util.stream.Stream;
-import pintail.cli.syntax.Syntax;
 import pintail.cli.shell.Terminal;
-import static java.util.stream.Collectors.joining;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Parser;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.Drain;
+import pintail.protocol.api.DrainOrder;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.units.Counts;
 
 /** Stops daemons and, unlike {@code ducc down}, leaves jobs to be resumed. */
 final class StopDucc implements AdminCommand {
@@ -33,10 +34,19 @@ final class StopDucc implements AdminCommand {
     private static final Option<Boolean> ALL = Option.flag("--all", "The head and the agents; only with --kill");
     private static final Option<Boolean> HEAD = Option.flag("--head", "This machine's head");
     private static final Option<Boolean> AGENTS = Option.flag("--agents", "Every agent that start_ducc has started");
-    private static final Option<Boolean> KILL = Option.flag("--kill", "With SIGKILL; work runs on").alias("-k");
-    private static final Option<Integer> STOP = Option.of("--stop", "[SECONDS]", "Give a node's work this long to leave (60), and stop what is left", text -> Counts.parse(text, 0, 31_536_000)).alias("-s");
-    private static final Option<Boolean> QUIESCE = Option.flag("--quiesce-then-stop", "Wait for a node's work to leave").alias("-q");
-    private static final Option<Integer> THREADS = Option.of("--maxthreads", "N", "Hosts to reach at a time (10)", text -> Counts.parse(text, 1, 1000)).alias("-m");
+    private static final Option<Boolean> KILL =
+            Option.flag("--kill", "With SIGKILL; work runs on").alias("-k");
+    private static final Option<Integer> STOP = Option.of(
+                    "--stop",
+                    "[SECONDS]",
+                    "Give a node's work this long to leave (60), and stop what is left",
+                    text -> Counts.parse(text, 0, 31_536_000))
+            .alias("-s");
+    private static final Option<Boolean> QUIESCE = Option.flag("--quiesce-then-stop", "Wait for a node's work to leave")
+            .alias("-q");
+    private static final Option<Integer> THREADS = Option.of(
+                    "--maxthreads", "N", "Hosts to reach at a time (10)", text -> Counts.parse(text, 1, 1000))
+            .alias("-m");
 
     @Override
     public String summary() {
@@ -45,7 +55,10 @@ final class StopDucc implements AdminCommand {
 
     @Override
     public Syntax syntax() {
-        return new Syntax(Syntax.Operands.NONE, List.of(ALL, HEAD, AGENTS, NODE_LIST, Component.OPTION, KILL, STOP, QUIESCE, THREADS), """
+        return new Syntax(
+                Syntax.Operands.NONE,
+                List.of(ALL, HEAD, AGENTS, NODE_LIST, Component.OPTION, KILL, STOP, QUIESCE, THREADS),
+                """
                 stop_ducc --agents --stop && stop_ducc --head --stop
                 stop_ducc -c agent@node7 -q
                 stop_ducc --all --kill
@@ -57,7 +70,8 @@ final class StopDucc implements AdminCommand {
         List<String> full = new ArrayList<>();
         for (int index = 0; index < words.size(); index++) {
             full.add(words.get(index));
-            if (STOP.names().contains(words.get(index)) && (index + 1 == words.size() || words.get(index + 1).matches("-\\D.*"))) {
+            if (STOP.names().contains(words.get(index))
+                    && (index + 1 == words.size() || words.get(index + 1).matches("-\\D.*"))) {
                 full.add(USUAL_SECONDS);
             }
         }
@@ -81,34 +95,43 @@ final class StopDucc implements AdminCommand {
         List<NodeName> local = head.localNodes();
         List<NodeName> hosts = HostNames.distinct((arguments.has(ALL) || arguments.has(AGENTS)
                         ? Stream.concat(local.stream(), head.startedHosts().stream())
-                        : Stream.concat(site.listedHosts(arguments).stream(), components.stream().filter(Component::isAgent).map(Component::host)))
+                        : Stream.concat(
+                                site.listedHosts(arguments).stream(),
+                                components.stream().filter(Component::isAgent).map(Component::host)))
                 .toList());
         if (!kill && !hosts.isEmpty()) {
             empty(hosts, arguments.get(STOP), head, caller.terminal());
         }
         // The head goes first, so that it never gives up the nodes and their work.
         if (arguments.has(ALL) || arguments.has(HEAD) || !components.stream().allMatch(Component::isAgent)) {
-            caller.terminal().println(head.stopHead(kill) ? "OK: The head has stopped" : "OK: The head was not running");
+            caller.terminal()
+                    .println(head.stopHead(kill) ? "OK: The head has stopped" : "OK: The head was not running");
         } else if (hosts.isEmpty()) {
             caller.terminal().println("OK: There is no agent to stop");
         }
         AgentShell shell = new AgentShell(head.caller(), arguments.get(THREADS).orElse(AgentShell.USUAL_THREADS));
-        boolean all = shell.onEach(hosts, host -> local.contains(host)
-                ? new AgentShell.Answer(true, head.stopLocalAgent(host, kill) ? "The agent has stopped" : "The agent was not running")
-                : shell.run(host, List.of(kill ? "--kill" : "--stop"), ""));
+        boolean all = shell.onEach(
+                hosts,
+                host -> local.contains(host)
+                        ? new AgentShell.Answer(
+                                true,
+                                head.stopLocalAgent(host, kill) ? "The agent has stopped" : "The agent was not running")
+                        : shell.run(host, List.of(kill ? "--kill" : "--stop"), ""));
         return all ? Exit.OK : Exit.FAILED;
     }
 
     private static void requireOne(Arguments arguments, List<Option<?>> group) {
         if (group.stream().filter(arguments::has).count() != 1) {
-            throw Failure.usage("give exactly one of " + group.stream().map(Option::name).collect(joining(", ")));
+            throw Failure.usage(
+                    "give exactly one of " + group.stream().map(Option::name).collect(joining(", ")));
         }
     }
 
     /** All are drained before any is waited for, so that no work moves to a node that is about to stop. */
     private static void empty(List<NodeName> hosts, Optional<Integer> seconds, HeadFolder head, Terminal terminal) {
         if (!head.headRuns()) {
-            throw Failure.failed("only the head can move work off a node, and none runs in " + head.path() + ": start it, or use --kill");
+            throw Failure.failed("only the head can move work off a node, and none runs in " + head.path()
+                    + ": start it, or use --kill");
         }
         ClusterApi cluster = head.cluster();
         List<NodeView> nodes = cluster.nodes();
@@ -125,6 +148,9 @@ final class StopDucc implements AdminCommand {
     }
 
     private static DrainOrder order(@Nullable Drain earlier, Optional<Integer> seconds) {
-        return new DrainOrder(earlier == null ? REASON : earlier.reason(), seconds.map(count -> count + "s").orElse(null), earlier != null && earlier.evict());
+        return new DrainOrder(
+                earlier == null ? REASON : earlier.reason(),
+                seconds.map(count -> count + "s").orElse(null),
+                earlier != null && earlier.evict());
     }
 }

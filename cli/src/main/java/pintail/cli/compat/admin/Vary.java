@@ -1,18 +1,18 @@
 package pintail.cli.compat.admin;
 
-import pintail.cli.client.Api;
-import pintail.cli.syntax.Arguments;
-import pintail.cli.shell.Caller;
-import pintail.cli.client.ClusterApi;
-import pintail.protocol.units.Counts;
-import pintail.protocol.api.DrainOrder;
-import pintail.cli.shell.Exit;
 import java.util.List;
-import pintail.protocol.NodeName;
-import pintail.protocol.api.NodeView;
-import pintail.cli.syntax.Parser;
 import java.util.stream.Stream;
+import pintail.cli.client.Api;
+import pintail.cli.client.ClusterApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Parser;
 import pintail.cli.syntax.Syntax;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.DrainOrder;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.units.Counts;
 
 /** {@code vary_on} and {@code vary_off}: {@code ducc node resume} and {@code ducc node drain --evict}. */
 record Vary(boolean on) implements AdminCommand {
@@ -31,14 +31,19 @@ record Vary(boolean on) implements AdminCommand {
     /** The parser takes one operand for each label, so it is shown only the first host. */
     @Override
     public Arguments parse(Parser parser, List<String> words) {
-        List<String> hosts = words.stream().filter(word -> !word.startsWith("-")).toList();
-        List<String> shown = Stream.concat(words.stream().filter(word -> word.startsWith("-")), hosts.stream().limit(1)).toList();
+        List<String> hosts =
+                words.stream().filter(word -> !word.startsWith("-")).toList();
+        List<String> shown = Stream.concat(
+                        words.stream().filter(word -> word.startsWith("-")),
+                        hosts.stream().limit(1))
+                .toList();
         return new Arguments(parser.parse(shown).options(), hosts);
     }
 
     @Override
     public int run(Arguments arguments, Caller caller) {
-        List<NodeName> hosts = arguments.operands().stream().map(HostNames::ofNode).toList();
+        List<NodeName> hosts =
+                arguments.operands().stream().map(HostNames::ofNode).toList();
         ClusterApi cluster = new ClusterApi(Api.of(caller));
         List<NodeView> nodes = cluster.nodes();
         int exitCode = Exit.OK;
@@ -49,7 +54,9 @@ record Vary(boolean on) implements AdminCommand {
                 exitCode = Exit.FAILED;
             } else {
                 NodeView changed = on ? cluster.resume(node) : cluster.drain(node, new DrainOrder(REASON, null, true));
-                caller.terminal().println("OK: " + node + ": " + changed.state() + ", with " + Counts.of(changed.shares(), "share"));
+                caller.terminal()
+                        .println("OK: " + node + ": " + changed.state() + ", with "
+                                + Counts.of(changed.shares(), "share"));
             }
         }
         return exitCode;

@@ -1,24 +1,25 @@
 package pintail.cli.compat.admin;
 
-import org.junit.jupiter.api.Assumptions;
-import pintail.cli.shell.Caller;
-import org.junit.jupiter.params.provider.CsvSource;
-import pintail.cli.shell.Failure;
-import java.nio.file.Files;
-import pintail.protocol.state.Hosts;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import pintail.protocol.state.Setting;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.assertj.core.api.Assertions.entry;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
+import pintail.protocol.state.Hosts;
+import pintail.protocol.state.Setting;
+
 class SitePropertiesTest {
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private SiteProperties site(String text) throws IOException {
         Files.writeString(folder.resolve("site.ducc.properties"), text);
@@ -38,9 +39,15 @@ class SitePropertiesTest {
                 ducc.rm.global_allotment =
                 """);
 
-        SiteProperties properties = site("\uFEFFducc.head=localhost \r\nfew=2\r\nducc.rm.node.stability=${few}\r\nducc.rm.default.memory: 4 \r\nducc.orchestrator.start.type hot\r\n");
+        SiteProperties properties = site(
+                "\uFEFFducc.head=localhost \r\nfew=2\r\nducc.rm.node.stability=${few}\r\nducc.rm.default.memory: 4 \r\nducc.orchestrator.start.type hot\r\n");
 
-        assertThat(properties.settings()).containsOnly(entry(Setting.NODE_TIMEOUT, "60000ms"), entry(Setting.STOP_TIMEOUT, "60000ms"), entry(Setting.DEFAULT_MEMORY, "4G"), entry(Setting.START_TYPE, "warm"));
+        assertThat(properties.settings())
+                .containsOnly(
+                        entry(Setting.NODE_TIMEOUT, "60000ms"),
+                        entry(Setting.STOP_TIMEOUT, "60000ms"),
+                        entry(Setting.DEFAULT_MEMORY, "4G"),
+                        entry(Setting.START_TYPE, "warm"));
         assertThat(properties.ignored()).containsExactly("ducc.broker.url", "ducc.jvm");
     }
 
@@ -49,18 +56,23 @@ class SitePropertiesTest {
         String named = "ducc.head=" + Caller.hostName().replaceFirst("\\..*", "") + "\n";
         Assumptions.assumeFalse(Hosts.isLoopback(Caller.hostName()));
 
-        assertThat(site(named).settings()).containsEntry(Setting.LISTEN, "0.0.0.0").containsKey(Setting.ADVERTISE);
+        assertThat(site(named).settings())
+                .containsEntry(Setting.LISTEN, "0.0.0.0")
+                .containsKey(Setting.ADVERTISE);
         assertThat(site(named + "ducc.listen=127.0.0.1").settings()).containsOnly(entry(Setting.LISTEN, "127.0.0.1"));
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "ducc.head=elsewhere.invalid|ducc.head: it is elsewhere.invalid, and this machine is",
-        "ducc.ws.port=${port}|ducc.ws.port: ${port} is not defined",
-        "ducc.ws.port=${ducc.ws.port}|is defined by itself",
-        "ducc.ws.port=web|properties: ducc.ws.port: 'web'",
-        "ducc.rm.node.stability=0|ducc.rm.node.stability: ",
-        "a=\\u12|site.ducc.properties: Malformed"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "ducc.head=elsewhere.invalid|ducc.head: it is elsewhere.invalid, and this machine is",
+                "ducc.ws.port=${port}|ducc.ws.port: ${port} is not defined",
+                "ducc.ws.port=${ducc.ws.port}|is defined by itself",
+                "ducc.ws.port=web|properties: ducc.ws.port: 'web'",
+                "ducc.rm.node.stability=0|ducc.rm.node.stability: ",
+                "a=\\u12|site.ducc.properties: Malformed"
+            })
     void aBadValueIsNamed(String line, String message) {
         assertThatThrownBy(() -> site(line)).isInstanceOf(Failure.class).hasMessageContaining(message);
     }

@@ -1,13 +1,12 @@
 package org.apache.uima.ducc.cli;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-
 import static java.util.Objects.requireNonNull;
 
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.apache.uima.ducc.common.IServiceStatistics;
 import org.apache.uima.ducc.common.utils.DuccLogger;
+import org.jspecify.annotations.Nullable;
 
 /** What a service's pinger extends. The members have DUCC's names and types, so that compiled pingers link. */
 public abstract class AServicePing {
@@ -57,28 +56,44 @@ public abstract class AServicePing {
     }
 
     /** Called before each ping. */
-    public void setSmState(Map<String, Object> state) { smState = state; }
+    public void setSmState(Map<String, Object> state) {
+        smState = state;
+    }
 
     /**
      * Work ids as {@code Long[]} under {@code all-instances}, {@code active-instances} and {@code references}, a Boolean under
      * {@code autostart-enabled}, and an Integer under {@code run-failures}.
      */
-    public @Nullable Map<String, Object> getSmState() { return smState; }
+    public @Nullable Map<String, Object> getSmState() {
+        return smState;
+    }
 
     /** How many more instances to start. */
-    public int getAdditions() { return 0; }
+    public int getAdditions() {
+        return 0;
+    }
 
     /** Instances to stop. Only their number counts. */
-    public Long @Nullable [] getDeletions() { return null; }
+    public Long @Nullable [] getDeletions() {
+        return null;
+    }
 
     /** Like the next two, it is there for subclasses to call: Pintail never asks it. */
-    public boolean isAutostart() { return smState == null ? autostart_enabled : Boolean.TRUE.equals(smState.get("autostart-enabled")); }
+    public boolean isAutostart() {
+        return smState == null ? autostart_enabled : Boolean.TRUE.equals(smState.get("autostart-enabled"));
+    }
 
-    public long getLastUse() { return 0; }
+    public long getLastUse() {
+        return 0;
+    }
 
-    public boolean isExcessiveFailures() { return smState != null && (Integer) smState.getOrDefault("run-failures", 0) >= failure_max; }
+    public boolean isExcessiveFailures() {
+        return smState != null && (Integer) smState.getOrDefault("run-failures", 0) >= failure_max;
+    }
 
-    public void setLogger(@Nullable DuccLogger logger) { duccLogger = logger; }
+    public void setLogger(@Nullable DuccLogger logger) {
+        duccLogger = logger;
+    }
 
     public void doLog(String method, Object... words) {
         if (log_enabled) {

@@ -13,17 +13,38 @@ public class ServiceStatistics implements IServiceStatistics {
         this.info = info;
     }
 
-    @Override public boolean isAlive() { return alive; }
+    @Override
+    public boolean isAlive() {
+        return alive;
+    }
 
-    @Override public boolean isHealthy() { return healthy; }
+    @Override
+    public boolean isHealthy() {
+        return healthy;
+    }
 
-    @Override public String getInfo() { return info; }
+    @Override
+    public String getInfo() {
+        return info;
+    }
 
-    @Override public void setAlive(boolean alive) { this.alive = alive; }
+    @Override
+    public void setAlive(boolean alive) {
+        this.alive = alive;
+    }
 
-    @Override public void setHealthy(boolean healthy) { this.healthy = healthy; }
+    @Override
+    public void setHealthy(boolean healthy) {
+        this.healthy = healthy;
+    }
 
-    @Override public void setInfo(String info) { this.info = info; }
+    @Override
+    public void setInfo(String info) {
+        this.info = info;
+    }
 
-    @Override public String toString() { return "alive=" + alive + " healthy=" + healthy + " info=" + info; }
+    @Override
+    public String toString() {
+        return "alive=" + alive + " healthy=" + healthy + " info=" + info;
+    }
 }

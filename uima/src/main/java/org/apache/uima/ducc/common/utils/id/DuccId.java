@@ -4,9 +4,16 @@ package org.apache.uima.ducc.common.utils.id;
 public class DuccId {
     private final long friendly;
 
-    public DuccId(long friendly) { this.friendly = friendly; }
+    public DuccId(long friendly) {
+        this.friendly = friendly;
+    }
 
-    public long getFriendly() { return friendly; }
+    public long getFriendly() {
+        return friendly;
+    }
 
-    @Override public String toString() { return Long.toString(friendly); }
+    @Override
+    public String toString() {
+        return Long.toString(friendly);
+    }
 }
