@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import pintail.cli.compat.admin.AdminCommands;
+import pintail.cli.compat.UserCommands;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
@@ -45,6 +46,9 @@ public final class Ducc {
     }
 
     public static int run(List<String> words, Caller caller) {
+        if (!words.isEmpty() && UserCommands.NAMES.contains(words.get(0))) {
+            return UserCommands.run(words.get(0), words.subList(1, words.size()), caller);
+        }
         Subcommand named = words.isEmpty() ? null : Subcommand.find(words.get(0));
         try {
             if (!words.isEmpty() && AdminCommands.has(words.get(0))) {
@@ -146,6 +150,7 @@ public final class Ducc {
                   ducc submit --glob '*.csv' --wait -- gzip -k {}
                   ducc results last
 
+                DUCC's own commands, such as ducc_submit and ducc_services, are in the same folder as this one.
                 `ducc COMMAND --help` shows a command's options and examples; `ducc --version` the version.
                 The cluster is found by DUCC_URL and DUCC_TOKEN, else the state folder DUCC_STATE, else this
                 machine's agent, else ~/.local/state/ducc.

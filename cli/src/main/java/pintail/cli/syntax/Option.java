@@ -47,6 +47,11 @@ public record Option<T>(
         return label.isEmpty();
     }
 
+    /** Only DUCC's commands have such options. A value that is left out is empty. */
+    public boolean valueIsOptional() {
+        return label.startsWith("[");
+    }
+
     public List<String> names() {
         return alias == null ? List.of(name) : List.of(name, alias.name());
     }

@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Backoff;
+import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
 import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
@@ -52,14 +53,18 @@ public final class LogReader {
 
     /** Reads until the work is Completed and its logs are at their end. The observer sees each earlier state. */
     public WorkView follow(WorkView start, Consumer<WorkView> observer) {
+        return follow(start, Deadline.never(), observer);
+    }
+
+    WorkView follow(WorkView start, Deadline deadline, Consumer<WorkView> observer) {
         Backoff pace = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
         WorkView work = start;
-        while (work.state() != WorkState.Completed) {
+        while (work.state() != WorkState.Completed && !deadline.passed()) {
             observer.accept(work);
             if (!work.processes().isEmpty() && drainIfAvailable(work.id())) {
                 pace.reset();
             }
-            work = works.await(work.id(), pace.next());
+            work = works.await(work.id(), deadline.cap(pace.next()));
         }
         try {
             drain(work.id());
