@@ -72,11 +72,14 @@ final class ServiceReport {
     }
 
     /** One that is Pending has no instance only if a service that it needs is unknown or off. */
-private static boolean stranded(ServiceView service) {
-return !service.enabled() || (service.state() == ServiceState.Pending && service.instances().isEmpty());
-}
+    private static boolean stranded(ServiceView service) {
+        return !service.enabled()
+                || (service.state() == ServiceState.Pending
+                        && service.instances().isEmpty());
+    }
 
-private static boolean settled(ServiceView service) { return stranded(service)
+    private static boolean settled(ServiceView service) {
+        return stranded(service)
                 || (service.state() == ServiceState.Available && !rolling(service))
                 || (service.state() == ServiceState.Stopped && service.wanted() == 0);
     }

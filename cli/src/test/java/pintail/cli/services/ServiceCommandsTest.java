@@ -108,8 +108,8 @@ class ServiceCommandsTest extends CommandTestBase {
         head.on("GET /services/3", is("'state': 'Stopped', 'enabled': false, 'reason': 'disabled: it exited with 3'"));
         service("start web --wait").assertFailed(Exit.FAILED, "Stopped, and disabled: it exited with 3");
         head.on("GET /services/3", is("'state': 'Pending', 'reason': 'service db is not registered'"));
-service("start web --wait").assertFailed(Exit.FAILED, "db is not registered");
-head.on("GET /services/3", is("'reason': 'no room'"));
+        service("start web --wait").assertFailed(Exit.FAILED, "db is not registered");
+        head.on("GET /services/3", is("'reason': 'no room'"));
         service("start web --wait --timeout 200ms").assertFailed(Exit.TIMED_OUT, "the timeout passed", "no room");
     }
 
