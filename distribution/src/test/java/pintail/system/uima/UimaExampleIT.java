@@ -27,11 +27,7 @@ class UimaExampleIT extends OnSharedCluster {
     @BeforeEach
     void setUpTheExample() {
         example = UimaExample.in(me).shell();
-<<<<<<< HEAD
         example.bash("rm -rf annotated")
-=======
-        example.bash("rm -rf annotated; [ -d plain ] || java -cp 'lib/*:lib/plain' Plain plain")
->>>>>>> a46cf136d28eb5e227e90c01ac820271f6e32a8e
                 .succeeded();
     }
 
@@ -39,11 +35,7 @@ class UimaExampleIT extends OnSharedCluster {
         assertThat(example.bash("grep -l '<uima:Token .*' annotated/* | xargs grep -l '<tokenizer:Sentence ' | wc -l")
                         .out())
                 .isEqualTo("1000\n");
-<<<<<<< HEAD
         assertThat(example.bash("./compare").succeeded().out()).contains("all 1000 documents");
-=======
-        example.bash("diff -rq plain annotated").succeeded();
->>>>>>> a46cf136d28eb5e227e90c01ac820271f6e32a8e
     }
 
     @Test
