@@ -18,6 +18,11 @@
         <include>README.md</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>src/classlists</directory>
+      <outputDirectory>classlists</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

@@ -43,6 +43,7 @@ import pintail.transport.Threads;
 /** Feeds a {@link Driver} from the broker and the spooler. All that arrives during one sync shares the next. */
 final class DriverLoop implements Part {
     private static final long LAST_REPORT_MILLIS = 2000;
+    private static final long LONGEST_BATCH_MILLIS = 2000;
     private static final int BACKLOG_WEIGHT = 8 << 20;
 
     private final JobBrief brief;
@@ -119,6 +120,9 @@ final class DriverLoop implements Part {
         listen(link);
         boolean ended = false;
         for (long pause = 0; !driver.finished() && Lifetime.CLOCK.millis() < exitAt; pause = driver.step()) {
+            if (guest != null && driver.hasResult()) {
+                guest.readOn();
+            }
             Outcome outcome = driver.outcome();
             if (outcome != null && !ended) {
                 ended = true;
@@ -132,12 +136,24 @@ final class DriverLoop implements Part {
             if (first != null) {
                 List<Consumer<Driver>> batch = new ArrayList<>(List.of(first));
                 events.drainTo(batch);
-                batch.forEach(event -> event.accept(driver));
+                apply(batch, driver);
             }
         }
         abandonSource();
         if (guest != null) {
-            guest.close();
+            guest.close(driver.outcome() != null);
+        }
+    }
+
+    /** A user's error handler may take its time, and the head must hear from the driver meanwhile. */
+    private static void apply(List<Consumer<Driver>> batch, Driver driver) {
+        long steppedAt = Lifetime.CLOCK.millis();
+        for (Consumer<Driver> event : batch) {
+            event.accept(driver);
+            if (Lifetime.CLOCK.millis() - steppedAt > LONGEST_BATCH_MILLIS) {
+                var unused = driver.step();
+                steppedAt = Lifetime.CLOCK.millis();
+            }
         }
     }
 

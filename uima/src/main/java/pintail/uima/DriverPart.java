@@ -3,6 +3,8 @@ package pintail.uima;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.apache.uima.cas.CAS;
 import org.apache.uima.ducc.IErrorHandler;
 import org.apache.uima.ducc.IErrorHandlerDirective;
@@ -11,6 +13,10 @@ import org.xml.sax.SAXException;
 
 /** The user's side of a driver: the collection reader and the error handler. */
 final class DriverPart {
+    private static final int FIRST_ITEMS = 8;
+    private static final long LONGEST_HOLD_SECONDS = 2;
+
+    private final CountDownLatch readOn = new CountDownLatch(1);
     private final Words words;
     private final Channel channel;
     private volatile @Nullable ItemReader exhausted;
@@ -26,13 +32,13 @@ final class DriverPart {
         for (Frame request = channel.receive(); request != null; request = channel.receive()) {
             if (request.kind() == Frame.Kind.READ) {
                 channel.start("reader", this::read);
-            } else {
+            } else if (request.kind() == Frame.Kind.READ_ON) {
+                readOn.countDown();
+            } else if (request.kind() == Frame.Kind.RULE) {
                 channel.send(rule(requireNonNull(handler), request));
+            } else if (exhausted != null) {
+                exhausted.close();
             }
-        }
-        ItemReader reader = exhausted;
-        if (reader != null) {
-            reader.close();
         }
     }
 
@@ -62,10 +68,14 @@ final class DriverPart {
         }
     }
 
-    private void read() throws Fault, IOException {
+    private void read() throws Fault, IOException, InterruptedException {
         ItemReader reader = new ItemReader(new Descriptors(words));
-        while (reader.next()) {
+        for (long read = 1; reader.next(); read++) {
             channel.send(item(reader.cas));
+            // The first job process is starting too, perhaps on the same cores, and nothing runs until it has.
+            if (read == FIRST_ITEMS) {
+                boolean unused = readOn.await(LONGEST_HOLD_SECONDS, TimeUnit.SECONDS);
+            }
         }
         exhausted = reader;
         channel.send(Frame.of(Frame.Kind.END_OF_ITEMS));

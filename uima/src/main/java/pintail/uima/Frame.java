@@ -25,11 +25,15 @@ public final class Frame {
         GONE,
         /** Asks for all the reader's items. */
         READ,
+        /** The job has a result, so the reader need not hold back. */
+        READ_ON,
         /** Name, digest, packed CAS. */
         ITEM,
         /** An item that cannot be sent: name, why. */
         BAD_ITEM,
         END_OF_ITEMS,
+        /** The job is over, and not merely moving to another driver. */
+        CLOSE,
         /** Asks the error handler: packed CAS, error, packed exception or nothing. */
         RULE,
         /** Whether to end the job, the process and the item. */

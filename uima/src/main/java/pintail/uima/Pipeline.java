@@ -30,13 +30,24 @@ final class Pipeline {
     Pipeline(Descriptors descriptors) throws Fault, IOException {
         ResourceSpecifier specifier =
                 descriptors.has("DD") ? Deployment.topDescriptor(descriptors) : aggregate(descriptors);
-        // As in one JVM, the reader's types reach the analysis even if it does not declare them.
-        ProcessingResourceMetaData reader = descriptors.reader().getCollectionReaderMetaData();
+
         try {
             engine = UIMAFramework.produceAnalysisEngine(specifier, descriptors.resources, null);
-            cas = descriptors.newCas(engine.getProcessingResourceMetaData(), reader);
+            cas = casFor(engine.getProcessingResourceMetaData(), descriptors);
         } catch (ResourceInitializationException | RuntimeException | LinkageError failure) {
             throw new Fault("the pipeline failed to initialize", failure);
+        }
+    }
+
+    /** As in one JVM, it has the reader's types too. DUCC did without, so a job whose reader is out of reach still runs. */
+    private static CAS casFor(ProcessingResourceMetaData engine, Descriptors descriptors)
+            throws ResourceInitializationException {
+        try {
+            return descriptors.newCas(engine, descriptors.reader().getCollectionReaderMetaData());
+        } catch (Fault | IOException | ResourceInitializationException apart) {
+            System.err.println(
+                    "ducc: the pipeline knows only its own types, not the reader's: " + Fault.summary(apart));
+            return descriptors.newCas(engine);
         }
     }
 

@@ -5,9 +5,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The user's side of a job process: a thread for each pipeline, which makes it, runs it and destroys it. */
@@ -16,6 +17,9 @@ final class ProcessPart {
     private final Descriptors descriptors;
     private final List<BlockingQueue<Optional<String>>> items = new ArrayList<>();
 
+    /** The threads that wait for an item or destroy their pipeline. Any other may be stuck, or be ending this JVM. */
+    private final Set<Thread> idle = ConcurrentHashMap.newKeySet();
+
     ProcessPart(Words words, Channel channel) {
         this.channel = channel;
         descriptors = new Descriptors(words);
@@ -23,16 +27,24 @@ final class ProcessPart {
                 .forEach(number -> items.add(new LinkedBlockingQueue<>()));
     }
 
-    void run() throws IOException, InterruptedException {
-        List<Thread> threads = IntStream.range(0, items.size())
-                .mapToObj(number -> channel.start("pipeline-" + number, () -> serve(number)))
-                .collect(Collectors.toList());
+    void run() throws IOException {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::windUp, "wind-up"));
+        IntStream.range(0, items.size()).forEach(number -> channel.start("pipeline-" + number, () -> serve(number)));
         for (Frame request = channel.receive(); request != null; request = channel.receive()) {
             items.get(request.number(0)).add(Optional.of(request.text(1)));
         }
+        windUp();
+    }
+
+    /** Also on SIGTERM, since a consumer may hold the output of items that count as done. */
+    private void windUp() {
         items.forEach(queue -> queue.add(Optional.empty()));
-        for (Thread thread : threads) {
-            thread.join();
+        try {
+            for (Thread thread : idle) {
+                thread.join();
+            }
+        } catch (InterruptedException hurried) {
+            Thread.currentThread().interrupt();
         }
     }
 
@@ -42,14 +54,25 @@ final class ProcessPart {
         synchronized (descriptors) {
             pipeline = new Pipeline(descriptors);
         }
-        channel.send(Frame.of(Frame.Kind.READY, number));
-        for (Optional<String> item = items.get(number).take();
-                item.isPresent();
-                item = items.get(number).take()) {
-            channel.send(process(number, pipeline, item.get()));
+        Frame news = Frame.of(Frame.Kind.READY, number);
+        while (true) {
+            // Annotators commonly leave the flag set after an interruption of their own.
+            Thread.interrupted();
+            idle.add(Thread.currentThread());
+            channel.send(news);
+            Optional<String> item = items.get(number).take();
+            if (!item.isPresent()) {
+                break;
+            }
+            idle.remove(Thread.currentThread());
+            news = process(number, pipeline, item.get());
         }
         synchronized (descriptors) {
-            pipeline.destroy();
+            try {
+                pipeline.destroy();
+            } catch (RuntimeException | Error failure) {
+                Fault.report(failure);
+            }
         }
     }
 

@@ -42,9 +42,10 @@ public record InstalledJvms(Path lib) implements Jvms {
                 "-Xss512k",
                 "-Xms8m"));
         command.addAll(List.of(flags));
-        Path archive = lib.resolve("pintail.job-driver.jsa");
-        if (Files.exists(archive)) {
-            command.addAll(List.of("-XX:SharedArchiveFile=" + archive, "-Xshare:auto"));
+        Path options = lib.resolveSibling("cache/job-driver.options");
+        // bin/ducc writes it, to name the archive of classes that it has made.
+        if (Files.isReadable(options)) {
+            command.add("@" + options);
         }
         command.addAll(List.of("-cp", jar().toString(), "pintail.jobdriver." + mainClass));
         return command;

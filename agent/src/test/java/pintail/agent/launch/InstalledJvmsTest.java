@@ -11,20 +11,22 @@ import pintail.protocol.work.Role;
 
 class InstalledJvmsTest {
     @TempDir
-    Path lib;
+    Path home;
 
     @Test
     void theHeapFollowsThePartAndTheArchiveIsUsedIfPresent() throws IOException {
+        Path lib = home.resolve("lib");
         Jvms jvms = new InstalledJvms(lib);
         assertThat(jvms.jobPart(Role.WORKER, 5))
                 .contains("-Xmx96m")
-                .doesNotContain("-Xshare:auto")
+                .noneMatch(word -> word.startsWith("@"))
                 .endsWith("-cp", lib + "/pintail.job-driver.jar", "pintail.jobdriver.JobProcessMain");
 
-        Path archive = Files.createFile(lib.resolve("pintail.job-driver.jsa"));
+        Path options =
+                Files.createFile(Files.createDirectory(home.resolve("cache")).resolve("job-driver.options"));
 
         assertThat(jvms.jobPart(Role.DRIVER, 5))
-                .contains("-Xmx128m", "-XX:SharedArchiveFile=" + archive)
+                .contains("-Xmx128m", "@" + options)
                 .endsWith("pintail.jobdriver.DriverMain");
     }
 }

@@ -157,10 +157,7 @@ final class Launcher {
         List<String> command = new ArrayList<>(List.of(java().toString()));
         command.addAll(flags);
         command.addAll(JVM_FLAGS);
-        Path archive = lib.resolve("pintail." + module + ".jsa");
-        if (Files.exists(archive)) {
-            command.add("-XX:SharedArchiveFile=" + archive);
-        }
+
         command.addAll(List.of("-cp", jar(module).toString()));
         return command;
     }

@@ -166,6 +166,9 @@ record Registration(Arguments arguments, Caller caller) {
                 request,
                 request.has(WorkOption.PING_CLASS)
                         || service.registration().check().startsWith("pinger "));
+        if (arguments.has(CLASSPATH) && request.text(WorkOption.PING_CLASSPATH).equals(arguments.get(CLASSPATH))) {
+            caller.terminal().note("WARN: classpath is now the pinger's, in place of any service_ping_classpath");
+        }
         if (arguments.has(Requests.EXECUTABLE) || arguments.has(Requests.EXECUTABLE_ARGS)) {
             List<String> old = service.registration().command();
             Arguments whole = old.isEmpty()

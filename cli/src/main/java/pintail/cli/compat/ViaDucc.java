@@ -51,12 +51,12 @@ record ViaDucc(String name, boolean asJava, Caller caller) {
             caller.terminal().print(USAGE);
             return Exit.FAILED;
         }
-        // An IDE puts its own arguments around the user's, so a define may be anywhere.
+        // An IDE puts its own arguments around the user's, so among java's a define may be anywhere.
         Map<String, String> defines = new HashMap<>();
         List<String> rest = new ArrayList<>();
         for (String word : words) {
             String[] sides = word.split("=", 2);
-            if (DEFINES.contains(sides[0])) {
+            if (DEFINES.contains(sides[0]) && (asJava || rest.isEmpty())) {
                 defines.put(sides[0], sides.length == 2 ? sides[1] : "");
             } else {
                 rest.add(word);

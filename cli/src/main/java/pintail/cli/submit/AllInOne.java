@@ -19,6 +19,7 @@ import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.OnInterrupt;
 import pintail.cli.syntax.Option;
+import pintail.protocol.QuotedList;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.uima.UimaJob;
@@ -63,7 +64,7 @@ public enum AllInOne {
             throw Failure.usage(
                     "all_in_one local runs here and now, so it cannot go with --as, --dry-run, --cron or --after");
         }
-        List<String> command = read(job).allInOneCommand(lib(caller));
+        List<String> command = read(job, caller).allInOneCommand(lib(caller));
         LOCAL.dropUnused(job, USED_HERE::contains, caller);
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(job.workingFolder().toFile())
@@ -82,7 +83,7 @@ public enum AllInOne {
     /** Turns the request for a job into one for a reservation, which is never in a class that preempts. */
     public static void makeReservation(WorkRequest job, WorkApi works, Caller caller) {
         long memory = job.memoryAsInDucc();
-        List<String> command = read(job).withDefaultHeap(memory).allInOneCommand(lib(caller));
+        List<String> command = read(job, caller).withDefaultHeap(memory).allInOneCommand(lib(caller));
         boolean preempted = job.text(WorkOption.CLASS)
                 .filter(name -> new ClusterApi(works.api())
                         .classes().classes().stream()
@@ -103,9 +104,15 @@ public enum AllInOne {
                 .with(WorkOption.KIND, WorkKind.RESERVATION.toString());
     }
 
-    private static UimaJob read(WorkRequest job) {
+    private static UimaJob read(WorkRequest job, Caller caller) {
         if (!job.isUima() || job.has(WorkOption.COMMAND) || job.has(WorkOption.SHELL)) {
             throw Failure.usage("all_in_one is for UIMA jobs, which have descriptors in place of a program");
+        }
+        List<String> unused = job.text(WorkOption.DRIVER_JVM_ARGS).map(QuotedList::split).orElse(List.of()).stream()
+                .filter(word -> !word.startsWith("-D"))
+                .toList();
+        if (!unused.isEmpty()) {
+            caller.terminal().note("WARN: of driver_jvm_args, all_in_one does not use " + String.join(" ", unused));
         }
         return UimaOptions.read(job::text);
     }

@@ -30,7 +30,9 @@ public final class Placeholders {
 
     private static @Nullable String lookUp(String name, Caller caller) {
         if (name.equals("DUCC_HOME")) {
-            return caller.installation().toString();
+            return caller.variable(name)
+                    .filter(site -> !caller.acting())
+                    .orElse(caller.installation().toString());
         }
         // A file that another user wrote must not be able to draw an administrator's variables into their work.
         return caller.acting()

@@ -79,7 +79,9 @@ public final class Parts {
         }
 
         @Override
-        public void close() {}
+        public void close() {
+            Path.of("closed").toFile().mkdir();
+        }
     }
 
     /** Makes two children of each CAS. */
@@ -115,6 +117,7 @@ public final class Parts {
                 case "throw", "fatal" -> throw new ArithmeticException("cannot bear " + text);
                 case "flaky" -> failOnce();
                 case "exit" -> Runtime.getRuntime().halt(9);
+                case "interrupt" -> Thread.currentThread().interrupt();
                 case "hang" -> awaitFile("never");
                 case "count" -> note("count " + ((Integer) getContext().getConfigParameterValue("Count") + 1));
                 case "isolated" ->

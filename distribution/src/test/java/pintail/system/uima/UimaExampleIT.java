@@ -27,8 +27,7 @@ class UimaExampleIT extends OnSharedCluster {
     @BeforeEach
     void setUpTheExample() {
         example = UimaExample.in(me).shell();
-        example.bash("rm -rf annotated")
-                .succeeded();
+        example.bash("rm -rf annotated").succeeded();
     }
 
     private void assertSameAnnotations() {

@@ -2,6 +2,7 @@ package pintail.system.uima;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -9,6 +10,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,6 +21,7 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.Role;
+import pintail.system.support.Api;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Victim;
 
@@ -177,8 +180,8 @@ class UimaJobsIT extends OnSharedCluster {
 
         assertThat(job.completion()).as(job.reason()).isEqualTo(Completion.EndOfJob);
         assertThat(folder.events()).containsExactlyInAnyOrder("AE a", "AE b", "AE c");
-        assertThat(folder.shell().bash("grep -c destroyed logs/*/*-UIMA-*.log").out())
-                .isEqualTo("2\n");
+        assertThat(folder.shell().folder().resolve("closed")).exists();
+        assertThat(timesDestroyed(folder)).isEqualTo(2);
     }
 
     @ParameterizedTest
@@ -248,5 +251,49 @@ class UimaJobsIT extends OnSharedCluster {
         ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         socket.setSoTimeout(90_000);
         return socket;
+    }
+
+    @Test
+    void idlePipelinesAreDestroyedHoweverTheirProcessEnds() {
+        UimaFolder folder = folder("interrupt", "hang", "a", "stall")
+                .with("pipelines", 2)
+                .with("item_timeout", "3s")
+                .with("max_process_failures", 1);
+        WorkId id = api.submit(folder.options());
+        WorkView replaced = api.awaitWork(
+                id,
+                work -> work.items().failed() == 1
+                        && workerReasons(work).size() == 2
+                        && Api.runningWorkers(work).size() == 1
+                        && workerReasons(work).get(0).contains("Timeout"));
+        assertThat(timesDestroyed(folder)).isOne();
+
+        me.ducc("cancel " + id + " --process "
+                        + Api.runningWorkers(replaced).get(0).id())
+                .succeeded();
+
+        await().until(() -> timesDestroyed(folder) == 3);
+        assertThat(api.work(id).items().retried()).isZero();
+    }
+
+    private static long timesDestroyed(UimaFolder folder) {
+        return folder.shell()
+                .bash("cat logs/*/*-UIMA-*.log")
+                .out()
+                .lines()
+                .filter("destroyed"::equals)
+                .count();
+    }
+
+    @Test
+    void aWaitingJobsHeapFollowsItsMemory() {
+        WorkId gate = api.submit(Map.of("kind", "reservation", "memory", "64M"));
+        WorkId id = api.submit(
+                folder("hang").with("memory", "2G").with("after_any", gate).options());
+
+        me.ducc("modify " + id + " --memory 400M").succeeded();
+        me.ducc("cancel " + gate).succeeded();
+
+        await().until(() -> !sandbox.jvms("Main", "\0-Xmx307200k\0").isEmpty());
     }
 }

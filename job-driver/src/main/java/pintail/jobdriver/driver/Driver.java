@@ -166,7 +166,7 @@ public final class Driver {
     }
 
     /** A failure that is in doubt, or was excused, still shows that the program can answer. */
-    private boolean hasResult() {
+    public boolean hasResult() {
         return ledger.hasResult() || doubts.anyAnswered();
     }
 

@@ -37,7 +37,8 @@ public final class Guest {
 
     /** Refuses a JVM that cannot be started. */
     public Guest(List<String> command, Launcher launcher, ProcessLog log, Listener listener) {
-        List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", REDIRECTING, "ducc"));
+        // sh would drop variables with odd names, and without -p bash would run the file in BASH_ENV.
+        List<String> words = new ArrayList<>(List.of(launcher.bash(), "-p", "-c", REDIRECTING, "ducc"));
         words.addAll(launcher.commandOf(new Program.Command(command)));
         ProcessBuilder builder = launcher.builder().command(words).redirectInput(ProcessBuilder.Redirect.PIPE);
         try {

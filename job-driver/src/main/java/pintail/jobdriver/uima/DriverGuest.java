@@ -26,6 +26,7 @@ public final class DriverGuest implements Referee {
 
     private static final long CLOSE_MILLIS = 2000;
     private static final long SIGNAL_HOLD_MILLIS = 500;
+    private static final Ruling LEFT_TO_THE_NEXT_DRIVER = new Ruling(true, false, false);
     private static final int KILLED = 137;
     private static final int TERMINATED = 143;
 
@@ -36,6 +37,8 @@ public final class DriverGuest implements Referee {
     private final Launcher launcher;
     private final ProcessLog log;
     private @Nullable Guest guest;
+    private volatile boolean reading;
+    private boolean toldToReadOn;
 
     public DriverGuest(UimaJob job, Launcher launcher, ProcessLog log) {
         this.job = job;
@@ -70,6 +73,15 @@ public final class DriverGuest implements Referee {
 
     public void startReading() {
         guest().send(Frame.of(Frame.Kind.READ));
+        reading = true;
+    }
+
+    /** For the driver's thread, once the job has a result. */
+    public void readOn() {
+        if (!toldToReadOn && reading) {
+            toldToReadOn = true;
+            guest().send(Frame.of(Frame.Kind.READ_ON));
+        }
     }
 
     public boolean hasItemAtHand() {
@@ -100,6 +112,9 @@ public final class DriverGuest implements Referee {
             return new Ruling(
                     mishap.timedOut() && item.tries().failures() < job.errors().timeoutRetries(), false, false);
         }
+        if (closing.getCount() == 0) {
+            return LEFT_TO_THE_NEXT_DRIVER;
+        }
         try {
             guest().send(Frame.of(
                     Frame.Kind.RULE, CasItem.parse(item.text()).content(), run.error(), mishap.exception()));
@@ -108,6 +123,9 @@ public final class DriverGuest implements Referee {
                 throw new IOException("the error handler gave no answer within " + Durations.format(RULING_PATIENCE));
             }
             if (ruling.kind() != Frame.Kind.RULING) {
+                if (closing.getCount() == 0) {
+                    return LEFT_TO_THE_NEXT_DRIVER;
+                }
                 throw new IOException(whyOver(ruling));
             }
             return new Ruling(!ruling.flag(2), ruling.flag(1), ruling.flag(0));
@@ -121,13 +139,16 @@ public final class DriverGuest implements Referee {
         closing.countDown();
     }
 
-    public void close() throws InterruptedException {
+    public void close(boolean jobIsOver) throws InterruptedException {
         expectEnd();
         Guest started;
         synchronized (this) {
             started = guest;
         }
         if (started != null) {
+            if (jobIsOver) {
+                started.send(Frame.of(Frame.Kind.CLOSE));
+            }
             started.close(CLOSE_MILLIS);
         }
     }

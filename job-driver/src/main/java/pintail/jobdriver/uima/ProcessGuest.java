@@ -47,7 +47,6 @@ public final class ProcessGuest {
     private final Desk desk;
     private final Guest guest;
     private volatile boolean greeted;
-    private volatile boolean stuck;
 
     /** Refuses a JVM that cannot be started. */
     public ProcessGuest(JobBrief brief, UimaJob job, Desk desk, ProcessLog log) {
@@ -102,7 +101,7 @@ public final class ProcessGuest {
                 }
             }
             if (serving.decrementAndGet() == 0) {
-                guest.close(stuck || unready.get() > 0 ? 0 : CLOSE_MILLIS);
+                guest.close(unready.get() > 0 ? 0 : CLOSE_MILLIS);
             }
         };
     }
@@ -135,7 +134,7 @@ public final class ProcessGuest {
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since);
         if (answer == null) {
             String why = "timed out after " + Durations.format(requireNonNull(itemTimeout));
-            stuck = true;
+
             desk.quit(Quit.TIMEOUT, "item " + lease.item().index() + " " + why + ", and a thread cannot be stopped");
             return new LeaseEvent.Finished(lease.id(), false, null, null, why, millis, new LeaseEvent.Mishap(true, ""));
         }

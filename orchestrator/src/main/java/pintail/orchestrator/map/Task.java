@@ -24,4 +24,8 @@ public record Task(
         String logParent) {
 
     public record Instance(ServiceName service, int number, InstanceSpec spec) {}
+
+    public Task with(JobSpec changed) {
+        return new Task(program, changed, instance, attached, context, logParent);
+    }
 }

@@ -25,6 +25,7 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.ProcessState;
+import pintail.protocol.work.Quit;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.Feasibility;
@@ -76,9 +77,14 @@ public final class Health {
             failedToStart(map, work, process);
         } else if (driver && (process.crashed() || quitUnasked(process))) {
             judge(map, work, setbacks.afterDriverFailure(), process);
-        } else if (process.crashed()) {
+        } else if (process.crashed() && !timedOut(process)) {
             judge(map, work, setbacks.afterCrash(), process);
         }
+    }
+
+    /** The item answers for that, as in DUCC. */
+    private static boolean timedOut(WorkProcess process) {
+        return Objects.equals(requireNonNull(process.observed().end()).exitCode(), Quit.TIMEOUT.exitCode());
     }
 
     private static boolean quitUnasked(WorkProcess process) {

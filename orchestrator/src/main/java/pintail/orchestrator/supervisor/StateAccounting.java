@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.lifecycle.ProcessLifecycle;
@@ -24,6 +26,7 @@ import pintail.protocol.node.ShareOrder;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.Completion;
+import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Share;
@@ -149,7 +152,9 @@ public final class StateAccounting {
         boolean ranItsCourse = ending.succeeded() || ending.completion() == Completion.Error;
         Deallocation deallocation = ranItsCourse
                 ? new Deallocation(
-                        Deallocation.Cause.JobCompleted, "", new ShareOrder.Stop(ShareOrder.Manner.DRAIN, stopTimeout))
+                        Deallocation.Cause.JobCompleted,
+                        "",
+                        new ShareOrder.Stop(ShareOrder.Manner.DRAIN, timeToWindUp(work)))
                 : terminate(Deallocation.Cause.JobCanceled, "");
         for (WorkProcess process : map.processesOf(id)) {
             if (work.managed()) {
@@ -159,6 +164,14 @@ public final class StateAccounting {
             }
         }
         advance(map, id);
+    }
+
+    /** UIMA consumers flush their output as they are destroyed, for which DUCC gave them a minute. */
+    private Duration timeToWindUp(Work work) {
+        boolean uima = Optional.ofNullable(work.spec().task().job())
+                .flatMap(JobSpec::uima)
+                .isPresent();
+        return uima ? Collections.max(List.of(stopTimeout, Duration.ofMinutes(1))) : stopTimeout;
     }
 
     WorkProcess ended(WorkProcess process, ProcessLifecycle.Event how) {

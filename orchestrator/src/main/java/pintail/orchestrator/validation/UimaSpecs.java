@@ -2,10 +2,12 @@ package pintail.orchestrator.validation;
 
 import java.util.EnumSet;
 import java.util.Set;
+import pintail.orchestrator.map.Task;
 import pintail.protocol.Json;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.uima.UimaJob;
 import pintail.protocol.uima.UimaOptions;
+import pintail.protocol.work.Delivery;
 import pintail.resourcemanager.classes.Classes;
 
 /** Checks a UIMA job's options, and gives it DUCC's defaults for those that every job has. */
@@ -45,5 +47,12 @@ final class UimaSpecs {
         UimaJob job = UimaOptions.read(option -> options.parsed(option, text -> text));
         options.forbid(FOR_PROGRAMS, "cannot go with a UIMA job, whose descriptors say what it reads and runs");
         return job.withDefaultHeap(options.size(WorkOption.MEMORY).orElseThrow());
+    }
+
+    /** The default heap follows the memory. */
+    static Task resized(Task task, Options options) {
+        return task.job() == null || !isUima(options)
+                ? task
+                : task.with(task.job().with(new Delivery.Uima(read(options))));
     }
 }

@@ -121,13 +121,14 @@ public final class Validator {
         Options options = Options.of(spec.options())
                 .with(WorkOption.CLASS, spec.terms().standing().schedulingClass())
                 .overriddenBy(changes);
+        Task task = placed ? spec.task() : UimaSpecs.resized(spec.task(), options);
         Terms changed =
                 terms.read(options, spec.task().job(), overheadOf(spec.task().job()), classes);
         // The default sizes may have been changed since the shares were given.
         Needs needs =
                 placed ? new Needs(spec.terms().needs().each(), changed.needs().constraints()) : changed.needs();
         return new WorkSpec(
-                spec.task(),
+                task,
                 new Terms(
                         needs,
                         changed.standing(),

@@ -31,6 +31,10 @@ public final class UimaOptions {
     private static final String MOST_ERRORS = "max_job_errors";
     private static final String TIMEOUT_RETRIES = "max_timeout_retrys_per_workitem";
     private static final Duration FIRST_CONTACT = Duration.ofMinutes(2);
+
+    /** The optimising compiler would take the cores from the first job process, which starts at the same moment. */
+    private static final List<String> READER_DEFAULTS = List.of("-Xmx300M", "-XX:TieredStopAtLevel=1");
+
     private static final int LARGEST_WINDOW = 1_000_000;
 
     private final Function<WorkOption, Optional<String>> texts;
@@ -55,7 +59,7 @@ public final class UimaOptions {
                         text -> Durations.parse(text.matches("[0-9.]+") ? text + "m" : text))
                 .orElse(FIRST_CONTACT);
         return new UimaJob(
-                jvm(WorkOption.DRIVER_JVM_ARGS, driverDebug).after(List.of("-Xmx300M")),
+                jvm(WorkOption.DRIVER_JVM_ARGS, driverDebug).after(READER_DEFAULTS),
                 jvm(WorkOption.PROCESS_JVM_ARGS, processDebug),
                 components,
                 errors(),
@@ -101,7 +105,7 @@ public final class UimaOptions {
     private UimaJob.Errors errors() {
         int threshold = parsed(WorkOption.PROCESS_ERROR_WINDOW_THRESHOLD, text -> Counts.parse(text, 0, LARGEST_WINDOW))
                 .orElse(1);
-        int size = parsed(WorkOption.PROCESS_ERROR_WINDOW_SIZE, text -> Counts.parse(text, 1, LARGEST_WINDOW))
+        int size = parsed(WorkOption.PROCESS_ERROR_WINDOW_SIZE, text -> Counts.parse(text, 0, LARGEST_WINDOW))
                 .orElse(1);
         if (threshold > size) {
             throw Refusal.invalid("process_error_window_threshold (" + threshold

@@ -24,5 +24,9 @@ public record JobSpec(
         return delivery instanceof Delivery.Uima uima ? Optional.of(uima.job()) : Optional.empty();
     }
 
+    public JobSpec with(Delivery changed) {
+        return new JobSpec(source, header, changed, pipelines, failures, retryOf);
+    }
+
     public record FailureRules(int retries, @Nullable Duration itemTimeout, ErrorLimit maxErrors) {}
 }

@@ -45,6 +45,7 @@ class UimaOptionsTest {
                 .containsExactly(
                         "/opt/java",
                         "-Xmx300M",
+                        "-XX:TieredStopAtLevel=1",
                         "-Xmx1g",
                         "-Dname=$(a b)",
                         "-javaagent:/lib/pintail.uima.jar",
