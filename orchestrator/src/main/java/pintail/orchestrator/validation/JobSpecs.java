@@ -42,8 +42,7 @@ final class JobSpecs {
                 .forEach(group -> options.forbid(group, "is for jobs, not " + kind));
     }
 
-    static JobSpec read(Options options, @Nullable WorkFolder retryOf) {
-        UimaJob uima = UimaSpecs.isUima(options) ? UimaSpecs.read(options) : null;
+    static JobSpec read(Options options, @Nullable UimaJob uima, @Nullable WorkFolder retryOf) {
         return new JobSpec(
                 uima == null ? source(options) : new ItemSource.Reader(),
                 options.flag(WorkOption.HEADER),

@@ -1,37 +1,48 @@
 package pintail.orchestrator.validation;
 
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Task;
 import pintail.protocol.Json;
 import pintail.protocol.api.WorkOption;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
 import pintail.protocol.uima.UimaJob;
 import pintail.protocol.uima.UimaOptions;
+import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Delivery;
 import pintail.resourcemanager.classes.Classes;
 
-/** Checks a UIMA job's options, and gives it DUCC's defaults for those that every job has. */
+/** Checks a UIMA job's options, and gives it the site's defaults. */
 final class UimaSpecs {
-    private static final Options DEFAULTS = Options.of(Json.MAPPER.createObjectNode())
-            .with(WorkOption.MEMORY, "4G")
-            .with(WorkOption.PIPELINES, 4)
-            .with(WorkOption.ITEM_TIMEOUT, "24h")
-            .with(WorkOption.INIT_TIMEOUT, "2h");
 
     private static final Set<WorkOption> FOR_PROGRAMS = EnumSet.range(WorkOption.COMMAND, WorkOption.READY);
 
-    private UimaSpecs() {}
+    private final Settings site;
+    private final Options defaults;
 
-    static boolean isUima(Options options) {
+    UimaSpecs(Settings site) {
+        this.site = site;
+        defaults = Options.of(Json.MAPPER.createObjectNode())
+                .with(WorkOption.MEMORY, Sizes.parse(site.text(Setting.UIMA_MEMORY), Sizes.GIB))
+                .with(WorkOption.PIPELINES, 4)
+                .with(WorkOption.ITEM_TIMEOUT, site.text(Setting.UIMA_ITEM_MINUTES) + "m")
+                .with(WorkOption.INIT_TIMEOUT, site.text(Setting.UIMA_INIT_MINUTES) + "m");
+    }
+
+    private static boolean isUima(Options options) {
         return UimaOptions.ALL.stream().anyMatch(options::has);
     }
 
     /** A job under a debugger has one process, which is not preempted and may stand still for any time. */
-    static Options withDefaults(Options options, Classes classes) {
+    Options withDefaults(Options options, Classes classes) {
         if (!isUima(options)) {
             return options;
         }
-        Options full = DEFAULTS.overriddenBy(options);
+        Options full = defaults.overriddenBy(options);
         if (options.parsed(WorkOption.PROCESS_DEBUG, String::isBlank).orElse(true)) {
             return full;
         }
@@ -43,16 +54,37 @@ final class UimaSpecs {
                         classes.forDebugging(options.text(WorkOption.CLASS).orElse(null)));
     }
 
-    static UimaJob read(Options options) {
-        UimaJob job = UimaOptions.read(option -> options.parsed(option, text -> text));
+    /** Null if the job is not a UIMA job. */
+    @Nullable
+    UimaJob read(Options options) {
+        return isUima(options) ? job(options) : null;
+    }
+
+    /** The site's arguments come first, so that the user's win. */
+    private String textOf(WorkOption option, Options options) {
+        String own = options.parsed(option, String::strip).orElse("");
+        return switch (option) {
+            case JVM -> own.isEmpty() ? site.text(Setting.UIMA_JVM) : own;
+            case DRIVER_JVM_ARGS -> site.text(Setting.UIMA_DRIVER_JVM_ARGS) + " " + own;
+            case PROCESS_JVM_ARGS -> site.text(Setting.UIMA_PROCESS_JVM_ARGS) + " " + own;
+            case DRIVER_EXCEPTION_HANDLER_ARGUMENTS ->
+                List.of("", UimaOptions.BUILT_IN_HANDLER).contains(textOf(WorkOption.DRIVER_EXCEPTION_HANDLER, options))
+                        ? site.text(Setting.UIMA_HANDLER_ARGS) + " " + own
+                        : own;
+            default -> own;
+        };
+    }
+
+    private UimaJob job(Options options) {
+        UimaJob job = UimaOptions.read(option -> Optional.of(textOf(option, options)));
         options.forbid(FOR_PROGRAMS, "cannot go with a UIMA job, whose descriptors say what it reads and runs");
         return job.withDefaultHeap(options.size(WorkOption.MEMORY).orElseThrow());
     }
 
     /** The default heap follows the memory. */
-    static Task resized(Task task, Options options) {
+    Task resized(Task task, Options options) {
         return task.job() == null || !isUima(options)
                 ? task
-                : task.with(task.job().with(new Delivery.Uima(read(options))));
+                : task.with(task.job().with(new Delivery.Uima(job(options))));
     }
 }

@@ -52,12 +52,14 @@ public final class Validator {
             WorkOption.DRY_RUN);
 
     private final TermsReader terms;
+    private final UimaSpecs uimaSpecs;
 
     /** Who asks, and what a request's names mean. {@code work} gives the id for a number or for {@code last}. */
     public record Context(Account account, Classes classes, Function<String, WorkId> work) {}
 
     public Validator(Settings settings) {
         this.terms = new TermsReader(settings);
+        this.uimaSpecs = new UimaSpecs(settings);
     }
 
     public WorkSpec submission(Options options, Context context) {
@@ -121,7 +123,7 @@ public final class Validator {
         Options options = Options.of(spec.options())
                 .with(WorkOption.CLASS, spec.terms().standing().schedulingClass())
                 .overriddenBy(changes);
-        Task task = placed ? spec.task() : UimaSpecs.resized(spec.task(), options);
+        Task task = placed ? spec.task() : uimaSpecs.resized(spec.task(), options);
         Terms changed =
                 terms.read(options, spec.task().job(), overheadOf(spec.task().job()), classes);
         // The default sizes may have been changed since the shares were given.
@@ -143,7 +145,7 @@ public final class Validator {
     }
 
     private WorkSpec spec(Options given, Context context, @Nullable WorkFolder retryOf) {
-        Options options = UimaSpecs.withDefaults(given, context.classes());
+        Options options = uimaSpecs.withDefaults(given, context.classes());
         options.forbid(EnumSet.range(WorkOption.NAME, WorkOption.ADDRESS), "is for services");
         if (options.has(WorkOption.CRON)) {
             options.forbid(EnumSet.of(WorkOption.CANCEL_UNWATCHED), "cannot go with cron, whose runs nobody watches");
@@ -151,7 +153,7 @@ public final class Validator {
         JobSpec job = null;
         if (kind(options) == WorkKind.JOB) {
             options.forbid(EnumSet.of(WorkOption.ATTACHED, WorkOption.WHOLE_NODE), "is for reservations, not jobs");
-            job = JobSpecs.read(options, retryOf);
+            job = JobSpecs.read(options, uimaSpecs.read(options), retryOf);
         } else {
             JobSpecs.forbidAll(options, "reservations");
         }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.function.Function;
 import pintail.protocol.Quota;
 import pintail.protocol.Refusal;
+import pintail.protocol.uima.UimaOptions;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Durations;
@@ -36,6 +37,14 @@ public enum Setting {
     SITE_RESOURCES("rm.resources", "", Quota::parse),
     GLOBAL_ALLOTMENT("rm.global_allotment", "", text -> Sizes.parse(text, Sizes.GIB)),
     DEFAULT_MEMORY("default.memory", "1G", Sizes::parse),
+    /** This and the next six are a site's defaults for UIMA jobs, under DUCC's keys and in its units. */
+    UIMA_MEMORY("rm.default.memory", "4", text -> Sizes.parse(text, Sizes.GIB)),
+    UIMA_ITEM_MINUTES("default.process.per.item.time.max", "1440", text -> Counts.parse(text, 1, 10_000_000)),
+    UIMA_INIT_MINUTES("default.process.init.time.max", "120", text -> Counts.parse(text, 1, 10_000_000)),
+    UIMA_JVM("jvm", "", Setting::parseProgram),
+    UIMA_DRIVER_JVM_ARGS("driver.jvm.args", "", text -> text),
+    UIMA_PROCESS_JVM_ARGS("process.jvm.args", "", text -> text),
+    UIMA_HANDLER_ARGS("jd.error.handler.args", "", UimaOptions::limits),
     DRIVER_MEMORY("jd.memory", "256M", Sizes::parse),
     DRIVER_RESTARTS("jd.restarts.max", "5", text -> Counts.parse(text, 0, 1_000_000)),
     NODE_TIMEOUT("node.timeout", "30s", Durations::parse),
@@ -118,6 +127,13 @@ public enum Setting {
             throw Refusal.invalid("'" + text + "' is not between 1s and 1h");
         }
         return length;
+    }
+
+    private static String parseProgram(String text) {
+        if (!text.startsWith("/")) {
+            throw Refusal.invalid("'" + text + "' is not the full path of a program");
+        }
+        return text;
     }
 
     private static String parseStartType(String text) {

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,7 +28,7 @@ public final class UimaOptions {
     public static final Set<WorkOption> ALL =
             Collections.unmodifiableSet(EnumSet.range(WorkOption.DRIVER_DESCRIPTOR_CR, WorkOption.PROCESS_DEBUG));
 
-    private static final String BUILT_IN_HANDLER = "org.apache.uima.ducc.ErrorHandler";
+    public static final String BUILT_IN_HANDLER = "org.apache.uima.ducc.ErrorHandler";
     private static final String MOST_ERRORS = "max_job_errors";
     private static final String TIMEOUT_RETRIES = "max_timeout_retrys_per_workitem";
     private static final Duration FIRST_CONTACT = Duration.ofMinutes(2);
@@ -129,7 +130,8 @@ public final class UimaOptions {
                 null, null, limits.getOrDefault(MOST_ERRORS, 15), limits.getOrDefault(TIMEOUT_RETRIES, 0), window);
     }
 
-    private static Map<String, Integer> limits(String text) {
+    /** The arguments of the built-in handler. */
+    public static Map<String, Integer> limits(String text) {
         Map<String, Integer> limits = new HashMap<>();
         pairsIn(text).forEach((written, value) -> {
             String name = written.equalsIgnoreCase("KillJobLimit") ? MOST_ERRORS : written.toLowerCase(Locale.ROOT);
@@ -143,11 +145,11 @@ public final class UimaOptions {
     }
 
     private SortedMap<String, String> pairs(WorkOption option) {
-        return parsed(option, UimaOptions::pairsIn).orElseGet(TreeMap::new);
+        return new TreeMap<>(parsed(option, UimaOptions::pairsIn).orElse(Map.of()));
     }
 
-    private static SortedMap<String, String> pairsIn(String text) {
-        SortedMap<String, String> pairs = new TreeMap<>();
+    private static Map<String, String> pairsIn(String text) {
+        Map<String, String> pairs = new LinkedHashMap<>();
         for (String pair : QuotedList.split(text)) {
             int equals = pair.indexOf('=');
             if (equals < 1) {

@@ -137,7 +137,7 @@ class AdminCommandsTest extends CommandTestBase {
         Outcome reloaded = ducc("rm_reconfigure");
 
         assertThat(reloaded.out()).isEqualTo("No effect: line 3: cap\nOK: 0 classes (ducc.classes)\n");
-        assertThat(reloaded.err()).contains("ducc.default.memory applies after");
+        assertThat(reloaded.err()).contains("ducc.default.memory", "ducc.rm.default.memory", " after");
         ducc("rm_reconfigure").assertFailed(1, "line 4: bad");
     }
 }

@@ -35,7 +35,8 @@ class SitePropertiesTest {
                 ducc.agent.node.metrics.publish.rate = 30000
                 ducc.agent.launcher.process.stop.timeout = 60000
                 ducc.broker.url = tcp://${ducc.head}:61617
-                ducc.jvm = ${undefined}
+                ducc.agent.jvm.args = ${undefined}
+                ducc.driver.jvm.args = -Xmx${few}g
                 ducc.rm.global_allotment =
                 """);
 
@@ -47,8 +48,10 @@ class SitePropertiesTest {
                         entry(Setting.NODE_TIMEOUT, "60000ms"),
                         entry(Setting.STOP_TIMEOUT, "60000ms"),
                         entry(Setting.DEFAULT_MEMORY, "4G"),
+                        entry(Setting.UIMA_MEMORY, "4"),
+                        entry(Setting.UIMA_DRIVER_JVM_ARGS, "-Xmx2g"),
                         entry(Setting.START_TYPE, "warm"));
-        assertThat(properties.ignored()).containsExactly("ducc.broker.url", "ducc.jvm");
+        assertThat(properties.ignored()).containsExactly("ducc.agent.jvm.args", "ducc.broker.url");
     }
 
     @Test
