@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ServiceView;
+import pintail.protocol.service.StartMode;
 import pintail.protocol.work.WorkState;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Service;
@@ -46,7 +47,7 @@ class PingersIT extends OnSharedCluster {
 
                 public Long[] getDeletions() { return Files.exists(folder.resolve("busy")) ? null : new Long[] {all()[0]}; }
 
-                public long getLastUse() { return 1; }
+                public boolean isAutostart() { return !Files.exists(folder.resolve("idle")); }
 
                 public void stop() { folder.resolve("stopped").toFile().mkdir(); }
             }
@@ -126,11 +127,14 @@ class PingersIT extends OnSharedCluster {
         service.awaitInstances(2);
         assertThat(service.view().wanted()).isEqualTo(2);
         assertThat(service.ducc("logs", "").succeeded().out())
-                .contains("a0 s0", "a1 s1", "pinging service " + service.view().id(), "getLastUse will not be called");
+                .contains("a0 s0", "a1 s1", "pinging service " + service.view().id());
 
         Files.delete(folder.resolve("busy"));
         service.awaitInstance();
         assertThat(folder.resolve("stopped")).exists();
+
+        Files.createFile(folder.resolve("idle"));
+        service.awaitView(view -> view.mode() == StartMode.ON_DEMAND);
     }
 
     @Test

@@ -281,6 +281,20 @@ abstract class ServedCluster {
         checked(instance, false, null);
     }
 
+    void advises(WorkId instance, Boolean autostart, Duration sinceLastUse, boolean excessiveFailures) {
+        InstanceReport.Checks before = checks.get(instance);
+        checks.put(
+                instance,
+                new InstanceReport.Checks(
+                        before.count() + 1,
+                        before.failed(),
+                        0,
+                        "",
+                        null,
+                        new InstanceReport.Advice(autostart, now.minus(sinceLastUse), excessiveFailures)));
+        repeatsItself(instance);
+    }
+
     void asks(WorkId instance, int instances, boolean relative) {
         checked(instance, true, new InstanceReport.Ask(instances, relative));
     }

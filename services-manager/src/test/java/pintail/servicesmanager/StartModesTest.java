@@ -130,4 +130,22 @@ class StartModesTest extends ServedCluster {
 
         assertThat(view("web").wanted()).isEqualTo(2);
     }
+
+    @Test
+    void aPingerMayEndAutostartProlongTheLingerAndDisableItsService() {
+        serve("web", "'linger': '1m'");
+        WorkId instance = instance("web", 0);
+
+        advises(instance, false, Duration.ofDays(1), false);
+        assertThat(view("web").mode()).isEqualTo(StartMode.ON_DEMAND);
+
+        pass(Duration.ofSeconds(50));
+        advises(instance, null, Duration.ofSeconds(10), true);
+        pass(Duration.ofSeconds(49));
+        assertThat(view("web").state()).isEqualTo(ServiceState.Available);
+        assertThat(view("web").reason()).isEqualTo("disabled: its pinger finds its failures excessive");
+
+        pass(Duration.ofSeconds(1));
+        assertThat(view("web").state()).isEqualTo(ServiceState.Stopping);
+    }
 }

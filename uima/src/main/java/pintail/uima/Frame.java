@@ -38,11 +38,11 @@ public final class Frame {
         RULE,
         /** Whether to end the job, the process and the item. */
         RULING,
-        /** A pinger has been made: the methods that it overrides and that are never called. */
+        /** The pinger's class has been made. */
         LOADED,
         /** Asks a pinger: the service's state, each field {@code key=value}. */
         PING,
-        /** Whether it is alive, whether healthy, its info, how many more instances it wants. */
+        /** Alive, healthy, info. If alive: instances to add, autostart or nothing, last use, excessive failures. */
         PONG,
         /** Pipeline, or nothing for a pinger. */
         READY,

@@ -1,9 +1,6 @@
 package pintail.uima;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -12,7 +9,7 @@ import org.apache.uima.ducc.common.IServiceStatistics;
 
 /** Makes a service's pinger, and calls it whenever the keeper asks. It needs no UIMA. */
 final class PingerPart {
-    private static final List<String> NEVER_ASKED = Arrays.asList("isAutostart", "getLastUse", "isExcessiveFailures");
+
     private static final int LONGEST_INFO = 1000;
 
     private final Words words;
@@ -25,7 +22,7 @@ final class PingerPart {
 
     void run() throws Exception {
         AServicePing pinger = make(words.get("class"));
-        channel.send(new Frame(Frame.Kind.LOADED, overriddenInVain(pinger)));
+        channel.send(Frame.of(Frame.Kind.LOADED));
         try {
             pinger.init(words.find("arguments").orElse(null), words.get("endpoint"), registration());
         } catch (Exception | LinkageError failure) {
@@ -52,14 +49,9 @@ final class PingerPart {
         }
     }
 
-    private static List<String> overriddenInVain(AServicePing pinger) throws NoSuchMethodException {
-        List<String> overridden = new ArrayList<>();
-        for (String method : NEVER_ASKED) {
-            if (pinger.getClass().getMethod(method).getDeclaringClass() != AServicePing.class) {
-                overridden.add(method);
-            }
-        }
-        return overridden;
+    /** The inherited answer only repeats what the head last said, which a user may have changed since. */
+    private static boolean overrides(AServicePing pinger, String method) throws NoSuchMethodException {
+        return pinger.getClass().getMethod(method).getDeclaringClass() != AServicePing.class;
     }
 
     private Map<String, Object> registration() {
@@ -92,7 +84,10 @@ final class PingerPart {
                     statistics.isAlive(),
                     statistics.isHealthy(),
                     info.substring(0, Math.min(info.length(), LONGEST_INFO)),
-                    additions - (deletions == null ? 0 : deletions.length));
+                    additions - (deletions == null ? 0 : deletions.length),
+                    overrides(pinger, "isAutostart") ? String.valueOf(pinger.isAutostart()) : "",
+                    pinger.getLastUse(),
+                    overrides(pinger, "isExcessiveFailures") && pinger.isExcessiveFailures());
         } catch (Exception | LinkageError failure) {
             return Frame.of(Frame.Kind.PONG, false, false, "the pinger threw " + Fault.report(failure), 0);
         }

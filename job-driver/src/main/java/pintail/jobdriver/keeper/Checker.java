@@ -70,7 +70,8 @@ final class Checker implements Runnable {
                 checks.failed() + (verdict.passed() ? 0 : 1),
                 verdict.passed() ? 0 : checks.streak() + 1,
                 verdict.note(),
-                verdict.ask());
+                verdict.ask(),
+                verdict.advice());
         listener.accept(checks);
     }
 }

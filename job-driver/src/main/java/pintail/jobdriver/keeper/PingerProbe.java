@@ -73,7 +73,7 @@ final class PingerProbe implements Probe {
                                 running, Verdict.failed("the pinger did not start within " + Durations.format(limit)));
             }
             switch (frame.kind()) {
-                case LOADED -> loaded(frame.fields());
+                case LOADED -> everLoaded = true;
                 case READY -> ready = true;
                 case HELLO -> {}
                 default -> {
@@ -115,14 +115,6 @@ final class PingerProbe implements Probe {
         return new Jvm(guest, frames, System.nanoTime());
     }
 
-    private void loaded(List<String> ignoredOverrides) {
-        if (!everLoaded && !ignoredOverrides.isEmpty()) {
-            log.note("the pinger's " + String.join(", ", ignoredOverrides)
-                    + " will not be called: the service's own options decide that");
-        }
-        everLoaded = true;
-    }
-
     private static List<String> wordsOf(Census census) {
         List<String> words = new ArrayList<>(
                 List.of("autostart-enabled=" + census.registration().autostart(), "run-failures=" + census.failures()));
@@ -132,17 +124,23 @@ final class PingerProbe implements Probe {
         return words;
     }
 
-    /** A pinger takes itself for its service's only one, so only that of instance 0 has a say in their number. */
+    /** A pinger takes itself for its service's only one, so only that of instance 0 has a say in it. */
     private Verdict verdictOf(Frame pong) {
         String info = pong.text(2).isBlank() ? "" : ": " + pong.text(2);
         if (!pong.flag(0)) {
             return Verdict.failed("not alive" + info);
         }
-        boolean asks = pong.number(3) != 0 && "0".equals(instance.launcher().variable(InstanceSpec.NUMBER_VARIABLE));
+        boolean hasSay = "0".equals(instance.launcher().variable(InstanceSpec.NUMBER_VARIABLE));
+        long lastUse = Long.parseLong(pong.text(5));
+        var advice = new InstanceReport.Advice(
+                pong.text(4).isEmpty() ? null : pong.flag(4),
+                lastUse > 0 ? Instant.ofEpochMilli(lastUse) : null,
+                pong.flag(6));
         return new Verdict(
                 true,
                 (pong.flag(1) ? "healthy" : "not healthy") + info,
-                asks ? new InstanceReport.Ask(pong.number(3), true) : null);
+                hasSay && pong.number(3) != 0 ? new InstanceReport.Ask(pong.number(3), true) : null,
+                hasSay ? advice : null);
     }
 
     /** A pinger that has never been made will not be next time either. */

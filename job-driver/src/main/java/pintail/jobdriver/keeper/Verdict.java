@@ -11,7 +11,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** How one check ended. */
-record Verdict(boolean passed, String note, InstanceReport.@Nullable Ask ask) {
+record Verdict(boolean passed, String note, InstanceReport.@Nullable Ask ask, InstanceReport.@Nullable Advice advice) {
     private static final int MOST_CHARACTERS = 200;
     private static final Pattern RELATIVE = Pattern.compile("[+-]\\d{1,9}");
 
@@ -22,6 +22,10 @@ record Verdict(boolean passed, String note, InstanceReport.@Nullable Ask ask) {
         if (note.length() > MOST_CHARACTERS) {
             note = note.substring(0, note.offsetByCodePoints(MOST_CHARACTERS - 2, -1)) + "...";
         }
+    }
+
+    Verdict(boolean passed, String note, InstanceReport.@Nullable Ask ask) {
+        this(passed, note, ask, null);
     }
 
     static Verdict failed(String why) {

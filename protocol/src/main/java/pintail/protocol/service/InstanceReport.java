@@ -1,5 +1,6 @@
 package pintail.protocol.service;
 
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,10 +27,19 @@ public record InstanceReport(
             long failed,
             int streak,
             String note,
-            @Nullable Ask ask) {
+            @Nullable Ask ask,
+            @Nullable Advice advice) {
+        public Checks(long count, long failed, int streak, String note, @Nullable Ask ask) {
+            this(count, failed, streak, note, ask, null);
+        }
+
         public static final Checks NONE = new Checks(0, 0, 0, "", null);
     }
 
     /** A number of instances, or if {@code relative} that many more or fewer. */
     public record Ask(int instances, boolean relative) {}
+
+    /** What a pinger says of its service. A null is no opinion. */
+    public record Advice(
+            @Nullable Boolean autostart, @Nullable Instant lastUse, boolean excessiveFailures) {}
 }

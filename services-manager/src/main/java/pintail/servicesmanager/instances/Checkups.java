@@ -86,6 +86,9 @@ public final class Checkups {
             instances.accounting().ready(map, process);
             service = service.with(service.failures().afterInitialization());
         }
+        if (checks.advice() != null) {
+            service = Heeding.of(service, checks.advice(), clock.instant());
+        }
         pulse.ask = checks.ask() == null ? null : countAskedFor(service, checks.ask());
         return pulse.ask == null ? service : scaled(service);
     }

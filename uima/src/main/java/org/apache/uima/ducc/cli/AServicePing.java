@@ -78,15 +78,17 @@ public abstract class AServicePing {
         return null;
     }
 
-    /** Like the next two, it is there for subclasses to call: Pintail never asks it. */
+    /** Changes the service's start mode. */
     public boolean isAutostart() {
         return smState == null ? autostart_enabled : Boolean.TRUE.equals(smState.get("autostart-enabled"));
     }
 
+    /** When a client that is no work of the cluster's last used it, in milliseconds since 1970. Its linger starts then. */
     public long getLastUse() {
         return 0;
     }
 
+    /** Disables the service, even before its own limits do. */
     public boolean isExcessiveFailures() {
         return smState != null && (Integer) smState.getOrDefault("run-failures", 0) >= failure_max;
     }
