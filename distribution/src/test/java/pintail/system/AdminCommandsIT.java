@@ -50,7 +50,7 @@ class AdminCommandsIT {
             admin.write("resources/ducc.administrators", "ann\r\n");
             admin.write(
                     "resources/site.ducc.properties",
-                    "ducc.head=localhost\nducc.ws.port=0\nducc.jvm=/old/java\nducc.orchestrator.first.id=5000\nducc.sm.first.id=70\n");
+                    "ducc.head=localhost\nducc.ws.port=0\nducc.ws.port.ssl=42155\nducc.orchestrator.first.id=5000\nducc.sm.first.id=70\n");
             try {
                 refusesBadClassesAndChecksGoodOnes(admin);
                 startsVariesAndResumes(admin);
@@ -72,7 +72,7 @@ class AdminCommandsIT {
                         .succeeded()
                         .out())
                 .containsPattern("site +FAIR_SHARE +10 +100 +all")
-                .contains("No effect: ducc.classes line 2: cap", "No effect: ducc.jvm");
+                .contains("No effect: ducc.classes line 2: cap", "No effect: ducc.ws.port.ssl");
     }
 
     private static void startsVariesAndResumes(Shell admin) {
