@@ -1,10 +1,13 @@
 package pintail.cli;
 
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
 import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.ResourcesView;
 import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
@@ -17,8 +20,10 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Works {
     public static final String UUID_TEXT = "00000000-0000-0000-0000-00000000000c";
 
+    public static final ResourcesView SHARE = ResourcesView.of(Resources.of(1 << 30, 1000));
+
     private final ObjectNode json = (ObjectNode) Json.MAPPER.readTree("""
-            {"id": 12, "kind": "job", "user": "ops", "state": "Running", "states": [], "completion": "Undefined", "reason": "",
+            {"id": 12, "kind": "job", "user": "ops", "state": "Running", "states": [], "steps": [], "completion": "Undefined", "reason": "",
              "class": "normal", "pool": "root.main.batch", "description": "", "command": ["echo"],
              "log_directory": "/nowhere/12", "uuid": "00000000-0000-0000-0000-00000000000c",
              "share": {"memory_bytes": 1073741824, "cpus": 1}, "submitted": "2027-01-05T10:00:00Z",
@@ -55,7 +60,10 @@ public final class Works {
                         "out of\nmemory",
                         0,
                         64 << 20,
-                        1500)));
+                        1500,
+                        SHARE,
+                        Instant.EPOCH,
+                        Instant.EPOCH)));
     }
 
     public Works ended(Completion completion, String reason) {

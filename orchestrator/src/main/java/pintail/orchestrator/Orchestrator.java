@@ -22,6 +22,7 @@ import pintail.orchestrator.nodes.AgentRequests;
 import pintail.orchestrator.nodes.Daemons;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.nodes.WorkFiles;
+import pintail.orchestrator.progress.Throughputs;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.scheduling.Demands;
 import pintail.orchestrator.scheduling.Forecasts;
@@ -67,6 +68,7 @@ public final class Orchestrator implements AutoCloseable {
     private final WorkFactory factory;
     private final Intake intake;
     private final Onlookers onlookers;
+    private final Throughputs throughputs;
 
     /** The broker as the head uses it. */
     public record Broker(Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
@@ -105,7 +107,9 @@ public final class Orchestrator implements AutoCloseable {
             catalog.take(delta);
             schedules.take(delta);
         }));
-        writer = new MapWriter(new CheckpointSupervisor(store, published, settings.count(Setting.FIRST_WORK_ID)));
+        throughputs = new Throughputs(published, database, clock);
+        writer = new MapWriter(new CheckpointSupervisor(
+                throughputs.alongside(store), published, settings.count(Setting.FIRST_WORK_ID)));
 
         forecasts = new Forecasts(scheduling, demands, published, catalog, settings, clock);
         intake = new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, catalog, published);
@@ -129,6 +133,8 @@ public final class Orchestrator implements AutoCloseable {
         maintenance.every(Duration.ofSeconds(5), "replanning", scheduling::timePassed);
         maintenance.every(Duration.ofSeconds(1), "time-limits", deadlines::enforceTimeLimits);
         maintenance.every(Duration.ofSeconds(1), "publication-pruning", deadlines::prunePublication);
+        maintenance.every(Throughputs.SAMPLING, "progress-sampling", throughputs::sample);
+        maintenance.every(Throughputs.SAVING, "progress-saving", throughputs::saveSome);
     }
 
     private void publish(Runnable task) {
@@ -159,6 +165,10 @@ public final class Orchestrator implements AutoCloseable {
 
     public Onlookers onlookers() {
         return onlookers;
+    }
+
+    public Throughputs throughputs() {
+        return throughputs;
     }
 
     public Intake intake() {
@@ -207,6 +217,7 @@ public final class Orchestrator implements AutoCloseable {
         scheduling.pause();
         workLogs.close();
         writer.close();
+        throughputs.saveSome();
         scheduling.close();
         publishing.shutdown();
     }

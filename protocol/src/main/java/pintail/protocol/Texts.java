@@ -29,4 +29,11 @@ public final class Texts {
     public static String oneLine(String text) {
         return CONTROLS.matcher(text).replaceAll(" ").strip();
     }
+
+    /** Its first characters, with none cut in half. */
+    public static String start(String text, int most) {
+        return text.length() <= most || text.codePointCount(0, text.length()) <= most
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, most));
+    }
 }

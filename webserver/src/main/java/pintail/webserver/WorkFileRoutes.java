@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -21,7 +23,9 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.Refusal;
+import pintail.protocol.api.ComponentTiming;
 import pintail.protocol.api.LogsRequest;
+import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.files.ResultsPage;
@@ -31,7 +35,7 @@ import pintail.servicesmanager.publication.ServiceCatalog;
 /** A work's results, logs and stdin. */
 @RestController
 @RequestMapping("/api/v1/work/{id}")
-class WorkFileRoutes {
+public class WorkFileRoutes {
     private static final int MOST_RESULTS = 10_000;
 
     private final WorkFiles files;
@@ -47,30 +51,60 @@ class WorkFileRoutes {
     }
 
     @GetMapping("/results")
-    CompletableFuture<ResultsPage> results(
+    public CompletableFuture<ResultsPage> results(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
             @RequestParam(defaultValue = "0") long from,
             @RequestParam(defaultValue = "1000") int limit,
-            @RequestParam(defaultValue = "false") boolean failed) {
+            @RequestParam(defaultValue = "false") boolean failed,
+            @RequestParam(defaultValue = "false") boolean done,
+            @RequestParam(required = false) @Nullable Integer excerpt) {
         if (from < 0 || limit < 1) {
             throw Refusal.invalid("from must be at least 0, and limit at least 1");
         }
-        return files.results(caller, catalog.named(id, caller.user()), from, Math.min(limit, MOST_RESULTS), failed);
+        if (failed && done) {
+            throw Refusal.invalid("failed cannot go with done: leave both out for all results");
+        }
+        if (excerpt != null && excerpt < 1) {
+            throw Refusal.invalid("excerpt must be at least 1");
+        }
+        return files.results(
+                caller,
+                catalog.named(id, caller.user()),
+                folder -> new FileQuery.Results(folder, from, Math.min(limit, MOST_RESULTS), failed, done, excerpt));
+    }
+
+    @GetMapping("/timings")
+    public CompletableFuture<List<ComponentTiming>> timings(
+            @AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return files.timings(caller, catalog.named(id, caller.user()));
     }
 
     /** A POST, because a job of many processes has more offsets than fit in a URL. */
     @PostMapping("/logs")
     CompletableFuture<LogPage> logs(@AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body)
             throws IOException {
-        SortedMap<String, Long> offsets =
-                requireNonNullElse(Bodies.read(body, LogsRequest.class).offsets(), new TreeMap<>());
+        return logs(caller, id, Bodies.read(body, LogsRequest.class));
+    }
+
+    public CompletableFuture<LogPage> logs(Caller caller, String id, LogsRequest request) {
+        SortedMap<String, Long> offsets = requireNonNullElse(request.offsets(), new TreeMap<>());
         if (offsets.values().stream().anyMatch(offset -> offset == null || offset < 0)) {
             throw Refusal.invalid("each offset must be a number of at least 0");
         }
+        if (request.tail() != null && request.tail() < 0) {
+            throw Refusal.invalid("tail must be at least 0");
+        }
+        if (request.file() != null && !request.file().matches("[^/\\x00]{1,251}\\.log")) {
+            throw Refusal.invalid("file must be the name of a log, such as ducc.log");
+        }
         Work work = catalog.named(id, caller.user());
         onlookers.looked(caller.user(), work);
-        return files.logs(caller, work, services.administratorsOf(work), offsets);
+        return files.logs(
+                caller,
+                work,
+                services.administratorsOf(work),
+                folder -> new FileQuery.Logs(folder, offsets, request.tail(), request.file()));
     }
 
     @PostMapping("/input")

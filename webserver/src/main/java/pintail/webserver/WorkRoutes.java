@@ -23,13 +23,17 @@ import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.liaison.Onlookers;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.progress.Throughputs;
+import pintail.orchestrator.publication.Specifications;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.scheduling.Forecasts;
 import pintail.orchestrator.worklog.WorkLogs;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.api.Throughput;
 import pintail.protocol.api.Wait;
+import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Durations;
 import tools.jackson.databind.node.ObjectNode;
@@ -37,7 +41,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Submitting, watching, changing and cancelling work. */
 @RestController
 @RequestMapping("/api/v1/work")
-class WorkRoutes {
+public class WorkRoutes {
     private static final String REQUEST_KEY = "Idempotency-Key";
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
     private static final Duration SHUTDOWN_WAIT = Duration.ofSeconds(15);
@@ -49,6 +53,7 @@ class WorkRoutes {
     private final Onlookers onlookers;
     private final Forecasts forecasts;
     private final WorkLogs workLogs;
+    private final Throughputs throughputs;
 
     WorkRoutes(Orchestrator orchestrator) {
         this.controller = orchestrator.controller();
@@ -56,6 +61,7 @@ class WorkRoutes {
         this.onlookers = orchestrator.onlookers();
         this.forecasts = orchestrator.forecasts();
         this.workLogs = orchestrator.workLogs();
+        this.throughputs = orchestrator.throughputs();
     }
 
     @PostMapping
@@ -91,7 +97,7 @@ class WorkRoutes {
     }
 
     @GetMapping("/{id}/why")
-    CompletableFuture<Wait> why(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+    public CompletableFuture<Wait> why(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
         return forecasts.why(catalog.named(id, caller.user()), caller);
     }
 
@@ -111,8 +117,37 @@ class WorkRoutes {
                 WorkView::id);
     }
 
+    @GetMapping("/search")
+    WorkQuery.Matches search(
+            @AuthenticationPrincipal Caller caller,
+            @RequestParam(required = false) @Nullable String q,
+            @RequestParam(required = false) @Nullable String kind,
+            @RequestParam(required = false) @Nullable String state,
+            @RequestParam(required = false) @Nullable String user,
+            @RequestParam(required = false) @Nullable String pool,
+            @RequestParam(required = false) @Nullable String sort,
+            @RequestParam(required = false) @Nullable String order,
+            @RequestParam(required = false) @Nullable Long offset,
+            @RequestParam(required = false) @Nullable Integer limit) {
+        return search(caller, new WorkQuery(q, kind, state, user, pool, sort, order, offset, limit));
+    }
+
+    public WorkQuery.Matches search(Caller caller, WorkQuery query) {
+        return catalog.search(query, caller);
+    }
+
+    @GetMapping("/{id}/specification")
+    public ObjectNode specification(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return Specifications.of(catalog.named(id, caller.user()), caller);
+    }
+
+    @GetMapping("/{id}/throughput")
+    public Throughput throughput(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return throughputs.of(catalog.named(id, caller.user()));
+    }
+
     @GetMapping(path = "/{id}", params = "!wait")
-    WorkView status(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+    public WorkView status(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
         Work work = catalog.named(id, caller.user());
         onlookers.looked(caller.user(), work);
         return catalog.view(work, caller);

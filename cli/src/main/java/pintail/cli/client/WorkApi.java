@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Caller;
 import pintail.protocol.WorkId;
+import pintail.protocol.api.ComponentTiming;
 import pintail.protocol.api.LogsRequest;
 import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
@@ -100,8 +101,13 @@ public record WorkApi(Api api) {
         }
     }
 
+    public List<ComponentTiming> timings(WorkId id) {
+        return List.of(
+                api.send(Request.get("/work/" + id + "/timings").throughNode()).as(ComponentTiming[].class));
+    }
+
     public LogPage logs(WorkId id, SortedMap<String, Long> offsets) {
-        return api.send(Request.post("/work/" + id + "/logs", new LogsRequest(offsets))
+        return api.send(Request.post("/work/" + id + "/logs", new LogsRequest(offsets, null, null))
                         .throughNode())
                 .as(LogPage.class);
     }

@@ -15,6 +15,7 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.Json;
 import pintail.protocol.WorkId;
+import pintail.protocol.api.ComponentTiming;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.ItemResult;
@@ -60,12 +61,11 @@ public final class ResultsCommand implements Command {
     }
 
     private static int printTimings(WorkApi works, WorkId id, boolean json, Terminal terminal) {
-        Timings timings = new Timings();
-        works.results(id, false, results -> results.forEach(timings::add));
-        if (timings.rows().isEmpty()) {
+        List<ComponentTiming> timings = works.timings(id);
+        if (timings.isEmpty()) {
             throw Failure.failed("job " + id + " has no timings: they come with each item that a UIMA job has done");
         }
-        terminal.print(json ? Json.write(timings.rows()) + "\n" : timings.text());
+        terminal.print(json ? Json.write(timings) + "\n" : TimingsText.of(timings));
         return Exit.OK;
     }
 

@@ -50,7 +50,7 @@ abstract class DuccTestBase extends CommandTestBase {
         List<LogPage.Chunk> chunks = new ArrayList<>();
         for (int i = 0; i < filesAndTexts.length; i += 2) {
             chunks.add(new LogPage.Chunk(
-                    filesAndTexts[i], Base64.getEncoder().encodeToString(filesAndTexts[i + 1].getBytes(UTF_8)), 1));
+                    filesAndTexts[i], Base64.getEncoder().encodeToString(filesAndTexts[i + 1].getBytes(UTF_8)), 0, 1));
         }
         return Answer.ok(new LogPage(chunks, false));
     }

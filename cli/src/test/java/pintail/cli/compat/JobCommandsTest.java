@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -58,7 +59,10 @@ class JobCommandsTest extends DuccTestBase {
                                         "",
                                         0,
                                         0,
-                                        0))
+                                        0,
+                                        Works.SHARE,
+                                        Instant.EPOCH,
+                                        null))
                                 .toList());
     }
 

@@ -154,7 +154,8 @@ class ServiceCommandsTest extends CommandTestBase {
 
     private static Answer logged(String file, String text) {
         return Answer.ok(new LogPage(
-                List.of(new LogPage.Chunk(file, Base64.getEncoder().encodeToString(text.getBytes(UTF_8)), 1)), false));
+                List.of(new LogPage.Chunk(file, Base64.getEncoder().encodeToString(text.getBytes(UTF_8)), 0, 1)),
+                false));
     }
 
     @Test

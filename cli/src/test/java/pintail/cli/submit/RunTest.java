@@ -35,7 +35,7 @@ class RunTest extends CommandTestBase {
     }
 
     private static Answer page(String file, byte[] bytes, boolean more) {
-        LogPage.Chunk chunk = new LogPage.Chunk(file, Base64.getEncoder().encodeToString(bytes), bytes.length);
+        LogPage.Chunk chunk = new LogPage.Chunk(file, Base64.getEncoder().encodeToString(bytes), 0, bytes.length);
         return Answer.ok(new LogPage(List.of(chunk), more));
     }
 

@@ -24,7 +24,7 @@ class WorkCommandsTest extends CommandTestBase {
     }
 
     private static LogPage.Chunk chunk(String file, String text) {
-        return new LogPage.Chunk(file, Base64.getEncoder().encodeToString(text.getBytes(UTF_8)), 1);
+        return new LogPage.Chunk(file, Base64.getEncoder().encodeToString(text.getBytes(UTF_8)), 0, 1);
     }
 
     @Test

@@ -34,10 +34,13 @@ public final class FileHelper {
 
     private JsonNode answer(FileQuery query) throws IOException {
         if (query instanceof FileQuery.Logs logs) {
-            return Json.MAPPER.valueToTree(LogPager.page(LogFolder.open(logs.folder()), logs.offsets()));
+            return Json.MAPPER.valueToTree(LogPager.page(LogFolder.open(logs.folder()), logs));
         }
         if (query instanceof FileQuery.Notes notes) {
             return Json.MAPPER.valueToTree(DuccLog.write(notes.batch()));
+        }
+        if (query instanceof FileQuery.Timings timings) {
+            return Json.MAPPER.valueToTree(results.timings(LogFolder.open(timings.folder())));
         }
         FileQuery.Results wanted = (FileQuery.Results) query;
         return results.page(LogFolder.open(wanted.folder()), wanted);

@@ -11,10 +11,13 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.uima.DriverLogs;
+import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.files.LogPage;
 
@@ -23,20 +26,34 @@ final class LogPager {
     /** 2M in base64. */
     private static final int PAGE_BYTES = 3 << 19;
 
+    /** What the tails of all files may come to, so that one page holds them however many processes there are. */
+    private static final int TAILS_BYTES = 1 << 20;
+
+    private static final Set<String> NOT_OF_PROCESSES = Set.of(LogNotes.FILE, DriverLogs.TRACE, DriverLogs.ERRORS);
+
     private LogPager() {}
 
-    static LogPage page(LogFolder folder, Map<String, Long> offsets) throws IOException {
+    static LogPage page(LogFolder folder, FileQuery.Logs query) throws IOException {
         List<LogPage.Chunk> chunks = new ArrayList<>();
         int room = PAGE_BYTES;
-        for (Path log : logsIn(folder)) {
-            String name = String.valueOf(log.getFileName());
-            long offset = Math.max(0, offsets.getOrDefault(name, 0L));
+        List<String> names = logsIn(folder, query.file());
+        long unseen = names.stream()
+                .filter(name -> !query.offsets().containsKey(name))
+                .count();
+        for (String name : names) {
+            Path log = folder.path().resolve(name);
+            Long known = query.offsets().get(name);
             try (FileChannel file = FileChannel.open(log, StandardOpenOption.READ, NOFOLLOW_LINKS)) {
+                long offset = known != null
+                        ? Math.max(0, known)
+                        : query.tail() == null
+                                ? 0
+                                : startOfTail(file, (int) Math.min(query.tail(), TAILS_BYTES / unseen));
                 long unread = Math.max(0, file.size() - offset);
                 byte[] bytes = Channels.newInputStream(file.position(offset)).readNBytes((int) Math.min(room, unread));
-                if (bytes.length > 0) {
-                    chunks.add(
-                            new LogPage.Chunk(name, Base64.getEncoder().encodeToString(bytes), offset + bytes.length));
+                if (bytes.length > 0 || (known == null && offset > 0)) {
+                    chunks.add(new LogPage.Chunk(
+                            name, Base64.getEncoder().encodeToString(bytes), offset, offset + bytes.length));
                 }
                 if (unread > room) {
                     return new LogPage(chunks, true);
@@ -47,13 +64,29 @@ final class LogPager {
         return new LogPage(chunks, false);
     }
 
-    private static List<Path> logsIn(LogFolder folder) throws IOException {
+    /** The first start of a line in the last {@code most} bytes, or else of a character. */
+    private static long startOfTail(FileChannel file, int most) throws IOException {
+        long before = file.size() - most - 1;
+        if (before < 0) {
+            return 0;
+        }
+        byte[] bytes = Channels.newInputStream(file.position(before)).readNBytes(most + 1);
+        return before
+                + IntStream.range(1, bytes.length)
+                        .filter(at -> bytes[at - 1] == '\n')
+                        .findFirst()
+                        .orElseGet(() -> IntStream.range(1, bytes.length)
+                                .filter(at -> (bytes[at] & 0xC0) != 0x80)
+                                .findFirst()
+                                .orElse(bytes.length));
+    }
+
+    private static List<String> logsIn(LogFolder folder, @Nullable String only) throws IOException {
         try (Stream<Path> files = Files.list(folder.path())) {
-            return files.filter(file -> file.toString().endsWith(".log")
-                            && !file.endsWith(LogNotes.FILE)
-                            && !file.endsWith(DriverLogs.TRACE)
-                            && !file.endsWith(DriverLogs.ERRORS)
-                            && Files.isRegularFile(file, NOFOLLOW_LINKS))
+            return files.map(file -> String.valueOf(file.getFileName()))
+                    .filter(name -> name.endsWith(".log")
+                            && (only == null ? !NOT_OF_PROCESSES.contains(name) : name.equals(only)))
+                    .filter(name -> Files.isRegularFile(folder.path().resolve(name), NOFOLLOW_LINKS))
                     .sorted()
                     .toList();
         }

@@ -3,15 +3,18 @@ package pintail.jobdriver.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.journal.Summary;
 import pintail.protocol.Json;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.ResultsPage;
+import pintail.protocol.files.TimingsPage;
 import pintail.protocol.units.Sizes;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -22,6 +25,7 @@ import tools.jackson.databind.util.RawValue;
 final class ResultsPager {
     private static final long PAGE_BYTES = 2 * Sizes.MIB;
     private static final int KEPT_JOURNALS = 16;
+    private static final Duration TIMINGS_TURN = Duration.ofMillis(250);
 
     /** Leaves room in the heap for the largest job beside them. */
     private static final long KEPT_RESULTS = 2_000_000;
@@ -29,24 +33,29 @@ final class ResultsPager {
     /** The least recently used comes first. */
     private final Map<LogFolder, JournalReader> kept = new LinkedHashMap<>();
 
+    /** They go with the summary, which a reader replaces when a new driver has sealed the journal. */
+    private final Map<Summary, Timings> timings = new WeakHashMap<>();
+
     /** The JSON of a {@link ResultsPage}. Results pass through unparsed, since a tree can be thirty times their size. */
     JsonNode page(LogFolder folder, FileQuery.Results query) throws IOException {
-        JournalReader known = kept.remove(folder);
-        makeRoom();
-        try (JournalReader journal = known != null ? known : new JournalReader(folder)) {
+        try (JournalReader journal = take(folder)) {
             journal.refresh();
             Summary summary = journal.summary();
             ArrayNode results = Json.MAPPER.createArrayNode();
             long bytes = 0;
-            int index = summary.nextResult(query.from(), query.failedOnly());
+            int index = next(summary, query.from(), query);
             while (index >= 0 && results.size() < query.limit()) {
                 byte[] result = journal.result(index).json();
+                if (query.excerpt() != null) {
+                    result = Excerpts.of(new String(result, UTF_8), query.excerpt())
+                            .getBytes(UTF_8);
+                }
                 bytes += result.length;
                 if (bytes > PAGE_BYTES && !results.isEmpty()) {
                     break;
                 }
                 results.addRawValue(new RawValue(new String(result, UTF_8)));
-                index = summary.nextResult(index + 1L, query.failedOnly());
+                index = next(summary, index + 1L, query);
             }
             kept.put(folder, journal);
             Summary.Spooled spooled = summary.spooled();
@@ -58,6 +67,27 @@ final class ResultsPager {
                     summary.counts().failed()));
             return page.set("results", results);
         }
+    }
+
+    private static int next(Summary summary, long from, FileQuery.Results query) {
+        return query.doneOnly() ? summary.nextSuccess(from) : summary.nextResult(from, query.failedOnly());
+    }
+
+    TimingsPage timings(LogFolder folder) throws IOException {
+        try (JournalReader journal = take(folder)) {
+            journal.refresh();
+            Timings sums = timings.computeIfAbsent(journal.summary(), summary -> new Timings());
+            boolean whole = sums.catchUp(journal, TIMINGS_TURN);
+            kept.put(folder, journal);
+            return new TimingsPage(sums.rows(), !whole);
+        }
+    }
+
+    /** It is put back only after a success, since a failure leaves it of no use. */
+    private JournalReader take(LogFolder folder) {
+        JournalReader known = kept.remove(folder);
+        makeRoom();
+        return known != null ? known : new JournalReader(folder);
     }
 
     private void makeRoom() {

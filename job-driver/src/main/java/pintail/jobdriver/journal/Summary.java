@@ -66,6 +66,22 @@ public final class Summary {
         return (failedOnly ? failed : settled).nextSetBit((int) Math.min(Math.max(0, from), Integer.MAX_VALUE));
     }
 
+    /** A copy of the indexes that are done or carried over. */
+    public BitSet successes() {
+        BitSet successes = (BitSet) settled.clone();
+        successes.andNot(failed);
+        return successes;
+    }
+
+    /** The first index that has succeeded from {@code from} on, or -1. */
+    public int nextSuccess(long from) {
+        int index = nextResult(from, false);
+        while (index >= 0 && failed.get(index)) {
+            index = settled.nextSetBit(failed.nextClearBit(index));
+        }
+        return index;
+    }
+
     public Item.Tries triesOf(long index) {
         return tries.getOrDefault(index, Item.Tries.NONE);
     }

@@ -83,7 +83,7 @@ class FileHelperTest {
         assertThat(first.chunks()).extracting(chunk -> chunk.base64().length()).containsExactly(2 << 20);
         LogPage second = logs(Map.of("1.log", first.chunks().get(0).end(), "2.log", 2L));
         assertThat(second.more()).isFalse();
-        assertThat(second.chunks()).hasSize(2).endsWith(new LogPage.Chunk("2.log", "bGxv", 5));
+        assertThat(second.chunks()).hasSize(2).endsWith(new LogPage.Chunk("2.log", "bGxv", 2, 5));
     }
 
     private LogPage logs(Map<String, Long> offsets) throws IOException {

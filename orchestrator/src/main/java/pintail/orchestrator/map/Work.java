@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
+import pintail.protocol.uima.UimaJob;
+import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkFolder;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
@@ -29,6 +31,10 @@ public record Work(
 
     public boolean isJob() {
         return spec.kind() == WorkKind.JOB;
+    }
+
+    public Optional<UimaJob> uima() {
+        return Optional.ofNullable(spec.task().job()).flatMap(JobSpec::uima);
     }
 
     public boolean isInstance() {

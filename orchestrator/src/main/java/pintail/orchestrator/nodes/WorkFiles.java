@@ -1,7 +1,6 @@
 package pintail.orchestrator.nodes;
 
 import java.util.List;
-import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -12,10 +11,12 @@ import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.api.ComponentTiming;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.files.ResultsPage;
+import pintail.protocol.files.TimingsPage;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkFolder;
@@ -24,6 +25,7 @@ import pintail.resourcemanager.view.Machine;
 /** Reaches a work's logs, results and stdin through an agent, because the head never opens a user's path. */
 public final class WorkFiles {
     private static final int LARGEST_INPUT_CHUNK = 512 * 1024;
+    private static final int MOST_TIMING_ROUNDS = 100;
 
     private final PublishedMap map;
     private final WorkCatalog catalog;
@@ -37,26 +39,44 @@ public final class WorkFiles {
 
     /** {@code deputies} manage the work with its owner. */
     public CompletableFuture<LogPage> logs(
-            Caller caller, Work work, List<UserName> deputies, SortedMap<String, Long> offsets) {
+            Caller caller, Work work, List<UserName> deputies, Function<WorkFolder, FileQuery.Logs> query) {
         if (deputies.contains(caller.user())) {
             caller.requireManager(work.user(), deputies, "read the logs of", work.title());
         } else {
             caller.requireOwnerOrAdministrator(work, "read the logs of");
         }
-        return read(work, folder -> new FileQuery.Logs(folder, offsets), LogPage.class, new LogPage(List.of(), false));
+        return read(work, query, LogPage.class, new LogPage(List.of(), false));
     }
 
-    public CompletableFuture<ResultsPage> results(Caller caller, Work work, long from, int limit, boolean failedOnly) {
+    public CompletableFuture<ResultsPage> results(
+            Caller caller, Work work, Function<WorkFolder, FileQuery.Results> query) {
         caller.requireOwnerOrAdministrator(work, "read the results of");
         if (!work.isJob()) {
             throw Refusal.conflict(work.title() + " has no items: its output is in its logs");
         }
         ResultsPage none = new ResultsPage(List.of(), null, null, 0, 0);
-        return read(work, folder -> new FileQuery.Results(folder, from, limit, failedOnly), ResultsPage.class, none);
+        return read(work, query, ResultsPage.class, none);
+    }
+
+    public CompletableFuture<List<ComponentTiming>> timings(Caller caller, Work work) {
+        caller.requireOwnerOrAdministrator(work, "read the timings of");
+        return work.uima().isPresent()
+                ? timings(work, MOST_TIMING_ROUNDS)
+                : CompletableFuture.completedFuture(List.of());
+    }
+
+    /** A helper reads for only a moment at a time, so that the user's other reads get their turns. */
+    private CompletableFuture<List<ComponentTiming>> timings(Work work, int rounds) {
+        if (rounds == 0) {
+            throw Refusal.unavailable("the timings of " + work.title() + " are still being summed up: ask again");
+        }
+        return read(work, FileQuery.Timings::new, TimingsPage.class, new TimingsPage(List.of(), false))
+                .thenCompose(page ->
+                        page.more() ? timings(work, rounds - 1) : CompletableFuture.completedFuture(page.components()));
     }
 
     private <T> CompletableFuture<T> read(
-            Work work, Function<WorkFolder, FileQuery> query, Class<T> type, T beforeStart) {
+            Work work, Function<WorkFolder, ? extends FileQuery> query, Class<T> type, T beforeStart) {
 
         return work.folder()
                 .map(folder ->

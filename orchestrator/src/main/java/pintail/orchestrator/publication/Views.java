@@ -50,9 +50,13 @@ public final class Views {
         return new WorkView(
                 work.id(),
                 spec.kind(),
+                work.uima().isPresent(),
                 work.user(),
                 work.state(),
                 status.steps().stream().map(WorkStatus.Step::state).distinct().toList(),
+                status.steps().stream()
+                        .map(step -> new WorkView.Step(step.state(), step.at()))
+                        .toList(),
                 ending.completion(),
                 work.completed() && ending.succeeded(),
                 inside || work.active() ? ending.reason() : "",
@@ -123,7 +127,10 @@ public final class Views {
                 inside ? process.reason() : "",
                 usage.memoryBytes(),
                 usage.peakMemoryBytes(),
-                usage.cpuMillis());
+                usage.cpuMillis(),
+                ResourcesView.of(process.placement().resources()),
+                process.span().granted(),
+                process.span().ended());
     }
 
     public static NodeView of(Machine node, MapIndex map) {

@@ -16,11 +16,14 @@ import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.search.Search;
+import pintail.orchestrator.search.WorkSearch;
 import pintail.orchestrator.store.SqlStore;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
 
 /** All work, for readers: from the published map while it is there, and from the store after it is pruned. */
@@ -92,6 +95,16 @@ public final class WorkCatalog {
                     : List.of();
         }
         return page;
+    }
+
+    public WorkQuery.Matches search(WorkQuery query, Caller reader) {
+        WorkSearch.Page page = new WorkSearch(map, store.summaries(), clock).find(Search.of(query));
+        return new WorkQuery.Matches(
+                page.total(),
+                page.ids().stream()
+                        .flatMap(id -> find(id).stream())
+                        .map(work -> view(work, reader))
+                        .toList());
     }
 
     public List<WorkProcess> processesOf(WorkId id) {

@@ -87,7 +87,12 @@ public final class History {
     }
 
     private void delete(List<Long> ids) {
-        for (String rows : List.of("process where work_id", "work_spec where work_id", "work where id")) {
+        for (String rows : List.of(
+                "process where work_id",
+                "work_spec where work_id",
+                "work_curve where work_id",
+                "work_summary where id",
+                "work where id")) {
             sql.sql("delete from " + rows + " in (:ids)").param("ids", ids).update();
         }
     }

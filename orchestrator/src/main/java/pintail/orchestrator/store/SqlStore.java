@@ -34,8 +34,11 @@ public final class SqlStore implements Store {
     private static final String WORK =
             "select id, uuid, owner, request_key, spec, status from work join work_spec on work_id = id ";
 
+    private static final int SUMMARIES_AT_ONCE = 1000;
+
     private final Database database;
     private final JdbcClient sql;
+    private final Summaries summaries;
     /** A specification holds a whole environment, so it is written only when it changes. */
     private final Map<WorkId, WorkSpec> savedSpecs = new HashMap<>();
 
@@ -43,11 +46,40 @@ public final class SqlStore implements Store {
     public SqlStore(Database database) {
         this.database = database;
         this.sql = database.sql();
+        this.summaries = new Summaries(database);
         if (database.read(() -> number("select count(*) from policy")) == 0) {
             database.commit(() -> sql.sql("insert into policy (body) values (?)")
                     .param(Json.write(Policy.initial(Instant.now())))
                     .update());
         }
+        summarizeEarlierWork();
+    }
+
+    /** A store or a backup from before there were summaries has completed work without one. */
+    private void summarizeEarlierWork() {
+        if (database.read(() -> number("select count(*) from work_summary")
+                == number("select count(*) from work where completed = true"))) {
+            return;
+        }
+        List<Long> lacking = database.read(() -> sql.sql("select id from work where completed = true"
+                        + " and not exists (select 1 from work_summary where work_summary.id = work.id) order by id")
+                .query((row, number) -> row.getLong(1))
+                .list());
+        for (int from = 0; from < lacking.size(); from += SUMMARIES_AT_ONCE) {
+            List<Long> batch = lacking.subList(from, Math.min(lacking.size(), from + SUMMARIES_AT_ONCE));
+            database.commit(() -> sql
+                    .sql(WORK + "where id between ? and ?")
+                    .params(batch.get(0), batch.get(batch.size() - 1))
+                    .query(SqlStore::work)
+                    .list()
+                    .stream()
+                    .filter(Work::completed)
+                    .forEach(summaries::save));
+        }
+    }
+
+    public Summaries summaries() {
+        return summaries;
     }
 
     @Override
@@ -152,6 +184,7 @@ public final class SqlStore implements Store {
         }
         if (work.completed()) {
             savedSpecs.remove(work.id());
+            summaries.save(work);
         }
     }
 

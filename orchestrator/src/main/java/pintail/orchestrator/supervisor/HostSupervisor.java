@@ -1,6 +1,5 @@
 package pintail.orchestrator.supervisor;
 
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
@@ -9,7 +8,6 @@ import pintail.protocol.Resources;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.uima.UimaJob;
-import pintail.protocol.work.JobSpec;
 
 /** Asks the resource manager for the small shares that host drivers. */
 public final class HostSupervisor {
@@ -21,10 +19,7 @@ public final class HostSupervisor {
 
     /** The share to ask for, if this is a job with no driver. */
     public @Nullable Resources shareWantedBy(Work work) {
-        long reader = Optional.ofNullable(work.spec().task().job())
-                .flatMap(JobSpec::uima)
-                .map(UimaJob::readerMemory)
-                .orElse(0L);
+        long reader = work.uima().map(UimaJob::readerMemory).orElse(0L);
         return work.lacksDriver() ? driverShare.plus(Resources.of(reader, 0)) : null;
     }
 

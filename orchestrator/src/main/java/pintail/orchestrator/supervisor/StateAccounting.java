@@ -8,7 +8,6 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.lifecycle.ProcessLifecycle;
@@ -26,7 +25,6 @@ import pintail.protocol.node.ShareOrder;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.Completion;
-import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Share;
@@ -168,10 +166,7 @@ public final class StateAccounting {
 
     /** UIMA consumers flush their output as they are destroyed, for which DUCC gave them a minute. */
     private Duration timeToWindUp(Work work) {
-        boolean uima = Optional.ofNullable(work.spec().task().job())
-                .flatMap(JobSpec::uima)
-                .isPresent();
-        return uima ? Collections.max(List.of(stopTimeout, Duration.ofMinutes(1))) : stopTimeout;
+        return work.uima().isPresent() ? Collections.max(List.of(stopTimeout, Duration.ofMinutes(1))) : stopTimeout;
     }
 
     WorkProcess ended(WorkProcess process, ProcessLifecycle.Event how) {

@@ -1,11 +1,12 @@
 package pintail.protocol.api;
 
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 
-/** One process of a {@link WorkView}. */
+/** One process of a {@link WorkView}. It held its {@code share} from {@code granted} until {@code ended}. */
 public record ProcessView(
         int id,
         Role role,
@@ -16,4 +17,7 @@ public record ProcessView(
         String reason,
         long memoryBytes,
         long peakMemoryBytes,
-        long cpuMillis) {}
+        long cpuMillis,
+        ResourcesView share,
+        Instant granted,
+        @Nullable Instant ended) {}

@@ -17,6 +17,7 @@ import pintail.protocol.work.WorkState;
  * The work object of the REST API and of {@code --json}.
  *
  * @param states those that it has been in, in order
+ * @param steps each change of state with its time, the current one last
  * @param reason why it waits, or why it ended as it did
  * @param exitCode of a reservation's program, once that has ended
  * @param logDirectory settled when its first process starts; until then, the name that will be tried first
@@ -26,9 +27,11 @@ import pintail.protocol.work.WorkState;
 public record WorkView(
         WorkId id,
         WorkKind kind,
+        boolean uima,
         UserName user,
         WorkState state,
         List<WorkState> states,
+        List<Step> steps,
         Completion completion,
         boolean succeeded,
         String reason,
@@ -55,4 +58,6 @@ public record WorkView(
             String timeZone,
             @Nullable Instant next,
             @Nullable WorkId lastRun) {}
+
+    public record Step(WorkState state, Instant at) {}
 }

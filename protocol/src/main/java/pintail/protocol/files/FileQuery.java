@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.work.WorkFolder;
 
 /**
@@ -14,11 +15,33 @@ import pintail.protocol.work.WorkFolder;
 public sealed interface FileQuery {
     /** Answered by a {@link LogPage} of what the processes' {@code *.log} files hold past these offsets (default 0). */
     @JsonTypeName("logs")
-    record Logs(WorkFolder folder, SortedMap<String, Long> offsets) implements FileQuery {}
+    record Logs(
+            WorkFolder folder,
+            SortedMap<String, Long> offsets,
+            @Nullable Long tail,
+            @Nullable String file) implements FileQuery {
+        public Logs(WorkFolder folder, SortedMap<String, Long> offsets) {
+            this(folder, offsets, null, null);
+        }
+    }
 
     /** Answered by a {@link ResultsPage} of at most {@code limit} results with an index of {@code from} or more. */
     @JsonTypeName("results")
-    record Results(WorkFolder folder, long from, int limit, boolean failedOnly) implements FileQuery {}
+    record Results(
+            WorkFolder folder,
+            long from,
+            int limit,
+            boolean failedOnly,
+            boolean doneOnly,
+            @Nullable Integer excerpt) implements FileQuery {
+        public Results(WorkFolder folder, long from, int limit, boolean failedOnly) {
+            this(folder, from, limit, failedOnly, false, null);
+        }
+    }
+
+    /** Answered by a {@link TimingsPage}. */
+    @JsonTypeName("timings")
+    record Timings(WorkFolder folder) implements FileQuery {}
 
     /** The one query that writes. Answered by a {@link LogNotes.Written}. */
     @JsonTypeName("notes")

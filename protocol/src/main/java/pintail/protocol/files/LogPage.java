@@ -7,6 +7,6 @@ public record LogPage(List<Chunk> chunks, boolean more) {
     /** Ends the name of the file that holds an attached program's stderr. */
     public static final String STDERR_SUFFIX = ".err.log";
 
-    /** {@code end} is the offset to ask for next. */
-    public record Chunk(String file, String base64, long end) {}
+    /** The file's bytes from {@code start} to {@code end}, which is the offset to ask for next. */
+    public record Chunk(String file, String base64, long start, long end) {}
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,8 +110,20 @@ class AdminCommandsTest extends CommandTestBase {
 
     @Test
     void occupancyListsTheLiveSharesUnderTheirNode() {
-        ProcessView live =
-                new ProcessView(2, Role.WORKER, new NodeName("n1"), 1L, ProcessState.Running, null, "", 0, 0, 0);
+        ProcessView live = new ProcessView(
+                2,
+                Role.WORKER,
+                new NodeName("n1"),
+                1L,
+                ProcessState.Running,
+                null,
+                "",
+                0,
+                0,
+                0,
+                Works.SHARE,
+                Instant.EPOCH,
+                null);
         head.on("GET /nodes", Answer.ok(List.of(node("n1", "up", 1), node("n2", "down", 0))));
         head.on(
                 "GET /work",

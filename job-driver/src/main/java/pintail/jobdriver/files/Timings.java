@@ -1,24 +1,39 @@
-package pintail.cli.work;
+package pintail.jobdriver.files;
 
+import java.io.IOException;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import pintail.cli.shell.Table;
-import pintail.protocol.units.Durations;
+import pintail.jobdriver.journal.JournalReader;
+import pintail.protocol.api.ComponentTiming;
 import pintail.protocol.work.ItemResult;
 import tools.jackson.databind.JsonNode;
 
 /** How long each component of a UIMA job's pipeline took, over the items that are done. */
 final class Timings {
     private final Map<String, LongSummaryStatistics> components = new LinkedHashMap<>();
+    private final BitSet counted = new BitSet();
 
-    /** Times are in milliseconds, and {@code percent} is of the time in all components. */
-    record Row(String name, long total, double percent, double average, long least, long most, long tasks) {}
+    /** Takes in the results that are new, until its time is up. Returns whether it has them all. */
+    boolean catchUp(JournalReader journal, Duration patience) throws IOException {
+        long began = System.nanoTime();
+        BitSet fresh = journal.summary().successes();
+        fresh.andNot(counted);
+        for (int index = fresh.nextSetBit(0); index >= 0; index = fresh.nextSetBit(index + 1)) {
+            add(journal.result(index).value(ItemResult.class));
+            counted.set(index);
+            if (System.nanoTime() - began > patience.toNanos()) {
+                return false;
+            }
+        }
+        return true;
+    }
 
-    void add(ItemResult result) {
+    private void add(ItemResult result) {
         JsonNode output = result.output();
         if (output != null && result.digest() != null) {
             output.path("timings")
@@ -30,7 +45,7 @@ final class Timings {
     }
 
     /** The slowest first. */
-    List<Row> rows() {
+    List<ComponentTiming> rows() {
         long all = Math.max(
                 1,
                 components.values().stream()
@@ -39,7 +54,7 @@ final class Timings {
         return components.entrySet().stream()
                 .map(component -> {
                     LongSummaryStatistics times = component.getValue();
-                    return new Row(
+                    return new ComponentTiming(
                             component.getKey(),
                             times.getSum(),
                             100.0 * times.getSum() / all,
@@ -48,26 +63,7 @@ final class Timings {
                             times.getMax(),
                             times.getCount());
                 })
-                .sorted(Comparator.comparingLong(Row::total).reversed())
+                .sorted(Comparator.comparingLong(ComponentTiming::total).reversed())
                 .toList();
-    }
-
-    String text() {
-        Table table = new Table().row("COMPONENT", "TOTAL", "PART", "AVERAGE", "LEAST", "MOST", "ITEMS");
-        for (Row row : rows()) {
-            table.row(
-                    row.name,
-                    time(row.total),
-                    Math.round(row.percent) + "%",
-                    time(Math.round(row.average)),
-                    time(row.least),
-                    time(row.most),
-                    Long.toString(row.tasks));
-        }
-        return table.toString();
-    }
-
-    private static String time(long millis) {
-        return Durations.format(Duration.ofMillis(millis));
     }
 }

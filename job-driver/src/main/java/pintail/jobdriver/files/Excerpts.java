@@ -1,0 +1,53 @@
+package pintail.jobdriver.files;
+
+import java.io.StringWriter;
+import java.util.Set;
+import pintail.protocol.Json;
+import pintail.protocol.Texts;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+
+/** Cuts a result's texts short, for a table of many. */
+final class Excerpts {
+    private static final String CUT = "…";
+
+    private Excerpts() {}
+
+    /** Reads by tokens, since a tree can be thirty times the size. An output that is cut becomes text, whatever it was. */
+    static String of(String result, int most) {
+        if (result.length() <= most) {
+            return result;
+        }
+        StringWriter excerpt = new StringWriter();
+        try (JsonParser in = Json.MAPPER.createParser(result);
+                JsonGenerator out = Json.MAPPER.createGenerator(excerpt)) {
+            in.nextToken();
+            out.writeStartObject();
+            for (String field = in.nextName(); field != null; field = in.nextName()) {
+                out.writeName(field);
+                JsonToken value = in.nextToken();
+                if (value.isStructStart()) {
+                    int start = (int) in.currentTokenLocation().getCharOffset();
+                    in.skipChildren();
+                    String json =
+                            result.substring(start, (int) in.currentLocation().getCharOffset());
+                    String cut = cut(json, most);
+                    out.writeRawValue(cut.equals(json) ? json : Json.write(cut));
+                } else if (value == JsonToken.VALUE_STRING
+                        && Set.of("item", "output", "error").contains(field)) {
+                    out.writeString(cut(in.getString(), most));
+                } else {
+                    out.copyCurrentEventExact(in);
+                }
+            }
+            out.writeEndObject();
+        }
+        return excerpt.toString();
+    }
+
+    private static String cut(String text, int most) {
+        String start = Texts.start(text, most);
+        return start.length() == text.length() ? text : start + CUT;
+    }
+}

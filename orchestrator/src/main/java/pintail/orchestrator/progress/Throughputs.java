@@ -1,0 +1,166 @@
+package pintail.orchestrator.progress;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkStatus;
+import pintail.orchestrator.store.CurveRows;
+import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.Store;
+import pintail.protocol.Refusal;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.Throughput;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.WorkState;
+
+/**
+ * Follows each job's progress in the publication. A curve is stored by the commit that completes its job, and now and
+ * then while the job runs.
+ */
+public final class Throughputs {
+    public static final Duration SAMPLING = Duration.ofSeconds(1);
+    public static final Duration SAVING = Duration.ofSeconds(15);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Throughputs.class);
+
+    /** The writer may have to wait for one batch. */
+    private static final int BATCH = 200;
+
+    private final PublishedMap map;
+    private final Database database;
+    private final CurveRows rows;
+    private final InstantSource clock;
+    private final Map<WorkId, Curve> curves = new ConcurrentHashMap<>();
+
+    /** The longest unsaved comes first. */
+    private final Set<WorkId> unsaved = Collections.synchronizedSet(new LinkedHashSet<>());
+
+    public Throughputs(PublishedMap map, Database database, InstantSource clock) {
+        this.map = map;
+        this.database = database;
+        this.rows = new CurveRows(database);
+        this.clock = clock;
+        rows.ofUnfinishedJobs().forEach((id, json) -> curves.put(id, new Curve(json)));
+    }
+
+    /** The same store, whose commits also take the curves of the jobs that they complete. */
+    public Store alongside(Store store) {
+        return new Store() {
+            @Override
+            public Loaded load(Set<WorkId> also) {
+                return store.load(also);
+            }
+
+            @Override
+            public void requireWritable() {
+                store.requireWritable();
+            }
+
+            @Override
+            public void save(Delta changes, long lastWorkId, Runnable others) {
+                store.save(changes, lastWorkId, () -> {
+                    others.run();
+                    changes.works().stream()
+                            .filter(Work::completed)
+                            .map(Work::id)
+                            .forEach(Throughputs.this::write);
+                });
+            }
+        };
+    }
+
+    private void write(WorkId id) {
+        Curve curve = curves.get(id);
+        if (curve != null && !curve.isEmpty()) {
+            rows.save(id, curve.json());
+        }
+    }
+
+    public void sample() {
+        Instant now = clock.instant();
+        for (Work work : map.works().values()) {
+            if (work.isJob() && !work.completed()) {
+                work.status().reached(WorkState.Assigned).ifPresent(start -> {
+                    Curve curve = curves.computeIfAbsent(work.id(), id -> new Curve());
+                    if (curve.add(
+                            Duration.between(start, now),
+                            work.status().progress().counts())) {
+                        unsaved.add(work.id());
+                    }
+                });
+            }
+        }
+        curves.keySet()
+                .removeIf(id -> map.find(id).filter(work -> !work.completed()).isEmpty());
+        unsaved.retainAll(curves.keySet());
+    }
+
+    public void saveSome() {
+        List<WorkId> batch = List.copyOf(unsaved).stream().limit(BATCH).toList();
+        if (batch.isEmpty()) {
+            return;
+        }
+        batch.forEach(unsaved::remove);
+        try {
+            database.commit(() -> batch.forEach(this::write));
+        } catch (Refusal alreadyLogged) {
+            unsaved.addAll(batch);
+            LOG.debug("Progress waits for the store", alreadyLogged);
+        }
+    }
+
+    public Throughput of(Work job) {
+        if (!job.isJob()) {
+            throw Refusal.conflict(job.title() + " has no items");
+        }
+        WorkStatus status = job.status();
+        Instant start = status.reached(WorkState.Assigned).orElse(null);
+        if (start == null) {
+            return new Throughput(List.of(), null, null);
+        }
+        ItemCounts counts = status.progress().counts();
+        Instant end = status.reached(WorkState.Completed).orElseGet(clock::instant);
+        List<Throughput.Point> points = new ArrayList<>(List.of(new Throughput.Point(start, 0, 0)));
+        Optional.ofNullable(curves.get(job.id())).or(() -> rows.find(job.id()).map(Curve::new)).stream()
+                .flatMap(curve -> curve.since(start).stream())
+                // A sample can be newer than the job as it was read.
+                .filter(point -> point.at().isBefore(end) && point.done() + point.failed() <= counts.finished())
+                .forEach(points::add);
+        points.add(new Throughput.Point(end, counts.done(), counts.failed()));
+
+        if (!job.active()) {
+            long millis = Duration.between(
+                            start, status.reached(WorkState.Completing).orElse(end))
+                    .toMillis();
+            return new Throughput(
+                    points, millis > 0 && counts.finished() > 0 ? counts.finished() * 1000.0 / millis : null, null);
+        }
+        Instant running = status.reached(WorkState.Running).orElse(start);
+        Optional<Pace> pace = Pace.of(Stream.concat(
+                        Stream.of(new Throughput.Point(running, 0, 0)),
+                        points.stream().filter(point -> point.at().isAfter(running)))
+                .toList());
+        Long total = counts.total();
+        return new Throughput(
+                points,
+                pace.map(Pace::itemsPerSecond).orElse(null),
+                total == null
+                        ? null
+                        : pace.map(known -> known.secondsFor(total - counts.finished()))
+                                .orElse(null));
+    }
+}

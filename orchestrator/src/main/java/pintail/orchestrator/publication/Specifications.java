@@ -1,0 +1,70 @@
+package pintail.orchestrator.publication;
+
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.validation.Options;
+import pintail.protocol.Json;
+import pintail.protocol.api.WorkOption;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A work's options as the REST API shows them: with no value of a variable, and none that looks like a secret. */
+public final class Specifications {
+    private static final String HIDDEN = "***";
+
+    /** Everyone sees these in the work's view. */
+    private static final Set<WorkOption> PUBLIC =
+            EnumSet.of(WorkOption.COMMAND, WorkOption.SHELL, WorkOption.DESCRIPTION);
+
+    private static final Pattern URL_PASSWORD = Pattern.compile("(://[^\\s:/@]{0,256}+:)[^\\s/]{1,1024}(?=@)");
+
+    /** Such as {@code -Ddb.password=x}, {@code ?api_key=x}, {@code --token x} or {@code Authorization: Bearer x}. */
+    private static final Pattern NAMED_SECRET = Pattern.compile(
+            "(?i)((?:password|passwd|passphrase|pwd|secret|token|credentials?|(?:api|access|private|secret)[_.-]?key)\\s?[=:]\\s?"
+                    + "|--(?:password|secret|token|api-key)\\s|\\bbearer\\s)(?:\"[^\"]*+\"|'[^']*+'|[^\\s\"'&]++)");
+
+    private Specifications() {}
+
+    public static ObjectNode of(Work work, Caller reader) {
+        reader.requireOwnerOrAdministrator(work, "read the specification of");
+        Options options = Options.of(work.spec().options());
+        ObjectNode shown = Json.MAPPER.createObjectNode();
+        for (WorkOption option : options.present()) {
+            options.only(Set.of(option)).toJson().properties().forEach(given -> {
+                if (option == WorkOption.ENV || option == WorkOption.INHERITED_ENV) {
+                    options.pairs(option).keySet().forEach(shown.putArray(given.getKey())::add);
+                } else {
+                    shown.set(given.getKey(), PUBLIC.contains(option) ? given.getValue() : masked(given.getValue()));
+                }
+            });
+        }
+        return shown.put(
+                WorkOption.WORKING_DIRECTORY.key(), work.spec().task().context().workingDirectory());
+    }
+
+    private static JsonNode masked(JsonNode value) {
+        if (value.isArray()) {
+            return Json.MAPPER
+                    .createArrayNode()
+                    .addAll(value.valueStream().map(Specifications::masked).toList());
+        }
+        if (value.isObject()) {
+            ObjectNode pairs = Json.MAPPER.createObjectNode();
+            value.properties()
+                    .forEach(pair -> pairs.set(
+                            pair.getKey(),
+                            NAMED_SECRET.matcher(pair.getKey() + "=x").find()
+                                    ? pairs.stringNode(HIDDEN)
+                                    : masked(pair.getValue())));
+            return pairs;
+        }
+        if (!value.isString()) {
+            return value;
+        }
+        String text = URL_PASSWORD.matcher(value.stringValue()).replaceAll("$1" + HIDDEN);
+        return Json.MAPPER.stringNode(NAMED_SECRET.matcher(text).replaceAll("$1" + HIDDEN));
+    }
+}

@@ -1,0 +1,133 @@
+package pintail.orchestrator.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.search.Filter;
+import pintail.orchestrator.search.Rank;
+import pintail.orchestrator.search.Search;
+import pintail.orchestrator.search.Sort;
+import pintail.orchestrator.search.Stage;
+import pintail.orchestrator.search.WorkSummary;
+import pintail.protocol.WorkId;
+
+/** The table in which completed work is searched. */
+public final class Summaries {
+    private final Database database;
+    private final JdbcClient sql;
+
+    /** {@code total} counts all matches. */
+    public record Found(long total, List<Rank> ranks) {}
+
+    Summaries(Database database) {
+        this.database = database;
+        this.sql = database.sql();
+    }
+
+    /** Within a commit. */
+    void save(Work completed) {
+        WorkSummary summary = new WorkSummary(completed, Instant.EPOCH);
+        database.upsert(
+                "update work_summary set kind = ?, stage = ?, owner = ?, scheduling_class = ?, pool = ?, label = ?,"
+                        + " items = ?, duration_millis = ?, completed_millis = ?, words = ? where id = ?",
+                "insert into work_summary (kind, stage, owner, scheduling_class, pool, label,"
+                        + " items, duration_millis, completed_millis, words, id) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                summary.kind().ordinal(),
+                summary.stage().ordinal(),
+                bytes(summary.user()),
+                bytes(summary.schedulingClass()),
+                bytes(summary.pool()),
+                bytes(summary.label()),
+                summary.items(),
+                summary.durationMillis(),
+                summary.completedMillis(),
+                summary.words(),
+                summary.id().value());
+    }
+
+    public Found find(Search search, long offset, long limit) {
+        if (search.filter().stages().stream().noneMatch(Stage::ended)) {
+            return new Found(0, List.of());
+        }
+        List<Object> values = new ArrayList<>();
+        String matches = " from work_summary" + where(search.filter(), values);
+        String column = columnOf(search.sort());
+        String direction = search.descending() ? " desc" : "";
+        String order = (search.sort() == Sort.ID ? "" : column + direction + ", ") + "id" + direction;
+        return database.read(() -> {
+            List<Rank> ranks = sql.sql(
+                            "select id, " + column + " as place" + matches + " order by " + order + " limit ? offset ?")
+                    .params(values)
+                    .params(limit, offset)
+                    .query(Summaries::rank)
+                    .list();
+            boolean last = ranks.size() < limit && (offset == 0 || !ranks.isEmpty());
+            long total = last
+                    ? offset + ranks.size()
+                    : sql.sql("select count(*)" + matches)
+                            .params(values)
+                            .query(Long.class)
+                            .single();
+            return new Found(total, ranks);
+        });
+    }
+
+    private static Rank rank(ResultSet row, int number) throws SQLException {
+        WorkId id = new WorkId(row.getLong(1));
+        return row.getObject(2) instanceof byte[] text ? Rank.of(text, id) : Rank.of(row.getLong(2), id);
+    }
+
+    private static String where(Filter filter, List<Object> values) {
+        StringJoiner where = new StringJoiner(" and ", " where ", "").setEmptyValue("");
+        for (Stage stage : Stage.values()) {
+            if (stage.ended() && !filter.stages().contains(stage)) {
+                where.add("stage <> ?");
+                values.add(stage.ordinal());
+            }
+        }
+        if (filter.kind() != null) {
+            where.add("kind = ?");
+            values.add(filter.kind().ordinal());
+        }
+        if (filter.user() != null) {
+            where.add("owner = ?");
+            values.add(bytes(filter.user().value()));
+        }
+        if (filter.pool() != null) {
+            // The slash is the character after the dot.
+            where.add("(pool = ? or (pool > ? and pool < ?))");
+            String pool = filter.pool().value();
+            values.addAll(List.of(bytes(pool), bytes(pool + "."), bytes(pool + "/")));
+        }
+        for (String word : filter.words()) {
+            where.add("position(? in words) > 0");
+            values.add(word);
+        }
+        return where.toString();
+    }
+
+    private static String columnOf(Sort sort) {
+        return switch (sort) {
+            case ID -> "id";
+            case USER -> "owner";
+            case STATE -> "stage";
+            case CLASS -> "scheduling_class";
+            case POOL -> "pool";
+            case DESCRIPTION -> "label";
+            case ITEMS -> "items";
+            case DURATION -> "duration_millis";
+            case COMPLETED -> "completed_millis";
+        };
+    }
+
+    private static byte[] bytes(String text) {
+        return text.getBytes(UTF_8);
+    }
+}
