@@ -1,7 +1,9 @@
 package pintail.cli.client;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +12,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.ComponentTiming;
 import pintail.protocol.api.LogsRequest;
 import pintail.protocol.api.Wait;
+import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
@@ -82,6 +85,28 @@ public record WorkApi(Api api) {
     public Api.Listing<WorkView> list(boolean everyones, int most) {
         Request first = Request.get("/work").with("all", everyones).with("limit", Math.min(most, WORK_PAGE));
         return api.list(first, WorkView[].class, most);
+    }
+
+    /** The newest that match the query's filters. */
+    public Api.Listing<WorkView> search(WorkQuery filters, int most) {
+        Request request = Request.get("/work/search")
+                .with("q", filters.q())
+                .with("kind", filters.kind())
+                .with("state", filters.state())
+                .with("user", filters.user())
+                .with("pool", filters.pool());
+        // New work pushes the older on to the next page, where it comes again.
+        Map<WorkId, WorkView> found = new LinkedHashMap<>();
+        for (long offset = 0; ; ) {
+            int limit = Math.min(most - found.size(), WORK_PAGE);
+            WorkQuery.Matches page = api.send(request.with("offset", offset).with("limit", limit))
+                    .as(WorkQuery.Matches.class);
+            page.work().forEach(work -> found.put(work.id(), work));
+            offset += limit;
+            if (offset >= page.total() || found.size() >= most) {
+                return new Api.Listing<>(List.copyOf(found.values()), offset < page.total());
+            }
+        }
     }
 
     /** Hands over each page in turn, and returns the last for its totals. */

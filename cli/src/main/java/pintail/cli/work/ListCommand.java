@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import pintail.cli.client.Api;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
@@ -13,6 +14,7 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
+import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
@@ -29,10 +31,23 @@ public final class ListCommand implements Command {
             "Only the newest N (default " + SHOWN + "; with --json, no limit)",
             text -> Counts.parse(text, 1, Integer.MAX_VALUE));
 
+    private static final Option<String> SEARCH = filter(
+            "--search", "WORDS", "Only work with all these in its id, user, description, command, class or pool");
+    private static final Option<String> STATE =
+            filter("--state", "STATE", "Only active, waiting, running, ended, succeeded, failed or canceled work");
+    private static final Option<String> KIND = filter("--kind", "KIND", "Only job, reservation or service");
+    private static final Option<String> USER = filter("--user", "USER", "Only this user's work");
+    private static final Option<String> POOL = filter("--pool", "POOL", "Only work in this pool or beneath it");
+
+    private static Option<String> filter(String name, String label, String help) {
+        return Option.of(name, label, help, text -> text);
+    }
+
     @Override
     public Syntax syntax() {
-        return new Syntax(Syntax.Operands.NONE, List.of(ALL, LIMIT, Option.JSON), """
+        return new Syntax(Syntax.Operands.NONE, List.of(ALL, SEARCH, STATE, KIND, USER, POOL, LIMIT, Option.JSON), """
                 ducc list
+                ducc list --state failed --search nightly
                 ducc list --all --json | jq '.[] | select(.state == "Running") | .id'
                 """);
     }
@@ -41,7 +56,7 @@ public final class ListCommand implements Command {
     public int run(Arguments arguments, Caller caller) {
         boolean json = arguments.has(Option.JSON);
         int most = arguments.get(LIMIT).orElse(json ? Integer.MAX_VALUE : SHOWN);
-        Api.Listing<WorkView> listing = WorkApi.of(caller).list(arguments.has(ALL), most);
+        Api.Listing<WorkView> listing = find(arguments, WorkApi.of(caller), most);
         if (json) {
             caller.terminal().printJson(listing.entries());
             return Exit.OK;
@@ -67,6 +82,33 @@ public final class ListCommand implements Command {
             caller.terminal().note("These are the newest " + most + "; --limit N shows more.");
         }
         return Exit.OK;
+    }
+
+    private static Api.Listing<WorkView> find(Arguments arguments, WorkApi works, int most) {
+        if (Stream.of(SEARCH, STATE, KIND, USER, POOL).noneMatch(arguments::has)) {
+            return works.list(arguments.has(ALL), most);
+        }
+        String user = arguments.get(USER).orElse(null);
+        if (user == null && !arguments.has(ALL)) {
+            // Only the head knows whose token this is.
+            Api.Listing<WorkView> own = works.list(false, 1);
+            if (own.entries().isEmpty()) {
+                return own;
+            }
+            user = own.entries().get(0).user().value();
+        }
+        return works.search(
+                new WorkQuery(
+                        arguments.get(SEARCH).orElse(null),
+                        arguments.get(KIND).orElse(null),
+                        arguments.get(STATE).orElse(null),
+                        user,
+                        arguments.get(POOL).orElse(null),
+                        null,
+                        null,
+                        null,
+                        null),
+                most);
     }
 
     static String description(WorkView work) {

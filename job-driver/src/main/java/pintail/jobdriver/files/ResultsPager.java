@@ -87,7 +87,7 @@ final class ResultsPager {
     private JournalReader take(LogFolder folder) {
         JournalReader known = kept.remove(folder);
         makeRoom();
-        return known != null ? known : new JournalReader(folder);
+        return known != null ? known : JournalReader.indexed(folder);
     }
 
     private void makeRoom() {

@@ -1,7 +1,6 @@
 package pintail.jobdriver.journal;
 
-import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
 
 /** One record of a journal or a spool. */
@@ -22,9 +21,11 @@ public final class Entry {
         /** In a spool: an item to run. */
         ITEM('I'),
         /** In a spool: an item that had a result already. */
-        SETTLED('S');
+        SETTLED('S'),
+        /** In an index: an {@link Outline}. Its number is the offset in the segment of the first record that it covers. */
+        OUTLINE('X');
 
-        private static final List<Kind> ALL = List.of(values());
+        private static final Kind[] ALL = values();
 
         final char letter;
 
@@ -32,13 +33,13 @@ public final class Entry {
             this.letter = letter;
         }
 
-        static Optional<Kind> of(int letter) {
+        static @Nullable Kind of(int letter) {
             for (Kind kind : ALL) {
                 if (kind.letter == letter) {
-                    return Optional.of(kind);
+                    return kind;
                 }
             }
-            return Optional.empty();
+            return null;
         }
     }
 

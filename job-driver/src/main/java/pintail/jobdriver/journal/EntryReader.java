@@ -1,7 +1,5 @@
 package pintail.jobdriver.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -62,7 +60,10 @@ public final class EntryReader implements Closeable {
         if (overlong || !checksumHolds(bytes)) {
             throw damaged("the record's checksum is wrong");
         }
-        Entry.Kind kind = Entry.Kind.of(bytes[KIND_AT]).orElseThrow(() -> damaged("the record is of no known kind"));
+        Entry.Kind kind = Entry.Kind.of(bytes[KIND_AT]);
+        if (kind == null) {
+            throw damaged("the record is of no known kind");
+        }
         long number = 0;
         int at = NUMBER_AT;
         for (; bytes[at] != ' '; at++) {
@@ -87,9 +88,14 @@ public final class EntryReader implements Closeable {
         }
         CRC32C checksum = new CRC32C();
         checksum.update(line, KIND_AT, line.length - KIND_AT);
-        return HexFormat.of()
-                .toHexDigits((int) checksum.getValue())
-                .equals(new String(line, 0, CHECKSUM_DIGITS, UTF_8));
+        int written = 0;
+        for (int at = 0; at < CHECKSUM_DIGITS; at++) {
+            if (!HexFormat.isHexDigit(line[at])) {
+                return false;
+            }
+            written = (written << 4) | HexFormat.fromHexDigit(line[at]);
+        }
+        return written == (int) checksum.getValue();
     }
 
     private void moveTo(long target) throws IOException {

@@ -17,9 +17,13 @@ import pintail.jobdriver.text.Reasons;
 
 /** Appends to a new file one line for each entry: {@code CHECKSUM KIND NUMBER JSON}. */
 public final class EntryWriter implements Closeable {
+    /** The checksum, its blank and the line feed. */
+    private static final int FRAME_BYTES = 10;
+
     private final Path file;
     private final FileChannel channel;
     private final OutputStream out;
+    private final @Nullable IndexWriter index;
     private boolean unsynced;
 
     /** Anything written after half a record would turn a torn tail into damage. */
@@ -30,6 +34,11 @@ public final class EntryWriter implements Closeable {
     }
 
     public EntryWriter(Path file) throws IOException {
+        this(file, null);
+    }
+
+    EntryWriter(Path file, @Nullable IndexWriter index) throws IOException {
+        this.index = index;
         this.file = file;
         channel = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
@@ -48,6 +57,9 @@ public final class EntryWriter implements Closeable {
             out.write(entry.json());
             out.write('\n');
         });
+        if (index != null && index.appended(entry, FRAME_BYTES + label.length + entry.json().length)) {
+            sync();
+        }
     }
 
     /** Lets readers see all that was appended. */
@@ -60,6 +72,9 @@ public final class EntryWriter implements Closeable {
             flush();
             attempt(() -> channel.force(false));
             unsynced = false;
+            if (index != null) {
+                index.synced();
+            }
         }
     }
 
@@ -78,6 +93,8 @@ public final class EntryWriter implements Closeable {
     /** Drops what has not been flushed. */
     @Override
     public void close() throws IOException {
-        channel.close();
+        try (index) {
+            channel.close();
+        }
     }
 }

@@ -36,7 +36,8 @@ public record Journal(JournalReader past, Header header, EntryWriter segment) {
                 }
             }
             Header header = new Header(cluster, folder.work(), driver, past.lengths(), retryOf);
-            EntryWriter segment = new EntryWriter(folder.segment(driver));
+            EntryWriter segment =
+                    new EntryWriter(folder.segment(driver), new IndexWriter(folder.index(driver), header));
             segment.append(header.entry());
             segment.sync();
             DurableFiles.syncFolder(folder.path());

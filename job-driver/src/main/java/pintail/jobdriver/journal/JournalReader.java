@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JournalReader implements Closeable {
     private final LogFolder folder;
+    private final boolean indexed;
+    private final Map<Integer, Long> indexOffsets = new HashMap<>();
     private final NavigableMap<Long, Integer> driverByStart = new TreeMap<>();
     private final SortedMap<Integer, Long> lengths = new TreeMap<>();
     private Summary summary = new Summary();
@@ -25,8 +29,19 @@ public final class JournalReader implements Closeable {
     private @Nullable EntryReader open;
     private int openDriver;
 
+    /** It checks every record. */
     public JournalReader(LogFolder folder) {
+        this(folder, false);
+    }
+
+    private JournalReader(LogFolder folder, boolean indexed) {
         this.folder = folder;
+        this.indexed = indexed;
+    }
+
+    /** It takes the indexes' word for the records that they cover, so it knows no tries, and finds damage only in what it reads. */
+    public static JournalReader indexed(LogFolder folder) {
+        return new JournalReader(folder, true);
     }
 
     /** Takes in what has been written since the last call. After a failure, the reader is of no more use. */
@@ -38,6 +53,7 @@ public final class JournalReader implements Closeable {
             positions = new Positions();
             driverByStart.clear();
             lengths.clear();
+            indexOffsets.clear();
         }
         if (newest != null) {
             long start = 0;
@@ -62,7 +78,12 @@ public final class JournalReader implements Closeable {
 
     private void scan(int driver, long start, @Nullable Long sealedLength) throws IOException {
         driverByStart.put(start, driver);
-        EntryReader segment = segment(driver, lengths.getOrDefault(driver, 0L));
+        long known = lengths.getOrDefault(driver, 0L);
+        if (indexed && Files.isRegularFile(folder.index(driver))) {
+            long size = Files.size(folder.segment(driver));
+            known = new Skim(driver, start, known, sealedLength == null ? size : Math.min(size, sealedLength)).run();
+        }
+        EntryReader segment = segment(driver, known);
         for (long at = segment.offset(); sealedLength == null || at < sealedLength; at = segment.offset()) {
             Entry entry = sealedLength == null ? segment.next() : segment.require();
             if (entry == null) {
@@ -75,6 +96,57 @@ public final class JournalReader implements Closeable {
             }
         }
         lengths.put(driver, segment.offset());
+    }
+
+    /** Takes in the records of one segment from {@code known} to {@code limit}, as far as its index has them. */
+    private final class Skim implements Outline.Visitor {
+        private final int driver;
+        private final long base;
+        private final long limit;
+        private long known;
+
+        Skim(int driver, long base, long known, long limit) {
+            this.driver = driver;
+            this.base = base;
+            this.known = known;
+            this.limit = limit;
+        }
+
+        /** Returns the offset from which the segment itself must be read. */
+        long run() {
+            try (EntryReader index = new EntryReader(folder.index(driver))) {
+                if (Header.of(index.require(), folder.index(driver), folder.work())
+                                .driver()
+                        == driver) {
+                    index.seek(indexOffsets.getOrDefault(driver, index.offset()));
+                    for (Entry outline = index.next();
+                            outline != null && Outline.replay(outline, this);
+                            outline = index.next()) {
+                        indexOffsets.put(driver, index.offset());
+                    }
+                }
+                return known;
+            } catch (IOException scanTheRest) {
+                return known;
+            }
+        }
+
+        @Override
+        public boolean visit(Entry.Kind kind, long number, long start, long end) throws IOException {
+            if (end <= known) {
+                return true;
+            }
+            if (start != known || end > limit) {
+                return false;
+            }
+            if (kind == Entry.Kind.TOTAL
+                    ? summary.add(segment(driver, start).require())
+                    : summary.count(kind, number)) {
+                positions.add((int) number, base + start);
+            }
+            known = end;
+            return true;
+        }
     }
 
     /** Of an index that the summary has a result for. */

@@ -43,6 +43,10 @@ public record LogFolder(Path path, UUID work) {
         return path.resolve("results." + driver + ".journal");
     }
 
+    Path index(int driver) {
+        return path.resolve("results." + driver + ".index");
+    }
+
     public Path spool(int driver) {
         return path.resolve("items." + driver + ".spool");
     }

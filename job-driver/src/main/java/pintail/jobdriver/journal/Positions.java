@@ -1,23 +1,26 @@
 package pintail.jobdriver.journal;
 
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where each item's result lies in a journal, in about three bytes an item. */
 final class Positions {
     private static final int GROUP_SIZE = 256;
+    private static final int LONGEST_STEP = 10;
+    private static final int GROWTH = 96;
 
     /** For each result of some neighbouring items: the item's place in the group, and a varint step from the last. */
     private static final class Group {
         byte[] steps = new byte[0];
+        int size;
         long last;
     }
 
     private final List<Group> groups = new ArrayList<>();
-    private final ByteArrayOutputStream step = new ByteArrayOutputStream();
+
     private final long[] unpacked = new long[GROUP_SIZE];
     private @Nullable Group unpackedGroup;
 
@@ -27,15 +30,15 @@ final class Positions {
             groups.add(new Group());
         }
         Group group = groups.get(index / GROUP_SIZE);
-        step.reset();
-        step.writeBytes(group.steps);
-        step.write(index % GROUP_SIZE);
+        if (group.size + LONGEST_STEP > group.steps.length) {
+            group.steps = Arrays.copyOf(group.steps, group.size + GROWTH);
+        }
+        group.steps[group.size++] = (byte) (index % GROUP_SIZE);
         long distance = position - group.last;
         for (; distance >= 0x80; distance >>>= 7) {
-            step.write((int) (distance | 0x80));
+            group.steps[group.size++] = (byte) (distance | 0x80);
         }
-        step.write((int) distance);
-        group.steps = step.toByteArray();
+        group.steps[group.size++] = (byte) distance;
         group.last = position;
         unpackedGroup = null;
     }
@@ -45,7 +48,7 @@ final class Positions {
         Group group = groups.get(index / GROUP_SIZE);
         if (!group.equals(unpackedGroup)) {
             long position = 0;
-            for (ByteBuffer steps = ByteBuffer.wrap(group.steps); steps.hasRemaining(); ) {
+            for (ByteBuffer steps = ByteBuffer.wrap(group.steps, 0, group.size); steps.hasRemaining(); ) {
                 int place = Byte.toUnsignedInt(steps.get());
                 byte part;
                 int shift = 0;

@@ -24,32 +24,39 @@ public final class Summary {
 
     /** Returns whether the entry is a result. */
     boolean add(Entry entry) {
-        switch (entry.kind()) {
+        if (entry.kind() == Entry.Kind.RETRIED) {
+            tries.put(entry.number(), entry.value(Item.Tries.class));
+        } else if (entry.kind() == Entry.Kind.TOTAL) {
+            spooled = new Spooled(entry.number(), entry.value(Integer.class));
+        }
+        return count(entry.kind(), entry.number());
+    }
+
+    /** All that needs no JSON. Returns whether the entry is a result. */
+    boolean count(Entry.Kind kind, long number) {
+        switch (kind) {
             case DONE -> done++;
             case CARRIED -> carried++;
             case FAILED -> {
                 failures++;
-                failed.set((int) entry.number());
+                failed.set((int) number);
             }
             case RETRIED -> {
                 retried++;
-                tries.put(entry.number(), entry.value(Item.Tries.class));
                 return false;
             }
             case PREEMPTED -> {
                 preempted++;
                 return false;
             }
-            case TOTAL -> {
-                spooled = new Spooled(entry.number(), entry.value(Integer.class));
-                return false;
-            }
-            case HEADER, ITEM, SETTLED -> {
+            case HEADER, TOTAL, ITEM, SETTLED, OUTLINE -> {
                 return false;
             }
         }
-        settled.set((int) entry.number());
-        tries.remove(entry.number());
+        settled.set((int) number);
+        if (!tries.isEmpty()) {
+            tries.remove(number);
+        }
         return true;
     }
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Splits bytes into lines, in bounded memory. A line over the limit comes in pieces. */
@@ -54,13 +55,16 @@ public final class LineReader {
 
     /** Null at the end of the input. */
     public @Nullable Line next() throws IOException {
+        int feed = nextFeed(Math.min(end, start + limit));
+        if (feed < end && buffer[feed] == '\n') {
+            byte[] whole = Arrays.copyOfRange(buffer, start, feed);
+            start = feed + 1;
+            return new Line(whole, Ending.NEWLINE);
+        }
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         while (start < end || fill()) {
             int from = start;
-            int stop = Math.min(end, start + limit - line.size());
-            while (start < stop && buffer[start] != '\n') {
-                start++;
-            }
+            start = nextFeed(Math.min(end, start + limit - line.size()));
             line.write(buffer, from, start - from);
             if (start < end) {
                 boolean whole = buffer[start] == '\n';
@@ -69,6 +73,15 @@ public final class LineReader {
             }
         }
         return line.size() == 0 ? null : new Line(line.toByteArray(), Ending.END_OF_INPUT);
+    }
+
+    private int nextFeed(int stop) {
+        byte[] bytes = buffer;
+        int at = start;
+        while (at < stop && bytes[at] != '\n') {
+            at++;
+        }
+        return at;
     }
 
     /** Forgets what was read ahead, for when the input has been moved. */

@@ -1,0 +1,63 @@
+package pintail.jobdriver.journal;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.units.Sizes;
+
+/** Outlines a segment as it grows, so that readers need not scan it. It is only an aid: no job fails for want of it. */
+final class IndexWriter implements Closeable {
+    /** Readers scan this much quickly enough, so a small job has no index. */
+    private static final long LEAST_OUTLINED = Sizes.MIB;
+
+    private static final int MOST_PACKED = 256 << 10;
+
+    private final Path file;
+    private final Header header;
+    private Outline pending = new Outline(0);
+    private @Nullable EntryWriter out;
+    private boolean failed;
+
+    IndexWriter(Path file, Header header) {
+        this.file = file;
+        this.header = header;
+    }
+
+    /** Returns whether so much is pending that the segment should be synced. */
+    boolean appended(Entry entry, int bytes) {
+        pending.add(entry, bytes);
+        return pending.packedBytes() >= MOST_PACKED;
+    }
+
+    /** Only records that are on disk are outlined, so that no crash leaves the index ahead of its segment. */
+    void synced() {
+        if (pending.length() < LEAST_OUTLINED && pending.packedBytes() < MOST_PACKED) {
+            return;
+        }
+        if (!failed) {
+            try {
+                write(pending.entry());
+            } catch (IOException readersWillScan) {
+                failed = true;
+            }
+        }
+        pending = pending.next();
+    }
+
+    private void write(Entry outline) throws IOException {
+        if (out == null) {
+            out = new EntryWriter(file);
+            out.append(header.entry());
+        }
+        out.append(outline);
+        out.flush();
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (out != null) {
+            out.close();
+        }
+    }
+}
