@@ -30,6 +30,7 @@ import pintail.orchestrator.scheduling.Planner;
 import pintail.orchestrator.scheduling.SchedulingLoop;
 import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.SqlStore;
+import pintail.orchestrator.store.Summaries;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.orchestrator.supervisor.Supervisors;
@@ -69,6 +70,7 @@ public final class Orchestrator implements AutoCloseable {
     private final Intake intake;
     private final Onlookers onlookers;
     private final Throughputs throughputs;
+    private final Summaries summaries;
 
     /** The broker as the head uses it. */
     public record Broker(Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
@@ -78,6 +80,7 @@ public final class Orchestrator implements AutoCloseable {
         Messenger messenger = broker.messenger();
         supervisors = Supervisors.create(settings, clock);
         Demands demands = new Demands(supervisors.hosts());
+        summaries = store.summaries();
         catalog = new WorkCatalog(published, store, clock);
         scheduling = new SchedulingLoop(new Planner(demands, settings, clock));
         Reports reports = report -> writer().offer(report);
@@ -165,6 +168,10 @@ public final class Orchestrator implements AutoCloseable {
 
     public Onlookers onlookers() {
         return onlookers;
+    }
+
+    public Summaries summaries() {
+        return summaries;
     }
 
     public Throughputs throughputs() {

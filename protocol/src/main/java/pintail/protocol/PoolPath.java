@@ -55,8 +55,11 @@ public record PoolPath(@JsonValue String value) implements Comparable<PoolPath> 
 
     /** Whether {@code other} is this pool or beneath it. */
     public boolean contains(PoolPath other) {
-        return other.value.startsWith(value)
-                && (other.value.length() == value.length() || other.value.charAt(value.length()) == '.');
+        return contains(other.value);
+    }
+
+    public boolean contains(String path) {
+        return path.startsWith(value) && (path.length() == value.length() || path.charAt(value.length()) == '.');
     }
 
     @Override

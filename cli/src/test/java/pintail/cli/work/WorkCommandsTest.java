@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import pintail.cli.CommandTestBase;
 import pintail.cli.StandInHead.Answer;
 import pintail.cli.Works;
 import pintail.cli.shell.Exit;
 import pintail.protocol.NodeName;
+import pintail.protocol.api.ComponentTiming;
+import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.files.ResultsPage;
@@ -96,6 +99,42 @@ class WorkCommandsTest extends CommandTestBase {
         Outcome newest = ducc("list", "--limit", "1");
         assertThat(newest.out()).hasLineCount(2).contains("two lines").doesNotContain("\033");
         assertThat(newest.err()).contains("--limit");
+    }
+
+    @Test
+    void listSearchesOnesOwnWorkUnlessToldWhose() {
+        WorkView own = Works.job().view();
+        WorkView found = Works.job().with("id", 7).view();
+        List<String> queries = new CopyOnWriteArrayList<>();
+        head.on("GET /work", Answer.ok(List.of(own)));
+        head.on("GET /work/search", call -> {
+            queries.add(call.query());
+            return Answer.ok(new WorkQuery.Matches(1, List.of(found)));
+        });
+
+        assertThat(ducc("list", "--search", "x", "--state", "failed", "--json")
+                        .json()
+                        .findValues("id"))
+                .map(JsonNode::asInt)
+                .containsExactly(7);
+        ducc("list", "--all", "--kind", "job", "--pool", "root.a");
+        ducc("list", "--user", "ann");
+        assertThat(queries)
+                .containsExactly(
+                        "q=x&state=failed&user=ops&offset=0&limit=200",
+                        "kind=job&pool=root.a&offset=0&limit=50",
+                        "user=ann&offset=0&limit=50");
+    }
+
+    @Test
+    void timingsAreTheHeadsRowsAsATable() {
+        head.on(
+                "GET /work/12/timings",
+                Answer.ok(List.of(new ComponentTiming("Tagger", 3000, 100, 1500, 1000, 2000, 2))));
+        head.on("GET /work/13/timings", Answer.ok(List.of()));
+
+        assertThat(ducc("results", "12", "--timings").out()).containsPattern("Tagger +3s +100% +1.5s +1s +2s +2\n");
+        assertThat(ducc("results", "13", "--timings").err()).contains("job 13 has no timings");
     }
 
     @Test

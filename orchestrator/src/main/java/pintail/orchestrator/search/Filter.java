@@ -18,10 +18,17 @@ public record Filter(
     boolean accepts(WorkSummary summary) {
         return stages.contains(summary.stage())
                 && (kind == null || kind == summary.kind())
-                && (user == null || user.equals(summary.work().user()))
-                && (pool == null
-                        || pool.contains(
-                                summary.work().spec().terms().standing().pool()))
-                && (words.isEmpty() || words.stream().allMatch(summary.words()::contains));
+                && (user == null || user.value().equals(summary.user()))
+                && (pool == null || pool.contains(summary.pool()))
+                && (words.isEmpty() || allOccurIn(summary.words()));
+    }
+
+    private boolean allOccurIn(String text) {
+        for (String word : words) {
+            if (!text.contains(word)) {
+                return false;
+            }
+        }
+        return true;
     }
 }

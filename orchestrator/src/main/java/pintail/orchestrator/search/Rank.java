@@ -8,9 +8,12 @@ import pintail.protocol.WorkId;
 
 /** A match's place in a sort: by a number or by the bytes of a text, and then by its id. */
 public final class Rank {
-    static final Comparator<Rank> ASCENDING = Comparator.<Rank>comparingLong(rank -> rank.number)
-            .thenComparing(rank -> rank.text, Arrays::compareUnsigned)
-            .thenComparing(Rank::id);
+    static final Comparator<Rank> ASCENDING = (one, other) -> {
+        int order = one.number == other.number
+                ? Arrays.compareUnsigned(one.text, other.text)
+                : Long.compare(one.number, other.number);
+        return order != 0 ? order : one.id.compareTo(other.id);
+    };
 
     private static final byte[] NO_TEXT = {};
 

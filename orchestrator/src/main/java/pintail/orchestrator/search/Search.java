@@ -78,7 +78,7 @@ public record Search(Filter filter, Sort sort, boolean descending, long offset, 
         if (text.length() > LONGEST_TEXT) {
             throw Refusal.invalid("q is over " + LONGEST_TEXT + " characters");
         }
-        return BLANKS.splitAsStream(WorkSummary.folded(text))
+        return BLANKS.splitAsStream(SummaryAt.folded(text))
                 .filter(word -> !word.isEmpty())
                 .distinct()
                 .toList();

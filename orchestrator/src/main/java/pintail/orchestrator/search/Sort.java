@@ -20,7 +20,7 @@ public enum Sort {
         return switch (this) {
             case ID -> Rank.of(id.value(), id);
             case USER -> Rank.of(summary.user(), id);
-            case STATE -> Rank.of(summary.stage().ordinal(), id);
+            case STATE -> Rank.of(summary.stage().code(), id);
             case CLASS -> Rank.of(summary.schedulingClass(), id);
             case POOL -> Rank.of(summary.pool(), id);
             case DESCRIPTION -> Rank.of(summary.label(), id);

@@ -1,17 +1,35 @@
 package pintail.orchestrator.search;
 
+import java.util.Arrays;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
 
-/** Where work stands for a search. The store keeps the ordinals of those that have ended. */
+/** Where work stands for a search. The store keeps its code, by which it also sorts. */
 public enum Stage {
-    SUCCEEDED,
-    CANCELED,
-    FAILED,
-    WAITING,
-    RUNNING;
+    SUCCEEDED(0),
+    CANCELED(1),
+    FAILED(2),
+    WAITING(3),
+    RUNNING(4);
+
+    private final int code;
+
+    Stage(int code) {
+        this.code = code;
+    }
+
+    public static Stage ofCode(int code) {
+        return Arrays.stream(values())
+                .filter(stage -> stage.code == code)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public int code() {
+        return code;
+    }
 
     static Stage of(Work work) {
         Ending ending = work.status().ending();

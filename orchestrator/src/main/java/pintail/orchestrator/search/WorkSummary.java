@@ -1,91 +1,29 @@
 package pintail.orchestrator.search;
 
-import java.time.Duration;
-import java.time.Instant;
-import pintail.orchestrator.map.Work;
-import pintail.orchestrator.publication.Views;
-import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.WorkKind;
-import pintail.protocol.work.WorkState;
 
 /** What a search sees of work, which is only what every user may see. */
-public record WorkSummary(Work work, Instant now) {
-    private static final int LONGEST_LABEL = 48;
-    private static final int LONGEST_COMMAND = 2000;
+public interface WorkSummary {
+    WorkId id();
 
-    public WorkId id() {
-        return work.id();
-    }
+    WorkKind kind();
 
-    public WorkKind kind() {
-        return work.spec().kind();
-    }
+    Stage stage();
 
-    public Stage stage() {
-        return Stage.of(work);
-    }
+    String user();
 
-    public String user() {
-        return work.user().value();
-    }
+    String schedulingClass();
 
-    public String schedulingClass() {
-        return work.spec().terms().standing().schedulingClass();
-    }
+    String pool();
 
-    public String pool() {
-        return work.spec().terms().standing().pool().value();
-    }
+    String label();
 
-    /** Lists show the command where there is no description. */
-    public String label() {
-        String description = work.spec().description();
-        return folded(Texts.start(description.isEmpty() ? command() : description, LONGEST_LABEL));
-    }
+    long items();
 
-    public long items() {
-        return work.status().progress().counts().finished();
-    }
+    long durationMillis();
 
-    /** Since its first share; -1 if it has had none. */
-    public long durationMillis() {
-        Instant end = work.status().reached(WorkState.Completed).orElse(now);
-        return work.status()
-                .reached(WorkState.Assigned)
-                .map(start -> Duration.between(start, end).toMillis())
-                .orElse(-1L);
-    }
+    long completedMillis();
 
-    /** Live work will complete later than any other. */
-    public long completedMillis() {
-        return work.status()
-                .reached(WorkState.Completed)
-                .map(Instant::toEpochMilli)
-                .orElse(Long.MAX_VALUE);
-    }
-
-    /** A word has no blank, so it cannot match across two of these. */
-    public String words() {
-        return folded(String.join(
-                " ",
-                id().toString(),
-                user(),
-                schedulingClass(),
-                pool(),
-                work.spec().description(),
-                command()));
-    }
-
-    private String command() {
-        return Texts.start(String.join(" ", Views.commandOf(work.spec().task())), LONGEST_COMMAND);
-    }
-
-    /** Letter by letter, since String's lower case of a sigma depends on its place in the word. */
-    static String folded(String text) {
-        StringBuilder folded = new StringBuilder(text.length());
-        text.codePoints()
-                .forEach(letter -> folded.appendCodePoint(Character.toLowerCase(Character.toUpperCase(letter))));
-        return folded.toString();
-    }
+    String words();
 }

@@ -27,6 +27,7 @@ public final class History {
 
     private final Database database;
     private final JdbcClient sql;
+    private final Summaries summaries;
     private final Predicate<WorkId> published;
     private final Duration longest;
     private final int most;
@@ -35,7 +36,13 @@ public final class History {
     private record Ended(WorkId id, Instant at) {}
 
     /** Work stays while it is {@code published}, since the writer may yet save it again. */
-    History(Database database, Predicate<WorkId> published, Settings settings, InstantSource clock) {
+    History(
+            Database database,
+            Summaries summaries,
+            Predicate<WorkId> published,
+            Settings settings,
+            InstantSource clock) {
+        this.summaries = summaries;
         this.database = database;
         this.sql = database.sql();
         this.published = published;
@@ -45,8 +52,12 @@ public final class History {
     }
 
     public static void start(Database database, Orchestrator orchestrator, Settings settings, InstantSource clock) {
-        History history =
-                new History(database, id -> orchestrator.published().find(id).isPresent(), settings, clock);
+        History history = new History(
+                database,
+                orchestrator.summaries(),
+                id -> orchestrator.published().find(id).isPresent(),
+                settings,
+                clock);
         orchestrator.maintenance().every(INTERVAL, "history-pruning", history::prune);
     }
 
@@ -87,12 +98,10 @@ public final class History {
     }
 
     private void delete(List<Long> ids) {
+        summaries.delete(ids);
         for (String rows : List.of(
-                "process where work_id",
-                "work_spec where work_id",
-                "work_curve where work_id",
-                "work_summary where id",
-                "work where id")) {
+                "process where work_id", "work_spec where work_id", "work_curve where work_id", "work where id")) {
+
             sql.sql("delete from " + rows + " in (:ids)").param("ids", ids).update();
         }
     }

@@ -25,6 +25,7 @@ import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.state.Setting;
+import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.view.Machine;
@@ -35,6 +36,7 @@ public final class SqlStore implements Store {
             "select id, uuid, owner, request_key, spec, status from work join work_spec on work_id = id ";
 
     private static final int SUMMARIES_AT_ONCE = 1000;
+    private static final long SUMMARY_CACHE_BYTES = 64 * Sizes.MIB;
 
     private final Database database;
     private final JdbcClient sql;
@@ -46,7 +48,7 @@ public final class SqlStore implements Store {
     public SqlStore(Database database) {
         this.database = database;
         this.sql = database.sql();
-        this.summaries = new Summaries(database);
+        this.summaries = new Summaries(database, SUMMARY_CACHE_BYTES);
         if (database.read(() -> number("select count(*) from policy")) == 0) {
             database.commit(() -> sql.sql("insert into policy (body) values (?)")
                     .param(Json.write(Policy.initial(Instant.now())))

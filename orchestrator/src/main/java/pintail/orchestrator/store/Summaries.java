@@ -9,38 +9,45 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.search.Filter;
+import pintail.orchestrator.search.Found;
 import pintail.orchestrator.search.Rank;
 import pintail.orchestrator.search.Search;
 import pintail.orchestrator.search.Sort;
 import pintail.orchestrator.search.Stage;
+import pintail.orchestrator.search.SummaryAt;
 import pintail.orchestrator.search.WorkSummary;
 import pintail.protocol.WorkId;
+import pintail.protocol.work.WorkKind;
 
 /** The table in which completed work is searched. */
 public final class Summaries {
+    /** A row holds a kind's place here. */
+    static final List<WorkKind> KINDS = List.of(WorkKind.JOB, WorkKind.RESERVATION, WorkKind.SERVICE);
+
     private final Database database;
     private final JdbcClient sql;
+    private final SummaryCache cache;
 
-    /** {@code total} counts all matches. */
-    public record Found(long total, List<Rank> ranks) {}
-
-    Summaries(Database database) {
+    Summaries(Database database, long cacheBytes) {
+        this.cache = new SummaryCache(database, cacheBytes);
         this.database = database;
         this.sql = database.sql();
     }
 
     /** Within a commit. */
     void save(Work completed) {
-        WorkSummary summary = new WorkSummary(completed, Instant.EPOCH);
+        WorkSummary summary = new SummaryAt(completed, Instant.EPOCH);
         database.upsert(
                 "update work_summary set kind = ?, stage = ?, owner = ?, scheduling_class = ?, pool = ?, label = ?,"
                         + " items = ?, duration_millis = ?, completed_millis = ?, words = ? where id = ?",
                 "insert into work_summary (kind, stage, owner, scheduling_class, pool, label,"
                         + " items, duration_millis, completed_millis, words, id) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                summary.kind().ordinal(),
-                summary.stage().ordinal(),
+                KINDS.indexOf(summary.kind()),
+                summary.stage().code(),
                 bytes(summary.user()),
                 bytes(summary.schedulingClass()),
                 bytes(summary.pool()),
@@ -50,12 +57,32 @@ public final class Summaries {
                 summary.completedMillis(),
                 summary.words(),
                 summary.id().value());
+        touched(List.of(summary.id()));
+    }
+
+    /** Within a commit. */
+    void delete(List<Long> ids) {
+        sql.sql("delete from work_summary where id in (:ids)").param("ids", ids).update();
+        touched(ids.stream().map(WorkId::new).toList());
+    }
+
+    private void touched(List<WorkId> ids) {
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCompletion(int status) {
+                cache.changed(ids);
+            }
+        });
     }
 
     public Found find(Search search, long offset, long limit) {
         if (search.filter().stages().stream().noneMatch(Stage::ended)) {
-            return new Found(0, List.of());
+            return Found.NOTHING;
         }
+        return cache.find(search, offset, limit).orElseGet(() -> query(search, offset, limit));
+    }
+
+    private Found query(Search search, long offset, long limit) {
         List<Object> values = new ArrayList<>();
         String matches = " from work_summary" + where(search.filter(), values);
         String column = columnOf(search.sort());
@@ -89,12 +116,12 @@ public final class Summaries {
         for (Stage stage : Stage.values()) {
             if (stage.ended() && !filter.stages().contains(stage)) {
                 where.add("stage <> ?");
-                values.add(stage.ordinal());
+                values.add(stage.code());
             }
         }
         if (filter.kind() != null) {
             where.add("kind = ?");
-            values.add(filter.kind().ordinal());
+            values.add(KINDS.indexOf(filter.kind()));
         }
         if (filter.user() != null) {
             where.add("owner = ?");

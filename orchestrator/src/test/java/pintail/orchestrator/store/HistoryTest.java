@@ -30,6 +30,7 @@ class HistoryTest {
     private static void prune(StoreFixture head, Settings settings, Duration later) {
         new History(
                         head.database,
+                        head.store.summaries(),
                         id -> head.published.find(id).isPresent(),
                         settings,
                         InstantSource.offset(InstantSource.system(), later))

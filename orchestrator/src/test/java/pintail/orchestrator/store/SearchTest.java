@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -39,6 +41,8 @@ import pintail.orchestrator.map.JobProgress;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
+import pintail.orchestrator.search.Search;
+import pintail.orchestrator.search.WorkSearch;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
@@ -102,8 +106,19 @@ class SearchTest {
         return Json.read("{" + fields.replace('\'', '"') + "}", WorkQuery.class);
     }
 
-    private List<Long> ids(WorkQuery query) {
+    /** A history too large to keep in memory must give the same. */
+    private WorkQuery.Matches search(WorkQuery query) {
         WorkQuery.Matches matches = head.catalog().search(query, READER);
+        assertThat(new WorkSearch(head.published, new Summaries(head.database, 0), InstantSource.system())
+                        .find(Search.of(query)))
+                .isEqualTo(new WorkSearch.Page(
+                        matches.total(),
+                        matches.work().stream().map(WorkView::id).toList()));
+        return matches;
+    }
+
+    private List<Long> ids(WorkQuery query) {
+        WorkQuery.Matches matches = search(query);
         assertThat(matches.total()).isEqualTo(matches.work().size());
         return matches.work().stream().map(work -> work.id().value()).toList();
     }
@@ -220,8 +235,7 @@ class SearchTest {
         sorts.forEach((sort, by) -> Stream.of("asc", "desc").forEach(order -> {
             List<WorkView> paged = new ArrayList<>();
             for (long offset = 0; offset < 40; offset += 5) {
-                WorkQuery.Matches page = head.catalog()
-                        .search(new WorkQuery(null, null, null, null, null, sort, order, offset, 5), READER);
+                WorkQuery.Matches page = search(new WorkQuery(null, null, null, null, null, sort, order, offset, 5));
                 assertThat(page.total()).isEqualTo(24);
                 paged.addAll(page.work());
             }
@@ -232,8 +246,7 @@ class SearchTest {
                             .sorted(order.equals("asc") ? ascending : ascending.reversed())
                             .toList());
         }));
-        assertThat(head.catalog().search(query("'offset': " + Long.MAX_VALUE), READER))
-                .isEqualTo(new WorkQuery.Matches(24, List.of()));
+        assertThat(search(query("'offset': " + Long.MAX_VALUE))).isEqualTo(new WorkQuery.Matches(24, List.of()));
     }
 
     @Test
@@ -265,6 +278,7 @@ class SearchTest {
 
         new History(
                         head.database,
+                        head.store.summaries(),
                         id -> false,
                         Settings.DEFAULTS.with(Setting.HISTORY_COUNT, "1"),
                         InstantSource.system())
@@ -314,7 +328,7 @@ class SearchTest {
         try (OutputStream out = Files.newOutputStream(old)) {
             new Backups(head.database, folder, InstantSource.system()).write(new Caller(Requests.OPS, true), out);
         }
-        try (java.nio.file.FileSystem zip = java.nio.file.FileSystems.newFileSystem(old)) {
+        try (FileSystem zip = FileSystems.newFileSystem(old)) {
             BackupManifest now = Json.read(Files.readString(zip.getPath(BackupManifest.ENTRY)), BackupManifest.class);
             Files.writeString(
                     zip.getPath(BackupManifest.ENTRY),

@@ -8,6 +8,8 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.IntUnaryOperator;
+import org.assertj.core.data.Percentage;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -75,7 +77,7 @@ class ThroughputTest {
         head.published.publish(change());
     }
 
-    private Throughput runUntil(int last, long total, java.util.function.IntUnaryOperator doneBy) {
+    private Throughput runUntil(int last, long total, IntUnaryOperator doneBy) {
         while (second < last) {
             second++;
             job = job.with(job.status()
@@ -103,15 +105,12 @@ class ThroughputTest {
 
     @Test
     void itemsOfAnHourThatEndInWavesHaveASteadyRate() {
-        java.util.function.IntUnaryOperator waves =
-                at -> at < HOUR ? 0 : (at / HOUR - 1) * 20 + Math.min(20, at % HOUR);
+        IntUnaryOperator waves = at -> at < HOUR ? 0 : (at / HOUR - 1) * 20 + Math.min(20, at % HOUR);
         assertThat(runUntil(HOUR - 1, 240, waves).itemsPerSecond()).isNull();
         for (int at = HOUR + 300; at < 11 * HOUR; at += 600) {
             Throughput seen = runUntil(at, 240, waves);
             assertThat(seen.itemsPerSecond() * HOUR).as("at %d", at).isBetween(18.0, 24.5);
-            assertThat(seen.secondsLeft())
-                    .as("at %d", at)
-                    .isCloseTo(12L * HOUR - at, org.assertj.core.data.Percentage.withPercentage(25));
+            assertThat(seen.secondsLeft()).as("at %d", at).isCloseTo(12L * HOUR - at, Percentage.withPercentage(25));
         }
     }
 
@@ -146,7 +145,8 @@ class ThroughputTest {
                 .extracting(Throughput::itemsPerSecond, Throughput::secondsLeft)
                 .containsExactly(1.0, null);
 
-        new History(head.database, id -> false, Settings.DEFAULTS, InstantSource.system()).prune();
+        new History(head.database, head.store.summaries(), id -> false, Settings.DEFAULTS, InstantSource.system())
+                .prune();
         assertThat(head.number("select count(*) from work_curve")).isZero();
     }
 }
