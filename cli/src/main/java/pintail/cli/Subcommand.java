@@ -1,5 +1,7 @@
 package pintail.cli;
 
+import pintail.cli.access.WebCommand;
+
 import java.util.EnumSet;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +51,8 @@ enum Subcommand {
     INFO("Show the cluster's address, version and daemons"),
     DOCTOR("Check cgroups, clocks, ports, disk and versions, and say what to do"),
     LOG_LEVEL("Show or change how much the head or an agent logs"),
-    TOKEN("Print a bearer token for the REST API, or manage named ones"),
+    WEB("Print a one-time link that signs a browser in to the web console"),
+TOKEN("Print a bearer token for the REST API, or manage named ones"),
     NODES("Show the nodes and what they have free"),
     NODE("Add, show, drain, trust or remove a node, or set its attributes and resources"),
     RUN("Run one program in a share of a node, attached to this terminal"),
@@ -114,7 +117,8 @@ enum Subcommand {
             case INFO -> new InfoCommand();
             case DOCTOR -> new DoctorCommand();
             case LOG_LEVEL -> new LogLevelCommand();
-            case TOKEN -> new TokenCommand();
+            case WEB -> new WebCommand();
+case TOKEN -> new TokenCommand();
             case NODES -> new NodesCommand();
             case RUN -> new RunCommand();
             case SUBMIT -> new SubmitCommand();

@@ -1,5 +1,7 @@
 package pintail.head;
 
+import pintail.transport.Digests;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,10 +41,6 @@ public final class SigningKey {
 
     /** What {@code sha256sum} prints for its file. */
     public String fingerprint() {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(key));
-        } catch (NoSuchAlgorithmException missing) {
-            throw new IllegalStateException("every Java runtime has SHA-256", missing);
-        }
+        return Digests.sha256(key);
     }
 }

@@ -1,5 +1,8 @@
 package pintail.protocol;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+
 import static java.util.Objects.requireNonNull;
 
 /** A request that will not be carried out. Its message is one line for the user, and names the cause. */
@@ -23,10 +26,34 @@ public final class Refusal extends RuntimeException {
     public static final String DISK_FULL_TYPE = "urn:pintail:disk-full";
 
     private final Code code;
+private final @Nullable String field;
 
     public Refusal(Code code, String message) {
+        this(code, message, null);
+    }
+
+    private Refusal(Code code, String message, @Nullable String field) {
         super(message, null, false, false);
         this.code = code;
+        this.field = field;
+    }
+
+    /** The same, blamed on one key of the request, such as {@code memory} or {@code quota.cpus}. */
+    public Refusal about(String key) {
+        return new Refusal(code, getMessage(), key);
+    }
+
+    /** Blames a refusal of {@code reader} on {@code key}. */
+    public static <T extends @Nullable Object> T reading(String key, Supplier<T> reader) {
+        try {
+            return reader.get();
+        } catch (Refusal refusal) {
+            throw refusal.about(key);
+        }
+    }
+
+    public @Nullable String field() {
+        return field;
     }
 
     public static Refusal invalid(String message) {

@@ -29,7 +29,7 @@ import pintail.protocol.api.TokenView;
 /** Administrators, the block on submissions, named tokens and the audit log. */
 @RestController
 @RequestMapping("/api/v1")
-class AccessRoutes {
+public class AccessRoutes {
     private final AccessControl access;
     private final Submissions submissions;
 
@@ -39,12 +39,12 @@ class AccessRoutes {
     }
 
     @GetMapping("/administrators")
-    AdministratorsView administrators(@AuthenticationPrincipal Caller caller) {
+    public AdministratorsView administrators(@AuthenticationPrincipal Caller caller) {
         return access.administrators().view(caller);
     }
 
     @GetMapping("/submissions")
-    SubmissionsView submissions() {
+    public SubmissionsView submissions() {
         return submissions.view();
     }
 
@@ -79,7 +79,7 @@ class AccessRoutes {
     }
 
     @GetMapping("/audit")
-    ResponseEntity<List<AuditEntry>> audit(
+    public ResponseEntity<List<AuditEntry>> audit(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(required = false) @Nullable String user,
             @RequestParam(defaultValue = "" + Long.MAX_VALUE) long before,

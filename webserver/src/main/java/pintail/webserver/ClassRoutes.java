@@ -26,7 +26,7 @@ public class ClassRoutes {
     }
 
     @GetMapping("/status")
-    ClassesView status() {
+    public ClassesView status() {
         return classes.view();
     }
 

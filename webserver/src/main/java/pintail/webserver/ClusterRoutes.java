@@ -24,7 +24,7 @@ import pintail.transport.QueueAdmin;
 
 /** The head itself, its OR map and its broker. */
 @RestController
-class ClusterRoutes {
+public class ClusterRoutes {
     private final PublishedMap map;
     private final WorkCatalog catalog;
     private final QueueAdmin broker;
@@ -38,8 +38,7 @@ class ClusterRoutes {
         this.broker = broker;
     }
 
-    @GetMapping({"/", "/api/v1/info"})
-    ClusterInfo info() {
+    @GetMapping("/api/v1/info") public ClusterInfo info() {
         return new ClusterInfo(
                 ServletUriComponentsBuilder.fromCurrentContextPath().toUriString(),
                 requireNonNullElse(ClusterRoutes.class.getPackage().getImplementationVersion(), "unpackaged"),
@@ -87,7 +86,7 @@ class ClusterRoutes {
     }
 
     @GetMapping("/api/v1/queues")
-    ResponseEntity<List<QueueAdmin.QueueStatus>> queues(
+    public ResponseEntity<List<QueueAdmin.QueueStatus>> queues(
             @RequestParam(defaultValue = "") String after, @RequestParam(defaultValue = "1000") int limit) {
         return Pages.of(
                 limit,

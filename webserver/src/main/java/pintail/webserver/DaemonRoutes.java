@@ -27,7 +27,7 @@ import pintail.transport.daemon.Installation;
 /** The health and the log levels of the head and the agents. */
 @RestController
 @RequestMapping("/api/v1")
-class DaemonRoutes {
+public class DaemonRoutes {
     /** Bounds how many agents one request asks at once. */
     private static final int MOST_CHECKUPS = 64;
 
@@ -41,12 +41,12 @@ class DaemonRoutes {
     }
 
     @GetMapping("/checkup")
-    DaemonFacts head() {
+    public DaemonFacts head() {
         return installation.facts(InstantSource.system(), List.of(folder));
     }
 
     @GetMapping("/checkup/nodes")
-    ResponseEntity<List<NodeCheckup>> nodes(
+    public ResponseEntity<List<NodeCheckup>> nodes(
             @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
         return Pages.of(
                 Math.min(limit, MOST_CHECKUPS),

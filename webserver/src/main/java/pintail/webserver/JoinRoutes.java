@@ -57,7 +57,7 @@ class JoinRoutes {
             @RequestHeader(name = HttpHeaders.AUTHORIZATION, required = false) @Nullable String header,
             InputStream body)
             throws IOException {
-        UUID token = BearerFilter.tokenIn(header)
+        UUID token = CallerFilter.tokenIn(header)
                 .flatMap(tokens::recognize)
                 .orElseThrow(() -> new Refusal(
                         Refusal.Code.UNAUTHENTICATED,

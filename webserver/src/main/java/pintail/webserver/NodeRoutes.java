@@ -1,5 +1,9 @@
 package pintail.webserver;
 
+import pintail.protocol.api.ShareView;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collection;
@@ -30,11 +34,12 @@ import pintail.protocol.api.DrainOrder;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
 import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.Placement;
 
 /** The cluster's nodes. */
 @RestController
 @RequestMapping("/api/v1/nodes")
-class NodeRoutes {
+public class NodeRoutes {
     private final PublishedMap map;
     private final NodeController nodes;
     private final NodeCredentials credentials;
@@ -50,7 +55,7 @@ class NodeRoutes {
     }
 
     @GetMapping
-    ResponseEntity<List<NodeView>> list(
+    public ResponseEntity<List<NodeView>> list(
             @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
         Collection<Machine> rest =
                 (after == null ? map.nodes() : map.nodes().tailMap(new NodeName(after), false)).values();
@@ -59,12 +64,25 @@ class NodeRoutes {
     }
 
     @GetMapping("/{name}")
-    NodeView get(@PathVariable String name) {
+    public NodeView get(@PathVariable String name) {
         NodeName node = new NodeName(name);
         return view(map.find(node).orElseThrow(() -> Refusal.notFound("there is no node " + node)));
     }
 
-    @PatchMapping("/{name}")
+    @GetMapping("/{name}/shares")
+public List<ShareView> shares(@PathVariable String name) {
+    return map.liveOn(get(name).name()).stream()
+        .flatMap(process -> map.find(process.id().work()).map(work -> view(work, process)).stream())
+        .toList();
+}
+
+private ShareView view(Work work, WorkProcess process) {
+    Placement share = process.placement();
+    return new ShareView(work.id(), process.id().number(), work.spec().kind(), share.role(), work.user(), share.pool(),
+        share.resources(), map.usageOf(process).memoryBytes(), share.preemptable(), process.span().granted());
+}
+
+@PatchMapping("/{name}")
     NodeView change(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
         return view(nodes.change(caller, new NodeName(name), Bodies.read(body, NodeChange.class)));

@@ -33,7 +33,7 @@ import pintail.protocol.state.Settings;
 /** Quota pools. See {@link PoolPath#toUrl} for how a path is written here. */
 @RestController
 @RequestMapping("/api/v1/pools")
-class PoolRoutes {
+public class PoolRoutes {
     private final PoolController pools;
 
     PoolRoutes(Orchestrator orchestrator, Settings settings) {
@@ -42,7 +42,7 @@ class PoolRoutes {
     }
 
     @GetMapping
-    ResponseEntity<List<PoolView>> list(
+    public ResponseEntity<List<PoolView>> list(
             @RequestParam(defaultValue = "") String after, @RequestParam(defaultValue = "1000") int limit) {
         return Pages.of(
                 limit,
@@ -52,7 +52,7 @@ class PoolRoutes {
     }
 
     @GetMapping("/{path}")
-    PoolView show(@PathVariable String path) {
+    public PoolView show(@PathVariable String path) {
         return pools.views().get(PoolPath.fromUrl(path));
     }
 

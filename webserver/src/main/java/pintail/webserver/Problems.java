@@ -1,5 +1,9 @@
 package pintail.webserver;
 
+import java.util.concurrent.CompletionException;
+
+import pintail.webserver.console.ProblemPage;
+
 import static java.util.Objects.requireNonNullElse;
 
 import jakarta.servlet.http.HttpServletRequest;
@@ -16,20 +20,35 @@ import org.springframework.web.util.DisconnectedClientHelper;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 
-/** Answers every failure with a problem document. */
+/** Answers every failure with a problem document, or a browser's with a page. */
 @RestControllerAdvice
 class Problems {
     private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
 
+    private final ProblemPage page;
+
+    Problems(ProblemPage page) {
+        this.page = page;
+    }
+
     @ExceptionHandler
     void answer(Exception failure, HttpServletRequest request, HttpServletResponse response) throws IOException {
         if (!DisconnectedClientHelper.isClientDisconnectedException(failure)) {
-            problemOf(failure, request).writeTo(response);
+            answer(problemOf(failure, request), request, response);
+        }
+    }
+
+    void answer(Problem problem, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (ProblemPage.suits(request) && !response.isCommitted()) {
+            page.write(problem, request, response);
+        } else {
+            problem.writeTo(response);
         }
     }
 
     private static Problem problemOf(Exception failure, HttpServletRequest request) {
-        if (failure instanceof Refusal refusal) {
+        if (failure instanceof CompletionException && failure.getCause() instanceof Exception cause) { return problemOf(cause, request); }
+ if (failure instanceof Refusal refusal) {
             return Problem.of(refusal);
         }
         if (failure instanceof MethodArgumentTypeMismatchException mismatch) {
@@ -37,7 +56,9 @@ class Problems {
                     HttpStatus.BAD_REQUEST,
                     mismatch.getName() + " cannot be '" + Texts.oneLine(String.valueOf(mismatch.getValue())) + "'");
         }
-        if (failure instanceof ErrorResponse known) {
+        if (failure instanceof org.springframework.validation.BindException unbound && unbound.getFieldError() != null) {
+ return Problem.of(HttpStatus.BAD_REQUEST, unbound.getFieldError().getField() + " cannot be '" + Texts.oneLine(String.valueOf(unbound.getFieldError().getRejectedValue())) + "'"); }
+if (failure instanceof ErrorResponse known) {
             HttpStatus status = HttpStatus.valueOf(known.getStatusCode().value());
             return Problem.of(
                     status,

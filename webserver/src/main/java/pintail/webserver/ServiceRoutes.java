@@ -27,7 +27,7 @@ import pintail.servicesmanager.publication.ServiceCatalog;
 /** Registering, finding and managing services. A path names one by its name or its id. */
 @RestController
 @RequestMapping("/api/v1/services")
-class ServiceRoutes {
+public class ServiceRoutes {
     private final ServiceController services;
     private final ServiceCatalog catalog;
 
@@ -37,7 +37,7 @@ class ServiceRoutes {
     }
 
     @GetMapping
-    ResponseEntity<List<ServiceView>> list(
+    public ResponseEntity<List<ServiceView>> list(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(defaultValue = "") String after,
             @RequestParam(defaultValue = "1000") int limit) {
@@ -56,7 +56,7 @@ class ServiceRoutes {
     }
 
     @GetMapping(path = "/{name}", params = "!wait")
-    ServiceView status(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+    public ServiceView status(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         return catalog.view(catalog.get(name), caller);
     }
 

@@ -1,5 +1,12 @@
 package pintail.webserver;
 
+import org.springframework.http.HttpMethod;
+import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter;
+
+import pintail.orchestrator.access.AccessControl;
+import pintail.webserver.console.Console;
+import pintail.protocol.api.Headers;
+
 import jakarta.servlet.DispatcherType;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -16,7 +23,7 @@ import pintail.orchestrator.access.Authenticator;
 import pintail.protocol.Json;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The routes, and the rule that each of them but the health check wants a token. */
+/** The routes, and the rule that each of them but the health check and the way to sign in wants a token or a session. */
 @Configuration(proxyBeanMethods = false)
 @Import({
     WorkRoutes.class,
@@ -29,7 +36,7 @@ import tools.jackson.databind.json.JsonMapper;
     DaemonRoutes.class,
     EventRoutes.class,
     BackupRoutes.class,
-    AccessRoutes.class,
+    AccessRoutes.class, SessionRoutes.class, Console.class,
     ErrorRoute.class,
     Problems.class
 })
@@ -47,25 +54,26 @@ public class WebServer {
     }
 
     @Bean
-    SecurityFilterChain tokensEverywhere(HttpSecurity http, Authenticator authenticator) {
-        // No cookie is ever accepted, so there is no request to forge.
+    SecurityFilterChain tokensEverywhere(HttpSecurity http, AccessControl access, Problems problems) {
+ // CallerFilter guards against forged requests, with a key that other ports of the host cannot read or set.
+
         return http.csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
+.requestCache(AbstractHttpConfigurer::disable)
+.headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(Console.CONTENT_POLICY))
+  .referrerPolicy(referrer -> referrer.policy(ReferrerPolicyHeaderWriter.ReferrerPolicy.SAME_ORIGIN)))
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
-                .addFilterBefore(new BearerFilter(authenticator), AnonymousAuthenticationFilter.class)
+                .addFilterBefore(new CallerFilter(access), AnonymousAuthenticationFilter.class)
                 .authorizeHttpRequests(
                         routes -> routes.dispatcherTypeMatchers(DispatcherType.ASYNC, DispatcherType.ERROR)
                                 .permitAll()
-                                .requestMatchers("/actuator/health", JoinRoutes.JOIN)
-                                .permitAll()
+                                .requestMatchers("/actuator/health", JoinRoutes.JOIN, Console.SIGN_IN, Console.ASSETS + "**") .permitAll().requestMatchers(HttpMethod.POST, SessionRoutes.SESSIONS).permitAll()
                                 .anyRequest()
                                 .authenticated())
                 .exceptionHandling(failures -> failures.authenticationEntryPoint((request, response, failure) -> {
                     response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-                    Problem.of(
-                                    HttpStatus.UNAUTHORIZED,
-                                    "the token is missing, wrong, expired or revoked: `ducc token` prints one")
-                            .writeTo(response);
+                    String advice = request.getHeader(Headers.SESSION_KEY) == null ? "the token is missing, wrong, expired or revoked: `ducc token` prints one" : "this browser is signed out: `ducc web` prints a link that signs it in";
+problems.answer(Problem.of(HttpStatus.UNAUTHORIZED, advice), request, response);
                 }))
                 .build();
     }

@@ -1,5 +1,7 @@
 package pintail.cli.client;
 
+import pintail.protocol.api.SignIn;
+
 import java.util.List;
 import java.util.Map;
 import pintail.protocol.BrokerAccess;
@@ -77,4 +79,6 @@ public record ClusterApi(Api api) {
             }
         }
     }
+
+public SignIn.Link signInLink() { return api.send(Request.post("/sign-in-links", Map.of())).as(SignIn.Link.class); }
 }

@@ -29,14 +29,14 @@ public final class Authenticator {
     private final long leastOrdinaryUid;
     private final Administrators administrators;
     private final NamedTokens tokens;
+private final Sessions sessions;
     private final AuditLog audit;
 
     Authenticator(
             TokenSigner signer,
             NodeCredentials nodes,
             Administrators administrators,
-            NamedTokens tokens,
-            AuditLog audit,
+            NamedTokens tokens, Sessions sessions, AuditLog audit,
             Settings settings,
             InstantSource clock) {
         this.signer = signer;
@@ -47,6 +47,7 @@ public final class Authenticator {
         this.leastOrdinaryUid = settings.count(Setting.LEAST_UID);
         this.administrators = administrators;
         this.tokens = tokens;
+this.sessions = sessions;
         this.audit = audit;
     }
 
@@ -86,6 +87,12 @@ public final class Authenticator {
         return signer.verify(token)
                 .filter(pass -> pass.identity().kind() == Identity.Kind.USER)
                 .flatMap(pass -> callerOf(pass, call));
+    }
+
+    public Optional<Caller> authenticate(Sessions.Session session, Call call) {
+        return callerOf(session.pass(), call)
+                .map(holder -> new Caller(holder.user(), holder.administrator(),
+                        new Caller.Origin(holder.user(), session.pass(), session.label(), call), audit));
     }
 
     private Optional<Caller> callerOf(Pass pass, Call call) {
@@ -128,7 +135,7 @@ public final class Authenticator {
     public Optional<Caller> recheck(Caller caller) {
         Caller.Origin origin = caller.origin();
         return Optional.of(origin.pass())
-                .filter(pass -> clock.instant().getEpochSecond() < pass.expires())
+                .filter(pass -> clock.instant().getEpochSecond() < pass.expires() && !sessions.hasLeft(caller))
                 .flatMap(pass -> callerOf(pass, origin.call()))
                 .filter(holder -> !caller.acting() || holder.administrator())
                 .map(holder -> caller.acting() ? caller : holder);

@@ -20,7 +20,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
      * How the request came.
      *
      * @param actor who holds the token, which is not the user when an administrator acts for one
-     * @param token the name of a named token
+     * @param token the name of a named token, or of a browser's session
      */
     public record Origin(
             UserName actor, Pass pass, @Nullable String token, Call call) {}

@@ -89,7 +89,7 @@ public final class NamedTokens {
                     action,
                     caller.acting()
                             ? "a token is made only by its own user, not by an administrator who acts for them"
-                            : "a named token cannot make another: run this on the head or a node, without DUCC_TOKEN");
+                            : "neither a named token nor a browser can make a token: run this on the head or a node, without DUCC_TOKEN");
         }
         Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
         Row row = new Row(

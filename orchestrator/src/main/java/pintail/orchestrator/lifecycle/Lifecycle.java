@@ -59,6 +59,13 @@ public final class Lifecycle<S extends Enum<S>, E extends Enum<E>> {
         }
     }
 
+    /** The states that an entity can be in, in their order. */
+    public Set<S> reachable() {
+        Set<S> states = EnumSet.of(machine.getInitialState().getId());
+        states.addAll(moves.values());
+        return states;
+    }
+
     /** The moves as a Mermaid state diagram. */
     public String diagram() {
         StringBuilder text = new StringBuilder(

@@ -58,7 +58,8 @@ public final class PoolController {
         if (change.path() == null) {
             throw Refusal.invalid("the path of the new pool is missing");
         }
-        PoolPath path = new PoolPath(change.path());
+        String given = change.path();
+PoolPath path = Refusal.reading("path", () -> new PoolPath(given));
         return edit(path, editor -> editor.create(path, change));
     }
 

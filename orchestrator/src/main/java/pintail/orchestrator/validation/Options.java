@@ -116,7 +116,8 @@ public final class Options {
     public void forbid(Set<WorkOption> options, String why) {
         for (WorkOption option : options) {
             if (has(option)) {
-                throw Refusal.invalid(requireNonNull(given.get(option)).key() + " " + why);
+                String key = requireNonNull(given.get(option)).key();
+throw Refusal.invalid(key + " " + why).about(key);
             }
         }
     }
@@ -126,7 +127,8 @@ public final class Options {
         try {
             return Optional.ofNullable(value).map(reader);
         } catch (Refusal refusal) {
-            throw new Refusal(refusal.code(), requireNonNull(value).key() + ": " + Texts.oneLine(refusal.getMessage()));
+            String key = requireNonNull(value).key();
+throw new Refusal(refusal.code(), key + ": " + Texts.oneLine(refusal.getMessage())).about(key);
         }
     }
 

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.List;
 
 /** What the head or an agent says of itself, for {@code ducc doctor}. */
-public record DaemonFacts(Software software, Instant clock, List<Disk> disks) {
+public record DaemonFacts(Software software, long pid, Instant started, Instant clock, List<Disk> disks) {
     /**
      * A build is a checksum of Pintail's code.
      *

@@ -64,6 +64,7 @@ public enum Setting {
     STORE_LEASE("store.lease", "4s", Setting::parseLease),
     STORE_MARGIN("store.min.free", "4M", Sizes::parse),
     AUDIT_AGE("audit.max.age", "365d", Durations::parse),
+    SESSION_LIFETIME("ws.session.lifetime", "7d", Durations::parse),
     NAMED_TOKEN_LIFETIME("token.named.max.lifetime", "365d", Durations::parse),
     TOKEN_LIFETIME("token.lifetime", "12h", Durations::parse);
 

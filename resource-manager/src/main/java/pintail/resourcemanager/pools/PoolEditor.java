@@ -12,7 +12,7 @@ public record PoolEditor(PoolTree tree, Surroundings surroundings) {
 
     public PoolTree create(PoolPath path, PoolChange change) {
         if (tree.find(path).isPresent()) {
-            throw Refusal.conflict("pool " + path + " exists already");
+            throw Refusal.conflict("pool " + path + " exists already").about("path");
         }
         PoolPath parent = path.parent().orElseThrow();
         if (tree.find(parent).isEmpty()) {
@@ -59,7 +59,7 @@ public record PoolEditor(PoolTree tree, Surroundings surroundings) {
         PoolTree edited = tree.with(new PoolFields(surroundings).apply(pool, change));
         List<Breach> breaches = PoolRules.worsened(tree, edited, surroundings);
         if (!breaches.isEmpty()) {
-            throw Refusal.invalid(breaches.get(0).message());
+            throw Refusal.invalid(breaches.get(0).message()).about(breaches.get(0).cause(pool, edited.get(pool.path())));
         }
         return edited;
     }

@@ -48,16 +48,16 @@ record PoolFields(Surroundings surroundings) {
             return old;
         }
         SortedMap<String, Long> bounds = new TreeMap<>(old.bounds());
-        changes.forEach((resource, amount) -> {
-            if (!surroundings.resourceNames().contains(resource) && !bounds.containsKey(resource)) {
+        changes.forEach((resource, amount) -> { String key = field + "." + resource;
+ if (!surroundings.resourceNames().contains(resource) && !bounds.containsKey(resource)) {
                 throw Refusal.invalid(field + ": unknown resource '" + Texts.oneLine(resource) + "': this cluster has "
-                        + String.join(", ", surroundings.resourceNames()));
+                        + String.join(", ", surroundings.resourceNames())).about(key);
             }
             if (amount == null || amount.equalsIgnoreCase(PoolChange.NONE)) {
                 bounds.remove(resource);
             } else {
                 boolean size = resource.equals(Resources.MEMORY) || resource.equals(Resources.DISK);
-                bounds.put(resource, size ? Sizes.parse(amount, 1) : Resources.parse(resource, amount));
+                bounds.put(resource, Refusal.reading(key, () -> size ? Sizes.parse(amount, 1) : Resources.parse(resource, amount)));
             }
         });
         return new Quota(bounds);
@@ -67,10 +67,9 @@ record PoolFields(Surroundings surroundings) {
         // A new cluster's first pools have no creation time, so theirs is when they are first edited.
         Instant created = old.created().equals(Instant.EPOCH) ? surroundings.now() : old.created();
         return new Pool.Access(
-                change.users() == null ? old.users() : users(change.users()),
-                change.userLimits() == null ? old.userLimits() : userLimits(old.userLimits(), change.userLimits()),
-                created,
-                change.validity() == null ? old.validity() : validity(change.validity()));
+                Refusal.reading("users", () -> change.users() == null ? old.users() : users(change.users())),
+Refusal.reading("user_limits", () -> change.userLimits() == null ? old.userLimits() : userLimits(old.userLimits(), change.userLimits())), created,
+Refusal.<@Nullable Duration>reading("validity", () -> change.validity() == null ? old.validity() : validity(change.validity())));
     }
 
     private static @Nullable Duration validity(String text) {
@@ -116,7 +115,7 @@ record PoolFields(Surroundings surroundings) {
         if (changes != null) {
             changes.forEach((name, value) -> {
                 if (name.isBlank()) {
-                    throw Refusal.invalid("a tag needs a name");
+                    throw Refusal.invalid("a tag needs a name").about("tags");
                 }
                 if (value == null || value.isEmpty()) {
                     tags.remove(name);
@@ -145,6 +144,6 @@ record PoolFields(Surroundings surroundings) {
                         + choices.stream()
                                 .map(choice -> choice.name().toLowerCase(Locale.ROOT))
                                 .collect(joining(" or "))
-                        + ", not '" + Texts.oneLine(text) + "'"));
+                        + ", not '" + Texts.oneLine(text) + "'").about(field));
     }
 }

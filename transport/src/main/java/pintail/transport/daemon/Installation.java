@@ -1,5 +1,7 @@
 package pintail.transport.daemon;
 
+import java.time.Instant;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,6 +24,7 @@ import pintail.protocol.daemon.DaemonFacts;
 public final class Installation {
     private final Path lib;
     private final String build;
+private final Instant started = Instant.now();
 
     public Installation(Path lib) {
         this.lib = lib;
@@ -45,7 +48,7 @@ public final class Installation {
                     new DaemonFacts.Disk(file.getPath(), file.getUsableSpace(), file.getTotalSpace()));
         }
         return new DaemonFacts(
-                new DaemonFacts.Software(version, build, buildIn(lib)), clock.instant(), List.copyOf(disks.values()));
+                new DaemonFacts.Software(version, build, buildIn(lib)), ProcessHandle.current().pid(), started, clock.instant(), List.copyOf(disks.values()));
     }
 
     private static Object deviceOf(Path folder) {

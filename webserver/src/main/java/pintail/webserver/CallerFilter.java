@@ -1,5 +1,10 @@
 package pintail.webserver;
 
+import pintail.orchestrator.access.AccessControl;
+import pintail.webserver.console.Console;
+import pintail.orchestrator.access.Sessions;
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -21,17 +26,16 @@ import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Headers;
 
-/** Makes the holder of a request's bearer token its principal, or the user for whom they act. */
-final class BearerFilter extends OncePerRequestFilter {
+/** Makes the holder of a request's bearer token or session its principal, or the user for whom they act. */
+final class CallerFilter extends OncePerRequestFilter {
     private static final String SCHEME = "Bearer ";
     /** The POSTs that a command sends over and over while it follows work. */
     private static final Pattern FOLLOWING = Pattern.compile("POST /api/v1/work/\\w+/(logs|input)");
 
     private final Authenticator authenticator;
+private final Sessions sessions;
 
-    BearerFilter(Authenticator authenticator) {
-        this.authenticator = authenticator;
-    }
+CallerFilter(AccessControl access) { this.authenticator = access.authenticator(); this.sessions = access.sessions(); }
 
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
@@ -55,10 +59,18 @@ final class BearerFilter extends OncePerRequestFilter {
                 line,
                 request.getMethod().equals("GET") || FOLLOWING.matcher(line).matches());
         String other = request.getHeader(Headers.ACT_AS);
-        return tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION))
-                .flatMap(token -> authenticator.authenticate(token, call))
-                .map(caller -> other == null ? caller : authenticator.actFor(caller, new UserName(other)));
-    }
+        Optional<String> token = tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION));
+Optional<Caller> holder = token.isPresent() ? authenticator.authenticate(token.get(), call) : sessionOf(request).flatMap(session -> authenticator.authenticate(session, call));
+return holder.map(caller -> other == null ? caller : authenticator.actFor(caller, new UserName(other))); }
+
+/**
+ * A cookie goes with requests that other sites cause, and to other ports of this host. So alone it only shows pages:
+ * all else needs the key too, which the browser keeps for this origin and no page holds.
+ */
+private Optional<Sessions.Session> sessionOf(HttpServletRequest request) {
+    String key = requireNonNullElse(request.getHeader(Headers.SESSION_KEY), "");
+    return SessionCookie.of(request).flatMap(sessions::find).filter(session -> Console.isForPage(request) || session.hasKey(key));
+}
 
     static Optional<String> tokenIn(@Nullable String header) {
         return Optional.ofNullable(header)

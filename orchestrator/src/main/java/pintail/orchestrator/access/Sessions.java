@@ -1,0 +1,178 @@
+package pintail.orchestrator.access;
+
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.concurrent.ConcurrentHashMap;
+import pintail.orchestrator.store.Database;
+import pintail.transport.Digests;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.time.Instant;
+import java.time.InstantSource;
+import pintail.protocol.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.security.MessageDigest;
+import java.util.Optional;
+import pintail.transport.Pass;
+import pintail.protocol.Refusal;
+import pintail.protocol.Secret;
+import java.security.SecureRandom;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.api.SignIn;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import pintail.protocol.UserName;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+/** One-time sign-in codes, and the browsers' sessions that they open. Sessions outlive the head, and codes do not. */
+public final class Sessions {
+    /** Of codes and of sessions; a further one ends the oldest. */
+    static final int MOST_OF_A_USER = 20;
+
+    static final Duration CODE_LIFETIME = Duration.ofMinutes(5);
+
+    /** No named token has a colon in its name. */
+    private static final String LABEL = "browser:";
+
+    private static final int SECRET_BYTES = 24;
+
+    private final SecureRandom random = new SecureRandom();
+    private final Map<String, Pending> codes = new LinkedHashMap<>();
+    private final Map<String, Session> sessions = new ConcurrentHashMap<>();
+    private final Database database;
+    private final Duration lifetime;
+    private final InstantSource clock;
+
+    /** @param pass that of whoever asked for the code, so that it ends with their named token or their node's trust */
+    public record Session(String id, String keyDigest, Pass pass, Instant opened) {
+        public boolean hasKey(String key) {
+            return MessageDigest.isEqual(digest(key).getBytes(UTF_8), keyDigest.getBytes(UTF_8));
+        }
+
+        /** What the audit log has in place of a token's name. */
+        String label() {
+            return LABEL + id.substring(0, 8);
+        }
+
+        UserName user() {
+            return pass.identity().user();
+        }
+    }
+
+    public record Code(Secret secret, Instant expires) {}
+
+    public record Opened(Secret cookie, SignIn.Opened answer) {}
+
+    private record Pending(Pass pass, Instant expires) {}
+
+    public Sessions(Database database, Settings settings, InstantSource clock) {
+        this.database = database;
+        this.lifetime = settings.duration(Setting.SESSION_LIFETIME);
+        this.clock = clock;
+        database.read(() -> database.sql().sql("select body from browser_session").query(String.class).list())
+                .stream()
+                .map(body -> Json.read(requireNonNull(body), Session.class))
+                .forEach(session -> sessions.put(session.id, session));
+    }
+
+    public synchronized Code newCode(Caller caller) {
+        if (caller.acting() || isFromBrowser(caller)) {
+            throw caller.refuse("make a sign-in link", "only `ducc web`, run by its own user, makes a sign-in link");
+        }
+        Instant now = clock.instant();
+        codes.values().removeIf(pending -> !now.isBefore(pending.expires));
+        List<String> own = codes.entrySet().stream()
+                .filter(code -> code.getValue().pass.identity().user().equals(caller.user()))
+                .map(Map.Entry::getKey)
+                .toList();
+        if (own.size() >= MOST_OF_A_USER) {
+            codes.remove(own.get(0));
+        }
+        Code code = new Code(secret(), now.plus(CODE_LIFETIME).truncatedTo(ChronoUnit.SECONDS));
+        codes.put(digest(code.secret.value()), new Pending(caller.origin().pass(), code.expires));
+        return code;
+    }
+
+    public synchronized Opened open(String code) {
+        Instant now = clock.instant();
+        Pending pending = codes.get(digest(code));
+        if (pending == null || !now.isBefore(pending.expires)) {
+            throw new Refusal(
+                    Refusal.Code.UNAUTHENTICATED, "this link has been used or has expired: `ducc web` prints another");
+        }
+        Secret cookie = secret();
+        Secret key = secret();
+        Instant expires = now.plus(lifetime).truncatedTo(ChronoUnit.SECONDS);
+        Session session = new Session(digest(cookie.value()), digest(key.value()), pending.pass.until(expires), now);
+        Stream<Session> surplus = sessionsOf(session.user())
+                .sorted(Comparator.comparing(Session::opened).reversed())
+                .skip(MOST_OF_A_USER - 1);
+        end(Stream.concat(surplus, sessions.values().stream().filter(old -> !isCurrent(old))));
+        database.commit(() -> database.sql()
+                .sql("insert into browser_session (id, body) values (?, ?)")
+                .params(session.id, Json.write(session))
+                .update());
+        sessions.put(session.id, session);
+        codes.remove(digest(code));
+        return new Opened(cookie, new SignIn.Opened(session.user(), key, expires));
+    }
+
+    public Optional<Session> find(String cookie) {
+        return Optional.ofNullable(sessions.get(digest(cookie))).filter(this::isCurrent);
+    }
+
+    /** Ends the session that the request came through or, with {@code all}, each of the user's and their unused codes. */
+    public synchronized SignIn.Closed close(Caller caller, boolean all) {
+        if (all) {
+            codes.values().removeIf(pending -> pending.pass.identity().user().equals(caller.user()));
+        }
+        return new SignIn.Closed(end(sessionsOf(caller.user()).filter(session -> all || isOf(session, caller))));
+    }
+
+    /** Whether the caller came through a session that has ended since. */
+    boolean hasLeft(Caller caller) {
+        return isFromBrowser(caller) && sessionsOf(caller.origin().actor()).noneMatch(session -> isOf(session, caller));
+    }
+
+    public static boolean isFromBrowser(Caller caller) {
+        return requireNonNullElse(caller.origin().token(), "").startsWith(LABEL);
+    }
+
+    private static boolean isOf(Session session, Caller caller) {
+        return session.label().equals(caller.origin().token());
+    }
+
+    private Stream<Session> sessionsOf(UserName user) {
+        return sessions.values().stream().filter(session -> session.user().equals(user) && isCurrent(session));
+    }
+
+    private boolean isCurrent(Session session) {
+        return clock.instant().getEpochSecond() < session.pass.expires();
+    }
+
+    private int end(Stream<Session> over) {
+        List<String> ids = over.map(Session::id).toList();
+        if (!ids.isEmpty()) {
+            database.commit(() -> database.sql()
+                    .sql("delete from browser_session where id in (:ids)")
+                    .param("ids", ids)
+                    .update());
+            ids.forEach(sessions::remove);
+        }
+        return ids.size();
+    }
+
+    private Secret secret() {
+        byte[] bytes = new byte[SECRET_BYTES];
+        random.nextBytes(bytes);
+        return new Secret(HexFormat.of().formatHex(bytes));
+    }
+
+    private static String digest(String secret) {
+        return Digests.sha256(secret.getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,34 @@
+package pintail.webserver;
+
+import jakarta.servlet.http.Cookie;
+import org.springframework.http.ResponseCookie;
+import org.springframework.web.util.WebUtils;
+
+import java.time.Duration;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Optional;
+
+/** The cookie of a browser's session. It is named for the port, since browsers send a host's cookies to all its ports. */
+final class SessionCookie {
+    private SessionCookie() {}
+
+    static Optional<String> of(HttpServletRequest request) {
+        return Optional.ofNullable(WebUtils.getCookie(request, name(request))).map(Cookie::getValue);
+    }
+
+    /** The value of a Set-Cookie header. */
+    static String set(HttpServletRequest request, String value, Duration lifetime) {
+        return ResponseCookie.from(name(request), value)
+                .path("/")
+                .httpOnly(true)
+                .secure(request.isSecure())
+                .sameSite("Lax")
+                .maxAge(lifetime)
+                .build()
+                .toString();
+    }
+
+    private static String name(HttpServletRequest request) {
+        return "pintail-" + request.getServerPort();
+    }
+}

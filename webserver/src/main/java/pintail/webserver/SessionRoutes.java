@@ -1,0 +1,67 @@
+package pintail.webserver;
+
+import pintail.webserver.console.Console;
+
+import pintail.orchestrator.access.AccessControl;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import pintail.orchestrator.access.Caller;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import java.time.Duration;
+import org.springframework.http.HttpHeaders;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Instant;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
+import pintail.orchestrator.access.Sessions;
+import pintail.protocol.api.SignIn;
+import static java.util.Objects.requireNonNullElse;
+
+/** Signing a browser in and out. */
+@RestController
+class SessionRoutes {
+    /** A POST here needs no token: the code in its body is one. */
+    static final String SESSIONS = "/api/v1/sessions";
+
+    private final Sessions sessions;
+
+    SessionRoutes(AccessControl access) {
+        this.sessions = access.sessions();
+    }
+
+    @PostMapping("/api/v1/sign-in-links")
+    SignIn.Link link(@AuthenticationPrincipal Caller caller) {
+        Sessions.Code code = sessions.newCode(caller);
+        return new SignIn.Link(
+                ServletUriComponentsBuilder.fromCurrentContextPath()
+                        .path(Console.SIGN_IN)
+                        .fragment(code.secret().value())
+                        .toUriString(),
+                code.expires());
+    }
+
+    /** Another site's page cannot send this content type, and so cannot sign its visitors in as someone else. */
+    @PostMapping(path = SESSIONS, consumes = MediaType.APPLICATION_JSON_VALUE)
+    SignIn.Opened open(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Sessions.Opened opened = sessions.open(
+                requireNonNullElse(Bodies.read(request.getInputStream(), SignIn.Order.class).code(), ""));
+        Duration lifetime = Duration.between(Instant.now(), opened.answer().expires());
+        response.setHeader(HttpHeaders.SET_COOKIE, SessionCookie.set(request, opened.cookie().value(), lifetime));
+        return opened.answer();
+    }
+
+    @DeleteMapping(SESSIONS)
+    SignIn.Closed close(
+            @AuthenticationPrincipal Caller caller,
+            @RequestParam(defaultValue = "false") boolean all,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        SignIn.Closed closed = sessions.close(caller, all);
+        response.setHeader(HttpHeaders.SET_COOKIE, SessionCookie.set(request, "", Duration.ZERO));
+        return closed;
+    }
+}

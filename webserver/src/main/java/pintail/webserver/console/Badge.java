@@ -1,0 +1,52 @@
+package pintail.webserver.console;
+
+import org.springframework.util.StringUtils;
+
+import pintail.protocol.work.Completion;
+import java.util.Locale;
+import pintail.protocol.work.WorkKind;
+import pintail.protocol.work.WorkState;
+import pintail.protocol.api.WorkView;
+
+/** A state in words, and the colour that goes with it. */
+public record Badge(String label, Tone tone) {
+    public enum Tone {
+        GOOD,
+        BUSY,
+        WAITING,
+        BAD,
+        QUIET;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    static Badge of(WorkView work) {
+        boolean unmanaged = work.kind() == WorkKind.RESERVATION && work.command().isEmpty();
+        if (work.state() != WorkState.Completed) {
+            if (work.schedule() != null) {
+                return new Badge("Scheduled", Tone.QUIET);
+            }
+            return unmanaged && work.state() == WorkState.Assigned ? new Badge("Held", Tone.BUSY) : of(work.state());
+        }
+        if (work.completion() == Completion.CanceledByUser || work.completion() == Completion.CanceledByAdministrator) {
+            return new Badge(unmanaged ? "Released" : "Canceled", Tone.QUIET);
+        }
+        return work.succeeded() ? new Badge("Succeeded", Tone.GOOD) : new Badge("Failed", Tone.BAD);
+    }
+
+    /** The states of work, processes, services, nodes and items share many of their words. */
+    static Badge of(Enum<?> state) {
+        String words = state.toString().replaceAll("(?<=[a-z])(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
+        Tone tone = switch (words.split(" ", 2)[0]) {
+            case "available", "up", "done" -> Tone.GOOD;
+            case "assigned", "starting", "initializing", "running", "completing", "stopping" -> Tone.BUSY;
+            case "received", "waiting", "pending", "draining" -> Tone.WAITING;
+            case "failed", "killed", "launch", "faulty", "down" -> Tone.BAD;
+            default -> Tone.QUIET;
+        };
+        return new Badge(StringUtils.capitalize(words), tone);
+    }
+}

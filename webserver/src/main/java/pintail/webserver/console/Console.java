@@ -1,0 +1,61 @@
+package pintail.webserver.console;
+
+import org.springframework.http.CacheControl;
+import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+import org.springframework.context.annotation.Configuration;
+import pintail.transport.Digests;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import org.springframework.context.annotation.Import;
+import java.io.UncheckedIOException;
+
+/** The web console. Its pages only read, through the REST routes' own methods; the browser sends each action to the REST API. */
+@Configuration(proxyBeanMethods = false)
+@Import({
+    Frame.class,
+    ProblemPage.class,
+    OverviewPages.class,
+    WorkListPages.class,
+    WorkPages.class,
+    ItemPages.class,
+    ServicePages.class,
+    MachinePages.class,
+    QuotaPages.class,
+    SystemPages.class
+})
+public class Console implements WebMvcConfigurer {
+    public static final String SIGN_IN = "/sign-in";
+    public static final String ASSETS = "/assets/";
+
+    /** Nothing inline and nothing from elsewhere, so that markup in a user's text could do nothing even if it got through. */
+    public static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+            + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+    /** By the decoded path, which is what picks the route. */
+    public static boolean isForPage(HttpServletRequest request) {
+        return request.getMethod().equals("GET") && !request.getServletPath().startsWith("/api/");
+    }
+
+    @Override
+    public void addResourceHandlers(ResourceHandlerRegistry registry) {
+        registry.addResourceHandler(ASSETS + "**")
+                .addResourceLocations(
+                        "classpath:pintail/console/assets/",
+                        "classpath:META-INF/resources/webjars/htmx.org/2.0.10/dist/",
+                        "classpath:META-INF/resources/webjars/uplot/1.6.30/dist/")
+                .setCacheControl(CacheControl.noCache())
+                .setUseLastModified(false)
+                .setEtagGenerator(Console::checksum);
+    }
+
+    /** Every build gives its jars' entries the same time, so only the content tells an upgrade. */
+    private static String checksum(org.springframework.core.io.Resource asset) {
+        try {
+            return Digests.sha256(asset.getContentAsByteArray());
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package pintail.webserver.console;
+
+import java.math.BigDecimal;
+import java.util.Collection;
+import pintail.protocol.units.Counts;
+import java.time.Duration;
+import pintail.protocol.units.Durations;
+import java.time.Instant;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Resources;
+import pintail.protocol.api.ResourcesView;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.WorkId;
+import pintail.protocol.work.WorkKind;
+import pintail.protocol.api.WorkView;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElse;
+
+/** Values as a page shows them, at one moment. */
+public record Format(Instant now) {
+    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w{}./=:,@%+-]+");
+
+    public String count(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
+    public String count(long count, String noun) {
+        return Counts.of(count, noun).replaceFirst("\\d+", count(count));
+    }
+
+    public String decimal(double value) {
+        return String.format(Locale.ROOT, value < 10 ? "%.2f" : value < 1000 ? "%.1f" : "%,.0f", value);
+    }
+
+    public String size(long bytes) {
+        return bytes == 0 ? "0" : Sizes.format(bytes);
+    }
+
+    public String amount(String resource, long amount) {
+        return amount == 0 ? "0" : Resources.format(resource, amount);
+    }
+
+    public static String resource(String name) {
+        return switch (name) {
+            case Resources.MEMORY -> "Memory";
+            case Resources.CPUS -> "CPUs";
+            case Resources.GPUS -> "GPUs";
+            case Resources.DISK -> "Disk";
+            default -> name;
+        };
+    }
+
+    public String share(ResourcesView share) {
+        return size(share.memoryBytes()) + ", " + share.cpus().toPlainString()
+                + (share.cpus().compareTo(BigDecimal.ONE) == 0 ? " CPU" : " CPUs")
+                + (share.gpus() == 0 ? "" : ", " + Counts.of(share.gpus(), "GPU"));
+    }
+
+    /** A width in a drawing, from 0% to 100%. */
+    public String percent(double part, double whole) {
+        return String.format(Locale.ROOT, "%.2f%%", whole <= 0 ? 0 : Math.max(0, Math.min(100, 100.0 * part / whole)));
+    }
+
+    public String millis(long millis) {
+        return Durations.format(Duration.ofMillis(millis));
+    }
+
+    /** Until now if it has not ended; nothing if it has not begun. */
+    public String between(@Nullable Instant start, @Nullable Instant end) {
+        if (start == null) {
+            return "";
+        }
+        long millis = Math.max(0, Duration.between(start, requireNonNullElse(end, now)).toMillis());
+        return millis(end == null && millis > 1000 ? millis / 1000 * 1000 : millis);
+    }
+
+    /** In its one largest unit, such as {@code 5m ago} or {@code in 2d}. */
+    public String relative(Instant time) {
+        Duration apart = Duration.between(time, now).abs();
+        String amount = apart.toSeconds() == 0 ? "" : Durations.format(apart.withNanos(0)).replaceFirst("(?<=[dhm])\\d.*", "");
+        return amount.isEmpty() ? "just now" : time.isAfter(now) ? "in " + amount : amount + " ago";
+    }
+
+    public String rate(double perSecond) {
+        if (perSecond >= 1) {
+            return decimal(perSecond) + "/s";
+        }
+        return perSecond * 60 >= 1 ? decimal(perSecond * 60) + "/min" : decimal(perSecond * 3600) + "/h";
+    }
+
+    /** One word is shell text or a program's name, and stands as it is. Several are quoted where they need it. */
+    public String command(List<String> words) {
+        return words.stream()
+                .map(word -> words.size() == 1 || PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'")
+                .collect(joining(" "));
+    }
+
+    /** Text as it is, and any other JSON as JSON. */
+    public String json(@Nullable JsonNode value) {
+        return value == null || value.isNull() ? "" : value.isString() ? value.asString() : value.toString();
+    }
+
+    public String list(Collection<?> entries) {
+        return entries.stream().map(String::valueOf).collect(joining(", "));
+    }
+
+    /** One {@code name=value} a line. */
+    public String pairs(Map<String, ?> pairs, String separator) {
+        return pairs.entrySet().stream().map(pair -> pair.getKey() + separator + pair.getValue()).collect(joining("\n"));
+    }
+
+    public String link(WorkView work) {
+        return link(work.kind(), work.id());
+    }
+
+    public String link(WorkKind kind, WorkId id) {
+        return (kind == WorkKind.SERVICE ? "/work/" : "/" + kind + "s/") + id;
+    }
+
+    public String poolLink(Object path) {
+        return "/quotas/" + new PoolPath(path.toString()).toUrl();
+    }
+
+    public String title(WorkView work) { return title(work.kind(), work.id()); }
+
+public String title(WorkKind kind, WorkId id) { return switch (kind) {
+            case JOB -> "Job ";
+            case RESERVATION -> "Reservation ";
+            case SERVICE -> "Instance ";
+        } + id;
+    }
+
+    public Badge badge(WorkView work) {
+        return Badge.of(work);
+    }
+
+    public Badge badge(Enum<?> state) {
+        return Badge.of(state);
+    }
+}

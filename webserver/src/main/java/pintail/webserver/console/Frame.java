@@ -1,0 +1,31 @@
+package pintail.webserver.console;
+
+import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.ModelAttribute;
+
+import pintail.webserver.AccessRoutes;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import pintail.orchestrator.access.Caller;
+import jakarta.servlet.http.HttpServletRequest;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What every page has besides its own content. */
+@ControllerAdvice(basePackageClasses = Frame.class)
+class Frame {
+    private final AccessRoutes access;
+
+    Frame(AccessRoutes access) {
+        this.access = access;
+    }
+
+    @ModelAttribute
+    void fill(@AuthenticationPrincipal @Nullable Caller caller, HttpServletRequest request, Model model) {
+        model.addAttribute("fmt", new Format(Instant.now())).addAttribute("here", Here.of(request));
+        if (caller != null) {
+            model.addAttribute("me", new Viewer(caller.user(), caller.administrator()))
+                    .addAttribute("submissions", access.submissions());
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package pintail.webserver.console;
+
+import java.util.LinkedHashSet;
+import org.springframework.ui.Model;
+import java.util.Set;
+
+import org.springframework.stereotype.Controller;
+
+import java.util.Comparator;
+import org.springframework.web.bind.annotation.GetMapping;
+import java.util.List;
+import java.util.Map;
+import pintail.webserver.NodeRoutes;
+import pintail.protocol.api.NodeView;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import pintail.protocol.Resources;
+
+@Controller
+class MachinePages {
+    private static final Map<String, Comparator<NodeView>> COLUMNS = Map.of(
+            "name", Comparator.comparing(NodeView::name),
+            "state", Comparator.comparing(NodeView::state),
+            "nodepool", Comparator.comparing(NodeView::nodepool),
+            "memory", Comparator.comparingLong(node -> node.memoryBytes() - node.freeMemoryBytes()),
+            "cpus", Comparator.comparing(node -> node.cpus().subtract(node.freeCpus())),
+            "gpus", Comparator.comparingLong(NodeView::gpus),
+            "shares", Comparator.comparingInt(NodeView::shares));
+
+    private final NodeRoutes nodes;
+
+    MachinePages(NodeRoutes nodes) {
+        this.nodes = nodes;
+    }
+
+    static List<NodeView> all(NodeRoutes nodes) {
+        return Rows.all((last, limit) -> nodes.list(last.map(node -> node.name().value()).orElse(null), limit));
+    }
+
+    private Rows<NodeView> sift(Sifting sifting, Model model) {
+        Rows<NodeView> rows = sifting.page(all(nodes).stream()
+                .filter(node -> sifting.admits(node.state()) && sifting.finds(node.name(), node.nodepool(), node.attributes(), node.note()))
+                .sorted(sifting.orderAmong(COLUMNS))
+                .toList());
+        model.addAttribute("rows", rows).addAttribute("states", NodeView.State.values());
+        return rows;
+    }
+
+    @GetMapping("/machines")
+    String list(Sifting sifting, Model model) {
+        var unused = sift(sifting, model);
+        return "machines";
+    }
+
+    @GetMapping("/shares")
+    String map(Sifting sifting, @RequestParam(defaultValue = Resources.MEMORY) String resource, @RequestParam(defaultValue = "user") String by, Model model) {
+        List<NodeView> shown = sift(sifting, model).shown();
+Set<String> resources = new LinkedHashSet<>(List.of(Resources.MEMORY, Resources.CPUS, resource));
+shown.forEach(node -> resources.addAll(node.resources().amounts().keySet()));
+model.addAttribute("resource", resource).addAttribute("resources", resources) .addAttribute("byUser", by.equals("user")) .addAttribute("map", ShareMap.of(shown, node -> nodes.shares(node.name().value()), resource, by.equals("user")));
+        return "share-map";
+    }
+
+    @GetMapping("/machines/{name}")
+    String machine(@PathVariable String name, Sifting sifting, Model model) {
+        model.addAttribute("node", nodes.get(name)).addAttribute("rows", sifting.page(nodes.shares(name)));
+        return "machine";
+    }
+}

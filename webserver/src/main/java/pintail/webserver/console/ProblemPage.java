@@ -1,0 +1,46 @@
+package pintail.webserver.console;
+
+import org.springframework.security.core.Authentication;
+import org.thymeleaf.ITemplateEngine;
+
+import pintail.orchestrator.access.Caller;
+import java.util.HashMap;
+import org.springframework.http.HttpHeaders;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import org.springframework.http.HttpStatus;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import org.springframework.http.MediaType;
+import pintail.webserver.Problem;
+import org.springframework.security.core.context.SecurityContextHolder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+/** A problem as a page that says what to do next. */
+public class ProblemPage {
+    private final ITemplateEngine templates;
+
+    ProblemPage(ITemplateEngine templates) {
+        this.templates = templates;
+    }
+
+    public static boolean suits(HttpServletRequest request) {
+        return Console.isForPage(request) && requireNonNullElse(request.getHeader(HttpHeaders.ACCEPT), "").contains(MediaType.TEXT_HTML_VALUE);
+    }
+
+    public void write(Problem problem, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Map<String, Object> model = new HashMap<>(Map.of("problem", problem));
+        Authentication login = SecurityContextHolder.getContext().getAuthentication();
+        if (login != null && login.getPrincipal() instanceof Caller caller) {
+            model.put("me", new Viewer(caller.user(), caller.administrator()));
+        }
+        String page = templates.process(
+                problem.status() == HttpStatus.UNAUTHORIZED.value() ? "sign-in" : "problem",
+                new org.thymeleaf.context.Context(Locale.ROOT, model));
+        response.setStatus(problem.status());
+        response.setContentType("text/html;charset=UTF-8");
+        response.getOutputStream().write(page.getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,48 @@
+package pintail.webserver.console;
+
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import org.springframework.http.HttpHeaders;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.http.ResponseEntity;
+import static java.util.Objects.requireNonNull;
+
+/** One page of a list, and where it lies in the whole. */
+public record Rows<T>(List<T> shown, long offset, long total) {
+    static final int PAGE = 50;
+    private static final int LARGEST_FETCH = 1000;
+
+    /** An offset past the end, where a shrinking list leaves a reader, gives the last page. */
+    static <T> Rows<T> of(List<T> all, long offset) {
+        long start = within(offset, all.size());
+        return new Rows<>(all.stream().skip(start).limit(PAGE).toList(), start, all.size());
+    }
+
+    static long within(long offset, long total) {
+        return offset < total ? Math.max(0, offset) : Math.max(0, total - 1) / PAGE * PAGE;
+    }
+
+    /** Reads a paged route to its end. {@code page} takes the last entry so far, and how many to give. */
+    static <T> List<T> all(BiFunction<Optional<T>, Integer, ResponseEntity<List<T>>> page) {
+        List<T> all = new ArrayList<>();
+        ResponseEntity<List<T>> latest;
+        do {
+            latest = page.apply(all.isEmpty() ? Optional.empty() : Optional.of(all.get(all.size() - 1)), LARGEST_FETCH);
+            all.addAll(requireNonNull(latest.getBody()));
+        } while (hasNext(latest));
+        return all;
+    }
+
+    static boolean hasNext(ResponseEntity<?> page) {
+        return page.getHeaders().containsHeader(HttpHeaders.LINK);
+    }
+
+    public long last() {
+        return offset + shown.size();
+    }
+
+    public long previous() {
+        return Math.max(0, offset - PAGE);
+    }
+}

@@ -1,0 +1,50 @@
+package pintail.webserver.console;
+
+import org.springframework.ui.Model;
+
+import org.springframework.stereotype.Controller;
+
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import pintail.orchestrator.access.Caller;
+import java.util.Comparator;
+import org.springframework.web.bind.annotation.GetMapping;
+import java.util.List;
+import java.util.Map;
+import org.springframework.web.bind.annotation.PathVariable;
+import pintail.webserver.ServiceRoutes;
+import pintail.protocol.service.ServiceState;
+import pintail.protocol.api.ServiceView;
+
+@Controller
+class ServicePages {
+    private static final Map<String, Comparator<ServiceView>> COLUMNS = Map.of(
+            "name", Comparator.comparing(ServiceView::name),
+            "state", Comparator.comparing(ServiceView::state),
+            "user", Comparator.comparing(service -> service.user().value()),
+            "mode", Comparator.comparing(ServiceView::mode),
+            "instances", Comparator.comparingInt(service -> service.addresses().size()),
+            "users", Comparator.comparingInt(service -> service.usedBy().size()));
+
+    private final ServiceRoutes services;
+
+    ServicePages(ServiceRoutes services) {
+        this.services = services;
+    }
+
+    @GetMapping("/services")
+    String list(@AuthenticationPrincipal Caller caller, Sifting sifting, Model model) {
+        List<ServiceView> found = Rows.<ServiceView>all((last, limit) -> services.list(caller, last.map(service -> service.name().value()).orElse(""), limit))
+                .stream()
+                .filter(service -> sifting.admits(service.state()) && sifting.finds(service.name(), service.user(), service.registration().description(), service.registration().command()))
+                .sorted(sifting.orderAmong(COLUMNS))
+                .toList();
+        model.addAttribute("rows", sifting.page(found)).addAttribute("states", ServiceState.values());
+        return "services";
+    }
+
+    @GetMapping("/services/{name}")
+    String service(@AuthenticationPrincipal Caller caller, @PathVariable String name, Model model) {
+        model.addAttribute("service", services.status(caller, name));
+        return "service";
+    }
+}

@@ -1,0 +1,46 @@
+package pintail.webserver.console;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Refusal;
+import java.util.TreeSet;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNullElse;
+
+/** The search, filter, order and page that a reader has chosen for a list that the head holds in memory. */
+public record Sifting(
+        @Nullable String q,
+        @Nullable String state,
+        @Nullable String sort,
+        @Nullable String order,
+        @Nullable Long offset) {
+    /** Whether each word searched for is in one of {@code texts}. */
+    boolean finds(Object... texts) {
+        String all = Arrays.stream(texts).map(String::valueOf).collect(joining("\n")).toLowerCase(Locale.ROOT);
+        return Arrays.stream(requireNonNullElse(q, "").toLowerCase(Locale.ROOT).split("\\s+", -1)).allMatch(all::contains);
+    }
+
+    boolean admits(Object itsState) {
+        return state == null || state.isBlank() || state.equalsIgnoreCase(itsState.toString());
+    }
+
+    /** With no column chosen, every two rows are equal, and so stay as they came. */
+    <T> Comparator<T> orderAmong(Map<String, Comparator<T>> columns) {
+        if (sort == null || sort.isBlank()) {
+            return (one, other) -> 0;
+        }
+        Comparator<T> column = columns.get(sort);
+        if (column == null) {
+            throw Refusal.invalid("sort must be one of " + String.join(", ", new TreeSet<>(columns.keySet())));
+        }
+        return "asc".equals(order) ? column : column.reversed();
+    }
+
+    <T> Rows<T> page(List<T> rows) {
+        return Rows.of(rows, requireNonNullElse(offset, 0L));
+    }
+}

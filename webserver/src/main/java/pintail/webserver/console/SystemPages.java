@@ -1,0 +1,89 @@
+package pintail.webserver.console;
+
+import org.springframework.ui.Model;
+
+import org.springframework.stereotype.Controller;
+
+import pintail.webserver.AccessRoutes;
+import pintail.protocol.api.AuditEntry;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import pintail.orchestrator.access.Caller;
+import pintail.webserver.ClassRoutes;
+import pintail.webserver.ClusterRoutes;
+import java.util.Comparator;
+import pintail.webserver.DaemonRoutes;
+import java.util.function.Function;
+import org.springframework.web.bind.annotation.GetMapping;
+import java.util.List;
+import java.util.Map;
+import pintail.protocol.daemon.NodeCheckup;
+import org.jspecify.annotations.Nullable;
+import pintail.transport.QueueAdmin;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.http.ResponseEntity;
+import static java.util.Objects.requireNonNull;
+
+/** The cluster's own workings. */
+@Controller
+class SystemPages {
+    private final ClassRoutes classes;
+    private final DaemonRoutes daemons;
+    private final ClusterRoutes cluster;
+    private final AccessRoutes access;
+
+    SystemPages(ClassRoutes classes, DaemonRoutes daemons, ClusterRoutes cluster, AccessRoutes access) {
+        this.classes = classes;
+        this.daemons = daemons;
+        this.cluster = cluster;
+        this.access = access;
+    }
+
+    @GetMapping("/classes")
+    String classes(Model model) {
+        model.addAttribute("classes", classes.status());
+        return "classes";
+    }
+
+    @GetMapping("/daemons")
+    String daemons(Model model) {
+        model.addAttribute("head", daemons.head()).addAttribute("info", cluster.info());
+        return "daemons";
+    }
+
+    /** Apart from its page, since an agent that has just died takes seconds not to answer. */
+    @GetMapping("/daemons/agents")
+    String agents(@RequestParam(required = false) @Nullable String after, Model model) {
+        addPage(model, daemons.nodes(after, Rows.PAGE), NodeCheckup::name);
+        model.addAttribute("head", daemons.head());
+        return "agents";
+    }
+
+    @GetMapping("/broker")
+    String broker(Sifting sifting, Model model) {
+        Comparator<QueueAdmin.QueueStatus> order = sifting.orderAmong(Map.of(
+                "name", Comparator.comparing(QueueAdmin.QueueStatus::name),
+                "messages", Comparator.comparingLong(QueueAdmin.QueueStatus::messages),
+                "consumers", Comparator.comparingInt(QueueAdmin.QueueStatus::consumers)));
+        List<QueueAdmin.QueueStatus> queues = Rows.all((last, limit) -> cluster.queues(last.map(QueueAdmin.QueueStatus::name).orElse(""), limit));
+        model.addAttribute("rows", sifting.page(queues.stream().filter(queue -> sifting.finds(queue.name())).sorted(order).toList()));
+        return "broker";
+    }
+
+    @GetMapping("/administration")
+    String administration(@AuthenticationPrincipal Caller caller, Model model) {
+        model.addAttribute("administrators", access.administrators(caller));
+        return "administration";
+    }
+
+    @GetMapping("/audit")
+    String audit(@AuthenticationPrincipal Caller caller, @RequestParam(defaultValue = "") String user, @RequestParam(defaultValue = "" + Long.MAX_VALUE) long before, Model model) {
+        addPage(model, access.audit(caller, user.isBlank() ? null : user.strip(), before, Rows.PAGE), AuditEntry::id);
+        return "audit";
+    }
+
+    private static <T> void addPage(Model model, ResponseEntity<List<T>> page, Function<T, Object> position) {
+        List<T> entries = requireNonNull(page.getBody());
+        model.addAttribute("entries", entries)
+                .addAttribute("cursor", Rows.hasNext(page) ? position.apply(entries.get(entries.size() - 1)) : null);
+    }
+}

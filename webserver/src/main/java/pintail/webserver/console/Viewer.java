@@ -1,0 +1,31 @@
+package pintail.webserver.console;
+
+import pintail.protocol.work.Completion;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.UserName;
+import pintail.protocol.work.WorkKind;
+import pintail.protocol.work.WorkState;
+import pintail.protocol.api.WorkView;
+
+/** Which actions a page offers. The REST API decides who may take them. */
+public record Viewer(UserName user, boolean administrator) {
+    public boolean owns(WorkView work) {
+        return user.equals(work.user());
+    }
+
+    public boolean manages(WorkView work) {
+        return administrator || owns(work);
+    }
+
+    public boolean manages(ServiceView service) {
+        return administrator || user.equals(service.user()) || service.registration().administrators().contains(user);
+    }
+
+    public boolean mayCancel(WorkView work) {
+        return manages(work) && work.completion() == Completion.Undefined && work.kind() != WorkKind.SERVICE;
+    }
+
+    public boolean mayRetry(WorkView work) {
+        return owns(work) && work.kind() == WorkKind.JOB && work.state() == WorkState.Completed && !work.succeeded() && work.schedule() == null;
+    }
+}

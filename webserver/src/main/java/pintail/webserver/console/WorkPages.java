@@ -1,0 +1,86 @@
+package pintail.webserver.console;
+
+import org.springframework.ui.Model;
+
+import org.springframework.stereotype.Controller;
+
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import pintail.orchestrator.access.Caller;
+import java.util.Comparator;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.web.bind.annotation.GetMapping;
+import java.time.Instant;
+import java.util.List;
+import org.springframework.web.bind.annotation.PathVariable;
+import pintail.protocol.api.ProcessView;
+import org.springframework.web.bind.annotation.RequestMapping;
+import java.util.SortedMap;
+import pintail.protocol.api.Throughput;
+import java.util.TreeMap;
+import pintail.protocol.api.Wait;
+import pintail.protocol.work.WorkKind;
+import pintail.protocol.api.WorkView;
+
+/** One job, reservation or instance. */
+@Controller
+@RequestMapping(WorkPages.PATH)
+class WorkPages {
+    static final String PATH = "/{list:jobs|reservations|work}/{id}";
+
+    private final WorkRoutes routes;
+    private final WorkFileRoutes files;
+
+    WorkPages(WorkRoutes routes, WorkFileRoutes files) {
+        this.routes = routes;
+        this.files = files;
+    }
+
+    private WorkView show(Caller caller, String id, Model model) {
+        WorkView work = routes.status(caller, id);
+        model.addAttribute("work", work);
+        return work;
+    }
+
+    @GetMapping
+    CompletableFuture<String> summary(@AuthenticationPrincipal Caller caller, @PathVariable String id, Sifting sifting, Model model) {
+        WorkView work = show(caller, id, model);
+        List<ProcessView> liveFirst = work.processes().stream()
+                .sorted(Comparator.comparing(process -> process.state().ended()))
+                .toList();
+        model.addAttribute("stages", Stage.of(work)).addAttribute("rows", sifting.page(liveFirst));
+        if (work.kind() == WorkKind.JOB && work.schedule() == null) {
+            Throughput throughput = routes.throughput(caller, work.id().toString());
+            model.addAttribute("throughput", throughput).addAttribute("chart", Chart.of(throughput));
+        }
+        return routes.why(caller, work.id().toString()).thenApply(why -> {
+            model.addAttribute("why", why.kind() == Wait.Kind.NOTHING ? null : why);
+            return "work";
+        });
+    }
+
+    @GetMapping("/timings")
+    CompletableFuture<String> timings(@AuthenticationPrincipal Caller caller, @PathVariable String id, Model model) {
+        return files.timings(caller, show(caller, id, model).id().toString()).thenApply(timings -> {
+            model.addAttribute("timings", timings);
+            return "work-timings";
+        });
+    }
+
+    /** The browser fetches them itself, piece by piece. */
+    @GetMapping("/logs")
+    String logs(@AuthenticationPrincipal Caller caller, @PathVariable String id, Model model) {
+        var unused = show(caller, id, model);
+        return "work-logs";
+    }
+
+    @GetMapping("/specification")
+    String specification(@AuthenticationPrincipal Caller caller, @PathVariable String id, Model model) {
+        Format format = new Format(Instant.now());
+        SortedMap<String, String> options = new TreeMap<>();
+        routes.specification(caller, show(caller, id, model).id().toString())
+                .properties()
+                .forEach(option -> options.put(option.getKey(), format.json(option.getValue())));
+        model.addAttribute("options", options);
+        return "work-specification";
+    }
+}

@@ -1,0 +1,78 @@
+// A form with data-request="METHOD /path" calls the REST API. Then it shows data-done, or goes to data-then.
+import { Problem, send } from './api.js';
+import { chosen } from './choosing.js';
+import { clear, forecast, refuse, toast } from './feedback.js';
+import { bodyOf } from './fields.js';
+import { refresh } from './live.js';
+
+// The same content gets the same key, so a submission whose answer was lost is safe to repeat.
+const attempts = new WeakMap();
+
+function requestKey(form, body) {
+  const content = JSON.stringify(body);
+  if (attempts.get(form)?.content !== content) {
+    attempts.set(form, { content, key: crypto.getRandomValues(new Uint32Array(4)).join('-') });
+  }
+  return attempts.get(form).key;
+}
+
+function request(form, url, body) {
+  const method = form.dataset.request.split(' ')[0];
+  if (method !== 'DELETE') return send(method, url, body, { 'Idempotency-Key': requestKey(form, body) });
+  const address = new URL(url, location);
+  Object.entries(body).forEach(([name, value]) => address.searchParams.set(name, value));
+  return send(method, address);
+}
+
+async function act(form, dryRun) {
+  const url = form.dataset.request.split(' ')[1];
+  const body = bodyOf(form);
+  if (dryRun) return forecast(form, (await request(form, url, { ...body, dry_run: true })).reason);
+  let answer;
+  for (const each of url.includes('{chosen}') ? chosen().map(id => url.replace('{chosen}', id)) : [url]) {
+    answer = await request(form, each, body);
+  }
+  attempts.delete(form);
+  if (form.dataset.then) return location.assign(form.dataset.then.replace('{id}', answer.id));
+  form.closest('dialog')?.close();
+  toast(form.dataset.done);
+  refresh();
+}
+
+document.addEventListener('submit', async event => {
+  const form = event.target;
+  if (!form.dataset.request) return;
+  event.preventDefault();
+  if (form.ariaBusy) return;
+  clear(form);
+  form.ariaBusy = 'true';
+  try {
+    await act(form, event.submitter?.name === 'dry_run');
+  } catch (problem) {
+    if (!(problem instanceof Problem)) throw problem;
+    refuse(form, problem);
+  } finally {
+    form.ariaBusy = null;
+  }
+});
+
+function open(id) {
+  const dialog = document.getElementById(id);
+  if (!(dialog instanceof HTMLDialogElement)) return false;
+  dialog.querySelector('form').reset();
+  dialog.showModal();
+  return true;
+}
+
+function openNamedInAddress() {
+  if (open(location.hash.slice(1))) history.replaceState(null, '', location.pathname + location.search);
+}
+
+document.addEventListener('click', ({ target }) => {
+  const button = target.closest('[data-opens], [data-closes]');
+  if (button?.dataset.opens) open(button.dataset.opens);
+  else button?.closest('dialog').close();
+});
+document.addEventListener('close', ({ target }) => clear(target), true);
+addEventListener('hashchange', openNamedInAddress);
+openNamedInAddress();

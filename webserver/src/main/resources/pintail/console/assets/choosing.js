@@ -1,0 +1,21 @@
+// The rows of a list that the user has ticked.
+
+const boxes = () => [...document.querySelectorAll('input[name=chosen]')];
+
+export const chosen = () => boxes().filter(box => box.checked).map(box => box.value);
+
+function show() {
+  const button = document.getElementById('cancel-chosen');
+  if (!button) return;
+  const count = chosen().length;
+  button.hidden = count === 0;
+  button.querySelector('span').textContent = count;
+  const all = document.getElementById('choose-all');
+  if (all) Object.assign(all, { checked: count > 0 && count === boxes().length, indeterminate: count > 0 && count < boxes().length });
+}
+
+document.addEventListener('change', ({ target }) => {
+  if (target.id === 'choose-all') boxes().forEach(box => (box.checked = target.checked));
+  show();
+});
+document.addEventListener('patched', show);

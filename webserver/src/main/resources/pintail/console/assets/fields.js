@@ -1,0 +1,69 @@
+// Turns a form into the JSON of a request. A field named a.b is the key b of the object a.
+import { Problem } from './api.js';
+
+const lines = text => text.split('\n').map(line => line.trim()).filter(Boolean);
+
+function split(text, separator, form) {
+  const at = text.search(separator);
+  if (at < 1) throw new Error(`'${text}' is not ${form}`);
+  return [text.slice(0, at).trim(), text.slice(at + 1).trim()];
+}
+
+const pairs = entries => Object.fromEntries(entries.map(entry => split(entry, /=/, 'NAME=VALUE')));
+
+function limits(text) {
+  return Object.fromEntries(lines(text).map(line => {
+    const [user, amounts] = split(line, /\s/, "a login, a blank and amounts, like 'ann memory=8G'");
+    return [user, pairs(amounts.split(','))];
+  }));
+}
+
+// The API leaves alone what a request does not name, so what the user has removed is named with an empty value.
+const blanked = (object, blank) => Object.fromEntries(Object.keys(object ?? {}).map(key => [key, blank]));
+
+const readers = {
+  list: text => text.split(/[\s,]+/).filter(Boolean),
+  pairs: (text, before) => ({ ...blanked(pairs(lines(before)), ''), ...pairs(lines(text)) }),
+  limits(text, before) {
+    const old = limits(before);
+    const kept = Object.entries(limits(text)).map(([user, amounts]) => [user, { ...blanked(old[user], 'none'), ...amounts }]);
+    return { ...blanked(old, {}), ...Object.fromEntries(kept) };
+  },
+  // The API would take a bare number for bytes, which nobody who types one means.
+  size(text) {
+    if (/^[\d.]+$/.test(text) && Number(text) !== 0) throw new Error(`'${text}' needs a unit, like ${text}M or ${text}G`);
+    return text;
+  },
+};
+
+function isChanged(field) {
+  if (field.type === 'checkbox') return field.checked !== field.defaultChecked;
+  if (field.type === 'select-one') return field.selectedIndex !== Math.max(0, [...field.options].findIndex(option => option.defaultSelected));
+  return field.type === 'hidden' || field.value.trim() !== field.defaultValue.trim();
+}
+
+function valueOf(field) {
+  if (field.type === 'checkbox') return field.checked;
+  const text = field.value.trim() || (field.dataset.blank ?? '');
+  try {
+    return readers[field.dataset.as]?.(text, field.defaultValue) ?? (field.dataset.prefix ?? '') + text;
+  } catch (wrong) {
+    throw new Problem({ detail: wrong.message, field: field.name });
+  }
+}
+
+// Only what the user has changed, so that a rounded amount or someone else's edit is not written over.
+export function bodyOf(form) {
+  const body = {};
+  for (const field of [...form.querySelectorAll('input[name], select[name], textarea[name]')].filter(isChanged)) {
+    const [key, ...rest] = field.name.split('.');
+    body[key] = rest.length ? { ...body[key], [rest.join('.')]: valueOf(field) } : valueOf(field);
+  }
+  return body;
+}
+
+// A choice that says which key another field stands for.
+document.addEventListener('change', ({ target }) => {
+  if (!target.dataset.names) return;
+  Object.assign(document.getElementById(target.dataset.names), { name: target.value, placeholder: target.selectedOptions[0].dataset.hint });
+});

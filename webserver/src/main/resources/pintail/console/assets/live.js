@@ -1,0 +1,58 @@
+// Keeps the page up to date, and says when it is not.
+import { problemOf } from './api.js';
+import { patchChildren } from './patch.js';
+
+const INTERVAL_MILLIS = 2000;
+const main = document.getElementById('live');
+const connection = document.getElementById('connection');
+const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+export const isLive = () => main.dataset.live === 'true';
+
+export function refresh() {
+  htmx.trigger(main, 'htmx:abort');
+  htmx.trigger(main, 'refresh');
+}
+
+function localize(root) {
+  for (const time of root.querySelectorAll('time')) {
+    time['local' in time.dataset ? 'textContent' : 'title'] = localTime.format(new Date(time.dateTime));
+  }
+}
+
+function report(problem) {
+  connection.className = problem ? 'broken' : isLive() ? 'live' : '';
+  const text = problem ? `Not updating: ${problem.message}` : isLive() ? 'Live' : '';
+  if (connection.textContent !== text) connection.textContent = text;
+}
+
+htmx.defineExtension('patch', {
+  isInlineSwap: () => false,
+  handleSwap(style, target, fragment) {
+    const fresh = fragment.firstElementChild;
+    localize(fresh);
+    patchChildren(target, fresh);
+    if (target === main) main.dataset.live = fresh.dataset.live;
+    htmx.process(target);
+    document.dispatchEvent(new Event('patched'));
+    report(null);
+    return [];
+  },
+});
+
+for (const failure of ['htmx:responseError', 'htmx:sendError', 'htmx:timeout']) {
+  document.addEventListener(failure, ({ detail: { xhr } }) => {
+    // The same address now gives the page that says how to sign in.
+    if (xhr.status === 401) location.reload();
+    else report(problemOf(xhr.status, xhr.getResponseHeader('Content-Type'), xhr.responseText));
+  });
+}
+
+function tick() {
+  if (isLive() && !document.hidden) htmx.trigger(main, 'refresh');
+}
+
+setInterval(tick, INTERVAL_MILLIS);
+document.addEventListener('visibilitychange', tick);
+localize(main);
+report(null);

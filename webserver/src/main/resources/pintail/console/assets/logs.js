@@ -1,0 +1,70 @@
+// Follows a work's logs. They only ever enter the page as text nodes.
+import { send } from './api.js';
+import { isLive } from './live.js';
+
+const TAIL_BYTES = 64 * 1024;
+const KEPT_CHARACTERS = 500_000;
+const INTERVAL_MILLIS = 1000;
+const COLOUR_CODES = /\x1b\[[\d;]*m/g;
+const panel = document.getElementById('logs');
+
+function follow(file, signal) {
+  const [choice, status, log] = ['select', '[role=status]', 'pre'].map(part => panel.querySelector(part));
+  const offsets = {};
+  const decoders = {};
+  let lastFile = file;
+  let kept = 0;
+  let cut = false;
+  log.replaceChildren();
+
+  function append(node) {
+    log.append(node);
+    kept += node.textContent.length;
+    while (kept > KEPT_CHARACTERS && log.firstChild !== node) {
+      kept -= log.firstChild.textContent.length;
+      log.firstChild.remove();
+      cut = true;
+    }
+  }
+
+  function take(chunk) {
+    if (![...choice.options].some(option => option.value === chunk.file)) choice.add(new Option(chunk.file));
+    if (chunk.file !== lastFile) append(Object.assign(document.createElement('b'), { textContent: chunk.file }));
+    cut ||= chunk.start > (offsets[chunk.file] ?? 0);
+    lastFile = chunk.file;
+    offsets[chunk.file] = chunk.end;
+    decoders[chunk.file] ??= new TextDecoder();
+    const text = decoders[chunk.file].decode(Uint8Array.from(atob(chunk.base64), byte => byte.charCodeAt(0)), { stream: true });
+    append(document.createTextNode(text.replace(COLOUR_CODES, '')));
+  }
+
+  async function poll() {
+    // Asked before the read, so that the last read comes after the work's end.
+    let again = isLive();
+    try {
+      const page = document.hidden ? { chunks: [], more: true } : await send('POST', panel.dataset.route, { offsets, tail: TAIL_BYTES, file: file || null });
+      if (signal.aborted) return;
+      const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+      page.chunks.forEach(take);
+      if (atEnd) log.scrollTop = log.scrollHeight;
+      again ||= page.more;
+      status.textContent = cut ? 'Earlier text is left out: ducc logs prints it all.' : kept > 0 ? '' : again ? 'Nothing is logged yet.' : "Nothing was logged. An item's own output is under Items.";
+    } catch (problem) {
+      status.textContent = `The logs cannot be read: ${problem.message}`;
+      again = !(problem.status < 500);
+    }
+    if (again && !signal.aborted) setTimeout(poll, INTERVAL_MILLIS);
+  }
+
+  poll();
+}
+
+if (panel) {
+  let following = new AbortController();
+  follow('', following.signal);
+  panel.querySelector('select').addEventListener('change', ({ target }) => {
+    following.abort();
+    following = new AbortController();
+    follow(target.value, following.signal);
+  });
+}
