@@ -1,5 +1,7 @@
 package pintail.cli;
 
+import pintail.cli.pools.UsageCommand;
+
 import java.util.EnumSet;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +72,7 @@ enum Subcommand {
     CLASSES("Show the scheduling classes, or read their file again"),
     ENV("List and manage environments, the top level of the quota pools"),
     POOL("List and manage quota pools"),
+    USAGE("Report the memory, CPU and GPU hours that users and pools have held"),
     ADMINISTRATORS("Show who administers the cluster, and bad lines of their file"),
     SUBMISSIONS("Show whether new work is accepted, or block and unblock it"),
     AUDIT("Show the uses of privileges, and refused attempts"),
@@ -133,7 +136,8 @@ enum Subcommand {
             case SCHEDULE -> new ScheduleCommand();
             case SERVICE -> new ServiceCommand();
             case CLASSES -> new ClassesCommand();
-            case ENV -> new EnvCommand();
+            case USAGE -> new UsageCommand();
+ case ENV -> new EnvCommand();
             case ADMINISTRATORS -> new AdministratorsCommand();
             case SUBMISSIONS -> new SubmissionsCommand();
             case AUDIT -> new AuditCommand();

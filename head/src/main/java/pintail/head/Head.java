@@ -1,5 +1,7 @@
 package pintail.head;
 
+import pintail.orchestrator.usage.UsageLedger;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -142,6 +144,7 @@ public final class Head implements AutoCloseable {
         ServiceController services = ServicesManager.start(orchestrator, database, messenger, settings, clock);
         NodeCredentials credentials = new NodeCredentials(database, home.signer(), access, clock);
         Revocations.start(credentials, messenger, orchestrator);
+        UsageLedger usage = own(UsageLedger.start(database, orchestrator, settings, clock));
         History.start(database, orchestrator, settings, clock);
         Path siteFolder = folder.resolve(settings.text(Setting.SITE_FOLDER));
         AccessControl control = own(AccessControl.start(
@@ -160,7 +163,8 @@ public final class Head implements AutoCloseable {
                 List.of(
                         orchestrator,
                         services,
-                        control,
+ usage,
+ control,
                         authenticator,
                         credentials,
                         new JoinTokens(database, home.signer(), credentials, control.audit(), clock),

@@ -24,6 +24,7 @@ import tools.jackson.databind.json.JsonMapper;
     NodeRoutes.class,
     JoinRoutes.class,
     PoolRoutes.class,
+    UsageRoutes.class,
     ServiceRoutes.class,
     ClusterRoutes.class,
     DaemonRoutes.class,

@@ -3,6 +3,7 @@ package pintail.protocol.api;
 import java.time.Instant;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
 import pintail.protocol.UserName;
@@ -20,5 +21,22 @@ public record UsageReport(Instant from, Instant to, List<Row> rows) {
             double memoryGibHours,
             double cpuHours,
             double gpuHours,
-            SortedMap<String, Double> otherHours) {}
+            SortedMap<String, Double> otherHours) {
+        /** Of memory, CPUs and GPUs, and then of each of {@code others}. */
+        public List<Double> hours(List<String> others) {
+            return Stream.concat(
+                            Stream.of(memoryGibHours, cpuHours, gpuHours),
+                            others.stream().map(resource -> otherHours.getOrDefault(resource, 0.0)))
+                    .toList();
+        }
+    }
+
+    /** The further resources that any row has, by name. */
+    public List<String> otherResources() {
+        return rows.stream()
+                .flatMap(row -> row.otherHours.keySet().stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
 }

@@ -63,6 +63,7 @@ public enum Setting {
     STORE_URL("store.url", "", StoreUrl::new),
     STORE_LEASE("store.lease", "4s", Setting::parseLease),
     STORE_MARGIN("store.min.free", "4M", Sizes::parse),
+    USAGE_AGE("usage.max.age", "400d", Durations::parse),
     AUDIT_AGE("audit.max.age", "365d", Durations::parse),
     NAMED_TOKEN_LIFETIME("token.named.max.lifetime", "365d", Durations::parse),
     TOKEN_LIFETIME("token.lifetime", "12h", Durations::parse);

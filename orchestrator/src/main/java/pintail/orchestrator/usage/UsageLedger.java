@@ -1,0 +1,193 @@
+package pintail.orchestrator.usage;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.SqlStore;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Quota;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.UsageReport;
+import pintail.protocol.api.UseSeries;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.transport.Threads;
+
+/**
+ * Keeps the account of what shares hold. The store has all use up to one moment, and the rest follows from the shares'
+ * own spans, which the OR map has made durable. So it can save seldom, and a head that dies loses nothing.
+ */
+public final class UsageLedger implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(UsageLedger.class);
+
+    /** Well within the time for which completed work is published, and so safe from the pruning of history. */
+    static final Duration SAVE_AFTER_CHANGE = Duration.ofSeconds(10);
+
+    static final Duration SAVE_WHILE_STEADY = Duration.ofMinutes(5);
+
+    private final Queue<Heard> news = new ConcurrentLinkedQueue<>();
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Threads.named("usage"));
+    private final PublishedMap published;
+    private final Supplier<Instant> watermark;
+    private final InstantSource clock;
+    private final Duration maxAge;
+    private final UsageTables tables;
+    private final Levels levels;
+    private final Holdings holdings;
+    private final BoundsLog bounds;
+
+    private record Heard(Delta delta, long at) {}
+
+    /** @param watermark gives a time once all that happened before it has been published */
+    UsageLedger(
+            Database database,
+            PublishedMap published,
+            Supplier<Instant> watermark,
+            Settings settings,
+            InstantSource clock) {
+        this.published = published;
+        this.watermark = watermark;
+        this.clock = clock;
+        maxAge = settings.duration(Setting.USAGE_AGE);
+        tables = new UsageTables(database, clock.millis());
+        levels = new Levels(tables.period().settled());
+        holdings = new Holdings(levels);
+        bounds = new BoundsLog(
+                tables.latestBounds(),
+                new Resources(Quota.parse(settings.text(Setting.SITE_RESOURCES)).bounds()));
+        published.subscribe(delta -> news.add(new Heard(delta, clock.millis())));
+        recover(new SqlStore(database));
+    }
+
+    /** Must come before the pruning of history starts, since it reads the work that an earlier head had yet to count. */
+    public static UsageLedger start(
+            Database database, Orchestrator orchestrator, Settings settings, InstantSource clock) {
+        UsageLedger ledger = new UsageLedger(
+                database,
+                orchestrator.published(),
+                () -> orchestrator.writer().call(map -> clock.instant()),
+                settings,
+                clock);
+        ledger.saveAfter(Duration.ZERO);
+        var unused = ledger.thread.scheduleWithFixedDelay(ledger::tick, 1, 1, TimeUnit.SECONDS);
+        return ledger;
+    }
+
+    private void recover(SqlStore store) {
+        long now = clock.millis();
+        bounds.take(published.policy(), published.nodes().values(), List.of(), now);
+        published.works().values().forEach(work -> holdings.take(work, published.processesOf(work.id()), now));
+        List<WorkId> completed = tables.completedSince(levels.settled());
+        completed.forEach(id -> store.find(id).ifPresent(work -> holdings.take(work, store.processesOf(id), now)));
+        List<WorkId> unpublished =
+                completed.stream().filter(id -> published.find(id).isEmpty()).toList();
+        catchUp();
+        unpublished.forEach(id -> holdings.forget(id, now));
+    }
+
+    private void catchUp() {
+        for (Heard heard = news.poll(); heard != null; heard = news.poll()) {
+            Delta delta = heard.delta;
+            holdings.take(delta, heard.at);
+            bounds.take(delta.policy(), delta.nodes(), delta.removed().nodes(), heard.at);
+        }
+    }
+
+    void tick() {
+        saveAfter(SAVE_AFTER_CHANGE);
+    }
+
+    /** Saves a change if the last save is {@code pause} ago. */
+    private synchronized void saveAfter(Duration pause) {
+        try {
+            catchUp();
+            long unsaved = clock.millis() - levels.settled();
+            boolean changed = levels.moved() || !bounds.unsaved().isEmpty();
+            if (changed
+                    ? unsaved >= pause.toMillis()
+                    : !levels.accounts().isEmpty() && unsaved >= SAVE_WHILE_STEADY.toMillis()) {
+                save(watermark.get().toEpochMilli());
+            }
+        } catch (Refusal alreadyLogged) {
+            LOG.debug("Usage waits for the store", alreadyLogged);
+        } catch (RuntimeException failure) {
+            LOG.error("Usage could not be saved", failure);
+        }
+    }
+
+    private void save(long until) {
+        UsageTables.Period before = align();
+        if (until <= before.settled()) {
+            return;
+        }
+        Map<Bucket, ResourceTime> buckets = new HashMap<>();
+        Map<Grain, Long> oldest = new EnumMap<>(Grain.class);
+        for (Grain grain : Grain.values()) {
+            long from = grain.oldest(until, maxAge);
+            oldest.put(grain, from);
+            if (grain.floor(before.settled()) >= from) {
+                tables.readAll(grain, grain.floor(before.settled()), buckets::put);
+            }
+            levels.accounts().stream()
+                    .filter(grain::records)
+                    .forEach(account -> levels.sums(account, grain.width(), from, until)
+                            .forEach((start, sum) ->
+                                    buckets.merge(new Bucket(grain, account, start), sum, ResourceTime::plus)));
+        }
+        var after = new UsageTables.Period(Math.max(before.began(), Grain.DAY.oldest(until, maxAge)), until);
+        tables.save(new UsageTables.Update(before, after, buckets, bounds.unsaved(), oldest));
+        if (align().equals(after)) {
+            bounds.saved();
+        }
+    }
+
+    /** Asks the store how far it has come, since a commit that failed may be on disk. */
+    private UsageTables.Period align() {
+        catchUp();
+        UsageTables.Period period = tables.period();
+        levels.settle(period.settled());
+        return period;
+    }
+
+    /** The use of a pool and of those beneath it, in the {@code span} that ends now. */
+    public UseSeries series(PoolPath pool, Duration span) {
+        var unused = published.policy().pools().get(pool);
+        return read(books -> books.series(pool, span));
+    }
+
+    public UsageReport report(UsageQuery query) {
+        return read(books -> books.report(query));
+    }
+
+    private synchronized <T> T read(Function<Books, T> question) {
+        long began = align().began();
+        return question.apply(
+                new Books(tables, levels, bounds, began, Math.max(clock.millis(), levels.settled()), maxAge));
+    }
+
+    /** The thread is never interrupted, since that would close the database's file. */
+    @Override
+    public void close() {
+        thread.shutdown();
+        saveAfter(Duration.ZERO);
+    }
+}
