@@ -31,6 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
     NodeRoutes.class,
     JoinRoutes.class,
     PoolRoutes.class,
+    UsageRoutes.class,
     ServiceRoutes.class,
     ClusterRoutes.class,
     DaemonRoutes.class,

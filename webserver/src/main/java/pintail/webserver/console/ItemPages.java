@@ -1,5 +1,8 @@
 package pintail.webserver.console;
 
+import pintail.webserver.WorkFileRoutes;
+import pintail.webserver.WorkRoutes;
+
 import java.util.function.LongFunction;
 import org.springframework.ui.Model;
 

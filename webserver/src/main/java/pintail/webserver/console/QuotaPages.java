@@ -1,5 +1,7 @@
 package pintail.webserver.console;
 
+import pintail.webserver.UsageRoutes;
+
 import org.springframework.ui.Model;
 
 import org.springframework.stereotype.Controller;

@@ -1,5 +1,8 @@
 package pintail.webserver.console;
 
+import pintail.webserver.WorkFileRoutes;
+import pintail.webserver.WorkRoutes;
+
 import org.springframework.ui.Model;
 
 import org.springframework.stereotype.Controller;
