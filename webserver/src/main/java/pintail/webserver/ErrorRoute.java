@@ -13,12 +13,16 @@ import pintail.protocol.Refusal;
 /** Where the servlet container sends a failure that happened outside any route. */
 @RestController
 class ErrorRoute implements ErrorController {
-    @RequestMapping("/error")
+    private final Problems problems;
+
+ErrorRoute(Problems problems) { this.problems = problems; }
+
+@RequestMapping("/error")
     void answer(HttpServletRequest request, HttpServletResponse response) throws IOException {
         if (!(request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer code)) {
             throw Refusal.notFound("there is no route " + request.getRequestURI());
         }
         HttpStatus status = HttpStatus.valueOf(code);
-        Problem.of(status, status.getReasonPhrase()).writeTo(response);
+        problems.answer(Problem.of(status, status.getReasonPhrase()), request, response);
     }
 }

@@ -1,5 +1,7 @@
 package pintail.system.support;
 
+import java.util.Optional;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
@@ -19,13 +21,11 @@ public final class Needs {
         that(isRoot(), "needs root");
     }
 
-    public static void program(String name) {
-        that(
-                Pattern.compile(":")
-                        .splitAsStream(System.getenv("PATH"))
-                        .anyMatch(folder -> Files.isExecutable(Path.of(folder, name))),
-                "needs " + name);
-    }
+    /** Gives its place on the PATH. */
+public static Path program(String name) {
+  Optional<Path> found = Pattern.compile(":").splitAsStream(System.getenv("PATH")).map(folder -> Path.of(folder, name)).filter(Files::isExecutable).findFirst();
+  that(found.isPresent(), "needs " + name);
+  return found.orElseThrow(); }
 
     public static void that(boolean present, String reason) {
         if ("true".equals(System.getenv("CI"))) {

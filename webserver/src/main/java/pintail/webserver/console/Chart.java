@@ -39,7 +39,7 @@ public record Chart(String title, Unit unit, List<Double> times, List<Line> line
         lines.removeIf(line -> !points.isEmpty() && line.values.stream().allMatch(Objects::isNull));
         return new Chart(
                 Format.resource(resource),
-                resource.equals(Resources.MEMORY) || resource.equals(Resources.DISK) ? Unit.BYTES : Unit.COUNT,
+                Format.isSize(resource) ? Unit.BYTES : Unit.COUNT,
                 points.stream().map(point -> seconds(point.at())).toList(),
                 lines);
     }

@@ -1,5 +1,7 @@
 package pintail.webserver.console;
 
+import java.math.RoundingMode;
+
 import java.math.BigDecimal;
 import java.util.Collection;
 import pintail.protocol.units.Counts;
@@ -38,13 +40,22 @@ public record Format(Instant now) {
         return String.format(Locale.ROOT, value < 10 ? "%.2f" : value < 1000 ? "%.1f" : "%,.0f", value);
     }
 
-    public String size(long bytes) {
-        return bytes == 0 ? "0" : Sizes.format(bytes);
-    }
+    /** To three digits, or to a whole unit if that takes four. */
+public String size(long bytes) {
+  if (bytes == 0) { return "0"; }
+  String exact = Sizes.format(bytes);
+  int unit = exact.length() - 1;
+  BigDecimal number = new BigDecimal(exact.substring(0, unit));
+  int decimals = Math.max(0, 3 - (number.precision() - number.scale()));
+  return number.setScale(decimals, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString() + exact.charAt(unit);
+}
 
-    public String amount(String resource, long amount) {
-        return amount == 0 ? "0" : Resources.format(resource, amount);
-    }
+public String amount(String resource, long amount) { return isSize(resource) ? size(amount) : typed(resource, amount); }
+
+/** As a user would type it. */
+public String typed(String resource, long amount) { return Resources.format(resource, amount); }
+
+static boolean isSize(String resource) { return resource.equals(Resources.MEMORY) || resource.equals(Resources.DISK); }
 
     public static String resource(String name) {
         return switch (name) {

@@ -34,7 +34,7 @@ function options(chart, width) {
       { ...axis, size: 52, grid: { stroke: colour('--line'), width: 1 }, values: (plot, ticks) => ticks.map(tick => format(tick)), ...(chart.unit === 'BYTES' && { incrs: BINARY_STEPS }) },
     ],
     series: [
-      { label: 'At', value: (plot, value) => (value === null ? 'the end' : time(value, { dateStyle: 'medium', timeStyle: 'medium' })) },
+      { label: 'At', value: (plot, value) => time(value ?? plot.data[0].at(-1) ?? Date.now() / 1000, { timeStyle: 'medium', dateStyle: 'short' }) },
       ...chart.lines.map(({ label, style: name }) => ({
         ...looks[name],
         label,

@@ -1,0 +1,122 @@
+package pintail.system.console;
+
+import org.openqa.selenium.By;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import java.time.Duration;
+import org.openqa.selenium.Keys;
+import java.util.List;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+import java.util.Map;
+import pintail.system.support.Needs;
+import pintail.system.support.Shell;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.WebElement;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static java.util.Objects.requireNonNull;
+
+/** A user at a real, headless Chromium. Elements are named by CSS selectors, and are waited for. */
+final class Browser implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final ChromeDriver driver;
+    private final String url;
+
+    Browser(String url) {
+        this.url = url;
+        ChromeOptions options = new ChromeOptions()
+                .setBinary(Needs.program("chromium").toFile())
+                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--disable-dev-shm-usage", "--no-first-run", "--no-proxy-server",
+                        "--disable-background-networking", "--disable-component-update", "--disable-sync",
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        if (Needs.isRoot()) {
+            options.addArguments("--no-sandbox");
+        }
+        options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "ALL"));
+        driver = new ChromeDriver(
+                new ChromeDriverService.Builder().usingDriverExecutable(Needs.program("chromedriver").toFile()).build(), options);
+        resize(1300, 800);
+    }
+
+    void resize(int width, int height) {
+        driver.executeCdpCommand("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    Browser open(String path) {
+        driver.get(path.startsWith("/") ? url + path : path);
+        return this;
+    }
+
+    Browser signIn(Shell shell) {
+        return open(shell.ducc("web").succeeded().out().strip()).sees("h1", "Overview");
+    }
+
+    String path() {
+        return requireNonNull(driver.getCurrentUrl()).substring(url.length());
+    }
+
+    private static org.awaitility.core.ConditionFactory patiently() {
+        return await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInSameThread().ignoreExceptionsInstanceOf(WebDriverException.class);
+    }
+
+    private WebElement find(String selector) {
+        return driver.findElement(By.cssSelector(selector));
+    }
+
+    Browser sees(String selector, String text) {
+        patiently().untilAsserted(() -> assertThat(texts(selector)).as(selector).anyMatch(shown -> shown.contains(text)));
+        return this;
+    }
+
+    Browser seesOnly(String selector, String... texts) {
+        patiently().untilAsserted(() -> assertThat(texts(selector)).as(selector).containsExactly(texts));
+        return this;
+    }
+
+    /** Of those that are displayed now. */
+    List<String> texts(String selector) {
+        return driver.findElements(By.cssSelector(selector)).stream().filter(WebElement::isDisplayed).map(WebElement::getText).toList();
+    }
+
+    Browser click(String selector) {
+        patiently().untilAsserted(() -> find(selector).click());
+        return this;
+    }
+
+    /** In place of what the field holds. */
+    Browser type(String selector, String text) {
+        patiently().untilAsserted(() -> find(selector).sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.DELETE, text));
+        return this;
+    }
+
+    Browser press(CharSequence... keys) {
+        new org.openqa.selenium.interactions.Actions(driver).sendKeys(keys).perform();
+        return this;
+    }
+
+    /** Presses the main button of the dialog that is open, and waits until that has closed. */
+    Browser confirm() {
+        return click("dialog[open] footer button:last-child").seesOnly("dialog[open]");
+    }
+
+    String evaluate(String expression) {
+        return String.valueOf(driver.executeScript("return " + expression));
+    }
+
+    /** Errors of scripts and breaches of the content policy since the last call. Refused requests are not among them. */
+    List<String> faults() {
+        return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
+                .filter(entry -> entry.getLevel().equals(java.util.logging.Level.SEVERE))
+                .map(LogEntry::getMessage)
+                .filter(message -> !message.matches("(?s).*(status of|Status Error Code) 4\\d\\d.*"))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        driver.quit();
+    }
+}
