@@ -1,5 +1,8 @@
 package pintail.cli;
 
+import pintail.cli.access.WebCommand;
+import pintail.cli.pools.UsageCommand;
+
 import java.util.EnumSet;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +52,8 @@ enum Subcommand {
     INFO("Show the cluster's address, version and daemons"),
     DOCTOR("Check cgroups, clocks, ports, disk and versions, and say what to do"),
     LOG_LEVEL("Show or change how much the head or an agent logs"),
-    TOKEN("Print a bearer token for the REST API, or manage named ones"),
+    WEB("Print a one-time link that signs a browser in to the web console"),
+TOKEN("Print a bearer token for the REST API, or manage named ones"),
     NODES("Show the nodes and what they have free"),
     NODE("Add, show, drain, trust or remove a node, or set its attributes and resources"),
     RUN("Run one program in a share of a node, attached to this terminal"),
@@ -70,6 +74,7 @@ enum Subcommand {
     CLASSES("Show the scheduling classes, or read their file again"),
     ENV("List and manage environments, the top level of the quota pools"),
     POOL("List and manage quota pools"),
+    USAGE("Report the memory, CPU and GPU hours that users and pools have held"),
     ADMINISTRATORS("Show who administers the cluster, and bad lines of their file"),
     SUBMISSIONS("Show whether new work is accepted, or block and unblock it"),
     AUDIT("Show the uses of privileges, and refused attempts"),
@@ -114,7 +119,8 @@ enum Subcommand {
             case INFO -> new InfoCommand();
             case DOCTOR -> new DoctorCommand();
             case LOG_LEVEL -> new LogLevelCommand();
-            case TOKEN -> new TokenCommand();
+            case WEB -> new WebCommand();
+case TOKEN -> new TokenCommand();
             case NODES -> new NodesCommand();
             case RUN -> new RunCommand();
             case SUBMIT -> new SubmitCommand();
@@ -133,7 +139,8 @@ enum Subcommand {
             case SCHEDULE -> new ScheduleCommand();
             case SERVICE -> new ServiceCommand();
             case CLASSES -> new ClassesCommand();
-            case ENV -> new EnvCommand();
+            case USAGE -> new UsageCommand();
+ case ENV -> new EnvCommand();
             case ADMINISTRATORS -> new AdministratorsCommand();
             case SUBMISSIONS -> new SubmissionsCommand();
             case AUDIT -> new AuditCommand();
