@@ -104,8 +104,8 @@ class SessionsTest {
         WorkId job = head.user(RunningHead.OWNER).submit(RunningHead.JOB).id();
         Browser other = signIn(head.user(RunningHead.OTHER));
 
-        assertThat(signIn(head.user(RunningHead.OWNER)).page("/jobs/" + job).body()).contains("open-cancel", "/logs");
-        assertThat(other.page("/jobs/" + job).body()).contains("Lifecycle").doesNotContain("open-cancel", "/logs", "/audit");
+        assertThat(signIn(head.user(RunningHead.OWNER)).page("/jobs/" + job).body()).contains("open-cancel", job + "/logs");
+        assertThat(other.page("/jobs/" + job).body()).contains("Lifecycle").doesNotContain("open-cancel", job + "/logs", "/audit");
         assertThat(other.page("/quotas/root.main").body()).contains("batch").doesNotContain("<dialog");
         assertThat(other.page("/jobs/" + job + "/items").body()).contains("belongs to " + RunningHead.OWNER, "Ask its owner");
     }

@@ -1,5 +1,7 @@
 package pintail.orchestrator.access;
 
+import java.util.ArrayList;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -174,4 +176,34 @@ class StoredAccessTest {
         tokens.create(ANN, new TokenView.Order("t99", "1m"));
         assertThat(tokens().list(ANN, false, "", 1000)).hasSize(1);
     }
+
+@Test
+void sessionsOutlastARestartButNotTheirLifetimeAndCodesNeither() {
+    Sessions sessions = new Sessions(database, Settings.DEFAULTS, clock);
+    String cookie = sessions.open(sessions.newCode(ANN).secret().value()).cookie().value();
+    String unused = sessions.newCode(ANN).secret().value();
+    Sessions restarted = new Sessions(database, Settings.DEFAULTS, clock);
+
+    assertThat(restarted.find(cookie)).isPresent();
+    assertThat(database.sql().sql("select id || body from browser_session").query(String.class).single()).doesNotContain(cookie);
+    assertThatThrownBy(() -> restarted.open(unused)).hasMessageContaining("used or has expired");
+    now = now.plus(Sessions.CODE_LIFETIME);
+    assertThatThrownBy(() -> sessions.open(unused)).hasMessageContaining("used or has expired");
+    now = now.plus(Duration.ofDays(7));
+    assertThat(restarted.find(cookie)).isEmpty();
+}
+
+@Test
+void aFurtherSessionEndsItsUsersOldest() {
+    Sessions sessions = new Sessions(database, Settings.DEFAULTS, clock);
+    String others = sessions.open(sessions.newCode(ROOT).secret().value()).cookie().value();
+    List<String> cookies = new ArrayList<>();
+    while (cookies.size() <= Sessions.MOST_OF_A_USER) {
+        now = now.plusSeconds(1);
+        cookies.add(sessions.open(sessions.newCode(ANN).secret().value()).cookie().value());
+    }
+
+    assertThat(cookies).filteredOn(cookie -> sessions.find(cookie).isEmpty()).containsExactly(cookies.get(0));
+    assertThat(sessions.find(others)).isPresent();
+}
 }

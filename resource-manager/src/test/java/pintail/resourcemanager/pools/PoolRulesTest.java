@@ -1,5 +1,9 @@
 package pintail.resourcemanager.pools;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import pintail.protocol.Refusal;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -121,4 +125,22 @@ class PoolRulesTest {
         assertThatThrownBy(() -> editor.delete(PoolPath.DEFAULT)).hasMessageContaining("cannot be deleted");
         assertThatThrownBy(() -> editor.delete(new PoolPath("root.e"))).hasMessageContaining("delete root.e.a first");
     }
+
+@ParameterizedTest
+@CsvSource(delimiter = '|', textBlock = """
+        root.lab.a | guarantee: {memory: 9G}            | guarantee.memory
+        root.lab.a | quota: {memory: 1G}                | quota.memory
+        root.lab   | quota: {memory: 7G}                | quota.memory
+        root.lab   | guarantee: {memory: 1G}            | guarantee.memory
+        root.lab   | policy: inelastic                  | policy
+        root.lab.a | quota: {cpus: many}                | quota.cpus
+        root.lab.a | user_limits: {ann: {memory: 9G}}   | user_limits
+        root.lab.a | validity: soon                     | validity
+        root.lab.A | quota: {}                          | path
+        """)
+void aRefusalNamesTheFieldThatWasChanged(String path, String fields, String blamed) {
+    Edits lab = new Edits().put("root.lab", "quota: {memory: 10G}").put("root.lab.a", "quota: {memory: 8G}, guarantee: {memory: 2G}").put("root.lab.b", "");
+
+    assertThatThrownBy(() -> lab.put(path, fields)).isInstanceOfSatisfying(Refusal.class, refusal -> assertThat(refusal.field()).isEqualTo(blamed));
+}
 }

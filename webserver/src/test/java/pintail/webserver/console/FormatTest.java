@@ -1,0 +1,40 @@
+package pintail.webserver.console;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.Test;
+import java.util.TreeMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class FormatTest {
+    private static final Instant NOW = Instant.parse("2027-01-05T10:00:00Z");
+
+    private final Format format = new Format(NOW);
+
+    @ParameterizedTest
+    @CsvSource({"0, 0", "1000, 1000B", "1536, 1.5K", "47773122, 45.6M", "126722999910, 118G", "1072693248, 1023M"})
+    void aSizeHasAboutThreeDigits(long bytes, String shown) {
+        assertThat(format.size(bytes)).isEqualTo(shown);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, just now", "-59, 59s ago", "-61, 1m ago", "-7300, 2h ago", "-90000, 1d ago", "600, in 10m"})
+    void aTimeIsGivenInItsLargestUnit(long seconds, String shown) {
+        assertThat(format.relative(NOW.plusSeconds(seconds))).isEqualTo(shown);
+    }
+
+    @Test
+    void aCommandShowsWhereItsWordsEnd() {
+        assertThat(format.command(List.of("echo", "{}", "it's so", ""))).isEqualTo("echo {} 'it'\\''s so' ''");
+    }
+
+    @Test
+    void aLinkKeepsTheReadersChoicesAsText() {
+        Here here = new Here("/jobs", new TreeMap<>(Map.of("q", "a&b #c+", "sort", "id", "order", "desc", "offset", "50")));
+
+        assertThat(here.sortedBy("id", "desc")).isEqualTo("/jobs?order=asc&q=a%26b+%23c%2B&sort=id");
+    }
+}
