@@ -1,7 +1,5 @@
 package pintail.cli;
 
-import pintail.cli.pools.UsageCommand;
-
 import java.util.EnumSet;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +21,7 @@ import pintail.cli.demo.DemoCommand;
 import pintail.cli.doctor.DoctorCommand;
 import pintail.cli.pools.EnvCommand;
 import pintail.cli.pools.PoolCommand;
+import pintail.cli.pools.UsageCommand;
 import pintail.cli.services.ServiceCommand;
 import pintail.cli.submit.ModifyCommand;
 import pintail.cli.submit.ReserveCommand;
@@ -137,7 +136,7 @@ enum Subcommand {
             case SERVICE -> new ServiceCommand();
             case CLASSES -> new ClassesCommand();
             case USAGE -> new UsageCommand();
- case ENV -> new EnvCommand();
+            case ENV -> new EnvCommand();
             case ADMINISTRATORS -> new AdministratorsCommand();
             case SUBMISSIONS -> new SubmissionsCommand();
             case AUDIT -> new AuditCommand();

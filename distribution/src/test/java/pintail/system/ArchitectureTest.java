@@ -58,18 +58,19 @@ class ArchitectureTest {
     }
 
     @Test
-    void whatMustStartFastUsesNoSpring() {
+    void whatMustStartFastUsesNoSpringOrMicrometer() {
         noClasses()
                 .that()
                 .resideInAnyPackage(
                         "pintail.protocol..",
                         "pintail.transport..",
+                        "pintail.resourcemanager..",
                         "pintail.agent..",
                         "pintail.jobdriver..",
                         "pintail.cli..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("org.springframework..")
+                .resideInAnyPackage("org.springframework..", "io.micrometer..")
                 .check(PRODUCT);
     }
 

@@ -1,7 +1,5 @@
 package pintail.head;
 
-import pintail.orchestrator.usage.UsageLedger;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -35,6 +33,7 @@ import pintail.orchestrator.store.History;
 import pintail.orchestrator.store.Lease;
 import pintail.orchestrator.store.Postgres;
 import pintail.orchestrator.store.Starts;
+import pintail.orchestrator.usage.UsageLedger;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Refusal;
 import pintail.protocol.Trust;
@@ -163,8 +162,9 @@ public final class Head implements AutoCloseable {
                 List.of(
                         orchestrator,
                         services,
- usage,
- control,
+                        usage,
+                        database,
+                        control,
                         authenticator,
                         credentials,
                         new JoinTokens(database, home.signer(), credentials, control.audit(), clock),

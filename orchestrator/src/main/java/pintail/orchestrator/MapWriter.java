@@ -68,6 +68,11 @@ public final class MapWriter implements AutoCloseable {
         }
     }
 
+    /** How many changes wait. */
+    public int queued() {
+        return queue.size();
+    }
+
     public void attach(Annex annex) {
         run(current -> checkpoints.attach(annex, current));
     }

@@ -5,6 +5,7 @@ import java.time.InstantSource;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.orchestrator.access.Accounts;
@@ -139,6 +140,11 @@ public final class Orchestrator implements AutoCloseable {
                 LOG.error("A publication failed", failure);
             }
         });
+    }
+
+    /** {@code observer} is told how long each plan took to make. */
+    public void timeRounds(Consumer<Duration> observer) {
+        scheduling.timeRounds(observer);
     }
 
     public MapWriter writer() {

@@ -1,25 +1,25 @@
 package pintail.webserver;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import pintail.protocol.units.Durations;
-import org.springframework.web.bind.annotation.GetMapping;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
-import pintail.protocol.PoolPath;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import pintail.protocol.Resources;
 import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.usage.UsageLedger;
 import pintail.orchestrator.usage.UsageQuery;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Resources;
 import pintail.protocol.api.UsageReport;
 import pintail.protocol.api.UseSeries;
+import pintail.protocol.units.Durations;
 
 /** What shares have held over time. Every user may read it, as every user may list all work. */
 @RestController
@@ -59,13 +59,16 @@ public class UsageRoutes {
             throws IOException {
         UsageReport report = report(from, to, by, user, pool);
         List<String> others = report.otherResources();
-        List<String> columns = new ArrayList<>(List.of("from", "to", "user", "pool", "memory_gib_hours", "cpu_hours", "gpu_hours"));
+        List<String> columns =
+                new ArrayList<>(List.of("from", "to", "user", "pool", "memory_gib_hours", "cpu_hours", "gpu_hours"));
         others.forEach(resource -> columns.add(resource + (resource.equals(Resources.DISK) ? "_gib_hours" : "_hours")));
         try (Csv csv = new Csv(response, "usage.csv", columns)) {
             for (UsageReport.Row row : report.rows()) {
-                List<@Nullable Object> cells = new ArrayList<>(Arrays.asList(report.from(), report.to(), row.user(), row.pool()));
+                List<@Nullable Object> cells =
+                        new ArrayList<>(Arrays.asList(report.from(), report.to(), row.user(), row.pool()));
                 // With no exponent, which not every reader of CSV takes.
-                row.hours(others).forEach(hours -> cells.add(BigDecimal.valueOf(hours).setScale(6, RoundingMode.HALF_UP)));
+                row.hours(others)
+                        .forEach(hours -> cells.add(BigDecimal.valueOf(hours).setScale(6, RoundingMode.HALF_UP)));
                 csv.row(cells.toArray());
             }
         }

@@ -14,6 +14,7 @@ import org.springframework.security.web.authentication.AnonymousAuthenticationFi
 import org.springframework.security.web.firewall.RequestRejectedHandler;
 import pintail.orchestrator.access.Authenticator;
 import pintail.protocol.Json;
+import pintail.webserver.openapi.OpenApiSetup;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The routes, and the rule that each of them but the health check wants a token. */
@@ -31,6 +32,7 @@ import tools.jackson.databind.json.JsonMapper;
     EventRoutes.class,
     BackupRoutes.class,
     AccessRoutes.class,
+    OpenApiSetup.class,
     ErrorRoute.class,
     Problems.class
 })

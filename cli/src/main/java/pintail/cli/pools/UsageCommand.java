@@ -1,33 +1,42 @@
 package pintail.cli.pools;
 
-import pintail.cli.client.Api;
-import pintail.cli.syntax.Arguments;
-import pintail.cli.shell.Caller;
 import java.time.temporal.ChronoUnit;
-import pintail.cli.syntax.Command;
-import pintail.cli.shell.Exit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import pintail.cli.syntax.Option;
-import pintail.protocol.PoolPath;
-import pintail.protocol.Refusal;
-import pintail.cli.client.Request;
-import pintail.protocol.Resources;
-import pintail.cli.client.Response;
 import java.util.stream.Stream;
-import pintail.cli.syntax.Syntax;
+import pintail.cli.client.Api;
+import pintail.cli.client.Request;
+import pintail.cli.client.Response;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
 import pintail.cli.shell.Table;
 import pintail.cli.shell.Terminal;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
 import pintail.protocol.api.UsageReport;
 
 public final class UsageCommand implements Command {
     private static final Option<String> SINCE = Option.of(
-            "--since", "TIME", "A date, an instant or how long ago, such as 7d (default: 30d before the end)", text -> text);
-    private static final Option<String> UNTIL = Option.of("--until", "TIME", "The end; a date is its first moment in UTC (default: now)", text -> text);
-    private static final Option<String> BY = Option.of("--by", "user|pool", "One row for each user or each pool (default: for each user in each pool)", text -> text);
+            "--since",
+            "TIME",
+            "A date, an instant or how long ago, such as 7d (default: 30d before the end)",
+            text -> text);
+    private static final Option<String> UNTIL =
+            Option.of("--until", "TIME", "The end; a date is its first moment in UTC (default: now)", text -> text);
+    private static final Option<String> BY = Option.of(
+            "--by",
+            "user|pool",
+            "One row for each user or each pool (default: for each user in each pool)",
+            text -> text);
     private static final Option<String> USER = Option.of("--user", "USER", "Only what this user held", text -> text);
-    private static final Option<PoolPath> POOL = Option.of("--pool", "POOL", "Only this pool and those beneath it", PoolPath::new);
+    private static final Option<PoolPath> POOL =
+            Option.of("--pool", "POOL", "Only this pool and those beneath it", PoolPath::new);
     private static final Option<Boolean> CSV = Option.flag("--csv", "Print CSV");
 
     @Override
@@ -43,12 +52,13 @@ public final class UsageCommand implements Command {
         if (arguments.has(CSV) && arguments.has(Option.JSON)) {
             throw Refusal.invalid("give --json or --csv, not both");
         }
-        Response response = Api.of(caller).send(Request.get(arguments.has(CSV) ? "/usage.csv" : "/usage")
-                .with("from", arguments.get(SINCE).orElse(null))
-                .with("to", arguments.get(UNTIL).orElse(null))
-                .with("by", arguments.get(BY).orElse(null))
-                .with("user", arguments.get(USER).orElse(null))
-                .with("pool", arguments.get(POOL).orElse(null)));
+        Response response = Api.of(caller)
+                .send(Request.get(arguments.has(CSV) ? "/usage.csv" : "/usage")
+                        .with("from", arguments.get(SINCE).orElse(null))
+                        .with("to", arguments.get(UNTIL).orElse(null))
+                        .with("by", arguments.get(BY).orElse(null))
+                        .with("user", arguments.get(USER).orElse(null))
+                        .with("pool", arguments.get(POOL).orElse(null)));
         if (arguments.has(CSV)) {
             // The mark is for spreadsheets. In a pipe it would become part of the first column's name.
             caller.terminal().print(response.body().replaceFirst("^\uFEFF", ""));
@@ -61,7 +71,8 @@ public final class UsageCommand implements Command {
     }
 
     private static void show(UsageReport report, Terminal terminal) {
-        String period =  report.from().truncatedTo(ChronoUnit.SECONDS) + " until " + report.to().truncatedTo(ChronoUnit.SECONDS) + ".";
+        String period = report.from().truncatedTo(ChronoUnit.SECONDS) + " until "
+                + report.to().truncatedTo(ChronoUnit.SECONDS) + ".";
         if (report.rows().isEmpty()) {
             terminal.note("No share was held from " + period);
             return;
@@ -69,12 +80,13 @@ public final class UsageCommand implements Command {
         UsageReport.Row first = report.rows().get(0);
         List<String> others = report.otherResources();
         Stream<String> resources = Stream.concat(Stream.of(Resources.MEMORY, "cpu", "gpu"), others.stream());
-        Table table = new Table().row(Stream.of(
-                        Stream.ofNullable(first.user()).map(user -> "USER"),
-                        Stream.ofNullable(first.pool()).map(pool -> "POOL"),
-                        resources.map(UsageCommand::heading))
-                .flatMap(cells -> cells)
-                .toArray());
+        Table table = new Table()
+                .row(Stream.of(
+                                Stream.ofNullable(first.user()).map(user -> "USER"),
+                                Stream.ofNullable(first.pool()).map(pool -> "POOL"),
+                                resources.map(UsageCommand::heading))
+                        .flatMap(cells -> cells)
+                        .toArray());
         for (UsageReport.Row row : report.rows()) {
             table.row(Stream.concat(
                             Stream.of(row.user(), row.pool()).filter(Objects::nonNull),

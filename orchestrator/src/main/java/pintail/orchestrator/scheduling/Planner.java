@@ -86,9 +86,14 @@ public final class Planner {
         }
     }
 
+    /** Whether nothing has changed since the last plan. */
+    boolean upToDate() {
+        return view.revision() == plannedRevision;
+    }
+
     /** Empty if there is nothing new to propose. Its waits are only those whose reason changed. */
     public Optional<Proposal> propose() {
-        if (view.revision() == plannedRevision) {
+        if (upToDate()) {
             return Optional.empty();
         }
         plannedRevision = view.revision();

@@ -1,6 +1,7 @@
 package pintail.orchestrator.scheduling;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
@@ -29,6 +30,7 @@ public final class SchedulingLoop implements AutoCloseable {
             Executors.newSingleThreadScheduledExecutor(Threads.named("scheduler"));
     private final Planner planner;
     private volatile @Nullable Consumer<Proposal> apply;
+    private volatile Consumer<Duration> roundTimes = time -> {};
     private Future<?> retry = CompletableFuture.completedFuture(true);
 
     public SchedulingLoop(Planner planner) {
@@ -39,6 +41,10 @@ public final class SchedulingLoop implements AutoCloseable {
     public void start(Consumer<Proposal> apply) {
         this.apply = apply;
         thread.execute(this::round);
+    }
+
+    public void timeRounds(Consumer<Duration> observer) {
+        roundTimes = observer;
     }
 
     public void take(Delta delta) {
@@ -73,8 +79,11 @@ public final class SchedulingLoop implements AutoCloseable {
         try {
             catchUp();
             Consumer<Proposal> applier = apply;
-            if (applier != null) {
-                planner.propose().ifPresent(applier);
+            if (applier != null && !planner.upToDate()) {
+                long began = System.nanoTime();
+                Optional<Proposal> proposal = planner.propose();
+                roundTimes.accept(Duration.ofNanos(System.nanoTime() - began));
+                proposal.ifPresent(applier);
             }
         } catch (RuntimeException failure) {
             // The store has logged why it refuses, and may go on refusing for hours.

@@ -12,6 +12,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,7 @@ public final class Database implements AutoCloseable {
     private final UUID cluster;
     private final long epoch;
     private volatile @Nullable Pause pause;
+    private volatile Consumer<Duration> commitTimes = time -> {};
 
     private record Pause(Refusal cause, long untilNanos) {}
 
@@ -167,6 +169,7 @@ public final class Database implements AutoCloseable {
     public void commit(Runnable writes) {
         requireWritable();
         exclusively(() -> {
+            long began = System.nanoTime();
             long commits = requireNonNull(transactions.execute(transaction -> {
                 if (!engine.fence(sql, epoch)) {
                     throw logged(Refusal.unavailable(SUCCEEDED), null);
@@ -178,11 +181,17 @@ public final class Database implements AutoCloseable {
             }));
             engine.sync(sql);
             engine.acknowledge(commits);
+            commitTimes.accept(Duration.ofNanos(System.nanoTime() - began));
             return true;
         });
         if (!lastLogged.getAndSet("").isEmpty()) {
             LOG.info("The store takes changes again");
         }
+    }
+
+    /** {@code observer} is told how long each commit took, and must be quick. */
+    public void timeCommits(Consumer<Duration> observer) {
+        commitTimes = observer;
     }
 
     private void exclusively(Step<Boolean> step) {

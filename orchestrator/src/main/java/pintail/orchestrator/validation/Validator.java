@@ -41,7 +41,7 @@ public final class Validator {
     private static final Set<WorkOption> ALWAYS_CHANGEABLE =
             EnumSet.of(WorkOption.PRIORITY, WorkOption.TIME_LIMIT, WorkOption.DESCRIPTION);
 
-    private static final Set<WorkOption> NOT_FOR_SERVICES = EnumSet.of(
+    public static final Set<WorkOption> NOT_FOR_SERVICES = EnumSet.of(
             WorkOption.KIND,
             WorkOption.AFTER,
             WorkOption.AFTER_ANY,

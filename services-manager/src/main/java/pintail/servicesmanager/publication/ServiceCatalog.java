@@ -18,6 +18,7 @@ import pintail.protocol.UserName;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.Census;
 import pintail.protocol.service.ServiceName;
+import pintail.protocol.service.ServiceState;
 
 /** The services as everyone but the writer sees them: only what is durable. */
 public final class ServiceCatalog {
@@ -61,6 +62,12 @@ public final class ServiceCatalog {
 
     public Optional<Census> censusOf(ServiceName name) {
         return Optional.ofNullable(services.get(name.value())).map(Snapshot::census);
+    }
+
+    public List<ServiceState> states() {
+        return services.values().stream()
+                .map(snapshot -> new ServiceViews(snapshot, map, false).view().state())
+                .toList();
     }
 
     public boolean isEmpty() {

@@ -36,10 +36,18 @@ final class ServiceViews {
     private final boolean manager;
 
     ServiceViews(Snapshot snapshot, MapIndex map, Caller reader) {
+        this(
+                snapshot,
+                map,
+                reader.manages(
+                        snapshot.service().owner(), snapshot.service().rules().administrators()));
+    }
+
+    ServiceViews(Snapshot snapshot, MapIndex map, boolean manager) {
         this.snapshot = snapshot;
         this.service = snapshot.service();
         this.map = map;
-        this.manager = reader.manages(service.owner(), service.rules().administrators());
+        this.manager = manager;
     }
 
     ServiceView view() {

@@ -1,0 +1,70 @@
+package pintail.head.metrics;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import jakarta.servlet.Filter;
+import java.time.Duration;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.util.function.SingletonSupplier;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.store.Database;
+import pintail.protocol.state.Settings;
+import pintail.servicesmanager.ServiceController;
+import pintail.transport.QueueAdmin;
+
+/** Pintail's own metrics. The cluster is surveyed only when Prometheus asks, so that they cost little until then. */
+@Configuration(proxyBeanMethods = false)
+public class ClusterMetrics {
+    private static final Duration[] STEPS = LongStream.of(1, 5, 10, 25, 50, 100, 250, 500, 1000, 5000)
+            .mapToObj(Duration::ofMillis)
+            .toArray(Duration[]::new);
+
+    @Bean
+    MeterBinder headMeters(Orchestrator orchestrator, Database database) {
+        return registry -> {
+            Gauge.builder("ducc.writer.queue", orchestrator.writer()::queued)
+                    .description("Changes that wait for the OR map's writer")
+                    .register(registry);
+            database.timeCommits(
+                    timer("ducc.store.commit", "Time to commit to the store and sync it", registry)::record);
+            orchestrator.timeRounds(timer("ducc.scheduling.round", "Time to make one plan", registry)::record);
+        };
+    }
+
+    private static Timer timer(String name, String help, MeterRegistry registry) {
+        return Timer.builder(name)
+                .description(help)
+                .serviceLevelObjectives(STEPS)
+                .register(registry);
+    }
+
+    @Bean
+    WorkCounters workCounters(Orchestrator orchestrator, MeterRegistry registry) {
+        return new WorkCounters(orchestrator.published(), registry);
+    }
+
+    /** It comes after the check of the token, as filters do by default. */
+    @Bean
+    FilterRegistrationBean<Filter> surveyBeforeScrape(
+            ObjectProvider<MeterRegistry> registry,
+            Orchestrator orchestrator,
+            ServiceController services,
+            QueueAdmin broker,
+            Settings settings) {
+        Supplier<Survey> survey = SingletonSupplier.of(
+                () -> new Survey(registry.getObject(), orchestrator, services.catalog(), broker, settings));
+        var registration = new FilterRegistrationBean<Filter>((request, response, chain) -> {
+            survey.get().refresh();
+            chain.doFilter(request, response);
+        });
+        registration.addUrlPatterns("/actuator/prometheus");
+        return registration;
+    }
+}
