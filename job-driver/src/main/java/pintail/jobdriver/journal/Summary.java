@@ -24,32 +24,39 @@ public final class Summary {
 
     /** Returns whether the entry is a result. */
     boolean add(Entry entry) {
-        switch (entry.kind()) {
+        if (entry.kind() == Entry.Kind.RETRIED) {
+            tries.put(entry.number(), entry.value(Item.Tries.class));
+        } else if (entry.kind() == Entry.Kind.TOTAL) {
+            spooled = new Spooled(entry.number(), entry.value(Integer.class));
+        }
+        return count(entry.kind(), entry.number());
+    }
+
+    /** All that needs no JSON. Returns whether the entry is a result. */
+    boolean count(Entry.Kind kind, long number) {
+        switch (kind) {
             case DONE -> done++;
             case CARRIED -> carried++;
             case FAILED -> {
                 failures++;
-                failed.set((int) entry.number());
+                failed.set((int) number);
             }
             case RETRIED -> {
                 retried++;
-                tries.put(entry.number(), entry.value(Item.Tries.class));
                 return false;
             }
             case PREEMPTED -> {
                 preempted++;
                 return false;
             }
-            case TOTAL -> {
-                spooled = new Spooled(entry.number(), entry.value(Integer.class));
-                return false;
-            }
-            case HEADER, ITEM, SETTLED -> {
+            case HEADER, TOTAL, ITEM, SETTLED, OUTLINE -> {
                 return false;
             }
         }
-        settled.set((int) entry.number());
-        tries.remove(entry.number());
+        settled.set((int) number);
+        if (!tries.isEmpty()) {
+            tries.remove(number);
+        }
         return true;
     }
 
@@ -64,6 +71,22 @@ public final class Summary {
     /** The first index with a result from {@code from} on, or -1. */
     public int nextResult(long from, boolean failedOnly) {
         return (failedOnly ? failed : settled).nextSetBit((int) Math.min(Math.max(0, from), Integer.MAX_VALUE));
+    }
+
+    /** A copy of the indexes that are done or carried over. */
+    public BitSet successes() {
+        BitSet successes = (BitSet) settled.clone();
+        successes.andNot(failed);
+        return successes;
+    }
+
+    /** The first index that has succeeded from {@code from} on, or -1. */
+    public int nextSuccess(long from) {
+        int index = nextResult(from, false);
+        while (index >= 0 && failed.get(index)) {
+            index = settled.nextSetBit(failed.nextClearBit(index));
+        }
+        return index;
     }
 
     public Item.Tries triesOf(long index) {
