@@ -121,12 +121,7 @@ class OpenApiTest {
 
     @Test
     void realRequestsAndAnswersFitIt() throws IOException {
-        MapWriter writer = head.spring.getBean(Orchestrator.class).writer();
-        // Too small for the driver of another test's job.
-        Inventory inventory = new Inventory(
-                Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
-        writer.run(map -> map.put(new Machine(NODE, inventory, true, Machine.Overrides.NONE)));
-        call("POST /pools", 201, "{'path': 'root.described', 'quota': {'memory': '100M'}, 'validity': '1d'}");
+        call("POST /pools", 201, "{'path': 'root.described', 'tags': {'a': 'b'}, 'validity': '1d'}");
         call(
                 "POST /pools/import",
                 200,
@@ -140,15 +135,20 @@ class OpenApiTest {
                 .asString();
         call("GET /work/{id}/results", 200, "");
         call("DELETE /work/{id}", 200, "");
+        call(
+                "POST /services",
+                201,
+                "{'name': 'described', 'command': ['true'], 'administrators': ['man'], 'autostart': true}");
+        MapWriter writer = head.spring.getBean(Orchestrator.class).writer();
+        // Too small for the driver of another test's job.
+        Inventory inventory = new Inventory(
+                Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        writer.run(map -> map.put(new Machine(NODE, inventory, true, Machine.Overrides.NONE)));
         work = call("POST /work", 201, "{'kind': 'reservation', 'memory': '16M'}")
                 .get("id")
                 .asString();
         await().until(() -> !call("GET /work/{id}", 200, "").get("processes").isEmpty());
         call("PATCH /work/{id}", 200, "{'priority': 1}");
-        call(
-                "POST /services",
-                201,
-                "{'name': 'described', 'command': ['true'], 'administrators': ['man'], 'autostart': true}");
         call("POST /nodes/{name}/credential", 200, "");
         call("PUT /nodes/{name}/trust", 200, "{'trusted': true}");
         call("PATCH /nodes/{name}", 200, "{'attributes': {'rack': '1'}}");

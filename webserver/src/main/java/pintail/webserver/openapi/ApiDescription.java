@@ -33,6 +33,7 @@ import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 import pintail.protocol.api.Headers;
+import pintail.webserver.Problem;
 
 /** Completes what springdoc finds, the paths and their parameters, from {@link Routes} and the routes' own types. */
 final class ApiDescription implements OpenApiCustomizer {
@@ -71,7 +72,8 @@ final class ApiDescription implements OpenApiCustomizer {
                         new ApiResponse()
                                 .description(
                                         "A refusal or a failure, whose detail names the cause. After a 503 the same request may succeed")
-                                .content(content(MediaType.APPLICATION_PROBLEM_JSON_VALUE, problem(schemas))));
+                                .content(content(
+                                        MediaType.APPLICATION_PROBLEM_JSON_VALUE, schemas.response(Problem.class))));
         schemas.components().forEach(components::addSchemas);
         api.components(components)
                 .tags(null)
@@ -80,20 +82,6 @@ final class ApiDescription implements OpenApiCustomizer {
                 .info(new Info()
                         .title("Pintail")
                         .version(requireNonNullElse(getClass().getPackage().getImplementationVersion(), "unpackaged")));
-    }
-
-    private static Schema<?> problem(Schemas schemas) {
-        return schemas.named(
-                PROBLEM,
-                () -> Schemas.typed("object")
-                        .addProperty("type", Schemas.typed("string"))
-                        .addProperty("title", Schemas.typed("string"))
-                        .addProperty("status", Schemas.typed("integer"))
-                        .addProperty("detail", Schemas.typed("string"))
-                        .addRequiredItem("type")
-                        .addRequiredItem("title")
-                        .addRequiredItem("status")
-                        .addRequiredItem("detail"));
     }
 
     private void describe(String path, PathItem.HttpMethod method, Operation operation, Schemas schemas) {
@@ -123,6 +111,7 @@ final class ApiDescription implements OpenApiCustomizer {
                 .summary(route.summary())
                 .description(standsIn ? "For clients that cannot send PATCH." : null)
                 .tags(List.of(below.split("[/.]", 3)[1]))
+                .security(route.wantsToken() ? null : List.of())
                 .parameters(parameters)
                 .requestBody(
                         route.body() == null

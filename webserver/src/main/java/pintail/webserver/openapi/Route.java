@@ -16,12 +16,17 @@ import org.springframework.http.MediaType;
  * @param answers empty if the method's return type and status say it all
  */
 record Route(
-        String line, String id, String summary, @Nullable Function<Schemas, Schema<?>> body, List<Answer> answers) {
+        String line,
+        String id,
+        String summary,
+        @Nullable Function<Schemas, Schema<?>> body,
+        List<Answer> answers,
+        boolean wantsToken) {
     record Answer(
             HttpStatus status, String mediaType, @Nullable Function<Schemas, Schema<?>> schema) {}
 
     static Route route(String line, String id, String summary) {
-        return new Route(line, id, summary, null, List.of());
+        return new Route(line, id, summary, null, List.of(), true);
     }
 
     Route takes(Class<?> type) {
@@ -29,7 +34,7 @@ record Route(
     }
 
     Route takes(Function<Schemas, Schema<?>> schema) {
-        return new Route(line, id, summary, schema, answers);
+        return new Route(line, id, summary, schema, answers, wantsToken);
     }
 
     Route answers(HttpStatus status, Class<?> type) {
@@ -52,12 +57,17 @@ record Route(
                 schemas -> Schemas.typed("string").format(mediaType.startsWith("text/") ? null : "binary")));
     }
 
+    Route withoutToken() {
+        return new Route(line, id, summary, body, answers, false);
+    }
+
     private Route with(Answer answer) {
         return new Route(
                 line,
                 id,
                 summary,
                 body,
-                Stream.concat(answers.stream(), Stream.of(answer)).toList());
+                Stream.concat(answers.stream(), Stream.of(answer)).toList(),
+                wantsToken);
     }
 }

@@ -17,6 +17,7 @@ import pintail.protocol.api.PoolChange;
 import pintail.protocol.api.PoolImport;
 import pintail.protocol.api.PoolView;
 import pintail.protocol.api.ServiceView;
+import pintail.protocol.api.SignIn;
 import pintail.protocol.api.SubmissionsView;
 import pintail.protocol.api.TokenView;
 import pintail.protocol.api.Wait;
@@ -48,6 +49,10 @@ final class Routes {
                     .takes(LogsRequest.class),
             route("POST /work/{id}/input", "feedInput", "Feeds an attached program's stdin")
                     .takes(InputChunk.class),
+            route("GET /work/search", "searchWork", "Finds work by its words, kind, state, user and pool"),
+            route("GET /work/{id}/specification", "getSpecification", "Gives the options that work runs with"),
+            route("GET /work/{id}/throughput", "getThroughput", "Gives a job's finished items over time"),
+            route("GET /work/{id}/timings", "getTimings", "Gives the time that each UIMA component took"),
             route("GET /schedules", "listSchedules", "Lists the caller's schedules or everyone's"),
             route("POST /services", "registerService", "Registers a service")
                     .takes(OptionSchemas::service)
@@ -63,6 +68,7 @@ final class Routes {
             route("POST /services/{name}/disable", "disableService", "Keeps a service from starting instances"),
             route("GET /nodes", "listNodes", "Lists the nodes by name"),
             route("GET /nodes/{name}", "getNode", "Gives one node"),
+            route("GET /nodes/{name}/shares", "listNodeShares", "Lists the shares on a node"),
             route("PATCH /nodes/{name}", "modifyNode", "Overrides attributes and resources")
                     .takes(NodeChange.class),
             route("DELETE /nodes/{name}", "forgetNode", "Forgets a node"),
@@ -110,6 +116,11 @@ final class Routes {
             route("POST /tokens", "createToken", "Makes a named token").takes(TokenView.Order.class),
             route("GET /tokens", "listTokens", "Lists the caller's named tokens or everyone's"),
             route("DELETE /tokens/{name}", "revokeToken", "Revokes a named token"),
+            route("POST /sign-in-links", "createSignInLink", "Makes a link that signs a browser in once"),
+            route("POST /sessions", "openSession", "Trades a link's code for a session cookie")
+                    .takes(SignIn.Order.class)
+                    .withoutToken(),
+            route("DELETE /sessions", "closeSessions", "Ends this session, or all the caller's"),
             route("GET /audit", "listAudit", "Lists the uses of privileges, newest first"),
             route("GET /administrators", "getAdministrators", "Says who administers the cluster"));
 
