@@ -21,6 +21,7 @@ import org.springframework.security.web.authentication.AnonymousAuthenticationFi
 import org.springframework.security.web.firewall.RequestRejectedHandler;
 import pintail.orchestrator.access.Authenticator;
 import pintail.protocol.Json;
+import pintail.webserver.openapi.OpenApiSetup;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The routes, and the rule that each of them but the health check and the way to sign in wants a token or a session. */
@@ -38,6 +39,7 @@ import tools.jackson.databind.json.JsonMapper;
     EventRoutes.class,
     BackupRoutes.class,
     AccessRoutes.class, SessionRoutes.class, Console.class,
+    OpenApiSetup.class,
     ErrorRoute.class,
     Problems.class
 })
