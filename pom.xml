@@ -26,6 +26,7 @@
     <module>resource-manager</module>
     <module>orchestrator</module>
     <module>services-manager</module>
+    <module>frameworks</module>
     <module>webserver</module>
     <module>head</module>
     <module>agent</module>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>pintail</groupId>
         <artifactId>services-manager</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>pintail</groupId>
+        <artifactId>frameworks</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

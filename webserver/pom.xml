@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>pintail</groupId>
-      <artifactId>services-manager</artifactId>
+      <artifactId>frameworks</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

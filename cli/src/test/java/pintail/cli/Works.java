@@ -63,7 +63,7 @@ public final class Works {
                         1500,
                         SHARE,
                         Instant.EPOCH,
-                        Instant.EPOCH)));
+                        Instant.EPOCH, null)));
     }
 
     public Works ended(Completion completion, String reason) {

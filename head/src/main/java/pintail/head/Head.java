@@ -1,5 +1,7 @@
 package pintail.head;
 
+import java.util.ArrayList;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -156,10 +158,8 @@ public final class Head implements AutoCloseable {
                 clock));
         Authenticator authenticator = control.authenticator();
         HeadAddress.Host host = new HeadAddress.Host(exposure.listener(), exposure.trust());
-        Web web = own(Web.serve(
-                exposure,
-                ports.http(),
-                List.of(
+        List<Object> served = new ArrayList<>(Tenants.start(orchestrator, database, clock));
+served.addAll(List.of(
                         orchestrator,
                         services,
                         usage,
@@ -173,7 +173,8 @@ public final class Head implements AutoCloseable {
                         settings,
                         new LapseFilter(fence.lapse()),
                         ClassesKeeper.start(siteFolder, orchestrator),
-                        new Backups(database, folder, clock))));
+                        new Backups(database, folder, clock)));
+Web web = own(Web.serve(exposure, ports.http(), served));
 
         new Ports(web.port(), embedded == null ? 0 : embedded.port()).remember(folder);
         HeadAddress address = host.at(web.port());

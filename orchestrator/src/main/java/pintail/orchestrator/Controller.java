@@ -146,7 +146,7 @@ public final class Controller {
     /** Stops one job process at no cost to its items. The job may then be given another. */
     public Work stopProcess(Caller caller, Work work, int number) {
         caller.requireOwnerOrAdministrator(work, "stop process " + number + " of");
-        if (!work.isJob()) {
+        if (!work.isJob() && !work.isFramework()) {
             throw Refusal.conflict(work.title() + " has only one process: cancel the work itself");
         }
         writer.run(map -> {

@@ -1,5 +1,7 @@
 package pintail.orchestrator;
 
+import pintail.protocol.work.FrameworkType;
+
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +64,11 @@ public final class Intake {
                 .spec();
     }
 
-    private Validator.Context contextOf(UserName user) {
+    /** A draft for {@link WorkFactory#create}. It looks the user up, so it is not for the writer's thread. */
+public Work framework(UserName owner, FrameworkType type, Options options) {
+  return checked(factory.draft(owner, validator.framework(type, options, contextOf(owner)), null)); }
+
+private Validator.Context contextOf(UserName user) {
         return new Validator.Context(accounts.of(user), published.policy().classes(), name -> {
             Work work = catalog.named(name, user);
             if (work.isSchedule()) {

@@ -1,5 +1,7 @@
 package pintail.orchestrator;
 
+import pintail.orchestrator.supervisor.Tenancies;
+
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.UUID;
@@ -196,7 +198,9 @@ public final class Orchestrator implements AutoCloseable {
         return supervisors.accounting();
     }
 
-    public Controller controller() {
+    public Tenancies tenancies() { return supervisors.tenancies(); }
+
+public Controller controller() {
         return controller;
     }
 

@@ -1,5 +1,7 @@
 package pintail.resourcemanager;
 
+import pintail.resourcemanager.view.Ask;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -67,9 +69,8 @@ public final class Feasibility {
         if (!found.admits(demand.user())) {
             return "class " + name + " is not open to " + demand.user();
         }
-        if (demand.isJob()) {
-            return found.kind() == SchedulingClass.Kind.RESERVE
-                    ? "class " + name + " reserves whole nodes, which a job cannot use"
+        if (demand.isJob() || demand.isFramework()) { return found.kind() == SchedulingClass.Kind.RESERVE
+                    ? "class " + name + " reserves whole nodes, which a " + (demand.isJob() ? "job" : "framework") + " cannot use"
                     : null;
         }
         return found.preemptable() ? "class " + name + " is preemptable, which only a job can be" : null;
@@ -121,7 +122,7 @@ public final class Feasibility {
                     Wait.Kind.USER_LIMIT,
                     "the limit of " + demand.user() + " in pool " + pool.path()));
         }
-        if (!schedulingClass.preemptable()) {
+        if (!schedulingClass.preemptable() || demand.asks().stream().anyMatch(ask -> ask.kind() == Ask.Kind.FIRM)) {
             obstacles.add(site.allotmentOf(demand.user(), policy.classes())
                     .flatMap(allotment ->
                             over(allotment, processes, Wait.Kind.ALLOTMENT, "the allotment of " + demand.user())));

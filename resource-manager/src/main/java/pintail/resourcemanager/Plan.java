@@ -15,8 +15,8 @@ import pintail.resourcemanager.view.Placement;
  */
 public record Plan(List<Grant> grants, List<Eviction> evictions, SortedMap<WorkId, Wait> waits) {
 
-    /** Shares that are given all together or not at all. */
-    public record Grant(WorkId work, List<Placement> placements) {}
+    /** Shares that are given all together or not at all. A framework's names the ask that it answers. */
+public record Grant(WorkId work, List<Placement> placements, @Nullable String ask) {}
 
     /** {@code detail} says for whom or for what. */
     public record Eviction(

@@ -1,5 +1,7 @@
 package pintail.resourcemanager;
 
+import pintail.resourcemanager.view.Ask;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -65,7 +67,8 @@ final class TestCluster {
         Needs needs = new Needs(Resources.of(Sizes.GIB, 1000), List.of());
         Demand.Appetite appetite = new Demand.Appetite(1, 1000, Integer.MAX_VALUE, false, Demand.Start.QUICKLY);
         Demand.Timing timing = Demand.Timing.OPEN;
-        int lastShare;
+        List<Ask> asks = List.of();
+int lastShare;
 
         Work(String user) {
             this.user = new UserName(user);
@@ -119,7 +122,10 @@ final class TestCluster {
             return inClass("fixed");
         }
 
-        Work limitedTo(String time) {
+        /** Makes it a framework. */
+Work asking(Ask... wanted) { appetite = Demand.Appetite.FRAMEWORK; needs = new Needs(Resources.NONE, List.of()); asks = List.of(wanted); return this; }
+
+Work limitedTo(String time) {
             timing = new Demand.Timing(timing.started(), Durations.parse(time));
             return this;
         }
@@ -132,8 +138,8 @@ final class TestCluster {
                     needs,
                     appetite,
                     timing,
-                    appetite.start() != Demand.Start.ONCE && lastShare == 0 ? DRIVER : null,
-                    Caution.NONE);
+                    appetite.start() != Demand.Start.ONCE && appetite.start() != Demand.Start.AS_ASKED && lastShare == 0 ? DRIVER : null,
+                    Caution.NONE, asks);
         }
 
         List<Share> processes() {
@@ -274,13 +280,15 @@ final class TestCluster {
         evictions.addAll(lastPlan.evictions());
         for (Plan.Eviction eviction : lastPlan.evictions()) {
             Share share = shares.get(eviction.share());
-            put(new Share(share.id(), share.user(), share.placement(), true, share.activity()));
+            put(new Share(share.id(), share.user(), share.placement(), true, share.activity(), share.spare()));
         }
         for (Plan.Grant grant : lastPlan.grants()) {
             Work work = works.get(grant.work());
+boolean spare = work.asks.stream().anyMatch(ask -> ask.key().equals(grant.ask()) && ask.kind() == Ask.Kind.SPARE);
+work.asks = work.asks.stream().map(ask -> ask.key().equals(grant.ask()) ? ask.withCount(ask.count() - 1) : ask).filter(ask -> ask.count() > 0).toList();
             for (Placement placement : grant.placements()) {
                 put(new Share(
-                        new ShareId(work.id, ++work.lastShare), work.user, placement, false, Share.Activity.NONE));
+                        new ShareId(work.id, ++work.lastShare), work.user, placement, false, Share.Activity.NONE, spare));
                 if (placement.role() == Role.WORKER && work.timing.started() == null) {
                     work.timing = new Demand.Timing(now, work.timing.limit());
                 }
@@ -310,7 +318,7 @@ final class TestCluster {
     }
 
     void setActivity(Share share, Share.Activity activity) {
-        put(new Share(share.id(), share.user(), share.placement(), share.leaving(), activity));
+        put(new Share(share.id(), share.user(), share.placement(), share.leaving(), activity, share.spare()));
     }
 
     void settle() {

@@ -122,7 +122,7 @@ final class Steward {
 
     /** Services go before their dependants, so that work hears only of what holds when all is done. */
     void settle(OrMap map) {
-        if (map.takeShutdown()) {
+        if (map.isShuttingDown()) {
             closedUntil = clock.instant().plus(SHUTDOWN);
             registry.all().forEach(service -> put(asleep(service)));
         }

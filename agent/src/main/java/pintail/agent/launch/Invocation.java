@@ -71,7 +71,7 @@ record Invocation(
             return new Invocation(
                     jvms.jobPart(part.role(), part.spec().pipelines()), Jvms.ENVIRONMENT, logTag, false, brief);
         }
-        Launch.UserProgram user = (Launch.UserProgram) launch.payload();
+        Launch.UserProgram user = launch.payload() instanceof Launch.Errand errand ? new Launch.UserProgram(errand.program(), false) : (Launch.UserProgram) launch.payload();
         List<String> arguments = user.program().arguments();
         requireStartable(arguments);
         requireStartable(environment);

@@ -62,7 +62,7 @@ class JobCommandsTest extends DuccTestBase {
                                         0,
                                         Works.SHARE,
                                         Instant.EPOCH,
-                                        null))
+                                        null, null))
                                 .toList());
     }
 

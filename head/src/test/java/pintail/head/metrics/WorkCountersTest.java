@@ -81,7 +81,7 @@ class WorkCountersTest {
                 new Deallocation(Deallocation.Cause.Forced, "", Deallocation.UNHURRIED),
                 WorkProcess.Observed.NOTHING,
                 new Share.Activity(true, 0, 0),
-                new WorkProcess.Span(Instant.EPOCH, null));
+                new WorkProcess.Span(Instant.EPOCH, null), null);
         publish(1, having(running, 5, 0));
 
         try (WorkCounters unused = new WorkCounters(published, registry)) {

@@ -7,23 +7,11 @@ import java.util.Optional;
  * disagrees with the map, whenever the head dies.
  */
 public interface Annex {
-    Annex NONE = new Annex() {
-        @Override
-        public void restore(OrMap map) {}
-
-        @Override
-        public Optional<Runnable> settle(OrMap map) {
-            return Optional.empty();
-        }
-
-        @Override
-        public void publish() {}
-    };
-
+    
     /** Drops all that it holds, and loads what is durable. */
     void restore(OrMap map);
 
-    /** Acts on a batch of changes before they are committed. Returns its own writes for that commit. */
+    /** Acts on a batch of changes before they are committed. Returns its own writes for that commit. It is called again if the map has changed since. */
     Optional<Runnable> settle(OrMap map);
 
     /** What it settled is now durable. */

@@ -1,5 +1,7 @@
 package pintail.orchestrator.map;
 
+import static java.util.Objects.requireNonNull;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -61,7 +63,11 @@ public sealed class MapIndex permits OrMap, PublishedMap {
                 liveByNode.getOrDefault(node, Collections.emptySortedMap()).values());
     }
 
-    /** Derived from the live shares, so that it is right even after a node changes size. */
+    /** The live shares that raise its limits. */
+public List<WorkProcess> placeholdersOf(WorkProcess host) {
+  return host.tenancy() == null ? List.of() : liveOn(host.node()).stream().filter(share -> share.host().equals(Optional.of(host.id()))).toList(); }
+
+/** Derived from the live shares, so that it is right even after a node changes size. */
     public Resources freeOn(Machine node) {
         return liveOn(node.name()).stream()
                 .map(process -> process.placement().resources())
@@ -86,11 +92,16 @@ public sealed class MapIndex permits OrMap, PublishedMap {
         delta.processes().forEach(this::index);
         delta.works().forEach(work -> works.put(work.id(), work));
         delta.removed().works().forEach(this::drop);
-        delta.removed().processes().forEach(processes::remove);
+        delta.removed().processes().forEach(this::drop);
         delta.removed().nodes().forEach(nodes::remove);
     }
 
-    final void drop(WorkId work) {
+    /** An offer ends and is forgotten in one change, so the published map last saw it live. */
+final void drop(ShareId id) {
+  WorkProcess gone = processes.remove(id);
+  if (gone != null) { requireNonNull(liveByNode.get(gone.node())).remove(id); } }
+
+final void drop(WorkId work) {
         works.remove(work);
         rangeOf(work).clear();
     }

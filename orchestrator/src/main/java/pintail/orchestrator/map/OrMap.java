@@ -1,5 +1,8 @@
 package pintail.orchestrator.map;
 
+import java.util.SortedMap;
+import java.util.TreeMap;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Collections;
@@ -27,7 +30,9 @@ public final class OrMap extends MapIndex {
     private Touched touched = new Touched();
     private Touched significant = new Touched();
     private SortedSet<WorkId> news = new TreeSet<>();
-    private boolean shutDown;
+    private SortedMap<WorkId, SortedSet<ShareId>> frameworkNews = new TreeMap<>();
+private long puts;
+private boolean shutDown;
 
     private record RequestKey(UserName user, String key) {}
 
@@ -90,25 +95,32 @@ public final class OrMap extends MapIndex {
         indexLinks(work);
         significant.works.add(work.id());
         news.add(work.id());
-    }
+puts++;
+if (work.isFramework()) { frameworkNews.putIfAbsent(work.id(), new TreeSet<>()); } }
 
-    /** For the {@link Annex}: the work that was put since the last call. */
+/** Rises with each significant change of work or of a process. */
+public long puts() { return puts; }
+
+/** For the frameworks' {@link Annex}: those that were put since the last call, or had these shares put. */
+public SortedMap<WorkId, SortedSet<ShareId>> takeFrameworkNews() {
+  SortedMap<WorkId, SortedSet<ShareId>> taken = frameworkNews;
+  frameworkNews = new TreeMap<>();
+  return taken; }
+
+    /** For the services' {@link Annex}: the work that was put since the last call. */
     public SortedSet<WorkId> takeNews() {
         SortedSet<WorkId> taken = news;
         news = new TreeSet<>();
         return taken;
     }
 
-    /** Tells the {@link Annex} not to replace the work that is being cancelled. */
+    /** Tells each {@link Annex} not to replace the work that is being cancelled. */
     public void noteShutdown() {
         shutDown = true;
     }
 
-    public boolean takeShutdown() {
-        boolean taken = shutDown;
-        shutDown = false;
-        return taken;
-    }
+    /** Until the end of this batch. */
+public boolean isShuttingDown() { return shutDown; }
 
     /** A change that its source will repeat after a crash, so it is published but not worth a write of its own. */
     public void note(Work work) {
@@ -119,7 +131,8 @@ public final class OrMap extends MapIndex {
     public void put(WorkProcess process) {
         note(process);
         significant.processes.add(process.id());
-    }
+puts++;
+if (process.tenancy() != null) { frameworkNews.computeIfAbsent(process.id().work(), first -> new TreeSet<>()).add(process.id()); } }
 
     /** See {@link #note(Work)}. */
     public void note(WorkProcess process) {
@@ -153,8 +166,7 @@ public final class OrMap extends MapIndex {
 
     /** Forgets a process that has ended. */
     public void forget(ShareId id) {
-        processes.remove(id);
-        touched.processes.add(id);
+        drop(id); touched.processes.add(id);
         significant.processes.add(id);
     }
 
@@ -169,7 +181,7 @@ public final class OrMap extends MapIndex {
         Changes changes = new Changes(delta(sequence, significant), lastWorkId, delta(sequence, touched));
         touched = new Touched();
         significant = new Touched();
-        news.clear();
+        news.clear(); frameworkNews.clear(); shutDown = false;
         return changes;
     }
 

@@ -1,5 +1,7 @@
 package pintail.orchestrator.map;
 
+import pintail.protocol.work.FrameworkType;
+
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.ServiceName;
@@ -13,19 +15,19 @@ import pintail.protocol.work.UserContext;
  * @param program null for an unmanaged reservation, which only holds its share, and for a ping-only service
  * @param job null but for a job
  * @param instance null but for a service's instance
+ * @param framework null but for a framework, whose shares each have a program of their own
  * @param attached whether a terminal feeds the program's stdin
  */
 public record Task(
         @Nullable Program program,
         @Nullable JobSpec job,
-        @Nullable Instance instance,
-        boolean attached,
+        @Nullable Instance instance, @Nullable FrameworkType framework, boolean attached,
         UserContext context,
         String logParent) {
 
     public record Instance(ServiceName service, int number, InstanceSpec spec) {}
 
     public Task with(JobSpec changed) {
-        return new Task(program, changed, instance, attached, context, logParent);
+        return new Task(program, changed, instance, framework, attached, context, logParent);
     }
 }

@@ -14,7 +14,7 @@ import pintail.protocol.work.WorkFolder;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
-/** A job, a reservation or an instance in the OR map. {@code requestKey} is the Idempotency-Key that it was submitted with. */
+/** A job, a reservation, an instance or a framework in the OR map. {@code requestKey} is the Idempotency-Key that it was submitted with. */
 public record Work(
         WorkId id, UUID uuid, UserName user, @Nullable String requestKey, WorkSpec spec, WorkStatus status) {
     public Work with(WorkStatus changed) {
@@ -41,7 +41,9 @@ public record Work(
         return spec.kind() == WorkKind.SERVICE;
     }
 
-    public ServiceLink services() {
+    public boolean isFramework() { return spec.kind() == WorkKind.FRAMEWORK; }
+
+public ServiceLink services() {
         return status.gate().services();
     }
 
@@ -65,7 +67,7 @@ public record Work(
 
     /** Whether its shares have processes in them, which an unmanaged reservation's does not. */
     public boolean managed() {
-        return spec.task().program() != null || isInstance();
+        return spec.task().program() != null || isInstance() || isFramework();
     }
 
     /** What it waits for, other than a share. */

@@ -1,5 +1,7 @@
 package pintail.orchestrator.map;
 
+import java.util.Optional;
+
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +13,7 @@ import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Share;
 
-/** A share in the OR map, and the process in it. */
+/** A share in the OR map, and the process in it. Only a framework's has a {@code tenancy}. */
 public record WorkProcess(
         ShareId id,
         Placement placement,
@@ -20,7 +22,7 @@ public record WorkProcess(
         @Nullable Deallocation deallocation,
         Observed observed,
         Share.Activity activity,
-        Span span) {
+        Span span, @Nullable Tenancy tenancy) {
 
     /** What its agent has reported. */
     public record Observed(@Nullable Long pid, ShareStatus.Usage usage, ShareStatus.@Nullable End end) {
@@ -32,30 +34,41 @@ public record WorkProcess(
 
     public WorkProcess ended(ProcessState last, Instant at) {
         return new WorkProcess(
-                id, placement, gpuDevices, last, deallocation, observed, activity, new Span(span.granted, at));
+                id, placement, gpuDevices, last, deallocation, observed, activity, new Span(span.granted, at), tenancy);
     }
 
     public WorkProcess with(ProcessState changed) {
-        return new WorkProcess(id, placement, gpuDevices, changed, deallocation, observed, activity, span);
+        return new WorkProcess(id, placement, gpuDevices, changed, deallocation, observed, activity, span, tenancy);
     }
 
     public WorkProcess with(Placement changed) {
-        return new WorkProcess(id, changed, gpuDevices, state, deallocation, observed, activity, span);
+        return new WorkProcess(id, changed, gpuDevices, state, deallocation, observed, activity, span, tenancy);
     }
 
     public WorkProcess with(Deallocation decided) {
-        return new WorkProcess(id, placement, gpuDevices, state, decided, observed, activity, span);
+        return new WorkProcess(id, placement, gpuDevices, state, decided, observed, activity, span, tenancy);
     }
 
     public WorkProcess with(Observed reported) {
-        return new WorkProcess(id, placement, gpuDevices, state, deallocation, reported, activity, span);
+        return new WorkProcess(id, placement, gpuDevices, state, deallocation, reported, activity, span, tenancy);
     }
 
     public WorkProcess with(Share.Activity reported) {
-        return new WorkProcess(id, placement, gpuDevices, state, deallocation, observed, reported, span);
+        return new WorkProcess(id, placement, gpuDevices, state, deallocation, observed, reported, span, tenancy);
     }
 
-    public Role role() {
+    public WorkProcess with(Tenancy changed) { return new WorkProcess(id, placement, gpuDevices, state, deallocation, observed, activity, span, changed); }
+
+/** Whether it is a framework's, with no program in it. */
+public boolean vacant() { return tenancy != null && tenancy.errand() == null; }
+
+/** Whether it only stands for an offer, and so is nobody's use. */
+public boolean offer() { return tenancy != null && tenancy.kind().isOffer(); }
+
+/** The share whose limits it raises, if it is a placeholder. */
+public Optional<ShareId> host() { return Optional.ofNullable(tenancy).map(Tenancy::host).map(number -> new ShareId(id.work(), number)); }
+
+public Role role() {
         return placement.role();
     }
 

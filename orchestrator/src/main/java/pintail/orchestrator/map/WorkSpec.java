@@ -19,7 +19,8 @@ public record WorkSpec(
         @Nullable Long submitterPid,
         ObjectNode options) {
     public WorkKind kind() {
-        if (task.instance() != null) {
+        if (task.framework() != null) { return WorkKind.FRAMEWORK; }
+if (task.instance() != null) {
             return WorkKind.SERVICE;
         }
         return task.job() == null ? WorkKind.RESERVATION : WorkKind.JOB;

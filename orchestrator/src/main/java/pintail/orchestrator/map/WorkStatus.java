@@ -1,5 +1,7 @@
 package pintail.orchestrator.map;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -22,9 +24,11 @@ public record WorkStatus(
         int lastProcess,
         JobProgress progress,
         Setbacks setbacks,
-        Gate gate) {
+        Gate gate, Tenure tenure) {
+/** Work that was stored before there were frameworks has no such field. */
+public WorkStatus { tenure = requireNonNullElse(tenure, Tenure.NONE); }
 
-    public record Step(WorkState state, Instant at) {}
+public record Step(WorkState state, Instant at) {}
 
     public static WorkStatus received(Instant at) {
         return new WorkStatus(
@@ -35,7 +39,7 @@ public record WorkStatus(
                 0,
                 JobProgress.NONE,
                 Setbacks.NONE,
-                Gate.OPEN);
+                Gate.OPEN, Tenure.NONE);
     }
 
     public WorkState state() {
@@ -56,38 +60,40 @@ public record WorkStatus(
     public WorkStatus withState(WorkState state, Instant at) {
         List<Step> longer =
                 Stream.concat(steps.stream(), Stream.of(new Step(state, at))).toList();
-        return new WorkStatus(longer, ending, waiting, logDirectory, lastProcess, progress, setbacks, gate);
+        return new WorkStatus(longer, ending, waiting, logDirectory, lastProcess, progress, setbacks, gate, tenure);
     }
 
     public WorkStatus withEnding(Ending decided) {
-        return new WorkStatus(steps, decided, "", logDirectory, lastProcess, progress, setbacks, gate);
+        return new WorkStatus(steps, decided, "", logDirectory, lastProcess, progress, setbacks, gate, tenure);
     }
 
     public WorkStatus withWaiting(String reason) {
-        return new WorkStatus(steps, ending, reason, logDirectory, lastProcess, progress, setbacks, gate);
+        return new WorkStatus(steps, ending, reason, logDirectory, lastProcess, progress, setbacks, gate, tenure);
     }
 
     public WorkStatus withLogDirectory(String path) {
-        return new WorkStatus(steps, ending, waiting, path, lastProcess, progress, setbacks, gate);
+        return new WorkStatus(steps, ending, waiting, path, lastProcess, progress, setbacks, gate, tenure);
     }
 
     public WorkStatus withLastProcess(int number) {
-        return new WorkStatus(steps, ending, waiting, logDirectory, number, progress, setbacks, gate);
+        return new WorkStatus(steps, ending, waiting, logDirectory, number, progress, setbacks, gate, tenure);
     }
 
     public WorkStatus withNextProcess() {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess + 1, progress, setbacks, gate);
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess + 1, progress, setbacks, gate, tenure);
     }
 
     public WorkStatus withProgress(JobProgress latest) {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, latest, setbacks, gate);
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, latest, setbacks, gate, tenure);
     }
 
     public WorkStatus with(Setbacks changed) {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, changed, gate);
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, changed, gate, tenure);
     }
 
     public WorkStatus withGate(Gate changed) {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, setbacks, changed);
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, setbacks, changed, tenure);
     }
+
+public WorkStatus with(Tenure changed) { return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, setbacks, gate, changed); }
 }

@@ -28,7 +28,7 @@ public final class PoolViews {
         Map<PoolPath, Resources> direct = new HashMap<>();
         map.nodes().keySet().stream()
                 .flatMap(node -> map.liveOn(node).stream())
-                .map(WorkProcess::placement)
+                .filter(share -> !share.offer()).map(WorkProcess::placement)
                 .forEach(share -> direct.merge(share.pool(), share.resources(), Resources::plus));
         direct.forEach(
                 (path, held) -> tree.lineage(path).forEach(pool -> use.merge(pool.path(), held, Resources::plus)));

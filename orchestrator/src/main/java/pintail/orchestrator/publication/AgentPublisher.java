@@ -1,5 +1,7 @@
 package pintail.orchestrator.publication;
 
+import pintail.protocol.node.Launch;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -39,10 +41,13 @@ public final class AgentPublisher {
     private final long epoch;
     private final InstantSource clock;
 
-    private static final class Session {
+    /** The parts of an order that can change. */
+private record Wish(@Nullable Deallocation deallocation, Launch.Limits limits) {}
+
+private static final class Session {
         final UUID id;
-        /** Whether each share that the agent was told of was told to stop, and how. */
-        final Map<ShareId, Optional<Deallocation>> told = new HashMap<>();
+        /** What the agent was last told of each share. */
+final Map<ShareId, Wish> told = new HashMap<>();
 
         long sequence;
         Instant behindSince = Instant.MAX;
@@ -66,7 +71,7 @@ public final class AgentPublisher {
         Map<NodeName, List<ShareId>> changed = new TreeMap<>();
         delta.processes()
                 .forEach(process -> changed.computeIfAbsent(process.node(), node -> new ArrayList<>())
-                        .add(process.id()));
+                        .add(process.host().orElse(process.id())));
         changed.forEach((node, shares) -> {
             Session session = sessions.get(node);
             if (session != null) {
@@ -113,15 +118,15 @@ public final class AgentPublisher {
         for (ShareId id : shares) {
             WorkProcess process = map.find(id).filter(WorkProcess::live).orElse(null);
             Work work = map.find(id.work()).orElse(null);
-            if (process == null || work == null || !work.managed()) {
+            if (process == null || work == null || !work.managed() || process.vacant()) {
                 if (session.told.remove(id) != null) {
                     removed.add(id);
                 }
                 continue;
             }
-            Optional<Deallocation> wish = Optional.ofNullable(process.deallocation());
+            Wish wish = new Wish(process.deallocation(), launches.limitsOf(map, work, process));
             if (!wish.equals(session.told.put(id, wish))) {
-                orders.add(launches.orderFor(work, process));
+                orders.add(launches.orderFor(map, work, process));
             }
         }
         if (snapshot || !orders.isEmpty() || !removed.isEmpty()) {

@@ -1,5 +1,10 @@
 package pintail.orchestrator.publication;
 
+import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.MapIndex;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -31,14 +36,14 @@ public final class Launches {
         this.signer = signer;
     }
 
-    ShareOrder orderFor(Work work, WorkProcess process) {
+    ShareOrder orderFor(MapIndex map, Work work, WorkProcess process) {
         Task task = work.spec().task();
 
         Launch launch = new Launch(
                 work.user(),
                 work.uuid(),
                 task.logParent(),
-                cgroups.limitsOf(work, process),
+                limitsOf(map, work, process),
                 context(work, process),
                 payload(task, process));
         Deallocation deallocation = process.deallocation();
@@ -49,9 +54,12 @@ public final class Launches {
                 process.observed().pid() != null);
     }
 
-    private Launch.Payload payload(Task task, WorkProcess process) {
-        if (task.instance() != null) {
-            return new Launch.Instance(task.instance().spec(), credentialOf(process));
+    Launch.Limits limitsOf(MapIndex map, Work work, WorkProcess process) { return cgroups.limitsOf(map, work, process); }
+
+private Launch.Payload payload(Task task, WorkProcess process) {
+        Errand errand = errandOf(process);
+if (errand != null) { return new Launch.Errand(errand.program(), errand.fetches()); }
+if (task.instance() != null) { return new Launch.Instance(task.instance().spec(), credentialOf(process));
         }
         Program program = requireNonNull(task.program());
         return task.job() == null
@@ -59,14 +67,17 @@ public final class Launches {
                 : new Launch.JobPart(process.role(), program, task.job(), credentialOf(process));
     }
 
-    private Secret credentialOf(WorkProcess process) {
+    private static @Nullable Errand errandOf(WorkProcess process) { return process.tenancy() == null ? null : process.tenancy().errand(); }
+
+private Secret credentialOf(WorkProcess process) {
         return signer.issue(Identity.of(process.id(), process.role()));
     }
 
     private static UserContext context(Work work, WorkProcess process) {
         UserContext submitted = work.spec().task().context();
         SortedMap<String, String> environment = new TreeMap<>(submitted.environment());
-        environment.put("DUCC_JOBID", process.id().work().toString());
+        Optional.ofNullable(errandOf(process)).ifPresent(errand -> environment.putAll(errand.environment()));
+environment.put("DUCC_JOBID", process.id().work().toString());
         environment.put("DUCC_PROCESSID", Integer.toString(process.id().number()));
         environment.put("DUCC_NODENAME", process.node().value());
         environment.put("DUCC_CPUS", Cpus.format(process.placement().resources().milliCpus()));

@@ -1,5 +1,10 @@
 package pintail.orchestrator.publication;
 
+import pintail.resourcemanager.view.Ask;
+import pintail.protocol.work.FrameworkType;
+import pintail.protocol.api.FrameworkView;
+import pintail.orchestrator.map.Tenure;
+
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -79,8 +84,13 @@ public final class Views {
                 processes.stream()
                         .map(process -> of(process, usage.apply(process), inside))
                         .toList(),
-                schedule(work, now));
-    }
+                schedule(work, now), framework(work)); }
+
+private static @Nullable FrameworkView framework(Work work) {
+  FrameworkType type = work.spec().task().framework();
+  Tenure tenure = work.status().tenure();
+  long wanted = tenure.asks().stream().filter(ask -> work.active() && !ask.kind().isOffer()).mapToLong(Ask::count).sum();
+  return type == null ? null : new FrameworkView(type, tenure.url(), tenure.progress(), tenure.note(), wanted); }
 
     public static List<String> commandOf(Task task) {
         Program program = task.program();
@@ -130,11 +140,12 @@ public final class Views {
                 usage.cpuMillis(),
                 ResourcesView.of(process.placement().resources()),
                 process.span().granted(),
-                process.span().ended());
+                process.span().ended(), process.tenancy() == null ? null : process.tenancy().label());
     }
 
     public static NodeView of(Machine node, MapIndex map) {
-        Resources free = map.freeOn(node);
+        // What is only on offer is free for any work that wants it.
+Resources free = map.liveOn(node.name()).stream().filter(WorkProcess::offer).map(share -> share.placement().resources()).reduce(map.freeOn(node), Resources::plus);
         return new NodeView(
                 node.name(),
                 stateOf(node, map),
@@ -144,7 +155,7 @@ public final class Views {
                 Cpus.decimal(Math.max(0, free.milliCpus())),
                 node.capacity().gpus(),
                 Math.max(0, free.gpus()),
-                map.liveOn(node.name()).size(),
+                (int) map.liveOn(node.name()).stream().filter(share -> !share.offer()).count(),
                 node.inventory().enforcement(),
                 noteOn(node),
                 map.policy().classes().nodepoolsOf(node.name()).get(0),

@@ -1,5 +1,7 @@
 package pintail.orchestrator.scheduling;
 
+import pintail.resourcemanager.view.Ask;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -45,8 +47,7 @@ public final class Demands {
                 appetite(work),
                 timing,
                 hosts.shareWantedBy(work),
-                caution(work));
-    }
+                caution(work), work.status().tenure().asks()); }
 
     private static Caution caution(Work work) {
         Setbacks setbacks = work.status().setbacks();
@@ -72,7 +73,7 @@ public final class Demands {
     private static Demand.Appetite appetite(Work work) {
         JobSpec job = work.spec().task().job();
         if (job == null) {
-            return Demand.Appetite.RESERVATION;
+            return work.isFramework() ? Demand.Appetite.FRAMEWORK : Demand.Appetite.RESERVATION;
         }
         Terms.Processes limits = work.spec().terms().processes();
         JobProgress progress = work.status().progress();
@@ -92,6 +93,6 @@ public final class Demands {
     }
 
     static Share shareOf(Work work, WorkProcess process) {
-        return new Share(process.id(), work.user(), process.placement(), !process.wanted(), process.activity());
+        return new Share(process.id(), work.user(), process.placement(), !process.wanted(), process.activity(), process.tenancy() != null && process.tenancy().kind() == Ask.Kind.SPARE);
     }
 }

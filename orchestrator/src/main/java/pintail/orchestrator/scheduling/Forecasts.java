@@ -1,5 +1,7 @@
 package pintail.orchestrator.scheduling;
 
+import pintail.resourcemanager.view.Ask;
+
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,9 +43,12 @@ public final class Forecasts {
     }
 
     /** What would stop it even on an empty cluster. */
-    public Optional<Wait> lastingObstacle(Work work) {
-        return new Feasibility(map.policy(), site, map.nodes().values(), clock.instant()).obstacle(demands.of(work));
-    }
+    public Optional<Wait> lastingObstacle(Work work) { return feasibility().obstacle(demands.of(work)); }
+
+/** The same for one share that a framework might ask for. */
+public Optional<Wait> lastingObstacle(Work framework, Ask ask) { return feasibility().obstacle(demands.of(framework).narrowedTo(ask)); }
+
+private Feasibility feasibility() { return new Feasibility(map.policy(), site, map.nodes().values(), clock.instant()); }
 
     public CompletableFuture<Wait> why(Work work, Caller asker) {
         Ending ending = work.status().ending();

@@ -26,7 +26,7 @@ import pintail.protocol.work.WorkKind;
 /** The table in which completed work is searched. */
 public final class Summaries {
     /** A row holds a kind's place here. */
-    static final List<WorkKind> KINDS = List.of(WorkKind.JOB, WorkKind.RESERVATION, WorkKind.SERVICE);
+    static final List<WorkKind> KINDS = List.of(WorkKind.JOB, WorkKind.RESERVATION, WorkKind.SERVICE, WorkKind.FRAMEWORK);
 
     private final Database database;
     private final JdbcClient sql;

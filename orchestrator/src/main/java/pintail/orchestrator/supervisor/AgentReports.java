@@ -53,7 +53,7 @@ public final class AgentReports {
 
     private static Optional<WorkProcess> changedProcess(MapIndex map, NodeName node, ShareStatus status) {
         return map.find(status.id())
-                .filter(process -> process.live() && process.node().equals(node))
+                .filter(process -> process.live() && !process.vacant() && process.node().equals(node))
                 .filter(process -> status.end() != null
                         || (status.pid() != null && process.observed().pid() == null)
                         || (status.logDirectory() != null
@@ -77,7 +77,8 @@ public final class AgentReports {
         ShareStatus.End lost = new ShareStatus.End(ShareStatus.Cause.LOST, null, why);
         for (WorkProcess listed : map.liveOn(node)) {
             WorkProcess process = map.find(listed.id()).orElseThrow();
-            take(
+if (!process.live()) { continue; }
+take(
                     map,
                     process,
                     new ShareStatus(
@@ -109,7 +110,8 @@ public final class AgentReports {
         if (end != null) {
             WorkProcess ended = accounting.ended(process, eventOf(end, process.deallocation()));
             map.put(ended);
-            onEnd(map, map.get(work.id()), ended, end);
+map.placeholdersOf(ended).forEach(placeholder -> accounting.vacate(map, placeholder, accounting.terminate(Deallocation.Cause.Voluntary, "its host has ended")));
+onEnd(map, map.get(work.id()), ended, end);
             accounting.advance(map, work.id());
         }
     }
@@ -143,10 +145,8 @@ public final class AgentReports {
     }
 
     private void onEnd(OrMap map, Work work, WorkProcess process, ShareStatus.End end) {
-        if (!work.active()) {
-            return;
-        }
-        if (process.role() == Role.DRIVER) {
+        // A framework judges the ends of its own shares.
+if (!work.active() || work.isFramework()) { return; } if (process.role() == Role.DRIVER) {
             hosts.driverEnded(map, process);
         }
         if (work.isJob() || (process.state() == ProcessState.LaunchFailed && process.deallocation() == null)) {

@@ -1,5 +1,9 @@
 package pintail.orchestrator.supervisor;
 
+import pintail.orchestrator.map.MapIndex;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.Tenancy;
+
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +46,7 @@ public final class CgroupSupervisor {
         return (128 + 8L * (pipelines - 1)) * Sizes.MIB;
     }
 
-    void allocate(OrMap map, WorkId id, Placement placement) {
+    ShareId allocate(OrMap map, WorkId id, Placement placement, @Nullable Tenancy tenancy) {
         Work work = map.get(id);
         WorkStatus status = work.status().withNextProcess();
         map.put(work.with(
@@ -50,15 +54,17 @@ public final class CgroupSupervisor {
                         ? status.withProgress(status.progress().withDriver(status.lastProcess()))
                         : status));
 
-        map.put(new WorkProcess(
-                new ShareId(id, status.lastProcess()),
+        ShareId share = new ShareId(id, status.lastProcess());
+boolean starts = tenancy == null ? work.managed() : tenancy.errand() != null;
+map.put(new WorkProcess(share,
                 placement,
                 freeGpus(map, placement),
-                work.managed() ? ProcessState.Starting : ProcessState.Running,
+                starts ? ProcessState.Starting : ProcessState.Running,
                 null,
                 WorkProcess.Observed.NOTHING,
                 Share.Activity.NONE,
-                new WorkProcess.Span(clock.instant(), null)));
+                new WorkProcess.Span(clock.instant(), null), tenancy));
+return share;
     }
 
     private static List<String> freeGpus(OrMap map, Placement placement) {
@@ -71,9 +77,9 @@ public final class CgroupSupervisor {
         return devices.stream().limit(placement.resources().gpus()).toList();
     }
 
-    public Launch.Limits limitsOf(Work work, WorkProcess process) {
+    public Launch.Limits limitsOf(MapIndex map, Work work, WorkProcess process) {
         JobSpec job = work.spec().task().job();
-        Resources resources = process.placement().resources();
+        Resources resources = map.placeholdersOf(process).stream().map(share -> share.placement().resources()).reduce(process.placement().resources(), Resources::plus);
         // A driver reserves no CPU, yet a whole job waits on it, so it weighs as much as one.
         long weight = process.role() == Role.DRIVER ? Cpus.ONE : resources.milliCpus();
         return new Launch.Limits(

@@ -1,5 +1,7 @@
 package pintail.orchestrator.supervisor;
 
+import java.util.ArrayList;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -17,7 +19,7 @@ public final class CheckpointSupervisor {
     private final Store store;
     private final PublishedMap published;
     private final long firstId;
-    private Annex annex = Annex.NONE;
+    private final List<Annex> annexes = new ArrayList<>();
 
     public CheckpointSupervisor(Store store, PublishedMap published) {
         this(store, published, 1);
@@ -51,14 +53,12 @@ public final class CheckpointSupervisor {
                 Delta.Removed.NOTHING);
         published.publish(snapshot);
         OrMap map = new OrMap(snapshot, Math.max(loaded.lastWorkId(), firstId - 1));
-        annex.restore(map);
-        return map;
+        annexes.forEach(annex -> annex.restore(map)); return map;
     }
 
     /** For the writer's thread. */
     public void attach(Annex attached, OrMap map) {
-        annex = attached;
-        annex.restore(map);
+        annexes.add(attached); attached.restore(map);
     }
 
     private void withdrawNodesOtherThan(List<Machine> stored) {
@@ -78,14 +78,15 @@ public final class CheckpointSupervisor {
 
     /** If this throws, {@code map} is ahead of the store and must be dropped. */
     public void checkpoint(OrMap map) {
-        Optional<Runnable> alongside = annex.settle(map);
+        List<Runnable> alongside = new ArrayList<>();
+for (long settled = -1; settled != map.puts(); ) { settled = map.puts(); annexes.forEach(annex -> annex.settle(map).ifPresent(alongside::add)); }
         OrMap.Changes changes = map.takeChanges(published.sequence() + 1);
-        if (!changes.toSave().isEmpty() || alongside.isPresent()) {
-            store.save(changes.toSave(), changes.lastWorkId(), alongside.orElse(() -> {}));
+        if (!changes.toSave().isEmpty() || !alongside.isEmpty()) {
+            store.save(changes.toSave(), changes.lastWorkId(), () -> alongside.forEach(Runnable::run));
         }
         if (!changes.toPublish().isEmpty()) {
             published.publish(changes.toPublish());
         }
-        annex.publish();
+        annexes.forEach(Annex::publish);
     }
 }

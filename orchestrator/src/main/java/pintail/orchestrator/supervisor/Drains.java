@@ -24,7 +24,7 @@ import pintail.resourcemanager.view.Machine;
 
 /**
  * Empties a node at no cost to its work. Job processes finish the items that they have begun, drivers then move,
- * reservations run to their end, and the services manager moves instances. Only a deadline or an eviction stops anything sooner.
+ * reservations and frameworks' programs run to their end, and the services manager moves instances. Only a deadline or an eviction stops anything sooner.
  */
 public final class Drains {
     private static final int LONGEST_REASON = 255;
@@ -63,8 +63,10 @@ public final class Drains {
         List<WorkProcess> processes = map.liveOn(name);
         for (WorkProcess process : processes) {
             Work work = map.get(process.id().work());
-            if (!work.isJob()) {
-                if (overdue) {
+            if (work.isFramework()) {
+  if (overdue || (process.vacant() && process.host().isEmpty()) || (drain.evict() && process.placement().preemptable())) {
+    accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why)); }
+} else if (!work.isJob()) { if (overdue) {
                     accounting.end(map, work.id(), Ending.of(Completion.CanceledByAdministrator, why));
                 }
             } else if (overdue || (drain.evict() && process.role() == Role.WORKER && isPreemptable(map, work))) {

@@ -1,5 +1,12 @@
 package pintail.orchestrator.supervisor;
 
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Needs;
+import java.util.SortedMap;
+import pintail.orchestrator.map.Tenancy;
+import pintail.orchestrator.map.WorkProcess;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -41,13 +48,12 @@ public final class PlanReports {
         Plan plan = proposal.plan();
         for (Plan.Eviction eviction : plan.evictions()) {
             map.find(eviction.share())
-                    .ifPresent(process -> accounting.deallocate(map, process, deallocation(eviction)));
-        }
+                    .ifPresent(process -> accounting.deallocate(map, process, deallocation(process, eviction))); }
         for (Plan.Grant grant : plan.grants()) {
-            if (map.find(grant.work()).filter(Work::active).isPresent() && stillFits(map, grant)) {
+            if (grant.ask() != null) { grantToFramework(map, grant); } else if (map.find(grant.work()).filter(Work::active).isPresent() && stillFits(map, grant, map.get(grant.work()).spec().terms().needs())) {
                 grant.placements().stream()
                         .sorted(Comparator.comparing(Placement::role))
-                        .forEach(placement -> cgroups.allocate(map, grant.work(), placement));
+                        .forEach(placement -> cgroups.allocate(map, grant.work(), placement, null));
                 accounting.advance(map, grant.work());
             }
         }
@@ -57,14 +63,29 @@ public final class PlanReports {
                         .ifPresent(work -> map.note(work.with(work.status().withWaiting(wait.reason())))));
     }
 
-    private Deallocation deallocation(Plan.Eviction eviction) {
+    /** The framework may have changed its ask since the plan was made. */
+private void grantToFramework(OrMap map, Plan.Grant grant) {
+  Placement placement = grant.placements().get(0);
+  Work work = map.find(grant.work()).filter(Work::active).orElse(null);
+  Ask ask = work == null ? null : work.status().tenure().ask(requireNonNull(grant.ask())).orElse(null);
+  if (work != null && ask != null && stillFits(map, grant, ask.needs()) && stillSuits(map, ask, placement)) {
+    map.put(work.with(work.status().with(work.status().tenure().afterGrantOf(ask))));
+    cgroups.allocate(map, work.id(), placement, Tenancy.granted(ask));
+    accounting.advance(map, work.id()); } }
+
+private static boolean stillSuits(OrMap map, Ask ask, Placement placement) {
+  SortedMap<String, String> attributes = map.find(placement.node()).orElseThrow().attributes();
+  return (ask.kind() == Ask.Kind.SPARE || ask.needs().each().equals(placement.resources())) && !ask.shunned().contains(placement.node())
+     && ask.needs().constraints().stream().allMatch(constraint -> constraint.admits(attributes.get(constraint.attribute()))); }
+
+/** Unlike a job process, a framework's program cannot be relied on to pass a signal on. */
+private Deallocation deallocation(WorkProcess process, Plan.Eviction eviction) {
         return new Deallocation(
                 eviction.cause() == Plan.Cause.SURPLUS ? Deallocation.Cause.Voluntary : Deallocation.Cause.Forced,
-                eviction.detail(),
-                drain);
+                eviction.detail(), process.tenancy() == null ? drain : new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, drain.grace()));
     }
 
-    private boolean stillFits(OrMap map, Plan.Grant grant) {
+    private boolean stillFits(OrMap map, Plan.Grant grant, Needs wanted) {
         Work work = map.get(grant.work());
         boolean bringsDriver = grant.placements().stream().anyMatch(placement -> placement.role() == Role.DRIVER);
         if (bringsDriver != work.lacksDriver() || !work.services().available()) {
@@ -74,7 +95,7 @@ public final class PlanReports {
         Map<NodeName, Resources> needs = new HashMap<>();
         for (Placement placement : grant.placements()) {
             if (!placement.pool().equals(terms.standing().pool())
-                    || (placement.role() == Role.WORKER && !terms.needs().each().fitsIn(placement.resources()))) {
+                    || (placement.role() == Role.WORKER && !wanted.each().fitsIn(placement.resources()))) {
                 return false;
             }
             needs.merge(placement.node(), site.onNode(placement.resources()), Resources::plus);

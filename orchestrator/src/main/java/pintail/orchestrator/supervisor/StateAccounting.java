@@ -148,16 +148,13 @@ public final class StateAccounting {
         }
         map.put(work.with(work.status().withEnding(ending)));
         boolean ranItsCourse = ending.succeeded() || ending.completion() == Completion.Error;
-        Deallocation deallocation = ranItsCourse
-                ? new Deallocation(
+        Deallocation deallocation = ranItsCourse && work.isFramework() ? terminate(Deallocation.Cause.JobCompleted, "") : ranItsCourse ? new Deallocation(
                         Deallocation.Cause.JobCompleted,
                         "",
                         new ShareOrder.Stop(ShareOrder.Manner.DRAIN, timeToWindUp(work)))
                 : terminate(Deallocation.Cause.JobCanceled, "");
         for (WorkProcess process : map.processesOf(id)) {
-            if (work.managed()) {
-                deallocate(map, process, deallocation);
-            } else {
+            if (process.vacant()) { vacate(map, process, deallocation); } else if (work.managed()) { deallocate(map, process, deallocation); } else {
                 map.put(ended(process, ProcessLifecycle.Event.STOPPED));
             }
         }
@@ -175,15 +172,18 @@ public final class StateAccounting {
                 : process;
     }
 
-    public Deallocation terminate(Deallocation.Cause cause, String detail) {
+    /** No agent has to stop anything in a vacant share. */
+void vacate(OrMap map, WorkProcess share, Deallocation deallocation) {
+  if (share.live()) { map.put(ended(share.wanted() ? share.with(deallocation) : share, ProcessLifecycle.Event.STOPPED)); } }
+
+public Deallocation terminate(Deallocation.Cause cause, String detail) {
         return new Deallocation(cause, detail, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, stopTimeout));
     }
 
-    /** The first cause stands, but a process that is draining can still be hurried. */
+    /** The first cause stands, but a process that is draining can still be hurried. A placeholder stays until its framework releases it, since its host may be using it. */
     public void deallocate(OrMap map, WorkProcess process, Deallocation deallocation) {
         Deallocation earlier = process.deallocation();
-        if (process.wanted()) {
-            map.put(process.with(deallocation)
+        if (process.vacant() && process.host().isEmpty()) { vacate(map, process, deallocation); } else if (process.wanted()) { map.put(process.with(deallocation)
                     .with(ProcessLifecycle.PROCESS.lookUp(process.state(), ProcessLifecycle.Event.STOP_ORDERED)));
         } else if (process.live()
                 && earlier != null

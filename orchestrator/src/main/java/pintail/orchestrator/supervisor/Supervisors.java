@@ -13,7 +13,7 @@ public record Supervisors(
         DriverReports drivers,
         PlanReports plans,
         Health health,
-        Drains drains) {
+        Drains drains, Tenancies tenancies) {
 
     public static Supervisors create(Settings settings, InstantSource clock) {
         StateAccounting accounting = new StateAccounting(clock, settings);
@@ -28,6 +28,6 @@ public record Supervisors(
                 new DriverReports(accounting, health),
                 new PlanReports(accounting, cgroups, settings),
                 health,
-                new Drains(accounting, clock));
+                new Drains(accounting, clock), new Tenancies(accounting, cgroups));
     }
 }

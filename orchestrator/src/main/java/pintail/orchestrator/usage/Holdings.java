@@ -65,10 +65,7 @@ final class Holdings {
 
     private void take(WorkProcess share, long heard) {
         Holder holder = holders.get(share.id().work());
-        if (holder == null) {
-            return;
-        }
-        int number = share.id().number();
+        if (holder == null || share.offer()) { return; } int number = share.id().number();
         Account account = new Account(holder.user, share.placement().pool());
         if (number > holder.highest) {
             holder.highest = number;

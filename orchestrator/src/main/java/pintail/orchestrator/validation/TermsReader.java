@@ -53,7 +53,7 @@ final class TermsReader {
 
     /** {@code overhead} is the memory of Pintail's own process in each share. */
     Terms read(Options options, @Nullable JobSpec job, long overhead, Classes classes) {
-        String name = options.text(WorkOption.CLASS).orElseGet(() -> defaultClass(options, job, classes));
+        String name = options.text(WorkOption.CLASS).orElseGet(() -> defaultClass(options, job != null, classes));
         boolean wholeNode = classes.find(name)
                 .filter(found -> found.kind() == SchedulingClass.Kind.RESERVE)
                 .isPresent();
@@ -80,8 +80,12 @@ final class TermsReader {
                 options.duration(WorkOption.CANCEL_UNWATCHED).orElse(null));
     }
 
-    private static String defaultClass(Options options, @Nullable JobSpec job, Classes classes) {
-        SchedulingClass.Kind kind = job != null
+    Terms ofFramework(Options options, Classes classes) {
+  String name = options.text(WorkOption.CLASS).orElseGet(() -> defaultClass(options, true, classes));
+  Terms read = read(options.with(WorkOption.CLASS, name), null, 0, classes);
+  return new Terms(new Needs(Resources.NONE, List.of()), read.standing(), read.processes(), read.timeLimit(), read.tolerance()); }
+
+private static String defaultClass(Options options, boolean elastic, Classes classes) { SchedulingClass.Kind kind = elastic
                 ? SchedulingClass.Kind.FAIR_SHARE
                 : options.flag(WorkOption.WHOLE_NODE) ? SchedulingClass.Kind.RESERVE : SchedulingClass.Kind.FIXED_SHARE;
         String name = classes.defaults().get(kind);

@@ -1,5 +1,7 @@
 package pintail.orchestrator.validation;
 
+import pintail.protocol.work.FrameworkType;
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
@@ -51,7 +53,9 @@ public final class Validator {
             WorkOption.ATTACHED,
             WorkOption.DRY_RUN);
 
-    private final TermsReader terms;
+    private static final Set<WorkOption> OF_FRAMEWORKS = EnumSet.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.PRIORITY, WorkOption.TIME_LIMIT, WorkOption.DESCRIPTION, WorkOption.ENV, WorkOption.INHERITED_ENV, WorkOption.UMASK, WorkOption.WORKING_DIRECTORY, WorkOption.LOG_DIR);
+
+private final TermsReader terms;
     private final UimaSpecs uimaSpecs;
 
     /** Who asks, and what a request's names mean. {@code work} gives the id for a number or for {@code last}. */
@@ -106,7 +110,7 @@ public final class Validator {
         if (work.isInstance()) {
             throw Refusal.conflict(work.title() + " cannot be changed by itself: modify the service");
         }
-        boolean placed = work.status().lastProcess() > 0;
+        boolean placed = work.status().lastProcess() > 0 || work.isFramework();
         EnumSet<WorkOption> changeable = EnumSet.copyOf(ALWAYS_CHANGEABLE);
         changeable.addAll(!placed || work.isJob() ? PLACING : Set.of());
         changeable.addAll(placed ? Set.of() : TermsReader.SIZES);
@@ -164,9 +168,7 @@ public final class Validator {
                         job != null && job.delivery() instanceof Delivery.Uima uima
                                 ? new Program.Command(uima.job().descriptors())
                                 : program(options, job != null || attached),
-                        job,
-                        null,
-                        attached,
+                        job, null, null, attached,
                         where,
                         UserContexts.logParent(options, where, context.account())),
                 terms.read(options, job, overheadOf(job), context.classes()),
@@ -190,8 +192,7 @@ public final class Validator {
                 new Task(
                         program,
                         null,
-                        new Task.Instance(service, 0, instance),
-                        false,
+                        new Task.Instance(service, 0, instance), null, false,
                         where,
                         UserContexts.logParent(options, where, context.account())),
                 terms.read(
@@ -205,7 +206,17 @@ public final class Validator {
                 Json.MAPPER.createObjectNode());
     }
 
-    private static long overheadOf(@Nullable JobSpec job) {
+    /** Like a job, it is in the default fair-share class unless it names another. Its shares have sizes of their own. */
+public WorkSpec framework(FrameworkType type, Options options, Context context) {
+  options.forbid(EnumSet.complementOf(EnumSet.copyOf(OF_FRAMEWORKS)), "is not for frameworks");
+  UserContext where = UserContexts.read(options, context.account());
+  return new WorkSpec(
+     new Task(null, null, null, type, false, where, UserContexts.logParent(options, where, context.account())),
+     terms.ofFramework(options, context.classes()),
+     Triggers.read(options, context.work()), description(options), null,
+     options.without(EnumSet.of(WorkOption.INHERITED_ENV)).toJson()); }
+
+private static long overheadOf(@Nullable JobSpec job) {
         return job == null ? 0 : CgroupSupervisor.jobProcessOverhead(job.pipelines());
     }
 
@@ -213,8 +224,7 @@ public final class Validator {
         return options.parsed(
                         WorkOption.KIND,
                         text -> Arrays.stream(WorkKind.values())
-                                .filter(kind -> kind != WorkKind.SERVICE
-                                        && kind.toString().equals(text))
+                                .filter(kind -> (kind == WorkKind.JOB || kind == WorkKind.RESERVATION) && kind.toString().equals(text))
                                 .findFirst()
                                 .orElseThrow(() -> Refusal.invalid("'" + text + "' is neither job nor reservation"
                                         + (text.equals(WorkKind.SERVICE.toString())

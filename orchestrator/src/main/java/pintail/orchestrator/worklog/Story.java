@@ -54,6 +54,7 @@ final class Story {
     }
 
     void take(WorkProcess process) {
+if (process.offer()) { return; }
         nodes.add(process.node());
         if (liveProcesses.add(process.id().number())) {
             hold(Wording.granted(process));

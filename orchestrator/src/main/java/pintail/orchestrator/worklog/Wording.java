@@ -54,7 +54,8 @@ final class Wording {
                 switch (work.spec().kind()) {
                     case JOB -> "a job process is ready for items";
                     case RESERVATION -> "its program has started";
-                    case SERVICE -> "it has passed a check";
+                    case FRAMEWORK -> "one of its programs has started";
+case SERVICE -> "it has passed a check";
                 };
             case Completing, Completed -> ending(work, state);
         };

@@ -117,7 +117,7 @@ class SupervisorsTest extends SupervisedCluster {
         WorkId late = submit(Requests.spec("'kind': 'reservation', 'command': ['true']"));
         var grant = new Plan.Grant(
                 late,
-                List.of(new Placement(Role.WORKER, NODE, Resources.of(Sizes.GIB, 1000), PoolPath.DEFAULT, false)));
+                List.of(new Placement(Role.WORKER, NODE, Resources.of(Sizes.GIB, 1000), PoolPath.DEFAULT, false)), null);
         supervisors.plans().take(map, new Proposal(new Plan(List.of(grant), List.of(), new TreeMap<>()), 0));
         assertThat(view(late).processes()).isEmpty();
     }

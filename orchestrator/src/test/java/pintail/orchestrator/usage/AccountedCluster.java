@@ -100,7 +100,7 @@ abstract class AccountedCluster {
                 null,
                 WorkProcess.Observed.NOTHING,
                 new Share.Activity(true, 0, 0),
-                new WorkProcess.Span(now, null)));
+                new WorkProcess.Span(now, null), null));
         return share;
     }
 

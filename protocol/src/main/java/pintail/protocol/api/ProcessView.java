@@ -1,5 +1,7 @@
 package pintail.protocol.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
@@ -20,4 +22,4 @@ public record ProcessView(
         long cpuMillis,
         ResourcesView share,
         Instant granted,
-        @Nullable Instant ended) {}
+        @Nullable Instant ended, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String label) {}

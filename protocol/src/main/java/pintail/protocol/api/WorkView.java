@@ -50,7 +50,7 @@ public record WorkView(
         @Nullable Instant completed,
         ItemCounts items,
         List<ProcessView> processes,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Schedule schedule) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Schedule schedule, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable FrameworkView framework) {
 
     /** Set on work that never runs itself, but submits a copy of itself at each of its times. */
     public record Schedule(

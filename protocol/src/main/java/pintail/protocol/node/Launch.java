@@ -1,5 +1,8 @@
 package pintail.protocol.node;
 
+import pintail.protocol.work.Fetch;
+import java.util.List;
+
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.UUID;
@@ -28,7 +31,11 @@ public record Launch(UserName user, UUID work, String logParent, Limits limits, 
     @JsonTypeName("program")
     public record UserProgram(Program program, boolean attached) implements Payload {}
 
-    /** A driver or a job process: Pintail's own JVM, which reads a {@link JobBrief} from its stdin. */
+    /** A framework's program. It starts in a sandbox, a folder of its own in the log folder, once {@code fetches} are there. */
+@JsonTypeName("errand")
+public record Errand(Program program, List<Fetch> fetches) implements Payload {}
+
+/** A driver or a job process: Pintail's own JVM, which reads a {@link JobBrief} from its stdin. */
     @JsonTypeName("job")
     public record JobPart(Role role, Program program, JobSpec spec, Secret credential) implements Payload {}
 

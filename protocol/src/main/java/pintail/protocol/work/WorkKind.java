@@ -8,7 +8,9 @@ public enum WorkKind {
     /** A share: managed if it runs a program, otherwise just held. */
     RESERVATION,
     /** One instance of a registered service. */
-    SERVICE;
+    SERVICE,
+/** An outside scheduler, with shares of the sizes that it asks for. */
+FRAMEWORK;
 
     @JsonValue
     @Override

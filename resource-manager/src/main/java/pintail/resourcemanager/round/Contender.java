@@ -1,5 +1,9 @@
 package pintail.resourcemanager.round;
 
+import java.util.ArrayDeque;
+import pintail.resourcemanager.view.Ask;
+import java.util.Deque;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,8 +22,10 @@ final class Contender {
     /** The levels of {@link #parties}. */
     static final int LEVELS = 3;
 
-    final Demand demand;
-    final SchedulingClass schedulingClass;
+    /** A framework's is narrowed to the ask whose turn it is. */
+Demand demand;
+
+final SchedulingClass schedulingClass;
     final PoolPolicy policy;
     /** Its class, its user or queue, and itself. */
     final List<Party> parties;
@@ -33,13 +39,45 @@ final class Contender {
     /** Whether this round has granted or promised it anything. It then loses nothing until the next. */
     boolean served;
 
-    Contender(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<Party> parties, Instant now) {
+    /** What is left of a framework's asks, the one whose turn it is first. */
+private final Deque<Ask> asks = new ArrayDeque<>();
+
+private final List<Ask> spare;
+
+Contender(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<Party> parties, Instant now) {
         this.demand = demand;
         this.avoided = demand.caution().avoidedAt(now);
         this.schedulingClass = schedulingClass;
         this.policy = policy;
         this.parties = parties;
-    }
+this.spare = demand.asks().stream().filter(ask -> ask.kind() == Ask.Kind.SPARE).limit(1).toList();
+demand.asks().stream().filter(ask -> ask.kind() != Ask.Kind.SPARE).forEach(asks::add);
+if (!asks.isEmpty()) { this.demand = demand.narrowedTo(asks.element()); } }
+
+boolean hasAsk() { return !asks.isEmpty(); }
+
+Ask ask() { return asks.element(); }
+
+/** One share of the present ask is granted or promised. */
+void servedOnce() {
+  Ask ask = asks.remove();
+  if (ask.count() > 1) { asks.addFirst(ask.withCount(ask.count() - 1)); }
+  narrow(); }
+
+/** Gives the present ask up for this round. Returns whether there is another. */
+boolean passAsk() { asks.poll(); return narrow(); }
+
+/** Returns whether it wants what is left over. */
+boolean turnToSpare() { asks.clear(); asks.addAll(spare); return narrow(); }
+
+private boolean narrow() {
+  if (hasAsk()) { demand = demand.narrowedTo(ask()); }
+  return hasAsk(); }
+
+boolean shuns(NodeName node) { return hasAsk() && ask().shunned().contains(node); }
+
+/** Whether room may be kept idle for it. */
+boolean isOwedRoom() { return !hasAsk() || !ask().kind().isOffer(); }
 
     WorkId work() {
         return demand.work();
@@ -54,7 +92,7 @@ final class Contender {
     }
 
     boolean preemptable() {
-        return demand.isJob() && schedulingClass.preemptable();
+        return schedulingClass.preemptable() && (hasAsk() ? ask().kind() != Ask.Kind.FIRM : demand.isJob());
     }
 
     /** Whether it has too few processes to run at all. */
@@ -88,7 +126,7 @@ final class Contender {
         long working = seats.stream()
                 .filter(seat -> !seat.leaving && seat.activity().working())
                 .count();
-        if (growth.initializationCap() <= 0 || (working > 0 && !growth.doubling())) {
+        if (demand.isFramework() || growth.initializationCap() <= 0 || (working > 0 && !growth.doubling())) {
             return Integer.MAX_VALUE;
         }
         return (int) Math.max(

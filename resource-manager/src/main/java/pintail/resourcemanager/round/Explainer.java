@@ -69,7 +69,7 @@ final class Explainer {
                         .formatted(
                                 blocked.role() == Role.DRIVER
                                         ? "its driver"
-                                        : asker.demand.isJob() ? "a process" : "it",
+                                        : asker.demand.isJob() ? "a process" : asker.demand.isFramework() ? "a share" : "it",
                                 asker.schedulingClass.kind() == SchedulingClass.Kind.RESERVE
                                         ? "a whole node"
                                         : blocked.need(),
@@ -87,7 +87,8 @@ final class Explainer {
                     ? objection
                     : requireNonNull(offer.machine().outOfService());
         }
-        String failure = asker.avoided.get(offer.node());
+        if (asker.shuns(offer.node())) { return "ruled out by the framework"; }
+String failure = asker.avoided.get(offer.node());
         if (failure != null) {
             return "avoided for now, since " + failure;
         }

@@ -74,8 +74,8 @@ final class Fairness {
     /** Whether the seat may be disturbed for this bid at all, even just to be moved. */
     boolean mayDisturb(Bid bid, Seat seat) {
         Contender owner = seat.owner;
-        return owner != null
-                && !bid.promised()
+if (owner != null && seat.spare()) { return !seat.leaving; }
+return owner != null && !bid.promised()
                 && seat.placement.preemptable()
                 && !seat.leaving
                 && !owner.served
@@ -95,9 +95,7 @@ final class Fairness {
         Contender asker = bid.contender();
         Contender owner = requireNonNull(seat.owner);
         PoolPath theirs = seat.placement.pool();
-        if (bid.isEntitledAgainst(seat)) {
-            return true;
-        }
+        if (seat.spare() || bid.isEntitledAgainst(seat)) { return true; }
         // Between two pools that have guarantees, those are the agreed split.
         if (branch(asker.pool(), theirs).anyMatch(this::hasGuarantee)
                 && branch(theirs, asker.pool()).anyMatch(this::hasGuarantee)) {
@@ -120,7 +118,7 @@ final class Fairness {
                 : price > bid.prices().get(level) + SAME;
     }
 
-    /** The first to go first: guests in another nodepool, then the worst band, the richest, and the least invested. */
+    /** The first to go first: spare offers, guests in another nodepool, then the worst band, the richest, and the least invested. */
     Comparator<Seat> victimsFirst() {
         Comparator<Contender> richest = Comparator.comparingInt((Contender owner) -> -owner.band());
         for (int level = 0; level < Contender.LEVELS; level++) {
@@ -134,7 +132,7 @@ final class Fairness {
         // Of two jobs that would be left with nothing, the older could only take the younger's place.
         richest = richest.thenComparingLong(owner ->
                 owner.held <= owner.demand.appetite().least() ? -owner.work().value() : Long.MIN_VALUE);
-        return Comparator.comparing(this::isResident)
+        return Comparator.comparing((Seat seat) -> !seat.spare()).thenComparing(this::isResident)
                 .thenComparing(seat -> requireNonNull(seat.owner), richest)
                 .thenComparing(Seat::activity, Share.Activity.LEAST_INVESTED);
     }

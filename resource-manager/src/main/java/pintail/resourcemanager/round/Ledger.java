@@ -50,8 +50,7 @@ final class Ledger {
                 new Plan.Eviction(
                         requireNonNull(seat.share).id(),
                         Plan.Cause.PREEMPTED,
-                        how + " for " + asker.title(),
-                        asker.work()));
+                        how + " for " + asker.title(), seat.spare() ? null : asker.work()));
     }
 
     private void evict(Seat seat, Plan.Eviction eviction) {
@@ -95,11 +94,10 @@ final class Ledger {
         stay(seat, leaving ? -1 : 1);
     }
 
-    /** Fair shares count only job processes and reservations that are staying. */
+    /** Fair shares count only what is staying, and neither drivers nor spare offers. */
     private static void stay(Seat seat, int times) {
         seat.rooms.forEach(room -> room.staying.add(seat.resources(), times));
-        if (seat.owner != null && seat.isWorker()) {
-            seat.owner.held += times;
+        if (seat.owner != null && seat.isWorker() && !seat.spare()) { seat.owner.held += times;
             seat.owner.parties.forEach(party -> party.holds.add(seat.resources(), times));
         }
     }

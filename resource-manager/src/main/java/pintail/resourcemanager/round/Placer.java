@@ -103,8 +103,7 @@ final class Placer {
     private List<Offer> eligibleFor(Contender asker, Role role) {
         Predicate<Offer> suitsWorkers =
                 offer -> eligibility.objection(asker.demand, asker.schedulingClass, offer.machine()) == null;
-        Stream<Offer> up =
-                rooms.offers().stream().filter(offer -> offer.machine().inService());
+        Stream<Offer> up = rooms.offers().stream().filter(offer -> offer.machine().inService() && !asker.shuns(offer.node()));
         if (role == Role.DRIVER) {
             // Drivers cannot be moved, so they are kept together, which leaves other nodes whole.
             return up.filter(offer -> eligibility.objectionToDriver(asker.demand, offer.machine()) == null)
@@ -206,7 +205,7 @@ final class Placer {
             } else if (bid.needy() && room.kind == Wait.Kind.RESOURCES) {
                 victim = helpful.stream()
                         .sorted(victimsFirst)
-                        .filter(seat -> move(seat, bid))
+                        .filter(seat -> requireNonNull(seat.owner).demand.isJob() && move(seat, bid))
                         .findFirst();
             }
             if (victim.isEmpty()) {

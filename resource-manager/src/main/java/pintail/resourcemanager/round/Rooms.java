@@ -64,10 +64,11 @@ final class Rooms {
         halves.replaceAll((resource, amount) -> (amount + 1) / 2);
         this.half = new Quota(halves);
         view.shares().stream()
-                .filter(share -> !share.leaving() && share.placement().role() == Role.WORKER)
+                .filter(share -> !share.leaving() && !share.spare() && share.placement().role() == Role.WORKER)
                 .forEach(share -> usersWithWork.add(share.user()));
-        boolean stalemate = usersWithWork.isEmpty() && wouldStayIdle(view.demands(), feasibility);
-        for (Demand demand : stalemate ? List.<Demand>of() : view.demands()) {
+        List<Demand> demands = view.demands().stream().filter(demand -> !demand.isIdle()).toList();
+boolean stalemate = usersWithWork.isEmpty() && wouldStayIdle(demands, feasibility);
+        for (Demand demand : stalemate ? List.<Demand>of() : demands) {
             if (!usersWithWork.contains(demand.user())
                     && feasibility.obstacle(demand).isEmpty()) {
                 usersWithWork.add(demand.user());

@@ -30,8 +30,7 @@ import pintail.resourcemanager.view.Share;
 
 /**
  * One round of scheduling. Band by band, turns go first to work that has cleared room for itself, then to pools under
- * their guarantees, then to everyone by fair share. Work that is blocked gets its reason, and the turn passes on.
- */
+ * their guarantees, then to everyone by fair share. Work that is blocked gets its reason, and the turn passes on. What is left at the end is offered to frameworks. */
 public final class Round {
     /** Bounds one commit. Applying the plan brings another round. */
     private static final int MOST_GRANTS = 1000;
@@ -53,7 +52,8 @@ public final class Round {
     private final Placer placer;
     private final Explainer explainer;
     private final Shrinker shrinker;
-    private final Feasibility feasibility;
+    private final Leftovers leftovers;
+private final Feasibility feasibility;
     private final DriverLimit drivers;
     private final @Nullable WorkId explainedInFull;
     private final NavigableMap<WorkId, Contender> contenders = new TreeMap<>();
@@ -75,7 +75,8 @@ public final class Round {
         explainer = new Explainer(rooms, eligibility, placer);
         shrinker = new Shrinker(rooms, ledger, eligibility);
 
-        drivers = new DriverLimit(rooms.capacity());
+        leftovers = new Leftovers(rooms, ledger, fairness, placer, site);
+drivers = new DriverLimit(rooms.capacity());
         Map<List<String>, Party> parties = new HashMap<>();
         view.demands()
                 .forEach(demand -> contenders.put(
@@ -118,7 +119,7 @@ public final class Round {
             Optional<Wait> ban = feasibility.ban(contender.demand);
             ban.ifPresent(wait -> block(contender, wait));
             if (ban.isEmpty()) {
-                shrinker.shrink(contender);
+                if (!contender.demand.isFramework()) { shrinker.shrink(contender); }
                 bands.computeIfAbsent(contender.band(), band -> new ArrayList<>())
                         .add(contender);
             }
@@ -142,7 +143,8 @@ public final class Round {
                         .giveAll(member -> takeTurn(member, least));
             }
         });
-        return new Plan(grants, ledger.evictions(), waits);
+        bands.values().forEach(members -> grants.addAll(leftovers.offerTo(members, MOST_GRANTS - grants.size())));
+return new Plan(grants, ledger.evictions(), waits);
     }
 
     /** One entry for each turn that ended in a promise, in their order. */
@@ -172,7 +174,7 @@ public final class Round {
         drivers.count(job.demand);
         job.served = true;
         if (driver.free()) {
-            grants.add(new Plan.Grant(job.work(), List.of(driver.placement())));
+            grants.add(new Plan.Grant(job.work(), List.of(driver.placement()), null));
         } else {
             block(job, Wait.of(Wait.Kind.PREEMPTION, "a process is leaving to make room for its new driver"));
         }
@@ -185,7 +187,7 @@ public final class Round {
 
     private boolean wantsMore(Contender contender) {
         Demand.Appetite appetite = contender.demand.appetite();
-        if (blocked.contains(contender.work()) || contender.held >= appetite.usable() || grants.size() >= MOST_GRANTS) {
+        if (blocked.contains(contender.work()) || (contender.demand.isFramework() && !contender.hasAsk()) || contender.held >= appetite.usable() || grants.size() >= MOST_GRANTS) {
             return false;
         }
         if (contender.held + contender.leaving() + contender.nextProcesses() > appetite.limit()) {
@@ -234,11 +236,11 @@ public final class Round {
         if (obstacle == null) {
             return true;
         }
-        Optional<Wait> never = bid.needy() ? feasibility.obstacle(contender.demand) : Optional.empty();
+        Optional<Wait> never = bid.needy() || contender.demand.isFramework() ? feasibility.obstacle(contender.demand) : Optional.empty();
         Wait wait = never.orElseGet(
                 () -> explainer.explain(contender, obstacle, contender.work().equals(explainedInFull)));
         ledger.rollBackTo(mark);
-        if (bid.needy() && never.isEmpty()) {
+        if (bid.needy() && never.isEmpty() && contender.isOwedRoom()) {
             if (obstacle.budget() == null) {
                 holds.holdNodes(bid, placer.offersTo(contender, Role.WORKER), offer -> placer.needOn(contender, offer));
             } else {
@@ -247,11 +249,9 @@ public final class Round {
                         obstacle.budget(),
                         obstacle.role() == Role.WORKER
                                 ? obstacle.need()
-                                : contender.demand.needs().each());
-            }
-        }
-        return block(contender, wait);
-    }
+                                : contender.demand.needs().each()); } }
+waits.putIfAbsent(contender.work(), wait);
+return contender.passAsk() || block(contender, wait); }
 
     /** Grants or promises the whole bid, or says what is in the way, in which case the caller rolls the ledger back. */
     private Placer.@Nullable Blocked serve(Bid bid) {
@@ -289,8 +289,8 @@ public final class Round {
         }
         contender.served = true;
         if (!granted.isEmpty()) {
-            grants.add(new Plan.Grant(contender.work(), granted));
-        }
+            grants.add(new Plan.Grant(contender.work(), granted, contender.hasAsk() ? contender.ask().key() : null)); }
+if (contender.hasAsk()) { contender.servedOnce(); }
         return null;
     }
 }

@@ -45,7 +45,9 @@ final class Seat {
         return placement.resources();
     }
 
-    boolean isWorker() {
+    boolean spare() { return share != null && share.spare(); }
+
+boolean isWorker() {
         return placement.role() == Role.WORKER;
     }
 

@@ -1,5 +1,7 @@
 package pintail.resourcemanager.view;
 
+import java.util.List;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -14,6 +16,7 @@ import pintail.protocol.work.WorkKind;
  * What one runnable work wants.
  *
  * @param driver the driver share that it must get before or with any more processes, if it has none
+ * @param asks a framework's, which stand in for its needs
  */
 public record Demand(
         WorkId work,
@@ -22,8 +25,7 @@ public record Demand(
         Needs needs,
         Appetite appetite,
         Timing timing,
-        @Nullable Resources driver,
-        Caution caution) {
+        @Nullable Resources driver, Caution caution, List<Ask> asks) {
 
     /**
      * How many processes it wants.
@@ -36,7 +38,9 @@ public record Demand(
     public record Appetite(int least, int usable, int limit, boolean mayGrow, Start start) {
         public static final Appetite RESERVATION = new Appetite(1, 1, 1, false, Start.ONCE);
 
-        public int wanted() {
+        public static final Appetite FRAMEWORK = new Appetite(1, Integer.MAX_VALUE, Integer.MAX_VALUE, true, Start.AS_ASKED);
+
+public int wanted() {
             return Math.min(usable, limit);
         }
     }
@@ -48,8 +52,9 @@ public record Demand(
         /** Within seconds, so room is worth clearing and keeping for them while the first ones start. */
         QUICKLY,
         /** After loading something, which may take long or fail. */
-        SLOWLY
-    }
+        SLOWLY,
+/** A framework's shares, which it fills itself. */
+AS_ASKED }
 
     /** Its time limit counts from {@code started}. */
     public record Timing(
@@ -65,11 +70,18 @@ public record Demand(
     }
 
     public boolean isJob() {
-        return appetite.start() != Start.ONCE;
-    }
+        return appetite.start() != Start.ONCE && !isFramework(); }
+
+public boolean isFramework() { return appetite.start() == Start.AS_ASKED; }
+
+/** Whether all that it wants is what others leave. */
+public boolean isIdle() { return isFramework() && asks.stream().allMatch(ask -> ask.kind() == Ask.Kind.SPARE); }
+
+/** As if one share for {@code ask} were all that it wanted. */
+public Demand narrowedTo(Ask ask) { return new Demand(work, user, standing, ask.needs(), appetite, timing, driver, caution, List.of(ask)); }
 
     /** Such as {@code job 12}. */
     public String title() {
-        return (isJob() ? WorkKind.JOB : WorkKind.RESERVATION) + " " + work;
+        return (isFramework() ? WorkKind.FRAMEWORK : isJob() ? WorkKind.JOB : WorkKind.RESERVATION) + " " + work;
     }
 }

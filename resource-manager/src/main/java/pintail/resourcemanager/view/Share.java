@@ -8,8 +8,9 @@ import pintail.protocol.UserName;
  * Resources that one process holds on a node.
  *
  * @param leaving whether it has been told to stop; its space is free only once it is gone
+ * @param spare whether it is an offer of what was left over, which yields to all work
  */
-public record Share(ShareId id, UserName user, Placement placement, boolean leaving, Activity activity) {
+public record Share(ShareId id, UserName user, Placement placement, boolean leaving, Activity activity, boolean spare) {
 
     /** {@code investedMillis} is the work that evicting it would throw away. */
     public record Activity(boolean initialized, int itemsHeld, long investedMillis) {

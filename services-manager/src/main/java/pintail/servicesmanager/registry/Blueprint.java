@@ -36,8 +36,7 @@ public record Blueprint(int revision, ObjectNode options, WorkSpec spec) {
                 new Task(
                         task.program(),
                         null,
-                        new Task.Instance(service.name(), number, instance()),
-                        false,
+                        new Task.Instance(service.name(), number, instance()), null, false,
                         task.context(),
                         logFolder(service.id())),
                 spec.terms(),

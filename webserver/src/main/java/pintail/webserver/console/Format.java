@@ -144,6 +144,7 @@ public String title(WorkKind kind, WorkId id) { return switch (kind) {
             case JOB -> "Job ";
             case RESERVATION -> "Reservation ";
             case SERVICE -> "Instance ";
+case FRAMEWORK -> "Framework ";
         } + id;
     }
 

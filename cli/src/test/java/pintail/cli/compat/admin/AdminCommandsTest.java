@@ -123,7 +123,7 @@ class AdminCommandsTest extends CommandTestBase {
                 0,
                 Works.SHARE,
                 Instant.EPOCH,
-                null);
+                null, null);
         head.on("GET /nodes", Answer.ok(List.of(node("n1", "up", 1), node("n2", "down", 0))));
         head.on(
                 "GET /work",

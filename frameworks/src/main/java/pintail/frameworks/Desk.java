@@ -1,0 +1,131 @@
+package pintail.frameworks;
+
+import java.util.ArrayList;
+import pintail.resourcemanager.view.Ask;
+import java.util.Collection;
+import java.time.Duration;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Errand;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import pintail.orchestrator.map.MapIndex;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.OrMap;
+import pintail.protocol.ShareId;
+import pintail.orchestrator.supervisor.Tenancies;
+import pintail.orchestrator.map.Tenure;
+import pintail.protocol.Texts;
+import java.util.TreeMap;
+import pintail.orchestrator.map.Work;
+import pintail.protocol.WorkId;
+
+/** All that a {@link Tenant} can do to the OR map. It is for the writer's thread and one load of the map. */
+public final class Desk {
+    /** By then the head has stopped, unless the shutdown was given up. */
+    private static final Duration SHUTDOWN = Duration.ofMinutes(1);
+
+    private final Map<String, Shelf<?>> shelves = new TreeMap<>();
+    private final List<Runnable> effects = new ArrayList<>();
+    private final OrMap map;
+    private final Frameworks.Parts parts;
+    private Instant closedUntil = Instant.EPOCH;
+
+    Desk(OrMap map, Frameworks.Parts parts) {
+        this.map = map;
+        this.parts = parts;
+    }
+
+    public MapIndex map() {
+        return map;
+    }
+
+    public Instant now() {
+        return parts.clock().instant();
+    }
+
+    /** Loads it, so call this once, in {@link Tenant#restore}. */
+    public <T> Shelf<T> shelf(String name, Class<T> type) {
+        Shelf<T> shelf = new Shelf<>(parts.database(), name, type);
+        shelves.put(name, shelf);
+        return shelf;
+    }
+
+    /** Runs {@code effect} on this thread once all that has been done so far is durable, and never if it is not. */
+    public void afterCommit(Runnable effect) {
+        effects.add(effect);
+    }
+
+    /** Whether {@code ducc down} is ending all work, so that none should be made in its place. */
+    public boolean closing() {
+        return map.isShuttingDown() || now().isBefore(closedUntil);
+    }
+
+    /** May refuse, and has then changed nothing. */
+    public Work create(Work draft) {
+        return parts.factory().create(map, draft);
+    }
+
+    /** In place of all that it asked for before, the most urgent first. At most one may be spare. */
+    public void ask(WorkId id, List<Ask> asks) {
+        Work work = map.get(id);
+        Tenure changed = work.status().tenure().withAsks(asks);
+        if (work.active() && !changed.equals(work.status().tenure())) {
+            map.put(work.with(work.status().with(changed)));
+        }
+    }
+
+    /** What everyone sees of it. New progress alone costs no write. */
+    public void describe(WorkId id, String url, @Nullable Double progress, String note) {
+        Work work = map.get(id);
+        Tenure before = work.status().tenure();
+        Tenure after = new Tenure(before.asks(), url, progress, Texts.oneLine(note));
+        if (!after.url().equals(before.url()) || !after.note().equals(before.note())) {
+            map.put(work.with(work.status().with(after)));
+        } else if (!after.equals(before)) {
+            map.note(work.with(work.status().with(after)));
+        }
+    }
+
+    /** See {@link Tenancies#launch}. */
+    public void launch(ShareId share, String label, Errand errand) {
+        parts.tenancies().launch(map, share, label, errand);
+    }
+
+    public void label(ShareId share, String label) {
+        parts.tenancies().label(map, share, label);
+    }
+
+    /** See {@link Tenancies#extend}. A placeholder that is preempted stays, no longer wanted, until it is released. */
+    public void extend(ShareId host, ShareId placeholder, String label) {
+        parts.tenancies().extend(map, host, placeholder, label);
+    }
+
+    /** See {@link Tenancies#carve}. */
+    public List<ShareId> carve(Collection<ShareId> offers, List<Tenancies.Portion> portions) {
+        return parts.tenancies().carve(map, offers, portions);
+    }
+
+    /** See {@link Tenancies#release}. */
+    public void release(ShareId share, String why) {
+        parts.tenancies().release(map, share, why);
+    }
+
+    /** Stops all its shares. Work that has ended stays as it is. */
+    public void end(WorkId id, Ending ending) {
+        parts.accounting().end(map, id, ending);
+    }
+
+    List<Runnable> takeWrites() {
+        if (map.isShuttingDown()) {
+            closedUntil = now().plus(SHUTDOWN);
+        }
+        return shelves.values().stream().flatMap(shelf -> shelf.takeWrites().stream()).toList();
+    }
+
+    List<Runnable> takeEffects() {
+        List<Runnable> taken = List.copyOf(effects);
+        effects.clear();
+        return taken;
+    }
+}

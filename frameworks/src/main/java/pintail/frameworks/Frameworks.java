@@ -1,0 +1,121 @@
+package pintail.frameworks;
+
+import pintail.orchestrator.map.Annex;
+import java.util.function.Consumer;
+import pintail.orchestrator.store.Database;
+import java.time.Duration;
+import java.util.EnumMap;
+import pintail.protocol.work.FrameworkType;
+import java.util.function.Function;
+import java.time.InstantSource;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import pintail.orchestrator.MapWriter;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.Orchestrator;
+import java.util.Set;
+import pintail.protocol.ShareId;
+import pintail.orchestrator.supervisor.StateAccounting;
+import pintail.orchestrator.supervisor.Tenancies;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import pintail.orchestrator.WorkFactory;
+import pintail.protocol.WorkId;
+import pintail.orchestrator.map.WorkProcess;
+import static java.util.Objects.requireNonNull;
+
+/** Ties the tenants to the orchestrator's writer, so that what they remember never disagrees with the OR map. */
+public final class Frameworks implements Annex {
+    private static final Logger LOG = LoggerFactory.getLogger(Frameworks.class);
+    private static final Duration TICK = Duration.ofMillis(250);
+
+    /** Bounds the record of a framework that runs for months. */
+    private static final int MOST_ENDED_SHARES = 1000;
+
+    private final Map<FrameworkType, Tenant> tenants = new EnumMap<>(FrameworkType.class);
+    private final MapWriter writer;
+    private final Parts parts;
+    private @Nullable Desk desk;
+
+    public record Parts(Database database, WorkFactory factory, StateAccounting accounting, Tenancies tenancies, InstantSource clock) {}
+
+    public Frameworks(MapWriter writer, Parts parts, List<Tenant> tenants) {
+        this.writer = writer;
+        this.parts = parts;
+        tenants.forEach(tenant -> this.tenants.put(tenant.type(), tenant));
+    }
+
+    public static Frameworks start(Orchestrator orchestrator, Database database, InstantSource clock, List<Tenant> tenants) {
+        Frameworks frameworks = new Frameworks(
+                orchestrator.writer(),
+                new Parts(database, orchestrator.factory(), orchestrator.accounting(), orchestrator.tenancies(), clock),
+                tenants);
+        orchestrator.writer().attach(frameworks);
+        orchestrator.maintenance().every(TICK, "frameworks", frameworks::tick);
+        return frameworks;
+    }
+
+    /** Returns once it is durable. {@code action} may refuse, but only before it changes anything. */
+    public <T> T call(Function<Desk, T> action) {
+        return writer.call(map -> action.apply(requireNonNull(desk)));
+    }
+
+    /** Like {@link #call}, with no result. */
+    public void run(Consumer<Desk> action) {
+        writer.run(map -> action.accept(requireNonNull(desk)));
+    }
+
+    /** Does not wait, and drops {@code action} if the head is overloaded. */
+    public void offer(Consumer<Desk> action) {
+        writer.offer(map -> action.accept(requireNonNull(desk)));
+    }
+
+    public void tick() {
+        tenants.values().stream().filter(Tenant::wantsTicks).forEach(tenant -> offer(tenant::tick));
+    }
+
+    @Override
+    public void restore(OrMap map) {
+        Desk fresh = new Desk(map, parts);
+        desk = fresh;
+        tenants.values().forEach(tenant -> tenant.restore(fresh));
+    }
+
+    @Override
+    public Optional<Runnable> settle(OrMap map) {
+        Desk current = requireNonNull(desk);
+        Map<WorkId, Set<ShareId>> ended = new TreeMap<>();
+        for (var news = map.takeFrameworkNews(); !news.isEmpty(); news = map.takeFrameworkNews()) {
+            news.forEach((id, changed) -> map.find(id).ifPresent(framework -> {
+                List<WorkProcess> shares = changed.stream().flatMap(share -> map.find(share).stream()).toList();
+                shares.stream().filter(share -> !share.live()).forEach(share -> ended.computeIfAbsent(id, first -> new TreeSet<>()).add(share.id()));
+                Optional.ofNullable(tenants.get(framework.spec().task().framework())).ifPresent(tenant -> tenant.changed(current, framework, shares));
+            }));
+        }
+        ended.forEach((id, shares) -> tidy(map, id, shares));
+        List<Runnable> writes = current.takeWrites();
+        return writes.isEmpty() ? Optional.empty() : Optional.of(() -> writes.forEach(Runnable::run));
+    }
+
+    /** A share that has only just ended stays for now, so that its end is published and counted. */
+    private static void tidy(OrMap map, WorkId framework, Set<ShareId> justEnded) {
+        justEnded.stream().filter(id -> map.find(id).filter(WorkProcess::offer).isPresent()).forEach(map::forget);
+        List<ShareId> earlier = map.processesOf(framework).stream().filter(share -> !share.live() && !justEnded.contains(share.id())).map(WorkProcess::id).toList();
+        earlier.stream().limit(Math.max(0, earlier.size() - MOST_ENDED_SHARES)).forEach(map::forget);
+    }
+
+    @Override
+    public void publish() {
+        for (Runnable effect : requireNonNull(desk).takeEffects()) {
+            try {
+                effect.run();
+            } catch (RuntimeException failure) {
+                LOG.error("A framework could not be told of a change", failure);
+            }
+        }
+    }
+}

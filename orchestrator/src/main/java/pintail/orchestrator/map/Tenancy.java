@@ -1,0 +1,18 @@
+package pintail.orchestrator.map;
+
+import pintail.resourcemanager.view.Ask;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a framework makes of one of its shares.
+ *
+ * @param ask the key of the ask that it was granted for
+ * @param label what everyone sees it as, such as {@code container 7}
+ * @param host the number of the share whose limits it raises, if it is a placeholder
+ * @param errand null while it is vacant, which its node's agent knows nothing of
+ */
+public record Tenancy(String ask, Ask.Kind kind, String label, @Nullable Integer host, @Nullable Errand errand) {
+    public static Tenancy granted(Ask ask) {
+        return new Tenancy(ask.key(), ask.kind(), ask.kind().isOffer() ? "offer" : "vacant", null, null);
+    }
+}

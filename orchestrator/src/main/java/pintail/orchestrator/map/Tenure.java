@@ -1,0 +1,27 @@
+package pintail.orchestrator.map;
+
+import pintail.resourcemanager.view.Ask;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+
+/** What a framework wants and says of itself. {@code url}, {@code progress} and {@code note} are as in {@link FrameworkView}. */
+public record Tenure(List<Ask> asks, String url, @Nullable Double progress, String note) {
+    public static final Tenure NONE = new Tenure(List.of(), "", null, "");
+
+    public Tenure {
+        asks = asks.stream().filter(ask -> ask.count() > 0).toList();
+    }
+
+    public Optional<Ask> ask(String key) {
+        return asks.stream().filter(ask -> ask.key().equals(key)).findFirst();
+    }
+
+    public Tenure withAsks(List<Ask> changed) {
+        return new Tenure(changed, url, progress, note);
+    }
+
+    public Tenure afterGrantOf(Ask granted) {
+        return withAsks(asks.stream().map(ask -> ask.equals(granted) ? ask.withCount(ask.count() - 1) : ask).toList());
+    }
+}
