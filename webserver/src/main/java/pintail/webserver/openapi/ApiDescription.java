@@ -90,6 +90,8 @@ final class ApiDescription implements OpenApiCustomizer {
                 .map(Map.Entry::getValue)
                 .toList();
         List<Parameter> parameters = new ArrayList<>(requireNonNullElse(operation.getParameters(), List.of()));
+        // The security scheme describes it.
+        parameters.removeIf(parameter -> parameter.getName().equals(HttpHeaders.AUTHORIZATION));
         parameters.forEach(parameter -> complete(parameter, variants));
         boolean paged = parameters.stream()
                 .anyMatch(parameter -> Set.of("after", "before").contains(parameter.getName()));
