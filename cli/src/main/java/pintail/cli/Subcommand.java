@@ -1,14 +1,12 @@
 package pintail.cli;
 
-import pintail.cli.access.WebCommand;
-import pintail.cli.pools.UsageCommand;
-
 import java.util.EnumSet;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.access.AdministratorsCommand;
 import pintail.cli.access.AuditCommand;
 import pintail.cli.access.SubmissionsCommand;
+import pintail.cli.access.WebCommand;
 import pintail.cli.cluster.AgentCommand;
 import pintail.cli.cluster.BackupCommand;
 import pintail.cli.cluster.ClassesCommand;
@@ -24,6 +22,7 @@ import pintail.cli.demo.DemoCommand;
 import pintail.cli.doctor.DoctorCommand;
 import pintail.cli.pools.EnvCommand;
 import pintail.cli.pools.PoolCommand;
+import pintail.cli.pools.UsageCommand;
 import pintail.cli.services.ServiceCommand;
 import pintail.cli.submit.ModifyCommand;
 import pintail.cli.submit.ReserveCommand;
@@ -53,7 +52,7 @@ enum Subcommand {
     DOCTOR("Check cgroups, clocks, ports, disk and versions, and say what to do"),
     LOG_LEVEL("Show or change how much the head or an agent logs"),
     WEB("Print a one-time link that signs a browser in to the web console"),
-TOKEN("Print a bearer token for the REST API, or manage named ones"),
+    TOKEN("Print a bearer token for the REST API, or manage named ones"),
     NODES("Show the nodes and what they have free"),
     NODE("Add, show, drain, trust or remove a node, or set its attributes and resources"),
     RUN("Run one program in a share of a node, attached to this terminal"),
@@ -120,7 +119,7 @@ TOKEN("Print a bearer token for the REST API, or manage named ones"),
             case DOCTOR -> new DoctorCommand();
             case LOG_LEVEL -> new LogLevelCommand();
             case WEB -> new WebCommand();
-case TOKEN -> new TokenCommand();
+            case TOKEN -> new TokenCommand();
             case NODES -> new NodesCommand();
             case RUN -> new RunCommand();
             case SUBMIT -> new SubmitCommand();
@@ -140,7 +139,7 @@ case TOKEN -> new TokenCommand();
             case SERVICE -> new ServiceCommand();
             case CLASSES -> new ClassesCommand();
             case USAGE -> new UsageCommand();
- case ENV -> new EnvCommand();
+            case ENV -> new EnvCommand();
             case ADMINISTRATORS -> new AdministratorsCommand();
             case SUBMISSIONS -> new SubmissionsCommand();
             case AUDIT -> new AuditCommand();

@@ -1,17 +1,13 @@
 package pintail.head;
 
-import pintail.transport.Digests;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.time.InstantSource;
-import java.util.HexFormat;
 import pintail.protocol.Refusal;
 import pintail.protocol.state.StateFolder;
+import pintail.transport.Digests;
 import pintail.transport.TokenSigner;
 import pintail.transport.local.DurableFiles;
 

@@ -1,9 +1,9 @@
 package pintail.protocol;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-
 import static java.util.Objects.requireNonNull;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A request that will not be carried out. Its message is one line for the user, and names the cause. */
 public final class Refusal extends RuntimeException {
@@ -26,7 +26,7 @@ public final class Refusal extends RuntimeException {
     public static final String DISK_FULL_TYPE = "urn:pintail:disk-full";
 
     private final Code code;
-private final @Nullable String field;
+    private final @Nullable String field;
 
     public Refusal(Code code, String message) {
         this(code, message, null);

@@ -1,8 +1,8 @@
 package pintail.transport;
 
-import java.util.HexFormat;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 
 public final class Digests {
     private Digests() {}

@@ -1,8 +1,5 @@
 package pintail.webserver;
 
-import pintail.orchestrator.access.AccessControl;
-import pintail.webserver.console.Console;
-import pintail.orchestrator.access.Sessions;
 import static java.util.Objects.requireNonNullElse;
 
 import jakarta.servlet.FilterChain;
@@ -19,12 +16,15 @@ import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
 import org.springframework.web.filter.OncePerRequestFilter;
+import pintail.orchestrator.access.AccessControl;
 import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.Call;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.access.Sessions;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Headers;
+import pintail.webserver.console.Console;
 
 /** Makes the holder of a request's bearer token or session its principal, or the user for whom they act. */
 final class CallerFilter extends OncePerRequestFilter {
@@ -33,9 +33,12 @@ final class CallerFilter extends OncePerRequestFilter {
     private static final Pattern FOLLOWING = Pattern.compile("POST /api/v1/work/\\w+/(logs|input)");
 
     private final Authenticator authenticator;
-private final Sessions sessions;
+    private final Sessions sessions;
 
-CallerFilter(AccessControl access) { this.authenticator = access.authenticator(); this.sessions = access.sessions(); }
+    CallerFilter(AccessControl access) {
+        this.authenticator = access.authenticator();
+        this.sessions = access.sessions();
+    }
 
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
@@ -60,17 +63,29 @@ CallerFilter(AccessControl access) { this.authenticator = access.authenticator()
                 request.getMethod().equals("GET") || FOLLOWING.matcher(line).matches());
         String other = request.getHeader(Headers.ACT_AS);
         Optional<String> token = tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION));
-Optional<Caller> holder = token.isPresent() ? authenticator.authenticate(token.get(), call) : sessionOf(request).flatMap(session -> authenticator.authenticate(session, call));
-return holder.map(caller -> other == null ? caller : authenticator.actFor(caller, new UserName(other))); }
+        Optional<Caller> holder = token.isPresent()
+                ? authenticator.authenticate(token.get(), call)
+                : sessionOf(request).flatMap(session -> authenticator.authenticate(session, call));
+        return holder.map(caller -> other == null ? caller : authenticator.actFor(caller, new UserName(other)));
+    }
 
-/**
- * A cookie goes with requests that other sites cause, and to other ports of this host. So alone it only shows pages:
- * all else needs the key too, which the browser keeps for this origin and no page holds.
- */
-private Optional<Sessions.Session> sessionOf(HttpServletRequest request) {
-    String key = requireNonNullElse(request.getHeader(Headers.SESSION_KEY), "");
-    return SessionCookie.of(request).flatMap(sessions::find).filter(session -> Console.isForPage(request) || session.hasKey(key));
-}
+    /**
+     * A cookie goes with requests that other sites cause, and to other ports of this host. So alone it only shows pages:
+     * all else needs the key too, which the browser keeps for this origin and no page holds.
+     */
+    private Optional<Sessions.Session> sessionOf(HttpServletRequest request) {
+        String key = requireNonNullElse(request.getHeader(Headers.SESSION_KEY), "");
+        return SessionCookie.of(request)
+                .flatMap(sessions::find)
+                .filter(session -> Console.isForPage(request) || signsOut(request) || session.hasKey(key));
+    }
+
+    /** A browser that has lost its key must still be able to leave. */
+    private static boolean signsOut(HttpServletRequest request) {
+        return request.getMethod().equals("DELETE")
+                && request.getServletPath().equals(SessionRoutes.SESSIONS)
+                && request.getParameterMap().isEmpty();
+    }
 
     static Optional<String> tokenIn(@Nullable String header) {
         return Optional.ofNullable(header)

@@ -38,7 +38,8 @@ public class ClusterRoutes {
         this.broker = broker;
     }
 
-    @GetMapping("/api/v1/info") public ClusterInfo info() {
+    @GetMapping("/api/v1/info")
+    public ClusterInfo info() {
         return new ClusterInfo(
                 ServletUriComponentsBuilder.fromCurrentContextPath().toUriString(),
                 requireNonNullElse(ClusterRoutes.class.getPackage().getImplementationVersion(), "unpackaged"),

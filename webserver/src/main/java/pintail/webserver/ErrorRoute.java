@@ -15,9 +15,11 @@ import pintail.protocol.Refusal;
 class ErrorRoute implements ErrorController {
     private final Problems problems;
 
-ErrorRoute(Problems problems) { this.problems = problems; }
+    ErrorRoute(Problems problems) {
+        this.problems = problems;
+    }
 
-@RequestMapping("/error")
+    @RequestMapping("/error")
     void answer(HttpServletRequest request, HttpServletResponse response) throws IOException {
         if (!(request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer code)) {
             throw Refusal.notFound("there is no route " + request.getRequestURI());

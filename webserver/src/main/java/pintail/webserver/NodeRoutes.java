@@ -1,9 +1,5 @@
 package pintail.webserver;
 
-import pintail.protocol.api.ShareView;
-import pintail.orchestrator.map.Work;
-import pintail.orchestrator.map.WorkProcess;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collection;
@@ -26,6 +22,8 @@ import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.NodeCredentials;
 import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.publication.Views;
 import pintail.protocol.NodeName;
@@ -33,6 +31,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.api.DrainOrder;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
+import pintail.protocol.api.ShareView;
 import pintail.resourcemanager.view.Machine;
 import pintail.resourcemanager.view.Placement;
 
@@ -70,19 +69,28 @@ public class NodeRoutes {
     }
 
     @GetMapping("/{name}/shares")
-public List<ShareView> shares(@PathVariable String name) {
-    return map.liveOn(get(name).name()).stream()
-        .flatMap(process -> map.find(process.id().work()).map(work -> view(work, process)).stream())
-        .toList();
-}
+    public List<ShareView> shares(@PathVariable String name) {
+        return map.liveOn(get(name).name()).stream()
+                .flatMap(process -> map.find(process.id().work()).map(work -> view(work, process)).stream())
+                .toList();
+    }
 
-private ShareView view(Work work, WorkProcess process) {
-    Placement share = process.placement();
-    return new ShareView(work.id(), process.id().number(), work.spec().kind(), share.role(), work.user(), share.pool(),
-        share.resources(), map.usageOf(process).memoryBytes(), share.preemptable(), process.span().granted());
-}
+    private ShareView view(Work work, WorkProcess process) {
+        Placement share = process.placement();
+        return new ShareView(
+                work.id(),
+                process.id().number(),
+                work.spec().kind(),
+                share.role(),
+                work.user(),
+                share.pool(),
+                share.resources(),
+                map.usageOf(process).memoryBytes(),
+                share.preemptable(),
+                process.span().granted());
+    }
 
-@PatchMapping("/{name}")
+    @PatchMapping("/{name}")
     NodeView change(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
         return view(nodes.change(caller, new NodeName(name), Bodies.read(body, NodeChange.class)));

@@ -1,17 +1,21 @@
 package pintail.webserver;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import org.jspecify.annotations.Nullable;
-
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 
 /** An RFC 9457 problem document, whose {@code detail} is one line that names the cause, and {@code field} the key at fault. */
-public record Problem(String type, String title, int status, String detail, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String field) {
+public record Problem(
+        String type,
+        String title,
+        int status,
+        String detail,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String field) {
     static Problem of(HttpStatus status, String detail) {
         return new Problem("about:blank", status.getReasonPhrase(), status.value(), detail, null);
     }
@@ -27,7 +31,9 @@ public record Problem(String type, String title, int status, String detail, @Jso
             case UNAVAILABLE, DISK_FULL -> HttpStatus.SERVICE_UNAVAILABLE;
         };
         return refusal.code() == Refusal.Code.DISK_FULL
-                ? new Problem(Refusal.DISK_FULL_TYPE, "Disk Full", status.value(), refusal.getMessage(), null) : new Problem("about:blank", status.getReasonPhrase(), status.value(), refusal.getMessage(), refusal.field());
+                ? new Problem(Refusal.DISK_FULL_TYPE, "Disk Full", status.value(), refusal.getMessage(), null)
+                : new Problem(
+                        "about:blank", status.getReasonPhrase(), status.value(), refusal.getMessage(), refusal.field());
     }
 
     void writeTo(HttpServletResponse response) throws IOException {

@@ -1,14 +1,11 @@
 package pintail.webserver;
 
-import java.util.concurrent.CompletionException;
-
-import pintail.webserver.console.ProblemPage;
-
 import static java.util.Objects.requireNonNullElse;
 
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
@@ -19,6 +16,7 @@ import org.springframework.web.method.annotation.MethodArgumentTypeMismatchExcep
 import org.springframework.web.util.DisconnectedClientHelper;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+import pintail.webserver.console.ProblemPage;
 
 /** Answers every failure with a problem document, or a browser's with a page. */
 @RestControllerAdvice
@@ -47,8 +45,10 @@ class Problems {
     }
 
     private static Problem problemOf(Exception failure, HttpServletRequest request) {
-        if (failure instanceof CompletionException && failure.getCause() instanceof Exception cause) { return problemOf(cause, request); }
- if (failure instanceof Refusal refusal) {
+        if (failure instanceof CompletionException && failure.getCause() instanceof Exception cause) {
+            return problemOf(cause, request);
+        }
+        if (failure instanceof Refusal refusal) {
             return Problem.of(refusal);
         }
         if (failure instanceof MethodArgumentTypeMismatchException mismatch) {
@@ -56,9 +56,15 @@ class Problems {
                     HttpStatus.BAD_REQUEST,
                     mismatch.getName() + " cannot be '" + Texts.oneLine(String.valueOf(mismatch.getValue())) + "'");
         }
-        if (failure instanceof org.springframework.validation.BindException unbound && unbound.getFieldError() != null) {
- return Problem.of(HttpStatus.BAD_REQUEST, unbound.getFieldError().getField() + " cannot be '" + Texts.oneLine(String.valueOf(unbound.getFieldError().getRejectedValue())) + "'"); }
-if (failure instanceof ErrorResponse known) {
+        if (failure instanceof org.springframework.validation.BindException unbound
+                && unbound.getFieldError() != null) {
+            return Problem.of(
+                    HttpStatus.BAD_REQUEST,
+                    unbound.getFieldError().getField() + " cannot be '"
+                            + Texts.oneLine(
+                                    String.valueOf(unbound.getFieldError().getRejectedValue())) + "'");
+        }
+        if (failure instanceof ErrorResponse known) {
             HttpStatus status = HttpStatus.valueOf(known.getStatusCode().value());
             return Problem.of(
                     status,

@@ -1,12 +1,11 @@
 package pintail.webserver;
 
 import jakarta.servlet.http.Cookie;
+import jakarta.servlet.http.HttpServletRequest;
+import java.time.Duration;
+import java.util.Optional;
 import org.springframework.http.ResponseCookie;
 import org.springframework.web.util.WebUtils;
-
-import java.time.Duration;
-import jakarta.servlet.http.HttpServletRequest;
-import java.util.Optional;
 
 /** The cookie of a browser's session. It is named for the port, since browsers send a host's cookies to all its ports. */
 final class SessionCookie {

@@ -1,25 +1,25 @@
 package pintail.webserver;
 
-import pintail.webserver.console.Console;
+import static java.util.Objects.requireNonNullElse;
 
-import pintail.orchestrator.access.AccessControl;
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
-import org.springframework.web.bind.annotation.DeleteMapping;
-import java.time.Duration;
-import org.springframework.http.HttpHeaders;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
+import pintail.orchestrator.access.AccessControl;
+import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.Sessions;
 import pintail.protocol.api.SignIn;
-import static java.util.Objects.requireNonNullElse;
+import pintail.webserver.console.Console;
 
 /** Signing a browser in and out. */
 @RestController
@@ -44,13 +44,19 @@ class SessionRoutes {
                 code.expires());
     }
 
-    /** Another site's page cannot send this content type, and so cannot sign its visitors in as someone else. */
+    /** Another site's page cannot send this content type. */
     @PostMapping(path = SESSIONS, consumes = MediaType.APPLICATION_JSON_VALUE)
     SignIn.Opened open(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Sessions.Opened opened = sessions.open(
-                requireNonNullElse(Bodies.read(request.getInputStream(), SignIn.Order.class).code(), ""));
+                requireNonNullElse(
+                        Bodies.read(request.getInputStream(), SignIn.Order.class)
+                                .code(),
+                        ""),
+                SessionCookie.of(request));
         Duration lifetime = Duration.between(Instant.now(), opened.answer().expires());
-        response.setHeader(HttpHeaders.SET_COOKIE, SessionCookie.set(request, opened.cookie().value(), lifetime));
+        response.setHeader(
+                HttpHeaders.SET_COOKIE,
+                SessionCookie.set(request, opened.cookie().value(), lifetime));
         return opened.answer();
     }
 

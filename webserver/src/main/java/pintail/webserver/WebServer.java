@@ -1,17 +1,11 @@
 package pintail.webserver;
 
-import org.springframework.http.HttpMethod;
-import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter;
-
-import pintail.orchestrator.access.AccessControl;
-import pintail.webserver.console.Console;
-import pintail.protocol.api.Headers;
-
 import jakarta.servlet.DispatcherType;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
@@ -19,8 +13,11 @@ import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
 import org.springframework.security.web.firewall.RequestRejectedHandler;
-import pintail.orchestrator.access.Authenticator;
+import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter;
+import pintail.orchestrator.access.AccessControl;
 import pintail.protocol.Json;
+import pintail.protocol.api.Headers;
+import pintail.webserver.console.Console;
 import pintail.webserver.openapi.OpenApiSetup;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -38,7 +35,9 @@ import tools.jackson.databind.json.JsonMapper;
     DaemonRoutes.class,
     EventRoutes.class,
     BackupRoutes.class,
-    AccessRoutes.class, SessionRoutes.class, Console.class,
+    AccessRoutes.class,
+    SessionRoutes.class,
+    Console.class,
     OpenApiSetup.class,
     ErrorRoute.class,
     Problems.class
@@ -58,25 +57,32 @@ public class WebServer {
 
     @Bean
     SecurityFilterChain tokensEverywhere(HttpSecurity http, AccessControl access, Problems problems) {
- // CallerFilter guards against forged requests, with a key that other ports of the host cannot read or set.
+        // CallerFilter guards against forged requests, with a key that other ports of the host cannot read or set.
 
         return http.csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
-.requestCache(AbstractHttpConfigurer::disable)
-.headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(Console.CONTENT_POLICY))
-  .referrerPolicy(referrer -> referrer.policy(ReferrerPolicyHeaderWriter.ReferrerPolicy.SAME_ORIGIN)))
+                .requestCache(AbstractHttpConfigurer::disable)
+                .headers(headers -> headers.contentSecurityPolicy(
+                                policy -> policy.policyDirectives(Console.CONTENT_POLICY))
+                        .referrerPolicy(
+                                referrer -> referrer.policy(ReferrerPolicyHeaderWriter.ReferrerPolicy.SAME_ORIGIN)))
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
                 .addFilterBefore(new CallerFilter(access), AnonymousAuthenticationFilter.class)
-                .authorizeHttpRequests(
-                        routes -> routes.dispatcherTypeMatchers(DispatcherType.ASYNC, DispatcherType.ERROR)
-                                .permitAll()
-                                .requestMatchers("/actuator/health", JoinRoutes.JOIN, Console.SIGN_IN, Console.ASSETS + "**") .permitAll().requestMatchers(HttpMethod.POST, SessionRoutes.SESSIONS).permitAll()
-                                .anyRequest()
-                                .authenticated())
+                .authorizeHttpRequests(routes -> routes.dispatcherTypeMatchers(
+                                DispatcherType.ASYNC, DispatcherType.ERROR)
+                        .permitAll()
+                        .requestMatchers("/actuator/health", JoinRoutes.JOIN, Console.SIGN_IN, Console.ASSETS + "**")
+                        .permitAll()
+                        .requestMatchers(HttpMethod.POST, SessionRoutes.SESSIONS)
+                        .permitAll()
+                        .anyRequest()
+                        .authenticated())
                 .exceptionHandling(failures -> failures.authenticationEntryPoint((request, response, failure) -> {
                     response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-                    String advice = request.getHeader(Headers.SESSION_KEY) == null ? "the token is missing, wrong, expired or revoked: `ducc token` prints one" : "this browser is signed out: `ducc web` prints a link that signs it in";
-problems.answer(Problem.of(HttpStatus.UNAUTHORIZED, advice), request, response);
+                    String advice = request.getHeader(Headers.SESSION_KEY) == null
+                            ? "the token is missing, wrong, expired or revoked: `ducc token` prints one"
+                            : "this browser is signed out: `ducc web` prints a link that signs it in";
+                    problems.answer(Problem.of(HttpStatus.UNAUTHORIZED, advice), request, response);
                 }))
                 .build();
     }

@@ -1,19 +1,19 @@
 package pintail.cli.access;
 
-import pintail.cli.client.Api;
-import pintail.cli.syntax.Arguments;
-import pintail.cli.shell.Caller;
-import pintail.cli.client.ClusterApi;
-import pintail.cli.syntax.Command;
-import pintail.protocol.units.Counts;
-import pintail.cli.shell.Exit;
-import pintail.protocol.Json;
 import java.util.List;
-import pintail.cli.syntax.Option;
+import pintail.cli.client.Api;
+import pintail.cli.client.ClusterApi;
 import pintail.cli.client.Request;
-import pintail.protocol.api.SignIn;
-import pintail.cli.syntax.Syntax;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Exit;
 import pintail.cli.shell.Terminal;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.protocol.Json;
+import pintail.protocol.api.SignIn;
+import pintail.protocol.units.Counts;
 
 public final class WebCommand implements Command {
     private static final Option<Boolean> SIGN_OUT = Option.flag("--sign-out", "Sign all your browsers out instead");
@@ -32,14 +32,16 @@ public final class WebCommand implements Command {
         Terminal terminal = caller.terminal();
         boolean json = arguments.has(Option.JSON);
         if (arguments.has(SIGN_OUT)) {
-            SignIn.Closed closed = api.send(Request.delete("/sessions").with("all", true)).as(SignIn.Closed.class);
+            SignIn.Closed closed =
+                    api.send(Request.delete("/sessions").with("all", true)).as(SignIn.Closed.class);
             terminal.println(json ? Json.write(closed) : "Signed " + Counts.of(closed.sessions(), "browser") + " out.");
             return Exit.OK;
         }
         SignIn.Link link = new ClusterApi(api).signInLink();
         terminal.println(json ? Json.write(link) : link.url());
         if (!json) {
-            terminal.note("Open this link within five minutes. It signs one browser in as you, so keep it to yourself.");
+            terminal.note(
+                    "Open this link within five minutes. It signs one browser in as you, so keep it to yourself.");
         }
         return Exit.OK;
     }

@@ -1,7 +1,5 @@
 package pintail.cli.client;
 
-import pintail.protocol.api.SignIn;
-
 import java.util.List;
 import java.util.Map;
 import pintail.protocol.BrokerAccess;
@@ -15,6 +13,7 @@ import pintail.protocol.api.JoinOrder;
 import pintail.protocol.api.JoinTicket;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
+import pintail.protocol.api.SignIn;
 
 /** The routes about the cluster and its nodes. */
 public record ClusterApi(Api api) {
@@ -80,5 +79,7 @@ public record ClusterApi(Api api) {
         }
     }
 
-public SignIn.Link signInLink() { return api.send(Request.post("/sign-in-links", Map.of())).as(SignIn.Link.class); }
+    public SignIn.Link signInLink() {
+        return api.send(Request.post("/sign-in-links", Map.of())).as(SignIn.Link.class);
+    }
 }

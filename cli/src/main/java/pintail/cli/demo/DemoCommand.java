@@ -63,7 +63,8 @@ public final class DemoCommand implements Command {
         } else if (job.succeeded()) {
             List<ItemResult> results = new ArrayList<>();
             works.results(job.id(), false, results::addAll);
-            terminal.print("\n" + Fingerprint.summary(results) + "\n" + nextSteps(job.id()) + "\nThe console is at " + works.api().access().url() + "\n`ducc web` prints a link that signs you in.\n");
+            terminal.print("\n" + Fingerprint.summary(results) + "\n" + nextSteps(job.id()) + "\nThe console is at "
+                    + works.api().access().url() + "\n`ducc web` prints a link that signs you in.\n");
         }
         return Watcher.exitCode(job);
     }

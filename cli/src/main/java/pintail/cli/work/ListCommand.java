@@ -33,8 +33,8 @@ public final class ListCommand implements Command {
 
     private static final Option<String> SEARCH = filter(
             "--search", "WORDS", "Only work with all these in its id, user, description, command, class or pool");
-    private static final Option<String> STATE =
-            filter("--state", "STATE", "Only active, waiting, running, ended, succeeded, failed or canceled work");
+    private static final Option<String> STATE = filter(
+            "--state", "STATE", "Only active, waiting, running, scheduled, ended, succeeded, failed or canceled work");
     private static final Option<String> KIND = filter("--kind", "KIND", "Only job, reservation or service");
     private static final Option<String> USER = filter("--user", "USER", "Only this user's work");
     private static final Option<String> POOL = filter("--pool", "POOL", "Only work in this pool or beneath it");

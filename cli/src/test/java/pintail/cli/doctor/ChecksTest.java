@@ -50,7 +50,8 @@ class ChecksTest {
     }
 
     private static DaemonFacts daemon(Software software) {
-        return new DaemonFacts(software, 1, Instant.EPOCH, Instant.EPOCH, List.of(new Disk("/state", 5 * Sizes.GIB, 9 * Sizes.GIB)));
+        return new DaemonFacts(
+                software, 1, Instant.EPOCH, Instant.EPOCH, List.of(new Disk("/state", 5 * Sizes.GIB, 9 * Sizes.GIB)));
     }
 
     private static NodeCheckup.Answer answer(Software software, ClockOffset offset, Cgroup cgroup) {

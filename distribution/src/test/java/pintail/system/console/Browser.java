@@ -1,22 +1,23 @@
 package pintail.system.console;
 
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
-import java.time.Duration;
-import org.openqa.selenium.Keys;
-import java.util.List;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
-import java.util.Map;
 import pintail.system.support.Needs;
 import pintail.system.support.Shell;
-import org.openqa.selenium.WebDriverException;
-import org.openqa.selenium.WebElement;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static java.util.Objects.requireNonNull;
 
 /** A user at a real, headless Chromium. Elements are named by CSS selectors, and are waited for. */
 final class Browser implements AutoCloseable {
@@ -29,20 +30,33 @@ final class Browser implements AutoCloseable {
         this.url = url;
         ChromeOptions options = new ChromeOptions()
                 .setBinary(Needs.program("chromium").toFile())
-                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--disable-dev-shm-usage", "--no-first-run", "--no-proxy-server",
-                        "--disable-background-networking", "--disable-component-update", "--disable-sync",
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--disable-dev-shm-usage",
+                        "--no-first-run",
+                        "--no-proxy-server",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         if (Needs.isRoot()) {
             options.addArguments("--no-sandbox");
         }
         options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "ALL"));
         driver = new ChromeDriver(
-                new ChromeDriverService.Builder().usingDriverExecutable(Needs.program("chromedriver").toFile()).build(), options);
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(Needs.program("chromedriver").toFile())
+                        .build(),
+                options);
         resize(1300, 800);
     }
 
     void resize(int width, int height) {
-        driver.executeCdpCommand("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
     }
 
     Browser open(String path) {
@@ -59,7 +73,10 @@ final class Browser implements AutoCloseable {
     }
 
     private static org.awaitility.core.ConditionFactory patiently() {
-        return await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInSameThread().ignoreExceptionsInstanceOf(WebDriverException.class);
+        return await().atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInSameThread()
+                .ignoreExceptionsInstanceOf(WebDriverException.class);
     }
 
     private WebElement find(String selector) {
@@ -67,7 +84,8 @@ final class Browser implements AutoCloseable {
     }
 
     Browser sees(String selector, String text) {
-        patiently().untilAsserted(() -> assertThat(texts(selector)).as(selector).anyMatch(shown -> shown.contains(text)));
+        patiently()
+                .untilAsserted(() -> assertThat(texts(selector)).as(selector).anyMatch(shown -> shown.contains(text)));
         return this;
     }
 
@@ -78,7 +96,10 @@ final class Browser implements AutoCloseable {
 
     /** Of those that are displayed now. */
     List<String> texts(String selector) {
-        return driver.findElements(By.cssSelector(selector)).stream().filter(WebElement::isDisplayed).map(WebElement::getText).toList();
+        return driver.findElements(By.cssSelector(selector)).stream()
+                .filter(WebElement::isDisplayed)
+                .map(WebElement::getText)
+                .toList();
     }
 
     Browser click(String selector) {

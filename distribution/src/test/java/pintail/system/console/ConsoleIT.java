@@ -1,24 +1,25 @@
 package pintail.system.console;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import pintail.protocol.work.Completion;
-import pintail.system.support.Gated;
-import java.util.stream.IntStream;
-import org.openqa.selenium.Keys;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import pintail.system.support.OnSharedCluster;
-import java.nio.file.Path;
-import pintail.protocol.api.PoolView;
-import pintail.protocol.Quota;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.openqa.selenium.Keys;
+import pintail.protocol.Quota;
 import pintail.protocol.WorkId;
+import pintail.protocol.api.PoolView;
+import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
+import pintail.system.support.Gated;
+import pintail.system.support.OnSharedCluster;
 
 class ConsoleIT extends OnSharedCluster {
     private static final String SCRIPT = "<script>window.ran=1</script><img src=x onerror=window.ran=1>";
@@ -39,7 +40,8 @@ class ConsoleIT extends OnSharedCluster {
     }
 
     private WorkId waitingJob(String description, WorkId after) {
-        return api.submit(Map.of("range", "1-2", "command", List.of("true"), "description", description, "after", after.toString()));
+        return api.submit(Map.of(
+                "range", "1-2", "command", List.of("true"), "description", description, "after", after.toString()));
     }
 
     private WorkId held() {
@@ -51,7 +53,10 @@ class ConsoleIT extends OnSharedCluster {
         browser.click(".top form button").sees("h1", "Sign in");
         String link = me.ducc("web").succeeded().out().strip();
 
-        browser.open("/machines").sees("h1", "Sign in").type("[name=code]", link + Keys.ENTER).sees("h1", "Machines");
+        browser.open("/machines")
+                .sees("h1", "Sign in")
+                .type("[name=code]", link + Keys.ENTER)
+                .sees("h1", "Machines");
         assertThat(browser.evaluate("document.cookie")).isEmpty();
 
         assertThat(me.ducc("web --sign-out").succeeded().out()).startsWith("Signed ");
@@ -64,7 +69,9 @@ class ConsoleIT extends OnSharedCluster {
         Path folder = requireNonNull(me.write("watched/go-1", "").getParent());
         browser.open("/submit")
                 .type("#source", "1-3")
-                .type("[name=shell]", "until [ -e go-{} ]; do sleep 0.1; done; [ {} != 3 -o -e mended ] || { echo broken >&2; exit 7; }")
+                .type(
+                        "[name=shell]",
+                        "until [ -e go-{} ]; do sleep 0.1; done; [ {} != 3 -o -e mended ] || { echo broken >&2; exit 7; }")
                 .type("[name=working_directory]", folder.toString())
                 .type("[name=env]", "KEY=hunter2")
                 .type("[name=memory]", "64")
@@ -81,9 +88,15 @@ class ConsoleIT extends OnSharedCluster {
 
         me.write("watched/go-2", "");
         me.write("watched/go-3", "");
-        browser.sees("h1", "Failed").sees("#done", "2 of 3").seesOnly(".stages .current span", "Completed").sees("#throughput", "Done");
-        browser.open(job + "/items").seesOnly("tbody td:first-child", "2", "0", "1").sees("#item-2", "broken");
-        assertThat(browser.open(job + "/specification").sees("table", "KEY").evaluate("document.body.innerHTML")).doesNotContain("hunter2");
+        browser.sees("h1", "Failed")
+                .sees("#done", "2 of 3")
+                .seesOnly(".stages .current span", "Completed")
+                .sees("#throughput", "Done");
+        browser.open(job + "/items")
+                .seesOnly("tbody td:first-child", "2", "0", "1")
+                .sees("#item-2", "broken");
+        assertThat(browser.open(job + "/specification").sees("table", "KEY").evaluate("document.body.innerHTML"))
+                .doesNotContain("hunter2");
 
         me.write("watched/mended", "");
         browser.click("#open-retry").confirm().sees("h1", "Succeeded");
@@ -93,7 +106,9 @@ class ConsoleIT extends OnSharedCluster {
     @Test
     void aListStaysLiveWithoutLosingItsPlaceAndCancelsWhatIsChosen() {
         WorkId first = held();
-        List<WorkId> jobs = IntStream.range(0, 55).mapToObj(number -> waitingJob("listed %02d".formatted(number), first)).toList();
+        List<WorkId> jobs = IntStream.range(0, 55)
+                .mapToObj(number -> waitingJob("listed %02d".formatted(number), first))
+                .toList();
         browser.open("/jobs").press("/", "LISTED").sees("#pager", "1–50 of 55");
         WorkId chosen = jobs.get(20);
         browser.click("#work-" + chosen + " input");
@@ -109,22 +124,41 @@ class ConsoleIT extends OnSharedCluster {
         assertThat(browser.evaluate("document.activeElement.value")).isEqualTo(chosen.toString());
 
         browser.evaluate("scrollTo(0, 0)");
-        browser.sees("#cancel-chosen", "Cancel 1").click("#cancel-chosen").type("#cancel [name=reason]", "a & b").confirm().sees("#work-" + chosen, "Canceled");
+        browser.sees("#cancel-chosen", "Cancel 1")
+                .click("#cancel-chosen")
+                .type("#cancel [name=reason]", "a & b")
+                .confirm()
+                .sees("#work-" + chosen, "Canceled");
         assertThat(api.work(chosen).reason()).endsWith(": a & b");
         assertThat(api.work(jobs.get(21)).state()).isEqualTo(WorkState.Received);
 
-        browser.click("th a[href*=description]").sees("tbody tr:first-child", "listed 00").click("#next").sees("#pager", "51–56 of 56");
-        browser.click("#state option[value=canceled]").seesOnly("tbody span.clip", "listed 20").type("#search", "nosuchword").sees("#unmatched", "clear the filters");
+        browser.click("th a[href*=description]")
+                .sees("tbody tr:first-child", "listed 00")
+                .click("#next")
+                .sees("#pager", "51–56 of 56");
+        browser.click("#state option[value=canceled]")
+                .seesOnly("tbody span.clip", "listed 20")
+                .type("#search", "nosuchword")
+                .sees("#unmatched", "clear the filters");
     }
 
     @Test
     void aWaitingJobSaysWhyAndIsModifiedAndCanceledByKeyboard() {
         WorkId first = held();
         WorkId job = waitingJob("second", first);
-        browser.open("/").sees("#waiting-" + job, "it starts after work " + first).click("#waiting-" + job + " a").sees("#why", "Why it waits");
+        browser.open("/")
+                .sees("#waiting-" + job, "it starts after work " + first)
+                .click("#waiting-" + job + " a")
+                .sees("#why", "Why it waits");
 
-        browser.press(Keys.TAB, Keys.ENTER, Keys.TAB, Keys.ENTER).sees("dialog[open]", "Modify job " + job).press("later", Keys.ENTER).sees("#title p", "later");
-        browser.press(Keys.TAB, Keys.ENTER).sees("dialog[open]", "Cancel job " + job).press(Keys.ENTER).sees("h1", "Canceled");
+        browser.press(Keys.TAB, Keys.ENTER, Keys.TAB, Keys.ENTER)
+                .sees("dialog[open]", "Modify job " + job)
+                .press("later", Keys.ENTER)
+                .sees("#title p", "later");
+        browser.press(Keys.TAB, Keys.ENTER)
+                .sees("dialog[open]", "Cancel job " + job)
+                .press(Keys.ENTER)
+                .sees("h1", "Canceled");
         assertThat(api.work(job).completion()).isEqualTo(Completion.CanceledByUser);
     }
 
@@ -132,15 +166,30 @@ class ConsoleIT extends OnSharedCluster {
     void aBrokenQuotaRuleIsExplainedBesideItsField() {
         String quota = "dialog[open] [name='quota.memory']";
         String guarantee = "dialog[open] [name='guarantee.memory']";
-        browser.open("/quotas").click("#open-add").type("#add [name=path]", "lab").type(quota, "4G").confirm().sees("#tree", "0 of 4G");
+        browser.open("/quotas")
+                .click("#open-add")
+                .type("#add [name=path]", "lab")
+                .type(quota, "4G")
+                .confirm()
+                .sees("#tree", "0 of 4G");
 
         browser.click("[aria-label='Edit root.lab']").type(guarantee, "5G").press(Keys.ENTER);
         browser.sees("#edit label:has([name='guarantee.memory']) .refusal", "rule 1 (a guarantee fits its own quota)");
-        assertThat(api.get("/api/v1/pools/root.lab", PoolView.class).guarantee()).isEqualTo(Quota.NONE);
+        assertThat(api.get("/api/v1/pools/root.lab", PoolView.class).guarantee())
+                .isEqualTo(Quota.NONE);
 
-        browser.type(guarantee, "2G").type(quota, "").click("#edit summary").type("#edit [name=tags]", "team=a=b").type("#edit [name=user_limits]", "ann memory=1G, cpus=1").confirm();
+        browser.type(guarantee, "2G")
+                .type(quota, "")
+                .click("#edit summary")
+                .type("#edit [name=tags]", "team=a=b")
+                .type("#edit [name=user_limits]", "ann memory=1G, cpus=1")
+                .confirm();
         browser.sees("#tree", "0, 2G guaranteed").sees("#facts", "cpus=1,memory=1G");
-        browser.click("#open-edit").click("#edit summary").type("#edit [name=tags]", "").type("#edit [name=user_limits]", "ann cpus=2").confirm();
+        browser.click("#open-edit")
+                .click("#edit summary")
+                .type("#edit [name=tags]", "")
+                .type("#edit [name=user_limits]", "ann cpus=2")
+                .confirm();
         PoolView lab = api.get("/api/v1/pools/root.lab", PoolView.class);
         assertThat(lab.quota()).isEqualTo(Quota.NONE);
         assertThat(lab.tags()).isEmpty();
@@ -153,38 +202,65 @@ class ConsoleIT extends OnSharedCluster {
     void usersTextStaysText() {
         String formula = "=HYPERLINK(\"x\")";
         WorkId job = api.submit(Map.of(
-                "lines", me.write("markup.txt", SCRIPT + "\n" + formula + "\n").toString(),
-                "stream", true,
-                "command", List.of("python3", "-c", "import sys, json\nfor line in sys.stdin:\n  job = json.loads(line)\n  print(job['item'], file=sys.stderr)\n"
-                        + "  print(json.dumps({'index': job['index'], 'error': job['item']}))", SCRIPT),
-                "log_dir", me.folder().toString(),
-                "memory", "64M",
-                "description", SCRIPT));
+                "lines",
+                me.write("markup.txt", SCRIPT + "\n" + formula + "\n").toString(),
+                "stream",
+                true,
+                "command",
+                List.of(
+                        "python3",
+                        "-c",
+                        "import sys, json\nfor line in sys.stdin:\n  job = json.loads(line)\n  print(job['item'], file=sys.stderr)\n"
+                                + "  print(json.dumps({'index': job['index'], 'error': job['item']}))",
+                        SCRIPT),
+                "log_dir",
+                me.folder().toString(),
+                "memory",
+                "64M",
+                "description",
+                SCRIPT));
         api.awaitCompleted(job);
 
         String page = "/jobs/" + job;
         Map<String, String> places = Map.of(
-                "/", "#failed",
-                "/jobs", "#work-" + job + " span.clip",
-                page, "#title p",
-                page + "/items", "#item-0 pre",
-                page + "/item?index=0", "#item pre",
-                page + "/logs", ".log",
-                page + "/specification", "#specification pre",
-                "/jobs/" + job + "/item?index=" + URLEncoder.encode(SCRIPT, UTF_8), "#problem");
+                "/",
+                "#failed",
+                "/jobs",
+                "#work-" + job + " span.clip",
+                page,
+                "#title p",
+                page + "/items",
+                "#item-0 pre",
+                page + "/item?index=0",
+                "#item pre",
+                page + "/logs",
+                ".log",
+                page + "/specification",
+                "#specification pre",
+                "/jobs/" + job + "/item?index=" + URLEncoder.encode(SCRIPT, UTF_8),
+                "#problem");
         places.forEach((path, selector) -> {
             browser.open(path).sees(selector, "<script>window.ran=1</script>");
-            assertThat(browser.evaluate("[window.ran, document.querySelector('main script, main img')].join('')")).as(path).isEmpty();
+            assertThat(browser.evaluate("[window.ran, document.querySelector('main script, main img')].join('')"))
+                    .as(path)
+                    .isEmpty();
         });
         assertThat(api.send("GET", page + "/items.csv", "").body()).contains("1,\"'=HYPERLINK(\"\"x\"\")\",failed");
     }
 
     @Test
     void anAdministratorDrainsBlocksAndReadsOfItInTheAuditLog() {
-        browser.open("/machines").click("#node-n2 a").click("#open-drain").type("#drain [name=reason]", "new fan").confirm().sees("h1", "Drained");
+        browser.open("/machines")
+                .click("#node-n2 a")
+                .click("#open-drain")
+                .type("#drain [name=reason]", "new fan")
+                .confirm()
+                .sees("h1", "Drained");
         browser.sees("#drained", "new fan").click("#resume button").sees("h1", "Up");
 
-        browser.open("/administration").type("#block [name=reason]", "upgrade" + Keys.ENTER).sees("#blocked", "upgrade");
+        browser.open("/administration")
+                .type("#block [name=reason]", "upgrade" + Keys.ENTER)
+                .sees("#blocked", "upgrade");
         browser.open("/reserve").click("footer .primary").sees(".refusal", "upgrade");
         browser.open("/administration").click("#unblock button").sees("#submissions h2", "Accepted");
 
@@ -193,13 +269,22 @@ class ConsoleIT extends OnSharedCluster {
 
     @Test
     void aShareIsReservedAndAServiceStartedAndStopped() {
-        browser.open("/reserve").type("[name=memory]", "1G").click("footer .primary").sees("h1", "Held");
+        browser.open("/reserve")
+                .type("[name=memory]", "1G")
+                .click("footer .primary")
+                .sees("h1", "Held");
         String reservation = browser.path();
-        browser.open("/shares").sees("#legend", System.getProperty("user.name") + " 1G").click("#by [value=work]").sees("#legend", "reservation ");
+        browser.open("/shares")
+                .sees("#legend", System.getProperty("user.name") + " 1G")
+                .click("#by [value=work]")
+                .sees("#legend", "reservation ");
         browser.open(reservation).click("#open-cancel").confirm().sees("h1", "Released");
 
         me.ducc("service register shown --memory 64M -- sleep 600").succeeded();
-        browser.open("/services?q=shown").click("tbody a").click("#start button").sees("h1", "Available");
+        browser.open("/services?q=shown")
+                .click("tbody a")
+                .click("#start button")
+                .sees("h1", "Available");
         browser.click("#open-stop").confirm().sees("h1", "Stopped");
         browser.click("#open-unregister").confirm().sees("h1", "Services");
         assertThat(api.send("GET", "/api/v1/services/shown", "").statusCode()).isEqualTo(404);
@@ -207,17 +292,22 @@ class ConsoleIT extends OnSharedCluster {
 
     @Test
     void everyPageFitsAPhoneAndKeepsTheChosenTheme() {
-        Gated job = Gated.job(api, me, 2, Map.of("description", "long".repeat(100))).awaitRuns(1);
+        Gated job =
+                Gated.job(api, me, 2, Map.of("description", "long".repeat(100))).awaitRuns(1);
         String light = browser.evaluate("getComputedStyle(document.body).backgroundColor");
         browser.click("#theme").resize(375, 700);
 
-        String paths = "/ /jobs /jobs/ID /jobs/ID/items /jobs/ID/timings /jobs/ID/logs /jobs/ID/specification /reservations /work /submit /reserve"
-                + " /services /machines /machines/n1 /shares /quotas /quotas/root.main /usage /classes /broker /administration /audit /daemons";
+        String paths =
+                "/ /jobs /jobs/ID /jobs/ID/items /jobs/ID/timings /jobs/ID/logs /jobs/ID/specification /reservations /work /submit /reserve"
+                        + " /services /machines /machines/n1 /shares /quotas /quotas/root.main /usage /classes /broker /administration /audit /daemons";
         for (String path : paths.replace("ID", job.id().toString()).split(" ", -1)) {
             assertThat(browser.open(path).texts("#problem")).as(path).isEmpty();
             assertThat(browser.texts("h1")).as(path).hasSize(1);
-            assertThat(browser.evaluate("document.documentElement.scrollWidth <= innerWidth")).as(path).isEqualTo("true");
-            assertThat(browser.evaluate("getComputedStyle(document.body).backgroundColor")).isNotEqualTo(light);
+            assertThat(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"))
+                    .as(path)
+                    .isEqualTo("true");
+            assertThat(browser.evaluate("getComputedStyle(document.body).backgroundColor"))
+                    .isNotEqualTo(light);
         }
         browser.sees("#agent-n1", "Up");
         browser.open("/jobs/987654321").sees("#problem", "There is no work with id 987654321");

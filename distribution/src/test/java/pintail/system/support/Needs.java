@@ -1,11 +1,10 @@
 package pintail.system.support;
 
-import java.util.Optional;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Assumptions;
 
@@ -22,10 +21,15 @@ public final class Needs {
     }
 
     /** Gives its place on the PATH. */
-public static Path program(String name) {
-  Optional<Path> found = Pattern.compile(":").splitAsStream(System.getenv("PATH")).map(folder -> Path.of(folder, name)).filter(Files::isExecutable).findFirst();
-  that(found.isPresent(), "needs " + name);
-  return found.orElseThrow(); }
+    public static Path program(String name) {
+        Optional<Path> found = Pattern.compile(":")
+                .splitAsStream(System.getenv("PATH"))
+                .map(folder -> Path.of(folder, name))
+                .filter(Files::isExecutable)
+                .findFirst();
+        that(found.isPresent(), "needs " + name);
+        return found.orElseThrow();
+    }
 
     public static void that(boolean present, String reason) {
         if ("true".equals(System.getenv("CI"))) {

@@ -53,8 +53,9 @@ class RouteRightsTest {
         ANYONE,
         JOINER,
         USERS,
-/** Users, but not one who acts for another. */
-THEMSELVES, OWNER,
+        /** Users, but not one who acts for another. */
+        THEMSELVES,
+        OWNER,
         OWNER_OR_ADMINISTRATOR,
         ADMINISTRATOR;
 
@@ -65,7 +66,7 @@ THEMSELVES, OWNER,
                 case JOINER -> who == Who.JOIN_TOKEN ? admitted : 401;
                 case USERS -> who.isUser() ? admitted : refused;
                 case THEMSELVES -> who.isUser() && who != Who.ADMINISTRATOR_AS_OTHER_USER ? admitted : refused;
-case OWNER -> who == Who.OWNER ? admitted : refused;
+                case OWNER -> who == Who.OWNER ? admitted : refused;
                 case OWNER_OR_ADMINISTRATOR -> who == Who.OWNER || who == Who.ADMINISTRATOR ? admitted : refused;
                 case ADMINISTRATOR -> who == Who.ADMINISTRATOR ? admitted : refused;
             };
@@ -97,36 +98,36 @@ case OWNER -> who == Who.OWNER ? admitted : refused;
             row("ANY /error", Right.USERS, 404),
             row("GET /", Right.USERS, 200),
             row("GET /sign-in", Right.ANYONE, 200),
-row("GET /{list:jobs|reservations|work}", Right.USERS, 200),
-row("GET /{list:jobs|reservations|work}.csv", Right.USERS, 200),
-row("GET /{form:submit|reserve}", Right.USERS, 200),
-row("GET /{list:jobs|reservations|work}/{id}", Right.USERS, 200),
-row("GET /{list:jobs|reservations|work}/{id}/logs", Right.USERS, 200),
-row("GET /services", Right.USERS, 200),
-row("GET /services/{name}", Right.USERS, 200),
-row("GET /machines", Right.USERS, 200),
-row("GET /shares", Right.USERS, 200),
-row("GET /quotas", Right.USERS, 200),
-row("GET /usage", Right.USERS, 200),
-row("GET /usage.csv", Right.USERS, 200),
-row("GET /classes", Right.USERS, 200),
-row("GET /daemons", Right.USERS, 200),
-row("GET /daemons/agents", Right.USERS, 200),
-row("GET /broker", Right.USERS, 200),
-row("GET /machines/{name}", Right.USERS, 404),
-row("GET /{list:jobs|reservations|work}/{id}/items", Right.OWNER_OR_ADMINISTRATOR, 200),
-row("GET /{list:jobs|reservations|work}/{id}/items.csv", Right.OWNER_OR_ADMINISTRATOR, 200),
-row("GET /{list:jobs|reservations|work}/{id}/item?index=0", Right.OWNER_OR_ADMINISTRATOR, 404),
-row("GET /{list:jobs|reservations|work}/{id}/timings", Right.OWNER_OR_ADMINISTRATOR, 200),
-row("GET /{list:jobs|reservations|work}/{id}/specification", Right.OWNER_OR_ADMINISTRATOR, 200),
-row("GET /administration", Right.ADMINISTRATOR, 200),
-row("GET /audit", Right.ADMINISTRATOR, 200),
-row("ANY /assets/**", Right.ANYONE, 404),
-row("POST sign-in-links", Right.THEMSELVES, 200),
-row("POST sessions", Right.ANYONE, 415),
-row("DELETE sessions", Right.USERS, 200),
-row("GET nodes/{name}/shares", Right.USERS, 404),
-row("GET info", Right.USERS, 200),
+            row("GET /{list:jobs|reservations|work}", Right.USERS, 200),
+            row("GET /{list:jobs|reservations|work}.csv", Right.USERS, 200),
+            row("GET /{form:submit|reserve}", Right.USERS, 200),
+            row("GET /{list:jobs|reservations|work}/{id}", Right.USERS, 200),
+            row("GET /{list:jobs|reservations|work}/{id}/logs", Right.USERS, 200),
+            row("GET /services", Right.USERS, 200),
+            row("GET /services/{name}", Right.USERS, 200),
+            row("GET /machines", Right.USERS, 200),
+            row("GET /shares", Right.USERS, 200),
+            row("GET /quotas", Right.USERS, 200),
+            row("GET /usage", Right.USERS, 200),
+            row("GET /usage.csv", Right.USERS, 200),
+            row("GET /classes", Right.USERS, 200),
+            row("GET /daemons", Right.USERS, 200),
+            row("GET /daemons/agents", Right.USERS, 200),
+            row("GET /broker", Right.USERS, 200),
+            row("GET /machines/{name}", Right.USERS, 404),
+            row("GET /{list:jobs|reservations|work}/{id}/items", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("GET /{list:jobs|reservations|work}/{id}/items.csv", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("GET /{list:jobs|reservations|work}/{id}/item?index=0", Right.OWNER_OR_ADMINISTRATOR, 404),
+            row("GET /{list:jobs|reservations|work}/{id}/timings", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("GET /{list:jobs|reservations|work}/{id}/specification", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("GET /administration", Right.ADMINISTRATOR, 200),
+            row("GET /audit", Right.ADMINISTRATOR, 200),
+            row("ANY /assets/**", Right.ANYONE, 404),
+            row("POST sign-in-links", Right.THEMSELVES, 200),
+            row("POST sessions", Right.ANYONE, 415),
+            row("DELETE sessions", Right.USERS, 200),
+            row("GET nodes/{name}/shares", Right.USERS, 404),
+            row("GET info", Right.USERS, 200),
             row("GET ormap", Right.USERS, 200),
             row("GET events", Right.USERS, 200),
             row("GET schedules?all=true", Right.USERS, 200),
@@ -183,7 +184,7 @@ row("GET info", Right.USERS, 200),
             row("GET pools", Right.USERS, 200),
             row("POST pools", Right.ADMINISTRATOR, 201, "{\"path\": \"root.spare\"}"),
             row("GET pools/{path}", Right.USERS, 200),
-row("GET /quotas/{path}", Right.USERS, 200),
+            row("GET /quotas/{path}", Right.USERS, 200),
             row("PATCH pools/{path}", Right.ADMINISTRATOR, 200, "{\"tags\": {\"a\": \"b\"}}"),
             row("POST pools/{path}" + PATCH, Right.ADMINISTRATOR, 200, "{\"tags\": {\"a\": \"c\"}}"),
             row("DELETE pools/{path}", Right.ADMINISTRATOR, 204),
@@ -260,7 +261,7 @@ row("GET /quotas/{path}", Right.USERS, 200),
                     .replaceFirst(" \\[.*", "")
                     .replace("ANY ", "GET ")
                     .replaceAll("\\{\\w+:(\\w+)[^}]*}", "$1")
-.replace("{id}", work.toString())
+                    .replace("{id}", work.toString())
                     .replace("{name}", "spare")
                     .replace("{path}", "root.spare")
                     .replace("**", "spare");

@@ -8,7 +8,12 @@ import pintail.transport.TokenSigner;
 
 /** The parts that decide who may do what, put together. Closing it saves what the audit log still holds in memory. */
 public record AccessControl(
-        Authenticator authenticator, Administrators administrators, NamedTokens tokens, Sessions sessions, AuditLog audit) implements AutoCloseable {
+        Authenticator authenticator,
+        Administrators administrators,
+        NamedTokens tokens,
+        Sessions sessions,
+        AuditLog audit)
+        implements AutoCloseable {
     public static AccessControl start(
             Administrators administrators,
             Database database,
@@ -20,7 +25,12 @@ public record AccessControl(
         AuditLog audit = AuditLog.start(database, maintenance, settings, clock);
         NamedTokens tokens = new NamedTokens(database, signer, nodes, settings, clock);
         Sessions sessions = new Sessions(database, settings, clock);
-return new AccessControl( new Authenticator(signer, nodes, administrators, tokens, sessions, audit, settings, clock), administrators, tokens, sessions, audit);
+        return new AccessControl(
+                new Authenticator(signer, nodes, administrators, tokens, sessions, audit, settings, clock),
+                administrators,
+                tokens,
+                sessions,
+                audit);
     }
 
     @Override

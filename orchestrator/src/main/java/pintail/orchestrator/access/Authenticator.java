@@ -29,14 +29,16 @@ public final class Authenticator {
     private final long leastOrdinaryUid;
     private final Administrators administrators;
     private final NamedTokens tokens;
-private final Sessions sessions;
+    private final Sessions sessions;
     private final AuditLog audit;
 
     Authenticator(
             TokenSigner signer,
             NodeCredentials nodes,
             Administrators administrators,
-            NamedTokens tokens, Sessions sessions, AuditLog audit,
+            NamedTokens tokens,
+            Sessions sessions,
+            AuditLog audit,
             Settings settings,
             InstantSource clock) {
         this.signer = signer;
@@ -47,7 +49,7 @@ private final Sessions sessions;
         this.leastOrdinaryUid = settings.count(Setting.LEAST_UID);
         this.administrators = administrators;
         this.tokens = tokens;
-this.sessions = sessions;
+        this.sessions = sessions;
         this.audit = audit;
     }
 
@@ -91,8 +93,11 @@ this.sessions = sessions;
 
     public Optional<Caller> authenticate(Sessions.Session session, Call call) {
         return callerOf(session.pass(), call)
-                .map(holder -> new Caller(holder.user(), holder.administrator(),
-                        new Caller.Origin(holder.user(), session.pass(), session.label(), call), audit));
+                .map(holder -> new Caller(
+                        holder.user(),
+                        holder.administrator(),
+                        new Caller.Origin(holder.user(), session.pass(), session.label(), call),
+                        audit));
     }
 
     private Optional<Caller> callerOf(Pass pass, Call call) {

@@ -1,32 +1,33 @@
 package pintail.orchestrator.access;
 
-import java.time.temporal.ChronoUnit;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import pintail.orchestrator.store.Database;
-import pintail.transport.Digests;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.security.MessageDigest;
+import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.time.Instant;
 import java.time.InstantSource;
-import pintail.protocol.Json;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.security.MessageDigest;
 import java.util.Optional;
-import pintail.transport.Pass;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import pintail.orchestrator.store.Database;
+import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.Secret;
-import java.security.SecureRandom;
+import pintail.protocol.UserName;
+import pintail.protocol.api.SignIn;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
-import pintail.protocol.api.SignIn;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import pintail.protocol.UserName;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import pintail.transport.Digests;
+import pintail.transport.Pass;
 
 /** One-time sign-in codes, and the browsers' sessions that they open. Sessions outlive the head, and codes do not. */
 public final class Sessions {
@@ -47,7 +48,7 @@ public final class Sessions {
     private final Duration lifetime;
     private final InstantSource clock;
 
-    /** @param pass that of whoever asked for the code, so that it ends with their named token or their node's trust */
+    /** Its pass is that of whoever asked for the code, so it ends with their named token or their node's trust. */
     public record Session(String id, String keyDigest, Pass pass, Instant opened) {
         public boolean hasKey(String key) {
             return MessageDigest.isEqual(digest(key).getBytes(UTF_8), keyDigest.getBytes(UTF_8));
@@ -73,7 +74,11 @@ public final class Sessions {
         this.database = database;
         this.lifetime = settings.duration(Setting.SESSION_LIFETIME);
         this.clock = clock;
-        database.read(() -> database.sql().sql("select body from browser_session").query(String.class).list())
+        database
+                .read(() -> database.sql()
+                        .sql("select body from browser_session")
+                        .query(String.class)
+                        .list())
                 .stream()
                 .map(body -> Json.read(requireNonNull(body), Session.class))
                 .forEach(session -> sessions.put(session.id, session));
@@ -97,13 +102,21 @@ public final class Sessions {
         return code;
     }
 
-    public synchronized Opened open(String code) {
+    /** {@code present} is the browser's cookie. Another user's link must not take the place of one's own session unnoticed. */
+    public synchronized Opened open(String code, Optional<String> present) {
         Instant now = clock.instant();
         Pending pending = codes.get(digest(code));
         if (pending == null || !now.isBefore(pending.expires)) {
             throw new Refusal(
                     Refusal.Code.UNAUTHENTICATED, "this link has been used or has expired: `ducc web` prints another");
         }
+        Optional<Session> replaced = present.flatMap(this::find);
+        if (replaced.isPresent()
+                && !replaced.get().user().equals(pending.pass.identity().user())) {
+            throw Refusal.conflict("this link is for " + pending.pass.identity().user()
+                    + ", and this browser is signed in as " + replaced.get().user() + ": sign out first");
+        }
+        end(replaced.stream());
         Secret cookie = secret();
         Secret key = secret();
         Instant expires = now.plus(lifetime).truncatedTo(ChronoUnit.SECONDS);

@@ -59,7 +59,7 @@ public final class PoolController {
             throw Refusal.invalid("the path of the new pool is missing");
         }
         String given = change.path();
-PoolPath path = Refusal.reading("path", () -> new PoolPath(given));
+        PoolPath path = Refusal.reading("path", () -> new PoolPath(given));
         return edit(path, editor -> editor.create(path, change));
     }
 

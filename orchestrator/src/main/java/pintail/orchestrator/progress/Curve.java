@@ -37,7 +37,9 @@ final class Curve {
         int step = stepAt(time);
         int last = points.length - WIDTH;
         int lastTime = last < 0 ? 0 : points[last];
-        if (time / step <= lastTime / step) {
+        // A new head has old counts until the driver reports again.
+        boolean stale = last >= 0 && counts.finished() < (long) points[last + 1] + points[last + 2];
+        if (stale || time / step <= lastTime / step) {
             return false;
         }
         boolean news = last < 0 ? counts.finished() > 0 : !holds(last, counts);

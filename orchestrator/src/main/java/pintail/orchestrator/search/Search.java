@@ -35,6 +35,7 @@ public record Search(Filter filter, Sort sort, boolean descending, long offset, 
         ACTIVE,
         WAITING,
         RUNNING,
+        SCHEDULED,
         ENDED,
         SUCCEEDED,
         FAILED,
@@ -42,9 +43,9 @@ public record Search(Filter filter, Sort sort, boolean descending, long offset, 
 
         Set<Stage> stages() {
             return switch (this) {
-                case ACTIVE -> EnumSet.of(Stage.WAITING, Stage.RUNNING);
+                case ACTIVE -> EnumSet.of(Stage.WAITING, Stage.RUNNING, Stage.SCHEDULED);
                 case ENDED -> EnumSet.of(Stage.SUCCEEDED, Stage.FAILED, Stage.CANCELED);
-                case WAITING, RUNNING, SUCCEEDED, FAILED, CANCELED -> EnumSet.of(Stage.valueOf(name()));
+                case WAITING, RUNNING, SCHEDULED, SUCCEEDED, FAILED, CANCELED -> EnumSet.of(Stage.valueOf(name()));
             };
         }
     }

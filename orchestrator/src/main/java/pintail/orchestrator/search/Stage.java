@@ -12,7 +12,8 @@ public enum Stage {
     CANCELED(1),
     FAILED(2),
     WAITING(3),
-    RUNNING(4);
+    RUNNING(4),
+    SCHEDULED(5);
 
     private final int code;
 
@@ -34,7 +35,7 @@ public enum Stage {
     static Stage of(Work work) {
         Ending ending = work.status().ending();
         if (!work.completed() || ending == null) {
-            return work.state().compareTo(WorkState.Assigned) < 0 ? WAITING : RUNNING;
+            return work.isSchedule() ? SCHEDULED : work.state().compareTo(WorkState.Assigned) < 0 ? WAITING : RUNNING;
         }
         if (ending.succeeded()) {
             return SUCCEEDED;

@@ -91,8 +91,8 @@ public final class Starts {
                 sql.sql("select last_work_id from cluster").query(Long.class).single());
         long skippedTo = lastId + WORK_IDS.after(elapsed);
         database.commit(() -> {
-            // All of these were signed with a key that is gone.
-            List.of("node_credential", "join_token", "named_token")
+            // These were signed with a key that is gone, or rest on what was.
+            List.of("node_credential", "join_token", "named_token", "browser_session")
                     .forEach(table -> sql.sql("delete from " + table).update());
             sql.sql("insert into skipped_ids (first_id, last_id) values (?, ?)")
                     .params(lastId + 1, skippedTo)

@@ -117,7 +117,7 @@ public final class Options {
         for (WorkOption option : options) {
             if (has(option)) {
                 String key = requireNonNull(given.get(option)).key();
-throw Refusal.invalid(key + " " + why).about(key);
+                throw Refusal.invalid(key + " " + why).about(key);
             }
         }
     }
@@ -128,7 +128,7 @@ throw Refusal.invalid(key + " " + why).about(key);
             return Optional.ofNullable(value).map(reader);
         } catch (Refusal refusal) {
             String key = requireNonNull(value).key();
-throw new Refusal(refusal.code(), key + ": " + Texts.oneLine(refusal.getMessage())).about(key);
+            throw new Refusal(refusal.code(), key + ": " + Texts.oneLine(refusal.getMessage())).about(key);
         }
     }
 

@@ -40,7 +40,8 @@ final class UserContexts {
         String workingDirectory = options.text(WorkOption.WORKING_DIRECTORY).orElse(account.home());
         if (!workingDirectory.startsWith("/")) {
             throw Refusal.invalid(
-                    "working_directory must be an absolute path, not '" + Texts.oneLine(workingDirectory) + "'");
+                            "working_directory must be an absolute path, not '" + Texts.oneLine(workingDirectory) + "'")
+                    .about(WorkOption.WORKING_DIRECTORY.key());
         }
         var unused = ProcessLimit.allIn(environment);
         boolean unlogged = options.flag(WorkOption.SUPPRESS_CONSOLE_LOG);

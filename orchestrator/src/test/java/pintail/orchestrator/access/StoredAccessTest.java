@@ -1,7 +1,5 @@
 package pintail.orchestrator.access;
 
-import java.util.ArrayList;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -11,7 +9,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -177,33 +177,45 @@ class StoredAccessTest {
         assertThat(tokens().list(ANN, false, "", 1000)).hasSize(1);
     }
 
-@Test
-void sessionsOutlastARestartButNotTheirLifetimeAndCodesNeither() {
-    Sessions sessions = new Sessions(database, Settings.DEFAULTS, clock);
-    String cookie = sessions.open(sessions.newCode(ANN).secret().value()).cookie().value();
-    String unused = sessions.newCode(ANN).secret().value();
-    Sessions restarted = new Sessions(database, Settings.DEFAULTS, clock);
+    @Test
+    void sessionsOutlastARestartButNotTheirLifetimeAndCodesNeither() {
+        Sessions sessions = new Sessions(database, Settings.DEFAULTS, clock);
+        String cookie = sessions.open(sessions.newCode(ANN).secret().value(), Optional.empty())
+                .cookie()
+                .value();
+        String unused = sessions.newCode(ANN).secret().value();
+        Sessions restarted = new Sessions(database, Settings.DEFAULTS, clock);
 
-    assertThat(restarted.find(cookie)).isPresent();
-    assertThat(database.sql().sql("select id || body from browser_session").query(String.class).single()).doesNotContain(cookie);
-    assertThatThrownBy(() -> restarted.open(unused)).hasMessageContaining("used or has expired");
-    now = now.plus(Sessions.CODE_LIFETIME);
-    assertThatThrownBy(() -> sessions.open(unused)).hasMessageContaining("used or has expired");
-    now = now.plus(Duration.ofDays(7));
-    assertThat(restarted.find(cookie)).isEmpty();
-}
-
-@Test
-void aFurtherSessionEndsItsUsersOldest() {
-    Sessions sessions = new Sessions(database, Settings.DEFAULTS, clock);
-    String others = sessions.open(sessions.newCode(ROOT).secret().value()).cookie().value();
-    List<String> cookies = new ArrayList<>();
-    while (cookies.size() <= Sessions.MOST_OF_A_USER) {
-        now = now.plusSeconds(1);
-        cookies.add(sessions.open(sessions.newCode(ANN).secret().value()).cookie().value());
+        assertThat(restarted.find(cookie)).isPresent();
+        assertThat(database.sql()
+                        .sql("select id || body from browser_session")
+                        .query(String.class)
+                        .single())
+                .doesNotContain(cookie);
+        assertThatThrownBy(() -> restarted.open(unused, Optional.empty())).hasMessageContaining("used or has expired");
+        now = now.plus(Sessions.CODE_LIFETIME);
+        assertThatThrownBy(() -> sessions.open(unused, Optional.empty())).hasMessageContaining("used or has expired");
+        now = now.plus(Duration.ofDays(7));
+        assertThat(restarted.find(cookie)).isEmpty();
     }
 
-    assertThat(cookies).filteredOn(cookie -> sessions.find(cookie).isEmpty()).containsExactly(cookies.get(0));
-    assertThat(sessions.find(others)).isPresent();
-}
+    @Test
+    void aFurtherSessionEndsItsUsersOldest() {
+        Sessions sessions = new Sessions(database, Settings.DEFAULTS, clock);
+        String others = sessions.open(sessions.newCode(ROOT).secret().value(), Optional.empty())
+                .cookie()
+                .value();
+        List<String> cookies = new ArrayList<>();
+        while (cookies.size() <= Sessions.MOST_OF_A_USER) {
+            now = now.plusSeconds(1);
+            cookies.add(sessions.open(sessions.newCode(ANN).secret().value(), Optional.empty())
+                    .cookie()
+                    .value());
+        }
+
+        assertThat(cookies)
+                .filteredOn(cookie -> sessions.find(cookie).isEmpty())
+                .containsExactly(cookies.get(0));
+        assertThat(sessions.find(others)).isPresent();
+    }
 }

@@ -3,9 +3,9 @@ package pintail.protocol.api;
 import java.time.Instant;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
-import pintail.protocol.work.Role;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkKind;
 
 /** A live share of a node. */

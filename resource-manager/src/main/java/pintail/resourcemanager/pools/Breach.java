@@ -1,7 +1,6 @@
 package pintail.resourcemanager.pools;
 
 import java.util.Objects;
-
 import pintail.protocol.PoolPath;
 
 /**
@@ -43,16 +42,21 @@ public record Breach(
         return "this breaks " + rule.title + ": " + detail;
     }
 
-/** The key of the edit from {@code before} to {@code after} that brought it about. */
+    /** The key of the edit from {@code before} to {@code after} that brought it about. */
     String cause(Pool before, Pool after) {
-        boolean newQuota = !Objects.equals(before.quota().bounds().get(resource), after.quota().bounds().get(resource));
-        boolean newGuarantee = !Objects.equals(before.guarantee().bounds().get(resource), after.guarantee().bounds().get(resource));
+        boolean newQuota = !Objects.equals(
+                before.quota().bounds().get(resource), after.quota().bounds().get(resource));
+        boolean newGuarantee = !Objects.equals(
+                before.guarantee().bounds().get(resource),
+                after.guarantee().bounds().get(resource));
         String quota = "quota." + resource;
         return switch (rule) {
             case QUOTA_IN_PARENT, ENVIRONMENT_SIZE -> quota;
-            case GUARANTEE_IN_QUOTA, GUARANTEE_IN_PARENT, SIBLING_GUARANTEES -> newGuarantee ? "guarantee." + resource : newQuota ? quota : "validity";
+            case GUARANTEE_IN_QUOTA, GUARANTEE_IN_PARENT, SIBLING_GUARANTEES ->
+                newGuarantee ? "guarantee." + resource : newQuota ? quota : "validity";
             case INELASTIC -> before.distribution() == after.distribution() ? quota : "policy";
-            case LIMIT_IN_QUOTA, LIMIT_IN_ANCESTOR -> before.access().userLimits().equals(after.access().userLimits()) ? quota : "user_limits";
+            case LIMIT_IN_QUOTA, LIMIT_IN_ANCESTOR ->
+                before.access().userLimits().equals(after.access().userLimits()) ? quota : "user_limits";
             case UNIQUE_NAME -> "path";
         };
     }

@@ -59,7 +59,8 @@ public record PoolEditor(PoolTree tree, Surroundings surroundings) {
         PoolTree edited = tree.with(new PoolFields(surroundings).apply(pool, change));
         List<Breach> breaches = PoolRules.worsened(tree, edited, surroundings);
         if (!breaches.isEmpty()) {
-            throw Refusal.invalid(breaches.get(0).message()).about(breaches.get(0).cause(pool, edited.get(pool.path())));
+            throw Refusal.invalid(breaches.get(0).message())
+                    .about(breaches.get(0).cause(pool, edited.get(pool.path())));
         }
         return edited;
     }

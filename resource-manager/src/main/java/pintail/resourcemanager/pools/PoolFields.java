@@ -48,16 +48,20 @@ record PoolFields(Surroundings surroundings) {
             return old;
         }
         SortedMap<String, Long> bounds = new TreeMap<>(old.bounds());
-        changes.forEach((resource, amount) -> { String key = field + "." + resource;
- if (!surroundings.resourceNames().contains(resource) && !bounds.containsKey(resource)) {
+        changes.forEach((resource, amount) -> {
+            String key = field + "." + resource;
+            if (!surroundings.resourceNames().contains(resource) && !bounds.containsKey(resource)) {
                 throw Refusal.invalid(field + ": unknown resource '" + Texts.oneLine(resource) + "': this cluster has "
-                        + String.join(", ", surroundings.resourceNames())).about(key);
+                                + String.join(", ", surroundings.resourceNames()))
+                        .about(key);
             }
             if (amount == null || amount.equalsIgnoreCase(PoolChange.NONE)) {
                 bounds.remove(resource);
             } else {
                 boolean size = resource.equals(Resources.MEMORY) || resource.equals(Resources.DISK);
-                bounds.put(resource, Refusal.reading(key, () -> size ? Sizes.parse(amount, 1) : Resources.parse(resource, amount)));
+                bounds.put(
+                        resource,
+                        Refusal.reading(key, () -> size ? Sizes.parse(amount, 1) : Resources.parse(resource, amount)));
             }
         });
         return new Quota(bounds);
@@ -68,8 +72,14 @@ record PoolFields(Surroundings surroundings) {
         Instant created = old.created().equals(Instant.EPOCH) ? surroundings.now() : old.created();
         return new Pool.Access(
                 Refusal.reading("users", () -> change.users() == null ? old.users() : users(change.users())),
-Refusal.reading("user_limits", () -> change.userLimits() == null ? old.userLimits() : userLimits(old.userLimits(), change.userLimits())), created,
-Refusal.<@Nullable Duration>reading("validity", () -> change.validity() == null ? old.validity() : validity(change.validity())));
+                Refusal.reading(
+                        "user_limits",
+                        () -> change.userLimits() == null
+                                ? old.userLimits()
+                                : userLimits(old.userLimits(), change.userLimits())),
+                created,
+                Refusal.<@Nullable Duration>reading(
+                        "validity", () -> change.validity() == null ? old.validity() : validity(change.validity())));
     }
 
     private static @Nullable Duration validity(String text) {
@@ -141,9 +151,10 @@ Refusal.<@Nullable Duration>reading("validity", () -> change.validity() == null 
                 .filter(choice -> choice.name().equalsIgnoreCase(text))
                 .findFirst()
                 .orElseThrow(() -> Refusal.invalid(field + " is "
-                        + choices.stream()
-                                .map(choice -> choice.name().toLowerCase(Locale.ROOT))
-                                .collect(joining(" or "))
-                        + ", not '" + Texts.oneLine(text) + "'").about(field));
+                                + choices.stream()
+                                        .map(choice -> choice.name().toLowerCase(Locale.ROOT))
+                                        .collect(joining(" or "))
+                                + ", not '" + Texts.oneLine(text) + "'")
+                        .about(field));
     }
 }

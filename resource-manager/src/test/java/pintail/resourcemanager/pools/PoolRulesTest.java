@@ -1,16 +1,15 @@
 package pintail.resourcemanager.pools;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import pintail.protocol.Refusal;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
+import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;
 import pintail.protocol.units.Cpus;
@@ -126,8 +125,8 @@ class PoolRulesTest {
         assertThatThrownBy(() -> editor.delete(new PoolPath("root.e"))).hasMessageContaining("delete root.e.a first");
     }
 
-@ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
         root.lab.a | guarantee: {memory: 9G}            | guarantee.memory
         root.lab.a | quota: {memory: 1G}                | quota.memory
         root.lab   | quota: {memory: 7G}                | quota.memory
@@ -138,9 +137,14 @@ class PoolRulesTest {
         root.lab.a | validity: soon                     | validity
         root.lab.A | quota: {}                          | path
         """)
-void aRefusalNamesTheFieldThatWasChanged(String path, String fields, String blamed) {
-    Edits lab = new Edits().put("root.lab", "quota: {memory: 10G}").put("root.lab.a", "quota: {memory: 8G}, guarantee: {memory: 2G}").put("root.lab.b", "");
+    void aRefusalNamesTheFieldThatWasChanged(String path, String fields, String blamed) {
+        Edits lab = new Edits()
+                .put("root.lab", "quota: {memory: 10G}")
+                .put("root.lab.a", "quota: {memory: 8G}, guarantee: {memory: 2G}")
+                .put("root.lab.b", "");
 
-    assertThatThrownBy(() -> lab.put(path, fields)).isInstanceOfSatisfying(Refusal.class, refusal -> assertThat(refusal.field()).isEqualTo(blamed));
-}
+        assertThatThrownBy(() -> lab.put(path, fields))
+                .isInstanceOfSatisfying(
+                        Refusal.class, refusal -> assertThat(refusal.field()).isEqualTo(blamed));
+    }
 }

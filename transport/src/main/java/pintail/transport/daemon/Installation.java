@@ -1,7 +1,5 @@
 package pintail.transport.daemon;
 
-import java.time.Instant;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -24,7 +23,7 @@ import pintail.protocol.daemon.DaemonFacts;
 public final class Installation {
     private final Path lib;
     private final String build;
-private final Instant started = Instant.now();
+    private final Instant started = Instant.now();
 
     public Installation(Path lib) {
         this.lib = lib;
@@ -48,7 +47,11 @@ private final Instant started = Instant.now();
                     new DaemonFacts.Disk(file.getPath(), file.getUsableSpace(), file.getTotalSpace()));
         }
         return new DaemonFacts(
-                new DaemonFacts.Software(version, build, buildIn(lib)), ProcessHandle.current().pid(), started, clock.instant(), List.copyOf(disks.values()));
+                new DaemonFacts.Software(version, build, buildIn(lib)),
+                ProcessHandle.current().pid(),
+                started,
+                clock.instant(),
+                List.copyOf(disks.values()));
     }
 
     private static Object deviceOf(Path folder) {

@@ -1,12 +1,11 @@
 package pintail.webserver.console;
 
-import org.springframework.util.StringUtils;
-
-import pintail.protocol.work.Completion;
 import java.util.Locale;
+import org.springframework.util.StringUtils;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
-import pintail.protocol.api.WorkView;
 
 /** A state in words, and the colour that goes with it. */
 public record Badge(String label, Tone tone) {
@@ -24,7 +23,8 @@ public record Badge(String label, Tone tone) {
     }
 
     static Badge of(WorkView work) {
-        boolean unmanaged = work.kind() == WorkKind.RESERVATION && work.command().isEmpty();
+        boolean unmanaged =
+                work.kind() == WorkKind.RESERVATION && work.command().isEmpty();
         if (work.state() != WorkState.Completed) {
             if (work.schedule() != null) {
                 return new Badge("Scheduled", Tone.QUIET);

@@ -1,19 +1,20 @@
 package pintail.webserver.console;
 
-import java.util.ArrayList;
-import pintail.protocol.units.Cpus;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
-import pintail.protocol.Json;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Json;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
-import java.util.stream.Stream;
 import pintail.protocol.api.Throughput;
-import java.util.function.ToLongFunction;
 import pintail.protocol.api.UseSeries;
-import static java.util.Objects.requireNonNullElse;
+import pintail.protocol.units.Cpus;
 
 /** What the browser draws. Times are in seconds since 1970, and a null leaves a gap. */
 public record Chart(String title, Unit unit, List<Double> times, List<Line> lines) {
@@ -31,10 +32,19 @@ public record Chart(String title, Unit unit, List<Double> times, List<Line> line
         boolean root = series.pool().equals(PoolPath.ROOT);
         List<UseSeries.Point> points = series.points();
         List<Line> lines = new ArrayList<>();
-        lines.add(line("In use", "area", points.stream().map(point -> point.use().get(resource)), scale));
-        lines.add(line(root ? "Capacity" : "Quota", "limit", points.stream().map(point -> point.quota().bounds().get(resource)), scale));
+        lines.add(
+                line("In use", "area", points.stream().map(point -> point.use().get(resource)), scale));
+        lines.add(line(
+                root ? "Capacity" : "Quota",
+                "limit",
+                points.stream().map(point -> point.quota().bounds().get(resource)),
+                scale));
         if (!root) {
-            lines.add(line("Guarantee", "floor", points.stream().map(point -> point.guarantee().bounds().get(resource)), scale));
+            lines.add(line(
+                    "Guarantee",
+                    "floor",
+                    points.stream().map(point -> point.guarantee().bounds().get(resource)),
+                    scale));
         }
         lines.removeIf(line -> !points.isEmpty() && line.values.stream().allMatch(Objects::isNull));
         return new Chart(
@@ -65,7 +75,12 @@ public record Chart(String title, Unit unit, List<Double> times, List<Line> line
                 lines);
     }
 
-    private static Line rates(String label, String style, List<Throughput.Point> points, ToLongFunction<Throughput.Point> count, boolean byMinute) {
+    private static Line rates(
+            String label,
+            String style,
+            List<Throughput.Point> points,
+            ToLongFunction<Throughput.Point> count,
+            boolean byMinute) {
         List<@Nullable Double> rates = new ArrayList<>();
         for (int place = 0; place < points.size(); place++) {
             Throughput.Point before = points.get(Math.max(0, place - 1));

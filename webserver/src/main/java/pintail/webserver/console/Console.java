@@ -1,15 +1,14 @@
 package pintail.webserver.console;
 
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.http.CacheControl;
 import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
-
-import org.springframework.context.annotation.Configuration;
 import pintail.transport.Digests;
-import jakarta.servlet.http.HttpServletRequest;
-import java.io.IOException;
-import org.springframework.context.annotation.Import;
-import java.io.UncheckedIOException;
 
 /** The web console. Its pages only read, through the REST routes' own methods; the browser sends each action to the REST API. */
 @Configuration(proxyBeanMethods = false)
@@ -30,8 +29,9 @@ public class Console implements WebMvcConfigurer {
     public static final String ASSETS = "/assets/";
 
     /** Nothing inline and nothing from elsewhere, so that markup in a user's text could do nothing even if it got through. */
-    public static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
-            + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+    public static final String CONTENT_POLICY =
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+                    + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
     /** By the decoded path, which is what picks the route. */
     public static boolean isForPage(HttpServletRequest request) {

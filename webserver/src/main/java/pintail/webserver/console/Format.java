@@ -1,28 +1,29 @@
 package pintail.webserver.console;
 
-import java.math.RoundingMode;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
-import java.util.Collection;
-import pintail.protocol.units.Counts;
+import java.math.RoundingMode;
 import java.time.Duration;
-import pintail.protocol.units.Durations;
 import java.time.Instant;
-import tools.jackson.databind.JsonNode;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
-import pintail.protocol.api.ResourcesView;
-import pintail.protocol.units.Sizes;
 import pintail.protocol.WorkId;
-import pintail.protocol.work.WorkKind;
+import pintail.protocol.api.ResourcesView;
 import pintail.protocol.api.WorkView;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElse;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Durations;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.WorkKind;
+import tools.jackson.databind.JsonNode;
 
 /** Values as a page shows them, at one moment. */
 public record Format(Instant now) {
@@ -41,21 +42,32 @@ public record Format(Instant now) {
     }
 
     /** To three digits, or to a whole unit if that takes four. */
-public String size(long bytes) {
-  if (bytes == 0) { return "0"; }
-  String exact = Sizes.format(bytes);
-  int unit = exact.length() - 1;
-  BigDecimal number = new BigDecimal(exact.substring(0, unit));
-  int decimals = Math.max(0, 3 - (number.precision() - number.scale()));
-  return number.setScale(decimals, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString() + exact.charAt(unit);
-}
+    public String size(long bytes) {
+        if (bytes == 0) {
+            return "0";
+        }
+        String exact = Sizes.format(bytes);
+        int unit = exact.length() - 1;
+        BigDecimal number = new BigDecimal(exact.substring(0, unit));
+        int decimals = Math.max(0, 3 - (number.precision() - number.scale()));
+        return number.setScale(decimals, RoundingMode.HALF_UP)
+                        .stripTrailingZeros()
+                        .toPlainString()
+                + exact.charAt(unit);
+    }
 
-public String amount(String resource, long amount) { return isSize(resource) ? size(amount) : typed(resource, amount); }
+    public String amount(String resource, long amount) {
+        return isSize(resource) ? size(amount) : typed(resource, amount);
+    }
 
-/** As a user would type it. */
-public String typed(String resource, long amount) { return Resources.format(resource, amount); }
+    /** As a user would type it. */
+    public String typed(String resource, long amount) {
+        return Resources.format(resource, amount);
+    }
 
-static boolean isSize(String resource) { return resource.equals(Resources.MEMORY) || resource.equals(Resources.DISK); }
+    static boolean isSize(String resource) {
+        return resource.equals(Resources.MEMORY) || resource.equals(Resources.DISK);
+    }
 
     public static String resource(String name) {
         return switch (name) {
@@ -87,14 +99,17 @@ static boolean isSize(String resource) { return resource.equals(Resources.MEMORY
         if (start == null) {
             return "";
         }
-        long millis = Math.max(0, Duration.between(start, requireNonNullElse(end, now)).toMillis());
+        long millis = Math.max(
+                0, Duration.between(start, requireNonNullElse(end, now)).toMillis());
         return millis(end == null && millis > 1000 ? millis / 1000 * 1000 : millis);
     }
 
     /** In its one largest unit, such as {@code 5m ago} or {@code in 2d}. */
     public String relative(Instant time) {
         Duration apart = Duration.between(time, now).abs();
-        String amount = apart.toSeconds() == 0 ? "" : Durations.format(apart.withNanos(0)).replaceFirst("(?<=[dhm])\\d.*", "");
+        String amount = apart.toSeconds() == 0
+                ? ""
+                : Durations.format(apart.truncatedTo(ChronoUnit.SECONDS)).replaceFirst("(?<=[dhm])\\d.*", "");
         return amount.isEmpty() ? "just now" : time.isAfter(now) ? "in " + amount : amount + " ago";
     }
 
@@ -108,7 +123,9 @@ static boolean isSize(String resource) { return resource.equals(Resources.MEMORY
     /** One word is shell text or a program's name, and stands as it is. Several are quoted where they need it. */
     public String command(List<String> words) {
         return words.stream()
-                .map(word -> words.size() == 1 || PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'")
+                .map(word -> words.size() == 1 || PLAIN_WORD.matcher(word).matches()
+                        ? word
+                        : "'" + word.replace("'", "'\\''") + "'")
                 .collect(joining(" "));
     }
 
@@ -123,7 +140,9 @@ static boolean isSize(String resource) { return resource.equals(Resources.MEMORY
 
     /** One {@code name=value} a line. */
     public String pairs(Map<String, ?> pairs, String separator) {
-        return pairs.entrySet().stream().map(pair -> pair.getKey() + separator + pair.getValue()).collect(joining("\n"));
+        return pairs.entrySet().stream()
+                .map(pair -> pair.getKey() + separator + pair.getValue())
+                .collect(joining("\n"));
     }
 
     public String link(WorkView work) {
@@ -138,13 +157,17 @@ static boolean isSize(String resource) { return resource.equals(Resources.MEMORY
         return "/quotas/" + new PoolPath(path.toString()).toUrl();
     }
 
-    public String title(WorkView work) { return title(work.kind(), work.id()); }
+    public String title(WorkView work) {
+        return title(work.kind(), work.id());
+    }
 
-public String title(WorkKind kind, WorkId id) { return switch (kind) {
-            case JOB -> "Job ";
-            case RESERVATION -> "Reservation ";
-            case SERVICE -> "Instance ";
-        } + id;
+    public String title(WorkKind kind, WorkId id) {
+        return switch (kind) {
+                    case JOB -> "Job ";
+                    case RESERVATION -> "Reservation ";
+                    case SERVICE -> "Instance ";
+                }
+                + id;
     }
 
     public Badge badge(WorkView work) {

@@ -1,15 +1,14 @@
 package pintail.webserver.console;
 
-import org.springframework.web.bind.annotation.ControllerAdvice;
-import org.springframework.ui.Model;
-import org.springframework.web.bind.annotation.ModelAttribute;
-
-import pintail.webserver.AccessRoutes;
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.bind.annotation.ModelAttribute;
+import pintail.orchestrator.access.Caller;
+import pintail.webserver.AccessRoutes;
 
 /** What every page has besides its own content. */
 @ControllerAdvice(basePackageClasses = Frame.class)

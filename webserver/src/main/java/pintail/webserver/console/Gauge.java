@@ -7,4 +7,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ceiling its quota, or else the nearest one above it
  */
-public record Gauge(String resource, long use, @Nullable Long guarantee, @Nullable Long quota, long ceiling) {}
+public record Gauge(
+        String resource,
+        long use,
+        @Nullable Long guarantee,
+        @Nullable Long quota,
+        long ceiling) {}

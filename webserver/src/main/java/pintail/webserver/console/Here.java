@@ -1,14 +1,15 @@
 package pintail.webserver.console;
 
-import jakarta.servlet.http.HttpServletRequest;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.SortedMap;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import java.net.URLEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
+import jakarta.servlet.http.HttpServletRequest;
+import java.net.URLEncoder;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The page's own address, from which its links to other sortings, pages and spans are made. */
 public record Here(String path, SortedMap<String, String> query) {
@@ -24,7 +25,8 @@ public record Here(String path, SortedMap<String, String> query) {
 
     /** Whether a list is narrowed by any of its filters. */
     public boolean filtered() {
-        return Stream.of("q", "state", "user", "pool").anyMatch(name -> !get(name).isBlank());
+        return Stream.of("q", "state", "user", "pool")
+                .anyMatch(name -> !get(name).isBlank());
     }
 
     public String with(String name, Object value) {
@@ -39,7 +41,8 @@ public record Here(String path, SortedMap<String, String> query) {
     /** A second click on a column turns its order round. */
     public String sortedBy(String column, String firstOrder) {
         String turned = get("order").equals("asc") ? "desc" : "asc";
-        return link(path, Map.of("sort", column, "order", get("sort").equals(column) ? turned : firstOrder, "offset", ""));
+        return link(
+                path, Map.of("sort", column, "order", get("sort").equals(column) ? turned : firstOrder, "offset", ""));
     }
 
     /** As {@code aria-sort} has it. */

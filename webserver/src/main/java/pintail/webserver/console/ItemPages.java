@@ -1,33 +1,30 @@
 package pintail.webserver.console;
 
-import pintail.webserver.WorkFileRoutes;
-import pintail.webserver.WorkRoutes;
-
-import java.util.function.LongFunction;
-import org.springframework.ui.Model;
-
-import org.springframework.stereotype.Controller;
-
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
-import java.util.concurrent.CompletableFuture;
-import pintail.webserver.Csv;
-import org.springframework.web.bind.annotation.GetMapping;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Instant;
-import pintail.protocol.work.ItemResult;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
-import pintail.protocol.Refusal;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import pintail.protocol.files.ResultsPage;
-import java.util.stream.Stream;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.files.ResultsPage;
+import pintail.protocol.work.ItemResult;
+import pintail.webserver.Csv;
+import pintail.webserver.WorkFileRoutes;
+import pintail.webserver.WorkRoutes;
 
 /** A job's items, those that failed first. */
 @Controller
@@ -42,7 +39,10 @@ class ItemPages {
     /** Where a page starts: among the failed items, or past them among those that are done. */
     private record Place(boolean amongDone, long from) {}
 
-    private record Found(List<ItemResult> items, ResultsPage counts, @Nullable Place next) {}
+    private record Found(
+            List<ItemResult> items,
+            ResultsPage counts,
+            @Nullable Place next) {}
 
     ItemPages(WorkRoutes routes, WorkFileRoutes files) {
         this.routes = routes;
@@ -67,14 +67,27 @@ class ItemPages {
             model.addAttribute("work", work)
                     .addAttribute("items", found.items())
                     .addAttribute("counts", found.counts())
-                    .addAttribute("next", next == null ? null : here.link(here.path(), Map.of("part", next.amongDone() ? "done" : "", "from", Long.toString(next.from()))));
+                    .addAttribute(
+                            "next",
+                            next == null
+                                    ? null
+                                    : here.link(
+                                            here.path(),
+                                            Map.of(
+                                                    "part",
+                                                    next.amongDone() ? "done" : "",
+                                                    "from",
+                                                    Long.toString(next.from()))));
             return "work-items";
         });
     }
 
     private CompletableFuture<Found> find(Caller caller, String id, Place start, boolean both) {
         return read(caller, id, start, Rows.PAGE).thenCompose(first -> {
-            if (first.next() != null || start.amongDone() || !both || first.counts().done() == 0) {
+            if (first.next() != null
+                    || start.amongDone()
+                    || !both
+                    || first.counts().done() == 0) {
                 return CompletableFuture.completedFuture(first);
             }
             Place firstDone = new Place(true, 0);
@@ -82,39 +95,64 @@ class ItemPages {
             return room == 0
                     ? CompletableFuture.completedFuture(new Found(first.items(), first.counts(), firstDone))
                     : read(caller, id, firstDone, room)
-                            .thenApply(rest -> new Found(Stream.concat(first.items().stream(), rest.items().stream()).toList(), rest.counts(), rest.next()));
+                            .thenApply(rest -> new Found(
+                                    Stream.concat(first.items().stream(), rest.items().stream())
+                                            .toList(),
+                                    rest.counts(),
+                                    rest.next()));
         });
     }
 
     private CompletableFuture<Found> read(Caller caller, String id, Place start, int most) {
         return files.results(caller, id, start.from(), most, !start.amongDone(), start.amongDone(), EXCERPT)
-                .thenApply(page -> new Found(page.results(), page, page.next() == null ? null : new Place(start.amongDone(), page.next())));
+                .thenApply(page -> new Found(
+                        page.results(), page, page.next() == null ? null : new Place(start.amongDone(), page.next())));
     }
 
     @GetMapping("/item")
-    CompletableFuture<String> item(@AuthenticationPrincipal Caller caller, @PathVariable String id, @RequestParam long index, Model model) {
+    CompletableFuture<String> item(
+            @AuthenticationPrincipal Caller caller, @PathVariable String id, @RequestParam long index, Model model) {
         WorkView work = routes.status(caller, id);
-        return files.results(caller, work.id().toString(), index, 1, false, false, null).thenApply(page -> {
-            ItemResult item = page.results().stream()
-                    .filter(result -> result.index() == index)
-                    .findFirst()
-                    .orElseThrow(() -> Refusal.notFound("job " + work.id() + " has no result for item " + index));
-            model.addAttribute("work", work).addAttribute("item", item);
-            return "work-item";
-        });
+        return files.results(caller, work.id().toString(), index, 1, false, false, null)
+                .thenApply(page -> {
+                    ItemResult item = page.results().stream()
+                            .filter(result -> result.index() == index)
+                            .findFirst()
+                            .orElseThrow(
+                                    () -> Refusal.notFound("job " + work.id() + " has no result for item " + index));
+                    model.addAttribute("work", work).addAttribute("item", item);
+                    return "work-item";
+                });
     }
 
     @GetMapping("/items.csv")
-    void export(@AuthenticationPrincipal Caller caller, @PathVariable String id, @RequestParam(defaultValue = "") String state, HttpServletResponse response) throws IOException {
+    void export(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestParam(defaultValue = "") String state,
+            HttpServletResponse response)
+            throws IOException {
         String job = routes.status(caller, id).id().toString();
-        LongFunction<ResultsPage> pageFrom = from -> files.results(caller, job, from, EXPORTED_AT_ONCE, state.equals("failed"), state.equals("done"), null).join();
+        LongFunction<ResultsPage> pageFrom = from -> files.results(
+                        caller, job, from, EXPORTED_AT_ONCE, state.equals("failed"), state.equals("done"), null)
+                .join();
         ResultsPage page = pageFrom.apply(0);
         Format format = new Format(Instant.now());
-        List<String> columns = List.of("index", "item", "status", "exit_code", "output", "error", "attempts", "node", "millis");
+        List<String> columns =
+                List.of("index", "item", "status", "exit_code", "output", "error", "attempts", "node", "millis");
         try (Csv csv = new Csv(response, "job-" + job + "-items.csv", columns)) {
             for (; page != null; page = page.next() == null ? null : pageFrom.apply(page.next())) {
                 for (ItemResult item : page.results()) {
-                    csv.row(item.index(), item.item(), item.status(), item.exitCode(), format.json(item.output()), item.error(), item.attempts(), item.node(), item.millis());
+                    csv.row(
+                            item.index(),
+                            item.item(),
+                            item.status(),
+                            item.exitCode(),
+                            format.json(item.output()),
+                            item.error(),
+                            item.attempts(),
+                            item.node(),
+                            item.millis());
                 }
             }
         }

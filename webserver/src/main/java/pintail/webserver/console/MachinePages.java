@@ -1,20 +1,18 @@
 package pintail.webserver.console;
 
-import java.util.LinkedHashSet;
-import org.springframework.ui.Model;
-import java.util.Set;
-
-import org.springframework.stereotype.Controller;
-
 import java.util.Comparator;
-import org.springframework.web.bind.annotation.GetMapping;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import pintail.webserver.NodeRoutes;
-import pintail.protocol.api.NodeView;
+import java.util.Set;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestParam;
 import pintail.protocol.Resources;
+import pintail.protocol.api.NodeView;
+import pintail.webserver.NodeRoutes;
 
 @Controller
 class MachinePages {
@@ -34,12 +32,14 @@ class MachinePages {
     }
 
     static List<NodeView> all(NodeRoutes nodes) {
-        return Rows.all((last, limit) -> nodes.list(last.map(node -> node.name().value()).orElse(null), limit));
+        return Rows.all((last, limit) ->
+                nodes.list(last.map(node -> node.name().value()).orElse(null), limit));
     }
 
     private Rows<NodeView> sift(Sifting sifting, Model model) {
         Rows<NodeView> rows = sifting.page(all(nodes).stream()
-                .filter(node -> sifting.admits(node.state()) && sifting.finds(node.name(), node.nodepool(), node.attributes(), node.note()))
+                .filter(node -> sifting.admits(node.state())
+                        && sifting.finds(node.name(), node.nodepool(), node.attributes(), node.note()))
                 .sorted(sifting.orderAmong(COLUMNS))
                 .toList());
         model.addAttribute("rows", rows).addAttribute("states", NodeView.State.values());
@@ -53,11 +53,20 @@ class MachinePages {
     }
 
     @GetMapping("/shares")
-    String map(Sifting sifting, @RequestParam(defaultValue = Resources.MEMORY) String resource, @RequestParam(defaultValue = "user") String by, Model model) {
+    String map(
+            Sifting sifting,
+            @RequestParam(defaultValue = Resources.MEMORY) String resource,
+            @RequestParam(defaultValue = "user") String by,
+            Model model) {
         List<NodeView> shown = sift(sifting, model).shown();
-Set<String> resources = new LinkedHashSet<>(List.of(Resources.MEMORY, Resources.CPUS, resource));
-shown.forEach(node -> resources.addAll(node.resources().amounts().keySet()));
-model.addAttribute("resource", resource).addAttribute("resources", resources) .addAttribute("byUser", by.equals("user")) .addAttribute("map", ShareMap.of(shown, node -> nodes.shares(node.name().value()), resource, by.equals("user")));
+        Set<String> resources = new LinkedHashSet<>(List.of(Resources.MEMORY, Resources.CPUS, resource));
+        shown.forEach(node -> resources.addAll(node.resources().amounts().keySet()));
+        model.addAttribute("resource", resource)
+                .addAttribute("resources", resources)
+                .addAttribute("byUser", by.equals("user"))
+                .addAttribute(
+                        "map",
+                        ShareMap.of(shown, node -> nodes.shares(node.name().value()), resource, by.equals("user")));
         return "share-map";
     }
 

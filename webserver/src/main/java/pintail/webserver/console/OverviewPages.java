@@ -1,26 +1,23 @@
 package pintail.webserver.console;
 
-import pintail.webserver.UsageRoutes;
-import pintail.webserver.WorkRoutes;
-
-import org.springframework.ui.Model;
-
-import org.springframework.stereotype.Controller;
-
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
-import org.springframework.web.bind.annotation.GetMapping;
 import java.util.List;
-import pintail.webserver.NodeRoutes;
-import pintail.protocol.api.NodeView;
-import pintail.protocol.PoolPath;
-import pintail.webserver.PoolRoutes;
-import pintail.protocol.api.PoolView;
-import org.springframework.web.bind.annotation.RequestParam;
-import pintail.protocol.Resources;
 import java.util.stream.Stream;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Resources;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.api.PoolView;
 import pintail.protocol.api.UseSeries;
 import pintail.protocol.api.WorkQuery;
+import pintail.webserver.NodeRoutes;
+import pintail.webserver.PoolRoutes;
+import pintail.webserver.UsageRoutes;
+import pintail.webserver.WorkRoutes;
 
 /** The first pages that a user sees. */
 @Controller
@@ -45,16 +42,25 @@ class OverviewPages {
     }
 
     @GetMapping("/")
-    String overview(@AuthenticationPrincipal Caller caller, @RequestParam(defaultValue = "1h") String span, Model model) {
+    String overview(
+            @AuthenticationPrincipal Caller caller, @RequestParam(defaultValue = "1h") String span, Model model) {
         PoolView root = pools.show(PoolPath.ROOT.toUrl());
         PoolForest cluster = new PoolForest(List.of(root));
         UseSeries series = usage.series(PoolPath.ROOT.toUrl(), span);
         List<NodeView> all = MachinePages.all(nodes);
         model.addAttribute("span", span)
                 .addAttribute("gauges", cluster.gauges(root))
-                .addAttribute("charts", Stream.of(Resources.MEMORY, Resources.CPUS).map(resource -> Chart.of(series, resource)).toList())
+                .addAttribute(
+                        "charts",
+                        Stream.of(Resources.MEMORY, Resources.CPUS)
+                                .map(resource -> Chart.of(series, resource))
+                                .toList())
                 .addAttribute("nodes", all.size())
-                .addAttribute("nodesUp", all.stream().filter(node -> node.state() == NodeView.State.UP).count())
+                .addAttribute(
+                        "nodesUp",
+                        all.stream()
+                                .filter(node -> node.state() == NodeView.State.UP)
+                                .count())
                 .addAttribute("waiting", search(caller, "waiting", "id", "asc"))
                 .addAttribute("running", search(caller, "running", "id", "desc"))
                 .addAttribute("failed", search(caller, "failed", "completed", "desc"));

@@ -1,17 +1,18 @@
 package pintail.webserver.console;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.PoolPath;
-import pintail.protocol.api.PoolView;
-import pintail.protocol.Resources;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Resources;
+import pintail.protocol.api.PoolView;
 
 /** The pools as a tree. */
 public final class PoolForest {
@@ -26,14 +27,19 @@ public final class PoolForest {
         Set<String> named = new TreeSet<>();
         for (PoolView pool : all) {
             pools.put(pool.path(), pool);
-            pool.path().parent().ifPresent(parent -> children.computeIfAbsent(parent, first -> new ArrayList<>()).add(pool));
+            pool.path()
+                    .parent()
+                    .ifPresent(parent -> children.computeIfAbsent(parent, first -> new ArrayList<>())
+                            .add(pool));
             // Every node has a disk, which is worth a column only where a pool bounds it.
             Stream.of(pool.quota(), pool.guarantee())
                     .flatMap(bounds -> bounds.bounds().keySet().stream())
                     .filter(name -> pool.path().depth() > 0 || !name.equals(Resources.DISK))
                     .forEach(named::add);
         }
-        resources = Stream.concat(Stream.of(Resources.MEMORY, Resources.CPUS), named.stream()).distinct().toList();
+        resources = Stream.concat(Stream.of(Resources.MEMORY, Resources.CPUS), named.stream())
+                .distinct()
+                .toList();
     }
 
     /** Those that are worth showing. */
@@ -43,7 +49,9 @@ public final class PoolForest {
 
     /** Those that a pool may bound. */
     public List<String> boundable() {
-        return Stream.concat(resources.stream(), get(PoolPath.ROOT).quota().bounds().keySet().stream()).distinct().toList();
+        return Stream.concat(resources.stream(), get(PoolPath.ROOT).quota().bounds().keySet().stream())
+                .distinct()
+                .toList();
     }
 
     private PoolView get(PoolPath path) {
@@ -53,7 +61,8 @@ public final class PoolForest {
     /** Each pool before those beneath it. One that the search does not find stays if it leads to one that it does. */
     List<Branch> beneath(PoolView top, Sifting sifting) {
         Map<String, Comparator<PoolView>> columns = new HashMap<>(Map.of("name", Comparator.comparing(PoolView::path)));
-        resources.forEach(resource -> columns.put("use." + resource, Comparator.comparingLong(pool -> pool.use().get(resource))));
+        resources.forEach(resource -> columns.put(
+                "use." + resource, Comparator.comparingLong(pool -> pool.use().get(resource))));
         List<Branch> branches = new ArrayList<>();
         gather(top, 0, sifting, sifting.orderAmong(columns), branches);
         return branches;
@@ -62,7 +71,9 @@ public final class PoolForest {
     private void gather(PoolView pool, int depth, Sifting sifting, Comparator<PoolView> order, List<Branch> branches) {
         branches.add(new Branch(pool, depth, gauges(pool)));
         int size = branches.size();
-        children.getOrDefault(pool.path(), List.of()).stream().sorted(order).forEach(child -> gather(child, depth + 1, sifting, order, branches));
+        children.getOrDefault(pool.path(), List.of()).stream()
+                .sorted(order)
+                .forEach(child -> gather(child, depth + 1, sifting, order, branches));
         if (branches.size() == size && !sifting.finds(pool.path(), pool.users(), pool.tags())) {
             branches.remove(size - 1);
         }
@@ -82,6 +93,12 @@ public final class PoolForest {
 
     private long ceiling(PoolView pool, String resource) {
         Long own = pool.quota().bounds().get(resource);
-        return own != null ? own : pool.path().parent().map(pools::get).map(parent -> ceiling(parent, resource)).orElse(0L);
+        return own != null
+                ? own
+                : pool.path()
+                        .parent()
+                        .map(pools::get)
+                        .map(parent -> ceiling(parent, resource))
+                        .orElse(0L);
     }
 }

@@ -1,22 +1,22 @@
 package pintail.webserver.console;
 
-import org.springframework.security.core.Authentication;
-import org.thymeleaf.ITemplateEngine;
-
-import pintail.orchestrator.access.Caller;
-import java.util.HashMap;
-import org.springframework.http.HttpHeaders;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import org.springframework.http.HttpStatus;
-import java.io.IOException;
-import java.util.Locale;
-import java.util.Map;
-import org.springframework.http.MediaType;
-import pintail.webserver.Problem;
-import org.springframework.security.core.context.SecurityContextHolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.thymeleaf.ITemplateEngine;
+import pintail.orchestrator.access.Caller;
+import pintail.webserver.Problem;
 
 /** A problem as a page that says what to do next. */
 public class ProblemPage {
@@ -27,7 +27,8 @@ public class ProblemPage {
     }
 
     public static boolean suits(HttpServletRequest request) {
-        return Console.isForPage(request) && requireNonNullElse(request.getHeader(HttpHeaders.ACCEPT), "").contains(MediaType.TEXT_HTML_VALUE);
+        return Console.isForPage(request)
+                && requireNonNullElse(request.getHeader(HttpHeaders.ACCEPT), "").contains(MediaType.TEXT_HTML_VALUE);
     }
 
     public void write(Problem problem, HttpServletRequest request, HttpServletResponse response) throws IOException {

@@ -1,29 +1,29 @@
 package pintail.webserver.console;
 
-import pintail.webserver.UsageRoutes;
+import static java.util.Objects.requireNonNullElse;
 
-import org.springframework.ui.Model;
-
-import org.springframework.stereotype.Controller;
-
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.LocalDate;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
-import org.springframework.web.bind.annotation.GetMapping;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.format.annotation.DateTimeFormat;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
-import pintail.protocol.PoolPath;
-import pintail.webserver.PoolRoutes;
-import pintail.protocol.api.PoolView;
 import org.springframework.web.bind.annotation.RequestParam;
+import pintail.protocol.PoolPath;
+import pintail.protocol.api.PoolView;
 import pintail.protocol.api.UsageReport;
 import pintail.protocol.api.UseSeries;
-import static java.util.Objects.requireNonNullElse;
+import pintail.webserver.PoolRoutes;
+import pintail.webserver.UsageRoutes;
 
 /** The pools, and what users have used of them. */
 @Controller
@@ -37,17 +37,24 @@ class QuotaPages {
     }
 
     static List<PoolView> all(PoolRoutes pools) {
-        return Rows.all((last, limit) -> pools.list(last.map(pool -> pool.path().value()).orElse(""), limit));
+        return Rows.all((last, limit) ->
+                pools.list(last.map(pool -> pool.path().value()).orElse(""), limit));
     }
 
     @GetMapping({"/quotas", "/quotas/{path}"})
-    String pool(@PathVariable(required = false) @Nullable String path, @RequestParam(defaultValue = "1h") String span, Sifting sifting, Model model) {
+    String pool(
+            @PathVariable(required = false) @Nullable String path,
+            @RequestParam(defaultValue = "1h") String span,
+            Sifting sifting,
+            Model model) {
         String shown = requireNonNullElse(path, PoolPath.ROOT.toUrl());
         PoolView pool = pools.show(shown);
         PoolForest forest = new PoolForest(all(pools));
         UseSeries series = usage.series(shown, span);
         Deque<PoolPath> ancestors = new ArrayDeque<>();
-        for (Optional<PoolPath> above = pool.path().parent(); above.isPresent(); above = above.get().parent()) {
+        for (Optional<PoolPath> above = pool.path().parent();
+                above.isPresent();
+                above = above.get().parent()) {
             ancestors.push(above.get());
         }
         model.addAttribute("pool", pool)
@@ -55,21 +62,38 @@ class QuotaPages {
                 .addAttribute("forest", forest)
                 .addAttribute("rows", sifting.page(forest.beneath(pool, sifting)))
                 .addAttribute("span", span)
-                .addAttribute("charts", forest.resources().stream().map(resource -> Chart.of(series, resource)).toList());
+                .addAttribute(
+                        "charts",
+                        forest.resources().stream()
+                                .map(resource -> Chart.of(series, resource))
+                                .toList());
         return "quotas";
     }
 
-    /** The parameters of {@code GET /api/v1/usage}, any of which a form leaves blank. */
-    record Asked(@Nullable String from, @Nullable String to, @Nullable String by, @Nullable String user, @Nullable String pool) {
+    /** The parameters of {@code GET /api/v1/usage}, any of which a form leaves blank, with the last day in place of the end. */
+    record Asked(
+            @Nullable String from,
+
+            @DateTimeFormat(iso = DateTimeFormat.ISO.DATE) @Nullable
+            LocalDate last,
+
+            @Nullable String by,
+            @Nullable String user,
+            @Nullable String pool) {
         Asked {
             from = given(from);
-            to = given(to);
+
             user = given(user);
             pool = given(pool);
         }
 
         private static @Nullable String given(@Nullable String text) {
             return text == null || text.isBlank() ? null : text.strip();
+        }
+
+        @Nullable
+        String to() {
+            return last == null ? null : last.plusDays(1).toString();
         }
 
         String split() {
@@ -87,9 +111,16 @@ class QuotaPages {
                 "cpus", Comparator.comparingDouble(UsageReport.Row::cpuHours),
                 "gpus", Comparator.comparingDouble(UsageReport.Row::gpuHours)));
         model.addAttribute("report", report)
+                .addAttribute("pools", all(pools).stream().map(PoolView::path).toList())
                 .addAttribute("by", asked.split())
-                .addAttribute("total", report.rows().stream().mapToDouble(UsageReport.Row::memoryGibHours).sum())
-                .addAttribute("rows", sifting.page(report.rows().stream().sorted(order).toList()));
+                .addAttribute(
+                        "total",
+                        report.rows().stream()
+                                .mapToDouble(UsageReport.Row::memoryGibHours)
+                                .sum())
+                .addAttribute(
+                        "rows",
+                        sifting.page(report.rows().stream().sorted(order).toList()));
         return "usage";
     }
 

@@ -1,12 +1,13 @@
 package pintail.webserver.console;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.function.BiFunction;
-import org.springframework.http.HttpHeaders;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
-import static java.util.Objects.requireNonNull;
 
 /** One page of a list, and where it lies in the whole. */
 public record Rows<T>(List<T> shown, long offset, long total) {

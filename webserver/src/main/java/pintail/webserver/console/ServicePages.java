@@ -1,19 +1,17 @@
 package pintail.webserver.console;
 
-import org.springframework.ui.Model;
-
-import org.springframework.stereotype.Controller;
-
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
 import java.util.Comparator;
-import org.springframework.web.bind.annotation.GetMapping;
 import java.util.List;
 import java.util.Map;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
-import pintail.webserver.ServiceRoutes;
-import pintail.protocol.service.ServiceState;
+import pintail.orchestrator.access.Caller;
 import pintail.protocol.api.ServiceView;
+import pintail.protocol.service.ServiceState;
+import pintail.webserver.ServiceRoutes;
 
 @Controller
 class ServicePages {
@@ -33,9 +31,15 @@ class ServicePages {
 
     @GetMapping("/services")
     String list(@AuthenticationPrincipal Caller caller, Sifting sifting, Model model) {
-        List<ServiceView> found = Rows.<ServiceView>all((last, limit) -> services.list(caller, last.map(service -> service.name().value()).orElse(""), limit))
+        List<ServiceView> found = Rows.<ServiceView>all((last, limit) -> services.list(
+                        caller, last.map(service -> service.name().value()).orElse(""), limit))
                 .stream()
-                .filter(service -> sifting.admits(service.state()) && sifting.finds(service.name(), service.user(), service.registration().description(), service.registration().command()))
+                .filter(service -> sifting.admits(service.state())
+                        && sifting.finds(
+                                service.name(),
+                                service.user(),
+                                service.registration().description(),
+                                service.registration().command()))
                 .sorted(sifting.orderAmong(COLUMNS))
                 .toList();
         model.addAttribute("rows", sifting.page(found)).addAttribute("states", ServiceState.values());

@@ -1,15 +1,16 @@
 package pintail.webserver.console;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
-import java.util.TreeSet;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElse;
 
 /** The search, filter, order and page that a reader has chosen for a list that the head holds in memory. */
 public record Sifting(
@@ -20,8 +21,10 @@ public record Sifting(
         @Nullable Long offset) {
     /** Whether each word searched for is in one of {@code texts}. */
     boolean finds(Object... texts) {
-        String all = Arrays.stream(texts).map(String::valueOf).collect(joining("\n")).toLowerCase(Locale.ROOT);
-        return Arrays.stream(requireNonNullElse(q, "").toLowerCase(Locale.ROOT).split("\\s+", -1)).allMatch(all::contains);
+        String all =
+                Arrays.stream(texts).map(String::valueOf).collect(joining("\n")).toLowerCase(Locale.ROOT);
+        return Arrays.stream(requireNonNullElse(q, "").toLowerCase(Locale.ROOT).split("\\s+", -1))
+                .allMatch(all::contains);
     }
 
     boolean admits(Object itsState) {
@@ -31,7 +34,7 @@ public record Sifting(
     /** With no column chosen, every two rows are equal, and so stay as they came. */
     <T> Comparator<T> orderAmong(Map<String, Comparator<T>> columns) {
         if (sort == null || sort.isBlank()) {
-            return (one, other) -> 0;
+            return Comparator.comparingInt(row -> 0);
         }
         Comparator<T> column = columns.get(sort);
         if (column == null) {

@@ -3,19 +3,25 @@ package pintail.webserver.console;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.work.WorkKind;
 import pintail.orchestrator.lifecycle.WorkLifecycles;
-import pintail.protocol.work.WorkState;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.work.WorkKind;
+import pintail.protocol.work.WorkState;
 
 /** One state of a work's lifecycle as it is drawn. The work was in it from {@code since} until {@code until}, or still is. */
-public record Stage(String label, String standing, @Nullable Instant since, @Nullable Instant until) {
+public record Stage(
+        String label,
+        String standing,
+        @Nullable Instant since,
+        @Nullable Instant until) {
     static List<Stage> of(WorkView work) {
-        boolean unmanaged = work.kind() == WorkKind.RESERVATION && work.command().isEmpty();
-        return (unmanaged ? WorkLifecycles.RESERVATION : WorkLifecycles.JOB).reachable().stream()
-                .filter(state -> state != WorkState.WaitingForDriver || work.kind() == WorkKind.JOB)
-                .map(state -> of(work, state))
-                .toList();
+        boolean unmanaged =
+                work.kind() == WorkKind.RESERVATION && work.command().isEmpty();
+        return (unmanaged ? WorkLifecycles.RESERVATION : WorkLifecycles.JOB)
+                .reachable().stream()
+                        .filter(state -> state != WorkState.WaitingForDriver || work.kind() == WorkKind.JOB)
+                        .map(state -> of(work, state))
+                        .toList();
     }
 
     private static Stage of(WorkView work, WorkState state) {
@@ -26,6 +32,8 @@ public record Stage(String label, String standing, @Nullable Instant since, @Nul
             return new Stage(label, state.compareTo(work.state()) < 0 ? "skipped" : "ahead", null, null);
         }
         Instant since = steps.get(place).at();
-        return state == work.state() ? new Stage(label, "current", since, null) : new Stage(label, "passed", since, steps.get(place + 1).at());
+        return state == work.state()
+                ? new Stage(label, "current", since, null)
+                : new Stage(label, "passed", since, steps.get(place + 1).at());
     }
 }

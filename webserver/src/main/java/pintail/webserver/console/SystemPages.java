@@ -1,27 +1,26 @@
 package pintail.webserver.console;
 
-import org.springframework.ui.Model;
+import static java.util.Objects.requireNonNull;
 
-import org.springframework.stereotype.Controller;
-
-import pintail.webserver.AccessRoutes;
-import pintail.protocol.api.AuditEntry;
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
-import pintail.webserver.ClassRoutes;
-import pintail.webserver.ClusterRoutes;
 import java.util.Comparator;
-import pintail.webserver.DaemonRoutes;
-import java.util.function.Function;
-import org.springframework.web.bind.annotation.GetMapping;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.daemon.NodeCheckup;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import pintail.transport.QueueAdmin;
-import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.http.ResponseEntity;
-import static java.util.Objects.requireNonNull;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.api.AuditEntry;
+import pintail.protocol.daemon.NodeCheckup;
+import pintail.transport.QueueAdmin;
+import pintail.webserver.AccessRoutes;
+import pintail.webserver.ClassRoutes;
+import pintail.webserver.ClusterRoutes;
+import pintail.webserver.DaemonRoutes;
 
 /** The cluster's own workings. */
 @Controller
@@ -64,8 +63,14 @@ class SystemPages {
                 "name", Comparator.comparing(QueueAdmin.QueueStatus::name),
                 "messages", Comparator.comparingLong(QueueAdmin.QueueStatus::messages),
                 "consumers", Comparator.comparingInt(QueueAdmin.QueueStatus::consumers)));
-        List<QueueAdmin.QueueStatus> queues = Rows.all((last, limit) -> cluster.queues(last.map(QueueAdmin.QueueStatus::name).orElse(""), limit));
-        model.addAttribute("rows", sifting.page(queues.stream().filter(queue -> sifting.finds(queue.name())).sorted(order).toList()));
+        List<QueueAdmin.QueueStatus> queues = Rows.all((last, limit) ->
+                cluster.queues(last.map(QueueAdmin.QueueStatus::name).orElse(""), limit));
+        model.addAttribute(
+                "rows",
+                sifting.page(queues.stream()
+                        .filter(queue -> sifting.finds(queue.name()))
+                        .sorted(order)
+                        .toList()));
         return "broker";
     }
 
@@ -76,7 +81,11 @@ class SystemPages {
     }
 
     @GetMapping("/audit")
-    String audit(@AuthenticationPrincipal Caller caller, @RequestParam(defaultValue = "") String user, @RequestParam(defaultValue = "" + Long.MAX_VALUE) long before, Model model) {
+    String audit(
+            @AuthenticationPrincipal Caller caller,
+            @RequestParam(defaultValue = "") String user,
+            @RequestParam(defaultValue = "" + Long.MAX_VALUE) long before,
+            Model model) {
         addPage(model, access.audit(caller, user.isBlank() ? null : user.strip(), before, Rows.PAGE), AuditEntry::id);
         return "audit";
     }

@@ -1,11 +1,11 @@
 package pintail.webserver.console;
 
-import pintail.protocol.work.Completion;
-import pintail.protocol.api.ServiceView;
 import pintail.protocol.UserName;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
-import pintail.protocol.api.WorkView;
 
 /** Which actions a page offers. The REST API decides who may take them. */
 public record Viewer(UserName user, boolean administrator) {
@@ -18,7 +18,9 @@ public record Viewer(UserName user, boolean administrator) {
     }
 
     public boolean manages(ServiceView service) {
-        return administrator || user.equals(service.user()) || service.registration().administrators().contains(user);
+        return administrator
+                || user.equals(service.user())
+                || service.registration().administrators().contains(user);
     }
 
     public boolean mayCancel(WorkView work) {
@@ -26,6 +28,10 @@ public record Viewer(UserName user, boolean administrator) {
     }
 
     public boolean mayRetry(WorkView work) {
-        return owns(work) && work.kind() == WorkKind.JOB && work.state() == WorkState.Completed && !work.succeeded() && work.schedule() == null;
+        return owns(work)
+                && work.kind() == WorkKind.JOB
+                && work.state() == WorkState.Completed
+                && !work.succeeded()
+                && work.schedule() == null;
     }
 }

@@ -1,29 +1,27 @@
 package pintail.webserver.console;
 
-import pintail.webserver.WorkRoutes;
+import static java.util.Objects.requireNonNullElse;
 
-import org.springframework.ui.Model;
-
-import org.springframework.stereotype.Controller;
-
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
-import pintail.webserver.ClassRoutes;
-import pintail.webserver.Csv;
-import org.springframework.web.bind.annotation.GetMapping;
-import java.util.HashSet;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
-import org.springframework.web.bind.annotation.PathVariable;
-import pintail.webserver.PoolRoutes;
-import pintail.protocol.api.PoolView;
 import java.util.Set;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import pintail.orchestrator.access.Caller;
 import pintail.protocol.WorkId;
+import pintail.protocol.api.PoolView;
 import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
-import static java.util.Objects.requireNonNullElse;
+import pintail.webserver.ClassRoutes;
+import pintail.webserver.Csv;
+import pintail.webserver.PoolRoutes;
+import pintail.webserver.WorkRoutes;
 
 /** Lists of work, and the forms that add to them. */
 @Controller
@@ -54,14 +52,38 @@ class WorkListPages {
 
     private static WorkQuery part(String list, WorkQuery query, long offset, int limit) {
         String kind = list.equals("work") ? query.kind() : list.substring(0, list.length() - 1);
-        return new WorkQuery(query.q(), kind, query.state(), query.user(), query.pool(), query.sort(), query.order(), offset, limit);
+        return new WorkQuery(
+                query.q(), kind, query.state(), query.user(), query.pool(), query.sort(), query.order(), offset, limit);
     }
 
     @GetMapping("/{list:jobs|reservations|work}.csv")
-    void export(@AuthenticationPrincipal Caller caller, @PathVariable String list, WorkQuery query, HttpServletResponse response) throws IOException {
-        List<WorkView> page = work.search(caller, part(list, query, 0, EXPORTED_AT_ONCE)).work();
-        List<String> columns = List.of("id", "kind", "user", "state", "completion", "reason", "class", "pool", "description", "command",
-                "memory_bytes", "cpus", "submitted", "started", "completed", "items", "done", "failed");
+    void export(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String list,
+            WorkQuery query,
+            HttpServletResponse response)
+            throws IOException {
+        List<WorkView> page =
+                work.search(caller, part(list, query, 0, EXPORTED_AT_ONCE)).work();
+        List<String> columns = List.of(
+                "id",
+                "kind",
+                "user",
+                "state",
+                "completion",
+                "reason",
+                "class",
+                "pool",
+                "description",
+                "command",
+                "memory_bytes",
+                "cpus",
+                "submitted",
+                "started",
+                "completed",
+                "items",
+                "done",
+                "failed");
         Format format = new Format(Instant.now());
         // Work that arrives meanwhile pushes rows onto the next page.
         Set<WorkId> written = new HashSet<>();
@@ -69,12 +91,29 @@ class WorkListPages {
             for (long next = EXPORTED_AT_ONCE; !page.isEmpty(); next += EXPORTED_AT_ONCE) {
                 for (WorkView row : page) {
                     if (written.add(row.id())) {
-                        csv.row(row.id(), row.kind(), row.user(), row.state(), row.completion(), row.reason(), row.schedulingClass(), row.pool(),
-                                row.description(), format.command(row.command()), row.share().memoryBytes(), row.share().cpus(), row.submitted(), row.started(),
-                                row.completed(), row.items().total(), row.items().done(), row.items().failed());
+                        csv.row(
+                                row.id(),
+                                row.kind(),
+                                row.user(),
+                                row.state(),
+                                row.completion(),
+                                row.reason(),
+                                row.schedulingClass(),
+                                row.pool(),
+                                row.description(),
+                                format.command(row.command()),
+                                row.share().memoryBytes(),
+                                row.share().cpus(),
+                                row.submitted(),
+                                row.started(),
+                                row.completed(),
+                                row.items().total(),
+                                row.items().done(),
+                                row.items().failed());
                     }
                 }
-                page = work.search(caller, part(list, query, next, EXPORTED_AT_ONCE)).work();
+                page = work.search(caller, part(list, query, next, EXPORTED_AT_ONCE))
+                        .work();
             }
         }
     }
@@ -83,7 +122,12 @@ class WorkListPages {
     String form(@PathVariable String form, Model model) {
         model.addAttribute("job", form.equals("submit"))
                 .addAttribute("classes", classes.status().classes())
-                .addAttribute("pools", QuotaPages.all(pools).stream().map(PoolView::path).filter(path -> path.depth() > 1).toList());
+                .addAttribute(
+                        "pools",
+                        QuotaPages.all(pools).stream()
+                                .map(PoolView::path)
+                                .filter(path -> path.depth() > 1)
+                                .toList());
         return "new-work";
     }
 }

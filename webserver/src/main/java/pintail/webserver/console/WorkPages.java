@@ -1,28 +1,25 @@
 package pintail.webserver.console;
 
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.Throughput;
+import pintail.protocol.api.Wait;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.work.WorkKind;
 import pintail.webserver.WorkFileRoutes;
 import pintail.webserver.WorkRoutes;
-
-import org.springframework.ui.Model;
-
-import org.springframework.stereotype.Controller;
-
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import org.springframework.web.bind.annotation.GetMapping;
-import java.time.Instant;
-import java.util.List;
-import org.springframework.web.bind.annotation.PathVariable;
-import pintail.protocol.api.ProcessView;
-import org.springframework.web.bind.annotation.RequestMapping;
-import java.util.SortedMap;
-import pintail.protocol.api.Throughput;
-import java.util.TreeMap;
-import pintail.protocol.api.Wait;
-import pintail.protocol.work.WorkKind;
-import pintail.protocol.api.WorkView;
 
 /** One job, reservation or instance. */
 @Controller
@@ -45,7 +42,8 @@ class WorkPages {
     }
 
     @GetMapping
-    CompletableFuture<String> summary(@AuthenticationPrincipal Caller caller, @PathVariable String id, Sifting sifting, Model model) {
+    CompletableFuture<String> summary(
+            @AuthenticationPrincipal Caller caller, @PathVariable String id, Sifting sifting, Model model) {
         WorkView work = show(caller, id, model);
         List<ProcessView> liveFirst = work.processes().stream()
                 .sorted(Comparator.comparing(process -> process.state().ended()))

@@ -1,6 +1,5 @@
 // A form with data-request="METHOD /path" calls the REST API. Then it shows data-done, or goes to data-then.
 import { Problem, send } from './api.js';
-import { chosen } from './choosing.js';
 import { clear, forecast, refuse, toast } from './feedback.js';
 import { bodyOf } from './fields.js';
 import { refresh } from './live.js';
@@ -24,16 +23,26 @@ function request(form, url, body) {
   return send(method, address);
 }
 
+// One refusal does not keep the others from being tried.
+async function requestEach(form, url, body) {
+  const ids = form.dataset.each.split(',');
+  const refusals = [];
+  for (const id of ids) await request(form, url.replace('{each}', id), body).catch(problem => refusals.push(`${id}: ${problem.message}`));
+  if (refusals.length) throw new Problem({ detail: `${ids.length - refusals.length} of ${ids.length} went through, but not ${refusals.join('; ')}` });
+}
+
 async function act(form, dryRun) {
   const url = form.dataset.request.split(' ')[1];
   const body = bodyOf(form);
   if (dryRun) return forecast(form, (await request(form, url, { ...body, dry_run: true })).reason);
-  let answer;
-  for (const each of url.includes('{chosen}') ? chosen().map(id => url.replace('{chosen}', id)) : [url]) {
-    answer = await request(form, each, body);
+  const answer = await (url.includes('{each}') ? requestEach(form, url, body) : request(form, url, body));
+  if (form.dataset.then) {
+    location.assign(form.dataset.then.replace('{id}', answer.id));
+    // The form stays busy while the next page loads, and until the user comes back to this one.
+    await new Promise(resolve => addEventListener('pageshow', resolve, { once: true }));
+    return attempts.delete(form);
   }
   attempts.delete(form);
-  if (form.dataset.then) return location.assign(form.dataset.then.replace('{id}', answer.id));
   form.closest('dialog')?.close();
   toast(form.dataset.done);
   refresh();

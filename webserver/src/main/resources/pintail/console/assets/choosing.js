@@ -2,7 +2,7 @@
 
 const boxes = () => [...document.querySelectorAll('input[name=chosen]')];
 
-export const chosen = () => boxes().filter(box => box.checked).map(box => box.value);
+const chosen = () => boxes().filter(box => box.checked).map(box => box.value);
 
 function show() {
   const button = document.getElementById('cancel-chosen');
@@ -19,3 +19,9 @@ document.addEventListener('change', ({ target }) => {
   show();
 });
 document.addEventListener('patched', show);
+
+// The dialog keeps the choice that it opened with, however the list changes behind it.
+document.getElementById('cancel-chosen')?.addEventListener('click', () => {
+  document.querySelector('#cancel form').dataset.each = chosen().join();
+  document.getElementById('cancel-title').textContent = `Cancel work ${chosen().join(', ')}?`;
+});

@@ -39,7 +39,9 @@ const readers = {
 function isChanged(field) {
   if (field.type === 'checkbox') return field.checked !== field.defaultChecked;
   if (field.type === 'select-one') return field.selectedIndex !== Math.max(0, [...field.options].findIndex(option => option.defaultSelected));
-  return field.type === 'hidden' || field.value.trim() !== field.defaultValue.trim();
+  // A field of one line drops the line breaks of the text that it is given.
+  const before = field.type === 'textarea' ? field.defaultValue : field.defaultValue.replace(/[\r\n]/g, '');
+  return field.type === 'hidden' || field.value.trim() !== before.trim();
 }
 
 function valueOf(field) {

@@ -30,6 +30,8 @@ htmx.defineExtension('patch', {
   isInlineSwap: () => false,
   handleSwap(style, target, fragment) {
     const fresh = fragment.firstElementChild;
+    // The page's scripts have yet to meet the content that the problem stood in for.
+    if (document.getElementById('problem')) location.reload();
     localize(fresh);
     patchChildren(target, fresh);
     if (target === main) main.dataset.live = fresh.dataset.live;
@@ -42,14 +44,16 @@ htmx.defineExtension('patch', {
 
 for (const failure of ['htmx:responseError', 'htmx:sendError', 'htmx:timeout']) {
   document.addEventListener(failure, ({ detail: { xhr } }) => {
-    // The same address now gives the page that says how to sign in.
-    if (xhr.status === 401) location.reload();
+    // The same address now gives the page that says what has happened.
+    if ([401, 403, 404].includes(xhr.status)) location.reload();
     else report(problemOf(xhr.status, xhr.getResponseHeader('Content-Type'), xhr.responseText));
   });
 }
 
 function tick() {
-  if (isLive() && !document.hidden) htmx.trigger(main, 'refresh');
+  if (!isLive() || document.hidden) return;
+  htmx.trigger(main, 'refresh');
+  main.querySelectorAll('[data-slow]').forEach(part => htmx.trigger(part, 'due'));
 }
 
 setInterval(tick, INTERVAL_MILLIS);

@@ -20,7 +20,9 @@ export function patchChildren(old, fresh) {
       old.insertBefore(node, next);
       continue;
     }
-    while (next !== match && !next.id) dropNext();
+    // Moving a node loses the focus and the selection in it, so then those before it make way instead.
+    const stays = match.contains(document.activeElement) || match.contains(getSelection().anchorNode);
+    while (next && next !== match && (!next.id || stays)) dropNext();
     if (next === match) next = next.nextSibling;
     else old.insertBefore(match, next);
     patch(match, node);

@@ -1,13 +1,14 @@
 package pintail.webserver.console;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FormatTest {
     private static final Instant NOW = Instant.parse("2027-01-05T10:00:00Z");
@@ -33,7 +34,8 @@ class FormatTest {
 
     @Test
     void aLinkKeepsTheReadersChoicesAsText() {
-        Here here = new Here("/jobs", new TreeMap<>(Map.of("q", "a&b #c+", "sort", "id", "order", "desc", "offset", "50")));
+        Here here =
+                new Here("/jobs", new TreeMap<>(Map.of("q", "a&b #c+", "sort", "id", "order", "desc", "offset", "50")));
 
         assertThat(here.sortedBy("id", "desc")).isEqualTo("/jobs?order=asc&q=a%26b+%23c%2B&sort=id");
     }
