@@ -63,7 +63,8 @@ public final class Works {
                         1500,
                         SHARE,
                         Instant.EPOCH,
-                        Instant.EPOCH, null)));
+                        Instant.EPOCH,
+                        null)));
     }
 
     public Works ended(Completion completion, String reason) {

@@ -1,24 +1,24 @@
 package pintail.frameworks;
 
-import java.util.ArrayList;
-import pintail.resourcemanager.view.Ask;
-import java.util.Collection;
 import java.time.Duration;
-import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Errand;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import pintail.orchestrator.map.MapIndex;
-import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.map.OrMap;
-import pintail.protocol.ShareId;
-import pintail.orchestrator.supervisor.Tenancies;
-import pintail.orchestrator.map.Tenure;
-import pintail.protocol.Texts;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.MapIndex;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Tenure;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.supervisor.Tenancies;
+import pintail.protocol.ShareId;
+import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
+import pintail.resourcemanager.view.Ask;
 
 /** All that a {@link Tenant} can do to the OR map. It is for the writer's thread and one load of the map. */
 public final class Desk {
@@ -120,7 +120,9 @@ public final class Desk {
         if (map.isShuttingDown()) {
             closedUntil = now().plus(SHUTDOWN);
         }
-        return shelves.values().stream().flatMap(shelf -> shelf.takeWrites().stream()).toList();
+        return shelves.values().stream()
+                .flatMap(shelf -> shelf.takeWrites().stream())
+                .toList();
     }
 
     List<Runnable> takeEffects() {

@@ -1,32 +1,33 @@
 package pintail.frameworks;
 
-import pintail.orchestrator.map.Annex;
-import java.util.function.Consumer;
-import pintail.orchestrator.store.Database;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
-import java.util.EnumMap;
-import pintail.protocol.work.FrameworkType;
-import java.util.function.Function;
 import java.time.InstantSource;
+import java.util.EnumMap;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
-import pintail.orchestrator.MapWriter;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.Orchestrator;
 import java.util.Set;
-import pintail.protocol.ShareId;
-import pintail.orchestrator.supervisor.StateAccounting;
-import pintail.orchestrator.supervisor.Tenancies;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.orchestrator.MapWriter;
+import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.WorkFactory;
-import pintail.protocol.WorkId;
+import pintail.orchestrator.map.Annex;
+import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.WorkProcess;
-import static java.util.Objects.requireNonNull;
+import pintail.orchestrator.store.Database;
+import pintail.orchestrator.supervisor.StateAccounting;
+import pintail.orchestrator.supervisor.Tenancies;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.work.FrameworkType;
 
 /** Ties the tenants to the orchestrator's writer, so that what they remember never disagrees with the OR map. */
 public final class Frameworks implements Annex {
@@ -41,7 +42,12 @@ public final class Frameworks implements Annex {
     private final Parts parts;
     private @Nullable Desk desk;
 
-    public record Parts(Database database, WorkFactory factory, StateAccounting accounting, Tenancies tenancies, InstantSource clock) {}
+    public record Parts(
+            Database database,
+            WorkFactory factory,
+            StateAccounting accounting,
+            Tenancies tenancies,
+            InstantSource clock) {}
 
     public Frameworks(MapWriter writer, Parts parts, List<Tenant> tenants) {
         this.writer = writer;
@@ -49,7 +55,8 @@ public final class Frameworks implements Annex {
         tenants.forEach(tenant -> this.tenants.put(tenant.type(), tenant));
     }
 
-    public static Frameworks start(Orchestrator orchestrator, Database database, InstantSource clock, List<Tenant> tenants) {
+    public static Frameworks start(
+            Orchestrator orchestrator, Database database, InstantSource clock, List<Tenant> tenants) {
         Frameworks frameworks = new Frameworks(
                 orchestrator.writer(),
                 new Parts(database, orchestrator.factory(), orchestrator.accounting(), orchestrator.tenancies(), clock),
@@ -91,9 +98,15 @@ public final class Frameworks implements Annex {
         Map<WorkId, Set<ShareId>> ended = new TreeMap<>();
         for (var news = map.takeFrameworkNews(); !news.isEmpty(); news = map.takeFrameworkNews()) {
             news.forEach((id, changed) -> map.find(id).ifPresent(framework -> {
-                List<WorkProcess> shares = changed.stream().flatMap(share -> map.find(share).stream()).toList();
-                shares.stream().filter(share -> !share.live()).forEach(share -> ended.computeIfAbsent(id, first -> new TreeSet<>()).add(share.id()));
-                Optional.ofNullable(tenants.get(framework.spec().task().framework())).ifPresent(tenant -> tenant.changed(current, framework, shares));
+                List<WorkProcess> shares = changed.stream()
+                        .flatMap(share -> map.find(share).stream())
+                        .toList();
+                shares.stream()
+                        .filter(share -> !share.live())
+                        .forEach(share -> ended.computeIfAbsent(id, first -> new TreeSet<>())
+                                .add(share.id()));
+                Optional.ofNullable(tenants.get(framework.spec().task().framework()))
+                        .ifPresent(tenant -> tenant.changed(current, framework, shares));
             }));
         }
         ended.forEach((id, shares) -> tidy(map, id, shares));
@@ -103,8 +116,13 @@ public final class Frameworks implements Annex {
 
     /** A share that has only just ended stays for now, so that its end is published and counted. */
     private static void tidy(OrMap map, WorkId framework, Set<ShareId> justEnded) {
-        justEnded.stream().filter(id -> map.find(id).filter(WorkProcess::offer).isPresent()).forEach(map::forget);
-        List<ShareId> earlier = map.processesOf(framework).stream().filter(share -> !share.live() && !justEnded.contains(share.id())).map(WorkProcess::id).toList();
+        justEnded.stream()
+                .filter(id -> map.find(id).filter(WorkProcess::offer).isPresent())
+                .forEach(map::forget);
+        List<ShareId> earlier = map.processesOf(framework).stream()
+                .filter(share -> !share.live() && !justEnded.contains(share.id()))
+                .map(WorkProcess::id)
+                .toList();
         earlier.stream().limit(Math.max(0, earlier.size() - MOST_ENDED_SHARES)).forEach(map::forget);
     }
 

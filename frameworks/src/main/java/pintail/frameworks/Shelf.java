@@ -1,8 +1,6 @@
 package pintail.frameworks;
 
 import java.util.Collections;
-import pintail.orchestrator.store.Database;
-import pintail.protocol.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -11,6 +9,8 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import pintail.orchestrator.store.Database;
+import pintail.protocol.Json;
 
 /** Named records of one kind, saved in the OR map's own commits. It is for the writer's thread and one load of the map. */
 public final class Shelf<T> {
@@ -61,10 +61,15 @@ public final class Shelf<T> {
     private Runnable write(String name) {
         T record = records.get(name);
         return record == null
-                ? () -> database.sql().sql("delete from framework_record where shelf = ? and name = ?").params(shelf, name).update()
+                ? () -> database.sql()
+                        .sql("delete from framework_record where shelf = ? and name = ?")
+                        .params(shelf, name)
+                        .update()
                 : () -> database.upsert(
                         "update framework_record set body = ? where shelf = ? and name = ?",
                         "insert into framework_record (body, shelf, name) values (?, ?, ?)",
-                        Json.write(record), shelf, name);
+                        Json.write(record),
+                        shelf,
+                        name);
     }
 }

@@ -1,9 +1,9 @@
 package pintail.frameworks;
 
-import pintail.protocol.work.FrameworkType;
 import java.util.List;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.work.FrameworkType;
 
 /** One way of hosting frameworks. All its methods run on the writer's thread, so they never wait and never throw. */
 public interface Tenant {

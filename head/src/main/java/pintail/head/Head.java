@@ -1,7 +1,5 @@
 package pintail.head;
 
-import java.util.ArrayList;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -159,22 +158,22 @@ public final class Head implements AutoCloseable {
         Authenticator authenticator = control.authenticator();
         HeadAddress.Host host = new HeadAddress.Host(exposure.listener(), exposure.trust());
         List<Object> served = new ArrayList<>(Tenants.start(orchestrator, database, clock));
-served.addAll(List.of(
-                        orchestrator,
-                        services,
-                        usage,
-                        database,
-                        control,
-                        authenticator,
-                        credentials,
-                        new JoinTokens(database, home.signer(), credentials, control.audit(), clock),
-                        host,
-                        queues,
-                        settings,
-                        new LapseFilter(fence.lapse()),
-                        ClassesKeeper.start(siteFolder, orchestrator),
-                        new Backups(database, folder, clock)));
-Web web = own(Web.serve(exposure, ports.http(), served));
+        served.addAll(List.of(
+                orchestrator,
+                services,
+                usage,
+                database,
+                control,
+                authenticator,
+                credentials,
+                new JoinTokens(database, home.signer(), credentials, control.audit(), clock),
+                host,
+                queues,
+                settings,
+                new LapseFilter(fence.lapse()),
+                ClassesKeeper.start(siteFolder, orchestrator),
+                new Backups(database, folder, clock)));
+        Web web = own(Web.serve(exposure, ports.http(), served));
 
         new Ports(web.port(), embedded == null ? 0 : embedded.port()).remember(folder);
         HeadAddress address = host.at(web.port());

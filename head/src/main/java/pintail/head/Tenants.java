@@ -1,10 +1,10 @@
 package pintail.head;
 
-import pintail.orchestrator.store.Database;
-import pintail.frameworks.Frameworks;
 import java.time.InstantSource;
 import java.util.List;
+import pintail.frameworks.Frameworks;
 import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.store.Database;
 
 /** Starts the hosting of other schedulers. */
 final class Tenants {

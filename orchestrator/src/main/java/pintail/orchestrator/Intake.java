@@ -1,7 +1,5 @@
 package pintail.orchestrator;
 
-import pintail.protocol.work.FrameworkType;
-
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +20,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Wait;
 import pintail.protocol.service.ServiceName;
+import pintail.protocol.work.FrameworkType;
 
 /** The way from a request's options to work in the map: validation, a check that it could ever run, and the factory. */
 public final class Intake {
@@ -65,10 +64,11 @@ public final class Intake {
     }
 
     /** A draft for {@link WorkFactory#create}. It looks the user up, so it is not for the writer's thread. */
-public Work framework(UserName owner, FrameworkType type, Options options) {
-  return checked(factory.draft(owner, validator.framework(type, options, contextOf(owner)), null)); }
+    public Work framework(UserName owner, FrameworkType type, Options options) {
+        return checked(factory.draft(owner, validator.framework(type, options, contextOf(owner)), null));
+    }
 
-private Validator.Context contextOf(UserName user) {
+    private Validator.Context contextOf(UserName user) {
         return new Validator.Context(accounts.of(user), published.policy().classes(), name -> {
             Work work = catalog.named(name, user);
             if (work.isSchedule()) {

@@ -1,7 +1,5 @@
 package pintail.orchestrator;
 
-import pintail.orchestrator.supervisor.Tenancies;
-
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.UUID;
@@ -37,6 +35,7 @@ import pintail.orchestrator.store.Summaries;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.orchestrator.supervisor.Supervisors;
+import pintail.orchestrator.supervisor.Tenancies;
 import pintail.orchestrator.validation.Validator;
 import pintail.orchestrator.worklog.Backlog;
 import pintail.orchestrator.worklog.LoggedWork;
@@ -198,9 +197,11 @@ public final class Orchestrator implements AutoCloseable {
         return supervisors.accounting();
     }
 
-    public Tenancies tenancies() { return supervisors.tenancies(); }
+    public Tenancies tenancies() {
+        return supervisors.tenancies();
+    }
 
-public Controller controller() {
+    public Controller controller() {
         return controller;
     }
 

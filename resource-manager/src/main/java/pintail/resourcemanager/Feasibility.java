@@ -1,7 +1,5 @@
 package pintail.resourcemanager;
 
-import pintail.resourcemanager.view.Ask;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -24,6 +22,7 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.units.Sizes;
 import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.pools.Pool;
+import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Machine;
 
@@ -69,8 +68,10 @@ public final class Feasibility {
         if (!found.admits(demand.user())) {
             return "class " + name + " is not open to " + demand.user();
         }
-        if (demand.isJob() || demand.isFramework()) { return found.kind() == SchedulingClass.Kind.RESERVE
-                    ? "class " + name + " reserves whole nodes, which a " + (demand.isJob() ? "job" : "framework") + " cannot use"
+        if (demand.isJob() || demand.isFramework()) {
+            return found.kind() == SchedulingClass.Kind.RESERVE
+                    ? "class " + name + " reserves whole nodes, which a " + (demand.isJob() ? "job" : "framework")
+                            + " cannot use"
                     : null;
         }
         return found.preemptable() ? "class " + name + " is preemptable, which only a job can be" : null;

@@ -1,7 +1,5 @@
 package pintail.resourcemanager;
 
-import pintail.resourcemanager.view.Ask;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,6 +31,7 @@ import pintail.resourcemanager.classes.Nodepool;
 import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.pools.PoolTree;
+import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Caution;
 import pintail.resourcemanager.view.ClusterView;
 import pintail.resourcemanager.view.Demand;
@@ -68,7 +67,7 @@ final class TestCluster {
         Demand.Appetite appetite = new Demand.Appetite(1, 1000, Integer.MAX_VALUE, false, Demand.Start.QUICKLY);
         Demand.Timing timing = Demand.Timing.OPEN;
         List<Ask> asks = List.of();
-int lastShare;
+        int lastShare;
 
         Work(String user) {
             this.user = new UserName(user);
@@ -123,9 +122,14 @@ int lastShare;
         }
 
         /** Makes it a framework. */
-Work asking(Ask... wanted) { appetite = Demand.Appetite.FRAMEWORK; needs = new Needs(Resources.NONE, List.of()); asks = List.of(wanted); return this; }
+        Work asking(Ask... wanted) {
+            appetite = Demand.Appetite.FRAMEWORK;
+            needs = new Needs(Resources.NONE, List.of());
+            asks = List.of(wanted);
+            return this;
+        }
 
-Work limitedTo(String time) {
+        Work limitedTo(String time) {
             timing = new Demand.Timing(timing.started(), Durations.parse(time));
             return this;
         }
@@ -138,8 +142,11 @@ Work limitedTo(String time) {
                     needs,
                     appetite,
                     timing,
-                    appetite.start() != Demand.Start.ONCE && appetite.start() != Demand.Start.AS_ASKED && lastShare == 0 ? DRIVER : null,
-                    Caution.NONE, asks);
+                    appetite.start() != Demand.Start.ONCE && appetite.start() != Demand.Start.AS_ASKED && lastShare == 0
+                            ? DRIVER
+                            : null,
+                    Caution.NONE,
+                    asks);
         }
 
         List<Share> processes() {
@@ -284,11 +291,20 @@ Work limitedTo(String time) {
         }
         for (Plan.Grant grant : lastPlan.grants()) {
             Work work = works.get(grant.work());
-boolean spare = work.asks.stream().anyMatch(ask -> ask.key().equals(grant.ask()) && ask.kind() == Ask.Kind.SPARE);
-work.asks = work.asks.stream().map(ask -> ask.key().equals(grant.ask()) ? ask.withCount(ask.count() - 1) : ask).filter(ask -> ask.count() > 0).toList();
+            boolean spare =
+                    work.asks.stream().anyMatch(ask -> ask.key().equals(grant.ask()) && ask.kind() == Ask.Kind.SPARE);
+            work.asks = work.asks.stream()
+                    .map(ask -> ask.key().equals(grant.ask()) ? ask.withCount(ask.count() - 1) : ask)
+                    .filter(ask -> ask.count() > 0)
+                    .toList();
             for (Placement placement : grant.placements()) {
                 put(new Share(
-                        new ShareId(work.id, ++work.lastShare), work.user, placement, false, Share.Activity.NONE, spare));
+                        new ShareId(work.id, ++work.lastShare),
+                        work.user,
+                        placement,
+                        false,
+                        Share.Activity.NONE,
+                        spare));
                 if (placement.role() == Role.WORKER && work.timing.started() == null) {
                     work.timing = new Demand.Timing(now, work.timing.limit());
                 }

@@ -62,7 +62,8 @@ class JobCommandsTest extends DuccTestBase {
                                         0,
                                         Works.SHARE,
                                         Instant.EPOCH,
-                                        null, null))
+                                        null,
+                                        null))
                                 .toList());
     }
 

@@ -7,7 +7,7 @@ import java.util.Optional;
  * disagrees with the map, whenever the head dies.
  */
 public interface Annex {
-    
+
     /** Drops all that it holds, and loads what is durable. */
     void restore(OrMap map);
 

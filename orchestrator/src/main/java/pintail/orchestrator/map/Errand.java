@@ -1,9 +1,9 @@
 package pintail.orchestrator.map;
 
-import pintail.protocol.work.Fetch;
 import java.util.List;
-import pintail.protocol.work.Program;
 import java.util.SortedMap;
+import pintail.protocol.work.Fetch;
+import pintail.protocol.work.Program;
 
 /** A program that a framework runs in one of its shares, in a sandbox of its own. Its variables add to the framework's. */
 public record Errand(Program program, SortedMap<String, String> environment, List<Fetch> fetches) {

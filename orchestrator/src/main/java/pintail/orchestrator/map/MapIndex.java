@@ -1,7 +1,6 @@
 package pintail.orchestrator.map;
 
 import static java.util.Objects.requireNonNull;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -64,10 +63,15 @@ public sealed class MapIndex permits OrMap, PublishedMap {
     }
 
     /** The live shares that raise its limits. */
-public List<WorkProcess> placeholdersOf(WorkProcess host) {
-  return host.tenancy() == null ? List.of() : liveOn(host.node()).stream().filter(share -> share.host().equals(Optional.of(host.id()))).toList(); }
+    public List<WorkProcess> placeholdersOf(WorkProcess host) {
+        return host.tenancy() == null
+                ? List.of()
+                : liveOn(host.node()).stream()
+                        .filter(share -> share.host().equals(Optional.of(host.id())))
+                        .toList();
+    }
 
-/** Derived from the live shares, so that it is right even after a node changes size. */
+    /** Derived from the live shares, so that it is right even after a node changes size. */
     public Resources freeOn(Machine node) {
         return liveOn(node.name()).stream()
                 .map(process -> process.placement().resources())
@@ -97,11 +101,14 @@ public List<WorkProcess> placeholdersOf(WorkProcess host) {
     }
 
     /** An offer ends and is forgotten in one change, so the published map last saw it live. */
-final void drop(ShareId id) {
-  WorkProcess gone = processes.remove(id);
-  if (gone != null) { requireNonNull(liveByNode.get(gone.node())).remove(id); } }
+    final void drop(ShareId id) {
+        WorkProcess gone = processes.remove(id);
+        if (gone != null) {
+            requireNonNull(liveByNode.get(gone.node())).remove(id);
+        }
+    }
 
-final void drop(WorkId work) {
+    final void drop(WorkId work) {
         works.remove(work);
         rangeOf(work).clear();
     }

@@ -1,8 +1,5 @@
 package pintail.orchestrator.map;
 
-import java.util.SortedMap;
-import java.util.TreeMap;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Collections;
@@ -12,7 +9,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
@@ -31,8 +30,8 @@ public final class OrMap extends MapIndex {
     private Touched significant = new Touched();
     private SortedSet<WorkId> news = new TreeSet<>();
     private SortedMap<WorkId, SortedSet<ShareId>> frameworkNews = new TreeMap<>();
-private long puts;
-private boolean shutDown;
+    private long puts;
+    private boolean shutDown;
 
     private record RequestKey(UserName user, String key) {}
 
@@ -95,17 +94,23 @@ private boolean shutDown;
         indexLinks(work);
         significant.works.add(work.id());
         news.add(work.id());
-puts++;
-if (work.isFramework()) { frameworkNews.putIfAbsent(work.id(), new TreeSet<>()); } }
+        puts++;
+        if (work.isFramework()) {
+            frameworkNews.putIfAbsent(work.id(), new TreeSet<>());
+        }
+    }
 
-/** Rises with each significant change of work or of a process. */
-public long puts() { return puts; }
+    /** Rises with each significant change of work or of a process. */
+    public long puts() {
+        return puts;
+    }
 
-/** For the frameworks' {@link Annex}: those that were put since the last call, or had these shares put. */
-public SortedMap<WorkId, SortedSet<ShareId>> takeFrameworkNews() {
-  SortedMap<WorkId, SortedSet<ShareId>> taken = frameworkNews;
-  frameworkNews = new TreeMap<>();
-  return taken; }
+    /** For the frameworks' {@link Annex}: those that were put since the last call, or had these shares put. */
+    public SortedMap<WorkId, SortedSet<ShareId>> takeFrameworkNews() {
+        SortedMap<WorkId, SortedSet<ShareId>> taken = frameworkNews;
+        frameworkNews = new TreeMap<>();
+        return taken;
+    }
 
     /** For the services' {@link Annex}: the work that was put since the last call. */
     public SortedSet<WorkId> takeNews() {
@@ -120,7 +125,9 @@ public SortedMap<WorkId, SortedSet<ShareId>> takeFrameworkNews() {
     }
 
     /** Until the end of this batch. */
-public boolean isShuttingDown() { return shutDown; }
+    public boolean isShuttingDown() {
+        return shutDown;
+    }
 
     /** A change that its source will repeat after a crash, so it is published but not worth a write of its own. */
     public void note(Work work) {
@@ -131,8 +138,13 @@ public boolean isShuttingDown() { return shutDown; }
     public void put(WorkProcess process) {
         note(process);
         significant.processes.add(process.id());
-puts++;
-if (process.tenancy() != null) { frameworkNews.computeIfAbsent(process.id().work(), first -> new TreeSet<>()).add(process.id()); } }
+        puts++;
+        if (process.tenancy() != null) {
+            frameworkNews
+                    .computeIfAbsent(process.id().work(), first -> new TreeSet<>())
+                    .add(process.id());
+        }
+    }
 
     /** See {@link #note(Work)}. */
     public void note(WorkProcess process) {
@@ -166,7 +178,8 @@ if (process.tenancy() != null) { frameworkNews.computeIfAbsent(process.id().work
 
     /** Forgets a process that has ended. */
     public void forget(ShareId id) {
-        drop(id); touched.processes.add(id);
+        drop(id);
+        touched.processes.add(id);
         significant.processes.add(id);
     }
 
@@ -181,7 +194,9 @@ if (process.tenancy() != null) { frameworkNews.computeIfAbsent(process.id().work
         Changes changes = new Changes(delta(sequence, significant), lastWorkId, delta(sequence, touched));
         touched = new Touched();
         significant = new Touched();
-        news.clear(); frameworkNews.clear(); shutDown = false;
+        news.clear();
+        frameworkNews.clear();
+        shutDown = false;
         return changes;
     }
 

@@ -1,10 +1,9 @@
 package pintail.orchestrator.map;
 
-import pintail.protocol.work.FrameworkType;
-
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.ServiceName;
+import pintail.protocol.work.FrameworkType;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
@@ -21,7 +20,9 @@ import pintail.protocol.work.UserContext;
 public record Task(
         @Nullable Program program,
         @Nullable JobSpec job,
-        @Nullable Instance instance, @Nullable FrameworkType framework, boolean attached,
+        @Nullable Instance instance,
+        @Nullable FrameworkType framework,
+        boolean attached,
         UserContext context,
         String logParent) {
 

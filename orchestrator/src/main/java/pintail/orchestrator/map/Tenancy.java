@@ -1,7 +1,7 @@
 package pintail.orchestrator.map;
 
-import pintail.resourcemanager.view.Ask;
 import org.jspecify.annotations.Nullable;
+import pintail.resourcemanager.view.Ask;
 
 /**
  * What a framework makes of one of its shares.
@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param host the number of the share whose limits it raises, if it is a placeholder
  * @param errand null while it is vacant, which its node's agent knows nothing of
  */
-public record Tenancy(String ask, Ask.Kind kind, String label, @Nullable Integer host, @Nullable Errand errand) {
+public record Tenancy(
+        String ask,
+        Ask.Kind kind,
+        String label,
+        @Nullable Integer host,
+        @Nullable Errand errand) {
     public static Tenancy granted(Ask ask) {
         return new Tenancy(ask.key(), ask.kind(), ask.kind().isOffer() ? "offer" : "vacant", null, null);
     }

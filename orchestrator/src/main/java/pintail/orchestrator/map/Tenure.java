@@ -1,9 +1,9 @@
 package pintail.orchestrator.map;
 
-import pintail.resourcemanager.view.Ask;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import pintail.resourcemanager.view.Ask;
 
 /** What a framework wants and says of itself. {@code url}, {@code progress} and {@code note} are as in {@link FrameworkView}. */
 public record Tenure(List<Ask> asks, String url, @Nullable Double progress, String note) {
@@ -22,6 +22,8 @@ public record Tenure(List<Ask> asks, String url, @Nullable Double progress, Stri
     }
 
     public Tenure afterGrantOf(Ask granted) {
-        return withAsks(asks.stream().map(ask -> ask.equals(granted) ? ask.withCount(ask.count() - 1) : ask).toList());
+        return withAsks(asks.stream()
+                .map(ask -> ask.equals(granted) ? ask.withCount(ask.count() - 1) : ask)
+                .toList());
     }
 }

@@ -41,9 +41,11 @@ public record Work(
         return spec.kind() == WorkKind.SERVICE;
     }
 
-    public boolean isFramework() { return spec.kind() == WorkKind.FRAMEWORK; }
+    public boolean isFramework() {
+        return spec.kind() == WorkKind.FRAMEWORK;
+    }
 
-public ServiceLink services() {
+    public ServiceLink services() {
         return status.gate().services();
     }
 

@@ -1,9 +1,8 @@
 package pintail.orchestrator.map;
 
-import java.util.Optional;
-
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
@@ -22,7 +21,8 @@ public record WorkProcess(
         @Nullable Deallocation deallocation,
         Observed observed,
         Share.Activity activity,
-        Span span, @Nullable Tenancy tenancy) {
+        Span span,
+        @Nullable Tenancy tenancy) {
 
     /** What its agent has reported. */
     public record Observed(@Nullable Long pid, ShareStatus.Usage usage, ShareStatus.@Nullable End end) {
@@ -57,18 +57,26 @@ public record WorkProcess(
         return new WorkProcess(id, placement, gpuDevices, state, deallocation, observed, reported, span, tenancy);
     }
 
-    public WorkProcess with(Tenancy changed) { return new WorkProcess(id, placement, gpuDevices, state, deallocation, observed, activity, span, changed); }
+    public WorkProcess with(Tenancy changed) {
+        return new WorkProcess(id, placement, gpuDevices, state, deallocation, observed, activity, span, changed);
+    }
 
-/** Whether it is a framework's, with no program in it. */
-public boolean vacant() { return tenancy != null && tenancy.errand() == null; }
+    /** Whether it is a framework's, with no program in it. */
+    public boolean vacant() {
+        return tenancy != null && tenancy.errand() == null;
+    }
 
-/** Whether it only stands for an offer, and so is nobody's use. */
-public boolean offer() { return tenancy != null && tenancy.kind().isOffer(); }
+    /** Whether it only stands for an offer, and so is nobody's use. */
+    public boolean offer() {
+        return tenancy != null && tenancy.kind().isOffer();
+    }
 
-/** The share whose limits it raises, if it is a placeholder. */
-public Optional<ShareId> host() { return Optional.ofNullable(tenancy).map(Tenancy::host).map(number -> new ShareId(id.work(), number)); }
+    /** The share whose limits it raises, if it is a placeholder. */
+    public Optional<ShareId> host() {
+        return Optional.ofNullable(tenancy).map(Tenancy::host).map(number -> new ShareId(id.work(), number));
+    }
 
-public Role role() {
+    public Role role() {
         return placement.role();
     }
 

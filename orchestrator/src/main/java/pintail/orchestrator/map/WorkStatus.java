@@ -24,11 +24,14 @@ public record WorkStatus(
         int lastProcess,
         JobProgress progress,
         Setbacks setbacks,
-        Gate gate, Tenure tenure) {
-/** Work that was stored before there were frameworks has no such field. */
-public WorkStatus { tenure = requireNonNullElse(tenure, Tenure.NONE); }
+        Gate gate,
+        Tenure tenure) {
+    /** Work that was stored before there were frameworks has no such field. */
+    public WorkStatus {
+        tenure = requireNonNullElse(tenure, Tenure.NONE);
+    }
 
-public record Step(WorkState state, Instant at) {}
+    public record Step(WorkState state, Instant at) {}
 
     public static WorkStatus received(Instant at) {
         return new WorkStatus(
@@ -39,7 +42,8 @@ public record Step(WorkState state, Instant at) {}
                 0,
                 JobProgress.NONE,
                 Setbacks.NONE,
-                Gate.OPEN, Tenure.NONE);
+                Gate.OPEN,
+                Tenure.NONE);
     }
 
     public WorkState state() {
@@ -95,5 +99,7 @@ public record Step(WorkState state, Instant at) {}
         return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, setbacks, changed, tenure);
     }
 
-public WorkStatus with(Tenure changed) { return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, setbacks, gate, changed); }
+    public WorkStatus with(Tenure changed) {
+        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, setbacks, gate, changed);
+    }
 }

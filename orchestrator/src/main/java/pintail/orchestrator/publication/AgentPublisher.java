@@ -1,7 +1,5 @@
 package pintail.orchestrator.publication;
 
-import pintail.protocol.node.Launch;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -9,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +17,7 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
+import pintail.protocol.node.Launch;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ToAgent;
@@ -42,12 +40,12 @@ public final class AgentPublisher {
     private final InstantSource clock;
 
     /** The parts of an order that can change. */
-private record Wish(@Nullable Deallocation deallocation, Launch.Limits limits) {}
+    private record Wish(@Nullable Deallocation deallocation, Launch.Limits limits) {}
 
-private static final class Session {
+    private static final class Session {
         final UUID id;
         /** What the agent was last told of each share. */
-final Map<ShareId, Wish> told = new HashMap<>();
+        final Map<ShareId, Wish> told = new HashMap<>();
 
         long sequence;
         Instant behindSince = Instant.MAX;

@@ -1,16 +1,15 @@
 package pintail.orchestrator.publication;
 
-import pintail.orchestrator.map.Errand;
-import pintail.orchestrator.map.MapIndex;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
@@ -54,12 +53,17 @@ public final class Launches {
                 process.observed().pid() != null);
     }
 
-    Launch.Limits limitsOf(MapIndex map, Work work, WorkProcess process) { return cgroups.limitsOf(map, work, process); }
+    Launch.Limits limitsOf(MapIndex map, Work work, WorkProcess process) {
+        return cgroups.limitsOf(map, work, process);
+    }
 
-private Launch.Payload payload(Task task, WorkProcess process) {
+    private Launch.Payload payload(Task task, WorkProcess process) {
         Errand errand = errandOf(process);
-if (errand != null) { return new Launch.Errand(errand.program(), errand.fetches()); }
-if (task.instance() != null) { return new Launch.Instance(task.instance().spec(), credentialOf(process));
+        if (errand != null) {
+            return new Launch.Errand(errand.program(), errand.fetches());
+        }
+        if (task.instance() != null) {
+            return new Launch.Instance(task.instance().spec(), credentialOf(process));
         }
         Program program = requireNonNull(task.program());
         return task.job() == null
@@ -67,9 +71,11 @@ if (task.instance() != null) { return new Launch.Instance(task.instance().spec()
                 : new Launch.JobPart(process.role(), program, task.job(), credentialOf(process));
     }
 
-    private static @Nullable Errand errandOf(WorkProcess process) { return process.tenancy() == null ? null : process.tenancy().errand(); }
+    private static @Nullable Errand errandOf(WorkProcess process) {
+        return process.tenancy() == null ? null : process.tenancy().errand();
+    }
 
-private Secret credentialOf(WorkProcess process) {
+    private Secret credentialOf(WorkProcess process) {
         return signer.issue(Identity.of(process.id(), process.role()));
     }
 
@@ -77,7 +83,7 @@ private Secret credentialOf(WorkProcess process) {
         UserContext submitted = work.spec().task().context();
         SortedMap<String, String> environment = new TreeMap<>(submitted.environment());
         Optional.ofNullable(errandOf(process)).ifPresent(errand -> environment.putAll(errand.environment()));
-environment.put("DUCC_JOBID", process.id().work().toString());
+        environment.put("DUCC_JOBID", process.id().work().toString());
         environment.put("DUCC_PROCESSID", Integer.toString(process.id().number()));
         environment.put("DUCC_NODENAME", process.node().value());
         environment.put("DUCC_CPUS", Cpus.format(process.placement().resources().milliCpus()));

@@ -1,10 +1,5 @@
 package pintail.orchestrator.publication;
 
-import pintail.resourcemanager.view.Ask;
-import pintail.protocol.work.FrameworkType;
-import pintail.protocol.api.FrameworkView;
-import pintail.orchestrator.map.Tenure;
-
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -18,12 +13,14 @@ import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.Task;
+import pintail.orchestrator.map.Tenure;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
 import pintail.protocol.Quota;
 import pintail.protocol.Resources;
+import pintail.protocol.api.FrameworkView;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.ResourcesView;
@@ -32,9 +29,11 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.work.Completion;
+import pintail.protocol.work.FrameworkType;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
+import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Machine;
 
 /** The map's values as the REST API shows them: with no environment and no credential. */
@@ -84,13 +83,19 @@ public final class Views {
                 processes.stream()
                         .map(process -> of(process, usage.apply(process), inside))
                         .toList(),
-                schedule(work, now), framework(work)); }
+                schedule(work, now),
+                framework(work));
+    }
 
-private static @Nullable FrameworkView framework(Work work) {
-  FrameworkType type = work.spec().task().framework();
-  Tenure tenure = work.status().tenure();
-  long wanted = tenure.asks().stream().filter(ask -> work.active() && !ask.kind().isOffer()).mapToLong(Ask::count).sum();
-  return type == null ? null : new FrameworkView(type, tenure.url(), tenure.progress(), tenure.note(), wanted); }
+    private static @Nullable FrameworkView framework(Work work) {
+        FrameworkType type = work.spec().task().framework();
+        Tenure tenure = work.status().tenure();
+        long wanted = tenure.asks().stream()
+                .filter(ask -> work.active() && !ask.kind().isOffer())
+                .mapToLong(Ask::count)
+                .sum();
+        return type == null ? null : new FrameworkView(type, tenure.url(), tenure.progress(), tenure.note(), wanted);
+    }
 
     public static List<String> commandOf(Task task) {
         Program program = task.program();
@@ -140,12 +145,16 @@ private static @Nullable FrameworkView framework(Work work) {
                 usage.cpuMillis(),
                 ResourcesView.of(process.placement().resources()),
                 process.span().granted(),
-                process.span().ended(), process.tenancy() == null ? null : process.tenancy().label());
+                process.span().ended(),
+                process.tenancy() == null ? null : process.tenancy().label());
     }
 
     public static NodeView of(Machine node, MapIndex map) {
         // What is only on offer is free for any work that wants it.
-Resources free = map.liveOn(node.name()).stream().filter(WorkProcess::offer).map(share -> share.placement().resources()).reduce(map.freeOn(node), Resources::plus);
+        Resources free = map.liveOn(node.name()).stream()
+                .filter(WorkProcess::offer)
+                .map(share -> share.placement().resources())
+                .reduce(map.freeOn(node), Resources::plus);
         return new NodeView(
                 node.name(),
                 stateOf(node, map),
@@ -155,7 +164,9 @@ Resources free = map.liveOn(node.name()).stream().filter(WorkProcess::offer).map
                 Cpus.decimal(Math.max(0, free.milliCpus())),
                 node.capacity().gpus(),
                 Math.max(0, free.gpus()),
-                (int) map.liveOn(node.name()).stream().filter(share -> !share.offer()).count(),
+                (int) map.liveOn(node.name()).stream()
+                        .filter(share -> !share.offer())
+                        .count(),
                 node.inventory().enforcement(),
                 noteOn(node),
                 map.policy().classes().nodepoolsOf(node.name()).get(0),

@@ -1,7 +1,5 @@
 package pintail.orchestrator.scheduling;
 
-import pintail.resourcemanager.view.Ask;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -16,6 +14,7 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkState;
+import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Caution;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Share;
@@ -47,7 +46,9 @@ public final class Demands {
                 appetite(work),
                 timing,
                 hosts.shareWantedBy(work),
-                caution(work), work.status().tenure().asks()); }
+                caution(work),
+                work.status().tenure().asks());
+    }
 
     private static Caution caution(Work work) {
         Setbacks setbacks = work.status().setbacks();
@@ -93,6 +94,12 @@ public final class Demands {
     }
 
     static Share shareOf(Work work, WorkProcess process) {
-        return new Share(process.id(), work.user(), process.placement(), !process.wanted(), process.activity(), process.tenancy() != null && process.tenancy().kind() == Ask.Kind.SPARE);
+        return new Share(
+                process.id(),
+                work.user(),
+                process.placement(),
+                !process.wanted(),
+                process.activity(),
+                process.tenancy() != null && process.tenancy().kind() == Ask.Kind.SPARE);
     }
 }

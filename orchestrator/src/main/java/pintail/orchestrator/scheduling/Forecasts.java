@@ -1,7 +1,5 @@
 package pintail.orchestrator.scheduling;
 
-import pintail.resourcemanager.view.Ask;
-
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +15,7 @@ import pintail.protocol.api.Wait;
 import pintail.protocol.state.Settings;
 import pintail.resourcemanager.Feasibility;
 import pintail.resourcemanager.Site;
+import pintail.resourcemanager.view.Ask;
 
 /** Answers why work waits, and what would become of work that is not submitted yet. */
 public final class Forecasts {
@@ -43,12 +42,18 @@ public final class Forecasts {
     }
 
     /** What would stop it even on an empty cluster. */
-    public Optional<Wait> lastingObstacle(Work work) { return feasibility().obstacle(demands.of(work)); }
+    public Optional<Wait> lastingObstacle(Work work) {
+        return feasibility().obstacle(demands.of(work));
+    }
 
-/** The same for one share that a framework might ask for. */
-public Optional<Wait> lastingObstacle(Work framework, Ask ask) { return feasibility().obstacle(demands.of(framework).narrowedTo(ask)); }
+    /** The same for one share that a framework might ask for. */
+    public Optional<Wait> lastingObstacle(Work framework, Ask ask) {
+        return feasibility().obstacle(demands.of(framework).narrowedTo(ask));
+    }
 
-private Feasibility feasibility() { return new Feasibility(map.policy(), site, map.nodes().values(), clock.instant()); }
+    private Feasibility feasibility() {
+        return new Feasibility(map.policy(), site, map.nodes().values(), clock.instant());
+    }
 
     public CompletableFuture<Wait> why(Work work, Caller asker) {
         Ending ending = work.status().ending();

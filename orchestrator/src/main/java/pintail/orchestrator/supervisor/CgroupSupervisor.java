@@ -1,13 +1,12 @@
 package pintail.orchestrator.supervisor;
 
-import pintail.orchestrator.map.MapIndex;
-import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.map.Tenancy;
-
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Tenancy;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkStatus;
@@ -55,16 +54,18 @@ public final class CgroupSupervisor {
                         : status));
 
         ShareId share = new ShareId(id, status.lastProcess());
-boolean starts = tenancy == null ? work.managed() : tenancy.errand() != null;
-map.put(new WorkProcess(share,
+        boolean starts = tenancy == null ? work.managed() : tenancy.errand() != null;
+        map.put(new WorkProcess(
+                share,
                 placement,
                 freeGpus(map, placement),
                 starts ? ProcessState.Starting : ProcessState.Running,
                 null,
                 WorkProcess.Observed.NOTHING,
                 Share.Activity.NONE,
-                new WorkProcess.Span(clock.instant(), null), tenancy));
-return share;
+                new WorkProcess.Span(clock.instant(), null),
+                tenancy));
+        return share;
     }
 
     private static List<String> freeGpus(OrMap map, Placement placement) {
@@ -79,7 +80,9 @@ return share;
 
     public Launch.Limits limitsOf(MapIndex map, Work work, WorkProcess process) {
         JobSpec job = work.spec().task().job();
-        Resources resources = map.placeholdersOf(process).stream().map(share -> share.placement().resources()).reduce(process.placement().resources(), Resources::plus);
+        Resources resources = map.placeholdersOf(process).stream()
+                .map(share -> share.placement().resources())
+                .reduce(process.placement().resources(), Resources::plus);
         // A driver reserves no CPU, yet a whole job waits on it, so it weighs as much as one.
         long weight = process.role() == Role.DRIVER ? Cpus.ONE : resources.milliCpus();
         return new Launch.Limits(

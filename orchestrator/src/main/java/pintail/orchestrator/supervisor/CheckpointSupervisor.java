@@ -1,9 +1,7 @@
 package pintail.orchestrator.supervisor;
 
 import java.util.ArrayList;
-
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import pintail.orchestrator.map.Annex;
@@ -53,12 +51,14 @@ public final class CheckpointSupervisor {
                 Delta.Removed.NOTHING);
         published.publish(snapshot);
         OrMap map = new OrMap(snapshot, Math.max(loaded.lastWorkId(), firstId - 1));
-        annexes.forEach(annex -> annex.restore(map)); return map;
+        annexes.forEach(annex -> annex.restore(map));
+        return map;
     }
 
     /** For the writer's thread. */
     public void attach(Annex attached, OrMap map) {
-        annexes.add(attached); attached.restore(map);
+        annexes.add(attached);
+        attached.restore(map);
     }
 
     private void withdrawNodesOtherThan(List<Machine> stored) {
@@ -79,7 +79,10 @@ public final class CheckpointSupervisor {
     /** If this throws, {@code map} is ahead of the store and must be dropped. */
     public void checkpoint(OrMap map) {
         List<Runnable> alongside = new ArrayList<>();
-for (long settled = -1; settled != map.puts(); ) { settled = map.puts(); annexes.forEach(annex -> annex.settle(map).ifPresent(alongside::add)); }
+        for (long settled = -1; settled != map.puts(); ) {
+            settled = map.puts();
+            annexes.forEach(annex -> annex.settle(map).ifPresent(alongside::add));
+        }
         OrMap.Changes changes = map.takeChanges(published.sequence() + 1);
         if (!changes.toSave().isEmpty() || !alongside.isEmpty()) {
             store.save(changes.toSave(), changes.lastWorkId(), () -> alongside.forEach(Runnable::run));

@@ -64,9 +64,13 @@ public final class Drains {
         for (WorkProcess process : processes) {
             Work work = map.get(process.id().work());
             if (work.isFramework()) {
-  if (overdue || (process.vacant() && process.host().isEmpty()) || (drain.evict() && process.placement().preemptable())) {
-    accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why)); }
-} else if (!work.isJob()) { if (overdue) {
+                if (overdue
+                        || (process.vacant() && process.host().isEmpty())
+                        || (drain.evict() && process.placement().preemptable())) {
+                    accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why));
+                }
+            } else if (!work.isJob()) {
+                if (overdue) {
                     accounting.end(map, work.id(), Ending.of(Completion.CanceledByAdministrator, why));
                 }
             } else if (overdue || (drain.evict() && process.role() == Role.WORKER && isPreemptable(map, work))) {

@@ -1,20 +1,18 @@
 package pintail.orchestrator.supervisor;
 
-import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Needs;
-import java.util.SortedMap;
-import pintail.orchestrator.map.Tenancy;
-import pintail.orchestrator.map.WorkProcess;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.SortedMap;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.Tenancy;
 import pintail.orchestrator.map.Terms;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.node.ShareOrder;
@@ -23,6 +21,8 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.Site;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Needs;
 import pintail.resourcemanager.view.Placement;
 
 /** The part of the state supervisor that takes the resource manager's plans. They were made from an older map. */
@@ -48,9 +48,14 @@ public final class PlanReports {
         Plan plan = proposal.plan();
         for (Plan.Eviction eviction : plan.evictions()) {
             map.find(eviction.share())
-                    .ifPresent(process -> accounting.deallocate(map, process, deallocation(process, eviction))); }
+                    .ifPresent(process -> accounting.deallocate(map, process, deallocation(process, eviction)));
+        }
         for (Plan.Grant grant : plan.grants()) {
-            if (grant.ask() != null) { grantToFramework(map, grant); } else if (map.find(grant.work()).filter(Work::active).isPresent() && stillFits(map, grant, map.get(grant.work()).spec().terms().needs())) {
+            if (grant.ask() != null) {
+                grantToFramework(map, grant);
+            } else if (map.find(grant.work()).filter(Work::active).isPresent()
+                    && stillFits(
+                            map, grant, map.get(grant.work()).spec().terms().needs())) {
                 grant.placements().stream()
                         .sorted(Comparator.comparing(Placement::role))
                         .forEach(placement -> cgroups.allocate(map, grant.work(), placement, null));
@@ -64,25 +69,34 @@ public final class PlanReports {
     }
 
     /** The framework may have changed its ask since the plan was made. */
-private void grantToFramework(OrMap map, Plan.Grant grant) {
-  Placement placement = grant.placements().get(0);
-  Work work = map.find(grant.work()).filter(Work::active).orElse(null);
-  Ask ask = work == null ? null : work.status().tenure().ask(requireNonNull(grant.ask())).orElse(null);
-  if (work != null && ask != null && stillFits(map, grant, ask.needs()) && stillSuits(map, ask, placement)) {
-    map.put(work.with(work.status().with(work.status().tenure().afterGrantOf(ask))));
-    cgroups.allocate(map, work.id(), placement, Tenancy.granted(ask));
-    accounting.advance(map, work.id()); } }
+    private void grantToFramework(OrMap map, Plan.Grant grant) {
+        Placement placement = grant.placements().get(0);
+        Work work = map.find(grant.work()).filter(Work::active).orElse(null);
+        Ask ask = work == null
+                ? null
+                : work.status().tenure().ask(requireNonNull(grant.ask())).orElse(null);
+        if (work != null && ask != null && stillFits(map, grant, ask.needs()) && stillSuits(map, ask, placement)) {
+            map.put(work.with(work.status().with(work.status().tenure().afterGrantOf(ask))));
+            cgroups.allocate(map, work.id(), placement, Tenancy.granted(ask));
+            accounting.advance(map, work.id());
+        }
+    }
 
-private static boolean stillSuits(OrMap map, Ask ask, Placement placement) {
-  SortedMap<String, String> attributes = map.find(placement.node()).orElseThrow().attributes();
-  return (ask.kind() == Ask.Kind.SPARE || ask.needs().each().equals(placement.resources())) && !ask.shunned().contains(placement.node())
-     && ask.needs().constraints().stream().allMatch(constraint -> constraint.admits(attributes.get(constraint.attribute()))); }
+    private static boolean stillSuits(OrMap map, Ask ask, Placement placement) {
+        SortedMap<String, String> attributes =
+                map.find(placement.node()).orElseThrow().attributes();
+        return (ask.kind() == Ask.Kind.SPARE || ask.needs().each().equals(placement.resources()))
+                && !ask.shunned().contains(placement.node())
+                && ask.needs().constraints().stream()
+                        .allMatch(constraint -> constraint.admits(attributes.get(constraint.attribute())));
+    }
 
-/** Unlike a job process, a framework's program cannot be relied on to pass a signal on. */
-private Deallocation deallocation(WorkProcess process, Plan.Eviction eviction) {
+    /** Unlike a job process, a framework's program cannot be relied on to pass a signal on. */
+    private Deallocation deallocation(WorkProcess process, Plan.Eviction eviction) {
         return new Deallocation(
                 eviction.cause() == Plan.Cause.SURPLUS ? Deallocation.Cause.Voluntary : Deallocation.Cause.Forced,
-                eviction.detail(), process.tenancy() == null ? drain : new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, drain.grace()));
+                eviction.detail(),
+                process.tenancy() == null ? drain : new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, drain.grace()));
     }
 
     private boolean stillFits(OrMap map, Plan.Grant grant, Needs wanted) {

@@ -13,7 +13,8 @@ public record Supervisors(
         DriverReports drivers,
         PlanReports plans,
         Health health,
-        Drains drains, Tenancies tenancies) {
+        Drains drains,
+        Tenancies tenancies) {
 
     public static Supervisors create(Settings settings, InstantSource clock) {
         StateAccounting accounting = new StateAccounting(clock, settings);
@@ -28,6 +29,7 @@ public record Supervisors(
                 new DriverReports(accounting, health),
                 new PlanReports(accounting, cgroups, settings),
                 health,
-                new Drains(accounting, clock), new Tenancies(accounting, cgroups));
+                new Drains(accounting, clock),
+                new Tenancies(accounting, cgroups));
     }
 }

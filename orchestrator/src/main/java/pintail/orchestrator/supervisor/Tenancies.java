@@ -1,20 +1,21 @@
 package pintail.orchestrator.supervisor;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import pintail.resourcemanager.view.Ask;
 import java.util.Collection;
+import java.util.List;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Errand;
-import java.util.List;
 import pintail.orchestrator.map.OrMap;
-import pintail.resourcemanager.view.Placement;
-import pintail.protocol.work.ProcessState;
-import pintail.protocol.Resources;
-import pintail.protocol.work.Role;
-import pintail.protocol.ShareId;
 import pintail.orchestrator.map.Tenancy;
 import pintail.orchestrator.map.WorkProcess;
-import static java.util.Objects.requireNonNull;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+import pintail.protocol.work.ProcessState;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Placement;
 
 /** What frameworks do with the shares that they are granted. */
 public final class Tenancies {
@@ -33,7 +34,8 @@ public final class Tenancies {
     public void launch(OrMap map, ShareId id, String label, Errand errand) {
         WorkProcess share = vacant(map, id);
         Tenancy old = requireNonNull(share.tenancy());
-        map.put(share.with(new Tenancy(old.ask(), old.kind(), label, null, errand)).with(ProcessState.Starting));
+        map.put(share.with(new Tenancy(old.ask(), old.kind(), label, null, errand))
+                .with(ProcessState.Starting));
     }
 
     public void label(OrMap map, ShareId id, String label) {
@@ -45,7 +47,10 @@ public final class Tenancies {
     /** Adds a vacant share to the limits of {@code host}, until either ends. */
     public void extend(OrMap map, ShareId host, ShareId id, String label) {
         WorkProcess share = vacant(map, id);
-        if (!host.work().equals(id.work()) || map.find(host).filter(present -> present.live() && present.node().equals(share.node())).isEmpty()) {
+        if (!host.work().equals(id.work())
+                || map.find(host)
+                        .filter(present -> present.live() && present.node().equals(share.node()))
+                        .isEmpty()) {
             throw new IllegalArgumentException(id + " cannot extend " + host);
         }
         Tenancy old = requireNonNull(share.tenancy());
@@ -54,11 +59,16 @@ public final class Tenancies {
 
     /** Turns offers on one node into programs in shares of their own, and gives the rest back. */
     public List<ShareId> carve(OrMap map, Collection<ShareId> offers, List<Portion> portions) {
-        List<WorkProcess> shares = offers.stream().distinct().map(id -> vacant(map, id)).toList();
+        List<WorkProcess> shares =
+                offers.stream().distinct().map(id -> vacant(map, id)).toList();
         WorkProcess first = shares.get(0);
-        Resources offered = shares.stream().map(share -> share.placement().resources()).reduce(Resources.NONE, Resources::plus);
+        Resources offered =
+                shares.stream().map(share -> share.placement().resources()).reduce(Resources.NONE, Resources::plus);
         Resources taken = portions.stream().map(Portion::resources).reduce(Resources.NONE, Resources::plus);
-        if (!taken.fitsIn(offered) || !shares.stream().allMatch(share -> share.node().equals(first.node()) && share.id().work().equals(first.id().work()))) {
+        if (!taken.fitsIn(offered)
+                || !shares.stream()
+                        .allMatch(share -> share.node().equals(first.node())
+                                && share.id().work().equals(first.id().work()))) {
             throw new IllegalArgumentException(taken + " cannot be carved from " + offers);
         }
         shares.forEach(share -> release(map, share.id(), ""));

@@ -81,11 +81,18 @@ final class TermsReader {
     }
 
     Terms ofFramework(Options options, Classes classes) {
-  String name = options.text(WorkOption.CLASS).orElseGet(() -> defaultClass(options, true, classes));
-  Terms read = read(options.with(WorkOption.CLASS, name), null, 0, classes);
-  return new Terms(new Needs(Resources.NONE, List.of()), read.standing(), read.processes(), read.timeLimit(), read.tolerance()); }
+        String name = options.text(WorkOption.CLASS).orElseGet(() -> defaultClass(options, true, classes));
+        Terms read = read(options.with(WorkOption.CLASS, name), null, 0, classes);
+        return new Terms(
+                new Needs(Resources.NONE, List.of()),
+                read.standing(),
+                read.processes(),
+                read.timeLimit(),
+                read.tolerance());
+    }
 
-private static String defaultClass(Options options, boolean elastic, Classes classes) { SchedulingClass.Kind kind = elastic
+    private static String defaultClass(Options options, boolean elastic, Classes classes) {
+        SchedulingClass.Kind kind = elastic
                 ? SchedulingClass.Kind.FAIR_SHARE
                 : options.flag(WorkOption.WHOLE_NODE) ? SchedulingClass.Kind.RESERVE : SchedulingClass.Kind.FIXED_SHARE;
         String name = classes.defaults().get(kind);

@@ -1,7 +1,5 @@
 package pintail.orchestrator.validation;
 
-import pintail.protocol.work.FrameworkType;
-
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
@@ -24,6 +22,7 @@ import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.Delivery;
+import pintail.protocol.work.FrameworkType;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
@@ -53,9 +52,19 @@ public final class Validator {
             WorkOption.ATTACHED,
             WorkOption.DRY_RUN);
 
-    private static final Set<WorkOption> OF_FRAMEWORKS = EnumSet.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.PRIORITY, WorkOption.TIME_LIMIT, WorkOption.DESCRIPTION, WorkOption.ENV, WorkOption.INHERITED_ENV, WorkOption.UMASK, WorkOption.WORKING_DIRECTORY, WorkOption.LOG_DIR);
+    private static final Set<WorkOption> OF_FRAMEWORKS = EnumSet.of(
+            WorkOption.CLASS,
+            WorkOption.POOL,
+            WorkOption.PRIORITY,
+            WorkOption.TIME_LIMIT,
+            WorkOption.DESCRIPTION,
+            WorkOption.ENV,
+            WorkOption.INHERITED_ENV,
+            WorkOption.UMASK,
+            WorkOption.WORKING_DIRECTORY,
+            WorkOption.LOG_DIR);
 
-private final TermsReader terms;
+    private final TermsReader terms;
     private final UimaSpecs uimaSpecs;
 
     /** Who asks, and what a request's names mean. {@code work} gives the id for a number or for {@code last}. */
@@ -168,7 +177,10 @@ private final TermsReader terms;
                         job != null && job.delivery() instanceof Delivery.Uima uima
                                 ? new Program.Command(uima.job().descriptors())
                                 : program(options, job != null || attached),
-                        job, null, null, attached,
+                        job,
+                        null,
+                        null,
+                        attached,
                         where,
                         UserContexts.logParent(options, where, context.account())),
                 terms.read(options, job, overheadOf(job), context.classes()),
@@ -192,7 +204,9 @@ private final TermsReader terms;
                 new Task(
                         program,
                         null,
-                        new Task.Instance(service, 0, instance), null, false,
+                        new Task.Instance(service, 0, instance),
+                        null,
+                        false,
                         where,
                         UserContexts.logParent(options, where, context.account())),
                 terms.read(
@@ -207,16 +221,26 @@ private final TermsReader terms;
     }
 
     /** Like a job, it is in the default fair-share class unless it names another. Its shares have sizes of their own. */
-public WorkSpec framework(FrameworkType type, Options options, Context context) {
-  options.forbid(EnumSet.complementOf(EnumSet.copyOf(OF_FRAMEWORKS)), "is not for frameworks");
-  UserContext where = UserContexts.read(options, context.account());
-  return new WorkSpec(
-     new Task(null, null, null, type, false, where, UserContexts.logParent(options, where, context.account())),
-     terms.ofFramework(options, context.classes()),
-     Triggers.read(options, context.work()), description(options), null,
-     options.without(EnumSet.of(WorkOption.INHERITED_ENV)).toJson()); }
+    public WorkSpec framework(FrameworkType type, Options options, Context context) {
+        options.forbid(EnumSet.complementOf(EnumSet.copyOf(OF_FRAMEWORKS)), "is not for frameworks");
+        UserContext where = UserContexts.read(options, context.account());
+        return new WorkSpec(
+                new Task(
+                        null,
+                        null,
+                        null,
+                        type,
+                        false,
+                        where,
+                        UserContexts.logParent(options, where, context.account())),
+                terms.ofFramework(options, context.classes()),
+                Triggers.read(options, context.work()),
+                description(options),
+                null,
+                options.without(EnumSet.of(WorkOption.INHERITED_ENV)).toJson());
+    }
 
-private static long overheadOf(@Nullable JobSpec job) {
+    private static long overheadOf(@Nullable JobSpec job) {
         return job == null ? 0 : CgroupSupervisor.jobProcessOverhead(job.pipelines());
     }
 
@@ -224,7 +248,8 @@ private static long overheadOf(@Nullable JobSpec job) {
         return options.parsed(
                         WorkOption.KIND,
                         text -> Arrays.stream(WorkKind.values())
-                                .filter(kind -> (kind == WorkKind.JOB || kind == WorkKind.RESERVATION) && kind.toString().equals(text))
+                                .filter(kind -> (kind == WorkKind.JOB || kind == WorkKind.RESERVATION)
+                                        && kind.toString().equals(text))
                                 .findFirst()
                                 .orElseThrow(() -> Refusal.invalid("'" + text + "' is neither job nor reservation"
                                         + (text.equals(WorkKind.SERVICE.toString())

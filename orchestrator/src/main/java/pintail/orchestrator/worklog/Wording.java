@@ -55,7 +55,7 @@ final class Wording {
                     case JOB -> "a job process is ready for items";
                     case RESERVATION -> "its program has started";
                     case FRAMEWORK -> "one of its programs has started";
-case SERVICE -> "it has passed a check";
+                    case SERVICE -> "it has passed a check";
                 };
             case Completing, Completed -> ending(work, state);
         };

@@ -1,7 +1,7 @@
 package pintail.protocol.api;
 
-import pintail.protocol.work.FrameworkType;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.work.FrameworkType;
 
 /**
  * The part of a work object that only a framework has.
@@ -11,4 +11,5 @@ import org.jspecify.annotations.Nullable;
  * @param note how it stands, in a line
  * @param wanted how many more shares it has asked for, offers apart
  */
-public record FrameworkView(FrameworkType type, String url, @Nullable Double progress, String note, long wanted) {}
+public record FrameworkView(
+        FrameworkType type, String url, @Nullable Double progress, String note, long wanted) {}

@@ -1,7 +1,6 @@
 package pintail.protocol.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
@@ -22,4 +21,5 @@ public record ProcessView(
         long cpuMillis,
         ResourcesView share,
         Instant granted,
-        @Nullable Instant ended, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String label) {}
+        @Nullable Instant ended,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String label) {}

@@ -1,14 +1,13 @@
 package pintail.protocol.node;
 
-import pintail.protocol.work.Fetch;
-import java.util.List;
-
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.util.List;
 import java.util.UUID;
 import pintail.protocol.Secret;
 import pintail.protocol.UserName;
 import pintail.protocol.service.InstanceSpec;
+import pintail.protocol.work.Fetch;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
@@ -32,10 +31,10 @@ public record Launch(UserName user, UUID work, String logParent, Limits limits, 
     public record UserProgram(Program program, boolean attached) implements Payload {}
 
     /** A framework's program. It starts in a sandbox, a folder of its own in the log folder, once {@code fetches} are there. */
-@JsonTypeName("errand")
-public record Errand(Program program, List<Fetch> fetches) implements Payload {}
+    @JsonTypeName("errand")
+    public record Errand(Program program, List<Fetch> fetches) implements Payload {}
 
-/** A driver or a job process: Pintail's own JVM, which reads a {@link JobBrief} from its stdin. */
+    /** A driver or a job process: Pintail's own JVM, which reads a {@link JobBrief} from its stdin. */
     @JsonTypeName("job")
     public record JobPart(Role role, Program program, JobSpec spec, Secret credential) implements Payload {}
 

@@ -9,8 +9,8 @@ public enum WorkKind {
     RESERVATION,
     /** One instance of a registered service. */
     SERVICE,
-/** An outside scheduler, with shares of the sizes that it asks for. */
-FRAMEWORK;
+    /** An outside scheduler, with shares of the sizes that it asks for. */
+    FRAMEWORK;
 
     @JsonValue
     @Override

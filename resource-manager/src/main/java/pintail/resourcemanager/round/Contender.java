@@ -1,12 +1,10 @@
 package pintail.resourcemanager.round;
 
-import java.util.ArrayDeque;
-import pintail.resourcemanager.view.Ask;
-import java.util.Deque;
-
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import pintail.protocol.NodeName;
@@ -14,6 +12,7 @@ import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 import pintail.protocol.WorkId;
 import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Share;
 
@@ -23,9 +22,9 @@ final class Contender {
     static final int LEVELS = 3;
 
     /** A framework's is narrowed to the ask whose turn it is. */
-Demand demand;
+    Demand demand;
 
-final SchedulingClass schedulingClass;
+    final SchedulingClass schedulingClass;
     final PoolPolicy policy;
     /** Its class, its user or queue, and itself. */
     final List<Party> parties;
@@ -40,44 +39,71 @@ final SchedulingClass schedulingClass;
     boolean served;
 
     /** What is left of a framework's asks, the one whose turn it is first. */
-private final Deque<Ask> asks = new ArrayDeque<>();
+    private final Deque<Ask> asks = new ArrayDeque<>();
 
-private final List<Ask> spare;
+    private final List<Ask> spare;
 
-Contender(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<Party> parties, Instant now) {
+    Contender(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<Party> parties, Instant now) {
         this.demand = demand;
         this.avoided = demand.caution().avoidedAt(now);
         this.schedulingClass = schedulingClass;
         this.policy = policy;
         this.parties = parties;
-this.spare = demand.asks().stream().filter(ask -> ask.kind() == Ask.Kind.SPARE).limit(1).toList();
-demand.asks().stream().filter(ask -> ask.kind() != Ask.Kind.SPARE).forEach(asks::add);
-if (!asks.isEmpty()) { this.demand = demand.narrowedTo(asks.element()); } }
+        this.spare = demand.asks().stream()
+                .filter(ask -> ask.kind() == Ask.Kind.SPARE)
+                .limit(1)
+                .toList();
+        demand.asks().stream().filter(ask -> ask.kind() != Ask.Kind.SPARE).forEach(asks::add);
+        if (!asks.isEmpty()) {
+            this.demand = demand.narrowedTo(asks.element());
+        }
+    }
 
-boolean hasAsk() { return !asks.isEmpty(); }
+    boolean hasAsk() {
+        return !asks.isEmpty();
+    }
 
-Ask ask() { return asks.element(); }
+    Ask ask() {
+        return asks.element();
+    }
 
-/** One share of the present ask is granted or promised. */
-void servedOnce() {
-  Ask ask = asks.remove();
-  if (ask.count() > 1) { asks.addFirst(ask.withCount(ask.count() - 1)); }
-  narrow(); }
+    /** One share of the present ask is granted or promised. */
+    void servedOnce() {
+        Ask ask = asks.remove();
+        if (ask.count() > 1) {
+            asks.addFirst(ask.withCount(ask.count() - 1));
+        }
+        narrow();
+    }
 
-/** Gives the present ask up for this round. Returns whether there is another. */
-boolean passAsk() { asks.poll(); return narrow(); }
+    /** Gives the present ask up for this round. Returns whether there is another. */
+    boolean passAsk() {
+        asks.poll();
+        return narrow();
+    }
 
-/** Returns whether it wants what is left over. */
-boolean turnToSpare() { asks.clear(); asks.addAll(spare); return narrow(); }
+    /** Returns whether it wants what is left over. */
+    boolean turnToSpare() {
+        asks.clear();
+        asks.addAll(spare);
+        return narrow();
+    }
 
-private boolean narrow() {
-  if (hasAsk()) { demand = demand.narrowedTo(ask()); }
-  return hasAsk(); }
+    private boolean narrow() {
+        if (hasAsk()) {
+            demand = demand.narrowedTo(ask());
+        }
+        return hasAsk();
+    }
 
-boolean shuns(NodeName node) { return hasAsk() && ask().shunned().contains(node); }
+    boolean shuns(NodeName node) {
+        return hasAsk() && ask().shunned().contains(node);
+    }
 
-/** Whether room may be kept idle for it. */
-boolean isOwedRoom() { return !hasAsk() || !ask().kind().isOffer(); }
+    /** Whether room may be kept idle for it. */
+    boolean isOwedRoom() {
+        return !hasAsk() || !ask().kind().isOffer();
+    }
 
     WorkId work() {
         return demand.work();

@@ -74,8 +74,11 @@ final class Fairness {
     /** Whether the seat may be disturbed for this bid at all, even just to be moved. */
     boolean mayDisturb(Bid bid, Seat seat) {
         Contender owner = seat.owner;
-if (owner != null && seat.spare()) { return !seat.leaving; }
-return owner != null && !bid.promised()
+        if (owner != null && seat.spare()) {
+            return !seat.leaving;
+        }
+        return owner != null
+                && !bid.promised()
                 && seat.placement.preemptable()
                 && !seat.leaving
                 && !owner.served
@@ -95,7 +98,9 @@ return owner != null && !bid.promised()
         Contender asker = bid.contender();
         Contender owner = requireNonNull(seat.owner);
         PoolPath theirs = seat.placement.pool();
-        if (seat.spare() || bid.isEntitledAgainst(seat)) { return true; }
+        if (seat.spare() || bid.isEntitledAgainst(seat)) {
+            return true;
+        }
         // Between two pools that have guarantees, those are the agreed split.
         if (branch(asker.pool(), theirs).anyMatch(this::hasGuarantee)
                 && branch(theirs, asker.pool()).anyMatch(this::hasGuarantee)) {
@@ -132,7 +137,8 @@ return owner != null && !bid.promised()
         // Of two jobs that would be left with nothing, the older could only take the younger's place.
         richest = richest.thenComparingLong(owner ->
                 owner.held <= owner.demand.appetite().least() ? -owner.work().value() : Long.MIN_VALUE);
-        return Comparator.comparing((Seat seat) -> !seat.spare()).thenComparing(this::isResident)
+        return Comparator.comparing((Seat seat) -> !seat.spare())
+                .thenComparing(this::isResident)
                 .thenComparing(seat -> requireNonNull(seat.owner), richest)
                 .thenComparing(Seat::activity, Share.Activity.LEAST_INVESTED);
     }

@@ -50,7 +50,8 @@ final class Ledger {
                 new Plan.Eviction(
                         requireNonNull(seat.share).id(),
                         Plan.Cause.PREEMPTED,
-                        how + " for " + asker.title(), seat.spare() ? null : asker.work()));
+                        how + " for " + asker.title(),
+                        seat.spare() ? null : asker.work()));
     }
 
     private void evict(Seat seat, Plan.Eviction eviction) {
@@ -97,7 +98,8 @@ final class Ledger {
     /** Fair shares count only what is staying, and neither drivers nor spare offers. */
     private static void stay(Seat seat, int times) {
         seat.rooms.forEach(room -> room.staying.add(seat.resources(), times));
-        if (seat.owner != null && seat.isWorker() && !seat.spare()) { seat.owner.held += times;
+        if (seat.owner != null && seat.isWorker() && !seat.spare()) {
+            seat.owner.held += times;
             seat.owner.parties.forEach(party -> party.holds.add(seat.resources(), times));
         }
     }

@@ -1,22 +1,23 @@
 package pintail.resourcemanager.round;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import pintail.resourcemanager.view.Ask;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import pintail.resourcemanager.view.Placement;
-import pintail.resourcemanager.Plan;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import pintail.protocol.Resources;
 import pintail.protocol.work.Role;
+import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.Site;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Placement;
 
 /**
  * Offers frameworks what no work wants. Those that took their last offer go first, by fair share. Those that declined it
@@ -44,18 +45,23 @@ final class Leftovers {
         List<Contender> decliners = new ArrayList<>();
         for (Contender contender : band) {
             if (contender.turnToSpare()) {
-                contender.seats.stream().filter(seat -> seat.spare() && !seat.leaving).forEach(seat -> contender.parties.forEach(party -> party.holds.add(seat.resources(), 1)));
+                contender.seats.stream()
+                        .filter(seat -> seat.spare() && !seat.leaving)
+                        .forEach(seat -> contender.parties.forEach(party -> party.holds.add(seat.resources(), 1)));
                 unseen.put(contender, placer.offersTo(contender, Role.WORKER).iterator());
                 (contender.ask().declined() == null ? takers : decliners).add(contender);
             }
         }
         Predicate<Contender> turn = contender -> {
-            Optional<Plan.Grant> grant = grants.size() < most ? offerOne(contender, requireNonNull(unseen.get(contender))) : Optional.empty();
+            Optional<Plan.Grant> grant = grants.size() < most
+                    ? offerOne(contender, requireNonNull(unseen.get(contender)))
+                    : Optional.empty();
             grant.ifPresent(grants::add);
             return grant.isPresent() && contender.hasAsk();
         };
         new Turns(takers, fairness).giveAll(turn);
-        decliners.sort(Comparator.comparing(contender -> requireNonNull(contender.ask().declined())));
+        decliners.sort(
+                Comparator.comparing(contender -> requireNonNull(contender.ask().declined())));
         while (!decliners.isEmpty()) {
             decliners.removeIf(turn.negate());
         }
@@ -66,7 +72,8 @@ final class Leftovers {
         Ask ask = contender.ask();
         while (nodes.hasNext()) {
             Offer node = nodes.next();
-            Placement whole = new Placement(Role.WORKER, node.node(), site.onNode(node.capacity()), contender.pool(), contender.preemptable());
+            Placement whole = new Placement(
+                    Role.WORKER, node.node(), site.onNode(node.capacity()), contender.pool(), contender.preemptable());
             List<Room> charged = rooms.of(contender.demand.user(), whole);
             Resources free = freeIn(charged, whole.resources());
             // A task that was launched in a room that is kept for other work would delay that work.
@@ -83,7 +90,8 @@ final class Leftovers {
     private static Resources freeIn(List<Room> rooms, Resources capacity) {
         SortedMap<String, Long> free = new TreeMap<>(capacity.amounts());
         for (Room room : rooms) {
-            free.replaceAll((resource, amount) -> Math.max(0, Math.min(amount, room.bound(resource) - room.used.get(resource))));
+            free.replaceAll((resource, amount) ->
+                    Math.max(0, Math.min(amount, room.bound(resource) - room.used.get(resource))));
         }
         return new Resources(free);
     }

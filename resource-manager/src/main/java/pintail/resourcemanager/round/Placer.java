@@ -103,7 +103,8 @@ final class Placer {
     private List<Offer> eligibleFor(Contender asker, Role role) {
         Predicate<Offer> suitsWorkers =
                 offer -> eligibility.objection(asker.demand, asker.schedulingClass, offer.machine()) == null;
-        Stream<Offer> up = rooms.offers().stream().filter(offer -> offer.machine().inService() && !asker.shuns(offer.node()));
+        Stream<Offer> up =
+                rooms.offers().stream().filter(offer -> offer.machine().inService() && !asker.shuns(offer.node()));
         if (role == Role.DRIVER) {
             // Drivers cannot be moved, so they are kept together, which leaves other nodes whole.
             return up.filter(offer -> eligibility.objectionToDriver(asker.demand, offer.machine()) == null)

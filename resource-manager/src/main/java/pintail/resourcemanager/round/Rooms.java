@@ -64,10 +64,12 @@ final class Rooms {
         halves.replaceAll((resource, amount) -> (amount + 1) / 2);
         this.half = new Quota(halves);
         view.shares().stream()
-                .filter(share -> !share.leaving() && !share.spare() && share.placement().role() == Role.WORKER)
+                .filter(share ->
+                        !share.leaving() && !share.spare() && share.placement().role() == Role.WORKER)
                 .forEach(share -> usersWithWork.add(share.user()));
-        List<Demand> demands = view.demands().stream().filter(demand -> !demand.isIdle()).toList();
-boolean stalemate = usersWithWork.isEmpty() && wouldStayIdle(demands, feasibility);
+        List<Demand> demands =
+                view.demands().stream().filter(demand -> !demand.isIdle()).toList();
+        boolean stalemate = usersWithWork.isEmpty() && wouldStayIdle(demands, feasibility);
         for (Demand demand : stalemate ? List.<Demand>of() : demands) {
             if (!usersWithWork.contains(demand.user())
                     && feasibility.obstacle(demand).isEmpty()) {

@@ -53,7 +53,7 @@ public final class Round {
     private final Explainer explainer;
     private final Shrinker shrinker;
     private final Leftovers leftovers;
-private final Feasibility feasibility;
+    private final Feasibility feasibility;
     private final DriverLimit drivers;
     private final @Nullable WorkId explainedInFull;
     private final NavigableMap<WorkId, Contender> contenders = new TreeMap<>();
@@ -76,7 +76,7 @@ private final Feasibility feasibility;
         shrinker = new Shrinker(rooms, ledger, eligibility);
 
         leftovers = new Leftovers(rooms, ledger, fairness, placer, site);
-drivers = new DriverLimit(rooms.capacity());
+        drivers = new DriverLimit(rooms.capacity());
         Map<List<String>, Party> parties = new HashMap<>();
         view.demands()
                 .forEach(demand -> contenders.put(
@@ -119,7 +119,9 @@ drivers = new DriverLimit(rooms.capacity());
             Optional<Wait> ban = feasibility.ban(contender.demand);
             ban.ifPresent(wait -> block(contender, wait));
             if (ban.isEmpty()) {
-                if (!contender.demand.isFramework()) { shrinker.shrink(contender); }
+                if (!contender.demand.isFramework()) {
+                    shrinker.shrink(contender);
+                }
                 bands.computeIfAbsent(contender.band(), band -> new ArrayList<>())
                         .add(contender);
             }
@@ -144,7 +146,7 @@ drivers = new DriverLimit(rooms.capacity());
             }
         });
         bands.values().forEach(members -> grants.addAll(leftovers.offerTo(members, MOST_GRANTS - grants.size())));
-return new Plan(grants, ledger.evictions(), waits);
+        return new Plan(grants, ledger.evictions(), waits);
     }
 
     /** One entry for each turn that ended in a promise, in their order. */
@@ -187,7 +189,10 @@ return new Plan(grants, ledger.evictions(), waits);
 
     private boolean wantsMore(Contender contender) {
         Demand.Appetite appetite = contender.demand.appetite();
-        if (blocked.contains(contender.work()) || (contender.demand.isFramework() && !contender.hasAsk()) || contender.held >= appetite.usable() || grants.size() >= MOST_GRANTS) {
+        if (blocked.contains(contender.work())
+                || (contender.demand.isFramework() && !contender.hasAsk())
+                || contender.held >= appetite.usable()
+                || grants.size() >= MOST_GRANTS) {
             return false;
         }
         if (contender.held + contender.leaving() + contender.nextProcesses() > appetite.limit()) {
@@ -236,7 +241,9 @@ return new Plan(grants, ledger.evictions(), waits);
         if (obstacle == null) {
             return true;
         }
-        Optional<Wait> never = bid.needy() || contender.demand.isFramework() ? feasibility.obstacle(contender.demand) : Optional.empty();
+        Optional<Wait> never = bid.needy() || contender.demand.isFramework()
+                ? feasibility.obstacle(contender.demand)
+                : Optional.empty();
         Wait wait = never.orElseGet(
                 () -> explainer.explain(contender, obstacle, contender.work().equals(explainedInFull)));
         ledger.rollBackTo(mark);
@@ -249,9 +256,12 @@ return new Plan(grants, ledger.evictions(), waits);
                         obstacle.budget(),
                         obstacle.role() == Role.WORKER
                                 ? obstacle.need()
-                                : contender.demand.needs().each()); } }
-waits.putIfAbsent(contender.work(), wait);
-return contender.passAsk() || block(contender, wait); }
+                                : contender.demand.needs().each());
+            }
+        }
+        waits.putIfAbsent(contender.work(), wait);
+        return contender.passAsk() || block(contender, wait);
+    }
 
     /** Grants or promises the whole bid, or says what is in the way, in which case the caller rolls the ledger back. */
     private Placer.@Nullable Blocked serve(Bid bid) {
@@ -289,8 +299,14 @@ return contender.passAsk() || block(contender, wait); }
         }
         contender.served = true;
         if (!granted.isEmpty()) {
-            grants.add(new Plan.Grant(contender.work(), granted, contender.hasAsk() ? contender.ask().key() : null)); }
-if (contender.hasAsk()) { contender.servedOnce(); }
+            grants.add(new Plan.Grant(
+                    contender.work(),
+                    granted,
+                    contender.hasAsk() ? contender.ask().key() : null));
+        }
+        if (contender.hasAsk()) {
+            contender.servedOnce();
+        }
         return null;
     }
 }

@@ -45,9 +45,11 @@ final class Seat {
         return placement.resources();
     }
 
-    boolean spare() { return share != null && share.spare(); }
+    boolean spare() {
+        return share != null && share.spare();
+    }
 
-boolean isWorker() {
+    boolean isWorker() {
         return placement.role() == Role.WORKER;
     }
 

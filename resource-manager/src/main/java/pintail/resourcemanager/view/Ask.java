@@ -1,11 +1,11 @@
 package pintail.resourcemanager.view;
 
-import java.util.Collections;
 import java.time.Instant;
-import pintail.protocol.NodeName;
-import org.jspecify.annotations.Nullable;
+import java.util.Collections;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
 
 /**
  * Shares of one size that a framework wants. Each grant takes one from {@code count}.
@@ -14,7 +14,13 @@ import java.util.TreeSet;
  * @param shunned nodes that it does not want for now
  * @param declined for a spare ask, when the framework last turned an offer down, unless it has taken one since
  */
-public record Ask(String key, Kind kind, int count, Needs needs, Set<NodeName> shunned, @Nullable Instant declined) {
+public record Ask(
+        String key,
+        Kind kind,
+        int count,
+        Needs needs,
+        Set<NodeName> shunned,
+        @Nullable Instant declined) {
     public enum Kind {
         /** Never preempted, and so counted against its user's allotment. */
         FIRM,

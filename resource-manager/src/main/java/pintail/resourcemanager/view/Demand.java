@@ -1,11 +1,10 @@
 package pintail.resourcemanager.view;
 
-import java.util.List;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;
@@ -25,7 +24,9 @@ public record Demand(
         Needs needs,
         Appetite appetite,
         Timing timing,
-        @Nullable Resources driver, Caution caution, List<Ask> asks) {
+        @Nullable Resources driver,
+        Caution caution,
+        List<Ask> asks) {
 
     /**
      * How many processes it wants.
@@ -38,9 +39,10 @@ public record Demand(
     public record Appetite(int least, int usable, int limit, boolean mayGrow, Start start) {
         public static final Appetite RESERVATION = new Appetite(1, 1, 1, false, Start.ONCE);
 
-        public static final Appetite FRAMEWORK = new Appetite(1, Integer.MAX_VALUE, Integer.MAX_VALUE, true, Start.AS_ASKED);
+        public static final Appetite FRAMEWORK =
+                new Appetite(1, Integer.MAX_VALUE, Integer.MAX_VALUE, true, Start.AS_ASKED);
 
-public int wanted() {
+        public int wanted() {
             return Math.min(usable, limit);
         }
     }
@@ -53,8 +55,9 @@ public int wanted() {
         QUICKLY,
         /** After loading something, which may take long or fail. */
         SLOWLY,
-/** A framework's shares, which it fills itself. */
-AS_ASKED }
+        /** A framework's shares, which it fills itself. */
+        AS_ASKED
+    }
 
     /** Its time limit counts from {@code started}. */
     public record Timing(
@@ -70,15 +73,22 @@ AS_ASKED }
     }
 
     public boolean isJob() {
-        return appetite.start() != Start.ONCE && !isFramework(); }
+        return appetite.start() != Start.ONCE && !isFramework();
+    }
 
-public boolean isFramework() { return appetite.start() == Start.AS_ASKED; }
+    public boolean isFramework() {
+        return appetite.start() == Start.AS_ASKED;
+    }
 
-/** Whether all that it wants is what others leave. */
-public boolean isIdle() { return isFramework() && asks.stream().allMatch(ask -> ask.kind() == Ask.Kind.SPARE); }
+    /** Whether all that it wants is what others leave. */
+    public boolean isIdle() {
+        return isFramework() && asks.stream().allMatch(ask -> ask.kind() == Ask.Kind.SPARE);
+    }
 
-/** As if one share for {@code ask} were all that it wanted. */
-public Demand narrowedTo(Ask ask) { return new Demand(work, user, standing, ask.needs(), appetite, timing, driver, caution, List.of(ask)); }
+    /** As if one share for {@code ask} were all that it wanted. */
+    public Demand narrowedTo(Ask ask) {
+        return new Demand(work, user, standing, ask.needs(), appetite, timing, driver, caution, List.of(ask));
+    }
 
     /** Such as {@code job 12}. */
     public String title() {
