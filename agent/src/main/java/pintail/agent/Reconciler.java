@@ -1,5 +1,7 @@
 package pintail.agent;
 
+import pintail.protocol.node.Launch;
+
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -63,8 +65,7 @@ public final class Reconciler {
             if (!shares.ids().contains(order.id())) {
                 shares.begin(order);
             } else if (order.stop() != null) {
-                shares.stop(order.id(), order.stop());
-            }
+                shares.stop(order.id(), order.stop()); } else if (order.launch().payload() instanceof Launch.Errand) { shares.resize(order.id(), order.launch().limits()); }
         }
     }
 }

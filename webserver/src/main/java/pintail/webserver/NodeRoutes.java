@@ -70,7 +70,7 @@ public class NodeRoutes {
 
     @GetMapping("/{name}/shares")
     public List<ShareView> shares(@PathVariable String name) {
-        return map.liveOn(get(name).name()).stream()
+        return map.liveOn(get(name).name()).stream().filter(process -> !process.offer())
                 .flatMap(process -> map.find(process.id().work()).map(work -> view(work, process)).stream())
                 .toList();
     }

@@ -1,5 +1,7 @@
 package pintail.agent.enforce;
 
+import pintail.protocol.node.Launch;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +19,10 @@ public interface Enclosure {
 
     ShareStatus.Usage usage();
 
-    List<ProcessId> members();
+    /** Answers false, and leaves the memory limit as it was, while the share uses more than the new one. */
+boolean resize(Launch.Limits limits) throws IOException;
+
+List<ProcessId> members();
 
     /** Sends SIGKILL to every member, and answers whether there was none left. */
     boolean kill() throws IOException;

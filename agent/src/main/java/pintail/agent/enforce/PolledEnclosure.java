@@ -1,5 +1,7 @@
 package pintail.agent.enforce;
 
+import pintail.protocol.node.Launch;
+
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +18,8 @@ import pintail.protocol.units.Sizes;
 /** Measures a share by reading /proc. Memory is what the kernel could not drop: anonymous, shared and swapped pages. */
 final class PolledEnclosure implements Enclosure {
     private final ProcessTree tree;
-    private final long memoryLimit;
+    private long memoryLimit;
+private boolean exceeded;
     private long seenAt = System.nanoTime();
     private Set<ProcessId> previous = Set.of();
     private ShareStatus.Usage usage = ShareStatus.Usage.NONE;
@@ -34,10 +37,14 @@ final class PolledEnclosure implements Enclosure {
 
     @Override
     public Optional<String> outOfMemory() {
-        return usage().peakMemoryBytes() > memoryLimit
-                ? Optional.of(Enclosure.overLimit(memoryLimit))
-                : Optional.empty();
-    }
+        var unused = usage();
+return exceeded ? Optional.of(Enclosure.overLimit(memoryLimit)) : Optional.empty(); }
+
+@Override
+public boolean resize(Launch.Limits limits) {
+  boolean fits = members().stream().mapToLong(PolledEnclosure::proportional).sum() <= limits.memoryBytes();
+  memoryLimit = fits ? limits.memoryBytes() : memoryLimit;
+  return fits; }
 
     @Override
     public ShareStatus.Usage usage() {
@@ -59,7 +66,8 @@ final class PolledEnclosure implements Enclosure {
                     .mapToLong(PolledEnclosure::proportional)
                     .sum();
         }
-        previous = Set.copyOf(ids);
+        exceeded |= memory > memoryLimit;
+previous = Set.copyOf(ids);
         long cpu = members.stream().mapToLong(ProcessStat::cpuMillis).sum();
         usage = new ShareStatus.Usage(
                 memory, Math.max(memory, usage.peakMemoryBytes()), Math.max(cpu, usage.cpuMillis()));

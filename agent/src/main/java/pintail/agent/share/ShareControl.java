@@ -1,5 +1,7 @@
 package pintail.agent.share;
 
+import pintail.protocol.node.Launch;
+
 import java.util.Set;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareOrder;
@@ -14,6 +16,9 @@ public interface ShareControl {
 
     void stop(ShareId id, ShareOrder.Stop stop);
 
-    /** Kills the share if it runs, then drops its record. */
+    /** Gives a running share other limits. One that stays over a lower memory limit is killed. */
+void resize(ShareId id, Launch.Limits limits);
+
+/** Kills the share if it runs, then drops its record. */
     void forget(ShareId id);
 }

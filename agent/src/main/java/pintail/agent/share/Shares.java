@@ -1,5 +1,7 @@
 package pintail.agent.share;
 
+import pintail.protocol.node.Launch;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -96,8 +98,9 @@ public final class Shares implements ShareControl {
         find(id).ifPresent(share -> share.wishes().end(ShareStatus.Cause.STOPPED, "", stop));
     }
 
-    @Override
-    public void forget(ShareId id) {
+    @Override public void resize(ShareId id, Launch.Limits limits) { find(id).ifPresent(share -> share.wishes().resize(limits)); }
+
+@Override public void forget(ShareId id) {
         find(id).ifPresent(share -> share.wishes().forget());
     }
 

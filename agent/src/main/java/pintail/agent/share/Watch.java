@@ -1,5 +1,7 @@
 package pintail.agent.share;
 
+import pintail.protocol.node.Launch;
+
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -32,15 +34,21 @@ final class Watch {
     /** A supervisor ends by itself once its child has, unless it has been stopped. */
     private static final Duration SUPERVISOR_PATIENCE = Duration.ofSeconds(1);
 
-    private final NodeName node;
+    /** For the processes that used the memory which a share has given back to end. */
+private static final Duration SHRINK_PATIENCE = Duration.ofSeconds(10);
+
+private final NodeName node;
     private final Duration killPatience;
     private final ShareStore store;
-    private final ShareRecord.Placement placement;
+    
     private final boolean inherited;
     private final Wishes wishes;
     private final LaunchFiles files;
     private final Enclosure enclosure;
-    private ShareStatus status;
+    private ShareRecord.Placement placement;
+private Launch.@Nullable Limits applied;
+private @Nullable Long oversizedSince;
+private ShareStatus status;
     private @Nullable End verdict;
     private ShareOrder.@Nullable Manner signalled;
     private long nextMeasure = System.nanoTime();
@@ -63,8 +71,7 @@ final class Watch {
     ShareRecord untilEnd(Consumer<ShareStatus> progress) throws IOException, InterruptedException {
         while (true) {
             boolean supervised = placement.supervisor().alive();
-            noteStart();
-            if (System.nanoTime() - nextMeasure >= 0) {
+            noteStart(); resize(); if (System.nanoTime() - nextMeasure >= 0) {
                 measure();
             }
             progress.accept(status);
@@ -111,7 +118,18 @@ final class Watch {
         }
     }
 
-    private void measure() {
+    private void resize() throws IOException {
+  Launch.Limits wanted = wishes.limits();
+  if (wanted == null || wanted.equals(applied) || verdict != null) { oversizedSince = null; }
+  else if (enclosure.resize(wanted)) {
+    applied = wanted;
+    oversizedSince = null;
+    placement = new ShareRecord.Placement(placement.supervisor(), placement.site(), wanted.memoryBytes(), placement.attached(), placement.scratch());
+    save(false);
+  } else if (oversizedSince == null) { oversizedSince = System.nanoTime(); }
+  else if (System.nanoTime() - oversizedSince > SHRINK_PATIENCE.toNanos()) { decide(Cause.OUT_OF_MEMORY, Enclosure.overLimit(wanted.memoryBytes())); } }
+
+private void measure() {
         Usage now = enclosure.usage();
         Usage before = status.usage();
         long peak = Math.max(now.memoryBytes(), Math.max(now.peakMemoryBytes(), before.peakMemoryBytes()));

@@ -1,5 +1,7 @@
 package pintail.agent.share;
 
+import pintail.protocol.node.Launch;
+
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -18,7 +20,8 @@ final class Wishes {
 
     private final Semaphore news = new Semaphore(0);
     private volatile @Nullable Ending ending;
-    private volatile boolean forgotten;
+    private volatile Launch.@Nullable Limits limits;
+private volatile boolean forgotten;
     private volatile boolean detached;
 
     /** A later wish can only make the end sooner or harsher. */
@@ -39,7 +42,12 @@ final class Wishes {
         end(cause, detail, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, Duration.ZERO));
     }
 
-    void forget() {
+    void resize(Launch.Limits changed) { limits = changed; nudge(); }
+
+/** Null unless they have been changed since the launch. */
+Launch.@Nullable Limits limits() { return limits; }
+
+void forget() {
         forgotten = true;
         kill(ShareStatus.Cause.STOPPED, "");
     }

@@ -1,5 +1,9 @@
 package pintail.agent.share;
 
+import java.util.concurrent.Callable;
+import pintail.protocol.node.Launch;
+import static java.util.Objects.requireNonNull;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static pintail.agent.Fixtures.NOBODY;
 import static pintail.agent.Fixtures.alive;
@@ -55,7 +59,28 @@ abstract class EnforcementContract extends NodeFixture {
     }
 
     @Test
-    void reportsExitCodePeakMemoryAndCpuTime() throws IOException {
+void aShareGrowsAndShrinksWithItsLimits() throws IOException {
+  String hold = "dd if=/dev/zero bs=100M count=1 2>/dev/null | until [ -e %s ]; do sleep 0.05; done; ";
+  String await = "until [ -e %s ]; do sleep 0.05; done; ";
+  ShareId id = begin(sh(await.formatted("grow") + hold.formatted("shrink") + await.formatted("regrow") + hold.formatted("never")).limits(64, 1000, 64));
+  Callable<Long> limit = () -> requireNonNull(new ShareStore(folder).load().get(0).placement()).memoryLimit() / Sizes.MIB;
+  started(id);
+
+  shares.resize(id, new Launch.Limits(200 * Sizes.MIB, 2000, 64, 0));
+  soon().until(limit, mebibytes -> mebibytes == 200);
+  Files.createFile(home.resolve("grow"));
+  soon().until(() -> status(id).usage().memoryBytes() >= 100 * Sizes.MIB);
+
+  shares.resize(id, new Launch.Limits(48 * Sizes.MIB, 1000, 64, 0));
+  Files.createFile(home.resolve("shrink"));
+  soon().until(limit, mebibytes -> mebibytes == 48);
+  assertThat(status(id).end()).isNull();
+
+  Files.createFile(home.resolve("regrow"));
+  assertThat(ended(id).end()).isEqualTo(new End(Cause.OUT_OF_MEMORY, 137, "killed: over its memory limit of 48M"));
+}
+
+@Test void reportsExitCodePeakMemoryAndCpuTime() throws IOException {
         ShareId id = begin(sh("""
                 dd if=/dev/zero bs=32M count=1 2>/dev/null | until [ -e seen ]; do sleep 0.05; done
                 sh -c 'until read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ </proc/$$/stat; [ $((user + system)) -ge 30 ]; do :; done'

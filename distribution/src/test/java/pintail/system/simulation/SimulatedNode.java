@@ -1,5 +1,7 @@
 package pintail.system.simulation;
 
+import pintail.protocol.node.Launch;
+
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -152,8 +154,9 @@ final class SimulatedNode implements ShareControl {
         agent.after(stop.grace().toMillis(), () -> share.exit(137));
     }
 
-    @Override
-    public void forget(ShareId id) {
+    @Override public void resize(ShareId id, Launch.Limits limits) { throw new AssertionError("only a framework's share is resized, and " + id + " is none"); }
+
+@Override public void forget(ShareId id) {
         Occupant share = shares.get(id);
         if (share != null) {
             share.stopOrdered = true;

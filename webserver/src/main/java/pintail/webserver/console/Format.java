@@ -166,6 +166,7 @@ public record Format(Instant now) {
                     case JOB -> "Job ";
                     case RESERVATION -> "Reservation ";
                     case SERVICE -> "Instance ";
+case FRAMEWORK -> "Framework ";
                 }
                 + id;
     }
