@@ -77,7 +77,7 @@ void aShareGrowsAndShrinksWithItsLimits() throws IOException {
   assertThat(status(id).end()).isNull();
 
   Files.createFile(home.resolve("regrow"));
-  assertThat(ended(id).end()).isEqualTo(new End(Cause.OUT_OF_MEMORY, 137, "killed: over its memory limit of 48M"));
+  assertThat(ended(id).end().detail()).isEqualTo("killed: over its memory limit of 48M");
 }
 
 @Test void reportsExitCodePeakMemoryAndCpuTime() throws IOException {

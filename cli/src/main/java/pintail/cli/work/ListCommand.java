@@ -35,7 +35,7 @@ public final class ListCommand implements Command {
             "--search", "WORDS", "Only work with all these in its id, user, description, command, class or pool");
     private static final Option<String> STATE = filter(
             "--state", "STATE", "Only active, waiting, running, scheduled, ended, succeeded, failed or canceled work");
-    private static final Option<String> KIND = filter("--kind", "KIND", "Only job, reservation or service");
+    private static final Option<String> KIND = filter("--kind", "KIND", "Only job, reservation, service or framework");
     private static final Option<String> USER = filter("--user", "USER", "Only this user's work");
     private static final Option<String> POOL = filter("--pool", "POOL", "Only work in this pool or beneath it");
 

@@ -1,5 +1,9 @@
 package pintail.cli.work;
 
+import pintail.protocol.units.Counts;
+import pintail.protocol.api.FrameworkView;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -54,7 +58,7 @@ public final class StatusCommand implements Command {
             facts.row("Schedule", schedule.cron() + " in " + schedule.timeZone())
                     .row("Next run", schedule.next())
                     .row("Last run", schedule.lastRun());
-        } else if (work.kind() == WorkKind.JOB) {
+        } else if (work.framework() != null) { addFramework(work.framework(), facts); } else if (work.kind() == WorkKind.JOB) {
             ItemCounts items = work.items();
             facts.row(
                     "Items",
@@ -67,24 +71,30 @@ public final class StatusCommand implements Command {
         if (!work.command().isEmpty()) {
             facts.row("Command", String.join(" ", work.command()));
         }
-        facts.row("Share", WorkText.share(work.share()))
-                .row("Class", work.schedulingClass() + " in " + work.pool() + ", priority " + work.priority())
+        if (work.framework() == null) { facts.row("Share", WorkText.share(work.share())); }
+facts.row("Class", work.schedulingClass() + " in " + work.pool() + ", priority " + work.priority())
                 .row("Submitted", work.submitted().truncatedTo(ChronoUnit.SECONDS));
         if (work.completed() != null) {
             facts.row("Completed", work.completed().truncatedTo(ChronoUnit.SECONDS));
         }
-        return work.command().isEmpty() && work.kind() != WorkKind.SERVICE
+        return work.command().isEmpty() && work.kind() == WorkKind.RESERVATION
                 ? facts
                 : facts.row("Logs", work.logDirectory());
     }
 
-    private static Table processes(WorkView work) {
+    private static void addFramework(FrameworkView framework, Table facts) {
+  facts.row("Framework", framework.type() + (framework.note().isEmpty() ? "" : ", " + framework.note()));
+  if (framework.wanted() > 0) { facts.row("Asks for", Counts.of(framework.wanted(), "more share")); }
+  if (framework.progress() != null) { facts.row("Progress", Math.round(framework.progress() * 100) + "%"); }
+  if (!framework.url().isEmpty()) { facts.row("Its page", framework.url()); } }
+
+private static Table processes(WorkView work) {
         Table table =
                 new Table().row("PROCESS", "ROLE", "NODE", "PID", "STATE", "EXIT", "PEAK MEMORY", "CPU TIME", "REASON");
         for (ProcessView process : work.processes()) {
             table.row(
                     process.id(),
-                    process.role(),
+                    requireNonNullElse(process.label(), process.role().toString()),
                     process.node(),
                     process.pid(),
                     process.state(),

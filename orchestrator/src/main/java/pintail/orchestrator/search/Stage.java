@@ -35,7 +35,9 @@ public enum Stage {
     static Stage of(Work work) {
         Ending ending = work.status().ending();
         if (!work.completed() || ending == null) {
-            return work.isSchedule() ? SCHEDULED : work.state().compareTo(WorkState.Assigned) < 0 ? WAITING : RUNNING;
+            // A framework that wants only what is left over waits for nothing.
+boolean idle = work.isFramework() && work.status().waiting().isEmpty();
+return work.isSchedule() ? SCHEDULED : work.state().compareTo(WorkState.Assigned) < 0 && !idle ? WAITING : RUNNING;
         }
         if (ending.succeeded()) {
             return SUCCEEDED;

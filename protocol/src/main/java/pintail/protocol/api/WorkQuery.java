@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * The parameters of {@code GET /api/v1/work/search}. Each one that is null or blank selects everything.
  *
  * @param q words that must all occur, in any case, in the id, user, description, command, class or pool
- * @param kind {@code job}, {@code reservation} or {@code service}
+ * @param kind {@code job}, {@code reservation}, {@code service} or {@code framework}
  * @param state {@code active}, {@code waiting}, {@code running}, {@code ended}, {@code succeeded}, {@code failed} or
  *     {@code canceled}. Failed work has ended without success, and nobody cancelled it by hand
  * @param pool this pool and those beneath it

@@ -153,7 +153,10 @@ public record Format(Instant now) {
         return (kind == WorkKind.SERVICE ? "/work/" : "/" + kind + "s/") + id;
     }
 
-    public String poolLink(Object path) {
+    /** A user's own address becomes a link only if it can do no more than lead to a page. */
+public boolean isWebAddress(String url) { return url.startsWith("http://") || url.startsWith("https://"); }
+
+public String poolLink(Object path) {
         return "/quotas/" + new PoolPath(path.toString()).toUrl();
     }
 

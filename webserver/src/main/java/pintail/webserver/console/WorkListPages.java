@@ -38,7 +38,7 @@ class WorkListPages {
         this.classes = classes;
     }
 
-    @GetMapping("/{list:jobs|reservations|work}")
+    @GetMapping("/{list:jobs|reservations|frameworks|work}")
     String list(@AuthenticationPrincipal Caller caller, @PathVariable String list, WorkQuery query, Model model) {
         long offset = requireNonNullElse(query.offset(), 0L);
         WorkQuery.Matches matches = work.search(caller, part(list, query, offset, Rows.PAGE));
@@ -56,7 +56,7 @@ class WorkListPages {
                 query.q(), kind, query.state(), query.user(), query.pool(), query.sort(), query.order(), offset, limit);
     }
 
-    @GetMapping("/{list:jobs|reservations|work}.csv")
+    @GetMapping("/{list:jobs|reservations|frameworks|work}.csv")
     void export(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String list,

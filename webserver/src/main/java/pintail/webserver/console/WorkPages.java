@@ -25,7 +25,7 @@ import pintail.webserver.WorkRoutes;
 @Controller
 @RequestMapping(WorkPages.PATH)
 class WorkPages {
-    static final String PATH = "/{list:jobs|reservations|work}/{id}";
+    static final String PATH = "/{list:jobs|reservations|frameworks|work}/{id}";
 
     private final WorkRoutes routes;
     private final WorkFileRoutes files;
