@@ -149,4 +149,11 @@ class ThroughputTest {
                 .prune();
         assertThat(head.number("select count(*) from work_curve")).isZero();
     }
+
+    @Test
+    void theOldCountsOfANewHeadLeaveNoDip() {
+        Throughput seen = runUntil(30, 999, at -> at > 10 && at < 15 ? 0 : at);
+
+        assertThat(seen.points()).extracting(Throughput.Point::done).isSorted();
+    }
 }

@@ -18,6 +18,9 @@ import pintail.protocol.units.Cpus;
 
 /** What the browser draws. Times are in seconds since 1970, and a null leaves a gap. */
 public record Chart(String title, Unit unit, List<Double> times, List<Line> lines) {
+    /** A rate is taken over this part of a job's life, since a few items more or less a second are only noise. */
+    private static final int WINDOWS = 20;
+
     public enum Unit {
         BYTES,
         COUNT
@@ -60,7 +63,7 @@ public record Chart(String title, Unit unit, List<Double> times, List<Line> line
         return new Line(label, style, values);
     }
 
-    /** The rate from each point to the next, by the minute for a job whose items are slow. */
+    /** The rate at each point, by the minute for a job whose items are slow. */
     static Chart of(Throughput throughput) {
         List<Throughput.Point> points = throughput.points();
         boolean slow = requireNonNullElse(throughput.itemsPerSecond(), 1.0) < 1;
@@ -83,7 +86,7 @@ public record Chart(String title, Unit unit, List<Double> times, List<Line> line
             boolean byMinute) {
         List<@Nullable Double> rates = new ArrayList<>();
         for (int place = 0; place < points.size(); place++) {
-            Throughput.Point before = points.get(Math.max(0, place - 1));
+            Throughput.Point before = points.get(Math.max(0, place - 1 - points.size() / WINDOWS));
             Throughput.Point point = points.get(place);
             double seconds = seconds(point.at()) - seconds(before.at());
             long more = Math.max(0, count.applyAsLong(point) - count.applyAsLong(before));

@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.api.ShareView;
+import pintail.protocol.work.WorkKind;
 
 /** Nodes as strips, in which each share is as wide as its part of one resource and has its user's or its work's colour. */
 public record ShareMap(List<Strip> strips, List<Holder> holders) {
@@ -30,8 +31,9 @@ public record ShareMap(List<Strip> strips, List<Holder> holders) {
                 .distinct()
                 .sorted()
                 .toList();
-        Function<ShareView, String> labelOf =
-                share -> byUser ? share.user().value() : share.kind() + " " + share.work();
+        Function<ShareView, String> labelOf = share -> byUser
+                ? share.user().value()
+                : (share.kind() == WorkKind.SERVICE ? "instance" : share.kind()) + " " + share.work();
         Map<String, Holder> holders = new TreeMap<>();
         List<Strip> strips = new ArrayList<>();
         for (int place = 0; place < nodes.size(); place++) {

@@ -16,6 +16,7 @@ import pintail.orchestrator.access.Caller;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.Throughput;
 import pintail.protocol.api.Wait;
+import pintail.protocol.api.WorkOption;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkKind;
 import pintail.webserver.WorkFileRoutes;
@@ -78,9 +79,11 @@ class WorkPages {
     String specification(@AuthenticationPrincipal Caller caller, @PathVariable String id, Model model) {
         Format format = new Format(Instant.now());
         SortedMap<String, String> options = new TreeMap<>();
-        routes.specification(caller, show(caller, id, model).id().toString())
+        WorkView work = show(caller, id, model);
+        routes.specification(caller, work.id().toString())
                 .properties()
                 .forEach(option -> options.put(option.getKey(), format.json(option.getValue())));
+        options.computeIfPresent(WorkOption.COMMAND.key(), (key, json) -> format.command(work.command()));
         model.addAttribute("options", options);
         return "work-specification";
     }

@@ -26,7 +26,7 @@ function options(chart, width) {
   return {
     width,
     height: HEIGHT,
-    padding: [10, 12, 0, 0],
+    padding: [10, 32, 0, 0],
     cursor: { y: false, drag: { x: false } },
     scales: { y: { range: (plot, least, most) => [0, most > 0 ? most * 1.08 : chart.unit === 'BYTES' ? 1024 ** 3 : 1] } },
     axes: [
