@@ -19,7 +19,7 @@ class ManualTest {
         List<Path> pages = new ArrayList<>(
                 List.of(Path.of("../README.md"), Path.of("../examples/README.md"), Path.of("../benchmarks/README.md")));
         try (Stream<Path> book = Files.list(Path.of("../duccbook"))) {
-            book.forEach(pages::add);
+            book.filter(file -> file.toString().endsWith(".md")).forEach(pages::add);
         }
         for (Path page : pages) {
             LINK.matcher(Files.readString(page))
