@@ -14,6 +14,7 @@ import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ErrorLimit;
+import pintail.protocol.work.Fetch;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
@@ -92,6 +93,11 @@ public final class Draft {
                 null);
         payload = new Launch.JobPart(
                 role, ((Launch.UserProgram) payload).program(), spec, new Secret("the share's credential"));
+        return this;
+    }
+
+    public Draft asErrand(Fetch... fetches) {
+        payload = new Launch.Errand(((Launch.UserProgram) payload).program(), List.of(fetches));
         return this;
     }
 

@@ -20,6 +20,9 @@ public final class HostSurvey {
     private static final List<String> TOOLS =
             List.of("setsid", "setpriv", "env", "getent", "nice", "find", "mkdir", "mv", "rm");
 
+    /** Only frameworks' programs need these. */
+    private static final List<String> FETCH_TOOLS = List.of("curl", "tar", "gzip", "unzip");
+
     private HostSurvey() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -27,15 +30,19 @@ public final class HostSurvey {
     }
 
     public static HostFacts take() throws IOException, InterruptedException {
-        return new HostFacts(missingTools(), cgroup(OwnCgroups.find()));
+        return new HostFacts(missingTools(), absent(FETCH_TOOLS), cgroup(OwnCgroups.find()));
+    }
+
+    private static List<String> absent(List<String> tools) {
+        List<String> folders =
+                List.of(requireNonNull(Jvms.ENVIRONMENT.get("PATH")).split(":", -1));
+        return tools.stream()
+                .filter(tool -> folders.stream().noneMatch(folder -> Files.isExecutable(Path.of(folder, tool))))
+                .toList();
     }
 
     private static List<String> missingTools() throws IOException, InterruptedException {
-        List<String> folders =
-                List.of(requireNonNull(Jvms.ENVIRONMENT.get("PATH")).split(":", -1));
-        List<String> missing = TOOLS.stream()
-                .filter(tool -> folders.stream().noneMatch(folder -> Files.isExecutable(Path.of(folder, tool))))
-                .toList();
+        List<String> missing = absent(TOOLS);
         if (!missing.isEmpty()) {
             return missing;
         }

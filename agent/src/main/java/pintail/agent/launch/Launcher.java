@@ -39,6 +39,7 @@ public final class Launcher {
     private final NodeAddress address;
     private final Path supervise;
     private final String enter = script("enter.sh");
+    private final String enterSandbox = script("sandbox.sh") + enter;
 
     public Launcher(Path agentFolder, AgentConfig config, Privileges privileges, Jvms jvms)
             throws IOException, InterruptedException {
@@ -121,6 +122,12 @@ public final class Launcher {
         references.add(UserContext.LOG_PREFIX_VARIABLE + "=${PINTAIL_LOG_PREFIX}");
         if (ownJvm) {
             references.add(JobBrief.FOLDER_VARIABLE + "=${PINTAIL_FOLDER}");
+        }
+        if (launch.payload() instanceof Launch.Errand errand) {
+            variables.put("ENTER", enterSandbox);
+            variables.putAll(Sandbox.variables(share, errand, invocation.environment()));
+            Sandbox.pathVariables(invocation.environment())
+                    .forEach(name -> references.add(name + "=${PINTAIL_SANDBOX}"));
         }
         variables.put("ENTRIES", String.join(" ", references));
         return variables;

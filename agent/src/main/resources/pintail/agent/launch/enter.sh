@@ -8,14 +8,14 @@ fail() {
     exit 1
 }
 
-# A path that cannot be seen is either missing or behind a folder that is closed to the user.
+# A path that cannot be seen is either missing or behind a folder that is closed to the user. $3 is another name for it.
 fail_unseen() {
     above=$2
     while [ "${above%/*}" != "$above" ]; do
         above=${above%/*}
-        if [ -d "$above" ] && [ ! -x "$above" ]; then fail "$1 $2 is behind $above, which is closed to $user"; fi
+        if [ -d "$above" ] && [ ! -x "$above" ]; then fail "$1 ${3:-$2} is behind $above, which is closed to $user"; fi
     done
-    fail "$1 $2 does not exist"
+    fail "$1 ${3:-$2} does not exist"
 }
 
 enter_working_folder() {
@@ -101,14 +101,26 @@ claim_log_folder() {
     done
 }
 
+require_log_folder() {
+    claim_log_folder 2>/dev/null || fail "log folder $PINTAIL_LOG_PARENT cannot be written by $user"
+}
+
 user="user $PINTAIL_USER"
 umask "$PINTAIL_UMASK"
-enter_working_folder
+if [ -n "$PINTAIL_SANDBOX_NAME" ]; then
+    require_log_folder
+    enter_sandbox
+    case $1 in */*) ;; *) if [ -f "./$1" ] && [ -x "./$1" ]; then program=./$1 && shift && set -- "$program" "$@"; fi ;; esac
+    # So that a file which lacks only its x bit is not called missing.
+    PINTAIL_PATH=$PINTAIL_PATH:.
+else
+    enter_working_folder
+fi
 find_program "$1"
 if [ -n "$PINTAIL_JAR" ]; then check_jars; else check_interpreter; fi
 check_limits
 
-claim_log_folder 2>/dev/null || fail "log folder $PINTAIL_LOG_PARENT cannot be written by $user"
+if [ -z "$PINTAIL_SANDBOX_NAME" ]; then require_log_folder; fi
 export PINTAIL_LOG_PREFIX="$folder/$PINTAIL_LOG_NAME"
 out=$PINTAIL_LOG_PREFIX-$$.log
 err=$PINTAIL_LOG_PREFIX-$$$PINTAIL_STDERR_SUFFIX

@@ -41,8 +41,12 @@ final class MachineChecks {
                 : java.problem("this Java lacks " + String.join(", ", missing) + ", which the head needs", advice);
     }
 
-    static Finding tools(String subject, List<String> missing) {
-        Topic tools = new Topic("tools", subject);
+    static Finding tools(String subject, List<String> missing, List<String> missingForFetches) {
+Topic tools = new Topic("tools", subject);
+if (missing.isEmpty() && !missingForFetches.isEmpty()) {
+String names = String.join(", ", missingForFetches);
+return tools.warning("frameworks cannot fetch or unpack some files without " + names, "install " + names);
+}
         String packages =
                 missing.stream().map(MachineChecks::packageOf).distinct().collect(joining(", "));
         return missing.isEmpty()

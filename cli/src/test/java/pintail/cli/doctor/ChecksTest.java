@@ -55,7 +55,7 @@ class ChecksTest {
     }
 
     private static NodeCheckup.Answer answer(Software software, ClockOffset offset, Cgroup cgroup) {
-        return new NodeCheckup.Answer(new HostFacts(List.of(), cgroup), daemon(software), offset);
+        return new NodeCheckup.Answer(new HostFacts(List.of(), List.of(), cgroup), daemon(software), offset);
     }
 
     private static List<Finding> node(boolean up, boolean drained, String fault, NodeCheckup.Answer answer) {
@@ -82,10 +82,11 @@ class ChecksTest {
     @Test
     void aMissingToolIsNamedWithItsPackage() {
         assertFault(
-                MachineChecks.tools("here", List.of("setpriv", "env")),
+                MachineChecks.tools("here", List.of("setpriv", "env"), List.of()),
                 PROBLEM,
                 "setpriv, env",
                 "util-linux, GNU coreutils 8.31");
+assertFault(MachineChecks.tools("here", List.of(), List.of("unzip")), WARNING, "cannot fetch", "install unzip");
     }
 
     @ParameterizedTest

@@ -1,0 +1,63 @@
+package pintail.agent.launch;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import pintail.protocol.Refusal;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.Launch;
+import pintail.protocol.work.FetchPlan;
+
+/** What sandbox.sh needs to give a framework's program a folder of its own, with its files in it. */
+final class Sandbox {
+    private static final String STALL_VARIABLE = "DUCC_FETCH_STALL_SECONDS";
+    private static final String STALL_SECONDS = "60";
+
+    /** The only variables of the user's that the fetcher sees. */
+    private static final Set<String> FOR_CURL =
+            Set.of("http_proxy", "https_proxy", "HTTPS_PROXY", "no_proxy", "NO_PROXY", "CURL_CA_BUNDLE");
+
+    private Sandbox() {}
+
+    /** The variables that are to hold the sandbox's path, which only the script knows. */
+    static List<String> pathVariables(Map<String, String> environment) {
+        List<String> names = new ArrayList<>(List.of("DUCC_SANDBOX"));
+        if ("".equals(environment.get("MESOS_SANDBOX"))) {
+            names.add("MESOS_SANDBOX");
+        }
+        if (environment.containsKey("PWD")) {
+            names.add("PWD");
+        }
+        return names;
+    }
+
+    static Map<String, String> variables(ShareId share, Launch.Errand errand, Map<String, String> environment) {
+        String stall = environment.getOrDefault(STALL_VARIABLE, STALL_SECONDS).strip();
+        if (!stall.matches("[1-9][0-9]{0,4}")) {
+            throw Refusal.invalid(STALL_VARIABLE + " must be a whole number from 1 to 99999");
+        }
+        Map<String, String> variables = new HashMap<>();
+        variables.put("SANDBOX_NAME", Integer.toString(share.number()));
+        variables.put("STALL", stall);
+        variables.put("FETCHES", Integer.toString(errand.fetches().size()));
+        for (int i = 0; i < errand.fetches().size(); i++) {
+            FetchPlan plan = FetchPlan.of(errand.fetches().get(i));
+            variables.put("SOURCE_" + i, plan.source());
+            variables.put("SHOWN_" + i, plan.shown());
+            variables.put("TARGET_" + i, plan.target());
+            variables.put("TREATMENT_" + i, plan.treatment().name());
+        }
+        List<String> references = new ArrayList<>();
+        for (String name : FOR_CURL) {
+            String value = environment.get(name);
+            if (value != null) {
+                variables.put("CURL_" + name, value);
+                references.add(name + "=${PINTAIL_CURL_" + name + "}");
+            }
+        }
+        variables.put("CURL_ENTRIES", String.join(" ", references));
+        return variables;
+    }
+}
