@@ -1,0 +1,88 @@
+package pintail.frameworks.flex;
+
+import java.util.ArrayList;
+import pintail.resourcemanager.view.Ask;
+import pintail.frameworks.Desk;
+import java.time.Duration;
+import pintail.protocol.flex.FlexConfig;
+import java.util.HashMap;
+import java.util.List;
+import pintail.resourcemanager.view.Machine;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import pintail.protocol.ShareId;
+import pintail.orchestrator.map.WorkProcess;
+import static java.util.Objects.requireNonNull;
+
+/** The placeholders and the sizes of all NodeManagers. For the writer's thread. */
+final class Elasticity {
+    private final Map<ShareId, Sizer> sizers = new HashMap<>();
+    private final Desk desk;
+    private final Fleet fleet;
+    private final Duration grace;
+
+    private record Manager(FlexTask task, WorkProcess share, Sizer sizer) {}
+
+    Elasticity(Desk desk, Fleet fleet, Duration grace) {
+        this.desk = desk;
+        this.fleet = fleet;
+        this.grace = grace;
+    }
+
+    private List<Manager> managers(FlexConfig config) {
+        List<Manager> managers = new ArrayList<>();
+        for (FlexTask task : fleet.tasks()) {
+            fleet.shareOf(task).filter(share -> share.wanted() && !task.kind().helper()).ifPresent(share -> managers.add(new Manager(
+                    task, share,
+                    sizers.computeIfAbsent(share.id(), id -> new Sizer(desk, id, Size.of(FlexConfigs.profile(config, task.kind().name())), grace)))));
+        }
+        sizers.keySet().retainAll(managers.stream().map(manager -> manager.share.id()).collect(toSet()));
+        return managers;
+    }
+
+    /** A placeholder lasts as long as its NodeManager's share, whose processes may be using it. */
+    void review(Installation yarn) {
+        managers(yarn.config()).forEach(manager -> manager.sizer.enforce());
+        desk.map().processesOf(yarn.work()).stream()
+                .filter(share -> share.live() && share.host().isPresent())
+                .filter(share -> share.host().flatMap(desk.map()::find).filter(WorkProcess::live).isEmpty())
+                .forEach(share -> desk.release(share.id(), "its NodeManager has ended"));
+    }
+
+    /** Makes a placeholder of a share that has been granted, unless its node has no NodeManager that may grow. */
+    boolean extendWith(WorkProcess share, FlexConfig config) {
+        Optional<Manager> host = managers(config).stream()
+                .filter(manager -> manager.share.node().equals(share.node()) && manager.sizer.mayGrow())
+                .findFirst();
+        host.ifPresent(manager -> {
+            desk.extend(manager.share.id(), share.id(), "placeholder for " + manager.share.id());
+            manager.sizer.grown();
+        });
+        return host.isPresent();
+    }
+
+    List<Resize> take(FlexConfig config, @Nullable Sighting sighting) {
+        List<Resize> orders = new ArrayList<>();
+        for (Manager manager : managers(config)) {
+            Fleet.seen(manager.task, sighting).ifPresentOrElse(
+                    node -> manager.sizer.take(node, requireNonNull(sighting).demand().keySet(), fleet.drained(manager.share)).ifPresent(orders::add),
+                    manager.sizer::lostSight);
+        }
+        return orders;
+    }
+
+    List<Ask> asks(FlexConfig config, Sighting sighting) {
+        List<Growth.Room> rooms = new ArrayList<>();
+        for (Manager manager : sighting.demand().isEmpty() ? List.<Manager>of() : managers(config)) {
+            Sighting.Node seen = Fleet.seen(manager.task, sighting).orElse(null);
+            Machine node = desk.map().find(manager.share.node()).filter(Machine::inService).orElse(null);
+            if (seen != null && seen.fault().isEmpty() && node != null) {
+                Size size = manager.sizer.size();
+                Size reach = Size.of(node.capacity().minus(manager.share.placement().resources())).minus(size);
+                rooms.add(new Growth.Room(node.name(), size.minus(seen.used()), manager.sizer.mayGrow() ? reach : Size.NONE));
+            }
+        }
+        return Growth.asks(sighting.demand(), rooms);
+    }
+}

@@ -1,0 +1,22 @@
+package pintail.frameworks.flex;
+
+import pintail.protocol.service.HostPort;
+import java.util.Map;
+
+/** Where a ResourceManager listens. */
+record Endpoints(HostPort web, HostPort clients, HostPort scheduler, HostPort tracker, HostPort admin) {
+    static final String WEB = "yarn.resourcemanager.webapp.address";
+    static final String CLIENTS = "yarn.resourcemanager.address";
+    static final String SCHEDULER = "yarn.resourcemanager.scheduler.address";
+    static final String TRACKER = "yarn.resourcemanager.resource-tracker.address";
+    static final String ADMIN = "yarn.resourcemanager.admin.address";
+
+    Map<String, String> properties() {
+        return Map.of(WEB, web.toString(), CLIENTS, clients.toString(), SCHEDULER, scheduler.toString(), TRACKER, tracker.toString(), ADMIN, admin.toString());
+    }
+
+    /** Whether a NodeManager that was told of {@code earlier}, and its application masters, reach this one. */
+    boolean serves(Endpoints earlier) {
+        return tracker.equals(earlier.tracker) && scheduler.equals(earlier.scheduler) && clients.equals(earlier.clients);
+    }
+}

@@ -1,0 +1,245 @@
+package pintail.frameworks.flex;
+
+import java.util.ArrayList;
+import pintail.resourcemanager.view.Ask;
+import java.util.Collections;
+import java.util.Comparator;
+import pintail.frameworks.Desk;
+import java.time.Duration;
+import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.flex.FlexTaskId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import pintail.resourcemanager.view.Machine;
+import java.util.Map;
+import pintail.resourcemanager.view.Needs;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import pintail.protocol.Refusal;
+import java.util.Set;
+import pintail.protocol.ShareId;
+import pintail.frameworks.Shelf;
+import java.util.stream.Stream;
+import java.util.UUID;
+import pintail.orchestrator.map.WorkProcess;
+import static java.util.Objects.requireNonNull;
+
+/** The tasks that are wanted: it asks for their shares, launches them, and replaces those that end. For the writer's thread. */
+final class Fleet {
+    /** Below Linux's ephemeral range. A task whose port is taken fails, and gets another. */
+    private static final int FIRST_PORT = 24_000;
+
+    private static final int PORTS = 8000;
+    private static final int MOST_KINDS = 100;
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+
+    /** A run that lasts this long ends a streak of failures. */
+    private static final Duration SOUND_RUN = Duration.ofMinutes(5);
+
+    /** It may have an archive to fetch. */
+    private static final Duration STAGING_LIMIT = Duration.ofMinutes(10);
+
+    private static final Duration ABSENCE_LIMIT = Duration.ofMinutes(1);
+
+    private final Map<String, Like> constraints = new HashMap<>();
+    private final Map<ShareId, Instant> absentSince = new HashMap<>();
+
+    /** The ports of NodeManagers that have ended, while YARN may still count on them. */
+    private final Set<Integer> departed = new HashSet<>();
+
+    private final Desk desk;
+    private final Shelf<FlexTask> shelf;
+
+    Fleet(Desk desk) {
+        this.desk = desk;
+        this.shelf = desk.shelf("flex-tasks", FlexTask.class);
+    }
+
+    /** The oldest first. */
+    List<FlexTask> tasks() {
+        return shelf.all().values().stream().sorted(Comparator.comparingLong(FlexTask::place)).toList();
+    }
+
+    Optional<WorkProcess> shareOf(FlexTask task) {
+        return Optional.ofNullable(task.run()).flatMap(run -> desk.map().find(run.share()));
+    }
+
+    static Optional<Sighting.Node> seen(FlexTask task, @Nullable Sighting sighting) {
+        FlexTask.Run run = task.run();
+        return run == null || sighting == null || task.kind().helper() ? Optional.empty() : Optional.ofNullable(sighting.nodes().get(run.port()));
+    }
+
+    List<FlexTaskId> add(FlexTask.Kind kind, int count) {
+        if (shelf.all().size() + (long) count > FlexConfigs.MOST_TASKS) {
+            throw Refusal.invalid("instances: there can be at most " + FlexConfigs.MOST_TASKS + " tasks in all").about("instances");
+        }
+        List<FlexTask> tasks = tasks();
+        if (!kind.constraint().isEmpty() && tasks.stream().map(FlexTask::kind).filter(other -> !other.equals(kind)).distinct().count() >= MOST_KINDS) {
+            throw Refusal.invalid("constraints: there can be at most " + MOST_KINDS + " different ones").about("constraints");
+        }
+        long last = tasks.isEmpty() ? 0 : tasks.get(tasks.size() - 1).place();
+        List<FlexTaskId> added = new ArrayList<>();
+        for (int number = 1; number <= count; number++) {
+            FlexTaskId id = new FlexTaskId((kind.helper() ? "" : "nm.") + kind.name() + "." + UUID.randomUUID());
+            put(new FlexTask(id, last + number, kind, null, false, FlexTask.Trouble.NONE));
+            added.add(id);
+        }
+        return added;
+    }
+
+    /** Those that a flexdown could take, in its order: pending, staging, then active with the fewest masters. */
+    List<FlexTask> matching(FlexTask.Kind kind, @Nullable Sighting sighting) {
+        return tasks().stream()
+                .filter(task -> !task.killable() && task.kind().name().equals(kind.name()) && task.kind().helper() == kind.helper())
+                .filter(task -> kind.constraint().isEmpty() || task.kind().equals(kind)
+                        || shareOf(task).flatMap(share -> desk.map().find(share.node())).filter(node -> admits(kind, node)).isPresent())
+                .sorted(Comparator.comparing(FlexTask::state)
+                        .thenComparingInt(task -> seen(task, sighting).map(Sighting.Node::masters).orElse(0))
+                        .thenComparingInt(task -> seen(task, sighting).map(Sighting.Node::containers).orElse(0))
+                        .thenComparingLong(task -> -task.place()))
+                .toList();
+    }
+
+    List<FlexTaskId> remove(FlexTask.Kind kind, int count, @Nullable Sighting sighting) {
+        List<FlexTask> chosen = matching(kind, sighting).stream().limit(count).toList();
+        for (FlexTask task : chosen) {
+            if (task.run() == null) {
+                shelf.remove(task.id().value());
+            } else {
+                put(task.flexedDown());
+                desk.release(task.run().share(), "it was flexed down");
+            }
+        }
+        return chosen.stream().map(FlexTask::id).toList();
+    }
+
+    /** Their shares end with the framework. */
+    void clear() {
+        List.copyOf(shelf.all().keySet()).forEach(shelf::remove);
+        absentSince.clear();
+        departed.clear();
+    }
+
+    /** Brings each task that has been launched into line with its share, its node and what YARN says. */
+    void review(@Nullable Sighting sighting) {
+        for (FlexTask task : tasks()) {
+            FlexTask.Run run = task.run();
+            WorkProcess share = shareOf(task).orElse(null);
+            if (run != null && (share == null || !share.live())) {
+                ended(task, run, share);
+            } else if (run != null && share != null && share.wanted()) {
+                watch(task, run, share, sighting);
+            }
+        }
+    }
+
+    private void ended(FlexTask task, FlexTask.Run run, @Nullable WorkProcess share) {
+        absentSince.remove(run.share());
+        if (!task.kind().helper()) {
+            departed.add(run.port());
+        }
+        if (task.killable()) {
+            shelf.remove(task.id().value());
+        } else if (share == null || share.deallocation() != null) {
+            put(task.pending(new FlexTask.Trouble("share " + run.share() + " was stopped", share == null ? "" : share.reason(), 0, desk.now())));
+        } else {
+            boolean sound = run.active() && share.span().granted().plus(SOUND_RUN).isBefore(desk.now());
+            int streak = sound ? 1 : task.trouble().streak() + 1;
+            Duration pause = streak == 1 ? Duration.ZERO : Collections.min(List.of(FIRST_PAUSE.multipliedBy(1L << Math.min(streak - 2, 10)), LONGEST_PAUSE));
+            put(task.pending(new FlexTask.Trouble(
+                    "share " + run.share() + " ended" + (streak > 1 ? ", the last of " + streak + " in a row" : ""), share.reason(), streak, desk.now().plus(pause))));
+        }
+    }
+
+    private void watch(FlexTask task, FlexTask.Run run, WorkProcess share, @Nullable Sighting sighting) {
+        Optional<Sighting.Node> seen = seen(task, sighting);
+        if (!run.active() && (task.kind().helper() ? share.observed().pid() != null : seen.isPresent())) {
+            put(task.active());
+        }
+        // A NodeManager on a drained node gets no more containers, and stays for those that it has.
+        boolean idle = task.kind().helper() || !run.active() || seen.filter(node -> node.containers() == 0 && node.total().equals(Size.NONE)).isPresent();
+        if (sighting != null && !sighting.endpoints().serves(run.endpoints())) {
+            desk.release(share.id(), "the ResourceManager has moved");
+        } else if (idle && drained(share)) {
+            desk.release(share.id(), "its node is drained");
+        } else if (task.kind().helper() || sighting == null || seen.isPresent()) {
+            absentSince.remove(share.id());
+        } else if (absentSince.computeIfAbsent(share.id(), first -> desk.now()).plus(run.active() ? ABSENCE_LIMIT : STAGING_LIMIT).isBefore(desk.now())) {
+            desk.release(share.id(), "the ResourceManager does not hear from it");
+        }
+    }
+
+    boolean drained(WorkProcess share) {
+        return desk.map().find(share.node()).filter(node -> node.drain() != null).isPresent();
+    }
+
+    /** Has YARN give up the containers of NodeManagers that have ended, which it would otherwise wait a minute for. */
+    List<Resize> burials(Sighting sighting) {
+        departed.retainAll(sighting.nodes().keySet());
+        return departed.stream()
+                .map(port -> requireNonNull(sighting.nodes().get(port)))
+                .filter(node -> !node.total().equals(Size.NONE))
+                .map(node -> new Resize(node.id(), Size.NONE, Duration.ZERO))
+                .toList();
+    }
+
+    /** Launches a task in a share that has been granted, unless none that suits it is left. */
+    boolean launchIn(WorkProcess share, FlexConfig config, Sighting sighting) {
+        String key = requireNonNull(share.tenancy()).ask();
+        FlexTask task = due().filter(pending -> pending.kind().askKey().equals(key)).findFirst().orElse(null);
+        if (task == null || shunnedBy(task.kind()).contains(share.node())) {
+            return false;
+        }
+        int port = freePort(sighting);
+        desk.launch(share.id(), task.kind().helper() ? task.kind().name() : "NodeManager " + task.kind().name(), HadoopLaunches.task(config, task.kind(), sighting.endpoints(), port));
+        put(task.launched(new FlexTask.Run(share.id(), port, sighting.endpoints(), false)));
+        return true;
+    }
+
+    private int freePort(Sighting sighting) {
+        Set<Integer> taken = new HashSet<>(sighting.nodes().keySet());
+        taken.addAll(departed);
+        shelf.all().values().stream().map(FlexTask::run).filter(Objects::nonNull).forEach(run -> taken.add(run.port()));
+        int start = java.util.concurrent.ThreadLocalRandom.current().nextInt(PORTS);
+        return IntStream.range(0, PORTS).map(step -> FIRST_PORT + (start + step) % PORTS).filter(port -> !taken.contains(port)).findFirst().orElse(FIRST_PORT + start);
+    }
+
+    /** NodeManagers of one kind are asked for one at a time, since the scheduler could put several on a node. */
+    List<Ask> asks(FlexConfig config) {
+        Map<FlexTask.Kind, Integer> counts = new LinkedHashMap<>();
+        due().forEach(task -> counts.merge(task.kind(), 1, Integer::sum));
+        constraints.keySet().retainAll(counts.keySet().stream().map(FlexTask.Kind::constraint).collect(toSet()));
+        List<Ask> asks = new ArrayList<>();
+        counts.forEach((kind, count) -> asks.add(new Ask(
+                kind.askKey(), Ask.Kind.FIRM, kind.helper() ? count : 1, new Needs(FlexConfigs.shareOf(config, kind), List.of()), shunnedBy(kind), null)));
+        return asks;
+    }
+
+    private Stream<FlexTask> due() {
+        return tasks().stream().filter(task -> task.run() == null && !task.trouble().retry().isAfter(desk.now()));
+    }
+
+    Set<NodeName> shunnedBy(FlexTask.Kind kind) {
+        Set<NodeName> shunned = new HashSet<>();
+        if (!kind.helper()) {
+            shelf.all().values().stream().filter(task -> !task.kind().helper()).flatMap(task -> shareOf(task).stream()).forEach(share -> shunned.add(share.node()));
+        }
+        desk.map().nodes().values().stream().filter(node -> !admits(kind, node)).forEach(node -> shunned.add(node.name()));
+        return shunned;
+    }
+
+    private boolean admits(FlexTask.Kind kind, Machine node) {
+        return kind.constraint().isEmpty() || constraints.computeIfAbsent(kind.constraint(), Like::new).admits(node);
+    }
+
+    private void put(FlexTask task) {
+        shelf.put(task.id().value(), task);
+    }
+}

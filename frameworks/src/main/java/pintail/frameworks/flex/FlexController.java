@@ -1,0 +1,207 @@
+package pintail.frameworks.flex;
+
+import java.util.ArrayList;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.work.Completion;
+import pintail.orchestrator.map.Cron;
+import pintail.orchestrator.map.Ending;
+import pintail.protocol.flex.FlexAnswer;
+import pintail.protocol.flex.FlexClientFiles;
+import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.flex.FlexOrder;
+import pintail.protocol.flex.FlexStart;
+import pintail.protocol.flex.FlexTaskId;
+import pintail.protocol.flex.FlexView;
+import pintail.protocol.work.FrameworkType;
+import pintail.frameworks.Frameworks;
+import pintail.protocol.service.HostPort;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import pintail.orchestrator.Orchestrator;
+import pintail.protocol.Refusal;
+import pintail.servicesmanager.ServiceController;
+import pintail.protocol.service.ServiceState;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.UserName;
+import pintail.orchestrator.map.Work;
+import java.time.ZoneOffset;
+import static java.util.Objects.requireNonNull;
+
+/** Takes users' requests about the elastic YARN. It checks them on the caller's thread, not the writer's. */
+public final class FlexController {
+    private static final String NOT_STARTED = "no YARN is started: `ducc flex start` starts one";
+
+    private final Frameworks frameworks;
+    private final FlexTenant tenant;
+    private final ServiceController services;
+    private final Orchestrator orchestrator;
+    private final Lookout lookout;
+
+    public FlexController(Frameworks frameworks, FlexTenant tenant, ServiceController services, Orchestrator orchestrator) {
+        this.frameworks = frameworks;
+        this.tenant = tenant;
+        this.services = services;
+        this.orchestrator = orchestrator;
+        this.lookout = new Lookout(frameworks, tenant, services.catalog());
+        orchestrator.maintenance().every(Lookout.INTERVAL, "yarn", lookout::poke);
+    }
+
+    /** It runs as the caller, who is an administrator or is acted for by one. */
+    public synchronized FlexAnswer start(Caller caller, FlexStart request) {
+        if (caller.acting()) {
+            caller.note("start YARN");
+        } else {
+            caller.requireAdministrator("start YARN");
+        }
+        List<String> warnings = new ArrayList<>();
+        FlexConfig config = FlexConfigs.effective(request, warnings);
+        String risk = "stock YARN has no authentication: whoever can reach its ports can run code as " + caller.user();
+        if (caller.user().equals(UserName.ROOT) && !request.allowRoot()) {
+            throw Refusal.invalid(risk + ". Name an account of its own with --as, or give --allow-root");
+        }
+        if (tenant.outlook().isPresent()) {
+            throw Refusal.conflict("YARN is started already: `ducc flex stop` comes before another configuration");
+        }
+        orchestrator.submissions().requireOpen();
+        Work draft = orchestrator.intake().framework(caller.user(), FrameworkType.YARN, HadoopLaunches.framework(config));
+        Caller owner = new Caller(caller.user(), false);
+        ServiceView service = services.register(owner, HadoopLaunches.resourceManager(config));
+        warnings.add(risk);
+        try {
+            return new FlexAnswer(frameworks.call(desk -> tenant.install(desk, draft, config, service.id(), service.revision())), warnings);
+        } catch (Refusal refusal) {
+            services.unregister(owner, service.id().toString());
+            throw refusal;
+        }
+    }
+
+    /** Ends everything, and forgets the configuration and the schedules. */
+    public synchronized FlexAnswer stop(Caller caller) {
+        Installation yarn = managed(caller, "stop");
+        Caller owner = new Caller(yarn.user(), false);
+        lookout.serviceOf(yarn, owner).ifPresent(service -> services.unregister(owner, service.id().toString()));
+        Ending ending = Ending.of(
+                caller.user().equals(yarn.user()) ? Completion.CanceledByUser : Completion.CanceledByAdministrator,
+                "YARN was stopped by " + caller.origin().actor());
+        return new FlexAnswer(frameworks.call(desk -> tenant.uninstall(desk, yarn, ending)), List.of());
+    }
+
+    public FlexAnswer up(Caller caller, FlexOrder order) {
+        Installation yarn = managed(caller, "flex up");
+        return up(yarn, managers(yarn, order.profile(), order.constraints()), counted(order.instances(), 1));
+    }
+
+    public FlexAnswer up(Caller caller, FlexOrder.Helper order) {
+        Installation yarn = managed(caller, "flex up a service of");
+        return up(yarn, helpers(yarn, order.serviceName()), counted(order.instances(), 1));
+    }
+
+    private FlexAnswer up(Installation yarn, FlexTask.Kind kind, int count) {
+        orchestrator.submissions().requireOpen();
+        return new FlexAnswer(frameworks.call(desk -> tenant.up(desk, yarn, kind, count)), List.of());
+    }
+
+    public FlexAnswer down(Caller caller, FlexOrder order) {
+        Installation yarn = managed(caller, "flex down");
+        return down(yarn, managers(yarn, order.profile(), order.constraints()), counted(order.instances(), 1));
+    }
+
+    public FlexAnswer down(Caller caller, FlexOrder.Helper order) {
+        Installation yarn = managed(caller, "flex down a service of");
+        return down(yarn, helpers(yarn, order.serviceName()), counted(order.instances(), 1));
+    }
+
+    private FlexAnswer down(Installation yarn, FlexTask.Kind kind, int count) {
+        List<FlexTaskId> removed = frameworks.call(desk -> tenant.down(desk, yarn, kind, count));
+        return new FlexAnswer(removed, removed.size() == count ? List.of() : List.of("only " + removed.size() + " of " + count + " could be flexed down: no more of " + kind.name() + " match"));
+    }
+
+    public FlexView.Schedule schedule(Caller caller, FlexOrder.Timed order) {
+        Installation yarn = managed(caller, "schedule");
+        FlexTask.Kind kind = managers(yarn, order.profile(), order.constraints());
+        int count = counted(order.instances(), 0);
+        if (order.cron() == null) {
+            throw Refusal.invalid("cron is missing").about("cron");
+        }
+        Cron cron = Cron.checked(order.cron(), order.timeZone() == null ? ZoneOffset.UTC : Cron.zoneNamed(order.timeZone()));
+        return frameworks.call(desk -> tenant.reschedule(desk, yarn, timetable -> timetable.add(cron, kind, count, desk.now())));
+    }
+
+    public FlexView.Schedule unschedule(Caller caller, int id) {
+        Installation yarn = managed(caller, "remove a schedule of");
+        return frameworks.call(desk -> tenant.reschedule(desk, yarn, timetable -> timetable.remove(id)));
+    }
+
+    private Installation managed(Caller caller, String verb) {
+        Outlook outlook = tenant.outlook().orElse(null);
+        if (outlook == null) {
+            caller.requireAdministrator(verb + " YARN");
+            throw Refusal.conflict(NOT_STARTED);
+        }
+        caller.requireManager(outlook.yarn().user(), List.of(), verb, "YARN");
+        return outlook.yarn();
+    }
+
+    private static FlexTask.Kind managers(Installation yarn, @Nullable String profile, @Nullable List<String> constraints) {
+        var unused = FlexConfigs.profile(yarn.config(), profile);
+        return new FlexTask.Kind(requireNonNull(profile), false, Like.only(constraints));
+    }
+
+    private static FlexTask.Kind helpers(Installation yarn, @Nullable String name) {
+        var unused = FlexConfigs.helper(yarn.config(), name);
+        return new FlexTask.Kind(requireNonNull(name), true, "");
+    }
+
+    private static int counted(@Nullable Integer instances, int least) {
+        if (instances == null || instances < least || instances > FlexConfigs.MOST_TASKS) {
+            throw Refusal.invalid("instances must be from " + least + " to " + FlexConfigs.MOST_TASKS).about("instances");
+        }
+        return instances;
+    }
+
+    public FlexConfig config() {
+        return started().yarn().config().discreet();
+    }
+
+    public FlexClientFiles clientFiles() {
+        Outlook outlook = started();
+        if (outlook.sighting() == null) {
+            throw Refusal.conflict("the ResourceManager is not available yet: `ducc flex status` says why");
+        }
+        return HadoopFiles.ofClient(outlook.yarn().config(), outlook.sighting().endpoints());
+    }
+
+    private Outlook started() {
+        return tenant.outlook().orElseThrow(() -> Refusal.notFound(NOT_STARTED));
+    }
+
+    public FlexView view(Caller reader) {
+        return tenant.outlook()
+                .map(outlook -> new FlexView(
+                        outlook.yarn().user(),
+                        outlook.yarn().work(),
+                        outlook.yarn().config().discreet(),
+                        resourceManager(outlook, reader),
+                        outlook.tasks().stream().map(reader.manages(outlook.yarn().user(), List.of()) ? Outlook.Item::inFull : Outlook.Item::view).toList(),
+                        outlook.schedules(),
+                        outlook.sighting() == null ? 0 : outlook.sighting().waitingContainers()))
+                .orElse(FlexView.NONE);
+    }
+
+    private FlexView.ResourceManager resourceManager(Outlook outlook, Caller reader) {
+        String remedy = ": use `ducc flex stop`, then `ducc flex start`";
+        ServiceView service = lookout.serviceOf(outlook.yarn(), reader).orElse(null);
+        if (service == null) {
+            return new FlexView.ResourceManager(HadoopLaunches.SERVICE, ServiceState.Stopped, null, null, null, "its service has been unregistered" + remedy);
+        }
+        Optional<ServiceView.Instance> instance = Lookout.instanceOf(outlook.yarn(), service);
+        HostPort web = instance.map(ServiceView.Instance::address).orElse(null);
+        Optional<Endpoints> endpoints = Optional.ofNullable(outlook.sighting()).map(Sighting::endpoints).filter(known -> known.web().equals(web));
+        String note = instance.isEmpty() && service.revision() != outlook.yarn().revision()
+                ? "its service has been modified, so the head does not use it" + remedy
+                : instance.isEmpty() || endpoints.isPresent() ? service.reason() : lookout.trouble();
+        return new FlexView.ResourceManager(
+                service.name(), service.state(), instance.map(ServiceView.Instance::node).orElse(null), web, endpoints.map(Endpoints::clients).orElse(null), note);
+    }
+}

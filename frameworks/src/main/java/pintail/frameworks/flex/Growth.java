@@ -1,0 +1,49 @@
+package pintail.frameworks.flex;
+
+import java.util.ArrayList;
+import pintail.resourcemanager.view.Ask;
+import pintail.protocol.work.Constraint;
+import java.util.List;
+import java.util.Map;
+import pintail.resourcemanager.view.Needs;
+import pintail.protocol.NodeName;
+import static java.util.stream.Collectors.joining;
+
+/** Turns the containers that YARN waits for into asks for placeholders. */
+final class Growth {
+    static final String ASK_PREFIX = "container of ";
+
+    private static final int MOST_SIZES = 16;
+    private static final int MOST_AT_ONCE = 1000;
+
+    /**
+     * One NodeManager that takes containers.
+     *
+     * @param free what it holds and does not use
+     * @param reach how much more it could hold if its node had no other work; nothing if it cannot grow
+     */
+    record Room(NodeName node, Size free, Size reach) {}
+
+    private Growth() {}
+
+    /** Leaves out what fits in the room that there is, and what no NodeManager could ever grow to hold. */
+    static List<Ask> asks(Map<Size, Long> demand, List<Room> rooms) {
+        List<Size> free = new ArrayList<>(rooms.stream().map(Room::free).toList());
+        List<Ask> asks = new ArrayList<>();
+        demand.forEach((container, count) -> {
+            long unmet = count;
+            for (int place = 0; place < free.size(); place++) {
+                long fitting = Math.min(unmet, container.timesIn(free.get(place)));
+                free.set(place, free.get(place).minus(container.times(fitting)));
+                unmet -= fitting;
+            }
+            List<Room> able = rooms.stream().filter(room -> container.fitsIn(room.reach)).toList();
+            long wanted = Math.min(unmet, able.stream().mapToLong(room -> container.timesIn(room.reach)).sum());
+            if (wanted > 0 && asks.size() < MOST_SIZES) {
+                Constraint there = new Constraint(Constraint.HOSTNAME, "=", able.stream().map(room -> room.node.value()).collect(joining("|")));
+                asks.add(Ask.of(ASK_PREFIX + container.resources(), Ask.Kind.FAIR, (int) Math.min(wanted, MOST_AT_ONCE), new Needs(container.resources(), List.of(there))));
+            }
+        });
+        return asks;
+    }
+}

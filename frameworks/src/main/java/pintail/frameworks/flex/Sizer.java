@@ -1,0 +1,143 @@
+package pintail.frameworks.flex;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import pintail.frameworks.Desk;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
+import pintail.protocol.ShareId;
+import pintail.orchestrator.map.WorkProcess;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * Keeps one NodeManager's size in YARN within what its share and its placeholders hold. It grows after a placeholder
+ * has come, and a placeholder goes after YARN has shrunk and is seen to do without it. Nothing here is durable: a new
+ * head starts from the placeholders that there are.
+ */
+final class Sizer {
+    /** Bridges the gap between an application's waves of containers. */
+    private static final Duration IDLE_LIMIT = Duration.ofSeconds(3);
+
+    /** YARN may have reasons of its own, such as a queue's limit, to leave room unused while containers wait. */
+    private static final Duration UNUSED_LIMIT = Duration.ofSeconds(30);
+
+    private static final Duration REST = Duration.ofMinutes(2);
+
+    /** YARN counts a container as gone a heartbeat before its processes are. */
+    private static final Duration SETTLING = Duration.ofSeconds(1);
+
+    /** Beyond the grace of a preemption, for looking at YARN and for settling. */
+    private static final Duration LEEWAY = Duration.ofSeconds(3);
+
+    private final Set<ShareId> spare = new HashSet<>();
+    private final Map<ShareId, Instant> preemptedAt = new HashMap<>();
+    private final Map<ShareId, Instant> unneededSince = new HashMap<>();
+    private final Desk desk;
+    private final ShareId host;
+    private final Size own;
+    private final Duration grace;
+    private @Nullable Instant idleSince;
+    private Instant restsUntil = Instant.EPOCH;
+
+    Sizer(Desk desk, ShareId host, Size own, Duration grace) {
+        this.desk = desk;
+        this.host = host;
+        this.own = own;
+        this.grace = grace;
+    }
+
+    private List<WorkProcess> placeholders() {
+        return desk.map().find(host).map(desk.map()::placeholdersOf).orElse(List.of());
+    }
+
+    private boolean kept(WorkProcess placeholder) {
+        return placeholder.wanted() && !spare.contains(placeholder.id());
+    }
+
+    /** What YARN may use. */
+    Size size() {
+        return own.plus(Size.of(placeholders().stream().filter(this::kept).toList()));
+    }
+
+    boolean mayGrow() {
+        return own.equals(Size.NONE) && !desk.now().isBefore(restsUntil);
+    }
+
+    /** It has just grown, and YARN needs a moment to use that. */
+    void grown() {
+        idleSince = null;
+    }
+
+    /** Stops the NodeManager if YARN has not given up a preempted placeholder in time. */
+    void enforce() {
+        List<ShareId> preempted = placeholders().stream().filter(share -> !share.wanted()).map(WorkProcess::id).toList();
+        preemptedAt.keySet().retainAll(preempted);
+        for (ShareId share : preempted) {
+            if (preemptedAt.computeIfAbsent(share, first -> desk.now()).plus(grace).plus(LEEWAY).isBefore(desk.now()) && !unneededSince.containsKey(share)) {
+                desk.release(host, "YARN did not give up a preempted placeholder in time");
+            }
+        }
+    }
+
+    /** Nothing can be confirmed while YARN is silent. */
+    void lostSight() {
+        unneededSince.clear();
+        idleSince = null;
+    }
+
+    /** {@code closed} says that it should get no more containers. */
+    Optional<Resize> take(Sighting.Node node, Set<Size> waiting, boolean closed) {
+        if (!node.used().fitsIn(size())) {
+            // YARN placed a container just before it shrank, or a preemption has taken others.
+            spare.clear();
+        }
+        chooseSpare(node, closed ? Set.of() : waiting);
+        Size size = size();
+        List<WorkProcess> leaving = placeholders().stream().filter(share -> !kept(share)).toList();
+        boolean confirmed = node.total().fitsIn(size) && node.used().fitsIn(size);
+        unneededSince.keySet().retainAll(confirmed ? leaving.stream().map(WorkProcess::id).toList() : List.of());
+        for (WorkProcess share : confirmed ? leaving : List.<WorkProcess>of()) {
+            if (!unneededSince.computeIfAbsent(share.id(), first -> desk.now()).plus(SETTLING).isAfter(desk.now())) {
+                desk.release(share.id(), "YARN no longer uses it");
+                spare.remove(share.id());
+            }
+        }
+        Size target = closed ? Size.NONE : size;
+        boolean preempted = leaving.stream().anyMatch(share -> !share.wanted());
+        return node.total().equals(target) ? Optional.empty() : Optional.of(new Resize(node.id(), target, preempted ? grace.dividedBy(2) : null));
+    }
+
+    private void chooseSpare(Sighting.Node node, Set<Size> waiting) {
+        Size free = size().minus(node.used());
+        Size left = free;
+        List<ShareId> surplus = new ArrayList<>();
+        for (WorkProcess share : placeholders().stream()
+                .filter(this::kept)
+                .sorted(Comparator.comparingLong(held -> -held.placement().resources().memory()))
+                .toList()) {
+            Size each = Size.of(share.placement().resources());
+            if (each.fitsIn(left)) {
+                left = left.minus(each);
+                surplus.add(share.id());
+            }
+        }
+        if (surplus.isEmpty()) {
+            idleSince = null;
+            return;
+        }
+        idleSince = requireNonNullElse(idleSince, desk.now());
+        boolean usable = waiting.stream().anyMatch(container -> container.fitsIn(free));
+        if (!idleSince.plus(usable ? UNUSED_LIMIT : IDLE_LIMIT).isAfter(desk.now())) {
+            spare.addAll(surplus);
+            idleSince = null;
+            restsUntil = usable ? desk.now().plus(REST) : restsUntil;
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package pintail.frameworks.flex;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import pintail.orchestrator.map.Cron;
+import pintail.frameworks.Desk;
+import java.time.Duration;
+import pintail.protocol.flex.FlexView;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import pintail.protocol.Refusal;
+import pintail.frameworks.Shelf;
+
+/** The schedules. Each sets a number of NodeManagers, so that of the times that were missed only the last matters. */
+final class Timetable {
+    private static final int MOST = 100;
+
+    private final Shelf<Entry> shelf;
+
+    record Entry(int id, Cron cron, FlexTask.Kind kind, int instances, @Nullable Instant next) {
+        FlexView.Schedule view() {
+            return new FlexView.Schedule(id, cron.text(), cron.zone().getId(), kind.name(), instances, kind.constraint(), next);
+        }
+    }
+
+    Timetable(Desk desk) {
+        shelf = desk.shelf("flex-schedules", Entry.class);
+    }
+
+    List<Entry> all() {
+        return shelf.all().values().stream().sorted(Comparator.comparingInt(Entry::id)).toList();
+    }
+
+    Entry add(Cron cron, FlexTask.Kind kind, int instances, Instant now) {
+        if (shelf.all().size() >= MOST) {
+            throw Refusal.conflict("there are " + MOST + " schedules already: remove one");
+        }
+        Instant next = cron.nextAfter(now).orElseThrow(() -> Refusal.invalid("cron: '" + cron.text() + "' names no time in the future").about("cron"));
+        Entry entry = new Entry(all().stream().mapToInt(Entry::id).max().orElse(0) + 1, cron, kind, instances, next);
+        put(entry);
+        return entry;
+    }
+
+    Entry remove(int id) {
+        Entry entry = shelf.find(Integer.toString(id)).orElseThrow(() -> Refusal.notFound("there is no flex schedule " + id));
+        shelf.remove(Integer.toString(id));
+        return entry;
+    }
+
+    void clear() {
+        all().forEach(entry -> remove(entry.id));
+    }
+
+    /** For each kind, the schedule whose time has come last, if any has; in the order of those times. */
+    Collection<Entry> takeDue(Instant now) {
+        List<Map.Entry<Instant, Entry>> due = new ArrayList<>();
+        for (Entry entry : all()) {
+            if (entry.next != null && !entry.next.isAfter(now)) {
+                due.add(Map.entry(lastTime(entry.cron, entry.next, now), entry));
+                put(new Entry(entry.id, entry.cron, entry.kind, entry.instances, entry.cron.nextAfter(now).orElse(null)));
+            }
+        }
+        due.sort(Map.Entry.comparingByKey());
+        Map<FlexTask.Kind, Entry> latest = new LinkedHashMap<>();
+        for (Map.Entry<Instant, Entry> timed : due) {
+            latest.remove(timed.getValue().kind);
+            latest.put(timed.getValue().kind, timed.getValue());
+        }
+        return latest.values();
+    }
+
+    /** By halving, since a long outage can hold millions of times. */
+    private static Instant lastTime(Cron cron, Instant first, Instant now) {
+        Instant last = first;
+        Instant bound = now;
+        while (last.plusSeconds(1).compareTo(bound) <= 0) {
+            Instant middle = last.plusSeconds(Duration.between(last, bound).toSeconds() / 2);
+            Optional<Instant> later = cron.nextAfter(middle).filter(time -> time.isAfter(middle) && !time.isAfter(now));
+            last = later.orElse(last);
+            bound = later.isPresent() ? bound : middle;
+        }
+        return last;
+    }
+
+    private void put(Entry entry) {
+        shelf.put(Integer.toString(entry.id), entry);
+    }
+}

@@ -1,0 +1,11 @@
+package pintail.protocol.flex;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.List;
+
+/** Myriad's {@code /api/state}. */
+public record FlexState(
+        @JsonProperty("pendingTasks") List<FlexTaskId> pendingTasks,
+        @JsonProperty("stagingTasks") List<FlexTaskId> stagingTasks,
+        @JsonProperty("activeTasks") List<FlexTaskId> activeTasks,
+        @JsonProperty("killableTasks") List<FlexTaskId> killableTasks) {}
