@@ -65,6 +65,7 @@ final class Agent implements AutoCloseable {
     private final NodeName node;
     private final CgroupLedger cgroups;
     private final Inventory inventory;
+    private final Launcher launcher;
     private final Shares shares;
     private final Reconciler reconciler;
     private final FileHelpers files;
@@ -76,7 +77,7 @@ final class Agent implements AutoCloseable {
     Agent(Path folder, AgentConfig config, Jvms jvms) throws IOException, InterruptedException {
         node = config.name();
         Privileges privileges = new Privileges(Account.self());
-        Launcher launcher = new Launcher(folder, config, privileges, jvms);
+        launcher = new Launcher(folder, config, privileges, jvms);
         ShareStore store = new ShareStore(folder);
         cgroups = new CgroupLedger(folder);
         Enforcer enforcer = Enforcer.choose(config, cgroups);
@@ -174,9 +175,8 @@ final class Agent implements AutoCloseable {
                                         ? "running"
                                         : share.end().cause() + " with code "
                                                 + share.end().exitCode()));
-                head.send(
-                        Address.NODE_REPORTS,
-                        new NodeReport(session, version, synced, inventory.withFault(shares.fault()), statuses));
+                Inventory located = launcher.address().map(inventory::withAddress).orElse(inventory);
+ head.send(Address.NODE_REPORTS, new NodeReport(session, version, synced, located.withFault(shares.fault()), statuses));
             }
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();

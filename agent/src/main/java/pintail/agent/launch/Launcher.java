@@ -1,5 +1,7 @@
 package pintail.agent.launch;
 
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -132,5 +134,10 @@ public final class Launcher {
         } catch (IOException damagedJar) {
             throw new UncheckedIOException(damagedJar);
         }
+    }
+
+    /** Where others reach this node, once that is known. */
+    public Optional<String> address() {
+        return address.known();
     }
 }

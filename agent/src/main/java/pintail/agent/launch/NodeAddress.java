@@ -1,5 +1,7 @@
 package pintail.agent.launch;
 
+import pintail.protocol.node.Inventory;
+
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.Inet4Address;
@@ -23,7 +25,7 @@ import pintail.transport.Threads;
 /** The address at which others reach this node. It is looked up in the background, since DNS can hang. */
 final class NodeAddress {
     private static final Logger LOG = LoggerFactory.getLogger(NodeAddress.class);
-    private static final String ATTRIBUTE = "address";
+    
     private static final String LOOPBACK = "127.0.0.1";
     private static final Duration PATIENCE = Duration.ofSeconds(2);
     private static final Duration FRESH_FOR = Duration.ofSeconds(30);
@@ -41,7 +43,7 @@ final class NodeAddress {
     }
 
     static NodeAddress of(AgentConfig config) {
-        String stated = config.attributes().get(ATTRIBUTE);
+        String stated = config.attributes().get(Inventory.ADDRESS);
         return new NodeAddress(
                 () -> stated == null
                         ? routeTo(config.broker().url())
@@ -66,10 +68,15 @@ final class NodeAddress {
             LOG.warn(
                     "No route to the broker is known, so a share gets {} as this node's address. The attribute '{}' overrides it",
                     LOOPBACK,
-                    ATTRIBUTE);
+                    Inventory.ADDRESS);
             return LOOPBACK;
         }
         return address;
+    }
+
+    /** Never waits. */
+    Optional<String> known() {
+        return Optional.ofNullable(known);
     }
 
     private synchronized Thread beginSearch() {

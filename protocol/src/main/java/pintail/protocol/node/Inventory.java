@@ -1,5 +1,7 @@
 package pintail.protocol.node;
 
+import java.util.TreeMap;
+
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,8 @@ public record Inventory(
         @Nullable UserName onlyUser,
         String note,
         String fault) {
+    public static final String ADDRESS = "address";
+
     public Inventory(
             Resources capacity,
             List<String> gpuDevices,
@@ -31,6 +35,13 @@ public record Inventory(
             @Nullable UserName onlyUser,
             String note) {
         this(capacity, gpuDevices, attributes, enforcement, onlyUser, note, "");
+    }
+
+    /** With the address at which others reach the node, as an attribute. */
+    public Inventory withAddress(String address) {
+        SortedMap<String, String> all = new TreeMap<>(attributes);
+        all.put(ADDRESS, address);
+        return new Inventory(capacity, gpuDevices, all, enforcement, onlyUser, note, fault);
     }
 
     public Inventory withFault(String why) {
