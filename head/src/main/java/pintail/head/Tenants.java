@@ -1,5 +1,10 @@
 package pintail.head;
 
+import pintail.protocol.work.FrameworkType;
+import pintail.frameworks.mesos.MesosMaster;
+import pintail.frameworks.mesos.MesosTenant;
+import pintail.protocol.state.Settings;
+
 import java.time.InstantSource;
 import java.util.List;
 import pintail.frameworks.Frameworks;
@@ -11,7 +16,12 @@ final class Tenants {
     private Tenants() {}
 
     /** Returns the parts that the web server serves. */
-    static List<Object> start(Orchestrator orchestrator, Database database, InstantSource clock) {
-        return List.of(Frameworks.start(orchestrator, database, clock, List.of()));
+    static List<Object> start(Orchestrator orchestrator, Database database, Settings settings, InstantSource clock) {
+ MesosTenant mesos = new MesosTenant(settings);
+ Frameworks frameworks = Frameworks.start(orchestrator, database, clock, List.of(mesos));
+ return List.of(frameworks, new MesosMaster(frameworks, mesos, orchestrator.published(), (user, options) -> {
+   orchestrator.submissions().requireOpen();
+   return orchestrator.intake().framework(user, FrameworkType.MESOS, options);
+ }));
     }
 }

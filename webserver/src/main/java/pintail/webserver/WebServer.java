@@ -34,6 +34,7 @@ import tools.jackson.databind.json.JsonMapper;
     ClusterRoutes.class,
     DaemonRoutes.class,
     EventRoutes.class,
+ MesosRoutes.class,
     BackupRoutes.class,
     AccessRoutes.class,
     SessionRoutes.class,

@@ -1,5 +1,7 @@
 package pintail.protocol.state;
 
+import pintail.protocol.units.PortRanges;
+
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.function.Function;
@@ -45,6 +47,8 @@ public enum Setting {
     UIMA_DRIVER_JVM_ARGS("driver.jvm.args", "", text -> text),
     UIMA_PROCESS_JVM_ARGS("process.jvm.args", "", text -> text),
     UIMA_HANDLER_ARGS("jd.error.handler.args", "", UimaOptions::limits),
+    MESOS_OFFER_TIMEOUT("mesos.offer.timeout", "30s", Setting::parseSecondToHour),
+    MESOS_PORTS("mesos.ports", "31000-32000", PortRanges::parse),
     DRIVER_MEMORY("jd.memory", "256M", Sizes::parse),
     DRIVER_RESTARTS("jd.restarts.max", "5", text -> Counts.parse(text, 0, 1_000_000)),
     NODE_TIMEOUT("node.timeout", "30s", Durations::parse),
@@ -61,7 +65,7 @@ public enum Setting {
     HISTORY_COUNT("history.max.count", "10000", text -> Counts.parse(text, 0, 10_000_000)),
     /** Empty keeps the store in a file of the state folder. */
     STORE_URL("store.url", "", StoreUrl::new),
-    STORE_LEASE("store.lease", "4s", Setting::parseLease),
+    STORE_LEASE("store.lease", "4s", Setting::parseSecondToHour),
     STORE_MARGIN("store.min.free", "4M", Sizes::parse),
     USAGE_AGE("usage.max.age", "400d", Durations::parse),
     AUDIT_AGE("audit.max.age", "365d", Durations::parse),
@@ -123,7 +127,7 @@ public enum Setting {
         return Sizes.parse(text);
     }
 
-    private static Duration parseLease(String text) {
+    private static Duration parseSecondToHour(String text) {
         Duration length = Durations.parse(text);
         if (length.compareTo(Duration.ofSeconds(1)) < 0 || length.compareTo(Duration.ofHours(1)) > 0) {
             throw Refusal.invalid("'" + text + "' is not between 1s and 1h");

@@ -57,6 +57,10 @@ record Route(
                 schemas -> Schemas.typed("string").format(mediaType.startsWith("text/") ? null : "binary")));
     }
 
+    Route accepts() {
+        return with(new Answer(HttpStatus.ACCEPTED, "", null));
+    }
+
     Route withoutToken() {
         return new Route(line, id, summary, body, answers, false);
     }

@@ -108,7 +108,9 @@ final class Routes {
             route("GET /checkup/nodes", "checkNodes", "Gives each agent's build, clock and disk"),
             route("GET /log-levels", "getLogLevels", "Gives the log levels of the head or of an agent"),
             route("POST /log-levels", "setLogLevel", "Sets a log level").takes(LogLevels.Change.class),
-            route("GET /backup", "getBackup", "Gives a backup of the cluster").streams("application/zip"),
+            route("POST /scheduler", "callMesosMaster", "Takes a call of Mesos' v1 scheduler API; SUBSCRIBE gets its events in RecordIO")
+ .takes(schemas -> Schemas.typed("object")).streams("application/json").accepts(),
+ route("GET /backup", "getBackup", "Gives a backup of the cluster").streams("application/zip"),
             route("GET /submissions", "getSubmissions", "Says whether new work is accepted"),
             route("PUT /submissions/block", "blockSubmissions", "Blocks new work")
                     .takes(SubmissionsView.Order.class),

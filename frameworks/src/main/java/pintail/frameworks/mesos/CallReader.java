@@ -1,0 +1,87 @@
+package pintail.frameworks.mesos;
+
+import java.util.ArrayList;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
+
+/** Reads every call but SUBSCRIBE. */
+final class CallReader {
+    private static final int MOST_OPERATIONS = 1000;
+    private static final int MOST_OFFERS = 1000;
+    private static final int MOST_ROLES = 100;
+    private static final Duration LONGEST_REFUSAL = Duration.ofDays(365);
+
+    private CallReader() {}
+
+    static Call read(Field call, FrameworkId framework, UserName user) {
+        String type = call.get("type").name();
+        Field body = call.get(type.toLowerCase(Locale.ROOT));
+        return switch (type) {
+            case "ACCEPT" -> answer(body, tasks(body.get("operations"), new TaskReader(framework, user)));
+            case "DECLINE" -> answer(body, List.of());
+            case "SUPPRESS" -> new Call.Suppress(roles(body));
+            case "REVIVE" -> new Call.Revive(roles(body));
+            case "KILL" -> new Call.Kill(taskOf(body));
+            case "ACKNOWLEDGE" -> new Call.Acknowledge(taskOf(body), body.get("uuid").name());
+            case "RECONCILE" ->
+                new Call.Reconcile(body.get("tasks").list(Tasks.MOST).stream()
+                        .map(CallReader::taskOf)
+                        .toList());
+            case "TEARDOWN" -> new Call.Teardown();
+            case "REQUEST" -> new Call.Request();
+            case "MESSAGE", "SHUTDOWN" ->
+                throw Refusal.invalid(type + " is not supported: it is for custom executors, and only command tasks run here");
+            case "UPDATE_FRAMEWORK" ->
+                throw Refusal.invalid(type + " is not supported: subscribe again with the framework's id");
+            default ->
+                throw Refusal.invalid("the call " + type + " is not supported: duccbook/mesos.md lists those that are");
+        };
+    }
+
+    private static TaskId taskOf(Field body) {
+        return new TaskId(body.get("task_id").id());
+    }
+
+    private static List<String> roles(Field body) {
+        return body.get("roles").list(MOST_ROLES).stream().map(Field::name).toList();
+    }
+
+    private static Call answer(Field body, List<TaskOrder> tasks) {
+        if (!body.present()) {
+            throw body.wrong("is missing");
+        }
+        // Mesos too takes the default for a negative time.
+        Duration refusal = body.get("filters")
+                .get("refuse_seconds")
+                .optional()
+                .map(Field::number)
+                .filter(seconds -> seconds >= 0)
+                .map(seconds -> Duration.ofMillis((long) Math.min(seconds * 1000, (double) LONGEST_REFUSAL.toMillis())))
+                .orElse(Filters.DEFAULT);
+        return new Call.Answer(
+                body.get("offer_ids").list(MOST_OFFERS).stream()
+                        .map(offer -> new OfferId(offer.id()))
+                        .toList(),
+                tasks,
+                refusal);
+    }
+
+    private static List<TaskOrder> tasks(Field operations, TaskReader reader) {
+        List<TaskOrder> tasks = new ArrayList<>();
+        for (Field operation : operations.list(MOST_OPERATIONS)) {
+            String type = operation.get("type").name();
+            if (!type.equals("LAUNCH")) {
+                throw Refusal.invalid("the operation " + type
+                        + " is not supported, only LAUNCH: there are no task groups, reservations or volumes");
+            }
+            operation.get("launch").get("task_infos").list(Tasks.MOST).forEach(task -> tasks.add(reader.read(task)));
+            if (tasks.size() > Tasks.MOST) {
+                throw operations.wrong("launch over " + Tasks.MOST + " tasks");
+            }
+        }
+        return tasks;
+    }
+}

@@ -1,0 +1,77 @@
+package pintail.frameworks.mesos;
+
+import static java.util.stream.Collectors.toSet;
+import pintail.frameworks.Desk;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Resources;
+import java.util.Set;
+import java.util.stream.Stream;
+import pintail.protocol.UserName;
+import pintail.orchestrator.map.Work;
+import pintail.protocol.WorkId;
+
+/** A framework that has not ended, with what is known of it only until the head stops. */
+final class Framework {
+    final WorkId work;
+    final FrameworkId id;
+    final UserName user;
+    final Filters filters = new Filters();
+    final Map<OfferId, Offer> offers = new LinkedHashMap<>();
+    final Hunger hunger;
+    private final Desk desk;
+    Profile profile;
+    boolean suppressed;
+
+    /** Null while it is disconnected. */
+    @Nullable EventStream stream;
+
+    /** When it is removed, if it is disconnected. */
+    Instant deadline = Instant.MAX;
+
+    Framework(Desk desk, Work work, Profile profile) {
+        this.desk = desk;
+        this.work = work.id();
+        this.id = FrameworkId.of(work);
+        this.user = work.user();
+        this.profile = profile;
+        this.hunger = new Hunger(desk.now());
+    }
+
+    boolean connected() {
+        return stream != null;
+    }
+
+    boolean wantsOffers() {
+        return connected() && !suppressed;
+    }
+
+    boolean holdsOfferOf(Resources size) {
+        return offers.values().stream().anyMatch(offer -> size.fitsIn(offer.resources()));
+    }
+
+    /** The nodes where it wants no claim of this size. */
+    Set<NodeName> shunnedFor(Resources size) {
+        return withOffers(filters.against(size));
+    }
+
+    Set<NodeName> withOffers(Stream<NodeName> nodes) {
+        return Stream.concat(nodes, offers.values().stream().map(offer -> offer.node().name()))
+                .collect(toSet());
+    }
+
+    void tell(Event event) {
+        EventStream current = stream;
+        if (current != null) {
+            desk.afterCommit(() -> current.send(event));
+        }
+    }
+
+    /** An update that is sent once, and wants no acknowledgement. */
+    void tell(TaskId task, @Nullable NodeName node, TaskStatus.Verdict verdict) {
+        tell(new Event.Update(new TaskStatus(task, node, verdict, desk.now(), null)));
+    }
+}

@@ -1,0 +1,29 @@
+package pintail.frameworks.mesos;
+
+import pintail.protocol.work.FrameworkType;
+import pintail.orchestrator.map.MapIndex;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import pintail.orchestrator.map.Work;
+import pintail.protocol.WorkId;
+
+/** Its work's id, and its work's UUID, so that an id from another cluster or another life names nothing here. */
+record FrameworkId(String value) {
+    private static final Pattern FORM = Pattern.compile("(\\d{1,18})-.*");
+
+    static FrameworkId of(Work work) {
+        return new FrameworkId(work.id() + "-" + work.uuid());
+    }
+
+    /** Empty unless it names a Mesos framework that has not ended. */
+    Optional<Work> workIn(MapIndex map) {
+        Matcher form = FORM.matcher(value);
+        return form.matches()
+                ? map.find(new WorkId(Long.parseLong(form.group(1))))
+                        .filter(work -> work.active()
+                                && work.spec().task().framework() == FrameworkType.MESOS
+                                && of(work).equals(this))
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,16 @@
+package pintail.frameworks.mesos;
+
+import java.time.Instant;
+import java.util.List;
+import pintail.resourcemanager.view.Machine;
+import pintail.protocol.units.PortRanges;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+
+/**
+ * Vacant shares on one node, and some of its machine's ports.
+ *
+ * @param node as it was when the offer was made
+ * @param probe whether it was won by a guess at what the framework wants
+ */
+record Offer(OfferId id, Machine node, List<ShareId> shares, Resources resources, PortRanges ports, Instant made, boolean probe) {}

@@ -1,0 +1,109 @@
+package pintail.frameworks.mesos;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+import java.util.stream.Collectors;
+import pintail.frameworks.Desk;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import pintail.resourcemanager.view.Machine;
+import pintail.protocol.NodeName;
+import java.util.function.Predicate;
+import pintail.protocol.Resources;
+import java.util.Set;
+import pintail.protocol.ShareId;
+import java.util.TreeMap;
+import pintail.orchestrator.map.WorkProcess;
+import static java.util.Objects.requireNonNull;
+
+/** Makes offers of the shares that frameworks are granted, and takes them back. */
+final class Offers {
+    private final Desk desk;
+    private final PortBook ports;
+    private final Duration timeout;
+
+    Offers(Desk desk, PortBook ports, Duration timeout) {
+        this.desk = desk;
+        this.ports = ports;
+        this.timeout = timeout;
+    }
+
+    void changed(Framework framework, List<WorkProcess> shares) {
+        rescindWhere(framework, offer -> !stands(offer));
+        Set<ShareId> offered = framework.offers.values().stream()
+                .flatMap(offer -> offer.shares().stream())
+                .collect(toSet());
+        List<WorkProcess> granted = shares.stream()
+                .filter(share -> share.offer() && isVacant(share.id()) && !offered.contains(share.id()))
+                .toList();
+        if (!framework.wantsOffers()) {
+            granted.forEach(share -> desk.release(share.id(), ""));
+        } else if (!granted.isEmpty()) {
+            List<Offer> made = granted.stream().collect(groupingBy(WorkProcess::node, TreeMap::new, Collectors.toList()))
+                    .values().stream()
+                    .map(this::offerOf)
+                    .toList();
+            made.forEach(offer -> framework.offers.put(offer.id(), offer));
+            framework.tell(new Event.Offered(framework.id, framework.profile.role(), made));
+        }
+    }
+
+    private Offer offerOf(List<WorkProcess> shares) {
+        Machine node = desk.map().find(shares.get(0).node()).orElseThrow();
+        return new Offer(
+                OfferId.of(shares.get(0).id()),
+                node,
+                shares.stream().map(WorkProcess::id).toList(),
+                shares.stream().map(share -> share.placement().resources()).reduce(Resources.NONE, Resources::plus),
+                ports.holdForOffer(node),
+                desk.now(),
+                shares.stream().anyMatch(share -> requireNonNull(share.tenancy()).ask().equals(Asks.PROBE)));
+    }
+
+    /** The map is asked, since a share may have been taken back earlier in this very commit. */
+    boolean stands(Offer offer) {
+        return offer.shares().stream().allMatch(this::isVacant);
+    }
+
+    private boolean isVacant(ShareId id) {
+        return desk.map().find(id).filter(share -> share.wanted() && share.vacant()).isPresent();
+    }
+
+    /** Gives back whatever it still holds. */
+    void close(Framework framework, Offer offer) {
+        framework.offers.remove(offer.id());
+        ports.release(offer.node().name(), offer.ports());
+        offer.shares().forEach(share -> desk.release(share, ""));
+    }
+
+    void decline(Framework framework, Offer offer, Duration time) {
+        close(framework, offer);
+        filter(framework, offer.node().name(), offer.resources(), time);
+        framework.hunger.refused(offer.resources(), desk.now());
+    }
+
+    void filter(Framework framework, NodeName name, Resources refused, Duration time) {
+        desk.map().find(name).ifPresent(node -> framework.filters.add(name, refused, desk.map().freeOn(node), desk.now(), time));
+    }
+
+    void timeOut(Framework framework, Offer offer) {
+        decline(framework, offer, Filters.DEFAULT);
+        framework.tell(new Event.Rescind(offer.id()));
+    }
+
+    void timeOutOld(Framework framework) {
+        Instant oldest = desk.now().minus(timeout);
+        framework.offers.values().stream()
+                .filter(offer -> !offer.made().isAfter(oldest))
+                .toList()
+                .forEach(offer -> timeOut(framework, offer));
+    }
+
+    void rescindWhere(Framework framework, Predicate<Offer> condition) {
+        for (Offer offer : framework.offers.values().stream().filter(condition).toList()) {
+            close(framework, offer);
+            framework.tell(new Event.Rescind(offer.id()));
+        }
+    }
+}

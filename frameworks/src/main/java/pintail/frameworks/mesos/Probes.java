@@ -1,0 +1,146 @@
+package pintail.frameworks.mesos;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import pintail.orchestrator.map.Deallocation;
+import pintail.frameworks.Desk;
+import java.time.Duration;
+import java.util.HashSet;
+import java.time.Instant;
+import java.util.List;
+import pintail.resourcemanager.view.Machine;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import pintail.protocol.Resources;
+import java.util.Set;
+import java.util.stream.Stream;
+import pintail.orchestrator.map.WorkProcess;
+
+/**
+ * Lets one framework probe at a time, the least recently probed first. Those that have wasted a probe go in rounds, with
+ * a rest between. Each turn begins in the commit that ends the last, so the room that was cleared for one serves the
+ * next, and a round costs other work little more than one probe does.
+ */
+final class Probes {
+    static final Duration FIRST_REST = Duration.ofSeconds(10);
+    static final Duration LONGEST_REST = Duration.ofMinutes(1);
+
+    /** For the scheduler to grant a probe, or to begin clearing room for it. */
+    static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    /** For the framework to answer, while others wait. */
+    static final Duration TIME_TO_ANSWER = Duration.ofSeconds(5);
+
+    private final Desk desk;
+    private final Offers offers;
+    private final Duration longestTurn;
+    private final Set<Framework> round = new HashSet<>();
+    private boolean inRound;
+    private Duration rest = FIRST_REST;
+    private Instant restUntil = Instant.EPOCH;
+    private @Nullable Probe turn;
+    private boolean granted;
+ private Instant lastClearing = Instant.EPOCH;
+
+    Probes(Desk desk, Offers offers, Duration preemptionGrace) {
+        this.desk = desk;
+        this.offers = offers;
+        this.longestTurn = preemptionGrace.plus(PATIENCE.multipliedBy(3));
+    }
+
+    Optional<Framework> holder() {
+        return Optional.ofNullable(turn).map(Probe::framework);
+    }
+
+    /** What it is to ask for, if it is its turn. */
+    Optional<Resources> sizeFor(Framework framework) {
+        return Optional.ofNullable(turn)
+                .filter(probe -> !granted && probe.framework().equals(framework))
+                .map(Probe::size);
+    }
+
+    void advance(Collection<Framework> frameworks) {
+        Instant now = desk.now();
+        if (turn != null) {
+            if (goesOn(turn, frameworks)) {
+                return;
+            }
+            if (turn.framework().hunger.claim().isPresent()) {
+                rest = FIRST_REST;
+            } else {
+                turn.framework().hunger.probedInVain(turn.guess(), granted && turn.canGrow(), now);
+            }
+            turn = null;
+        }
+        // Just after a restart no node has reported yet, which is no reason to make anyone pause.
+        if (desk.map().nodes().values().stream().anyMatch(Machine::inService)) {
+            beginNextTurn(frameworks, now);
+        }
+    }
+
+    private void beginNextTurn(Collection<Framework> frameworks, Instant now) {
+        List<Framework> waiting = waiting(frameworks).sorted(Comparator.comparing(next -> next.hunger.lastProbed())).toList();
+        round.retainAll(waiting);
+        if (inRound && round.isEmpty()) {
+            inRound = false;
+            restUntil = now.plus(rest);
+            rest = Collections.min(List.of(rest.multipliedBy(2), LONGEST_REST));
+        } else if (!inRound && !now.isBefore(restUntil)) {
+            waiting.stream().filter(next -> !next.hunger.credible()).forEach(round::add);
+            inRound = !round.isEmpty();
+        }
+        for (Framework next : waiting) {
+            if (round.remove(next) || next.hunger.credible()) {
+                Probe probe = Probe.of(next, desk.map(), now);
+                next.hunger.probing(now);
+                if (!probe.isPointless(desk.map())) {
+                    turn = probe;
+                    granted = false;
+                    return;
+                }
+                next.hunger.probedInVain(probe.guess(), probe.canGrow(), now);
+            }
+        }
+    }
+
+    private Stream<Framework> waiting(Collection<Framework> frameworks) {
+        Instant now = desk.now();
+        return frameworks.stream()
+                .filter(framework -> framework.wantsOffers()
+                        && framework.hunger.wantsProbe(now)
+                        && !framework.holdsOfferOf(framework.hunger.guess(now, framework.profile.wantsGpus())));
+    }
+
+    private boolean goesOn(Probe probe, Collection<Framework> frameworks) {
+        Framework framework = probe.framework();
+        Instant now = desk.now();
+        Optional<Offer> offer = framework.offers.values().stream()
+                .filter(held -> held.probe() && !held.made().isBefore(probe.began()))
+                .findFirst();
+        if (offer.isPresent()) {
+            granted = true;
+            boolean inTheWay = now.isAfter(offer.get().made().plus(TIME_TO_ANSWER))
+                    && waiting(frameworks).anyMatch(other -> !other.equals(framework));
+            if (inTheWay) {
+                offers.timeOut(framework, offer.get());
+            }
+            return !inTheWay;
+        }
+        return !granted
+                && framework.wantsOffers()
+                && framework.hunger.claim().isEmpty()
+                && now.isBefore(probe.began().plus(longestTurn)) && (roomIsBeingCleared() || now.isBefore(probe.began().plus(PATIENCE)));
+    }
+
+    /** A share that has only just left counts, since the grant takes another round of scheduling. */
+    private boolean roomIsBeingCleared() {
+        if (desk.map().nodes().keySet().stream()
+                .flatMap(node -> desk.map().liveOn(node).stream())
+                .map(WorkProcess::deallocation)
+                .anyMatch(order -> order != null && order.cause() == Deallocation.Cause.Forced)) {
+            lastClearing = desk.now();
+        }
+        return desk.now().isBefore(lastClearing.plus(PATIENCE));
+    }
+}

@@ -1,0 +1,163 @@
+package pintail.frameworks.mesos;
+
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.Collections;
+import pintail.protocol.work.Completion;
+import pintail.frameworks.Desk;
+import java.time.Duration;
+import pintail.orchestrator.map.Ending;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import pintail.protocol.Refusal;
+import pintail.frameworks.Shelf;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import pintail.protocol.UserName;
+import pintail.orchestrator.map.Work;
+import pintail.protocol.WorkId;
+import pintail.orchestrator.map.WorkProcess;
+
+/** The frameworks that have not ended: their subscriptions, their failover and their removal. */
+final class Roll {
+    /** The least time that a framework has to come back to a head that has restarted. */
+    static final Duration RESTART_GRACE = Duration.ofMinutes(5);
+
+    static final int MOST_STREAMS_PER_USER = 50;
+    private static final int MOST_PER_USER = 200;
+
+    private final SortedMap<WorkId, Framework> frameworks = new TreeMap<>();
+    private final Desk desk;
+    private final Offers offers;
+    private final Shelf<Profile> shelf;
+
+    Roll(Desk desk, Offers offers) {
+        this.desk = desk;
+        this.offers = offers;
+        this.shelf = desk.shelf("mesos-framework", Profile.class);
+        new TreeMap<>(shelf.all()).forEach((id, profile) ->
+                new FrameworkId(id).workIn(desk.map()).ifPresentOrElse(work -> recover(work, profile), () -> shelf.remove(id)));
+    }
+
+    private void recover(Work work, Profile profile) {
+        Framework framework = new Framework(desk, work, profile);
+        frameworks.put(work.id(), framework);
+        desk.ask(work.id(), List.of());
+        desk.map().processesOf(work.id()).stream().filter(WorkProcess::offer).forEach(share -> desk.release(share.id(), ""));
+        disconnect(framework, Collections.max(List.of(profile.failoverTimeout(), RESTART_GRACE)));
+    }
+
+    Collection<Framework> all() {
+        return Collections.unmodifiableCollection(frameworks.values());
+    }
+
+    Optional<Framework> find(WorkId work) {
+        return Optional.ofNullable(frameworks.get(work));
+    }
+
+    Optional<Framework> find(FrameworkId id) {
+        return id.workIn(desk.map()).flatMap(work -> find(work.id()));
+    }
+
+    Framework enrol(Work draft, Subscription subscription, EventStream stream) {
+        if (desk.closing()) {
+            throw Refusal.unavailable("the cluster is shutting down");
+        }
+        requireStreamFor(draft.user());
+        if (ofUser(draft.user()).count() >= MOST_PER_USER) {
+            throw Refusal.conflict(draft.user() + " has " + MOST_PER_USER + " Mesos frameworks: end some with `ducc cancel`");
+        }
+        Framework framework = new Framework(desk, desk.create(draft), subscription.profile());
+        frameworks.put(framework.work, framework);
+        connect(framework, subscription, stream);
+        return framework;
+    }
+
+    void failOver(Framework framework, Subscription subscription, EventStream stream) {
+        if (!subscription.profile().role().equals(framework.profile.role())) {
+            throw Refusal.invalid("the framework's role is " + framework.profile.role() + ", and cannot change");
+        }
+        if (!framework.connected()) {
+            requireStreamFor(framework.user);
+        }
+        hangUp(framework, "Framework failed over");
+        framework.filters.lift();
+        framework.hunger.revived();
+        connect(framework, subscription, stream);
+    }
+
+    private Stream<Framework> ofUser(UserName user) {
+        return all().stream().filter(framework -> framework.user.equals(user));
+    }
+
+    private void requireStreamFor(UserName user) {
+        if (ofUser(user).filter(Framework::connected).count() >= MOST_STREAMS_PER_USER) {
+            throw Refusal.unavailable(user + " already has " + MOST_STREAMS_PER_USER + " subscribed frameworks");
+        }
+    }
+
+    private void connect(Framework framework, Subscription subscription, EventStream stream) {
+        framework.profile = subscription.profile();
+        framework.suppressed = subscription.suppressed();
+        framework.stream = stream;
+        framework.deadline = Instant.MAX;
+        shelf.put(framework.id.value(), framework.profile);
+        framework.tell(new Event.Subscribed(framework.id));
+        describe(framework);
+    }
+
+    void suppress(Framework framework, boolean suppressed) {
+        framework.suppressed = suppressed;
+        describe(framework);
+    }
+
+    private void hangUp(Framework framework, String why) {
+        framework.tell(new Event.Farewell(why));
+        dropStream(framework);
+    }
+
+    private void dropStream(Framework framework) {
+        Optional.ofNullable(framework.stream).ifPresent(stream -> desk.afterCommit(stream::end));
+        framework.stream = null;
+        offers.rescindWhere(framework, offer -> true);
+    }
+
+    private void disconnect(Framework framework, Duration patience) {
+        dropStream(framework);
+        framework.deadline = desk.now().plus(patience);
+        describe(framework);
+    }
+
+    private void describe(Framework framework) {
+        String note = framework.connected()
+                ? "subscribed in role " + framework.profile.role() + (framework.suppressed ? ", and wants no offers" : "")
+                : "disconnected; it ends at " + framework.deadline.truncatedTo(ChronoUnit.SECONDS) + " unless it subscribes again";
+        desk.describe(framework.work, framework.profile.url(), null, note);
+    }
+
+    /** Notices the streams that have broken, and ends the frameworks that have stayed away for too long. */
+    void checkAttendance() {
+        for (Framework framework : all()) {
+            if (framework.stream != null && !framework.stream.isOpen()) {
+                disconnect(framework, framework.profile.failoverTimeout());
+            }
+            if (!desk.now().isBefore(framework.deadline)) {
+                desk.end(framework.work, Ending.of(Completion.CanceledBySystem, "it did not subscribe again within its failover timeout"));
+            }
+        }
+    }
+
+    /** A framework that asked for it is told nothing more. */
+    void tearDown(Framework framework) {
+        dropStream(framework);
+        desk.end(framework.work, Ending.of(Completion.EndOfJob, "it tore itself down"));
+    }
+
+    void remove(Framework framework, Ending ending) {
+        hangUp(framework, MesosTenant.REMOVED + ": " + (ending.reason().isEmpty() ? ending.completion() : ending.reason()));
+        frameworks.remove(framework.work);
+        shelf.remove(framework.id.value());
+    }
+}

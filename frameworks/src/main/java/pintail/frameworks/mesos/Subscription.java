@@ -1,0 +1,118 @@
+package pintail.frameworks.mesos;
+
+import pintail.resourcemanager.classes.Classes;
+import java.time.Duration;
+import java.util.EnumMap;
+import pintail.protocol.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import pintail.orchestrator.validation.Options;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Refusal;
+import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.protocol.Texts;
+import pintail.protocol.UserName;
+import pintail.protocol.api.WorkOption;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * A SUBSCRIBE call.
+ *
+ * @param id null for a new framework
+ * @param options of the work that a new framework becomes
+ */
+record Subscription(@Nullable FrameworkId id, Profile profile, boolean suppressed, Options options) {
+    private static final String LABEL_PREFIX = "ducc.";
+    private static final List<WorkOption> LABELS = List.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.LOG_DIR);
+    private static final int MOST_ENTRIES = 100;
+    private static final Duration LONGEST_FAILOVER = Duration.ofDays(3650);
+
+    /** {@code parameters} are the URL's, and stand for labels. */
+    static Subscription read(Field call, Map<String, String> parameters, UserName user, Classes classes) {
+        Field info = call.get("subscribe").get("framework_info");
+        String name = info.get("name").name();
+        TaskReader.requireSameUser(info.get("user"), user);
+        Optional<String> id = info.get("id").optionalId();
+        if (call.get("framework_id").optionalId().filter(outer -> !id.equals(Optional.of(outer))).isPresent()) {
+            throw Refusal.invalid("framework_id differs from subscribe.framework_info.id");
+        }
+        String role = role(info);
+        Profile profile = new Profile(
+                name,
+                role,
+                info.get("failover_timeout").optional().map(Subscription::timeout).orElse(Duration.ZERO),
+                info.get("webui_url").optionalName().filter(url -> url.matches("https?://\\S+")).orElse(""),
+                info.get("capabilities").list(MOST_ENTRIES).stream()
+                        .anyMatch(capability -> capability.get("type").optionalName().equals(Optional.of("GPU_RESOURCES"))));
+        return new Subscription(
+                id.map(FrameworkId::new).orElse(null),
+                profile,
+                call.get("subscribe").get("suppressed_roles").list(MOST_ENTRIES).stream()
+                        .anyMatch(suppressed -> suppressed.name().equals(role)),
+                options(role, labels(info, parameters), classes).with(WorkOption.DESCRIPTION, name));
+    }
+
+    private static Duration timeout(Field seconds) {
+        if (seconds.number() < 0) {
+            throw seconds.wrong("cannot be negative");
+        }
+        return Duration.ofMillis((long) Math.min(seconds.number() * 1000, (double) LONGEST_FAILOVER.toMillis()));
+    }
+
+    private static String role(Field info) {
+        List<Field> roles = info.get("roles").list(MOST_ENTRIES);
+        if (roles.size() > 1) {
+            throw info.get("roles").wrong("has several roles, which is not supported: subscribe once for each");
+        }
+        return (roles.isEmpty() ? info.get("role") : roles.get(0)).optionalName().orElse("*");
+    }
+
+    private static Map<WorkOption, String> labels(Field info, Map<String, String> parameters) {
+        Map<WorkOption, String> labels = new EnumMap<>(WorkOption.class);
+        parameters.forEach((key, value) -> choose(labels, option(key, ""), value));
+        for (Field label : info.get("labels").get("labels").list(MOST_ENTRIES)) {
+            String key = label.get("key").name();
+            if (key.startsWith(LABEL_PREFIX)) {
+                choose(labels, option(key, LABEL_PREFIX), label.get("value").text());
+            }
+        }
+        return labels;
+    }
+
+    private static WorkOption option(String key, String prefix) {
+        return LABELS.stream()
+                .filter(option -> key.equals(prefix + option.key()))
+                .findFirst()
+                .orElseThrow(() -> Refusal.invalid("'" + Texts.oneLine(key) + "' is none of "
+                        + LABELS.stream().map(option -> prefix + option.key()).collect(joining(", "))));
+    }
+
+    private static void choose(Map<WorkOption, String> chosen, WorkOption option, String value) {
+        String earlier = chosen.put(option, value);
+        if (earlier != null && !earlier.equals(value)) {
+            throw Refusal.invalid(Texts.oneLine("the " + option.key() + " is given as both " + earlier + " and " + value));
+        }
+    }
+
+    private static Options options(String role, Map<WorkOption, String> chosen, Classes classes) {
+        if (classes.find(role).isPresent()) {
+            choose(chosen, WorkOption.CLASS, role);
+        } else if (PoolPath.ROOT.contains(role)) {
+            choose(chosen, WorkOption.POOL, role);
+        } else if (!role.equals("*")) {
+            throw Refusal.invalid("the role '" + role + "' is not *, a pool such as " + PoolPath.DEFAULT + ", or a class: "
+                    + String.join(", ", classes.classes().keySet()));
+        }
+        classes.find(chosen.getOrDefault(WorkOption.CLASS, ""))
+                .filter(found -> found.kind() == SchedulingClass.Kind.RESERVE)
+                .ifPresent(found -> {
+                    throw Refusal.invalid("class " + found.name() + " reserves whole nodes, which a framework cannot do");
+                });
+        ObjectNode json = Json.MAPPER.createObjectNode();
+        chosen.forEach((option, value) -> json.put(option.key(), value));
+        return Options.of(json);
+    }
+}

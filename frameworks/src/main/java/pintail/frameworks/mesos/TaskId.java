@@ -1,0 +1,4 @@
+package pintail.frameworks.mesos;
+
+/** A framework's own name for one of its tasks. */
+record TaskId(String value) {}

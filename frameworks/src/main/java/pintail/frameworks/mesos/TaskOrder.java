@@ -1,0 +1,15 @@
+package pintail.frameworks.mesos;
+
+import pintail.orchestrator.map.Errand;
+import pintail.protocol.units.PortRanges;
+import pintail.protocol.Resources;
+
+/** One task of a LAUNCH. A task that is wrong does not spoil the others. */
+sealed interface TaskOrder {
+    TaskId id();
+
+    record Valid(TaskId id, String name, String agent, Resources resources, PortRanges ports, Errand errand)
+            implements TaskOrder {}
+
+    record Invalid(TaskId id, TaskStatus.Reason reason, String why) implements TaskOrder {}
+}

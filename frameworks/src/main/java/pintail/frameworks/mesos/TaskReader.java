@@ -1,0 +1,169 @@
+package pintail.frameworks.mesos;
+import java.util.BitSet;
+
+import java.util.ArrayList;
+import pintail.orchestrator.map.Errand;
+import pintail.protocol.work.Fetch;
+import pintail.protocol.api.Headers;
+import pintail.protocol.Json;
+import java.util.List;
+import java.util.Map;
+import pintail.protocol.units.PortRanges;
+import pintail.protocol.work.Program;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.units.Sizes;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import pintail.protocol.UserName;
+
+/** Turns a TaskInfo into a program for a share, or says what is wrong with it. */
+record TaskReader(FrameworkId framework, UserName user) {
+    private static final long LEAST_MEMORY = 4 * Sizes.MIB;
+    private static final long LARGEST_COMMAND = 64 * Sizes.KIB;
+    private static final int MOST_ENTRIES = 1000;
+    private static final double LARGEST_SCALAR = 1e9;
+
+    /** Only the node knows the sandbox. The user's words are its arguments, the first being the program's argv[0]. */
+    private static final List<String> PRELUDE = List.of(
+            "/bin/bash",
+            "--norc",
+            "-c",
+            "export MESOS_SANDBOX=\"${DUCC_SANDBOX:-$PWD}\"; export MESOS_DIRECTORY=\"$MESOS_SANDBOX\"; exec -a \"$0\" -- \"$@\"");
+
+    TaskOrder read(Field task) {
+        TaskId id = new TaskId(task.get("task_id").id());
+        try {
+            return valid(id, new Field("", task.json()));
+        } catch (Refusal refusal) {
+            return new TaskOrder.Invalid(
+                    id,
+                    refusal.code() == Refusal.Code.FORBIDDEN
+                            ? TaskStatus.Reason.REASON_TASK_UNAUTHORIZED
+                            : TaskStatus.Reason.REASON_TASK_INVALID,
+                    refusal.getMessage());
+        }
+    }
+
+    /** Refuses a field that names anyone but the caller. */
+    static void requireSameUser(Field named, UserName caller) {
+        named.optionalName().filter(name -> !name.equals(caller.value())).ifPresent(name -> {
+            throw Refusal.forbidden(named.path() + " is " + name + ", but tasks run as the token's user: set it to "
+                    + caller + ", or as an administrator send the header " + Headers.ACT_AS);
+        });
+    }
+
+    private TaskOrder valid(TaskId id, Field task) {
+        forbid(task, "only command tasks run here", "executor", "container");
+        forbid(task, "a task is watched only for its end", "health_check", "check");
+        forbid(task, "the cluster's settings say how a task is limited and stopped", "kill_policy", "max_completion_time", "limits");
+        String agent = task.get("agent_id").id();
+        Resources resources = Resources.NONE;
+        BitSet ports = new BitSet();
+        for (Field resource : task.get("resources").list(MOST_ENTRIES)) {
+            forbid(resource, "there are no reservations, volumes or revocable resources", "reservation", "reservations", "disk", "revocable", "shared");
+            if (!resource.get("role").optionalName().orElse("*").equals("*")) {
+                throw resource.get("role").wrong("must be *: there are no reservations");
+            }
+            String name = resource.get("name").name();
+            if (name.equals(Scalars.PORTS)) {
+                resource.get("ranges").get("range").list(MOST_ENTRIES).forEach(range -> addPorts(range, ports));
+            } else {
+                resources = resources.plus(Scalars.read(name, amount(resource.get("scalar").get("value"))));
+            }
+        }
+        if (resources.memory() < LEAST_MEMORY || resources.milliCpus() == 0) {
+            throw task.get("resources").wrong("must hold cpus, and at least " + Sizes.format(LEAST_MEMORY) + " of mem");
+        }
+        PortRanges ranges = PortRanges.of(ports);
+        return new TaskOrder.Valid(
+                id,
+                task.get("name").optionalName().orElse(id.value()),
+                agent,
+                resources,
+                ranges,
+                errand(task.get("command"), Map.of(
+                        "MESOS_FRAMEWORK_ID", framework.value(),
+                        "MESOS_TASK_ID", id.value(),
+                        "MESOS_EXECUTOR_ID", id.value(),
+                        "MESOS_AGENT_ID", agent,
+                        "DUCC_PORTS", ranges.toString())));
+    }
+
+    /** Some clients write an empty list or map for what is absent. */
+    private static void forbid(Field parent, String why, String... names) {
+        for (String name : names) {
+            Field field = parent.get(name);
+            if (field.present() && !(field.json().isEmpty() && (field.json().isArray() || name.equals("limits")))) {
+                throw field.wrong("is not supported: " + why);
+            }
+        }
+    }
+
+    private static double amount(Field value) {
+        if (!(value.number() >= 0 && value.number() <= LARGEST_SCALAR)) {
+            throw value.wrong("must be from 0 to " + (long) LARGEST_SCALAR);
+        }
+        return value.number();
+    }
+
+    private static void addPorts(Field range, BitSet ports) {
+        double begin = range.get("begin").number();
+        double end = range.get("end").number();
+        if (begin < 1 || end < begin || end > PortRanges.HIGHEST || begin % 1 != 0 || end % 1 != 0) {
+            throw range.wrong("is not a range of ports");
+        }
+        ports.set((int) begin, (int) end + 1);
+    }
+
+    private Errand errand(Field command, Map<String, String> own) {
+        requireSameUser(command.get("user"), user);
+        SortedMap<String, String> environment = new TreeMap<>();
+        for (Field variable : command.get("environment").get("variables").list(MOST_ENTRIES)) {
+            forbid(variable, "there is no store of secrets", "secret");
+            String name = variable.get("name").name();
+            if (name.isEmpty() || name.contains("=")) {
+                throw variable.get("name").wrong("cannot name a variable");
+            }
+            environment.put(name, variable.get("value").text());
+        }
+        environment.putAll(own);
+        List<Fetch> fetches = command.get("uris").list(MOST_ENTRIES).stream()
+                .map(TaskReader::fetch)
+                .toList();
+        Errand errand = new Errand(program(command), environment, fetches);
+        if (Json.MAPPER.writeValueAsBytes(errand).length > LARGEST_COMMAND) {
+            throw command.wrong("is over " + Sizes.format(LARGEST_COMMAND) + ", with its environment and URIs");
+        }
+        return errand;
+    }
+
+    /** As in Mesos, a file that is made executable is not unpacked. */
+    private static Fetch fetch(Field uri) {
+        boolean executable = uri.get("executable").flag(false);
+        return new Fetch(
+                uri.get("value").text(),
+                uri.get("output_file").optionalName().orElse(null),
+                uri.get("extract").flag(true) && !executable,
+                executable);
+    }
+
+    private static Program program(Field command) {
+        String value = command.get("value").text();
+        if (value.isBlank()) {
+            throw command.get("value").wrong("is empty");
+        }
+        List<String> words = new ArrayList<>(PRELUDE);
+        if (command.get("shell").flag(true)) {
+            words.addAll(List.of("sh", "/bin/sh", "-c", value));
+        } else {
+            List<String> argv = command.get("arguments").list(MOST_ENTRIES).stream()
+                    .map(Field::text)
+                    .toList();
+            words.add(argv.isEmpty() ? value : argv.get(0));
+            words.add(value);
+            argv.stream().skip(1).forEach(words::add);
+        }
+        return new Program.Command(words);
+    }
+}

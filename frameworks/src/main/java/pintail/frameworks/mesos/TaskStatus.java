@@ -1,0 +1,96 @@
+package pintail.frameworks.mesos;
+
+import pintail.orchestrator.map.Deallocation;
+import java.time.Instant;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import pintail.protocol.node.ShareStatus;
+import pintail.orchestrator.map.WorkProcess;
+
+/**
+ * What an UPDATE says of a task, in Mesos' words.
+ *
+ * @param uuid in base64, if it is sent until it is acknowledged
+ */
+record TaskStatus(TaskId task, @Nullable NodeName node, Verdict verdict, Instant at, @Nullable String uuid) {
+    enum State {
+        TASK_STAGING,
+        TASK_RUNNING,
+        TASK_FINISHED,
+        TASK_FAILED,
+        TASK_KILLED,
+        TASK_LOST,
+        TASK_ERROR;
+
+        boolean terminal() {
+            return compareTo(TASK_RUNNING) > 0;
+        }
+    }
+
+    enum Source {
+        SOURCE_MASTER,
+        SOURCE_AGENT,
+        SOURCE_EXECUTOR
+    }
+
+    enum Reason {
+        REASON_AGENT_REMOVED,
+        REASON_COMMAND_EXECUTOR_FAILED,
+        REASON_CONTAINER_LAUNCH_FAILED,
+        REASON_CONTAINER_LIMITATION_MEMORY,
+        REASON_CONTAINER_PREEMPTED,
+        REASON_INVALID_OFFERS,
+        REASON_RECONCILIATION,
+        REASON_TASK_INVALID,
+        REASON_TASK_UNAUTHORIZED
+    }
+
+    record Verdict(State state, Source source, @Nullable Reason reason, String message) {
+        static final Verdict RUNNING = new Verdict(State.TASK_RUNNING, Source.SOURCE_EXECUTOR, null, "");
+
+        static Verdict ofMaster(State state, Reason reason, String message) {
+            return new Verdict(state, Source.SOURCE_MASTER, reason, message);
+        }
+
+        static Verdict lost(String why) {
+            return ofMaster(State.TASK_LOST, Reason.REASON_AGENT_REMOVED, why);
+        }
+
+        /** For a share that has ended. */
+        static Verdict of(WorkProcess share) {
+            ShareStatus.End end = share.observed().end();
+            String why = share.reason();
+            if (end == null) {
+                return lost(why);
+            }
+            return switch (end.cause()) {
+                case LOST -> lost(why);
+                case OUT_OF_MEMORY -> failed(Source.SOURCE_AGENT, Reason.REASON_CONTAINER_LIMITATION_MEMORY, why);
+                case LAUNCH_FAILED -> failed(Source.SOURCE_AGENT, Reason.REASON_CONTAINER_LAUNCH_FAILED, why);
+                case STOPPED -> stopped(share.deallocation(), why);
+                case EXITED -> {
+                    if (Objects.equals(end.exitCode(), 0)) {
+                        yield new Verdict(State.TASK_FINISHED, Source.SOURCE_EXECUTOR, null, "exited with code 0");
+                    }
+                    yield share.deallocation() == null
+                            ? failed(Source.SOURCE_EXECUTOR, Reason.REASON_COMMAND_EXECUTOR_FAILED, why)
+                            : stopped(share.deallocation(), why);
+                }
+            };
+        }
+
+        private static Verdict failed(Source source, Reason reason, String why) {
+            return new Verdict(State.TASK_FAILED, source, reason, why);
+        }
+
+        private static Verdict stopped(@Nullable Deallocation order, String why) {
+            if (order == null) {
+                return lost(why);
+            }
+            return order.cause() == Deallocation.Cause.Forced || order.cause() == Deallocation.Cause.Drained
+                    ? new Verdict(State.TASK_LOST, Source.SOURCE_AGENT, Reason.REASON_CONTAINER_PREEMPTED, why)
+                    : new Verdict(State.TASK_KILLED, Source.SOURCE_EXECUTOR, null, why);
+        }
+    }
+}

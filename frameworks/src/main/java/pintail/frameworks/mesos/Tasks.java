@@ -1,0 +1,180 @@
+package pintail.frameworks.mesos;
+
+import java.util.Collection;
+import java.util.Collections;
+import pintail.frameworks.Desk;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.ShareStatus;
+import pintail.frameworks.Shelf;
+import java.util.TreeMap;
+import pintail.protocol.WorkId;
+import pintail.orchestrator.map.WorkProcess;
+
+/** Follows tasks through their shares, and sends each update until it is acknowledged. */
+final class Tasks {
+    /** For each framework, running or with an end that is not acknowledged. Each has at most two updates. */
+    static final int MOST = 5000;
+
+    static final Duration FIRST_RESEND = Duration.ofSeconds(10);
+    private static final Duration LONGEST_RESEND = Duration.ofMinutes(10);
+
+    private final Desk desk;
+    private final PortBook ports;
+    private final Shelf<MesosTask> shelf;
+    private final Function<WorkId, Optional<Framework>> frameworks;
+    private final Map<ShareId, String> liveByShare = new HashMap<>();
+    private final Map<String, Resend> resends = new HashMap<>();
+
+    private record Resend(Instant at, Duration pause) {}
+
+    Tasks(Desk desk, PortBook ports, Function<WorkId, Optional<Framework>> frameworks) {
+        this.desk = desk;
+        this.ports = ports;
+        this.frameworks = frameworks;
+        this.shelf = desk.shelf("mesos-task", MesosTask.class);
+    }
+
+    /** Catches up with what happened to the stored tasks while no head ran. */
+    void recover() {
+        for (MesosTask task : List.copyOf(shelf.all().values())) {
+            if (task.state().terminal()) {
+                save(task);
+            } else {
+                add(task);
+                desk.map().find(task.share()).ifPresentOrElse(this::changed, () -> end(task, TaskStatus.Verdict.lost("its share is gone")));
+            }
+        }
+    }
+
+    private static String nameOf(WorkId work, TaskId task) {
+        return work + "/" + task.value();
+    }
+
+    private static String nameOf(MesosTask task) {
+        return nameOf(task.share().work(), task.id());
+    }
+
+    private Collection<MesosTask> of(WorkId work) {
+        // '0' is the character after '/'.
+        return shelf.all().subMap(work + "/", work + "0").values();
+    }
+
+    private Optional<MesosTask> find(Framework framework, TaskId id) {
+        return shelf.find(nameOf(framework.work, id));
+    }
+
+    boolean knows(Framework framework, TaskId id) {
+        return find(framework, id).isPresent();
+    }
+
+    int placesLeft(Framework framework) {
+        return MOST - of(framework.work).size();
+    }
+
+    void add(MesosTask task) {
+        shelf.put(nameOf(task), task);
+        liveByShare.put(task.share(), nameOf(task));
+        ports.hold(task.node(), task.ports());
+    }
+
+    void changed(WorkProcess share) {
+        MesosTask task = Optional.ofNullable(liveByShare.get(share.id())).flatMap(shelf::find).orElse(null);
+        if (task == null) {
+            return;
+        }
+        ShareStatus.End end = share.observed().end();
+        if (task.state() == TaskStatus.State.TASK_STAGING
+                && share.observed().pid() != null
+                && (end == null || end.cause() != ShareStatus.Cause.LAUNCH_FAILED)) {
+            task = task.after(TaskStatus.Verdict.RUNNING, desk.now());
+            save(task);
+        }
+        if (!share.live()) {
+            end(task, TaskStatus.Verdict.of(share));
+        }
+    }
+
+    private void end(MesosTask task, TaskStatus.Verdict verdict) {
+        liveByShare.remove(task.share());
+        ports.release(task.node(), task.ports());
+        frameworks.apply(task.share().work()).ifPresent(framework -> framework.hunger.wake());
+        save(task.after(verdict, desk.now()));
+    }
+
+    /** Sends its next update, unless that is under way. A task outlives its framework only to hold its ports. */
+    private void save(MesosTask task) {
+        if (task.state().terminal() && (task.next().isEmpty() || frameworks.apply(task.share().work()).isEmpty())) {
+            shelf.remove(nameOf(task));
+            resends.remove(nameOf(task));
+        } else {
+            shelf.put(nameOf(task), task);
+            if (!resends.containsKey(nameOf(task))) {
+                send(task, FIRST_RESEND);
+            }
+        }
+    }
+
+    private void send(MesosTask task, Duration pause) {
+        resends.remove(nameOf(task));
+        frameworks.apply(task.share().work()).filter(Framework::connected).ifPresent(framework -> task.next().ifPresent(update -> {
+            framework.tell(new Event.Update(update));
+            resends.put(nameOf(task), new Resend(desk.now().plus(pause), pause));
+        }));
+    }
+
+    void resendAll(Framework framework) {
+        of(framework.work).forEach(task -> send(task, FIRST_RESEND));
+    }
+
+    void resendDue() {
+        Instant now = desk.now();
+        Map<String, Duration> due = new TreeMap<>();
+        resends.forEach((name, resend) -> {
+            if (!now.isBefore(resend.at)) {
+                due.put(name, Collections.min(List.of(resend.pause.multipliedBy(2), LONGEST_RESEND)));
+            }
+        });
+        due.forEach((name, pause) -> shelf.find(name).ifPresent(task -> send(task, pause)));
+    }
+
+    /** One that is repeated or stale changes nothing. */
+    void acknowledge(Framework framework, TaskId id, String uuid) {
+        find(framework, id)
+                .filter(task -> task.next().filter(update -> uuid.equals(update.uuid())).isPresent())
+                .ifPresent(task -> {
+                    resends.remove(nameOf(task));
+                    save(task.acknowledged());
+                });
+    }
+
+    void kill(Framework framework, TaskId id) {
+        find(framework, id).ifPresentOrElse(
+                task -> desk.release(task.share(), "killed by its framework"), () -> reconcile(framework, List.of(id)));
+    }
+
+    /** No ids stands for all that are known. */
+    void reconcile(Framework framework, List<TaskId> ids) {
+        for (TaskId id : ids.isEmpty() ? of(framework.work).stream().map(MesosTask::id).toList() : ids) {
+            Optional<MesosTask> task = find(framework, id);
+            framework.tell(
+                    id,
+                    task.map(MesosTask::node).orElse(null),
+                    TaskStatus.Verdict.ofMaster(
+                            task.map(MesosTask::toldState).orElse(TaskStatus.State.TASK_LOST),
+                            TaskStatus.Reason.REASON_RECONCILIATION,
+                            task.isPresent() ? "" : "the task is unknown"));
+        }
+    }
+
+    /** Nobody will acknowledge the updates of a framework that has been removed. */
+    void forgetEnded(WorkId framework) {
+        List.copyOf(of(framework)).forEach(this::save);
+    }
+}

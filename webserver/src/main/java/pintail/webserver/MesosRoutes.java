@@ -1,0 +1,89 @@
+package pintail.webserver;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.orchestrator.access.Caller;
+import org.springframework.http.HttpHeaders;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.http.InvalidMediaTypeException;
+import org.springframework.web.server.ResponseStatusException;
+
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import pintail.orchestrator.access.Authenticator;
+import java.util.Collections;
+import pintail.frameworks.mesos.EventStream;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import org.springframework.http.HttpStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import tools.jackson.databind.JsonNode;
+import java.util.Map;
+import org.springframework.http.MediaType;
+import pintail.frameworks.mesos.MesosMaster;
+import org.springframework.web.bind.annotation.PostMapping;
+import pintail.protocol.Refusal;
+import org.springframework.web.bind.annotation.RestController;
+import pintail.protocol.Texts;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
+
+/** Mesos' v1 scheduler API, in JSON. A subscription keeps its request's thread. */
+@RestController
+class MesosRoutes {
+    private static final Logger LOG = LoggerFactory.getLogger(MesosRoutes.class);
+ static final String SCHEDULER = "/api/v1/scheduler";
+
+    private final MesosMaster master;
+    private final Authenticator authenticator;
+
+    MesosRoutes(MesosMaster master, Authenticator authenticator) {
+        this.master = master;
+        this.authenticator = authenticator;
+    }
+
+    @PostMapping(SCHEDULER)
+    void call(@AuthenticationPrincipal Caller caller, InputStream body, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        if (!admitsJson(requireNonNullElse(request.getContentType(), ""))) {
+            throw new ResponseStatusException(
+                    HttpStatus.UNSUPPORTED_MEDIA_TYPE, "Content-Type must be application/json: protobuf is not supported");
+        }
+        JsonNode call = Bodies.read(body, JsonNode.class);
+        if (!MesosMaster.isSubscription(call)) {
+            master.call(caller, call, request.getHeader(MesosMaster.STREAM_ID));
+            response.setStatus(HttpStatus.ACCEPTED.value());
+            return;
+        }
+        if (!admitsJson(requireNonNullElse(request.getHeader(HttpHeaders.ACCEPT), MediaType.ALL_VALUE))) {
+            throw new ResponseStatusException(
+                    HttpStatus.NOT_ACCEPTABLE, "Accept must admit application/json: protobuf is not supported");
+        }
+        Map<String, String> parameters = Collections.list(request.getParameterNames()).stream()
+                .collect(toMap(name -> name, request::getParameter));
+        try (EventStream stream = master.subscribe(caller, call, parameters)) {
+            response.setContentType(MediaType.APPLICATION_JSON_VALUE);
+            response.setHeader(MesosMaster.STREAM_ID, stream.id());
+            stream.copyTo(response.getOutputStream(), () -> authenticator.recheck(caller).isPresent());
+        } catch (IOException gone) {
+            LOG.debug("A framework of {} has stopped reading", caller.user(), gone);
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static boolean admitsJson(String types) {
+        try {
+            return MediaType.parseMediaTypes(types).stream().anyMatch(MediaType.APPLICATION_JSON::isCompatibleWith);
+        } catch (InvalidMediaTypeException malformed) {
+            throw Refusal.invalid("'" + Texts.oneLine(types) + "' is not a media type");
+        }
+    }
+
+    /** This comes before the server breaks its connections. */
+    @EventListener(ContextClosedEvent.class)
+    void stop() {
+        master.stop();
+    }
+}
