@@ -1,0 +1,246 @@
+package pintail.frameworks.mesos;
+
+import pintail.transport.local.Account;
+import org.junit.jupiter.api.AfterEach;
+import java.util.ArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import pintail.orchestrator.store.Database;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.scheduling.Demands;
+import pintail.protocol.job.DriverReport;
+import java.time.Duration;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.work.FrameworkType;
+import pintail.frameworks.Frameworks;
+import java.time.Instant;
+import java.time.InstantSource;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.Json;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import pintail.orchestrator.MapWriter;
+import pintail.protocol.NodeName;
+import pintail.protocol.node.NodeReport;
+import java.util.Optional;
+import pintail.orchestrator.validation.Options;
+import pintail.orchestrator.map.OrMap;
+import java.nio.file.Path;
+import pintail.orchestrator.scheduling.Planner;
+import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.PublishedMap;
+import java.util.Queue;
+import pintail.protocol.Resources;
+import pintail.protocol.work.Role;
+import pintail.protocol.state.Settings;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.units.Sizes;
+import pintail.orchestrator.store.SqlStore;
+import pintail.orchestrator.store.Starts;
+import pintail.orchestrator.supervisor.Supervisors;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.TreeMap;
+import java.util.UUID;
+import pintail.protocol.UserName;
+import pintail.orchestrator.validation.Validator;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.WorkFactory;
+import pintail.protocol.WorkId;
+import pintail.orchestrator.map.WorkProcess;
+
+/** The real writer, store, planner and tenant, with the test as their clock, and as two nodes of 4G and four CPUs on one machine. */
+abstract class MesosCluster {
+    static final Caller OWNER = new Caller(new UserName("ada"), false);
+    static final NodeName N1 = new NodeName("n1");
+    static final NodeName N2 = new NodeName("n2");
+    private static final Inventory INVENTORY = new Inventory(
+                    Resources.of(4 * Sizes.GIB + 256 * Sizes.MIB, 4000).with(Resources.GPUS, 1).with(Resources.DISK, 8 * Sizes.GIB),
+                    List.of("7"),
+                    new TreeMap<>(Map.of("rack", "r1")),
+                    Enforcement.POLLING,
+                    null,
+                    "")
+            .withAddress("192.0.2.7");
+
+    private volatile Instant now = Instant.parse("2027-01-05T10:00:00Z");
+    private final InstantSource clock = () -> now;
+    final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, clock);
+    private final WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
+    private final Validator validator = new Validator(Settings.DEFAULTS);
+    private final Queue<Delta> deltas = new ConcurrentLinkedQueue<>();
+    private final List<Client> clients = new ArrayList<>();
+    private Database database;
+    private Planner planner;
+    private Frameworks frameworks;
+    private MesosTenant tenant;
+    private long reportVersion;
+    PublishedMap published;
+    MapWriter writer;
+    MesosMaster master;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        database = Database.inFolder(folder, 0);
+        startHead();
+    }
+
+    @AfterEach
+    void close() {
+        writer.close();
+        database.close();
+    }
+
+    private void startHead() {
+        deltas.clear();
+        planner = new Planner(new Demands(supervisors.hosts()), Settings.DEFAULTS, clock);
+        published = new PublishedMap();
+        published.subscribe(deltas::add);
+        writer = new MapWriter(new CheckpointSupervisor(new SqlStore(database), published));
+        tenant = new MesosTenant(Settings.DEFAULTS);
+        frameworks = new Frameworks(
+                writer,
+                new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.tenancies(), clock),
+                List.of(tenant));
+        writer.attach(frameworks);
+        master = new MesosMaster(frameworks, tenant, published, (user, options) ->
+                factory.draft(user, validator.framework(FrameworkType.MESOS, options, contextOf(user)), null));
+        agentSays(N1);
+        agentSays(N2);
+    }
+
+    void restartHead() {
+        writer.close();
+        startHead();
+    }
+
+    void startCold() {
+        writer.close();
+        new Starts(database, Settings.DEFAULTS, clock).cold();
+        startHead();
+    }
+
+    private Validator.Context contextOf(UserName user) {
+        return new Validator.Context(
+                new Account(user, 1000, 1000, "/home/" + user), published.policy().classes(), id -> new WorkId(Long.parseLong(id)));
+    }
+
+    /** With single quotes. */
+    static JsonNode json(String text) {
+        return Json.MAPPER.readTree(text.replace('\'', '"'));
+    }
+
+    void plan() {
+        while (true) {
+            for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
+                planner.take(delta);
+            }
+            Optional<Proposal> proposal = planner.propose();
+            if (proposal.isEmpty()) {
+                return;
+            }
+            writer.run(map -> supervisors.plans().take(map, proposal.get()));
+        }
+    }
+
+    void change(Consumer<OrMap> change) {
+        writer.run(change);
+        plan();
+    }
+
+    /** All at once. */
+    void pass(Duration time) {
+        now = now.plus(time);
+        frameworks.run(tenant::tick);
+        plan();
+    }
+
+    /** A second at a time, in which agents and the job's driver do as they are told, and frameworks follow their habits. */
+    void live(int seconds) {
+        for (int second = 0; second < seconds; second++) {
+            pass(Duration.ofSeconds(1));
+            do {
+                obey();
+            } while (clients.stream().filter(Client::followHabit).count() > 0);
+        }
+    }
+
+    private void obey() {
+        for (WorkProcess share : liveShares()) {
+            if (!share.wanted()) {
+                ends(share, ShareStatus.Cause.STOPPED, 143);
+            } else if (!share.vacant() && share.observed().pid() == null) {
+                starts(share);
+                if (published.find(share.id().work()).orElseThrow().isJob()) {
+                    driverReports(share.id().work());
+                }
+            }
+        }
+        if (liveShares().stream().anyMatch(share -> !share.wanted() || (!share.vacant() && share.observed().pid() == null))) {
+            obey();
+        }
+    }
+
+    List<WorkProcess> liveShares() {
+        return published.nodes().keySet().stream().flatMap(node -> published.liveOn(node).stream()).toList();
+    }
+
+    /** It would take the whole cluster, in eight processes. */
+    WorkId greedyJob() {
+        UserName user = new UserName("bob");
+        Options options = Options.of(json("{'range': '1-1000', 'command': ['work'], 'memory': '896M'}"));
+        Work draft = factory.draft(user, validator.submission(options, contextOf(user)), null);
+        WorkId id = writer.call(map -> factory.create(map, draft)).id();
+        plan();
+        obey();
+        return id;
+    }
+
+    private void driverReports(WorkId job) {
+        List<DriverReport.Progress> workers = running(job).stream()
+                .map(share -> new DriverReport.Progress(share.id().number(), 0, true, 1, 1_000_000L - share.id().number(), null))
+                .toList();
+        change(map -> supervisors.drivers().take(map, new DriverReport(
+                new ShareId(job, map.get(job).status().progress().driver()),
+                ++reportVersion,
+                new ItemCounts(1000L, 0, 0, 0, 0),
+                1000,
+                workers,
+                null)));
+    }
+
+    /** Its tasks, or its job processes. */
+    List<WorkProcess> running(WorkId work) {
+        return published.processesOf(work).stream()
+                .filter(share -> share.wanted() && !share.vacant() && share.role() == Role.WORKER)
+                .toList();
+    }
+
+    long preempted(WorkId work) {
+        return published.processesOf(work).stream().filter(share -> share.reason().startsWith("Forced")).count();
+    }
+
+    void agentSays(NodeName node, ShareStatus... shares) {
+        change(map -> supervisors.agents().take(map, node, new NodeReport(new UUID(0, 0), 1, null, INVENTORY, List.of(shares))));
+    }
+
+    void starts(WorkProcess share) {
+        agentSays(share.node(), new ShareStatus(share.id(), 42L, "/logs", ShareStatus.Usage.NONE, null));
+    }
+
+    void ends(WorkProcess share, ShareStatus.Cause cause, int code) {
+        agentSays(share.node(), new ShareStatus(share.id(), 42L, "/logs", ShareStatus.Usage.NONE, new ShareStatus.End(cause, code, "")));
+    }
+
+    /** {@code info} is further members of framework_info. */
+    Client subscribe(String info) {
+        Client client = new Client(this, info);
+        clients.add(client);
+        return client;
+    }
+}

@@ -1,0 +1,176 @@
+package pintail.frameworks.mesos;
+
+import java.util.BitSet;
+import java.util.BitSet;
+import java.time.Duration;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import pintail.protocol.units.PortRanges;
+import pintail.protocol.Resources;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.units.Sizes;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import pintail.orchestrator.map.WorkProcess;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class OffersTest extends MesosCluster {
+    private static String ports(int begin, int end) {
+        return "{'name': 'ports', 'ranges': {'range': [{'begin': %d, 'end': %d}]}}".formatted(begin, end);
+    }
+
+    private static BitSet portsOf(JsonNode offer) {
+        BitSet ports = new BitSet();
+        Client.resource(offer, "ports").at("/ranges/range")
+                .forEach(range -> ports.set(range.get("begin").asInt(), range.get("end").asInt() + 1));
+        return ports;
+    }
+
+    @Test
+    void anIdleNodeIsOneOfferWithAllThatItHas() {
+        List<JsonNode> offers = subscribe("").offers();
+
+        assertThat(offers).extracting(offer -> offer.get("hostname").asString()).containsExactly("n1", "n2");
+        assertThat(offers).allSatisfy(offer -> {
+            assertThat(Stream.of("cpus", "mem", "disk", "gpus").map(name -> Client.scalar(offer, name)))
+                    .containsExactly(4.0, 4352.0, 8192.0, 1.0);
+            assertThat(offer.at("/url/address/ip").asString()).isEqualTo("192.0.2.7");
+            assertThat(offer.get("attributes")).contains(json("{'name': 'rack', 'type': 'TEXT', 'text': {'value': 'r1'}}"));
+        });
+    }
+
+    @Test
+    void aFilterHoldsUntilItsTimeOrARevive() {
+        Client client = subscribe("");
+        List<JsonNode> offers = client.offers();
+        client.decline(offers.get(0), 60);
+        client.decline(offers.get(1), 1e12);
+        live(59);
+        assertThat(client.offers()).isEmpty();
+        live(1);
+        assertThat(client.offers()).extracting(offer -> offer.get("hostname").asString()).containsExactly("n1");
+        client.call("REVIVE", "");
+        assertThat(client.offers()).extracting(offer -> offer.get("hostname").asString()).containsExactly("n2");
+    }
+
+    @Test
+    void neitherAFilterOfNoTimeNorARevivePutsAnOfferStraightBack() {
+        Client client = subscribe("");
+        client.offers().forEach(offer -> client.decline(offer, 0));
+        client.call("REVIVE", "");
+        assertThat(client.offers()).isEmpty();
+        pass(Filters.LEAST);
+        assertThat(client.offers()).hasSize(2);
+    }
+
+    @Test
+    void aFilterDoesNotKeepALargerOfferAway() {
+        Client client = subscribe("");
+        WorkProcess task = client.launch("a");
+        pass(Filters.DEFAULT);
+        client.decline(client.offers().get(0), 3600);
+        live(1);
+        assertThat(client.offers()).isEmpty();
+        ends(task, ShareStatus.Cause.EXITED, 0);
+        assertThat(client.offers()).extracting(offer -> Client.scalar(offer, "cpus")).containsExactly(4.0);
+    }
+
+    @Test
+    void aSuppressedFrameworkGetsNothingUntilItRevives() {
+        Client client = subscribe("");
+        client.call("SUPPRESS", "");
+        client.offers().forEach(offer -> client.decline(offer, 1));
+        live(20);
+        assertThat(client.offers()).isEmpty();
+        client.call("REVIVE", "'roles': ['*']");
+        assertThat(client.offers()).hasSize(2);
+    }
+
+    @Test
+    void anUnansweredOfferTimesOutAndGoesToTheNextFramework() {
+        Client silent = subscribe("");
+        List<JsonNode> offers = silent.offers();
+        pass(Duration.ofSeconds(29));
+        assertThat(silent.take("RESCIND")).isEmpty();
+        pass(Duration.ofSeconds(1));
+        assertThat(silent.take("RESCIND")).extracting(rescind -> rescind.get("offer_id"))
+                .containsExactly(offers.get(0).get("id"), offers.get(1).get("id"));
+        assertThat(subscribe("").offers()).hasSize(2);
+    }
+
+    @Test
+    void otherWorkTakesAnOfferBackAndALaunchInItIsLost() {
+        Client client = subscribe("");
+        JsonNode offer = client.offers().get(0);
+        greedyJob();
+        assertThat(client.take("RESCIND")).extracting(rescind -> rescind.get("offer_id")).contains(offer.get("id"));
+        client.accept(List.of(offer), Client.task("a", offer, 1, 64, ""));
+        assertThat(client.updates()).containsExactly("a TASK_LOST REASON_INVALID_OFFERS");
+    }
+
+    @Test
+    void offersOfTwoAgentsOrOneNamedTwiceLaunchNothing() {
+        Client client = subscribe("");
+        List<JsonNode> offers = client.offers();
+        client.accept(offers, Client.task("a", offers.get(0), 1, 64, ""));
+        live(1);
+        JsonNode offer = client.offers().get(0);
+        client.accept(List.of(offer, offer), Client.task("b", offer, 5, 64, ""));
+        assertThat(client.updates()).containsExactly("a TASK_LOST REASON_INVALID_OFFERS", "b TASK_LOST REASON_INVALID_OFFERS");
+        assertThat(running(client.work())).isEmpty();
+    }
+
+    @Test
+    void aLostNodeRescindsItsOfferAndLosesItsTasks() {
+        Client client = subscribe("");
+        starts(client.launch("a"));
+        pass(Filters.DEFAULT);
+        JsonNode offer = client.offers().get(0);
+        change(map -> supervisors.agents().lose(map, N1, "silent"));
+        live(1);
+        assertThat(client.take("RESCIND")).extracting(rescind -> rescind.get("offer_id")).containsExactly(offer.get("id"));
+        assertThat(client.take("FAILURE")).containsExactly(json("{'agent_id': {'value': 'n1'}}"));
+        assertThat(client.updates()).containsExactly("a TASK_RUNNING", "a TASK_LOST REASON_AGENT_REMOVED");
+    }
+
+    @Test
+    void aPortIsNeverHeldTwiceOnAMachineAndComesRoundOnceItIsFree() {
+        Client client = subscribe("");
+        List<JsonNode> offers = client.offers();
+        assertThat(portsOf(offers.get(0)).intersects(portsOf(offers.get(1)))).isFalse();
+        client.accept(List.of(offers.get(1)), Client.task("stranger", offers.get(1), 1, 64, ports(31000, 31000)));
+        client.accept(
+                List.of(offers.get(0)),
+                Client.task("a", offers.get(0), 1, 64, ports(31000, 31001)),
+                Client.task("twin", offers.get(0), 1, 64, ports(31001, 31002)));
+        assertThat(client.updates()).containsExactly("stranger TASK_ERROR REASON_TASK_INVALID", "twin TASK_ERROR REASON_TASK_INVALID");
+
+        restartHead();
+        Client back = client.again("");
+        assertThat(PortRanges.of(portsOffered(back))).hasToString("31002-32000");
+        ends(running(back.work()).get(0), ShareStatus.Cause.EXITED, 0);
+        assertThat(PortRanges.of(portsOffered(back))).hasToString("31000-32000");
+    }
+
+    private BitSet portsOffered(Client client) {
+        BitSet seen = new BitSet();
+        for (int round = 0; round < 4; round++) {
+            live(1);
+            for (JsonNode offer : client.offers()) {
+                seen.or(portsOf(offer));
+                client.decline(offer, 0);
+            }
+        }
+        return seen;
+    }
+
+    @Test
+    void aTaskGetsTheGpuThatItTakes() {
+        Client client = subscribe("");
+        JsonNode offer = client.offers().get(0);
+        client.accept(List.of(offer), Client.task("a", offer, 0.5, 64, "{'name': 'gpus', 'scalar': {'value': 1}}"));
+        WorkProcess task = running(client.work()).get(0);
+        assertThat(task.gpuDevices()).containsExactly("7");
+        assertThat(task.placement().resources()).isEqualTo(Resources.of(64 * Sizes.MIB, 500).with(Resources.GPUS, 1));
+    }
+}

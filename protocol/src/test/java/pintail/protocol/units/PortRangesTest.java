@@ -1,0 +1,23 @@
+package pintail.protocol.units;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import pintail.protocol.Refusal;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class PortRangesTest {
+    @Test
+    void rangesAreSortedAndJoined() {
+        assertThat(PortRanges.parse(" 9000, 80 - 82,83,")).hasToString("80-83,9000");
+        assertThat(PortRanges.parse("")).isEqualTo(PortRanges.NONE);
+        assertThat(PortRanges.parse("1-9").minus(PortRanges.parse("5"))).hasToString("1-4,6-9");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "9-1", "1-65536", "1-", "-1", "http"})
+    void whatIsNoRangeOfPortsIsRefused(String text) {
+        assertThatThrownBy(() -> PortRanges.parse(text)).isInstanceOf(Refusal.class);
+    }
+}
