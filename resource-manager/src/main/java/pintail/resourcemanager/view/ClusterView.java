@@ -53,8 +53,12 @@ public final class ClusterView {
                 || old.activity().working() != share.activity().working());
     }
 
+    /** A framework that gives a share up by itself wants something else than when it was last preempted. */
     public void remove(ShareId id) {
-        revise(shares.remove(id) != null);
+        Share old = shares.remove(id);
+        Demand owner = demands.get(id.work());
+        revise(old != null);
+        reviseLoad(old != null && !old.leaving() && !old.spare() && owner != null && owner.isFramework());
     }
 
     private void reviseLoad(boolean changed) {
