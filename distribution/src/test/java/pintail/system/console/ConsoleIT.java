@@ -298,7 +298,7 @@ class ConsoleIT extends OnSharedCluster {
         browser.click("#theme").resize(375, 700);
 
         String paths =
-                "/ /jobs /jobs/ID /jobs/ID/items /jobs/ID/timings /jobs/ID/logs /jobs/ID/specification /reservations /frameworks /work /submit /reserve"
+                "/ /jobs /jobs/ID /jobs/ID/items /jobs/ID/timings /jobs/ID/logs /jobs/ID/specification /reservations /frameworks /yarn /work /submit /reserve"
                         + " /services /machines /machines/n1 /shares /quotas /quotas/root.main /usage /classes /broker /administration /audit /daemons";
         for (String path : paths.replace("ID", job.id().toString()).split(" ", -1)) {
             assertThat(browser.open(path).texts("#problem")).as(path).isEmpty();

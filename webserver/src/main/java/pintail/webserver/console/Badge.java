@@ -41,8 +41,8 @@ public record Badge(String label, Tone tone) {
     static Badge of(Enum<?> state) {
         String words = state.toString().replaceAll("(?<=[a-z])(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
         Tone tone = switch (words.split(" ", 2)[0]) {
-            case "available", "up", "done" -> Tone.GOOD;
-            case "assigned", "starting", "initializing", "running", "completing", "stopping" -> Tone.BUSY;
+            case "available", "up", "done", "active" -> Tone.GOOD;
+            case "assigned", "staging", "starting", "initializing", "running", "completing", "stopping" -> Tone.BUSY;
             case "received", "waiting", "pending", "draining" -> Tone.WAITING;
             case "failed", "killed", "launch", "faulty", "down" -> Tone.BAD;
             default -> Tone.QUIET;

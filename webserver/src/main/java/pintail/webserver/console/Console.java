@@ -19,7 +19,7 @@ import pintail.transport.Digests;
     WorkListPages.class,
     WorkPages.class,
     ItemPages.class,
-    ServicePages.class,
+    ServicePages.class, YarnPages.class,
     MachinePages.class,
     QuotaPages.class,
     SystemPages.class

@@ -79,7 +79,9 @@ public record Format(Instant now) {
         };
     }
 
-    public String share(ResourcesView share) {
+    public String share(Resources share) { return share(ResourcesView.of(share)); }
+
+public String share(ResourcesView share) {
         return size(share.memoryBytes()) + ", " + share.cpus().toPlainString()
                 + (share.cpus().compareTo(BigDecimal.ONE) == 0 ? " CPU" : " CPUs")
                 + (share.gpus() == 0 ? "" : ", " + Counts.of(share.gpus(), "GPU"));

@@ -44,7 +44,7 @@ async function act(form, dryRun) {
   }
   attempts.delete(form);
   form.closest('dialog')?.close();
-  toast(form.dataset.done);
+  toast(answer?.warnings?.join(' ') || form.dataset.done);
   refresh();
 }
 

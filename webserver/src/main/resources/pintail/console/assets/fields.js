@@ -22,6 +22,7 @@ function limits(text) {
 const blanked = (object, blank) => Object.fromEntries(Object.keys(object ?? {}).map(key => [key, blank]));
 
 const readers = {
+  one: text => [text],
   list: text => text.split(/[\s,]+/).filter(Boolean),
   pairs: (text, before) => ({ ...blanked(pairs(lines(before)), ''), ...pairs(lines(text)) }),
   limits(text, before) {
@@ -36,16 +37,18 @@ const readers = {
   },
 };
 
-function isChanged(field) {
+function isToSend(field) {
+  if (field.required || field.type === 'hidden') return true;
   if (field.type === 'checkbox') return field.checked !== field.defaultChecked;
   if (field.type === 'select-one') return field.selectedIndex !== Math.max(0, [...field.options].findIndex(option => option.defaultSelected));
   // A field of one line drops the line breaks of the text that it is given.
   const before = field.type === 'textarea' ? field.defaultValue : field.defaultValue.replace(/[\r\n]/g, '');
-  return field.type === 'hidden' || field.value.trim() !== before.trim();
+  return field.value.trim() !== before.trim();
 }
 
 function valueOf(field) {
   if (field.type === 'checkbox') return field.checked;
+  if (field.type === 'number') return field.valueAsNumber;
   const text = field.value.trim() || (field.dataset.blank ?? '');
   try {
     return readers[field.dataset.as]?.(text, field.defaultValue) ?? (field.dataset.prefix ?? '') + text;
@@ -57,7 +60,7 @@ function valueOf(field) {
 // Only what the user has changed, so that a rounded amount or someone else's edit is not written over.
 export function bodyOf(form) {
   const body = {};
-  for (const field of [...form.querySelectorAll('input[name], select[name], textarea[name]')].filter(isChanged)) {
+  for (const field of [...form.querySelectorAll('input[name], select[name], textarea[name]')].filter(isToSend)) {
     const [key, ...rest] = field.name.split('.');
     body[key] = rest.length ? { ...body[key], [rest.join('.')]: valueOf(field) } : valueOf(field);
   }
