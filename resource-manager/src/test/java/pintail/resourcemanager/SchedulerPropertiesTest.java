@@ -1,5 +1,9 @@
 package pintail.resourcemanager;
 
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Needs;
+import pintail.protocol.units.Sizes;
+
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
@@ -122,8 +126,10 @@ class SchedulerPropertiesTest {
                 .on(pick("rack", "rack", "rack", "rack=a"))
                 .priority(pick(0, 0, 0, 1));
         if (random.nextInt(4) == 0) {
-            work.reservation().inClass(pick("fixed", "fixed", "reserve"));
-        } else {
+            work.reservation().inClass(pick("fixed", "fixed", "reserve")); } else if (random.nextInt(5) == 0) {
+  Ask.Kind kind = pick(Ask.Kind.FIRM, Ask.Kind.FAIR, Ask.Kind.FAIR, Ask.Kind.CLAIM);
+  Needs least = new Needs(Resources.of(Sizes.MIB, 10), work.needs.constraints());
+  work.inClass(pick("normal", "high", "first", "fixed")).asking(Ask.of("sized", kind, pick(1, 3, 20), work.needs), Ask.of("spare", Ask.Kind.SPARE, pick(1, 9), least)); } else {
             work.inClass(pick("normal", "normal", "normal", "high", "low", "first", "fixed"))
                     .processes(pick(1, 1, 1, 2), pick(2, 3, 50), pick(2, 100, 100));
         }
@@ -139,8 +145,7 @@ class SchedulerPropertiesTest {
         boolean acted = cluster.round();
         assertThat(cluster.lastPlan.evictions())
                 .as("only preemptable work is evicted")
-                .allMatch(eviction ->
-                        cluster.shares.get(eviction.share()).placement().preemptable());
+                .extracting(eviction -> cluster.shares.get(eviction.share())).allMatch(share -> share.spare() || share.placement().preemptable());
         for (Machine node : cluster.machines.values()) {
             assertThat(cluster.site
                             .onNode(use(share -> share.placement().node().equals(node.name())))
@@ -203,7 +208,7 @@ class SchedulerPropertiesTest {
                 .as("the plan from a view made afresh")
                 .isEqualTo(cluster.scheduler.rehearse(freshView(), cluster.now, new WorkId(0)));
         for (TestCluster.Work work : cluster.works.values()) {
-            if (work.held() < work.appetite.usable()) {
+            if (work.held() < work.appetite.usable() && !work.demand().isIdle()) {
                 Wait wait = cluster.lastPlan.waits().get(work.id);
                 assertThat(wait).as("the reason why work %s waits", work.id).isNotNull();
                 if (couldUseIdleRoom(work)) {
@@ -219,11 +224,10 @@ class SchedulerPropertiesTest {
     private boolean couldUseIdleRoom(TestCluster.Work work) {
         Resources need = work.needs
                 .each()
-                .times(Math.max(1, work.appetite.least() - work.held()))
+                .times(work.demand().isFramework() ? 1 : Math.max(1, work.appetite.least() - work.held()))
                 .plus(requireNonNullElse(work.demand().driver(), Resources.NONE));
         return cluster.machines.values().stream().anyMatch(node -> {
-            Resources used =
-                    cluster.site.onNode(use(share -> share.placement().node().equals(node.name())));
+            Resources used = cluster.site.onNode(use(share -> !share.spare() && share.placement().node().equals(node.name())));
             Resources taken = work.standing.schedulingClass().equals("reserve")
                     ? node.capacity().plus(LICENCES.bounded(need))
                     : need;

@@ -124,7 +124,6 @@ final class TestCluster {
         /** Makes it a framework. */
         Work asking(Ask... wanted) {
             appetite = Demand.Appetite.FRAMEWORK;
-            needs = new Needs(Resources.NONE, List.of());
             asks = List.of(wanted);
             return this;
         }
