@@ -1,5 +1,7 @@
 package pintail.jobdriver.process;
 
+import pintail.protocol.work.ExitCodes;
+
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -16,8 +18,6 @@ import pintail.protocol.work.Quit;
 
 /** Where a job process's threads meet: its {@link LeaseBook} under a lock, with calls that wait. */
 public final class Desk {
-    private static final int KILLED = 137;
-    private static final int TERMINATED = 143;
 
     /** The kernel kills one process for memory, and the agent then ends the whole share and names the cause. */
     private static final long KILLED_HOLD_MILLIS = 1000;
@@ -126,12 +126,12 @@ public final class Desk {
 
     /** Whether a program with this exit code was, as it turns out, ended along with this process. It may wait to see. */
     public boolean endedWithProcess(int exitCode) throws InterruptedException {
-        return (exitCode == KILLED && awaitDrain(KILLED_HOLD_MILLIS))
-                || (exitCode == TERMINATED && awaitDrain(TERMINATED_HOLD_MILLIS));
+        return (exitCode == ExitCodes.KILLED && awaitDrain(KILLED_HOLD_MILLIS))
+                || (exitCode == ExitCodes.TERMINATED && awaitDrain(TERMINATED_HOLD_MILLIS));
     }
 
     public static boolean killed(int exitCode) {
-        return exitCode == KILLED;
+        return exitCode == ExitCodes.KILLED;
     }
 
     public boolean awaitDrain(long millis) throws InterruptedException {

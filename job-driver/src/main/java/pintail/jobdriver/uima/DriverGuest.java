@@ -1,5 +1,7 @@
 package pintail.jobdriver.uima;
 
+import pintail.protocol.work.ExitCodes;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -27,8 +29,6 @@ public final class DriverGuest implements Referee {
     private static final long CLOSE_MILLIS = 2000;
     private static final long SIGNAL_HOLD_MILLIS = 500;
     private static final Ruling LEFT_TO_THE_NEXT_DRIVER = new Ruling(true, false, false);
-    private static final int KILLED = 137;
-    private static final int TERMINATED = 143;
 
     private final BlockingQueue<Frame> items = new ArrayBlockingQueue<>(4);
     private final BlockingQueue<Frame> rulings = new LinkedBlockingQueue<>();
@@ -60,7 +60,7 @@ public final class DriverGuest implements Referee {
             case FATAL, GONE -> {
                 // A JVM that was killed says nothing of the job. This driver goes with it, and the next resumes.
                 if (frame.kind() == Frame.Kind.GONE
-                        && (frame.number(0) == KILLED || frame.number(0) == TERMINATED)
+                        && (frame.number(0) == ExitCodes.KILLED || frame.number(0) == ExitCodes.TERMINATED)
                         && !closing.await(SIGNAL_HOLD_MILLIS, TimeUnit.MILLISECONDS)) {
                     throw new IllegalStateException("the reader's JVM " + guest().how(frame));
                 }

@@ -1,5 +1,7 @@
 package pintail.orchestrator.supervisor;
 
+import pintail.protocol.work.ExitCodes;
+
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -187,6 +189,6 @@ public final class AgentReports {
 
     /** A shell may exit 0 after the kernel has killed its child, and that is no success. */
     private static int killedCode(ShareStatus.End end) {
-        return end.exitCode() == null || end.exitCode() == 0 ? 137 : end.exitCode();
+        return end.exitCode() == null || end.exitCode() == 0 ? ExitCodes.KILLED : end.exitCode();
     }
 }

@@ -1,5 +1,7 @@
 package pintail.orchestrator.supervisor;
 
+import pintail.protocol.work.ExitCodes;
+
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -40,7 +42,6 @@ public final class Health {
     /** Work that has never run is tried on this many nodes, or this often if its processes die without a word. */
     private static final int FIRST_TRIES = 3;
 
-    private static final int SIGKILLED = 137;
 
     /** Longer than it takes, by default, to find that a service has failed. */
     private static final Duration REPRIEVE = Duration.ofSeconds(30);
@@ -95,7 +96,7 @@ public final class Health {
     /** That says nothing of whether the next process will do better. */
     private static boolean killedFromOutside(WorkProcess process) {
         ShareStatus.End end = requireNonNull(process.observed().end());
-        return end.cause() == ShareStatus.Cause.EXITED && Objects.equals(end.exitCode(), SIGKILLED);
+        return end.cause() == ShareStatus.Cause.EXITED && Objects.equals(end.exitCode(), ExitCodes.KILLED);
     }
 
     /** While there is another node to try, a broken one costs the work a single failure. */

@@ -1,5 +1,7 @@
 package pintail.servicesmanager.instances;
 
+import pintail.protocol.work.ExitCodes;
+
 import static java.util.Objects.requireNonNull;
 
 import java.time.InstantSource;
@@ -18,7 +20,6 @@ import pintail.servicesmanager.registry.Service;
 
 /** Judges the instances that end or are given up: it backs off, undoes a roll, or disables the service. */
 public final class Casualties {
-    private static final int SIGKILLED = 137;
 
     private final Instances instances;
     private final Dependants dependants;
@@ -59,7 +60,7 @@ public final class Casualties {
         boolean outOfMemory =
                 map.processesOf(work.id()).stream().anyMatch(process -> process.state() == ProcessState.Killed);
         // That says nothing of whether the next will come up.
-        boolean killedFromOutside = !outOfMemory && Objects.equals(ending.exitCode(), SIGKILLED);
+        boolean killedFromOutside = !outOfMemory && Objects.equals(ending.exitCode(), ExitCodes.KILLED);
         String how = outOfMemory ? " went over its memory" : " exited with code " + ending.exitCode();
         return charge(service, instance, instance.unproven() && !killedFromOutside, Cause.of(instance.title() + how));
     }
