@@ -1,5 +1,7 @@
 package pintail.cli;
 
+import pintail.cli.submit.AppCommand;
+
 import java.util.EnumSet;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +71,7 @@ enum Subcommand {
     MODIFY("Change the options of work that has not ended"),
     RETRY("Submit a new job of the items that failed or never ran"),
     SCHEDULE("List or remove the schedules that --cron made"),
+    APP("List and submit applications, whose own masters ask for containers"),
     SERVICE("List, register and manage services, which run beside the work that needs them"),
     CLASSES("Show the scheduling classes, or read their file again"),
     ENV("List and manage environments, the top level of the quota pools"),
@@ -136,7 +139,8 @@ enum Subcommand {
             case UNRESERVE -> new UnreserveCommand();
             case WHY -> new WhyCommand();
             case SCHEDULE -> new ScheduleCommand();
-            case SERVICE -> new ServiceCommand();
+            case APP -> new AppCommand();
+case SERVICE -> new ServiceCommand();
             case CLASSES -> new ClassesCommand();
             case USAGE -> new UsageCommand();
             case ENV -> new EnvCommand();

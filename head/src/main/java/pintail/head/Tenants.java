@@ -1,5 +1,12 @@
 package pintail.head;
 
+import pintail.frameworks.applications.ApplicationTenant;
+import pintail.frameworks.applications.Applications;
+import java.util.concurrent.CompletableFuture;
+import pintail.orchestrator.access.HeadAddress;
+import java.util.Optional;
+import pintail.protocol.state.Settings;
+
 import java.time.InstantSource;
 import java.util.List;
 import pintail.frameworks.Frameworks;
@@ -10,8 +17,11 @@ import pintail.orchestrator.store.Database;
 final class Tenants {
     private Tenants() {}
 
-    /** Returns the parts that the web server serves. */
-    static List<Object> start(Orchestrator orchestrator, Database database, InstantSource clock) {
-        return List.of(Frameworks.start(orchestrator, database, clock, List.of()));
+    /** Returns the parts that the web server serves. {@code address} is known once it listens. */
+    static List<Object> start(Orchestrator orchestrator, Database database, Home home, CompletableFuture<HeadAddress> address) {
+Settings settings = home.settings();
+ApplicationTenant applications = new ApplicationTenant(orchestrator.published(), orchestrator.catalog(), settings, home.signer(), () -> Optional.ofNullable(address.getNow(null)));
+Frameworks frameworks = Frameworks.start(orchestrator, database, home.clock(), List.of(applications));
+return List.of(frameworks, new Applications(frameworks, applications, Applications.Parts.of(orchestrator), settings));
     }
 }

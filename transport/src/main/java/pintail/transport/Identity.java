@@ -20,10 +20,12 @@ public record Identity(Kind kind, String name) {
         SHARE,
         USER,
         /** A machine with a join token. */
-        JOINER;
+        JOINER,
+/** An application's master. */
+MASTER;
 
         public boolean usesBroker() {
-            return this != USER && this != JOINER;
+            return this != USER && this != JOINER && this != MASTER;
         }
     }
 

@@ -30,7 +30,7 @@ import tools.jackson.databind.json.JsonMapper;
     JoinRoutes.class,
     PoolRoutes.class,
     UsageRoutes.class,
-    ServiceRoutes.class,
+    ServiceRoutes.class, ApplicationRoutes.class, MasterRoutes.class,
     ClusterRoutes.class,
     DaemonRoutes.class,
     EventRoutes.class,
@@ -73,7 +73,8 @@ public class WebServer {
                         .permitAll()
                         .requestMatchers("/actuator/health", JoinRoutes.JOIN, Console.SIGN_IN, Console.ASSETS + "**")
                         .permitAll()
-                        .requestMatchers(HttpMethod.POST, SessionRoutes.SESSIONS)
+                        .requestMatchers(MasterRoutes.ALL).permitAll()
+.requestMatchers(HttpMethod.POST, SessionRoutes.SESSIONS)
                         .permitAll()
                         .anyRequest()
                         .authenticated())

@@ -170,7 +170,8 @@ class SandboxTest extends NodeFixture {
         Path text = Files.writeString(home.resolve("text.tgz"), "not an archive");
         assertThat(failure(new Fetch(text.toString(), null, true, false))).contains("cannot fetch " + text, "gzip");
         assertThat(failure(plain(site + "/moved?file://" + text))).contains("/moved: ", "\"file\"");
-        assertThat(failure(plain("relative"))).contains("give an absolute path");
+        assertThat(failure(plain(site + "/a\"\noutput = \"x"))).contains("like %20");
+assertThat(failure(plain("relative"))).contains("give an absolute path");
         assertThat(failure(plain(site + "/"))).contains("needs a file name");
     }
 

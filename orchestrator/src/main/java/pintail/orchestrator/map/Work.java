@@ -1,5 +1,7 @@
 package pintail.orchestrator.map;
 
+import pintail.protocol.work.FrameworkType;
+
 import static java.util.stream.Collectors.joining;
 
 import java.util.Optional;
@@ -77,8 +79,14 @@ public record Work(
         return triggerWait()
                 .or(() -> services().available()
                         ? Optional.empty()
-                        : Optional.of(Wait.of(Wait.Kind.SERVICE, services().obstacle())));
-    }
+                        : Optional.of(Wait.of(Wait.Kind.SERVICE, services().obstacle()))).or(this::admissionWait); }
+
+/** An application asks for nothing until its master is admitted, and its note says why. */
+private Optional<Wait> admissionWait() {
+Tenure tenure = status.tenure();
+boolean heldBack = spec.task().framework() == FrameworkType.APPLICATION && status.lastProcess() == 0 && tenure.asks().isEmpty() && !tenure.note().isEmpty();
+return heldBack ? Optional.of(Wait.of(Wait.Kind.DRIVER_LIMIT, tenure.note())) : Optional.empty();
+}
 
     /** What it waits for before it asks for its services. */
     public Optional<Wait> triggerWait() {

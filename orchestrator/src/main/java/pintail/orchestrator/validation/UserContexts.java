@@ -1,5 +1,7 @@
 package pintail.orchestrator.validation;
 
+import pintail.protocol.applications.Master;
+
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
@@ -17,7 +19,7 @@ import pintail.transport.local.Account;
 final class UserContexts {
     /** They hold a credential, name folders of the submitter's login, or belong to enclosing work. */
     private static final Set<String> NOT_INHERITED = Set.of(
-            "DUCC_TOKEN",
+            "DUCC_TOKEN", Master.TOKEN_VARIABLE,
             "TMPDIR",
             "XDG_RUNTIME_DIR",
             "DUCC_ITEM",

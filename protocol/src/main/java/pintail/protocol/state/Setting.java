@@ -37,6 +37,9 @@ public enum Setting {
     SITE_RESOURCES("rm.resources", "", Quota::parse),
     GLOBAL_ALLOTMENT("rm.global_allotment", "", text -> Sizes.parse(text, Sizes.GIB)),
     DEFAULT_MEMORY("default.memory", "1G", Sizes::parse),
+    APPLICATION_MASTER_TIMEOUT("application.master.timeout", "5m", Durations::parse),
+    APPLICATION_LAUNCH_TIMEOUT("application.launch.timeout", "2m", Durations::parse),
+    APPLICATION_LOCALITY_DELAY("application.locality.delay", "3s", Durations::parse),
     /** This and the next six are a site's defaults for UIMA jobs, under DUCC's keys and in its units. */
     UIMA_MEMORY("rm.default.memory", "4", text -> Sizes.parse(text, Sizes.GIB)),
     UIMA_ITEM_MINUTES("default.process.per.item.time.max", "1440", text -> Counts.parse(text, 1, 10_000_000)),

@@ -1,9 +1,13 @@
 package pintail.protocol.work;
 
+import java.util.HexFormat;
+import java.util.regex.Matcher;
+import pintail.protocol.Texts;
+import java.net.URL;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static java.util.Objects.requireNonNullElse;
 
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -13,12 +17,15 @@ import pintail.protocol.Refusal;
 /**
  * A {@link Fetch} that has been checked, so that the head can refuse at once what an agent would.
  *
- * @param source an absolute path, or an http or https URL in ASCII
+ * @param source an absolute path, or an http or https URL with no blank, quote or backslash
  * @param shown the source for messages, without the password or query of a URL
  * @param target relative to the sandbox: the file, or the folder that an archive is unpacked in
  */
 public record FetchPlan(String source, String shown, String target, Treatment treatment) {
     private static final int LONGEST = 4096;
+    private static final Pattern URL = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]*):(?://([^/?#]*))?([^?#]*).*");
+    private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
+    private static final Pattern NOT_IN_A_URL = Pattern.compile("[\\p{Cntrl} \"\\\\]");
     private static final Pattern TAR = Pattern.compile("(?s).*\\.(tar|tgz|tbz2|txz|tar\\.(gz|bz2|xz))");
     private static final Pattern ZIP = Pattern.compile("(?s).*\\.(zip|jar)");
 
@@ -37,31 +44,30 @@ public record FetchPlan(String source, String shown, String target, Treatment tr
         if (text.startsWith("/")) {
             return of(fetch, text, text, text);
         }
-        URI uri = parse(text);
-        String scheme = requireNonNullElse(uri.getScheme(), "").toLowerCase(Locale.ROOT);
-        String path = requireNonNullElse(uri.getPath(), "");
-        String authority = requireNonNullElse(uri.getRawAuthority(), "");
-        if (scheme.equals("file")
-                && path.startsWith("/")
-                && !path.contains("\0")
-                && Set.of("", "localhost").contains(authority)) {
+        Matcher url = URL.matcher(text);
+        if (!url.matches()) {
+            throw unknown(text);
+        }
+        String scheme = url.group(1).toLowerCase(Locale.ROOT);
+        String authority = requireNonNullElse(url.group(2), "");
+        String host = authority.substring(authority.lastIndexOf('@') + 1);
+        String shown = scheme + "://" + host + url.group(3);
+        String path = ESCAPES.matcher(url.group(3))
+                .replaceAll(escapes -> Matcher.quoteReplacement(new String(HexFormat.of().withPrefix("%").parseHex(escapes.group()), UTF_8)));
+        if (scheme.equals("file") && path.startsWith("/") && !path.contains("\0") && Set.of("", "localhost").contains(authority)) {
             return of(fetch, path, path, path);
         }
-        String host = authority.substring(authority.lastIndexOf('@') + 1);
-        String shown = host.isEmpty() ? text : scheme + "://" + host + uri.getRawPath();
         if (!Set.of("http", "https").contains(scheme) || host.isEmpty()) {
-            throw Refusal.invalid("cannot fetch " + shown + ": give an absolute path, or a file, http or https URL");
+            throw unknown(shown);
         }
-        return of(fetch, uri.toASCIIString(), shown, path);
+        if (NOT_IN_A_URL.matcher(text).find()) {
+            throw Refusal.invalid("cannot fetch " + Texts.oneLine(shown) + ": write a URL's blanks, quotes and backslashes like %20");
+        }
+        return of(fetch, text, shown, path);
     }
 
-    private static URI parse(String text) {
-        try {
-            return new URI(text);
-        } catch (URISyntaxException malformed) {
-            throw Refusal.invalid("a file to fetch has neither an absolute path nor a URL: " + malformed.getReason()
-                    + " at index " + malformed.getIndex());
-        }
+    private static Refusal unknown(String shown) {
+        return Refusal.invalid("cannot fetch " + Texts.oneLine(shown) + ": give an absolute path, or a file, http or https URL");
     }
 
     private static FetchPlan of(Fetch fetch, String source, String shown, String path) {

@@ -43,6 +43,7 @@ class BrokerRightsTest {
         USER(Identity.of(new UserName("ann"))),
         ADMINISTRATOR(Identity.of(UserName.ROOT)),
         JOINER(Identity.JOINER),
+MASTER(new Identity(Identity.Kind.MASTER, "application_1_1")),
         THE_NODE(Identity.of(new NodeName("n1"))),
         ANOTHER_NODE(Identity.of(new NodeName("n10"))),
         THE_DRIVER(Identity.of(ShareId.parse("7.1"), Role.DRIVER)),
@@ -120,14 +121,14 @@ class BrokerRightsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"NOBODY", "USER", "ADMINISTRATOR", "JOINER"})
+    @EnumSource(names = {"NOBODY", "USER", "ADMINISTRATOR", "JOINER", "MASTER"})
     void noPersonEvenConnects(Who who) throws JMSException {
         assertThat(allowed(() -> connect(who).close())).isFalse();
     }
 
     @ParameterizedTest
     @EnumSource(
-            names = {"NOBODY", "USER", "ADMINISTRATOR", "JOINER"},
+            names = {"NOBODY", "USER", "ADMINISTRATOR", "JOINER", "MASTER"},
             mode = EnumSource.Mode.EXCLUDE)
     void eachReachesOnlyItsOwn(Who who) throws JMSException {
         boolean head = who == Who.HEAD;

@@ -1,5 +1,9 @@
 package pintail.webserver.openapi;
 
+import pintail.protocol.applications.ApplicationRequest;
+import pintail.protocol.applications.Master;
+import pintail.protocol.applications.NewApplication;
+
 import static org.springframework.http.HttpStatus.CREATED;
 import static org.springframework.http.HttpStatus.OK;
 import static pintail.webserver.openapi.Route.route;
@@ -66,7 +70,17 @@ final class Routes {
             route("POST /services/{name}/stop", "stopService", "Stops a service's instances"),
             route("POST /services/{name}/enable", "enableService", "Lets a service start instances again"),
             route("POST /services/{name}/disable", "disableService", "Keeps a service from starting instances"),
-            route("GET /nodes", "listNodes", "Lists the nodes by name"),
+            route("POST /applications", "createApplication", "Gives a new application's id, and the largest share").answers(CREATED, NewApplication.class),
+route("GET /applications", "listApplications", "Lists the caller's applications or everyone's, newest first"),
+route("PUT /applications/{application}", "submitApplication", "Submits an application; safe to repeat").takes(ApplicationRequest.class),
+route("GET /applications/{application}", "getApplication", "Gives one application, by its id or its work's"),
+route("DELETE /applications/{application}", "killApplication", "Kills an application"),
+route("POST /applications/{application}/master/register", "registerMaster", "Registers a master, whose bearer token is its DUCC_APP_TOKEN").takes(Master.Contact.class),
+route("POST /applications/{application}/master/allocate", "allocateContainers", "Takes a master's asks, and gives its news").takes(Master.Heartbeat.class),
+route("PUT /applications/{application}/master/containers/{number}", "launchContainer", "Starts a program in a container; safe to repeat").takes(Master.Start.class),
+route("DELETE /applications/{application}/master/containers/{number}", "stopContainer", "Stops a container, or gives it back"),
+route("POST /applications/{application}/master/finish", "finishApplication", "Takes a master's last word").takes(Master.Verdict.class),
+route("GET /nodes", "listNodes", "Lists the nodes by name"),
             route("GET /nodes/{name}", "getNode", "Gives one node"),
             route("GET /nodes/{name}/shares", "listNodeShares", "Lists the shares on a node"),
             route("PATCH /nodes/{name}", "modifyNode", "Overrides attributes and resources")

@@ -1,0 +1,63 @@
+package pintail.cli.submit;
+
+import pintail.cli.client.Api;
+import pintail.cli.client.ApplicationApi;
+import pintail.protocol.applications.ApplicationView;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.shell.Caller;
+import pintail.cli.syntax.Command;
+import pintail.cli.shell.Exit;
+import pintail.protocol.applications.FinalStatus;
+import java.util.List;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.cli.shell.Table;
+import pintail.cli.syntax.Verb;
+
+public final class AppCommand implements Command {
+    private static final int SHOWN = 50;
+    private static final Option<Boolean> ALL = Option.flag("--all", "Everyone's applications, not just yours");
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.NONE, List.of(ALL, Option.JSON), """
+                ducc app list
+                ducc app list --all --json | jq '.[] | {work, state, tracking_url}'
+
+                Status, logs, why, wait and cancel take the number under WORK.
+                """);
+    }
+
+    @Override
+    public List<Verb> verbs() {
+        return List.of(new Verb("list", "List applications, newest first", syntax(), this::run), AppSubmission.verb());
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        boolean json = arguments.has(Option.JSON);
+        Api.Listing<ApplicationView> listing = new ApplicationApi(Api.of(caller)).list(arguments.has(ALL), json ? Integer.MAX_VALUE : SHOWN);
+        if (json) {
+            caller.terminal().printJson(listing.entries());
+            return Exit.OK;
+        }
+        Table table = new Table().row("WORK", "ID", "USER", "STATE", "RESULT", "PROGRESS", "ATTEMPT", "NAME", "TRACKING");
+        for (ApplicationView application : listing.entries()) {
+            table.row(
+                    application.work(),
+                    application.id(),
+                    application.user(),
+                    application.state(),
+                    application.finalStatus() == FinalStatus.UNDEFINED ? null : application.finalStatus(),
+                    (int) (100 * application.progress()) + "%",
+                    application.attempts().stream().mapToInt(ApplicationView.Attempt::number).max().orElse(0),
+                    application.name(),
+                    application.trackingUrl().isEmpty() ? null : application.trackingUrl());
+        }
+        caller.terminal().print(table.toString());
+        if (listing.more()) {
+            caller.terminal().note("These are the newest " + SHOWN + "; --json shows all.");
+        }
+        return Exit.OK;
+    }
+}

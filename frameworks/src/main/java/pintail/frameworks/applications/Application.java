@@ -1,0 +1,76 @@
+package pintail.frameworks.applications;
+
+import pintail.protocol.applications.ApplicationId;
+import pintail.protocol.applications.ApplicationView;
+import java.util.ArrayList;
+import pintail.protocol.applications.FinalStatus;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import pintail.protocol.Resources;
+import java.util.stream.Stream;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+
+/**
+ * What is kept of an application, from its id until it is forgotten.
+ *
+ * @param attempts the oldest first
+ */
+record Application(
+        ApplicationId id,
+        UserName user,
+        Instant created,
+        @Nullable Submitted submitted,
+        List<Attempt> attempts,
+        @Nullable Outcome outcome) {
+    /** Bounds the record of a master that is moved again and again. */
+    private static final int MOST_EXCUSED_ATTEMPTS = 100;
+
+    /** {@code digest} tells a repeat of the submission from another. */
+    record Submitted(WorkId work, String digest, String name, Resources master, int maxAttempts) {}
+
+    record Outcome(
+            ApplicationView.State state, FinalStatus status, String diagnostics, double progress, Instant at) {}
+
+    Optional<Attempt> lastAttempt() {
+        return attempts.isEmpty() ? Optional.empty() : Optional.of(attempts.get(attempts.size() - 1));
+    }
+
+    /** The one whose master may speak. */
+    Optional<Attempt> currentAttempt() {
+        return lastAttempt().filter(attempt -> attempt.end() == null);
+    }
+
+    long failures() {
+        return attempts.stream().filter(Attempt::failed).count();
+    }
+
+    /** Of the newest master that has registered, or empty. */
+    String trackingUrl() {
+        return attempts.stream()
+                .flatMap(attempt -> Stream.ofNullable(attempt.contact()))
+                .map(Attempt.Contact::trackingUrl)
+                .reduce("", (older, newer) -> newer);
+    }
+
+    Application with(Submitted accepted) {
+        return new Application(id, user, created, accepted, attempts, outcome);
+    }
+
+    Application with(Outcome settled) {
+        return new Application(id, user, created, submitted, attempts, settled);
+    }
+
+    /** {@code newest} is a new attempt, or a change to the last. */
+    Application with(Attempt newest) {
+        List<Attempt> all = new ArrayList<>(attempts);
+        all.removeIf(attempt -> attempt.number() == newest.number());
+        if (all.size() - failures() >= MOST_EXCUSED_ATTEMPTS) {
+            all.stream().filter(attempt -> !attempt.failed()).findFirst().ifPresent(all::remove);
+        }
+        all.add(newest);
+        return new Application(id, user, created, submitted, List.copyOf(all), outcome);
+    }
+}

@@ -1,0 +1,145 @@
+package pintail.frameworks.applications;
+
+import pintail.protocol.applications.ApplicationView;
+import pintail.orchestrator.access.Caller;
+import java.util.Comparator;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import pintail.protocol.applications.FinalStatus;
+import java.util.List;
+import pintail.resourcemanager.view.Machine;
+import java.util.Map;
+import pintail.orchestrator.map.MapIndex;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.api.ResourcesView;
+import pintail.orchestrator.map.Tenure;
+import pintail.protocol.Texts;
+import pintail.protocol.UserName;
+import pintail.orchestrator.map.Work;
+import static java.util.Objects.requireNonNullElse;
+
+/** The applications as they were last committed, for readers on any thread. */
+public final class ApplicationCatalog {
+    private final ConcurrentNavigableMap<String, Application> applications = new ConcurrentSkipListMap<>();
+    private final MapIndex map;
+
+    ApplicationCatalog(MapIndex published) {
+        this.map = published;
+    }
+
+    void replaceAll(Map<String, Application> loaded) {
+        applications.putAll(loaded);
+        applications.keySet().retainAll(loaded.keySet());
+    }
+
+    void put(Application application) {
+        applications.put(application.id().value(), application);
+    }
+
+    void remove(Application application) {
+        applications.remove(application.id().value());
+    }
+
+    /** {@code name} is its own id, or its work's. */
+    Optional<Application> find(String name) {
+        return Optional.ofNullable(applications.get(name))
+                .or(() -> applications.values().stream()
+                        .filter(application -> application.submitted() != null
+                                && application.submitted().work().toString().equals(name))
+                        .findFirst());
+    }
+
+    Application get(String name) {
+        return find(name).orElseThrow(() -> absent(name));
+    }
+
+    static Refusal absent(String name) {
+        return Refusal.notFound("there is no application " + Texts.oneLine(name));
+    }
+
+    /** The capacity of the node with the most memory, among those that would run the user's programs. */
+    ResourcesView largestShare(UserName user) {
+        return ResourcesView.of(map.nodes().values().stream()
+                .filter(node -> node.runsWorkOf(user))
+                .map(Machine::capacity)
+                .max(Comparator.comparingLong(Resources::memory).thenComparingLong(Resources::milliCpus))
+                .orElse(Resources.NONE));
+    }
+
+    Optional<Work> workOf(Application application) {
+        return Optional.ofNullable(application.submitted()).flatMap(submitted -> map.find(submitted.work()));
+    }
+
+    public ApplicationView view(String name, Caller reader) {
+        return view(get(name), reader);
+    }
+
+    /** Those that were submitted, the newest first. */
+    public List<ApplicationView> list(Caller reader, boolean everyones, @Nullable String before, int limit) {
+        return (before == null ? applications : applications.headMap(before))
+                .descendingMap().values().stream()
+                .filter(application -> application.submitted() != null && (everyones || application.user().equals(reader.user())))
+                .limit(limit)
+                .map(application -> view(application, reader))
+                .toList();
+    }
+
+    /** How things ended can quote a user's programs, so that is for the owner and administrators. */
+    private ApplicationView view(Application application, Caller reader) {
+        boolean inside = reader.manages(application.user(), List.of());
+        Application.Submitted submitted = application.submitted();
+        Application.Outcome outcome = application.outcome();
+        Optional<Work> work = workOf(application);
+        ApplicationView.State state = stateOf(application);
+        return new ApplicationView(
+                application.id(),
+                submitted == null ? null : submitted.work(),
+                application.user(),
+                submitted == null ? "" : submitted.name(),
+                state,
+                outcome == null ? FinalStatus.UNDEFINED : outcome.status(),
+                outcome != null
+                        ? (inside ? outcome.diagnostics() : "")
+                        : work.filter(waiting -> state == ApplicationView.State.ACCEPTED).map(ApplicationCatalog::delayOf).orElse(""),
+                outcome != null ? outcome.progress() : work.map(present -> present.status().tenure().progress()).orElse(0.0),
+                application.trackingUrl(),
+                application.created(),
+                outcome == null ? null : outcome.at(),
+                submitted == null ? 0 : submitted.maxAttempts(),
+                application.attempts().stream().map(attempt -> view(attempt, inside)).toList());
+    }
+
+    private static String delayOf(Work work) {
+        Tenure tenure = work.status().tenure();
+        String obstacle = work.status().waiting();
+        return tenure.asks().isEmpty() || obstacle.isEmpty() ? tenure.note() : tenure.note() + ": " + obstacle;
+    }
+
+    private static ApplicationView.State stateOf(Application application) {
+        if (application.outcome() != null) {
+            return application.outcome().state();
+        }
+        return application.currentAttempt()
+                .filter(attempt -> attempt.contact() != null)
+                .map(attempt -> attempt.verdict() == null ? ApplicationView.State.RUNNING : ApplicationView.State.FINISHING)
+                .orElse(application.submitted() == null ? ApplicationView.State.NEW : ApplicationView.State.ACCEPTED);
+    }
+
+    private static ApplicationView.Attempt view(Attempt attempt, boolean inside) {
+        Attempt.Contact contact = requireNonNullElse(attempt.contact(), new Attempt.Contact("", 0, ""));
+        Attempt.End end = attempt.end();
+        return new ApplicationView.Attempt(
+                attempt.number(),
+                attempt.share().number(),
+                attempt.node(),
+                contact.host(),
+                contact.port(),
+                attempt.started(),
+                end == null ? null : end.at(),
+                attempt.failed(),
+                end == null || !inside ? "" : end.diagnostics());
+    }
+}

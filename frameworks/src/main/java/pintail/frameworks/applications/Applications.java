@@ -1,0 +1,134 @@
+package pintail.frameworks.applications;
+
+import pintail.protocol.applications.ApplicationId;
+import pintail.protocol.applications.ApplicationRequest;
+import pintail.protocol.applications.ApplicationView;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.Controller;
+import pintail.protocol.units.Cpus;
+import java.util.EnumSet;
+import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.scheduling.Forecasts;
+import pintail.protocol.work.FrameworkType;
+import pintail.frameworks.Frameworks;
+import pintail.orchestrator.Intake;
+import pintail.protocol.Json;
+import java.util.List;
+import pintail.protocol.applications.NewApplication;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import pintail.orchestrator.validation.Options;
+import pintail.orchestrator.Orchestrator;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import java.util.Set;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.orchestrator.access.Submissions;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.protocol.api.WorkOption;
+import static java.util.Objects.requireNonNullElse;
+
+/** What users can do with applications. It checks their requests on their own threads. */
+public final class Applications {
+    private static final int DEFAULT_ATTEMPTS = 2;
+    private static final int MOST_ATTEMPTS = 100;
+
+    /** A master mostly waits. */
+    private static final long MASTER_MILLI_CPUS = 100;
+
+    private final Frameworks frameworks;
+    private final ApplicationTenant tenant;
+    private final Parts parts;
+    private final Resources defaults;
+    private final Masters masters;
+
+    public record Parts(Intake intake, Forecasts forecasts, Submissions submissions, Controller controller, WorkCatalog works) {
+        public static Parts of(Orchestrator orchestrator) {
+            return new Parts(orchestrator.intake(), orchestrator.forecasts(), orchestrator.submissions(), orchestrator.controller(), orchestrator.catalog());
+        }
+    }
+
+    public Applications(Frameworks frameworks, ApplicationTenant tenant, Parts parts, Settings settings) {
+        this.frameworks = frameworks;
+        this.tenant = tenant;
+        this.parts = parts;
+        long memory = settings.size(Setting.DEFAULT_MEMORY);
+        this.defaults = Resources.of(memory, MASTER_MILLI_CPUS);
+        this.masters = new Masters(frameworks, tenant, parts.forecasts(), Resources.of(memory, Cpus.ONE));
+    }
+
+    public ApplicationCatalog catalog() {
+        return tenant.catalog;
+    }
+
+    public Masters masters() {
+        return masters;
+    }
+
+    public NewApplication create(Caller caller) {
+        parts.submissions().requireOpen();
+        return new NewApplication(frameworks.call(desk -> tenant.create(desk, caller.user())), catalog().largestShare(caller.user()));
+    }
+
+    /** The same request again gives the application as it stands. */
+    public ApplicationView submit(Caller caller, String name, ApplicationRequest request) {
+        Application application = catalog().get(name);
+        if (!application.user().equals(caller.user())) {
+            throw Refusal.forbidden("only " + application.user() + " may submit " + application.id());
+        }
+        String digest = Requests.digest(request);
+        if (application.submitted() == null) {
+            accept(caller, application.id(), request, digest);
+        }
+        Application.Submitted submitted = catalog().get(name).submitted();
+        if (submitted == null || !submitted.digest().equals(digest)) {
+            throw Refusal.conflict(application.id() + (submitted == null ? " was killed" : " was submitted with other options"));
+        }
+        return catalog().view(name, caller);
+    }
+
+    private void accept(Caller caller, ApplicationId id, ApplicationRequest request, String digest) {
+        parts.submissions().requireOpen();
+        Errand errand = Requests.errand(request.launch());
+        Resources master = Requests.resources(request.resources(), defaults);
+        int attempts = requireNonNullElse(request.maxAttempts(), DEFAULT_ATTEMPTS);
+        if (attempts < 1 || attempts > MOST_ATTEMPTS) {
+            throw Refusal.invalid("max_attempts must be from 1 to " + MOST_ATTEMPTS);
+        }
+        String given = Requests.name("name", request.name());
+        String name = given.isBlank() ? id.value() : given;
+        Work draft = parts.intake().framework(caller.user(), FrameworkType.APPLICATION, optionsOf(request, name, caller));
+        Masters.oversize(parts.forecasts(), draft, Attempts.askFor(master, Set.of())).ifPresent(refusal -> {
+            throw refusal;
+        });
+        if (caller.acting()) {
+            caller.note("submit " + id);
+        }
+        frameworks.run(desk -> {
+            parts.submissions().requireOpen();
+            tenant.submit(desk, id, draft, errand, work -> new Application.Submitted(work, digest, name, master, attempts));
+        });
+    }
+
+    /** What an administrator's client sends of its own login is no part of another user's work. */
+    private static Options optionsOf(ApplicationRequest request, String name, Caller caller) {
+        ObjectNode json = Json.MAPPER.valueToTree(request);
+        json.remove(List.of("name", "resources", "max_attempts", "launch"));
+        Options options = Options.of(json).with(WorkOption.DESCRIPTION, name);
+        return caller.acting() ? options.without(EnumSet.of(WorkOption.INHERITED_ENV)) : options;
+    }
+
+    /** Killing one that has ended changes nothing. */
+    public ApplicationView kill(Caller caller, String name, @Nullable String reason) {
+        Application application = catalog().get(name);
+        if (application.submitted() == null || application.outcome() != null) {
+            caller.requireManager(application.user(), List.of(), "kill", application.id().value());
+        }
+        frameworks
+                .call(desk -> tenant.withdraw(desk, application.id(), "canceled by " + caller.origin().actor()))
+                .ifPresent(work -> parts.controller().cancel(caller, parts.works().get(work), reason));
+        return catalog().view(name, caller);
+    }
+}

@@ -1,0 +1,166 @@
+package pintail.frameworks.applications;
+
+import pintail.protocol.applications.ApplicationId;
+import pintail.protocol.applications.ApplicationView;
+import pintail.resourcemanager.view.Ask;
+import java.util.stream.Collectors;
+import pintail.protocol.work.Completion;
+import pintail.protocol.units.Counts;
+import pintail.frameworks.Desk;
+import java.time.Duration;
+import pintail.protocol.units.Durations;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Errand;
+import pintail.protocol.applications.FinalStatus;
+import pintail.orchestrator.access.HeadAddress;
+import java.time.Instant;
+import java.util.List;
+import pintail.protocol.applications.Master;
+import pintail.resourcemanager.view.Needs;
+import pintail.protocol.NodeName;
+import java.util.Optional;
+import pintail.protocol.Resources;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import pintail.orchestrator.map.WorkProcess;
+import static java.util.Objects.requireNonNull;
+
+/** Starts one application's master, watches it, and starts it again or ends the work. */
+final class Attempts {
+    static final String ASK = "master";
+
+    /** For a master that has finished to exit by itself. */
+    private static final Duration LAST_WORDS = Duration.ofSeconds(10);
+
+    /** The other nodes may be full, or closed to its class. */
+    private static final Duration SHUNNING = Duration.ofMinutes(1);
+
+    private final Records records;
+    private final Desk desk;
+    private final Surroundings surroundings;
+    private final ApplicationId id;
+    private final Application.Submitted submitted;
+    private Instant heard;
+
+    Attempts(Records records, Surroundings surroundings, Application application) {
+        this.records = records;
+        this.desk = records.desk;
+        this.surroundings = surroundings;
+        this.id = application.id();
+        this.submitted = requireNonNull(application.submitted());
+        this.heard = desk.now();
+    }
+
+    void heardFromMaster() {
+        heard = desk.now();
+    }
+
+    /** {@code shares} are those that were granted for a master. */
+    void follow(List<WorkProcess> shares) {
+        records.get(id).currentAttempt().ifPresent(this::watch);
+        shares.stream()
+                .filter(share -> share.wanted() && share.vacant())
+                .findFirst()
+                .ifPresent(share -> surroundings.head().get().ifPresent(head -> start(share, head)));
+    }
+
+    private void start(WorkProcess share, HeadAddress head) {
+        Application application = records.get(id);
+        int number = application.lastAttempt().map(Attempt::number).orElse(0) + 1;
+        Errand given = records.masters.find(id.value()).orElseThrow();
+        SortedMap<String, String> environment = new TreeMap<>(given.environment());
+        environment.put(Master.URL_VARIABLE, head.url());
+        environment.put(Master.CERTIFICATE_VARIABLE, head.trust().pem());
+        environment.put(Master.ID_VARIABLE, id.value());
+        environment.put(Master.ATTEMPT_VARIABLE, Integer.toString(number));
+        environment.put(Master.TOKEN_VARIABLE, surroundings.tokens().issue(id, number).value());
+        desk.launch(share.id(), "master " + number, new Errand(given.program(), environment, given.fetches()));
+        records.save(application.with(new Attempt(number, share.id(), share.node(), desk.now(), head.url(), null, null, null)));
+        heardFromMaster();
+    }
+
+    private void watch(Attempt attempt) {
+        WorkProcess share = desk.map().find(attempt.share()).orElseThrow();
+        // Fetching its files has a timeout of its own, and so has stopping it.
+        if (share.observed().pid() == null || !share.wanted()) {
+            heardFromMaster();
+        }
+        Duration timeout = attempt.verdict() != null ? LAST_WORDS : surroundings.timeouts().master();
+        boolean overdue = !desk.now().isBefore(heard.plus(timeout));
+        if (attempt.verdict() != null) {
+            if (overdue || !share.live()) {
+                desk.end(submitted.work(), attempt.verdict().ending());
+            }
+        } else if (!share.live()) {
+            String reason = share.reason();
+            end(attempt, blameFor(share), reason.isEmpty() ? "exited without finishing" : reason);
+        } else if (surroundings.head().get().filter(head -> !head.url().equals(attempt.headUrl())).isPresent()) {
+            end(attempt, Attempt.Blame.NONE, "the head has moved to another address");
+        } else if (overdue) {
+            end(attempt, Attempt.Blame.MASTER, (attempt.contact() == null ? "did not register within " : "was silent for ") + Durations.format(timeout));
+        }
+    }
+
+    private static Attempt.Blame blameFor(WorkProcess ended) {
+        int status = ExitStatus.of(ended);
+        if (ended.deallocation() != null || status == ExitStatus.ABORTED) {
+            return Attempt.Blame.NONE;
+        }
+        return status == ExitStatus.LAUNCH_FAILED ? Attempt.Blame.LAUNCH : Attempt.Blame.MASTER;
+    }
+
+    private void end(Attempt attempt, Attempt.Blame blame, String why) {
+        desk.release(attempt.share(), why);
+        Application application = records.get(id).with(attempt.with(new Attempt.End(blame, why, desk.now())));
+        records.save(application);
+        if (application.failures() >= submitted.maxAttempts()) {
+            desk.end(
+                    submitted.work(),
+                    Ending.of(
+                            blame == Attempt.Blame.LAUNCH ? Completion.LaunchFailure : Completion.DriverProcessFailed,
+                            "its master failed " + Counts.of(application.failures(), "time") + "; attempt " + attempt.number() + ": " + why));
+        }
+    }
+
+    static Ask askFor(Resources master, Set<NodeName> shunned) {
+        return new Ask(ASK, Ask.Kind.FIRM, 1, new Needs(master, List.of()), shunned, null);
+    }
+
+    /** For the next master, which keeps off the nodes where a launch has just failed if another could hold it. */
+    Ask ask() {
+        Application application = records.get(id);
+        Set<NodeName> failed = application.attempts().stream()
+                .filter(attempt -> attempt.end() != null
+                        && attempt.end().blame() == Attempt.Blame.LAUNCH
+                        && desk.now().isBefore(attempt.end().at().plus(SHUNNING)))
+                .map(Attempt::node)
+                .collect(Collectors.toSet());
+        boolean another = !failed.isEmpty() && desk.map().nodes().values().stream()
+                .anyMatch(node -> node.inService()
+                        && !failed.contains(node.name())
+                        && node.runsWorkOf(application.user())
+                        && submitted.master().memory() <= node.capacity().memory());
+        return askFor(submitted.master(), another ? failed : Set.of());
+    }
+
+    /** Records the application's outcome, whoever ended its work. */
+    void conclude(Ending ending, double progress) {
+        Application application = records.get(id);
+        Optional<Attempt> current = application.currentAttempt();
+        Attempt.Verdict verdict = current.map(Attempt::verdict).filter(given -> given.ending().equals(ending)).orElse(null);
+        Instant now = desk.now();
+        Application.Outcome outcome;
+        if (verdict != null) {
+            outcome = new Application.Outcome(
+                    ApplicationView.State.FINISHED, verdict.status(), verdict.diagnostics(), progress, now);
+        } else if (ending.completion() == Completion.LaunchFailure || ending.completion() == Completion.DriverProcessFailed) {
+            outcome = new Application.Outcome(ApplicationView.State.FAILED, FinalStatus.FAILED, ending.reason(), progress, now);
+        } else {
+            outcome = new Application.Outcome(ApplicationView.State.KILLED, FinalStatus.KILLED, ending.reason(), progress, now);
+        }
+        records.conclude(
+                current.map(attempt -> application.with(attempt.with(new Attempt.End(Attempt.Blame.NONE, "", now)))).orElse(application),
+                outcome);
+    }
+}

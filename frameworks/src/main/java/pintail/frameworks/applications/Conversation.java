@@ -1,0 +1,18 @@
+package pintail.frameworks.applications;
+
+import java.util.List;
+import pintail.protocol.applications.Master;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How things stand between the head and an application's master.
+ *
+ * @param answer the last one, for a master that missed it; null until the present master registers
+ * @param wants as the master knows them: a grant counts only once it has been told of it
+ */
+record Conversation(Master.@Nullable Allocation answer, List<Want> wants, List<NodeName> blacklist, String memo) {
+    static Conversation opening(String memo) {
+        return new Conversation(null, List.of(), List.of(), memo);
+    }
+}

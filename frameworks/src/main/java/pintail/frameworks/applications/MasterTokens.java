@@ -1,0 +1,23 @@
+package pintail.frameworks.applications;
+
+import pintail.protocol.applications.ApplicationId;
+import pintail.transport.Identity;
+import java.util.Optional;
+import pintail.transport.Pass;
+import pintail.protocol.Secret;
+import pintail.transport.TokenSigner;
+
+/** A master's token names its application and attempt, and opens nothing but their master routes. */
+record MasterTokens(TokenSigner signer) {
+    record Holder(ApplicationId application, long attempt) {}
+
+    Secret issue(ApplicationId application, int attempt) {
+        return signer.issue(Pass.of(new Identity(Identity.Kind.MASTER, application.value())).inGeneration(attempt));
+    }
+
+    Optional<Holder> verify(String token) {
+        return signer.verify(token)
+                .filter(pass -> pass.identity().kind() == Identity.Kind.MASTER)
+                .map(pass -> new Holder(new ApplicationId(pass.identity().name()), pass.generation()));
+    }
+}

@@ -1,0 +1,121 @@
+package pintail.frameworks.applications;
+
+import pintail.resourcemanager.view.Ask;
+import java.util.concurrent.CompletableFuture;
+import pintail.protocol.applications.ContainerView;
+import java.time.Duration;
+import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.scheduling.Forecasts;
+import pintail.frameworks.Frameworks;
+import java.util.List;
+import pintail.protocol.applications.Master;
+import pintail.resourcemanager.view.Needs;
+import java.util.Optional;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import pintail.protocol.api.Wait;
+import pintail.orchestrator.map.Work;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+/** What applications' masters can do. It checks their requests on their own threads. */
+public final class Masters {
+    /** A heartbeat whose answer was lost with a failed commit is given up this long after its wait. */
+    private static final Duration LATE = Duration.ofSeconds(20);
+
+    private final Frameworks frameworks;
+    private final ApplicationTenant tenant;
+    private final Forecasts forecasts;
+    private final Resources defaults;
+
+    Masters(Frameworks frameworks, ApplicationTenant tenant, Forecasts forecasts, Resources defaults) {
+        this.frameworks = frameworks;
+        this.tenant = tenant;
+        this.forecasts = forecasts;
+        this.defaults = defaults;
+    }
+
+    /** Refuses any token but that of the application's current attempt, or of the one that finished it. */
+    public Session admit(String application, String token) {
+        MasterTokens.Holder holder = tenant.surroundings.tokens()
+                .verify(token)
+                .filter(given -> given.application().value().equals(application))
+                .orElseThrow(Masters::unknown);
+        Application known = tenant.catalog.find(application).orElseThrow(Masters::unknown);
+        Attempt attempt = known.lastAttempt()
+                .filter(last -> last.number() == holder.attempt() && (last.end() == null || last.verdict() != null))
+                .orElseThrow(Masters::unknown);
+        return new Session(known, attempt);
+    }
+
+    static Refusal unknown() {
+        return new Refusal(
+                Refusal.Code.UNAUTHENTICATED, "this takes the " + Master.TOKEN_VARIABLE + " of the application's current attempt");
+    }
+
+    /** A quota or a node's attribute may well change, so only size is refused. */
+    static Optional<Refusal> oversize(Forecasts forecasts, Work work, Ask ask) {
+        return forecasts.lastingObstacle(work, ask)
+                .filter(wait -> wait.kind() == Wait.Kind.RESOURCES)
+                .map(wait -> Refusal.invalid(wait.reason()));
+    }
+
+    /** One master, for one request. The writer checks again that its attempt is the current one. */
+    public final class Session {
+        private final Application application;
+        private final Attempt attempt;
+
+        private Session(Application application, Attempt attempt) {
+            this.application = application;
+            this.attempt = attempt;
+        }
+
+        private Run run() {
+            return tenant.runOf(application.id());
+        }
+
+        public Master.Registration register(Master.Contact given) {
+            Attempt.Contact contact = Requests.contact(given);
+            Conversation conversation = frameworks.call(desk -> run().register(attempt.number(), contact));
+            Master.Allocation first = requireNonNull(conversation.answer());
+            return new Master.Registration(
+                    tenant.catalog.largestShare(application.user()), first.allocated(), first.completed(), conversation.memo());
+        }
+
+        public CompletableFuture<Master.Allocation> allocate(Master.Heartbeat given) {
+            Requests.Beat beat = Requests.beat(given, defaults);
+            Work work = tenant.catalog.workOf(application).orElseThrow(Masters::unknown);
+            Optional<Refusal> objection = requireNonNullElse(beat.wants(), List.<Want>of()).stream()
+                    .map(Want::each)
+                    .distinct()
+                    .flatMap(each -> oversize(forecasts, work, Ask.of("", Ask.Kind.FAIR, 1, new Needs(each, List.of()))).stream())
+                    .findFirst();
+            return frameworks
+                    .call(desk -> run().allocate(attempt.number(), beat, objection))
+                    .copy()
+                    .orTimeout(beat.patience().plus(LATE).toMillis(), TimeUnit.MILLISECONDS)
+                    .exceptionallyCompose(failure -> CompletableFuture.failedFuture(
+                            failure instanceof TimeoutException ? Refusal.unavailable("the head could not answer in time") : failure));
+        }
+
+        public ContainerView launch(int container, Master.Start start) {
+            String name = Requests.name("name", start.name());
+            Errand errand = Requests.errand(start.launch());
+            return frameworks.call(desk -> run().launch(attempt.number(), container, name, errand));
+        }
+
+        public void stop(int container) {
+            frameworks.run(desk -> run().stop(attempt.number(), container));
+        }
+
+        public void finish(Master.Verdict given) {
+            Attempt.Verdict verdict = Requests.verdict(given);
+            String trackingUrl = Requests.trackingUrl(given.trackingUrl());
+            if (!verdict.equals(attempt.verdict())) {
+                frameworks.run(desk -> run().finish(attempt.number(), verdict, trackingUrl));
+            }
+        }
+    }
+}

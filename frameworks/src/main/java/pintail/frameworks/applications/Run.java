@@ -1,0 +1,236 @@
+package pintail.frameworks.applications;
+
+import pintail.protocol.applications.ApplicationId;
+import java.util.ArrayList;
+import pintail.resourcemanager.view.Ask;
+import java.util.stream.Collectors;
+import java.util.concurrent.CompletableFuture;
+import pintail.protocol.applications.ContainerView;
+import pintail.frameworks.Desk;
+import java.time.Duration;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Errand;
+import pintail.protocol.applications.FinalStatus;
+import java.util.HashMap;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import pintail.protocol.applications.Master;
+import pintail.resourcemanager.view.Needs;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import java.util.Set;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * An application from its submission to its end. What it asks for follows from its records and its shares alone, so
+ * {@link #advance} can be called at any time.
+ */
+final class Run {
+    private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
+
+    private final Records records;
+    private final Desk desk;
+    private final ApplicationId id;
+    private final Application.Submitted submitted;
+    private final Timeouts timeouts;
+    private final Attempts attempts;
+    private final Containers containers;
+    private final Dialogue dialogue;
+    private final Map<String, Instant> wantedSince = new HashMap<>();
+    private @Nullable Double progress;
+    private boolean admitted;
+    private Instant nextLook = Instant.EPOCH;
+
+    Run(Records records, Surroundings surroundings, Application application) {
+        this.records = records;
+        desk = records.desk;
+        id = application.id();
+        submitted = requireNonNull(application.submitted());
+        timeouts = surroundings.timeouts();
+        attempts = new Attempts(records, surroundings, application);
+        containers = new Containers(records, submitted.work(), timeouts.launch());
+        dialogue = new Dialogue(records, id, containers);
+        desk.map().find(submitted.work()).map(Work::status).ifPresent(status -> {
+            progress = status.tenure().progress();
+            admitted = status.lastProcess() > 0 || !status.tenure().asks().isEmpty();
+        });
+    }
+
+    Work work() {
+        return desk.map().find(submitted.work()).orElseThrow();
+    }
+
+    Resources master() {
+        return submitted.master();
+    }
+
+    boolean admitted() {
+        return admitted;
+    }
+
+    boolean ended() {
+        return records.find(id).filter(application -> application.outcome() == null).isEmpty();
+    }
+
+    void admit() {
+        admitted = true;
+        advance();
+    }
+
+    void holdBack(String why) {
+        desk.describe(submitted.work(), "", null, why);
+    }
+
+    void hangUp() {
+        dialogue.hangUp();
+    }
+
+    void tick() {
+        if (admitted && !desk.now().isBefore(nextLook)) {
+            advance();
+        }
+    }
+
+    void advance() {
+        if (ended()) {
+            return;
+        }
+        Map<Boolean, List<WorkProcess>> shares = desk.map().processesOf(submitted.work()).stream()
+                .collect(Collectors.partitioningBy(share -> requireNonNull(share.tenancy()).ask().equals(Attempts.ASK)));
+        List<WorkProcess> masters = requireNonNull(shares.get(true));
+        dialogue.due().ifPresent(waiting -> attempts.heardFromMaster());
+        if (work().active()) {
+            attempts.follow(masters);
+        }
+        Ending ending = work().status().ending();
+        if (ending != null) {
+            desk.describe(submitted.work(), records.get(id).trackingUrl(), progress, "");
+            conclude(ending);
+            return;
+        }
+        if (!admitted) {
+            return;
+        }
+        Attempt current = records.get(id).currentAttempt().orElse(null);
+        if (current == null || current.verdict() != null) {
+            dialogue.close(current == null ? Masters.unknown() : finished());
+        }
+        List<Want> unmet = containers.match(requireNonNull(shares.get(false)), dialogue.conversation().wants());
+        // A successor waits until the last master has gone, so that there are never two.
+        boolean wantsMaster = current == null && masters.stream().noneMatch(WorkProcess::live);
+        List<Ask> asks = asksFor(unmet);
+        desk.ask(submitted.work(), wantsMaster ? List.of(attempts.ask()) : asks);
+        desk.describe(submitted.work(), records.get(id).trackingUrl(), progress, noteOn(current));
+        dialogue.answerIfDue(unmet);
+        Instant soon = desk.now().plus(LOOK_AGAIN);
+        nextLook = dialogue.due().filter(soon::isAfter).orElse(soon);
+    }
+
+    private List<Ask> asksFor(List<Want> unmet) {
+        wantedSince.keySet().retainAll(unmet.stream().map(Want::key).collect(Collectors.toSet()));
+        Set<NodeName> blacklist = Set.copyOf(dialogue.conversation().blacklist());
+        List<Ask> asks = new ArrayList<>();
+        for (Want want : unmet) {
+            Duration waited = Duration.between(wantedSince.computeIfAbsent(want.key(), first -> desk.now()), desk.now());
+            Needs needs = new Needs(want.each(), want.locality().after(waited, timeouts.locality(), desk.map()));
+            asks.add(new Ask(want.key(), Ask.Kind.FAIR, want.count(), needs, blacklist, null));
+        }
+        return asks;
+    }
+
+    private String noteOn(@Nullable Attempt current) {
+        if (current == null) {
+            return id + " waits for a share for its master";
+        }
+        return id + ", attempt " + current.number() + ": its master has "
+                + (current.contact() == null ? "yet to register" : current.verdict() == null ? "registered" : "finished");
+    }
+
+    void conclude(Ending ending) {
+        dialogue.close(Masters.unknown());
+        containers.all().forEach(container -> containers.forget(container.view()));
+        attempts.conclude(ending, requireNonNullElse(progress, 0.0));
+    }
+
+    /** Returns response 0, and the memo. */
+    Conversation register(long attempt, Attempt.Contact contact) {
+        advance();
+        Attempt current = speaking(attempt);
+        var unused = dialogue.open();
+        records.save(records.get(id).with(current.with(contact)));
+        advance();
+        return dialogue.conversation();
+    }
+
+    /** {@code objection} to its asks counts only if the heartbeat is no repeat. */
+    CompletableFuture<Master.Allocation> allocate(long attempt, Requests.Beat beat, Optional<Refusal> objection) {
+        var unused = registered(attempt);
+        Optional<Master.Allocation> replay = dialogue.replayFor(beat.responseId());
+        if (replay.isPresent()) {
+            return CompletableFuture.completedFuture(replay.get());
+        }
+        if (objection.isPresent()) {
+            throw objection.get();
+        }
+        CompletableFuture<Master.Allocation> answer = dialogue.take(beat);
+        progress = beat.progress() != null ? beat.progress() : progress;
+        advance();
+        return answer;
+    }
+
+    ContainerView launch(long attempt, int container, String name, Errand errand) {
+        var unused = registered(attempt);
+        return containers.launch(container, name, errand);
+    }
+
+    void stop(long attempt, int container) {
+        var unused = registered(attempt);
+        containers.release(container, "stopped by its master");
+    }
+
+    /** The work ends once the master has exited, so that the last of its output is not cut off. */
+    void finish(long attempt, Attempt.Verdict verdict, String trackingUrl) {
+        if (records.get(id).currentAttempt().map(Attempt::verdict).equals(Optional.of(verdict))) {
+            return;
+        }
+        Attempt current = registered(attempt);
+        Attempt.Contact contact = requireNonNull(current.contact());
+        if (!trackingUrl.isEmpty()) {
+            current = current.with(new Attempt.Contact(contact.host(), contact.port(), trackingUrl));
+        }
+        records.save(records.get(id).with(current.with(verdict)));
+        progress = verdict.status() == FinalStatus.SUCCEEDED ? Double.valueOf(1) : progress;
+        containers.all().forEach(container -> containers.release(container.view().id(), "its master has finished"));
+        advance();
+    }
+
+    private Attempt speaking(long number) {
+        Attempt attempt = records.get(id).currentAttempt()
+                .filter(current -> current.number() == number && work().active())
+                .orElseThrow(Masters::unknown);
+        if (attempt.verdict() != null) {
+            throw finished();
+        }
+        attempts.heardFromMaster();
+        return attempt;
+    }
+
+    private Attempt registered(long number) {
+        Attempt attempt = speaking(number);
+        if (attempt.contact() == null) {
+            throw Refusal.conflict("this master has not registered");
+        }
+        return attempt;
+    }
+
+    private static Refusal finished() {
+        return Refusal.conflict("this master has finished");
+    }
+}

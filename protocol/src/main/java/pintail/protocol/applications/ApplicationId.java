@@ -1,0 +1,21 @@
+package pintail.protocol.applications;
+
+import java.time.Instant;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** Such as {@code application_1799143200000_0001}: when it was given out, and a number. They sort by age. */
+public record ApplicationId(@JsonValue String value) {
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public ApplicationId {}
+
+    public static ApplicationId of(Instant at, int number) {
+        return new ApplicationId(String.format(Locale.ROOT, "application_%013d_%04d", at.toEpochMilli(), number));
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}

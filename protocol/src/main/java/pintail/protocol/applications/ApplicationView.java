@@ -1,0 +1,60 @@
+package pintail.protocol.applications;
+
+import java.time.Instant;
+import java.util.List;
+import pintail.protocol.NodeName;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+
+/**
+ * An application as its clients see it.
+ *
+ * @param work null until it is submitted
+ * @param diagnostics why it waits, or how it ended
+ */
+public record ApplicationView(
+        ApplicationId id,
+        @Nullable WorkId work,
+        UserName user,
+        String name,
+        State state,
+        FinalStatus finalStatus,
+        String diagnostics,
+        double progress,
+        String trackingUrl,
+        Instant created,
+        @Nullable Instant ended,
+        int maxAttempts,
+        List<Attempt> attempts) {
+    public enum State {
+        NEW,
+        /** It has no master that has registered. */
+        ACCEPTED,
+        RUNNING,
+        /** Its master has finished, and has yet to exit. */
+        FINISHING,
+        /** By its master's word, whatever that was. */
+        FINISHED,
+        FAILED,
+        KILLED
+    }
+
+    /**
+     * One run of the master.
+     *
+     * @param share its process number in the work
+     * @param host as it registered, or empty
+     * @param failed whether it counts against the limit
+     */
+    public record Attempt(
+            int number,
+            int share,
+            NodeName node,
+            String host,
+            int port,
+            Instant started,
+            @Nullable Instant ended,
+            boolean failed,
+            String diagnostics) {}
+}

@@ -1,0 +1,5 @@
+package pintail.protocol.applications;
+
+import pintail.protocol.api.ResourcesView;
+
+public record NewApplication(ApplicationId id, ResourcesView largestShare) {}

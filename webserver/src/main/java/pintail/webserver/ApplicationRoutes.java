@@ -1,0 +1,64 @@
+package pintail.webserver;
+
+import pintail.protocol.applications.ApplicationRequest;
+import pintail.protocol.applications.ApplicationView;
+import pintail.frameworks.applications.Applications;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import pintail.orchestrator.access.Caller;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import pintail.protocol.applications.NewApplication;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.RestController;
+import java.net.URI;
+
+/** Submitting, watching and killing applications. */
+@RestController
+@RequestMapping("/api/v1/applications")
+class ApplicationRoutes {
+    private final Applications applications;
+
+    ApplicationRoutes(Applications applications) {
+        this.applications = applications;
+    }
+
+    @PostMapping
+    ResponseEntity<NewApplication> create(@AuthenticationPrincipal Caller caller) {
+        NewApplication created = applications.create(caller);
+        return ResponseEntity.created(URI.create("/api/v1/applications/" + created.id())).body(created);
+    }
+
+    @GetMapping
+    ResponseEntity<List<ApplicationView>> list(
+            @AuthenticationPrincipal Caller caller,
+            @RequestParam(defaultValue = "false") boolean all,
+            @RequestParam(required = false) @Nullable String before,
+            @RequestParam(defaultValue = "100") int limit) {
+        return Pages.of(limit, count -> applications.catalog().list(caller, all, before, count), "before", ApplicationView::id);
+    }
+
+    @PutMapping("/{application}")
+    ApplicationView submit(@AuthenticationPrincipal Caller caller, @PathVariable String application, InputStream body) throws IOException {
+        return applications.submit(caller, application, Bodies.strictly(body, ApplicationRequest.class));
+    }
+
+    @GetMapping("/{application}")
+    ApplicationView status(@AuthenticationPrincipal Caller caller, @PathVariable String application) {
+        return applications.catalog().view(application, caller);
+    }
+
+    @DeleteMapping("/{application}")
+    ApplicationView kill(
+            @AuthenticationPrincipal Caller caller, @PathVariable String application, @RequestParam(required = false) @Nullable String reason) {
+        return applications.kill(caller, application, reason);
+    }
+}

@@ -1,0 +1,62 @@
+package pintail.webserver;
+
+import pintail.frameworks.applications.Applications;
+import java.util.concurrent.CompletableFuture;
+import pintail.protocol.applications.ContainerView;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.http.HttpHeaders;
+import jakarta.servlet.http.HttpServletRequest;
+import org.springframework.http.HttpStatus;
+import java.io.IOException;
+import pintail.protocol.applications.Master;
+import pintail.frameworks.applications.Masters;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+/** What an application's master calls. Its token opens these routes alone, and no other token opens them. */
+@RestController
+@RequestMapping("/api/v1/applications/{application}/master")
+class MasterRoutes {
+    static final String ALL = "/api/v1/applications/*/master/**";
+
+    private final Masters masters;
+
+    MasterRoutes(Applications applications) {
+        this.masters = applications.masters();
+    }
+
+    private Masters.Session admit(String application, HttpServletRequest request) {
+        return masters.admit(application, CallerFilter.tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION)).orElse(""));
+    }
+
+    @PostMapping("/register")
+    Master.Registration register(@PathVariable String application, HttpServletRequest request) throws IOException {
+        return admit(application, request).register(Bodies.strictly(request.getInputStream(), Master.Contact.class));
+    }
+
+    @PostMapping("/allocate")
+    CompletableFuture<Master.Allocation> allocate(@PathVariable String application, HttpServletRequest request) throws IOException {
+        return admit(application, request).allocate(Bodies.strictly(request.getInputStream(), Master.Heartbeat.class));
+    }
+
+    @PutMapping("/containers/{number}")
+    ContainerView launch(@PathVariable String application, @PathVariable int number, HttpServletRequest request) throws IOException {
+        return admit(application, request).launch(number, Bodies.strictly(request.getInputStream(), Master.Start.class));
+    }
+
+    @DeleteMapping("/containers/{number}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void stop(@PathVariable String application, @PathVariable int number, HttpServletRequest request) {
+        admit(application, request).stop(number);
+    }
+
+    @PostMapping("/finish")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void finish(@PathVariable String application, HttpServletRequest request) throws IOException {
+        admit(application, request).finish(Bodies.strictly(request.getInputStream(), Master.Verdict.class));
+    }
+}
