@@ -61,7 +61,7 @@ public record Address(String queue) {
                 equals(roster(identity.share().work()))
                         || equals(driver(identity.share().work()));
             case SHARE -> equals(process(identity.share()));
-            case USER, JOINER -> false;
+            case USER, JOINER, MASTER -> false;
         };
     }
 
@@ -74,7 +74,7 @@ public record Address(String queue) {
                         || (job().equals(Optional.of(identity.share().work())) && !readableBy(identity));
             case SHARE ->
                 equals(INSTANCE_REPORTS) || equals(driver(identity.share().work()));
-            case USER, JOINER -> false;
+            case USER, JOINER, MASTER -> false;
         };
     }
 }
