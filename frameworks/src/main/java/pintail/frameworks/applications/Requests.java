@@ -1,5 +1,6 @@
 package pintail.frameworks.applications;
 
+import tools.jackson.databind.SerializationFeature;
 import java.time.Duration;
 import pintail.protocol.units.Durations;
 import pintail.orchestrator.map.Errand;
