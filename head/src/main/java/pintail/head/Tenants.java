@@ -1,5 +1,11 @@
 package pintail.head;
 
+import pintail.frameworks.applications.ApplicationTenant;
+import pintail.frameworks.applications.Applications;
+import java.util.concurrent.CompletableFuture;
+import pintail.orchestrator.access.HeadAddress;
+import java.util.Optional;
+
 import pintail.protocol.work.FrameworkType;
 import pintail.frameworks.mesos.MesosMaster;
 import pintail.frameworks.mesos.MesosTenant;
@@ -28,3 +34,4 @@ ApplicationTenant applications = new ApplicationTenant(orchestrator.published(),
  }));
     }
 }
+

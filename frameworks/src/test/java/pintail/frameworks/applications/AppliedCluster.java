@@ -1,5 +1,6 @@
 package pintail.frameworks.applications;
 
+import org.assertj.core.api.ThrowableAssert;
 import pintail.orchestrator.access.Accounts;
 import org.junit.jupiter.api.AfterEach;
 import pintail.protocol.applications.ApplicationRequest;
