@@ -151,7 +151,7 @@ private String application = "";
         await().until(() -> !call("GET /work/{id}", 200, "").get("processes").isEmpty());
         call("PATCH /work/{id}", 200, "{'priority': 1}");
         application = call("POST /applications", 201, "").get("id").asString();
-call("PUT /applications/{application}", 200, "{'resources': {'memory': '16M'}, 'launch': {'shell': 'x', 'files': [{'uri': '/x'}]}}");
+call("PUT /applications/{application}", 200, "{'resources': {'memory': '16M', 'cpus': 0}, 'launch': {'shell': 'x', 'files': [{'uri': '/x'}]}}");
 await().until(() -> !call("GET /applications/{application}", 200, "").get("attempts").isEmpty());
 call("POST /nodes/{name}/credential", 200, "");
         call("PUT /nodes/{name}/trust", 200, "{'trusted': true}");
