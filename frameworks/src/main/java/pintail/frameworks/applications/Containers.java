@@ -162,7 +162,7 @@ final class Containers {
         if (desk.map().find(share).filter(WorkProcess::wanted).isEmpty()) {
             throw Refusal.conflict("container " + number + " has ended: allocate tells why");
         }
-        desk.launch(share, name.isBlank() ? "container" : Texts.oneLine(name), errand);
+        desk.launch(share, Texts.oneLine("container " + name), errand);
         vacantSince.remove(number);
         ContainerView view = container.view().launchedAs(name);
         save(new Container(view, container.want(), container.notice(), digest));

@@ -28,9 +28,10 @@ import static java.util.Objects.requireNonNullElse;
 /** Checks what clients and masters send. JSON may have a null anywhere. */
 final class Requests {
     static final int MOST_CONTAINERS = 10_000;
-    private static final int MOST_ASKS = 1000;
+    /** Each ask is saved with the whole blacklist, at every grant. */
+private static final int MOST_ASKS = 250;
     private static final int MOST_PLACES = 100;
-    private static final int MOST_BLACKLISTED = 1000;
+    private static final int MOST_BLACKLISTED = 250;
     private static final int MOST_FILES = 100;
     private static final int MOST_RESOURCES = 20;
     private static final int LONGEST_NAME = 255;

@@ -1,5 +1,11 @@
 package pintail.frameworks.applications;
 
+import java.time.Instant;
+import pintail.protocol.api.PoolChange;
+import pintail.orchestrator.pools.PoolController;
+import pintail.protocol.PoolPath;
+import pintail.protocol.state.Settings;
+
 import pintail.protocol.applications.ApplicationRequest;
 import pintail.protocol.applications.ApplicationView;
 import pintail.orchestrator.access.Caller;
@@ -171,7 +177,17 @@ class ApplicationsTest extends AppliedCluster {
     }
 
     @Test
-    void aFailedLaunchIsTriedOnEachOtherNode() {
+void endsThatTheHeadHearsOfAsItStartsAreNotMissed() {
+App application = registered("");
+ContainerView task = application.run(1).get(0);
+var exited = new ShareStatus.End(ShareStatus.Cause.EXITED, 3, "");
+restartHeadHearingFirstOf(application.share(task.id()), exited);
+restartHeadHearingFirstOf(application.master(), exited);
+pass(0);
+assertThat(application.register().completed()).containsExactly(task.with(3, "exited with code 3"));
+}
+
+@Test void aFailedLaunchIsTriedOnEachOtherNode() {
         App application = submit(OWNER, "'max_attempts': 4");
         for (int attempt = 0; attempt < 4; attempt++) {
             ends(application.master(), ShareStatus.Cause.LAUNCH_FAILED, null);
@@ -263,4 +279,12 @@ class ApplicationsTest extends AppliedCluster {
                 .extracting(application -> application.view().attempts().size())
                 .containsExactly(1, 1, 0);
     }
+
+@Test
+void mastersLeaveHalfOfTheirPoolsQuota() {
+new PoolController(writer, published, Settings.DEFAULTS, () -> Instant.EPOCH)
+.set(new Caller(UserName.ROOT, true), PoolPath.DEFAULT, json("'quota': {'memory': '3G'}", PoolChange.class));
+assertThat(submit(OWNER, "").view().attempts()).hasSize(1);
+assertThat(submit(OWNER, "").view().diagnostics()).endsWith("over half the quota of pool root.main.batch");
+}
 }

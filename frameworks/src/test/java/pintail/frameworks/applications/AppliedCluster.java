@@ -133,7 +133,16 @@ abstract class AppliedCluster {
         startHead();
     }
 
-    void startCold() {
+    /** Agents report before the tenants are attached. */
+void restartHeadHearingFirstOf(WorkProcess share, ShareStatus.End end) {
+writer.close();
+try (var early = new MapWriter(new CheckpointSupervisor(new SqlStore(database), new PublishedMap()))) {
+early.run(map -> report(map, share.node(), new ShareStatus(share.id(), 42L, "/logs", ShareStatus.Usage.NONE, end)));
+}
+startHead();
+}
+
+void startCold() {
         writer.close();
         new Starts(database, Settings.DEFAULTS, clock).cold();
         startHead();
