@@ -1,7 +1,5 @@
 package pintail.cli;
 
-import pintail.cli.submit.AppCommand;
-
 import java.util.EnumSet;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +24,7 @@ import pintail.cli.pools.EnvCommand;
 import pintail.cli.pools.PoolCommand;
 import pintail.cli.pools.UsageCommand;
 import pintail.cli.services.ServiceCommand;
+import pintail.cli.submit.AppCommand;
 import pintail.cli.submit.ModifyCommand;
 import pintail.cli.submit.ReserveCommand;
 import pintail.cli.submit.RetryCommand;
@@ -140,7 +139,7 @@ enum Subcommand {
             case WHY -> new WhyCommand();
             case SCHEDULE -> new ScheduleCommand();
             case APP -> new AppCommand();
-case SERVICE -> new ServiceCommand();
+            case SERVICE -> new ServiceCommand();
             case CLASSES -> new ClassesCommand();
             case USAGE -> new UsageCommand();
             case ENV -> new EnvCommand();

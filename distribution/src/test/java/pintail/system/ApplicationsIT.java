@@ -1,27 +1,27 @@
 package pintail.system;
 
-import pintail.protocol.applications.ApplicationView;
-import java.util.ArrayList;
-import pintail.protocol.applications.FinalStatus;
-import java.util.List;
-import pintail.protocol.NodeName;
-import java.util.Objects;
-import pintail.system.support.OnSharedCluster;
-import java.nio.file.Path;
-import pintail.protocol.api.ProcessView;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import pintail.protocol.WorkId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import pintail.system.support.Api;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.NodeName;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.applications.ApplicationView;
+import pintail.protocol.applications.FinalStatus;
+import pintail.system.support.OnSharedCluster;
 
 /** The example master, with real containers. */
 class ApplicationsIT extends OnSharedCluster {
     private static final NodeName N1 = new NodeName("n1");
     private static final NodeName N2 = new NodeName("n2");
-    private static final String TASK = "echo $TASK >> \"$GATE/ran\"; until [ -e \"$GATE/go\" -o -e \"$GATE/go-$TASK\" ]; do sleep 0.3; done";
+    private static final String TASK =
+            "echo $TASK >> \"$GATE/ran\"; until [ -e \"$GATE/go\" -o -e \"$GATE/go-$TASK\" ]; do sleep 0.3; done";
 
     private final String gate = "gate-" + UUID.randomUUID();
 
@@ -44,7 +44,9 @@ class ApplicationsIT extends OnSharedCluster {
     }
 
     private List<ProcessView> containersOf(WorkId id) {
-        return api.work(id).processes().stream().filter(process -> !process.label().startsWith("master")).toList();
+        return api.work(id).processes().stream()
+                .filter(process -> !process.label().startsWith("master"))
+                .toList();
     }
 
     private void assertEachRanOnce(WorkId id, int tasks) {
@@ -60,7 +62,9 @@ class ApplicationsIT extends OnSharedCluster {
         // A node has CPUs for six, with or without the master.
         WorkId id = submit("--count 20 --cpus 0.3 --prefer n2");
         await().until(() -> runs().size() == 12);
-        assertThat(containersOf(id)).extracting(ProcessView::node).containsExactly(N2, N2, N2, N2, N2, N2, N1, N1, N1, N1, N1, N1);
+        assertThat(containersOf(id))
+                .extracting(ProcessView::node)
+                .containsExactly(N2, N2, N2, N2, N2, N2, N1, N1, N1, N1, N1, N1);
         me.write(gate + "/go-0", "");
         await().until(() -> runs().size() == 13 && view(id).progress() > 0);
 
@@ -69,9 +73,12 @@ class ApplicationsIT extends OnSharedCluster {
         await().until(() -> runs().size() == 14 && view(id).attempts().size() == 2);
 
         assertEachRanOnce(id, 20);
-        assertThat(view(id).attempts()).extracting(ApplicationView.Attempt::failed).containsExactly(true, false);
+        assertThat(view(id).attempts())
+                .extracting(ApplicationView.Attempt::failed)
+                .containsExactly(true, false);
         assertThat(me.ducc("logs " + id).succeeded().out()).containsPattern("attempt 2 found 1[12] containers running");
-        assertThat(me.ducc("app list").succeeded().out()).containsPattern(id + " +application_.* FINISHED +SUCCEEDED +100% +2 +example");
+        assertThat(me.ducc("app list").succeeded().out())
+                .containsPattern(id + " +application_.* FINISHED +SUCCEEDED +100% +2 +example");
     }
 
     @Test

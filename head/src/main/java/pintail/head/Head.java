@@ -158,7 +158,7 @@ public final class Head implements AutoCloseable {
         Authenticator authenticator = control.authenticator();
         HeadAddress.Host host = new HeadAddress.Host(exposure.listener(), exposure.trust());
         CompletableFuture<HeadAddress> listening = new CompletableFuture<>();
-List<Object> served = new ArrayList<>(Tenants.start(orchestrator, database, home, listening));
+        List<Object> served = new ArrayList<>(Tenants.start(orchestrator, database, home, listening));
         served.addAll(List.of(
                 orchestrator,
                 services,
@@ -178,7 +178,7 @@ List<Object> served = new ArrayList<>(Tenants.start(orchestrator, database, home
 
         new Ports(web.port(), embedded == null ? 0 : embedded.port()).remember(folder);
         HeadAddress address = host.at(web.port());
-listening.complete(address);
+        listening.complete(address);
         publishCertificate(folder.resolve(StateFolder.CERTIFICATE), address.trust());
         AgentAdmissions.serve(messenger, authenticator, address);
         // Owned a second time, so that it is the first to close.

@@ -21,8 +21,8 @@ public record Identity(Kind kind, String name) {
         USER,
         /** A machine with a join token. */
         JOINER,
-/** An application's master. */
-MASTER;
+        /** An application's master. */
+        MASTER;
 
         public boolean usesBroker() {
             return this != USER && this != JOINER && this != MASTER;

@@ -1,25 +1,25 @@
 package pintail.webserver;
 
-import pintail.protocol.applications.ApplicationRequest;
-import pintail.protocol.applications.ApplicationView;
-import pintail.frameworks.applications.Applications;
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
-import org.springframework.web.bind.annotation.DeleteMapping;
-import org.springframework.web.bind.annotation.GetMapping;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.util.List;
-import pintail.protocol.applications.NewApplication;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.RestController;
-import java.net.URI;
+import pintail.frameworks.applications.Applications;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.applications.ApplicationRequest;
+import pintail.protocol.applications.ApplicationView;
+import pintail.protocol.applications.NewApplication;
 
 /** Submitting, watching and killing applications. */
 @RestController
@@ -34,7 +34,8 @@ class ApplicationRoutes {
     @PostMapping
     ResponseEntity<NewApplication> create(@AuthenticationPrincipal Caller caller) {
         NewApplication created = applications.create(caller);
-        return ResponseEntity.created(URI.create("/api/v1/applications/" + created.id())).body(created);
+        return ResponseEntity.created(URI.create("/api/v1/applications/" + created.id()))
+                .body(created);
     }
 
     @GetMapping
@@ -43,11 +44,13 @@ class ApplicationRoutes {
             @RequestParam(defaultValue = "false") boolean all,
             @RequestParam(required = false) @Nullable String before,
             @RequestParam(defaultValue = "100") int limit) {
-        return Pages.of(limit, count -> applications.catalog().list(caller, all, before, count), "before", ApplicationView::id);
+        return Pages.of(
+                limit, count -> applications.catalog().list(caller, all, before, count), "before", ApplicationView::id);
     }
 
     @PutMapping("/{application}")
-    ApplicationView submit(@AuthenticationPrincipal Caller caller, @PathVariable String application, InputStream body) throws IOException {
+    ApplicationView submit(@AuthenticationPrincipal Caller caller, @PathVariable String application, InputStream body)
+            throws IOException {
         return applications.submit(caller, application, Bodies.strictly(body, ApplicationRequest.class));
     }
 
@@ -58,7 +61,9 @@ class ApplicationRoutes {
 
     @DeleteMapping("/{application}")
     ApplicationView kill(
-            @AuthenticationPrincipal Caller caller, @PathVariable String application, @RequestParam(required = false) @Nullable String reason) {
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String application,
+            @RequestParam(required = false) @Nullable String reason) {
         return applications.kill(caller, application, reason);
     }
 }

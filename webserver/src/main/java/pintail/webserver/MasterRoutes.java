@@ -1,21 +1,21 @@
 package pintail.webserver;
 
-import pintail.frameworks.applications.Applications;
-import java.util.concurrent.CompletableFuture;
-import pintail.protocol.applications.ContainerView;
-import org.springframework.web.bind.annotation.DeleteMapping;
-import org.springframework.http.HttpHeaders;
 import jakarta.servlet.http.HttpServletRequest;
-import org.springframework.http.HttpStatus;
 import java.io.IOException;
-import pintail.protocol.applications.Master;
-import pintail.frameworks.applications.Masters;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import pintail.frameworks.applications.Applications;
+import pintail.frameworks.applications.Masters;
+import pintail.protocol.applications.ContainerView;
+import pintail.protocol.applications.Master;
 
 /** What an application's master calls. Its token opens these routes alone, and no other token opens them. */
 @RestController
@@ -30,7 +30,10 @@ class MasterRoutes {
     }
 
     private Masters.Session admit(String application, HttpServletRequest request) {
-        return masters.admit(application, CallerFilter.tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION)).orElse(""));
+        return masters.admit(
+                application,
+                CallerFilter.tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION))
+                        .orElse(""));
     }
 
     @PostMapping("/register")
@@ -39,13 +42,16 @@ class MasterRoutes {
     }
 
     @PostMapping("/allocate")
-    CompletableFuture<Master.Allocation> allocate(@PathVariable String application, HttpServletRequest request) throws IOException {
+    CompletableFuture<Master.Allocation> allocate(@PathVariable String application, HttpServletRequest request)
+            throws IOException {
         return admit(application, request).allocate(Bodies.strictly(request.getInputStream(), Master.Heartbeat.class));
     }
 
     @PutMapping("/containers/{number}")
-    ContainerView launch(@PathVariable String application, @PathVariable int number, HttpServletRequest request) throws IOException {
-        return admit(application, request).launch(number, Bodies.strictly(request.getInputStream(), Master.Start.class));
+    ContainerView launch(@PathVariable String application, @PathVariable int number, HttpServletRequest request)
+            throws IOException {
+        return admit(application, request)
+                .launch(number, Bodies.strictly(request.getInputStream(), Master.Start.class));
     }
 
     @DeleteMapping("/containers/{number}")

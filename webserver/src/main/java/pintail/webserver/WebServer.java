@@ -30,11 +30,13 @@ import tools.jackson.databind.json.JsonMapper;
     JoinRoutes.class,
     PoolRoutes.class,
     UsageRoutes.class,
-    ServiceRoutes.class, ApplicationRoutes.class, MasterRoutes.class,
+    ServiceRoutes.class,
+    ApplicationRoutes.class,
+    MasterRoutes.class,
     ClusterRoutes.class,
     DaemonRoutes.class,
     EventRoutes.class,
- MesosRoutes.class,
+    MesosRoutes.class,
     BackupRoutes.class,
     AccessRoutes.class,
     SessionRoutes.class,
@@ -74,8 +76,9 @@ public class WebServer {
                         .permitAll()
                         .requestMatchers("/actuator/health", JoinRoutes.JOIN, Console.SIGN_IN, Console.ASSETS + "**")
                         .permitAll()
-                        .requestMatchers(MasterRoutes.ALL).permitAll()
-.requestMatchers(HttpMethod.POST, SessionRoutes.SESSIONS)
+                        .requestMatchers(MasterRoutes.ALL)
+                        .permitAll()
+                        .requestMatchers(HttpMethod.POST, SessionRoutes.SESSIONS)
                         .permitAll()
                         .anyRequest()
                         .authenticated())

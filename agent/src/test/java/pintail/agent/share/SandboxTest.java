@@ -171,7 +171,7 @@ class SandboxTest extends NodeFixture {
         assertThat(failure(new Fetch(text.toString(), null, true, false))).contains("cannot fetch " + text, "gzip");
         assertThat(failure(plain(site + "/moved?file://" + text))).contains("/moved: ", "\"file\"");
         assertThat(failure(plain(site + "/a\"\noutput = \"x"))).contains("like %20");
-assertThat(failure(plain("relative"))).contains("give an absolute path");
+        assertThat(failure(plain("relative"))).contains("give an absolute path");
         assertThat(failure(plain(site + "/"))).contains("needs a file name");
     }
 

@@ -1,11 +1,11 @@
 package pintail.cli.client;
 
+import java.util.Map;
+import java.util.UUID;
 import pintail.protocol.applications.ApplicationId;
 import pintail.protocol.applications.ApplicationRequest;
 import pintail.protocol.applications.ApplicationView;
-import java.util.Map;
 import pintail.protocol.applications.NewApplication;
-import java.util.UUID;
 
 /** The routes under {@code /api/v1/applications}. */
 public record ApplicationApi(Api api) {
@@ -14,8 +14,11 @@ public record ApplicationApi(Api api) {
     }
 
     public ApplicationView submit(ApplicationRequest request) {
-        ApplicationId id = api.send(Request.create("/applications", Map.of())).as(NewApplication.class).id();
+        ApplicationId id = api.send(Request.create("/applications", Map.of()))
+                .as(NewApplication.class)
+                .id();
         // The key only tells Api that the request may be repeated: the id makes it so.
-        return api.send(new Request("PUT", "/applications/" + id, request, UUID.randomUUID(), false)).as(ApplicationView.class);
+        return api.send(new Request("PUT", "/applications/" + id, request, UUID.randomUUID(), false))
+                .as(ApplicationView.class);
     }
 }

@@ -101,7 +101,8 @@ final class ClusterChecks {
         findings.add(version(subject, agent, "the head", head.version())
                 .or(() -> otherBuild(subject, agent, head))
                 .orElseGet(() -> current(subject, agent)));
-        findings.add(MachineChecks.tools(subject, answer.host().missingTools(), answer.host().missingFetchTools()));
+        findings.add(MachineChecks.tools(
+                subject, answer.host().missingTools(), answer.host().missingFetchTools()));
         findings.add(enforcement(subject, node, answer.host().cgroup()));
         findings.add(clock(subject, answer.offset()));
         answer.agent().disks().forEach(disk -> findings.add(MachineChecks.disk(subject, disk)));

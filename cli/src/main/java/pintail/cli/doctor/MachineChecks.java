@@ -42,11 +42,11 @@ final class MachineChecks {
     }
 
     static Finding tools(String subject, List<String> missing, List<String> missingForFetches) {
-Topic tools = new Topic("tools", subject);
-if (missing.isEmpty() && !missingForFetches.isEmpty()) {
-String names = String.join(", ", missingForFetches);
-return tools.warning("frameworks cannot fetch or unpack some files without " + names, "install " + names);
-}
+        Topic tools = new Topic("tools", subject);
+        if (missing.isEmpty() && !missingForFetches.isEmpty()) {
+            String names = String.join(", ", missingForFetches);
+            return tools.warning("frameworks cannot fetch or unpack some files without " + names, "install " + names);
+        }
         String packages =
                 missing.stream().map(MachineChecks::packageOf).distinct().collect(joining(", "));
         return missing.isEmpty()

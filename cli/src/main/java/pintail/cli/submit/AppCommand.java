@@ -1,18 +1,18 @@
 package pintail.cli.submit;
 
+import java.util.List;
 import pintail.cli.client.Api;
 import pintail.cli.client.ApplicationApi;
-import pintail.protocol.applications.ApplicationView;
-import pintail.cli.syntax.Arguments;
 import pintail.cli.shell.Caller;
-import pintail.cli.syntax.Command;
 import pintail.cli.shell.Exit;
-import pintail.protocol.applications.FinalStatus;
-import java.util.List;
+import pintail.cli.shell.Table;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
-import pintail.cli.shell.Table;
 import pintail.cli.syntax.Verb;
+import pintail.protocol.applications.ApplicationView;
+import pintail.protocol.applications.FinalStatus;
 
 public final class AppCommand implements Command {
     private static final int SHOWN = 50;
@@ -36,12 +36,14 @@ public final class AppCommand implements Command {
     @Override
     public int run(Arguments arguments, Caller caller) {
         boolean json = arguments.has(Option.JSON);
-        Api.Listing<ApplicationView> listing = new ApplicationApi(Api.of(caller)).list(arguments.has(ALL), json ? Integer.MAX_VALUE : SHOWN);
+        Api.Listing<ApplicationView> listing =
+                new ApplicationApi(Api.of(caller)).list(arguments.has(ALL), json ? Integer.MAX_VALUE : SHOWN);
         if (json) {
             caller.terminal().printJson(listing.entries());
             return Exit.OK;
         }
-        Table table = new Table().row("WORK", "ID", "USER", "STATE", "RESULT", "PROGRESS", "ATTEMPT", "NAME", "TRACKING");
+        Table table =
+                new Table().row("WORK", "ID", "USER", "STATE", "RESULT", "PROGRESS", "ATTEMPT", "NAME", "TRACKING");
         for (ApplicationView application : listing.entries()) {
             table.row(
                     application.work(),
@@ -50,7 +52,10 @@ public final class AppCommand implements Command {
                     application.state(),
                     application.finalStatus() == FinalStatus.UNDEFINED ? null : application.finalStatus(),
                     (int) (100 * application.progress()) + "%",
-                    application.attempts().stream().mapToInt(ApplicationView.Attempt::number).max().orElse(0),
+                    application.attempts().stream()
+                            .mapToInt(ApplicationView.Attempt::number)
+                            .max()
+                            .orElse(0),
                     application.name(),
                     application.trackingUrl().isEmpty() ? null : application.trackingUrl());
         }

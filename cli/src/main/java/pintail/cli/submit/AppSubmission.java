@@ -1,56 +1,72 @@
 package pintail.cli.submit;
 
-import pintail.cli.client.ApplicationApi;
-import pintail.protocol.applications.ApplicationRequest;
-import pintail.protocol.applications.ApplicationView;
-import pintail.cli.syntax.Arguments;
-import pintail.cli.shell.Caller;
-import pintail.protocol.units.Counts;
-import pintail.protocol.units.Cpus;
-import java.util.EnumSet;
-import pintail.cli.shell.Failure;
-import pintail.protocol.work.Fetch;
-import pintail.protocol.work.FetchPlan;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.HashMap;
-import pintail.protocol.Json;
-import pintail.protocol.applications.LaunchContext;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import pintail.cli.syntax.Option;
 import java.util.Optional;
-import java.nio.file.Path;
-import pintail.protocol.Resources;
 import java.util.Set;
-import pintail.protocol.units.Sizes;
 import java.util.stream.Stream;
+import pintail.cli.client.ApplicationApi;
+import pintail.cli.client.WorkApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
-import pintail.protocol.Texts;
 import pintail.cli.syntax.Verb;
 import pintail.cli.work.WaitCommand;
-import pintail.cli.client.WorkApi;
+import pintail.protocol.Json;
+import pintail.protocol.Resources;
+import pintail.protocol.Texts;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.applications.ApplicationRequest;
+import pintail.protocol.applications.ApplicationView;
+import pintail.protocol.applications.LaunchContext;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Fetch;
+import pintail.protocol.work.FetchPlan;
+import tools.jackson.databind.node.ObjectNode;
 
 /** {@code ducc app submit}. */
 final class AppSubmission {
     private static final Option<String> NAME = Option.of("--name", "TEXT", "A label for lists", text -> text);
-    private static final Option<Long> MEMORY = Option.of("--memory", "SIZE", "Memory for the master, like 512M", Sizes::parse);
-    private static final Option<Long> CPUS = Option.of("--cpus", "N", "CPUs reserved for the master (default 0.1)", Cpus::parse);
+    private static final Option<Long> MEMORY =
+            Option.of("--memory", "SIZE", "Memory for the master, like 512M", Sizes::parse);
+    private static final Option<Long> CPUS =
+            Option.of("--cpus", "N", "CPUs reserved for the master (default 0.1)", Cpus::parse);
     private static final Option<Integer> ATTEMPTS = Option.of(
-            "--attempts", "N", "Fail once N masters have failed (default 2)", text -> Counts.parse(text, 1, Integer.MAX_VALUE));
-    private static final Option<String> FILE =
-            Option.of("--file", "PATH_OR_URL", "Copy a file into the master's sandbox", text -> text).repeated();
-    private static final Option<String> ARCHIVE =
-            Option.of("--archive", "PATH_OR_URL", "Unpack a tar, zip or jar file there", text -> text).repeated();
+            "--attempts",
+            "N",
+            "Fail once N masters have failed (default 2)",
+            text -> Counts.parse(text, 1, Integer.MAX_VALUE));
+    private static final Option<String> FILE = Option.of(
+                    "--file", "PATH_OR_URL", "Copy a file into the master's sandbox", text -> text)
+            .repeated();
+    private static final Option<String> ARCHIVE = Option.of(
+                    "--archive", "PATH_OR_URL", "Unpack a tar, zip or jar file there", text -> text)
+            .repeated();
 
     private AppSubmission() {}
 
     static Verb verb() {
         Syntax syntax = new Syntax(
                         Syntax.Operands.PROGRAM,
-                        List.of(NAME, MEMORY, CPUS, ATTEMPTS, FILE, ARCHIVE, Receipt.WAIT, WaitCommand.TIMEOUT, Option.JSON),
+                        List.of(
+                                NAME,
+                                MEMORY,
+                                CPUS,
+                                ATTEMPTS,
+                                FILE,
+                                ARCHIVE,
+                                Receipt.WAIT,
+                                WaitCommand.TIMEOUT,
+                                Option.JSON),
                         """
                         ducc app submit --memory 64M --file master.py --wait -- python3 master.py
                         ducc app submit --archive https://builds.example.com/app.tgz --attempts 5 -- bin/master
@@ -58,8 +74,14 @@ final class AppSubmission {
                         The master starts in an empty sandbox, not in this folder. It prints the id of the work.
                         """)
                 .with(WorkFlags.options(EnumSet.of(
-                        WorkOption.CLASS, WorkOption.POOL, WorkOption.PRIORITY, WorkOption.TIME_LIMIT, WorkOption.ENV, WorkOption.LOG_DIR)));
-        return new Verb("submit", "Submit an application, whose master asks for containers itself", syntax, AppSubmission::run);
+                        WorkOption.CLASS,
+                        WorkOption.POOL,
+                        WorkOption.PRIORITY,
+                        WorkOption.TIME_LIMIT,
+                        WorkOption.ENV,
+                        WorkOption.LOG_DIR)));
+        return new Verb(
+                "submit", "Submit an application, whose master asks for containers itself", syntax, AppSubmission::run);
     }
 
     private static int run(Arguments arguments, Caller caller) {
@@ -83,9 +105,11 @@ final class AppSubmission {
         // The master's size is no option of the work.
         Map<String, List<Arguments.Given>> ofWork = new HashMap<>(arguments.options());
         ofWork.keySet().removeAll(Set.of(MEMORY.name(), CPUS.name()));
-        WorkRequest work = WorkFlags.request(new Arguments(ofWork, command), caller).withLogFolder();
+        WorkRequest work =
+                WorkFlags.request(new Arguments(ofWork, command), caller).withLogFolder();
         ObjectNode json = work.json();
-        Optional.ofNullable(json.remove(WorkOption.CLASS.duccName())).ifPresent(name -> json.set(WorkOption.CLASS.key(), name));
+        Optional.ofNullable(json.remove(WorkOption.CLASS.duccName()))
+                .ifPresent(name -> json.set(WorkOption.CLASS.key(), name));
         if (!caller.acting()) {
             work.createLogParent();
             caller.environment().forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);
@@ -107,7 +131,8 @@ final class AppSubmission {
         }
         Fetch fetch = new Fetch(path == null ? source : path.toString(), null, archive, false);
         if (archive && FetchPlan.of(fetch).treatment() == FetchPlan.Treatment.FILE) {
-            throw Failure.usage("--archive: " + FetchPlan.of(fetch).shown() + " is not named like a tar, zip or jar file");
+            throw Failure.usage(
+                    "--archive: " + FetchPlan.of(fetch).shown() + " is not named like a tar, zip or jar file");
         }
         return fetch;
     }

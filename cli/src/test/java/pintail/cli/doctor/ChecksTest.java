@@ -86,7 +86,7 @@ class ChecksTest {
                 PROBLEM,
                 "setpriv, env",
                 "util-linux, GNU coreutils 8.31");
-assertFault(MachineChecks.tools("here", List.of(), List.of("unzip")), WARNING, "cannot fetch", "install unzip");
+        assertFault(MachineChecks.tools("here", List.of(), List.of("unzip")), WARNING, "cannot fetch", "install unzip");
     }
 
     @ParameterizedTest

@@ -1,17 +1,17 @@
 package pintail.frameworks.applications;
 
-import pintail.protocol.applications.ApplicationId;
-import pintail.protocol.applications.ApplicationView;
-import java.util.ArrayList;
-import pintail.protocol.applications.FinalStatus;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import pintail.protocol.Resources;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Resources;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.protocol.applications.ApplicationId;
+import pintail.protocol.applications.ApplicationView;
+import pintail.protocol.applications.FinalStatus;
 
 /**
  * What is kept of an application, from its id until it is forgotten.
@@ -31,8 +31,7 @@ record Application(
     /** {@code digest} tells a repeat of the submission from another. */
     record Submitted(WorkId work, String digest, String name, Resources master, int maxAttempts) {}
 
-    record Outcome(
-            ApplicationView.State state, FinalStatus status, String diagnostics, double progress, Instant at) {}
+    record Outcome(ApplicationView.State state, FinalStatus status, String diagnostics, double progress, Instant at) {}
 
     Optional<Attempt> lastAttempt() {
         return attempts.isEmpty() ? Optional.empty() : Optional.of(attempts.get(attempts.size() - 1));

@@ -1,25 +1,26 @@
 package pintail.frameworks.applications;
 
-import pintail.protocol.applications.ApplicationView;
-import pintail.orchestrator.access.Caller;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import pintail.protocol.applications.FinalStatus;
-import java.util.List;
-import pintail.resourcemanager.view.Machine;
-import java.util.Map;
-import pintail.orchestrator.map.MapIndex;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.MapIndex;
+import pintail.orchestrator.map.Tenure;
+import pintail.orchestrator.map.Work;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
-import pintail.protocol.api.ResourcesView;
-import pintail.orchestrator.map.Tenure;
 import pintail.protocol.Texts;
 import pintail.protocol.UserName;
-import pintail.orchestrator.map.Work;
-import static java.util.Objects.requireNonNullElse;
+import pintail.protocol.api.ResourcesView;
+import pintail.protocol.applications.ApplicationView;
+import pintail.protocol.applications.FinalStatus;
+import pintail.resourcemanager.view.Machine;
 
 /** The applications as they were last committed, for readers on any thread. */
 public final class ApplicationCatalog {
@@ -81,10 +82,11 @@ public final class ApplicationCatalog {
     public List<ApplicationView> list(Caller reader, boolean everyones, @Nullable String before, int limit) {
         return (before == null ? applications : applications.headMap(before))
                 .descendingMap().values().stream()
-                .filter(application -> application.submitted() != null && (everyones || application.user().equals(reader.user())))
-                .limit(limit)
-                .map(application -> view(application, reader))
-                .toList();
+                        .filter(application -> application.submitted() != null
+                                && (everyones || application.user().equals(reader.user())))
+                        .limit(limit)
+                        .map(application -> view(application, reader))
+                        .toList();
     }
 
     /** How things ended can quote a user's programs, so that is for the owner and administrators. */
@@ -103,13 +105,20 @@ public final class ApplicationCatalog {
                 outcome == null ? FinalStatus.UNDEFINED : outcome.status(),
                 outcome != null
                         ? (inside ? outcome.diagnostics() : "")
-                        : work.filter(waiting -> state == ApplicationView.State.ACCEPTED).map(ApplicationCatalog::delayOf).orElse(""),
-                outcome != null ? outcome.progress() : work.map(present -> present.status().tenure().progress()).orElse(0.0),
+                        : work.filter(waiting -> state == ApplicationView.State.ACCEPTED)
+                                .map(ApplicationCatalog::delayOf)
+                                .orElse(""),
+                outcome != null
+                        ? outcome.progress()
+                        : work.map(present -> present.status().tenure().progress())
+                                .orElse(0.0),
                 application.trackingUrl(),
                 application.created(),
                 outcome == null ? null : outcome.at(),
                 submitted == null ? 0 : submitted.maxAttempts(),
-                application.attempts().stream().map(attempt -> view(attempt, inside)).toList());
+                application.attempts().stream()
+                        .map(attempt -> view(attempt, inside))
+                        .toList());
     }
 
     private static String delayOf(Work work) {
@@ -122,9 +131,11 @@ public final class ApplicationCatalog {
         if (application.outcome() != null) {
             return application.outcome().state();
         }
-        return application.currentAttempt()
+        return application
+                .currentAttempt()
                 .filter(attempt -> attempt.contact() != null)
-                .map(attempt -> attempt.verdict() == null ? ApplicationView.State.RUNNING : ApplicationView.State.FINISHING)
+                .map(attempt ->
+                        attempt.verdict() == null ? ApplicationView.State.RUNNING : ApplicationView.State.FINISHING)
                 .orElse(application.submitted() == null ? ApplicationView.State.NEW : ApplicationView.State.ACCEPTED);
     }
 

@@ -1,39 +1,40 @@
 package pintail.frameworks.applications;
 
-import pintail.protocol.applications.ApplicationId;
-import pintail.protocol.applications.ApplicationView;
-import java.util.Comparator;
-import pintail.protocol.work.Completion;
-import java.util.concurrent.ConcurrentSkipListMap;
-import pintail.frameworks.Desk;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
-import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Errand;
-import pintail.protocol.applications.FinalStatus;
-import pintail.protocol.work.FrameworkType;
-import java.util.function.Function;
-import pintail.orchestrator.access.HeadAddress;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.PriorityQueue;
-import pintail.orchestrator.map.PublishedMap;
 import java.util.Queue;
-import pintail.protocol.Refusal;
-import pintail.protocol.state.Settings;
 import java.util.SortedMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Desk;
 import pintail.frameworks.Tenant;
-import pintail.transport.TokenSigner;
-import pintail.protocol.UserName;
+import pintail.orchestrator.access.HeadAddress;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
-import pintail.orchestrator.publication.WorkCatalog;
-import pintail.protocol.WorkId;
 import pintail.orchestrator.map.WorkProcess;
-import static java.util.Objects.requireNonNull;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.applications.ApplicationId;
+import pintail.protocol.applications.ApplicationView;
+import pintail.protocol.applications.FinalStatus;
+import pintail.protocol.state.Settings;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.FrameworkType;
+import pintail.transport.TokenSigner;
 
 /** Keeps a {@link Run} for each application that has not ended, and admits their masters. */
 public final class ApplicationTenant implements Tenant {
@@ -50,7 +51,11 @@ public final class ApplicationTenant implements Tenant {
 
     /** {@code head} is empty until the web server listens. */
     public ApplicationTenant(
-            PublishedMap published, WorkCatalog works, Settings settings, TokenSigner signer, Supplier<Optional<HeadAddress>> head) {
+            PublishedMap published,
+            WorkCatalog works,
+            Settings settings,
+            TokenSigner signer,
+            Supplier<Optional<HeadAddress>> head) {
         this.catalog = new ApplicationCatalog(published);
         this.surroundings = new Surroundings(Timeouts.of(settings), new MasterTokens(signer), head);
         this.works = works;
@@ -72,7 +77,10 @@ public final class ApplicationTenant implements Tenant {
             if (desk.map().find(work).filter(Work::active).isPresent()) {
                 runs.put(work, run);
             } else {
-                run.conclude(desk.map().find(work).map(ended -> ended.status().ending()).orElseGet(() -> endingOfPruned(work)));
+                run.conclude(desk.map()
+                        .find(work)
+                        .map(ended -> ended.status().ending())
+                        .orElseGet(() -> endingOfPruned(work)));
             }
         }
     }
@@ -113,18 +121,24 @@ public final class ApplicationTenant implements Tenant {
     /** A user's applications go by priority and then by age, and a small one does not overtake a large one. */
     private void admit(Desk desk) {
         nextAdmission = desk.now().plus(ADMISSION_INTERVAL);
-        List<Run> active = runs.values().stream().filter(run -> run.work().active()).toList();
+        List<Run> active =
+                runs.values().stream().filter(run -> run.work().active()).toList();
         if (active.stream().allMatch(Run::admitted)) {
             return;
         }
         MasterLimit limit = new MasterLimit(desk.map());
         Map<MasterLimit.Owner, Queue<Run>> queues = new LinkedHashMap<>();
-        active.stream().filter(Run::admitted).forEach(run -> limit.count(new MasterLimit.Owner(run.work()), run.master()));
-        Comparator<Run> order = Comparator.<Run>comparingInt(run -> -run.work().spec().terms().standing().priority())
+        active.stream()
+                .filter(Run::admitted)
+                .forEach(run -> limit.count(new MasterLimit.Owner(run.work()), run.master()));
+        Comparator<Run> order = Comparator.<Run>comparingInt(
+                        run -> -run.work().spec().terms().standing().priority())
                 .thenComparing(run -> run.work().id());
         active.stream()
                 .filter(run -> !run.admitted())
-                .forEach(run -> queues.computeIfAbsent(new MasterLimit.Owner(run.work()), first -> new PriorityQueue<>(order)).add(run));
+                .forEach(run -> queues.computeIfAbsent(
+                                new MasterLimit.Owner(run.work()), first -> new PriorityQueue<>(order))
+                        .add(run));
         while (!queues.isEmpty()) {
             queues.entrySet().removeIf(turn -> !admitFirst(turn.getKey(), turn.getValue(), limit));
         }
@@ -149,10 +163,14 @@ public final class ApplicationTenant implements Tenant {
     /** Ids that are never submitted give way to the user's newer ones. */
     ApplicationId create(Desk desk, UserName user) {
         Instant now = desk.now();
-int number = 1; while (records().find(ApplicationId.of(now, number)).isPresent()) {
+        int number = 1;
+        while (records().find(ApplicationId.of(now, number)).isPresent()) {
             number++;
         }
-        List<Application> idle = records().all(other -> other.submitted() == null && other.outcome() == null && other.user().equals(user));
+        List<Application> idle = records()
+                .all(other -> other.submitted() == null
+                        && other.outcome() == null
+                        && other.user().equals(user));
         if (idle.size() >= MOST_NEW_OF_A_USER) {
             records().forget(idle.get(0));
         }
@@ -167,8 +185,12 @@ int number = 1; while (records().find(ApplicationId.of(now, number)).isPresent()
         if (application.submitted() != null || application.outcome() != null) {
             return;
         }
-        if (runs.values().stream().filter(run -> run.work().user().equals(draft.user())).count() >= MOST_UNFINISHED_OF_A_USER) {
-            throw Refusal.conflict(draft.user() + " has " + MOST_UNFINISHED_OF_A_USER + " unfinished applications, which is the most");
+        if (runs.values().stream()
+                        .filter(run -> run.work().user().equals(draft.user()))
+                        .count()
+                >= MOST_UNFINISHED_OF_A_USER) {
+            throw Refusal.conflict(
+                    draft.user() + " has " + MOST_UNFINISHED_OF_A_USER + " unfinished applications, which is the most");
         }
         WorkId work = desk.create(draft).id();
         Application accepted = application.with(terms.apply(work));
@@ -185,14 +207,19 @@ int number = 1; while (records().find(ApplicationId.of(now, number)).isPresent()
             return Optional.empty();
         }
         if (application.submitted() == null) {
-            records().conclude(application, new Application.Outcome(ApplicationView.State.KILLED, FinalStatus.KILLED, why, 0, desk.now()));
+            records()
+                    .conclude(
+                            application,
+                            new Application.Outcome(
+                                    ApplicationView.State.KILLED, FinalStatus.KILLED, why, 0, desk.now()));
             return Optional.empty();
         }
         return Optional.of(application.submitted().work());
     }
 
     Run runOf(ApplicationId id) {
-        return records().find(id)
+        return records()
+                .find(id)
                 .map(Application::submitted)
                 .map(submitted -> runs.get(submitted.work()))
                 .orElseThrow(Masters::unknown);

@@ -1,34 +1,35 @@
 package pintail.frameworks.applications;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Frameworks;
+import pintail.orchestrator.Controller;
+import pintail.orchestrator.Intake;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.access.Submissions;
+import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.orchestrator.scheduling.Forecasts;
+import pintail.orchestrator.validation.Options;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.api.WorkOption;
 import pintail.protocol.applications.ApplicationId;
 import pintail.protocol.applications.ApplicationRequest;
 import pintail.protocol.applications.ApplicationView;
-import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.Controller;
-import pintail.protocol.units.Cpus;
-import java.util.EnumSet;
-import pintail.orchestrator.map.Errand;
-import pintail.orchestrator.scheduling.Forecasts;
-import pintail.protocol.work.FrameworkType;
-import pintail.frameworks.Frameworks;
-import pintail.orchestrator.Intake;
-import pintail.protocol.Json;
-import java.util.List;
 import pintail.protocol.applications.NewApplication;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import pintail.orchestrator.validation.Options;
-import pintail.orchestrator.Orchestrator;
-import pintail.protocol.Refusal;
-import pintail.protocol.Resources;
-import java.util.Set;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
-import pintail.orchestrator.access.Submissions;
-import pintail.orchestrator.map.Work;
-import pintail.orchestrator.publication.WorkCatalog;
-import pintail.protocol.api.WorkOption;
-import static java.util.Objects.requireNonNullElse;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.work.FrameworkType;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What users can do with applications. It checks their requests on their own threads. */
 public final class Applications {
@@ -44,9 +45,15 @@ public final class Applications {
     private final Resources defaults;
     private final Masters masters;
 
-    public record Parts(Intake intake, Forecasts forecasts, Submissions submissions, Controller controller, WorkCatalog works) {
+    public record Parts(
+            Intake intake, Forecasts forecasts, Submissions submissions, Controller controller, WorkCatalog works) {
         public static Parts of(Orchestrator orchestrator) {
-            return new Parts(orchestrator.intake(), orchestrator.forecasts(), orchestrator.submissions(), orchestrator.controller(), orchestrator.catalog());
+            return new Parts(
+                    orchestrator.intake(),
+                    orchestrator.forecasts(),
+                    orchestrator.submissions(),
+                    orchestrator.controller(),
+                    orchestrator.catalog());
         }
     }
 
@@ -69,7 +76,9 @@ public final class Applications {
 
     public NewApplication create(Caller caller) {
         parts.submissions().requireOpen();
-        return new NewApplication(frameworks.call(desk -> tenant.create(desk, caller.user())), catalog().largestShare(caller.user()));
+        return new NewApplication(
+                frameworks.call(desk -> tenant.create(desk, caller.user())),
+                catalog().largestShare(caller.user()));
     }
 
     /** The same request again gives the application as it stands. */
@@ -84,7 +93,8 @@ public final class Applications {
         }
         Application.Submitted submitted = catalog().get(name).submitted();
         if (submitted == null || !submitted.digest().equals(digest)) {
-            throw Refusal.conflict(application.id() + (submitted == null ? " was killed" : " was submitted with other options"));
+            throw Refusal.conflict(
+                    application.id() + (submitted == null ? " was killed" : " was submitted with other options"));
         }
         return catalog().view(name, caller);
     }
@@ -99,16 +109,19 @@ public final class Applications {
         }
         String given = Requests.name("name", request.name());
         String name = given.isBlank() ? id.value() : given;
-        Work draft = parts.intake().framework(caller.user(), FrameworkType.APPLICATION, optionsOf(request, name, caller));
-        Masters.oversize(parts.forecasts(), draft, Attempts.askFor(master, Set.of())).ifPresent(refusal -> {
-            throw refusal;
-        });
+        Work draft =
+                parts.intake().framework(caller.user(), FrameworkType.APPLICATION, optionsOf(request, name, caller));
+        Masters.oversize(parts.forecasts(), draft, Attempts.askFor(master, Set.of()))
+                .ifPresent(refusal -> {
+                    throw refusal;
+                });
         if (caller.acting()) {
             caller.note("submit " + id);
         }
         frameworks.run(desk -> {
             parts.submissions().requireOpen();
-            tenant.submit(desk, id, draft, errand, work -> new Application.Submitted(work, digest, name, master, attempts));
+            tenant.submit(
+                    desk, id, draft, errand, work -> new Application.Submitted(work, digest, name, master, attempts));
         });
     }
 
@@ -124,11 +137,14 @@ public final class Applications {
     public ApplicationView kill(Caller caller, String name, @Nullable String reason) {
         Application application = catalog().get(name);
         if (application.submitted() == null || application.outcome() != null) {
-            caller.requireManager(application.user(), List.of(), "kill", application.id().value());
+            caller.requireManager(
+                    application.user(), List.of(), "kill", application.id().value());
         }
         frameworks
-                .call(desk -> tenant.withdraw(desk, application.id(), "canceled by " + caller.origin().actor()))
-                .ifPresent(work -> parts.controller().cancel(caller, parts.works().get(work), reason));
+                .call(desk -> tenant.withdraw(
+                        desk, application.id(), "canceled by " + caller.origin().actor()))
+                .ifPresent(
+                        work -> parts.controller().cancel(caller, parts.works().get(work), reason));
         return catalog().view(name, caller);
     }
 }

@@ -1,13 +1,13 @@
 package pintail.frameworks.applications;
 
-import pintail.protocol.work.Completion;
-import pintail.orchestrator.map.Ending;
-import pintail.protocol.applications.FinalStatus;
 import java.time.Instant;
-import pintail.protocol.NodeName;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.Ending;
+import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.Texts;
+import pintail.protocol.applications.FinalStatus;
+import pintail.protocol.work.Completion;
 
 /**
  * One run of an application's master.

@@ -1,30 +1,31 @@
 package pintail.frameworks.applications;
 
-import pintail.protocol.applications.ApplicationId;
-import pintail.protocol.applications.ApplicationView;
-import pintail.resourcemanager.view.Ask;
-import java.util.stream.Collectors;
-import pintail.protocol.work.Completion;
-import pintail.protocol.units.Counts;
-import pintail.frameworks.Desk;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
-import pintail.protocol.units.Durations;
-import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Errand;
-import pintail.protocol.applications.FinalStatus;
-import pintail.orchestrator.access.HeadAddress;
 import java.time.Instant;
 import java.util.List;
-import pintail.protocol.applications.Master;
-import pintail.resourcemanager.view.Needs;
-import pintail.protocol.NodeName;
 import java.util.Optional;
-import pintail.protocol.Resources;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import pintail.frameworks.Desk;
+import pintail.orchestrator.access.HeadAddress;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Errand;
 import pintail.orchestrator.map.WorkProcess;
-import static java.util.Objects.requireNonNull;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.applications.ApplicationId;
+import pintail.protocol.applications.ApplicationView;
+import pintail.protocol.applications.FinalStatus;
+import pintail.protocol.applications.Master;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.Completion;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Needs;
 
 /** Starts one application's master, watches it, and starts it again or ends the work. */
 final class Attempts {
@@ -74,9 +75,11 @@ final class Attempts {
         environment.put(Master.CERTIFICATE_VARIABLE, head.trust().pem());
         environment.put(Master.ID_VARIABLE, id.value());
         environment.put(Master.ATTEMPT_VARIABLE, Integer.toString(number));
-        environment.put(Master.TOKEN_VARIABLE, surroundings.tokens().issue(id, number).value());
+        environment.put(
+                Master.TOKEN_VARIABLE, surroundings.tokens().issue(id, number).value());
         desk.launch(share.id(), "master " + number, new Errand(given.program(), environment, given.fetches()));
-        records.save(application.with(new Attempt(number, share.id(), share.node(), desk.now(), head.url(), null, null, null)));
+        records.save(application.with(
+                new Attempt(number, share.id(), share.node(), desk.now(), head.url(), null, null, null)));
         heardFromMaster();
     }
 
@@ -86,7 +89,8 @@ final class Attempts {
         if (share.observed().pid() == null || !share.wanted()) {
             heardFromMaster();
         }
-        Duration timeout = attempt.verdict() != null ? LAST_WORDS : surroundings.timeouts().master();
+        Duration timeout =
+                attempt.verdict() != null ? LAST_WORDS : surroundings.timeouts().master();
         boolean overdue = !desk.now().isBefore(heard.plus(timeout));
         if (attempt.verdict() != null) {
             if (overdue || !share.live()) {
@@ -95,10 +99,18 @@ final class Attempts {
         } else if (!share.live()) {
             String reason = share.reason();
             end(attempt, blameFor(share), reason.isEmpty() ? "exited without finishing" : reason);
-        } else if (surroundings.head().get().filter(head -> !head.url().equals(attempt.headUrl())).isPresent()) {
+        } else if (surroundings
+                .head()
+                .get()
+                .filter(head -> !head.url().equals(attempt.headUrl()))
+                .isPresent()) {
             end(attempt, Attempt.Blame.NONE, "the head has moved to another address");
         } else if (overdue) {
-            end(attempt, Attempt.Blame.MASTER, (attempt.contact() == null ? "did not register within " : "was silent for ") + Durations.format(timeout));
+            end(
+                    attempt,
+                    Attempt.Blame.MASTER,
+                    (attempt.contact() == null ? "did not register within " : "was silent for ")
+                            + Durations.format(timeout));
         }
     }
 
@@ -119,7 +131,8 @@ final class Attempts {
                     submitted.work(),
                     Ending.of(
                             blame == Attempt.Blame.LAUNCH ? Completion.LaunchFailure : Completion.DriverProcessFailed,
-                            "its master failed " + Counts.of(application.failures(), "time") + "; attempt " + attempt.number() + ": " + why));
+                            "its master failed " + Counts.of(application.failures(), "time") + "; attempt "
+                                    + attempt.number() + ": " + why));
         }
     }
 
@@ -136,11 +149,13 @@ final class Attempts {
                         && desk.now().isBefore(attempt.end().at().plus(SHUNNING)))
                 .map(Attempt::node)
                 .collect(Collectors.toSet());
-        boolean another = !failed.isEmpty() && desk.map().nodes().values().stream()
-                .anyMatch(node -> node.inService()
-                        && !failed.contains(node.name())
-                        && node.runsWorkOf(application.user())
-                        && submitted.master().memory() <= node.capacity().memory());
+        boolean another = !failed.isEmpty()
+                && desk.map().nodes().values().stream()
+                        .anyMatch(node -> node.inService()
+                                && !failed.contains(node.name())
+                                && node.runsWorkOf(application.user())
+                                && submitted.master().memory()
+                                        <= node.capacity().memory());
         return askFor(submitted.master(), another ? failed : Set.of());
     }
 
@@ -148,19 +163,25 @@ final class Attempts {
     void conclude(Ending ending, double progress) {
         Application application = records.get(id);
         Optional<Attempt> current = application.currentAttempt();
-        Attempt.Verdict verdict = current.map(Attempt::verdict).filter(given -> given.ending().equals(ending)).orElse(null);
+        Attempt.Verdict verdict = current.map(Attempt::verdict)
+                .filter(given -> given.ending().equals(ending))
+                .orElse(null);
         Instant now = desk.now();
         Application.Outcome outcome;
         if (verdict != null) {
             outcome = new Application.Outcome(
                     ApplicationView.State.FINISHED, verdict.status(), verdict.diagnostics(), progress, now);
-        } else if (ending.completion() == Completion.LaunchFailure || ending.completion() == Completion.DriverProcessFailed) {
-            outcome = new Application.Outcome(ApplicationView.State.FAILED, FinalStatus.FAILED, ending.reason(), progress, now);
+        } else if (ending.completion() == Completion.LaunchFailure
+                || ending.completion() == Completion.DriverProcessFailed) {
+            outcome = new Application.Outcome(
+                    ApplicationView.State.FAILED, FinalStatus.FAILED, ending.reason(), progress, now);
         } else {
-            outcome = new Application.Outcome(ApplicationView.State.KILLED, FinalStatus.KILLED, ending.reason(), progress, now);
+            outcome = new Application.Outcome(
+                    ApplicationView.State.KILLED, FinalStatus.KILLED, ending.reason(), progress, now);
         }
         records.conclude(
-                current.map(attempt -> application.with(attempt.with(new Attempt.End(Attempt.Blame.NONE, "", now)))).orElse(application),
+                current.map(attempt -> application.with(attempt.with(new Attempt.End(Attempt.Blame.NONE, "", now))))
+                        .orElse(application),
                 outcome);
     }
 }

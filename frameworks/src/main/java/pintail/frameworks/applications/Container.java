@@ -1,7 +1,7 @@
 package pintail.frameworks.applications;
 
-import pintail.protocol.applications.ContainerView;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.applications.ContainerView;
 
 /**
  * A container, from its grant until a master has acknowledged its end.
@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param want the key of what it was granted for
  * @param launch the digest of its launch context, once it has one
  */
-record Container(ContainerView view, String want, Notice notice, @Nullable String launch) {
+record Container(
+        ContainerView view,
+        String want,
+        Notice notice,
+        @Nullable String launch) {
     /** What its master has heard of it while it lives. */
     enum Notice {
         GRANT_DUE,

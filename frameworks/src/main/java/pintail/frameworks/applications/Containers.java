@@ -1,26 +1,27 @@
 package pintail.frameworks.applications;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import pintail.protocol.applications.ContainerView;
-import pintail.frameworks.Desk;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
-import pintail.protocol.units.Durations;
-import pintail.orchestrator.map.Errand;
-import java.util.HashMap;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.applications.Master;
-import pintail.protocol.Refusal;
-import pintail.protocol.api.ResourcesView;
-import pintail.protocol.ShareId;
+import java.util.stream.Collectors;
+import pintail.frameworks.Desk;
 import pintail.frameworks.Shelf;
+import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Refusal;
+import pintail.protocol.ShareId;
 import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
-import pintail.orchestrator.map.WorkProcess;
-import static java.util.Objects.requireNonNull;
+import pintail.protocol.api.ResourcesView;
+import pintail.protocol.applications.ContainerView;
+import pintail.protocol.applications.Master;
+import pintail.protocol.units.Durations;
 
 /** One application's containers: keeps their records in step with its shares, and with what its master has heard. */
 final class Containers {
@@ -114,7 +115,9 @@ final class Containers {
 
     boolean hasNews() {
         return all().stream()
-                .anyMatch(container -> !container.live() || !container.announced() || container.notice() == Container.Notice.PREEMPTION_DUE);
+                .anyMatch(container -> !container.live()
+                        || !container.announced()
+                        || container.notice() == Container.Notice.PREEMPTION_DUE);
     }
 
     /** Ends are told until they are {@linkplain #forget acknowledged}, and all else once. */
@@ -143,7 +146,8 @@ final class Containers {
                 .filter(container -> container.notice() == Container.Notice.PREEMPTION_GIVEN)
                 .forEach(container -> save(container.with(Container.Notice.PREEMPTION_DUE)));
         Map<Boolean, List<ContainerView>> byLife = all.stream()
-                .collect(Collectors.partitioningBy(Container::live, Collectors.mapping(Container::view, Collectors.toList())));
+                .collect(Collectors.partitioningBy(
+                        Container::live, Collectors.mapping(Container::view, Collectors.toList())));
         return new Master.Allocation(0, requireNonNull(byLife.get(true)), requireNonNull(byLife.get(false)), List.of());
     }
 

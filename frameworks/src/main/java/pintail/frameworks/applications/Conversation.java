@@ -1,9 +1,9 @@
 package pintail.frameworks.applications;
 
 import java.util.List;
-import pintail.protocol.applications.Master;
-import pintail.protocol.NodeName;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+import pintail.protocol.applications.Master;
 
 /**
  * How things stand between the head and an application's master.

@@ -1,17 +1,18 @@
 package pintail.frameworks.applications;
 
-import pintail.protocol.applications.ApplicationId;
-import java.util.concurrent.CompletableFuture;
-import pintail.frameworks.Desk;
-import java.time.Instant;
-import java.util.List;
-import pintail.protocol.applications.Master;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import pintail.protocol.Refusal;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Desk;
+import pintail.protocol.Refusal;
+import pintail.protocol.applications.ApplicationId;
+import pintail.protocol.applications.Master;
 
 /** The head's side of the exchange with one application's registered master. */
 final class Dialogue {
@@ -88,16 +89,24 @@ final class Dialogue {
         List<Want> wants = requireNonNullElse(beat.wants(), before.wants());
         Set<Integer> released = Set.copyOf(beat.release());
         long kept = containers.all().stream()
-                .filter(container -> container.live() && container.announced() && !released.contains(container.view().id()))
+                .filter(container -> container.live()
+                        && container.announced()
+                        && !released.contains(container.view().id()))
                 .count();
         if (beat.wants() != null && kept + wants.stream().mapToLong(Want::count).sum() > Requests.MOST_CONTAINERS) {
-            throw Refusal.invalid("an application may hold and ask for " + Requests.MOST_CONTAINERS + " containers in all");
+            throw Refusal.invalid(
+                    "an application may hold and ask for " + Requests.MOST_CONTAINERS + " containers in all");
         }
         last.completed().forEach(containers::forget);
         released.forEach(number -> containers.release(number, "released by its master"));
         save(new Conversation(
-                last, wants, requireNonNullElse(beat.blacklist(), before.blacklist()), requireNonNullElse(beat.memo(), before.memo())));
-        poll = new Poll(poll == null ? new CompletableFuture<>() : poll.answer(), desk.now().plus(beat.patience()));
+                last,
+                wants,
+                requireNonNullElse(beat.blacklist(), before.blacklist()),
+                requireNonNullElse(beat.memo(), before.memo())));
+        poll = new Poll(
+                poll == null ? new CompletableFuture<>() : poll.answer(),
+                desk.now().plus(beat.patience()));
         return poll.answer();
     }
 
@@ -113,7 +122,8 @@ final class Dialogue {
             return;
         }
         Conversation before = conversation();
-        Master.Allocation answer = containers.tell(requireNonNull(before.answer()).responseId() + 1);
+        Master.Allocation answer =
+                containers.tell(requireNonNull(before.answer()).responseId() + 1);
         save(new Conversation(answer, unmet, before.blacklist(), before.memo()));
         poll = null;
         desk.afterCommit(() -> waiting.answer().complete(answer));

@@ -1,11 +1,12 @@
 package pintail.frameworks.applications;
 
-import pintail.orchestrator.map.Deallocation;
-import org.jspecify.annotations.Nullable;
-import pintail.protocol.node.ShareStatus;
-import pintail.orchestrator.map.WorkProcess;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.node.ShareStatus;
 
 /** YARN's numbers for the ends of containers whose programs did not exit by themselves. */
 final class ExitStatus {

@@ -1,17 +1,18 @@
 package pintail.frameworks.applications;
 
-import java.util.ArrayList;
-import pintail.protocol.work.Constraint;
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import pintail.orchestrator.map.MapIndex;
 import pintail.protocol.NodeName;
-import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.SortedSet;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import static java.util.stream.Collectors.joining;
+import pintail.protocol.work.Constraint;
 
 /** Where a container should be. If it may {@code relax}, a wish that has waited widens. */
 record Locality(List<NodeName> hosts, List<String> racks, boolean relax) {
@@ -28,11 +29,16 @@ record Locality(List<NodeName> hosts, List<String> racks, boolean relax) {
             steps.add(oneOf(Constraint.HOSTNAME, hosts.stream()));
         }
         if (!near.isEmpty()) {
-            Predicate<NodeName> isNear = node -> rackOf(node, map).filter(near::contains).isPresent();
+            Predicate<NodeName> isNear =
+                    node -> rackOf(node, map).filter(near::contains).isPresent();
             steps.add(
                     hosts.stream().allMatch(isNear)
                             ? oneOf(RACK, near.stream())
-                            : oneOf(Constraint.HOSTNAME, Stream.concat(hosts.stream(), map.nodes().keySet().stream().filter(isNear))));
+                            : oneOf(
+                                    Constraint.HOSTNAME,
+                                    Stream.concat(
+                                            hosts.stream(),
+                                            map.nodes().keySet().stream().filter(isNear))));
         }
         if (relax || steps.isEmpty()) {
             steps.add(List.of());
@@ -46,6 +52,7 @@ record Locality(List<NodeName> hosts, List<String> racks, boolean relax) {
     }
 
     private static List<Constraint> oneOf(String attribute, Stream<?> values) {
-        return List.of(new Constraint(attribute, "=", values.map(Object::toString).distinct().collect(joining("|"))));
+        return List.of(new Constraint(
+                attribute, "=", values.map(Object::toString).distinct().collect(joining("|"))));
     }
 }

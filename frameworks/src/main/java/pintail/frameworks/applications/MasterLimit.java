@@ -3,16 +3,16 @@ package pintail.frameworks.applications;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import pintail.resourcemanager.view.Machine;
 import java.util.Map;
-import pintail.orchestrator.map.MapIndex;
 import java.util.Optional;
-import pintail.resourcemanager.pools.Pool;
+import java.util.Set;
+import pintail.orchestrator.map.MapIndex;
+import pintail.orchestrator.map.Work;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
-import java.util.Set;
 import pintail.protocol.UserName;
-import pintail.orchestrator.map.Work;
+import pintail.resourcemanager.pools.Pool;
+import pintail.resourcemanager.view.Machine;
 
 /**
  * Masters may hold a tenth of the cluster's memory, though a small cluster may have four, and never over half of any
@@ -30,7 +30,10 @@ final class MasterLimit {
 
     record Owner(UserName user, String schedulingClass, PoolPath pool) {
         Owner(Work work) {
-            this(work.user(), work.spec().terms().standing().schedulingClass(), work.spec().terms().standing().pool());
+            this(
+                    work.user(),
+                    work.spec().terms().standing().schedulingClass(),
+                    work.spec().terms().standing().pool());
         }
     }
 
@@ -57,16 +60,22 @@ final class MasterLimit {
         if (capacity.memory() == 0) {
             return Optional.of("no node is in service");
         }
-        if (all.dominantShareOf(capacity) > 0.5 || (masters >= OF_A_SMALL_CLUSTER && all.memory() > capacity.memory() / 10)) {
+        if (all.dominantShareOf(capacity) > 0.5
+                || (masters >= OF_A_SMALL_CLUSTER && all.memory() > capacity.memory() / 10)) {
             return Optional.of("the cluster has as many application masters as it keeps room for");
         }
         return poolsOf(owner).stream()
-                .filter(pool -> !pool.quota().allows(inPools.getOrDefault(pool.path(), Resources.NONE).plus(master).times(2)))
+                .filter(pool -> !pool.quota()
+                        .allows(inPools.getOrDefault(pool.path(), Resources.NONE)
+                                .plus(master)
+                                .times(2)))
                 .findFirst()
                 .map(pool -> "application masters would hold over half the quota of pool " + pool.path());
     }
 
     private List<Pool> poolsOf(Owner owner) {
-        return map.policy().pools().find(owner.pool()).isPresent() ? map.policy().pools().lineage(owner.pool()) : List.of();
+        return map.policy().pools().find(owner.pool()).isPresent()
+                ? map.policy().pools().lineage(owner.pool())
+                : List.of();
     }
 }

@@ -1,10 +1,10 @@
 package pintail.frameworks.applications;
 
+import java.util.Optional;
+import pintail.protocol.Secret;
 import pintail.protocol.applications.ApplicationId;
 import pintail.transport.Identity;
-import java.util.Optional;
 import pintail.transport.Pass;
-import pintail.protocol.Secret;
 import pintail.transport.TokenSigner;
 
 /** A master's token names its application and attempt, and opens nothing but their master routes. */
@@ -12,7 +12,8 @@ record MasterTokens(TokenSigner signer) {
     record Holder(ApplicationId application, long attempt) {}
 
     Secret issue(ApplicationId application, int attempt) {
-        return signer.issue(Pass.of(new Identity(Identity.Kind.MASTER, application.value())).inGeneration(attempt));
+        return signer.issue(
+                Pass.of(new Identity(Identity.Kind.MASTER, application.value())).inGeneration(attempt));
     }
 
     Optional<Holder> verify(String token) {

@@ -1,24 +1,25 @@
 package pintail.frameworks.applications;
 
-import pintail.resourcemanager.view.Ask;
-import java.util.concurrent.CompletableFuture;
-import pintail.protocol.applications.ContainerView;
-import java.time.Duration;
-import pintail.orchestrator.map.Errand;
-import pintail.orchestrator.scheduling.Forecasts;
-import pintail.frameworks.Frameworks;
-import java.util.List;
-import pintail.protocol.applications.Master;
-import pintail.resourcemanager.view.Needs;
-import java.util.Optional;
-import pintail.protocol.Refusal;
-import pintail.protocol.Resources;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import pintail.protocol.api.Wait;
-import pintail.orchestrator.map.Work;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import pintail.frameworks.Frameworks;
+import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.scheduling.Forecasts;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.api.Wait;
+import pintail.protocol.applications.ContainerView;
+import pintail.protocol.applications.Master;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Needs;
 
 /** What applications' masters can do. It checks their requests on their own threads. */
 public final class Masters {
@@ -39,7 +40,8 @@ public final class Masters {
 
     /** Refuses any token but that of the application's current attempt, or of the one that finished it. */
     public Session admit(String application, String token) {
-        MasterTokens.Holder holder = tenant.surroundings.tokens()
+        MasterTokens.Holder holder = tenant.surroundings
+                .tokens()
                 .verify(token)
                 .filter(given -> given.application().value().equals(application))
                 .orElseThrow(Masters::unknown);
@@ -52,12 +54,14 @@ public final class Masters {
 
     static Refusal unknown() {
         return new Refusal(
-                Refusal.Code.UNAUTHENTICATED, "this takes the " + Master.TOKEN_VARIABLE + " of the application's current attempt");
+                Refusal.Code.UNAUTHENTICATED,
+                "this takes the " + Master.TOKEN_VARIABLE + " of the application's current attempt");
     }
 
     /** A quota or a node's attribute may well change, so only size is refused. */
     static Optional<Refusal> oversize(Forecasts forecasts, Work work, Ask ask) {
-        return forecasts.lastingObstacle(work, ask)
+        return forecasts
+                .lastingObstacle(work, ask)
                 .filter(wait -> wait.kind() == Wait.Kind.RESOURCES)
                 .map(wait -> Refusal.invalid(wait.reason()));
     }
@@ -81,7 +85,10 @@ public final class Masters {
             Conversation conversation = frameworks.call(desk -> run().register(attempt.number(), contact));
             Master.Allocation first = requireNonNull(conversation.answer());
             return new Master.Registration(
-                    tenant.catalog.largestShare(application.user()), first.allocated(), first.completed(), conversation.memo());
+                    tenant.catalog.largestShare(application.user()),
+                    first.allocated(),
+                    first.completed(),
+                    conversation.memo());
         }
 
         public CompletableFuture<Master.Allocation> allocate(Master.Heartbeat given) {
@@ -90,14 +97,18 @@ public final class Masters {
             Optional<Refusal> objection = requireNonNullElse(beat.wants(), List.<Want>of()).stream()
                     .map(Want::each)
                     .distinct()
-                    .flatMap(each -> oversize(forecasts, work, Ask.of("", Ask.Kind.FAIR, 1, new Needs(each, List.of()))).stream())
+                    .flatMap(each ->
+                            oversize(forecasts, work, Ask.of("", Ask.Kind.FAIR, 1, new Needs(each, List.of())))
+                                    .stream())
                     .findFirst();
             return frameworks
                     .call(desk -> run().allocate(attempt.number(), beat, objection))
                     .copy()
                     .orTimeout(beat.patience().plus(LATE).toMillis(), TimeUnit.MILLISECONDS)
                     .exceptionallyCompose(failure -> CompletableFuture.failedFuture(
-                            failure instanceof TimeoutException ? Refusal.unavailable("the head could not answer in time") : failure));
+                            failure instanceof TimeoutException
+                                    ? Refusal.unavailable("the head could not answer in time")
+                                    : failure));
         }
 
         public ContainerView launch(int container, Master.Start start) {

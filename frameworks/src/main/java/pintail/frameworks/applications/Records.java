@@ -1,15 +1,16 @@
 package pintail.frameworks.applications;
 
-import pintail.protocol.applications.ApplicationId;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collections;
 import java.util.Comparator;
-import pintail.frameworks.Desk;
-import pintail.orchestrator.map.Errand;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import pintail.frameworks.Desk;
 import pintail.frameworks.Shelf;
-import static java.util.Objects.requireNonNull;
+import pintail.orchestrator.map.Errand;
+import pintail.protocol.applications.ApplicationId;
 
 /** The applications' shelves, for one load of the map. */
 final class Records {
@@ -55,7 +56,10 @@ final class Records {
         conversations.remove(application.id().value());
         List<Application> ended = all(other -> other.outcome() != null);
         if (ended.size() >= MOST_ENDED) {
-            forget(Collections.min(ended, Comparator.comparing(other -> requireNonNull(other.outcome()).at())));
+            forget(Collections.min(
+                    ended,
+                    Comparator.comparing(
+                            other -> requireNonNull(other.outcome()).at())));
         }
         save(application.with(outcome));
     }

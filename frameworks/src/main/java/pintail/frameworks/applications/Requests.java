@@ -1,35 +1,37 @@
 package pintail.frameworks.applications;
 
-import tools.jackson.databind.SerializationFeature;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
-import pintail.protocol.units.Durations;
-import pintail.orchestrator.map.Errand;
-import pintail.protocol.work.Fetch;
-import pintail.protocol.work.FetchPlan;
-import pintail.protocol.applications.FinalStatus;
-import pintail.protocol.Json;
-import pintail.protocol.applications.LaunchContext;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.applications.Master;
-import pintail.protocol.NodeName;
+import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.Errand;
 import pintail.orchestrator.validation.Options;
-import pintail.protocol.work.Program;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
-import java.util.Set;
-import pintail.protocol.units.Sizes;
 import pintail.protocol.Texts;
-import java.util.UUID;
 import pintail.protocol.api.WorkOption;
-import static java.util.Objects.requireNonNullElse;
+import pintail.protocol.applications.FinalStatus;
+import pintail.protocol.applications.LaunchContext;
+import pintail.protocol.applications.Master;
+import pintail.protocol.units.Durations;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Fetch;
+import pintail.protocol.work.FetchPlan;
+import pintail.protocol.work.Program;
+import tools.jackson.databind.SerializationFeature;
 
 /** Checks what clients and masters send. JSON may have a null anywhere. */
 final class Requests {
     static final int MOST_CONTAINERS = 10_000;
     /** Each ask is saved with the whole blacklist, at every grant. */
-private static final int MOST_ASKS = 250;
+    private static final int MOST_ASKS = 250;
+
     private static final int MOST_PLACES = 100;
     private static final int MOST_BLACKLISTED = 250;
     private static final int MOST_FILES = 100;
@@ -74,11 +76,16 @@ private static final int MOST_ASKS = 250;
     }
 
     private static List<Want> wants(List<Master.Ask> asks, Resources defaults) {
-        List<Want> wants = list("asks", asks, MOST_ASKS).stream().map(ask -> want(ask, defaults)).toList();
+        List<Want> wants = list("asks", asks, MOST_ASKS).stream()
+                .map(ask -> want(ask, defaults))
+                .toList();
         if (wants.stream().map(Want::key).distinct().count() < wants.size()) {
             throw Refusal.invalid("two asks differ in nothing but their counts: add them up, or give each an id");
         }
-        return wants.stream().filter(want -> want.count() > 0).sorted(Want.URGENCY).toList();
+        return wants.stream()
+                .filter(want -> want.count() > 0)
+                .sorted(Want.URGENCY)
+                .toList();
     }
 
     private static Want want(Master.Ask ask, Resources defaults) {
@@ -86,8 +93,12 @@ private static final int MOST_ASKS = 250;
         if (count < 0 || count > MOST_CONTAINERS) {
             throw Refusal.invalid("an ask's count must be from 0 to " + MOST_CONTAINERS);
         }
-        List<String> racks = list("racks", ask.racks(), MOST_PLACES).stream().map(Requests::rack).sorted().toList();
-        Locality locality = new Locality(nodes("hosts", ask.hosts(), MOST_PLACES), racks, requireNonNullElse(ask.relaxLocality(), true));
+        List<String> racks = list("racks", ask.racks(), MOST_PLACES).stream()
+                .map(Requests::rack)
+                .sorted()
+                .toList();
+        Locality locality = new Locality(
+                nodes("hosts", ask.hosts(), MOST_PLACES), racks, requireNonNullElse(ask.relaxLocality(), true));
         String id = name("an ask's id", ask.id());
         Resources each = resources(ask.resources(), defaults);
         return new Want(digest(List.of(id, ask.priority(), each, locality)), id, ask.priority(), each, locality, count);
@@ -118,14 +129,16 @@ private static final int MOST_ASKS = 250;
         for (Map.Entry<String, String> amount : amounts.entrySet()) {
             String resource = amount.getKey();
             if (!resource.matches(Texts.NAME)) {
-                throw Refusal.invalid("'" + Texts.oneLine(Texts.start(resource, LONGEST_NAME)) + "' is not the name of a resource");
+                throw Refusal.invalid(
+                        "'" + Texts.oneLine(Texts.start(resource, LONGEST_NAME)) + "' is not the name of a resource");
             }
             String text = name(resource, required(resource, amount.getValue()));
             boolean bytes = Set.of(Resources.MEMORY, Resources.DISK).contains(resource) && text.matches("[1-9]\\d*");
             all = all.with(resource, bytes ? Sizes.parse(text, 1) : Resources.parse(resource, text));
         }
         if (all.memory() < LEAST_MEMORY) {
-            throw Refusal.invalid("memory: " + Sizes.format(all.memory()) + " is under the least that a process needs, " + Sizes.format(LEAST_MEMORY));
+            throw Refusal.invalid("memory: " + Sizes.format(all.memory()) + " is under the least that a process needs, "
+                    + Sizes.format(LEAST_MEMORY));
         }
         return all;
     }
@@ -141,7 +154,8 @@ private static final int MOST_ASKS = 250;
             throw Refusal.invalid("the launch context needs either a command or shell text");
         }
         Program program = command.isEmpty() ? new Program.Shell(shell) : new Program.Command(command);
-        if (program.arguments().get(0).isEmpty() || String.join("", program.arguments()).contains("\0")) {
+        if (program.arguments().get(0).isEmpty()
+                || String.join("", program.arguments()).contains("\0")) {
             throw Refusal.invalid("the command has no program, or has a NUL character");
         }
         List<Fetch> files = list("files", launch.files(), MOST_FILES);
@@ -158,7 +172,8 @@ private static final int MOST_ASKS = 250;
         if (given.port() < 0 || given.port() > 65_535) {
             throw Refusal.invalid("port must be from 0 to 65535");
         }
-        return new Attempt.Contact(Texts.oneLine(name("host", given.host())), given.port(), trackingUrl(given.trackingUrl()));
+        return new Attempt.Contact(
+                Texts.oneLine(name("host", given.host())), given.port(), trackingUrl(given.trackingUrl()));
     }
 
     /** It becomes a link in other people's browsers. */
@@ -176,7 +191,8 @@ private static final int MOST_ASKS = 250;
         if (status == FinalStatus.UNDEFINED) {
             throw Refusal.invalid("status must be SUCCEEDED, FAILED or KILLED");
         }
-        return new Attempt.Verdict(status, Texts.start(requireNonNullElse(given.diagnostics(), ""), LONGEST_DIAGNOSTICS));
+        return new Attempt.Verdict(
+                status, Texts.start(requireNonNullElse(given.diagnostics(), ""), LONGEST_DIAGNOSTICS));
     }
 
     static String name(String key, @Nullable String given) {
@@ -208,7 +224,9 @@ private static final int MOST_ASKS = 250;
 
     /** Tells a repeated request from another, whatever the order of its keys. */
     static String digest(Object request) {
-        return UUID.nameUUIDFromBytes(Json.MAPPER.writer(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS).writeValueAsBytes(request))
+        return UUID.nameUUIDFromBytes(Json.MAPPER
+                        .writer(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+                        .writeValueAsBytes(request))
                 .toString();
     }
 }

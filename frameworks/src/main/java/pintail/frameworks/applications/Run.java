@@ -1,32 +1,33 @@
 package pintail.frameworks.applications;
 
-import pintail.protocol.applications.ApplicationId;
-import java.util.ArrayList;
-import pintail.resourcemanager.view.Ask;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import pintail.protocol.applications.ContainerView;
-import pintail.frameworks.Desk;
-import java.time.Duration;
-import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Errand;
-import pintail.protocol.applications.FinalStatus;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import pintail.protocol.applications.Master;
-import pintail.resourcemanager.view.Needs;
-import pintail.protocol.NodeName;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import pintail.protocol.Refusal;
-import pintail.protocol.Resources;
-import java.util.Set;
-import pintail.orchestrator.map.Work;
-import pintail.orchestrator.map.WorkProcess;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Desk;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.applications.ApplicationId;
+import pintail.protocol.applications.ContainerView;
+import pintail.protocol.applications.FinalStatus;
+import pintail.protocol.applications.Master;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Needs;
 
 /**
  * An application from its submission to its end. What it asks for follows from its records and its shares alone, so
@@ -76,7 +77,9 @@ final class Run {
     }
 
     boolean ended() {
-        return records.find(id).filter(application -> application.outcome() == null).isEmpty();
+        return records.find(id)
+                .filter(application -> application.outcome() == null)
+                .isEmpty();
     }
 
     void admit() {
@@ -103,7 +106,8 @@ final class Run {
             return;
         }
         Map<Boolean, List<WorkProcess>> shares = desk.map().processesOf(submitted.work()).stream()
-                .collect(Collectors.partitioningBy(share -> requireNonNull(share.tenancy()).ask().equals(Attempts.ASK)));
+                .collect(Collectors.partitioningBy(
+                        share -> requireNonNull(share.tenancy()).ask().equals(Attempts.ASK)));
         List<WorkProcess> masters = requireNonNull(shares.get(true));
         dialogue.due().ifPresent(waiting -> attempts.heardFromMaster());
         if (work().active()) {
@@ -122,7 +126,8 @@ final class Run {
         if (current == null || current.verdict() != null) {
             dialogue.close(current == null ? Masters.unknown() : finished());
         }
-        List<Want> unmet = containers.match(requireNonNull(shares.get(false)), dialogue.conversation().wants());
+        List<Want> unmet = containers.match(
+                requireNonNull(shares.get(false)), dialogue.conversation().wants());
         // A successor waits until the last master has gone, so that there are never two.
         boolean wantsMaster = current == null && masters.stream().noneMatch(WorkProcess::live);
         List<Ask> asks = asksFor(unmet);
@@ -138,7 +143,8 @@ final class Run {
         Set<NodeName> blacklist = Set.copyOf(dialogue.conversation().blacklist());
         List<Ask> asks = new ArrayList<>();
         for (Want want : unmet) {
-            Duration waited = Duration.between(wantedSince.computeIfAbsent(want.key(), first -> desk.now()), desk.now());
+            Duration waited =
+                    Duration.between(wantedSince.computeIfAbsent(want.key(), first -> desk.now()), desk.now());
             Needs needs = new Needs(want.each(), want.locality().after(waited, timeouts.locality(), desk.map()));
             asks.add(new Ask(want.key(), Ask.Kind.FAIR, want.count(), needs, blacklist, null));
         }
@@ -150,7 +156,9 @@ final class Run {
             return id + " waits for a share for its master";
         }
         return id + ", attempt " + current.number() + ": its master has "
-                + (current.contact() == null ? "yet to register" : current.verdict() == null ? "registered" : "finished");
+                + (current.contact() == null
+                        ? "yet to register"
+                        : current.verdict() == null ? "registered" : "finished");
     }
 
     void conclude(Ending ending) {
@@ -207,12 +215,15 @@ final class Run {
         }
         records.save(records.get(id).with(current.with(verdict)));
         progress = verdict.status() == FinalStatus.SUCCEEDED ? Double.valueOf(1) : progress;
-        containers.all().forEach(container -> containers.release(container.view().id(), "its master has finished"));
+        containers
+                .all()
+                .forEach(container -> containers.release(container.view().id(), "its master has finished"));
         advance();
     }
 
     private Attempt speaking(long number) {
-        Attempt attempt = records.get(id).currentAttempt()
+        Attempt attempt = records.get(id)
+                .currentAttempt()
                 .filter(current -> current.number() == number && work().active())
                 .orElseThrow(Masters::unknown);
         if (attempt.verdict() != null) {

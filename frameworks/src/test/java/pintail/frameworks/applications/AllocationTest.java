@@ -1,17 +1,18 @@
 package pintail.frameworks.applications;
 
-import org.junit.jupiter.api.BeforeEach;
-import pintail.protocol.applications.ContainerView;
-import java.util.List;
-import java.util.Map;
-import pintail.protocol.applications.Master;
-import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
-import pintail.protocol.node.ShareStatus;
-import org.junit.jupiter.api.Test;
-import pintail.orchestrator.map.WorkProcess;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.applications.ContainerView;
+import pintail.protocol.applications.Master;
+import pintail.protocol.node.ShareStatus;
 
 /** How a master comes by containers, and hears of their ends. */
 class AllocationTest extends AppliedCluster {
@@ -23,7 +24,10 @@ class AllocationTest extends AppliedCluster {
     }
 
     private long liveContainers() {
-        return published.processesOf(application.work).stream().filter(WorkProcess::live).count() - 1;
+        return published.processesOf(application.work).stream()
+                        .filter(WorkProcess::live)
+                        .count()
+                - 1;
     }
 
     @Test
@@ -40,7 +44,8 @@ class AllocationTest extends AppliedCluster {
         application.allocate("'asks': [{'count': 2}]");
         Master.Allocation answer = application.allocate("");
         restartHead();
-        assertThat(application.send(1, "'asks': [{'count': 2, 'resources': {'memory': '9G'}}]")).isCompletedWithValue(answer);
+        assertThat(application.send(1, "'asks': [{'count': 2, 'resources': {'memory': '9G'}}]"))
+                .isCompletedWithValue(answer);
         assertThat(liveContainers()).isEqualTo(2);
         for (long wrong : List.of(0L, 3L)) {
             assertRefused(Refusal.Code.CONFLICT, "the last response was 2", () -> application.send(wrong, ""));
@@ -57,7 +62,8 @@ class AllocationTest extends AppliedCluster {
         assertThat(first).isNotDone();
         pass(1);
         assertThat(List.of(first, repeat))
-                .allSatisfy(poll -> assertThat(poll).isCompletedWithValue(new Master.Allocation(2, List.of(), List.of(), List.of())));
+                .allSatisfy(poll -> assertThat(poll)
+                        .isCompletedWithValue(new Master.Allocation(2, List.of(), List.of(), List.of())));
     }
 
     @Test
@@ -74,9 +80,11 @@ class AllocationTest extends AppliedCluster {
 
     @Test
     void withoutRelaxationOrOffTheBlacklistNothingIsGranted() {
-        application.allocate("'blacklist': ['n3'], 'asks': [{'count': 9, 'racks': ['b'], 'relax_locality': false, 'resources': {'cpus': 3}}]");
+        application.allocate(
+                "'blacklist': ['n3'], 'asks': [{'count': 9, 'racks': ['b'], 'relax_locality': false, 'resources': {'cpus': 3}}]");
         pass(60);
-        assertThat(application.allocate("").allocated()).extracting(ContainerView::node, ContainerView::rack)
+        assertThat(application.allocate("").allocated())
+                .extracting(ContainerView::node, ContainerView::rack)
                 .containsExactly(tuple(N2, "b"), tuple(N2, "b"));
         application.allocate("'blacklist': []");
         assertThat(nodesOf(application.allocate("").allocated())).containsExactly(N3, N3);
@@ -88,8 +96,11 @@ class AllocationTest extends AppliedCluster {
 
     @Test
     void theHigherPriorityIsServedFirst() {
-        application.allocate("'asks': [{'count': 9, 'resources': {'cpus': 7}}, {'count': 2, 'priority': 5, 'resources': {'cpus': 7}}]");
-        assertThat(application.allocate("").allocated()).extracting(ContainerView::priority).containsExactly(5, 5, 0);
+        application.allocate(
+                "'asks': [{'count': 9, 'resources': {'cpus': 7}}, {'count': 2, 'priority': 5, 'resources': {'cpus': 7}}]");
+        assertThat(application.allocate("").allocated())
+                .extracting(ContainerView::priority)
+                .containsExactly(5, 5, 0);
     }
 
     @Test
@@ -105,7 +116,8 @@ class AllocationTest extends AppliedCluster {
                         "'release': [null]", "an entry of release",
                         "'progress': 2", "from 0 to 1",
                         "'wait': '2m'", "over the longest")
-                .forEach((members, cause) -> assertRefused(Refusal.Code.INVALID, cause, () -> application.allocate(members)));
+                .forEach((members, cause) ->
+                        assertRefused(Refusal.Code.INVALID, cause, () -> application.allocate(members)));
         assertThat(application.allocate("").responseId()).isEqualTo(1);
         assertThat(liveContainers()).isZero();
     }
@@ -119,7 +131,9 @@ class AllocationTest extends AppliedCluster {
         assertRefused(Refusal.Code.CONFLICT, "something else", () -> application.launch(container, "b"));
         application.session().stop(container.id());
         ends(application.share(container.id()), ShareStatus.Cause.STOPPED, 143);
-        assertThat(application.allocate("").completed()).extracting(ContainerView::exitStatus).containsExactly(-105);
+        assertThat(application.allocate("").completed())
+                .extracting(ContainerView::exitStatus)
+                .containsExactly(-105);
         assertThat(application.allocate("").completed()).isEmpty();
         application.session().stop(container.id());
         application.session().stop(application.master().id().number());
@@ -129,7 +143,9 @@ class AllocationTest extends AppliedCluster {
     @Test
     void aContainerThatIsNotLaunchedIsReleasedOrLapses() {
         List<ContainerView> granted = application.obtain("'count': 2");
-        assertThat(application.allocate("'release': [" + granted.get(0).id() + "]").completed())
+        assertThat(application
+                        .allocate("'release': [" + granted.get(0).id() + "]")
+                        .completed())
                 .extracting(ContainerView::exitStatus)
                 .containsExactly(-105);
         pass(119);
@@ -139,7 +155,8 @@ class AllocationTest extends AppliedCluster {
         assertThat(liveContainers()).isEqualTo(1);
         pass(1);
         assertRefused(Refusal.Code.CONFLICT, "has ended", () -> application.launch(granted.get(1), "late"));
-        assertThat(application.allocate("").completed()).containsExactly(granted.get(1).with(-100, "it was not launched within 2m"));
+        assertThat(application.allocate("").completed())
+                .containsExactly(granted.get(1).with(-100, "it was not launched within 2m"));
     }
 
     @Test
@@ -152,6 +169,8 @@ class AllocationTest extends AppliedCluster {
         assertThat(preempted).hasSize(1);
         assertThat(application.allocate("").preempted()).isEmpty();
         ends(application.share(preempted.get(0).id()), ShareStatus.Cause.STOPPED, 0);
-        assertThat(application.allocate("").completed()).extracting(ContainerView::exitStatus).containsExactly(-102);
+        assertThat(application.allocate("").completed())
+                .extracting(ContainerView::exitStatus)
+                .containsExactly(-102);
     }
 }

@@ -1,39 +1,39 @@
 package pintail.frameworks.applications;
 
-import java.time.Instant;
-import pintail.protocol.api.PoolChange;
-import pintail.orchestrator.pools.PoolController;
-import pintail.protocol.PoolPath;
-import pintail.protocol.state.Settings;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
-import pintail.protocol.applications.ApplicationRequest;
-import pintail.protocol.applications.ApplicationView;
-import pintail.orchestrator.access.Caller;
-import pintail.protocol.work.Completion;
-import pintail.protocol.applications.ContainerView;
-import org.junit.jupiter.params.provider.CsvSource;
-import pintail.protocol.api.DrainOrder;
-import pintail.orchestrator.map.Ending;
-import pintail.protocol.applications.FinalStatus;
-import pintail.orchestrator.access.HeadAddress;
-import pintail.transport.Identity;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.applications.Master;
-import pintail.protocol.applications.NewApplication;
-import pintail.orchestrator.nodes.NodeController;
-import org.junit.jupiter.params.ParameterizedTest;
-import pintail.protocol.Refusal;
-import pintail.protocol.node.ShareStatus;
-import pintail.protocol.units.Sizes;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.access.HeadAddress;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.nodes.NodeController;
+import pintail.orchestrator.pools.PoolController;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Refusal;
 import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
-import pintail.orchestrator.map.WorkProcess;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
+import pintail.protocol.api.DrainOrder;
+import pintail.protocol.api.PoolChange;
+import pintail.protocol.applications.ApplicationRequest;
+import pintail.protocol.applications.ApplicationView;
+import pintail.protocol.applications.ContainerView;
+import pintail.protocol.applications.FinalStatus;
+import pintail.protocol.applications.Master;
+import pintail.protocol.applications.NewApplication;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Completion;
+import pintail.transport.Identity;
 
 /** An application's life, as its client and its masters see it. */
 class ApplicationsTest extends AppliedCluster {
@@ -46,12 +46,18 @@ class ApplicationsTest extends AppliedCluster {
         assertThat(applications.catalog().view(id, OWNER).state()).isEqualTo(ApplicationView.State.NEW);
         assertRefused(Refusal.Code.FORBIDDEN, "only nobody", () -> applications.submit(STRANGER, id, request("")));
 
-        WorkId work = applications.submit(OWNER, id, request("'env': {'A': '1', 'B': '2'}")).work();
+        WorkId work = applications
+                .submit(OWNER, id, request("'env': {'A': '1', 'B': '2'}"))
+                .work();
         restartHead();
-        assertThat(applications.submit(OWNER, id, request("'env': {'B': '2', 'A': '1'}")).work()).isEqualTo(work);
+        assertThat(applications
+                        .submit(OWNER, id, request("'env': {'B': '2', 'A': '1'}"))
+                        .work())
+                .isEqualTo(work);
         assertRefused(Refusal.Code.CONFLICT, "other options", () -> applications.submit(OWNER, id, request("")));
         assertThat(published.works()).hasSize(1);
-        assertThat(applications.catalog().view(work.toString(), OWNER).attempts()).hasSize(1);
+        assertThat(applications.catalog().view(work.toString(), OWNER).attempts())
+                .hasSize(1);
     }
 
     @Test
@@ -64,7 +70,8 @@ class ApplicationsTest extends AppliedCluster {
                         "'max_attempts': 0", "max_attempts",
                         "'pool': 'root.no.such'", "there is no pool",
                         "'class': 'none'", "there is no class")
-                .forEach((members, cause) -> assertRefused(Refusal.Code.INVALID, cause, () -> applications.submit(OWNER, id, request(members))));
+                .forEach((members, cause) -> assertRefused(
+                        Refusal.Code.INVALID, cause, () -> applications.submit(OWNER, id, request(members))));
         Map.of(
                         "", "either a command or shell",
                         "'command': [null]", "an entry of command",
@@ -73,7 +80,10 @@ class ApplicationsTest extends AppliedCluster {
                         "'shell': 'x', 'files': [{}]", "uri is missing",
                         "'shell': 'x', 'files': [{'uri': '/a', 'name': '../b'}]", "leaves the sandbox")
                 .forEach((launch, cause) -> assertRefused(
-                        Refusal.Code.INVALID, cause, () -> applications.submit(OWNER, id, json("'launch': {" + launch + "}", ApplicationRequest.class))));
+                        Refusal.Code.INVALID,
+                        cause,
+                        () -> applications.submit(
+                                OWNER, id, json("'launch': {" + launch + "}", ApplicationRequest.class))));
         assertThat(published.works()).isEmpty();
     }
 
@@ -93,7 +103,10 @@ class ApplicationsTest extends AppliedCluster {
                 .containsEntry("DUCC_APP_ID", application.id)
                 .containsEntry("DUCC_APP_ATTEMPT", "1");
         assertRefused(Refusal.Code.CONFLICT, "not registered", () -> application.allocate(""));
-        assertRefused(Refusal.Code.INVALID, "http or https", () -> application.session().register(new Master.Contact("", 0, "javascript:x")));
+        assertRefused(
+                Refusal.Code.INVALID,
+                "http or https",
+                () -> application.session().register(new Master.Contact("", 0, "javascript:x")));
         assertThat(application.register()).isEqualTo(application.register());
         application.allocate("'progress': 0.25");
         assertThat(application.view())
@@ -108,10 +121,17 @@ class ApplicationsTest extends AppliedCluster {
         String old = first.token();
         Masters.Session underWay = first.session();
         ends(first.master(), ShareStatus.Cause.EXITED, 1);
-        for (String token : List.of(old, second.token(), signer.issue(Identity.of(OWNER.user())).value(), "")) {
-            assertRefused(Refusal.Code.UNAUTHENTICATED, "current attempt", () -> applications.masters().admit(first.id, token));
+        for (String token : List.of(
+                old, second.token(), signer.issue(Identity.of(OWNER.user())).value(), "")) {
+            assertRefused(
+                    Refusal.Code.UNAUTHENTICATED,
+                    "current attempt",
+                    () -> applications.masters().admit(first.id, token));
         }
-        assertRefused(Refusal.Code.UNAUTHENTICATED, "current attempt", () -> underWay.register(new Master.Contact("", 0, "")));
+        assertRefused(
+                Refusal.Code.UNAUTHENTICATED,
+                "current attempt",
+                () -> underWay.register(new Master.Contact("", 0, "")));
         first.register();
         applications.kill(OWNER, first.id, null);
         assertRefused(Refusal.Code.UNAUTHENTICATED, "current attempt", first::session);
@@ -136,9 +156,14 @@ class ApplicationsTest extends AppliedCluster {
                 .extracting(Ending::completion, Ending::succeeded)
                 .containsExactly(completion, status == FinalStatus.SUCCEEDED);
         assertThat(application.view())
-                .extracting(ApplicationView::state, ApplicationView::finalStatus, ApplicationView::diagnostics, ApplicationView::trackingUrl)
+                .extracting(
+                        ApplicationView::state,
+                        ApplicationView::finalStatus,
+                        ApplicationView::diagnostics,
+                        ApplicationView::trackingUrl)
                 .containsExactly(ApplicationView.State.FINISHED, status, "private", "https://history/");
-        assertThat(applications.catalog().view(application.id, STRANGER).diagnostics()).isEmpty();
+        assertThat(applications.catalog().view(application.id, STRANGER).diagnostics())
+                .isEmpty();
     }
 
     @Test
@@ -157,7 +182,10 @@ class ApplicationsTest extends AppliedCluster {
         ends(application.share(tasks.get(0).id()), ShareStatus.Cause.EXITED, 0);
         application.allocate("");
         ends(application.share(tasks.get(1).id()), ShareStatus.Cause.EXITED, 7);
-        assertThat(application.allocate("'memo': 'first done', 'asks': [{'count': 1}]").completed()).hasSize(1);
+        assertThat(application
+                        .allocate("'memo': 'first done', 'asks': [{'count': 1}]")
+                        .completed())
+                .hasSize(1);
         ends(application.master(), ShareStatus.Cause.EXITED, 137);
         ends(application.share(tasks.get(2).id()), ShareStatus.Cause.OUT_OF_MEMORY, 137);
         restartHead();
@@ -165,34 +193,42 @@ class ApplicationsTest extends AppliedCluster {
         Master.Registration found = application.register();
         assertThat(found.memo()).isEqualTo("first done");
         assertThat(found.containers()).containsExactly(tasks.get(3));
-        assertThat(found.completed()).extracting(ContainerView::name, ContainerView::exitStatus)
-                .containsExactly(tuple(tasks.get(1).name(), 7), tuple(tasks.get(2).name(), -104));
+        assertThat(found.completed())
+                .extracting(ContainerView::name, ContainerView::exitStatus)
+                .containsExactly(
+                        tuple(tasks.get(1).name(), 7), tuple(tasks.get(2).name(), -104));
         assertThat(application.allocate("")).isEqualTo(new Master.Allocation(1, List.of(), List.of(), List.of()));
-        assertThat(published.processesOf(application.work)).filteredOn(WorkProcess::live).hasSize(2);
+        assertThat(published.processesOf(application.work))
+                .filteredOn(WorkProcess::live)
+                .hasSize(2);
 
         ends(application.master(), ShareStatus.Cause.EXITED, 0);
         assertThat(application.view().state()).isEqualTo(ApplicationView.State.FAILED);
-        assertThat(application.view().diagnostics()).isEqualTo("its master failed 2 times; attempt 2: exited without finishing");
+        assertThat(application.view().diagnostics())
+                .isEqualTo("its master failed 2 times; attempt 2: exited without finishing");
         assertThat(application.share(tasks.get(3).id()).wanted()).isFalse();
     }
 
     @Test
-void endsThatTheHeadHearsOfAsItStartsAreNotMissed() {
-App application = registered("");
-ContainerView task = application.run(1).get(0);
-var exited = new ShareStatus.End(ShareStatus.Cause.EXITED, 3, "");
-restartHeadHearingFirstOf(application.share(task.id()), exited);
-restartHeadHearingFirstOf(application.master(), exited);
-pass(0);
-assertThat(application.register().completed()).containsExactly(task.with(3, "exited with code 3"));
-}
+    void endsThatTheHeadHearsOfAsItStartsAreNotMissed() {
+        App application = registered("");
+        ContainerView task = application.run(1).get(0);
+        var exited = new ShareStatus.End(ShareStatus.Cause.EXITED, 3, "");
+        restartHeadHearingFirstOf(application.share(task.id()), exited);
+        restartHeadHearingFirstOf(application.master(), exited);
+        pass(0);
+        assertThat(application.register().completed()).containsExactly(task.with(3, "exited with code 3"));
+    }
 
-@Test void aFailedLaunchIsTriedOnEachOtherNode() {
+    @Test
+    void aFailedLaunchIsTriedOnEachOtherNode() {
         App application = submit(OWNER, "'max_attempts': 4");
         for (int attempt = 0; attempt < 4; attempt++) {
             ends(application.master(), ShareStatus.Cause.LAUNCH_FAILED, null);
         }
-        assertThat(application.view().attempts().subList(0, 3)).extracting(ApplicationView.Attempt::node).containsExactlyInAnyOrder(N1, N2, N3);
+        assertThat(application.view().attempts().subList(0, 3))
+                .extracting(ApplicationView.Attempt::node)
+                .containsExactlyInAnyOrder(N1, N2, N3);
         assertThat(application.work().status().ending())
                 .isEqualTo(Ending.of(Completion.LaunchFailure, "its master failed 4 times; attempt 4: no such file"));
     }
@@ -203,7 +239,10 @@ assertThat(application.register().completed()).containsExactly(task.with(3, "exi
         change(map -> supervisors.agents().lose(map, application.master().node(), "silent"));
         application.register();
         new NodeController(writer, supervisors)
-                .drain(new Caller(UserName.ROOT, true), application.master().node(), json("'deadline': '1s'", DrainOrder.class));
+                .drain(
+                        new Caller(UserName.ROOT, true),
+                        application.master().node(),
+                        json("'deadline': '1s'", DrainOrder.class));
         pass(2);
         change(map -> supervisors.drains().advance(map, application.master().node()));
         assertThat(application.work().active()).isTrue();
@@ -221,7 +260,9 @@ assertThat(application.register().completed()).containsExactly(task.with(3, "exi
         App application = submit(OWNER, "");
         agentSays(application.master(), null);
         pass(300);
-        assertThat(application.view().attempts()).extracting(ApplicationView.Attempt::diagnostics).containsExactly("did not register within 5m");
+        assertThat(application.view().attempts())
+                .extracting(ApplicationView.Attempt::diagnostics)
+                .containsExactly("did not register within 5m");
         ends(application.master(), ShareStatus.Cause.STOPPED, 143);
         application.register();
         pass(299);
@@ -257,7 +298,9 @@ assertThat(application.register().completed()).containsExactly(task.with(3, "exi
     void mastersCannotFillTheCluster() {
         List<App> mine = Stream.generate(() -> submit(OWNER, "")).limit(5).toList();
         App urgent = submit(OWNER, "'priority': 1");
-        assertThat(mine).extracting(application -> application.view().attempts().size()).containsExactly(1, 1, 1, 1, 0);
+        assertThat(mine)
+                .extracting(application -> application.view().attempts().size())
+                .containsExactly(1, 1, 1, 1, 0);
         assertThat(urgent.view().diagnostics()).contains("as many application masters");
         assertThat(parts.forecasts().why(urgent.work(), OWNER).join().reason()).contains("as many application masters");
         App theirs = submit(STRANGER, "");
@@ -275,16 +318,21 @@ assertThat(application.register().completed()).containsExactly(task.with(3, "exi
 
     @Test
     void aFewLargeMastersLeaveHalfOfEachResource() {
-        assertThat(Stream.generate(() -> submit(OWNER, "'resources': {'cpus': 6}")).limit(3).toList())
+        assertThat(Stream.generate(() -> submit(OWNER, "'resources': {'cpus': 6}"))
+                        .limit(3)
+                        .toList())
                 .extracting(application -> application.view().attempts().size())
                 .containsExactly(1, 1, 0);
     }
 
-@Test
-void mastersLeaveHalfOfTheirPoolsQuota() {
-new PoolController(writer, published, Settings.DEFAULTS, () -> Instant.EPOCH)
-.set(new Caller(UserName.ROOT, true), PoolPath.DEFAULT, json("'quota': {'memory': '3G'}", PoolChange.class));
-assertThat(submit(OWNER, "").view().attempts()).hasSize(1);
-assertThat(submit(OWNER, "").view().diagnostics()).endsWith("over half the quota of pool root.main.batch");
-}
+    @Test
+    void mastersLeaveHalfOfTheirPoolsQuota() {
+        new PoolController(writer, published, Settings.DEFAULTS, () -> Instant.EPOCH)
+                .set(
+                        new Caller(UserName.ROOT, true),
+                        PoolPath.DEFAULT,
+                        json("'quota': {'memory': '3G'}", PoolChange.class));
+        assertThat(submit(OWNER, "").view().attempts()).hasSize(1);
+        assertThat(submit(OWNER, "").view().diagnostics()).endsWith("over half the quota of pool root.main.batch");
+    }
 }

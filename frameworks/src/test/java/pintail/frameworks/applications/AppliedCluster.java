@@ -1,71 +1,72 @@
 package pintail.frameworks.applications;
 
-import org.assertj.core.api.ThrowableAssert;
-import pintail.orchestrator.access.Accounts;
-import org.junit.jupiter.api.AfterEach;
-import pintail.protocol.applications.ApplicationRequest;
-import pintail.protocol.applications.ApplicationView;
-import org.junit.jupiter.api.BeforeEach;
-import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
-import pintail.protocol.applications.ContainerView;
-import pintail.orchestrator.Controller;
-import pintail.orchestrator.store.Database;
-import pintail.orchestrator.map.Delta;
-import pintail.orchestrator.scheduling.Demands;
-import java.time.Duration;
-import pintail.protocol.node.Enforcement;
-import pintail.orchestrator.scheduling.Forecasts;
-import pintail.frameworks.Frameworks;
-import pintail.orchestrator.access.HeadAddress;
-import java.time.Instant;
-import java.time.InstantSource;
-import pintail.orchestrator.Intake;
-import pintail.protocol.node.Inventory;
-import pintail.protocol.Json;
-import java.util.List;
-import java.util.Map;
-import pintail.orchestrator.MapWriter;
-import pintail.protocol.applications.Master;
-import pintail.protocol.NodeName;
-import pintail.protocol.node.NodeReport;
+import org.assertj.core.api.ThrowableAssert;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import pintail.frameworks.Frameworks;
+import pintail.orchestrator.Controller;
+import pintail.orchestrator.Intake;
+import pintail.orchestrator.MapWriter;
+import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.access.Accounts;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.access.HeadAddress;
+import pintail.orchestrator.access.Submissions;
+import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
-import java.nio.file.Path;
-import pintail.orchestrator.scheduling.Planner;
 import pintail.orchestrator.map.Proposal;
 import pintail.orchestrator.map.PublishedMap;
-import java.util.Queue;
-import pintail.protocol.Refusal;
-import pintail.protocol.Resources;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.orchestrator.scheduling.Demands;
+import pintail.orchestrator.scheduling.Forecasts;
+import pintail.orchestrator.scheduling.Planner;
 import pintail.orchestrator.scheduling.SchedulingLoop;
-import pintail.protocol.state.Settings;
-import pintail.protocol.ShareId;
-import pintail.protocol.node.ShareStatus;
-import pintail.protocol.units.Sizes;
+import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.SqlStore;
 import pintail.orchestrator.store.Starts;
-import pintail.orchestrator.access.Submissions;
+import pintail.orchestrator.supervisor.CheckpointSupervisor;
 import pintail.orchestrator.supervisor.Supervisors;
-import org.junit.jupiter.api.io.TempDir;
-import pintail.transport.TokenSigner;
-import java.util.TreeMap;
-import pintail.protocol.Trust;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
-import pintail.protocol.UserName;
 import pintail.orchestrator.validation.Validator;
-import pintail.orchestrator.map.Work;
-import pintail.orchestrator.publication.WorkCatalog;
-import pintail.orchestrator.WorkFactory;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+import pintail.protocol.Trust;
+import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
-import pintail.orchestrator.map.WorkProcess;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import pintail.protocol.applications.ApplicationRequest;
+import pintail.protocol.applications.ApplicationView;
+import pintail.protocol.applications.ContainerView;
+import pintail.protocol.applications.Master;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.node.NodeReport;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Sizes;
+import pintail.transport.TokenSigner;
 
 /** The real writer, store, planner and tenant, with the test as their agents, masters and clock. */
 abstract class AppliedCluster {
@@ -117,10 +118,16 @@ abstract class AppliedCluster {
         Intake intake = new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, works, published);
         Submissions submissions = new Submissions(database, clock);
         parts = new Applications.Parts(
-                intake, forecasts, submissions, new Controller(writer, works, intake, submissions, supervisors.accounting()), works);
+                intake,
+                forecasts,
+                submissions,
+                new Controller(writer, works, intake, submissions, supervisors.accounting()),
+                works);
         var tenant = new ApplicationTenant(published, works, settings, signer, () -> Optional.ofNullable(head));
         frameworks = new Frameworks(
-                writer, new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.tenancies(), clock), List.of(tenant));
+                writer,
+                new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.tenancies(), clock),
+                List.of(tenant));
         writer.attach(frameworks);
         applications = new Applications(frameworks, tenant, parts, settings);
         change(map -> RACKS.keySet().forEach(node -> report(map, node)));
@@ -134,15 +141,16 @@ abstract class AppliedCluster {
     }
 
     /** Agents report before the tenants are attached. */
-void restartHeadHearingFirstOf(WorkProcess share, ShareStatus.End end) {
-writer.close();
-try (var early = new MapWriter(new CheckpointSupervisor(new SqlStore(database), new PublishedMap()))) {
-early.run(map -> report(map, share.node(), new ShareStatus(share.id(), 42L, "/logs", ShareStatus.Usage.NONE, end)));
-}
-startHead();
-}
+    void restartHeadHearingFirstOf(WorkProcess share, ShareStatus.End end) {
+        writer.close();
+        try (var early = new MapWriter(new CheckpointSupervisor(new SqlStore(database), new PublishedMap()))) {
+            early.run(map ->
+                    report(map, share.node(), new ShareStatus(share.id(), 42L, "/logs", ShareStatus.Usage.NONE, end)));
+        }
+        startHead();
+    }
 
-void startCold() {
+    void startCold() {
         writer.close();
         new Starts(database, Settings.DEFAULTS, clock).cold();
         startHead();
@@ -176,17 +184,25 @@ void startCold() {
 
     private void report(OrMap map, NodeName node, ShareStatus... shares) {
         var inventory = new Inventory(
-                Resources.of(4 * Sizes.GIB, 8000), List.of(), new TreeMap<>(Map.of("rack", RACKS.get(node))), Enforcement.POLLING, null, "");
+                Resources.of(4 * Sizes.GIB, 8000),
+                List.of(),
+                new TreeMap<>(Map.of("rack", RACKS.get(node))),
+                Enforcement.POLLING,
+                null,
+                "");
         supervisors.agents().take(map, node, new NodeReport(new UUID(0, 0), 1, null, inventory, List.of(shares)));
     }
 
     void agentSays(WorkProcess share, ShareStatus.@Nullable End end) {
         Long pid = end != null && end.cause() == ShareStatus.Cause.LAUNCH_FAILED ? null : Long.valueOf(42);
-        change(map -> report(map, share.node(), new ShareStatus(share.id(), pid, "/logs", ShareStatus.Usage.NONE, end)));
+        change(map ->
+                report(map, share.node(), new ShareStatus(share.id(), pid, "/logs", ShareStatus.Usage.NONE, end)));
     }
 
     void ends(WorkProcess share, ShareStatus.Cause cause, @Nullable Integer code) {
-        agentSays(share, new ShareStatus.End(cause, code, cause == ShareStatus.Cause.LAUNCH_FAILED ? "no such file" : ""));
+        agentSays(
+                share,
+                new ShareStatus.End(cause, code, cause == ShareStatus.Cause.LAUNCH_FAILED ? "no such file" : ""));
     }
 
     /** JSON members, with single quotes. */
@@ -195,11 +211,14 @@ void startCold() {
     }
 
     static ApplicationRequest request(String members) {
-        return json("'launch': {'command': ['master']}" + (members.isEmpty() ? "" : ", " + members), ApplicationRequest.class);
+        return json(
+                "'launch': {'command': ['master']}" + (members.isEmpty() ? "" : ", " + members),
+                ApplicationRequest.class);
     }
 
     App submit(Caller caller, String members) {
-        ApplicationView view = applications.submit(caller, applications.create(caller).id().value(), request(members));
+        ApplicationView view =
+                applications.submit(caller, applications.create(caller).id().value(), request(members));
         plan();
         return new App(view.id().value(), view.work());
     }
@@ -254,7 +273,9 @@ void startCold() {
 
         CompletableFuture<Master.Allocation> send(long acknowledged, String members) {
             var answer = session()
-                    .allocate(json("'response_id': " + acknowledged + (members.isEmpty() ? "" : ", " + members), Master.Heartbeat.class));
+                    .allocate(json(
+                            "'response_id': " + acknowledged + (members.isEmpty() ? "" : ", " + members),
+                            Master.Heartbeat.class));
             plan();
             return answer;
         }
@@ -273,7 +294,10 @@ void startCold() {
         }
 
         ContainerView launch(ContainerView container, String name) {
-            return session().launch(container.id(), json("'name': '" + name + "', 'launch': {'shell': 'task'}", Master.Start.class));
+            return session()
+                    .launch(
+                            container.id(),
+                            json("'name': '" + name + "', 'launch': {'shell': 'task'}", Master.Start.class));
         }
 
         List<ContainerView> run(int count) {
@@ -286,6 +310,7 @@ void startCold() {
     static void assertRefused(Refusal.Code code, String cause, ThrowableAssert.ThrowingCallable call) {
         assertThatThrownBy(call)
                 .hasMessageContaining(cause)
-                .isInstanceOfSatisfying(Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(code));
+                .isInstanceOfSatisfying(
+                        Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(code));
     }
 }

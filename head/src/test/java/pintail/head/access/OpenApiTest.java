@@ -44,7 +44,7 @@ class OpenApiTest {
     private RunningHead head;
     private JsonNode document;
     private String work = "";
-private String application = "";
+    private String application = "";
 
     @RegisterExtension
     final BeforeEachCallback sharing = context -> head = RunningHead.shared(context);
@@ -151,9 +151,14 @@ private String application = "";
         await().until(() -> !call("GET /work/{id}", 200, "").get("processes").isEmpty());
         call("PATCH /work/{id}", 200, "{'priority': 1}");
         application = call("POST /applications", 201, "").get("id").asString();
-call("PUT /applications/{application}", 200, "{'resources': {'memory': '16M', 'cpus': 0}, 'launch': {'shell': 'x', 'files': [{'uri': '/x'}]}}");
-await().until(() -> !call("GET /applications/{application}", 200, "").get("attempts").isEmpty());
-call("POST /nodes/{name}/credential", 200, "");
+        call(
+                "PUT /applications/{application}",
+                200,
+                "{'resources': {'memory': '16M', 'cpus': 0}, 'launch': {'shell': 'x', 'files': [{'uri': '/x'}]}}");
+        await().until(() -> !call("GET /applications/{application}", 200, "")
+                .get("attempts")
+                .isEmpty());
+        call("POST /nodes/{name}/credential", 200, "");
         call("PUT /nodes/{name}/trust", 200, "{'trusted': true}");
         call("PATCH /nodes/{name}", 200, "{'attributes': {'rack': '1'}}");
         call("PUT /nodes/{name}/drain", 200, "{'deadline': '1h'}");
@@ -177,8 +182,8 @@ call("POST /nodes/{name}/credential", 200, "");
         call("DELETE /pools/{path}", 204, "");
         call("GET /pools/{path}", 404, "");
         call("DELETE /applications/{application}", 200, "");
-head.spring.getBean(Orchestrator.class).nodes().abandon(NODE, "the test is over");
-writer.run(map -> map.forget(NODE));
+        head.spring.getBean(Orchestrator.class).nodes().abandon(NODE, "the test is over");
+        writer.run(map -> map.forget(NODE));
     }
 
     private JsonNode call(String route, int status, String body) throws IOException {
@@ -194,8 +199,10 @@ writer.run(map -> map.forget(NODE));
         if (!body.isEmpty()) {
             validate(route, operation.at("/requestBody/content/application~1json/schema"), Json.MAPPER.readTree(body));
         }
-        String line =
-                route.replace("{id}", work).replace("{application}", application).replace("{path}", "root.described").replaceAll("\\{\\w+}", "described");
+        String line = route.replace("{id}", work)
+                .replace("{application}", application)
+                .replace("{path}", "root.described")
+                .replaceAll("\\{\\w+}", "described");
         Client client = head.user(RunningHead.ADMINISTRATOR);
         HttpResponse<InputStream> response =
                 RunningHead.exchange(client.request(line + query, body), HttpResponse.BodyHandlers.ofInputStream());

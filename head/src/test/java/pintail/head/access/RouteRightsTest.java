@@ -1,26 +1,10 @@
 package pintail.head.access;
 
-import pintail.protocol.applications.ApplicationId;
-import pintail.protocol.applications.ApplicationView;
-import pintail.protocol.node.Enforcement;
-import pintail.transport.Identity;
-import pintail.protocol.node.Inventory;
-import pintail.resourcemanager.view.Machine;
-import pintail.protocol.applications.Master;
-import pintail.protocol.applications.NewApplication;
-import pintail.protocol.NodeName;
-import pintail.orchestrator.Orchestrator;
-import pintail.protocol.Resources;
-import pintail.protocol.Secret;
-import pintail.protocol.units.Sizes;
-import pintail.orchestrator.map.Tenancy;
-import java.util.TreeMap;
-import static org.awaitility.Awaitility.await;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,6 +14,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
@@ -43,21 +28,38 @@ import org.springframework.web.servlet.handler.AbstractUrlHandlerMapping;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMapping;
 import pintail.head.access.RunningHead.Client;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.map.Tenancy;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.Secret;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.AuditEntry;
+import pintail.protocol.applications.ApplicationId;
+import pintail.protocol.applications.ApplicationView;
+import pintail.protocol.applications.Master;
+import pintail.protocol.applications.NewApplication;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.units.Sizes;
+import pintail.resourcemanager.view.Machine;
+import pintail.transport.Identity;
 
 /** Tries every route that Spring knows as every kind of caller. A new route fails this until it has a row. */
 class RouteRightsTest {
     private static final String PATCH = " [X-HTTP-Method-Override=PATCH]";
 
-    private static final String APPLICATION = "{\"resources\": {\"memory\": \"16M\"}, \"launch\": {\"shell\": \"true\"}}";
-private static final NodeName MASTERS_NODE = new NodeName("masters");
+    private static final String APPLICATION =
+            "{\"resources\": {\"memory\": \"16M\"}, \"launch\": {\"shell\": \"true\"}}";
+    private static final NodeName MASTERS_NODE = new NodeName("masters");
 
-private enum Who {
+    private enum Who {
         NO_TOKEN,
         JOB,
         NODE,
-        JOIN_TOKEN, MASTER, OTHER_USER,
+        JOIN_TOKEN,
+        MASTER,
+        OTHER_USER,
         ADMINISTRATOR_ON_UNTRUSTED_NODE,
         ADMINISTRATOR_AS_OTHER_USER,
         OWNER,
@@ -70,7 +72,9 @@ private enum Who {
 
     private enum Right {
         ANYONE,
-        JOINER, MASTER, USERS,
+        JOINER,
+        MASTER,
+        USERS,
         /** Users, but not one who acts for another. */
         THEMSELVES,
         OWNER,
@@ -83,7 +87,7 @@ private enum Who {
                 case ANYONE -> admitted;
                 case JOINER -> who == Who.JOIN_TOKEN ? admitted : 401;
                 case MASTER -> who == Who.MASTER ? admitted : 401;
-case USERS -> who.isUser() ? admitted : refused;
+                case USERS -> who.isUser() ? admitted : refused;
                 case THEMSELVES -> who.isUser() && who != Who.ADMINISTRATOR_AS_OTHER_USER ? admitted : refused;
                 case OWNER -> who == Who.OWNER ? admitted : refused;
                 case OWNER_OR_ADMINISTRATOR -> who == Who.OWNER || who == Who.ADMINISTRATOR ? admitted : refused;
@@ -149,7 +153,7 @@ case USERS -> who.isUser() ? admitted : refused;
             row("GET info", Right.USERS, 200),
             row("GET ormap", Right.USERS, 200),
             row("GET events", Right.USERS, 200),
- row("POST scheduler", Right.USERS, 415),
+            row("POST scheduler", Right.USERS, 415),
             row("GET schedules?all=true", Right.USERS, 200),
             row("GET queues", Right.USERS, 200),
             row("GET checkup", Right.USERS, 200),
@@ -221,16 +225,20 @@ case USERS -> who.isUser() ? admitted : refused;
             row("GET tokens", Right.USERS, 200),
             row("GET tokens?all=true", Right.ADMINISTRATOR, 200),
             row("DELETE tokens/{name}", Right.USERS, 404),
-row("POST applications", Right.USERS, 201),
-row("GET applications?all=true", Right.USERS, 200),
-row("GET applications/{application}", Right.USERS, 200),
-row("PUT applications/{application}", Right.OWNER, 200, APPLICATION),
-row("POST applications/{application}/master/register", Right.MASTER, 200),
-row("POST applications/{application}/master/allocate", Right.MASTER, 200, "{\"response_id\": 0}"),
-row("PUT applications/{application}/master/containers/{number}", Right.MASTER, 404, "{\"launch\": {\"shell\": \"true\"}}"),
-row("DELETE applications/{application}/master/containers/{number}", Right.MASTER, 204),
-row("POST applications/{application}/master/finish", Right.MASTER, 204, "{\"status\": \"FAILED\"}"),
-row("DELETE applications/{application}", Right.OWNER_OR_ADMINISTRATOR, 200));
+            row("POST applications", Right.USERS, 201),
+            row("GET applications?all=true", Right.USERS, 200),
+            row("GET applications/{application}", Right.USERS, 200),
+            row("PUT applications/{application}", Right.OWNER, 200, APPLICATION),
+            row("POST applications/{application}/master/register", Right.MASTER, 200),
+            row("POST applications/{application}/master/allocate", Right.MASTER, 200, "{\"response_id\": 0}"),
+            row(
+                    "PUT applications/{application}/master/containers/{number}",
+                    Right.MASTER,
+                    404,
+                    "{\"launch\": {\"shell\": \"true\"}}"),
+            row("DELETE applications/{application}/master/containers/{number}", Right.MASTER, 204),
+            row("POST applications/{application}/master/finish", Right.MASTER, 204, "{\"status\": \"FAILED\"}"),
+            row("DELETE applications/{application}", Right.OWNER_OR_ADMINISTRATOR, 200));
 
     private RunningHead head;
 
@@ -287,18 +295,21 @@ row("DELETE applications/{application}", Right.OWNER_OR_ADMINISTRATOR, 200));
         }
         SoftAssertions softly = new SoftAssertions();
         String application = "";
-for (Row row : TABLE) {
-if (row.route.contains("{application}") && application.isEmpty()) {
-Map<String, String> environment = startMaster();
-application = requireNonNull(environment.get(Master.ID_VARIABLE));
-clients.put(Who.MASTER, head.holding(new Secret(requireNonNull(environment.get(Master.TOKEN_VARIABLE)))));
-}
-String line = row.route
+        for (Row row : TABLE) {
+            if (row.route.contains("{application}") && application.isEmpty()) {
+                Map<String, String> environment = startMaster();
+                application = requireNonNull(environment.get(Master.ID_VARIABLE));
+                clients.put(
+                        Who.MASTER, head.holding(new Secret(requireNonNull(environment.get(Master.TOKEN_VARIABLE)))));
+            }
+            String line = row.route
                     .replaceFirst(" \\[.*", "")
                     .replace("ANY ", "GET ")
                     .replaceAll("\\{\\w+:(\\w+)[^}]*}", "$1")
                     .replace("{id}", work.toString())
-                    .replace("{application}", application).replace("{number}", "9").replace("{name}", "spare")
+                    .replace("{application}", application)
+                    .replace("{number}", "9")
+                    .replace("{name}", "spare")
                     .replace("{path}", "root.spare")
                     .replace("**", "spare");
             // A row that revokes a node voids the join tokens.
@@ -333,22 +344,29 @@ String line = row.route
                     .isEqualTo(privileged ? 1 : 0);
         }
         Orchestrator orchestrator = head.spring.getBean(Orchestrator.class);
-orchestrator.nodes().abandon(MASTERS_NODE, "the test is over");
-orchestrator.writer().run(map -> map.forget(MASTERS_NODE));
-softly.assertAll(); }
+        orchestrator.nodes().abandon(MASTERS_NODE, "the test is over");
+        orchestrator.writer().run(map -> map.forget(MASTERS_NODE));
+        softly.assertAll();
+    }
 
-/** Returns its variables. Its node comes this late because jobs would be refused as too large for it. */
-private Map<String, String> startMaster() {
-Orchestrator orchestrator = head.spring.getBean(Orchestrator.class);
-Inventory inventory = new Inventory(Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
-orchestrator.writer().run(map -> map.put(new Machine(MASTERS_NODE, inventory, true, Machine.Overrides.NONE)));
-Client owner = head.user(RunningHead.OWNER);
-ApplicationId id = owner.ask("POST /api/v1/applications", "", NewApplication.class).id();
-WorkId work = requireNonNull(owner.ask("PUT /api/v1/applications/" + id, APPLICATION, ApplicationView.class).work());
-await().until(() -> !owner.ask("GET /api/v1/applications/" + id, "", ApplicationView.class).attempts().isEmpty());
-Tenancy tenancy = requireNonNull(orchestrator.published().processesOf(work).get(0).tenancy());
-return requireNonNull(tenancy.errand()).environment();
-}
+    /** Returns its variables. Its node comes this late because jobs would be refused as too large for it. */
+    private Map<String, String> startMaster() {
+        Orchestrator orchestrator = head.spring.getBean(Orchestrator.class);
+        Inventory inventory = new Inventory(
+                Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        orchestrator.writer().run(map -> map.put(new Machine(MASTERS_NODE, inventory, true, Machine.Overrides.NONE)));
+        Client owner = head.user(RunningHead.OWNER);
+        ApplicationId id =
+                owner.ask("POST /api/v1/applications", "", NewApplication.class).id();
+        WorkId work = requireNonNull(owner.ask("PUT /api/v1/applications/" + id, APPLICATION, ApplicationView.class)
+                .work());
+        await().until(() -> !owner.ask("GET /api/v1/applications/" + id, "", ApplicationView.class)
+                .attempts()
+                .isEmpty());
+        Tenancy tenancy =
+                requireNonNull(orchestrator.published().processesOf(work).get(0).tenancy());
+        return requireNonNull(tenancy.errand()).environment();
+    }
 
     /** It may be there still, or a row may have unregistered it. */
     private void registerSpareService() {
@@ -374,7 +392,7 @@ return requireNonNull(tenancy.errand()).environment();
             case JOB -> head.job(work);
             case NODE -> head.node("untrusted");
             case JOIN_TOKEN -> head.joiner();
-case MASTER -> head.signed(new Identity(Identity.Kind.MASTER, RunningHead.OWNER));
+            case MASTER -> head.signed(new Identity(Identity.Kind.MASTER, RunningHead.OWNER));
             case OTHER_USER -> head.user(RunningHead.OTHER);
             case ADMINISTRATOR_ON_UNTRUSTED_NODE -> head.userOn("untrusted", RunningHead.ADMINISTRATOR);
             case ADMINISTRATOR_AS_OTHER_USER ->

@@ -178,13 +178,12 @@ final class RunningHead implements AutoCloseable {
     }
 
     Client job(WorkId id) throws IOException {
-return signed(Identity.of(new ShareId(id, 1), Role.DRIVER));
-}
+        return signed(Identity.of(new ShareId(id, 1), Role.DRIVER));
+    }
 
-Client signed(Identity identity) throws IOException {
+    Client signed(Identity identity) throws IOException {
         byte[] key = Files.readAllBytes(folder.resolve(StateFolder.PRIVATE).resolve(StateFolder.SIGNING_KEY));
-        return holding(
-                new TokenSigner(key, InstantSource.system()).issue(identity));
+        return holding(new TokenSigner(key, InstantSource.system()).issue(identity));
     }
 
     Client joiner() {

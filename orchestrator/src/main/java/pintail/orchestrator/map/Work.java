@@ -1,7 +1,5 @@
 package pintail.orchestrator.map;
 
-import pintail.protocol.work.FrameworkType;
-
 import static java.util.stream.Collectors.joining;
 
 import java.util.Optional;
@@ -11,6 +9,7 @@ import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.uima.UimaJob;
+import pintail.protocol.work.FrameworkType;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkFolder;
 import pintail.protocol.work.WorkKind;
@@ -79,14 +78,19 @@ public record Work(
         return triggerWait()
                 .or(() -> services().available()
                         ? Optional.empty()
-                        : Optional.of(Wait.of(Wait.Kind.SERVICE, services().obstacle()))).or(this::admissionWait); }
+                        : Optional.of(Wait.of(Wait.Kind.SERVICE, services().obstacle())))
+                .or(this::admissionWait);
+    }
 
-/** An application asks for nothing until its master is admitted, and its note says why. */
-private Optional<Wait> admissionWait() {
-Tenure tenure = status.tenure();
-boolean heldBack = spec.task().framework() == FrameworkType.APPLICATION && status.lastProcess() == 0 && tenure.asks().isEmpty() && !tenure.note().isEmpty();
-return heldBack ? Optional.of(Wait.of(Wait.Kind.DRIVER_LIMIT, tenure.note())) : Optional.empty();
-}
+    /** An application asks for nothing until its master is admitted, and its note says why. */
+    private Optional<Wait> admissionWait() {
+        Tenure tenure = status.tenure();
+        boolean heldBack = spec.task().framework() == FrameworkType.APPLICATION
+                && status.lastProcess() == 0
+                && tenure.asks().isEmpty()
+                && !tenure.note().isEmpty();
+        return heldBack ? Optional.of(Wait.of(Wait.Kind.DRIVER_LIMIT, tenure.note())) : Optional.empty();
+    }
 
     /** What it waits for before it asks for its services. */
     public Optional<Wait> triggerWait() {

@@ -1,7 +1,5 @@
 package pintail.orchestrator.validation;
 
-import pintail.protocol.applications.Master;
-
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
@@ -10,6 +8,7 @@ import java.util.TreeMap;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.api.WorkOption;
+import pintail.protocol.applications.Master;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.work.ProcessLimit;
 import pintail.protocol.work.UserContext;
@@ -19,7 +18,8 @@ import pintail.transport.local.Account;
 final class UserContexts {
     /** They hold a credential, name folders of the submitter's login, or belong to enclosing work. */
     private static final Set<String> NOT_INHERITED = Set.of(
-            "DUCC_TOKEN", Master.TOKEN_VARIABLE,
+            "DUCC_TOKEN",
+            Master.TOKEN_VARIABLE,
             "TMPDIR",
             "XDG_RUNTIME_DIR",
             "DUCC_ITEM",

@@ -1,8 +1,8 @@
 package pintail.protocol.applications;
 
-import java.time.Instant;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.time.Instant;
 import java.util.Locale;
 
 /** Such as {@code application_1799143200000_0001}: when it was given out, and a number. They sort by age. */

@@ -2,8 +2,8 @@ package pintail.protocol.applications;
 
 import java.time.Instant;
 import java.util.List;
-import pintail.protocol.NodeName;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 

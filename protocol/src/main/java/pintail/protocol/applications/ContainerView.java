@@ -1,7 +1,7 @@
 package pintail.protocol.applications;
 
-import pintail.protocol.NodeName;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
 import pintail.protocol.api.ResourcesView;
 
 /**

@@ -1,9 +1,9 @@
 package pintail.protocol.applications;
 
-import pintail.protocol.work.Fetch;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.work.Fetch;
 
 /** How to start a master or a container: a {@code command} or {@code shell} text, in a sandbox with these files. */
 public record LaunchContext(

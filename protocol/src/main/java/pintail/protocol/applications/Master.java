@@ -16,7 +16,8 @@ public final class Master {
 
     private Master() {}
 
-    public record Contact(@Nullable String host, int port, @Nullable String trackingUrl) {}
+    public record Contact(
+            @Nullable String host, int port, @Nullable String trackingUrl) {}
 
     /**
      * The answer to a registration, which counts as response 0.
@@ -63,5 +64,8 @@ public final class Master {
     /** {@code name} labels the container, and tells a later attempt what it is for. */
     public record Start(@Nullable String name, @Nullable LaunchContext launch) {}
 
-    public record Verdict(@Nullable FinalStatus status, @Nullable String diagnostics, @Nullable String trackingUrl) {}
+    public record Verdict(
+            @Nullable FinalStatus status,
+            @Nullable String diagnostics,
+            @Nullable String trackingUrl) {}
 }

@@ -1,7 +1,5 @@
 package pintail.protocol.state;
 
-import pintail.protocol.units.PortRanges;
-
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.function.Function;
@@ -11,6 +9,7 @@ import pintail.protocol.uima.UimaOptions;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Durations;
+import pintail.protocol.units.PortRanges;
 import pintail.protocol.units.Sizes;
 
 /** Every key of {@code ducc.properties} and of {@code ducc up --set}, with its default and its form. */

@@ -1,18 +1,17 @@
 package pintail.protocol.work;
 
-import java.util.HexFormat;
-import java.util.regex.Matcher;
-import pintail.protocol.Texts;
-import java.net.URL;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.Objects.requireNonNullElse;
 
+import java.net.URL;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
 
 /**
  * A {@link Fetch} that has been checked, so that the head can refuse at once what an agent would.
@@ -53,21 +52,27 @@ public record FetchPlan(String source, String shown, String target, Treatment tr
         String host = authority.substring(authority.lastIndexOf('@') + 1);
         String shown = scheme + "://" + host + url.group(3);
         String path = ESCAPES.matcher(url.group(3))
-                .replaceAll(escapes -> Matcher.quoteReplacement(new String(HexFormat.of().withPrefix("%").parseHex(escapes.group()), UTF_8)));
-        if (scheme.equals("file") && path.startsWith("/") && !path.contains("\0") && Set.of("", "localhost").contains(authority)) {
+                .replaceAll(escapes -> Matcher.quoteReplacement(
+                        new String(HexFormat.of().withPrefix("%").parseHex(escapes.group()), UTF_8)));
+        if (scheme.equals("file")
+                && path.startsWith("/")
+                && !path.contains("\0")
+                && Set.of("", "localhost").contains(authority)) {
             return of(fetch, path, path, path);
         }
         if (!Set.of("http", "https").contains(scheme) || host.isEmpty()) {
             throw unknown(shown);
         }
         if (NOT_IN_A_URL.matcher(text).find()) {
-            throw Refusal.invalid("cannot fetch " + Texts.oneLine(shown) + ": write a URL's blanks, quotes and backslashes like %20");
+            throw Refusal.invalid(
+                    "cannot fetch " + Texts.oneLine(shown) + ": write a URL's blanks, quotes and backslashes like %20");
         }
         return of(fetch, text, shown, path);
     }
 
     private static Refusal unknown(String shown) {
-        return Refusal.invalid("cannot fetch " + Texts.oneLine(shown) + ": give an absolute path, or a file, http or https URL");
+        return Refusal.invalid(
+                "cannot fetch " + Texts.oneLine(shown) + ": give an absolute path, or a file, http or https URL");
     }
 
     private static FetchPlan of(Fetch fetch, String source, String shown, String path) {

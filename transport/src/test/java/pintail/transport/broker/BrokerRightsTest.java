@@ -43,7 +43,7 @@ class BrokerRightsTest {
         USER(Identity.of(new UserName("ann"))),
         ADMINISTRATOR(Identity.of(UserName.ROOT)),
         JOINER(Identity.JOINER),
-MASTER(new Identity(Identity.Kind.MASTER, "application_1_1")),
+        MASTER(new Identity(Identity.Kind.MASTER, "application_1_1")),
         THE_NODE(Identity.of(new NodeName("n1"))),
         ANOTHER_NODE(Identity.of(new NodeName("n10"))),
         THE_DRIVER(Identity.of(ShareId.parse("7.1"), Role.DRIVER)),

@@ -1,9 +1,5 @@
 package pintail.webserver.openapi;
 
-import pintail.protocol.applications.ApplicationRequest;
-import pintail.protocol.applications.Master;
-import pintail.protocol.applications.NewApplication;
-
 import static org.springframework.http.HttpStatus.CREATED;
 import static org.springframework.http.HttpStatus.OK;
 import static pintail.webserver.openapi.Route.route;
@@ -26,6 +22,9 @@ import pintail.protocol.api.SubmissionsView;
 import pintail.protocol.api.TokenView;
 import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.applications.ApplicationRequest;
+import pintail.protocol.applications.Master;
+import pintail.protocol.applications.NewApplication;
 import pintail.protocol.daemon.LogLevels;
 import pintail.protocol.files.InputChunk;
 
@@ -70,17 +69,41 @@ final class Routes {
             route("POST /services/{name}/stop", "stopService", "Stops a service's instances"),
             route("POST /services/{name}/enable", "enableService", "Lets a service start instances again"),
             route("POST /services/{name}/disable", "disableService", "Keeps a service from starting instances"),
-            route("POST /applications", "createApplication", "Gives a new application's id, and the largest share").answers(CREATED, NewApplication.class),
-route("GET /applications", "listApplications", "Lists the caller's applications or everyone's, newest first"),
-route("PUT /applications/{application}", "submitApplication", "Submits an application; safe to repeat").takes(ApplicationRequest.class),
-route("GET /applications/{application}", "getApplication", "Gives one application, by its id or its work's"),
-route("DELETE /applications/{application}", "killApplication", "Kills an application"),
-route("POST /applications/{application}/master/register", "registerMaster", "Registers a master, whose bearer token is its DUCC_APP_TOKEN").takes(Master.Contact.class),
-route("POST /applications/{application}/master/allocate", "allocateContainers", "Takes a master's asks, and gives its news").takes(Master.Heartbeat.class),
-route("PUT /applications/{application}/master/containers/{number}", "launchContainer", "Starts a program in a container; safe to repeat").takes(Master.Start.class),
-route("DELETE /applications/{application}/master/containers/{number}", "stopContainer", "Stops a container, or gives it back"),
-route("POST /applications/{application}/master/finish", "finishApplication", "Takes a master's last word").takes(Master.Verdict.class),
-route("GET /nodes", "listNodes", "Lists the nodes by name"),
+            route("POST /applications", "createApplication", "Gives a new application's id, and the largest share")
+                    .answers(CREATED, NewApplication.class),
+            route(
+                    "GET /applications",
+                    "listApplications",
+                    "Lists the caller's applications or everyone's, newest first"),
+            route("PUT /applications/{application}", "submitApplication", "Submits an application; safe to repeat")
+                    .takes(ApplicationRequest.class),
+            route(
+                    "GET /applications/{application}",
+                    "getApplication",
+                    "Gives one application, by its id or its work's"),
+            route("DELETE /applications/{application}", "killApplication", "Kills an application"),
+            route(
+                            "POST /applications/{application}/master/register",
+                            "registerMaster",
+                            "Registers a master, whose bearer token is its DUCC_APP_TOKEN")
+                    .takes(Master.Contact.class),
+            route(
+                            "POST /applications/{application}/master/allocate",
+                            "allocateContainers",
+                            "Takes a master's asks, and gives its news")
+                    .takes(Master.Heartbeat.class),
+            route(
+                            "PUT /applications/{application}/master/containers/{number}",
+                            "launchContainer",
+                            "Starts a program in a container; safe to repeat")
+                    .takes(Master.Start.class),
+            route(
+                    "DELETE /applications/{application}/master/containers/{number}",
+                    "stopContainer",
+                    "Stops a container, or gives it back"),
+            route("POST /applications/{application}/master/finish", "finishApplication", "Takes a master's last word")
+                    .takes(Master.Verdict.class),
+            route("GET /nodes", "listNodes", "Lists the nodes by name"),
             route("GET /nodes/{name}", "getNode", "Gives one node"),
             route("GET /nodes/{name}/shares", "listNodeShares", "Lists the shares on a node"),
             route("PATCH /nodes/{name}", "modifyNode", "Overrides attributes and resources")
@@ -122,9 +145,14 @@ route("GET /nodes", "listNodes", "Lists the nodes by name"),
             route("GET /checkup/nodes", "checkNodes", "Gives each agent's build, clock and disk"),
             route("GET /log-levels", "getLogLevels", "Gives the log levels of the head or of an agent"),
             route("POST /log-levels", "setLogLevel", "Sets a log level").takes(LogLevels.Change.class),
-            route("POST /scheduler", "callMesosMaster", "Takes a call of Mesos' v1 scheduler API; SUBSCRIBE gets its events in RecordIO")
- .takes(schemas -> Schemas.typed("object")).streams("application/json").accepts(),
- route("GET /backup", "getBackup", "Gives a backup of the cluster").streams("application/zip"),
+            route(
+                            "POST /scheduler",
+                            "callMesosMaster",
+                            "Takes a call of Mesos' v1 scheduler API; SUBSCRIBE gets its events in RecordIO")
+                    .takes(schemas -> Schemas.typed("object"))
+                    .streams("application/json")
+                    .accepts(),
+            route("GET /backup", "getBackup", "Gives a backup of the cluster").streams("application/zip"),
             route("GET /submissions", "getSubmissions", "Says whether new work is accepted"),
             route("PUT /submissions/block", "blockSubmissions", "Blocks new work")
                     .takes(SubmissionsView.Order.class),
