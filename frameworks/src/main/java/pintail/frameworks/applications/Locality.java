@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -20,7 +20,7 @@ record Locality(List<NodeName> hosts, List<String> racks, boolean relax) {
 
     /** After each {@code delay}: its hosts, then its racks and theirs, then any node. An empty step is skipped. */
     List<Constraint> after(Duration waited, Duration delay, MapIndex map) {
-        SortedSet<String> near = new TreeSet<>(racks);
+        Set<String> near = new TreeSet<>(racks);
         if (relax) {
             hosts.forEach(host -> rackOf(host, map).ifPresent(near::add));
         }

@@ -154,7 +154,7 @@ class OpenApiTest {
         call(
                 "PUT /applications/{application}",
                 200,
-                "{'resources': {'memory': '16M', 'cpus': 0}, 'launch': {'shell': 'x', 'files': [{'uri': '/x'}]}}");
+                "{'resources': {'memory': '16M', 'cpus': '0'}, 'launch': {'shell': 'x', 'files': [{'uri': '/x'}]}}");
         await().until(() -> !call("GET /applications/{application}", 200, "")
                 .get("attempts")
                 .isEmpty());
