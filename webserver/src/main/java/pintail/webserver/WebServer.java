@@ -31,10 +31,12 @@ import tools.jackson.databind.json.JsonMapper;
     PoolRoutes.class,
     UsageRoutes.class,
     ServiceRoutes.class,
+    ApplicationRoutes.class,
+    MasterRoutes.class,
     ClusterRoutes.class,
     DaemonRoutes.class,
     EventRoutes.class,
- MesosRoutes.class,
+    MesosRoutes.class,
     BackupRoutes.class,
     AccessRoutes.class,
     SessionRoutes.class,
@@ -73,6 +75,8 @@ public class WebServer {
                                 DispatcherType.ASYNC, DispatcherType.ERROR)
                         .permitAll()
                         .requestMatchers("/actuator/health", JoinRoutes.JOIN, Console.SIGN_IN, Console.ASSETS + "**")
+                        .permitAll()
+                        .requestMatchers(MasterRoutes.ALL)
                         .permitAll()
                         .requestMatchers(HttpMethod.POST, SessionRoutes.SESSIONS)
                         .permitAll()
