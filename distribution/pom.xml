@@ -126,6 +126,32 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- A build of its own keeps Hadoop and its libraries' versions apart from Pintail's. -->
+        <artifactId>maven-invoker-plugin</artifactId>
+        <version>3.10.1</version>
+        <executions>
+          <execution>
+            <id>hadoop-for-system-tests</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <pom>${project.basedir}/../examples/yarn/pom.xml</pom>
+              <cloneProjectsTo>${project.build.directory}/hadoop-build</cloneProjectsTo>
+              <properties>
+                <hadoop.folder>${project.build.directory}/hadoop</hadoop.folder>
+              </properties>
+              <skipInvocation>${skipTests}</skipInvocation>
+              <disableReports>true</disableReports>
+              <streamLogsOnFailures>true</streamLogsOnFailures>
+              <!-- The test that needs it then skips, or fails in CI. -->
+              <ignoreFailures>true</ignoreFailures>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
@@ -134,6 +160,7 @@
           </environmentVariables>
           <systemPropertyVariables>
             <pintail.home>${project.build.directory}/pintail</pintail.home>
+            <pintail.hadoop>${project.build.directory}/hadoop</pintail.hadoop>
           </systemPropertyVariables>
         </configuration>
       </plugin>

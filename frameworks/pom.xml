@@ -14,5 +14,10 @@
       <groupId>pintail</groupId>
       <artifactId>services-manager</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
+    </dependency>
   </dependencies>
 </project>

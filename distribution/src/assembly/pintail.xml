@@ -17,6 +17,9 @@
         <include>LICENSE</include>
         <include>README.md</include>
       </includes>
+      <excludes>
+        <exclude>examples/yarn/target/**</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>src/classlists</directory>

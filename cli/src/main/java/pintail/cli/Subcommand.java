@@ -1,5 +1,7 @@
 package pintail.cli;
 
+import pintail.cli.flex.FlexCommand;
+
 import java.util.EnumSet;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +72,7 @@ enum Subcommand {
     RETRY("Submit a new job of the items that failed or never ran"),
     SCHEDULE("List or remove the schedules that --cron made"),
     SERVICE("List, register and manage services, which run beside the work that needs them"),
+    FLEX("Run a Hadoop YARN that grows and shrinks beside other work"),
     CLASSES("Show the scheduling classes, or read their file again"),
     ENV("List and manage environments, the top level of the quota pools"),
     POOL("List and manage quota pools"),
@@ -104,7 +107,7 @@ enum Subcommand {
 
     /** Such a command takes {@code --as}. */
     boolean isAboutWork() {
-        return EnumSet.range(RUN, SERVICE).contains(this);
+        return EnumSet.range(RUN, FLEX).contains(this);
     }
 
     Command create() {
@@ -137,7 +140,8 @@ enum Subcommand {
             case WHY -> new WhyCommand();
             case SCHEDULE -> new ScheduleCommand();
             case SERVICE -> new ServiceCommand();
-            case CLASSES -> new ClassesCommand();
+            case FLEX -> new FlexCommand();
+ case CLASSES -> new ClassesCommand();
             case USAGE -> new UsageCommand();
             case ENV -> new EnvCommand();
             case ADMINISTRATORS -> new AdministratorsCommand();

@@ -157,7 +157,7 @@ public final class Head implements AutoCloseable {
                 clock));
         Authenticator authenticator = control.authenticator();
         HeadAddress.Host host = new HeadAddress.Host(exposure.listener(), exposure.trust());
-        List<Object> served = new ArrayList<>(Tenants.start(orchestrator, database, clock));
+        List<Object> served = new ArrayList<>(Tenants.start(orchestrator, services, database, settings, clock));
         served.addAll(List.of(
                 orchestrator,
                 services,

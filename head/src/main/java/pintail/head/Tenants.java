@@ -1,5 +1,10 @@
 package pintail.head;
 
+import pintail.frameworks.flex.FlexController;
+import pintail.frameworks.flex.FlexTenant;
+import pintail.servicesmanager.ServiceController;
+import pintail.protocol.state.Settings;
+
 import java.time.InstantSource;
 import java.util.List;
 import pintail.frameworks.Frameworks;
@@ -11,7 +16,9 @@ final class Tenants {
     private Tenants() {}
 
     /** Returns the parts that the web server serves. */
-    static List<Object> start(Orchestrator orchestrator, Database database, InstantSource clock) {
-        return List.of(Frameworks.start(orchestrator, database, clock, List.of()));
+    static List<Object> start(Orchestrator orchestrator, ServiceController services, Database database, Settings settings, InstantSource clock) {
+FlexTenant yarn = new FlexTenant(orchestrator.factory(), settings, () -> orchestrator.submissions().view().blocked());
+Frameworks frameworks = Frameworks.start(orchestrator, database, clock, List.of(yarn));
+return List.of(frameworks, FlexController.start(frameworks, yarn, services, orchestrator));
     }
 }

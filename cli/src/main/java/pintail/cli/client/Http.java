@@ -51,7 +51,7 @@ final class Http {
             Access access, @Nullable UserName actingFor, Request request, Duration timeout, @Nullable Path target)
             throws IOException {
         HttpURLConnection connection = (HttpURLConnection)
-                URI.create(access.url() + "/api/v1" + request.target()).toURL().openConnection(Proxy.NO_PROXY);
+                URI.create(access.url() + request.path()).toURL().openConnection(Proxy.NO_PROXY);
         connection.setConnectTimeout((int) Math.min(CONNECT_TIMEOUT.toMillis(), timeout.toMillis()));
         connection.setReadTimeout((int) timeout.toMillis());
         connection.setInstanceFollowRedirects(false);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One call of the REST API.
  *
- * @param target the path below {@code /api/v1}, and the query
+ * @param target the path below {@code /api/v1}, unless it starts with {@code /api/}, and the query
  * @param idempotencyKey set on a call that creates something, which makes it safe to repeat
  * @param viaNode whether a node gives the answer: unlike the head, a node may never come back
  */
@@ -69,4 +69,6 @@ public record Request(
     public String toString() {
         return method + " " + target;
     }
+
+String path() { return target.startsWith("/api/") ? target : "/api/v1" + target; }
 }

@@ -43,7 +43,7 @@ public final class Pairs {
         return amounts;
     }
 
-    private static Map.Entry<String, String> parse(String text) {
+    public static Map.Entry<String, String> parse(String text) {
         String[] sides = text.split("=", 2);
         if (sides.length < 2 || sides[0].isBlank()) {
             throw Refusal.invalid("'" + text + "' is not of the form K=V");

@@ -1,4 +1,5 @@
 package pintail.frameworks.flex;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import pintail.resourcemanager.view.Ask;

@@ -1,4 +1,6 @@
 package pintail.frameworks.flex;
+import static java.util.stream.Collectors.toSet;
+import java.util.concurrent.ThreadLocalRandom;
 
 import java.util.ArrayList;
 import pintail.resourcemanager.view.Ask;
@@ -207,7 +209,7 @@ final class Fleet {
         Set<Integer> taken = new HashSet<>(sighting.nodes().keySet());
         taken.addAll(departed);
         shelf.all().values().stream().map(FlexTask::run).filter(Objects::nonNull).forEach(run -> taken.add(run.port()));
-        int start = java.util.concurrent.ThreadLocalRandom.current().nextInt(PORTS);
+        int start = ThreadLocalRandom.current().nextInt(PORTS);
         return IntStream.range(0, PORTS).map(step -> FIRST_PORT + (start + step) % PORTS).filter(port -> !taken.contains(port)).findFirst().orElse(FIRST_PORT + start);
     }
 

@@ -17,7 +17,7 @@ import static java.util.Objects.requireNonNull;
 /** Completes and checks a configuration. */
 final class FlexConfigs {
     static final int MOST_TASKS = 2000;
-    static final FlexConfig.Daemon NODE_MANAGER = new FlexConfig.Daemon(1024, 0.2);
+    
     static final FlexConfig.Daemon RESOURCE_MANAGER = new FlexConfig.Daemon(1024, 0.5);
 
     private static final int MOST_ENTRIES = 100;
@@ -32,7 +32,7 @@ final class FlexConfigs {
     private static final FlexConfig DEFAULTS = new FlexConfig(
             null, null, null, null, null,
             Map.of("zero", new FlexConfig.Profile(0, 0), "small", new FlexConfig.Profile(2, 2048), "medium", new FlexConfig.Profile(4, 4096), "large", new FlexConfig.Profile(10, 12_288)),
-            Map.of("medium", 1), NODE_MANAGER, RESOURCE_MANAGER, Map.of(), Map.of(), Map.of());
+            Map.of("medium", 1), FlexConfig.Daemon.USUAL, RESOURCE_MANAGER, Map.of(), Map.of(), Map.of());
 
     private FlexConfigs() {}
 

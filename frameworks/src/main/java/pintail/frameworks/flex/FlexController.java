@@ -38,14 +38,18 @@ public final class FlexController {
     private final Orchestrator orchestrator;
     private final Lookout lookout;
 
-    public FlexController(Frameworks frameworks, FlexTenant tenant, ServiceController services, Orchestrator orchestrator) {
+    private FlexController(Frameworks frameworks, FlexTenant tenant, ServiceController services, Orchestrator orchestrator) {
         this.frameworks = frameworks;
         this.tenant = tenant;
         this.services = services;
         this.orchestrator = orchestrator;
         this.lookout = new Lookout(frameworks, tenant, services.catalog());
-        orchestrator.maintenance().every(Lookout.INTERVAL, "yarn", lookout::poke);
-    }
+        }
+
+public static FlexController start(Frameworks frameworks, FlexTenant tenant, ServiceController services, Orchestrator orchestrator) {
+FlexController controller = new FlexController(frameworks, tenant, services, orchestrator);
+orchestrator.maintenance().every(Lookout.INTERVAL, "yarn", controller.lookout::poke);
+return controller; }
 
     /** It runs as the caller, who is an administrator or is acted for by one. */
     public synchronized FlexAnswer start(Caller caller, FlexStart request) {

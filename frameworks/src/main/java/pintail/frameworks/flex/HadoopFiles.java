@@ -1,4 +1,6 @@
 package pintail.frameworks.flex;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 
 import java.time.Duration;
 import pintail.protocol.flex.FlexClientFiles;
@@ -38,7 +40,7 @@ final class HadoopFiles {
 
     /** The properties that a site cannot set. */
     static final Set<String> RESERVED = Stream.concat(FIXED.keySet().stream(), Stream.of(Endpoints.WEB, NODE_ADDRESS, NODE_MEMORY, NODE_VCORES))
-            .collect(java.util.stream.Collectors.toUnmodifiableSet());
+            .collect(Collectors.toUnmodifiableSet());
 
     /** In both layouts, relative to Hadoop's folder. */
     static final List<String> JARS = List.of(
@@ -75,7 +77,7 @@ final class HadoopFiles {
         Map<String, String> site = ofAll();
         site.putAll(config.yarnSite());
         site.putAll(endpoints.properties());
-        return new FlexClientFiles(Map.of("yarn-site.xml", xml(site), "core-site.xml", ofCore(config)));
+        return new FlexClientFiles(Map.of("yarn-site.xml", FlexClientFiles.MARK + xml(site), "core-site.xml", FlexClientFiles.MARK + ofCore(config)));
     }
 
     /** Programs that are not YARN's read only this file. */
@@ -110,7 +112,7 @@ final class HadoopFiles {
         return site;
     }
 
-    private static long largest(FlexConfig config, java.util.function.ToLongFunction<FlexConfig.Profile> amount) {
+    private static long largest(FlexConfig config, ToLongFunction<FlexConfig.Profile> amount) {
         return config.profiles().values().stream().mapToLong(amount).max().orElse(0);
     }
 

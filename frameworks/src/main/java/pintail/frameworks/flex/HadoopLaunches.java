@@ -47,9 +47,7 @@ final class HadoopLaunches {
     static Options resourceManager(FlexConfig config) {
         FlexConfig.Daemon daemon = requireNonNull(config.resourcemanager());
         SortedMap<String, String> environment = environment(config, HadoopFiles.ofResourceManager(config), daemon.jvmMaxMemoryMB());
-        environment.putAll(config.yarnEnvironment());
-        environment.put("FLEX_SCRIPT", SCRIPT);
-        return common(config)
+        environment.putAll(shared(config)); return common(config)
                 .with(WorkOption.NAME, SERVICE.value())
                 .with(WorkOption.DESCRIPTION, "Hadoop YARN's ResourceManager, which `ducc flex` manages")
                 .with(WorkOption.COMMAND, command("resourcemanager").arguments())
@@ -64,10 +62,10 @@ final class HadoopLaunches {
                 .with(WorkOption.MAX_FAILURES, 20);
     }
 
-    private static Options common(FlexConfig config) {
-        SortedMap<String, String> environment = new TreeMap<>(config.yarnEnvironment());
-        environment.put("FLEX_SCRIPT", SCRIPT);
-        Options options = Options.of(Json.MAPPER.createObjectNode()).with(WorkOption.WORKING_DIRECTORY, "/").with(WorkOption.ENV, environment);
+    private static Map<String, String> shared(FlexConfig config) { Map<String, String> environment = new TreeMap<>(config.yarnEnvironment()); environment.put("FLEX_SCRIPT", SCRIPT); return environment; }
+
+private static Options common(FlexConfig config) {
+        Options options = Options.of(Json.MAPPER.createObjectNode()).with(WorkOption.WORKING_DIRECTORY, "/").with(WorkOption.ENV, shared(config));
         options = config.pool() == null ? options : options.with(WorkOption.POOL, config.pool());
         return config.logDir() == null ? options : options.with(WorkOption.LOG_DIR, config.logDir());
     }

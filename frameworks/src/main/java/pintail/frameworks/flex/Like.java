@@ -1,4 +1,5 @@
 package pintail.frameworks.flex;
+import com.google.re2j.Matcher;
 
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +31,7 @@ final class Like {
         if (text.length() > LONGEST) {
             throw Refusal.invalid("the constraint is over " + LONGEST + " characters");
         }
-        com.google.re2j.Matcher form = FORM.matcher(text.strip());
+        Matcher form = FORM.matcher(text.strip());
         if (!form.matches()) {
             throw Refusal.invalid("'" + Texts.oneLine(text) + "' is not a constraint: write it like 'hostname LIKE n-1.*'");
         }
@@ -53,7 +54,7 @@ final class Like {
     private static Pattern compiled(String text) {
         // Counted repeats are written out, so nested ones would fill the heap before the size could be looked at.
         double copies = 1;
-        for (com.google.re2j.Matcher repeat = REPEAT.matcher(text); repeat.find(); ) {
+        for (Matcher repeat = REPEAT.matcher(text); repeat.find(); ) {
             copies *= Math.max(1, Double.parseDouble(repeat.group(1)));
         }
         try {

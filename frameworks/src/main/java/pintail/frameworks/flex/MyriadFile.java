@@ -1,5 +1,7 @@
 package pintail.frameworks.flex;
 
+import pintail.resourcemanager.pools.YamlValue;
+
 import java.util.Arrays;
 import java.util.function.BiFunction;
 import pintail.protocol.units.Counts;
@@ -40,7 +42,7 @@ final class MyriadFile {
                 first(file.get("logDir")),
                 each(file.get("profiles"), this::profile),
                 each(file.get("nmInstances"), (name, count) -> whole(count)),
-                daemon(file, "nodemanager", FlexConfigs.NODE_MANAGER),
+                daemon(file, "nodemanager", FlexConfig.Daemon.USUAL),
                 daemon(file, "resourcemanager", FlexConfigs.RESOURCE_MANAGER),
                 variables,
                 each(file.get("yarnSite"), (name, value) -> value.text()),
@@ -62,7 +64,7 @@ final class MyriadFile {
 
     private FlexConfig.Helper helper(String name, YamlValue service) {
         heedOnly(service, "services." + name + ".", "command", "jvmMaxMemoryMB", "cpus", "maxInstances");
-        FlexConfig.Daemon size = size(service, FlexConfigs.NODE_MANAGER);
+        FlexConfig.Daemon size = size(service, FlexConfig.Daemon.USUAL);
         YamlValue most = service.get("maxInstances");
         return new FlexConfig.Helper(service.get("command").text(), size.jvmMaxMemoryMB(), size.cpus(), most.isPresent() ? whole(most) : null);
     }

@@ -56,8 +56,7 @@ class RouteRightsTest {
         /** Users, but not one who acts for another. */
         THEMSELVES,
         OWNER,
-        OWNER_OR_ADMINISTRATOR,
-        ADMINISTRATOR;
+        OWNER_OR_ADMINISTRATOR, ADMINISTRATOR_EVEN_ACTING, ADMINISTRATOR;
 
         int statusFor(Who who, int admitted) {
             int refused = who.isUser() ? 403 : 401;
@@ -68,7 +67,8 @@ class RouteRightsTest {
                 case THEMSELVES -> who.isUser() && who != Who.ADMINISTRATOR_AS_OTHER_USER ? admitted : refused;
                 case OWNER -> who == Who.OWNER ? admitted : refused;
                 case OWNER_OR_ADMINISTRATOR -> who == Who.OWNER || who == Who.ADMINISTRATOR ? admitted : refused;
-                case ADMINISTRATOR -> who == Who.ADMINISTRATOR ? admitted : refused;
+                case ADMINISTRATOR_EVEN_ACTING -> who == Who.ADMINISTRATOR || who == Who.ADMINISTRATOR_AS_OTHER_USER ? admitted : refused;
+case ADMINISTRATOR -> who == Who.ADMINISTRATOR ? admitted : refused;
             };
         }
     }
@@ -163,7 +163,19 @@ class RouteRightsTest {
             row("POST services/{name}/enable", Right.OWNER_OR_ADMINISTRATOR, 200),
             row("POST services/{name}/disable", Right.OWNER_OR_ADMINISTRATOR, 200),
             row("DELETE services/{name}", Right.OWNER_OR_ADMINISTRATOR, 200),
-            row("GET nodes", Right.USERS, 200),
+            row("GET flex", Right.USERS, 200),
+row("PUT flex", Right.ADMINISTRATOR_EVEN_ACTING, 400),
+row("GET flex/client", Right.USERS, 404),
+row("POST flex/schedules", Right.ADMINISTRATOR, 409),
+row("DELETE flex/schedules/{id}", Right.ADMINISTRATOR, 409),
+row("PUT /api/cluster/flexup", Right.ADMINISTRATOR, 409),
+row("PUT /api/cluster/flexdown", Right.ADMINISTRATOR, 409),
+row("PUT /api/cluster/flexupservice", Right.ADMINISTRATOR, 409),
+row("PUT /api/cluster/flexdownservice", Right.ADMINISTRATOR, 409),
+row("GET /api/state", Right.USERS, 200),
+row("GET /api/config", Right.USERS, 404),
+row("POST /api/framework/shutdown/framework", Right.ADMINISTRATOR, 409),
+row("GET nodes", Right.USERS, 200),
             row("GET nodes/{name}", Right.USERS, 404),
             row("PATCH nodes/{name}", Right.ADMINISTRATOR, 404),
             row("POST nodes/{name}" + PATCH, Right.ADMINISTRATOR, 404),
@@ -291,7 +303,7 @@ class RouteRightsTest {
                             .isEqualTo(row.right.statusFor(who, row.admitted));
                 }
             }
-            boolean privileged = row.right == Right.ADMINISTRATOR || row.right == Right.OWNER_OR_ADMINISTRATOR;
+            boolean privileged = row.right.compareTo(Right.OWNER_OR_ADMINISTRATOR) >= 0;
             softly.assertThat(privilegesUsed(line) - uses)
                     .as("audit entries of %s%s", row.route, row.query)
                     .isEqualTo(privileged ? 1 : 0);

@@ -1,5 +1,7 @@
 package pintail.orchestrator.map;
 
+import java.time.DateTimeException;
+
 import static java.util.stream.Collectors.joining;
 
 import java.text.ParseException;
@@ -37,7 +39,12 @@ public record Cron(String text, ZoneId zone) {
     private static final int DAY_OF_MONTH = 3;
     private static final int DAY_OF_WEEK = 5;
 
-    public Optional<Instant> nextAfter(Instant time) {
+    /** Refuses text that is malformed. */
+public static Cron checked(String text, ZoneId zone) { Cron cron = new Cron(text, zone); var unused = cron.expression(); return cron; }
+
+public static ZoneId zoneNamed(String name) { try { return ZoneId.of(name); } catch (DateTimeException unknown) { throw Refusal.invalid("'" + name + "' is not a time zone: write it like Europe/Paris or UTC"); } }
+
+public Optional<Instant> nextAfter(Instant time) {
         return Optional.ofNullable(expression().getNextValidTimeAfter(Date.from(time)))
                 .map(Date::toInstant);
     }

@@ -40,10 +40,10 @@ final class Triggers {
             options.forbid(
                     EnumSet.of(WorkOption.LINES_TEMPORARY),
                     "(items from stdin) cannot go with cron: put them in a file");
-            ZoneId zone = options.parsed(WorkOption.TIME_ZONE, Triggers::zone).orElse(ZoneOffset.UTC);
+            ZoneId zone = options.parsed(WorkOption.TIME_ZONE, Cron::zoneNamed).orElse(ZoneOffset.UTC);
             return new Trigger(
                     List.of(),
-                    options.parsed(WorkOption.CRON, text -> checked(new Cron(text, zone)))
+                    options.parsed(WorkOption.CRON, text -> Cron.checked(text, zone))
                             .orElseThrow(),
                     needs);
         }
@@ -57,18 +57,5 @@ final class Triggers {
         ending.stream().map(named).forEach(work -> after.put(work, new Trigger.Prerequisite(work, false)));
         succeeding.stream().map(named).forEach(work -> after.put(work, new Trigger.Prerequisite(work, true)));
         return new Trigger(List.copyOf(after.values()), null, needs);
-    }
-
-    private static Cron checked(Cron cron) {
-        var unused = cron.expression();
-        return cron;
-    }
-
-    private static ZoneId zone(String name) {
-        try {
-            return ZoneId.of(name);
-        } catch (DateTimeException unknown) {
-            throw Refusal.invalid("'" + name + "' is not a time zone: write it like Europe/Paris or UTC");
-        }
     }
 }

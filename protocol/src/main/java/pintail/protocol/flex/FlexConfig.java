@@ -44,7 +44,9 @@ public record FlexConfig(
     }
 
     /** What a daemon itself takes. Half of the memory is its heap. */
-    public record Daemon(@JsonProperty("jvmMaxMemoryMB") long jvmMaxMemoryMB, double cpus) {}
+    public record Daemon(@JsonProperty("jvmMaxMemoryMB") long jvmMaxMemoryMB, double cpus) {
+ /** Myriad's size of a NodeManager, and that of a helper too. */
+ public static final Daemon USUAL = new Daemon(1024, 0.2); }
 
     /** A program beside YARN, such as a history server. Its {@code command} is shell text. */
     public record Helper(

@@ -24,7 +24,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 
 /** A value in a YAML document that knows its line. It is only ever read as text, so no tag makes an object. */
-final class YamlValue {
+public final class YamlValue {
     private static final int MOST_READS = 3_000_000;
     private static final int DEEPEST = 50;
 
@@ -44,7 +44,7 @@ final class YamlValue {
         this.read = read;
     }
 
-    static YamlValue parse(String text) {
+    public static YamlValue parse(String text) {
         LoaderOptions options = new LoaderOptions();
         options.setNestingDepthLimit(DEEPEST);
         try {
@@ -69,21 +69,21 @@ final class YamlValue {
         return parse("\n".repeat(literal ? line : 0) + text());
     }
 
-    boolean isPresent() {
+    public boolean isPresent() {
         return node != null;
     }
 
     /** Puts the line before a message. */
-    String locate(String message) {
+    public String locate(String message) {
         return "line " + line + ": " + Texts.oneLine(message);
     }
 
-    Refusal refusal(String message) {
+    public Refusal refusal(String message) {
         return Refusal.invalid(locate(message));
     }
 
     /** Empty if it is absent. */
-    String text() {
+    public String text() {
         if (node == null) {
             return "";
         }
@@ -94,7 +94,7 @@ final class YamlValue {
     }
 
     /** Reads the text with a parser whose refusal knows no line. */
-    <T> T as(Function<String, T> parser) {
+    public <T> T as(Function<String, T> parser) {
         String text = text();
         try {
             return parser.apply(text);
@@ -128,7 +128,7 @@ final class YamlValue {
         throw refusal(name + " must be a list");
     }
 
-    Map<String, YamlValue> entries() {
+    public Map<String, YamlValue> entries() {
         if (node == null) {
             return Map.of();
         }
@@ -151,7 +151,7 @@ final class YamlValue {
         return entries;
     }
 
-    YamlValue get(String key) {
+    public YamlValue get(String key) {
         return entries().getOrDefault(key, new YamlValue(null, key, line, depth, read));
     }
 

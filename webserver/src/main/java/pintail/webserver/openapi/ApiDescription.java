@@ -99,7 +99,8 @@ final class ApiDescription implements OpenApiCustomizer {
                 parameters.stream().anyMatch(parameter -> parameter.getName().equals(OVERRIDE));
         parameters.add(new Parameter().$ref(Headers.ACT_AS));
 
-        String below = path.substring(PREFIX.length());
+        boolean myriads = !path.startsWith(PREFIX + "/");
+String below = myriads ? path : path.substring(PREFIX.length());
         // Without its row a route is still listed, and has no summary.
         Route route = Routes.find((standsIn ? "PATCH" : method) + " " + below)
                 .orElse(Route.route("", operation.getOperationId(), ""));
@@ -112,7 +113,7 @@ final class ApiDescription implements OpenApiCustomizer {
                 .operationId(route.id() + (standsIn ? "ByPost" : ""))
                 .summary(route.summary())
                 .description(standsIn ? "For clients that cannot send PATCH." : null)
-                .tags(List.of(below.split("[/.]", 3)[1]))
+                .tags(List.of(myriads ? "flex" : below.split("[/.]", 3)[1]))
                 .security(route.wantsToken() ? null : List.of())
                 .parameters(parameters)
                 .requestBody(

@@ -11,7 +11,7 @@ import org.springframework.http.MediaType;
 /**
  * What the description of a route needs and its Java method does not show.
  *
- * @param line such as {@code GET /work}, below {@code /api/v1}
+ * @param line such as {@code GET /work}, below {@code /api/v1}; Myriad's routes have their whole paths
  * @param id names the route's method in generated clients, so it never changes
  * @param answers empty if the method's return type and status say it all
  */

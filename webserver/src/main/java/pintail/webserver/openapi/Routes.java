@@ -1,5 +1,8 @@
 package pintail.webserver.openapi;
 
+import pintail.protocol.flex.FlexOrder;
+import pintail.protocol.flex.FlexStart;
+
 import static org.springframework.http.HttpStatus.CREATED;
 import static org.springframework.http.HttpStatus.OK;
 import static pintail.webserver.openapi.Route.route;
@@ -97,7 +100,19 @@ final class Routes {
                     .takes(PoolImport.class),
             route("GET /pools/{path}/use", "getPoolUse", "Gives a pool's use over time"),
             route("GET /usage", "getUsage", "Reports what users and pools have held"),
-            route("GET /usage.csv", "getUsageCsv", "Gives the usage report as CSV")
+            route("GET /flex", "getFlex", "Gives the elastic YARN with its tasks and schedules"),
+route("PUT /flex", "startFlex", "Starts the elastic YARN").takes(FlexStart.class),
+route("GET /flex/client", "getFlexClient", "Gives the files of a HADOOP_CONF_DIR"),
+route("POST /flex/schedules", "createFlexSchedule", "Flexes a profile to a number at set times").takes(FlexOrder.Timed.class),
+route("DELETE /flex/schedules/{id}", "deleteFlexSchedule", "Removes a flex schedule"),
+route("PUT /api/cluster/flexup", "flexUp", "Adds NodeManagers").takes(FlexOrder.class),
+route("PUT /api/cluster/flexdown", "flexDown", "Removes NodeManagers").takes(FlexOrder.class),
+route("PUT /api/cluster/flexupservice", "flexUpService", "Adds instances of a helper service").takes(FlexOrder.Helper.class),
+route("PUT /api/cluster/flexdownservice", "flexDownService", "Removes instances of a helper service").takes(FlexOrder.Helper.class),
+route("GET /api/state", "getFlexState", "Lists the ids of YARN's tasks by state"),
+route("GET /api/config", "getFlexConfig", "Gives YARN's configuration, without variables' values"),
+route("POST /api/framework/shutdown/framework", "stopFlex", "Stops the elastic YARN, and forgets it"),
+route("GET /usage.csv", "getUsageCsv", "Gives the usage report as CSV")
                     .streams("text/csv"),
             route("GET /ormap", "getOrMap", "Lists unfinished work, and work that has just completed"),
             route("GET /events", "followEvents", "Sends each change as a work, node or pruned event")

@@ -1,0 +1,114 @@
+package pintail.cli.flex;
+
+import pintail.cli.syntax.Arguments;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import java.time.Duration;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.protocol.flex.FlexAnswer;
+import pintail.cli.client.FlexApi;
+import pintail.protocol.flex.FlexView;
+import java.util.function.Function;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.cli.syntax.Option;
+import java.util.Optional;
+import java.util.function.Predicate;
+import pintail.cli.client.Request;
+import pintail.cli.client.ServiceApi;
+import pintail.cli.shell.Terminal;
+import pintail.protocol.Texts;
+import pintail.cli.work.WaitCommand;
+import pintail.protocol.WorkId;
+import pintail.protocol.work.WorkState;
+import pintail.protocol.api.WorkView;
+
+/** What a command says about the tasks that it has added or removed, after the wait that it was asked for. */
+final class FlexReport {
+    private static final Option<Boolean> WAIT = Option.flag("--wait", "Return when it has taken effect");
+    static final List<Option<?>> OPTIONS = List.of(WAIT, WaitCommand.TIMEOUT, Option.JSON);
+
+    private static final Duration PAUSE = Duration.ofMillis(250);
+    private static final Duration QUIET = Duration.ofSeconds(5);
+
+    private final Arguments arguments;
+    private final Caller caller;
+    private final FlexApi flex;
+
+    /** To be made before anything is changed, since it checks the options. */
+    FlexReport(Arguments arguments, Caller caller) {
+        if (arguments.has(WaitCommand.TIMEOUT) && !arguments.has(WAIT)) {
+            throw Failure.usage("--timeout needs --wait");
+        }
+        this.arguments = arguments;
+        this.caller = caller;
+        this.flex = FlexApi.of(caller);
+    }
+
+    FlexApi flex() {
+        return flex;
+    }
+
+    int added(FlexAnswer answer) {
+        return report(answer, view -> {
+            FlexView.ResourceManager manager = view.resourceManager();
+            if (manager == null) {
+                throw Failure.failed("YARN has been stopped");
+            }
+            if (manager.address() == null) {
+                if (!ServiceApi.of(caller).find(manager.service().value()).enabled()) {
+                    throw Failure.failed(FlexText.of(manager) + "; `ducc service logs " + manager.service() + "` has its log");
+                }
+                return Optional.of(FlexText.of(manager));
+            }
+            return first(view, answer, task -> task.state() != FlexView.State.ACTIVE);
+        });
+    }
+
+    int removed(FlexAnswer answer) {
+        return report(answer, view -> first(view, answer, task -> true));
+    }
+
+    /** The tasks are forgotten at once, and their shares end with the framework. */
+    int stopped(FlexAnswer answer, @Nullable WorkId work) {
+        return report(answer, view -> Optional.ofNullable(work)
+                .filter(id -> flex.api().send(Request.get("/work/" + id)).as(WorkView.class).state() != WorkState.Completed)
+                .map(id -> "work " + id + " is ending"));
+    }
+
+    private static Optional<String> first(FlexView view, FlexAnswer answer, Predicate<FlexView.Task> unsettled) {
+        return view.tasks().stream()
+                .filter(unsettled.and(task -> answer.tasks().contains(task.id())))
+                .map(task -> task.id() + " is " + task.state() + (task.note().isEmpty() ? "" : ": " + task.note()))
+                .findFirst();
+    }
+
+    private int report(FlexAnswer answer, Function<FlexView, Optional<String>> obstacle) {
+        Terminal terminal = caller.terminal();
+        answer.warnings().forEach(terminal::warn);
+        if (arguments.has(Option.JSON)) {
+            terminal.printJson(answer);
+        } else {
+            answer.tasks().forEach(task -> terminal.println(task.value()));
+        }
+        if (!arguments.has(WAIT)) {
+            return Exit.OK;
+        }
+        Deadline deadline = arguments.get(WaitCommand.TIMEOUT).map(Deadline::after).orElseGet(Deadline::never);
+        flex.api().rideOutRestarts(deadline);
+        Deadline quiet = Deadline.after(QUIET);
+        String told = "";
+        for (Optional<String> why = obstacle.apply(flex.view()); why.isPresent(); why = obstacle.apply(flex.view())) {
+            if (deadline.passed()) {
+                throw new Failure(Exit.TIMED_OUT, "the timeout passed, and " + why.get());
+            }
+            if (quiet.passed() && !why.get().equals(told)) {
+                told = why.get();
+                terminal.note(Texts.oneLine(told));
+            }
+            Deadline.pause(deadline.cap(PAUSE));
+        }
+        return Exit.OK;
+    }
+}
