@@ -31,6 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
     PoolRoutes.class,
     UsageRoutes.class,
     ServiceRoutes.class,
+    FlexRoutes.class,
     ClusterRoutes.class,
     DaemonRoutes.class,
     EventRoutes.class,

@@ -1,5 +1,7 @@
 package pintail.frameworks.flex;
 
+import pintail.protocol.work.FetchPlan;
+
 import pintail.protocol.units.Cpus;
 import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexStart;
@@ -91,9 +93,11 @@ final class FlexConfigs {
         if (hadoop == null) {
             throw Refusal.invalid("hadoop is missing: name Hadoop's folder or archive").about("hadoop");
         }
-        boolean folder = hadoop.startsWith("/") && !hadoop.contains(":") && !hadoop.matches(".*\\.(zip|gz|xz|bz2)");
+        boolean folder = !isArchive(hadoop) && hadoop.startsWith("/") && !hadoop.contains(":") && !hadoop.matches(".*\\.(zip|gz|xz|bz2)");
         require(folder || isArchive(hadoop), "hadoop", "'" + hadoop + "' must be the absolute path of a folder, with no ':' in it, or the path or the file, http or https URL of a .tar, .tar.gz or .tgz");
-        require(config.javaHome() == null || config.javaHome().startsWith("/"), "javaHome", "it must be an absolute path");
+        if (!folder) { require(!hadoop.matches("https?://[^/]*@.*"), "hadoop", "its URL cannot have a password, since everyone sees the configuration");
+var unused = Refusal.reading("hadoop", () -> FetchPlan.of(HadoopLaunches.fetchOf(hadoop))); }
+require(config.javaHome() == null || config.javaHome().startsWith("/"), "javaHome", "it must be an absolute path");
         require(config.logDir() == null || config.logDir().startsWith("/"), "logDir", "it must be an absolute path");
     }
 

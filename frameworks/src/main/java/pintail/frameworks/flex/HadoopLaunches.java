@@ -85,10 +85,12 @@ private static Options common(FlexConfig config) {
         return new Errand(
                 command(kind.helper() ? "helper" : "nodemanager"),
                 environment,
-                FlexConfigs.isArchive(hadoop) ? List.of(new Fetch(hadoop, "hadoop", true, false)) : List.of());
+                FlexConfigs.isArchive(hadoop) ? List.of(fetchOf(hadoop)) : List.of());
     }
 
-    /** Everyone sees commands, and this one is short. */
+    static Fetch fetchOf(String archive) { return new Fetch(archive, "hadoop", true, false); }
+
+/** Everyone sees commands, and this one is short. */
     private static Program command(String part) {
         return new Program.Command(List.of("bash", "-c", "eval \"$FLEX_SCRIPT\"", "yarn", part));
     }
