@@ -1,0 +1,107 @@
+package pintail.frameworks.flex;
+
+import java.util.ArrayList;
+import org.junit.jupiter.params.provider.CsvSource;
+import pintail.protocol.node.Enforcement;
+import pintail.orchestrator.map.Errand;
+import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.flex.FlexStart;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.Json;
+import java.util.List;
+import pintail.resourcemanager.view.Machine;
+import java.util.Map;
+import pintail.protocol.NodeName;
+import org.junit.jupiter.params.ParameterizedTest;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import org.junit.jupiter.api.Test;
+import java.util.TreeMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.StringReader;
+import javax.xml.xpath.XPathExpressionException;
+import javax.xml.xpath.XPathFactory;
+import org.xml.sax.InputSource;
+
+class ConfigurationTest {
+    private final List<String> warnings = new ArrayList<>();
+
+    private FlexConfig read(String yaml) {
+        return FlexConfigs.effective(new FlexStart(null, yaml, false), warnings);
+    }
+
+    @Test
+    void aMyriadFileIsReadHoweverItWasSavedAndWhatMeansNothingIsNamed() {
+        String file = """
+                zkServers: zk:2181
+                profiles:
+                  tiny: {cpu: 1, mem: 1100}  # the site's own
+                nmInstances: {tiny: 3}
+                nodemanager: {jvmMaxMemoryMB: 512.0, cgroups: true}
+                yarnEnvironment: {YARN_HOME: /srv/hadoop, JAVA_HOME: /srv/java, KEY: hush}
+                """;
+        FlexConfig config = read(file);
+        assertThat(warnings).containsExactly("line 1: zkServers is ignored", "line 5: nodemanager.cgroups is ignored");
+        assertThat(config.hadoop()).isEqualTo("/srv/hadoop");
+        assertThat(config.javaHome()).isEqualTo("/srv/java");
+        assertThat(config.profiles()).containsOnlyKeys("zero", "tiny", "small", "medium", "large");
+        assertThat(config.nmInstances()).isEqualTo(Map.of("tiny", 3));
+        assertThat(config.nodemanager()).isEqualTo(new FlexConfig.Daemon(512, 0.2));
+        assertThat(read("\uFEFF" + file.replace("\n", "  \r\n"))).isEqualTo(config);
+        assertThat(Json.write(config.discreet())).contains("\"KEY\"", "\"nmInstances\"", "\"jvmMaxMemoryMB\"").doesNotContain("hush");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            pool: root.main                                          | hadoop is missing
+            hadoop: hdfs://nn/hadoop.tar.gz                          | must be the absolute path
+            hadoop: /opt/hadoop.zip                                  | must be the absolute path
+            hadoop: https://ann:pw@example.org/h.tgz                 | cannot have a password
+            {hadoop: /h, nmInstances: {huge: 1}}                     | profile 'huge' is unknown
+            {hadoop: /h, nmInstances: {zero: 2001}}                  | over 2000
+            {hadoop: /h, profiles: {half: {cpu: 0, mem: 5}}}         | or 0 for both
+            {hadoop: /h, profiles: {half: {mem: 5}}}                 | needs cpu and mem
+            {hadoop: /h, profiles: {a.b: {cpu: 1, mem: 5}}}          | is not a name
+            {hadoop: /h, services: {history: {cpus: 1}}}             | has no command
+            {hadoop: /h, nodemanager: {jvmMaxMemoryMB: 10}}          | from 256
+            {hadoop: /h, yarnEnvironment: {FLEX_SCRIPT: x}}          | cannot be set
+            {hadoop: /h, yarnSite: {yarn.nodemanager.address: x}}    | flexing depends on it
+            {hadoop: /h, yarnSite: {a: "\\x01"}}                     | control character
+            {hadoop: [                                               | not valid YAML
+            """)
+    void aBadConfigurationIsRefusedWithItsCause(String yaml, String cause) {
+        assertThatThrownBy(() -> read(yaml)).isInstanceOf(Refusal.class).hasMessageContaining(cause);
+    }
+
+    @Test
+    void usersTextStaysText() throws XPathExpressionException {
+        String text = "</value> & $(touch x) \"é\" {port}";
+        FlexConfig config = read("{hadoop: '/opt/$(h)', yarnSite: {odd: '" + text + "'}}");
+        Errand errand = HadoopLaunches.task(config, FlexedCluster.SMALL, FlexedCluster.endpointsAt(1), 2);
+        InputSource site = new InputSource(new StringReader(errand.environment().get("FLEX_YARN_SITE")));
+        assertThat(XPathFactory.newInstance().newXPath().evaluate("//property[name='odd']/value", site)).isEqualTo(text);
+        assertThat(errand.program().arguments()).noneMatch(word -> word.contains("$("));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            hostname = n1                            | is not a constraint
+            hostname LIKE                            | is not a constraint
+            hostname LIKE n[                         | not a regular expression
+            hostname LIKE ((a{1000}){1000}){1000}    | repeats too much
+            """)
+    void aBadConstraintIsRefused(String constraint, String cause) {
+        assertThatThrownBy(() -> Like.only(List.of(constraint))).isInstanceOf(Refusal.class).hasMessageContaining(cause);
+    }
+
+    @Test
+    void aRegexThatWouldBacktrackForEverIsAnswered() {
+        Inventory inventory = new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        Machine node = new Machine(new NodeName("a".repeat(250)), inventory, true, Machine.Overrides.NONE);
+        assertThat(new Like("hostname LIKE (.*a){30}b").admits(node)).isFalse();
+        assertThat(new Like("hostname LIKE (.*a){30}").admits(node)).isTrue();
+        assertThat(new Like("rack LIKE .*").admits(node)).isFalse();
+    }
+}

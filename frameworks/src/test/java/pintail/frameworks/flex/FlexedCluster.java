@@ -1,0 +1,281 @@
+package pintail.frameworks.flex;
+
+import pintail.transport.local.Account;
+import org.junit.jupiter.api.AfterEach;
+import java.util.ArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import pintail.orchestrator.store.Database;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.scheduling.Demands;
+import java.time.Duration;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.flex.FlexStart;
+import pintail.protocol.flex.FlexTaskId;
+import pintail.protocol.flex.FlexView;
+import pintail.protocol.work.FrameworkType;
+import pintail.frameworks.Frameworks;
+import java.util.HashMap;
+import pintail.protocol.service.HostPort;
+import java.time.Instant;
+import java.time.InstantSource;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import pintail.orchestrator.MapWriter;
+import pintail.protocol.NodeName;
+import pintail.protocol.node.NodeReport;
+import java.util.Optional;
+import pintail.orchestrator.validation.Options;
+import pintail.orchestrator.map.OrMap;
+import java.nio.file.Path;
+import pintail.orchestrator.scheduling.Planner;
+import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.PublishedMap;
+import java.util.Queue;
+import pintail.protocol.Resources;
+import pintail.protocol.service.ServiceId;
+import pintail.protocol.state.Settings;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.units.Sizes;
+import pintail.orchestrator.store.SqlStore;
+import pintail.orchestrator.store.Starts;
+import pintail.orchestrator.supervisor.Supervisors;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.TreeMap;
+import java.util.UUID;
+import pintail.protocol.UserName;
+import pintail.orchestrator.validation.Validator;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.WorkFactory;
+import pintail.protocol.WorkId;
+import pintail.orchestrator.map.WorkProcess;
+
+/** The real writer, store, planner and tenant, with the test as their agents, their clock and YARN. */
+abstract class FlexedCluster {
+    static final UserName USER = new UserName("yarn");
+    static final Size CONTAINER = new Size(1024, 1);
+    static final FlexTask.Kind SMALL = new FlexTask.Kind("small", false, "");
+    static final FlexTask.Kind ZERO = new FlexTask.Kind("zero", false, "");
+    static final FlexTask.Kind HISTORY = new FlexTask.Kind("history", true, "");
+
+    private static final ServiceId SERVICE = new ServiceId(1);
+
+    volatile Instant now = Instant.parse("2027-01-05T10:00:00Z");
+    volatile boolean blocked;
+    private final InstantSource clock = () -> now;
+    final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, clock);
+    private final WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
+    private final Validator validator = new Validator(Settings.DEFAULTS);
+    private final Queue<Delta> deltas = new ConcurrentLinkedQueue<>();
+    private Database database;
+    private Planner planner;
+    private MapWriter writer;
+    private long reports;
+    PublishedMap published;
+    Frameworks frameworks;
+    FlexTenant tenant;
+
+    /** What YARN says; null while it is silent. */
+    Endpoints endpoints = endpointsAt(8000);
+
+    final Map<Integer, Sighting.Node> yarnNodes = new HashMap<>();
+    final Map<Size, Long> demand = new LinkedHashMap<>();
+    final List<Resize> resizes = new ArrayList<>();
+
+    /** Whether YARN carries resizes out. */
+    boolean obeys = true;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        database = Database.inFolder(folder, 0);
+        startHead();
+        addNode("n1");
+        addNode("n2");
+    }
+
+    @AfterEach
+    void close() {
+        writer.close();
+        database.close();
+    }
+
+    private void startHead() {
+        deltas.clear();
+        planner = new Planner(new Demands(supervisors.hosts()), Settings.DEFAULTS, clock);
+        published = new PublishedMap();
+        published.subscribe(deltas::add);
+        writer = new MapWriter(new CheckpointSupervisor(new SqlStore(database), published));
+        tenant = new FlexTenant(factory, Settings.DEFAULTS, () -> blocked);
+        frameworks = new Frameworks(writer, new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.tenancies(), clock), List.of(tenant));
+        writer.attach(frameworks);
+    }
+
+    void restartHead(boolean cold) {
+        writer.close();
+        if (cold) {
+            new Starts(database, Settings.DEFAULTS, clock).cold();
+        }
+        startHead();
+    }
+
+    static Endpoints endpointsAt(int port) {
+        HostPort address = new HostPort("127.0.0.1", port);
+        return new Endpoints(address, address, address, address, address);
+    }
+
+    private Validator.Context contextOf(UserName user) {
+        return new Validator.Context(new Account(user, 1000, 1000, "/home/" + user), published.policy().classes(), id -> new WorkId(Long.parseLong(id)));
+    }
+
+    /** {@code instances} is YAML, such as {@code small: 1}. */
+    void start(String instances) {
+        FlexConfig config = FlexConfigs.effective(
+                new FlexStart(null, "{hadoop: /opt/hadoop, nmInstances: {" + instances + "}, services: {history: {command: serve, maxInstances: 2}}}", false),
+                new ArrayList<>());
+        Work draft = factory.draft(USER, validator.framework(FrameworkType.YARN, HadoopLaunches.framework(config), contextOf(USER)), null);
+        frameworks.run(desk -> tenant.install(desk, draft, config, SERVICE, 1));
+        look();
+    }
+
+    Installation yarn() {
+        return tenant.outlook().orElseThrow().yarn();
+    }
+
+    List<FlexTaskId> up(FlexTask.Kind kind, int count) {
+        List<FlexTaskId> added = frameworks.call(desk -> tenant.up(desk, yarn(), kind, count));
+        plan();
+        return added;
+    }
+
+    List<FlexTaskId> down(FlexTask.Kind kind, int count) {
+        return frameworks.call(desk -> tenant.down(desk, yarn(), kind, count));
+    }
+
+    /** Another user's reservation, which may preempt. */
+    WorkId reserve(String memory, NodeName node) {
+        UserName other = new UserName("other");
+        Options options = Options.of(Json.MAPPER.valueToTree(Map.of("kind", "reservation", "memory", memory, "machines", node)));
+        Work draft = factory.draft(other, validator.submission(options, contextOf(other)), null);
+        WorkId id = writer.call(map -> factory.create(map, draft)).id();
+        plan();
+        return id;
+    }
+
+    void plan() {
+        while (true) {
+            for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
+                planner.take(delta);
+            }
+            Optional<Proposal> proposal = planner.propose();
+            if (proposal.isEmpty()) {
+                return;
+            }
+            writer.run(map -> supervisors.plans().take(map, proposal.get()));
+        }
+    }
+
+    void change(Consumer<OrMap> change) {
+        writer.run(change);
+        plan();
+    }
+
+    /** One poll of YARN. */
+    void look() {
+        Sighting sighting = endpoints == null ? null : new Sighting(endpoints, Map.copyOf(yarnNodes), new LinkedHashMap<>(demand));
+        for (Resize order : frameworks.call(desk -> tenant.observe(desk, SERVICE, sighting))) {
+            resizes.add(order);
+            if (obeys) {
+                yarnNodes.computeIfPresent(order.node().port(), (port, node) -> new Sighting.Node(node.id(), order.size(), node.used(), node.containers(), node.masters(), ""));
+            }
+        }
+        plan();
+    }
+
+    /** A second at a time, with a tick and a poll in each. */
+    void pass(int seconds) {
+        for (int second = 0; second < seconds; second++) {
+            leap(Duration.ofSeconds(1));
+        }
+    }
+
+    void leap(Duration time) {
+        now = now.plus(time);
+        planner.timePassed();
+        frameworks.run(tenant::tick);
+        look();
+    }
+
+    List<FlexView.Task> tasks() {
+        return tenant.outlook().orElseThrow().tasks().stream().map(Outlook.Item::inFull).toList();
+    }
+
+    FlexView.Task task(int place) {
+        return tasks().get(place);
+    }
+
+    /** Such as {@code small active}. */
+    List<String> states() {
+        return tasks().stream().map(task -> task.profile() + " " + task.state()).toList();
+    }
+
+    WorkProcess shareOf(FlexView.Task task) {
+        return published.find(task.share()).orElseThrow();
+    }
+
+    List<WorkProcess> liveShares() {
+        return published.nodes().keySet().stream().flatMap(node -> published.liveOn(node).stream()).toList();
+    }
+
+    List<WorkProcess> placeholders() {
+        return liveShares().stream().filter(share -> share.host().isPresent()).toList();
+    }
+
+    /** Each node has 8G and 8 CPUs. */
+    void addNode(String name) {
+        agentSays(new NodeName(name));
+    }
+
+    private void agentSays(NodeName node, ShareStatus... shares) {
+        Inventory inventory = new Inventory(Resources.of(8 * Sizes.GIB, 8000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        change(map -> supervisors.agents().take(map, node, new NodeReport(new UUID(0, 0), ++reports, null, inventory, List.of(shares))));
+    }
+
+    /** Each task that is staging starts, and a NodeManager registers at the size of its profile. */
+    void allRegister() {
+        for (FlexView.Task task : tasks()) {
+            if (task.state() == FlexView.State.STAGING) {
+                agentSays(task.node(), new ShareStatus(task.share(), 42L, "/logs", ShareStatus.Usage.NONE, null));
+                if (!task.helper()) {
+                    yarnNodes.put(task.port(), new Sighting.Node(new HostPort("localhost", task.port()), Size.of(task.size()), Size.NONE, 0, 0, ""));
+                }
+            }
+        }
+        look();
+    }
+
+    void runs(FlexView.Task task, int containers, int masters) {
+        yarnNodes.compute(task.port(), (port, node) -> new Sighting.Node(node.id(), node.total(), CONTAINER.times(containers), containers, masters, ""));
+    }
+
+    Size sizeInYarn(FlexView.Task task) {
+        return yarnNodes.get(task.port()).total();
+    }
+
+    void dies(FlexView.Task task) {
+        ends(shareOf(task), ShareStatus.Cause.EXITED, 137);
+    }
+
+    void stopsWhatIsTold() {
+        liveShares().stream().filter(share -> !share.wanted() && !share.vacant()).forEach(share -> ends(share, ShareStatus.Cause.STOPPED, 143));
+    }
+
+    private void ends(WorkProcess share, ShareStatus.Cause cause, int code) {
+        agentSays(share.node(), new ShareStatus(share.id(), 42L, "/logs", ShareStatus.Usage.NONE, new ShareStatus.End(cause, code, "")));
+    }
+}

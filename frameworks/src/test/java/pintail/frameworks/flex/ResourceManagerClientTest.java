@@ -1,0 +1,86 @@
+package pintail.frameworks.flex;
+
+import org.junit.jupiter.api.AfterEach;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import pintail.protocol.service.HostPort;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+
+/** Against a server that misbehaves. FlexIT has the real one. */
+class ResourceManagerClientTest {
+    private final List<String> paths = new CopyOnWriteArrayList<>();
+    private HttpServer server;
+
+    private ResourceManagerClient clientOf(Duration timeout, HttpHandler handler) throws IOException {
+        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server.createContext("/", exchange -> {
+            paths.add(exchange.getRequestURI().getPath());
+            handler.handle(exchange);
+        });
+        server.start();
+        return new ResourceManagerClient(ResourceManagerClient.http(), new HostPort("127.0.0.1", server.getAddress().getPort()), FlexedCluster.USER, timeout);
+    }
+
+    private ResourceManagerClient clientOf(HttpHandler handler) throws IOException {
+        return clientOf(Duration.ofMinutes(1), handler);
+    }
+
+    private static void answer(HttpExchange exchange, String body) throws IOException {
+        try (exchange) {
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(body.replace('\'', '"').getBytes(UTF_8));
+        }
+    }
+
+    @AfterEach
+    void stop() {
+        server.stop(0);
+    }
+
+    @Test
+    void demandCountsEachContainerOnceAndAddressesKeepTheRegisteredHost() throws IOException, InterruptedException {
+        String row = "{'capability': {'memory': 512, 'vCores': 1}, 'numContainers': %d, 'resourceName': '%s', 'relaxLocality': %b}";
+        String everything = "{'clusterInfo': {'haState': 'ACTIVE'}, 'property': {'value': 'localhost:77'}, 'apps': {'app': [{'resourceRequests': ["
+                + String.join(",", row.formatted(3, "*", true), row.formatted(2, "n1", true), row.formatted(9, "*", false)) + "]}]}}";
+        Sighting sighting = clientOf(exchange -> answer(exchange, everything)).look();
+        assertThat(sighting.demand()).isEqualTo(Map.of(new Size(512, 1), 3L));
+        assertThat(sighting.endpoints().tracker()).isEqualTo(new HostPort("127.0.0.1", 77));
+    }
+
+    @Test
+    void aRedirectIsNotFollowed() throws IOException {
+        ResourceManagerClient client = clientOf(exchange -> {
+            exchange.getResponseHeaders().add("Location", "/elsewhere");
+            exchange.sendResponseHeaders(307, -1);
+            exchange.close();
+        });
+        assertThatThrownBy(client::look).hasMessageContaining("status 307");
+        assertThat(paths).containsExactly("/ws/v1/cluster/info");
+    }
+
+    @Test
+    void anAnswerThatIsTooLargeIsGivenUp() throws IOException {
+        assertThatThrownBy(clientOf(exchange -> answer(exchange, " ".repeat(17 << 20)))::look).hasMessageContaining("over 16M");
+    }
+
+    @Test
+    void anAnswerThatNeverEndsIsGivenUp() throws IOException {
+        assertThatThrownBy(clientOf(Duration.ofMillis(200), exchange -> exchange.sendResponseHeaders(200, 0))::look).hasMessageContaining("does not answer");
+    }
+
+    @Test
+    void whatAStrangerSaysIsNotQuoted() throws IOException {
+        assertThatThrownBy(clientOf(exchange -> answer(exchange, "private words"))::look).hasMessage("its answer is not a ResourceManager's");
+    }
+}
