@@ -125,8 +125,10 @@ class FlexIT {
                 echo "$NM_PORT" >>ran
                 until [ -e gate ]; do sleep 0.2; done
                 """);
-        me.ducc("flex client conf").succeeded();
-        return me.with("PLAIN", plain.toString()).with("SCRIPT", script.toString()).launch("", List.of("bash", "-c", """
+        // The client makes its files private, so on a local disk only YARN's own user can submit.
+Shell client = (Needs.isRoot() ? sandbox.secondUser() : me).in(me.folder());
+client.ducc("flex client conf").succeeded();
+return client.with("PLAIN", plain.toString()).with("SCRIPT", script.toString()).launch("", List.of("bash", "-c", """
                 exec "$JAVA_HOME/bin/java" %s -Djava.net.preferIPv4Stack=true -Duser.home="$PLAIN" -cp 'conf:hadoop/*' \\
                   org.apache.hadoop.yarn.applications.distributedshell.Client -jar hadoop/*distributedshell*.jar \\
                   -master_memory 512 -container_memory %d -num_containers 3 -shell_command "sh $SCRIPT"

@@ -35,7 +35,7 @@ public final class FlexCommand implements Command {
     private static final Option<String> TIME_ZONE = Option.of("--time-zone", "ZONE", "The zone of --cron (default: this machine's)", text -> text);
 
     /** The head's word does not decide what is overwritten here. */
-    private static final List<String> CLIENT_FILES = List.of("core-site.xml", "yarn-site.xml");
+    private static final List<String> CLIENT_FILES = List.of("core-site.xml", "yarn-site.xml", "log4j.properties");
 
     @Override
     public Syntax syntax() {
@@ -141,7 +141,7 @@ public final class FlexCommand implements Command {
         Path folder = caller.folder().resolve(arguments.operands().get(0)).normalize();
         for (String name : CLIENT_FILES) {
             Path file = folder.resolve(name);
-            if (Files.exists(file) && !TextFiles.read(file).startsWith(FlexClientFiles.MARK)) {
+            if (Files.exists(file) && !TextFiles.read(file).contains(FlexClientFiles.MARK)) {
                 throw Failure.failed(file + " is somebody's own, and would be overwritten: name another folder");
             }
         }

@@ -18,7 +18,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** Writes yarn-site.xml for each part of YARN. Hadoop itself fills in {@code ${env.NAME}}. */
+/** Writes the configuration of each part of YARN. Hadoop itself fills in {@code ${env.NAME}}. */
 final class HadoopFiles {
     private static final String HOST = "${env.FLEX_HOST}";
     private static final String FOLDER = "${env.FLEX_FOLDER}";
@@ -50,6 +50,15 @@ final class HadoopFiles {
     private static final List<String> CONTAINERS_VARIABLES = List.of(
             "JAVA_HOME", "HADOOP_HOME", "HADOOP_COMMON_HOME", "HADOOP_HDFS_HOME", "HADOOP_YARN_HOME", "HADOOP_MAPRED_HOME", "HADOOP_CONF_DIR", "PATH", "LANG", "TZ");
 
+    /** All goes to stderr, and so to the share's log. */
+    static final String LOGGING = """
+            log4j.rootLogger=INFO,console
+            log4j.appender.console=org.apache.log4j.ConsoleAppender
+            log4j.appender.console.target=System.err
+            log4j.appender.console.layout=org.apache.log4j.PatternLayout
+            log4j.appender.console.layout.ConversionPattern=%d{ISO8601} %p %c{1}: %m%n
+            """;
+
     private HadoopFiles() {}
 
     /** It takes free ports, which the head then asks it for, unless the site has fixed them. */
@@ -77,7 +86,8 @@ final class HadoopFiles {
         Map<String, String> site = ofAll();
         site.putAll(config.yarnSite());
         site.putAll(endpoints.properties());
-        return new FlexClientFiles(Map.of("yarn-site.xml", FlexClientFiles.MARK + xml(site), "core-site.xml", FlexClientFiles.MARK + ofCore(config)));
+        String mark = "<!-- " + FlexClientFiles.MARK + " -->\n";
+return new FlexClientFiles(Map.of("yarn-site.xml", mark + xml(site), "core-site.xml", mark + ofCore(config), "log4j.properties", "# " + FlexClientFiles.MARK + "\n" + LOGGING));
     }
 
     /** Programs that are not YARN's read only this file. */

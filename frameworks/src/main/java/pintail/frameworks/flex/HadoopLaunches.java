@@ -102,7 +102,7 @@ private static Options common(FlexConfig config) {
                 "FLEX_JARS", String.join(":", HadoopFiles.JARS),
                 "FLEX_YARN_SITE", site,
                 "FLEX_CORE_SITE", HadoopFiles.ofCore(config),
-                "FLEX_HEAP_MB", Long.toString(megabytes / 2)));
+                "FLEX_LOGGING", HadoopFiles.LOGGING, "FLEX_HEAP_MB", Long.toString(megabytes / 2)));
         if (config.javaHome() != null) {
             environment.put("JAVA_HOME", config.javaHome());
         }

@@ -52,11 +52,7 @@ echo '<allocations>
   <queue name="default"/>
   <queuePlacementPolicy><rule name="specified"/><rule name="default"/></queuePlacementPolicy>
 </allocations>' >conf/fair-scheduler.xml
-echo 'log4j.rootLogger=INFO,console
-log4j.appender.console=org.apache.log4j.ConsoleAppender
-log4j.appender.console.target=System.err
-log4j.appender.console.layout=org.apache.log4j.PatternLayout
-log4j.appender.console.layout.ConversionPattern=%d{ISO8601} %p %c{1}: %m%n' >conf/log4j.properties
+printf %s "$FLEX_LOGGING" >conf/log4j.properties
 
 export JAVA_HOME FLEX_HOST=$DUCC_IP HADOOP_CONF_DIR=$FLEX_FOLDER/conf HADOOP_LOG_DIR=$FLEX_FOLDER/logs
 export HADOOP_HOME=$FLEX_HADOOP HADOOP_COMMON_HOME=$FLEX_HADOOP HADOOP_HDFS_HOME=$FLEX_HADOOP
@@ -67,7 +63,7 @@ for folder in "${folders[@]}"; do
   classpath+=:$FLEX_HADOOP/$folder
 done
 classpath+=${HADOOP_CLASSPATH:+:$HADOOP_CLASSPATH}
-unset FLEX_SCRIPT FLEX_YARN_SITE FLEX_CORE_SITE
+unset FLEX_SCRIPT FLEX_YARN_SITE FLEX_CORE_SITE FLEX_LOGGING
 
 case $part in
   helper) CLASSPATH=$classpath PATH=$JAVA_HOME/bin:$PATH exec bash -o pipefail -c "$FLEX_COMMAND" ducc ;;
