@@ -1,26 +1,26 @@
 package pintail.webserver;
 
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
-import org.springframework.web.bind.annotation.DeleteMapping;
-import pintail.protocol.flex.FlexAnswer;
-import pintail.protocol.flex.FlexClientFiles;
-import pintail.protocol.flex.FlexConfig;
-import pintail.frameworks.flex.FlexController;
-import pintail.protocol.flex.FlexOrder;
-import pintail.protocol.flex.FlexStart;
-import pintail.protocol.flex.FlexState;
-import pintail.protocol.flex.FlexView;
-import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.http.HttpStatus;
 import java.io.IOException;
 import java.io.InputStream;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import pintail.frameworks.flex.FlexController;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.flex.FlexAnswer;
+import pintail.protocol.flex.FlexClientFiles;
+import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.flex.FlexOrder;
+import pintail.protocol.flex.FlexStart;
+import pintail.protocol.flex.FlexState;
+import pintail.protocol.flex.FlexView;
 
 /** The elastic YARN: Myriad's routes as Myriad has them, and under {@code /api/v1/flex} what it kept in files. */
 @RestController

@@ -35,6 +35,7 @@ import tools.jackson.databind.json.JsonMapper;
     ClusterRoutes.class,
     DaemonRoutes.class,
     EventRoutes.class,
+    MesosRoutes.class,
     BackupRoutes.class,
     AccessRoutes.class,
     SessionRoutes.class,

@@ -1,10 +1,21 @@
 package pintail.frameworks.flex;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Frameworks;
+import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
-import pintail.protocol.work.Completion;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Work;
+import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
+import pintail.protocol.api.ServiceView;
 import pintail.protocol.flex.FlexAnswer;
 import pintail.protocol.flex.FlexClientFiles;
 import pintail.protocol.flex.FlexConfig;
@@ -12,21 +23,11 @@ import pintail.protocol.flex.FlexOrder;
 import pintail.protocol.flex.FlexStart;
 import pintail.protocol.flex.FlexTaskId;
 import pintail.protocol.flex.FlexView;
-import pintail.protocol.work.FrameworkType;
-import pintail.frameworks.Frameworks;
 import pintail.protocol.service.HostPort;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import pintail.orchestrator.Orchestrator;
-import pintail.protocol.Refusal;
-import pintail.servicesmanager.ServiceController;
 import pintail.protocol.service.ServiceState;
-import pintail.protocol.api.ServiceView;
-import pintail.protocol.UserName;
-import pintail.orchestrator.map.Work;
-import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNull;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.FrameworkType;
+import pintail.servicesmanager.ServiceController;
 
 /** Takes users' requests about the elastic YARN. It checks them on the caller's thread, not the writer's. */
 public final class FlexController {
@@ -38,18 +39,21 @@ public final class FlexController {
     private final Orchestrator orchestrator;
     private final Lookout lookout;
 
-    private FlexController(Frameworks frameworks, FlexTenant tenant, ServiceController services, Orchestrator orchestrator) {
+    private FlexController(
+            Frameworks frameworks, FlexTenant tenant, ServiceController services, Orchestrator orchestrator) {
         this.frameworks = frameworks;
         this.tenant = tenant;
         this.services = services;
         this.orchestrator = orchestrator;
         this.lookout = new Lookout(frameworks, tenant, services.catalog());
-        }
+    }
 
-public static FlexController start(Frameworks frameworks, FlexTenant tenant, ServiceController services, Orchestrator orchestrator) {
-FlexController controller = new FlexController(frameworks, tenant, services, orchestrator);
-orchestrator.maintenance().every(Lookout.INTERVAL, "yarn", controller.lookout::poke);
-return controller; }
+    public static FlexController start(
+            Frameworks frameworks, FlexTenant tenant, ServiceController services, Orchestrator orchestrator) {
+        FlexController controller = new FlexController(frameworks, tenant, services, orchestrator);
+        orchestrator.maintenance().every(Lookout.INTERVAL, "yarn", controller.lookout::poke);
+        return controller;
+    }
 
     /** It runs as the caller, who is an administrator or is acted for by one. */
     public synchronized FlexAnswer start(Caller caller, FlexStart request) {
@@ -68,12 +72,15 @@ return controller; }
             throw Refusal.conflict("YARN is started already: `ducc flex stop` comes before another configuration");
         }
         orchestrator.submissions().requireOpen();
-        Work draft = orchestrator.intake().framework(caller.user(), FrameworkType.YARN, HadoopLaunches.framework(config));
+        Work draft =
+                orchestrator.intake().framework(caller.user(), FrameworkType.YARN, HadoopLaunches.framework(config));
         Caller owner = new Caller(caller.user(), false);
         ServiceView service = services.register(owner, HadoopLaunches.resourceManager(config));
         warnings.add(risk);
         try {
-            return new FlexAnswer(frameworks.call(desk -> tenant.install(desk, draft, config, service.id(), service.revision())), warnings);
+            return new FlexAnswer(
+                    frameworks.call(desk -> tenant.install(desk, draft, config, service.id(), service.revision())),
+                    warnings);
         } catch (Refusal refusal) {
             services.unregister(owner, service.id().toString());
             throw refusal;
@@ -84,7 +91,8 @@ return controller; }
     public synchronized FlexAnswer stop(Caller caller) {
         Installation yarn = managed(caller, "stop");
         Caller owner = new Caller(yarn.user(), false);
-        lookout.serviceOf(yarn, owner).ifPresent(service -> services.unregister(owner, service.id().toString()));
+        lookout.serviceOf(yarn, owner)
+                .ifPresent(service -> services.unregister(owner, service.id().toString()));
         Ending ending = Ending.of(
                 caller.user().equals(yarn.user()) ? Completion.CanceledByUser : Completion.CanceledByAdministrator,
                 "YARN was stopped by " + caller.origin().actor());
@@ -118,7 +126,12 @@ return controller; }
 
     private FlexAnswer down(Installation yarn, FlexTask.Kind kind, int count) {
         List<FlexTaskId> removed = frameworks.call(desk -> tenant.down(desk, yarn, kind, count));
-        return new FlexAnswer(removed, removed.size() == count ? List.of() : List.of("only " + removed.size() + " of " + count + " could be flexed down: no more of " + kind.name() + " match"));
+        return new FlexAnswer(
+                removed,
+                removed.size() == count
+                        ? List.of()
+                        : List.of("only " + removed.size() + " of " + count + " could be flexed down: no more of "
+                                + kind.name() + " match"));
     }
 
     public FlexView.Schedule schedule(Caller caller, FlexOrder.Timed order) {
@@ -128,8 +141,10 @@ return controller; }
         if (order.cron() == null) {
             throw Refusal.invalid("cron is missing").about("cron");
         }
-        Cron cron = Cron.checked(order.cron(), order.timeZone() == null ? ZoneOffset.UTC : Cron.zoneNamed(order.timeZone()));
-        return frameworks.call(desk -> tenant.reschedule(desk, yarn, timetable -> timetable.add(cron, kind, count, desk.now())));
+        Cron cron = Cron.checked(
+                order.cron(), order.timeZone() == null ? ZoneOffset.UTC : Cron.zoneNamed(order.timeZone()));
+        return frameworks.call(
+                desk -> tenant.reschedule(desk, yarn, timetable -> timetable.add(cron, kind, count, desk.now())));
     }
 
     public FlexView.Schedule unschedule(Caller caller, int id) {
@@ -147,7 +162,8 @@ return controller; }
         return outlook.yarn();
     }
 
-    private static FlexTask.Kind managers(Installation yarn, @Nullable String profile, @Nullable List<String> constraints) {
+    private static FlexTask.Kind managers(
+            Installation yarn, @Nullable String profile, @Nullable List<String> constraints) {
         var unused = FlexConfigs.profile(yarn.config(), profile);
         return new FlexTask.Kind(requireNonNull(profile), false, Like.only(constraints));
     }
@@ -159,7 +175,8 @@ return controller; }
 
     private static int counted(@Nullable Integer instances, int least) {
         if (instances == null || instances < least || instances > FlexConfigs.MOST_TASKS) {
-            throw Refusal.invalid("instances must be from " + least + " to " + FlexConfigs.MOST_TASKS).about("instances");
+            throw Refusal.invalid("instances must be from " + least + " to " + FlexConfigs.MOST_TASKS)
+                    .about("instances");
         }
         return instances;
     }
@@ -187,7 +204,12 @@ return controller; }
                         outlook.yarn().work(),
                         outlook.yarn().config().discreet(),
                         resourceManager(outlook, reader),
-                        outlook.tasks().stream().map(reader.manages(outlook.yarn().user(), List.of()) ? Outlook.Item::inFull : Outlook.Item::view).toList(),
+                        outlook.tasks().stream()
+                                .map(
+                                        reader.manages(outlook.yarn().user(), List.of())
+                                                ? Outlook.Item::inFull
+                                                : Outlook.Item::view)
+                                .toList(),
                         outlook.schedules(),
                         outlook.sighting() == null ? 0 : outlook.sighting().waitingContainers()))
                 .orElse(FlexView.NONE);
@@ -197,15 +219,28 @@ return controller; }
         String remedy = ": use `ducc flex stop`, then `ducc flex start`";
         ServiceView service = lookout.serviceOf(outlook.yarn(), reader).orElse(null);
         if (service == null) {
-            return new FlexView.ResourceManager(HadoopLaunches.SERVICE, ServiceState.Stopped, null, null, null, "its service has been unregistered" + remedy);
+            return new FlexView.ResourceManager(
+                    HadoopLaunches.SERVICE,
+                    ServiceState.Stopped,
+                    null,
+                    null,
+                    null,
+                    "its service has been unregistered" + remedy);
         }
         Optional<ServiceView.Instance> instance = Lookout.instanceOf(outlook.yarn(), service);
         HostPort web = instance.map(ServiceView.Instance::address).orElse(null);
-        Optional<Endpoints> endpoints = Optional.ofNullable(outlook.sighting()).map(Sighting::endpoints).filter(known -> known.web().equals(web));
+        Optional<Endpoints> endpoints = Optional.ofNullable(outlook.sighting())
+                .map(Sighting::endpoints)
+                .filter(known -> known.web().equals(web));
         String note = instance.isEmpty() && service.revision() != outlook.yarn().revision()
                 ? "its service has been modified, so the head does not use it" + remedy
                 : instance.isEmpty() || endpoints.isPresent() ? service.reason() : lookout.trouble();
         return new FlexView.ResourceManager(
-                service.name(), service.state(), instance.map(ServiceView.Instance::node).orElse(null), web, endpoints.map(Endpoints::clients).orElse(null), note);
+                service.name(),
+                service.state(),
+                instance.map(ServiceView.Instance::node).orElse(null),
+                web,
+                endpoints.map(Endpoints::clients).orElse(null),
+                note);
     }
 }

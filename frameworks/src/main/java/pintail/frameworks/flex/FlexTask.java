@@ -1,11 +1,12 @@
 package pintail.frameworks.flex;
 
-import pintail.protocol.flex.FlexTaskId;
-import pintail.protocol.flex.FlexView;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.ShareId;
-import static java.util.Objects.requireNonNull;
+import pintail.protocol.flex.FlexTaskId;
+import pintail.protocol.flex.FlexView;
 
 /**
  * A NodeManager or a helper that is wanted. It keeps its id through all its launches.
@@ -13,7 +14,8 @@ import static java.util.Objects.requireNonNull;
  * @param place rises from one task to the next
  * @param run null while it is pending
  */
-record FlexTask(FlexTaskId id, long place, Kind kind, @Nullable Run run, boolean killable, Trouble trouble) {
+record FlexTask(
+        FlexTaskId id, long place, Kind kind, @Nullable Run run, boolean killable, Trouble trouble) {
     /** Tasks of one kind can take each other's shares. {@code name} is a profile's, or a helper service's. */
     record Kind(String name, boolean helper, String constraint) {
         String askKey() {

@@ -1,35 +1,36 @@
 package pintail.frameworks.flex;
 
-import java.util.ArrayList;
-import pintail.resourcemanager.view.Ask;
-import java.util.function.BooleanSupplier;
-import pintail.frameworks.Desk;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
-import pintail.orchestrator.map.Ending;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.frameworks.Desk;
+import pintail.frameworks.Shelf;
+import pintail.frameworks.Tenant;
+import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Refusal;
 import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexTaskId;
 import pintail.protocol.flex.FlexView;
-import pintail.protocol.work.FrameworkType;
-import java.util.function.Function;
-import java.time.Instant;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import pintail.protocol.Refusal;
 import pintail.protocol.service.ServiceId;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
-import pintail.frameworks.Shelf;
-import pintail.frameworks.Tenant;
-import pintail.orchestrator.map.Work;
-import pintail.orchestrator.WorkFactory;
-import pintail.orchestrator.map.WorkProcess;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import pintail.protocol.work.FrameworkType;
+import pintail.resourcemanager.view.Ask;
 
 /** The elastic YARN on the writer's thread. Whatever happens, it compares all that is wanted with all that there is. */
 public final class FlexTenant implements Tenant {
@@ -64,7 +65,8 @@ public final class FlexTenant implements Tenant {
     @Override
     public void restore(Desk desk) {
         Fleet fleet = new Fleet(desk);
-        loaded = new Loaded(desk.shelf("flex", Installation.class), fleet, new Elasticity(desk, fleet, grace), new Timetable(desk));
+        loaded = new Loaded(
+                desk.shelf("flex", Installation.class), fleet, new Elasticity(desk, fleet, grace), new Timetable(desk));
         sighting = null;
         outlook = outlookOf(desk);
     }
@@ -105,16 +107,28 @@ public final class FlexTenant implements Tenant {
         if (installation().isPresent()) {
             throw Refusal.conflict("YARN has just been started");
         }
-        parts().shelf.put(ONLY, new Installation(draft.user(), config, draft.spec(), service, revision, desk.create(draft).id()));
+        parts().shelf
+                .put(
+                        ONLY,
+                        new Installation(
+                                draft.user(),
+                                config,
+                                draft.spec(),
+                                service,
+                                revision,
+                                desk.create(draft).id()));
         List<FlexTaskId> tasks = new ArrayList<>();
-        config.nmInstances().forEach((profile, count) -> tasks.addAll(parts().fleet.add(new FlexTask.Kind(profile, false, ""), count)));
+        config.nmInstances()
+                .forEach((profile, count) ->
+                        tasks.addAll(parts().fleet.add(new FlexTask.Kind(profile, false, ""), count)));
         reconcile(desk);
         return tasks;
     }
 
     List<FlexTaskId> uninstall(Desk desk, Installation seen, Ending ending) {
         Installation yarn = still(seen);
-        List<FlexTaskId> tasks = parts().fleet.tasks().stream().map(FlexTask::id).toList();
+        List<FlexTaskId> tasks =
+                parts().fleet.tasks().stream().map(FlexTask::id).toList();
         desk.map().find(yarn.work()).ifPresent(work -> desk.end(work.id(), ending));
         parts().shelf.remove(ONLY);
         parts().fleet.clear();
@@ -126,7 +140,9 @@ public final class FlexTenant implements Tenant {
 
     /** Another's YARN may have taken its place since the caller's rights were checked. */
     private Installation still(Installation seen) {
-        return installation().filter(yarn -> yarn.service().equals(seen.service())).orElseThrow(() -> Refusal.conflict("YARN has just been stopped"));
+        return installation()
+                .filter(yarn -> yarn.service().equals(seen.service()))
+                .orElseThrow(() -> Refusal.conflict("YARN has just been stopped"));
     }
 
     List<FlexTaskId> up(Desk desk, Installation seen, FlexTask.Kind kind, int count) {
@@ -134,7 +150,8 @@ public final class FlexTenant implements Tenant {
         Integer most = kind.helper() ? FlexConfigs.helper(config, kind.name()).maxInstances() : null;
         int present = parts().fleet.matching(kind, sighting).size();
         if (most != null && present + count > most) {
-            throw Refusal.invalid("instances: " + kind.name() + " has " + present + ", and its maxInstances is " + most).about("instances");
+            throw Refusal.invalid("instances: " + kind.name() + " has " + present + ", and its maxInstances is " + most)
+                    .about("instances");
         }
         List<FlexTaskId> added = parts().fleet.add(kind, count);
         reconcile(desk);
@@ -157,7 +174,9 @@ public final class FlexTenant implements Tenant {
 
     /** Takes what the ResourceManager has just said, or null if it is silent. The answer may be carried out once it is durable. */
     List<Resize> observe(Desk desk, ServiceId service, @Nullable Sighting latest) {
-        Installation yarn = installation().filter(present -> present.service().equals(service)).orElse(null);
+        Installation yarn = installation()
+                .filter(present -> present.service().equals(service))
+                .orElse(null);
         if (yarn == null) {
             return List.of();
         }
@@ -171,7 +190,8 @@ public final class FlexTenant implements Tenant {
     }
 
     private void follow(Timetable.Entry schedule) {
-        int more = schedule.instances() - parts().fleet.matching(schedule.kind(), sighting).size();
+        int more = schedule.instances()
+                - parts().fleet.matching(schedule.kind(), sighting).size();
         try {
             if (more < 0) {
                 parts().fleet.remove(schedule.kind(), -more, sighting);
@@ -187,7 +207,11 @@ public final class FlexTenant implements Tenant {
     private void revive(Desk desk, Installation yarn) {
         if (desk.map().find(yarn.work()).filter(work -> !work.completed()).isEmpty()) {
             try {
-                parts().shelf.put(ONLY, yarn.with(desk.create(factory.draft(yarn.user(), yarn.spec(), null)).id()));
+                parts().shelf
+                        .put(
+                                ONLY,
+                                yarn.with(desk.create(factory.draft(yarn.user(), yarn.spec(), null))
+                                        .id()));
             } catch (Refusal refusal) {
                 LOG.debug("YARN's framework cannot be made yet: {}", refusal.getMessage());
             }
@@ -238,10 +262,16 @@ public final class FlexTenant implements Tenant {
                 yarn.work(),
                 sighting == null ? "" : "http://" + sighting.endpoints().web() + "/",
                 null,
-                sighting == null ? "it waits for the ResourceManager" : counts.entrySet().stream().map(count -> count.getValue() + " " + count.getKey()).collect(joining(", ")));
+                sighting == null
+                        ? "it waits for the ResourceManager"
+                        : counts.entrySet().stream()
+                                .map(count -> count.getValue() + " " + count.getKey())
+                                .collect(joining(", ")));
     }
 
     private @Nullable Outlook outlookOf(Desk desk) {
-        return installation().map(yarn -> Outlook.of(desk, yarn, sighting, parts().fleet, parts().timetable)).orElse(null);
+        return installation()
+                .map(yarn -> Outlook.of(desk, yarn, sighting, parts().fleet, parts().timetable))
+                .orElse(null);
     }
 }

@@ -1,22 +1,22 @@
 package pintail.frameworks.flex;
-import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
 
-import java.time.Duration;
-import pintail.protocol.flex.FlexClientFiles;
-import pintail.protocol.flex.FlexConfig;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import static java.util.stream.Collectors.joining;
 
 import java.io.StringWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.flex.FlexClientFiles;
+import pintail.protocol.flex.FlexConfig;
 
 /** Writes the configuration of each part of YARN. Hadoop itself fills in {@code ${env.NAME}}. */
 final class HadoopFiles {
@@ -28,27 +28,46 @@ final class HadoopFiles {
 
     private static final Map<String, String> FIXED = Map.of(
             // Only this scheduler takes minimums of 0, below which a NodeManager could not register.
-            "yarn.resourcemanager.scheduler.class", "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler",
+            "yarn.resourcemanager.scheduler.class",
+                    "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler",
             "yarn.scheduler.minimum-allocation-mb", "0",
             "yarn.scheduler.minimum-allocation-vcores", "0",
             // After this wait YARN refuses containers larger than its largest node, which could have grown for them.
             // The wait holds nothing else up while work-preserving recovery is off.
-            "yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms", Long.toString(Duration.ofDays(36_500).toMillis()),
+            "yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms",
+                    Long.toString(Duration.ofDays(36_500).toMillis()),
             "yarn.resourcemanager.work-preserving-recovery.enabled", "false",
             "yarn.resourcemanager.ha.enabled", "false",
             "yarn.http.policy", "HTTP_ONLY");
 
     /** The properties that a site cannot set. */
-    static final Set<String> RESERVED = Stream.concat(FIXED.keySet().stream(), Stream.of(Endpoints.WEB, NODE_ADDRESS, NODE_MEMORY, NODE_VCORES))
+    static final Set<String> RESERVED = Stream.concat(
+                    FIXED.keySet().stream(), Stream.of(Endpoints.WEB, NODE_ADDRESS, NODE_MEMORY, NODE_VCORES))
             .collect(Collectors.toUnmodifiableSet());
 
     /** In both layouts, relative to Hadoop's folder. */
     static final List<String> JARS = List.of(
-            "*", "share/hadoop/common/*", "share/hadoop/common/lib/*", "share/hadoop/hdfs/*", "share/hadoop/hdfs/lib/*",
-            "share/hadoop/yarn/*", "share/hadoop/yarn/lib/*", "share/hadoop/yarn/timelineservice/*", "share/hadoop/mapreduce/*");
+            "*",
+            "share/hadoop/common/*",
+            "share/hadoop/common/lib/*",
+            "share/hadoop/hdfs/*",
+            "share/hadoop/hdfs/lib/*",
+            "share/hadoop/yarn/*",
+            "share/hadoop/yarn/lib/*",
+            "share/hadoop/yarn/timelineservice/*",
+            "share/hadoop/mapreduce/*");
 
     private static final List<String> CONTAINERS_VARIABLES = List.of(
-            "JAVA_HOME", "HADOOP_HOME", "HADOOP_COMMON_HOME", "HADOOP_HDFS_HOME", "HADOOP_YARN_HOME", "HADOOP_MAPRED_HOME", "HADOOP_CONF_DIR", "PATH", "LANG", "TZ");
+            "JAVA_HOME",
+            "HADOOP_HOME",
+            "HADOOP_COMMON_HOME",
+            "HADOOP_HDFS_HOME",
+            "HADOOP_YARN_HOME",
+            "HADOOP_MAPRED_HOME",
+            "HADOOP_CONF_DIR",
+            "PATH",
+            "LANG",
+            "TZ");
 
     /** All goes to stderr, and so to the share's log. */
     static final String LOGGING = """
@@ -64,7 +83,8 @@ final class HadoopFiles {
     /** It takes free ports, which the head then asks it for, unless the site has fixed them. */
     static String ofResourceManager(FlexConfig config) {
         Map<String, String> site = ofDaemon(config);
-        Stream.of(Endpoints.CLIENTS, Endpoints.SCHEDULER, Endpoints.TRACKER, Endpoints.ADMIN).forEach(key -> site.putIfAbsent(key, HOST + ":0"));
+        Stream.of(Endpoints.CLIENTS, Endpoints.SCHEDULER, Endpoints.TRACKER, Endpoints.ADMIN)
+                .forEach(key -> site.putIfAbsent(key, HOST + ":0"));
         site.put(Endpoints.WEB, HOST + ":${env.DUCC_PORT}");
         site.putIfAbsent("yarn.resourcemanager.hostname", HOST);
         return xml(site);
@@ -87,7 +107,13 @@ final class HadoopFiles {
         site.putAll(config.yarnSite());
         site.putAll(endpoints.properties());
         String mark = "<!-- " + FlexClientFiles.MARK + " -->\n";
-return new FlexClientFiles(Map.of("yarn-site.xml", mark + xml(site), "core-site.xml", mark + ofCore(config), "log4j.properties", "# " + FlexClientFiles.MARK + "\n" + LOGGING));
+        return new FlexClientFiles(Map.of(
+                "yarn-site.xml",
+                mark + xml(site),
+                "core-site.xml",
+                mark + ofCore(config),
+                "log4j.properties",
+                "# " + FlexClientFiles.MARK + "\n" + LOGGING));
     }
 
     /** Programs that are not YARN's read only this file. */
@@ -98,7 +124,9 @@ return new FlexClientFiles(Map.of("yarn-site.xml", mark + xml(site), "core-site.
     }
 
     private static Map<String, String> ofAll() {
-        return new TreeMap<>(Map.of("yarn.application.classpath", JARS.stream().map(jars -> "$HADOOP_HOME/" + jars).collect(joining(",", "$HADOOP_CONF_DIR,", ""))));
+        return new TreeMap<>(Map.of(
+                "yarn.application.classpath",
+                JARS.stream().map(jars -> "$HADOOP_HOME/" + jars).collect(joining(",", "$HADOOP_CONF_DIR,", ""))));
     }
 
     private static Map<String, String> ofDaemon(FlexConfig config) {
@@ -106,8 +134,12 @@ return new FlexClientFiles(Map.of("yarn-site.xml", mark + xml(site), "core-site.
         site.put("hadoop.tmp.dir", FOLDER + "/tmp");
         site.put("yarn.resource-types.memory-mb.increment-allocation", "128");
         site.put("yarn.scheduler.fair.assignmultiple", "true");
-        site.put("yarn.scheduler.maximum-allocation-mb", Long.toString(Math.max(8192, largest(config, FlexConfig.Profile::mem))));
-        site.put("yarn.scheduler.maximum-allocation-vcores", Long.toString(Math.max(4, largest(config, FlexConfig.Profile::cpu))));
+        site.put(
+                "yarn.scheduler.maximum-allocation-mb",
+                Long.toString(Math.max(8192, largest(config, FlexConfig.Profile::mem))));
+        site.put(
+                "yarn.scheduler.maximum-allocation-vcores",
+                Long.toString(Math.max(4, largest(config, FlexConfig.Profile::cpu))));
         site.put("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "250");
         site.put("yarn.nm.liveness-monitor.expiry-interval-ms", "60000");
         site.put("yarn.nodemanager.hostname", HOST);
@@ -116,7 +148,11 @@ return new FlexClientFiles(Map.of("yarn-site.xml", mark + xml(site), "core-site.
         site.put("yarn.nodemanager.log-dirs", FOLDER + "/containers");
         // A JVM maps far more than it uses, and the share's limit guards the node.
         site.put("yarn.nodemanager.vmem-check-enabled", "false");
-        site.put("yarn.nodemanager.env-whitelist", Stream.concat(CONTAINERS_VARIABLES.stream(), config.yarnEnvironment().keySet().stream()).distinct().collect(joining(",")));
+        site.put(
+                "yarn.nodemanager.env-whitelist",
+                Stream.concat(CONTAINERS_VARIABLES.stream(), config.yarnEnvironment().keySet().stream())
+                        .distinct()
+                        .collect(joining(",")));
         site.putAll(config.yarnSite());
         site.putAll(FIXED);
         return site;

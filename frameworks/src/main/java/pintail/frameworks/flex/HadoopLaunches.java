@@ -1,25 +1,26 @@
 package pintail.frameworks.flex;
 
-import pintail.protocol.service.Check;
-import pintail.protocol.units.Cpus;
-import pintail.orchestrator.map.Errand;
-import pintail.protocol.work.Fetch;
-import pintail.protocol.flex.FlexConfig;
-import pintail.protocol.service.HostPort;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
-import pintail.protocol.Json;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import pintail.orchestrator.validation.Options;
-import pintail.protocol.work.Program;
-import pintail.protocol.service.ServiceName;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
+import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.validation.Options;
+import pintail.protocol.Json;
 import pintail.protocol.api.WorkOption;
-import static java.util.Objects.requireNonNull;
+import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.service.Check;
+import pintail.protocol.service.HostPort;
+import pintail.protocol.service.ServiceName;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.work.Fetch;
+import pintail.protocol.work.Program;
 
 /** Says how each part of YARN starts. All run one script, which gets whatever a user wrote in variables. */
 final class HadoopLaunches {
@@ -46,8 +47,10 @@ final class HadoopLaunches {
     /** The options of the ResourceManager's service. Two at once would split the NodeManagers between them. */
     static Options resourceManager(FlexConfig config) {
         FlexConfig.Daemon daemon = requireNonNull(config.resourcemanager());
-        SortedMap<String, String> environment = environment(config, HadoopFiles.ofResourceManager(config), daemon.jvmMaxMemoryMB());
-        environment.putAll(shared(config)); return common(config)
+        SortedMap<String, String> environment =
+                environment(config, HadoopFiles.ofResourceManager(config), daemon.jvmMaxMemoryMB());
+        environment.putAll(shared(config));
+        return common(config)
                 .with(WorkOption.NAME, SERVICE.value())
                 .with(WorkOption.DESCRIPTION, "Hadoop YARN's ResourceManager, which `ducc flex` manages")
                 .with(WorkOption.COMMAND, command("resourcemanager").arguments())
@@ -62,10 +65,16 @@ final class HadoopLaunches {
                 .with(WorkOption.MAX_FAILURES, 20);
     }
 
-    private static Map<String, String> shared(FlexConfig config) { Map<String, String> environment = new TreeMap<>(config.yarnEnvironment()); environment.put("FLEX_SCRIPT", SCRIPT); return environment; }
+    private static Map<String, String> shared(FlexConfig config) {
+        Map<String, String> environment = new TreeMap<>(config.yarnEnvironment());
+        environment.put("FLEX_SCRIPT", SCRIPT);
+        return environment;
+    }
 
-private static Options common(FlexConfig config) {
-        Options options = Options.of(Json.MAPPER.createObjectNode()).with(WorkOption.WORKING_DIRECTORY, "/").with(WorkOption.ENV, shared(config));
+    private static Options common(FlexConfig config) {
+        Options options = Options.of(Json.MAPPER.createObjectNode())
+                .with(WorkOption.WORKING_DIRECTORY, "/")
+                .with(WorkOption.ENV, shared(config));
         options = config.pool() == null ? options : options.with(WorkOption.POOL, config.pool());
         return config.logDir() == null ? options : options.with(WorkOption.LOG_DIR, config.logDir());
     }
@@ -78,7 +87,10 @@ private static Options common(FlexConfig config) {
             environment.put("FLEX_COMMAND", helper.command());
         } else {
             Size size = Size.of(FlexConfigs.profile(config, kind.name()));
-            environment = environment(config, HadoopFiles.ofTask(config, endpoints, size), requireNonNull(config.nodemanager()).jvmMaxMemoryMB());
+            environment = environment(
+                    config,
+                    HadoopFiles.ofTask(config, endpoints, size),
+                    requireNonNull(config.nodemanager()).jvmMaxMemoryMB());
         }
         environment.put(HostPort.PORT_VARIABLE, Integer.toString(port));
         String hadoop = requireNonNull(config.hadoop());
@@ -88,9 +100,11 @@ private static Options common(FlexConfig config) {
                 FlexConfigs.isArchive(hadoop) ? List.of(fetchOf(hadoop)) : List.of());
     }
 
-    static Fetch fetchOf(String archive) { return new Fetch(archive, "hadoop", true, false); }
+    static Fetch fetchOf(String archive) {
+        return new Fetch(archive, "hadoop", true, false);
+    }
 
-/** Everyone sees commands, and this one is short. */
+    /** Everyone sees commands, and this one is short. */
     private static Program command(String part) {
         return new Program.Command(List.of("bash", "-c", "eval \"$FLEX_SCRIPT\"", "yarn", part));
     }
@@ -98,11 +112,18 @@ private static Options common(FlexConfig config) {
     private static SortedMap<String, String> environment(FlexConfig config, String site, long megabytes) {
         String hadoop = requireNonNull(config.hadoop());
         SortedMap<String, String> environment = new TreeMap<>(Map.of(
-                FlexConfigs.isArchive(hadoop) ? "FLEX_ARCHIVE" : "FLEX_HADOOP", hadoop,
-                "FLEX_JARS", String.join(":", HadoopFiles.JARS),
-                "FLEX_YARN_SITE", site,
-                "FLEX_CORE_SITE", HadoopFiles.ofCore(config),
-                "FLEX_LOGGING", HadoopFiles.LOGGING, "FLEX_HEAP_MB", Long.toString(megabytes / 2)));
+                FlexConfigs.isArchive(hadoop) ? "FLEX_ARCHIVE" : "FLEX_HADOOP",
+                hadoop,
+                "FLEX_JARS",
+                String.join(":", HadoopFiles.JARS),
+                "FLEX_YARN_SITE",
+                site,
+                "FLEX_CORE_SITE",
+                HadoopFiles.ofCore(config),
+                "FLEX_LOGGING",
+                HadoopFiles.LOGGING,
+                "FLEX_HEAP_MB",
+                Long.toString(megabytes / 2)));
         if (config.javaHome() != null) {
             environment.put("JAVA_HOME", config.javaHome());
         }

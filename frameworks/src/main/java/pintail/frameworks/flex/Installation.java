@@ -1,10 +1,10 @@
 package pintail.frameworks.flex;
 
-import pintail.protocol.flex.FlexConfig;
-import pintail.protocol.service.ServiceId;
+import pintail.orchestrator.map.WorkSpec;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
-import pintail.orchestrator.map.WorkSpec;
+import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.service.ServiceId;
 
 /**
  * The YARN that has been started, until it is stopped.

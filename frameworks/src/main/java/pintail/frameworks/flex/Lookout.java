@@ -1,27 +1,27 @@
 package pintail.frameworks.flex;
 
-import pintail.orchestrator.access.Caller;
-import java.time.Duration;
-import java.util.concurrent.Executor;
-import pintail.frameworks.Frameworks;
-import java.io.IOException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import pintail.protocol.Refusal;
-import pintail.servicesmanager.publication.ServiceCatalog;
-import pintail.protocol.service.ServiceState;
-import pintail.protocol.api.ServiceView;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import pintail.transport.Threads;
-import java.util.concurrent.TimeUnit;
-import pintail.protocol.UserName;
-import pintail.protocol.WorkId;
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.net.http.HttpClient;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.frameworks.Frameworks;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.service.ServiceState;
+import pintail.servicesmanager.publication.ServiceCatalog;
+import pintail.transport.Threads;
 
 /** Polls the ResourceManager that the head has registered, and carries out the tenant's resizes, on a thread of its own. */
 final class Lookout {
@@ -31,7 +31,14 @@ final class Lookout {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     /** A round that finds the last still running is dropped. The thread ends when it has nothing to do. */
-    private final Executor thread = new ThreadPoolExecutor(0, 1, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), Threads.named("yarn-lookout"), new ThreadPoolExecutor.DiscardPolicy());
+    private final Executor thread = new ThreadPoolExecutor(
+            0,
+            1,
+            5,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            Threads.named("yarn-lookout"),
+            new ThreadPoolExecutor.DiscardPolicy());
 
     private final Frameworks frameworks;
     private final FlexTenant tenant;
@@ -65,7 +72,8 @@ final class Lookout {
     static Optional<ServiceView.Instance> instanceOf(Installation yarn, ServiceView service) {
         return service.instances().stream()
                 .filter(instance -> instance.revision() == yarn.revision() && instance.address() != null)
-                .filter(instance -> instance.state() == ServiceState.Available || instance.state() == ServiceState.Waiting)
+                .filter(instance ->
+                        instance.state() == ServiceState.Available || instance.state() == ServiceState.Waiting)
                 .findFirst();
     }
 
@@ -94,7 +102,9 @@ final class Lookout {
     private ResourceManagerClient clientOf(ServiceView.Instance instance, UserName user) {
         http = http == null ? ResourceManagerClient.http() : http;
         if (contact == null || !contact.instance.equals(instance.work())) {
-            contact = new Contact(instance.work(), new ResourceManagerClient(http, requireNonNull(instance.address()), user, TIMEOUT));
+            contact = new Contact(
+                    instance.work(),
+                    new ResourceManagerClient(http, requireNonNull(instance.address()), user, TIMEOUT));
         }
         return contact.client;
     }

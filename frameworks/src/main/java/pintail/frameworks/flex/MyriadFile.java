@@ -1,18 +1,17 @@
 package pintail.frameworks.flex;
 
-import pintail.resourcemanager.pools.YamlValue;
-
 import java.util.Arrays;
-import java.util.function.BiFunction;
-import pintail.protocol.units.Counts;
-import pintail.protocol.units.Cpus;
-import pintail.protocol.flex.FlexConfig;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Refusal;
+import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Cpus;
+import pintail.resourcemanager.pools.YamlValue;
 
 /** Reads a file in the form of Myriad's myriad-config-default.yml. Each key that means nothing here gets a warning. */
 final class MyriadFile {
@@ -29,7 +28,22 @@ final class MyriadFile {
     }
 
     private FlexConfig read(YamlValue file) {
-        heedOnly(file, "", "hadoop", "javaHome", "pool", "class", "logDir", "profiles", "nmInstances", "nodemanager", "resourcemanager", "executor", "yarnEnvironment", "yarnSite", "services");
+        heedOnly(
+                file,
+                "",
+                "hadoop",
+                "javaHome",
+                "pool",
+                "class",
+                "logDir",
+                "profiles",
+                "nmInstances",
+                "nodemanager",
+                "resourcemanager",
+                "executor",
+                "yarnEnvironment",
+                "yarnSite",
+                "services");
         heedOnly(file.get("executor"), "executor.", "nodeManagerUri");
         YamlValue environment = file.get("yarnEnvironment");
         Map<String, String> variables = each(environment, (name, value) -> value.text());
@@ -66,7 +80,11 @@ final class MyriadFile {
         heedOnly(service, "services." + name + ".", "command", "jvmMaxMemoryMB", "cpus", "maxInstances");
         FlexConfig.Daemon size = size(service, FlexConfig.Daemon.USUAL);
         YamlValue most = service.get("maxInstances");
-        return new FlexConfig.Helper(service.get("command").text(), size.jvmMaxMemoryMB(), size.cpus(), most.isPresent() ? whole(most) : null);
+        return new FlexConfig.Helper(
+                service.get("command").text(),
+                size.jvmMaxMemoryMB(),
+                size.cpus(),
+                most.isPresent() ? whole(most) : null);
     }
 
     private static FlexConfig.Daemon size(YamlValue given, FlexConfig.Daemon usual) {
@@ -82,7 +100,11 @@ final class MyriadFile {
     }
 
     private static @Nullable String first(YamlValue... choices) {
-        return Arrays.stream(choices).filter(YamlValue::isPresent).map(YamlValue::text).findFirst().orElse(null);
+        return Arrays.stream(choices)
+                .filter(YamlValue::isPresent)
+                .map(YamlValue::text)
+                .findFirst()
+                .orElse(null);
     }
 
     private static <T> Map<String, T> each(YamlValue mapping, BiFunction<String, YamlValue, T> reader) {
@@ -94,7 +116,8 @@ final class MyriadFile {
     private void heedOnly(YamlValue mapping, String prefix, String... keys) {
         mapping.entries().forEach((key, value) -> {
             if (!List.of(keys).contains(key) && warnings.size() < MOST_WARNINGS) {
-                warnings.add(value.locate(prefix + key + " is ignored" + (key.equals("frameworkUser") ? ": YARN runs as the caller, or as the user of --as" : "")));
+                warnings.add(value.locate(prefix + key + " is ignored"
+                        + (key.equals("frameworkUser") ? ": YARN runs as the caller, or as the user of --as" : "")));
             }
         });
     }

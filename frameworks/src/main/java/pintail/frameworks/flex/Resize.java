@@ -1,8 +1,8 @@
 package pintail.frameworks.flex;
 
 import java.time.Duration;
-import pintail.protocol.service.HostPort;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.service.HostPort;
 
 /** An order to the ResourceManager. Containers that no longer fit are killed after {@code patience}, or never if it is null. */
 record Resize(HostPort node, Size size, @Nullable Duration patience) {}

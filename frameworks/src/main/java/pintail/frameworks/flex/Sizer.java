@@ -1,20 +1,21 @@
 package pintail.frameworks.flex;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import pintail.frameworks.Desk;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import pintail.protocol.ShareId;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Desk;
 import pintail.orchestrator.map.WorkProcess;
-import static java.util.Objects.requireNonNullElse;
+import pintail.protocol.ShareId;
 
 /**
  * Keeps one NodeManager's size in YARN within what its share and its placeholders hold. It grows after a placeholder
@@ -77,10 +78,18 @@ final class Sizer {
 
     /** Stops the NodeManager if YARN has not given up a preempted placeholder in time. */
     void enforce() {
-        List<ShareId> preempted = placeholders().stream().filter(share -> !share.wanted()).map(WorkProcess::id).toList();
+        List<ShareId> preempted = placeholders().stream()
+                .filter(share -> !share.wanted())
+                .map(WorkProcess::id)
+                .toList();
         preemptedAt.keySet().retainAll(preempted);
         for (ShareId share : preempted) {
-            if (preemptedAt.computeIfAbsent(share, first -> desk.now()).plus(grace).plus(LEEWAY).isBefore(desk.now()) && !unneededSince.containsKey(share)) {
+            if (preemptedAt
+                            .computeIfAbsent(share, first -> desk.now())
+                            .plus(grace)
+                            .plus(LEEWAY)
+                            .isBefore(desk.now())
+                    && !unneededSince.containsKey(share)) {
                 desk.release(host, "YARN did not give up a preempted placeholder in time");
             }
         }
@@ -100,18 +109,26 @@ final class Sizer {
         }
         chooseSpare(node, closed ? Set.of() : waiting);
         Size size = size();
-        List<WorkProcess> leaving = placeholders().stream().filter(share -> !kept(share)).toList();
+        List<WorkProcess> leaving =
+                placeholders().stream().filter(share -> !kept(share)).toList();
         boolean confirmed = node.total().fitsIn(size) && node.used().fitsIn(size);
-        unneededSince.keySet().retainAll(confirmed ? leaving.stream().map(WorkProcess::id).toList() : List.of());
+        unneededSince
+                .keySet()
+                .retainAll(confirmed ? leaving.stream().map(WorkProcess::id).toList() : List.of());
         for (WorkProcess share : confirmed ? leaving : List.<WorkProcess>of()) {
-            if (!unneededSince.computeIfAbsent(share.id(), first -> desk.now()).plus(SETTLING).isAfter(desk.now())) {
+            if (!unneededSince
+                    .computeIfAbsent(share.id(), first -> desk.now())
+                    .plus(SETTLING)
+                    .isAfter(desk.now())) {
                 desk.release(share.id(), "YARN no longer uses it");
                 spare.remove(share.id());
             }
         }
         Size target = closed ? Size.NONE : size;
         boolean preempted = leaving.stream().anyMatch(share -> !share.wanted());
-        return node.total().equals(target) ? Optional.empty() : Optional.of(new Resize(node.id(), target, preempted ? grace.dividedBy(2) : null));
+        return node.total().equals(target)
+                ? Optional.empty()
+                : Optional.of(new Resize(node.id(), target, preempted ? grace.dividedBy(2) : null));
     }
 
     private void chooseSpare(Sighting.Node node, Set<Size> waiting) {
@@ -120,7 +137,8 @@ final class Sizer {
         List<ShareId> surplus = new ArrayList<>();
         for (WorkProcess share : placeholders().stream()
                 .filter(this::kept)
-                .sorted(Comparator.comparingLong(held -> -held.placement().resources().memory()))
+                .sorted(Comparator.comparingLong(
+                        held -> -held.placement().resources().memory()))
                 .toList()) {
             Size each = Size.of(share.placement().resources());
             if (each.fitsIn(left)) {

@@ -1,29 +1,29 @@
 package pintail.frameworks.flex;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import pintail.protocol.node.Enforcement;
-import pintail.orchestrator.map.Errand;
-import pintail.protocol.flex.FlexConfig;
-import pintail.protocol.flex.FlexStart;
-import pintail.protocol.node.Inventory;
-import pintail.protocol.Json;
-import java.util.List;
-import pintail.resourcemanager.view.Machine;
-import java.util.Map;
-import pintail.protocol.NodeName;
-import org.junit.jupiter.params.ParameterizedTest;
-import pintail.protocol.Refusal;
-import pintail.protocol.Resources;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import javax.xml.xpath.XPathExpressionException;
 import javax.xml.xpath.XPathFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.xml.sax.InputSource;
+import pintail.orchestrator.map.Errand;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.flex.FlexStart;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.Inventory;
+import pintail.resourcemanager.view.Machine;
 
 class ConfigurationTest {
     private final List<String> warnings = new ArrayList<>();
@@ -50,7 +50,9 @@ class ConfigurationTest {
         assertThat(config.nmInstances()).isEqualTo(Map.of("tiny", 3));
         assertThat(config.nodemanager()).isEqualTo(new FlexConfig.Daemon(512, 0.2));
         assertThat(read("\uFEFF" + file.replace("\n", "  \r\n"))).isEqualTo(config);
-        assertThat(Json.write(config.discreet())).contains("\"KEY\"", "\"nmInstances\"", "\"jvmMaxMemoryMB\"").doesNotContain("hush");
+        assertThat(Json.write(config.discreet()))
+                .contains("\"KEY\"", "\"nmInstances\"", "\"jvmMaxMemoryMB\"")
+                .doesNotContain("hush");
     }
 
     @ParameterizedTest
@@ -81,7 +83,8 @@ class ConfigurationTest {
         FlexConfig config = read("{hadoop: '/opt/$(h)', yarnSite: {odd: '" + text + "'}}");
         Errand errand = HadoopLaunches.task(config, FlexedCluster.SMALL, FlexedCluster.endpointsAt(1), 2);
         InputSource site = new InputSource(new StringReader(errand.environment().get("FLEX_YARN_SITE")));
-        assertThat(XPathFactory.newInstance().newXPath().evaluate("//property[name='odd']/value", site)).isEqualTo(text);
+        assertThat(XPathFactory.newInstance().newXPath().evaluate("//property[name='odd']/value", site))
+                .isEqualTo(text);
         assertThat(errand.program().arguments()).noneMatch(word -> word.contains("$("));
     }
 
@@ -93,7 +96,9 @@ class ConfigurationTest {
             hostname LIKE ((a{1000}){1000}){1000}    | repeats too much
             """)
     void aBadConstraintIsRefused(String constraint, String cause) {
-        assertThatThrownBy(() -> Like.only(List.of(constraint))).isInstanceOf(Refusal.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> Like.only(List.of(constraint)))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(cause);
     }
 
     @Test

@@ -1,14 +1,15 @@
 package pintail.frameworks.flex;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Resources;
+import pintail.protocol.WorkId;
 import pintail.protocol.flex.FlexView;
 import pintail.protocol.service.HostPort;
-import pintail.protocol.Resources;
 import pintail.protocol.units.Sizes;
-import org.junit.jupiter.api.Test;
-import pintail.protocol.WorkId;
-import pintail.orchestrator.map.WorkProcess;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ElasticityTest extends FlexedCluster {
     private FlexView.Task zeroWith(int containers) {
@@ -29,11 +30,15 @@ class ElasticityTest extends FlexedCluster {
         allRegister();
         demand.put(CONTAINER, 5L);
         look();
-        assertThat(placeholders()).hasSize(3).allMatch(share -> share.node().equals(task(1).node()) && share.placement().preemptable());
+        assertThat(placeholders())
+                .hasSize(3)
+                .allMatch(share ->
+                        share.node().equals(task(1).node()) && share.placement().preemptable());
         assertThat(resizes).isEmpty();
         pass(5);
         assertThat(placeholders()).hasSize(3);
-        assertThat(resizes).containsExactly(new Resize(new HostPort("localhost", task(1).port()), CONTAINER.times(3), null));
+        assertThat(resizes)
+                .containsExactly(new Resize(new HostPort("localhost", task(1).port()), CONTAINER.times(3), null));
         assertThat(task(1).size()).isEqualTo(Resources.of(3 * Sizes.GIB, 3000));
     }
 
@@ -44,7 +49,8 @@ class ElasticityTest extends FlexedCluster {
         demand.put(new Size(7169, 1), 1L);
         demand.put(new Size(128, 8), 1L);
         look();
-        assertThat(published.find(yarn().work()).orElseThrow().status().tenure().asks()).isEmpty();
+        assertThat(published.find(yarn().work()).orElseThrow().status().tenure().asks())
+                .isEmpty();
         demand.put(new Size(7168, 7), 2L);
         pass(2);
         assertThat(sizeInYarn(task(0))).isEqualTo(new Size(7168, 7));
@@ -118,7 +124,9 @@ class ElasticityTest extends FlexedCluster {
         WorkId better = reserve("3G", zero.node());
         assertThat(placeholders()).filteredOn(WorkProcess::wanted).hasSize(4);
         pass(3);
-        assertThat(resizes).containsExactly(new Resize(new HostPort("localhost", zero.port()), CONTAINER.times(4), Duration.ofMillis(2500)));
+        assertThat(resizes)
+                .containsExactly(new Resize(
+                        new HostPort("localhost", zero.port()), CONTAINER.times(4), Duration.ofMillis(2500)));
         assertThat(published.processesOf(better)).as("while the containers run").isEmpty();
 
         runs(zero, 4, 0);
@@ -138,7 +146,9 @@ class ElasticityTest extends FlexedCluster {
         assertThat(shareOf(zero).wanted()).isTrue();
         pass(1);
         assertThat(shareOf(zero).wanted()).isFalse();
-        assertThat(published.processesOf(better)).as("until its processes are gone").isEmpty();
+        assertThat(published.processesOf(better))
+                .as("until its processes are gone")
+                .isEmpty();
         stopsWhatIsTold();
         assertThat(published.processesOf(better)).hasSize(1);
     }

@@ -1,22 +1,23 @@
 package pintail.frameworks.flex;
 
-import pintail.protocol.work.Completion;
-import pintail.orchestrator.map.Cron;
-import pintail.protocol.api.Drain;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Resources;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.Drain;
 import pintail.protocol.flex.FlexTaskId;
 import pintail.protocol.flex.FlexView;
 import pintail.protocol.service.HostPort;
-import java.util.List;
-import pintail.protocol.Resources;
 import pintail.protocol.units.Sizes;
-import org.junit.jupiter.api.Test;
-import pintail.protocol.WorkId;
-import pintail.orchestrator.map.WorkProcess;
-import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import pintail.protocol.work.Completion;
 
 class FleetTest extends FlexedCluster {
     @Test
@@ -40,7 +41,10 @@ class FleetTest extends FlexedCluster {
     void aNodeHasOneNodeManagerAndANewNodeGetsTheNext() {
         start("small: 2, zero: 1");
         assertThat(liveShares()).extracting(share -> share.node().value()).containsExactly("n1", "n2");
-        assertThat(tasks()).filteredOn(task -> task.node() == null).extracting(FlexView.Task::note).containsExactly("every node has a NodeManager");
+        assertThat(tasks())
+                .filteredOn(task -> task.node() == null)
+                .extracting(FlexView.Task::note)
+                .containsExactly("every node has a NodeManager");
         addNode("n3");
         assertThat(tasks()).extracting(task -> task.node().value()).containsExactlyInAnyOrder("n1", "n2", "n3");
         assertThat(tasks()).extracting(FlexView.Task::port).doesNotHaveDuplicates();
@@ -55,8 +59,10 @@ class FleetTest extends FlexedCluster {
         addNode("n-10");
         assertThat(task(0).node().value()).isEqualTo("n-10");
 
-        assertThat(down(new FlexTask.Kind("small", false, "hostname LIKE n1"), 1)).isEmpty();
-        assertThat(down(new FlexTask.Kind("small", false, "hostname LIKE n-.."), 1)).hasSize(1);
+        assertThat(down(new FlexTask.Kind("small", false, "hostname LIKE n1"), 1))
+                .isEmpty();
+        assertThat(down(new FlexTask.Kind("small", false, "hostname LIKE n-.."), 1))
+                .hasSize(1);
     }
 
     @Test
@@ -86,7 +92,8 @@ class FleetTest extends FlexedCluster {
         assertThat(task(0).id()).isEqualTo(first.id());
         assertThat(task(0).share()).isGreaterThan(first.share());
         look();
-        assertThat(resizes).containsExactly(new Resize(new HostPort("localhost", first.port()), Size.NONE, Duration.ZERO));
+        assertThat(resizes)
+                .containsExactly(new Resize(new HostPort("localhost", first.port()), Size.NONE, Duration.ZERO));
 
         for (long pause : List.of(500, 1000, 2000)) {
             dies(task(0));
@@ -106,7 +113,8 @@ class FleetTest extends FlexedCluster {
         look();
         pass(60);
         assertThat(shareOf(task(0)).wanted()).isTrue();
-        pass(1); assertThat(shareOf(task(0)).reason()).contains("does not hear from it");
+        pass(1);
+        assertThat(shareOf(task(0)).reason()).contains("does not hear from it");
     }
 
     @Test
@@ -122,9 +130,11 @@ class FleetTest extends FlexedCluster {
         look();
         stopsWhatIsTold();
         assertThat(states()).containsExactly("small staging", "history staging");
-        assertThat(liveShares()).allSatisfy(share -> assertThat(share.tenancy().errand().environment().get("FLEX_YARN_SITE"))
-                .contains("127.0.0.1:9000")
-                .doesNotContain(":8000"));
+        assertThat(liveShares())
+                .allSatisfy(share -> assertThat(
+                                share.tenancy().errand().environment().get("FLEX_YARN_SITE"))
+                        .contains("127.0.0.1:9000")
+                        .doesNotContain(":8000"));
     }
 
     @Test
@@ -167,7 +177,9 @@ class FleetTest extends FlexedCluster {
         stopsWhatIsTold();
         pass(1);
         assertThat(yarn().work()).isGreaterThan(framework);
-        assertThat(tasks()).extracting(FlexView.Task::id).isEqualTo(before.stream().map(FlexView.Task::id).toList());
+        assertThat(tasks())
+                .extracting(FlexView.Task::id)
+                .isEqualTo(before.stream().map(FlexView.Task::id).toList());
         assertThat(states()).containsExactly("small staging", "zero staging");
     }
 
@@ -184,7 +196,8 @@ class FleetTest extends FlexedCluster {
     }
 
     private void schedule(String cron, int instances) {
-        frameworks.run(desk -> tenant.reschedule(desk, yarn(), timetable -> timetable.add(Cron.checked(cron, ZoneOffset.UTC), SMALL, instances, now)));
+        frameworks.run(desk -> tenant.reschedule(
+                desk, yarn(), timetable -> timetable.add(Cron.checked(cron, ZoneOffset.UTC), SMALL, instances, now)));
     }
 
     @Test

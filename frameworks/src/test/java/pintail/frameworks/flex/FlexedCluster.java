@@ -1,60 +1,60 @@
 package pintail.frameworks.flex;
 
-import pintail.transport.local.Account;
-import org.junit.jupiter.api.AfterEach;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
-import pintail.orchestrator.store.Database;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import pintail.frameworks.Frameworks;
+import pintail.orchestrator.MapWriter;
+import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.scheduling.Demands;
-import java.time.Duration;
-import pintail.protocol.node.Enforcement;
+import pintail.orchestrator.scheduling.Planner;
+import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.SqlStore;
+import pintail.orchestrator.store.Starts;
+import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import pintail.orchestrator.supervisor.Supervisors;
+import pintail.orchestrator.validation.Options;
+import pintail.orchestrator.validation.Validator;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
 import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexStart;
 import pintail.protocol.flex.FlexTaskId;
 import pintail.protocol.flex.FlexView;
-import pintail.protocol.work.FrameworkType;
-import pintail.frameworks.Frameworks;
-import java.util.HashMap;
-import pintail.protocol.service.HostPort;
-import java.time.Instant;
-import java.time.InstantSource;
+import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.Inventory;
-import pintail.protocol.Json;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import pintail.orchestrator.MapWriter;
-import pintail.protocol.NodeName;
 import pintail.protocol.node.NodeReport;
-import java.util.Optional;
-import pintail.orchestrator.validation.Options;
-import pintail.orchestrator.map.OrMap;
-import java.nio.file.Path;
-import pintail.orchestrator.scheduling.Planner;
-import pintail.orchestrator.map.Proposal;
-import pintail.orchestrator.map.PublishedMap;
-import java.util.Queue;
-import pintail.protocol.Resources;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.service.HostPort;
 import pintail.protocol.service.ServiceId;
 import pintail.protocol.state.Settings;
-import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Sizes;
-import pintail.orchestrator.store.SqlStore;
-import pintail.orchestrator.store.Starts;
-import pintail.orchestrator.supervisor.Supervisors;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.TreeMap;
-import java.util.UUID;
-import pintail.protocol.UserName;
-import pintail.orchestrator.validation.Validator;
-import pintail.orchestrator.map.Work;
-import pintail.orchestrator.WorkFactory;
-import pintail.protocol.WorkId;
-import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.work.FrameworkType;
+import pintail.transport.local.Account;
 
 /** The real writer, store, planner and tenant, with the test as their agents, their clock and YARN. */
 abstract class FlexedCluster {
@@ -112,7 +112,10 @@ abstract class FlexedCluster {
         published.subscribe(deltas::add);
         writer = new MapWriter(new CheckpointSupervisor(new SqlStore(database), published));
         tenant = new FlexTenant(factory, Settings.DEFAULTS, () -> blocked);
-        frameworks = new Frameworks(writer, new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.tenancies(), clock), List.of(tenant));
+        frameworks = new Frameworks(
+                writer,
+                new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.tenancies(), clock),
+                List.of(tenant));
         writer.attach(frameworks);
     }
 
@@ -130,15 +133,23 @@ abstract class FlexedCluster {
     }
 
     private Validator.Context contextOf(UserName user) {
-        return new Validator.Context(new Account(user, 1000, 1000, "/home/" + user), published.policy().classes(), id -> new WorkId(Long.parseLong(id)));
+        return new Validator.Context(
+                new Account(user, 1000, 1000, "/home/" + user),
+                published.policy().classes(),
+                id -> new WorkId(Long.parseLong(id)));
     }
 
     /** {@code instances} is YAML, such as {@code small: 1}. */
     void start(String instances) {
         FlexConfig config = FlexConfigs.effective(
-                new FlexStart(null, "{hadoop: /opt/hadoop, nmInstances: {" + instances + "}, services: {history: {command: serve, maxInstances: 2}}}", false),
+                new FlexStart(
+                        null,
+                        "{hadoop: /opt/hadoop, nmInstances: {" + instances
+                                + "}, services: {history: {command: serve, maxInstances: 2}}}",
+                        false),
                 new ArrayList<>());
-        Work draft = factory.draft(USER, validator.framework(FrameworkType.YARN, HadoopLaunches.framework(config), contextOf(USER)), null);
+        Work draft = factory.draft(
+                USER, validator.framework(FrameworkType.YARN, HadoopLaunches.framework(config), contextOf(USER)), null);
         frameworks.run(desk -> tenant.install(desk, draft, config, SERVICE, 1));
         look();
     }
@@ -160,7 +171,8 @@ abstract class FlexedCluster {
     /** Another user's reservation, which may preempt. */
     WorkId reserve(String memory, NodeName node) {
         UserName other = new UserName("other");
-        Options options = Options.of(Json.MAPPER.valueToTree(Map.of("kind", "reservation", "memory", memory, "machines", node)));
+        Options options =
+                Options.of(Json.MAPPER.valueToTree(Map.of("kind", "reservation", "memory", memory, "machines", node)));
         Work draft = factory.draft(other, validator.submission(options, contextOf(other)), null);
         WorkId id = writer.call(map -> factory.create(map, draft)).id();
         plan();
@@ -187,11 +199,15 @@ abstract class FlexedCluster {
 
     /** One poll of YARN. */
     void look() {
-        Sighting sighting = endpoints == null ? null : new Sighting(endpoints, Map.copyOf(yarnNodes), new LinkedHashMap<>(demand));
+        Sighting sighting =
+                endpoints == null ? null : new Sighting(endpoints, Map.copyOf(yarnNodes), new LinkedHashMap<>(demand));
         for (Resize order : frameworks.call(desk -> tenant.observe(desk, SERVICE, sighting))) {
             resizes.add(order);
             if (obeys) {
-                yarnNodes.computeIfPresent(order.node().port(), (port, node) -> new Sighting.Node(node.id(), order.size(), node.used(), node.containers(), node.masters(), ""));
+                yarnNodes.computeIfPresent(
+                        order.node().port(),
+                        (port, node) -> new Sighting.Node(
+                                node.id(), order.size(), node.used(), node.containers(), node.masters(), ""));
             }
         }
         plan();
@@ -212,7 +228,9 @@ abstract class FlexedCluster {
     }
 
     List<FlexView.Task> tasks() {
-        return tenant.outlook().orElseThrow().tasks().stream().map(Outlook.Item::inFull).toList();
+        return tenant.outlook().orElseThrow().tasks().stream()
+                .map(Outlook.Item::inFull)
+                .toList();
     }
 
     FlexView.Task task(int place) {
@@ -229,7 +247,9 @@ abstract class FlexedCluster {
     }
 
     List<WorkProcess> liveShares() {
-        return published.nodes().keySet().stream().flatMap(node -> published.liveOn(node).stream()).toList();
+        return published.nodes().keySet().stream()
+                .flatMap(node -> published.liveOn(node).stream())
+                .toList();
     }
 
     List<WorkProcess> placeholders() {
@@ -242,8 +262,11 @@ abstract class FlexedCluster {
     }
 
     private void agentSays(NodeName node, ShareStatus... shares) {
-        Inventory inventory = new Inventory(Resources.of(8 * Sizes.GIB, 8000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
-        change(map -> supervisors.agents().take(map, node, new NodeReport(new UUID(0, 0), ++reports, null, inventory, List.of(shares))));
+        Inventory inventory = new Inventory(
+                Resources.of(8 * Sizes.GIB, 8000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        change(map -> supervisors
+                .agents()
+                .take(map, node, new NodeReport(new UUID(0, 0), ++reports, null, inventory, List.of(shares))));
     }
 
     /** Each task that is staging starts, and a NodeManager registers at the size of its profile. */
@@ -252,7 +275,10 @@ abstract class FlexedCluster {
             if (task.state() == FlexView.State.STAGING) {
                 agentSays(task.node(), new ShareStatus(task.share(), 42L, "/logs", ShareStatus.Usage.NONE, null));
                 if (!task.helper()) {
-                    yarnNodes.put(task.port(), new Sighting.Node(new HostPort("localhost", task.port()), Size.of(task.size()), Size.NONE, 0, 0, ""));
+                    yarnNodes.put(
+                            task.port(),
+                            new Sighting.Node(
+                                    new HostPort("localhost", task.port()), Size.of(task.size()), Size.NONE, 0, 0, ""));
                 }
             }
         }
@@ -260,7 +286,10 @@ abstract class FlexedCluster {
     }
 
     void runs(FlexView.Task task, int containers, int masters) {
-        yarnNodes.compute(task.port(), (port, node) -> new Sighting.Node(node.id(), node.total(), CONTAINER.times(containers), containers, masters, ""));
+        yarnNodes.compute(
+                task.port(),
+                (port, node) -> new Sighting.Node(
+                        node.id(), node.total(), CONTAINER.times(containers), containers, masters, ""));
     }
 
     Size sizeInYarn(FlexView.Task task) {
@@ -272,10 +301,15 @@ abstract class FlexedCluster {
     }
 
     void stopsWhatIsTold() {
-        liveShares().stream().filter(share -> !share.wanted() && !share.vacant()).forEach(share -> ends(share, ShareStatus.Cause.STOPPED, 143));
+        liveShares().stream()
+                .filter(share -> !share.wanted() && !share.vacant())
+                .forEach(share -> ends(share, ShareStatus.Cause.STOPPED, 143));
     }
 
     private void ends(WorkProcess share, ShareStatus.Cause cause, int code) {
-        agentSays(share.node(), new ShareStatus(share.id(), 42L, "/logs", ShareStatus.Usage.NONE, new ShareStatus.End(cause, code, "")));
+        agentSays(
+                share.node(),
+                new ShareStatus(
+                        share.id(), 42L, "/logs", ShareStatus.Usage.NONE, new ShareStatus.End(cause, code, "")));
     }
 }

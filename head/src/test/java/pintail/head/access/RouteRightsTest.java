@@ -56,7 +56,9 @@ class RouteRightsTest {
         /** Users, but not one who acts for another. */
         THEMSELVES,
         OWNER,
-        OWNER_OR_ADMINISTRATOR, ADMINISTRATOR_EVEN_ACTING, ADMINISTRATOR;
+        OWNER_OR_ADMINISTRATOR,
+        ADMINISTRATOR_EVEN_ACTING,
+        ADMINISTRATOR;
 
         int statusFor(Who who, int admitted) {
             int refused = who.isUser() ? 403 : 401;
@@ -67,8 +69,9 @@ class RouteRightsTest {
                 case THEMSELVES -> who.isUser() && who != Who.ADMINISTRATOR_AS_OTHER_USER ? admitted : refused;
                 case OWNER -> who == Who.OWNER ? admitted : refused;
                 case OWNER_OR_ADMINISTRATOR -> who == Who.OWNER || who == Who.ADMINISTRATOR ? admitted : refused;
-                case ADMINISTRATOR_EVEN_ACTING -> who == Who.ADMINISTRATOR || who == Who.ADMINISTRATOR_AS_OTHER_USER ? admitted : refused;
-case ADMINISTRATOR -> who == Who.ADMINISTRATOR ? admitted : refused;
+                case ADMINISTRATOR_EVEN_ACTING ->
+                    who == Who.ADMINISTRATOR || who == Who.ADMINISTRATOR_AS_OTHER_USER ? admitted : refused;
+                case ADMINISTRATOR -> who == Who.ADMINISTRATOR ? admitted : refused;
             };
         }
     }
@@ -98,13 +101,14 @@ case ADMINISTRATOR -> who == Who.ADMINISTRATOR ? admitted : refused;
             row("ANY /error", Right.USERS, 404),
             row("GET /", Right.USERS, 200),
             row("GET /sign-in", Right.ANYONE, 200),
-            row("GET /{list:jobs|reservations|work}", Right.USERS, 200),
-            row("GET /{list:jobs|reservations|work}.csv", Right.USERS, 200),
+            row("GET /{list:jobs|reservations|frameworks|work}", Right.USERS, 200),
+            row("GET /{list:jobs|reservations|frameworks|work}.csv", Right.USERS, 200),
             row("GET /{form:submit|reserve}", Right.USERS, 200),
-            row("GET /{list:jobs|reservations|work}/{id}", Right.USERS, 200),
-            row("GET /{list:jobs|reservations|work}/{id}/logs", Right.USERS, 200),
+            row("GET /{list:jobs|reservations|frameworks|work}/{id}", Right.USERS, 200),
+            row("GET /{list:jobs|reservations|frameworks|work}/{id}/logs", Right.USERS, 200),
             row("GET /services", Right.USERS, 200),
             row("GET /services/{name}", Right.USERS, 200),
+            row("GET /yarn", Right.USERS, 200),
             row("GET /machines", Right.USERS, 200),
             row("GET /shares", Right.USERS, 200),
             row("GET /quotas", Right.USERS, 200),
@@ -115,11 +119,11 @@ case ADMINISTRATOR -> who == Who.ADMINISTRATOR ? admitted : refused;
             row("GET /daemons/agents", Right.USERS, 200),
             row("GET /broker", Right.USERS, 200),
             row("GET /machines/{name}", Right.USERS, 404),
-            row("GET /{list:jobs|reservations|work}/{id}/items", Right.OWNER_OR_ADMINISTRATOR, 200),
-            row("GET /{list:jobs|reservations|work}/{id}/items.csv", Right.OWNER_OR_ADMINISTRATOR, 200),
-            row("GET /{list:jobs|reservations|work}/{id}/item?index=0", Right.OWNER_OR_ADMINISTRATOR, 404),
-            row("GET /{list:jobs|reservations|work}/{id}/timings", Right.OWNER_OR_ADMINISTRATOR, 200),
-            row("GET /{list:jobs|reservations|work}/{id}/specification", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("GET /{list:jobs|reservations|frameworks|work}/{id}/items", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("GET /{list:jobs|reservations|frameworks|work}/{id}/items.csv", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("GET /{list:jobs|reservations|frameworks|work}/{id}/item?index=0", Right.OWNER_OR_ADMINISTRATOR, 404),
+            row("GET /{list:jobs|reservations|frameworks|work}/{id}/timings", Right.OWNER_OR_ADMINISTRATOR, 200),
+            row("GET /{list:jobs|reservations|frameworks|work}/{id}/specification", Right.OWNER_OR_ADMINISTRATOR, 200),
             row("GET /administration", Right.ADMINISTRATOR, 200),
             row("GET /audit", Right.ADMINISTRATOR, 200),
             row("ANY /assets/**", Right.ANYONE, 404),
@@ -130,6 +134,7 @@ case ADMINISTRATOR -> who == Who.ADMINISTRATOR ? admitted : refused;
             row("GET info", Right.USERS, 200),
             row("GET ormap", Right.USERS, 200),
             row("GET events", Right.USERS, 200),
+            row("POST scheduler", Right.USERS, 415),
             row("GET schedules?all=true", Right.USERS, 200),
             row("GET queues", Right.USERS, 200),
             row("GET checkup", Right.USERS, 200),
@@ -164,18 +169,18 @@ case ADMINISTRATOR -> who == Who.ADMINISTRATOR ? admitted : refused;
             row("POST services/{name}/disable", Right.OWNER_OR_ADMINISTRATOR, 200),
             row("DELETE services/{name}", Right.OWNER_OR_ADMINISTRATOR, 200),
             row("GET flex", Right.USERS, 200),
-row("PUT flex", Right.ADMINISTRATOR_EVEN_ACTING, 400),
-row("GET flex/client", Right.USERS, 404),
-row("POST flex/schedules", Right.ADMINISTRATOR, 409),
-row("DELETE flex/schedules/{id}", Right.ADMINISTRATOR, 409),
-row("PUT /api/cluster/flexup", Right.ADMINISTRATOR, 409),
-row("PUT /api/cluster/flexdown", Right.ADMINISTRATOR, 409),
-row("PUT /api/cluster/flexupservice", Right.ADMINISTRATOR, 409),
-row("PUT /api/cluster/flexdownservice", Right.ADMINISTRATOR, 409),
-row("GET /api/state", Right.USERS, 200),
-row("GET /api/config", Right.USERS, 404),
-row("POST /api/framework/shutdown/framework", Right.ADMINISTRATOR, 409),
-row("GET nodes", Right.USERS, 200),
+            row("PUT flex", Right.ADMINISTRATOR_EVEN_ACTING, 400),
+            row("GET flex/client", Right.USERS, 404),
+            row("POST flex/schedules", Right.ADMINISTRATOR, 409),
+            row("DELETE flex/schedules/{id}", Right.ADMINISTRATOR, 409),
+            row("PUT /api/cluster/flexup", Right.ADMINISTRATOR, 409),
+            row("PUT /api/cluster/flexdown", Right.ADMINISTRATOR, 409),
+            row("PUT /api/cluster/flexupservice", Right.ADMINISTRATOR, 409),
+            row("PUT /api/cluster/flexdownservice", Right.ADMINISTRATOR, 409),
+            row("GET /api/state", Right.USERS, 200),
+            row("GET /api/config", Right.USERS, 404),
+            row("POST /api/framework/shutdown/framework", Right.ADMINISTRATOR, 409),
+            row("GET nodes", Right.USERS, 200),
             row("GET nodes/{name}", Right.USERS, 404),
             row("PATCH nodes/{name}", Right.ADMINISTRATOR, 404),
             row("POST nodes/{name}" + PATCH, Right.ADMINISTRATOR, 404),

@@ -16,6 +16,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
+import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Quit;
 import pintail.protocol.work.Role;
@@ -187,6 +188,6 @@ public final class AgentReports {
 
     /** A shell may exit 0 after the kernel has killed its child, and that is no success. */
     private static int killedCode(ShareStatus.End end) {
-        return end.exitCode() == null || end.exitCode() == 0 ? 137 : end.exitCode();
+        return end.exitCode() == null || end.exitCode() == 0 ? ExitCodes.KILLED : end.exitCode();
     }
 }

@@ -1,6 +1,5 @@
 package pintail.orchestrator.validation;
 
-import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.EnumSet;

@@ -1,11 +1,11 @@
 package pintail.protocol.flex;
 
-import java.util.Collections;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Collections;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
-import java.util.TreeMap;
 
 /**
  * How the elastic YARN is set up, under Myriad's names where it has one. A request may leave anything out.
@@ -45,8 +45,9 @@ public record FlexConfig(
 
     /** What a daemon itself takes. Half of the memory is its heap. */
     public record Daemon(@JsonProperty("jvmMaxMemoryMB") long jvmMaxMemoryMB, double cpus) {
- /** Myriad's size of a NodeManager, and that of a helper too. */
- public static final Daemon USUAL = new Daemon(1024, 0.2); }
+        /** Myriad's size of a NodeManager, and that of a helper too. */
+        public static final Daemon USUAL = new Daemon(1024, 0.2);
+    }
 
     /** A program beside YARN, such as a history server. Its {@code command} is shell text. */
     public record Helper(
@@ -90,7 +91,19 @@ public record FlexConfig(
     public FlexConfig discreet() {
         Map<String, String> hidden = new TreeMap<>(yarnEnvironment);
         hidden.replaceAll((name, value) -> "(hidden)");
-        return new FlexConfig(hadoop, javaHome, pool, schedulingClass, logDir, profiles, nmInstances, nodemanager, resourcemanager, hidden, yarnSite, services);
+        return new FlexConfig(
+                hadoop,
+                javaHome,
+                pool,
+                schedulingClass,
+                logDir,
+                profiles,
+                nmInstances,
+                nodemanager,
+                resourcemanager,
+                hidden,
+                yarnSite,
+                services);
     }
 
     /** Leaves out the environment, which may hold secrets. */

@@ -20,6 +20,7 @@ import pintail.transport.Digests;
     WorkPages.class,
     ItemPages.class,
     ServicePages.class,
+    YarnPages.class,
     MachinePages.class,
     QuotaPages.class,
     SystemPages.class

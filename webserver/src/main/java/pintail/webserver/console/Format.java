@@ -79,6 +79,10 @@ public record Format(Instant now) {
         };
     }
 
+    public String share(Resources share) {
+        return share(ResourcesView.of(share));
+    }
+
     public String share(ResourcesView share) {
         return size(share.memoryBytes()) + ", " + share.cpus().toPlainString()
                 + (share.cpus().compareTo(BigDecimal.ONE) == 0 ? " CPU" : " CPUs")
@@ -153,6 +157,11 @@ public record Format(Instant now) {
         return (kind == WorkKind.SERVICE ? "/work/" : "/" + kind + "s/") + id;
     }
 
+    /** A user's own address becomes a link only if it can do no more than lead to a page. */
+    public boolean isWebAddress(String url) {
+        return url.startsWith("http://") || url.startsWith("https://");
+    }
+
     public String poolLink(Object path) {
         return "/quotas/" + new PoolPath(path.toString()).toUrl();
     }
@@ -166,7 +175,7 @@ public record Format(Instant now) {
                     case JOB -> "Job ";
                     case RESERVATION -> "Reservation ";
                     case SERVICE -> "Instance ";
-case FRAMEWORK -> "Framework ";
+                    case FRAMEWORK -> "Framework ";
                 }
                 + id;
     }

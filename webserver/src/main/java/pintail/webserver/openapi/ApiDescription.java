@@ -100,7 +100,7 @@ final class ApiDescription implements OpenApiCustomizer {
         parameters.add(new Parameter().$ref(Headers.ACT_AS));
 
         boolean myriads = !path.startsWith(PREFIX + "/");
-String below = myriads ? path : path.substring(PREFIX.length());
+        String below = myriads ? path : path.substring(PREFIX.length());
         // Without its row a route is still listed, and has no summary.
         Route route = Routes.find((standsIn ? "PATCH" : method) + " " + below)
                 .orElse(Route.route("", operation.getOperationId(), ""));
