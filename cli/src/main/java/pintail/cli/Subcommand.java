@@ -1,7 +1,5 @@
 package pintail.cli;
 
-import pintail.cli.flex.FlexCommand;
-
 import java.util.EnumSet;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +20,7 @@ import pintail.cli.cluster.TokenCommand;
 import pintail.cli.cluster.UpCommand;
 import pintail.cli.demo.DemoCommand;
 import pintail.cli.doctor.DoctorCommand;
+import pintail.cli.flex.FlexCommand;
 import pintail.cli.pools.EnvCommand;
 import pintail.cli.pools.PoolCommand;
 import pintail.cli.pools.UsageCommand;
@@ -141,7 +140,7 @@ enum Subcommand {
             case SCHEDULE -> new ScheduleCommand();
             case SERVICE -> new ServiceCommand();
             case FLEX -> new FlexCommand();
- case CLASSES -> new ClassesCommand();
+            case CLASSES -> new ClassesCommand();
             case USAGE -> new UsageCommand();
             case ENV -> new EnvCommand();
             case ADMINISTRATORS -> new AdministratorsCommand();

@@ -1,35 +1,34 @@
 package pintail.system;
 
-import pintail.protocol.work.WorkState;
 import static java.util.stream.Collectors.toSet;
-
-import pintail.system.support.Api;
-import java.util.Collections;
-import java.time.Duration;
-import java.nio.file.Files;
-import pintail.protocol.flex.FlexView;
-import java.io.IOException;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import pintail.system.support.Needs;
-import pintail.protocol.NodeName;
-import pintail.protocol.api.NodeView;
-import pintail.system.support.Outcome;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.function.Predicate;
-import pintail.protocol.Resources;
-import pintail.system.support.Sandbox;
-import java.util.Set;
-import pintail.protocol.ShareId;
-import pintail.system.support.Shell;
-import pintail.protocol.units.Sizes;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import pintail.protocol.WorkId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static java.util.stream.Collectors.toSet;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.flex.FlexView;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.WorkState;
+import pintail.system.support.Api;
+import pintail.system.support.Needs;
+import pintail.system.support.Outcome;
+import pintail.system.support.Sandbox;
+import pintail.system.support.Shell;
+import tools.jackson.databind.JsonNode;
 
 /** Real Hadoop on two local nodes. It is one story, since YARN is slow to start. */
 class FlexIT {
@@ -53,7 +52,9 @@ class FlexIT {
         try (Sandbox opened = new Sandbox()) {
             sandbox = opened;
             me = sandbox.shell();
-            me.with("FROM", hadoop).bash("cp -r \"$FROM\" hadoop && chmod -R a+rX hadoop").succeeded();
+            me.with("FROM", hadoop)
+                    .bash("cp -r \"$FROM\" hadoop && chmod -R a+rX hadoop")
+                    .succeeded();
             api = sandbox.up("--nodes 2 --memory 4G --cpus 5").api();
             start();
             theZeroNodeManagerGrowsThenGivesWayToAJob();
@@ -71,14 +72,20 @@ class FlexIT {
                                 + " --resourcemanager 0.2/768M --service-size web=0.1/64M"
                                 + " --property yarn.nodemanager.disk-health-checker.enable=false"
                                 + (Needs.isRoot() ? " --as nobody" : ""),
-                        "--log-dir", plain.toString(),
-                        "--java-home", System.getProperty("java.home"),
-                        "--env", "HADOOP_OPTS=" + LIGHT_JVM,
-                        "--service", "web=grep -q resource-tracker \"$HADOOP_CONF_DIR/yarn-site.xml\" && exec sleep 1000")
+                        "--log-dir",
+                        plain.toString(),
+                        "--java-home",
+                        System.getProperty("java.home"),
+                        "--env",
+                        "HADOOP_OPTS=" + LIGHT_JVM,
+                        "--service",
+                        "web=grep -q resource-tracker \"$HADOOP_CONF_DIR/yarn-site.xml\" && exec sleep 1000")
                 .succeeded();
         assertThat(started.err()).contains("no authentication");
-        assertThat(flex("flexup", "{'profile': 'zero', 'instances': 1, 'constraints': ['hostname LIKE n[12]']}")).isEqualTo(202);
-        assertThat(flex("flexupservice", "{'serviceName': 'web', 'instances': 1}")).isEqualTo(202);
+        assertThat(flex("flexup", "{'profile': 'zero', 'instances': 1, 'constraints': ['hostname LIKE n[12]']}"))
+                .isEqualTo(202);
+        assertThat(flex("flexupservice", "{'serviceName': 'web', 'instances': 1}"))
+                .isEqualTo(202);
         for (String bad : List.of(
                 "{'instances': 1}",
                 "{'profile': 'huge', 'instances': 1}",
@@ -88,21 +95,31 @@ class FlexIT {
         }
         awaitView(FlexIT::allActive);
         assertThat(api.get("/api/state", JsonNode.class).get("activeTasks")).hasSize(3);
-        assertThat(api.get("/api/config", JsonNode.class).toString()).contains("HADOOP_OPTS").doesNotContain(LIGHT_JVM);
+        assertThat(api.get("/api/config", JsonNode.class).toString())
+                .contains("HADOOP_OPTS")
+                .doesNotContain(LIGHT_JVM);
     }
 
     private void theZeroNodeManagerGrowsThenGivesWayToAJob() throws IOException {
         NodeName node = task(view(), "zero").node();
         assertThat(task(view(), "zero").size()).isEqualTo(Resources.NONE);
         Shell.Running application = submitApplication();
-        FlexView grown = awaitView(view -> task(view, "zero").containers() == 3 || !application.process().isAlive());
-        assertThat(application.process().isAlive()).as(Files.readString(application.err())).isTrue();
+        FlexView grown = awaitView(view ->
+                task(view, "zero").containers() == 3 || !application.process().isAlive());
+        assertThat(application.process().isAlive())
+                .as(Files.readString(application.err()))
+                .isTrue();
         assertThat(task(grown, "zero").size()).isEqualTo(Resources.of(3 * CONTAINER, 3000));
-        assertThat(task(grown, "small").containers()).as("the application's master").isEqualTo(1);
+        assertThat(task(grown, "small").containers())
+                .as("the application's master")
+                .isEqualTo(1);
 
         long memory = api.node(node).freeMemoryBytes() + CONTAINER;
-        WorkId job = me.submit("submit --range 1-1 --class background --cpus 0.1 --machines " + node + " --memory " + memory / Sizes.MIB + "M -- true");
-        api.awaitWork(job, work -> work.state() == WorkState.WaitingForDriver || work.state() == WorkState.WaitingForResources);
+        WorkId job = me.submit("submit --range 1-1 --class background --cpus 0.1 --machines " + node + " --memory "
+                + memory / Sizes.MIB + "M -- true");
+        api.awaitWork(
+                job,
+                work -> work.state() == WorkState.WaitingForDriver || work.state() == WorkState.WaitingForResources);
 
         sandbox.head().orElseThrow().kill();
         api = sandbox.up("").api();
@@ -113,7 +130,10 @@ class FlexIT {
 
         Files.createFile(plain.resolve("gate"));
         application.finish().succeeded();
-        assertThat(Files.readAllLines(plain.resolve("ran"))).containsExactly(Collections.nCopies(3, task(grown, "zero").port().toString()).toArray(String[]::new));
+        assertThat(Files.readAllLines(plain.resolve("ran")))
+                .containsExactly(
+                        Collections.nCopies(3, task(grown, "zero").port().toString())
+                                .toArray(String[]::new));
         awaitView(view -> task(view, "zero").size().equals(Resources.NONE));
         assertThat(api.awaitCompleted(job).succeeded()).isTrue();
     }
@@ -126,9 +146,11 @@ class FlexIT {
                 until [ -e gate ]; do sleep 0.2; done
                 """);
         // The client makes its files private, so on a local disk only YARN's own user can submit.
-Shell client = (Needs.isRoot() ? sandbox.secondUser() : me).in(me.folder());
-client.ducc("flex client conf").succeeded();
-return client.with("PLAIN", plain.toString()).with("SCRIPT", script.toString()).launch("", List.of("bash", "-c", """
+        Shell client = (Needs.isRoot() ? sandbox.secondUser() : me).in(me.folder());
+        client.ducc("flex client conf").succeeded();
+        return client.with("PLAIN", plain.toString())
+                .with("SCRIPT", script.toString())
+                .launch("", List.of("bash", "-c", """
                 exec "$JAVA_HOME/bin/java" %s -Djava.net.preferIPv4Stack=true -Duser.home="$PLAIN" -cp 'conf:hadoop/*' \\
                   org.apache.hadoop.yarn.applications.distributedshell.Client -jar hadoop/*distributedshell*.jar \\
                   -master_memory 512 -container_memory %d -num_containers 3 -shell_command "sh $SCRIPT"
@@ -142,19 +164,24 @@ return client.with("PLAIN", plain.toString()).with("SCRIPT", script.toString()).
                         .findFirst()
                         .orElseThrow())
                 .kill();
-        FlexView healed = awaitView(view -> allActive(view) && !small.share().equals(task(view, "small").share()));
+        FlexView healed = awaitView(view ->
+                allActive(view) && !small.share().equals(task(view, "small").share()));
         assertThat(task(healed, "small").id()).isEqualTo(small.id());
 
         sandbox.jvms("ResourceManager", "").get(0).kill();
         Set<ShareId> before = healed.tasks().stream().map(FlexView.Task::share).collect(toSet());
-        FlexView moved = awaitView(view -> allActive(view) && view.tasks().stream().noneMatch(task -> before.contains(task.share())));
-        assertThat(moved.resourceManager().address()).isNotEqualTo(healed.resourceManager().address());
+        FlexView moved = awaitView(
+                view -> allActive(view) && view.tasks().stream().noneMatch(task -> before.contains(task.share())));
+        assertThat(moved.resourceManager().address())
+                .isNotEqualTo(healed.resourceManager().address());
     }
 
     private void flexdownFreesEverything() {
         assertThat(flex("flexdown", "{'profile': 'small', 'instances': 1}")).isEqualTo(202);
-        assertThat(flex("flexdownservice", "{'serviceName': 'web', 'instances': 1}")).isEqualTo(202);
-        assertThat(me.ducc("flex down zero --instances 2 --wait").succeeded().err()).contains("only 1 of 2");
+        assertThat(flex("flexdownservice", "{'serviceName': 'web', 'instances': 1}"))
+                .isEqualTo(202);
+        assertThat(me.ducc("flex down zero --instances 2 --wait").succeeded().err())
+                .contains("only 1 of 2");
         awaitView(view -> view.tasks().isEmpty());
         assertThat(shares()).as("the ResourceManager's").isEqualTo(1);
         assertThat(sandbox.jvms("NodeManager", "")).isEmpty();
@@ -185,6 +212,9 @@ return client.with("PLAIN", plain.toString()).with("SCRIPT", script.toString()).
     }
 
     private static FlexView.Task task(FlexView view, String profile) {
-        return view.tasks().stream().filter(task -> task.profile().equals(profile)).findFirst().orElseThrow();
+        return view.tasks().stream()
+                .filter(task -> task.profile().equals(profile))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -1,5 +1,6 @@
 package pintail.cli.client;
 
+import java.util.Map;
 import pintail.cli.shell.Caller;
 import pintail.protocol.flex.FlexAnswer;
 import pintail.protocol.flex.FlexClientFiles;
@@ -7,7 +8,6 @@ import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexOrder;
 import pintail.protocol.flex.FlexStart;
 import pintail.protocol.flex.FlexView;
-import java.util.Map;
 
 /** The routes of the elastic YARN. */
 public record FlexApi(Api api) {

@@ -70,5 +70,7 @@ public record Request(
         return method + " " + target;
     }
 
-String path() { return target.startsWith("/api/") ? target : "/api/v1" + target; }
+    String path() {
+        return target.startsWith("/api/") ? target : "/api/v1" + target;
+    }
 }

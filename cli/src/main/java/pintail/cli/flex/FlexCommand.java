@@ -1,38 +1,43 @@
 package pintail.cli.flex;
 
-import pintail.cli.syntax.Arguments;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import pintail.cli.client.FlexApi;
 import pintail.cli.shell.Caller;
-import pintail.cli.syntax.Command;
-import pintail.protocol.units.Counts;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
-import java.nio.file.Files;
+import pintail.cli.shell.TextFiles;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.cli.syntax.Verb;
+import pintail.protocol.WorkId;
 import pintail.protocol.flex.FlexAnswer;
-import pintail.cli.client.FlexApi;
 import pintail.protocol.flex.FlexClientFiles;
 import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexOrder;
 import pintail.protocol.flex.FlexStart;
 import pintail.protocol.flex.FlexView;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import pintail.cli.syntax.Option;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import pintail.cli.syntax.Syntax;
-import pintail.cli.shell.TextFiles;
-import pintail.cli.syntax.Verb;
-import pintail.protocol.WorkId;
-import java.time.ZoneId;
-import static java.util.Objects.requireNonNull;
+import pintail.protocol.units.Counts;
 
 public final class FlexCommand implements Command {
-    private static final Option<Integer> INSTANCES = Option.of("--instances", "N", "How many (default 1)", text -> Counts.parse(text, 0, Integer.MAX_VALUE));
-    private static final Option<String> CONSTRAINT = Option.of("--constraint", "'ATTRIBUTE LIKE REGEX'", "Only on nodes that match", text -> text);
+    private static final Option<Integer> INSTANCES =
+            Option.of("--instances", "N", "How many (default 1)", text -> Counts.parse(text, 0, Integer.MAX_VALUE));
+    private static final Option<String> CONSTRAINT =
+            Option.of("--constraint", "'ATTRIBUTE LIKE REGEX'", "Only on nodes that match", text -> text);
     private static final Option<Boolean> SERVICE = Option.flag("--service", "NAME is a helper service, not a profile");
-    private static final Option<String> CRON = Option.of("--cron", "TIMES", "When, in crontab's five fields", text -> text);
-    private static final Option<String> TIME_ZONE = Option.of("--time-zone", "ZONE", "The zone of --cron (default: this machine's)", text -> text);
+    private static final Option<String> CRON =
+            Option.of("--cron", "TIMES", "When, in crontab's five fields", text -> text);
+    private static final Option<String> TIME_ZONE =
+            Option.of("--time-zone", "ZONE", "The zone of --cron (default: this machine's)", text -> text);
 
     /** The head's word does not decide what is overwritten here. */
     private static final List<String> CLIENT_FILES = List.of("core-site.xml", "yarn-site.xml", "log4j.properties");
@@ -45,26 +50,57 @@ public final class FlexCommand implements Command {
     @Override
     public List<Verb> verbs() {
         return List.of(
-                new Verb("start", "Start YARN, which lets whoever reaches its ports run code as its user", StartOptions.SYNTAX, FlexCommand::start),
-                new Verb("status", "Show the ResourceManager, the NodeManagers, the helpers and the schedules", syntax(), this::run),
-                new Verb("up", "Add NodeManagers of a profile, or instances of a helper service", flexing("up"), (arguments, caller) -> flex(true, arguments, caller)),
-                new Verb("down", "Remove some: the pending first, then the staging, then the active", flexing("down"), (arguments, caller) -> flex(false, arguments, caller)),
+                new Verb(
+                        "start",
+                        "Start YARN, which lets whoever reaches its ports run code as its user",
+                        StartOptions.SYNTAX,
+                        FlexCommand::start),
+                new Verb(
+                        "status",
+                        "Show the ResourceManager, the NodeManagers, the helpers and the schedules",
+                        syntax(),
+                        this::run),
+                new Verb(
+                        "up",
+                        "Add NodeManagers of a profile, or instances of a helper service",
+                        flexing("up"),
+                        (arguments, caller) -> flex(true, arguments, caller)),
+                new Verb(
+                        "down",
+                        "Remove some: the pending first, then the staging, then the active",
+                        flexing("down"),
+                        (arguments, caller) -> flex(false, arguments, caller)),
                 new Verb(
                         "schedule",
                         "Flex a profile up or down to a number at set times; alone, list the schedules",
-                        new Syntax(Syntax.Operands.named("[PROFILE]"), List.of(CRON, TIME_ZONE, INSTANCES, CONSTRAINT, Option.JSON), """
+                        new Syntax(
+                                Syntax.Operands.named("[PROFILE]"),
+                                List.of(CRON, TIME_ZONE, INSTANCES, CONSTRAINT, Option.JSON),
+                                """
                         ducc flex schedule large --cron '0 20 * * *' --instances 8
                         ducc flex schedule large --cron '0 6 * * *' --instances 0
                         """),
                         FlexCommand::schedule),
-                new Verb("unschedule", "Remove a schedule", new Syntax(Syntax.Operands.named("NUMBER"), List.of(Option.JSON), "ducc flex unschedule 2\n"), FlexCommand::unschedule),
-                new Verb("config", "Show the configuration in effect", plain("ducc flex config\n"), FlexCommand::config),
+                new Verb(
+                        "unschedule",
+                        "Remove a schedule",
+                        new Syntax(Syntax.Operands.named("NUMBER"), List.of(Option.JSON), "ducc flex unschedule 2\n"),
+                        FlexCommand::unschedule),
+                new Verb(
+                        "config", "Show the configuration in effect", plain("ducc flex config\n"), FlexCommand::config),
                 new Verb(
                         "client",
                         "Write a HADOOP_CONF_DIR that finds the ResourceManager, and print its path",
-                        new Syntax(Syntax.Operands.named("DIR"), List.of(), "HADOOP_CONF_DIR=$(ducc flex client ~/yarn-conf) yarn node -list\n"),
+                        new Syntax(
+                                Syntax.Operands.named("DIR"),
+                                List.of(),
+                                "HADOOP_CONF_DIR=$(ducc flex client ~/yarn-conf) yarn node -list\n"),
                         FlexCommand::client),
-                new Verb("stop", "End YARN and its applications, and forget its configuration", new Syntax(Syntax.Operands.NONE, FlexReport.OPTIONS, "ducc flex stop --wait\n"), FlexCommand::stop));
+                new Verb(
+                        "stop",
+                        "End YARN and its applications, and forget its configuration",
+                        new Syntax(Syntax.Operands.NONE, FlexReport.OPTIONS, "ducc flex stop --wait\n"),
+                        FlexCommand::stop));
     }
 
     private static Syntax plain(String examples) {
@@ -75,7 +111,8 @@ public final class FlexCommand implements Command {
         return new Syntax(Syntax.Operands.named("NAME"), FlexReport.OPTIONS, """
                 ducc flex %1$s small --instances 2 --constraint 'hostname LIKE n-1.*'
                 ducc flex %1$s history --service
-                """.formatted(way)).with(List.of(INSTANCES, CONSTRAINT, SERVICE));
+                """.formatted(way))
+                .with(List.of(INSTANCES, CONSTRAINT, SERVICE));
     }
 
     @Override
@@ -110,24 +147,29 @@ public final class FlexCommand implements Command {
     }
 
     private static int schedule(Arguments arguments, Caller caller) {
-        if (arguments.operands().isEmpty() && Stream.of(CRON, TIME_ZONE, INSTANCES, CONSTRAINT).noneMatch(arguments::has)) {
+        if (arguments.operands().isEmpty()
+                && Stream.of(CRON, TIME_ZONE, INSTANCES, CONSTRAINT).noneMatch(arguments::has)) {
             List<FlexView.Schedule> schedules = FlexApi.of(caller).view().schedules();
             return show(schedules, FlexText.of(schedules), arguments, caller);
         }
         if (arguments.operands().isEmpty() || !arguments.has(CRON)) {
             throw Failure.usage("a schedule needs a profile and --cron");
         }
-        FlexView.Schedule added = FlexApi.of(caller).schedule(new FlexOrder.Timed(
-                arguments.get(CRON).orElseThrow(),
-                arguments.get(TIME_ZONE).orElseGet(() -> ZoneId.systemDefault().getId()),
-                arguments.operands().get(0),
-                arguments.get(INSTANCES).orElse(1),
-                arguments.all(CONSTRAINT)));
+        FlexView.Schedule added = FlexApi.of(caller)
+                .schedule(new FlexOrder.Timed(
+                        arguments.get(CRON).orElseThrow(),
+                        arguments
+                                .get(TIME_ZONE)
+                                .orElseGet(() -> ZoneId.systemDefault().getId()),
+                        arguments.operands().get(0),
+                        arguments.get(INSTANCES).orElse(1),
+                        arguments.all(CONSTRAINT)));
         return show(added, FlexText.of(List.of(added)), arguments, caller);
     }
 
     private static int unschedule(Arguments arguments, Caller caller) {
-        FlexView.Schedule removed = FlexApi.of(caller).unschedule(Counts.parse(arguments.operands().get(0), 1, Integer.MAX_VALUE));
+        FlexView.Schedule removed =
+                FlexApi.of(caller).unschedule(Counts.parse(arguments.operands().get(0), 1, Integer.MAX_VALUE));
         return show(removed, "schedule " + removed.id() + " is removed\n", arguments, caller);
     }
 

@@ -1,28 +1,28 @@
 package pintail.cli.flex;
 
-import pintail.cli.syntax.Arguments;
-import pintail.cli.shell.Caller;
-import pintail.cli.shell.Deadline;
 import java.time.Duration;
-import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
-import pintail.protocol.flex.FlexAnswer;
-import pintail.cli.client.FlexApi;
-import pintail.protocol.flex.FlexView;
-import java.util.function.Function;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import pintail.cli.syntax.Option;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import pintail.cli.client.FlexApi;
 import pintail.cli.client.Request;
 import pintail.cli.client.ServiceApi;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
 import pintail.cli.shell.Terminal;
-import pintail.protocol.Texts;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
 import pintail.cli.work.WaitCommand;
+import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
-import pintail.protocol.work.WorkState;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.flex.FlexAnswer;
+import pintail.protocol.flex.FlexView;
+import pintail.protocol.work.WorkState;
 
 /** What a command says about the tasks that it has added or removed, after the wait that it was asked for. */
 final class FlexReport {
@@ -58,7 +58,8 @@ final class FlexReport {
             }
             if (manager.address() == null) {
                 if (!ServiceApi.of(caller).find(manager.service().value()).enabled()) {
-                    throw Failure.failed(FlexText.of(manager) + "; `ducc service logs " + manager.service() + "` has its log");
+                    throw Failure.failed(
+                            FlexText.of(manager) + "; `ducc service logs " + manager.service() + "` has its log");
                 }
                 return Optional.of(FlexText.of(manager));
             }
@@ -72,9 +73,15 @@ final class FlexReport {
 
     /** The tasks are forgotten at once, and their shares end with the framework. */
     int stopped(FlexAnswer answer, @Nullable WorkId work) {
-        return report(answer, view -> Optional.ofNullable(work)
-                .filter(id -> flex.api().send(Request.get("/work/" + id)).as(WorkView.class).state() != WorkState.Completed)
-                .map(id -> "work " + id + " is ending"));
+        return report(
+                answer,
+                view -> Optional.ofNullable(work)
+                        .filter(id -> flex.api()
+                                        .send(Request.get("/work/" + id))
+                                        .as(WorkView.class)
+                                        .state()
+                                != WorkState.Completed)
+                        .map(id -> "work " + id + " is ending"));
     }
 
     private static Optional<String> first(FlexView view, FlexAnswer answer, Predicate<FlexView.Task> unsettled) {
@@ -95,7 +102,8 @@ final class FlexReport {
         if (!arguments.has(WAIT)) {
             return Exit.OK;
         }
-        Deadline deadline = arguments.get(WaitCommand.TIMEOUT).map(Deadline::after).orElseGet(Deadline::never);
+        Deadline deadline =
+                arguments.get(WaitCommand.TIMEOUT).map(Deadline::after).orElseGet(Deadline::never);
         flex.api().rideOutRestarts(deadline);
         Deadline quiet = Deadline.after(QUIET);
         String told = "";

@@ -1,63 +1,98 @@
 package pintail.cli.flex;
 
-import pintail.cli.syntax.Arguments;
-import pintail.cli.shell.Caller;
-import pintail.protocol.units.Counts;
-import pintail.protocol.units.Cpus;
-import pintail.cli.shell.Failure;
-import pintail.protocol.flex.FlexConfig;
-import pintail.protocol.flex.FlexStart;
-import java.util.function.Function;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import pintail.cli.syntax.Option;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.TextFiles;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Pairs;
+import pintail.cli.syntax.Syntax;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
+import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.flex.FlexStart;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
-import pintail.cli.syntax.Syntax;
-import pintail.cli.shell.TextFiles;
-import java.util.TreeMap;
 
 /** The options of {@code ducc flex start}. */
 final class StartOptions {
-    private static final Option<String> HADOOP = text("--hadoop", "PATH|URL", "Hadoop's folder on every node, or a .tar.gz of it");
-    private static final Option<String> FILE = text("--file", "FILE", "A configuration in Myriad's YAML, which options override");
-    private static final Option<String> JAVA_HOME = text("--java-home", "DIR", "The Java that runs Hadoop (default: each node's java)");
+    private static final Option<String> HADOOP =
+            text("--hadoop", "PATH|URL", "Hadoop's folder on every node, or a .tar.gz of it");
+    private static final Option<String> FILE =
+            text("--file", "FILE", "A configuration in Myriad's YAML, which options override");
+    private static final Option<String> JAVA_HOME =
+            text("--java-home", "DIR", "The Java that runs Hadoop (default: each node's java)");
     private static final Option<String> POOL = text("--pool", "PATH", "The quota pool of all its shares");
     private static final Option<String> CLASS = text("--class", "NAME", "The class of the NodeManagers' shares");
     private static final Option<String> LOG_DIR = text("--log-dir", "DIR", "Where its logs and sandboxes go");
-    private static final Option<Map.Entry<String, FlexConfig.Profile>> PROFILE = named("--profile", "NAME=CPUS/SIZE", "Add or change a profile", StartOptions::profile);
-    private static final Option<Map.Entry<String, Integer>> INSTANCES = named("--instances", "PROFILE=N", "NodeManagers to start with (default medium=1)", StartOptions::count);
-    private static final Option<FlexConfig.Daemon> NODE_MANAGER = Option.of("--nodemanager", "CPUS/SIZE", "What a NodeManager itself takes (default 0.2/1G)", StartOptions::size);
-    private static final Option<FlexConfig.Daemon> RESOURCE_MANAGER = Option.of("--resourcemanager", "CPUS/SIZE", "What the ResourceManager takes (default 0.5/1G)", StartOptions::size);
-    private static final Option<Map.Entry<String, String>> PROPERTY = named("--property", "NAME=VALUE", "Add to yarn-site.xml", value -> value);
-    private static final Option<Map.Entry<String, String>> ENV = named("--env", "NAME=VALUE", "A variable for Hadoop and its containers", value -> value);
-    private static final Option<Map.Entry<String, String>> SERVICE = named("--service", "NAME=SHELL", "A helper service, such as a history server", value -> value);
-    private static final Option<Map.Entry<String, FlexConfig.Daemon>> SERVICE_SIZE = named("--service-size", "NAME=CPUS/SIZE", "The share of each of its instances (default 0.2/1G)", StartOptions::size);
-    private static final Option<Map.Entry<String, Integer>> SERVICE_MAX = named("--service-max", "NAME=N", "The most instances that it may have", StartOptions::count);
-    private static final Option<Boolean> ALLOW_ROOT = Option.flag("--allow-root", "Run as root, although whoever reaches YARN then can too");
+    private static final Option<Map.Entry<String, FlexConfig.Profile>> PROFILE =
+            named("--profile", "NAME=CPUS/SIZE", "Add or change a profile", StartOptions::profile);
+    private static final Option<Map.Entry<String, Integer>> INSTANCES =
+            named("--instances", "PROFILE=N", "NodeManagers to start with (default medium=1)", StartOptions::count);
+    private static final Option<FlexConfig.Daemon> NODE_MANAGER = Option.of(
+            "--nodemanager", "CPUS/SIZE", "What a NodeManager itself takes (default 0.2/1G)", StartOptions::size);
+    private static final Option<FlexConfig.Daemon> RESOURCE_MANAGER = Option.of(
+            "--resourcemanager", "CPUS/SIZE", "What the ResourceManager takes (default 0.5/1G)", StartOptions::size);
+    private static final Option<Map.Entry<String, String>> PROPERTY =
+            named("--property", "NAME=VALUE", "Add to yarn-site.xml", value -> value);
+    private static final Option<Map.Entry<String, String>> ENV =
+            named("--env", "NAME=VALUE", "A variable for Hadoop and its containers", value -> value);
+    private static final Option<Map.Entry<String, String>> SERVICE =
+            named("--service", "NAME=SHELL", "A helper service, such as a history server", value -> value);
+    private static final Option<Map.Entry<String, FlexConfig.Daemon>> SERVICE_SIZE = named(
+            "--service-size",
+            "NAME=CPUS/SIZE",
+            "The share of each of its instances (default 0.2/1G)",
+            StartOptions::size);
+    private static final Option<Map.Entry<String, Integer>> SERVICE_MAX =
+            named("--service-max", "NAME=N", "The most instances that it may have", StartOptions::count);
+    private static final Option<Boolean> ALLOW_ROOT =
+            Option.flag("--allow-root", "Run as root, although whoever reaches YARN then can too");
 
-    static final Syntax SYNTAX = new Syntax(
-                    Syntax.Operands.NONE,
-                    FlexReport.OPTIONS,
-                    """
+    static final Syntax SYNTAX = new Syntax(Syntax.Operands.NONE, FlexReport.OPTIONS, """
                     ducc flex start --as yarn --hadoop /opt/hadoop --instances small=1 --instances zero=8 --wait
                     ducc flex start --as yarn --file myriad-config-default.yml
                     """)
-            .with(List.of(HADOOP, FILE, JAVA_HOME, POOL, CLASS, LOG_DIR, PROFILE, INSTANCES, NODE_MANAGER, RESOURCE_MANAGER, PROPERTY, ENV, SERVICE, SERVICE_SIZE, SERVICE_MAX, ALLOW_ROOT));
+            .with(List.of(
+                    HADOOP,
+                    FILE,
+                    JAVA_HOME,
+                    POOL,
+                    CLASS,
+                    LOG_DIR,
+                    PROFILE,
+                    INSTANCES,
+                    NODE_MANAGER,
+                    RESOURCE_MANAGER,
+                    PROPERTY,
+                    ENV,
+                    SERVICE,
+                    SERVICE_SIZE,
+                    SERVICE_MAX,
+                    ALLOW_ROOT));
 
     private StartOptions() {}
 
     static FlexStart request(Arguments arguments, Caller caller) throws IOException {
-        Function<String, String> absolute = path -> caller.folder().resolve(path).normalize().toString();
+        Function<String, String> absolute =
+                path -> caller.folder().resolve(path).normalize().toString();
         Optional<String> file = arguments.get(FILE);
-        String usualLogs = caller.acting() || file.isPresent() ? null : caller.home().resolve("ducc/logs").toString();
+        String usualLogs = caller.acting() || file.isPresent()
+                ? null
+                : caller.home().resolve("ducc/logs").toString();
         return new FlexStart(
                 new FlexConfig(
-                        arguments.get(HADOOP).map(place -> place.matches("[a-z]+:/.*") ? place : absolute.apply(place)).orElse(null),
+                        arguments
+                                .get(HADOOP)
+                                .map(place -> place.matches("[a-z]+:/.*") ? place : absolute.apply(place))
+                                .orElse(null),
                         arguments.get(JAVA_HOME).map(absolute).orElse(null),
                         arguments.get(POOL).orElse(null),
                         arguments.get(CLASS).orElse(null),
@@ -95,7 +130,8 @@ final class StartOptions {
         return Option.of(name, label, help, text -> text);
     }
 
-    private static <T> Option<Map.Entry<String, T>> named(String name, String label, String help, Function<String, T> parser) {
+    private static <T> Option<Map.Entry<String, T>> named(
+            String name, String label, String help, Function<String, T> parser) {
         return Option.of(name, label, help, text -> {
                     Map.Entry<String, String> pair = Pairs.parse(text);
                     return Map.entry(pair.getKey(), parser.apply(pair.getValue()));
@@ -113,7 +149,9 @@ final class StartOptions {
             throw Refusal.invalid("'" + text + "' is not CPUs and memory: write it like 2/4G");
         }
         long bytes = Resources.parse(Resources.MEMORY, sides[1]);
-        return new FlexConfig.Daemon((bytes + Sizes.MIB - 1) / Sizes.MIB, Cpus.decimal(Cpus.parse(sides[0])).doubleValue());
+        return new FlexConfig.Daemon(
+                (bytes + Sizes.MIB - 1) / Sizes.MIB,
+                Cpus.decimal(Cpus.parse(sides[0])).doubleValue());
     }
 
     private static FlexConfig.Profile profile(String text) {
