@@ -143,7 +143,6 @@
                 <hadoop.folder>${project.build.directory}/hadoop</hadoop.folder>
               </properties>
               <skipInvocation>${skipTests}</skipInvocation>
-              <disableReports>true</disableReports>
               <streamLogsOnFailures>true</streamLogsOnFailures>
               <!-- The test that needs it then skips, or fails in CI. -->
               <ignoreFailures>true</ignoreFailures>

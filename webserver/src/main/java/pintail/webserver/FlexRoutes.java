@@ -19,7 +19,7 @@ import pintail.protocol.flex.FlexClientFiles;
 import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexOrder;
 import pintail.protocol.flex.FlexStart;
-import pintail.protocol.flex.FlexState;
+import pintail.protocol.flex.FlexTasks;
 import pintail.protocol.flex.FlexView;
 
 /** The elastic YARN: Myriad's routes as Myriad has them, and under {@code /api/v1/flex} what it kept in files. */
@@ -84,7 +84,7 @@ public class FlexRoutes {
     }
 
     @GetMapping("/state")
-    FlexState state(@AuthenticationPrincipal Caller caller) {
+    FlexTasks state(@AuthenticationPrincipal Caller caller) {
         return flex.view(caller).state();
     }
 

@@ -101,8 +101,8 @@ public record FlexView(
         return user != null;
     }
 
-    public FlexState state() {
-        return new FlexState(idsIn(State.PENDING), idsIn(State.STAGING), idsIn(State.ACTIVE), idsIn(State.KILLABLE));
+    public FlexTasks state() {
+        return new FlexTasks(idsIn(State.PENDING), idsIn(State.STAGING), idsIn(State.ACTIVE), idsIn(State.KILLABLE));
     }
 
     private List<FlexTaskId> idsIn(State state) {

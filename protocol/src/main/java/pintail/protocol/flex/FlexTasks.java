@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 
 /** Myriad's {@code /api/state}. */
-public record FlexState(
+public record FlexTasks(
         @JsonProperty("pendingTasks") List<FlexTaskId> pendingTasks,
         @JsonProperty("stagingTasks") List<FlexTaskId> stagingTasks,
         @JsonProperty("activeTasks") List<FlexTaskId> activeTasks,
