@@ -20,6 +20,7 @@ import pintail.cli.cluster.TokenCommand;
 import pintail.cli.cluster.UpCommand;
 import pintail.cli.demo.DemoCommand;
 import pintail.cli.doctor.DoctorCommand;
+import pintail.cli.flex.FlexCommand;
 import pintail.cli.pools.EnvCommand;
 import pintail.cli.pools.PoolCommand;
 import pintail.cli.pools.UsageCommand;
@@ -72,6 +73,7 @@ enum Subcommand {
     SCHEDULE("List or remove the schedules that --cron made"),
     APP("List and submit applications, whose own masters ask for containers"),
     SERVICE("List, register and manage services, which run beside the work that needs them"),
+    FLEX("Run a Hadoop YARN that grows and shrinks beside other work"),
     CLASSES("Show the scheduling classes, or read their file again"),
     ENV("List and manage environments, the top level of the quota pools"),
     POOL("List and manage quota pools"),
@@ -106,7 +108,7 @@ enum Subcommand {
 
     /** Such a command takes {@code --as}. */
     boolean isAboutWork() {
-        return EnumSet.range(RUN, SERVICE).contains(this);
+        return EnumSet.range(RUN, FLEX).contains(this);
     }
 
     Command create() {
@@ -140,6 +142,7 @@ enum Subcommand {
             case SCHEDULE -> new ScheduleCommand();
             case APP -> new AppCommand();
             case SERVICE -> new ServiceCommand();
+            case FLEX -> new FlexCommand();
             case CLASSES -> new ClassesCommand();
             case USAGE -> new UsageCommand();
             case ENV -> new EnvCommand();

@@ -158,7 +158,7 @@ public final class Head implements AutoCloseable {
         Authenticator authenticator = control.authenticator();
         HeadAddress.Host host = new HeadAddress.Host(exposure.listener(), exposure.trust());
         CompletableFuture<HeadAddress> listening = new CompletableFuture<>();
-        List<Object> served = new ArrayList<>(Tenants.start(orchestrator, database, home, listening));
+        List<Object> served = new ArrayList<>(Tenants.start(orchestrator, services, database, home, listening));
         served.addAll(List.of(
                 orchestrator,
                 services,

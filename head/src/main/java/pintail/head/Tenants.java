@@ -1,5 +1,9 @@
 package pintail.head;
 
+import pintail.frameworks.flex.FlexController;
+import pintail.frameworks.flex.FlexTenant;
+import pintail.servicesmanager.ServiceController;
+
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +25,7 @@ final class Tenants {
 
     /** Returns the parts that the web server serves. {@code address} is known once it listens. */
     static List<Object> start(
-            Orchestrator orchestrator, Database database, Home home, CompletableFuture<HeadAddress> address) {
+            Orchestrator orchestrator, ServiceController services, Database database, Home home, CompletableFuture<HeadAddress> address) {
         Settings settings = home.settings();
         InstantSource clock = home.clock();
         ApplicationTenant applications = new ApplicationTenant(
@@ -31,10 +35,11 @@ final class Tenants {
                 home.signer(),
                 () -> Optional.ofNullable(address.getNow(null)));
         MesosTenant mesos = new MesosTenant(settings);
-        Frameworks frameworks = Frameworks.start(orchestrator, database, clock, List.of(mesos, applications));
+        FlexTenant yarn = new FlexTenant(orchestrator.factory(), settings, () -> orchestrator.submissions().view().blocked());
+Frameworks frameworks = Frameworks.start(orchestrator, database, clock, List.of(mesos, applications, yarn));
         return List.of(
                 frameworks,
-                new Applications(frameworks, applications, Applications.Parts.of(orchestrator), settings),
+                FlexController.start(frameworks, yarn, services, orchestrator), new Applications(frameworks, applications, Applications.Parts.of(orchestrator), settings),
                 new MesosMaster(frameworks, mesos, orchestrator.published(), (user, options) -> {
                     orchestrator.submissions().requireOpen();
                     return orchestrator.intake().framework(user, FrameworkType.MESOS, options);

@@ -1,16 +1,17 @@
 package pintail.resourcemanager;
 
-import pintail.resourcemanager.view.Ask;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Instant;
-import java.util.stream.IntStream;
 import java.util.List;
-import pintail.resourcemanager.view.Needs;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import pintail.protocol.NodeName;
 import pintail.protocol.Quota;
 import pintail.protocol.Resources;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Needs;
 
 class OffersTest {
     private final TestCluster cluster = new TestCluster();
@@ -32,7 +33,9 @@ class OffersTest {
     }
 
     private static List<String> sharesOf(TestCluster.Work work) {
-        return work.processes().stream().map(share -> share.placement().node() + " " + share.placement().resources()).toList();
+        return work.processes().stream()
+                .map(share -> share.placement().node() + " " + share.placement().resources())
+                .toList();
     }
 
     @Test
@@ -70,7 +73,8 @@ class OffersTest {
     @Test
     void aFirmShareIsNeverPreempted() {
         cluster.node("n1", "cpus=4");
-        TestCluster.Work framework = cluster.submit("ann").asking(Ask.of("master", Ask.Kind.FIRM, 1, needs("cpus=3")), fair(9, "cpus=1"));
+        TestCluster.Work framework =
+                cluster.submit("ann").asking(Ask.of("master", Ask.Kind.FIRM, 1, needs("cpus=3")), fair(9, "cpus=1"));
         cluster.settle();
         cluster.submit("bob");
 
@@ -82,7 +86,9 @@ class OffersTest {
     void anAskThatCannotBeMetSaysWhyAndLetsTheNextThrough() {
         cluster.node("n1", "cpus=4").node("n2", "cpus=4");
         TestCluster.Work framework = cluster.submit("ann")
-                .asking(fair(1, "cpus=5"), new Ask("small", Ask.Kind.FAIR, 2, needs("cpus=1"), Set.of(new NodeName("n1")), null));
+                .asking(
+                        fair(1, "cpus=5"),
+                        new Ask("small", Ask.Kind.FAIR, 2, needs("cpus=1"), Set.of(new NodeName("n1")), null));
         cluster.settle();
 
         assertThat(sharesOf(framework)).containsExactly("n2 cpus=1", "n2 cpus=1");
@@ -111,7 +117,9 @@ class OffersTest {
         cluster.settle();
 
         assertThat(List.of(job.held(), hoarder.held(), late.held())).containsExactly(4, 0, 4);
-        assertThat(cluster.evictions).extracting(eviction -> eviction.share().work()).containsExactly(hoarder.id);
+        assertThat(cluster.evictions)
+                .extracting(eviction -> eviction.share().work())
+                .containsExactly(hoarder.id);
     }
 
     @Test
@@ -129,12 +137,16 @@ class OffersTest {
     @Test
     void thoseWhoDeclineComeAfterOneWhoTakesAndThenInTurn() {
         cluster.node("n1", "cpus=4").node("n2", "cpus=4").node("n3", "cpus=4");
-        List<TestCluster.Work> decliners = IntStream.range(0, 20).mapToObj(number -> cluster.submit("user" + number).asking(declinedAt(100 - number))).toList();
+        List<TestCluster.Work> decliners = IntStream.range(0, 20)
+                .mapToObj(number -> cluster.submit("user" + number).asking(declinedAt(100 - number)))
+                .toList();
         TestCluster.Work busy = cluster.submit("ann").asking(fair(1, "cpus=3"), spare(1));
         cluster.settle();
 
         assertThat(busy.held()).isEqualTo(2);
-        assertThat(decliners).filteredOn(decliner -> decliner.held() > 0).containsExactly(decliners.get(18), decliners.get(19));
+        assertThat(decliners)
+                .filteredOn(decliner -> decliner.held() > 0)
+                .containsExactly(decliners.get(18), decliners.get(19));
     }
 
     @Test

@@ -33,6 +33,7 @@ import tools.jackson.databind.json.JsonMapper;
     ServiceRoutes.class,
     ApplicationRoutes.class,
     MasterRoutes.class,
+    FlexRoutes.class,
     ClusterRoutes.class,
     DaemonRoutes.class,
     EventRoutes.class,

@@ -1,19 +1,21 @@
 package pintail.frameworks.flex;
 
-import java.util.ArrayList;
-import pintail.resourcemanager.view.Ask;
-import pintail.frameworks.Desk;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import java.time.Duration;
-import pintail.protocol.flex.FlexConfig;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import pintail.resourcemanager.view.Machine;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import pintail.protocol.ShareId;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Desk;
 import pintail.orchestrator.map.WorkProcess;
-import static java.util.Objects.requireNonNull;
+import pintail.protocol.ShareId;
+import pintail.protocol.flex.FlexConfig;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Machine;
 
 /** The placeholders and the sizes of all NodeManagers. For the writer's thread. */
 final class Elasticity {
@@ -33,11 +35,22 @@ final class Elasticity {
     private List<Manager> managers(FlexConfig config) {
         List<Manager> managers = new ArrayList<>();
         for (FlexTask task : fleet.tasks()) {
-            fleet.shareOf(task).filter(share -> share.wanted() && !task.kind().helper()).ifPresent(share -> managers.add(new Manager(
-                    task, share,
-                    sizers.computeIfAbsent(share.id(), id -> new Sizer(desk, id, Size.of(FlexConfigs.profile(config, task.kind().name())), grace)))));
+            fleet.shareOf(task)
+                    .filter(share -> share.wanted() && !task.kind().helper())
+                    .ifPresent(share -> managers.add(new Manager(
+                            task,
+                            share,
+                            sizers.computeIfAbsent(
+                                    share.id(),
+                                    id -> new Sizer(
+                                            desk,
+                                            id,
+                                            Size.of(FlexConfigs.profile(
+                                                    config, task.kind().name())),
+                                            grace)))));
         }
-        sizers.keySet().retainAll(managers.stream().map(manager -> manager.share.id()).collect(toSet()));
+        sizers.keySet()
+                .retainAll(managers.stream().map(manager -> manager.share.id()).collect(toSet()));
         return managers;
     }
 
@@ -46,7 +59,10 @@ final class Elasticity {
         managers(yarn.config()).forEach(manager -> manager.sizer.enforce());
         desk.map().processesOf(yarn.work()).stream()
                 .filter(share -> share.live() && share.host().isPresent())
-                .filter(share -> share.host().flatMap(desk.map()::find).filter(WorkProcess::live).isEmpty())
+                .filter(share -> share.host()
+                        .flatMap(desk.map()::find)
+                        .filter(WorkProcess::live)
+                        .isEmpty())
                 .forEach(share -> desk.release(share.id(), "its NodeManager has ended"));
     }
 
@@ -65,9 +81,15 @@ final class Elasticity {
     List<Resize> take(FlexConfig config, @Nullable Sighting sighting) {
         List<Resize> orders = new ArrayList<>();
         for (Manager manager : managers(config)) {
-            Fleet.seen(manager.task, sighting).ifPresentOrElse(
-                    node -> manager.sizer.take(node, requireNonNull(sighting).demand().keySet(), fleet.drained(manager.share)).ifPresent(orders::add),
-                    manager.sizer::lostSight);
+            Fleet.seen(manager.task, sighting)
+                    .ifPresentOrElse(
+                            node -> manager.sizer
+                                    .take(
+                                            node,
+                                            requireNonNull(sighting).demand().keySet(),
+                                            fleet.drained(manager.share))
+                                    .ifPresent(orders::add),
+                            manager.sizer::lostSight);
         }
         return orders;
     }
@@ -76,11 +98,17 @@ final class Elasticity {
         List<Growth.Room> rooms = new ArrayList<>();
         for (Manager manager : sighting.demand().isEmpty() ? List.<Manager>of() : managers(config)) {
             Sighting.Node seen = Fleet.seen(manager.task, sighting).orElse(null);
-            Machine node = desk.map().find(manager.share.node()).filter(Machine::inService).orElse(null);
+            Machine node = desk.map()
+                    .find(manager.share.node())
+                    .filter(Machine::inService)
+                    .orElse(null);
             if (seen != null && seen.fault().isEmpty() && node != null) {
                 Size size = manager.sizer.size();
-                Size reach = Size.of(node.capacity().minus(manager.share.placement().resources())).minus(size);
-                rooms.add(new Growth.Room(node.name(), size.minus(seen.used()), manager.sizer.mayGrow() ? reach : Size.NONE));
+                Size reach = Size.of(
+                                node.capacity().minus(manager.share.placement().resources()))
+                        .minus(size);
+                rooms.add(new Growth.Room(
+                        node.name(), size.minus(seen.used()), manager.sizer.mayGrow() ? reach : Size.NONE));
             }
         }
         return Growth.asks(sighting.demand(), rooms);

@@ -1,7 +1,7 @@
 package pintail.frameworks.flex;
 
-import pintail.protocol.service.HostPort;
 import java.util.Map;
+import pintail.protocol.service.HostPort;
 
 /** Where a ResourceManager listens. */
 record Endpoints(HostPort web, HostPort clients, HostPort scheduler, HostPort tracker, HostPort admin) {
@@ -12,11 +12,23 @@ record Endpoints(HostPort web, HostPort clients, HostPort scheduler, HostPort tr
     static final String ADMIN = "yarn.resourcemanager.admin.address";
 
     Map<String, String> properties() {
-        return Map.of(WEB, web.toString(), CLIENTS, clients.toString(), SCHEDULER, scheduler.toString(), TRACKER, tracker.toString(), ADMIN, admin.toString());
+        return Map.of(
+                WEB,
+                web.toString(),
+                CLIENTS,
+                clients.toString(),
+                SCHEDULER,
+                scheduler.toString(),
+                TRACKER,
+                tracker.toString(),
+                ADMIN,
+                admin.toString());
     }
 
     /** Whether a NodeManager that was told of {@code earlier}, and its application masters, reach this one. */
     boolean serves(Endpoints earlier) {
-        return tracker.equals(earlier.tracker) && scheduler.equals(earlier.scheduler) && clients.equals(earlier.clients);
+        return tracker.equals(earlier.tracker)
+                && scheduler.equals(earlier.scheduler)
+                && clients.equals(earlier.clients);
     }
 }

@@ -1,13 +1,14 @@
 package pintail.frameworks.flex;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import pintail.resourcemanager.view.Ask;
-import pintail.protocol.work.Constraint;
 import java.util.List;
 import java.util.Map;
-import pintail.resourcemanager.view.Needs;
 import pintail.protocol.NodeName;
-import static java.util.stream.Collectors.joining;
+import pintail.protocol.work.Constraint;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Needs;
 
 /** Turns the containers that YARN waits for into asks for placeholders. */
 final class Growth {
@@ -37,11 +38,23 @@ final class Growth {
                 free.set(place, free.get(place).minus(container.times(fitting)));
                 unmet -= fitting;
             }
-            List<Room> able = rooms.stream().filter(room -> container.fitsIn(room.reach)).toList();
-            long wanted = Math.min(unmet, able.stream().mapToLong(room -> container.timesIn(room.reach)).sum());
+            List<Room> able =
+                    rooms.stream().filter(room -> container.fitsIn(room.reach)).toList();
+            long wanted = Math.min(
+                    unmet,
+                    able.stream()
+                            .mapToLong(room -> container.timesIn(room.reach))
+                            .sum());
             if (wanted > 0 && asks.size() < MOST_SIZES) {
-                Constraint there = new Constraint(Constraint.HOSTNAME, "=", able.stream().map(room -> room.node.value()).collect(joining("|")));
-                asks.add(Ask.of(ASK_PREFIX + container.resources(), Ask.Kind.FAIR, (int) Math.min(wanted, MOST_AT_ONCE), new Needs(container.resources(), List.of(there))));
+                Constraint there = new Constraint(
+                        Constraint.HOSTNAME,
+                        "=",
+                        able.stream().map(room -> room.node.value()).collect(joining("|")));
+                asks.add(Ask.of(
+                        ASK_PREFIX + container.resources(),
+                        Ask.Kind.FAIR,
+                        (int) Math.min(wanted, MOST_AT_ONCE),
+                        new Needs(container.resources(), List.of(there))));
             }
         });
         return asks;

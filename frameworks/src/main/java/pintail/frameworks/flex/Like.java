@@ -1,16 +1,17 @@
 package pintail.frameworks.flex;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
 import java.util.HashMap;
 import java.util.List;
-import pintail.resourcemanager.view.Machine;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
+import pintail.resourcemanager.view.Machine;
 
 /** Myriad's constraint, {@code ATTRIBUTE LIKE REGEX}. RE2 takes linear time, so no regex can hold the writer up. */
 final class Like {
@@ -30,9 +31,10 @@ final class Like {
         if (text.length() > LONGEST) {
             throw Refusal.invalid("the constraint is over " + LONGEST + " characters");
         }
-        com.google.re2j.Matcher form = FORM.matcher(text.strip());
+        Matcher form = FORM.matcher(text.strip());
         if (!form.matches()) {
-            throw Refusal.invalid("'" + Texts.oneLine(text) + "' is not a constraint: write it like 'hostname LIKE n-1.*'");
+            throw Refusal.invalid(
+                    "'" + Texts.oneLine(text) + "' is not a constraint: write it like 'hostname LIKE n-1.*'");
         }
         attribute = form.group(1);
         regex = compiled(form.group(2));
@@ -53,7 +55,7 @@ final class Like {
     private static Pattern compiled(String text) {
         // Counted repeats are written out, so nested ones would fill the heap before the size could be looked at.
         double copies = 1;
-        for (com.google.re2j.Matcher repeat = REPEAT.matcher(text); repeat.find(); ) {
+        for (Matcher repeat = REPEAT.matcher(text); repeat.find(); ) {
             copies *= Math.max(1, Double.parseDouble(repeat.group(1)));
         }
         try {
@@ -63,7 +65,8 @@ final class Like {
             }
             return pattern;
         } catch (PatternSyntaxException malformed) {
-            throw Refusal.invalid("'" + Texts.oneLine(text) + "' is not a regular expression: " + malformed.getDescription());
+            throw Refusal.invalid(
+                    "'" + Texts.oneLine(text) + "' is not a regular expression: " + malformed.getDescription());
         }
     }
 

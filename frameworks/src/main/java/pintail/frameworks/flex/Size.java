@@ -1,11 +1,11 @@
 package pintail.frameworks.flex;
 
 import java.util.Collection;
-import pintail.protocol.units.Cpus;
-import pintail.protocol.flex.FlexConfig;
-import pintail.protocol.Resources;
-import pintail.protocol.units.Sizes;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Resources;
+import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.units.Sizes;
 
 /** An amount in YARN's terms. */
 record Size(long megabytes, long vcores) {
@@ -45,6 +45,8 @@ record Size(long megabytes, long vcores) {
 
     /** How many of this fit in {@code room}. It must have some memory. */
     long timesIn(Size room) {
-        return fitsIn(room) ? Math.min(room.megabytes / megabytes, vcores == 0 ? Long.MAX_VALUE : room.vcores / vcores) : 0;
+        return fitsIn(room)
+                ? Math.min(room.megabytes / megabytes, vcores == 0 ? Long.MAX_VALUE : room.vcores / vcores)
+                : 0;
     }
 }

@@ -1,20 +1,20 @@
 package pintail.frameworks.flex;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import pintail.orchestrator.map.Cron;
-import pintail.frameworks.Desk;
-import java.time.Duration;
-import pintail.protocol.flex.FlexView;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import pintail.protocol.Refusal;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Desk;
 import pintail.frameworks.Shelf;
+import pintail.orchestrator.map.Cron;
+import pintail.protocol.Refusal;
+import pintail.protocol.flex.FlexView;
 
 /** The schedules. Each sets a number of NodeManagers, so that of the times that were missed only the last matters. */
 final class Timetable {
@@ -22,9 +22,15 @@ final class Timetable {
 
     private final Shelf<Entry> shelf;
 
-    record Entry(int id, Cron cron, FlexTask.Kind kind, int instances, @Nullable Instant next) {
+    record Entry(
+            int id,
+            Cron cron,
+            FlexTask.Kind kind,
+            int instances,
+            @Nullable Instant next) {
         FlexView.Schedule view() {
-            return new FlexView.Schedule(id, cron.text(), cron.zone().getId(), kind.name(), instances, kind.constraint(), next);
+            return new FlexView.Schedule(
+                    id, cron.text(), cron.zone().getId(), kind.name(), instances, kind.constraint(), next);
         }
     }
 
@@ -33,21 +39,26 @@ final class Timetable {
     }
 
     List<Entry> all() {
-        return shelf.all().values().stream().sorted(Comparator.comparingInt(Entry::id)).toList();
+        return shelf.all().values().stream()
+                .sorted(Comparator.comparingInt(Entry::id))
+                .toList();
     }
 
     Entry add(Cron cron, FlexTask.Kind kind, int instances, Instant now) {
         if (shelf.all().size() >= MOST) {
             throw Refusal.conflict("there are " + MOST + " schedules already: remove one");
         }
-        Instant next = cron.nextAfter(now).orElseThrow(() -> Refusal.invalid("cron: '" + cron.text() + "' names no time in the future").about("cron"));
+        Instant next = cron.nextAfter(now)
+                .orElseThrow(() -> Refusal.invalid("cron: '" + cron.text() + "' names no time in the future")
+                        .about("cron"));
         Entry entry = new Entry(all().stream().mapToInt(Entry::id).max().orElse(0) + 1, cron, kind, instances, next);
         put(entry);
         return entry;
     }
 
     Entry remove(int id) {
-        Entry entry = shelf.find(Integer.toString(id)).orElseThrow(() -> Refusal.notFound("there is no flex schedule " + id));
+        Entry entry =
+                shelf.find(Integer.toString(id)).orElseThrow(() -> Refusal.notFound("there is no flex schedule " + id));
         shelf.remove(Integer.toString(id));
         return entry;
     }
@@ -62,7 +73,12 @@ final class Timetable {
         for (Entry entry : all()) {
             if (entry.next != null && !entry.next.isAfter(now)) {
                 due.add(Map.entry(lastTime(entry.cron, entry.next, now), entry));
-                put(new Entry(entry.id, entry.cron, entry.kind, entry.instances, entry.cron.nextAfter(now).orElse(null)));
+                put(new Entry(
+                        entry.id,
+                        entry.cron,
+                        entry.kind,
+                        entry.instances,
+                        entry.cron.nextAfter(now).orElse(null)));
             }
         }
         due.sort(Map.Entry.comparingByKey());

@@ -1,21 +1,21 @@
 package pintail.frameworks.mesos;
-import java.util.BitSet;
 
 import java.util.ArrayList;
-import pintail.orchestrator.map.Errand;
-import pintail.protocol.work.Fetch;
-import pintail.protocol.api.Headers;
-import pintail.protocol.Json;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.units.PortRanges;
-import pintail.protocol.work.Program;
-import pintail.protocol.Refusal;
-import pintail.protocol.Resources;
-import pintail.protocol.units.Sizes;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import pintail.orchestrator.map.Errand;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
 import pintail.protocol.UserName;
+import pintail.protocol.api.Headers;
+import pintail.protocol.units.PortRanges;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Fetch;
+import pintail.protocol.work.Program;
 
 /** Turns a TaskInfo into a program for a share, or says what is wrong with it. */
 record TaskReader(FrameworkId framework, UserName user) {
@@ -56,12 +56,24 @@ record TaskReader(FrameworkId framework, UserName user) {
     private TaskOrder valid(TaskId id, Field task) {
         forbid(task, "only command tasks run here", "executor", "container");
         forbid(task, "a task is watched only for its end", "health_check", "check");
-        forbid(task, "the cluster's settings say how a task is limited and stopped", "kill_policy", "max_completion_time", "limits");
+        forbid(
+                task,
+                "the cluster's settings say how a task is limited and stopped",
+                "kill_policy",
+                "max_completion_time",
+                "limits");
         String agent = task.get("agent_id").id();
         Resources resources = Resources.NONE;
         BitSet ports = new BitSet();
         for (Field resource : task.get("resources").list(MOST_ENTRIES)) {
-            forbid(resource, "there are no reservations, volumes or revocable resources", "reservation", "reservations", "disk", "revocable", "shared");
+            forbid(
+                    resource,
+                    "there are no reservations, volumes or revocable resources",
+                    "reservation",
+                    "reservations",
+                    "disk",
+                    "revocable",
+                    "shared");
             if (!resource.get("role").optionalName().orElse("*").equals("*")) {
                 throw resource.get("role").wrong("must be *: there are no reservations");
             }
@@ -69,7 +81,8 @@ record TaskReader(FrameworkId framework, UserName user) {
             if (name.equals(Scalars.PORTS)) {
                 resource.get("ranges").get("range").list(MOST_ENTRIES).forEach(range -> addPorts(range, ports));
             } else {
-                resources = resources.plus(Scalars.read(name, amount(resource.get("scalar").get("value"))));
+                resources = resources.plus(
+                        Scalars.read(name, amount(resource.get("scalar").get("value"))));
             }
         }
         if (resources.memory() < LEAST_MEMORY || resources.milliCpus() == 0) {
@@ -82,12 +95,14 @@ record TaskReader(FrameworkId framework, UserName user) {
                 agent,
                 resources,
                 ranges,
-                errand(task.get("command"), Map.of(
-                        "MESOS_FRAMEWORK_ID", framework.value(),
-                        "MESOS_TASK_ID", id.value(),
-                        "MESOS_EXECUTOR_ID", id.value(),
-                        "MESOS_AGENT_ID", agent,
-                        "DUCC_PORTS", ranges.toString())));
+                errand(
+                        task.get("command"),
+                        Map.of(
+                                "MESOS_FRAMEWORK_ID", framework.value(),
+                                "MESOS_TASK_ID", id.value(),
+                                "MESOS_EXECUTOR_ID", id.value(),
+                                "MESOS_AGENT_ID", agent,
+                                "DUCC_PORTS", ranges.toString())));
     }
 
     /** Some clients write an empty list or map for what is absent. */

@@ -36,8 +36,10 @@ public enum Stage {
         Ending ending = work.status().ending();
         if (!work.completed() || ending == null) {
             // A framework that wants only what is left over waits for nothing.
-boolean idle = work.isFramework() && work.status().waiting().isEmpty();
-return work.isSchedule() ? SCHEDULED : work.state().compareTo(WorkState.Assigned) < 0 && !idle ? WAITING : RUNNING;
+            boolean idle = work.isFramework() && work.status().waiting().isEmpty();
+            return work.isSchedule()
+                    ? SCHEDULED
+                    : work.state().compareTo(WorkState.Assigned) < 0 && !idle ? WAITING : RUNNING;
         }
         if (ending.succeeded()) {
             return SUCCEEDED;

@@ -1,7 +1,5 @@
 package pintail.orchestrator.supervisor;
 
-import pintail.protocol.work.ExitCodes;
-
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,6 +16,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
+import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Quit;
 import pintail.protocol.work.Role;

@@ -1,7 +1,5 @@
 package pintail.orchestrator.supervisor;
 
-import pintail.protocol.work.ExitCodes;
-
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -25,6 +23,7 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Quit;
@@ -41,7 +40,6 @@ public final class Health {
 
     /** Work that has never run is tried on this many nodes, or this often if its processes die without a word. */
     private static final int FIRST_TRIES = 3;
-
 
     /** Longer than it takes, by default, to find that a service has failed. */
     private static final Duration REPRIEVE = Duration.ofSeconds(30);

@@ -1,40 +1,41 @@
 package pintail.orchestrator.supervisor;
 
-import pintail.transport.local.Account;
-import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.classes.Classes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.Collections;
-import pintail.protocol.work.Completion;
+import java.util.List;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import pintail.orchestrator.Requests;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Errand;
-import pintail.protocol.work.FrameworkType;
-import pintail.protocol.Json;
-import java.util.List;
-import pintail.resourcemanager.view.Needs;
-import pintail.orchestrator.validation.Options;
-import pintail.resourcemanager.view.Placement;
-import pintail.resourcemanager.Plan;
-import pintail.protocol.PoolPath;
-import pintail.protocol.work.Program;
 import pintail.orchestrator.map.Proposal;
-import pintail.orchestrator.Requests;
-import pintail.protocol.Resources;
-import pintail.protocol.work.Role;
-import pintail.protocol.state.Settings;
-import pintail.protocol.ShareId;
-import pintail.protocol.node.ShareStatus;
-import pintail.protocol.units.Sizes;
 import pintail.orchestrator.map.Tenure;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import pintail.orchestrator.validation.Validator;
 import pintail.orchestrator.map.Work;
-import pintail.protocol.WorkId;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.validation.Options;
+import pintail.orchestrator.validation.Validator;
+import pintail.protocol.Json;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.FrameworkType;
+import pintail.protocol.work.Program;
+import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.classes.Classes;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.Placement;
+import pintail.transport.local.Account;
 
 class TenanciesTest extends SupervisedCluster {
     private static final Errand SLEEP = new Errand(new Program.Shell("sleep 9"), new TreeMap<>(), List.of());
@@ -42,12 +43,18 @@ class TenanciesTest extends SupervisedCluster {
 
     private final Tenancies tenancies = supervisors.tenancies();
     private final WorkId framework = submit(new Validator(Settings.DEFAULTS)
-            .framework(FrameworkType.MESOS, Options.of(Json.MAPPER.createObjectNode()),
-                    new Validator.Context(new Account(Requests.OPS, 1000, 1000, "/home/ops"), Classes.builtIn(), id -> new WorkId(0))));
+            .framework(
+                    FrameworkType.MESOS,
+                    Options.of(Json.MAPPER.createObjectNode()),
+                    new Validator.Context(
+                            new Account(Requests.OPS, 1000, 1000, "/home/ops"),
+                            Classes.builtIn(),
+                            id -> new WorkId(0))));
 
     private void ask(Ask.Kind kind, int count) {
         Work work = map.get(framework);
-        map.put(work.with(work.status().with(Tenure.NONE.withAsks(List.of(Ask.of("ask", kind, count, new Needs(GIGABYTE, List.of())))))));
+        map.put(work.with(work.status()
+                .with(Tenure.NONE.withAsks(List.of(Ask.of("ask", kind, count, new Needs(GIGABYTE, List.of())))))));
     }
 
     private ShareId share(int number) {
@@ -55,7 +62,10 @@ class TenanciesTest extends SupervisedCluster {
     }
 
     private long memoryLimit() {
-        return supervisors.cgroups().limitsOf(map, map.get(framework), map.find(share(1)).orElseThrow()).memoryBytes();
+        return supervisors
+                .cgroups()
+                .limitsOf(map, map.get(framework), map.find(share(1)).orElseThrow())
+                .memoryBytes();
     }
 
     private void hostWithPlaceholder() {
@@ -73,7 +83,8 @@ class TenanciesTest extends SupervisedCluster {
         assertThat(node("n1").freeMemoryBytes()).isEqualTo(16 * Sizes.GIB);
 
         var task = new Tenancies.Portion(GIGABYTE, "task", SLEEP);
-        assertThatThrownBy(() -> tenancies.carve(map, List.of(share(1)), Collections.nCopies(5, task))).hasMessageContaining("cannot be carved");
+        assertThatThrownBy(() -> tenancies.carve(map, List.of(share(1)), Collections.nCopies(5, task)))
+                .hasMessageContaining("cannot be carved");
         tenancies.carve(map, List.of(share(1)), List.of(task, task));
         starts(share(2).toString());
 
@@ -85,7 +96,12 @@ class TenanciesTest extends SupervisedCluster {
     @Test
     void aPlaceholderRaisesItsHostsLimitUntilItIsReleasedEvenIfPreempted() {
         hostWithPlaceholder();
-        supervisors.accounting().deallocate(map, map.find(share(2)).orElseThrow(), supervisors.accounting().terminate(Deallocation.Cause.Forced, ""));
+        supervisors
+                .accounting()
+                .deallocate(
+                        map,
+                        map.find(share(2)).orElseThrow(),
+                        supervisors.accounting().terminate(Deallocation.Cause.Forced, ""));
         assertThat(memoryLimit()).isEqualTo(2 * Sizes.GIB);
 
         tenancies.release(map, share(2), "");

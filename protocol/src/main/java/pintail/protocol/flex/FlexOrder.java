@@ -5,9 +5,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The body of Myriad's flexup and flexdown. A constraint reads {@code ATTRIBUTE LIKE REGEX}. */
-public record FlexOrder(@Nullable String profile, @Nullable Integer instances, @Nullable List<String> constraints) {
+public record FlexOrder(
+        @Nullable String profile,
+        @Nullable Integer instances,
+        @Nullable List<String> constraints) {
     /** The body of flexupservice and flexdownservice. */
-    public record Helper(@JsonProperty("serviceName") @Nullable String serviceName, @Nullable Integer instances) {}
+    public record Helper(
+            @JsonProperty("serviceName") @Nullable String serviceName,
+            @Nullable Integer instances) {}
 
     /** At each time of {@code cron}, the profile is flexed up or down to {@code instances}. */
     public record Timed(

@@ -1,18 +1,18 @@
 package pintail.protocol.flex;
 
-import pintail.protocol.service.HostPort;
-import java.time.Instant;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import pintail.protocol.NodeName;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
-import pintail.protocol.service.ServiceName;
-import pintail.protocol.service.ServiceState;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.protocol.service.HostPort;
+import pintail.protocol.service.ServiceName;
+import pintail.protocol.service.ServiceState;
 
 /**
  * All of the elastic YARN. While none is started, its lists are empty and all else is null.
@@ -33,12 +33,19 @@ public record FlexView(
     public static final FlexView NONE = new FlexView(null, null, null, null, List.of(), List.of(), 0);
 
     /**
+     * The ResourceManager and its service.
+     *
      * @param web where its pages and its REST API are
      * @param address where clients submit applications; null until the head has heard from it
      * @param note why it cannot be used, or empty
      */
     public record ResourceManager(
-            ServiceName service, ServiceState state, @Nullable NodeName node, @Nullable HostPort web, @Nullable HostPort address, String note) {}
+            ServiceName service,
+            ServiceState state,
+            @Nullable NodeName node,
+            @Nullable HostPort web,
+            @Nullable HostPort address,
+            String note) {}
 
     /** Myriad's states. */
     public enum State {
@@ -59,6 +66,8 @@ public record FlexView(
     }
 
     /**
+     * A NodeManager, or an instance of a helper service.
+     *
      * @param profile or the name of its service, if it is a {@code helper}
      * @param constraint empty if it has none
      * @param port the one that it was told to listen on
@@ -80,14 +89,20 @@ public record FlexView(
 
     /** {@code next} is null once its times have all passed. */
     public record Schedule(
-            int id, String cron, String timeZone, String profile, int instances, String constraint, @Nullable Instant next) {}
+            int id,
+            String cron,
+            String timeZone,
+            String profile,
+            int instances,
+            String constraint,
+            @Nullable Instant next) {}
 
     public boolean started() {
         return user != null;
     }
 
-    public FlexState state() {
-        return new FlexState(idsIn(State.PENDING), idsIn(State.STAGING), idsIn(State.ACTIVE), idsIn(State.KILLABLE));
+    public FlexTasks state() {
+        return new FlexTasks(idsIn(State.PENDING), idsIn(State.STAGING), idsIn(State.ACTIVE), idsIn(State.KILLABLE));
     }
 
     private List<FlexTaskId> idsIn(State state) {

@@ -79,9 +79,11 @@ public record Format(Instant now) {
         };
     }
 
-    public String share(Resources share) { return share(ResourcesView.of(share)); }
+    public String share(Resources share) {
+        return share(ResourcesView.of(share));
+    }
 
-public String share(ResourcesView share) {
+    public String share(ResourcesView share) {
         return size(share.memoryBytes()) + ", " + share.cpus().toPlainString()
                 + (share.cpus().compareTo(BigDecimal.ONE) == 0 ? " CPU" : " CPUs")
                 + (share.gpus() == 0 ? "" : ", " + Counts.of(share.gpus(), "GPU"));
@@ -156,9 +158,11 @@ public String share(ResourcesView share) {
     }
 
     /** A user's own address becomes a link only if it can do no more than lead to a page. */
-public boolean isWebAddress(String url) { return url.startsWith("http://") || url.startsWith("https://"); }
+    public boolean isWebAddress(String url) {
+        return url.startsWith("http://") || url.startsWith("https://");
+    }
 
-public String poolLink(Object path) {
+    public String poolLink(Object path) {
         return "/quotas/" + new PoolPath(path.toString()).toUrl();
     }
 
@@ -171,7 +175,7 @@ public String poolLink(Object path) {
                     case JOB -> "Job ";
                     case RESERVATION -> "Reservation ";
                     case SERVICE -> "Instance ";
-case FRAMEWORK -> "Framework ";
+                    case FRAMEWORK -> "Framework ";
                 }
                 + id;
     }

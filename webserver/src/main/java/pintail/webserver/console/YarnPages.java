@@ -1,12 +1,12 @@
 package pintail.webserver.console;
 
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Caller;
 import org.springframework.stereotype.Controller;
-import pintail.webserver.FlexRoutes;
-import pintail.protocol.flex.FlexView;
-import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.flex.FlexView;
+import pintail.webserver.FlexRoutes;
 
 @Controller
 class YarnPages {
