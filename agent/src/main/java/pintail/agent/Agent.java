@@ -175,8 +175,11 @@ final class Agent implements AutoCloseable {
                                         ? "running"
                                         : share.end().cause() + " with code "
                                                 + share.end().exitCode()));
-                Inventory located = launcher.address().map(inventory::withAddress).orElse(inventory);
- head.send(Address.NODE_REPORTS, new NodeReport(session, version, synced, located.withFault(shares.fault()), statuses));
+                Inventory located =
+                        launcher.address().map(inventory::withAddress).orElse(inventory);
+                head.send(
+                        Address.NODE_REPORTS,
+                        new NodeReport(session, version, synced, located.withFault(shares.fault()), statuses));
             }
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();

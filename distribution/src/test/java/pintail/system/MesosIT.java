@@ -1,28 +1,30 @@
 package pintail.system;
 
-import pintail.system.support.Api;
-import java.util.concurrent.atomic.AtomicBoolean;
-import pintail.protocol.work.Completion;
-import java.nio.file.Files;
-import pintail.system.support.Gated;
-import java.io.IOException;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import pintail.system.support.MesosClient;
-import pintail.system.support.Needs;
-import pintail.system.support.OnSharedCluster;
-import java.nio.file.Path;
-import pintail.system.support.Sandbox;
-import pintail.system.support.Shell;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import pintail.protocol.WorkId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.WorkId;
+import pintail.protocol.work.Completion;
+import pintail.system.support.Api;
+import pintail.system.support.Gated;
+import pintail.system.support.MesosClient;
+import pintail.system.support.Needs;
+import pintail.system.support.OnSharedCluster;
+import pintail.system.support.Sandbox;
+import pintail.system.support.Shell;
+import tools.jackson.databind.JsonNode;
+
 class MesosIT extends OnSharedCluster {
-    private static final Path NODE_MODULES = Path.of("src/test/npm/node_modules").toAbsolutePath();
+    private static final Path NODE_MODULES =
+            Path.of("src/test/npm/node_modules").toAbsolutePath();
     private static final String UNTIL_GO = "until [ -e \"$HERE/go\" ]; do sleep 0.2; done";
 
     private static Map<String, ?> loggingIn(Path folder) {
@@ -37,33 +39,45 @@ class MesosIT extends OnSharedCluster {
     @Test
     void theNpmClientAndAJobEachGetHalfBesideTwentyFrameworksThatDecline() throws IOException {
         Path node = Needs.program("node");
-        Needs.that(Files.isDirectory(NODE_MODULES.resolve("mesos-framework")), "needs npm ci --prefix distribution/src/test/npm");
+        Needs.that(
+                Files.isDirectory(NODE_MODULES.resolve("mesos-framework")),
+                "needs npm ci --prefix distribution/src/test/npm");
         Path folder = me.write("npm/ran", "").getParent();
         Gated job = Gated.job(api, me, 8, Map.of());
         job.workers(4);
-        List<MesosClient> decliners = Stream.generate(() -> new MesosClient(api, loggingIn(folder), MesosClient::decline))
+        List<MesosClient> decliners = Stream.generate(
+                        () -> new MesosClient(api, loggingIn(folder), MesosClient::decline))
                 .limit(20)
                 .toList();
 
         Shell.Running client = me.with("NODE_PATH", NODE_MODULES.toString())
                 .with("DUCC_URL", api.url())
                 .with("DUCC_TOKEN", api.token())
-                .launch("", List.of(
-                        node.toString(),
-                        me.installation().resolve("examples/mesos_tasks.js").toString(),
-                        "6",
-                        in(folder, "echo \"$DUCC_JOBID $DUCC_PORTS\" >> \"$HERE/ran\"; " + UNTIL_GO),
-                        folder.toString()));
+                .launch(
+                        "",
+                        List.of(
+                                node.toString(),
+                                me.installation()
+                                        .resolve("examples/mesos_tasks.js")
+                                        .toString(),
+                                "6",
+                                in(folder, "echo \"$DUCC_JOBID $DUCC_PORTS\" >> \"$HERE/ran\"; " + UNTIL_GO),
+                                folder.toString()));
         try {
             List<String> ran = await().until(() -> me.lines("npm/ran"), lines -> lines.size() >= 2);
             assertThat(ran).doesNotHaveDuplicates().allMatch(line -> line.matches("\\d+ 3[12]\\d{3}"));
             WorkId framework = new WorkId(Long.parseLong(ran.get(0).split(" ", 2)[0]));
-            await().until(() -> Stream.of(job.id(), framework).allMatch(id -> Api.runningWorkers(api.work(id)).stream()
-                    .filter(process -> process.pid() != null).count() == 2));
-            assertThat(decliners).allMatch(decliner -> !decliner.events("OFFERS").isEmpty());
+            await().until(() -> Stream.of(job.id(), framework)
+                    .allMatch(id -> Api.runningWorkers(api.work(id)).stream()
+                                    .filter(process -> process.pid() != null)
+                                    .count()
+                            == 2));
+            assertThat(decliners)
+                    .allMatch(decliner -> !decliner.events("OFFERS").isEmpty());
 
             me.write("npm/go", "");
-            assertThat(client.finish().succeeded().out().lines().filter(line -> line.contains("TASK_FINISHED"))).hasSize(6);
+            assertThat(client.finish().succeeded().out().lines().filter(line -> line.contains("TASK_FINISHED")))
+                    .hasSize(6);
             assertThat(api.awaitCompleted(framework).succeeded()).isTrue();
         } finally {
             client.process().destroyForcibly();
@@ -84,14 +98,21 @@ class MesosIT extends OnSharedCluster {
             AtomicBoolean launched = new AtomicBoolean();
             MesosClient first = new MesosClient(own.api(), loggingIn(folder), (client, offer) -> {
                 if (!launched.getAndSet(true)) {
-                    client.launch(offer, "a", in(folder, "echo $MESOS_TASK_ID >> \"$HERE/ran\"; " + UNTIL_GO));
+                    client.launch(
+                            offer,
+                            "a",
+                            in(
+                                    folder,
+                                    "[ \"$MESOS_SANDBOX\" -ef . ] && echo $MESOS_TASK_ID >> \"$HERE/ran\"; "
+                                            + UNTIL_GO));
                 }
             });
             JsonNode running = first.awaitStatus("TASK_RUNNING");
 
             own.head().orElseThrow().kill();
             own.shell().ducc("up").succeeded();
-            try (MesosClient second = new MesosClient(own.api(), Map.of("id", Map.of("value", first.id())), MesosClient::decline)) {
+            try (MesosClient second =
+                    new MesosClient(own.api(), Map.of("id", Map.of("value", first.id())), MesosClient::decline)) {
                 assertThat(second.awaitStatus("TASK_RUNNING")).isEqualTo(running);
                 assertThat(first.call("REVIVE", Map.of())).isEqualTo(400);
                 assertThat(second.call("ACKNOWLEDGE", running)).isEqualTo(202);

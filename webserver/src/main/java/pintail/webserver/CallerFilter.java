@@ -1,8 +1,6 @@
 package pintail.webserver;
 
-import java.util.Base64;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.Objects.requireNonNullElse;
 
 import jakarta.servlet.FilterChain;
@@ -10,6 +8,7 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -32,7 +31,7 @@ import pintail.webserver.console.Console;
 /** Makes the holder of a request's bearer token or session its principal, or the user for whom they act. */
 final class CallerFilter extends OncePerRequestFilter {
     private static final String SCHEME = "Bearer ";
- private static final String BASIC = "Basic ";
+    private static final String BASIC = "Basic ";
     /** The POSTs that a command sends over and over while it follows work. */
     private static final Pattern FOLLOWING = Pattern.compile("POST /api/v1/work/\\w+/(logs|input)");
 
@@ -66,7 +65,8 @@ final class CallerFilter extends OncePerRequestFilter {
                 line,
                 request.getMethod().equals("GET") || FOLLOWING.matcher(line).matches());
         String other = request.getHeader(Headers.ACT_AS);
-        Optional<String> token = tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION)).or(() -> mesosSecretIn(request));
+        Optional<String> token =
+                tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION)).or(() -> mesosSecretIn(request));
         Optional<Caller> holder = token.isPresent()
                 ? authenticator.authenticate(token.get(), call)
                 : sessionOf(request).flatMap(session -> authenticator.authenticate(session, call));
@@ -100,11 +100,13 @@ final class CallerFilter extends OncePerRequestFilter {
     /** Mesos' clients send a principal and a secret by HTTP Basic. The secret is the token, which alone says who calls. */
     private static Optional<String> mesosSecretIn(HttpServletRequest request) {
         String header = requireNonNullElse(request.getHeader(HttpHeaders.AUTHORIZATION), "");
-        if (!request.getRequestURI().equals(MesosRoutes.SCHEDULER) || !header.regionMatches(true, 0, BASIC, 0, BASIC.length())) {
+        if (!request.getRequestURI().equals(MesosRoutes.SCHEDULER)
+                || !header.regionMatches(true, 0, BASIC, 0, BASIC.length())) {
             return Optional.empty();
         }
         try {
-            String pair = new String(Base64.getDecoder().decode(header.substring(BASIC.length()).strip()), UTF_8);
+            String pair = new String(
+                    Base64.getDecoder().decode(header.substring(BASIC.length()).strip()), UTF_8);
             return Optional.of(pair.substring(pair.indexOf(':') + 1).strip());
         } catch (IllegalArgumentException malformed) {
             return Optional.empty();

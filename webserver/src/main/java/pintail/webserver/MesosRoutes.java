@@ -1,39 +1,39 @@
 package pintail.webserver;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import pintail.orchestrator.access.Caller;
-import org.springframework.http.HttpHeaders;
-import org.springframework.context.event.ContextClosedEvent;
-import org.springframework.context.event.EventListener;
-import org.springframework.http.InvalidMediaTypeException;
-import org.springframework.web.server.ResponseStatusException;
-
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
-import pintail.orchestrator.access.Authenticator;
-import java.util.Collections;
-import pintail.frameworks.mesos.EventStream;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import org.springframework.http.HttpStatus;
-import java.io.IOException;
-import java.io.InputStream;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import org.springframework.http.MediaType;
-import pintail.frameworks.mesos.MesosMaster;
-import org.springframework.web.bind.annotation.PostMapping;
-import pintail.protocol.Refusal;
-import org.springframework.web.bind.annotation.RestController;
-import pintail.protocol.Texts;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collections;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.InvalidMediaTypeException;
+import org.springframework.http.MediaType;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
+import pintail.frameworks.mesos.EventStream;
+import pintail.frameworks.mesos.MesosMaster;
+import pintail.orchestrator.access.Authenticator;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import tools.jackson.databind.JsonNode;
 
 /** Mesos' v1 scheduler API, in JSON. A subscription keeps its request's thread. */
 @RestController
 class MesosRoutes {
     private static final Logger LOG = LoggerFactory.getLogger(MesosRoutes.class);
- static final String SCHEDULER = "/api/v1/scheduler";
+    static final String SCHEDULER = "/api/v1/scheduler";
 
     private final MesosMaster master;
     private final Authenticator authenticator;
@@ -44,11 +44,16 @@ class MesosRoutes {
     }
 
     @PostMapping(SCHEDULER)
-    void call(@AuthenticationPrincipal Caller caller, InputStream body, HttpServletRequest request, HttpServletResponse response)
+    void call(
+            @AuthenticationPrincipal Caller caller,
+            InputStream body,
+            HttpServletRequest request,
+            HttpServletResponse response)
             throws IOException {
         if (!admitsJson(requireNonNullElse(request.getContentType(), ""))) {
             throw new ResponseStatusException(
-                    HttpStatus.UNSUPPORTED_MEDIA_TYPE, "Content-Type must be application/json: protobuf is not supported");
+                    HttpStatus.UNSUPPORTED_MEDIA_TYPE,
+                    "Content-Type must be application/json: protobuf is not supported");
         }
         JsonNode call = Bodies.read(body, JsonNode.class);
         if (!MesosMaster.isSubscription(call)) {
@@ -65,7 +70,9 @@ class MesosRoutes {
         try (EventStream stream = master.subscribe(caller, call, parameters)) {
             response.setContentType(MediaType.APPLICATION_JSON_VALUE);
             response.setHeader(MesosMaster.STREAM_ID, stream.id());
-            stream.copyTo(response.getOutputStream(), () -> authenticator.recheck(caller).isPresent());
+            stream.copyTo(
+                    response.getOutputStream(),
+                    () -> authenticator.recheck(caller).isPresent());
         } catch (IOException gone) {
             LOG.debug("A framework of {} has stopped reading", caller.user(), gone);
         } catch (InterruptedException stopping) {

@@ -1,7 +1,5 @@
 package pintail.agent.launch;
 
-import pintail.protocol.node.Inventory;
-
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.Inet4Address;
@@ -20,12 +18,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.Texts;
 import pintail.protocol.node.AgentConfig;
+import pintail.protocol.node.Inventory;
 import pintail.transport.Threads;
 
 /** The address at which others reach this node. It is looked up in the background, since DNS can hang. */
 final class NodeAddress {
     private static final Logger LOG = LoggerFactory.getLogger(NodeAddress.class);
-    
+
     private static final String LOOPBACK = "127.0.0.1";
     private static final Duration PATIENCE = Duration.ofSeconds(2);
     private static final Duration FRESH_FOR = Duration.ofSeconds(30);

@@ -1,27 +1,27 @@
 package pintail.system.support;
 
-import pintail.system.support.Api;
-import java.util.Base64;
-import java.util.function.BiConsumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.util.HashMap;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.io.InputStream;
-import pintail.protocol.Json;
-import tools.jackson.databind.JsonNode;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import pintail.transport.Threads;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import pintail.protocol.Json;
 import pintail.protocol.WorkId;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import pintail.transport.Threads;
+import tools.jackson.databind.JsonNode;
 
 /** A Mesos framework that reads its stream on a thread of its own, and signs in by HTTP Basic. */
 public final class MesosClient implements AutoCloseable {
@@ -42,18 +42,22 @@ public final class MesosClient implements AutoCloseable {
                 HttpResponse.BodyHandlers.ofInputStream());
         assertThat(stream.statusCode()).isEqualTo(200);
         id = next().orElseThrow().at("/subscribed/framework_id/value").asString();
-        Threads.start("mesos-client", () -> Stream.generate(this::next)
-                .takeWhile(Optional::isPresent)
-                .map(Optional::orElseThrow)
-                .forEach(event -> {
-                    event.at("/offers/offers").forEach(offer -> onOffer.accept(this, offer));
-                    events.add(event);
-                }));
+        Threads.start(
+                "mesos-client",
+                () -> Stream.generate(this::next)
+                        .takeWhile(Optional::isPresent)
+                        .map(Optional::orElseThrow)
+                        .forEach(event -> {
+                            event.at("/offers/offers").forEach(offer -> onOffer.accept(this, offer));
+                            events.add(event);
+                        }));
     }
 
     private HttpRequest.Builder request(Map<String, ?> call) {
         return api.request("POST", SCHEDULER, Json.write(call))
-                .setHeader("Authorization", "Basic " + Base64.getEncoder().encodeToString(("any:" + api.token()).getBytes(UTF_8)))
+                .setHeader(
+                        "Authorization",
+                        "Basic " + Base64.getEncoder().encodeToString(("any:" + api.token()).getBytes(UTF_8)))
                 .header("Content-Type", "application/json");
     }
 
@@ -61,7 +65,9 @@ public final class MesosClient implements AutoCloseable {
     private Optional<JsonNode> next() {
         try {
             int length = 0;
-            for (int digit = stream.body().read(); digit != '\n'; digit = stream.body().read()) {
+            for (int digit = stream.body().read();
+                    digit != '\n';
+                    digit = stream.body().read()) {
                 if (digit < 0) {
                     return Optional.empty();
                 }
@@ -82,24 +88,38 @@ public final class MesosClient implements AutoCloseable {
     }
 
     public List<JsonNode> events(String type) {
-        return events.stream().filter(event -> event.get("type").asString().equals(type)).toList();
+        return events.stream()
+                .filter(event -> event.get("type").asString().equals(type))
+                .toList();
     }
 
     /** The first update that gave this state. */
     public JsonNode awaitStatus(String state) {
         return await().atMost(Duration.ofSeconds(90))
-                .until(() -> events("UPDATE").stream()
-                        .map(event -> event.at("/update/status"))
-                        .filter(status -> status.get("state").asString().equals(state))
-                        .findFirst(), Optional::isPresent)
+                .until(
+                        () -> events("UPDATE").stream()
+                                .map(event -> event.at("/update/status"))
+                                .filter(status -> status.get("state").asString().equals(state))
+                                .findFirst(),
+                        Optional::isPresent)
                 .orElseThrow();
     }
 
     /** Gives the status of the answer. */
     public int call(String type, Object payload) {
         return api.send(
-                        request(Map.of("type", type, "framework_id", Map.of("value", id), type.toLowerCase(Locale.ROOT), payload))
-                                .header("Mesos-Stream-Id", stream.headers().firstValue("Mesos-Stream-Id").orElseThrow()),
+                        request(Map.of(
+                                        "type",
+                                        type,
+                                        "framework_id",
+                                        Map.of("value", id),
+                                        type.toLowerCase(Locale.ROOT),
+                                        payload))
+                                .header(
+                                        "Mesos-Stream-Id",
+                                        stream.headers()
+                                                .firstValue("Mesos-Stream-Id")
+                                                .orElseThrow()),
                         HttpResponse.BodyHandlers.discarding())
                 .statusCode();
     }
@@ -113,12 +133,16 @@ public final class MesosClient implements AutoCloseable {
                 "task_id", Map.of("value", taskId),
                 "agent_id", offer.get("agent_id"),
                 "command", Map.of("value", command),
-                "resources", List.of(
-                        Map.of("name", "cpus", "scalar", Map.of("value", 0.5)),
-                        Map.of("name", "mem", "scalar", Map.of("value", 64))));
-        call("ACCEPT", Map.of(
-                "offer_ids", List.of(offer.get("id")),
-                "operations", List.of(Map.of("type", "LAUNCH", "launch", Map.of("task_infos", List.of(task))))));
+                "resources",
+                        List.of(
+                                Map.of("name", "cpus", "scalar", Map.of("value", 0.5)),
+                                Map.of("name", "mem", "scalar", Map.of("value", 64))));
+        call(
+                "ACCEPT",
+                Map.of(
+                        "offer_ids", List.of(offer.get("id")),
+                        "operations",
+                                List.of(Map.of("type", "LAUNCH", "launch", Map.of("task_infos", List.of(task))))));
     }
 
     @Override

@@ -1,20 +1,21 @@
 package pintail.frameworks.mesos;
 
 import static java.util.stream.Collectors.toSet;
-import pintail.frameworks.Desk;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.NodeName;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import pintail.protocol.units.PortRanges;
-import pintail.protocol.Resources;
 import java.util.Set;
-import pintail.protocol.ShareId;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Desk;
 import pintail.orchestrator.supervisor.Tenancies;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
 import pintail.protocol.Texts;
+import pintail.protocol.units.PortRanges;
 
 /** Carries out ACCEPT and DECLINE. What is wrong with an offer or a task is answered by an update, as in Mesos. */
 record Answers(Desk desk, Offers offers, Tasks tasks) {
@@ -38,7 +39,8 @@ record Answers(Desk desk, Offers offers, Tasks tasks) {
             offers.filter(framework, offer.node().name(), offer.resources(), Filters.LEAST);
         }
         framework.hunger.wake();
-        TaskStatus.Verdict lost = TaskStatus.Verdict.ofMaster(TaskStatus.State.TASK_LOST, TaskStatus.Reason.REASON_INVALID_OFFERS, fault.get());
+        TaskStatus.Verdict lost = TaskStatus.Verdict.ofMaster(
+                TaskStatus.State.TASK_LOST, TaskStatus.Reason.REASON_INVALID_OFFERS, fault.get());
         answer.tasks().forEach(task -> framework.tell(task.id(), null, lost));
     }
 
@@ -76,7 +78,10 @@ record Answers(Desk desk, Offers offers, Tasks tasks) {
                     left = left.minus(task.resources());
                     portsLeft = portsLeft.minus(task.ports());
                 } else {
-                    reject(framework, node, new TaskOrder.Invalid(task.id(), TaskStatus.Reason.REASON_TASK_INVALID, fault));
+                    reject(
+                            framework,
+                            node,
+                            new TaskOrder.Invalid(task.id(), TaskStatus.Reason.REASON_TASK_INVALID, fault));
                 }
             }
         }
@@ -95,7 +100,8 @@ record Answers(Desk desk, Offers offers, Tasks tasks) {
             return "the task names agent " + task.agent() + ", but the offer is of " + node;
         }
         if (!task.resources().fitsIn(left)) {
-            return "the task needs " + Texts.start(task.resources().toString(), 1000) + ", but the offer has " + left + " left";
+            return "the task needs " + Texts.start(task.resources().toString(), 1000) + ", but the offer has " + left
+                    + " left";
         }
         PortRanges missing = task.ports().minus(portsLeft);
         return missing.equals(PortRanges.NONE)
@@ -104,7 +110,8 @@ record Answers(Desk desk, Offers offers, Tasks tasks) {
     }
 
     private static void reject(Framework framework, NodeName node, TaskOrder.Invalid task) {
-        framework.tell(task.id(), node, TaskStatus.Verdict.ofMaster(TaskStatus.State.TASK_ERROR, task.reason(), task.why()));
+        framework.tell(
+                task.id(), node, TaskStatus.Verdict.ofMaster(TaskStatus.State.TASK_ERROR, task.reason(), task.why()));
     }
 
     private void start(Framework framework, List<Offer> named, List<TaskOrder.Valid> accepted) {
@@ -116,8 +123,15 @@ record Answers(Desk desk, Offers offers, Tasks tasks) {
         named.forEach(offer -> offers.close(framework, offer));
         for (int index = 0; index < shares.size(); index++) {
             TaskOrder.Valid task = accepted.get(index);
-            tasks.add(new MesosTask(task.id(), shares.get(index), named.get(0).node().name(), task.ports(), TaskStatus.State.TASK_STAGING, List.of()));
+            tasks.add(new MesosTask(
+                    task.id(),
+                    shares.get(index),
+                    named.get(0).node().name(),
+                    task.ports(),
+                    TaskStatus.State.TASK_STAGING,
+                    List.of()));
         }
-        framework.hunger.launched(accepted.stream().map(TaskOrder.Valid::resources).toList());
+        framework.hunger.launched(
+                accepted.stream().map(TaskOrder.Valid::resources).toList());
     }
 }

@@ -1,19 +1,19 @@
 package pintail.frameworks.mesos;
 
 import java.util.ArrayList;
-import pintail.resourcemanager.view.Ask;
 import java.util.Collection;
-import pintail.frameworks.Desk;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import pintail.resourcemanager.view.Machine;
 import java.util.Map;
-import pintail.resourcemanager.view.Needs;
+import java.util.Set;
+import java.util.function.Function;
+import pintail.frameworks.Desk;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
-import java.util.Set;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.Needs;
 
 /** Tells the scheduler what each framework wants: whatever is spare, and at most one claim, which may preempt. */
 final class Asks {
@@ -40,7 +40,8 @@ final class Asks {
         Map<NodeName, Resources> unused = new HashMap<>();
         affected.stream()
                 .filter(framework -> framework.id.workIn(desk.map()).isPresent())
-                .forEach(framework -> desk.ask(framework.work, asksOf(framework, node -> unused.computeIfAbsent(node, this::unusedOn))));
+                .forEach(framework -> desk.ask(
+                        framework.work, asksOf(framework, node -> unused.computeIfAbsent(node, this::unusedOn))));
     }
 
     private List<Ask> asksOf(Framework framework, Function<NodeName, Resources> unused) {
@@ -48,7 +49,9 @@ final class Asks {
             return List.of();
         }
         List<Ask> asks = new ArrayList<>();
-        framework.hunger.claim()
+        framework
+                .hunger
+                .claim()
                 .filter(size -> !framework.holdsOfferOf(size))
                 .map(size -> claim("claim", size, framework))
                 .or(() -> probes.sizeFor(framework).map(size -> claim(PROBE, size, framework)))

@@ -1,7 +1,7 @@
 package pintail.frameworks.mesos;
 
-import java.util.ArrayList;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import pintail.protocol.Refusal;
@@ -25,7 +25,8 @@ final class CallReader {
             case "SUPPRESS" -> new Call.Suppress(roles(body));
             case "REVIVE" -> new Call.Revive(roles(body));
             case "KILL" -> new Call.Kill(taskOf(body));
-            case "ACKNOWLEDGE" -> new Call.Acknowledge(taskOf(body), body.get("uuid").name());
+            case "ACKNOWLEDGE" ->
+                new Call.Acknowledge(taskOf(body), body.get("uuid").name());
             case "RECONCILE" ->
                 new Call.Reconcile(body.get("tasks").list(Tasks.MOST).stream()
                         .map(CallReader::taskOf)
@@ -33,7 +34,8 @@ final class CallReader {
             case "TEARDOWN" -> new Call.Teardown();
             case "REQUEST" -> new Call.Request();
             case "MESSAGE", "SHUTDOWN" ->
-                throw Refusal.invalid(type + " is not supported: it is for custom executors, and only command tasks run here");
+                throw Refusal.invalid(
+                        type + " is not supported: it is for custom executors, and only command tasks run here");
             case "UPDATE_FRAMEWORK" ->
                 throw Refusal.invalid(type + " is not supported: subscribe again with the framework's id");
             default ->

@@ -1,15 +1,15 @@
 package pintail.frameworks.mesos;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.Deque;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.Optional;
-import java.io.OutputStream;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
 
 /** One subscription's events, between the writer, which never waits, and the thread that sends them. */
 public final class EventStream implements AutoCloseable {

@@ -1,18 +1,18 @@
 package pintail.frameworks.mesos;
-import java.util.function.BiPredicate;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.time.Duration;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
-import java.util.stream.Stream;
 
 /** What one framework has refused. As in Mesos, a filter does not keep a larger offer from it. */
 final class Filters {
@@ -37,8 +37,9 @@ final class Filters {
     }
 
     void lift() {
-        filters.values().forEach(ofNode -> ofNode.replaceAll(
-                filter -> new Filter(filter.firmUntil, filter.firmUntil, filter.refused, filter.free)));
+        filters.values()
+                .forEach(ofNode -> ofNode.replaceAll(
+                        filter -> new Filter(filter.firmUntil, filter.firmUntil, filter.refused, filter.free)));
     }
 
     void expire(Instant now) {
@@ -53,7 +54,8 @@ final class Filters {
 
     /** The nodes that have nothing new to offer it. */
     Stream<NodeName> againstSpare(Instant now, Function<NodeName, Resources> unused) {
-        return nodesWhere((node, filter) -> now.isBefore(filter.firmUntil) || unused.apply(node).fitsIn(filter.free));
+        return nodesWhere((node, filter) ->
+                now.isBefore(filter.firmUntil) || unused.apply(node).fitsIn(filter.free));
     }
 
     private Stream<NodeName> nodesWhere(BiPredicate<NodeName, Filter> applies) {

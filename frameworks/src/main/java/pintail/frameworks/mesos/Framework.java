@@ -1,17 +1,18 @@
 package pintail.frameworks.mesos;
 
 import static java.util.stream.Collectors.toSet;
-import pintail.frameworks.Desk;
+
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import pintail.protocol.NodeName;
-import org.jspecify.annotations.Nullable;
-import pintail.protocol.Resources;
 import java.util.Set;
 import java.util.stream.Stream;
-import pintail.protocol.UserName;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Desk;
 import pintail.orchestrator.map.Work;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 
 /** A framework that has not ended, with what is known of it only until the head stops. */
@@ -27,7 +28,8 @@ final class Framework {
     boolean suppressed;
 
     /** Null while it is disconnected. */
-    @Nullable EventStream stream;
+    @Nullable
+    EventStream stream;
 
     /** When it is removed, if it is disconnected. */
     Instant deadline = Instant.MAX;
@@ -59,7 +61,9 @@ final class Framework {
     }
 
     Set<NodeName> withOffers(Stream<NodeName> nodes) {
-        return Stream.concat(nodes, offers.values().stream().map(offer -> offer.node().name()))
+        return Stream.concat(
+                        nodes,
+                        offers.values().stream().map(offer -> offer.node().name()))
                 .collect(toSet());
     }
 

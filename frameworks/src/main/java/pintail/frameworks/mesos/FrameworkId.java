@@ -1,12 +1,12 @@
 package pintail.frameworks.mesos;
 
-import pintail.protocol.work.FrameworkType;
-import pintail.orchestrator.map.MapIndex;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.WorkId;
+import pintail.protocol.work.FrameworkType;
 
 /** Its work's id, and its work's UUID, so that an id from another cluster or another life names nothing here. */
 record FrameworkId(String value) {

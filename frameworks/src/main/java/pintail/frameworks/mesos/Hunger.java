@@ -1,16 +1,16 @@
 package pintail.frameworks.mesos;
 
-import java.util.Collections;
-import pintail.protocol.units.Cpus;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import pintail.protocol.Resources;
-import pintail.protocol.units.Sizes;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Resources;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.units.Sizes;
 
 /** What a framework's answers say of what it wants, since Mesos gives it no way to ask. */
 final class Hunger {
@@ -19,7 +19,8 @@ final class Hunger {
 
     static final Duration FIRST_PAUSE = Duration.ofSeconds(10);
     static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
-    private static final Resources FIRST_GUESS = Resources.of(Sizes.GIB, Cpus.ONE).with(Resources.DISK, Sizes.GIB);
+    private static final Resources FIRST_GUESS =
+            Resources.of(Sizes.GIB, Cpus.ONE).with(Resources.DISK, Sizes.GIB);
 
     private @Nullable Resources lastTask;
     private @Nullable Resources grownGuess;
@@ -41,7 +42,8 @@ final class Hunger {
         return Optional.ofNullable(lastTask).filter(size -> launching);
     }
 
-    @Nullable Instant declined() {
+    @Nullable
+    Instant declined() {
         return declined;
     }
 

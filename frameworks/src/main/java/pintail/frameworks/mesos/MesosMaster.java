@@ -1,18 +1,18 @@
 package pintail.frameworks.mesos;
-import java.util.function.BiFunction;
 
-import pintail.orchestrator.access.Caller;
-import pintail.frameworks.Frameworks;
 import java.util.HashSet;
-import tools.jackson.databind.JsonNode;
 import java.util.Map;
-import pintail.orchestrator.map.MapIndex;
+import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Frameworks;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.MapIndex;
+import pintail.orchestrator.map.Work;
 import pintail.orchestrator.validation.Options;
 import pintail.protocol.Refusal;
-import java.util.Set;
 import pintail.protocol.UserName;
-import pintail.orchestrator.map.Work;
+import tools.jackson.databind.JsonNode;
 
 /** Mesos' scheduler API for the threads of requests: reads each call, checks its caller, and hands it to the writer. */
 public final class MesosMaster {
@@ -26,7 +26,8 @@ public final class MesosMaster {
     private final BiFunction<UserName, Options, Work> drafts;
 
     /** {@code drafts} gives the work for a new framework, or refuses it. */
-    public MesosMaster(Frameworks frameworks, MesosTenant tenant, MapIndex published, BiFunction<UserName, Options, Work> drafts) {
+    public MesosMaster(
+            Frameworks frameworks, MesosTenant tenant, MapIndex published, BiFunction<UserName, Options, Work> drafts) {
         this.frameworks = frameworks;
         this.tenant = tenant;
         this.published = published;
@@ -39,7 +40,11 @@ public final class MesosMaster {
 
     /** The caller closes the stream. {@code parameters} stand for labels, for clients that cannot send those. */
     public EventStream subscribe(Caller caller, JsonNode call, Map<String, String> parameters) {
-        Subscription subscription = Subscription.read(new Field("", call), parameters, caller.user(), published.policy().classes());
+        Subscription subscription = Subscription.read(
+                new Field("", call),
+                parameters,
+                caller.user(),
+                published.policy().classes());
         FrameworkId id = subscription.id();
         EventStream stream = open();
         try {

@@ -1,24 +1,25 @@
 package pintail.frameworks.mesos;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
-import pintail.frameworks.Desk;
-import pintail.orchestrator.map.Ending;
-import pintail.protocol.work.FrameworkType;
+
 import java.util.HashSet;
 import java.util.List;
-import pintail.resourcemanager.view.Machine;
-import pintail.protocol.NodeName;
-import org.jspecify.annotations.Nullable;
-import pintail.protocol.units.PortRanges;
-import pintail.protocol.Refusal;
 import java.util.Set;
-import pintail.protocol.state.Setting;
-import pintail.protocol.state.Settings;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Desk;
 import pintail.frameworks.Tenant;
+import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
-import static java.util.Objects.requireNonNull;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.PortRanges;
+import pintail.protocol.work.FrameworkType;
+import pintail.resourcemanager.view.Machine;
 
 /** Hosts Mesos frameworks: takes their calls, the changes of their shares and the passing of time to where they belong. */
 public final class MesosTenant implements Tenant {
@@ -50,7 +51,9 @@ public final class MesosTenant implements Tenant {
     @Override
     public void restore(Desk desk) {
         if (loaded != null) {
-            loaded.roll.all().stream().flatMap(framework -> Stream.ofNullable(framework.stream)).forEach(EventStream::end);
+            loaded.roll.all().stream()
+                    .flatMap(framework -> Stream.ofNullable(framework.stream))
+                    .forEach(EventStream::end);
         }
         PortBook ports = new PortBook(desk.map(), PortRanges.parse(settings.text(Setting.MESOS_PORTS)));
         Offers offers = new Offers(desk, ports, settings.duration(Setting.MESOS_OFFER_TIMEOUT));
@@ -71,18 +74,21 @@ public final class MesosTenant implements Tenant {
 
     void subscribeAgain(Desk desk, FrameworkId id, Subscription subscription, EventStream stream) {
         Loaded parts = requireNonNull(loaded);
-        parts.roll.find(id).ifPresentOrElse(
-                framework -> {
-                    parts.roll.failOver(framework, subscription, stream);
-                    parts.tasks.resendAll(framework);
-                    parts.post(framework);
-                },
-                () -> desk.afterCommit(() -> stream.send(new Event.Farewell(REMOVED))));
+        parts.roll
+                .find(id)
+                .ifPresentOrElse(
+                        framework -> {
+                            parts.roll.failOver(framework, subscription, stream);
+                            parts.tasks.resendAll(framework);
+                            parts.post(framework);
+                        },
+                        () -> desk.afterCommit(() -> stream.send(new Event.Farewell(REMOVED))));
     }
 
     void take(FrameworkId id, String streamId, Call call) {
         Loaded parts = requireNonNull(loaded);
-        Framework framework = parts.roll.find(id)
+        Framework framework = parts.roll
+                .find(id)
                 .orElseThrow(() -> Refusal.invalid("framework " + id.value() + " is unknown, or has been removed"));
         if (framework.stream == null) {
             throw Refusal.forbidden("framework " + id.value() + " is not subscribed");
@@ -154,7 +160,10 @@ public final class MesosTenant implements Tenant {
     }
 
     private void watchNodes(Desk desk, Roll roll) {
-        Set<NodeName> up = desk.map().nodes().values().stream().filter(Machine::up).map(Machine::name).collect(toSet());
+        Set<NodeName> up = desk.map().nodes().values().stream()
+                .filter(Machine::up)
+                .map(Machine::name)
+                .collect(toSet());
         nodesUp.stream()
                 .filter(node -> !up.contains(node))
                 .forEach(lost -> roll.all().forEach(framework -> framework.tell(new Event.Failure(lost))));

@@ -2,10 +2,10 @@ package pintail.frameworks.mesos;
 
 import java.time.Instant;
 import java.util.List;
-import pintail.resourcemanager.view.Machine;
-import pintail.protocol.units.PortRanges;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
+import pintail.protocol.units.PortRanges;
+import pintail.resourcemanager.view.Machine;
 
 /**
  * Vacant shares on one node, and some of its machine's ports.
@@ -13,4 +13,11 @@ import pintail.protocol.ShareId;
  * @param node as it was when the offer was made
  * @param probe whether it was won by a guess at what the framework wants
  */
-record Offer(OfferId id, Machine node, List<ShareId> shares, Resources resources, PortRanges ports, Instant made, boolean probe) {}
+record Offer(
+        OfferId id,
+        Machine node,
+        List<ShareId> shares,
+        Resources resources,
+        PortRanges ports,
+        Instant made,
+        boolean probe) {}

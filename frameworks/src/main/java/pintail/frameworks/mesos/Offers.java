@@ -1,21 +1,22 @@
 package pintail.frameworks.mesos;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
-import java.util.stream.Collectors;
-import pintail.frameworks.Desk;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import pintail.resourcemanager.view.Machine;
-import pintail.protocol.NodeName;
-import java.util.function.Predicate;
-import pintail.protocol.Resources;
 import java.util.Set;
-import pintail.protocol.ShareId;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import pintail.frameworks.Desk;
 import pintail.orchestrator.map.WorkProcess;
-import static java.util.Objects.requireNonNull;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+import pintail.resourcemanager.view.Machine;
 
 /** Makes offers of the shares that frameworks are granted, and takes them back. */
 final class Offers {
@@ -40,8 +41,10 @@ final class Offers {
         if (!framework.wantsOffers()) {
             granted.forEach(share -> desk.release(share.id(), ""));
         } else if (!granted.isEmpty()) {
-            List<Offer> made = granted.stream().collect(groupingBy(WorkProcess::node, TreeMap::new, Collectors.toList()))
-                    .values().stream()
+            List<Offer> made = granted.stream()
+                    .collect(groupingBy(WorkProcess::node, TreeMap::new, Collectors.toList()))
+                    .values()
+                    .stream()
                     .map(this::offerOf)
                     .toList();
             made.forEach(offer -> framework.offers.put(offer.id(), offer));
@@ -58,7 +61,8 @@ final class Offers {
                 shares.stream().map(share -> share.placement().resources()).reduce(Resources.NONE, Resources::plus),
                 ports.holdForOffer(node),
                 desk.now(),
-                shares.stream().anyMatch(share -> requireNonNull(share.tenancy()).ask().equals(Asks.PROBE)));
+                shares.stream()
+                        .anyMatch(share -> requireNonNull(share.tenancy()).ask().equals(Asks.PROBE)));
     }
 
     /** The map is asked, since a share may have been taken back earlier in this very commit. */
@@ -67,7 +71,10 @@ final class Offers {
     }
 
     private boolean isVacant(ShareId id) {
-        return desk.map().find(id).filter(share -> share.wanted() && share.vacant()).isPresent();
+        return desk.map()
+                .find(id)
+                .filter(share -> share.wanted() && share.vacant())
+                .isPresent();
     }
 
     /** Gives back whatever it still holds. */
@@ -84,7 +91,10 @@ final class Offers {
     }
 
     void filter(Framework framework, NodeName name, Resources refused, Duration time) {
-        desk.map().find(name).ifPresent(node -> framework.filters.add(name, refused, desk.map().freeOn(node), desk.now(), time));
+        desk.map()
+                .find(name)
+                .ifPresent(
+                        node -> framework.filters.add(name, refused, desk.map().freeOn(node), desk.now(), time));
     }
 
     void timeOut(Framework framework, Offer offer) {

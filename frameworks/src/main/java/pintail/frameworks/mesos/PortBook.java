@@ -1,13 +1,13 @@
 package pintail.frameworks.mesos;
-import java.util.BitSet;
 
+import java.util.BitSet;
 import java.util.HashMap;
-import pintail.protocol.node.Inventory;
-import pintail.resourcemanager.view.Machine;
 import java.util.Map;
 import pintail.orchestrator.map.MapIndex;
 import pintail.protocol.NodeName;
+import pintail.protocol.node.Inventory;
 import pintail.protocol.units.PortRanges;
+import pintail.resourcemanager.view.Machine;
 
 /** The ports that offers and tasks hold. Nodes that report one address are on one machine, and share its ports. */
 final class PortBook {
@@ -26,7 +26,9 @@ final class PortBook {
         String machine = machineOf(node);
         BitSet free = all.bits();
         held.forEach((other, ports) -> {
-            if (map.find(other).filter(known -> machineOf(known).equals(machine)).isPresent()) {
+            if (map.find(other)
+                    .filter(known -> machineOf(known).equals(machine))
+                    .isPresent()) {
                 free.andNot(ports.bits());
             }
         });

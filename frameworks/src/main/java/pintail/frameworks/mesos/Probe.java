@@ -1,14 +1,14 @@
 package pintail.frameworks.mesos;
 
-import java.util.Comparator;
 import java.time.Instant;
-import pintail.resourcemanager.view.Machine;
-import pintail.orchestrator.map.MapIndex;
-import pintail.protocol.NodeName;
-import pintail.protocol.Resources;
+import java.util.Comparator;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import pintail.orchestrator.map.MapIndex;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.resourcemanager.view.Machine;
 
 /**
  * A claim for a framework that may want nothing.

@@ -1,21 +1,21 @@
 package pintail.frameworks.mesos;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import pintail.orchestrator.map.Deallocation;
-import pintail.frameworks.Desk;
-import java.time.Duration;
 import java.util.HashSet;
-import java.time.Instant;
 import java.util.List;
-import pintail.resourcemanager.view.Machine;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import pintail.protocol.Resources;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.Desk;
+import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Resources;
+import pintail.resourcemanager.view.Machine;
 
 /**
  * Lets one framework probe at a time, the least recently probed first. Those that have wasted a probe go in rounds, with
@@ -41,7 +41,7 @@ final class Probes {
     private Instant restUntil = Instant.EPOCH;
     private @Nullable Probe turn;
     private boolean granted;
- private Instant lastClearing = Instant.EPOCH;
+    private Instant lastClearing = Instant.EPOCH;
 
     Probes(Desk desk, Offers offers, Duration preemptionGrace) {
         this.desk = desk;
@@ -80,7 +80,9 @@ final class Probes {
     }
 
     private void beginNextTurn(Collection<Framework> frameworks, Instant now) {
-        List<Framework> waiting = waiting(frameworks).sorted(Comparator.comparing(next -> next.hunger.lastProbed())).toList();
+        List<Framework> waiting = waiting(frameworks)
+                .sorted(Comparator.comparing(next -> next.hunger.lastProbed()))
+                .toList();
         round.retainAll(waiting);
         if (inRound && round.isEmpty()) {
             inRound = false;
@@ -130,7 +132,8 @@ final class Probes {
         return !granted
                 && framework.wantsOffers()
                 && framework.hunger.claim().isEmpty()
-                && now.isBefore(probe.began().plus(longestTurn)) && (roomIsBeingCleared() || now.isBefore(probe.began().plus(PATIENCE)));
+                && now.isBefore(probe.began().plus(longestTurn))
+                && (roomIsBeingCleared() || now.isBefore(probe.began().plus(PATIENCE)));
     }
 
     /** A share that has only just left counts, since the grant takes another round of scheduling. */

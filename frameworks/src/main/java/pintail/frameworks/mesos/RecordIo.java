@@ -1,15 +1,16 @@
 package pintail.frameworks.mesos;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.core.json.JsonWriteFeature;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
-import pintail.protocol.node.Inventory;
-import pintail.protocol.Json;
 import java.util.Locale;
-import tools.jackson.databind.node.ObjectNode;
-import pintail.protocol.units.PortRanges;
 import java.util.SortedMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import pintail.protocol.Json;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.units.PortRanges;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Writes an event as Mesos does: its length, a line feed, and its JSON. */
 final class RecordIo {
@@ -22,7 +23,8 @@ final class RecordIo {
 
     static byte[] record(Event event) {
         // In ASCII, since some clients count characters and not bytes.
-        String json = Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(json(event));
+        String json =
+                Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(json(event));
         return (json.length() + "\n" + json).getBytes(UTF_8);
     }
 
@@ -71,12 +73,15 @@ final class RecordIo {
                 .put("port", AGENT_PORT);
         ArrayNode resources = json.putArray("resources");
         Scalars.write(offer.resources())
-                .forEach((name, amount) -> resource(resources, name, "SCALAR", event).putPOJO("value", amount));
+                .forEach((name, amount) ->
+                        resource(resources, name, "SCALAR", event).putPOJO("value", amount));
         if (!offer.ports().equals(PortRanges.NONE)) {
-            resource(resources, Scalars.PORTS, "RANGES", event).putPOJO("range", offer.ports().ranges());
+            resource(resources, Scalars.PORTS, "RANGES", event)
+                    .putPOJO("range", offer.ports().ranges());
         }
         ArrayNode texts = json.putArray("attributes");
-        attributes.forEach((name, value) -> id(texts.addObject().put("name", name).put("type", "TEXT"), "text", value));
+        attributes.forEach(
+                (name, value) -> id(texts.addObject().put("name", name).put("type", "TEXT"), "text", value));
         json.putObject("allocation_info").put("role", event.role());
     }
 

@@ -1,24 +1,24 @@
 package pintail.frameworks.mesos;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Collections;
-import pintail.protocol.work.Completion;
-import pintail.frameworks.Desk;
-import java.time.Duration;
-import pintail.orchestrator.map.Ending;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import pintail.protocol.Refusal;
-import pintail.frameworks.Shelf;
 import java.util.SortedMap;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import pintail.protocol.UserName;
+import java.util.stream.Stream;
+import pintail.frameworks.Desk;
+import pintail.frameworks.Shelf;
+import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Work;
-import pintail.protocol.WorkId;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.work.Completion;
 
 /** The frameworks that have not ended: their subscriptions, their failover and their removal. */
 final class Roll {
@@ -37,15 +37,19 @@ final class Roll {
         this.desk = desk;
         this.offers = offers;
         this.shelf = desk.shelf("mesos-framework", Profile.class);
-        new TreeMap<>(shelf.all()).forEach((id, profile) ->
-                new FrameworkId(id).workIn(desk.map()).ifPresentOrElse(work -> recover(work, profile), () -> shelf.remove(id)));
+        new TreeMap<>(shelf.all())
+                .forEach((id, profile) -> new FrameworkId(id)
+                        .workIn(desk.map())
+                        .ifPresentOrElse(work -> recover(work, profile), () -> shelf.remove(id)));
     }
 
     private void recover(Work work, Profile profile) {
         Framework framework = new Framework(desk, work, profile);
         frameworks.put(work.id(), framework);
         desk.ask(work.id(), List.of());
-        desk.map().processesOf(work.id()).stream().filter(WorkProcess::offer).forEach(share -> desk.release(share.id(), ""));
+        desk.map().processesOf(work.id()).stream()
+                .filter(WorkProcess::offer)
+                .forEach(share -> desk.release(share.id(), ""));
         disconnect(framework, Collections.max(List.of(profile.failoverTimeout(), RESTART_GRACE)));
     }
 
@@ -67,7 +71,8 @@ final class Roll {
         }
         requireStreamFor(draft.user());
         if (ofUser(draft.user()).count() >= MOST_PER_USER) {
-            throw Refusal.conflict(draft.user() + " has " + MOST_PER_USER + " Mesos frameworks: end some with `ducc cancel`");
+            throw Refusal.conflict(
+                    draft.user() + " has " + MOST_PER_USER + " Mesos frameworks: end some with `ducc cancel`");
         }
         Framework framework = new Framework(desk, desk.create(draft), subscription.profile());
         frameworks.put(framework.work, framework);
@@ -132,8 +137,10 @@ final class Roll {
 
     private void describe(Framework framework) {
         String note = framework.connected()
-                ? "subscribed in role " + framework.profile.role() + (framework.suppressed ? ", and wants no offers" : "")
-                : "disconnected; it ends at " + framework.deadline.truncatedTo(ChronoUnit.SECONDS) + " unless it subscribes again";
+                ? "subscribed in role " + framework.profile.role()
+                        + (framework.suppressed ? ", and wants no offers" : "")
+                : "disconnected; it ends at " + framework.deadline.truncatedTo(ChronoUnit.SECONDS)
+                        + " unless it subscribes again";
         desk.describe(framework.work, framework.profile.url(), null, note);
     }
 
@@ -144,7 +151,10 @@ final class Roll {
                 disconnect(framework, framework.profile.failoverTimeout());
             }
             if (!desk.now().isBefore(framework.deadline)) {
-                desk.end(framework.work, Ending.of(Completion.CanceledBySystem, "it did not subscribe again within its failover timeout"));
+                desk.end(
+                        framework.work,
+                        Ending.of(
+                                Completion.CanceledBySystem, "it did not subscribe again within its failover timeout"));
             }
         }
     }
@@ -156,7 +166,10 @@ final class Roll {
     }
 
     void remove(Framework framework, Ending ending) {
-        hangUp(framework, MesosTenant.REMOVED + ": " + (ending.reason().isEmpty() ? ending.completion() : ending.reason()));
+        hangUp(
+                framework,
+                MesosTenant.REMOVED + ": " + (ending.reason().isEmpty() ? ending.completion() : ending.reason()));
+        desk.describe(framework.work, framework.profile.url(), null, "");
         frameworks.remove(framework.work);
         shelf.remove(framework.id.value());
     }

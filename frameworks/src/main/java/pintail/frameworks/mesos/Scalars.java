@@ -1,11 +1,11 @@
 package pintail.frameworks.mesos;
 
-import pintail.protocol.units.Cpus;
-import pintail.protocol.Refusal;
-import pintail.protocol.Resources;
-import pintail.protocol.units.Sizes;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.units.Cpus;
+import pintail.protocol.units.Sizes;
 
 /** Mesos' names and units for resources: {@code mem} and {@code disk} in MB, and {@code cpus} as a fraction. */
 final class Scalars {

@@ -1,22 +1,23 @@
 package pintail.frameworks.mesos;
 
-import pintail.resourcemanager.classes.Classes;
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
 import java.util.EnumMap;
-import pintail.protocol.Json;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.validation.Options;
+import pintail.protocol.Json;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Refusal;
-import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.WorkOption;
-import static java.util.stream.Collectors.joining;
+import pintail.resourcemanager.classes.Classes;
+import pintail.resourcemanager.classes.SchedulingClass;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A SUBSCRIBE call.
@@ -36,17 +37,27 @@ record Subscription(@Nullable FrameworkId id, Profile profile, boolean suppresse
         String name = info.get("name").name();
         TaskReader.requireSameUser(info.get("user"), user);
         Optional<String> id = info.get("id").optionalId();
-        if (call.get("framework_id").optionalId().filter(outer -> !id.equals(Optional.of(outer))).isPresent()) {
+        if (call.get("framework_id")
+                .optionalId()
+                .filter(outer -> !id.equals(Optional.of(outer)))
+                .isPresent()) {
             throw Refusal.invalid("framework_id differs from subscribe.framework_info.id");
         }
         String role = role(info);
         Profile profile = new Profile(
                 name,
                 role,
-                info.get("failover_timeout").optional().map(Subscription::timeout).orElse(Duration.ZERO),
-                info.get("webui_url").optionalName().filter(url -> url.matches("https?://\\S+")).orElse(""),
+                info.get("failover_timeout")
+                        .optional()
+                        .map(Subscription::timeout)
+                        .orElse(Duration.ZERO),
+                info.get("webui_url")
+                        .optionalName()
+                        .filter(url -> url.matches("https?://\\S+"))
+                        .orElse(""),
                 info.get("capabilities").list(MOST_ENTRIES).stream()
-                        .anyMatch(capability -> capability.get("type").optionalName().equals(Optional.of("GPU_RESOURCES"))));
+                        .anyMatch(capability ->
+                                capability.get("type").optionalName().equals(Optional.of("GPU_RESOURCES"))));
         return new Subscription(
                 id.map(FrameworkId::new).orElse(null),
                 profile,
@@ -67,7 +78,9 @@ record Subscription(@Nullable FrameworkId id, Profile profile, boolean suppresse
         if (roles.size() > 1) {
             throw info.get("roles").wrong("has several roles, which is not supported: subscribe once for each");
         }
-        return (roles.isEmpty() ? info.get("role") : roles.get(0)).optionalName().orElse("*");
+        return (roles.isEmpty() ? info.get("role") : roles.get(0))
+                .optionalName()
+                .orElse("*");
     }
 
     private static Map<WorkOption, String> labels(Field info, Map<String, String> parameters) {
@@ -93,7 +106,8 @@ record Subscription(@Nullable FrameworkId id, Profile profile, boolean suppresse
     private static void choose(Map<WorkOption, String> chosen, WorkOption option, String value) {
         String earlier = chosen.put(option, value);
         if (earlier != null && !earlier.equals(value)) {
-            throw Refusal.invalid(Texts.oneLine("the " + option.key() + " is given as both " + earlier + " and " + value));
+            throw Refusal.invalid(
+                    Texts.oneLine("the " + option.key() + " is given as both " + earlier + " and " + value));
         }
     }
 
@@ -103,13 +117,14 @@ record Subscription(@Nullable FrameworkId id, Profile profile, boolean suppresse
         } else if (PoolPath.ROOT.contains(role)) {
             choose(chosen, WorkOption.POOL, role);
         } else if (!role.equals("*")) {
-            throw Refusal.invalid("the role '" + role + "' is not *, a pool such as " + PoolPath.DEFAULT + ", or a class: "
-                    + String.join(", ", classes.classes().keySet()));
+            throw Refusal.invalid("the role '" + role + "' is not *, a pool such as " + PoolPath.DEFAULT
+                    + ", or a class: " + String.join(", ", classes.classes().keySet()));
         }
         classes.find(chosen.getOrDefault(WorkOption.CLASS, ""))
                 .filter(found -> found.kind() == SchedulingClass.Kind.RESERVE)
                 .ifPresent(found -> {
-                    throw Refusal.invalid("class " + found.name() + " reserves whole nodes, which a framework cannot do");
+                    throw Refusal.invalid(
+                            "class " + found.name() + " reserves whole nodes, which a framework cannot do");
                 });
         ObjectNode json = Json.MAPPER.createObjectNode();
         chosen.forEach((option, value) -> json.put(option.key(), value));

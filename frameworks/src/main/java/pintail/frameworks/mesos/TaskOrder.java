@@ -1,8 +1,8 @@
 package pintail.frameworks.mesos;
 
 import pintail.orchestrator.map.Errand;
-import pintail.protocol.units.PortRanges;
 import pintail.protocol.Resources;
+import pintail.protocol.units.PortRanges;
 
 /** One task of a LAUNCH. A task that is wrong does not spoil the others. */
 sealed interface TaskOrder {

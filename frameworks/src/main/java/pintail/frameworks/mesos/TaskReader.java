@@ -1,21 +1,21 @@
 package pintail.frameworks.mesos;
-import java.util.BitSet;
 
 import java.util.ArrayList;
-import pintail.orchestrator.map.Errand;
-import pintail.protocol.work.Fetch;
-import pintail.protocol.api.Headers;
-import pintail.protocol.Json;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.units.PortRanges;
-import pintail.protocol.work.Program;
-import pintail.protocol.Refusal;
-import pintail.protocol.Resources;
-import pintail.protocol.units.Sizes;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import pintail.orchestrator.map.Errand;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
 import pintail.protocol.UserName;
+import pintail.protocol.api.Headers;
+import pintail.protocol.units.PortRanges;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Fetch;
+import pintail.protocol.work.Program;
 
 /** Turns a TaskInfo into a program for a share, or says what is wrong with it. */
 record TaskReader(FrameworkId framework, UserName user) {
@@ -24,12 +24,8 @@ record TaskReader(FrameworkId framework, UserName user) {
     private static final int MOST_ENTRIES = 1000;
     private static final double LARGEST_SCALAR = 1e9;
 
-    /** Only the node knows the sandbox. The user's words are its arguments, the first being the program's argv[0]. */
-    private static final List<String> PRELUDE = List.of(
-            "/bin/bash",
-            "--norc",
-            "-c",
-            "export MESOS_SANDBOX=\"${DUCC_SANDBOX:-$PWD}\"; export MESOS_DIRECTORY=\"$MESOS_SANDBOX\"; exec -a \"$0\" -- \"$@\"");
+    /** Runs a program under another argv[0], which is the first word after these. */
+    private static final List<String> RENAMED = List.of("/bin/bash", "--norc", "-c", "exec -a \"$0\" -- \"$@\"");
 
     TaskOrder read(Field task) {
         TaskId id = new TaskId(task.get("task_id").id());
@@ -56,12 +52,24 @@ record TaskReader(FrameworkId framework, UserName user) {
     private TaskOrder valid(TaskId id, Field task) {
         forbid(task, "only command tasks run here", "executor", "container");
         forbid(task, "a task is watched only for its end", "health_check", "check");
-        forbid(task, "the cluster's settings say how a task is limited and stopped", "kill_policy", "max_completion_time", "limits");
+        forbid(
+                task,
+                "the cluster's settings say how a task is limited and stopped",
+                "kill_policy",
+                "max_completion_time",
+                "limits");
         String agent = task.get("agent_id").id();
         Resources resources = Resources.NONE;
         BitSet ports = new BitSet();
         for (Field resource : task.get("resources").list(MOST_ENTRIES)) {
-            forbid(resource, "there are no reservations, volumes or revocable resources", "reservation", "reservations", "disk", "revocable", "shared");
+            forbid(
+                    resource,
+                    "there are no reservations, volumes or revocable resources",
+                    "reservation",
+                    "reservations",
+                    "disk",
+                    "revocable",
+                    "shared");
             if (!resource.get("role").optionalName().orElse("*").equals("*")) {
                 throw resource.get("role").wrong("must be *: there are no reservations");
             }
@@ -69,7 +77,8 @@ record TaskReader(FrameworkId framework, UserName user) {
             if (name.equals(Scalars.PORTS)) {
                 resource.get("ranges").get("range").list(MOST_ENTRIES).forEach(range -> addPorts(range, ports));
             } else {
-                resources = resources.plus(Scalars.read(name, amount(resource.get("scalar").get("value"))));
+                resources = resources.plus(
+                        Scalars.read(name, amount(resource.get("scalar").get("value"))));
             }
         }
         if (resources.memory() < LEAST_MEMORY || resources.milliCpus() == 0) {
@@ -82,12 +91,14 @@ record TaskReader(FrameworkId framework, UserName user) {
                 agent,
                 resources,
                 ranges,
-                errand(task.get("command"), Map.of(
-                        "MESOS_FRAMEWORK_ID", framework.value(),
-                        "MESOS_TASK_ID", id.value(),
-                        "MESOS_EXECUTOR_ID", id.value(),
-                        "MESOS_AGENT_ID", agent,
-                        "DUCC_PORTS", ranges.toString())));
+                errand(
+                        task.get("command"),
+                        Map.of(
+                                "MESOS_FRAMEWORK_ID", framework.value(),
+                                "MESOS_TASK_ID", id.value(),
+                                "MESOS_EXECUTOR_ID", id.value(),
+                                "MESOS_AGENT_ID", agent,
+                                "DUCC_PORTS", ranges.toString())));
     }
 
     /** Some clients write an empty list or map for what is absent. */
@@ -128,6 +139,8 @@ record TaskReader(FrameworkId framework, UserName user) {
             environment.put(name, variable.get("value").text());
         }
         environment.putAll(own);
+        // The agent fills it in.
+        environment.put("MESOS_SANDBOX", "");
         List<Fetch> fetches = command.get("uris").list(MOST_ENTRIES).stream()
                 .map(TaskReader::fetch)
                 .toList();
@@ -153,17 +166,19 @@ record TaskReader(FrameworkId framework, UserName user) {
         if (value.isBlank()) {
             throw command.get("value").wrong("is empty");
         }
-        List<String> words = new ArrayList<>(PRELUDE);
         if (command.get("shell").flag(true)) {
-            words.addAll(List.of("sh", "/bin/sh", "-c", value));
-        } else {
-            List<String> argv = command.get("arguments").list(MOST_ENTRIES).stream()
-                    .map(Field::text)
-                    .toList();
-            words.add(argv.isEmpty() ? value : argv.get(0));
-            words.add(value);
-            argv.stream().skip(1).forEach(words::add);
+            return new Program.Command(List.of("/bin/sh", "-c", value));
         }
+        List<String> argv = command.get("arguments").list(MOST_ENTRIES).stream()
+                .map(Field::text)
+                .toList();
+        List<String> words = new ArrayList<>();
+        if (!argv.isEmpty() && !argv.get(0).equals(value)) {
+            words.addAll(RENAMED);
+            words.add(argv.get(0));
+        }
+        words.add(value);
+        argv.stream().skip(1).forEach(words::add);
         return new Program.Command(words);
     }
 }

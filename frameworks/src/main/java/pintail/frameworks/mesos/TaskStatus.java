@@ -1,19 +1,24 @@
 package pintail.frameworks.mesos;
 
-import pintail.orchestrator.map.Deallocation;
 import java.time.Instant;
-import pintail.protocol.NodeName;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import pintail.protocol.node.ShareStatus;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.NodeName;
+import pintail.protocol.node.ShareStatus;
 
 /**
  * What an UPDATE says of a task, in Mesos' words.
  *
  * @param uuid in base64, if it is sent until it is acknowledged
  */
-record TaskStatus(TaskId task, @Nullable NodeName node, Verdict verdict, Instant at, @Nullable String uuid) {
+record TaskStatus(
+        TaskId task,
+        @Nullable NodeName node,
+        Verdict verdict,
+        Instant at,
+        @Nullable String uuid) {
     enum State {
         TASK_STAGING,
         TASK_RUNNING,

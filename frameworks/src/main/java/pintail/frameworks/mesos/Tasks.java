@@ -1,21 +1,21 @@
 package pintail.frameworks.mesos;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
-import pintail.frameworks.Desk;
-import java.time.Duration;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import pintail.protocol.ShareId;
-import pintail.protocol.node.ShareStatus;
-import pintail.frameworks.Shelf;
 import java.util.TreeMap;
-import pintail.protocol.WorkId;
+import java.util.function.Function;
+import pintail.frameworks.Desk;
+import pintail.frameworks.Shelf;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.node.ShareStatus;
 
 /** Follows tasks through their shares, and sends each update until it is acknowledged. */
 final class Tasks {
@@ -48,7 +48,9 @@ final class Tasks {
                 save(task);
             } else {
                 add(task);
-                desk.map().find(task.share()).ifPresentOrElse(this::changed, () -> end(task, TaskStatus.Verdict.lost("its share is gone")));
+                desk.map()
+                        .find(task.share())
+                        .ifPresentOrElse(this::changed, () -> end(task, TaskStatus.Verdict.lost("its share is gone")));
             }
         }
     }
@@ -85,7 +87,9 @@ final class Tasks {
     }
 
     void changed(WorkProcess share) {
-        MesosTask task = Optional.ofNullable(liveByShare.get(share.id())).flatMap(shelf::find).orElse(null);
+        MesosTask task = Optional.ofNullable(liveByShare.get(share.id()))
+                .flatMap(shelf::find)
+                .orElse(null);
         if (task == null) {
             return;
         }
@@ -110,7 +114,9 @@ final class Tasks {
 
     /** Sends its next update, unless that is under way. A task outlives its framework only to hold its ports. */
     private void save(MesosTask task) {
-        if (task.state().terminal() && (task.next().isEmpty() || frameworks.apply(task.share().work()).isEmpty())) {
+        if (task.state().terminal()
+                && (task.next().isEmpty()
+                        || frameworks.apply(task.share().work()).isEmpty())) {
             shelf.remove(nameOf(task));
             resends.remove(nameOf(task));
         } else {
@@ -123,10 +129,13 @@ final class Tasks {
 
     private void send(MesosTask task, Duration pause) {
         resends.remove(nameOf(task));
-        frameworks.apply(task.share().work()).filter(Framework::connected).ifPresent(framework -> task.next().ifPresent(update -> {
-            framework.tell(new Event.Update(update));
-            resends.put(nameOf(task), new Resend(desk.now().plus(pause), pause));
-        }));
+        frameworks
+                .apply(task.share().work())
+                .filter(Framework::connected)
+                .ifPresent(framework -> task.next().ifPresent(update -> {
+                    framework.tell(new Event.Update(update));
+                    resends.put(nameOf(task), new Resend(desk.now().plus(pause), pause));
+                }));
     }
 
     void resendAll(Framework framework) {
@@ -147,7 +156,8 @@ final class Tasks {
     /** One that is repeated or stale changes nothing. */
     void acknowledge(Framework framework, TaskId id, String uuid) {
         find(framework, id)
-                .filter(task -> task.next().filter(update -> uuid.equals(update.uuid())).isPresent())
+                .filter(task ->
+                        task.next().filter(update -> uuid.equals(update.uuid())).isPresent())
                 .ifPresent(task -> {
                     resends.remove(nameOf(task));
                     save(task.acknowledged());
@@ -155,13 +165,16 @@ final class Tasks {
     }
 
     void kill(Framework framework, TaskId id) {
-        find(framework, id).ifPresentOrElse(
-                task -> desk.release(task.share(), "killed by its framework"), () -> reconcile(framework, List.of(id)));
+        find(framework, id)
+                .ifPresentOrElse(
+                        task -> desk.release(task.share(), "killed by its framework"),
+                        () -> reconcile(framework, List.of(id)));
     }
 
     /** No ids stands for all that are known. */
     void reconcile(Framework framework, List<TaskId> ids) {
-        for (TaskId id : ids.isEmpty() ? of(framework.work).stream().map(MesosTask::id).toList() : ids) {
+        for (TaskId id :
+                ids.isEmpty() ? of(framework.work).stream().map(MesosTask::id).toList() : ids) {
             Optional<MesosTask> task = find(framework, id);
             framework.tell(
                     id,

@@ -1,20 +1,21 @@
 package pintail.frameworks.mesos;
 
-import pintail.orchestrator.access.Caller;
-import java.time.Duration;
-import pintail.orchestrator.map.Errand;
-import pintail.protocol.work.Fetch;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
-import tools.jackson.databind.JsonNode;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.Refusal;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.Errand;
+import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import pintail.protocol.work.Fetch;
+import tools.jackson.databind.JsonNode;
 
 class BadCallsTest extends MesosCluster {
     @Test
@@ -27,15 +28,19 @@ class BadCallsTest extends MesosCluster {
                         "'failover_timeout': 'soon'", "subscribe.framework_info.failover_timeout must be a number",
                         "'user': 'root'", "user is root, but tasks run as the token's user: set it to ada",
                         "'labels': {'labels': [{'key': 'ducc.clas', 'value': 'low'}]}", "is none of ducc.class",
-                        "'role': 'low', 'labels': {'labels': [{'key': 'ducc.class', 'value': 'high'}]}", "both high and low")
-                .forEach((info, why) -> assertThatThrownBy(() -> subscribe(info)).isInstanceOf(Refusal.class).hasMessageContaining(why));
+                        "'role': 'low', 'labels': {'labels': [{'key': 'ducc.class', 'value': 'high'}]}",
+                                "both high and low")
+                .forEach((info, why) -> assertThatThrownBy(() -> subscribe(info))
+                        .isInstanceOf(Refusal.class)
+                        .hasMessageContaining(why));
         assertThat(published.works()).isEmpty();
     }
 
     @Test
     void aRoleMayNameAPoolAndCannotChange() {
         Client client = subscribe("'role': 'root.main.batch'");
-        assertThat(client.offers().get(0).at("/allocation_info/role").asString()).isEqualTo("root.main.batch");
+        assertThat(client.offers().get(0).at("/allocation_info/role").asString())
+                .isEqualTo("root.main.batch");
         assertThatThrownBy(() -> client.again("'role': 'urgent'")).hasMessageContaining("cannot change");
         assertThat(client.stream.isOpen()).isTrue();
     }
@@ -48,10 +53,13 @@ class BadCallsTest extends MesosCluster {
             assertThatThrownBy(() -> client.call(type, "")).hasMessageContaining(type + " is not supported");
         }
         for (String type : List.of("LAUNCH_GROUP", "RESERVE", "CREATE")) {
-            assertThatThrownBy(() -> client.call("ACCEPT", "'offer_ids': [%s], 'operations': [{'type': '%s'}]".formatted(offer.get("id"), type)))
+            assertThatThrownBy(() -> client.call(
+                            "ACCEPT",
+                            "'offer_ids': [%s], 'operations': [{'type': '%s'}]".formatted(offer.get("id"), type)))
                     .hasMessageContaining(type + " is not supported");
         }
-        assertThatThrownBy(() -> client.call("DECLINE", "'offer_ids': [null]")).hasMessage("decline.offer_ids[0].value is missing");
+        assertThatThrownBy(() -> client.call("DECLINE", "'offer_ids': [null]"))
+                .hasMessage("decline.offer_ids[0].value is missing");
         assertThatThrownBy(() -> client.call("SUPPRESS", "'roles': ['other']")).hasMessageContaining("only role is *");
         client.accept(List.of(offer), Client.task("a", offer, 1, 64, ""));
         assertThat(running(client.work())).hasSize(1);
@@ -74,14 +82,21 @@ class BadCallsTest extends MesosCluster {
         bad.put(Client.task("a", offer, -1, 64, ""), "must be from 0");
         bad.put(Client.task("a", offer, 1, 0, ""), "at least 4M of mem");
         bad.put(Client.task("a", offer, 1, 64, "{'name': 'gpus', 'scalar': {'value': 0.5}}"), "whole numbers");
-        bad.put(Client.task("a", offer, 1, 64, "{'name': 'disk', 'disk': {'persistence': {}}}"), "no reservations, volumes");
-        client.accept(List.of(offer), Stream.concat(bad.keySet().stream(), Stream.of(good, good)).toArray(String[]::new));
+        bad.put(
+                Client.task("a", offer, 1, 64, "{'name': 'disk', 'disk': {'persistence': {}}}"),
+                "no reservations, volumes");
+        client.accept(
+                List.of(offer),
+                Stream.concat(bad.keySet().stream(), Stream.of(good, good)).toArray(String[]::new));
 
         assertThat(client.statuses())
-                .zipSatisfy(Stream.concat(bad.values().stream(), Stream.of("is in use")).toList(), (status, why) -> {
-                    assertThat(status.get("state").asString()).isEqualTo("TASK_ERROR");
-                    assertThat(status.get("message").asString()).contains(why);
-                });
+                .zipSatisfy(
+                        Stream.concat(bad.values().stream(), Stream.of("is in use"))
+                                .toList(),
+                        (status, why) -> {
+                            assertThat(status.get("state").asString()).isEqualTo("TASK_ERROR");
+                            assertThat(status.get("message").asString()).contains(why);
+                        });
         assertThat(running(client.work())).hasSize(1);
     }
 
@@ -90,15 +105,21 @@ class BadCallsTest extends MesosCluster {
         Client client = subscribe("");
         Caller administrator = new Caller(new UserName("eve"), true);
         String id = "{'value': '" + client.id + "'}";
-        assertThatThrownBy(() -> master.call(administrator, json("{'type': 'TEARDOWN', 'framework_id': " + id + "}"), client.stream.id()))
+        assertThatThrownBy(() -> master.call(
+                        administrator, json("{'type': 'TEARDOWN', 'framework_id': " + id + "}"), client.stream.id()))
                 .hasMessageContaining("only ada may");
-        assertThatThrownBy(() -> master.subscribe(administrator, json("{'subscribe': {'framework_info': {'name': 'x', 'id': " + id + "}}}"), Map.of()))
+        assertThatThrownBy(() -> master.subscribe(
+                        administrator,
+                        json("{'subscribe': {'framework_info': {'name': 'x', 'id': " + id + "}}}"),
+                        Map.of()))
                 .hasMessageContaining("only ada may");
     }
 
     @Test
     void aUsersStreamsAreBounded() {
-        List<Client> clients = Stream.generate(() -> subscribe("")).limit(Roll.MOST_STREAMS_PER_USER).toList();
+        List<Client> clients = Stream.generate(() -> subscribe(""))
+                .limit(Roll.MOST_STREAMS_PER_USER)
+                .toList();
         assertThatThrownBy(() -> subscribe("")).hasMessageContaining("already has 50");
         clients.get(0).stream.close();
         pass(Duration.ZERO);
@@ -109,17 +130,20 @@ class BadCallsTest extends MesosCluster {
     void aCommandsWordsStayWordsAndItsUrisAreFetched() throws IOException, InterruptedException {
         JsonNode task = json("{'task_id': {'value': '$(id)'}, 'agent_id': {'value': 'n1'}, 'resources': ["
                 + "{'name': 'cpus', 'scalar': {'value': 1}}, {'name': 'mem', 'scalar': {'value': 64}}], 'command': {'shell': false,"
-                + " 'value': 'sh', 'arguments': ['zero', '-c', 'echo $0 $MESOS_SANDBOX $MESOS_TASK_ID $A'],"
+                + " 'value': 'sh', 'arguments': ['zero', '-c', 'echo $0 $MESOS_TASK_ID $A'],"
                 + " 'environment': {'variables': [{'name': 'A', 'value': '`id`'}]},"
                 + " 'uris': [{'value': '/a.tgz'}, {'value': '/b', 'executable': true, 'output_file': 'c'}]}}");
-        Errand errand = ((TaskOrder.Valid) new TaskReader(new FrameworkId("1-x"), OWNER.user()).read(new Field("", task))).errand();
-        assertThat(errand.fetches()).containsExactly(new Fetch("/a.tgz", null, true, false), new Fetch("/b", "c", false, true));
+        Errand errand = ((TaskOrder.Valid)
+                        new TaskReader(new FrameworkId("1-x"), OWNER.user()).read(new Field("", task)))
+                .errand();
+        assertThat(errand.fetches())
+                .containsExactly(new Fetch("/a.tgz", null, true, false), new Fetch("/b", "c", false, true));
 
         ProcessBuilder builder = new ProcessBuilder(errand.program().arguments());
         builder.environment().putAll(errand.environment());
-        builder.environment().put("DUCC_SANDBOX", "/box");
+
         Process process = builder.start();
-        assertThat(process.getInputStream()).hasContent("zero /box $(id) `id`");
+        assertThat(process.getInputStream()).hasContent("zero $(id) `id`");
         assertThat(process.waitFor()).isZero();
     }
 }

@@ -1,19 +1,20 @@
 package pintail.frameworks.mesos;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
-import pintail.protocol.Json;
-import tools.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import pintail.protocol.WorkId;
 import pintail.orchestrator.map.WorkProcess;
-import static org.assertj.core.api.Assertions.assertThat;
+import pintail.protocol.Json;
+import pintail.protocol.WorkId;
+import tools.jackson.databind.JsonNode;
 
 /** A framework, which sends JSON and reads its events as they are on the wire. */
 final class Client {
@@ -65,13 +66,18 @@ final class Client {
             throw new IllegalStateException(interrupted);
         }
         Predicate<JsonNode> wanted = event -> event.get("type").asString().equals(type);
-        List<JsonNode> taken = unread.stream().filter(wanted).map(event -> event.get(type.toLowerCase(Locale.ROOT))).toList();
+        List<JsonNode> taken = unread.stream()
+                .filter(wanted)
+                .map(event -> event.get(type.toLowerCase(Locale.ROOT)))
+                .toList();
         unread.removeIf(wanted);
         return taken;
     }
 
     List<JsonNode> offers() {
-        return take("OFFERS").stream().flatMap(event -> event.get("offers").valueStream()).toList();
+        return take("OFFERS").stream()
+                .flatMap(event -> event.get("offers").valueStream())
+                .toList();
     }
 
     List<JsonNode> statuses() {
@@ -83,8 +89,10 @@ final class Client {
         List<String> all = new ArrayList<>();
         for (List<JsonNode> statuses = statuses(); !statuses.isEmpty(); statuses = statuses()) {
             for (JsonNode status : statuses) {
-                all.add((status.at("/task_id/value").asString() + " " + status.get("state").asString() + " "
-                        + status.path("reason").asString("")).strip());
+                all.add((status.at("/task_id/value").asString() + " "
+                                + status.get("state").asString() + " "
+                                + status.path("reason").asString(""))
+                        .strip());
                 if (status.has("uuid")) {
                     acknowledge(status);
                 }
@@ -94,7 +102,10 @@ final class Client {
     }
 
     void acknowledge(JsonNode status) {
-        call("ACKNOWLEDGE", "'agent_id': %s, 'task_id': %s, 'uuid': %s".formatted(status.get("agent_id"), status.get("task_id"), status.get("uuid")));
+        call(
+                "ACKNOWLEDGE",
+                "'agent_id': %s, 'task_id': %s, 'uuid': %s"
+                        .formatted(status.get("agent_id"), status.get("task_id"), status.get("uuid")));
     }
 
     void decline(JsonNode offer, double seconds) {
@@ -102,8 +113,10 @@ final class Client {
     }
 
     void accept(List<JsonNode> offers, String... tasks) {
-        call("ACCEPT", "'offer_ids': %s, 'operations': [{'type': 'LAUNCH', 'launch': {'task_infos': [%s]}}]"
-                .formatted(offers.stream().map(offer -> offer.get("id")).toList(), String.join(",", tasks)));
+        call(
+                "ACCEPT",
+                "'offer_ids': %s, 'operations': [{'type': 'LAUNCH', 'launch': {'task_infos': [%s]}}]"
+                        .formatted(offers.stream().map(offer -> offer.get("id")).toList(), String.join(",", tasks)));
     }
 
     /** One task of a CPU and 1G, in the first of its offers. */
@@ -117,11 +130,13 @@ final class Client {
     static String task(String id, JsonNode offer, double cpus, double memory, String moreResources) {
         return ("{'name': 'n', 'task_id': {'value': '%s'}, 'agent_id': %s, 'command': {'value': 'true'}, 'resources': ["
                         + "{'name': 'cpus', 'scalar': {'value': %s}}, {'name': 'mem', 'scalar': {'value': %s}}%s]}")
-                .formatted(id, offer.get("agent_id"), cpus, memory, moreResources.isEmpty() ? "" : ", " + moreResources);
+                .formatted(
+                        id, offer.get("agent_id"), cpus, memory, moreResources.isEmpty() ? "" : ", " + moreResources);
     }
 
     static JsonNode resource(JsonNode offer, String name) {
-        return offer.get("resources").valueStream()
+        return offer.get("resources")
+                .valueStream()
                 .filter(resource -> resource.get("name").asString().equals(name))
                 .findFirst()
                 .orElse(Json.MAPPER.missingNode());

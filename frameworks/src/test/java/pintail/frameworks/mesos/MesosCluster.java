@@ -1,58 +1,58 @@
 package pintail.frameworks.mesos;
 
-import pintail.transport.local.Account;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.supervisor.CheckpointSupervisor;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
-import pintail.orchestrator.store.Database;
-import pintail.orchestrator.map.Delta;
-import pintail.orchestrator.scheduling.Demands;
-import pintail.protocol.job.DriverReport;
+import java.nio.file.Path;
 import java.time.Duration;
-import pintail.protocol.node.Enforcement;
-import pintail.protocol.work.FrameworkType;
-import pintail.frameworks.Frameworks;
 import java.time.Instant;
 import java.time.InstantSource;
-import pintail.protocol.node.Inventory;
-import pintail.protocol.work.ItemCounts;
-import pintail.protocol.Json;
-import tools.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import pintail.orchestrator.MapWriter;
-import pintail.protocol.NodeName;
-import pintail.protocol.node.NodeReport;
 import java.util.Optional;
-import pintail.orchestrator.validation.Options;
-import pintail.orchestrator.map.OrMap;
-import java.nio.file.Path;
-import pintail.orchestrator.scheduling.Planner;
-import pintail.orchestrator.map.Proposal;
-import pintail.orchestrator.map.PublishedMap;
 import java.util.Queue;
-import pintail.protocol.Resources;
-import pintail.protocol.work.Role;
-import pintail.protocol.state.Settings;
-import pintail.protocol.ShareId;
-import pintail.protocol.node.ShareStatus;
-import pintail.protocol.units.Sizes;
-import pintail.orchestrator.store.SqlStore;
-import pintail.orchestrator.store.Starts;
-import pintail.orchestrator.supervisor.Supervisors;
-import org.junit.jupiter.api.io.TempDir;
 import java.util.TreeMap;
 import java.util.UUID;
-import pintail.protocol.UserName;
-import pintail.orchestrator.validation.Validator;
-import pintail.orchestrator.map.Work;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import pintail.frameworks.Frameworks;
+import pintail.orchestrator.MapWriter;
 import pintail.orchestrator.WorkFactory;
-import pintail.protocol.WorkId;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.scheduling.Demands;
+import pintail.orchestrator.scheduling.Planner;
+import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.SqlStore;
+import pintail.orchestrator.store.Starts;
+import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import pintail.orchestrator.supervisor.Supervisors;
+import pintail.orchestrator.validation.Options;
+import pintail.orchestrator.validation.Validator;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.node.NodeReport;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.FrameworkType;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.Role;
+import pintail.transport.local.Account;
+import tools.jackson.databind.JsonNode;
 
 /** The real writer, store, planner and tenant, with the test as their clock, and as two nodes of 4G and four CPUs on one machine. */
 abstract class MesosCluster {
@@ -60,7 +60,9 @@ abstract class MesosCluster {
     static final NodeName N1 = new NodeName("n1");
     static final NodeName N2 = new NodeName("n2");
     private static final Inventory INVENTORY = new Inventory(
-                    Resources.of(4 * Sizes.GIB + 256 * Sizes.MIB, 4000).with(Resources.GPUS, 1).with(Resources.DISK, 8 * Sizes.GIB),
+                    Resources.of(4 * Sizes.GIB + 256 * Sizes.MIB, 4000)
+                            .with(Resources.GPUS, 1)
+                            .with(Resources.DISK, 8 * Sizes.GIB),
                     List.of("7"),
                     new TreeMap<>(Map.of("rack", "r1")),
                     Enforcement.POLLING,
@@ -108,8 +110,12 @@ abstract class MesosCluster {
                 new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.tenancies(), clock),
                 List.of(tenant));
         writer.attach(frameworks);
-        master = new MesosMaster(frameworks, tenant, published, (user, options) ->
-                factory.draft(user, validator.framework(FrameworkType.MESOS, options, contextOf(user)), null));
+        master = new MesosMaster(
+                frameworks,
+                tenant,
+                published,
+                (user, options) ->
+                        factory.draft(user, validator.framework(FrameworkType.MESOS, options, contextOf(user)), null));
         agentSays(N1);
         agentSays(N2);
     }
@@ -127,7 +133,9 @@ abstract class MesosCluster {
 
     private Validator.Context contextOf(UserName user) {
         return new Validator.Context(
-                new Account(user, 1000, 1000, "/home/" + user), published.policy().classes(), id -> new WorkId(Long.parseLong(id)));
+                new Account(user, 1000, 1000, "/home/" + user),
+                published.policy().classes(),
+                id -> new WorkId(Long.parseLong(id)));
     }
 
     /** With single quotes. */
@@ -181,13 +189,17 @@ abstract class MesosCluster {
                 }
             }
         }
-        if (liveShares().stream().anyMatch(share -> !share.wanted() || (!share.vacant() && share.observed().pid() == null))) {
+        if (liveShares().stream()
+                .anyMatch(share ->
+                        !share.wanted() || (!share.vacant() && share.observed().pid() == null))) {
             obey();
         }
     }
 
     List<WorkProcess> liveShares() {
-        return published.nodes().keySet().stream().flatMap(node -> published.liveOn(node).stream()).toList();
+        return published.nodes().keySet().stream()
+                .flatMap(node -> published.liveOn(node).stream())
+                .toList();
     }
 
     /** It would take the whole cluster, in eight processes. */
@@ -203,15 +215,21 @@ abstract class MesosCluster {
 
     private void driverReports(WorkId job) {
         List<DriverReport.Progress> workers = running(job).stream()
-                .map(share -> new DriverReport.Progress(share.id().number(), 0, true, 1, 1_000_000L - share.id().number(), null))
+                .map(share -> new DriverReport.Progress(
+                        share.id().number(), 0, true, 1, 1_000_000L - share.id().number(), null))
                 .toList();
-        change(map -> supervisors.drivers().take(map, new DriverReport(
-                new ShareId(job, map.get(job).status().progress().driver()),
-                ++reportVersion,
-                new ItemCounts(1000L, 0, 0, 0, 0),
-                1000,
-                workers,
-                null)));
+        change(map -> supervisors
+                .drivers()
+                .take(
+                        map,
+                        new DriverReport(
+                                new ShareId(
+                                        job, map.get(job).status().progress().driver()),
+                                ++reportVersion,
+                                new ItemCounts(1000L, 0, 0, 0, 0),
+                                1000,
+                                workers,
+                                null)));
     }
 
     /** Its tasks, or its job processes. */
@@ -222,11 +240,15 @@ abstract class MesosCluster {
     }
 
     long preempted(WorkId work) {
-        return published.processesOf(work).stream().filter(share -> share.reason().startsWith("Forced")).count();
+        return published.processesOf(work).stream()
+                .filter(share -> share.reason().startsWith("Forced"))
+                .count();
     }
 
     void agentSays(NodeName node, ShareStatus... shares) {
-        change(map -> supervisors.agents().take(map, node, new NodeReport(new UUID(0, 0), 1, null, INVENTORY, List.of(shares))));
+        change(map -> supervisors
+                .agents()
+                .take(map, node, new NodeReport(new UUID(0, 0), 1, null, INVENTORY, List.of(shares))));
     }
 
     void starts(WorkProcess share) {
@@ -234,7 +256,10 @@ abstract class MesosCluster {
     }
 
     void ends(WorkProcess share, ShareStatus.Cause cause, int code) {
-        agentSays(share.node(), new ShareStatus(share.id(), 42L, "/logs", ShareStatus.Usage.NONE, new ShareStatus.End(cause, code, "")));
+        agentSays(
+                share.node(),
+                new ShareStatus(
+                        share.id(), 42L, "/logs", ShareStatus.Usage.NONE, new ShareStatus.End(cause, code, "")));
     }
 
     /** {@code info} is further members of framework_info. */

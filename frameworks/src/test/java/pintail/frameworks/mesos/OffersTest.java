@@ -1,18 +1,28 @@
 package pintail.frameworks.mesos;
 
-import java.util.BitSet;
-import java.util.BitSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
-import tools.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.BitSet;
 import java.util.List;
-import pintail.protocol.units.PortRanges;
-import pintail.protocol.Resources;
-import pintail.protocol.node.ShareStatus;
-import pintail.protocol.units.Sizes;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
-import static org.assertj.core.api.Assertions.assertThat;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.WorkId;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.units.PortRanges;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.ProcessState;
+import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Needs;
+import tools.jackson.databind.JsonNode;
 
 class OffersTest extends MesosCluster {
     private static String ports(int begin, int end) {
@@ -21,8 +31,10 @@ class OffersTest extends MesosCluster {
 
     private static BitSet portsOf(JsonNode offer) {
         BitSet ports = new BitSet();
-        Client.resource(offer, "ports").at("/ranges/range")
-                .forEach(range -> ports.set(range.get("begin").asInt(), range.get("end").asInt() + 1));
+        Client.resource(offer, "ports")
+                .at("/ranges/range")
+                .forEach(range ->
+                        ports.set(range.get("begin").asInt(), range.get("end").asInt() + 1));
         return ports;
     }
 
@@ -35,7 +47,8 @@ class OffersTest extends MesosCluster {
             assertThat(Stream.of("cpus", "mem", "disk", "gpus").map(name -> Client.scalar(offer, name)))
                     .containsExactly(4.0, 4352.0, 8192.0, 1.0);
             assertThat(offer.at("/url/address/ip").asString()).isEqualTo("192.0.2.7");
-            assertThat(offer.get("attributes")).contains(json("{'name': 'rack', 'type': 'TEXT', 'text': {'value': 'r1'}}"));
+            assertThat(offer.get("attributes"))
+                    .contains(json("{'name': 'rack', 'type': 'TEXT', 'text': {'value': 'r1'}}"));
         });
     }
 
@@ -48,9 +61,13 @@ class OffersTest extends MesosCluster {
         live(59);
         assertThat(client.offers()).isEmpty();
         live(1);
-        assertThat(client.offers()).extracting(offer -> offer.get("hostname").asString()).containsExactly("n1");
+        assertThat(client.offers())
+                .extracting(offer -> offer.get("hostname").asString())
+                .containsExactly("n1");
         client.call("REVIVE", "");
-        assertThat(client.offers()).extracting(offer -> offer.get("hostname").asString()).containsExactly("n2");
+        assertThat(client.offers())
+                .extracting(offer -> offer.get("hostname").asString())
+                .containsExactly("n2");
     }
 
     @Test
@@ -72,7 +89,9 @@ class OffersTest extends MesosCluster {
         live(1);
         assertThat(client.offers()).isEmpty();
         ends(task, ShareStatus.Cause.EXITED, 0);
-        assertThat(client.offers()).extracting(offer -> Client.scalar(offer, "cpus")).containsExactly(4.0);
+        assertThat(client.offers())
+                .extracting(offer -> Client.scalar(offer, "cpus"))
+                .containsExactly(4.0);
     }
 
     @Test
@@ -93,7 +112,8 @@ class OffersTest extends MesosCluster {
         pass(Duration.ofSeconds(29));
         assertThat(silent.take("RESCIND")).isEmpty();
         pass(Duration.ofSeconds(1));
-        assertThat(silent.take("RESCIND")).extracting(rescind -> rescind.get("offer_id"))
+        assertThat(silent.take("RESCIND"))
+                .extracting(rescind -> rescind.get("offer_id"))
                 .containsExactly(offers.get(0).get("id"), offers.get(1).get("id"));
         assertThat(subscribe("").offers()).hasSize(2);
     }
@@ -103,7 +123,9 @@ class OffersTest extends MesosCluster {
         Client client = subscribe("");
         JsonNode offer = client.offers().get(0);
         greedyJob();
-        assertThat(client.take("RESCIND")).extracting(rescind -> rescind.get("offer_id")).contains(offer.get("id"));
+        assertThat(client.take("RESCIND"))
+                .extracting(rescind -> rescind.get("offer_id"))
+                .contains(offer.get("id"));
         client.accept(List.of(offer), Client.task("a", offer, 1, 64, ""));
         assertThat(client.updates()).containsExactly("a TASK_LOST REASON_INVALID_OFFERS");
     }
@@ -116,7 +138,8 @@ class OffersTest extends MesosCluster {
         live(1);
         JsonNode offer = client.offers().get(0);
         client.accept(List.of(offer, offer), Client.task("b", offer, 5, 64, ""));
-        assertThat(client.updates()).containsExactly("a TASK_LOST REASON_INVALID_OFFERS", "b TASK_LOST REASON_INVALID_OFFERS");
+        assertThat(client.updates())
+                .containsExactly("a TASK_LOST REASON_INVALID_OFFERS", "b TASK_LOST REASON_INVALID_OFFERS");
         assertThat(running(client.work())).isEmpty();
     }
 
@@ -128,7 +151,9 @@ class OffersTest extends MesosCluster {
         JsonNode offer = client.offers().get(0);
         change(map -> supervisors.agents().lose(map, N1, "silent"));
         live(1);
-        assertThat(client.take("RESCIND")).extracting(rescind -> rescind.get("offer_id")).containsExactly(offer.get("id"));
+        assertThat(client.take("RESCIND"))
+                .extracting(rescind -> rescind.get("offer_id"))
+                .containsExactly(offer.get("id"));
         assertThat(client.take("FAILURE")).containsExactly(json("{'agent_id': {'value': 'n1'}}"));
         assertThat(client.updates()).containsExactly("a TASK_RUNNING", "a TASK_LOST REASON_AGENT_REMOVED");
     }
@@ -143,7 +168,8 @@ class OffersTest extends MesosCluster {
                 List.of(offers.get(0)),
                 Client.task("a", offers.get(0), 1, 64, ports(31000, 31001)),
                 Client.task("twin", offers.get(0), 1, 64, ports(31001, 31002)));
-        assertThat(client.updates()).containsExactly("stranger TASK_ERROR REASON_TASK_INVALID", "twin TASK_ERROR REASON_TASK_INVALID");
+        assertThat(client.updates())
+                .containsExactly("stranger TASK_ERROR REASON_TASK_INVALID", "twin TASK_ERROR REASON_TASK_INVALID");
 
         restartHead();
         Client back = client.again("");
@@ -171,6 +197,36 @@ class OffersTest extends MesosCluster {
         client.accept(List.of(offer), Client.task("a", offer, 0.5, 64, "{'name': 'gpus', 'scalar': {'value': 1}}"));
         WorkProcess task = running(client.work()).get(0);
         assertThat(task.gpuDevices()).containsExactly("7");
-        assertThat(task.placement().resources()).isEqualTo(Resources.of(64 * Sizes.MIB, 500).with(Resources.GPUS, 1));
+        assertThat(task.placement().resources())
+                .isEqualTo(Resources.of(64 * Sizes.MIB, 500).with(Resources.GPUS, 1));
+    }
+
+    @Test
+    void severalOffersOfOneAgentAreTakenTogether() {
+        WorkId job = greedyJob();
+        Client client = subscribe("");
+        live(1);
+        JsonNode first = client.offers().get(0);
+        NodeName node = new NodeName(first.get("hostname").asString());
+        WorkProcess leaving = running(job).stream()
+                .filter(share -> share.node().equals(node))
+                .findFirst()
+                .orElseThrow();
+        // No ask of the tenant's own brings a second offer of a node, so the test makes one.
+        Ask ask = Ask.of(
+                "second", Ask.Kind.CLAIM, 1, new Needs(leaving.placement().resources(), List.of()));
+        change(map -> {
+            map.put(leaving.ended(ProcessState.Stopped, Instant.EPOCH));
+            Work work = map.get(client.work());
+            map.put(work.with(work.status().with(work.status().tenure().withAsks(List.of(ask)))));
+            Plan.Grant grant = new Plan.Grant(work.id(), List.of(leaving.placement()), ask.key());
+            supervisors
+                    .plans()
+                    .take(map, new Proposal(new Plan(List.of(grant), List.of(), new TreeMap<>()), map.loadedAt()));
+        });
+        client.accept(List.of(first, client.offers().get(0)), Client.task("a", first, 2, 2048, ""));
+        assertThat(running(client.work()))
+                .extracting(task -> task.placement().resources())
+                .containsExactly(Resources.of(2 * Sizes.GIB, 2000));
     }
 }

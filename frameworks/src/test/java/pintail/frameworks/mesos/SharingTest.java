@@ -1,14 +1,15 @@
 package pintail.frameworks.mesos;
 
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import pintail.protocol.node.ShareStatus;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.protocol.WorkId;
-import static org.assertj.core.api.Assertions.assertThat;
+import pintail.protocol.node.ShareStatus;
 
 class SharingTest extends MesosCluster {
     @Test
@@ -30,7 +31,9 @@ class SharingTest extends MesosCluster {
         WorkId job = greedyJob();
         live(5);
         assertThat(running(job)).hasSize(4);
-        assertThat(client.updates()).filteredOn(update -> update.endsWith("TASK_LOST REASON_CONTAINER_PREEMPTED")).hasSize(4);
+        assertThat(client.updates())
+                .filteredOn(update -> update.endsWith("TASK_LOST REASON_CONTAINER_PREEMPTED"))
+                .hasSize(4);
 
         client.declinesAll(5);
         running(client.work()).forEach(task -> ends(task, ShareStatus.Cause.EXITED, 0));
@@ -53,7 +56,8 @@ class SharingTest extends MesosCluster {
 
     @Test
     void tasksOfAFixedClassAreNotPreempted() {
-        Client client = subscribe("'labels': {'labels': [{'key': 'ducc.class', 'value': 'fixed'}]}").launchesAll(1);
+        Client client = subscribe("'labels': {'labels': [{'key': 'ducc.class', 'value': 'fixed'}]}")
+                .launchesAll(1);
         live(1);
         greedyJob();
         live(5);
@@ -72,7 +76,8 @@ class SharingTest extends MesosCluster {
     @ValueSource(booleans = {false, true})
     void twentyThatWantNothingStarveNeitherAJobNorAFrameworkThatOnceDeclined(boolean reviving) {
         WorkId job = greedyJob();
-        List<Client> idlers = Stream.generate(() -> subscribe("").declinesAll(0)).limit(20).toList();
+        List<Client> idlers =
+                Stream.generate(() -> subscribe("").declinesAll(0)).limit(20).toList();
         Client real = subscribe("").declinesAll(5);
         for (int step = 0; step < 12; step++) {
             live(10);

@@ -1,24 +1,25 @@
 package pintail.frameworks.mesos;
 
-import java.util.Base64;
-import java.io.ByteArrayOutputStream;
-import java.util.Collections;
-import pintail.protocol.work.Completion;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import pintail.orchestrator.map.Ending;
-import java.io.IOException;
-import java.util.Iterator;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import pintail.protocol.Refusal;
-import pintail.protocol.node.ShareStatus;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import pintail.orchestrator.map.WorkProcess;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Refusal;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.work.Completion;
+import tools.jackson.databind.JsonNode;
 
 class UpdatesTest extends MesosCluster {
     @Test
@@ -27,7 +28,8 @@ class UpdatesTest extends MesosCluster {
         ends(client.launch("a"), ShareStatus.Cause.EXITED, 0);
         List<JsonNode> first = client.statuses();
         assertThat(first).extracting(status -> status.get("state").asString()).containsExactly("TASK_RUNNING");
-        assertThat(Base64.getDecoder().decode(first.get(0).get("uuid").asString())).hasSize(16);
+        assertThat(Base64.getDecoder().decode(first.get(0).get("uuid").asString()))
+                .hasSize(16);
         for (int pause : List.of(10, 20, 40)) {
             pass(Duration.ofSeconds(pause - 1));
             assertThat(client.statuses()).isEmpty();
@@ -60,7 +62,8 @@ class UpdatesTest extends MesosCluster {
         Client client = subscribe("");
         client.launch("ä");
         client.call("RECONCILE", "'tasks': [{'task_id': {'value': 'ä'}}, {'task_id': {'value': 'b'}}]");
-        assertThat(client.updates()).containsExactly("ä TASK_STAGING REASON_RECONCILIATION", "b TASK_LOST REASON_RECONCILIATION");
+        assertThat(client.updates())
+                .containsExactly("ä TASK_STAGING REASON_RECONCILIATION", "b TASK_LOST REASON_RECONCILIATION");
         live(1);
         client.call("RECONCILE", "'tasks': []");
         assertThat(client.updates()).containsExactly("ä TASK_RUNNING", "ä TASK_RUNNING REASON_RECONCILIATION");
@@ -93,8 +96,9 @@ class UpdatesTest extends MesosCluster {
         Client client = subscribe("");
         client.launch("a");
         assertThatThrownBy(() -> writer.run(map -> {
-            throw new IllegalStateException("a fault");
-        })).isInstanceOf(Refusal.class);
+                    throw new IllegalStateException("a fault");
+                }))
+                .isInstanceOf(Refusal.class);
         live(2);
         assertThat(client.stream.isOpen()).isFalse();
         assertThat(client.again("").updates()).containsExactly("a TASK_RUNNING");
@@ -142,12 +146,14 @@ class UpdatesTest extends MesosCluster {
         torn.launch("a");
         torn.call("TEARDOWN", "");
         live(1);
-        assertThat(published.find(torn.work()).orElseThrow().status().ending().succeeded()).isTrue();
+        assertThat(published.find(torn.work()).orElseThrow().status().ending().succeeded())
+                .isTrue();
         assertThat(torn.stream.isOpen()).isFalse();
 
         Client cancelled = subscribe("");
         cancelled.launch("a");
-        change(map -> supervisors.accounting().end(map, cancelled.work(), Ending.of(Completion.CanceledByUser, "by ada")));
+        change(map ->
+                supervisors.accounting().end(map, cancelled.work(), Ending.of(Completion.CanceledByUser, "by ada")));
         assertThat(cancelled.take("ERROR")).containsExactly(json("{'message': 'Framework has been removed: by ada'}"));
 
         Client frozen = subscribe("");
@@ -178,6 +184,8 @@ class UpdatesTest extends MesosCluster {
         Client client = subscribe("");
         client.call("KILL", "'task_id': {'value': 'a'}");
         client.stream.copyTo(out, admitted::next);
-        assertThat(out.toString(UTF_8)).contains("ERROR", "the token has expired").doesNotContain("UPDATE");
+        assertThat(out.toString(UTF_8))
+                .contains("ERROR", "the token has expired")
+                .doesNotContain("UPDATE");
     }
 }

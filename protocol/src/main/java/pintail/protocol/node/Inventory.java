@@ -1,9 +1,8 @@
 package pintail.protocol.node;
 
-import java.util.TreeMap;
-
 import java.util.List;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;

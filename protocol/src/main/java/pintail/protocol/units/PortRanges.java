@@ -1,10 +1,11 @@
 package pintail.protocol.units;
-import java.util.BitSet;
+
+import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import pintail.protocol.Texts;
-import static java.util.stream.Collectors.joining;
 
 /** A set of TCP ports, written {@code 31000-32000,33000}. */
 public record PortRanges(List<Range> ranges) {

@@ -1,11 +1,12 @@
 package pintail.protocol.units;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import pintail.protocol.Refusal;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import pintail.protocol.Refusal;
 
 class PortRangesTest {
     @Test
