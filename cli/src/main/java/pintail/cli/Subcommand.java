@@ -24,6 +24,7 @@ import pintail.cli.pools.EnvCommand;
 import pintail.cli.pools.PoolCommand;
 import pintail.cli.pools.UsageCommand;
 import pintail.cli.services.ServiceCommand;
+import pintail.cli.submit.AppCommand;
 import pintail.cli.submit.ModifyCommand;
 import pintail.cli.submit.ReserveCommand;
 import pintail.cli.submit.RetryCommand;
@@ -69,6 +70,7 @@ enum Subcommand {
     MODIFY("Change the options of work that has not ended"),
     RETRY("Submit a new job of the items that failed or never ran"),
     SCHEDULE("List or remove the schedules that --cron made"),
+    APP("List and submit applications, whose own masters ask for containers"),
     SERVICE("List, register and manage services, which run beside the work that needs them"),
     CLASSES("Show the scheduling classes, or read their file again"),
     ENV("List and manage environments, the top level of the quota pools"),
@@ -136,6 +138,7 @@ enum Subcommand {
             case UNRESERVE -> new UnreserveCommand();
             case WHY -> new WhyCommand();
             case SCHEDULE -> new ScheduleCommand();
+            case APP -> new AppCommand();
             case SERVICE -> new ServiceCommand();
             case CLASSES -> new ClassesCommand();
             case USAGE -> new UsageCommand();

@@ -9,6 +9,7 @@ import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.uima.UimaJob;
+import pintail.protocol.work.FrameworkType;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkFolder;
 import pintail.protocol.work.WorkKind;
@@ -77,7 +78,18 @@ public record Work(
         return triggerWait()
                 .or(() -> services().available()
                         ? Optional.empty()
-                        : Optional.of(Wait.of(Wait.Kind.SERVICE, services().obstacle())));
+                        : Optional.of(Wait.of(Wait.Kind.SERVICE, services().obstacle())))
+                .or(this::admissionWait);
+    }
+
+    /** An application asks for nothing until its master is admitted, and its note says why. */
+    private Optional<Wait> admissionWait() {
+        Tenure tenure = status.tenure();
+        boolean heldBack = spec.task().framework() == FrameworkType.APPLICATION
+                && status.lastProcess() == 0
+                && tenure.asks().isEmpty()
+                && !tenure.note().isEmpty();
+        return heldBack ? Optional.of(Wait.of(Wait.Kind.DRIVER_LIMIT, tenure.note())) : Optional.empty();
     }
 
     /** What it waits for before it asks for its services. */
