@@ -55,12 +55,12 @@ class Master:
     def __init__(self, head, options):
         self.head = head
         self.options = options
-        self.running = set()
+        self.running = {}  # each task's container
         self.succeeded = set()
         self.failed = set()
 
     def waiting(self):
-        return sorted(set(range(self.options.count)) - self.running - self.succeeded - self.failed)
+        return sorted(set(range(self.options.count)) - set(self.running) - self.succeeded - self.failed)
 
     def summary(self):
         return f"{len(self.succeeded)} of {self.options.count} tasks succeeded, {len(self.failed)} failed"
@@ -69,7 +69,7 @@ class Master:
         url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
         found = self.head.call("POST", "register", host=host, port=port, tracking_url=url)
         self.succeeded, self.failed = map(set, json.loads(found["memo"] or "[[], []]"))
-        self.running = {int(container["name"]) for container in found["containers"] if container["name"]}
+        self.running = {int(container["name"]): container["id"] for container in found["containers"] if container["name"]}
         print(f"attempt {os.environ['DUCC_APP_ATTEMPT']} found {len(self.running)} containers running")
         unused = [container for container in found["containers"] if not container["name"]]
         answer = {"response_id": 0, "allocated": unused, "completed": found["completed"]}
@@ -110,7 +110,7 @@ class Master:
             if refusal.status != 409:  # It was taken back before it could be used.
                 raise
             return
-        self.running.add(task)
+        self.running[task] = container["id"]
         print(f"task {task} runs in container {container['id']} on {container['node']}")
 
     def note_end(self, container):
@@ -118,7 +118,8 @@ class Master:
             return
         task, status = int(container["name"]), container["exit_status"]
         print(f"task {task} ended with {status} {container['diagnostics']}".rstrip())
-        self.running.discard(task)
+        if self.running.get(task) == container["id"]:  # The last master may have launched it again already.
+            del self.running[task]
         if status not in LOST_THROUGH_NO_FAULT:
             (self.succeeded if status == 0 else self.failed).add(task)
 

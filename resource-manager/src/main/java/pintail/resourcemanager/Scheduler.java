@@ -26,7 +26,8 @@ public final class Scheduler {
             loadRevision = view.loadRevision();
             precedents = new Precedents();
         }
-        Round round = new Round(view, site, precedents, now, null);
+        view.takeVacated().forEach(precedents::vacated);
+Round round = new Round(view, site, precedents, now, null);
         Plan plan = round.run(owed);
         owed = round.owed();
         precedents.note(plan);

@@ -36,7 +36,10 @@ import pintail.resourcemanager.view.Needs;
 final class Run {
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
 
-    private final Records records;
+    /** Each is saved with every grant. The others wait until these are met. */
+private static final int MOST_POSTED = 50;
+
+private final Records records;
     private final Desk desk;
     private final ApplicationId id;
     private final Application.Submitted submitted;
@@ -140,9 +143,9 @@ final class Run {
 
     private List<Ask> asksFor(List<Want> unmet) {
         wantedSince.keySet().retainAll(unmet.stream().map(Want::key).collect(Collectors.toSet()));
-        Set<NodeName> blacklist = Set.copyOf(dialogue.conversation().blacklist());
+        Set<NodeName> blacklist = dialogue.conversation().blacklist().stream().filter(desk.map().nodes()::containsKey).collect(Collectors.toSet());
         List<Ask> asks = new ArrayList<>();
-        for (Want want : unmet) {
+        for (Want want : unmet.subList(0, Math.min(unmet.size(), MOST_POSTED))) {
             Duration waited =
                     Duration.between(wantedSince.computeIfAbsent(want.key(), first -> desk.now()), desk.now());
             Needs needs = new Needs(want.each(), want.locality().after(waited, timeouts.locality(), desk.map()));

@@ -132,6 +132,6 @@ record Answers(Desk desk, Offers offers, Tasks tasks) {
                     List.of()));
         }
         framework.hunger.launched(
-                accepted.stream().map(TaskOrder.Valid::resources).toList());
+                accepted.stream().map(TaskOrder.Valid::resources).toList(), desk.now());
     }
 }

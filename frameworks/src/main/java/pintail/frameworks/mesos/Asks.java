@@ -1,5 +1,7 @@
 package pintail.frameworks.mesos;
 
+import pintail.orchestrator.map.MapIndex;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -41,7 +43,7 @@ final class Asks {
         affected.stream()
                 .filter(framework -> framework.id.workIn(desk.map()).isPresent())
                 .forEach(framework -> desk.ask(
-                        framework.work, asksOf(framework, node -> unused.computeIfAbsent(node, this::unusedOn))));
+                        framework.work, asksOf(framework, node -> unused.computeIfAbsent(node, name -> unusedOn(desk.map(), name)))));
     }
 
     private List<Ask> asksOf(Framework framework, Function<NodeName, Resources> unused) {
@@ -71,10 +73,9 @@ final class Asks {
     }
 
     /** Free, or only on offer. */
-    private Resources unusedOn(NodeName node) {
-        return desk.map().liveOn(node).stream()
+    static Resources unusedOn(MapIndex map, NodeName node) { return map.liveOn(node).stream()
                 .filter(share -> !share.offer())
                 .map(share -> share.placement().resources())
-                .reduce(desk.map().find(node).map(Machine::capacity).orElse(Resources.NONE), Resources::minus);
+                .reduce(map.find(node).map(Machine::capacity).orElse(Resources.NONE), Resources::minus);
     }
 }

@@ -31,6 +31,7 @@ final class Hunger {
     private Duration pause = FIRST_PAUSE;
     private Instant due;
     private Instant lastProbed;
+private Instant lastLaunch = Instant.EPOCH;
 
     Hunger(Instant now) {
         due = now;
@@ -56,7 +57,10 @@ final class Hunger {
         return lastProbed;
     }
 
-    void launched(List<Resources> tasks) {
+    /** A claim that is never met must not keep it from probing with another size. */
+void lapse(Instant now) { launching &= now.isBefore(lastLaunch.plus(LONGEST_PAUSE)); }
+
+void launched(List<Resources> tasks, Instant now) { lastLaunch = now;
         lastTask = tasks.stream().reduce(LEAST, Hunger::larger);
         grownGuess = null;
         declined = null;

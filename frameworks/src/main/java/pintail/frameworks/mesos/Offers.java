@@ -94,7 +94,7 @@ final class Offers {
         desk.map()
                 .find(name)
                 .ifPresent(
-                        node -> framework.filters.add(name, refused, desk.map().freeOn(node), desk.now(), time));
+                        node -> framework.filters.add(name, refused, Asks.unusedOn(desk.map(), name), desk.now(), time));
     }
 
     void timeOut(Framework framework, Offer offer) {

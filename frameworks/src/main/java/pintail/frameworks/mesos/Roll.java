@@ -169,6 +169,7 @@ final class Roll {
         hangUp(
                 framework,
                 MesosTenant.REMOVED + ": " + (ending.reason().isEmpty() ? ending.completion() : ending.reason()));
+        desk.describe(framework.work, framework.profile.url(), null, "");
         frameworks.remove(framework.work);
         shelf.remove(framework.id.value());
     }

@@ -24,12 +24,8 @@ record TaskReader(FrameworkId framework, UserName user) {
     private static final int MOST_ENTRIES = 1000;
     private static final double LARGEST_SCALAR = 1e9;
 
-    /** Only the node knows the sandbox. The user's words are its arguments, the first being the program's argv[0]. */
-    private static final List<String> PRELUDE = List.of(
-            "/bin/bash",
-            "--norc",
-            "-c",
-            "export MESOS_SANDBOX=\"${DUCC_SANDBOX:-$PWD}\"; export MESOS_DIRECTORY=\"$MESOS_SANDBOX\"; exec -a \"$0\" -- \"$@\"");
+    /** Runs a program under another argv[0], which is the first word after these. */
+    private static final List<String> RENAMED = List.of("/bin/bash", "--norc", "-c", "exec -a \"$0\" -- \"$@\"");
 
     TaskOrder read(Field task) {
         TaskId id = new TaskId(task.get("task_id").id());
@@ -143,6 +139,8 @@ record TaskReader(FrameworkId framework, UserName user) {
             environment.put(name, variable.get("value").text());
         }
         environment.putAll(own);
+        // The agent fills it in.
+        environment.put("MESOS_SANDBOX", "");
         List<Fetch> fetches = command.get("uris").list(MOST_ENTRIES).stream()
                 .map(TaskReader::fetch)
                 .toList();
@@ -168,17 +166,19 @@ record TaskReader(FrameworkId framework, UserName user) {
         if (value.isBlank()) {
             throw command.get("value").wrong("is empty");
         }
-        List<String> words = new ArrayList<>(PRELUDE);
         if (command.get("shell").flag(true)) {
-            words.addAll(List.of("sh", "/bin/sh", "-c", value));
-        } else {
-            List<String> argv = command.get("arguments").list(MOST_ENTRIES).stream()
-                    .map(Field::text)
-                    .toList();
-            words.add(argv.isEmpty() ? value : argv.get(0));
-            words.add(value);
-            argv.stream().skip(1).forEach(words::add);
+            return new Program.Command(List.of("/bin/sh", "-c", value));
         }
+        List<String> argv = command.get("arguments").list(MOST_ENTRIES).stream()
+                .map(Field::text)
+                .toList();
+        List<String> words = new ArrayList<>();
+        if (!argv.isEmpty() && !argv.get(0).equals(value)) {
+            words.addAll(RENAMED);
+            words.add(argv.get(0));
+        }
+        words.add(value);
+        argv.stream().skip(1).forEach(words::add);
         return new Program.Command(words);
     }
 }

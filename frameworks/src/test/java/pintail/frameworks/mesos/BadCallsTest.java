@@ -130,7 +130,7 @@ class BadCallsTest extends MesosCluster {
     void aCommandsWordsStayWordsAndItsUrisAreFetched() throws IOException, InterruptedException {
         JsonNode task = json("{'task_id': {'value': '$(id)'}, 'agent_id': {'value': 'n1'}, 'resources': ["
                 + "{'name': 'cpus', 'scalar': {'value': 1}}, {'name': 'mem', 'scalar': {'value': 64}}], 'command': {'shell': false,"
-                + " 'value': 'sh', 'arguments': ['zero', '-c', 'echo $0 $MESOS_SANDBOX $MESOS_TASK_ID $A'],"
+                + " 'value': 'sh', 'arguments': ['zero', '-c', 'echo $0 $MESOS_TASK_ID $A'],"
                 + " 'environment': {'variables': [{'name': 'A', 'value': '`id`'}]},"
                 + " 'uris': [{'value': '/a.tgz'}, {'value': '/b', 'executable': true, 'output_file': 'c'}]}}");
         Errand errand = ((TaskOrder.Valid)
@@ -141,9 +141,9 @@ class BadCallsTest extends MesosCluster {
 
         ProcessBuilder builder = new ProcessBuilder(errand.program().arguments());
         builder.environment().putAll(errand.environment());
-        builder.environment().put("DUCC_SANDBOX", "/box");
+
         Process process = builder.start();
-        assertThat(process.getInputStream()).hasContent("zero /box $(id) `id`");
+        assertThat(process.getInputStream()).hasContent("zero $(id) `id`");
         assertThat(process.waitFor()).isZero();
     }
 }

@@ -3,15 +3,25 @@ package pintail.frameworks.mesos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.BitSet;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
+import pintail.protocol.WorkId;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.PortRanges;
 import pintail.protocol.units.Sizes;
+import pintail.protocol.work.ProcessState;
+import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Needs;
 import tools.jackson.databind.JsonNode;
 
 class OffersTest extends MesosCluster {
@@ -189,5 +199,34 @@ class OffersTest extends MesosCluster {
         assertThat(task.gpuDevices()).containsExactly("7");
         assertThat(task.placement().resources())
                 .isEqualTo(Resources.of(64 * Sizes.MIB, 500).with(Resources.GPUS, 1));
+    }
+
+    @Test
+    void severalOffersOfOneAgentAreTakenTogether() {
+        WorkId job = greedyJob();
+        Client client = subscribe("");
+        live(1);
+        JsonNode first = client.offers().get(0);
+        NodeName node = new NodeName(first.get("hostname").asString());
+        WorkProcess leaving = running(job).stream()
+                .filter(share -> share.node().equals(node))
+                .findFirst()
+                .orElseThrow();
+        // No ask of the tenant's own brings a second offer of a node, so the test makes one.
+        Ask ask = Ask.of(
+                "second", Ask.Kind.CLAIM, 1, new Needs(leaving.placement().resources(), List.of()));
+        change(map -> {
+            map.put(leaving.ended(ProcessState.Stopped, Instant.EPOCH));
+            Work work = map.get(client.work());
+            map.put(work.with(work.status().with(work.status().tenure().withAsks(List.of(ask)))));
+            Plan.Grant grant = new Plan.Grant(work.id(), List.of(leaving.placement()), ask.key());
+            supervisors
+                    .plans()
+                    .take(map, new Proposal(new Plan(List.of(grant), List.of(), new TreeMap<>()), map.loadedAt()));
+        });
+        client.accept(List.of(first, client.offers().get(0)), Client.task("a", first, 2, 2048, ""));
+        assertThat(running(client.work()))
+                .extracting(task -> task.placement().resources())
+                .containsExactly(Resources.of(2 * Sizes.GIB, 2000));
     }
 }

@@ -36,18 +36,19 @@ public final class PublishedMap extends MapIndex {
         subscribers.forEach(subscriber -> subscriber.accept(complete));
     }
 
-    /** A snapshot holds all that is durable and unfinished, so what it lacks here is completed work. */
+    /** A snapshot holds all that is durable and unfinished, so what it lacks here is completed work, or a process that was forgotten. */
     private Delta withRemovals(Delta snapshot) {
         Set<WorkId> gone = new TreeSet<>(works.keySet());
         snapshot.works().forEach(work -> gone.remove(work.id()));
-        return new Delta(
-                snapshot.sequence(),
+        Set<ShareId> forgotten = new TreeSet<>(processes.keySet());
+snapshot.processes().forEach(process -> forgotten.remove(process.id()));
+return new Delta( snapshot.sequence(),
                 true,
                 snapshot.works(),
                 snapshot.processes(),
                 snapshot.nodes(),
                 snapshot.policy(),
-                new Delta.Removed(List.copyOf(gone), List.of(), List.of()));
+                new Delta.Removed(List.copyOf(gone), List.copyOf(forgotten), List.of()));
     }
 
     public long sequence() {

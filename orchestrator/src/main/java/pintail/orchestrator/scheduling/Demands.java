@@ -1,5 +1,7 @@
 package pintail.orchestrator.scheduling;
 
+import pintail.protocol.work.FrameworkType;
+
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -36,8 +38,9 @@ public final class Demands {
 
     Demand of(Work work, WorkId id) {
         Terms terms = work.spec().terms();
-        Demand.Timing timing =
-                new Demand.Timing(work.status().reached(WorkState.Assigned).orElse(null), terms.timeLimit());
+        // An application ends, as a job does. What other frameworks launch is always new, also to a pool that has expired.
+boolean endless = work.isFramework() && work.spec().task().framework() != FrameworkType.APPLICATION;
+Demand.Timing timing = new Demand.Timing(endless ? null : work.status().reached(WorkState.Assigned).orElse(null), terms.timeLimit());
         return new Demand(
                 id,
                 work.user(),

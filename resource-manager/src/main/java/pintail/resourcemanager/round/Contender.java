@@ -96,14 +96,17 @@ final class Contender {
         return hasAsk();
     }
 
-    boolean shuns(NodeName node) {
+    /** Whether it asks for a share that the rest of a framework depends on, as a job does on its driver. */
+boolean asksFirmly() { return hasAsk() && ask().kind() == Ask.Kind.FIRM; }
+
+/** Whether it may well decline what it gets. */
+boolean asksForOffer() { return hasAsk() && ask().kind().isOffer(); }
+
+boolean shuns(NodeName node) {
         return hasAsk() && ask().shunned().contains(node);
     }
 
-    /** Whether room may be kept idle for it. */
-    boolean isOwedRoom() {
-        return !hasAsk() || !ask().kind().isOffer();
-    }
+    
 
     WorkId work() {
         return demand.work();
@@ -123,7 +126,7 @@ final class Contender {
 
     /** Whether it has too few processes to run at all. */
     boolean needy() {
-        return held < demand.appetite().least();
+        return held < demand.appetite().least() || asksFirmly();
     }
 
     /** How many processes it asks for in one turn. */

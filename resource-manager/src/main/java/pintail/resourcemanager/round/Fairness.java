@@ -74,7 +74,7 @@ final class Fairness {
     /** Whether the seat may be disturbed for this bid at all, even just to be moved. */
     boolean mayDisturb(Bid bid, Seat seat) {
         Contender owner = seat.owner;
-        if (owner != null && seat.spare()) {
+        if (owner != null && yieldsOutright(seat, bid)) {
             return !seat.leaving;
         }
         return owner != null
@@ -91,14 +91,18 @@ final class Fairness {
                         .noneMatch(pool -> guarantees(pool, seat.resources(), Resources.NONE));
     }
 
-    boolean mayPreempt(Bid bid, Seat seat) {
+    /** A spare offer yields to all, and a framework's containers to its own master, without which they are useless. */
+private static boolean yieldsOutright(Seat seat, Bid bid) {
+  return seat.spare() || (bid.contender().asksFirmly() && seat.work.equals(bid.contender().work()) && seat.placement.preemptable()); }
+
+boolean mayPreempt(Bid bid, Seat seat) {
         if (!mayDisturb(bid, seat)) {
             return false;
         }
         Contender asker = bid.contender();
         Contender owner = requireNonNull(seat.owner);
         PoolPath theirs = seat.placement.pool();
-        if (seat.spare() || bid.isEntitledAgainst(seat)) {
+        if (yieldsOutright(seat, bid) || bid.isEntitledAgainst(seat)) {
             return true;
         }
         // Between two pools that have guarantees, those are the agreed split.
@@ -119,7 +123,7 @@ final class Fairness {
         }
         double price = priceOfLast(owner, level, seat.resources());
         return price == 0
-                ? bid.prices().get(level) == 0 && asker.work().compareTo(owner.work()) < 0
+                ? bid.prices().get(level) == 0 && !asker.asksForOffer() && asker.work().compareTo(owner.work()) < 0
                 : price > bid.prices().get(level) + SAME;
     }
 

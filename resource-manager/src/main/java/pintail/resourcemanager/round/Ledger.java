@@ -51,7 +51,7 @@ final class Ledger {
                         requireNonNull(seat.share).id(),
                         Plan.Cause.PREEMPTED,
                         how + " for " + asker.title(),
-                        seat.spare() ? null : asker.work()));
+                        seat.spare() || seat.work.equals(asker.work()) ? null : asker.work()));
     }
 
     private void evict(Seat seat, Plan.Eviction eviction) {
@@ -95,10 +95,10 @@ final class Ledger {
         stay(seat, leaving ? -1 : 1);
     }
 
-    /** Fair shares count only what is staying, and neither drivers nor spare offers. */
+    /** Fair shares count only what is staying. */
     private static void stay(Seat seat, int times) {
         seat.rooms.forEach(room -> room.staying.add(seat.resources(), times));
-        if (seat.owner != null && seat.isWorker() && !seat.spare()) {
+        if (seat.owner != null && seat.isFairShare()) {
             seat.owner.held += times;
             seat.owner.parties.forEach(party -> party.holds.add(seat.resources(), times));
         }

@@ -76,8 +76,8 @@ final class Leftovers {
                     Role.WORKER, node.node(), site.onNode(node.capacity()), contender.pool(), contender.preemptable());
             List<Room> charged = rooms.of(contender.demand.user(), whole);
             Resources free = freeIn(charged, whole.resources());
-            // A task that was launched in a room that is kept for other work would delay that work.
-            if (ask.needs().each().fitsIn(free) && charged.stream().allMatch(room -> room.hold == null)) {
+            // A task that was launched on a node that is kept for other work would delay that work.
+if (ask.needs().each().fitsIn(free) && node.room().hold == null) {
                 Placement placement = new Placement(Role.WORKER, node.node(), free, whole.pool(), whole.preemptable());
                 ledger.take(contender, placement);
                 contender.servedOnce();
@@ -90,8 +90,9 @@ final class Leftovers {
     private static Resources freeIn(List<Room> rooms, Resources capacity) {
         SortedMap<String, Long> free = new TreeMap<>(capacity.amounts());
         for (Room room : rooms) {
-            free.replaceAll((resource, amount) ->
-                    Math.max(0, Math.min(amount, room.bound(resource) - room.used.get(resource))));
+            Resources kept = room.hold == null ? Resources.NONE : room.hold.need();
+free.replaceAll((resource, amount) ->
+                    Math.max(0, Math.min(amount, room.bound(resource) - room.used.get(resource) - kept.get(resource))));
         }
         return new Resources(free);
     }

@@ -1,5 +1,8 @@
 package pintail.resourcemanager.round;
 
+import pintail.protocol.ShareId;
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -18,7 +21,14 @@ public final class Precedents {
     private final Map<WorkId, Set<WorkId>> displacers = new HashMap<>();
     private final Map<WorkId, Set<WorkId>> superiors = new HashMap<>();
 
-    public void note(Plan plan) {
+    private Set<ShareId> lastEvicted = Set.of();
+
+/** A framework that gives a share up by itself wants something else than when it was preempted. */
+public void vacated(ShareId share) {
+  if (!lastEvicted.contains(share) && displacers.remove(share.work()) != null) { superiors.clear(); } }
+
+public void note(Plan plan) {
+lastEvicted = plan.evictions().stream().map(Plan.Eviction::share).collect(toSet());
         for (Plan.Eviction eviction : plan.evictions()) {
             WorkId asker = eviction.displacedBy();
             if (asker != null

@@ -247,7 +247,7 @@ public final class Round {
         Wait wait = never.orElseGet(
                 () -> explainer.explain(contender, obstacle, contender.work().equals(explainedInFull)));
         ledger.rollBackTo(mark);
-        if (bid.needy() && never.isEmpty() && contender.isOwedRoom()) {
+        if (bid.needy() && never.isEmpty() && !contender.asksForOffer()) {
             if (obstacle.budget() == null) {
                 holds.holdNodes(bid, placer.offersTo(contender, Role.WORKER), offer -> placer.needOn(contender, offer));
             } else {

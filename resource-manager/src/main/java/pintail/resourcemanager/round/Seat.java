@@ -49,7 +49,12 @@ final class Seat {
         return share != null && share.spare();
     }
 
-    boolean isWorker() {
+    /** Whether it is part of its owner's fair share. A framework's firm shares are not, any more than a driver is. */
+boolean isFairShare() {
+  boolean firm = owner != null && owner.demand.isFramework() && owner.schedulingClass.preemptable() && !placement.preemptable();
+  return isWorker() && !spare() && !firm; }
+
+boolean isWorker() {
         return placement.role() == Role.WORKER;
     }
 

@@ -1,5 +1,8 @@
 package pintail.resourcemanager.view;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import java.time.Instant;
 import java.util.Collection;
 import java.util.SortedMap;
@@ -14,7 +17,8 @@ public final class ClusterView {
     private final SortedMap<NodeName, Machine> machines = new TreeMap<>();
     private final SortedMap<WorkId, Demand> demands = new TreeMap<>();
     private final SortedMap<ShareId, Share> shares = new TreeMap<>();
-    private Policy policy = Policy.initial(Instant.EPOCH);
+    private final Set<ShareId> vacated = new HashSet<>();
+private Policy policy = Policy.initial(Instant.EPOCH);
     private long revision;
     private long loadRevision;
 
@@ -53,13 +57,15 @@ public final class ClusterView {
                 || old.activity().working() != share.activity().working());
     }
 
-    /** A framework that gives a share up by itself wants something else than when it was last preempted. */
+    
     public void remove(ShareId id) {
         Share old = shares.remove(id);
         Demand owner = demands.get(id.work());
         revise(old != null);
-        reviseLoad(old != null && !old.leaving() && !old.spare() && owner != null && owner.isFramework());
-    }
+        if (old != null && !old.leaving() && !old.spare() && owner != null && owner.isFramework()) { vacated.add(id); } }
+
+/** The frameworks' shares that have gone since the last call, without first being seen to leave. */
+public Set<ShareId> takeVacated() { Set<ShareId> taken = Set.copyOf(vacated); vacated.clear(); return taken; }
 
     private void reviseLoad(boolean changed) {
         loadRevision += changed ? 1 : 0;
