@@ -1,7 +1,5 @@
 package pintail.agent;
 
-import pintail.protocol.node.Launch;
-
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -9,6 +7,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.share.ShareControl;
 import pintail.protocol.ShareId;
+import pintail.protocol.node.Launch;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ToAgent;
@@ -65,7 +64,10 @@ public final class Reconciler {
             if (!shares.ids().contains(order.id())) {
                 shares.begin(order);
             } else if (order.stop() != null) {
-                shares.stop(order.id(), order.stop()); } else if (order.launch().payload() instanceof Launch.Errand) { shares.resize(order.id(), order.launch().limits()); }
+                shares.stop(order.id(), order.stop());
+            } else if (order.launch().payload() instanceof Launch.Errand) {
+                shares.resize(order.id(), order.launch().limits());
+            }
         }
     }
 }

@@ -43,9 +43,13 @@ class ReconcilerTest {
             calls.add("stop " + id);
         }
 
-        @Override public void resize(ShareId id, Launch.Limits limits) { calls.add("resize " + id); }
+        @Override
+        public void resize(ShareId id, Launch.Limits limits) {
+            calls.add("resize " + id);
+        }
 
-@Override public void forget(ShareId id) {
+        @Override
+        public void forget(ShareId id) {
             known.remove(id);
             calls.add("forget " + id);
         }

@@ -27,7 +27,7 @@ public final class Scheduler {
             precedents = new Precedents();
         }
         view.takeVacated().forEach(precedents::vacated);
-Round round = new Round(view, site, precedents, now, null);
+        Round round = new Round(view, site, precedents, now, null);
         Plan plan = round.run(owed);
         owed = round.owed();
         precedents.note(plan);

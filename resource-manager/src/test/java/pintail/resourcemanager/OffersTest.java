@@ -77,10 +77,10 @@ class OffersTest {
                 cluster.submit("ann").asking(Ask.of("master", Ask.Kind.FIRM, 1, needs("cpus=3")), fair(9, "cpus=1"));
         cluster.settle();
         cluster.submit("bob").reservation().each("cpus=1");
-cluster.submit("eve").reservation().each("cpus=1");
+        cluster.submit("eve").reservation().each("cpus=1");
 
-assertThat(cluster.settled()).containsExactly(1, 1, 0);
-assertThat(sharesOf(framework)).containsExactly("n1 cpus=3");
+        assertThat(cluster.settled()).containsExactly(1, 1, 0);
+        assertThat(sharesOf(framework)).containsExactly("n1 cpus=3");
     }
 
     @Test
@@ -162,47 +162,48 @@ assertThat(sharesOf(framework)).containsExactly("n1 cpus=3");
         assertThat(framework.held()).isZero();
     }
 
-@Test
-void aNewMasterTakesThePlaceOfOneOfItsOwnContainers() {
-  cluster.node("n1", "cpus=4");
-  TestCluster.Work application = cluster.submit("ann").asking(fair(4, "cpus=1"));
-  cluster.settle();
-  application.asking(Ask.of("master", Ask.Kind.FIRM, 1, needs("cpus=0.5")));
-  cluster.settle();
+    @Test
+    void aNewMasterTakesThePlaceOfOneOfItsOwnContainers() {
+        cluster.node("n1", "cpus=4");
+        TestCluster.Work application = cluster.submit("ann").asking(fair(4, "cpus=1"));
+        cluster.settle();
+        application.asking(Ask.of("master", Ask.Kind.FIRM, 1, needs("cpus=0.5")));
+        cluster.settle();
 
-  assertThat(sharesOf(application)).containsExactly("n1 cpus=1", "n1 cpus=1", "n1 cpus=1", "n1 cpus=0.5");
-}
+        assertThat(sharesOf(application)).containsExactly("n1 cpus=1", "n1 cpus=1", "n1 cpus=1", "n1 cpus=0.5");
+    }
 
-@Test
-void aFirstContainerGetsInAsAJobsFirstProcessWould() {
-  cluster.node("n1", "cpus=8");
-  TestCluster.Work job = cluster.submit("bob");
-  TestCluster.Work application = cluster.submit("ann").asking(Ask.of("master", Ask.Kind.FIRM, 1, needs("cpus=0.5")));
-  cluster.settle();
-  application.asking(fair(1, "cpus=6"));
-  cluster.settle();
+    @Test
+    void aFirstContainerGetsInAsAJobsFirstProcessWould() {
+        cluster.node("n1", "cpus=8");
+        TestCluster.Work job = cluster.submit("bob");
+        TestCluster.Work application =
+                cluster.submit("ann").asking(Ask.of("master", Ask.Kind.FIRM, 1, needs("cpus=0.5")));
+        cluster.settle();
+        application.asking(fair(1, "cpus=6"));
+        cluster.settle();
 
-  assertThat(List.of(job.held(), application.held())).containsExactly(1, 2);
-}
+        assertThat(List.of(job.held(), application.held())).containsExactly(1, 2);
+    }
 
-@Test
-void anOfferNeverCostsAJobItsLastProcess() {
-  cluster.node("n1", "cpus=1");
-  TestCluster.Work older = cluster.submit("ann").asking();
-  cluster.submit("bob");
-  cluster.settle();
-  older.asking(Ask.of("claim", Ask.Kind.CLAIM, 1, needs("cpus=1")));
+    @Test
+    void anOfferNeverCostsAJobItsLastProcess() {
+        cluster.node("n1", "cpus=1");
+        TestCluster.Work older = cluster.submit("ann").asking();
+        cluster.submit("bob");
+        cluster.settle();
+        older.asking(Ask.of("claim", Ask.Kind.CLAIM, 1, needs("cpus=1")));
 
-  assertThat(cluster.settled()).containsExactly(0, 1);
-}
+        assertThat(cluster.settled()).containsExactly(0, 1);
+    }
 
-@Test
-void workThatWaitsForALicenceLeavesTheRestOnOffer() {
-  TestCluster licensed = new TestCluster(new Site(Quota.parse("licence=1"), null)).node("n1", "cpus=4");
-  licensed.submit("bob").reservation().each("licence=1");
-  licensed.submit("bob").reservation().each("licence=1");
-  licensed.submit("ann").asking(spare(1));
+    @Test
+    void workThatWaitsForALicenceLeavesTheRestOnOffer() {
+        TestCluster licensed = new TestCluster(new Site(Quota.parse("licence=1"), null)).node("n1", "cpus=4");
+        licensed.submit("bob").reservation().each("licence=1");
+        licensed.submit("bob").reservation().each("licence=1");
+        licensed.submit("ann").asking(spare(1));
 
-  assertThat(licensed.settled()).containsExactly(1, 0, 1);
-}
+        assertThat(licensed.settled()).containsExactly(1, 0, 1);
+    }
 }

@@ -1,11 +1,10 @@
 package pintail.agent.enforce;
 
-import pintail.protocol.node.Launch;
-
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import pintail.agent.process.ProcessId;
+import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Sizes;
 
@@ -20,9 +19,9 @@ public interface Enclosure {
     ShareStatus.Usage usage();
 
     /** Answers false, and leaves the memory limit as it was, while the share uses more than the new one. */
-boolean resize(Launch.Limits limits) throws IOException;
+    boolean resize(Launch.Limits limits) throws IOException;
 
-List<ProcessId> members();
+    List<ProcessId> members();
 
     /** Sends SIGKILL to every member, and answers whether there was none left. */
     boolean kill() throws IOException;

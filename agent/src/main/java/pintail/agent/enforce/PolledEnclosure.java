@@ -1,7 +1,5 @@
 package pintail.agent.enforce;
 
-import pintail.protocol.node.Launch;
-
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,6 +10,7 @@ import pintail.agent.process.KernelFiles;
 import pintail.agent.process.ProcessId;
 import pintail.agent.process.ProcessStat;
 import pintail.agent.process.ProcessTable;
+import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Sizes;
 
@@ -19,7 +18,7 @@ import pintail.protocol.units.Sizes;
 final class PolledEnclosure implements Enclosure {
     private final ProcessTree tree;
     private long memoryLimit;
-private boolean exceeded;
+    private boolean exceeded;
     private long seenAt = System.nanoTime();
     private Set<ProcessId> previous = Set.of();
     private ShareStatus.Usage usage = ShareStatus.Usage.NONE;
@@ -38,13 +37,16 @@ private boolean exceeded;
     @Override
     public Optional<String> outOfMemory() {
         var unused = usage();
-return exceeded ? Optional.of(Enclosure.overLimit(memoryLimit)) : Optional.empty(); }
+        return exceeded ? Optional.of(Enclosure.overLimit(memoryLimit)) : Optional.empty();
+    }
 
-@Override
-public boolean resize(Launch.Limits limits) {
-  boolean fits = members().stream().mapToLong(PolledEnclosure::proportional).sum() <= limits.memoryBytes();
-  memoryLimit = fits ? limits.memoryBytes() : memoryLimit;
-  return fits; }
+    @Override
+    public boolean resize(Launch.Limits limits) {
+        boolean fits =
+                members().stream().mapToLong(PolledEnclosure::proportional).sum() <= limits.memoryBytes();
+        memoryLimit = fits ? limits.memoryBytes() : memoryLimit;
+        return fits;
+    }
 
     @Override
     public ShareStatus.Usage usage() {
@@ -67,7 +69,7 @@ public boolean resize(Launch.Limits limits) {
                     .sum();
         }
         exceeded |= memory > memoryLimit;
-previous = Set.copyOf(ids);
+        previous = Set.copyOf(ids);
         long cpu = members.stream().mapToLong(ProcessStat::cpuMillis).sum();
         usage = new ShareStatus.Usage(
                 memory, Math.max(memory, usage.peakMemoryBytes()), Math.max(cpu, usage.cpuMillis()));

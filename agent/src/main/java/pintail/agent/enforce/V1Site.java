@@ -31,9 +31,13 @@ record V1Site(String memory, String cpu, String cpuacct, String pids) implements
         KernelFiles.write(Path.of(memory, "memory.swappiness"), 0);
         // A parent's choice to hang instead of killing is inherited.
         KernelFiles.write(Path.of(memory, "memory.oom_control"), 0);
-        weigh(limits); }
+        weigh(limits);
+    }
 
-private void weigh(Launch.Limits limits) throws IOException { KernelFiles.write(Path.of(cpu, "cpu.shares"), Cgroups.weight(limits, 1024, 262_144)); KernelFiles.write(Path.of(pids, "pids.max"), limits.tasks()); }
+    private void weigh(Launch.Limits limits) throws IOException {
+        KernelFiles.write(Path.of(cpu, "cpu.shares"), Cgroups.weight(limits, 1024, 262_144));
+        KernelFiles.write(Path.of(pids, "pids.max"), limits.tasks());
+    }
 
     @Override
     public List<Path> entrances() {
@@ -51,20 +55,27 @@ private void weigh(Launch.Limits limits) throws IOException { KernelFiles.write(
     }
 
     @Override
-    public Enclosure open(ProcessId supervisor, long firstLimit) { return new Enclosure() {
-private long memoryLimit = firstLimit;
+    public Enclosure open(ProcessId supervisor, long firstLimit) {
+        return new Enclosure() {
+            private long memoryLimit = firstLimit;
 
-@Override
-public boolean resize(Launch.Limits limits) throws IOException {
-  weigh(limits);
-  Path withSwap = Path.of(memory, "memory.memsw.limit_in_bytes");
-  // The limit with swap may never be under the one without.
-  if (limits.memoryBytes() > memoryLimit) { Cgroups.writeIfPresent(withSwap, limits.memoryBytes()); }
-  try { KernelFiles.write(Path.of(memory, "memory.limit_in_bytes"), limits.memoryBytes()); }
-  catch (IOException couldNotReclaim) { return false; }
-  Cgroups.writeIfPresent(withSwap, limits.memoryBytes());
-  memoryLimit = limits.memoryBytes();
-  return true; }
+            @Override
+            public boolean resize(Launch.Limits limits) throws IOException {
+                weigh(limits);
+                Path withSwap = Path.of(memory, "memory.memsw.limit_in_bytes");
+                // The limit with swap may never be under the one without.
+                if (limits.memoryBytes() > memoryLimit) {
+                    Cgroups.writeIfPresent(withSwap, limits.memoryBytes());
+                }
+                try {
+                    KernelFiles.write(Path.of(memory, "memory.limit_in_bytes"), limits.memoryBytes());
+                } catch (IOException couldNotReclaim) {
+                    return false;
+                }
+                Cgroups.writeIfPresent(withSwap, limits.memoryBytes());
+                memoryLimit = limits.memoryBytes();
+                return true;
+            }
 
             @Override
             public Optional<String> outOfMemory() {

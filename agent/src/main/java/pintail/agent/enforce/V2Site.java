@@ -22,9 +22,11 @@ record V2Site(String folder) implements Site {
         KernelFiles.write(file("memory.max"), limits.memoryBytes());
         Cgroups.writeIfPresent(file("memory.swap.max"), 0);
         KernelFiles.write(file("memory.oom.group"), 1);
-        weigh(limits); }
+        weigh(limits);
+    }
 
-private void weigh(Launch.Limits limits) throws IOException { KernelFiles.write(file("cpu.weight"), Cgroups.weight(limits, 100, 10_000));
+    private void weigh(Launch.Limits limits) throws IOException {
+        KernelFiles.write(file("cpu.weight"), Cgroups.weight(limits, 100, 10_000));
         KernelFiles.write(file("pids.max"), limits.tasks());
     }
 
@@ -52,18 +54,22 @@ private void weigh(Launch.Limits limits) throws IOException { KernelFiles.write(
     }
 
     @Override
-    public Enclosure open(ProcessId supervisor, long firstLimit) { return new Enclosure() {
-private long memoryLimit = firstLimit;
+    public Enclosure open(ProcessId supervisor, long firstLimit) {
+        return new Enclosure() {
+            private long memoryLimit = firstLimit;
 
-@Override
-public boolean resize(Launch.Limits limits) throws IOException {
-  weigh(limits);
-  // The kernel would kill to get under a lower limit, if dropping caches were not enough.
-  long caches = field("memory.stat", "active_file") + field("memory.stat", "inactive_file");
-  if (KernelFiles.number(file("memory.current")) - caches > limits.memoryBytes()) { return false; }
-  KernelFiles.write(file("memory.max"), limits.memoryBytes());
-  memoryLimit = limits.memoryBytes();
-  return true; }
+            @Override
+            public boolean resize(Launch.Limits limits) throws IOException {
+                weigh(limits);
+                // The kernel would kill to get under a lower limit, if dropping caches were not enough.
+                long caches = field("memory.stat", "active_file") + field("memory.stat", "inactive_file");
+                if (KernelFiles.number(file("memory.current")) - caches > limits.memoryBytes()) {
+                    return false;
+                }
+                KernelFiles.write(file("memory.max"), limits.memoryBytes());
+                memoryLimit = limits.memoryBytes();
+                return true;
+            }
 
             @Override
             public Optional<String> outOfMemory() {

@@ -1,9 +1,8 @@
 package pintail.agent.share;
 
-import pintail.protocol.node.Launch;
-
 import java.util.Set;
 import pintail.protocol.ShareId;
+import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder;
 
 /** What orders can do to a node's shares. Every method returns at once and is safe to repeat. */
@@ -17,8 +16,8 @@ public interface ShareControl {
     void stop(ShareId id, ShareOrder.Stop stop);
 
     /** Gives a running share other limits. One that stays over a lower memory limit is killed. */
-void resize(ShareId id, Launch.Limits limits);
+    void resize(ShareId id, Launch.Limits limits);
 
-/** Kills the share if it runs, then drops its record. */
+    /** Kills the share if it runs, then drops its record. */
     void forget(ShareId id);
 }

@@ -1,7 +1,5 @@
 package pintail.agent.share;
 
-import pintail.protocol.node.Launch;
-
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,6 +18,7 @@ import java.util.stream.Stream;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.InputChunk;
+import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 
@@ -98,9 +97,13 @@ public final class Shares implements ShareControl {
         find(id).ifPresent(share -> share.wishes().end(ShareStatus.Cause.STOPPED, "", stop));
     }
 
-    @Override public void resize(ShareId id, Launch.Limits limits) { find(id).ifPresent(share -> share.wishes().resize(limits)); }
+    @Override
+    public void resize(ShareId id, Launch.Limits limits) {
+        find(id).ifPresent(share -> share.wishes().resize(limits));
+    }
 
-@Override public void forget(ShareId id) {
+    @Override
+    public void forget(ShareId id) {
         find(id).ifPresent(share -> share.wishes().forget());
     }
 

@@ -1,7 +1,5 @@
 package pintail.agent.share;
 
-import pintail.protocol.node.Launch;
-
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -18,6 +16,7 @@ import pintail.agent.launch.LaunchFiles;
 import pintail.agent.process.ProcessId;
 import pintail.agent.process.ProcessStat;
 import pintail.protocol.NodeName;
+import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ShareStatus.Cause;
@@ -35,20 +34,20 @@ final class Watch {
     private static final Duration SUPERVISOR_PATIENCE = Duration.ofSeconds(1);
 
     /** For the processes that used the memory which a share has given back to end. */
-private static final Duration SHRINK_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration SHRINK_PATIENCE = Duration.ofSeconds(10);
 
-private final NodeName node;
+    private final NodeName node;
     private final Duration killPatience;
     private final ShareStore store;
-    
+
     private final boolean inherited;
     private final Wishes wishes;
     private final LaunchFiles files;
     private final Enclosure enclosure;
     private ShareRecord.Placement placement;
-private Launch.@Nullable Limits applied;
-private @Nullable Long oversizedSince;
-private ShareStatus status;
+    private Launch.@Nullable Limits applied;
+    private @Nullable Long oversizedSince;
+    private ShareStatus status;
     private @Nullable End verdict;
     private ShareOrder.@Nullable Manner signalled;
     private long nextMeasure = System.nanoTime();
@@ -71,7 +70,9 @@ private ShareStatus status;
     ShareRecord untilEnd(Consumer<ShareStatus> progress) throws IOException, InterruptedException {
         while (true) {
             boolean supervised = placement.supervisor().alive();
-            noteStart(); resize(); if (System.nanoTime() - nextMeasure >= 0) {
+            noteStart();
+            resize();
+            if (System.nanoTime() - nextMeasure >= 0) {
                 measure();
             }
             progress.accept(status);
@@ -119,17 +120,27 @@ private ShareStatus status;
     }
 
     private void resize() throws IOException {
-  Launch.Limits wanted = wishes.limits();
-  if (wanted == null || wanted.equals(applied) || verdict != null) { oversizedSince = null; }
-  else if (enclosure.resize(wanted)) {
-    applied = wanted;
-    oversizedSince = null;
-    placement = new ShareRecord.Placement(placement.supervisor(), placement.site(), wanted.memoryBytes(), placement.attached(), placement.scratch());
-    save(false);
-  } else if (oversizedSince == null) { oversizedSince = System.nanoTime(); }
-  else if (System.nanoTime() - oversizedSince > SHRINK_PATIENCE.toNanos()) { decide(Cause.OUT_OF_MEMORY, Enclosure.overLimit(wanted.memoryBytes())); } }
+        Launch.Limits wanted = wishes.limits();
+        if (wanted == null || wanted.equals(applied) || verdict != null) {
+            oversizedSince = null;
+        } else if (enclosure.resize(wanted)) {
+            applied = wanted;
+            oversizedSince = null;
+            placement = new ShareRecord.Placement(
+                    placement.supervisor(),
+                    placement.site(),
+                    wanted.memoryBytes(),
+                    placement.attached(),
+                    placement.scratch());
+            save(false);
+        } else if (oversizedSince == null) {
+            oversizedSince = System.nanoTime();
+        } else if (System.nanoTime() - oversizedSince > SHRINK_PATIENCE.toNanos()) {
+            decide(Cause.OUT_OF_MEMORY, Enclosure.overLimit(wanted.memoryBytes()));
+        }
+    }
 
-private void measure() {
+    private void measure() {
         Usage now = enclosure.usage();
         Usage before = status.usage();
         long peak = Math.max(now.memoryBytes(), Math.max(now.peakMemoryBytes(), before.peakMemoryBytes()));

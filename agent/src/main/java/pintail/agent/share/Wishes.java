@@ -1,11 +1,10 @@
 package pintail.agent.share;
 
-import pintail.protocol.node.Launch;
-
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 
@@ -21,7 +20,7 @@ final class Wishes {
     private final Semaphore news = new Semaphore(0);
     private volatile @Nullable Ending ending;
     private volatile Launch.@Nullable Limits limits;
-private volatile boolean forgotten;
+    private volatile boolean forgotten;
     private volatile boolean detached;
 
     /** A later wish can only make the end sooner or harsher. */
@@ -42,12 +41,17 @@ private volatile boolean forgotten;
         end(cause, detail, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, Duration.ZERO));
     }
 
-    void resize(Launch.Limits changed) { limits = changed; nudge(); }
+    void resize(Launch.Limits changed) {
+        limits = changed;
+        nudge();
+    }
 
-/** Null unless they have been changed since the launch. */
-Launch.@Nullable Limits limits() { return limits; }
+    /** Null unless they have been changed since the launch. */
+    Launch.@Nullable Limits limits() {
+        return limits;
+    }
 
-void forget() {
+    void forget() {
         forgotten = true;
         kill(ShareStatus.Cause.STOPPED, "");
     }

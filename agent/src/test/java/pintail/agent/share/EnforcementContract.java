@@ -1,9 +1,6 @@
 package pintail.agent.share;
 
-import java.util.concurrent.Callable;
-import pintail.protocol.node.Launch;
 import static java.util.Objects.requireNonNull;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static pintail.agent.Fixtures.NOBODY;
 import static pintail.agent.Fixtures.alive;
@@ -17,10 +14,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import pintail.agent.Fixtures;
 import pintail.agent.process.ProcessStat;
 import pintail.protocol.ShareId;
+import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder.Manner;
 import pintail.protocol.node.ShareOrder.Stop;
 import pintail.protocol.node.ShareStatus;
@@ -59,28 +58,34 @@ abstract class EnforcementContract extends NodeFixture {
     }
 
     @Test
-void aShareGrowsAndShrinksWithItsLimits() throws IOException {
-  String hold = "dd if=/dev/zero bs=100M count=1 2>/dev/null | until [ -e %s ]; do sleep 0.05; done; ";
-  String await = "until [ -e %s ]; do sleep 0.05; done; ";
-  ShareId id = begin(sh(await.formatted("grow") + hold.formatted("shrink") + await.formatted("regrow") + hold.formatted("never")).limits(64, 1000, 64));
-  Callable<Long> limit = () -> requireNonNull(new ShareStore(folder).load().get(0).placement()).memoryLimit() / Sizes.MIB;
-  started(id);
+    void aShareGrowsAndShrinksWithItsLimits() throws IOException {
+        String hold = "dd if=/dev/zero bs=100M count=1 2>/dev/null | until [ -e %s ]; do sleep 0.05; done; ";
+        String await = "until [ -e %s ]; do sleep 0.05; done; ";
+        ShareId id = begin(sh(await.formatted("grow")
+                        + hold.formatted("shrink")
+                        + await.formatted("regrow")
+                        + hold.formatted("never"))
+                .limits(64, 1000, 64));
+        Callable<Long> limit = () ->
+                requireNonNull(new ShareStore(folder).load().get(0).placement()).memoryLimit() / Sizes.MIB;
+        started(id);
 
-  shares.resize(id, new Launch.Limits(200 * Sizes.MIB, 2000, 64, 0));
-  soon().until(limit, mebibytes -> mebibytes == 200);
-  Files.createFile(home.resolve("grow"));
-  soon().until(() -> status(id).usage().memoryBytes() >= 100 * Sizes.MIB);
+        shares.resize(id, new Launch.Limits(200 * Sizes.MIB, 2000, 64, 0));
+        soon().until(limit, mebibytes -> mebibytes == 200);
+        Files.createFile(home.resolve("grow"));
+        soon().until(() -> status(id).usage().memoryBytes() >= 100 * Sizes.MIB);
 
-  shares.resize(id, new Launch.Limits(48 * Sizes.MIB, 1000, 64, 0));
-  Files.createFile(home.resolve("shrink"));
-  soon().until(limit, mebibytes -> mebibytes == 48);
-  assertThat(status(id).end()).isNull();
+        shares.resize(id, new Launch.Limits(48 * Sizes.MIB, 1000, 64, 0));
+        Files.createFile(home.resolve("shrink"));
+        soon().until(limit, mebibytes -> mebibytes == 48);
+        assertThat(status(id).end()).isNull();
 
-  Files.createFile(home.resolve("regrow"));
-  assertThat(ended(id).end().detail()).isEqualTo("killed: over its memory limit of 48M");
-}
+        Files.createFile(home.resolve("regrow"));
+        assertThat(ended(id).end().detail()).isEqualTo("killed: over its memory limit of 48M");
+    }
 
-@Test void reportsExitCodePeakMemoryAndCpuTime() throws IOException {
+    @Test
+    void reportsExitCodePeakMemoryAndCpuTime() throws IOException {
         ShareId id = begin(sh("""
                 dd if=/dev/zero bs=32M count=1 2>/dev/null | until [ -e seen ]; do sleep 0.05; done
                 sh -c 'until read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ </proc/$$/stat; [ $((user + system)) -ge 30 ]; do :; done'

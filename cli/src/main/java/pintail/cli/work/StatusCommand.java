@@ -1,7 +1,5 @@
 package pintail.cli.work;
 
-import pintail.protocol.units.Counts;
-import pintail.protocol.api.FrameworkView;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -16,8 +14,10 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
+import pintail.protocol.api.FrameworkView;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.ItemCounts;
@@ -58,7 +58,9 @@ public final class StatusCommand implements Command {
             facts.row("Schedule", schedule.cron() + " in " + schedule.timeZone())
                     .row("Next run", schedule.next())
                     .row("Last run", schedule.lastRun());
-        } else if (work.framework() != null) { addFramework(work.framework(), facts); } else if (work.kind() == WorkKind.JOB) {
+        } else if (work.framework() != null) {
+            addFramework(work.framework(), facts);
+        } else if (work.kind() == WorkKind.JOB) {
             ItemCounts items = work.items();
             facts.row(
                     "Items",
@@ -71,8 +73,10 @@ public final class StatusCommand implements Command {
         if (!work.command().isEmpty()) {
             facts.row("Command", String.join(" ", work.command()));
         }
-        if (work.framework() == null) { facts.row("Share", WorkText.share(work.share())); }
-facts.row("Class", work.schedulingClass() + " in " + work.pool() + ", priority " + work.priority())
+        if (work.framework() == null) {
+            facts.row("Share", WorkText.share(work.share()));
+        }
+        facts.row("Class", work.schedulingClass() + " in " + work.pool() + ", priority " + work.priority())
                 .row("Submitted", work.submitted().truncatedTo(ChronoUnit.SECONDS));
         if (work.completed() != null) {
             facts.row("Completed", work.completed().truncatedTo(ChronoUnit.SECONDS));
@@ -83,12 +87,19 @@ facts.row("Class", work.schedulingClass() + " in " + work.pool() + ", priority "
     }
 
     private static void addFramework(FrameworkView framework, Table facts) {
-  facts.row("Framework", framework.type() + (framework.note().isEmpty() ? "" : ", " + framework.note()));
-  if (framework.wanted() > 0) { facts.row("Asks for", Counts.of(framework.wanted(), "more share")); }
-  if (framework.progress() != null) { facts.row("Progress", Math.round(framework.progress() * 100) + "%"); }
-  if (!framework.url().isEmpty()) { facts.row("Its page", framework.url()); } }
+        facts.row("Framework", framework.type() + (framework.note().isEmpty() ? "" : ", " + framework.note()));
+        if (framework.wanted() > 0) {
+            facts.row("Asks for", Counts.of(framework.wanted(), "more share"));
+        }
+        if (framework.progress() != null) {
+            facts.row("Progress", Math.round(framework.progress() * 100) + "%");
+        }
+        if (!framework.url().isEmpty()) {
+            facts.row("Its page", framework.url());
+        }
+    }
 
-private static Table processes(WorkView work) {
+    private static Table processes(WorkView work) {
         Table table =
                 new Table().row("PROCESS", "ROLE", "NODE", "PID", "STATE", "EXIT", "PEAK MEMORY", "CPU TIME", "REASON");
         for (ProcessView process : work.processes()) {

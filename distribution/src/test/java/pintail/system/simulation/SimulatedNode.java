@@ -1,7 +1,5 @@
 package pintail.system.simulation;
 
-import pintail.protocol.node.Launch;
-
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -14,6 +12,7 @@ import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.Inventory;
+import pintail.protocol.node.Launch;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
@@ -154,9 +153,13 @@ final class SimulatedNode implements ShareControl {
         agent.after(stop.grace().toMillis(), () -> share.exit(137));
     }
 
-    @Override public void resize(ShareId id, Launch.Limits limits) { throw new AssertionError("only a framework's share is resized, and " + id + " is none"); }
+    @Override
+    public void resize(ShareId id, Launch.Limits limits) {
+        throw new AssertionError("only a framework's share is resized, and " + id + " is none");
+    }
 
-@Override public void forget(ShareId id) {
+    @Override
+    public void forget(ShareId id) {
         Occupant share = shares.get(id);
         if (share != null) {
             share.stopOrdered = true;

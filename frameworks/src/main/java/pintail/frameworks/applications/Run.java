@@ -37,9 +37,9 @@ final class Run {
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
 
     /** Each is saved with every grant. The others wait until these are met. */
-private static final int MOST_POSTED = 50;
+    private static final int MOST_POSTED = 50;
 
-private final Records records;
+    private final Records records;
     private final Desk desk;
     private final ApplicationId id;
     private final Application.Submitted submitted;
@@ -143,7 +143,9 @@ private final Records records;
 
     private List<Ask> asksFor(List<Want> unmet) {
         wantedSince.keySet().retainAll(unmet.stream().map(Want::key).collect(Collectors.toSet()));
-        Set<NodeName> blacklist = dialogue.conversation().blacklist().stream().filter(desk.map().nodes()::containsKey).collect(Collectors.toSet());
+        Set<NodeName> blacklist = dialogue.conversation().blacklist().stream()
+                .filter(desk.map().nodes()::containsKey)
+                .collect(Collectors.toSet());
         List<Ask> asks = new ArrayList<>();
         for (Want want : unmet.subList(0, Math.min(unmet.size(), MOST_POSTED))) {
             Duration waited =

@@ -1,7 +1,5 @@
 package pintail.frameworks.mesos;
 
-import pintail.orchestrator.map.MapIndex;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import pintail.frameworks.Desk;
+import pintail.orchestrator.map.MapIndex;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.resourcemanager.view.Ask;
@@ -43,7 +42,8 @@ final class Asks {
         affected.stream()
                 .filter(framework -> framework.id.workIn(desk.map()).isPresent())
                 .forEach(framework -> desk.ask(
-                        framework.work, asksOf(framework, node -> unused.computeIfAbsent(node, name -> unusedOn(desk.map(), name)))));
+                        framework.work,
+                        asksOf(framework, node -> unused.computeIfAbsent(node, name -> unusedOn(desk.map(), name)))));
     }
 
     private List<Ask> asksOf(Framework framework, Function<NodeName, Resources> unused) {
@@ -73,7 +73,8 @@ final class Asks {
     }
 
     /** Free, or only on offer. */
-    static Resources unusedOn(MapIndex map, NodeName node) { return map.liveOn(node).stream()
+    static Resources unusedOn(MapIndex map, NodeName node) {
+        return map.liveOn(node).stream()
                 .filter(share -> !share.offer())
                 .map(share -> share.placement().resources())
                 .reduce(map.find(node).map(Machine::capacity).orElse(Resources.NONE), Resources::minus);

@@ -31,7 +31,7 @@ final class Hunger {
     private Duration pause = FIRST_PAUSE;
     private Instant due;
     private Instant lastProbed;
-private Instant lastLaunch = Instant.EPOCH;
+    private Instant lastLaunch = Instant.EPOCH;
 
     Hunger(Instant now) {
         due = now;
@@ -58,9 +58,12 @@ private Instant lastLaunch = Instant.EPOCH;
     }
 
     /** A claim that is never met must not keep it from probing with another size. */
-void lapse(Instant now) { launching &= now.isBefore(lastLaunch.plus(LONGEST_PAUSE)); }
+    void lapse(Instant now) {
+        launching &= now.isBefore(lastLaunch.plus(LONGEST_PAUSE));
+    }
 
-void launched(List<Resources> tasks, Instant now) { lastLaunch = now;
+    void launched(List<Resources> tasks, Instant now) {
+        lastLaunch = now;
         lastTask = tasks.stream().reduce(LEAST, Hunger::larger);
         grownGuess = null;
         declined = null;

@@ -93,8 +93,8 @@ final class Offers {
     void filter(Framework framework, NodeName name, Resources refused, Duration time) {
         desk.map()
                 .find(name)
-                .ifPresent(
-                        node -> framework.filters.add(name, refused, Asks.unusedOn(desk.map(), name), desk.now(), time));
+                .ifPresent(node ->
+                        framework.filters.add(name, refused, Asks.unusedOn(desk.map(), name), desk.now(), time));
     }
 
     void timeOut(Framework framework, Offer offer) {

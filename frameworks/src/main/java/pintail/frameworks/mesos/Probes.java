@@ -61,7 +61,9 @@ final class Probes {
     }
 
     void advance(Collection<Framework> frameworks) {
-        Instant now = desk.now(); frameworks.forEach(framework -> framework.hunger.lapse(now)); if (turn != null) {
+        Instant now = desk.now();
+        frameworks.forEach(framework -> framework.hunger.lapse(now));
+        if (turn != null) {
             if (goesOn(turn, frameworks)) {
                 return;
             }

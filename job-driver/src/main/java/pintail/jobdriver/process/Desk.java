@@ -1,7 +1,5 @@
 package pintail.jobdriver.process;
 
-import pintail.protocol.work.ExitCodes;
-
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -14,6 +12,7 @@ import pintail.protocol.items.Grant;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
 import pintail.protocol.items.ProcessReport;
+import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.Quit;
 
 /** Where a job process's threads meet: its {@link LeaseBook} under a lock, with calls that wait. */

@@ -1,7 +1,5 @@
 package pintail.jobdriver.uima;
 
-import pintail.protocol.work.ExitCodes;
-
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -19,6 +17,7 @@ import pintail.protocol.items.Item;
 import pintail.protocol.items.LeaseEvent;
 import pintail.protocol.uima.UimaJob;
 import pintail.protocol.units.Durations;
+import pintail.protocol.work.ExitCodes;
 import pintail.uima.Frame;
 
 /** The user's JVM beside a driver, which is started when its reader or its error handler is first needed. */

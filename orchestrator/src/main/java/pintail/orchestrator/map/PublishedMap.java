@@ -41,8 +41,9 @@ public final class PublishedMap extends MapIndex {
         Set<WorkId> gone = new TreeSet<>(works.keySet());
         snapshot.works().forEach(work -> gone.remove(work.id()));
         Set<ShareId> forgotten = new TreeSet<>(processes.keySet());
-snapshot.processes().forEach(process -> forgotten.remove(process.id()));
-return new Delta( snapshot.sequence(),
+        snapshot.processes().forEach(process -> forgotten.remove(process.id()));
+        return new Delta(
+                snapshot.sequence(),
                 true,
                 snapshot.works(),
                 snapshot.processes(),

@@ -1,10 +1,9 @@
 package pintail.orchestrator.map;
 
 import java.util.List;
-import pintail.protocol.work.Program;
 import java.util.TreeMap;
-
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.work.Program;
 import pintail.resourcemanager.view.Ask;
 
 /**
@@ -25,6 +24,11 @@ public record Tenancy(
         return new Tenancy(ask.key(), ask.kind(), ask.kind().isOffer() ? "offer" : "vacant", null, null);
     }
 
-/** An errand can be large and hold secrets, and is of no use once its share has ended. */
-Tenancy over() { return errand == null ? this : new Tenancy(ask, kind, label, host, new Errand(new Program.Command(List.of()), new TreeMap<>(), List.of())); }
+    /** An errand can be large and hold secrets, and is of no use once its share has ended. */
+    Tenancy over() {
+        return errand == null
+                ? this
+                : new Tenancy(
+                        ask, kind, label, host, new Errand(new Program.Command(List.of()), new TreeMap<>(), List.of()));
+    }
 }

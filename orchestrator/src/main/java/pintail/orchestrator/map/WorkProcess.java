@@ -34,7 +34,15 @@ public record WorkProcess(
 
     public WorkProcess ended(ProcessState last, Instant at) {
         return new WorkProcess(
-                id, placement, gpuDevices, last, deallocation, observed, activity, new Span(span.granted, at), tenancy == null ? null : tenancy.over());
+                id,
+                placement,
+                gpuDevices,
+                last,
+                deallocation,
+                observed,
+                activity,
+                new Span(span.granted, at),
+                tenancy == null ? null : tenancy.over());
     }
 
     public WorkProcess with(ProcessState changed) {

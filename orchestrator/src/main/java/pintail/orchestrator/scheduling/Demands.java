@@ -1,7 +1,5 @@
 package pintail.orchestrator.scheduling;
 
-import pintail.protocol.work.FrameworkType;
-
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -14,6 +12,7 @@ import pintail.orchestrator.supervisor.HostSupervisor;
 import pintail.protocol.WorkId;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Delivery;
+import pintail.protocol.work.FrameworkType;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Ask;
@@ -38,9 +37,11 @@ public final class Demands {
 
     Demand of(Work work, WorkId id) {
         Terms terms = work.spec().terms();
-        // An application ends, as a job does. What other frameworks launch is always new, also to a pool that has expired.
-boolean endless = work.isFramework() && work.spec().task().framework() != FrameworkType.APPLICATION;
-Demand.Timing timing = new Demand.Timing(endless ? null : work.status().reached(WorkState.Assigned).orElse(null), terms.timeLimit());
+        // An application ends, as a job does. What other frameworks launch is always new, also to a pool that has
+        // expired.
+        boolean endless = work.isFramework() && work.spec().task().framework() != FrameworkType.APPLICATION;
+        Demand.Timing timing = new Demand.Timing(
+                endless ? null : work.status().reached(WorkState.Assigned).orElse(null), terms.timeLimit());
         return new Demand(
                 id,
                 work.user(),

@@ -115,7 +115,7 @@ class TenanciesTest extends SupervisedCluster {
 
         assertThat(map.liveOn(NODE)).isEmpty();
         assertThat(map.get(framework).active()).isTrue();
-assertThat(Json.write(map.processesOf(framework))).doesNotContain("sleep");
+        assertThat(Json.write(map.processesOf(framework))).doesNotContain("sleep");
     }
 
     @Test

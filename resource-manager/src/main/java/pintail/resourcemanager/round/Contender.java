@@ -97,16 +97,18 @@ final class Contender {
     }
 
     /** Whether it asks for a share that the rest of a framework depends on, as a job does on its driver. */
-boolean asksFirmly() { return hasAsk() && ask().kind() == Ask.Kind.FIRM; }
-
-/** Whether it may well decline what it gets. */
-boolean asksForOffer() { return hasAsk() && ask().kind().isOffer(); }
-
-boolean shuns(NodeName node) {
-        return hasAsk() && ask().shunned().contains(node);
+    boolean asksFirmly() {
+        return hasAsk() && ask().kind() == Ask.Kind.FIRM;
     }
 
-    
+    /** Whether it may well decline what it gets. */
+    boolean asksForOffer() {
+        return hasAsk() && ask().kind().isOffer();
+    }
+
+    boolean shuns(NodeName node) {
+        return hasAsk() && ask().shunned().contains(node);
+    }
 
     WorkId work() {
         return demand.work();

@@ -92,10 +92,14 @@ final class Fairness {
     }
 
     /** A spare offer yields to all, and a framework's containers to its own master, without which they are useless. */
-private static boolean yieldsOutright(Seat seat, Bid bid) {
-  return seat.spare() || (bid.contender().asksFirmly() && seat.work.equals(bid.contender().work()) && seat.placement.preemptable()); }
+    private static boolean yieldsOutright(Seat seat, Bid bid) {
+        return seat.spare()
+                || (bid.contender().asksFirmly()
+                        && seat.work.equals(bid.contender().work())
+                        && seat.placement.preemptable());
+    }
 
-boolean mayPreempt(Bid bid, Seat seat) {
+    boolean mayPreempt(Bid bid, Seat seat) {
         if (!mayDisturb(bid, seat)) {
             return false;
         }
@@ -123,7 +127,9 @@ boolean mayPreempt(Bid bid, Seat seat) {
         }
         double price = priceOfLast(owner, level, seat.resources());
         return price == 0
-                ? bid.prices().get(level) == 0 && !asker.asksForOffer() && asker.work().compareTo(owner.work()) < 0
+                ? bid.prices().get(level) == 0
+                        && !asker.asksForOffer()
+                        && asker.work().compareTo(owner.work()) < 0
                 : price > bid.prices().get(level) + SAME;
     }
 

@@ -77,7 +77,7 @@ final class Leftovers {
             List<Room> charged = rooms.of(contender.demand.user(), whole);
             Resources free = freeIn(charged, whole.resources());
             // A task that was launched on a node that is kept for other work would delay that work.
-if (ask.needs().each().fitsIn(free) && node.room().hold == null) {
+            if (ask.needs().each().fitsIn(free) && node.room().hold == null) {
                 Placement placement = new Placement(Role.WORKER, node.node(), free, whole.pool(), whole.preemptable());
                 ledger.take(contender, placement);
                 contender.servedOnce();
@@ -91,7 +91,7 @@ if (ask.needs().each().fitsIn(free) && node.room().hold == null) {
         SortedMap<String, Long> free = new TreeMap<>(capacity.amounts());
         for (Room room : rooms) {
             Resources kept = room.hold == null ? Resources.NONE : room.hold.need();
-free.replaceAll((resource, amount) ->
+            free.replaceAll((resource, amount) ->
                     Math.max(0, Math.min(amount, room.bound(resource) - room.used.get(resource) - kept.get(resource))));
         }
         return new Resources(free);

@@ -1,6 +1,5 @@
 package pintail.resourcemanager.round;
 
-import pintail.protocol.ShareId;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayDeque;
@@ -10,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.resourcemanager.Plan;
 
@@ -23,12 +23,15 @@ public final class Precedents {
 
     private Set<ShareId> lastEvicted = Set.of();
 
-/** A framework that gives a share up by itself wants something else than when it was preempted. */
-public void vacated(ShareId share) {
-  if (!lastEvicted.contains(share) && displacers.remove(share.work()) != null) { superiors.clear(); } }
+    /** A framework that gives a share up by itself wants something else than when it was preempted. */
+    public void vacated(ShareId share) {
+        if (!lastEvicted.contains(share) && displacers.remove(share.work()) != null) {
+            superiors.clear();
+        }
+    }
 
-public void note(Plan plan) {
-lastEvicted = plan.evictions().stream().map(Plan.Eviction::share).collect(toSet());
+    public void note(Plan plan) {
+        lastEvicted = plan.evictions().stream().map(Plan.Eviction::share).collect(toSet());
         for (Plan.Eviction eviction : plan.evictions()) {
             WorkId asker = eviction.displacedBy();
             if (asker != null

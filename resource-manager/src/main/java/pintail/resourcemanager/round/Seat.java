@@ -50,11 +50,15 @@ final class Seat {
     }
 
     /** Whether it is part of its owner's fair share. A framework's firm shares are not, any more than a driver is. */
-boolean isFairShare() {
-  boolean firm = owner != null && owner.demand.isFramework() && owner.schedulingClass.preemptable() && !placement.preemptable();
-  return isWorker() && !spare() && !firm; }
+    boolean isFairShare() {
+        boolean firm = owner != null
+                && owner.demand.isFramework()
+                && owner.schedulingClass.preemptable()
+                && !placement.preemptable();
+        return isWorker() && !spare() && !firm;
+    }
 
-boolean isWorker() {
+    boolean isWorker() {
         return placement.role() == Role.WORKER;
     }
 

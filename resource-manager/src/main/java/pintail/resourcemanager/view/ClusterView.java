@@ -1,10 +1,9 @@
 package pintail.resourcemanager.view;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import pintail.protocol.NodeName;
@@ -18,7 +17,7 @@ public final class ClusterView {
     private final SortedMap<WorkId, Demand> demands = new TreeMap<>();
     private final SortedMap<ShareId, Share> shares = new TreeMap<>();
     private final Set<ShareId> vacated = new HashSet<>();
-private Policy policy = Policy.initial(Instant.EPOCH);
+    private Policy policy = Policy.initial(Instant.EPOCH);
     private long revision;
     private long loadRevision;
 
@@ -57,15 +56,21 @@ private Policy policy = Policy.initial(Instant.EPOCH);
                 || old.activity().working() != share.activity().working());
     }
 
-    
     public void remove(ShareId id) {
         Share old = shares.remove(id);
         Demand owner = demands.get(id.work());
         revise(old != null);
-        if (old != null && !old.leaving() && !old.spare() && owner != null && owner.isFramework()) { vacated.add(id); } }
+        if (old != null && !old.leaving() && !old.spare() && owner != null && owner.isFramework()) {
+            vacated.add(id);
+        }
+    }
 
-/** The frameworks' shares that have gone since the last call, without first being seen to leave. */
-public Set<ShareId> takeVacated() { Set<ShareId> taken = Set.copyOf(vacated); vacated.clear(); return taken; }
+    /** The frameworks' shares that have gone since the last call, without first being seen to leave. */
+    public Set<ShareId> takeVacated() {
+        Set<ShareId> taken = Set.copyOf(vacated);
+        vacated.clear();
+        return taken;
+    }
 
     private void reviseLoad(boolean changed) {
         loadRevision += changed ? 1 : 0;

@@ -1,7 +1,5 @@
 package pintail.servicesmanager.instances;
 
-import pintail.protocol.work.ExitCodes;
-
 import static java.util.Objects.requireNonNull;
 
 import java.time.InstantSource;
@@ -10,6 +8,7 @@ import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.work.Completion;
+import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.ProcessState;
 import pintail.servicesmanager.dependants.Dependants;
 import pintail.servicesmanager.registry.Ban;
