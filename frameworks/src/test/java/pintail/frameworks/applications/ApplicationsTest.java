@@ -150,8 +150,9 @@ class ApplicationsTest extends AppliedCluster {
         assertThat(application.share(container.id()).wanted()).isFalse();
         assertThat(application.master().wanted()).isTrue();
 
+        String token = application.token();
         ends(application.master(), ShareStatus.Cause.EXITED, 1);
-        application.session().finish(verdict);
+        applications.masters().admit(application.id, token).finish(verdict);
         assertThat(application.work().status().ending())
                 .extracting(Ending::completion, Ending::succeeded)
                 .containsExactly(completion, status == FinalStatus.SUCCEEDED);
