@@ -1,5 +1,7 @@
 package pintail.protocol.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param tail a file with no offset starts at most this many bytes before its end, and not at 0
  * @param file the one log to read, which may also be ducc.log or a UIMA driver's
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record LogsRequest(
         @Nullable SortedMap<String, Long> offsets,
         @Nullable Long tail,
