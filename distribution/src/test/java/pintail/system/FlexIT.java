@@ -63,12 +63,13 @@ class FlexIT {
         }
     }
 
+    /** In a class that is never preempted, so that a job has to wait for what YARN gives back. */
     private void start() {
         if (Needs.isRoot()) {
             me.ducc("flex start --hadoop hadoop").refused(1, "can run code as root");
         }
         Outcome started = me.ducc(
-                        "flex start --hadoop hadoop --class urgent --profile small=1/512M --instances small=1 --nodemanager 0.2/512M"
+                        "flex start --hadoop hadoop --class fixed --profile small=1/512M --instances small=1 --nodemanager 0.2/512M"
                                 + " --resourcemanager 0.2/768M --service-size web=0.1/64M"
                                 + " --property yarn.nodemanager.disk-health-checker.enable=false"
                                 + (Needs.isRoot() ? " --as nobody" : ""),
@@ -115,7 +116,7 @@ class FlexIT {
                 .isEqualTo(1);
 
         long memory = api.node(node).freeMemoryBytes() + CONTAINER;
-        WorkId job = me.submit("submit --range 1-1 --class background --cpus 0.1 --machines " + node + " --memory "
+        WorkId job = me.submit("submit --range 1-1 --cpus 0.1 --machines " + node + " --memory "
                 + memory / Sizes.MIB + "M -- true");
         api.awaitWork(
                 job,
