@@ -206,4 +206,22 @@ class OffersTest {
 
         assertThat(licensed.settled()).containsExactly(1, 0, 1);
     }
+
+    @Test
+    void aJobPreemptsNoMoreOfAFrameworkThanItsProcessAndDriverNeed() {
+        cluster.node("n1", "cpus=5,memory=4G");
+        TestCluster.Work yarn = cluster.submit("ann")
+                .inClass("urgent")
+                .asking(
+                        Ask.of("manager", Ask.Kind.FIRM, 1, needs("cpus=0.2,memory=512M")),
+                        fair(3, "cpus=1,memory=640M"));
+        cluster.settle();
+        TestCluster.Work job = cluster.submit("bob")
+                .inClass("background")
+                .each("cpus=0.1,memory=2432M")
+                .wanting(1);
+        cluster.settle();
+
+        assertThat(List.of(job.held(), yarn.held(), cluster.evictions.size())).containsExactly(1, 2, 2);
+    }
 }

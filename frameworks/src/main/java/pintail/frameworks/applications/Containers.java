@@ -113,6 +113,10 @@ final class Containers {
         }
     }
 
+    void restartClocks() {
+        vacantSince.clear();
+    }
+
     boolean hasNews() {
         return all().stream()
                 .anyMatch(container -> !container.live()

@@ -39,6 +39,9 @@ final class Run {
     /** Each is saved with every grant. The others wait until these are met. */
     private static final int MOST_POSTED = 50;
 
+    /** Looks stop only while the store takes no changes, and then no master can be heard either. */
+    static final Duration OUTAGE = Duration.ofSeconds(20);
+
     private final Records records;
     private final Desk desk;
     private final ApplicationId id;
@@ -50,12 +53,13 @@ final class Run {
     private final Map<String, Instant> wantedSince = new HashMap<>();
     private @Nullable Double progress;
     private boolean admitted;
-    private Instant nextLook = Instant.EPOCH;
+    private Instant nextLook;
 
     Run(Records records, Surroundings surroundings, Application application) {
         this.records = records;
         desk = records.desk;
         id = application.id();
+        nextLook = desk.now();
         submitted = requireNonNull(application.submitted());
         timeouts = surroundings.timeouts();
         attempts = new Attempts(records, surroundings, application);
@@ -112,6 +116,10 @@ final class Run {
                 .collect(Collectors.partitioningBy(
                         share -> requireNonNull(share.tenancy()).ask().equals(Attempts.ASK)));
         List<WorkProcess> masters = requireNonNull(shares.get(true));
+        if (desk.now().isAfter(nextLook.plus(OUTAGE))) {
+            attempts.heardFromMaster();
+            containers.restartClocks();
+        }
         dialogue.due().ifPresent(waiting -> attempts.heardFromMaster());
         if (work().active()) {
             attempts.follow(masters);

@@ -137,6 +137,15 @@ class ApplicationsTest extends AppliedCluster {
         assertRefused(Refusal.Code.UNAUTHENTICATED, "current attempt", first::session);
     }
 
+    @Test
+    void anOutageOfTheStoreIsNotBlamedOnTheMaster() {
+        App application = registered("");
+        leap(3600);
+
+        assertThat(application.master().wanted()).isTrue();
+        assertThat(application.view().attempts()).hasSize(1);
+    }
+
     @ParameterizedTest
     @CsvSource({"SUCCEEDED,EndOfJob", "FAILED,Error", "KILLED,CanceledByDriver"})
     void onlySuccessIsSuccess(FinalStatus status, Completion completion) {

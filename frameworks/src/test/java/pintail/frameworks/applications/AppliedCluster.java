@@ -176,6 +176,15 @@ abstract class AppliedCluster {
     }
 
     void pass(int seconds) {
+        long step = Run.OUTAGE.toSeconds();
+        for (long steps = seconds / step; steps > 0; steps--) {
+            leap(step);
+        }
+        leap(seconds % step);
+    }
+
+    /** With no tick in between. */
+    void leap(long seconds) {
         now = now.plusSeconds(seconds);
         planner.timePassed();
         frameworks.tick();

@@ -1,7 +1,6 @@
 package pintail.protocol.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
