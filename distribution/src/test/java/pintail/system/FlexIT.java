@@ -116,8 +116,8 @@ class FlexIT {
                 .isEqualTo(1);
 
         long memory = api.node(node).freeMemoryBytes() + CONTAINER;
-        WorkId job = me.submit("submit --range 1-1 --cpus 0.1 --machines " + node + " --memory "
-                + memory / Sizes.MIB + "M -- true");
+        WorkId job = me.submit(
+                "submit --range 1-1 --cpus 0.1 --machines " + node + " --memory " + memory / Sizes.MIB + "M -- true");
         api.awaitWork(
                 job,
                 work -> work.state() == WorkState.WaitingForDriver || work.state() == WorkState.WaitingForResources);

@@ -1,8 +1,8 @@
 package pintail.frameworks.flex;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -141,8 +141,7 @@ public final class FlexController {
         if (order.cron() == null) {
             throw Refusal.invalid("cron is missing").about("cron");
         }
-        Cron cron = Cron.checked(
-                order.cron(), order.timeZone() == null ? ZoneOffset.UTC : Cron.zoneNamed(order.timeZone()));
+        Cron cron = Cron.checked(order.cron(), Cron.zoneNamed(requireNonNullElse(order.timeZone(), "UTC")));
         return frameworks.call(
                 desk -> tenant.reschedule(desk, yarn, timetable -> timetable.add(cron, kind, count, desk.now())));
     }
