@@ -4,50 +4,33 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
 import org.assertj.core.api.ThrowableAssert;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import pintail.frameworks.Frameworks;
+import pintail.frameworks.HostingCluster;
 import pintail.orchestrator.Controller;
 import pintail.orchestrator.Intake;
 import pintail.orchestrator.MapWriter;
-import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.access.Accounts;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.HeadAddress;
 import pintail.orchestrator.access.Submissions;
-import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Proposal;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.scheduling.Demands;
 import pintail.orchestrator.scheduling.Forecasts;
-import pintail.orchestrator.scheduling.Planner;
 import pintail.orchestrator.scheduling.SchedulingLoop;
-import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.SqlStore;
-import pintail.orchestrator.store.Starts;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
-import pintail.orchestrator.supervisor.Supervisors;
-import pintail.orchestrator.validation.Validator;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
@@ -68,8 +51,8 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.units.Sizes;
 import pintail.transport.TokenSigner;
 
-/** The real writer, store, planner and tenant, with the test as their agents, masters and clock. */
-abstract class AppliedCluster {
+/** The test is the tenant's agents, masters and clock. */
+abstract class AppliedCluster extends HostingCluster {
     static final Caller OWNER = new Caller(new UserName("nobody"), false);
     static final Caller STRANGER = new Caller(new UserName("daemon"), false);
     static final NodeName N1 = new NodeName("n1");
@@ -77,45 +60,19 @@ abstract class AppliedCluster {
     static final NodeName N3 = new NodeName("n3");
     private static final Map<NodeName, String> RACKS = Map.of(N1, "a", N2, "b", N3, "b");
 
-    private volatile Instant now = Instant.parse("2027-01-05T10:00:00Z");
-    private final InstantSource clock = () -> now;
-    final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, clock);
     final TokenSigner signer = new TokenSigner("key".getBytes(UTF_8), clock);
-    private final Queue<Delta> deltas = new ConcurrentLinkedQueue<>();
     volatile @Nullable HeadAddress head = new HeadAddress("https://head:1", new Trust("a certificate"));
-    private Database database;
-    private Planner planner;
-    private Frameworks frameworks;
-    MapWriter writer;
-    PublishedMap published;
     Applications.Parts parts;
     Applications applications;
 
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        database = Database.inFolder(folder, 0);
-        startHead();
-    }
-
-    @AfterEach
-    void close() {
-        writer.close();
-        database.close();
-    }
-
-    private void startHead() {
-        deltas.clear();
+    @Override
+    protected void startTenant() {
         Settings settings = Settings.DEFAULTS;
         Demands demands = new Demands(supervisors.hosts());
-        planner = new Planner(demands, settings, clock);
-        published = new PublishedMap();
-        published.subscribe(deltas::add);
         SqlStore store = new SqlStore(database);
-        writer = new MapWriter(new CheckpointSupervisor(store, published));
         WorkCatalog works = new WorkCatalog(published, store, clock);
-        WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
         Forecasts forecasts = new Forecasts(new SchedulingLoop(planner), demands, published, works, settings, clock);
-        Intake intake = new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, works, published);
+        Intake intake = new Intake(validator, new Accounts(clock), factory, forecasts, works, published);
         Submissions submissions = new Submissions(database, clock);
         parts = new Applications.Parts(
                 intake,
@@ -124,17 +81,14 @@ abstract class AppliedCluster {
                 new Controller(writer, works, intake, submissions, supervisors.accounting()),
                 works);
         var tenant = new ApplicationTenant(published, works, settings, signer, () -> Optional.ofNullable(head));
-        frameworks = new Frameworks(
-                writer,
-                new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.tenancies(), clock),
-                List.of(tenant));
-        writer.attach(frameworks);
+        host(tenant);
         applications = new Applications(frameworks, tenant, parts, settings);
         change(map -> RACKS.keySet().forEach(node -> report(map, node)));
     }
 
     /** It is away for longer than any timeout. */
-    void restartHead() {
+    @Override
+    public void restartHead() {
         writer.close();
         now = now.plus(Duration.ofHours(1));
         startHead();
@@ -148,31 +102,6 @@ abstract class AppliedCluster {
                     report(map, share.node(), new ShareStatus(share.id(), 42L, "/logs", ShareStatus.Usage.NONE, end)));
         }
         startHead();
-    }
-
-    void startCold() {
-        writer.close();
-        new Starts(database, Settings.DEFAULTS, clock).cold();
-        startHead();
-    }
-
-    /** Runs the planner until it has nothing to add. */
-    void plan() {
-        while (true) {
-            for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
-                planner.take(delta);
-            }
-            Optional<Proposal> proposal = planner.propose();
-            if (proposal.isEmpty()) {
-                return;
-            }
-            writer.run(map -> supervisors.plans().take(map, proposal.get()));
-        }
-    }
-
-    void change(Consumer<OrMap> change) {
-        writer.run(change);
-        plan();
     }
 
     void pass(int seconds) {

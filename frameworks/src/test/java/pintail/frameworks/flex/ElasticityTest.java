@@ -105,7 +105,7 @@ class ElasticityTest extends FlexedCluster {
     @Test
     void aNewHeadKeepsThePlaceholdersAndOrdersASizeThatYarnHasForgotten() {
         FlexView.Task zero = zeroWith(2);
-        restartHead(false);
+        restartHead();
         yarnNodes.compute(zero.port(), (port, node) -> new Sighting.Node(node.id(), Size.NONE, node.used(), 2, 0, ""));
         pass(10);
         assertThat(placeholders()).hasSize(2);

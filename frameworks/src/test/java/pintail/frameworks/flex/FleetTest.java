@@ -169,11 +169,11 @@ class FleetTest extends FlexedCluster {
         allRegister();
         List<FlexView.Task> before = tasks();
         WorkId framework = yarn().work();
-        restartHead(false);
+        restartHead();
         pass(1);
         assertThat(tasks()).isEqualTo(before);
 
-        restartHead(true);
+        startCold();
         stopsWhatIsTold();
         pass(1);
         assertThat(yarn().work()).isGreaterThan(framework);
@@ -189,7 +189,7 @@ class FleetTest extends FlexedCluster {
         schedule("0 20 * * *", 2);
         frameworks.run(desk -> tenant.uninstall(desk, yarn(), Ending.of(Completion.CanceledByUser, "")));
         stopsWhatIsTold();
-        restartHead(false);
+        restartHead();
         leap(Duration.ofDays(1));
         assertThat(tenant.outlook()).isEmpty();
         assertThat(liveShares()).isEmpty();
@@ -212,12 +212,12 @@ class FleetTest extends FlexedCluster {
         assertThat(night).hasSize(2);
 
         now = now.plus(Duration.ofDays(400));
-        restartHead(false);
+        restartHead();
         pass(1);
         assertThat(tasks()).as("no morning that was missed has taken them down").isEqualTo(night);
 
         now = now.plus(Duration.ofDays(3).plusHours(11));
-        restartHead(false);
+        restartHead();
         pass(1);
         assertThat(states()).containsExactly("small killable", "small killable");
         stopsWhatIsTold();

@@ -1,41 +1,18 @@
 package pintail.frameworks.flex;
 
-import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Queue;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import pintail.frameworks.Frameworks;
-import pintail.orchestrator.MapWriter;
-import pintail.orchestrator.WorkFactory;
-import pintail.orchestrator.map.Delta;
-import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Proposal;
-import pintail.orchestrator.map.PublishedMap;
+import pintail.frameworks.HostingCluster;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
-import pintail.orchestrator.scheduling.Demands;
-import pintail.orchestrator.scheduling.Planner;
-import pintail.orchestrator.store.Database;
-import pintail.orchestrator.store.SqlStore;
-import pintail.orchestrator.store.Starts;
-import pintail.orchestrator.supervisor.CheckpointSupervisor;
-import pintail.orchestrator.supervisor.Supervisors;
 import pintail.orchestrator.validation.Options;
-import pintail.orchestrator.validation.Validator;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
@@ -54,10 +31,9 @@ import pintail.protocol.service.ServiceId;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.FrameworkType;
-import pintail.transport.local.Account;
 
-/** The real writer, store, planner and tenant, with the test as their agents, their clock and YARN. */
-abstract class FlexedCluster {
+/** The test is the tenant's agents, clock and YARN. */
+abstract class FlexedCluster extends HostingCluster {
     static final UserName USER = new UserName("yarn");
     static final Size CONTAINER = new Size(1024, 1);
     static final FlexTask.Kind SMALL = new FlexTask.Kind("small", false, "");
@@ -66,19 +42,8 @@ abstract class FlexedCluster {
 
     private static final ServiceId SERVICE = new ServiceId(1);
 
-    volatile Instant now = Instant.parse("2027-01-05T10:00:00Z");
     volatile boolean blocked;
-    private final InstantSource clock = () -> now;
-    final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, clock);
-    private final WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
-    private final Validator validator = new Validator(Settings.DEFAULTS);
-    private final Queue<Delta> deltas = new ConcurrentLinkedQueue<>();
-    private Database database;
-    private Planner planner;
-    private MapWriter writer;
     private long reports;
-    PublishedMap published;
-    Frameworks frameworks;
     FlexTenant tenant;
 
     /** What YARN says; null while it is silent. */
@@ -92,51 +57,20 @@ abstract class FlexedCluster {
     boolean obeys = true;
 
     @BeforeEach
-    void open(@TempDir Path folder) {
-        database = Database.inFolder(folder, 0);
-        startHead();
+    void addNodes() {
         addNode("n1");
         addNode("n2");
     }
 
-    @AfterEach
-    void close() {
-        writer.close();
-        database.close();
-    }
-
-    private void startHead() {
-        deltas.clear();
-        planner = new Planner(new Demands(supervisors.hosts()), Settings.DEFAULTS, clock);
-        published = new PublishedMap();
-        published.subscribe(deltas::add);
-        writer = new MapWriter(new CheckpointSupervisor(new SqlStore(database), published));
+    @Override
+    protected void startTenant() {
         tenant = new FlexTenant(factory, Settings.DEFAULTS, () -> blocked);
-        frameworks = new Frameworks(
-                writer,
-                new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.tenancies(), clock),
-                List.of(tenant));
-        writer.attach(frameworks);
-    }
-
-    void restartHead(boolean cold) {
-        writer.close();
-        if (cold) {
-            new Starts(database, Settings.DEFAULTS, clock).cold();
-        }
-        startHead();
+        host(tenant);
     }
 
     static Endpoints endpointsAt(int port) {
         HostPort address = new HostPort("127.0.0.1", port);
         return new Endpoints(address, address, address, address, address);
-    }
-
-    private Validator.Context contextOf(UserName user) {
-        return new Validator.Context(
-                new Account(user, 1000, 1000, "/home/" + user),
-                published.policy().classes(),
-                id -> new WorkId(Long.parseLong(id)));
     }
 
     /** {@code instances} is YAML, such as {@code small: 1}. */
@@ -177,24 +111,6 @@ abstract class FlexedCluster {
         WorkId id = writer.call(map -> factory.create(map, draft)).id();
         plan();
         return id;
-    }
-
-    void plan() {
-        while (true) {
-            for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
-                planner.take(delta);
-            }
-            Optional<Proposal> proposal = planner.propose();
-            if (proposal.isEmpty()) {
-                return;
-            }
-            writer.run(map -> supervisors.plans().take(map, proposal.get()));
-        }
-    }
-
-    void change(Consumer<OrMap> change) {
-        writer.run(change);
-        plan();
     }
 
     /** One poll of YARN. */

@@ -1,40 +1,16 @@
 package pintail.frameworks.mesos;
 
-import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Queue;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import pintail.frameworks.Frameworks;
-import pintail.orchestrator.MapWriter;
-import pintail.orchestrator.WorkFactory;
+import pintail.frameworks.HostingCluster;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.map.Delta;
-import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Proposal;
-import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
-import pintail.orchestrator.scheduling.Demands;
-import pintail.orchestrator.scheduling.Planner;
-import pintail.orchestrator.store.Database;
-import pintail.orchestrator.store.SqlStore;
-import pintail.orchestrator.store.Starts;
-import pintail.orchestrator.supervisor.CheckpointSupervisor;
-import pintail.orchestrator.supervisor.Supervisors;
 import pintail.orchestrator.validation.Options;
-import pintail.orchestrator.validation.Validator;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
@@ -51,11 +27,10 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.FrameworkType;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.Role;
-import pintail.transport.local.Account;
 import tools.jackson.databind.JsonNode;
 
-/** The real writer, store, planner and tenant, with the test as their clock, and as two nodes of 4G and four CPUs on one machine. */
-abstract class MesosCluster {
+/** The test is the tenant's clock, and two nodes of 4G and four CPUs on one machine. */
+abstract class MesosCluster extends HostingCluster {
     static final Caller OWNER = new Caller(new UserName("ada"), false);
     static final NodeName N1 = new NodeName("n1");
     static final NodeName N2 = new NodeName("n2");
@@ -70,46 +45,15 @@ abstract class MesosCluster {
                     "")
             .withAddress("192.0.2.7");
 
-    private volatile Instant now = Instant.parse("2027-01-05T10:00:00Z");
-    private final InstantSource clock = () -> now;
-    final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, clock);
-    private final WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
-    private final Validator validator = new Validator(Settings.DEFAULTS);
-    private final Queue<Delta> deltas = new ConcurrentLinkedQueue<>();
     private final List<Client> clients = new ArrayList<>();
-    private Database database;
-    private Planner planner;
-    private Frameworks frameworks;
     private MesosTenant tenant;
     private long reportVersion;
-    PublishedMap published;
-    MapWriter writer;
     MesosMaster master;
 
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        database = Database.inFolder(folder, 0);
-        startHead();
-    }
-
-    @AfterEach
-    void close() {
-        writer.close();
-        database.close();
-    }
-
-    private void startHead() {
-        deltas.clear();
-        planner = new Planner(new Demands(supervisors.hosts()), Settings.DEFAULTS, clock);
-        published = new PublishedMap();
-        published.subscribe(deltas::add);
-        writer = new MapWriter(new CheckpointSupervisor(new SqlStore(database), published));
+    @Override
+    protected void startTenant() {
         tenant = new MesosTenant(Settings.DEFAULTS);
-        frameworks = new Frameworks(
-                writer,
-                new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.tenancies(), clock),
-                List.of(tenant));
-        writer.attach(frameworks);
+        host(tenant);
         master = new MesosMaster(
                 frameworks,
                 tenant,
@@ -120,45 +64,9 @@ abstract class MesosCluster {
         agentSays(N2);
     }
 
-    void restartHead() {
-        writer.close();
-        startHead();
-    }
-
-    void startCold() {
-        writer.close();
-        new Starts(database, Settings.DEFAULTS, clock).cold();
-        startHead();
-    }
-
-    private Validator.Context contextOf(UserName user) {
-        return new Validator.Context(
-                new Account(user, 1000, 1000, "/home/" + user),
-                published.policy().classes(),
-                id -> new WorkId(Long.parseLong(id)));
-    }
-
     /** With single quotes. */
     static JsonNode json(String text) {
         return Json.MAPPER.readTree(text.replace('\'', '"'));
-    }
-
-    void plan() {
-        while (true) {
-            for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
-                planner.take(delta);
-            }
-            Optional<Proposal> proposal = planner.propose();
-            if (proposal.isEmpty()) {
-                return;
-            }
-            writer.run(map -> supervisors.plans().take(map, proposal.get()));
-        }
-    }
-
-    void change(Consumer<OrMap> change) {
-        writer.run(change);
-        plan();
     }
 
     /** All at once. */
