@@ -27,6 +27,7 @@
     <module>orchestrator</module>
     <module>services-manager</module>
     <module>frameworks</module>
+    <module>provisioner</module>
     <module>webserver</module>
     <module>head</module>
     <module>agent</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>pintail</groupId>
         <artifactId>frameworks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>pintail</groupId>
+        <artifactId>provisioner</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -15,6 +15,10 @@
       <artifactId>frameworks</artifactId>
     </dependency>
     <dependency>
+      <groupId>pintail</groupId>
+      <artifactId>provisioner</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webmvc</artifactId>
     </dependency>

@@ -13,6 +13,7 @@
         <include>bin/**</include>
         <include>examples/**</include>
         <include>systemd/**</include>
+        <include>profiles/**</include>
         <include>duccbook/**</include>
         <include>LICENSE</include>
         <include>README.md</include>

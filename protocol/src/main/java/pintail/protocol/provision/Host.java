@@ -1,0 +1,28 @@
+package pintail.protocol.provision;
+
+import pintail.protocol.NodeName;
+
+/**
+ * A machine's row in the node database.
+ *
+ * @param name also its host name, so it is one DNS label
+ * @param cpus as the machine or its agent last said; 0 until then
+ */
+public record Host(
+        NodeName name,
+        Mac mac,
+        Ipv4 address,
+        Place place,
+        String arch,
+        int cpus,
+        BootAction boot) {
+    public record Place(String appliance, int cabinet, int rank) {}
+
+    public Host with(BootAction action) {
+        return new Host(name, mac, address, place, arch, cpus, action);
+    }
+
+    public Host withHardware(String architecture, int cpuCount) {
+        return new Host(name, mac, address, place, architecture, cpuCount, boot);
+    }
+}

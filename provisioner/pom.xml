@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>pintail</groupId>
+    <artifactId>pintail</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>provisioner</artifactId>
+  <description>Nodes from a description: the node database, profiles, derived files and distributions</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>pintail</groupId>
+      <artifactId>orchestrator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+    </dependency>
+  </dependencies>
+</project>
