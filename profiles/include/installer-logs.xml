@@ -1,0 +1,6 @@
+for log in /tmp/anaconda.log /tmp/storage.log /tmp/packaging.log /tmp/ks-script-*.log; do
+    if [ -s "$log" ]; then
+        { echo "--- the end of $log"; tail -c 32768 "$log" | tail -n 200; } |
+            sed 's/pintail1\.[A-Za-z0-9_=-]*/(ticket)/g' | report
+    fi
+done

@@ -1,0 +1,33 @@
+package pintail.provisioner.profiles;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import pintail.protocol.Texts;
+import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.TextFiles;
+
+/** A site's attributes, one {@code name=value} a line. A value is the rest of its line, with no quoting. */
+final class SiteFile {
+    private SiteFile() {}
+
+    static Map<String, String> read(Path file) {
+        Map<String, String> attributes = new HashMap<>();
+        List<String> lines = TextFiles.read(file).lines().map(String::strip).toList();
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            if (line.isEmpty() || line.startsWith("#")) {
+                continue;
+            }
+            int equals = line.indexOf('=');
+            String name = line.substring(0, Math.max(0, equals)).strip();
+            if (!name.matches(Texts.NAME)) {
+                throw new Place(file, i + 1).fault("expected name=value");
+            } else if (attributes.put(name, line.substring(equals + 1).strip()) != null) {
+                throw new Place(file, i + 1).fault(name + " is set twice");
+            }
+        }
+        return attributes;
+    }
+}

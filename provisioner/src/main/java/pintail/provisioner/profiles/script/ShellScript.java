@@ -1,0 +1,194 @@
+package pintail.provisioner.profiles.script;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import pintail.provisioner.profiles.script.ShellReader.Context;
+import pintail.provisioner.profiles.script.ShellReader.HereDocument;
+import pintail.provisioner.profiles.script.ShellReader.Site;
+import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.Text;
+import pintail.provisioner.profiles.xml.Text.Value;
+
+/**
+ * Writes a script in which every attribute value stays text.
+ *
+ * <p>Only harmless values stand in the script itself. Any other is assigned to a variable at the top, and the shell
+ * does not parse what a variable expands to. So a misread context can garble a value, but cannot make it syntax.
+ */
+public final class ShellScript {
+    private static final Pattern SHELL = Pattern.compile("(?:\\S*/)?(?:env\\s+)?(?:ba|da|k)?sh(?:\\s.*)?");
+    private static final Pattern HARMLESS_IN_QUOTES = Pattern.compile("[\\p{L}\\p{N}_./:@+,= -]*");
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("[-+]?\\d+");
+    private static final Pattern ODD_CHARACTER = Pattern.compile("[\\p{Cc}\\u2028\\u2029&&[^\\t\\n]]");
+    private static final Set<String> RESERVED = Set.of(
+            "if", "then", "elif", "else", "fi", "for", "in", "while", "until", "do", "done", "case", "esac", "select",
+            "function", "time", "coproc");
+
+    private final String text;
+    private final ShellReader reader;
+    private final NavigableMap<Integer, Value> values = new TreeMap<>();
+    private final Map<String, String> variables = new LinkedHashMap<>();
+    private final Set<Integer> notInline = new HashSet<>();
+    /** What replaces the character at each offset. */
+    private final Map<Integer, String> edits = new HashMap<>();
+
+    private ShellScript(Text script, Place place) {
+        StringBuilder holed = new StringBuilder();
+        for (Text.Piece piece : script.pieces()) {
+            if (piece instanceof Value value) {
+                values.put(holed.length(), value);
+                holed.append(ShellReader.HOLE);
+            } else {
+                holed.append(piece.text());
+            }
+        }
+        text = holed.toString();
+        reader = new ShellReader(text, place);
+    }
+
+    public static boolean isShell(String interpreter) {
+        return SHELL.matcher(interpreter.strip()).matches();
+    }
+
+    /** Refuses a value that cannot be kept as text. */
+    public static String write(String interpreter, Text script, Place place) {
+        return isShell(interpreter)
+                ? new ShellScript(script, place).write()
+                : script.plain("for " + interpreter.strip());
+    }
+
+    /** One word. No line of it starts with the value's own text, which the installer might take for a section. */
+    public static String quoted(String value) {
+        String inner = value.replace("'", "'\\''").replace("\n", "\n''");
+        return "'" + ODD_CHARACTER.matcher(inner).replaceAll(odd -> Matcher.quoteReplacement(printed(odd.group()))) + "'";
+    }
+
+    private static String printed(String character) {
+        StringBuilder octal = new StringBuilder();
+        for (byte part : character.getBytes(UTF_8)) {
+            octal.append(String.format("\\%03o", part & 0xff));
+        }
+        return "'\"$(printf '" + octal + "')\"'";
+    }
+
+    /** A delimiter for a here-document of {@code lines}. */
+    public static String delimiterFor(String lines) {
+        String delimiter = "EOF";
+        for (int i = 1; lines.contains(delimiter); i++) {
+            delimiter = "EOF" + i;
+        }
+        return delimiter;
+    }
+
+    private String write() {
+        reader.hereDocuments().forEach(this::protect);
+        values.forEach((offset, value) -> edits.put(offset, reference(offset, value)));
+        StringBuilder script = new StringBuilder();
+        for (int i = 0; i < text.length(); i++) {
+            String edit = edits.get(i);
+            if (edit == null) {
+                script.append(text.charAt(i));
+            } else {
+                script.append(edit);
+            }
+        }
+        StringBuilder assignments = new StringBuilder();
+        variables.forEach((value, name) -> assignments.append(name + "=" + quoted(value) + "\n"));
+        return script.insert(text.startsWith("#!") ? script.indexOf("\n") + 1 : 0, assignments)
+                .toString();
+    }
+
+    /** Keeps its lines from ending it or the section. If it is quoted and needs a variable, it becomes unquoted. */
+    private void protect(HereDocument document) {
+        Map<Integer, Value> inside = values.subMap(document.start(), document.end());
+        inside.forEach((offset, value) -> {
+            if (!HARMLESS_IN_QUOTES.matcher(value.text()).matches() || couldEnd(document, offset, value.text())) {
+                notInline.add(offset);
+            }
+        });
+        List<Integer> keywords = SectionLines.offsets(text.substring(document.start(), document.end()));
+        keywords.forEach(offset -> edits.put(document.start() + offset, "${" + variable("") + "}%"));
+        if (!document.quoted() || (keywords.isEmpty() && inside.keySet().stream().noneMatch(notInline::contains))) {
+            return;
+        }
+        String delimiter = delimiterFor(text + values.values().stream().map(Value::text).toList());
+        replace(document.wordStart(), document.wordEnd(), delimiter);
+        int closing = text.indexOf(document.delimiter(), document.end());
+        if (closing >= 0) {
+            replace(closing, closing + document.delimiter().length(), delimiter);
+        }
+        for (int i = document.start(); i < document.end(); i++) {
+            if ("\\$`".indexOf(text.charAt(i)) >= 0) {
+                edits.put(i, "\\" + text.charAt(i));
+            }
+        }
+    }
+
+    private boolean couldEnd(HereDocument document, int offset, String value) {
+        int end = text.indexOf('\n', offset);
+        String line = text.substring(text.lastIndexOf('\n', offset) + 1, end < 0 ? text.length() : end);
+        String spelling = document.delimiter() + ShellReader.HOLE + "\t\\";
+        return value.contains(document.delimiter())
+                || (document.delimiter().contains(value) && line.chars().allMatch(c -> spelling.indexOf(c) >= 0));
+    }
+
+    private void replace(int start, int end, String replacement) {
+        for (int i = start; i < end; i++) {
+            edits.put(i, i == start ? replacement : "");
+        }
+    }
+
+    private String reference(int offset, Value value) {
+        Site site = reader.site(offset);
+        String given = value.text();
+        if (given.indexOf('\0') >= 0) {
+            throw value.fault("has a NUL character, which no script can hold");
+        }
+        if (site.context() == Context.ARITHMETIC && !WHOLE_NUMBER.matcher(given).matches()) {
+            throw value.fault("is not a whole number, which shell arithmetic needs");
+        }
+        if (site.unquotable() != null) {
+            value.requirePlain(site.unquotable());
+            if (given.isEmpty() && text.startsWith("\\", offset - 1)) {
+                throw value.fault("is empty, and follows a backslash");
+            }
+        }
+        if (!notInline.contains(offset) && !site.joinsName()) {
+            if (site.context() == Context.BARE && value.isPlain()) {
+                return needsQuotes(offset, given) && site.unquotable() == null ? quoted(given) : given;
+            } else if (HARMLESS_IN_QUOTES.matcher(given).matches()) {
+                return site.context() == Context.BARE ? quoted(given) : given;
+            }
+        }
+        String expansion = "${" + variable(given) + "}";
+        return switch (site.context()) {
+            case BARE -> '"' + expansion + '"';
+            case SINGLE -> "'\"" + expansion + "\"'";
+            case DOLLAR_SINGLE -> "'\"" + expansion + "\"$'";
+            case DOUBLE, HERE_DOCUMENT, COMMENT, ARITHMETIC -> expansion;
+        };
+    }
+
+    /** Whether a plain value would vanish, or be read as a keyword, a file descriptor, a range or a home folder. */
+    private boolean needsQuotes(int offset, String value) {
+        return (value.isEmpty() && reader.startsWord(offset))
+                || RESERVED.contains(value)
+                || Stream.of("<", ">", "}").anyMatch(after -> text.startsWith(after, offset + 1))
+                || text.startsWith("~", offset - 1);
+    }
+
+    private String variable(String value) {
+        return variables.computeIfAbsent(value, unseen -> "_pintail_" + (variables.size() + 1));
+    }
+}

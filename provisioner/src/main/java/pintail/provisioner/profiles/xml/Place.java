@@ -1,0 +1,27 @@
+package pintail.provisioner.profiles.xml;
+
+import java.nio.file.Path;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+
+/** A line of a profile's file. */
+public record Place(Path file, int line) {
+    public Refusal fault(String cause) {
+        return Refusal.invalid(say(cause));
+    }
+
+    public String say(String message) {
+        return Texts.oneLine(this + ": " + message);
+    }
+
+    /** With only the file's own folder, for text that leaves the head. */
+    public String brief() {
+        int names = file.getNameCount();
+        return Texts.oneLine(file.subpath(Math.max(0, names - 2), names) + ":" + line);
+    }
+
+    @Override
+    public String toString() {
+        return file + ":" + line;
+    }
+}
