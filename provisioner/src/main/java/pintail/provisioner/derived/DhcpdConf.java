@@ -1,0 +1,69 @@
+package pintail.provisioner.derived;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import pintail.protocol.provision.Host;
+import pintail.protocol.provision.Ipv4;
+import pintail.provisioner.InstallNetwork;
+
+/** The configuration of ISC's dhcpd. With no range, it logs an unknown machine and offers it nothing. */
+final class DhcpdConf {
+    static final int LEASE_SECONDS = 1200;
+
+    private DhcpdConf() {}
+
+    static String text(List<Host> hosts, InstallNetwork network) {
+        StringBuilder text = new StringBuilder(PublicFiles.NOTICE)
+                .append("option pintail-architecture code 93 = unsigned integer 16;\n\n")
+                .append("subnet " + network.subnet().base() + " netmask "
+                        + network.subnet().mask() + " {\n");
+        parameters(network).forEach(parameter -> text.append("  " + parameter + ";\n"));
+        text.append(bootFile(network)).append("}\n\n");
+        for (Host host : hosts) {
+            text.append("host " + host.name() + " {\n"
+                    + "  hardware ethernet " + host.mac() + ";\n"
+                    + "  fixed-address " + host.address() + ";\n"
+                    + "  option host-name \"" + host.name() + "\";\n"
+                    + "}\n");
+        }
+        return text.toString();
+    }
+
+    private static List<String> parameters(InstallNetwork network) {
+        List<String> parameters = new ArrayList<>(List.of(
+                "authoritative",
+                "default-lease-time " + LEASE_SECONDS,
+                "max-lease-time " + LEASE_SECONDS,
+                "next-server " + network.server(),
+                "option subnet-mask " + network.subnet().mask(),
+                "option broadcast-address " + network.subnet().broadcast(),
+                "option domain-name \"" + network.domain() + "\""));
+        if (network.gateway() != null) {
+            parameters.add("option routers " + network.gateway());
+        }
+        if (!network.nameServers().isEmpty()) {
+            parameters.add("option domain-name-servers "
+                    + network.nameServers().stream().map(Ipv4::toString).collect(Collectors.joining(", ")));
+        }
+        if (network.mtu() > 0) {
+            parameters.add("option interface-mtu " + network.mtu());
+        }
+        return parameters;
+    }
+
+    private static String bootFile(InstallNetwork network) {
+        String isEfi = Ipxe.EFI_ARCHITECTURES.stream()
+                .map(code -> "option pintail-architecture = encode-int(" + code + ", 16)")
+                .collect(Collectors.joining("\n      or "));
+        return """
+                  if exists user-class and option user-class = "iPXE" {
+                    filename "%s";
+                  } elsif %s {
+                    filename "%s";
+                  } else {
+                    filename "%s";
+                  }
+                """.formatted(Ipxe.scriptUrl(network), isEfi, Ipxe.EFI_LOADER, Ipxe.BIOS_LOADER);
+    }
+}
