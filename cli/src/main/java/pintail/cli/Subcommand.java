@@ -57,6 +57,7 @@ enum Subcommand {
     TOKEN("Print a bearer token for the REST API, or manage named ones"),
     NODES("Show the nodes and what they have free"),
     NODE("Add, show, drain, trust or remove a node, or set its attributes and resources"),
+    PROVISION("Discover, install and reinstall machines from a description"),
     RUN("Run one program in a share of a node, attached to this terminal"),
     SUBMIT("Submit a job that runs a program over many items"),
     RESERVE("Hold a share of a node, or a whole node, with no program in it"),
@@ -135,7 +136,8 @@ enum Subcommand {
             case CANCEL -> new CancelCommand();
             case MODIFY -> new ModifyCommand();
             case RETRY -> new RetryCommand();
-            case NODE -> new NodeCommand();
+            case PROVISION -> new ProvisionCommand();
+ case NODE -> new NodeCommand();
             case RESERVE -> new ReserveCommand();
             case UNRESERVE -> new UnreserveCommand();
             case WHY -> new WhyCommand();

@@ -28,6 +28,7 @@ import tools.jackson.databind.json.JsonMapper;
     WorkFileRoutes.class,
     NodeRoutes.class,
     JoinRoutes.class,
+    ProvisionRoutes.class,
     PoolRoutes.class,
     UsageRoutes.class,
     ServiceRoutes.class,

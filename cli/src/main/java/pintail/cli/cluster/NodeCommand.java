@@ -33,12 +33,6 @@ public final class NodeCommand implements Command {
     private static final Option<List<Map.Entry<String, String>>> RESOURCE =
             Pairs.amounts("--resource", "How much it has of a resource; R= goes back to the agent's", "");
 
-    private static final Option<String> REASON =
-            Option.of("--reason", "TEXT", "Why, for those who look at the node", text -> text);
-    private static final Option<Duration> DEADLINE = Option.of(
-            "--deadline", "DURATION", "Stop whatever is left after this long; 0s stops it now", Durations::parse);
-    private static final Option<Boolean> EVICT =
-            Option.flag("--evict", "Stop preemptable processes now; their items run again at no cost");
     private static final Option<Boolean> WAIT = Option.flag("--wait", "Return only when the node is empty");
 
     @Override
@@ -70,12 +64,12 @@ public final class NodeCommand implements Command {
                 new Verb(
                         "drain",
                         "Give a node no more work, and move its jobs away",
-                        new Syntax(NAME, List.of(REASON, DEADLINE, EVICT, WAIT, Option.JSON), """
+                        new Syntax(NAME, List.of(WAIT, Option.JSON), """
                                 ducc node drain n1 --reason 'new disk' --wait
                                 ducc node drain n1 --deadline 10m
 
                                 Items that have begun, and reservations, run to their end unless a deadline passes.
-                                """),
+                                """).with(DrainOptions.ALL),
                         NodeCommand::drain),
                 new Verb(
                         "resume",
@@ -108,13 +102,7 @@ public final class NodeCommand implements Command {
         ClusterApi cluster = new ClusterApi(Api.of(caller));
         NodeView node = cluster.drain(
                 name(arguments),
-                new DrainOrder(
-                        arguments.get(REASON).orElse(null),
-                        arguments
-                                .get(DEADLINE)
-                                .map(wait -> wait.toSeconds() + "s")
-                                .orElse(null),
-                        arguments.has(EVICT)));
+                DrainOptions.order(arguments));
         return show(arguments.has(WAIT) ? awaitEmpty(cluster, node) : node, arguments, caller);
     }
 

@@ -299,7 +299,7 @@ class ConsoleIT extends OnSharedCluster {
 
         String paths =
                 "/ /jobs /jobs/ID /jobs/ID/items /jobs/ID/timings /jobs/ID/logs /jobs/ID/specification /reservations /frameworks /yarn /work /submit /reserve"
-                        + " /services /machines /machines/n1 /shares /quotas /quotas/root.main /usage /classes /broker /administration /audit /daemons";
+                        + " /services /machines /machines/n1 /shares /quotas /quotas/root.main /usage /classes /broker /provisioning /administration /audit /daemons";
         for (String path : paths.replace("ID", job.id().toString()).split(" ", -1)) {
             assertThat(browser.open(path).texts("#problem")).as(path).isEmpty();
             assertThat(browser.texts("h1")).as(path).hasSize(1);

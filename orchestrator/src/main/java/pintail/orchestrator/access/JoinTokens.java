@@ -27,7 +27,10 @@ import pintail.transport.TokenSigner;
 public final class JoinTokens {
     private static final String DEFAULT_LIFETIME = "15m";
     private static final Duration LONGEST_LIFETIME = Duration.ofDays(7);
-    private static final int MOST_USES = 100_000;
+    /** Long enough for a slow install, and the boot after it. */
+private static final Duration INSTALL_LIFETIME = Duration.ofHours(6);
+
+private static final int MOST_USES = 100_000;
     /** Stands in the audit log for a machine, which has no login. */
     private static final UserName JOINER = new UserName("(joining node)");
 
@@ -60,6 +63,20 @@ public final class JoinTokens {
             throw Refusal.invalid(
                     order.node() == null ? "uses must be from 1 to " + MOST_USES : "a token for one node has one use");
         }
+        return issue(new Terms(order.node(), order.trusted(), caller.user()), uses, lifetime, false, head);
+    }
+
+    /** Good once, for that node alone. It replaces the token of any earlier install of the node. */
+    public synchronized JoinTicket issueForInstall(NodeName node, UserName issuer, HeadAddress head) {
+        withdrawInstall(node);
+        return issue(new Terms(node, false, issuer), 1, INSTALL_LIFETIME, true, head);
+    }
+
+    public void withdrawInstall(NodeName node) {
+        database.commit(() -> database.sql().sql("delete from join_token where installs = ?").param(node.value()).update());
+    }
+
+    private JoinTicket issue(Terms terms, int uses, Duration lifetime, boolean forInstall, HeadAddress head) {
         UUID id = UUID.randomUUID();
         Instant expires = clock.instant().plus(lifetime).truncatedTo(ChronoUnit.SECONDS);
         database.commit(() -> {
@@ -68,20 +85,14 @@ public final class JoinTokens {
                     .param(clock.instant().getEpochSecond())
                     .update();
             database.sql()
-                    .sql("insert into join_token (id, expires, uses, body) values (?, ?, ?, ?)")
-                    .params(
-                            id,
-                            expires.getEpochSecond(),
-                            uses,
-                            Json.write(new Terms(order.node(), order.trusted(), caller.user())))
+                    .sql("insert into join_token (id, expires, uses, body, installs) values (?, ?, ?, ?, ?)").params(id, expires.getEpochSecond(), uses, Json.write(terms)).param(forInstall ? String.valueOf(terms.node) : null)
                     .update();
         });
         return new JoinTicket(
                 head.url(),
                 head.trust(),
                 signer.issue(Pass.of(Identity.JOINER).until(expires).recordedAs(id)),
-                expires,
-                order.node());
+                expires, terms.node);
     }
 
     /** The token's row, if it is a join token of this cluster that has not expired. */

@@ -67,13 +67,13 @@ public final class NodeCredentials {
         return accessOf(row);
     }
 
-    /** Join tokens end too, since the node may still have the one that it came with. */
+    /** Join tokens end too, since the node may still have the one that it came with. Other nodes' installs keep theirs. */
     public synchronized CredentialView revoke(Caller caller, NodeName node) {
         caller.requireAdministrator("revoke the credential of node " + node);
         Row row = existing(node);
         return save(
                         new Row(node, row.generation + 1, false, true, row.joined),
-                        () -> database.sql().sql("delete from join_token").update())
+                        () -> database.sql().sql("delete from join_token where installs is null or installs = ?").param(node.value()).update())
                 .view();
     }
 

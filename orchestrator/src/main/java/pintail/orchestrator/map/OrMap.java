@@ -119,6 +119,11 @@ public final class OrMap extends MapIndex {
         return taken;
     }
 
+    /** For the provisioner's {@link Annex}: the nodes that this batch has put or forgotten. */
+    public Set<NodeName> changedNodes() {
+        return Collections.unmodifiableSet(touched.nodes);
+    }
+
     /** Tells each {@link Annex} not to replace the work that is being cancelled. */
     public void noteShutdown() {
         shutDown = true;

@@ -16,7 +16,9 @@ public record Host(
         String arch,
         int cpus,
         BootAction boot) {
-    public record Place(String appliance, int cabinet, int rank) {}
+    public static final String OS = "linux";
+
+ public record Place(String appliance, int cabinet, int rank) {}
 
     public Host with(BootAction action) {
         return new Host(name, mac, address, place, arch, cpus, action);

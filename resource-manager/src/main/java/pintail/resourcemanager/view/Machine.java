@@ -30,9 +30,22 @@ public record Machine(
         this(name, inventory, up, overrides, null, 0);
     }
 
-    /** What an administrator has set in place of what the agent reports. */
-    public record Overrides(SortedMap<String, String> attributes, SortedMap<String, Long> resources) {
-        public static final Overrides NONE = new Overrides(Collections.emptySortedMap(), Collections.emptySortedMap());
+    /**
+     * What an administrator has set in place of what the agent reports.
+     *
+     * @param provisioned the attributes from the node database, which give way to {@code attributes}
+     */
+    public record Overrides(SortedMap<String, String> attributes, SortedMap<String, Long> resources, SortedMap<String, String> provisioned) {
+        public static final Overrides NONE = new Overrides(Collections.emptySortedMap(), Collections.emptySortedMap(), Collections.emptySortedMap());
+
+        /** A row from before the node database lacks its part. */
+        public Overrides {
+            provisioned = requireNonNullElse(provisioned, Collections.emptySortedMap());
+        }
+
+        public Overrides withProvisioned(SortedMap<String, String> inherited) {
+            return new Overrides(attributes, resources, inherited);
+        }
     }
 
     public Resources capacity() {
@@ -45,7 +58,8 @@ public record Machine(
 
     public SortedMap<String, String> attributes() {
         SortedMap<String, String> attributes = new TreeMap<>(inventory.attributes());
-        attributes.putAll(overrides.attributes());
+        attributes.putAll(overrides.provisioned());
+attributes.putAll(overrides.attributes());
         attributes.put(Constraint.HOSTNAME, name.value());
         return attributes;
     }

@@ -36,7 +36,12 @@ public final class Installation {
         return new Installation(requireNonNull(Path.of(first).toAbsolutePath().getParent()));
     }
 
-    /** Of several folders on one file system, the first stands for all. */
+    /** The one that holds the lib folder. */
+public Path folder() {
+return requireNonNullElse(lib.getParent(), lib);
+}
+
+/** Of several folders on one file system, the first stands for all. */
     public DaemonFacts facts(InstantSource clock, List<Path> folders) {
         String version = requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unpackaged");
         Map<Object, DaemonFacts.Disk> disks = new LinkedHashMap<>();

@@ -39,11 +39,14 @@ public record Badge(String label, Tone tone) {
 
     /** The states of work, processes, services, nodes and items share many of their words. */
     static Badge of(Enum<?> state) {
+if (state == InstallStage.RUNNING) {
+return new Badge("Running", Tone.GOOD);
+}
         String words = state.toString().replaceAll("(?<=[a-z])(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
         Tone tone = switch (words.split(" ", 2)[0]) {
             case "available", "up", "done", "active" -> Tone.GOOD;
-            case "assigned", "staging", "starting", "initializing", "running", "completing", "stopping" -> Tone.BUSY;
-            case "received", "waiting", "pending", "draining" -> Tone.WAITING;
+            case "assigned", "staging", "starting", "initializing", "running", "completing", "stopping", "rebooting", "installing", "installed" -> Tone.BUSY;
+            case "received", "waiting", "pending", "draining", "discovered" -> Tone.WAITING;
             case "failed", "killed", "launch", "faulty", "down" -> Tone.BAD;
             default -> Tone.QUIET;
         };

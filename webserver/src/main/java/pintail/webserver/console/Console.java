@@ -22,6 +22,7 @@ import pintail.transport.Digests;
     ServicePages.class,
     YarnPages.class,
     MachinePages.class,
+    ProvisionPages.class,
     QuotaPages.class,
     SystemPages.class
 })

@@ -13,7 +13,6 @@ import pintail.cli.cluster.AgentCommand;
 import pintail.cli.cluster.HeadFolder;
 import pintail.cli.cluster.NodesText;
 import pintail.cli.cluster.Startup;
-import pintail.cli.cluster.Tickets;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;

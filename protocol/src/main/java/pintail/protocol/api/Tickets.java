@@ -1,4 +1,4 @@
-package pintail.cli.cluster;
+package pintail.protocol.api;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -11,7 +11,6 @@ import java.util.zip.GZIPOutputStream;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
-import pintail.protocol.api.JoinTicket;
 import tools.jackson.core.JacksonException;
 
 /** A {@link JoinTicket} as one word that no shell changes. It is gzipped, whose checksum shows a bad paste. */
@@ -30,7 +29,7 @@ public final class Tickets {
     }
 
     /** Blanks and line ends inside it are ignored. No message quotes it, since it holds a token. */
-    static JoinTicket read(String text) {
+    public static JoinTicket read(String text) {
         String word = Texts.withoutByteOrderMark(text).replaceAll("\\s", "");
         if (!word.startsWith(PREFIX)) {
             throw Refusal.invalid(

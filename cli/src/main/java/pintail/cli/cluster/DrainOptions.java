@@ -1,0 +1,29 @@
+package pintail.cli.cluster;
+
+import java.time.Duration;
+import java.util.List;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
+import pintail.protocol.api.DrainOrder;
+import pintail.protocol.units.Durations;
+
+/** How a node is to be emptied. */
+public final class DrainOptions {
+    private static final Option<String> REASON =
+            Option.of("--reason", "TEXT", "Why, for those who look at the node", text -> text);
+    private static final Option<Duration> DEADLINE = Option.of(
+            "--deadline", "DURATION", "Stop whatever is left after this long; 0s stops it now", Durations::parse);
+    private static final Option<Boolean> EVICT =
+            Option.flag("--evict", "Stop preemptable processes now; their items run again at no cost");
+
+    public static final List<Option<?>> ALL = List.of(REASON, DEADLINE, EVICT);
+
+    private DrainOptions() {}
+
+    public static DrainOrder order(Arguments arguments) {
+        return new DrainOrder(
+                arguments.get(REASON).orElse(null),
+                arguments.get(DEADLINE).map(wait -> wait.toSeconds() + "s").orElse(null),
+                arguments.has(EVICT));
+    }
+}

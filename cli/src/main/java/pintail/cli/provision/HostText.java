@@ -1,0 +1,57 @@
+package pintail.cli.provision;
+
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import pintail.cli.shell.Table;
+import pintail.protocol.Texts;
+import pintail.protocol.provision.HostAttribute;
+import pintail.protocol.provision.HostView;
+import pintail.protocol.units.Counts;
+
+/** The node database for people. */
+final class HostText {
+    private HostText() {}
+
+    static String line(HostView host) {
+        String remark = remarkOn(host);
+        return Texts.oneLine(host.name() + " " + host.mac() + " " + host.address() + " " + host.stage() + (remark.isEmpty() ? "" : ": " + remark));
+    }
+
+    private static String remarkOn(HostView host) {
+        return host.problem().isEmpty() ? host.note() : host.problem();
+    }
+
+    static Table hosts(List<HostView> hosts) {
+        Table table = new Table().row("NAME", "MAC", "ADDRESS", "APPLIANCE", "BOOT", "STAGE", "NOTE");
+        hosts.stream()
+                .sorted(Comparator.comparing(HostView::appliance).thenComparing(HostView::cabinet).thenComparing(HostView::rank))
+                .forEach(host -> table.row(host.name(), host.mac(), host.address(), host.appliance(), host.boot(), host.stage(), remarkOn(host)));
+        return table;
+    }
+
+    static Table facts(HostView host) {
+        Table facts = new Table()
+                .row("Host", host.name())
+                .row("MAC", host.mac())
+                .row("Address", host.address())
+                .row("Place", host.appliance() + ", cabinet " + host.cabinet() + ", rank " + host.rank())
+                .row("Hardware", host.arch() + (host.cpus() == 0 ? "" : ", " + Counts.of(host.cpus(), "CPU")))
+                .row("Boot action", host.boot());
+        host.steps().forEach(step -> facts.row("Stage", step.stage() + " at " + step.at().truncatedTo(ChronoUnit.SECONDS)));
+        Stream.of(host.note(), host.problem()).filter(text -> !text.isEmpty()).forEach(text -> facts.row("Note", text));
+        host.attributes().forEach(attribute -> facts.row("Attribute", attribute.name() + "=" + valueOf(attribute) + " (" + attribute.scope() + ")"));
+        return facts;
+    }
+
+    static Table attributes(List<HostAttribute> attributes) {
+        Table table = new Table().row("SCOPE", "NAME", "VALUE");
+        attributes.forEach(attribute -> table.row(attribute.scope(), attribute.name(), valueOf(attribute)));
+        return table;
+    }
+
+    private static String valueOf(HostAttribute attribute) {
+        return attribute.secret() ? "(secret)" : attribute.value();
+    }
+}

@@ -1,0 +1,81 @@
+package pintail.cli.provision;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import pintail.cli.client.ProvisionApi;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Failure;
+import pintail.cli.shell.Terminal;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.provision.BootAction;
+import pintail.protocol.provision.HostView;
+import pintail.protocol.provision.InstallStage;
+
+/** Prints each step that some hosts take. */
+final class HostWatch {
+    static final Duration POLL = Duration.ofMillis(500);
+
+    private final Map<NodeName, HostView> last = new LinkedHashMap<>();
+    private final ProvisionApi api;
+    private final Terminal terminal;
+    private final boolean json;
+    private String trouble = "";
+
+    HostWatch(ProvisionApi api, Terminal terminal, boolean json) {
+        this.api = api;
+        this.terminal = terminal;
+        this.json = json;
+    }
+
+    void take(HostView host) {
+        HostView before = last.put(host.name(), host);
+        if (before == null || !HostText.line(before).equals(HostText.line(host))) {
+            terminal.println(json ? Json.write(host) : HostText.line(host));
+        }
+    }
+
+    /** One that was removed meanwhile is dropped. */
+    void refresh() {
+        String problem = api.view().problem();
+        if (!problem.isEmpty() && !problem.equals(trouble)) {
+            terminal.warn(problem);
+        }
+        trouble = problem;
+        for (HostView host : unfinished()) {
+            try {
+                take(api.host(host.name()));
+            } catch (Refusal refusal) {
+                if (refusal.code() != Refusal.Code.NOT_FOUND) {
+                    throw refusal;
+                }
+                last.remove(host.name());
+            }
+        }
+    }
+
+    /** Returns once all are running, and fails if one was called off or removed. */
+    void awaitInstalls() {
+        int watched = last.size();
+        while (!unfinished().isEmpty()) {
+            Deadline.pause(POLL);
+            refresh();
+        }
+        if (last.size() < watched || !last.values().stream().allMatch(HostWatch::wasInstalled)) {
+            throw Failure.failed("an install was called off");
+        }
+    }
+
+    private static boolean wasInstalled(HostView host) {
+        return host.steps().stream().anyMatch(step -> step.stage() == InstallStage.INSTALLING);
+    }
+
+    private List<HostView> unfinished() {
+        return last.values().stream()
+                .filter(host -> host.stage() != InstallStage.RUNNING && !(host.stage() == InstallStage.DISCOVERED && host.boot() == BootAction.OS))
+                .toList();
+    }
+}

@@ -1,0 +1,151 @@
+package pintail.cli.provision;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import pintail.cli.client.ProvisionApi;
+import pintail.cli.cluster.DrainOptions;
+import pintail.cli.shell.Caller;
+import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Syntax;
+import pintail.cli.syntax.Verb;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.provision.BootAction;
+import pintail.protocol.provision.HostView;
+import pintail.protocol.provision.Mac;
+import pintail.protocol.provision.ProvisionView;
+import pintail.protocol.units.Counts;
+
+public final class ProvisionCommand implements Command {
+    private static final Syntax.Operands HOST = Syntax.Operands.named("HOST");
+    private static final Option<BootAction> BOOT = Option.of("--boot", "install|os", "Its boot action (install, unless its node has joined)", ProvisionCommand::bootAction);
+    private static final Option<Boolean> WAIT = Option.flag("--wait", "Return only when it is running again");
+    private static final List<Option<Boolean>> TEXTS = List.of(
+            Option.flag("--log", "Print its installer's log"),
+            Option.flag("--kickstart", "Print the kickstart that it would get, without a ticket"),
+            Option.flag("--user-data", "The same for cloud-init"));
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.NONE, List.of(Option.JSON), """
+                ducc provision discover
+                ducc provision kickstart --profiles DIR --root compute
+                Alone, it lists the hosts. These need no cluster, and each has its own --help:
+                kickstart, cloud-init and graph print what profiles describe; dist and mirror build distributions.
+                """);
+    }
+
+    @Override
+    public List<Verb> verbs() {
+        List<Verb> verbs = new ArrayList<>(List.of(
+                new Verb("list", "List the hosts, and how far each has come", new Syntax(Syntax.Operands.NONE, List.of(Option.JSON), "ducc provision list\n"), this::run),
+                DiscoverVerb.VERB,
+                new Verb(
+                        "add",
+                        "Add a machine whose MAC is known",
+                        new Syntax(Syntax.Operands.named("MAC"), List.of(BOOT, Option.JSON), "ducc provision add 52:54:00:12:34:56 --cabinet 1\n").with(NamingOptions.ALL),
+                        (arguments, caller) -> show(
+                                ProvisionApi.of(caller).add(new NamingOptions(arguments).order(new Mac(arguments.operands().get(0)), 0, arguments.get(BOOT).orElse(null))),
+                                arguments,
+                                caller)),
+                new Verb("show", "Show a host, its installer's log or its kickstart", new Syntax(HOST, List.of(Option.JSON), "ducc provision show compute-0-0 --log\n").with(TEXTS), ProvisionCommand::describe),
+                new Verb(
+                        "reinstall",
+                        "Drain a host, reboot it and install it again",
+                        new Syntax(HOST, List.of(WAIT, Option.JSON), """
+                                ducc provision reinstall compute-0-0 --deadline 1h --wait
+                                Until its installer starts, `ducc provision boot HOST os` calls it off.
+                                """).with(DrainOptions.ALL),
+                        ProvisionCommand::reinstall),
+                new Verb(
+                        "boot",
+                        "Set what a host does at its next boot, with no drain",
+                        new Syntax(Syntax.Operands.named("HOST", "install|os"), List.of(Option.JSON), "ducc provision boot compute-0-0 os\n"),
+                        (arguments, caller) -> show(ProvisionApi.of(caller).setBoot(host(arguments), bootAction(arguments.operands().get(1))), arguments, caller)),
+                new Verb("remove", "Forget a host, and revoke and remove its node", new Syntax(HOST, List.of(), "ducc provision remove compute-0-0\n"), (arguments, caller) -> remove(host(arguments), caller)),
+                new Verb("sync", "Write the derived files again, and reload them", new Syntax(Syntax.Operands.NONE, List.of(Option.JSON), "ducc provision sync\n"), ProvisionCommand::sync)));
+        verbs.addAll(AttributeVerbs.all());
+        return verbs;
+    }
+
+    @Override
+    public int run(Arguments arguments, Caller caller) {
+        ProvisionApi api = ProvisionApi.of(caller);
+        ProvisionView view = api.view();
+        if (view.url() == null || !view.problem().isEmpty()) {
+            caller.terminal().warn(view.url() == null ? ProvisionView.OFF : view.problem());
+        }
+        List<HostView> hosts = api.hosts();
+        return show(hosts, HostText.hosts(hosts), arguments, caller);
+    }
+
+    private static NodeName host(Arguments arguments) {
+        return new NodeName(arguments.operands().get(0));
+    }
+
+    private static BootAction bootAction(String text) {
+        return Arrays.stream(BootAction.values())
+                .filter(action -> action.toString().equals(text))
+                .findFirst()
+                .orElseThrow(() -> Refusal.invalid("'" + text + "' is neither install nor os"));
+    }
+
+    private static int describe(Arguments arguments, Caller caller) {
+        if (arguments.options().size() > 1) {
+            throw Failure.usage("give one of --log, --kickstart, --user-data and --json");
+        }
+        ProvisionApi api = ProvisionApi.of(caller);
+        for (Option<Boolean> part : TEXTS) {
+            if (arguments.has(part)) {
+                // A log comes from a machine that has proved nothing, and must not steer the terminal.
+                caller.terminal().print(api.text(host(arguments), part.name().substring(2)).replaceAll("[\\p{Cc}&&[^\n\t]]", ""));
+                return Exit.OK;
+            }
+        }
+        return show(api.host(host(arguments)), arguments, caller);
+    }
+
+    private static int reinstall(Arguments arguments, Caller caller) {
+        ProvisionApi api = ProvisionApi.of(caller);
+        HostWatch watch = new HostWatch(api, caller.terminal(), arguments.has(Option.JSON));
+        watch.take(api.reinstall(host(arguments), DrainOptions.order(arguments)));
+        if (arguments.has(WAIT)) {
+            api.api().rideOutRestarts(Deadline.never());
+            watch.awaitInstalls();
+        }
+        return Exit.OK;
+    }
+
+    static int remove(NodeName host, Caller caller) {
+        ProvisionApi.of(caller).remove(host);
+        caller.terminal().println("Host " + host + " is removed");
+        return Exit.OK;
+    }
+
+    static int sync(Arguments arguments, Caller caller) {
+        ProvisionView view = ProvisionApi.of(caller).sync();
+        if (!view.problem().isEmpty()) {
+            throw Failure.failed(view.problem());
+        }
+        return show(view, "The files in " + view.folder() + "/generated hold " + Counts.of(view.hosts(), "host") + "\n", arguments, caller);
+    }
+
+    private static int show(HostView host, Arguments arguments, Caller caller) {
+        return show(host, HostText.facts(host), arguments, caller);
+    }
+
+    static int show(Object value, Object text, Arguments arguments, Caller caller) {
+        if (arguments.has(Option.JSON)) {
+            caller.terminal().printJson(value);
+        } else {
+            caller.terminal().print(text.toString());
+        }
+        return Exit.OK;
+    }
+}

@@ -1,0 +1,47 @@
+package pintail.provisioner;
+
+import pintail.protocol.provision.BootAction;
+import pintail.protocol.provision.Host;
+import pintail.protocol.provision.HostAttribute;
+import pintail.protocol.provision.HostView;
+import pintail.protocol.state.Setting;
+import pintail.protocol.units.Counts;
+import pintail.provisioner.hosts.AttributeTable;
+import pintail.provisioner.hosts.HostRow;
+import pintail.provisioner.install.Cluster;
+
+/** Hosts as the API shows them, each with what it waits for. */
+record HostViews(AttributeTable attributes, Cluster cluster, Setup setup) {
+    HostView of(HostRow row) {
+        Host host = row.host();
+        return new HostView(
+                host.name(),
+                host.mac(),
+                host.address(),
+                host.place().appliance(),
+                host.place().cabinet(),
+                host.place().rank(),
+                host.arch(),
+                host.cpus(),
+                host.boot(),
+                row.stage(),
+                row.journey().steps(),
+                noteOn(row),
+                row.journey().problem(),
+                attributes.of(host).stream().map(HostAttribute::shown).toList());
+    }
+
+    private String noteOn(HostRow row) {
+        boolean installs = row.host().boot() == BootAction.INSTALL;
+        return switch (row.stage()) {
+            case DISCOVERED -> installs ? "waits for the machine to fetch its kickstart" : "waits for an agent to join under its name";
+            case DRAINING -> "waits for " + Counts.of(cluster.sharesOn(row.name()), "share") + " to end";
+            case REBOOTING -> setup.given(Setting.PROVISION_REBOOT).isEmpty()
+                    ? "waits for you to reboot it, since " + Setting.PROVISION_REBOOT.key() + " is not set"
+                    : row.journey().rebootDue() ? "waits for the reboot command" : "waits for the machine to fetch its kickstart";
+            case INSTALLING -> "waits for its installer to finish";
+            case INSTALLED -> "waits for its first boot, when its agent joins";
+            case RUNNING -> !cluster.isUp(row.name()) ? "its node is down" : installs ? "it is installed again when it next boots" : "";
+        };
+    }
+}

@@ -1,0 +1,114 @@
+package pintail.provisioner;
+
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.orchestrator.MapWriter;
+import pintail.orchestrator.store.Database;
+import pintail.protocol.NodeName;
+import pintail.protocol.provision.Endpoint;
+import pintail.provisioner.hosts.AttributeTable;
+import pintail.provisioner.hosts.HostTable;
+import pintail.provisioner.hosts.NodeAttributes;
+import pintail.provisioner.install.Cluster;
+import pintail.provisioner.install.FileSync;
+import pintail.provisioner.install.Foreman;
+import pintail.provisioner.install.InstallListener;
+import pintail.provisioner.install.InstallRoutes;
+import pintail.provisioner.install.InstallerLogs;
+import pintail.provisioner.install.Installs;
+import pintail.provisioner.install.Recipes;
+
+/** Puts the provisioner's parts together. The node database is always there; the rest only with a listener. */
+public final class Provisioner implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Provisioner.class);
+
+    private final Setup setup;
+    private final HostTable hosts;
+    private final AttributeTable attributes;
+    private final NodeAttributes nodeAttributes;
+    private final MapWriter writer;
+    private final Cluster cluster;
+    private final Installs installs;
+    private final InstallerLogs logs;
+    private final InstantSource clock;
+    private @Nullable InstallListener listener;
+    private @Nullable Service service;
+
+    record Service(InstallNetwork network, FileSync files, Recipes recipes, Foreman foreman) {}
+
+    public Provisioner(Setup setup, Database database, MapWriter writer, Cluster cluster, InstantSource clock) {
+        this.setup = setup;
+        this.writer = writer;
+        this.cluster = cluster;
+        this.clock = clock;
+        hosts = new HostTable(database);
+        attributes = new AttributeTable(database, hosts);
+        nodeAttributes = new NodeAttributes(hosts, attributes);
+        installs = new Installs(hosts, cluster, clock);
+        logs = new InstallerLogs(setup.folder().resolve("logs"));
+    }
+
+    /** If it throws, close the provisioner. */
+    public ProvisionController start() throws IOException {
+        writer.attach(nodeAttributes);
+        Optional<Endpoint> endpoint = setup.endpoint();
+        if (endpoint.isPresent()) {
+            listener = new InstallListener(endpoint.get());
+            InstallNetwork network = setup.network(listener.address());
+            FileSync files = new FileSync(hosts, network, setup, clock);
+            service = new Service(network, files, new Recipes(setup, network, attributes), new Foreman(hosts, installs, files, setup));
+            listener.serve(new InstallRoutes(hosts, installs, service.recipes, logs, cluster, clock));
+            service.foreman.start();
+            LOG.info("Nodes of {} install from {}", network.subnet(), network.url());
+        }
+        return new ProvisionController(this);
+    }
+
+    /** Brings these nodes' scheduling attributes up to date. */
+    void match(Collection<NodeName> nodes) {
+        writer.run(map -> nodeAttributes.match(map, nodes));
+    }
+
+    Optional<Service> service() {
+        return Optional.ofNullable(service);
+    }
+
+    Setup setup() {
+        return setup;
+    }
+
+    HostTable hosts() {
+        return hosts;
+    }
+
+    AttributeTable attributes() {
+        return attributes;
+    }
+
+    Cluster cluster() {
+        return cluster;
+    }
+
+    Installs installs() {
+        return installs;
+    }
+
+    InstallerLogs logs() {
+        return logs;
+    }
+
+    InstantSource clock() {
+        return clock;
+    }
+
+    @Override
+    public void close() {
+        service().map(Service::foreman).ifPresent(Foreman::close);
+        Optional.ofNullable(listener).ifPresent(InstallListener::close);
+    }
+}

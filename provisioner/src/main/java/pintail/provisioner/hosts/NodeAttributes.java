@@ -1,0 +1,46 @@
+package pintail.provisioner.hosts;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import pintail.orchestrator.map.Annex;
+import pintail.orchestrator.map.OrMap;
+import pintail.protocol.NodeName;
+
+/** Gives each node the attributes of the host of its name, in the commit that brings the node, so before any work. */
+public final class NodeAttributes implements Annex {
+    private final HostTable hosts;
+    private final AttributeTable attributes;
+    private boolean allInDoubt;
+
+    public NodeAttributes(HostTable hosts, AttributeTable attributes) {
+        this.hosts = hosts;
+        this.attributes = attributes;
+    }
+
+    @Override
+    public void restore(OrMap map) {
+        allInDoubt = true;
+    }
+
+    @Override
+    public Optional<Runnable> settle(OrMap map) {
+        match(map, allInDoubt ? map.nodes().keySet() : map.changedNodes());
+        allInDoubt = false;
+        return Optional.empty();
+    }
+
+    public void match(OrMap map, Collection<NodeName> nodes) {
+        for (NodeName name : List.copyOf(nodes)) {
+            SortedMap<String, String> wanted = hosts.find(name).map(row -> attributes.forScheduling(row.host())).orElseGet(TreeMap::new);
+            map.find(name)
+                    .filter(node -> !node.overrides().provisioned().equals(wanted))
+                    .ifPresent(node -> map.put(node.with(node.overrides().withProvisioned(wanted))));
+        }
+    }
+
+    @Override
+    public void publish() {}
+}

@@ -1,0 +1,132 @@
+package pintail.provisioner.install;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import pintail.protocol.Json;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.provision.BootAction;
+import pintail.protocol.provision.Host;
+import pintail.protocol.provision.InstallStage;
+import pintail.protocol.units.Counts;
+import pintail.provisioner.hosts.HostRow;
+import pintail.provisioner.hosts.HostTable;
+import pintail.provisioner.hosts.Naming;
+
+/** What the install listener answers. It knows a host by the address that DHCP gave it. */
+public final class InstallRoutes {
+    private static final String DISTRIBUTION = "/distribution/";
+    private static final int RECIPES_AT_ONCE = 32;
+    private static final int MOST_CPUS = 1 << 16;
+
+    private final Semaphore turns = new Semaphore(RECIPES_AT_ONCE);
+    private final HostTable hosts;
+    private final Installs installs;
+    private final Recipes recipes;
+    private final InstallerLogs logs;
+    private final Cluster cluster;
+    private final InstantSource clock;
+    private final Downloads downloads;
+
+    public InstallRoutes(HostTable hosts, Installs installs, Recipes recipes, InstallerLogs logs, Cluster cluster, InstantSource clock) {
+        this.hosts = hosts;
+        this.installs = installs;
+        this.recipes = recipes;
+        this.logs = logs;
+        this.cluster = cluster;
+        this.clock = clock;
+        this.downloads = new Downloads(recipes.setup());
+    }
+
+    void answer(Exchange exchange) throws IOException {
+        if (exchange.line().startsWith("GET " + DISTRIBUTION)) {
+            downloads.sendFromDistribution(exchange, exchange.path().substring(DISTRIBUTION.length()));
+            return;
+        }
+        HostRow row = hosts.find(exchange.sender())
+                .orElseThrow(() -> Refusal.forbidden("no host of the node database has the address " + exchange.sender()));
+        try {
+            answer(exchange, row);
+        } catch (Refusal refusal) {
+            if (refusal.code() != Refusal.Code.NOT_FOUND && row.host().boot() == BootAction.INSTALL) {
+                installs.noteProblem(row.name(), exchange.line() + ": " + refusal.getMessage());
+            }
+            throw refusal;
+        }
+    }
+
+    private void answer(Exchange exchange, HostRow row) throws IOException {
+        switch (exchange.line()) {
+            case "GET /ipxe" -> exchange.answer(200, Ipxe.script(row.host(), recipes.network()));
+            case "GET /hosts" -> exchange.answer(200, Files.readString(recipes.setup().folder().resolve("generated/hosts")));
+            case "GET /kickstart" -> sendRecipe(exchange, toInstall(exchange, row), Recipes.Form.KICKSTART);
+            case "GET /cloud-init/user-data" -> sendRecipe(exchange, toInstall(exchange, row), Recipes.Form.CLOUD_INIT);
+            case "GET /cloud-init/meta-data" -> exchange.answer(200, metaData(row));
+            case "GET /cloud-init/vendor-data" -> exchange.answer(200, "");
+            case "GET /pintail.tar.gz" -> {
+                requireInstalling(row);
+                downloads.sendInstallation(exchange);
+            }
+            case "POST /log" -> {
+                requireInstalling(row);
+                logs.append(row.name(), exchange.body(InstallerLogs.LARGEST + 1));
+                exchange.answer(200, "");
+            }
+            case "POST /installed" -> {
+                installs.finished(row.name());
+                exchange.answer(200, "");
+            }
+            default -> throw Refusal.notFound("there is no route " + Texts.oneLine(exchange.line()));
+        }
+    }
+
+    /** Its first boot counts, so that a join that fails can say why. */
+    private static void requireInstalling(HostRow row) {
+        if (row.stage() != InstallStage.INSTALLING && row.stage() != InstallStage.INSTALLED) {
+            throw Refusal.forbidden(row.name() + " is not installing");
+        }
+    }
+
+    /** cloud-init runs again only for a new instance id. */
+    private static String metaData(HostRow row) {
+        return Json.write(Map.of("instance-id", row.name() + "-" + row.journey().began().getEpochSecond(), "local-hostname", row.name())) + "\n";
+    }
+
+    /** With the hardware that it reports. */
+    private static Host toInstall(Exchange exchange, HostRow row) {
+        Host host = row.host();
+        if (host.boot() != BootAction.INSTALL) {
+            throw Refusal.forbidden("the boot action of " + host.name() + " is os: `ducc provision reinstall " + host.name() + "` installs it again");
+        }
+        if (!exchange.macs().isEmpty() && !exchange.macs().contains(host.mac().value())) {
+            throw Refusal.forbidden("the machine at " + host.address() + " does not have the MAC " + host.mac());
+        }
+        return host.withHardware(
+                exchange.parameter("arch").map(Naming::arch).orElse(host.arch()),
+                exchange.parameter("np").map(text -> Counts.parse(text, 1, MOST_CPUS)).orElse(host.cpus()));
+    }
+
+    private void sendRecipe(Exchange exchange, Host host, Recipes.Form form) throws IOException {
+        if (!exchange.wantsBody()) {
+            var unused = exchange.begin(200, "text/plain", -1);
+            return;
+        }
+        if (!turns.tryAcquire()) {
+            throw Refusal.unavailable("the head is busy with other installs");
+        }
+        String text;
+        try {
+            Instant asked = clock.instant();
+            text = recipes.of(host, form, cluster.ticketFor(host.name()));
+            installs.began(host, asked);
+            logs.clear(host.name());
+        } finally {
+            turns.release();
+        }
+        exchange.answer(200, text);
+    }
+}

@@ -1,0 +1,119 @@
+package pintail.provisioner.install;
+
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Optional;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.Resources;
+import pintail.protocol.api.DrainOrder;
+import pintail.protocol.provision.BootAction;
+import pintail.protocol.provision.Host;
+import pintail.protocol.provision.InstallStage;
+import pintail.protocol.units.Cpus;
+import pintail.provisioner.hosts.HostRow;
+import pintail.provisioner.hosts.HostTable;
+import pintail.provisioner.hosts.Journey;
+
+/** Takes hosts from stage to stage, as their installers, their agents and administrators act. */
+public final class Installs {
+    private final HostTable hosts;
+    private final Cluster cluster;
+    private final InstantSource clock;
+
+    public Installs(HostTable hosts, Cluster cluster, InstantSource clock) {
+        this.hosts = hosts;
+        this.cluster = cluster;
+        this.clock = clock;
+    }
+
+    /** Its boot action stays as it is until the node is empty, so no work of a user's can ask for its ticket. */
+    public HostRow reinstall(Caller caller, NodeName name, DrainOrder order) {
+        return hosts.update(name, row -> {
+            boolean ours = row.journey().drained() || cluster.takesWork(name);
+            if (cluster.map().find(name).isPresent()) {
+                String reason = order.reason() == null || order.reason().isBlank() ? "reinstall" : order.reason();
+                cluster.nodes().drain(caller, name, new DrainOrder(reason, order.deadline(), order.evict()));
+            }
+            return row.with(Journey.from(InstallStage.DRAINING, clock.instant()).withDrained(ours));
+        });
+    }
+
+    /** Setting it to os also calls off a reinstall whose installer has not started. */
+    public HostRow setBoot(NodeName name, BootAction action) {
+        return hosts.update(name, row -> action == BootAction.OS && isBeforeInstaller(row) ? calledOff(row) : row.with(action));
+    }
+
+    private static boolean isBeforeInstaller(HostRow row) {
+        return row.stage() == InstallStage.DRAINING || row.stage() == InstallStage.REBOOTING;
+    }
+
+    private HostRow calledOff(HostRow row) {
+        resumeIfOurs(row);
+        InstallStage stage = cluster.isMember(row.name()) ? InstallStage.RUNNING : InstallStage.DISCOVERED;
+        return row.with(BootAction.OS).with(Journey.from(stage, clock.instant()));
+    }
+
+    private void resumeIfOurs(HostRow row) {
+        if (row.journey().drained()) {
+            cluster.resume(row.name());
+        }
+    }
+
+    /** {@code asked} is when its ticket was made, or earlier. */
+    void began(Host host, Instant asked) {
+        hosts.update(host.name(), row -> new HostRow(row.host().withHardware(host.arch(), host.cpus()), row.journey().to(InstallStage.INSTALLING, asked)));
+    }
+
+    /** From now on it boots from its own disk. */
+    void finished(NodeName name) {
+        hosts.update(name, row -> {
+            Optional<Instant> began = row.journey().reached(InstallStage.INSTALLING);
+            if (row.stage() != InstallStage.INSTALLING) {
+                if (began.isPresent() && row.host().boot() == BootAction.OS) {
+                    return row;
+                }
+                throw Refusal.conflict(name + " is not installing");
+            }
+            if (!cluster.joinedSince(name, began.orElseThrow())) {
+                cluster.nodes().abandon(name, "node " + name + " was reinstalled");
+            }
+            return row.with(BootAction.OS).to(InstallStage.INSTALLED, clock.instant());
+        });
+    }
+
+    void noteProblem(NodeName name, String problem) {
+        hosts.update(name, row -> row.with(row.journey().withProblem(problem)));
+    }
+
+    /** Takes the step that is due, if one is. */
+    HostRow advance(NodeName name) {
+        return hosts.update(name, row -> {
+            if (isBeforeInstaller(row) && cluster.takesWork(name)) {
+                return calledOff(row);
+            }
+            return switch (row.stage()) {
+                case DRAINING -> cluster.sharesOn(name) > 0 ? row : row.with(BootAction.INSTALL).to(InstallStage.REBOOTING, clock.instant());
+                case DISCOVERED -> hasJoinedByHand(row) ? running(row) : row;
+                case INSTALLING, INSTALLED -> hasJoinedFromInstall(row) ? running(row) : row;
+                case REBOOTING, RUNNING -> row;
+            };
+        });
+    }
+
+    private boolean hasJoinedByHand(HostRow row) {
+        return cluster.isUp(row.name()) && (row.host().boot() == BootAction.OS || cluster.joinedSince(row.name(), row.journey().began()));
+    }
+
+    private boolean hasJoinedFromInstall(HostRow row) {
+        return cluster.isUp(row.name()) && cluster.joinedSince(row.name(), row.journey().reached(InstallStage.INSTALLING).orElseThrow());
+    }
+
+    private HostRow running(HostRow row) {
+        resumeIfOurs(row);
+        Host host = row.host();
+        int cpus = cluster.map().find(row.name()).map(node -> (int) (node.inventory().capacity().get(Resources.CPUS) / Cpus.ONE)).orElse(host.cpus());
+        return new HostRow(host.withHardware(host.arch(), cpus).with(BootAction.OS), row.journey().to(InstallStage.RUNNING, clock.instant()));
+    }
+}

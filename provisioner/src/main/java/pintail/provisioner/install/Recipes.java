@@ -1,0 +1,48 @@
+package pintail.provisioner.install;
+
+import pintail.provisioner.profiles.Profile;
+import pintail.provisioner.profiles.Profiles;
+import pintail.provisioner.profiles.Kickstart;
+import pintail.provisioner.profiles.CloudInit;
+import java.util.Map;
+import java.util.SortedMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.protocol.provision.Host;
+import pintail.protocol.state.Setting;
+import pintail.provisioner.InstallNetwork;
+import pintail.provisioner.Setup;
+import pintail.provisioner.hosts.AttributeTable;
+
+/** Turns the profiles, as they are on disk now, into what one host installs itself from. */
+public record Recipes(Setup setup, InstallNetwork network, AttributeTable attributes) {
+    private static final Logger LOG = LoggerFactory.getLogger(Recipes.class);
+
+    /** Names the node of the graph to start from, where that is not the host's appliance. */
+    private static final String ROOT = "root_node";
+
+    public enum Form {
+        KICKSTART,
+        CLOUD_INIT
+    }
+
+    public String of(Host host, Form form, String ticket) {
+        SortedMap<String, String> values = attributes.forProfiles(
+                host,
+                Map.of(
+                        "domain", network.domain(),
+                        "network", network.subnet().toString(),
+                        "head_name", network.head(),
+                        "head_address", network.server().toString(),
+                        "provision_url", network.url(),
+                        "distribution_url", network.url() + "/distribution"));
+        values.put("join_ticket", ticket);
+        Profile profile = Profiles.read(setup.profiles(), setup.settings().enabled(Setting.PROVISION_EVAL))
+                .resolve(values.getOrDefault(ROOT, host.place().appliance()), values);
+        profile.warnings().forEach(warning -> LOG.warn("The profile of {}: {}", host.name(), warning));
+        return switch (form) {
+            case KICKSTART -> Kickstart.of(profile);
+            case CLOUD_INIT -> CloudInit.of(profile);
+        };
+    }
+}

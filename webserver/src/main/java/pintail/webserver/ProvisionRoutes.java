@@ -1,0 +1,118 @@
+package pintail.webserver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import pintail.orchestrator.access.Caller;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.DrainOrder;
+import pintail.protocol.provision.HostAttribute;
+import pintail.protocol.provision.HostOrder;
+import pintail.protocol.provision.HostView;
+import pintail.protocol.provision.ProvisionView;
+import pintail.provisioner.ProvisionController;
+import pintail.provisioner.install.Recipes;
+
+/** The node database, and installs. All of it is for administrators. */
+@RestController
+@RequestMapping("/api/v1/provision")
+public class ProvisionRoutes {
+    private static final MediaType TEXT = new MediaType(MediaType.TEXT_PLAIN, UTF_8);
+
+    private final ProvisionController provisioner;
+
+    ProvisionRoutes(ProvisionController provisioner) {
+        this.provisioner = provisioner;
+    }
+
+    @GetMapping
+    public ProvisionView view(@AuthenticationPrincipal Caller caller) {
+        return provisioner.view(caller);
+    }
+
+    @PostMapping("/sync")
+    ProvisionView sync(@AuthenticationPrincipal Caller caller) throws InterruptedException {
+        return provisioner.sync(caller);
+    }
+
+    @GetMapping("/hosts")
+    public ResponseEntity<List<HostView>> hosts(
+            @AuthenticationPrincipal Caller caller,
+            @RequestParam(required = false) @Nullable String after,
+            @RequestParam(defaultValue = "1000") int limit) {
+        return Pages.of(limit, count -> provisioner.hosts(caller, after == null ? null : new NodeName(after), count), "after", HostView::name);
+    }
+
+    @PostMapping("/hosts")
+    @ResponseStatus(HttpStatus.CREATED)
+    HostView add(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
+        return provisioner.add(caller, Bodies.strictly(body, HostOrder.class));
+    }
+
+    @GetMapping("/hosts/{name}")
+    public HostView host(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        return provisioner.host(caller, new NodeName(name));
+    }
+
+    @DeleteMapping("/hosts/{name}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    void remove(@AuthenticationPrincipal Caller caller, @PathVariable String name) throws IOException {
+        provisioner.remove(caller, new NodeName(name));
+    }
+
+    @PutMapping("/hosts/{name}/boot")
+    HostView setBoot(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body) throws IOException {
+        return provisioner.setBoot(caller, new NodeName(name), Bodies.strictly(body, HostView.Boot.class));
+    }
+
+    @PostMapping("/hosts/{name}/reinstall")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    HostView reinstall(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body) throws IOException {
+        return provisioner.reinstall(caller, new NodeName(name), Bodies.strictly(body, DrainOrder.class));
+    }
+
+    @GetMapping("/hosts/{name}/log")
+    public ResponseEntity<byte[]> log(@AuthenticationPrincipal Caller caller, @PathVariable String name) throws IOException {
+        return text(provisioner.log(caller, new NodeName(name)));
+    }
+
+    @GetMapping("/hosts/{name}/kickstart")
+    ResponseEntity<byte[]> kickstart(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        return text(provisioner.recipe(caller, new NodeName(name), Recipes.Form.KICKSTART));
+    }
+
+    @GetMapping("/hosts/{name}/user-data")
+    ResponseEntity<byte[]> userData(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+        return text(provisioner.recipe(caller, new NodeName(name), Recipes.Form.CLOUD_INIT));
+    }
+
+    @GetMapping("/attributes")
+    public List<HostAttribute> attributes(@AuthenticationPrincipal Caller caller) {
+        return provisioner.attributes(caller);
+    }
+
+    @PutMapping("/attributes")
+    List<HostAttribute> set(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
+        return provisioner.set(caller, Bodies.strictly(body, HostAttribute.Change.class));
+    }
+
+    private static ResponseEntity<byte[]> text(String text) {
+        return ResponseEntity.ok().contentType(TEXT).body(text.getBytes(UTF_8));
+    }
+}
