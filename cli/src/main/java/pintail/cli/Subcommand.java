@@ -24,6 +24,7 @@ import pintail.cli.flex.FlexCommand;
 import pintail.cli.pools.EnvCommand;
 import pintail.cli.pools.PoolCommand;
 import pintail.cli.pools.UsageCommand;
+import pintail.cli.provision.ProvisionCommand;
 import pintail.cli.services.ServiceCommand;
 import pintail.cli.submit.AppCommand;
 import pintail.cli.submit.ModifyCommand;

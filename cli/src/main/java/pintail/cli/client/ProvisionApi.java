@@ -1,7 +1,5 @@
 package pintail.cli.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.List;
 import java.util.Map;
 import pintail.cli.shell.Caller;

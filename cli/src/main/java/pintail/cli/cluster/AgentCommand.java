@@ -23,6 +23,7 @@ import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.JoinTicket;
+import pintail.protocol.api.Tickets;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.Setting;
 

@@ -21,6 +21,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.api.CredentialView;
 import pintail.protocol.api.JoinOrder;
 import pintail.protocol.api.JoinTicket;
+import pintail.protocol.api.Tickets;
 import pintail.protocol.state.Hosts;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;

@@ -21,10 +21,8 @@ import pintail.cli.syntax.Verb;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.CredentialView;
 import pintail.protocol.api.Drain;
-import pintail.protocol.api.DrainOrder;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
-import pintail.protocol.units.Durations;
 
 public final class NodeCommand implements Command {
     private static final Syntax.Operands NAME = Syntax.Operands.named("NAME");

@@ -17,6 +17,7 @@ import pintail.protocol.Secret;
 import pintail.protocol.Trust;
 import pintail.protocol.api.JoinOrder;
 import pintail.protocol.api.JoinTicket;
+import pintail.protocol.api.Tickets;
 
 /** What {@code ducc agent} refuses before it spends a token, and what {@code ducc node join-token} prints. */
 class JoinTest extends CommandTestBase {

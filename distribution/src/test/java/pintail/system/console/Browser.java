@@ -20,13 +20,13 @@ import pintail.system.support.Needs;
 import pintail.system.support.Shell;
 
 /** A user at a real, headless Chromium. Elements are named by CSS selectors, and are waited for. */
-final class Browser implements AutoCloseable {
+public final class Browser implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final ChromeDriver driver;
     private final String url;
 
-    Browser(String url) {
+    public Browser(String url) {
         this.url = url;
         ChromeOptions options = new ChromeOptions()
                 .setBinary(Needs.program("chromium").toFile())
@@ -59,12 +59,12 @@ final class Browser implements AutoCloseable {
                 Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
     }
 
-    Browser open(String path) {
+    public Browser open(String path) {
         driver.get(path.startsWith("/") ? url + path : path);
         return this;
     }
 
-    Browser signIn(Shell shell) {
+    public Browser signIn(Shell shell) {
         return open(shell.ducc("web").succeeded().out().strip()).sees("h1", "Overview");
     }
 
@@ -83,7 +83,7 @@ final class Browser implements AutoCloseable {
         return driver.findElement(By.cssSelector(selector));
     }
 
-    Browser sees(String selector, String text) {
+    public Browser sees(String selector, String text) {
         patiently()
                 .untilAsserted(() -> assertThat(texts(selector)).as(selector).anyMatch(shown -> shown.contains(text)));
         return this;
@@ -102,13 +102,13 @@ final class Browser implements AutoCloseable {
                 .toList();
     }
 
-    Browser click(String selector) {
+    public Browser click(String selector) {
         patiently().untilAsserted(() -> find(selector).click());
         return this;
     }
 
     /** In place of what the field holds. */
-    Browser type(String selector, String text) {
+    public Browser type(String selector, String text) {
         patiently().untilAsserted(() -> find(selector).sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.DELETE, text));
         return this;
     }
@@ -119,7 +119,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Presses the main button of the dialog that is open, and waits until that has closed. */
-    Browser confirm() {
+    public Browser confirm() {
         return click("dialog[open] footer button:last-child").seesOnly("dialog[open]");
     }
 
@@ -128,7 +128,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Errors of scripts and breaches of the content policy since the last call. Refused requests are not among them. */
-    List<String> faults() {
+    public List<String> faults() {
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .filter(entry -> entry.getLevel().equals(java.util.logging.Level.SEVERE))
                 .map(LogEntry::getMessage)

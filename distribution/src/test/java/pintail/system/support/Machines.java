@@ -52,6 +52,16 @@ public final class Machines implements AutoCloseable {
             nsenter --target "$SWITCH" --net ip link set "$PORT" master switch up
             """;
 
+    /** Hides what an installer writes to under empty folders of the machine's own. */
+    private static final String EMPTY_DISK = """
+            for folder in /opt /usr/local/sbin /var/log /root; do mount -t tmpfs -o mode=755 tmpfs "$folder"; done
+            """;
+
+    private static final String BLANK = """
+            ip address flush dev eth0
+            ip link set eth0 address "$MAC"
+            """ + EMPTY_DISK;
+
     private final Sandbox sandbox;
     private final Shell outside;
     private final Process network;
@@ -96,6 +106,22 @@ public final class Machines implements AutoCloseable {
 
     /** Every machine knows it by {@code name}. */
     public Machine add(String name) throws IOException {
+        return add(name, MACHINE, "");
+    }
+
+    /** It has no address until it gets one by DHCP. */
+    public Machine addBlank(String name, String mac) throws IOException {
+        return add(name, MACHINE + BLANK, mac);
+    }
+
+    /** Cuts the power of one from {@link #addBlank}, and empties its disk. */
+    public void wipe(Machine blank) {
+        blank.crash();
+        blank.root().ducc("agent --leave").succeeded();
+        blank.root().bash(EMPTY_DISK + "mount -t tmpfs -o mode=755 tmpfs /run").succeeded();
+    }
+
+    private Machine add(String name, String setUp, String mac) throws IOException {
         int number = machines.size() + 1;
         String address = SUBNET + number;
         Path varLib = Files.createDirectory(outside.folder().resolve(name));
@@ -103,9 +129,7 @@ public final class Machines implements AutoCloseable {
         Files.writeString(
                 outside.folder().resolve("hosts.shared"), address + " " + name + "\n", StandardOpenOption.APPEND);
         Process holder = hold(
-                MACHINE,
-                Map.of(
-                        "NAME",
+                setUp, Map.of("MAC", mac, "NAME",
                         name,
                         "ADDRESS",
                         address,

@@ -3,6 +3,7 @@ package pintail.protocol.provision;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;

@@ -12,6 +12,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.state.Setting;
 import pintail.provisioner.InstallNetwork;
 import pintail.provisioner.Setup;
+import pintail.provisioner.derived.DerivedFiles;
 import pintail.provisioner.hosts.HostTable;
 
 /** Keeps the derived files in step with the node database, and has the site's servers reload them. */

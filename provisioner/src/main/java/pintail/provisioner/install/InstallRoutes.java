@@ -13,6 +13,7 @@ import pintail.protocol.provision.BootAction;
 import pintail.protocol.provision.Host;
 import pintail.protocol.provision.InstallStage;
 import pintail.protocol.units.Counts;
+import pintail.provisioner.derived.Ipxe;
 import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.hosts.HostTable;
 import pintail.provisioner.hosts.Naming;

@@ -1,9 +1,5 @@
 package pintail.provisioner.install;
 
-import pintail.provisioner.profiles.Profile;
-import pintail.provisioner.profiles.Profiles;
-import pintail.provisioner.profiles.Kickstart;
-import pintail.provisioner.profiles.CloudInit;
 import java.util.Map;
 import java.util.SortedMap;
 import org.slf4j.Logger;
@@ -13,6 +9,10 @@ import pintail.protocol.state.Setting;
 import pintail.provisioner.InstallNetwork;
 import pintail.provisioner.Setup;
 import pintail.provisioner.hosts.AttributeTable;
+import pintail.provisioner.profiles.CloudInit;
+import pintail.provisioner.profiles.Kickstart;
+import pintail.provisioner.profiles.Profile;
+import pintail.provisioner.profiles.Profiles;
 
 /** Turns the profiles, as they are on disk now, into what one host installs itself from. */
 public record Recipes(Setup setup, InstallNetwork network, AttributeTable attributes) {

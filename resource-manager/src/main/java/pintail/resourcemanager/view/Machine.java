@@ -1,5 +1,7 @@
 package pintail.resourcemanager.view;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;

@@ -3,6 +3,7 @@ package pintail.webserver.console;
 import java.util.Locale;
 import org.springframework.util.StringUtils;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.provision.InstallStage;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;

@@ -29,6 +29,9 @@ import pintail.protocol.daemon.LogLevels;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.flex.FlexOrder;
 import pintail.protocol.flex.FlexStart;
+import pintail.protocol.provision.HostAttribute;
+import pintail.protocol.provision.HostOrder;
+import pintail.protocol.provision.HostView;
 
 /** One row for each route. A POST that stands in for a PATCH needs none. */
 final class Routes {

@@ -26,6 +26,7 @@ import pintail.protocol.api.ClusterInfo;
 import pintail.protocol.api.Drain;
 import pintail.protocol.api.JoinOrder;
 import pintail.protocol.api.NodeView;
+import pintail.protocol.api.Tickets;
 import pintail.protocol.state.Setting;
 import pintail.protocol.units.Counts;
 
