@@ -7,6 +7,6 @@ public final class DistributionCommands {
     private DistributionCommands() {}
 
     public static List<Object> all() {
-        return List.of();
+        return List.of(new DistCommand(), new MirrorCommand());
     }
 }

@@ -1,0 +1,50 @@
+package pintail.provisioner.distribution;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+
+/** Runs another program to its end. */
+final class Tool {
+    private static final int MOST_MEBIBYTES = 256;
+
+    private Tool() {}
+
+    /** Returns its standard output. */
+    static byte[] run(List<String> command) throws IOException {
+        Path errors = Files.createTempFile("pintail-dist", ".err");
+        try {
+            Process process = start(command, errors);
+            process.getOutputStream().close();
+            byte[] output = process.getInputStream().readNBytes((MOST_MEBIBYTES << 20) + 1);
+            if (output.length > MOST_MEBIBYTES << 20) {
+                process.destroyForcibly();
+                throw Refusal.conflict(
+                        "`" + String.join(" ", command) + "` gives more than " + MOST_MEBIBYTES + " MiB");
+            }
+            int code = process.onExit().join().exitValue();
+            if (code != 0) {
+                throw Refusal.conflict(command.get(0) + " failed with exit code " + code + ": "
+                        + Texts.start(new String(Files.readAllBytes(errors), UTF_8), 600));
+            }
+            return output;
+        } finally {
+            Files.delete(errors);
+        }
+    }
+
+    private static Process start(List<String> command, Path errors) {
+        try {
+            return new ProcessBuilder(command).redirectError(errors.toFile()).start();
+        } catch (IOException missing) {
+            String program = command.get(0);
+            throw Refusal.unavailable(program + " was not found on the PATH, or cannot be run: install "
+                    + (program.endsWith("repo_c") ? "the package createrepo_c (on Debian, createrepo-c)" : "it"));
+        }
+    }
+}
