@@ -138,7 +138,7 @@ enum Subcommand {
             case MODIFY -> new ModifyCommand();
             case RETRY -> new RetryCommand();
             case PROVISION -> new ProvisionCommand();
- case NODE -> new NodeCommand();
+            case NODE -> new NodeCommand();
             case RESERVE -> new ReserveCommand();
             case UNRESERVE -> new UnreserveCommand();
             case WHY -> new WhyCommand();

@@ -45,9 +45,12 @@ class NodeDatabaseIT {
         Needs.program("curl");
         sandbox = new Sandbox();
         me = sandbox.shell();
-        me.ducc("up --port 0 --memory 2G --set provision.listen=127.0.0.1:0 --set provision.network=127.0.0.0/24",
-                        "--set", "provision.reload.command=cp \"$DUCC_GENERATED/hosts\" \"$DUCC_GENERATED/../reloaded\"",
-                        "--set", "provision.reboot.command=echo no answer from $DUCC_NODE; exit 3")
+        me.ducc(
+                        "up --port 0 --memory 2G --set provision.listen=127.0.0.1:0 --set provision.network=127.0.0.0/24",
+                        "--set",
+                        "provision.reload.command=cp \"$DUCC_GENERATED/hosts\" \"$DUCC_GENERATED/../reloaded\"",
+                        "--set",
+                        "provision.reboot.command=echo no answer from $DUCC_NODE; exit 3")
                 .succeeded();
         api = sandbox.api();
         folder = Path.of(api.get("/provision", ProvisionView.class).folder());
@@ -63,7 +66,8 @@ class NodeDatabaseIT {
     }
 
     private HostView add(String options) {
-        return me.ducc(("provision add --json " + newMac() + " " + options).strip()).json(HostView.class);
+        return me.ducc(("provision add --json " + newMac() + " " + options).strip())
+                .json(HostView.class);
     }
 
     private HostView now(HostView host) {
@@ -72,7 +76,8 @@ class NodeDatabaseIT {
 
     /** The body, then the status. */
     private String ask(Object from, String path, String... options) {
-        List<String> command = new ArrayList<>(List.of("curl", "-sS", "--path-as-is", "-w", "%{http_code}", "--interface", from.toString()));
+        List<String> command = new ArrayList<>(
+                List.of("curl", "-sS", "--path-as-is", "-w", "%{http_code}", "--interface", from.toString()));
         command.addAll(List.of(options));
         command.add(api.get("/provision", ProvisionView.class).url() + path);
         return me.launch("", command).finish().succeeded().out();
@@ -86,26 +91,38 @@ class NodeDatabaseIT {
     void discoveryNamesEachNewMacOnceAndReplacesAndRemoves() {
         String first = newMac();
         String second = newMac();
-        String line = "Dec 29 10:00:00 head dhcpd[7]: DHCPDISCOVER from %s via %s: network 127.0.0.0/24: no free leases\n";
-        me.write("dhcp.log", line.formatted(newMac(), "office0") + line.formatted(first, "lo").repeat(2) + line.formatted(second, "lo"));
+        String line =
+                "Dec 29 10:00:00 head dhcpd[7]: DHCPDISCOVER from %s via %s: network 127.0.0.0/24: no free leases\n";
+        me.write(
+                "dhcp.log",
+                line.formatted(newMac(), "office0")
+                        + line.formatted(first, "lo").repeat(2)
+                        + line.formatted(second, "lo"));
 
-        List<HostView> found = me.ducc("provision discover --log dhcp.log --from-start --count 2 --json --cabinet 4 --rank 7 --baseip 127.0.0.40 --inc 2")
+        List<HostView> found = me.ducc(
+                        "provision discover --log dhcp.log --from-start --count 2 --json --cabinet 4 --rank 7 --baseip 127.0.0.40 --inc 2")
                 .jsonLines(HostView.class);
 
-        assertThat(found).extracting(host -> host.name() + " " + host.mac() + " " + host.address())
+        assertThat(found)
+                .extracting(host -> host.name() + " " + host.mac() + " " + host.address())
                 .containsExactly("compute-4-7 " + first + " 127.0.0.40", "compute-4-8 " + second + " 127.0.0.42");
-        soon().untilAsserted(() -> assertThat(folder.resolve("reloaded")).content().contains("compute-4-8.local"));
+        soon().untilAsserted(
+                        () -> assertThat(folder.resolve("reloaded")).content().contains("compute-4-8.local"));
 
         String spare = newMac();
         me.write("dhcp.log", line.formatted(second, "lo") + line.formatted(spare, "lo"));
-        me.ducc("provision discover --log dhcp.log --from-start --replace compute-4-7").succeeded();
+        me.ducc("provision discover --log dhcp.log --from-start --replace compute-4-7")
+                .succeeded();
         assertThat(now(found.get(0)).mac()).hasToString(spare);
         assertThat(now(found.get(0)).address()).hasToString("127.0.0.40");
 
         me.ducc("provision discover --remove compute-4-7").succeeded();
         assertThat(add("--cabinet 4").name()).hasToString("compute-4-9");
         me.ducc("provision sync").succeeded();
-        assertThat(folder.resolve("generated/dnsmasq.conf")).content().contains(second).doesNotContain(first, spare);
+        assertThat(folder.resolve("generated/dnsmasq.conf"))
+                .content()
+                .contains(second)
+                .doesNotContain(first, spare);
     }
 
     @Test
@@ -116,15 +133,26 @@ class NodeDatabaseIT {
         assertThat(ask("127.0.0.99", "/kickstart")).endsWith("403");
         assertThat(ask(address, "/pintail.tar.gz")).endsWith("403");
         assertThat(ask(address, "/installed", "-d", "")).endsWith("409");
-        assertThat(ask(address, "/kickstart", "-H", "X-RHN-Provisioning-MAC-0: eth0 52:54:00:ff:ff:ff")).endsWith("403");
+        assertThat(ask(address, "/kickstart", "-H", "X-RHN-Provisioning-MAC-0: eth0 52:54:00:ff:ff:ff"))
+                .endsWith("403");
         assertThat(now(host).problem()).contains("does not have the MAC");
 
         String earlier = ask(address, "/kickstart?arch=aarch64&np=48");
         assertThat(earlier).contains("%packages").endsWith("200");
-        assertThat(now(host)).extracting(HostView::stage, HostView::arch, HostView::cpus, HostView::problem).containsExactly(InstallStage.INSTALLING, "aarch64", 48, "");
+        assertThat(now(host))
+                .extracting(HostView::stage, HostView::arch, HostView::cpus, HostView::problem)
+                .containsExactly(InstallStage.INSTALLING, "aarch64", 48, "");
         assertThat(ask(address, "/cloud-init/user-data")).startsWith("#cloud-config");
-        JoinTicket replaced = Tickets.read(Pattern.compile("pintail1\\.[\\w-]+").matcher(earlier).results().findFirst().orElseThrow().group());
-        assertThat(new Api(api.url(), replaced.token().value()).send("POST", "/join", Json.write(Map.of("node", host.name()))).statusCode()).isEqualTo(403);
+        JoinTicket replaced = Tickets.read(Pattern.compile("pintail1\\.[\\w-]+")
+                .matcher(earlier)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group());
+        assertThat(new Api(api.url(), replaced.token().value())
+                        .send("POST", "/join", Json.write(Map.of("node", host.name())))
+                        .statusCode())
+                .isEqualTo(403);
 
         assertThat(ask(address, "/installed", "-d", "")).isEqualTo("200");
         assertThat(ask(address, "/kickstart")).endsWith("403");
@@ -137,8 +165,10 @@ class NodeDatabaseIT {
         Files.writeString(tree.resolve("libstdc++ 1.rpm"), "package ");
         Files.createSymbolicLink(tree.resolve("out"), sandbox.state().resolve(StateFolder.SETTINGS));
 
-        assertThat(ask("127.0.0.99", "/distribution/Packages/libstdc++%201.rpm")).isEqualTo("package 200");
-        for (String path : List.of("Packages", "Packages/out", "../generated/hosts", "%2e%2e/generated/hosts", "/etc/hostname", "%00")) {
+        assertThat(ask("127.0.0.99", "/distribution/Packages/libstdc++%201.rpm"))
+                .isEqualTo("package 200");
+        for (String path : List.of(
+                "Packages", "Packages/out", "../generated/hosts", "%2e%2e/generated/hosts", "/etc/hostname", "%00")) {
             assertThat(ask("127.0.0.99", "/distribution/" + path)).as(path).endsWith("404");
         }
     }
@@ -147,9 +177,11 @@ class NodeDatabaseIT {
     void aNodeThatHasJoinedInheritsItsHostsAttributesAcrossARestartAndIsNotWiped() {
         NodeName node = api.nodes().get(0).name();
         HostView host = add("--appliance login --cabinet 3 --name " + node);
-        me.ducc("provision set --attr disk=slow --attr zone=a --attr power=low --attr api_token=hush").succeeded();
+        me.ducc("provision set --attr disk=slow --attr zone=a --attr power=low --attr api_token=hush")
+                .succeeded();
         me.ducc("provision set --os linux --attr zone=b --attr power=mid").succeeded();
-        me.ducc("provision set --appliance login --attr power=high --attr disk=fast").succeeded();
+        me.ducc("provision set --appliance login --attr power=high --attr disk=fast")
+                .succeeded();
         me.ducc("provision set --host " + node + " --attr disk=ssd").succeeded();
         me.ducc("provision set --attr rank=1").refused(2, "cannot be set");
 
@@ -158,9 +190,13 @@ class NodeDatabaseIT {
         api = sandbox.api();
 
         assertThat(api.node(node).attributes())
-                .containsAllEntriesOf(Map.of("disk", "ssd", "power", "high", "zone", "b", "rack", "3", "appliance", "login"))
+                .containsAllEntriesOf(
+                        Map.of("disk", "ssd", "power", "high", "zone", "b", "rack", "3", "appliance", "login"))
                 .doesNotContainKey("api_token");
-        assertThat(me.ducc("provision attributes --json").out() + me.ducc("provision show " + node).out()).contains("api_token").doesNotContain("hush");
+        assertThat(me.ducc("provision attributes --json").out()
+                        + me.ducc("provision show " + node).out())
+                .contains("api_token")
+                .doesNotContain("hush");
         soon().until(() -> now(host).stage() == InstallStage.RUNNING);
         assertThat(now(host).boot()).isEqualTo(BootAction.OS);
 
@@ -177,12 +213,21 @@ class NodeDatabaseIT {
     @Test
     void theConsoleFollowsAnInstallAndShowsItsLogAsText() {
         try (Browser browser = new Browser(api.url())) {
-            browser.signIn(me).open("/provisioning").click("#open-add").type("[name=mac]", newMac()).type("[name=cabinet]", "9").confirm();
-            browser.sees("#host-compute-9-0", "Discovered").click("#host-compute-9-0 a").sees("#note", "fetch its kickstart");
-            Ipv4 address = api.get("/provision/hosts/compute-9-0", HostView.class).address();
+            browser.signIn(me)
+                    .open("/provisioning")
+                    .click("#open-add")
+                    .type("[name=mac]", newMac())
+                    .type("[name=cabinet]", "9")
+                    .confirm();
+            browser.sees("#host-compute-9-0", "Discovered")
+                    .click("#host-compute-9-0 a")
+                    .sees("#note", "fetch its kickstart");
+            Ipv4 address =
+                    api.get("/provision/hosts/compute-9-0", HostView.class).address();
 
             assertThat(ask(address, "/kickstart")).endsWith("200");
-            assertThat(ask(address, "/log", "--data-binary", "<script>alert(1)</script>")).isEqualTo("200");
+            assertThat(ask(address, "/log", "--data-binary", "<script>alert(1)</script>"))
+                    .isEqualTo("200");
 
             browser.sees("#steps", "Installing").sees("#installer-log", "<script>alert(1)</script>");
             assertThat(browser.faults()).isEmpty();

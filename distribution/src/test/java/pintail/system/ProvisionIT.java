@@ -68,26 +68,34 @@ class ProvisionIT {
         Stream.of("curl", "dnsmasq", "dhclient", "ss").forEach(Needs::program);
         sandbox = new Sandbox();
         machines = new Machines(sandbox);
-        
+
         head = machines.add("head");
         head.root().write("reload", RELOAD);
-        Shell.Running running = head.root().start(
-                "",
-                "head --listen 0.0.0.0 --set provision.listen=" + head.address(),
-                "--set", "provision.reload.command=sh \"$HOME/reload\" \"$DUCC_GENERATED\"",
-                "--set", "provision.reboot.command=echo $DUCC_NODE $DUCC_NODE_ADDRESS $DUCC_NODE_MAC >> \"$HOME/rebooted\"");
+        Shell.Running running = head.root()
+                .start(
+                        "",
+                        "head --listen 0.0.0.0 --set provision.listen=" + head.address(),
+                        "--set",
+                        "provision.reload.command=sh \"$HOME/reload\" \"$DUCC_GENERATED\"",
+                        "--set",
+                        "provision.reboot.command=echo $DUCC_NODE $DUCC_NODE_ADDRESS $DUCC_NODE_MAC >> \"$HOME/rebooted\"");
         soon().until(() -> !running.process().isAlive()
-                || (Files.exists(head.state().resolve(StateFolder.SOCKET)) && !head.root().lines("dnsmasq.log").isEmpty()));
+                || (Files.exists(head.state().resolve(StateFolder.SOCKET))
+                        && !head.root().lines("dnsmasq.log").isEmpty()));
         assertThat(running.err()).content().contains("install from http://" + head.address() + ":42135");
     }
 
     @AfterEach
     void clearUp() throws IOException {
         try {
- if (machines != null) { machines.close(); }
- } finally {
- if (sandbox != null) { sandbox.close(); }
- }
+            if (machines != null) {
+                machines.close();
+            }
+        } finally {
+            if (sandbox != null) {
+                sandbox.close();
+            }
+        }
     }
 
     private static ConditionFactory soon() {
@@ -103,14 +111,18 @@ class ProvisionIT {
         head.root().ducc("provision set --appliance compute --attr tier=gold").succeeded();
         Shell.Running discovering = head.root().start("", "provision discover --log dnsmasq.log --count 1 --wait");
         soon().until(() -> Files.readString(discovering.err()).contains("Following"));
-        head.root().ducc("provision discover --log dnsmasq.log").refused(1, "another `ducc provision discover` is running");
+        head.root()
+                .ducc("provision discover --log dnsmasq.log")
+                .refused(1, "another `ducc provision discover` is running");
         Machine blank = machines.addBlank("blank", MAC);
 
         String firstTicket = install(blank);
 
         assertThat(discovering.finish().succeeded().out().lines())
                 .allMatch(line -> line.startsWith(HOST + " " + MAC + " 10.133.0.254 "))
-                .first().asString().contains("discovered");
+                .first()
+                .asString()
+                .contains("discovered");
         runJob();
 
         WorkId held = head.user().submit("reserve --memory 64M --cpus 0.1");
@@ -125,7 +137,9 @@ class ProvisionIT {
         assertThat(install(blank)).isNotEqualTo(firstTicket);
 
         reinstalling.finish().succeeded();
-        assertThat(host().steps()).extracting(step -> step.stage().toString()).containsExactly("draining", "rebooting", "installing", "installed", "running");
+        assertThat(host().steps())
+                .extracting(step -> step.stage().toString())
+                .containsExactly("draining", "rebooting", "installing", "installed", "running");
         runJob();
         assertThat(head.root().lines("rebooted")).hasSize(1);
     }
@@ -149,19 +163,33 @@ class ProvisionIT {
             scripts.forEach(script -> root.bash(script).succeeded());
         }
         assertThat(host().stage()).isEqualTo(InstallStage.INSTALLED);
-        assertThat(root.bash("curl -sS \"$(cat /run/kickstart-url)\"").out()).contains("boot action of " + HOST + " is os");
+        assertThat(root.bash("curl -sS \"$(cat /run/kickstart-url)\"").out())
+                .contains("boot action of " + HOST + " is os");
 
         root.bash("/usr/local/sbin/pintail-join").succeeded();
         soon().until(() -> host().stage() == InstallStage.RUNNING);
-        assertThat(head.root().ducc("provision show --log " + HOST).succeeded().out()).isNotBlank().doesNotContain("pintail1.");
+        assertThat(head.root().ducc("provision show --log " + HOST).succeeded().out())
+                .isNotBlank()
+                .doesNotContain("pintail1.");
 
-        String ticket = Pattern.compile("pintail1\\.[\\w-]+").matcher(kickstart).results().findFirst().orElseThrow().group();
-        root.with("DUCC_STATE", "/run/second").ducc("agent --socket /run/second.sock --join " + ticket).refusedLast(1, "used up");
+        String ticket = Pattern.compile("pintail1\\.[\\w-]+")
+                .matcher(kickstart)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group();
+        root.with("DUCC_STATE", "/run/second")
+                .ducc("agent --socket /run/second.sock --join " + ticket)
+                .refusedLast(1, "used up");
         return ticket;
     }
 
     private void runJob() {
-        WorkView job = head.user().runJob("submit --range 1-2 --memory 128M --constraint tier=gold --constraint rack=0 --shell", "echo {} $(cat /proc/sys/kernel/hostname)");
-        assertThat(head.user().ducc("results " + job.id()).succeeded().out().lines()).containsExactly("1 " + HOST, "2 " + HOST);
+        WorkView job = head.user()
+                .runJob(
+                        "submit --range 1-2 --memory 128M --constraint tier=gold --constraint rack=0 --shell",
+                        "echo {} $(cat /proc/sys/kernel/hostname)");
+        assertThat(head.user().ducc("results " + job.id()).succeeded().out().lines())
+                .containsExactly("1 " + HOST, "2 " + HOST);
     }
 }

@@ -164,17 +164,30 @@ public final class Head implements AutoCloseable {
         CompletableFuture<HeadAddress> listening = new CompletableFuture<>();
         List<Object> served = new ArrayList<>(Tenants.start(orchestrator, services, database, home, listening));
         JoinTokens joinTokens = new JoinTokens(database, home.signer(), credentials, control.audit(), clock);
-        Cluster cluster = new Cluster(orchestrator.published(), orchestrator.nodes(), credentials, joinTokens, () -> Optional.ofNullable(listening.getNow(null)));
+        Cluster cluster = new Cluster(
+                orchestrator.published(),
+                orchestrator.nodes(),
+                credentials,
+                joinTokens,
+                () -> Optional.ofNullable(listening.getNow(null)));
         served.addAll(List.of(
-        own(new Provisioner(Setup.of(settings, siteFolder, Installation.own().folder()), database, orchestrator.writer(), cluster, clock)).start(),
-        orchestrator,
+                own(new Provisioner(
+                                Setup.of(
+                                        settings, siteFolder, Installation.own().folder()),
+                                database,
+                                orchestrator.writer(),
+                                cluster,
+                                clock))
+                        .start(),
+                orchestrator,
                 services,
                 usage,
                 database,
                 control,
                 authenticator,
                 credentials,
-                joinTokens, host,
+                joinTokens,
+                host,
                 queues,
                 settings,
                 new LapseFilter(fence.lapse()),

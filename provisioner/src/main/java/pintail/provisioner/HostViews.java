@@ -34,14 +34,21 @@ record HostViews(AttributeTable attributes, Cluster cluster, Setup setup) {
     private String noteOn(HostRow row) {
         boolean installs = row.host().boot() == BootAction.INSTALL;
         return switch (row.stage()) {
-            case DISCOVERED -> installs ? "waits for the machine to fetch its kickstart" : "waits for an agent to join under its name";
+            case DISCOVERED ->
+                installs ? "waits for the machine to fetch its kickstart" : "waits for an agent to join under its name";
             case DRAINING -> "waits for " + Counts.of(cluster.sharesOn(row.name()), "share") + " to end";
-            case REBOOTING -> setup.given(Setting.PROVISION_REBOOT).isEmpty()
-                    ? "waits for you to reboot it, since " + Setting.PROVISION_REBOOT.key() + " is not set"
-                    : row.journey().rebootDue() ? "waits for the reboot command" : "waits for the machine to fetch its kickstart";
+            case REBOOTING ->
+                setup.given(Setting.PROVISION_REBOOT).isEmpty()
+                        ? "waits for you to reboot it, since " + Setting.PROVISION_REBOOT.key() + " is not set"
+                        : row.journey().rebootDue()
+                                ? "waits for the reboot command"
+                                : "waits for the machine to fetch its kickstart";
             case INSTALLING -> "waits for its installer to finish";
             case INSTALLED -> "waits for its first boot, when its agent joins";
-            case RUNNING -> !cluster.isUp(row.name()) ? "its node is down" : installs ? "it is installed again when it next boots" : "";
+            case RUNNING ->
+                !cluster.isUp(row.name())
+                        ? "its node is down"
+                        : installs ? "it is installed again when it next boots" : "";
         };
     }
 }

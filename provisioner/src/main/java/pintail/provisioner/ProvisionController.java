@@ -64,7 +64,8 @@ public final class ProvisionController {
 
     public List<HostView> hosts(Caller caller, @Nullable NodeName after, int most) {
         requireReader(caller);
-        return (after == null ? hosts.all() : hosts.all().tailMap(after, false)).values().stream().limit(most).map(views::of).toList();
+        return (after == null ? hosts.all() : hosts.all().tailMap(after, false))
+                .values().stream().limit(most).map(views::of).toList();
     }
 
     public HostView host(Caller caller, NodeName name) {
@@ -84,7 +85,10 @@ public final class ProvisionController {
     }
 
     public HostView add(Caller caller, HostOrder order) {
-        caller.requireAdministrator(order.replace() == null ? "add host " + order.mac() : "replace host " + order.replace() + " with " + order.mac());
+        caller.requireAdministrator(
+                order.replace() == null
+                        ? "add host " + order.mac()
+                        : "replace host " + order.replace() + " with " + order.mac());
         Naming naming = new Naming(hosts, service().network());
         HostRow added = hosts.save(() -> {
             Host host = naming.hostFor(order);
@@ -92,14 +96,18 @@ public final class ProvisionController {
             if (order.replace() != null) {
                 requireEmpty(host.name());
             } else if (member && order.name() == null) {
-                throw Refusal.conflict("node " + host.name() + " has joined without a row: add it by name, or give another rank");
+                throw Refusal.conflict(
+                        "node " + host.name() + " has joined without a row: add it by name, or give another rank");
             }
             // A machine that already works must not be wiped for being listed.
             BootAction usual = member && order.replace() == null ? BootAction.OS : BootAction.INSTALL;
-            boolean drained = hosts.find(host.name()).filter(old -> old.journey().drained()).isPresent();
+            boolean drained = hosts.find(host.name())
+                    .filter(old -> old.journey().drained())
+                    .isPresent();
             return new HostRow(
                     host.with(requireNonNullElse(order.boot(), usual)),
-                    Journey.from(InstallStage.DISCOVERED, parts.clock().instant()).withDrained(drained));
+                    Journey.from(InstallStage.DISCOVERED, parts.clock().instant())
+                            .withDrained(drained));
         });
         cluster.tokens().withdrawInstall(added.name());
         parts.match(List.of(added.name()));
@@ -124,7 +132,8 @@ public final class ProvisionController {
 
     private void requireEmpty(NodeName name) {
         if (cluster.sharesOn(name) > 0) {
-            throw Refusal.conflict("node " + name + " still has " + Counts.of(cluster.sharesOn(name), "share") + ": `ducc node drain " + name + " --wait` empties it");
+            throw Refusal.conflict("node " + name + " still has " + Counts.of(cluster.sharesOn(name), "share")
+                    + ": `ducc node drain " + name + " --wait` empties it");
         }
     }
 
@@ -154,8 +163,13 @@ public final class ProvisionController {
         caller.requireAdministrator("set the attributes " + values.keySet() + " of " + named);
         Scope scope = Refusal.reading("scope", () -> new Scope(named));
         attributes.set(scope, values, change.secret());
-        parts.match(scope.host().<Collection<NodeName>>map(List::of).orElseGet(() -> hosts.all().keySet()));
-        return attributes.all().stream().filter(attribute -> attribute.scope().equals(scope)).map(HostAttribute::shown).toList();
+        parts.match(scope.host()
+                .<Collection<NodeName>>map(List::of)
+                .orElseGet(() -> hosts.all().keySet()));
+        return attributes.all().stream()
+                .filter(attribute -> attribute.scope().equals(scope))
+                .map(HostAttribute::shown)
+                .toList();
     }
 
     private static void requireReader(Caller caller) {

@@ -50,7 +50,8 @@ public final class ProvisionMain {
                 .setParameterExceptionHandler((misuse, given) -> fail(
                         err,
                         USAGE,
-                        misuse.getMessage() + "; see `" + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help`"))
+                        misuse.getMessage() + "; see `"
+                                + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help`"))
                 .setExecutionExceptionHandler((failure, command, parsed) -> explain(err, failure))
                 .execute(arguments);
         out.flush();
@@ -58,7 +59,8 @@ public final class ProvisionMain {
     }
 
     private static int explain(PrintWriter err, Exception failure) throws Exception {
-        Exception cause = failure instanceof UncheckedIOException wrapped ? requireNonNull(wrapped.getCause()) : failure;
+        Exception cause =
+                failure instanceof UncheckedIOException wrapped ? requireNonNull(wrapped.getCause()) : failure;
         if (cause instanceof Refusal refusal) {
             return fail(err, refusal.code() == Refusal.Code.INVALID ? USAGE : FAILED, refusal.getMessage());
         } else if (cause instanceof NoSuchFileException missing) {

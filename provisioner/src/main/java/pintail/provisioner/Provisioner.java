@@ -61,7 +61,11 @@ public final class Provisioner implements AutoCloseable {
             listener = new InstallListener(endpoint.get());
             InstallNetwork network = setup.network(listener.address());
             FileSync files = new FileSync(hosts, network, setup, clock);
-            service = new Service(network, files, new Recipes(setup, network, attributes), new Foreman(hosts, installs, files, setup));
+            service = new Service(
+                    network,
+                    files,
+                    new Recipes(setup, network, attributes),
+                    new Foreman(hosts, installs, files, setup));
             listener.serve(new InstallRoutes(hosts, installs, service.recipes, logs, cluster, clock));
             service.foreman.start();
             LOG.info("Nodes of {} install from {}", network.subnet(), network.url());

@@ -34,7 +34,9 @@ public record Setup(Settings settings, Path folder, Path installation) {
 
     /** The shipped ones, and over them the site's. */
     public List<Path> profiles() {
-        return Stream.of(installation.resolve("profiles"), folder.resolve("profiles")).filter(Files::isDirectory).toList();
+        return Stream.of(installation.resolve("profiles"), folder.resolve("profiles"))
+                .filter(Files::isDirectory)
+                .toList();
     }
 
     public Optional<String> given(Setting setting) {
@@ -46,11 +48,15 @@ public record Setup(Settings settings, Path folder, Path installation) {
         Optional<String> named = given(Setting.PROVISION_NETWORK);
         Subnet subnet = Subnet.parse(named.isPresent() ? named.get() : networkOf(listener.getAddress()));
         if (!subnet.holds(server)) {
-            throw Refusal.invalid(Setting.PROVISION_LISTEN.key() + ": " + server + " is not in the install network " + subnet);
+            throw Refusal.invalid(
+                    Setting.PROVISION_LISTEN.key() + ": " + server + " is not in the install network " + subnet);
         }
         return new InstallNetwork(
                 subnet,
-                Files.readString(Path.of("/proc/sys/kernel/hostname")).strip().split("\\.", 2)[0].replaceAll("[^A-Za-z0-9-]", "-"),
+                Files.readString(Path.of("/proc/sys/kernel/hostname"))
+                        .strip()
+                        .split("\\.", 2)[0]
+                        .replaceAll("[^A-Za-z0-9-]", "-"),
                 server,
                 listener.getPort(),
                 settings.text(Setting.PROVISION_DOMAIN),
@@ -65,6 +71,7 @@ public record Setup(Settings settings, Path folder, Path installation) {
                 .filter(address -> address.getAddress().equals(own))
                 .map(address -> own.getHostAddress() + "/" + address.getNetworkPrefixLength())
                 .findFirst()
-                .orElseThrow(() -> Refusal.invalid("no interface has " + own.getHostAddress() + ": set " + Setting.PROVISION_NETWORK.key()));
+                .orElseThrow(() -> Refusal.invalid(
+                        "no interface has " + own.getHostAddress() + ": set " + Setting.PROVISION_NETWORK.key()));
     }
 }

@@ -56,7 +56,11 @@ public class ProvisionRoutes {
             @AuthenticationPrincipal Caller caller,
             @RequestParam(required = false) @Nullable String after,
             @RequestParam(defaultValue = "1000") int limit) {
-        return Pages.of(limit, count -> provisioner.hosts(caller, after == null ? null : new NodeName(after), count), "after", HostView::name);
+        return Pages.of(
+                limit,
+                count -> provisioner.hosts(caller, after == null ? null : new NodeName(after), count),
+                "after",
+                HostView::name);
     }
 
     @PostMapping("/hosts")
@@ -77,18 +81,21 @@ public class ProvisionRoutes {
     }
 
     @PutMapping("/hosts/{name}/boot")
-    HostView setBoot(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body) throws IOException {
+    HostView setBoot(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
+            throws IOException {
         return provisioner.setBoot(caller, new NodeName(name), Bodies.strictly(body, HostView.Boot.class));
     }
 
     @PostMapping("/hosts/{name}/reinstall")
     @ResponseStatus(HttpStatus.ACCEPTED)
-    HostView reinstall(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body) throws IOException {
+    HostView reinstall(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
+            throws IOException {
         return provisioner.reinstall(caller, new NodeName(name), Bodies.strictly(body, DrainOrder.class));
     }
 
     @GetMapping("/hosts/{name}/log")
-    public ResponseEntity<byte[]> log(@AuthenticationPrincipal Caller caller, @PathVariable String name) throws IOException {
+    public ResponseEntity<byte[]> log(@AuthenticationPrincipal Caller caller, @PathVariable String name)
+            throws IOException {
         return text(provisioner.log(caller, new NodeName(name)));
     }
 

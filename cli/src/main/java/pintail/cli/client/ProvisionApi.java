@@ -44,7 +44,8 @@ public record ProvisionApi(Api api) {
     }
 
     public HostView setBoot(NodeName name, BootAction action) {
-        return api.send(Request.put(HOSTS + "/" + name + "/boot", new HostView.Boot(action))).as(HostView.class);
+        return api.send(Request.put(HOSTS + "/" + name + "/boot", new HostView.Boot(action)))
+                .as(HostView.class);
     }
 
     public HostView reinstall(NodeName name, DrainOrder order) {

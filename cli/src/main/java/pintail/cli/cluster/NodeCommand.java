@@ -98,9 +98,7 @@ public final class NodeCommand implements Command {
 
     private static int drain(Arguments arguments, Caller caller) {
         ClusterApi cluster = new ClusterApi(Api.of(caller));
-        NodeView node = cluster.drain(
-                name(arguments),
-                DrainOptions.order(arguments));
+        NodeView node = cluster.drain(name(arguments), DrainOptions.order(arguments));
         return show(arguments.has(WAIT) ? awaitEmpty(cluster, node) : node, arguments, caller);
     }
 

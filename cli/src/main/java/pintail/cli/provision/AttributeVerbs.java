@@ -21,10 +21,16 @@ import pintail.protocol.provision.Scope;
 
 /** The commands of {@code ducc provision} for attributes. */
 final class AttributeVerbs {
-    private static final Option<List<Map.Entry<String, String>>> ATTRIBUTE = Pairs.single("--attr", "An attribute; K= removes it");
-    private static final Option<List<Map.Entry<String, String>>> FROM_FILE = Pairs.single("--attr-file", "An attribute whose value is the text of file V");
-    private static final Option<Boolean> SECRET = Option.flag("--secret", "Only profiles get them: they are never shown, and not for --constraint");
-    private static final List<Option<Scope>> SCOPES = List.of(scope("os", "For the hosts of an operating system"), scope("appliance", "For the hosts of an appliance"), scope("host", "For one host"));
+    private static final Option<List<Map.Entry<String, String>>> ATTRIBUTE =
+            Pairs.single("--attr", "An attribute; K= removes it");
+    private static final Option<List<Map.Entry<String, String>>> FROM_FILE =
+            Pairs.single("--attr-file", "An attribute whose value is the text of file V");
+    private static final Option<Boolean> SECRET =
+            Option.flag("--secret", "Only profiles get them: they are never shown, and not for --constraint");
+    private static final List<Option<Scope>> SCOPES = List.of(
+            scope("os", "For the hosts of an operating system"),
+            scope("appliance", "For the hosts of an appliance"),
+            scope("host", "For one host"));
 
     private AttributeVerbs() {}
 
@@ -46,24 +52,38 @@ final class AttributeVerbs {
                                 ducc provision set --attr accounts=ada:1001,bob:1002
                                 ducc provision set --host compute-0-3 --attr ssd=true
                                 A host's own attribute wins, then its appliance's, its system's and the global one.
-                                """).with(SCOPES),
+                                """)
+                                .with(SCOPES),
                         AttributeVerbs::set));
     }
 
     private static int set(Arguments arguments, Caller caller) throws IOException {
-        List<Scope> scopes = SCOPES.stream().flatMap(option -> arguments.get(option).stream()).toList();
+        List<Scope> scopes = SCOPES.stream()
+                .flatMap(option -> arguments.get(option).stream())
+                .toList();
         if (scopes.size() > 1) {
             throw Failure.usage("give one of --os, --appliance and --host");
         }
         SortedMap<String, String> values = requireNonNullElse(Pairs.given(arguments, ATTRIBUTE), new TreeMap<>());
-        for (var file : requireNonNullElse(Pairs.given(arguments, FROM_FILE), Map.<String, String>of()).entrySet()) {
-            values.put(file.getKey(), String.join("\n", TextFiles.read(caller.folder().resolve(file.getValue())).strip().lines().toList()));
+        for (var file : requireNonNullElse(Pairs.given(arguments, FROM_FILE), Map.<String, String>of())
+                .entrySet()) {
+            values.put(
+                    file.getKey(),
+                    String.join(
+                            "\n",
+                            TextFiles.read(caller.folder().resolve(file.getValue()))
+                                    .strip()
+                                    .lines()
+                                    .toList()));
         }
         if (values.isEmpty()) {
             throw Failure.usage("nothing to change: give --attr or --attr-file");
         }
         String scope = scopes.isEmpty() ? null : scopes.get(0).value();
-        return show(ProvisionApi.of(caller).set(new HostAttribute.Change(scope, values, arguments.has(SECRET))), arguments, caller);
+        return show(
+                ProvisionApi.of(caller).set(new HostAttribute.Change(scope, values, arguments.has(SECRET))),
+                arguments,
+                caller);
     }
 
     private static int show(List<HostAttribute> attributes, Arguments arguments, Caller caller) {

@@ -35,26 +35,37 @@ import pintail.protocol.units.Counts;
 final class DiscoverVerb {
     private static final List<Path> USUAL_LOGS = List.of(Path.of("/var/log/messages"), Path.of("/var/log/syslog"));
 
-    private static final Option<String> LOG = Option.of("--log", "FILE", "The DHCP server's log (/var/log/messages or /var/log/syslog)", text -> text);
-    private static final Option<String> INTERFACE = Option.of("--interface", "NAME", "Take only requests that came by this interface or relay (the install network's)", text -> text);
-    private static final Option<Integer> COUNT = Option.of("--count", "N", "End after this many new machines", text -> Counts.parse(text, 1, 1_000_000));
+    private static final Option<String> LOG =
+            Option.of("--log", "FILE", "The DHCP server's log (/var/log/messages or /var/log/syslog)", text -> text);
+    private static final Option<String> INTERFACE = Option.of(
+            "--interface",
+            "NAME",
+            "Take only requests that came by this interface or relay (the install network's)",
+            text -> text);
+    private static final Option<Integer> COUNT =
+            Option.of("--count", "N", "End after this many new machines", text -> Counts.parse(text, 1, 1_000_000));
     private static final Option<Boolean> WAIT = Option.flag("--wait", "Before ending, wait until they are running");
-    private static final Option<Boolean> FROM_START = Option.flag("--from-start", "Also take the requests that are in the log already");
-    private static final Option<NodeName> REMOVE = Option.of("--remove", "HOST", "Only do `ducc provision remove`", NodeName::new);
+    private static final Option<Boolean> FROM_START =
+            Option.flag("--from-start", "Also take the requests that are in the log already");
+    private static final Option<NodeName> REMOVE =
+            Option.of("--remove", "HOST", "Only do `ducc provision remove`", NodeName::new);
     private static final Option<Boolean> UPDATE = Option.flag("--update", "Only do `ducc provision sync`");
 
     static final Verb VERB = new Verb(
             "discover",
             "Follow the DHCP log, and add each new machine",
-            new Syntax(Syntax.Operands.NONE, List.of(LOG, INTERFACE, COUNT, WAIT, FROM_START, REMOVE, UPDATE, Option.JSON), """
+            new Syntax(
+                            Syntax.Operands.NONE,
+                            List.of(LOG, INTERFACE, COUNT, WAIT, FROM_START, REMOVE, UPDATE, Option.JSON),
+                            """
                     ducc provision discover --cabinet 2
                     ducc provision discover --replace compute-0-7 --wait
                     Switch the machines on one by one, in the order of their ranks. Ctrl-C ends it.
                     Each machine that it finds is installed, which wipes its disks.
-                    """).with(NamingOptions.ALL),
+                    """)
+                    .with(NamingOptions.ALL),
             DiscoverVerb::run);
 
-    
     private final ProvisionApi api;
     private final NamingOptions naming;
     private final HostWatch watch;
@@ -71,7 +82,10 @@ final class DiscoverVerb {
             if (arguments.options().size() > 1) {
                 throw Failure.usage("--remove and --update take no other option");
             }
-            return arguments.get(REMOVE).map(host -> ProvisionCommand.remove(host, caller)).orElseGet(() -> ProvisionCommand.sync(arguments, caller));
+            return arguments
+                    .get(REMOVE)
+                    .map(host -> ProvisionCommand.remove(host, caller))
+                    .orElseGet(() -> ProvisionCommand.sync(arguments, caller));
         }
         ProvisionApi api = ProvisionApi.of(caller);
         Subnet network = api.view().network();
@@ -79,12 +93,19 @@ final class DiscoverVerb {
             throw Failure.failed(ProvisionView.OFF);
         }
         arguments.get(NamingOptions.REPLACE).ifPresent(api::host);
-        Path log = arguments.get(LOG).map(caller.folder()::resolve)
+        Path log = arguments
+                .get(LOG)
+                .map(caller.folder()::resolve)
                 .or(() -> USUAL_LOGS.stream().filter(Files::exists).findFirst())
                 .orElseThrow(() -> Failure.usage("give the DHCP server's log with --log"));
-        Predicate<String> isOurs = arguments.get(INTERFACE).<Predicate<String>>map(name -> name::equals).orElse(waysInto(network));
+        Predicate<String> isOurs = arguments
+                .get(INTERFACE)
+                .<Predicate<String>>map(name -> name::equals)
+                .orElse(waysInto(network));
         Closeable turn = takeTurn(network);
-        try (turn; LogFollower follower = arguments.has(FROM_START) ? LogFollower.fromStart(log) : LogFollower.fromEnd(log)) {
+        try (turn;
+                LogFollower follower =
+                        arguments.has(FROM_START) ? LogFollower.fromStart(log) : LogFollower.fromEnd(log)) {
             caller.terminal().note("Following " + log + " for new machines on " + network);
             new DiscoverVerb(api, arguments, caller.terminal()).follow(follower, isOurs, arguments);
         }
@@ -101,13 +122,16 @@ final class DiscoverVerb {
     }
 
     private static boolean isIn(Subnet network, String address) {
-        return  Ipv4.isOne(address) && network.holds(Ipv4.parse(address));
+        return Ipv4.isOne(address) && network.holds(Ipv4.parse(address));
     }
 
     /** Two at once would each name some of the machines. */
     private static Closeable takeTurn(Subnet network) throws IOException {
-        Path lock = Path.of(System.getProperty("java.io.tmpdir"), "ducc-discover-" + System.getProperty("user.name") + "-" + network.base() + ".lock");
-        FileChannel channel = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
+        Path lock = Path.of(
+                System.getProperty("java.io.tmpdir"),
+                "ducc-discover-" + System.getProperty("user.name") + "-" + network.base() + ".lock");
+        FileChannel channel =
+                FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
         if (channel.tryLock() == null) {
             channel.close();
             throw Failure.failed("another `ducc provision discover` is running for " + network);
@@ -126,7 +150,9 @@ final class DiscoverVerb {
                     .map(DhcpLines.Discovery::mac)
                     .distinct()
                     .toList();
-            Set<Mac> known = asking.isEmpty() ? Set.of() : api.hosts().stream().map(HostView::mac).collect(toSet());
+            Set<Mac> known = asking.isEmpty()
+                    ? Set.of()
+                    : api.hosts().stream().map(HostView::mac).collect(toSet());
             for (Mac mac : asking) {
                 if (found < wanted && !known.contains(mac)) {
                     watch.take(api.add(naming.order(mac, found++, null)));

@@ -16,7 +16,8 @@ final class HostText {
 
     static String line(HostView host) {
         String remark = remarkOn(host);
-        return Texts.oneLine(host.name() + " " + host.mac() + " " + host.address() + " " + host.stage() + (remark.isEmpty() ? "" : ": " + remark));
+        return Texts.oneLine(host.name() + " " + host.mac() + " " + host.address() + " " + host.stage()
+                + (remark.isEmpty() ? "" : ": " + remark));
     }
 
     private static String remarkOn(HostView host) {
@@ -26,8 +27,17 @@ final class HostText {
     static Table hosts(List<HostView> hosts) {
         Table table = new Table().row("NAME", "MAC", "ADDRESS", "APPLIANCE", "BOOT", "STAGE", "NOTE");
         hosts.stream()
-                .sorted(Comparator.comparing(HostView::appliance).thenComparing(HostView::cabinet).thenComparing(HostView::rank))
-                .forEach(host -> table.row(host.name(), host.mac(), host.address(), host.appliance(), host.boot(), host.stage(), remarkOn(host)));
+                .sorted(Comparator.comparing(HostView::appliance)
+                        .thenComparing(HostView::cabinet)
+                        .thenComparing(HostView::rank))
+                .forEach(host -> table.row(
+                        host.name(),
+                        host.mac(),
+                        host.address(),
+                        host.appliance(),
+                        host.boot(),
+                        host.stage(),
+                        remarkOn(host)));
         return table;
     }
 
@@ -39,9 +49,13 @@ final class HostText {
                 .row("Place", host.appliance() + ", cabinet " + host.cabinet() + ", rank " + host.rank())
                 .row("Hardware", host.arch() + (host.cpus() == 0 ? "" : ", " + Counts.of(host.cpus(), "CPU")))
                 .row("Boot action", host.boot());
-        host.steps().forEach(step -> facts.row("Stage", step.stage() + " at " + step.at().truncatedTo(ChronoUnit.SECONDS)));
+        host.steps()
+                .forEach(step ->
+                        facts.row("Stage", step.stage() + " at " + step.at().truncatedTo(ChronoUnit.SECONDS)));
         Stream.of(host.note(), host.problem()).filter(text -> !text.isEmpty()).forEach(text -> facts.row("Note", text));
-        host.attributes().forEach(attribute -> facts.row("Attribute", attribute.name() + "=" + valueOf(attribute) + " (" + attribute.scope() + ")"));
+        host.attributes()
+                .forEach(attribute -> facts.row(
+                        "Attribute", attribute.name() + "=" + valueOf(attribute) + " (" + attribute.scope() + ")"));
         return facts;
     }
 

@@ -75,7 +75,8 @@ final class HostWatch {
 
     private List<HostView> unfinished() {
         return last.values().stream()
-                .filter(host -> host.stage() != InstallStage.RUNNING && !(host.stage() == InstallStage.DISCOVERED && host.boot() == BootAction.OS))
+                .filter(host -> host.stage() != InstallStage.RUNNING
+                        && !(host.stage() == InstallStage.DISCOVERED && host.boot() == BootAction.OS))
                 .toList();
     }
 }

@@ -24,7 +24,11 @@ import pintail.protocol.units.Counts;
 
 public final class ProvisionCommand implements Command {
     private static final Syntax.Operands HOST = Syntax.Operands.named("HOST");
-    private static final Option<BootAction> BOOT = Option.of("--boot", "install|os", "Its boot action (install, unless its node has joined)", ProvisionCommand::bootAction);
+    private static final Option<BootAction> BOOT = Option.of(
+            "--boot",
+            "install|os",
+            "Its boot action (install, unless its node has joined)",
+            ProvisionCommand::bootAction);
     private static final Option<Boolean> WAIT = Option.flag("--wait", "Return only when it is running again");
     private static final List<Option<Boolean>> TEXTS = List.of(
             Option.flag("--log", "Print its installer's log"),
@@ -44,17 +48,36 @@ public final class ProvisionCommand implements Command {
     @Override
     public List<Verb> verbs() {
         List<Verb> verbs = new ArrayList<>(List.of(
-                new Verb("list", "List the hosts, and how far each has come", new Syntax(Syntax.Operands.NONE, List.of(Option.JSON), "ducc provision list\n"), this::run),
+                new Verb(
+                        "list",
+                        "List the hosts, and how far each has come",
+                        new Syntax(Syntax.Operands.NONE, List.of(Option.JSON), "ducc provision list\n"),
+                        this::run),
                 DiscoverVerb.VERB,
                 new Verb(
                         "add",
                         "Add a machine whose MAC is known",
-                        new Syntax(Syntax.Operands.named("MAC"), List.of(BOOT, Option.JSON), "ducc provision add 52:54:00:12:34:56 --cabinet 1\n").with(NamingOptions.ALL),
+                        new Syntax(
+                                        Syntax.Operands.named("MAC"),
+                                        List.of(BOOT, Option.JSON),
+                                        "ducc provision add 52:54:00:12:34:56 --cabinet 1\n")
+                                .with(NamingOptions.ALL),
                         (arguments, caller) -> show(
-                                ProvisionApi.of(caller).add(new NamingOptions(arguments).order(new Mac(arguments.operands().get(0)), 0, arguments.get(BOOT).orElse(null))),
+                                ProvisionApi.of(caller)
+                                        .add(new NamingOptions(arguments)
+                                                .order(
+                                                        new Mac(arguments
+                                                                .operands()
+                                                                .get(0)),
+                                                        0,
+                                                        arguments.get(BOOT).orElse(null))),
                                 arguments,
                                 caller)),
-                new Verb("show", "Show a host, its installer's log or its kickstart", new Syntax(HOST, List.of(Option.JSON), "ducc provision show compute-0-0 --log\n").with(TEXTS), ProvisionCommand::describe),
+                new Verb(
+                        "show",
+                        "Show a host, its installer's log or its kickstart",
+                        new Syntax(HOST, List.of(Option.JSON), "ducc provision show compute-0-0 --log\n").with(TEXTS),
+                        ProvisionCommand::describe),
                 new Verb(
                         "reinstall",
                         "Drain a host, reboot it and install it again",
@@ -66,10 +89,27 @@ public final class ProvisionCommand implements Command {
                 new Verb(
                         "boot",
                         "Set what a host does at its next boot, with no drain",
-                        new Syntax(Syntax.Operands.named("HOST", "install|os"), List.of(Option.JSON), "ducc provision boot compute-0-0 os\n"),
-                        (arguments, caller) -> show(ProvisionApi.of(caller).setBoot(host(arguments), bootAction(arguments.operands().get(1))), arguments, caller)),
-                new Verb("remove", "Forget a host, and revoke and remove its node", new Syntax(HOST, List.of(), "ducc provision remove compute-0-0\n"), (arguments, caller) -> remove(host(arguments), caller)),
-                new Verb("sync", "Write the derived files again, and reload them", new Syntax(Syntax.Operands.NONE, List.of(Option.JSON), "ducc provision sync\n"), ProvisionCommand::sync)));
+                        new Syntax(
+                                Syntax.Operands.named("HOST", "install|os"),
+                                List.of(Option.JSON),
+                                "ducc provision boot compute-0-0 os\n"),
+                        (arguments, caller) -> show(
+                                ProvisionApi.of(caller)
+                                        .setBoot(
+                                                host(arguments),
+                                                bootAction(arguments.operands().get(1))),
+                                arguments,
+                                caller)),
+                new Verb(
+                        "remove",
+                        "Forget a host, and revoke and remove its node",
+                        new Syntax(HOST, List.of(), "ducc provision remove compute-0-0\n"),
+                        (arguments, caller) -> remove(host(arguments), caller)),
+                new Verb(
+                        "sync",
+                        "Write the derived files again, and reload them",
+                        new Syntax(Syntax.Operands.NONE, List.of(Option.JSON), "ducc provision sync\n"),
+                        ProvisionCommand::sync)));
         verbs.addAll(AttributeVerbs.all());
         return verbs;
     }
@@ -104,7 +144,9 @@ public final class ProvisionCommand implements Command {
         for (Option<Boolean> part : TEXTS) {
             if (arguments.has(part)) {
                 // A log comes from a machine that has proved nothing, and must not steer the terminal.
-                caller.terminal().print(api.text(host(arguments), part.name().substring(2)).replaceAll("[\\p{Cc}&&[^\n\t]]", ""));
+                caller.terminal()
+                        .print(api.text(host(arguments), part.name().substring(2))
+                                .replaceAll("[\\p{Cc}&&[^\n\t]]", ""));
                 return Exit.OK;
             }
         }
@@ -133,7 +175,11 @@ public final class ProvisionCommand implements Command {
         if (!view.problem().isEmpty()) {
             throw Failure.failed(view.problem());
         }
-        return show(view, "The files in " + view.folder() + "/generated hold " + Counts.of(view.hosts(), "host") + "\n", arguments, caller);
+        return show(
+                view,
+                "The files in " + view.folder() + "/generated hold " + Counts.of(view.hosts(), "host") + "\n",
+                arguments,
+                caller);
     }
 
     private static int show(HostView host, Arguments arguments, Caller caller) {

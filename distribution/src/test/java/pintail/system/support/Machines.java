@@ -129,7 +129,11 @@ public final class Machines implements AutoCloseable {
         Files.writeString(
                 outside.folder().resolve("hosts.shared"), address + " " + name + "\n", StandardOpenOption.APPEND);
         Process holder = hold(
-                setUp, Map.of("MAC", mac, "NAME",
+                setUp,
+                Map.of(
+                        "MAC",
+                        mac,
+                        "NAME",
                         name,
                         "ADDRESS",
                         address,

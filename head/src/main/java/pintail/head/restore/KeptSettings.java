@@ -21,7 +21,8 @@ record KeptSettings(String text, List<String> dropped) {
             Setting.BROKER_PORT,
             Setting.TLS_CERTIFICATE,
             Setting.TLS_KEY,
-            Setting.TLS_TRUST, Setting.PROVISION_LISTEN);
+            Setting.TLS_TRUST,
+            Setting.PROVISION_LISTEN);
 
     /** {@code dropped} names the keys whose values in the backup gave way. */
     static KeptSettings of(String backupText, Settings target) {

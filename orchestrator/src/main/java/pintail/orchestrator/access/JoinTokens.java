@@ -28,9 +28,9 @@ public final class JoinTokens {
     private static final String DEFAULT_LIFETIME = "15m";
     private static final Duration LONGEST_LIFETIME = Duration.ofDays(7);
     /** Long enough for a slow install, and the boot after it. */
-private static final Duration INSTALL_LIFETIME = Duration.ofHours(6);
+    private static final Duration INSTALL_LIFETIME = Duration.ofHours(6);
 
-private static final int MOST_USES = 100_000;
+    private static final int MOST_USES = 100_000;
     /** Stands in the audit log for a machine, which has no login. */
     private static final UserName JOINER = new UserName("(joining node)");
 
@@ -73,7 +73,10 @@ private static final int MOST_USES = 100_000;
     }
 
     public void withdrawInstall(NodeName node) {
-        database.commit(() -> database.sql().sql("delete from join_token where installs = ?").param(node.value()).update());
+        database.commit(() -> database.sql()
+                .sql("delete from join_token where installs = ?")
+                .param(node.value())
+                .update());
     }
 
     private JoinTicket issue(Terms terms, int uses, Duration lifetime, boolean forInstall, HeadAddress head) {
@@ -85,14 +88,17 @@ private static final int MOST_USES = 100_000;
                     .param(clock.instant().getEpochSecond())
                     .update();
             database.sql()
-                    .sql("insert into join_token (id, expires, uses, body, installs) values (?, ?, ?, ?, ?)").params(id, expires.getEpochSecond(), uses, Json.write(terms)).param(forInstall ? String.valueOf(terms.node) : null)
+                    .sql("insert into join_token (id, expires, uses, body, installs) values (?, ?, ?, ?, ?)")
+                    .params(id, expires.getEpochSecond(), uses, Json.write(terms))
+                    .param(forInstall ? String.valueOf(terms.node) : null)
                     .update();
         });
         return new JoinTicket(
                 head.url(),
                 head.trust(),
                 signer.issue(Pass.of(Identity.JOINER).until(expires).recordedAs(id)),
-                expires, terms.node);
+                expires,
+                terms.node);
     }
 
     /** The token's row, if it is a join token of this cluster that has not expired. */

@@ -73,7 +73,10 @@ public final class NodeCredentials {
         Row row = existing(node);
         return save(
                         new Row(node, row.generation + 1, false, true, row.joined),
-                        () -> database.sql().sql("delete from join_token where installs is null or installs = ?").param(node.value()).update())
+                        () -> database.sql()
+                                .sql("delete from join_token where installs is null or installs = ?")
+                                .param(node.value())
+                                .update())
                 .view();
     }
 

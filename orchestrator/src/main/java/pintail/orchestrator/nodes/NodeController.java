@@ -51,7 +51,8 @@ public final class NodeController {
                             change.attributes(),
                             Constraint.HOSTNAME,
                             (key, text) -> text),
-                    overridden(node.overrides().resources(), change.resources(), Resources.GPUS, Resources::parse), node.overrides().provisioned()));
+                    overridden(node.overrides().resources(), change.resources(), Resources.GPUS, Resources::parse),
+                    node.overrides().provisioned()));
             map.put(changed);
             return changed;
         });

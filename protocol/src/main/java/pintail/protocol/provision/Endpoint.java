@@ -11,7 +11,8 @@ public record Endpoint(Ipv4 address, int port) {
         String[] parts = text.split(":", 2);
         Ipv4 address = Ipv4.parse(parts[0]);
         if (address.bits() == 0) {
-            throw Refusal.invalid("give the head's own address on the install network, which is all that should reach it");
+            throw Refusal.invalid(
+                    "give the head's own address on the install network, which is all that should reach it");
         }
         return new Endpoint(address, parts.length == 1 ? USUAL_PORT : Counts.parse(parts[1], 0, 65_535));
     }

@@ -8,17 +8,10 @@ import pintail.protocol.NodeName;
  * @param name also its host name, so it is one DNS label
  * @param cpus as the machine or its agent last said; 0 until then
  */
-public record Host(
-        NodeName name,
-        Mac mac,
-        Ipv4 address,
-        Place place,
-        String arch,
-        int cpus,
-        BootAction boot) {
+public record Host(NodeName name, Mac mac, Ipv4 address, Place place, String arch, int cpus, BootAction boot) {
     public static final String OS = "linux";
 
- public record Place(String appliance, int cabinet, int rank) {}
+    public record Place(String appliance, int cabinet, int rank) {}
 
     public Host with(BootAction action) {
         return new Host(name, mac, address, place, arch, cpus, action);

@@ -18,18 +18,20 @@ public record Ipv4(long bits) implements Comparable<Ipv4> {
         if (!isOne(text)) {
             throw Refusal.invalid("'" + Texts.oneLine(text) + "' is not an IPv4 address: write it like 10.1.0.5");
         }
-        return new Ipv4(Arrays.stream(text.split("\\.", -1)).mapToLong(Long::parseLong).reduce(0, (high, low) -> high << 8 | low));
+        return new Ipv4(Arrays.stream(text.split("\\.", -1))
+                .mapToLong(Long::parseLong)
+                .reduce(0, (high, low) -> high << 8 | low));
     }
 
     public static boolean isOne(String text) {
-return DOTTED.matcher(text).matches();
-}
+        return DOTTED.matcher(text).matches();
+    }
 
-public static List<Ipv4> parseAll(String text) {
-return Texts.commaSeparated(text).stream().map(Ipv4::parse).toList();
-}
+    public static List<Ipv4> parseAll(String text) {
+        return Texts.commaSeparated(text).stream().map(Ipv4::parse).toList();
+    }
 
-public Ipv4 plus(long step) {
+    public Ipv4 plus(long step) {
         return new Ipv4(bits + step);
     }
 

@@ -10,5 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param problem why the derived files may be out of date or not reloaded, or empty
  */
 public record ProvisionView(@Nullable String url, @Nullable Subnet network, String folder, int hosts, String problem) {
- public static final String OFF = "provisioning is off: start the head with --set provision.listen=ADDRESS, its address on the install network";
+    public static final String OFF =
+            "provisioning is off: start the head with --set provision.listen=ADDRESS, its address on the install network";
 }

@@ -16,7 +16,8 @@ public record Scope(@JsonValue String value) implements Comparable<Scope> {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public Scope {
         if (!value.matches("global|(os|appliance|host):[A-Za-z0-9][A-Za-z0-9._-]{0,62}")) {
-            throw Refusal.invalid("'" + Texts.oneLine(value) + "' is not a scope: write global, os:NAME, appliance:NAME or host:NAME");
+            throw Refusal.invalid("'" + Texts.oneLine(value)
+                    + "' is not a scope: write global, os:NAME, appliance:NAME or host:NAME");
         }
     }
 
@@ -26,11 +27,17 @@ public record Scope(@JsonValue String value) implements Comparable<Scope> {
 
     /** Those that a host inherits from; a later one wins. */
     public static List<Scope> above(Host host) {
-        return List.of(GLOBAL, new Scope("os:" + Host.OS), new Scope("appliance:" + host.place().appliance()), of(host.name()));
+        return List.of(
+                GLOBAL,
+                new Scope("os:" + Host.OS),
+                new Scope("appliance:" + host.place().appliance()),
+                of(host.name()));
     }
 
     public Optional<NodeName> host() {
-        return Optional.of(value).filter(text -> text.startsWith(HOST)).map(text -> new NodeName(text.substring(HOST.length())));
+        return Optional.of(value)
+                .filter(text -> text.startsWith(HOST))
+                .map(text -> new NodeName(text.substring(HOST.length())));
     }
 
     @Override

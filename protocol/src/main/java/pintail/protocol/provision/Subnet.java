@@ -14,7 +14,8 @@ public record Subnet(Ipv4 base, int prefix) {
     public static Subnet parse(String text) {
         String[] parts = text.split("/", -1);
         if (parts.length != 2 || !parts[1].matches("[89]|[12]\\d|30")) {
-            throw Refusal.invalid("'" + Texts.oneLine(text) + "' is not a network from /8 to /30: write it like 10.1.0.0/16");
+            throw Refusal.invalid(
+                    "'" + Texts.oneLine(text) + "' is not a network from /8 to /30: write it like 10.1.0.0/16");
         }
         int prefix = Integer.parseInt(parts[1]);
         int hostBits = ALL_BITS - prefix;

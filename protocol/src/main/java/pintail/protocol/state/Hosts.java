@@ -25,17 +25,22 @@ public final class Hosts {
     }
 
     static String checkDomain(String domain) {
- if (!domain.matches(NAME)) { throw Refusal.invalid("'" + domain + "' is not a domain: write it like cluster.example"); }
- return domain;
-}
+        if (!domain.matches(NAME)) {
+            throw Refusal.invalid("'" + domain + "' is not a domain: write it like cluster.example");
+        }
+        return domain;
+    }
 
-/** One part of a name in the DNS. */
-public static String checkLabel(String label) {
- if (!label.matches(LABEL)) { throw Refusal.invalid("'" + Texts.oneLine(label) + "' cannot be a host's name: use up to 63 letters, digits and inner '-'"); }
- return label;
-}
+    /** One part of a name in the DNS. */
+    public static String checkLabel(String label) {
+        if (!label.matches(LABEL)) {
+            throw Refusal.invalid("'" + Texts.oneLine(label)
+                    + "' cannot be a host's name: use up to 63 letters, digits and inner '-'");
+        }
+        return label;
+    }
 
-static String checkBrokerUrls(String urls) {
+    static String checkBrokerUrls(String urls) {
         for (String url : Texts.commaSeparated(urls)) {
             Matcher parts = BROKER.matcher(url);
             if (!parts.matches()) {

@@ -23,8 +23,18 @@ import pintail.protocol.provision.Scope;
 /** The node database's attributes, and how hosts inherit them. Changes are durable on return; reads take no lock. */
 public final class AttributeTable {
     /** They are facts of a host's row, or of its agent. */
-    private static final Set<String> FIXED =
-            Set.of("hostname", "hostaddr", "address", "mac", "appliance", "rack", "cabinet", "rank", "arch", "os", "join_ticket");
+    private static final Set<String> FIXED = Set.of(
+            "hostname",
+            "hostaddr",
+            "address",
+            "mac",
+            "appliance",
+            "rack",
+            "cabinet",
+            "rank",
+            "arch",
+            "os",
+            "join_ticket");
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}");
     private static final Pattern ALWAYS_SECRET = Pattern.compile("(?i)password|passwd|rootpw|secret|token");
@@ -38,14 +48,21 @@ public final class AttributeTable {
     public AttributeTable(Database database, HostTable hosts) {
         this.database = database;
         this.hosts = hosts;
-        database.read(() -> database.sql().sql("select body from provision_attribute").query(String.class).list())
+        database
+                .read(() -> database.sql()
+                        .sql("select body from provision_attribute")
+                        .query(String.class)
+                        .list())
                 .stream()
                 .map(body -> Json.read(requireNonNull(body), HostAttribute.class))
-                .forEach(attribute -> scopes.computeIfAbsent(attribute.scope(), first -> new TreeMap<>()).put(attribute.name(), attribute));
+                .forEach(attribute -> scopes.computeIfAbsent(attribute.scope(), first -> new TreeMap<>())
+                        .put(attribute.name(), attribute));
     }
 
     public List<HostAttribute> all() {
-        return scopes.values().stream().flatMap(scope -> scope.values().stream()).toList();
+        return scopes.values().stream()
+                .flatMap(scope -> scope.values().stream())
+                .toList();
     }
 
     public List<HostAttribute> of(Host host) {
@@ -83,10 +100,14 @@ public final class AttributeTable {
     private static Map<String, String> placeOf(Host host) {
         String cabinet = Integer.toString(host.place().cabinet());
         return Map.of(
-                "appliance", host.place().appliance(),
-                "cabinet", cabinet,
-                "rack", cabinet,
-                "rank", Integer.toString(host.place().rank()));
+                "appliance",
+                host.place().appliance(),
+                "cabinet",
+                cabinet,
+                "rack",
+                cabinet,
+                "rank",
+                Integer.toString(host.place().rank()));
     }
 
     /** An empty value removes one. A secret stays one when its value changes. */
@@ -98,16 +119,19 @@ public final class AttributeTable {
             check(name, text);
             HostAttribute earlier = after.remove(name);
             if (!text.isEmpty()) {
-                boolean hidden = secret || (earlier != null && earlier.secret()) || ALWAYS_SECRET.matcher(name).find();
+                boolean hidden = secret
+                        || (earlier != null && earlier.secret())
+                        || ALWAYS_SECRET.matcher(name).find();
                 after.put(name, new HostAttribute(scope, name, text, hidden));
             }
         });
         database.commit(() -> {
             clear(scope);
-            after.values().forEach(attribute -> database.sql()
-                    .sql("insert into provision_attribute (scope, name, body) values (?, ?, ?)")
-                    .params(scope.value(), attribute.name(), Json.write(attribute))
-                    .update());
+            after.values()
+                    .forEach(attribute -> database.sql()
+                            .sql("insert into provision_attribute (scope, name, body) values (?, ?, ?)")
+                            .params(scope.value(), attribute.name(), Json.write(attribute))
+                            .update());
         });
         scopes.put(scope, after);
     }
@@ -119,7 +143,10 @@ public final class AttributeTable {
     }
 
     private void clear(Scope scope) {
-        database.sql().sql("delete from provision_attribute where scope = ?").param(scope.value()).update();
+        database.sql()
+                .sql("delete from provision_attribute where scope = ?")
+                .param(scope.value())
+                .update();
     }
 
     private SortedMap<String, HostAttribute> in(Scope scope) {
@@ -128,7 +155,8 @@ public final class AttributeTable {
 
     private static void check(String name, String value) {
         if (!NAME.matcher(name).matches()) {
-            throw Refusal.invalid("'" + Texts.oneLine(name) + "' is not a name: use a letter, then letters, digits or _.-");
+            throw Refusal.invalid(
+                    "'" + Texts.oneLine(name) + "' is not a name: use a letter, then letters, digits or _.-");
         }
         if (FIXED.contains(name)) {
             throw Refusal.invalid(name + " comes from a host's row, and cannot be set");

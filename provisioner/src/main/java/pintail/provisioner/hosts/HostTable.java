@@ -34,7 +34,10 @@ public final class HostTable {
 
     public HostTable(Database database) {
         this.database = database;
-        database.read(() -> database.sql().sql("select body from provision_host").query(String.class).list())
+        database.read(() -> database.sql()
+                        .sql("select body from provision_host")
+                        .query(String.class)
+                        .list())
                 .forEach(body -> index(Json.read(requireNonNull(body), HostRow.class)));
     }
 
@@ -94,7 +97,10 @@ public final class HostTable {
     synchronized void remove(NodeName name, Runnable alongside) {
         Host host = get(name).host();
         database.commit(() -> {
-            database.sql().sql("delete from provision_host where name = ?").param(name.value()).update();
+            database.sql()
+                    .sql("delete from provision_host where name = ?")
+                    .param(name.value())
+                    .update();
             alongside.run();
         });
         rows.remove(name);

@@ -28,7 +28,10 @@ public record Journey(List<HostView.Step> steps, String problem, boolean drained
     }
 
     public Optional<Instant> reached(InstallStage stage) {
-        return steps.stream().filter(step -> step.stage() == stage).map(HostView.Step::at).findFirst();
+        return steps.stream()
+                .filter(step -> step.stage() == stage)
+                .map(HostView.Step::at)
+                .findFirst();
     }
 
     /** Going back, as an install that starts again does, drops the steps that it undoes. */

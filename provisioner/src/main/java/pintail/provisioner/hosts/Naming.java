@@ -30,12 +30,27 @@ public record Naming(HostTable hosts, InstallNetwork network) {
         });
         String arch = Refusal.reading("arch", () -> arch(requireNonNullElse(order.arch(), USUAL_ARCH)));
         if (order.replace() != null) {
-            if (Stream.of(order.appliance(), order.basename(), order.cabinet(), order.rank(), order.name(), order.address(), order.baseAddress(), order.step())
+            if (Stream.of(
+                            order.appliance(),
+                            order.basename(),
+                            order.cabinet(),
+                            order.rank(),
+                            order.name(),
+                            order.address(),
+                            order.baseAddress(),
+                            order.step())
                     .anyMatch(Objects::nonNull)) {
                 throw Refusal.invalid("a replacement takes the name, place and address of the host that it replaces");
             }
             Host old = hosts.get(new NodeName(order.replace())).host();
-            return new Host(old.name(), mac, old.address(), old.place(), order.arch() == null ? old.arch() : arch, 0, BootAction.INSTALL);
+            return new Host(
+                    old.name(),
+                    mac,
+                    old.address(),
+                    old.place(),
+                    order.arch() == null ? old.arch() : arch,
+                    0,
+                    BootAction.INSTALL);
         }
         Host.Place place = place(order);
         return new Host(name(order, place), mac, address(order), place, arch, 0, BootAction.INSTALL);
@@ -49,7 +64,8 @@ public record Naming(HostTable hosts, InstallNetwork network) {
     }
 
     private Host.Place place(HostOrder order) {
-        String appliance = Refusal.reading("appliance", () -> Hosts.checkLabel(requireNonNullElse(order.appliance(), USUAL_APPLIANCE)));
+        String appliance = Refusal.reading(
+                "appliance", () -> Hosts.checkLabel(requireNonNullElse(order.appliance(), USUAL_APPLIANCE)));
         int cabinet = number("cabinet", requireNonNullElse(order.cabinet(), 0));
         int next = hosts.all().values().stream()
                 .map(row -> row.host().place())
@@ -62,7 +78,8 @@ public record Naming(HostTable hosts, InstallNetwork network) {
 
     private static int number(String field, int value) {
         if (value < 0 || value > HIGHEST_NUMBER) {
-            throw Refusal.invalid(field + " must be from 0 to " + HIGHEST_NUMBER).about(field);
+            throw Refusal.invalid(field + " must be from 0 to " + HIGHEST_NUMBER)
+                    .about(field);
         }
         return value;
     }
@@ -72,8 +89,11 @@ public record Naming(HostTable hosts, InstallNetwork network) {
                 order.name(),
                 requireNonNullElse(order.basename(), place.appliance()) + "-" + place.cabinet() + "-" + place.rank());
         // DNS knows no case, so two names must differ in more than that.
-        NodeName name = new NodeName(Refusal.reading("name", () -> Hosts.checkLabel(text)).toLowerCase(Locale.ROOT));
-        if (hosts.find(name).isPresent() || name.value().equalsIgnoreCase(network.head()) || name.value().equals("localhost")) {
+        NodeName name = new NodeName(
+                Refusal.reading("name", () -> Hosts.checkLabel(text)).toLowerCase(Locale.ROOT));
+        if (hosts.find(name).isPresent()
+                || name.value().equalsIgnoreCase(network.head())
+                || name.value().equals("localhost")) {
             throw Refusal.conflict("the name " + name + " is taken").about("name");
         }
         return name;
@@ -93,17 +113,21 @@ public record Naming(HostTable hosts, InstallNetwork network) {
         }
         Ipv4 first = order.baseAddress() != null
                 ? inNetwork("base_address", order.baseAddress())
-                : step < 0 ? network.subnet().broadcast().plus(-1) : network.subnet().base().plus(1);
+                : step < 0
+                        ? network.subnet().broadcast().plus(-1)
+                        : network.subnet().base().plus(1);
         return Stream.iterate(first, network.subnet()::holds, address -> address.plus(step))
                 .filter(this::isFree)
                 .findFirst()
-                .orElseThrow(() -> Refusal.conflict(network.subnet() + " has no free address from " + first + " in steps of " + step));
+                .orElseThrow(() -> Refusal.conflict(
+                        network.subnet() + " has no free address from " + first + " in steps of " + step));
     }
 
     private Ipv4 inNetwork(String field, String text) {
         Ipv4 address = Refusal.reading(field, () -> Ipv4.parse(text));
         if (!network.subnet().holds(address)) {
-            throw Refusal.invalid(address + " is not an address for a host of " + network.subnet()).about(field);
+            throw Refusal.invalid(address + " is not an address for a host of " + network.subnet())
+                    .about(field);
         }
         return address;
     }

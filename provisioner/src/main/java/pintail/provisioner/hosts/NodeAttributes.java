@@ -34,7 +34,9 @@ public final class NodeAttributes implements Annex {
 
     public void match(OrMap map, Collection<NodeName> nodes) {
         for (NodeName name : List.copyOf(nodes)) {
-            SortedMap<String, String> wanted = hosts.find(name).map(row -> attributes.forScheduling(row.host())).orElseGet(TreeMap::new);
+            SortedMap<String, String> wanted = hosts.find(name)
+                    .map(row -> attributes.forScheduling(row.host()))
+                    .orElseGet(TreeMap::new);
             map.find(name)
                     .filter(node -> !node.overrides().provisioned().equals(wanted))
                     .ifPresent(node -> map.put(node.with(node.overrides().withProvisioned(wanted))));

@@ -27,11 +27,18 @@ public record Cluster(
     private static final Caller PROVISIONER = new Caller(new UserName("(provisioner)"), true);
 
     public boolean isMember(NodeName node) {
-        return credentials.find(node).filter(credential -> !credential.revoked()).isPresent();
+        return credentials
+                .find(node)
+                .filter(credential -> !credential.revoked())
+                .isPresent();
     }
 
     boolean joinedSince(NodeName node, Instant time) {
-        return credentials.find(node).filter(credential -> !credential.revoked() && !credential.joined().isBefore(time)).isPresent();
+        return credentials
+                .find(node)
+                .filter(credential ->
+                        !credential.revoked() && !credential.joined().isBefore(time))
+                .isPresent();
     }
 
     public boolean isUp(NodeName node) {
@@ -56,6 +63,8 @@ public record Cluster(
     /** It replaces any earlier ticket for an install of that node. */
     String ticketFor(NodeName node) throws IOException {
         return Tickets.write(tokens.issueForInstall(
-                node, PROVISIONER.user(), head.get().orElseThrow(() -> Refusal.unavailable("the head is still starting"))));
+                node,
+                PROVISIONER.user(),
+                head.get().orElseThrow(() -> Refusal.unavailable("the head is still starting"))));
     }
 }

@@ -26,7 +26,8 @@ record Downloads(Setup setup) {
     private static final String BINARY = "application/octet-stream";
 
     /** By name, since a site may keep a state folder or its own files beside them. */
-    private static final List<String> INSTALLED = List.of("bin", "lib", "classlists", "systemd", "profiles", "duccbook", "examples", "LICENSE", "README.md");
+    private static final List<String> INSTALLED =
+            List.of("bin", "lib", "classlists", "systemd", "profiles", "duccbook", "examples", "LICENSE", "README.md");
 
     void sendFromDistribution(Exchange exchange, String relative) throws IOException {
         try (FileChannel file = FileChannel.open(inDistribution(relative))) {
@@ -59,11 +60,16 @@ record Downloads(Setup setup) {
         // Nearly all of it is jars, which are compressed already.
         stored.setCompressionLevel(Deflater.NO_COMPRESSION);
         stored.setBufferSize(1 << 16);
-        try (TarArchiveOutputStream tar = new TarArchiveOutputStream(new GzipCompressorOutputStream(exchange.http().getResponseBody(), stored), UTF_8.name())) {
+        try (TarArchiveOutputStream tar = new TarArchiveOutputStream(
+                new GzipCompressorOutputStream(exchange.http().getResponseBody(), stored), UTF_8.name())) {
             tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
-            for (Path part : INSTALLED.stream().map(setup.installation()::resolve).filter(Files::exists).toList()) {
+            for (Path part : INSTALLED.stream()
+                    .map(setup.installation()::resolve)
+                    .filter(Files::exists)
+                    .toList()) {
                 try (Stream<Path> files = Files.walk(part)) {
-                    for (Path file : files.filter(found -> !Files.isDirectory(found, LinkOption.NOFOLLOW_LINKS)).toList()) {
+                    for (Path file : files.filter(found -> !Files.isDirectory(found, LinkOption.NOFOLLOW_LINKS))
+                            .toList()) {
                         add(tar, file, "pintail/" + setup.installation().relativize(file));
                     }
                 }

@@ -33,7 +33,11 @@ record Exchange(HttpExchange http) {
     }
 
     Optional<String> parameter(String name) {
-        return Optional.ofNullable(http.getRequestURI().getQuery()).stream().flatMap(query -> Arrays.stream(query.split("&", -1))).filter(pair -> pair.startsWith(name + "=")).map(pair -> pair.substring(name.length() + 1)).findFirst();
+        return Optional.ofNullable(http.getRequestURI().getQuery()).stream()
+                .flatMap(query -> Arrays.stream(query.split("&", -1)))
+                .filter(pair -> pair.startsWith(name + "="))
+                .map(pair -> pair.substring(name.length() + 1))
+                .findFirst();
     }
 
     /** Those of all its interfaces, if the installer was booted with {@code inst.ks.sendmac}. */

@@ -69,11 +69,15 @@ public final class FileSync {
         try {
             reloadDue |= files.write(hosts.hosts());
         } catch (IOException | Refusal failure) {
-            return "the derived files could not be written: " + (failure instanceof Refusal ? failure.getMessage() : failure);
+            return "the derived files could not be written: "
+                    + (failure instanceof Refusal ? failure.getMessage() : failure);
         }
         Optional<String> command = setup.given(Setting.PROVISION_RELOAD);
         return reloadDue && command.isPresent()
-                ? new SiteCommand("reload", command.get()).run(Map.of("DUCC_GENERATED", setup.folder().resolve("generated").toString()))
+                ? new SiteCommand("reload", command.get())
+                        .run(Map.of(
+                                "DUCC_GENERATED",
+                                setup.folder().resolve("generated").toString()))
                 : "";
     }
 }

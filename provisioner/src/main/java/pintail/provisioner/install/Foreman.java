@@ -28,8 +28,10 @@ public final class Foreman implements AutoCloseable {
     private static final Duration TICK = Duration.ofMillis(500);
     private static final int REBOOTS_AT_ONCE = 16;
 
-    private final ScheduledExecutorService ticks = Executors.newSingleThreadScheduledExecutor(Threads.named("provisioner"));
-    private final ExecutorService reboots = Executors.newFixedThreadPool(REBOOTS_AT_ONCE, Threads.named("provisioner-reboot"));
+    private final ScheduledExecutorService ticks =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("provisioner"));
+    private final ExecutorService reboots =
+            Executors.newFixedThreadPool(REBOOTS_AT_ONCE, Threads.named("provisioner-reboot"));
     private final Set<NodeName> rebooting = ConcurrentHashMap.newKeySet();
     private final HostTable hosts;
     private final Installs installs;
@@ -63,10 +65,12 @@ public final class Foreman implements AutoCloseable {
         // The DHCP server must know the boot action before the machine asks.
         files.catchUp();
         if (files.problem().isEmpty()) {
-            due.stream().filter(rebooting::add).forEach(name -> reboots.execute(() -> {
-                attempt(() -> reboot(hosts.get(name)));
-                rebooting.remove(name);
-            }));
+            due.stream()
+                    .filter(rebooting::add)
+                    .forEach(name -> reboots.execute(() -> {
+                        attempt(() -> reboot(hosts.get(name)));
+                        rebooting.remove(name);
+                    }));
         }
     }
 
@@ -76,10 +80,18 @@ public final class Foreman implements AutoCloseable {
         }
         Host host = before.host();
         String problem = reboot.orElseThrow()
-                .run(Map.of("DUCC_NODE", host.name().value(), "DUCC_NODE_ADDRESS", host.address().toString(), "DUCC_NODE_MAC", host.mac().value()));
-        hosts.update(host.name(), row -> row.journey().steps().equals(before.journey().steps())
-                ? row.with(row.journey().rebooted().withProblem(problem))
-                : row);
+                .run(Map.of(
+                        "DUCC_NODE",
+                        host.name().value(),
+                        "DUCC_NODE_ADDRESS",
+                        host.address().toString(),
+                        "DUCC_NODE_MAC",
+                        host.mac().value()));
+        hosts.update(
+                host.name(),
+                row -> row.journey().steps().equals(before.journey().steps())
+                        ? row.with(row.journey().rebooted().withProblem(problem))
+                        : row);
     }
 
     private static void attempt(Chore chore) {

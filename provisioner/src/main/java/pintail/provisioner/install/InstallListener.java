@@ -21,7 +21,12 @@ public final class InstallListener implements AutoCloseable {
     private static final int REQUESTS_AT_ONCE = 128;
 
     private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
-            REQUESTS_AT_ONCE, REQUESTS_AT_ONCE, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), Threads.named("install-listener"));
+            REQUESTS_AT_ONCE,
+            REQUESTS_AT_ONCE,
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(),
+            Threads.named("install-listener"));
     private final HttpServer server;
 
     public InstallListener(Endpoint endpoint) {
@@ -30,9 +35,13 @@ public final class InstallListener implements AutoCloseable {
         System.setProperty("sun.net.httpserver.maxRspTime", "3600");
         System.setProperty("sun.net.httpserver.nodelay", "true");
         try {
-            server = HttpServer.create(new InetSocketAddress(InetAddress.getAllByName(endpoint.address().toString())[0], endpoint.port()), 1024);
+            server = HttpServer.create(
+                    new InetSocketAddress(
+                            InetAddress.getAllByName(endpoint.address().toString())[0], endpoint.port()),
+                    1024);
         } catch (IOException failure) {
-            throw Refusal.conflict(Setting.PROVISION_LISTEN.key() + ": cannot listen on " + endpoint.address() + ":" + endpoint.port() + ": " + failure.getMessage());
+            throw Refusal.conflict(Setting.PROVISION_LISTEN.key() + ": cannot listen on " + endpoint.address() + ":"
+                    + endpoint.port() + ": " + failure.getMessage());
         }
         threads.allowCoreThreadTimeOut(true);
         server.setExecutor(threads);
@@ -50,7 +59,11 @@ public final class InstallListener implements AutoCloseable {
             } catch (Refusal refusal) {
                 exchange.refuse(refusal);
             } catch (IOException | RuntimeException failure) {
-                LOG.warn("The install listener failed on {} from {}: {}", Texts.oneLine(exchange.line()), exchange.sender(), failure.toString());
+                LOG.warn(
+                        "The install listener failed on {} from {}: {}",
+                        Texts.oneLine(exchange.line()),
+                        exchange.sender(),
+                        failure.toString());
                 if (http.getResponseCode() > 0) {
                     // This drops the connection, so that half an answer does not pass for a whole one.
                     throw failure;

@@ -33,7 +33,13 @@ public final class InstallRoutes {
     private final InstantSource clock;
     private final Downloads downloads;
 
-    public InstallRoutes(HostTable hosts, Installs installs, Recipes recipes, InstallerLogs logs, Cluster cluster, InstantSource clock) {
+    public InstallRoutes(
+            HostTable hosts,
+            Installs installs,
+            Recipes recipes,
+            InstallerLogs logs,
+            Cluster cluster,
+            InstantSource clock) {
         this.hosts = hosts;
         this.installs = installs;
         this.recipes = recipes;
@@ -49,7 +55,8 @@ public final class InstallRoutes {
             return;
         }
         HostRow row = hosts.find(exchange.sender())
-                .orElseThrow(() -> Refusal.forbidden("no host of the node database has the address " + exchange.sender()));
+                .orElseThrow(
+                        () -> Refusal.forbidden("no host of the node database has the address " + exchange.sender()));
         try {
             answer(exchange, row);
         } catch (Refusal refusal) {
@@ -63,7 +70,8 @@ public final class InstallRoutes {
     private void answer(Exchange exchange, HostRow row) throws IOException {
         switch (exchange.line()) {
             case "GET /ipxe" -> exchange.answer(200, Ipxe.script(row.host(), recipes.network()));
-            case "GET /hosts" -> exchange.answer(200, Files.readString(recipes.setup().folder().resolve("generated/hosts")));
+            case "GET /hosts" ->
+                exchange.answer(200, Files.readString(recipes.setup().folder().resolve("generated/hosts")));
             case "GET /kickstart" -> sendRecipe(exchange, toInstall(exchange, row), Recipes.Form.KICKSTART);
             case "GET /cloud-init/user-data" -> sendRecipe(exchange, toInstall(exchange, row), Recipes.Form.CLOUD_INIT);
             case "GET /cloud-init/meta-data" -> exchange.answer(200, metaData(row));
@@ -94,21 +102,29 @@ public final class InstallRoutes {
 
     /** cloud-init runs again only for a new instance id. */
     private static String metaData(HostRow row) {
-        return Json.write(Map.of("instance-id", row.name() + "-" + row.journey().began().getEpochSecond(), "local-hostname", row.name())) + "\n";
+        return Json.write(Map.of(
+                        "instance-id",
+                        row.name() + "-" + row.journey().began().getEpochSecond(),
+                        "local-hostname",
+                        row.name()))
+                + "\n";
     }
 
     /** With the hardware that it reports. */
     private static Host toInstall(Exchange exchange, HostRow row) {
         Host host = row.host();
         if (host.boot() != BootAction.INSTALL) {
-            throw Refusal.forbidden("the boot action of " + host.name() + " is os: `ducc provision reinstall " + host.name() + "` installs it again");
+            throw Refusal.forbidden("the boot action of " + host.name() + " is os: `ducc provision reinstall "
+                    + host.name() + "` installs it again");
         }
         if (!exchange.macs().isEmpty() && !exchange.macs().contains(host.mac().value())) {
             throw Refusal.forbidden("the machine at " + host.address() + " does not have the MAC " + host.mac());
         }
         return host.withHardware(
                 exchange.parameter("arch").map(Naming::arch).orElse(host.arch()),
-                exchange.parameter("np").map(text -> Counts.parse(text, 1, MOST_CPUS)).orElse(host.cpus()));
+                exchange.parameter("np")
+                        .map(text -> Counts.parse(text, 1, MOST_CPUS))
+                        .orElse(host.cpus()));
     }
 
     private void sendRecipe(Exchange exchange, Host host, Recipes.Form form) throws IOException {

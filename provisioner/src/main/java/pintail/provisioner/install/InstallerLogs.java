@@ -24,10 +24,13 @@ public final class InstallerLogs {
 
     public synchronized void append(NodeName host, byte[] text) throws IOException {
         Files.createDirectories(requireNonNull(folder.getParent()));
-        Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Files.createDirectories(
+                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         Path file = fileOf(host);
         if (file.toFile().length() + text.length > LARGEST) {
-            throw new Refusal(Refusal.Code.TOO_LARGE, "the installer's log would pass " + Sizes.format(LARGEST) + ", so a part was refused");
+            throw new Refusal(
+                    Refusal.Code.TOO_LARGE,
+                    "the installer's log would pass " + Sizes.format(LARGEST) + ", so a part was refused");
         }
         Files.write(file, text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         if (text.length > 0 && text[text.length - 1] != '\n') {

@@ -42,7 +42,8 @@ public final class Installs {
 
     /** Setting it to os also calls off a reinstall whose installer has not started. */
     public HostRow setBoot(NodeName name, BootAction action) {
-        return hosts.update(name, row -> action == BootAction.OS && isBeforeInstaller(row) ? calledOff(row) : row.with(action));
+        return hosts.update(
+                name, row -> action == BootAction.OS && isBeforeInstaller(row) ? calledOff(row) : row.with(action));
     }
 
     private static boolean isBeforeInstaller(HostRow row) {
@@ -63,7 +64,11 @@ public final class Installs {
 
     /** {@code asked} is when its ticket was made, or earlier. */
     void began(Host host, Instant asked) {
-        hosts.update(host.name(), row -> new HostRow(row.host().withHardware(host.arch(), host.cpus()), row.journey().to(InstallStage.INSTALLING, asked)));
+        hosts.update(
+                host.name(),
+                row -> new HostRow(
+                        row.host().withHardware(host.arch(), host.cpus()),
+                        row.journey().to(InstallStage.INSTALLING, asked)));
     }
 
     /** From now on it boots from its own disk. */
@@ -94,7 +99,10 @@ public final class Installs {
                 return calledOff(row);
             }
             return switch (row.stage()) {
-                case DRAINING -> cluster.sharesOn(name) > 0 ? row : row.with(BootAction.INSTALL).to(InstallStage.REBOOTING, clock.instant());
+                case DRAINING ->
+                    cluster.sharesOn(name) > 0
+                            ? row
+                            : row.with(BootAction.INSTALL).to(InstallStage.REBOOTING, clock.instant());
                 case DISCOVERED -> hasJoinedByHand(row) ? running(row) : row;
                 case INSTALLING, INSTALLED -> hasJoinedFromInstall(row) ? running(row) : row;
                 case REBOOTING, RUNNING -> row;
@@ -103,17 +111,27 @@ public final class Installs {
     }
 
     private boolean hasJoinedByHand(HostRow row) {
-        return cluster.isUp(row.name()) && (row.host().boot() == BootAction.OS || cluster.joinedSince(row.name(), row.journey().began()));
+        return cluster.isUp(row.name())
+                && (row.host().boot() == BootAction.OS
+                        || cluster.joinedSince(row.name(), row.journey().began()));
     }
 
     private boolean hasJoinedFromInstall(HostRow row) {
-        return cluster.isUp(row.name()) && cluster.joinedSince(row.name(), row.journey().reached(InstallStage.INSTALLING).orElseThrow());
+        return cluster.isUp(row.name())
+                && cluster.joinedSince(
+                        row.name(),
+                        row.journey().reached(InstallStage.INSTALLING).orElseThrow());
     }
 
     private HostRow running(HostRow row) {
         resumeIfOurs(row);
         Host host = row.host();
-        int cpus = cluster.map().find(row.name()).map(node -> (int) (node.inventory().capacity().get(Resources.CPUS) / Cpus.ONE)).orElse(host.cpus());
-        return new HostRow(host.withHardware(host.arch(), cpus).with(BootAction.OS), row.journey().to(InstallStage.RUNNING, clock.instant()));
+        int cpus = cluster.map()
+                .find(row.name())
+                .map(node -> (int) (node.inventory().capacity().get(Resources.CPUS) / Cpus.ONE))
+                .orElse(host.cpus());
+        return new HostRow(
+                host.withHardware(host.arch(), cpus).with(BootAction.OS),
+                row.journey().to(InstallStage.RUNNING, clock.instant()));
     }
 }

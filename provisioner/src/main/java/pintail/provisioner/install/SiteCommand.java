@@ -54,7 +54,8 @@ public record SiteCommand(String purpose, String text) {
         try (InputStream said = Files.newInputStream(output)) {
             said.skipNBytes(Math.max(0, Files.size(output) - MOST_QUOTED));
             String words = Texts.oneLine(new String(said.readNBytes(MOST_QUOTED), UTF_8));
-            return "the " + purpose + " command exited with " + process.exitValue() + (words.isEmpty() ? "" : ": " + words);
+            return "the " + purpose + " command exited with " + process.exitValue()
+                    + (words.isEmpty() ? "" : ": " + words);
         }
     }
 }

@@ -35,7 +35,9 @@ public final class CloudInit {
             config.put("disable_root", false);
         }
         if (!users.isEmpty()) {
-            put("users", Stream.concat(Stream.of("default"), users.values().stream()).toList());
+            put(
+                    "users",
+                    Stream.concat(Stream.of("default"), users.values().stream()).toList());
         }
         put("packages", profile.installed(Output.CLOUD_INIT));
         profile.excluded(Output.CLOUD_INIT).forEach(name -> leftOut.add("the exclusion of " + name));

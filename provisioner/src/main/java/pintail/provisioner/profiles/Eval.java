@@ -52,7 +52,8 @@ record Eval(Duration limit) {
                 new ProcessBuilder(command).redirectInput(script.toFile()).redirectError(errors.toFile());
         builder.environment().keySet().retainAll(Set.of("PATH", "HOME", "LANG"));
         Process process = builder.start();
-        FutureTask<byte[]> reading = new FutureTask<>(() -> process.getInputStream().readNBytes(MOST_BYTES + 1));
+        FutureTask<byte[]> reading =
+                new FutureTask<>(() -> process.getInputStream().readNBytes(MOST_BYTES + 1));
         Thread reader = new Thread(reading, "eval");
         reader.setDaemon(true);
         reader.start();

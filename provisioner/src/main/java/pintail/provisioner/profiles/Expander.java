@@ -121,7 +121,8 @@ final class Expander {
     private List<Content> evaluate(Element element) {
         boolean xml = isXml(element);
         Place place = element.place();
-        String shell = element.attribute("shell").map(text -> text.plain("in shell")).orElse("sh");
+        String shell =
+                element.attribute("shell").map(text -> text.plain("in shell")).orElse("sh");
         Text script = element.text().withoutMargins();
         String output = requireNonNull(eval).run(shell, ShellScript.write(shell, script, place), place);
         Text marked = withValuesMarked(output, script.values());
@@ -160,7 +161,8 @@ final class Expander {
     private List<Content> insert(List<Content> content, Element element) {
         if (++insertions > MOST_INSERTIONS || ++depth > DEEPEST) {
             throw element.place()
-                    .fault("a profile may have " + MOST_INSERTIONS + " includes and evals, nested " + DEEPEST + " deep");
+                    .fault("a profile may have " + MOST_INSERTIONS + " includes and evals, nested " + DEEPEST
+                            + " deep");
         }
         List<Content> expanded = expand(content, element);
         depth--;

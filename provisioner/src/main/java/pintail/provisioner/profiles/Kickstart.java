@@ -50,7 +50,10 @@ public final class Kickstart {
         sections(profile, Stage.POST, "%post");
         List<Script> boot = profile.scripts(Output.KICKSTART, Stage.EARLY_BOOT, Stage.LATE_BOOT);
         for (int i = 0; i < boot.size(); i++) {
-            section(boot.get(i), "%post --interpreter=/bin/bash", installing(boot.get(i), i) + (i == 0 ? BOOT_UNIT : ""));
+            section(
+                    boot.get(i),
+                    "%post --interpreter=/bin/bash",
+                    installing(boot.get(i), i) + (i == 0 ? BOOT_UNIT : ""));
         }
         sections(profile, Stage.LAST_POST, "%post");
         sections(profile, Stage.ON_ERROR, "%onerror");
@@ -72,12 +75,14 @@ public final class Kickstart {
         String interpreter = boot.interpreter();
         String lines = "#!" + (interpreter.startsWith("/") ? "" : "/usr/bin/env ") + interpreter + "\n" + boot.text();
         String delimiter = ShellScript.delimiterFor(lines);
-        return "install -D -m 700 /dev/null " + file + "\ncat > " + file + " << '" + delimiter + "'\n" + lines + delimiter + "\n";
+        return "install -D -m 700 /dev/null " + file + "\ncat > " + file + " << '" + delimiter + "'\n" + lines
+                + delimiter + "\n";
     }
 
     private void section(Script script, String header, String body) {
         SectionLines.first(body).ifPresent(keyword -> {
-            throw script.place().fault("a line of this script starts with " + keyword + ", which the installer takes for its own");
+            throw script.place()
+                    .fault("a line of this script starts with " + keyword + ", which the installer takes for its own");
         });
         text.append("\n" + script.origin() + "\n" + header + "\n" + body + "%end\n");
     }

@@ -69,7 +69,8 @@ final class Layers {
             for (int i = folders.size() - 1; i >= 0; i--) {
                 Path folder = folders.get(i).resolve("include").toAbsolutePath().normalize();
                 Path file = folder.resolve(name).normalize();
-                if (!file.startsWith(folder) || (Files.exists(file) && !file.toRealPath().startsWith(folder.toRealPath()))) {
+                if (!file.startsWith(folder)
+                        || (Files.exists(file) && !file.toRealPath().startsWith(folder.toRealPath()))) {
                     throw place.fault("'" + name + "' is outside the include folder");
                 }
                 if (Files.isRegularFile(file)) {

@@ -41,7 +41,8 @@ public record Profile(
     List<Script> scripts(Output output, Script.Stage... stages) {
         return Arrays.stream(stages)
                 .flatMap(stage -> scripts.stream()
-                        .filter(script -> script.stage() == stage && script.outputs().contains(output)))
+                        .filter(script ->
+                                script.stage() == stage && script.outputs().contains(output)))
                 .toList();
     }
 }

@@ -28,7 +28,8 @@ final class ProfileBuilder {
     }
 
     private List<Element> childrenOf(Element parent) {
-        if (parent.content().stream().anyMatch(part -> part instanceof Text text && !text.toString().isBlank())) {
+        if (parent.content().stream()
+                .anyMatch(part -> part instanceof Text text && !text.toString().isBlank())) {
             warn(parent.place(), "text directly in <" + parent.name() + "> is left out");
         }
         return parent.children();
@@ -50,6 +51,10 @@ final class ProfileBuilder {
 
     Profile build(List<String> nodes) {
         return new Profile(
-                List.copyOf(nodes), List.copyOf(commands), List.copyOf(packages), List.copyOf(scripts), List.copyOf(warnings));
+                List.copyOf(nodes),
+                List.copyOf(commands),
+                List.copyOf(packages),
+                List.copyOf(scripts),
+                List.copyOf(warnings));
     }
 }

@@ -37,7 +37,11 @@ public final class ProfileCommands {
     }
 
     private abstract static class HostPrinter extends Printer {
-        @Option(names = "--root", paramLabel = "NODE", required = true, description = "The appliance's node, such as compute")
+        @Option(
+                names = "--root",
+                paramLabel = "NODE",
+                required = true,
+                description = "The appliance's node, such as compute")
         String root = "";
 
         @Option(names = "--eval", description = "Let <eval> elements run programs on this machine")

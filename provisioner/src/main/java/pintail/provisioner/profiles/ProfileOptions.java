@@ -26,7 +26,8 @@ final class ProfileOptions {
 
     Profiles read(boolean eval) {
         return Profiles.read(
-                layers.isEmpty() ? List.of(Path.of(System.getProperty("pintail.home", "."), "profiles")) : layers, eval);
+                layers.isEmpty() ? List.of(Path.of(System.getProperty("pintail.home", "."), "profiles")) : layers,
+                eval);
     }
 
     boolean describesHost() {

@@ -20,7 +20,13 @@ import pintail.provisioner.profiles.xml.Text;
  * @param options of its kickstart section, but for the interpreter
  */
 public record Script(
-        Stage stage, String node, Place place, String interpreter, List<String> options, String text, Set<Output> outputs) {
+        Stage stage,
+        String node,
+        Place place,
+        String interpreter,
+        List<String> options,
+        String text,
+        Set<Output> outputs) {
     private static final Pattern INTERPRETER_OPTION = Pattern.compile("--interpreter[=\\s]\\s*(\\S+)");
 
     /** When a script runs. */
@@ -75,7 +81,8 @@ public record Script(
             } else if (!ShellScript.isShell(interpreter)) {
                 throw file.place().fault("<file> needs a shell, and this script is for " + interpreter);
             } else {
-                boolean startsLine = parts.isEmpty() || parts.get(parts.size() - 1).toString().endsWith("\n");
+                boolean startsLine = parts.isEmpty()
+                        || parts.get(parts.size() - 1).toString().endsWith("\n");
                 parts.add(Text.literal(startsLine ? "" : "\n").then(FileStatements.of(file)));
             }
         }

@@ -27,7 +27,14 @@ import pintail.provisioner.InstallNetwork;
 
 class NamingTest {
     private static final InstallNetwork NETWORK = new InstallNetwork(
-            Subnet.parse("10.1.0.5/29"), "head", Ipv4.parse("10.1.0.5"), 42135, "local", Ipv4.parse("10.1.0.1"), List.of(), 0);
+            Subnet.parse("10.1.0.5/29"),
+            "head",
+            Ipv4.parse("10.1.0.5"),
+            42135,
+            "local",
+            Ipv4.parse("10.1.0.1"),
+            List.of(),
+            0);
 
     private Database database;
     private HostTable hosts;
@@ -45,15 +52,20 @@ class NamingTest {
     }
 
     private String add(String keys) {
-        HostOrder order = Json.read("{%s \"mac\": \"52-54-00-00-00-%02X\"}".formatted(keys.replace('\'', '"'), ++macs), HostOrder.class);
-        Host host = hosts.save(() -> new HostRow(new Naming(hosts, NETWORK).hostFor(order), Journey.from(InstallStage.DISCOVERED, Instant.EPOCH))).host();
+        HostOrder order = Json.read(
+                "{%s \"mac\": \"52-54-00-00-00-%02X\"}".formatted(keys.replace('\'', '"'), ++macs), HostOrder.class);
+        Host host = hosts.save(() -> new HostRow(
+                        new Naming(hosts, NETWORK).hostFor(order),
+                        Journey.from(InstallStage.DISCOVERED, Instant.EPOCH)))
+                .host();
         return host.name() + " " + host.address();
     }
 
     @Test
     void addressesCountDownAroundTheHeadAndTheGatewayUntilNoneIsLeft() {
         assertThat(List.of(add(""), add("'rank': 5,"), add(""), add("'appliance': 'nas', 'basename': 'Disk',")))
-                .containsExactly("compute-0-0 10.1.0.6", "compute-0-5 10.1.0.4", "compute-0-6 10.1.0.3", "disk-0-0 10.1.0.2");
+                .containsExactly(
+                        "compute-0-0 10.1.0.6", "compute-0-5 10.1.0.4", "compute-0-6 10.1.0.3", "disk-0-0 10.1.0.2");
         assertThatThrownBy(() -> add("")).hasMessageContaining("10.1.0.0/29 has no free address");
         assertThat(new HostTable(database).all()).isEqualTo(hosts.all());
     }

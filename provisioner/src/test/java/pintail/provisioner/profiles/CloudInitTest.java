@@ -31,7 +31,8 @@ class CloudInitTest {
         String userData = CloudInit.of(folder.resolve(Map.of("v", value)));
         assertThat(userData).contains("# zerombr (nodes/root.xml:3)").doesNotContain("echo installer");
         Files.writeString(path.resolve("user-data"), userData.replace("/var/lib/pintail-provision", path.toString()));
-        assertThat(Programs.output(path, "cloud-init", "schema", "-c", "user-data")).contains("Valid");
+        assertThat(Programs.output(path, "cloud-init", "schema", "-c", "user-data"))
+                .contains("Valid");
         // The Python that cloud-init runs on has its YAML parser.
         assertThat(Programs.output(path, "/usr/bin/python3", "-c", """
                 import os, yaml

@@ -22,7 +22,9 @@ class EvalTest {
     @Test
     void isOffByDefaultAndMattersOnlyWhereItIsReached() {
         String eval = "<eval>touch " + path + "/ran</eval>";
-        Folder folder = new Folder(path).node("root", "<post cond='wanted'>\n" + eval + "</post>").node("other", eval);
+        Folder folder = new Folder(path)
+                .node("root", "<post cond='wanted'>\n" + eval + "</post>")
+                .node("other", eval);
         assertThat(folder.resolve(Map.of()).scripts()).isEmpty();
         folder.assertRefused(Map.of("wanted", "yes"), "nodes/root.xml:2", "<eval> would run a program");
         assertThat(path.resolve("ran")).doesNotExist();

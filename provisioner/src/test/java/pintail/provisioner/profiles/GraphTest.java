@@ -44,9 +44,11 @@ class GraphTest {
                 <edge from="root" to="a" cond="x11"/>
                 <edge from="a" to="b"/>
                 <edge from="root" arch="i386, x86_64"><to os="linux">c</to><to release="8">d</to></edge>""");
-        assertThat(folder.resolve(Map.of("arch", "x86_64", "os", "linux", "release", "9")).nodes())
+        assertThat(folder.resolve(Map.of("arch", "x86_64", "os", "linux", "release", "9"))
+                        .nodes())
                 .containsExactly("c", "root");
-        assertThat(folder.resolve(Map.of("arch", "aarch64", "os", "linux", "x11", "Yes")).nodes())
+        assertThat(folder.resolve(Map.of("arch", "aarch64", "os", "linux", "x11", "Yes"))
+                        .nodes())
                 .containsExactly("a", "b", "root");
     }
 
@@ -89,7 +91,8 @@ class GraphTest {
                 .file("site-nodes/extend-a.xml", "<kickstart><package>more-a</package></kickstart>")
                 .file("site-nodes/extend-b.xml", "<kickstart><package>more-b</package></kickstart>")
                 .file("site-nodes/replace-b.xml", "<kickstart><package>b</package></kickstart>");
-        Profile profile = Profiles.read(List.of(vendor.path(), site.path()), false).resolve("root", Map.of());
+        Profile profile =
+                Profiles.read(List.of(vendor.path(), site.path()), false).resolve("root", Map.of());
         assertThat(Section.packagesOf(Kickstart.of(profile))).isEqualTo("a\nb\nc\nmore-a\nroot\n");
     }
 

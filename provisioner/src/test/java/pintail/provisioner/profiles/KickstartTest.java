@@ -65,7 +65,9 @@ class KickstartTest {
     void leavesOutWhatRhel9RefusesAndWarns() {
         Profile profile = root("<main><text/>\n<install/>\n<authconfig>--enableshadow</authconfig></main>\n<screen/>")
                 .resolve(Map.of());
-        assertThat(Kickstart.of(profile)).contains("\ntext\nauthconfig --enableshadow\n").doesNotContain("install");
+        assertThat(Kickstart.of(profile))
+                .contains("\ntext\nauthconfig --enableshadow\n")
+                .doesNotContain("install");
         Path file = path.resolve("nodes/root.xml");
         assertThat(profile.warnings())
                 .containsExactly(
@@ -76,7 +78,8 @@ class KickstartTest {
 
     @Test
     void filesAreWrittenAsDescribed() throws Exception {
-        String kickstart = root("""
+        String kickstart =
+                root("""
                 <post>
                 who=ada
                 <file name="etc/deep/a" perms="640" owner="&me;">
@@ -89,9 +92,9 @@ class KickstartTest {
                 </file>
                 <file name="&folder;/$who" expr="echo one; echo two"/>
                 <file name="other" os="sunos">x</file>
-                </post>""")
-                .kickstart(Map.of("me", System.getProperty("user.name"), "folder", "my files", "os", "linux"));
-        assertThat(Programs.script(path, "bash", Section.allOf(kickstart).get(1).body())).isEmpty();
+                </post>""").kickstart(Map.of("me", System.getProperty("user.name"), "folder", "my files", "os", "linux"));
+        assertThat(Programs.script(path, "bash", Section.allOf(kickstart).get(1).body()))
+                .isEmpty();
         assertThat(Files.readString(path.resolve("etc/deep/a"))).isEqualTo("$who `x` \\\nEOF\n%end\nada\n");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path.resolve("etc/deep/a"))))
                 .isEqualTo("rw-r-----");
@@ -103,9 +106,14 @@ class KickstartTest {
     void bootScriptsAreInstalledInOrderAndRunOnce() throws Exception {
         String kickstart = root("<boot order='post'>echo late &v;</boot><boot>echo early; false</boot><post>:</post>")
                 .kickstart(Map.of("v", "$(id)\nEOF"));
-        List<Section> sections = Section.allOf(kickstart.replace("/var/lib/", path + "/").replace("/etc/systemd/system/", ""));
+        List<Section> sections =
+                Section.allOf(kickstart.replace("/var/lib/", path + "/").replace("/etc/systemd/system/", ""));
         assertThat(sections.get(1).body()).isEqualTo(":\n");
-        assertThat(Programs.script(path, "bash", "systemctl() { echo \"$@\"; }\n" + sections.get(2).body() + sections.get(3).body()))
+        assertThat(Programs.script(
+                        path,
+                        "bash",
+                        "systemctl() { echo \"$@\"; }\n" + sections.get(2).body()
+                                + sections.get(3).body()))
                 .isEqualTo("enable pintail-first-boot.service\n");
         String start = Files.readAllLines(path.resolve("pintail-first-boot.service")).stream()
                 .filter(line -> line.startsWith("ExecStart="))

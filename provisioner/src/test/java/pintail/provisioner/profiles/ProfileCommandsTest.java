@@ -18,7 +18,8 @@ class ProfileCommandsTest {
     private final StringWriter err = new StringWriter();
 
     private int run(String verb, String... more) {
-        String[] arguments = Stream.concat(Stream.of(verb, "--profiles", path.toString(), "--root", "root"), Stream.of(more))
+        String[] arguments = Stream.concat(
+                        Stream.of(verb, "--profiles", path.toString(), "--root", "root"), Stream.of(more))
                 .toArray(String[]::new);
         return ProvisionMain.run(new PrintWriter(out), new PrintWriter(err), arguments);
     }
@@ -28,8 +29,11 @@ class ProfileCommandsTest {
         new Folder(path)
                 .node("root", "<main><lang>&lang;</lang><url>--url=&url;</url><mouse/></main>")
                 .file("site", "\uFEFF# Ours\r\n\r\nlang = de_DE \r\nurl=old\r\n");
-        assertThat(run("kickstart", "--site", path + "/site", "--attr", "url=http://h/?a=1,2")).isZero();
-        assertThat(out.toString()).contains("\nlang de_DE\nurl --url=http://h/?a=1,2\n").doesNotContain("mouse");
+        assertThat(run("kickstart", "--site", path + "/site", "--attr", "url=http://h/?a=1,2"))
+                .isZero();
+        assertThat(out.toString())
+                .contains("\nlang de_DE\nurl --url=http://h/?a=1,2\n")
+                .doesNotContain("mouse");
         assertThat(err.toString()).contains("warning: " + path + "/nodes/root.xml:1: mouse");
     }
 

@@ -43,6 +43,7 @@ final class Programs {
     }
 
     static String script(Path folder, String shell, String text) throws IOException, InterruptedException {
-        return output(folder, shell, Files.writeString(folder.resolve("script"), text).toString());
+        return output(
+                folder, shell, Files.writeString(folder.resolve("script"), text).toString());
     }
 }

@@ -56,7 +56,9 @@ class ShippedProfilesTest {
         Profile profile = compute("http://127.0.0.1", Map.of());
         String kickstart = Kickstart.of(profile);
         assertThat(profile.warnings()).isEmpty();
-        assertThat(kickstart).contains("\nrootpw --lock\n", "\nlang en_US.UTF-8\n", "omfwd").doesNotContain("nfs");
+        assertThat(kickstart)
+                .contains("\nrootpw --lock\n", "\nlang en_US.UTF-8\n", "omfwd")
+                .doesNotContain("nfs");
         assertThat(Section.allOf(kickstart))
                 .filteredOn(section -> section.header().startsWith("%post"))
                 .last()
@@ -75,7 +77,8 @@ class ShippedProfilesTest {
         for (Profile profile : List.of(head(), compute("http://127.0.0.1", OPTIONAL))) {
             assertThat(profile.warnings()).isEmpty();
             for (Script script : profile.scripts()) {
-                command.add(Files.writeString(path.resolve(script.fileName(command.size())), script.text()).toString());
+                command.add(Files.writeString(path.resolve(script.fileName(command.size())), script.text())
+                        .toString());
             }
         }
         assertThat(Programs.output(path, command.toArray(String[]::new))).isEmpty();
@@ -86,7 +89,8 @@ class ShippedProfilesTest {
         Programs.need("cloud-init");
         for (Profile profile : List.of(head(), compute("http://127.0.0.1", OPTIONAL))) {
             Files.writeString(path.resolve("user-data"), CloudInit.of(profile));
-            assertThat(Programs.output(path, "cloud-init", "schema", "-c", "user-data")).contains("Valid");
+            assertThat(Programs.output(path, "cloud-init", "schema", "-c", "user-data"))
+                    .contains("Valid");
         }
     }
 
@@ -101,22 +105,29 @@ class ShippedProfilesTest {
         listener.createContext("/", exchange -> {
             try (exchange) {
                 String route = exchange.getRequestURI().getPath();
-                requests.add(exchange.getRequestMethod() + " " + route + " " + new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+                requests.add(exchange.getRequestMethod() + " " + route + " "
+                        + new String(exchange.getRequestBody().readAllBytes(), UTF_8));
                 exchange.sendResponseHeaders(route.equals("/log") ? 500 : 200, 0);
                 Files.copy(path.resolve("archive"), exchange.getResponseBody());
             }
         });
         listener.start();
         try {
-            String kickstart = Kickstart.of(compute("http://127.0.0.1:" + listener.getAddress().getPort(), Map.of()));
-            for (Section section : Section.allOf(kickstart.replaceAll("/(opt|usr/local|var|run)\\b", path + "/root$0"))) {
+            String kickstart = Kickstart.of(
+                    compute("http://127.0.0.1:" + listener.getAddress().getPort(), Map.of()));
+            for (Section section :
+                    Section.allOf(kickstart.replaceAll("/(opt|usr/local|var|run)\\b", path + "/root$0"))) {
                 if (section.comment().matches("# from pintail-(agent|installed) .*")) {
                     assertThat(Programs.script(path, "bash", section.body())).isEmpty();
                 }
             }
-            assertThat(requests).contains("POST /log Installing Pintail\n").last().isEqualTo("POST /installed ");
+            assertThat(requests)
+                    .contains("POST /log Installing Pintail\n")
+                    .last()
+                    .isEqualTo("POST /installed ");
             Path ticket = path.resolve("root/var/lib/pintail-provision/join-ticket");
-            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(ticket))).isEqualTo("rw-------");
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(ticket)))
+                    .isEqualTo("rw-------");
             Programs.output(path, path + "/root/usr/local/sbin/pintail-join");
             assertThat(path.resolve("arguments")).hasContent("agent --join - --name compute-0-0 --background");
             assertThat(path.resolve("stdin")).hasContent(TICKET);

@@ -50,10 +50,52 @@ class ValuesStayTextTest {
     @Provide
     Arbitrary<String> values() {
         return Arbitraries.of(
-                        "'", "\"", "\\", "$", "`", "$(touch ran)", "`touch ran`", "; touch ran;", "\ntouch ran\n", "\n",
-                        "\n%end\n", "%end", "\n%post\n", "\n%ksappend x", "EOF", "EOF1", "\nEOF\n", "A", "<", ">", "&", "&v;",
-                        "</post>", "]]>", " ", "\t", "\r%end\r", "\u2028%end ", "\u0085", "\f", "\u0001", "\u007f", "*", "#", "~", "{a,b}",
-                        "$HOME", "${x}", ")", "é", "😀", "word", "2", "done", "-n", "a=b")
+                        "'",
+                        "\"",
+                        "\\",
+                        "$",
+                        "`",
+                        "$(touch ran)",
+                        "`touch ran`",
+                        "; touch ran;",
+                        "\ntouch ran\n",
+                        "\n",
+                        "\n%end\n",
+                        "%end",
+                        "\n%post\n",
+                        "\n%ksappend x",
+                        "EOF",
+                        "EOF1",
+                        "\nEOF\n",
+                        "A",
+                        "<",
+                        ">",
+                        "&",
+                        "&v;",
+                        "</post>",
+                        "]]>",
+                        " ",
+                        "\t",
+                        "\r%end\r",
+                        "\u2028%end ",
+                        "\u0085",
+                        "\f",
+                        "\u0001",
+                        "\u007f",
+                        "*",
+                        "#",
+                        "~",
+                        "{a,b}",
+                        "$HOME",
+                        "${x}",
+                        ")",
+                        "é",
+                        "😀",
+                        "word",
+                        "2",
+                        "done",
+                        "-n",
+                        "a=b")
                 .list()
                 .ofMaxSize(5)
                 .map(parts -> String.join("", parts));
@@ -120,8 +162,7 @@ class ValuesStayTextTest {
         Files.writeString(path.resolve("commands"), lines);
         assertThat(Programs.output(path, "python3", "-X", "utf8", "-c", """
                 import shlex
-                for line in open('commands'): print(*shlex.split(line, comments=True), sep='|')"""))
-                .isEqualTo(expected.toString());
+                for line in open('commands'): print(*shlex.split(line, comments=True), sep='|')""")).isEqualTo(expected.toString());
         folder.assertRefused(Map.of("v", "x\nrootpw y"), "nodes/root.xml:1", "has a line break");
         folder.assertRefused(Map.of("v", "--groups=wheel"), "nodes/root.xml:1", "taken for an option");
     }

@@ -36,8 +36,7 @@ class XmlTest {
     void anEntityIsNeededOnlyWhereItIsUsed() {
         String kickstart = root("""
                 <kickstart><description>&a;</description><!-- &b; -->
-                <package cond="c">&c;</package><post><![CDATA[x=1&d;]]></post></kickstart>""")
-                .kickstart(Map.of());
+                <package cond="c">&c;</package><post><![CDATA[x=1&d;]]></post></kickstart>""").kickstart(Map.of());
         assertThat(Section.allOf(kickstart)).extracting(Section::body).containsExactly("", "x=1&d;\n");
     }
 
@@ -56,7 +55,8 @@ class XmlTest {
     @ValueSource(strings = {"<!ENTITY leak SYSTEM 'URI'>", "<!ENTITY % leak SYSTEM 'URI'> %leak;"})
     void refusesExternalEntities(String declaration) throws IOException {
         Path secret = Files.writeString(path.resolve("secret"), "hidden");
-        root("<!DOCTYPE kickstart [\n" + declaration.replace("URI", secret.toUri().toString())
+        root("<!DOCTYPE kickstart [\n"
+                        + declaration.replace("URI", secret.toUri().toString())
                         + "]><kickstart><post>&leak;</post></kickstart>")
                 .assertRefused(Map.of(), "nodes/root.xml:2", "is external, and is never loaded");
     }

@@ -37,8 +37,12 @@ public record Machine(
      *
      * @param provisioned the attributes from the node database, which give way to {@code attributes}
      */
-    public record Overrides(SortedMap<String, String> attributes, SortedMap<String, Long> resources, SortedMap<String, String> provisioned) {
-        public static final Overrides NONE = new Overrides(Collections.emptySortedMap(), Collections.emptySortedMap(), Collections.emptySortedMap());
+    public record Overrides(
+            SortedMap<String, String> attributes,
+            SortedMap<String, Long> resources,
+            SortedMap<String, String> provisioned) {
+        public static final Overrides NONE =
+                new Overrides(Collections.emptySortedMap(), Collections.emptySortedMap(), Collections.emptySortedMap());
 
         /** A row from before the node database lacks its part. */
         public Overrides {
@@ -61,7 +65,7 @@ public record Machine(
     public SortedMap<String, String> attributes() {
         SortedMap<String, String> attributes = new TreeMap<>(inventory.attributes());
         attributes.putAll(overrides.provisioned());
-attributes.putAll(overrides.attributes());
+        attributes.putAll(overrides.attributes());
         attributes.put(Constraint.HOSTNAME, name.value());
         return attributes;
     }

@@ -37,11 +37,11 @@ public final class Installation {
     }
 
     /** The one that holds the lib folder. */
-public Path folder() {
-return requireNonNullElse(lib.getParent(), lib);
-}
+    public Path folder() {
+        return requireNonNullElse(lib.getParent(), lib);
+    }
 
-/** Of several folders on one file system, the first stands for all. */
+    /** Of several folders on one file system, the first stands for all. */
     public DaemonFacts facts(InstantSource clock, List<Path> folders) {
         String version = requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unpackaged");
         Map<Object, DaemonFacts.Disk> disks = new LinkedHashMap<>();

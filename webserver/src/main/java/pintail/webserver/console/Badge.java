@@ -40,13 +40,22 @@ public record Badge(String label, Tone tone) {
 
     /** The states of work, processes, services, nodes and items share many of their words. */
     static Badge of(Enum<?> state) {
-if (state == InstallStage.RUNNING) {
-return new Badge("Running", Tone.GOOD);
-}
+        if (state == InstallStage.RUNNING) {
+            return new Badge("Running", Tone.GOOD);
+        }
         String words = state.toString().replaceAll("(?<=[a-z])(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
         Tone tone = switch (words.split(" ", 2)[0]) {
             case "available", "up", "done", "active" -> Tone.GOOD;
-            case "assigned", "staging", "starting", "initializing", "running", "completing", "stopping", "rebooting", "installing", "installed" -> Tone.BUSY;
+            case "assigned",
+                    "staging",
+                    "starting",
+                    "initializing",
+                    "running",
+                    "completing",
+                    "stopping",
+                    "rebooting",
+                    "installing",
+                    "installed" -> Tone.BUSY;
             case "received", "waiting", "pending", "draining", "discovered" -> Tone.WAITING;
             case "failed", "killed", "launch", "faulty", "down" -> Tone.BAD;
             default -> Tone.QUIET;

@@ -32,20 +32,30 @@ class ProvisionPages {
         model.addAttribute("provision", provision.view(caller))
                 .addAttribute("attributes", provision.attributes(caller))
                 .addAttribute("stages", InstallStage.values());
-        List<HostView> hosts = Rows.all((last, limit) -> provision.hosts(caller, last.map(host -> host.name().value()).orElse(null), limit));
-        model.addAttribute("rows", sifting.page(hosts.stream()
-                .filter(host -> sifting.admits(host.stage()) && sifting.finds(host.name(), host.mac(), host.address(), host.appliance()))
-                .sorted(Comparator.comparing(HostView::appliance).thenComparing(HostView::cabinet).thenComparing(HostView::rank))
-                .toList()));
+        List<HostView> hosts = Rows.all((last, limit) ->
+                provision.hosts(caller, last.map(host -> host.name().value()).orElse(null), limit));
+        model.addAttribute(
+                "rows",
+                sifting.page(hosts.stream()
+                        .filter(host -> sifting.admits(host.stage())
+                                && sifting.finds(host.name(), host.mac(), host.address(), host.appliance()))
+                        .sorted(Comparator.comparing(HostView::appliance)
+                                .thenComparing(HostView::cabinet)
+                                .thenComparing(HostView::rank))
+                        .toList()));
         return "provisioning";
     }
 
     @GetMapping("/provisioning/{name}")
     String host(@AuthenticationPrincipal Caller caller, @PathVariable String name, Model model) throws IOException {
         model.addAttribute("host", provision.host(caller, name));
-        List<String> lines = new String(requireNonNull(provision.log(caller, name).getBody()), UTF_8).lines().toList();
+        List<String> lines = new String(
+                        requireNonNull(provision.log(caller, name).getBody()), UTF_8)
+                .lines()
+                .toList();
         int earlier = Math.max(0, lines.size() - LOG_LINES);
-        model.addAttribute("earlier", earlier).addAttribute("log", String.join("\n", lines.subList(earlier, lines.size())));
+        model.addAttribute("earlier", earlier)
+                .addAttribute("log", String.join("\n", lines.subList(earlier, lines.size())));
         return "provisioning-host";
     }
 }

@@ -140,19 +140,29 @@ final class Routes {
             route("GET /pools/{path}/use", "getPoolUse", "Gives a pool's use over time"),
             route("GET /usage", "getUsage", "Reports what users and pools have held"),
             route("GET /provision", "getProvisioning", "Says whether provisioning is on, and what is wrong"),
- route("POST /provision/sync", "syncProvisioning", "Writes the derived files again, and reloads them"),
- route("GET /provision/hosts", "listHosts", "Lists the node database"),
- route("POST /provision/hosts", "addHost", "Names a new MAC, or has it replace a host").takes(HostOrder.class),
- route("GET /provision/hosts/{name}", "getHost", "Gives a host, and how far its install has come"),
- route("DELETE /provision/hosts/{name}", "removeHost", "Forgets a host, and revokes and removes its node"),
- route("PUT /provision/hosts/{name}/boot", "setHostBoot", "Sets a host's boot action").takes(HostView.Boot.class),
- route("POST /provision/hosts/{name}/reinstall", "reinstallHost", "Drains a host, reboots it and installs it again").takes(DrainOrder.class),
- route("GET /provision/hosts/{name}/log", "getInstallerLog", "Gives the log of a host's installer").streams("text/plain"),
- route("GET /provision/hosts/{name}/kickstart", "getKickstart", "Gives a host's kickstart, without a ticket").streams("text/plain"),
- route("GET /provision/hosts/{name}/user-data", "getUserData", "Gives a host's user data, without a ticket").streams("text/plain"),
- route("GET /provision/attributes", "listHostAttributes", "Lists the attributes of every scope"),
- route("PUT /provision/attributes", "setHostAttributes", "Sets or removes attributes of one scope").takes(HostAttribute.Change.class),
- route("GET /flex", "getFlex", "Gives the elastic YARN with its tasks and schedules"),
+            route("POST /provision/sync", "syncProvisioning", "Writes the derived files again, and reloads them"),
+            route("GET /provision/hosts", "listHosts", "Lists the node database"),
+            route("POST /provision/hosts", "addHost", "Names a new MAC, or has it replace a host")
+                    .takes(HostOrder.class),
+            route("GET /provision/hosts/{name}", "getHost", "Gives a host, and how far its install has come"),
+            route("DELETE /provision/hosts/{name}", "removeHost", "Forgets a host, and revokes and removes its node"),
+            route("PUT /provision/hosts/{name}/boot", "setHostBoot", "Sets a host's boot action")
+                    .takes(HostView.Boot.class),
+            route(
+                            "POST /provision/hosts/{name}/reinstall",
+                            "reinstallHost",
+                            "Drains a host, reboots it and installs it again")
+                    .takes(DrainOrder.class),
+            route("GET /provision/hosts/{name}/log", "getInstallerLog", "Gives the log of a host's installer")
+                    .streams("text/plain"),
+            route("GET /provision/hosts/{name}/kickstart", "getKickstart", "Gives a host's kickstart, without a ticket")
+                    .streams("text/plain"),
+            route("GET /provision/hosts/{name}/user-data", "getUserData", "Gives a host's user data, without a ticket")
+                    .streams("text/plain"),
+            route("GET /provision/attributes", "listHostAttributes", "Lists the attributes of every scope"),
+            route("PUT /provision/attributes", "setHostAttributes", "Sets or removes attributes of one scope")
+                    .takes(HostAttribute.Change.class),
+            route("GET /flex", "getFlex", "Gives the elastic YARN with its tasks and schedules"),
             route("PUT /flex", "startFlex", "Starts the elastic YARN").takes(FlexStart.class),
             route("GET /flex/client", "getFlexClient", "Gives the files of a HADOOP_CONF_DIR"),
             route("POST /flex/schedules", "createFlexSchedule", "Flexes a profile to a number at set times")

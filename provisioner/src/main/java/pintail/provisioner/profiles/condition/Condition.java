@@ -38,7 +38,8 @@ public final class Condition {
         Text text = element.attribute(key).orElse(Text.EMPTY);
         for (Text.Piece piece : text.pieces()) {
             if (piece instanceof Text.Entity entity) {
-                throw entity.place().fault(entity.text() + " cannot stand in " + key + ": a cond names it as " + entity.name());
+                throw entity.place()
+                        .fault(entity.text() + " cannot stand in " + key + ": a cond names it as " + entity.name());
             }
         }
         return text.toString();

@@ -60,10 +60,12 @@ public record Graph(List<Link> edges, List<Link> orders) {
         List<Link> links = new ArrayList<>();
         for (End start : starts) {
             for (End end : ends) {
-                Element[] sources =
-                        Stream.of(element, start.element, end.element).distinct().toArray(Element[]::new);
+                Element[] sources = Stream.of(element, start.element, end.element)
+                        .distinct()
+                        .toArray(Element[]::new);
                 if (element.name().equals("edge") || Arrays.stream(sources).allMatch(Graph::isForKickstarts)) {
-                    links.add(new Link(start.name, end.name, new Condition(sources), sources[sources.length - 1].place()));
+                    links.add(new Link(
+                            start.name, end.name, new Condition(sources), sources[sources.length - 1].place()));
                 }
             }
         }
@@ -94,13 +96,16 @@ public record Graph(List<Link> edges, List<Link> orders) {
     /** Without the links whose conditions are false. */
     public Graph forHost(Map<String, String> attributes) {
         Predicate<Link> holds = link -> link.condition().holds(attributes);
-        return new Graph(edges.stream().filter(holds).toList(), orders.stream().filter(holds).toList());
+        return new Graph(
+                edges.stream().filter(holds).toList(),
+                orders.stream().filter(holds).toList());
     }
 
     /** Without the edges that do not lead from {@code root}. */
     public Graph from(String root) {
         Set<String> reached = reach(root, edges, Link::from, Link::to);
-        return new Graph(edges.stream().filter(edge -> reached.contains(edge.from())).toList(), orders);
+        return new Graph(
+                edges.stream().filter(edge -> reached.contains(edge.from())).toList(), orders);
     }
 
     /** Includes {@code start}. */

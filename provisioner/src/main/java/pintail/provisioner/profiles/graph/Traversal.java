@@ -68,7 +68,11 @@ public final class Traversal {
             }
         }
         if (!waiting.isEmpty()) {
-            throw cycle(links.stream().filter(link -> waiting.containsKey(link.from())).toList(), kind);
+            throw cycle(
+                    links.stream()
+                            .filter(link -> waiting.containsKey(link.from()))
+                            .toList(),
+                    kind);
         }
         return sorted;
     }
@@ -84,14 +88,16 @@ public final class Traversal {
         }
         Deque<Link> cycle = new ArrayDeque<>();
         do {
-            cycle.push(requireNonNull(entering.get(cycle.isEmpty() ? start : cycle.element().from())));
+            cycle.push(requireNonNull(
+                    entering.get(cycle.isEmpty() ? start : cycle.element().from())));
         } while (!cycle.element().from().equals(start));
         return cycle.getLast()
                 .place()
                 .fault("a cycle of " + kind + ": " + start
                         + cycle.stream()
                                 .limit(20)
-                                .map(link -> " -> " + link.to() + " (" + link.place().brief() + ")")
+                                .map(link ->
+                                        " -> " + link.to() + " (" + link.place().brief() + ")")
                                 .collect(Collectors.joining()));
     }
 }

@@ -24,7 +24,12 @@ public final class FileStatements {
             statements = statements.then("(umask 077 && touch ").then(path).then(")\n");
         }
         if (file.attribute("expr").isPresent()) {
-            statements = statements.then("{ ").then(file.required("expr")).then("\n}").then(redirection).then("\n");
+            statements = statements
+                    .then("{ ")
+                    .then(file.required("expr"))
+                    .then("\n}")
+                    .then(redirection)
+                    .then("\n");
         } else if (body.values().isEmpty() && body.toString().isBlank()) {
             statements = statements.then("touch ").then(path).then("\n");
         } else {
@@ -70,7 +75,11 @@ public final class FileStatements {
 
     private static Text change(String command, Element file, String key, Text path) {
         return file.attribute(key)
-                .map(to -> Text.literal(command + " ").then(word(to)).then(" ").then(path).then("\n"))
+                .map(to -> Text.literal(command + " ")
+                        .then(word(to))
+                        .then(" ")
+                        .then(path)
+                        .then("\n"))
                 .orElse(Text.EMPTY);
     }
 

@@ -25,7 +25,9 @@ public record KickstartCommand(String name, String line, List<String> words, Pla
             if (piece instanceof Value value) {
                 splitter.add(value);
             } else {
-                splitter.add(LINE_BREAK.matcher(piece.text().replaceAll("\\h*+\\n\\s*", " ")).replaceAll(" "));
+                splitter.add(LINE_BREAK
+                        .matcher(piece.text().replaceAll("\\h*+\\n\\s*", " "))
+                        .replaceAll(" "));
             }
         }
         if (splitter.quote != UNQUOTED || splitter.escaped) {
@@ -55,7 +57,8 @@ public record KickstartCommand(String name, String line, List<String> words, Pla
     /** The first word that is neither an option nor the value of one of {@code optionsWithValues}. */
     public Optional<String> operand(String... optionsWithValues) {
         for (int i = 0; i < words.size(); i++) {
-            if (!words.get(i).startsWith("-") && (i == 0 || !List.of(optionsWithValues).contains(words.get(i - 1)))) {
+            if (!words.get(i).startsWith("-")
+                    && (i == 0 || !List.of(optionsWithValues).contains(words.get(i - 1)))) {
                 return Optional.of(words.get(i));
             }
         }
@@ -102,7 +105,8 @@ public record KickstartCommand(String name, String line, List<String> words, Pla
 
         private void read(char next) {
             if (escaped) {
-                word.append(quote == '"' && next != '"' && next != '\\' ? "\\" : "").append(next);
+                word.append(quote == '"' && next != '"' && next != '\\' ? "\\" : "")
+                        .append(next);
                 escaped = false;
             } else if (quote == UNQUOTED && " \t#".indexOf(next) >= 0) {
                 if (inWord) {

@@ -26,9 +26,12 @@ final class ShellReader {
     private static final String COMMAND =
             "\\s*+(?:(?:if|then|else|elif|do|while|until|exec|env|sudo|nohup|[!{]|chroot\\s+\\S+|\\w+=\\S*)\\s+){0,8}(?:\\S*/)?";
     private static final String INTERPRETER = "(?:(?:ba|da|k|z)?sh|su|runuser|python[\\d.]*|perl)";
-    private static final Pattern RUNS_ARGUMENTS = Pattern.compile(COMMAND
-            + "(?:(?:eval|trap|let|ssh|g?awk|sed|(?:declare|typeset|local)\\s+-\\w*[aAin]\\w*)\\s|" + INTERPRETER
-            + "\\s(?:.*\\s)?(?:-\\w*[ce]\\s|<<<))", Pattern.DOTALL);
+    private static final Pattern RUNS_ARGUMENTS = Pattern.compile(
+            COMMAND
+                    + "(?:(?:eval|trap|let|ssh|g?awk|sed|(?:declare|typeset|local)\\s+-\\w*[aAin]\\w*)\\s|"
+                    + INTERPRETER
+                    + "\\s(?:.*\\s)?(?:-\\w*[ce]\\s|<<<))",
+            Pattern.DOTALL);
     private static final Pattern RUNS_INPUT = Pattern.compile(COMMAND + "(?:ssh|" + INTERPRETER + ")(?![\\w./=-])");
     private static final Pattern PIPED_TO_INTERPRETER = Pattern.compile("(?<!\\|)\\|" + RUNS_INPUT);
 
@@ -165,7 +168,12 @@ final class ShellReader {
         String delimiter = here.group(2).replaceAll("['\"\\\\]", "");
         boolean runs = RUNS_INPUT.matcher(text).region(commandStart, at).lookingAt() || isPipedToInterpreter();
         announced.add(new Announced(
-                delimiter, !here.group(1).isEmpty(), !delimiter.equals(here.group(2)), here.start(2), here.end(2), runs));
+                delimiter,
+                !here.group(1).isEmpty(),
+                !delimiter.equals(here.group(2)),
+                here.start(2),
+                here.end(2),
+                runs));
         at = here.end();
         return true;
     }

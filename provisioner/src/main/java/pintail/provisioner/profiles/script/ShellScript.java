@@ -32,8 +32,23 @@ public final class ShellScript {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("[-+]?\\d+");
     private static final Pattern ODD_CHARACTER = Pattern.compile("[\\p{Cc}\\u2028\\u2029&&[^\\t\\n]]");
     private static final Set<String> RESERVED = Set.of(
-            "if", "then", "elif", "else", "fi", "for", "in", "while", "until", "do", "done", "case", "esac", "select",
-            "function", "time", "coproc");
+            "if",
+            "then",
+            "elif",
+            "else",
+            "fi",
+            "for",
+            "in",
+            "while",
+            "until",
+            "do",
+            "done",
+            "case",
+            "esac",
+            "select",
+            "function",
+            "time",
+            "coproc");
 
     private final String text;
     private final ShellReader reader;
@@ -71,7 +86,8 @@ public final class ShellScript {
     /** One word. No line of it starts with the value's own text, which the installer might take for a section. */
     public static String quoted(String value) {
         String inner = value.replace("'", "'\\''").replace("\n", "\n''");
-        return "'" + ODD_CHARACTER.matcher(inner).replaceAll(odd -> Matcher.quoteReplacement(printed(odd.group()))) + "'";
+        return "'" + ODD_CHARACTER.matcher(inner).replaceAll(odd -> Matcher.quoteReplacement(printed(odd.group())))
+                + "'";
     }
 
     private static String printed(String character) {
@@ -119,10 +135,12 @@ public final class ShellScript {
         });
         List<Integer> keywords = SectionLines.offsets(text.substring(document.start(), document.end()));
         keywords.forEach(offset -> edits.put(document.start() + offset, "${" + variable("") + "}%"));
-        if (!document.quoted() || (keywords.isEmpty() && inside.keySet().stream().noneMatch(notInline::contains))) {
+        if (!document.quoted()
+                || (keywords.isEmpty() && inside.keySet().stream().noneMatch(notInline::contains))) {
             return;
         }
-        String delimiter = delimiterFor(text + values.values().stream().map(Value::text).toList());
+        String delimiter =
+                delimiterFor(text + values.values().stream().map(Value::text).toList());
         replace(document.wordStart(), document.wordEnd(), delimiter);
         int closing = text.indexOf(document.delimiter(), document.end());
         if (closing >= 0) {

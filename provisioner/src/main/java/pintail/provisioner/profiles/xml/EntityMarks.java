@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 final class EntityMarks {
     private static final String NAME = "[A-Za-z_][\\w./:-]*+";
     private static final Pattern DECLARATION = Pattern.compile("<!ENTITY\\s+(" + NAME + ")");
-    private static final Pattern VERBATIM = Pattern.compile("<!--.*?(?:-->|\\z)|<!\\[CDATA\\[.*?(?:]]>|\\z)", Pattern.DOTALL);
+    private static final Pattern VERBATIM =
+            Pattern.compile("<!--.*?(?:-->|\\z)|<!\\[CDATA\\[.*?(?:]]>|\\z)", Pattern.DOTALL);
     private static final Pattern REFERENCE = Pattern.compile(VERBATIM + "|&(" + NAME + ");", Pattern.DOTALL);
     private static final Pattern MARK = Pattern.compile("\uFDD0(" + NAME + ")#(\\d{1,9})\uFDD1");
 
@@ -23,7 +24,10 @@ final class EntityMarks {
 
     static String mark(String xml) {
         Set<String> declared = new HashSet<>(List.of("lt", "gt", "amp", "quot", "apos"));
-        DECLARATION.matcher(VERBATIM.matcher(xml).replaceAll("")).results().forEach(found -> declared.add(found.group(1)));
+        DECLARATION
+                .matcher(VERBATIM.matcher(xml).replaceAll(""))
+                .results()
+                .forEach(found -> declared.add(found.group(1)));
         StringBuilder marked = new StringBuilder();
         int rest = 0;
         int line = 1;

@@ -26,10 +26,28 @@ class ConditionTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "x11", "not slim", "not unknown", "not blank", "major >= 7", "major<10", "major == 7.0", "ratio < 1",
-                "major > -1", "x11 == True", "appliance != 'devel-server'", "appliance == \"compute\"", "major != '7'",
-                "unknown is None", "slim is not None", "x11 or slim and unknown", "not major == 6", "6 < major <= 7",
-                "(unknown or major) == 7", "unknown < 7", "unknown != False", "appliance > 7"
+                "x11",
+                "not slim",
+                "not unknown",
+                "not blank",
+                "major >= 7",
+                "major<10",
+                "major == 7.0",
+                "ratio < 1",
+                "major > -1",
+                "x11 == True",
+                "appliance != 'devel-server'",
+                "appliance == \"compute\"",
+                "major != '7'",
+                "unknown is None",
+                "slim is not None",
+                "x11 or slim and unknown",
+                "not major == 6",
+                "6 < major <= 7",
+                "(unknown or major) == 7",
+                "unknown < 7",
+                "unknown != False",
+                "appliance > 7"
             })
     void holdsAndItsNegationDoesNot(String cond) {
         assertThat(parse(cond).holds(HOST)).isTrue();
