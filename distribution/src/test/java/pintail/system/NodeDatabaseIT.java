@@ -1,6 +1,7 @@
 package pintail.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +54,7 @@ class NodeDatabaseIT {
                         "provision.reboot.command=echo no answer from $DUCC_NODE; exit 3")
                 .succeeded();
         api = sandbox.api();
-        folder = Path.of(api.get("/provision", ProvisionView.class).folder());
+        folder = Path.of(api.get("/api/v1/provision", ProvisionView.class).folder());
     }
 
     @AfterAll
@@ -71,7 +72,7 @@ class NodeDatabaseIT {
     }
 
     private HostView now(HostView host) {
-        return api.get("/provision/hosts/" + host.name(), HostView.class);
+        return api.get("/api/v1/provision/hosts/" + host.name(), HostView.class);
     }
 
     /** The body, then the status. */
@@ -79,7 +80,7 @@ class NodeDatabaseIT {
         List<String> command = new ArrayList<>(
                 List.of("curl", "-sS", "--path-as-is", "-w", "%{http_code}", "--interface", from.toString()));
         command.addAll(List.of(options));
-        command.add(api.get("/provision", ProvisionView.class).url() + path);
+        command.add(api.get("/api/v1/provision", ProvisionView.class).url() + path);
         return me.launch("", command).finish().succeeded().out();
     }
 
@@ -150,7 +151,7 @@ class NodeDatabaseIT {
                 .orElseThrow()
                 .group());
         assertThat(new Api(api.url(), replaced.token().value())
-                        .send("POST", "/join", Json.write(Map.of("node", host.name())))
+                        .send("POST", "/api/v1/join", Json.write(Map.of("node", host.name())))
                         .statusCode())
                 .isEqualTo(403);
 
@@ -183,7 +184,7 @@ class NodeDatabaseIT {
         me.ducc("provision set --appliance login --attr power=high --attr disk=fast")
                 .succeeded();
         me.ducc("provision set --host " + node + " --attr disk=ssd").succeeded();
-        me.ducc("provision set --attr rank=1").refused(2, "cannot be set");
+        me.ducc("provision set --attr rank=1").refused(1, "cannot be set");
 
         me.ducc("down").succeeded();
         me.ducc("up").succeeded();
@@ -200,7 +201,7 @@ class NodeDatabaseIT {
         soon().until(() -> now(host).stage() == InstallStage.RUNNING);
         assertThat(now(host).boot()).isEqualTo(BootAction.OS);
 
-        me.ducc("provision reinstall " + node).refused(2, "login");
+        me.ducc("provision reinstall " + node).refused(1, "login");
         assertThat(api.node(node).drain()).isNull();
         me.ducc("provision set --appliance login --attr root_node=compute").succeeded();
         me.ducc("provision reinstall " + node).succeeded();
@@ -222,8 +223,8 @@ class NodeDatabaseIT {
             browser.sees("#host-compute-9-0", "Discovered")
                     .click("#host-compute-9-0 a")
                     .sees("#note", "fetch its kickstart");
-            Ipv4 address =
-                    api.get("/provision/hosts/compute-9-0", HostView.class).address();
+            Ipv4 address = api.get("/api/v1/provision/hosts/compute-9-0", HostView.class)
+                    .address();
 
             assertThat(ask(address, "/kickstart")).endsWith("200");
             assertThat(ask(address, "/log", "--data-binary", "<script>alert(1)</script>"))

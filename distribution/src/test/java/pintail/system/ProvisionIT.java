@@ -1,6 +1,7 @@
 package pintail.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ class ProvisionIT {
                 while ss -Hlun 'sport = 67' | grep -q .; do sleep 0.05; done
             fi
             dnsmasq --conf-file="$1/dnsmasq.conf" --port=0 --interface=eth0 --user=root --pid-file=/run/dnsmasq.pid \\
-                --dhcp-leasefile=/var/lib/leases --log-facility="$HOME/dnsmasq.log"
+                --dhcp-leasefile=/var/lib/leases --log-facility="$PWD/dnsmasq.log"
             """;
 
     /** In place of the system's script, which would write to /etc. */
@@ -76,9 +77,10 @@ class ProvisionIT {
                         "",
                         "head --listen 0.0.0.0 --set provision.listen=" + head.address(),
                         "--set",
-                        "provision.reload.command=sh \"$HOME/reload\" \"$DUCC_GENERATED\"",
+                        "provision.reload.command=cd '" + head.root().folder() + "'; sh reload \"$DUCC_GENERATED\"",
                         "--set",
-                        "provision.reboot.command=echo $DUCC_NODE $DUCC_NODE_ADDRESS $DUCC_NODE_MAC >> \"$HOME/rebooted\"");
+                        "provision.reboot.command=echo $DUCC_NODE $DUCC_NODE_ADDRESS $DUCC_NODE_MAC >> '"
+                                + head.root().folder() + "/rebooted'");
         soon().until(() -> !running.process().isAlive()
                 || (Files.exists(head.state().resolve(StateFolder.SOCKET))
                         && !head.root().lines("dnsmasq.log").isEmpty()));
@@ -187,7 +189,7 @@ class ProvisionIT {
     private void runJob() {
         WorkView job = head.user()
                 .runJob(
-                        "submit --range 1-2 --memory 128M --constraint tier=gold --constraint rack=0 --shell",
+                        "--range 1-2 --memory 128M --constraint tier=gold --constraint rack=0 --shell",
                         "echo {} $(cat /proc/sys/kernel/hostname)");
         assertThat(head.user().ducc("results " + job.id()).succeeded().out().lines())
                 .containsExactly("1 " + HOST, "2 " + HOST);

@@ -45,8 +45,23 @@ public final class ProvisionController {
         this.views = new HostViews(attributes, cluster, parts.setup());
     }
 
+    /** The whole node database, for one use of the privilege. */
+    public record Overview(ProvisionView view, List<HostAttribute> attributes, List<HostView> hosts) {}
+
+    public Overview overview(Caller caller) {
+        requireReader(caller);
+        return new Overview(
+                view(),
+                shownAttributes(),
+                hosts.all().values().stream().map(views::of).toList());
+    }
+
     public ProvisionView view(Caller caller) {
         requireReader(caller);
+        return view();
+    }
+
+    private ProvisionView view() {
         Optional<InstallNetwork> network = parts.service().map(Provisioner.Service::network);
         return new ProvisionView(
                 network.map(InstallNetwork::url).orElse(null),
@@ -59,7 +74,7 @@ public final class ProvisionController {
     public ProvisionView sync(Caller caller) throws InterruptedException {
         caller.requireAdministrator("write the derived files again");
         service().files().force();
-        return view(caller);
+        return view();
     }
 
     public List<HostView> hosts(Caller caller, @Nullable NodeName after, int most) {
@@ -154,6 +169,10 @@ public final class ProvisionController {
 
     public List<HostAttribute> attributes(Caller caller) {
         requireReader(caller);
+        return shownAttributes();
+    }
+
+    private List<HostAttribute> shownAttributes() {
         return attributes.all().stream().map(HostAttribute::shown).toList();
     }
 
@@ -166,9 +185,8 @@ public final class ProvisionController {
         parts.match(scope.host()
                 .<Collection<NodeName>>map(List::of)
                 .orElseGet(() -> hosts.all().keySet()));
-        return attributes.all().stream()
+        return shownAttributes().stream()
                 .filter(attribute -> attribute.scope().equals(scope))
-                .map(HostAttribute::shown)
                 .toList();
     }
 

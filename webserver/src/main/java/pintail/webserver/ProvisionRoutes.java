@@ -42,7 +42,7 @@ public class ProvisionRoutes {
     }
 
     @GetMapping
-    public ProvisionView view(@AuthenticationPrincipal Caller caller) {
+    ProvisionView view(@AuthenticationPrincipal Caller caller) {
         return provisioner.view(caller);
     }
 
@@ -52,7 +52,7 @@ public class ProvisionRoutes {
     }
 
     @GetMapping("/hosts")
-    public ResponseEntity<List<HostView>> hosts(
+    ResponseEntity<List<HostView>> hosts(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(required = false) @Nullable String after,
             @RequestParam(defaultValue = "1000") int limit) {
@@ -70,7 +70,7 @@ public class ProvisionRoutes {
     }
 
     @GetMapping("/hosts/{name}")
-    public HostView host(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
+    HostView host(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         return provisioner.host(caller, new NodeName(name));
     }
 
@@ -94,8 +94,7 @@ public class ProvisionRoutes {
     }
 
     @GetMapping("/hosts/{name}/log")
-    public ResponseEntity<byte[]> log(@AuthenticationPrincipal Caller caller, @PathVariable String name)
-            throws IOException {
+    ResponseEntity<byte[]> log(@AuthenticationPrincipal Caller caller, @PathVariable String name) throws IOException {
         return text(provisioner.log(caller, new NodeName(name)));
     }
 
@@ -110,7 +109,7 @@ public class ProvisionRoutes {
     }
 
     @GetMapping("/attributes")
-    public List<HostAttribute> attributes(@AuthenticationPrincipal Caller caller) {
+    List<HostAttribute> attributes(@AuthenticationPrincipal Caller caller) {
         return provisioner.attributes(caller);
     }
 

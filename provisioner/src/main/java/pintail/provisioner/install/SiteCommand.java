@@ -38,6 +38,8 @@ public record SiteCommand(String purpose, String text) {
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(output.toFile())
                 .redirectErrorStream(true);
+        // The head starts with a bare environment.
+        builder.environment().put("HOME", System.getProperty("user.home"));
         builder.environment().putAll(variables);
         Process process = builder.start();
         try {

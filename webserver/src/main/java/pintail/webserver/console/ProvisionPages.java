@@ -1,8 +1,5 @@
 package pintail.webserver.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -12,31 +9,31 @@ import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import pintail.orchestrator.access.Caller;
+import pintail.protocol.NodeName;
 import pintail.protocol.provision.HostView;
 import pintail.protocol.provision.InstallStage;
-import pintail.webserver.ProvisionRoutes;
+import pintail.provisioner.ProvisionController;
 
 @Controller
 class ProvisionPages {
     /** A live page carries no more than this of the end of a log. */
     private static final int LOG_LINES = 500;
 
-    private final ProvisionRoutes provision;
+    private final ProvisionController provision;
 
-    ProvisionPages(ProvisionRoutes provision) {
+    ProvisionPages(ProvisionController provision) {
         this.provision = provision;
     }
 
     @GetMapping("/provisioning")
     String hosts(@AuthenticationPrincipal Caller caller, Sifting sifting, Model model) {
-        model.addAttribute("provision", provision.view(caller))
-                .addAttribute("attributes", provision.attributes(caller))
+        ProvisionController.Overview overview = provision.overview(caller);
+        model.addAttribute("provision", overview.view())
+                .addAttribute("attributes", overview.attributes())
                 .addAttribute("stages", InstallStage.values());
-        List<HostView> hosts = Rows.all((last, limit) ->
-                provision.hosts(caller, last.map(host -> host.name().value()).orElse(null), limit));
         model.addAttribute(
                 "rows",
-                sifting.page(hosts.stream()
+                sifting.page(overview.hosts().stream()
                         .filter(host -> sifting.admits(host.stage())
                                 && sifting.finds(host.name(), host.mac(), host.address(), host.appliance()))
                         .sorted(Comparator.comparing(HostView::appliance)
@@ -48,11 +45,8 @@ class ProvisionPages {
 
     @GetMapping("/provisioning/{name}")
     String host(@AuthenticationPrincipal Caller caller, @PathVariable String name, Model model) throws IOException {
-        model.addAttribute("host", provision.host(caller, name));
-        List<String> lines = new String(
-                        requireNonNull(provision.log(caller, name).getBody()), UTF_8)
-                .lines()
-                .toList();
+        model.addAttribute("host", provision.host(caller, new NodeName(name)));
+        List<String> lines = provision.log(caller, new NodeName(name)).lines().toList();
         int earlier = Math.max(0, lines.size() - LOG_LINES);
         model.addAttribute("earlier", earlier)
                 .addAttribute("log", String.join("\n", lines.subList(earlier, lines.size())));
