@@ -135,7 +135,7 @@ public final class Orchestrator implements AutoCloseable {
         maintenance.every(Silence.TICK, "liaison", liaison::tick);
         maintenance.every(Silence.TICK, "unwatched-work", onlookers::tick);
         maintenance.every(Duration.ofSeconds(1), "mq-reaper", new QueueReaper(broker.queues(), published)::reap);
-        maintenance.every(Duration.ofSeconds(5), "replanning", scheduling::timePassed);
+        maintenance.every(Duration.ofSeconds(1), "replanning", scheduling::timePassed);
         maintenance.every(Duration.ofSeconds(1), "time-limits", deadlines::enforceTimeLimits);
         maintenance.every(Duration.ofSeconds(1), "publication-pruning", deadlines::prunePublication);
         maintenance.every(Throughputs.SAMPLING, "progress-sampling", throughputs::sample);

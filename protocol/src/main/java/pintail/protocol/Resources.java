@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
@@ -127,5 +128,14 @@ public record Resources(@JsonValue SortedMap<String, Long> amounts) {
     @Override
     public String toString() {
         return amounts.isEmpty() ? "nothing" : format(amounts);
+    }
+
+    /** How many times this fits in a room that has so much of each resource. */
+    public long timesIn(ToLongFunction<String> room) {
+        long times = Long.MAX_VALUE;
+        for (Map.Entry<String, Long> need : amounts.entrySet()) {
+            times = Math.min(times, Math.max(0, room.applyAsLong(need.getKey())) / need.getValue());
+        }
+        return times;
     }
 }

@@ -2,6 +2,7 @@ package pintail.protocol;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import org.jspecify.annotations.Nullable;
 
 /** A share and the process in it, written {@code 12.3}. Numbers start at 1 and are never reused within a work. */
 public record ShareId(WorkId work, int number) implements Comparable<ShareId> {
@@ -22,5 +23,16 @@ public record ShareId(WorkId work, int number) implements Comparable<ShareId> {
     @Override
     public String toString() {
         return work + "." + number;
+    }
+
+    /** A record's own would give the shares of neighbouring works the same few values. */
+    @Override
+    public int hashCode() {
+        return Long.hashCode(work.value() * 0x9E3779B97F4A7C15L) + number;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ShareId share && number == share.number && work.equals(share.work);
     }
 }

@@ -140,8 +140,30 @@ public final class Feasibility {
                                 + " to start"));
     }
 
+    /** Looks no further than it must, which on most clusters is a few nodes. */
+    private boolean clearlyFits(Demand demand, SchedulingClass schedulingClass) {
+        Resources each = site.onNode(demand.needs().each());
+        long unplaced = demand.appetite().least();
+        Resources driver = demand.driver();
+        for (Machine node : machines) {
+            Resources room = node.capacity();
+            if (unplaced > 0 && eligibility.objection(demand, schedulingClass, node) == null) {
+                long placed = Math.min(unplaced, each.timesIn(room::get));
+                unplaced -= placed;
+                room = room.minus(each.times(placed));
+            }
+            if (driver != null && driver.fitsIn(room) && eligibility.objectionToDriver(demand, node) == null) {
+                driver = null;
+            }
+            if (unplaced == 0 && driver == null) {
+                return demand.appetite().least() > 0;
+            }
+        }
+        return false;
+    }
+
     private Optional<Wait> nodeObstacle(Demand demand, SchedulingClass schedulingClass) {
-        if (machines.isEmpty()) {
+        if (machines.isEmpty() || clearlyFits(demand, schedulingClass)) {
             return Optional.empty();
         }
         SortedMap<String, Integer> ruledOut = new TreeMap<>();

@@ -38,12 +38,24 @@ class SchedulerPropertiesTest {
     private static final Quota LICENCES = Quota.parse("licence=3");
 
     private Random random;
+    private boolean exact;
     private TestCluster cluster;
 
     @Property(seed = "20", tries = 250, shrinking = net.jqwik.api.ShrinkingMode.OFF)
     void thePromisesHold(@ForAll long seed) {
+        live(seed, Effort.USUAL);
+    }
+
+    /** As on a cluster far too large to look at everything. */
+    @Property(seed = "21", tries = 30, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    void thePromisesHoldWithTheLeastEffort(@ForAll long seed) {
+        live(seed, new Effort(1, 1, 1, 2, 1));
+    }
+
+    private void live(long seed, Effort effort) {
         random = new Random(seed);
-        cluster = new TestCluster(new Site(LICENCES, null));
+        exact = effort.equals(Effort.USUAL);
+        cluster = new TestCluster(new Site(LICENCES, null), effort);
         IntStream.range(0, 1 + random.nextInt(4))
                 .forEach(node -> cluster.node(
                         "n" + node,
@@ -94,7 +106,9 @@ class SchedulerPropertiesTest {
                             && random.nextInt(3) == 0)
                     .toList()
                     .forEach(cluster::crash);
-            cluster.settle();
+            do {
+                cluster.settle();
+            } while (!exact && cluster.review());
             Optional<TestCluster.Work> running = cluster.works.values().stream()
                     .filter(work -> work.held() > 0)
                     .findFirst();
@@ -103,7 +117,7 @@ class SchedulerPropertiesTest {
             }
             running.get().end();
         }
-        if (!cluster.lastPlan.waits().values().stream().allMatch(Wait::never)) {
+        if (!cluster.waits.values().stream().allMatch(Wait::never)) {
             fail("work waits on an idle cluster:%n%s", cluster.describeNextRounds());
         }
         List.copyOf(cluster.works.values()).forEach(TestCluster.Work::end);
@@ -146,6 +160,12 @@ class SchedulerPropertiesTest {
     }
 
     private boolean checkedRound() {
+        cluster.works.values().forEach(work -> cluster.view.put(work.demand()));
+        if (exact) {
+            assertThat(cluster.scheduler.rehearse(cluster.view, cluster.now, new WorkId(0)))
+                    .as("the plan from the board that was kept up, against one from a new board")
+                    .isEqualTo(cluster.scheduler.rehearse(freshView(), cluster.now, new WorkId(0)));
+        }
         boolean acted = cluster.round();
         assertThat(cluster.lastPlan.evictions())
                 .as("only preemptable work is evicted")
@@ -208,13 +228,11 @@ class SchedulerPropertiesTest {
             }
             changing = checkedRound();
             changing |= cluster.progress(share -> true);
+            changing = changing || (!exact && cluster.review());
         }
-        assertThat(cluster.lastPlan)
-                .as("the plan from a view made afresh")
-                .isEqualTo(cluster.scheduler.rehearse(freshView(), cluster.now, new WorkId(0)));
         for (TestCluster.Work work : cluster.works.values()) {
             if (work.held() < work.appetite.usable() && !work.demand().isIdle()) {
-                Wait wait = cluster.lastPlan.waits().get(work.id);
+                Wait wait = cluster.waits.get(work.id);
                 assertThat(wait).as("the reason why work %s waits", work.id).isNotNull();
                 if (couldUseIdleRoom(work)) {
                     assertThat(wait.kind())
@@ -232,8 +250,8 @@ class SchedulerPropertiesTest {
                 .times(work.demand().isFramework() ? 1 : Math.max(1, work.appetite.least() - work.held()))
                 .plus(requireNonNullElse(work.demand().driver(), Resources.NONE));
         return cluster.machines.values().stream().anyMatch(node -> {
-            Resources used = cluster.site.onNode(
-                    use(share -> !share.spare() && share.placement().node().equals(node.name())));
+            Resources used = cluster.site.onNode(use(share ->
+                    !(exact && share.spare()) && share.placement().node().equals(node.name())));
             Resources taken = work.standing.schedulingClass().equals("reserve")
                     ? node.capacity().plus(LICENCES.bounded(need))
                     : need;

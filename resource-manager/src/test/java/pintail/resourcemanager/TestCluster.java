@@ -56,6 +56,10 @@ final class TestCluster {
     final Scheduler scheduler;
     Instant now = Instant.EPOCH;
     Plan lastPlan;
+
+    /** As the plans so far have left them. */
+    final Map<WorkId, Wait> waits = new TreeMap<>();
+
     private long lastWork;
 
     /** A job, until it is made something else. */
@@ -165,6 +169,7 @@ final class TestCluster {
 
         void end() {
             works.remove(id);
+            waits.remove(id);
             view.remove(id);
             List.copyOf(shares.keySet()).stream()
                     .filter(share -> share.work().equals(id))
@@ -177,8 +182,12 @@ final class TestCluster {
     }
 
     TestCluster(Site site) {
+        this(site, Effort.USUAL);
+    }
+
+    TestCluster(Site site, Effort effort) {
         this.site = site;
-        this.scheduler = new Scheduler(site);
+        this.scheduler = new Scheduler(site, effort);
     }
 
     /** It has 64G unless {@code resources} says otherwise. */
@@ -283,6 +292,8 @@ final class TestCluster {
     boolean round() {
         works.values().forEach(work -> view.put(work.demand()));
         lastPlan = scheduler.plan(view, now);
+        scheduler.judged().forEach(waits::remove);
+        waits.putAll(lastPlan.waits());
         evictions.addAll(lastPlan.evictions());
         for (Plan.Eviction eviction : lastPlan.evictions()) {
             Share share = shares.get(eviction.share());
@@ -345,6 +356,17 @@ final class TestCluster {
             assertThat(rounds).as("rounds without settling").isLessThan(300);
             progress(share -> true);
         }
+    }
+
+    /** Returns whether several reviews of each waiting work led to anything. */
+    boolean review() {
+        for (int reviews = 0; reviews <= 8 * works.size(); reviews++) {
+            var unused = scheduler.review();
+            if (round()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The state, and then what a few more rounds do to it. */

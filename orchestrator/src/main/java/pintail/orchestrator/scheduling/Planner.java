@@ -21,7 +21,6 @@ import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.Scheduler;
 import pintail.resourcemanager.Site;
 import pintail.resourcemanager.view.ClusterView;
-import pintail.resourcemanager.view.Demand;
 
 /** Keeps the resource manager's view in step with the OR map, and asks it for plans. It is for one thread. */
 public final class Planner {
@@ -35,7 +34,6 @@ public final class Planner {
     private final InstantSource clock;
     private long plannedRevision = -1;
     private long loadedAt;
-    private boolean anyWaiting;
 
     public Planner(Demands demands, Settings settings, InstantSource clock) {
         this.demands = demands;
@@ -55,7 +53,7 @@ public final class Planner {
             Work before = works.put(work.id(), work);
             if (before != null && !before.spec().equals(work.spec())) {
                 // A change clears the work's reason for waiting.
-                forgetLastPlan();
+                view.touch(work.id());
             }
             if (work.runnable()) {
                 view.put(demands.of(work));
@@ -76,13 +74,14 @@ public final class Planner {
 
     /** For a plan that never reached the map. */
     public void forgetLastPlan() {
+        scheduler.startOver();
         plannedRevision = -1;
     }
 
     /** Time alone can change what waiting work gets, as when a pool's validity ends. */
     public void timePassed() {
-        if (anyWaiting) {
-            forgetLastPlan();
+        if (scheduler.review()) {
+            plannedRevision = -1;
         }
     }
 
@@ -98,13 +97,12 @@ public final class Planner {
         }
         plannedRevision = view.revision();
         Plan plan = scheduler.plan(view, clock.instant());
-        anyWaiting = !plan.waits().isEmpty();
+
         SortedMap<WorkId, Wait> changedWaits = new TreeMap<>();
-        for (Demand demand : view.demands()) {
-            Wait wait = plan.waits().getOrDefault(demand.work(), Wait.of(Wait.Kind.NOTHING, ""));
-            if (!wait.reason()
-                    .equals(requireNonNull(works.get(demand.work())).status().waiting())) {
-                changedWaits.put(demand.work(), wait);
+        for (WorkId work : scheduler.judged()) {
+            Wait wait = plan.waits().getOrDefault(work, Wait.of(Wait.Kind.NOTHING, ""));
+            if (!wait.reason().equals(requireNonNull(works.get(work)).status().waiting())) {
+                changedWaits.put(work, wait);
             }
         }
         return plan.grants().isEmpty() && plan.evictions().isEmpty() && changedWaits.isEmpty()

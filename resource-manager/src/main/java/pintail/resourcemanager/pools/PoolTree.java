@@ -60,8 +60,11 @@ public record PoolTree(SortedMap<String, Pool> pools) {
 
     /** The pools from the root down to this one, as far as they exist. */
     public List<Pool> lineage(PoolPath path) {
-        List<Pool> lineage = new ArrayList<>(path.parent().map(this::lineage).orElse(List.of()));
-        find(path).ifPresent(lineage::add);
+        List<Pool> lineage = new ArrayList<>();
+        String levels = path.value() + ".";
+        for (int dot = levels.indexOf('.'); dot >= 0; dot = levels.indexOf('.', dot + 1)) {
+            Optional.ofNullable(pools.get(levels.substring(0, dot))).ifPresent(lineage::add);
+        }
         return lineage;
     }
 }

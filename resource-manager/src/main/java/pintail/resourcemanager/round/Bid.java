@@ -1,5 +1,6 @@
 package pintail.resourcemanager.round;
 
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
@@ -21,6 +22,15 @@ record Bid(
         List<Double> prices,
         List<PoolPath> entitledIn,
         boolean promised) {
+    /** Nearly the order of their turns, for bids that are not in one round. */
+    static final Comparator<Bid> FIRST_TO_LAST = Comparator.comparingInt((Bid bid) -> bid.contender.band())
+            .thenComparingInt(bid -> -bid.entitlement())
+            .thenComparingDouble(bid -> bid.prices.get(0))
+            .thenComparingDouble(bid -> bid.prices.get(1))
+            .thenComparingLong(bid -> bid.contender.parties.get(2).precedence)
+            .thenComparingDouble(bid -> bid.prices.get(2))
+            .thenComparing(bid -> bid.contender.work());
+
     Demand demand() {
         return contender.demand;
     }
@@ -32,11 +42,13 @@ record Bid(
 
     /** Whether one of those pools does not hold the seat, and so may take it back. */
     boolean isEntitledAgainst(Seat seat) {
-        return entitledIn.stream().anyMatch(pool -> !pool.contains(seat.placement.pool()));
+        return !entitledIn.isEmpty() && entitledIn.stream().anyMatch(pool -> !pool.contains(seat.placement.pool()));
     }
 
     /** How deep the deepest of those pools lies, or 0. */
     int entitlement() {
-        return entitledIn.stream().mapToInt(PoolPath::depth).max().orElse(0);
+        return entitledIn.isEmpty()
+                ? 0
+                : entitledIn.stream().mapToInt(PoolPath::depth).max().orElse(0);
     }
 }

@@ -1,12 +1,13 @@
 package pintail.resourcemanager.round;
 
-import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
@@ -16,23 +17,35 @@ import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Share;
 
-/** A demand in one round, with what it holds so far. */
+/** A demand, with what it holds. */
 final class Contender {
     /** The levels of {@link #parties}. */
     static final int LEVELS = 3;
 
-    /** A framework's is narrowed to the ask whose turn it is. */
+    Demand whole;
+
+    /** The same, but a framework's is narrowed to the ask whose turn it is. */
     Demand demand;
 
     final SchedulingClass schedulingClass;
     final PoolPolicy policy;
     /** Its class, its user or queue, and itself. */
     final List<Party> parties;
-    /** The nodes that it keeps off, each with the reason. */
-    final Map<NodeName, String> avoided;
-
     /** Its job processes or its reservation, as they were when the round began. */
-    final List<Seat> seats = new ArrayList<>();
+    final Set<Seat> seats = new LinkedHashSet<>();
+
+    /** Those of them that may no longer suit it. */
+    final Set<Seat> unchecked = new LinkedHashSet<>();
+
+    /** How many of them are leaving, and how many of the others are at work. */
+    int leaving;
+
+    int working;
+
+    int drivers;
+
+    /** What the nodes last had against it. */
+    Prospects.@Nullable Finding finding;
     /** Those that are staying, with those that this round has granted or promised. */
     int held;
     /** Whether this round has granted or promised it anything. It then loses nothing until the next. */
@@ -41,22 +54,41 @@ final class Contender {
     /** What is left of a framework's asks, the one whose turn it is first. */
     private final Deque<Ask> asks = new ArrayDeque<>();
 
-    private final List<Ask> spare;
-
-    Contender(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<Party> parties, Instant now) {
+    Contender(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<Party> parties) {
+        this.whole = demand;
         this.demand = demand;
-        this.avoided = demand.caution().avoidedAt(now);
         this.schedulingClass = schedulingClass;
         this.policy = policy;
         this.parties = parties;
-        this.spare = demand.asks().stream()
-                .filter(ask -> ask.kind() == Ask.Kind.SPARE)
-                .limit(1)
-                .toList();
-        demand.asks().stream().filter(ask -> ask.kind() != Ask.Kind.SPARE).forEach(asks::add);
-        if (!asks.isEmpty()) {
-            this.demand = demand.narrowedTo(asks.element());
+        reset();
+    }
+
+    /** As it is before a round. */
+    void reset() {
+        served = false;
+        demand = whole;
+        asks.clear();
+        if (whole.isFramework()) {
+            whole.asks().stream().filter(ask -> ask.kind() != Ask.Kind.SPARE).forEach(asks::add);
+            var unused = narrow();
         }
+    }
+
+    /** The driver share that it has yet to be given, or null. */
+    @Nullable
+    Resources driverWanted() {
+        return drivers > 0 ? null : demand.driver();
+    }
+
+    boolean takesWholeNodes() {
+        return schedulingClass.kind() == SchedulingClass.Kind.RESERVE;
+    }
+
+    /** Whether it may compete for room in the next round. */
+    boolean isHungry() {
+        return whole.isFramework()
+                ? !whole.asks().isEmpty()
+                : held < whole.appetite().wanted() || driverWanted() != null;
     }
 
     boolean hasAsk() {
@@ -85,7 +117,10 @@ final class Contender {
     /** Returns whether it wants what is left over. */
     boolean turnToSpare() {
         asks.clear();
-        asks.addAll(spare);
+        whole.asks().stream()
+                .filter(ask -> ask.kind() == Ask.Kind.SPARE)
+                .findFirst()
+                .ifPresent(asks::add);
         return narrow();
     }
 
@@ -137,30 +172,25 @@ final class Contender {
     }
 
     Resources nextLump() {
-        return demand.needs().each().times(nextProcesses());
+        Resources each = demand.needs().each();
+        return nextProcesses() == 1 ? each : each.times(nextProcesses());
     }
 
     /** The cheapest to evict first. */
-    List<Seat> seatsByInvestment() {
-        return seats.stream()
-                .sorted(Comparator.comparing(Seat::activity, Share.Activity.LEAST_INVESTED))
+    static List<Seat> byInvestment(Stream<Seat> seats) {
+        return seats.sorted(Comparator.comparing(Seat::activity, Share.Activity.LEAST_INVESTED)
+                        .thenComparing(Seat.OLDEST_FIRST))
                 .toList();
-    }
-
-    int leaving() {
-        return (int) seats.stream().filter(seat -> seat.leaving).count();
     }
 
     /** The most processes that it may have, given how many have initialized. */
     int growthCap() {
         SchedulingClass.Growth growth = schedulingClass.growth();
-        long working = seats.stream()
-                .filter(seat -> !seat.leaving && seat.activity().working())
-                .count();
+
         if (demand.isFramework() || growth.initializationCap() <= 0 || (working > 0 && !growth.doubling())) {
             return Integer.MAX_VALUE;
         }
-        return (int) Math.max(
+        return Math.max(
                 2 * working,
                 Math.max(growth.initializationCap(), demand.appetite().least()));
     }

@@ -1,13 +1,11 @@
 package pintail.resourcemanager.round;
 
-import java.util.HashSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;
-import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.units.Counts;
 import pintail.resourcemanager.view.Demand;
@@ -16,9 +14,8 @@ import pintail.resourcemanager.view.Demand;
 final class DriverLimit {
     private static final int OF_A_SMALL_CLUSTER = 4;
 
-    private final Set<Owner> owners = new HashSet<>();
-    private final Set<WorkId> jobs = new HashSet<>();
-    private final long memory;
+    private final Map<Owner, Integer> owners = new HashMap<>();
+    private int drivers;
 
     private record Owner(UserName user, String schedulingClass, PoolPath pool) {
         Owner(Demand job) {
@@ -26,30 +23,21 @@ final class DriverLimit {
         }
     }
 
-    DriverLimit(Resources capacity) {
-        this.memory = capacity.memory() / 10;
+    void count(Contender job, int times) {
+        job.drivers += times;
+        drivers += times;
+        owners.merge(new Owner(job.demand), times, (had, more) -> had + more == 0 ? null : had + more);
     }
 
-    void count(Demand job) {
-        jobs.add(job.work());
-        owners.add(new Owner(job));
-    }
-
-    /** The driver share that the demand has yet to be given, or null. */
-    @Nullable
-    Resources wantedBy(Demand demand) {
-        return jobs.contains(demand.work()) ? null : demand.driver();
-    }
-
-    Optional<Wait> obstacle(Demand demand) {
-        Resources driver = wantedBy(demand);
+    Optional<Wait> obstacle(Contender job, Resources capacity) {
+        Resources driver = job.driverWanted();
         if (driver == null
-                || !owners.contains(new Owner(demand))
-                || jobs.size() < Math.max(OF_A_SMALL_CLUSTER, memory / driver.memory())) {
+                || !owners.containsKey(new Owner(job.demand))
+                || drivers < Math.max(OF_A_SMALL_CLUSTER, capacity.memory() / 10 / driver.memory())) {
             return Optional.empty();
         }
         return Optional.of(Wait.of(
                 Wait.Kind.DRIVER_LIMIT,
-                "the cluster runs " + Counts.of(jobs.size(), "job") + ", as many as it keeps drivers for"));
+                "the cluster runs " + Counts.of(drivers, "job") + ", as many as it keeps drivers for"));
     }
 }

@@ -2,6 +2,7 @@ package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -15,25 +16,43 @@ import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Eligibility;
 import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.view.Demand;
 
 /** Says what was in a bid's way. */
 final class Explainer {
     private static final int MOST_HOLDERS = 10;
 
-    private final Rooms rooms;
+    private final Board board;
     private final Eligibility eligibility;
     private final Placer placer;
+    private final Instant now;
 
-    Explainer(Rooms rooms, Eligibility eligibility, Placer placer) {
-        this.rooms = rooms;
-        this.eligibility = eligibility;
+    /** Those that ask the same of the nodes get the same answer. */
+    record Question(Shortlist shortlist, Resources need, Demand.Start start, boolean held) {}
+
+    Explainer(Board board, Placer placer, Instant now) {
+        this.board = board;
+        this.eligibility = board.eligibility;
         this.placer = placer;
+        this.now = now;
     }
 
     /** The ledger must still be as it was when the bid was blocked. Holders are listed only {@code inFull}. */
     Wait explain(Contender asker, Placer.Blocked blocked, boolean inFull) {
         Map<Room, String> lacks = new LinkedHashMap<>();
         Room budget = blocked.budget();
+        if (budget == null
+                && !inFull
+                && board.rooms.nodes.all().size() > board.effort.nodes()
+                && !asker.whole.isFramework()
+                && asker.demand.caution().avoidances().isEmpty()) {
+            Question question = new Question(
+                    board.rooms.nodes.shortlistOf(asker, blocked.role()),
+                    blocked.need(),
+                    asker.demand.appetite().start(),
+                    !blocked.held().isEmpty());
+            return board.verdicts.computeIfAbsent(question, first -> ofNodes(asker, blocked, lacks));
+        }
         Wait wait = budget == null ? ofNodes(asker, blocked, lacks) : ofBudget(budget, blocked.need(), lacks);
         return inFull ? new Wait(wait.kind(), false, wait.reason(), wait.ruledOut(), holders(asker, lacks)) : wait;
     }
@@ -57,7 +76,7 @@ final class Explainer {
 
     private Wait ofNodes(Contender asker, Placer.Blocked blocked, Map<Room, String> lacks) {
         SortedMap<String, Integer> ruledOut = new TreeMap<>();
-        for (Offer offer : rooms.offers()) {
+        for (Offer offer : board.rooms.nodes.all()) {
             ruledOut.merge(obstacleOn(offer, asker, blocked, lacks), 1, Integer::sum);
         }
         Wait.Kind kind = !blocked.held().isEmpty()
@@ -92,7 +111,7 @@ final class Explainer {
         if (asker.shuns(offer.node())) {
             return "ruled out by the framework";
         }
-        String failure = asker.avoided.get(offer.node());
+        String failure = asker.demand.caution().avoidedAt(now).get(offer.node());
         if (failure != null) {
             return "avoided for now, since " + failure;
         }
@@ -116,7 +135,7 @@ final class Explainer {
 
     private static List<Wait.Holder> holders(Contender asker, Map<Room, String> lacks) {
         SortedMap<WorkId, List<Seat>> byWork = new TreeMap<>();
-        lacks.forEach((room, resource) -> room.seats.stream()
+        lacks.forEach((room, resource) -> room.seats.all().stream()
                 .filter(seat ->
                         seat.share != null && seat.resources().get(resource) > 0 && !seat.work.equals(asker.work()))
                 .forEach(seat -> byWork.computeIfAbsent(seat.work, work -> new ArrayList<>())

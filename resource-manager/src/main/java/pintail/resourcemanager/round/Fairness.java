@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
@@ -38,14 +38,15 @@ final class Fairness {
     }
 
     Bid bid(Contender contender, @Nullable Resources driver, boolean promised) {
-        Resources total = contender.nextLump().plus(requireNonNullElse(driver, Resources.NONE));
-        List<PoolPath> entitledIn = rooms.lineage(contender.pool()).stream()
-                .filter(pool -> guarantees(pool, total, total))
-                .map(Pool::path)
-                .toList();
-        List<Double> prices = IntStream.range(0, Contender.LEVELS)
-                .mapToObj(level -> priceOfNext(contender, level))
-                .toList();
+        List<PoolPath> entitledIn = new ArrayList<>();
+        for (Pool pool : rooms.guarantors(contender.pool())) {
+            Resources total = contender.nextLump().plus(requireNonNullElse(driver, Resources.NONE));
+            if (guarantees(pool, total, total)) {
+                entitledIn.add(pool.path());
+            }
+        }
+        List<Double> prices =
+                List.of(priceOfNext(contender, 0), priceOfNext(contender, 1), priceOfNext(contender, JOB_LEVEL));
         return new Bid(contender, contender.nextProcesses(), driver, contender.needy(), prices, entitledIn, promised);
     }
 
@@ -87,8 +88,10 @@ final class Fairness {
                 && (bid.isEntitledAgainst(seat)
                         || !precedents.hasDisplaced(
                                 owner.work(), bid.contender().work()))
-                && branch(seat.placement.pool(), bid.contender().pool())
-                        .noneMatch(pool -> guarantees(pool, seat.resources(), Resources.NONE));
+                && !anyInBranch(
+                        seat.placement.pool(),
+                        bid.contender().pool(),
+                        pool -> guarantees(pool, seat.resources(), Resources.NONE));
     }
 
     /** A spare offer yields to all, and a framework's containers to its own master, without which they are useless. */
@@ -110,8 +113,8 @@ final class Fairness {
             return true;
         }
         // Between two pools that have guarantees, those are the agreed split.
-        if (branch(asker.pool(), theirs).anyMatch(this::hasGuarantee)
-                && branch(theirs, asker.pool()).anyMatch(this::hasGuarantee)) {
+        if (anyInBranch(asker.pool(), theirs, this::hasGuarantee)
+                && anyInBranch(theirs, asker.pool(), this::hasGuarantee)) {
             return false;
         }
         if (owner.band() > asker.band()) {
@@ -150,18 +153,25 @@ final class Fairness {
         return Comparator.comparing((Seat seat) -> !seat.spare())
                 .thenComparing(this::isResident)
                 .thenComparing(seat -> requireNonNull(seat.owner), richest)
-                .thenComparing(Seat::activity, Share.Activity.LEAST_INVESTED);
+                .thenComparing(Seat::activity, Share.Activity.LEAST_INVESTED)
+                .thenComparing(Seat.OLDEST_FIRST);
     }
 
     private boolean isResident(Seat seat) {
-        return rooms.offerOf(seat.placement.node())
+        return rooms.nodes
+                .offerOf(seat.placement.node())
                 .filter(offer -> eligibility.isResident(requireNonNull(seat.owner).schedulingClass, offer.machine()))
                 .isPresent();
     }
 
-    /** The pools above {@code own} that are not also above {@code other}. */
-    private Stream<Pool> branch(PoolPath own, PoolPath other) {
-        return rooms.lineage(own).stream().filter(pool -> !pool.path().contains(other));
+    /** Of the pools with a guarantee that are above {@code own} and not also above {@code other}. */
+    private boolean anyInBranch(PoolPath own, PoolPath other, Predicate<Pool> condition) {
+        for (Pool pool : rooms.guarantors(own)) {
+            if (!pool.path().contains(other) && condition.test(pool)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean hasGuarantee(Pool pool) {

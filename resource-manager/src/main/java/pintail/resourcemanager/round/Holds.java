@@ -11,23 +11,28 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import pintail.protocol.Resources;
 import pintail.protocol.api.Wait;
+import pintail.resourcemanager.Effort;
 
 /** Keeps room for work that has nothing and does not fit, and lets in the later work that will not delay it. */
 final class Holds {
-    /** Bounds the cost of a round, and how much of a large cluster can be kept idle. */
-    private static final int MOST = 32;
+    /** Of nodes. It bounds the cost of a round, and how much of a large cluster can be kept idle. */
+    static final int MOST = 32;
 
     private final Fairness fairness;
 
     private final Instant now;
+    private final int mostSeats;
+    private final List<Room> kept = new ArrayList<>();
     private int made;
 
     private record Prospect(Room room, Hold hold, int processes, double missing) {}
 
-    Holds(Fairness fairness, Instant now) {
+    Holds(Fairness fairness, Instant now, Effort effort) {
+        this.mostSeats = effort.seats();
         this.fairness = fairness;
 
         this.now = now;
@@ -35,16 +40,14 @@ final class Holds {
 
     /** {@code each} is what one process takes, which for a whole node is more than it asked for. */
     void holdBudget(Bid bid, Room room, Resources each) {
-        if (made < MOST) {
-            Resources driver = room.kind == Wait.Kind.ALLOTMENT
-                    ? Resources.NONE
-                    : requireNonNullElse(bid.driver(), Resources.NONE);
-            prospect(bid, room, each.times(bid.processes()).plus(driver), 0).ifPresent(this::keep);
-        }
+        Resources driver =
+                room.kind == Wait.Kind.ALLOTMENT ? Resources.NONE : requireNonNullElse(bid.driver(), Resources.NONE);
+        prospect(bid, room, each.times(bid.processes()).plus(driver), 0).ifPresent(this::keep);
     }
 
     /** Holds the nodes that will have room soonest, unless all of them together would not be enough. */
-    void holdNodes(Bid bid, List<Offer> offers, Function<Offer, Resources> each) {
+    void holdNodes(Bid bid, Supplier<List<Offer>> candidates, Function<Offer, Resources> each) {
+        List<Offer> offers = made < MOST ? candidates.get() : List.of();
         int remaining = bid.processes();
         Resources driver = requireNonNullElse(bid.driver(), Resources.NONE);
         List<Room> held = new ArrayList<>();
@@ -52,10 +55,7 @@ final class Holds {
             List<Prospect> prospects = new ArrayList<>();
             for (Offer offer : offers) {
                 Resources one = each.apply(offer);
-                int count = 0;
-                while (count < remaining && offer.room().fitsWhenEmpty(one.times(count + 1L))) {
-                    count++;
-                }
+                int count = (int) Math.min(remaining, one.timesIn(offer.room()::bound));
                 Resources need = one.times(count);
                 if (count > 0) {
                     prospect(
@@ -75,6 +75,7 @@ final class Holds {
                     prospects,
                     Comparator.comparing((Prospect one) -> one.hold().until()).thenComparingDouble(Prospect::missing));
             keep(best);
+            made++;
             held.add(best.room());
             remaining -= best.processes();
             driver = Resources.NONE;
@@ -83,7 +84,11 @@ final class Holds {
 
     private void keep(Prospect prospect) {
         prospect.room().hold = prospect.hold();
-        made++;
+        kept.add(prospect.room());
+    }
+
+    void releaseAll() {
+        kept.forEach(room -> room.hold = null);
     }
 
     /** Counts on the seats that the bid may preempt, and then on those that end first or, failing that, are oldest. */
@@ -93,21 +98,23 @@ final class Holds {
         }
         Set<Seat> gone = new HashSet<>();
         List<Seat> blockers = new ArrayList<>();
-        for (Seat seat : room.seats) {
+        for (Seat seat : room.seats.sample(mostSeats, 0)) {
             if (fairness.mayPreempt(bid, seat)) {
                 gone.add(seat);
             } else if (!seat.leaving && !seat.work.equals(bid.contender().work())) {
                 blockers.add(seat);
             }
         }
-        ToLongFunction<String> use = resource -> useWithout(room, gone, resource);
+        Tally freed = new Tally();
+        gone.forEach(seat -> freed.add(seat.resources(), 1));
+        ToLongFunction<String> use = resource -> room.staying.get(resource) - freed.get(resource);
         double missing = need.amounts().entrySet().stream()
                 .mapToDouble(amount ->
                         (double) (use.applyAsLong(amount.getKey()) + amount.getValue() - room.bound(amount.getKey()))
                                 / amount.getValue())
                 .max()
                 .orElse(0);
-        blockers.sort(Comparator.comparing((Seat seat) -> seat.end(now)).thenComparing(seat -> seat.work));
+        blockers.sort(Comparator.comparing((Seat seat) -> seat.end(now)).thenComparing(Seat.OLDEST_FIRST));
         Instant until = now;
         for (String lacking = room.shortage(need, use); lacking != null; lacking = room.shortage(need, use)) {
             String resource = lacking;
@@ -120,6 +127,7 @@ final class Holds {
             }
             blockers.remove(next);
             gone.add(next);
+            freed.add(next.resources(), 1);
             until = Collections.max(List.of(until, next.end(now)));
         }
 
@@ -127,10 +135,11 @@ final class Holds {
     }
 
     private static long useWithout(Room room, Set<Seat> gone, String resource) {
-        return room.seats.stream()
-                .filter(seat -> !seat.leaving && !gone.contains(seat))
-                .mapToLong(seat -> seat.resources().get(resource))
-                .sum();
+        return room.staying.get(resource)
+                - gone.stream()
+                        .filter(seat -> !seat.leaving && room.seats.contains(seat))
+                        .mapToLong(seat -> seat.resources().get(resource))
+                        .sum();
     }
 
     /**
@@ -142,7 +151,7 @@ final class Holds {
         if (hold == null) {
             return true;
         }
-        Seat seat = room.seats.get(room.seats.size() - 1);
+        Seat seat = room.seats.all().get(room.seats.all().size() - 1);
         Instant end = seat.end(now);
         if (fairness.mayPreempt(hold.bid(), seat)
                 || (end.isBefore(Instant.MAX) && hold.until().isBefore(Instant.MAX) && !end.isAfter(hold.until()))) {

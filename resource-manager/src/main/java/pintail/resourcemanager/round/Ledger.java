@@ -10,8 +10,13 @@ import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Share;
 
-/** Who sits where in one round. Every change can be undone, so that the round can try a move before it makes it. */
+/** Who sits where. Each of a round's changes can be undone, so that it can try a move before it makes it. */
 final class Ledger {
+    final DriverLimit drivers = new DriverLimit();
+
+    /** The users that have shares which can be preempted. */
+    final Bag<Party> yielders = new Bag<>();
+
     private final Rooms rooms;
     private final List<Runnable> undo = new ArrayList<>();
     private final List<Plan.Eviction> evictions = new ArrayList<>();
@@ -23,13 +28,57 @@ final class Ledger {
     Seat seat(Share share, @Nullable Contender owner) {
         Seat seat = new Seat(share, owner, rooms.of(share.user(), share.placement()));
         enter(seat, 1);
+        rooms.allotments.count(share, 1);
         if (owner != null && seat.isWorker()) {
             owner.seats.add(seat);
+        }
+        if (owner != null && mayYield(seat)) {
+            Party user = owner.parties.get(1);
+            if (user.yielding.isEmpty()) {
+                yielders.add(user);
+            }
+            user.yielding.add(seat);
         }
         if (share.leaving()) {
             setLeaving(seat, true);
         }
         return seat;
+    }
+
+    void unseat(Seat seat) {
+        if (seat.leaving) {
+            setLeaving(seat, false);
+        }
+        enter(seat, -1);
+        rooms.allotments.count(requireNonNull(seat.share), -1);
+        Contender owner = seat.owner;
+        if (owner != null) {
+            owner.seats.remove(seat);
+            owner.unchecked.remove(seat);
+        }
+        if (owner != null && mayYield(seat)) {
+            Party user = owner.parties.get(1);
+            user.yielding.remove(seat);
+            if (user.yielding.isEmpty()) {
+                yielders.remove(user);
+            }
+        }
+    }
+
+    private static boolean mayYield(Seat seat) {
+        return seat.spare() || seat.placement.preemptable();
+    }
+
+    /** For a share that differs only in its activity. */
+    void update(Seat seat, Share share) {
+        countWorking(seat, seat.leaving ? 0 : -1);
+        seat.share = share;
+        countWorking(seat, seat.leaving ? 0 : 1);
+    }
+
+    /** Counts a spare offer in its owner's fair share, for the rest of the round. */
+    void charge(Contender owner, Seat spare) {
+        change(() -> charge(owner, spare, 1), () -> charge(owner, spare, -1));
     }
 
     /** Returns whether the share could start now, and not only once others have left. */
@@ -78,29 +127,52 @@ final class Ledger {
         return List.copyOf(evictions);
     }
 
-    private static void enter(Seat seat, int times) {
+    private void enter(Seat seat, int times) {
         for (Room room : seat.rooms) {
             room.used.add(seat.resources(), times);
-            if (times > 0) {
+            room.immovables += seat.placement.preemptable() ? 0 : times;
+            if (room.bounded && times > 0) {
                 room.seats.add(seat);
-            } else {
-                room.seats.remove(room.seats.size() - 1);
+            } else if (room.bounded) {
+                room.seats.remove(seat);
             }
+        }
+        if (seat.owner != null && !seat.isWorker()) {
+            drivers.count(seat.owner, times);
         }
         stay(seat, times);
     }
 
-    private static void setLeaving(Seat seat, boolean leaving) {
+    private void setLeaving(Seat seat, boolean leaving) {
         seat.leaving = leaving;
+        if (seat.owner != null && seat.isWorker()) {
+            seat.owner.leaving += leaving ? 1 : -1;
+        }
         stay(seat, leaving ? -1 : 1);
     }
 
     /** Fair shares count only what is staying. */
-    private static void stay(Seat seat, int times) {
-        seat.rooms.forEach(room -> room.staying.add(seat.resources(), times));
+    private void stay(Seat seat, int times) {
+        for (Room room : seat.rooms) {
+            room.staying.add(seat.resources(), times);
+            rooms.nodes.changed(room);
+        }
+        countWorking(seat, times);
         if (seat.owner != null && seat.isFairShare()) {
             seat.owner.held += times;
-            seat.owner.parties.forEach(party -> party.holds.add(seat.resources(), times));
+            charge(seat.owner, seat, times);
+        }
+    }
+
+    private static void charge(Contender owner, Seat seat, int times) {
+        for (Party party : owner.parties) {
+            party.holds.add(seat.resources(), times);
+        }
+    }
+
+    private static void countWorking(Seat seat, int times) {
+        if (seat.owner != null && seat.isWorker() && seat.activity().working()) {
+            seat.owner.working += times;
         }
     }
 }

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Iterator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Plan;
@@ -40,21 +43,21 @@ final class Leftovers {
 
     List<Plan.Grant> offerTo(List<Contender> band, int most) {
         List<Plan.Grant> grants = new ArrayList<>();
-        Map<Contender, Iterator<Offer>> unseen = new HashMap<>();
+        Map<Contender, Set<NodeName>> seen = new HashMap<>();
         List<Contender> takers = new ArrayList<>();
         List<Contender> decliners = new ArrayList<>();
         for (Contender contender : band) {
             if (contender.turnToSpare()) {
                 contender.seats.stream()
                         .filter(seat -> seat.spare() && !seat.leaving)
-                        .forEach(seat -> contender.parties.forEach(party -> party.holds.add(seat.resources(), 1)));
-                unseen.put(contender, placer.offersTo(contender, Role.WORKER).iterator());
+                        .forEach(seat -> ledger.charge(contender, seat));
+
                 (contender.ask().declined() == null ? takers : decliners).add(contender);
             }
         }
         Predicate<Contender> turn = contender -> {
             Optional<Plan.Grant> grant = grants.size() < most
-                    ? offerOne(contender, requireNonNull(unseen.get(contender)))
+                    ? offerOne(contender, seen.computeIfAbsent(contender, first -> new HashSet<>()))
                     : Optional.empty();
             grant.ifPresent(grants::add);
             return grant.isPresent() && contender.hasAsk();
@@ -68,23 +71,32 @@ final class Leftovers {
         return grants;
     }
 
-    private Optional<Plan.Grant> offerOne(Contender contender, Iterator<Offer> nodes) {
+    private Optional<Plan.Grant> offerOne(Contender contender, Set<NodeName> seen) {
         Ask ask = contender.ask();
-        while (nodes.hasNext()) {
-            Offer node = nodes.next();
-            Placement whole = new Placement(
-                    Role.WORKER, node.node(), site.onNode(node.capacity()), contender.pool(), contender.preemptable());
-            List<Room> charged = rooms.of(contender.demand.user(), whole);
-            Resources free = freeIn(charged, whole.resources());
-            // A task that was launched on a node that is kept for other work would delay that work.
-            if (ask.needs().each().fitsIn(free) && node.room().hold == null) {
-                Placement placement = new Placement(Role.WORKER, node.node(), free, whole.pool(), whole.preemptable());
-                ledger.take(contender, placement);
-                contender.servedOnce();
-                return Optional.of(new Plan.Grant(contender.work(), List.of(placement), ask.key()));
-            }
+        Resources least = ask.needs().each();
+        List<Room> budgets =
+                rooms.budgets(contender.demand.user(), contender.pool(), Role.WORKER, contender.preemptable());
+        if (!least.fitsIn(freeIn(budgets, least))) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        Function<Offer, Resources> free =
+                node -> freeIn(budgets, freeIn(List.of(node.room()), site.onNode(node.capacity())));
+        // A task that was launched on a node that is kept for other work would delay that work.
+        return placer.choiceOf(contender, Role.WORKER)
+                .best(
+                        least,
+                        true,
+                        node -> node.room().hold == null
+                                && !seen.contains(node.node())
+                                && least.fitsIn(free.apply(node)))
+                .map(node -> {
+                    Placement placement = new Placement(
+                            Role.WORKER, node.node(), free.apply(node), contender.pool(), contender.preemptable());
+                    seen.add(node.node());
+                    ledger.take(contender, placement);
+                    contender.servedOnce();
+                    return new Plan.Grant(contender.work(), List.of(placement), ask.key());
+                });
     }
 
     private static Resources freeIn(List<Room> rooms, Resources capacity) {

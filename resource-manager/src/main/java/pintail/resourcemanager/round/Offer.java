@@ -4,7 +4,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.resourcemanager.view.Machine;
 
-/** A node, and what it has left to give in this round. */
+/** A node, and what it has left to give. */
 record Offer(Machine machine, Resources capacity, Room room) {
     NodeName node() {
         return machine.name();

@@ -8,6 +8,9 @@ final class Party {
 
     final Tally holds = new Tally();
 
+    /** A user's shares that can be preempted. */
+    final Bag<Seat> yielding = new Bag<>();
+
     Party(int weight, long precedence) {
         this.weight = Math.max(1, weight);
         this.precedence = precedence;

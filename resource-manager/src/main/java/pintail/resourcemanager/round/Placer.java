@@ -2,23 +2,24 @@ package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Resources;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Eligibility;
+import pintail.resourcemanager.Effort;
 import pintail.resourcemanager.Site;
-import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.view.Placement;
 
 /** Finds room for one process: on offer now, about to be vacated, or cleared by preemption, in that order. */
@@ -27,7 +28,9 @@ final class Placer {
     private final Ledger ledger;
     private final Fairness fairness;
     private final Holds holds;
-    private final Eligibility eligibility;
+    private final Effort effort;
+    private final long draw;
+    private final Instant now;
     private final Site site;
     private final Comparator<Seat> victimsFirst;
 
@@ -46,13 +49,16 @@ final class Placer {
 
     private record Clearance(Offer offer, List<Seat> victims) {}
 
-    Placer(Rooms rooms, Ledger ledger, Fairness fairness, Holds holds, Eligibility eligibility, Site site) {
-        this.rooms = rooms;
-        this.ledger = ledger;
+    Placer(Board board, Fairness fairness, Holds holds, Instant now) {
+        this.rooms = board.rooms;
+        this.ledger = board.ledger;
+        this.site = board.site;
+        this.effort = board.effort;
+        // Scattered, or a work that is called in every nth round could draw the same sample for ever.
+        this.draw = new SplittableRandom(board.rounds).nextInt(Integer.MAX_VALUE);
         this.fairness = fairness;
         this.holds = holds;
-        this.eligibility = eligibility;
-        this.site = site;
+        this.now = now;
         this.victimsFirst = fairness.victimsFirst();
     }
 
@@ -68,15 +74,32 @@ final class Placer {
                 return new Blocked(role, least, budget, Set.of());
             }
         }
-        List<Offer> offers = offersTo(asker, role);
+        Choice choice = choiceOf(asker, role);
         Function<Offer, Resources> need = offer -> role == Role.DRIVER ? least : needOn(asker, offer);
         Set<Room> inTheWay = new LinkedHashSet<>();
-        List<Offer> vacant = offers.stream()
-                .filter(offer -> offer.room().lastingShortage(need.apply(offer)) == null)
-                .sorted(Comparator.comparing(offer -> !offer.room().fitsNow(need.apply(offer))))
-                .toList();
-        Optional<Outcome> placed = acceptFirst(bid, role, vacant, need, inTheWay)
-                .or(() -> acceptFirst(bid, role, cheapestToClear(bid, offers, need), need, inTheWay));
+        Set<Room> tried = new HashSet<>();
+        while (tried.size() < Holds.MOST + effort.nodes()) {
+            Optional<Offer> vacant = choice.best(
+                            least,
+                            true,
+                            offer -> !tried.contains(offer.room())
+                                    && offer.room().fitsNow(need.apply(offer)))
+                    .or(() -> choice.best(
+                            least,
+                            false,
+                            offer -> !tried.contains(offer.room())
+                                    && offer.room().lastingShortage(need.apply(offer)) == null));
+            if (vacant.isEmpty()) {
+                break;
+            }
+            Optional<Outcome> placed = accept(bid, role, vacant.get(), need.apply(vacant.get()), inTheWay);
+            if (placed.isPresent()) {
+                return placed.get();
+            }
+            tried.add(vacant.get().room());
+        }
+        List<Offer> offers = choice.sample(effort.nodes(), draw + ledger.mark(), () -> nodesOfYielders(asker));
+        Optional<Outcome> placed = acceptFirst(bid, role, cheapestToClear(bid, offers, need), need, inTheWay);
         if (placed.isPresent()) {
             return placed.get();
         }
@@ -90,48 +113,28 @@ final class Placer {
         return new Blocked(role, wanted, budget, inTheWay);
     }
 
-    /** The nodes that are in service and eligible, the best first. Work never avoids them all. */
-    List<Offer> offersTo(Contender asker, Role role) {
-        List<Offer> eligible = eligibleFor(asker, role);
-        List<Offer> trusted = eligible.stream()
-                .filter(offer -> !asker.avoided.containsKey(offer.node()))
-                .sorted(Comparator.comparing(offer -> offer.machine().suspect()))
-                .toList();
-        return trusted.isEmpty() ? eligible : trusted;
+    Choice choiceOf(Contender asker, Role role) {
+        return new Choice(rooms.nodes, asker, role, now);
     }
 
-    private List<Offer> eligibleFor(Contender asker, Role role) {
-        Predicate<Offer> suitsWorkers =
-                offer -> eligibility.objection(asker.demand, asker.schedulingClass, offer.machine()) == null;
-        Stream<Offer> up =
-                rooms.offers().stream().filter(offer -> offer.machine().inService() && !asker.shuns(offer.node()));
-        if (role == Role.DRIVER) {
-            // Drivers cannot be moved, so they are kept together, which leaves other nodes whole.
-            return up.filter(offer -> eligibility.objectionToDriver(asker.demand, offer.machine()) == null)
-                    .sorted(Comparator.comparing((Offer offer) -> !suitsWorkers.test(offer))
-                            .thenComparingLong(offer -> -offer.room().seats.stream()
-                                    .filter(seat -> !seat.placement.preemptable())
-                                    .count()))
-                    .toList();
-        }
-        return up.filter(suitsWorkers)
-                .sorted(Comparator.comparing(
-                                (Offer offer) -> !eligibility.isResident(asker.schedulingClass, offer.machine()))
-                        .thenComparingDouble(offer -> takesWholeNodes(asker)
-                                ? offer.capacity().memory()
-                                : asker.policy.distaste(offer.load())))
-                .toList();
+    /** The same ones in each round, so that a node which is held gets the time to empty. */
+    List<Offer> nodesToHold(Contender asker) {
+        return choiceOf(asker, Role.WORKER).sample(effort.nodes(), asker.work().value(), Stream::empty);
+    }
+
+    /** A sample of nodes could miss a user whose few shares should all go, so each of a sample of users adds one. */
+    private Stream<Offer> nodesOfYielders(Contender asker) {
+        long turn = draw + ledger.mark();
+        return Stream.concat(Stream.of(asker.parties.get(1)), ledger.yielders.sample(effort.nodes() / 4, turn).stream())
+                .flatMap(user -> user.yielding.sample(1, turn).stream())
+                .flatMap(seat -> rooms.nodes.offerOf(seat.placement.node()).stream());
     }
 
     Resources needOn(Contender asker, Offer offer) {
         Resources each = asker.demand.needs().each();
-        return takesWholeNodes(asker) && site.onNode(each).fitsIn(offer.capacity())
+        return asker.takesWholeNodes() && site.onNode(each).fitsIn(offer.capacity())
                 ? site.wholeNode(offer.capacity(), each)
                 : each;
-    }
-
-    private static boolean takesWholeNodes(Contender asker) {
-        return asker.schedulingClass.kind() == SchedulingClass.Kind.RESERVE;
     }
 
     private Optional<Outcome> acceptFirst(
@@ -194,7 +197,7 @@ final class Placer {
     private boolean clear(Bid bid, Room room, Resources need, List<Seat> victims) {
         for (String lacking = room.lastingShortage(need); lacking != null; lacking = room.lastingShortage(need)) {
             String resource = lacking;
-            List<Seat> helpful = room.seats.stream()
+            List<Seat> helpful = room.seats.sample(effort.seats(), draw + ledger.mark()).stream()
                     .filter(seat ->
                             seat.share != null && seat.resources().get(resource) > 0 && fairness.mayDisturb(bid, seat))
                     .toList();
@@ -205,9 +208,10 @@ final class Placer {
                 ledger.preempt(victim.get(), "preempted", bid.demand());
             } else if (bid.needy() && room.kind == Wait.Kind.RESOURCES) {
                 victim = helpful.stream()
-                        .sorted(victimsFirst)
-                        .filter(seat -> requireNonNull(seat.owner).demand.isJob() && move(seat, bid))
-                        .findFirst();
+                        .filter(seat -> requireNonNull(seat.owner).demand.isJob()
+                                && refugeFor(seat).isPresent())
+                        .min(victimsFirst);
+                victim.ifPresent(seat -> move(seat, bid));
             }
             if (victim.isEmpty()) {
                 return false;
@@ -217,18 +221,22 @@ final class Placer {
         return true;
     }
 
-    /** Defragments: evicts a process that is within its fair share, if another node has room for it right now. */
-    private boolean move(Seat seat, Bid bid) {
-        Contender owner = requireNonNull(seat.owner);
-        Optional<Offer> refuge = offersTo(owner, Role.WORKER).stream()
-                .filter(offer -> !offer.node().equals(seat.placement.node())
-                        && offer.room().hold == null
-                        && offer.room().fitsNow(seat.resources()))
-                .findFirst();
-        refuge.ifPresent(offer -> {
-            ledger.preempt(seat, "moved to make room", bid.demand());
-            ledger.take(owner, new Placement(Role.WORKER, offer.node(), seat.resources(), seat.placement.pool(), true));
-        });
-        return refuge.isPresent();
+    /** Defragments: evicts a process that is within its fair share, for which another node has room right now. */
+    private void move(Seat seat, Bid bid) {
+        Offer refuge = refugeFor(seat).orElseThrow();
+        ledger.preempt(seat, "moved to make room", bid.demand());
+        ledger.take(
+                requireNonNull(seat.owner),
+                new Placement(Role.WORKER, refuge.node(), seat.resources(), seat.placement.pool(), true));
+    }
+
+    private Optional<Offer> refugeFor(Seat seat) {
+        return choiceOf(requireNonNull(seat.owner), Role.WORKER)
+                .best(
+                        seat.resources(),
+                        true,
+                        offer -> !offer.node().equals(seat.placement.node())
+                                && offer.room().hold == null
+                                && offer.room().fitsNow(seat.resources()));
     }
 }

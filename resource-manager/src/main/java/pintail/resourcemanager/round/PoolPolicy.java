@@ -18,11 +18,6 @@ interface PoolPolicy {
     /** Whether it fills nodes one by one, and does not spread its work over them. */
     boolean pack();
 
-    /** Of two nodes with room, the one with the lower value is taken. {@code load} is from 0 to 1. */
-    default double distaste(double load) {
-        return pack() ? -load : load;
-    }
-
     /** Each choice is that of the nearest pool that makes one. */
     static PoolPolicy of(List<Pool> lineage) {
         Pool.Order order = Pool.Order.FAIR;

@@ -1,7 +1,5 @@
 package pintail.resourcemanager.round;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -10,13 +8,16 @@ import pintail.protocol.Resources;
 import pintail.protocol.api.Wait;
 
 /** Anything that shares use up: a node, a pool's quota, a user's limit or allotment, or the site's own resources. */
-final class Room {
+final class Room implements Obstacle {
     /** Leaves space to add to without overflow. */
     static final long UNBOUNDED = Long.MAX_VALUE / 4;
 
     final Wait.Kind kind;
     final String name;
-    final List<Seat> seats = new ArrayList<>();
+    /** Empty if it bounds nothing. */
+    final Bag<Seat> seats = new Bag<>();
+
+    final boolean bounded;
     /** By every seat, those that are leaving or only promised included. */
     final Tally used = new Tally();
     /** By the seats that are not leaving. */
@@ -25,16 +26,27 @@ final class Room {
     @Nullable
     Hold hold;
 
-    private final ToLongFunction<String> bound;
+    /** Its seats that cannot be preempted. */
+    int immovables;
 
-    Room(Wait.Kind kind, String name, ToLongFunction<String> bound) {
+    /** A node's place in the {@link NodeTree}. */
+    int slot = -1;
+
+    private ToLongFunction<String> bound;
+
+    Room(Wait.Kind kind, String name, boolean bounded, ToLongFunction<String> bound) {
+        this.bounded = bounded;
         this.kind = kind;
         this.name = name;
         this.bound = bound;
     }
 
     Room(Wait.Kind kind, String name, Quota quota) {
-        this(kind, name, resource -> quota.bounds().getOrDefault(resource, UNBOUNDED));
+        this(kind, name, !quota.isEmpty(), resource -> quota.bounds().getOrDefault(resource, UNBOUNDED));
+    }
+
+    void resize(ToLongFunction<String> changed) {
+        bound = changed;
     }
 
     long bound(String resource) {

@@ -4,9 +4,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -16,36 +18,20 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Eligibility;
-import pintail.resourcemanager.Feasibility;
 import pintail.resourcemanager.Plan;
-import pintail.resourcemanager.Site;
-import pintail.resourcemanager.classes.Classes;
-import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Caution;
-import pintail.resourcemanager.view.ClusterView;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Placement;
-import pintail.resourcemanager.view.Share;
 
 /**
  * One round of scheduling. Band by band, turns go first to work that has cleared room for itself, then to pools under
  * their guarantees, then to everyone by fair share. Work that is blocked gets its reason, and the turn passes on. What is left at the end is offered to frameworks. */
-public final class Round {
+final class Round {
     /** Bounds one commit. Applying the plan brings another round. */
-    private static final int MOST_GRANTS = 1000;
-    /** For work whose class has been removed: it gets nothing more, and is the first to be preempted. */
-    private static final SchedulingClass NO_CLASS = new SchedulingClass(
-            "",
-            SchedulingClass.Kind.FAIR_SHARE,
-            Integer.MAX_VALUE,
-            1,
-            "",
-            List.of(),
-            new SchedulingClass.Growth(1, true),
-            false);
+    private static final int MOST_GRANTED = 1000;
 
-    private final Rooms rooms;
+    private final Board board;
     private final Ledger ledger;
     private final Fairness fairness;
     private final Holds holds;
@@ -53,70 +39,101 @@ public final class Round {
     private final Explainer explainer;
     private final Shrinker shrinker;
     private final Leftovers leftovers;
-    private final Feasibility feasibility;
-    private final DriverLimit drivers;
+    private final Prospects prospects;
+    private final Instant now;
     private final @Nullable WorkId explainedInFull;
-    private final NavigableMap<WorkId, Contender> contenders = new TreeMap<>();
+
     private final List<Plan.Grant> grants = new ArrayList<>();
     private final SortedMap<WorkId, Wait> waits = new TreeMap<>();
-    private final Set<WorkId> paused = new HashSet<>();
-    private final Set<WorkId> blocked = new HashSet<>();
+    private final Set<Contender> paused = new HashSet<>();
+    private final Map<Contender, Obstacle> blocked = new HashMap<>();
+    private final Set<Contender> served = new HashSet<>();
+    private final Set<Contender> promised = new HashSet<>();
+
+    /** Those whose turn had not come when the round was full. */
+    private final Set<Contender> unreached = new HashSet<>();
+
+    private final Set<Contender> victims = new LinkedHashSet<>();
     private final List<WorkId> owed = new ArrayList<>();
+    private int granted;
+    private int promises;
 
-    public Round(ClusterView view, Site site, Precedents precedents, Instant now, @Nullable WorkId explainedInFull) {
-        Eligibility eligibility = new Eligibility(view.policy().classes());
+    Round(Board board, Precedents precedents, Instant now, @Nullable WorkId explainedInFull) {
+        this.board = board;
+        this.now = now;
         this.explainedInFull = explainedInFull;
-        feasibility = new Feasibility(view.policy(), site, view.machines(), now);
-        rooms = new Rooms(view, site, feasibility);
-        ledger = new Ledger(rooms);
-        fairness = new Fairness(rooms, eligibility, precedents, now);
-        holds = new Holds(fairness, now);
-        placer = new Placer(rooms, ledger, fairness, holds, eligibility, site);
-        explainer = new Explainer(rooms, eligibility, placer);
-        shrinker = new Shrinker(rooms, ledger, eligibility);
+        ledger = board.ledger;
+        prospects = new Prospects(board, now);
+        board.rooms.beginRound(
+                contender -> prospects.obstacle(contender, contender.whole).isEmpty());
+        fairness = new Fairness(board.rooms, board.eligibility, precedents, now);
+        holds = new Holds(fairness, now, board.effort);
+        placer = new Placer(board, fairness, holds, now);
+        explainer = new Explainer(board, placer, now);
+        shrinker = new Shrinker(board.rooms, ledger, board.eligibility);
+        leftovers = new Leftovers(board.rooms, ledger, fairness, placer, board.site);
+    }
 
-        leftovers = new Leftovers(rooms, ledger, fairness, placer, site);
-        drivers = new DriverLimit(rooms.capacity());
-        Map<List<String>, Party> parties = new HashMap<>();
-        view.demands()
-                .forEach(demand -> contenders.put(
-                        demand.work(), contender(demand, view.policy().classes(), parties, now)));
-        contenders
-                .values()
-                .forEach(contender -> contender.demand.caution().pauseAt(now).ifPresent(pause -> {
-                    paused.add(contender.work());
-                    block(contender, Wait.of(Wait.Kind.INITIALIZATION, pause.reason()));
-                }));
-        for (Share share : view.shares()) {
-            Contender owner = contenders.get(share.id().work());
-            if (!ledger.seat(share, owner).isWorker() && owner != null) {
-                drivers.count(owner.demand);
-            }
+    /** Leaves the board as it found it. {@code owedBefore} is from the last round's outcome. */
+    Board.Outcome run(List<Contender> called, List<WorkId> owedBefore) {
+        try {
+            giveTurns(called, owedBefore);
+            List<Plan.Eviction> evictions = ledger.evictions();
+            evictions.forEach(
+                    eviction -> board.contender(eviction.share().work()).ifPresent(victims::add));
+            called.stream().filter(contender -> contender.served).forEach(served::add);
+            return new Board.Outcome(
+                    new Plan(grants, evictions, waits),
+                    owed,
+                    called.stream()
+                            .filter(contender -> served.contains(contender) || !unreached.contains(contender))
+                            .map(Contender::work)
+                            .toList());
+        } finally {
+            ledger.rollBackTo(0);
+            holds.releaseAll();
+            called.forEach(Contender::reset);
         }
     }
 
-    private Contender contender(Demand demand, Classes classes, Map<List<String>, Party> parties, Instant now) {
-        SchedulingClass schedulingClass =
-                classes.find(demand.standing().schedulingClass()).orElse(NO_CLASS);
-        PoolPolicy policy = PoolPolicy.of(rooms.lineage(demand.standing().pool()));
-        return new Contender(
-                demand,
-                schedulingClass,
-                policy,
-                List.of(
-                        parties.computeIfAbsent(
-                                List.of(schedulingClass.name()), key -> new Party(schedulingClass.weight(), 0)),
-                        parties.computeIfAbsent(
-                                List.of(schedulingClass.name(), policy.partyOf(demand)), key -> new Party(1, 0)),
-                        new Party(1, policy.precedenceOf(demand))),
-                now);
+    Set<Contender> victims() {
+        return victims;
     }
 
-    /** {@code owedBefore} is what {@link #owed()} gave after the last round. */
-    public Plan run(List<WorkId> owedBefore) {
+    boolean hasServed(Contender contender) {
+        return served.contains(contender);
+    }
+
+    Optional<Obstacle> obstacleOf(Contender contender) {
+        return Optional.ofNullable(blocked.get(contender));
+    }
+
+    /** Whether it needs the next round too, whatever changes. */
+    boolean isRestless(Contender contender) {
+        return served.contains(contender)
+                || unreached.contains(contender)
+                || victims.contains(contender)
+                || contender.whole.asks().stream().anyMatch(ask -> ask.kind() == Ask.Kind.SPARE)
+                || contender
+                        .whole
+                        .caution()
+                        .pauseAt(now)
+                        .filter(pause -> pause.until().isBefore(Instant.MAX))
+                        .isPresent();
+    }
+
+    double priceOf(Contender contender) {
+        return fairness.priceOfNext(contender, Contender.LEVELS - 1);
+    }
+
+    private void giveTurns(List<Contender> called, List<WorkId> owedBefore) {
         NavigableMap<Integer, List<Contender>> bands = new TreeMap<>();
-        for (Contender contender : contenders.values()) {
-            Optional<Wait> ban = feasibility.ban(contender.demand);
+        for (Contender contender : called) {
+            contender.demand.caution().pauseAt(now).ifPresent(pause -> {
+                paused.add(contender);
+                block(contender, Wait.of(Wait.Kind.INITIALIZATION, pause.reason()));
+            });
+            Optional<Wait> ban = prospects.ban(contender.demand);
             ban.ifPresent(wait -> block(contender, wait));
             if (ban.isEmpty()) {
                 if (!contender.demand.isFramework()) {
@@ -126,13 +143,13 @@ public final class Round {
                         .add(contender);
             }
         }
-        contenders.values().stream()
-                .filter(job -> job.held > 0 && drivers.wantedBy(job.demand) != null && !paused.contains(job.work()))
+        called.stream()
+                .filter(job -> job.held > 0 && job.driverWanted() != null && !paused.contains(job))
                 .forEach(this::replaceDriver);
         bands.forEach((band, members) -> {
             owedBefore.stream()
-                    .map(contenders::get)
-                    .filter(owner -> owner != null && owner.band() == band)
+                    .flatMap(work -> board.contender(work).stream())
+                    .filter(owner -> owner.band() == band)
                     .forEach(this::repay);
             int deepest = members.stream()
                     .filter(this::wantsMore)
@@ -145,18 +162,14 @@ public final class Round {
                         .giveAll(member -> takeTurn(member, least));
             }
         });
-        bands.values().forEach(members -> grants.addAll(leftovers.offerTo(members, MOST_GRANTS - grants.size())));
-        return new Plan(grants, ledger.evictions(), waits);
-    }
-
-    /** One entry for each turn that ended in a promise, in their order. */
-    public List<WorkId> owed() {
-        return owed;
+        bands.values()
+                .forEach(members ->
+                        grants.addAll(leftovers.offerTo(members, MOST_GRANTED - Math.max(granted, grants.size()))));
     }
 
     /** Processes are useless without a driver, so a new one goes before all else, and may take the place of one of them. */
     private void replaceDriver(Contender job) {
-        for (Seat seat : job.seatsByInvestment()) {
+        for (Seat seat : Contender.byInvestment(job.seats.stream())) {
             if (seat.leaving) {
                 continue;
             }
@@ -173,7 +186,7 @@ public final class Round {
         if (!(placer.place(bid(job), Role.DRIVER) instanceof Placer.Placed driver)) {
             return false;
         }
-        drivers.count(job.demand);
+
         job.served = true;
         if (driver.free()) {
             grants.add(new Plan.Grant(job.work(), List.of(driver.placement()), null));
@@ -183,32 +196,37 @@ public final class Round {
         return true;
     }
 
-    private Bid bid(Contender contender) {
-        return fairness.bid(contender, drivers.wantedBy(contender.demand), false);
+    Bid bid(Contender contender) {
+        return fairness.bid(contender, contender.driverWanted(), false);
     }
 
     private boolean wantsMore(Contender contender) {
         Demand.Appetite appetite = contender.demand.appetite();
-        if (blocked.contains(contender.work())
+        if (blocked.containsKey(contender)
                 || (contender.demand.isFramework() && !contender.hasAsk())
-                || contender.held >= appetite.usable()
-                || grants.size() >= MOST_GRANTS) {
+                || contender.held >= appetite.usable()) {
             return false;
         }
-        if (contender.held + contender.leaving() + contender.nextProcesses() > appetite.limit()) {
+        if (contender.held + contender.leaving + contender.nextProcesses() > appetite.limit()) {
             return block(
                     contender,
                     Wait.of(Wait.Kind.PROCESS_LIMIT, "it has its limit of " + Counts.of(appetite.limit(), "process")));
         }
         Caution.Cap cap = contender.demand.caution().cap();
-        if (cap != null && contender.held + contender.leaving() >= cap.processes()) {
+        if (cap != null && contender.held + contender.leaving >= cap.processes()) {
             return block(contender, Wait.of(Wait.Kind.INITIALIZATION, cap.reason()));
         }
-        if (contender.held >= contender.growthCap() && appetite.start() != Demand.Start.QUICKLY) {
+        boolean mayPromise = promises < board.effort.promises();
+        if (contender.held >= contender.growthCap() && (appetite.start() != Demand.Start.QUICKLY || !mayPromise)) {
             return block(contender, initializing());
         }
-        return drivers.obstacle(contender.demand)
-                .map(wait -> block(contender, wait))
+        if (granted >= MOST_GRANTED || (!mayPromise && promised.contains(contender))) {
+            unreached.add(contender);
+            return false;
+        }
+        return ledger.drivers
+                .obstacle(contender, board.rooms.capacity())
+                .map(wait -> block(contender, wait, Obstacle.Common.DRIVER_LIMIT))
                 .orElse(true);
     }
 
@@ -216,9 +234,13 @@ public final class Round {
         return Wait.of(Wait.Kind.INITIALIZATION, "it gets more processes as those that it has finish initializing");
     }
 
-    /** Returns false, for callers that say whether the contender goes on. A promise's reason stands. */
     private boolean block(Contender contender, Wait wait) {
-        blocked.add(contender.work());
+        return block(contender, wait, Obstacle.Common.ITSELF);
+    }
+
+    /** Returns false, for callers that say whether the contender goes on. A promise's reason stands. */
+    private boolean block(Contender contender, Wait wait, Obstacle obstacle) {
+        blocked.putIfAbsent(contender, obstacle);
         waits.putIfAbsent(contender.work(), wait);
         return false;
     }
@@ -226,14 +248,17 @@ public final class Round {
     /** Work gets the room that was cleared for it, whoever's turn it has become since. */
     private void repay(Contender contender) {
         int mark = ledger.mark();
-        if (wantsMore(contender) && serve(fairness.bid(contender, drivers.wantedBy(contender.demand), true)) != null) {
+        if (wantsMore(contender) && serve(fairness.bid(contender, contender.driverWanted(), true)) != null) {
             ledger.rollBackTo(mark);
         }
     }
 
     private boolean takeTurn(Contender contender, int leastEntitlement) {
+        if (!wantsMore(contender)) {
+            return false;
+        }
         Bid bid = bid(contender);
-        if (!wantsMore(contender) || bid.entitlement() < leastEntitlement) {
+        if (bid.entitlement() < leastEntitlement) {
             return false;
         }
         int mark = ledger.mark();
@@ -242,14 +267,14 @@ public final class Round {
             return true;
         }
         Optional<Wait> never = bid.needy() || contender.demand.isFramework()
-                ? feasibility.obstacle(contender.demand)
+                ? prospects.obstacle(contender, contender.demand)
                 : Optional.empty();
         Wait wait = never.orElseGet(
                 () -> explainer.explain(contender, obstacle, contender.work().equals(explainedInFull)));
         ledger.rollBackTo(mark);
         if (bid.needy() && never.isEmpty() && !contender.asksForOffer()) {
             if (obstacle.budget() == null) {
-                holds.holdNodes(bid, placer.offersTo(contender, Role.WORKER), offer -> placer.needOn(contender, offer));
+                holds.holdNodes(bid, () -> placer.nodesToHold(contender), offer -> placer.needOn(contender, offer));
             } else {
                 holds.holdBudget(
                         bid,
@@ -260,7 +285,13 @@ public final class Round {
             }
         }
         waits.putIfAbsent(contender.work(), wait);
-        return contender.passAsk() || block(contender, wait);
+        // A framework's asks may each have another obstacle, and any share that ends loosens the nodes.
+        Obstacle cause = contender.whole.isFramework()
+                ? Obstacle.Common.NODES
+                : never.isPresent()
+                        ? Obstacle.Common.INVENTORY
+                        : Objects.<Obstacle>requireNonNullElse(obstacle.budget(), Obstacle.Common.NODES);
+        return contender.passAsk() || block(contender, wait, cause);
     }
 
     /** Grants or promises the whole bid, or says what is in the way, in which case the caller rolls the ledger back. */
@@ -279,29 +310,29 @@ public final class Round {
             }
         }
         // A driver need not wait for its job's room to be vacated, but no job process starts without one.
-        List<Placement> granted = new ArrayList<>();
+        List<Placement> given = new ArrayList<>();
         boolean driven =
-                driver == null ? !owed.contains(contender.work()) || contender.demand.driver() == null : driver.free();
-        if (driver != null) {
-            drivers.count(contender.demand);
-            if (driven) {
-                granted.add(driver.placement());
-            }
+                driver == null ? !promised.contains(contender) || contender.demand.driver() == null : driver.free();
+        if (driver != null && driven) {
+            given.add(driver.placement());
         }
         boolean free = driven && workers.stream().allMatch(Placer.Placed::free);
         if (free && contender.held <= contender.growthCap()) {
-            workers.forEach(worker -> granted.add(worker.placement()));
+            workers.forEach(worker -> given.add(worker.placement()));
         } else {
             owed.add(contender.work());
+            promised.add(contender);
+            promises += workers.size();
             waits.putIfAbsent(
                     contender.work(),
                     free ? initializing() : Wait.of(Wait.Kind.PREEMPTION, "other work is leaving to make room for it"));
         }
         contender.served = true;
-        if (!granted.isEmpty()) {
+        if (!given.isEmpty()) {
+            granted += given.size();
             grants.add(new Plan.Grant(
                     contender.work(),
-                    granted,
+                    given,
                     contender.hasAsk() ? contender.ask().key() : null));
         }
         if (contender.hasAsk()) {

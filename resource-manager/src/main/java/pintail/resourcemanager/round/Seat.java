@@ -1,6 +1,7 @@
 package pintail.resourcemanager.round;
 
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Resources;
@@ -10,15 +11,21 @@ import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Share;
 
-/** A share in one round: one that is there already, or one that the round has granted or promised. */
+/** A share that is there, or one that the round has granted or promised. */
 final class Seat {
+    /** Settles every tie, so that the order in which seats came plays no part. */
+    static final Comparator<Seat> OLDEST_FIRST = Comparator.comparing((Seat seat) -> seat.work)
+            .thenComparingInt(seat ->
+                    seat.share == null ? Integer.MAX_VALUE : seat.share.id().number());
+
     final WorkId work;
     final UserName user;
     final Placement placement;
     /** Null if its work has ended. */
     final @Nullable Contender owner;
     /** Null if it is new in this round. */
-    final @Nullable Share share;
+    @Nullable
+    Share share;
 
     final List<Room> rooms;
     boolean leaving;

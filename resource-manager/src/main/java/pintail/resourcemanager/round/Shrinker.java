@@ -1,6 +1,7 @@
 package pintail.resourcemanager.round;
 
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.units.Counts;
 import pintail.resourcemanager.Eligibility;
@@ -20,15 +21,18 @@ final class Shrinker {
     }
 
     void shrink(Contender job) {
-        List<Seat> seats = job.seatsByInvestment();
-        for (Seat seat : seats) {
-            String misplacement = seat.leaving || !seat.placement.preemptable() ? null : misplacement(job, seat);
-            if (misplacement != null) {
-                ledger.release(seat, Plan.Cause.MISPLACED, misplacement);
-            }
+        job.unchecked.removeIf(
+                seat -> seat.leaving || !seat.placement.preemptable() || misplacement(job, seat) == null);
+        for (Seat seat : Contender.byInvestment(job.unchecked.stream())) {
+            ledger.release(seat, Plan.Cause.MISPLACED, requireNonNull(misplacement(job, seat)));
         }
         Demand.Appetite appetite = job.demand.appetite();
-        for (Seat seat : seats) {
+        boolean over = job.held > appetite.limit();
+        if (!over && (job.held <= appetite.usable() || appetite.mayGrow())) {
+            return;
+        }
+        for (Seat seat : Contender.byInvestment(
+                job.seats.stream().filter(seat -> over || seat.activity().idle()))) {
             if (!seat.leaving && job.held > appetite.limit()) {
                 ledger.release(
                         seat, Plan.Cause.SURPLUS, "over the job's limit of " + Counts.of(appetite.limit(), "process"));
@@ -48,7 +52,8 @@ final class Shrinker {
         if (!job.preemptable()) {
             return "its job changed, and is in class " + job.schedulingClass.name();
         }
-        return rooms.offerOf(seat.placement.node())
+        return rooms.nodes
+                .offerOf(seat.placement.node())
                 .map(offer -> eligibility.objection(job.demand, job.schedulingClass, offer.machine()))
                 .map(objection -> "its node no longer suits it: " + objection)
                 .orElse(null);

@@ -29,8 +29,10 @@ public record Caution(
 
     /** Each node with the reason. */
     public Map<NodeName, String> avoidedAt(Instant now) {
-        return avoidances.stream()
-                .filter(avoidance -> now.isBefore(avoidance.until))
-                .collect(Collectors.toMap(Avoidance::node, Avoidance::reason));
+        return avoidances.isEmpty()
+                ? Map.of()
+                : avoidances.stream()
+                        .filter(avoidance -> now.isBefore(avoidance.until))
+                        .collect(Collectors.toMap(Avoidance::node, Avoidance::reason));
     }
 }

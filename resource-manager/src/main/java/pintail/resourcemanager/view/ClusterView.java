@@ -3,6 +3,8 @@ package pintail.resourcemanager.view;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -20,45 +22,67 @@ public final class ClusterView {
     private Policy policy = Policy.initial(Instant.EPOCH);
     private long revision;
     private long loadRevision;
+    private Changes changes = Changes.none(false);
+
+    /** What has been put or removed. */
+    public record Changes(Set<NodeName> nodes, Set<WorkId> works, Set<ShareId> shares, boolean policy) {
+        static Changes none(boolean policy) {
+            return new Changes(new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>(), policy);
+        }
+    }
 
     public void put(Policy changed) {
         policy = changed;
+        changes = Changes.none(true);
         reviseLoad(true);
     }
 
     public void put(Machine machine) {
-        reviseLoad(!machine.equals(machines.put(machine.name(), machine)));
+        if (!machine.equals(machines.put(machine.name(), machine))) {
+            changes.nodes.add(machine.name());
+            reviseLoad(true);
+        }
     }
 
     public void remove(NodeName node) {
+        changes.nodes.add(node);
         reviseLoad(machines.remove(node) != null);
     }
 
     public void put(Demand demand) {
         Demand old = demands.put(demand.work(), demand);
-        revise(!demand.equals(old));
+        if (!demand.equals(old)) {
+            touch(demand.work());
+        }
         reviseLoad(old == null
                 || !old.standing().equals(demand.standing())
                 || !old.needs().equals(demand.needs())
                 || old.appetite().limit() != demand.appetite().limit());
     }
 
+    /** Has the next plan speak for this work, though nothing that the view shows of it has changed. */
+    public void touch(WorkId work) {
+        changes.works.add(work);
+        revise(true);
+    }
+
     public void remove(WorkId work) {
-        reviseLoad(demands.remove(work) != null);
+        if (demands.remove(work) != null) {
+            changes.works.add(work);
+            reviseLoad(true);
+        }
     }
 
     public void put(Share share) {
         Share old = shares.put(share.id(), share);
-        revise(old == null
-                || !old.placement().equals(share.placement())
-                || old.leaving() != share.leaving()
-                || old.activity().idle() != share.activity().idle()
-                || old.activity().working() != share.activity().working());
+        changes.shares.add(share.id());
+        revise(old == null || share.movedSince(old) || share.activity().differsInKindFrom(old.activity()));
     }
 
     public void remove(ShareId id) {
         Share old = shares.remove(id);
         Demand owner = demands.get(id.work());
+        changes.shares.add(id);
         revise(old != null);
         if (old != null && !old.leaving() && !old.spare() && owner != null && owner.isFramework()) {
             vacated.add(id);
@@ -105,5 +129,29 @@ public final class ClusterView {
 
     public Collection<Share> shares() {
         return shares.values();
+    }
+
+    public Optional<Machine> machine(NodeName node) {
+        return Optional.ofNullable(machines.get(node));
+    }
+
+    public Optional<Demand> demand(WorkId work) {
+        return Optional.ofNullable(demands.get(work));
+    }
+
+    public Optional<Share> share(ShareId id) {
+        return Optional.ofNullable(shares.get(id));
+    }
+
+    public Collection<Share> sharesOf(WorkId work) {
+        return shares.subMap(new ShareId(work, 0), new ShareId(work, Integer.MAX_VALUE))
+                .values();
+    }
+
+    /** Since the last call. */
+    public Changes takeChanges() {
+        Changes taken = changes;
+        changes = Changes.none(false);
+        return taken;
     }
 }

@@ -27,5 +27,14 @@ public record Share(ShareId id, UserName user, Placement placement, boolean leav
         public boolean working() {
             return initialized || !idle();
         }
+
+        public boolean differsInKindFrom(Activity other) {
+            return idle() != other.idle() || working() != other.working();
+        }
+    }
+
+    /** Whether more than its activity has changed. */
+    public boolean movedSince(Share earlier) {
+        return leaving != earlier.leaving || spare != earlier.spare || !placement.equals(earlier.placement);
     }
 }

@@ -1,0 +1,118 @@
+package pintail.resourcemanager.round;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import pintail.protocol.Quota;
+import pintail.protocol.Resources;
+import pintail.protocol.UserName;
+import pintail.protocol.api.Wait;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.Policy;
+import pintail.resourcemanager.Site;
+import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.Share;
+
+/** Bounds each user's work that cannot be preempted. With no allotment set, that is half the cluster while others have work. */
+final class Allotments {
+    private final Policy policy;
+    private final Site site;
+    private final Map<UserName, Room> rooms = new HashMap<>();
+    private final Map<UserName, Integer> workers = new HashMap<>();
+    private final Map<UserName, Set<Contender>> contenders = new LinkedHashMap<>();
+
+    /** This round's answers. */
+    private final Map<UserName, Boolean> alone = new HashMap<>();
+
+    private Predicate<Contender> feasible = contender -> true;
+    private Quota half = Quota.NONE;
+
+    Allotments(Policy policy, Site site) {
+        this.policy = policy;
+        this.site = site;
+    }
+
+    void count(Share share, int times) {
+        if (!share.leaving() && !share.spare() && share.placement().role() == Role.WORKER) {
+            workers.merge(share.user(), times, (had, more) -> had + more == 0 ? null : had + more);
+        }
+    }
+
+    void add(Contender contender) {
+        contenders
+                .computeIfAbsent(contender.demand.user(), user -> new LinkedHashSet<>())
+                .add(contender);
+    }
+
+    void remove(Contender contender) {
+        contenders.computeIfPresent(
+                contender.demand.user(), (user, all) -> all.remove(contender) && all.isEmpty() ? null : all);
+    }
+
+    void beginRound(Resources capacity, Predicate<Contender> isFeasible) {
+        SortedMap<String, Long> halves = new TreeMap<>(capacity.amounts());
+        halves.replaceAll((resource, amount) -> (amount + 1) / 2);
+        half = new Quota(halves);
+        feasible = isFeasible;
+        alone.clear();
+    }
+
+    Room roomOf(UserName user) {
+        return rooms.computeIfAbsent(user, this::newRoom);
+    }
+
+    private Room newRoom(UserName user) {
+        String name = "the allotment of " + user + " for work that cannot be preempted";
+        return site.allotmentOf(user, policy.classes())
+                .map(quota -> new Room(Wait.Kind.ALLOTMENT, name, quota))
+                .orElseGet(() -> new Room(
+                        Wait.Kind.ALLOTMENT,
+                        name + " (half the cluster, while others have work)",
+                        true,
+                        resource -> alone.computeIfAbsent(user, this::isAlone)
+                                ? Room.UNBOUNDED
+                                : half.bounds().getOrDefault(resource, Room.UNBOUNDED)));
+    }
+
+    private boolean isAlone(UserName user) {
+        if (workers.size() > (workers.containsKey(user) ? 1 : 0)) {
+            return false;
+        }
+        return !any(other -> !other.equals(user), feasible) || (workers.isEmpty() && wouldStayIdle());
+    }
+
+    /**
+     * Whether holding users to half could leave an idle cluster so for good: all that waits is larger, or a larger job
+     * has lost its processes and its driver may be in the others' way.
+     */
+    private boolean wouldStayIdle() {
+        return !any(user -> true, contender -> isModest(contender.whole) && feasible.test(contender))
+                || any(user -> true, job -> job.whole.isJob() && job.whole.driver() == null && !isModest(job.whole));
+    }
+
+    private boolean any(Predicate<UserName> users, Predicate<Contender> condition) {
+        return contenders.entrySet().stream()
+                .anyMatch(theirs -> users.test(theirs.getKey())
+                        && theirs.getValue().stream()
+                                .anyMatch(contender -> !contender.whole.isIdle() && condition.test(contender)));
+    }
+
+    /** Whether it can start even if its user is held to half. */
+    private boolean isModest(Demand demand) {
+        return policy.classes()
+                .find(demand.standing().schedulingClass())
+                .filter(found -> switch (found.kind()) {
+                    case FAIR_SHARE -> true;
+                    case FIXED_SHARE ->
+                        half.allows(
+                                demand.needs().each().times(demand.appetite().least()));
+                    case RESERVE -> false;
+                })
+                .isPresent();
+    }
+}

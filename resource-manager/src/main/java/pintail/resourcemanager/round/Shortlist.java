@@ -1,0 +1,55 @@
+package pintail.resourcemanager.round;
+
+import java.util.List;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes that one kind of work may use, in tiers from the most welcome down. It is laid out as {@link NodeTree} is. */
+final class Shortlist {
+    static final int TIERS = 4;
+    static final int RULED_OUT = -1;
+
+    private final ToIntFunction<Offer> tierOf;
+    private final List<Offer> nodes;
+
+    /** For each branch, a bit for each tier that it has a node of. */
+    private final byte[] tiers;
+
+    private @Nullable List<Offer> members;
+
+    Shortlist(List<Offer> nodes, ToIntFunction<Offer> tierOf) {
+        this.nodes = nodes;
+        this.tierOf = tierOf;
+        tiers = new byte[2 * NodeTree.widthFor(nodes.size())];
+        for (int slot = 0; slot < nodes.size(); slot++) {
+            judge(slot);
+        }
+    }
+
+    void judge(int slot) {
+        int tier = tierOf.applyAsInt(nodes.get(slot));
+        int leaf = tiers.length / 2 + slot;
+        tiers[leaf] = (byte) (tier == RULED_OUT ? 0 : 1 << tier);
+        for (int branch = leaf / 2; branch > 0; branch /= 2) {
+            tiers[branch] = (byte) (tiers[2 * branch] | tiers[2 * branch + 1]);
+        }
+        members = null;
+    }
+
+    boolean has(int branch, int tier) {
+        return (tiers[branch] & (1 << tier)) != 0;
+    }
+
+    int tierOf(Offer offer) {
+        int bit = tiers[tiers.length / 2 + offer.room().slot];
+        return bit == 0 ? RULED_OUT : Integer.numberOfTrailingZeros(bit);
+    }
+
+    /** By name. */
+    List<Offer> members() {
+        if (members == null) {
+            members = nodes.stream().filter(offer -> tierOf(offer) != RULED_OUT).toList();
+        }
+        return members;
+    }
+}
