@@ -13,5 +13,6 @@ echo "The installer has started, and will partition the disk and install the pac
 <include file="report.xml" mode="xml"/>
 <include file="installer-logs.xml" mode="xml"/>
 echo "The install has failed" | report
+<include file="report-failure.xml" mode="xml"/>
   </onerror>
 </kickstart>

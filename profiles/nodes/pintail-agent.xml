@@ -40,9 +40,10 @@ for pause in 0 2 5 15 30 60; do
     cat "$log"
     report &lt; "$log"
     if [ "$status" = 0 ]; then
-        break
+        exit 0
     fi
 done
+<include file="report-failure.xml" mode="xml"/>
 exit "$status"
 </file>
 echo "Pintail is installed, and will join at the first boot" | report

@@ -134,6 +134,7 @@ class NodeDatabaseIT {
         assertThat(ask("127.0.0.99", "/kickstart")).endsWith("403");
         assertThat(ask(address, "/pintail.tar.gz")).endsWith("403");
         assertThat(ask(address, "/installed", "-d", "")).endsWith("409");
+        assertThat(ask(address, "/failed", "-d", "")).endsWith("403");
         assertThat(ask(address, "/kickstart", "-H", "X-RHN-Provisioning-MAC-0: eth0 52:54:00:ff:ff:ff"))
                 .endsWith("403");
         assertThat(now(host).problem()).contains("does not have the MAC");
@@ -158,6 +159,35 @@ class NodeDatabaseIT {
         assertThat(ask(address, "/installed", "-d", "")).isEqualTo("200");
         assertThat(ask(address, "/kickstart")).endsWith("403");
         assertThat(ask(address, "/ipxe")).doesNotContain("inst.ks");
+        assertThat(ask(address, "/failed", "-d", "")).isEqualTo("200");
+        assertThat(now(host).problem()).startsWith("its agent could not join");
+    }
+
+    @Test
+    void severalHostsAreReinstalledAtOnceUnlessOneIsMisspelt() {
+        List<HostView> hosts = List.of(add("--cabinet 6"), add("--cabinet 6"));
+        me.ducc("provision reinstall compute-6-0,compute-6-11").refused(1, "there is no host compute-6-11");
+        assertThat(now(hosts.get(0)).stage()).isEqualTo(InstallStage.DISCOVERED);
+
+        assertThat(me.ducc("provision reinstall compute-6-0,compute-6-1")
+                        .succeeded()
+                        .out())
+                .doesNotContain("0 shares");
+        soon().until(() -> hosts.stream().allMatch(host -> now(host).stage() == InstallStage.REBOOTING));
+    }
+
+    @Test
+    void anEmptyFileRemovesNoAttribute() {
+        me.write("empty", "\n");
+        me.ducc("provision set --attr-file root_password_hash=empty").refused(2, "empty is empty");
+    }
+
+    @Test
+    void discoverySaysThatItsLogIsMissingAndWaitsForIt() {
+        Shell.Running discovering = me.start("", "provision discover --log later.log --count 1 --cabinet 7");
+        soon().untilAsserted(() -> assertThat(discovering.err()).content().contains("later.log does not exist yet"));
+        me.write("later.log", "dnsmasq-dhcp[7]: DHCPDISCOVER(lo) " + newMac() + " no address available\n");
+        assertThat(discovering.finish().succeeded().out()).startsWith("compute-7-0 ");
     }
 
     @Test
@@ -231,6 +261,12 @@ class NodeDatabaseIT {
                     .isEqualTo("200");
 
             browser.sees("#steps", "Installing").sees("#installer-log", "<script>alert(1)</script>");
+            assertThat(ask(address, "/log", "--data-binary", "filler\n".repeat(600) + "No disk"))
+                    .isEqualTo("200");
+            assertThat(ask(address, "/failed", "-d", "")).isEqualTo("200");
+            browser.sees("#latest-line", "No disk")
+                    .sees("#trouble", "Its install has failed")
+                    .sees("#installer", "102 earlier lines");
             assertThat(browser.faults()).isEmpty();
         }
     }

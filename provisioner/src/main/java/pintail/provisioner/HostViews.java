@@ -36,7 +36,10 @@ record HostViews(AttributeTable attributes, Cluster cluster, Setup setup) {
         return switch (row.stage()) {
             case DISCOVERED ->
                 installs ? "waits for the machine to fetch its kickstart" : "waits for an agent to join under its name";
-            case DRAINING -> "waits for " + Counts.of(cluster.sharesOn(row.name()), "share") + " to end";
+            case DRAINING -> {
+                int shares = cluster.sharesOn(row.name());
+                yield shares == 0 ? "its node is empty" : "waits for " + Counts.of(shares, "share") + " to end";
+            }
             case REBOOTING ->
                 setup.given(Setting.PROVISION_REBOOT).isEmpty()
                         ? "waits for you to reboot it, since " + Setting.PROVISION_REBOOT.key() + " is not set"

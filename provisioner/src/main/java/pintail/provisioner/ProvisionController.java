@@ -88,6 +88,11 @@ public final class ProvisionController {
         return views.of(hosts.get(name));
     }
 
+    /** Every user can see the cluster's nodes. */
+    public boolean hasNode(NodeName name) {
+        return cluster.map().find(name).isPresent();
+    }
+
     public String log(Caller caller, NodeName name) throws IOException {
         requireReader(caller);
         return parts.logs().read(hosts.get(name).name());
@@ -113,6 +118,8 @@ public final class ProvisionController {
             } else if (member && order.name() == null) {
                 throw Refusal.conflict(
                         "node " + host.name() + " has joined without a row: add it by name, or give another rank");
+            } else if (!member && order.name() != null && order.boot() == null) {
+                Naming.requireNoNamesake(host.name(), cluster.map().nodes().keySet());
             }
             // A machine that already works must not be wiped for being listed.
             BootAction usual = member && order.replace() == null ? BootAction.OS : BootAction.INSTALL;

@@ -67,14 +67,13 @@ final class AttributeVerbs {
         SortedMap<String, String> values = requireNonNullElse(Pairs.given(arguments, ATTRIBUTE), new TreeMap<>());
         for (var file : requireNonNullElse(Pairs.given(arguments, FROM_FILE), Map.<String, String>of())
                 .entrySet()) {
-            values.put(
-                    file.getKey(),
-                    String.join(
-                            "\n",
-                            TextFiles.read(caller.folder().resolve(file.getValue()))
-                                    .strip()
-                                    .lines()
-                                    .toList()));
+            String text =
+                    TextFiles.read(caller.folder().resolve(file.getValue())).strip();
+            if (text.isEmpty()) {
+                throw Failure.usage(
+                        file.getValue() + " is empty: to remove the attribute, give --attr " + file.getKey() + "=");
+            }
+            values.put(file.getKey(), String.join("\n", text.lines().toList()));
         }
         if (values.isEmpty()) {
             throw Failure.usage("nothing to change: give --attr or --attr-file");

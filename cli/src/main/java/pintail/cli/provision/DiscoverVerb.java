@@ -107,6 +107,9 @@ final class DiscoverVerb {
                 LogFollower follower =
                         arguments.has(FROM_START) ? LogFollower.fromStart(log) : LogFollower.fromEnd(log)) {
             caller.terminal().note("Following " + log + " for new machines on " + network);
+            if (Files.notExists(log)) {
+                caller.terminal().warn(log + " does not exist yet, so nothing is found until it does");
+            }
             new DiscoverVerb(api, arguments, caller.terminal()).follow(follower, isOurs, arguments);
         }
         return Exit.OK;

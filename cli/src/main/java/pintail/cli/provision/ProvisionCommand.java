@@ -29,7 +29,7 @@ public final class ProvisionCommand implements Command {
             "install|os",
             "Its boot action (install, unless its node has joined)",
             ProvisionCommand::bootAction);
-    private static final Option<Boolean> WAIT = Option.flag("--wait", "Return only when it is running again");
+    private static final Option<Boolean> WAIT = Option.flag("--wait", "Return only when all are running again");
     private static final List<Option<Boolean>> TEXTS = List.of(
             Option.flag("--log", "Print its installer's log"),
             Option.flag("--kickstart", "Print the kickstart that it would get, without a ticket"),
@@ -80,11 +80,12 @@ public final class ProvisionCommand implements Command {
                         ProvisionCommand::describe),
                 new Verb(
                         "reinstall",
-                        "Drain a host, reboot it and install it again",
-                        new Syntax(HOST, List.of(WAIT, Option.JSON), """
+                        "Drain hosts, reboot them and install them again",
+                        new Syntax(Syntax.Operands.named("HOST[,HOST...]"), List.of(WAIT, Option.JSON), """
                                 ducc provision reinstall compute-0-0 --deadline 1h --wait
                                 Until its installer starts, `ducc provision boot HOST os` calls it off.
-                                """).with(DrainOptions.ALL),
+                                """)
+                                .with(DrainOptions.ALL),
                         ProvisionCommand::reinstall),
                 new Verb(
                         "boot",
@@ -156,7 +157,12 @@ public final class ProvisionCommand implements Command {
     private static int reinstall(Arguments arguments, Caller caller) {
         ProvisionApi api = ProvisionApi.of(caller);
         HostWatch watch = new HostWatch(api, caller.terminal(), arguments.has(Option.JSON));
-        watch.take(api.reinstall(host(arguments), DrainOptions.order(arguments)));
+        // All are looked up first, so that a misspelt name drains none.
+        List<NodeName> hosts = Arrays.stream(arguments.operands().get(0).split(",", -1))
+                .map(name -> api.host(new NodeName(name.strip())).name())
+                .distinct()
+                .toList();
+        hosts.forEach(host -> watch.take(api.reinstall(host, DrainOptions.order(arguments))));
         if (arguments.has(WAIT)) {
             api.api().rideOutRestarts(Deadline.never());
             watch.awaitInstalls();

@@ -112,7 +112,7 @@ public final class AttributeTable {
 
     /** An empty value removes one. A secret stays one when its value changes. */
     public synchronized void set(Scope scope, Map<String, String> values, boolean secret) {
-        scope.host().ifPresent(hosts::get);
+        requireInheritable(scope);
         SortedMap<String, HostAttribute> after = new TreeMap<>(in(scope));
         values.forEach((name, value) -> {
             String text = requireNonNullElse(value, "");
@@ -134,6 +134,17 @@ public final class AttributeTable {
                             .update());
         });
         scopes.put(scope, after);
+    }
+
+    private void requireInheritable(Scope scope) {
+        scope.host().ifPresent(hosts::get);
+        String text = scope.value();
+        if (text.startsWith("os:") && !text.equals("os:" + Host.OS)) {
+            throw Refusal.invalid("no host would inherit from " + text + ": the system of all is " + Host.OS);
+        } else if (text.startsWith("appliance:") && !text.matches("[a-z0-9:-]+")) {
+            throw Refusal.invalid(
+                    "no host would inherit from " + text + ": an appliance has only small letters, digits and '-'");
+        }
     }
 
     /** Removes a host with its own attributes, so that a later host of that name does not inherit them. */

@@ -2,8 +2,11 @@ package pintail.provisioner.hosts;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Collection;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
@@ -21,6 +24,7 @@ public record Naming(HostTable hosts, InstallNetwork network) {
     private static final String USUAL_APPLIANCE = "compute";
     private static final String USUAL_ARCH = "x86_64";
     private static final int HIGHEST_NUMBER = 999_999;
+    private static final Pattern PLACED_NAME = Pattern.compile(".+-(?<cabinet>\\d{1,6})-(?<rank>\\d{1,6})");
 
     /** Its boot action is install. */
     public Host hostFor(HostOrder order) {
@@ -65,14 +69,26 @@ public record Naming(HostTable hosts, InstallNetwork network) {
 
     private Host.Place place(HostOrder order) {
         String appliance = Refusal.reading(
-                "appliance", () -> Hosts.checkLabel(requireNonNullElse(order.appliance(), USUAL_APPLIANCE)));
-        int cabinet = number("cabinet", requireNonNullElse(order.cabinet(), 0));
-        int next = hosts.all().values().stream()
+                        "appliance", () -> Hosts.checkLabel(requireNonNullElse(order.appliance(), USUAL_APPLIANCE)))
+                .toLowerCase(Locale.ROOT);
+        Matcher named = PLACED_NAME.matcher(requireNonNullElse(order.name(), ""));
+        boolean placed = named.matches();
+        int cabinet = number(
+                "cabinet", requireNonNullElse(order.cabinet(), placed ? Integer.parseInt(named.group("cabinet")) : 0));
+        int aboveHighest = hosts.all().values().stream()
                 .map(row -> row.host().place())
                 .filter(other -> other.appliance().equals(appliance) && other.cabinet() == cabinet)
                 .mapToInt(other -> other.rank() + 1)
                 .max()
                 .orElse(0);
+        int next = placed ? Integer.parseInt(named.group("rank")) : aboveHighest;
+        // A host of another appliance may have the name, and discovery could never get past it.
+        while (order.name() == null
+                && order.rank() == null
+                && hosts.find(spelling(order, new Host.Place(appliance, cabinet, next)))
+                        .isPresent()) {
+            next++;
+        }
         return new Host.Place(appliance, cabinet, number("rank", requireNonNullElse(order.rank(), next)));
     }
 
@@ -84,13 +100,28 @@ public record Naming(HostTable hosts, InstallNetwork network) {
         return value;
     }
 
-    private NodeName name(HostOrder order, Host.Place place) {
+    private static NodeName spelling(HostOrder order, Host.Place place) {
         String text = requireNonNullElse(
                 order.name(),
                 requireNonNullElse(order.basename(), place.appliance()) + "-" + place.cabinet() + "-" + place.rank());
         // DNS knows no case, so two names must differ in more than that.
-        NodeName name = new NodeName(
+        return new NodeName(
                 Refusal.reading("name", () -> Hosts.checkLabel(text)).toLowerCase(Locale.ROOT));
+    }
+
+    /** A node that joined as Lab7 or lab7.example.org is not matched to host lab7, and may well be that machine. */
+    public static void requireNoNamesake(NodeName host, Collection<NodeName> nodes) {
+        for (NodeName node : nodes) {
+            if (!node.equals(host) && node.value().split("\\.", 2)[0].equalsIgnoreCase(host.value())) {
+                throw Refusal.conflict("node " + node + " has joined, and host " + host
+                        + " would not be matched to it: join it again as " + host
+                        + ", or say with --boot whether this machine is to be wiped");
+            }
+        }
+    }
+
+    private NodeName name(HostOrder order, Host.Place place) {
+        NodeName name = spelling(order, place);
         if (hosts.find(name).isPresent()
                 || name.value().equalsIgnoreCase(network.head())
                 || name.value().equals("localhost")) {

@@ -85,6 +85,15 @@ public final class InstallRoutes {
                 logs.append(row.name(), exchange.body(InstallerLogs.LARGEST + 1));
                 exchange.answer(200, "");
             }
+            case "POST /failed" -> {
+                requireInstalling(row);
+                installs.noteProblem(
+                        row.name(),
+                        row.stage() == InstallStage.INSTALLING
+                                ? "its install has failed: its log says why"
+                                : "its agent could not join: its log says why");
+                exchange.answer(200, "");
+            }
             case "POST /installed" -> {
                 installs.finished(row.name());
                 exchange.answer(200, "");

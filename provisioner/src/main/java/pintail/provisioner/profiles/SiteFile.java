@@ -22,9 +22,13 @@ final class SiteFile {
             }
             int equals = line.indexOf('=');
             String name = line.substring(0, Math.max(0, equals)).strip();
+            String value = line.substring(equals + 1).strip();
             if (!name.matches(Texts.NAME)) {
                 throw new Place(file, i + 1).fault("expected name=value");
-            } else if (attributes.put(name, line.substring(equals + 1).strip()) != null) {
+            } else if (value.matches("\"[^\"]*\"|'[^']*'")) {
+                throw new Place(file, i + 1)
+                        .fault("the quotes would be part of the value of " + name + ": leave them out");
+            } else if (attributes.put(name, value) != null) {
                 throw new Place(file, i + 1).fault(name + " is set twice");
             }
         }

@@ -22,6 +22,7 @@ import pintail.protocol.provision.Ipv4;
 import pintail.protocol.provision.Mac;
 import pintail.protocol.provision.Subnet;
 import pintail.provisioner.InstallNetwork;
+import pintail.provisioner.Programs;
 
 class DerivedFilesTest {
     static final InstallNetwork NETWORK = new InstallNetwork(
@@ -129,8 +130,8 @@ class DerivedFilesTest {
         for (InstallNetwork network : List.of(NETWORK, BARE)) {
             for (List<Host> hosts : List.of(List.<Host>of(), awkward)) {
                 new DerivedFiles(folder, network).write(hosts);
-                Tools.run("dhcpd", "-t", "-cf", generated("dhcpd.conf"));
-                assertThat(Tools.run("dnsmasq", "--test", "-C", generated("dnsmasq.conf")))
+                Programs.outputOf("dhcpd", "-t", "-cf", generated("dhcpd.conf"));
+                assertThat(Programs.outputOf("dnsmasq", "--test", "-C", generated("dnsmasq.conf")))
                         .contains("OK");
             }
         }

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import pintail.provisioner.Programs;
 
 /** A real client asks each real server, in namespaces that end with the script. */
 class DhcpServersTest {
@@ -51,12 +52,12 @@ class DhcpServersTest {
     @ParameterizedTest
     @ValueSource(strings = {"dhcpd", "dnsmasq"})
     void knownMachinesAreLedToTheirScriptAndOthersOnlyLogged(String server) throws Exception {
-        Tools.need(System.getProperty("user.name").equals("root"), "needs root");
-        Stream.of(server, "dhclient", "ip", "unshare", "nsenter").forEach(Tools::find);
+        Programs.needRoot();
+        Stream.of(server, "dhclient", "ip", "unshare", "nsenter").forEach(Programs::need);
         new DerivedFiles(folder, DerivedFilesTest.NETWORK)
                 .write(List.of(DerivedFilesTest.host(0), DerivedFilesTest.host("ignore", 1)));
 
-        Tools.run(
+        Programs.outputOf(
                 "timeout",
                 "-s",
                 "KILL",

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.protocol.Refusal;
-import pintail.provisioner.derived.Tools;
+import pintail.provisioner.Programs;
 
 class DistTest {
     @TempDir
@@ -198,7 +198,7 @@ class DistTest {
     }
 
     private String dnf(String... arguments) throws Exception {
-        Tools.need(System.getProperty("user.name").equals("root"), "needs root");
+        Programs.needRoot();
         Stream<String> options = Stream.of(
                 "-qy",
                 "--noplugins",
@@ -208,7 +208,8 @@ class DistTest {
                 "--setopt=reposdir=/dev/null",
                 "--setopt=module_platform_id=platform:el9",
                 "--repofrompath=tree," + out);
-        return Tools.run("dnf", Stream.concat(options, Stream.of(arguments)).toArray());
+        return Programs.outputOf(
+                "dnf", Stream.concat(options, Stream.of(arguments)).toArray());
     }
 
     /** Laid out like a DVD of the RHEL 9 family. */
@@ -224,7 +225,7 @@ class DistTest {
                     <comps><group><id>core</id><name>Core</name><name xml:lang="fr">Cœur</name><description>Least</description>
                     <packagelist><packagereq type="mandatory">%s</packagereq></packagelist></group></comps>
                     """.formatted(member.getValue()));
-            Tools.run("createrepo_c", "--groupfile", comps, vendor.resolve(member.getKey()));
+            Programs.outputOf("createrepo_c", "--groupfile", comps, vendor.resolve(member.getKey()));
         }
         Path modules = write(folder.resolve("modules.yaml"), """
                 ---
@@ -244,7 +245,7 @@ class DistTest {
                     rpms: ["node-0:20-1.noarch"]
                 ...
                 """);
-        Tools.run(
+        Programs.outputOf(
                 "modifyrepo_c",
                 "--mdtype=modules",
                 "--compress-type=xz",

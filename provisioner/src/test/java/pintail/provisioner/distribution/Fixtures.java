@@ -12,8 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import pintail.provisioner.Programs;
 import pintail.provisioner.ProvisionMain;
-import pintail.provisioner.derived.Tools;
 
 /** Real packages and repositories, and the command that merges them. */
 final class Fixtures {
@@ -32,7 +32,7 @@ final class Fixtures {
     private Fixtures() {}
 
     static Outcome ducc(Object... arguments) {
-        Tools.find("createrepo_c");
+        Programs.need("createrepo_c");
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int code = ProvisionMain.run(
@@ -55,8 +55,8 @@ final class Fixtures {
                     top.resolve("it.spec"),
                     "Name: " + name + "\nVersion: " + version + "\nRelease: 1\nSummary: A test\nLicense: MIT\n" + tags
                             + "\n%description\nA test.\n%files\n");
-            Tools.find("rpmbuild");
-            Tools.run(
+            Programs.need("rpmbuild");
+            Programs.outputOf(
                     "env",
                     "SOURCE_DATE_EPOCH=" + day * 86_400,
                     "rpmbuild",

@@ -84,6 +84,41 @@ class NamingTest {
         assertThat(new AttributeTable(database, hosts).all()).isEmpty();
     }
 
+    @Test
+    void aNameSaysItsPlace() {
+        assertThat(List.of(add("'name': 'compute-2-7',"), add("'cabinet': 2,"), add("'name': 'gpu-1-4', 'rank': 9,")))
+                .containsExactly("compute-2-7 10.1.0.6", "compute-2-8 10.1.0.4", "gpu-1-4 10.1.0.3");
+        assertThat(hosts.get(new NodeName("gpu-1-4")).host().place()).isEqualTo(new Host.Place("compute", 1, 9));
+    }
+
+    @Test
+    void theNextRankIsNeverOneWhoseNameIsTaken() {
+        assertThat(List.of(add("'appliance': 'Compute',"), add("'appliance': 'gpu', 'name': 'compute-0-1',"), add("")))
+                .containsExactly("compute-0-0 10.1.0.6", "compute-0-1 10.1.0.4", "compute-0-2 10.1.0.3");
+        assertThat(hosts.get(new NodeName("compute-0-0")).host().place().appliance())
+                .isEqualTo("compute");
+    }
+
+    @Test
+    void aNodeThatJoinedUnderAnotherSpellingIsNoticed() {
+        NodeName host = new NodeName("lab7");
+        Naming.requireNoNamesake(host, List.of(host, new NodeName("lab70")));
+        for (String node : List.of("Lab7", "lab7.example.org")) {
+            assertThatThrownBy(() -> Naming.requireNoNamesake(host, List.of(new NodeName(node))))
+                    .hasMessageContaining("node " + node + " has joined");
+        }
+    }
+
+    @Test
+    void aScopeThatNoHostCanHaveIsRefused() {
+        AttributeTable attributes = new AttributeTable(database, hosts);
+        for (String scope : List.of("os:rocky", "os:Linux", "appliance:Compute", "appliance:big_disk")) {
+            assertThatThrownBy(() -> attributes.set(new Scope(scope), Map.of("a", "b"), false))
+                    .hasMessageContaining("no host would inherit from " + scope);
+        }
+        assertThat(attributes.all()).isEmpty();
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             'name': 'COMPUTE-0-0',                | the name compute-0-0 is taken

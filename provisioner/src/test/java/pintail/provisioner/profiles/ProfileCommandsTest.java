@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,5 +52,20 @@ class ProfileCommandsTest {
         assertThat(run("kickstart")).isEqualTo(2);
         assertThat(run("kickstart", "--eval")).isZero();
         assertThat(Section.packagesOf(out.toString())).isEqualTo("gcc\n");
+    }
+
+    @Test
+    void quotesAroundASiteValueAreRefusedAndThoseWithinItKept() {
+        Folder folder = new Folder(path).node("root", "<post><file name='/x'>&a;</file></post>");
+        for (String quoted : List.of("\"2\"", "'2'")) {
+            folder.file("site", "\na = " + quoted);
+            assertThat(run("kickstart", "--site", path + "/site")).isEqualTo(2);
+        }
+        assertThat(err.toString().lines())
+                .hasSize(2)
+                .allMatch(line -> line.contains("site:2: the quotes would be part"));
+        folder.file("site", "a=\"cycle\" \"now\"");
+        assertThat(run("kickstart", "--site", path + "/site")).isZero();
+        assertThat(out.toString()).contains("\"cycle\" \"now\"");
     }
 }

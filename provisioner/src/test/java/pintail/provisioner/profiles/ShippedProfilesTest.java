@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import pintail.provisioner.Programs;
 
 class ShippedProfilesTest {
     private static final Path SHIPPED = Path.of("..", "profiles");
@@ -133,6 +134,20 @@ class ShippedProfilesTest {
             assertThat(path.resolve("stdin")).hasContent(TICKET);
             assertThat(ticket).doesNotExist();
             assertThat(requests).noneMatch(request -> request.contains(TICKET));
+            assertThat(requests).doesNotContain("POST /failed ");
+
+            Files.writeString(ticket, TICKET);
+            Files.writeString(path.resolve("root/opt/pintail/bin/ducc"), "#!/bin/sh\nexit 7\n");
+            assertThat(Programs.run(path, "bash", "-c", "sleep() { :; }; . root/usr/local/sbin/pintail-join")
+                            .code())
+                    .isEqualTo(7);
+            assertThat(requests).last().isEqualTo("POST /failed ");
+            requests.clear();
+            List<Section> sections = Section.allOf(kickstart);
+            assertThat(Programs.script(
+                            path, "bash", sections.get(sections.size() - 1).body()))
+                    .isEmpty();
+            assertThat(requests).endsWith("POST /log The install has failed\n", "POST /failed ");
         } finally {
             listener.stop(0);
         }

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import pintail.provisioner.Programs;
 
 /** Real shells and Python's own word splitter read what is generated, and must find each value unchanged. */
 class ValuesStayTextTest {

@@ -48,7 +48,9 @@ class ProvisionPages {
         model.addAttribute("host", provision.host(caller, new NodeName(name)));
         List<String> lines = provision.log(caller, new NodeName(name)).lines().toList();
         int earlier = Math.max(0, lines.size() - LOG_LINES);
-        model.addAttribute("earlier", earlier)
+        model.addAttribute("hasNode", provision.hasNode(new NodeName(name)))
+                .addAttribute("latest", lines.isEmpty() ? "" : lines.get(lines.size() - 1))
+                .addAttribute("earlier", earlier)
                 .addAttribute("log", String.join("\n", lines.subList(earlier, lines.size())));
         return "provisioning-host";
     }
