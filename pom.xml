@@ -37,6 +37,7 @@
     <module>job-driver</module>
     <module>cli</module>
     <module>distribution</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

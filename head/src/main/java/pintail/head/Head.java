@@ -46,6 +46,7 @@ import pintail.provisioner.Setup;
 import pintail.provisioner.install.Cluster;
 import pintail.servicesmanager.ServiceController;
 import pintail.servicesmanager.ServicesManager;
+import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
 import pintail.transport.Messenger;
@@ -62,6 +63,9 @@ import pintail.webserver.LapseFilter;
 /** A running head: store, broker, orchestrator, web server and socket, started in that order and stopped in reverse. */
 public final class Head implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Head.class);
+
+    /** The return of so many would hold up the rest of the start, so they are let in last. */
+    private static final int MANY_NODES = 500;
 
     private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
     private final CompletableFuture<Void> deposition = new CompletableFuture<>();
@@ -131,7 +135,7 @@ public final class Head implements AutoCloseable {
         }
         startColdIfAsked(home, takeover, new Starts(database, settings, clock));
         EmbeddedBroker embedded = external == null
-                ? own(EmbeddedBroker.forCluster(exposure.listener(), ports.broker(), home.signer()))
+                ? own(EmbeddedBroker.unopened(exposure.listener(), ports.broker(), home.signer()))
                 : null;
         BrokerAccess access = new BrokerAccess(
                 embedded != null ? embedded.url() : requireNonNull(external).url(),
@@ -139,7 +143,9 @@ public final class Head implements AutoCloseable {
                 home.signer().issue(Pass.of(Identity.HEAD).inGeneration(database.epoch())),
                 exposure.trust());
 
-        BrokerLink link = BrokerLink.open(access, database.epoch());
+        BrokerLink link = embedded != null
+                ? BrokerLink.within(embedded.name(), access, database.epoch())
+                : BrokerLink.open(access, database.epoch());
         Messenger messenger = fence.around(link);
         QueueAdmin queues = embedded != null ? embedded : new RemoteQueues(messenger);
         Orchestrator orchestrator = own(
@@ -148,6 +154,9 @@ public final class Head implements AutoCloseable {
         ServiceController services = ServicesManager.start(orchestrator, database, messenger, settings, clock);
         NodeCredentials credentials = new NodeCredentials(database, home.signer(), access, clock);
         Revocations.start(credentials, messenger, orchestrator);
+        if (embedded != null && orchestrator.published().nodeCount() < MANY_NODES) {
+            embedded.open();
+        }
         UsageLedger usage = own(UsageLedger.start(database, orchestrator, settings, clock));
         History.start(database, orchestrator, settings, clock);
         Path siteFolder = folder.resolve(settings.text(Setting.SITE_FOLDER));
@@ -200,6 +209,12 @@ public final class Head implements AutoCloseable {
         listening.complete(address);
         publishCertificate(folder.resolve(StateFolder.CERTIFICATE), address.trust());
         AgentAdmissions.serve(messenger, authenticator, address);
+        if (embedded != null) {
+            embedded.prepare(orchestrator.published().nodes().keySet().stream()
+                    .map(Address::agent)
+                    .toList());
+            embedded.open();
+        }
         // Owned a second time, so that it is the first to close.
         own(site.door()).answer(user -> {
             fence.check();

@@ -3,10 +3,11 @@ package pintail.orchestrator;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -27,11 +28,16 @@ import pintail.transport.Threads;
  */
 public final class MapWriter implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(MapWriter.class);
-    private static final int QUEUE_LENGTH = 10_000;
-    private static final int LARGEST_BATCH = 500;
+    private static final int MOST_REQUESTS = 10_000;
+
+    /** Apart from the requests, so that a flood of reports refuses none of those. */
+    private static final int MOST_REPORTS = 100_000;
+
+    private static final int LARGEST_BATCH = 2000;
     private static final Duration RELOAD_PAUSE = Duration.ofSeconds(1);
 
-    private final BlockingQueue<Change<?>> queue = new ArrayBlockingQueue<>(QUEUE_LENGTH);
+    private final BlockingQueue<Change<?>> queue = new LinkedBlockingQueue<>();
+    private final Semaphore requests = new Semaphore(MOST_REQUESTS);
     private final CheckpointSupervisor checkpoints;
     private final Thread thread;
     private @Nullable OrMap map;
@@ -58,13 +64,16 @@ public final class MapWriter implements AutoCloseable {
     /** Waits for the answer. {@code action} may throw a {@link Refusal}, but only before it changes the map. */
     public <T> T call(Function<OrMap, T> action) {
         CompletableFuture<T> answer = new CompletableFuture<>();
-        if (!open || !queue.offer(new Change<>(action, answer))) {
+        if (!open || !requests.tryAcquire()) {
             throw Refusal.unavailable(open ? "the head is overloaded" : "the head is stopping");
         }
         try {
+            queue.add(new Change<>(action, answer));
             return answer.join();
         } catch (CompletionException failure) {
             throw failure.getCause() instanceof Refusal refusal ? refusal : failure;
+        } finally {
+            requests.release();
         }
     }
 
@@ -84,7 +93,9 @@ public final class MapWriter implements AutoCloseable {
 
     /** For reports, which their senders repeat: this does not wait, and drops the report if the queue is full. */
     public void offer(Consumer<OrMap> report) {
-        if (!queue.offer(new Change<>(answerless(report), new CompletableFuture<>()))) {
+        if (queue.size() < MOST_REPORTS) {
+            queue.add(new Change<>(answerless(report), new CompletableFuture<>()));
+        } else {
             LOG.debug("Dropped a report: the queue is full");
         }
     }

@@ -65,6 +65,15 @@ public final class BrokerLink implements Messenger, AutoCloseable {
         return open(access, epoch, FAILOVER.formatted(access.url()));
     }
 
+    /** For a head and its own broker, between which nothing need be marshalled or can be lost. */
+    public static BrokerLink within(String brokerName, BrokerAccess access, long epoch) throws IOException {
+        return open(
+                access,
+                epoch,
+                "vm://" + brokerName
+                        + "?create=false&async=false&jms.optimizeAcknowledge=true&jms.dispatchAsync=false");
+    }
+
     /** Fails at once if the broker cannot be reached, is not the one that is trusted, or refuses the credential. */
     public static void probe(BrokerAccess access) throws IOException { // The failover transport would hide the cause.
         IOException failure = new IOException("no broker is named");
@@ -84,7 +93,7 @@ public final class BrokerLink implements Messenger, AutoCloseable {
 
     private static BrokerLink open(BrokerAccess access, long epoch, String url) throws IOException {
         ActiveMQConnectionFactory factory =
-                access.url().contains("ssl:") ? trusting(url, access.trust()) : new ActiveMQConnectionFactory(url);
+                url.contains("ssl:") ? trusting(url, access.trust()) : new ActiveMQConnectionFactory(url);
         factory.setWatchTopicAdvisories(false);
         factory.setCopyMessageOnSend(false);
         factory.setCheckForDuplicates(false);

@@ -17,11 +17,14 @@ public final class TokenSigner {
     private static final String ALGORITHM = "HmacSHA256";
     private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
 
-    private final SecretKeySpec key;
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<Mac> macs;
+
     private final InstantSource clock;
 
     public TokenSigner(byte[] key, InstantSource clock) {
-        this.key = new SecretKeySpec(key, ALGORITHM);
+        SecretKeySpec spec = new SecretKeySpec(key, ALGORITHM);
+        macs = ThreadLocal.withInitial(() -> macOf(spec));
         this.clock = clock;
     }
 
@@ -46,10 +49,14 @@ public final class TokenSigner {
     }
 
     private String signature(String claims) {
+        return BASE64.encodeToString(macs.get().doFinal(claims.getBytes(UTF_8)));
+    }
+
+    private static Mac macOf(SecretKeySpec key) {
         try {
             Mac mac = Mac.getInstance(ALGORITHM);
             mac.init(key);
-            return BASE64.encodeToString(mac.doFinal(claims.getBytes(UTF_8)));
+            return mac;
         } catch (GeneralSecurityException missing) {
             throw new IllegalStateException("every Java runtime has " + ALGORITHM, missing);
         }

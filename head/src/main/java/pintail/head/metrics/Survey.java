@@ -69,11 +69,7 @@ final class Survey {
         show(
                 "ducc.shares",
                 "Shares that are held, by the role of their process",
-                count(
-                        Arrays.stream(Role.values()).map(Survey::role),
-                        map.nodes().keySet().stream()
-                                .flatMap(node -> map.liveOn(node).stream())
-                                .map(share -> role(share.role()))));
+                count(Arrays.stream(Role.values()).map(Survey::role), map.live().map(share -> role(share.role()))));
         show(
                 "ducc.services",
                 "Registered services by state",

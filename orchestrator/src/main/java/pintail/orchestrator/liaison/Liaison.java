@@ -6,6 +6,7 @@ import java.util.concurrent.Executor;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Reports;
 import pintail.orchestrator.publication.AgentPublisher;
+import pintail.orchestrator.publication.Cadence;
 import pintail.orchestrator.publication.Launches;
 import pintail.orchestrator.publication.RosterPublisher;
 import pintail.orchestrator.supervisor.AgentReports;
@@ -32,9 +33,11 @@ public final class Liaison {
     private final Executor publishing;
     private final Messenger messenger;
     private final AgentPublisher agents;
+    private final RosterPublisher rosters;
     private final NodeAccounting nodes;
     private final ProcessAccounting processes;
     private final Duration processTimeout;
+    private boolean flushing;
 
     /** How this head reaches the others. */
     public record Line(Messenger messenger, TokenSigner signer, long epoch) {}
@@ -53,16 +56,28 @@ public final class Liaison {
         this.writer = writer;
         this.publishing = publishing;
         messenger = line.messenger();
+        Cadence cadence = new Cadence(published, settings);
         agents = new AgentPublisher(
-                published, new Launches(supervisors.cgroups(), line.signer()), messenger, line.epoch(), clock);
+                published, new Launches(supervisors.cgroups(), line.signer()), messenger, line.epoch(), cadence, clock);
         nodes = new NodeAccounting(published, settings);
         processTimeout = settings.duration(Setting.PROCESS_TIMEOUT);
-        processes = new ProcessAccounting(published, nodes, processTimeout);
-        RosterPublisher rosters = new RosterPublisher(published, messenger);
+        processes = new ProcessAccounting(published, nodes, cadence, processTimeout);
+        rosters = new RosterPublisher(published, messenger, cadence, clock);
         published.subscribe(delta -> publishing.execute(() -> {
             agents.take(delta);
             rosters.take(delta);
+            if (!flushing) {
+                flush();
+            }
         }));
+    }
+
+    private void flush() {
+        flushing = false;
+        if (agents.flush()) {
+            flushing = true;
+            publishing.execute(this::flush);
+        }
     }
 
     /** Call it once the map has been restored. */
@@ -103,6 +118,7 @@ public final class Liaison {
         if (!messenger.connected()) {
             return;
         }
+        publishing.execute(rosters::catchUp);
         nodes.tick()
                 .forEach((node, why) -> writer.offer(map -> supervisors.agents().lose(map, node, why)));
         processes
@@ -110,8 +126,7 @@ public final class Liaison {
                 .forEach(process ->
                         writer.offer(map -> supervisors.health().unresponsive(map, process, processTimeout)));
         published.nodes().values().stream()
-                .filter(node ->
-                        node.drain() != null && !published.liveOn(node.name()).isEmpty())
+                .filter(node -> node.drain() != null && published.hasLiveOn(node.name()))
                 .forEach(node -> writer.offer(map -> supervisors.drains().advance(map, node.name())));
     }
 }

@@ -1,10 +1,10 @@
 package pintail.orchestrator.liaison;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.protocol.NodeName;
 import pintail.protocol.state.Setting;
@@ -38,23 +38,25 @@ final class NodeAccounting {
 
     /** The silent nodes that are still marked up or still hold shares, each with the reason. */
     SortedMap<NodeName, String> tick() {
-        silence.forgetUnless(map.nodes()::containsKey);
-        List<NodeName> watched = map.nodes().values().stream()
-                .filter(node -> node.up() || !map.liveOn(node.name()).isEmpty())
-                .map(Machine::name)
-                .toList();
-        watched.forEach(silence::tick);
-        long fading = silentFor(watched, timeout.dividedBy(2)).count();
-        Duration limit = fading >= MASS_SILENCE && 2 * fading > watched.size()
+        silence.forgetUnless(node -> map.find(node).isPresent());
+        Duration half = timeout.dividedBy(2);
+        List<NodeName> fading = new ArrayList<>();
+        int watched = 0;
+        for (Machine node : map.nodes().values()) {
+            if (node.up() || map.hasLiveOn(node.name())) {
+                watched++;
+                if (silence.tick(node.name()).compareTo(half) > 0) {
+                    fading.add(node.name());
+                }
+            }
+        }
+        Duration limit = fading.size() >= MASS_SILENCE && 2 * fading.size() > watched
                 ? timeout.multipliedBy(PATIENCE_IN_MASS_SILENCE)
                 : timeout;
         SortedMap<NodeName, String> lost = new TreeMap<>();
-        silentFor(watched, limit)
+        fading.stream()
+                .filter(node -> silence.of(node).compareTo(limit) > 0)
                 .forEach(node -> lost.put(node, "node " + node + " was silent for " + Durations.format(limit)));
         return lost;
-    }
-
-    private Stream<NodeName> silentFor(List<NodeName> nodes, Duration time) {
-        return nodes.stream().filter(node -> silence.of(node).compareTo(time) > 0);
     }
 }

@@ -6,10 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import pintail.orchestrator.map.JobProgress;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.publication.Cadence;
 import pintail.protocol.ShareId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.work.Role;
@@ -19,16 +21,17 @@ import pintail.protocol.work.Role;
  * cannot be someone else's: the node must be heard, and for a job process its driver too.
  */
 final class ProcessAccounting {
-    /** Agents and drivers report every two seconds. */
-    private static final Duration RECENTLY = Duration.ofSeconds(4);
 
     private final Silence<ShareId> silence = new Silence<>();
     private final Map<ShareId, Long> heartbeats = new ConcurrentHashMap<>();
     private final PublishedMap map;
     private final NodeAccounting nodes;
+    private final Cadence cadence;
     private final Duration timeout;
+    private long ticks;
 
-    ProcessAccounting(PublishedMap map, NodeAccounting nodes, Duration timeout) {
+    ProcessAccounting(PublishedMap map, NodeAccounting nodes, Cadence cadence, Duration timeout) {
+        this.cadence = cadence;
         this.map = map;
         this.nodes = nodes;
         this.timeout = timeout;
@@ -45,17 +48,24 @@ final class ProcessAccounting {
         }
     }
 
+    /** In a large cluster, jobs take turns, and each turn counts for as many ticks. */
     List<ShareId> tick() {
-        silence.forgetUnless(this::isLive);
-        heartbeats.keySet().removeIf(process -> !isLive(process));
+        long stride = Math.max(1, cadence.census().toSeconds() / 2);
+        long turn = ticks++ % stride;
+        if (turn == 0) {
+            silence.forgetUnless(this::isLive);
+            heartbeats.keySet().removeIf(process -> !isLive(process));
+        }
+        Duration recently = cadence.ofAgents().beat().multipliedBy(2);
+        Predicate<Duration> isRecent = time -> time.compareTo(recently) < 0;
         List<ShareId> silent = new ArrayList<>();
         for (Work job : map.works().values()) {
-            if (job.isJob() && job.active()) {
+            if (job.id().value() % stride == turn && job.isJob() && job.active()) {
                 JobProgress progress = job.status().progress();
                 boolean driverHeard = progress.reportVersion() > 0
                         && map.find(new ShareId(job.id(), progress.driver()))
-                                .filter(driver ->
-                                        isRecent(nodes.silenceOf(driver.node())) && isRecent(silence.of(driver.id())))
+                                .filter(driver -> isRecent.test(nodes.silenceOf(driver.node()))
+                                        && isRecent.test(silence.of(driver.id())))
                                 .isPresent();
                 for (WorkProcess process : map.processesOf(job.id())) {
                     // With no driver, one that is leaving has nobody to work for, and may be in the new driver's way.
@@ -63,18 +73,14 @@ final class ProcessAccounting {
                             process.role() == Role.DRIVER || driverHeard || (job.lacksDriver() && !process.wanted());
                     if (process.live()
                             && audible
-                            && isRecent(nodes.silenceOf(process.node()))
-                            && silence.tick(process.id()).compareTo(timeout) > 0) {
+                            && isRecent.test(nodes.silenceOf(process.node()))
+                            && silence.tick(process.id(), stride).compareTo(timeout) > 0) {
                         silent.add(process.id());
                     }
                 }
             }
         }
         return silent;
-    }
-
-    private static boolean isRecent(Duration silence) {
-        return silence.compareTo(RECENTLY) < 0;
     }
 
     private boolean isLive(ShareId process) {

@@ -12,15 +12,22 @@ import pintail.transport.QueueAdmin;
 public final class QueueReaper {
     private static final Logger LOG = LoggerFactory.getLogger(QueueReaper.class);
 
+    private static final int NODES_A_ROUND = 500;
+
     private final QueueAdmin broker;
     private final PublishedMap map;
+    private long rounds;
 
     public QueueReaper(QueueAdmin broker, PublishedMap map) {
         this.broker = broker;
         this.map = map;
     }
 
+    /** Listing the queues takes time in proportion to their number, so a large cluster leaves out some rounds. */
     public void reap() {
+        if (rounds++ % (1 + map.nodeCount() / NODES_A_ROUND) != 0) {
+            return;
+        }
         for (QueueAdmin.QueueStatus queue : broker.queues()) {
             Address address = new Address(queue.name());
             if (queue.consumers() == 0

@@ -5,14 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
@@ -22,12 +28,39 @@ import pintail.resourcemanager.view.Machine;
 
 /** Work, processes and nodes, indexed. One thread changes it, and any may read it. */
 public sealed class MapIndex permits OrMap, PublishedMap {
-    final ConcurrentNavigableMap<WorkId, Work> works = new ConcurrentSkipListMap<>();
-    final ConcurrentNavigableMap<ShareId, WorkProcess> processes = new ConcurrentSkipListMap<>();
-    final ConcurrentNavigableMap<NodeName, Machine> nodes = new ConcurrentSkipListMap<>();
-    private final Map<NodeName, SortedMap<ShareId, WorkProcess>> liveByNode = new ConcurrentHashMap<>();
-
+    final Index<WorkId, Work> works = new Index<>();
+    final Index<NodeName, Machine> nodes = new Index<>();
+    private final Map<WorkId, Crew> crews = new ConcurrentHashMap<>();
+    private final Map<NodeName, Map<ShareId, WorkProcess>> liveByNode = new ConcurrentHashMap<>();
+    private final AtomicInteger live = new AtomicInteger();
     volatile Policy policy = Policy.initial(Instant.EPOCH);
+
+    /** In order, and found without a search. */
+    static final class Index<K extends Comparable<K>, V> {
+        private final ConcurrentNavigableMap<K, V> sorted = new ConcurrentSkipListMap<>();
+        private final Map<K, V> hashed = new ConcurrentHashMap<>();
+
+        @Nullable
+        V get(K key) {
+            return hashed.get(key);
+        }
+
+        void put(K key, V value) {
+            hashed.put(key, value);
+            sorted.put(key, value);
+        }
+
+        void remove(K key) {
+            sorted.remove(key);
+            hashed.remove(key);
+        }
+    }
+
+    /** A work's processes. */
+    private static final class Crew {
+        final Map<ShareId, WorkProcess> processes = new ConcurrentHashMap<>(2);
+        final AtomicInteger live = new AtomicInteger();
+    }
 
     public Policy policy() {
         return policy;
@@ -38,7 +71,8 @@ public sealed class MapIndex permits OrMap, PublishedMap {
     }
 
     public Optional<WorkProcess> find(ShareId id) {
-        return Optional.ofNullable(processes.get(id));
+        Crew crew = crews.get(id.work());
+        return crew == null ? Optional.empty() : Optional.ofNullable(crew.processes.get(id));
     }
 
     public Optional<Machine> find(NodeName name) {
@@ -46,20 +80,59 @@ public sealed class MapIndex permits OrMap, PublishedMap {
     }
 
     public NavigableMap<WorkId, Work> works() {
-        return Collections.unmodifiableNavigableMap(works);
+        return Collections.unmodifiableNavigableMap(works.sorted);
     }
 
     public NavigableMap<NodeName, Machine> nodes() {
-        return Collections.unmodifiableNavigableMap(nodes);
+        return Collections.unmodifiableNavigableMap(nodes.sorted);
     }
 
     public List<WorkProcess> processesOf(WorkId work) {
-        return List.copyOf(rangeOf(work).values());
+        Crew crew = crews.get(work);
+        return crew == null ? List.of() : inOrder(crew.processes);
+    }
+
+    /** Looks no further than the first that meets the condition. */
+    public boolean anyProcessOf(WorkId work, Predicate<WorkProcess> condition) {
+        Crew crew = crews.get(work);
+        return crew != null && crew.processes.values().stream().anyMatch(condition);
+    }
+
+    public int nodeCount() {
+        return nodes.hashed.size();
+    }
+
+    public int liveCount() {
+        return live.get();
+    }
+
+    public int liveCountOf(WorkId work) {
+        Crew crew = crews.get(work);
+        return crew == null ? 0 : crew.live.get();
+    }
+
+    public int endedCountOf(WorkId work) {
+        Crew crew = crews.get(work);
+        return crew == null ? 0 : crew.processes.size() - crew.live.get();
     }
 
     public List<WorkProcess> liveOn(NodeName node) {
-        return List.copyOf(
-                liveByNode.getOrDefault(node, Collections.emptySortedMap()).values());
+        return inOrder(liveByNode.getOrDefault(node, Map.of()));
+    }
+
+    private static List<WorkProcess> inOrder(Map<ShareId, WorkProcess> processes) {
+        return processes.values().stream()
+                .sorted(Comparator.comparing(WorkProcess::id))
+                .toList();
+    }
+
+    /** In no order. */
+    public Stream<WorkProcess> live() {
+        return liveByNode.values().stream().flatMap(onNode -> onNode.values().stream());
+    }
+
+    public boolean hasLiveOn(NodeName node) {
+        return !liveByNode.getOrDefault(node, Map.of()).isEmpty();
     }
 
     /** The live shares that raise its limits. */
@@ -73,19 +146,38 @@ public sealed class MapIndex permits OrMap, PublishedMap {
 
     /** Derived from the live shares, so that it is right even after a node changes size. */
     public Resources freeOn(Machine node) {
-        return liveOn(node.name()).stream()
-                .map(process -> process.placement().resources())
-                .reduce(node.capacity(), Resources::minus);
+        SortedMap<String, Long> free = new TreeMap<>(node.capacity().amounts());
+        for (WorkProcess process :
+                liveByNode.getOrDefault(node.name(), Map.of()).values()) {
+            process.placement()
+                    .resources()
+                    .amounts()
+                    .forEach((resource, held) -> free.merge(resource, -held, Long::sum));
+        }
+        return new Resources(free);
+    }
+
+    final Stream<ShareId> shareIds() {
+        return crews.values().stream().flatMap(crew -> crew.processes.keySet().stream());
     }
 
     final void index(WorkProcess process) {
-        processes.put(process.id(), process);
-        SortedMap<ShareId, WorkProcess> live =
-                liveByNode.computeIfAbsent(process.node(), node -> new ConcurrentSkipListMap<>());
+        Crew crew = crews.computeIfAbsent(process.id().work(), first -> new Crew());
+        WorkProcess before = crew.processes.put(process.id(), process);
+        count(crew, (process.live() ? 1 : 0) - (before != null && before.live() ? 1 : 0));
+        Map<ShareId, WorkProcess> onNode =
+                liveByNode.computeIfAbsent(process.node(), node -> new ConcurrentHashMap<>());
         if (process.live()) {
-            live.put(process.id(), process);
+            onNode.put(process.id(), process);
         } else {
-            live.remove(process.id());
+            onNode.remove(process.id());
+        }
+    }
+
+    private void count(Crew crew, int change) {
+        if (change != 0) {
+            crew.live.addAndGet(change);
+            live.addAndGet(change);
         }
     }
 
@@ -102,18 +194,19 @@ public sealed class MapIndex permits OrMap, PublishedMap {
 
     /** An offer ends and is forgotten in one change, so the published map last saw it live. */
     final void drop(ShareId id) {
-        WorkProcess gone = processes.remove(id);
-        if (gone != null) {
+        Crew crew = crews.get(id.work());
+        WorkProcess gone = crew == null ? null : crew.processes.remove(id);
+        if (crew != null && gone != null && gone.live()) {
+            count(crew, -1);
             requireNonNull(liveByNode.get(gone.node())).remove(id);
         }
     }
 
     final void drop(WorkId work) {
         works.remove(work);
-        rangeOf(work).clear();
-    }
-
-    private SortedMap<ShareId, WorkProcess> rangeOf(WorkId work) {
-        return processes.subMap(new ShareId(work, 0), new ShareId(work, Integer.MAX_VALUE));
+        if (liveCountOf(work) > 0) {
+            processesOf(work).forEach(process -> drop(process.id()));
+        }
+        crews.remove(work);
     }
 }

@@ -6,13 +6,13 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
@@ -209,19 +209,25 @@ public final class OrMap extends MapIndex {
         return new Delta(
                 sequence,
                 false,
-                present(keys.works, works),
-                present(keys.processes, processes),
-                present(keys.nodes, nodes),
+                present(keys.works, this::find),
+                present(keys.processes, this::find),
+                present(keys.nodes, this::find),
                 keys.policy ? policy : null,
                 new Delta.Removed(
-                        absent(keys.works, works), absent(keys.processes, processes), absent(keys.nodes, nodes)));
+                        absent(keys.works, this::find),
+                        absent(keys.processes, this::find),
+                        absent(keys.nodes, this::find)));
     }
 
-    private static <K, V> List<V> present(Set<K> keys, Map<K, V> values) {
-        return keys.stream().map(values::get).filter(Objects::nonNull).toList();
+    private static <K, V> List<V> present(Set<K> keys, Function<K, Optional<V>> values) {
+        return keys.stream()
+                .map(values)
+                .filter(Optional::isPresent)
+                .map(Optional::get)
+                .toList();
     }
 
-    private static <K> List<K> absent(Set<K> keys, Map<K, ?> values) {
-        return keys.stream().filter(key -> !values.containsKey(key)).toList();
+    private static <K, V> List<K> absent(Set<K> keys, Function<K, Optional<V>> values) {
+        return keys.stream().filter(key -> values.apply(key).isEmpty()).toList();
     }
 }

@@ -7,6 +7,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.node.ShareStatus;
@@ -38,9 +39,9 @@ public final class PublishedMap extends MapIndex {
 
     /** A snapshot holds all that is durable and unfinished, so what it lacks here is completed work, or a process that was forgotten. */
     private Delta withRemovals(Delta snapshot) {
-        Set<WorkId> gone = new TreeSet<>(works.keySet());
+        Set<WorkId> gone = new TreeSet<>(works().keySet());
         snapshot.works().forEach(work -> gone.remove(work.id()));
-        Set<ShareId> forgotten = new TreeSet<>(processes.keySet());
+        Set<ShareId> forgotten = shareIds().collect(Collectors.toCollection(TreeSet::new));
         snapshot.processes().forEach(process -> forgotten.remove(process.id()));
         return new Delta(
                 snapshot.sequence(),

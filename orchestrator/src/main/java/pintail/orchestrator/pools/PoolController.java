@@ -21,6 +21,7 @@ import pintail.protocol.api.PoolView;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.Sizes;
+import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.pools.PoolEditor;
 import pintail.resourcemanager.pools.PoolTree;
 import pintail.resourcemanager.pools.QueueImport;
@@ -50,7 +51,7 @@ public final class PoolController {
 
     /** The pools as they are now. */
     public PoolViews views() {
-        return new PoolViews(published, surroundings(published));
+        return new PoolViews(published.policy().pools(), published, surroundings(published));
     }
 
     public PoolView create(Caller caller, PoolChange change) {
@@ -72,10 +73,13 @@ public final class PoolController {
     }
 
     private PoolView edit(PoolPath path, Function<PoolEditor, PoolTree> edit) {
-        return writer.call(map -> {
-            map.put(map.policy().with(edit.apply(editor(map))));
-            return new PoolViews(map, surroundings(map)).get(path);
+        // What takes a look at every node and share is done off the writer's thread.
+        Surroundings surroundings = surroundings(published);
+        Policy edited = writer.call(map -> {
+            map.put(map.policy().with(edit.apply(new PoolEditor(map.policy().pools(), surroundings))));
+            return map.policy();
         });
+        return new PoolViews(edited.pools(), published, surroundings).get(path);
     }
 
     public void delete(Caller caller, PoolPath path) {

@@ -22,12 +22,11 @@ public final class PoolViews {
     private final Surroundings surroundings;
     private final Map<PoolPath, Resources> use = new HashMap<>();
 
-    PoolViews(MapIndex map, Surroundings surroundings) {
-        this.tree = map.policy().pools();
+    PoolViews(PoolTree tree, MapIndex map, Surroundings surroundings) {
+        this.tree = tree;
         this.surroundings = surroundings;
         Map<PoolPath, Resources> direct = new HashMap<>();
-        map.nodes().keySet().stream()
-                .flatMap(node -> map.liveOn(node).stream())
+        map.live()
                 .filter(share -> !share.offer())
                 .map(WorkProcess::placement)
                 .forEach(share -> direct.merge(share.pool(), share.resources(), Resources::plus));

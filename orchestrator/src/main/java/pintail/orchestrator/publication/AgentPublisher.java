@@ -5,9 +5,11 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Deallocation;
@@ -16,6 +18,7 @@ import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
+import pintail.protocol.Rhythm;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.NodeReport;
@@ -32,15 +35,19 @@ public final class AgentPublisher {
     /** An agent that stays behind for this long has lost a message, and is not merely slow. */
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
+    private static final int NODES_AT_ONCE = 100;
+
     private final Map<NodeName, Session> sessions = new HashMap<>();
+    private final Map<NodeName, List<ShareId>> changed = new LinkedHashMap<>();
     private final PublishedMap map;
     private final Launches launches;
     private final Messenger messenger;
     private final long epoch;
     private final InstantSource clock;
+    private final Cadence cadence;
 
     /** The parts of an order that can change. */
-    private record Wish(@Nullable Deallocation deallocation, Launch.Limits limits) {}
+    private record Wish(@Nullable Deallocation deallocation, Launch.@Nullable Limits limits) {}
 
     private static final class Session {
         final UUID id;
@@ -51,12 +58,24 @@ public final class AgentPublisher {
         Instant behindSince = Instant.MAX;
         long awaited;
 
+        @Nullable
+        Instant snapshotAt;
+
+        Rhythm rhythm = Rhythm.OF_AN_AGENT;
+
         Session(UUID id) {
             this.id = id;
         }
     }
 
-    public AgentPublisher(PublishedMap map, Launches launches, Messenger messenger, long epoch, InstantSource clock) {
+    public AgentPublisher(
+            PublishedMap map,
+            Launches launches,
+            Messenger messenger,
+            long epoch,
+            Cadence cadence,
+            InstantSource clock) {
+        this.cadence = cadence;
         this.map = map;
         this.launches = launches;
         this.messenger = messenger;
@@ -64,18 +83,28 @@ public final class AgentPublisher {
         this.clock = clock;
     }
 
+    /** {@link #flush} sends what follows from it. */
     public void take(Delta delta) {
         delta.removed().nodes().forEach(sessions::remove);
-        Map<NodeName, List<ShareId>> changed = new TreeMap<>();
-        delta.processes()
-                .forEach(process -> changed.computeIfAbsent(process.node(), node -> new ArrayList<>())
-                        .add(process.host().orElse(process.id())));
-        changed.forEach((node, shares) -> {
-            Session session = sessions.get(node);
-            if (session != null) {
-                send(node, session, shares, false);
+        for (WorkProcess process : delta.processes()) {
+            // Most changes of a running share are its agent's or its driver's own news.
+            if (!process.wanted() || process.observed().pid() == null || process.tenancy() != null) {
+                changed.computeIfAbsent(process.node(), node -> new ArrayList<>())
+                        .add(process.host().orElse(process.id()));
             }
-        });
+        }
+    }
+
+    /** Sends to some of the nodes that have waited longest, and returns whether others still wait. A backlog thus makes for fewer, larger messages. */
+    public boolean flush() {
+        Iterator<Map.Entry<NodeName, List<ShareId>>> nodes = changed.entrySet().iterator();
+        for (int sent = 0; sent < NODES_AT_ONCE && nodes.hasNext(); sent++) {
+            Map.Entry<NodeName, List<ShareId>> next = nodes.next();
+            nodes.remove();
+            Optional.ofNullable(sessions.get(next.getKey()))
+                    .ifPresent(session -> send(next.getKey(), session, next.getValue(), false));
+        }
+        return nodes.hasNext();
     }
 
     public void take(NodeName node, NodeReport report) {
@@ -91,8 +120,15 @@ public final class AgentPublisher {
                             : 0);
             sessions.put(node, session);
         } else if (isInStep(session, report.synced())) {
+            send(node, session, List.of(), false);
             return;
         }
+        if (session.snapshotAt != null
+                && Duration.between(session.snapshotAt, clock.instant()).abs().compareTo(cadence.slack()) < 0) {
+            // This report may have crossed the last snapshot.
+            return;
+        }
+        session.snapshotAt = clock.instant();
         session.told.clear();
         session.behindSince = Instant.MAX;
         send(node, session, map.liveOn(node).stream().map(WorkProcess::id).toList(), true);
@@ -107,7 +143,7 @@ public final class AgentPublisher {
             session.awaited = session.sequence;
             session.behindSince = now;
         }
-        return Duration.between(session.behindSince, now).compareTo(PATIENCE) < 0;
+        return Duration.between(session.behindSince, now).compareTo(PATIENCE.plus(cadence.slack())) < 0;
     }
 
     private void send(NodeName node, Session session, List<ShareId> shares, boolean snapshot) {
@@ -122,14 +158,27 @@ public final class AgentPublisher {
                 }
                 continue;
             }
-            Wish wish = new Wish(process.deallocation(), launches.limitsOf(map, work, process));
+            // Only a framework's share is ever resized.
+            Wish wish = new Wish(
+                    process.deallocation(), process.tenancy() == null ? null : launches.limitsOf(map, work, process));
             if (!wish.equals(session.told.put(id, wish))) {
                 orders.add(launches.orderFor(map, work, process));
             }
         }
-        if (snapshot || !orders.isEmpty() || !removed.isEmpty()) {
+        Rhythm rhythm = cadence.ofAgents();
+        if (snapshot
+                || !orders.isEmpty()
+                || !removed.isEmpty()
+                || !rhythm.beat().equals(session.rhythm.beat())
+                || isFarFrom(rhythm.census(), session.rhythm.census())) {
+            session.rhythm = rhythm;
             messenger.send(
-                    Address.agent(node), new ToAgent.Orders(session.id, ++session.sequence, snapshot, orders, removed));
+                    Address.agent(node),
+                    new ToAgent.Orders(session.id, ++session.sequence, snapshot, orders, removed, rhythm));
         }
+    }
+
+    private static boolean isFarFrom(Duration one, Duration other) {
+        return one.minus(other).abs().multipliedBy(2).compareTo(one.plusSeconds(2)) > 0;
     }
 }

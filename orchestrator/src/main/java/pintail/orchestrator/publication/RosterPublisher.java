@@ -1,6 +1,13 @@
 package pintail.orchestrator.publication;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -10,6 +17,8 @@ import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.ServiceLink;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Rhythm;
+import pintail.protocol.WorkId;
 import pintail.protocol.job.Roster;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.Role;
@@ -22,18 +31,70 @@ public final class RosterPublisher {
 
     private final PublishedMap map;
     private final Messenger messenger;
+    private final Cadence cadence;
+    private final InstantSource clock;
+    private final Map<WorkId, Sent> sent = new HashMap<>();
+
+    /** The jobs with a process that has come, gone or been told to stop since their last roster. */
+    private final Set<WorkId> behind = new LinkedHashSet<>();
+
     private long version;
 
-    public RosterPublisher(PublishedMap map, Messenger messenger) {
+    private record Sent(Instant at, int driver, int lastProcess) {}
+
+    public RosterPublisher(PublishedMap map, Messenger messenger, Cadence cadence, InstantSource clock) {
         this.map = map;
         this.messenger = messenger;
+        this.cadence = cadence;
+        this.clock = clock;
     }
 
     public void take(Delta delta) {
-        delta.touchedWork().forEach(id -> map.find(id).filter(Work::isJob).ifPresent(this::send));
+        delta.removed().works().forEach(sent::remove);
+        delta.processes().stream()
+                .filter(process -> !process.wanted())
+                .forEach(process -> behind.add(process.id().work()));
+        delta.touchedWork().forEach(this::offer);
     }
 
-    private void send(Work job) {
+    /** Call it every second. */
+    public void catchUp() {
+        List.copyOf(behind).forEach(this::offer);
+    }
+
+    private void offer(WorkId id) {
+        Work job = map.find(id)
+                .filter(work -> work.isJob() && work.status().progress().reportVersion() > 0)
+                .orElse(null);
+        Sent last = sent.get(id);
+        Rhythm rhythm = cadence.ofDriver(id);
+        Instant now = clock.instant();
+        if (job != null && last != null && !awaitsAnswer(job, last)) {
+            // A driver that is stopping waits to hear that its last report has come.
+            if (job.status().lastProcess() != last.lastProcess || !job.active()) {
+                behind.add(id);
+            }
+            if (Duration.between(last.at, now).abs().compareTo(behind.contains(id) ? rhythm.beat() : rhythm.census())
+                    < 0) {
+                return;
+            }
+        }
+        behind.remove(id);
+        if (job != null) {
+            sent.put(
+                    id,
+                    new Sent(now, job.status().progress().driver(), job.status().lastProcess()));
+            send(job, rhythm);
+        }
+    }
+
+    /** A new driver does, and one that judges its items by how its services stand. */
+    private static boolean awaitsAnswer(Work job, Sent last) {
+        return job.status().progress().driver() != last.driver
+                || !job.spec().trigger().needs().isEmpty();
+    }
+
+    private void send(Work job, Rhythm rhythm) {
         // Before the processes, so that none with an old address seems active under the news of new ones.
         Roster.Services services = servicesOf(job);
         List<WorkProcess> processes = map.processesOf(job.id());
@@ -64,7 +125,8 @@ public final class RosterPublisher {
                         job.status().progress().reportVersion(),
                         members,
                         job.status().lastProcess(),
-                        services));
+                        services,
+                        rhythm));
     }
 
     private Roster.@Nullable Services servicesOf(Work job) {

@@ -23,6 +23,8 @@ import pintail.transport.Threads;
 /** Runs the planner off the writer's thread. Each plan is in the map, and so in the view, before the next is made. */
 public final class SchedulingLoop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SchedulingLoop.class);
+    private static final Duration SLOW_ROUND = Duration.ofMillis(10);
+    private static final Duration LONGEST_REST = Duration.ofMillis(250);
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
 
     private final Queue<Delta> deltas = new LinkedBlockingQueue<>();
@@ -31,6 +33,7 @@ public final class SchedulingLoop implements AutoCloseable {
     private final Planner planner;
     private volatile @Nullable Consumer<Proposal> apply;
     private volatile Consumer<Duration> roundTimes = time -> {};
+    private boolean resting;
     private Future<?> retry = CompletableFuture.completedFuture(true);
 
     public SchedulingLoop(Planner planner) {
@@ -79,10 +82,16 @@ public final class SchedulingLoop implements AutoCloseable {
         try {
             catchUp();
             Consumer<Proposal> applier = apply;
-            if (applier != null && !planner.upToDate()) {
+            if (applier != null && !planner.upToDate() && !resting) {
                 long began = System.nanoTime();
                 Optional<Proposal> proposal = planner.propose();
-                roundTimes.accept(Duration.ofNanos(System.nanoTime() - began));
+                Duration took = Duration.ofNanos(System.nanoTime() - began);
+                roundTimes.accept(took);
+                if (took.compareTo(SLOW_ROUND) > 0
+                        && proposal.filter(made -> !made.plan().grants().isEmpty())
+                                .isEmpty()) {
+                    rest(took);
+                }
                 proposal.ifPresent(applier);
             }
         } catch (RuntimeException failure) {
@@ -94,6 +103,18 @@ public final class SchedulingLoop implements AutoCloseable {
             retry.cancel(false);
             retry = thread.schedule(this::round, AFTER_FAILURE.toMillis(), TimeUnit.MILLISECONDS);
         }
+    }
+
+    /** While shares leave one by one, rounds that grant nothing would otherwise take a whole core. */
+    private void rest(Duration took) {
+        resting = true;
+        var unused = thread.schedule(
+                () -> {
+                    resting = false;
+                    round();
+                },
+                Math.min(3 * took.toMillis(), LONGEST_REST.toMillis()),
+                TimeUnit.MILLISECONDS);
     }
 
     /** Makes no more plans. */

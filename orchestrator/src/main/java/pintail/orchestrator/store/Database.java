@@ -6,8 +6,10 @@ import com.zaxxer.hikari.pool.HikariPool;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.TransactionException;
@@ -40,6 +43,7 @@ public final class Database implements AutoCloseable {
     private final Engine engine;
     private final Connections connections;
     private final JdbcClient sql;
+    private final JdbcTemplate batches;
     private final TransactionTemplate transactions;
 
     /** Fair, so that batches of pruning and the writer take turns. */
@@ -75,7 +79,8 @@ public final class Database implements AutoCloseable {
     private Database(Engine engine) {
         this.engine = engine;
         connections = new Connections(engine);
-        sql = JdbcClient.create(connections);
+        batches = new JdbcTemplate(connections);
+        sql = JdbcClient.create(batches);
         transactions = new TransactionTemplate(new DataSourceTransactionManager(connections));
         try {
             requireWritable();
@@ -123,6 +128,21 @@ public final class Database implements AutoCloseable {
         if (sql.sql(update).params(values).update() == 0) {
             sql.sql(insert).params(values).update();
         }
+    }
+
+    /** For use within {@link #commit}. Returns how many rows each set of values changed. */
+    int[] batch(String statement, List<@Nullable Object[]> rows) {
+        return rows.isEmpty()
+                ? new int[0]
+                : requireNonNull(batches.execute(statement, (PreparedStatement prepared) -> {
+                    for (@Nullable Object[] row : rows) {
+                        for (int column = 0; column < row.length; column++) {
+                            prepared.setObject(column + 1, row[column]);
+                        }
+                        prepared.addBatch();
+                    }
+                    return prepared.executeBatch();
+                }));
     }
 
     public <T> T read(Supplier<T> queries) {

@@ -99,8 +99,8 @@ public final class SqlStore implements Store {
                     id -> works.computeIfAbsent(id, completed -> find(completed).orElse(null)));
             return new Loaded(
                     List.copyOf(works.values()),
-                    works.keySet().stream()
-                            .flatMap(id -> processesOf(id).stream())
+                    works.keySet().stream().flatMap(id -> processRowsOf(id).stream()).toList().parallelStream()
+                            .map(body -> Json.read(body, WorkProcess.class))
                             .toList(),
                     bodies(sql.sql("select body from node"), Machine.class),
                     bodies(sql.sql("select body from policy"), Policy.class).get(0),
@@ -124,27 +124,26 @@ public final class SqlStore implements Store {
             sql.sql("update cluster set last_work_id = ? where last_work_id < ?")
                     .params(lastWorkId, lastWorkId)
                     .update();
-            changes.works().forEach(this::save);
+            save(changes.works());
             if (changes.policy() != null) {
                 sql.sql("update policy set body = ?")
                         .param(Json.write(changes.policy()))
                         .update();
             }
-            for (WorkProcess process : changes.processes()) {
-                database.upsert(
-                        "update process set body = ? where work_id = ? and number = ?",
-                        "insert into process (body, work_id, number) values (?, ?, ?)",
-                        Json.write(process),
-                        process.id().work().value(),
-                        process.id().number());
-            }
-            for (Machine node : changes.nodes()) {
-                database.upsert(
-                        "update node set body = ? where name = ?",
-                        "insert into node (body, name) values (?, ?)",
-                        Json.write(node),
-                        node.name().value());
-            }
+            Upserts processes = new Upserts(
+                    "update process set body = ? where work_id = ? and number = ?",
+                    "insert into process (body, work_id, number) values (?, ?, ?)");
+            changes.processes()
+                    .forEach(process -> processes.add(
+                            Json.write(process),
+                            process.id().work().value(),
+                            process.id().number()));
+            processes.write(database);
+            Upserts nodes = new Upserts(
+                    "update node set body = ? where name = ?", "insert into node (body, name) values (?, ?)");
+            changes.nodes()
+                    .forEach(node -> nodes.add(Json.write(node), node.name().value()));
+            nodes.write(database);
             for (ShareId process : changes.removed().processes()) {
                 sql.sql("delete from process where work_id = ? and number = ?")
                         .params(process.work().value(), process.number())
@@ -158,36 +157,36 @@ public final class SqlStore implements Store {
         });
     }
 
-    private void save(Work work) {
-        long id = work.id().value();
-        String status = Json.write(work.status());
-        OffsetDateTime completedAt = work.status()
-                .reached(WorkState.Completed)
-                .map(at -> at.atOffset(ZoneOffset.UTC))
-                .orElse(null);
-        if (sql.sql("update work set completed_at = ?, completed = ?, status = ? where id = ?")
-                        .param(completedAt)
-                        .params(work.completed(), status, id)
-                        .update()
-                == 0) {
-            sql.sql("insert into work (id, uuid, owner, completed, status, request_key, completed_at)"
-                            + " values (?, ?, ?, ?, ?, ?, ?)")
-                    .params(id, work.uuid(), work.user().value(), work.completed(), status)
-                    .param(work.requestKey())
-                    .param(completedAt)
-                    .update();
+    private void save(List<Work> works) {
+        Upserts statuses = new Upserts(
+                "update work set completed_at = ?, completed = ?, status = ?, uuid = ?, owner = ?, request_key = ? where id = ?",
+                "insert into work (completed_at, completed, status, uuid, owner, request_key, id) values (?, ?, ?, ?, ?, ?, ?)");
+        Upserts specs = new Upserts(
+                "update work_spec set spec = ? where work_id = ?",
+                "insert into work_spec (spec, work_id) values (?, ?)");
+        for (Work work : works) {
+            OffsetDateTime completedAt = work.status()
+                    .reached(WorkState.Completed)
+                    .map(at -> at.atOffset(ZoneOffset.UTC))
+                    .orElse(null);
+            statuses.add(
+                    completedAt,
+                    work.completed(),
+                    Json.write(work.status()),
+                    work.uuid(),
+                    work.user().value(),
+                    work.requestKey(),
+                    work.id().value());
+            if (!work.spec().equals(savedSpecs.put(work.id(), work.spec()))) {
+                specs.add(Json.write(work.spec()), work.id().value());
+            }
+            if (work.completed()) {
+                savedSpecs.remove(work.id());
+                summaries.save(work);
+            }
         }
-        if (!work.spec().equals(savedSpecs.put(work.id(), work.spec()))) {
-            database.upsert(
-                    "update work_spec set spec = ? where work_id = ?",
-                    "insert into work_spec (spec, work_id) values (?, ?)",
-                    Json.write(work.spec()),
-                    id);
-        }
-        if (work.completed()) {
-            savedSpecs.remove(work.id());
-            summaries.save(work);
-        }
+        statuses.write(database);
+        specs.write(database);
     }
 
     public Optional<Work> find(WorkId id) {
@@ -216,10 +215,16 @@ public final class SqlStore implements Store {
     }
 
     public List<WorkProcess> processesOf(WorkId id) {
-        return database.read(() -> bodies(
-                sql.sql("select body from process where work_id = ? order by number")
-                        .param(id.value()),
-                WorkProcess.class));
+        return database.read(() -> processRowsOf(id).stream()
+                .map(body -> Json.read(body, WorkProcess.class))
+                .toList());
+    }
+
+    private List<String> processRowsOf(WorkId id) {
+        return sql.sql("select body from process where work_id = ? order by number")
+                .param(id.value())
+                .query((row, number) -> row.getString(1))
+                .list();
     }
 
     /** Why the store has no work of this id, as one line. */

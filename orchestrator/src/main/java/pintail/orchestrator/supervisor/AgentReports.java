@@ -1,6 +1,5 @@
 package pintail.orchestrator.supervisor;
 
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -109,7 +108,12 @@ public final class AgentReports {
                 SuspectNodes.launched(map, known);
             }
         }
-        map.put(process);
+        if (end == null && work.isJob() && process.role() == Role.WORKER) {
+            // Its agent has it on record and repeats it, and the row is written anyway once the process is ready.
+            map.note(process);
+        } else {
+            map.put(process);
+        }
         accounting.advance(map, work.id());
         if (end != null) {
             WorkProcess ended = accounting.ended(process, eventOf(end, process.deallocation()));
@@ -165,11 +169,12 @@ public final class AgentReports {
         } else {
             accounting.end(map, work.id(), programEnding(process, end));
         }
-        List<WorkProcess> ended = map.processesOf(work.id()).stream()
-                .filter(other -> !other.live())
-                .toList();
-        if (ended.size() > MOST_ENDED_PROCESSES && !ended.get(0).equals(process)) {
-            map.forget(ended.get(0).id());
+        if (map.endedCountOf(work.id()) > MOST_ENDED_PROCESSES) {
+            map.processesOf(work.id()).stream()
+                    .filter(other -> !other.live())
+                    .findFirst()
+                    .filter(oldest -> !oldest.equals(process))
+                    .ifPresent(oldest -> map.forget(oldest.id()));
         }
     }
 

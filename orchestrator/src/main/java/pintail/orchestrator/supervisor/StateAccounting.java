@@ -92,9 +92,7 @@ public final class StateAccounting {
     }
 
     private static @Nullable Event nextEvent(OrMap map, Work work) {
-        if (!work.active()
-                && !work.completed()
-                && map.processesOf(work.id()).stream().noneMatch(WorkProcess::live)) {
+        if (!work.active() && !work.completed() && map.liveCountOf(work.id()) == 0) {
             return Event.ENDED;
         }
         if (!work.active()) {
@@ -136,8 +134,7 @@ public final class StateAccounting {
     }
 
     private static boolean anyWorker(OrMap map, Work work, Predicate<WorkProcess> condition) {
-        return map.processesOf(work.id()).stream()
-                .anyMatch(process -> process.role() == Role.WORKER && condition.test(process));
+        return map.anyProcessOf(work.id(), process -> process.role() == Role.WORKER && condition.test(process));
     }
 
     /** Records how work ends, unless that is settled already, and stops its processes. */

@@ -7,11 +7,11 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
 
 /**
- * A driver's whole state, so that each report replaces the one before.
+ * A driver's state. Each report replaces the one before, but for the processes that it does not list.
  *
  * @param version rises with each report of this driver
  * @param remaining items that have been read and have no result yet, those in flight included
- * @param processes the job processes that have made contact and not ended
+ * @param processes the job processes that have made contact and not ended; between censuses, those with news
  * @param outcome set once the job is over; the driver then repeats it until the head stops it
  */
 public record DriverReport(

@@ -4,11 +4,12 @@ import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
+import pintail.protocol.Rhythm;
 import pintail.protocol.ShareId;
 import pintail.protocol.service.ServiceName;
 
 /**
- * The head's view of a job's processes, sent to its driver on each change and in answer to each report.
+ * The head's view of a job's processes, sent to its driver on each change and in answer to its reports.
  *
  * @param driver the driver that this is for; any other has been deposed
  * @param version rises within an epoch
@@ -23,7 +24,18 @@ public record Roster(
         long acknowledged,
         List<Member> processes,
         int highestNumber,
-        @Nullable Services services) {
+        @Nullable Services services,
+        @Nullable Rhythm rhythm) {
+    public Roster(
+            ShareId driver,
+            long version,
+            long acknowledged,
+            List<Member> processes,
+            int highestNumber,
+            @Nullable Services services) {
+        this(driver, version, acknowledged, processes, highestNumber, services, null);
+    }
+
     public Roster(ShareId driver, long version, long acknowledged, List<Member> processes, int highestNumber) {
         this(driver, version, acknowledged, processes, highestNumber, null);
     }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.Rhythm;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Admission;
@@ -25,8 +26,18 @@ public sealed interface ToAgent {
      * @param snapshot whether {@code shares} is the whole set, and not only what changed
      */
     @JsonTypeName("orders")
-    record Orders(UUID session, long sequence, boolean snapshot, List<ShareOrder> shares, List<ShareId> removed)
-            implements ToAgent {}
+    record Orders(
+            UUID session,
+            long sequence,
+            boolean snapshot,
+            List<ShareOrder> shares,
+            List<ShareId> removed,
+            @Nullable Rhythm rhythm)
+            implements ToAgent {
+        public Orders(UUID session, long sequence, boolean snapshot, List<ShareOrder> shares, List<ShareId> removed) {
+            this(session, sequence, snapshot, shares, removed, null);
+        }
+    }
 
     /** The answer to an {@link AdmissionRequest}: one or the other. */
     @JsonTypeName("admitted")

@@ -84,6 +84,7 @@ public enum Setting {
     /** Empty keeps the store in a file of the state folder. */
     STORE_URL("store.url", "", StoreUrl::new),
     STORE_LEASE("store.lease", "4s", Setting::parseSecondToHour),
+    HEAD_MEMORY("head.memory", "1G", Sizes::parse),
     STORE_MARGIN("store.min.free", "4M", Sizes::parse),
     USAGE_AGE("usage.max.age", "400d", Durations::parse),
     AUDIT_AGE("audit.max.age", "365d", Durations::parse),

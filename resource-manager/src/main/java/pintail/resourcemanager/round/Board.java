@@ -125,9 +125,11 @@ public final class Board {
                 && demand != null
                 && old.whole.standing().equals(demand.standing())
                 && old.whole.needs().equals(demand.needs())) {
+            if (!old.isUnmovedBy(demand)) {
+                waitlist.wake(old);
+            }
             old.whole = demand;
             old.reset();
-            waitlist.wake(old);
             return;
         }
         if (old != null) {

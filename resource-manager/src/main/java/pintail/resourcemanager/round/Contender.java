@@ -74,6 +74,15 @@ final class Contender {
         }
     }
 
+    /** Whether all that has changed is how many items it has left, and those are plenty. */
+    boolean isUnmovedBy(Demand changed) {
+        int before = whole.appetite().usable();
+        int after = changed.appetite().usable();
+        return before != after
+                && Math.min(before, after) > held + leaving + nextProcesses()
+                && whole.withUsable(after).equals(changed);
+    }
+
     /** The driver share that it has yet to be given, or null. */
     @Nullable
     Resources driverWanted() {

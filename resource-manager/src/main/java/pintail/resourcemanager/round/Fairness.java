@@ -57,8 +57,9 @@ final class Fairness {
             return 0;
         }
         // What is never taken back cannot be fought over, so its size need not count against it.
-        double after =
-                contender.preemptable() ? party.holds.shareOf(rooms.capacity(), contender.nextLump(), 1) : before;
+        double after = contender.preemptable()
+                ? party.holds.shareOf(rooms.capacity(), contender.demand.needs().each(), contender.nextProcesses())
+                : before;
         return (before + after) / 2 / party.weight;
     }
 
@@ -100,6 +101,23 @@ final class Fairness {
                 || (bid.contender().asksFirmly()
                         && seat.work.equals(bid.contender().work())
                         && seat.placement.preemptable());
+    }
+
+    /** {@link #mayPreempt} for many seats, while the ledger stands still. A run of like seats is judged once. */
+    Predicate<Seat> preemptableBy(Bid bid) {
+        return new Predicate<>() {
+            private @Nullable Seat last;
+            private boolean verdict;
+
+            @Override
+            public boolean test(Seat seat) {
+                if (last == null || !seat.isLike(last)) {
+                    last = seat;
+                    verdict = mayPreempt(bid, seat);
+                }
+                return verdict;
+            }
+        };
     }
 
     boolean mayPreempt(Bid bid, Seat seat) {

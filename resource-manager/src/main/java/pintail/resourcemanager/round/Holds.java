@@ -7,10 +7,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import pintail.protocol.Resources;
@@ -98,8 +100,9 @@ final class Holds {
         }
         Set<Seat> gone = new HashSet<>();
         List<Seat> blockers = new ArrayList<>();
+        Predicate<Seat> preemptable = fairness.preemptableBy(bid);
         for (Seat seat : room.seats.sample(mostSeats, 0)) {
-            if (fairness.mayPreempt(bid, seat)) {
+            if (preemptable.test(seat)) {
                 gone.add(seat);
             } else if (!seat.leaving && !seat.work.equals(bid.contender().work())) {
                 blockers.add(seat);
@@ -118,14 +121,17 @@ final class Holds {
         Instant until = now;
         for (String lacking = room.shortage(need, use); lacking != null; lacking = room.shortage(need, use)) {
             String resource = lacking;
-            Seat next = blockers.stream()
-                    .filter(seat -> seat.resources().get(resource) > 0)
-                    .findFirst()
-                    .orElse(null);
+            Seat next = null;
+            for (Iterator<Seat> each = blockers.iterator(); next == null && each.hasNext(); ) {
+                Seat seat = each.next();
+                if (seat.resources().get(resource) > 0) {
+                    each.remove();
+                    next = seat;
+                }
+            }
             if (next == null) {
                 return Optional.empty();
             }
-            blockers.remove(next);
             gone.add(next);
             freed.add(next.resources(), 1);
             until = Collections.max(List.of(until, next.end(now)));

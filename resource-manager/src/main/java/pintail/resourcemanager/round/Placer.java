@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Resources;
@@ -197,17 +198,19 @@ final class Placer {
     private boolean clear(Bid bid, Room room, Resources need, List<Seat> victims) {
         for (String lacking = room.lastingShortage(need); lacking != null; lacking = room.lastingShortage(need)) {
             String resource = lacking;
-            List<Seat> helpful = room.seats.sample(effort.seats(), draw + ledger.mark()).stream()
-                    .filter(seat ->
-                            seat.share != null && seat.resources().get(resource) > 0 && fairness.mayDisturb(bid, seat))
-                    .toList();
-            Optional<Seat> victim = helpful.stream()
-                    .filter(seat -> fairness.mayPreempt(bid, seat))
+            List<Seat> seats = room.seats.sample(effort.seats(), draw + ledger.mark());
+            Predicate<Seat> helpful =
+                    seat -> seat.share != null && seat.resources().get(resource) > 0;
+            Optional<Seat> victim = seats.stream()
+                    .filter(fairness.preemptableBy(bid))
+                    .filter(helpful)
                     .min(victimsFirst);
             if (victim.isPresent()) {
                 ledger.preempt(victim.get(), "preempted", bid.demand());
             } else if (bid.needy() && room.kind == Wait.Kind.RESOURCES) {
-                victim = helpful.stream()
+                victim = seats.stream()
+                        .filter(helpful)
+                        .filter(seat -> fairness.mayDisturb(bid, seat))
                         .filter(seat -> requireNonNull(seat.owner).demand.isJob()
                                 && refugeFor(seat).isPresent())
                         .min(victimsFirst);

@@ -28,8 +28,10 @@ import pintail.resourcemanager.view.Placement;
  * One round of scheduling. Band by band, turns go first to work that has cleared room for itself, then to pools under
  * their guarantees, then to everyone by fair share. Work that is blocked gets its reason, and the turn passes on. What is left at the end is offered to frameworks. */
 final class Round {
-    /** Bounds one commit. Applying the plan brings another round. */
-    private static final int MOST_GRANTED = 1000;
+    /** These bound one commit, and applying the plan brings another round. One that many are called to grants more, to repay its cost. */
+    private static final int USUAL_GRANTS = 1000;
+
+    private static final int MOST_GRANTS = 4000;
 
     private final Board board;
     private final Ledger ledger;
@@ -55,6 +57,7 @@ final class Round {
 
     private final Set<Contender> victims = new LinkedHashSet<>();
     private final List<WorkId> owed = new ArrayList<>();
+    private int allowed;
     private int granted;
     private int promises;
 
@@ -76,6 +79,7 @@ final class Round {
 
     /** Leaves the board as it found it. {@code owedBefore} is from the last round's outcome. */
     Board.Outcome run(List<Contender> called, List<WorkId> owedBefore) {
+        allowed = Math.min(MOST_GRANTS, Math.max(USUAL_GRANTS, called.size()));
         try {
             giveTurns(called, owedBefore);
             List<Plan.Eviction> evictions = ledger.evictions();
@@ -152,6 +156,7 @@ final class Round {
                     .filter(owner -> owner.band() == band)
                     .forEach(this::repay);
             int deepest = members.stream()
+                    .filter(member -> !board.rooms.guarantors(member.pool()).isEmpty())
                     .filter(this::wantsMore)
                     .mapToInt(member -> bid(member).entitlement())
                     .max()
@@ -164,7 +169,7 @@ final class Round {
         });
         bands.values()
                 .forEach(members ->
-                        grants.addAll(leftovers.offerTo(members, MOST_GRANTED - Math.max(granted, grants.size()))));
+                        grants.addAll(leftovers.offerTo(members, allowed - Math.max(granted, grants.size()))));
     }
 
     /** Processes are useless without a driver, so a new one goes before all else, and may take the place of one of them. */
@@ -220,7 +225,7 @@ final class Round {
         if (contender.held >= contender.growthCap() && (appetite.start() != Demand.Start.QUICKLY || !mayPromise)) {
             return block(contender, initializing());
         }
-        if (granted >= MOST_GRANTED || (!mayPromise && promised.contains(contender))) {
+        if (granted >= allowed || (!mayPromise && promised.contains(contender))) {
             unreached.add(contender);
             return false;
         }

@@ -65,6 +65,16 @@ final class Seat {
         return isWorker() && !spare() && !firm;
     }
 
+    /** But for its node and its activity. */
+    boolean isLike(Seat other) {
+        return owner == other.owner
+                && leaving == other.leaving
+                && spare() == other.spare()
+                && placement.preemptable() == other.placement.preemptable()
+                && placement.pool().equals(other.placement.pool())
+                && resources().equals(other.resources());
+    }
+
     boolean isWorker() {
         return placement.role() == Role.WORKER;
     }

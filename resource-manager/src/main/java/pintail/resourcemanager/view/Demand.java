@@ -90,6 +90,11 @@ public record Demand(
         return new Demand(work, user, standing, ask.needs(), appetite, timing, driver, caution, List.of(ask));
     }
 
+    public Demand withUsable(int usable) {
+        Appetite changed = new Appetite(appetite.least, usable, appetite.limit, appetite.mayGrow, appetite.start);
+        return new Demand(work, user, standing, needs, changed, timing, driver, caution, asks);
+    }
+
     /** Such as {@code job 12}. */
     public String title() {
         return (isFramework() ? WorkKind.FRAMEWORK : isJob() ? WorkKind.JOB : WorkKind.RESERVATION) + " " + work;

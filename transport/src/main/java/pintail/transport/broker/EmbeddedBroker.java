@@ -1,17 +1,19 @@
 package pintail.transport.broker;
 
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
 import java.util.UUID;
 import javax.net.ssl.KeyManager;
 import org.apache.activemq.broker.BrokerPlugin;
 import org.apache.activemq.broker.BrokerService;
 import org.apache.activemq.broker.SslContext;
-import org.apache.activemq.broker.TransportConnector;
 import org.apache.activemq.broker.region.policy.PolicyEntry;
 import org.apache.activemq.broker.region.policy.PolicyMap;
 import org.apache.activemq.broker.region.policy.VMPendingQueueMessageStoragePolicy;
 import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.transport.TransportFactorySupport;
+import org.apache.activemq.transport.TransportServer;
 import pintail.protocol.units.Sizes;
 import pintail.transport.Address;
 import pintail.transport.QueueAdmin;
@@ -19,21 +21,32 @@ import pintail.transport.TokenSigner;
 
 /** ActiveMQ inside this process. It stores nothing: the database is the only truth. */
 public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
-    private static final long QUEUE_MEMORY = 32 * Sizes.MIB;
+    private static final long QUEUE_MEMORY =
+            Math.max(32 * Sizes.MIB, Runtime.getRuntime().maxMemory() / 32);
     private static final long LARGEST_MESSAGE = 64 * Sizes.MIB;
 
     private final BrokerService service = new BrokerService();
     private final Listener listener;
+    private final TransportServer server;
     private final int port;
+    private boolean open;
 
     /** Port 0 takes a free one. It admits nodes and jobs once a head has sent its {@link ToBroker.Revocations}. */
     public static EmbeddedBroker forCluster(Listener listener, int port, TokenSigner signer) throws IOException {
+        EmbeddedBroker broker = unopened(listener, port, signer);
+        broker.open();
+        return broker;
+    }
+
+    /** The same, but it takes no connection until {@link #open}. */
+    public static EmbeddedBroker unopened(Listener listener, int port, TokenSigner signer) throws IOException {
         return new EmbeddedBroker(listener, port, new TokenPlugin(signer, true));
     }
 
     /** On loopback, and waiting for no head. */
     public EmbeddedBroker(int port, TokenSigner signer) throws IOException {
         this(Listener.LOOPBACK, port, new TokenPlugin(signer, false));
+        open();
     }
 
     private EmbeddedBroker(Listener listener, int port, TokenPlugin plugin) throws IOException {
@@ -42,6 +55,7 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
         eachQueue.setMemoryLimit(QUEUE_MEMORY);
         eachQueue.setPendingQueuePolicy(new VMPendingQueueMessageStoragePolicy());
         eachQueue.setEnableAudit(false);
+        eachQueue.setOptimizedDispatch(true);
         PolicyMap policies = new PolicyMap();
         policies.setDefaultEntry(eachQueue);
 
@@ -57,14 +71,43 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
         }
         service.getSystemUsage().getMemoryUsage().setPercentOfJvmHeap(50);
         try {
-            TransportConnector connector = service.addConnector((listener.tls() ? "ssl://" : "tcp://")
-                    + Listener.bracketed(listener.address().getHostAddress()) + ":" + port
-                    + "?transport.reuseAddress=true&wireFormat.maxFrameSize=" + LARGEST_MESSAGE);
+            server = TransportFactorySupport.bind(
+                    service,
+                    URI.create((listener.tls() ? "ssl://" : "tcp://")
+                            + Listener.bracketed(listener.address().getHostAddress()) + ":" + port
+                            + "?backlog=4096&transport.reuseAddress=true&wireFormat.maxFrameSize=" + LARGEST_MESSAGE));
             service.start();
-            this.port = connector.getServer().getSocketAddress().getPort();
+            this.port = server.getSocketAddress().getPort();
         } catch (Exception failure) {
             throw new IOException("cannot start the broker on port " + port + ": " + failure.getMessage(), failure);
         }
+    }
+
+    /** Until this, connections wait in the kernel, where they cost nothing. */
+    public synchronized void open() throws IOException {
+        try {
+            if (!open) {
+                service.startTransportConnector(service.addConnector(server));
+                open = true;
+            }
+        } catch (Exception failure) {
+            throw new IOException("cannot open the broker's port " + port + ": " + failure.getMessage(), failure);
+        }
+    }
+
+    /** Making a queue takes time in proportion to the readers of all others, so thousands are best made before any has come. */
+    public void prepare(List<Address> queues) throws IOException {
+        try {
+            for (Address queue : queues) {
+                var unused = service.getDestination(new ActiveMQQueue(queue.queue()));
+            }
+        } catch (Exception failure) {
+            throw new IOException("cannot make the broker's queues: " + failure.getMessage(), failure);
+        }
+    }
+
+    public String name() {
+        return service.getBrokerName();
     }
 
     public int port() {
@@ -93,6 +136,7 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
     public void close() throws IOException {
         try {
             service.stop();
+            server.stop();
         } catch (Exception failure) {
             throw new IOException("cannot stop the broker: " + failure.getMessage(), failure);
         }

@@ -26,6 +26,8 @@ import pintail.transport.TokenSigner;
 
 /** Admits only holders of a signed token, each to its own queues, and stamps who sent each message. */
 final class Guard extends BrokerFilter {
+    private static final int FLOODED_PERCENT = 60;
+
     private final TokenSigner signer;
     private final Holders holders;
 
@@ -75,9 +77,16 @@ final class Guard extends BrokerFilter {
         message.setUserID(context.getSecurityContext().getUserName());
         if (message.getDestination().getPhysicalName().equals(Address.BROKER.queue())) {
             new HeadOrders(next, holders).carryOut(context, bytes);
-        } else {
+        } else if (!isFlooded(message.getDestination())) {
             super.send(exchange, message);
         }
+    }
+
+    /** Thousands of connections that each wait for space would keep the head from making any, and reports are repeated. */
+    private boolean isFlooded(ActiveMQDestination queue) {
+        return queue.getPhysicalName().equals(Address.NODE_REPORTS.queue())
+                && getDestinations(queue).stream()
+                        .anyMatch(reports -> reports.getMemoryUsage().getPercentUsage() >= FLOODED_PERCENT);
     }
 
     @Override

@@ -1,0 +1,51 @@
+package pintail.benchmarks;
+
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** The one thread on which all simulated nodes and drivers live. */
+final class Loop {
+    final Selector selector;
+
+    private final PriorityQueue<Timer> timers = new PriorityQueue<>(Comparator.comparingLong(Timer::due));
+    private final Queue<Runnable> fromOutside = new ConcurrentLinkedQueue<>();
+
+    private record Timer(long due, Runnable task) {}
+
+    Loop() throws IOException {
+        selector = Selector.open();
+    }
+
+    void after(Duration pause, Runnable task) {
+        timers.add(new Timer(System.nanoTime() + pause.toNanos(), task));
+    }
+
+    /** For other threads. */
+    void post(Runnable task) {
+        fromOutside.add(task);
+        selector.wakeup();
+    }
+
+    void run() throws IOException {
+        while (true) {
+            long pause = timers.isEmpty() ? 1000 : (timers.element().due - System.nanoTime()) / 1_000_000;
+            selector.select(Loop::serve, Math.max(1, pause));
+            for (Runnable task = fromOutside.poll(); task != null; task = fromOutside.poll()) {
+                task.run();
+            }
+            for (long now = System.nanoTime(); !timers.isEmpty() && timers.element().due <= now; ) {
+                timers.remove().task.run();
+            }
+        }
+    }
+
+    private static void serve(SelectionKey key) {
+        ((Wire) key.attachment()).ready(key);
+    }
+}

@@ -1,0 +1,90 @@
+package pintail.benchmarks;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.apache.activemq.util.ByteSequence;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.Rhythm;
+import pintail.protocol.ShareId;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.job.Roster;
+import pintail.protocol.work.ItemCounts;
+import pintail.transport.Address;
+
+/** The driver of a job that never runs out of items. Each listed process is at once at work on items of a minute. */
+final class SimulatedDriver implements Wire.Party {
+    private static final long ITEMS = 1_000_000_000;
+    private static final Duration ITEM = Duration.ofMinutes(1);
+    private static final Duration QUICKEST = Duration.ofMillis(100);
+
+    private final long began = System.currentTimeMillis();
+    private final Loop loop;
+    private final ShareId id;
+    private final Wire wire;
+    private List<Roster.Member> members = List.of();
+    private Rhythm rhythm = Rhythm.OF_A_DRIVER;
+    private long lastCensus;
+    private int highestReported;
+    private long version;
+    private long done;
+    private boolean stopped;
+
+    private SimulatedDriver(Loop loop, ShareId id, BrokerAccess access) {
+        this.loop = loop;
+        this.id = id;
+        wire = new Wire(loop, access, Address.roster(id.work()), this);
+    }
+
+    static SimulatedDriver start(Loop loop, ShareId id, BrokerAccess access) {
+        SimulatedDriver driver = new SimulatedDriver(loop, id, access);
+        driver.wire.connect();
+        loop.after(QUICKEST, driver::beat);
+        return driver;
+    }
+
+    private void beat() {
+        if (!stopped) {
+            report();
+            loop.after(
+                    members.isEmpty() ? Duration.ofSeconds(1) : Collections.max(List.of(QUICKEST, rhythm.beat())),
+                    this::beat);
+        }
+    }
+
+    private void report() {
+        long age = System.currentTimeMillis() - began;
+        done = Math.max(done, members.size() * age / ITEM.toMillis());
+        version++;
+        boolean census = System.nanoTime() - lastCensus >= rhythm.census().toNanos();
+        lastCensus = census ? System.nanoTime() : lastCensus;
+        List<DriverReport.Progress> processes = members.stream()
+                .filter(member -> census || member.number() > highestReported)
+                .map(member -> new DriverReport.Progress(
+                        member.number(), version, true, 1, (age + 997L * member.number()) % ITEM.toMillis(), null))
+                .toList();
+        processes.forEach(process -> highestReported = Math.max(highestReported, process.number()));
+        wire.send(
+                Address.DRIVER_REPORTS,
+                new DriverReport(id, version, new ItemCounts(ITEMS, done, 0, 0, 0), ITEMS - done, processes, null));
+    }
+
+    @Override
+    public void connected() {
+        report();
+    }
+
+    @Override
+    public void take(long epoch, ByteSequence json) {
+        Roster roster = Wire.parse(json, Roster.class);
+        members = roster.processes();
+        rhythm = requireNonNullElse(roster.rhythm(), rhythm);
+    }
+
+    void stop() {
+        stopped = true;
+        wire.close();
+    }
+}

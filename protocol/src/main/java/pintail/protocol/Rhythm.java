@@ -1,0 +1,14 @@
+package pintail.protocol;
+
+import java.time.Duration;
+
+/**
+ * How often the head wants to hear from an agent or a driver. A large cluster slows both, so that its head keeps up.
+ *
+ * @param beat between an agent's reports when nothing happens, or the least between two of a driver's
+ * @param census between reports that list every share; the others list only those with news
+ */
+public record Rhythm(Duration beat, Duration census) {
+    public static final Rhythm OF_AN_AGENT = new Rhythm(Duration.ofSeconds(2), Duration.ZERO);
+    public static final Rhythm OF_A_DRIVER = new Rhythm(Duration.ZERO, Duration.ZERO);
+}
