@@ -1,5 +1,7 @@
 package pintail.orchestrator.store;
 
+import java.util.HashMap;
+
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -316,11 +318,14 @@ class SearchTest {
         head.submitJob();
         head.addToHistory();
         Path old = folder.resolve("old.zip");
-        Set<String> tablesOfV5;
+        Map<String, BackupManifest.Table> tablesOfV5 = new HashMap<>();
         try (Connections empty = new Connections(new H2Engine(Files.createDirectory(folder.resolve("v5")), 0))) {
             Schema.createAt(empty, "5");
             try (Connection connection = empty.getConnection()) {
-                tablesOfV5 = Set.copyOf(new Tables(connection).names());
+                Tables tables = new Tables(connection);
+for (String name : tables.names()) {
+tablesOfV5.put(name, tables.dump(name, row -> {}));
+}
             } catch (SQLException failure) {
                 throw new IOException(failure);
             }
@@ -338,7 +343,7 @@ class SearchTest {
                             now.cluster(),
                             now.taken(),
                             now.tables().stream()
-                                    .filter(table -> tablesOfV5.contains(table.name()))
+                                    .filter(table -> tablesOfV5.containsKey(table.name())).map(table -> table.rows() == 0 ? tablesOfV5.get(table.name()) : table)
                                     .toList(),
                             now.files())));
         }
