@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.command.CommandPipeline;
 import pintail.jobdriver.process.Desk;
 import pintail.jobdriver.process.LeaseBook;
@@ -90,8 +91,9 @@ final class JobProcess implements Part {
         if (delivery instanceof Delivery.Uima uima) {
             return new ProcessGuest(brief, uima.job(), desk, log)::pipeline;
         }
+        Spawner spawner = new Spawner(log);
         return number -> delivery instanceof Delivery.PerItem perItem
-                ? new CommandPipeline(brief, perItem, desk, log)
+                ? new CommandPipeline(brief, perItem, desk, spawner, log)
                 : new StreamPipeline(brief, (Delivery.Stream) delivery, desk, log);
     }
 }

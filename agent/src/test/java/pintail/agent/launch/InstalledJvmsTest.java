@@ -18,9 +18,9 @@ class InstalledJvmsTest {
         Path lib = home.resolve("lib");
         Jvms jvms = new InstalledJvms(lib);
         assertThat(jvms.jobPart(Role.WORKER, 5))
-                .contains("-Xmx96m")
+                .contains("-Xmx96m", "-Djna.nounpack=true")
                 .noneMatch(word -> word.startsWith("@"))
-                .endsWith("-cp", lib + "/pintail.job-driver.jar", "pintail.jobdriver.JobProcessMain");
+                .endsWith("-jar", lib + "/pintail.job-driver.jar", "pintail.jobdriver.JobProcessMain");
 
         Path options =
                 Files.createFile(Files.createDirectory(home.resolve("cache")).resolve("job-driver.options"));

@@ -2,9 +2,7 @@ package pintail.jobdriver.child;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.items.Output;
@@ -17,7 +15,7 @@ public final class CommandRun {
     private static final long BUSY_POLL_MICROS = 200;
     private static final long FIRST_POLL_MICROS = 10_000;
     private static final long SLOWEST_POLL_MICROS = 50_000;
-    private static final long KILL_WAIT_SECONDS = 5;
+    private static final long KILL_WAIT_MICROS = 5_000_000;
 
     public enum End {
         EXITED,
@@ -25,19 +23,19 @@ public final class CommandRun {
         TOO_MUCH_OUTPUT
     }
 
-    private final Process process;
+    private final Child child;
     private final byte[] buffer;
     private final ByteArrayOutputStream stdout;
     private final Stderr stderr;
 
-    public CommandRun(Process process, byte[] buffer, ProcessLog log) {
-        this(process, buffer, log, new ByteArrayOutputStream());
+    public CommandRun(Child child, byte[] buffer, ProcessLog log) {
+        this(child, buffer, log, new ByteArrayOutputStream());
     }
 
     /** With a {@link Tail} as {@code stdout}, there is never too much output. */
-    public CommandRun(Process process, byte[] buffer, ProcessLog log, ByteArrayOutputStream stdout) {
+    public CommandRun(Child child, byte[] buffer, ProcessLog log, ByteArrayOutputStream stdout) {
         this.stdout = stdout;
-        this.process = process;
+        this.child = child;
         this.buffer = buffer;
         stderr = new Stderr(log);
     }
@@ -46,8 +44,7 @@ public final class CommandRun {
     public End await(@Nullable Duration timeout) throws IOException, InterruptedException {
         End end = watch(timeout);
         if (end != End.EXITED) {
-            Launcher.killTree(process.toHandle());
-            process.waitFor(KILL_WAIT_SECONDS, TimeUnit.SECONDS);
+            child.kill(KILL_WAIT_MICROS);
         }
         return end;
     }
@@ -56,7 +53,7 @@ public final class CommandRun {
         long started = System.nanoTime();
         long pause = FIRST_POLL_MICROS;
         while (true) {
-            boolean exited = process.waitFor(pause, TimeUnit.MICROSECONDS);
+            boolean exited = child.awaitExit(pause);
             boolean flowing = poll();
             if (stdout.size() > Output.MOST_BYTES) {
                 return End.TOO_MUCH_OUTPUT;
@@ -73,21 +70,17 @@ public final class CommandRun {
 
     /** Returns whether there was anything to read. */
     private boolean poll() throws IOException {
-        int output = readAvailable(process.getInputStream());
+        int output = child.readStdout(buffer);
         stdout.write(buffer, 0, output);
-        int errors = readAvailable(process.getErrorStream());
+        int errors = child.readStderr(buffer);
         if (errors > 0) {
             stderr.add(buffer, errors);
         }
         return output + errors > 0;
     }
 
-    private int readAvailable(InputStream pipe) throws IOException {
-        return pipe.readNBytes(buffer, 0, Math.min(buffer.length, pipe.available()));
-    }
-
     public int exitCode() {
-        return process.exitValue();
+        return child.exitCode();
     }
 
     public byte[] stdout() {

@@ -10,8 +10,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Child;
 import pintail.jobdriver.child.CommandRun;
 import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.process.Desk;
 import pintail.jobdriver.process.Pipeline;
 import pintail.jobdriver.text.ProcessLog;
@@ -37,6 +39,7 @@ public final class CommandPipeline implements Pipeline {
     private final JobBrief brief;
     private final Delivery.PerItem delivery;
     private final Desk desk;
+    private final Spawner spawner;
     private final ProcessLog log;
     private final Launcher launcher;
     private final CommandLine commandLine;
@@ -46,10 +49,11 @@ public final class CommandPipeline implements Pipeline {
     private long startedAt;
 
     /** Refuses a program that could not run for any item. */
-    public CommandPipeline(JobBrief brief, Delivery.PerItem delivery, Desk desk, ProcessLog log) {
+    public CommandPipeline(JobBrief brief, Delivery.PerItem delivery, Desk desk, Spawner spawner, ProcessLog log) {
         this.brief = brief;
         this.delivery = delivery;
         this.desk = desk;
+        this.spawner = spawner;
         this.log = log;
         launcher = new Launcher(brief.context());
         commandLine = new CommandLine(brief.program(), delivery, launcher);
@@ -100,13 +104,19 @@ public final class CommandPipeline implements Pipeline {
     }
 
     private LeaseEvent execute(Lease lease, Runnable onStart) throws IOException, InterruptedException {
-        CommandRun run;
+        Child child;
         try {
-            run = new CommandRun(builder.start(), buffer, log);
+            child = spawner.start(builder);
         } catch (IOException failure) {
             return Finished.failure(lease, NOT_STARTED, Launcher.whyNotStarted(builder, failure), millis());
         }
-        onStart.run();
+        try (child) {
+            onStart.run();
+            return await(lease, new CommandRun(child, buffer, log));
+        }
+    }
+
+    private LeaseEvent await(Lease lease, CommandRun run) throws IOException, InterruptedException {
         Duration timeout = brief.spec().failures().itemTimeout();
         return switch (run.await(timeout)) {
             case EXITED -> exited(lease, run);

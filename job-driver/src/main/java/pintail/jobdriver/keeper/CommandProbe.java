@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import pintail.jobdriver.child.CommandRun;
+import pintail.jobdriver.child.JavaChild;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.child.Tail;
 import pintail.jobdriver.text.ProcessLog;
@@ -45,7 +46,7 @@ final class CommandProbe implements Probe {
 
     private Verdict await(Process process) throws IOException, InterruptedException {
         // Checks repeat for ever, and would bury what the program writes.
-        CommandRun run = new CommandRun(process, buffer, ProcessLog.NONE, new Tail(MOST_BYTES));
+        CommandRun run = new CommandRun(new JavaChild(process), buffer, ProcessLog.NONE, new Tail(MOST_BYTES));
         boolean exited = false;
         try {
             exited = run.await(timeout) == CommandRun.End.EXITED;

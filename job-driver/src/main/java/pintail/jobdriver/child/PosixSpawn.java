@@ -1,0 +1,106 @@
+package pintail.jobdriver.child;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.sun.jna.Memory;
+import com.sun.jna.Pointer;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Starts what a {@link Launcher#builder} describes, as the JDK would, with one call of posix_spawn. */
+final class PosixSpawn {
+    private static final int STDIN = 0;
+    private static final int STDOUT = 1;
+    private static final int STDERR = 2;
+
+    /** rw-rw-rw-, less the umask. */
+    private static final int NEW_FILE_MODE = 0b110_110_110;
+
+    /** The JVM's threads block SIGQUIT. The mask of fresh attributes is empty. */
+    private static final Memory NO_SIGNAL_BLOCKED = new Memory(Libc.ATTRIBUTES_BYTES);
+
+    static {
+        Libc.posix_spawnattr_init(NO_SIGNAL_BLOCKED);
+        Libc.posix_spawnattr_setflags(NO_SIGNAL_BLOCKED, Libc.POSIX_SPAWN_SETSIGMASK);
+    }
+
+    private PosixSpawn() {}
+
+    /** Returns the pid. The program must have been located. A file for stdout is appended to, in place of the pipe. */
+    static int start(ProcessBuilder builder, int stdout, int stderr) throws IOException {
+        try (Memory actions = new Memory(Libc.FILE_ACTIONS_BYTES)) {
+            Libc.require(Libc.posix_spawn_file_actions_init(actions));
+            try {
+                plan(actions, builder, stdout, stderr);
+                return spawn(actions, builder);
+            } finally {
+                Libc.posix_spawn_file_actions_destroy(actions);
+            }
+        }
+    }
+
+    private static void plan(Pointer actions, ProcessBuilder builder, int stdout, int stderr) throws IOException {
+        File output = builder.redirectOutput().file();
+        int appending = Libc.O_WRONLY | Libc.O_CREAT | Libc.O_APPEND;
+        Libc.require(
+                output == null
+                        ? Libc.posix_spawn_file_actions_adddup2(actions, stdout, STDOUT)
+                        : Libc.posix_spawn_file_actions_addopen(
+                                actions, STDOUT, cString(output.getPath()), appending, NEW_FILE_MODE));
+        Libc.require(Libc.posix_spawn_file_actions_adddup2(actions, stderr, STDERR));
+        Libc.require(Libc.posix_spawn_file_actions_addopen(actions, STDIN, cString("/dev/null"), Libc.O_RDONLY, 0));
+        // The JVM's own descriptors, the broker's socket among them, would outlive an exec.
+        Libc.require(Libc.posix_spawn_file_actions_addclosefrom_np(actions, STDERR + 1));
+        Libc.require(Libc.posix_spawn_file_actions_addchdir_np(
+                actions, cString(requireNonNull(builder.directory()).getPath())));
+    }
+
+    private static int spawn(Pointer actions, ProcessBuilder builder) throws IOException {
+        List<String> command = new ArrayList<>(List.of("/bin/sh"));
+        command.addAll(builder.command());
+        List<String> variables = new ArrayList<>();
+        builder.environment().forEach((name, value) -> variables.add(name + "=" + value));
+        try (Memory bySh = cStrings(command);
+                Memory environment = cStrings(variables)) {
+            Pointer arguments = bySh.share(Long.BYTES);
+            int[] pid = new int[1];
+            int error =
+                    Libc.posix_spawn(pid, arguments.getPointer(0), actions, NO_SIGNAL_BLOCKED, arguments, environment);
+            if (error == Libc.ENOEXEC) {
+                // A script with no #! line.
+                error = Libc.posix_spawn(pid, bySh.getPointer(0), actions, NO_SIGNAL_BLOCKED, bySh, environment);
+            }
+            Libc.require(error);
+            return pid[0];
+        }
+    }
+
+    /** An array of pointers that ends in a null, followed by the strings themselves. */
+    private static Memory cStrings(List<String> strings) throws IOException {
+        long[] pointers = new long[strings.size() + 1];
+        long textAt = (long) Long.BYTES * pointers.length;
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        for (int i = 0; i < strings.size(); i++) {
+            pointers[i] = textAt + text.size();
+            text.writeBytes(cString(strings.get(i)));
+        }
+        Memory block = new Memory(textAt + text.size());
+        for (int i = 0; i < strings.size(); i++) {
+            pointers[i] += Pointer.nativeValue(block);
+        }
+        block.write(0, pointers, 0, pointers.length);
+        block.write(textAt, text.toByteArray(), 0, text.size());
+        return block;
+    }
+
+    private static byte[] cString(String text) throws IOException {
+        if (text.indexOf('\0') >= 0) {
+            throw new IOException("invalid null character in command");
+        }
+        return (text + '\0').getBytes(UTF_8);
+    }
+}

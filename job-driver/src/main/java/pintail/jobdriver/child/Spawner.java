@@ -1,0 +1,40 @@
+package pintail.jobdriver.child;
+
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicLong;
+import pintail.jobdriver.text.ProcessLog;
+
+/**
+ * Starts the commands of all of a job process's pipelines. For each, the JDK runs a helper program, lists its
+ * descriptors in /proc and has a thread wait, which together cost as much as a trivial command. A direct posix_spawn
+ * does none of that, but JNA is slow to load, so only a process that has shown itself busy goes over to it.
+ */
+public final class Spawner {
+    /** By then the JDK's way has cost about as much as loading JNA does. */
+    static final int STARTS_BY_THE_JDK = 100;
+
+    private final ProcessLog log;
+    private final AtomicLong starts = new AtomicLong();
+    private volatile boolean direct;
+
+    public Spawner(ProcessLog log) {
+        this.log = log;
+    }
+
+    /** Of a {@link Launcher#builder} whose program has been located, and whose stdout may be appended to a file. */
+    public Child start(ProcessBuilder builder) throws IOException {
+        if (starts.getAndIncrement() == STARTS_BY_THE_JDK) {
+            goDirect();
+        }
+        return direct ? PosixChild.start(builder) : new JavaChild(builder.start());
+    }
+
+    private void goDirect() {
+        try {
+            Libc.close(Libc.pidfdOpen(ProcessHandle.current().pid()));
+            direct = true;
+        } catch (LinkageError | IOException unsupported) {
+            log.note("commands start the slower way on this node: " + unsupported.getMessage());
+        }
+    }
+}
