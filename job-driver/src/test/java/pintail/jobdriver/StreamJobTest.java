@@ -84,6 +84,25 @@ class StreamJobTest {
         assertThat(home.resolve("saw-the-end")).exists();
     }
 
+    @Test
+    void aBusyWorkerIsTimedByTheItemAndNotByItsRunOfItems() throws IOException {
+        String worker = """
+                while IFS=':,' read -r _ i _; do
+                  echo $i >> runs
+                  if [ $i = 150 ]; then sleep 60; else sleep 0.01; fi
+                  echo "{\\"index\\": $i}"
+                done""";
+
+        job.run(spec(new ItemSource.Range(0, 199), PLAIN, 1, 0, Duration.ofSeconds(1)), new Program.Shell(worker));
+
+        assertThat(job.results())
+                .hasSize(200)
+                .filteredOn(result -> result.status() == ItemResult.Status.FAILED)
+                .extracting(ItemResult::index)
+                .containsExactly(150L);
+        assertThat(Files.readAllLines(home.resolve("runs"))).hasSize(200).doesNotHaveDuplicates();
+    }
+
     @ParameterizedTest
     @CsvSource({"true, before its ready line", "false, before the job had any result"})
     void anEarlyDeathFailsInitialization(boolean ready, String when) throws IOException {

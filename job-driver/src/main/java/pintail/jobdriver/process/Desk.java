@@ -109,6 +109,21 @@ public final class Desk {
         }
     }
 
+    /** Ends some leases, and takes others if there are any at hand that are not suspects. It does not wait. */
+    public List<Lease> exchange(List<Lease> ended, List<LeaseEvent> events, int most) {
+        lock.lock();
+        try {
+            for (int i = 0; i < ended.size(); i++) {
+                book.end(ended.get(i), events.get(i));
+            }
+            List<Lease> next = book.suspectIsNext() ? List.of() : book.start(most);
+            wake();
+            return next;
+        } finally {
+            lock.unlock();
+        }
+    }
+
     public ProcessReport awaitReport() throws InterruptedException {
         lock.lock();
         try {
@@ -165,22 +180,26 @@ public final class Desk {
         }
     }
 
-    /** Wakes only the threads that the change concerns, since this runs for every item. */
     private void change(Runnable change) {
         lock.lock();
         try {
             change.run();
-            if (book.canStart() || book.stopped()) {
-                startable.signalAll();
-            }
-            if (book.nextReportAt() < plannedReportAt) {
-                reportable.signal();
-            }
-            if (book.draining()) {
-                windingUp.signalAll();
-            }
+            wake();
         } finally {
             lock.unlock();
+        }
+    }
+
+    /** Only the threads that a change concerns, since this runs for every item. */
+    private void wake() {
+        if (book.canStart() || book.stopped()) {
+            startable.signalAll();
+        }
+        if (book.nextReportAt() < plannedReportAt) {
+            reportable.signal();
+        }
+        if (book.draining()) {
+            windingUp.signalAll();
         }
     }
 }

@@ -137,6 +137,10 @@ public final class LeaseBook {
                                 || isSuspect(running.values().iterator().next())));
     }
 
+    public boolean suspectIsNext() {
+        return !waiting.isEmpty() && isSuspect(waiting.element());
+    }
+
     private static boolean isSuspect(Timed timed) {
         return timed.lease.item().suspect();
     }

@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.process.Desk;
 import pintail.jobdriver.process.Pipeline;
 import pintail.jobdriver.stream.Worker.News;
-import pintail.jobdriver.stream.Worker.Signal;
+import pintail.jobdriver.stream.Worker.Turn;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.items.Item;
@@ -36,18 +36,20 @@ public final class StreamPipeline implements Pipeline {
 
     private final Delivery.Stream delivery;
     private final @Nullable Duration timeout;
+    private final int most;
     private final Desk desk;
     private final ProcessLog log;
     private final ProcessBuilder builder;
     private @Nullable Worker worker;
     private int starts;
-    private boolean hintDue = true;
+    private volatile boolean hintDue = true;
 
     /** Refuses a program that is missing. */
     public StreamPipeline(JobBrief brief, Delivery.Stream delivery, Desk desk, ProcessLog log) {
         this.delivery = delivery;
         this.desk = desk;
         this.log = log;
+        most = requireNonNullElse(delivery.batch(), 1);
         timeout = brief.spec().failures().itemTimeout();
         Launcher launcher = new Launcher(brief.context());
         builder = launcher.builder()
@@ -60,7 +62,6 @@ public final class StreamPipeline implements Pipeline {
         if (start() != null) {
             desk.pipelineReady();
         }
-        int most = requireNonNullElse(delivery.batch(), 1);
         for (List<Lease> leases = desk.take(most); !leases.isEmpty(); leases = desk.take(most)) {
             Worker fit = workerFor(leases.get(0).item());
             if (fit == null) {
@@ -96,14 +97,14 @@ public final class StreamPipeline implements Pipeline {
         builder.environment().put("DUCC_ATTEMPT", Integer.toString(++starts));
         Worker started;
         try {
-            started = new Worker(builder.start(), delivery, log);
+            started = new Worker(builder.start(), delivery, this::answered, log);
         } catch (IOException failure) {
             desk.failInitialization(Launcher.whyNotStarted(builder, failure));
             return null;
         }
         worker = started;
         long since = System.nanoTime();
-        Signal signal = delivery.ready() ? News.NOTHING_YET : News.READY;
+        News signal = delivery.ready() ? News.NOTHING_YET : News.READY;
         while (signal == News.NOTHING_YET && !desk.stopped()) {
             signal = started.poll();
             hint(since, "the line {\"ready\": true}");
@@ -114,46 +115,58 @@ public final class StreamPipeline implements Pipeline {
         return signal == News.READY ? started : null;
     }
 
+    /** Watches over the worker for as long as {@link #answered} finds it more to do. */
     private void serve(Worker serving, List<Lease> leases) throws InterruptedException {
-        long since = System.nanoTime();
         serving.send(leases);
-        Signal signal = serving.poll();
-        while (signal == News.NOTHING_YET && (timeout == null || System.nanoTime() - since < timeout.toNanos())) {
-            hint(since, "an answer with the item's index");
-            signal = serving.poll();
-        }
-        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since);
-        if (signal instanceof Worker.Answered answered) {
-            hintDue = false;
-            for (int i = 0; i < leases.size(); i++) {
-                Answer answer = answered.answers().get(i);
-                String error = answer.error();
-                Lease lease = leases.get(i);
-                desk.end(
-                        lease,
-                        new Finished(
-                                lease.id(),
-                                error == null,
-                                null,
-                                answer.output(),
-                                requireNonNullElse(error, ""),
-                                millis));
+        for (News news = serving.poll(); news != News.IDLE; news = serving.poll()) {
+            if (news == News.GONE) {
+                died(serving);
+                return;
             }
-        } else if (signal == News.GONE) {
-            Optional<String> death = bury(serving, initialized());
-            for (Lease lease : leases) {
-                desk.end(
-                        lease,
-                        death.isPresent()
-                                ? new LeaseEvent.Died(lease.id(), death.get(), millis)
-                                : new LeaseEvent.Returned(lease.id(), desk.jobHasResult()));
+            Turn late = timeout == null ? null : serving.withdraw(timeout);
+            if (late != null) {
+                timedOut(serving, late);
+                return;
             }
-        } else {
-            serving.kill();
-            retire(serving);
-            String why = "timed out after " + Durations.format(requireNonNull(timeout));
-            leases.forEach(lease -> desk.end(lease, Finished.failure(lease, null, why, millis)));
+            Turn awaited = serving.turn();
+            if (awaited != null) {
+                hint(awaited.since(), "an answer with the item's index");
+            }
         }
+    }
+
+    private List<Lease> answered(Turn turn, List<Answer> answers) {
+        hintDue = false;
+        long millis = turn.millis();
+        List<LeaseEvent> events = new ArrayList<>(answers.size());
+        for (int i = 0; i < answers.size(); i++) {
+            String error = answers.get(i).error();
+            long lease = turn.leases().get(i).id();
+            events.add(new Finished(
+                    lease, error == null, null, answers.get(i).output(), requireNonNullElse(error, ""), millis));
+        }
+        return desk.exchange(turn.leases(), events, most);
+    }
+
+    private void died(Worker dead) throws InterruptedException {
+        Turn turn = dead.withdraw(Duration.ZERO);
+        long millis = turn == null ? 0 : turn.millis();
+        Optional<String> death = bury(dead, initialized());
+        for (Lease lease : turn == null ? List.<Lease>of() : turn.leases()) {
+            desk.end(
+                    lease,
+                    death.isPresent()
+                            ? new LeaseEvent.Died(lease.id(), death.get(), millis)
+                            : new LeaseEvent.Returned(lease.id(), desk.jobHasResult()));
+        }
+    }
+
+    private void timedOut(Worker slow, Turn turn) throws InterruptedException {
+        long millis = turn.millis();
+        slow.kill();
+        retire(slow);
+        String why = "timed out after " + Durations.format(requireNonNull(timeout));
+        turn.leases().forEach(lease -> desk.end(lease, Finished.failure(lease, null, why, millis)));
     }
 
     /** How a worker died, if its items are to answer for it: not if the process is ending or has now failed. */

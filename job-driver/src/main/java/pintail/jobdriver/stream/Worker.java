@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.BlockingQueue;
@@ -18,7 +18,6 @@ import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.LineReader;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
-import pintail.protocol.Json;
 import pintail.protocol.items.Lease;
 import pintail.protocol.work.Delivery;
 import pintail.transport.Threads;
@@ -31,34 +30,46 @@ final class Worker {
     private static final long POLL_MILLIS = 50;
     private static final long LAST_LINES_MILLIS = 200;
 
-    sealed interface Signal {}
-
-    record Answered(List<Answer> answers) implements Signal {}
-
-    enum News implements Signal {
+    enum News {
         READY,
+        /** It has answered all that it was sent. */
+        IDLE,
         /** It has exited, or closed its stdout. */
         GONE,
         NOTHING_YET
     }
 
-    private record Request(long index, String item) {}
+    /** The items of one line, and when it was sent by {@link System#nanoTime}. */
+    record Turn(List<Lease> leases, long since) {
+        long millis() {
+            return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since);
+        }
+    }
 
-    private record Batch(List<Request> items) {}
+    /** Called by the thread that reads the answers, since waking another for each would cost as much as a short item. */
+    interface Relay {
+        /** Returns the items to send next, if any. */
+        List<Lease> answered(Turn turn, List<Answer> answers);
+    }
 
     private final Process process;
     private final boolean batch;
+    private final Relay relay;
     private final ProcessLog log;
     private final Stderr stderr;
     private final Thread stderrReader;
     private final Thread stdoutReader;
     private final ExecutorService writer = Executors.newSingleThreadExecutor(Threads.named("stdin"));
-    private final BlockingQueue<Signal> signals = new LinkedBlockingQueue<>();
-    private volatile @Nullable List<Lease> asked;
-    private boolean used;
+    private final BlockingQueue<News> signals = new LinkedBlockingQueue<>();
 
-    Worker(Process process, Delivery.Stream delivery, ProcessLog log) {
+    /** Whoever takes it away, under this worker's lock, must end its leases. */
+    private volatile @Nullable Turn turn;
+
+    private volatile boolean used;
+
+    Worker(Process process, Delivery.Stream delivery, Relay relay, ProcessLog log) {
         this.process = process;
+        this.relay = relay;
         this.log = log;
         batch = delivery.batch() != null;
         stderr = new Stderr(log);
@@ -74,13 +85,8 @@ final class Worker {
             boolean answered = false;
             for (LineReader.Line line = lines.next(); line != null; line = lines.next()) {
                 if (!midLine) {
-                    Signal signal = interpret(line, awaitingReady);
-                    answered = signal != News.NOTHING_YET;
-                    if (answered) {
-                        awaitingReady = false;
-                        asked = null;
-                        signals.add(signal);
-                    }
+                    answered = awaitingReady ? takeReady(line) : takeAnswer(line);
+                    awaitingReady &= !answered;
                 }
                 if (!answered) {
                     log.copy(line);
@@ -93,25 +99,51 @@ final class Worker {
         signals.add(News.GONE);
     }
 
-    private Signal interpret(LineReader.Line line, boolean awaitingReady) {
-        if (awaitingReady) {
-            return new WorkerLine(line).saysReady() ? News.READY : News.NOTHING_YET;
+    private boolean takeReady(LineReader.Line line) {
+        boolean ready = new WorkerLine(line).saysReady();
+        if (ready) {
+            signals.add(News.READY);
         }
-        List<Lease> leases = asked;
-        List<Answer> answers = leases == null ? null : new WorkerLine(line).answersTo(leases, batch);
-        return answers == null ? News.NOTHING_YET : new Answered(answers);
+        return ready;
+    }
+
+    private synchronized boolean takeAnswer(LineReader.Line line) {
+        Turn asked = turn;
+        List<Answer> answers = asked == null ? null : new WorkerLine(line).answersTo(asked.leases, batch);
+        if (asked == null || answers == null) {
+            return false;
+        }
+        List<Lease> next = relay.answered(asked, answers);
+        if (next.isEmpty()) {
+            turn = null;
+            signals.add(News.IDLE);
+        } else {
+            send(next);
+        }
+        return true;
+    }
+
+    /** What it has yet to answer. */
+    @Nullable
+    Turn turn() {
+        return turn;
+    }
+
+    /** Takes back what it has had for this long or more without answering. A late answer then counts for nothing. */
+    synchronized @Nullable Turn withdraw(Duration age) {
+        Turn asked = turn;
+        if (asked == null || System.nanoTime() - asked.since < age.toNanos()) {
+            return null;
+        }
+        turn = null;
+        return asked;
     }
 
     /** Never blocks, so that a worker that does not read can still be timed out. */
     void send(List<Lease> leases) {
-        List<Request> requests = leases.stream()
-                .map(lease -> new Request(lease.item().index(), lease.item().text()))
-                .toList();
-        byte[] json = Json.MAPPER.writeValueAsBytes(batch ? new Batch(requests) : requests.get(0));
-        byte[] line = Arrays.copyOf(json, json.length + 1);
-        line[json.length] = '\n';
+        byte[] line = RequestLine.of(leases, batch);
         used = true;
-        asked = leases;
+        turn = new Turn(leases, System.nanoTime());
         if (line.length <= ATOMIC_WRITE_BYTES) {
             write(line);
         } else {
@@ -129,8 +161,8 @@ final class Worker {
     }
 
     /** Waits a moment for the next signal. */
-    Signal poll() throws InterruptedException {
-        Signal signal = signals.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+    News poll() throws InterruptedException {
+        News signal = signals.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
         if (signal != null || process.isAlive()) {
             return requireNonNullElse(signal, News.NOTHING_YET);
         }
