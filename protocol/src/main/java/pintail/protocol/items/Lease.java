@@ -1,4 +1,9 @@
 package pintail.protocol.items;
 
+import tools.jackson.databind.annotation.JsonDeserialize;
+import tools.jackson.databind.annotation.JsonSerialize;
+
 /** The right to run an item once. No two leases of a job share an id, even under different drivers. */
+@JsonSerialize(using = LeaseJson.Writer.class)
+@JsonDeserialize(using = LeaseJson.Reader.class)
 public record Lease(long id, Item item) {}

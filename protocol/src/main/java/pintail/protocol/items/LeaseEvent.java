@@ -1,19 +1,17 @@
 package pintail.protocol.items;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import com.fasterxml.jackson.annotation.JsonTypeName;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.annotation.JsonDeserialize;
+import tools.jackson.databind.annotation.JsonSerialize;
 
 /** What became of a lease in its job process. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSerialize(using = LeaseEventJson.Writer.class)
+@JsonDeserialize(using = LeaseEventJson.Reader.class)
 public sealed interface LeaseEvent {
     /** Tells a new driver of a lease that an earlier one granted. */
-    @JsonTypeName("held")
     record Held(Lease lease) implements LeaseEvent {}
 
     /** The item ran to its end, or to its time limit. */
-    @JsonTypeName("finished")
     record Finished(
             long lease,
             boolean succeeded,
@@ -22,8 +20,7 @@ public sealed interface LeaseEvent {
             String error,
             long millis,
 
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Mishap mishap)
+            @Nullable Mishap mishap)
             implements LeaseEvent {
         public Finished(
                 long lease,
@@ -41,11 +38,9 @@ public sealed interface LeaseEvent {
     }
 
     /** The command or the stream worker died under the item. */
-    @JsonTypeName("died")
     record Died(long lease, String reason, long millis) implements LeaseEvent {}
 
     /** The item is given back, at no cost to it. */
-    @JsonTypeName("returned")
     record Returned(long lease, boolean started) implements LeaseEvent {}
 
     /** How a UIMA pipeline failed. {@code exception} is packed for the job's error handler, or empty. */
