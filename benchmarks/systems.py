@@ -6,15 +6,20 @@ import json
 import os
 import subprocess
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
 
 from commands import call, wait_for
+from rest import Rest
 
 SLOTS = 8
 NOBODY = 65534
 CACHE = Path(os.environ.get("PEERS_CACHE") or Path.home() / ".cache/peers").resolve()
 CONDOR_ROOT = CACHE / "htcondor"
-DUCC = Path(__file__).resolve().parent.parent / "bin/ducc"
+CHECKOUT = Path(__file__).resolve().parent.parent
+INSTALLATION = Path(os.environ.get("PEERS_PINTAIL") or CHECKOUT / "distribution/target/pintail").resolve()
+DUCC = INSTALLATION / "bin/ducc"
 
 
 class Peer:
@@ -22,6 +27,8 @@ class Peer:
 
     version_command: tuple[str, ...]
     default_tasks: int
+    default_jobs = 200
+    named_daemons: dict[str, str] = {}  # each is measured apart too, and known by a word of its command line
     prefix: tuple[str, ...] = ()  # wraps each of the peer's commands
 
     def __init__(self, tuned: bool) -> None:
@@ -41,6 +48,11 @@ class Peer:
     def submit(self, index: int) -> None:
         """Submit ./task INDEX as a job of its own."""
         raise NotImplementedError
+
+    def submit_each(self, count: int) -> None:
+        """Submit ./task 0 .. ./task COUNT-1, each as a job of its own."""
+        for index in range(count):
+            self.submit(index)
 
     def submit_array(self, count: int) -> None:
         """Submit ./task 0 .. ./task COUNT-1 as one job."""
@@ -108,6 +120,7 @@ class Parallel(Xargs):
 class Slurm(Peer):
     version_command = ("sbatch", "--version")
     default_tasks = 1000
+    default_jobs = 500
     SBATCH = ("sbatch", "--output=/dev/null")
     CONFIG = """
 ClusterName=peers
@@ -264,9 +277,25 @@ class Pintail(Peer):
 
     version_command = (str(DUCC), "--version")
     default_tasks = 10000
+    default_jobs = 2000
+    named_daemons = {"head": "pintail.head.HeadMain", "agent": "pintail.agent.AgentMain"}
+    CONNECTIONS = 8
 
     def configure(self) -> None:
         os.environ["DUCC_STATE"] = str(Path("state").resolve())
+        self.ducc("up", "--help")  # makes the class archives, which an installation does once
+
+    @cached_property
+    def access(self) -> tuple[str, str]:
+        return json.loads(self.ducc("info", "--json"))["url"], self.ducc("token")
+
+    def rest(self) -> Rest:
+        return Rest(*self.access)
+
+    def reserve(self, rest: Rest, *command: str) -> int:
+        return rest.ask("POST", "/work", {
+            "kind": "reservation", "command": command, "cpus": 1, "memory": "256M",
+            "working_directory": os.getcwd(), "log_dir": "logs"})["id"]
 
     def ducc(self, *argv: str) -> str:
         return self.cli(str(DUCC), *argv)
@@ -278,7 +307,25 @@ class Pintail(Peer):
         return True
 
     def run_and_wait(self) -> dict[str, Callable[[], object]]:
-        return {"cli": lambda: self.ducc("run", "--", "./stamp")}
+        rest = self.rest()
+
+        def submit_and_wait() -> None:
+            work = rest.ask("GET", f"/work/{self.reserve(rest, './stamp')}?wait=60s")
+            if not work["succeeded"]:
+                raise RuntimeError(f"a command over REST is {work['state']}: {work['reason']}")
+        return {"rest": submit_and_wait, "cli": lambda: self.ducc("run", "--", "./stamp")}
+
+    def submit_each(self, count: int) -> None:
+        def submit_part(first: int) -> None:
+            rest = self.rest()
+            for index in range(first, count, self.CONNECTIONS):
+                self.reserve(rest, "./task", str(index))
+        with ThreadPoolExecutor(self.CONNECTIONS) as clients:
+            list(clients.map(submit_part, range(self.CONNECTIONS)))
+
+    def stream_through_cat(self, count: int) -> None:
+        self.ducc("submit", "--range", f"0-{count - 1}", "--processes", "1", "--pipelines", str(SLOTS), "--wait",
+                  "--stream", "--", "cat")
 
     def submit(self, index: int) -> None:
         self.ducc("run", "--detach", "--", "./task", str(index))
@@ -287,7 +334,7 @@ class Pintail(Peer):
         self.ducc("submit", "--range", f"0-{count - 1}", "--processes", "1", "--pipelines", str(SLOTS), "--", "./task")
 
     def queue_empty(self) -> bool:
-        return all(work["state"] == "Completed" for work in json.loads(self.ducc("list", "--json")))
+        return self.rest().ask("GET", "/work/search?state=active&limit=1")["total"] == 0
 
     def stop(self) -> None:
         self.ducc("down")

@@ -10,13 +10,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from commands import wait_for
-from systems import Peer
+from systems import Peer, Pintail
 
 SCRIPTS = {
     "task": 'echo "${1:-$SLURM_ARRAY_TASK_ID}" >> ledger',
     "stamp": "exec date +%s.%N >> ledger",
 }
 LEDGER = Path("ledger")
+SAMPLING_S = 12  # a slow way to run a command gets fewer samples
+FEWEST_SAMPLES = 5
+SETTLING_S = 5
+IDLE_S = 10
 
 Figures = dict[str, float]
 
@@ -40,17 +44,25 @@ def drain(peer: Peer, count: int, submit: Callable[[], object]) -> tuple[float, 
 def latency(peer: Peer, samples: int) -> Figures:
     figures: Figures = {}
     for way, run in peer.run_and_wait().items():
-        starts, walls = [], []
-        for _ in range(samples):
+        starts: list[float] = []
+        walls: list[float] = []
+        deadline = time.monotonic() + SAMPLING_S
+        while len(walls) < samples and (len(walls) < FEWEST_SAMPLES or time.monotonic() < deadline):
+            if walls and walls[-1] > 1000:
+                time.sleep(len(walls) * 0.382 % 1)  # or each would land at the same point of the system's 1 s tick
             LEDGER.write_text("")
             began = time.time()
             run()
             walls.append((time.time() - began) * 1000)
-            starts.append((float(LEDGER.read_text()) - began) * 1000)
             wait_for("an empty queue", peer.queue_empty, poll_s=0.1)
+            stamps = LEDGER.read_text().split()
+            if len(stamps) != 1:
+                raise RuntimeError(f"one command ran {len(stamps)} times")
+            starts.append((float(stamps[0]) - began) * 1000)
         figures |= {f"w1_{way}_start_ms": statistics.median(starts), f"w1_{way}_wall_ms": statistics.median(walls),
-                    f"w1_{way}_wall_min_ms": min(walls), f"w1_{way}_wall_max_ms": max(walls)}
-    return figures | {"w1_samples": samples}
+                    f"w1_{way}_wall_min_ms": min(walls), f"w1_{way}_wall_max_ms": max(walls),
+                    f"w1_{way}_samples": len(walls)}
+    return figures
 
 
 def array(peer: Peer, count: int) -> Figures:
@@ -59,11 +71,9 @@ def array(peer: Peer, count: int) -> Figures:
 
 
 def separate_jobs(peer: Peer, count: int) -> Figures:
-    def submit_all() -> None:
-        for index in range(count):
-            peer.submit(index)
-    submitted, drained = drain(peer, count, submit_all)
-    return {"w3_jobs": count, "w3_submissions_per_s": count / submitted, "w3_drain_s": drained}
+    submitted, drained = drain(peer, count, lambda: peer.submit_each(count))
+    return {"w3_jobs": count, "w3_submissions_per_s": count / submitted, "w3_drain_s": drained,
+            "w3_jobs_per_s": count / drained}
 
 
 def cold_start(peer: Peer) -> Figures:
@@ -73,14 +83,50 @@ def cold_start(peer: Peer) -> Figures:
     accepted, ran = drain(peer, 1, lambda: peer.submit(0))
     if not peer.has_daemons():
         return {}
-    time.sleep(2)
-    processes, kib = 0, {"Rss:": 0, "Pss:": 0}
-    for process in Path("/proc").glob("[0-9]*"):  # this PID namespace holds only us and the peer
-        if int(process.name) not in (1, os.getpid()):
-            with suppress(FileNotFoundError, ProcessLookupError):
-                words = (process / "smaps_rollup").read_text().split()
-                kib = {key: total + int(words[words.index(key) + 1]) for key, total in kib.items()}
-                processes += 1
-    return {"w4_first_accepted_s": started + accepted, "w4_first_ran_s": started + ran,
-            "w4_idle_processes": processes, "w4_idle_rss_mib": kib["Rss:"] / 1024,
-            "w4_idle_pss_mib": kib["Pss:"] / 1024}
+    return {"w4_start_s": started, "w4_first_accepted_s": started + accepted, "w4_first_ran_s": started + ran}
+
+
+def idle(peer: Peer) -> Figures:
+    if not peer.has_daemons():
+        return {}
+    time.sleep(SETTLING_S)
+    # This PID namespace holds only us and the peer.
+    processes = [path for path in Path("/proc").glob("[0-9]*") if int(path.name) not in (1, os.getpid())]
+    before = {process: cpu_seconds(process) for process in processes}
+    time.sleep(IDLE_S)
+    figures: Figures = {}
+    for process in processes:
+        with suppress(FileNotFoundError, ProcessLookupError):
+            words = (process / "smaps_rollup").read_text().split()
+            own = {"rss_mib": int(words[words.index("Rss:") + 1]) / 1024,
+                   "pss_mib": int(words[words.index("Pss:") + 1]) / 1024,
+                   "cpu_percent": (cpu_seconds(process) - before[process]) / IDLE_S * 100, "processes": 1}
+            command = (process / "cmdline").read_text()
+            for part in ["idle", *(name for name, mark in peer.named_daemons.items() if mark in command)]:
+                for key, value in own.items():
+                    figures[f"w4_{part}_{key}"] = figures.get(f"w4_{part}_{key}", 0) + value
+    return figures
+
+
+def cpu_seconds(process: Path) -> float:
+    with suppress(FileNotFoundError, ProcessLookupError):
+        fields = (process / "stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    return 0
+
+
+def stream(peer: Peer, count: int) -> Figures:
+    if not isinstance(peer, Pintail):
+        return {}
+    began = time.monotonic()
+    peer.stream_through_cat(count)
+    seconds = time.monotonic() - began
+    items = peer.rest().ask("GET", "/work/last")["items"]
+    if items["retried"] or items["preempted"] or peer.ducc("results", "last").split() != list(map(str, range(count))):
+        raise RuntimeError("items were lost or ran twice")
+    return {"w5_items": count, "w5_s": seconds, "w5_items_per_s": count / seconds}
+
+
+def first_item(peer: Peer) -> Figures:
+    times = [drain(peer, 1, lambda: peer.submit_array(1))[1] for _ in range(FEWEST_SAMPLES)]
+    return {"w6_first_item_ms": statistics.median(times) * 1000}
