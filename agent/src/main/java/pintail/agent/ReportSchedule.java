@@ -11,31 +11,43 @@ import pintail.protocol.node.ShareStatus;
 final class ReportSchedule {
     private static final Duration HEARTBEAT = Duration.ofSeconds(2);
 
+    /** A program that ends this soon costs the head one report and one commit, and not two. */
+    private static final Duration START_DELAY = Duration.ofMillis(15);
+
     /** A report of every share if {@code full}, else of those that {@code changed}. */
     record Due(boolean full, Set<ShareId> changed) {}
 
     private Set<ShareId> changed = new HashSet<>();
     private long nextFull = System.nanoTime();
+    private long next = nextFull;
 
     synchronized void changed(ShareStatus share) {
         changed.add(share.id());
-        notifyAll();
+        dueBy(System.nanoTime() + (share.end() == null ? START_DELAY.toNanos() : 0));
     }
 
     synchronized void fullReportNow() {
         nextFull = System.nanoTime();
-        notifyAll();
+        dueBy(nextFull);
+    }
+
+    private void dueBy(long time) {
+        if (time - next < 0) {
+            next = time;
+            notifyAll();
+        }
     }
 
     synchronized Due next() throws InterruptedException {
-        while (changed.isEmpty() && nextFull - System.nanoTime() > 0) {
-            TimeUnit.NANOSECONDS.timedWait(this, nextFull - System.nanoTime());
+        while (next - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, next - System.nanoTime());
         }
         Due due = new Due(nextFull - System.nanoTime() <= 0, changed);
         changed = new HashSet<>();
         if (due.full) {
             nextFull = System.nanoTime() + HEARTBEAT.toNanos();
         }
+        next = nextFull;
         return due;
     }
 }

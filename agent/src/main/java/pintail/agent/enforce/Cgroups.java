@@ -35,10 +35,22 @@ final class Cgroups {
     }
 
     static List<Path> children(Path cgroup) {
+        if (!hasChildren(cgroup)) {
+            return List.of();
+        }
         File[] folders = cgroup.toFile().listFiles(File::isDirectory);
         return folders == null
                 ? List.of()
                 : Stream.of(folders).map(File::toPath).toList();
+    }
+
+    /** Each folder in a cgroup is a link to it, so this spares a look at each of its files. */
+    private static boolean hasChildren(Path cgroup) {
+        try {
+            return (int) Files.getAttribute(cgroup, "unix:nlink") != 2;
+        } catch (IOException gone) {
+            return false;
+        }
     }
 
     static List<ShareId> sharesIn(Path parent) {

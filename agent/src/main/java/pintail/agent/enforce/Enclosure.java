@@ -18,6 +18,11 @@ public interface Enclosure {
 
     ShareStatus.Usage usage();
 
+    /** As {@link #usage}, for a share that has ended: its present memory, which is dear to measure, may be left out. */
+    default ShareStatus.Usage totals() {
+        return usage();
+    }
+
     /** Answers false, and leaves the memory limit as it was, while the share uses more than the new one. */
     boolean resize(Launch.Limits limits) throws IOException;
 

@@ -94,7 +94,16 @@ record V1Site(String memory, String cpu, String cpuacct, String pids) implements
                 return new ShareStatus.Usage(
                         Math.max(0, KernelFiles.number(Path.of(memory, "memory.usage_in_bytes")) - idleCache),
                         peak(),
-                        TimeUnit.NANOSECONDS.toMillis(KernelFiles.number(Path.of(cpuacct, "cpuacct.usage"))));
+                        cpuMillis());
+            }
+
+            @Override
+            public ShareStatus.Usage totals() {
+                return new ShareStatus.Usage(0, peak(), cpuMillis());
+            }
+
+            private long cpuMillis() {
+                return TimeUnit.NANOSECONDS.toMillis(KernelFiles.number(Path.of(cpuacct, "cpuacct.usage")));
             }
 
             private long peak() {

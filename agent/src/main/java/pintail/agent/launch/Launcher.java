@@ -104,6 +104,7 @@ public final class Launcher {
         variables.put("WORK", launch.work().toString());
         variables.put("WORK_ID", share.work().toString());
         variables.put("SHARE_ID", share.toString());
+        variables.put("ALONE", launch.payload() instanceof Launch.UserProgram ? "true" : "");
         variables.put("MARKER", WorkFolder.MARKER);
         variables.put("LOG_PARENT", workingFolder.resolve(launch.logParent()).toString());
         variables.put("LOG_NAME", share.work() + "-" + invocation.logTag() + "-" + config.name());

@@ -54,7 +54,11 @@ public final class Supervisor implements AutoCloseable {
         } else {
             input.close();
         }
-        Threads.start("input-" + name, () -> feed(stdin, input));
+        if (brief != null || attached()) {
+            Threads.start("input-" + name, () -> feed(stdin, input));
+        } else {
+            feed(stdin, input);
+        }
         Threads.start("supervisor-" + name, () -> {
             try (InputStream untilStarted = process.getInputStream()) {
                 var unused = untilStarted.read();

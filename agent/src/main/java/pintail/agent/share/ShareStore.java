@@ -1,6 +1,15 @@
 package pintail.agent.share;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.DSYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -55,18 +64,47 @@ public final class ShareStore {
         }
     }
 
+    /** The last whole line counts. */
     private ShareRecord read(ShareId id) throws IOException {
-        try {
-            return Json.MAPPER.readValue(Files.readAllBytes(file(id)), ShareRecord.class);
-        } catch (JacksonException damaged) {
-            LOG.warn("{} is damaged: {}", file(id), damaged.getOriginalMessage());
-            return ShareRecord.neverStarted(id, ShareStatus.Cause.LOST, "the agent's record of it was damaged");
+        String[] lines = new String(Files.readAllBytes(file(id)), UTF_8).split("\n");
+        for (int line = lines.length - 1; line >= 0; line--) {
+            try {
+                return Json.read(lines[line], ShareRecord.class);
+            } catch (JacksonException damaged) {
+                LOG.warn("{} is damaged: {}", file(id), damaged.getOriginalMessage());
+            }
         }
+        return ShareRecord.neverStarted(id, ShareStatus.Cause.LOST, "the agent's record of it was damaged");
     }
 
-    void save(ShareRecord record) throws IOException {
+    /** For a share's first record, which needs no draft: a torn one is of a share that has not started. */
+    void create(ShareRecord record) throws IOException {
+        write(record, (file, json) -> {
+            Files.write(file, json, CREATE, TRUNCATE_EXISTING, WRITE, DSYNC);
+            DurableFiles.syncFolder(folder);
+        });
+    }
+
+    /**
+     * Adds the end as a line of its own, unsynced. If the machine loses that, the line before it still keeps the share
+     * from starting again, as after a crash a moment earlier.
+     */
+    void addEndIfPossible(ShareRecord record) {
+        writeIfPossible(record, (file, json) -> {
+            try (OutputStream lines = new BufferedOutputStream(Files.newOutputStream(file, CREATE, APPEND))) {
+                lines.write('\n');
+                lines.write(json);
+            }
+        });
+    }
+
+    private interface Writing {
+        void write(Path file, byte[] json) throws IOException;
+    }
+
+    private void write(ShareRecord record, Writing writing) throws IOException {
         try {
-            DurableFiles.replace(file(record.status().id()), Json.MAPPER.writeValueAsBytes(record));
+            writing.write(file(record.status().id()), Json.MAPPER.writeValueAsBytes(record));
         } catch (IOException failure) {
             writeFailure = KernelFiles.reason(failure);
             throw failure;
@@ -99,8 +137,12 @@ public final class ShareStore {
 
     /** For what must go ahead even on a full disk: a kill, or the report of an end. */
     void saveIfPossible(ShareRecord record) {
+        writeIfPossible(record, DurableFiles::replace);
+    }
+
+    private void writeIfPossible(ShareRecord record, Writing writing) {
         try {
-            save(record);
+            write(record, writing);
         } catch (IOException failure) {
             LOG.warn("Cannot record share {}: {}", record.status().id(), KernelFiles.reason(failure));
         }

@@ -29,7 +29,7 @@ public record Starter(NodeName node, Enforcer enforcer, Launcher launcher, Share
                         id,
                         new ShareRecord.Placement(
                                 supervisor.id(), site, launch.limits().memoryBytes(), supervisor.attached(), scratch));
-                store.save(record);
+                store.create(record);
                 site.create(launch.limits());
                 supervisor.release(input, wishes::nudge);
                 return record;

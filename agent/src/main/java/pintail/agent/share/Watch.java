@@ -50,7 +50,7 @@ final class Watch {
     private ShareStatus status;
     private @Nullable End verdict;
     private ShareOrder.@Nullable Manner signalled;
-    private long nextMeasure = System.nanoTime();
+    private long nextMeasure;
 
     /** An {@code inherited} share was launched by an earlier agent. */
     Watch(Custody custody, ShareRecord record, boolean inherited, Wishes wishes) {
@@ -62,6 +62,7 @@ final class Watch {
         placement = requireNonNull(record.placement());
         status = record.status();
         verdict = record.verdict();
+        nextMeasure = System.nanoTime() + (inherited ? 0 : TICK.toNanos());
         files = store.launchFiles(status.id());
         enclosure = placement.site().open(placement.supervisor(), placement.memoryLimit());
     }
@@ -73,7 +74,7 @@ final class Watch {
             noteStart();
             resize();
             if (System.nanoTime() - nextMeasure >= 0) {
-                measure();
+                measure(enclosure.usage());
             }
             progress.accept(status);
             if (outOfMemory() || (supervised ? dueForKill() : !lingering())) {
@@ -83,12 +84,17 @@ final class Watch {
         }
         boolean survivors = !killAll();
         noteStart();
-        measure();
+        measure(enclosure.totals());
         Usage usage = new Usage(
                 0, status.usage().peakMemoryBytes(), Math.max(status.usage().cpuMillis(), files.cpuMillis()));
         End end = survivors ? withSurvivors(end()) : end();
         status = new ShareStatus(status.id(), status.pid(), status.logDirectory(), usage, end);
-        return save(survivors);
+        if (survivors) {
+            return save(true);
+        }
+        ShareRecord ended = new ShareRecord(status, placement, verdict, false);
+        store.addEndIfPossible(ended);
+        return ended;
     }
 
     /** Goes on killing a share whose end has been reported, for as long as that takes. */
@@ -140,8 +146,7 @@ final class Watch {
         }
     }
 
-    private void measure() {
-        Usage now = enclosure.usage();
+    private void measure(Usage now) {
         Usage before = status.usage();
         long peak = Math.max(now.memoryBytes(), Math.max(now.peakMemoryBytes(), before.peakMemoryBytes()));
         Usage usage = new Usage(now.memoryBytes(), peak, Math.max(now.cpuMillis(), before.cpuMillis()));

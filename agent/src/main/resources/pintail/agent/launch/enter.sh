@@ -86,6 +86,11 @@ taken() {
 claim_log_folder() {
     folder=$PINTAIL_LOG_PARENT/$PINTAIL_WORK_ID
     draft=$PINTAIL_LOG_PARENT/.claim-$PINTAIL_WORK-$PINTAIL_SHARE_ID
+    # A work's only process races nobody, and saves the rename, which is a program to start.
+    if [ -n "$PINTAIL_ALONE" ] && ! taken "$folder" && mkdir -- "$folder"; then
+        echo "$PINTAIL_WORK" >"$folder/$PINTAIL_MARKER" && return
+        rm -rf -- "$folder"
+    fi
     number=1
     while :; do
         if ! taken "$folder"; then

@@ -42,7 +42,7 @@ class RecordTest extends NodeFixture {
                 : new ProcessId(parent.boot(), parent.pid(), parent.startTicks() - 1);
         detach();
         new ShareStore(folder)
-                .save(ShareRecord.launched(
+                .create(ShareRecord.launched(
                         ID, new ShareRecord.Placement(earlier, enforcer.sites().apply(ID), Sizes.GIB, false, null)));
         Files.writeString(folder.resolve("shares/3.1.pid"), pid + "\n");
 
