@@ -55,7 +55,7 @@ final class AdmissionSocket {
             }
         }
         try {
-            JsonNode answer = Json.MAPPER.readTree(line.toByteArray());
+            JsonNode answer = JsonText.read(line.toString(UTF_8));
             if (answer.has("refusal")) {
                 Admission.Denial denial = Json.MAPPER.treeToValue(answer, Admission.Denial.class);
                 if (denial.refusal() == Refusal.Code.UNAVAILABLE) {
@@ -63,8 +63,7 @@ final class AdmissionSocket {
                 }
                 throw denial.toRefusal();
             }
-            Admission admission = Json.read(line.toString(UTF_8), Admission.class);
-            return new Access(admission.url(), admission.token(), admission.trust());
+            return Answers.access(answer);
         } catch (JacksonException cutShort) {
             throw new IOException("its socket gave no token", cutShort);
         }

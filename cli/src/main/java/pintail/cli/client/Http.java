@@ -27,6 +27,7 @@ import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Headers;
 import pintail.protocol.state.StateFolder;
+import tools.jackson.databind.JsonNode;
 
 /** One exchange with the head. */
 final class Http {
@@ -105,7 +106,7 @@ final class Http {
             throws IOException {
         if (body != null) {
             try (OutputStream out = connection.getOutputStream()) {
-                out.write(Json.MAPPER.writeValueAsBytes(body));
+                out.write(body instanceof JsonNode tree ? JsonText.write(tree) : Json.MAPPER.writeValueAsBytes(body));
             }
         }
         int status = connection.getResponseCode();

@@ -1,11 +1,15 @@
 package pintail.cli.client;
 
+import java.time.format.DateTimeParseException;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Failure;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** The head's answer; {@code link} is its Link header, or empty. */
 public record Response(int status, String body, String link) {
@@ -15,8 +19,23 @@ public record Response(int status, String body, String link) {
         try {
             return Json.read(body, type);
         } catch (JacksonException unexpected) {
-            throw Failure.failed("the server's answer is not Pintail's: " + unexpected.getOriginalMessage());
+            throw notPintails(unexpected.getOriginalMessage());
         }
+    }
+
+    /** For one of the readers of {@link Answers}. */
+    <T> T by(Function<JsonNode, T> reader) {
+        try {
+            return reader.apply(JsonText.read(body));
+        } catch (JacksonException unexpected) {
+            throw notPintails(unexpected.getOriginalMessage());
+        } catch (IllegalArgumentException | DateTimeParseException unexpected) {
+            throw notPintails(unexpected.getMessage());
+        }
+    }
+
+    private static Failure notPintails(@Nullable String why) {
+        return Failure.failed("the server's answer is not Pintail's: " + why);
     }
 
     /** Only the query is taken from the link, so that the token goes to no other address. */

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Caller;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ComponentTiming;
-import pintail.protocol.api.LogsRequest;
 import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
@@ -18,6 +17,7 @@ import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.work.ItemResult;
+import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The routes under {@code /api/v1/work}. */
@@ -31,11 +31,8 @@ public record WorkApi(Api api) {
 
     /** The answer to new work. Only a dry run has a {@code why}. */
     public record Submission(WorkView work, @Nullable Wait why) {
-        private record Extra(@Nullable Wait why) {}
-
         static Submission of(Response answer) {
-            return new Submission(
-                    answer.as(WorkView.class), answer.as(Extra.class).why());
+            return answer.by(Answers::submission);
         }
     }
 
@@ -132,17 +129,23 @@ public record WorkApi(Api api) {
     }
 
     public LogPage logs(WorkId id, SortedMap<String, Long> offsets) {
-        return api.send(Request.post("/work/" + id + "/logs", new LogsRequest(offsets, null, null))
-                        .throughNode())
-                .as(LogPage.class);
+        ObjectNode body = JsonNodeFactory.instance.objectNode();
+        offsets.forEach(body.putObject("offsets")::put);
+        return api.send(Request.post("/work/" + id + "/logs", body).throughNode())
+                .by(Answers::logs);
     }
 
     public InputChunk.Taken input(WorkId id, InputChunk chunk) {
-        return api.send(Request.post("/work/" + id + "/input", chunk).throughNode())
-                .as(InputChunk.Taken.class);
+        ObjectNode body = JsonNodeFactory.instance
+                .objectNode()
+                .put("offset", chunk.offset())
+                .put("base64", chunk.base64())
+                .put("last", chunk.last());
+        return api.send(Request.post("/work/" + id + "/input", body).throughNode())
+                .by(Answers::taken);
     }
 
     private WorkView view(Request request) {
-        return api.send(request).as(WorkView.class);
+        return api.send(request).by(Answers::work);
     }
 }

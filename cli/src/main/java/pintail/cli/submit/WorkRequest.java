@@ -17,7 +17,6 @@ import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
 import pintail.cli.syntax.Arguments;
-import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.service.ServiceName;
@@ -26,11 +25,12 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkKind;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The JSON body of a submission, a retry or a change, while it is put together. */
 public final class WorkRequest {
-    private final ObjectNode json = Json.MAPPER.createObjectNode();
+    private final ObjectNode json = JsonNodeFactory.instance.objectNode();
     private final Caller caller;
     private Map<String, String> inherited;
 

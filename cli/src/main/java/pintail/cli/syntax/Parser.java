@@ -1,9 +1,11 @@
 package pintail.cli.syntax;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -20,7 +22,6 @@ public final class Parser {
     private final String summary;
     private final Syntax syntax;
     private final List<Option<?>> options;
-    private final CommandSpec spec = CommandSpec.create();
 
     public Parser(String command, String summary, Syntax syntax) {
         this.command = "ducc " + command;
@@ -28,6 +29,10 @@ public final class Parser {
         this.syntax = syntax;
         this.options = new ArrayList<>(syntax.options());
         options.add(Option.HELP);
+    }
+
+    private CommandSpec model(Predicate<String> wanted) {
+        CommandSpec spec = CommandSpec.create();
         spec.interpolateVariables(false)
                 .parser()
                 .expandAtFiles(false)
@@ -38,7 +43,9 @@ public final class Parser {
                 .type(String[].class)
                 .hidden(true)
                 .build());
-        options.forEach(option -> option.names().forEach(name -> spec.addOption(model(option, name))));
+        options.forEach(
+                option -> option.names().stream().filter(wanted).forEach(name -> spec.addOption(model(option, name))));
+        return spec;
     }
 
     private static OptionSpec model(Option<?> option, String name) {
@@ -53,15 +60,15 @@ public final class Parser {
     }
 
     public Arguments parse(List<String> words) {
-        ParseResult parsed = match(words);
+        Match parsed = match(words);
         List<String> operands = new ArrayList<>();
-        if (takesName() && !positionals(parsed).isEmpty()) {
+        if (takesName() && !parsed.operands().isEmpty()) {
             // Options ended at the name, so they are read again without it.
             List<String> others = new ArrayList<>(words);
-            operands.add(others.remove(words.size() - positionals(parsed).size()));
+            operands.add(others.remove(words.size() - parsed.operands().size()));
             parsed = match(others);
         }
-        operands.addAll(positionals(parsed));
+        operands.addAll(parsed.operands());
         Map<String, List<Arguments.Given>> given = new LinkedHashMap<>();
         for (Option<?> option : options) {
             List<Arguments.Given> uses = uses(option, parsed);
@@ -79,32 +86,52 @@ public final class Parser {
         return arguments;
     }
 
-    private static List<String> positionals(ParseResult parsed) {
-        return List.of(parsed.matchedPositionalValue(0, new String[0]));
+    /** {@code values} are by the name that was used, and a flag's is "true". */
+    private record Match(Map<String, List<String>> values, List<String> operands) {}
+
+    /** Picocli takes as long as the JVM's own start, so it is told only of options that occur, and not asked if none does. */
+    private Match match(List<String> words) {
+        if (!words.isEmpty() && words.get(0).equals("--")) {
+            return new Match(Map.of(), words.subList(1, words.size()));
+        }
+        if (words.stream().noneMatch(word -> word.startsWith("-"))) {
+            return new Match(Map.of(), words);
+        }
+        return matchOptions(words);
     }
 
-    private ParseResult match(List<String> words) {
+    private Match matchOptions(List<String> words) {
+        CommandSpec spec = model(
+                name -> Option.HELP.names().contains(name) || words.stream().anyMatch(word -> word.startsWith(name)));
         try {
-            return new CommandLine(spec).parseArgs(words.toArray(String[]::new));
+            ParseResult parsed = new CommandLine(spec).parseArgs(words.toArray(String[]::new));
+            Map<String, List<String>> values = new HashMap<>();
+            for (OptionSpec option : parsed.matchedOptionsSet()) {
+                Object value = option.getValue();
+                if (!Boolean.FALSE.equals(value)) {
+                    values.put(
+                            option.longestName(), value instanceof String[] texts ? List.of(texts) : List.of("true"));
+                }
+            }
+            return new Match(values, List.of(parsed.matchedPositionalValue(0, new String[0])));
         } catch (CommandLine.UnmatchedArgumentException unknown) {
             String name = unknown.getUnmatched().get(0).split("=", 2)[0];
             throw Failure.usage("unknown option '" + name + "': "
-                    + Spelling.hint(name, spec.optionsMap().keySet(), "`" + command + " --help` lists them"));
+                    + Spelling.hint(
+                            name,
+                            options.stream()
+                                    .flatMap(option -> option.names().stream())
+                                    .toList(),
+                            "`" + command + " --help` lists them"));
         } catch (CommandLine.ParameterException wrong) {
             throw Failure.usage(String.valueOf(wrong.getMessage()));
         }
     }
 
-    private static List<Arguments.Given> uses(Option<?> option, ParseResult parsed) {
+    private static List<Arguments.Given> uses(Option<?> option, Match parsed) {
         List<Arguments.Given> uses = new ArrayList<>();
         for (String name : option.names()) {
-            if (option.isFlag()) {
-                if (parsed.matchedOptionValue(name, false)) {
-                    uses.add(new Arguments.Given(name, "true"));
-                }
-                continue;
-            }
-            for (String text : parsed.matchedOptionValue(name, new String[0])) {
+            for (String text : parsed.values().getOrDefault(name, List.of())) {
                 try {
                     option.parse(name, text);
                 } catch (Refusal bad) {
@@ -153,6 +180,7 @@ public final class Parser {
     }
 
     public String help() {
+        CommandSpec spec = model(name -> true);
         spec.parser().separator(" ");
         spec.usageMessage()
                 .width(HELP_WIDTH)
