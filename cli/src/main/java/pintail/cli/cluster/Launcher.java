@@ -157,6 +157,11 @@ final class Launcher {
         List<String> command = new ArrayList<>(List.of(java().toString()));
         command.addAll(flags);
         command.addAll(JVM_FLAGS);
+        // bin/ducc names the folder of the class archives only while they suit this Java and this build.
+        Optional.ofNullable(System.getProperty("pintail.archives"))
+                .map(cache -> Path.of(cache, module + ".options"))
+                .filter(Files::isReadable)
+                .ifPresent(options -> command.add("@" + options));
 
         command.addAll(List.of("-cp", jar(module).toString()));
         return command;
