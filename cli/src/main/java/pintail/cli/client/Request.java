@@ -2,10 +2,6 @@ package pintail.cli.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.DataInputStream;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -44,16 +40,7 @@ public record Request(
     }
 
     public static Request create(String path, Object body) {
-        return new Request("POST", path, body, randomKey(), false);
-    }
-
-    /** From the kernel, which spares setting up Java's security providers. */
-    private static UUID randomKey() {
-        try (DataInputStream random = new DataInputStream(new FileInputStream("/dev/urandom"))) {
-            return new UUID(random.readLong(), random.readLong());
-        } catch (IOException problem) {
-            throw new UncheckedIOException(problem);
-        }
+        return new Request("POST", path, body, UUID.randomUUID(), false);
     }
 
     public Request throughNode() {

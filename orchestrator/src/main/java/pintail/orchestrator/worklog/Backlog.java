@@ -1,6 +1,8 @@
 package pintail.orchestrator.worklog;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.stream.Stream;
@@ -14,7 +16,11 @@ import pintail.protocol.WorkId;
  */
 public final class Backlog {
     private final Database database;
-    private final List<WorkId> inherited;
+    
+    /** The part of the last head's backlog that has not been handed out yet. */
+    private final Deque<Run> unread;
+
+    private final long newestAtStart;
     private Saved saved;
 
     /** The work in {@code open}, and all that came after {@code newest}. */
@@ -31,20 +37,29 @@ public final class Backlog {
                         .query(String.class)
                         .single(),
                 Saved.class);
-        inherited = Stream.concat(saved.open.stream(), Stream.of(new Run(saved.newest + 1, Long.MAX_VALUE)))
-                .flatMap(run -> database
-                        .sql()
-                        .sql("select id from work where id between ? and ? and completed order by id")
-                        .params(run.first, run.last)
-                        .query((row, number) -> new WorkId(row.getLong(1)))
-                        .list()
-                        .stream())
-                .toList();
+        newestAtStart = database.sql().sql("select coalesce(max(id), 0) from work").query(Long.class).single();
+        unread = new ArrayDeque<>(saved.open);
+        if (newestAtStart > saved.newest) {
+            unread.add(new Run(saved.newest + 1, newestAtStart));
+        }
     }
 
-    /** The completed work that the last head may not have caught up with. */
-    List<WorkId> inherited() {
-        return inherited;
+    /** Up to {@code most} more of the completed work that the last head may not have caught up with. */
+    List<WorkId> nextInherited(int most) {
+        List<WorkId> page = new ArrayList<>();
+        while (page.size() < most && !unread.isEmpty()) {
+            Run run = unread.getFirst();
+            page.addAll(database.sql()
+                    .sql("select id from work where id between ? and ? and completed order by id limit ?")
+                    .params(run.first, run.last, most - page.size())
+                    .query((row, number) -> new WorkId(row.getLong(1)))
+                    .list());
+            unread.removeFirst();
+            if (page.size() == most) {
+                unread.addFirst(new Run(page.get(most - 1).value() + 1, run.last));
+            }
+        }
+        return page;
     }
 
     void save(long newestSeen, SortedSet<WorkId> open) {
@@ -53,7 +68,8 @@ public final class Backlog {
             boolean follows = !runs.isEmpty() && runs.get(runs.size() - 1).last == id.value() - 1;
             runs.add(new Run(follows ? runs.remove(runs.size() - 1).first : id.value(), id.value()));
         }
-        Saved latest = new Saved(Math.max(newestSeen, saved.newest), runs);
+        runs.addAll(unread);
+        Saved latest = new Saved(Math.max(Math.max(newestSeen, newestAtStart), saved.newest), runs);
         if (!latest.equals(saved)) {
             database.commit(() -> database.sql()
                     .sql("update work_log_backlog set body = ?")

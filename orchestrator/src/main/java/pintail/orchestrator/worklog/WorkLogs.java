@@ -45,11 +45,15 @@ public final class WorkLogs implements AutoCloseable {
 
     private static final Duration LONGEST_WAIT_FOR_A_NODE = Duration.ofDays(1);
     private static final Duration UPKEEP_INTERVAL = Duration.ofSeconds(5);
+    private static final int MOST_RECALLED = 2000;
 
     private final ScheduledThreadPoolExecutor thread =
             new ScheduledThreadPoolExecutor(1, Threads.named("work-logs"), new ThreadPoolExecutor.DiscardPolicy());
     private final NavigableMap<WorkId, Story> stories = new TreeMap<>();
     private final Map<UserName, Lane> lanes = new HashMap<>();
+    /** The stories that come from the last head's backlog. */
+    private final Set<WorkId> recalled = new HashSet<>();
+
     /** The lanes with a batch that is gathering or under way. */
     private final Set<Lane> busy = new HashSet<>();
 
@@ -94,7 +98,7 @@ public final class WorkLogs implements AutoCloseable {
         delta.touchedWork().stream().map(stories::get).filter(Objects::nonNull).forEach(this::review);
         if (!started) {
             started = true;
-            backlog.inherited().forEach(this::recall);
+            recallMore();
             after(UPKEEP_INTERVAL, this::upkeep);
         } else if (delta.snapshot()) {
             // A commit that was reported as failed may have completed this work all the same.
@@ -114,6 +118,14 @@ public final class WorkLogs implements AutoCloseable {
         story = stories.computeIfAbsent(work.id(), id -> new Story(work));
         story.take(work);
         return story;
+    }
+
+    /** A page at a time, so that a long backlog is never all in memory. */
+    private void recallMore() {
+        recalled.removeIf(id -> !stories.containsKey(id));
+        List<WorkId> page = backlog.nextInherited(MOST_RECALLED - recalled.size());
+        recalled.addAll(page);
+        page.forEach(this::recall);
     }
 
     private void recall(WorkId id) {
@@ -204,6 +216,7 @@ public final class WorkLogs implements AutoCloseable {
             part.story().told(part.passage());
             review(part.story());
         }
+        recallMore();
     }
 
     /** Work that is still running gets one more try each time that it changes. */
@@ -231,6 +244,7 @@ public final class WorkLogs implements AutoCloseable {
                 lane.removeCompletedBefore(longAgo).forEach(story -> giveUp(story, "no node is up to write it"));
             }
         }
+        recallMore();
         saveBacklog();
     }
 
