@@ -2,7 +2,10 @@ package pintail.agent.launch;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
@@ -10,9 +13,21 @@ import pintail.protocol.UserName;
 import pintail.transport.local.Account;
 
 /** Turns the agent's user, {@code self}, into the user whose work it is. */
-public record Privileges(UserName self) {
+public final class Privileges {
     /** The PATH of Pintail's own scripts and JVMs. */
     static final String PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+
+    /** A look-up starts a process, which would be a quarter of the cost of each launch in a burst. */
+    private static final Duration ACCOUNT_LIFE = Duration.ofSeconds(2);
+
+    private record Known(Account account, long nanos) {}
+
+    private final UserName self;
+    private final Map<UserName, Known> accounts = new ConcurrentHashMap<>();
+
+    public Privileges(UserName self) {
+        this.self = self;
+    }
 
     /** An agent that is not root runs its owner's work alone. */
     public @Nullable UserName onlyUser() {
@@ -28,10 +43,7 @@ public record Privileges(UserName self) {
             throw Refusal.forbidden(
                     "user " + user + " cannot be served by an agent that runs as " + self + " and not as root");
         }
-        // The name service also takes a number for a uid.
-        Account account = Account.find(user)
-                .filter(found -> found.name().equals(user))
-                .orElseThrow(() -> Refusal.notFound("user " + user + " has no account"));
+        Account account = accountOf(user);
         return List.of(
                 "setpriv",
                 "--reuid=" + account.uid(),
@@ -39,6 +51,21 @@ public record Privileges(UserName self) {
                 "--init-groups",
                 "--no-new-privs",
                 "--");
+    }
+
+    private Account accountOf(UserName user) throws IOException {
+        long now = System.nanoTime();
+        accounts.values().removeIf(known -> now - known.nanos() > ACCOUNT_LIFE.toNanos());
+        Known known = accounts.get(user);
+        if (known != null) {
+            return known.account();
+        }
+        // The name service also takes a number for a uid.
+        Account account = Account.find(user)
+                .filter(found -> found.name().equals(user))
+                .orElseThrow(() -> Refusal.notFound("user " + user + " has no account"));
+        accounts.put(user, new Known(account, now));
+        return account;
     }
 
     /** A process in a session of its own that has nothing of the agent's folder or environment. */

@@ -130,6 +130,19 @@ class LaunchTest extends NodeFixture {
     }
 
     @Test
+    void aLoneProgramClaimsItsLogFolderWithItsUmask() throws IOException {
+        UUID work = UUID.randomUUID();
+        Path logs = Files.createDirectories(home.resolve("ducc/logs"));
+
+        ShareStatus status = run(command("true").work(work).umask(0027));
+
+        Path claimed = logs.resolve(status.id().work().toString());
+        assertThat(logs.toFile().listFiles()).containsExactly(claimed.toFile());
+        assertThat(claimed.resolve(WorkFolder.MARKER)).hasContent(work.toString());
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(claimed))).isEqualTo("rwxr-x---");
+    }
+
+    @Test
     void racingSharesOfOneWorkAgreeOnOneLogFolder() throws IOException {
         Path logs = Files.createDirectories(home.resolve("ducc/logs/5")).getParent();
         List<UUID> works = List.of(UUID.randomUUID(), UUID.randomUUID());

@@ -62,6 +62,23 @@ class RecordTest extends NodeFixture {
         assertThat(status(ID).end().cause()).isEqualTo(ShareStatus.Cause.LOST);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anEndSurvivesItsAgentEvenIfItsLineIsTorn(boolean torn) throws Exception {
+        ShareStatus end = ended(begin(ID, sh("echo once >>ran; exit 4")));
+        detach();
+        Path record = folder.resolve("shares/3.1.json");
+        String lines = Files.readString(record);
+        assertThat(lines).hasLineCount(2);
+        Files.writeString(record, lines.substring(0, lines.length() - (torn ? 20 : 0)));
+
+        openShares(self());
+        begin(ID, sh("echo twice >>ran"));
+
+        soon().until(() -> end.end().equals(status(ID).end()));
+        assertThat(home.resolve("ran")).hasContent("once");
+    }
+
     @Test
     void theNodeIsFaultyWhileItsRecordsCannotBeWritten() throws Exception {
         Path records = folder.resolve("shares");

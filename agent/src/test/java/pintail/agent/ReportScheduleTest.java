@@ -1,0 +1,21 @@
+package pintail.agent;
+
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.ShareStatus;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ReportScheduleTest {
+    @Test
+    void aStartIsReportedAheadOfTheHeartbeatAndOnlyOnce() throws InterruptedException {
+        ReportSchedule schedule = new ReportSchedule();
+        ShareId id = ShareId.parse("1.1");
+        assertThat(schedule.next().full()).isTrue();
+
+        schedule.changed(new ShareStatus(id, 7L, "/logs", ShareStatus.Usage.NONE, null));
+        assertThat(schedule.next().changed()).containsExactly(id);
+
+        assertThat(schedule.next()).isEqualTo(new ReportSchedule.Due(true, Set.of()));
+    }
+}
