@@ -279,7 +279,7 @@ class Pintail(Peer):
     default_tasks = 10000
     default_jobs = 2000
     named_daemons = {"head": "pintail.head.HeadMain", "agent": "pintail.agent.AgentMain"}
-    CONNECTIONS = 8
+    CONNECTIONS = 32
 
     def configure(self) -> None:
         os.environ["DUCC_STATE"] = str(Path("state").resolve())

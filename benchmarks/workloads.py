@@ -41,9 +41,9 @@ def drain(peer: Peer, count: int, submit: Callable[[], object]) -> tuple[float, 
     return submitted - began, finished - began
 
 
-def latency(peer: Peer, samples: int) -> Figures:
+def latency(ways: dict[str, Callable[[], object]], peer: Peer, samples: int) -> Figures:
     figures: Figures = {}
-    for way, run in peer.run_and_wait().items():
+    for way, run in ways.items():
         starts: list[float] = []
         walls: list[float] = []
         deadline = time.monotonic() + SAMPLING_S
@@ -74,6 +74,15 @@ def separate_jobs(peer: Peer, count: int) -> Figures:
     submitted, drained = drain(peer, count, lambda: peer.submit_each(count))
     return {"w3_jobs": count, "w3_submissions_per_s": count / submitted, "w3_drain_s": drained,
             "w3_jobs_per_s": count / drained}
+
+
+def warm_up(peer: Peer, samples: int, count: int) -> Figures:
+    """A head's code is compiled as it runs, so its first commands are timed apart, and `count` more go untimed."""
+    if not isinstance(peer, Pintail):
+        return {}
+    first = latency({"first_rest": peer.run_and_wait()["rest"]}, peer, samples)
+    drain(peer, count, lambda: peer.submit_each(count))
+    return first | {"w1_warm_up": count}
 
 
 def cold_start(peer: Peer) -> Figures:
