@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import pintail.cli.client.Warming;
 import pintail.cli.compat.UserCommands;
 import pintail.cli.compat.admin.AdminCommands;
 import pintail.cli.shell.Caller;
@@ -42,6 +43,7 @@ public final class Ducc {
     public static void main(String[] words) {
         // Options are parsed as text, so picocli need not load its converters for dates and SQL.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        Warming.start();
         System.exit(run(List.of(words), Caller.ofThisProcess()));
     }
 

@@ -213,7 +213,7 @@ final class LocalNodes {
                         "node " + late.get().name() + " has not come up within " + Durations.format(READY_WAIT)
                                 + ": see " + late.get().daemon().log());
             }
-            Deadline.pause(Duration.ofMillis(100));
+            Deadline.pause(Duration.ofMillis(50));
         }
     }
 

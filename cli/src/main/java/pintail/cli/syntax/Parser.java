@@ -143,12 +143,17 @@ public final class Parser {
         return uses;
     }
 
+    /** The first call of a record's own equals would cost a command 15 ms. */
+    private boolean takes(Syntax.Operands operands) {
+        return syntax.operands().labels().equals(operands.labels());
+    }
+
     private boolean takesProgram() {
-        return syntax.operands().equals(Syntax.Operands.PROGRAM) || takesName();
+        return takes(Syntax.Operands.PROGRAM) || takesName();
     }
 
     private boolean takesName() {
-        return syntax.operands().equals(Syntax.Operands.NAME_AND_PROGRAM);
+        return takes(Syntax.Operands.NAME_AND_PROGRAM);
     }
 
     private void checkOperands(List<String> operands) {
@@ -159,7 +164,7 @@ public final class Parser {
         if (operands.size() > most) {
             throw Failure.usage("unexpected argument '" + operands.get(most) + "': the usage is " + synopsis());
         }
-        if (syntax.operands().equals(Syntax.Operands.ID)) {
+        if (takes(Syntax.Operands.ID)) {
             if (operands.isEmpty()) {
                 throw Failure.usage("an id is missing: write `" + command + " 12` or `" + command + " last`");
             }
