@@ -1,10 +1,11 @@
 package pintail.agent;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ReportScheduleTest {
     @Test

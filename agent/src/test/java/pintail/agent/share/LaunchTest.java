@@ -139,7 +139,8 @@ class LaunchTest extends NodeFixture {
         Path claimed = logs.resolve(status.id().work().toString());
         assertThat(logs.toFile().listFiles()).containsExactly(claimed.toFile());
         assertThat(claimed.resolve(WorkFolder.MARKER)).hasContent(work.toString());
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(claimed))).isEqualTo("rwxr-x---");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(claimed)))
+                .isEqualTo("rwxr-x---");
     }
 
     @Test

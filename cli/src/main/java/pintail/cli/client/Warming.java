@@ -1,12 +1,12 @@
 package pintail.cli.client;
 
-import java.io.IOException;
-import java.net.URI;
-import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.net.StandardProtocolFamily;
+import java.net.URI;
 import java.nio.channels.SocketChannel;
+import java.time.Instant;
 
 /** Sets up what a first request needs on another core, while the command reads its options. It connects to nothing. */
 public final class Warming {

@@ -139,7 +139,7 @@ final class Launcher {
     private List<String> headCommand(List<String> flags) {
         List<String> command = jvm("head", flags);
         command.addAll(List.of(
-                "-Xms96m", "-Xmx1g", "pintail.head.HeadMain", state.folder().toString()));
+                "-Xms32m", "-Xmx1g", "pintail.head.HeadMain", state.folder().toString()));
         return command;
     }
 

@@ -1,8 +1,16 @@
 package pintail.cli.client;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.lang.reflect.RecordComponent;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import pintail.cli.Works;
+import pintail.cli.shell.Failure;
 import pintail.protocol.Json;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;
@@ -11,15 +19,7 @@ import pintail.protocol.api.Admission;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import tools.jackson.databind.JsonNode;
-
-import java.lang.reflect.RecordComponent;
-import pintail.cli.Works;
-import pintail.cli.shell.Failure;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The readers that do without the mapper must agree with it. */
 class AnswersTest {
@@ -44,7 +44,9 @@ class AnswersTest {
         WorkView full = Json.read(EVERY_FIELD, WorkView.class);
         for (Record part : List.of(full, full.processes().get(0))) {
             for (RecordComponent field : part.getClass().getRecordComponents()) {
-                assertThat(field.getAccessor().invoke(part)).as("the sample's %s", field.getName()).isNotIn(null, false, 0, 0L, "");
+                assertThat(field.getAccessor().invoke(part))
+                        .as("the sample's %s", field.getName())
+                        .isNotIn(null, false, 0, 0L, "");
             }
         }
 
@@ -57,7 +59,8 @@ class AnswersTest {
     void logsInputAndAdmissionsAreReadAsTheyWereWritten() {
         LogPage page = new LogPage(List.of(new LogPage.Chunk("a.log", "YQ==", 1L << 40, (1L << 40) + 1)), true);
         InputChunk.Taken taken = new InputChunk.Taken(1L << 40, true);
-        Admission admission = new Admission("https://h", UserName.ROOT, new Secret("s"), Instant.EPOCH, new Trust("pem\n"));
+        Admission admission =
+                new Admission("https://h", UserName.ROOT, new Secret("s"), Instant.EPOCH, new Trust("pem\n"));
 
         assertThat(answer(Json.write(page)).by(Answers::logs)).isEqualTo(page);
         assertThat(answer(Json.write(taken)).by(Answers::taken)).isEqualTo(taken);

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.SortedSet;
-import java.util.stream.Stream;
 import pintail.orchestrator.store.Database;
 import pintail.protocol.Json;
 import pintail.protocol.WorkId;
@@ -16,7 +15,7 @@ import pintail.protocol.WorkId;
  */
 public final class Backlog {
     private final Database database;
-    
+
     /** The part of the last head's backlog that has not been handed out yet. */
     private final Deque<Run> unread;
 
@@ -37,7 +36,10 @@ public final class Backlog {
                         .query(String.class)
                         .single(),
                 Saved.class);
-        newestAtStart = database.sql().sql("select coalesce(max(id), 0) from work").query(Long.class).single();
+        newestAtStart = database.sql()
+                .sql("select coalesce(max(id), 0) from work")
+                .query(Long.class)
+                .single();
         unread = new ArrayDeque<>(saved.open);
         if (newestAtStart > saved.newest) {
             unread.add(new Run(saved.newest + 1, newestAtStart));

@@ -1,16 +1,16 @@
 package pintail.orchestrator.worklog;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import pintail.orchestrator.store.Database;
 import pintail.protocol.WorkId;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.LongStream;
 
 class BacklogTest {
     @Test
