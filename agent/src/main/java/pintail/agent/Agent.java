@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -125,6 +126,7 @@ final class Agent implements AutoCloseable {
                     idsOf(orders, order -> order.stop() == null),
                     idsOf(orders, order -> order.stop() != null),
                     orders.removed());
+            Optional.ofNullable(orders.rhythm()).ifPresent(schedule::follow);
             if (reconciler.apply(received.epoch(), orders)) {
                 schedule.fullReportNow();
             }
@@ -162,8 +164,10 @@ final class Agent implements AutoCloseable {
                 ReportSchedule.Due due = schedule.next();
                 NodeReport.Synced synced = reconciler.synced();
                 List<ShareStatus> statuses = shares.statuses().stream()
-                        .filter(share ->
-                                due.full() || synced == null || due.changed().contains(share.id()))
+                        .filter(share -> due.full()
+                                || synced == null
+                                || due.changed().contains(share.id())
+                                || (share.end() != null && due.changed().isEmpty()))
                         .toList();
                 statuses.stream()
                         .filter(share -> due.changed().contains(share.id()))

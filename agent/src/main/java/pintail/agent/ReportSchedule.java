@@ -4,13 +4,12 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import pintail.protocol.Rhythm;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
 
 /** Says when the next report is due, and gathers the shares that change meanwhile. */
 final class ReportSchedule {
-    private static final Duration HEARTBEAT = Duration.ofSeconds(2);
-
     /** A program that ends this soon costs the head one report and one commit, and not two. */
     private static final Duration START_DELAY = Duration.ofMillis(15);
 
@@ -18,8 +17,14 @@ final class ReportSchedule {
     record Due(boolean full, Set<ShareId> changed) {}
 
     private Set<ShareId> changed = new HashSet<>();
+    private Rhythm rhythm = Rhythm.OF_AN_AGENT;
     private long nextFull = System.nanoTime();
+    private long nextBeat = nextFull;
     private long next = nextFull;
+
+    synchronized void follow(Rhythm asked) {
+        rhythm = asked;
+    }
 
     synchronized void changed(ShareStatus share) {
         changed.add(share.id());
@@ -28,6 +33,7 @@ final class ReportSchedule {
 
     synchronized void fullReportNow() {
         nextFull = System.nanoTime();
+        nextBeat = nextFull;
         dueBy(nextFull);
     }
 
@@ -42,12 +48,13 @@ final class ReportSchedule {
         while (next - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, next - System.nanoTime());
         }
-        Due due = new Due(nextFull - System.nanoTime() <= 0, changed);
+        long now = System.nanoTime();
+        boolean beat = nextBeat - now <= 0;
+        Due due = new Due(beat && nextFull - now <= 0, changed);
         changed = new HashSet<>();
-        if (due.full) {
-            nextFull = System.nanoTime() + HEARTBEAT.toNanos();
-        }
-        next = nextFull;
+        nextFull = due.full ? now + rhythm.census().toNanos() : nextFull;
+        nextBeat = beat ? now + rhythm.beat().toNanos() : nextBeat;
+        next = nextBeat;
         return due;
     }
 }

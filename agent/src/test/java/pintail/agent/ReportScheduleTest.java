@@ -2,8 +2,10 @@ package pintail.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import pintail.protocol.Rhythm;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
 
@@ -18,5 +20,16 @@ class ReportScheduleTest {
         assertThat(schedule.next().changed()).containsExactly(id);
 
         assertThat(schedule.next()).isEqualTo(new ReportSchedule.Due(true, Set.of()));
+    }
+
+    @Test
+    void betweenCensusesAHeartbeatListsNothing() throws InterruptedException {
+        ReportSchedule schedule = new ReportSchedule();
+        schedule.follow(new Rhythm(Duration.ofMillis(1), Duration.ofDays(1)));
+        assertThat(schedule.next().full()).isTrue();
+        assertThat(schedule.next()).isEqualTo(new ReportSchedule.Due(false, Set.of()));
+
+        schedule.fullReportNow();
+        assertThat(schedule.next().full()).isTrue();
     }
 }

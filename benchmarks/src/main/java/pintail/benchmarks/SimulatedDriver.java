@@ -68,7 +68,8 @@ final class SimulatedDriver implements Wire.Party {
         processes.forEach(process -> highestReported = Math.max(highestReported, process.number()));
         wire.send(
                 Address.DRIVER_REPORTS,
-                new DriverReport(id, version, new ItemCounts(ITEMS, done, 0, 0, 0), ITEMS - done, processes, null));
+                new DriverReport(
+                        id, version, new ItemCounts(ITEMS, done, 0, 0, 0), ITEMS - done, processes, null, !census));
     }
 
     @Override

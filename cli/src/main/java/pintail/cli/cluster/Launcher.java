@@ -23,12 +23,19 @@ import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
 import pintail.protocol.daemon.LogProperties;
+import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.units.Sizes;
 
 /** Starts daemons with this command's own java, but with none of its terminal, pipes or environment. */
 final class Launcher {
-    private static final List<String> JVM_FLAGS =
-            List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:+ExitOnOutOfMemoryError");
+    private static final List<String> FRUGAL = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+
+    private static final long SMALL_HEAP = Sizes.GIB;
+
+    /** With fewer, the optimising compiler takes more from a busy head than it gives back. */
+    private static final int CORES_TO_OPTIMISE = 4;
+
     private static final List<String> RESET_SIGNALS = List.of("env", "--default-signal");
     private static final Duration SWEEP_WAIT = Duration.ofSeconds(90);
 
@@ -85,7 +92,7 @@ final class Launcher {
         return start(head, headCommand(logFlags(head)));
     }
 
-    List<String> foregroundServer(boolean broker) {
+    List<String> foregroundServer(boolean broker) throws IOException {
         List<String> command = headCommand(List.of(Foreground.MARK));
         if (broker) {
             command.add("--broker");
@@ -136,15 +143,31 @@ final class Launcher {
         return start(agent.daemon(), command);
     }
 
-    private List<String> headCommand(List<String> flags) {
+    private List<String> headCommand(List<String> flags) throws IOException {
+        long heap = state.settings().size(Setting.HEAD_MEMORY);
         List<String> command = jvm("head", flags);
+        if (heap <= SMALL_HEAP) {
+            command.addAll(FRUGAL);
+            command.add("-Xms32m");
+        } else {
+            int level = Runtime.getRuntime().availableProcessors() < CORES_TO_OPTIMISE ? 1 : 4;
+            command.addAll(List.of(
+                    "-XX:+UseG1GC",
+                    "-XX:MaxGCPauseMillis=80",
+                    "-XX:TieredStopAtLevel=" + level,
+                    "-XX:ReservedCodeCacheSize=240m",
+                    "-Xms" + heap / 2 / Sizes.MIB + "m"));
+        }
         command.addAll(List.of(
-                "-Xms32m", "-Xmx1g", "pintail.head.HeadMain", state.folder().toString()));
+                "-Xmx" + heap / Sizes.MIB + "m",
+                "pintail.head.HeadMain",
+                state.folder().toString()));
         return command;
     }
 
     private List<String> agentCommand(Path folder, List<String> flags) {
         List<String> command = jvm("agent", flags);
+        command.addAll(FRUGAL);
         command.addAll(
                 List.of("-Xms8m", "-Xmx96m", "-Dpintail.lib=" + lib, "pintail.agent.AgentMain", folder.toString()));
         return command;
@@ -156,7 +179,7 @@ final class Launcher {
         }
         List<String> command = new ArrayList<>(List.of(java().toString()));
         command.addAll(flags);
-        command.addAll(JVM_FLAGS);
+        command.add("-XX:+ExitOnOutOfMemoryError");
         // bin/ducc names the folder of the class archives only while they suit this Java and this build.
         Optional.ofNullable(System.getProperty("pintail.archives"))
                 .map(cache -> Path.of(cache, module + ".options"))

@@ -99,6 +99,7 @@ public final class Driver {
             return;
         }
         reporter.acknowledged(roster.acknowledged());
+        Optional.ofNullable(roster.rhythm()).ifPresent(reporter::follow);
         if (members.update(roster, epoch)) {
             doubts.observe(roster, epoch);
             // One at a time, since any of them may end the job.

@@ -3,7 +3,10 @@ package pintail.jobdriver.driver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.Rhythm;
 import pintail.protocol.ShareId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.job.DriverReport.Outcome;
@@ -28,6 +31,22 @@ final class Reporter {
             boolean exhausted,
             List<Progress> processes,
             @Nullable Outcome outcome) {
+        private List<Progress> newsSince(State earlier) {
+            Set<List<Object>> known =
+                    earlier.processes.stream().map(State::gist).collect(Collectors.toSet());
+            return processes.stream()
+                    .filter(process -> !known.contains(gist(process)))
+                    .toList();
+        }
+
+        private static List<Object> gist(Progress process) {
+            return List.of(
+                    process.number(),
+                    process.initialized(),
+                    process.initializationFailure() != null,
+                    process.itemsHeld() == 0);
+        }
+
         /** What the head acts on at once. */
         private List<Object> milestones() {
             List<Object> milestones = new ArrayList<>(List.of(remaining > 0, counts.total() != null));
@@ -45,6 +64,8 @@ final class Reporter {
     private final ShareId driver;
     private final Messenger messenger;
     private @Nullable State sent;
+    private Rhythm rhythm = Rhythm.OF_A_DRIVER;
+    private long censusAt;
     private long sentAt;
     private long version;
     private long newsVersion;
@@ -67,24 +88,29 @@ final class Reporter {
         if (last == null || !last.counts.equals(state.counts) || !Objects.equals(last.outcome, state.outcome)) {
             newsVersion = version;
         }
+        boolean census = last == null
+                || forced
+                || Math.abs(now - censusAt) >= rhythm.census().toMillis();
+        List<Progress> listed = last == null || census ? state.processes : state.newsSince(last);
+        censusAt = census ? now : censusAt;
         sent = state;
         sentAt = now;
         forced = false;
         messenger.send(
                 Address.DRIVER_REPORTS,
-                new DriverReport(driver, version, state.counts, state.remaining, state.processes, state.outcome));
+                new DriverReport(driver, version, state.counts, state.remaining, listed, state.outcome, !census));
         return IDLE_STEP_MILLIS;
     }
 
-    private static long pause(State last, State state, boolean awaitingAnswer) {
+    private long pause(State last, State state, boolean awaitingAnswer) {
         if (!Objects.equals(last.outcome, state.outcome)) {
             return 0;
         }
         if (!last.milestones().equals(state.milestones())) {
-            return URGENT_MILLIS;
+            return Math.max(URGENT_MILLIS, rhythm.beat().toMillis());
         }
         if (!last.counts.equals(state.counts) || last.remaining != state.remaining) {
-            return COUNTS_MILLIS;
+            return Math.max(COUNTS_MILLIS, rhythm.beat().toMillis());
         }
         return awaitingAnswer ? IDLE_STEP_MILLIS : HEARTBEAT_MILLIS;
     }
@@ -92,6 +118,10 @@ final class Reporter {
     /** Of the last report sent. */
     long version() {
         return version;
+    }
+
+    void follow(Rhythm asked) {
+        rhythm = asked;
     }
 
     void reportAtOnce() {

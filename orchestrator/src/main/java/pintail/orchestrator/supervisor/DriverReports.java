@@ -54,7 +54,7 @@ public final class DriverReports {
         accounting.advance(map, work.id());
         if (report.outcome() != null) {
             accounting.end(map, work.id(), ending(work, report.outcome()));
-        } else {
+        } else if (!report.partial()) {
             health.enforceInitializationTime(map, work);
         }
     }

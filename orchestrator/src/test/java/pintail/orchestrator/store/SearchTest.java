@@ -1,7 +1,5 @@
 package pintail.orchestrator.store;
 
-import java.util.HashMap;
-
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,11 +17,11 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -323,9 +321,9 @@ class SearchTest {
             Schema.createAt(empty, "5");
             try (Connection connection = empty.getConnection()) {
                 Tables tables = new Tables(connection);
-for (String name : tables.names()) {
-tablesOfV5.put(name, tables.dump(name, row -> {}));
-}
+                for (String name : tables.names()) {
+                    tablesOfV5.put(name, tables.dump(name, row -> {}));
+                }
             } catch (SQLException failure) {
                 throw new IOException(failure);
             }
@@ -343,7 +341,8 @@ tablesOfV5.put(name, tables.dump(name, row -> {}));
                             now.cluster(),
                             now.taken(),
                             now.tables().stream()
-                                    .filter(table -> tablesOfV5.containsKey(table.name())).map(table -> table.rows() == 0 ? tablesOfV5.get(table.name()) : table)
+                                    .filter(table -> tablesOfV5.containsKey(table.name()))
+                                    .map(table -> table.rows() == 0 ? tablesOfV5.get(table.name()) : table)
                                     .toList(),
                             now.files())));
         }

@@ -11,7 +11,7 @@ import pintail.protocol.work.ItemCounts;
  *
  * @param version rises with each report of this driver
  * @param remaining items that have been read and have no result yet, those in flight included
- * @param processes the job processes that have made contact and not ended; between censuses, those with news
+ * @param processes the job processes that have made contact and not ended; if it is {@code partial}, only those with news
  * @param outcome set once the job is over; the driver then repeats it until the head stops it
  */
 public record DriverReport(
@@ -20,7 +20,17 @@ public record DriverReport(
         ItemCounts counts,
         long remaining,
         List<Progress> processes,
-        @Nullable Outcome outcome) {
+        @Nullable Outcome outcome,
+        boolean partial) {
+    public DriverReport(
+            ShareId driver,
+            long version,
+            ItemCounts counts,
+            long remaining,
+            List<Progress> processes,
+            @Nullable Outcome outcome) {
+        this(driver, version, counts, remaining, processes, outcome, false);
+    }
 
     /**
      * One job process.

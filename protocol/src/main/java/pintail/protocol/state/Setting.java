@@ -84,7 +84,7 @@ public enum Setting {
     /** Empty keeps the store in a file of the state folder. */
     STORE_URL("store.url", "", StoreUrl::new),
     STORE_LEASE("store.lease", "4s", Setting::parseSecondToHour),
-    HEAD_MEMORY("head.memory", "1G", Sizes::parse),
+    HEAD_MEMORY("head.memory", "1G", Setting::parseHeap),
     STORE_MARGIN("store.min.free", "4M", Sizes::parse),
     USAGE_AGE("usage.max.age", "400d", Durations::parse),
     AUDIT_AGE("audit.max.age", "365d", Durations::parse),
@@ -173,5 +173,13 @@ public enum Setting {
             throw Refusal.invalid("'" + text + "' is neither true nor false");
         }
         return Boolean.parseBoolean(text);
+    }
+
+    private static long parseHeap(String text) {
+        long bytes = Sizes.parse(text);
+        if (bytes < 256 * Sizes.MIB) {
+            throw Refusal.invalid("the head needs at least 256M");
+        }
+        return bytes;
     }
 }
