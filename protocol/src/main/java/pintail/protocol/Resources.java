@@ -1,5 +1,7 @@
 package pintail.protocol;
 
+import java.util.stream.Stream;
+
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -138,4 +140,10 @@ public record Resources(@JsonValue SortedMap<String, Long> amounts) {
         }
         return times;
     }
+
+public static Resources sum(Stream<Resources> all) {
+SortedMap<String, Long> sum = new TreeMap<>();
+all.forEach(each -> each.amounts.forEach((resource, amount) -> sum.merge(resource, amount, Long::sum)));
+return new Resources(sum);
+}
 }

@@ -61,7 +61,6 @@ public final class ServerCommand implements Command {
         Daemon daemon = unit == Unit.HEAD ? state.head() : state.broker();
         Systemd systemd = arguments.has(Systemd.OPTION) ? Systemd.checked(caller, state) : null;
         Launcher launcher = new Launcher(caller, state);
-        List<String> java = launcher.foregroundServer(unit == Unit.BROKER);
         FileChannel lock = state.createAndLock();
         try (lock) {
             state.refuseIfForeign();
@@ -76,7 +75,7 @@ public final class ServerCommand implements Command {
             }
         }
         if (systemd == null) {
-            Foreground.become(launcher, daemon, java);
+            Foreground.become(launcher, daemon, launcher.foregroundServer(unit == Unit.BROKER));
         } else {
             systemd.start(unit, unit == Unit.HEAD ? state::headAnswers : daemon::alive);
         }

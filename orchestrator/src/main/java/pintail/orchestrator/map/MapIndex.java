@@ -146,15 +146,7 @@ public sealed class MapIndex permits OrMap, PublishedMap {
 
     /** Derived from the live shares, so that it is right even after a node changes size. */
     public Resources freeOn(Machine node) {
-        SortedMap<String, Long> free = new TreeMap<>(node.capacity().amounts());
-        for (WorkProcess process :
-                liveByNode.getOrDefault(node.name(), Map.of()).values()) {
-            process.placement()
-                    .resources()
-                    .amounts()
-                    .forEach((resource, held) -> free.merge(resource, -held, Long::sum));
-        }
-        return new Resources(free);
+        return node.capacity().minus(Resources.sum(liveByNode.getOrDefault(node.name(), Map.of()).values().stream().map(process -> process.placement().resources())));
     }
 
     final Stream<ShareId> shareIds() {

@@ -123,7 +123,7 @@ public final class PoolController {
     }
 
     private Surroundings surroundings(MapIndex map) {
-        Resources cluster = map.nodes().values().stream().map(Machine::capacity).reduce(siteResources, Resources::plus);
+        Resources cluster = Resources.sum(map.nodes().values().stream().map(Machine::capacity)).plus(siteResources);
         return new Surroundings(cluster, smallestJob, clock.instant());
     }
 }

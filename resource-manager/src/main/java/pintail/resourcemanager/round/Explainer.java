@@ -153,6 +153,6 @@ final class Explainer {
     }
 
     private static Resources sum(List<Seat> seats) {
-        return seats.stream().map(Seat::resources).reduce(Resources.NONE, Resources::plus);
+        return Resources.sum(seats.stream().map(Seat::resources));
     }
 }

@@ -1,0 +1,121 @@
+package pintail.orchestrator.supervisor;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import pintail.orchestrator.Requests;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.publication.AgentPublisher;
+import pintail.orchestrator.publication.Cadence;
+import pintail.orchestrator.publication.Launches;
+import pintail.orchestrator.publication.RosterPublisher;
+import pintail.protocol.NodeName;
+import pintail.protocol.Rhythm;
+import pintail.protocol.ShareId;
+import pintail.protocol.job.Roster;
+import pintail.protocol.node.NodeReport;
+import pintail.protocol.node.ToAgent;
+import pintail.protocol.state.Settings;
+import pintail.protocol.work.ProcessState;
+import pintail.resourcemanager.view.Machine;
+import pintail.transport.Address;
+import pintail.transport.Messenger;
+import pintail.transport.TokenSigner;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** What the head says to the agents and drivers of a cluster that is too large to hear everything from all the time. */
+class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
+    private static final int SHARES = 8000;
+
+    private final PublishedMap published = new PublishedMap();
+    private final Cadence cadence = new Cadence(published, Settings.DEFAULTS);
+    private final List<Object> sent = new ArrayList<>();
+    private Work job;
+
+    @BeforeEach
+    void publishAJobOfManyProcesses() {
+        job = map.get(submit(Requests.job("")));
+        driverSays(job.id(), 0, null);
+        job = map.get(job.id());
+        WorkProcess worker = map.processesOf(job.id()).get(1);
+        Machine node = map.find(NODE).orElseThrow();
+        publish(
+                Stream.concat(Stream.of(map.processesOf(job.id()).get(0)), IntStream.rangeClosed(2, SHARES)
+                        .mapToObj(number -> new WorkProcess(new ShareId(job.id(), number), worker.placement(), List.of(), worker.state(), null, worker.observed(), worker.activity(), worker.span(), null)))
+                        .toList(),
+                IntStream.range(0, 10_000)
+                        .mapToObj(number -> new Machine(new NodeName("n" + number), node.inventory(), true, Machine.Overrides.NONE))
+                        .toList());
+    }
+
+    private Delta publish(List<WorkProcess> processes, List<Machine> nodes) {
+        Delta delta = new Delta(published.sequence() + 1, false, List.of(job), processes, nodes, null, Delta.Removed.NOTHING);
+        published.publish(delta);
+        return delta;
+    }
+
+    @Test
+    void anAgentIsSlowedToAThirdOfTheTimeoutAndReportsThatCrossItsSnapshotBringNoOther() {
+        AgentPublisher agents = new AgentPublisher(
+                published, new Launches(supervisors.cgroups(), new TokenSigner(new byte[] {1}, clock)), this, 1, cadence, clock);
+        NodeReport outOfStep = new NodeReport(new UUID(0, 0), 1, null, map.find(NODE).orElseThrow().inventory(), List.of());
+        NodeName idle = new NodeName("n2");
+
+        agents.take(idle, outOfStep);
+        now = now.plusSeconds(2);
+        agents.take(idle, outOfStep);
+        assertThat(sent)
+                .singleElement()
+                .extracting(orders -> ((ToAgent.Orders) orders).rhythm())
+                .isEqualTo(new Rhythm(Duration.ofSeconds(10), Duration.ofSeconds(4)));
+
+        now = now.plusSeconds(10);
+        agents.take(idle, outOfStep);
+        assertThat(sent).hasSize(2);
+    }
+
+    @Test
+    void aRosterThatIsHeldBackIsSentWithNoFurtherChange() {
+        RosterPublisher rosters = new RosterPublisher(published, this, cadence, clock);
+        rosters.take(publish(List.of(), List.of()));
+        now = now.plusSeconds(1);
+        rosters.take(publish(List.of(), List.of()));
+        assertThat(sent).as("a report that changes no process needs no answer").hasSize(1);
+
+        for (int number : List.of(2, 3)) {
+            WorkProcess process = published.find(new ShareId(job.id(), number)).orElseThrow();
+            rosters.take(publish(List.of(process.ended(ProcessState.Stopped, now)), List.of()));
+        }
+        now = now.plusSeconds(1);
+        rosters.catchUp();
+        rosters.catchUp();
+
+        assertThat(sent)
+                .extracting(roster -> ((Roster) roster).processes().size())
+                .containsExactly(SHARES - 1, SHARES - 2, SHARES - 3);
+    }
+
+    @Override
+    public void send(Address to, Object message) {
+        sent.add(message);
+    }
+
+    @Override
+    public <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener) {
+        throw new AssertionError("a publisher only sends");
+    }
+
+    @Override
+    public boolean connected() {
+        return true;
+    }
+}
