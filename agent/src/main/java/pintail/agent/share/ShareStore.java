@@ -66,10 +66,11 @@ public final class ShareStore {
 
     /** The last whole line counts. */
     private ShareRecord read(ShareId id) throws IOException {
-        String[] lines = new String(Files.readAllBytes(file(id)), UTF_8).split("\n");
-        for (int line = lines.length - 1; line >= 0; line--) {
+        List<String> lines =
+                new String(Files.readAllBytes(file(id)), UTF_8).lines().toList();
+        for (int line = lines.size() - 1; line >= 0; line--) {
             try {
-                return Json.read(lines[line], ShareRecord.class);
+                return Json.read(lines.get(line), ShareRecord.class);
             } catch (JacksonException damaged) {
                 LOG.warn("{} is damaged: {}", file(id), damaged.getOriginalMessage());
             }

@@ -31,6 +31,10 @@ public final class Sandbox implements AutoCloseable {
         shell.with("FROM", System.getProperty("pintail.home"))
                 .bash("cp -a \"$FROM\" ../pintail && chmod -R a+rX ../pintail")
                 .succeeded();
+        // Each copy makes its own class archives, and the daemons' cost more than a few starts gain.
+        for (String daemon : List.of("head", "agent")) {
+            Files.delete(root.resolve("pintail/classlists/" + daemon + ".classlist"));
+        }
     }
 
     Shell shellAt(String home, List<String> prefix) throws IOException {
