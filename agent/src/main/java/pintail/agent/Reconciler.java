@@ -4,6 +4,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.share.ShareControl;
 import pintail.protocol.ShareId;
@@ -53,7 +54,8 @@ public final class Reconciler {
     private void carryOut(ToAgent.Orders orders) {
         Set<ShareId> unwanted = new TreeSet<>(orders.removed());
         if (orders.snapshot()) {
-            Set<ShareId> listed = orders.shares().stream().map(ShareOrder::id).collect(Collectors.toSet());
+            Set<ShareId> listed = Stream.concat(orders.shares().stream().map(ShareOrder::id), orders.kept().stream())
+                    .collect(Collectors.toSet());
             shares.ids().stream().filter(id -> !listed.contains(id)).forEach(unwanted::add);
         }
         unwanted.forEach(shares::forget);

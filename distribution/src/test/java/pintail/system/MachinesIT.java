@@ -97,12 +97,13 @@ class MachinesIT {
         a = machines.add("a");
         b = machines.add("b");
         c = machines.add("c");
-        Shell.Running running = head.root().start("", "head --listen 0.0.0.0 --set node.timeout=12s --set head.memory=1100M");
+        Shell.Running running =
+                head.root().start("", "head --listen 0.0.0.0 --set node.timeout=12s --set head.memory=1100M");
         daemons.add(running);
         soon().until(() -> Files.exists(head.state().resolve(StateFolder.SOCKET))
                 || !running.process().isAlive());
         assertThat(running.err()).content().contains("serves https://" + head.address() + ":42133");
-assertThat(running.process().info().arguments().orElseThrow()).contains("-Xmx1100m");
+        assertThat(running.process().info().arguments().orElseThrow()).contains("-Xmx1100m");
         assertThat(head.root()
                         .ducc("info --json")
                         .json(ClusterInfo.class)

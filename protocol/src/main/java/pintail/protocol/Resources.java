@@ -1,7 +1,5 @@
 package pintail.protocol;
 
-import java.util.stream.Stream;
-
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -11,6 +9,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
@@ -141,9 +140,9 @@ public record Resources(@JsonValue SortedMap<String, Long> amounts) {
         return times;
     }
 
-public static Resources sum(Stream<Resources> all) {
-SortedMap<String, Long> sum = new TreeMap<>();
-all.forEach(each -> each.amounts.forEach((resource, amount) -> sum.merge(resource, amount, Long::sum)));
-return new Resources(sum);
-}
+    public static Resources sum(Stream<Resources> all) {
+        SortedMap<String, Long> sum = new TreeMap<>();
+        all.forEach(each -> each.amounts.forEach((resource, amount) -> sum.merge(resource, amount, Long::sum)));
+        return new Resources(sum);
+    }
 }

@@ -153,7 +153,7 @@ final class Launcher {
             int level = Runtime.getRuntime().availableProcessors() < CORES_TO_OPTIMISE ? 1 : 4;
             command.addAll(List.of(
                     "-XX:+UseG1GC",
-                    "-XX:MaxGCPauseMillis=80",
+                    "-XX:MaxGCPauseMillis=30",
                     "-XX:TieredStopAtLevel=" + level,
                     "-XX:ReservedCodeCacheSize=240m",
                     "-Xms" + heap / 2 / Sizes.MIB + "m"));

@@ -23,6 +23,11 @@ final class NodeAccounting {
     private final PublishedMap map;
     private final Duration timeout;
 
+    /** Ticks for which the patience of a mass silence still holds. */
+    private long grace;
+
+    private int lastFading;
+
     NodeAccounting(PublishedMap map, Settings settings) {
         this.map = map;
         this.timeout = settings.duration(Setting.NODE_TIMEOUT);
@@ -50,9 +55,12 @@ final class NodeAccounting {
                 }
             }
         }
-        Duration limit = fading.size() >= MASS_SILENCE && 2 * fading.size() > watched
-                ? timeout.multipliedBy(PATIENCE_IN_MASS_SILENCE)
-                : timeout;
+        boolean mass = fading.size() >= MASS_SILENCE && 2 * fading.size() > watched;
+        // Thousands of nodes take a while to come back, and the last must not be given up while others still do.
+        boolean returning = grace > 0 && fading.size() < lastFading;
+        grace = mass || returning ? timeout.dividedBy(Silence.TICK) : Math.max(0, grace - 1);
+        lastFading = fading.size();
+        Duration limit = grace > 0 ? timeout.multipliedBy(PATIENCE_IN_MASS_SILENCE) : timeout;
         SortedMap<NodeName, String> lost = new TreeMap<>();
         fading.stream()
                 .filter(node -> silence.of(node).compareTo(limit) > 0)

@@ -10,8 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -146,7 +144,9 @@ public sealed class MapIndex permits OrMap, PublishedMap {
 
     /** Derived from the live shares, so that it is right even after a node changes size. */
     public Resources freeOn(Machine node) {
-        return node.capacity().minus(Resources.sum(liveByNode.getOrDefault(node.name(), Map.of()).values().stream().map(process -> process.placement().resources())));
+        return node.capacity()
+                .minus(Resources.sum(liveByNode.getOrDefault(node.name(), Map.of()).values().stream()
+                        .map(process -> process.placement().resources())));
     }
 
     final Stream<ShareId> shareIds() {

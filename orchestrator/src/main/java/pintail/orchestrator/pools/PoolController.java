@@ -123,7 +123,8 @@ public final class PoolController {
     }
 
     private Surroundings surroundings(MapIndex map) {
-        Resources cluster = Resources.sum(map.nodes().values().stream().map(Machine::capacity)).plus(siteResources);
+        Resources cluster = Resources.sum(map.nodes().values().stream().map(Machine::capacity))
+                .plus(siteResources);
         return new Surroundings(cluster, smallestJob, clock.instant());
     }
 }

@@ -1,5 +1,8 @@
 package pintail.orchestrator.publication;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -10,7 +13,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Delta;
@@ -23,6 +28,7 @@ import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareOrder;
+import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
 import pintail.transport.Address;
 import pintail.transport.Messenger;
@@ -102,7 +108,7 @@ public final class AgentPublisher {
             Map.Entry<NodeName, List<ShareId>> next = nodes.next();
             nodes.remove();
             Optional.ofNullable(sessions.get(next.getKey()))
-                    .ifPresent(session -> send(next.getKey(), session, next.getValue(), false));
+                    .ifPresent(session -> send(next.getKey(), session, next.getValue(), null));
         }
         return nodes.hasNext();
     }
@@ -120,7 +126,7 @@ public final class AgentPublisher {
                             : 0);
             sessions.put(node, session);
         } else if (isInStep(session, report.synced())) {
-            send(node, session, List.of(), false);
+            send(node, session, List.of(), null);
             return;
         }
         if (session.snapshotAt != null
@@ -131,7 +137,17 @@ public final class AgentPublisher {
         session.snapshotAt = clock.instant();
         session.told.clear();
         session.behindSince = Instant.MAX;
-        send(node, session, map.liveOn(node).stream().map(WorkProcess::id).toList(), true);
+        Set<ShareId> reported = report.shares().stream().map(ShareStatus::id).collect(Collectors.toSet());
+        // An order holds a whole environment, which a restarted head need not send again for each of 200,000 shares.
+        Map<Boolean, List<ShareId>> byKept = map.liveOn(node).stream()
+                .collect(Collectors.partitioningBy(
+                        process -> process.wanted() && process.tenancy() == null && reported.contains(process.id()),
+                        Collectors.mapping(WorkProcess::id, Collectors.toList())));
+        List<ShareId> kept = requireNonNull(byKept.get(true));
+        for (ShareId share : kept) {
+            session.told.put(share, new Wish(null, null));
+        }
+        send(node, session, requireNonNull(byKept.get(false)), kept);
     }
 
     private boolean isInStep(Session session, NodeReport.@Nullable Synced synced) {
@@ -146,7 +162,9 @@ public final class AgentPublisher {
         return Duration.between(session.behindSince, now).compareTo(PATIENCE.plus(cadence.slack())) < 0;
     }
 
-    private void send(NodeName node, Session session, List<ShareId> shares, boolean snapshot) {
+    /** Only a snapshot has {@code kept}. */
+    private void send(NodeName node, Session session, List<ShareId> shares, @Nullable List<ShareId> kept) {
+        boolean snapshot = kept != null;
         List<ShareOrder> orders = new ArrayList<>();
         List<ShareId> removed = new ArrayList<>();
         for (ShareId id : shares) {
@@ -174,7 +192,14 @@ public final class AgentPublisher {
             session.rhythm = rhythm;
             messenger.send(
                     Address.agent(node),
-                    new ToAgent.Orders(session.id, ++session.sequence, snapshot, orders, removed, rhythm));
+                    new ToAgent.Orders(
+                            session.id,
+                            ++session.sequence,
+                            snapshot,
+                            orders,
+                            removed,
+                            rhythm,
+                            requireNonNullElse(kept, List.of())));
         }
     }
 

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.orchestrator.map.Delta;
@@ -21,18 +23,18 @@ class NodeAccountingTest {
     private final PublishedMap map = new PublishedMap();
     private final NodeAccounting accounting = new NodeAccounting(map, Settings.DEFAULTS);
 
-    /** Of 30 nodes, the last {@code silent} never report. Returns the tick at which they are given up. */
-    private int ticksUntilLost(int silent) {
+    /** Of 30 nodes, so many report at each tick. Returns the tick at which the others are given up. */
+    private int ticksUntilLost(IntUnaryOperator reporting) {
         Inventory inventory = new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
         List<Machine> nodes = IntStream.range(10, 40)
                 .mapToObj(number -> new Machine(new NodeName("n" + number), inventory, true, Machine.Overrides.NONE))
                 .toList();
         map.publish(new Delta(1, true, List.of(), List.of(), nodes, null, Delta.Removed.NOTHING));
         for (int tick = 1; ; tick++) {
-            nodes.subList(0, 30 - silent).forEach(node -> accounting.heardFrom(node.name()));
+            nodes.subList(0, reporting.applyAsInt(tick)).forEach(node -> accounting.heardFrom(node.name()));
             SortedMap<NodeName, String> lost = accounting.tick();
             if (!lost.isEmpty()) {
-                assertThat(lost).hasSize(silent);
+                assertThat(lost).hasSize(30 - reporting.applyAsInt(tick));
                 return tick;
             }
         }
@@ -41,6 +43,11 @@ class NodeAccountingTest {
     @ParameterizedTest
     @CsvSource({"1, 31", "15, 31", "16, 301", "30, 301"})
     void nodesThatFallSilentInAMassGetLonger(int silent, int tick) {
-        assertThat(ticksUntilLost(silent)).isEqualTo(tick);
+        assertThat(ticksUntilLost(any -> 30 - silent)).isEqualTo(tick);
+    }
+
+    @Test
+    void noneIsGivenUpWhileOthersAreStillComingBack() {
+        assertThat(ticksUntilLost(tick -> Math.min(29, tick / 5))).isEqualTo(29 * 5 + 30);
     }
 }

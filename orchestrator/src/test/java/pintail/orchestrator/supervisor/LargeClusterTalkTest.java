@@ -1,5 +1,7 @@
 package pintail.orchestrator.supervisor;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +32,6 @@ import pintail.resourcemanager.view.Machine;
 import pintail.transport.Address;
 import pintail.transport.Messenger;
 import pintail.transport.TokenSigner;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the head says to the agents and drivers of a cluster that is too large to hear everything from all the time. */
 class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
@@ -49,16 +50,29 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
         WorkProcess worker = map.processesOf(job.id()).get(1);
         Machine node = map.find(NODE).orElseThrow();
         publish(
-                Stream.concat(Stream.of(map.processesOf(job.id()).get(0)), IntStream.rangeClosed(2, SHARES)
-                        .mapToObj(number -> new WorkProcess(new ShareId(job.id(), number), worker.placement(), List.of(), worker.state(), null, worker.observed(), worker.activity(), worker.span(), null)))
+                Stream.concat(
+                                Stream.of(map.processesOf(job.id()).get(0)),
+                                IntStream.rangeClosed(2, SHARES)
+                                        .mapToObj(number -> new WorkProcess(
+                                                new ShareId(job.id(), number),
+                                                worker.placement(),
+                                                List.of(),
+                                                worker.state(),
+                                                null,
+                                                worker.observed(),
+                                                worker.activity(),
+                                                worker.span(),
+                                                null)))
                         .toList(),
                 IntStream.range(0, 10_000)
-                        .mapToObj(number -> new Machine(new NodeName("n" + number), node.inventory(), true, Machine.Overrides.NONE))
+                        .mapToObj(number ->
+                                new Machine(new NodeName("n" + number), node.inventory(), true, Machine.Overrides.NONE))
                         .toList());
     }
 
     private Delta publish(List<WorkProcess> processes, List<Machine> nodes) {
-        Delta delta = new Delta(published.sequence() + 1, false, List.of(job), processes, nodes, null, Delta.Removed.NOTHING);
+        Delta delta =
+                new Delta(published.sequence() + 1, false, List.of(job), processes, nodes, null, Delta.Removed.NOTHING);
         published.publish(delta);
         return delta;
     }
@@ -66,8 +80,14 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
     @Test
     void anAgentIsSlowedToAThirdOfTheTimeoutAndReportsThatCrossItsSnapshotBringNoOther() {
         AgentPublisher agents = new AgentPublisher(
-                published, new Launches(supervisors.cgroups(), new TokenSigner(new byte[] {1}, clock)), this, 1, cadence, clock);
-        NodeReport outOfStep = new NodeReport(new UUID(0, 0), 1, null, map.find(NODE).orElseThrow().inventory(), List.of());
+                published,
+                new Launches(supervisors.cgroups(), new TokenSigner(new byte[] {1}, clock)),
+                this,
+                1,
+                cadence,
+                clock);
+        NodeReport outOfStep = new NodeReport(
+                new UUID(0, 0), 1, null, map.find(NODE).orElseThrow().inventory(), List.of());
         NodeName idle = new NodeName("n2");
 
         agents.take(idle, outOfStep);

@@ -1,5 +1,7 @@
 package pintail.protocol.node;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
@@ -23,7 +25,8 @@ public sealed interface ToAgent {
      *
      * @param session the {@link NodeReport#session} that this answers; any other session ignores it
      * @param sequence rises by one with each message to the session within an epoch
-     * @param snapshot whether {@code shares} is the whole set, and not only what changed
+     * @param snapshot whether {@code shares} and {@code kept} are the whole set, and not only what changed
+     * @param kept shares that the agent has reported, and that are to go on as they are
      */
     @JsonTypeName("orders")
     record Orders(
@@ -32,10 +35,15 @@ public sealed interface ToAgent {
             boolean snapshot,
             List<ShareOrder> shares,
             List<ShareId> removed,
-            @Nullable Rhythm rhythm)
+            @Nullable Rhythm rhythm,
+            List<ShareId> kept)
             implements ToAgent {
+        public Orders {
+            kept = requireNonNullElse(kept, List.of());
+        }
+
         public Orders(UUID session, long sequence, boolean snapshot, List<ShareOrder> shares, List<ShareId> removed) {
-            this(session, sequence, snapshot, shares, removed, null);
+            this(session, sequence, snapshot, shares, removed, null, List.of());
         }
     }
 
