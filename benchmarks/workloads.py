@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import statistics
 import time
@@ -130,8 +131,8 @@ def stream(peer: Peer, count: int) -> Figures:
     began = time.monotonic()
     peer.stream_through_cat(count)
     seconds = time.monotonic() - began
-    items = peer.rest().ask("GET", "/work/last")["items"]
-    if items["retried"] or items["preempted"] or peer.ducc("results", "last").split() != list(map(str, range(count))):
+    results = map(json.loads, peer.ducc("results", "last", "--json").splitlines())
+    if [(each["item"], each["status"], each["attempts"]) for each in results] != [(str(i), "done", 1) for i in range(count)]:
         raise RuntimeError("items were lost or ran twice")
     return {"w5_items": count, "w5_s": seconds, "w5_items_per_s": count / seconds}
 
