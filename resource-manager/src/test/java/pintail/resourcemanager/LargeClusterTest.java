@@ -8,7 +8,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.Quota;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
 import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.Share;
 
 /** More work waits here than a round looks at, and nothing is reviewed: events alone must lead to the right plans. */
 class LargeClusterTest {
@@ -109,5 +113,73 @@ class LargeClusterTest {
         cluster.settle();
 
         assertThat(List.of(urgent.held(), idler.held())).containsExactly(1, 0);
+    }
+
+    @Test
+    void aRareKindOfNodeIsHeldForTheWorkThatNeedsAllOfIt() {
+        IntStream.range(0, 400).forEach(node -> cluster.node("n" + node, "cpus=1"));
+        cluster.node("rare", "cpus=4");
+        reserve("ann", 404);
+        cluster.settle();
+        TestCluster.Work large = cluster.submit("ann").reservation().each("cpus=4");
+
+        replaceEachOn("rare");
+
+        assertThat(large.held()).isEqualTo(1);
+    }
+
+    @Test
+    void aHoldLastsThoughManyOthersWaitAheadOfItsWork() {
+        cluster.node("n", "cpus=4").node("gpu", "cpus=0,gpus=1");
+        reserve("ann", 4);
+        cluster.submit("ann").reservation().each("gpus=1");
+        cluster.settle();
+        for (int user = 0; user < 12; user++) {
+            reserve("user" + user, 10).forEach(work -> work.each("gpus=1"));
+        }
+        TestCluster.Work large = cluster.submit("zoe").reservation().each("cpus=4");
+
+        replaceEachOn("n");
+
+        assertThat(large.held()).isEqualTo(1);
+    }
+
+    /** Ends the node's reservations one by one, and submits a small one for each. */
+    private void replaceEachOn(String node) {
+        cluster.settle();
+        for (Share share : List.copyOf(cluster.shares.values())) {
+            if (share.placement().node().value().equals(node)) {
+                cluster.works.get(share.id().work()).end();
+                reserve("ann", 1);
+                cluster.settle();
+            }
+        }
+    }
+
+    @Test
+    void dryRunsOfTwoUsersLeaveNobodyHeldToHalf() {
+        TestCluster small = new TestCluster().node("n", "cpus=4");
+        small.round();
+        WorkId draft = new WorkId(Long.MAX_VALUE);
+        TestCluster.Work work = small.submit("cy").reservation().each("cpus=4");
+        Demand real = work.demand();
+        for (String user : List.of("ann", "bob")) {
+            small.view.put(new Demand(
+                    draft,
+                    new UserName(user),
+                    real.standing(),
+                    real.needs(),
+                    real.appetite(),
+                    real.timing(),
+                    null,
+                    real.caution(),
+                    List.of()));
+            var unused = small.scheduler.rehearse(small.view, small.now, draft);
+            small.view.remove(draft);
+        }
+        work.each("cpus=2");
+        small.submit("cy").reservation().each("cpus=2");
+
+        assertThat(small.settled()).containsExactly(1, 1);
     }
 }

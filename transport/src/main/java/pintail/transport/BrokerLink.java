@@ -70,8 +70,8 @@ public final class BrokerLink implements Messenger, AutoCloseable {
         return open(
                 access,
                 epoch,
-                "vm://" + brokerName
-                        + "?create=false&async=false&jms.optimizeAcknowledge=true&jms.dispatchAsync=false");
+                "vm://" + brokerName + "?create=false&async=false&jms.optimizeAcknowledge=true&jms.dispatchAsync=false"
+                        + "&jms.optimizedAckScheduledAckInterval=250");
     }
 
     /** Fails at once if the broker cannot be reached, is not the one that is trusted, or refuses the credential. */

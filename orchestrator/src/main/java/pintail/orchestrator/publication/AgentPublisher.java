@@ -141,7 +141,10 @@ public final class AgentPublisher {
         // An order holds a whole environment, which a restarted head need not send again for each of 200,000 shares.
         Map<Boolean, List<ShareId>> byKept = map.liveOn(node).stream()
                 .collect(Collectors.partitioningBy(
-                        process -> process.wanted() && process.tenancy() == null && reported.contains(process.id()),
+                        process -> report.keeps()
+                                && process.wanted()
+                                && process.tenancy() == null
+                                && reported.contains(process.id()),
                         Collectors.mapping(WorkProcess::id, Collectors.toList())));
         List<ShareId> kept = requireNonNull(byKept.get(true));
         for (ShareId share : kept) {

@@ -18,6 +18,7 @@ import pintail.orchestrator.map.ServiceLink;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.Rhythm;
+import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.job.Roster;
 import pintail.protocol.service.ServiceName;
@@ -71,7 +72,10 @@ public final class RosterPublisher {
         Instant now = clock.instant();
         if (job != null && last != null && !awaitsAnswer(job, last)) {
             // A driver that is stopping waits to hear that its last report has come.
-            if (job.status().lastProcess() != last.lastProcess || !job.active()) {
+            if (job.status().lastProcess() != last.lastProcess
+                    || map.find(new ShareId(id, last.driver))
+                            .filter(WorkProcess::wanted)
+                            .isEmpty()) {
                 behind.add(id);
             }
             if (Duration.between(last.at, now).abs().compareTo(behind.contains(id) ? rhythm.beat() : rhythm.census())

@@ -11,6 +11,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.PublishedMap;
@@ -25,10 +27,13 @@ import pintail.protocol.Rhythm;
 import pintail.protocol.ShareId;
 import pintail.protocol.job.Roster;
 import pintail.protocol.node.NodeReport;
+import pintail.protocol.node.ShareOrder;
+import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.ProcessState;
 import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.Placement;
 import pintail.transport.Address;
 import pintail.transport.Messenger;
 import pintail.transport.TokenSigner;
@@ -79,13 +84,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
 
     @Test
     void anAgentIsSlowedToAThirdOfTheTimeoutAndReportsThatCrossItsSnapshotBringNoOther() {
-        AgentPublisher agents = new AgentPublisher(
-                published,
-                new Launches(supervisors.cgroups(), new TokenSigner(new byte[] {1}, clock)),
-                this,
-                1,
-                cadence,
-                clock);
+        AgentPublisher agents = agents();
         NodeReport outOfStep = new NodeReport(
                 new UUID(0, 0), 1, null, map.find(NODE).orElseThrow().inventory(), List.of());
         NodeName idle = new NodeName("n2");
@@ -101,6 +100,38 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
         now = now.plusSeconds(10);
         agents.take(idle, outOfStep);
         assertThat(sent).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRunningShareIsOrderedAgainOnlyToAnAgentTooOldToKeepIt(boolean keeps) {
+        NodeName node = new NodeName("n5");
+        WorkProcess like = map.processesOf(job.id()).get(1);
+        Placement there = new Placement(
+                like.role(),
+                node,
+                like.placement().resources(),
+                like.placement().pool(),
+                true);
+        ShareId id = new ShareId(job.id(), SHARES + 1);
+        publish(
+                List.of(new WorkProcess(
+                        id, there, List.of(), like.state(), null, like.observed(), like.activity(), like.span(), null)),
+                List.of());
+
+        agents().take(
+                        node,
+                        new NodeReport(
+                                new UUID(0, 0),
+                                1,
+                                null,
+                                map.find(NODE).orElseThrow().inventory(),
+                                List.of(new ShareStatus(id, 7L, null, ShareStatus.Usage.NONE, null)),
+                                keeps));
+
+        ToAgent.Orders snapshot = (ToAgent.Orders) sent.get(0);
+        assertThat(snapshot.kept()).isEqualTo(keeps ? List.of(id) : List.of());
+        assertThat(snapshot.shares()).extracting(ShareOrder::id).isEqualTo(keeps ? List.of() : List.of(id));
     }
 
     @Test
@@ -137,5 +168,15 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
     @Override
     public boolean connected() {
         return true;
+    }
+
+    private AgentPublisher agents() {
+        return new AgentPublisher(
+                published,
+                new Launches(supervisors.cgroups(), new TokenSigner(new byte[] {1}, clock)),
+                this,
+                1,
+                cadence,
+                clock);
     }
 }

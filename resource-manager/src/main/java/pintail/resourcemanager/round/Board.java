@@ -123,6 +123,8 @@ public final class Board {
         Demand demand = view.demand(work).orElse(null);
         if (old != null
                 && demand != null
+                && old.whole.user().equals(demand.user())
+                && old.whole.isJob() == demand.isJob()
                 && old.whole.standing().equals(demand.standing())
                 && old.whole.needs().equals(demand.needs())) {
             if (!old.isUnmovedBy(demand)) {
@@ -262,7 +264,10 @@ public final class Board {
         rounds++;
         for (Contender contender : called) {
             Optional<Obstacle> obstacle = round.obstacleOf(contender);
-            if (round.isRestless(contender)) {
+            // A hold lasts one round, so its holder must be called to the next.
+            if (round.isRestless(contender)
+                    || (round.heldRoomFor(contender)
+                            && obstacle.filter(waitlist::isCrowded).isPresent())) {
                 waitlist.wake(contender);
             } else if (obstacle.isPresent()) {
                 waitlist.park(contender, obstacle.get(), round.priceOf(contender));

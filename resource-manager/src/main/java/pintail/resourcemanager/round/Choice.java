@@ -31,7 +31,7 @@ final class Choice {
                 : asker.takesWholeNodes() ? Taste.SMALLEST : asker.policy.pack() ? Taste.PACK : Taste.SPREAD;
         Set<NodeName> struck = asker.demand.caution().avoidedAt(now).keySet();
         avoided = !struck.isEmpty()
-                        && shortlist.members().stream()
+                        && shortlist.members(Resources.NONE).stream()
                                 .anyMatch(offer -> !asker.shuns(offer.node()) && !struck.contains(offer.node()))
                 ? struck
                 : Set.of();
@@ -49,9 +49,9 @@ final class Choice {
                 .best(new NodeTree.Wish(shortlist, taste, least, offer -> admits(offer) && fits.test(offer)), now);
     }
 
-    /** A {@link Bag#sample} of them, with those of {@code others} that it admits, the best first. */
-    List<Offer> sample(int most, long draw, Supplier<Stream<Offer>> others) {
-        List<Offer> all = shortlist.members();
+    /** A {@link Bag#sample} of those that are large enough, with those of {@code others} that it admits, the best first. */
+    List<Offer> sample(Resources least, int most, long draw, Supplier<Stream<Offer>> others) {
+        List<Offer> all = shortlist.members(least);
         return Stream.concat(Bag.sample(all, most, draw).stream(), all.size() > most ? others.get() : Stream.empty())
                 .filter(this::admits)
                 .collect(Collectors.toMap(Offer::room, offer -> offer, (one, same) -> one, LinkedHashMap::new))

@@ -1,6 +1,7 @@
 package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,11 +27,13 @@ final class Explainer {
     private final Eligibility eligibility;
     private final Placer placer;
     private final Instant now;
+    private final boolean rehearsal;
 
     /** Those that ask the same of the nodes get the same answer. */
     record Question(Shortlist shortlist, Resources need, Demand.Start start, boolean held) {}
 
-    Explainer(Board board, Placer placer, Instant now) {
+    Explainer(Board board, Placer placer, Instant now, boolean rehearsal) {
+        this.rehearsal = rehearsal;
         this.board = board;
         this.eligibility = board.eligibility;
         this.placer = placer;
@@ -51,7 +54,10 @@ final class Explainer {
                     blocked.need(),
                     asker.demand.appetite().start(),
                     !blocked.held().isEmpty());
-            return board.verdicts.computeIfAbsent(question, first -> ofNodes(asker, blocked, lacks));
+            // A rehearsal's answer may name work that does not exist.
+            return rehearsal
+                    ? requireNonNullElseGet(board.verdicts.get(question), () -> ofNodes(asker, blocked, lacks))
+                    : board.verdicts.computeIfAbsent(question, first -> ofNodes(asker, blocked, lacks));
         }
         Wait wait = budget == null ? ofNodes(asker, blocked, lacks) : ofBudget(budget, blocked.need(), lacks);
         return inFull ? new Wait(wait.kind(), false, wait.reason(), wait.ruledOut(), holders(asker, lacks)) : wait;

@@ -89,8 +89,15 @@ final class Holds {
         kept.add(prospect.room());
     }
 
-    void releaseAll() {
-        kept.forEach(room -> room.hold = null);
+    /** Returns those who had a hold. */
+    Set<Contender> releaseAll() {
+        Set<Contender> holders = new HashSet<>();
+        for (Room room : kept) {
+            Optional.ofNullable(room.hold)
+                    .ifPresent(hold -> holders.add(hold.bid().contender()));
+            room.hold = null;
+        }
+        return holders;
     }
 
     /** Counts on the seats that the bid may preempt, and then on those that end first or, failing that, are oldest. */
@@ -130,7 +137,10 @@ final class Holds {
                 }
             }
             if (next == null) {
-                return Optional.empty();
+                // The seats outside a sample will end too, at a time that is not known.
+                return room.seats.all().size() > mostSeats && room.fitsWhenEmpty(need)
+                        ? Optional.of(new Prospect(room, new Hold(bid, need, Instant.MAX, gone), processes, missing))
+                        : Optional.empty();
             }
             gone.add(next);
             freed.add(next.resources(), 1);

@@ -99,7 +99,7 @@ final class Placer {
             }
             tried.add(vacant.get().room());
         }
-        List<Offer> offers = choice.sample(effort.nodes(), draw + ledger.mark(), () -> nodesOfYielders(asker));
+        List<Offer> offers = choice.sample(least, effort.nodes(), draw + ledger.mark(), () -> nodesOfYielders(asker));
         Optional<Outcome> placed = acceptFirst(bid, role, cheapestToClear(bid, offers, need), need, inTheWay);
         if (placed.isPresent()) {
             return placed.get();
@@ -120,7 +120,12 @@ final class Placer {
 
     /** The same ones in each round, so that a node which is held gets the time to empty. */
     List<Offer> nodesToHold(Contender asker) {
-        return choiceOf(asker, Role.WORKER).sample(effort.nodes(), asker.work().value(), Stream::empty);
+        return choiceOf(asker, Role.WORKER)
+                .sample(
+                        asker.demand.needs().each(),
+                        effort.nodes(),
+                        asker.work().value(),
+                        Stream::empty);
     }
 
     /** A sample of nodes could miss a user whose few shares should all go, so each of a sample of users adds one. */

@@ -57,6 +57,7 @@ final class Round {
 
     private final Set<Contender> victims = new LinkedHashSet<>();
     private final List<WorkId> owed = new ArrayList<>();
+    private Set<Contender> holders = Set.of();
     private int allowed;
     private int granted;
     private int promises;
@@ -72,7 +73,7 @@ final class Round {
         fairness = new Fairness(board.rooms, board.eligibility, precedents, now);
         holds = new Holds(fairness, now, board.effort);
         placer = new Placer(board, fairness, holds, now);
-        explainer = new Explainer(board, placer, now);
+        explainer = new Explainer(board, placer, now, explainedInFull != null);
         shrinker = new Shrinker(board.rooms, ledger, board.eligibility);
         leftovers = new Leftovers(board.rooms, ledger, fairness, placer, board.site);
     }
@@ -95,13 +96,17 @@ final class Round {
                             .toList());
         } finally {
             ledger.rollBackTo(0);
-            holds.releaseAll();
+            holders = holds.releaseAll();
             called.forEach(Contender::reset);
         }
     }
 
     Set<Contender> victims() {
         return victims;
+    }
+
+    boolean heldRoomFor(Contender contender) {
+        return holders.contains(contender);
     }
 
     boolean hasServed(Contender contender) {

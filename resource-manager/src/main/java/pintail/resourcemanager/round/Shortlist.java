@@ -1,13 +1,16 @@
 package pintail.resourcemanager.round;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToIntFunction;
-import org.jspecify.annotations.Nullable;
+import pintail.protocol.Resources;
 
 /** The nodes that one kind of work may use, in tiers from the most welcome down. It is laid out as {@link NodeTree} is. */
 final class Shortlist {
     static final int TIERS = 4;
     static final int RULED_OUT = -1;
+    private static final int MOST_SIZES = 16;
 
     private final ToIntFunction<Offer> tierOf;
     private final List<Offer> nodes;
@@ -15,7 +18,7 @@ final class Shortlist {
     /** For each branch, a bit for each tier that it has a node of. */
     private final byte[] tiers;
 
-    private @Nullable List<Offer> members;
+    private final Map<Resources, List<Offer>> membersBySize = new HashMap<>();
 
     Shortlist(List<Offer> nodes, ToIntFunction<Offer> tierOf) {
         this.nodes = nodes;
@@ -33,7 +36,7 @@ final class Shortlist {
         for (int branch = leaf / 2; branch > 0; branch /= 2) {
             tiers[branch] = (byte) (tiers[2 * branch] | tiers[2 * branch + 1]);
         }
-        members = null;
+        membersBySize.clear();
     }
 
     boolean has(int branch, int tier) {
@@ -45,11 +48,16 @@ final class Shortlist {
         return bit == 0 ? RULED_OUT : Integer.numberOfTrailingZeros(bit);
     }
 
-    /** By name. */
-    List<Offer> members() {
-        if (members == null) {
-            members = nodes.stream().filter(offer -> tierOf(offer) != RULED_OUT).toList();
+    /** Those that would have room for {@code least} if they were empty, by name. */
+    List<Offer> members(Resources least) {
+        if (membersBySize.size() > MOST_SIZES) {
+            membersBySize.clear();
         }
-        return members;
+        return membersBySize.computeIfAbsent(
+                least,
+                size -> nodes.stream()
+                        .filter(offer ->
+                                tierOf(offer) != RULED_OUT && offer.room().fitsWhenEmpty(size))
+                        .toList());
     }
 }

@@ -97,6 +97,11 @@ final class Waitlist {
         }
     }
 
+    /** Whether one more line behind it might not be called. */
+    boolean isCrowded(Obstacle obstacle) {
+        return behind.getOrDefault(obstacle, Map.of()).size() >= effort.lines();
+    }
+
     void loosen(Obstacle obstacle) {
         if (behind.containsKey(obstacle)) {
             loosened.add(obstacle);
