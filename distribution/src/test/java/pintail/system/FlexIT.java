@@ -104,18 +104,22 @@ class FlexIT {
     private void theZeroNodeManagerGrowsThenGivesWayToAJob() throws IOException {
         NodeName node = task(view(), "zero").node();
         assertThat(task(view(), "zero").size()).isEqualTo(Resources.NONE);
+        long freeBefore = api.node(node).freeMemoryBytes();
         Shell.Running application = submitApplication();
-        FlexView grown = awaitView(view ->
-                task(view, "zero").containers() == 3 || !application.process().isAlive());
+        // A master can repeat a request that YARN has just met, which brings a fourth placeholder for a few seconds.
+        Resources three = Resources.of(3 * CONTAINER, 3000);
+        FlexView grown = awaitView(view -> (task(view, "zero").containers() == 3
+                        && task(view, "zero").size().equals(three))
+                || !application.process().isAlive());
         assertThat(application.process().isAlive())
                 .as(Files.readString(application.err()))
                 .isTrue();
-        assertThat(task(grown, "zero").size()).isEqualTo(Resources.of(3 * CONTAINER, 3000));
+
         assertThat(task(grown, "small").containers())
                 .as("the application's master")
                 .isEqualTo(1);
 
-        long memory = api.node(node).freeMemoryBytes() + CONTAINER;
+        long memory = freeBefore - 2 * CONTAINER;
         WorkId job = me.submit(
                 "submit --range 1-1 --cpus 0.1 --machines " + node + " --memory " + memory / Sizes.MIB + "M -- true");
         api.awaitWork(
@@ -124,8 +128,7 @@ class FlexIT {
 
         sandbox.head().orElseThrow().kill();
         api = sandbox.up("").api();
-        FlexView resumed = awaitView(view -> task(view, "zero").containers() == 3);
-        assertThat(resumed.tasks()).isEqualTo(grown.tasks());
+        awaitView(view -> view.tasks().equals(grown.tasks()));
         assertThat(Api.runningWorkers(api.work(job))).isEmpty();
         assertThat(api.work(job).items().done()).isZero();
 

@@ -92,6 +92,8 @@ class LogsAndDoctorIT {
             owner.ducc("log-level debug").refused(1, "only an administrator");
         }
 
+        await().atMost(PATIENCE).until(() -> Files.exists(sandbox.state().resolve("logs/head.log.1")));
+
         WorkId running = me.submit("run --detach -- sleep 600");
         api.awaitRunning(running, 1);
         WorkId waiting = me.submit("submit --range 1-3 --after " + running + " -- true");
@@ -111,7 +113,6 @@ class LogsAndDoctorIT {
                 .containsSubsequence("Received", "Running", "Completing", "process 1 ended", "Completed")
                 .doesNotHaveDuplicates();
 
-        assertThat(sandbox.state().resolve("logs/head.log.1")).exists();
         String daemonLogs = me.bash("cat \"$DUCC_STATE\"/logs/*").out();
         assertThat(daemonLogs).contains("TRACE", "DEBUG Agent: Orders").doesNotContain("swordfish", api.token());
     }
