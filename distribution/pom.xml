@@ -7,7 +7,11 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>distribution</artifactId>
-  <description>The installable folder, and system tests that drive real processes</description>
+  <description>The release's archive, and system tests that drive real processes</description>
+
+  <properties>
+    <it.threads>4</it.threads>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -86,19 +90,40 @@
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+        </configuration>
         <executions>
           <execution>
+            <id>folder</id>
             <phase>package</phase>
             <goals>
               <goal>single</goal>
             </goals>
             <configuration>
               <finalName>pintail</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
               <descriptors>
                 <descriptor>src/assembly/pintail.xml</descriptor>
               </descriptors>
+            </configuration>
+          </execution>
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>pintail-${project.version}</finalName>
+              <descriptors>
+                <descriptor>src/assembly/archive.xml</descriptor>
+              </descriptors>
+              <tarLongFileMode>posix</tarLongFileMode>
+              <overrideUid>0</overrideUid>
+              <overrideGid>0</overrideGid>
+              <overrideUserName>root</overrideUserName>
+              <overrideGroupName>root</overrideGroupName>
             </configuration>
           </execution>
         </executions>
@@ -159,8 +184,21 @@
           </environmentVariables>
           <systemPropertyVariables>
             <pintail.home>${project.build.directory}/pintail</pintail.home>
+            <pintail.archive>${project.build.directory}/pintail-${project.version}.tar.gz</pintail.archive>
             <pintail.hadoop>${project.build.directory}/hadoop</pintail.hadoop>
           </systemPropertyVariables>
+          <properties>
+            <!-- Much of a system test is waiting, so several classes run at once. -->
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.classes.default = concurrent
+              junit.jupiter.execution.parallel.config.executor-service = worker_thread_pool
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = ${it.threads}
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size = ${it.threads}
+              junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
+            </configurationParameters>
+          </properties>
         </configuration>
       </plugin>
     </plugins>

@@ -5,13 +5,13 @@
 set -e
 umask 022
 archive=/var/lib/pintail-provision/pintail.tar.gz
-mkdir -p /opt /var/lib/pintail-provision
+mkdir -p /opt/pintail /var/lib/pintail-provision
 curl --fail --silent --show-error --location --retry 5 --output "$archive" --url "&pintail_url;"
 sha256="<var name="pintail_sha256"/>"
 if [ -n "$sha256" ]; then
     echo "$sha256  $archive" | sha256sum --check --quiet
 fi
-tar -xzf "$archive" -C /opt --no-same-owner
+tar -xzf "$archive" -C /opt/pintail --strip-components=1 --no-same-owner
 rm "$archive"
 test -x /opt/pintail/bin/ducc
 ln -sfn /opt/pintail/bin/ducc /usr/local/bin/ducc

@@ -7,9 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.util.List;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.WorkId;
 import pintail.protocol.state.StateFolder;
@@ -24,7 +22,6 @@ class BackupIT {
 
     @Test
     void aRestoreIsANewIncarnationAndAColdStartEndsItsWork() throws IOException {
-        Awaitility.setDefaultTimeout(Duration.ofSeconds(90));
         try (Sandbox sandbox = new Sandbox()) {
             Shell me = sandbox.up("--memory 4G --cpus 4").shell();
             Api old = sandbox.api();

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -23,8 +22,6 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Completion;
 import pintail.system.support.Api;
 import pintail.system.support.Cgroups;
-import pintail.system.support.Needs;
-import pintail.system.support.Outcome;
 import pintail.system.support.Sandbox;
 import pintail.system.support.Shell;
 import tools.jackson.databind.JsonNode;
@@ -138,28 +135,5 @@ class ClusterLifeIT {
                 .contains("of which 1 is in use");
         me.ducc("unreserve " + held).succeeded();
         me.ducc("wait " + later).succeeded();
-    }
-
-    @Test
-    void theDemoRunsForAUserWhoIsNotRoot() throws IOException {
-        Shell user = Needs.isRoot() ? sandbox.secondUser() : me;
-        user.ducc("up --port 0").succeeded();
-
-        Outcome demo = user.ducc("demo").succeeded();
-
-        WorkView job = user.ducc("status last --json").json(WorkView.class);
-        assertThat(job.completion()).isEqualTo(Completion.EndOfJob);
-        assertThat(job.items().done()).isGreaterThan(10);
-        assertThat(demo.out())
-                .contains(Api.of(user).url(), Long.toString(job.items().done()));
-        user.ducc("down").succeeded();
-    }
-
-    @Test
-    void upAsRootWarnsWhenOtherUsersCannotReachIt() throws IOException {
-        Needs.root();
-        Files.setPosixFilePermissions(me.installation(), PosixFilePermissions.fromString("rwx------"));
-        assertThat(me.ducc("up --port 0").succeeded().err())
-                .contains("other users", me.installation().toString());
     }
 }

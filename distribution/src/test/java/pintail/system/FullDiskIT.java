@@ -7,13 +7,10 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import org.awaitility.Awaitility;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.orchestrator.store.Database;
@@ -28,11 +25,6 @@ import pintail.system.support.Shell;
 import pintail.system.support.SmallDisk;
 
 class FullDiskIT {
-    @BeforeAll
-    static void bePatient() {
-        Awaitility.setDefaultTimeout(Duration.ofSeconds(90));
-    }
-
     @Test
     void aFullDiskStopsAcknowledgementsButNotWork() throws IOException {
         try (Sandbox sandbox = new Sandbox();

@@ -38,6 +38,13 @@ class RecoveryIT extends OnSharedCluster {
         await().until(() -> api.nodes().stream().allMatch(node -> node.shares() == 0));
     }
 
+    /** Other tests' clusters run on these jars too, and must not notice either. */
+    private void replaceJarsWithCopies() {
+        me.in(me.installation().resolve("lib"))
+                .bash("for jar in pintail.*.jar; do cp -p $jar ../new && mv ../new $jar; done")
+                .succeeded();
+    }
+
     @Test
     void aKilledAgentAndThenAnUpgradedOneReattachAndLearnWhatEndedMeanwhile() {
         Gated job = Gated.job(api, me, 6, Map.of("processes", 1, "machines", "n1"));
@@ -48,8 +55,7 @@ class RecoveryIT extends OnSharedCluster {
             Victim process = sandbox.victim(program.workers(1).get(0));
             if (upgrade) {
                 sandbox.agent(N1).orElseThrow().terminate();
-                me.bash("cd ../pintail/lib && for jar in pintail.*.jar; do cp -p $jar new && mv new $jar; done")
-                        .succeeded();
+                replaceJarsWithCopies();
             } else {
                 sandbox.agent(N1).orElseThrow().kill();
             }

@@ -4,14 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** For tests that leave the cluster as they found it: they share one, of two nodes with 4G and two CPUs each. */
+/**
+ * For tests that leave the cluster as they found it. Those that run on one thread, and so never at once, share a cluster of
+ * two nodes with 4G and two CPUs each.
+ */
 public abstract class OnSharedCluster {
     protected Sandbox sandbox;
     protected Shell me;
@@ -20,7 +21,6 @@ public abstract class OnSharedCluster {
     private record Shared(Sandbox sandbox, Api api) implements AutoCloseable {
         static Shared start() {
             try {
-                Awaitility.setDefaultTimeout(Duration.ofSeconds(90));
                 Sandbox sandbox =
                         new Sandbox().up("--nodes 2 --memory 4G --cpus 2 --gpus 2 --set rm.preemption.grace=2s");
                 return new Shared(sandbox, sandbox.api());
@@ -38,8 +38,8 @@ public abstract class OnSharedCluster {
     @RegisterExtension
     final BeforeEachCallback sharing = context -> {
         Shared shared = context.getRoot()
-                .getStore(ExtensionContext.Namespace.GLOBAL)
-                .computeIfAbsent(Shared.class, key -> Shared.start(), Shared.class);
+                .getStore(ExtensionContext.Namespace.create(OnSharedCluster.class))
+                .computeIfAbsent(Thread.currentThread(), key -> Shared.start(), Shared.class);
         sandbox = shared.sandbox();
         me = sandbox.shell();
         api = shared.api();

@@ -7,34 +7,42 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.springframework.util.FileSystemUtils;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.state.StateFolder;
 
-/** A copy of the installation and a state folder that every user can reach. Closing it runs {@code ducc down}, and
- * removes it unless the system property {@code pintail.keep} is true. */
+/**
+ * A home and a state folder that every user can reach. Closing it runs {@code ducc down}, and removes it unless the system
+ * property {@code pintail.keep} is true.
+ */
 public final class Sandbox implements AutoCloseable {
+    static {
+        Awaitility.setDefaultTimeout(Duration.ofSeconds(90));
+    }
+
+    private final Path installation;
     private final Path root;
     private final Shell shell;
     private final Set<Victim> victims = ConcurrentHashMap.newKeySet();
 
     public Sandbox() throws IOException {
+        this(Installation.shared());
+    }
+
+    public Sandbox(Path installation) throws IOException {
+        this.installation = installation;
         root = Files.createTempDirectory("pintail test ");
         Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwxrwxrwx"));
         shell = shellAt("me", List.of());
-        shell.with("FROM", System.getProperty("pintail.home"))
-                .bash("cp -a \"$FROM\" ../pintail && chmod -R a+rX ../pintail")
-                .succeeded();
-        // Each copy makes its own class archives, and the daemons' cost more than a few starts gain.
-        for (String daemon : List.of("head", "agent")) {
-            Files.delete(root.resolve("pintail/classlists/" + daemon + ".classlist"));
-        }
     }
 
     Shell shellAt(String home, List<String> prefix) throws IOException {
@@ -42,11 +50,11 @@ public final class Sandbox implements AutoCloseable {
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
         Map<String, String> environment = Map.of(
                 "HOME", folder.toString(),
-                "PATH", root.resolve("pintail/bin") + ":/usr/local/bin:/usr/bin:/bin:" + System.getenv("PATH"),
+                "PATH", installation.resolve("bin") + ":/usr/local/bin:/usr/bin:/bin:" + System.getenv("PATH"),
                 "LANG", "C.UTF-8",
                 "JAVA_HOME", System.getProperty("java.home"),
                 "DUCC_STATE", state().toString());
-        return new Shell(root.resolve("pintail"), folder, environment, prefix);
+        return new Shell(installation, folder, environment, prefix);
     }
 
     public Path state() {
@@ -144,8 +152,17 @@ public final class Sandbox implements AutoCloseable {
     @Override
     public void close() throws IOException {
         resumeAll();
+        // An agent's helpers show nothing of the sandbox but their parent.
+        List<ProcessHandle> offspring =
+                processes().stream().flatMap(ProcessHandle::descendants).toList();
         Outcome down = shell.ducc("down");
-        List<ProcessHandle> left = processes();
+        List<ProcessHandle> left = Stream.concat(processes().stream(), offspring.stream())
+                .distinct()
+                .toList();
+        List<String> commands = left.stream()
+                .map(Sandbox::commandLine)
+                .filter(line -> !line.isEmpty())
+                .toList();
         left.forEach(ProcessHandle::destroyForcibly);
         if (Boolean.getBoolean("pintail.keep")) {
             System.out.println("Kept " + root);
@@ -153,6 +170,6 @@ public final class Sandbox implements AutoCloseable {
             FileSystemUtils.deleteRecursively(root);
         }
         down.succeeded();
-        assertThat(left).as("processes left after ducc down").isEmpty();
+        assertThat(commands).as("processes left after ducc down").isEmpty();
     }
 }

@@ -11,7 +11,8 @@ record UimaExample(Shell shell) {
         Needs.program("mvn");
         Path folder = home.folder().resolve("uima-example");
         if (!Files.exists(folder.resolve("documents"))) {
-            home.bash("cp -r ../pintail/examples/uima uima-example && uima-example/setup")
+            home.with("FROM", home.installation().toString())
+                    .bash("cp -r \"$FROM/examples/uima\" uima-example && uima-example/setup")
                     .succeeded();
         }
         return new UimaExample(home.in(folder));
