@@ -11,7 +11,9 @@ import pintail.protocol.Refusal;
 
 /** Durations written {@code 500ms}, {@code 90s}, {@code 5m}, {@code 2h}, {@code 7d} or {@code 1h30m}. */
 public final class Durations {
-    private static final String PART = "(\\d{1,9}(?:\\.\\d{1,9})?) *(ms|s|m|h|d) *";
+    /** Enough digits for the longest duration in milliseconds. */
+    private static final String PART = "(\\d{1,13}(?:\\.\\d{1,9})?) *(ms|s|m|h|d) *";
+
     private static final Pattern ONE_PART = Pattern.compile(PART);
     private static final Pattern WHOLE = Pattern.compile("(?:" + PART + "){1,5}");
     private static final Map<String, Long> MILLIS =
@@ -25,11 +27,10 @@ public final class Durations {
         if (!WHOLE.matcher(plain).matches()) {
             throw Refusal.invalid("'" + text + "' is not a duration: write it like 90s, 5m, 2h or 7d");
         }
-        Duration total = Duration.ofMillis(ONE_PART.matcher(plain)
+        Duration total = Duration.ofMillis(Math.round(ONE_PART.matcher(plain)
                 .results()
-                .mapToLong(part ->
-                        Math.round(Double.parseDouble(part.group(1)) * requireNonNull(MILLIS.get(part.group(2)))))
-                .sum());
+                .mapToDouble(part -> Double.parseDouble(part.group(1)) * requireNonNull(MILLIS.get(part.group(2))))
+                .sum()));
         if (total.compareTo(LONGEST) > 0) {
             throw Refusal.invalid("'" + text + "' is over the longest duration, " + format(LONGEST));
         }

@@ -56,6 +56,7 @@ class UnitsTest {
         "5m,PT5M,5m",
         "2h,PT2H,2h",
         "7d,P7D,7d",
+        "3153600000000ms,P36500D,36500d",
         "1h30m,PT1H30M,1h30m",
         "1.5s,PT1.5S,1.5s",
         "200ms,PT0.2S,200ms"
