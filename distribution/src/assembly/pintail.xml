@@ -17,6 +17,8 @@
         <include>duccbook/**</include>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CONTRIBUTING.md</include>
+        <include>benchmarks/README.md</include>
       </includes>
       <excludes>
         <exclude>examples/yarn/target/**</exclude>

@@ -5,28 +5,66 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ManualTest {
-    private static final Pattern LINK = Pattern.compile("]\\((?!http)([^)#]+)[^)]*\\)");
+    private static final Path BOOK = Path.of("../duccbook");
+    private static final Pattern LINK = Pattern.compile("]\\((?!http)([^)#]*)(?:#([^)]*))?\\)");
+    private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
+
+    static List<Path> pages() throws IOException {
+        Stream<Path> others = Stream.of("README.md", "CONTRIBUTING.md", "examples/README.md", "benchmarks/README.md")
+                .map(BOOK::resolveSibling);
+        return Stream.concat(others, book().stream()).toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyLinkLeadsToAFileAndItsHeading(Path page) throws IOException {
+        for (MatchResult link : LINK.matcher(prose(page)).results().toList()) {
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+            assertThat(target).exists();
+            if (link.group(2) != null) {
+                assertThat(anchors(target)).as("the headings of %s", target).contains(link.group(2));
+            }
+        }
+    }
 
     @Test
-    void everyLinkLeadsToAFile() throws IOException {
-        List<Path> pages = new ArrayList<>(
-                List.of(Path.of("../README.md"), Path.of("../examples/README.md"), Path.of("../benchmarks/README.md")));
-        try (Stream<Path> book = Files.list(Path.of("../duccbook"))) {
-            book.filter(file -> file.toString().endsWith(".md")).forEach(pages::add);
+    void theContentsListEveryPage() throws IOException {
+        Path contents = BOOK.resolve("README.md");
+        assertThat(LINK.matcher(prose(contents)).results().map(link -> BOOK.resolve(link.group(1))))
+                .containsAll(
+                        book().stream().filter(page -> !page.equals(contents)).toList());
+    }
+
+    private static List<Path> book() throws IOException {
+        try (Stream<Path> files = Files.list(BOOK)) {
+            return files.filter(file -> file.toString().endsWith(".md"))
+                    .sorted()
+                    .toList();
         }
-        for (Path page : pages) {
-            LINK.matcher(Files.readString(page))
-                    .results()
-                    .forEach(link -> assertThat(page.resolveSibling(link.group(1)))
-                            .as("a link in %s", page)
-                            .exists());
-        }
+    }
+
+    private static String prose(Path page) throws IOException {
+        return Files.readString(page).replaceAll("(?s)```.*?```", "");
+    }
+
+    /** As GitHub makes them. */
+    private static List<String> anchors(Path page) throws IOException {
+        return HEADING.matcher(prose(page))
+                .results()
+                .map(heading -> heading.group(1)
+                        .toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .replace(' ', '-'))
+                .toList();
     }
 }
