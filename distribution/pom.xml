@@ -74,6 +74,9 @@
                 <fileset>
                   <directory>${project.build.directory}/pintail</directory>
                 </fileset>
+                <fileset>
+                  <directory>${project.build.directory}/share</directory>
+                </fileset>
               </filesets>
             </configuration>
           </execution>
@@ -85,6 +88,27 @@
           <execution>
             <id>default-jar</id>
             <phase>none</phase>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>completion-and-man-pages</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>pintail.distribution.ShellFiles</mainClass>
+              <arguments>
+                <argument>${project.build.directory}/share</argument>
+                <argument>${project.version}</argument>
+              </arguments>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -1,9 +1,7 @@
 package pintail.cli;
 
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import pintail.cli.client.Warming;
 import pintail.cli.compat.UserCommands;
 import pintail.cli.compat.admin.AdminCommands;
@@ -17,28 +15,10 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Parser;
 import pintail.cli.syntax.Spelling;
 import pintail.cli.syntax.Verb;
-import pintail.protocol.Refusal;
-import pintail.protocol.UserName;
 
 /** The {@code ducc} command: picks the subcommand, and turns whatever goes wrong into one line and an exit code. */
 public final class Ducc {
-    /** It runs the head's code, so {@code bin/ducc} starts it in place of this class. */
-    private static final String SIMULATE = "simulate";
-
-    /** As for {@link #SIMULATE}. */
-    private static final String RESTORE = "restore";
-
-    private static final Option<UserName> AS =
-            Option.of("--as", "USER", "Act as that user (administrators)", Ducc::login);
-
     private Ducc() {}
-
-    private static UserName login(String text) {
-        if (!text.matches("\\p{Graph}+")) {
-            throw Refusal.invalid("'" + text + "' is not a login");
-        }
-        return new UserName(text);
-    }
 
     public static void main(String[] words) {
         // Options are parsed as text, so picocli need not load its converters for dates and SQL.
@@ -71,13 +51,7 @@ public final class Ducc {
         Command command = named.create();
         for (Verb verb : command.verbs()) {
             if (!words.isEmpty() && words.get(0).equals(verb.word())) {
-                return run(
-                        named,
-                        named.word() + " " + verb.word(),
-                        verb.summary(),
-                        verb,
-                        words.subList(1, words.size()),
-                        caller);
+                return run(named, verb, words.subList(1, words.size()), caller);
             }
         }
         if (!command.verbs().isEmpty() && !words.isEmpty() && !words.get(0).startsWith("-")) {
@@ -85,19 +59,18 @@ public final class Ducc {
             throw Failure.usage("unknown command '" + named.word() + " " + words.get(0) + "': "
                     + Spelling.hint(words.get(0), known, "`ducc " + named.word() + " --help` lists them"));
         }
-        return run(named, named.word(), named.summary(), command, words, caller);
+        return run(named, command, words, caller);
     }
 
-    private static int run(
-            Subcommand named, String name, String summary, Command command, List<String> words, Caller caller)
-            throws IOException {
-        Parser parser = new Parser(name, summary, command.syntax().with(named.isAboutWork() ? List.of(AS) : List.of()));
+    private static int run(Subcommand named, Command command, List<String> words, Caller caller) throws IOException {
+        Parser parser = named.parser(command);
         Arguments arguments = parser.parse(words);
         if (!arguments.has(Option.HELP)) {
-            return command.run(arguments, arguments.get(AS).map(caller::as).orElse(caller));
+            return command.run(
+                    arguments, arguments.get(Subcommand.AS).map(caller::as).orElse(caller));
         }
         Table verbs = new Table();
-        command.verbs().forEach(verb -> verbs.row("ducc " + name + " " + verb.word(), verb.summary()));
+        command.verbs().forEach(verb -> verbs.row("ducc " + named.word() + " " + verb.word(), verb.summary()));
         String more = command.verbs().isEmpty()
                 ? ""
                 : "\nCommands, each with its own --help:\n" + verbs.toString().indent(2);
@@ -115,7 +88,7 @@ public final class Ducc {
             throw unknown(first);
         }
         if (words.size() < 2) {
-            caller.terminal().print(overview());
+            caller.terminal().print(Overview.text());
             return Exit.OK;
         }
         Subcommand topic = Subcommand.find(words.get(1));
@@ -126,36 +99,7 @@ public final class Ducc {
     }
 
     private static Failure unknown(String word) {
-        List<String> known = Stream.concat(
-                        Arrays.stream(Subcommand.values()).map(Subcommand::word), Stream.of(RESTORE, SIMULATE))
-                .toList();
-        return Failure.usage(
-                "unknown command '" + word + "': " + Spelling.hint(word, known, "`ducc --help` lists them"));
-    }
-
-    private static String overview() {
-        Table commands = new Table();
-        for (Subcommand command : Subcommand.values()) {
-            commands.row(command.word(), command.summary());
-        }
-        commands.row(RESTORE, "Make the state folder a new incarnation of a backup's cluster");
-        commands.row(SIMULATE, "Replay a trace through the scheduler to try a policy; needs no cluster");
-        return """
-                Usage: ducc COMMAND [options]
-
-                Pintail runs jobs and programs on a cluster of Linux machines.
-
-                Commands:
-                %s
-                Examples:
-                  ducc demo
-                  ducc submit --glob '*.csv' --wait -- gzip -k {}
-                  ducc results last
-
-                DUCC's own commands, such as ducc_submit and ducc_services, are in the same folder as this one.
-                `ducc COMMAND --help` shows a command's options and examples; `ducc --version` the version.
-                The cluster is found by DUCC_URL and DUCC_TOKEN, else the state folder DUCC_STATE, else this
-                machine's agent, else ~/.local/state/ducc.
-                """.formatted(commands.toString().indent(2));
+        return Failure.usage("unknown command '" + word + "': "
+                + Spelling.hint(word, Overview.commands().keySet(), "`ducc --help` lists them"));
     }
 }

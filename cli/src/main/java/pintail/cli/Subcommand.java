@@ -1,6 +1,7 @@
 package pintail.cli;
 
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.access.AdministratorsCommand;
@@ -33,6 +34,10 @@ import pintail.cli.submit.RetryCommand;
 import pintail.cli.submit.RunCommand;
 import pintail.cli.submit.SubmitCommand;
 import pintail.cli.syntax.Command;
+import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Parser;
+import pintail.cli.syntax.Syntax;
+import pintail.cli.syntax.Verb;
 import pintail.cli.work.CancelCommand;
 import pintail.cli.work.ListCommand;
 import pintail.cli.work.LogsCommand;
@@ -42,6 +47,8 @@ import pintail.cli.work.StatusCommand;
 import pintail.cli.work.UnreserveCommand;
 import pintail.cli.work.WaitCommand;
 import pintail.cli.work.WhyCommand;
+import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
 
 /** Every subcommand, in the order of the help. Only the one that is named gets built, which keeps start-up short. */
 enum Subcommand {
@@ -85,6 +92,9 @@ enum Subcommand {
     AUDIT("Show the uses of privileges, and refused attempts"),
     BACKUP("Save a running cluster's work, history, pools and settings to a file");
 
+    static final Option<UserName> AS =
+            Option.of("--as", "USER", "Act as that user (administrators)", Subcommand::login);
+
     private final String summary;
 
     Subcommand(String summary) {
@@ -108,9 +118,20 @@ enum Subcommand {
         return summary;
     }
 
-    /** Such a command takes {@code --as}. */
-    boolean isAboutWork() {
-        return EnumSet.range(RUN, FLEX).contains(this);
+    /** Of this command, or of one of its verbs. */
+    Parser parser(Command command) {
+        boolean aboutWork = EnumSet.range(RUN, FLEX).contains(this);
+        Syntax syntax = command.syntax().with(aboutWork ? List.of(AS) : List.of());
+        return command instanceof Verb verb
+                ? new Parser("ducc " + word() + " " + verb.word(), verb.summary(), syntax)
+                : new Parser("ducc " + word(), summary, syntax);
+    }
+
+    private static UserName login(String text) {
+        if (!text.matches("\\p{Graph}+")) {
+            throw Refusal.invalid("'" + text + "' is not a login");
+        }
+        return new UserName(text);
     }
 
     Command create() {

@@ -23,8 +23,9 @@ public final class Parser {
     private final Syntax syntax;
     private final List<Option<?>> options;
 
+    /** {@code command} is as it is typed, such as {@code ducc pool create}. */
     public Parser(String command, String summary, Syntax syntax) {
-        this.command = "ducc " + command;
+        this.command = command;
         this.summary = summary;
         this.syntax = syntax;
         this.options = new ArrayList<>(syntax.options());
@@ -184,7 +185,23 @@ public final class Parser {
         return command + " " + String.join(" ", words);
     }
 
+    /** The whole command, with its examples as the footer. */
+    public CommandSpec description() {
+        CommandSpec spec = withoutExamples();
+        spec.usageMessage().footer(examples());
+        return spec;
+    }
+
+    /** The examples are added here, since picocli would wrap them and take each % for a format. */
     public String help() {
+        return new CommandLine(withoutExamples()).getUsageMessage(CommandLine.Help.Ansi.OFF) + "\n" + examples();
+    }
+
+    private String examples() {
+        return "Examples:\n" + syntax.examples().replaceAll("(?m)^(?=.)", "  ");
+    }
+
+    private CommandSpec withoutExamples() {
         CommandSpec spec = model(name -> true);
         spec.parser().separator(" ");
         spec.usageMessage()
@@ -193,7 +210,6 @@ public final class Parser {
                 .sortOptions(false)
                 .customSynopsis(synopsis())
                 .description("", summary + ".", "");
-        return new CommandLine(spec).getUsageMessage(CommandLine.Help.Ansi.OFF) + "\nExamples:\n"
-                + syntax.examples().replaceAll("(?m)^(?=.)", "  ");
+        return spec;
     }
 }

@@ -64,7 +64,7 @@ class AdminCommandsTest extends CommandTestBase {
             strings = {"start_ducc", "stop_ducc", "check_ducc", "vary_off", "vary_on", "rm_reconfigure", "rm_qoccupancy"
             })
     void eachHasHelpAndAScript(String name) {
-        assertThat(ducc(name, "--help").out()).contains("Usage: ducc " + name);
+        assertThat(ducc(name, "--help").out()).contains("Usage: " + name);
         assertThat(Path.of("../bin", name)).isExecutable().content().contains(" " + name + " ");
     }
 
