@@ -35,7 +35,15 @@ import tools.jackson.databind.JsonNode;
 public final class StandInHead implements AutoCloseable {
     public record Call(String route, String query, Headers headers, JsonNode body) {}
 
-    public record Answer(int status, Object body, String link) {
+    public record Answer(int status, Object body, String link, int retryAfter) {
+        public Answer(int status, Object body, String link) {
+            this(status, body, link, 0);
+        }
+
+        public static Answer throttled(int retryAfter) {
+            return new Answer(429, Map.of("detail", "you have sent too many requests"), "", retryAfter);
+        }
+
         public static final Answer HANG_UP = new Answer(0, "", "");
 
         public static Answer ok(Object body) {
@@ -127,6 +135,9 @@ public final class StandInHead implements AutoCloseable {
             if (!answer.equals(Answer.HANG_UP)) {
                 byte[] body = Json.MAPPER.writeValueAsBytes(answer.body());
                 exchange.getResponseHeaders().add("Link", answer.link());
+                if (answer.status() == 429) {
+                    exchange.getResponseHeaders().add("Retry-After", Integer.toString(answer.retryAfter()));
+                }
                 exchange.sendResponseHeaders(answer.status(), body.length);
                 exchange.getResponseBody().write(body);
             }

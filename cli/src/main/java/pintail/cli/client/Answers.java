@@ -39,7 +39,7 @@ final class Answers {
                 new WorkId(json.required("id").longValue()),
                 named(WorkKind.values(), json.required("kind")),
                 json.path("uima").asBoolean(false),
-                new UserName(json.required("user").stringValue()),
+                new UserName(text(json.required("user"))),
                 state(json.required("state")),
                 list(json.path("states"), Answers::state),
                 list(
@@ -53,9 +53,9 @@ final class Answers {
                 json.path("pool").asString(""),
                 json.path("priority").asInt(0),
                 json.path("description").asString(""),
-                list(json.path("command"), JsonNode::stringValue),
+                list(json.path("command"), Answers::text),
                 json.path("log_directory").asString(""),
-                UUID.fromString(json.required("uuid").stringValue()),
+                UUID.fromString(text(json.required("uuid"))),
                 resources(json.path("share")),
                 optional(json, "submitter_pid", JsonNode::longValue),
                 instant(json.required("submitted")),
@@ -77,8 +77,8 @@ final class Answers {
                 list(
                         json.required("chunks"),
                         chunk -> new LogPage.Chunk(
-                                chunk.required("file").stringValue(),
-                                chunk.required("base64").stringValue(),
+                                text(chunk.required("file")),
+                                text(chunk.required("base64")),
                                 chunk.path("start").asLong(0),
                                 chunk.path("end").asLong(0))),
                 json.path("more").asBoolean(false));
@@ -92,8 +92,8 @@ final class Answers {
     /** Of an {@link Admission}. */
     static Access access(JsonNode json) {
         return new Access(
-                json.required("url").stringValue(),
-                new Secret(json.required("token").stringValue()),
+                text(json.required("url")),
+                new Secret(text(json.required("token"))),
                 new Trust(json.path("trust").asString("")));
     }
 
@@ -101,7 +101,7 @@ final class Answers {
         return new ProcessView(
                 json.path("id").asInt(0),
                 named(Role.values(), json.required("role")),
-                new NodeName(json.required("node").stringValue()),
+                new NodeName(text(json.required("node"))),
                 optional(json, "pid", JsonNode::longValue),
                 named(ProcessState.values(), json.required("state")),
                 optional(json, "exit_code", JsonNode::intValue),
@@ -135,8 +135,15 @@ final class Answers {
         return named(WorkState.values(), name);
     }
 
-    private static Instant instant(JsonNode text) {
-        return Instant.parse(text.stringValue());
+    private static String text(JsonNode value) {
+        if (!value.isString()) {
+            throw new IllegalArgumentException("a value of type " + value.getNodeType() + " stands where text must");
+        }
+        return value.stringValue();
+    }
+
+    private static Instant instant(JsonNode value) {
+        return Instant.parse(text(value));
     }
 
     private static <E extends Enum<E>> E named(E[] constants, JsonNode name) {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -28,6 +29,7 @@ public final class Api {
     /** Lets a request that starts at the deadline still get its answer. */
     private static final Duration LAST_CHANCE = Duration.ofSeconds(2);
 
+    /** How long a command that does not wait repeats a request to a head that is busy, or limits its rate. */
     private static final Duration BUSY_LIMIT = Duration.ofSeconds(20);
     /** How long to try to learn the fate of a submission whose answer was lost. */
     private static final Duration DOUBT_LIMIT = Duration.ofSeconds(30);
@@ -98,6 +100,8 @@ public final class Api {
         Deadline doubt = null;
         Deadline takeover = null;
         while (true) {
+            Duration pause = backoff.next();
+            String holdup = " while the head was not answering";
             try {
                 Response response = attempt(request, target);
                 if (response.status() < 300) {
@@ -105,18 +109,10 @@ public final class Api {
                     return response;
                 }
                 busy = requireNonNullElse(busy, Deadline.after(BUSY_LIMIT));
-                boolean waitsForHead = patience != null && !request.viaNode();
-                Refusal refusal = response.refusal();
-                boolean diskFull = refusal.code() == Refusal.Code.DISK_FULL;
-                if (response.status() != 503 || ((diskFull || busy.passed()) && !waitsForHead)) {
-                    throw refusal;
-                }
-                if ((diskFull || busy.passed()) && !outageTold.getAndSet(true)) {
-                    terminal.warn(refusal.getMessage() + "; waiting");
-                }
-                if (!diskFull) {
-                    // It may be a head that has lost its lease.
-                    access = null;
+                bearRefusal(request, response, busy, doubt != null);
+                if (response.throttled()) {
+                    pause = Collections.max(List.of(pause, response.retryAfter()));
+                    holdup = ": " + response.refusal().getMessage();
                 }
             } catch (IOException silent) {
                 access = null;
@@ -131,9 +127,9 @@ public final class Api {
             }
             Deadline deadline = patience;
             if (deadline != null && deadline.passed()) {
-                throw new Failure(Exit.TIMED_OUT, "the timeout passed while the head was not answering");
+                throw new Failure(Exit.TIMED_OUT, "the timeout passed" + holdup);
             }
-            Deadline.pause(backoff.next());
+            Deadline.pause(deadline == null ? pause : deadline.cap(pause));
         }
     }
 
@@ -186,6 +182,31 @@ public final class Api {
     private Duration timeout(Duration usual) {
         Deadline deadline = patience;
         return deadline == null ? usual : deadline.cap(usual).plus(LAST_CHANCE);
+    }
+
+    /** Throws it, unless the head may take the request later and there is time for that. */
+    private void bearRefusal(Request request, Response response, Deadline busy, boolean inDoubt) {
+        Refusal refusal = response.refusal();
+        if (response.status() != 503 && !response.throttled()) {
+            throw refusal;
+        }
+        boolean diskFull = refusal.code() == Refusal.Code.DISK_FULL;
+        boolean waitsForHead = patience != null && (response.throttled() || !request.viaNode());
+        if (diskFull || busy.passesWithin(response.throttled() ? response.retryAfter() : Duration.ZERO)) {
+            if (!waitsForHead) {
+                if (inDoubt) {
+                    submissionInDoubt = true;
+                }
+                throw refusal;
+            }
+            if (!outageTold.getAndSet(true)) {
+                terminal.warn(refusal.getMessage() + "; waiting");
+            }
+        }
+        if (!diskFull && !response.throttled()) {
+            // It may be a head that has lost its lease.
+            access = null;
+        }
     }
 
     private void bearOutage(IOException cause, @Nullable Deadline doubt, boolean takeoverDue) {

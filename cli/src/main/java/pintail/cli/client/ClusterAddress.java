@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -64,7 +65,12 @@ public sealed interface ClusterAddress {
 
     private static Trust trustIn(Path file) {
         try {
-            return new Trust(TextFiles.read(file));
+            String pem = TextFiles.read(file);
+            if (pem.isBlank()) {
+                // It would pin nothing, and every authority that Java knows would be trusted.
+                throw Failure.usage("DUCC_CERT: " + file + " is empty");
+            }
+            return new Trust(pem);
         } catch (IOException unreadable) {
             throw Failure.usage("DUCC_CERT: " + Failure.of(unreadable).getMessage());
         }
@@ -98,7 +104,8 @@ public sealed interface ClusterAddress {
 
         private static Access head(String url, String token, Trust trust) {
             String base = url.strip().replaceFirst("/+$", "");
-            if (!base.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/[\\w./~-]*)?")) {
+            if (!base.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/[\\w./~-]*)?")
+                    || !isWellFormed(base)) {
                 throw Failure.usage("DUCC_URL is '" + url + "': write it like http://127.0.0.1:42133");
             }
             if (base.startsWith("http:") && !Hosts.isLoopback(URI.create(base).getHost())) {
@@ -109,6 +116,14 @@ public sealed interface ClusterAddress {
                 throw Failure.usage("DUCC_URL is set, so DUCC_TOKEN must hold a token from `ducc token`");
             }
             return new Access(base, new Secret(token.strip()), trust);
+        }
+
+        private static boolean isWellFormed(String url) {
+            try {
+                return new URI(url).getPort() <= 65_535;
+            } catch (URISyntaxException malformed) {
+                return false;
+            }
         }
 
         @Override

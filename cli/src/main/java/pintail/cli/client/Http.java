@@ -23,15 +23,20 @@ import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
 import pintail.protocol.Json;
+import pintail.protocol.Refusal;
 import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Headers;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.units.Sizes;
 import tools.jackson.databind.JsonNode;
 
 /** One exchange with the head. */
 final class Http {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+    /** The head's limit. It may hang up on a larger request before all is sent, and its refusal would then be lost. */
+    private static final long LARGEST_REQUEST = 4 * Sizes.MIB;
 
     /** A connection is kept for the next request only if that has the same factory. */
     private static final Map<Trust, SSLSocketFactory> SOCKETS = new ConcurrentHashMap<>();
@@ -51,6 +56,7 @@ final class Http {
     static Response exchange(
             Access access, @Nullable UserName actingFor, Request request, Duration timeout, @Nullable Path target)
             throws IOException {
+        byte[] body = request.body() == null ? null : encode(request.body());
         HttpURLConnection connection = (HttpURLConnection)
                 URI.create(access.url() + request.path()).toURL().openConnection(Proxy.NO_PROXY);
         connection.setConnectTimeout((int) Math.min(CONNECT_TIMEOUT.toMillis(), timeout.toMillis()));
@@ -77,7 +83,7 @@ final class Http {
             connection.setRequestProperty(
                     "Idempotency-Key", request.idempotencyKey().toString());
         }
-        if (request.body() != null) {
+        if (body != null) {
             connection.setRequestProperty("Content-Type", "application/json");
             connection.setDoOutput(true);
         }
@@ -96,31 +102,45 @@ final class Http {
             throw failure;
         }
         try {
-            return converse(connection, request.body(), target);
+            return converse(connection, body, target);
         } catch (IOException broken) {
             throw new Broken(broken);
         }
     }
 
-    private static Response converse(HttpURLConnection connection, @Nullable Object body, @Nullable Path target)
+    private static byte[] encode(Object body) {
+        byte[] bytes = body instanceof JsonNode tree ? JsonText.write(tree) : Json.MAPPER.writeValueAsBytes(body);
+        if (bytes.length > LARGEST_REQUEST) {
+            throw new Refusal(
+                    Refusal.Code.TOO_LARGE,
+                    "the request is over the limit of " + Sizes.format(LARGEST_REQUEST) + " (it has " + bytes.length
+                            + " bytes)");
+        }
+        return bytes;
+    }
+
+    private static Response converse(HttpURLConnection connection, byte @Nullable [] body, @Nullable Path target)
             throws IOException {
         if (body != null) {
             try (OutputStream out = connection.getOutputStream()) {
-                out.write(body instanceof JsonNode tree ? JsonText.write(tree) : Json.MAPPER.writeValueAsBytes(body));
+                out.write(body);
             }
         }
         int status = connection.getResponseCode();
         try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
             if (status < 300 && target != null) {
                 save(requireNonNull(in), target);
-                return new Response(status, "", "");
+                return new Response(status, "", "", Duration.ZERO);
             }
             byte[] answer = in == null ? new byte[0] : in.readAllBytes();
             if (status < 400 && answer.length < connection.getContentLengthLong()) {
                 throw new IOException("the answer was cut short");
             }
             return new Response(
-                    status, new String(answer, UTF_8), requireNonNullElse(connection.getHeaderField("Link"), ""));
+                    status,
+                    new String(answer, UTF_8),
+                    requireNonNullElse(connection.getHeaderField("Link"), ""),
+                    Duration.ofSeconds(Math.max(0, connection.getHeaderFieldInt("Retry-After", 0))));
         }
     }
 

@@ -1,5 +1,6 @@
 package pintail.cli.client;
 
+import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;
 import java.util.function.Function;
@@ -11,8 +12,8 @@ import pintail.protocol.Refusal;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** The head's answer; {@code link} is its Link header, or empty. */
-public record Response(int status, String body, String link) {
+/** The head's answer; {@code link} is its Link header, or empty, and {@code retryAfter} is zero unless it says. */
+public record Response(int status, String body, String link, Duration retryAfter) {
     private static final Pattern NEXT = Pattern.compile("<[^>?]*\\?([^>]*)>\\s*;\\s*rel=\"?next\"?");
 
     public <T> T as(Class<T> type) {
@@ -29,7 +30,7 @@ public record Response(int status, String body, String link) {
             return reader.apply(JsonText.read(body));
         } catch (JacksonException unexpected) {
             throw notPintails(unexpected.getOriginalMessage());
-        } catch (IllegalArgumentException | DateTimeParseException unexpected) {
+        } catch (IllegalArgumentException | DateTimeParseException | Refusal unexpected) {
             throw notPintails(unexpected.getMessage());
         }
     }
@@ -43,12 +44,18 @@ public record Response(int status, String body, String link) {
         return NEXT.matcher(link).results().map(next -> next.group(1)).findFirst();
     }
 
+    /** The caller is over their rate of requests, and this one has had no effect. */
+    boolean throttled() {
+        return status == 429;
+    }
+
     Refusal refusal() {
         Refusal.Code code = switch (status) {
             case 401, 403 -> Refusal.Code.FORBIDDEN;
             case 404 -> Refusal.Code.NOT_FOUND;
             case 409 -> Refusal.Code.CONFLICT;
             case 413 -> Refusal.Code.TOO_LARGE;
+            case 429 -> Refusal.Code.UNAVAILABLE;
             case 503 ->
                 field("type", "").equals(Refusal.DISK_FULL_TYPE) ? Refusal.Code.DISK_FULL : Refusal.Code.UNAVAILABLE;
             default -> Refusal.Code.INVALID;

@@ -20,6 +20,10 @@ public record Deadline(long nanoTime) {
         return System.nanoTime() - nanoTime >= 0;
     }
 
+    public boolean passesWithin(Duration wait) {
+        return wait.toNanos() >= nanoTime - System.nanoTime();
+    }
+
     /** The shorter of {@code wait} and the time that is left. */
     public Duration cap(Duration wait) {
         return Duration.ofNanos(Math.max(0, Math.min(wait.toNanos(), nanoTime - System.nanoTime())));

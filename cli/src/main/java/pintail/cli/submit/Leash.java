@@ -69,11 +69,12 @@ public final class Leash {
             // A client of its own, which does not wait for a head that is away.
             WorkApi.of(caller).cancel(known.id(), null, "its " + command + " " + fate);
             return true;
-        } catch (Refusal endedAlready) {
-            return false;
-        } catch (Failure unreachable) {
-            caller.terminal()
-                    .warn(WorkText.name(known) + " may still be running: `ducc cancel " + known.id() + "` ends it");
+        } catch (Refusal | Failure problem) {
+            boolean endedAlready = problem instanceof Refusal refusal && refusal.code() != Refusal.Code.UNAVAILABLE;
+            if (!endedAlready) {
+                caller.terminal()
+                        .warn(WorkText.name(known) + " may still be running: `ducc cancel " + known.id() + "` ends it");
+            }
             return false;
         }
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.reflect.RecordComponent;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The readers that do without the mapper must agree with it. */
 class AnswersTest {
-    private static final String EVERY_FIELD = """
+    static final String EVERY_FIELD = """
             {"id": 12, "kind": "reservation", "uima": true, "user": "ops", "state": "Completed",
              "states": ["Received", "Completed"], "steps": [{"state": "Received", "at": "2027-01-05T10:00:00.123Z"}],
              "completion": "ProgramExit", "succeeded": true, "reason": "r", "exit_code": 3, "class": "c", "pool": "p",
@@ -83,7 +84,14 @@ class AnswersTest {
                 .hasMessageStartingWith("the server's answer is not Pintail's: ");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"user", "uuid", "submitted", "state"})
+    void aNullWhereTextIsRequiredIsOneLine(String field) {
+        anotherServersAnswerIsOneLine(
+                Json.write(Json.MAPPER.readTree(EVERY_FIELD).asObject().putNull(field)));
+    }
+
     private static Response answer(String body) {
-        return new Response(200, body, "");
+        return new Response(200, body, "", Duration.ZERO);
     }
 }

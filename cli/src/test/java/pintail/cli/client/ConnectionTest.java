@@ -68,6 +68,37 @@ class ConnectionTest extends CommandTestBase {
     }
 
     @Test
+    void aRequestOverTheRateLimitIsRepeated() {
+        head.on("DELETE /work/12", Answer.throttled(0), Answer.throttled(0), ended);
+
+        assertThat(ducc("cancel", "12")).isEqualTo(new Outcome(0, "job 12 is Completed (EndOfJob)\n", ""));
+        assertThat(head.calls("DELETE /work/12")).hasSize(3);
+    }
+
+    @Test
+    void onlyWaitingCommandsBearALongRateLimit() {
+        head.on("GET /work/12", Answer.throttled(60));
+
+        ducc("status", "12").assertFailed(Exit.FAILED, "too many requests");
+        assertThat(head.calls("GET /work/12")).hasSize(1);
+
+        Outcome waited = ducc("wait", "12", "--timeout", "200ms");
+        assertThat(waited.exitCode()).isEqualTo(Exit.TIMED_OUT);
+        assertThat(waited.err()).containsSubsequence("too many requests; waiting", "the timeout passed: you have sent");
+    }
+
+    @Test
+    void aRequestOverTheSizeLimitIsNotSent() throws IOException {
+        Files.writeString(home.resolve("a.job"), "range=1-2\ndescription=" + "\"".repeat(3 << 20));
+
+        ducc("submit", "-f", "a.job", "true").assertFailed(Exit.FAILED, "the request is over the limit of 4M");
+        assertThat(head.calls("POST /work")).isEmpty();
+
+        Files.write(home.resolve("a.job"), new byte[(4 << 20) + 1]);
+        ducc("submit", "-f", "a.job", "true").assertFailed(Exit.FAILED, "a.job is over the limit of 4M");
+    }
+
+    @Test
     void theUrlAndTokenWinOverTheStateFolder() {
         head.on("GET /work/12", ended);
         environment.putAll(Map.of("DUCC_STATE", "elsewhere", "DUCC_URL", head.url() + "/"));
@@ -78,6 +109,14 @@ class ConnectionTest extends CommandTestBase {
 
         environment.put("DUCC_TOKEN", "stale");
         ducc("wait", "12").assertFailed(Exit.FAILED, "the token is not valid");
+    }
+
+    @Test
+    void anEmptyCertificateFileIsRefused() throws IOException {
+        Files.createFile(home.resolve("head.pem"));
+        environment.putAll(Map.of("DUCC_URL", head.url(), "DUCC_TOKEN", head.token(), "DUCC_CERT", "head.pem"));
+
+        ducc("status", "12").assertFailed(Exit.USAGE, "head.pem is empty");
     }
 
     @Test
