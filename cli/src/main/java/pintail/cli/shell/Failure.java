@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import pintail.protocol.Refusal;
 
@@ -36,7 +37,8 @@ public final class Failure extends RuntimeException {
         if (problem instanceof UncheckedIOException wrapper && wrapper.getCause() != null) {
             return of(wrapper.getCause());
         }
-        boolean foreseen = problem instanceof Refusal || problem instanceof IOException;
+        boolean foreseen =
+                problem instanceof Refusal || problem instanceof IOException || problem instanceof InvalidPathException;
         return failed(foreseen ? describe(problem) : "internal error: " + problem);
     }
 

@@ -14,7 +14,7 @@ public final class Placeholders {
     /** The variables that work gets unasked from DUCC's commands. The last is known only once an instance starts. */
     public static final List<String> PROPAGATED = List.of("USER", "HOME", "LANG", InstanceSpec.NUMBER_VARIABLE);
 
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}]*)}");
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}]{0,256})}");
 
     private Placeholders() {}
 

@@ -1,24 +1,26 @@
 package pintail.cli.submit;
 
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.Properties;
-import java.util.TreeSet;
+import java.util.Set;
 import java.util.regex.Pattern;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.PropertiesText;
 import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.protocol.Refusal;
+import pintail.protocol.api.WorkOption;
 
 /** A DUCC specification: Java properties whose keys are a command's options. */
 public final class SpecificationFile {
-    /** Blanks after the backslash that continues a line. In a column separator they are the value. */
-    private static final Pattern HIDDEN_BLANKS = Pattern.compile("(?m)^(?![ \\t]*colsep)(.*(?<!\\\\)\\\\)[ \\t]+$");
+    /** A column separator may be a blank or a tab. */
+    private static final Set<String> LITERAL = Set.of(WorkOption.COLSEP.key());
+
+    private static final Pattern COMMENT = Pattern.compile("\\s#\\s");
 
     private SpecificationFile() {}
 
@@ -31,35 +33,30 @@ public final class SpecificationFile {
             return typed;
         }
         Path file = caller.folder().resolve(name.get());
-        Properties properties = load(file);
+        String text = TextFiles.read(file);
+        if (text.isBlank()) {
+            caller.terminal().note("WARN: " + file + " is empty");
+        }
         DuccSettings settings = new DuccSettings(
                 options.stream()
                         .filter(option -> !option.name().equals(naming.name()))
                         .toList(),
                 caller);
-        for (String key : new TreeSet<>(properties.stringPropertyNames())) {
-            if (!settings.knows(key)) {
-                throw Failure.usage(file + ": unknown key '" + key + "': " + settings.hint(key, command));
-            }
-            String value = properties.getProperty(key);
-            try {
-                // Blanks at the end of a line cannot be seen, but a value of blanks alone is meant: a column separator.
-                settings.add(key, value.isBlank() ? value : value.strip());
-            } catch (Refusal bad) {
-                throw Failure.usage(file + ": " + bad.getMessage());
-            }
+        try {
+            PropertiesText.parse(text, LITERAL).forEach((key, value) -> {
+                if (!settings.knows(key)) {
+                    throw Refusal.invalid("unknown key '" + key + "': " + settings.hint(key, command));
+                }
+                if (COMMENT.matcher(value).find() && !key.equals(WorkOption.SHELL.key())) {
+                    caller.terminal()
+                            .note("WARN: " + file + ": " + key
+                                    + ": the # is part of the value; a comment needs a line of its own");
+                }
+                settings.add(key, value);
+            });
+        } catch (Refusal bad) {
+            throw Failure.usage(file + ": " + bad.getMessage());
         }
         return typed.over(settings.arguments());
-    }
-
-    private static Properties load(Path file) throws IOException {
-        Properties properties = new Properties();
-        try {
-            properties.load(
-                    new StringReader(HIDDEN_BLANKS.matcher(TextFiles.read(file)).replaceAll("$1")));
-        } catch (IllegalArgumentException malformed) {
-            throw Failure.usage(file + ": a backslash and u must be followed by four hex digits");
-        }
-        return properties;
     }
 }

@@ -2,6 +2,7 @@ package pintail.cli.syntax;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Guesses at what a mistyped name was meant to be. */
@@ -9,9 +10,11 @@ public final class Spelling {
     private Spelling() {}
 
     /** A question that names the nearest known word, or {@code otherwise} if none is near. */
-    public static String hint(String typed, Collection<String> known, String otherwise) {
+    public static String hint(String asTyped, Collection<String> known, String otherwise) {
+        String typed = asTyped.toLowerCase(Locale.ROOT);
         int tolerance = Math.max(2, typed.length() / 4);
         return known.stream()
+                .filter(word -> typed.length() - word.length() <= tolerance)
                 .filter(word -> distance(typed, word) <= tolerance || (typed.length() > 3 && word.startsWith(typed)))
                 .min(Comparator.comparingInt(word -> distance(typed, word)))
                 .map(word -> "did you mean " + word + "?")
@@ -24,7 +27,8 @@ public final class Spelling {
             int[] current = new int[previous.length];
             current[0] = i;
             for (int j = 1; j <= to.length(); j++) {
-                int replaced = previous[j - 1] + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+                int replaced =
+                        previous[j - 1] + (from.charAt(i - 1) == Character.toLowerCase(to.charAt(j - 1)) ? 0 : 1);
                 current[j] = Math.min(replaced, Math.min(previous[j], current[j - 1]) + 1);
             }
             previous = current;

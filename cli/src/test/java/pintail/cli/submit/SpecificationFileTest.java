@@ -87,6 +87,35 @@ class SpecificationFileTest extends CommandTestBase {
     }
 
     @Test
+    void aColumnSeparatorKeepsOnlyTheBlanksThatAreEscaped() throws IOException {
+        submit("range=1-2\ncolsep = \\t  \r\n", "true");
+        assertThat(sentOptions().get("colsep").stringValue()).isEqualTo("\t");
+
+        submit("range=1-2\ncolsep = ,\\ \n", "true");
+        assertThat(sentOptions().get("colsep").stringValue()).isEqualTo(", ");
+    }
+
+    @Test
+    void whatLooksLikeACommentStaysInItsValueWithAWarning() throws IOException {
+        assertThat(submit("range=1-2\ndescription = run #7  # checked\n", "true")
+                        .err())
+                .contains("a.job: description: the # is part of the value");
+        assertThat(sentOptions().get("description").stringValue()).isEqualTo("run #7  # checked");
+
+        assertThat(submit("range=1-2\ndescription = run #7\n", "true").err()).doesNotContain("WARN");
+    }
+
+    @Test
+    void aKeyInCapitalsIsShownAsItShouldBe() throws IOException {
+        submit("RANGE=1-2", "true").assertFailed(Exit.USAGE, "unknown key 'RANGE': did you mean range?");
+    }
+
+    @Test
+    void anEmptyFileIsNamed() throws IOException {
+        assertThat(submit("\r\n").err()).containsSubsequence("a.job is empty", "the program is missing");
+    }
+
+    @Test
     void aFileCanAskToWait() throws IOException {
         assertThat(submit("range=1-2\nwait_for_completion", "true").exitCode()).isEqualTo(Exit.FAILED);
         assertThat(submit("range=1-2\nwait_for_completion=f", "true").exitCode())

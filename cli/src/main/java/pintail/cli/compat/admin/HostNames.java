@@ -1,8 +1,11 @@
 package pintail.cli.compat.admin;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import pintail.cli.shell.Caller;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.NodeView;
@@ -40,15 +43,19 @@ final class HostNames {
     /** In their order, and each host once however it is spelt. */
     static List<NodeName> distinct(List<NodeName> hosts) {
         List<NodeName> kept = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        Set<String> namesWithoutDomain = new HashSet<>();
         for (NodeName host : hosts) {
-            if (kept.stream().noneMatch(earlier -> same(earlier.value(), host.value()))) {
+            String name = host.value().toLowerCase(Locale.ROOT);
+            if (!namesWithoutDomain.contains(name) && !names.contains(withoutDomain(name)) && names.add(name)) {
+                namesWithoutDomain.add(withoutDomain(name));
                 kept.add(host);
             }
         }
         return kept;
     }
 
-    private static boolean same(String one, String other) {
+    static boolean same(String one, String other) {
         return one.equalsIgnoreCase(other)
                 || withoutDomain(one).equalsIgnoreCase(other)
                 || one.equalsIgnoreCase(withoutDomain(other));

@@ -3,15 +3,14 @@ package pintail.cli.compat.admin;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -21,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.PropertiesText;
 import pintail.cli.shell.TextFiles;
 import pintail.protocol.Refusal;
 import pintail.protocol.state.Hosts;
@@ -39,6 +39,7 @@ final class SiteProperties {
     private static final String STABILITY = "ducc.rm.node.stability";
 
     private final Map<String, String> written;
+    private final Map<String, String> filledIn = new HashMap<>();
     private final Set<String> used = new HashSet<>();
     private final SortedMap<Setting, String> settings = new TreeMap<>();
 
@@ -79,14 +80,11 @@ final class SiteProperties {
         for (Path file : List.of(
                 Files.exists(defaults) ? defaults : folder.resolve("ducc.properties"),
                 folder.resolve("site.ducc.properties"))) {
-            Properties layer = new Properties();
             try {
-                layer.load(new StringReader(Files.exists(file) ? TextFiles.read(file) : ""));
-            } catch (IllegalArgumentException malformed) {
+                written.putAll(PropertiesText.parse(Files.exists(file) ? TextFiles.read(file) : "", Set.of()));
+            } catch (Refusal malformed) {
                 throw Failure.failed(file + ": " + malformed.getMessage());
             }
-            layer.stringPropertyNames()
-                    .forEach(key -> written.put(key, layer.getProperty(key).strip()));
         }
         written.putIfAbsent("DUCC_HOME", String.valueOf(folder.getParent()));
         return new SiteProperties(written);
@@ -123,18 +121,33 @@ final class SiteProperties {
     }
 
     private String expanded(String text, int depth) {
-        String result = PLACEHOLDER.matcher(text).replaceAll(found -> {
-            String value = written.get(found.group(1));
-            if (value == null || depth == DEEPEST_PLACEHOLDER) {
-                throw Refusal.invalid(found.group() + (value == null ? " is not defined" : " is defined by itself"));
-            }
-            used.add(found.group(1));
-            return Matcher.quoteReplacement(expanded(value, depth + 1));
-        });
-        if (result.length() > LONGEST_VALUE) {
+        StringBuilder result = new StringBuilder();
+        Matcher found = PLACEHOLDER.matcher(text);
+        while (result.length() <= LONGEST_VALUE && found.find()) {
+            found.appendReplacement(result, Matcher.quoteReplacement(valueOf(found.group(1), depth)));
+        }
+        if (found.appendTail(result).length() > LONGEST_VALUE) {
             throw Refusal.invalid("it is over " + Sizes.format(LONGEST_VALUE) + " long");
         }
-        return result;
+        return result.toString();
+    }
+
+    /** Each key is filled in once, or keys that each use the next several times would take exponential time. */
+    private String valueOf(String key, int depth) {
+        String value = filledIn.get(key);
+        if (value == null) {
+            String text = written.get(key);
+            if (text == null || depth == DEEPEST_PLACEHOLDER) {
+                throw Refusal.invalid("${" + key + "} "
+                        + (text == null
+                                ? "is not defined"
+                                : "is defined by itself, or over " + DEEPEST_PLACEHOLDER + " deep"));
+            }
+            used.add(key);
+            value = expanded(text, depth + 1);
+            filledIn.put(key, value);
+        }
+        return value;
     }
 
     private static int whole(String text) {

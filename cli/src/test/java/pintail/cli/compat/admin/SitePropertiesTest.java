@@ -7,11 +7,20 @@ import static org.assertj.core.api.Assertions.entry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import pintail.cli.Generated;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
 import pintail.protocol.state.Hosts;
@@ -55,6 +64,44 @@ class SitePropertiesTest {
     }
 
     @Test
+    void blanksAfterABackslashStillContinueTheLine() throws IOException {
+        assertThat(site("ducc.driver.jvm.args = -Da \\  \r\n    -Db\r\n").settings())
+                .containsOnly(entry(Setting.UIMA_DRIVER_JVM_ARGS, "-Da -Db"));
+    }
+
+    @Property(seed = "16", tries = 200)
+    void placeholdersAreFilledInToAnyAllowedDepth(
+            @ForAll @IntRange(min = 1, max = 19) int depth, @ForAll("arguments") String argument) {
+        Map<String, String> written = new TreeMap<>(Map.of("ducc.driver.jvm.args", "-D${k1}", "k" + depth, argument));
+        for (int level = 1; level < depth; level++) {
+            written.put("k" + level, "${k" + (level + 1) + "}x");
+        }
+        SiteProperties properties = new SiteProperties(written);
+
+        assertThat(properties.settings())
+                .containsOnly(entry(Setting.UIMA_DRIVER_JVM_ARGS, "-D" + argument + "x".repeat(depth - 1)));
+        assertThat(properties.ignored()).isEmpty();
+    }
+
+    @Test
+    @Timeout(60)
+    void keysThatEachUseTheNextManyTimesComeToAnEnd() {
+        Map<String, String> written = new TreeMap<>(Map.of("ducc.driver.jvm.args", "-Da${k1}", "k19", ""));
+        for (int level = 1; level < 19; level++) {
+            written.put("k" + level, ("${k" + (level + 1) + "}").repeat(10));
+        }
+        assertThat(new SiteProperties(written).settings()).containsOnly(entry(Setting.UIMA_DRIVER_JVM_ARGS, "-Da"));
+
+        written.put("k19", "x");
+        assertThatThrownBy(() -> new SiteProperties(written)).hasMessageContaining("it is over 64K long");
+    }
+
+    @Provide
+    Arbitrary<String> arguments() {
+        return Generated.text(5, "a", "$1", "\\", "}", "=", "é");
+    }
+
+    @Test
     void aHeadThatIsNamedListensForItsNodesUnlessTheSiteSaysWhere() throws IOException {
         String named = "ducc.head=" + Caller.hostName().replaceFirst("\\..*", "") + "\n";
         Assumptions.assumeFalse(Hosts.isLoopback(Caller.hostName()));
@@ -74,7 +121,7 @@ class SitePropertiesTest {
                 "ducc.ws.port=${ducc.ws.port}|is defined by itself",
                 "ducc.ws.port=web|properties: ducc.ws.port: 'web'",
                 "ducc.rm.node.stability=0|ducc.rm.node.stability: ",
-                "a=\\u12|site.ducc.properties: Malformed"
+                "a=\\u12|site.ducc.properties: a backslash and u"
             })
     void aBadValueIsNamed(String line, String message) {
         assertThatThrownBy(() -> site(line)).isInstanceOf(Failure.class).hasMessageContaining(message);
