@@ -54,6 +54,7 @@ class UsageTest extends CommandTestBase {
             service modify a --unset neds            | did you mean needs?
             service modify a --unset cpus --cpus 2   | both given and unset
             service stop a --timeout 1s              | needs --wait
+            usage --json --csv                       | not both
             up --set nonsense=1                      | unknown setting 'nonsense'
             up --port 70000                          | 70000 is not from 0 to 65535
             """)

@@ -12,17 +12,12 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.api.AuditEntry;
-import pintail.protocol.units.Counts;
 
 public final class AuditCommand implements Command {
     private static final int SHOWN = 50;
-    private static final Option<String> USER =
-            Option.of("--user", "USER", "Only what this user did or tried", text -> text);
-    private static final Option<Integer> LIMIT = Option.of(
-            "--limit",
-            "N",
-            "Only the newest N (default " + SHOWN + "; with --json, no limit)",
-            text -> Counts.parse(text, 1, Integer.MAX_VALUE));
+    private static final Option<String> USER = Option.text("--user", "USER", "Only what this user did or tried");
+    private static final Option<Integer> LIMIT = Option.count(
+            "--limit", "Only the newest N (default " + SHOWN + "; with --json, no limit)", 1, Integer.MAX_VALUE);
 
     @Override
     public Syntax syntax() {

@@ -14,8 +14,7 @@ import pintail.protocol.Json;
 import pintail.protocol.api.SubmissionsView;
 
 public final class SubmissionsCommand implements Command {
-    private static final Option<String> REASON =
-            Option.of("--reason", "TEXT", "What those who submit are told", text -> text);
+    private static final Option<String> REASON = Option.text("--reason", "TEXT", "What those who submit are told");
 
     @Override
     public Syntax syntax() {

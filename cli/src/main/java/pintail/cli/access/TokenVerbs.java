@@ -14,15 +14,10 @@ import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
 import pintail.protocol.Json;
 import pintail.protocol.api.TokenView;
-import pintail.protocol.units.Durations;
 
 /** {@code ducc token create}, {@code list} and {@code revoke}. */
 public final class TokenVerbs {
-    private static final Option<String> EXPIRES = Option.of(
-            "--expires",
-            "DURATION",
-            "How long it is good for (default 30d)",
-            text -> Durations.parse(text).toMillis() / 1000 + "s");
+    private static final Option<String> EXPIRES = Option.duration("--expires", "How long it is good for (default 30d)");
     private static final Option<Boolean> ALL =
             Option.flag("--all", "Everyone's tokens, with their ids (administrators)");
 

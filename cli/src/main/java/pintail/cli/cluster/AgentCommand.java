@@ -92,7 +92,7 @@ public final class AgentCommand implements Command {
         }
         Systemd systemd = arguments.has(Systemd.OPTION) ? Systemd.checked(caller, state) : null;
         List<String> java = launcher.foregroundAgent(node.folder());
-        FileChannel lock = state.createAndLock();
+        FileChannel lock = state.commandLock().createFolderAndTake();
         try (lock) {
             Optional<AgentConfig> before = node.config();
             boolean joins = ticket.isPresent() && (before.isEmpty() || !node.joinedWith(ticket.get()));

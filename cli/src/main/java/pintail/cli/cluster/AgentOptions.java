@@ -36,11 +36,8 @@ record AgentOptions(Arguments arguments, Caller caller) {
             Resources.GPUS, size("--gpus", "N", "GPUs to offer", text -> (long) Counts.parse(text, 0, 1024)));
     private static final Option<List<Map.Entry<String, String>>> ATTRIBUTE =
             Pairs.single("--attr", "An attribute for --constraint");
-    private static final Option<String> SOCKET = Option.of(
-            "--socket",
-            "PATH",
-            "Where to vouch for local users (for root, " + ClusterAddress.AGENT_SOCKET + ")",
-            text -> text);
+    private static final Option<String> SOCKET = Option.text(
+            "--socket", "PATH", "Where to vouch for local users (for root, " + ClusterAddress.AGENT_SOCKET + ")");
     private static final Option<String> CGROUP = Option.of(
             "--cgroup",
             "PATH",

@@ -31,12 +31,12 @@ public final class DownCommand implements Command {
     @Override
     public int run(Arguments arguments, Caller caller) throws IOException {
         LocalState state = LocalState.of(caller);
-        boolean used = state.isClaimed() || Files.exists(state.head().lock());
-        Optional<FileChannel> lock = used ? state.lock() : Optional.empty();
+        boolean used = state.claim().exists() || Files.exists(state.head().lock());
+        Optional<FileChannel> lock = used ? state.commandLock().take() : Optional.empty();
         boolean ran = false;
         if (lock.isPresent()) {
             try {
-                state.refuseIfForeign();
+                state.claim().refuseIfForeign();
                 state.refuseIfHeadInForeground();
                 ran = stop(state, caller);
             } finally {
@@ -57,8 +57,9 @@ public final class DownCommand implements Command {
     private static boolean stop(LocalState state, Caller caller) throws IOException {
         List<LocalAgent> agents = state.agents();
         List<Daemon> daemons = agents.stream().map(LocalAgent::daemon).toList();
-        boolean ran =
-                state.isClaimed() || state.head().alive() || daemons.stream().anyMatch(Daemon::alive);
+        boolean ran = state.claim().exists()
+                || state.head().alive()
+                || daemons.stream().anyMatch(Daemon::alive);
         boolean uncancelled = ran && !state.mayHaveOtherHeads();
         if (uncancelled && state.headAnswers()) {
             try {
@@ -79,7 +80,7 @@ public final class DownCommand implements Command {
         if (uncancelled) {
             Files.write(state.file(StateFolder.SHUT_DOWN), new byte[0]);
         }
-        state.release();
+        state.claim().release();
         return ran;
     }
 }

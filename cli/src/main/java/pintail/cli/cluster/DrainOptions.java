@@ -1,18 +1,15 @@
 package pintail.cli.cluster;
 
-import java.time.Duration;
 import java.util.List;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.protocol.api.DrainOrder;
-import pintail.protocol.units.Durations;
 
 /** How a node is to be emptied. */
 public final class DrainOptions {
-    private static final Option<String> REASON =
-            Option.of("--reason", "TEXT", "Why, for those who look at the node", text -> text);
-    private static final Option<Duration> DEADLINE = Option.of(
-            "--deadline", "DURATION", "Stop whatever is left after this long; 0s stops it now", Durations::parse);
+    private static final Option<String> REASON = Option.text("--reason", "TEXT", "Why, for those who look at the node");
+    private static final Option<String> DEADLINE =
+            Option.duration("--deadline", "Stop whatever is left after this long; 0s stops it now");
     private static final Option<Boolean> EVICT =
             Option.flag("--evict", "Stop preemptable processes now; their items run again at no cost");
 
@@ -22,8 +19,6 @@ public final class DrainOptions {
 
     public static DrainOrder order(Arguments arguments) {
         return new DrainOrder(
-                arguments.get(REASON).orElse(null),
-                arguments.get(DEADLINE).map(wait -> wait.toSeconds() + "s").orElse(null),
-                arguments.has(EVICT));
+                arguments.get(REASON).orElse(null), arguments.get(DEADLINE).orElse(null), arguments.has(EVICT));
     }
 }

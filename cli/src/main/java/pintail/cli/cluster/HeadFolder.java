@@ -63,12 +63,12 @@ public final class HeadFolder {
     /** Cancels nothing. Returns whether it ran. */
     public boolean stopHead(boolean kill) throws IOException {
         if (!headRuns()) {
-            state.refuseIfForeign();
+            state.claim().refuseIfForeign();
             return false;
         }
-        FileChannel lock = state.createAndLock();
+        FileChannel lock = state.commandLock().createFolderAndTake();
         try (lock) {
-            state.refuseIfForeign();
+            state.claim().refuseIfForeign();
             state.refuseIfHeadInForeground();
             return state.head().stop(kill);
         }
@@ -92,7 +92,7 @@ public final class HeadFolder {
     }
 
     public void noteStarted(List<NodeName> hosts) throws IOException {
-        FileChannel lock = state.createAndLock();
+        FileChannel lock = state.commandLock().createFolderAndTake();
         try (lock) {
             PrivateFiles.replace(
                     state.file(StateFolder.STARTED_HOSTS),
@@ -105,17 +105,9 @@ public final class HeadFolder {
 
     /** Has the head's own parser read the file. */
     public ClassesCheck checkClasses(Path file) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(
-                        Launcher.java().toString(),
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-Xlog:disable",
-                        "-cp",
-                        new Launcher(caller, state).jar("head").toString(),
-                        "pintail.head.ClassesCheckMain",
-                        file.toString())
-                .redirectErrorStream(true);
-        Process check = builder.start();
+        Process check = new Launcher(caller, state)
+                .tool("head", "pintail.head.ClassesCheckMain", file.toString())
+                .start();
         String answer = new String(check.getInputStream().readAllBytes(), UTF_8);
         if (check.onExit().join().exitValue() != 0) {
             throw Failure.failed("the classes cannot be checked: "

@@ -38,7 +38,7 @@ record JoinedNode(Path folder) {
     /** Returns once the head answers through the new agent. */
     void startInBackground(Launcher launcher) throws IOException {
         Daemon agent = new Daemon(daemon().title(), folder, daemon().lock(), folder.resolve("agent.log"));
-        Launcher.Launch launch = launcher.backgroundAgent(agent);
+        Launch launch = launcher.backgroundAgent(agent);
         if (!Deadline.after(READY_WAIT).await(() -> {
             launch.failIfEnded();
             return reachesHead();

@@ -1,15 +1,10 @@
 package pintail.cli.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
@@ -39,36 +34,6 @@ final class Launcher {
     private static final List<String> RESET_SIGNALS = List.of("env", "--default-signal");
     private static final Duration SWEEP_WAIT = Duration.ofSeconds(90);
 
-    /** A daemon on its way up, and how long its output and its log were before. */
-    record Launch(Daemon daemon, Process process, long outputStart, long logStart) {
-        void failIfEnded() {
-            if (!process.isAlive()) {
-                throw Failure.failed(daemon.title() + " could not start: " + lastWords());
-            }
-        }
-
-        String lastWords() {
-            return lastLine(daemon.output(), outputStart)
-                    .or(() -> lastLine(daemon.log(), logStart))
-                    .orElse(process.isAlive() ? "it said nothing" : "it exited with " + process.exitValue());
-        }
-
-        private static Optional<String> lastLine(Path file, long start) {
-            try (FileChannel channel = FileChannel.open(file)) {
-                // A file that is shorter than before has been rotated.
-                channel.position(channel.size() < start ? 0 : start);
-                return new String(Channels.newInputStream(channel).readAllBytes(), UTF_8)
-                        .lines()
-                        .filter(line -> !line.isBlank())
-                        .reduce((earlier, later) -> later);
-            } catch (NoSuchFileException neverWritten) {
-                return Optional.empty();
-            } catch (IOException problem) {
-                throw new UncheckedIOException(problem);
-            }
-        }
-    }
-
     private final Caller caller;
     private final LocalState state;
     private final Path lib;
@@ -86,6 +51,15 @@ final class Launcher {
 
     Path jar(String module) {
         return lib.resolve("pintail." + module + ".jar");
+    }
+
+    /** A short run of another module's code, with stderr joined to stdout. */
+    ProcessBuilder tool(String module, String... mainClassAndArguments) {
+        List<String> command = new ArrayList<>(List.of(java().toString()));
+        command.addAll(FRUGAL);
+        command.addAll(List.of("-Xlog:disable", "-cp", jar(module).toString()));
+        command.addAll(List.of(mainClassAndArguments));
+        return new ProcessBuilder(command).redirectErrorStream(true);
     }
 
     Launch head(Daemon head) throws IOException {

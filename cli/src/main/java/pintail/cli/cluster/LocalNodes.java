@@ -43,7 +43,7 @@ final class LocalNodes {
     private final Launcher launcher;
     private final ClusterApi cluster;
     private final Undo undo;
-    private final List<Launcher.Launch> launches = new ArrayList<>();
+    private final List<Launch> launches = new ArrayList<>();
     /** Nodes whose part of the machine is about to change, so the head's present figures are the old agent's. */
     private final Set<NodeName> resized = new HashSet<>();
 
@@ -152,7 +152,7 @@ final class LocalNodes {
         } else if (isNew) {
             undo.add(() -> discard(agent));
         }
-        Launcher.Launch launch = launcher.agent(agent);
+        Launch launch = launcher.agent(agent);
         launches.add(launch);
         undo.add(() -> Daemon.end(List.of(launch.process().toHandle())));
     }
@@ -197,7 +197,7 @@ final class LocalNodes {
         Deadline resizing = Deadline.after(RESIZE_WAIT);
         Deadline newSize = Deadline.after(NEW_SIZE_WAIT);
         while (true) {
-            launches.forEach(Launcher.Launch::failIfEnded);
+            launches.forEach(Launch::failIfEnded);
             List<NodeView> nodes = cluster.nodes();
             Optional<LocalAgent> late = wanted.stream()
                     .filter(node -> !isUp(node, nodes)

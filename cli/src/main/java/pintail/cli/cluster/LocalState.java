@@ -1,17 +1,12 @@
 package pintail.cli.cluster;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import pintail.cli.client.ClusterAddress;
 import pintail.cli.client.NoActiveHead;
 import pintail.cli.shell.Caller;
@@ -54,8 +49,13 @@ record LocalState(Path folder) {
     }
 
     Settings settings() throws IOException {
+        return parse(settingsText());
+    }
+
+    /** A refusal names the file. */
+    Settings parse(String settingsText) {
         try {
-            return Settings.parse(settingsText());
+            return Settings.parse(settingsText);
         } catch (Refusal bad) {
             throw Failure.failed(file(StateFolder.SETTINGS) + ": " + bad.getMessage());
         }
@@ -146,56 +146,12 @@ record LocalState(Path folder) {
                         .toList();
     }
 
-    /** Waits for any other {@code up} or {@code down}. Empty if that one removed the folder. */
-    Optional<FileChannel> lock() throws IOException {
-        try {
-            FileChannel channel = FileChannel.open(
-                    file(StateFolder.COMMAND_LOCK),
-                    Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
-                    PrivateFiles.OWNER_ONLY);
-            Object opened = lockFileKey();
-            channel.lock();
-            if (Files.exists(file(StateFolder.COMMAND_LOCK)) && opened.equals(lockFileKey())) {
-                return Optional.of(channel);
-            }
-            channel.close();
-            return Optional.empty();
-        } catch (NoSuchFileException removed) {
-            return Optional.empty();
-        }
+    CommandLock commandLock() {
+        return new CommandLock(folder);
     }
 
-    FileChannel createAndLock() throws IOException {
-        while (true) {
-            PrivateFiles.createFolder(folder, PrivateFiles.OPEN_FOLDER);
-            Optional<FileChannel> lock = lock();
-            if (lock.isPresent()) {
-                return lock.get();
-            }
-        }
-    }
-
-    private Object lockFileKey() throws IOException {
-        return Files.readAttributes(file(StateFolder.COMMAND_LOCK), BasicFileAttributes.class)
-                .fileKey();
-    }
-
-    boolean holdsOnlyTheLock() throws IOException {
-        return Folders.list(folder).equals(List.of(file(StateFolder.COMMAND_LOCK)));
-    }
-
-    boolean isClaimed() {
-        return Files.exists(file(StateFolder.HOST));
-    }
-
-    /** Another host's locks and pids mean nothing here. */
-    void refuseIfForeign() throws IOException {
-        String holder = isClaimed() ? Files.readString(file(StateFolder.HOST)).strip() : "";
-        if (!holder.isEmpty() && !holder.equals(Caller.hostName())) {
-            throw Failure.failed("the state folder " + folder + " is held by the host " + holder
-                    + ": run this command there, or remove " + file(StateFolder.HOST)
-                    + " if that host is gone for good");
-        }
+    HostClaim claim() {
+        return new HostClaim(folder);
     }
 
     /** A daemon could not even log why it does not start. */
@@ -203,15 +159,5 @@ record LocalState(Path folder) {
         if (Files.getFileStore(folder).getUsableSpace() < LEAST_FREE) {
             throw Failure.failed("the disk that holds " + folder + " is full: free space there first");
         }
-    }
-
-    void claim() throws IOException {
-        Files.writeString(file(StateFolder.HOST), Caller.hostName() + "\n");
-    }
-
-    void release() throws IOException {
-        Files.deleteIfExists(file(StateFolder.PORTS));
-        Files.deleteIfExists(file(StateFolder.STANDBY));
-        Files.deleteIfExists(file(StateFolder.HOST));
     }
 }

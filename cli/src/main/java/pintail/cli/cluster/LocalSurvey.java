@@ -70,7 +70,7 @@ public final class LocalSurvey {
 
     /** Throws what {@code ducc up} would say of a folder that it cannot use. */
     public Settings settings() throws IOException {
-        state.refuseIfForeign();
+        state.claim().refuseIfForeign();
         return state.settings();
     }
 
@@ -125,16 +125,8 @@ public final class LocalSurvey {
 
     /** Asks the agent's own code, which knows what it needs. */
     public HostFacts host() throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(
-                        Launcher.java().toString(),
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-Xlog:disable",
-                        "-cp",
-                        launcher.jar("agent").toString(),
-                        "pintail.agent.inventory.HostSurvey")
-                .redirectErrorStream(true);
-        Process survey = builder.start();
+        Process survey =
+                launcher.tool("agent", "pintail.agent.inventory.HostSurvey").start();
         if (!Deadline.after(SURVEY_WAIT).await(() -> !survey.isAlive())) {
             survey.destroyForcibly();
             throw new IOException("the agent's survey took over " + Durations.format(SURVEY_WAIT));

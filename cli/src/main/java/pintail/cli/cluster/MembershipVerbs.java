@@ -2,7 +2,6 @@ package pintail.cli.cluster;
 
 import java.io.IOException;
 import java.net.URI;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -24,17 +23,13 @@ import pintail.protocol.api.JoinTicket;
 import pintail.protocol.api.Tickets;
 import pintail.protocol.state.Hosts;
 import pintail.protocol.units.Counts;
-import pintail.protocol.units.Durations;
 
 /** The commands of {@code ducc node} that decide which nodes belong to the cluster. */
 final class MembershipVerbs {
-    private static final Option<Duration> EXPIRES =
-            Option.of("--expires", "DURATION", "How long it is good for (default 15m, at most 7d)", Durations::parse);
-    private static final Option<Integer> USES = Option.of(
-            "--uses",
-            "N",
-            "How many nodes may join with it (default 1)",
-            text -> Counts.parse(text, 1, Integer.MAX_VALUE));
+    private static final Option<String> EXPIRES =
+            Option.duration("--expires", "How long it is good for (default 15m, at most 7d)");
+    private static final Option<Integer> USES =
+            Option.count("--uses", "How many nodes may join with it (default 1)", 1, Integer.MAX_VALUE);
     private static final Option<NodeName> NAME =
             Option.of("--name", "NODE", "The node's name; it replaces any node of that name", NodeName::new);
     private static final Option<Boolean> TRUSTED =
@@ -106,10 +101,7 @@ final class MembershipVerbs {
     private static int invite(Arguments arguments, Caller caller) throws IOException {
         JoinTicket ticket = new ClusterApi(Api.of(caller))
                 .invite(new JoinOrder(
-                        arguments
-                                .get(EXPIRES)
-                                .map(lifetime -> lifetime.toSeconds() + "s")
-                                .orElse(null),
+                        arguments.get(EXPIRES).orElse(null),
                         arguments.get(USES).orElse(null),
                         arguments.get(NAME).orElse(null),
                         arguments.has(TRUSTED)));

@@ -4,14 +4,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
-import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -19,8 +17,6 @@ import pintail.cli.syntax.Pairs;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
 import pintail.protocol.NodeName;
-import pintail.protocol.api.CredentialView;
-import pintail.protocol.api.Drain;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
 
@@ -120,32 +116,7 @@ public final class NodeCommand implements Command {
             caller.terminal().printJson(node);
             return Exit.OK;
         }
-        Table facts = new Table()
-                .row("Node", node.name())
-                .row("State", node.state())
-                .row("Nodepool", node.nodepool())
-                .row("Shares", node.shares())
-                .row("Enforcement", node.enforcement())
-                .row("Resources", node.resources())
-                .row("Free", node.freeResources());
-        CredentialView credential = node.credential();
-        if (credential != null) {
-            facts.row("Joined", credential.joined())
-                    .row(
-                            "Credential",
-                            credential.revoked()
-                                    ? "revoked"
-                                    : credential.trusted()
-                                            ? "trusted"
-                                            : "not trusted: it vouches only for ordinary users");
-        }
-        Drain drain = node.drain();
-        if (drain != null) {
-            facts.row("Drained", "by " + drain.by() + (drain.reason().isEmpty() ? "" : ": " + drain.reason()));
-            Optional.ofNullable(drain.deadline()).ifPresent(deadline -> facts.row("Deadline", deadline));
-        }
-        node.attributes().forEach((name, value) -> facts.row("Attribute", name + "=" + value));
-        caller.terminal().print(facts.toString());
+        caller.terminal().print(NodesText.facts(node).toString());
         NodesText.warnOfNotes(List.of(node), caller.terminal());
         return Exit.OK;
     }

@@ -5,9 +5,13 @@ import static java.util.stream.Collectors.joining;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import pintail.cli.shell.Table;
 import pintail.cli.shell.Terminal;
+import pintail.protocol.api.CredentialView;
+import pintail.protocol.api.Drain;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Sizes;
@@ -46,5 +50,34 @@ public final class NodesText {
                         LinkedHashMap::new,
                         Collectors.mapping(node -> node.name().value(), joining(", "))))
                 .forEach((note, names) -> terminal.warn(names + ": " + note));
+    }
+
+    static Table facts(NodeView node) {
+        Table facts = new Table()
+                .row("Node", node.name())
+                .row("State", node.state())
+                .row("Nodepool", node.nodepool())
+                .row("Shares", node.shares())
+                .row("Enforcement", node.enforcement())
+                .row("Resources", node.resources())
+                .row("Free", node.freeResources());
+        CredentialView credential = node.credential();
+        if (credential != null) {
+            facts.row("Joined", credential.joined())
+                    .row(
+                            "Credential",
+                            credential.revoked()
+                                    ? "revoked"
+                                    : credential.trusted()
+                                            ? "trusted"
+                                            : "not trusted: it vouches only for ordinary users");
+        }
+        Drain drain = node.drain();
+        if (drain != null) {
+            facts.row("Drained", "by " + drain.by() + (drain.reason().isEmpty() ? "" : ": " + drain.reason()));
+            Optional.ofNullable(drain.deadline()).ifPresent(deadline -> facts.row("Deadline", deadline));
+        }
+        node.attributes().forEach((name, value) -> facts.row("Attribute", name + "=" + value));
+        return facts;
     }
 }

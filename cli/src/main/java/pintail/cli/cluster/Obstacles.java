@@ -22,11 +22,6 @@ public final class Obstacles {
         }
     }
 
-    /** One warning for each obstacle. */
-    static List<String> find(Path socket, Path jar, Path java) throws IOException {
-        return between(socket, jar, java).stream().map(Obstacle::toString).toList();
-    }
-
     /** Of a file that does not exist yet, only the folders that do exist above it count. */
     static List<Obstacle> between(Path socket, Path jar, Path java) throws IOException {
         Map<Path, List<String>> blocked = new LinkedHashMap<>();

@@ -61,9 +61,9 @@ public final class ServerCommand implements Command {
         Daemon daemon = unit == Unit.HEAD ? state.head() : state.broker();
         Systemd systemd = arguments.has(Systemd.OPTION) ? Systemd.checked(caller, state) : null;
         Launcher launcher = new Launcher(caller, state);
-        FileChannel lock = state.createAndLock();
+        FileChannel lock = state.commandLock().createFolderAndTake();
         try (lock) {
-            state.refuseIfForeign();
+            state.claim().refuseIfForeign();
             state.refuseIfFull();
             if (daemon.alive() && (systemd == null || !systemd.runs(unit))) {
                 throw Failure.failed(daemon.title() + " already runs in " + state.folder() + daemon.pidInWords()
@@ -94,7 +94,7 @@ public final class ServerCommand implements Command {
 
     private static void prepareHead(LocalState state, boolean cold) throws IOException {
         if (!state.isOfMachine()) {
-            state.claim();
+            state.claim().make();
         }
         // A request is left standing, since systemd starts this command again, without the option.
         if (cold) {

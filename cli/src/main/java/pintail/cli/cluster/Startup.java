@@ -22,7 +22,6 @@ import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
 import pintail.cli.shell.Terminal;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
@@ -61,10 +60,10 @@ public final class Startup {
         Optional<FileChannel> lock;
         do {
             made = PrivateFiles.createFolder(state.folder(), PrivateFiles.OPEN_FOLDER);
-            lock = state.lock();
+            lock = state.commandLock().take();
         } while (lock.isEmpty());
         try {
-            state.refuseIfForeign();
+            state.claim().refuseIfForeign();
             state.refuseIfHeadInForeground();
             planRemovalIfNew(made);
             state.refuseIfFull();
@@ -82,7 +81,7 @@ public final class Startup {
     }
 
     private void planRemovalIfNew(List<Path> made) throws IOException {
-        if (state.holdsOnlyTheLock()) {
+        if (state.commandLock().isAloneInFolder()) {
             undo.add(() -> {
                 for (Path entry : Folders.list(state.folder())) {
                     Folders.removeTree(entry);
@@ -120,18 +119,18 @@ public final class Startup {
         Path file = state.file(StateFolder.SETTINGS);
         boolean existed = Files.exists(file);
         String oldText = state.settingsText();
-        Settings before = parse(oldText);
+        Settings before = state.parse(oldText);
         String newText = SettingsText.merge(oldText, changes);
-        Settings settings = parse(newText);
+        Settings settings = state.parse(newText);
         if (!newText.equals(oldText)) {
             PrivateFiles.replace(file, newText);
             undo.add(existed ? () -> PrivateFiles.replace(file, oldText) : () -> Files.delete(file));
         }
-        if (!state.isClaimed()) {
-            state.claim();
+        if (!state.claim().exists()) {
+            state.claim().make();
             undo.add(() -> {
                 if (!state.head().alive()) {
-                    state.release();
+                    state.claim().release();
                 }
             });
         }
@@ -147,32 +146,24 @@ public final class Startup {
         return nodes;
     }
 
-    private Settings parse(String text) {
-        try {
-            return Settings.parse(text);
-        } catch (Refusal bad) {
-            throw Failure.failed(state.file(StateFolder.SETTINGS) + ": " + bad.getMessage());
-        }
-    }
-
     /** Local nodes are named n1, n2... in every folder, so only the first head's may have them. */
     private Settings withoutLocalNodes(String text, Map<Setting, String> changes) throws IOException {
-        if (changes.containsKey(Setting.LOCAL_NODES) && parse(text).count(Setting.LOCAL_NODES) > 0) {
+        if (changes.containsKey(Setting.LOCAL_NODES) && state.parse(text).count(Setting.LOCAL_NODES) > 0) {
             throw Failure.failed(
                     "this folder's head is a standby, which has no local nodes: leave --nodes out, and join this machine with `ducc node join-token`");
         }
         String changed = SettingsText.merge(text, Map.of(Setting.LOCAL_NODES, "0"));
         PrivateFiles.replace(state.file(StateFolder.SETTINGS), changed);
-        return parse(changed);
+        return state.parse(changed);
     }
 
-    private Launcher.Launch startHead() throws IOException {
-        Launcher.Launch launch = launcher.head(state.head());
+    private Launch startHead() throws IOException {
+        Launch launch = launcher.head(state.head());
         undo.add(() -> Daemon.end(List.of(launch.process().toHandle())));
         return launch;
     }
 
-    private void awaitHead(Launcher.@Nullable Launch launch) {
+    private void awaitHead(@Nullable Launch launch) {
         Daemon head = state.head();
         Set<String> told = new HashSet<>();
         boolean ready = Deadline.after(HEAD_WAIT).await(() -> {
@@ -207,8 +198,8 @@ public final class Startup {
     private void warnOfWeaknesses(List<NodeView> nodes) throws IOException {
         NodesText.warnOfNotes(nodes, terminal);
         if (LocalState.runsAsRoot()) {
-            Obstacles.find(state.file(StateFolder.SOCKET), launcher.jar("agent"), Launcher.java())
-                    .forEach(terminal::warn);
+            Obstacles.between(state.file(StateFolder.SOCKET), launcher.jar("agent"), Launcher.java())
+                    .forEach(obstacle -> terminal.warn(obstacle.toString()));
         }
     }
 }

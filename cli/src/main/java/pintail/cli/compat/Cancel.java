@@ -13,7 +13,6 @@ import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
-import pintail.protocol.units.Counts;
 
 /** {@code ducc_cancel}, {@code ducc_unreserve} and {@code ducc_process_cancel}. */
 record Cancel(Noun noun) implements DuccCommand {
@@ -21,13 +20,9 @@ record Cancel(Noun noun) implements DuccCommand {
     static final Option<Boolean> ROLE_ADMINISTRATOR =
             Option.flag("--role_administrator", "Not needed: an administrator always has that role");
 
-    private static final Option<Integer> PROCESS = Option.of(
-            "--dpid",
-            "N",
-            "Stop only this job process; `ducc status` shows the numbers",
-            text -> Counts.parse(text, 0, Integer.MAX_VALUE));
-    private static final Option<String> REASON =
-            Option.of("--reason", "TEXT", "Why, for the work's status", text -> text);
+    private static final Option<Integer> PROCESS =
+            Option.count("--dpid", "Stop only this job process; `ducc status` shows the numbers", 0, Integer.MAX_VALUE);
+    private static final Option<String> REASON = Option.text("--reason", "TEXT", "Why, for the work's status");
     private static final String CANCELED = "canceled";
 
     private static WorkId id(String text) {

@@ -94,7 +94,7 @@ record Registration(Arguments arguments, Caller caller) {
     static final List<Option<?>> FIXED = List.of(ENDPOINT, DEPLOYMENT, WorkFlags.option(WorkOption.LOG_DIR));
 
     private static Option<String> text(String name, String label, String help) {
-        return Option.of("--" + name, label, help, text -> text);
+        return Option.text("--" + name, label, help);
     }
 
     private static List<Option<?>> options() {

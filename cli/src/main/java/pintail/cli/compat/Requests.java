@@ -40,8 +40,7 @@ final class Requests {
     static final List<Option<?>> STEERING =
             List.of(DuccFlags.SPECIFICATION, Receipt.WAIT, DuccFlags.CANCEL_ON_INTERRUPT, DuccFlags.TIMESTAMP);
 
-    static final Option<String> EXECUTABLE =
-            Option.of("--process_executable", "PROGRAM", "The program to run", text -> text);
+    static final Option<String> EXECUTABLE = Option.text("--process_executable", "PROGRAM", "The program to run");
     static final Option<List<String>> EXECUTABLE_ARGS =
             Option.of("--process_executable_args", "LIST", "Its arguments", QuotedList::split);
 

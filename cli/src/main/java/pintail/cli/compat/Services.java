@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import pintail.cli.client.ServiceApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
@@ -47,7 +46,7 @@ final class Services implements DuccCommand {
         }
 
         Option<String> option() {
-            return Option.of("--" + key, label, help, Function.identity());
+            return Option.text("--" + key, label, help);
         }
 
         String title() {

@@ -17,6 +17,7 @@ import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
 import pintail.protocol.WorkId;
@@ -30,14 +31,13 @@ import pintail.protocol.units.Counts;
 
 public final class FlexCommand implements Command {
     private static final Option<Integer> INSTANCES =
-            Option.of("--instances", "N", "How many (default 1)", text -> Counts.parse(text, 0, Integer.MAX_VALUE));
+            Option.count("--instances", "How many (default 1)", 0, Integer.MAX_VALUE);
     private static final Option<String> CONSTRAINT =
-            Option.of("--constraint", "'ATTRIBUTE LIKE REGEX'", "Only on nodes that match", text -> text);
+            Option.text("--constraint", "'ATTRIBUTE LIKE REGEX'", "Only on nodes that match");
     private static final Option<Boolean> SERVICE = Option.flag("--service", "NAME is a helper service, not a profile");
-    private static final Option<String> CRON =
-            Option.of("--cron", "TIMES", "When, in crontab's five fields", text -> text);
+    private static final Option<String> CRON = Option.text("--cron", "TIMES", "When, in crontab's five fields");
     private static final Option<String> TIME_ZONE =
-            Option.of("--time-zone", "ZONE", "The zone of --cron (default: this machine's)", text -> text);
+            Option.text("--time-zone", "ZONE", "The zone of --cron (default: this machine's)");
 
     /** The head's word does not decide what is overwritten here. */
     private static final List<String> CLIENT_FILES = List.of("core-site.xml", "yarn-site.xml", "log4j.properties");
@@ -118,7 +118,7 @@ public final class FlexCommand implements Command {
     @Override
     public int run(Arguments arguments, Caller caller) {
         FlexView view = FlexApi.of(caller).view();
-        return show(view, FlexText.of(view), arguments, caller);
+        return Output.show(view, FlexText::of, arguments, caller);
     }
 
     private static int start(Arguments arguments, Caller caller) throws IOException {
@@ -150,7 +150,7 @@ public final class FlexCommand implements Command {
         if (arguments.operands().isEmpty()
                 && Stream.of(CRON, TIME_ZONE, INSTANCES, CONSTRAINT).noneMatch(arguments::has)) {
             List<FlexView.Schedule> schedules = FlexApi.of(caller).view().schedules();
-            return show(schedules, FlexText.of(schedules), arguments, caller);
+            return Output.show(schedules, FlexText::of, arguments, caller);
         }
         if (arguments.operands().isEmpty() || !arguments.has(CRON)) {
             throw Failure.usage("a schedule needs a profile and --cron");
@@ -164,18 +164,18 @@ public final class FlexCommand implements Command {
                         arguments.operands().get(0),
                         arguments.get(INSTANCES).orElse(1),
                         arguments.all(CONSTRAINT)));
-        return show(added, FlexText.of(List.of(added)), arguments, caller);
+        return Output.show(added, one -> FlexText.of(List.of(one)), arguments, caller);
     }
 
     private static int unschedule(Arguments arguments, Caller caller) {
         FlexView.Schedule removed =
                 FlexApi.of(caller).unschedule(Counts.parse(arguments.operands().get(0), 1, Integer.MAX_VALUE));
-        return show(removed, "schedule " + removed.id() + " is removed\n", arguments, caller);
+        return Output.show(removed, one -> "schedule " + one.id() + " is removed\n", arguments, caller);
     }
 
     private static int config(Arguments arguments, Caller caller) {
         FlexConfig config = FlexApi.of(caller).config();
-        return show(config, FlexText.of(config), arguments, caller);
+        return Output.show(config, FlexText::of, arguments, caller);
     }
 
     private static int client(Arguments arguments, Caller caller) throws IOException {
@@ -192,15 +192,6 @@ public final class FlexCommand implements Command {
             Files.writeString(folder.resolve(name), requireNonNull(files.get(name)));
         }
         caller.terminal().println(folder.toString());
-        return Exit.OK;
-    }
-
-    private static int show(Object value, String text, Arguments arguments, Caller caller) {
-        if (arguments.has(Option.JSON)) {
-            caller.terminal().printJson(value);
-        } else {
-            caller.terminal().print(text);
-        }
         return Exit.OK;
     }
 }

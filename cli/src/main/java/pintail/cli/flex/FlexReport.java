@@ -7,8 +7,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.client.FlexApi;
-import pintail.cli.client.Request;
 import pintail.cli.client.ServiceApi;
+import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
@@ -19,7 +19,6 @@ import pintail.cli.syntax.Option;
 import pintail.cli.work.WaitCommand;
 import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
-import pintail.protocol.api.WorkView;
 import pintail.protocol.flex.FlexAnswer;
 import pintail.protocol.flex.FlexView;
 import pintail.protocol.work.WorkState;
@@ -76,11 +75,8 @@ final class FlexReport {
         return report(
                 answer,
                 view -> Optional.ofNullable(work)
-                        .filter(id -> flex.api()
-                                        .send(Request.get("/work/" + id))
-                                        .as(WorkView.class)
-                                        .state()
-                                != WorkState.Completed)
+                        .filter(id ->
+                                new WorkApi(flex.api()).find(id.toString()).state() != WorkState.Completed)
                         .map(id -> "work " + id + " is ending"));
     }
 
@@ -102,8 +98,7 @@ final class FlexReport {
         if (!arguments.has(WAIT)) {
             return Exit.OK;
         }
-        Deadline deadline =
-                arguments.get(WaitCommand.TIMEOUT).map(Deadline::after).orElseGet(Deadline::never);
+        Deadline deadline = WaitCommand.deadline(arguments);
         flex.api().rideOutRestarts(deadline);
         Deadline quiet = Deadline.after(QUIET);
         String told = "";

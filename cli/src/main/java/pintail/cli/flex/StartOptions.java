@@ -24,14 +24,14 @@ import pintail.protocol.units.Sizes;
 /** The options of {@code ducc flex start}. */
 final class StartOptions {
     private static final Option<String> HADOOP =
-            text("--hadoop", "PATH|URL", "Hadoop's folder on every node, or a .tar.gz of it");
+            Option.text("--hadoop", "PATH|URL", "Hadoop's folder on every node, or a .tar.gz of it");
     private static final Option<String> FILE =
-            text("--file", "FILE", "A configuration in Myriad's YAML, which options override");
+            Option.text("--file", "FILE", "A configuration in Myriad's YAML, which options override");
     private static final Option<String> JAVA_HOME =
-            text("--java-home", "DIR", "The Java that runs Hadoop (default: each node's java)");
-    private static final Option<String> POOL = text("--pool", "PATH", "The quota pool of all its shares");
-    private static final Option<String> CLASS = text("--class", "NAME", "The class of the NodeManagers' shares");
-    private static final Option<String> LOG_DIR = text("--log-dir", "DIR", "Where its logs and sandboxes go");
+            Option.text("--java-home", "DIR", "The Java that runs Hadoop (default: each node's java)");
+    private static final Option<String> POOL = Option.text("--pool", "PATH", "The quota pool of all its shares");
+    private static final Option<String> CLASS = Option.text("--class", "NAME", "The class of the NodeManagers' shares");
+    private static final Option<String> LOG_DIR = Option.text("--log-dir", "DIR", "Where its logs and sandboxes go");
     private static final Option<Map.Entry<String, FlexConfig.Profile>> PROFILE =
             named("--profile", "NAME=CPUS/SIZE", "Add or change a profile", StartOptions::profile);
     private static final Option<Map.Entry<String, Integer>> INSTANCES =
@@ -124,10 +124,6 @@ final class StartOptions {
 
     private static <T> Map<String, T> all(Arguments arguments, Option<Map.Entry<String, T>> option) {
         return Pairs.distinct(option, arguments.all(option));
-    }
-
-    private static Option<String> text(String name, String label, String help) {
-        return Option.of(name, label, help, text -> text);
     }
 
     private static <T> Option<Map.Entry<String, T>> named(

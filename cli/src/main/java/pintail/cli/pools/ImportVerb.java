@@ -20,14 +20,11 @@ import pintail.protocol.api.PoolImport;
 final class ImportVerb {
     private static final Option<Boolean> DRY_RUN = Option.flag("--dry-run", "Show the pools, and change nothing");
     private static final Option<String> PARTITION =
-            Option.of("--partition", "NAME", "Which one, if not the only one or default", text -> text);
+            Option.text("--partition", "NAME", "Which one, if not the only one or default");
     private static final Option<String> ENVIRONMENT =
-            Option.of("--env", "NAME", "Where root.default moves (main); without one, all queues move", text -> text);
-    private static final Option<String> SERVICE = Option.of(
-                    "--service",
-                    "[QUEUE=]NAME",
-                    "The service that takes the moved queues (batch), or one of them",
-                    text -> text)
+            Option.text("--env", "NAME", "Where root.default moves (main); without one, all queues move");
+    private static final Option<String> SERVICE = Option.text(
+                    "--service", "[QUEUE=]NAME", "The service that takes the moved queues (batch), or one of them")
             .repeated();
 
     static final Syntax SYNTAX = new Syntax(

@@ -9,6 +9,7 @@ import pintail.cli.shell.Failure;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
 import pintail.protocol.Json;
@@ -112,11 +113,6 @@ public final class PoolCommand implements Command {
     }
 
     private static int show(PoolView pool, Arguments arguments, Caller caller) {
-        if (arguments.has(Option.JSON)) {
-            caller.terminal().printJson(pool);
-        } else {
-            caller.terminal().print(PoolText.facts(pool).toString());
-        }
-        return Exit.OK;
+        return Output.show(pool, PoolText::facts, arguments, caller);
     }
 }

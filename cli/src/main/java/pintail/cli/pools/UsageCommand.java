@@ -10,6 +10,7 @@ import pintail.cli.client.Request;
 import pintail.cli.client.Response;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Failure;
 import pintail.cli.shell.Table;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
@@ -17,24 +18,17 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.PoolPath;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.api.UsageReport;
 
 public final class UsageCommand implements Command {
-    private static final Option<String> SINCE = Option.of(
-            "--since",
-            "TIME",
-            "A date, an instant or how long ago, such as 7d (default: 30d before the end)",
-            text -> text);
+    private static final Option<String> SINCE = Option.text(
+            "--since", "TIME", "A date, an instant or how long ago, such as 7d (default: 30d before the end)");
     private static final Option<String> UNTIL =
-            Option.of("--until", "TIME", "The end; a date is its first moment in UTC (default: now)", text -> text);
-    private static final Option<String> BY = Option.of(
-            "--by",
-            "user|pool",
-            "One row for each user or each pool (default: for each user in each pool)",
-            text -> text);
-    private static final Option<String> USER = Option.of("--user", "USER", "Only what this user held", text -> text);
+            Option.text("--until", "TIME", "The end; a date is its first moment in UTC (default: now)");
+    private static final Option<String> BY = Option.text(
+            "--by", "user|pool", "One row for each user or each pool (default: for each user in each pool)");
+    private static final Option<String> USER = Option.text("--user", "USER", "Only what this user held");
     private static final Option<PoolPath> POOL =
             Option.of("--pool", "POOL", "Only this pool and those beneath it", PoolPath::new);
     private static final Option<Boolean> CSV = Option.flag("--csv", "Print CSV");
@@ -50,7 +44,7 @@ public final class UsageCommand implements Command {
     @Override
     public int run(Arguments arguments, Caller caller) {
         if (arguments.has(CSV) && arguments.has(Option.JSON)) {
-            throw Refusal.invalid("give --json or --csv, not both");
+            throw Failure.usage("give --json or --csv, not both");
         }
         Response response = Api.of(caller)
                 .send(Request.get(arguments.has(CSV) ? "/usage.csv" : "/usage")

@@ -13,6 +13,7 @@ import pintail.cli.shell.Failure;
 import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Pairs;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
@@ -73,7 +74,9 @@ final class AttributeVerbs {
                 throw Failure.usage(
                         file.getValue() + " is empty: to remove the attribute, give --attr " + file.getKey() + "=");
             }
-            values.put(file.getKey(), String.join("\n", text.lines().toList()));
+            values.put(
+                    file.getKey(),
+                    String.join("\n", text.lines().map(String::stripTrailing).toList()));
         }
         if (values.isEmpty()) {
             throw Failure.usage("nothing to change: give --attr or --attr-file");
@@ -86,6 +89,6 @@ final class AttributeVerbs {
     }
 
     private static int show(List<HostAttribute> attributes, Arguments arguments, Caller caller) {
-        return ProvisionCommand.show(attributes, HostText.attributes(attributes), arguments, caller);
+        return Output.show(attributes, HostText::attributes, arguments, caller);
     }
 }

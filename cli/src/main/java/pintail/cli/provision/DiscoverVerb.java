@@ -29,21 +29,17 @@ import pintail.protocol.provision.Ipv4;
 import pintail.protocol.provision.Mac;
 import pintail.protocol.provision.ProvisionView;
 import pintail.protocol.provision.Subnet;
-import pintail.protocol.units.Counts;
 
 /** {@code ducc provision discover}: makes a host of each new MAC that asks the DHCP server for an address. */
 final class DiscoverVerb {
     private static final List<Path> USUAL_LOGS = List.of(Path.of("/var/log/messages"), Path.of("/var/log/syslog"));
 
     private static final Option<String> LOG =
-            Option.of("--log", "FILE", "The DHCP server's log (/var/log/messages or /var/log/syslog)", text -> text);
-    private static final Option<String> INTERFACE = Option.of(
-            "--interface",
-            "NAME",
-            "Take only requests that came by this interface or relay (the install network's)",
-            text -> text);
+            Option.text("--log", "FILE", "The DHCP server's log (/var/log/messages or /var/log/syslog)");
+    private static final Option<String> INTERFACE = Option.text(
+            "--interface", "NAME", "Take only requests that came by this interface or relay (the install network's)");
     private static final Option<Integer> COUNT =
-            Option.of("--count", "N", "End after this many new machines", text -> Counts.parse(text, 1, 1_000_000));
+            Option.count("--count", "End after this many new machines", 1, 1_000_000);
     private static final Option<Boolean> WAIT = Option.flag("--wait", "Before ending, wait until they are running");
     private static final Option<Boolean> FROM_START =
             Option.flag("--from-start", "Also take the requests that are in the log already");

@@ -14,9 +14,11 @@ import pintail.protocol.units.Counts;
 
 /** The options that say what a new machine is to be called. Those of Rocks' insert-ethers are their second names. */
 record NamingOptions(Arguments arguments) {
-    private static final Option<String> APPLIANCE = text("--appliance", "NAME", "What it is installed as (compute)")
+    private static final Option<String> APPLIANCE = Option.text(
+                    "--appliance", "NAME", "What it is installed as (compute)")
             .alias("--membership", text -> text.toLowerCase(Locale.ROOT));
-    private static final Option<String> BASENAME = text("--basename", "NAME", "The start of its name (the appliance)");
+    private static final Option<String> BASENAME =
+            Option.text("--basename", "NAME", "The start of its name (the appliance)");
     private static final Option<Integer> CABINET =
             number("--cabinet", "Its cabinet (0)").alias("--rack");
     private static final Option<Integer> RANK = number("--rank", "Its place in the cabinet (one above the highest)");
@@ -32,19 +34,15 @@ record NamingOptions(Arguments arguments) {
     private static final Option<Integer> STEP = Option.of(
                     "--step", "N", "From one address to the next (-1)", NamingOptions::step)
             .alias("--inc");
-    private static final Option<String> ARCH = text("--arch", "ARCH", "Its architecture (x86_64)");
+    private static final Option<String> ARCH = Option.text("--arch", "ARCH", "Its architecture (x86_64)");
     static final Option<NodeName> REPLACE =
             Option.of("--replace", "HOST", "Take that host's name, place, address and attributes", NodeName::new);
 
     static final List<Option<?>> ALL =
             List.of(APPLIANCE, BASENAME, CABINET, RANK, NAME, ADDRESS, BASE, STEP, ARCH, REPLACE);
 
-    private static Option<String> text(String name, String label, String help) {
-        return Option.of(name, label, help, text -> text);
-    }
-
     private static Option<Integer> number(String name, String help) {
-        return Option.of(name, "N", help, text -> Counts.parse(text, 0, 999_999));
+        return Option.count(name, help, 0, 999_999);
     }
 
     private static int step(String text) {

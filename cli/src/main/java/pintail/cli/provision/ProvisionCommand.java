@@ -12,6 +12,7 @@ import pintail.cli.shell.Failure;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
 import pintail.protocol.NodeName;
@@ -123,7 +124,7 @@ public final class ProvisionCommand implements Command {
             caller.terminal().warn(view.url() == null ? ProvisionView.OFF : view.problem());
         }
         List<HostView> hosts = api.hosts();
-        return show(hosts, HostText.hosts(hosts), arguments, caller);
+        return Output.show(hosts, HostText::hosts, arguments, caller);
     }
 
     private static NodeName host(Arguments arguments) {
@@ -181,23 +182,15 @@ public final class ProvisionCommand implements Command {
         if (!view.problem().isEmpty()) {
             throw Failure.failed(view.problem());
         }
-        return show(
+        return Output.show(
                 view,
-                "The files in " + view.folder() + "/generated hold " + Counts.of(view.hosts(), "host") + "\n",
+                synced -> "The files in " + synced.folder() + "/generated hold " + Counts.of(synced.hosts(), "host")
+                        + "\n",
                 arguments,
                 caller);
     }
 
     private static int show(HostView host, Arguments arguments, Caller caller) {
-        return show(host, HostText.facts(host), arguments, caller);
-    }
-
-    static int show(Object value, Object text, Arguments arguments, Caller caller) {
-        if (arguments.has(Option.JSON)) {
-            caller.terminal().printJson(value);
-        } else {
-            caller.terminal().print(text.toString());
-        }
-        return Exit.OK;
+        return Output.show(host, HostText::facts, arguments, caller);
     }
 }

@@ -7,7 +7,6 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
 import pintail.protocol.api.ServiceView;
-import pintail.protocol.units.Counts;
 
 /** The verbs that start and stop a registered service. */
 final class ControlVerbs {
@@ -17,7 +16,7 @@ final class ControlVerbs {
     private ControlVerbs() {}
 
     private static Option<Integer> instances(String help) {
-        return Option.of("--instances", "N", help, text -> Counts.parse(text, 1, Integer.MAX_VALUE));
+        return Option.count("--instances", help, 1, Integer.MAX_VALUE);
     }
 
     static Verb start() {

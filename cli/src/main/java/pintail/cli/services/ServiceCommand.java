@@ -3,10 +3,10 @@ package pintail.cli.services;
 import java.util.List;
 import pintail.cli.client.ServiceApi;
 import pintail.cli.shell.Caller;
-import pintail.cli.shell.Exit;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
 import pintail.protocol.api.ServiceView;
@@ -45,21 +45,11 @@ public final class ServiceCommand implements Command {
     @Override
     public int run(Arguments arguments, Caller caller) {
         List<ServiceView> services = ServiceApi.of(caller).list();
-        if (arguments.has(Option.JSON)) {
-            caller.terminal().printJson(services);
-        } else {
-            caller.terminal().print(ServiceText.table(services).toString());
-        }
-        return Exit.OK;
+        return Output.show(services, ServiceText::table, arguments, caller);
     }
 
     private static int status(Arguments arguments, Caller caller) {
         ServiceView service = ServiceApi.of(caller).find(arguments.id());
-        if (arguments.has(Option.JSON)) {
-            caller.terminal().printJson(service);
-        } else {
-            caller.terminal().print(ServiceText.details(service));
-        }
-        return Exit.OK;
+        return Output.show(service, ServiceText::details, arguments, caller);
     }
 }

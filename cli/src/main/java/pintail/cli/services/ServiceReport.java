@@ -91,8 +91,7 @@ final class ServiceReport {
 
     /** Returns the service once it meets the goal, or as it stands at the timeout. */
     private ServiceView await(ServiceView start, Predicate<ServiceView> goal) {
-        Deadline deadline =
-                arguments.get(WaitCommand.TIMEOUT).map(Deadline::after).orElseGet(Deadline::never);
+        Deadline deadline = WaitCommand.deadline(arguments);
         services.api().rideOutRestarts(deadline);
         Deadline quiet = Deadline.after(LOOK);
         ServiceView service = start;

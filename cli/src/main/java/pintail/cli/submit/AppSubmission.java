@@ -26,7 +26,6 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.applications.ApplicationRequest;
 import pintail.protocol.applications.ApplicationView;
 import pintail.protocol.applications.LaunchContext;
-import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Fetch;
@@ -35,21 +34,18 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** {@code ducc app submit}. */
 final class AppSubmission {
-    private static final Option<String> NAME = Option.of("--name", "TEXT", "A label for lists", text -> text);
+    private static final Option<String> NAME = Option.text("--name", "TEXT", "A label for lists");
     private static final Option<Long> MEMORY =
             Option.of("--memory", "SIZE", "Memory for the master, like 512M", Sizes::parse);
     private static final Option<Long> CPUS =
             Option.of("--cpus", "N", "CPUs reserved for the master (default 0.1)", Cpus::parse);
-    private static final Option<Integer> ATTEMPTS = Option.of(
-            "--attempts",
-            "N",
-            "Fail once N masters have failed (default 2)",
-            text -> Counts.parse(text, 1, Integer.MAX_VALUE));
-    private static final Option<String> FILE = Option.of(
-                    "--file", "PATH_OR_URL", "Copy a file into the master's sandbox", text -> text)
+    private static final Option<Integer> ATTEMPTS =
+            Option.count("--attempts", "Fail once N masters have failed (default 2)", 1, Integer.MAX_VALUE);
+    private static final Option<String> FILE = Option.text(
+                    "--file", "PATH_OR_URL", "Copy a file into the master's sandbox")
             .repeated();
-    private static final Option<String> ARCHIVE = Option.of(
-                    "--archive", "PATH_OR_URL", "Unpack a tar, zip or jar file there", text -> text)
+    private static final Option<String> ARCHIVE = Option.text(
+                    "--archive", "PATH_OR_URL", "Unpack a tar, zip or jar file there")
             .repeated();
 
     private AppSubmission() {}

@@ -10,8 +10,8 @@ import pintail.protocol.api.WorkOption;
 
 /** DUCC's options that steer the command rather than the work. */
 public final class DuccFlags {
-    public static final Option<String> SPECIFICATION = Option.of(
-                    "--specification", "FILE", "Take options from a DUCC specification file", text -> text)
+    public static final Option<String> SPECIFICATION = Option.text(
+                    "--specification", "FILE", "Take options from a DUCC specification file")
             .alias("-f");
     public static final Option<Boolean> CANCEL_ON_INTERRUPT = Option.flag(
                     "--cancel-on-interrupt", "Wait, and cancel the work if this command dies")

@@ -1,7 +1,6 @@
 package pintail.cli.submit;
 
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Terminal;
@@ -49,13 +48,7 @@ public final class Receipt {
             terminal.println(work.id().toString());
         }
         if (arguments.has(WAIT)) {
-            WorkView ended = watcher(work, arguments, works, terminal)
-                    .watch(
-                            work,
-                            arguments
-                                    .get(WaitCommand.TIMEOUT)
-                                    .map(Deadline::after)
-                                    .orElseGet(Deadline::never));
+            WorkView ended = watcher(work, arguments, works, terminal).watch(work, WaitCommand.deadline(arguments));
             if (json) {
                 terminal.printJson(ended);
             }

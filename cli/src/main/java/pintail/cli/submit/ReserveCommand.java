@@ -60,8 +60,7 @@ public final class ReserveCommand implements Command {
         if (!json) {
             terminal.println(submission.work().id().toString());
         }
-        Deadline deadline =
-                arguments.get(WaitCommand.TIMEOUT).map(Deadline::after).orElseGet(Deadline::never);
+        Deadline deadline = WaitCommand.deadline(arguments);
         WorkView work = awaitNode(submission.work(), works, deadline, terminal);
         if (json) {
             terminal.printJson(work);

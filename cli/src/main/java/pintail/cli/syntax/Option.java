@@ -3,6 +3,8 @@ package pintail.cli.syntax;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Durations;
 
 /**
  * An option of a command.
@@ -25,6 +27,22 @@ public record Option<T>(
 
     public static Option<Boolean> flag(String name, String help) {
         return of(name, "", help, Boolean::valueOf);
+    }
+
+    public static Option<String> text(String name, String label, String help) {
+        return of(name, label, help, Function.identity());
+    }
+
+    /** For a duration that the head applies: it is checked here, and sent as it was typed. */
+    public static Option<String> duration(String name, String help) {
+        return of(name, "DURATION", help, text -> {
+            Durations.parse(text);
+            return text;
+        });
+    }
+
+    public static Option<Integer> count(String name, String help, int least, int most) {
+        return of(name, "N", help, text -> Counts.parse(text, least, most));
     }
 
     public static <T> Option<T> of(String name, String label, String help, Function<String, T> parser) {

@@ -11,19 +11,14 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.api.WorkView;
-import pintail.protocol.units.Counts;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
 public final class CancelCommand implements Command {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
-    private static final Option<Integer> PROCESS = Option.of(
-            "--process",
-            "N",
-            "Stop only this process; `ducc status` shows the numbers",
-            text -> Counts.parse(text, 1, Integer.MAX_VALUE));
-    private static final Option<String> REASON =
-            Option.of("--reason", "TEXT", "Why, for the work's status", text -> text);
+    private static final Option<Integer> PROCESS =
+            Option.count("--process", "Stop only this process; `ducc status` shows the numbers", 1, Integer.MAX_VALUE);
+    private static final Option<String> REASON = Option.text("--reason", "TEXT", "Why, for the work's status");
 
     @Override
     public Syntax syntax() {

@@ -16,7 +16,6 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
-import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkKind;
@@ -25,23 +24,17 @@ public final class ListCommand implements Command {
     private static final int SHOWN = 50;
 
     private static final Option<Boolean> ALL = Option.flag("--all", "Everyone's work, not just yours");
-    private static final Option<Integer> LIMIT = Option.of(
-            "--limit",
-            "N",
-            "Only the newest N (default " + SHOWN + "; with --json, no limit)",
-            text -> Counts.parse(text, 1, Integer.MAX_VALUE));
+    private static final Option<Integer> LIMIT = Option.count(
+            "--limit", "Only the newest N (default " + SHOWN + "; with --json, no limit)", 1, Integer.MAX_VALUE);
 
-    private static final Option<String> SEARCH = filter(
+    private static final Option<String> SEARCH = Option.text(
             "--search", "WORDS", "Only work with all these in its id, user, description, command, class or pool");
-    private static final Option<String> STATE = filter(
+    private static final Option<String> STATE = Option.text(
             "--state", "STATE", "Only active, waiting, running, scheduled, ended, succeeded, failed or canceled work");
-    private static final Option<String> KIND = filter("--kind", "KIND", "Only job, reservation, service or framework");
-    private static final Option<String> USER = filter("--user", "USER", "Only this user's work");
-    private static final Option<String> POOL = filter("--pool", "POOL", "Only work in this pool or beneath it");
-
-    private static Option<String> filter(String name, String label, String help) {
-        return Option.of(name, label, help, text -> text);
-    }
+    private static final Option<String> KIND =
+            Option.text("--kind", "KIND", "Only job, reservation, service or framework");
+    private static final Option<String> USER = Option.text("--user", "USER", "Only this user's work");
+    private static final Option<String> POOL = Option.text("--pool", "POOL", "Only work in this pool or beneath it");
 
     @Override
     public Syntax syntax() {

@@ -16,6 +16,11 @@ public final class WaitCommand implements Command {
     public static final Option<Duration> TIMEOUT =
             Option.of("--timeout", "DURATION", "Give up after this long, with exit code 124", Durations::parse);
 
+    /** Of {@link #TIMEOUT}, from now. */
+    public static Deadline deadline(Arguments arguments) {
+        return arguments.get(TIMEOUT).map(Deadline::after).orElseGet(Deadline::never);
+    }
+
     @Override
     public Syntax syntax() {
         return new Syntax(Syntax.Operands.ID, List.of(TIMEOUT, Option.JSON), """
@@ -26,7 +31,7 @@ public final class WaitCommand implements Command {
 
     @Override
     public int run(Arguments arguments, Caller caller) {
-        Deadline deadline = arguments.get(TIMEOUT).map(Deadline::after).orElseGet(Deadline::never);
+        Deadline deadline = deadline(arguments);
         WorkApi works = WorkApi.of(caller);
         works.api().rideOutRestarts(deadline);
         WorkView work = new Watcher(works, caller.terminal()).watch(works.find(arguments.id()), deadline);

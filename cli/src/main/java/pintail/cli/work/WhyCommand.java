@@ -3,11 +3,11 @@ package pintail.cli.work;
 import java.util.List;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
-import pintail.cli.shell.Exit;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
+import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.Texts;
 import pintail.protocol.api.Wait;
@@ -24,12 +24,7 @@ public final class WhyCommand implements Command {
     @Override
     public int run(Arguments arguments, Caller caller) {
         Wait why = WorkApi.of(caller).why(arguments.id());
-        if (arguments.has(Option.JSON)) {
-            caller.terminal().printJson(why);
-        } else {
-            caller.terminal().print(text(why));
-        }
-        return Exit.OK;
+        return Output.show(why, WhyCommand::text, arguments, caller);
     }
 
     public static String text(Wait why) {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import pintail.cli.CommandTestBase;
 import pintail.cli.StandInHead;
 import pintail.cli.client.JoinApi;
@@ -18,6 +20,7 @@ import pintail.protocol.Trust;
 import pintail.protocol.api.JoinOrder;
 import pintail.protocol.api.JoinTicket;
 import pintail.protocol.api.Tickets;
+import pintail.protocol.units.Durations;
 
 /** What {@code ducc agent} refuses before it spends a token, and what {@code ducc node join-token} prints. */
 class JoinTest extends CommandTestBase {
@@ -37,7 +40,20 @@ class JoinTest extends CommandTestBase {
         assertThat(Tickets.read(printed.out().substring(printed.out().lastIndexOf(' '))))
                 .isEqualTo(ticket);
         assertThat(Json.MAPPER.treeToValue(lastBody("POST /join-tokens"), JoinOrder.class))
-                .isEqualTo(new JoinOrder("7200s", 3, null, false));
+                .isEqualTo(new JoinOrder("2h", 3, null, false));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "node join-token --expires, POST /join-tokens, expires",
+        "token create laptop --expires, POST /tokens, expires",
+        "node drain n1 --deadline, PUT /nodes/n1/drain, deadline"
+    })
+    void aDurationKeepsItsPartOfASecond(String words, String route, String field) {
+        ducc((words + " 1.5s").split(" "));
+        assertThat(Durations.parse(lastBody(route).get(field).stringValue())).hasMillis(1500);
+
+        ducc((words + " soon").split(" ")).assertFailed(Exit.USAGE, "'soon' is not a duration");
     }
 
     @Test

@@ -78,10 +78,13 @@ class StartupTest extends CommandTestBase {
     void theFolderThatKeepsOtherUsersOutIsNamed() throws IOException {
         Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwx------"));
 
-        List<String> warnings = Obstacles.find(
-                home.resolve("state").resolve(StateFolder.SOCKET),
-                home.resolve("pintail/lib/pintail.head.jar"),
-                Path.of("/bin/sh"));
+        List<String> warnings = Obstacles.between(
+                        home.resolve("state").resolve(StateFolder.SOCKET),
+                        home.resolve("pintail/lib/pintail.head.jar"),
+                        Path.of("/bin/sh"))
+                .stream()
+                .map(Object::toString)
+                .toList();
 
         assertThat(warnings)
                 .singleElement()

@@ -7,7 +7,7 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Parser;
 
 interface AdminCommand extends Command {
-    Option<String> NODE_LIST = Option.of("--nodelist", "FILE", "The hosts in this file", text -> text)
+    Option<String> NODE_LIST = Option.text("--nodelist", "FILE", "The hosts in this file")
             .alias("-n")
             .repeated();
 

@@ -44,8 +44,8 @@ final class StopDucc implements AdminCommand {
             .alias("-s");
     private static final Option<Boolean> QUIESCE = Option.flag("--quiesce-then-stop", "Wait for a node's work to leave")
             .alias("-q");
-    private static final Option<Integer> THREADS = Option.of(
-                    "--maxthreads", "N", "Hosts to reach at a time (10)", text -> Counts.parse(text, 1, 1000))
+    private static final Option<Integer> THREADS = Option.count(
+                    "--maxthreads", "Hosts to reach at a time (10)", 1, 1000)
             .alias("-m");
 
     @Override
