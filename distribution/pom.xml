@@ -10,7 +10,7 @@
   <description>The release's archive, and system tests that drive real processes</description>
 
   <properties>
-    <it.threads>4</it.threads>
+    <it.excluded>extended</it.excluded>
   </properties>
 
   <dependencies>
@@ -175,31 +175,6 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- A build of its own keeps Hadoop and its libraries' versions apart from Pintail's. -->
-        <artifactId>maven-invoker-plugin</artifactId>
-        <version>3.10.1</version>
-        <executions>
-          <execution>
-            <id>hadoop-for-system-tests</id>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>run</goal>
-            </goals>
-            <configuration>
-              <pom>${project.basedir}/../examples/yarn/pom.xml</pom>
-              <cloneProjectsTo>${project.build.directory}/hadoop-build</cloneProjectsTo>
-              <properties>
-                <hadoop.folder>${project.build.directory}/hadoop</hadoop.folder>
-              </properties>
-              <skipInvocation>${skipTests}</skipInvocation>
-              <streamLogsOnFailures>true</streamLogsOnFailures>
-              <!-- The test that needs it then skips, or fails in CI. -->
-              <ignoreFailures>true</ignoreFailures>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
@@ -211,20 +186,53 @@
             <pintail.archive>${project.build.directory}/pintail-${project.version}.tar.gz</pintail.archive>
             <pintail.hadoop>${project.build.directory}/hadoop</pintail.hadoop>
           </systemPropertyVariables>
-          <properties>
-            <!-- Much of a system test is waiting, so several classes run at once. -->
-            <configurationParameters>
-              junit.jupiter.execution.parallel.enabled = true
-              junit.jupiter.execution.parallel.mode.classes.default = concurrent
-              junit.jupiter.execution.parallel.config.executor-service = worker_thread_pool
-              junit.jupiter.execution.parallel.config.strategy = fixed
-              junit.jupiter.execution.parallel.config.fixed.parallelism = ${it.threads}
-              junit.jupiter.execution.parallel.config.fixed.max-pool-size = ${it.threads}
-              junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
-            </configurationParameters>
-          </properties>
+          <excludedGroups>${it.excluded}</excludedGroups>
         </configuration>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- -Dall adds the system tests that are marked @Extended. -->
+    <profile>
+      <id>all</id>
+      <activation>
+        <property>
+          <name>all</name>
+        </property>
+      </activation>
+      <properties>
+        <it.excluded/>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- A build of its own keeps Hadoop and its libraries' versions apart from Pintail's. -->
+            <artifactId>maven-invoker-plugin</artifactId>
+            <version>3.10.1</version>
+            <executions>
+              <execution>
+                <id>hadoop-for-system-tests</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <pom>${project.basedir}/../examples/yarn/pom.xml</pom>
+                  <cloneProjectsTo>${project.build.directory}/hadoop-build</cloneProjectsTo>
+                  <properties>
+                    <hadoop.folder>${project.build.directory}/hadoop</hadoop.folder>
+                  </properties>
+                  <skipInvocation>${skipTests}</skipInvocation>
+                  <streamLogsOnFailures>true</streamLogsOnFailures>
+                  <!-- The test that needs it then skips, or fails in CI. -->
+                  <ignoreFailures>true</ignoreFailures>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -91,7 +91,7 @@ class AdminCommandsIT {
                 "submit --memory 64M --cpus 0.1 --machines far --range 1-1 --shell",
                 "touch begun; until [ -e go ]; do sleep 0.1; done; echo {}");
         assertThat(job).isEqualTo(new WorkId(5000));
-        await().atMost(Duration.ofSeconds(90))
+        await()
                 .until(() -> Files.exists(admin.folder().resolve("begun")));
         assertThat(admin.bash("rm_qoccupancy").succeeded().out()).contains("job 5000.2 order 1");
 

@@ -115,12 +115,10 @@ class BrokenNodesIT {
 
         head.pause();
         await().pollDelay(NODE_TIMEOUT.plusSeconds(3))
-                .atMost(Duration.ofSeconds(90))
                 .until(head::alive);
         head.resume();
 
         await().during(Duration.ofSeconds(3))
-                .atMost(Duration.ofSeconds(90))
                 .until(() -> api.nodes().stream().allMatch(node -> node.state() == NodeView.State.UP));
         programs.forEach(Gated::letAllThrough);
         assertThat(programs)
@@ -161,7 +159,7 @@ class BrokenNodesIT {
             assertThat(runTrue())
                     .extracting(ProcessView::state, process -> process.node().equals(favourite))
                     .containsExactly(tuple(ProcessState.LaunchFailed, true), tuple(ProcessState.Stopped, false));
-            await().atMost(Duration.ofSeconds(90)).until(() -> runTrue().size() == 1);
+            await().until(() -> runTrue().size() == 1);
             assertThat(api.node(favourite).note()).contains("launch");
 
             Gated job = Gated.job(api, me, 4, Map.of("processes", 2, "cpus", "2.5"));
@@ -215,7 +213,7 @@ class BrokenNodesIT {
         } finally {
             Files.writeString(freezer.resolve("freezer.state"), "THAWED");
             program.letAllThrough();
-            await().atMost(Duration.ofSeconds(90)).until(() -> freezer.toFile().delete());
+            await().until(() -> freezer.toFile().delete());
         }
         next.awaitRuns(1);
         assertThat(api.node(N1).state()).isEqualTo(NodeView.State.UP);

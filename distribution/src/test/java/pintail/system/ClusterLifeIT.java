@@ -1,5 +1,6 @@
 package pintail.system;
 
+import pintail.system.support.InOwnSandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -27,31 +28,10 @@ import pintail.system.support.Shell;
 import tools.jackson.databind.JsonNode;
 
 /** Starting, killing and stopping a cluster. */
-class ClusterLifeIT {
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
-
-    private Sandbox sandbox;
-    private Shell me;
-
-    @BeforeEach
-    void prepare() throws IOException {
-        sandbox = new Sandbox();
-        me = sandbox.shell();
-    }
-
-    @AfterEach
-    void clearUp() throws IOException {
-        sandbox.close();
-    }
-
+class ClusterLifeIT extends InOwnSandbox {
     private void kill(String pidPointer) {
-        ProcessHandle daemon = ProcessHandle.of(me.ducc("info --json")
-                        .json(JsonNode.class)
-                        .at(pidPointer)
-                        .asLong())
-                .orElseThrow();
-        daemon.destroyForcibly();
-        await().atMost(PATIENCE).until(() -> !sandbox.processes().contains(daemon));
+        long pid = me.ducc("info --json").json(JsonNode.class).at(pidPointer).asLong();
+        sandbox.victim(pid).orElseThrow().kill();
     }
 
     @Test
@@ -71,7 +51,7 @@ class ClusterLifeIT {
         me.write("open-100", "");
         assertThat(me.ducc("list").code()).isEqualTo(3);
         me.ducc("up").succeeded();
-        await().atMost(PATIENCE).until(() -> me.lines("ran").size() > ranBefore);
+        await().until(() -> me.lines("ran").size() > ranBefore);
         me.write("open-200", "");
 
         WorkView ended = waiting.finish().succeeded().json(WorkView.class);
@@ -89,7 +69,7 @@ class ClusterLifeIT {
         Api api = sandbox.up("--memory 4G --cpus 2").api();
         WorkId job = me.submit(
                 "submit --range 1-9 --processes 1 --shell", ": {}; setsid sleep 1000 & echo $! > stray; sleep 1000");
-        await().atMost(PATIENCE).until(() -> !me.lines("stray").isEmpty());
+        await().until(() -> !me.lines("stray").isEmpty());
         List<Path> cgroups =
                 Cgroups.of(api.awaitRunning(job, 1).processes().get(1).pid());
         if (killed) {
@@ -118,13 +98,13 @@ class ClusterLifeIT {
         WorkId later = me.submit("run --detach --after-any last -- true");
         WorkId schedule =
                 me.submit("run --detach --cron", "* * * * * ?", "--", "sh", "-c", "echo $DUCC_JOBID >> ticks");
-        await().atMost(PATIENCE).until(() -> !me.lines("ticks").isEmpty());
+        await().until(() -> !me.lines("ticks").isEmpty());
 
         kill("/head/pid");
         me.ducc("up").succeeded();
 
         int ticks = me.lines("ticks").size();
-        await().atMost(PATIENCE).until(() -> me.lines("ticks").size() > ticks + 1);
+        await().until(() -> me.lines("ticks").size() > ticks + 1);
         assertThat(me.lines("ticks")).doesNotHaveDuplicates();
         assertThat(me.ducc("schedule list --json").json(WorkView[].class))
                 .extracting(WorkView::id)

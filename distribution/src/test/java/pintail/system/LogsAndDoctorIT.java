@@ -1,5 +1,6 @@
 package pintail.system;
 
+import pintail.system.support.InOwnSandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -21,26 +22,9 @@ import pintail.system.support.Sandbox;
 import pintail.system.support.Shell;
 
 /** What users and administrators can learn of a cluster, before, during and after its troubles. */
-class LogsAndDoctorIT {
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
-
-    private Sandbox sandbox;
-    private Shell me;
-
-    @BeforeEach
-    void prepare() throws IOException {
-        sandbox = new Sandbox();
-        me = sandbox.shell();
-    }
-
-    @AfterEach
-    void clearUp() throws IOException {
-        sandbox.close();
-    }
-
+class LogsAndDoctorIT extends InOwnSandbox {
     private static List<String> finishedLog(Shell owner, String folder) {
-        return await().atMost(PATIENCE)
-                .until(
+        return await().until(
                         () -> owner.lines("ducc/logs/" + folder + "/ducc.log"),
                         lines -> String.join("\n", lines).contains("Z Completed: "));
     }
@@ -52,11 +36,8 @@ class LogsAndDoctorIT {
     }
 
     private void kill(String lock) throws IOException {
-        ProcessHandle daemon = ProcessHandle.of(Long.parseLong(
-                        Files.readString(sandbox.state().resolve(lock)).strip()))
-                .orElseThrow();
-        daemon.destroyForcibly();
-        await().atMost(PATIENCE).until(() -> !sandbox.processes().contains(daemon));
+        String pid = Files.readString(sandbox.state().resolve(lock)).strip();
+        sandbox.victim(Long.parseLong(pid)).orElseThrow().kill();
     }
 
     @Test
@@ -92,7 +73,7 @@ class LogsAndDoctorIT {
             owner.ducc("log-level debug").refused(1, "only an administrator");
         }
 
-        await().atMost(PATIENCE).until(() -> Files.exists(sandbox.state().resolve("logs/head.log.1")));
+        await().until(() -> Files.exists(sandbox.state().resolve("logs/head.log.1")));
 
         WorkId running = me.submit("run --detach -- sleep 600");
         api.awaitRunning(running, 1);
@@ -107,7 +88,7 @@ class LogsAndDoctorIT {
         sandbox.up("");
 
         assertThat(finishedLog(me, waiting + ".2")).last().asString().contains("CanceledByUser");
-        await().atMost(PATIENCE).until(() -> api.work(waiting).logDirectory().endsWith(waiting + ".2"));
+        await().until(() -> api.work(waiting).logDirectory().endsWith(waiting + ".2"));
         me.ducc("down").succeeded();
         assertThat(subjects(me.lines("ducc/logs/" + running + "/ducc.log")))
                 .containsSubsequence("Received", "Running", "Completing", "process 1 ended", "Completed")

@@ -1,5 +1,7 @@
 package pintail.system;
 
+import org.junit.jupiter.api.AutoClose;
+import pintail.system.support.Teardown;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -74,7 +76,9 @@ class MachinesIT {
             done
             """;
 
-    private final Deque<AutoCloseable> made = new ArrayDeque<>();
+    @AutoClose
+    private final Teardown made = new Teardown();
+
     private final List<Shell.Running> daemons = new ArrayList<>();
     private final Map<Machine, Process> agents = new HashMap<>();
     private Machines machines;
@@ -88,11 +92,9 @@ class MachinesIT {
     void startHead() throws IOException {
         Needs.root();
         Stream.of("curl", "openssl", "ss").forEach(Needs::program);
-        Sandbox sandbox = new Sandbox();
-        made.push(sandbox);
-        machines = new Machines(sandbox);
-        made.push(() -> daemons.forEach(Shell.Running::finish));
-        made.push(machines);
+        Sandbox sandbox = made.add(new Sandbox());
+        made.add(() -> daemons.forEach(Shell.Running::finish));
+        machines = made.add(new Machines(sandbox));
         head = machines.add("head");
         a = machines.add("a");
         b = machines.add("b");
@@ -110,16 +112,6 @@ class MachinesIT {
                         .head()
                         .pid())
                 .isEqualTo(running.process().pid());
-    }
-
-    @AfterAll
-    void removeAll() throws Exception {
-        if (!made.isEmpty()) {
-            AutoCloseable oldest = made.removeLast();
-            try (oldest) {
-                removeAll();
-            }
-        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package pintail.system;
 
+import org.junit.jupiter.api.AutoClose;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -35,7 +36,9 @@ import pintail.system.support.Shell;
 /** The node database and its listener, with addresses on loopback standing for machines. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class NodeDatabaseIT {
+    @AutoClose
     private Sandbox sandbox;
+
     private Shell me;
     private Api api;
     private Path folder;
@@ -55,11 +58,6 @@ class NodeDatabaseIT {
                 .succeeded();
         api = sandbox.api();
         folder = Path.of(api.get("/api/v1/provision", ProvisionView.class).folder());
-    }
-
-    @AfterAll
-    void stop() throws IOException {
-        sandbox.close();
     }
 
     private String newMac() {

@@ -1,5 +1,7 @@
 package pintail.system;
 
+import org.junit.jupiter.api.AutoClose;
+import pintail.system.support.Teardown;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -60,6 +62,9 @@ class ProvisionIT {
             curl -fsS -H "X-RHN-Provisioning-MAC-0: eth0 $MAC" "$(cat /run/kickstart-url)"
             """;
 
+    @AutoClose
+    private final Teardown made = new Teardown();
+
     private Sandbox sandbox;
     private Machines machines;
     private Machine head;
@@ -67,8 +72,8 @@ class ProvisionIT {
     @BeforeEach
     void startHead() throws IOException {
         Stream.of("curl", "dnsmasq", "dhclient", "ss").forEach(Needs::program);
-        sandbox = new Sandbox();
-        machines = new Machines(sandbox);
+        sandbox = made.add(new Sandbox());
+        machines = made.add(new Machines(sandbox));
 
         head = machines.add("head");
         head.root().write("reload", RELOAD);
@@ -85,19 +90,6 @@ class ProvisionIT {
                 || (Files.exists(head.state().resolve(StateFolder.SOCKET))
                         && !head.root().lines("dnsmasq.log").isEmpty()));
         assertThat(running.err()).content().contains("install from http://" + head.address() + ":42135");
-    }
-
-    @AfterEach
-    void clearUp() throws IOException {
-        try {
-            if (machines != null) {
-                machines.close();
-            }
-        } finally {
-            if (sandbox != null) {
-                sandbox.close();
-            }
-        }
     }
 
     private static ConditionFactory soon() {

@@ -1,5 +1,7 @@
 package pintail.system;
 
+import org.junit.jupiter.api.AutoClose;
+import pintail.system.support.Teardown;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -59,7 +61,9 @@ class StandbyIT {
 
     private static final String BROKER = "broker --listen 0.0.0.0 --advertise services";
 
-    private final Deque<AutoCloseable> made = new ArrayDeque<>();
+    @AutoClose
+    private final Teardown made = new Teardown();
+
     private final List<Shell.Running> started = new ArrayList<>();
     private final Map<Machine, Shell.Running> daemons = new HashMap<>();
     private Machine services;
@@ -92,27 +96,14 @@ class StandbyIT {
     void makeMachines() throws IOException {
         Needs.root();
         Needs.program("curl");
-        Sandbox sandbox = new Sandbox();
-        made.push(sandbox);
-        Machines machines = new Machines(sandbox);
-        made.push(() -> started.forEach(Shell.Running::finish));
-        made.push(machines);
+        Sandbox sandbox = made.add(new Sandbox());
+        made.add(() -> started.forEach(Shell.Running::finish));
+        Machines machines = made.add(new Machines(sandbox));
         services = machines.add("services");
         one = machines.add("one");
         two = machines.add("two");
         node = machines.add("node");
-        postgres = new PostgresServer(services);
-        made.push(postgres);
-    }
-
-    @AfterAll
-    void removeAll() throws Exception {
-        if (!made.isEmpty()) {
-            AutoCloseable oldest = made.removeLast();
-            try (oldest) {
-                removeAll();
-            }
-        }
+        postgres = made.add(new PostgresServer(services));
     }
 
     @Test

@@ -69,7 +69,7 @@ class SoakIT {
 
     private static void settle(Sandbox sandbox, Api api) {
         Leftovers.awaitNone(sandbox, api);
-        await().atMost(Duration.ofSeconds(90))
+        await()
                 .until(() ->
                         api.get("/api/v1/ormap", JsonNode.class).get("work").isEmpty());
     }

@@ -70,7 +70,7 @@ public record Api(String url, String token) {
     }
 
     public WorkView awaitWork(WorkId id, Predicate<WorkView> condition) {
-        return await().atMost(PATIENCE).until(() -> work(id), condition);
+        return await().until(() -> work(id), condition);
     }
 
     public WorkView awaitCompleted(WorkId id) {
@@ -92,7 +92,7 @@ public record Api(String url, String token) {
     }
 
     public NodeView awaitNode(NodeName name, NodeView.State state) {
-        return await().atMost(PATIENCE).until(() -> node(name), node -> node.state() == state);
+        return await().until(() -> node(name), node -> node.state() == state);
     }
 
     public WorkId submit(Map<String, ?> options) {

@@ -60,7 +60,7 @@ public record Gated(Api api, Shell shell, String name, WorkId id, int items) {
     }
 
     public Gated awaitRuns(int count) {
-        await().atMost(Duration.ofSeconds(90)).until(this::runs, runs -> runs.size() >= count);
+        await().until(this::runs, runs -> runs.size() >= count);
         return this;
     }
 

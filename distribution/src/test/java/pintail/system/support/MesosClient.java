@@ -95,7 +95,7 @@ public final class MesosClient implements AutoCloseable {
 
     /** The first update that gave this state. */
     public JsonNode awaitStatus(String state) {
-        return await().atMost(Duration.ofSeconds(90))
+        return await()
                 .until(
                         () -> events("UPDATE").stream()
                                 .map(event -> event.at("/update/status"))

@@ -9,10 +9,7 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/**
- * For tests that leave the cluster as they found it. Those that run on one thread, and so never at once, share a cluster of
- * two nodes with 4G and two CPUs each.
- */
+/** For tests that leave the cluster as they found it: they share one, of two nodes with 4G and two CPUs each. */
 public abstract class OnSharedCluster {
     protected Sandbox sandbox;
     protected Shell me;
@@ -38,8 +35,8 @@ public abstract class OnSharedCluster {
     @RegisterExtension
     final BeforeEachCallback sharing = context -> {
         Shared shared = context.getRoot()
-                .getStore(ExtensionContext.Namespace.create(OnSharedCluster.class))
-                .computeIfAbsent(Thread.currentThread(), key -> Shared.start(), Shared.class);
+                .getStore(ExtensionContext.Namespace.GLOBAL)
+                .computeIfAbsent(Shared.class, key -> Shared.start(), Shared.class);
         sandbox = shared.sandbox();
         me = sandbox.shell();
         api = shared.api();

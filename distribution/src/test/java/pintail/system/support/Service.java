@@ -45,7 +45,7 @@ public record Service(Api api, Shell shell, String name) {
     }
 
     public ServiceView awaitView(Predicate<ServiceView> condition) {
-        return await().atMost(Duration.ofSeconds(90)).until(this::view, condition);
+        return await().until(this::view, condition);
     }
 
     public ServiceView awaitState(ServiceState state) {

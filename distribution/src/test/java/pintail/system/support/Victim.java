@@ -41,7 +41,7 @@ public record Victim(Sandbox sandbox, ProcessHandle process) {
     }
 
     public void awaitEnd() {
-        await().atMost(Duration.ofSeconds(90)).until(() -> !alive());
+        await().until(() -> !alive());
     }
 
     private void signal(String name) {
