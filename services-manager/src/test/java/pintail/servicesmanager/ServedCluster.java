@@ -1,41 +1,18 @@
 package pintail.servicesmanager;
 
-import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import pintail.orchestrator.MapWriter;
-import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Proposal;
-import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.Views;
-import pintail.orchestrator.scheduling.Demands;
-import pintail.orchestrator.scheduling.Planner;
-import pintail.orchestrator.store.Database;
-import pintail.orchestrator.store.SqlStore;
-import pintail.orchestrator.store.Starts;
-import pintail.orchestrator.supervisor.CheckpointSupervisor;
-import pintail.orchestrator.supervisor.Supervisors;
 import pintail.orchestrator.validation.Options;
-import pintail.orchestrator.validation.Validator;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
@@ -56,47 +33,20 @@ import pintail.protocol.work.Role;
 import pintail.servicesmanager.instances.Instances;
 import pintail.servicesmanager.publication.ServiceCatalog;
 import pintail.servicesmanager.registry.SqlServiceStore;
-import pintail.transport.local.Account;
 
-/** The real writer, store, planner and services manager, with the test as their agents, keepers and clock. */
-abstract class ServedCluster {
+/** A cluster with the services manager, and the test as its agents and keepers. */
+abstract class ServedCluster extends PlannedCluster {
     static final Caller OWNER = new Caller(new UserName("ops"), false);
     static final Caller STRANGER = new Caller(new UserName("guest"), false);
     static final Inventory INVENTORY = new Inventory(
             Resources.of(64 * Sizes.GIB, 32_000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
 
-    private volatile Instant now = Instant.parse("2027-01-05T10:00:00Z");
-    private final InstantSource clock = () -> now;
-    final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, clock);
-    private final WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
-    private final Validator validator = new Validator(Settings.DEFAULTS);
     private final Map<WorkId, InstanceReport.Checks> checks = new HashMap<>();
-    private final Queue<Delta> deltas = new ConcurrentLinkedQueue<>();
-    private Database database;
-    private Planner planner;
     private ServicesManager manager;
-    PublishedMap published;
-    MapWriter writer;
     ServiceController services;
 
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        database = Database.inFolder(folder, 0);
-        startHead();
-    }
-
-    @AfterEach
-    void close() {
-        writer.close();
-        database.close();
-    }
-
-    private void startHead() {
-        deltas.clear();
-        planner = new Planner(new Demands(supervisors.hosts()), Settings.DEFAULTS, clock);
-        published = new PublishedMap();
-        published.subscribe(deltas::add);
-        writer = new MapWriter(new CheckpointSupervisor(new SqlStore(database), published));
+    @Override
+    protected void attach() {
         ServiceCatalog catalog = new ServiceCatalog(published);
         manager = new ServicesManager(
                 new SqlServiceStore(database),
@@ -115,49 +65,9 @@ abstract class ServedCluster {
         agentSays(new NodeName("n2"));
     }
 
-    void restartHead() {
-        restartHead(stopped -> {});
-    }
-
-    void restartHead(Consumer<Database> meanwhile) {
-        writer.close();
-        meanwhile.accept(database);
-        startHead();
-    }
-
-    void startCold() {
-        restartHead(stopped -> new Starts(stopped, Settings.DEFAULTS, clock).cold());
-    }
-
-    private Validator.Context contextOf(UserName user) {
-        return new Validator.Context(
-                new Account(user, 1000, 1000, "/home/" + user),
-                published.policy().classes(),
-                id -> new WorkId(Long.parseLong(id)));
-    }
-
     /** JSON members, with single quotes. */
     static Options options(String members) {
         return Options.of(Json.MAPPER.readTree("{" + members.replace('\'', '"') + "}"));
-    }
-
-    /** Runs the planner until it has nothing to add. */
-    void plan() {
-        while (true) {
-            for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
-                planner.take(delta);
-            }
-            Optional<Proposal> proposal = planner.propose();
-            if (proposal.isEmpty()) {
-                return;
-            }
-            writer.run(map -> supervisors.plans().take(map, proposal.get()));
-        }
-    }
-
-    void change(Consumer<OrMap> change) {
-        writer.run(change);
-        plan();
     }
 
     /** A second at a time, in which no keeper says anything. */

@@ -66,7 +66,7 @@ abstract class AppliedCluster extends HostingCluster {
     Applications applications;
 
     @Override
-    protected void startTenant() {
+    protected void attach() {
         Settings settings = Settings.DEFAULTS;
         Demands demands = new Demands(supervisors.hosts());
         SqlStore store = new SqlStore(database);

@@ -63,7 +63,7 @@ abstract class FlexedCluster extends HostingCluster {
     }
 
     @Override
-    protected void startTenant() {
+    protected void attach() {
         tenant = new FlexTenant(factory, Settings.DEFAULTS, () -> blocked);
         host(tenant);
     }

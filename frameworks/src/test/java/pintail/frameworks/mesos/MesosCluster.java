@@ -51,7 +51,7 @@ abstract class MesosCluster extends HostingCluster {
     MesosMaster master;
 
     @Override
-    protected void startTenant() {
+    protected void attach() {
         tenant = new MesosTenant(Settings.DEFAULTS);
         host(tenant);
         master = new MesosMaster(

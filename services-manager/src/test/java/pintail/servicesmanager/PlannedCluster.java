@@ -1,0 +1,122 @@
+package pintail.servicesmanager;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import pintail.orchestrator.MapWriter;
+import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.scheduling.Demands;
+import pintail.orchestrator.scheduling.Planner;
+import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.SqlStore;
+import pintail.orchestrator.store.Starts;
+import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import pintail.orchestrator.supervisor.Supervisors;
+import pintail.orchestrator.validation.Validator;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.state.Settings;
+import pintail.transport.local.Account;
+
+/** The real writer, store and planner around what a test attaches to the writer, on a clock that it moves. */
+public abstract class PlannedCluster {
+    private static ReusedStore store;
+
+    public volatile Instant now = Instant.parse("2027-01-05T10:00:00Z");
+    public final InstantSource clock = () -> now;
+    public final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, clock);
+    protected final WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
+    protected final Validator validator = new Validator(Settings.DEFAULTS);
+    private final Queue<Delta> deltas = new ConcurrentLinkedQueue<>();
+    protected Database database;
+    protected Planner planner;
+    public PublishedMap published;
+    public MapWriter writer;
+
+    /** At each start of the head, makes what is under test and attaches it to the writer. */
+    protected abstract void attach();
+
+    @BeforeAll
+    protected static void openStore(@TempDir(factory = ReusedStore.Folder.class) Path folder) {
+        store = new ReusedStore(folder);
+    }
+
+    @AfterAll
+    protected static void closeStore() {
+        store.close();
+    }
+
+    @BeforeEach
+    protected void open() {
+        database = store.asNew();
+        startHead();
+    }
+
+    @AfterEach
+    protected void close() {
+        writer.close();
+    }
+
+    protected void startHead() {
+        deltas.clear();
+        planner = new Planner(new Demands(supervisors.hosts()), Settings.DEFAULTS, clock);
+        published = new PublishedMap();
+        published.subscribe(deltas::add);
+        writer = new MapWriter(new CheckpointSupervisor(new SqlStore(database), published));
+        attach();
+    }
+
+    public void restartHead() {
+        restartHead(stopped -> {});
+    }
+
+    public void restartHead(Consumer<Database> meanwhile) {
+        writer.close();
+        meanwhile.accept(database);
+        startHead();
+    }
+
+    public void startCold() {
+        restartHead(stopped -> new Starts(stopped, Settings.DEFAULTS, clock).cold());
+    }
+
+    protected Validator.Context contextOf(UserName user) {
+        return new Validator.Context(
+                new Account(user, 1000, 1000, "/home/" + user),
+                published.policy().classes(),
+                id -> new WorkId(Long.parseLong(id)));
+    }
+
+    /** Runs the planner until it has nothing to add. */
+    public void plan() {
+        while (true) {
+            for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
+                planner.take(delta);
+            }
+            Optional<Proposal> proposal = planner.propose();
+            if (proposal.isEmpty()) {
+                return;
+            }
+            writer.run(map -> supervisors.plans().take(map, proposal.get()));
+        }
+    }
+
+    public void change(Consumer<OrMap> change) {
+        writer.run(change);
+        plan();
+    }
+}
