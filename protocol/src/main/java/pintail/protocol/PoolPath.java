@@ -2,12 +2,17 @@ package pintail.protocol;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A quota pool's place in the tree, such as {@code root.main.batch}. */
 public record PoolPath(@JsonValue String value) implements Comparable<PoolPath> {
-    private static final Pattern VALID = Pattern.compile("root(\\.[A-Za-z0-9_:#/@-]{1,64}){0,15}");
+    private static final int MOST_LEVELS = 16;
+    private static final int LONGEST_NAME = 64;
+    private static final int MOST_QUOTED = 200;
+    private static final Pattern VALID =
+            Pattern.compile("root(\\.[A-Za-z0-9_:#/@-]{1," + LONGEST_NAME + "}){0," + (MOST_LEVELS - 1) + "}");
 
     public static final PoolPath ROOT = new PoolPath("root");
     public static final PoolPath DEFAULT = new PoolPath("root.main.batch");
@@ -15,10 +20,19 @@ public record PoolPath(@JsonValue String value) implements Comparable<PoolPath> 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public PoolPath {
         if (!VALID.matcher(value).matches()) {
-            throw Refusal.invalid(
-                    "'" + Texts.oneLine(value) + "' is not a pool: write it like root.main.batch, at most 16 deep,"
-                            + " each name being 1 to 64 letters, digits or _:#/@-");
+            String shown = Texts.oneLine(Texts.start(value, MOST_QUOTED)) + (value.length() > MOST_QUOTED ? "..." : "");
+            throw Refusal.invalid("'" + shown + "' is not a pool: " + faultOf(value));
         }
+    }
+
+    private static String faultOf(String path) {
+        String[] names = path.split("\\.", MOST_LEVELS + 1);
+        if (names.length > MOST_LEVELS) {
+            return "pools are at most " + MOST_LEVELS + " deep, root included";
+        }
+        return Arrays.stream(names).anyMatch(name -> name.length() > LONGEST_NAME)
+                ? "a name has at most " + LONGEST_NAME + " characters"
+                : "write it like root.main.batch, with names of ASCII letters, digits or _:#/@-";
     }
 
     /** The root is at 0, environments at 1 and their services' base pools at 2. */

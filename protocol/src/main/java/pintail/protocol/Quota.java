@@ -22,12 +22,13 @@ public record Quota(@JsonValue SortedMap<String, Long> bounds) {
     public static Quota parse(String text) {
         SortedMap<String, Long> bounds = new TreeMap<>();
         for (String pair : Texts.commaSeparated(text)) {
-            String[] sides = pair.split(" *= *", 2);
-            if (sides.length < 2 || !NAME.matcher(sides[0]).matches()) {
+            String[] sides = pair.split("=", 2);
+            String resource = sides[0].strip();
+            if (sides.length < 2 || !NAME.matcher(resource).matches()) {
                 throw Refusal.invalid("'" + pair + "' is not RESOURCE=AMOUNT, like memory=64G");
             }
-            if (bounds.put(sides[0], Resources.parse(sides[0], sides[1])) != null) {
-                throw Refusal.invalid(sides[0] + " is given twice");
+            if (bounds.put(resource, Resources.parse(resource, sides[1].strip())) != null) {
+                throw Refusal.invalid(resource + " is given twice");
             }
         }
         return new Quota(bounds);

@@ -9,7 +9,9 @@ public final class Texts {
     /** The regular expression for the name of a resource or an attribute. */
     public static final String NAME = "[A-Za-z][A-Za-z0-9_./-]{0,63}";
 
-    private static final Pattern CONTROLS = Pattern.compile("\\s*[\\p{Cc}\\u2028\\u2029]+\\s*");
+    /** It starts only where a run of blanks does, or a long run would take quadratic time. */
+    private static final Pattern CONTROLS =
+            Pattern.compile("(?<! ) *+[\\p{Cc}\\u2028\\u2029][ \\p{Cc}\\u2028\\u2029]*+");
 
     private Texts() {}
 
@@ -23,6 +25,11 @@ public final class Texts {
                 .map(String::strip)
                 .filter(entry -> !entry.isEmpty())
                 .toList();
+    }
+
+    /** The entries of {@code a b, c}, between blanks or commas. */
+    public static List<String> listed(String text) {
+        return commaSeparated(text.replaceAll("[\\s\\h]", ","));
     }
 
     /** Makes a user's text fit in a one-line message or a table, and harmless to a terminal. */

@@ -132,9 +132,7 @@ final class TermsReader {
         }
         List<NodeName> machines = options.each(
                 WorkOption.MACHINES,
-                text -> Texts.commaSeparated(text.replaceAll("\\s", ",")).stream()
-                        .map(NodeName::new)
-                        .toList());
+                text -> Texts.listed(text).stream().map(NodeName::new).toList());
         if (!machines.isEmpty()) {
             constraints.add(new Constraint(
                     Constraint.HOSTNAME,

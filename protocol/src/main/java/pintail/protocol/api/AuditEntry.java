@@ -1,5 +1,6 @@
 package pintail.protocol.api;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
@@ -10,11 +11,7 @@ import pintail.protocol.UserName;
  *
  * @param times how often it happened, where repeats have been collapsed into it
  */
-public record AuditEntry(
-        long id,
-        Instant at,
-        @com.fasterxml.jackson.annotation.JsonUnwrapped Deed deed,
-        long times) {
+public record AuditEntry(long id, Instant at, @JsonUnwrapped Deed deed, long times) {
     /**
      * A use of a privilege, or an attempt at one.
      *

@@ -1,5 +1,6 @@
 package pintail.protocol.api;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Instant;
 import java.util.Locale;
@@ -42,6 +43,5 @@ public record TokenView(
     public record Order(@Nullable String name, @Nullable String expires) {}
 
     /** The only answer that holds the secret. */
-    public record Issued(
-            @com.fasterxml.jackson.annotation.JsonUnwrapped TokenView view, Secret token) {}
+    public record Issued(@JsonUnwrapped TokenView view, Secret token) {}
 }

@@ -1,6 +1,7 @@
 package pintail.protocol.state;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
@@ -17,13 +18,14 @@ import pintail.protocol.NodeName;
 public record NodeFileReader(
         BiFunction<String, Line, List<Line>> files, Predicate<String> follows, BiConsumer<String, Line> hosts) {
     private static final int DEEPEST_IMPORT = 32;
+    private static final int MOST_IMPORTS = 1000;
 
     public void read(String file, Line namedAt, String domain) {
-        read(List.of(file), namedAt, domain);
+        read(List.of(file), namedAt, domain, new AtomicInteger());
     }
 
     /** {@code chain} is the file to read, after those that led to it. */
-    private void read(List<String> chain, Line namedAt, String outerDomain) {
+    private void read(List<String> chain, Line namedAt, String outerDomain, AtomicInteger imports) {
         String domain = outerDomain;
         for (Line line : files.apply(chain.get(chain.size() - 1), namedAt)) {
             String[] words = line.text().split("\\s+", 2);
@@ -34,10 +36,13 @@ public record NodeFileReader(
                 domain = line.blame(() -> new NodeName(words[1])).value();
             } else if (!words[0].equals("import")) {
                 throw line.error("expected one host, 'import FILE' or 'domain SUFFIX'");
-            } else if (chain.contains(words[1]) || chain.size() == DEEPEST_IMPORT) {
+            } else if (chain.contains(words[1])) {
                 throw line.error("the imports do not end: " + String.join(" -> ", chain) + " -> " + words[1]);
+            } else if (chain.size() == DEEPEST_IMPORT || imports.incrementAndGet() > MOST_IMPORTS) {
+                throw line.error(
+                        "a list of hosts may have " + MOST_IMPORTS + " imports, " + DEEPEST_IMPORT + " files deep");
             } else if (follows.test(words[1])) {
-                read(Stream.concat(chain.stream(), Stream.of(words[1])).toList(), line, domain);
+                read(Stream.concat(chain.stream(), Stream.of(words[1])).toList(), line, domain, imports);
             }
         }
     }

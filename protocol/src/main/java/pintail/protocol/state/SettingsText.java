@@ -31,6 +31,10 @@ public final class SettingsText {
         if (!unwritten.isEmpty() && !merged.isEmpty() && merged.charAt(merged.length() - 1) != '\n') {
             merged.append(lineEnd);
         }
+        if (!unwritten.isEmpty() && merged.toString().stripTrailing().endsWith("\\")) {
+            // The last entry would otherwise continue into the first new one.
+            merged.append(lineEnd);
+        }
         unwritten.forEach((setting, value) -> merged.append(setting.key() + "=" + value + lineEnd));
         return merged.toString();
     }

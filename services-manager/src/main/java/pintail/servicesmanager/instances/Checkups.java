@@ -219,6 +219,6 @@ public final class Checkups {
     }
 
     private static String bounded(String note) {
-        return Texts.oneLine(note.substring(0, Math.min(note.length(), LONGEST_NOTE)));
+        return Texts.oneLine(Texts.start(note, LONGEST_NOTE));
     }
 }

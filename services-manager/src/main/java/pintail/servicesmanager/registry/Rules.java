@@ -89,9 +89,7 @@ public record Rules(
     private static List<UserName> administrators(Options options) {
         List<UserName> listed = options.each(
                 WorkOption.ADMINISTRATORS,
-                text -> Texts.commaSeparated(text.replaceAll("\\s", ",")).stream()
-                        .map(UserName::new)
-                        .toList());
+                text -> Texts.listed(text).stream().map(UserName::new).toList());
         if (listed.size() > MOST_ADMINISTRATORS) {
             throw Refusal.invalid("administrators: there are over " + MOST_ADMINISTRATORS);
         }

@@ -1,0 +1,24 @@
+package pintail.protocol;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class TextsTest {
+    @Test
+    void aLineBreakAndItsBlanksBecomeOneBlank() {
+        assertThat(Texts.oneLine(" a  b \r\n\t c\u2028d\u001b\n")).isEqualTo("a  b c d");
+    }
+
+    @Test
+    void aMillionBlanksStayAsTheyAre() {
+        String roomy = "a" + " ".repeat(1_000_000) + "b";
+
+        assertThat(Texts.oneLine(roomy)).isEqualTo(roomy);
+    }
+
+    @Test
+    void blanksAndCommasBothPartAList() {
+        assertThat(Texts.listed(" a,b ,\tc\u00A0d\r\n")).containsExactly("a", "b", "c", "d");
+    }
+}
