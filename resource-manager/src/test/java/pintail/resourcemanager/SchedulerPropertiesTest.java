@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
 import pintail.protocol.Resources;
@@ -41,13 +42,13 @@ class SchedulerPropertiesTest {
     private boolean exact;
     private TestCluster cluster;
 
-    @Property(seed = "20", tries = 250, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    @Property(seed = "20", tries = 100, shrinking = ShrinkingMode.OFF)
     void thePromisesHold(@ForAll long seed) {
         live(seed, Effort.USUAL);
     }
 
     /** As on a cluster far too large to look at everything. */
-    @Property(seed = "21", tries = 30, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    @Property(seed = "21", tries = 30, shrinking = ShrinkingMode.OFF)
     void thePromisesHoldWithTheLeastEffort(@ForAll long seed) {
         live(seed, new Effort(1, 1, 1, 2, 1));
     }

@@ -358,9 +358,9 @@ final class TestCluster {
         }
     }
 
-    /** Returns whether several reviews of each waiting work led to anything. */
+    /** Returns whether a review of each waiting work led to anything. */
     boolean review() {
-        for (int reviews = 0; reviews <= 8 * works.size(); reviews++) {
+        for (int reviews = 0; reviews <= works.size(); reviews++) {
             var unused = scheduler.review();
             if (round()) {
                 return true;

@@ -24,6 +24,9 @@ public final class ClassesParser {
 
     private static final int LARGEST_NUMBER = 1_000_000;
 
+    /** Of nodepools, and of classes. */
+    private static final int MOST_OF_A_TYPE = 1000;
+
     /** Gives a file's text by the name that it is known by, or nothing if it does not exist. It may refuse. */
     public interface Source {
         Optional<String> read(String name);
@@ -84,6 +87,9 @@ public final class ClassesParser {
                 throw stanza.header()
                         .error(stanza.title() + " is already defined ("
                                 + earlier.header().place() + ")");
+            }
+            if (type != Stanza.Type.User && named.size() > MOST_OF_A_TYPE) {
+                throw stanza.header().error("a file may have " + MOST_OF_A_TYPE + " " + type + " stanzas");
             }
         }
         return named;

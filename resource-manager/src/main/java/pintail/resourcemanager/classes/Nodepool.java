@@ -24,10 +24,6 @@ public record Nodepool(
                 .toList();
     }
 
-    public boolean lists(NodeName node) {
-        return names(node) || matches(node);
-    }
-
     boolean names(NodeName node) {
         String host = node.value().toLowerCase(Locale.ROOT);
         if (Collections.binarySearch(hosts, host) >= 0) {

@@ -49,9 +49,7 @@ final class NodepoolReader {
         String pattern = null;
         Stanza.Entry file = pool.entries().get("nodefile");
         if (file != null && file.text().endsWith(".regex")) {
-            pattern = linesOf(file.text(), file.line()).stream()
-                    .map(NodepoolReader::pattern)
-                    .collect(joining("|"));
+            pattern = anyOf(linesOf(file.text(), file.line()), file.line());
         } else if (file != null) {
             new NodeFileReader(
                             this::linesOf,
@@ -65,6 +63,16 @@ final class NodepoolReader {
                 .toList();
         return new Nodepool(
                 pool.name(), pool.find("parent").map(Stanza.Entry::text).orElse(null), hosts, pattern);
+    }
+
+    /** Expressions that are sound alone can clash, as two groups of one name do. */
+    private static String anyOf(List<Line> lines, Line namedAt) {
+        try {
+            return Pattern.compile(lines.stream().map(NodepoolReader::pattern).collect(joining("|")))
+                    .pattern();
+        } catch (PatternSyntaxException clash) {
+            throw namedAt.error("the file's regular expressions do not go together: " + clash.getDescription());
+        }
     }
 
     private static String pattern(Line line) {

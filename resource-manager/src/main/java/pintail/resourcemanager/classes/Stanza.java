@@ -14,6 +14,8 @@ import pintail.protocol.units.Counts;
 
 /** One {@code Nodepool}, {@code Class} or {@code User} block, as it was written. */
 record Stanza(Type type, String name, Line header, Map<String, Entry> entries) {
+    private static final int DEEPEST = 32;
+
     enum Type {
         Nodepool("nodefile parent domain", "share-quantum search-order"),
         Class(
@@ -100,6 +102,9 @@ record Stanza(Type type, String name, Line header, Map<String, Entry> entries) {
                                         .skip(seenAt)
                                         .map(Stanza::name)
                                         .collect(joining(" -> ")));
+            }
+            if (lineage.size() > DEEPEST) {
+                throw header.error(title() + " is more than " + DEEPEST + " deep, counted through its parents");
             }
             link = parent.entries.get("parent");
         }

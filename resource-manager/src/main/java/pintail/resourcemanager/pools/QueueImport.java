@@ -97,8 +97,13 @@ public final class QueueImport {
             PoolPath base =
                     environment.child(mapped != null ? mapped : isService(environment, name) ? name : service());
             ensure(base);
-            place(queue, base.name().equals(name) ? base : base.child(name), traits);
+            place(queue, base.name().equals(name) ? base : beneath(base, queue), traits);
         }
+    }
+
+    /** A queue that has moved may be too deep for a pool. */
+    private static PoolPath beneath(PoolPath parent, YuniKornQueue queue) {
+        return queue.source().get("name").as(name -> parent.child(queue.path().name()));
     }
 
     private Map<String, String> mapping() {
@@ -141,7 +146,7 @@ public final class QueueImport {
         QueueTraits traits = inherited.descend(queue, warnings);
         SortedMap<String, Quota> limits = queue.limits().userLimits(warnings);
         List<Pool> children = queue.children().stream()
-                .map(child -> place(child, path.child(child.path().name()), traits))
+                .map(child -> place(child, beneath(path, child), traits))
                 .toList();
         Pool pool = new Pool(
                 path,

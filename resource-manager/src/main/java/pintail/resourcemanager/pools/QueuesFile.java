@@ -39,8 +39,9 @@ record QueuesFile(YuniKornQueue root, Pool.@Nullable Placement placement) {
     }
 
     private static Map<String, YamlValue> partitions(YamlValue document, List<String> warnings) {
-        YamlValue top =
-                document.get("kind").text().equals("ConfigMap") ? unwrap(document.get("data"), warnings) : document;
+        boolean configMap = document.get("kind").text().equals("ConfigMap")
+                || document.get("data").isPresent();
+        YamlValue top = configMap ? unwrap(document.get("data"), warnings) : document;
         Map<String, YamlValue> partitions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (YamlValue partition : top.withOnly("partitions").get("partitions").items()) {
             String name = partition.get("name").text();

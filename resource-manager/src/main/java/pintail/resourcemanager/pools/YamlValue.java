@@ -2,12 +2,15 @@ package pintail.resourcemanager.pools;
 
 import java.io.StringReader;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -22,11 +25,16 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+import pintail.protocol.units.Sizes;
 
 /** A value in a YAML document that knows its line. It is only ever read as text, so no tag makes an object. */
 public final class YamlValue {
-    private static final int MOST_READS = 3_000_000;
+    private static final int MOST_CHARACTERS = 4 << 20;
+    private static final int MOST_READS = 1_000_000;
     private static final int DEEPEST = 50;
+
+    /** Where YAML needs a blank. It would take this one for part of a word, and blame something else. */
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^[ -]*+(?:[\\w./-]++:)?\\u00A0");
 
     private final @Nullable Node node;
     private final String name;
@@ -35,6 +43,8 @@ public final class YamlValue {
 
     /** Counts the values read from the document: a few aliases can stand for billions. */
     private final AtomicInteger read;
+
+    private @Nullable Map<String, YamlValue> entries;
 
     private YamlValue(@Nullable Node node, String name, int line, int depth, AtomicInteger read) {
         this.node = node == null || node.getTag().equals(Tag.NULL) ? null : node;
@@ -45,7 +55,19 @@ public final class YamlValue {
     }
 
     public static YamlValue parse(String text) {
+        if (text.length() > MOST_CHARACTERS) {
+            throw Refusal.invalid("the file is over the limit of " + Sizes.format(MOST_CHARACTERS));
+        }
+        Matcher misplaced = NO_BREAK_SPACE.matcher(text);
+        if (misplaced.find()) {
+            throw Refusal.invalid(
+                    "line " + text.substring(0, misplaced.end()).lines().count()
+                            + ": YAML does not take a no-break space for a blank: type a plain one");
+        }
         LoaderOptions options = new LoaderOptions();
+        options.setCodePointLimit(MOST_CHARACTERS);
+        // Every queue may share one alias. What they expand to is bounded as it is read.
+        options.setMaxAliasesForCollections(MOST_READS);
         options.setNestingDepthLimit(DEEPEST);
         try {
             Node document = new Yaml(options).compose(new StringReader(Texts.withoutByteOrderMark(text)));
@@ -54,7 +76,8 @@ public final class YamlValue {
             String context = malformed.getContext() == null ? "" : malformed.getContext() + ", ";
             throw Refusal.invalid("line " + (malformed.getProblemMark().getLine() + 1) + ": not valid YAML: "
                     + Texts.oneLine(context + malformed.getProblem()));
-        } catch (YAMLException refused) {
+        } catch (YAMLException | IllegalArgumentException refused) {
+            // SnakeYAML throws the second for an escape that is no character.
             throw Refusal.invalid("not valid YAML: " + Texts.oneLine(String.valueOf(refused.getMessage())));
         }
     }
@@ -129,13 +152,20 @@ public final class YamlValue {
     }
 
     public Map<String, YamlValue> entries() {
+        if (entries == null) {
+            entries = Collections.unmodifiableMap(readEntries());
+        }
+        return entries;
+    }
+
+    private Map<String, YamlValue> readEntries() {
         if (node == null) {
             return Map.of();
         }
         if (!(node instanceof MappingNode mapping)) {
             throw refusal(name + " must be keys with values");
         }
-        Map<String, YamlValue> entries = new LinkedHashMap<>();
+        Map<String, YamlValue> all = new LinkedHashMap<>();
         List<YamlValue> merged = new ArrayList<>();
         for (NodeTuple entry : mapping.getValue()) {
             int at = lineOf(entry.getKeyNode());
@@ -143,12 +173,12 @@ public final class YamlValue {
             YamlValue value = inner(entry.getValueNode(), key, at);
             if (entry.getKeyNode().getTag().equals(Tag.MERGE)) {
                 merged.addAll(value.node instanceof SequenceNode ? value.items() : List.of(value));
-            } else if (entries.put(key, value) != null) {
+            } else if (all.put(key, value) != null) {
                 throw value.refusal(key + " is given twice");
             }
         }
-        merged.forEach(defaults -> defaults.entries().forEach(entries::putIfAbsent));
-        return entries;
+        merged.forEach(defaults -> defaults.entries().forEach(all::putIfAbsent));
+        return all;
     }
 
     public YamlValue get(String key) {
@@ -167,7 +197,8 @@ public final class YamlValue {
 
     private YamlValue inner(Node value, String valueName, int at) {
         if (read.incrementAndGet() > MOST_READS || depth >= DEEPEST) {
-            throw refusal("with its aliases written out, the file is too large or too deep");
+            throw refusal("with its aliases written out, the file is too large or too deep: it may have " + MOST_READS
+                    + " values, nested " + DEEPEST + " deep");
         }
         return new YamlValue(value, valueName, at, depth + 1, read);
     }

@@ -1,12 +1,16 @@
 package pintail.resourcemanager.classes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -161,5 +165,60 @@ class ClassesParserTest {
         files.put("ducc.classes", "");
 
         assertThatThrownBy(this::parse).hasMessageContaining("defines no class");
+    }
+
+    @Test
+    void pastedBlanksAndJoinedFilesChangeNothing() {
+        ClassesParser.Parsed clean = parse();
+        files.replaceAll((name, text) -> text.replace(' ', '\u00A0').replace("\n", "\n\uFEFF"));
+
+        assertThat(parse()).isEqualTo(clean);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ISO-8859-1,2", "UTF-16,1"})
+    void anotherEncodingIsRefusedWhereItMatters(Charset encoding, int line) {
+        files.put("ducc.users", new String("# équipe\nUser zoë { max-allotment 1 }".getBytes(encoding), UTF_8));
+
+        assertThatThrownBy(this::parse).hasMessageStartingWith("ducc.users line " + line + ": this is not UTF-8");
+    }
+
+    @Test
+    void expressionsThatClashAreRefused() {
+        files.put("gpu.regex", "gpu(?<n>.)\ntesla(?<n>.)");
+
+        assertThatThrownBy(this::parse)
+                .hasMessageContaining("line 5: the file's regular expressions do not go together");
+    }
+
+    private void addNodepools(int count, boolean nested) {
+        files.put(
+                "ducc.classes",
+                SITE
+                        + IntStream.range(0, count)
+                                .mapToObj(index -> "Nodepool p" + index + " { parent "
+                                        + (nested && index > 0 ? "p" + (index - 1) : "all") + " }\n")
+                                .collect(joining()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"31,true,nodepool p31 is more than 32 deep", "996,false,may have 1000 Nodepool stanzas"})
+    void nodepoolsAreBounded(int most, boolean nested, String refusal) {
+        addNodepools(most, nested);
+        assertThat(parse().classes().nodepools()).hasSize(most + 4);
+
+        addNodepools(most + 1, nested);
+        assertThatThrownBy(this::parse).hasMessageContaining(refusal);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"40,1", "28,2"})
+    void importsAreBoundedInDepthAndInNumber(int depth, int each) {
+        files.put("more.nodes", "import 0");
+        IntStream.range(0, depth)
+                .forEach(level -> files.put("" + level, ("import " + (level + 1) + "\n").repeat(each)));
+        files.put("" + depth, "far");
+
+        assertThatThrownBy(this::parse).hasMessageContaining("may have 1000 imports, 32 files deep");
     }
 }

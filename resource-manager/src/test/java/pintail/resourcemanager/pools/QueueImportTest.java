@@ -142,4 +142,18 @@ class QueueImportTest {
                 .hasMessageStartingWith("line 2: ")
                 .hasMessageContaining(cause);
     }
+
+    @Test
+    void aNoBreakSpaceIsNamed() {
+        assertThatThrownBy(() -> load(LEGACY.replace("name: etl", "name:\u00A0etl")))
+                .hasMessageStartingWith("line 9: YAML does not take a no-break space");
+    }
+
+    @Test
+    void aConfigMapIsKnownByItsData() {
+        assertThat(load(configMap(LEGACY).replace("kind: ConfigMap", "apiVersion: v1"))
+                        .pools())
+                .extracting(pool -> pool.path().value())
+                .contains("root.prod.cde.etl");
+    }
 }
