@@ -3,10 +3,7 @@ package pintail.frameworks.flex;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,36 +23,21 @@ import pintail.frameworks.Shelf;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
-import pintail.protocol.ShareId;
 import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexTaskId;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Machine;
 import pintail.resourcemanager.view.Needs;
 
-/** The tasks that are wanted: it asks for their shares, launches them, and replaces those that end. For the writer's thread. */
+/** The tasks that are wanted: it asks for their shares and launches them. For the writer's thread. */
 final class Fleet {
     /** Below Linux's ephemeral range. A task whose port is taken fails, and gets another. */
     private static final int FIRST_PORT = 24_000;
 
     private static final int PORTS = 8000;
     private static final int MOST_KINDS = 100;
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
-
-    /** A run that lasts this long ends a streak of failures. */
-    private static final Duration SOUND_RUN = Duration.ofMinutes(5);
-
-    /** It may have an archive to fetch. */
-    private static final Duration STAGING_LIMIT = Duration.ofMinutes(10);
-
-    private static final Duration ABSENCE_LIMIT = Duration.ofMinutes(1);
 
     private final Map<String, Like> constraints = new HashMap<>();
-    private final Map<ShareId, Instant> absentSince = new HashMap<>();
-
-    /** The ports of NodeManagers that have ended, while YARN may still count on them. */
-    private final Set<Integer> departed = new HashSet<>();
 
     private final Desk desk;
     private final Shelf<FlexTask> shelf;
@@ -135,7 +117,7 @@ final class Fleet {
         List<FlexTask> chosen = matching(kind, sighting).stream().limit(count).toList();
         for (FlexTask task : chosen) {
             if (task.run() == null) {
-                shelf.remove(task.id().value());
+                forget(task);
             } else {
                 put(task.flexedDown());
                 desk.release(task.run().share(), "it was flexed down");
@@ -147,70 +129,6 @@ final class Fleet {
     /** Their shares end with the framework. */
     void clear() {
         List.copyOf(shelf.all().keySet()).forEach(shelf::remove);
-        absentSince.clear();
-        departed.clear();
-    }
-
-    /** Brings each task that has been launched into line with its share, its node and what YARN says. */
-    void review(@Nullable Sighting sighting) {
-        for (FlexTask task : tasks()) {
-            FlexTask.Run run = task.run();
-            WorkProcess share = shareOf(task).orElse(null);
-            if (run != null && (share == null || !share.live())) {
-                ended(task, run, share);
-            } else if (run != null && share != null && share.wanted()) {
-                watch(task, run, share, sighting);
-            }
-        }
-    }
-
-    private void ended(FlexTask task, FlexTask.Run run, @Nullable WorkProcess share) {
-        absentSince.remove(run.share());
-        if (!task.kind().helper()) {
-            departed.add(run.port());
-        }
-        if (task.killable()) {
-            shelf.remove(task.id().value());
-        } else if (share == null || share.deallocation() != null) {
-            put(task.pending(new FlexTask.Trouble(
-                    "share " + run.share() + " was stopped", share == null ? "" : share.reason(), 0, desk.now())));
-        } else {
-            boolean sound =
-                    run.active() && share.span().granted().plus(SOUND_RUN).isBefore(desk.now());
-            int streak = sound ? 1 : task.trouble().streak() + 1;
-            Duration pause = streak == 1
-                    ? Duration.ZERO
-                    : Collections.min(List.of(FIRST_PAUSE.multipliedBy(1L << Math.min(streak - 2, 10)), LONGEST_PAUSE));
-            put(task.pending(new FlexTask.Trouble(
-                    "share " + run.share() + " ended" + (streak > 1 ? ", the last of " + streak + " in a row" : ""),
-                    share.reason(),
-                    streak,
-                    desk.now().plus(pause))));
-        }
-    }
-
-    private void watch(FlexTask task, FlexTask.Run run, WorkProcess share, @Nullable Sighting sighting) {
-        Optional<Sighting.Node> seen = seen(task, sighting);
-        if (!run.active() && (task.kind().helper() ? share.observed().pid() != null : seen.isPresent())) {
-            put(task.active());
-        }
-        // A NodeManager on a drained node gets no more containers, and stays for those that it has.
-        boolean idle = task.kind().helper()
-                || !run.active()
-                || seen.filter(node -> node.containers() == 0 && node.total().equals(Size.NONE))
-                        .isPresent();
-        if (sighting != null && !sighting.endpoints().serves(run.endpoints())) {
-            desk.release(share.id(), "the ResourceManager has moved");
-        } else if (idle && drained(share)) {
-            desk.release(share.id(), "its node is drained");
-        } else if (task.kind().helper() || sighting == null || seen.isPresent()) {
-            absentSince.remove(share.id());
-        } else if (absentSince
-                .computeIfAbsent(share.id(), first -> desk.now())
-                .plus(run.active() ? ABSENCE_LIMIT : STAGING_LIMIT)
-                .isBefore(desk.now())) {
-            desk.release(share.id(), "the ResourceManager does not hear from it");
-        }
     }
 
     boolean drained(WorkProcess share) {
@@ -220,18 +138,8 @@ final class Fleet {
                 .isPresent();
     }
 
-    /** Has YARN give up the containers of NodeManagers that have ended, which it would otherwise wait a minute for. */
-    List<Resize> burials(Sighting sighting) {
-        departed.retainAll(sighting.nodes().keySet());
-        return departed.stream()
-                .map(port -> requireNonNull(sighting.nodes().get(port)))
-                .filter(node -> !node.total().equals(Size.NONE))
-                .map(node -> new Resize(node.id(), Size.NONE, Duration.ZERO))
-                .toList();
-    }
-
     /** Launches a task in a share that has been granted, unless none that suits it is left. */
-    boolean launchIn(WorkProcess share, FlexConfig config, Sighting sighting) {
+    boolean launchIn(WorkProcess share, FlexConfig config, Sighting sighting, Set<Integer> departed) {
         String key = requireNonNull(share.tenancy()).ask();
         FlexTask task = due().filter(pending -> pending.kind().askKey().equals(key))
                 .findFirst()
@@ -239,7 +147,7 @@ final class Fleet {
         if (task == null || shunnedBy(task.kind()).contains(share.node())) {
             return false;
         }
-        int port = freePort(sighting);
+        int port = freePort(sighting, departed);
         desk.launch(
                 share.id(),
                 task.kind().helper()
@@ -250,7 +158,7 @@ final class Fleet {
         return true;
     }
 
-    private int freePort(Sighting sighting) {
+    private int freePort(Sighting sighting, Set<Integer> departed) {
         Set<Integer> taken = new HashSet<>(sighting.nodes().keySet());
         taken.addAll(departed);
         shelf.all().values().stream()
@@ -308,7 +216,11 @@ final class Fleet {
                 || constraints.computeIfAbsent(kind.constraint(), Like::new).admits(node);
     }
 
-    private void put(FlexTask task) {
+    void forget(FlexTask task) {
+        shelf.remove(task.id().value());
+    }
+
+    void put(FlexTask task) {
         shelf.put(task.id().value(), task);
     }
 }

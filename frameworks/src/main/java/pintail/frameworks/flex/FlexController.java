@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.Frameworks;
 import pintail.orchestrator.Orchestrator;
@@ -23,8 +22,6 @@ import pintail.protocol.flex.FlexOrder;
 import pintail.protocol.flex.FlexStart;
 import pintail.protocol.flex.FlexTaskId;
 import pintail.protocol.flex.FlexView;
-import pintail.protocol.service.HostPort;
-import pintail.protocol.service.ServiceState;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.FrameworkType;
 import pintail.servicesmanager.ServiceController;
@@ -198,48 +195,7 @@ public final class FlexController {
 
     public FlexView view(Caller reader) {
         return tenant.outlook()
-                .map(outlook -> new FlexView(
-                        outlook.yarn().user(),
-                        outlook.yarn().work(),
-                        outlook.yarn().config().discreet(),
-                        resourceManager(outlook, reader),
-                        outlook.tasks().stream()
-                                .map(
-                                        reader.manages(outlook.yarn().user(), List.of())
-                                                ? Outlook.Item::inFull
-                                                : Outlook.Item::view)
-                                .toList(),
-                        outlook.schedules(),
-                        outlook.sighting() == null ? 0 : outlook.sighting().waitingContainers()))
+                .map(outlook -> new FlexViews(lookout).of(outlook, reader))
                 .orElse(FlexView.NONE);
-    }
-
-    private FlexView.ResourceManager resourceManager(Outlook outlook, Caller reader) {
-        String remedy = ": use `ducc flex stop`, then `ducc flex start`";
-        ServiceView service = lookout.serviceOf(outlook.yarn(), reader).orElse(null);
-        if (service == null) {
-            return new FlexView.ResourceManager(
-                    HadoopLaunches.SERVICE,
-                    ServiceState.Stopped,
-                    null,
-                    null,
-                    null,
-                    "its service has been unregistered" + remedy);
-        }
-        Optional<ServiceView.Instance> instance = Lookout.instanceOf(outlook.yarn(), service);
-        HostPort web = instance.map(ServiceView.Instance::address).orElse(null);
-        Optional<Endpoints> endpoints = Optional.ofNullable(outlook.sighting())
-                .map(Sighting::endpoints)
-                .filter(known -> known.web().equals(web));
-        String note = instance.isEmpty() && service.revision() != outlook.yarn().revision()
-                ? "its service has been modified, so the head does not use it" + remedy
-                : instance.isEmpty() || endpoints.isPresent() ? service.reason() : lookout.trouble();
-        return new FlexView.ResourceManager(
-                service.name(),
-                service.state(),
-                instance.map(ServiceView.Instance::node).orElse(null),
-                web,
-                endpoints.map(Endpoints::clients).orElse(null),
-                note);
     }
 }

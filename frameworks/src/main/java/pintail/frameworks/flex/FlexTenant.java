@@ -48,7 +48,8 @@ public final class FlexTenant implements Tenant {
     private Instant sighted = Instant.EPOCH;
     private volatile @Nullable Outlook outlook;
 
-    private record Loaded(Shelf<Installation> shelf, Fleet fleet, Elasticity elasticity, Timetable timetable) {}
+    private record Loaded(
+            Shelf<Installation> shelf, Fleet fleet, Overseer overseer, Elasticity elasticity, Timetable timetable) {}
 
     /** {@code blocked} says whether submissions are. */
     public FlexTenant(WorkFactory factory, Settings settings, BooleanSupplier blocked) {
@@ -66,7 +67,11 @@ public final class FlexTenant implements Tenant {
     public void restore(Desk desk) {
         Fleet fleet = new Fleet(desk);
         loaded = new Loaded(
-                desk.shelf("flex", Installation.class), fleet, new Elasticity(desk, fleet, grace), new Timetable(desk));
+                desk.shelf("flex", Installation.class),
+                fleet,
+                new Overseer(desk, fleet),
+                new Elasticity(desk, fleet, grace),
+                new Timetable(desk));
         sighting = null;
         outlook = outlookOf(desk);
     }
@@ -132,6 +137,7 @@ public final class FlexTenant implements Tenant {
         desk.map().find(yarn.work()).ifPresent(work -> desk.end(work.id(), ending));
         parts().shelf.remove(ONLY);
         parts().fleet.clear();
+        parts().overseer.clear();
         parts().timetable.clear();
         sighting = null;
         reconcile(desk);
@@ -182,9 +188,9 @@ public final class FlexTenant implements Tenant {
         }
         sighting = latest;
         sighted = desk.now();
-        parts().fleet.review(latest);
+        parts().overseer.review(latest);
         List<Resize> orders = new ArrayList<>(parts().elasticity.take(yarn.config(), latest));
-        orders.addAll(latest == null ? List.of() : parts().fleet.burials(latest));
+        orders.addAll(latest == null ? List.of() : parts().overseer.burials(latest));
         reconcile(desk);
         return orders;
     }
@@ -223,7 +229,7 @@ public final class FlexTenant implements Tenant {
             sighting = null;
         }
         installation().ifPresent(yarn -> {
-            parts().fleet.review(sighting);
+            parts().overseer.review(sighting);
             parts().elasticity.review(yarn);
             if (desk.map().find(yarn.work()).filter(Work::active).isPresent()) {
                 useGrants(desk, yarn);
@@ -240,7 +246,12 @@ public final class FlexTenant implements Tenant {
                 boolean used = sighting != null
                         && (requireNonNull(share.tenancy()).ask().startsWith(Growth.ASK_PREFIX)
                                 ? parts().elasticity.extendWith(share, yarn.config())
-                                : parts().fleet.launchIn(share, yarn.config(), sighting));
+                                : parts().fleet
+                                        .launchIn(
+                                                share,
+                                                yarn.config(),
+                                                sighting,
+                                                parts().overseer.departedPorts()));
                 if (!used) {
                     desk.release(share.id(), "it is no longer needed on this node");
                 }

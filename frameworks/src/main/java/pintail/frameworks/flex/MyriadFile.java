@@ -115,7 +115,12 @@ final class MyriadFile {
 
     private void heedOnly(YamlValue mapping, String prefix, String... keys) {
         mapping.entries().forEach((key, value) -> {
-            if (!List.of(keys).contains(key) && warnings.size() < MOST_WARNINGS) {
+            if (List.of(keys).contains(key)) {
+                return;
+            }
+            if (warnings.size() == MOST_WARNINGS) {
+                warnings.add(value.locate("more keys are ignored, which are not listed"));
+            } else if (warnings.size() < MOST_WARNINGS) {
                 warnings.add(value.locate(prefix + key + " is ignored"
                         + (key.equals("frameworkUser") ? ": YARN runs as the caller, or as the user of --as" : "")));
             }

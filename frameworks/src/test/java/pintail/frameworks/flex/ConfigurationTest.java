@@ -1,5 +1,6 @@
 package pintail.frameworks.flex;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,8 +9,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import javax.xml.xpath.XPathExpressionException;
 import javax.xml.xpath.XPathFactory;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -108,5 +116,41 @@ class ConfigurationTest {
         assertThat(new Like("hostname LIKE (.*a){30}b").admits(node)).isFalse();
         assertThat(new Like("hostname LIKE (.*a){30}").admits(node)).isTrue();
         assertThat(new Like("rack LIKE .*").admits(node)).isFalse();
+    }
+
+    @Test
+    void aListOfIgnoredKeysSaysWhereItStops() {
+        read(IntStream.range(0, 200).mapToObj(index -> "k" + index + ": 1\n").collect(joining("", "hadoop: /h\n", "")));
+
+        assertThat(warnings).hasSize(101).endsWith("line 102: more keys are ignored, which are not listed");
+    }
+
+    @Property(seed = "1", tries = 100)
+    void aFileGivesItsSizesHoweverItWasSaved(
+            @ForAll @IntRange(min = 1, max = 100_000) int cpu,
+            @ForAll @IntRange(min = 1, max = 1 << 30) int megabytes,
+            @ForAll boolean windows) {
+        String file = "hadoop: /opt/é\nprofiles:\n  own:\n    cpu: " + cpu + "\n    mem: '" + megabytes + ".0'\n";
+        FlexConfig config = read(windows ? "\uFEFF" + file.replace("\n", " \r\n\r\n") : file);
+
+        assertThat(config.hadoop()).isEqualTo("/opt/é");
+        assertThat(config.profiles()).containsEntry("own", new FlexConfig.Profile(cpu, megabytes));
+    }
+
+    @Provide
+    Arbitrary<String> expressions() {
+        return Arbitraries.strings()
+                .withChars("n1.*+?()[]{},\\|^")
+                .ofMinLength(1)
+                .ofMaxLength(8);
+    }
+
+    @Property(seed = "2", tries = 500)
+    void aConstraintGetsItsUsualSpellingOrIsRefused(@ForAll("expressions") String regex) {
+        try {
+            assertThat(Like.only(List.of(" rack\tlike  " + regex))).isEqualTo("rack LIKE " + regex);
+        } catch (Refusal refusal) {
+            assertThat(refusal).hasMessageStartingWith("'" + regex + "' ");
+        }
     }
 }
