@@ -26,8 +26,19 @@ record Downloads(Setup setup) {
     private static final String BINARY = "application/octet-stream";
 
     /** By name, since a site may keep a state folder or its own files beside them. */
-    private static final List<String> INSTALLED =
-            List.of("bin", "lib", "classlists", "systemd", "profiles", "duccbook", "examples", "LICENSE", "README.md");
+    private static final List<String> INSTALLED = List.of(
+            "bin",
+            "lib",
+            "classlists",
+            "systemd",
+            "share",
+            "profiles",
+            "duccbook",
+            "examples",
+            "benchmarks/README.md",
+            "LICENSE",
+            "README.md",
+            "CONTRIBUTING.md");
 
     void sendFromDistribution(Exchange exchange, String relative) throws IOException {
         try (FileChannel file = FileChannel.open(inDistribution(relative))) {

@@ -111,7 +111,7 @@ final class Expander {
         if (!including.add(file)) {
             throw element.place().fault("a cycle of includes: " + name + " includes itself");
         }
-        String text = TextFiles.read(file);
+        String text = xml ? TextFiles.readXml(file) : TextFiles.read(file);
         List<Content> inserted = insert(
                 xml ? XmlReader.fragment(text, line -> new Place(file, line)) : List.of(Text.literal(text)), element);
         including.remove(file);

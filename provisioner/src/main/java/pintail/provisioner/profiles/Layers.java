@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import pintail.protocol.Refusal;
+import pintail.provisioner.profiles.graph.Graph;
 import pintail.provisioner.profiles.xml.Place;
 
 /** The files of several profile folders, of which a later one overrides an earlier. */
@@ -27,7 +28,8 @@ final class Layers {
                 throw Refusal.invalid(folder + ": no such folder of profiles");
             }
             for (String name : List.of("nodes", "site-nodes")) {
-                xmlFiles(folder.resolve(name)).forEach(file -> nodes.put(String.valueOf(file.getFileName()), file));
+                xmlFiles(folder.resolve(name))
+                        .forEach(file -> nodes.put(Graph.nodeName(String.valueOf(file.getFileName())), file));
             }
             graphs.addAll(xmlFiles(folder.resolve("graphs")));
             graphs.addAll(xmlFiles(folder.resolve("graphs/default")));

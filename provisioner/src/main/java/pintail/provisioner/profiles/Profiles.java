@@ -38,7 +38,8 @@ public final class Profiles {
         return new Profiles(layers, eval ? Eval.STANDARD : null);
     }
 
-    public Profile resolve(String root, Map<String, String> attributes) {
+    public Profile resolve(String rootName, Map<String, String> attributes) {
+        String root = Graph.nodeName(rootName);
         requireRoot(root);
         Graph reached = graph.forHost(attributes).from(root);
         List<String> nodes = Traversal.of(reached, root);
@@ -61,11 +62,12 @@ public final class Profiles {
 
     /** Whether the node has a file. */
     public boolean has(String node) {
-        return !layers.filesOf(node).isEmpty();
+        return !layers.filesOf(Graph.nodeName(node)).isEmpty();
     }
 
     /** For Graphviz: all of the graph or what {@code root} reaches, with every edge or those that hold for a host. */
-    public String dot(@Nullable String root, @Nullable Map<String, String> attributes) {
+    public String dot(@Nullable String rootName, @Nullable Map<String, String> attributes) {
+        String root = rootName == null ? null : Graph.nodeName(rootName);
         Graph shown = attributes == null ? graph : graph.forHost(attributes);
         Set<String> nodes = new HashSet<>();
         if (root != null) {

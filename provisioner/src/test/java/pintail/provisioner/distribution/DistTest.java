@@ -11,6 +11,7 @@ import static pintail.provisioner.distribution.Fixtures.write;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
@@ -145,7 +146,8 @@ class DistTest {
         byte[] sound = Files.readAllBytes(file);
         Rpm expected = Rpm.read(file);
         for (int position = 0; position < sound.length; position += 3) {
-            Files.write(file, flipped(sound, position));
+            // Some file systems flush a file that is truncated and written again.
+            Files.write(file, flipped(sound, position), StandardOpenOption.WRITE);
             Throwable thrown = catchThrowable(() -> assertThat(Rpm.read(file)).isEqualTo(expected));
             assertThat(thrown)
                     .as("byte %d", position)

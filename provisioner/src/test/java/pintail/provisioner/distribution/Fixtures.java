@@ -9,7 +9,9 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import pintail.provisioner.Programs;
@@ -28,6 +30,8 @@ final class Fixtures {
             assertThat(err).hasLineCount(1).contains(causes);
         }
     }
+
+    private static final Map<List<Object>, byte[]> BUILT = new HashMap<>();
 
     private Fixtures() {}
 
@@ -48,6 +52,15 @@ final class Fixtures {
 
     /** Builds a package on a day of 1970. Its file's name says nothing of it. */
     static Path rpm(Path folder, String name, String version, int day, String stage, String arch, String tags)
+            throws Exception {
+        List<Object> recipe = List.of(name, version, day, stage, arch, tags);
+        if (!BUILT.containsKey(recipe)) {
+            BUILT.put(recipe, build(name, version, day, stage, arch, tags));
+        }
+        return Files.write(Files.createDirectories(folder).resolve(UUID.randomUUID() + ".rpm"), BUILT.get(recipe));
+    }
+
+    private static byte[] build(String name, String version, int day, String stage, String arch, String tags)
             throws Exception {
         Path top = Files.createTempDirectory("rpmbuild");
         try {
@@ -74,8 +87,7 @@ final class Fixtures {
                     .filter(file -> file.endsWith(".rpm"))
                     .findFirst()
                     .orElseThrow();
-            return Files.move(
-                    top.resolve(built), Files.createDirectories(folder).resolve(UUID.randomUUID() + ".rpm"));
+            return Files.readAllBytes(top.resolve(built));
         } finally {
             TreeFiles.delete(top);
         }

@@ -7,7 +7,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,19 +37,28 @@ class NamingTest {
             List.of(),
             0);
 
-    private Database database;
+    private static Database database;
+
     private HostTable hosts;
     private int macs;
 
-    @BeforeEach
-    void open(@TempDir Path folder) {
+    @BeforeAll
+    static void open(@TempDir Path folder) {
         database = Database.inFolder(folder, 0);
-        hosts = new HostTable(database);
     }
 
-    @AfterEach
-    void close() {
+    @AfterAll
+    static void close() {
         database.close();
+    }
+
+    @BeforeEach
+    void empty() {
+        database.commit(() -> {
+            database.sql().sql("delete from provision_attribute").update();
+            database.sql().sql("delete from provision_host").update();
+        });
+        hosts = new HostTable(database);
     }
 
     private String add(String keys) {

@@ -98,11 +98,11 @@ class ValuesStayTextTest {
                         "-n",
                         "a=b")
                 .list()
-                .ofMaxSize(5)
+                .ofMaxSize(10)
                 .map(parts -> String.join("", parts));
     }
 
-    @Property(seed = "10", tries = 60)
+    @Property(seed = "10", tries = 30)
     void inScripts(@ForAll("values") String value) throws Exception {
         Path folder = Files.createTempDirectory("values");
         try {

@@ -1,16 +1,21 @@
 package pintail.provisioner.profiles;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class XmlTest {
@@ -82,5 +87,67 @@ class XmlTest {
         assertThat(new Folder(path).kickstart(Map.of())).isEqualTo(clean);
         Files.writeString(path.resolve("nodes/root.xml"), xml.formatted("UTF-8"), ISO_8859_1);
         new Folder(path).assertRefused(Map.of(), "nodes/root.xml:3", "not UTF-8");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "windows-1252"})
+    void nodesAndIncludesHaveTheEncodingThatTheyDeclare(Charset encoding) throws IOException {
+        String head =
+                "<?xml version='1.0' encoding='" + (encoding.name().contains("16") ? "UTF-16" : encoding) + "'?>\r\n";
+        Folder folder = root("").file("include/part.xml", "");
+        Files.writeString(path.resolve("include/part.xml"), head + "echo thé €", encoding);
+        Files.writeString(
+                path.resolve("nodes/root.xml"),
+                head
+                        + "<!DOCTYPE kickstart><kickstart><post>: café<include file='part.xml' mode='xml'/></post></kickstart>",
+                encoding);
+
+        assertThat(folder.kickstart(Map.of())).contains("\n: café\necho thé €\n");
+    }
+
+    @Test
+    void aDeclarationThatAnEditorHasOutdatedIsNamed() {
+        String xml = "<?xml version='1.0' encoding='ISO-8859-1'?><kickstart><post>echo café</post></kickstart>";
+
+        root("\uFEFF" + xml).assertRefused(Map.of(), "nodes/root.xml:1", "encoding that it declares, ISO-8859-1");
+        assertThat(root("\n  " + xml.replace("ISO-8859-1", "UTF-8")).kickstart(Map.of()))
+                .contains("nodes/root.xml:2)", "\necho café\n");
+        root(xml.replace("ISO-8859-1", "runes")).assertRefused(Map.of(), "nodes/root.xml:1", "unknown encoding RUNES");
+    }
+
+    @Test
+    void boundsSizeAndDepth() {
+        root("<kickstart>".repeat(33)).assertRefused(Map.of(), "nodes/root.xml:1", "limit \"32\"");
+        assertThatThrownBy(() -> root(" ".repeat((4 << 20) + 1)).kickstart(Map.of()))
+                .hasMessageEndingWith("larger than 4M");
+    }
+
+    @Test
+    void aGraphIsBoundedByItsLinksAndNotByItsDepth() {
+        Folder folder = root("<kickstart/>")
+                .graph(IntStream.range(0, 10_000)
+                        .mapToObj(index -> "<order head='n" + index + "' tail='n" + (index + 1) + "'/>")
+                        .collect(joining()));
+        assertThat(folder.resolve(Map.of()).nodes()).containsExactly("root");
+
+        folder.graph("<edge>" + "<from>a</from><to>b</to>".repeat(317) + "</edge>")
+                .assertRefused(Map.of(), "graphs/default/site.xml:1", "100000 edges and orders");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"é,e\u0301", "e\u0301,é"})
+    void anAccentNamesOneNodeHoweverItIsComposed(String inGraph, String ofFile) {
+        Folder folder = root("<kickstart/>").emptyNodes(ofFile).graph("<edge from='root' to='" + inGraph + "'/>");
+
+        assertThat(folder.resolve(Map.of()).nodes()).containsExactly("root", "é");
+    }
+
+    @Test
+    void aNodesNameMayHaveCombiningMarks() {
+        assertThat(root("<kickstart/>")
+                        .graph("<order head='हिंदी' tail='root'/>")
+                        .resolve(Map.of())
+                        .nodes())
+                .containsExactly("root");
     }
 }

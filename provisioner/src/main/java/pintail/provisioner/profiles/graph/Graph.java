@@ -1,6 +1,7 @@
 package pintail.provisioner.profiles.graph;
 
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,7 +25,10 @@ public record Graph(List<Link> edges, List<Link> orders) {
     public static final String HEAD = "HEAD";
     public static final String TAIL = "TAIL";
     private static final String GENERATOR = "kgen";
-    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.+-]*");
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.+-]*");
+
+    /** Of edges and orders together. An element makes one for each pair of its ends. */
+    private static final int MOST_LINKS = 100_000;
 
     public static Graph read(List<Path> files) {
         List<Link> edges = new ArrayList<>();
@@ -32,9 +36,10 @@ public record Graph(List<Link> edges, List<Link> orders) {
         for (Path file : files) {
             Element graph = XmlReader.document(file, "graph");
             for (Element element : graph.children()) {
+                int room = MOST_LINKS - edges.size() - orders.size();
                 switch (element.name()) {
-                    case "edge" -> edges.addAll(links(element, "from", "to"));
-                    case "order" -> orders.addAll(links(element, "head", "tail"));
+                    case "edge" -> edges.addAll(links(element, "from", "to", room));
+                    case "order" -> orders.addAll(links(element, "head", "tail", room));
                     case "description", "copyright", "changelog" -> {}
                     default -> throw element.misplacedIn(graph);
                 }
@@ -43,10 +48,15 @@ public record Graph(List<Link> edges, List<Link> orders) {
         return new Graph(List.copyOf(edges), List.copyOf(orders));
     }
 
+    /** A Mac may save a letter and its accent as two characters, in a file's name or in its text. */
+    public static String nodeName(String written) {
+        return Normalizer.normalize(written, Normalizer.Form.NFC);
+    }
+
     /** One end of a link, and the element that names it. */
     private record End(String name, Element element) {}
 
-    private static List<Link> links(Element element, String first, String second) {
+    private static List<Link> links(Element element, String first, String second, int room) {
         for (Element child : element.children()) {
             if (!child.name().equals(first) && !child.name().equals(second)) {
                 throw child.misplacedIn(element);
@@ -56,6 +66,9 @@ public record Graph(List<Link> edges, List<Link> orders) {
         List<End> ends = ends(element, second);
         if (starts.isEmpty() && ends.isEmpty()) {
             throw element.place().fault("<" + element.name() + "> needs " + first + " and " + second);
+        }
+        if ((long) starts.size() * ends.size() > room) {
+            throw element.place().fault("the graphs may have " + MOST_LINKS + " edges and orders in all");
         }
         List<Link> links = new ArrayList<>();
         for (End start : starts) {
@@ -86,7 +99,7 @@ public record Graph(List<Link> edges, List<Link> orders) {
     }
 
     private static End end(Text text, Element element) {
-        String name = text.toString().strip();
+        String name = nodeName(text.toString().strip());
         if (!NAME.matcher(name).matches()) {
             throw element.place().fault("'" + name + "' is not a node's name: use letters, digits and _.+-");
         }

@@ -23,17 +23,6 @@ final class ShellReader {
     private static final Pattern PARAMETER = Pattern.compile("\\$(?:[A-Za-z_]\\w*+|[$#?!@*\\d-])?");
     private static final Pattern SUBSCRIPT = Pattern.compile("\\w++\\[[^]\\n]*+]\\+?=");
     private static final Pattern NUMERIC_TEST = Pattern.compile("\\s-(?:eq|ne|lt|le|gt|ge|v)\\s");
-    private static final String COMMAND =
-            "\\s*+(?:(?:if|then|else|elif|do|while|until|exec|env|sudo|nohup|[!{]|chroot\\s+\\S+|\\w+=\\S*)\\s+){0,8}(?:\\S*/)?";
-    private static final String INTERPRETER = "(?:(?:ba|da|k|z)?sh|su|runuser|python[\\d.]*|perl)";
-    private static final Pattern RUNS_ARGUMENTS = Pattern.compile(
-            COMMAND
-                    + "(?:(?:eval|trap|let|ssh|g?awk|sed|(?:declare|typeset|local)\\s+-\\w*[aAin]\\w*)\\s|"
-                    + INTERPRETER
-                    + "\\s(?:.*\\s)?(?:-\\w*[ce]\\s|<<<))",
-            Pattern.DOTALL);
-    private static final Pattern RUNS_INPUT = Pattern.compile(COMMAND + "(?:ssh|" + INTERPRETER + ")(?![\\w./=-])");
-    private static final Pattern PIPED_TO_INTERPRETER = Pattern.compile("(?<!\\|)\\|" + RUNS_INPUT);
 
     enum Context {
         BARE,
@@ -166,7 +155,7 @@ final class ShellReader {
             throw place.fault("an attribute cannot be the delimiter of a here-document");
         }
         String delimiter = here.group(2).replaceAll("['\"\\\\]", "");
-        boolean runs = RUNS_INPUT.matcher(text).region(commandStart, at).lookingAt() || isPipedToInterpreter();
+        boolean runs = Interpreters.runsInput(text, commandStart, at) || isPipedToInterpreter();
         announced.add(new Announced(
                 delimiter,
                 !here.group(1).isEmpty(),
@@ -295,11 +284,11 @@ final class ShellReader {
     }
 
     private boolean isRunAsCode() {
-        return RUNS_ARGUMENTS.matcher(text).region(commandStart, at).lookingAt() || isPipedToInterpreter();
+        return Interpreters.runsArguments(text, commandStart, at) || isPipedToInterpreter();
     }
 
     private boolean isPipedToInterpreter() {
-        return PIPED_TO_INTERPRETER.matcher(text).region(at, lineEnd(at)).find();
+        return Interpreters.pipesToOne(text, at, lineEnd(at));
     }
 
     private boolean sees(Pattern pattern) {

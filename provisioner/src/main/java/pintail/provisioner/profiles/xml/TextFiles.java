@@ -2,28 +2,48 @@ package pintail.provisioner.profiles.xml;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
+import java.io.UnsupportedEncodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
+import org.apache.commons.io.input.XmlStreamReaderException;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 
-/** Reads the files of a profile. */
+/** Reads the files of a profile. Their lines come to end in a line feed. */
 public final class TextFiles {
     public static final int MOST_BYTES = 4 << 20;
-    private static final Pattern DECLARED_ENCODING =
-            Pattern.compile("<\\?xml[^>]{0,80}\\sencoding\\s*=\\s*[\"']([A-Za-z][\\w.-]*)");
 
     private TextFiles() {}
 
-    /** In UTF-8 or the encoding that an XML declaration names. Lines end in a line feed. */
     public static String read(Path file) {
+        return checked(file, Texts.withoutByteOrderMark(new String(bytesOf(file), UTF_8)), UTF_8.name());
+    }
+
+    /** The parser cannot be given the bytes, since {@link EntityMarks} needs the text first. */
+    public static String readXml(Path file) {
+        try (XmlStreamReader xml = XmlStreamReader.builder()
+                .setInputStream(new ByteArrayInputStream(bytesOf(file)))
+                .setLenient(false)
+                .get()) {
+            return checked(file, IOUtils.toString(xml), xml.getEncoding());
+        } catch (XmlStreamReaderException clash) {
+            throw new Place(file, 1)
+                    .fault("the file is not saved in the encoding that it declares, " + clash.getXmlEncoding());
+        } catch (UnsupportedEncodingException unknown) {
+            throw new Place(file, 1).fault("unknown encoding " + unknown.getMessage());
+        } catch (IOException malformed) {
+            throw new Place(file, 1).fault("malformed XML: " + malformed.getMessage());
+        }
+    }
+
+    private static byte[] bytesOf(Path file) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(MOST_BYTES + 1);
@@ -37,18 +57,14 @@ public final class TextFiles {
         if (bytes.length > MOST_BYTES) {
             throw Refusal.invalid(file + " is larger than 4M");
         }
-        String text = new String(bytes, UTF_8);
-        Matcher declared = DECLARED_ENCODING.matcher(text);
-        if (declared.lookingAt()) {
-            if (!Charset.isSupported(declared.group(1))) {
-                throw new Place(file, 1).fault("unknown encoding " + declared.group(1));
-            }
-            text = new String(bytes, Charset.forName(declared.group(1)));
-        }
-        text = Texts.withoutByteOrderMark(text).replace("\r\n", "\n").replace('\r', '\n');
+        return bytes;
+    }
+
+    private static String checked(Path file, String decoded, String encoding) {
+        String text = decoded.replace("\r\n", "\n").replace('\r', '\n');
         int bad = text.replace('\0', '\uFFFD').indexOf('\uFFFD');
         if (bad >= 0) {
-            throw new Place(file, 1 + lineEnds(text, 0, bad)).fault("this is not UTF-8 text");
+            throw new Place(file, 1 + lineEnds(text, 0, bad)).fault("this is not " + encoding + " text");
         }
         return text;
     }

@@ -26,7 +26,7 @@ import org.xml.sax.ext.DefaultHandler2;
 /** Parses a profile's XML, and opens nothing that the XML names. */
 public final class XmlReader extends DefaultHandler2 {
     private static final String DOCUMENT = "urn:pintail:profile";
-    private static final Pattern XML_DECLARATION = Pattern.compile("\\A<\\?xml[^>\\n]*>");
+    private static final Pattern XML_DECLARATION = Pattern.compile("\\A(\\s*+)<\\?xml[^>\\n]*>");
 
     private final IntFunction<Place> places;
     private final Deque<Element> open = new ArrayDeque<>();
@@ -40,7 +40,7 @@ public final class XmlReader extends DefaultHandler2 {
     }
 
     public static Element document(Path file, String rootName) {
-        Element root = new XmlReader(line -> new Place(file, line)).parse(TextFiles.read(file));
+        Element root = new XmlReader(line -> new Place(file, line)).parse(withoutDeclaration(TextFiles.readXml(file)));
         if (!root.name().equals(rootName)) {
             throw root.place().fault("the root element is <" + root.name() + ">, and must be <" + rootName + ">");
         }
@@ -50,8 +50,13 @@ public final class XmlReader extends DefaultHandler2 {
     /** Text and elements with no root around them. {@code places} says where each of its lines is. */
     public static List<Content> fragment(String xml, IntFunction<Place> places) {
         return new XmlReader(places)
-                .parse("<fragment>" + XML_DECLARATION.matcher(xml).replaceFirst("") + "</fragment>")
+                .parse("<fragment>" + withoutDeclaration(xml) + "</fragment>")
                 .content();
+    }
+
+    /** It has no use once the text is decoded, and the parser would refuse it after an empty line. */
+    private static String withoutDeclaration(String xml) {
+        return XML_DECLARATION.matcher(xml).replaceFirst("$1");
     }
 
     private Element parse(String xml) {
