@@ -8,13 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
 import pintail.agent.launch.InstalledJvms;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.daemon.LogProperties;
 import pintail.protocol.node.AgentConfig;
 import pintail.transport.local.DaemonLock;
+import pintail.transport.local.IoFailures;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 
@@ -35,9 +35,9 @@ public final class AgentMain {
         try {
             run(Path.of(args[0]).toAbsolutePath(), sweep);
         } catch (IOException failure) {
-            exit(1, KernelFiles.reason(failure));
+            exit(1, IoFailures.reason(failure));
         } catch (UncheckedIOException failure) {
-            exit(1, KernelFiles.reason(requireNonNull(failure.getCause())));
+            exit(1, IoFailures.reason(requireNonNull(failure.getCause())));
         } catch (Refusal refusal) {
             exit(1, refusal.getMessage());
         }

@@ -59,12 +59,17 @@ public final class Draft {
     }
 
     public Draft limits(long mebibytes, long milliCpus, int tasks) {
-        limits = new Launch.Limits(mebibytes * Sizes.MIB, milliCpus, tasks, limits.diskBytes());
+        limits = new Launch.Limits(mebibytes * Sizes.MIB, milliCpus, tasks, limits.diskBytes(), limits.logBytes());
         return this;
     }
 
     public Draft disk(long bytes) {
-        limits = new Launch.Limits(limits.memoryBytes(), limits.milliCpus(), limits.tasks(), bytes);
+        limits = new Launch.Limits(limits.memoryBytes(), limits.milliCpus(), limits.tasks(), bytes, limits.logBytes());
+        return this;
+    }
+
+    public Draft log(long bytes) {
+        limits = new Launch.Limits(limits.memoryBytes(), limits.milliCpus(), limits.tasks(), limits.diskBytes(), bytes);
         return this;
     }
 

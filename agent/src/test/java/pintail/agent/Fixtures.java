@@ -31,7 +31,7 @@ import pintail.transport.local.Account;
 public final class Fixtures {
     public static final NodeName NODE = new NodeName("n1");
     public static final UserName NOBODY = new UserName("nobody");
-    public static final Launch.Limits ROOMY = new Launch.Limits(256 * Sizes.MIB, 1000, 256, 0);
+    public static final Launch.Limits ROOMY = new Launch.Limits(256 * Sizes.MIB, 1000, 256, 0, 0);
 
     private Fixtures() {}
 

@@ -25,7 +25,6 @@ import pintail.jobdriver.source.ReaderSource;
 import pintail.jobdriver.source.Source;
 import pintail.jobdriver.source.Spooler;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.jobdriver.text.Reasons;
 import pintail.jobdriver.uima.DriverGuest;
 import pintail.jobdriver.uima.DriverLogs;
 import pintail.protocol.WorkId;
@@ -39,6 +38,7 @@ import pintail.protocol.work.WorkFolder;
 import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Threads;
+import pintail.transport.local.IoFailures;
 
 /** Feeds a {@link Driver} from the broker and the spooler. All that arrives during one sync shares the next. */
 final class DriverLoop implements Part {
@@ -78,11 +78,11 @@ final class DriverLoop implements Part {
             storage = opened;
             trace("driver " + brief.share().number() + " starts on " + brief.node() + " with "
                     + Counts.of(past.counts().finished(), "item") + " finished");
-            Source source = guest == null ? Source.of(brief.spec().source(), launcher, log) : new ReaderSource(guest);
+            Source source = guest == null ? Source.of(brief.spec(), launcher, log) : new ReaderSource(guest);
             spooler = new Spooler(journal, brief.spec(), launcher, source, new SourceNews());
             Threads.start("spooler", spooler::run);
         } catch (IOException failure) {
-            new SourceNews().failed(new Outcome(Completion.DriverInitializationFailure, Reasons.of(failure)));
+            new SourceNews().failed(new Outcome(Completion.DriverInitializationFailure, IoFailures.reason(failure)));
         }
     }
 

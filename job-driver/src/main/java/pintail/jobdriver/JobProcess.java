@@ -1,7 +1,5 @@
 package pintail.jobdriver;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -33,8 +31,8 @@ final class JobProcess implements Part {
     JobProcess(JobBrief brief, ProcessLog log) {
         self = brief.share();
         JobSpec spec = brief.spec();
-        int batch = spec.delivery() instanceof Delivery.Stream stream ? requireNonNullElse(stream.batch(), 1) : 1;
-        desk = new Desk(new LeaseBook(Lifetime.CLOCK, spec.pipelines(), batch), Lifetime.CLOCK, log);
+        desk = new Desk(
+                new LeaseBook(Lifetime.CLOCK, spec.pipelines(), spec.delivery().itemsAtOnce()), Lifetime.CLOCK, log);
         try {
             IntFunction<Pipeline> maker = pipelinesOf(brief, log);
             for (int number = 0; number < spec.pipelines(); number++) {

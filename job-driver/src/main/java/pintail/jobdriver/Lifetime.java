@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Json;
 import pintail.protocol.job.JobBrief;
 import pintail.transport.BrokerLink;
 import pintail.transport.Threads;
+import pintail.transport.local.IoFailures;
 
 /** The life of a driver's or a job process's JVM: read the brief, connect, run, and wind up on SIGTERM. A keeper's has some of the same steps. */
 final class Lifetime {
@@ -42,7 +42,7 @@ final class Lifetime {
             part.run(link);
             halt(part.exitCode(), link::close);
         } catch (IOException failure) {
-            log.note(Reasons.of(failure));
+            log.note(IoFailures.reason(failure));
             Runtime.getRuntime().halt(1);
         }
     }

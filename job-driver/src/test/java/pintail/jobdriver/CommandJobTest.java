@@ -7,14 +7,10 @@ import static pintail.jobdriver.Fixtures.spec;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.Delivery;
@@ -24,25 +20,10 @@ import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
 
-class CommandJobTest {
-    @TempDir
-    Path home;
-
-    private TestJob job;
-
-    @BeforeEach
-    void startBroker() throws IOException {
-        job = new TestJob(home);
-    }
-
-    @AfterEach
-    void stop() throws IOException {
-        job.close();
-    }
-
+class CommandJobTest extends JobFixture {
     private ItemSource lines(String... items) throws IOException {
         return new ItemSource.Lines(
-                Files.write(home.resolve("items"), List.of(items)).toString(), false);
+                Files.write(home.resolve("items"), List.of(items)).toString(), false, true);
     }
 
     @Test
@@ -100,14 +81,14 @@ class CommandJobTest {
     void outputFilesAppearOnlyOnSuccess() throws IOException {
         job.run(
                 spec(
-                        lines("a/x.txt,0", "a/y.txt,1", "z"),
+                        lines("a/x.txt,0", "a/y.txt,1", "z", "\"b, c\",0 "),
                         new Delivery.PerItem(true, ",", "out/{1/.}.bin"),
                         2,
                         0,
                         null),
                 new Program.Shell("printf '\\377'; exit {2}"));
 
-        assertThat(home.resolve("out").toFile().list()).containsExactly("x.bin");
+        assertThat(home.resolve("out").toFile().list()).containsExactlyInAnyOrder("x.bin", "b, c.bin");
         assertThat(home.resolve("out/x.bin")).hasBinaryContent(new byte[] {-1});
         assertThat(job.results().get(0).output().asString()).isEqualTo("out/x.bin");
         assertThat(job.results().get(2).error()).isEqualTo("{2} is beyond the item's 1 column");

@@ -5,14 +5,10 @@ import static pintail.jobdriver.Fixtures.spec;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.protocol.work.Delivery;
@@ -21,30 +17,15 @@ import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.Program;
 
-class StreamJobTest {
+class StreamJobTest extends JobFixture {
     private static final Delivery PLAIN = new Delivery.Stream(null, false);
     private static final Delivery READY = new Delivery.Stream(null, true);
-
-    @TempDir
-    Path home;
-
-    private TestJob job;
-
-    @BeforeEach
-    void startBroker() throws IOException {
-        job = new TestJob(home);
-    }
-
-    @AfterEach
-    void stop() throws IOException {
-        job.close();
-    }
 
     @Test
     void largeBatchesPassThroughCat() throws IOException {
         Files.write(home.resolve("items"), Collections.nCopies(3000, "x".repeat(1000)));
         job.run(
-                spec(new ItemSource.Lines("items", false), new Delivery.Stream(500, false), 2, 0, null),
+                spec(new ItemSource.Lines("items", false, true), new Delivery.Stream(500, false), 2, 0, null),
                 new Program.Command(List.of("cat")));
 
         assertThat(job.counts()).isEqualTo(new ItemCounts(3000L, 3000, 0, 0, 0));
@@ -82,6 +63,28 @@ class StreamJobTest {
                 .contains("loading\n", "{\"index\": 99}\n", "crashing\n")
                 .doesNotContain("00000");
         assertThat(home.resolve("saw-the-end")).exists();
+    }
+
+    @Test
+    void anAnswerThatIsTooLargeOrEndlessFailsItsItemAlone() throws IOException {
+        String worker = """
+                while IFS=':,' read -r _ i _; do
+                  case $i in
+                    0) printf '{"index": 0, "output": "%01048576d"}\\n' 0;;
+                    1) printf '{"index": 1, "output": "%01048577d"}\\n' 0;;
+                    2) printf '{"index": 2, "output": ["'; tr '\\0' x </dev/zero;;
+                    *) echo "{\\"index\\": $i}";;
+                  esac
+                done""";
+
+        job.run(spec(new ItemSource.Range(0, 3), PLAIN, 1, 0, null), new Program.Shell(worker));
+
+        List<ItemResult> results = job.results();
+        assertThat(results.get(0).output().asString()).hasSize(1 << 20);
+        assertThat(results.get(1).error()).isEqualTo("the output is over 1M");
+        assertThat(results.get(2).error()).contains("too long");
+        assertThat(results.get(3).status()).isEqualTo(ItemResult.Status.DONE);
+        assertThat(job.log()).contains("the worker is killed, since its answer has not ended after 64M");
     }
 
     @Test

@@ -25,7 +25,7 @@ class JsonTest {
     @Test
     void anOrderSurvivesItsJsonAndPrintsNoSecret() {
         JobSpec spec = new JobSpec(
-                new ItemSource.Lines("items", true),
+                new ItemSource.Lines("items", true, true),
                 false,
                 new Delivery.Stream(8, true),
                 2,
@@ -35,7 +35,7 @@ class JsonTest {
                 new UserName("ops"),
                 UUID.randomUUID(),
                 "/logs",
-                new Launch.Limits(1 << 20, 500, 64, 1 << 30),
+                new Launch.Limits(1 << 20, 500, 64, 1 << 30, 0),
                 new UserContext("/work", new TreeMap<>(Map.of("camelCase", "hunter2")), 18),
                 new Launch.JobPart(Role.DRIVER, new Program.Shell("cat"), spec, new Secret("hunter2")));
         ToAgent orders = new ToAgent.Orders(

@@ -74,8 +74,11 @@ public final class BrokerLink implements Messenger, AutoCloseable {
                         + "&jms.optimizedAckScheduledAckInterval=250");
     }
 
-    /** Fails at once if the broker cannot be reached, is not the one that is trusted, or refuses the credential. */
-    public static void probe(BrokerAccess access) throws IOException { // The failover transport would hide the cause.
+    /**
+     * Fails at once if the broker cannot be reached, is not the one that is trusted, or refuses the credential. The
+     * failover transport would hide the cause.
+     */
+    public static void probe(BrokerAccess access) throws IOException {
         IOException failure = new IOException("no broker is named");
         for (String url : Texts.commaSeparated(access.url())) {
             try {

@@ -99,7 +99,7 @@ public final class Frame {
 
     /** Throws {@link java.io.EOFException} once the other side has closed. */
     public static Frame readFrom(DataInputStream in) throws IOException {
-        Kind kind = Kind.valueOf(in.readUTF());
+        Kind kind = kindNamed(in.readUTF());
         List<String> fields = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             int length = in.readInt();
@@ -111,5 +111,13 @@ public final class Frame {
             fields.add(new String(bytes, UTF_8));
         }
         return new Frame(kind, fields);
+    }
+
+    private static Kind kindNamed(String name) throws IOException {
+        try {
+            return Kind.valueOf(name);
+        } catch (IllegalArgumentException unknown) {
+            throw new IOException("a frame of no known kind", unknown);
+        }
     }
 }

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.state.Setting;
+import pintail.transport.local.IoFailures;
 
 /**
  * How this node confines new shares.
@@ -34,7 +34,7 @@ public record Enforcer(Enforcement kind, String note, Function<ShareId, Site> si
                     : V2Parent.prepare(own, name, ledger);
         } catch (IOException unusable) {
             ledger.removeEmpty();
-            return polling(KernelFiles.reason(unusable));
+            return polling(IoFailures.reason(unusable));
         }
     }
 

@@ -17,7 +17,9 @@ public sealed interface Site permits V1Site, V2Site, PolledSite {
     List<Path> entrances();
 
     /** Variables that the share's programs must carry to be recognised. */
-    Map<String, String> marks();
+    default Map<String, String> marks() {
+        return Map.of();
+    }
 
     Enclosure open(ProcessId supervisor, long memoryLimit);
 

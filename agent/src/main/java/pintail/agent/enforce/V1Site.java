@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -45,18 +44,13 @@ record V1Site(String memory, String cpu, String cpuacct, String pids) implements
     }
 
     @Override
-    public Map<String, String> marks() {
-        return Map.of();
-    }
-
-    @Override
     public boolean remove() {
         return folders().stream().map(Cgroups::removeTree).reduce(true, Boolean::logicalAnd);
     }
 
     @Override
     public Enclosure open(ProcessId supervisor, long firstLimit) {
-        return new Enclosure() {
+        return new CgroupEnclosure(Path.of(pids)) {
             private long memoryLimit = firstLimit;
 
             @Override
@@ -108,16 +102,6 @@ record V1Site(String memory, String cpu, String cpuacct, String pids) implements
 
             private long peak() {
                 return KernelFiles.number(Path.of(memory, "memory.max_usage_in_bytes"));
-            }
-
-            @Override
-            public List<ProcessId> members() {
-                return Cgroups.members(Path.of(pids));
-            }
-
-            @Override
-            public boolean kill() throws IOException {
-                return Cgroups.kill(Path.of(pids));
             }
         };
     }

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import pintail.agent.process.KernelFiles;
@@ -36,11 +35,6 @@ record V2Site(String folder) implements Site {
     }
 
     @Override
-    public Map<String, String> marks() {
-        return Map.of();
-    }
-
-    @Override
     public boolean remove() {
         return Cgroups.removeTree(Path.of(folder));
     }
@@ -55,7 +49,7 @@ record V2Site(String folder) implements Site {
 
     @Override
     public Enclosure open(ProcessId supervisor, long firstLimit) {
-        return new Enclosure() {
+        return new CgroupEnclosure(Path.of(folder)) {
             private long memoryLimit = firstLimit;
 
             @Override
@@ -88,16 +82,6 @@ record V2Site(String folder) implements Site {
                         Math.max(0, KernelFiles.number(file("memory.current")) - field("memory.stat", "inactive_file")),
                         KernelFiles.number(file("memory.peak")),
                         TimeUnit.MICROSECONDS.toMillis(field("cpu.stat", "usage_usec")));
-            }
-
-            @Override
-            public List<ProcessId> members() {
-                return Cgroups.members(Path.of(folder));
-            }
-
-            @Override
-            public boolean kill() throws IOException {
-                return Cgroups.kill(Path.of(folder));
             }
         };
     }

@@ -71,15 +71,20 @@ public final class Launcher {
                 List.of("/bin/sh", supervise.toString(), files.prefix().toString()));
         site.entrances().forEach(entrance -> command.add(entrance.toString()));
         command.add("--");
-        command.addAll(privileges.dropTo(launch.user()));
+        List<String> asUser = privileges.dropTo(launch.user());
+        command.addAll(asUser);
         command.addAll(List.of("/bin/sh", "-c", "eval \"$PINTAIL_ENTER\"", "enter.sh"));
         command.addAll(invocation.arguments());
 
         ProcessBuilder builder = Privileges.detached(command);
         variables(share, launch, invocation, scratch)
                 .forEach((name, value) -> builder.environment().put("PINTAIL_" + name, value));
+        long logBytes = launch.context().unlogged() ? 0 : launch.limits().logBytes();
+        ShareLog log = logBytes == 0
+                ? null
+                : new ShareLog(logName(share, invocation), invocation.attached(), logBytes, asUser);
         try {
-            return new Supervisor(builder.start(), invocation, files, shelter);
+            return new Supervisor(builder.start(), invocation, files, shelter, log);
         } catch (IOException refused) {
             // The outer message names setsid, which is not the user's concern.
             String why = requireNonNullElse(refused.getCause(), refused).getMessage();
@@ -107,7 +112,7 @@ public final class Launcher {
         variables.put("ALONE", launch.payload() instanceof Launch.UserProgram ? "true" : "");
         variables.put("MARKER", WorkFolder.MARKER);
         variables.put("LOG_PARENT", workingFolder.resolve(launch.logParent()).toString());
-        variables.put("LOG_NAME", share.work() + "-" + invocation.logTag() + "-" + config.name());
+        variables.put("LOG_NAME", logName(share, invocation));
         variables.put("STDERR_SUFFIX", invocation.attached() ? LogPage.STDERR_SUFFIX : ".log");
 
         variables.put("UNLOGGED", launch.context().unlogged() ? "true" : "");
@@ -133,6 +138,10 @@ public final class Launcher {
         }
         variables.put("ENTRIES", String.join(" ", references));
         return variables;
+    }
+
+    private String logName(ShareId share, Invocation invocation) {
+        return share.work() + "-" + invocation.logTag() + "-" + config.name();
     }
 
     private static String script(String name) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.agent.enforce.Shelter;
@@ -21,13 +22,15 @@ public final class Supervisor implements AutoCloseable {
     private final Invocation invocation;
     private final LaunchFiles files;
     private final Shelter shelter;
+    private final @Nullable ShareLog log;
     private boolean released;
 
-    Supervisor(Process process, Invocation invocation, LaunchFiles files, Shelter shelter) {
+    Supervisor(Process process, Invocation invocation, LaunchFiles files, Shelter shelter, @Nullable ShareLog log) {
         this.process = process;
         this.invocation = invocation;
         this.files = files;
         this.shelter = shelter;
+        this.log = log;
     }
 
     public ProcessId id() throws IOException {
@@ -38,6 +41,11 @@ public final class Supervisor implements AutoCloseable {
 
     public boolean attached() {
         return invocation.attached();
+    }
+
+    /** Null if there is none, or it has no limit. */
+    public @Nullable ShareLog log() {
+        return log;
     }
 
     /** Lets the program start. {@code onNews} runs when it has started or failed to, and again when it has ended. */

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import pintail.transport.local.IoFailures;
 
 /** The small text files of /proc and /sys, which vanish with the process or cgroup that they describe. */
 public final class KernelFiles {
@@ -52,15 +52,8 @@ public final class KernelFiles {
         try {
             Files.writeString(file, value.toString(), StandardOpenOption.WRITE);
         } catch (IOException refused) {
-            throw new IOException("cannot write " + value + " to " + file + " (" + reason(refused) + ")", refused);
+            throw new IOException(
+                    "cannot write " + value + " to " + file + " (" + IoFailures.reason(refused) + ")", refused);
         }
-    }
-
-    /** What went wrong in words, which some exceptions leave to their class's name. */
-    public static String reason(IOException failure) {
-        if (failure instanceof AccessDeniedException) {
-            return failure.getMessage() + ": permission denied";
-        }
-        return failure.getMessage() + (failure instanceof NoSuchFileException ? ": no such file or folder" : "");
     }
 }

@@ -15,9 +15,10 @@ public record ProcessStat(ProcessId id, long parent, long session, boolean stopp
     /** Empty for a zombie too, unless some of its threads run on. */
     public static Optional<ProcessStat> of(long pid) {
         String line = KernelFiles.read(Path.of("/proc/" + pid + "/stat"));
-        if (line.isEmpty()) {
-            return Optional.empty();
-        }
+        return line.isEmpty() ? Optional.empty() : parse(pid, line);
+    }
+
+    static Optional<ProcessStat> parse(long pid, String line) {
         // The second field is the program's name, which may hold anything.
         Fields fields =
                 new Fields(List.of(line.substring(line.lastIndexOf(')') + 2).split(" ", 21)));

@@ -11,11 +11,11 @@ import org.slf4j.LoggerFactory;
 import pintail.agent.enforce.Site;
 import pintail.agent.launch.InputFeed;
 import pintail.agent.launch.Scratch;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
 import pintail.transport.Threads;
+import pintail.transport.local.IoFailures;
 
 /** One share and the thread that sees it through, so that no share ever waits for another's disk or processes. */
 final class Share {
@@ -97,7 +97,7 @@ final class Share {
         } catch (InterruptedException detached) {
             settled.countDown();
         } catch (IOException failure) {
-            LOG.warn("Cannot delete the record of share {}: {}", status.id(), KernelFiles.reason(failure));
+            LOG.warn("Cannot delete the record of share {}: {}", status.id(), IoFailures.reason(failure));
             onForgotten.run();
         }
     }

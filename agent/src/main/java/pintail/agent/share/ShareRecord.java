@@ -3,6 +3,7 @@ package pintail.agent.share;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Site;
 import pintail.agent.launch.Scratch;
+import pintail.agent.launch.ShareLog;
 import pintail.agent.process.ProcessId;
 import pintail.protocol.ShareId;
 import pintail.protocol.Texts;
@@ -22,7 +23,12 @@ record ShareRecord(
             Site site,
             long memoryLimit,
             boolean attached,
-            @Nullable Scratch scratch) {}
+            @Nullable Scratch scratch,
+            @Nullable ShareLog log) {
+        Placement withMemoryLimit(long bytes) {
+            return new Placement(supervisor, site, bytes, attached, scratch, log);
+        }
+    }
 
     static ShareRecord launched(ShareId id, Placement placement) {
         return new ShareRecord(blank(id), placement, null, false);
@@ -37,7 +43,7 @@ record ShareRecord(
     static ShareRecord orphaned(ShareId id, Site site, String detail) {
         return new ShareRecord(
                 blank(id),
-                new Placement(ProcessId.UNKNOWN, site, Long.MAX_VALUE, false, null),
+                new Placement(ProcessId.UNKNOWN, site, Long.MAX_VALUE, false, null, null),
                 new ShareStatus.End(ShareStatus.Cause.LOST, null, detail),
                 false);
     }

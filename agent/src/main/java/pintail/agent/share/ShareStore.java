@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.agent.launch.LaunchFiles;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.Json;
 import pintail.protocol.ShareId;
 import pintail.protocol.Texts;
 import pintail.protocol.node.ShareStatus;
 import pintail.transport.Threads;
 import pintail.transport.local.DurableFiles;
+import pintail.transport.local.IoFailures;
 import tools.jackson.core.JacksonException;
 
 /** The records and launch files of all shares, in a folder for the agent's user alone. */
@@ -107,7 +107,7 @@ public final class ShareStore {
         try {
             writing.write(file(record.status().id()), Json.MAPPER.writeValueAsBytes(record));
         } catch (IOException failure) {
-            writeFailure = KernelFiles.reason(failure);
+            writeFailure = IoFailures.reason(failure);
             throw failure;
         }
     }
@@ -145,7 +145,7 @@ public final class ShareStore {
         try {
             write(record, writing);
         } catch (IOException failure) {
-            LOG.warn("Cannot record share {}: {}", record.status().id(), KernelFiles.reason(failure));
+            LOG.warn("Cannot record share {}: {}", record.status().id(), IoFailures.reason(failure));
         }
     }
 

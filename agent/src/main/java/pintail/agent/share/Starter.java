@@ -7,11 +7,11 @@ import pintail.agent.launch.InputFeed;
 import pintail.agent.launch.Launcher;
 import pintail.agent.launch.Scratch;
 import pintail.agent.launch.Supervisor;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
+import pintail.transport.local.IoFailures;
 
 /** Takes a share from an order to a running supervisor, in an order of steps that no crash can repeat. */
 public record Starter(NodeName node, Enforcer enforcer, Launcher launcher, ShareStore store) {
@@ -28,7 +28,12 @@ public record Starter(NodeName node, Enforcer enforcer, Launcher launcher, Share
                 ShareRecord record = ShareRecord.launched(
                         id,
                         new ShareRecord.Placement(
-                                supervisor.id(), site, launch.limits().memoryBytes(), supervisor.attached(), scratch));
+                                supervisor.id(),
+                                site,
+                                launch.limits().memoryBytes(),
+                                supervisor.attached(),
+                                scratch,
+                                supervisor.log()));
                 store.create(record);
                 site.create(launch.limits());
                 supervisor.release(input, wishes::nudge);
@@ -36,7 +41,7 @@ public record Starter(NodeName node, Enforcer enforcer, Launcher launcher, Share
             }
         } catch (IOException | RuntimeException failure) {
             site.remove();
-            String why = failure instanceof IOException io ? KernelFiles.reason(io) : failure.getMessage();
+            String why = failure instanceof IOException io ? IoFailures.reason(io) : failure.getMessage();
             return neverStarted(id, ShareStatus.Cause.LAUNCH_FAILED, why + " on node " + node);
         }
     }

@@ -44,6 +44,7 @@ final class Watch {
     private final Wishes wishes;
     private final LaunchFiles files;
     private final Enclosure enclosure;
+    private final @Nullable LogGauge gauge;
     private ShareRecord.Placement placement;
     private Launch.@Nullable Limits applied;
     private @Nullable Long oversizedSince;
@@ -51,6 +52,7 @@ final class Watch {
     private @Nullable End verdict;
     private ShareOrder.@Nullable Manner signalled;
     private long nextMeasure;
+    private boolean logExceeded;
 
     /** An {@code inherited} share was launched by an earlier agent. */
     Watch(Custody custody, ShareRecord record, boolean inherited, Wishes wishes) {
@@ -65,6 +67,7 @@ final class Watch {
         nextMeasure = System.nanoTime() + (inherited ? 0 : TICK.toNanos());
         files = store.launchFiles(status.id());
         enclosure = placement.site().open(placement.supervisor(), placement.memoryLimit());
+        gauge = placement.log() == null ? null : new LogGauge(placement.log(), wishes::nudge);
     }
 
     /** Passes on each new status of the live share, and answers with the record of its end, which is on disk by then. */
@@ -77,13 +80,14 @@ final class Watch {
                 measure(enclosure.usage());
             }
             progress.accept(status);
-            if (outOfMemory() || (supervised ? dueForKill() : !lingering())) {
+            if (outOfMemory() || (supervised ? excessLog() || dueForKill() : !lingering())) {
                 break;
             }
             wishes.pause(supervised ? TICK : LINGERING_TICK);
         }
         boolean survivors = !killAll();
         noteStart();
+        noteExcessLog();
         measure(enclosure.totals());
         Usage usage = new Usage(
                 0, status.usage().peakMemoryBytes(), Math.max(status.usage().cpuMillis(), files.cpuMillis()));
@@ -132,12 +136,7 @@ final class Watch {
         } else if (enclosure.resize(wanted)) {
             applied = wanted;
             oversizedSince = null;
-            placement = new ShareRecord.Placement(
-                    placement.supervisor(),
-                    placement.site(),
-                    wanted.memoryBytes(),
-                    placement.attached(),
-                    placement.scratch());
+            placement = placement.withMemoryLimit(wanted.memoryBytes());
             save(false);
         } else if (oversizedSince == null) {
             oversizedSince = System.nanoTime();
@@ -156,7 +155,29 @@ final class Watch {
 
     private boolean outOfMemory() {
         enclosure.outOfMemory().ifPresent(why -> decide(Cause.OUT_OF_MEMORY, why));
-        return verdict != null && verdict.cause() == Cause.OUT_OF_MEMORY;
+        return decided(Cause.OUT_OF_MEMORY);
+    }
+
+    /** A share that is being stopped only loses its grace. */
+    private boolean excessLog() {
+        if (gauge == null || !gauge.exceeded(status)) {
+            return decided(Cause.EXCESS_LOG);
+        }
+        if (verdict == null) {
+            decide(Cause.EXCESS_LOG, gauge.log().overLimit());
+        }
+        logExceeded = true;
+        return true;
+    }
+
+    private void noteExcessLog() throws InterruptedException {
+        if (gauge != null && logExceeded) {
+            gauge.log().noteOverLimit(requireNonNull(status.logDirectory()), requireNonNull(status.pid()));
+        }
+    }
+
+    private boolean decided(Cause cause) {
+        return verdict != null && verdict.cause() == cause;
     }
 
     /** Sends the signals that a stop order asks for, once each. */
@@ -194,7 +215,7 @@ final class Watch {
     }
 
     private void decide(Cause cause, String detail) {
-        if (verdict == null || verdict.cause() != cause) {
+        if (!decided(cause)) {
             verdict = new End(cause, null, detail);
             save(false);
         }

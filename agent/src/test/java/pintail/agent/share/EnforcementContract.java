@@ -70,12 +70,12 @@ abstract class EnforcementContract extends NodeFixture {
                 requireNonNull(new ShareStore(folder).load().get(0).placement()).memoryLimit() / Sizes.MIB;
         started(id);
 
-        shares.resize(id, new Launch.Limits(200 * Sizes.MIB, 2000, 64, 0));
+        shares.resize(id, new Launch.Limits(200 * Sizes.MIB, 2000, 64, 0, 0));
         soon().until(limit, mebibytes -> mebibytes == 200);
         Files.createFile(home.resolve("grow"));
         soon().until(() -> status(id).usage().memoryBytes() >= 100 * Sizes.MIB);
 
-        shares.resize(id, new Launch.Limits(48 * Sizes.MIB, 1000, 64, 0));
+        shares.resize(id, new Launch.Limits(48 * Sizes.MIB, 1000, 64, 0, 0));
         Files.createFile(home.resolve("shrink"));
         soon().until(limit, mebibytes -> mebibytes == 48);
         assertThat(status(id).end()).isNull();

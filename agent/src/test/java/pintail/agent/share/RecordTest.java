@@ -43,13 +43,30 @@ class RecordTest extends NodeFixture {
         detach();
         new ShareStore(folder)
                 .create(ShareRecord.launched(
-                        ID, new ShareRecord.Placement(earlier, enforcer.sites().apply(ID), Sizes.GIB, false, null)));
+                        ID,
+                        new ShareRecord.Placement(earlier, enforcer.sites().apply(ID), Sizes.GIB, false, null, null)));
         Files.writeString(folder.resolve("shares/3.1.pid"), pid + "\n");
 
         openShares(self());
 
         assertThat(ended(ID).end().cause()).isEqualTo(ShareStatus.Cause.LOST);
         assertThat(alive(pid)).isTrue();
+    }
+
+    @Test
+    void aShareThatWasRecordedWithoutALogLimitIsTakenOver() throws Exception {
+        long pid = started(begin(ID, sh("until [ -e go ]; do sleep 0.02; done; exit 4")))
+                .pid();
+        detach();
+        Path record = folder.resolve("shares/3.1.json");
+        assertThat(record).content().contains(",\"log\":null");
+        Files.writeString(record, Files.readString(record).replace(",\"log\":null", ""));
+
+        openShares(self());
+        Files.createFile(home.resolve("go"));
+
+        assertThat(ended(ID).end()).isEqualTo(exited(4));
+        assertThat(status(ID).pid()).isEqualTo(pid);
     }
 
     @Test

@@ -26,7 +26,7 @@ record LinesCopy(Path file, List<Path> foldersMade) {
         LinesCopy copy = new LinesCopy(Files.createTempFile(folder, ".items-", ".txt"), made);
         OnInterrupt abandon = new OnInterrupt(copy::delete);
         try (FileChannel out = FileChannel.open(copy.file, StandardOpenOption.WRITE)) {
-            lines.transferTo(Channels.newOutputStream(out));
+            lines.transferTo(new LimitedLines(Channels.newOutputStream(out)));
             out.force(true);
         } catch (IOException problem) {
             copy.delete();

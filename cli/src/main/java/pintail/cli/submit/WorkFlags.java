@@ -33,6 +33,7 @@ public final class WorkFlags {
             flag(WorkOption.GLOB, Form.TEXT, "PATTERN", SUBMIT, "Source: the matching paths, sorted"),
             flag(WorkOption.GENERATOR, Form.TEXT, "TEXT", SUBMIT, "Source: the lines that shell text prints"),
             flag(WorkOption.HEADER, Form.FLAG, "", SUBMIT, "Skip the source's first line"),
+            flag(WorkOption.KEEP_BLANKS, Form.FLAG, "", SUBMIT, "Keep the trailing blanks and quotes of --lines"),
             flag(WorkOption.COLSEP, Form.TEXT, "SEP", SUBMIT, "Split items into columns {1}, {2}..."),
             flag(WorkOption.NO_REPLACE, Form.FLAG, "", SUBMIT, "Neither replace {} nor append the item"),
             flag(WorkOption.SHELL, Form.TEXT, "TEXT", NEW_PROGRAM, "Run a bash pipeline in place of CMD"),

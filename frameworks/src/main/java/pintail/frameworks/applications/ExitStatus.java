@@ -15,6 +15,7 @@ final class ExitStatus {
     static final int OUT_OF_MEMORY = -104;
     static final int STOPPED_BY_MASTER = -105;
     static final int STOPPED_BY_USER = -106;
+    static final int EXCESS_LOG = -109;
     static final int LAUNCH_FAILED = -1000;
 
     private ExitStatus() {}
@@ -24,6 +25,7 @@ final class ExitStatus {
         return switch (end == null ? ShareStatus.Cause.STOPPED : end.cause()) {
             case EXITED -> requireNonNullElse(requireNonNull(end).exitCode(), ABORTED);
             case OUT_OF_MEMORY -> OUT_OF_MEMORY;
+            case EXCESS_LOG -> EXCESS_LOG;
             case LAUNCH_FAILED -> LAUNCH_FAILED;
             case LOST -> ABORTED;
             case STOPPED -> ofOrder(ended.deallocation());

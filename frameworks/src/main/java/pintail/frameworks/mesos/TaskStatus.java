@@ -43,6 +43,7 @@ record TaskStatus(
         REASON_AGENT_REMOVED,
         REASON_COMMAND_EXECUTOR_FAILED,
         REASON_CONTAINER_LAUNCH_FAILED,
+        REASON_CONTAINER_LIMITATION_DISK,
         REASON_CONTAINER_LIMITATION_MEMORY,
         REASON_CONTAINER_PREEMPTED,
         REASON_INVALID_OFFERS,
@@ -72,6 +73,7 @@ record TaskStatus(
             return switch (end.cause()) {
                 case LOST -> lost(why);
                 case OUT_OF_MEMORY -> failed(Source.SOURCE_AGENT, Reason.REASON_CONTAINER_LIMITATION_MEMORY, why);
+                case EXCESS_LOG -> failed(Source.SOURCE_AGENT, Reason.REASON_CONTAINER_LIMITATION_DISK, why);
                 case LAUNCH_FAILED -> failed(Source.SOURCE_AGENT, Reason.REASON_CONTAINER_LAUNCH_FAILED, why);
                 case STOPPED -> stopped(share.deallocation(), why);
                 case EXITED -> {

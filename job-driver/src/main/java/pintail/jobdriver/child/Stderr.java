@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.jobdriver.text.Reasons;
 import pintail.transport.Threads;
+import pintail.transport.local.IoFailures;
 
 /** Copies a program's stderr to the log, and remembers how it ended. */
 public final class Stderr {
@@ -14,6 +14,7 @@ public final class Stderr {
 
     private final ProcessLog log;
     private final Tail tail = new Tail(TAIL_BYTES);
+    private long written;
 
     public Stderr(ProcessLog log) {
         this.log = log;
@@ -22,6 +23,7 @@ public final class Stderr {
     public synchronized void add(byte[] bytes, int length) {
         log.copy(bytes, length);
         tail.write(bytes, 0, length);
+        written += length;
     }
 
     /** Reads the stream to its end on a new thread. */
@@ -33,12 +35,13 @@ public final class Stderr {
                     add(buffer, length);
                 }
             } catch (IOException failure) {
-                log.note("cannot read a program's stderr: " + Reasons.of(failure));
+                log.note("cannot read a program's stderr: " + IoFailures.reason(failure));
             }
         });
     }
 
+    /** Starts with a mark if there was more. */
     public synchronized String tail() {
-        return tail.toString(UTF_8);
+        return (written > TAIL_BYTES ? "... " : "") + tail.toString(UTF_8);
     }
 }

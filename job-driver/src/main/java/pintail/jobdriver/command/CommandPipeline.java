@@ -16,6 +16,7 @@ import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.process.Desk;
 import pintail.jobdriver.process.Pipeline;
+import pintail.jobdriver.text.Columns;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Refusal;
@@ -28,6 +29,7 @@ import pintail.protocol.job.JobBrief;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Delivery;
+import pintail.transport.local.IoFailures;
 
 /** Runs the job's command once for each item. */
 public final class CommandPipeline implements Pipeline {
@@ -37,7 +39,7 @@ public final class CommandPipeline implements Pipeline {
     private static final String USE_A_FILE = "; save it with --output";
 
     private final JobBrief brief;
-    private final Delivery.PerItem delivery;
+    private final @Nullable Columns columns;
     private final Desk desk;
     private final Spawner spawner;
     private final ProcessLog log;
@@ -51,14 +53,14 @@ public final class CommandPipeline implements Pipeline {
     /** Refuses a program that could not run for any item. */
     public CommandPipeline(JobBrief brief, Delivery.PerItem delivery, Desk desk, Spawner spawner, ProcessLog log) {
         this.brief = brief;
-        this.delivery = delivery;
+        columns = Columns.of(brief.spec());
         this.desk = desk;
         this.spawner = spawner;
         this.log = log;
         launcher = new Launcher(brief.context());
         commandLine = new CommandLine(brief.program(), delivery, launcher);
         String path = delivery.outputPath();
-        outputPath = path == null ? null : Template.parse(path, delivery.columnSeparator() != null);
+        outputPath = path == null ? null : Template.parse(path, columns != null);
         builder = launcher.builder();
     }
 
@@ -74,7 +76,8 @@ public final class CommandPipeline implements Pipeline {
             } catch (Refusal unrunnable) {
                 event = Finished.failure(lease, null, unrunnable.getMessage(), millis());
             } catch (IOException failure) {
-                event = Finished.failure(lease, null, "cannot save the output: " + Reasons.of(failure), millis());
+                event = Finished.failure(
+                        lease, null, "cannot save the output: " + IoFailures.reason(failure), millis());
             }
             desk.end(lease, event);
         }
@@ -82,7 +85,7 @@ public final class CommandPipeline implements Pipeline {
 
     private LeaseEvent runItem(Lease lease) throws IOException, InterruptedException {
         Item item = lease.item();
-        Fields fields = Fields.of(item.text(), delivery.columnSeparator());
+        Fields fields = Fields.of(item.text(), columns);
         builder.command(commandLine.of(fields));
         builder.environment().put("DUCC_ITEM", item.text());
         builder.environment().put("DUCC_ITEM_INDEX", Long.toString(item.index()));

@@ -1,7 +1,5 @@
 package pintail.jobdriver.driver;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -10,7 +8,6 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.text.Reasons;
 import pintail.protocol.ShareId;
 import pintail.protocol.items.Grant;
 import pintail.protocol.items.Item;
@@ -26,6 +23,7 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.JobSpec;
 import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.local.IoFailures;
 
 /**
  * A job's driver, for one thread: tell it what has happened, then call {@link #step}. Only that sends messages, and
@@ -118,8 +116,7 @@ public final class Driver {
     }
 
     private void takeBack(Peer peer, Optional<Roster.Member> crash) {
-        int batch = spec.delivery() instanceof Delivery.Stream stream ? requireNonNullElse(stream.batch(), 1) : 1;
-        long mayBeRunning = (long) spec.pipelines() * batch;
+        long mayBeRunning = (long) spec.pipelines() * spec.delivery().itemsAtOnce();
         for (Lease lease : peer.held()) {
             boolean started = mayBeRunning-- > 0;
             // News of short items lags, so after a crash any that the process held may be the cause.
@@ -242,7 +239,7 @@ public final class Driver {
             change.apply();
         } catch (IOException failure) {
             storageFailed = true;
-            outcome = new Outcome(Completion.CanceledByDriver, Reasons.of(failure));
+            outcome = new Outcome(Completion.CanceledByDriver, IoFailures.reason(failure));
         }
     }
 

@@ -102,13 +102,7 @@ final class Ledger {
             retry(item, new Item.Tries(tries.failures() + 1, tries.deaths()));
             return false;
         }
-        ItemResult result = resultOf(item, runner.node(), run);
-        storage.accept(result);
-        if (run.succeeded()) {
-            done++;
-        } else if (failed++ == 0) {
-            firstFailure = describe(result);
-        }
+        accept(resultOf(item, runner.node(), run));
         return true;
     }
 
@@ -120,12 +114,17 @@ final class Ledger {
             return false;
         }
         String error = "poison: its process died " + POISON_DEATHS + " times" + (reason.isEmpty() ? "" : ": " + reason);
-        ItemResult result = resultOf(item, node, new LeaseEvent.Finished(0, false, null, null, error, millis));
+        accept(resultOf(item, node, new LeaseEvent.Finished(0, false, null, null, error, millis)));
+        return true;
+    }
+
+    private void accept(ItemResult result) throws IOException {
         storage.accept(result);
-        if (failed++ == 0) {
+        if (result.status() == ItemResult.Status.DONE) {
+            done++;
+        } else if (failed++ == 0) {
             firstFailure = describe(result);
         }
-        return true;
     }
 
     private ItemResult resultOf(Item item, NodeName node, LeaseEvent.Finished run) {

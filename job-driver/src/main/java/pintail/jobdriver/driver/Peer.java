@@ -63,10 +63,6 @@ final class Peer implements Runner {
         member = listed;
     }
 
-    boolean listed() {
-        return member != null;
-    }
-
     @Override
     public void dismiss() {
         dismissed = true;

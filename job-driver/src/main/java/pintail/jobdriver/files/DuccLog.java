@@ -24,10 +24,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import pintail.jobdriver.journal.LogFolder;
-import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Texts;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.work.WorkFolder;
+import pintail.transport.local.IoFailures;
 
 /** Appends to works' {@code ducc.log} the lines that it lacks, so that a batch can be repeated or overtaken. */
 final class DuccLog {
@@ -48,7 +48,7 @@ final class DuccLog {
             try {
                 outcomes.add(new LogNotes.Outcome(write(notes).toString(), null));
             } catch (IOException failure) {
-                outcomes.add(new LogNotes.Outcome(null, Reasons.of(failure)));
+                outcomes.add(new LogNotes.Outcome(null, IoFailures.reason(failure)));
             }
             if (System.nanoTime() - began > LONGEST_TURN.toNanos()) {
                 break;

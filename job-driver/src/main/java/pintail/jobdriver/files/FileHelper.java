@@ -4,11 +4,11 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import pintail.jobdriver.journal.LogFolder;
-import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Json;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
+import pintail.transport.local.IoFailures;
 import tools.jackson.databind.JsonNode;
 
 /** Answers questions about log folders, with the rights of the user who runs it. */
@@ -28,7 +28,7 @@ public final class FileHelper {
         try {
             return new AgentReply(read.request(), answer(read.query()), null);
         } catch (IOException failure) {
-            return new AgentReply(read.request(), null, Reasons.of(failure));
+            return new AgentReply(read.request(), null, IoFailures.reason(failure));
         }
     }
 

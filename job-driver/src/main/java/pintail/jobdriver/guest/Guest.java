@@ -81,7 +81,7 @@ public final class Guest {
             while (true) {
                 listener.take(Frame.readFrom(frames));
             }
-        } catch (IOException | IllegalArgumentException ended) {
+        } catch (IOException ended) {
             close(LAST_LINES_MILLIS);
         }
     }

@@ -13,7 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.HexFormat;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.text.Reasons;
+import pintail.transport.local.IoFailures;
 
 /** Appends to a new file one line for each entry: {@code CHECKSUM KIND NUMBER JSON}. */
 public final class EntryWriter implements Closeable {
@@ -85,7 +85,7 @@ public final class EntryWriter implements Closeable {
         try {
             write.run();
         } catch (IOException failure) {
-            broken = new IOException("cannot write " + file + ": " + Reasons.of(failure), failure);
+            broken = new IOException("cannot write " + file + ": " + IoFailures.reason(failure), failure);
             throw broken;
         }
     }

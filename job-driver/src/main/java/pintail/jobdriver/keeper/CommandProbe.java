@@ -12,9 +12,9 @@ import pintail.jobdriver.child.JavaChild;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.child.Tail;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Refusal;
 import pintail.protocol.work.Program;
+import pintail.transport.local.IoFailures;
 
 /** Runs bash text, which passes if it exits with 0. */
 final class CommandProbe implements Probe {
@@ -38,7 +38,7 @@ final class CommandProbe implements Probe {
             command.addAll(launcher.commandOf(program));
             return await(launcher.builder().command(command).start());
         } catch (IOException failure) {
-            return Verdict.failed(Reasons.of(failure));
+            return Verdict.failed(IoFailures.reason(failure));
         } catch (Refusal unrunnable) {
             return Verdict.failed(unrunnable.getMessage());
         }

@@ -9,13 +9,13 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Launcher;
-import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Refusal;
 import pintail.protocol.service.HostPort;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
+import pintail.transport.local.IoFailures;
 
 /**
  * What a keeper looks after.
@@ -61,7 +61,7 @@ record Instance(
         try (ServerSocket socket = new ServerSocket(0)) {
             return socket.getLocalPort();
         } catch (IOException failure) {
-            throw Refusal.conflict("cannot find a free port: " + Reasons.of(failure));
+            throw Refusal.conflict("cannot find a free port: " + IoFailures.reason(failure));
         }
     }
 

@@ -10,7 +10,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.jobdriver.text.Reasons;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.service.Census;
 import pintail.protocol.service.InstanceBrief;
@@ -18,6 +17,7 @@ import pintail.protocol.service.InstanceReport;
 import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Threads;
+import pintail.transport.local.IoFailures;
 
 /** Repeats a keeper's newest report to the head. Only its own thread ever waits for the broker. */
 final class Uplink implements AutoCloseable {
@@ -56,7 +56,7 @@ final class Uplink implements AutoCloseable {
                 link = opened;
             } catch (IOException refused) {
                 if (!noted) {
-                    log.note(Reasons.of(refused));
+                    log.note(IoFailures.reason(refused));
                     noted = true;
                 }
                 Thread.sleep(HEARTBEAT_MILLIS);

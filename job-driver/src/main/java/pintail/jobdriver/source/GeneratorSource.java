@@ -48,7 +48,7 @@ final class GeneratorSource implements Source {
                 return super.read(buffer, offset, length);
             }
         }) {
-            ItemLines.read(output, "the generator's output", sink);
+            new ItemLines("the generator's output", false, null).read(output, sink);
             int code = generator.waitFor();
             if (code >= FIRST_SIGNAL_CODE) {
                 var unused = abandoned.await(SIGNAL_HOLD_MILLIS, TimeUnit.MILLISECONDS);

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.source.GlobPattern.Step;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+import pintail.transport.local.IoFailures;
 
 /** The paths that match a shell pattern. It walks in sorted order, so it holds only the names of the open folders. */
 final class GlobSource implements Source {
@@ -115,7 +115,7 @@ final class GlobSource implements Source {
             }
         } catch (AccessDeniedException unreadable) {
             denied = unreadable;
-            log.note("the pattern skips " + Reasons.of(unreadable));
+            log.note("the pattern skips " + IoFailures.reason(unreadable));
         }
         return names;
     }

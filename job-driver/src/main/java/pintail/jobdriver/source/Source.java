@@ -5,9 +5,12 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.text.Columns;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Refusal;
+import pintail.protocol.items.ItemLimits;
 import pintail.protocol.work.ItemSource;
+import pintail.protocol.work.JobSpec;
 
 /** Gives a job's items, once and in order. */
 public interface Source {
@@ -24,10 +27,11 @@ public interface Source {
     /** From another thread: ends any program that {@link #read} started. */
     default void abandon() {}
 
-    static Source of(ItemSource source, Launcher launcher, ProcessLog log) {
+    static Source of(JobSpec spec, Launcher launcher, ProcessLog log) {
+        ItemSource source = spec.source();
         if (source instanceof ItemSource.Range range) {
             return sink -> {
-                if (range.last() - range.first() >= Spooler.MOST_ITEMS) {
+                if (range.last() - range.first() >= ItemLimits.MOST) {
                     throw Spooler.tooManyItems();
                 }
                 for (long number = range.first(); number <= range.last(); number++) {
@@ -42,7 +46,8 @@ public interface Source {
                     throw Refusal.invalid(file + " is a folder, not a file of lines");
                 }
                 try (InputStream input = Files.newInputStream(file)) {
-                    ItemLines.read(input, lines.temporary() ? "the input" : file.toString(), sink);
+                    new ItemLines(lines.temporary() ? "the input" : file.toString(), lines.tidy(), Columns.of(spec))
+                            .read(input, sink);
                 }
             };
         }

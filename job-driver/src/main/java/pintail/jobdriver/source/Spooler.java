@@ -15,20 +15,18 @@ import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.journal.Summary;
-import pintail.jobdriver.text.Reasons;
 import pintail.jobdriver.uima.CasItem;
 import pintail.protocol.Refusal;
+import pintail.protocol.items.ItemLimits;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 import pintail.transport.local.DurableFiles;
+import pintail.transport.local.IoFailures;
 
 /** Reads a job's source into its log folder, on a thread of its own, and takes over the successes of a retried job. */
 public final class Spooler {
-    /** The file helper's index of a job this large still fits its heap. */
-    static final long MOST_ITEMS = 15_000_000;
-
     /** Most files are read whole in this time, so a bad line stops their job before anything has run. */
     private static final long ANNOUNCE_NANOS = Duration.ofMillis(500).toNanos();
 
@@ -67,7 +65,7 @@ public final class Spooler {
         } catch (Refusal refusal) {
             fail(refusal.getMessage());
         } catch (IOException failure) {
-            fail(Reasons.of(failure));
+            fail(IoFailures.reason(failure));
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }
@@ -138,7 +136,7 @@ public final class Spooler {
             if (abandoned) {
                 throw new IOException("the job ended before its source did");
             }
-            if (items == MOST_ITEMS) {
+            if (items == ItemLimits.MOST) {
                 throw tooManyItems();
             }
             anyItem = true;
@@ -200,7 +198,7 @@ public final class Spooler {
 
     static Refusal tooManyItems() {
         return Refusal.invalid(
-                String.format(Locale.ROOT, "the source has over %,d items, the limit for a job", MOST_ITEMS));
+                String.format(Locale.ROOT, "the source has over %,d items, the limit for a job", ItemLimits.MOST));
     }
 
     private static Refusal changed(String how) {

@@ -49,7 +49,7 @@ public final class StreamPipeline implements Pipeline {
         this.delivery = delivery;
         this.desk = desk;
         this.log = log;
-        most = requireNonNullElse(delivery.batch(), 1);
+        most = delivery.itemsAtOnce();
         timeout = brief.spec().failures().itemTimeout();
         Launcher launcher = new Launcher(brief.context());
         builder = launcher.builder()

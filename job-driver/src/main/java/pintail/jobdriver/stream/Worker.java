@@ -17,15 +17,19 @@ import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.LineReader;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.jobdriver.text.Reasons;
 import pintail.protocol.items.Lease;
+import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Delivery;
 import pintail.transport.Threads;
+import pintail.transport.local.IoFailures;
 
 /** One run of a stream worker's program, and the lines to and from it. */
 final class Worker {
     /** An empty pipe always has room for this much. */
     private static final int ATOMIC_WRITE_BYTES = 4096;
+
+    /** An answer that is too long is passed over, but one that goes on for this much may never end. */
+    private static final long LONGEST_SKIPPED = 64 * Sizes.MIB;
 
     private static final long POLL_MILLIS = 50;
     private static final long LAST_LINES_MILLIS = 200;
@@ -81,20 +85,25 @@ final class Worker {
         try (InputStream stdout = process.getInputStream()) {
             LineReader lines = new LineReader(stdout, WorkerLine.LONGEST);
             boolean awaitingReady = readyLineDue;
-            boolean midLine = false;
+            long intoLine = 0;
             boolean answered = false;
             for (LineReader.Line line = lines.next(); line != null; line = lines.next()) {
-                if (!midLine) {
+                if (intoLine == 0) {
                     answered = awaitingReady ? takeReady(line) : takeAnswer(line);
                     awaitingReady &= !answered;
                 }
                 if (!answered) {
                     log.copy(line);
                 }
-                midLine = line.ending() == LineReader.Ending.LIMIT;
+                intoLine = line.ending() == LineReader.Ending.LIMIT ? intoLine + line.bytes().length : 0;
+                if (answered && intoLine >= LONGEST_SKIPPED) {
+                    log.note("the worker is killed, since its answer has not ended after " + Sizes.format(intoLine));
+                    kill();
+                    break;
+                }
             }
         } catch (IOException failure) {
-            log.note("cannot read the worker's stdout: " + Reasons.of(failure));
+            log.note("cannot read the worker's stdout: " + IoFailures.reason(failure));
         }
         signals.add(News.GONE);
     }

@@ -7,8 +7,8 @@ import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.jobdriver.text.Reasons;
 import pintail.protocol.work.ItemResult;
+import pintail.transport.local.IoFailures;
 
 /** The two files in which DUCC's users look for what their driver did. */
 public record DriverLogs(Path folder, ProcessLog fallback) {
@@ -35,7 +35,7 @@ public record DriverLogs(Path folder, ProcessLog fallback) {
                     StandardOpenOption.CREATE,
                     StandardOpenOption.APPEND);
         } catch (IOException failure) {
-            fallback.note(text + " (" + Reasons.of(failure) + ")");
+            fallback.note(text + " (" + IoFailures.reason(failure) + ")");
         }
     }
 }

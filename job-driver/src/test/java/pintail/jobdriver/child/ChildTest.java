@@ -106,7 +106,7 @@ class ChildTest {
 
         assertThat(ran.end).isEqualTo(End.EXITED);
         assertThat(ran.stdout.length()).isEqualTo(1 << 20);
-        assertThat(ran.stderr).hasSize(Stderr.TAIL_BYTES).endsWith("\n100000\n");
+        assertThat(ran.stderr).startsWith("... ").hasSize(4 + Stderr.TAIL_BYTES).endsWith("\n100000\n");
         assertThat(run(way, command("/usr/bin/yes")).end).isEqualTo(End.TOO_MUCH_OUTPUT);
     }
 

@@ -18,7 +18,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.text.Columns;
 import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.Program;
 
 class CommandLineTest {
@@ -28,9 +30,9 @@ class CommandLineTest {
     Path home;
 
     private List<String> command(Program program, String separator, String item) {
-        return new CommandLine(
-                        program, new Delivery.PerItem(true, separator, null), new Launcher(Fixtures.context(home)))
-                .of(Fields.of(item, separator));
+        var delivery = new Delivery.PerItem(true, separator, null);
+        Columns columns = Columns.of(Fixtures.spec(new ItemSource.Range(1, 1), delivery, 1, 0, null));
+        return new CommandLine(program, delivery, new Launcher(Fixtures.context(home))).of(Fields.of(item, columns));
     }
 
     private String bash(String text, String separator, String item) throws IOException {

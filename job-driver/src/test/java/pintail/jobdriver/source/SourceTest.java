@@ -1,64 +1,50 @@
 package pintail.jobdriver.source;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.Json;
 import pintail.protocol.work.ItemSource;
+import pintail.protocol.work.JobSpec;
 
 class SourceTest {
     @TempDir
     Path home;
 
     private List<String> read(ItemSource source) throws Exception {
-        List<String> items = new ArrayList<>();
-        var log = new ProcessLog(new java.io.PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
-        Source.of(source, new Launcher(Fixtures.context(home)), log).read(new Source.Sink() {
-            @Override
-            public void add(String item) {
-                items.add(item);
-            }
-
-            @Override
-            public void pausing() {}
-        });
-        return items;
-    }
-
-    private List<String> lines(byte[] content) throws Exception {
-        Files.write(home.resolve("items"), content);
-        return read(new ItemSource.Lines("items", false));
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"a\n b\n", "a\n b", "\uFEFFa\r\n\r\n b\r\n", "\n\na\n\n b\r"})
-    void linesAreTheSameHoweverTheyWereSaved(String content) throws Exception {
-        assertThat(lines(content.getBytes(UTF_8))).containsExactly("a", " b");
+        Collected sink = new Collected();
+        JobSpec spec = Fixtures.spec(source, Fixtures.PER_ITEM, 1, 0, null);
+        Source.of(spec, new Launcher(Fixtures.context(home)), ProcessLog.NONE).read(sink);
+        return sink.items;
     }
 
     @Test
-    void aBadLineIsNamed() throws Exception {
-        String longest = "x".repeat(ItemLines.LONGEST_ITEM);
-        assertThat(lines(("\uFEFF" + longest + "\r\n").getBytes(UTF_8))).containsExactly(longest);
-        assertThatThrownBy(() -> lines(("a\n" + longest + "x").getBytes(UTF_8)))
-                .hasMessageMatching("line 2 .* over 64K.*");
-        assertThatThrownBy(() -> lines("a\n\nb\0".getBytes(UTF_8))).hasMessageMatching("line 3 .* NUL byte");
-        assertThatThrownBy(() -> lines("a\rb\r".getBytes(UTF_8))).hasMessageMatching("line 1 .* carriage return.*");
-        assertThatThrownBy(() -> lines("caf\u00e9".getBytes(ISO_8859_1))).hasMessageMatching("line 1 .* not UTF-8");
+    void onlyALinesFileIsTidiedAndNotThatOfAnOlderJob() throws Exception {
+        Files.writeString(home.resolve("items"), "a \n \n");
+        ItemSource stored = Json.read("""
+                {"type": "lines", "path": "items", "temporary": false}""", ItemSource.class);
+
+        assertThat(read(new ItemSource.Lines("items", false, true))).containsExactly("a");
+        assertThat(read(stored)).containsExactly("a ", " ");
+        assertThat(read(new ItemSource.Generator("cat items"))).containsExactly("a ", " ");
+    }
+
+    @Test
+    void anEndlessLineIsRefused() {
+        assertThatThrownBy(() -> read(new ItemSource.Lines("/dev/zero", false, true)))
+                .hasMessage("line 1 of /dev/zero is over 64K, the limit for an item");
+        assertThatThrownBy(() -> read(new ItemSource.Generator("yes | tr -d '\n'")))
+                .hasMessage("line 1 of the generator's output is over 64K, the limit for an item");
     }
 
     @Test

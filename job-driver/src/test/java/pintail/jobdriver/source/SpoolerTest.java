@@ -6,17 +6,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.jobdriver.Fixtures;
-import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.files.FileHelper;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.LogFolder;
-import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.items.Item;
@@ -34,50 +31,17 @@ class SpoolerTest {
     @TempDir
     Path home;
 
-    /** One driver's storage, with its source read. */
-    private final class Attempt implements Spooler.Listener {
-        final FolderStorage storage;
-        final Storage.Past past;
-        Storage.Supply supply;
-        Outcome failure;
-
-        Attempt(WorkFolder folder, int driver, ItemSource source, WorkFolder retryOf) throws IOException {
-            var rules = new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT);
-            Journal journal = Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, driver, retryOf);
-            storage = new FolderStorage(journal, failure -> {});
-            past = storage.past();
-            JobSpec spec = new JobSpec(source, true, Fixtures.PER_ITEM, 1, rules, retryOf);
-            Launcher launcher = new Launcher(Fixtures.context(home));
-            new Spooler(journal, spec, launcher, Source.of(spec.source(), launcher, new ProcessLog(System.err)), this)
-                    .run();
-        }
-
-        @Override
-        public void supplied(Storage.Supply latest) {
-            supply = latest;
-        }
-
-        @Override
-        public void failed(Outcome outcome) {
-            failure = outcome;
-        }
-
-        /** Runs every item on offer, and names them. */
-        String run(String failing) throws IOException {
-            StringJoiner ran = new StringJoiner(" ");
-            for (int i = 0; i < supply.items(); i++) {
-                Item item = storage.nextItem();
-                storage.accept(Fixtures.result(item.index(), item.text(), !failing.contains(item.text()), ""));
-                ran.add(item.index() + item.text());
-            }
-            storage.sync();
-            return ran.toString();
-        }
+    private Attempt attempt(WorkFolder folder, int driver, ItemSource source, WorkFolder retryOf) throws IOException {
+        var rules = new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT);
+        return new Attempt(
+                Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, driver, retryOf),
+                new JobSpec(source, true, Fixtures.PER_ITEM, 1, rules, retryOf),
+                home);
     }
 
     private ItemSource stdin() throws IOException {
         Files.writeString(home.resolve("stdin"), "heading\na\nb\nc\nd\n");
-        return new ItemSource.Lines("stdin", true);
+        return new ItemSource.Lines("stdin", true, true);
     }
 
     private static ItemSource generator(String items, int exitCode) {
@@ -88,13 +52,13 @@ class SpoolerTest {
     void aNewDriverGoesOnFromTheSpoolAndTheJournal() throws IOException {
         WorkFolder folder = Fixtures.workFolder(home);
         ItemSource source = stdin();
-        Attempt first = new Attempt(folder, 1, source, null);
+        Attempt first = attempt(folder, 1, source, null);
         first.storage.noteRetry(new Item(0, "a", new Item.Tries(0, 2)));
         first.storage.accept(Fixtures.result(1, "b", false, ""));
         first.storage.sync();
         assertThat(home.resolve("stdin")).doesNotExist();
 
-        Attempt second = new Attempt(folder, 3, source, null);
+        Attempt second = attempt(folder, 3, source, null);
         assertThat(second.past.counts()).isEqualTo(new ItemCounts(null, 0, 1, 1, 0));
         assertThat(second.past.firstFailure().item()).isEqualTo("b");
         assertThat(second.supply).isEqualTo(new Storage.Supply(3, true, false));
@@ -106,11 +70,11 @@ class SpoolerTest {
     @Test
     void anUnsavedSourceMustGiveANewDriverTheSameItems() throws IOException {
         WorkFolder folder = Fixtures.workFolder(home);
-        new Attempt(folder, 1, generator("a b", 1), null).run("");
+        attempt(folder, 1, generator("a b", 1), null).run("");
 
-        assertThat(new Attempt(folder, 2, generator("a x c", 0), null).failure.reason())
+        assertThat(attempt(folder, 2, generator("a x c", 0), null).failure.reason())
                 .endsWith("another item at index 1");
-        assertThat(new Attempt(folder, 3, generator("a b c", 0), null).run("")).isEqualTo("2c");
+        assertThat(attempt(folder, 3, generator("a b c", 0), null).run("")).isEqualTo("2c");
     }
 
     @Test
@@ -121,13 +85,13 @@ class SpoolerTest {
         WorkFolder stoppedEarly = Fixtures.workFolder(home);
         WorkFolder last = Fixtures.workFolder(home);
 
-        assertThat(new Attempt(first, 1, source, null).run("bd")).isEqualTo("0a 1b 2c 3d");
-        assertThat(new Attempt(second, 1, source, first).run("d")).isEqualTo("1b 3d");
+        assertThat(attempt(first, 1, source, null).run("bd")).isEqualTo("0a 1b 2c 3d");
+        assertThat(attempt(second, 1, source, first).run("d")).isEqualTo("1b 3d");
         Journal.open(LogFolder.open(stoppedEarly), Fixtures.CLUSTER, 1, second)
                 .segment()
                 .close();
-        assertThat(new Attempt(last, 1, source, stoppedEarly).supply).isEqualTo(new Storage.Supply(1, true, true));
-        assertThat(new Attempt(last, 2, source, stoppedEarly).run("")).isEqualTo("3d");
+        assertThat(attempt(last, 1, source, stoppedEarly).supply).isEqualTo(new Storage.Supply(1, true, true));
+        assertThat(attempt(last, 2, source, stoppedEarly).run("")).isEqualTo("3d");
 
         ResultsPage page = Fixtures.page(new FileHelper(), new FileQuery.Results(last, 0, 10, false));
         assertThat(page.results()).extracting(ItemResult::item).containsExactly("a", "b", "c", "d");
@@ -137,17 +101,18 @@ class SpoolerTest {
     @Test
     void aRetryOfAnUnsavedSourceKeepsTheSuccessesThatStillMatch() throws IOException {
         WorkFolder first = Fixtures.workFolder(home);
-        Attempt broken = new Attempt(first, 1, generator("a b c", 1), null);
+        Attempt broken = attempt(first, 1, generator("a b c", 1), null);
         broken.run("c");
         assertThat(broken.failure.completion()).isEqualTo(Completion.CanceledByDriver);
 
-        assertThat(new Attempt(Fixtures.workFolder(home), 1, generator("a x c d", 0), first).run(""))
+        assertThat(attempt(Fixtures.workFolder(home), 1, generator("a x c d", 0), first)
+                        .run(""))
                 .isEqualTo("1x 2c 3d");
     }
 
     @Test
     void aMissingFileIsNamed() throws IOException {
-        assertThat(new Attempt(Fixtures.workFolder(home), 1, new ItemSource.Lines("none", false), null).failure)
+        assertThat(attempt(Fixtures.workFolder(home), 1, new ItemSource.Lines("none", false, true), null).failure)
                 .isEqualTo(new Outcome(Completion.DriverInitializationFailure, home + "/none: no such file or folder"));
     }
 }

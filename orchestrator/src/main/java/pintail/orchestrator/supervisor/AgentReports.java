@@ -150,7 +150,7 @@ public final class AgentReports {
         }
         return switch (end.cause()) {
             case STOPPED, LOST -> Event.STOPPED;
-            case OUT_OF_MEMORY -> Event.KILLED;
+            case OUT_OF_MEMORY, EXCESS_LOG -> Event.KILLED;
             case LAUNCH_FAILED -> Event.LAUNCH_FAILED;
             case EXITED -> ordered != null || Objects.equals(end.exitCode(), 0) ? Event.STOPPED : Event.CRASHED;
         };
@@ -185,7 +185,7 @@ public final class AgentReports {
                         Completion.ProgramExit,
                         "code=" + end.exitCode() + (end.detail().isEmpty() ? "" : ", " + end.detail()),
                         end.exitCode());
-            case OUT_OF_MEMORY -> new Ending(Completion.ProgramExit, process.reason(), killedCode(end));
+            case OUT_OF_MEMORY, EXCESS_LOG -> new Ending(Completion.ProgramExit, process.reason(), killedCode(end));
             case LAUNCH_FAILED -> Ending.of(Completion.LaunchFailure, end.detail());
             case STOPPED, LOST -> Ending.of(Completion.CanceledBySystem, "its share was lost: " + end.detail());
         };

@@ -33,11 +33,13 @@ public final class CgroupSupervisor {
     private static final int TASKS_PER_PIPELINE = 4;
 
     private final int tasks;
+    private final long logBytes;
     private final InstantSource clock;
 
     public CgroupSupervisor(Settings settings, InstantSource clock) {
         this.clock = clock;
         this.tasks = settings.count(Setting.SHARE_TASKS);
+        this.logBytes = settings.size(Setting.SHARE_LOG);
     }
 
     /** The memory that a job process needs for itself, on top of what its user asked for. */
@@ -89,6 +91,7 @@ public final class CgroupSupervisor {
                 resources.memory(),
                 weight,
                 tasks + (job == null ? 0 : TASKS_PER_PIPELINE * job.pipelines()),
-                resources.get(Resources.DISK));
+                resources.get(Resources.DISK),
+                logBytes);
     }
 }

@@ -66,6 +66,13 @@ public final class Health {
         Work work = map.get(process.id().work());
         boolean driver = process.role() == Role.DRIVER;
         Setbacks setbacks = work.status().setbacks();
+        ShareStatus.End end = process.observed().end();
+        if (end != null && end.cause() == ShareStatus.Cause.EXCESS_LOG) {
+            // Each successor would write as much again.
+            String why = "process " + process.id().number() + " was " + end.detail();
+            accounting.end(map, work.id(), Ending.of(Completion.ProcessFailure, why));
+            return;
+        }
         if (!driver
                 && process.state() != ProcessState.LaunchFailed
                 && !work.services().available()) {

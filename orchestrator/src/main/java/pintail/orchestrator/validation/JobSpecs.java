@@ -20,6 +20,7 @@ final class JobSpecs {
     static final Set<WorkOption> SOURCES = EnumSet.of(
             WorkOption.RANGE,
             WorkOption.LINES,
+            WorkOption.KEEP_BLANKS,
             WorkOption.GLOB,
             WorkOption.GENERATOR,
             WorkOption.DRIVER_DESCRIPTOR_CR,
@@ -65,7 +66,8 @@ final class JobSpecs {
         List<ItemSource> sources = new ArrayList<>();
         options.parsed(WorkOption.RANGE, ItemSource.Range::parse).ifPresent(sources::add);
         options.text(WorkOption.LINES)
-                .ifPresent(path -> sources.add(new ItemSource.Lines(path, options.flag(WorkOption.LINES_TEMPORARY))));
+                .ifPresent(path -> sources.add(new ItemSource.Lines(
+                        path, options.flag(WorkOption.LINES_TEMPORARY), !options.flag(WorkOption.KEEP_BLANKS))));
         options.text(WorkOption.GLOB).map(ItemSource.Glob::new).ifPresent(sources::add);
         options.text(WorkOption.GENERATOR).map(ItemSource.Generator::new).ifPresent(sources::add);
         if (sources.size() != 1) {

@@ -16,6 +16,8 @@ public enum WorkOption {
     LINES,
     /** Whether the {@link #LINES} file is a copy of stdin that the job should delete. */
     LINES_TEMPORARY,
+    /** Whether the {@link #LINES} are taken exactly, with their trailing blanks and their quotes. */
+    KEEP_BLANKS,
     GLOB,
     GENERATOR,
     HEADER,

@@ -20,8 +20,15 @@ import pintail.protocol.work.UserContext;
  */
 public record Launch(UserName user, UUID work, String logParent, Limits limits, UserContext context, Payload payload) {
 
-    /** {@code milliCpus} is a weight and not a cap; {@code tasks} counts processes and threads. Any {@code diskBytes} bring a scratch folder. */
-    public record Limits(long memoryBytes, long milliCpus, int tasks, long diskBytes) {}
+    /**
+     * What a share may use.
+     *
+     * @param milliCpus a weight, and not a cap
+     * @param tasks processes and threads
+     * @param diskBytes any bring a scratch folder
+     * @param logBytes 0 for no limit
+     */
+    public record Limits(long memoryBytes, long milliCpus, int tasks, long diskBytes, long logBytes) {}
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
     public sealed interface Payload {}

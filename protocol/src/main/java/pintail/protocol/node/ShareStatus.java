@@ -28,6 +28,8 @@ public record ShareStatus(
         /** By itself, or by a signal that the agent did not send. */
         EXITED,
         OUT_OF_MEMORY,
+        /** Its log grew past {@link Launch.Limits#logBytes}. */
+        EXCESS_LOG,
         /** On the head's order, perhaps before it ever started. */
         STOPPED,
         /** Its program never ran. */

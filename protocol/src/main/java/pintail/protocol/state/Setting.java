@@ -36,6 +36,7 @@ public enum Setting {
     LOCAL_GPUS("local.gpus", "", text -> Counts.parse(text, 0, 1024)),
     CGROUPS("agent.launcher.cgroups.enable", "true", Setting::parseBoolean),
     SHARE_TASKS("share.tasks.max", "4096", text -> Counts.parse(text, 64, 4_000_000)),
+    SHARE_LOG("share.log.max", "1G", Setting::parseLogSize),
     STOP_TIMEOUT("share.stop.timeout", "5s", Durations::parse),
     PREEMPTION_GRACE("rm.preemption.grace", "5s", Durations::parse),
     SITE_RESOURCES("rm.resources", "", Quota::parse),

@@ -8,6 +8,11 @@ import pintail.protocol.uima.UimaJob;
 /** How items reach a job's program. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 public sealed interface Delivery {
+    /** The most items that one pipeline runs at once. */
+    default int itemsAtOnce() {
+        return this instanceof Stream stream && stream.batch() != null ? stream.batch() : 1;
+    }
+
     /**
      * The program runs once for each item.
      *

@@ -27,9 +27,14 @@ public sealed interface ItemSource {
         }
     }
 
-    /** If {@code temporary}, the file is a copy of the submitter's stdin, to delete once its items are saved. */
+    /**
+     * A file's lines.
+     *
+     * @param temporary whether the file is a copy of the submitter's stdin, to delete once its items are saved
+     * @param tidy whether trailing blanks are dropped and columns may be quoted; a job stored without it has exact lines
+     */
     @JsonTypeName("lines")
-    record Lines(String path, boolean temporary) implements ItemSource {}
+    record Lines(String path, boolean temporary, boolean tidy) implements ItemSource {}
 
     @JsonTypeName("glob")
     record Glob(String pattern) implements ItemSource {}

@@ -38,6 +38,7 @@ final class OptionSchemas {
     private static Schema<?> formOf(WorkOption option) {
         return switch (option) {
             case LINES_TEMPORARY,
+                    KEEP_BLANKS,
                     HEADER,
                     NO_REPLACE,
                     STREAM,

@@ -1,0 +1,25 @@
+package pintail.agent.enforce;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import pintail.agent.process.ProcessId;
+
+/** A share whose processes are those of a cgroup with the {@code pids} controller, in either version. */
+abstract class CgroupEnclosure implements Enclosure {
+    private final Path cgroup;
+
+    CgroupEnclosure(Path cgroup) {
+        this.cgroup = cgroup;
+    }
+
+    @Override
+    public List<ProcessId> members() {
+        return Cgroups.members(cgroup);
+    }
+
+    @Override
+    public boolean kill() throws IOException {
+        return Cgroups.kill(cgroup);
+    }
+}

@@ -1,0 +1,40 @@
+package pintail.cli.submit;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Locale;
+import pintail.protocol.items.ItemLimits;
+
+/** Passes on no more than a job could take, so that an endless stream fills no disk. */
+final class LimitedLines extends OutputStream {
+    private final OutputStream out;
+    private long lines;
+    private int length;
+
+    LimitedLines(OutputStream out) {
+        this.out = out;
+    }
+
+    @Override
+    public void write(int oneByte) throws IOException {
+        write(new byte[] {(byte) oneByte});
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int count) throws IOException {
+        for (int at = offset; at < offset + count; at++) {
+            if (bytes[at] == '\n') {
+                lines++;
+                length = 0;
+            } else if (++length > ItemLimits.LONGEST_LINE) {
+                throw new IOException("line " + (lines + 1) + " " + ItemLimits.TOO_LONG);
+            }
+        }
+        // One more may be a heading.
+        if (lines > ItemLimits.MOST + 1) {
+            throw new IOException(
+                    String.format(Locale.ROOT, "there are over %,d lines, the limit for a job", ItemLimits.MOST));
+        }
+        out.write(bytes, offset, count);
+    }
+}

@@ -1,0 +1,50 @@
+package pintail.jobdriver.source;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.StringJoiner;
+import pintail.jobdriver.Fixtures;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.driver.Storage;
+import pintail.jobdriver.journal.Journal;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.items.Item;
+import pintail.protocol.job.DriverReport.Outcome;
+import pintail.protocol.work.JobSpec;
+
+/** One driver's storage, with its source read. */
+final class Attempt implements Spooler.Listener {
+    final FolderStorage storage;
+    final Storage.Past past;
+    Storage.Supply supply;
+    Outcome failure;
+
+    Attempt(Journal journal, JobSpec spec, Path home) throws IOException {
+        storage = new FolderStorage(journal, result -> {});
+        past = storage.past();
+        Launcher launcher = new Launcher(Fixtures.context(home));
+        new Spooler(journal, spec, launcher, Source.of(spec, launcher, ProcessLog.NONE), this).run();
+    }
+
+    @Override
+    public void supplied(Storage.Supply latest) {
+        supply = latest;
+    }
+
+    @Override
+    public void failed(Outcome outcome) {
+        failure = outcome;
+    }
+
+    /** Runs every item on offer, and names them. */
+    String run(String failing) throws IOException {
+        StringJoiner ran = new StringJoiner(" ");
+        for (int i = 0; i < supply.items(); i++) {
+            Item item = storage.nextItem();
+            storage.accept(Fixtures.result(item.index(), item.text(), !failing.contains(item.text()), ""));
+            ran.add(item.index() + item.text());
+        }
+        storage.sync();
+        return ran.toString();
+    }
+}
