@@ -3,6 +3,9 @@ package pintail.agent.enforce;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.Chars;
 import org.junit.jupiter.api.Test;
 
 class OwnCgroupsTest {
@@ -18,5 +21,17 @@ class OwnCgroupsTest {
         assertThat(own.v1("memory")).contains(Path.of("/sys/fs/cgroup/memory/inner"));
         assertThat(own.v1("pids")).isEmpty();
         assertThat(own.v2()).contains(Path.of("/mnt/the tree/x"));
+    }
+
+    @Property(tries = 200, seed = "1")
+    void aMountPointMayHoldWhatTheKernelEscapes(
+            @ForAll @Chars({'a', ' ', '-', '\\', '\t', '\n', '$', '0', '4', 'é'}) String name) {
+        String escaped = name.replace("\\", "\\134")
+                .replace(" ", "\\040")
+                .replace("\t", "\\011")
+                .replace("\n", "\\012");
+        OwnCgroups own = new OwnCgroups("0::/x\n", "32 27 0:32 / /m" + escaped + " rw shared:9 - cgroup2 none rw\n");
+
+        assertThat(own.v2()).contains(Path.of("/m" + name, "x"));
     }
 }

@@ -83,7 +83,7 @@ public final class EntryReader implements Closeable {
     }
 
     private static boolean checksumHolds(byte[] line) {
-        if (line.length <= NUMBER_AT) {
+        if (line.length <= NUMBER_AT || line[CHECKSUM_DIGITS] != ' ') {
             return false;
         }
         CRC32C checksum = new CRC32C();

@@ -1,0 +1,80 @@
+package pintail.jobdriver.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import pintail.jobdriver.text.Columns;
+import pintail.protocol.Refusal;
+
+/** Finding placeholders in arguments and in shell text. */
+class PlaceholdersTest {
+    private static final Fields ITEM = Fields.of("{},d/a.b", new Columns(",", false));
+    private static final Map<String, String> VALUES =
+            Map.of("{}", "{},d/a.b", "{.}", "{},d/a", "{/}", "a.b", "{/.}", "a", "{1}", "{}", "{2.}", "d/a");
+
+    @Provide
+    Arbitrary<List<String>> argumentParts() {
+        return Arbitraries.of("{}", "{.}", "{/}", "{/.}", "{1}", "{2.}", "{0}", "{x}", "${1}", "}", "\\", " ", "é")
+                .list()
+                .ofMaxSize(8);
+    }
+
+    @Provide
+    Arbitrary<String> shellTexts() {
+        return Arbitraries.of(
+                        "{}",
+                        "{1/}",
+                        "'",
+                        "\"",
+                        "`",
+                        "\\",
+                        "$",
+                        "(",
+                        ")",
+                        "#",
+                        " ",
+                        ";",
+                        "\n",
+                        "<<",
+                        "E",
+                        "case a in ",
+                        "esac",
+                        "[[ ",
+                        " -gt ",
+                        " ]]")
+                .list()
+                .ofMaxSize(15)
+                .map(parts -> String.join("", parts));
+    }
+
+    @Property(tries = 300, seed = "1")
+    void anArgumentHasEachPlaceholderReplacedOnce(@ForAll("argumentParts") List<String> parts) {
+        assertThat(Template.parse(String.join("", parts), true).fill(ITEM))
+                .isEqualTo(parts.stream()
+                        .map(part -> VALUES.getOrDefault(part, part))
+                        .collect(Collectors.joining()));
+    }
+
+    @Property(tries = 500, seed = "2")
+    void anyShellTextGivesItsPlaceholdersInOrderOrIsRefused(@ForAll("shellTexts") String text) {
+        try {
+            ShellScanner scanner = new ShellScanner(text, true);
+            int rest = 0;
+            for (ShellScanner.Site site : scanner.sites()) {
+                assertThat(site.start()).isGreaterThanOrEqualTo(rest);
+                assertThat(text.substring(site.start(), site.end())).isIn("{}", "{1/}");
+                rest = site.end();
+            }
+            assertThat(scanner.lastWordEnd()).isBetween(0, text.length());
+        } catch (Refusal refusal) {
+            assertThat(refusal).hasMessageContaining("quoted here-document");
+        }
+    }
+}

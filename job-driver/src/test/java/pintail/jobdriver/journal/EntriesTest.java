@@ -1,0 +1,103 @@
+package pintail.jobdriver.journal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.LongRange;
+import net.jqwik.api.constraints.Size;
+import net.jqwik.api.constraints.StringLength;
+import net.jqwik.api.lifecycle.AfterProperty;
+import net.jqwik.api.lifecycle.BeforeProperty;
+
+/** The records of journals, spools and indexes. */
+class EntriesTest {
+    private Path file;
+
+    @BeforeProperty
+    void makeFile() throws IOException {
+        file = Files.createTempFile("entries", null);
+    }
+
+    @AfterProperty
+    void deleteFile() throws IOException {
+        Files.delete(file);
+    }
+
+    private byte[] written(List<String> items) throws IOException {
+        Files.delete(file);
+        try (EntryWriter writer = new EntryWriter(file)) {
+            for (int index = 0; index < items.size(); index++) {
+                writer.append(Entry.of(Entry.Kind.ITEM, index * 1009L, items.get(index)));
+            }
+            writer.flush();
+        }
+        return Files.readAllBytes(file);
+    }
+
+    private List<String> read(byte[] content) throws IOException {
+        List<String> items = new ArrayList<>();
+        try (EntryReader reader = new EntryReader(Files.write(file, content))) {
+            for (Entry entry = reader.next(); entry != null; entry = reader.next()) {
+                assertThat(entry.number()).isEqualTo(items.size() * 1009L);
+                items.add(entry.value(String.class));
+            }
+        }
+        return items;
+    }
+
+    @Property(tries = 100, seed = "1")
+    void aFileThatIsCutAnywhereGivesItsWholeRecords(
+            @ForAll @Size(min = 1, max = 5) List<@StringLength(max = 10) String> items, @ForAll Random random)
+            throws IOException {
+        byte[] whole = written(items);
+        byte[] cut = Arrays.copyOf(whole, random.nextInt(whole.length));
+        int records = 0;
+        for (byte each : cut) {
+            records += each == '\n' ? 1 : 0;
+        }
+
+        assertThat(read(whole)).isEqualTo(items);
+        assertThat(read(cut)).isEqualTo(items.subList(0, records));
+    }
+
+    @Property(tries = 100, seed = "2")
+    void aChangedBitIsFound(
+            @ForAll @Size(min = 1, max = 5) List<@StringLength(max = 10) String> items, @ForAll Random random)
+            throws IOException {
+        byte[] content = written(items);
+        // The loss of the last line feed is a torn write.
+        content[random.nextInt(content.length - 1)] ^= 1;
+
+        assertThatThrownBy(() -> read(content)).isInstanceOf(IOException.class).hasMessageContaining("is damaged");
+    }
+
+    @Property(tries = 200, seed = "3")
+    void anOutlineGivesEachRecordsPlace(
+            @ForAll @Size(max = 10) List<@LongRange(max = 15_000_000) Long> numbers, @ForAll Random random)
+            throws IOException {
+        List<Entry.Kind> kinds = List.of(Entry.Kind.values());
+        Outline outline = new Outline(77);
+        List<List<Object>> expected = new ArrayList<>();
+        for (long number : numbers) {
+            Entry.Kind kind = kinds.get(random.nextInt(kinds.size()));
+            int bytes = 1 << random.nextInt(23);
+            long start = 77 + outline.length();
+            expected.add(List.of(kind, number, start, start + bytes));
+            outline.add(new Entry(kind, number, new byte[0]), bytes);
+        }
+        List<List<Object>> replayed = new ArrayList<>();
+
+        Outline.replay(outline.entry(), (kind, number, start, end) -> replayed.add(List.of(kind, number, start, end)));
+
+        assertThat(replayed).isEqualTo(expected);
+    }
+}
