@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.NodeName;
 import pintail.protocol.UserName;
@@ -91,8 +90,7 @@ class AdminCommandsIT {
                 "submit --memory 64M --cpus 0.1 --machines far --range 1-1 --shell",
                 "touch begun; until [ -e go ]; do sleep 0.1; done; echo {}");
         assertThat(job).isEqualTo(new WorkId(5000));
-        await()
-                .until(() -> Files.exists(admin.folder().resolve("begun")));
+        await().until(() -> Files.exists(admin.folder().resolve("begun")));
         assertThat(admin.bash("rm_qoccupancy").succeeded().out()).contains("job 5000.2 order 1");
 
         admin.bash("vary_off far").succeeded();

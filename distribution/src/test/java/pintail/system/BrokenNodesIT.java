@@ -114,8 +114,7 @@ class BrokenNodesIT {
         Victim head = sandbox.head().orElseThrow();
 
         head.pause();
-        await().pollDelay(NODE_TIMEOUT.plusSeconds(3))
-                .until(head::alive);
+        await().pollDelay(NODE_TIMEOUT.plusSeconds(3)).until(head::alive);
         head.resume();
 
         await().during(Duration.ofSeconds(3))

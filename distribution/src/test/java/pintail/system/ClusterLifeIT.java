@@ -1,17 +1,13 @@
 package pintail.system;
 
-import pintail.system.support.InOwnSandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,7 +19,7 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Completion;
 import pintail.system.support.Api;
 import pintail.system.support.Cgroups;
-import pintail.system.support.Sandbox;
+import pintail.system.support.InOwnSandbox;
 import pintail.system.support.Shell;
 import tools.jackson.databind.JsonNode;
 

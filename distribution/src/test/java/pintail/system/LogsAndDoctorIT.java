@@ -1,6 +1,5 @@
 package pintail.system;
 
-import pintail.system.support.InOwnSandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,16 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.WorkId;
 import pintail.system.support.Api;
+import pintail.system.support.InOwnSandbox;
 import pintail.system.support.Needs;
 import pintail.system.support.Outcome;
-import pintail.system.support.Sandbox;
 import pintail.system.support.Shell;
 
 /** What users and administrators can learn of a cluster, before, during and after its troubles. */

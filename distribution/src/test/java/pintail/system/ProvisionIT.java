@@ -1,7 +1,5 @@
 package pintail.system;
 
-import org.junit.jupiter.api.AutoClose;
-import pintail.system.support.Teardown;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -13,7 +11,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.WorkId;
@@ -27,6 +25,7 @@ import pintail.system.support.Machines;
 import pintail.system.support.Needs;
 import pintail.system.support.Sandbox;
 import pintail.system.support.Shell;
+import pintail.system.support.Teardown;
 
 /** A blank machine's way from its first DHCP request to running a job, with a real DHCP client and server. */
 class ProvisionIT {

@@ -1,23 +1,19 @@
 package pintail.system;
 
-import org.junit.jupiter.api.AutoClose;
-import pintail.system.support.Teardown;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.assertj.core.api.Assertions;
 import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
@@ -43,6 +39,7 @@ import pintail.system.support.Outcome;
 import pintail.system.support.PostgresServer;
 import pintail.system.support.Sandbox;
 import pintail.system.support.Shell;
+import pintail.system.support.Teardown;
 
 /** One cluster moves from H2 to PostgreSQL, and one job of it lives through the loss of each head, broker and database. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

@@ -69,9 +69,7 @@ class SoakIT {
 
     private static void settle(Sandbox sandbox, Api api) {
         Leftovers.awaitNone(sandbox, api);
-        await()
-                .until(() ->
-                        api.get("/api/v1/ormap", JsonNode.class).get("work").isEmpty());
+        await().until(() -> api.get("/api/v1/ormap", JsonNode.class).get("work").isEmpty());
     }
 
     /** Idle threads of a pool, and an idle file helper, stay for a minute. */

@@ -21,8 +21,7 @@ public final class Leftovers {
 
     /** Waits until there is no work's process, cgroup, record or queue, and every node is up and wholly free. */
     public static void awaitNone(Sandbox sandbox, Api api) {
-        await()
-                .pollInterval(Duration.ofMillis(250))
+        await().pollInterval(Duration.ofMillis(250))
                 .untilAsserted(
                         () -> assertThat(find(sandbox, api)).as("leftovers").isEmpty());
     }

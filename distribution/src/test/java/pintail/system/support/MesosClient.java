@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -95,8 +94,7 @@ public final class MesosClient implements AutoCloseable {
 
     /** The first update that gave this state. */
     public JsonNode awaitStatus(String state) {
-        return await()
-                .until(
+        return await().until(
                         () -> events("UPDATE").stream()
                                 .map(event -> event.at("/update/status"))
                                 .filter(status -> status.get("state").asString().equals(state))

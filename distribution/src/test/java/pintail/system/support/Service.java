@@ -2,7 +2,6 @@ package pintail.system.support;
 
 import static org.awaitility.Awaitility.await;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 import pintail.protocol.api.ServiceView;
