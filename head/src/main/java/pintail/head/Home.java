@@ -7,6 +7,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import pintail.orchestrator.SavedText;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
@@ -15,15 +16,14 @@ import pintail.transport.TokenSigner;
 /** A state folder as a head or a broker starts from it. */
 record Home(Path folder, Settings settings, Path secrets, SigningKey key, InstantSource clock) {
 
+    static final InstantSource SYSTEM_CLOCK = Clock.tickMillis(ZoneOffset.UTC);
+
     /** The caller must hold its lock in the folder. */
-    static Home open(Path folder) throws IOException {
-        Path settingsFile = folder.resolve(StateFolder.SETTINGS);
-        Settings settings =
-                Files.exists(settingsFile) ? Settings.parse(Files.readString(settingsFile)) : Settings.DEFAULTS;
+    static Home open(Path folder, InstantSource clock) throws IOException {
+        Settings settings = Settings.parse(SavedText.orEmpty(folder.resolve(StateFolder.SETTINGS)));
         Path secrets = Files.createDirectories(
                 folder.resolve(StateFolder.PRIVATE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        InstantSource clock = Clock.tickMillis(ZoneOffset.UTC);
         return new Home(folder, settings, secrets, new SigningKey(secrets), clock);
     }
 

@@ -31,14 +31,14 @@ final class Rehearsal {
         var product = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(LogLevels.TOP);
         Level usual = product.getLevel();
         product.setLevel(Level.WARN);
-        try (Head head = new Head()) {
+        try (Head head = new Head(home.clock())) {
             String url = head.start(folder).url();
             var request =
                     (HttpURLConnection) URI.create(url + "/api/v1/work").toURL().openConnection(Proxy.NO_PROXY);
             request.setRequestProperty(
                     "Authorization",
                     "Bearer "
-                            + Home.open(folder)
+                            + Home.open(folder, home.clock())
                                     .signer()
                                     .issue(Identity.of(Account.self()))
                                     .value());

@@ -19,7 +19,7 @@ record StandaloneBroker(DaemonLock lock, EmbeddedBroker broker) {
     static StandaloneBroker start(Path folder) throws IOException, InterruptedException {
         DaemonLock lock = DaemonLock.take(folder.resolve(StateFolder.BROKER_LOCK))
                 .orElseThrow(() -> Refusal.conflict("another broker already runs in " + folder));
-        Home home = Home.open(folder);
+        Home home = Home.open(folder, Home.SYSTEM_CLOCK);
         Listener listener = Exposure.of("broker", folder, home.settings()).listener();
         int port = home.settings().count(Setting.BROKER_PORT);
         EmbeddedBroker broker =

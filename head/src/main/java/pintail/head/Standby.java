@@ -5,10 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import pintail.orchestrator.access.Admitter;
 import pintail.orchestrator.access.HeadAddress;
 import pintail.orchestrator.store.Lease;
 import pintail.protocol.Refusal;
@@ -16,8 +16,6 @@ import pintail.protocol.UserName;
 import pintail.protocol.api.Admission;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
-import pintail.transport.Identity;
-import pintail.transport.Pass;
 
 /** A head's way to the lease: at once if that is free, when it runs out if its holder is dead, or else as the standby. */
 final class Standby implements AutoCloseable {
@@ -89,16 +87,7 @@ final class Standby implements AutoCloseable {
     private Admission refer(UserName user) {
         HeadAddress active =
                 rival.map(Lease.Rival::address).orElseThrow(() -> Refusal.unavailable("a head is taking over"));
-        Instant expires = home.clock()
-                .instant()
-                .plus(home.settings().duration(Setting.TOKEN_LIFETIME))
-                .truncatedTo(ChronoUnit.SECONDS);
-        return new Admission(
-                active.url(),
-                user,
-                home.signer().issue(Pass.of(Identity.of(user)).until(expires)),
-                expires,
-                active.trust());
+        return new Admitter(home.signer(), home.settings(), home.clock()).admit(user, active, null);
     }
 
     /** The head serves, or stops. */

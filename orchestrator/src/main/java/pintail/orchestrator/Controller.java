@@ -22,7 +22,6 @@ import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.orchestrator.validation.Options;
 import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
-import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.work.Completion;
@@ -31,8 +30,6 @@ import pintail.resourcemanager.view.Placement;
 
 /** Takes users' requests to submit, change and cancel work. It checks them on the caller's thread, not the writer's. */
 public final class Controller {
-    private static final int LONGEST_KEY_OR_REASON = 255;
-
     private final MapWriter writer;
     private final WorkCatalog catalog;
     private final Intake intake;
@@ -52,16 +49,14 @@ public final class Controller {
     }
 
     public Submitted submit(Caller caller, Options options, @Nullable String requestKey) {
-        return create(
-                caller,
-                intake.submission(caller.user(), own(caller, options), bounded("Idempotency-Key", requestKey)),
-                options);
+        Remarks.requireShort("Idempotency-Key", requestKey);
+        return create(caller, intake.submission(caller.user(), own(caller, options), requestKey), options);
     }
 
     public Submitted retry(Caller caller, Work earlier, Options changes, @Nullable String requestKey) {
         caller.requireOwner(earlier, "retry");
-        return create(
-                caller, intake.retry(earlier, own(caller, changes), bounded("Idempotency-Key", requestKey)), changes);
+        Remarks.requireShort("Idempotency-Key", requestKey);
+        return create(caller, intake.retry(earlier, own(caller, changes), requestKey), changes);
     }
 
     /** What an administrator's client sends of its own login is no part of another user's work. */
@@ -138,7 +133,7 @@ public final class Controller {
                         ? Completion.CanceledByUser
                         : Completion.CanceledByAdministrator,
                 "canceled by " + caller.origin().actor()
-                        + (reason == null || reason.isBlank() ? "" : ": " + bounded("reason", Texts.oneLine(reason))));
+                        + (reason == null || reason.isBlank() ? "" : ": " + Remarks.reason(reason)));
         writer.run(map -> map.find(work.id()).ifPresent(present -> accounting.end(map, work.id(), ending)));
         return catalog.get(work.id());
     }
@@ -186,12 +181,5 @@ public final class Controller {
         });
         return CompletableFuture.allOf(
                 unfinished.stream().map(id -> catalog.completion(id, patience)).toArray(CompletableFuture[]::new));
-    }
-
-    private static @Nullable String bounded(String name, @Nullable String text) {
-        if (text != null && text.length() > LONGEST_KEY_OR_REASON) {
-            throw Refusal.invalid(name + " is over " + LONGEST_KEY_OR_REASON + " characters");
-        }
-        return text;
     }
 }

@@ -12,13 +12,14 @@ import pintail.protocol.units.Sizes;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.exc.UnrecognizedPropertyException;
 
 /** Reads a request's JSON whatever its Content-Type says, up to a limit. */
 final class Bodies {
-    private static final int LARGEST = 4 * 1024 * 1024;
+    static final int LARGEST = 4 * 1024 * 1024;
 
     private Bodies() {}
 
@@ -26,7 +27,7 @@ final class Bodies {
     static <T> T read(InputStream body, Class<T> type) throws IOException {
         byte[] bytes = body.readNBytes(LARGEST + 1);
         if (bytes.length > LARGEST) {
-            throw new Refusal(Refusal.Code.TOO_LARGE, "the request is over " + Sizes.format(LARGEST));
+            throw tooLarge();
         }
         try {
             T value = Json.MAPPER
@@ -37,6 +38,9 @@ final class Bodies {
                 throw Refusal.invalid("the request must be a JSON object");
             }
             return value;
+        } catch (StreamConstraintsException excess) {
+            throw Refusal.invalid("the request's JSON is over a limit: "
+                    + excess.getOriginalMessage().replaceFirst(", from `.*`", ""));
         } catch (JacksonException malformed) {
             TokenStreamLocation at = malformed.getLocation();
             String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
@@ -44,6 +48,10 @@ final class Bodies {
                     malformed.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "");
             throw Refusal.invalid("malformed JSON" + place + ": " + Texts.oneLine(cause));
         }
+    }
+
+    static Refusal tooLarge() {
+        return new Refusal(Refusal.Code.TOO_LARGE, "the request is over " + Sizes.format(LARGEST));
     }
 
     static Options options(InputStream body) throws IOException {

@@ -17,6 +17,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
+import org.springframework.web.ErrorResponseException;
 import org.springframework.web.filter.OncePerRequestFilter;
 import pintail.orchestrator.access.AccessControl;
 import pintail.orchestrator.access.Authenticator;
@@ -37,8 +38,12 @@ final class CallerFilter extends OncePerRequestFilter {
 
     private final Authenticator authenticator;
     private final Sessions sessions;
+    private final RequestRates rates;
+    private final Problems problems;
 
-    CallerFilter(AccessControl access) {
+    CallerFilter(AccessControl access, RequestRates rates, Problems problems) {
+        this.rates = rates;
+        this.problems = problems;
         this.authenticator = access.authenticator();
         this.sessions = access.sessions();
     }
@@ -52,8 +57,8 @@ final class CallerFilter extends OncePerRequestFilter {
                 context.setAuthentication(new PreAuthenticatedAuthenticationToken(caller, "", List.of()));
                 SecurityContextHolder.setContext(context);
             });
-        } catch (Refusal refusal) {
-            Problem.of(refusal).writeTo(response);
+        } catch (Refusal | ErrorResponseException refusal) {
+            problems.answer(refusal, request, response);
             return;
         }
         chain.doFilter(request, response);
@@ -70,6 +75,8 @@ final class CallerFilter extends OncePerRequestFilter {
         Optional<Caller> holder = token.isPresent()
                 ? authenticator.authenticate(token.get(), call)
                 : sessionOf(request).flatMap(session -> authenticator.authenticate(session, call));
+        // Before acting for another, which writes to the audit log.
+        holder.ifPresent(caller -> rates.admit("user " + caller.user()));
         return holder.map(caller -> other == null ? caller : authenticator.actFor(caller, new UserName(other)));
     }
 

@@ -61,11 +61,12 @@ public class DaemonRoutes {
         return daemons.logLevels(caller, node(node), null);
     }
 
+    /** The body comes before the parameter, or Tomcat would use it up as a form when `curl -d` sends it. */
     @PostMapping("/log-levels")
     CompletableFuture<LogLevels> changeLevels(
             @AuthenticationPrincipal Caller caller,
-            @RequestParam(required = false) @Nullable String node,
-            InputStream body)
+            InputStream body,
+            @RequestParam(required = false) @Nullable String node)
             throws IOException {
         return daemons.logLevels(caller, node(node), Bodies.read(body, LogLevels.Change.class));
     }

@@ -24,16 +24,20 @@ class MasterRoutes {
     static final String ALL = "/api/v1/applications/*/master/**";
 
     private final Masters masters;
+    private final RequestRates rates;
 
-    MasterRoutes(Applications applications) {
+    MasterRoutes(Applications applications, RequestRates rates) {
+        this.rates = rates;
         this.masters = applications.masters();
     }
 
     private Masters.Session admit(String application, HttpServletRequest request) {
-        return masters.admit(
+        Masters.Session session = masters.admit(
                 application,
                 CallerFilter.tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION))
                         .orElse(""));
+        rates.admit("the master of " + application);
+        return session;
     }
 
     @PostMapping("/register")

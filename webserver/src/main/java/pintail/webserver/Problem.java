@@ -3,6 +3,7 @@ package pintail.webserver;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -16,6 +17,13 @@ public record Problem(
         int status,
         String detail,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String field) {
+    /** A detail may quote megabytes of the request, and has its cause at either end. */
+    private static final Pattern LONG_DETAIL = Pattern.compile("(?s)^(.{2000}).{100,}(.{2000})$");
+
+    public Problem {
+        detail = LONG_DETAIL.matcher(detail).replaceFirst("$1…$2");
+    }
+
     static Problem of(HttpStatus status, String detail) {
         return new Problem("about:blank", status.getReasonPhrase(), status.value(), detail, null);
     }

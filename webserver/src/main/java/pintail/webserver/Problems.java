@@ -6,6 +6,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.concurrent.CompletionException;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
@@ -31,6 +32,9 @@ class Problems {
 
     @ExceptionHandler
     void answer(Exception failure, HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (failure instanceof ErrorResponse known) {
+            known.getHeaders().toSingleValueMap().forEach(response::setHeader);
+        }
         if (!DisconnectedClientHelper.isClientDisconnectedException(failure)) {
             answer(problemOf(failure, request), request, response);
         }
@@ -50,6 +54,13 @@ class Problems {
         }
         if (failure instanceof Refusal refusal) {
             return Problem.of(refusal);
+        }
+        if (failure instanceof InvalidParameterException unread) {
+            return unread.getErrorCode() == HttpStatus.CONTENT_TOO_LARGE.value()
+                    ? Problem.of(Bodies.tooLarge())
+                    : Problem.of(
+                            HttpStatus.BAD_REQUEST,
+                            "the parameters are malformed, or over their limit of 1,000: in a value, write % as %25");
         }
         if (failure instanceof MethodArgumentTypeMismatchException mismatch) {
             return Problem.of(

@@ -1,6 +1,8 @@
 package pintail.webserver;
 
 import jakarta.servlet.DispatcherType;
+import org.apache.catalina.core.StandardHost;
+import org.springframework.boot.tomcat.TomcatContextCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
@@ -68,7 +70,19 @@ public class WebServer {
     }
 
     @Bean
-    SecurityFilterChain tokensEverywhere(HttpSecurity http, AccessControl access, Problems problems) {
+    LengthFilter lengthFilter() {
+        return new LengthFilter();
+    }
+
+    @Bean
+    TomcatContextCustomizer unreadableRequests() {
+        return context ->
+                ((StandardHost) context.getParent()).setErrorReportValveClass(UnreadableRequests.class.getName());
+    }
+
+    @Bean
+    SecurityFilterChain tokensEverywhere(
+            HttpSecurity http, AccessControl access, RequestRates rates, Problems problems) {
         // CallerFilter guards against forged requests, with a key that other ports of the host cannot read or set.
 
         return http.csrf(AbstractHttpConfigurer::disable)
@@ -80,7 +94,7 @@ public class WebServer {
                         .referrerPolicy(
                                 referrer -> referrer.policy(ReferrerPolicyHeaderWriter.ReferrerPolicy.SAME_ORIGIN)))
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
-                .addFilterBefore(new CallerFilter(access), AnonymousAuthenticationFilter.class)
+                .addFilterBefore(new CallerFilter(access, rates, problems), AnonymousAuthenticationFilter.class)
                 .authorizeHttpRequests(routes -> routes.dispatcherTypeMatchers(
                                 DispatcherType.ASYNC, DispatcherType.ERROR)
                         .permitAll()

@@ -36,6 +36,7 @@ import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Durations;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Submitting, watching, changing and cancelling work. */
@@ -137,7 +138,7 @@ public class WorkRoutes {
     }
 
     @GetMapping("/{id}/specification")
-    public ObjectNode specification(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+    public JsonNode specification(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
         return Specifications.of(catalog.named(id, caller.user()), caller);
     }
 

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
 import pintail.head.SigningKey;
+import pintail.orchestrator.SavedText;
 import pintail.orchestrator.store.BackupFile;
 import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.Postgres;
@@ -61,9 +62,7 @@ final class Restoration implements AutoCloseable {
 
     Result restore(BackupFile backup, boolean force, boolean trial, InstantSource clock)
             throws IOException, InterruptedException {
-        Path ownSettings = state.resolve(StateFolder.SETTINGS);
-        Settings own =
-                Settings.parse(Files.exists(ownSettings) ? new String(Files.readAllBytes(ownSettings), UTF_8) : "");
+        Settings own = Settings.parse(SavedText.orEmpty(state.resolve(StateFolder.SETTINGS)));
         KeptSettings kept =
                 KeptSettings.of(new String(backup.file(StateFolder.SETTINGS).orElse(new byte[0]), UTF_8), own);
         lockOutDaemons();

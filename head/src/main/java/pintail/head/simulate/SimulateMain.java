@@ -1,12 +1,7 @@
 package pintail.head.simulate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -15,13 +10,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import pintail.head.OfflineCommand;
 import pintail.orchestrator.classes.ClassesOnDisk;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.Texts;
 import pintail.protocol.api.PoolImport;
@@ -40,9 +34,6 @@ import pintail.resourcemanager.pools.Surroundings;
 @Command(
         name = "ducc simulate",
         description = "Replays a trace of jobs through the scheduler in virtual time. It needs no cluster.",
-        sortOptions = false,
-        abbreviateSynopsis = true,
-        usageHelpWidth = 100,
         footer = """
 
                 Examples:
@@ -51,10 +42,7 @@ import pintail.resourcemanager.pools.Surroundings;
 
                 A job in JSON lines: {"at": "5m", "user": "ann", "items": 200, "item_time": "30s"}
                 duccbook/simulator.md has the formats and defines the figures.""")
-public final class SimulateMain {
-    private static final int FAILED = 1;
-    private static final int USAGE = 2;
-
+public final class SimulateMain extends OfflineCommand {
     @Parameters(paramLabel = "TRACE", description = "JSON lines, or a .tar.gz or folder of DUCC's .job files")
     private String trace = "";
 
@@ -94,52 +82,16 @@ public final class SimulateMain {
     @Option(names = "--json", description = "Print the figures as a JSON array")
     private boolean json;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help")
-    private boolean help;
-
-    private SimulateMain() {}
+    SimulateMain() {
+        super(USAGE);
+    }
 
     public static void main(String[] arguments) {
-        System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
+        new SimulateMain().runAndExit(arguments);
     }
 
-    static int run(PrintWriter out, PrintWriter err, String... arguments) {
-        SimulateMain command = new SimulateMain();
-        CommandLine parser = new CommandLine(command)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExpandAtFiles(false);
-        try {
-            parser.parseArgs(arguments);
-            out.println(
-                    command.help
-                            ? parser.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing()
-                            : command.simulate(err));
-            return 0;
-        } catch (CommandLine.ParameterException misuse) {
-            return fail(err, USAGE, misuse.getMessage() + "; see `ducc simulate --help`");
-        } catch (Refusal refusal) {
-            return fail(err, refusal.code() == Refusal.Code.INVALID ? USAGE : FAILED, refusal.getMessage());
-        } catch (NoSuchFileException missing) {
-            return fail(err, USAGE, "there is no file " + missing.getFile());
-        } catch (AccessDeniedException closed) {
-            return fail(err, USAGE, "cannot read " + closed.getFile() + ": permission denied");
-        } catch (IOException | UncheckedIOException failure) {
-            return fail(
-                    err,
-                    USAGE,
-                    "cannot read the input: " + requireNonNullElse(failure.getMessage(), "it is cut short"));
-        }
-    }
-
-    private static int fail(PrintWriter err, int code, String cause) {
-        err.println("ducc: " + Texts.oneLine(cause));
-        return code;
-    }
-
-    private String simulate(PrintWriter err) throws IOException {
+    @Override
+    protected String perform(PrintWriter err) throws IOException {
         Scenario scenario = withPools(scenario(), err).with(order, placement);
         List<TracedJob> jobs = Traces.read(Path.of(trace));
         List<Figures> replays = new ArrayList<>(

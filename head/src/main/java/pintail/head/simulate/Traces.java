@@ -1,6 +1,5 @@
 package pintail.head.simulate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -24,16 +23,18 @@ import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.SavedText;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads traces: DUCC's folders or archives of properties files, and files of JSON lines. */
 final class Traces {
@@ -107,14 +108,14 @@ final class Traces {
         if (bytes.length > LARGEST_FILE) {
             throw Refusal.invalid(name + " is over " + Sizes.format(LARGEST_FILE));
         }
-        return Texts.withoutByteOrderMark(new String(bytes, UTF_8));
+        return SavedText.of(name, bytes);
     }
 
     /** DUCC counted no CPUs, so a process gets one for each of its threads. */
     private static TracedJob fromProperties(String origin, String text) throws IOException {
         Properties job = new Properties();
         try {
-            job.load(new StringReader(text));
+            job.load(new StringReader(text.replaceAll("\\h", " ")));
         } catch (IllegalArgumentException malformed) {
             throw Refusal.invalid(origin + ": " + malformed.getMessage());
         }
@@ -162,12 +163,7 @@ final class Traces {
     }
 
     private static TracedJob fromJson(String origin, String line) {
-        JsonNode job;
-        try {
-            job = Json.MAPPER.readTree(line);
-        } catch (JacksonException malformed) {
-            throw Refusal.invalid("this is not one JSON object; a trace is JSON lines, a .tar.gz or a folder");
-        }
+        JsonNode job = objectIn(line);
         Map<WorkOption, String> options = new TreeMap<>();
         for (String key : job.propertyNames()) {
             if (!OWN_KEYS.contains(key)) {
@@ -176,6 +172,23 @@ final class Traces {
         }
         long at = job.has("at") ? duration("at", job.get("at")) : 0;
         return new TracedJob(origin, new UserName(scalar("user", job.get("user"))), at, options, itemsOf(job));
+    }
+
+    /** Without its nulls, which an exported table has for what was not given. */
+    private static JsonNode objectIn(String line) {
+        String cause = "";
+        try {
+            if (Json.MAPPER
+                            .reader()
+                            .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                            .readTree(line)
+                    instanceof ObjectNode job) {
+                return job.removeNulls();
+            }
+        } catch (JacksonException malformed) {
+            cause = " (" + malformed.getOriginalMessage().split(": | \\(start marker", 2)[0] + ")";
+        }
+        throw Refusal.invalid("this is not one JSON object" + cause + "; a trace is JSON lines, a .tar.gz or a folder");
     }
 
     private static WorkOption optionNamed(String key) {
@@ -190,7 +203,8 @@ final class Traces {
     private static List<Long> itemsOf(JsonNode job) {
         JsonNode each = job.get("item_times");
         if (each == null) {
-            int count = Counts.parse(scalar("items", job.get("items")), 1, MOST_ITEMS);
+            String items = scalar("items", job.get("items"));
+            int count = TracedJob.blame("items", () -> Counts.parse(items, 1, MOST_ITEMS));
             return Collections.nCopies(count, duration("item_time", job.get("item_time")));
         }
         if (!each.isArray() || each.isEmpty() || job.has("items") || job.has("item_time")) {
@@ -207,6 +221,9 @@ final class Traces {
     private static String scalar(String key, @Nullable JsonNode value) {
         if (value != null && !value.isString() && !value.isNumber()) {
             throw Refusal.invalid(key + " must be text or a number");
+        }
+        if (value != null && value.isFloatingPointNumber() && value.canConvertToLong()) {
+            return Long.toString(value.longValue());
         }
         return required(key, value == null ? null : value.asString());
     }

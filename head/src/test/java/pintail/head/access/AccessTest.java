@@ -145,13 +145,15 @@ class AccessTest {
     @Test
     void aStreamOfEventsEndsWithItsToken() {
         Client owner = head.user(OWNER);
-        try (Stream<String> expiring = events(named(owner, "brief", "5s"));
+        try (Stream<String> expiring = events(named(owner, "brief", "2m"));
                 Stream<String> revoked = events(named(owner, "stream", "1h"))) {
             assertThat(owner.status("DELETE /api/v1/tokens/stream")).isEqualTo(200);
             UUID later = owner.submit(JOB).uuid();
 
             assertThat(revoked.toList()).contains("event:hello").noneMatch(line -> line.contains(later.toString()));
-            assertThat(expiring.toList()).contains("event:hello");
+            head.clock.skip(Duration.ofMinutes(3));
+            UUID last = owner.submit(JOB).uuid();
+            assertThat(expiring.toList()).contains("event:hello").noneMatch(line -> line.contains(last.toString()));
         }
     }
 

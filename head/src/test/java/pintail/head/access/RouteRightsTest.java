@@ -2,9 +2,10 @@ package pintail.head.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.summingLong;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,30 +29,13 @@ import org.springframework.web.servlet.handler.AbstractUrlHandlerMapping;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMapping;
 import pintail.head.access.RunningHead.Client;
-import pintail.orchestrator.Orchestrator;
-import pintail.orchestrator.map.Tenancy;
-import pintail.protocol.NodeName;
-import pintail.protocol.Resources;
-import pintail.protocol.Secret;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.AuditEntry;
-import pintail.protocol.applications.ApplicationId;
-import pintail.protocol.applications.ApplicationView;
-import pintail.protocol.applications.Master;
-import pintail.protocol.applications.NewApplication;
-import pintail.protocol.node.Enforcement;
-import pintail.protocol.node.Inventory;
-import pintail.protocol.units.Sizes;
-import pintail.resourcemanager.view.Machine;
 import pintail.transport.Identity;
 
 /** Tries every route that Spring knows as every kind of caller. A new route fails this until it has a row. */
 class RouteRightsTest {
     private static final String PATCH = " [X-HTTP-Method-Override=PATCH]";
-
-    private static final String APPLICATION =
-            "{\"resources\": {\"memory\": \"16M\"}, \"launch\": {\"shell\": \"true\"}}";
-    private static final NodeName MASTERS_NODE = new NodeName("masters");
 
     private enum Who {
         NO_TOKEN,
@@ -259,7 +243,7 @@ class RouteRightsTest {
             row("POST applications", Right.USERS, 201),
             row("GET applications?all=true", Right.USERS, 200),
             row("GET applications/{application}", Right.USERS, 200),
-            row("PUT applications/{application}", Right.OWNER, 200, APPLICATION),
+            row("PUT applications/{application}", Right.OWNER, 200, PlacedMaster.APPLICATION),
             row("POST applications/{application}/master/register", Right.MASTER, 200),
             row("POST applications/{application}/master/allocate", Right.MASTER, 200, "{\"response_id\": 0}"),
             row(
@@ -325,20 +309,21 @@ class RouteRightsTest {
             clients.put(who, clientOf(who, work));
         }
         SoftAssertions softly = new SoftAssertions();
-        String application = "";
+        Map<String, Long> privileges = new TreeMap<>();
+        Map<String, Long> usedBefore = privilegesUsed();
+        PlacedMaster master = null;
         for (Row row : TABLE) {
-            if (row.route.contains("{application}") && application.isEmpty()) {
-                Map<String, String> environment = startMaster();
-                application = requireNonNull(environment.get(Master.ID_VARIABLE));
-                clients.put(
-                        Who.MASTER, head.holding(new Secret(requireNonNull(environment.get(Master.TOKEN_VARIABLE)))));
+            // Its node comes this late because jobs would be refused as too large for it.
+            if (master == null && row.route.contains("{application}")) {
+                master = PlacedMaster.on(head);
+                clients.put(Who.MASTER, master.client());
             }
             String line = row.route
                     .replaceFirst(" \\[.*", "")
                     .replace("ANY ", "GET ")
                     .replaceAll("\\{\\w+:(\\w+)[^}]*}", "$1")
                     .replace("{id}", work.toString())
-                    .replace("{application}", application)
+                    .replace("{application}", master == null ? "" : master.application())
                     .replace("{number}", "9")
                     .replace("{name}", "spare")
                     .replace("{path}", "root.spare")
@@ -347,9 +332,8 @@ class RouteRightsTest {
             if (row.right == Right.JOINER) {
                 clients.put(Who.JOIN_TOKEN, head.joiner());
             }
-            long uses = privilegesUsed(line);
             for (Who who : Who.values()) {
-                if (row.route.contains("/services/")) {
+                if (row.route.contains("/services/") && (who == Who.NO_TOKEN || who == Who.ADMINISTRATOR)) {
                     registerSpareService();
                 }
                 HttpRequest.Builder request = requireNonNull(clients.get(who)).request(line + row.query, row.body);
@@ -370,33 +354,15 @@ class RouteRightsTest {
                 }
             }
             boolean privileged = row.right.compareTo(Right.OWNER_OR_ADMINISTRATOR) >= 0;
-            softly.assertThat(privilegesUsed(line) - uses)
-                    .as("audit entries of %s%s", row.route, row.query)
-                    .isEqualTo(privileged ? 1 : 0);
+            privileges.merge(line, privileged ? 1L : 0L, Long::sum);
         }
-        Orchestrator orchestrator = head.spring.getBean(Orchestrator.class);
-        orchestrator.nodes().abandon(MASTERS_NODE, "the test is over");
-        orchestrator.writer().run(map -> map.forget(MASTERS_NODE));
+        requireNonNull(master).close();
+        Map<String, Long> used = privilegesUsed();
+        privileges.forEach(
+                (line, times) -> softly.assertThat(used.getOrDefault(line, 0L) - usedBefore.getOrDefault(line, 0L))
+                        .as("audit entries of %s", line)
+                        .isEqualTo(times));
         softly.assertAll();
-    }
-
-    /** Returns its variables. Its node comes this late because jobs would be refused as too large for it. */
-    private Map<String, String> startMaster() {
-        Orchestrator orchestrator = head.spring.getBean(Orchestrator.class);
-        Inventory inventory = new Inventory(
-                Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
-        orchestrator.writer().run(map -> map.put(new Machine(MASTERS_NODE, inventory, true, Machine.Overrides.NONE)));
-        Client owner = head.user(RunningHead.OWNER);
-        ApplicationId id =
-                owner.ask("POST /api/v1/applications", "", NewApplication.class).id();
-        WorkId work = requireNonNull(owner.ask("PUT /api/v1/applications/" + id, APPLICATION, ApplicationView.class)
-                .work());
-        await().until(() -> !owner.ask("GET /api/v1/applications/" + id, "", ApplicationView.class)
-                .attempts()
-                .isEmpty());
-        Tenancy tenancy =
-                requireNonNull(orchestrator.published().processesOf(work).get(0).tenancy());
-        return requireNonNull(tenancy.errand()).environment();
     }
 
     /** It may be there still, or a row may have unregistered it. */
@@ -408,13 +374,11 @@ class RouteRightsTest {
                 .isIn(201, 409);
     }
 
-    private long privilegesUsed(String request) {
+    /** How often each request has needed the administrator's privilege. */
+    private Map<String, Long> privilegesUsed() {
         return head.auditOf(RunningHead.ADMINISTRATOR).stream()
-                .filter(entry -> entry.deed().allowed()
-                        && entry.deed().actingFor() == null
-                        && entry.deed().request().equals(request))
-                .mapToLong(AuditEntry::times)
-                .sum();
+                .filter(entry -> entry.deed().allowed() && entry.deed().actingFor() == null)
+                .collect(groupingBy(entry -> entry.deed().request(), summingLong(AuditEntry::times)));
     }
 
     private Client clientOf(Who who, WorkId work) throws IOException {

@@ -54,6 +54,7 @@ final class RunningHead implements AutoCloseable {
     private static final AtomicReference<ApplicationContext> STARTED = new AtomicReference<>();
 
     final Path folder = Files.createTempDirectory("head");
+    final SteeredClock clock = new SteeredClock();
     final ApplicationContext spring;
     private final Head head;
     private final HeadAddress address;
@@ -115,7 +116,7 @@ final class RunningHead implements AutoCloseable {
     private RunningHead() throws IOException, InterruptedException {
         System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
         Files.writeString(folder.resolve(StateFolder.SETTINGS), "ducc.ws.port=0\nducc.uid.min=5\n");
-        head = new Head();
+        head = new Head(clock);
         head.start(folder);
         spring = requireNonNull(STARTED.get());
         address = spring.getBean(HeadAddress.Host.class)

@@ -38,7 +38,7 @@ class SimulateTest {
                         Stream.of(trace.toString()),
                         Arrays.stream(("--nodes 1 --memory 8G --cpus 2 " + options).split(" ")))
                 .toArray(String[]::new);
-        return SimulateMain.run(new PrintWriter(out, true), new PrintWriter(err, true), words);
+        return new SimulateMain().run(new PrintWriter(out, true), new PrintWriter(err, true), words);
     }
 
     private List<Figures> replay(Path trace, String options) {
@@ -130,6 +130,8 @@ class SimulateTest {
             {"user": "a", "item_times": ["1s"], "cpus": 3}               | line 1: a process needs cpus=3
             {"user": "a", "item_times": ["1s"], "class": "none"}         | none
             {"user": "a", "items": 9, "item_time": "1s", "min_processes": 3} | line 1: the job would wait for ever
+            {"user": "a", "user": "b", "item_times": ["1s"]}             | Duplicate
+            {"user": "a", "items": "n/a", "item_time": "1s"}             | line 1: items: 'n/a' is not a whole number
             user,items                                                   | line 1: this is not one JSON object
             ''                                                           | has no jobs
             """)

@@ -29,13 +29,13 @@ public final class Administrators {
     private static final Logger LOG = LoggerFactory.getLogger(Administrators.class);
     private static final long LARGEST_FILE = 64 * Sizes.KIB;
     /** Not a number, which is what a uid with no account goes by. */
-    private static final Pattern LOGIN = Pattern.compile("(?!\\d+$)[\\p{L}\\d_][\\p{L}\\d_.@\\\\-]*\\$?");
+    private static final Pattern LOGIN = Pattern.compile("(?!\\d+$)[\\p{L}\\d_][\\p{L}\\p{M}\\d_.@\\\\-]*\\$?");
 
     private final Path file;
     private final UserName owner;
     private final AtomicReference<Reading> last = new AtomicReference<>(Reading.EMPTY);
 
-    private record Reading(List<UserName> listed, List<String> problems) {
+    record Reading(List<UserName> listed, List<String> problems) {
         static final Reading EMPTY = new Reading(List.of(), List.of());
     }
 
@@ -92,19 +92,28 @@ public final class Administrators {
         return new Reading(List.of(), List.of(StateFolder.ADMINISTRATORS + " grants nothing: " + why));
     }
 
-    private static Reading parse(String text) {
+    static Reading parse(String text) {
         Set<UserName> listed = new LinkedHashSet<>();
         List<String> problems = new ArrayList<>();
         List<String> lines = Texts.withoutByteOrderMark(text).lines().toList();
         for (int index = 0; index < lines.size(); index++) {
-            String entry = lines.get(index).replaceFirst("(?s)#.*", "").strip();
+            String entry = lines.get(index)
+                    .replaceFirst("(?s)#.*", "")
+                    .replaceAll("\\h", " ")
+                    .strip();
             if (LOGIN.matcher(entry).matches()) {
                 listed.add(new UserName(entry));
             } else if (!entry.isEmpty()) {
-                problems.add(StateFolder.ADMINISTRATORS + ":" + (index + 1) + " grants nothing: '"
-                        + Texts.oneLine(entry) + "' is not one login");
+                problems.add(StateFolder.ADMINISTRATORS + ":" + (index + 1) + " grants nothing: " + faultOf(entry));
             }
         }
         return new Reading(List.copyOf(listed), problems);
+    }
+
+    /** The file as a whole is not refused for its encoding, or an accent in a comment would depose everyone. */
+    private static String faultOf(String entry) {
+        return entry.contains("\uFFFD") || entry.contains("\0")
+                ? "it is not UTF-8 text: save the file as UTF-8"
+                : "'" + Texts.oneLine(entry) + "' is not one login";
     }
 }

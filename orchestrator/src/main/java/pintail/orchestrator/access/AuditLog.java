@@ -124,7 +124,7 @@ public final class AuditLog implements Caller.Witness {
     }
 
     private static String brief(String text) {
-        return Texts.oneLine(text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT) + "...");
+        return Texts.oneLine(text.length() <= LONGEST_TEXT ? text : Texts.start(text, LONGEST_TEXT) + "...");
     }
 
     private void closeOldEntries() {

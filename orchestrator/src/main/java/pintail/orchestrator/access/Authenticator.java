@@ -1,12 +1,8 @@
 package pintail.orchestrator.access;
 
-import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
-import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
@@ -25,7 +21,7 @@ public final class Authenticator {
     private final NodeCredentials nodes;
     private final Accounts accounts;
     private final InstantSource clock;
-    private final Duration lifetime;
+    private final Admitter admitter;
     private final long leastOrdinaryUid;
     private final Administrators administrators;
     private final NamedTokens tokens;
@@ -45,7 +41,7 @@ public final class Authenticator {
         this.nodes = nodes;
         this.accounts = new Accounts(clock);
         this.clock = clock;
-        this.lifetime = settings.duration(Setting.TOKEN_LIFETIME);
+        this.admitter = new Admitter(signer, settings, clock);
         this.leastOrdinaryUid = settings.count(Setting.LEAST_UID);
         this.administrators = administrators;
         this.tokens = tokens;
@@ -55,7 +51,7 @@ public final class Authenticator {
 
     /** For a user of the head's own socket. */
     public Admission admit(UserName user, HeadAddress head) {
-        return admit(user, head, null);
+        return admitter.admit(user, head, null);
     }
 
     /** For a user of an agent's socket. The token is good only while the node's credential is. */
@@ -66,17 +62,7 @@ public final class Authenticator {
             throw Refusal.forbidden("node " + node + " vouches only for ordinary users, which " + user
                     + " is not: use a token, or have an administrator run `ducc node trust " + node + "`");
         }
-        return admit(user, head, voucher);
-    }
-
-    private Admission admit(UserName user, HeadAddress head, Pass.@Nullable Voucher voucher) {
-        Instant expires = clock.instant().plus(lifetime).truncatedTo(ChronoUnit.SECONDS);
-        return new Admission(
-                head.url(),
-                user,
-                signer.issue(Pass.of(Identity.of(user)).until(expires).vouchedBy(voucher)),
-                expires,
-                head.trust());
+        return admitter.admit(user, head, voucher);
     }
 
     /** The name service also takes a number for a uid, so the name must be the account's own. */

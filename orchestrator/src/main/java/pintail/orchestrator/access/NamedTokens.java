@@ -1,6 +1,5 @@
 package pintail.orchestrator.access;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -68,14 +67,7 @@ public final class NamedTokens {
         this.nodes = nodes;
         this.longest = settings.duration(Setting.NAMED_TOKEN_LIFETIME);
         this.clock = clock;
-        database.read(() -> database.sql()
-                        .sql("select body from named_token")
-                        .query(String.class)
-                        .list())
-                .forEach(body -> {
-                    Row row = Json.read(requireNonNull(body), Row.class);
-                    rows.put(row.id, row);
-                });
+        database.bodiesIn("named_token", Row.class).forEach(row -> rows.put(row.id, row));
     }
 
     public synchronized TokenView.Issued create(Caller caller, TokenView.Order order) {

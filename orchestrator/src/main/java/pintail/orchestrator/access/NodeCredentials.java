@@ -39,14 +39,7 @@ public final class NodeCredentials {
         this.signer = signer;
         this.broker = broker;
         this.clock = clock;
-        database.read(() -> database.sql()
-                        .sql("select body from node_credential")
-                        .query(String.class)
-                        .list())
-                .forEach(body -> {
-                    Row row = Json.read(requireNonNull(body), Row.class);
-                    rows.put(row.node, row);
-                });
+        database.bodiesIn("node_credential", Row.class).forEach(row -> rows.put(row.node, row));
     }
 
     void onRevocation(Runnable action) {
@@ -97,14 +90,11 @@ public final class NodeCredentials {
     private Row save(Row row, Runnable alongside) {
         database.commit(() -> {
             alongside.run();
-            database.sql()
-                    .sql("delete from node_credential where name = ?")
-                    .param(row.node.value())
-                    .update();
-            database.sql()
-                    .sql("insert into node_credential (name, body) values (?, ?)")
-                    .params(row.node.value(), Json.write(row))
-                    .update();
+            database.upsert(
+                    "update node_credential set body = ? where name = ?",
+                    "insert into node_credential (body, name) values (?, ?)",
+                    Json.write(row),
+                    row.node.value());
         });
         Row earlier = rows.put(row.node, row);
         if (earlier != null && earlier.generation != row.generation) {

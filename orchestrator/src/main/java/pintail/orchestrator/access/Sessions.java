@@ -1,7 +1,6 @@
 package pintail.orchestrator.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.security.MessageDigest;
@@ -74,14 +73,7 @@ public final class Sessions {
         this.database = database;
         this.lifetime = settings.duration(Setting.SESSION_LIFETIME);
         this.clock = clock;
-        database
-                .read(() -> database.sql()
-                        .sql("select body from browser_session")
-                        .query(String.class)
-                        .list())
-                .stream()
-                .map(body -> Json.read(requireNonNull(body), Session.class))
-                .forEach(session -> sessions.put(session.id, session));
+        database.bodiesIn("browser_session", Session.class).forEach(session -> sessions.put(session.id, session));
     }
 
     public synchronized Code newCode(Caller caller) {

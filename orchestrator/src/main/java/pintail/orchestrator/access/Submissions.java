@@ -1,19 +1,15 @@
 package pintail.orchestrator.access;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
+import pintail.orchestrator.Remarks;
 import pintail.orchestrator.store.Database;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.api.SubmissionsView;
 
 /** Whether the cluster takes new work. A block holds for administrators too, and outlasts a restart. */
 public final class Submissions {
-    private static final int LONGEST_REASON = 255;
-
     private final Database database;
     private final InstantSource clock;
     private volatile SubmissionsView state;
@@ -21,11 +17,8 @@ public final class Submissions {
     public Submissions(Database database, InstantSource clock) {
         this.database = database;
         this.clock = clock;
-        this.state = database.read(() -> database.sql()
-                        .sql("select body from submission_block")
-                        .query(String.class)
-                        .optional())
-                .map(body -> Json.read(body, SubmissionsView.class))
+        this.state = database.bodiesIn("submission_block", SubmissionsView.class).stream()
+                .findFirst()
                 .orElse(SubmissionsView.OPEN);
     }
 
@@ -41,10 +34,7 @@ public final class Submissions {
     }
 
     public synchronized SubmissionsView block(Caller caller, SubmissionsView.Order order) {
-        String reason = Texts.oneLine(requireNonNullElse(order.reason(), ""));
-        if (reason.length() > LONGEST_REASON) {
-            throw Refusal.invalid("reason is over " + LONGEST_REASON + " characters");
-        }
+        String reason = Remarks.reason(order.reason());
         caller.requireAdministrator("block submissions" + (reason.isEmpty() ? "" : " (" + reason + ")"));
         return save(
                 new SubmissionsView(true, reason, caller.user(), clock.instant().truncatedTo(ChronoUnit.SECONDS)));

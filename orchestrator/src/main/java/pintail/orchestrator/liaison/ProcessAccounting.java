@@ -50,7 +50,7 @@ final class ProcessAccounting {
 
     /** In a large cluster, jobs take turns, and each turn counts for as many ticks. */
     List<ShareId> tick() {
-        long stride = Math.max(1, cadence.census().toSeconds() / 2);
+        long stride = Math.max(1, cadence.census().dividedBy(Silence.TICK) / 2);
         long turn = ticks++ % stride;
         if (turn == 0) {
             silence.forgetUnless(this::isLive);

@@ -12,7 +12,6 @@ import java.util.function.Predicate;
 public final class Silence<K> {
     public static final Duration TICK = Duration.ofSeconds(1);
 
-    /** Each is a second. */
     private final Map<K, Long> ticks = new ConcurrentHashMap<>();
 
     void heardFrom(K party) {
@@ -24,11 +23,11 @@ public final class Silence<K> {
     }
 
     Duration tick(K party, long times) {
-        return Duration.ofSeconds(ticks.merge(party, times, Long::sum));
+        return TICK.multipliedBy(ticks.merge(party, times, Long::sum));
     }
 
     Duration of(K party) {
-        return Duration.ofSeconds(ticks.getOrDefault(party, 0L));
+        return TICK.multipliedBy(ticks.getOrDefault(party, 0L));
     }
 
     void forgetUnless(Predicate<K> watched) {

@@ -34,7 +34,11 @@ public record Cron(String text, ZoneId zone) {
             "0 0 1 * *",
             "@yearly",
             "0 0 1 1 *");
-    private static final Pattern WEEKDAYS = Pattern.compile("(?:\\*|([0-7])(?:-([0-7]))?)(?:/([1-7]))?");
+    private static final Pattern WEEKDAYS = Pattern.compile("(?:\\*|0*([0-7])(?:-0*([0-7]))?)(?:/0*([1-7]))?");
+
+    /** Such as {@code 1#2}, a month's second Monday, or {@code 5L}, its last Friday. */
+    private static final Pattern WEEKDAY_OF_MONTH = Pattern.compile("0*([0-7])(#\\d|[Ll])");
+
     private static final int DAY_OF_MONTH = 3;
     private static final int DAY_OF_WEEK = 5;
 
@@ -92,6 +96,10 @@ public record Cron(String text, ZoneId zone) {
 
     /** crontab counts Sunday as 0 and as 7. Names mean the same to both. */
     private static String inQuartzWeekdays(String entry) {
+        Matcher ofMonth = WEEKDAY_OF_MONTH.matcher(entry);
+        if (ofMonth.matches()) {
+            return inQuartzWeekdays(ofMonth.group(1)) + ofMonth.group(2);
+        }
         Matcher days = WEEKDAYS.matcher(entry);
         if (entry.equals("*") || !days.matches()) {
             return entry;

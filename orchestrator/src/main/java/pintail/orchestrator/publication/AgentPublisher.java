@@ -1,7 +1,6 @@
 package pintail.orchestrator.publication;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -54,6 +53,10 @@ public final class AgentPublisher {
 
     /** The parts of an order that can change. */
     private record Wish(@Nullable Deallocation deallocation, Launch.@Nullable Limits limits) {}
+
+    private record News(List<ShareOrder> orders, List<ShareId> removed) {
+        static final News NONE = new News(List.of(), List.of());
+    }
 
     private static final class Session {
         final UUID id;
@@ -108,7 +111,7 @@ public final class AgentPublisher {
             Map.Entry<NodeName, List<ShareId>> next = nodes.next();
             nodes.remove();
             Optional.ofNullable(sessions.get(next.getKey()))
-                    .ifPresent(session -> send(next.getKey(), session, next.getValue(), null));
+                    .ifPresent(session -> sendIfNews(next.getKey(), session, newsOf(next.getValue(), session)));
         }
         return nodes.hasNext();
     }
@@ -126,14 +129,17 @@ public final class AgentPublisher {
                             : 0);
             sessions.put(node, session);
         } else if (isInStep(session, report.synced())) {
-            send(node, session, List.of(), null);
+            sendIfNews(node, session, News.NONE);
             return;
         }
-        if (session.snapshotAt != null
-                && Duration.between(session.snapshotAt, clock.instant()).abs().compareTo(cadence.slack()) < 0) {
-            // This report may have crossed the last snapshot.
-            return;
+        // A report that comes sooner may have crossed the last snapshot.
+        if (session.snapshotAt == null
+                || Duration.between(session.snapshotAt, clock.instant()).abs().compareTo(cadence.slack()) >= 0) {
+            sendSnapshot(node, session, report);
         }
+    }
+
+    private void sendSnapshot(NodeName node, Session session, NodeReport report) {
         session.snapshotAt = clock.instant();
         session.told.clear();
         session.behindSince = Instant.MAX;
@@ -150,7 +156,11 @@ public final class AgentPublisher {
         for (ShareId share : kept) {
             session.told.put(share, new Wish(null, null));
         }
-        send(node, session, requireNonNull(byKept.get(false)), kept);
+        List<ShareOrder> orders = newsOf(requireNonNull(byKept.get(false)), session).orders;
+        session.rhythm = cadence.ofAgents();
+        messenger.send(
+                Address.agent(node),
+                new ToAgent.Orders(session.id, ++session.sequence, true, orders, List.of(), session.rhythm, kept));
     }
 
     private boolean isInStep(Session session, NodeReport.@Nullable Synced synced) {
@@ -165,9 +175,8 @@ public final class AgentPublisher {
         return Duration.between(session.behindSince, now).compareTo(PATIENCE.plus(cadence.slack())) < 0;
     }
 
-    /** Only a snapshot has {@code kept}. */
-    private void send(NodeName node, Session session, List<ShareId> shares, @Nullable List<ShareId> kept) {
-        boolean snapshot = kept != null;
+    /** What the agent has yet to hear of these shares, which from now on counts as told. */
+    private News newsOf(List<ShareId> shares, Session session) {
         List<ShareOrder> orders = new ArrayList<>();
         List<ShareId> removed = new ArrayList<>();
         for (ShareId id : shares) {
@@ -186,23 +195,20 @@ public final class AgentPublisher {
                 orders.add(launches.orderFor(map, work, process));
             }
         }
+        return new News(orders, removed);
+    }
+
+    /** A change of rhythm is news too. */
+    private void sendIfNews(NodeName node, Session session, News news) {
         Rhythm rhythm = cadence.ofAgents();
-        if (snapshot
-                || !orders.isEmpty()
-                || !removed.isEmpty()
+        if (!news.equals(News.NONE)
                 || !rhythm.beat().equals(session.rhythm.beat())
                 || isFarFrom(rhythm.census(), session.rhythm.census())) {
             session.rhythm = rhythm;
             messenger.send(
                     Address.agent(node),
                     new ToAgent.Orders(
-                            session.id,
-                            ++session.sequence,
-                            snapshot,
-                            orders,
-                            removed,
-                            rhythm,
-                            requireNonNullElse(kept, List.of())));
+                            session.id, ++session.sequence, false, news.orders, news.removed, rhythm, List.of()));
         }
     }
 

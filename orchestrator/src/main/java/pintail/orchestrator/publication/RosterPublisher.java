@@ -67,29 +67,34 @@ public final class RosterPublisher {
         Work job = map.find(id)
                 .filter(work -> work.isJob() && work.status().progress().reportVersion() > 0)
                 .orElse(null);
-        Sent last = sent.get(id);
-        Rhythm rhythm = cadence.ofDriver(id);
-        Instant now = clock.instant();
-        if (job != null && last != null && !awaitsAnswer(job, last)) {
-            // A driver that is stopping waits to hear that its last report has come.
-            if (job.status().lastProcess() != last.lastProcess
-                    || map.find(new ShareId(id, last.driver))
-                            .filter(WorkProcess::wanted)
-                            .isEmpty()) {
-                behind.add(id);
-            }
-            if (Duration.between(last.at, now).abs().compareTo(behind.contains(id) ? rhythm.beat() : rhythm.census())
-                    < 0) {
-                return;
-            }
+        if (job == null) {
+            behind.remove(id);
+            return;
         }
-        behind.remove(id);
-        if (job != null) {
+        Sent last = sent.get(id);
+        if (last != null && hasNews(job, last)) {
+            behind.add(id);
+        }
+        Rhythm rhythm = cadence.ofDriver(id);
+        Duration pause = behind.contains(id) ? rhythm.beat() : rhythm.census();
+        Instant now = clock.instant();
+        if (last == null
+                || awaitsAnswer(job, last)
+                || Duration.between(last.at, now).abs().compareTo(pause) >= 0) {
+            behind.remove(id);
             sent.put(
                     id,
                     new Sent(now, job.status().progress().driver(), job.status().lastProcess()));
             send(job, rhythm);
         }
+    }
+
+    /** A driver that is stopping waits to hear that its last report has come. */
+    private boolean hasNews(Work job, Sent last) {
+        return job.status().lastProcess() != last.lastProcess
+                || map.find(new ShareId(job.id(), last.driver))
+                        .filter(WorkProcess::wanted)
+                        .isEmpty();
     }
 
     /** A new driver does, and one that judges its items by how its services stand. */

@@ -6,9 +6,9 @@ import com.zaxxer.hikari.pool.HikariPool;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
@@ -26,6 +26,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
+import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import tools.jackson.core.JacksonException;
 
@@ -125,24 +126,19 @@ public final class Database implements AutoCloseable {
 
     /** For use within {@link #commit}. Both statements take the same values. */
     public void upsert(String update, String insert, Object... values) {
-        if (sql.sql(update).params(values).update() == 0) {
-            sql.sql(insert).params(values).update();
-        }
+        upsert(new Upsert(update, insert), Collections.singletonList(values));
     }
 
-    /** For use within {@link #commit}. Returns how many rows each set of values changed. */
-    int[] batch(String statement, List<@Nullable Object[]> rows) {
-        return rows.isEmpty()
-                ? new int[0]
-                : requireNonNull(batches.execute(statement, (PreparedStatement prepared) -> {
-                    for (@Nullable Object[] row : rows) {
-                        for (int column = 0; column < row.length; column++) {
-                            prepared.setObject(column + 1, row[column]);
-                        }
-                        prepared.addBatch();
-                    }
-                    return prepared.executeBatch();
-                }));
+    /** For use within {@link #commit}. */
+    void upsert(Upsert statements, List<@Nullable Object[]> rows) {
+        statements.write(batches, rows);
+    }
+
+    /** The JSON in the column {@code body} of each row. */
+    public <T> List<T> bodiesIn(String table, Class<T> type) {
+        return read(() -> sql.sql("select body from " + table)
+                .query((row, number) -> Json.read(row.getString(1), type))
+                .list());
     }
 
     public <T> T read(Supplier<T> queries) {

@@ -2,6 +2,7 @@ package pintail.orchestrator.store;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +25,7 @@ public final class Lease implements AutoCloseable {
 
     private final Postgres server;
     private final Terms terms;
+    private final InstantSource clock;
     private final UUID id = UUID.randomUUID();
     private final LeaseRow row;
     private final CompletableFuture<Void> deposition = new CompletableFuture<>();
@@ -41,25 +43,22 @@ public final class Lease implements AutoCloseable {
 
     /** When a renewal was sent, by both clocks: one stands still while the machine sleeps, and the other can be set. */
     private record Renewal(long nanos, long millis) {
-        static Renewal now() {
-            return new Renewal(System.nanoTime(), System.currentTimeMillis());
-        }
-
-        Duration age() {
-            Renewal now = now();
-            return Duration.ofMillis(Math.max(TimeUnit.NANOSECONDS.toMillis(now.nanos - nanos), now.millis - millis));
+        Duration until(Renewal later) {
+            return Duration.ofMillis(
+                    Math.max(TimeUnit.NANOSECONDS.toMillis(later.nanos - nanos), later.millis - millis));
         }
     }
 
-    private Lease(Postgres server, Terms terms) {
+    private Lease(Postgres server, Terms terms, InstantSource clock) {
+        this.clock = clock;
         this.server = server;
         this.terms = terms;
         this.row = new LeaseRow(server, terms, id);
     }
 
     /** It is not yet taken. Like {@link #tryTake}, this throws a {@link Refusal} that is INVALID if waiting is no use. */
-    public static Lease on(Postgres server, Terms terms) {
-        Lease lease = new Lease(server, terms);
+    public static Lease on(Postgres server, Terms terms, InstantSource clock) {
+        Lease lease = new Lease(server, terms, clock);
         try {
             lease.row.prepare();
             return lease;
@@ -79,13 +78,17 @@ public final class Lease implements AutoCloseable {
             if (rival.isPresent()) {
                 return rival;
             }
-            Renewal sent = Renewal.now();
+            Renewal sent = now();
             if (row.take()) {
                 renewed = sent;
                 Threads.start("lease", this::keep);
             }
         }
         return Optional.empty();
+    }
+
+    private Renewal now() {
+        return new Renewal(System.nanoTime(), clock.millis());
     }
 
     private void keep() {
@@ -104,7 +107,7 @@ public final class Lease implements AutoCloseable {
         if (closed) {
             return false;
         }
-        Renewal sent = Renewal.now();
+        Renewal sent = now();
         Refusal before = trouble;
         try {
             if (!row.renew(address)) {
@@ -133,7 +136,7 @@ public final class Lease implements AutoCloseable {
         Renewal last = renewed;
         if (!closed
                 && last != null
-                && last.age().compareTo(terms.length().multipliedBy(9).dividedBy(10)) < 0) {
+                && last.until(now()).compareTo(terms.length().multipliedBy(9).dividedBy(10)) < 0) {
             return Optional.empty();
         }
         Refusal cause = trouble;

@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import pintail.orchestrator.SavedText;
 import pintail.protocol.Refusal;
 import pintail.protocol.Secret;
 import pintail.protocol.Texts;
@@ -54,10 +55,7 @@ public record Postgres(StoreUrl url, Secret password) {
         if (Files.getPosixFilePermissions(file).contains(PosixFilePermission.OTHERS_READ)) {
             throw Refusal.invalid(file + " is readable by everyone: `chmod 600` it");
         }
-        return new Secret(Texts.withoutByteOrderMark(new String(Files.readAllBytes(file), UTF_8))
-                .lines()
-                .findFirst()
-                .orElse(""));
+        return new Secret(SavedText.orEmpty(file).lines().findFirst().orElse(""));
     }
 
     Postgres inSchema(String schema) {

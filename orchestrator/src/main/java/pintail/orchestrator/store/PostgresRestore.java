@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -74,7 +75,7 @@ public final class PostgresRestore implements AutoCloseable {
                 .update());
         Postgres staged = server.inSchema(STAGE);
         backup.fill(staged.sessions("restore", Postgres.USUAL_PATIENCE), server::explain);
-        Lease lease = Lease.on(staged, new Lease.Terms(LEASE, fingerprint, false));
+        Lease lease = Lease.on(staged, new Lease.Terms(LEASE, fingerprint, false), InstantSource.system());
         var unused = lease.tryTake();
         return Database.under(lease);
     }

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,17 @@ import pintail.resourcemanager.view.Machine;
 public final class SqlStore implements Store {
     private static final String WORK =
             "select id, uuid, owner, request_key, spec, status from work join work_spec on work_id = id ";
+
+    private static final Upsert STATUSES = new Upsert(
+            "update work set completed_at = ?, completed = ?, status = ? where id = ?",
+            "insert into work (completed_at, completed, status, id, uuid, owner, request_key) values (?, ?, ?, ?, ?, ?, ?)");
+    private static final Upsert SPECS = new Upsert(
+            "update work_spec set spec = ? where work_id = ?", "insert into work_spec (spec, work_id) values (?, ?)");
+    private static final Upsert PROCESSES = new Upsert(
+            "update process set body = ? where work_id = ? and number = ?",
+            "insert into process (body, work_id, number) values (?, ?, ?)");
+    private static final Upsert NODES =
+            new Upsert("update node set body = ? where name = ?", "insert into node (body, name) values (?, ?)");
 
     private static final int SUMMARIES_AT_ONCE = 1000;
     private static final long SUMMARY_CACHE_BYTES = 64 * Sizes.MIB;
@@ -102,8 +114,8 @@ public final class SqlStore implements Store {
                     works.keySet().stream().flatMap(id -> processRowsOf(id).stream()).toList().parallelStream()
                             .map(body -> Json.read(body, WorkProcess.class))
                             .toList(),
-                    bodies(sql.sql("select body from node"), Machine.class),
-                    bodies(sql.sql("select body from policy"), Policy.class).get(0),
+                    database.bodiesIn("node", Machine.class),
+                    database.bodiesIn("policy", Policy.class).get(0),
                     number("select last_work_id from cluster"));
         });
     }
@@ -130,20 +142,9 @@ public final class SqlStore implements Store {
                         .param(Json.write(changes.policy()))
                         .update();
             }
-            Upserts processes = new Upserts(
-                    "update process set body = ? where work_id = ? and number = ?",
-                    "insert into process (body, work_id, number) values (?, ?, ?)");
-            changes.processes()
-                    .forEach(process -> processes.add(
-                            Json.write(process),
-                            process.id().work().value(),
-                            process.id().number()));
-            processes.write(database);
-            Upserts nodes = new Upserts(
-                    "update node set body = ? where name = ?", "insert into node (body, name) values (?, ?)");
-            changes.nodes()
-                    .forEach(node -> nodes.add(Json.write(node), node.name().value()));
-            nodes.write(database);
+            database.upsert(
+                    PROCESSES, changes.processes().stream().map(SqlStore::rowOf).toList());
+            database.upsert(NODES, changes.nodes().stream().map(SqlStore::rowOf).toList());
             for (ShareId process : changes.removed().processes()) {
                 sql.sql("delete from process where work_id = ? and number = ?")
                         .params(process.work().value(), process.number())
@@ -158,35 +159,44 @@ public final class SqlStore implements Store {
     }
 
     private void save(List<Work> works) {
-        Upserts statuses = new Upserts(
-                "update work set completed_at = ?, completed = ?, status = ?, uuid = ?, owner = ?, request_key = ? where id = ?",
-                "insert into work (completed_at, completed, status, uuid, owner, request_key, id) values (?, ?, ?, ?, ?, ?, ?)");
-        Upserts specs = new Upserts(
-                "update work_spec set spec = ? where work_id = ?",
-                "insert into work_spec (spec, work_id) values (?, ?)");
+        List<@Nullable Object[]> specs = new ArrayList<>();
         for (Work work : works) {
-            OffsetDateTime completedAt = work.status()
-                    .reached(WorkState.Completed)
-                    .map(at -> at.atOffset(ZoneOffset.UTC))
-                    .orElse(null);
-            statuses.add(
-                    completedAt,
-                    work.completed(),
-                    Json.write(work.status()),
-                    work.uuid(),
-                    work.user().value(),
-                    work.requestKey(),
-                    work.id().value());
             if (!work.spec().equals(savedSpecs.put(work.id(), work.spec()))) {
-                specs.add(Json.write(work.spec()), work.id().value());
+                specs.add(new Object[] {Json.write(work.spec()), work.id().value()});
             }
             if (work.completed()) {
                 savedSpecs.remove(work.id());
                 summaries.save(work);
             }
         }
-        statuses.write(database);
-        specs.write(database);
+        database.upsert(STATUSES, works.stream().map(SqlStore::rowOf).toList());
+        database.upsert(SPECS, specs);
+    }
+
+    private static @Nullable Object[] rowOf(Work work) {
+        OffsetDateTime completedAt = work.status()
+                .reached(WorkState.Completed)
+                .map(at -> at.atOffset(ZoneOffset.UTC))
+                .orElse(null);
+        return new @Nullable Object[] {
+            completedAt,
+            work.completed(),
+            Json.write(work.status()),
+            work.id().value(),
+            work.uuid(),
+            work.user().value(),
+            work.requestKey()
+        };
+    }
+
+    private static @Nullable Object[] rowOf(WorkProcess process) {
+        return new Object[] {
+            Json.write(process), process.id().work().value(), process.id().number()
+        };
+    }
+
+    private static @Nullable Object[] rowOf(Machine node) {
+        return new Object[] {Json.write(node), node.name().value()};
     }
 
     public Optional<Work> find(WorkId id) {
@@ -243,11 +253,6 @@ public final class SqlStore implements Store {
                     : "work " + id + " has ended and left the history, which " + Setting.HISTORY_AGE.key() + " and "
                             + Setting.HISTORY_COUNT.key() + " limit";
         });
-    }
-
-    private static <T> List<T> bodies(JdbcClient.StatementSpec query, Class<T> type) {
-        return query.query((row, number) -> Json.read(row.getString("body"), type))
-                .list();
     }
 
     private static Work work(ResultSet row, int number) throws SQLException {

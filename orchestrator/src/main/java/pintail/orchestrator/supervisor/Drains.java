@@ -1,18 +1,15 @@
 package pintail.orchestrator.supervisor;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import pintail.orchestrator.Remarks;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Drain;
 import pintail.protocol.api.DrainOrder;
@@ -27,8 +24,6 @@ import pintail.resourcemanager.view.Machine;
  * reservations and frameworks' programs run to their end, and the services manager moves instances. Only a deadline or an eviction stops anything sooner.
  */
 public final class Drains {
-    private static final int LONGEST_REASON = 255;
-
     private final StateAccounting accounting;
     private final InstantSource clock;
 
@@ -38,10 +33,7 @@ public final class Drains {
     }
 
     public Drain of(UserName administrator, DrainOrder order) {
-        String reason = Texts.oneLine(requireNonNullElse(order.reason(), ""));
-        if (reason.length() > LONGEST_REASON) {
-            throw Refusal.invalid("reason is over " + LONGEST_REASON + " characters");
-        }
+        String reason = Remarks.reason(order.reason());
         Instant now = clock.instant();
         return new Drain(
                 administrator,

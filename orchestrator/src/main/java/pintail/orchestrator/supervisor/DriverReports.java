@@ -109,6 +109,6 @@ public final class DriverReports {
     }
 
     private static String bounded(String reason) {
-        return Texts.oneLine(reason.length() > LONGEST_REASON ? reason.substring(0, LONGEST_REASON) + "..." : reason);
+        return Texts.oneLine(reason.length() > LONGEST_REASON ? Texts.start(reason, LONGEST_REASON) + "..." : reason);
     }
 }

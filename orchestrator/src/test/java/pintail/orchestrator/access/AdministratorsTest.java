@@ -1,12 +1,21 @@
 package pintail.orchestrator.access;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.CharRange;
+import net.jqwik.api.constraints.Chars;
+import net.jqwik.api.constraints.Size;
+import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +49,39 @@ class AdministratorsTest {
         AdministratorsView view = read(folder, ("ann\n" + line).getBytes(UTF_8), "rw-r--r--");
         assertThat(view.listed()).map(UserName::value).containsExactly("ann");
         assertThat(view.problems()).singleElement().asString().startsWith("ducc.administrators:2 grants nothing");
+    }
+
+    @Property(seed = "1", tries = 60)
+    void anyLoginsAreReadWhateverSurroundsThem(
+            @ForAll @Size(max = 5)
+                    List<@Chars({'a', 'Z', '_', 'ë', '李'}) @StringLength(min = 1, max = 6) String> logins,
+            @ForAll @Chars({' ', '\t', '\u00A0'}) @StringLength(max = 2) String blanks,
+            @ForAll @CharRange(from = ' ', to = 'ÿ') @StringLength(max = 10) String comment,
+            @ForAll boolean windows) {
+        String text = logins.stream()
+                .map(login -> blanks + login + blanks + "#" + comment)
+                .collect(joining(windows ? "\r\n" : "\n"));
+
+        assertThat(Administrators.parse(windows ? "\uFEFF" + text : text))
+                .isEqualTo(new Administrators.Reading(
+                        logins.stream().distinct().map(UserName::new).toList(), List.of()));
+    }
+
+    @Property(seed = "1", tries = 200)
+    void anyLineGrantsOnlyItselfOrIsNamed(
+            @ForAll @CharRange(from = '!', to = 'z') @StringLength(min = 1, max = 5) String line) {
+        String entry = line.split("#", 2)[0];
+        Administrators.Reading reading = Administrators.parse(line);
+
+        assertThat(reading.listed()).allMatch(user -> user.value().equals(entry));
+        assertThat(reading.listed().size() + reading.problems().size()).isEqualTo(entry.isEmpty() ? 0 : 1);
+    }
+
+    @Test
+    void anotherEncodingCostsOnlyTheLinesThatItGarbles(@TempDir Path folder) throws IOException {
+        AdministratorsView view = read(folder, "ann # café\nzoë".getBytes(ISO_8859_1), "rw-r--r--");
+        assertThat(view.listed()).map(UserName::value).containsExactly("ann");
+        assertThat(view.problems()).singleElement().asString().contains(":2", "save the file as UTF-8");
     }
 
     @Test

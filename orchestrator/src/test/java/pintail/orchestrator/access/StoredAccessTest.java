@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
-import java.nio.file.Path;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -13,10 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.SharedStores;
+import pintail.orchestrator.store.TestEngine;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Refusal;
 import pintail.protocol.Secret;
@@ -32,6 +33,9 @@ import pintail.transport.TokenSigner;
 
 /** The audit log, named tokens and the block on submissions, on a real store and a clock that the test moves. */
 class StoredAccessTest {
+    @RegisterExtension
+    static final SharedStores STORES = new SharedStores();
+
     private static final Caller ROOT = new Caller(UserName.ROOT, true);
     private static final Caller ANN = new Caller(new UserName("ann"), false);
 
@@ -40,14 +44,9 @@ class StoredAccessTest {
     private Instant now = Instant.parse("2027-01-05T10:00:00Z");
     private final InstantSource clock = () -> now;
 
-    StoredAccessTest(@TempDir Path folder) {
-        database = Database.inFolder(folder, 0);
+    StoredAccessTest() throws IOException {
+        database = STORES.emptied(TestEngine.H2);
         audit = new AuditLog(database, Settings.DEFAULTS, clock);
-    }
-
-    @AfterEach
-    void close() {
-        database.close();
     }
 
     private Caller audited(String name, boolean administrator, boolean repetitive) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.FileSystem;
@@ -17,7 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.OffsetDateTime;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -25,10 +23,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
-import java.util.zip.ZipFile;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -37,7 +34,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.access.Caller;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
 import pintail.protocol.state.BackupManifest;
 import pintail.protocol.state.Settings;
@@ -46,6 +42,9 @@ import tools.jackson.databind.node.ObjectNode;
 @ParameterizedClass
 @EnumSource(TestEngine.class)
 class BackupTest {
+    @RegisterExtension
+    static final SharedStores STORES = new SharedStores();
+
     @Parameter
     TestEngine engine;
 
@@ -60,21 +59,8 @@ class BackupTest {
 
     @BeforeEach
     void start() throws IOException {
-        head = new StoreFixture(engine.open(Files.createDirectory(folder.resolve("private"))));
+        head = new StoreFixture(STORES.emptied(engine));
         backups = new Backups(head.database, folder, InstantSource.system());
-    }
-
-    @AfterEach
-    void stop() {
-        head.close();
-    }
-
-    private Path backUp() throws IOException {
-        Path file = Files.createTempFile(folder, "backup", ".zip");
-        try (OutputStream out = Files.newOutputStream(file)) {
-            backups.write(ADMINISTRATOR, out);
-        }
-        return file;
     }
 
     private StoreFixture restore(Path file, Duration later) throws IOException {
@@ -92,38 +78,6 @@ class BackupTest {
                             .reincarnate(taken));
         }
         return new StoreFixture(into.open(target));
-    }
-
-    @Test
-    void aTrialResumesNothingAndNoRestoreKeepsCredentials() throws IOException {
-        head.submitJob();
-        head.submit(Requests.job("'cron': '@daily'"));
-        head.database.commit(() -> head.database
-                .sql()
-                .sql("insert into node_credential (name, body) values ('n1', '{}')")
-                .update());
-        Path file = folder.resolve("trial.zip");
-        try (OutputStream out = Files.newOutputStream(file)) {
-            backups.write(ADMINISTRATOR, out);
-        }
-
-        try (BackupFile backup = BackupFile.open(file);
-                Database copy = backup.loadInto(Files.createDirectory(folder.resolve("trial")))) {
-            Starts starts = new Starts(copy, Settings.DEFAULTS, InstantSource.system());
-            starts.endAllForTrial();
-
-            assertThat(starts.reincarnate(backup.manifest().taken()).resumed()).isZero();
-            assertThat(copy.sql()
-                            .sql("select count(*) from work where not completed")
-                            .query(Long.class)
-                            .single())
-                    .isZero();
-            assertThat(copy.sql()
-                            .sql("select count(*) from node_credential")
-                            .query(Long.class)
-                            .single())
-                    .isZero();
-        }
     }
 
     @Test
@@ -171,7 +125,7 @@ class BackupTest {
                         new byte[] {0, -1},
                         new BigDecimal("12345678901234567890123.45"))
                 .update());
-        try (StoreFixture restored = restore(backUp(), Duration.ZERO, into)) {
+        try (StoreFixture restored = restore(head.backUp(folder), Duration.ZERO, into)) {
             assertThat(restored.catalog().get(ended)).isEqualTo(head.catalog().get(ended));
             assertThat(animalsIn(restored))
                     .hasSize(2)
@@ -193,17 +147,8 @@ class BackupTest {
                 .list();
     }
 
-    @Test
-    void aPasswordTypedIntoTheSettingsReachesNoBackup() throws IOException {
-        Files.writeString(
-                folder.resolve("ducc.properties"), "store.url=jdbc:postgresql://localhost/ducc?password=sesame");
-        assertThatThrownBy(this::backUp)
-                .hasMessageContaining("must hold no password")
-                .hasMessageNotContaining("sesame");
-    }
-
     private Path withManifest(Consumer<ObjectNode> change) throws IOException {
-        Path file = backUp();
+        Path file = head.backUp(folder);
         try (FileSystem zip = FileSystems.newFileSystem(file)) {
             ObjectNode manifest = Json.read(Files.readString(zip.getPath(BackupManifest.ENTRY)), ObjectNode.class);
             change.accept(manifest);
@@ -236,45 +181,12 @@ class BackupTest {
     }
 
     @Test
-    void everyCutIsRefusedAndNoFlippedByteChangesWhatIsRead() throws IOException {
-        head.submitJob();
-        Path file = backUp();
-        byte[] whole = Files.readAllBytes(file);
-        List<String> content = contentOf(file);
-        for (int place = 0; place < whole.length; place += 3) {
-            Files.write(file, Arrays.copyOf(whole, place));
-            assertThatThrownBy(() -> BackupFile.open(file)).isInstanceOf(Refusal.class);
-            byte[] flipped = whole.clone();
-            flipped[place] ^= 0x10;
-            try {
-                assertThat(contentOf(Files.write(file, flipped))).isEqualTo(content);
-            } catch (Refusal refusal) {
-                assertThat(refusal).hasMessageContaining("damaged");
-            }
-        }
-    }
-
-    private static List<String> contentOf(Path file) throws IOException {
-        try (BackupFile backup = BackupFile.open(file);
-                ZipFile zip = new ZipFile(file.toFile())) {
-            List<String> content = new ArrayList<>(List.of(backup.manifest().toString()));
-            for (BackupManifest.Table table : backup.manifest().tables()) {
-                content.add(new String(
-                        zip.getInputStream(zip.getEntry(BackupManifest.entryOfTable(table.name())))
-                                .readAllBytes(),
-                        UTF_8));
-            }
-            return content;
-        }
-    }
-
-    @Test
     void eachRestoreIsClearOfAllThatCameBefore() throws IOException {
         WorkId job = head.submitJob().id();
         WorkId waiting = head.submit(Requests.spec(RESERVATION)).id();
         WorkId schedule = head.submit(Requests.spec(RESERVATION + ", 'cron': '0 3 * * *'"))
                 .id();
-        Path file = backUp();
+        Path file = head.backUp(folder);
         WorkId sinceBackup = head.submitJob().id();
 
         try (StoreFixture first = restore(file, Duration.ofHours(1));
@@ -295,13 +207,5 @@ class BackupTest {
     private static void assertFarApart(List<StoreFixture> lives, ToLongFunction<StoreFixture> sequence) {
         long[] reached = lives.stream().mapToLong(sequence).toArray();
         assertThat(List.of(reached[1] - reached[0], reached[2] - reached[1])).allMatch(gap -> gap > 10_000);
-    }
-
-    @Test
-    void onlyAnAdministratorGetsOne() {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        assertThatThrownBy(() -> backups.write(new Caller(Requests.OPS, false), out))
-                .hasMessageContaining("only an administrator");
-        assertThat(out.size()).isZero();
     }
 }

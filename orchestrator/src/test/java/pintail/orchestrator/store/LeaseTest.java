@@ -42,7 +42,8 @@ import pintail.protocol.state.StateFolder;
 
 /** What only a store that several heads can reach has to cope with. */
 class LeaseTest {
-    private static final ConditionFactory SOON = await().atMost(Duration.ofMinutes(1));
+    private static final ConditionFactory SOON =
+            await().pollInterval(Duration.ofMillis(20)).atMost(Duration.ofMinutes(1));
     private static final Lease.Terms SHORT = new Lease.Terms(Duration.ofSeconds(4), "the key", true);
 
     @TempDir
@@ -51,6 +52,8 @@ class LeaseTest {
     private TestPostgres server;
     private Postgres database;
     private JdbcClient sql;
+    private volatile Duration skipped = Duration.ZERO;
+    private final InstantSource clock = () -> Instant.now().plus(skipped);
 
     @BeforeEach
     void makeDatabase() {
@@ -60,7 +63,7 @@ class LeaseTest {
     }
 
     private Lease taken(Lease.Terms terms) {
-        Lease lease = Lease.on(database, terms);
+        Lease lease = Lease.on(database, terms, clock);
         assertThat(lease.tryTake()).isEmpty();
         return lease;
     }
@@ -73,7 +76,7 @@ class LeaseTest {
     void aStandbyMigratesNothingKnowsTheActiveHeadAndFollowsACleanStopAtOnce() {
         HeadAddress address = new HeadAddress("https://head1:42133", Trust.NONE);
         Lease active = taken(TestEngine.TERMS);
-        try (Lease standby = Lease.on(database, TestEngine.TERMS)) {
+        try (Lease standby = Lease.on(database, TestEngine.TERMS, clock)) {
             active.announce(address);
             SOON.until(() -> standby.tryTake().map(Lease.Rival::address), Optional.of(address)::equals);
             assertThat(standby.lapse()).isPresent();
@@ -188,9 +191,12 @@ class LeaseTest {
                         .isInstanceOfSatisfying(
                                 Refusal.class,
                                 refusal -> assertThat(refusal.code()).isEqualTo(Refusal.Code.UNAVAILABLE));
-                assertThat(SOON.until(lease::lapse, Optional::isPresent).orElseThrow())
-                        .hasMessageContainingAll("run out", database.url().place());
-                assertThatThrownBy(() -> Lease.on(database, SHORT))
+                skipped = SHORT.length();
+                SOON.untilAsserted(() -> assertThat(lease.lapse())
+                        .hasValueSatisfying(lapse -> assertThat(lapse)
+                                .hasMessageContainingAll(
+                                        "run out", database.url().place())));
+                assertThatThrownBy(() -> Lease.on(database, SHORT, clock))
                         .isInstanceOfSatisfying(
                                 Refusal.class,
                                 refusal -> assertThat(refusal.code()).isEqualTo(Refusal.Code.UNAVAILABLE));
@@ -206,9 +212,9 @@ class LeaseTest {
         }
     }
 
-    private static void assertNoUseWaiting(Postgres target, Lease.Terms terms, String cause) {
+    private void assertNoUseWaiting(Postgres target, Lease.Terms terms, String cause) {
         assertThatThrownBy(() -> {
-                    try (Lease lease = Lease.on(target, terms)) {
+                    try (Lease lease = Lease.on(target, terms, clock)) {
                         var unused = lease.tryTake();
                     }
                 })

@@ -26,9 +26,9 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -62,6 +62,9 @@ class SearchTest {
     private static final Caller READER = new Caller(new UserName("other"), false);
     private static final Instant START = Instant.parse("2020-01-05T10:00:00Z");
 
+    @RegisterExtension
+    static final SharedStores STORES = new SharedStores();
+
     @Parameter
     TestEngine engine;
 
@@ -72,12 +75,7 @@ class SearchTest {
 
     @BeforeEach
     void start() throws IOException {
-        head = new StoreFixture(engine.open(Files.createDirectory(folder.resolve("private"))));
-    }
-
-    @AfterEach
-    void stop() {
-        head.close();
+        head = new StoreFixture(STORES.emptied(engine));
     }
 
     private static Work work(long id, String user, WorkSpec spec, WorkState state, Completion completion, int done) {
@@ -351,10 +349,11 @@ class SearchTest {
         try (BackupFile backup = BackupFile.open(old)) {
             engine.load(backup, restored, database -> {});
         }
-        head.close();
-        head = new StoreFixture(engine.open(restored));
+        try (StoreFixture copy = new StoreFixture(engine.open(restored))) {
+            head = copy;
 
-        assertThat(ids(query("'q': 'true', 'state': 'canceled'"))).containsExactly(3L, 1L);
-        assertThat(ids(query(""))).containsExactly(3L, 2L, 1L);
+            assertThat(ids(query("'q': 'true', 'state': 'canceled'"))).containsExactly(3L, 1L);
+            assertThat(ids(query(""))).containsExactly(3L, 2L, 1L);
+        }
     }
 }

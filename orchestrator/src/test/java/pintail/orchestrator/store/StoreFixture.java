@@ -1,10 +1,14 @@
 package pintail.orchestrator.store;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.UUID;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
@@ -61,6 +65,15 @@ final class StoreFixture implements AutoCloseable {
     void end(WorkId id) {
         supervisors.accounting().end(map, id, Ending.of(Completion.CanceledByUser, ""));
         checkpoints.checkpoint(map);
+    }
+
+    /** Returns a new file in {@code folder}, which stands for the state folder too. */
+    Path backUp(Path folder) throws IOException {
+        Path file = Files.createTempFile(folder, "backup", ".zip");
+        try (OutputStream out = Files.newOutputStream(file)) {
+            new Backups(database, folder, InstantSource.system()).write(new Caller(Requests.OPS, true), out);
+        }
+        return file;
     }
 
     WorkCatalog catalog() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.function.Consumer;
 
 /** The engines that the store's tests run on. A folder stands for one store on either. */
@@ -18,7 +19,7 @@ public enum TestEngine {
         if (this == H2) {
             return Database.inFolder(folder, 0);
         }
-        Lease lease = Lease.on(TestPostgres.shared().databaseFor(folder), TERMS);
+        Lease lease = Lease.on(TestPostgres.shared().databaseFor(folder), TERMS, InstantSource.system());
         assertThat(lease.tryTake()).isEmpty();
         return Database.under(lease);
     }

@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.UUID;
-import org.junit.jupiter.api.AfterEach;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.map.Ending;
@@ -52,11 +51,6 @@ abstract class AccountedCluster {
     void open(Database opened) {
         database = opened;
         restart();
-    }
-
-    @AfterEach
-    void close() {
-        database.close();
     }
 
     /** As after a crash: the old ledger has no last word. */

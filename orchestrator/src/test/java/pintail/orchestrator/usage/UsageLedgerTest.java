@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import java.nio.file.Path;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -16,10 +16,11 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
+import pintail.orchestrator.store.SharedStores;
 import pintail.orchestrator.store.TestEngine;
 import pintail.protocol.NodeName;
 import pintail.protocol.PoolPath;
@@ -41,15 +42,15 @@ import pintail.resourcemanager.view.Machine;
 class UsageLedgerTest extends AccountedCluster {
     private static final String BATCH = "root.main.batch";
 
+    @RegisterExtension
+    static final SharedStores STORES = new SharedStores();
+
     @Parameter
     TestEngine engine;
 
-    @TempDir
-    Path folder;
-
     @BeforeEach
-    void start() {
-        open(engine.open(folder));
+    void start() throws IOException {
+        open(STORES.emptied(engine));
     }
 
     /** Such as {@code ann root.main.batch 4}, in GiB-seconds. */

@@ -89,6 +89,7 @@ public enum Setting {
     STORE_MARGIN("store.min.free", "4M", Sizes::parse),
     USAGE_AGE("usage.max.age", "400d", Durations::parse),
     AUDIT_AGE("audit.max.age", "365d", Durations::parse),
+    REQUEST_RATE("ws.requests.per.second", "2000", text -> Counts.parse(text, 1, 10_000_000)),
     SESSION_LIFETIME("ws.session.lifetime", "7d", Durations::parse),
     NAMED_TOKEN_LIFETIME("token.named.max.lifetime", "365d", Durations::parse),
     TOKEN_LIFETIME("token.lifetime", "12h", Durations::parse);

@@ -41,6 +41,7 @@ final class ApiDescription implements OpenApiCustomizer {
     private static final String OVERRIDE = "X-HTTP-Method-Override";
     private static final String TOKEN = "token";
     private static final String PROBLEM = "Problem";
+    private static final String TOO_MANY = "TooManyRequests";
 
     private final RequestMappingHandlerMapping mappings;
 
@@ -54,6 +55,7 @@ final class ApiDescription implements OpenApiCustomizer {
         api.getPaths()
                 .forEach((path, item) -> item.readOperationsMap()
                         .forEach((method, operation) -> describe(path, method, operation, schemas)));
+        Content problem = content(MediaType.APPLICATION_PROBLEM_JSON_VALUE, schemas.response(Problem.class));
         Components components = new Components()
                 .addSecuritySchemes(
                         TOKEN,
@@ -72,8 +74,14 @@ final class ApiDescription implements OpenApiCustomizer {
                         new ApiResponse()
                                 .description(
                                         "A refusal or a failure, whose detail names the cause. After a 503 the same request may succeed")
-                                .content(content(
-                                        MediaType.APPLICATION_PROBLEM_JSON_VALUE, schemas.response(Problem.class))));
+                                .content(problem))
+                .addResponses(
+                        TOO_MANY,
+                        new ApiResponse()
+                                .description("The caller is over the request rate, and nothing was done")
+                                .addHeaderObject(
+                                        HttpHeaders.RETRY_AFTER, header("The seconds to wait before sending it again"))
+                                .content(problem));
         schemas.components().forEach(components::addSchemas);
         api.components(components)
                 .tags(null)
@@ -123,7 +131,9 @@ final class ApiDescription implements OpenApiCustomizer {
                                         .content(content(
                                                 MediaType.APPLICATION_JSON_VALUE,
                                                 route.body().apply(schemas))))
-                .responses(responses.addApiResponse("default", new ApiResponse().$ref(PROBLEM)));
+                .responses(responses
+                        .addApiResponse("429", new ApiResponse().$ref(TOO_MANY))
+                        .addApiResponse("default", new ApiResponse().$ref(PROBLEM)));
     }
 
     private static boolean serves(RequestMappingInfo mapping, PathItem.HttpMethod method, String path) {

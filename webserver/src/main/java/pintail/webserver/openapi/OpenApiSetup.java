@@ -11,7 +11,6 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 import pintail.orchestrator.access.Caller;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Serves the API's description, and leaves all the work for it to the first request, so that the head starts sooner. */
 @Configuration(proxyBeanMethods = false)
@@ -31,8 +30,7 @@ public class OpenApiSetup {
     @Bean
     @Lazy
     ApiDescription apiDescription(@Qualifier("requestMappingHandlerMapping") RequestMappingHandlerMapping mappings) {
-        // Swagger would take Jackson 3's ObjectNode for a bean, and log a stack trace.
-        SpringDocUtils.getConfig().addRequestWrapperToIgnore(Caller.class).addResponseTypeToIgnore(ObjectNode.class);
+        SpringDocUtils.getConfig().addRequestWrapperToIgnore(Caller.class);
         return new ApiDescription(mappings);
     }
 }

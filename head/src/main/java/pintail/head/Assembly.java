@@ -1,0 +1,168 @@
+package pintail.head;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.head.tls.Exposure;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.AccessControl;
+import pintail.orchestrator.access.Administrators;
+import pintail.orchestrator.access.AgentAdmissions;
+import pintail.orchestrator.access.Authenticator;
+import pintail.orchestrator.access.HeadAddress;
+import pintail.orchestrator.access.JoinTokens;
+import pintail.orchestrator.access.NodeCredentials;
+import pintail.orchestrator.access.Revocations;
+import pintail.orchestrator.classes.ClassesKeeper;
+import pintail.orchestrator.store.Backups;
+import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.History;
+import pintail.orchestrator.store.Starts;
+import pintail.orchestrator.usage.UsageLedger;
+import pintail.protocol.Refusal;
+import pintail.protocol.Trust;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.state.StateFolder;
+import pintail.provisioner.Provisioner;
+import pintail.provisioner.Setup;
+import pintail.provisioner.install.Cluster;
+import pintail.servicesmanager.ServiceController;
+import pintail.servicesmanager.ServicesManager;
+import pintail.transport.Messenger;
+import pintail.transport.QueueAdmin;
+import pintail.transport.daemon.Installation;
+import pintail.transport.local.Account;
+import pintail.transport.local.DurableFiles;
+import pintail.webserver.LapseFilter;
+import pintail.webserver.RequestRates;
+
+/** Starts all that a head runs on its store: broker, orchestrator, web server and socket, in that order. */
+record Assembly(Site site, Parts parts) {
+    private static final Logger LOG = LoggerFactory.getLogger(Head.class);
+
+    HeadAddress serve(Database database, Fence fence, boolean takeover) throws IOException, InterruptedException {
+        Home home = site.home();
+        Path folder = home.folder();
+        Settings settings = home.settings();
+        InstantSource clock = home.clock();
+        Exposure exposure = site.exposure();
+        Ports ports = site.ports();
+        ExternalBroker external = site.external();
+        if (external != null && !site.door().patiently(() -> external.admits(database.epoch()))) {
+            throw Refusal.conflict(
+                    "the broker at " + external.url()
+                            + " has met a later head than this one: if that had another store and has stopped, restart the broker");
+        }
+        startColdIfAsked(home, takeover, new Starts(database, settings, clock));
+        HeadBroker broker = HeadBroker.start(site, database, parts);
+        Messenger messenger = fence.around(broker.link());
+        QueueAdmin queues = broker.queues(messenger);
+        Orchestrator orchestrator = parts.own(
+                new Orchestrator(settings, database, new Orchestrator.Broker(messenger, queues, home.signer()), clock));
+        parts.own(broker.link());
+        ServiceController services = ServicesManager.start(orchestrator, database, messenger, settings, clock);
+        NodeCredentials credentials = new NodeCredentials(database, home.signer(), broker.access(), clock);
+        Revocations.start(credentials, messenger, orchestrator);
+        HeadBroker.Opening opening = broker.openTo(orchestrator.published());
+        UsageLedger usage = parts.own(UsageLedger.start(database, orchestrator, settings, clock));
+        History.start(database, orchestrator, settings, clock);
+        Path siteFolder = folder.resolve(settings.text(Setting.SITE_FOLDER));
+        AccessControl control = parts.own(AccessControl.start(
+                new Administrators(siteFolder, Account.self()),
+                database,
+                home.signer(),
+                credentials,
+                orchestrator.maintenance(),
+                settings,
+                clock));
+        Authenticator authenticator = control.authenticator();
+        HeadAddress.Host host = new HeadAddress.Host(exposure.listener(), exposure.trust());
+        CompletableFuture<HeadAddress> listening = new CompletableFuture<>();
+        List<Object> served = new ArrayList<>(Tenants.start(orchestrator, services, database, home, listening));
+        JoinTokens joinTokens = new JoinTokens(database, home.signer(), credentials, control.audit(), clock);
+        Cluster cluster = new Cluster(
+                orchestrator.published(),
+                orchestrator.nodes(),
+                credentials,
+                joinTokens,
+                () -> Optional.ofNullable(listening.getNow(null)));
+        served.addAll(List.of(
+                parts.own(new Provisioner(
+                                Setup.of(
+                                        settings, siteFolder, Installation.own().folder()),
+                                database,
+                                orchestrator.writer(),
+                                cluster,
+                                clock))
+                        .start(),
+                orchestrator,
+                services,
+                usage,
+                database,
+                control,
+                authenticator,
+                credentials,
+                joinTokens,
+                host,
+                queues,
+                settings,
+                new RequestRates(settings, clock),
+                new LapseFilter(fence.lapse()),
+                ClassesKeeper.start(siteFolder, orchestrator),
+                new Backups(database, folder, clock)));
+        Web web = parts.own(Web.serve(exposure, ports.http(), served));
+
+        new Ports(web.port(), broker.port()).remember(folder);
+        HeadAddress address = host.at(web.port());
+        listening.complete(address);
+        publishCertificate(folder.resolve(StateFolder.CERTIFICATE), address.trust());
+        AgentAdmissions.serve(messenger, authenticator, address);
+        opening.finish();
+        // Owned a second time, so that it is the first to close.
+        parts.own(site.door()).answer(user -> {
+            fence.check();
+            return authenticator.admit(user, address);
+        });
+        LOG.info("Cluster {} serves {} in epoch {}", database.cluster(), address.url(), database.epoch());
+        return address;
+    }
+
+    private static void publishCertificate(Path file, Trust trust) throws IOException {
+        if (trust.pinsAny()) {
+            DurableFiles.replace(file, trust.pem().getBytes(UTF_8));
+            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
+        } else {
+            Files.deleteIfExists(file);
+        }
+    }
+
+    private static void startColdIfAsked(Home home, boolean takeover, Starts starts) throws IOException {
+        Path folder = home.folder();
+        Path shutDown = folder.resolve(StateFolder.SHUT_DOWN);
+        if (Files.exists(shutDown)) {
+            LOG.info(
+                    "Work that `ducc down` could not cancel is cancelled now: {}",
+                    starts.cancelAll("the cluster was shut down"));
+            Files.delete(shutDown);
+            DurableFiles.syncFolder(folder);
+        }
+        Path request = folder.resolve(StateFolder.COLD_START);
+        if (Files.exists(request)
+                || (!takeover && home.settings().text(Setting.START_TYPE).equalsIgnoreCase("cold"))) {
+            LOG.info("A cold start has cancelled all unfinished work: {}", starts.cold());
+            Files.deleteIfExists(request);
+            DurableFiles.syncFolder(folder);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package pintail.head;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.store.Database;
+import pintail.protocol.BrokerAccess;
+import pintail.transport.Address;
+import pintail.transport.BrokerLink;
+import pintail.transport.Identity;
+import pintail.transport.Messenger;
+import pintail.transport.Pass;
+import pintail.transport.QueueAdmin;
+import pintail.transport.broker.EmbeddedBroker;
+import pintail.transport.broker.RemoteQueues;
+
+/** A head's way to its broker. {@code embedded} is null if that is external. */
+record HeadBroker(@Nullable EmbeddedBroker embedded, BrokerAccess access, BrokerLink link) {
+    /** The return of so many would hold up the rest of the start. */
+    private static final int MANY_NODES = 500;
+
+    /** An embedded broker takes no connection yet. The caller is to close the link. */
+    static HeadBroker start(Site site, Database database, Parts parts) throws IOException {
+        ExternalBroker external = site.external();
+        if (external != null) {
+            BrokerAccess access = accessTo(external.url(), site, database);
+            return new HeadBroker(null, access, BrokerLink.open(access, database.epoch()));
+        }
+        EmbeddedBroker embedded = parts.own(EmbeddedBroker.unopened(
+                site.exposure().listener(), site.ports().broker(), site.home().signer()));
+        BrokerAccess access = accessTo(embedded.url(), site, database);
+        return new HeadBroker(embedded, access, BrokerLink.within(embedded.name(), access, database.epoch()));
+    }
+
+    private static BrokerAccess accessTo(String url, Site site, Database database) {
+        return new BrokerAccess(
+                url,
+                database.cluster(),
+                site.home().signer().issue(Pass.of(Identity.HEAD).inGeneration(database.epoch())),
+                site.exposure().trust());
+    }
+
+    QueueAdmin queues(Messenger messenger) {
+        return embedded != null ? embedded : new RemoteQueues(messenger);
+    }
+
+    int port() {
+        return embedded == null ? 0 : embedded.port();
+    }
+
+    /** Lets a few nodes in at once. Many wait until the head has started, and finishes the opening. */
+    Opening openTo(PublishedMap map) throws IOException {
+        EmbeddedBroker own = embedded;
+        if (own == null) {
+            return () -> {};
+        }
+        if (map.nodeCount() < MANY_NODES) {
+            own.open();
+            return () -> {};
+        }
+        return () -> {
+            own.prepare(map.nodes().keySet().stream().map(Address::agent).toList());
+            own.open();
+        };
+    }
+
+    interface Opening {
+        void finish() throws IOException;
+    }
+}

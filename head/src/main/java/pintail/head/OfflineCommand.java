@@ -1,0 +1,71 @@
+package pintail.head;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+
+/** A command that needs no running cluster. Each of its failures is one line and an exit code. */
+@Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100)
+public abstract class OfflineCommand {
+    protected static final int FAILED = 1;
+    protected static final int USAGE = 2;
+
+    private final int codeForBadInput;
+
+    @Option(
+            names = {"-h", "--help"},
+            order = Integer.MAX_VALUE,
+            usageHelp = true,
+            description = "Show this help")
+    private boolean help;
+
+    protected OfflineCommand(int codeForBadInput) {
+        this.codeForBadInput = codeForBadInput;
+    }
+
+    /** Returns what to print. */
+    protected abstract String perform(PrintWriter warnings) throws IOException, InterruptedException;
+
+    protected final void runAndExit(String... arguments) {
+        System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
+    }
+
+    /** Returns the exit code. */
+    public final int run(PrintWriter out, PrintWriter err, String... arguments) {
+        CommandLine parser =
+                new CommandLine(this).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+        try {
+            parser.parseArgs(arguments);
+            out.println(help ? parser.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing() : perform(err));
+            return 0;
+        } catch (CommandLine.ParameterException misuse) {
+            return fail(err, USAGE, misuse.getMessage() + "; see `" + parser.getCommandName() + " --help`");
+        } catch (Refusal refusal) {
+            return fail(err, refusal.code() == Refusal.Code.INVALID ? codeForBadInput : FAILED, refusal.getMessage());
+        } catch (NoSuchFileException missing) {
+            return fail(err, codeForBadInput, missing.getMessage() + ": no such file or folder");
+        } catch (AccessDeniedException closed) {
+            return fail(err, codeForBadInput, closed.getMessage() + ": permission denied");
+        } catch (IOException | UncheckedIOException failure) {
+            return fail(err, codeForBadInput, requireNonNullElse(failure.getMessage(), "a file is cut short"));
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            return fail(err, FAILED, "it was interrupted");
+        }
+    }
+
+    private static int fail(PrintWriter err, int code, String cause) {
+        err.println("ducc: " + Texts.oneLine(cause));
+        return code;
+    }
+}

@@ -1,0 +1,57 @@
+package pintail.head.access;
+
+import static java.util.Objects.requireNonNull;
+import static org.awaitility.Awaitility.await;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import pintail.head.access.RunningHead.Client;
+import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.map.Tenancy;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.protocol.Secret;
+import pintail.protocol.WorkId;
+import pintail.protocol.applications.ApplicationId;
+import pintail.protocol.applications.ApplicationView;
+import pintail.protocol.applications.Master;
+import pintail.protocol.applications.NewApplication;
+import pintail.protocol.node.Enforcement;
+import pintail.protocol.node.Inventory;
+import pintail.protocol.units.Sizes;
+import pintail.resourcemanager.view.Machine;
+
+/** An application whose master has a share on a node with no agent, so that a test can speak as that master. */
+record PlacedMaster(Orchestrator orchestrator, String application, Client client) implements AutoCloseable {
+    static final String APPLICATION = "{\"resources\": {\"memory\": \"16M\"}, \"launch\": {\"shell\": \"true\"}}";
+    private static final NodeName NODE = new NodeName("masters");
+
+    static PlacedMaster on(RunningHead head) {
+        Orchestrator orchestrator = head.spring.getBean(Orchestrator.class);
+        Inventory inventory = new Inventory(
+                Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
+        orchestrator.writer().run(map -> map.put(new Machine(NODE, inventory, true, Machine.Overrides.NONE)));
+        Client owner = head.user(RunningHead.OWNER);
+        ApplicationId id =
+                owner.ask("POST /api/v1/applications", "", NewApplication.class).id();
+        WorkId work = requireNonNull(owner.ask("PUT /api/v1/applications/" + id, APPLICATION, ApplicationView.class)
+                .work());
+        await().until(() -> !owner.ask("GET /api/v1/applications/" + id, "", ApplicationView.class)
+                .attempts()
+                .isEmpty());
+        Tenancy tenancy =
+                requireNonNull(orchestrator.published().processesOf(work).get(0).tenancy());
+        Map<String, String> environment = requireNonNull(tenancy.errand()).environment();
+        return new PlacedMaster(
+                orchestrator,
+                requireNonNull(environment.get(Master.ID_VARIABLE)),
+                head.holding(new Secret(requireNonNull(environment.get(Master.TOKEN_VARIABLE)))));
+    }
+
+    @Override
+    public void close() {
+        orchestrator.nodes().abandon(NODE, "the test is over");
+        orchestrator.writer().run(map -> map.forget(NODE));
+    }
+}
