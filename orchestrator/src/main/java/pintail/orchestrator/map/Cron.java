@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.TimeZone;
 import java.util.regex.Matcher;
@@ -45,7 +46,12 @@ public record Cron(String text, ZoneId zone) {
     /** Refuses text that is malformed. */
     public static Cron checked(String text, ZoneId zone) {
         Cron cron = new Cron(text, zone);
-        var unused = cron.expression();
+        try {
+            var unused = cron.nextAfter(Instant.EPOCH);
+        } catch (NoSuchElementException emptyField) {
+            // Quartz takes an L in any field, and fails only when it looks for a time.
+            throw Refusal.invalid("'" + text + "' is not a schedule: one of its fields matches no value");
+        }
         return cron;
     }
 

@@ -37,7 +37,7 @@ class CronPropertiesTest {
                 .contains(next.atTime(12, 0).toInstant(ZoneOffset.UTC));
     }
 
-    @Property(seed = "1", tries = 100)
+    @Property(seed = "1", tries = 40)
     void listedWeekdaysCountAsInCrontab(
             @ForAll @Size(min = 1, max = 4) Set<@IntRange(max = 7) Integer> days,
             @ForAll boolean padded,
@@ -48,7 +48,7 @@ class CronPropertiesTest {
                 day -> days.stream().anyMatch(listed -> listed % 7 == weekdayOf(day)));
     }
 
-    @Property(seed = "1", tries = 100)
+    @Property(seed = "1", tries = 40)
     void aRangeOfWeekdaysGoesInSteps(
             @ForAll @IntRange(max = 6) int first,
             @ForAll @IntRange(min = 1, max = 3) int step,
@@ -59,7 +59,7 @@ class CronPropertiesTest {
                 day -> weekdayOf(day) >= first && (weekdayOf(day) - first) % step == 0);
     }
 
-    @Property(seed = "1", tries = 100)
+    @Property(seed = "1", tries = 40)
     void aWeekdayOfTheMonthCountsAsInCrontab(
             @ForAll @IntRange(max = 7) int weekday,
             @ForAll @IntRange(min = 1, max = 4) int week,

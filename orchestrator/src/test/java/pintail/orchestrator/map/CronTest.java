@@ -36,10 +36,11 @@ class CronTest {
     @CsvSource({
         "every day,is not a schedule",
         "61 * * * *,is not a schedule",
+        "* * * L *,matches no value",
         "0 0 1 * 1,both days of the month and days of the week"
     })
     void aBadScheduleNamesItsCause(String text, String cause) {
-        assertThatThrownBy(() -> new Cron(text, ZoneOffset.UTC).expression())
+        assertThatThrownBy(() -> Cron.checked(text, ZoneOffset.UTC))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(cause);
     }

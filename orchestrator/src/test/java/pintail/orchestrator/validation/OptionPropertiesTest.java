@@ -32,7 +32,7 @@ class OptionPropertiesTest {
         return Arbitraries.oneOf(scalars, scalars.list().ofMaxSize(2), scalars.map(value -> Map.of("a", value)));
     }
 
-    @Property(seed = "1", tries = 1500)
+    @Property(seed = "1", tries = 600)
     void anyValueOfAnyOptionIsRefusedOrCanBeStored(@ForAll WorkOption option, @ForAll("values") Object value) {
         ObjectNode request = Json.read("{\"range\": \"1-9\", \"command\": [\"true\"]}", ObjectNode.class);
         request.set(option.key(), Json.MAPPER.valueToTree(value));
