@@ -86,7 +86,7 @@ public final class ServerCommand implements Command {
         // Even with nothing to change, a bad file is refused here, with its path.
         var unused = state.settings();
         String before = state.settingsText();
-        String after = SettingsText.merge(before, changes);
+        String after = SettingsText.set(before, changes);
         if (!after.equals(before)) {
             PrivateFiles.replace(state.file(StateFolder.SETTINGS), after);
         }

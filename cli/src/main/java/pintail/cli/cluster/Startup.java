@@ -120,7 +120,7 @@ public final class Startup {
         boolean existed = Files.exists(file);
         String oldText = state.settingsText();
         Settings before = state.parse(oldText);
-        String newText = SettingsText.merge(oldText, changes);
+        String newText = SettingsText.set(oldText, changes);
         Settings settings = state.parse(newText);
         if (!newText.equals(oldText)) {
             PrivateFiles.replace(file, newText);
@@ -152,7 +152,7 @@ public final class Startup {
             throw Failure.failed(
                     "this folder's head is a standby, which has no local nodes: leave --nodes out, and join this machine with `ducc node join-token`");
         }
-        String changed = SettingsText.merge(text, Map.of(Setting.LOCAL_NODES, "0"));
+        String changed = SettingsText.set(text, Map.of(Setting.LOCAL_NODES, "0"));
         PrivateFiles.replace(state.file(StateFolder.SETTINGS), changed);
         return state.parse(changed);
     }

@@ -14,6 +14,15 @@ public final class SettingsText {
 
     private SettingsText() {}
 
+    /** Writes the values so that they are read back as they are. */
+    public static String set(String text, Map<Setting, String> values) {
+        Map<Setting, String> escaped = new TreeMap<>(values);
+        escaped.replaceAll((setting, value) ->
+                value.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r"));
+        return merge(text, escaped);
+    }
+
+    /** The values of {@code changes} are already escaped for the file. */
     public static String merge(String text, Map<Setting, String> changes) {
         String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
         Map<Setting, String> unwritten = new TreeMap<>(changes);

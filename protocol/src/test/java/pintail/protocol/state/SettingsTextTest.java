@@ -33,4 +33,15 @@ class SettingsTextTest {
         assertThat(SettingsText.merge("! mine\r\njd.memory=1G", Map.of(Setting.LOCAL_NODES, "2")))
                 .isEqualTo("! mine\r\njd.memory=1G\r\nducc.local.nodes=2\r\n");
     }
+
+    @Test
+    void aValueWithBackslashesOrLineEndsIsReadBackAsItWasGiven() {
+        Map<Setting, String> changes = Map.of(
+                Setting.PROVISION_RELOAD, "sed 's/\\./-/' \\users\\",
+                Setting.PROVISION_REBOOT, "one\r\nducc.local.nodes=9");
+
+        assertThat(Settings.parse(SettingsText.set("provision.reload.command=old\n", changes))
+                        .given())
+                .isEqualTo(changes);
+    }
 }
