@@ -16,14 +16,14 @@ import pintail.protocol.Json;
 import pintail.protocol.api.TokenView;
 
 /** {@code ducc token create}, {@code list} and {@code revoke}. */
-public final class TokenVerbs {
+final class TokenVerbs {
     private static final Option<String> EXPIRES = Option.duration("--expires", "How long it is good for (default 30d)");
     private static final Option<Boolean> ALL =
             Option.flag("--all", "Everyone's tokens, with their ids (administrators)");
 
     private TokenVerbs() {}
 
-    public static List<Verb> all() {
+    static List<Verb> all() {
         return List.of(
                 new Verb(
                         "create",

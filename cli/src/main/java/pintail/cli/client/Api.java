@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Backoff;
 import pintail.cli.shell.Caller;
@@ -130,6 +131,18 @@ public final class Api {
                 throw new Failure(Exit.TIMED_OUT, "the timeout passed" + holdup);
             }
             Deadline.pause(deadline == null ? pause : deadline.cap(pause));
+        }
+    }
+
+    /** Empty if the head knows no such thing. Any other refusal is thrown. */
+    public static <T> Optional<T> ifFound(Supplier<T> call) {
+        try {
+            return Optional.of(call.get());
+        } catch (Refusal refusal) {
+            if (refusal.code() != Refusal.Code.NOT_FOUND) {
+                throw refusal;
+            }
+            return Optional.empty();
         }
     }
 

@@ -2,9 +2,9 @@ package pintail.cli.client;
 
 import java.util.List;
 import java.util.Map;
+import pintail.cli.shell.Caller;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.ClassesView;
 import pintail.protocol.api.ClusterInfo;
 import pintail.protocol.api.CredentialView;
@@ -17,6 +17,10 @@ import pintail.protocol.api.SignIn;
 
 /** The routes about the cluster and its nodes. */
 public record ClusterApi(Api api) {
+    public static ClusterApi of(Caller caller) {
+        return new ClusterApi(Api.of(caller));
+    }
+
     public ClusterInfo info() {
         return api.send(Request.get("/info")).as(ClusterInfo.class);
     }
@@ -70,13 +74,7 @@ public record ClusterApi(Api api) {
 
     /** Does nothing for a node that the head does not know. */
     public void forget(NodeName node) {
-        try {
-            api.send(Request.delete("/nodes/" + node));
-        } catch (Refusal refusal) {
-            if (refusal.code() != Refusal.Code.NOT_FOUND) {
-                throw refusal;
-            }
-        }
+        var unused = Api.ifFound(() -> api.send(Request.delete("/nodes/" + node)));
     }
 
     public SignIn.Link signInLink() {

@@ -40,7 +40,7 @@ public record ProvisionApi(Api api) {
     }
 
     public void remove(NodeName name) {
-        var unused = api.send(Request.delete(HOSTS + "/" + name));
+        api.send(Request.delete(HOSTS + "/" + name));
     }
 
     public HostView setBoot(NodeName name, BootAction action) {

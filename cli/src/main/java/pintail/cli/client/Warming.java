@@ -3,6 +3,7 @@ package pintail.cli.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.net.Proxy;
 import java.net.StandardProtocolFamily;
 import java.net.URI;
 import java.nio.channels.SocketChannel;
@@ -22,7 +23,7 @@ public final class Warming {
         try {
             SocketChannel.open(StandardProtocolFamily.UNIX).close();
             var unusedTree = JsonText.read(new String(JsonText.write(JsonText.read("{\"a\": [1, \"b\"]}")), UTF_8));
-            var unusedConnection = URI.create("http://127.0.0.1").toURL().openConnection(java.net.Proxy.NO_PROXY);
+            var unusedConnection = URI.create("http://127.0.0.1").toURL().openConnection(Proxy.NO_PROXY);
             var unusedTime = Instant.parse("2000-01-01T00:00:00Z");
         } catch (IOException forTheRequestToReport) {
             // If it matters, the request meets it again.

@@ -3,7 +3,6 @@ package pintail.cli.cluster;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
-import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
@@ -34,12 +33,12 @@ public final class ClassesCommand implements Command {
                 "reload",
                 "Read ducc.classes again",
                 syntax(),
-                (arguments, caller) -> show(new ClusterApi(Api.of(caller)).reloadClasses(), arguments, caller)));
+                (arguments, caller) -> show(ClusterApi.of(caller).reloadClasses(), arguments, caller)));
     }
 
     @Override
     public int run(Arguments arguments, Caller caller) {
-        return show(new ClusterApi(Api.of(caller)).classes(), arguments, caller);
+        return show(ClusterApi.of(caller).classes(), arguments, caller);
     }
 
     private static int show(ClassesView view, Arguments arguments, Caller caller) {

@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
@@ -87,8 +86,7 @@ final class MembershipVerbs {
         Syntax syntax = new Syntax(Syntax.Operands.named("NAME"), List.of(Option.JSON), "ducc node " + word + " n1\n");
         return new Verb(word, summary, syntax, (arguments, caller) -> {
             CredentialView changed = change.apply(
-                    new ClusterApi(Api.of(caller)),
-                    new NodeName(arguments.operands().get(0)));
+                    ClusterApi.of(caller), new NodeName(arguments.operands().get(0)));
             caller.terminal()
                     .println(
                             arguments.has(Option.JSON)
@@ -99,7 +97,7 @@ final class MembershipVerbs {
     }
 
     private static int invite(Arguments arguments, Caller caller) throws IOException {
-        JoinTicket ticket = new ClusterApi(Api.of(caller))
+        JoinTicket ticket = ClusterApi.of(caller)
                 .invite(new JoinOrder(
                         arguments.get(EXPIRES).orElse(null),
                         arguments.get(USES).orElse(null),

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
@@ -45,8 +44,7 @@ public final class NodeCommand implements Command {
                         "show",
                         "Show a node's nodepool, resources and attributes",
                         new Syntax(NAME, List.of(Option.JSON), "ducc node show n1\n"),
-                        (arguments, caller) ->
-                                show(new ClusterApi(Api.of(caller)).node(name(arguments)), arguments, caller)),
+                        (arguments, caller) -> show(ClusterApi.of(caller).node(name(arguments)), arguments, caller)),
                 new Verb(
                         "set",
                         "Override what a node's agent reports",
@@ -70,7 +68,7 @@ public final class NodeCommand implements Command {
                         "Put a drained node back in service",
                         new Syntax(NAME, List.of(Option.JSON), "ducc node resume n1\n"),
                         (arguments, caller) ->
-                                show(new ClusterApi(Api.of(caller)).resume(name(arguments)), arguments, caller))));
+                                show(ClusterApi.of(caller).resume(name(arguments)), arguments, caller))));
         verbs.addAll(MembershipVerbs.all());
         return verbs;
     }
@@ -89,11 +87,11 @@ public final class NodeCommand implements Command {
             throw Failure.usage("nothing to change: give --attr or --resource");
         }
         NodeChange change = new NodeChange(Pairs.given(arguments, ATTRIBUTE), Pairs.given(arguments, RESOURCE));
-        return show(new ClusterApi(Api.of(caller)).change(name(arguments), change), arguments, caller);
+        return show(ClusterApi.of(caller).change(name(arguments), change), arguments, caller);
     }
 
     private static int drain(Arguments arguments, Caller caller) {
-        ClusterApi cluster = new ClusterApi(Api.of(caller));
+        ClusterApi cluster = ClusterApi.of(caller);
         NodeView node = cluster.drain(name(arguments), DrainOptions.order(arguments));
         return show(arguments.has(WAIT) ? awaitEmpty(cluster, node) : node, arguments, caller);
     }

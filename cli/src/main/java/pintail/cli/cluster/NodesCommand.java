@@ -1,7 +1,6 @@
 package pintail.cli.cluster;
 
 import java.util.List;
-import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
@@ -24,7 +23,7 @@ public final class NodesCommand implements Command {
 
     @Override
     public int run(Arguments arguments, Caller caller) {
-        List<NodeView> nodes = new ClusterApi(Api.of(caller)).nodes();
+        List<NodeView> nodes = ClusterApi.of(caller).nodes();
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(nodes);
             return Exit.OK;

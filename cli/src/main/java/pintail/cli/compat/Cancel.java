@@ -34,7 +34,7 @@ record Cancel(Noun noun) implements DuccCommand {
 
     static void warnOfRole(Arguments arguments, Caller caller) {
         if (arguments.has(ROLE_ADMINISTRATOR)) {
-            caller.terminal().note("WARN: role_administrator has no effect: an administrator always has that role");
+            caller.terminal().warnAsDucc("role_administrator has no effect: an administrator always has that role");
         }
     }
 

@@ -1,8 +1,8 @@
 package pintail.cli.compat;
 
 import java.util.Optional;
+import pintail.cli.client.Api;
 import pintail.cli.client.WorkApi;
-import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkKind;
@@ -31,14 +31,7 @@ enum Noun {
 
     /** Empty if there is no such work, or if it is of another kind. */
     Optional<WorkView> find(WorkId id, WorkApi works) {
-        try {
-            return Optional.of(works.find(id.toString())).filter(this::covers);
-        } catch (Refusal refusal) {
-            if (refusal.code() != Refusal.Code.NOT_FOUND) {
-                throw refusal;
-            }
-            return Optional.empty();
-        }
+        return Api.ifFound(() -> works.find(id.toString())).filter(this::covers);
     }
 
     private boolean covers(WorkView work) {

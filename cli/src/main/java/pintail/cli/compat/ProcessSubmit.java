@@ -30,7 +30,7 @@ final class ProcessSubmit implements DuccCommand {
     public int run(Arguments given, Caller caller) {
         Arguments arguments = DuccFlags.withImplied(given, caller.terminal());
         WorkRequest request = Requests.request(arguments, caller)
-                .withDefault(WorkOption.MEMORY, "4G")
+                .withDefault(WorkOption.MEMORY, WorkRequest.DUCC_MEMORY)
                 .forNew(WorkKind.RESERVATION, Requests.command(arguments));
         return new Submission(Noun.MANAGED_RESERVATION, request, arguments, caller).run("ducc_process_submit");
     }

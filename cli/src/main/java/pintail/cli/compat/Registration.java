@@ -72,8 +72,6 @@ record Registration(Arguments arguments, Caller caller) {
                     WorkOption.MAX_INIT_FAILURES,
                     "Disable it when N in a row never pass a ping"));
 
-    private static final Set<WorkOption> CHECKS =
-            Set.of(WorkOption.PING_CLASS, WorkOption.CHECK_URL, WorkOption.CHECK_COMMAND, WorkOption.CHECK_TCP);
     private static final Set<WorkOption> SHARED = Set.of(
             WorkOption.INSTANCES,
             WorkOption.MIN_INSTANCES,
@@ -99,7 +97,7 @@ record Registration(Arguments arguments, Caller caller) {
 
     private static List<Option<?>> options() {
         List<Option<?>> all = new ArrayList<>(List.of(ENDPOINT, Requests.EXECUTABLE, Requests.EXECUTABLE_ARGS));
-        Stream.of(Requests.PLACEMENT, Requests.OF_PROGRAMS, CHECKS, SHARED)
+        Stream.of(Requests.PLACEMENT, Requests.OF_PROGRAMS, Set.copyOf(ServiceFlags.CHECKS), SHARED)
                 .map(ServiceFlags::options)
                 .forEach(all::addAll);
         all.addAll(List.of(PING_LOG, CLASSPATH, JVM));
@@ -123,7 +121,7 @@ record Registration(Arguments arguments, Caller caller) {
         translate(request, pinged);
         boolean runs = arguments.has(Requests.EXECUTABLE) || arguments.has(Requests.EXECUTABLE_ARGS);
         if (runs) {
-            request.withDefault(WorkOption.MEMORY, "4G");
+            request.withDefault(WorkOption.MEMORY, WorkRequest.DUCC_MEMORY);
         }
         if (pinged) {
             caller.variable("CLASSPATH")
@@ -133,14 +131,14 @@ record Registration(Arguments arguments, Caller caller) {
                     .withDefault(WorkOption.CHECK_TIMEOUT, "15s")
                     .withDefault(WorkOption.CHECK_FAILURES, "10");
         }
-        if (CHECKS.stream().noneMatch(request::has)) {
+        if (ServiceFlags.CHECKS.stream().noneMatch(request::has)) {
             if (!runs) {
                 throw Refusal.invalid(
                         "give process_executable, or service_ping_class for a service that runs elsewhere");
             }
             caller.terminal()
-                    .note(
-                            "WARN: with no service_ping_class it counts as available a second after it starts, and a hang goes unseen");
+                    .warnAsDucc(
+                            "with no service_ping_class it counts as available a second after it starts, and a hang goes unseen");
         }
         request.withDefault(WorkOption.INIT_TIMEOUT, "120m")
                 .runFromHere(runs ? Requests.command(arguments) : List.of(), false)
@@ -155,7 +153,7 @@ record Registration(Arguments arguments, Caller caller) {
                         request,
                         service.registration().schedulingClass(),
                         caller)
-                .ifPresent(warning -> caller.terminal().note("WARN: " + warning));
+                .ifPresent(caller.terminal()::warnAsDucc);
         return service;
     }
 
@@ -167,7 +165,7 @@ record Registration(Arguments arguments, Caller caller) {
                 request.has(WorkOption.PING_CLASS)
                         || service.registration().check().startsWith("pinger "));
         if (arguments.has(CLASSPATH) && request.text(WorkOption.PING_CLASSPATH).equals(arguments.get(CLASSPATH))) {
-            caller.terminal().note("WARN: classpath is now the pinger's, in place of any service_ping_classpath");
+            caller.terminal().warnAsDucc("classpath is now the pinger's, in place of any service_ping_classpath");
         }
         if (arguments.has(Requests.EXECUTABLE) || arguments.has(Requests.EXECUTABLE_ARGS)) {
             List<String> old = service.registration().command();
@@ -205,7 +203,7 @@ record Registration(Arguments arguments, Caller caller) {
 
     private void warnIfGiven(Option<?> option, String why) {
         if (arguments.has(option)) {
-            caller.terminal().note("WARN: " + DuccSettings.key(option) + " has no effect: " + why);
+            caller.terminal().warnAsDucc(DuccSettings.key(option) + " has no effect: " + why);
         }
     }
 }

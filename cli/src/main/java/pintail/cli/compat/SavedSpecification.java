@@ -52,7 +52,7 @@ final class SavedSpecification {
             request.text(key).ifPresent(text -> settled.put(key, text));
         }
         if (!request.has(WorkOption.PING_CLASS) || request.has(WorkOption.COMMAND)) {
-            settled.put(WorkOption.MEMORY, request.text(WorkOption.MEMORY).orElse("4G"));
+            settled.put(WorkOption.MEMORY, request.text(WorkOption.MEMORY).orElse(WorkRequest.DUCC_MEMORY));
         }
         settled.put(WorkOption.CLASS, schedulingClass);
         settled.put(WorkOption.WORKING_DIRECTORY, request.workingFolder().toString());

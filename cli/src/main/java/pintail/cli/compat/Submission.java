@@ -74,7 +74,7 @@ final class Submission {
 
     private void announce(WorkView work) {
         if (!work.reason().isEmpty() && work.state() != WorkState.WaitingForServices) {
-            warn(WorkText.name(work) + " is " + WorkText.situation(work));
+            warn(WorkText.sentence(work));
         }
         if (noun != Noun.RESERVATION) {
             String name = noun == Noun.JOB ? "job-specification" : "managed-reservation";
@@ -89,7 +89,7 @@ final class Submission {
     private void showWarnings() {
         if (!warnings.isEmpty()) {
             terminal.println("Job warnings:");
-            warnings.forEach(warning -> terminal.note("WARN: " + warning));
+            warnings.forEach(terminal::warnAsDucc);
         }
     }
 }

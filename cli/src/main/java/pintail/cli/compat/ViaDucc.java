@@ -84,15 +84,15 @@ record ViaDucc(String name, boolean asJava, Caller caller) {
 
     private void warnOfUnused(Map<String, String> defines, List<String> rest) {
         if (defines.containsKey(HOME)) {
-            caller.terminal().note("WARN: " + HOME + " has no effect: DUCC_URL or DUCC_STATE chooses the cluster");
+            caller.terminal().warnAsDucc(HOME + " has no effect: DUCC_URL or DUCC_STATE chooses the cluster");
         }
         if (defines.containsKey(JAVA_BIN) && !asJava) {
-            caller.terminal().note("WARN: " + JAVA_BIN + " has no effect: it is for java_viaducc");
+            caller.terminal().warnAsDucc(JAVA_BIN + " has no effect: it is for java_viaducc");
         }
         if (asJava) {
             rest.stream()
                     .filter(word -> word.startsWith("-DDUCC_"))
-                    .forEach(word -> caller.terminal().note("WARN: java is given the " + unknown(word)));
+                    .forEach(word -> caller.terminal().warnAsDucc("java is given the " + unknown(word)));
         }
     }
 

@@ -37,9 +37,7 @@ final class FlexReport {
 
     /** To be made before anything is changed, since it checks the options. */
     FlexReport(Arguments arguments, Caller caller) {
-        if (arguments.has(WaitCommand.TIMEOUT) && !arguments.has(WAIT)) {
-            throw Failure.usage("--timeout needs --wait");
-        }
+        WaitCommand.refuseTimeoutWithout(WAIT, arguments);
         this.arguments = arguments;
         this.caller = caller;
         this.flex = FlexApi.of(caller);

@@ -86,7 +86,7 @@ final class StartOptions {
         Optional<String> file = arguments.get(FILE);
         String usualLogs = caller.acting() || file.isPresent()
                 ? null
-                : caller.home().resolve("ducc/logs").toString();
+                : caller.usualLogParent().toString();
         return new FlexStart(
                 new FlexConfig(
                         arguments

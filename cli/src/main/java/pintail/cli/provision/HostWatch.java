@@ -4,13 +4,13 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import pintail.cli.client.Api;
 import pintail.cli.client.ProvisionApi;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Terminal;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.provision.BootAction;
 import pintail.protocol.provision.HostView;
 import pintail.protocol.provision.InstallStage;
@@ -46,14 +46,7 @@ final class HostWatch {
         }
         trouble = problem;
         for (HostView host : unfinished()) {
-            try {
-                take(api.host(host.name()));
-            } catch (Refusal refusal) {
-                if (refusal.code() != Refusal.Code.NOT_FOUND) {
-                    throw refusal;
-                }
-                last.remove(host.name());
-            }
+            Api.ifFound(() -> api.host(host.name())).ifPresentOrElse(this::take, () -> last.remove(host.name()));
         }
     }
 

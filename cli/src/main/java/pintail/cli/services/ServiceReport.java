@@ -7,7 +7,6 @@ import pintail.cli.client.ServiceApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -29,9 +28,7 @@ final class ServiceReport {
 
     /** To be made before anything is changed, since it checks the options. */
     ServiceReport(Arguments arguments, Caller caller) {
-        if (arguments.has(WaitCommand.TIMEOUT) && !arguments.has(WAIT)) {
-            throw Failure.usage("--timeout needs --wait");
-        }
+        WaitCommand.refuseTimeoutWithout(WAIT, arguments);
         this.arguments = arguments;
         this.terminal = caller.terminal();
         this.services = ServiceApi.of(caller);

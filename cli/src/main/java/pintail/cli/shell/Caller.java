@@ -101,6 +101,11 @@ public record Caller(
         return folder.resolve(variable("HOME").orElseGet(() -> System.getProperty("user.home")));
     }
 
+    /** Where the logs of their work go, unless it names a folder. */
+    public Path usualLogParent() {
+        return home().resolve("ducc/logs");
+    }
+
     @Override
     public String toString() {
         return "Caller[" + pid + "]";

@@ -95,6 +95,11 @@ public final class Terminal {
         note("ducc: " + text);
     }
 
+    /** A warning about DUCC's options or files, in the form that DUCC gives one. */
+    public void warnAsDucc(String text) {
+        note("WARN: " + text);
+    }
+
     /** Replaces the progress line. Wrapping is off meanwhile, so that a narrow window cuts it instead of scrolling. */
     public synchronized void redraw(String line) {
         err.print(ERASE_LINE + WRAP_OFF + line + WRAP_ON);

@@ -112,7 +112,7 @@ public enum AllInOne {
                 .filter(word -> !word.startsWith("-D"))
                 .toList();
         if (!unused.isEmpty()) {
-            caller.terminal().note("WARN: of driver_jvm_args, all_in_one does not use " + String.join(" ", unused));
+            caller.terminal().warnAsDucc("of driver_jvm_args, all_in_one does not use " + String.join(" ", unused));
         }
         return UimaOptions.read(job::text);
     }
@@ -129,7 +129,7 @@ public enum AllInOne {
         unused.forEach(job::without);
         if (!unused.isEmpty()) {
             caller.terminal()
-                    .note("WARN: all_in_one " + name().toLowerCase(Locale.ROOT) + " does not use "
+                    .warnAsDucc("all_in_one " + name().toLowerCase(Locale.ROOT) + " does not use "
                             + unused.stream()
                                     .map(key -> requireNonNullElse(key.duccName(), key.key()))
                                     .collect(joining(", ")));

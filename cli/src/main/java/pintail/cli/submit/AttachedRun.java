@@ -52,7 +52,7 @@ public final class AttachedRun {
         Deadline quiet = Deadline.after(QUIET_WAIT);
         WorkView ended = converse(submitted, works, terminal, work -> explainWait(work, quiet));
         if (ended.completion() != Completion.ProgramExit || !ended.reason().matches("(code=-?\\d+)?")) {
-            terminal.warn(WorkText.name(ended) + " is " + WorkText.situation(ended));
+            terminal.warn(WorkText.sentence(ended));
         }
         return ended;
     }
@@ -62,7 +62,7 @@ public final class AttachedRun {
                 || (work.state() == WorkState.Assigned && !work.reason().isEmpty());
         if (waiting && quiet.passed() && !work.reason().equals(reasonTold)) {
             reasonTold = work.reason();
-            terminal.warn(WorkText.name(work) + " is " + WorkText.situation(work));
+            terminal.warn(WorkText.sentence(work));
         }
     }
 }

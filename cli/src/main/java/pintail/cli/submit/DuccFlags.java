@@ -39,7 +39,7 @@ public final class DuccFlags {
         Option<String> suppress = WorkFlags.option(WorkOption.SUPPRESS_CONSOLE_LOG);
         Arguments implied = arguments;
         if (arguments.has(ATTACH_CONSOLE) && arguments.has(suppress)) {
-            terminal.note("WARN: suppress_console_log has no effect: attach_console shows what the logs hold");
+            terminal.warnAsDucc("suppress_console_log has no effect: attach_console shows what the logs hold");
             implied = new Arguments(Map.of(suppress.name(), List.of()), List.of()).over(arguments);
         }
         return arguments.has(ATTACH_CONSOLE) || arguments.has(CANCEL_ON_INTERRUPT)

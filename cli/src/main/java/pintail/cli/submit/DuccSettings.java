@@ -111,7 +111,7 @@ public final class DuccSettings {
         if (key.equals(INSTANCES) && !value.equals("1")) {
             throw Refusal.invalid("it can only be 1");
         }
-        caller.terminal().note("WARN: " + key + " has no effect: " + DISCARDED.get(key));
+        caller.terminal().warnAsDucc(key + " has no effect: " + DISCARDED.get(key));
     }
 
     private void set(Option<?> option, String key, String value) {

@@ -22,7 +22,7 @@ public final class Placeholders {
         return PLACEHOLDER.matcher(value).replaceAll(placeholder -> {
             String found = lookUp(placeholder.group(1), caller);
             if (found == null && (caller.acting() || !PROPAGATED.contains(placeholder.group(1)))) {
-                caller.terminal().note("WARN: undefined placeholder " + placeholder.group() + " not replaced");
+                caller.terminal().warnAsDucc("undefined placeholder " + placeholder.group() + " not replaced");
             }
             return Matcher.quoteReplacement(requireNonNullElse(found, placeholder.group()));
         });

@@ -42,7 +42,7 @@ public final class Receipt {
             return why.never() ? Exit.FAILED : Exit.OK;
         }
         if (!work.reason().isEmpty()) {
-            terminal.warn(WorkText.name(work) + " is " + WorkText.situation(work));
+            terminal.warn(WorkText.sentence(work));
         }
         if (!json) {
             terminal.println(work.id().toString());

@@ -79,7 +79,7 @@ public final class ReserveCommand implements Command {
             while (waiting(work) && !deadline.passed()) {
                 if (!work.reason().isEmpty() && !work.reason().equals(told)) {
                     told = work.reason();
-                    terminal.warn(WorkText.name(work) + " is " + WorkText.situation(work));
+                    terminal.warn(WorkText.sentence(work));
                 }
                 work = works.await(work.id(), deadline.cap(pace.next()));
             }
@@ -95,11 +95,11 @@ public final class ReserveCommand implements Command {
 
     private static int conclude(WorkView work, Terminal terminal) {
         if (waiting(work)) {
-            terminal.warn("the timeout passed, and " + WorkText.name(work) + " is still " + WorkText.situation(work));
+            terminal.warn(WorkText.timedOut(work));
             return Exit.TIMED_OUT;
         }
         if (work.state().compareTo(WorkState.Completing) >= 0) {
-            throw Failure.failed(WorkText.name(work) + " is " + WorkText.situation(work));
+            throw Failure.failed(WorkText.sentence(work));
         }
         ProcessView share = work.processes().get(work.processes().size() - 1);
         terminal.note(WorkText.name(work) + " is assigned on " + share.node());

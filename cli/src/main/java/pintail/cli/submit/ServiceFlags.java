@@ -53,7 +53,7 @@ public final class ServiceFlags {
     private static final List<WorkFlag> ALL = Stream.concat(
                     OWN.stream(), WorkFlags.flags(WorkFlag.Use.SERVICE).stream())
             .toList();
-    private static final List<WorkOption> CHECKS =
+    public static final List<WorkOption> CHECKS =
             List.of(WorkOption.CHECK_URL, WorkOption.CHECK_COMMAND, WorkOption.CHECK_TCP, WorkOption.PING_CLASS);
     private static final String ANY_CHECK = "check";
 

@@ -35,7 +35,7 @@ public final class SpecificationFile {
         Path file = caller.folder().resolve(name.get());
         String text = TextFiles.read(file);
         if (text.isBlank()) {
-            caller.terminal().note("WARN: " + file + " is empty");
+            caller.terminal().warnAsDucc(file + " is empty");
         }
         DuccSettings settings = new DuccSettings(
                 options.stream()
@@ -49,7 +49,7 @@ public final class SpecificationFile {
                 }
                 if (COMMENT.matcher(value).find() && !key.equals(WorkOption.SHELL.key())) {
                     caller.terminal()
-                            .note("WARN: " + file + ": " + key
+                            .warnAsDucc(file + ": " + key
                                     + ": the # is part of the value; a comment needs a line of its own");
                 }
                 settings.add(key, value);

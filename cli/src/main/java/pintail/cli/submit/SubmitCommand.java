@@ -77,7 +77,7 @@ public final class SubmitCommand implements Command {
         keys.addAll(List.of(COMMAND, DuccFlags.TIMESTAMP, DuccFlags.DEBUG));
         Arguments arguments = SpecificationFile.beneath(typed, DuccFlags.SPECIFICATION, keys, "ducc submit", caller);
         if (arguments.has(DuccFlags.TIMESTAMP)) {
-            caller.terminal().note("WARN: timestamp has no effect: only ducc_submit prints the lines that it dates");
+            caller.terminal().warnAsDucc("timestamp has no effect: only ducc_submit prints the lines that it dates");
         }
         DuccFlags.showIfAsked(arguments, caller.terminal());
         return arguments.over(new Arguments(Map.of(), arguments.get(COMMAND).orElse(List.of())));

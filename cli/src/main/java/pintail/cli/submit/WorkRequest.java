@@ -30,6 +30,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The JSON body of a submission, a retry or a change, while it is put together. */
 public final class WorkRequest {
+    /** What DUCC gives a process that names no size. */
+    public static final String DUCC_MEMORY = "4G";
+
     private final ObjectNode json = JsonNodeFactory.instance.objectNode();
     private final Caller caller;
     private Map<String, String> inherited;
@@ -140,9 +143,7 @@ public final class WorkRequest {
     }
 
     public Path logParent() {
-        return text(WorkOption.LOG_DIR)
-                .map(Path::of)
-                .orElseGet(() -> caller.home().resolve("ducc/logs"));
+        return text(WorkOption.LOG_DIR).map(Path::of).orElseGet(caller::usualLogParent);
     }
 
     boolean isUima() {
@@ -151,7 +152,7 @@ public final class WorkRequest {
 
     /** Of a UIMA job's process, or of a program that DUCC would have run. */
     public long memoryAsInDucc() {
-        return text(WorkOption.MEMORY).map(size -> Sizes.parse(size, Sizes.GIB)).orElse(4 * Sizes.GIB);
+        return Sizes.parse(text(WorkOption.MEMORY).orElse(DUCC_MEMORY), Sizes.GIB);
     }
 
     /** So that a folder which cannot be made refuses the work, rather than failing it later. */
@@ -193,11 +194,9 @@ public final class WorkRequest {
         if (!Files.isDirectory(workingFolder())) {
             throw Failure.failed("the working directory " + workingFolder() + " is not a folder");
         }
-        if (!command.isEmpty()) {
-            String path = environment().get("PATH");
-            if (!startsLater() && !caller.acting() && !(replaces && Programs.hasPlaceholder(command.get(0)))) {
-                Programs.requireRunnable(command.get(0), path, workingFolder());
-            }
+        boolean namesProgram = !command.isEmpty() && !(replaces && Programs.hasPlaceholder(command.get(0)));
+        if (namesProgram && !startsLater() && !caller.acting()) {
+            Programs.requireRunnable(command.get(0), environment().get("PATH"), workingFolder());
         }
         if (!caller.acting()) {
             inherited.forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);

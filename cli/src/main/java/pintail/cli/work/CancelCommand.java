@@ -51,7 +51,7 @@ public final class CancelCommand implements Command {
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(work);
         } else if (process == null) {
-            caller.terminal().println(WorkText.name(work) + " is " + WorkText.situation(work));
+            caller.terminal().println(WorkText.sentence(work));
         } else {
             caller.terminal().println("process " + process + " of " + WorkText.name(work) + " was told to stop");
         }

@@ -51,11 +51,7 @@ public final class LogReader {
         return any;
     }
 
-    /** Reads until the work is Completed and its logs are at their end. The observer sees each earlier state. */
-    public WorkView follow(WorkView start, Consumer<WorkView> observer) {
-        return follow(start, Deadline.never(), observer);
-    }
-
+    /** Reads until the work is Completed or the deadline passes, and then the rest. The observer sees each earlier state. */
     WorkView follow(WorkView start, Deadline deadline, Consumer<WorkView> observer) {
         Backoff pace = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
         WorkView work = start;
@@ -69,8 +65,7 @@ public final class LogReader {
         try {
             drain(work.id());
         } catch (Refusal unread) {
-            throw Failure.failed(WorkText.name(work) + " is " + WorkText.situation(work)
-                    + "; its logs could not be read: " + unread.getMessage());
+            throw Failure.failed(WorkText.sentence(work) + "; its logs could not be read: " + unread.getMessage());
         }
         return work;
     }

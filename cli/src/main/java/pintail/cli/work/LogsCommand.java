@@ -39,7 +39,7 @@ public final class LogsCommand implements Command {
                 : namingFiles(arguments, terminal);
         LogReader reader = new LogReader(works, sink);
         if (arguments.has(FOLLOW)) {
-            reader.follow(work, running -> {});
+            reader.follow(work, Deadline.never(), running -> {});
         } else {
             reader.drain(work.id());
         }

@@ -5,6 +5,7 @@ import java.util.List;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Failure;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -15,6 +16,12 @@ import pintail.protocol.units.Durations;
 public final class WaitCommand implements Command {
     public static final Option<Duration> TIMEOUT =
             Option.of("--timeout", "DURATION", "Give up after this long, with exit code 124", Durations::parse);
+
+    public static void refuseTimeoutWithout(Option<Boolean> wait, Arguments arguments) {
+        if (arguments.has(TIMEOUT) && !arguments.has(wait)) {
+            throw Failure.usage("--timeout needs " + wait.name());
+        }
+    }
 
     /** Of {@link #TIMEOUT}, from now. */
     public static Deadline deadline(Arguments arguments) {

@@ -45,8 +45,7 @@ public final class Watcher {
             if (work.state() == WorkState.Completed) {
                 terminal.note(WorkText.summary(work));
             } else {
-                terminal.warn(
-                        "the timeout passed, and " + WorkText.name(work) + " is still " + WorkText.situation(work));
+                terminal.warn(WorkText.timedOut(work));
             }
             return work;
         } finally {

@@ -48,8 +48,17 @@ public final class WorkText {
     }
 
     /** The state, and the reason for it if there is one. */
-    public static String situation(WorkView work) {
+    static String situation(WorkView work) {
         return state(work) + because(work);
+    }
+
+    /** Such as {@code job 12 is Running}. */
+    public static String sentence(WorkView work) {
+        return name(work) + " is " + situation(work);
+    }
+
+    public static String timedOut(WorkView work) {
+        return "the timeout passed, and " + name(work) + " is still " + situation(work);
     }
 
     static String counts(ItemCounts items) {

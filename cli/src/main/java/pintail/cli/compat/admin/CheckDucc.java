@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.cluster.ClassesCommand;
 import pintail.cli.doctor.DoctorCommand;
@@ -87,7 +86,7 @@ final class CheckDucc implements AdminCommand {
 
     /** Returns whether every agent runs. */
     private static boolean listDaemons(List<NodeName> hosts, boolean withUnlisted, Caller caller) {
-        ClusterApi cluster = new ClusterApi(Api.of(caller));
+        ClusterApi cluster = ClusterApi.of(caller);
         ClusterInfo info = cluster.info();
         List<NodeView> nodes = cluster.nodes();
         Table table = new Table().row("head", info.url(), "pid " + info.head().pid());

@@ -2,7 +2,6 @@ package pintail.cli.compat.admin;
 
 import java.io.IOException;
 import java.util.List;
-import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.cluster.HeadFolder;
 import pintail.cli.shell.Caller;
@@ -32,7 +31,7 @@ final class Reconfigure implements AdminCommand {
     public int run(Arguments arguments, Caller caller) throws IOException {
         HeadFolder head = new HeadFolder(caller);
         List<String> deferred = head.hasSocket() ? changedSettings(SiteFiles.of(caller)) : List.of();
-        ClassesView classes = new ClusterApi(Api.of(caller)).reloadClasses();
+        ClassesView classes = ClusterApi.of(caller).reloadClasses();
         classes.ignored().forEach(key -> caller.terminal().println("No effect: " + Texts.oneLine(key)));
         caller.terminal().println("OK: " + classes.classes().size() + " classes (" + classes.source() + ")");
         if (!deferred.isEmpty()) {

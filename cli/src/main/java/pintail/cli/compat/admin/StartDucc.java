@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.cluster.AgentCommand;
 import pintail.cli.cluster.HeadFolder;
@@ -21,7 +22,6 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.ClusterInfo;
 import pintail.protocol.api.Drain;
 import pintail.protocol.api.JoinOrder;
@@ -156,14 +156,9 @@ final class StartDucc implements AdminCommand {
     }
 
     private static boolean isUp(ClusterApi cluster, NodeName node) {
-        try {
-            return cluster.node(node).state() != NodeView.State.DOWN;
-        } catch (Refusal refusal) {
-            if (refusal.code() != Refusal.Code.NOT_FOUND) {
-                throw refusal;
-            }
-            return false;
-        }
+        return Api.ifFound(() -> cluster.node(node))
+                .filter(view -> view.state() != NodeView.State.DOWN)
+                .isPresent();
     }
 
     /** A node that was drained for another reason stays so. */

@@ -2,7 +2,6 @@ package pintail.cli.compat.admin;
 
 import java.util.List;
 import java.util.stream.Stream;
-import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
@@ -44,7 +43,7 @@ record Vary(boolean on) implements AdminCommand {
     public int run(Arguments arguments, Caller caller) {
         List<NodeName> hosts =
                 arguments.operands().stream().map(HostNames::ofNode).toList();
-        ClusterApi cluster = new ClusterApi(Api.of(caller));
+        ClusterApi cluster = ClusterApi.of(caller);
         List<NodeView> nodes = cluster.nodes();
         int exitCode = Exit.OK;
         for (NodeName host : hosts) {

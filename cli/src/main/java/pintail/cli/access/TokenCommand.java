@@ -1,7 +1,6 @@
-package pintail.cli.cluster;
+package pintail.cli.access;
 
 import java.util.List;
-import pintail.cli.access.TokenVerbs;
 import pintail.cli.client.Access;
 import pintail.cli.client.Api;
 import pintail.cli.shell.Caller;
