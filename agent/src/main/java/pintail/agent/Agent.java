@@ -6,11 +6,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -53,14 +50,7 @@ final class Agent implements AutoCloseable {
     private final UUID session = UUID.randomUUID();
     private final ReportSchedule schedule = new ReportSchedule();
     /** Keeps a slow broker from holding up orders. The head asks again for a reply that is dropped. */
-    private final ExecutorService shortReplies = new ThreadPoolExecutor(
-            0,
-            1,
-            1,
-            TimeUnit.MINUTES,
-            new ArrayBlockingQueue<>(MOST_WAITING_REPLIES),
-            Threads.named("replies"),
-            new ThreadPoolExecutor.DiscardPolicy());
+    private final ExecutorService shortReplies = Threads.dropping("replies", MOST_WAITING_REPLIES);
 
     private final Vouching vouching = new Vouching(shortReplies);
     private final NodeName node;

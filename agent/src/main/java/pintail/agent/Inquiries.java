@@ -6,10 +6,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import pintail.agent.inventory.HostSurvey;
 import pintail.agent.launch.Scratch;
@@ -27,14 +24,7 @@ import pintail.transport.daemon.Loggers;
 final class Inquiries implements AutoCloseable {
     private static final int MOST_WAITING = 64;
 
-    private final ExecutorService thread = new ThreadPoolExecutor(
-            0,
-            1,
-            1,
-            TimeUnit.MINUTES,
-            new ArrayBlockingQueue<>(MOST_WAITING),
-            Threads.named("inquiries"),
-            new ThreadPoolExecutor.DiscardPolicy());
+    private final ExecutorService thread = Threads.dropping("inquiries", MOST_WAITING);
     private final Installation installation = Installation.own();
     private final Path folder;
 

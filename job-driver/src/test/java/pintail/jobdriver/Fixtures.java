@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -85,7 +86,7 @@ public final class Fixtures {
 
     /** Asks as an agent does, on one line. */
     public static AgentReply ask(FileHelper helper, FileQuery query) throws IOException {
-        var reply = new java.io.ByteArrayOutputStream();
+        var reply = new ByteArrayOutputStream();
         String request = Json.write(new ToAgent.Read(UUID.randomUUID(), UserName.ROOT, query));
         helper.serve(new BufferedReader(new StringReader(request)), reply);
         assertThat(reply.toString(UTF_8).lines()).hasSize(1);

@@ -16,7 +16,7 @@ public record Identity(Kind kind, String name) {
         HEAD,
         NODE,
         DRIVER,
-        /** A job process. */
+        /** A job process, or the keeper of a service's instance. */
         SHARE,
         USER,
         /** A machine with a join token. */

@@ -1,6 +1,10 @@
 package pintail.transport;
 
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** Named threads that never keep a process alive. */
 public final class Threads {
@@ -12,6 +16,18 @@ public final class Threads {
             thread.setDaemon(true);
             return thread;
         };
+    }
+
+    /** Runs tasks in turn, on a thread that ends when idle. A task that finds {@code mostWaiting} before it is dropped. */
+    public static ExecutorService dropping(String name, int mostWaiting) {
+        return new ThreadPoolExecutor(
+                0,
+                1,
+                1,
+                TimeUnit.MINUTES,
+                new ArrayBlockingQueue<>(mostWaiting),
+                named(name),
+                new ThreadPoolExecutor.DiscardPolicy());
     }
 
     public static Thread start(String name, Runnable task) {

@@ -14,6 +14,9 @@ import pintail.protocol.node.AgentConfig;
 
 /** The folders of the cgroups that this process is in. */
 public final class OwnCgroups {
+    /** Those that a share's cgroup needs in the v2 tree. */
+    public static final List<String> V2_CONTROLLERS = List.of("memory", "cpu", "pids");
+
     private static final String UNIFIED = "";
     private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{3})");
 

@@ -1,7 +1,5 @@
 package pintail.agent.enforce;
 
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -97,24 +95,15 @@ final class PolledEnclosure implements Enclosure {
     }
 
     private static long resident(ProcessId process) {
-        return bytes(peek(process, "status"), "RssAnon:", "RssShmem:", "VmSwap:");
+        return bytes(process.peek("status"), "RssAnon:", "RssShmem:", "VmSwap:");
     }
 
     private static long proportional(ProcessId process) {
-        String rollup = peek(process, "smaps_rollup");
+        String rollup = process.peek("smaps_rollup");
         return rollup.contains("Pss_Anon:") ? bytes(rollup, "Pss_Anon:", "Pss_Shmem:", "SwapPss:") : resident(process);
     }
 
     private static long bytes(String text, String... keys) {
         return Stream.of(keys).mapToLong(key -> KernelFiles.field(text, key)).sum() * Sizes.KIB;
-    }
-
-    /** Empty if the process is gone, or keeps this file from the agent's user. */
-    static String peek(ProcessId process, String file) {
-        try {
-            return KernelFiles.read(Path.of("/proc/" + process.pid(), file));
-        } catch (UncheckedIOException closed) {
-            return "";
-        }
     }
 }

@@ -71,7 +71,7 @@ final class ProcessTree {
 
     private boolean marked(ProcessId process, Set<ProcessId> stillUnmarked) {
         if (!unmarked.contains(process) && !stillUnmarked.contains(process)) {
-            String environment = PolledEnclosure.peek(process, "environ");
+            String environment = process.peek("environ");
             if (("\0" + environment).contains(mark)) {
                 return true;
             }

@@ -1,6 +1,7 @@
 package pintail.agent.enforce;
 
 import static java.util.Objects.requireNonNull;
+import static pintail.agent.enforce.OwnCgroups.V2_CONTROLLERS;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +18,6 @@ import pintail.protocol.node.Enforcement;
  */
 final class V2Parent {
     private static final Logger LOG = LoggerFactory.getLogger(V2Parent.class);
-    private static final List<String> CONTROLLERS = List.of("memory", "cpu", "pids");
     private static final String LEAF_SUFFIX = ".agent";
     private static final String ADVICE =
             "; start the agent alone in a delegated cgroup, as systemd-run --scope -p Delegate=yes does";
@@ -32,7 +32,8 @@ final class V2Parent {
             throw new IOException("the agent may not create cgroups in " + start + ADVICE);
         }
         if (!listsControllers(start.resolve("cgroup.controllers"))) {
-            throw new IOException(start + " lacks one of the controllers " + String.join(", ", CONTROLLERS) + ADVICE);
+            throw new IOException(
+                    start + " lacks one of the controllers " + String.join(", ", V2_CONTROLLERS) + ADVICE);
         }
         boolean root = !Files.exists(start.resolve("cgroup.type"));
         // A delegated cgroup has been emptied into its shelter.
@@ -78,11 +79,11 @@ final class V2Parent {
     }
 
     private static boolean listsControllers(Path file) {
-        return List.of(KernelFiles.read(file).strip().split(" ", -1)).containsAll(CONTROLLERS);
+        return KernelFiles.words(file).containsAll(V2_CONTROLLERS);
     }
 
     private static void handDown(Path cgroup, String sign) throws IOException {
-        KernelFiles.write(cgroup.resolve("cgroup.subtree_control"), sign + String.join(" " + sign, CONTROLLERS));
+        KernelFiles.write(cgroup.resolve("cgroup.subtree_control"), sign + String.join(" " + sign, V2_CONTROLLERS));
     }
 
     private static String self() {

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import pintail.agent.enforce.OwnCgroups;
 import pintail.agent.launch.Jvms;
 import pintail.agent.launch.Privileges;
@@ -73,13 +72,12 @@ public final class HostSurvey {
     }
 
     private static HostFacts.Cgroup unified(Path folder) {
-        List<String> offered = List.of(
-                KernelFiles.read(folder.resolve("cgroup.controllers")).strip().split(" ", -1));
+        List<String> offered = KernelFiles.words(folder.resolve("cgroup.controllers"));
         return new HostFacts.Cgroup(
                 2,
                 folder.toString(),
                 Files.isWritable(folder),
-                Stream.of("memory", "cpu", "pids")
+                OwnCgroups.V2_CONTROLLERS.stream()
                         .filter(needed -> !offered.contains(needed))
                         .toList(),
                 !Files.exists(folder.resolve("cgroup.type")));

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import pintail.transport.local.IoFailures;
 
 /** The small text files of /proc and /sys, which vanish with the process or cgroup that they describe. */
@@ -27,6 +28,11 @@ public final class KernelFiles {
             }
             return "";
         }
+    }
+
+    /** The words of a file of one line, such as a list of controllers. */
+    public static List<String> words(Path file) {
+        return List.of(read(file).strip().split(" ", -1));
     }
 
     /** The one number in a file; 0 if the file is gone. */

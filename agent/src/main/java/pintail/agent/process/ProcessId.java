@@ -1,6 +1,7 @@
 package pintail.agent.process;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -25,6 +26,15 @@ public record ProcessId(String boot, long pid, long startTicks) {
 
     public boolean ofThisBoot() {
         return boot.equals(THIS_BOOT);
+    }
+
+    /** One of its files in /proc. Empty if the process is gone, or keeps this file from the agent's user. */
+    public String peek(String file) {
+        try {
+            return KernelFiles.read(Path.of("/proc/" + pid, file));
+        } catch (UncheckedIOException closed) {
+            return "";
+        }
     }
 
     public void terminate() {

@@ -75,10 +75,6 @@ final class Wishes {
         return forgotten;
     }
 
-    boolean detached() {
-        return detached;
-    }
-
     /** Waits for a nudge, or for {@code longest}. */
     void pause(Duration longest) throws InterruptedException {
         if (!detached && news.tryAcquire(longest.toNanos(), TimeUnit.NANOSECONDS)) {

@@ -29,6 +29,7 @@ import pintail.protocol.job.JobBrief;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ExitCodes;
 import pintail.transport.local.IoFailures;
 
 /** Runs the job's command once for each item. */
@@ -135,7 +136,7 @@ public final class CommandPipeline implements Pipeline {
         if (desk.endedWithProcess(code)) {
             return new LeaseEvent.Returned(lease.id(), true);
         }
-        if (Desk.killed(code)) {
+        if (code == ExitCodes.KILLED) {
             return new LeaseEvent.Died(
                     lease.id(),
                     Reasons.withStderr("the command was killed (exit code " + code + ")", run.stderr()),

@@ -1,11 +1,9 @@
 package pintail.jobdriver.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -13,6 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.UUID;
+import pintail.jobdriver.journal.LogFolder;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.work.WorkFolder;
 
@@ -59,12 +58,9 @@ final class FolderClaim {
 
     private static boolean belongsTo(UUID work, Path folder) throws IOException {
         Path marker = folder.resolve(WorkFolder.MARKER);
-        if (!Files.isRegularFile(marker) || !Files.isReadable(marker)) {
-            return false;
-        }
-        try (InputStream text = Files.newInputStream(marker)) {
-            return new String(text.readNBytes(64), UTF_8).strip().equals(work.toString());
-        }
+        return Files.isRegularFile(marker)
+                && Files.isReadable(marker)
+                && LogFolder.markerIn(folder).equals(work.toString());
     }
 
     /** The helper serves all of a user's work, so it runs with no umask of its own. */

@@ -17,14 +17,15 @@ import pintail.protocol.work.WorkFolder;
 
 /** A work's log folder, known to be its own. */
 public record LogFolder(Path path, UUID work) {
+    private static final int LONGEST_MARKER = 64;
     private static final Pattern SEGMENT = Pattern.compile("results\\.([1-9]\\d{0,8})\\.journal");
 
     /** Checks the folder's marker. */
     public static LogFolder open(WorkFolder folder) throws IOException {
         Path path = Path.of(folder.path());
         String marker;
-        try (InputStream in = Files.newInputStream(path.resolve(WorkFolder.MARKER))) {
-            marker = new String(in.readNBytes(64), UTF_8).strip();
+        try {
+            marker = markerIn(path);
         } catch (NoSuchFileException missing) {
             throw new IOException(
                     "the log folder " + path
@@ -37,6 +38,13 @@ public record LogFolder(Path path, UUID work) {
             throw new IOException("the log folder " + path + " belongs to other work");
         }
         return new LogFolder(path, folder.work());
+    }
+
+    /** What a folder's marker says, which is a work's UUID unless someone has changed it. */
+    public static String markerIn(Path folder) throws IOException {
+        try (InputStream text = Files.newInputStream(folder.resolve(WorkFolder.MARKER))) {
+            return new String(text.readNBytes(LONGEST_MARKER), UTF_8).strip();
+        }
     }
 
     public Path segment(int driver) {

@@ -144,10 +144,6 @@ public final class Desk {
                 || (exitCode == ExitCodes.TERMINATED && awaitDrain(TERMINATED_HOLD_MILLIS));
     }
 
-    public static boolean killed(int exitCode) {
-        return exitCode == ExitCodes.KILLED;
-    }
-
     public boolean awaitDrain(long millis) throws InterruptedException {
         return awaitWindingUp(book::draining, millis);
     }

@@ -36,7 +36,9 @@ public final class ProcessGuest {
     /** Annotators may have output to flush. The head's order to stop sets the real limit. */
     private static final long CLOSE_MILLIS = 60_000;
 
+    /** One for each pipeline. Here a GONE frame says why the JVM died, or nothing if it ended with this process. */
     private final List<BlockingQueue<Frame>> answers = new ArrayList<>();
+
     private final CompletableFuture<Guest> started = new CompletableFuture<>();
     private final long startedAt = System.nanoTime();
     private final AtomicInteger unready;

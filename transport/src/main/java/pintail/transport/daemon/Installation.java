@@ -25,7 +25,7 @@ public final class Installation {
     private final String build;
     private final Instant started = Instant.now();
 
-    public Installation(Path lib) {
+    private Installation(Path lib) {
         this.lib = lib;
         this.build = buildIn(lib);
     }
