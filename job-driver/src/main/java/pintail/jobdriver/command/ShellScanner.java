@@ -17,6 +17,10 @@ final class ShellScanner {
     private static final String COMPARISON = "-(?:eq|ne|lt|le|gt|ge)";
     private static final Pattern BEFORE_COMPARISON = Pattern.compile("[\"']?\\s+" + COMPARISON + "\\s[^\\n;]*]]");
     private static final Pattern AFTER_COMPARISON = Pattern.compile("\\[\\[[^\\n;]*\\s" + COMPARISON + "\\s+[\"']?\\z");
+
+    /** As in <code>${name:offset:length}</code>, whose offset and length bash evaluates. */
+    private static final Pattern SUBSTRING = Pattern.compile("\\$\\{(?:\\w+(?:\\[[@*\\d]+])?|[@*]):(?![-=?+])");
+
     private static final char NO_CLOSER = '\0';
 
     /** What to write before and after a parameter, so that it expands to exactly its value. */
@@ -104,7 +108,7 @@ final class ShellScanner {
             hereDocuments.add(new HereDocument(delimiter, !here.group(1).isEmpty(), !delimiter.equals(here.group(2))));
             at = here.end();
         } else if (skip("((")) {
-            arithmetic();
+            arithmetic('(', ')', 2);
         } else if (skip("'")) {
             singleQuoted(Quoting.SINGLE);
         } else if (skip("$'")) {
@@ -132,7 +136,14 @@ final class ShellScanner {
         if (skip("\\")) {
             at++;
         } else if (skip("$((")) {
-            arithmetic();
+            arithmetic('(', ')', 2);
+        } else if (skip("$$")) {
+            // The shell's pid, whose second dollar sign opens nothing.
+        } else if (skip("$[")) {
+            arithmetic('[', ']', 1);
+        } else if (sees(SUBSTRING)) {
+            at += "${".length();
+            arithmetic('{', '}', 1);
         } else if (skip("$(")) {
             commands(')');
         } else if (skip("`")) {
@@ -142,11 +153,12 @@ final class ShellScanner {
         }
     }
 
-    private void arithmetic() {
+    private void arithmetic(char opener, char closer, int depth) {
         boolean outer = inArithmetic;
         inArithmetic = true;
-        for (int open = 2; open > 0 && at < text.length(); ) {
-            open += text.charAt(at) == '(' ? 1 : text.charAt(at) == ')' ? -1 : 0;
+        for (int open = depth; open > 0 && at < text.length(); ) {
+            char next = text.charAt(at);
+            open += next == opener && !seesPlaceholder() ? 1 : next == closer ? -1 : 0;
             expandable(Quoting.DOUBLE);
         }
         inArithmetic = outer;

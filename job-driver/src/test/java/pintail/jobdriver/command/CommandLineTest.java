@@ -84,6 +84,8 @@ class CommandLineTest {
                 Arguments.of("f() { printf '<%s>' {}; }; shift; f other", "<@>"),
                 Arguments.of("printf '<%s>' ${GREETING} \"${1}\" \\{} \"${none:-{}}\"", "<hello><@><{}><@>"),
                 Arguments.of("cat <<END\nit's \"{}\"\nEND\nprintf '<%s>' {}", "it's \"@\"\n<@>"),
+                Arguments.of("printf '<%s>' ${GREETING:1:${#GREETING}} $[ 1 + 2 ] {}", "<ello><3><@>"),
+                Arguments.of(": $$[{}]; printf '<%s>' \"${GREETING:+{}}\"", "<@>"),
                 Arguments.of("echo a b | awk '{print $2}'; printf '<%s>'", "b\n<@>"),
                 Arguments.of("printf '<%s>'; # the end", "<@>"));
     }
@@ -101,9 +103,25 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"echo $(( {} + 1 ))", "(( {} > 1 ))", "[[ \"{}\" -gt 1 ]]", "[[ 1 -eq {} ]]"})
+    @ValueSource(
+            strings = {
+                "echo $(( {} + 1 ))",
+                "(( {} > 1 ))",
+                "[[ \"{}\" -gt 1 ]]",
+                "[[ 1 -eq {} ]]",
+                "echo $[ {} + 1 ]",
+                "echo ${HOME:{}}",
+                "echo \"${PATH:${#HOME}:{}}\"",
+                "echo ${a[@]:{}}"
+            })
     void arithmeticTakesOnlyNumbers(String text) {
         assertThatThrownBy(() -> bash(text, null, "a[$(touch ran)]")).hasMessageContaining("is not a whole number");
+    }
+
+    @Test
+    void aNumberServesAsAnOffset() throws IOException {
+        assertThat(bash("echo ${GREETING:{1}:{2}} $[ {1} + {2} ] {3}", "|", "1|3|a  b"))
+                .isEqualTo("ell 4 a  b\n");
     }
 
     @Test
