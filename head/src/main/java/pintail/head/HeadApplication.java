@@ -5,11 +5,10 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration;
 import org.springframework.context.annotation.Import;
 import pintail.head.metrics.ClusterMetrics;
-import pintail.webserver.ClassRoutes;
 import pintail.webserver.WebServer;
 
-/** The Spring Boot side of the head. {@link Head} gives it the parts that it serves. */
+/** The Spring Boot side of the head. {@link Web} gives it the parts that it serves. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration(exclude = UserDetailsServiceAutoConfiguration.class)
-@Import({WebServer.class, ClassRoutes.class, ClusterMetrics.class})
+@Import({WebServer.class, ClusterMetrics.class})
 class HeadApplication {}

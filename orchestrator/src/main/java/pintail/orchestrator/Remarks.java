@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 
-/** Short texts that come with a request, and are stored. */
+/** Short texts that come with a request or a report, and are stored. */
 public final class Remarks {
     private static final int LONGEST = 255;
 
@@ -17,6 +17,11 @@ public final class Remarks {
         String reason = Texts.oneLine(requireNonNullElse(given, ""));
         requireShort("reason", reason);
         return reason;
+    }
+
+    /** For a text that must not be refused: its start, as one line. */
+    public static String abridged(String text, int longest) {
+        return Texts.oneLine(text.length() <= longest ? text : Texts.start(text, longest) + "...");
     }
 
     static void requireShort(String name, @Nullable String text) {

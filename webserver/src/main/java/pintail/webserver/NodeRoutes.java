@@ -27,7 +27,6 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.publication.Views;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.DrainOrder;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
@@ -64,8 +63,7 @@ public class NodeRoutes {
 
     @GetMapping("/{name}")
     public NodeView get(@PathVariable String name) {
-        NodeName node = new NodeName(name);
-        return view(map.find(node).orElseThrow(() -> Refusal.notFound("there is no node " + node)));
+        return view(map.existing(new NodeName(name)));
     }
 
     @GetMapping("/{name}/shares")

@@ -10,6 +10,7 @@ import org.apache.tomcat.util.http.InvalidParameterException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
+import org.springframework.validation.BindException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
@@ -67,8 +68,7 @@ class Problems {
                     HttpStatus.BAD_REQUEST,
                     mismatch.getName() + " cannot be '" + Texts.oneLine(String.valueOf(mismatch.getValue())) + "'");
         }
-        if (failure instanceof org.springframework.validation.BindException unbound
-                && unbound.getFieldError() != null) {
+        if (failure instanceof BindException unbound && unbound.getFieldError() != null) {
             return Problem.of(
                     HttpStatus.BAD_REQUEST,
                     unbound.getFieldError().getField() + " cannot be '"

@@ -32,6 +32,7 @@ import tools.jackson.databind.json.JsonMapper;
     NodeRoutes.class,
     JoinRoutes.class,
     ProvisionRoutes.class,
+    ClassRoutes.class,
     PoolRoutes.class,
     UsageRoutes.class,
     ServiceRoutes.class,

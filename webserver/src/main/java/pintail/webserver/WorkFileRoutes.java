@@ -84,10 +84,7 @@ public class WorkFileRoutes {
     @PostMapping("/logs")
     CompletableFuture<LogPage> logs(@AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body)
             throws IOException {
-        return logs(caller, id, Bodies.read(body, LogsRequest.class));
-    }
-
-    public CompletableFuture<LogPage> logs(Caller caller, String id, LogsRequest request) {
+        LogsRequest request = Bodies.read(body, LogsRequest.class);
         SortedMap<String, Long> offsets = requireNonNullElse(request.offsets(), new TreeMap<>());
         if (offsets.values().stream().anyMatch(offset -> offset == null || offset < 0)) {
             throw Refusal.invalid("each offset must be a number of at least 0");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -16,6 +17,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
@@ -130,7 +132,7 @@ final class RunningHead implements AutoCloseable {
             assertThat(present || !"true".equals(System.getenv("CI")))
                     .as("the account " + user)
                     .isTrue();
-            org.junit.jupiter.api.Assumptions.assumeTrue(present, "needs the account " + user);
+            Assumptions.assumeTrue(present, "needs the account " + user);
         }
         RunningHead shared = context.getRoot()
                 .getStore(ExtensionContext.Namespace.GLOBAL)
@@ -195,9 +197,7 @@ final class RunningHead implements AutoCloseable {
     /** Newest first. */
     List<AuditEntry> auditOf(String user) {
         return List.of(root().ask(
-                        "GET /api/v1/audit?limit=1000&user=" + java.net.URLEncoder.encode(user, UTF_8),
-                        "",
-                        AuditEntry[].class));
+                        "GET /api/v1/audit?limit=1000&user=" + URLEncoder.encode(user, UTF_8), "", AuditEntry[].class));
     }
 
     @Override

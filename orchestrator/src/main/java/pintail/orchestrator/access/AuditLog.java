@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import pintail.orchestrator.Remarks;
 import pintail.orchestrator.maintenance.Maintenance;
 import pintail.orchestrator.store.Database;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.AuditEntry;
 import pintail.protocol.state.Setting;
@@ -66,9 +66,7 @@ public final class AuditLog implements Caller.Witness {
         this.sql = database.sql();
         this.clock = clock;
         this.retention = settings.duration(Setting.AUDIT_AGE);
-        this.lastId = database.read(() -> sql.sql("select coalesce(max(id), 0) from audit")
-                .query(Long.class)
-                .single());
+        this.lastId = database.read(() -> database.number("select coalesce(max(id), 0) from audit"));
     }
 
     public static AuditLog start(Database database, Maintenance maintenance, Settings settings, InstantSource clock) {
@@ -113,18 +111,14 @@ public final class AuditLog implements Caller.Witness {
                 given.actingFor(),
                 given.node(),
                 given.token(),
-                brief(given.action()),
-                brief(given.request()),
+                Remarks.abridged(given.action(), LONGEST_TEXT),
+                Remarks.abridged(given.request(), LONGEST_TEXT),
                 given.allowed());
         return deed.allowed()
                         || open.containsKey(deed)
                         || openRefusals.getOrDefault(deed.user(), 0) < REFUSALS_IN_A_WINDOW
                 ? deed
                 : new AuditEntry.Deed(deed.user(), null, null, null, "further attempts, too many to list", "", false);
-    }
-
-    private static String brief(String text) {
-        return Texts.oneLine(text.length() <= LONGEST_TEXT ? text : Texts.start(text, LONGEST_TEXT) + "...");
     }
 
     private void closeOldEntries() {
@@ -173,11 +167,7 @@ public final class AuditLog implements Caller.Witness {
         long cutoff = clock.instant().minus(retention).toEpochMilli();
         try {
             save();
-            if (database.read(() -> sql.sql("select count(*) from audit where noted < ?")
-                            .param(cutoff)
-                            .query(Long.class)
-                            .single())
-                    > 0) {
+            if (database.read(() -> database.number("select count(*) from audit where noted < ?", cutoff)) > 0) {
                 database.commit(() -> sql.sql("delete from audit where noted < ?")
                         .param(cutoff)
                         .update());

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.TimeZone;
 import java.util.UUID;
 import org.quartz.CronScheduleBuilder;
+import org.quartz.DisallowConcurrentExecution;
 import org.quartz.Job;
 import org.quartz.JobBuilder;
 import org.quartz.JobExecutionContext;
@@ -27,7 +28,7 @@ public final class Maintenance implements AutoCloseable {
     private final Scheduler quartz;
 
     /** Quartz makes one of these for each run. */
-    @org.quartz.DisallowConcurrentExecution
+    @DisallowConcurrentExecution
     public static final class ChoreJob implements Job {
         @Override
         public void execute(JobExecutionContext context) {

@@ -16,7 +16,7 @@ public record Gate(
         List<Trigger.Prerequisite> pending, @Nullable WorkId lastRun, ServiceLink services) {
     public static final Gate OPEN = new Gate(List.of(), null, ServiceLink.NONE);
 
-    /** As for {@link Trigger}. */
+    /** Work that was stored before there were services has no such field. */
     public Gate {
         services = requireNonNullElse(services, ServiceLink.NONE);
     }

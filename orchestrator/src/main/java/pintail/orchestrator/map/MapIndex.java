@@ -18,6 +18,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
@@ -75,6 +76,11 @@ public sealed class MapIndex permits OrMap, PublishedMap {
 
     public Optional<Machine> find(NodeName name) {
         return Optional.ofNullable(nodes.get(name));
+    }
+
+    /** For a node that a request names: it refuses one that is unknown. */
+    public Machine existing(NodeName name) {
+        return find(name).orElseThrow(() -> Refusal.notFound("there is no node " + name));
     }
 
     public NavigableMap<WorkId, Work> works() {

@@ -17,9 +17,8 @@ public record Terms(
         @Nullable Duration timeLimit,
         Tolerance tolerance,
         @Nullable Duration unwatchedLimit) {
-    public Terms(
-            Needs needs, Standing standing, Processes processes, @Nullable Duration timeLimit, Tolerance tolerance) {
-        this(needs, standing, processes, timeLimit, tolerance, null);
+    public Terms with(Needs changed) {
+        return new Terms(changed, standing, processes, timeLimit, tolerance, unwatchedLimit);
     }
 
     /** Whether a share that was given under {@code other} is sure to suit these terms too. */

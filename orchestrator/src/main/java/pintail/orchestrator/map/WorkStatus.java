@@ -84,7 +84,7 @@ public record WorkStatus(
     }
 
     public WorkStatus withNextProcess() {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess + 1, progress, setbacks, gate, tenure);
+        return withLastProcess(lastProcess + 1);
     }
 
     public WorkStatus withProgress(JobProgress latest) {

@@ -75,7 +75,7 @@ public final class Daemons {
         if (name == null) {
             return CompletableFuture.completedFuture(change == null ? Loggers.levels() : Loggers.change(change));
         }
-        Machine node = map.find(name).orElseThrow(() -> Refusal.notFound("there is no node " + name));
+        Machine node = map.existing(name);
         if (!node.up()) {
             throw Refusal.conflict("node " + name + " is down");
         }

@@ -9,7 +9,6 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.MapWriter;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.supervisor.AgentReports;
 import pintail.orchestrator.supervisor.Drains;
 import pintail.orchestrator.supervisor.Supervisors;
@@ -44,7 +43,7 @@ public final class NodeController {
     public Machine change(Caller caller, NodeName name, NodeChange change) {
         caller.requireAdministrator("change node " + name);
         return writer.call(map -> {
-            Machine node = existing(map, name);
+            Machine node = map.existing(name);
             Machine changed = node.with(new Machine.Overrides(
                     overridden(
                             node.overrides().attributes(),
@@ -63,22 +62,18 @@ public final class NodeController {
         caller.requireAdministrator("drain node " + name);
         Drain drain = drains.of(caller.user(), order);
         return writer.call(map -> {
-            map.put(existing(map, name).withDrain(drain));
+            map.put(map.existing(name).withDrain(drain));
             drains.advance(map, name);
-            return existing(map, name);
+            return map.existing(name);
         });
     }
 
     public Machine resume(Caller caller, NodeName name) {
         caller.requireAdministrator("resume node " + name);
         return writer.call(map -> {
-            map.put(existing(map, name).withDrain(null).withFailedLaunches(0));
-            return existing(map, name);
+            map.put(map.existing(name).withDrain(null).withFailedLaunches(0));
+            return map.existing(name);
         });
-    }
-
-    private static Machine existing(OrMap map, NodeName name) {
-        return map.find(name).orElseThrow(() -> Refusal.notFound("there is no node " + name));
     }
 
     private static <T> SortedMap<String, T> overridden(
@@ -107,7 +102,7 @@ public final class NodeController {
     public void forget(Caller caller, NodeName node) {
         caller.requireAdministrator("remove node " + node);
         writer.run(map -> {
-            if (!map.liveOn(existing(map, node).name()).isEmpty()) {
+            if (map.hasLiveOn(map.existing(node).name())) {
                 throw Refusal.conflict("node " + node + " still has "
                         + Counts.of(map.liveOn(node).size(), "share"));
             }

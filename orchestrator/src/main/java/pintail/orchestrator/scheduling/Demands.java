@@ -37,8 +37,8 @@ public final class Demands {
 
     Demand of(Work work, WorkId id) {
         Terms terms = work.spec().terms();
-        // An application ends, as a job does. What other frameworks launch is always new, also to a pool that has
-        // expired.
+        // An application ends, as a job does.
+        // What other frameworks launch is always new, also to a pool that has expired.
         boolean endless = work.isFramework() && work.spec().task().framework() != FrameworkType.APPLICATION;
         Demand.Timing timing = new Demand.Timing(
                 endless ? null : work.status().reached(WorkState.Assigned).orElse(null), terms.timeLimit());

@@ -124,6 +124,11 @@ public final class Database implements AutoCloseable {
         return sql;
     }
 
+    /** The answer of a query that gives one number. For use within {@link #read} and {@link #commit}. */
+    public long number(String query, Object... values) {
+        return sql.sql(query).params(values).query(Long.class).single();
+    }
+
     /** For use within {@link #commit}. Both statements take the same values. */
     public void upsert(String update, String insert, Object... values) {
         upsert(new Upsert(update, insert), Collections.singletonList(values));
@@ -220,10 +225,6 @@ public final class Database implements AutoCloseable {
         } finally {
             committing.unlock();
         }
-    }
-
-    private long number(String query) {
-        return sql.sql(query).query(Long.class).single();
     }
 
     private <T> T guarded(Step<T> step) {

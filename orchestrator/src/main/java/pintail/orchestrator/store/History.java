@@ -63,10 +63,8 @@ public final class History {
 
     void prune() {
         try {
-            long excess = database.read(() -> sql.sql("select count(*) from work where completed = true")
-                            .query(Long.class)
-                            .single())
-                    - most;
+            long excess =
+                    database.read(() -> database.number("select count(*) from work where completed = true")) - most;
             for (int batch = 0; batch < BATCHES_IN_A_ROUND; batch++) {
                 List<Long> due = due(excess);
                 if (due.isEmpty()) {

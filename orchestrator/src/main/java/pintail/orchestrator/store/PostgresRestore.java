@@ -38,10 +38,7 @@ public final class PostgresRestore implements AutoCloseable {
     /** Refuses while a head is active, and unless {@code force} if there is a cluster to replace. */
     public void requireVacant(boolean force) {
         explained(() -> {
-            if (!sql.sql("select pg_try_advisory_lock(hashtext(?))")
-                    .param(STAGE)
-                    .query(Boolean.class)
-                    .single()) {
+            if (!lockStage()) {
                 throw Refusal.conflict("another restore is filling " + server.title());
             }
             List<String> tables = tablesIn(ownSchema());
@@ -58,6 +55,14 @@ public final class PostgresRestore implements AutoCloseable {
             }
             return true;
         });
+    }
+
+    /** Returns whether this session has the lock, which it then keeps until it ends. */
+    private boolean lockStage() {
+        return sql.sql("select pg_try_advisory_lock(hashtext(?))")
+                .param(STAGE)
+                .query(Boolean.class)
+                .single();
     }
 
     private void requireNoHead() {
@@ -142,10 +147,7 @@ public final class PostgresRestore implements AutoCloseable {
         explained(() -> {
             try (connection) {
                 // The stage is another restore's unless this one has the lock.
-                return sql.sql("select pg_try_advisory_lock(hashtext(?))")
-                                .param(STAGE)
-                                .query(Boolean.class)
-                                .single()
+                return lockStage()
                         ? sql.sql("drop schema if exists " + STAGE + " cascade").update()
                         : 0;
             }

@@ -61,7 +61,7 @@ public final class SqlStore implements Store {
         this.database = database;
         this.sql = database.sql();
         this.summaries = new Summaries(database, SUMMARY_CACHE_BYTES);
-        if (database.read(() -> number("select count(*) from policy")) == 0) {
+        if (database.read(() -> database.number("select count(*) from policy")) == 0) {
             database.commit(() -> sql.sql("insert into policy (body) values (?)")
                     .param(Json.write(Policy.initial(Instant.now())))
                     .update());
@@ -71,8 +71,8 @@ public final class SqlStore implements Store {
 
     /** A store or a backup from before there were summaries has completed work without one. */
     private void summarizeEarlierWork() {
-        if (database.read(() -> number("select count(*) from work_summary")
-                == number("select count(*) from work where completed = true"))) {
+        if (database.read(() -> database.number("select count(*) from work_summary")
+                == database.number("select count(*) from work where completed = true"))) {
             return;
         }
         List<Long> lacking = database.read(() -> sql.sql("select id from work where completed = true"
@@ -116,12 +116,8 @@ public final class SqlStore implements Store {
                             .toList(),
                     database.bodiesIn("node", Machine.class),
                     database.bodiesIn("policy", Policy.class).get(0),
-                    number("select last_work_id from cluster"));
+                    database.number("select last_work_id from cluster"));
         });
-    }
-
-    private long number(String query) {
-        return sql.sql(query).query(Long.class).single();
     }
 
     @Override
@@ -240,14 +236,14 @@ public final class SqlStore implements Store {
     /** Why the store has no work of this id, as one line. */
     public String absenceOf(WorkId id) {
         return database.read(() -> {
-            if (id.value() < 1 || id.value() > number("select last_work_id from cluster") || find(id).isPresent()) {
+            if (id.value() < 1
+                    || id.value() > database.number("select last_work_id from cluster")
+                    || find(id).isPresent()) {
                 return "there is no work with id " + id;
             }
-            boolean skipped = sql.sql("select count(*) from skipped_ids where ? between first_id and last_id")
-                            .param(id.value())
-                            .query(Long.class)
-                            .single()
-                    > 0;
+            boolean skipped =
+                    database.number("select count(*) from skipped_ids where ? between first_id and last_id", id.value())
+                            > 0;
             return skipped
                     ? "there is no work with id " + id + " in the backup that this cluster was restored from"
                     : "work " + id + " has ended and left the history, which " + Setting.HISTORY_AGE.key() + " and "

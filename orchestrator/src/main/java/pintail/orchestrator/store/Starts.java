@@ -87,8 +87,7 @@ public final class Starts {
             return unfinished.stream().map(work -> map.get(work.id())).toList();
         });
         JdbcClient sql = database.sql();
-        long lastId = database.read(() ->
-                sql.sql("select last_work_id from cluster").query(Long.class).single());
+        long lastId = database.read(() -> database.number("select last_work_id from cluster"));
         long skippedTo = lastId + WORK_IDS.after(elapsed);
         database.commit(() -> {
             // These were signed with a key that is gone, or rest on what was.

@@ -97,12 +97,7 @@ public final class Summaries {
                     .query(Summaries::rank)
                     .list();
             boolean last = ranks.size() < limit && (offset == 0 || !ranks.isEmpty());
-            long total = last
-                    ? offset + ranks.size()
-                    : sql.sql("select count(*)" + matches)
-                            .params(values)
-                            .query(Long.class)
-                            .single();
+            long total = last ? offset + ranks.size() : database.number("select count(*)" + matches, values.toArray());
             return new Found(total, ranks);
         });
     }

@@ -1,5 +1,6 @@
 package pintail.orchestrator.supervisor;
 
+import pintail.orchestrator.Remarks;
 import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
@@ -8,7 +9,6 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkStatus;
 import pintail.protocol.ShareId;
-import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.units.Counts;
@@ -82,7 +82,10 @@ public final class DriverReports {
         String failure = progress.initializationFailure();
         if (failure != null) {
             accounting.deallocate(
-                    map, process, accounting.terminate(Deallocation.Cause.FailedInitialization, bounded(failure)));
+                    map,
+                    process,
+                    accounting.terminate(
+                            Deallocation.Cause.FailedInitialization, Remarks.abridged(failure, LONGEST_REASON)));
         } else {
             update(
                     map,
@@ -105,10 +108,6 @@ public final class DriverReports {
         int failures = job.status().setbacks().failures();
         return outcome.completion() == Completion.EndOfJob && failures > 0
                 ? Ending.of(Completion.Warning, "every item is done, but " + Counts.of(failures, "process") + " failed")
-                : Ending.of(outcome.completion(), bounded(outcome.reason()));
-    }
-
-    private static String bounded(String reason) {
-        return Texts.oneLine(reason.length() > LONGEST_REASON ? Texts.start(reason, LONGEST_REASON) + "..." : reason);
+                : Ending.of(outcome.completion(), Remarks.abridged(outcome.reason(), LONGEST_REASON));
     }
 }

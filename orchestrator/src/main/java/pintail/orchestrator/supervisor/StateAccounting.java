@@ -144,15 +144,7 @@ public final class StateAccounting {
             return;
         }
         map.put(work.with(work.status().withEnding(ending)));
-        boolean ranItsCourse = ending.succeeded() || ending.completion() == Completion.Error;
-        Deallocation deallocation = ranItsCourse && work.isFramework()
-                ? terminate(Deallocation.Cause.JobCompleted, "")
-                : ranItsCourse
-                        ? new Deallocation(
-                                Deallocation.Cause.JobCompleted,
-                                "",
-                                new ShareOrder.Stop(ShareOrder.Manner.DRAIN, timeToWindUp(work)))
-                        : terminate(Deallocation.Cause.JobCanceled, "");
+        Deallocation deallocation = deallocationAt(ending, work);
         for (WorkProcess process : map.processesOf(id)) {
             if (process.vacant()) {
                 vacate(map, process, deallocation);
@@ -163,6 +155,19 @@ public final class StateAccounting {
             }
         }
         advance(map, id);
+    }
+
+    private Deallocation deallocationAt(Ending ending, Work work) {
+        boolean ranItsCourse = ending.succeeded() || ending.completion() == Completion.Error;
+        if (!ranItsCourse) {
+            return terminate(Deallocation.Cause.JobCanceled, "");
+        }
+        return work.isFramework()
+                ? terminate(Deallocation.Cause.JobCompleted, "")
+                : new Deallocation(
+                        Deallocation.Cause.JobCompleted,
+                        "",
+                        new ShareOrder.Stop(ShareOrder.Manner.DRAIN, timeToWindUp(work)));
     }
 
     /** UIMA consumers flush their output as they are destroyed, for which DUCC gave them a minute. */

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import pintail.protocol.Resources;
+import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 
 /** By resource, an amount times the milliseconds for which it was held. A day of 100G is too much for a long. */
@@ -41,7 +42,7 @@ record ResourceTime(@JsonValue SortedMap<String, BigInteger> amounts) {
     double hours(String resource) {
         double unit = switch (resource) {
             case Resources.MEMORY, Resources.DISK -> Sizes.GIB;
-            case Resources.CPUS -> 1000;
+            case Resources.CPUS -> Cpus.ONE;
             default -> 1;
         };
         return amounts.getOrDefault(resource, BigInteger.ZERO).doubleValue() / (unit * Grain.HOUR.width());

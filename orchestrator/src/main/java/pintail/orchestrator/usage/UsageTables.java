@@ -45,10 +45,7 @@ final class UsageTables {
     UsageTables(Database database, long now) {
         this.database = database;
         this.sql = database.sql();
-        if (database.read(() -> sql.sql("select count(*) from usage_period")
-                        .query(Long.class)
-                        .single())
-                == 0) {
+        if (database.read(() -> database.number("select count(*) from usage_period")) == 0) {
             database.commit(() -> sql.sql("insert into usage_period (began, settled) values (?, ?)")
                     .params(now, now)
                     .update());

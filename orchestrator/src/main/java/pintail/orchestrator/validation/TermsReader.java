@@ -82,13 +82,7 @@ final class TermsReader {
 
     Terms ofFramework(Options options, Classes classes) {
         String name = options.text(WorkOption.CLASS).orElseGet(() -> defaultClass(options, true, classes));
-        Terms read = read(options.with(WorkOption.CLASS, name), null, 0, classes);
-        return new Terms(
-                new Needs(Resources.NONE, List.of()),
-                read.standing(),
-                read.processes(),
-                read.timeLimit(),
-                read.tolerance());
+        return read(options.with(WorkOption.CLASS, name), null, 0, classes).with(new Needs(Resources.NONE, List.of()));
     }
 
     private static String defaultClass(Options options, boolean elastic, Classes classes) {

@@ -42,6 +42,7 @@ public final class Validator {
     private static final Set<WorkOption> ALWAYS_CHANGEABLE =
             EnumSet.of(WorkOption.PRIORITY, WorkOption.TIME_LIMIT, WorkOption.DESCRIPTION);
 
+    public static final Set<WorkOption> ONLY_FOR_SERVICES = EnumSet.range(WorkOption.NAME, WorkOption.ADDRESS);
     public static final Set<WorkOption> NOT_FOR_SERVICES = EnumSet.of(
             WorkOption.KIND,
             WorkOption.AFTER,
@@ -143,23 +144,12 @@ public final class Validator {
         Needs needs =
                 placed ? new Needs(spec.terms().needs().each(), changed.needs().constraints()) : changed.needs();
         return new WorkSpec(
-                task,
-                new Terms(
-                        needs,
-                        changed.standing(),
-                        changed.processes(),
-                        changed.timeLimit(),
-                        changed.tolerance(),
-                        changed.unwatchedLimit()),
-                spec.trigger(),
-                description(options),
-                spec.submitterPid(),
-                options.toJson());
+                task, changed.with(needs), spec.trigger(), description(options), spec.submitterPid(), options.toJson());
     }
 
     private WorkSpec spec(Options given, Context context, @Nullable WorkFolder retryOf) {
         Options options = uimaSpecs.withDefaults(given, context.classes());
-        options.forbid(EnumSet.range(WorkOption.NAME, WorkOption.ADDRESS), "is for services");
+        options.forbid(ONLY_FOR_SERVICES, "is for services");
         if (options.has(WorkOption.CRON)) {
             options.forbid(EnumSet.of(WorkOption.CANCEL_UNWATCHED), "cannot go with cron, whose runs nobody watches");
         }

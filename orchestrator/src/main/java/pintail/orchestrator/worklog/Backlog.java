@@ -36,10 +36,7 @@ public final class Backlog {
                         .query(String.class)
                         .single(),
                 Saved.class);
-        newestAtStart = database.sql()
-                .sql("select coalesce(max(id), 0) from work")
-                .query(Long.class)
-                .single();
+        newestAtStart = database.number("select coalesce(max(id), 0) from work");
         unread = new ArrayDeque<>(saved.open);
         if (newestAtStart > saved.newest) {
             unread.add(new Run(saved.newest + 1, newestAtStart));

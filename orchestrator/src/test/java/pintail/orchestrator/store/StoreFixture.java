@@ -81,7 +81,7 @@ final class StoreFixture implements AutoCloseable {
     }
 
     long number(String query) {
-        return database.sql().sql(query).query(Long.class).single();
+        return database.number(query);
     }
 
     @Override

@@ -124,6 +124,6 @@ abstract class AccountedCluster {
     }
 
     long number(String query) {
-        return database.sql().sql(query).query(Long.class).single();
+        return database.number(query);
     }
 }

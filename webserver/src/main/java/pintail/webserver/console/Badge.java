@@ -24,8 +24,7 @@ public record Badge(String label, Tone tone) {
     }
 
     static Badge of(WorkView work) {
-        boolean unmanaged =
-                work.kind() == WorkKind.RESERVATION && work.command().isEmpty();
+        boolean unmanaged = isUnmanaged(work);
         if (work.state() != WorkState.Completed) {
             if (work.schedule() != null) {
                 return new Badge("Scheduled", Tone.QUIET);
@@ -36,6 +35,11 @@ public record Badge(String label, Tone tone) {
             return new Badge(unmanaged ? "Released" : "Canceled", Tone.QUIET);
         }
         return work.succeeded() ? new Badge("Succeeded", Tone.GOOD) : new Badge("Failed", Tone.BAD);
+    }
+
+    /** Whether it is a reservation that runs nothing. */
+    static boolean isUnmanaged(WorkView work) {
+        return work.kind() == WorkKind.RESERVATION && work.command().isEmpty();
     }
 
     /** The states of work, processes, services, nodes and items share many of their words. */

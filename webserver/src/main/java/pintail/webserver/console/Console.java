@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.core.io.Resource;
 import org.springframework.http.CacheControl;
 import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
@@ -53,7 +54,7 @@ public class Console implements WebMvcConfigurer {
     }
 
     /** Every build gives its jars' entries the same time, so only the content tells an upgrade. */
-    private static String checksum(org.springframework.core.io.Resource asset) {
+    private static String checksum(Resource asset) {
         try {
             return Digests.sha256(asset.getContentAsByteArray());
         } catch (IOException unreadable) {

@@ -15,6 +15,7 @@ import org.springframework.http.MediaType;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.thymeleaf.ITemplateEngine;
+import org.thymeleaf.context.Context;
 import pintail.orchestrator.access.Caller;
 import pintail.webserver.Problem;
 
@@ -39,7 +40,7 @@ public class ProblemPage {
         }
         String page = templates.process(
                 problem.status() == HttpStatus.UNAUTHORIZED.value() ? "sign-in" : "problem",
-                new org.thymeleaf.context.Context(Locale.ROOT, model));
+                new Context(Locale.ROOT, model));
         response.setStatus(problem.status());
         response.setContentType("text/html;charset=UTF-8");
         response.getOutputStream().write(page.getBytes(UTF_8));

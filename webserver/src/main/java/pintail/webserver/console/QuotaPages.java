@@ -80,24 +80,13 @@ class QuotaPages {
             @Nullable String by,
             @Nullable String user,
             @Nullable String pool) {
-        Asked {
-            from = given(from);
-
-            user = given(user);
-            pool = given(pool);
-        }
-
-        private static @Nullable String given(@Nullable String text) {
-            return text == null || text.isBlank() ? null : text.strip();
-        }
-
         @Nullable
         String to() {
             return last == null ? null : last.plusDays(1).toString();
         }
 
         String split() {
-            return requireNonNullElse(given(by), "user,pool");
+            return by == null || by.isBlank() ? "user,pool" : by.strip();
         }
     }
 

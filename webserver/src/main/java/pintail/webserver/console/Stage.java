@@ -15,9 +15,7 @@ public record Stage(
         @Nullable Instant since,
         @Nullable Instant until) {
     static List<Stage> of(WorkView work) {
-        boolean unmanaged =
-                work.kind() == WorkKind.RESERVATION && work.command().isEmpty();
-        return (unmanaged ? WorkLifecycles.RESERVATION : WorkLifecycles.JOB)
+        return (Badge.isUnmanaged(work) ? WorkLifecycles.RESERVATION : WorkLifecycles.JOB)
                 .reachable().stream()
                         .filter(state -> state != WorkState.WaitingForDriver || work.kind() == WorkKind.JOB)
                         .map(state -> of(work, state))

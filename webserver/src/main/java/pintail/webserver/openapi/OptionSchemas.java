@@ -12,7 +12,7 @@ final class OptionSchemas {
 
     static Schema<?> work(Schemas schemas) {
         return schemas.named(
-                "WorkOptions", () -> of(EnumSet.complementOf(EnumSet.range(WorkOption.NAME, WorkOption.ADDRESS))));
+                "WorkOptions", () -> of(EnumSet.complementOf(EnumSet.copyOf(Validator.ONLY_FOR_SERVICES))));
     }
 
     static Schema<?> service(Schemas schemas) {
