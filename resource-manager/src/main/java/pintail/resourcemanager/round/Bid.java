@@ -1,5 +1,9 @@
 package pintail.resourcemanager.round;
 
+import static pintail.resourcemanager.round.Contender.CLASS_LEVEL;
+import static pintail.resourcemanager.round.Contender.JOB_LEVEL;
+import static pintail.resourcemanager.round.Contender.USER_LEVEL;
+
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +29,10 @@ record Bid(
     /** Nearly the order of their turns, for bids that are not in one round. */
     static final Comparator<Bid> FIRST_TO_LAST = Comparator.comparingInt((Bid bid) -> bid.contender.band())
             .thenComparingInt(bid -> -bid.entitlement())
-            .thenComparingDouble(bid -> bid.prices.get(0))
-            .thenComparingDouble(bid -> bid.prices.get(1))
-            .thenComparingLong(bid -> bid.contender.parties.get(2).precedence)
-            .thenComparingDouble(bid -> bid.prices.get(2))
+            .thenComparingDouble(bid -> bid.prices.get(CLASS_LEVEL))
+            .thenComparingDouble(bid -> bid.prices.get(USER_LEVEL))
+            .thenComparingLong(bid -> bid.contender.parties.get(JOB_LEVEL).precedence)
+            .thenComparingDouble(bid -> bid.prices.get(JOB_LEVEL))
             .thenComparing(bid -> bid.contender.work());
 
     Demand demand() {

@@ -19,7 +19,10 @@ import pintail.resourcemanager.view.Share;
 
 /** A demand, with what it holds. */
 final class Contender {
-    /** The levels of {@link #parties}. */
+    // The levels of its parties.
+    static final int CLASS_LEVEL = 0;
+    static final int USER_LEVEL = 1;
+    static final int JOB_LEVEL = 2;
     static final int LEVELS = 3;
 
     Demand whole;

@@ -16,7 +16,6 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Eligibility;
-import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.view.Demand;
 
 /** Says what was in a bid's way. */
@@ -92,16 +91,17 @@ final class Explainer {
                 ? "the cluster has no nodes"
                 : "no node has room for %s (%s): %s"
                         .formatted(
-                                blocked.role() == Role.DRIVER
-                                        ? "its driver"
-                                        : asker.demand.isJob()
-                                                ? "a process"
-                                                : asker.demand.isFramework() ? "a share" : "it",
-                                asker.schedulingClass.kind() == SchedulingClass.Kind.RESERVE
-                                        ? "a whole node"
-                                        : blocked.need(),
+                                subjectOf(asker.demand, blocked.role()),
+                                asker.takesWholeNodes() ? "a whole node" : blocked.need(),
                                 Wait.summary(ruledOut));
         return new Wait(kind, false, reason, ruledOut, List.of());
+    }
+
+    private static String subjectOf(Demand demand, Role role) {
+        if (role == Role.DRIVER) {
+            return "its driver";
+        }
+        return demand.isJob() ? "a process" : demand.isFramework() ? "a share" : "it";
     }
 
     private String obstacleOn(Offer offer, Contender asker, Placer.Blocked blocked, Map<Room, String> lacks) {

@@ -2,6 +2,9 @@ package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static pintail.resourcemanager.round.Contender.CLASS_LEVEL;
+import static pintail.resourcemanager.round.Contender.JOB_LEVEL;
+import static pintail.resourcemanager.round.Contender.USER_LEVEL;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,7 +26,6 @@ import pintail.resourcemanager.view.Share;
  */
 final class Fairness {
     private static final double SAME = 1e-9;
-    private static final int JOB_LEVEL = Contender.LEVELS - 1;
 
     private final Rooms rooms;
     private final Eligibility eligibility;
@@ -45,8 +47,10 @@ final class Fairness {
                 entitledIn.add(pool.path());
             }
         }
-        List<Double> prices =
-                List.of(priceOfNext(contender, 0), priceOfNext(contender, 1), priceOfNext(contender, JOB_LEVEL));
+        List<Double> prices = List.of(
+                priceOfNext(contender, CLASS_LEVEL),
+                priceOfNext(contender, USER_LEVEL),
+                priceOfNext(contender, JOB_LEVEL));
         return new Bid(contender, contender.nextProcesses(), driver, contender.needy(), prices, entitledIn, promised);
     }
 

@@ -1,6 +1,7 @@
 package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
+import static pintail.resourcemanager.round.Contender.USER_LEVEL;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,7 @@ final class Ledger {
             owner.seats.add(seat);
         }
         if (owner != null && mayYield(seat)) {
-            Party user = owner.parties.get(1);
+            Party user = owner.parties.get(USER_LEVEL);
             if (user.yielding.isEmpty()) {
                 yielders.add(user);
             }
@@ -57,7 +58,7 @@ final class Ledger {
             owner.unchecked.remove(seat);
         }
         if (owner != null && mayYield(seat)) {
-            Party user = owner.parties.get(1);
+            Party user = owner.parties.get(USER_LEVEL);
             user.yielding.remove(seat);
             if (user.yielding.isEmpty()) {
                 yielders.remove(user);

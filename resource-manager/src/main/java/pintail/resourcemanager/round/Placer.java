@@ -1,11 +1,9 @@
 package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
+import static pintail.resourcemanager.round.Contender.USER_LEVEL;
 
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,11 +11,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Resources;
-import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Effort;
 import pintail.resourcemanager.Site;
@@ -27,13 +23,12 @@ import pintail.resourcemanager.view.Placement;
 final class Placer {
     private final Rooms rooms;
     private final Ledger ledger;
-    private final Fairness fairness;
+    private final Evictor evictor;
     private final Holds holds;
     private final Effort effort;
     private final long draw;
     private final Instant now;
     private final Site site;
-    private final Comparator<Seat> victimsFirst;
 
     sealed interface Outcome {}
 
@@ -48,8 +43,6 @@ final class Placer {
      */
     record Blocked(Role role, Resources need, @Nullable Room budget, Set<Room> held) implements Outcome {}
 
-    private record Clearance(Offer offer, List<Seat> victims) {}
-
     Placer(Board board, Fairness fairness, Holds holds, Instant now) {
         this.rooms = board.rooms;
         this.ledger = board.ledger;
@@ -57,10 +50,9 @@ final class Placer {
         this.effort = board.effort;
         // Scattered, or a work that is called in every nth round could draw the same sample for ever.
         this.draw = new SplittableRandom(board.rounds).nextInt(Integer.MAX_VALUE);
-        this.fairness = fairness;
+        this.evictor = new Evictor(board, fairness, draw, now);
         this.holds = holds;
         this.now = now;
-        this.victimsFirst = fairness.victimsFirst();
     }
 
     /** If it is blocked, the caller rolls the ledger back. */
@@ -71,7 +63,7 @@ final class Placer {
                 : asker.demand.needs().each();
         List<Room> budgets = rooms.budgets(asker.demand.user(), asker.pool(), role, asker.preemptable());
         for (Room budget : budgets) {
-            if (!clear(bid, budget, least, new ArrayList<>())) {
+            if (!evictor.clear(bid, budget, least)) {
                 return new Blocked(role, least, budget, Set.of());
             }
         }
@@ -100,7 +92,7 @@ final class Placer {
             tried.add(vacant.get().room());
         }
         List<Offer> offers = choice.sample(least, effort.nodes(), draw + ledger.mark(), () -> nodesOfYielders(asker));
-        Optional<Outcome> placed = acceptFirst(bid, role, cheapestToClear(bid, offers, need), need, inTheWay);
+        Optional<Outcome> placed = acceptFirst(bid, role, evictor.cheapestToClear(bid, offers, need), need, inTheWay);
         if (placed.isPresent()) {
             return placed.get();
         }
@@ -131,7 +123,9 @@ final class Placer {
     /** A sample of nodes could miss a user whose few shares should all go, so each of a sample of users adds one. */
     private Stream<Offer> nodesOfYielders(Contender asker) {
         long turn = draw + ledger.mark();
-        return Stream.concat(Stream.of(asker.parties.get(1)), ledger.yielders.sample(effort.nodes() / 4, turn).stream())
+        return Stream.concat(
+                        Stream.of(asker.parties.get(USER_LEVEL)),
+                        ledger.yielders.sample(effort.nodes() / 4, turn).stream())
                 .flatMap(user -> user.yielding.sample(1, turn).stream())
                 .flatMap(seat -> rooms.nodes.offerOf(seat.placement.node()).stream());
     }
@@ -161,9 +155,8 @@ final class Placer {
                 new Placement(role, offer.node(), need, asker.pool(), role == Role.WORKER && asker.preemptable());
         List<Room> charged = rooms.of(asker.demand.user(), placement);
         int mark = ledger.mark();
-        Optional<Room> obstacle = charged.stream()
-                .filter(room -> !clear(bid, room, need, new ArrayList<>()))
-                .findFirst();
+        Optional<Room> obstacle =
+                charged.stream().filter(room -> !evictor.clear(bid, room, need)).findFirst();
         if (obstacle.isEmpty()) {
             boolean free = ledger.take(asker, placement);
             obstacle = charged.stream()
@@ -176,75 +169,5 @@ final class Placer {
         inTheWay.add(obstacle.get());
         ledger.rollBackTo(mark);
         return Optional.empty();
-    }
-
-    /** The nodes that could be cleared, first those whose last victim deserves it most, then with the fewest victims. */
-    private List<Offer> cheapestToClear(Bid bid, List<Offer> offers, Function<Offer, Resources> need) {
-        List<Clearance> clearances = new ArrayList<>();
-        for (Offer offer : offers) {
-            int mark = ledger.mark();
-            List<Seat> victims = new ArrayList<>();
-            if (offer.room().fitsWhenEmpty(need.apply(offer))
-                    && clear(bid, offer.room(), need.apply(offer), victims)
-                    && !victims.isEmpty()) {
-                clearances.add(new Clearance(offer, victims));
-            }
-            ledger.rollBackTo(mark);
-        }
-        return clearances.stream()
-                .sorted(Comparator.comparing(
-                                (Clearance one) -> Collections.max(one.victims(), victimsFirst), victimsFirst)
-                        .thenComparingInt(one -> one.victims().size()))
-                .map(Clearance::offer)
-                .toList();
-    }
-
-    /** Evicts until {@code need} will fit. If it returns false, the caller rolls the ledger back. */
-    private boolean clear(Bid bid, Room room, Resources need, List<Seat> victims) {
-        for (String lacking = room.lastingShortage(need); lacking != null; lacking = room.lastingShortage(need)) {
-            String resource = lacking;
-            List<Seat> seats = room.seats.sample(effort.seats(), draw + ledger.mark());
-            Predicate<Seat> helpful =
-                    seat -> seat.share != null && seat.resources().get(resource) > 0;
-            Optional<Seat> victim = seats.stream()
-                    .filter(fairness.preemptableBy(bid))
-                    .filter(helpful)
-                    .min(victimsFirst);
-            if (victim.isPresent()) {
-                ledger.preempt(victim.get(), "preempted", bid.demand());
-            } else if (bid.needy() && room.kind == Wait.Kind.RESOURCES) {
-                victim = seats.stream()
-                        .filter(helpful)
-                        .filter(seat -> fairness.mayDisturb(bid, seat))
-                        .filter(seat -> requireNonNull(seat.owner).demand.isJob()
-                                && refugeFor(seat).isPresent())
-                        .min(victimsFirst);
-                victim.ifPresent(seat -> move(seat, bid));
-            }
-            if (victim.isEmpty()) {
-                return false;
-            }
-            victims.add(victim.get());
-        }
-        return true;
-    }
-
-    /** Defragments: evicts a process that is within its fair share, for which another node has room right now. */
-    private void move(Seat seat, Bid bid) {
-        Offer refuge = refugeFor(seat).orElseThrow();
-        ledger.preempt(seat, "moved to make room", bid.demand());
-        ledger.take(
-                requireNonNull(seat.owner),
-                new Placement(Role.WORKER, refuge.node(), seat.resources(), seat.placement.pool(), true));
-    }
-
-    private Optional<Offer> refugeFor(Seat seat) {
-        return choiceOf(requireNonNull(seat.owner), Role.WORKER)
-                .best(
-                        seat.resources(),
-                        true,
-                        offer -> !offer.node().equals(seat.placement.node())
-                                && offer.room().hold == null
-                                && offer.room().fitsNow(seat.resources()));
     }
 }

@@ -1,5 +1,7 @@
 package pintail.resourcemanager.round;
 
+import static pintail.resourcemanager.round.Contender.JOB_LEVEL;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,7 +30,10 @@ import pintail.resourcemanager.view.Placement;
  * One round of scheduling. Band by band, turns go first to work that has cleared room for itself, then to pools under
  * their guarantees, then to everyone by fair share. Work that is blocked gets its reason, and the turn passes on. What is left at the end is offered to frameworks. */
 final class Round {
-    /** These bound one commit, and applying the plan brings another round. One that many are called to grants more, to repay its cost. */
+    /**
+     * These bound one commit, and applying the plan brings another round. A round that calls many contenders costs more,
+     * so it may grant more, up to the most.
+     */
     private static final int USUAL_GRANTS = 1000;
 
     private static final int MOST_GRANTS = 4000;
@@ -132,7 +137,7 @@ final class Round {
     }
 
     double priceOf(Contender contender) {
-        return fairness.priceOfNext(contender, Contender.LEVELS - 1);
+        return fairness.priceOfNext(contender, JOB_LEVEL);
     }
 
     private void giveTurns(List<Contender> called, List<WorkId> owedBefore) {

@@ -1,5 +1,8 @@
 package pintail.resourcemanager.round;
 
+import static pintail.resourcemanager.round.Contender.CLASS_LEVEL;
+import static pintail.resourcemanager.round.Contender.JOB_LEVEL;
+
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +35,7 @@ final class Turns {
 
     Turns(List<Contender> contenders, Fairness fairness) {
         this.fairness = fairness;
-        this.classes = branches(contenders, 0);
+        this.classes = branches(contenders, CLASS_LEVEL);
     }
 
     private PriorityQueue<Branch> branches(List<Contender> contenders, int level) {
@@ -58,13 +61,13 @@ final class Turns {
     /** Gives turns until none is wanted. {@code turn} answers whether its contender wants another. */
     void giveAll(Predicate<Contender> turn) {
         while (!classes.isEmpty()) {
-            give(classes, 0, turn);
+            give(classes, CLASS_LEVEL, turn);
         }
     }
 
     private void give(PriorityQueue<Branch> siblings, int level, Predicate<Contender> turn) {
         Branch first = siblings.remove();
-        boolean isJob = level == Contender.LEVELS - 1;
+        boolean isJob = level == JOB_LEVEL;
         if (!isJob) {
             give(first.children, level + 1, turn);
         }

@@ -1,6 +1,8 @@
 package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
+import static pintail.resourcemanager.round.Contender.JOB_LEVEL;
+import static pintail.resourcemanager.round.Contender.USER_LEVEL;
 
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,7 +45,11 @@ final class Waitlist {
     /** What blocks one of these blocks those that come after it. */
     private record Likeness(Party party, PoolPath pool, Needs needs, int processes) {
         Likeness(Contender one) {
-            this(one.parties.get(one.whole.isFramework() ? 2 : 1), one.pool(), one.whole.needs(), one.nextProcesses());
+            this(
+                    one.parties.get(one.whole.isFramework() ? JOB_LEVEL : USER_LEVEL),
+                    one.pool(),
+                    one.whole.needs(),
+                    one.nextProcesses());
         }
     }
 
@@ -89,7 +95,7 @@ final class Waitlist {
         remove(contender);
         Line line = behind.computeIfAbsent(obstacle, first -> new LinkedHashMap<>())
                 .computeIfAbsent(new Likeness(contender), likeness -> new Line(obstacle, likeness));
-        Place place = new Place(contender, line, contender.parties.get(Contender.LEVELS - 1).precedence, price);
+        Place place = new Place(contender, line, contender.parties.get(JOB_LEVEL).precedence, price);
         line.places.add(place);
         parked.put(contender, place);
         if (obstacle != Obstacle.Common.ITSELF) {

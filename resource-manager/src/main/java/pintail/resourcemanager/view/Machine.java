@@ -44,7 +44,7 @@ public record Machine(
         public static final Overrides NONE =
                 new Overrides(Collections.emptySortedMap(), Collections.emptySortedMap(), Collections.emptySortedMap());
 
-        /** A row from before the node database lacks its part. */
+        /** A stored row may lack {@code provisioned}. */
         public Overrides {
             provisioned = requireNonNullElse(provisioned, Collections.emptySortedMap());
         }
