@@ -92,10 +92,6 @@ public final class Desk {
         parts.tenancies().launch(map, share, label, errand);
     }
 
-    public void label(ShareId share, String label) {
-        parts.tenancies().label(map, share, label);
-    }
-
     /** See {@link Tenancies#extend}. A placeholder that is preempted stays, no longer wanted, until it is released. */
     public void extend(ShareId host, ShareId placeholder, String label) {
         parts.tenancies().extend(map, host, placeholder, label);

@@ -3,6 +3,7 @@ package pintail.servicesmanager;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.UUID;
@@ -19,6 +20,7 @@ import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Proposal;
 import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.scheduling.Demands;
 import pintail.orchestrator.scheduling.Planner;
 import pintail.orchestrator.store.Database;
@@ -99,6 +101,12 @@ public abstract class PlannedCluster {
                 new Account(user, 1000, 1000, "/home/" + user),
                 published.policy().classes(),
                 id -> new WorkId(Long.parseLong(id)));
+    }
+
+    public List<WorkProcess> liveShares() {
+        return published.nodes().keySet().stream()
+                .flatMap(node -> published.liveOn(node).stream())
+                .toList();
     }
 
     /** Runs the planner until it has nothing to add. */

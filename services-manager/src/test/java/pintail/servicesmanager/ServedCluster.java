@@ -176,10 +176,8 @@ abstract class ServedCluster extends PlannedCluster {
     }
 
     void stopsWhatIsTold() {
-        published.nodes().keySet().stream()
-                .flatMap(node -> published.liveOn(node).stream())
+        liveShares().stream()
                 .filter(process -> !process.wanted())
-                .toList()
                 .forEach(process -> ends(process, ShareStatus.Cause.STOPPED, 143));
     }
 

@@ -29,11 +29,12 @@ record Attempt(
 
     record Verdict(FinalStatus status, String diagnostics) {
         Ending ending() {
-            return Ending.of(
-                    status == FinalStatus.SUCCEEDED
-                            ? Completion.EndOfJob
-                            : status == FinalStatus.KILLED ? Completion.CanceledByDriver : Completion.Error,
-                    Texts.oneLine(diagnostics));
+            Completion completion = switch (status) {
+                case SUCCEEDED -> Completion.EndOfJob;
+                case KILLED -> Completion.CanceledByDriver;
+                case FAILED, UNDEFINED -> Completion.Error;
+            };
+            return Ending.of(completion, Texts.oneLine(diagnostics));
         }
     }
 

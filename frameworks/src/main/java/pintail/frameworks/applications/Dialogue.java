@@ -40,15 +40,14 @@ final class Dialogue {
         records.conversations.put(id.value(), conversation);
     }
 
-    /** Returns response 0. */
-    Master.Allocation open() {
+    /** Saves response 0 as the last answer. */
+    void open() {
         Conversation before = conversation();
         Master.Allocation first = before.answer() != null ? before.answer() : containers.handOver();
         if (first.responseId() > 0) {
             throw Refusal.conflict("this master has registered and allocated already");
         }
         save(new Conversation(first, before.wants(), before.blacklist(), before.memo()));
-        return first;
     }
 
     /** Its asks lapse, and the ends that it has not acknowledged stay for its successor. */

@@ -39,10 +39,8 @@ final class MasterLimit {
 
     MasterLimit(MapIndex map) {
         this.map = map;
-        capacity = map.nodes().values().stream()
-                .filter(Machine::inService)
-                .map(Machine::capacity)
-                .reduce(Resources.NONE, Resources::plus);
+        capacity = Resources.sum(
+                map.nodes().values().stream().filter(Machine::inService).map(Machine::capacity));
     }
 
     void count(Owner owner, Resources master) {

@@ -184,7 +184,7 @@ final class Run {
     Conversation register(long attempt, Attempt.Contact contact) {
         advance();
         Attempt current = speaking(attempt);
-        var unused = dialogue.open();
+        dialogue.open();
         records.save(records.get(id).with(current.with(contact)));
         advance();
         return dialogue.conversation();

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
@@ -14,22 +13,13 @@ import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexStart;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
-import pintail.protocol.work.FetchPlan;
 
-/** Completes and checks a configuration. */
+/** Completes a configuration, and looks its parts up. */
 final class FlexConfigs {
     static final int MOST_TASKS = 2000;
 
     static final FlexConfig.Daemon RESOURCE_MANAGER = new FlexConfig.Daemon(1024, 0.5);
 
-    private static final int MOST_ENTRIES = 100;
-    private static final int MOST_TEXT = 16 * 1024;
-    private static final long MOST_MEGABYTES = 1L << 30;
-    private static final int MOST_CPUS = 100_000;
-    private static final int LEAST_DAEMON_MEGABYTES = 256;
-    private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_-]{0,63}");
-    private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
-    private static final Pattern NOT_IN_XML = Pattern.compile("[\\x00-\\x08\\x0B\\x0C\\x0E-\\x1F\\uFFFE\\uFFFF]");
     private static final Pattern ARCHIVE = Pattern.compile("(/|file:/|https?://)[^?#]*\\.(tar|tar\\.gz|tgz)");
     private static final FlexConfig DEFAULTS = new FlexConfig(
             null,
@@ -60,15 +50,7 @@ final class FlexConfigs {
                 ? DEFAULTS
                 : MyriadFile.read(request.yaml(), warnings).over(DEFAULTS);
         FlexConfig config = request.config() == null ? base : request.config().over(base);
-        checkPlaces(config);
-        checkNames("profiles", config.profiles().keySet());
-        checkNames("services", config.services().keySet());
-        config.profiles().forEach(FlexConfigs::check);
-        config.services().forEach(FlexConfigs::check);
-        checkInstances(config);
-        check("nodemanager", requireNonNull(config.nodemanager()), LEAST_DAEMON_MEGABYTES);
-        check("resourcemanager", requireNonNull(config.resourcemanager()), LEAST_DAEMON_MEGABYTES);
-        checkTexts(config);
+        FlexChecks.check(config);
         return config;
     }
 
@@ -107,121 +89,5 @@ final class FlexConfigs {
 
     static Resources shareOf(FlexConfig.Daemon daemon) {
         return Resources.of(daemon.jvmMaxMemoryMB() * Sizes.MIB, Math.round(daemon.cpus() * Cpus.ONE));
-    }
-
-    private static void checkPlaces(FlexConfig config) {
-        String hadoop = config.hadoop();
-        if (hadoop == null) {
-            throw Refusal.invalid("hadoop is missing: name Hadoop's folder or archive")
-                    .about("hadoop");
-        }
-        boolean folder = !isArchive(hadoop)
-                && hadoop.startsWith("/")
-                && !hadoop.contains(":")
-                && !hadoop.matches(".*\\.(zip|gz|xz|bz2)");
-        require(
-                folder || isArchive(hadoop),
-                "hadoop",
-                "'" + hadoop
-                        + "' must be the absolute path of a folder, with no ':' in it, or the path or the file, http or https URL of a .tar, .tar.gz or .tgz");
-        if (!folder) {
-            require(
-                    !hadoop.matches("https?://[^/]*@.*"),
-                    "hadoop",
-                    "its URL cannot have a password, since everyone sees the configuration");
-            var unused = Refusal.reading("hadoop", () -> FetchPlan.of(HadoopLaunches.fetchOf(hadoop)));
-        }
-        require(
-                config.javaHome() == null || config.javaHome().startsWith("/"),
-                "javaHome",
-                "it must be an absolute path");
-        require(config.logDir() == null || config.logDir().startsWith("/"), "logDir", "it must be an absolute path");
-    }
-
-    private static void checkNames(String key, Set<String> names) {
-        require(names.size() <= MOST_ENTRIES, key, "there are over " + MOST_ENTRIES);
-        names.forEach(name -> require(
-                NAME.matcher(name).matches(),
-                key,
-                "'" + name + "' is not a name: use a letter, then letters, digits, '_' and '-'"));
-    }
-
-    private static void check(String name, FlexConfig.Profile profile) {
-        require(
-                profile.elastic()
-                        || (profile.cpu() > 0
-                                && profile.cpu() <= MOST_CPUS
-                                && profile.mem() > 0
-                                && profile.mem() <= MOST_MEGABYTES),
-                "profiles",
-                name + " needs a cpu from 1 to " + MOST_CPUS + " and a mem from 1 to " + MOST_MEGABYTES
-                        + ", or 0 for both");
-    }
-
-    private static void check(String name, FlexConfig.Helper helper) {
-        require(helper.command() != null && !helper.command().isBlank(), "services", name + " has no command");
-        require(
-                helper.command().length() <= MOST_TEXT && !helper.command().contains("\0"),
-                "services",
-                "the command of " + name + " is over " + MOST_TEXT + " characters, or has a NUL");
-        require(
-                helper.maxInstances() == null || helper.maxInstances() >= 0,
-                "services",
-                "maxInstances of " + name + " is negative");
-        check("services." + name, new FlexConfig.Daemon(helper.jvmMaxMemoryMB(), helper.cpus()), 4);
-    }
-
-    private static void check(String key, FlexConfig.Daemon daemon, int least) {
-        require(
-                daemon.jvmMaxMemoryMB() >= least && daemon.jvmMaxMemoryMB() <= MOST_MEGABYTES,
-                key,
-                "its memory must be from " + least + " to " + MOST_MEGABYTES + " MB");
-        require(daemon.cpus() >= 0 && daemon.cpus() <= MOST_CPUS, key, "its cpus must be from 0 to " + MOST_CPUS);
-    }
-
-    private static void checkInstances(FlexConfig config) {
-        config.nmInstances().forEach((name, count) -> {
-            var unused = profile(config, name);
-            require(count >= 0, "nmInstances", "that of " + name + " is negative");
-        });
-        require(
-                config.nmInstances().values().stream().mapToLong(count -> count).sum() <= MOST_TASKS,
-                "nmInstances",
-                "there are over " + MOST_TASKS);
-    }
-
-    private static void checkTexts(FlexConfig config) {
-        config.yarnEnvironment()
-                .keySet()
-                .forEach(name -> require(
-                        VARIABLE.matcher(name).matches() && !name.startsWith("FLEX_") && !name.startsWith("DUCC_"),
-                        "yarnEnvironment",
-                        "'" + name + "' cannot be set"));
-        config.yarnSite().forEach((name, value) -> {
-            require(name.matches("\\p{Graph}+"), "yarnSite", "'" + name + "' is not a property's name");
-            require(
-                    !NOT_IN_XML.matcher(value).find(),
-                    "yarnSite",
-                    name + " has a control character, which XML cannot hold");
-            require(
-                    !HadoopFiles.RESERVED.contains(name),
-                    "yarnSite",
-                    name + " cannot be set, since flexing depends on it");
-        });
-        require(
-                config.yarnSite().entrySet().stream()
-                                .mapToLong(entry -> 50L
-                                        + entry.getKey().length()
-                                        + entry.getValue().length())
-                                .sum()
-                        <= MOST_TEXT,
-                "yarnSite",
-                "as XML it is over " + MOST_TEXT + " characters");
-    }
-
-    private static void require(boolean fine, String key, String complaint) {
-        if (!fine) {
-            throw Refusal.invalid(key + ": " + Texts.oneLine(complaint)).about(key);
-        }
     }
 }

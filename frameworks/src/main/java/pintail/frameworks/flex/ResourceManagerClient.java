@@ -10,9 +10,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -21,7 +18,6 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.service.HostPort;
 import pintail.protocol.units.Durations;
@@ -33,8 +29,7 @@ import tools.jackson.databind.JsonNode;
 final class ResourceManagerClient {
     private static final String CLUSTER = "/ws/v1/cluster";
     private static final int LARGEST_ANSWER = 16 * 1024 * 1024;
-    private static final int MOST_SIZES = 1000;
-    private static final int LONGEST_FAULT = 200;
+    private static final String TOO_LARGE = "its answer is over " + Sizes.format(LARGEST_ANSWER);
 
     private final HttpClient http;
     private final HostPort web;
@@ -65,7 +60,7 @@ final class ResourceManagerClient {
             JsonNode nodes = get(CLUSTER + "/nodes?states=RUNNING,UNHEALTHY").at("/nodes/node");
             JsonNode applications =
                     get(CLUSTER + "/apps?states=ACCEPTED,RUNNING").at("/apps/app");
-            return new Sighting(known, nodesIn(nodes, applications), demandOf(applications));
+            return SightingReader.read(known, nodes, applications);
         } catch (JacksonException | Refusal malformed) {
             throw new IOException("its answer is not a ResourceManager's", malformed);
         }
@@ -111,56 +106,6 @@ final class ResourceManagerClient {
                         .port());
     }
 
-    private static Map<Integer, Sighting.Node> nodesIn(JsonNode nodes, JsonNode applications) {
-        Map<String, Integer> masters = new HashMap<>();
-        applications.forEach(application ->
-                masters.merge(application.path("amHostHttpAddress").asString(""), 1, Integer::sum));
-        Map<Integer, Sighting.Node> byPort = new HashMap<>();
-        for (JsonNode node : nodes) {
-            HostPort id = HostPort.parse(node.path("id").asString(""));
-            boolean healthy = node.path("state").asString("").equals("RUNNING");
-            String report = Texts.oneLine(Texts.start(node.path("healthReport").asString(""), LONGEST_FAULT));
-            byPort.put(
-                    id.port(),
-                    new Sighting.Node(
-                            id,
-                            sizeOf(node.path("totalResource")),
-                            new Size(amount(node.path("usedMemoryMB")), amount(node.path("usedVirtualCores"))),
-                            node.path("numContainers").asInt(0),
-                            masters.getOrDefault(node.path("nodeHTTPAddress").asString(""), 0),
-                            healthy ? "" : report.isEmpty() ? "it gives no reason" : report));
-        }
-        return byPort;
-    }
-
-    /** Rows for hosts and racks repeat those for {@code *}. One that forbids any other host could be given room in vain. */
-    private static Map<Size, Long> demandOf(JsonNode applications) {
-        Map<Size, Long> demand = new LinkedHashMap<>();
-        applications
-                .valueStream()
-                .sorted(Comparator.comparingLong(
-                        application -> application.path("startedTime").asLong(0)))
-                .flatMap(application -> application.path("resourceRequests").valueStream())
-                .filter(request -> request.path("resourceName").asString("").equals("*")
-                        && request.path("relaxLocality").asBoolean(true))
-                .forEach(request -> {
-                    Size size = sizeOf(request.path("capability"));
-                    long count = amount(request.path("numContainers"));
-                    if (count > 0 && size.megabytes() > 0 && (demand.size() < MOST_SIZES || demand.containsKey(size))) {
-                        demand.merge(size, count, Long::sum);
-                    }
-                });
-        return demand;
-    }
-
-    private static Size sizeOf(JsonNode resource) {
-        return new Size(amount(resource.path("memory")), amount(resource.path("vCores")));
-    }
-
-    private static long amount(JsonNode number) {
-        return Math.max(0, Math.min(number.asLong(0), Integer.MAX_VALUE));
-    }
-
     private JsonNode get(String target) throws IOException, InterruptedException {
         return Json.MAPPER.readTree(send(request(target)));
     }
@@ -180,8 +125,7 @@ final class ResourceManagerClient {
                 request.build(),
                 HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk -> chunk.ifPresent(bytes -> {
                     if (body.size() + bytes.length > LARGEST_ANSWER) {
-                        overflow.completeExceptionally(
-                                new IOException("its answer is over " + Sizes.format(LARGEST_ANSWER)));
+                        overflow.completeExceptionally(new IOException(TOO_LARGE));
                     } else {
                         body.writeBytes(bytes);
                     }
@@ -194,9 +138,7 @@ final class ResourceManagerClient {
             }
             return body.toByteArray();
         } catch (ExecutionException failure) {
-            throw new IOException(
-                    overflow.isDone() ? "its answer is over " + Sizes.format(LARGEST_ANSWER) : "it cannot be reached",
-                    failure);
+            throw new IOException(overflow.isDone() ? TOO_LARGE : "it cannot be reached", failure);
         } catch (TimeoutException silence) {
             throw new IOException("it does not answer within " + Durations.format(timeout), silence);
         } finally {

@@ -60,7 +60,7 @@ record Answers(Desk desk, Offers offers, Tasks tasks) {
 
     private void launch(Framework framework, List<Offer> named, Call.Answer answer) {
         NodeName node = named.get(0).node().name();
-        Resources left = named.stream().map(Offer::resources).reduce(Resources.NONE, Resources::plus);
+        Resources left = Resources.sum(named.stream().map(Offer::resources));
         PortRanges portsLeft = named.stream().map(Offer::ports).reduce(PortRanges.NONE, PortRanges::plus);
         int places = tasks.placesLeft(framework);
         Map<TaskId, TaskOrder.Valid> accepted = new LinkedHashMap<>();

@@ -58,7 +58,7 @@ final class Offers {
                 OfferId.of(shares.get(0).id()),
                 node,
                 shares.stream().map(WorkProcess::id).toList(),
-                shares.stream().map(share -> share.placement().resources()).reduce(Resources.NONE, Resources::plus),
+                Resources.sum(shares.stream().map(share -> share.placement().resources())),
                 ports.holdForOffer(node),
                 desk.now(),
                 shares.stream()

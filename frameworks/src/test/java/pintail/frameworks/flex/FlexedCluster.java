@@ -162,12 +162,6 @@ abstract class FlexedCluster extends HostingCluster {
         return published.find(task.share()).orElseThrow();
     }
 
-    List<WorkProcess> liveShares() {
-        return published.nodes().keySet().stream()
-                .flatMap(node -> published.liveOn(node).stream())
-                .toList();
-    }
-
     List<WorkProcess> placeholders() {
         return liveShares().stream().filter(share -> share.host().isPresent()).toList();
     }

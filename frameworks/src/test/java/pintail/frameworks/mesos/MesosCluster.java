@@ -104,12 +104,6 @@ abstract class MesosCluster extends HostingCluster {
         }
     }
 
-    List<WorkProcess> liveShares() {
-        return published.nodes().keySet().stream()
-                .flatMap(node -> published.liveOn(node).stream())
-                .toList();
-    }
-
     /** It would take the whole cluster, in eight processes. */
     WorkId greedyJob() {
         UserName user = new UserName("bob");
