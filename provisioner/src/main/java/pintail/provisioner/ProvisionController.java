@@ -31,6 +31,8 @@ import pintail.provisioner.install.Recipes;
 
 /** What administrators ask of the provisioner. */
 public final class ProvisionController {
+    private static final String STAND_IN_TICKET = "TICKET";
+
     private final Provisioner parts;
     private final HostTable hosts;
     private final AttributeTable attributes;
@@ -101,7 +103,7 @@ public final class ProvisionController {
     /** What the host would be given now, secrets included, but with no ticket. */
     public String recipe(Caller caller, NodeName name, Recipes.Form form) {
         caller.requireAdministrator("read the profile of host " + name);
-        return service().recipes().of(hosts.get(name).host(), form, "TICKET");
+        return service().recipes().of(hosts.get(name).host(), form, STAND_IN_TICKET);
     }
 
     public HostView add(Caller caller, HostOrder order) {
@@ -170,7 +172,7 @@ public final class ProvisionController {
     public HostView reinstall(Caller caller, NodeName name, DrainOrder order) {
         caller.requireAdministrator("reinstall host " + name);
         // A profile that fails must not cost the cluster a working node.
-        var unused = service().recipes().of(hosts.get(name).host(), Recipes.Form.KICKSTART, "TICKET");
+        var unused = service().recipes().of(hosts.get(name).host(), Recipes.Form.KICKSTART, STAND_IN_TICKET);
         return views.of(parts.installs().reinstall(caller, name, order));
     }
 

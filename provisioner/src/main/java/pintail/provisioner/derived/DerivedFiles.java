@@ -41,9 +41,14 @@ public final class DerivedFiles {
     /** Takes the provisioning folder. */
     public DerivedFiles(Path folder, InstallNetwork network) {
         this.localHosts = folder.resolve("hosts.local");
-        this.generated = folder.resolve("generated");
+        this.generated = generatedIn(folder);
         this.scripts = generated.resolve("ipxe");
         this.network = network;
+    }
+
+    /** Where the files of a provisioning folder go. */
+    public static Path generatedIn(Path folder) {
+        return folder.resolve("generated");
     }
 
     /** Returns whether any file changed. The order of the hosts makes no difference. */

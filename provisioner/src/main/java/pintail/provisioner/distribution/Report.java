@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import pintail.protocol.Texts;
+import pintail.protocol.units.Counts;
 
 /** Tells the administrator which layer won what. */
 record Report(PrintWriter out, PrintWriter err) {
@@ -21,7 +22,7 @@ record Report(PrintWriter out, PrintWriter err) {
                     .count();
             say(layer + ": " + kept + " of " + layer.packages().size() + " packages kept");
         }
-        say(tree + ": " + contests.size() + (contests.size() == 1 ? " package" : " packages"));
+        say(tree + ": " + Counts.of(contests.size(), "package"));
         if (manifest.files().stream().noneMatch(entry -> entry.path().equals(KERNEL))) {
             warn("no layer has " + KERNEL + ", so nodes cannot boot an installer from " + tree);
         }

@@ -77,7 +77,7 @@ public final class FileSync {
                 ? new SiteCommand("reload", command.get())
                         .run(Map.of(
                                 "DUCC_GENERATED",
-                                setup.folder().resolve("generated").toString()))
+                                DerivedFiles.generatedIn(setup.folder()).toString()))
                 : "";
     }
 }

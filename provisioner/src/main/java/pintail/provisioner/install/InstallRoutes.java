@@ -13,6 +13,7 @@ import pintail.protocol.provision.BootAction;
 import pintail.protocol.provision.Host;
 import pintail.protocol.provision.InstallStage;
 import pintail.protocol.units.Counts;
+import pintail.provisioner.derived.DerivedFiles;
 import pintail.provisioner.derived.Ipxe;
 import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.hosts.HostTable;
@@ -71,7 +72,11 @@ public final class InstallRoutes {
         switch (exchange.line()) {
             case "GET /ipxe" -> exchange.answer(200, Ipxe.script(row.host(), recipes.network()));
             case "GET /hosts" ->
-                exchange.answer(200, Files.readString(recipes.setup().folder().resolve("generated/hosts")));
+                exchange.answer(
+                        200,
+                        Files.readString(
+                                DerivedFiles.generatedIn(recipes.setup().folder())
+                                        .resolve("hosts")));
             case "GET /kickstart" -> sendRecipe(exchange, toInstall(exchange, row), Recipes.Form.KICKSTART);
             case "GET /cloud-init/user-data" -> sendRecipe(exchange, toInstall(exchange, row), Recipes.Form.CLOUD_INIT);
             case "GET /cloud-init/meta-data" -> exchange.answer(200, metaData(row));
