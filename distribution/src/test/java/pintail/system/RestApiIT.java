@@ -131,6 +131,8 @@ class RestApiIT extends OnSharedCluster {
             POST | /api/v1/work             | {"kind": "job",  | 400 | malformed JSON at line 1
             POST | /api/v1/work             | [1]              | 400 | must be a JSON object
             POST | /api/v1/work             | {"colour": 1}    | 400 | unknown option
+            POST | /api/v1/join-tokens      | {"nod": "n9"}    | 400 | unknown key 'nod'
+            PUT  | /api/v1/nodes/n1/drain   | {"dedline": "1s"}| 400 | unknown key 'dedline'
             GET  | /api/v1/work/999999      | ''               | 404 | no work with id 999999
             GET  | /api/v1/work/twelve      | ''               | 400 | is not an id
             GET  | /api/v1/work?limit=many  | ''               | 400 | limit cannot be

@@ -68,7 +68,7 @@ public class DaemonRoutes {
             InputStream body,
             @RequestParam(required = false) @Nullable String node)
             throws IOException {
-        return daemons.logLevels(caller, node(node), Bodies.read(body, LogLevels.Change.class));
+        return daemons.logLevels(caller, node(node), Bodies.strictly(body, LogLevels.Change.class));
     }
 
     private static @Nullable NodeName node(@Nullable String name) {

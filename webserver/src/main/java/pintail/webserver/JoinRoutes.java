@@ -49,7 +49,7 @@ class JoinRoutes {
     @PostMapping("/join-tokens")
     JoinTicket issue(@AuthenticationPrincipal Caller caller, HttpServletRequest request) throws IOException {
         return tokens.issue(
-                caller, Bodies.read(request.getInputStream(), JoinOrder.class), head.at(request.getLocalPort()));
+                caller, Bodies.strictly(request.getInputStream(), JoinOrder.class), head.at(request.getLocalPort()));
     }
 
     @PostMapping("/join")
@@ -83,6 +83,6 @@ class JoinRoutes {
         return credentials.trust(
                 caller,
                 new NodeName(name),
-                Bodies.read(body, CredentialView.Change.class).trusted());
+                Bodies.strictly(body, CredentialView.Change.class).trusted());
     }
 }

@@ -92,7 +92,7 @@ public class NodeRoutes {
     @PatchMapping("/{name}")
     NodeView change(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
-        return view(nodes.change(caller, new NodeName(name), Bodies.read(body, NodeChange.class)));
+        return view(nodes.change(caller, new NodeName(name), Bodies.strictly(body, NodeChange.class)));
     }
 
     @PostMapping(path = "/{name}", headers = "X-HTTP-Method-Override=PATCH")
@@ -104,7 +104,7 @@ public class NodeRoutes {
     @PutMapping("/{name}/drain")
     NodeView drain(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
-        return view(nodes.drain(caller, new NodeName(name), Bodies.read(body, DrainOrder.class)));
+        return view(nodes.drain(caller, new NodeName(name), Bodies.strictly(body, DrainOrder.class)));
     }
 
     @DeleteMapping("/{name}/drain")
