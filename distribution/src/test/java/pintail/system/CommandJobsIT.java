@@ -60,14 +60,14 @@ class CommandJobsIT extends OnSharedCluster {
         String lines = String.join("\n", items) + "\n";
         Shell shell = me.with("LC_ALL", locale);
 
-        shell.start(lines, "submit --wait --processes 1 --lines - -- printf %s\\n {}")
+        shell.start(lines, "submit --wait --processes 1 --lines - --keep-blanks -- printf %s\\n {}")
                 .finish()
                 .succeeded();
         assertThat(shell.ducc("results last").out()).isEqualTo(lines);
 
         shell.start(
                         lines,
-                        "submit --wait --processes 1 --lines - --shell",
+                        "submit --wait --processes 1 --lines - --keep-blanks --shell",
                         "printf '%s|%s|%s|é\\n' {} \"$DUCC_ITEM\" \"$LC_ALL\"")
                 .finish()
                 .succeeded();

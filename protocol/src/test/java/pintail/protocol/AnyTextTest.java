@@ -52,7 +52,7 @@ class AnyTextTest {
             new Parser("[::1]:80", HostPort::parse),
             new Parser("a,b CUSTOM:db:5", ServiceName::listed),
             new Parser("jdbc:postgresql://localhost:5/d?user=u", text -> new StoreUrl(text).place()),
-            new Parser("broker.url=ssl://mq:1\nlog.size=1M", text -> SettingsText.merge(text, Map.of())),
+            new Parser("broker.url=ssl://mq:1\nlog.size=1M", text -> SettingsText.set(text, Map.of())),
             new Parser("max_job_errors=3 KillJobLimit='4'", UimaOptions::limits),
             new Parser("https://u@h/a%20b.tgz?q", text -> FetchPlan.of(new Fetch(text, null, true, false))),
             new Parser("pintail1.H4sIAAAAAAAAA6uuBQBDv6ajAgAAAA", Tickets::read));

@@ -204,7 +204,7 @@ class RoundTripsTest {
         String clean = String.join("\n", lines) + (dangling ? "\njvm=/opt/java\\" : "");
         String saved = windows ? clean.replace("\n", "\r\n") : clean;
 
-        assertThat(Settings.parse(SettingsText.merge(saved, Map.of(Setting.LOCAL_NODES, "2"))))
+        assertThat(Settings.parse(SettingsText.set(saved, Map.of(Setting.LOCAL_NODES, "2"))))
                 .isEqualTo(Settings.parse(clean).with(Setting.LOCAL_NODES, "2"));
     }
 }

@@ -104,8 +104,9 @@ final class AppSubmission {
         WorkRequest work =
                 WorkFlags.request(new Arguments(ofWork, command), caller).withLogFolder();
         ObjectNode json = work.json();
-        Optional.ofNullable(json.remove(WorkOption.CLASS.duccName()))
-                .ifPresent(name -> json.set(WorkOption.CLASS.key(), name));
+        for (WorkOption option : List.of(WorkOption.CLASS, WorkOption.LOG_DIR)) {
+            Optional.ofNullable(json.remove(option.duccName())).ifPresent(value -> json.set(option.key(), value));
+        }
         if (!caller.acting()) {
             work.createLogParent();
             caller.environment().forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);

@@ -30,9 +30,9 @@ record KeptSettings(String text, List<String> dropped) {
         Map<Setting, String> own = new EnumMap<>(Setting.class);
         OF_THE_PLACE.stream()
                 .filter(setting -> !backup.text(setting).equals(target.text(setting)))
-                .forEach(setting -> own.put(setting, target.text(setting).replace("\\", "\\\\")));
+                .forEach(setting -> own.put(setting, target.text(setting)));
         return new KeptSettings(
-                SettingsText.merge(Texts.withoutByteOrderMark(backupText), own),
+                SettingsText.set(Texts.withoutByteOrderMark(backupText), own),
                 own.keySet().stream()
                         .filter(setting -> !backup.text(setting).equals(setting.defaultValue()))
                         .map(Setting::key)

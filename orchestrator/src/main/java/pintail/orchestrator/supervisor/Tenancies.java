@@ -38,12 +38,6 @@ public final class Tenancies {
                 .with(ProcessState.Starting));
     }
 
-    public void label(OrMap map, ShareId id, String label) {
-        WorkProcess share = map.find(id).orElseThrow();
-        Tenancy old = requireNonNull(share.tenancy());
-        map.put(share.with(new Tenancy(old.ask(), old.kind(), label, old.host(), old.errand())));
-    }
-
     /** Adds a vacant share to the limits of {@code host}, until either ends. */
     public void extend(OrMap map, ShareId host, ShareId id, String label) {
         WorkProcess share = vacant(map, id);

@@ -22,8 +22,7 @@ public final class SettingsText {
         return merge(text, escaped);
     }
 
-    /** The values of {@code changes} are already escaped for the file. */
-    public static String merge(String text, Map<Setting, String> changes) {
+    private static String merge(String text, Map<Setting, String> changes) {
         String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
         Map<Setting, String> unwritten = new TreeMap<>(changes);
         StringBuilder merged = new StringBuilder();

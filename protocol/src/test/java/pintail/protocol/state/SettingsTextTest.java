@@ -17,7 +17,7 @@ class SettingsTextTest {
                 ducc.ws.port=9
                 """;
 
-        assertThat(SettingsText.merge(text, Map.of(Setting.HTTP_PORT, "0", Setting.LOCAL_NODES, "2")))
+        assertThat(SettingsText.set(text, Map.of(Setting.HTTP_PORT, "0", Setting.LOCAL_NODES, "2")))
                 .isEqualTo("""
                         # ducc.ws.port=1 \\
                         ducc.ws.port=0
@@ -25,12 +25,12 @@ class SettingsTextTest {
                         jd.memory   512M
                         ducc.local.nodes=2
                         """);
-        assertThat(SettingsText.merge(text, Map.of())).isEqualTo(text);
+        assertThat(SettingsText.set(text, Map.of())).isEqualTo(text);
     }
 
     @Test
     void keepsWindowsLineEndsAndEndsTheLastLine() {
-        assertThat(SettingsText.merge("! mine\r\njd.memory=1G", Map.of(Setting.LOCAL_NODES, "2")))
+        assertThat(SettingsText.set("! mine\r\njd.memory=1G", Map.of(Setting.LOCAL_NODES, "2")))
                 .isEqualTo("! mine\r\njd.memory=1G\r\nducc.local.nodes=2\r\n");
     }
 
