@@ -22,10 +22,12 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkFolder;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Shell;
 
 /** Root's cluster and an ordinary user: links planted in log folders, and an administrator who acts for that user. */
+@Extended
 class AccessIT extends OnSharedCluster {
     private static final String SECRET = "only-root-may-read-this";
     /** A process log's name ends in a pid, so a link is planted for each of the next so many. */

@@ -16,12 +16,14 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.service.ServiceId;
 import pintail.protocol.work.Completion;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.Outcome;
 import pintail.system.support.Sandbox;
 import pintail.system.support.Service;
 import pintail.system.support.Shell;
 
 /** A DUCC site's folder and its administrators' commands, on this machine and one that a stand-in for ssh reaches. */
+@Extended
 class AdminCommandsIT {
     /** Runs the command here, with a state folder of the host's own. */
     private static final String SSH = """

@@ -14,9 +14,11 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.applications.ApplicationView;
 import pintail.protocol.applications.FinalStatus;
+import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 
 /** The example master, with real containers. */
+@Extended
 class ApplicationsIT extends OnSharedCluster {
     private static final NodeName N1 = new NodeName("n1");
     private static final NodeName N2 = new NodeName("n2");

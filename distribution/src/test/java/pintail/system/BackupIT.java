@@ -14,9 +14,11 @@ import pintail.protocol.state.StateFolder;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.Sandbox;
 import pintail.system.support.Shell;
 
+@Extended
 class BackupIT {
     private static final String RESERVE = "run --detach --memory 64M -- sleep 600";
 

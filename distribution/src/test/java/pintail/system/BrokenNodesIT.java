@@ -26,6 +26,7 @@ import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ProcessState;
 import pintail.system.support.Api;
 import pintail.system.support.Cgroups;
+import pintail.system.support.Extended;
 import pintail.system.support.Gated;
 import pintail.system.support.Leftovers;
 import pintail.system.support.Needs;
@@ -34,6 +35,7 @@ import pintail.system.support.Shell;
 import pintail.system.support.Victim;
 
 /** Nodes and processes that fall silent or stop working, on a cluster with short timeouts. */
+@Extended
 class BrokenNodesIT {
     private static final Duration NODE_TIMEOUT = Duration.ofSeconds(8);
     private static final NodeName N1 = new NodeName("n1");

@@ -19,6 +19,7 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Completion;
 import pintail.system.support.Api;
 import pintail.system.support.Cgroups;
+import pintail.system.support.Extended;
 import pintail.system.support.InOwnSandbox;
 import pintail.system.support.Shell;
 import tools.jackson.databind.JsonNode;
@@ -61,6 +62,7 @@ class ClusterLifeIT extends InOwnSandbox {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @Extended
     void downLeavesNoProcessOrCgroupEvenAfterTheDaemonsWereKilled(boolean killed) throws IOException {
         Api api = sandbox.up("--memory 4G --cpus 2").api();
         WorkId job = me.submit(
@@ -87,6 +89,7 @@ class ClusterLifeIT extends InOwnSandbox {
     }
 
     @Test
+    @Extended
     void schedulesReservationsPoolsAndDependenciesOutliveTheHead() {
         sandbox.up("--memory 4G --cpus 2");
         me.ducc("pool create root.main.batch.kept --quota cpus=1").succeeded();

@@ -12,12 +12,14 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
+import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Shell;
 
 /** Jobs that run a command for each item. */
 class CommandJobsIT extends OnSharedCluster {
     @Test
+    @Extended
     void checksumsTwoThousandRealFilesAsSha256sumDoesAndEachOnce() {
         me.bash("find /usr/share /usr/lib -type f -readable -size +0 -size -200k | head -2000 > files")
                 .succeeded();
@@ -35,6 +37,7 @@ class CommandJobsIT extends OnSharedCluster {
     }
 
     @Test
+    @Extended
     void aBusyProcessStartsCommandsDirectlyWithTheInstalledLibraryAndNoWarning() {
         me.runJob(
                 "--range 1-150 --processes 1 --shell",
@@ -151,6 +154,7 @@ class CommandJobsIT extends OnSharedCluster {
     }
 
     @Test
+    @Extended
     void timeLimitsEndAnItemAndAJob() {
         WorkView slowItem = me.runJob("--range 0-1 --processes 1 --item-timeout 2s -- sleep {}000");
         assertThat(me.results(slowItem.id()))

@@ -11,9 +11,11 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
+import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 
 /** What DUCC's options and variables do to running work. */
+@Extended
 class DuccOptionsIT extends OnSharedCluster {
     private WorkId reserve(String shell, String option, Object value) {
         return api.submit(Map.of(

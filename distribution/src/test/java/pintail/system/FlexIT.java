@@ -24,6 +24,7 @@ import pintail.protocol.flex.FlexView;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkState;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.Needs;
 import pintail.system.support.Outcome;
 import pintail.system.support.Sandbox;
@@ -31,6 +32,7 @@ import pintail.system.support.Shell;
 import tools.jackson.databind.JsonNode;
 
 /** Real Hadoop on two local nodes. It is one story, since YARN is slow to start. */
+@Extended
 class FlexIT {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final long CONTAINER = 640 * Sizes.MIB;

@@ -20,10 +20,12 @@ import pintail.protocol.api.NodeView;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.Sandbox;
 import pintail.system.support.Shell;
 import pintail.system.support.SmallDisk;
 
+@Extended
 class FullDiskIT {
     @Test
     void aFullDiskStopsAcknowledgementsButNotWork() throws IOException {

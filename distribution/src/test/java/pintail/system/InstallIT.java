@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.Installation;
 import pintail.system.support.Needs;
 import pintail.system.support.Outcome;
@@ -23,6 +24,7 @@ import pintail.system.support.Sandbox;
 import pintail.system.support.Shell;
 
 /** The release's archive, in the places where people put it. */
+@Extended
 class InstallIT {
     private static final Path JAVAS = Path.of("/usr/lib/jvm");
 
@@ -50,7 +52,7 @@ class InstallIT {
                     .bash("""
                             set -e
                             "$JDK/bin/jlink" --add-modules %s --output jre
-                            mkdir links && ln -s ../Pintail*/bin/ducc ../jre/bin/java links
+                            mkdir links && ln -s "$PWD"/Pintail*/bin/ducc "$PWD"/jre/bin/java links
                             chmod -R a+rX jre links && chmod -R a-w Pintail*
                             """.formatted(JRE_MODULES))
                     .succeeded();

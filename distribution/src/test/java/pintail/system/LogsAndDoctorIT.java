@@ -12,12 +12,14 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.WorkId;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.InOwnSandbox;
 import pintail.system.support.Needs;
 import pintail.system.support.Outcome;
 import pintail.system.support.Shell;
 
 /** What users and administrators can learn of a cluster, before, during and after its troubles. */
+@Extended
 class LogsAndDoctorIT extends InOwnSandbox {
     private static List<String> finishedLog(Shell owner, String folder) {
         return await().until(

@@ -44,6 +44,7 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
+import pintail.system.support.Extended;
 import pintail.system.support.Machine;
 import pintail.system.support.Machines;
 import pintail.system.support.Needs;
@@ -57,6 +58,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** One cluster of a head and the nodes a, b and c, each a machine of its own, from its first join to a removal. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Extended
 class MachinesIT {
     private static final int ITEMS = 9;
 

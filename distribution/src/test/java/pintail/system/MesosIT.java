@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.Completion;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.Gated;
 import pintail.system.support.MesosClient;
 import pintail.system.support.Needs;
@@ -22,6 +23,7 @@ import pintail.system.support.Sandbox;
 import pintail.system.support.Shell;
 import tools.jackson.databind.JsonNode;
 
+@Extended
 class MesosIT extends OnSharedCluster {
     private static final Path NODE_MODULES =
             Path.of("src/test/npm/node_modules").toAbsolutePath();

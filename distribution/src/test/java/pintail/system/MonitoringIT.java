@@ -12,8 +12,10 @@ import pintail.protocol.api.UsageReport;
 import pintail.protocol.api.UseSeries;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Sizes;
+import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 
+@Extended
 class MonitoringIT extends OnSharedCluster {
     private static final String POOL = "root.main.metered";
 

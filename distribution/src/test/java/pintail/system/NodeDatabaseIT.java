@@ -28,12 +28,14 @@ import pintail.protocol.provision.ProvisionView;
 import pintail.protocol.state.StateFolder;
 import pintail.system.console.Browser;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.Needs;
 import pintail.system.support.Sandbox;
 import pintail.system.support.Shell;
 
 /** The node database and its listener, with addresses on loopback standing for machines. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Extended
 class NodeDatabaseIT {
     @AutoClose
     private Sandbox sandbox;

@@ -15,10 +15,12 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.StartMode;
 import pintail.protocol.work.WorkState;
+import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Service;
 
 /** Services that are checked by subclasses of DUCC's {@code AServicePing}. */
+@Extended
 class PingersIT extends OnSharedCluster {
     /** Files in the folder that is its argument tell it what to do. */
     private static final String SOURCE = """

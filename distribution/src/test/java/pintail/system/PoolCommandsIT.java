@@ -12,8 +12,10 @@ import pintail.protocol.Quota;
 import pintail.protocol.Resources;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.PoolView;
+import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 
+@Extended
 class PoolCommandsIT extends OnSharedCluster {
     private static final String TEAM = "root.lab.batch.a/b#1";
 

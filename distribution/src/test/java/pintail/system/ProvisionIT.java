@@ -20,6 +20,7 @@ import pintail.protocol.provision.BootAction;
 import pintail.protocol.provision.HostView;
 import pintail.protocol.provision.InstallStage;
 import pintail.protocol.state.StateFolder;
+import pintail.system.support.Extended;
 import pintail.system.support.Machine;
 import pintail.system.support.Machines;
 import pintail.system.support.Needs;
@@ -28,6 +29,7 @@ import pintail.system.support.Shell;
 import pintail.system.support.Teardown;
 
 /** A blank machine's way from its first DHCP request to running a job, with a real DHCP client and server. */
+@Extended
 class ProvisionIT {
     private static final String MAC = "52:54:00:13:37:01";
     private static final String HOST = "compute-0-0";

@@ -8,12 +8,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import pintail.system.support.Extended;
 import pintail.system.support.Installation;
 import pintail.system.support.Needs;
 import pintail.system.support.Sandbox;
 import pintail.system.support.Shell;
 
 /** The commands that the README and the manual begin with, as they are printed there. */
+@Extended
 class QuickStartIT {
     private static final Pattern COMMANDS = Pattern.compile("(?s)```sh\n(.*?)```");
 

@@ -17,12 +17,14 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
+import pintail.system.support.Extended;
 import pintail.system.support.Gated;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Shell;
 import pintail.system.support.Victim;
 
 /** Agents and drivers that die or are told to leave, on nodes that are never given up. */
+@Extended
 class RecoveryIT extends OnSharedCluster {
     private static final NodeName N1 = new NodeName("n1");
 

@@ -16,12 +16,14 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.api.WorkView;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.Needs;
 import pintail.system.support.Sandbox;
 import pintail.system.support.Shell;
 import tools.jackson.databind.JsonNode;
 
 /** What each release stored, as {@code distribution/src/record-release} recorded it, opens whole in this version. */
+@Extended
 class ReleasesIT {
     private static final WorkId HELD = new WorkId(4);
     private static final WorkId WAITING = new WorkId(5);

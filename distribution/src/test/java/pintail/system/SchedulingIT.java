@@ -18,11 +18,13 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.WorkState;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Outcome;
 import pintail.system.support.Shell;
 
 /** Sharing the cluster: fairness between users, reservations, dependencies, and the reasons for waiting. */
+@Extended
 class SchedulingIT extends OnSharedCluster {
     private Wait why(WorkId id) {
         return api.get("/api/v1/work/" + id + "/why", Wait.class);

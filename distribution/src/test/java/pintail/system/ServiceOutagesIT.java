@@ -10,12 +10,14 @@ import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.ServiceView.Instance;
 import pintail.protocol.service.ServiceState;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.Gated;
 import pintail.system.support.Needs;
 import pintail.system.support.Sandbox;
 import pintail.system.support.Service;
 
 /** Services when Pintail's own parts fail, on a cluster of their own. */
+@Extended
 class ServiceOutagesIT {
     @Test
     void aServiceOutlivesTheHeadItsKeeperAndTheCluster() throws IOException {

@@ -25,6 +25,7 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
+import pintail.system.support.Extended;
 import pintail.system.support.Needs;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Outcome;
@@ -33,6 +34,7 @@ import pintail.system.support.Shell;
 import pintail.system.support.Victim;
 
 /** Services that come, go, fail and change beside the work that needs them. */
+@Extended
 class ServicesIT extends OnSharedCluster {
     private static final String SMALL = "--memory 64M --cpus 0.1";
 

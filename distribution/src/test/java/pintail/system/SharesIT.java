@@ -19,6 +19,7 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.WorkState;
 import pintail.system.support.Cgroups;
+import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Outcome;
 import pintail.system.support.Shell;
@@ -37,6 +38,7 @@ class SharesIT extends OnSharedCluster {
     }
 
     @Test
+    @Extended
     void interruptingRunCancelsIt() {
         Shell.Running run = me.start("", "run -- sh -c", "echo up > interrupt-me; sleep 1000");
         await().until(() -> !me.lines("interrupt-me").isEmpty());
@@ -67,6 +69,7 @@ class SharesIT extends OnSharedCluster {
     }
 
     @Test
+    @Extended
     void anItemOverItsMemoryFailsAloneAndSaysWhy() {
         WorkView job =
                 me.runJob("--range 1-4 --processes 1 --memory 32M --shell", "if [ {} = 2 ]; then " + HOG + "; fi");
@@ -121,6 +124,7 @@ class SharesIT extends OnSharedCluster {
     }
 
     @Test
+    @Extended
     void twoJobsShareTheClusterEquallyAndThePreemptedOneLosesNothing() {
         String held = ": {}; until [ -e share-go ]; do sleep 0.2; done";
         WorkId first = me.submit("submit --range 1-40 --shell", held);

@@ -32,6 +32,7 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.work.WorkState;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.Machine;
 import pintail.system.support.Machines;
 import pintail.system.support.Needs;
@@ -44,6 +45,7 @@ import pintail.system.support.Teardown;
 /** One cluster moves from H2 to PostgreSQL, and one job of it lives through the loss of each head, broker and database. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Extended
 class StandbyIT {
     private static final ConditionFactory SOON =
             await().atMost(Duration.ofMinutes(3)).pollInterval(Duration.ofMillis(250));

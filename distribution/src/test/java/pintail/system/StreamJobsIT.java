@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemResult;
+import pintail.system.support.Extended;
 import pintail.system.support.Needs;
 import pintail.system.support.OnSharedCluster;
 
@@ -23,6 +24,7 @@ class StreamJobsIT extends OnSharedCluster {
     }
 
     @Test
+    @Extended
     void aPoisonItemFailsOnItsThirdDeathAndHarmsNoOther() {
         Needs.program("python3");
         me.write("poisoned.py", """
@@ -49,6 +51,7 @@ class StreamJobsIT extends OnSharedCluster {
     }
 
     @Test
+    @Extended
     void aWorkerThatDiesBeforeItIsReadyFailsTheJobWithItsLastWords() {
         WorkView job = me.runJob("--range 1-5 --stream --ready --shell", "echo no model here >&2; exit 3");
         assertThat(job.completion()).isEqualTo(Completion.ProcessInitializationFailure);

@@ -14,6 +14,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.units.Durations;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.Leftovers;
 import pintail.system.support.Sandbox;
 
@@ -21,6 +22,7 @@ import pintail.system.support.Sandbox;
  * Kills and pauses real processes at random, under load. The system properties {@code chaos.faults},
  * {@code chaos.seconds} and {@code chaos.seed} size it. The seed fixes the dice, but not what they meet.
  */
+@Extended
 class ChaosIT {
     private static final int FAULTS = Integer.getInteger("chaos.faults", 16);
     private static final Duration LENGTH = Duration.ofSeconds(Long.getLong("chaos.seconds", 30));

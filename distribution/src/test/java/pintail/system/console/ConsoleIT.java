@@ -18,9 +18,11 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.PoolView;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
+import pintail.system.support.Extended;
 import pintail.system.support.Gated;
 import pintail.system.support.OnSharedCluster;
 
+@Extended
 class ConsoleIT extends OnSharedCluster {
     private static final String SCRIPT = "<script>window.ran=1</script><img src=x onerror=window.ran=1>";
 

@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.units.Sizes;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.Leftovers;
 import pintail.system.support.Needs;
 import pintail.system.support.Sandbox;
@@ -23,6 +24,7 @@ import pintail.system.support.Victim;
 import tools.jackson.databind.JsonNode;
 
 /** Runs as many units of work as the system property {@code soak.units} says, and looks for what they leave. */
+@Extended
 class SoakIT {
     private static final int UNITS = Integer.getInteger("soak.units", 300);
     private static final int WARM_UP = Math.max(100, UNITS / 10);

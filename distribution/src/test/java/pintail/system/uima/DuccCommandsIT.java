@@ -18,11 +18,13 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
+import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Outcome;
 import pintail.system.support.Shell;
 
 /** DUCC's commands for users, as a script runs them. */
+@Extended
 class DuccCommandsIT extends OnSharedCluster {
     private static final String PROCESS =
             "ducc_process_submit --process_memory_size 64M --cpus 0.1 --process_executable ";

@@ -16,11 +16,13 @@ import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Shell;
 import pintail.system.support.Victim;
 
 /** {@code examples/uima}, whose annotators are other people's, against the same pipeline in one plain JVM. */
+@Extended
 class UimaExampleIT extends OnSharedCluster {
     private Shell example;
 

@@ -22,9 +22,11 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.Role;
 import pintail.system.support.Api;
+import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Victim;
 
+@Extended
 class UimaJobsIT extends OnSharedCluster {
     private UimaFolder folder(String... items) {
         return UimaFolder.of(me, UimaExample.in(me).lib(), items);
