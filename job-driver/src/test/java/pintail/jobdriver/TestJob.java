@@ -13,6 +13,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import pintail.jobdriver.child.Launcher;
@@ -61,11 +62,11 @@ final class TestJob implements AutoCloseable {
     TestJob(Path home) throws IOException {
         this.home = home;
         folder = Fixtures.workFolder(home);
-        startHead(0);
+        startHead(new EmbeddedBroker(0, signer));
     }
 
-    private void startHead(int port) throws IOException {
-        broker = new EmbeddedBroker(port, signer);
+    private void startHead(EmbeddedBroker started) throws IOException {
+        broker = started;
         head = BrokerLink.open(access(Identity.HEAD), ++epoch);
         head.listen(Address.DRIVER_REPORTS, DriverReport.class, received -> {
             if (received.message().driver().equals(driver)) {
@@ -79,7 +80,11 @@ final class TestJob implements AutoCloseable {
     void restartHead() throws IOException {
         head.close();
         broker.close();
-        startHead(broker.port());
+        // A command that this JVM is just starting holds a copy of the old socket for a moment.
+        startHead(await().atMost(Duration.ofSeconds(60))
+                .pollInSameThread()
+                .ignoreException(IOException.class)
+                .until(() -> new EmbeddedBroker(broker.port(), signer), Objects::nonNull));
     }
 
     private BrokerAccess access(Identity identity) {
