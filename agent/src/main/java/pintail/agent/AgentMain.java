@@ -12,9 +12,9 @@ import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.daemon.LogProperties;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.node.AgentConfig;
 import pintail.transport.local.DaemonLock;
-import pintail.transport.local.IoFailures;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 

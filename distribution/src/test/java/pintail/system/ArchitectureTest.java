@@ -1,10 +1,14 @@
 package pintail.system;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.FileSystemException;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -84,8 +88,9 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage("pintail.protocol..", "pintail.resourcemanager..")
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("java.nio.file..", "java.nio.channels..", "java.net..", "java.sql..")
+                .dependOnClassesThat(
+                        resideInAnyPackage("java.nio.file..", "java.nio.channels..", "java.net..", "java.sql..")
+                                .and(not(assignableTo(FileSystemException.class))))
                 .orShould()
                 .callMethod(Instant.class, "now")
                 .orShould()

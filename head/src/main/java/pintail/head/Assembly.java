@@ -31,6 +31,7 @@ import pintail.orchestrator.store.Starts;
 import pintail.orchestrator.usage.UsageLedger;
 import pintail.protocol.Refusal;
 import pintail.protocol.Trust;
+import pintail.protocol.state.HeadPorts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
@@ -57,7 +58,7 @@ record Assembly(Site site, Parts parts) {
         Settings settings = home.settings();
         InstantSource clock = home.clock();
         Exposure exposure = site.exposure();
-        Ports ports = site.ports();
+        HeadPorts ports = site.ports();
         ExternalBroker external = site.external();
         if (external != null && !site.door().patiently(() -> external.admits(database.epoch()))) {
             throw Refusal.conflict(
@@ -123,7 +124,7 @@ record Assembly(Site site, Parts parts) {
                 new Backups(database, folder, clock)));
         Web web = parts.own(Web.serve(exposure, ports.http(), served));
 
-        new Ports(web.port(), broker.port()).remember(folder);
+        Ports.remember(new HeadPorts(web.port(), broker.port()), folder);
         HeadAddress address = host.at(web.port());
         listening.complete(address);
         publishCertificate(folder.resolve(StateFolder.CERTIFICATE), address.trust());

@@ -12,6 +12,7 @@ import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.Lease;
 import pintail.orchestrator.store.Postgres;
 import pintail.protocol.Refusal;
+import pintail.protocol.state.HeadPorts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
@@ -35,7 +36,7 @@ public final class Head implements AutoCloseable {
         Home home = Home.open(folder, clock);
         Settings settings = home.settings();
         Exposure exposure = Exposure.of("head", folder, settings);
-        Ports ports = Ports.choose(folder, settings, exposure.listener().address());
+        HeadPorts ports = Ports.choose(folder, settings, exposure.listener().address());
         Optional<Postgres> postgres = Postgres.of(settings, home.secrets());
         Door door = parts.own(new Door(folder));
         Optional<ExternalBroker> external = ExternalBroker.of(home, exposure.trust());

@@ -1,18 +1,17 @@
 package pintail.head;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+import pintail.protocol.files.IoFailures;
 
 /** A command that needs no running cluster. Each of its failures is one line and an exit code. */
 @Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100)
@@ -52,12 +51,10 @@ public abstract class OfflineCommand {
             return fail(err, USAGE, misuse.getMessage() + "; see `" + parser.getCommandName() + " --help`");
         } catch (Refusal refusal) {
             return fail(err, refusal.code() == Refusal.Code.INVALID ? codeForBadInput : FAILED, refusal.getMessage());
-        } catch (NoSuchFileException missing) {
-            return fail(err, codeForBadInput, missing.getMessage() + ": no such file or folder");
-        } catch (AccessDeniedException closed) {
-            return fail(err, codeForBadInput, closed.getMessage() + ": permission denied");
-        } catch (IOException | UncheckedIOException failure) {
-            return fail(err, codeForBadInput, requireNonNullElse(failure.getMessage(), "a file is cut short"));
+        } catch (IOException failure) {
+            return fail(err, codeForBadInput, IoFailures.reason(failure));
+        } catch (UncheckedIOException failure) {
+            return fail(err, codeForBadInput, IoFailures.reason(requireNonNull(failure.getCause())));
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             return fail(err, FAILED, "it was interrupted");

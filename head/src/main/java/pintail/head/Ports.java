@@ -8,29 +8,27 @@ import java.nio.file.Path;
 import java.util.stream.IntStream;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
+import pintail.protocol.state.HeadPorts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.local.DurableFiles;
 
-/** The ports that a head listens on; 0 stands for any free one. */
-record Ports(int http, int broker) {
-    private static final int USUAL_HTTP = 42133;
-
-    /** Off loopback, nodes keep the broker's address for good, so it must not change from one start to the next. */
-    static final int USUAL_BROKER = 42134;
+/** Chooses the ports that a head listens on. */
+final class Ports {
+    private Ports() {}
 
     /**
      * After a crash the head returns to the ports that it had, because agents and jobs are still looking for it there.
      * A port that is set and in use is refused.
      */
-    static Ports choose(Path stateFolder, Settings settings, InetAddress address) throws IOException {
+    static HeadPorts choose(Path stateFolder, Settings settings, InetAddress address) throws IOException {
         Path file = stateFolder.resolve(StateFolder.PORTS);
-        Ports before = Files.exists(file) ? Json.read(Files.readString(file), Ports.class) : new Ports(0, 0);
+        HeadPorts before = Files.exists(file) ? Json.read(Files.readString(file), HeadPorts.class) : HeadPorts.ANY;
         boolean usual = settings.text(Setting.HTTP_PORT).isEmpty();
         int http = usual ? 0 : settings.count(Setting.HTTP_PORT);
         if (http == 0) {
-            http = IntStream.of(before.http, usual ? USUAL_HTTP : 0)
+            http = IntStream.of(before.http(), usual ? HeadPorts.USUAL.http() : 0)
                     .filter(port -> port != 0 && isFree(address, port))
                     .findFirst()
                     .orElse(0);
@@ -39,20 +37,20 @@ record Ports(int http, int broker) {
         if (!settings.text(Setting.BROKER_URL).isEmpty()) {
             broker = 0;
         } else if (broker == 0) {
-            broker = before.broker != 0 || address.isLoopbackAddress() ? before.broker : USUAL_BROKER;
+            broker = before.broker() != 0 || address.isLoopbackAddress() ? before.broker() : HeadPorts.USUAL.broker();
         }
         requireFree(address, http, "choose another with --port");
         requireFree(
                 address,
                 broker,
-                broker == before.broker
+                broker == before.broker()
                         ? "running work expects the broker there; free it, or give that work up with `ducc down`"
                         : "set another " + Setting.BROKER_PORT.key());
-        return new Ports(http, broker);
+        return new HeadPorts(http, broker);
     }
 
-    void remember(Path stateFolder) throws IOException {
-        DurableFiles.replace(stateFolder.resolve(StateFolder.PORTS), Json.MAPPER.writeValueAsBytes(this));
+    static void remember(HeadPorts ports, Path stateFolder) throws IOException {
+        DurableFiles.replace(stateFolder.resolve(StateFolder.PORTS), Json.MAPPER.writeValueAsBytes(ports));
     }
 
     private static void requireFree(InetAddress address, int port, String advice) {

@@ -6,6 +6,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.head.tls.Exposure;
 import pintail.protocol.Refusal;
+import pintail.protocol.state.HeadPorts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.broker.EmbeddedBroker;
@@ -23,7 +24,7 @@ record StandaloneBroker(DaemonLock lock, EmbeddedBroker broker) {
         Listener listener = Exposure.of("broker", folder, home.settings()).listener();
         int port = home.settings().count(Setting.BROKER_PORT);
         EmbeddedBroker broker =
-                EmbeddedBroker.forCluster(listener, port == 0 ? Ports.USUAL_BROKER : port, home.signer());
+                EmbeddedBroker.forCluster(listener, port == 0 ? HeadPorts.USUAL.broker() : port, home.signer());
         LOG.info("The broker serves {}", broker.url());
         return new StandaloneBroker(lock, broker);
     }

@@ -28,6 +28,7 @@ import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.uima.DriverGuest;
 import pintail.jobdriver.uima.DriverLogs;
 import pintail.protocol.WorkId;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.ProcessReport;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.job.JobBrief;
@@ -38,7 +39,6 @@ import pintail.protocol.work.WorkFolder;
 import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Threads;
-import pintail.transport.local.IoFailures;
 
 /** Feeds a {@link Driver} from the broker and the spooler. All that arrives during one sync shares the next. */
 final class DriverLoop implements Part {

@@ -10,10 +10,10 @@ import org.slf4j.LoggerFactory;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Json;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.job.JobBrief;
 import pintail.transport.BrokerLink;
 import pintail.transport.Threads;
-import pintail.transport.local.IoFailures;
 
 /** The life of a driver's or a job process's JVM: read the brief, connect, run, and wind up on SIGTERM. A keeper's has some of the same steps. */
 final class Lifetime {

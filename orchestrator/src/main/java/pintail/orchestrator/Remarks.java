@@ -19,11 +19,6 @@ public final class Remarks {
         return reason;
     }
 
-    /** For a text that must not be refused: its start, as one line. */
-    public static String abridged(String text, int longest) {
-        return Texts.oneLine(text.length() <= longest ? text : Texts.start(text, longest) + "...");
-    }
-
     static void requireShort(String name, @Nullable String text) {
         if (text != null && text.length() > LONGEST) {
             throw Refusal.invalid(name + " is over " + LONGEST + " characters");

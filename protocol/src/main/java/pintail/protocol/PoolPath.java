@@ -20,8 +20,7 @@ public record PoolPath(@JsonValue String value) implements Comparable<PoolPath> 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public PoolPath {
         if (!VALID.matcher(value).matches()) {
-            String shown = Texts.oneLine(Texts.start(value, MOST_QUOTED)) + (value.length() > MOST_QUOTED ? "..." : "");
-            throw Refusal.invalid("'" + shown + "' is not a pool: " + faultOf(value));
+            throw Refusal.invalid("'" + Texts.abridged(value, MOST_QUOTED) + "' is not a pool: " + faultOf(value));
         }
     }
 

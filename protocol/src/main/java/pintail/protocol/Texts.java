@@ -37,6 +37,12 @@ public final class Texts {
         return CONTROLS.matcher(text).replaceAll(" ").strip();
     }
 
+    /** For a text that must not be refused: its start, as one line. */
+    public static String abridged(String text, int most) {
+        String start = start(text, most);
+        return oneLine(start.length() == text.length() ? text : start + "...");
+    }
+
     /** Its first characters, with none cut in half. */
     public static String start(String text, int most) {
         return text.length() <= most || text.codePointCount(0, text.length()) <= most

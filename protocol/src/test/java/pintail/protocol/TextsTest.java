@@ -18,6 +18,13 @@ class TextsTest {
     }
 
     @Test
+    void onlyATextThatLosesCharactersIsMarkedAsAbridged() {
+        assertThat(Texts.abridged("a\nbcd", 3)).isEqualTo("a b...");
+        assertThat(Texts.abridged("😀😀😀", 3)).isEqualTo("😀😀😀");
+        assertThat(Texts.abridged("😀😀😀", 2)).isEqualTo("😀😀...");
+    }
+
+    @Test
     void blanksAndCommasBothPartAList() {
         assertThat(Texts.listed(" a,b ,\tc\u00A0d\r\n")).containsExactly("a", "b", "c", "d");
     }

@@ -6,13 +6,13 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+import pintail.protocol.files.IoFailures;
 import pintail.provisioner.distribution.DistributionCommands;
 import pintail.provisioner.profiles.ProfileCommands;
 
@@ -63,12 +63,8 @@ public final class ProvisionMain {
                 failure instanceof UncheckedIOException wrapped ? requireNonNull(wrapped.getCause()) : failure;
         if (cause instanceof Refusal refusal) {
             return fail(err, refusal.code() == Refusal.Code.INVALID ? USAGE : FAILED, refusal.getMessage());
-        } else if (cause instanceof NoSuchFileException missing) {
-            return fail(err, USAGE, missing.getFile() + ": no such file or folder");
-        } else if (cause instanceof AccessDeniedException closed) {
-            return fail(err, FAILED, closed.getFile() + ": permission denied");
-        } else if (cause instanceof IOException) {
-            return fail(err, FAILED, String.valueOf(cause.getMessage()));
+        } else if (cause instanceof IOException io) {
+            return fail(err, io instanceof NoSuchFileException ? USAGE : FAILED, IoFailures.reason(io));
         }
         throw failure;
     }

@@ -8,6 +8,7 @@ import pintail.orchestrator.validation.Options;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+import pintail.protocol.api.RequestLimits;
 import pintail.protocol.units.Sizes;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
@@ -19,14 +20,12 @@ import tools.jackson.databind.exc.UnrecognizedPropertyException;
 
 /** Reads a request's JSON whatever its Content-Type says, up to a limit. */
 final class Bodies {
-    static final int LARGEST = 4 * 1024 * 1024;
-
     private Bodies() {}
 
     /** An empty body counts as an empty object. */
     static <T> T read(InputStream body, Class<T> type) throws IOException {
-        byte[] bytes = body.readNBytes(LARGEST + 1);
-        if (bytes.length > LARGEST) {
+        byte[] bytes = body.readNBytes(RequestLimits.LARGEST_BODY + 1);
+        if (bytes.length > RequestLimits.LARGEST_BODY) {
             throw tooLarge();
         }
         try {
@@ -51,7 +50,7 @@ final class Bodies {
     }
 
     static Refusal tooLarge() {
-        return new Refusal(Refusal.Code.TOO_LARGE, "the request is over " + Sizes.format(LARGEST));
+        return new Refusal(Refusal.Code.TOO_LARGE, "the request is over " + Sizes.format(RequestLimits.LARGEST_BODY));
     }
 
     static Options options(InputStream body) throws IOException {

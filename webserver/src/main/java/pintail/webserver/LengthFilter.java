@@ -8,13 +8,14 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.springframework.core.Ordered;
+import pintail.protocol.api.RequestLimits;
 
 /** Refuses a body that says it is too large, before any of it is read. {@link Bodies} counts one that does not say. */
 final class LengthFilter implements Filter, Ordered {
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        if (request.getContentLengthLong() > Bodies.LARGEST) {
+        if (request.getContentLengthLong() > RequestLimits.LARGEST_BODY) {
             Problem.of(Bodies.tooLarge()).writeTo((HttpServletResponse) response);
         } else {
             chain.doFilter(request, response);

@@ -9,10 +9,10 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import pintail.protocol.ShareId;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.state.Setting;
-import pintail.transport.local.IoFailures;
 
 /**
  * How this node confines new shares.

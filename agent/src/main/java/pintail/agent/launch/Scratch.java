@@ -7,7 +7,7 @@ import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.ShareId;
-import pintail.transport.local.IoFailures;
+import pintail.protocol.files.IoFailures;
 
 /**
  * A share's scratch folder. enter.sh makes it as the user, and it is removed as the user too.

@@ -7,10 +7,10 @@ import java.nio.file.Path;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.state.Setting;
 import pintail.protocol.units.Sizes;
-import pintail.transport.local.IoFailures;
 
 /**
  * A share's log, as enter.sh names it, and how large it may grow. The agent only ever asks for its size.

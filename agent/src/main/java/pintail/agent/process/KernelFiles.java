@@ -10,7 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import pintail.transport.local.IoFailures;
+import pintail.protocol.files.IoFailures;
 
 /** The small text files of /proc and /sys, which vanish with the process or cgroup that they describe. */
 public final class KernelFiles {

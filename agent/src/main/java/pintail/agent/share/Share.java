@@ -12,10 +12,10 @@ import pintail.agent.enforce.Site;
 import pintail.agent.launch.InputFeed;
 import pintail.agent.launch.Scratch;
 import pintail.protocol.ShareId;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
 import pintail.transport.Threads;
-import pintail.transport.local.IoFailures;
 
 /** One share and the thread that sees it through, so that no share ever waits for another's disk or processes. */
 final class Share {

@@ -27,10 +27,10 @@ import pintail.agent.launch.LaunchFiles;
 import pintail.protocol.Json;
 import pintail.protocol.ShareId;
 import pintail.protocol.Texts;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.node.ShareStatus;
 import pintail.transport.Threads;
 import pintail.transport.local.DurableFiles;
-import pintail.transport.local.IoFailures;
 import tools.jackson.core.JacksonException;
 
 /** The records and launch files of all shares, in a folder for the agent's user alone. */

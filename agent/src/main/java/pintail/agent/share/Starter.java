@@ -9,9 +9,9 @@ import pintail.agent.launch.Scratch;
 import pintail.agent.launch.Supervisor;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
-import pintail.transport.local.IoFailures;
 
 /** Takes a share from an order to a running supervisor, in an order of steps that no crash can repeat. */
 public record Starter(NodeName node, Enforcer enforcer, Launcher launcher, ShareStore store) {

@@ -4,9 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.LongRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,5 +70,32 @@ class InventoryTest {
         assertThat(Stream.of(0, 1)
                         .map(index -> String.join(",", Gpus.ofNode(node(index, 2, capacity), visible, () -> devices))))
                 .containsExactly(first, second);
+    }
+
+    @Provide
+    Arbitrary<String> visibleDevices() {
+        return Arbitraries.of("0", "1", " 1", "01", "2", "7", "-1", "", "GPU-a", "MIG-b", "x", "9".repeat(20))
+                .list()
+                .ofMaxSize(6)
+                .map(entries -> String.join(",", entries));
+    }
+
+    @Property(seed = "1", tries = 300)
+    void noListGivesAnEntryToTwoNodesOrANodeAnotherCountThanItsOwn(
+            @ForAll("visibleDevices") String visible,
+            @ForAll @IntRange(min = 1, max = 4) int nodes,
+            @ForAll Optional<@LongRange(max = 3) Long> configured) {
+        Map<String, Long> capacity =
+                configured.map(count -> Map.of("gpus", count)).orElse(Map.of());
+
+        List<String> dealt = IntStream.range(0, nodes)
+                .mapToObj(index -> Gpus.ofNode(node(index, nodes, capacity), visible, () -> List.of("0", "1", "2")))
+                .flatMap(List::stream)
+                .toList();
+
+        assertThat(dealt).doesNotHaveDuplicates();
+        configured.ifPresentOrElse(
+                count -> assertThat(dealt).hasSize(nodes * count.intValue()),
+                () -> assertThat(dealt).isSubsetOf("0", "1", "2", "GPU-a", "MIG-b"));
     }
 }

@@ -27,6 +27,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Headers;
+import pintail.protocol.api.RequestLimits;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.units.Sizes;
 import tools.jackson.databind.JsonNode;
@@ -34,9 +35,6 @@ import tools.jackson.databind.JsonNode;
 /** One exchange with the head. */
 final class Http {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-
-    /** The head's limit. It may hang up on a larger request before all is sent, and its refusal would then be lost. */
-    private static final long LARGEST_REQUEST = 4 * Sizes.MIB;
 
     /** A connection is kept for the next request only if that has the same factory. */
     private static final Map<Trust, SSLSocketFactory> SOCKETS = new ConcurrentHashMap<>();
@@ -110,11 +108,12 @@ final class Http {
 
     private static byte[] encode(Object body) {
         byte[] bytes = body instanceof JsonNode tree ? JsonText.write(tree) : Json.MAPPER.writeValueAsBytes(body);
-        if (bytes.length > LARGEST_REQUEST) {
+        // The head may hang up on a larger request before all is sent, and its refusal would then be lost.
+        if (bytes.length > RequestLimits.LARGEST_BODY) {
             throw new Refusal(
                     Refusal.Code.TOO_LARGE,
-                    "the request is over the limit of " + Sizes.format(LARGEST_REQUEST) + " (it has " + bytes.length
-                            + " bytes)");
+                    "the request is over the limit of " + Sizes.format(RequestLimits.LARGEST_BODY) + " (it has "
+                            + bytes.length + " bytes)");
         }
         return bytes;
     }

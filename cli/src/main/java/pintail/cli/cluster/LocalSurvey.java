@@ -18,6 +18,7 @@ import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.daemon.DaemonFacts;
 import pintail.protocol.daemon.HostFacts;
+import pintail.protocol.state.HeadPorts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
@@ -26,8 +27,6 @@ import tools.jackson.core.JacksonException;
 
 /** Facts about this machine and its state folder, for {@code ducc doctor}. Taking them changes nothing. */
 public final class LocalSurvey {
-    private static final int USUAL_HTTP_PORT = 42133;
-    private static final int USUAL_BROKER_PORT = 42134;
     private static final Duration SURVEY_WAIT = Duration.ofMinutes(2);
 
     private final LocalState state;
@@ -42,8 +41,6 @@ public final class LocalSurvey {
         /** A head that crashed had its broker there. */
         EXPECTED_BY_WORK
     }
-
-    private record PortsInUse(int http, int broker) {}
 
     public LocalSurvey(Caller caller, Path stateFolder) {
         this.state = new LocalState(stateFolder);
@@ -76,24 +73,27 @@ public final class LocalSurvey {
 
     public List<Port> ports(Settings settings) throws IOException {
         InetAddress address = listenAddress(settings.text(Setting.LISTEN));
-        PortsInUse before = portsBefore();
+        HeadPorts before = portsBefore();
         List<Port> ports = new ArrayList<>();
         boolean usual = settings.text(Setting.HTTP_PORT).isEmpty();
         if (!usual && settings.count(Setting.HTTP_PORT) != 0) {
             ports.add(probe(address, Setting.HTTP_PORT, settings.count(Setting.HTTP_PORT), Need.SET));
-        } else if (usual || before.http != 0) {
+        } else if (usual || before.http() != 0) {
             ports.add(probe(
-                    address, Setting.HTTP_PORT, before.http != 0 ? before.http : USUAL_HTTP_PORT, Need.PREFERRED));
+                    address,
+                    Setting.HTTP_PORT,
+                    before.http() != 0 ? before.http() : HeadPorts.USUAL.http(),
+                    Need.PREFERRED));
         }
         if (!settings.text(Setting.BROKER_URL).isEmpty()) {
             return ports;
         }
         if (settings.count(Setting.BROKER_PORT) != 0) {
             ports.add(probe(address, Setting.BROKER_PORT, settings.count(Setting.BROKER_PORT), Need.SET));
-        } else if (before.broker != 0) {
-            ports.add(probe(address, Setting.BROKER_PORT, before.broker, Need.EXPECTED_BY_WORK));
+        } else if (before.broker() != 0) {
+            ports.add(probe(address, Setting.BROKER_PORT, before.broker(), Need.EXPECTED_BY_WORK));
         } else if (!address.isLoopbackAddress()) {
-            ports.add(probe(address, Setting.BROKER_PORT, USUAL_BROKER_PORT, Need.SET));
+            ports.add(probe(address, Setting.BROKER_PORT, HeadPorts.USUAL.broker(), Need.SET));
         }
         return ports;
     }
@@ -106,10 +106,10 @@ public final class LocalSurvey {
         }
     }
 
-    private PortsInUse portsBefore() throws IOException {
+    private HeadPorts portsBefore() throws IOException {
         Path file = state.file(StateFolder.PORTS);
         try {
-            return Files.exists(file) ? Json.read(Files.readString(file), PortsInUse.class) : new PortsInUse(0, 0);
+            return Files.exists(file) ? Json.read(Files.readString(file), HeadPorts.class) : HeadPorts.ANY;
         } catch (JacksonException damaged) {
             throw new IOException(file + " is damaged: remove it", damaged);
         }

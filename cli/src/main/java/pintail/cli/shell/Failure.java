@@ -1,15 +1,12 @@
 package pintail.cli.shell;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
 import pintail.protocol.Refusal;
+import pintail.protocol.files.IoFailures;
 
 /** Ends the command with one line on stderr and an {@link Exit} code. */
 public final class Failure extends RuntimeException {
@@ -37,22 +34,11 @@ public final class Failure extends RuntimeException {
         if (problem instanceof UncheckedIOException wrapper && wrapper.getCause() != null) {
             return of(wrapper.getCause());
         }
-        boolean foreseen =
-                problem instanceof Refusal || problem instanceof IOException || problem instanceof InvalidPathException;
-        return failed(foreseen ? describe(problem) : "internal error: " + problem);
-    }
-
-    /** The JDK gives some file errors no more text than the path. */
-    private static String describe(Exception problem) {
-        String message =
-                requireNonNullElse(problem.getMessage(), problem.getClass().getSimpleName());
-        if (problem instanceof NoSuchFileException) {
-            return message + ": no such file or folder";
+        if (problem instanceof IOException io) {
+            return failed(IoFailures.reason(io));
         }
-        if (problem instanceof AccessDeniedException) {
-            return message + ": permission denied";
-        }
-        return problem instanceof FileAlreadyExistsException ? message + ": a file is in the way" : message;
+        boolean foreseen = problem instanceof Refusal || problem instanceof InvalidPathException;
+        return failed(foreseen ? requireNonNull(problem.getMessage()) : "internal error: " + problem);
     }
 
     public int exitCode() {

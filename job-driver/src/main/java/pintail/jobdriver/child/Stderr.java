@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.files.IoFailures;
 import pintail.transport.Threads;
-import pintail.transport.local.IoFailures;
 
 /** Copies a program's stderr to the log, and remembers how it ended. */
 public final class Stderr {

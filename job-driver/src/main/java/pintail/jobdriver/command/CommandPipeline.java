@@ -20,6 +20,7 @@ import pintail.jobdriver.text.Columns;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Refusal;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.Item;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
@@ -30,7 +31,6 @@ import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ExitCodes;
-import pintail.transport.local.IoFailures;
 
 /** Runs the job's command once for each item. */
 public final class CommandPipeline implements Pipeline {

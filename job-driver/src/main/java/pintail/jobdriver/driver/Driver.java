@@ -9,6 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.ShareId;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.Grant;
 import pintail.protocol.items.Item;
 import pintail.protocol.items.Lease;
@@ -23,7 +24,6 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.JobSpec;
 import pintail.transport.Address;
 import pintail.transport.Messenger;
-import pintail.transport.local.IoFailures;
 
 /**
  * A job's driver, for one thread: tell it what has happened, then call {@link #step}. Only that sends messages, and

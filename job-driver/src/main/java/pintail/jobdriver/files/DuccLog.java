@@ -25,9 +25,9 @@ import java.util.Map;
 import java.util.Set;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.protocol.Texts;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.work.WorkFolder;
-import pintail.transport.local.IoFailures;
 
 /** Appends to works' {@code ducc.log} the lines that it lacks, so that a batch can be repeated or overtaken. */
 final class DuccLog {

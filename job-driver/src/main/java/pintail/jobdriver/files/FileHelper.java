@@ -6,9 +6,9 @@ import java.io.OutputStream;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.protocol.Json;
 import pintail.protocol.files.FileQuery;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
-import pintail.transport.local.IoFailures;
 import tools.jackson.databind.JsonNode;
 
 /** Answers questions about log folders, with the rights of the user who runs it. */

@@ -13,7 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.HexFormat;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
-import pintail.transport.local.IoFailures;
+import pintail.protocol.files.IoFailures;
 
 /** Appends to a new file one line for each entry: {@code CHECKSUM KIND NUMBER JSON}. */
 public final class EntryWriter implements Closeable {

@@ -13,8 +13,8 @@ import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.child.Tail;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Refusal;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.work.Program;
-import pintail.transport.local.IoFailures;
 
 /** Runs bash text, which passes if it exits with 0. */
 final class CommandProbe implements Probe {

@@ -10,12 +10,12 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Launcher;
 import pintail.protocol.Refusal;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.service.HostPort;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
-import pintail.transport.local.IoFailures;
 
 /**
  * What a keeper looks after.

@@ -11,13 +11,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.BrokerAccess;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.service.Census;
 import pintail.protocol.service.InstanceBrief;
 import pintail.protocol.service.InstanceReport;
 import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Threads;
-import pintail.transport.local.IoFailures;
 
 /** Repeats a keeper's newest report to the head. Only its own thread ever waits for the broker. */
 final class Uplink implements AutoCloseable {

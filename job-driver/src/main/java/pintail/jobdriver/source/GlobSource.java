@@ -19,7 +19,7 @@ import pintail.jobdriver.source.GlobPattern.Step;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
-import pintail.transport.local.IoFailures;
+import pintail.protocol.files.IoFailures;
 
 /** The paths that match a shell pattern. It walks in sorted order, so it holds only the names of the open folders. */
 final class GlobSource implements Source {

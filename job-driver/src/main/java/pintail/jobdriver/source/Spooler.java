@@ -17,13 +17,13 @@ import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.journal.Summary;
 import pintail.jobdriver.uima.CasItem;
 import pintail.protocol.Refusal;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.ItemLimits;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 import pintail.transport.local.DurableFiles;
-import pintail.transport.local.IoFailures;
 
 /** Reads a job's source into its log folder, on a thread of its own, and takes over the successes of a retried job. */
 public final class Spooler {

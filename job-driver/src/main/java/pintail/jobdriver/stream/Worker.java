@@ -17,11 +17,11 @@ import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.LineReader;
 import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.Lease;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Delivery;
 import pintail.transport.Threads;
-import pintail.transport.local.IoFailures;
 
 /** One run of a stream worker's program, and the lines to and from it. */
 final class Worker {

@@ -7,8 +7,8 @@ import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.files.IoFailures;
 import pintail.protocol.work.ItemResult;
-import pintail.transport.local.IoFailures;
 
 /** The two files in which DUCC's users look for what their driver did. */
 public record DriverLogs(Path folder, ProcessLog fallback) {

@@ -3,6 +3,12 @@ package pintail.jobdriver.keeper;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,6 +51,29 @@ class VerdictTest {
             })
     void anythingElseIsAPlainPass(String said) {
         assertThat(Verdict.passed(said)).isEqualTo(Verdict.PASSED);
+    }
+
+    @Provide
+    Arbitrary<String> slips() {
+        return Arbitraries.oneOf(
+                Arbitraries.strings().withChars("019e.+-\",:{}[]\\\n").ofMaxLength(4),
+                Arbitraries.of("9".repeat(1001), "e9999999999", "\\u001b", "\\ud83d".repeat(300), "[".repeat(999)));
+    }
+
+    @Property(seed = "1", tries = 1000)
+    void noSlipInAnAnswerFailsTheCheckOrAsksForFewerThanNone(
+            @ForAll("slips") String slip,
+            @ForAll @IntRange(max = 30) int place,
+            @ForAll @IntRange(max = 3) int dropped) {
+        Verdict verdict = Verdict.passed(new StringBuilder("{\"instances\": 12, \"info\": \"ok\"}")
+                .replace(place, place + dropped, slip)
+                .toString());
+
+        assertThat(verdict.passed()).isTrue();
+        assertThat(verdict.note()).doesNotContainPattern("\\p{Cc}").hasSizeLessThanOrEqualTo(200);
+        if (verdict.ask() != null && !verdict.ask().relative()) {
+            assertThat(verdict.ask().instances()).isNotNegative();
+        }
     }
 
     @Test

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import pintail.orchestrator.Remarks;
 import pintail.orchestrator.maintenance.Maintenance;
 import pintail.orchestrator.store.Database;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.AuditEntry;
 import pintail.protocol.state.Setting;
@@ -111,8 +111,8 @@ public final class AuditLog implements Caller.Witness {
                 given.actingFor(),
                 given.node(),
                 given.token(),
-                Remarks.abridged(given.action(), LONGEST_TEXT),
-                Remarks.abridged(given.request(), LONGEST_TEXT),
+                Texts.abridged(given.action(), LONGEST_TEXT),
+                Texts.abridged(given.request(), LONGEST_TEXT),
                 given.allowed());
         return deed.allowed()
                         || open.containsKey(deed)

@@ -1,6 +1,5 @@
 package pintail.orchestrator.supervisor;
 
-import pintail.orchestrator.Remarks;
 import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
@@ -9,6 +8,7 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkStatus;
 import pintail.protocol.ShareId;
+import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.units.Counts;
@@ -85,7 +85,7 @@ public final class DriverReports {
                     map,
                     process,
                     accounting.terminate(
-                            Deallocation.Cause.FailedInitialization, Remarks.abridged(failure, LONGEST_REASON)));
+                            Deallocation.Cause.FailedInitialization, Texts.abridged(failure, LONGEST_REASON)));
         } else {
             update(
                     map,
@@ -108,6 +108,6 @@ public final class DriverReports {
         int failures = job.status().setbacks().failures();
         return outcome.completion() == Completion.EndOfJob && failures > 0
                 ? Ending.of(Completion.Warning, "every item is done, but " + Counts.of(failures, "process") + " failed")
-                : Ending.of(outcome.completion(), Remarks.abridged(outcome.reason(), LONGEST_REASON));
+                : Ending.of(outcome.completion(), Texts.abridged(outcome.reason(), LONGEST_REASON));
     }
 }

@@ -30,13 +30,8 @@ public final class Backlog {
     /** To be made before any work can change. */
     public Backlog(Database database) {
         this.database = database;
-        saved = Json.read(
-                database.sql()
-                        .sql("select body from work_log_backlog")
-                        .query(String.class)
-                        .single(),
-                Saved.class);
-        newestAtStart = database.number("select coalesce(max(id), 0) from work");
+        saved = database.bodiesIn("work_log_backlog", Saved.class).get(0);
+        newestAtStart = database.read(() -> database.number("select coalesce(max(id), 0) from work"));
         unread = new ArrayDeque<>(saved.open);
         if (newestAtStart > saved.newest) {
             unread.add(new Run(saved.newest + 1, newestAtStart));
@@ -48,11 +43,11 @@ public final class Backlog {
         List<WorkId> page = new ArrayList<>();
         while (page.size() < most && !unread.isEmpty()) {
             Run run = unread.getFirst();
-            page.addAll(database.sql()
+            page.addAll(database.read(() -> database.sql()
                     .sql("select id from work where id between ? and ? and completed order by id limit ?")
                     .params(run.first, run.last, most - page.size())
                     .query((row, number) -> new WorkId(row.getLong(1)))
-                    .list());
+                    .list()));
             unread.removeFirst();
             if (page.size() == most) {
                 unread.addFirst(new Run(page.get(most - 1).value() + 1, run.last));

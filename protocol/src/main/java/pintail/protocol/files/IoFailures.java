@@ -1,7 +1,8 @@
-package pintail.transport.local;
+package pintail.protocol.files;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -15,7 +16,8 @@ public final class IoFailures {
 
     /** The JDK gives only the path for the commonest failures. */
     public static String reason(IOException failure) {
-        String message = requireNonNullElse(failure.getMessage(), failure.toString());
+        String message = requireNonNullElse(
+                failure.getMessage(), failure instanceof EOFException ? "the data is cut short" : failure.toString());
         if (failure instanceof FileSystemException file && file.getReason() == null) {
             if (failure instanceof NoSuchFileException) {
                 message += ": no such file or folder";

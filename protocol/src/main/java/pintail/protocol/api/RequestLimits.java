@@ -1,0 +1,9 @@
+package pintail.protocol.api;
+
+/** What the head takes in one request. */
+public final class RequestLimits {
+    /** In bytes. */
+    public static final int LARGEST_BODY = 4 << 20;
+
+    private RequestLimits() {}
+}
