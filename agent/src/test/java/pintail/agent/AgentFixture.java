@@ -134,12 +134,13 @@ abstract class AgentFixture {
     }
 
     ShareOrder order(String id, String script) {
-        return new ShareOrder(ShareId.parse(id), new Draft(home, "sh", "-c", script).launch(), null);
+        return new ShareOrder(ShareId.parse(id), new Draft(home, "sh", "-c", script).launch(), null, false);
     }
 
     void snapshot(ShareOrder... orders) {
         head.send(
-                Address.agent(NODE), new ToAgent.Orders(hello.session(), ++sequence, true, List.of(orders), List.of()));
+                Address.agent(NODE),
+                new ToAgent.Orders(hello.session(), ++sequence, true, List.of(orders), List.of(), null, List.of()));
     }
 
     NodeReport report(Predicate<NodeReport> wanted) {

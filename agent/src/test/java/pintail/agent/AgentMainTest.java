@@ -36,7 +36,7 @@ class AgentMainTest extends AgentFixture {
         ShareOrder running = order("1.1", "echo >>starts; exec sleep 600");
         ShareOrder ending = order("2.1", "echo >>starts; until [ -e go ]; do sleep 0.05; done; exit 7");
         ShareOrder reading = new ShareOrder(
-                ShareId.parse("3.1"), new Draft(home, "cat").attached().launch(), null);
+                ShareId.parse("3.1"), new Draft(home, "cat").attached().launch(), null, false);
         snapshot(running, ending, reading);
         snapshot(running, ending, reading);
         long runningPid = pid(running);

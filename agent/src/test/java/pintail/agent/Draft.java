@@ -120,7 +120,7 @@ public final class Draft {
                 work,
                 logParent,
                 limits,
-                new UserContext(workingFolder, new TreeMap<>(environment), umask),
+                new UserContext(workingFolder, new TreeMap<>(environment), umask, false),
                 payload);
     }
 }

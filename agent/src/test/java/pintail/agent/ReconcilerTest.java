@@ -61,8 +61,10 @@ class ReconcilerTest {
                 sequence,
                 snapshot,
                 Stream.of(ids)
-                        .map(id -> new ShareOrder(ShareId.parse(id), LAUNCH, null))
+                        .map(id -> new ShareOrder(ShareId.parse(id), LAUNCH, null, false))
                         .toList(),
+                List.of(),
+                null,
                 List.of());
     }
 
@@ -80,16 +82,17 @@ class ReconcilerTest {
     void aLateOrderCannotBringBackAShareThatWasRemoved() {
         ShareId id = ShareId.parse("1.1");
         reconciler.apply(2, orders(1, true, "1.1"));
-        ShareOrder stop = new ShareOrder(id, LAUNCH, new ShareOrder.Stop(ShareOrder.Manner.DRAIN, Duration.ZERO));
-        reconciler.apply(2, new ToAgent.Orders(SESSION, 2, false, List.of(stop), List.of()));
-        reconciler.apply(2, new ToAgent.Orders(SESSION, 3, false, List.of(), List.of(id)));
+        ShareOrder stop =
+                new ShareOrder(id, LAUNCH, new ShareOrder.Stop(ShareOrder.Manner.DRAIN, Duration.ZERO), false);
+        reconciler.apply(2, new ToAgent.Orders(SESSION, 2, false, List.of(stop), List.of(), null, List.of()));
+        reconciler.apply(2, new ToAgent.Orders(SESSION, 3, false, List.of(), List.of(id), null, List.of()));
 
         reconciler.apply(2, orders(1, true, "1.1"));
         reconciler.apply(1, orders(9, true, "1.1"));
         reconciler.apply(
                 2,
                 new ToAgent.Orders(
-                        UUID.randomUUID(), 4, true, orders(4, true, "1.1").shares(), List.of()));
+                        UUID.randomUUID(), 4, true, orders(4, true, "1.1").shares(), List.of(), null, List.of()));
 
         assertThat(calls).containsExactly("begin 1.1", "stop 1.1", "forget 1.1");
         assertThat(reconciler.synced()).isEqualTo(new NodeReport.Synced(2, 3));

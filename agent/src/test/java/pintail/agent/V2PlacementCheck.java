@@ -92,7 +92,7 @@ class V2PlacementCheck extends AgentFixture {
         Draft greedy = new Draft(home, "dd", "if=/dev/zero", "of=/dev/null", "bs=100M", "count=1")
                 .user(NOBODY)
                 .limits(32, 1000, 64);
-        ShareOrder order = new ShareOrder(ShareId.parse("1.1"), greedy.launch(), null);
+        ShareOrder order = new ShareOrder(ShareId.parse("1.1"), greedy.launch(), null, false);
         snapshot(order);
         assertThat(end(order).cause()).isEqualTo(ShareStatus.Cause.OUT_OF_MEMORY);
 

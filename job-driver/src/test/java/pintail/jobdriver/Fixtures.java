@@ -52,7 +52,8 @@ public final class Fixtures {
         return new UserContext(
                 folder.toString(),
                 new TreeMap<>(Map.of("PATH", folder + "/bin:/usr/bin:/bin", "LC_ALL", "C.UTF-8", "GREETING", "hello")),
-                18);
+                18,
+                false);
     }
 
     public static Path script(Path file, String text) throws IOException {
@@ -81,7 +82,8 @@ public final class Fixtures {
                 "",
                 1,
                 NODE,
-                1);
+                1,
+                null);
     }
 
     /** Asks as an agent does, on one line. */
@@ -103,7 +105,7 @@ public final class Fixtures {
         FileHelper helper = new FileHelper();
         List<ItemResult> all = new ArrayList<>();
         for (Long from = 0L; from != null; ) {
-            ResultsPage page = page(helper, new FileQuery.Results(folder, from, 1000, false));
+            ResultsPage page = page(helper, new FileQuery.Results(folder, from, 1000, false, false, null));
             all.addAll(page.results());
             from = page.next();
         }

@@ -81,7 +81,7 @@ class KeeperTest {
         var brief = new InstanceBrief(
                 SHARE,
                 access(Identity.of(SHARE, Role.WORKER)),
-                new UserContext(home.toString(), environment, 18),
+                new UserContext(home.toString(), environment, 18, false),
                 new InstanceSpec(program, address, new Check(probe, interval, Duration.ofSeconds(30), 3)));
         keeper = new ProcessBuilder(
                         ProcessHandle.current().info().command().orElseThrow(),

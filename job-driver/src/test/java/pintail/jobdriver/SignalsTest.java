@@ -82,7 +82,8 @@ class SignalsTest {
             job.launch(Role.WORKER);
 
             assertThat(job.outcome().completion()).isEqualTo(Completion.EndOfJob);
-            ResultsPage page = Fixtures.page(new FileHelper(), new FileQuery.Results(job.folder, 0, 100, false));
+            ResultsPage page =
+                    Fixtures.page(new FileHelper(), new FileQuery.Results(job.folder, 0, 100, false, false, null));
             assertThat(page.results()).hasSize(1);
             assertThat(page.results().get(0).output().asString().length()).isEqualTo(1 << 20);
         }

@@ -96,7 +96,8 @@ final class TestJob implements AutoCloseable {
             long acknowledged = report == null ? 0 : report.version();
             head.send(
                     Address.roster(JOB),
-                    new Roster(driver, ++rosterVersion, acknowledged, List.copyOf(members.values()), highestNumber));
+                    new Roster(
+                            driver, ++rosterVersion, acknowledged, List.copyOf(members.values()), highestNumber, null));
         }
     }
 

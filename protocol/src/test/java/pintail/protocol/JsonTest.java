@@ -36,14 +36,16 @@ class JsonTest {
                 UUID.randomUUID(),
                 "/logs",
                 new Launch.Limits(1 << 20, 500, 64, 1 << 30, 0),
-                new UserContext("/work", new TreeMap<>(Map.of("camelCase", "hunter2")), 18),
+                new UserContext("/work", new TreeMap<>(Map.of("camelCase", "hunter2")), 18, false),
                 new Launch.JobPart(Role.DRIVER, new Program.Shell("cat"), spec, new Secret("hunter2")));
         ToAgent orders = new ToAgent.Orders(
                 UUID.randomUUID(),
                 1,
                 true,
-                List.of(new ShareOrder(ShareId.parse("4.1"), launch, null)),
-                List.of(ShareId.parse("3.10")));
+                List.of(new ShareOrder(ShareId.parse("4.1"), launch, null, false)),
+                List.of(ShareId.parse("3.10")),
+                null,
+                List.of());
 
         assertThat(Json.read(Json.write(orders), ToAgent.class)).isEqualTo(orders);
         assertThat(orders.toString()).doesNotContain("hunter2");

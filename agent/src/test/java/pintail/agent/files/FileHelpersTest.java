@@ -59,7 +59,10 @@ class FileHelpersTest {
         UUID request = UUID.randomUUID();
         CompletableFuture<AgentReply> reply = new CompletableFuture<>();
         helpers.submit(
-                new ToAgent.Read(request, user, new FileQuery.Logs(new WorkFolder(folder, request), new TreeMap<>())),
+                new ToAgent.Read(
+                        request,
+                        user,
+                        new FileQuery.Logs(new WorkFolder(folder, request), new TreeMap<>(), null, null)),
                 reply::complete);
         return reply.orTimeout(1, TimeUnit.MINUTES).thenApply(sent -> {
             assertThat(sent.request()).isEqualTo(request);

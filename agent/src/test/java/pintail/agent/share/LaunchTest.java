@@ -244,7 +244,8 @@ class LaunchTest extends NodeFixture {
         shares.begin(new ShareOrder(
                 id,
                 command("touch", "ran").launch(),
-                new ShareOrder.Stop(ShareOrder.Manner.DRAIN, Duration.ofHours(1))));
+                new ShareOrder.Stop(ShareOrder.Manner.DRAIN, Duration.ofHours(1)),
+                false));
 
         assertThat(ended(id).end()).isEqualTo(new ShareStatus.End(ShareStatus.Cause.STOPPED, null, ""));
         assertThat(home).isEmptyDirectory();

@@ -109,7 +109,7 @@ abstract class NodeFixture {
     }
 
     ShareId begin(ShareId id, Draft draft) {
-        shares.begin(new ShareOrder(id, draft.launch(), null));
+        shares.begin(new ShareOrder(id, draft.launch(), null, false));
         return id;
     }
 

@@ -40,7 +40,7 @@ class FileHelperTest {
     }
 
     private ResultsPage page(long from, int limit, boolean failedOnly) throws IOException {
-        return Fixtures.page(helper, new FileQuery.Results(folder, from, limit, failedOnly));
+        return Fixtures.page(helper, new FileQuery.Results(folder, from, limit, failedOnly, false, null));
     }
 
     @Test
@@ -88,16 +88,16 @@ class FileHelperTest {
 
     private LogPage logs(Map<String, Long> offsets) throws IOException {
         return Json.MAPPER.treeToValue(
-                Fixtures.ask(helper, new FileQuery.Logs(folder, new TreeMap<>(offsets)))
+                Fixtures.ask(helper, new FileQuery.Logs(folder, new TreeMap<>(offsets), null, null))
                         .answer(),
                 LogPage.class);
     }
 
     @Test
     void namesAFolderThatIsMissingOrForeign() throws IOException {
-        var foreign = new FileQuery.Logs(new WorkFolder(folder.path(), UUID.randomUUID()), new TreeMap<>());
+        var foreign = new FileQuery.Logs(new WorkFolder(folder.path(), UUID.randomUUID()), new TreeMap<>(), null, null);
         assertThat(Fixtures.ask(helper, foreign).error()).contains(folder.path(), "belongs to other work");
-        var missing = new FileQuery.Results(new WorkFolder(home + "/none", folder.work()), 0, 1, false);
+        var missing = new FileQuery.Results(new WorkFolder(home + "/none", folder.work()), 0, 1, false, false, null);
         assertThat(Fixtures.ask(helper, missing).error()).contains(home + "/none", "is missing");
     }
 }

@@ -25,7 +25,7 @@ class LeaseBookTest {
         List<Lease> leases = LongStream.range(granted, granted + count)
                 .mapToObj(id -> new Lease(id, new Item(id, "x", Item.Tries.NONE)))
                 .toList();
-        book.receive(new Grant(new Slice<>(granted, leases), new Slice.Receipt(0, false), false, false), 1);
+        book.receive(new Grant(new Slice<>(granted, leases), new Slice.Receipt(0, false), false, false, false), 1);
         granted += count;
     }
 
@@ -66,7 +66,7 @@ class LeaseBookTest {
         grant(1);
         assertThat(book.canStart()).isFalse();
 
-        book.receive(new Grant(new Slice<>(granted, List.of()), new Slice.Receipt(1, false), true, false), 1);
+        book.receive(new Grant(new Slice<>(granted, List.of()), new Slice.Receipt(1, false), true, false, false), 1);
         assertThat(book.canStart()).isTrue();
     }
 }

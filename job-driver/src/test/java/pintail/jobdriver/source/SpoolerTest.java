@@ -93,7 +93,7 @@ class SpoolerTest {
         assertThat(attempt(last, 1, source, stoppedEarly).supply).isEqualTo(new Storage.Supply(1, true, true));
         assertThat(attempt(last, 2, source, stoppedEarly).run("")).isEqualTo("3d");
 
-        ResultsPage page = Fixtures.page(new FileHelper(), new FileQuery.Results(last, 0, 10, false));
+        ResultsPage page = Fixtures.page(new FileHelper(), new FileQuery.Results(last, 0, 10, false, false, null));
         assertThat(page.results()).extracting(ItemResult::item).containsExactly("a", "b", "c", "d");
         assertThat(List.of(page.items(), page.done(), page.failed())).containsExactly(4L, 4L, 0L);
     }

@@ -19,11 +19,7 @@ public sealed interface FileQuery {
             WorkFolder folder,
             SortedMap<String, Long> offsets,
             @Nullable Long tail,
-            @Nullable String file) implements FileQuery {
-        public Logs(WorkFolder folder, SortedMap<String, Long> offsets) {
-            this(folder, offsets, null, null);
-        }
-    }
+            @Nullable String file) implements FileQuery {}
 
     /** Answered by a {@link ResultsPage} of at most {@code limit} results with an index of {@code from} or more. */
     @JsonTypeName("results")
@@ -33,11 +29,7 @@ public sealed interface FileQuery {
             int limit,
             boolean failedOnly,
             boolean doneOnly,
-            @Nullable Integer excerpt) implements FileQuery {
-        public Results(WorkFolder folder, long from, int limit, boolean failedOnly) {
-            this(folder, from, limit, failedOnly, false, null);
-        }
-    }
+            @Nullable Integer excerpt) implements FileQuery {}
 
     /** Answered by a {@link TimingsPage}. */
     @JsonTypeName("timings")

@@ -8,8 +8,4 @@ package pintail.protocol.items;
  * @param dismissed whether the job's error handler wants the process to end
  */
 public record Grant(
-        Slice<Lease> leases, Slice.Receipt events, boolean jobHasResult, boolean closed, boolean dismissed) {
-    public Grant(Slice<Lease> leases, Slice.Receipt events, boolean jobHasResult, boolean closed) {
-        this(leases, events, jobHasResult, closed, false);
-    }
-}
+        Slice<Lease> leases, Slice.Receipt events, boolean jobHasResult, boolean closed, boolean dismissed) {}

@@ -36,10 +36,6 @@ public record Roster(
         this(driver, version, acknowledged, processes, highestNumber, services, null);
     }
 
-    public Roster(ShareId driver, long version, long acknowledged, List<Member> processes, int highestNumber) {
-        this(driver, version, acknowledged, processes, highestNumber, null);
-    }
-
     /**
      * How the services stand that the job needs.
      *

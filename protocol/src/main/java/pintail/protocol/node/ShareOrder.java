@@ -11,10 +11,6 @@ import pintail.protocol.ShareId;
  */
 public record ShareOrder(
         ShareId id, Launch launch, @Nullable Stop stop, boolean started) {
-    public ShareOrder(ShareId id, Launch launch, @Nullable Stop stop) {
-        this(id, launch, stop, false);
-    }
-
     /** Whatever is left of the share after {@code grace} is killed. A later order may shorten the grace. */
     public record Stop(Manner manner, Duration grace) {}
 

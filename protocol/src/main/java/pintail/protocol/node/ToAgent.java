@@ -41,10 +41,6 @@ public sealed interface ToAgent {
         public Orders {
             kept = requireNonNullElse(kept, List.of());
         }
-
-        public Orders(UUID session, long sequence, boolean snapshot, List<ShareOrder> shares, List<ShareId> removed) {
-            this(session, sequence, snapshot, shares, removed, null, List.of());
-        }
     }
 
     /** The answer to an {@link AdmissionRequest}: one or the other. */

@@ -26,19 +26,6 @@ public record ItemResult(
         NodeName node,
         long millis,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String digest) {
-    public ItemResult(
-            long index,
-            String item,
-            Status status,
-            @Nullable Integer exitCode,
-            @Nullable JsonNode output,
-            String error,
-            int attempts,
-            NodeName node,
-            long millis) {
-        this(index, item, status, exitCode, output, error, attempts, node, millis, null);
-    }
-
     public enum Status {
         DONE,
         FAILED;

@@ -17,10 +17,6 @@ public record UserContext(String workingDirectory, SortedMap<String, String> env
         environment = Collections.unmodifiableSortedMap(new TreeMap<>(environment));
     }
 
-    public UserContext(String workingDirectory, SortedMap<String, String> environment, int umask) {
-        this(workingDirectory, environment, umask, false);
-    }
-
     public UserContext with(SortedMap<String, String> changed) {
         return new UserContext(workingDirectory, changed, umask, unlogged);
     }

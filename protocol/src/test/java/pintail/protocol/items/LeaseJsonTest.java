@@ -41,7 +41,7 @@ class LeaseJsonTest {
 
     @Test
     void aGrantHasLeases() {
-        Grant grant = new Grant(new Slice<>(1, List.of(LEASE, LEASE)), new Slice.Receipt(2, true), true, false);
+        Grant grant = new Grant(new Slice<>(1, List.of(LEASE, LEASE)), new Slice.Receipt(2, true), true, false, false);
 
         assertThat(Json.write(grant)).contains("[" + LEASE_JSON + "," + LEASE_JSON + "]");
         assertThat(Json.read(Json.write(grant), Grant.class)).isEqualTo(grant);
