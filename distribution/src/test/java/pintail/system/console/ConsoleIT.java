@@ -197,6 +197,15 @@ class ConsoleIT extends OnSharedCluster {
         assertThat(lab.tags()).isEmpty();
         assertThat(lab.userLimits()).isEqualTo(Map.of("ann", Quota.parse("cpus=2")));
 
+        // The deletion's answer comes only after two updates of the page have found the pool gone.
+        browser.evaluate("""
+                (original => window.fetch = async (...request) => {
+                  const answer = await original(...request);
+                  const failedUpdate = () => new Promise(go => document.addEventListener('htmx:responseError', go));
+                  await failedUpdate();
+                  await failedUpdate();
+                  return answer;
+                })(fetch) && true""");
         browser.click("#open-delete").confirm().sees("h1", "Quotas").seesOnly(".branch a", "root", "main", "batch");
     }
 

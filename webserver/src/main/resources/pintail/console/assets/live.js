@@ -44,9 +44,9 @@ htmx.defineExtension('patch', {
 
 for (const failure of ['htmx:responseError', 'htmx:sendError', 'htmx:timeout']) {
   document.addEventListener(failure, ({ detail: { xhr } }) => {
-    // The same address now gives the page that says what has happened.
-    if ([401, 403, 404].includes(xhr.status)) location.reload();
-    else report(problemOf(xhr.status, xhr.getResponseHeader('Content-Type'), xhr.responseText));
+    if (![401, 403, 404].includes(xhr.status)) return report(problemOf(xhr.status, xhr.getResponseHeader('Content-Type'), xhr.responseText));
+    // The same address now gives the page that says what has happened. A busy form may be the cause, and is going elsewhere.
+    if (!document.querySelector('form[aria-busy]')) location.reload();
   });
 }
 
