@@ -16,6 +16,7 @@ public final class InputFeed {
     private final Deque<byte[]> pieces = new ArrayDeque<>();
     private boolean open;
     private boolean closed;
+    private boolean abandoned;
     private long taken;
     private int waiting;
 
@@ -43,6 +44,7 @@ public final class InputFeed {
     /** Takes no more. */
     public synchronized void close() {
         closed = true;
+        abandoned = true;
         notifyAll();
     }
 
@@ -51,6 +53,13 @@ public final class InputFeed {
         for (byte[] piece = next(0); piece != null; piece = next(piece.length)) {
             stdin.write(piece);
             stdin.flush();
+        }
+    }
+
+    /** Notes nothing after {@link #close}, since the share's files may be gone by then and this one would stay. */
+    synchronized void noteEnd(LaunchFiles files) throws IOException {
+        if (!abandoned) {
+            files.noteInputEnded();
         }
     }
 

@@ -85,7 +85,7 @@ public final class Supervisor implements AutoCloseable {
                 stdin.write((Json.write(invocation.brief()) + "\n").getBytes(UTF_8));
             } else if (attached()) {
                 input.copyTo(stdin);
-                files.noteInputEnded();
+                input.noteEnd(files);
             }
         } catch (IOException | InterruptedException unread) {
             LOG.debug("A program did not read all its input", unread);

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -74,5 +75,18 @@ class LaunchFilesTest {
         Files.write(folder.resolve("share.report"), report);
 
         assertThat(files.complaint()).doesNotContainPattern("\\p{Cc}").hasSizeLessThanOrEqualTo(8192);
+    }
+
+    @Example
+    void theEndOfInputIsNotedOnlyWhileTheShareLives() throws IOException {
+        InputFeed input = new InputFeed();
+        input.noteEnd(files);
+        assertThat(files.inputEnded()).isTrue();
+
+        input.close();
+        files.delete();
+        input.noteEnd(files);
+
+        assertThat(folder).isEmptyDirectory();
     }
 }
