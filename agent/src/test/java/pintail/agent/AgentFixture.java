@@ -22,7 +22,6 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
 import pintail.protocol.Secret;
@@ -38,6 +37,7 @@ import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
 import pintail.transport.TokenSigner;
 import pintail.transport.broker.EmbeddedBroker;
+import pintail.transport.process.KernelFiles;
 
 /** Agents as real processes, a real broker, and the test in the part of the head. */
 abstract class AgentFixture {

@@ -15,8 +15,6 @@ import java.util.UUID;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Assumptions;
 import pintail.agent.launch.Jvms;
-import pintail.agent.process.KernelFiles;
-import pintail.agent.process.ProcessStat;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Secret;
@@ -26,6 +24,8 @@ import pintail.protocol.node.Launch;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Role;
 import pintail.transport.local.Account;
+import pintail.transport.process.KernelFiles;
+import pintail.transport.process.ProcessStat;
 
 /** What the tests of this module share. */
 public final class Fixtures {

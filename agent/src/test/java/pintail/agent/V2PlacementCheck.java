@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Sizes;
+import pintail.transport.process.KernelFiles;
 
 /** Where an agent puts itself in a v2 tree. It needs the root cgroup to itself, so only src/test/qemu/run runs it. */
 class V2PlacementCheck extends AgentFixture {

@@ -3,7 +3,7 @@ package pintail.agent.enforce;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import pintail.agent.process.ProcessId;
+import pintail.transport.process.ProcessId;
 
 /** A share whose processes are those of a cgroup with the {@code pids} controller, in either version. */
 abstract class CgroupEnclosure implements Enclosure {

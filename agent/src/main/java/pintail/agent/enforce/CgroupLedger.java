@@ -10,8 +10,8 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import pintail.agent.process.ProcessId;
 import pintail.transport.local.DurableFiles;
+import pintail.transport.process.ProcessId;
 
 /** The cgroups that the agents of one folder have made and not removed, wherever each of them was started. */
 public final class CgroupLedger {

@@ -8,12 +8,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import pintail.agent.process.KernelFiles;
-import pintail.agent.process.ProcessId;
-import pintail.agent.process.ProcessStat;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.units.Cpus;
+import pintail.transport.process.KernelFiles;
+import pintail.transport.process.ProcessId;
+import pintail.transport.process.ProcessStat;
 
 /** What both versions of cgroups have in common. A share of root's may have made cgroups inside its own. */
 final class Cgroups {

@@ -3,10 +3,10 @@ package pintail.agent.enforce;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import pintail.agent.process.ProcessId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Sizes;
+import pintail.transport.process.ProcessId;
 
 /** The processes of one share, however they are held together. One thread uses it. */
 public interface Enclosure {

@@ -9,8 +9,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.node.AgentConfig;
+import pintail.transport.process.KernelFiles;
 
 /** The folders of the cgroups that this process is in. */
 public final class OwnCgroups {

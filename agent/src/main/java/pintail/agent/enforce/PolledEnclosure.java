@@ -4,13 +4,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import pintail.agent.process.KernelFiles;
-import pintail.agent.process.ProcessId;
-import pintail.agent.process.ProcessStat;
-import pintail.agent.process.ProcessTable;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Sizes;
+import pintail.transport.process.KernelFiles;
+import pintail.transport.process.ProcessId;
+import pintail.transport.process.ProcessStat;
+import pintail.transport.process.ProcessTable;
+import pintail.transport.process.ProcessTree;
 
 /** Measures a share by reading /proc. Memory is what the kernel could not drop: anonymous, shared and swapped pages. */
 final class PolledEnclosure implements Enclosure {

@@ -5,8 +5,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import pintail.agent.process.ProcessId;
 import pintail.protocol.node.Launch;
+import pintail.transport.process.ProcessId;
+import pintail.transport.process.ProcessTree;
 
 /** A share without a cgroup. Its processes carry {@code mark} in their environment. */
 @JsonTypeName("polling")

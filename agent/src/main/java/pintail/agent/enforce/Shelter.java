@@ -5,8 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.node.AgentConfig;
+import pintail.transport.process.KernelFiles;
 
 /**
  * Where the supervisors of shares live when the agent has been delegated a cgroup: in that one, and so out of reach of

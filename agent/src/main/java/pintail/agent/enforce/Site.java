@@ -5,8 +5,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import pintail.agent.process.ProcessId;
 import pintail.protocol.node.Launch;
+import pintail.transport.process.ProcessId;
 
 /** Where one share is confined. It is kept in the share's record, for a later agent that may enforce differently. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")

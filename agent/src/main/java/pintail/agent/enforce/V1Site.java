@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import pintail.agent.process.KernelFiles;
-import pintail.agent.process.ProcessId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
+import pintail.transport.process.KernelFiles;
+import pintail.transport.process.ProcessId;
 
 /** A share's cgroup in each v1 hierarchy. Controllers that are mounted together have the same path. */
 @JsonTypeName("cgroup-v1")

@@ -9,8 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.node.Enforcement;
+import pintail.transport.process.KernelFiles;
 
 /**
  * The agent's own cgroup in the v2 tree. Only the root cgroup may both hold processes and hand controllers down, so

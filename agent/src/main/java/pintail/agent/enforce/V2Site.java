@@ -7,10 +7,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import pintail.agent.process.KernelFiles;
-import pintail.agent.process.ProcessId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
+import pintail.transport.process.KernelFiles;
+import pintail.transport.process.ProcessId;
 
 /** A share's cgroup in the v2 tree. */
 @JsonTypeName("cgroup-v2")

@@ -10,9 +10,9 @@ import java.util.Optional;
 import pintail.agent.enforce.OwnCgroups;
 import pintail.agent.launch.Jvms;
 import pintail.agent.launch.Privileges;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.Json;
 import pintail.protocol.daemon.HostFacts;
+import pintail.transport.process.KernelFiles;
 
 /** Looks at what an agent needs of its machine, and changes nothing. {@code ducc doctor} runs it where no agent is. */
 public final class HostSurvey {

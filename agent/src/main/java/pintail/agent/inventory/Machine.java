@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Enforcer;
 import pintail.agent.enforce.OwnCgroups;
 import pintail.agent.launch.Scratch;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
+import pintail.transport.process.KernelFiles;
 
 /** What the whole machine has, as far as the agent may use it. */
 public record Machine(long memoryBytes, long milliCpus, long diskBytes, String arch) {

@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.agent.enforce.Shelter;
-import pintail.agent.process.ProcessId;
-import pintail.agent.process.ProcessStat;
 import pintail.protocol.Json;
 import pintail.transport.Threads;
+import pintail.transport.process.ProcessId;
+import pintail.transport.process.ProcessStat;
 
 /** A supervise.sh that this agent started. Closing it before its release makes it exit and start nothing. */
 public final class Supervisor implements AutoCloseable {

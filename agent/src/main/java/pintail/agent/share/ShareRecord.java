@@ -4,10 +4,10 @@ import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Site;
 import pintail.agent.launch.Scratch;
 import pintail.agent.launch.ShareLog;
-import pintail.agent.process.ProcessId;
 import pintail.protocol.ShareId;
 import pintail.protocol.Texts;
 import pintail.protocol.node.ShareStatus;
+import pintail.transport.process.ProcessId;
 
 /**
  * What the agent keeps on disk about a share, from before its launch until the head removes it. It holds no secret.

@@ -13,8 +13,6 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Enclosure;
 import pintail.agent.launch.LaunchFiles;
-import pintail.agent.process.ProcessId;
-import pintail.agent.process.ProcessStat;
 import pintail.protocol.NodeName;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder;
@@ -23,6 +21,8 @@ import pintail.protocol.node.ShareStatus.Cause;
 import pintail.protocol.node.ShareStatus.End;
 import pintail.protocol.node.ShareStatus.Usage;
 import pintail.protocol.units.Durations;
+import pintail.transport.process.ProcessId;
+import pintail.transport.process.ProcessStat;
 
 /** Follows one launched share until none of its processes is left. It needs nothing but the share's record. */
 final class Watch {

@@ -12,11 +12,11 @@ import org.junit.jupiter.api.Test;
 import pintail.agent.Fixtures;
 import pintail.agent.enforce.CgroupLedger;
 import pintail.agent.enforce.Enforcer;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
+import pintail.transport.process.KernelFiles;
 
 /** Runs on whichever version of cgroups the machine has. src/test/qemu/run provides v2. */
 class CgroupTest extends EnforcementContract {

@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import pintail.agent.Fixtures;
-import pintail.agent.process.ProcessStat;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder.Manner;
@@ -27,6 +26,7 @@ import pintail.protocol.node.ShareStatus.Cause;
 import pintail.protocol.node.ShareStatus.End;
 import pintail.protocol.units.Sizes;
 import pintail.transport.local.Account;
+import pintail.transport.process.ProcessStat;
 
 /** What holds under every enforcement. */
 abstract class EnforcementContract extends NodeFixture {

@@ -27,7 +27,6 @@ import pintail.agent.enforce.Enforcer;
 import pintail.agent.launch.Jvms;
 import pintail.agent.launch.Launcher;
 import pintail.agent.launch.Privileges;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
@@ -35,6 +34,7 @@ import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
+import pintail.transport.process.KernelFiles;
 
 /** A node's shares with no head in front of them, and a home folder that any user can write. */
 abstract class NodeFixture {

@@ -14,11 +14,11 @@ import pintail.agent.Fixtures.ScriptJvms;
 import pintail.agent.launch.Launcher;
 import pintail.agent.launch.Privileges;
 import pintail.agent.launch.Supervisor;
-import pintail.agent.process.ProcessId;
-import pintail.agent.process.ProcessStat;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Sizes;
+import pintail.transport.process.ProcessId;
+import pintail.transport.process.ProcessStat;
 
 /** What a new agent makes of records that no longer match the machine. */
 class RecordTest extends NodeFixture {

@@ -17,10 +17,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import pintail.agent.enforce.OwnCgroups;
-import pintail.agent.process.KernelFiles;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
+import pintail.transport.process.KernelFiles;
 
 /** A process that cgroup v1 has frozen ignores SIGKILL until it is thawed, as one does that waits for a dead disk. */
 class SurvivorTest extends NodeFixture {

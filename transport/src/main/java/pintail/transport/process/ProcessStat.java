@@ -1,4 +1,4 @@
-package pintail.agent.process;
+package pintail.transport.process;
 
 import java.nio.file.Path;
 import java.util.List;

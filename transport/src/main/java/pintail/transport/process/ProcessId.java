@@ -1,4 +1,4 @@
-package pintail.agent.process;
+package pintail.transport.process;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

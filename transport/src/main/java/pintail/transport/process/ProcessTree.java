@@ -1,4 +1,4 @@
-package pintail.agent.enforce;
+package pintail.transport.process;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -6,31 +6,41 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import pintail.agent.process.ProcessId;
-import pintail.agent.process.ProcessStat;
-import pintail.agent.process.ProcessTable;
 
 /**
- * Follows a share's processes without a cgroup. A process belongs if it did before, if its parent belongs, if it is
- * in a session that a member began, or if its environment has the share's mark.
+ * Follows the processes of a share or a command without a cgroup. A process belongs if it did before, if its parent belongs, if it is
+ * in a session that a member began, or if its environment has the mark.
  */
-final class ProcessTree {
+public final class ProcessTree {
     private final ProcessId supervisor;
     private final String mark;
     private Set<ProcessId> known = Set.of();
     private Set<ProcessId> unmarked = Set.of();
     private final Set<Long> sessions = new HashSet<>();
 
-    ProcessTree(ProcessId supervisor, String mark) {
+    /** The supervisor is no member, but its children are. {@code mark} is a variable, as {@code NAME=value}. */
+    public ProcessTree(ProcessId supervisor, String mark) {
         this.supervisor = supervisor;
         this.mark = "\0" + mark + "\0";
     }
 
-    void addSession(long session) {
+    /** A tree with no supervisor, of processes that have started since this JVM did. */
+    public static ProcessTree marked(String mark) {
+        ProcessId self =
+                ProcessStat.of(ProcessHandle.current().pid()).orElseThrow().id();
+        return new ProcessTree(new ProcessId(self.boot(), -1, self.startTicks()), mark);
+    }
+
+    public void add(ProcessId member) {
+        known = new HashSet<>(known);
+        known.add(member);
+    }
+
+    public void addSession(long session) {
         sessions.add(session);
     }
 
-    List<ProcessStat> membersIn(ProcessTable table) {
+    public List<ProcessStat> membersIn(ProcessTable table) {
         if (!supervisor.ofThisBoot()) {
             return List.of();
         }

@@ -1,4 +1,4 @@
-package pintail.agent.process;
+package pintail.transport.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

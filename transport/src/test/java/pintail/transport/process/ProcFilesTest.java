@@ -1,4 +1,4 @@
-package pintail.agent.process;
+package pintail.transport.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
