@@ -1,5 +1,6 @@
 package pintail.jobdriver;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -28,13 +29,13 @@ final class JobProcess implements Part {
     private final List<Thread> pipelines = new ArrayList<>();
 
     /** Starts the pipelines at once, so that stream workers load while the broker is being reached. */
-    JobProcess(JobBrief brief, ProcessLog log) {
+    JobProcess(JobBrief brief, Path logFolder, ProcessLog log) {
         self = brief.share();
         JobSpec spec = brief.spec();
         desk = new Desk(
                 new LeaseBook(Lifetime.CLOCK, spec.pipelines(), spec.delivery().itemsAtOnce()), Lifetime.CLOCK, log);
         try {
-            IntFunction<Pipeline> maker = pipelinesOf(brief, log);
+            IntFunction<Pipeline> maker = pipelinesOf(brief, logFolder, log);
             for (int number = 0; number < spec.pipelines(); number++) {
                 Pipeline pipeline = maker.apply(number);
                 pipelines.add(Threads.start("pipeline-" + number, () -> {
@@ -84,14 +85,14 @@ final class JobProcess implements Part {
         return desk.exitCode();
     }
 
-    private IntFunction<Pipeline> pipelinesOf(JobBrief brief, ProcessLog log) {
+    private IntFunction<Pipeline> pipelinesOf(JobBrief brief, Path logFolder, ProcessLog log) {
         Delivery delivery = brief.spec().delivery();
         if (delivery instanceof Delivery.Uima uima) {
             return new ProcessGuest(brief, uima.job(), desk, log)::pipeline;
         }
         Spawner spawner = new Spawner(log);
         return number -> delivery instanceof Delivery.PerItem perItem
-                ? new CommandPipeline(brief, perItem, desk, spawner, log)
+                ? new CommandPipeline(brief, perItem, logFolder, desk, spawner, log)
                 : new StreamPipeline(brief, (Delivery.Stream) delivery, desk, log);
     }
 }

@@ -117,7 +117,9 @@ final class TestJob implements AutoCloseable {
     void start(Role role) throws IOException {
         JobBrief brief = brief(role);
         ProcessLog log = new ProcessLog(new PrintStream(logged, true, UTF_8));
-        Part part = role == Role.DRIVER ? new DriverLoop(brief, folder, log) : new JobProcess(brief, log);
+        Part part = role == Role.DRIVER
+                ? new DriverLoop(brief, folder, log)
+                : new JobProcess(brief, Path.of(folder.path()), log);
         BrokerLink link = BrokerLink.open(brief.broker());
         Thread thread = Threads.start("part", () -> {
             try (link) {

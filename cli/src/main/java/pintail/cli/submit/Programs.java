@@ -5,20 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Failure;
 
 /** Looks for a program as the work will, so that a typing error is refused before anything is created. */
 final class Programs {
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\d*/?\\.?}");
+
     private static final String DEFAULT_PATH = "/bin:/usr/bin";
 
     private Programs() {}
-
-    static boolean hasPlaceholder(String name) {
-        return PLACEHOLDER.matcher(name).find();
-    }
 
     static void requireRunnable(String name, @Nullable String path, Path workingFolder) {
         if (name.contains("/")) {

@@ -45,6 +45,7 @@ public final class SubmitCommand implements Command {
                 ducc submit -f nightly.job --processes 4
 
                 In CMD, {} is the item, {.} drops its extension, {/} its folder and {/.} both.
+                {//} is its folder, {#} its number, and {NAME} a column that --header names.
                 With no placeholder the item is appended.
                 """)
                 .with(WorkFlags.options(WorkFlag.Use.SUBMIT));

@@ -28,11 +28,16 @@ public final class WorkFlags {
     private static final Set<Use> SUBMIT = EnumSet.of(Use.SUBMIT);
 
     private static final List<WorkFlag> GENERAL = List.of(
-            flag(WorkOption.RANGE, Form.RANGE, "A-B", SUBMIT, "Source: the numbers from A to B"),
+            flag(
+                    WorkOption.RANGE,
+                    Form.RANGE,
+                    "A-B",
+                    SUBMIT,
+                    "Source: the numbers from A to B; 001-100 keeps its zeros"),
             flag(WorkOption.LINES, Form.TEXT, "FILE", SUBMIT, "Source: a file's lines; - for stdin"),
             flag(WorkOption.GLOB, Form.TEXT, "PATTERN", SUBMIT, "Source: the matching paths, sorted"),
             flag(WorkOption.GENERATOR, Form.TEXT, "TEXT", SUBMIT, "Source: the lines that shell text prints"),
-            flag(WorkOption.HEADER, Form.FLAG, "", SUBMIT, "Skip the source's first line"),
+            flag(WorkOption.HEADER, Form.FLAG, "", SUBMIT, "The source's first line names the columns"),
             flag(WorkOption.KEEP_BLANKS, Form.FLAG, "", SUBMIT, "Keep the trailing blanks and quotes of --lines"),
             flag(WorkOption.COLSEP, Form.TEXT, "SEP", SUBMIT, "Split items into columns {1}, {2}..."),
             flag(WorkOption.NO_REPLACE, Form.FLAG, "", SUBMIT, "Neither replace {} nor append the item"),

@@ -19,6 +19,7 @@ import pintail.cli.shell.Folders;
 import pintail.cli.syntax.Arguments;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkOption;
+import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.uima.UimaOptions;
 import pintail.protocol.units.Sizes;
@@ -194,7 +195,7 @@ public final class WorkRequest {
         if (!Files.isDirectory(workingFolder())) {
             throw Failure.failed("the working directory " + workingFolder() + " is not a folder");
         }
-        boolean namesProgram = !command.isEmpty() && !(replaces && Programs.hasPlaceholder(command.get(0)));
+        boolean namesProgram = !command.isEmpty() && !(replaces && hasPlaceholder(command.get(0)));
         if (namesProgram && !startsLater() && !caller.acting()) {
             Programs.requireRunnable(command.get(0), environment().get("PATH"), workingFolder());
         }
@@ -204,6 +205,14 @@ public final class WorkRequest {
         }
         return withCommand(command)
                 .with(WorkOption.WORKING_DIRECTORY, workingFolder().toString());
+    }
+
+    private boolean hasPlaceholder(String program) {
+        return has(WorkOption.HEADER)
+                ? PlaceholderSyntax.mayHaveName(program)
+                : !new PlaceholderSyntax(has(WorkOption.COLSEP), List.of())
+                        .allIn(program)
+                        .isEmpty();
     }
 
     public WorkRequest withCommand(List<String> command) {

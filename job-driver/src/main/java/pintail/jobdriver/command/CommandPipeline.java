@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -45,23 +46,23 @@ public final class CommandPipeline implements Pipeline {
     private final Spawner spawner;
     private final ProcessLog log;
     private final Launcher launcher;
-    private final CommandLine commandLine;
-    private final @Nullable Template outputPath;
+    private final ItemTemplates templates;
+    private final boolean savesOutput;
     private final ProcessBuilder builder;
     private final byte[] buffer = new byte[1 << 16];
     private long startedAt;
 
     /** Refuses a program that could not run for any item. */
-    public CommandPipeline(JobBrief brief, Delivery.PerItem delivery, Desk desk, Spawner spawner, ProcessLog log) {
+    public CommandPipeline(
+            JobBrief brief, Delivery.PerItem delivery, Path logFolder, Desk desk, Spawner spawner, ProcessLog log) {
         this.brief = brief;
         columns = Columns.of(brief.spec());
         this.desk = desk;
         this.spawner = spawner;
         this.log = log;
         launcher = new Launcher(brief.context());
-        commandLine = new CommandLine(brief.program(), delivery, launcher);
-        String path = delivery.outputPath();
-        outputPath = path == null ? null : Template.parse(path, columns != null);
+        templates = new ItemTemplates(brief, delivery, launcher, logFolder);
+        savesOutput = delivery.outputPath() != null;
         builder = launcher.builder();
     }
 
@@ -86,11 +87,12 @@ public final class CommandPipeline implements Pipeline {
 
     private LeaseEvent runItem(Lease lease) throws IOException, InterruptedException {
         Item item = lease.item();
-        Fields fields = Fields.of(item.text(), columns);
-        builder.command(commandLine.of(fields));
+        Fields fields = Fields.of(item.index(), item.text(), columns);
+        builder.command(templates.get().command().of(fields));
         builder.environment().put("DUCC_ITEM", item.text());
         builder.environment().put("DUCC_ITEM_INDEX", Long.toString(item.index()));
         builder.environment().put("DUCC_ATTEMPT", Integer.toString(item.attempt()));
+        Template outputPath = templates.get().outputPath();
         if (outputPath == null) {
             return execute(lease, () -> {});
         }
@@ -149,7 +151,7 @@ public final class CommandPipeline implements Pipeline {
             return failure(lease, run, code, "the output is not UTF-8" + USE_A_FILE);
         }
         return new Finished(
-                lease.id(), code == 0, code, outputPath == null ? Output.ofText(stdout) : null, run.stderr(), millis);
+                lease.id(), code == 0, code, savesOutput ? null : Output.ofText(stdout), run.stderr(), millis);
     }
 
     private Finished failure(Lease lease, CommandRun run, @Nullable Integer code, String why) {

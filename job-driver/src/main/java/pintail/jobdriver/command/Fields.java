@@ -4,15 +4,32 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.Columns;
 import pintail.protocol.Refusal;
+import pintail.protocol.command.Placeholder;
 import pintail.protocol.units.Counts;
 
-/** An item's text and its columns. */
-record Fields(String text, List<String> columns) {
-    static Fields of(String text, @Nullable Columns columns) {
-        return new Fields(text, columns == null ? List.of() : columns.split(text));
+/** An item's index, its text and its columns. */
+record Fields(long index, String text, List<String> columns) {
+    static Fields of(long index, String text, @Nullable Columns columns) {
+        return new Fields(index, text, columns == null ? List.of() : columns.split(text));
     }
 
-    String column(int number) {
+    /** Refuses an item that has too few columns. */
+    String valueOf(Placeholder placeholder) {
+        String value = placeholder.column() == 0 ? text : column(placeholder.column());
+        int name = value.lastIndexOf('/') + 1;
+        int dot = value.lastIndexOf('.');
+        int extension = dot >= name ? dot : value.length();
+        return switch (placeholder.part()) {
+            case WHOLE -> value;
+            case WITHOUT_EXTENSION -> value.substring(0, extension);
+            case NAME -> value.substring(name);
+            case NAME_WITHOUT_EXTENSION -> value.substring(name, extension);
+            case FOLDER -> name == 0 ? "." : value.substring(0, Math.max(1, name - 1));
+            case NUMBER -> Long.toString(index + 1);
+        };
+    }
+
+    private String column(int number) {
         if (number > columns.size()) {
             throw Refusal.invalid("{" + number + "} is beyond the item's " + Counts.of(columns.size(), "column"));
         }

@@ -2,17 +2,19 @@ package pintail.jobdriver.command;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
+import pintail.protocol.command.Placeholder;
+import pintail.protocol.command.PlaceholderSyntax;
 
 /** An argument or a path with placeholders. There is one more literal than there are placeholders. */
 record Template(List<String> literals, List<Placeholder> placeholders) {
-    static Template parse(String text, boolean columns) {
+    static Template parse(String text, PlaceholderSyntax syntax) {
         List<String> literals = new ArrayList<>();
         List<Placeholder> placeholders = new ArrayList<>();
         int rest = 0;
-        for (Matcher found = Placeholder.finder(text, columns); found.find(); rest = found.end()) {
+        for (PlaceholderSyntax.Found found : syntax.allIn(text)) {
             literals.add(text.substring(rest, found.start()));
-            placeholders.add(Placeholder.of(found));
+            placeholders.add(found.placeholder());
+            rest = found.end();
         }
         literals.add(text.substring(rest));
         return new Template(literals, placeholders);
@@ -33,7 +35,7 @@ record Template(List<String> literals, List<Placeholder> placeholders) {
     String fill(Fields item) {
         StringBuilder text = new StringBuilder(literals.get(0));
         for (int i = 0; i < placeholders.size(); i++) {
-            text.append(placeholders.get(i).valueIn(item)).append(literals.get(i + 1));
+            text.append(item.valueOf(placeholders.get(i))).append(literals.get(i + 1));
         }
         return text.toString();
     }

@@ -2,6 +2,7 @@ package pintail.jobdriver.source;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.journal.Entry;
 import pintail.jobdriver.journal.EntryReader;
 import pintail.jobdriver.journal.Header;
+import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.journal.Summary;
@@ -47,6 +49,16 @@ final class Ancestry implements Closeable {
             }
         }
         return Optional.empty();
+    }
+
+    /** The header that goes with {@link #savedItems}. */
+    void carryHeaderTo(Path folder) throws IOException {
+        for (JournalReader journal : journals) {
+            if (journal.summary().spooled() != null) {
+                HeaderLine.carryOver(journal.folder().path(), folder);
+                return;
+            }
+        }
     }
 
     Optional<Entry> successOf(long index, String item) throws IOException {

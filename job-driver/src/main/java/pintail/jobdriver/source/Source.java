@@ -35,7 +35,7 @@ public interface Source {
                     throw Spooler.tooManyItems();
                 }
                 for (long number = range.first(); number <= range.last(); number++) {
-                    sink.add(Long.toString(number));
+                    sink.add(range.itemOf(number));
                 }
             };
         }

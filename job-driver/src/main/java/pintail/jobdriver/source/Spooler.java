@@ -11,6 +11,7 @@ import pintail.jobdriver.journal.Entry;
 import pintail.jobdriver.journal.EntryReader;
 import pintail.jobdriver.journal.EntryWriter;
 import pintail.jobdriver.journal.Header;
+import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.LogFolder;
@@ -58,6 +59,9 @@ public final class Spooler {
         Summary past = journal.past().summary();
         Summary.Spooled spooled = past.spooled();
         try {
+            if (spooled != null && spec.header()) {
+                HeaderLine.carryOver(journal.folder().path(), journal.folder().path());
+            }
             listener.supplied(
                     spooled == null
                             ? spool()
@@ -91,6 +95,9 @@ public final class Spooler {
                 EntryWriter spool = new EntryWriter(journal.folder().spool(driver))) {
             spool.append(journal.header().entry());
             Optional<Source> saved = ancestry.savedItems();
+            if (saved.isPresent() && spec.header()) {
+                ancestry.carryHeaderTo(journal.folder().path());
+            }
             Filling filling = new Filling(spool, ancestry, saved.isEmpty() && spec.header());
             saved.orElse(source).read(filling);
             if (past.summary().nextResult(filling.items, false) >= 0) {
@@ -131,6 +138,7 @@ public final class Spooler {
         public void add(String item) throws IOException {
             if (atHeading) {
                 atHeading = false;
+                HeaderLine.save(journal.folder().path(), item);
                 return;
             }
             if (abandoned) {

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.text.Columns;
+import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.Program;
@@ -29,10 +30,14 @@ class CommandLineTest {
     @TempDir
     Path home;
 
+    private List<String> header = List.of();
+
     private List<String> command(Program program, String separator, String item) {
         var delivery = new Delivery.PerItem(true, separator, null);
         Columns columns = Columns.of(Fixtures.spec(new ItemSource.Range(1, 1), delivery, 1, 0, null));
-        return new CommandLine(program, delivery, new Launcher(Fixtures.context(home))).of(Fields.of(item, columns));
+        var syntax = new PlaceholderSyntax(separator != null, header);
+        return new CommandLine(program, true, syntax, new Launcher(Fixtures.context(home)))
+                .of(Fields.of(6, item, columns));
     }
 
     private String bash(String text, String separator, String item) throws IOException {
@@ -53,6 +58,10 @@ class CommandLineTest {
                 "{/}|/d/e/a.txt|a.txt",
                 "x{/.}y{}|d/a.txt|xayd/a.txt",
                 "{}{}|{}|{}{}",
+                "{#}:{//}|d/e/a.txt|7:d/e",
+                "{//}|a.txt|.",
+                "{//}|/a|/",
+                "${#}{print}{2//}|a\tb/c|${#}{print}b",
                 "{2}-{1/.}|d/a.b\tc|c-a",
                 "${1}{0}{}|a|${1}{0}a"
             })
@@ -68,9 +77,10 @@ class CommandLineTest {
         assertThat(command(program, null, "a b")).endsWith("{1}", "a b");
         var asItStands = new CommandLine(
                 new Program.Command(List.of("echo", "{}")),
-                new Delivery.PerItem(false, null, null),
+                false,
+                new PlaceholderSyntax(false, List.of()),
                 new Launcher(Fixtures.context(home)));
-        assertThat(asItStands.of(Fields.of("a", null))).hasSize(2).endsWith("{}");
+        assertThat(asItStands.of(Fields.of(0, "a", null))).hasSize(2).endsWith("{}");
     }
 
     static Stream<Arguments> shellTexts() {
@@ -87,6 +97,11 @@ class CommandLineTest {
                 Arguments.of("printf '<%s>' ${GREETING:1:${#GREETING}} $[ 1 + 2 ] {}", "<ello><3><@>"),
                 Arguments.of(": $$[{}]; printf '<%s>' \"${GREETING:+{}}\"", "<@>"),
                 Arguments.of("echo a b | awk '{print $2}'; printf '<%s>'", "b\n<@>"),
+                Arguments.of("printf '<%s>' ${#} {#} {}", "<2><7><@>"),
+                Arguments.of("declare -A m; m[{}]=1; printf '<%s>' \"${!m[@]}\" ${m[{}]}", "<@><1>"),
+                Arguments.of("i=0; let i++; a=(x {}); printf '<%s>' \"${a[i]}\" a[{}]=", "<@><a[@]=>"),
+                Arguments.of("[ 1 -eq 1 ] && x={} && [[ $x == {} ]] && printf '<%s>' {}", "<@>"),
+                Arguments.of("let i=1; read -r x <<< {}; export y={}; printf '<%s>' \"$y\"", "<@>"),
                 Arguments.of("printf '<%s>'; # the end", "<@>"));
     }
 
@@ -112,10 +127,104 @@ class CommandLineTest {
                 "echo $[ {} + 1 ]",
                 "echo ${HOME:{}}",
                 "echo \"${PATH:${#HOME}:{}}\"",
-                "echo ${a[@]:{}}"
+                "echo ${a[@]:{}}",
+                "echo ${a[i]:1:{}}",
+                "let n={}+1",
+                "true && let 'n = 1' \\\n \"m = {}\"",
+                "case a in a) let n={};; esac",
+                "if let {}; then :; fi",
+                "f() { let n={}; }; f",
+                "declare -i n={}",
+                "f() { local -ri a=1 n={}; }; f",
+                "typeset -i n; n+={}",
+                "declare -ai n=(1 {})",
+                "[[ {}0 -eq 1 ]]",
+                "[[ a &&\n 1 -lt 1+{} ]]",
+                "echo ${a[{}]}",
+                "echo \"${#a[1+{}]}\"",
+                "a[{}]=1",
+                "a[1 + {}]+=1",
+                "a=(x [{}]=1)",
+                "declare a[{}]=1",
+                "x=$(let n={})"
             })
     void arithmeticTakesOnlyNumbers(String text) {
         assertThatThrownBy(() -> bash(text, null, "a[$(touch ran)]")).hasMessageContaining("is not a whole number");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "n={}; echo $((n + 1))",
+                "n={}; [[ $n -eq 1 ]]",
+                "echo $(( $(echo {}) ))",
+                "n={}; let n++",
+                "echo $(($1)) {}",
+                "declare -i n; read n <<< {}",
+                "declare -i n; for n in {}; do :; done",
+                "n={}; echo ${b[n]}",
+                "n={}; b[$n]=1",
+                "n={}; echo ${!n}",
+                "n={}; echo ${HOME:n}",
+                "a=(1); unset {}",
+                "printf -v {} x",
+                "[[ -v {} ]]",
+                "read {} <<< x",
+                "declare {}=1",
+                "declare -n r={}; echo $r",
+                "n={}; for ((i = 0; i < n; i++)); do :; done"
+            })
+    void anItemThatReachesArithmeticIndirectlyIsNotRun(String text) throws IOException {
+        assertThatThrownBy(() -> bash(text, null, "a[$(touch ran)]")).hasMessageContaining("could run as code");
+        bash(text, null, "1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"n={}; let \"a[$n]=1\"", "a=(1); unset \"a[{}]\"", "declare -a b={}"})
+    void anItemThatTheTextPutsInASubscriptIsNotRun(String text) {
+        assertThatThrownBy(() -> bash(text, null, "($(touch ran))")).hasMessageContaining("could run as code");
+    }
+
+    @Test
+    void aPaddedNumberIsDecimalInArithmetic() throws IOException {
+        assertThat(bash("let n={}+1; a[{}]=x; echo {} $(({} * 2)) $n ${!a[@]} $((1{})) $((10#{}))", null, "010"))
+                .isEqualTo("010 20 11 10 1010 10\n");
+    }
+
+    @Test
+    void aHeaderNamesColumns() throws IOException {
+        header = List.of("id", " first name ", "path", "No.", "2020", "1");
+
+        assertThat(bash(
+                        "id=mine; echo {id} {first name} {path/.} {No.} {2020} {1} ${id} | awk '{print}'",
+                        ",", "a,b,d/c.txt,d,e,f"))
+                .isEqualTo("a b c d e a mine\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            id;name | {id} is not quite the name of a column: the header has {id;name}
+            ID,name | {id} is not quite the name of a column: the header has {ID} {name}
+            id,id   | {id} is the name of several columns
+            """)
+    void aNameThatTheHeaderDoesNotSettleIsRefused(String line, String cause) {
+        header = List.of(line.split(","));
+
+        assertThatThrownBy(() -> bash("echo {id}", ",", "a,b")).hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"$(", "$((", "\"$(", "${a[", "${a:"})
+    void deepNestingIsRefused(String opener) {
+        assertThatThrownBy(() -> bash(opener.repeat(30_000), null, "a")).hasMessageContaining("nested over 100 deep");
+    }
+
+    @Test
+    void aLongWordTakesNoStack() {
+        String word = "x".repeat(50_000);
+
+        assertThat(command(new Program.Shell("case " + word + " in *) cat <<" + word), null, "a"))
+                .endsWith("a");
     }
 
     @Test

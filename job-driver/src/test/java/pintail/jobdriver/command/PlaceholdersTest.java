@@ -12,16 +12,51 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import pintail.jobdriver.text.Columns;
 import pintail.protocol.Refusal;
+import pintail.protocol.command.PlaceholderSyntax;
+import pintail.protocol.command.ShellScanner;
 
 /** Finding placeholders in arguments and in shell text. */
 class PlaceholdersTest {
-    private static final Fields ITEM = Fields.of("{},d/a.b", new Columns(",", false));
-    private static final Map<String, String> VALUES =
-            Map.of("{}", "{},d/a.b", "{.}", "{},d/a", "{/}", "a.b", "{/.}", "a", "{1}", "{}", "{2.}", "d/a");
+    private static final Fields ITEM = Fields.of(6, "{},d/a.b", new Columns(",", false));
+    private static final Map<String, String> VALUES = Map.of(
+            "{}",
+            "{},d/a.b",
+            "{.}",
+            "{},d/a",
+            "{/}",
+            "a.b",
+            "{/.}",
+            "a",
+            "{1}",
+            "{}",
+            "{2.}",
+            "d/a",
+            "{#}",
+            "7",
+            "{path//}",
+            "d");
+    private static final PlaceholderSyntax SYNTAX = new PlaceholderSyntax(true, List.of("id", "path"));
 
     @Provide
     Arbitrary<List<String>> argumentParts() {
-        return Arbitraries.of("{}", "{.}", "{/}", "{/.}", "{1}", "{2.}", "{0}", "{x}", "${1}", "}", "\\", " ", "é")
+        return Arbitraries.of(
+                        "{}",
+                        "{.}",
+                        "{/}",
+                        "{/.}",
+                        "{1}",
+                        "{2.}",
+                        "{#}",
+                        "{path//}",
+                        "${#}",
+                        "${id}",
+                        "{0}",
+                        "{x}",
+                        "${1}",
+                        "}",
+                        "\\",
+                        " ",
+                        "é")
                 .list()
                 .ofMaxSize(8);
     }
@@ -46,6 +81,15 @@ class PlaceholdersTest {
                         "E",
                         "case a in ",
                         "esac",
+                        "${a[",
+                        "]",
+                        "}",
+                        ":",
+                        "a[",
+                        "]=",
+                        "a=(",
+                        "let ",
+                        "declare -i a;",
                         "[[ ",
                         " -gt ",
                         " ]]")
@@ -56,7 +100,7 @@ class PlaceholdersTest {
 
     @Property(tries = 300, seed = "1")
     void anArgumentHasEachPlaceholderReplacedOnce(@ForAll("argumentParts") List<String> parts) {
-        assertThat(Template.parse(String.join("", parts), true).fill(ITEM))
+        assertThat(Template.parse(String.join("", parts), SYNTAX).fill(ITEM))
                 .isEqualTo(parts.stream()
                         .map(part -> VALUES.getOrDefault(part, part))
                         .collect(Collectors.joining()));
@@ -65,7 +109,7 @@ class PlaceholdersTest {
     @Property(tries = 500, seed = "2")
     void anyShellTextGivesItsPlaceholdersInOrderOrIsRefused(@ForAll("shellTexts") String text) {
         try {
-            ShellScanner scanner = new ShellScanner(text, true);
+            ShellScanner scanner = new ShellScanner(text, SYNTAX);
             int rest = 0;
             for (ShellScanner.Site site : scanner.sites()) {
                 assertThat(site.start()).isGreaterThanOrEqualTo(rest);
@@ -74,7 +118,7 @@ class PlaceholdersTest {
             }
             assertThat(scanner.lastWordEnd()).isBetween(0, text.length());
         } catch (Refusal refusal) {
-            assertThat(refusal).hasMessageContaining("quoted here-document");
+            assertThat(refusal).hasMessageMatching("(?s).*(quoted here-document|has no command).*");
         }
     }
 }

@@ -7,6 +7,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkOption;
+import pintail.protocol.command.PlaceholderSyntax;
+import pintail.protocol.command.ShellScanner;
 import pintail.protocol.uima.UimaJob;
 import pintail.protocol.uima.UimaOptions;
 import pintail.protocol.work.Delivery;
@@ -43,9 +45,12 @@ final class JobSpecs {
                 .forEach(group -> options.forbid(group, "is for jobs, not " + kind));
     }
 
-    static JobSpec read(Options options, @Nullable UimaJob uima, @Nullable WorkFolder retryOf) {
+    /** What a retry takes from the earlier job. The source is as it was read then, whatever its options mean today. */
+    record Earlier(ItemSource source, @Nullable WorkFolder folder) {}
+
+    static JobSpec read(Options options, @Nullable UimaJob uima, @Nullable Earlier earlier) {
         return new JobSpec(
-                uima == null ? source(options) : new ItemSource.Reader(),
+                uima != null ? new ItemSource.Reader() : earlier != null ? earlier.source : source(options),
                 options.flag(WorkOption.HEADER),
                 uima == null ? delivery(options) : new Delivery.Uima(uima),
                 options.count(WorkOption.PIPELINES, 1, 1024).orElse(1),
@@ -59,7 +64,16 @@ final class JobSpecs {
                                                 : new ErrorLimit(
                                                         ErrorLimit.Rule.COUNT,
                                                         uima.errors().mostErrors()))),
-                retryOf);
+                earlier == null ? null : earlier.folder);
+    }
+
+    /** Refuses shell text that no job process could put items into. */
+    static void checkShellText(Options options, JobSpec job) {
+        if (job.delivery() instanceof Delivery.PerItem perItem) {
+            PlaceholderSyntax syntax =
+                    perItem.replace() ? new PlaceholderSyntax(perItem.columnSeparator() != null, List.of()) : null;
+            var unused = options.parsed(WorkOption.SHELL, text -> new ShellScanner(text, syntax).lastWordEnd());
+        }
     }
 
     private static ItemSource source(Options options) {

@@ -27,7 +27,6 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
-import pintail.protocol.work.WorkFolder;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.classes.Classes;
@@ -109,7 +108,8 @@ public final class Validator {
         return spec(
                 options.overriddenBy(changes),
                 context,
-                earlier.folder().filter(folder -> started).orElse(job.retryOf()));
+                new JobSpecs.Earlier(
+                        job.source(), earlier.folder().filter(folder -> started).orElse(job.retryOf())));
     }
 
     /** Until work has a share, its sizes can change too. Once a reservation has its share, it cannot move. */
@@ -147,7 +147,7 @@ public final class Validator {
                 task, changed.with(needs), spec.trigger(), description(options), spec.submitterPid(), options.toJson());
     }
 
-    private WorkSpec spec(Options given, Context context, @Nullable WorkFolder retryOf) {
+    private WorkSpec spec(Options given, Context context, JobSpecs.@Nullable Earlier earlier) {
         Options options = uimaSpecs.withDefaults(given, context.classes());
         options.forbid(ONLY_FOR_SERVICES, "is for services");
         if (options.has(WorkOption.CRON)) {
@@ -156,7 +156,8 @@ public final class Validator {
         JobSpec job = null;
         if (kind(options) == WorkKind.JOB) {
             options.forbid(EnumSet.of(WorkOption.ATTACHED, WorkOption.WHOLE_NODE), "is for reservations, not jobs");
-            job = JobSpecs.read(options, uimaSpecs.read(options), retryOf);
+            job = JobSpecs.read(options, uimaSpecs.read(options), earlier);
+            JobSpecs.checkShellText(options, job);
         } else {
             JobSpecs.forbidAll(options, "reservations");
         }

@@ -2,28 +2,59 @@ package pintail.protocol.work;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.protocol.Refusal;
+import pintail.protocol.items.ItemLimits;
 
 /** Where a job's items come from. Relative paths start at the job's working folder. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 public sealed interface ItemSource {
-    /** Both ends are included. */
+    /**
+     * Both ends are included.
+     *
+     * @param width the length to which zeros pad each number, its sign included
+     */
     @JsonTypeName("range")
-    record Range(long first, long last) implements ItemSource {
+    record Range(long first, long last, int width) implements ItemSource {
         private static final Pattern RANGE = Pattern.compile("(-?\\d{1,18}) *- *(-?\\d{1,18})");
+        private static final Pattern PADDED = Pattern.compile("-?0\\d+");
 
+        public Range(long first, long last) {
+            this(first, last, 0);
+        }
+
+        /** As in bash, a leading zero at either end pads every number to the length of the longer end. */
         public static Range parse(String text) {
             Matcher range = RANGE.matcher(text.strip());
             if (!range.matches()) {
                 throw Refusal.invalid("'" + text + "' is not a range: write it like 1-100");
             }
-            Range parsed = new Range(Long.parseLong(range.group(1)), Long.parseLong(range.group(2)));
+            String first = range.group(1);
+            String last = range.group(2);
+            boolean padded =
+                    PADDED.matcher(first).matches() || PADDED.matcher(last).matches();
+            Range parsed = new Range(
+                    Long.parseLong(first), Long.parseLong(last), padded ? Math.max(first.length(), last.length()) : 0);
             if (parsed.first > parsed.last) {
                 throw Refusal.invalid("the range " + text + " has no items: it ends before it starts");
             }
+            if (parsed.last - parsed.first >= ItemLimits.MOST) {
+                throw Refusal.invalid(String.format(
+                        Locale.ROOT, "the range %s has over %,d items, the limit for a job", text, ItemLimits.MOST));
+            }
             return parsed;
+        }
+
+        public String itemOf(long number) {
+            String plain = Long.toString(number);
+            if (plain.length() >= width) {
+                return plain;
+            }
+            return new StringBuilder(plain)
+                    .insert(number < 0 ? 1 : 0, "0".repeat(width - plain.length()))
+                    .toString();
         }
     }
 

@@ -1,0 +1,72 @@
+package pintail.jobdriver.command;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.journal.HeaderLine;
+import pintail.jobdriver.text.Columns;
+import pintail.protocol.Refusal;
+import pintail.protocol.command.PlaceholderSyntax;
+import pintail.protocol.files.IoFailures;
+import pintail.protocol.job.JobBrief;
+import pintail.protocol.work.Delivery;
+
+/**
+ * A job's command and output path, with their placeholders found. Under {@code --header} that waits for the first item,
+ * since the driver has saved the columns' names by then.
+ */
+final class ItemTemplates {
+    private final JobBrief brief;
+    private final Delivery.PerItem delivery;
+    private final Launcher launcher;
+    private final Path logFolder;
+    private @Nullable Parsed parsed;
+
+    record Parsed(CommandLine command, @Nullable Template outputPath) {}
+
+    /** Refuses a program that could not run for any item. */
+    ItemTemplates(JobBrief brief, Delivery.PerItem delivery, Launcher launcher, Path logFolder) {
+        this.brief = brief;
+        this.delivery = delivery;
+        this.launcher = launcher;
+        this.logFolder = logFolder;
+        if (!brief.spec().header()) {
+            parsed = parse(List.of());
+        } else if (!delivery.replace()
+                || !PlaceholderSyntax.mayHaveName(brief.program().arguments().get(0))) {
+            var unused = launcher.commandOf(brief.program());
+        }
+    }
+
+    /** Call it with an item in hand. Refuses a name that the header does not settle. */
+    Parsed get() {
+        if (parsed == null) {
+            parsed = parse(columnNames());
+        }
+        return parsed;
+    }
+
+    private List<String> columnNames() {
+        String line;
+        try {
+            line = HeaderLine.read(logFolder);
+        } catch (IOException failure) {
+            throw Refusal.unavailable("cannot read the names of the columns: " + IoFailures.reason(failure));
+        }
+        Columns columns = Columns.of(brief.spec());
+        return line.isEmpty() ? List.of() : columns == null ? List.of(line) : columns.split(line);
+    }
+
+    private Parsed parse(List<String> names) {
+        PlaceholderSyntax syntax = new PlaceholderSyntax(delivery.columnSeparator() != null, names);
+        String path = delivery.outputPath();
+        if (path != null) {
+            syntax.requireKnownNames(path);
+        }
+        return new Parsed(
+                new CommandLine(brief.program(), delivery.replace(), syntax, launcher),
+                path == null ? null : Template.parse(path, syntax));
+    }
+}

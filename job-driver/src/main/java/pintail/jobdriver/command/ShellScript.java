@@ -1,0 +1,102 @@
+package pintail.jobdriver.command;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.text.Reasons;
+import pintail.protocol.Refusal;
+import pintail.protocol.command.Placeholder;
+import pintail.protocol.command.PlaceholderSyntax;
+import pintail.protocol.command.ShellScanner;
+import pintail.protocol.command.ShellScanner.Exposure;
+import pintail.protocol.work.Program;
+
+/** Shell text whose placeholders have become parameters, and the arguments that an item gives them. */
+final class ShellScript {
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("[-+]?\\d+");
+    private static final Pattern LEADING_ZEROS = Pattern.compile("^([-+]?)0+(?=\\d)");
+    private static final Pattern SUBSCRIPT = Pattern.compile("\\w\\[");
+    private static final Pattern SUBSTITUTION = Pattern.compile("`|[$<>]\\(|\\$\\{");
+
+    private final Program program;
+    private final List<Parameter> parameters = new ArrayList<>();
+    private final Exposure exposure;
+
+    private enum Use {
+        TEXT,
+        /** A number by itself. It loses its leading zeros, with which bash would read it as octal. */
+        NUMBER,
+        /** The end of a number, as in {@code 0x{}}. */
+        DIGITS
+    }
+
+    private record Parameter(Placeholder placeholder, Use use) {}
+
+    /** Without {@code syntax}, the text runs as it stands, and has the item only as {@code DUCC_ITEM}. */
+    ShellScript(String text, @Nullable PlaceholderSyntax syntax) {
+        String whole = text;
+        ShellScanner scanner = new ShellScanner(text, syntax);
+        if (syntax != null && scanner.sites().isEmpty()) {
+            int end = scanner.lastWordEnd();
+            whole = text.substring(0, end) + " {}" + text.substring(end);
+            scanner = new ShellScanner(whole, syntax);
+        }
+        exposure = scanner.exposure();
+        if (syntax == null) {
+            program = new Program.Shell(text);
+            return;
+        }
+        parameters.add(new Parameter(Placeholder.ITEM, Use.TEXT));
+        // The copy keeps placeholders right inside functions, and after shift or set.
+        StringBuilder script = new StringBuilder("_ducc=(\"$@\"); ");
+        int rest = 0;
+        for (ShellScanner.Site site : scanner.sites()) {
+            Parameter parameter = new Parameter(site.placeholder(), useAt(site, whole, rest));
+            if (!parameters.contains(parameter)) {
+                parameters.add(parameter);
+            }
+            script.append(whole, rest, site.start())
+                    .append(site.quoting().before)
+                    .append("${_ducc[" + parameters.indexOf(parameter) + "]}")
+                    .append(site.quoting().after);
+            rest = site.end();
+        }
+        program = new Program.Shell(script.append(whole.substring(rest)).toString());
+    }
+
+    private static Use useAt(ShellScanner.Site site, String text, int previousEnd) {
+        if (!site.arithmetic()) {
+            return Use.TEXT;
+        }
+        boolean joined = site.start() > 0
+                && (site.start() == previousEnd || Character.isLetterOrDigit(text.charAt(site.start() - 1)));
+        return joined ? Use.DIGITS : Use.NUMBER;
+    }
+
+    Program program() {
+        return program;
+    }
+
+    /** Refuses an item that bash would evaluate as more than a number. */
+    List<String> argumentsFor(Fields item) {
+        List<String> arguments = new ArrayList<>(parameters.size());
+        for (Parameter parameter : parameters) {
+            String value = item.valueOf(parameter.placeholder);
+            if (parameter.use != Use.TEXT && !WHOLE_NUMBER.matcher(value).matches()) {
+                throw Refusal.invalid(
+                        "'" + Reasons.quote(value, 80) + "' is not a whole number, which shell arithmetic needs");
+            }
+            arguments.add(
+                    parameter.use == Use.NUMBER ? LEADING_ZEROS.matcher(value).replaceFirst("$1") : value);
+        }
+        if (exposure != Exposure.NONE
+                && SUBSTITUTION.matcher(item.text()).find()
+                && (exposure == Exposure.SUBSTITUTIONS
+                        || SUBSCRIPT.matcher(item.text()).find())) {
+            throw Refusal.invalid("'" + Reasons.quote(item.text(), 80) + "' could run as code, since the shell text"
+                    + " evaluates variables as arithmetic or as names: give the item to a program in place of --shell");
+        }
+        return arguments;
+    }
+}

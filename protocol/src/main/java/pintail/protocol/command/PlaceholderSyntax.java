@@ -1,0 +1,150 @@
+package pintail.protocol.command;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Refusal;
+import pintail.protocol.Texts;
+import pintail.protocol.command.Placeholder.Part;
+
+/**
+ * Recognises one job's placeholders. Braces around anything else are left alone, since they may be shell, awk or jq
+ * text.
+ */
+public final class PlaceholderSyntax {
+    private static final Pattern BRACES = Pattern.compile("\\{([^{}\\n]{0,256}+)}");
+    private static final Pattern COLUMN_NUMBER = Pattern.compile("[1-9]\\d{0,5}");
+    private static final Pattern USUAL_SEPARATORS = Pattern.compile("[,;|\\t]");
+    private static final int AMBIGUOUS = -1;
+
+    /** The empty suffix is first, so that a column may be called {@code No.} or {@code m/}. */
+    private static final List<Map.Entry<String, Part>> SUFFIXES = List.of(
+            Map.entry("", Part.WHOLE),
+            Map.entry("//", Part.FOLDER),
+            Map.entry("/.", Part.NAME_WITHOUT_EXTENSION),
+            Map.entry("/", Part.NAME),
+            Map.entry(".", Part.WITHOUT_EXTENSION));
+
+    private final boolean numbered;
+    private final List<String> header;
+    private final Map<String, Integer> columnsByName = new HashMap<>();
+
+    /** The names, in lower case, that the header would have with another separator or other quoting. */
+    private final Set<String> similarNames = new HashSet<>();
+
+    public record Found(int start, int end, Placeholder placeholder) {}
+
+    /** {@code numbered} says whether items are split into columns. {@code header} has their names, if any. */
+    public PlaceholderSyntax(boolean numbered, List<String> header) {
+        this.numbered = numbered;
+        this.header = header;
+        for (int i = 0; i < header.size(); i++) {
+            columnsByName.merge(trimmed(header.get(i)), numbered ? i + 1 : 0, (first, second) -> AMBIGUOUS);
+            USUAL_SEPARATORS
+                    .splitAsStream(header.get(i).replaceAll("[\"']", ""))
+                    .forEach(name -> similarNames.add(trimmed(name).toLowerCase(Locale.ROOT)));
+        }
+    }
+
+    /** A spreadsheet may leave no-break spaces, which {@link String#strip} keeps. */
+    private static String trimmed(String name) {
+        return name.replaceAll("\\h", " ").strip();
+    }
+
+    /** Whether the text has braces that some header could make a placeholder. */
+    public static boolean mayHaveName(String text) {
+        return BRACES.matcher(text).find();
+    }
+
+    public List<Found> allIn(String text) {
+        List<Found> all = new ArrayList<>();
+        for (int start = text.indexOf('{'); start >= 0; start = text.indexOf('{', start + 1)) {
+            Found found = at(text, start);
+            if (found != null) {
+                all.add(found);
+            }
+        }
+        return all;
+    }
+
+    /** Null if none starts there. Refuses a name that fits several columns, or that just misses one. */
+    @Nullable
+    Found at(String text, int start) {
+        if (!text.startsWith("{", start)) {
+            return null;
+        }
+        Matcher braces = BRACES.matcher(text).region(start, text.length());
+        Placeholder placeholder =
+                braces.lookingAt() ? read(requireNonNull(braces.group(1)), text.startsWith("$", start - 1)) : null;
+        return placeholder == null ? null : new Found(start, braces.end(), placeholder);
+    }
+
+    /** After a dollar sign, a name, a number or {@code #} in braces is a shell's parameter. */
+    private @Nullable Placeholder read(String content, boolean afterDollar) {
+        for (Map.Entry<String, Part> suffix : SUFFIXES) {
+            if (content.equals(suffix.getKey())) {
+                return new Placeholder(0, suffix.getValue());
+            }
+        }
+        if (afterDollar) {
+            return null;
+        }
+        if (content.equals("#")) {
+            return Placeholder.NUMBER;
+        }
+        boolean similar = false;
+        for (Map.Entry<String, Part> suffix : SUFFIXES) {
+            if (content.endsWith(suffix.getKey())) {
+                String name =
+                        content.substring(0, content.length() - suffix.getKey().length());
+                Integer column = columnOf(name);
+                if (column != null) {
+                    return new Placeholder(column, suffix.getValue());
+                }
+                similar |= similarNames.contains(name.toLowerCase(Locale.ROOT));
+            }
+        }
+        if (similar) {
+            throw Refusal.invalid("{" + content + "} is not quite the name of a column: " + describeHeader()
+                    + "; check its spelling and --colsep");
+        }
+        return null;
+    }
+
+    /** A number is a column's place. Beyond the last place it may be a name, such as a year. */
+    private @Nullable Integer columnOf(String name) {
+        Integer named = columnsByName.get(name);
+        if (numbered && COLUMN_NUMBER.matcher(name).matches()) {
+            int place = Integer.parseInt(name);
+            if (named == null || place <= header.size()) {
+                return place;
+            }
+        }
+        if (named != null && named == AMBIGUOUS) {
+            throw Refusal.invalid("{" + name + "} is the name of several columns: use the number of one");
+        }
+        return named;
+    }
+
+    /** For a path, which holds no program's text: refuses braces that are no placeholder, if there is a header. */
+    public void requireKnownNames(String path) {
+        for (Matcher braces = BRACES.matcher(path); !header.isEmpty() && braces.find(); ) {
+            if (at(path, braces.start()) == null) {
+                throw Refusal.invalid(braces.group() + " is not the name of a column: " + describeHeader());
+            }
+        }
+    }
+
+    private String describeHeader() {
+        return "the header has " + Texts.abridged("{" + String.join("} {", header) + "}", 200);
+    }
+}
