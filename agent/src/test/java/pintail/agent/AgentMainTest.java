@@ -56,7 +56,8 @@ class AgentMainTest extends AgentFixture {
         snapshot(running, ending, reading);
 
         assertThat(end(ending)).isEqualTo(new ShareStatus.End(ShareStatus.Cause.EXITED, 7, ""));
-        assertThat(end(reading).detail()).isEqualTo("the agent of node n1 stopped before it had passed on all input");
+        head.send(Address.agent(NODE), new ToAgent.Input(request, reading.id(), new InputChunk(3, "", true)));
+        assertThat(end(reading)).isEqualTo(new ShareStatus.End(ShareStatus.Cause.EXITED, 0, ""));
         assertThat(pid(running)).isEqualTo(runningPid);
         assertThat(failure(spawn(List.of(), "--sweep"))).isEqualTo("an agent is already running in " + folder);
         assertThat(alive(runningPid)).isTrue();

@@ -17,7 +17,7 @@ import pintail.transport.process.KernelFiles;
 /** Looks at what an agent needs of its machine, and changes nothing. {@code ducc doctor} runs it where no agent is. */
 public final class HostSurvey {
     private static final List<String> TOOLS =
-            List.of("setsid", "setpriv", "env", "getent", "nice", "find", "mkdir", "mv", "rm");
+            List.of("setsid", "setpriv", "env", "getent", "nice", "find", "mkdir", "mv", "rm", "mkfifo", "cat", "tail");
 
     /** Only frameworks' programs need these. */
     private static final List<String> FETCH_TOOLS = List.of("curl", "tar", "gzip", "unzip");

@@ -6,68 +6,136 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Deque;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import pintail.protocol.files.InputChunk;
+import pintail.protocol.files.IoFailures;
+import pintail.transport.Threads;
+import pintail.transport.process.ProcessId;
 
-/** The bytes on their way to an attached program's stdin. Offering never waits: what does not fit is not taken. */
+/**
+ * The bytes on their way to an attached program's stdin. Offering never waits for the program: what does not fit is not
+ * taken. Whenever none are held here, the share's files say so, and the next agent can go on from there.
+ */
 public final class InputFeed {
+    private static final Logger LOG = LoggerFactory.getLogger(InputFeed.class);
     static final int CAPACITY = 1 << 20;
 
     private final Deque<byte[]> pieces = new ArrayDeque<>();
-    private boolean open;
+    private @Nullable LaunchFiles files;
+    private ProcessId holder = ProcessId.UNKNOWN;
     private boolean closed;
     private boolean abandoned;
+    private boolean cut;
     private long taken;
     private int waiting;
+
+    private interface Note {
+        void writeTo(LaunchFiles files) throws IOException;
+    }
 
     public synchronized InputChunk.Taken offer(InputChunk chunk) {
         byte[] bytes = Base64.getDecoder().decode(chunk.base64());
         long end = chunk.offset() + bytes.length;
-        if (open && !closed && chunk.offset() <= taken && taken <= end) {
+        if (files != null
+                && !closed
+                && chunk.offset() <= taken
+                && taken <= end
+                && (waiting > 0 || note(LaunchFiles::noteInputPending))) {
             int from = (int) (taken - chunk.offset());
             int count = Math.min(bytes.length - from, CAPACITY - waiting);
+            closed = chunk.last() && taken + count == end;
             if (count > 0) {
                 pieces.add(Arrays.copyOfRange(bytes, from, from + count));
                 taken += count;
                 waiting += count;
             }
-            closed = chunk.last() && taken == end;
             notifyAll();
         }
         return new InputChunk.Taken(taken, closed);
     }
 
-    synchronized void open() {
-        open = true;
+    /** Starts to feed a program that has had {@code written} bytes so far. */
+    synchronized void open(LaunchFiles shareFiles, ProcessId inputHolder, OutputStream stdin, long written) {
+        files = shareFiles;
+        holder = inputHolder;
+        taken = written;
+        noteWritten();
+        Threads.start("input-" + shareFiles.prefix().getFileName(), () -> feed(stdin));
+    }
+
+    /** Takes over the stdin of a program that an earlier agent launched, or else ends it. */
+    public synchronized void resume(LaunchFiles shareFiles) throws IOException {
+        holder = shareFiles.inputHolder();
+        if (!shareFiles.inputEnded()) {
+            OptionalLong written = shareFiles.inputWritten();
+            OutputStream stdin = written.isPresent() ? InputHolder.reopen(holder) : null;
+            if (stdin != null) {
+                open(shareFiles, holder, stdin, written.getAsLong());
+                return;
+            }
+            // A program that ended while its stdin was held open has read all that it wanted.
+            cut = written.isEmpty() || shareFiles.exitCode().isEmpty();
+            if (cut) {
+                shareFiles.noteInputPending();
+            }
+        }
+        close();
+    }
+
+    /** Whether input was lost with an earlier agent. */
+    public synchronized boolean cut() {
+        return cut;
     }
 
     /** Takes no more. */
     public synchronized void close() {
         closed = true;
         abandoned = true;
+        holder.kill();
         notifyAll();
     }
 
-    /** Returns once the feed is closed and all that it took is written. */
-    void copyTo(OutputStream stdin) throws IOException, InterruptedException {
-        for (byte[] piece = next(0); piece != null; piece = next(piece.length)) {
-            stdin.write(piece);
-            stdin.flush();
-        }
-    }
-
-    /** Notes nothing after {@link #close}, since the share's files may be gone by then and this one would stay. */
-    synchronized void noteEnd(LaunchFiles files) throws IOException {
-        if (!abandoned) {
-            files.noteInputEnded();
+    private void feed(OutputStream stdin) {
+        try (stdin) {
+            for (byte[] piece = next(0); piece != null; piece = next(piece.length)) {
+                stdin.write(piece);
+                stdin.flush();
+            }
+            note(LaunchFiles::noteInputEnded);
+        } catch (IOException | InterruptedException unread) {
+            LOG.debug("A program did not read all its input", unread);
+            note(LaunchFiles::noteInputEnded);
+        } finally {
+            close();
         }
     }
 
     private synchronized byte @Nullable [] next(int written) throws InterruptedException {
         waiting -= written;
         while (pieces.isEmpty() && !closed) {
+            noteWritten();
             wait();
         }
         return pieces.poll();
+    }
+
+    private void noteWritten() {
+        note(shareFiles -> shareFiles.noteInputWritten(taken));
+    }
+
+    /** Notes nothing after {@link #close}, since the share's files may be gone by then and this one would stay. */
+    private synchronized boolean note(Note note) {
+        try {
+            if (files != null && !abandoned) {
+                note.writeTo(files);
+            }
+            return true;
+        } catch (IOException failure) {
+            LOG.warn("Cannot record how far a program's input has got: {}", IoFailures.reason(failure));
+            return false;
+        }
     }
 }

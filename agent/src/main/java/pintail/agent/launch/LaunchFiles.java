@@ -12,7 +12,11 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Json;
 import pintail.protocol.Texts;
+import pintail.transport.process.ProcessId;
+import tools.jackson.core.JacksonException;
 
 /** What the launch scripts leave in the agent's folder about one share, in files whose names start with {@code prefix}. */
 public record LaunchFiles(Path prefix) {
@@ -21,7 +25,15 @@ public record LaunchFiles(Path prefix) {
 
     private static final Pattern STARTED = Pattern.compile("\0(/[^\0]*)\0");
     private static final Pattern LINE_WITH_NUMBER = Pattern.compile("(\\d+)\n");
+    private static final Pattern RELAY = Pattern.compile("\0relay ([12]) (\\d{1,18})\n");
     private static final Pattern TIME = Pattern.compile("(\\d+)m([\\d.]+)s");
+
+    /**
+     * The process that copies an attached program's stdout (1) or stderr (2) to its log.
+     *
+     * @param failure null until it has reported its end, and empty if the log then has everything
+     */
+    public record Relay(int descriptor, long pid, @Nullable String failure) {}
 
     public OptionalLong pid() throws IOException {
         return firstNumber(".pid");
@@ -51,6 +63,48 @@ public record LaunchFiles(Path prefix) {
                 .sum();
     }
 
+    public List<Relay> relays() throws IOException {
+        String report = read(".report");
+        return RELAY.matcher(report)
+                .results()
+                .map(relay -> {
+                    Matcher end = Pattern.compile("\0ended " + relay.group(1) + " (.*)\n")
+                            .matcher(report);
+                    return new Relay(
+                            Integer.parseInt(relay.group(1)),
+                            Long.parseLong(relay.group(2)),
+                            end.find() ? Texts.oneLine(end.group(1)) : null);
+                })
+                .toList();
+    }
+
+    void noteInputHolder(ProcessId holder) throws IOException {
+        Files.writeString(file(".holder"), Json.write(holder));
+    }
+
+    /** The {@link InputHolder}, or one that is never alive. */
+    ProcessId inputHolder() throws IOException {
+        try {
+            return Json.read(read(".holder"), ProcessId.class);
+        } catch (JacksonException missingOrTorn) {
+            return ProcessId.UNKNOWN;
+        }
+    }
+
+    /** Says that all input that was taken, {@code bytes} in all, is in the program's pipe. */
+    void noteInputWritten(long bytes) throws IOException {
+        Files.writeString(file(".written"), bytes + "\n");
+    }
+
+    /** Takes that back. */
+    void noteInputPending() throws IOException {
+        Files.deleteIfExists(file(".written"));
+    }
+
+    OptionalLong inputWritten() throws IOException {
+        return firstNumber(".written");
+    }
+
     void noteInputEnded() throws IOException {
         Files.writeString(file(".fed"), "");
     }
@@ -60,7 +114,7 @@ public record LaunchFiles(Path prefix) {
     }
 
     public void delete() throws IOException {
-        for (String suffix : List.of(".pid", ".report", ".exit", ".fed")) {
+        for (String suffix : List.of(".pid", ".report", ".exit", ".fed", ".holder", ".written")) {
             Files.deleteIfExists(file(suffix));
         }
     }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Shelter;
 import pintail.agent.enforce.Site;
@@ -39,6 +40,8 @@ public final class Launcher {
     private final Shelter shelter;
     private final NodeAddress address;
     private final Path supervise;
+    private final Path pipeFolder =
+            Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
     private final String enter = script("enter.sh");
     private final String enterSandbox = script("sandbox.sh") + enter;
 
@@ -115,6 +118,10 @@ public final class Launcher {
         variables.put("LOG_NAME", logName(share, invocation));
         variables.put("STDERR_SUFFIX", invocation.attached() ? LogPage.STDERR_SUFFIX : ".log");
 
+        boolean relayed = invocation.attached() && !launch.context().unlogged();
+        variables.put(
+                "PIPE",
+                relayed ? pipeFolder.resolve("ducc-pipe-" + UUID.randomUUID()).toString() : "");
         variables.put("UNLOGGED", launch.context().unlogged() ? "true" : "");
         variables.put(
                 "LIMITS",

@@ -26,9 +26,27 @@ public record ShareLog(String name, boolean attached, long mostBytes, List<Strin
     private static final String APPEND = "[ -f \"$1\" ] && printf '\\nducc: %s\\n' \"$2\" >>\"$1\"";
 
     /** It blocks for as long as the file system hangs. */
-    public boolean exceeded(String folder, long pid) {
+    public boolean exceeded(String folder, long pid, LaunchFiles files) {
+        List<LaunchFiles.Relay> relays = attached ? relaysIn(files) : List.of();
+        if (!relays.isEmpty()) {
+            return relays.stream()
+                            .mapToLong(relay -> sizeOf(
+                                    relay.descriptor() == 1 ? stdout(folder, pid) : stderr(folder, pid),
+                                    relay.pid(),
+                                    1))
+                            .sum()
+                    > mostBytes;
+        }
         long stderr = sizeOf(stderr(folder, pid), pid, 2);
         return stderr + (attached ? sizeOf(stdout(folder, pid), pid, 1) : 0) > mostBytes;
+    }
+
+    private static List<LaunchFiles.Relay> relaysIn(LaunchFiles files) {
+        try {
+            return files.relays();
+        } catch (IOException ended) {
+            return List.of();
+        }
     }
 
     /** A log that was removed, or that a file server hides from root, is still found among the share's open files. */

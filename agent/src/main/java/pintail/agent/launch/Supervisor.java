@@ -51,6 +51,11 @@ public final class Supervisor implements AutoCloseable {
     /** Lets the program start. {@code onNews} runs when it has started or failed to, and again when it has ended. */
     public void release(InputFeed input, Runnable onNews) throws IOException {
         shelter.admit(process.pid());
+        ProcessId holder = ProcessId.UNKNOWN;
+        if (attached()) {
+            holder = InputHolder.start(process.pid(), shelter);
+            files.noteInputHolder(holder);
+        }
         Record brief = invocation.brief();
         OutputStream stdin = process.getOutputStream();
         stdin.write((brief != null || attached() ? "pipe\n" : "null\n").getBytes(UTF_8));
@@ -58,14 +63,13 @@ public final class Supervisor implements AutoCloseable {
         released = true;
         String name = files.prefix().getFileName().toString();
         if (attached()) {
-            input.open();
+            input.open(files, holder, stdin, 0);
+        } else if (brief != null) {
+            input.close();
+            Threads.start("input-" + name, () -> sendBrief(stdin, brief));
         } else {
             input.close();
-        }
-        if (brief != null || attached()) {
-            Threads.start("input-" + name, () -> feed(stdin, input));
-        } else {
-            feed(stdin, input);
+            stdin.close();
         }
         Threads.start("supervisor-" + name, () -> {
             try (InputStream untilStarted = process.getInputStream()) {
@@ -79,18 +83,11 @@ public final class Supervisor implements AutoCloseable {
         });
     }
 
-    private void feed(OutputStream stdin, InputFeed input) {
+    private static void sendBrief(OutputStream stdin, Record brief) {
         try (stdin) {
-            if (invocation.brief() != null) {
-                stdin.write((Json.write(invocation.brief()) + "\n").getBytes(UTF_8));
-            } else if (attached()) {
-                input.copyTo(stdin);
-                input.noteEnd(files);
-            }
-        } catch (IOException | InterruptedException unread) {
-            LOG.debug("A program did not read all its input", unread);
-        } finally {
-            input.close();
+            stdin.write((Json.write(brief) + "\n").getBytes(UTF_8));
+        } catch (IOException unread) {
+            LOG.debug("A process did not read its brief", unread);
         }
     }
 

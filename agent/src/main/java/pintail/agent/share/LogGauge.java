@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import pintail.agent.launch.LaunchFiles;
 import pintail.agent.launch.ShareLog;
 import pintail.protocol.node.ShareStatus;
 import pintail.transport.Threads;
@@ -16,12 +17,14 @@ final class LogGauge {
     private static final Duration FIRST_LOOK = Duration.ofMillis(50);
 
     private final ShareLog log;
+    private final LaunchFiles files;
     private final Runnable onExceeded;
     private final long firstLook = System.nanoTime() + FIRST_LOOK.toNanos();
     private CompletableFuture<?> look = CompletableFuture.completedFuture(null);
     private volatile boolean exceeded;
 
-    LogGauge(ShareLog log, Runnable onExceeded) {
+    LogGauge(ShareLog log, LaunchFiles files, Runnable onExceeded) {
+        this.files = files;
         this.log = log;
         this.onExceeded = onExceeded;
     }
@@ -37,7 +40,7 @@ final class LogGauge {
     }
 
     private void measure(String folder, long pid) {
-        if (log.exceeded(folder, pid)) {
+        if (log.exceeded(folder, pid, files)) {
             exceeded = true;
             onExceeded.run();
         }

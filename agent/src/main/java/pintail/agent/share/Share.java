@@ -48,7 +48,6 @@ final class Share {
     }
 
     void inherit(ShareRecord record, Runnable onForgotten) {
-        input.close();
         survivors = record.survivors();
         Threads.start("share-" + status.id(), () -> live(record, true, onForgotten));
     }
@@ -103,11 +102,14 @@ final class Share {
     }
 
     private ShareStatus seeThrough(ShareRecord record, boolean inherited) throws InterruptedException {
+        if (inherited) {
+            insist(() -> resumeInput(record));
+        }
         if (record.status().end() != null && !record.survivors()) {
             input.close();
             return record.status();
         }
-        Watch watch = new Watch(custody, record, inherited, wishes);
+        Watch watch = new Watch(custody, record, inherited, wishes, input::cut);
         ShareRecord ended = record.survivors() ? record : insist(() -> watch.untilEnd(this::update));
         input.close();
         if (ended.survivors()) {
@@ -117,6 +119,15 @@ final class Share {
             insist(watch::untilEmpty);
         }
         return ended.status();
+    }
+
+    private ShareRecord resumeInput(ShareRecord record) throws IOException {
+        if (record.placement() != null && record.placement().attached()) {
+            input.resume(custody.store().launchFiles(status.id()));
+        } else {
+            input.close();
+        }
+        return record;
     }
 
     private ShareRecord insist(Step step) throws InterruptedException {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Enclosure;
@@ -44,6 +45,8 @@ final class Watch {
     private final Wishes wishes;
     private final LaunchFiles files;
     private final Enclosure enclosure;
+    private final OutputRelays relays;
+    private final BooleanSupplier inputCut;
     private final @Nullable LogGauge gauge;
     private ShareRecord.Placement placement;
     private Launch.@Nullable Limits applied;
@@ -55,7 +58,8 @@ final class Watch {
     private boolean logExceeded;
 
     /** An {@code inherited} share was launched by an earlier agent. */
-    Watch(Custody custody, ShareRecord record, boolean inherited, Wishes wishes) {
+    Watch(Custody custody, ShareRecord record, boolean inherited, Wishes wishes, BooleanSupplier inputCut) {
+        this.inputCut = inputCut;
         node = custody.node();
         store = custody.store();
         killPatience = custody.killPatience();
@@ -67,7 +71,8 @@ final class Watch {
         nextMeasure = System.nanoTime() + (inherited ? 0 : TICK.toNanos());
         files = store.launchFiles(status.id());
         enclosure = placement.site().open(placement.supervisor(), placement.memoryLimit());
-        gauge = placement.log() == null ? null : new LogGauge(placement.log(), wishes::nudge);
+        relays = new OutputRelays(files, enclosure);
+        gauge = placement.log() == null ? null : new LogGauge(placement.log(), files, wishes::nudge);
     }
 
     /** Passes on each new status of the live share, and answers with the record of its end, which is on disk by then. */
@@ -84,6 +89,13 @@ final class Watch {
                 break;
             }
             wishes.pause(supervised ? TICK : LINGERING_TICK);
+        }
+        if (placement.attached()
+                && verdict == null
+                && status.pid() != null
+                && files.exitCode().isPresent()) {
+            relays.awaitEnd(status.pid(), wishes);
+            outOfMemory();
         }
         boolean survivors = !killAll();
         noteStart();
@@ -275,11 +287,9 @@ final class Watch {
             return new End(verdict.cause(), code, verdict.detail());
         }
         if (code != null) {
-            boolean cutOff = inherited && placement.attached() && !files.inputEnded();
-            return new End(
-                    Cause.EXITED,
-                    code,
-                    cutOff ? "the agent of node " + node + " stopped before it had passed on all input" : "");
+            return streamCut()
+                    .map(why -> new End(Cause.STREAM_CUT, code, why))
+                    .orElse(new End(Cause.EXITED, code, relays.remark()));
         }
         if (exit.isPresent()) {
             String complaint = files.complaint();
@@ -295,5 +305,13 @@ final class Watch {
                 started
                         ? "its supervisor on node " + node + " was killed or could not record the exit code"
                         : "its launch on node " + node + " was interrupted");
+    }
+
+    private Optional<String> streamCut() throws IOException {
+        if (inputCut.getAsBoolean()) {
+            return Optional.of(
+                    "its stdin was cut: the agent of node " + node + " stopped before it had passed on all input");
+        }
+        return placement.attached() ? relays.cut().map(why -> why + " on node " + node) : Optional.empty();
     }
 }

@@ -110,6 +110,29 @@ require_log_folder() {
     claim_log_folder 2>/dev/null || fail "log folder $PINTAIL_LOG_PARENT cannot be written by $user"
 }
 
+# Copies the pipe of descriptor $1 to its stdout, the log $2. It reports its pid, and at its end why it failed or nothing.
+relay() (
+    trap '' HUP INT QUIT TERM USR1 USR2
+    {
+        exec <"$PINTAIL_PIPE.$1" 4>&1 5>&-
+        if why=$(exec cat 2>&1 >&4); then
+            # shellcheck disable=SC3013
+            [ /proc/self/fd/1 -ef "$2" ] || why="its log was removed"
+        else
+            why=${why:-its relay was killed}
+        fi
+        printf '\0ended %s %s\n' "$1" "${why##*: }" >&2
+    } &
+    printf '\0relay %s %s\n' "$1" $! >&2
+)
+
+# A program that wrote to its logs itself could ignore a full disk, or truncate them by opening /dev/stderr.
+relay_output() {
+    mkfifo -m 600 -- "$PINTAIL_PIPE.1" "$PINTAIL_PIPE.2" 2>/dev/null || fail "no pipe can be made in ${PINTAIL_PIPE%/*} by $user"
+    relay 1 "$out" >&4 && relay 2 "$err" >&5 && exec 4>"$PINTAIL_PIPE.1" 5>"$PINTAIL_PIPE.2" || exit
+    rm -f -- "$PINTAIL_PIPE.1" "$PINTAIL_PIPE.2"
+}
+
 user="user $PINTAIL_USER"
 umask "$PINTAIL_UMASK"
 if [ -n "$PINTAIL_SANDBOX_NAME" ]; then
@@ -135,6 +158,8 @@ if [ -n "$PINTAIL_UNLOGGED" ]; then out=/dev/null err=/dev/null; fi
 if [ -n "$PINTAIL_SCRATCH" ]; then
     mkdir -m 700 -- "$PINTAIL_SCRATCH" 2>/dev/null || fail "scratch folder $PINTAIL_SCRATCH cannot be made by $user"
 fi
+
+if [ -n "$PINTAIL_PIPE" ]; then relay_output; fi
 
 # env would take a name with '=' for one more variable.
 case $1 in *=* | -) set -- "$(command -v nice)" -n 0 -- "$@" ;; esac

@@ -2,10 +2,13 @@ package pintail.agent.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.concurrent.CountDownLatch;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -14,6 +17,7 @@ import net.jqwik.api.constraints.Size;
 import net.jqwik.api.constraints.StringLength;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
+import pintail.transport.process.ProcessId;
 
 class LaunchFilesTest {
     private Path folder;
@@ -78,14 +82,21 @@ class LaunchFilesTest {
     }
 
     @Example
-    void theEndOfInputIsNotedOnlyWhileTheShareLives() throws IOException {
+    void nothingIsNotedOfInputOnceTheShareHasGone() throws Exception {
         InputFeed input = new InputFeed();
-        input.noteEnd(files);
-        assertThat(files.inputEnded()).isTrue();
-
-        input.close();
-        files.delete();
-        input.noteEnd(files);
+        CountDownLatch fed = new CountDownLatch(1);
+        OutputStream stdin = new ByteArrayOutputStream() {
+            @Override
+            public void close() {
+                fed.countDown();
+            }
+        };
+        synchronized (input) {
+            input.open(files, ProcessId.UNKNOWN, stdin, 0);
+            input.close();
+            files.delete();
+        }
+        fed.await();
 
         assertThat(folder).isEmptyDirectory();
     }

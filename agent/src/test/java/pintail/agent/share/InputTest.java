@@ -9,10 +9,13 @@ import java.nio.file.Files;
 import java.util.Base64;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import pintail.agent.Fixtures;
+import pintail.protocol.Json;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.InputChunk.Taken;
 import pintail.protocol.files.LogPage;
+import pintail.transport.process.ProcessId;
 
 class InputTest extends NodeFixture {
     @Override
@@ -58,5 +61,31 @@ class InputTest extends NodeFixture {
         AtomicLong offset = new AtomicLong();
 
         soon().until(() -> offer(id, offset.getAndIncrement(), "x", false).closed());
+    }
+
+    @Test
+    void aProgramThatEndsWithStdinOpenLeavesNoHolder() throws IOException {
+        ShareId id = started(begin(sh("read line").attached())).id();
+        ProcessId holder = Json.read(Files.readString(folder.resolve("shares/" + id + ".holder")), ProcessId.class);
+        assertThat(holder.alive()).isTrue();
+
+        offer(id, 0, "line\n", false);
+
+        assertThat(ended(id).end()).isEqualTo(exited(0));
+        soon().until(() -> !holder.alive());
+    }
+
+    @Test
+    void aProgramThatHasClosedItsStdinIsNotFailedByANewAgent() throws Exception {
+        ShareId id = started(begin(
+                        sh("exec <&-; until [ -e go ]; do sleep 0.05; done").attached()))
+                .id();
+        detach();
+
+        openShares(Fixtures.self());
+        soon().until(() -> offer(id, 0, "x", false).closed());
+        Files.createFile(home.resolve("go"));
+
+        assertThat(ended(id).end()).isEqualTo(exited(0));
     }
 }

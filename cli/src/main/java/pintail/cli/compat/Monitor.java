@@ -165,7 +165,9 @@ final class Monitor {
             case MANAGED_RESERVATION ->
                 work.completion() == Completion.ProgramExit
                         ? requireNonNullElse(work.exitCode(), Exit.FAILED)
-                        : Exit.FAILED;
+                        : work.completion() == Completion.CanceledBySystem && arguments.has(DuccFlags.ATTACH_CONSOLE)
+                                ? Exit.RUN_FAILED
+                                : Exit.FAILED;
         };
     }
 

@@ -68,7 +68,7 @@ final class Submission {
                 showWarnings();
                 terminal.println("Job errors:\nERROR: " + Texts.oneLine(failure.getMessage()) + "\n" + noun.refused);
             }
-            return Exit.FAILED;
+            return accepted && request.has(WorkOption.ATTACHED) ? Exit.RUN_FAILED : Exit.FAILED;
         }
     }
 

@@ -17,6 +17,7 @@ public final class Terminal {
 
     private final InputStream in;
     private final OutputStream out;
+    private final OutputStream rawErr;
     private final PrintStream err;
     private final PrintStream notes;
     private final boolean stdinIsTerminal;
@@ -37,6 +38,7 @@ public final class Terminal {
             boolean stderrIsTerminal) {
         this.in = in;
         this.out = out;
+        this.rawErr = err;
         this.err = new PrintStream(err, true, UTF_8);
         this.notes = new PrintStream(notes, true, UTF_8);
         this.stdinIsTerminal = stdinIsTerminal;
@@ -45,7 +47,7 @@ public final class Terminal {
 
     /** As DUCC's commands have it: stderr is left to the user's program. */
     public Terminal withNotesOnStdout() {
-        return new Terminal(in, out, err, out, stdinIsTerminal, false);
+        return new Terminal(in, out, rawErr, out, stdinIsTerminal, false);
     }
 
     public InputStream stdin() {
@@ -61,11 +63,15 @@ public final class Terminal {
     }
 
     public void write(byte[] bytes) {
+        write(out, "stdout", bytes);
+    }
+
+    private static void write(OutputStream stream, String name, byte[] bytes) {
         try {
-            out.write(bytes);
+            stream.write(bytes);
         } catch (IOException problem) {
             int exitCode = "Broken pipe".equals(problem.getMessage()) ? Exit.OUTPUT_CLOSED : Exit.FAILED;
-            throw new Failure(exitCode, "cannot write to stdout: " + problem.getMessage());
+            throw new Failure(exitCode, "cannot write to " + name + ": " + problem.getMessage());
         }
     }
 
@@ -82,7 +88,7 @@ public final class Terminal {
     }
 
     public synchronized void writeToStderr(byte[] bytes) {
-        err.writeBytes(bytes);
+        write(rawErr, "stderr", bytes);
     }
 
     public synchronized void note(String text) {

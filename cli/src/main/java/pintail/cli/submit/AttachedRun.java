@@ -29,11 +29,15 @@ public final class AttachedRun {
 
     /** Feeds an attached program and copies its output, until it is Completed. The observer sees each earlier state. */
     public static WorkView converse(WorkView submitted, WorkApi works, Terminal terminal, Consumer<WorkView> observer) {
-        Thread input = new Thread(new InputForwarder(works, submitted.id(), terminal), "stdin");
+        InputForwarder forwarder = new InputForwarder(works, submitted.id(), terminal);
+        Thread input = new Thread(forwarder, "stdin");
         input.setDaemon(true);
         input.start();
         try {
-            return Console.of(submitted, works, terminal).follow(submitted, Deadline.never(), observer);
+            return Console.of(submitted, works, terminal).follow(submitted, Deadline.never(), work -> {
+                forwarder.throwIfFailed();
+                observer.accept(work);
+            });
         } finally {
             // A thread that is blocked in a read would delay the JVM's exit.
             input.interrupt();

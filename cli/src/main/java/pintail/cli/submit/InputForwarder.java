@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Backoff;
 import pintail.cli.shell.Deadline;
@@ -26,6 +27,7 @@ final class InputForwarder implements Runnable {
     private final WorkApi works;
     private final WorkId id;
     private final Terminal terminal;
+    private volatile @Nullable Failure failure;
 
     InputForwarder(WorkApi works, WorkId id, Terminal terminal) {
         this.works = works;
@@ -45,24 +47,35 @@ final class InputForwarder implements Runnable {
                 open = deliver(offset, Arrays.copyOf(buffer.array(), buffer.position()), last);
                 offset += buffer.position();
             }
-        } catch (CancellationException | Failure runIsOver) {
-            // The main thread has ended, or meets the same failure and reports it.
-        } catch (Refusal refusal) {
-            terminal.warn("stdin is no longer forwarded: " + refusal.getMessage());
+        } catch (CancellationException runIsOver) {
+            // The main thread has ended.
+        } catch (IOException | RuntimeException problem) {
+            failure = Failure.failed("stdin was cut: " + Failure.of(problem).getMessage());
+        }
+    }
+
+    /** After a failure the program's stdin stays open, so it never takes a part of its input for the whole. */
+    void throwIfFailed() {
+        Failure known = failure;
+        if (known != null) {
+            throw known;
         }
     }
 
     /** False at the end of input. */
-    private boolean read(ReadableByteChannel stdin, ByteBuffer buffer) {
+    private boolean read(ReadableByteChannel stdin, ByteBuffer buffer) throws IOException {
         while (true) {
             try {
                 return stdin.read(buffer) >= 0;
             } catch (ClosedChannelException interrupted) {
                 throw new CancellationException();
             } catch (IOException unreadable) {
-                if (!terminal.stdinIsTerminal()) {
+                if ("Bad file descriptor".equals(unreadable.getMessage())) {
                     // As under nohup, which leaves stdin open for writing only.
                     return false;
+                }
+                if (!terminal.stdinIsTerminal()) {
+                    throw unreadable;
                 }
                 // bin/ducc ignores SIGTTIN, so reading fails for as long as the command is in the background.
                 Deadline.pause(BACKGROUND_PAUSE);

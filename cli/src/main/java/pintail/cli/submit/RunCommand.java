@@ -26,7 +26,8 @@ public final class RunCommand implements Command {
                 ducc run -- sort < words.txt > sorted.txt
                 ducc run --detach --gpus 1 --time-limit 12h -- python3 train.py
 
-                The exit code is the program's, or 125 if Pintail could not run it to its end. Ctrl-C cancels it.
+                The exit code is the program's, or 125 if Pintail could not run it to its end, or its input or
+                output was cut. Ctrl-C cancels it.
                 """)
                 .with(WorkFlags.options(WorkFlag.Use.RUN));
     }

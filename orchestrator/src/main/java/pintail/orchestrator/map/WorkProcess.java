@@ -117,7 +117,7 @@ public record WorkProcess(
         return switch (end.cause()) {
             case OUT_OF_MEMORY -> "ExceededShareSize: " + end.detail();
             case LOST -> "Purged: " + end.detail();
-            case LAUNCH_FAILED, EXCESS_LOG -> end.detail();
+            case LAUNCH_FAILED, EXCESS_LOG, STREAM_CUT -> end.detail();
             case STOPPED -> withDetail(ordered, end);
             case EXITED ->
                 withDetail(deallocation != null || !crashed() ? ordered : "exited with code " + end.exitCode(), end);

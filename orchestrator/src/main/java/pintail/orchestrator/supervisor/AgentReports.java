@@ -151,6 +151,7 @@ public final class AgentReports {
         return switch (end.cause()) {
             case STOPPED, LOST -> Event.STOPPED;
             case OUT_OF_MEMORY, EXCESS_LOG -> Event.KILLED;
+            case STREAM_CUT -> Event.CRASHED;
             case LAUNCH_FAILED -> Event.LAUNCH_FAILED;
             case EXITED -> ordered != null || Objects.equals(end.exitCode(), 0) ? Event.STOPPED : Event.CRASHED;
         };
@@ -167,7 +168,7 @@ public final class AgentReports {
         if (work.isJob() || (process.state() == ProcessState.LaunchFailed && process.deallocation() == null)) {
             health.ended(map, process);
         } else {
-            accounting.end(map, work.id(), programEnding(process, end));
+            accounting.end(map, work.id(), programEnding(work, process, end));
         }
         if (map.endedCountOf(work.id()) > MOST_ENDED_PROCESSES) {
             map.processesOf(work.id()).stream()
@@ -178,7 +179,10 @@ public final class AgentReports {
         }
     }
 
-    private static Ending programEnding(WorkProcess process, ShareStatus.End end) {
+    private static Ending programEnding(Work work, WorkProcess process, ShareStatus.End end) {
+        if (end.cause() == ShareStatus.Cause.EXCESS_LOG && work.spec().task().attached()) {
+            return Ending.of(Completion.CanceledBySystem, "its output was cut, since it was " + end.detail());
+        }
         return switch (end.cause()) {
             case EXITED ->
                 new Ending(
@@ -186,6 +190,8 @@ public final class AgentReports {
                         "code=" + end.exitCode() + (end.detail().isEmpty() ? "" : ", " + end.detail()),
                         end.exitCode());
             case OUT_OF_MEMORY, EXCESS_LOG -> new Ending(Completion.ProgramExit, process.reason(), killedCode(end));
+            case STREAM_CUT ->
+                Ending.of(Completion.CanceledBySystem, end.detail() + "; it exited with code " + end.exitCode());
             case LAUNCH_FAILED -> Ending.of(Completion.LaunchFailure, end.detail());
             case STOPPED, LOST -> Ending.of(Completion.CanceledBySystem, "its share was lost: " + end.detail());
         };

@@ -30,11 +30,13 @@ public record ShareStatus(
         OUT_OF_MEMORY,
         /** Its log grew past {@link Launch.Limits#logBytes}. */
         EXCESS_LOG,
+        /** An attached program has exited, but some of its input or output was lost on the way. */
+        STREAM_CUT,
         /** On the head's order, perhaps before it ever started. */
         STOPPED,
         /** Its program never ran. */
         LAUNCH_FAILED,
-        /** The node was shut down or rebooted under it. */
+        /** The node was shut down or rebooted under it, or ran out of memory. */
         LOST
     }
 }
