@@ -63,7 +63,7 @@ class LogsAndDoctorIT extends InOwnSandbox {
                 .endsWith("ProgramExit, code=3");
         Path file = owner.folder().resolve("ducc/logs/1/ducc.log");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
-                .isEqualTo("rw-rw----");
+                .isEqualTo("rw-------");
         assertThat(Files.getOwner(file, LinkOption.NOFOLLOW_LINKS).getName())
                 .isEqualTo(api.work(new WorkId(1)).user().value());
         assertThat(owner.ducc("logs 1").out()).contains("hello").doesNotContain("Received");

@@ -72,7 +72,8 @@ final class DriverLoop implements Part {
                     LogFolder.open(folder),
                     brief.broker().cluster(),
                     brief.share().number(),
-                    brief.spec().retryOf());
+                    brief.spec().retryOf(),
+                    brief.accepted());
             FolderStorage opened = new FolderStorage(journal, duccLogs == null ? failure -> {} : duccLogs::failure);
             past = opened.past();
             storage = opened;

@@ -65,7 +65,8 @@ record Invocation(
                     config.broker().with(part.credential()),
                     context,
                     part.program(),
-                    part.spec());
+                    part.spec(),
+                    part.accepted());
             String logTag =
                     part.role() == Role.DRIVER ? "JD" : part.spec().uima().isPresent() ? "UIMA" : "JP";
             return new Invocation(

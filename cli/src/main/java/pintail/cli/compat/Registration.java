@@ -1,6 +1,5 @@
 package pintail.cli.compat;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.stream.Stream;
 import pintail.cli.client.ServiceApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.submit.DuccSettings;
+import pintail.cli.submit.LogFolder;
 import pintail.cli.submit.ServiceFlags;
 import pintail.cli.submit.WorkFlags;
 import pintail.cli.submit.WorkRequest;
@@ -147,7 +147,7 @@ record Registration(Arguments arguments, Caller caller) {
         ServiceView service = ServiceApi.of(caller).register(request.json());
         Path logs = Path.of(service.registration().logDirectory());
         SavedSpecification.write(
-                        () -> Files.createDirectories(logs),
+                        () -> LogFolder.create(logs, LogFolder.umaskFor(request.environment())),
                         "service-specification",
                         arguments,
                         request,

@@ -1,8 +1,9 @@
 package pintail.cli.compat;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.Properties;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
 import pintail.cli.submit.DuccSettings;
+import pintail.cli.submit.LogFolder;
 import pintail.cli.submit.WorkFlags;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
@@ -72,8 +74,9 @@ final class SavedSpecification {
     private static void store(Map<String, String> settings, Path file) throws IOException {
         Properties properties = new Properties();
         settings.forEach(properties::setProperty);
-        try (OutputStream out = Files.newOutputStream(file)) {
-            properties.store(out, null);
-        }
+        // Written to bytes, properties are in ASCII.
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        properties.store(text, null);
+        LogFolder.write(file, text.toString(UTF_8));
     }
 }

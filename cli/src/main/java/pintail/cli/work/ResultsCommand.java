@@ -56,6 +56,7 @@ public final class ResultsCommand implements Command {
                         .print(results.stream()
                                 .map(result -> json ? Json.write(result) + "\n" : text(result, failedOnly))
                                 .collect(joining())));
+        totals.damage().forEach(caller.terminal()::warn);
         requireWhole(id, totals, failedOnly);
         return Exit.OK;
     }
@@ -83,8 +84,12 @@ public final class ResultsCommand implements Command {
 
     private static void requireWhole(WorkId id, ResultsPage totals, boolean failedOnly) {
         Long items = totals.items();
+        String remedy = totals.damage().isEmpty() ? "" : "; `ducc retry " + id + "` runs those items";
         if (items == null) {
-            throw Failure.failed("results are missing: the source of job " + id + " has not been read to its end");
+            throw Failure.failed(
+                    totals.damage().isEmpty()
+                            ? "results are missing: the source of job " + id + " has not been read to its end"
+                            : "results may be missing, since the journal is damaged" + remedy);
         }
         List<String> gaps = new ArrayList<>();
         if (totals.failed() > 0 && !failedOnly) {
@@ -96,7 +101,7 @@ public final class ResultsCommand implements Command {
         }
         if (!gaps.isEmpty()) {
             throw Failure.failed(
-                    "results are missing: of " + Counts.of(items, "item") + ", " + String.join(" and ", gaps));
+                    "results are missing: of " + Counts.of(items, "item") + ", " + String.join(" and ", gaps) + remedy);
         }
     }
 }

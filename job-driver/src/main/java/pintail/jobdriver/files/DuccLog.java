@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import pintail.jobdriver.journal.LogFolder;
+import pintail.jobdriver.journal.LogPermissions;
 import pintail.protocol.Texts;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.files.LogNotes;
@@ -67,7 +68,7 @@ final class DuccLog {
             throw new IOException(path + " is not a regular file");
         }
         try (FileChannel file = FileChannel.open(
-                path, Set.of(CREATE, READ, WRITE, NOFOLLOW_LINKS), FolderClaim.mode(0666, place.umask()))) {
+                path, Set.of(CREATE, READ, WRITE, NOFOLLOW_LINKS), LogPermissions.masked(0666, place.logUmask()))) {
             // A node that the head has given up on may still be writing the same lines.
             if (file.tryLock() == null) {
                 throw new IOException(path + " is locked by another process");

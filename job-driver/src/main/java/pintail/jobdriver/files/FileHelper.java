@@ -39,6 +39,9 @@ public final class FileHelper {
         if (query instanceof FileQuery.Notes notes) {
             return Json.MAPPER.valueToTree(DuccLog.write(notes.batch()));
         }
+        if (query instanceof FileQuery.Check check) {
+            return Json.MAPPER.valueToTree(results.check(LogFolder.open(check.folder())));
+        }
         if (query instanceof FileQuery.Timings timings) {
             return Json.MAPPER.valueToTree(results.timings(LogFolder.open(timings.folder())));
         }

@@ -8,10 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.UUID;
 import pintail.jobdriver.journal.LogFolder;
+import pintail.jobdriver.journal.LogPermissions;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.work.WorkFolder;
 
@@ -27,12 +26,12 @@ final class FolderClaim {
             throw new NoSuchFileException(place.workingFolder());
         }
         if (!Files.isDirectory(parent)) {
-            Files.createDirectories(parent, mode(0777, place.umask()));
+            Files.createDirectories(parent, LogPermissions.masked(0777, place.umask()));
         }
         for (int number = 1; ; number++) {
             Path folder = number == 1 ? first : Path.of(first + "." + number);
             if (!Files.exists(folder, NOFOLLOW_LINKS)) {
-                tryToMake(folder, work, place.umask());
+                tryToMake(folder, work, place.logUmask());
             }
             if (belongsTo(work, folder)) {
                 return folder;
@@ -42,10 +41,11 @@ final class FolderClaim {
 
     /** A folder appears by one rename with its marker inside, so all who race for it come to the same one. */
     private static void tryToMake(Path folder, UUID work, int umask) throws IOException {
-        Path draft = Files.createDirectory(folder.resolveSibling(".claim-" + UUID.randomUUID()), mode(0777, umask));
+        Path draft = Files.createDirectory(
+                folder.resolveSibling(".claim-" + UUID.randomUUID()), LogPermissions.masked(0777, umask));
         Path marker = draft.resolve(WorkFolder.MARKER);
         try {
-            Files.writeString(Files.createFile(marker, mode(0666, umask)), work + "\n");
+            Files.writeString(Files.createFile(marker, LogPermissions.masked(0666, umask)), work + "\n");
             Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException failure) {
             Files.deleteIfExists(marker);
@@ -61,14 +61,5 @@ final class FolderClaim {
         return Files.isRegularFile(marker)
                 && Files.isReadable(marker)
                 && LogFolder.markerIn(folder).equals(work.toString());
-    }
-
-    /** The helper serves all of a user's work, so it runs with no umask of its own. */
-    static FileAttribute<?> mode(int most, int umask) {
-        StringBuilder text = new StringBuilder();
-        for (int place = 0; place < 9; place++) {
-            text.append((most & ~umask & (0400 >> place)) == 0 ? '-' : "rwx".charAt(place % 3));
-        }
-        return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text.toString()));
     }
 }

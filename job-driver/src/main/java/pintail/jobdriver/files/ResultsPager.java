@@ -7,7 +7,10 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.journal.DamageException;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.journal.Summary;
@@ -38,8 +41,7 @@ final class ResultsPager {
 
     /** The JSON of a {@link ResultsPage}. Results pass through unparsed, since a tree can be thirty times their size. */
     JsonNode page(LogFolder folder, FileQuery.Results query) throws IOException {
-        try (JournalReader journal = take(folder)) {
-            journal.refresh();
+        return read(folder, journal -> {
             Summary summary = journal.summary();
             ArrayNode results = Json.MAPPER.createArrayNode();
             long bytes = 0;
@@ -57,16 +59,29 @@ final class ResultsPager {
                 results.addRawValue(new RawValue(new String(result, UTF_8)));
                 index = next(summary, index + 1L, query);
             }
-            kept.put(folder, journal);
-            Summary.Spooled spooled = summary.spooled();
-            ObjectNode page = Json.MAPPER.valueToTree(new ResultsPage(
-                    List.of(),
-                    index < 0 ? null : Long.valueOf(index),
-                    spooled == null ? null : spooled.items(),
-                    summary.counts().done() + summary.carried(),
-                    summary.counts().failed()));
+            ObjectNode page = Json.MAPPER.valueToTree(totals(journal, index < 0 ? null : Long.valueOf(index)));
             return page.set("results", results);
-        }
+        });
+    }
+
+    /** The counts by a scan of every record. Damage that is known already spares the scan. */
+    ResultsPage check(LogFolder folder) throws IOException {
+        ResultsPage known = read(folder, journal -> totals(journal, null));
+        return known.damage().isEmpty() || Objects.equals(known.items(), known.done())
+                ? readWith(new JournalReader(folder), journal -> totals(journal, null))
+                : known;
+    }
+
+    private static ResultsPage totals(JournalReader journal, @Nullable Long next) {
+        Summary summary = journal.summary();
+        Summary.Spooled spooled = summary.spooled();
+        return new ResultsPage(
+                List.of(),
+                next,
+                spooled == null ? null : spooled.items(),
+                summary.counts().done() + summary.carried(),
+                summary.counts().failed(),
+                journal.damage());
     }
 
     private static int next(Summary summary, long from, FileQuery.Results query) {
@@ -74,20 +89,36 @@ final class ResultsPager {
     }
 
     TimingsPage timings(LogFolder folder) throws IOException {
-        try (JournalReader journal = take(folder)) {
-            journal.refresh();
+        return read(folder, journal -> {
             Timings sums = timings.computeIfAbsent(journal.summary(), summary -> new Timings());
             boolean whole = sums.catchUp(journal, TIMINGS_TURN);
-            kept.put(folder, journal);
             return new TimingsPage(sums.rows(), !whole);
+        });
+    }
+
+    private interface Query<T> {
+        T answer(JournalReader journal) throws IOException;
+    }
+
+    /** Damage that shows only when a result is fetched has the journal scanned afresh, which passes over it. */
+    private <T> T read(LogFolder folder, Query<T> query) throws IOException {
+        JournalReader known = kept.remove(folder);
+        makeRoom();
+        try {
+            return readWith(known != null ? known : JournalReader.indexed(folder), query);
+        } catch (DamageException hidden) {
+            return readWith(new JournalReader(folder), query);
         }
     }
 
-    /** It is put back only after a success, since a failure leaves it of no use. */
-    private JournalReader take(LogFolder folder) {
-        JournalReader known = kept.remove(folder);
-        makeRoom();
-        return known != null ? known : JournalReader.indexed(folder);
+    /** The reader is kept only after a success, since a failure leaves it of no use. */
+    private <T> T readWith(JournalReader journal, Query<T> query) throws IOException {
+        try (journal) {
+            journal.refresh();
+            T answer = query.answer(journal);
+            kept.put(journal.folder(), journal);
+            return answer;
+        }
     }
 
     private void makeRoom() {

@@ -44,33 +44,69 @@ public final class EntryReader implements Closeable {
         }
     }
 
-    /** Null at the end of the file, and at a torn tail: a last line with no line feed. */
+    /**
+     * Null at the end of the file, and at a torn tail: a last line with no line feed. After a {@link DamageException},
+     * the next call goes on behind the damage.
+     */
     public @Nullable Entry next() throws IOException {
         Line line = lines.next();
-        boolean overlong = false;
+        long overlong = 0;
         while (line != null && line.ending() == Ending.LIMIT) {
-            overlong = true;
+            overlong += line.bytes().length;
             line = lines.next();
         }
-        if (line == null || line.ending() == Ending.END_OF_INPUT) {
+        if (line == null) {
             moveTo(offset);
             return null;
         }
         byte[] bytes = line.bytes();
-        if (overlong || !checksumHolds(bytes)) {
-            throw damaged("the record's checksum is wrong");
+        boolean torn = line.ending() == Ending.END_OF_INPUT;
+        if (overlong == 0 && !torn && checksumHolds(bytes)) {
+            return parse(bytes, bytes.length);
         }
+        int length = overlong == 0 ? lengthBeforeChangedLineFeed(bytes) : -1;
+        if (length > 0) {
+            Entry entry = parse(bytes, length);
+            moveTo(offset);
+            return entry;
+        }
+        if (torn) {
+            moveTo(offset);
+            return null;
+        }
+        throw skip(overlong + bytes.length, "the record's checksum is wrong");
+    }
+
+    /** The length of a whole record that starts the line and is followed by another or by one last byte, or -1. */
+    private static int lengthBeforeChangedLineFeed(byte[] line) {
+        if (!startsWithChecksum(line, 0)) {
+            return -1;
+        }
+        int written = writtenChecksum(line);
+        CRC32C checksum = new CRC32C();
+        for (int length = KIND_AT + 1; length < line.length; length++) {
+            checksum.update(line[length - 1]);
+            if (written == (int) checksum.getValue()
+                    && length > NUMBER_AT
+                    && (length + 1 == line.length || startsWithChecksum(line, length + 1))) {
+                return length;
+            }
+        }
+        return -1;
+    }
+
+    private Entry parse(byte[] bytes, int length) throws DamageException {
         Entry.Kind kind = Entry.Kind.of(bytes[KIND_AT]);
         if (kind == null) {
-            throw damaged("the record is of no known kind");
+            throw skip(length, "the record is of no known kind");
         }
         long number = 0;
         int at = NUMBER_AT;
         for (; bytes[at] != ' '; at++) {
             number = number * 10 + bytes[at] - '0';
         }
-        offset += bytes.length + 1;
-        return new Entry(kind, number, Arrays.copyOfRange(bytes, at + 1, bytes.length));
+        offset += length + 1;
+        return new Entry(kind, number, Arrays.copyOfRange(bytes, at + 1, length));
     }
 
     /** For an entry that is known to have been written. */
@@ -83,19 +119,32 @@ public final class EntryReader implements Closeable {
     }
 
     private static boolean checksumHolds(byte[] line) {
-        if (line.length <= NUMBER_AT || line[CHECKSUM_DIGITS] != ' ') {
+        if (!startsWithChecksum(line, 0)) {
             return false;
         }
         CRC32C checksum = new CRC32C();
         checksum.update(line, KIND_AT, line.length - KIND_AT);
-        int written = 0;
-        for (int at = 0; at < CHECKSUM_DIGITS; at++) {
+        return writtenChecksum(line) == (int) checksum.getValue();
+    }
+
+    private static boolean startsWithChecksum(byte[] line, int start) {
+        if (line.length - start <= NUMBER_AT || line[start + CHECKSUM_DIGITS] != ' ') {
+            return false;
+        }
+        for (int at = start; at < start + CHECKSUM_DIGITS; at++) {
             if (!HexFormat.isHexDigit(line[at])) {
                 return false;
             }
+        }
+        return true;
+    }
+
+    private static int writtenChecksum(byte[] line) {
+        int written = 0;
+        for (int at = 0; at < CHECKSUM_DIGITS; at++) {
             written = (written << 4) | HexFormat.fromHexDigit(line[at]);
         }
-        return written == (int) checksum.getValue();
+        return written;
     }
 
     private void moveTo(long target) throws IOException {
@@ -104,8 +153,14 @@ public final class EntryReader implements Closeable {
         offset = target;
     }
 
-    private IOException damaged(String how) {
-        return new IOException(file + " is damaged at offset " + offset + ": " + how);
+    private DamageException skip(long lineLength, String how) {
+        DamageException damage = damaged(how);
+        offset += lineLength + 1;
+        return damage;
+    }
+
+    DamageException damaged(String how) {
+        return new DamageException(file + " is damaged at offset " + offset + ": " + how);
     }
 
     @Override

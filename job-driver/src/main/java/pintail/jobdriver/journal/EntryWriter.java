@@ -8,9 +8,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HexFormat;
+import java.util.Set;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.files.IoFailures;
@@ -24,6 +27,8 @@ public final class EntryWriter implements Closeable {
     private final FileChannel channel;
     private final OutputStream out;
     private final @Nullable IndexWriter index;
+    private final Object fileKey;
+    private long length;
     private boolean unsynced;
 
     /** Anything written after half a record would turn a torn tail into damage. */
@@ -40,7 +45,12 @@ public final class EntryWriter implements Closeable {
     EntryWriter(Path file, @Nullable IndexWriter index) throws IOException {
         this.index = index;
         this.file = file;
-        channel = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        // Without APPEND, a write after a truncation would leave a hole and restore the expected size.
+        channel = FileChannel.open(
+                file,
+                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.APPEND),
+                LogPermissions.forFileIn(file.resolveSibling(".")));
+        fileKey = Files.readAttributes(file, BasicFileAttributes.class).fileKey();
         out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
     }
 
@@ -57,7 +67,9 @@ public final class EntryWriter implements Closeable {
             out.write(entry.json());
             out.write('\n');
         });
-        if (index != null && index.appended(entry, FRAME_BYTES + label.length + entry.json().length)) {
+        int bytes = FRAME_BYTES + label.length + entry.json().length;
+        length += bytes;
+        if (index != null && index.appended(entry, bytes)) {
             sync();
         }
     }
@@ -71,10 +83,23 @@ public final class EntryWriter implements Closeable {
         if (unsynced) {
             flush();
             attempt(() -> channel.force(false));
+            verify();
             unsynced = false;
             if (index != null) {
                 index.synced();
             }
+        }
+    }
+
+    /** Fails if the path has stopped leading to all that was appended, since writing on would save nothing. */
+    public synchronized void verify() throws IOException {
+        flush();
+        BasicFileAttributes now = FileGuard.attributesOf(file);
+        if (now != null && !fileKey.equals(now.fileKey())) {
+            throw FileGuard.changed(file, "replaced");
+        }
+        if (now != null && now.size() != length) {
+            throw FileGuard.changed(file, now.size() < length ? "truncated" : "written to by another program");
         }
     }
 

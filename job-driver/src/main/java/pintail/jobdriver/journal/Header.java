@@ -26,12 +26,15 @@ public record Header(
 
     /** Refuses the file of another job, or of a format that this version cannot read. */
     public static Header of(Entry entry, Path file, UUID job) throws IOException {
-        if (entry.kind() != Entry.Kind.HEADER || entry.number() != FORMAT) {
+        if (entry.kind() != Entry.Kind.HEADER) {
+            throw new DamageException(file + " has lost its start");
+        }
+        if (entry.number() != FORMAT) {
             throw new IOException(file + " is not in format " + FORMAT + ", the one that this version reads");
         }
         Header header = entry.value(Header.class);
         if (!header.job.equals(job)) {
-            throw new IOException(file + " belongs to another job");
+            throw new DamageException(file + " belongs to another job");
         }
         return header;
     }

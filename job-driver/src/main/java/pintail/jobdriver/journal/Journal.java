@@ -2,10 +2,13 @@ package pintail.jobdriver.journal;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
+import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.units.Counts;
 import pintail.protocol.work.WorkFolder;
 import pintail.transport.local.DurableFiles;
 
@@ -14,34 +17,80 @@ import pintail.transport.local.DurableFiles;
  *
  * @param past what earlier drivers wrote; it is not refreshed
  * @param segment this driver's own
+ * @param guards for the other files that the job relies on
  */
-public record Journal(JournalReader past, Header header, EntryWriter segment) {
-    /** Seals what earlier drivers wrote at its last whole record, and starts a new segment. */
-    public static Journal open(LogFolder folder, UUID cluster, int driver, @Nullable WorkFolder retryOf)
+public record Journal(JournalReader past, Header header, EntryWriter segment, List<FileGuard> guards) {
+    /**
+     * Seals what earlier drivers wrote at its last whole record, and starts a new segment. A refusal writes nothing.
+     *
+     * @param accepted how many results the head has counted
+     */
+    public static Journal open(LogFolder folder, UUID cluster, int driver, @Nullable WorkFolder retryOf, long accepted)
             throws IOException {
         try (JournalReader past = new JournalReader(folder)) {
             past.refresh();
-            Header last = past.header();
-            if (last != null) {
-                Path file = folder.segment(last.driver());
-                if (!last.cluster().equals(cluster)) {
-                    throw new IOException(file + " belongs to another cluster");
-                }
-                if (last.driver() >= driver) {
-                    throw new IOException(file + " shows that a later driver has taken the job over");
-                }
+            requireResumable(past, cluster, driver, accepted);
+            if (past.newestDriver() > 0) {
                 // The seal may cover records that their writer never synced.
-                try (FileChannel unsynced = FileChannel.open(file, StandardOpenOption.WRITE)) {
+                try (FileChannel unsynced =
+                        FileChannel.open(folder.segment(past.newestDriver()), StandardOpenOption.WRITE)) {
                     unsynced.force(false);
                 }
             }
+            List<FileGuard> guards = guardsFor(past);
             Header header = new Header(cluster, folder.work(), driver, past.lengths(), retryOf);
             EntryWriter segment =
                     new EntryWriter(folder.segment(driver), new IndexWriter(folder.index(driver), header));
             segment.append(header.entry());
             segment.sync();
             DurableFiles.syncFolder(folder.path());
-            return new Journal(past, header, segment);
+            return new Journal(past, header, segment, guards);
+        }
+    }
+
+    private static void requireResumable(JournalReader past, UUID cluster, int driver, long accepted)
+            throws IOException {
+        LogFolder folder = past.folder();
+        Header last = past.header();
+        if (last != null && !last.cluster().equals(cluster)) {
+            throw new IOException(folder.segment(last.driver()) + " belongs to another cluster");
+        }
+        if (past.newestDriver() >= driver) {
+            throw new IOException(
+                    folder.segment(past.newestDriver()) + " shows that a later driver has taken the job over");
+        }
+        // To go on would give items a second result.
+        long found = past.summary().counts().finished();
+        if (found < accepted) {
+            throw new IOException("its new driver finds " + found + " of " + Counts.of(accepted, "accepted result")
+                    + " in " + folder.path() + ": "
+                    + past.damage().stream().findFirst().orElse("the journal was removed or truncated"));
+        }
+        Summary.Spooled spooled = past.summary().spooled();
+        if (spooled != null && Files.notExists(folder.spool(spooled.driver()))) {
+            throw new IOException(folder.spool(spooled.driver()) + ", which held the job's items, is missing");
+        }
+    }
+
+    private static List<FileGuard> guardsFor(JournalReader past) throws IOException {
+        List<FileGuard> guards = new CopyOnWriteArrayList<>();
+        for (int driver : past.lengths().keySet()) {
+            if (Files.exists(past.folder().segment(driver))) {
+                guards.add(new FileGuard(past.folder().segment(driver)));
+            }
+        }
+        Summary.Spooled spooled = past.summary().spooled();
+        if (spooled != null) {
+            guards.add(new FileGuard(past.folder().spool(spooled.driver())));
+        }
+        return guards;
+    }
+
+    /** Fails if one of the job's files has been removed, truncated or replaced. */
+    public void verify() throws IOException {
+        segment.verify();
+        for (FileGuard guard : guards) {
+            guard.verify();
         }
     }
 

@@ -5,27 +5,34 @@ import static java.util.Objects.requireNonNull;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.files.IoFailures;
 
 /**
  * Reads a job's results by index. Its segments count as one file, laid end to end. Closing it only lets go of the open
- * file: it can be used again, and then reads just what is new.
+ * file: it can be used again, and then reads just what is new. It passes over damage, and keeps a list of it.
  */
 public final class JournalReader implements Closeable {
+    private static final int MAX_DAMAGE_LISTED = 10;
+
     private final LogFolder folder;
     private final boolean indexed;
     private final Map<Integer, Long> indexOffsets = new HashMap<>();
     private final NavigableMap<Long, Integer> driverByStart = new TreeMap<>();
     private final SortedMap<Integer, Long> lengths = new TreeMap<>();
+    private final Map<Integer, BasicFileAttributes> scanned = new HashMap<>();
+    private final List<String> damage = new ArrayList<>();
     private Summary summary = new Summary();
     private Positions positions = new Positions();
-    private @Nullable Header header;
+    private SegmentLayout layout = SegmentLayout.NONE;
     private @Nullable EntryReader open;
     private int openDriver;
 
@@ -46,56 +53,107 @@ public final class JournalReader implements Closeable {
 
     /** Takes in what has been written since the last call. After a failure, the reader is of no more use. */
     public void refresh() throws IOException {
-        Header newest = newestHeader();
-        if (!Objects.equals(newest, header)) {
-            header = newest;
+        SegmentLayout latest = SegmentLayout.of(folder);
+        Map<Integer, BasicFileAttributes> present = new HashMap<>();
+        for (int driver : latest.drivers()) {
+            if (Files.exists(folder.segment(driver))) {
+                present.put(driver, Files.readAttributes(folder.segment(driver), BasicFileAttributes.class));
+            }
+        }
+        if (!latest.equals(layout) || !onlyNewestHasGrown(present)) {
+            close();
+            layout = latest;
             summary = new Summary();
             positions = new Positions();
             driverByStart.clear();
             lengths.clear();
             indexOffsets.clear();
+            damage.clear();
         }
-        if (newest != null) {
-            long start = 0;
-            for (Map.Entry<Integer, Long> sealed : newest.sealed().entrySet()) {
-                scan(sealed.getKey(), start, sealed.getValue());
-                start += sealed.getValue();
+        scanned.clear();
+        scanned.putAll(present);
+        long start = 0;
+        for (int driver : layout.drivers()) {
+            if (driver == layout.newestDriver() || !lengths.containsKey(driver)) {
+                driverByStart.put(start, driver);
+                Long sealedLength = layout.sealedLength(driver);
+                long read = scan(driver, start, sealedLength);
+                lengths.put(driver, sealedLength == null ? read : sealedLength);
             }
-            scan(newest.driver(), start, null);
+            start += lengths.getOrDefault(driver, 0L);
         }
     }
 
-    /** A segment with no whole header is that of a driver that never got going. */
-    private @Nullable Header newestHeader() throws IOException {
-        for (int driver : folder.drivers()) {
-            Entry first = segment(driver, 0).next();
-            if (first != null) {
-                return Header.of(first, folder.segment(driver), folder.work());
-            }
-        }
-        return null;
+    /** Any other change, such as a truncation or a repair, makes what was read worthless. */
+    private boolean onlyNewestHasGrown(Map<Integer, BasicFileAttributes> present) {
+        return present.keySet().equals(scanned.keySet())
+                && present.entrySet().stream().allMatch(segment -> {
+                    BasicFileAttributes before = requireNonNull(scanned.get(segment.getKey()));
+                    BasicFileAttributes now = segment.getValue();
+                    return now.size() == before.size()
+                            ? now.lastModifiedTime().equals(before.lastModifiedTime())
+                            : now.size() > before.size() && segment.getKey() == layout.newestDriver();
+                });
     }
 
-    private void scan(int driver, long start, @Nullable Long sealedLength) throws IOException {
-        driverByStart.put(start, driver);
+    /** Returns the offset up to which the segment has been read. */
+    private long scan(int driver, long start, @Nullable Long sealedLength) throws IOException {
         long known = lengths.getOrDefault(driver, 0L);
+        BasicFileAttributes file = scanned.get(driver);
+        if (file == null) {
+            note(folder.segment(driver) + " is missing");
+            return 0;
+        }
+        if (known == 0 && isForeign(driver)) {
+            return 0;
+        }
+        long limit = sealedLength == null ? Long.MAX_VALUE : sealedLength;
         if (indexed && Files.isRegularFile(folder.index(driver))) {
-            long size = Files.size(folder.segment(driver));
-            known = new Skim(driver, start, known, sealedLength == null ? size : Math.min(size, sealedLength)).run();
+            known = new Skim(driver, start, known, Math.min(file.size(), limit)).run();
         }
         EntryReader segment = segment(driver, known);
-        for (long at = segment.offset(); sealedLength == null || at < sealedLength; at = segment.offset()) {
-            Entry entry = sealedLength == null ? segment.next() : segment.require();
-            if (entry == null) {
-                break;
-            }
-            if (entry.kind() == Entry.Kind.HEADER) {
-                Header.of(entry, folder.segment(driver), folder.work());
-            } else if (summary.add(entry)) {
-                positions.add((int) entry.number(), start + at);
+        for (long at = segment.offset(); at < limit; at = segment.offset()) {
+            try {
+                Entry entry = sealedLength == null ? segment.next() : segment.require();
+                if (entry == null) {
+                    break;
+                }
+                if (summary.add(entry)) {
+                    positions.add((int) entry.number(), start + at);
+                }
+                if (at == 0) {
+                    Header.of(entry, folder.segment(driver), folder.work());
+                }
+            } catch (DamageException passedOver) {
+                note(IoFailures.reason(passedOver));
+                if (segment.offset() == at) {
+                    break;
+                }
             }
         }
-        lengths.put(driver, segment.offset());
+        return segment.offset();
+    }
+
+    /** Whether a sound header shows the segment to be another job's. */
+    private boolean isForeign(int driver) throws IOException {
+        Entry first = null;
+        try {
+            first = segment(driver, 0).require();
+            Header.of(first, folder.segment(driver), folder.work());
+            return false;
+        } catch (DamageException unsound) {
+            boolean foreign = first != null && first.kind() == Entry.Kind.HEADER;
+            if (foreign) {
+                note(IoFailures.reason(unsound));
+            }
+            return foreign;
+        }
+    }
+
+    private void note(String found) {
+        if (damage.size() < MAX_DAMAGE_LISTED && !damage.contains(found)) {
+            damage.add(found);
+        }
     }
 
     /** Takes in the records of one segment from {@code known} to {@code limit}, as far as its index has them. */
@@ -149,11 +207,16 @@ public final class JournalReader implements Closeable {
         }
     }
 
-    /** Of an index that the summary has a result for. */
+    /** Of an index that the summary has a result for. It may find damage that the index hid, or that came later. */
     public Entry result(long index) throws IOException {
         long position = positions.of((int) index);
         Map.Entry<Long, Integer> start = requireNonNull(driverByStart.floorEntry(position));
-        return segment(start.getValue(), position - start.getKey()).require();
+        EntryReader segment = segment(start.getValue(), position - start.getKey());
+        Entry result = segment.require();
+        if (result.number() != index) {
+            throw segment.damaged("the record before it is not where it was written");
+        }
+        return result;
     }
 
     private EntryReader segment(int driver, long offset) throws IOException {
@@ -176,9 +239,19 @@ public final class JournalReader implements Closeable {
         return summary;
     }
 
-    /** That of the newest segment; null if there is no journal yet. */
+    /** The first few places at which the journal is not as it was written, each as one line for the user. */
+    public List<String> damage() {
+        return List.copyOf(damage);
+    }
+
+    /** The newest sound one; null if there is none. */
     public @Nullable Header header() {
-        return header;
+        return layout.header();
+    }
+
+    /** 0 if there is no journal yet. */
+    public int newestDriver() {
+        return layout.newestDriver();
     }
 
     /** How far each driver's segment holds whole records. */

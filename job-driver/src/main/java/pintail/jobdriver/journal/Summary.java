@@ -14,6 +14,7 @@ public final class Summary {
 
     private final BitSet settled = new BitSet();
     private final BitSet failed = new BitSet();
+    private final BitSet carriedOver = new BitSet();
     private final Map<Long, Item.Tries> tries = new HashMap<>();
     private long done;
     private long carried;
@@ -35,9 +36,17 @@ public final class Summary {
     /** All that needs no JSON. Returns whether the entry is a result. */
     boolean count(Entry.Kind kind, long number) {
         switch (kind) {
-            case DONE -> done++;
-            case CARRIED -> carried++;
+            case DONE -> {
+                dropResult((int) number);
+                done++;
+            }
+            case CARRIED -> {
+                dropResult((int) number);
+                carried++;
+                carriedOver.set((int) number);
+            }
             case FAILED -> {
+                dropResult((int) number);
                 failures++;
                 failed.set((int) number);
             }
@@ -58,6 +67,19 @@ public final class Summary {
             tries.remove(number);
         }
         return true;
+    }
+
+    /** A seal that is lost to damage exposes what a deposed driver appended. The later result is the accepted one. */
+    private void dropResult(int index) {
+        if (failed.get(index)) {
+            failures--;
+            failed.clear(index);
+        } else if (carriedOver.get(index)) {
+            carried--;
+            carriedOver.clear(index);
+        } else if (settled.get(index)) {
+            done--;
+        }
     }
 
     public boolean hasResult(long index) {

@@ -1,13 +1,13 @@
 package pintail.jobdriver.source;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.journal.Entry;
-import pintail.jobdriver.journal.EntryReader;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.Summary;
@@ -16,12 +16,16 @@ import pintail.protocol.work.ItemResult;
 
 /** A driver's storage in the job's log folder: the journal, and the spool that a {@link Spooler} fills. */
 public final class FolderStorage implements Storage {
+    private static final long VERIFY_NANOS = Duration.ofSeconds(1).toNanos();
+
     private final Journal journal;
     private final Consumer<ItemResult> onFailure;
     private final Summary past;
     private final Set<Long> claimed = new HashSet<>();
-    private @Nullable EntryReader spool;
+    private @Nullable SpoolReader spool;
     private long nextIndex;
+    private long verifiedAt = System.nanoTime();
+    private boolean anyAccepted;
 
     public FolderStorage(Journal journal, Consumer<ItemResult> onFailure) {
         this.onFailure = onFailure;
@@ -34,7 +38,7 @@ public final class FolderStorage implements Storage {
         int failure = past.nextResult(0, true);
         try (JournalReader earlier = journal.past()) {
             return new Past(
-                    earlier.header() != null,
+                    earlier.newestDriver() > 0,
                     past.counts(),
                     failure < 0 ? null : earlier.result(failure).value(ItemResult.class));
         }
@@ -44,15 +48,21 @@ public final class FolderStorage implements Storage {
     public Item nextItem() throws IOException {
         if (spool == null) {
             Summary.Spooled spooled = past.spooled();
-            spool = Spooler.openSpool(
+            spool = new SpoolReader(
                     journal.folder(),
                     spooled != null ? spooled.driver() : journal.header().driver());
         }
         while (true) {
-            Entry entry = spool.require();
-            long index = entry.number();
-            nextIndex = index + 1;
-            if (entry.kind() == Entry.Kind.ITEM && !past.hasResult(index) && !claimed.remove(index)) {
+            long index = nextIndex++;
+            if (past.hasResult(index) || claimed.remove(index)) {
+                continue;
+            }
+            Entry entry = spool.item(index);
+            if (entry == null) {
+                throw spool.damage();
+            }
+            // In an earlier driver's spool, an item may be marked as settled by a result that has been lost since.
+            if (entry.kind() == Entry.Kind.ITEM || past.spooled() != null) {
                 return new Item(index, entry.value(String.class), past.triesOf(index));
             }
         }
@@ -68,6 +78,7 @@ public final class FolderStorage implements Storage {
     public void accept(ItemResult result) throws IOException {
         Entry.Kind kind = result.status() == ItemResult.Status.DONE ? Entry.Kind.DONE : Entry.Kind.FAILED;
         journal.segment().append(Entry.of(kind, result.index(), result));
+        anyAccepted = true;
         if (kind == Entry.Kind.FAILED) {
             onFailure.accept(result);
         }
@@ -86,5 +97,10 @@ public final class FolderStorage implements Storage {
     @Override
     public void sync() throws IOException {
         journal.segment().sync();
+        if (anyAccepted || System.nanoTime() - verifiedAt > VERIFY_NANOS) {
+            journal.verify();
+            anyAccepted = false;
+            verifiedAt = System.nanoTime();
+        }
     }
 }

@@ -1,11 +1,17 @@
 package pintail.jobdriver.uima;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Set;
+import pintail.jobdriver.journal.LogPermissions;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.work.ItemResult;
@@ -28,12 +34,12 @@ public record DriverLogs(Path folder, ProcessLog fallback) {
     }
 
     private void append(String file, String text) {
-        try {
-            Files.writeString(
-                    folder.resolve(file),
-                    Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + text + "\n",
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.APPEND);
+        try (SeekableByteChannel log = Files.newByteChannel(
+                folder.resolve(file),
+                Set.of(StandardOpenOption.CREATE, StandardOpenOption.APPEND),
+                LogPermissions.forFileIn(folder))) {
+            String line = Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + text + "\n";
+            Channels.newOutputStream(log).write(line.getBytes(UTF_8));
         } catch (IOException failure) {
             fallback.note(text + " (" + IoFailures.reason(failure) + ")");
         }

@@ -49,7 +49,7 @@ class FileHelperTest {
 
         List<Integer> order = new ArrayList<>(IntStream.range(0, 3000).boxed().toList());
         Collections.shuffle(order, new Random(1));
-        Journal journal = Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, 1, null);
+        Journal journal = Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, 1, null, 0);
         FolderStorage storage = new FolderStorage(journal, failure -> {});
         for (int written = 1; written <= order.size(); written++) {
             int index = order.get(written - 1);

@@ -42,7 +42,7 @@ class LiveViewTest {
     @BeforeEach
     void makeFolder() throws IOException {
         folder = Fixtures.workFolder(home);
-        journal = Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, 1, null);
+        journal = Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, 1, null, 0);
     }
 
     @AfterEach
@@ -141,7 +141,7 @@ class LiveViewTest {
         assertThat(ask(new FileQuery.Timings(folder), TimingsPage.class).components())
                 .isEqualTo(both);
 
-        Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, 2, null)
+        Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, 2, null, 0)
                 .segment()
                 .close();
         assertThat(ask(new FileQuery.Timings(folder), TimingsPage.class).components())

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.jobdriver.Fixtures;
 import pintail.protocol.items.Item;
+import pintail.protocol.work.WorkFolder;
 
 class IndexTest {
     private static final int ITEMS = 6000;
@@ -31,6 +32,7 @@ class IndexTest {
     @BeforeEach
     void makeFolder() throws IOException {
         folder = LogFolder.open(Fixtures.workFolder(home));
+        Files.createFile(folder.spool(1));
     }
 
     /** About 3M, with every kind of record. */
@@ -59,7 +61,7 @@ class IndexTest {
     }
 
     private Journal written() throws IOException {
-        Journal journal = Journal.open(folder, Fixtures.CLUSTER, 1, null);
+        Journal journal = Journal.open(folder, Fixtures.CLUSTER, 1, null, 0);
         write(journal, 0, () -> {});
         journal.segment().close();
         return journal;
@@ -87,9 +89,9 @@ class IndexTest {
     @Test
     void tellsWhatAScanDoesWhileTheJournalGrowsAndPassesToAnotherDriver() throws IOException {
         JournalReader following = JournalReader.indexed(folder);
-        Journal deposed = Journal.open(folder, Fixtures.CLUSTER, 1, null);
+        Journal deposed = Journal.open(folder, Fixtures.CLUSTER, 1, null, 0);
         write(deposed, 0, () -> assertSameAsScan(following));
-        Journal successor = Journal.open(folder, Fixtures.CLUSTER, 2, null);
+        Journal successor = Journal.open(folder, Fixtures.CLUSTER, 2, null, 0);
         write(deposed, ITEMS, () -> {});
         assertSameAsScan(following);
         assertThat(following.summary().results()).isEqualTo(ITEMS);
@@ -114,6 +116,8 @@ class IndexTest {
             assertThat(reader.summary().results()).isEqualTo(ITEMS);
             assertThatThrownBy(() -> contents(reader)).hasMessageContaining("is damaged at offset");
         }
+        assertThat(Fixtures.results(new WorkFolder(folder.path().toString(), folder.work())))
+                .hasSize(ITEMS - 1);
     }
 
     @Test
@@ -128,7 +132,7 @@ class IndexTest {
         assertSameAsScan(JournalReader.indexed(folder));
 
         LogFolder other = LogFolder.open(Fixtures.workFolder(home));
-        Journal foreign = Journal.open(other, Fixtures.CLUSTER, 1, null);
+        Journal foreign = Journal.open(other, Fixtures.CLUSTER, 1, null, 0);
         write(foreign, 3, () -> {});
         foreign.segment().close();
         Files.write(folder.index(1), Files.readAllBytes(other.index(1)));

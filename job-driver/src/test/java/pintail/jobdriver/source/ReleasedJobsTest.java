@@ -73,7 +73,7 @@ class ReleasedJobsTest {
         List<String> items = Files.readAllLines(release.resolve("items.txt"));
         LogFolder folder = LogFolder.open(work);
 
-        Attempt resumed = new Attempt(Journal.open(folder, clusterOf(folder), 100, null), SPEC, home);
+        Attempt resumed = new Attempt(Journal.open(folder, clusterOf(folder), 100, null, 0), SPEC, home);
         resumed.run("");
 
         assertThat(resumed.past.counts().finished()).isEqualTo(before.size());
@@ -94,7 +94,7 @@ class ReleasedJobsTest {
         WorkFolder work = Fixtures.workFolder(home);
         JobSpec spec = new JobSpec(SPEC.source(), false, SPEC.delivery(), 1, SPEC.failures(), earlier);
 
-        new Attempt(Journal.open(LogFolder.open(work), Fixtures.CLUSTER, 1, earlier), spec, home).run("");
+        new Attempt(Journal.open(LogFolder.open(work), Fixtures.CLUSTER, 1, earlier, 0), spec, home).run("");
 
         assertThat(Fixtures.results(work))
                 .containsAll(successes)

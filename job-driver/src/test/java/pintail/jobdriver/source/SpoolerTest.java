@@ -34,7 +34,7 @@ class SpoolerTest {
     private Attempt attempt(WorkFolder folder, int driver, ItemSource source, WorkFolder retryOf) throws IOException {
         var rules = new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT);
         return new Attempt(
-                Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, driver, retryOf),
+                Journal.open(LogFolder.open(folder), Fixtures.CLUSTER, driver, retryOf, 0),
                 new JobSpec(source, true, Fixtures.PER_ITEM, 1, rules, retryOf),
                 home);
     }
@@ -87,7 +87,7 @@ class SpoolerTest {
 
         assertThat(attempt(first, 1, source, null).run("bd")).isEqualTo("0a 1b 2c 3d");
         assertThat(attempt(second, 1, source, first).run("d")).isEqualTo("1b 3d");
-        Journal.open(LogFolder.open(stoppedEarly), Fixtures.CLUSTER, 1, second)
+        Journal.open(LogFolder.open(stoppedEarly), Fixtures.CLUSTER, 1, second, 0)
                 .segment()
                 .close();
         assertThat(attempt(last, 1, source, stoppedEarly).supply).isEqualTo(new Storage.Supply(1, true, true));

@@ -3,12 +3,10 @@ package pintail.orchestrator.nodes;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.publication.WorkCatalog;
-import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.ComponentTiming;
@@ -18,9 +16,10 @@ import pintail.protocol.files.LogPage;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.files.TimingsPage;
 import pintail.protocol.node.ToAgent;
+import pintail.protocol.units.Counts;
 import pintail.protocol.units.Sizes;
+import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkFolder;
-import pintail.resourcemanager.view.Machine;
 
 /** Reaches a work's logs, results and stdin through an agent, because the head never opens a user's path. */
 public final class WorkFiles {
@@ -28,12 +27,12 @@ public final class WorkFiles {
     private static final int MOST_TIMING_ROUNDS = 100;
 
     private final PublishedMap map;
-    private final WorkCatalog catalog;
+    private final FolderReaders readers;
     private final AgentRequests agents;
 
     public WorkFiles(PublishedMap map, WorkCatalog catalog, AgentRequests agents) {
         this.map = map;
-        this.catalog = catalog;
+        this.readers = new FolderReaders(map, catalog, agents);
         this.agents = agents;
     }
 
@@ -55,7 +54,22 @@ public final class WorkFiles {
             throw Refusal.conflict(work.title() + " has no items: its output is in its logs");
         }
         ResultsPage none = new ResultsPage(List.of(), null, null, 0, 0);
-        return read(work, query, ResultsPage.class, none);
+        return read(work, query, ResultsPage.class, none).thenApply(page -> withLossNamed(work, page));
+    }
+
+    /** A journal that was removed, or cut between two records, looks sound to its reader. Only the counts show the loss. */
+    private static ResultsPage withLossNamed(Work job, ResultsPage page) {
+        ItemCounts counted = job.status().progress().counts();
+        long found = page.done() + page.failed();
+        boolean lacksTotal = page.items() == null && counted.total() != null && counted.total() > 0;
+        if (!job.completed() || !page.damage().isEmpty() || (found >= counted.finished() && !lacksTotal)) {
+            return page;
+        }
+        String loss = "the journal in " + job.status().logDirectory() + " was removed or truncated"
+                + (found < counted.finished()
+                        ? ": it has " + found + " of " + Counts.of(counted.finished(), "accepted result")
+                        : "");
+        return new ResultsPage(page.results(), page.next(), page.items(), page.done(), page.failed(), List.of(loss));
     }
 
     public CompletableFuture<List<ComponentTiming>> timings(Caller caller, Work work) {
@@ -79,20 +93,8 @@ public final class WorkFiles {
             Work work, Function<WorkFolder, ? extends FileQuery> query, Class<T> type, T beforeStart) {
 
         return work.folder()
-                .map(folder ->
-                        agents.ask(readerFor(work), id -> new ToAgent.Read(id, work.user(), query.apply(folder)), type))
+                .map(folder -> readers.ask(work, query.apply(folder), type))
                 .orElseGet(() -> CompletableFuture.completedFuture(beforeStart));
-    }
-
-    /** A node that ran the work is sure to see its folder, and has the freshest view of it. */
-    private NodeName readerFor(Work work) {
-        Stream<Machine> ranIt =
-                catalog.processesOf(work.id()).stream().flatMap(process -> map.find(process.node()).stream());
-        return Stream.concat(ranIt, map.nodes().values().stream())
-                .filter(node -> node.up() && node.runsWorkOf(work.user()))
-                .map(Machine::name)
-                .findFirst()
-                .orElseThrow(() -> Refusal.unavailable("no node is up to read the log folder of " + work.title()));
     }
 
     public CompletableFuture<InputChunk.Taken> input(Caller caller, Work work, InputChunk chunk) {

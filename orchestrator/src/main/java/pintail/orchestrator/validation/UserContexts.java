@@ -1,5 +1,7 @@
 package pintail.orchestrator.validation;
 
+import static pintail.protocol.work.UserContext.UMASK_VARIABLE;
+
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
@@ -28,8 +30,6 @@ final class UserContexts {
             "DUCC_PORT",
             InstanceSpec.NUMBER_VARIABLE);
 
-    private static final String UMASK_VARIABLE = "DUCC_UMASK";
-
     private UserContexts() {}
 
     static UserContext read(Options options, Account account) {
@@ -50,7 +50,8 @@ final class UserContexts {
         if (unlogged && options.flag(WorkOption.ATTACHED)) {
             throw Refusal.invalid("suppress_console_log cannot go with a console, which shows what the log holds");
         }
-        return new UserContext(workingDirectory, environment, umask(options, environment), unlogged);
+        boolean sharedLogs = !environment.getOrDefault(UMASK_VARIABLE, "").isBlank();
+        return new UserContext(workingDirectory, environment, umask(options, environment), unlogged, sharedLogs);
     }
 
     /** Relative to the working folder. By default it is under the submitter's own HOME, whatever the work is given. */

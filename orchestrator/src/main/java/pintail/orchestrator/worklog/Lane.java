@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.MapIndex;
@@ -75,20 +74,26 @@ final class Lane {
         return new Batch(node, parts);
     }
 
-    /** One node writes for all of a user's work, and so needs one helper. After a failure, a node that ran the work does. */
+    /**
+     * One node writes for all of a user's work, and so needs one helper. After a failure, a node that ran the work does,
+     * and then each further try goes to the next node, since not all need see the folder.
+     */
     private Optional<NodeName> writerFor(Story story, MapIndex map) {
-        Supplier<Stream<NodeName>> able = () -> Stream.of(
-                        Stream.ofNullable(story.failures() == 0 ? usual : null),
-                        story.nodes().stream(),
+        List<NodeName> able = Stream.concat(
+                        Stream.concat(Stream.ofNullable(story.failures() == 0 ? usual : null), story.nodes().stream()),
                         map.nodes().keySet().stream())
-                .flatMap(names -> names)
+                .distinct()
                 .filter(name -> map.find(name)
                         .filter(node -> node.up() && node.runsWorkOf(user))
-                        .isPresent());
-        return able.get()
-                .filter(name -> !suspectUntil.containsKey(name))
-                .findFirst()
-                .or(() -> able.get().findFirst());
+                        .isPresent())
+                .limit(Math.max(1, story.failures()) + (long) suspectUntil.size())
+                .toList();
+        List<NodeName> trusted =
+                able.stream().filter(name -> !suspectUntil.containsKey(name)).toList();
+        List<NodeName> choice = trusted.isEmpty() ? able : trusted;
+        return choice.isEmpty()
+                ? Optional.empty()
+                : Optional.of(choice.get(Math.max(0, story.failures() - 1) % choice.size()));
     }
 
     List<Story> removeCompletedBefore(Instant time) {

@@ -31,6 +31,7 @@ final class Story {
 
     private final Set<Wording.Event> untold = new LinkedHashSet<>();
     private Work work;
+    private boolean anyShare;
     private int stepsTaken;
     private int failures;
 
@@ -57,7 +58,10 @@ final class Story {
         if (process.offer()) {
             return;
         }
-        nodes.add(process.node());
+        anyShare = true;
+        if (process.observed().pid() != null) {
+            nodes.add(process.node());
+        }
         if (liveProcesses.add(process.id().number())) {
             hold(Wording.granted(process));
         }
@@ -76,7 +80,7 @@ final class Story {
 
     /** Until work ends, its folder is left for its first process to claim, unless it never has one. */
     boolean hasNews() {
-        boolean hasPlace = work.folder().isPresent() || work.completed() || (!work.managed() && !nodes.isEmpty());
+        boolean hasPlace = work.folder().isPresent() || work.completed() || (!work.managed() && anyShare);
         return hasPlace
                 && (!untold.isEmpty() || stepsTaken < work.status().steps().size());
     }
@@ -111,7 +115,8 @@ final class Story {
                         folder,
                         work.folder().isEmpty(),
                         workingFolder.toString(),
-                        task.context().umask()),
+                        task.context().umask(),
+                        task.context().logUmask()),
                 passage.stream().map(Wording.Event::line).toList());
     }
 

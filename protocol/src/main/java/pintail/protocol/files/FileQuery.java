@@ -31,6 +31,10 @@ public sealed interface FileQuery {
             boolean doneOnly,
             @Nullable Integer excerpt) implements FileQuery {}
 
+    /** Has every record of the journal checked. Answered by a {@link ResultsPage} with counts and no results. */
+    @JsonTypeName("check")
+    record Check(WorkFolder folder) implements FileQuery {}
+
     /** Answered by a {@link TimingsPage}. */
     @JsonTypeName("timings")
     record Timings(WorkFolder folder) implements FileQuery {}

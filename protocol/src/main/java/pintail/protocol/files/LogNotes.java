@@ -15,8 +15,10 @@ public record LogNotes(UUID work, Place place, List<Line> lines) {
      * @param folder the log folder; or if {@code toClaim}, its first choice, {@code PARENT/ID}
      * @param toClaim whether no process is known to have claimed the {@link WorkFolder}
      * @param workingFolder never created, even to hold the log folder
+     * @param umask for the parents of the log folder
+     * @param logUmask for the log folder and its files
      */
-    public record Place(String folder, boolean toClaim, String workingFolder, int umask) {}
+    public record Place(String folder, boolean toClaim, String workingFolder, int umask, int logUmask) {}
 
     /** Written {@code TIME SUBJECT: DETAIL}. Its time and subject identify it, and neither holds users' text. */
     public record Line(Instant at, String subject, String detail) {}

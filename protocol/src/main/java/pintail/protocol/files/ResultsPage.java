@@ -1,5 +1,7 @@
 package pintail.protocol.files;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.work.ItemResult;
@@ -11,10 +13,20 @@ import pintail.protocol.work.ItemResult;
  * @param items how many items the job has, a retried job's earlier successes included; null if not known yet
  * @param done how many of them are done, on all pages
  * @param failed how many of them failed, on all pages
+ * @param damage where the journal is not as it was written, as far as that has been found
  */
 public record ResultsPage(
         List<ItemResult> results,
         @Nullable Long next,
         @Nullable Long items,
         long done,
-        long failed) {}
+        long failed,
+        List<String> damage) {
+    public ResultsPage {
+        damage = requireNonNullElse(damage, List.of());
+    }
+
+    public ResultsPage(List<ItemResult> results, @Nullable Long next, @Nullable Long items, long done, long failed) {
+        this(results, next, items, done, failed, List.of());
+    }
+}

@@ -11,6 +11,8 @@ import pintail.protocol.work.UserContext;
 /**
  * What a driver or a job process reads from its stdin when it starts. It finds its {@link WorkFolder}'s path in the
  * variable {@link #FOLDER_VARIABLE}. Its own JVM runs without the user's environment, which is for its children.
+ *
+ * @param accepted how many results the head has counted, all of which a new driver must find
  */
 public record JobBrief(
         ShareId share,
@@ -19,6 +21,18 @@ public record JobBrief(
         BrokerAccess broker,
         UserContext context,
         Program program,
-        JobSpec spec) {
+        JobSpec spec,
+        long accepted) {
     public static final String FOLDER_VARIABLE = "DUCC_LOG_FOLDER";
+
+    public JobBrief(
+            ShareId share,
+            NodeName node,
+            UUID work,
+            BrokerAccess broker,
+            UserContext context,
+            Program program,
+            JobSpec spec) {
+        this(share, node, work, broker, context, program, spec, 0);
+    }
 }

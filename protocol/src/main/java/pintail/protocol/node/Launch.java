@@ -43,7 +43,12 @@ public record Launch(UserName user, UUID work, String logParent, Limits limits, 
 
     /** A driver or a job process: Pintail's own JVM, which reads a {@link JobBrief} from its stdin. */
     @JsonTypeName("job")
-    public record JobPart(Role role, Program program, JobSpec spec, Secret credential) implements Payload {}
+    public record JobPart(Role role, Program program, JobSpec spec, Secret credential, long accepted)
+            implements Payload {
+        public JobPart(Role role, Program program, JobSpec spec, Secret credential) {
+            this(role, program, spec, credential, 0);
+        }
+    }
 
     /** A service's instance: Pintail's own JVM, the keeper, which reads an {@link InstanceBrief} from its stdin. */
     @JsonTypeName("instance")

@@ -8,8 +8,18 @@ import java.util.TreeMap;
  * Where and with what a user's programs start. All of it applies only once privileges have dropped.
  *
  * @param unlogged whether their output goes to no log
+ * @param sharedLogs whether the umask was chosen for the work, and so holds for its log folder too
  */
-public record UserContext(String workingDirectory, SortedMap<String, String> environment, int umask, boolean unlogged) {
+public record UserContext(
+        String workingDirectory,
+        SortedMap<String, String> environment,
+        int umask,
+        boolean unlogged,
+        boolean sharedLogs) {
+    public static final String UMASK_VARIABLE = "DUCC_UMASK";
+
+    /** The umask of a log folder, unless {@link #UMASK_VARIABLE} is given. */
+    public static final int PRIVATE_UMASK = 0077;
     /** Holds the path of a share's log, up to the {@code -PID.log} that ends it. */
     public static final String LOG_PREFIX_VARIABLE = "DUCC_PROCESS_LOG_PREFIX";
 
@@ -17,8 +27,17 @@ public record UserContext(String workingDirectory, SortedMap<String, String> env
         environment = Collections.unmodifiableSortedMap(new TreeMap<>(environment));
     }
 
+    public UserContext(String workingDirectory, SortedMap<String, String> environment, int umask, boolean unlogged) {
+        this(workingDirectory, environment, umask, unlogged, false);
+    }
+
+    /** The umask for the log folder and Pintail's files in it. */
+    public int logUmask() {
+        return sharedLogs ? umask : PRIVATE_UMASK;
+    }
+
     public UserContext with(SortedMap<String, String> changed) {
-        return new UserContext(workingDirectory, changed, umask, unlogged);
+        return new UserContext(workingDirectory, changed, umask, unlogged, sharedLogs);
     }
 
     /** Leaves out the environment, which holds people's passwords. */

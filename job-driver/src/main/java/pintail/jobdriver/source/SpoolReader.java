@@ -1,0 +1,62 @@
+package pintail.jobdriver.source;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.journal.DamageException;
+import pintail.jobdriver.journal.Entry;
+import pintail.jobdriver.journal.EntryReader;
+import pintail.jobdriver.journal.Header;
+import pintail.jobdriver.journal.LogFolder;
+import pintail.protocol.files.IoFailures;
+
+/** Reads a spool's items in order, and passes over the damaged ones. */
+final class SpoolReader implements Closeable {
+    private final EntryReader records;
+    private final Path file;
+    private final UUID work;
+    private @Nullable Entry ahead;
+    private String damage = "";
+
+    SpoolReader(LogFolder folder, int driver) throws IOException {
+        file = folder.spool(driver);
+        work = folder.work();
+        records = new EntryReader(file);
+    }
+
+    /** Null if the item's record is lost. Indexes must rise, and be of items that are known to have been written. */
+    @Nullable
+    Entry item(long index) throws IOException {
+        while (ahead == null || ahead.number() < index) {
+            long at = records.offset();
+            Entry entry;
+            try {
+                entry = records.require();
+            } catch (DamageException passedOver) {
+                damage = IoFailures.reason(passedOver);
+                if (records.offset() == at) {
+                    return null;
+                }
+                continue;
+            }
+            if (entry.kind() == Entry.Kind.HEADER) {
+                Header.of(entry, file, work);
+            } else {
+                ahead = entry;
+            }
+        }
+        return ahead.number() == index ? ahead : null;
+    }
+
+    /** Why the last item was lost. */
+    DamageException damage() {
+        return new DamageException(damage.isEmpty() ? file + " lacks some of its records" : damage);
+    }
+
+    @Override
+    public void close() throws IOException {
+        records.close();
+    }
+}
