@@ -79,7 +79,12 @@ final class Submission {
         if (noun != Noun.RESERVATION) {
             String name = noun == Noun.JOB ? "job-specification" : "managed-reservation";
             SavedSpecification.write(
-                            () -> LogFolder.claim(work), name, arguments, request, work.schedulingClass(), caller)
+                            () -> LogFolder.claim(work, LogFolder.umaskFor(request.environment())),
+                            name,
+                            arguments,
+                            request,
+                            work.schedulingClass(),
+                            caller)
                     .ifPresent(this::warn);
         }
         showWarnings();

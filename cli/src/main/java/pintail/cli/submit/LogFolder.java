@@ -37,10 +37,6 @@ public final class LogFolder {
         return folder;
     }
 
-    public static Path claim(WorkView work) throws IOException {
-        return claim(work, UserContext.PRIVATE_UMASK);
-    }
-
     /** The folder appears by one rename with its marker inside, so a process that races for it comes to the same one. */
     public static Path claim(WorkView work, int umask) throws IOException {
         Path folder = of(work);

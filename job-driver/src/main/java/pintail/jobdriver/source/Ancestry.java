@@ -2,15 +2,14 @@ package pintail.jobdriver.source;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.journal.Entry;
-import pintail.jobdriver.journal.EntryReader;
 import pintail.jobdriver.journal.Header;
-import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.journal.Summary;
@@ -18,47 +17,54 @@ import pintail.protocol.work.WorkFolder;
 
 /**
  * The jobs that a retry takes over from, nearest first. It goes back past one whose spool is incomplete, since that may
- * have been stopped before it had taken over everything itself.
+ * have been stopped before it had taken over everything itself, and past one whose files are damaged.
  */
 final class Ancestry implements Closeable {
     private final List<JournalReader> journals = new ArrayList<>();
 
+    private @Nullable SavedItems whole;
+    private @Nullable SavedItems damaged;
+
     Ancestry(@Nullable WorkFolder retryOf) throws IOException {
         for (WorkFolder folder = retryOf; folder != null; ) {
+            // Past a job that took over everything, earlier ones only fill gaps, and may have been removed.
+            if ((whole != null || damaged != null) && Files.notExists(Path.of(folder.path()))) {
+                return;
+            }
             try (JournalReader journal = new JournalReader(LogFolder.open(folder))) {
                 journal.refresh();
                 journals.add(journal);
+                takeItemsOf(journal);
                 Header header = journal.header();
-                folder = header == null || journal.summary().spooled() != null ? null : header.retryOf();
+                folder = header == null || (whole != null && journal.damage().isEmpty()) ? null : header.retryOf();
             }
         }
     }
 
-    /** The saved items of the job that read its source to the end, if one did. */
-    Optional<Source> savedItems() {
-        for (JournalReader journal : journals) {
-            Summary.Spooled spooled = journal.summary().spooled();
-            if (spooled != null) {
-                return Optional.of(sink -> {
-                    try (EntryReader spool = Spooler.openSpool(journal.folder(), spooled.driver())) {
-                        for (long index = 0; index < spooled.items(); index++) {
-                            sink.add(spool.require().value(String.class));
-                        }
-                    }
-                });
+    private void takeItemsOf(JournalReader journal) throws IOException {
+        Summary.Spooled spooled = journal.summary().spooled();
+        if (spooled != null && whole == null) {
+            SavedItems items = new SavedItems(journal, spooled);
+            if (items.whole()) {
+                whole = items;
+            } else if (damaged == null) {
+                damaged = items;
             }
         }
-        return Optional.empty();
     }
 
-    /** The header that goes with {@link #savedItems}. */
-    void carryHeaderTo(Path folder) throws IOException {
-        for (JournalReader journal : journals) {
-            if (journal.summary().spooled() != null) {
-                HeaderLine.carryOver(journal.folder().path(), folder);
-                return;
-            }
-        }
+    /** The items of a job that read its source to the end, if one has them all. */
+    Optional<SavedItems> savedItems() {
+        return Optional.ofNullable(whole);
+    }
+
+    /** What is left of the saved items, if none of the jobs has them all. The source must then give the same again. */
+    Optional<SavedItems> damagedItems() {
+        return Optional.ofNullable(whole == null ? damaged : null);
+    }
+
+    List<Path> folders() {
+        return journals.stream().map(journal -> journal.folder().path()).toList();
     }
 
     Optional<Entry> successOf(long index, String item) throws IOException {
@@ -75,6 +81,10 @@ final class Ancestry implements Closeable {
 
     @Override
     public void close() throws IOException {
+        Optional<SavedItems> read = savedItems().or(this::damagedItems);
+        if (read.isPresent()) {
+            read.get().close();
+        }
         for (JournalReader journal : journals) {
             journal.close();
         }

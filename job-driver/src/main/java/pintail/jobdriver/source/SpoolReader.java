@@ -18,6 +18,7 @@ final class SpoolReader implements Closeable {
     private final Path file;
     private final UUID work;
     private @Nullable Entry ahead;
+    private boolean foreign;
     private String damage = "";
 
     SpoolReader(LogFolder folder, int driver) throws IOException {
@@ -29,25 +30,32 @@ final class SpoolReader implements Closeable {
     /** Null if the item's record is lost. Indexes must rise, and be of items that are known to have been written. */
     @Nullable
     Entry item(long index) throws IOException {
-        while (ahead == null || ahead.number() < index) {
+        while (!foreign && (ahead == null || ahead.number() < index)) {
             long at = records.offset();
-            Entry entry;
             try {
-                entry = records.require();
+                Entry entry = records.require();
+                if (entry.kind() == Entry.Kind.HEADER) {
+                    checkOwner(entry);
+                } else {
+                    ahead = entry;
+                }
             } catch (DamageException passedOver) {
                 damage = IoFailures.reason(passedOver);
                 if (records.offset() == at) {
                     return null;
                 }
-                continue;
-            }
-            if (entry.kind() == Entry.Kind.HEADER) {
-                Header.of(entry, file, work);
-            } else {
-                ahead = entry;
             }
         }
-        return ahead.number() == index ? ahead : null;
+        return !foreign && ahead != null && ahead.number() == index ? ahead : null;
+    }
+
+    private void checkOwner(Entry header) throws IOException {
+        try {
+            Header.of(header, file, work);
+        } catch (DamageException ofAnotherJob) {
+            foreign = true;
+            throw ofAnotherJob;
+        }
     }
 
     /** Why the last item was lost. */

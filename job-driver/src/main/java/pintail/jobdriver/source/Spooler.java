@@ -1,20 +1,23 @@
 package pintail.jobdriver.source;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.journal.Entry;
-import pintail.jobdriver.journal.EntryReader;
 import pintail.jobdriver.journal.EntryWriter;
-import pintail.jobdriver.journal.Header;
+import pintail.jobdriver.journal.FileGuard;
 import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.JournalReader;
-import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.journal.Summary;
 import pintail.jobdriver.uima.CasItem;
 import pintail.protocol.Refusal;
@@ -94,28 +97,45 @@ public final class Spooler {
                 Ancestry ancestry = new Ancestry(spec.retryOf());
                 EntryWriter spool = new EntryWriter(journal.folder().spool(driver))) {
             spool.append(journal.header().entry());
-            Optional<Source> saved = ancestry.savedItems();
-            if (saved.isPresent() && spec.header()) {
-                ancestry.carryHeaderTo(journal.folder().path());
-            }
+            List<Path> folders = Stream.concat(Stream.of(journal.folder().path()), ancestry.folders().stream())
+                    .toList();
+            Optional<PipedInput> piped = pipedInput();
+            Optional<SavedItems> saved = ancestry.savedItems();
             Filling filling = new Filling(spool, ancestry, saved.isEmpty() && spec.header());
-            saved.orElse(source).read(filling);
+            if (saved.isPresent()) {
+                if (spec.header()) {
+                    HeaderLine.carryOver(saved.get().folder(), journal.folder().path());
+                }
+                saved.get().read(filling);
+            } else {
+                piped.flatMap(input -> input.keptIn(folders).map(kept -> input.sourceAt(kept, spec)))
+                        .orElse(source)
+                        .read(filling);
+            }
+            SavedItems damaged = ancestry.damagedItems().orElse(null);
+            if (damaged != null && filling.items != damaged.count()) {
+                throw notAsSaved(damaged);
+            }
             if (past.summary().nextResult(filling.items, false) >= 0) {
                 throw changed("fewer items");
             }
             // An empty source is not saved, so that a retry looks again.
             if (filling.items > 0) {
                 spool.sync();
+                journal.guards().add(new FileGuard(journal.folder().spool(driver)));
                 DurableFiles.syncFolder(journal.folder().path());
                 journal.segment().append(Entry.of(Entry.Kind.TOTAL, filling.items, driver));
                 journal.segment().sync();
             }
-            if (spec.source() instanceof ItemSource.Lines lines && lines.temporary()) {
-                // The items are safe, so a copy that cannot be removed is no reason to fail the job.
-                var unused = launcher.resolve(lines.path()).toFile().delete();
-            }
+            piped.ifPresent(input -> input.keepIn(journal.folder().path(), folders));
             return new Storage.Supply(filling.toRun, true, filling.carried);
         }
+    }
+
+    private Optional<PipedInput> pipedInput() {
+        return spec.source() instanceof ItemSource.Lines lines && lines.temporary()
+                ? Optional.of(new PipedInput(launcher.resolve(lines.path()), lines.tidy()))
+                : Optional.empty();
     }
 
     private final class Filling implements Source.Sink {
@@ -148,11 +168,22 @@ public final class Spooler {
                 throw tooManyItems();
             }
             anyItem = true;
+            requireAsSaved(items, item);
             boolean settled = settle(items, item);
             spool.append(Entry.of(settled ? Entry.Kind.SETTLED : Entry.Kind.ITEM, items++, item));
             toRun += settled ? 0 : 1;
             if (System.nanoTime() - announcedAt > ANNOUNCE_NANOS) {
                 pausing();
+            }
+        }
+
+        /** A UIMA item's text may differ between two readings, so only their count is compared. */
+        private void requireAsSaved(long index, String item) throws IOException {
+            SavedItems damaged = ancestry.damagedItems().orElse(null);
+            if (damaged != null && spec.uima().isEmpty()) {
+                if (index >= damaged.count() || !item.equals(requireNonNullElse(damaged.item(index), item))) {
+                    throw notAsSaved(damaged);
+                }
             }
         }
 
@@ -185,16 +216,10 @@ public final class Spooler {
         }
     }
 
-    /** Positioned at the first item. */
-    static EntryReader openSpool(LogFolder folder, int driver) throws IOException {
-        EntryReader spool = new EntryReader(folder.spool(driver));
-        try {
-            Header.of(spool.require(), folder.spool(driver), folder.work());
-            return spool;
-        } catch (IOException unusable) {
-            spool.close();
-            throw unusable;
-        }
+    /** Null for a UIMA item, whose result holds only its name. */
+    static @Nullable String itemOf(Entry result) {
+        ItemOfResult known = result.value(ItemOfResult.class);
+        return known.digest() == null ? known.item() : null;
     }
 
     static boolean isResultOf(Entry result, String item) {
@@ -207,6 +232,11 @@ public final class Spooler {
     static Refusal tooManyItems() {
         return Refusal.invalid(
                 String.format(Locale.ROOT, "the source has over %,d items, the limit for a job", ItemLimits.MOST));
+    }
+
+    private static Refusal notAsSaved(SavedItems damaged) {
+        return Refusal.conflict("some of the job's saved items are lost (" + damaged.damage()
+                + "), and its source now gives other ones: submit a new job");
     }
 
     private static Refusal changed(String how) {

@@ -1,6 +1,7 @@
 package pintail.jobdriver.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +10,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.files.FileHelper;
@@ -108,6 +111,73 @@ class SpoolerTest {
         assertThat(attempt(Fixtures.workFolder(home), 1, generator("a x c d", 0), first)
                         .run(""))
                 .isEqualTo("1x 2c 3d");
+    }
+
+    private static void damage(Path file, String how) throws IOException {
+        switch (how) {
+            case "removed" -> Files.delete(file);
+            case "cut" -> Files.write(file, Files.readAllLines(file).subList(0, 2));
+            default -> Files.writeString(file, Files.readString(file).replace(how, "?"));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            results.1.journal | removed | 0a 1b 2c 3d
+            results.1.journal | cut     | 0a 1b 2c 3d
+            results.1.journal | "b"     | 1b 2c 3d
+            results.1.journal | sealed  | 2c 3d
+            results.1.journal | T 4     | 2c 3d
+            items.1.spool     | removed | 2c 3d
+            items.1.spool     | cut     | 2c 3d
+            items.1.spool     | "a"     | 2c 3d
+            items.1.spool     | "c"     | 2c 3d
+            items.1.spool     | sealed  | 2c 3d
+            """)
+    void aRetryOfPipedItemsRunsWhatDamageLeftWithoutAResult(String file, String how, String ran) throws IOException {
+        ItemSource source = stdin();
+        WorkFolder first = Fixtures.workFolder(home);
+        Attempt half = attempt(first, 1, source, null);
+        half.storage.accept(Fixtures.result(0, "a", true, ""));
+        half.storage.accept(Fixtures.result(1, "b", true, ""));
+        half.storage.sync();
+
+        damage(Path.of(first.path(), file), how);
+
+        assertThat(attempt(Fixtures.workFolder(home), 1, source, first).run("")).isEqualTo(ran);
+    }
+
+    @Test
+    void aSourceCannotStandInForADamagedSpoolWithOtherItems() throws IOException {
+        WorkFolder first = Fixtures.workFolder(home);
+        attempt(first, 1, generator("a b c", 0), null);
+        damage(Path.of(first.path(), "items.1.spool"), "\"b\"");
+
+        for (String other : List.of("a b x", "a b", "a b c d")) {
+            assertThat(attempt(Fixtures.workFolder(home), 1, generator(other, 0), first)
+                            .failure
+                            .reason())
+                    .contains("items.1.spool is damaged", "now gives other ones");
+        }
+    }
+
+    @Test
+    void aNewDriverPassesOverDamageToItemsThatAreFinishedAndNoticesTheLossOfItsSpool() throws IOException {
+        WorkFolder folder = Fixtures.workFolder(home);
+        ItemSource source = stdin();
+        Attempt first = attempt(folder, 1, source, null);
+        first.storage.accept(Fixtures.result(0, "a", true, ""));
+        first.storage.sync();
+        Path spool = Path.of(folder.path(), "items.1.spool");
+        damage(spool, "\"a\"");
+
+        Attempt second = attempt(folder, 2, source, null);
+        assertThat(second.run("")).isEqualTo("1b 2c 3d");
+        damage(spool, "removed");
+        for (Attempt driver : List.of(first, second)) {
+            driver.storage.accept(Fixtures.result(3, "d", true, ""));
+            assertThatThrownBy(driver.storage::sync).hasMessageContaining(spool + " was removed");
+        }
     }
 
     @Test

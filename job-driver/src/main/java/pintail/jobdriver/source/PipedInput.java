@@ -1,0 +1,48 @@
+package pintail.jobdriver.source;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Optional;
+import pintail.jobdriver.text.Columns;
+import pintail.protocol.work.JobSpec;
+
+/** The copy of a pipe's lines. It moves into the log folder, as the only source that is left if the spool is lost. */
+record PipedInput(Path copy, boolean tidy) {
+    private static final String FILE = "items.input";
+
+    /** The first copy in these log folders, once the submitter's has been moved. */
+    Optional<Path> keptIn(List<Path> folders) {
+        return Files.exists(copy)
+                ? Optional.empty()
+                : folders.stream()
+                        .map(folder -> folder.resolve(FILE))
+                        .filter(Files::exists)
+                        .findFirst();
+    }
+
+    Source sourceAt(Path kept, JobSpec spec) {
+        return sink -> {
+            try (InputStream input = Files.newInputStream(kept)) {
+                new ItemLines("the input", tidy, Columns.of(spec)).read(input, sink);
+            }
+        };
+    }
+
+    /** The items are in the spool by now, so a copy that cannot be kept is no reason to fail the job. */
+    void keepIn(Path folder, List<Path> earlierFolders) {
+        try {
+            Optional<Path> kept = keptIn(earlierFolders);
+            if (kept.isPresent()) {
+                Files.createLink(folder.resolve(FILE), kept.get());
+            } else {
+                Files.move(copy, folder.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (IOException notKept) {
+            var unused = copy.toFile().delete();
+        }
+    }
+}
