@@ -63,7 +63,13 @@ final class SimulatedDriver implements Wire.Party {
         List<DriverReport.Progress> processes = members.stream()
                 .filter(member -> census || member.number() > highestReported)
                 .map(member -> new DriverReport.Progress(
-                        member.number(), version, true, 1, (age + 997L * member.number()) % ITEM.toMillis(), null))
+                        member.number(),
+                        version,
+                        true,
+                        1,
+                        (age + 997L * member.number()) % ITEM.toMillis(),
+                        null,
+                        true))
                 .toList();
         processes.forEach(process -> highestReported = Math.max(highestReported, process.number()));
         wire.send(

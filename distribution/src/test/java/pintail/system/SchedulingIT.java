@@ -1,5 +1,6 @@
 package pintail.system;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import pintail.protocol.NodeName;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.NodeView;
+import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
@@ -19,6 +21,7 @@ import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.WorkState;
 import pintail.system.support.Api;
 import pintail.system.support.Extended;
+import pintail.system.support.Gated;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Outcome;
 import pintail.system.support.Shell;
@@ -84,7 +87,8 @@ class SchedulingIT extends OnSharedCluster {
         WorkId job = me.submit("submit --range 1-99 -- sleep 1000");
         api.awaitRunning(job, 4);
 
-        WorkView node = me.ducc("reserve --whole-node --json").succeeded().json(WorkView.class);
+        WorkView node =
+                me.ducc("reserve --whole-node --priority 1 --json").succeeded().json(WorkView.class);
 
         assertThat(node.state()).isEqualTo(WorkState.Assigned);
         assertThat(api.get("/api/v1/nodes/" + node.processes().get(0).node(), NodeView.class)
@@ -178,5 +182,46 @@ class SchedulingIT extends OnSharedCluster {
         assertThat(api.awaitCompleted(job))
                 .extracting(WorkView::completion, WorkView::items)
                 .containsExactly(Completion.EndOfJob, new ItemCounts(1L, 1, 0, 0, 1));
+    }
+
+    @Test
+    void aUsersOwnProgramWaitsForTheirRunningItem() {
+        Gated job = Gated.job(api, me, 2, Map.of("cpus", 2, "machines", "n1")).awaitRuns(1);
+        WorkId run = me.submit("run --detach --machines n1 -- true");
+
+        api.awaitWork(run, work -> !work.reason().isEmpty() || work.state() == WorkState.Completed);
+        assertThat(why(run).reason()).contains("process " + job.id() + ".2", "when its running items end");
+        job.letThrough(List.of(0));
+
+        assertThat(api.awaitCompleted(run).succeeded()).isTrue();
+        job.finish();
+        assertThat(job.runs()).containsExactly(0, 1);
+    }
+
+    @Test
+    void aJobThatFillsItsNodeFinishesThoughItsItemsRunProgramsThere() {
+        WorkId job = me.submit(
+                "submit --range 1-1 --cpus 2 --machines n1 --shell", "ducc run --machines n1 -- echo nested {}");
+
+        assertThat(api.awaitWork(
+                                job,
+                                work -> work.state() == WorkState.Completed
+                                        || work.items().preempted() > 0)
+                        .items())
+                .isEqualTo(new ItemCounts(1L, 1, 0, 0, 0));
+        assertThat(me.ducc("results " + job).succeeded().out()).isEqualTo("nested 1\n");
+    }
+
+    @Test
+    void aChangeOfConstraintsMovesOnlyTheProcessesThatBreakThem() {
+        Gated job = Gated.job(api, me, 2, Map.of("cpus", 2, "class", "fixed")).awaitRuns(2);
+        Map<String, Integer> numbers =
+                job.workers(2).stream().collect(toMap(process -> process.node().value(), ProcessView::id));
+
+        me.ducc("modify " + job.id() + " --constraint hostname=n1").succeeded();
+
+        WorkView moved =
+                api.awaitWork(job.id(), work -> Api.runningWorkers(work).size() < 2);
+        assertThat(Api.runningWorkers(moved)).extracting(ProcessView::id).containsExactly(numbers.get("n1"));
     }
 }

@@ -20,6 +20,7 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.orchestrator.validation.Options;
+import pintail.protocol.PoolPath;
 import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
@@ -102,25 +103,22 @@ public final class Controller {
             Work before = map.find(work.id()).orElseThrow(() -> Refusal.conflict(work.title() + " has ended"));
             Work changed = intake.change(before, changes);
             if (!changed.spec().terms().placesLike(before.spec().terms())) {
-                move(map, changed);
+                move(map, before, changed);
             }
             map.put(changed.with(changed.status().withWaiting(waiting)));
             return map.get(work.id());
         });
     }
 
-    /** The driver goes along. Job processes become preemptable, so that the scheduler replaces those that no longer suit. */
-    private static void move(OrMap map, Work job) {
+    /** The driver goes along. Job processes that no longer suit become preemptable, so that the scheduler replaces them. */
+    private void move(OrMap map, Work before, Work job) {
         for (WorkProcess process : map.processesOf(job.id())) {
-            if (process.wanted()) {
-                Placement old = process.placement();
-                boolean driver = process.role() == Role.DRIVER;
-                map.put(process.with(new Placement(
-                        old.role(),
-                        old.node(),
-                        old.resources(),
-                        driver ? job.spec().terms().standing().pool() : old.pool(),
-                        !driver)));
+            Placement old = process.placement();
+            boolean driver = process.role() == Role.DRIVER;
+            if (process.wanted() && (driver || !intake.stillSuits(old, map.existing(old.node()), before, job))) {
+                PoolPath pool = driver ? job.spec().terms().standing().pool() : old.pool();
+                map.put(process.with(
+                        new Placement(old.role(), old.node(), old.resources(), pool, !driver, old.loans())));
             }
         }
     }

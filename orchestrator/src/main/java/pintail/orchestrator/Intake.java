@@ -21,6 +21,9 @@ import pintail.protocol.UserName;
 import pintail.protocol.api.Wait;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.FrameworkType;
+import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.Placement;
 
 /** The way from a request's options to work in the map: validation, a check that it could ever run, and the factory. */
 public final class Intake {
@@ -80,6 +83,21 @@ public final class Intake {
 
     Work change(Work work, Options changes) {
         return work.with(validator.change(work, changes, published.policy().classes()));
+    }
+
+    /** Whether a share that cannot be preempted is still right for its job after a change. */
+    boolean stillSuits(Placement share, Machine node, Work before, Work changed) {
+        return share.pool().equals(changed.spec().terms().standing().pool())
+                && kindOfClass(before).equals(kindOfClass(changed))
+                && forecasts.suits(changed, node);
+    }
+
+    private Optional<SchedulingClass.Kind> kindOfClass(Work work) {
+        return published
+                .policy()
+                .classes()
+                .find(work.spec().terms().standing().schedulingClass())
+                .map(SchedulingClass::kind);
     }
 
     /** Refuses work that no waiting would help, or notes at once what has to change before it can start. */

@@ -21,12 +21,18 @@ public record Plan(List<Grant> grants, List<Eviction> evictions, SortedMap<WorkI
             List<Placement> placements,
             @Nullable String ask) {}
 
-    /** {@code detail} says for whom or for what. */
+    /**
+     * A share that has to go.
+     *
+     * @param detail for whom or for what
+     * @param patient whether its running items may end first, however long they take
+     */
     public record Eviction(
             ShareId share,
             Cause cause,
             String detail,
-            @Nullable WorkId displacedBy) {}
+            @Nullable WorkId displacedBy,
+            boolean patient) {}
 
     public enum Cause {
         /** Its own job has no use for it. */

@@ -173,6 +173,7 @@ class LargeClusterTest {
                     real.timing(),
                     null,
                     real.caution(),
+                    List.of(),
                     List.of()));
             var unused = small.scheduler.rehearse(small.view, small.now, draft);
             small.view.remove(draft);

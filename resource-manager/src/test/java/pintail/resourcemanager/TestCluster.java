@@ -71,6 +71,7 @@ final class TestCluster {
         Demand.Appetite appetite = new Demand.Appetite(1, 1000, Integer.MAX_VALUE, false, Demand.Start.QUICKLY);
         Demand.Timing timing = Demand.Timing.OPEN;
         List<Ask> asks = List.of();
+        List<ShareId> origins = List.of();
         int lastShare;
 
         Work(String user) {
@@ -132,6 +133,11 @@ final class TestCluster {
             return this;
         }
 
+        Work submittedFrom(Share share) {
+            origins = List.of(share.id());
+            return this;
+        }
+
         Work limitedTo(String time) {
             timing = new Demand.Timing(timing.started(), Durations.parse(time));
             return this;
@@ -149,13 +155,14 @@ final class TestCluster {
                             ? DRIVER
                             : null,
                     Caution.NONE,
-                    asks);
+                    asks,
+                    origins);
         }
 
         List<Share> processes() {
             return shares.values().stream()
                     .filter(share ->
-                            share.id().work().equals(id) && share.placement().role() == Role.WORKER && !share.leaving())
+                            share.id().work().equals(id) && share.placement().role() == Role.WORKER && !isGoing(share))
                     .toList();
         }
 
@@ -297,7 +304,14 @@ final class TestCluster {
         evictions.addAll(lastPlan.evictions());
         for (Plan.Eviction eviction : lastPlan.evictions()) {
             Share share = shares.get(eviction.share());
-            put(new Share(share.id(), share.user(), share.placement(), true, share.activity(), share.spare()));
+            put(new Share(
+                    share.id(),
+                    share.user(),
+                    share.placement(),
+                    !eviction.patient(),
+                    share.activity(),
+                    eviction.patient(),
+                    share.spare()));
         }
         for (Plan.Grant grant : lastPlan.grants()) {
             Work work = works.get(grant.work());
@@ -314,6 +328,7 @@ final class TestCluster {
                         placement,
                         false,
                         Share.Activity.NONE,
+                        false,
                         spare));
                 if (placement.role() == Role.WORKER && work.timing.started() == null) {
                     work.timing = new Demand.Timing(now, work.timing.limit());
@@ -327,10 +342,10 @@ final class TestCluster {
     /** Of the shares that are starting or leaving, those that {@code ready} picks finish doing so. Returns whether there were any. */
     boolean progress(Predicate<Share> ready) {
         List<Share> changing = shares.values().stream()
-                .filter(share -> share.leaving() || !share.activity().initialized())
+                .filter(share -> isGoing(share) || !share.activity().initialized())
                 .toList();
         changing.stream().filter(ready).forEach(share -> {
-            if (share.leaving()) {
+            if (isGoing(share)) {
                 remove(share.id());
             } else {
                 setActivity(share, new Share.Activity(true, 1, 0));
@@ -339,21 +354,34 @@ final class TestCluster {
         return !changing.isEmpty();
     }
 
+    private static boolean isGoing(Share share) {
+        return share.leaving() || share.retiring();
+    }
+
     void crash(Share share) {
         remove(share.id());
     }
 
     void setActivity(Share share, Share.Activity activity) {
-        put(new Share(share.id(), share.user(), share.placement(), share.leaving(), activity, share.spare()));
+        put(new Share(
+                share.id(),
+                share.user(),
+                share.placement(),
+                share.leaving(),
+                activity,
+                share.retiring(),
+                share.spare()));
     }
 
     void settle() {
         for (int rounds = 0;
                 round()
                         || !shares.values().stream()
-                                .allMatch(share -> share.activity().initialized() && !share.leaving());
+                                .allMatch(share -> share.activity().initialized() && !isGoing(share));
                 rounds++) {
-            assertThat(rounds).as("rounds without settling").isLessThan(300);
+            assertThat(rounds)
+                    .withFailMessage(() -> "it does not settle:\n" + describeNextRounds())
+                    .isLessThan(300);
             progress(share -> true);
         }
     }

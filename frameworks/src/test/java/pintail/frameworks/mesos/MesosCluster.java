@@ -118,7 +118,7 @@ abstract class MesosCluster extends HostingCluster {
     private void driverReports(WorkId job) {
         List<DriverReport.Progress> workers = running(job).stream()
                 .map(share -> new DriverReport.Progress(
-                        share.id().number(), 0, true, 1, 1_000_000L - share.id().number(), null))
+                        share.id().number(), 0, true, 1, 1_000_000L - share.id().number(), null, true))
                 .toList();
         change(map -> supervisors
                 .drivers()

@@ -47,6 +47,9 @@ final class SimulatedJob {
         boolean leaving;
         boolean gone;
 
+        @Nullable
+        Deallocation order;
+
         Worker(WorkProcess process) {
             this.process = process;
         }
@@ -79,7 +82,7 @@ final class SimulatedJob {
             return;
         }
         Worker worker = workers.computeIfAbsent(process.id(), unknown -> launch(process));
-        if (order != null && !worker.leaving) {
+        if (order != null && !order.equals(worker.order)) {
             drain(worker, order);
         }
     }
@@ -136,14 +139,15 @@ final class SimulatedJob {
     }
 
     private void drain(Worker worker, Deallocation order) {
-        worker.leaving = true;
-        if (order.cause() == Deallocation.Cause.Forced) {
+        if (!worker.leaving && order.cause() == Deallocation.Cause.Forced) {
             preemptedWorkers++;
             stage.meter().preempted();
         }
+        worker.leaving = true;
+        worker.order = order;
         if (worker.runs.isEmpty()) {
             end(worker);
-        } else {
+        } else if (!order.stop().equals(Deallocation.UNHURRIED)) {
             stage.timeline().after(order.stop().grace().toMillis(), () -> end(worker));
         }
     }
@@ -175,7 +179,8 @@ final class SimulatedJob {
                         worker.initialized,
                         worker.runs.size(),
                         worker.runs.stream().mapToLong(run -> now - run.began()).sum(),
-                        null))
+                        null,
+                        !worker.leaving))
                 .toList();
         stage.head().driverSays(driver, traced.itemMillis().size(), remaining, progress);
     }

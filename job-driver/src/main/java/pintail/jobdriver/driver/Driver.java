@@ -202,7 +202,8 @@ public final class Driver {
                     initialized(peer),
                     peer.held().size(),
                     status.investedMillis(),
-                    status.initializationFailure()));
+                    status.initializationFailure(),
+                    peer.active()));
             for (Grant grant : peer.grants(hasResult(), closed(), closed() && !closeAnnounced)) {
                 messenger.send(Address.process(new ShareId(self.work(), peer.number())), grant);
             }

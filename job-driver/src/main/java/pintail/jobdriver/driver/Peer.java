@@ -83,6 +83,11 @@ final class Peer implements Runner {
         return status;
     }
 
+    /** False once it is leaving, and has told of all that it holds. */
+    boolean active() {
+        return member == null || member.standing() == Roster.Standing.ACTIVE || !joined();
+    }
+
     boolean takesItems() {
         return member != null
                 && member.standing() == Roster.Standing.ACTIVE

@@ -44,6 +44,7 @@ final class Reporter {
                     process.number(),
                     process.initialized(),
                     process.initializationFailure() != null,
+                    process.drained(),
                     process.itemsHeld() == 0);
         }
 
@@ -55,6 +56,7 @@ final class Reporter {
                         process.number(),
                         process.initialized(),
                         process.initializationFailure() != null,
+                        process.drained(),
                         exhausted && process.itemsHeld() == 0));
             }
             return milestones;

@@ -35,8 +35,8 @@ class ReporterTest {
 
     private void offer(long now, long done, boolean secondIsReady) {
         List<DriverReport.Progress> processes = List.of(
-                new DriverReport.Progress(2, now, true, 1, now, null),
-                new DriverReport.Progress(3, now, secondIsReady, 1, now, null));
+                new DriverReport.Progress(2, now, true, 1, now, null, true),
+                new DriverReport.Progress(3, now, secondIsReady, 1, now, null, true));
         var unused = reporter.offer(
                 new Reporter.State(new ItemCounts(99L, done, 0, 0, 0), 99 - done, false, processes, null), now, false);
     }

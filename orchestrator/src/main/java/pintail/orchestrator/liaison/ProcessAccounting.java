@@ -41,7 +41,7 @@ final class ProcessAccounting {
         silence.heardFrom(report.driver());
         for (DriverReport.Progress progress : report.processes()) {
             ShareId process = new ShareId(report.driver().work(), progress.number());
-            if (isLive(process)
+            if (map.isLive(process)
                     && !Objects.equals(heartbeats.put(process, progress.heartbeat()), progress.heartbeat())) {
                 silence.heardFrom(process);
             }
@@ -53,8 +53,8 @@ final class ProcessAccounting {
         long stride = Math.max(1, cadence.census().dividedBy(Silence.TICK) / 2);
         long turn = ticks++ % stride;
         if (turn == 0) {
-            silence.forgetUnless(this::isLive);
-            heartbeats.keySet().removeIf(process -> !isLive(process));
+            silence.forgetUnless(map::isLive);
+            heartbeats.keySet().removeIf(process -> !map.isLive(process));
         }
         Duration recently = cadence.ofAgents().beat().multipliedBy(2);
         Predicate<Duration> isRecent = time -> time.compareTo(recently) < 0;
@@ -81,9 +81,5 @@ final class ProcessAccounting {
             }
         }
         return silent;
-    }
-
-    private boolean isLive(ShareId process) {
-        return map.find(process).filter(WorkProcess::live).isPresent();
     }
 }

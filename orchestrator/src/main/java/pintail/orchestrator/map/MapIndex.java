@@ -135,6 +135,10 @@ public sealed class MapIndex permits OrMap, PublishedMap {
         return liveByNode.values().stream().flatMap(onNode -> onNode.values().stream());
     }
 
+    public boolean isLive(ShareId id) {
+        return find(id).filter(WorkProcess::live).isPresent();
+    }
+
     public boolean hasLiveOn(NodeName node) {
         return !liveByNode.getOrDefault(node, Map.of()).isEmpty();
     }
@@ -152,7 +156,7 @@ public sealed class MapIndex permits OrMap, PublishedMap {
     public Resources freeOn(Machine node) {
         return node.capacity()
                 .minus(Resources.sum(liveByNode.getOrDefault(node.name(), Map.of()).values().stream()
-                        .map(process -> process.placement().resources())));
+                        .map(process -> process.placement().unborrowed(this::isLive))));
     }
 
     final Stream<ShareId> shareIds() {

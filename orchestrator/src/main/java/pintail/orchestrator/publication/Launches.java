@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Errand;
 import pintail.orchestrator.map.MapIndex;
+import pintail.orchestrator.map.Retirement;
 import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
@@ -45,11 +45,11 @@ public final class Launches {
                 limitsOf(map, work, process),
                 context(work, process),
                 payload(task, process));
-        Deallocation deallocation = process.deallocation();
+
         return new ShareOrder(
                 process.id(),
                 launch,
-                deallocation == null ? null : deallocation.stop(),
+                Retirement.stopOrderOf(process),
                 process.observed().pid() != null);
     }
 

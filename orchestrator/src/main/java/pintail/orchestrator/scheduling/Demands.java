@@ -3,7 +3,9 @@ package pintail.orchestrator.scheduling;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.util.List;
 import pintail.orchestrator.map.JobProgress;
+import pintail.orchestrator.map.Retirement;
 import pintail.orchestrator.map.Setbacks;
 import pintail.orchestrator.map.Terms;
 import pintail.orchestrator.map.Work;
@@ -51,7 +53,8 @@ public final class Demands {
                 timing,
                 hosts.shareWantedBy(work),
                 caution(work),
-                work.status().tenure().asks());
+                work.status().tenure().asks(),
+                List.of());
     }
 
     private static Caution caution(Work work) {
@@ -102,8 +105,9 @@ public final class Demands {
                 process.id(),
                 work.user(),
                 process.placement(),
-                !process.wanted(),
+                Retirement.stopOrderOf(process) != null,
                 process.activity(),
+                Retirement.isUnderWay(process),
                 process.tenancy() != null && process.tenancy().kind() == Ask.Kind.SPARE);
     }
 }

@@ -13,9 +13,12 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.api.Wait;
 import pintail.protocol.state.Settings;
+import pintail.resourcemanager.Eligibility;
 import pintail.resourcemanager.Feasibility;
 import pintail.resourcemanager.Site;
+import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Machine;
 
 /** Answers why work waits, and what would become of work that is not submitted yet. */
 public final class Forecasts {
@@ -49,6 +52,14 @@ public final class Forecasts {
     /** The same for one share that a framework might ask for. */
     public Optional<Wait> lastingObstacle(Work framework, Ask ask) {
         return feasibility().obstacle(demands.of(framework).narrowedTo(ask));
+    }
+
+    /** Whether the work's class and constraints allow its processes on the node. */
+    public boolean suits(Work work, Machine node) {
+        Classes classes = map.policy().classes();
+        return classes.find(work.spec().terms().standing().schedulingClass())
+                .filter(found -> new Eligibility(classes).objection(demands.of(work), found, node) == null)
+                .isPresent();
     }
 
     private Feasibility feasibility() {

@@ -4,15 +4,19 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.Proposal;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.state.Settings;
@@ -26,6 +30,9 @@ import pintail.resourcemanager.view.ClusterView;
 public final class Planner {
     /** A dry run stands behind all the work there is. */
     private static final WorkId UNSUBMITTED = new WorkId(Long.MAX_VALUE);
+
+    private static final int MAX_ORIGINS = 16;
+    private static final Pattern SHARE_ID = Pattern.compile("[0-9]{1,18}\\.[0-9]{1,9}");
 
     private final ClusterView view = new ClusterView();
     private final Map<WorkId, Work> works = new HashMap<>();
@@ -56,7 +63,7 @@ public final class Planner {
                 view.touch(work.id());
             }
             if (work.runnable()) {
-                view.put(demands.of(work));
+                view.put(demands.of(work).withOrigins(originsOf(work)));
             } else {
                 view.remove(work.id());
             }
@@ -70,6 +77,35 @@ public final class Planner {
         }
         delta.removed().processes().forEach(view::remove);
         delta.removed().works().forEach(works::remove);
+    }
+
+    /** Work inherits the variables of the share that submits it. Only its own user's running work is believed. */
+    private List<ShareId> originsOf(Work work) {
+        List<ShareId> origins = new ArrayList<>();
+        for (Work child = work; origins.size() < MAX_ORIGINS; ) {
+            ShareId origin = submitterOf(child).orElse(null);
+            Work parent = origin == null ? null : works.get(origin.work());
+            if (origin == null
+                    || parent == null
+                    || !parent.runnable()
+                    || !parent.user().equals(work.user())
+                    || parent.id().equals(work.id())) {
+                break;
+            }
+            origins.add(origin);
+            child = parent;
+        }
+        return origins;
+    }
+
+    private static Optional<ShareId> submitterOf(Work work) {
+        Map<String, String> environment = work.spec().task().context().environment();
+        String job = environment.get("DUCC_JOBID");
+        if (job == null) {
+            return Optional.empty();
+        }
+        String share = job + "." + environment.getOrDefault("DUCC_PROCESSID", "1");
+        return SHARE_ID.matcher(share).matches() ? Optional.of(ShareId.parse(share)) : Optional.empty();
     }
 
     /** For a plan that never reached the map. */
@@ -118,13 +154,14 @@ public final class Planner {
     }
 
     Wait dryRun(Work draft) {
-        view.put(demands.of(draft, UNSUBMITTED));
+        view.put(demands.of(draft, UNSUBMITTED).withOrigins(originsOf(draft)));
         try {
             Plan plan = scheduler.rehearse(view, clock.instant(), UNSUBMITTED);
             Wait wait = plan.waits().get(UNSUBMITTED);
             if (wait != null
                     && wait.kind() == Wait.Kind.PREEMPTION
-                    && !plan.evictions().isEmpty()) {
+                    && !plan.evictions().isEmpty()
+                    && plan.evictions().stream().noneMatch(Plan.Eviction::patient)) {
                 String victims = plan.evictions().stream()
                         .map(eviction -> eviction.share().toString())
                         .collect(joining(", "));

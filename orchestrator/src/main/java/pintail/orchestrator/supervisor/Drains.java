@@ -16,7 +16,6 @@ import pintail.protocol.api.DrainOrder;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.view.Machine;
 
 /**
@@ -65,21 +64,13 @@ public final class Drains {
                 if (overdue) {
                     accounting.end(map, work.id(), Ending.of(Completion.CanceledByAdministrator, why));
                 }
-            } else if (overdue || (drain.evict() && process.role() == Role.WORKER && isPreemptable(map, work))) {
+            } else if (overdue || (drain.evict() && process.placement().preemptable())) {
                 accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why));
             } else if (process.role() == Role.WORKER || isLastOfItsJob(process, processes)) {
                 accounting.deallocate(
                         map, process, new Deallocation(Deallocation.Cause.Drained, why, Deallocation.UNHURRIED));
             }
         }
-    }
-
-    private static boolean isPreemptable(OrMap map, Work job) {
-        return map.policy()
-                .classes()
-                .find(job.spec().terms().standing().schedulingClass())
-                .filter(SchedulingClass::preemptable)
-                .isPresent();
     }
 
     /** A job process that leaves has only a moment to hand in its last results, so its driver must still be there. */

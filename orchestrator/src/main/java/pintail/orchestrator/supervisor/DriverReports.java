@@ -4,6 +4,7 @@ import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Retirement;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkStatus;
@@ -91,6 +92,9 @@ public final class DriverReports {
                     map,
                     process,
                     new Share.Activity(progress.initialized(), progress.itemsHeld(), progress.investedMillis()));
+            if (Retirement.isUnderWay(process) && progress.drained()) {
+                accounting.retire(map, map.find(process.id()).orElseThrow());
+            }
         }
     }
 

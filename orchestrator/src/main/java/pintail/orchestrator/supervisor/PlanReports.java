@@ -96,7 +96,11 @@ public final class PlanReports {
         return new Deallocation(
                 eviction.cause() == Plan.Cause.SURPLUS ? Deallocation.Cause.Voluntary : Deallocation.Cause.Forced,
                 eviction.detail(),
-                process.tenancy() == null ? drain : new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, drain.grace()));
+                eviction.patient()
+                        ? Deallocation.UNHURRIED
+                        : process.tenancy() == null
+                                ? drain
+                                : new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, drain.grace()));
     }
 
     private boolean stillFits(OrMap map, Plan.Grant grant, Needs wanted) {
@@ -112,7 +116,7 @@ public final class PlanReports {
                     || (placement.role() == Role.WORKER && !wanted.each().fitsIn(placement.resources()))) {
                 return false;
             }
-            needs.merge(placement.node(), site.onNode(placement.resources()), Resources::plus);
+            needs.merge(placement.node(), site.onNode(placement.unborrowed(map::isLive)), Resources::plus);
         }
         return needs.entrySet().stream()
                 .allMatch(need -> map.find(need.getKey())

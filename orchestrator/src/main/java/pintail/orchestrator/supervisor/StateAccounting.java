@@ -170,6 +170,14 @@ public final class StateAccounting {
                         new ShareOrder.Stop(ShareOrder.Manner.DRAIN, timeToWindUp(work)));
     }
 
+    /** Stops a retiring process whose driver says that it has no items and will get none. */
+    void retire(OrMap map, WorkProcess process) {
+        ShareOrder.Stop stop = new ShareOrder.Stop(
+                ShareOrder.Manner.DRAIN, timeToWindUp(map.get(process.id().work())));
+        Deallocation earlier = requireNonNull(process.deallocation());
+        map.put(process.with(new Deallocation(earlier.cause(), earlier.detail(), stop)));
+    }
+
     /** UIMA consumers flush their output as they are destroyed, for which DUCC gave them a minute. */
     private Duration timeToWindUp(Work work) {
         return work.uima().isPresent() ? Collections.max(List.of(stopTimeout, Duration.ofMinutes(1))) : stopTimeout;

@@ -3,9 +3,12 @@ package pintail.orchestrator.supervisor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.Retirement;
 import pintail.orchestrator.map.Setbacks;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
@@ -16,6 +19,8 @@ import pintail.protocol.job.DriverReport;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
+import pintail.resourcemanager.classes.Classes;
+import pintail.resourcemanager.classes.SchedulingClass;
 
 class DrainsTest extends SupervisedCluster {
     private void drain(String deadline) {
@@ -96,5 +101,36 @@ class DrainsTest extends SupervisedCluster {
         assertThat(map.find(ShareId.parse("2.2")).orElseThrow().deallocation().stop())
                 .isEqualTo(Deallocation.UNHURRIED);
         assertThat(view(held).state()).isEqualTo(WorkState.Assigned);
+    }
+
+    @Test
+    void anEvictionAsksTheShareAndNotItsClassWhetherItIsPreemptable() {
+        submit(Requests.job("'processes': 1, 'class': 'fixed'"));
+        Classes old = map.policy().classes();
+        SortedMap<String, SchedulingClass> classes = new TreeMap<>(old.classes());
+        classes.put("fixed", classes.get("normal"));
+        map.put(map.policy().with(new Classes(classes, old.defaults(), old.nodepools(), old.allotments())));
+        map.put(map.find(NODE)
+                .orElseThrow()
+                .withDrain(supervisors.drains().of(UserName.ROOT, new DrainOrder(null, null, true))));
+        advance();
+
+        assertThat(map.find(ShareId.parse("1.2")).orElseThrow().deallocation().stop())
+                .isEqualTo(Deallocation.UNHURRIED);
+    }
+
+    @Test
+    void aProcessIsSignalledOnlyOnceItsDriverKnowsThatItWillGetNoMoreItems() {
+        WorkId job = submit(Requests.job("'processes': 1"));
+        drain(null);
+
+        driverSays(job, 1, null, new DriverReport.Progress(2, 0, true, 0, 0, null, true));
+        driverSays(job, 1, null, new DriverReport.Progress(2, 0, true, 1, 0, null, false));
+        assertThat(Retirement.stopOrderOf(map.find(ShareId.parse("1.2")).orElseThrow()))
+                .isNull();
+
+        driverSays(job, 2, null, new DriverReport.Progress(2, 0, true, 0, 0, null, false));
+        assertThat(Retirement.stopOrderOf(map.find(ShareId.parse("1.2")).orElseThrow()))
+                .isNotNull();
     }
 }

@@ -26,7 +26,7 @@ class HealthTest extends SupervisedCluster {
                 null,
                 Stream.concat(
                                 Stream.of(others),
-                                Stream.of(new DriverReport.Progress(number, 0, false, 0, 0, "no model")))
+                                Stream.of(new DriverReport.Progress(number, 0, false, 0, 0, "no model", true)))
                         .toArray(DriverReport.Progress[]::new));
         ends(job + "." + number, ShareStatus.Cause.STOPPED, 143);
     }

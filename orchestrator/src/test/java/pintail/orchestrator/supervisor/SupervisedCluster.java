@@ -125,7 +125,7 @@ abstract class SupervisedCluster {
     }
 
     static DriverReport.Progress busy(int number, long investedMillis) {
-        return new DriverReport.Progress(number, 0, true, 1, investedMillis, null);
+        return new DriverReport.Progress(number, 0, true, 1, investedMillis, null, true);
     }
 
     WorkView view(WorkId id) {

@@ -38,6 +38,7 @@ public record DriverReport(
      * @param heartbeat rises with each report that the driver has from it
      * @param investedMillis the time sunk in the items that it is running now
      * @param initializationFailure why it will never be initialized; it waits to be stopped
+     * @param active whether it may still get items, or hold some that it has not told this driver of
      */
     public record Progress(
             int number,
@@ -45,7 +46,13 @@ public record DriverReport(
             boolean initialized,
             int itemsHeld,
             long investedMillis,
-            @Nullable String initializationFailure) {}
+            @Nullable String initializationFailure,
+            boolean active) {
+        /** Whether stopping it now interrupts nothing. */
+        public boolean drained() {
+            return !active && itemsHeld == 0;
+        }
+    }
 
     /** {@code reason} is one line for the user, empty for EndOfJob. */
     public record Outcome(Completion completion, String reason) {}

@@ -39,9 +39,23 @@ record Bid(
         return contender.demand;
     }
 
-    /** A job that has its driver must get the processes that it needs, or a hold could wait on that driver for ever. */
+    /** A job that has its driver must get the processes that it needs, or a hold could wait on that driver for ever. So must work that a share waits for. */
     boolean passesHolds() {
-        return promised || (needy && demand().isJob() && demand().driver() == null);
+        return promised || mayBorrow() || (needy && demand().isJob() && demand().driver() == null);
+    }
+
+    /** Whether it asks for the least that work submitted from a share needs. That share may be waiting for it. */
+    boolean mayBorrow() {
+        return needy && !demand().origins().isEmpty();
+    }
+
+    /** Whether the seat is a process of the same user's job, whose items only a higher priority may interrupt. */
+    boolean mustWaitFor(Seat seat) {
+        return seat.owner != null
+                && seat.owner.demand.isJob()
+                && seat.user.equals(demand().user())
+                && demand().standing().priority()
+                        <= seat.owner.demand.standing().priority();
     }
 
     /** Whether one of those pools does not hold the seat, and so may take it back. */

@@ -45,6 +45,9 @@ final class Contender {
 
     int working;
 
+    /** How many of those that are leaving still have their items to finish. */
+    int awaited;
+
     int drivers;
 
     /** What the nodes last had against it. */

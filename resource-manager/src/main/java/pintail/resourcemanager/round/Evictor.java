@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import pintail.protocol.Resources;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
@@ -51,12 +52,49 @@ final class Evictor {
             }
             ledger.rollBackTo(mark);
         }
+        Comparator<Seat> order = orderFor(bid);
         return clearances.stream()
-                .sorted(Comparator.comparing(
-                                (Clearance one) -> Collections.max(one.victims(), victimsFirst), victimsFirst)
+                .sorted(Comparator.comparing((Clearance one) -> Collections.max(one.victims(), order), order)
                         .thenComparingInt(one -> one.victims().size()))
                 .map(Clearance::offer)
                 .toList();
+    }
+
+    /** A process that the bid would have to wait for goes first if it is retiring already, or each round would retire another. */
+    private Comparator<Seat> orderFor(Bid bid) {
+        return Comparator.comparing((Seat seat) -> !(seat.retiring() && bid.mustWaitFor(seat)))
+                .thenComparing(victimsFirst);
+    }
+
+    /** Whether the user's retiring processes alone will leave enough of the room. */
+    boolean clearsByItself(Bid bid, Room room, Resources need) {
+        int mark = ledger.mark();
+        List<Seat> victims = new ArrayList<>();
+        boolean cleared = clear(bid, room, need, victims) && victims.stream().allMatch(Seat::retiring);
+        ledger.rollBackTo(mark);
+        return cleared;
+    }
+
+    /**
+     * For a bid that has just taken {@code need} in the room. Others' patience must not shield a process from a bid that
+     * need not wait for it, so those are preempted. If it returns false, the caller rolls the ledger back.
+     */
+    boolean hurry(Bid bid, Room room, Resources need) {
+        while (room.dependsOnAwaited(need)) {
+            Seat seat = room.awaited.stream()
+                    .filter(one -> !bid.mustWaitFor(one))
+                    .min(Seat.OLDEST_FIRST)
+                    .orElse(null);
+            if (seat == null) {
+                return !bid.promised() || room.awaited.isEmpty();
+            }
+            ledger.stopAwaiting(seat);
+            if (!fairness.mayPreempt(bid, seat)) {
+                return false;
+            }
+            ledger.preempt(seat, "preempted", bid);
+        }
+        return true;
     }
 
     /** Evicts until {@code need} will fit. If it returns false, the caller rolls the ledger back. */
@@ -67,15 +105,14 @@ final class Evictor {
     private boolean clear(Bid bid, Room room, Resources need, List<Seat> victims) {
         for (String lacking = room.lastingShortage(need); lacking != null; lacking = room.lastingShortage(need)) {
             String resource = lacking;
-            List<Seat> seats = room.seats.sample(effort.seats(), draw + ledger.mark());
-            Predicate<Seat> helpful =
-                    seat -> seat.share != null && seat.resources().get(resource) > 0;
+            List<Seat> seats = candidates(bid, room);
+            Predicate<Seat> helpful = seat -> seat.share != null && Loans.freedBy(seat, room, resource) > 0;
             Optional<Seat> victim = seats.stream()
                     .filter(fairness.preemptableBy(bid))
                     .filter(helpful)
-                    .min(victimsFirst);
+                    .min(orderFor(bid));
             if (victim.isPresent()) {
-                ledger.preempt(victim.get(), "preempted", bid.demand());
+                ledger.preempt(victim.get(), "preempted", bid);
             } else if (bid.needy() && room.kind == Wait.Kind.RESOURCES) {
                 victim = seats.stream()
                         .filter(helpful)
@@ -93,10 +130,23 @@ final class Evictor {
         return true;
     }
 
+    /** A sample of a large room could miss the seats that retire for this bid. */
+    private List<Seat> candidates(Bid bid, Room room) {
+        List<Seat> sample = room.seats.sample(effort.seats(), draw + ledger.mark());
+        return sample.size() == room.seats.all().size()
+                ? sample
+                : Stream.concat(
+                                sample.stream(),
+                                ledger.unclaimedOf(bid.demand().user())
+                                        .filter(room.seats::contains)
+                                        .limit(effort.seats()))
+                        .toList();
+    }
+
     /** Defragments: evicts a process that is within its fair share, for which another node has room right now. */
     private void move(Seat seat, Bid bid) {
         Offer refuge = refugeFor(seat).orElseThrow();
-        ledger.preempt(seat, "moved to make room", bid.demand());
+        ledger.preempt(seat, "moved to make room", bid);
         ledger.take(
                 requireNonNull(seat.owner),
                 new Placement(Role.WORKER, refuge.node(), seat.resources(), seat.placement.pool(), true));

@@ -80,6 +80,9 @@ final class Fairness {
     /** Whether the seat may be disturbed for this bid at all, even just to be moved. */
     boolean mayDisturb(Bid bid, Seat seat) {
         Contender owner = seat.owner;
+        if (bid.demand().descendsFrom(seat.work)) {
+            return false;
+        }
         if (owner != null && yieldsOutright(seat, bid)) {
             return !seat.leaving;
         }
@@ -99,9 +102,13 @@ final class Fairness {
                         pool -> guarantees(pool, seat.resources(), Resources.NONE));
     }
 
-    /** A spare offer yields to all, and a framework's containers to its own master, without which they are useless. */
+    /** A spare offer yields to all, and a framework's containers to its own master, without which they are useless. A process that is retiring anyway yields to its user's other work. */
     private static boolean yieldsOutright(Seat seat, Bid bid) {
         return seat.spare()
+                || (seat.retiring()
+                        && !bid.promised()
+                        && bid.mustWaitFor(seat)
+                        && !seat.work.equals(bid.demand().work()))
                 || (bid.contender().asksFirmly()
                         && seat.work.equals(bid.contender().work())
                         && seat.placement.preemptable());

@@ -17,7 +17,10 @@ import pintail.protocol.Resources;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Effort;
 import pintail.resourcemanager.Site;
+import pintail.resourcemanager.view.ClusterView;
+import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.Share;
 
 /** Finds room for one process: on offer now, about to be vacated, or cleared by preemption, in that order. */
 final class Placer {
@@ -29,11 +32,13 @@ final class Placer {
     private final long draw;
     private final Instant now;
     private final Site site;
+    private final ClusterView view;
 
     sealed interface Outcome {}
 
-    /** {@code free} is false while others have still to leave. */
-    record Placed(Placement placement, boolean free) implements Outcome {}
+    /** {@code free} is false while others have still to leave, and {@code awaited} is one that first finishes its items. */
+    record Placed(
+            Placement placement, boolean free, @Nullable Seat awaited) implements Outcome {}
 
     /**
      * No room was found.
@@ -47,6 +52,7 @@ final class Placer {
         this.rooms = board.rooms;
         this.ledger = board.ledger;
         this.site = board.site;
+        this.view = board.view;
         this.effort = board.effort;
         // Scattered, or a work that is called in every nth round could draw the same sample for ever.
         this.draw = new SplittableRandom(board.rounds).nextInt(Integer.MAX_VALUE);
@@ -57,6 +63,47 @@ final class Placer {
 
     /** If it is blocked, the caller rolls the ledger back. */
     Outcome place(Bid bid, Role role) {
+        if (role == Role.WORKER && bid.mayBorrow() && !bid.contender().takesWholeNodes()) {
+            int mark = ledger.mark();
+            if (placeAnywhere(bid, role) instanceof Placed placed && placed.free()) {
+                return placed;
+            }
+            ledger.rollBackTo(mark);
+            Optional<Outcome> borrowed = borrow(bid);
+            if (borrowed.isPresent()) {
+                return borrowed.get();
+            }
+        }
+        return placeAnywhere(bid, role);
+    }
+
+    /** Places the process beside the work that submitted it, on that work's CPUs. The submitting share's node is tried first. */
+    private Optional<Outcome> borrow(Bid bid) {
+        Demand demand = bid.demand();
+        Resources need = demand.needs().each();
+        Choice choice = choiceOf(bid.contender(), Role.WORKER);
+        Stream<Share> lenders = Stream.concat(
+                demand.origins().stream().flatMap(origin -> view.share(origin).stream()),
+                demand.origins().stream()
+                        .flatMap(origin -> view.sharesOf(origin.work()).stream().limit(effort.seats())));
+        for (Offer offer : lenders.map(share -> share.placement().node())
+                .distinct()
+                .flatMap(node -> rooms.nodes.offerOf(node).stream())
+                .filter(offer -> choice.admits(offer) && offer.room().fitsWhenEmpty(need))
+                .limit(effort.nodes())
+                .toList()) {
+            List<Placement.Loan> loans = Loans.available(demand, offer.room(), need.milliCpus());
+            Optional<Outcome> placed = loans.isEmpty()
+                    ? Optional.empty()
+                    : accept(bid, placement(bid, Role.WORKER, offer, need, loans), new HashSet<>());
+            if (placed.isPresent()) {
+                return placed;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Outcome placeAnywhere(Bid bid, Role role) {
         Contender asker = bid.contender();
         Resources least = role == Role.DRIVER
                 ? requireNonNull(bid.driver())
@@ -91,8 +138,16 @@ final class Placer {
             }
             tried.add(vacant.get().room());
         }
+        Optional<Outcome> placed = ledger.unclaimedOf(asker.demand.user()).limit(effort.nodes()).toList().stream()
+                .flatMap(seat -> rooms.nodes.offerOf(seat.placement.node()).stream())
+                .filter(offer -> choice.admits(offer) && evictor.clearsByItself(bid, offer.room(), need.apply(offer)))
+                .findFirst()
+                .flatMap(offer -> accept(bid, role, offer, need.apply(offer), inTheWay));
+        if (placed.isPresent()) {
+            return placed.get();
+        }
         List<Offer> offers = choice.sample(least, effort.nodes(), draw + ledger.mark(), () -> nodesOfYielders(asker));
-        Optional<Outcome> placed = acceptFirst(bid, role, evictor.cheapestToClear(bid, offers, need), need, inTheWay);
+        placed = acceptFirst(bid, role, evictor.cheapestToClear(bid, offers, need), need, inTheWay);
         if (placed.isPresent()) {
             return placed.get();
         }
@@ -148,26 +203,52 @@ final class Placer {
         return Optional.empty();
     }
 
-    /** Takes the offer, or else changes nothing and notes the room that was in the way. */
     private Optional<Outcome> accept(Bid bid, Role role, Offer offer, Resources need, Set<Room> inTheWay) {
+        return accept(bid, placement(bid, role, offer, need, List.of()), inTheWay);
+    }
+
+    private static Placement placement(Bid bid, Role role, Offer offer, Resources need, List<Placement.Loan> loans) {
         Contender asker = bid.contender();
-        Placement placement =
-                new Placement(role, offer.node(), need, asker.pool(), role == Role.WORKER && asker.preemptable());
+        return new Placement(role, offer.node(), need, asker.pool(), role == Role.WORKER && asker.preemptable(), loans);
+    }
+
+    /** Takes the place, or else changes nothing and notes the room that was in the way. */
+    private Optional<Outcome> accept(Bid bid, Placement placement, Set<Room> inTheWay) {
+        Contender asker = bid.contender();
+        Resources need = placement.resources();
         List<Room> charged = rooms.of(asker.demand.user(), placement);
+        Seat seat = new Seat(asker, placement, charged);
         int mark = ledger.mark();
-        Optional<Room> obstacle =
-                charged.stream().filter(room -> !evictor.clear(bid, room, need)).findFirst();
+        Optional<Room> obstacle = charged.stream()
+                .filter(room -> !evictor.clear(
+                        bid,
+                        room,
+                        placement.loans().isEmpty() ? need : need.minus(Loans.credit(seat, room, other -> true))))
+                .findFirst();
         if (obstacle.isEmpty()) {
             boolean free = ledger.take(asker, placement);
             obstacle = charged.stream()
-                    .filter(room -> !holds.admitsNewest(room) && !bid.passesHolds())
+                    .filter(room -> (!holds.admitsNewest(room) && !bid.passesHolds())
+                            || (!free && !room.awaited.isEmpty() && !evictor.hurry(bid, room, need)))
                     .findFirst();
             if (obstacle.isEmpty()) {
-                return Optional.of(new Placed(placement, free));
+                return Optional.of(new Placed(placement, free, free ? null : awaitedFor(need, charged)));
             }
         }
         inTheWay.add(obstacle.get());
         ledger.rollBackTo(mark);
         return Optional.empty();
+    }
+
+    /** The latest of the awaited seats whose room the newest seat has taken, or null. */
+    private @Nullable Seat awaitedFor(Resources need, List<Room> charged) {
+        Seat awaited = null;
+        for (Room room : charged) {
+            if (!room.awaited.isEmpty() && room.dependsOnAwaited(need)) {
+                ledger.promiseAwaited(room, need);
+                awaited = room.awaited.get(room.awaited.size() - 1);
+            }
+        }
+        return awaited;
     }
 }

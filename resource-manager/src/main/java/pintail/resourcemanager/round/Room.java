@@ -1,5 +1,7 @@
 package pintail.resourcemanager.round;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,15 @@ final class Room implements Obstacle {
     final Tally used = new Tally();
     /** By the seats that are not leaving. */
     final Tally staying = new Tally();
+
+    /** The seats that bids of this round wait for. They count as leaving, but stay until their items end. */
+    final List<Seat> awaited = new ArrayList<>();
+
+    /** What those seats hold beyond what was promised to the bids that wait for them. */
+    final Tally lingering = new Tally();
+
+    /** On a node, how many seats have borrowed CPUs. */
+    int borrowers;
 
     @Nullable
     Hold hold;
@@ -70,6 +81,12 @@ final class Room implements Obstacle {
 
     boolean fitsWhenEmpty(Resources need) {
         return shortage(need, resource -> 0) == null;
+    }
+
+    /** Whether it holds more of a resource of {@code need} than it may, for as long as the awaited seats stay. */
+    boolean dependsOnAwaited(Resources need) {
+        return need.amounts().keySet().stream()
+                .anyMatch(resource -> staying.get(resource) + lingering.get(resource) > bound(resource));
     }
 
     /** What will still be short once the leaving seats have gone, or null. */

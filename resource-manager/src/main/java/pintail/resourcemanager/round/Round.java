@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
@@ -91,6 +92,7 @@ final class Round {
             List<Plan.Eviction> evictions = ledger.evictions();
             evictions.forEach(
                     eviction -> board.contender(eviction.share().work()).ifPresent(victims::add));
+            ledger.awaited.forEach(seat -> victims.add(Objects.requireNonNull(seat.owner)));
             called.stream().filter(contender -> contender.served).forEach(served::add);
             return new Board.Outcome(
                     new Plan(grants, evictions, waits),
@@ -219,7 +221,7 @@ final class Round {
         Demand.Appetite appetite = contender.demand.appetite();
         if (blocked.containsKey(contender)
                 || (contender.demand.isFramework() && !contender.hasAsk())
-                || contender.held >= appetite.usable()) {
+                || contender.held + contender.awaited >= appetite.usable()) {
             return false;
         }
         if (contender.held + contender.leaving + contender.nextProcesses() > appetite.limit()) {
@@ -243,6 +245,13 @@ final class Round {
                 .obstacle(contender, board.rooms.capacity())
                 .map(wait -> block(contender, wait, Obstacle.Common.DRIVER_LIMIT))
                 .orElse(true);
+    }
+
+    private static Wait waitFor(Seat seat) {
+        return Wait.of(
+                Wait.Kind.PREEMPTION,
+                "process " + Objects.requireNonNull(seat.share).id()
+                        + " of the same user makes room when its running items end; a higher priority would stop them");
     }
 
     private static Wait initializing() {
@@ -335,6 +344,10 @@ final class Round {
         if (free && contender.held <= contender.growthCap()) {
             workers.forEach(worker -> given.add(worker.placement()));
         } else {
+            Stream.concat(workers.stream(), Stream.ofNullable(driver))
+                    .flatMap(placed -> Stream.ofNullable(placed.awaited()))
+                    .findFirst()
+                    .ifPresent(seat -> waits.putIfAbsent(contender.work(), waitFor(seat)));
             owed.add(contender.work());
             promised.add(contender);
             promises += workers.size();

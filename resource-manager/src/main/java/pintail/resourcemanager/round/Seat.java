@@ -52,6 +52,14 @@ final class Seat {
         return placement.resources();
     }
 
+    boolean retiring() {
+        return share != null && share.retiring();
+    }
+
+    Room node() {
+        return rooms.get(rooms.size() - 1);
+    }
+
     boolean spare() {
         return share != null && share.spare();
     }
@@ -69,6 +77,7 @@ final class Seat {
     boolean isLike(Seat other) {
         return owner == other.owner
                 && leaving == other.leaving
+                && retiring() == other.retiring()
                 && spare() == other.spare()
                 && placement.preemptable() == other.placement.preemptable()
                 && placement.pool().equals(other.placement.pool())

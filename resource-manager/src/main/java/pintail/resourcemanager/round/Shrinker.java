@@ -21,10 +21,16 @@ final class Shrinker {
     }
 
     void shrink(Contender job) {
-        job.unchecked.removeIf(
-                seat -> seat.leaving || !seat.placement.preemptable() || misplacement(job, seat) == null);
+        job.unchecked.removeIf(seat -> seat.leaving
+                || !seat.placement.preemptable()
+                || (objection(job, seat) == null && mischarge(job, seat) == null));
         for (Seat seat : Contender.byInvestment(job.unchecked.stream())) {
-            ledger.release(seat, Plan.Cause.MISPLACED, requireNonNull(misplacement(job, seat)));
+            String objection = objection(job, seat);
+            if (objection == null) {
+                ledger.retire(seat, Plan.Cause.MISPLACED, requireNonNull(mischarge(job, seat)));
+            } else {
+                ledger.release(seat, Plan.Cause.MISPLACED, objection);
+            }
         }
         Demand.Appetite appetite = job.demand.appetite();
         boolean over = job.held > appetite.limit();
@@ -45,13 +51,15 @@ final class Shrinker {
         }
     }
 
-    private @Nullable String misplacement(Contender job, Seat seat) {
+    /** Why the share is charged to the wrong budgets, or null. That is no reason to interrupt its items. */
+    private static @Nullable String mischarge(Contender job, Seat seat) {
         if (!seat.placement.pool().equals(job.pool())) {
             return "its job moved to pool " + job.pool();
         }
-        if (!job.preemptable()) {
-            return "its job changed, and is in class " + job.schedulingClass.name();
-        }
+        return job.preemptable() ? null : "its job changed, and is in class " + job.schedulingClass.name();
+    }
+
+    private @Nullable String objection(Contender job, Seat seat) {
         return rooms.nodes
                 .offerOf(seat.placement.node())
                 .map(offer -> eligibility.objection(job.demand, job.schedulingClass, offer.machine()))

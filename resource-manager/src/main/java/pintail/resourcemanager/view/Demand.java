@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Resources;
+import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.WorkKind;
@@ -16,6 +17,7 @@ import pintail.protocol.work.WorkKind;
  *
  * @param driver the driver share that it must get before or with any more processes, if it has none
  * @param asks a framework's, which stand in for its needs
+ * @param origins the share that submitted it, the one that submitted that, and so on, while they are its user's and live
  */
 public record Demand(
         WorkId work,
@@ -26,7 +28,8 @@ public record Demand(
         Timing timing,
         @Nullable Resources driver,
         Caution caution,
-        List<Ask> asks) {
+        List<Ask> asks,
+        List<ShareId> origins) {
 
     /**
      * How many processes it wants.
@@ -87,12 +90,22 @@ public record Demand(
 
     /** As if one share for {@code ask} were all that it wanted. */
     public Demand narrowedTo(Ask ask) {
-        return new Demand(work, user, standing, ask.needs(), appetite, timing, driver, caution, List.of(ask));
+        return new Demand(work, user, standing, ask.needs(), appetite, timing, driver, caution, List.of(ask), origins);
     }
 
     public Demand withUsable(int usable) {
         Appetite changed = new Appetite(appetite.least, usable, appetite.limit, appetite.mayGrow, appetite.start);
-        return new Demand(work, user, standing, needs, changed, timing, driver, caution, asks);
+        return new Demand(work, user, standing, needs, changed, timing, driver, caution, asks, origins);
+    }
+
+    public Demand withOrigins(List<ShareId> shares) {
+        return new Demand(work, user, standing, needs, appetite, timing, driver, caution, asks, shares);
+    }
+
+    /** Whether it was submitted from a share of that work, directly or not. */
+    public boolean descendsFrom(WorkId other) {
+        return !origins.isEmpty()
+                && origins.stream().anyMatch(share -> share.work().equals(other));
     }
 
     /** Such as {@code job 12}. */

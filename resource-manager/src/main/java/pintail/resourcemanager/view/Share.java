@@ -8,9 +8,17 @@ import pintail.protocol.UserName;
  * Resources that one process holds on a node.
  *
  * @param leaving whether it has been told to stop; its space is free only once it is gone
+ * @param retiring whether it gets no more items, and leaves when those that it has begun end, which may take long
  * @param spare whether it is an offer of what was left over, which yields to all work
  */
-public record Share(ShareId id, UserName user, Placement placement, boolean leaving, Activity activity, boolean spare) {
+public record Share(
+        ShareId id,
+        UserName user,
+        Placement placement,
+        boolean leaving,
+        Activity activity,
+        boolean retiring,
+        boolean spare) {
 
     /** {@code investedMillis} is the work that evicting it would throw away. */
     public record Activity(boolean initialized, int itemsHeld, long investedMillis) {
@@ -35,6 +43,9 @@ public record Share(ShareId id, UserName user, Placement placement, boolean leav
 
     /** Whether more than its activity has changed. */
     public boolean movedSince(Share earlier) {
-        return leaving != earlier.leaving || spare != earlier.spare || !placement.equals(earlier.placement);
+        return leaving != earlier.leaving
+                || retiring != earlier.retiring
+                || spare != earlier.spare
+                || !placement.equals(earlier.placement);
     }
 }
