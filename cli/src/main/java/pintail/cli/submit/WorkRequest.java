@@ -23,6 +23,7 @@ import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.uima.UimaOptions;
 import pintail.protocol.units.Sizes;
+import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.WorkKind;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -170,7 +171,17 @@ public final class WorkRequest {
     public WorkRequest withLogFolder() {
         return caller.acting()
                 ? this
-                : with(WorkOption.LOG_DIR, logParent().toString()).with(WorkOption.UMASK, caller.umask());
+                : with(WorkOption.LOG_DIR, logParent().toString())
+                        .with(WorkOption.UMASK, caller.umask())
+                        .withFolderProof();
+    }
+
+    private WorkRequest withFolderProof() {
+        if (!"off".equals(environment().get(FolderProof.VARIABLE))) {
+            boolean logsKnown = !caller.acting() || has(WorkOption.LOG_DIR);
+            json.set(WorkOption.FOLDER_PROOF.key(), FolderProofs.of(workingFolder(), logsKnown ? logParent() : null));
+        }
+        return this;
     }
 
     /** Adds what the head cannot know about new work, and checks what the head cannot see. */
@@ -203,7 +214,8 @@ public final class WorkRequest {
             inherited.forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);
             with(WorkOption.UMASK, caller.umask());
         }
-        return withCommand(command)
+        return withFolderProof()
+                .withCommand(command)
                 .with(WorkOption.WORKING_DIRECTORY, workingFolder().toString());
     }
 

@@ -40,7 +40,7 @@ abstract class DuccTestBase extends CommandTestBase {
     /** Holds the last request, less what every one has, against JSON with ' for " and ~ for the home folder. */
     void assertSent(String route, String expected) {
         ObjectNode body = ((ObjectNode) lastBody(route)).deepCopy();
-        body.remove(List.of("inherited_env", "umask", "submitter_pid"));
+        body.remove(List.of("inherited_env", "umask", "folder_proof", "submitter_pid"));
         body.remove(body.path("working_directory").asString("").equals(home.toString()) ? "working_directory" : "");
         body.remove(body.path("description").asString("").equals("[Empty Description]") ? "description" : "");
         assertThat(body).isEqualTo(json(expected.replace('\'', '"').replace("~", home.toString())));

@@ -59,7 +59,7 @@ class ServiceCommandsTest extends CommandTestBase {
         assertThat(service("register " + words)).isEqualTo(new Outcome(0, "service web is Starting\n", ""));
         ObjectNode body = (ObjectNode) lastBody("POST /services");
         assertThat(body.remove("inherited_env").get("HOME").asString()).isEqualTo(home.toString());
-        assertThat(body).isEqualTo(json("""
+        assertThat(body.without("folder_proof")).isEqualTo(json("""
                 {"name": "web", "instances": "2", "check_tcp": true, "command": ["echo", "--memory", "--", "{port}"],
                  "umask": "0027", "submitter_pid": 4700, "working_directory": "%s"}""".formatted(home)));
     }

@@ -49,7 +49,7 @@ class SpecificationFileTest extends CommandTestBase {
 
     private JsonNode sentOptions() {
         return ((ObjectNode) lastBody("POST /work"))
-                .without(List.of("inherited_env", "umask", "submitter_pid", "kind"));
+                .without(List.of("inherited_env", "umask", "folder_proof", "submitter_pid", "kind"));
     }
 
     @Test

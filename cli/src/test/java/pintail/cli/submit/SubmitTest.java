@@ -21,6 +21,8 @@ import pintail.cli.shell.Exit;
 import pintail.protocol.Json;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.WorkFolder;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class SubmitTest extends CommandTestBase {
     @BeforeEach
@@ -37,7 +39,11 @@ class SubmitTest extends CommandTestBase {
                 .split(" "));
 
         assertThat(outcome).isEqualTo(new Outcome(0, "12\n", ""));
-        assertThat(lastBody("POST /work")).isEqualTo(json("""
+        ObjectNode body = (ObjectNode) lastBody("POST /work");
+        JsonNode logs = body.remove("folder_proof").get("logs");
+        assertThat(logs.get("path").asString()).isEqualTo(home + "/logs");
+        assertThat(logs.get("inodes").get(0).asString()).isEqualTo("-");
+        assertThat(body).isEqualTo(json("""
                 {"kind": "job", "range": "-5-5", "process_memory_size": "2", "process_per_item_time_max": "5",
                  "cpus": "500m", "priority": "-1", "no_replace": true, "env": {"A": "1=2", "COPIED": "a b"},
                  "log_dir": "%1$s/logs", "command": ["echo", "{}"], "working_directory": "%1$s",

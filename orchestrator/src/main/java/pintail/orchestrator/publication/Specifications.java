@@ -30,7 +30,7 @@ public final class Specifications {
 
     public static ObjectNode of(Work work, Caller reader) {
         reader.requireOwnerOrAdministrator(work, "read the specification of");
-        Options options = Options.of(work.spec().options());
+        Options options = Options.of(work.spec().options()).without(Set.of(WorkOption.FOLDER_PROOF));
         ObjectNode shown = Json.MAPPER.createObjectNode();
         for (WorkOption option : options.present()) {
             options.only(Set.of(option)).toJson().properties().forEach(given -> {

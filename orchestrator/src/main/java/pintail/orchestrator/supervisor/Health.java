@@ -122,7 +122,15 @@ public final class Health {
         boolean hopeless = saidWhy
                 ? !elsewhere || after.strikes().size() >= FIRST_TRIES
                 : !killedFromOutside(process) && after.initializationFailures() >= FIRST_TRIES;
-        if (hopeless && !hasWorked(work)) {
+        boolean folderLost = process.role() == Role.DRIVER
+                && neverLaunched
+                && work.folder()
+                        .filter(folder -> folder.isLostBy(reasonOf(process)))
+                        .isPresent();
+        if (hopeless && folderLost) {
+            String why = "its new driver cannot start: " + reasonOf(process);
+            accounting.end(map, work.id(), Ending.of(Completion.DriverInitializationFailure, why));
+        } else if (hopeless && !hasWorked(work)) {
             accounting.end(
                     map,
                     work.id(),

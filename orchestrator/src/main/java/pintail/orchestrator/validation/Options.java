@@ -25,6 +25,7 @@ import pintail.protocol.api.WorkOption;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -184,6 +185,19 @@ public final class Options {
                 throw Refusal.invalid("it must be longer than 0");
             }
             return duration;
+        });
+    }
+
+    /** From an object with the fields of a record. */
+    public <T> Optional<T> object(WorkOption option, Class<T> type) {
+        return read(option, value -> {
+            try {
+                return Json.MAPPER.treeToValue(value.value(), type);
+            } catch (JacksonException malformed) {
+                throw malformed.getCause() instanceof Refusal refusal
+                        ? refusal
+                        : Refusal.invalid("it is not an object of the right form");
+            }
         });
     }
 

@@ -64,6 +64,8 @@ public enum WorkOption {
     INHERITED_ENV,
     /** In octal, as text. */
     UMASK,
+    /** An object: a {@link FolderProof}. */
+    FOLDER_PROOF,
     DESCRIPTION,
     LOG_DIR("log_directory"),
     WORKING_DIRECTORY,

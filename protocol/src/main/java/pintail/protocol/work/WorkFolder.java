@@ -1,6 +1,8 @@
 package pintail.protocol.work;
 
 import java.util.UUID;
+import java.util.stream.Stream;
+import pintail.protocol.Texts;
 
 /**
  * The log folder of one work: the first of {@code PARENT/ID}, {@code PARENT/ID.2}, {@code PARENT/ID.3}... that was
@@ -8,4 +10,10 @@ import java.util.UUID;
  */
 public record WorkFolder(String path, UUID work) {
     public static final String MARKER = ".ducc-work";
+
+    /** Whether a launch failed because this folder has gone or is no longer the work's, in the words of enter.sh. */
+    public boolean isLostBy(String launchFailure) {
+        return Stream.of(" does not exist", " has lost its marker")
+                .anyMatch(how -> launchFailure.startsWith(Texts.oneLine("log folder " + path + how)));
+    }
 }

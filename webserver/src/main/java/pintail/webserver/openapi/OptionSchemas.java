@@ -51,6 +51,7 @@ final class OptionSchemas {
                     STOP_FIRST,
                     CHECK_TCP -> Schemas.typed("boolean");
             case PING_LOG -> Schemas.typed("boolean", "string");
+            case FOLDER_PROOF -> Schemas.typed("object");
             case COMMAND -> Schemas.typed("array").items(scalar());
             case CONSTRAINT, MACHINES, AFTER, AFTER_ANY, NEEDS, ADMINISTRATORS -> several("number");
             case RESOURCE, ENV, INHERITED_ENV -> several("object");
