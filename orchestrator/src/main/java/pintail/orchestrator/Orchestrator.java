@@ -96,14 +96,8 @@ public final class Orchestrator implements AutoCloseable {
                 clock);
         factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
         submissions = new Submissions(database, clock);
-        Schedules schedules = new Schedules(
-                maintenance,
-                clock,
-                id -> reports.offer(map -> {
-                    if (!submissions.view().blocked()) {
-                        factory.runSchedule(map, id);
-                    }
-                }));
+        Schedules schedules =
+                new Schedules(reports, factory, () -> submissions.view().blocked(), clock);
         AgentRequests agentRequests = new AgentRequests(messenger);
         workLogs = new WorkLogs(
                 published, new LoggedWork(catalog, this::writer), agentRequests, new Backlog(database), clock);
@@ -136,6 +130,7 @@ public final class Orchestrator implements AutoCloseable {
         maintenance.every(Silence.TICK, "unwatched-work", onlookers::tick);
         maintenance.every(Duration.ofSeconds(1), "mq-reaper", new QueueReaper(broker.queues(), published)::reap);
         maintenance.every(Duration.ofSeconds(1), "replanning", scheduling::timePassed);
+        maintenance.every(Schedules.TICK, "schedules", schedules::tick);
         maintenance.every(Duration.ofSeconds(1), "time-limits", deadlines::enforceTimeLimits);
         maintenance.every(Duration.ofSeconds(1), "publication-pruning", deadlines::prunePublication);
         maintenance.every(Throughputs.SAMPLING, "progress-sampling", throughputs::sample);

@@ -1,8 +1,8 @@
 package pintail.orchestrator;
 
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,8 @@ public final class WorkFactory {
 
     /** Work as it would be, with id 0, for checks and dry runs. */
     public Work draft(UserName user, WorkSpec spec, @Nullable String requestKey) {
-        WorkStatus status = WorkStatus.received(clock.instant()).withGate(Gate.before(spec.trigger()));
+        Instant now = clock.instant();
+        WorkStatus status = WorkStatus.received(now).withGate(Gate.before(spec.trigger(), now));
         return new Work(new WorkId(0), uuids.get(), user, requestKey, spec, status);
     }
 
@@ -56,20 +57,5 @@ public final class WorkFactory {
         current.stream().filter(Work::completed).forEach(ended -> accounting.prerequisiteEnded(map, id, ended));
         accounting.advance(map, id);
         return map.get(id);
-    }
-
-    /** Submits one run of a schedule, unless its last is still unfinished: slow runs must not pile up. */
-    public void runSchedule(OrMap map, WorkId id) {
-        Work schedule = map.find(id).filter(Work::active).orElse(null);
-        if (schedule == null
-                || Optional.ofNullable(schedule.status().gate().lastRun())
-                        .flatMap(map::find)
-                        .filter(run -> !run.completed())
-                        .isPresent()) {
-            return;
-        }
-        Work run = create(map, draft(schedule.user(), schedule.spec().unscheduled(), null));
-        map.put(schedule.with(
-                schedule.status().withGate(schedule.status().gate().withLastRun(run.id()))));
     }
 }

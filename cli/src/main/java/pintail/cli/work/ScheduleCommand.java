@@ -3,6 +3,7 @@ package pintail.cli.work;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
@@ -41,7 +42,7 @@ public final class ScheduleCommand implements Command {
             caller.terminal().printJson(schedules);
             return Exit.OK;
         }
-        Table table = new Table().row("ID", "USER", "CRON", "ZONE", "NEXT", "LAST RUN", "DESCRIPTION");
+        Table table = new Table().row("ID", "USER", "CRON", "ZONE", "NEXT", "LAST RUN", "LAST SKIP", "DESCRIPTION");
         for (WorkView work : schedules) {
             WorkView.Schedule times = requireNonNull(work.schedule());
             table.row(
@@ -51,10 +52,16 @@ public final class ScheduleCommand implements Command {
                     times.timeZone(),
                     times.next(),
                     times.lastRun(),
+                    lastSkip(times),
                     ListCommand.description(work));
         }
         caller.terminal().print(table.toString());
         return Exit.OK;
+    }
+
+    static @Nullable String lastSkip(WorkView.Schedule schedule) {
+        WorkView.Skip skip = schedule.lastSkip();
+        return skip == null ? null : skip.at() + " skipped: " + skip.reason();
     }
 
     private static int remove(Arguments arguments, Caller caller) {

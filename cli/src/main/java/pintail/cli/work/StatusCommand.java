@@ -57,7 +57,8 @@ public final class StatusCommand implements Command {
         if (schedule != null) {
             facts.row("Schedule", schedule.cron() + " in " + schedule.timeZone())
                     .row("Next run", schedule.next())
-                    .row("Last run", schedule.lastRun());
+                    .row("Last run", schedule.lastRun())
+                    .row("Last skip", ScheduleCommand.lastSkip(schedule));
         } else if (work.framework() != null) {
             addFramework(work.framework(), facts);
         } else if (work.kind() == WorkKind.JOB) {

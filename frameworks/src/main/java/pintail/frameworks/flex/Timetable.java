@@ -1,6 +1,5 @@
 package pintail.frameworks.flex;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -8,7 +7,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.Desk;
 import pintail.frameworks.Shelf;
@@ -72,7 +70,7 @@ final class Timetable {
         List<Map.Entry<Instant, Entry>> due = new ArrayList<>();
         for (Entry entry : all()) {
             if (entry.next != null && !entry.next.isAfter(now)) {
-                due.add(Map.entry(lastTime(entry.cron, entry.next, now), entry));
+                due.add(Map.entry(entry.cron.lastBetween(entry.next, now), entry));
                 put(new Entry(
                         entry.id,
                         entry.cron,
@@ -88,19 +86,6 @@ final class Timetable {
             latest.put(timed.getValue().kind, timed.getValue());
         }
         return latest.values();
-    }
-
-    /** By halving, since a long outage can hold millions of times. */
-    private static Instant lastTime(Cron cron, Instant first, Instant now) {
-        Instant last = first;
-        Instant bound = now;
-        while (last.plusSeconds(1).compareTo(bound) <= 0) {
-            Instant middle = last.plusSeconds(Duration.between(last, bound).toSeconds() / 2);
-            Optional<Instant> later = cron.nextAfter(middle).filter(time -> time.isAfter(middle) && !time.isAfter(now));
-            last = later.orElse(last);
-            bound = later.isPresent() ? bound : middle;
-        }
-        return last;
     }
 
     private void put(Entry entry) {

@@ -3,14 +3,11 @@ package pintail.orchestrator.maintenance;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.util.TimeZone;
 import java.util.UUID;
-import org.quartz.CronScheduleBuilder;
 import org.quartz.DisallowConcurrentExecution;
 import org.quartz.Job;
 import org.quartz.JobBuilder;
 import org.quartz.JobExecutionContext;
-import org.quartz.JobKey;
 import org.quartz.ScheduleBuilder;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
@@ -19,7 +16,6 @@ import org.quartz.TriggerBuilder;
 import org.quartz.impl.DirectSchedulerFactory;
 import org.quartz.simpl.RAMJobStore;
 import org.quartz.simpl.SimpleThreadPool;
-import pintail.orchestrator.map.Cron;
 
 /** Runs the head's chores on Quartz. */
 public final class Maintenance implements AutoCloseable {
@@ -69,24 +65,6 @@ public final class Maintenance implements AutoCloseable {
                         .withIntervalInMilliseconds(interval.toMillis())
                         .repeatForever()
                         .withMisfireHandlingInstructionNextWithRemainingCount());
-    }
-
-    /** A time that passes while the head is stopped is not made up for. */
-    public void at(Cron times, String name, Runnable chore) {
-        schedule(
-                name,
-                chore,
-                CronScheduleBuilder.cronSchedule(times.expression())
-                        .inTimeZone(TimeZone.getTimeZone(times.zone()))
-                        .withMisfireHandlingInstructionFireAndProceed());
-    }
-
-    public void cancel(String name) {
-        try {
-            quartz.deleteJob(JobKey.jobKey(name));
-        } catch (SchedulerException failure) {
-            throw new IllegalStateException("cannot cancel " + name, failure);
-        }
     }
 
     private void schedule(String name, Runnable chore, ScheduleBuilder<?> schedule) {

@@ -1,37 +1,132 @@
 package pintail.orchestrator.maintenance;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.function.Consumer;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.Firings;
+import pintail.orchestrator.map.Gate;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Reports;
 import pintail.orchestrator.map.Work;
+import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
+import pintail.protocol.api.WorkView;
 
-/** Keeps Quartz in step with the schedules in the OR map, which is where they outlive a restart. For one thread. */
+/** Submits the runs of schedules. A time stays due until a commit has settled it, so a failed commit loses none. */
 public final class Schedules {
-    private final Set<WorkId> known = new HashSet<>();
-    private final Maintenance quartz;
-    private final InstantSource clock;
-    private final Consumer<WorkId> run;
+    public static final Duration TICK = Duration.ofMillis(250);
 
-    public Schedules(Maintenance quartz, InstantSource clock, Consumer<WorkId> run) {
+    /** As in cron(8), a clock that goes back further than this has been corrected, and its new time holds at once. */
+    private static final Duration MAX_CLOCK_STEP = Duration.ofHours(3);
+
+    private final Map<WorkId, Upcoming> upcoming = new ConcurrentHashMap<>();
+    private final Reports writer;
+    private final WorkFactory factory;
+    private final BooleanSupplier blocked;
+    private final InstantSource clock;
+    private final Instant started;
+
+    private record Upcoming(Instant settledUntil, @Nullable Instant next) {
+        boolean isAheadOf(Instant now) {
+            return settledUntil.isAfter(now.plus(MAX_CLOCK_STEP));
+        }
+    }
+
+    /** {@code blocked} says whether an administrator has blocked submissions. */
+    public Schedules(Reports writer, WorkFactory factory, BooleanSupplier blocked, InstantSource clock) {
+        this.writer = writer;
+        this.factory = factory;
+        this.blocked = blocked;
         this.clock = clock;
-        this.quartz = quartz;
-        this.run = run;
+        started = clock.instant();
     }
 
     public void take(Delta delta) {
         for (Work work : delta.works()) {
-            Cron cron = work.spec().trigger().cron();
-            if (cron != null && work.active() && known.add(work.id())) {
-                // Quartz refuses a schedule whose last time has passed.
-                cron.nextAfter(clock.instant())
-                        .ifPresent(next -> quartz.at(cron, work.title(), () -> run.accept(work.id())));
-            } else if (cron != null && !work.active() && known.remove(work.id())) {
-                quartz.cancel(work.title());
+            if (work.isSchedule() && work.active()) {
+                upcoming.put(work.id(), upcomingOf(work));
+            } else if (work.isSchedule()) {
+                upcoming.remove(work.id());
             }
         }
+    }
+
+    private Upcoming upcomingOf(Work schedule) {
+        Instant settled = firingsOf(schedule).settledUntil();
+        return new Upcoming(settled, cronOf(schedule).nextAfter(settled).orElse(null));
+    }
+
+    /** 0.1.0 stored none, so its schedules count from this head's start. */
+    private Firings firingsOf(Work schedule) {
+        return requireNonNullElse(schedule.status().gate().firings(), new Firings(started, null));
+    }
+
+    private static Cron cronOf(Work schedule) {
+        return requireNonNull(schedule.spec().trigger().cron());
+    }
+
+    public void tick() {
+        Instant now = clock.instant();
+        upcoming.forEach((id, times) -> {
+            if ((times.next != null && !times.next.isAfter(now)) || times.isAheadOf(now)) {
+                writer.offer(map -> map.find(id).filter(Work::active).ifPresent(schedule -> settle(map, schedule)));
+            }
+        });
+    }
+
+    /** Of several times that are due, only the last gets a run. */
+    private void settle(OrMap map, Work schedule) {
+        Instant now = clock.instant();
+        Upcoming times = upcomingOf(schedule);
+        Gate gate = schedule.status().gate();
+        WorkView.Skip skip = firingsOf(schedule).lastSkip();
+        if (times.next != null && !times.next.isAfter(now)) {
+            Cron cron = cronOf(schedule);
+            Instant last = cron.lastBetween(times.next, now);
+            if (last.isAfter(times.next)) {
+                Instant missed = cron.lastBetween(times.next, last.minusSeconds(1));
+                skip = new WorkView.Skip(
+                        missed,
+                        missed.isBefore(started) ? "the head was stopped" : "the head was busy or could not save");
+            }
+            try {
+                gate = gate.withLastRun(run(map, schedule, last));
+            } catch (Refusal obstacle) {
+                skip = new WorkView.Skip(last, obstacle.getMessage());
+            }
+        } else if (!times.isAheadOf(now)) {
+            return;
+        }
+        map.put(schedule.with(schedule.status().withGate(gate.with(new Firings(now, skip)))));
+    }
+
+    /** Refuses while the last run is unfinished, since slow runs must not pile up. */
+    private WorkId run(OrMap map, Work schedule, Instant time) {
+        if (time.isBefore(started)) {
+            throw Refusal.conflict("the head was stopped");
+        }
+        if (blocked.getAsBoolean()) {
+            throw Refusal.conflict("submissions were blocked");
+        }
+        Optional<Work> unfinished = Optional.ofNullable(schedule.status().gate().lastRun())
+                .flatMap(map::find)
+                .filter(run -> !run.completed());
+        if (unfinished.isPresent()) {
+            throw Refusal.conflict(unfinished.get().title() + " was unfinished");
+        }
+        return factory.create(
+                        map, factory.draft(schedule.user(), schedule.spec().unscheduled(), null))
+                .id();
     }
 }

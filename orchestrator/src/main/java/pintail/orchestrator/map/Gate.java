@@ -2,6 +2,7 @@ package pintail.orchestrator.map;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.WorkId;
@@ -11,29 +12,41 @@ import pintail.protocol.WorkId;
  *
  * @param pending the prerequisites that have not ended yet
  * @param lastRun the work that a schedule last submitted
+ * @param firings null but for a schedule
  */
 public record Gate(
-        List<Trigger.Prerequisite> pending, @Nullable WorkId lastRun, ServiceLink services) {
-    public static final Gate OPEN = new Gate(List.of(), null, ServiceLink.NONE);
+        List<Trigger.Prerequisite> pending,
+        @Nullable WorkId lastRun,
+        ServiceLink services,
+        @Nullable Firings firings) {
+    public static final Gate OPEN = new Gate(List.of(), null, ServiceLink.NONE, null);
 
     /** Work that was stored before there were services has no such field. */
     public Gate {
         services = requireNonNullElse(services, ServiceLink.NONE);
     }
 
-    public static Gate before(Trigger trigger) {
-        return new Gate(trigger.after(), null, ServiceLink.awaiting(trigger.needs()));
+    public static Gate before(Trigger trigger, Instant now) {
+        return new Gate(
+                trigger.after(),
+                null,
+                ServiceLink.awaiting(trigger.needs()),
+                trigger.cron() == null ? null : new Firings(now, null));
     }
 
     public Gate withPending(List<Trigger.Prerequisite> unfinished) {
-        return new Gate(unfinished, lastRun, services);
+        return new Gate(unfinished, lastRun, services, firings);
     }
 
     public Gate withLastRun(WorkId run) {
-        return new Gate(pending, run, services);
+        return new Gate(pending, run, services, firings);
     }
 
     public Gate with(ServiceLink link) {
-        return new Gate(pending, lastRun, link);
+        return new Gate(pending, lastRun, link, firings);
+    }
+
+    public Gate with(Firings changed) {
+        return new Gate(pending, lastRun, services, changed);
     }
 }

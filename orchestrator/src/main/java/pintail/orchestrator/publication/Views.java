@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Firings;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Tenure;
@@ -107,13 +108,15 @@ public final class Views {
 
     private static WorkView.@Nullable Schedule schedule(Work work, Instant now) {
         Cron cron = work.spec().trigger().cron();
+        Firings firings = work.status().gate().firings();
         return cron == null
                 ? null
                 : new WorkView.Schedule(
                         cron.text(),
                         cron.zone().getId(),
                         work.active() ? cron.nextAfter(now).orElse(null) : null,
-                        work.status().gate().lastRun());
+                        work.status().gate().lastRun(),
+                        firings == null ? null : firings.lastSkip());
     }
 
     /** Work that has a process is not waiting, even if it could use more. */

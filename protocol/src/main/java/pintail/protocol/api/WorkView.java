@@ -58,7 +58,11 @@ public record WorkView(
             String cron,
             String timeZone,
             @Nullable Instant next,
-            @Nullable WorkId lastRun) {}
+            @Nullable WorkId lastRun,
+            @Nullable Skip lastSkip) {}
+
+    /** A time of a schedule that got no run. */
+    public record Skip(Instant at, String reason) {}
 
     public record Step(WorkState state, Instant at) {}
 }
