@@ -99,6 +99,18 @@ class LaunchScriptTest extends CommandTestBase {
     }
 
     @Test
+    void aRemovedFolderIsNamed() throws Exception {
+        Path gone = Files.createDirectory(home.resolve("gone"));
+        Process run = new ProcessBuilder("bash", "-c", "rmdir \"$PWD\" && exec \"$0\" run true", link.toString())
+                .directory(gone.toFile())
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(output(run).lines()).last().asString().startsWith("ducc: the current folder has been removed");
+        assertThat(run.waitFor()).isEqualTo(125);
+    }
+
+    @Test
     void aSignalCancelsRun() throws Exception {
         Answer cancelled = Answer.ok(Works.reservation().ended(Completion.CanceledByUser, "interrupted"));
         head.on("DELETE /work/12", cancelled);

@@ -28,6 +28,17 @@ class BadInputIT extends OnSharedCluster {
     }
 
     @Test
+    void aLoneSurrogate() {
+        String work = "{\"kind\": \"reservation\", \"dry_run\": true, \"description\": \"%s\"}";
+
+        assertThat(api.send("POST", "/api/v1/work", work.formatted("\\ud83d")).body())
+                .contains("/description is not Unicode");
+        assertThat(api.send("POST", "/api/v1/work", work.formatted("\\ud83e\\udd86"))
+                        .statusCode())
+                .isEqualTo(200);
+    }
+
+    @Test
     void aPortInUse() {
         Path state = me.folder().resolve("second-state");
         int port = URI.create(api.url()).getPort();

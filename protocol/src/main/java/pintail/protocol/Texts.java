@@ -19,6 +19,16 @@ public final class Texts {
         return text.startsWith("\uFEFF") ? text.substring(1) : text;
     }
 
+    /** With U+FFFD for each surrogate that has no partner. */
+    public static String wellFormed(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isSurrogate(text.charAt(at))) {
+                return text.replaceAll("\\p{Cs}", "\uFFFD");
+            }
+        }
+        return text;
+    }
+
     /** The entries of {@code a, b,c}, without the empty ones. */
     public static List<String> commaSeparated(String text) {
         return Arrays.stream(text.split(",", -1))

@@ -11,6 +11,8 @@ import pintail.protocol.Texts;
 import pintail.protocol.api.RequestLimits;
 import pintail.protocol.units.Sizes;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -29,6 +31,7 @@ final class Bodies {
             throw tooLarge();
         }
         try {
+            requireWellFormedText(bytes);
             T value = Json.MAPPER
                     .readerFor(type)
                     .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -49,6 +52,20 @@ final class Bodies {
         }
     }
 
+    /** JSON can escape half of a surrogate pair, which no file name, argument or variable can hold. */
+    private static void requireWellFormedText(byte[] json) {
+        try (JsonParser tokens = Json.MAPPER.createParser(json)) {
+            for (JsonToken token = tokens.nextToken(); token != null; token = tokens.nextToken()) {
+                boolean text = token == JsonToken.VALUE_STRING || token == JsonToken.PROPERTY_NAME;
+                if (text && !Texts.wellFormed(tokens.getString()).equals(tokens.getString())) {
+                    String place = tokens.streamReadContext().pathAsPointer().toString();
+                    throw Refusal.invalid("the text at " + Texts.abridged(Texts.wellFormed(place), 100)
+                            + " is not Unicode: it has a lone surrogate");
+                }
+            }
+        }
+    }
+
     static Refusal tooLarge() {
         return new Refusal(Refusal.Code.TOO_LARGE, "the request is over " + Sizes.format(RequestLimits.LARGEST_BODY));
     }
@@ -59,7 +76,10 @@ final class Bodies {
 
     /** A mistyped key must not leave a pool without its quota, make a dry run real, or let a token last longer. */
     static <T> T strictly(InputStream body, Class<T> type) throws IOException {
-        JsonNode json = read(body, JsonNode.class);
+        return strictly(read(body, JsonNode.class), type);
+    }
+
+    static <T> T strictly(JsonNode json, Class<T> type) {
         if (!json.isObject()) {
             throw Refusal.invalid("the request must be a JSON object");
         }

@@ -18,7 +18,6 @@ import org.springframework.security.web.authentication.AnonymousAuthenticationFi
 import org.springframework.security.web.firewall.RequestRejectedHandler;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter;
 import pintail.orchestrator.access.AccessControl;
-import pintail.protocol.Json;
 import pintail.protocol.api.Headers;
 import pintail.webserver.console.Console;
 import pintail.webserver.openapi.OpenApiSetup;
@@ -54,7 +53,7 @@ import tools.jackson.databind.json.JsonMapper;
 public class WebServer {
     @Bean
     JsonMapper jsonMapper() {
-        return Json.MAPPER;
+        return WellFormedStrings.mapper();
     }
 
     /** They would time each filter of each request, and say nothing that the HTTP metrics do not. */
