@@ -87,6 +87,29 @@ class PoolCommandsIT extends OnSharedCluster {
     }
 
     @Test
+    @Extended
+    void aQueueForAGroupBecomesAClosedPool() {
+        me.write("group.yaml", "partitions: [{queues: [{name: closed, queues: [{name: a, submitacl: ' ops'}]}]}]");
+
+        assertThat(me.ducc("pool import group.yaml").succeeded().err()).contains("group ops");
+
+        me.ducc("reserve --detach --pool root.closed.a").refused(1, "is not open to");
+        api.send("DELETE", "/api/v1/pools/root.closed.a", "");
+        api.send("DELETE", "/api/v1/pools/root.closed", "");
+    }
+
+    @Test
+    void aSizeNeedsItsUnitUnlessItIsAJsonNumber() {
+        String pool = "{\"path\": \"root.sized\", \"user_limits\": {\"ann\": {\"memory\": %s}}}";
+
+        assertThat(api.send("POST", "/api/v1/pools", pool.formatted("\"2\"")).body())
+                .contains("needs a unit");
+        assertThat(api.send("POST", "/api/v1/pools", pool.formatted("2048")).body())
+                .contains("\"memory\":2048");
+        api.send("DELETE", "/api/v1/pools/root.sized", "");
+    }
+
+    @Test
     void aMistypedKeyIsRefused() {
         HttpResponse<String> answer = api.send("POST", "/api/v1/pools", "{\"path\": \"root.lab\", \"qouta\": {}}");
 

@@ -93,7 +93,9 @@ public final class Feasibility {
                 return "pool " + pool.path() + " has expired, and admits nothing new";
             }
         }
-        return null;
+        return policy.pools().get(path).access().takesWorkOf(demand.user())
+                ? null
+                : "pool " + path + " is not open to " + demand.user() + ", though a pool beneath it may be";
     }
 
     /** A whole node counts with all that it has, so some eligible node must be small enough. */

@@ -9,6 +9,7 @@ import java.net.URLEncoder;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -25,10 +26,13 @@ import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.pools.PoolController;
 import pintail.protocol.PoolPath;
+import pintail.protocol.Resources;
 import pintail.protocol.api.PoolChange;
 import pintail.protocol.api.PoolImport;
 import pintail.protocol.api.PoolView;
 import pintail.protocol.state.Settings;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Quota pools. See {@link PoolPath#toUrl} for how a path is written here. */
 @RestController
@@ -58,7 +62,7 @@ public class PoolRoutes {
 
     @PostMapping
     ResponseEntity<PoolView> create(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
-        PoolView pool = pools.create(caller, Bodies.strictly(body, PoolChange.class));
+        PoolView pool = pools.create(caller, change(body));
         return ResponseEntity.created(URI.create("/api/v1/pools/" + pool.path().toUrl()))
                 .body(pool);
     }
@@ -66,7 +70,24 @@ public class PoolRoutes {
     @PatchMapping("/{path}")
     PoolView set(@AuthenticationPrincipal Caller caller, @PathVariable String path, InputStream body)
             throws IOException {
-        return pools.set(caller, PoolPath.fromUrl(path), Bodies.strictly(body, PoolChange.class));
+        return pools.set(caller, PoolPath.fromUrl(path), change(body));
+    }
+
+    /** A JSON number for a size counts bytes. It gets that unit here, since a size in text must have one. */
+    private static PoolChange change(InputStream body) throws IOException {
+        JsonNode json = Bodies.read(body, JsonNode.class);
+        Stream.concat(
+                        Stream.of(json.path("quota"), json.path("guarantee")),
+                        json.path("user_limits").valueStream())
+                .forEach(amounts -> {
+                    for (String size : List.of(Resources.MEMORY, Resources.DISK)) {
+                        if (amounts instanceof ObjectNode sizes
+                                && sizes.path(size).isNumber()) {
+                            sizes.put(size, sizes.path(size).asString() + "B");
+                        }
+                    }
+                });
+        return Bodies.strictly(json, PoolChange.class);
     }
 
     @PostMapping(path = "/{path}", headers = "X-HTTP-Method-Override=PATCH")

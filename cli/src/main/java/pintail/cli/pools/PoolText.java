@@ -45,7 +45,9 @@ final class PoolText {
         if (pool.policy().equals("inelastic")) {
             notes.add(pool.policy());
         }
-        if (!pool.users().isEmpty()) {
+        if (pool.users().equals(List.of(PoolView.NO_USER))) {
+            notes.add("closed");
+        } else if (!pool.users().isEmpty()) {
             notes.add("for " + Counts.of(pool.users().size(), "user"));
         }
         return String.join(", ", notes);
@@ -64,6 +66,10 @@ final class PoolText {
                         pool.users().isEmpty()
                                 ? "*"
                                 : pool.users().stream().map(UserName::value).collect(joining(",")));
+        List<UserName> submitters = pool.submitters();
+        if (submitters != null) {
+            facts.row("Takes work of", submitters.stream().map(UserName::value).collect(joining(",")));
+        }
         pool.userLimits().forEach((user, limit) -> facts.row("User limit", user + ":" + limit));
         pool.tags().forEach((name, value) -> facts.row("Tag", name + "=" + value));
         return facts;

@@ -100,7 +100,7 @@ public enum AllInOne {
         IN_COMMAND.forEach(job::without);
         REMOTE.dropUnused(job, kept::contains, caller);
         job.withCommand(command)
-                .withDefault(WorkOption.MEMORY, Sizes.format(memory))
+                .withDefault(WorkOption.MEMORY, Sizes.formatExactly(memory))
                 .with(WorkOption.KIND, WorkKind.RESERVATION.toString());
     }
 

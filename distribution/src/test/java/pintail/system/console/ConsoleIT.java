@@ -184,18 +184,20 @@ class ConsoleIT extends OnSharedCluster {
                 .type(quota, "")
                 .click("#edit summary")
                 .type("#edit [name=tags]", "team=a=b")
-                .type("#edit [name=user_limits]", "ann memory=1G, cpus=1")
+                .type("#edit [name=user_limits]", "ann memory=1G, cpus=1\nbob memory=1500M")
                 .confirm();
         browser.sees("#tree", "0, 2G guaranteed").sees("#facts", "cpus=1,memory=1G");
         browser.click("#open-edit")
                 .click("#edit summary")
                 .type("#edit [name=tags]", "")
-                .type("#edit [name=user_limits]", "ann cpus=2")
-                .confirm();
+                .evaluate(
+                        "(field => field.value = field.value.replace(/^ann .*/, 'ann cpus=2'))(document.querySelector('#edit [name=user_limits]'))");
+        browser.confirm();
         PoolView lab = api.get("/api/v1/pools/root.lab", PoolView.class);
         assertThat(lab.quota()).isEqualTo(Quota.NONE);
         assertThat(lab.tags()).isEmpty();
-        assertThat(lab.userLimits()).isEqualTo(Map.of("ann", Quota.parse("cpus=2")));
+        assertThat(lab.userLimits())
+                .isEqualTo(Map.of("ann", Quota.parse("cpus=2"), "bob", Quota.parse("memory=1500M")));
 
         // The deletion's answer comes only after two updates of the page have found the pool gone.
         browser.evaluate("""

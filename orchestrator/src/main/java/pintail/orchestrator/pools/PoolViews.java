@@ -64,6 +64,7 @@ public final class PoolViews {
                 access.validity() == null ? null : access.created().plus(access.validity()),
                 tree.expiredAt(path, surroundings.now()),
                 access.users(),
+                access.submitters(),
                 access.userLimits(),
                 pool.tags(),
                 word(order),

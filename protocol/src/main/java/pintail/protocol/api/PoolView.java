@@ -15,6 +15,7 @@ import pintail.protocol.UserName;
  * @param use what the live shares of its whole subtree hold
  * @param expires when its own validity ends
  * @param expired whether that has happened to it or to a pool above it
+ * @param submitters if not null, the only users whose work it takes itself
  * @param order like {@code placement}, the one in force, which may be an ancestor's
  */
 public record PoolView(
@@ -26,7 +27,11 @@ public record PoolView(
         @Nullable Instant expires,
         boolean expired,
         List<UserName> users,
+        @Nullable List<UserName> submitters,
         SortedMap<String, Quota> userLimits,
         SortedMap<String, String> tags,
         String order,
-        String placement) {}
+        String placement) {
+    /** The only user of a pool that admits nobody, since an empty list admits everyone. It can be no login. */
+    public static final UserName NO_USER = new UserName("(none)");
+}

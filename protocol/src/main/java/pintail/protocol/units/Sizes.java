@@ -44,6 +44,14 @@ public final class Sizes {
         return bytes.setScale(0, RoundingMode.CEILING).longValueExact();
     }
 
+    /** As text that {@link #parse} reads back as the same number. */
+    public static String formatExactly(long bytes) {
+        int power = bytes <= 0 ? 0 : Math.min(Long.numberOfTrailingZeros(bytes) / 10, UNITS.length() - 1);
+        String brief = format(bytes);
+        boolean exact = bytes >= 0 && bytes <= LARGEST && parse(brief) == bytes;
+        return exact ? brief : (bytes >> (10 * power)) + "" + UNITS.charAt(power);
+    }
+
     /** In the largest unit that it reaches, to at most two decimals. */
     public static String format(long bytes) {
         int power = bytes <= 0 ? 0 : Math.min((63 - Long.numberOfLeadingZeros(bytes)) / 10, UNITS.length() - 1);

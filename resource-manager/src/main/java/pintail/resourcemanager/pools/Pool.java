@@ -30,19 +30,33 @@ public record Pool(
      * Who may use it, how much, and until when.
      *
      * @param users empty for everyone who may use its parent
+     * @param submitters if not null, the only users whose work the pool takes itself; the others only pass to pools beneath
      * @param userLimits by user, or {@code *} for each user who is not named, a cap on their use of the subtree
      */
     public record Access(
             List<UserName> users,
+            @Nullable List<UserName> submitters,
             SortedMap<String, Quota> userLimits,
             Instant created,
             @Nullable Duration validity) {
+        public Access(
+                List<UserName> users,
+                SortedMap<String, Quota> userLimits,
+                Instant created,
+                @Nullable Duration validity) {
+            this(users, null, userLimits, created, validity);
+        }
+
         public Quota limitOf(UserName user) {
             return userLimits.getOrDefault(user.value(), userLimits.getOrDefault("*", Quota.NONE));
         }
 
         public boolean admits(UserName user) {
             return users.isEmpty() || users.contains(user);
+        }
+
+        public boolean takesWorkOf(UserName user) {
+            return submitters == null || submitters.contains(user);
         }
 
         public boolean expiredAt(Instant now) {

@@ -21,7 +21,6 @@ import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.PoolChange;
 import pintail.protocol.units.Durations;
-import pintail.protocol.units.Sizes;
 
 /** Reads the fields of a {@link PoolChange} into a pool. */
 record PoolFields(Surroundings surroundings) {
@@ -58,10 +57,7 @@ record PoolFields(Surroundings surroundings) {
             if (amount == null || amount.equalsIgnoreCase(PoolChange.NONE)) {
                 bounds.remove(resource);
             } else {
-                boolean size = resource.equals(Resources.MEMORY) || resource.equals(Resources.DISK);
-                bounds.put(
-                        resource,
-                        Refusal.reading(key, () -> size ? Sizes.parse(amount, 1) : Resources.parse(resource, amount)));
+                bounds.put(resource, Refusal.reading(key, () -> Resources.parse(resource, amount)));
             }
         });
         return new Quota(bounds);
@@ -72,6 +68,7 @@ record PoolFields(Surroundings surroundings) {
         Instant created = old.created().equals(Instant.EPOCH) ? surroundings.now() : old.created();
         return new Pool.Access(
                 Refusal.reading("users", () -> change.users() == null ? old.users() : users(change.users())),
+                change.users() == null ? old.submitters() : null,
                 Refusal.reading(
                         "user_limits",
                         () -> change.userLimits() == null

@@ -16,7 +16,9 @@ import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+import pintail.protocol.UserName;
 import pintail.protocol.api.PoolImport;
+import pintail.protocol.api.PoolView;
 
 /** Turns YuniKorn's queues into pools. Queues keep their paths, but a legacy tree moves to the environment layout. */
 public final class QueueImport {
@@ -48,7 +50,7 @@ public final class QueueImport {
 
     private void placeAll() {
         YuniKornQueue root = file.root();
-        QueueTraits traits = QueueTraits.NONE.descend(root, warnings);
+        QueueTraits traits = new QueueTraits(QueueAccess.above(root), null).descend(root, warnings);
         warnOfLimits(root, "the root is fixed");
         YuniKornQueue legacy = root.child("default").orElse(null);
         if (legacy == null && request.environment() != null) {
@@ -99,6 +101,31 @@ public final class QueueImport {
             ensure(base);
             place(queue, base.name().equals(name) ? base : beneath(base, queue), traits);
         }
+        restrictNewBasePools(environment, traits.granted());
+    }
+
+    /** A base pool that only the layout called for takes work too, so it gets the access of the queue that it stands for. */
+    private void restrictNewBasePools(PoolPath environment, QueueAccess granted) {
+        PoolTree made = new PoolTree(pools);
+        for (Pool base : made.children(environment)) {
+            if (!origins.containsKey(base.path()) && before.find(base.path()).isEmpty()) {
+                List<Pool> children = made.children(base.path());
+                // With children it stays open on the way down, so that a later import can add others.
+                List<UserName> users = children.isEmpty() ? granted.usersOf(children, List.of()) : List.of();
+                Pool.Access access = new Pool.Access(
+                        users, granted.submittersAmong(users, children), new TreeMap<>(), surroundings.now(), null);
+                pools.put(
+                        base.path().value(),
+                        new Pool(
+                                base.path(),
+                                base.quota(),
+                                base.guarantee(),
+                                base.distribution(),
+                                access,
+                                base.habits(),
+                                base.tags()));
+            }
+        }
     }
 
     /** A queue that has moved may be too deep for a pool. */
@@ -148,13 +175,21 @@ public final class QueueImport {
         List<Pool> children = queue.children().stream()
                 .map(child -> place(child, beneath(path, child), traits))
                 .toList();
+        List<UserName> users = traits.granted().usersOf(children, old.access().users());
+        if (users.equals(List.of(PoolView.NO_USER)) && children.isEmpty()) {
+            warnings.add(queue.source().locate(path + " is closed, since no access list names a user for it"));
+        } else if (traits.granted().everyone() && !users.isEmpty()) {
+            warnings.add(
+                    queue.source().locate(path + " keeps its list of users: `ducc pool set --users '*'` opens it"));
+        }
         Pool pool = new Pool(
                 path,
                 queue.max(),
                 queue.guaranteed(),
                 old.distribution(),
                 new Pool.Access(
-                        traits.users(children),
+                        users,
+                        path.depth() < 2 ? null : traits.granted().submittersAmong(users, children),
                         limits,
                         old.access().created(),
                         old.access().validity()),

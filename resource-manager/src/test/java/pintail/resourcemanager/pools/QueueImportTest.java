@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
@@ -77,7 +79,10 @@ class QueueImportTest {
         assertThat(pools.get("root.prod.cde").quota()).isEqualTo(Quota.NONE);
         assertThat(pools.get("root.prod.cml").quota()).isEqualTo(Quota.parse("cpus=8"));
         assertThat(pools.tree.pools()).doesNotContainKey("root.default");
-        assertThat(report.warnings()).singleElement().asString().contains("line 10", "group ops");
+        assertThat(report.warnings())
+                .satisfiesExactly(
+                        group -> assertThat(group).contains("line 10", "group ops"),
+                        closed -> assertThat(closed).contains("root.prod.cml is closed"));
     }
 
     @Test
@@ -141,6 +146,45 @@ class QueueImportTest {
                 .isInstanceOf(Refusal.class)
                 .hasMessageStartingWith("line 2: ")
                 .hasMessageContaining(cause);
+    }
+
+    private List<String> admittedTo(String path) {
+        return Stream.of("ann", "bob", "eve")
+                .filter(name -> pools.get(path).access().takesWorkOf(new UserName(name))
+                        && pools.tree.lineage(new PoolPath(path)).stream()
+                                .allMatch(pool -> pool.access().admits(new UserName(name))))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {name: a, submitacl: ' ops'}                                   | cde.a   | ""
+            {name: a, adminacl: 'ann ops'}                                 | cde.a   | ann
+            {name: a, submitacl: ' '}                                      | cde.a   | ""
+            {name: a, submitacl: 'ann,*'}                                  | cde.a   | ann
+            {name: a, submitacl: 'ann *'}                                  | cde.a   | ann bob eve
+            {name: a}, {name: b, submitacl: ann}                           | cde.a   | ""
+            {name: a, submitacl: ann}                                      | cde     | ""
+            {name: default, submitacl: ' ops'}                             | cde     | ""
+            {name: a, submitacl: ann, queues: [{name: b, submitacl: bob}]} | cde.a   | ann
+            {name: a, submitacl: ann, queues: [{name: b, submitacl: bob}]} | cde.a.b | ann bob
+            {name: a, submitacl: ann, queues: [{name: b, submitacl: '*'}]} | cde.a   | ann
+            {name: a, submitacl: ann, queues: [{name: b, submitacl: '*'}]} | cde.a.b | ann bob eve
+            {name: a}                                                      | cde.a   | ann bob eve
+            """)
+    void aPoolAdmitsNobodyWhomItsQueueDoesNot(String queues, String pool, String admitted) {
+        load("partitions:\n- queues: [" + queues + "]");
+
+        assertThat(String.join(" ", admittedTo("root.prod." + pool))).isEqualTo(admitted);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{name: a}", "{name: a, submitacl: '*'}", "{name: a, submitacl: ' ops'}"})
+    void aFileThatNamesNoUserLeavesAPoolsUsersAlone(String queue) {
+        load("partitions:\n- queues: [{name: a, submitacl: ann}]");
+        load("partitions:\n- queues: [" + queue + "]");
+
+        assertThat(admittedTo("root.prod.cde.a")).containsExactly("ann");
     }
 
     @Test

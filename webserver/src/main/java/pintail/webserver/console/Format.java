@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
+import pintail.protocol.Quota;
 import pintail.protocol.Resources;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ResourcesView;
@@ -62,7 +63,16 @@ public record Format(Instant now) {
 
     /** As a user would type it. */
     public String typed(String resource, long amount) {
-        return Resources.format(resource, amount);
+        return isSize(resource) ? Sizes.formatExactly(amount) : Resources.format(resource, amount);
+    }
+
+    /** One line for each user, with exact amounts. */
+    public String typedLimits(Map<String, Quota> limits) {
+        return limits.entrySet().stream()
+                .map(limit -> limit.getValue().bounds().entrySet().stream()
+                        .map(bound -> bound.getKey() + "=" + typed(bound.getKey(), bound.getValue()))
+                        .collect(joining(",", limit.getKey() + " ", "")))
+                .collect(joining("\n"));
     }
 
     static boolean isSize(String resource) {

@@ -18,22 +18,21 @@ function limits(text) {
   }));
 }
 
-// The API leaves alone what a request does not name, so what the user has removed is named with an empty value.
-const blanked = (object, blank) => Object.fromEntries(Object.keys(object ?? {}).map(key => [key, blank]));
+// The API leaves alone what a request does not name. So this names only what differs, and what is gone as `removed`.
+function changes(before, after, removed) {
+  const gone = Object.keys(before).filter(key => !Object.hasOwn(after, key)).map(key => [key, removed]);
+  return Object.fromEntries([...gone, ...Object.entries(after).filter(([key, value]) => value !== before[key])]);
+}
 
 const readers = {
   one: text => [text],
   list: text => text.split(/[\s,]+/).filter(Boolean),
-  pairs: (text, before) => ({ ...blanked(pairs(lines(before)), ''), ...pairs(lines(text)) }),
+  pairs: (text, before) => changes(pairs(lines(before)), pairs(lines(text)), ''),
   limits(text, before) {
-    const old = limits(before);
-    const kept = Object.entries(limits(text)).map(([user, amounts]) => [user, { ...blanked(old[user], 'none'), ...amounts }]);
-    return { ...blanked(old, {}), ...Object.fromEntries(kept) };
-  },
-  // The API would take a bare number for bytes, which nobody who types one means.
-  size(text) {
-    if (/^[\d.]+$/.test(text) && Number(text) !== 0) throw new Error(`'${text}' needs a unit, like ${text}M or ${text}G`);
-    return text;
+    const [old, typed] = [limits(before), limits(text)];
+    const lifted = Object.keys(old).filter(user => !Object.hasOwn(typed, user)).map(user => [user, {}]);
+    const edited = Object.entries(typed).map(([user, amounts]) => [user, changes(old[user] ?? {}, amounts, 'none')]);
+    return Object.fromEntries([...lifted, ...edited.filter(([, amounts]) => Object.keys(amounts).length)]);
   },
 };
 

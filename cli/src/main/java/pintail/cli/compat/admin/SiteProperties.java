@@ -47,7 +47,10 @@ final class SiteProperties {
     SiteProperties(Map<String, String> written) {
         this.written = written;
         take("ducc.agent.launcher.process.stop.timeout", Setting.STOP_TIMEOUT, text -> whole(text) + "ms");
-        take("ducc.rm.default.memory", Setting.DEFAULT_MEMORY, text -> Sizes.format(Sizes.parse(text, Sizes.GIB)));
+        take(
+                "ducc.rm.default.memory",
+                Setting.DEFAULT_MEMORY,
+                text -> Sizes.formatExactly(Sizes.parse(text, Sizes.GIB)));
         Optional<Integer> beat = read(HEARTBEAT, SiteProperties::whole);
         Optional<Integer> missed = read(STABILITY, SiteProperties::whole);
         if (beat.isPresent() || missed.isPresent()) {
