@@ -23,10 +23,12 @@ import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.liaison.Onlookers;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.progress.Throughputs;
 import pintail.orchestrator.publication.Specifications;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.scheduling.Forecasts;
+import pintail.orchestrator.validation.Options;
 import pintail.orchestrator.worklog.WorkLogs;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
@@ -50,6 +52,7 @@ public class WorkRoutes {
     private static final Duration LAST_LINES_WAIT = Duration.ofSeconds(5);
 
     private final Controller controller;
+    private final WorkFiles files;
     private final WorkCatalog catalog;
     private final Onlookers onlookers;
     private final Forecasts forecasts;
@@ -58,6 +61,7 @@ public class WorkRoutes {
 
     WorkRoutes(Orchestrator orchestrator) {
         this.controller = orchestrator.controller();
+        this.files = orchestrator.files();
         this.catalog = orchestrator.catalog();
         this.onlookers = orchestrator.onlookers();
         this.forecasts = orchestrator.forecasts();
@@ -81,7 +85,10 @@ public class WorkRoutes {
             @RequestHeader(name = REQUEST_KEY, required = false) @Nullable String key,
             InputStream body)
             throws IOException {
-        return answer(caller, controller.retry(caller, catalog.named(id, caller.user()), Bodies.options(body), key));
+        Work earlier = catalog.named(id, caller.user());
+        Options changes = Bodies.options(body);
+        files.requireSomethingToRetry(caller, earlier);
+        return answer(caller, controller.retry(caller, earlier, changes, key));
     }
 
     private ResponseEntity<Object> answer(Caller caller, Controller.Submitted submitted) {

@@ -18,7 +18,7 @@ import pintail.protocol.work.Role;
 
 /**
  * Finds the drivers and job processes that live and say nothing, or never made contact. Silence counts only while it
- * cannot be someone else's: the node must be heard, and for a job process its driver too.
+ * cannot be someone else's: the node must be heard, and for a job process its driver too, and no file system may block it.
  */
 final class ProcessAccounting {
 
@@ -64,14 +64,18 @@ final class ProcessAccounting {
                 JobProgress progress = job.status().progress();
                 boolean driverHeard = progress.reportVersion() > 0
                         && map.find(new ShareId(job.id(), progress.driver()))
-                                .filter(driver -> isRecent.test(nodes.silenceOf(driver.node()))
+                                .filter(driver -> !map.usageOf(driver).waitsForFiles()
+                                        && isRecent.test(nodes.silenceOf(driver.node()))
                                         && isRecent.test(silence.of(driver.id())))
                                 .isPresent();
                 for (WorkProcess process : map.processesOf(job.id())) {
                     // With no driver, one that is leaving has nobody to work for, and may be in the new driver's way.
                     boolean audible =
                             process.role() == Role.DRIVER || driverHeard || (job.lacksDriver() && !process.wanted());
-                    if (process.live()
+                    if (map.usageOf(process).waitsForFiles()) {
+                        // Its successor would wait for the same file system.
+                        silence.heardFrom(process.id());
+                    } else if (process.live()
                             && audible
                             && isRecent.test(nodes.silenceOf(process.node()))
                             && silence.tick(process.id(), stride).compareTo(timeout) > 0) {

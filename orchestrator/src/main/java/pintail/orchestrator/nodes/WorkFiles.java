@@ -1,7 +1,9 @@
 package pintail.orchestrator.nodes;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
@@ -70,6 +72,28 @@ public final class WorkFiles {
                         ? ": it has " + found + " of " + Counts.of(counted.finished(), "accepted result")
                         : "");
         return new ResultsPage(page.results(), page.next(), page.items(), page.done(), page.failed(), List.of(loss));
+    }
+
+    /** Refuses to retry a job whose items are all done, once a node has checked that its journal still says so. */
+    public void requireSomethingToRetry(Caller caller, Work job) {
+        ItemCounts counts = job.status().progress().counts();
+        if (job.completed() && counts.done() > 0 && Objects.equals(counts.total(), counts.done())) {
+            caller.requireOwner(job, "retry");
+            if (hasEveryResult(job)) {
+                throw Refusal.conflict(job.title() + " has nothing to retry: every item is done");
+            }
+        }
+    }
+
+    private boolean hasEveryResult(Work job) {
+        ResultsPage none = new ResultsPage(List.of(), null, 0L, 0, 0);
+        try {
+            ResultsPage found =
+                    read(job, FileQuery.Check::new, ResultsPage.class, none).join();
+            return Objects.equals(found.items(), found.done());
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof Refusal refusal ? refusal : failure;
+        }
     }
 
     public CompletableFuture<List<ComponentTiming>> timings(Caller caller, Work work) {

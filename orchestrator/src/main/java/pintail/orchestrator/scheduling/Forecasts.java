@@ -10,6 +10,7 @@ import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.publication.FileWaits;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.api.Wait;
 import pintail.protocol.state.Settings;
@@ -75,7 +76,8 @@ public final class Forecasts {
                     Wait.Kind.NOTHING,
                     (work.completed() ? "it has ended: " : "its processes are being stopped: ") + how));
         }
-        return work.gateWait()
+        return FileWaits.of(work, map.processesOf(work.id()), map::usageOf)
+                .or(work::gateWait)
                 .map(CompletableFuture::completedFuture)
                 .orElseGet(() -> scheduling.ask(planner -> planner.why(work.id())));
     }

@@ -23,7 +23,6 @@ import pintail.protocol.service.ServiceName;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.FrameworkType;
-import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
@@ -87,10 +86,6 @@ public final class Validator {
         }
         if (!earlier.completed()) {
             throw Refusal.conflict(earlier.title() + " is not completed yet: wait for it or cancel it");
-        }
-        ItemCounts counts = earlier.status().progress().counts();
-        if (counts.total() != null && counts.total() > 0 && counts.done() == counts.total()) {
-            throw Refusal.conflict(earlier.title() + " has nothing to retry: every item is done");
         }
         changes.forbid(JobSpecs.SOURCES, "cannot change in a retry, which keeps the job's items");
         changes.forbid(EnumSet.of(WorkOption.KIND, WorkOption.HEADER, WorkOption.CRON), "cannot change in a retry");

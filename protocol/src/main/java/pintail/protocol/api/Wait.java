@@ -41,7 +41,9 @@ public record Wait(Kind kind, boolean never, String reason, SortedMap<String, In
         PREEMPTION,
         DRIVER_LIMIT,
         INITIALIZATION,
-        PROCESS_LIMIT;
+        PROCESS_LIMIT,
+        /** One of its processes is blocked by a file system that does not answer. */
+        FILE_SYSTEM;
 
         @JsonValue
         @Override
