@@ -125,13 +125,14 @@ class SharesIT extends OnSharedCluster {
 
     @Test
     @Extended
-    void twoJobsShareTheClusterEquallyAndThePreemptedOneLosesNothing() {
-        String held = ": {}; until [ -e share-go ]; do sleep 0.2; done";
+    void twoJobsOfOneUserShareTheClusterEquallyAsItemsEnd() {
+        String held = "until [ -e share-go -o -e share-$DUCC_JOBID -a {} -le 4 ]; do sleep 0.2; done";
         WorkId first = me.submit("submit --range 1-40 --shell", held);
         api.awaitRunning(first, 4);
         WorkId second = me.submit("submit --range 1-40 --shell", held);
-        api.awaitRunning(second, 2);
         api.awaitRunning(first, 2);
+        me.write("share-" + first, "");
+        api.awaitRunning(second, 2);
 
         me.write("share-go", "");
 
