@@ -1,12 +1,21 @@
 <?xml version="1.0"?>
 <kickstart>
-  <description>Erases install_disk, or else every disk, for one root file system.</description>
+  <description>Partitions one disk, and keeps its state partitions. No other disk is touched.</description>
   <main>
-    <ignoredisk cond="install_disk">--only-use=&install_disk;</ignoredisk>
-    <zerombr/>
-    <clearpart>--all --initlabel</clearpart>
-    <reqpart>--add-boot</reqpart>
-    <part>/ --fstype=xfs --size=4096 --grow</part>
-    <bootloader>--timeout=1</bootloader>
+    <generated>/tmp/partitions.ks</generated>
   </main>
+  <pre gen="kgen" arg="--erroronfail">
+install_disk="<var name="install_disk"/>"
+root_size="<var name="root_size"/>"
+<include cond="provision_url" file="report.xml" mode="xml"/>
+refuse() {
+    echo "No disk was touched: $1" >&amp;2
+    if declare -F report > /dev/null; then
+        echo "No disk was touched: $1" | report
+        <include cond="provision_url" file="report-failure.xml" mode="xml"/>
+    fi
+    exit 1
+}
+<include file="partitions.sh"/>
+  </pre>
 </kickstart>

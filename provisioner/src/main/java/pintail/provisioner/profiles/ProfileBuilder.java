@@ -41,6 +41,10 @@ final class ProfileBuilder {
             return;
         }
         KickstartCommand command = KickstartCommand.of(element);
+        if (command.name().equals("generated")) {
+            commands.add(command.asInclude());
+            return;
+        }
         Rhel9.doubtAbout(command).ifPresent(doubt -> warn(element.place(), doubt));
         commands.add(command);
     }

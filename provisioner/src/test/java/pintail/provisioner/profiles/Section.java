@@ -14,7 +14,7 @@ record Section(String comment, String header, String body) {
         StringBuilder body = new StringBuilder();
         for (String line : kickstart.split("(?<=[\\v\\x1c-\\x1e])", -1)) {
             if (header == null) {
-                header = line.startsWith("%") ? line.strip() : null;
+                header = line.startsWith("%") && !line.startsWith("%include ") ? line.strip() : null;
                 comment = header == null ? line.strip() : comment;
             } else if (line.strip().matches("%end(\\s.*)?")) {
                 sections.add(new Section(comment, header, body.toString()));

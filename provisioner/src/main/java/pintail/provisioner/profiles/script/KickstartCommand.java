@@ -38,6 +38,14 @@ public record KickstartCommand(String name, String line, List<String> words, Pla
         return new KickstartCommand(element.name(), line.strip(), List.copyOf(splitter.words), element.place());
     }
 
+    /** The line that has the installer read more commands from the file that this one names, once its pre scripts have run. */
+    public KickstartCommand asInclude() {
+        if (words.size() != 1) {
+            throw place.fault("<" + name + "> needs the path of one file");
+        }
+        return new KickstartCommand(name, "%include" + line.substring(name.length()), words, place);
+    }
+
     public boolean has(String option) {
         return words.stream().anyMatch(word -> word.equals(option) || word.startsWith(option + "="));
     }

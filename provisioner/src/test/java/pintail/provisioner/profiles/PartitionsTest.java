@@ -1,0 +1,118 @@
+package pintail.provisioner.profiles;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import pintail.provisioner.Programs;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.stream.Stream;
+import java.util.Map;
+import java.util.List;
+import java.util.HashMap;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.IOException;
+
+/** Runs the shipped script on sparse disk images. Only the list of disks is made up, so that it sees no real one. */
+class PartitionsTest {
+    private static final String TOOLS = """
+            set -e
+            PATH=$PATH:/usr/sbin
+            mkdir -p dev tmp
+            blank() { truncate -s 64G dev/$1; }
+            whole() { blank $1; mkfs.ext4 -qF -L data dev/$1 8M; }
+            # disk NAME TABLE TYPE:LABEL...
+            disk() {
+                local name=$1 table=$2 start=2048 part
+                shift 2
+                blank $name
+                { echo "label: $table"; for part; do echo ",8M,${part%%:*}"; done; } | sfdisk -q dev/$name
+                for part; do
+                    mkfs.ext4 -qF -L "${part#*:}" -E nodiscard,offset=$((start * 512)) dev/$name 8M > /dev/null
+                    start=$((start + 16384))
+                done
+            }
+            lsblk() { for file in dev/*; do echo "${file#dev/} disk 0 $(stat -c %s $file)"; done; }
+            """;
+
+    @TempDir
+    Path path;
+
+    /** Gives the storage commands, or else the refusal. */
+    private String install(String disks, String... attributes) throws IOException, InterruptedException {
+        Stream.of("sfdisk", "partx", "blkid", "mkfs.ext4").forEach(Programs::need);
+        Path shipped = Path.of("..", "profiles");
+        Map<String, String> site = new HashMap<>(SiteFile.read(shipped.resolve("site.example")));
+        Stream.of(attributes).map(pair -> pair.split("=", 2)).forEach(pair -> site.put(pair[0], pair[1]));
+        String kickstart = Kickstart.of(Profiles.read(List.of(shipped), false).resolve("head", site));
+        assertThat(kickstart.substring(0, kickstart.indexOf("%packages")))
+                .doesNotContain("clearpart", "zerombr")
+                .contains("\n%include /tmp/partitions.ks\n");
+        String script = Section.allOf(kickstart).stream()
+                .filter(section -> section.header().startsWith("%pre --erroronfail"))
+                .findFirst()
+                .orElseThrow()
+                .body()
+                .replaceAll("(?<!#)/(dev/(?!null)|tmp/)", "$1");
+        Programs.Result result = Programs.run(path, "bash", "-c", TOOLS + disks + "\nset +e\n" + script);
+        Path commands = path.resolve("tmp/partitions.ks");
+        assertThat(Files.exists(commands)).as(result.output()).isEqualTo(result.code() == 0);
+        return result.code() == 0 ? Files.readString(commands) : result.output();
+    }
+
+    @Test
+    void aFirstInstallTakesABlankDiskAndMakesAStatePartition() throws Exception {
+        assertThat(install("whole sda; disk sdb gpt L:results; blank sdc")).isEqualTo("""
+                ignoredisk --only-use=sdc
+                zerombr
+                clearpart --drives=sdc --all --initlabel
+                bootloader --timeout=1 --boot-drive=sdc
+                reqpart
+                part /boot --ondisk=sdc --fstype=xfs --label=pintail-boot --size=1024
+                part / --ondisk=sdc --fstype=xfs --label=pintail-root --size=32768
+                part /state/partition1 --ondisk=sdc --fstype=xfs --label=state1 --size=1024 --grow
+                """);
+    }
+
+    @Test
+    void aReinstallFindsItsDiskAndReplacesOnlyTheSystem() throws Exception {
+        assertThat(install("blank a; disk nvme0n1 gpt U:efi L:pintail-boot L:pintail-root L:state1 L:mine")).isEqualTo("""
+                ignoredisk --only-use=nvme0n1
+                clearpart --list=nvme0n1p1,nvme0n1p2,nvme0n1p3
+                bootloader --timeout=1 --boot-drive=nvme0n1
+                reqpart
+                part /boot --ondisk=nvme0n1 --fstype=xfs --label=pintail-boot --size=1024
+                part / --ondisk=nvme0n1 --fstype=xfs --label=pintail-root --size=4096 --grow
+                part /state/partition1 --onpart=nvme0n1p4 --noformat
+                """);
+    }
+
+    @Test
+    void anotherSystemIsReplacedButForItsStatePartition() throws Exception {
+        assertThat(install("disk sda dos L:results; disk sdb dos 'L,*:boot' L:root L:/state/data"))
+                .contains("--only-use=sdb\n", "clearpart --list=sdb1,sdb2\n", "part /state/data --onpart=sdb3 --noformat\n")
+                .doesNotContain("sda", "zerombr");
+    }
+
+    @Test
+    void theNamedDiskIsTakenAlsoThroughALink() throws Exception {
+        assertThat(install("whole sda; whole sdb; mkdir dev/.by-id; ln -s ../sdb dev/.by-id/x", "install_disk=.by-id/x", "root_size=9000"))
+                .contains("clearpart --drives=sdb --all", "--label=pintail-root --size=9000\n")
+                .doesNotContain("sda");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            whole sda                                               | install_disk=    | set the attribute install_disk
+            disk sda gpt L:results                                  | install_disk=    | set the attribute install_disk
+            disk sda gpt U:efi L:root; blank sdb                    | install_disk=    | set the attribute install_disk
+            disk sda gpt L:pintail-root; disk sdb gpt L:pintail-root | install_disk=    | set the attribute install_disk
+            whole sda; disk sdb gpt L:pintail-root                  | install_disk=sda | the last install is on sdb
+            blank sda                                               | install_disk=sdz | the disks are sda
+            blank sda                                               | root_size=9G     | a number of MiB
+            """)
+    void inDoubtNothingIsErased(String disks, String attribute, String why) throws Exception {
+        assertThat(install(disks, attribute)).contains("No disk was touched", why);
+    }
+}
