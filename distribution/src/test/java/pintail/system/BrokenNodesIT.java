@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.ServiceView;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Completion;
@@ -31,6 +32,7 @@ import pintail.system.support.Gated;
 import pintail.system.support.Leftovers;
 import pintail.system.support.Needs;
 import pintail.system.support.Sandbox;
+import pintail.system.support.Service;
 import pintail.system.support.Shell;
 import pintail.system.support.Victim;
 
@@ -106,6 +108,23 @@ class BrokenNodesIT {
         strays.forEach(Victim::awaitEnd);
         api.awaitNode(node, NodeView.State.UP);
         assertThat(program.runs()).hasSize(1);
+    }
+
+    @Test
+    void anInstanceOnALostNodeIsNotDoubledWhileItRuns() {
+        Service service = Service.register(
+                api, me, "db", "--autostart --check-command true --shell", "echo $$ >> db-starts; exec sleep 1000");
+        ServiceView.Instance first = service.awaitInstance();
+
+        sandbox.agent(first.node()).orElseThrow().pause();
+
+        ServiceView waiting = service.awaitView(view -> view.reason().contains("holds the lock")
+                || me.lines("db-starts").size() > 1);
+        assertThat(me.lines("db-starts")).as(waiting.reason()).hasSize(1);
+        sandbox.resumeAll();
+        service.awaitSuccessor(first);
+        assertThat(sandbox.victim(first.pid())).isEmpty();
+        service.ducc("unregister", "").succeeded();
     }
 
     @Test

@@ -185,7 +185,7 @@ class ServicesIT extends OnSharedCluster {
                 api,
                 me,
                 "rolled",
-                "--autostart --instances 2 --check-command",
+                "--autostart --start-first --instances 2 --check-command",
                 "test -e good-{port}",
                 "--",
                 "sh",
@@ -211,6 +211,20 @@ class ServicesIT extends OnSharedCluster {
                 .isEqualTo(rolled.stream().map(Instance::pid).toList());
         assertThat(service.view().enabled()).isTrue();
         assertThat(service.view().registration().command()).contains("v2");
+    }
+
+    @Test
+    void aSuccessorStartsOnlyWhenTheOldProgramHasEnded() {
+        String script =
+                "trap 'sleep 2; echo end $0 >> lives; exit' TERM; echo start $0 >> lives; while :; do sleep 0.1; done";
+        Service service =
+                Service.register(api, me, "writer", "--autostart --check-command true -- bash -c", script, "v1");
+        Instance first = service.awaitInstance();
+
+        service.ducc("modify", "-- bash -c", script, "v2").succeeded();
+
+        service.awaitSuccessor(first);
+        assertThat(me.lines("lives")).containsExactly("start v1", "end v1", "start v2");
     }
 
     @Test

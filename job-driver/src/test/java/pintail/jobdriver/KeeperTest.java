@@ -50,6 +50,7 @@ class KeeperTest {
     private EmbeddedBroker broker;
     private BrokerLink head;
     private Process keeper;
+    private String lock;
 
     @BeforeEach
     void startHead() throws IOException {
@@ -82,7 +83,7 @@ class KeeperTest {
                 SHARE,
                 access(Identity.of(SHARE, Role.WORKER)),
                 new UserContext(home.toString(), environment, 18, false),
-                new InstanceSpec(program, address, new Check(probe, interval, Duration.ofSeconds(30), 3)));
+                new InstanceSpec(program, address, new Check(probe, interval, Duration.ofSeconds(30), 3), lock));
         keeper = new ProcessBuilder(
                         ProcessHandle.current().info().command().orElseThrow(),
                         "-Xmx48m",
@@ -144,6 +145,25 @@ class KeeperTest {
 
         ProcessHandle.of(first.pid()).orElseThrow().destroyForcibly();
         assertThat(exitCode()).isEqualTo(137);
+    }
+
+    @Test
+    void aSuccessorWaitsForAProgramThatHasOutlivedItsKeeper() throws IOException, InterruptedException {
+        lock = home.resolve("db.lock").toString();
+        Program program = new Program.Command(List.of("sleep", "120"));
+        launch(program, null, new Check.Command("true"), Duration.ofMillis(50));
+        ProcessHandle orphan = ProcessHandle.of(
+                        report(report -> report.checks().count() > 0).pid())
+                .orElseThrow();
+        try {
+            keeper.destroyForcibly().waitFor();
+            launch(program, null, new Check.Command("true"), Duration.ofMillis(50));
+
+            assertThat(report(InstanceReport::lockedOut).pid()).isNull();
+        } finally {
+            orphan.destroy();
+        }
+        assertThat(report(report -> report.pid() != null).pid()).isNotEqualTo(orphan.pid());
     }
 
     @Test

@@ -6,15 +6,19 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import pintail.orchestrator.validation.Options;
+import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.Drain;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.HostPort;
+import pintail.servicesmanager.registry.Rules;
+import tools.jackson.databind.node.ObjectNode;
 
 class RollTest extends ServedCluster {
     @Test
     void aChangedCommandRollsOneInstanceAtATime() {
-        serve("web", "'instances': 2");
+        serve("web", "'instances': 2, 'start_first': true");
 
         modify("web", "'command': ['serve2']");
         assertThat(instances("web")).containsExactly("0 r1 Available", "0 r2 Starting", "1 r1 Available");
@@ -32,7 +36,7 @@ class RollTest extends ServedCluster {
 
     @Test
     void aSuccessorThatDiesUndoesTheChangeButNotTheRules() {
-        serve("web", "'instances': 2");
+        serve("web", "'instances': 2, 'start_first': true");
         List<HostPort> addresses = view("web").addresses();
 
         modify("web", "'command': ['broken'], 'linger': '1s'");
@@ -48,7 +52,7 @@ class RollTest extends ServedCluster {
 
     @Test
     void aRollThatFailsHalfWayRollsBack() {
-        serve("web", "'instances': 2, 'init_timeout': '5s'");
+        serve("web", "'instances': 2, 'init_timeout': '5s', 'start_first': true");
         modify("web", "'command': ['flaky']");
         passes(instance("web", 1));
         stopsWhatIsTold();
@@ -63,7 +67,7 @@ class RollTest extends ServedCluster {
 
     @Test
     void aSuccessorWithNoRoomSaysSoAndGivesUp() {
-        serve("web", "'memory': '40G', 'instances': 2");
+        serve("web", "'memory': '40G', 'instances': 2, 'start_first': true");
 
         modify("web", "'command': ['serve2']");
         assertThat(view("web").roll())
@@ -76,8 +80,8 @@ class RollTest extends ServedCluster {
     }
 
     @Test
-    void stopFirstNeverHasTwoAtOnceAndStillFallsBack() {
-        serve("db", "'stop_first': true");
+    void byDefaultItNeverHasTwoAtOnceAndStillFallsBack() {
+        serve("db", "");
 
         modify("db", "'command': ['broken']");
         assertThat(instances("db")).containsExactly("0 r1 Stopping");
@@ -90,7 +94,7 @@ class RollTest extends ServedCluster {
 
     @Test
     void aChangeThatChangesNothingRollsNothing() {
-        serve("web", "");
+        serve("web", "'start_first': true");
 
         modify("web", "'command': ['serve'], 'description': 'new words'");
 
@@ -99,7 +103,7 @@ class RollTest extends ServedCluster {
 
     @Test
     void aDrainMovesAnInstanceWithoutAGap() {
-        serve("web", "");
+        serve("web", "'start_first': true");
         NodeName from = view("web").instances().get(0).node();
 
         change(map -> map.put(
@@ -118,7 +122,7 @@ class RollTest extends ServedCluster {
     @Test
     void aServiceRollsWhenOneThatItNeedsHasMoved() {
         serve("db", "");
-        serve("web", "'needs': 'db'");
+        serve("web", "'needs': 'db', 'start_first': true");
 
         exits(instance("db", 0), 137);
         assertThat(instances("web")).containsExactly("0 r1 Available");
@@ -146,7 +150,7 @@ class RollTest extends ServedCluster {
     @Test
     void aMisledInstanceGivesUpItsRoomIfThereIsNoOther() {
         serve("db", "");
-        serve("web", "'needs': 'db', 'memory': '40G', 'instances': 2");
+        serve("web", "'needs': 'db', 'memory': '40G', 'instances': 2, 'start_first': true");
 
         exits(instance("db", 0), 137);
         passes(instance("db", 0));
@@ -157,7 +161,7 @@ class RollTest extends ServedCluster {
 
     @Test
     void aRollThatWasInterruptedCanStillBeUndone() {
-        serve("web", "");
+        serve("web", "'start_first': true");
         modify("web", "'command': ['broken']");
         services.stop(OWNER, "web", null);
         stopsWhatIsTold();
@@ -167,5 +171,34 @@ class RollTest extends ServedCluster {
         exits(instance("web", 0), 1);
 
         assertThat(instances("web")).containsExactly("0 r1 Starting");
+    }
+
+    @Test
+    void byDefaultADrainStopsAnInstanceBeforeItsSuccessorStarts() {
+        serve("db", "");
+        NodeName from = view("db").instances().get(0).node();
+        change(map -> map.put(
+                map.find(from).orElseThrow().withDrain(new Drain(OWNER.user(), "", Instant.EPOCH, null, false))));
+        pass(Duration.ofSeconds(1));
+
+        assertThat(instances("db")).containsExactly("0 r1 Stopping");
+    }
+
+    @Test
+    void aChangeOfConstraintsLeavesAnInstanceWhoseNodeMeetsThem() {
+        serve("db", "");
+
+        modify("db", "'machines': '" + view("db").instances().get(0).node() + "'");
+
+        assertThat(instances("db")).containsExactly("0 r2 Available");
+        assertThat(view("db").roll()).isEmpty();
+    }
+
+    @Test
+    void theRulesThatTheFirstReleaseStoredStopFirst() {
+        ObjectNode stored = Json.MAPPER.valueToTree(Rules.read(Options.of(Json.MAPPER.createObjectNode()), false));
+        stored.put("stop_first", false).remove("start_first");
+
+        assertThat(Json.MAPPER.treeToValue(stored, Rules.class).startFirst()).isFalse();
     }
 }

@@ -79,6 +79,7 @@ record Registration(Arguments arguments, Caller caller) {
             WorkOption.AUTOSTART,
             WorkOption.ADMINISTRATORS,
             WorkOption.STOP_FIRST,
+            WorkOption.START_FIRST,
             WorkOption.ADDRESS,
             WorkOption.CHECK_INTERVAL,
             WorkOption.CHECK_FAILURES,
@@ -176,7 +177,8 @@ record Registration(Arguments arguments, Caller caller) {
                             .with(Requests.EXECUTABLE_ARGS, QuotedList.join(old.subList(1, old.size()))));
             request.withCommand(Requests.command(whole));
         }
-        for (WorkOption key : List.of(WorkOption.AUTOSTART, WorkOption.STOP_FIRST, WorkOption.CHECK_TCP)) {
+        for (WorkOption key :
+                List.of(WorkOption.AUTOSTART, WorkOption.STOP_FIRST, WorkOption.START_FIRST, WorkOption.CHECK_TCP)) {
             if (arguments.denies(ServiceFlags.options(Set.of(key)).get(0))) {
                 request.json().put(key.key(), false);
             }

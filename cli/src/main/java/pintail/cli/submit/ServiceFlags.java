@@ -48,7 +48,8 @@ public final class ServiceFlags {
             own(WorkOption.MAX_INIT_FAILURES, Form.POSITIVE, "N", "Disable it when N in a row never turn healthy"),
             own(WorkOption.MAX_FAILURES, Form.POSITIVE, "N", "Disable it when N instances fail within the window"),
             own(WorkOption.FAILURE_WINDOW, Form.DURATION, "DURATION", "How long a failure counts"),
-            own(WorkOption.STOP_FIRST, Form.FLAG, "", "Stop an instance before its successor starts"),
+            own(WorkOption.STOP_FIRST, Form.FLAG, "", "Stop an instance before its successor starts; the default"),
+            own(WorkOption.START_FIRST, Form.FLAG, "", "Start a successor first: for a service that writes no data"),
             own(WorkOption.ADMINISTRATORS, Form.TEXT, "USER,...", "Who else may manage it, and so run code as you"));
     private static final List<WorkFlag> ALL = Stream.concat(
                     OWN.stream(), WorkFlags.flags(WorkFlag.Use.SERVICE).stream())

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.time.Duration;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ record Instance(
     private static final String NUMBER = "${" + InstanceSpec.NUMBER_VARIABLE + "}";
 
     /** Refuses with the reason if the program cannot start. */
-    static Instance start(InstanceSpec spec, UserContext context) {
+    static Instance start(InstanceSpec spec, UserContext context, @Nullable InstanceLock lock) {
         String number = context.environment().getOrDefault(InstanceSpec.NUMBER_VARIABLE, NUMBER);
         SortedMap<String, String> environment = new TreeMap<>(context.environment());
         environment.replaceAll((name, value) -> value.replace(NUMBER, number));
@@ -46,8 +47,9 @@ record Instance(
         HostPort address = HostPort.parse((host.contains(":") ? "[" + host + "]" : host) + ":" + freePort());
         environment.put(HostPort.PORT_VARIABLE, Integer.toString(address.port()));
         Launcher launcher = new Launcher(context.with(environment));
+        List<String> command = launcher.commandOf(filled(program, address, number));
         ProcessBuilder builder = launcher.builder()
-                .command(launcher.commandOf(filled(program, address, number)))
+                .command(lock == null ? command : lock.around(command))
                 .redirectOutput(ProcessBuilder.Redirect.INHERIT)
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         try {

@@ -1,6 +1,8 @@
 package pintail.jobdriver.keeper;
 
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Refusal;
@@ -12,24 +14,59 @@ import pintail.transport.Threads;
 
 /** Runs one instance of a service, checks it, and tells the head. What follows from that is for the head to decide. */
 public final class Keeper implements AutoCloseable {
-    private final CountDownLatch stopped = new CountDownLatch(1);
-    private final Uplink uplink;
-    private final @Nullable Instance instance;
-    private final @Nullable Thread checker;
+    private static final Duration LOCK_RETRY = Duration.ofMillis(500);
 
-    /** Starts the program at once, and reaches the broker in the background. */
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final InstanceBrief brief;
+    private final ProcessLog log;
+    private final Uplink uplink;
+    private @Nullable InstanceLock lock;
+    private boolean lockedOut;
+    private volatile @Nullable Instance instance;
+    private volatile @Nullable Thread checker;
+
+    /** Starts the program at once unless an earlier instance holds its lock, and reaches the broker in the background. */
     public Keeper(InstanceBrief brief, ProcessLog log) {
-        Instance started = null;
-        InstanceReport first;
+        this.brief = brief;
+        this.log = log;
+        uplink = new Uplink(brief, tryToStart(), log);
+        startChecks();
+    }
+
+    private InstanceReport tryToStart() {
+        String file = brief.spec().lock();
+        boolean noted = lockedOut;
+        lockedOut = false;
         try {
-            started = Instance.start(brief.spec(), brief.context());
-            first = started.report(InstanceReport.Checks.NONE);
+            if (lock == null && file != null) {
+                lock = new InstanceLock(file, brief.context());
+            }
+            if (lock != null && !lock.tryTake()) {
+                lockedOut = true;
+                String note = "it waits for an earlier instance to end, which still holds the lock " + file;
+                if (!noted) {
+                    log.note(note);
+                }
+                return new InstanceReport(null, null, new InstanceReport.Checks(0, 0, 0, note, null), null, true);
+            }
+            Instance started = Instance.start(brief.spec(), brief.context(), lock);
+            instance = started;
+            return started.report(InstanceReport.Checks.NONE);
         } catch (Refusal unrunnable) {
-            first = launchFailure(unrunnable, log);
+            return launchFailure(unrunnable, log);
         }
-        instance = started;
-        uplink = new Uplink(brief, first, log);
+    }
+
+    private void startChecks() {
+        Instance started = instance;
         checker = started == null ? null : check(started, brief.spec(), uplink, log);
+    }
+
+    private synchronized void retryUnlessStopped() {
+        if (stopped.getCount() > 0) {
+            uplink.offer(tryToStart());
+            startChecks();
+        }
     }
 
     private static InstanceReport launchFailure(Refusal unrunnable, ProcessLog log) {
@@ -52,6 +89,9 @@ public final class Keeper implements AutoCloseable {
 
     /** Waits for the program's exit code. With no program, it waits to be stopped and gives 0. */
     public int awaitExit() throws InterruptedException {
+        while (lockedOut && !stopped.await(LOCK_RETRY.toMillis(), TimeUnit.MILLISECONDS)) {
+            retryUnlessStopped();
+        }
         Process program = instance == null ? null : instance.program();
         if (program != null) {
             return program.waitFor();
@@ -61,7 +101,7 @@ public final class Keeper implements AutoCloseable {
     }
 
     /** For a SIGTERM, which the agent sends to the program too. */
-    public void stop() {
+    public synchronized void stop() {
         fallSilent();
         if (instance != null) {
             instance.terminateIfOverlooked();

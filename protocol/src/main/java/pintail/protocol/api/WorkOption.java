@@ -113,8 +113,10 @@ public enum WorkOption {
     ADMINISTRATORS,
     MAX_FAILURES,
     FAILURE_WINDOW,
-    /** Whether an instance must have ended before its successor starts. */
+    /** That an instance must have ended before its successor starts, which is the default. */
     STOP_FIRST,
+    /** Whether a successor starts while the instance that it replaces still runs. */
+    START_FIRST,
     CHECK_COMMAND,
     CHECK_URL,
     /** Whether to check that its address takes connections. */

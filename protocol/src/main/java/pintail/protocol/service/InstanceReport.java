@@ -8,12 +8,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pid of the service's own program; null if it is ping-only or could not start
  * @param launchFailure why the program could not start; the keeper then waits to be stopped
+ * @param lockedOut whether the program has yet to start, since an earlier instance holds its lock
  */
 public record InstanceReport(
         @Nullable HostPort address,
         @Nullable Long pid,
         Checks checks,
-        @Nullable String launchFailure) {
+        @Nullable String launchFailure,
+        boolean lockedOut) {
+    public InstanceReport(
+            @Nullable HostPort address, @Nullable Long pid, Checks checks, @Nullable String launchFailure) {
+        this(address, pid, checks, launchFailure, false);
+    }
 
     /**
      * All the checks that have ended.

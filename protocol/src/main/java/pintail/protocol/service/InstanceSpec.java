@@ -8,11 +8,23 @@ import pintail.protocol.work.Program;
  *
  * @param program null for a ping-only service, which runs elsewhere
  * @param address where a ping-only service is, if that is known
+ * @param lock the file that the keeper must lock before it starts the program, or null
  */
 public record InstanceSpec(
-        @Nullable Program program, @Nullable HostPort address, Check check) {
+        @Nullable Program program,
+        @Nullable HostPort address,
+        Check check,
+        @Nullable String lock) {
     /** Holds an instance's number. */
     public static final String NUMBER_VARIABLE = "DUCC_SERVICE_INSTANCE";
+
+    public InstanceSpec(@Nullable Program program, @Nullable HostPort address, Check check) {
+        this(program, address, check, null);
+    }
+
+    public InstanceSpec withLock(String file) {
+        return new InstanceSpec(program, address, check, file);
+    }
 
     public boolean hasPinger() {
         return check.probe() instanceof Check.Pinger;

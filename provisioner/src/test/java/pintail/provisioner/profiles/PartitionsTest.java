@@ -1,18 +1,19 @@
 package pintail.provisioner.profiles;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import pintail.provisioner.Programs;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import java.nio.file.Path;
-import java.nio.file.Files;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import pintail.provisioner.Programs;
 
 /** Runs the shipped script on sparse disk images. Only the list of disks is made up, so that it sees no real one. */
 class PartitionsTest {
@@ -77,7 +78,8 @@ class PartitionsTest {
 
     @Test
     void aReinstallFindsItsDiskAndReplacesOnlyTheSystem() throws Exception {
-        assertThat(install("blank a; disk nvme0n1 gpt U:efi L:pintail-boot L:pintail-root L:state1 L:mine")).isEqualTo("""
+        assertThat(install("blank a; disk nvme0n1 gpt U:efi L:pintail-boot L:pintail-root L:state1 L:mine"))
+                .isEqualTo("""
                 ignoredisk --only-use=nvme0n1
                 clearpart --list=nvme0n1p1,nvme0n1p2,nvme0n1p3
                 bootloader --timeout=1 --boot-drive=nvme0n1
@@ -91,13 +93,19 @@ class PartitionsTest {
     @Test
     void anotherSystemIsReplacedButForItsStatePartition() throws Exception {
         assertThat(install("disk sda dos L:results; disk sdb dos 'L,*:boot' L:root L:/state/data"))
-                .contains("--only-use=sdb\n", "clearpart --list=sdb1,sdb2\n", "part /state/data --onpart=sdb3 --noformat\n")
+                .contains(
+                        "--only-use=sdb\n",
+                        "clearpart --list=sdb1,sdb2\n",
+                        "part /state/data --onpart=sdb3 --noformat\n")
                 .doesNotContain("sda", "zerombr");
     }
 
     @Test
     void theNamedDiskIsTakenAlsoThroughALink() throws Exception {
-        assertThat(install("whole sda; whole sdb; mkdir dev/.by-id; ln -s ../sdb dev/.by-id/x", "install_disk=.by-id/x", "root_size=9000"))
+        assertThat(install(
+                        "whole sda; whole sdb; mkdir dev/.by-id; ln -s ../sdb dev/.by-id/x",
+                        "install_disk=.by-id/x",
+                        "root_size=9000"))
                 .contains("clearpart --drives=sdb --all", "--label=pintail-root --size=9000\n")
                 .doesNotContain("sda");
     }

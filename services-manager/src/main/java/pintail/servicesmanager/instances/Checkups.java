@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -58,6 +59,14 @@ public final class Checkups {
             return casualties.giveUp(
                     map, before, known, new Cause("could not be launched", bounded(report.launchFailure())));
         }
+        if (report.lockedOut()) {
+            if (known.condition() == Instance.Condition.NEW) {
+                pulse.checks = checks;
+                pulse.silence = Duration.ZERO;
+                pulse.lockedOut = clock.instant();
+            }
+            return before;
+        }
         if (checks.count() < pulse.checks.count()
                 || (checks.count() == pulse.checks.count() && known.condition() != Instance.Condition.NEW)) {
             return before;
@@ -107,8 +116,9 @@ public final class Checkups {
                             instance,
                             new Cause("failed " + Counts.of(checks.streak(), "check") + " in a row", note));
         }
+        Instant assigned = work.status().reached(WorkState.Assigned).orElseThrow();
         boolean overdue = (!spec.pingOnly() || service.revisions().rolling())
-                && isOverdue(service, work.status().reached(WorkState.Assigned).orElseThrow());
+                && isOverdue(service, Collections.max(List.of(assigned, pulseOf(instance).lockedOut)));
         return overdue
                 ? casualties.giveUp(
                         map, service, instance, new Cause("passed no check " + withinItsTime(service), note))

@@ -1,6 +1,7 @@
 package pintail.servicesmanager.instances;
 
 import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.service.InstanceReport;
 
@@ -12,6 +13,9 @@ final class Pulse {
     Duration silence = Duration.ZERO;
 
     boolean passedThisRound;
+
+    /** When its keeper last said that it waits for its lock. Its time to initialize counts from then. */
+    Instant lockedOut = Instant.MIN;
 
     /** The number of instances that its latest check comes to. */
     @Nullable

@@ -7,6 +7,7 @@ import pintail.protocol.units.Counts;
 import pintail.servicesmanager.dependants.Dependants;
 import pintail.servicesmanager.dependants.Supply;
 import pintail.servicesmanager.registry.Ban;
+import pintail.servicesmanager.registry.Blueprint;
 import pintail.servicesmanager.registry.Instance;
 import pintail.servicesmanager.registry.Service;
 
@@ -23,7 +24,8 @@ public final class Staffing {
     }
 
     /** Stops the instances that have no place any more. */
-    public Service thinOut(OrMap map, Service before) {
+    public Service thinOut(OrMap map, Service unsettled) {
+        Service before = keepSuitable(map, unsettled);
         Service service = before;
         for (Instance instance : before.instances()) {
             String why = instance.leaving() ? null : whySurplus(map, before, instance);
@@ -38,6 +40,23 @@ public final class Staffing {
                         .allMatch(instance ->
                                 instance.revision() == before.blueprint().revision());
         return rolled ? service.with(service.revisions().rolled()) : service;
+    }
+
+    /** A change of constraints leaves the instances alone whose nodes meet the new ones. */
+    private static Service keepSuitable(OrMap map, Service before) {
+        Service service = before;
+        Blueprint blueprint = before.blueprint();
+        for (Instance instance : before.serving()) {
+            if (instance.revision() != blueprint.revision()
+                    && Instances.processOf(map, instance)
+                            .flatMap(process -> map.find(process.node()))
+                            .filter(node ->
+                                    blueprint.accepts(map.get(instance.work()).spec(), before, instance.number(), node))
+                            .isPresent()) {
+                service = service.with(instance.withRevision(blueprint.revision()));
+            }
+        }
+        return service;
     }
 
     private @Nullable String whySurplus(OrMap map, Service service, Instance instance) {
@@ -77,7 +96,7 @@ public final class Staffing {
 
     /** An instance that has no room may wait for good, and holds up only what could leave the service with none. */
     private static boolean isCalm(OrMap map, Service service) {
-        boolean careful = service.rules().stopFirst() || service.revisions().rolling();
+        boolean careful = service.exclusive() || service.revisions().rolling();
         return service.instances().stream()
                 .allMatch(instance -> instance.serving()
                         || (!careful && lacksRoom(map, instance) && holdersOf(service, instance.number()) == 1));
@@ -108,7 +127,7 @@ public final class Staffing {
         for (Instance instance : service.serving()) {
             String why = whyOutdated(map, service, instance);
             if (why != null) {
-                return service.rules().stopFirst()
+                return service.exclusive()
                         ? instances.retire(map, service, instance, why)
                         : instances.start(map, service, instance.number());
             }

@@ -6,9 +6,12 @@ import java.nio.file.Path;
 import java.util.List;
 import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.WorkSpec;
+import pintail.protocol.Texts;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.ServiceId;
 import pintail.protocol.service.ServiceName;
+import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.Needs;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -17,6 +20,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param options as they were given, the owner's environment included
  */
 public record Blueprint(int revision, ObjectNode options, WorkSpec spec) {
+    private static final int MAX_LOCK_NAME = 150;
+
     public InstanceSpec instance() {
         return requireNonNull(spec.task().instance()).spec();
     }
@@ -36,7 +41,10 @@ public record Blueprint(int revision, ObjectNode options, WorkSpec spec) {
                 new Task(
                         task.program(),
                         null,
-                        new Task.Instance(service.name(), number, instance()),
+                        new Task.Instance(
+                                service.name(),
+                                number,
+                                service.exclusive() ? instance().withLock(lockFile(service, number)) : instance()),
                         null,
                         false,
                         task.context(),
@@ -46,6 +54,27 @@ public record Blueprint(int revision, ObjectNode options, WorkSpec spec) {
                 "instance " + number + " of " + service.name(),
                 null,
                 spec.options());
+    }
+
+    /** It goes by the service's name and not its id, so that it also holds against one that was just unregistered. */
+    private String lockFile(Service service, int number) {
+        String name = Texts.start(service.name().variable(), MAX_LOCK_NAME);
+        return Path.of(spec.task().logParent(), "." + service.owner() + "." + name + "." + number + ".lock")
+                .toString();
+    }
+
+    /** Whether an instance that was made from another blueprint differs from this one's in nothing but constraints that its node meets. */
+    public boolean accepts(WorkSpec running, Service service, int number, Machine node) {
+        WorkSpec wanted = numbered(service, number);
+        Needs needs = wanted.terms().needs();
+        return running.task().equals(wanted.task())
+                && running.trigger().equals(wanted.trigger())
+                && running.terms()
+                        .with(new Needs(running.terms().needs().each(), needs.constraints()))
+                        .equals(wanted.terms())
+                && needs.constraints().stream()
+                        .allMatch(constraint ->
+                                constraint.admits(node.attributes().get(constraint.attribute())));
     }
 
     public String logFolder(ServiceId service) {

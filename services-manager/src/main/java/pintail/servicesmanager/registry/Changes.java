@@ -14,7 +14,8 @@ public final class Changes {
     private static final List<Set<WorkOption>> ALTERNATIVES = List.of(
             EnumSet.of(WorkOption.COMMAND, WorkOption.SHELL),
             EnumSet.of(WorkOption.CHECK_COMMAND, WorkOption.CHECK_URL, WorkOption.CHECK_TCP, WorkOption.PING_CLASS),
-            EnumSet.of(WorkOption.AUTOSTART, WorkOption.MODE));
+            EnumSet.of(WorkOption.AUTOSTART, WorkOption.MODE),
+            EnumSet.of(WorkOption.STOP_FIRST, WorkOption.START_FIRST));
 
     private Changes() {}
 

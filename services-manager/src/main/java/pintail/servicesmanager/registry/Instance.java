@@ -47,6 +47,10 @@ public record Instance(
         return new Instance(work, number, revision, changed, address, pid, failedChecks);
     }
 
+    public Instance withRevision(int changed) {
+        return new Instance(work, number, changed, condition, address, pid, failedChecks);
+    }
+
     /** Such as {@code instance 0 (work 12)}. */
     public String title() {
         return "instance " + number + " (work " + work + ")";

@@ -21,6 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
  * How many instances a service has, and when. A change applies at once.
  *
  * @param options as they were given, for a change to start from
+ * @param startFirst whether two instances with one number may run at once
  */
 public record Rules(
         ObjectNode options,
@@ -30,7 +31,7 @@ public record Rules(
         Duration linger,
         Size size,
         Limits limits,
-        boolean stopFirst) {
+        boolean startFirst) {
     public static final int MOST_INSTANCES = 100;
     public static final Set<WorkOption> OPTIONS = Collections.unmodifiableSet(EnumSet.of(
             WorkOption.DESCRIPTION,
@@ -45,7 +46,8 @@ public record Rules(
             WorkOption.FAILURE_WINDOW,
             WorkOption.MAX_INIT_FAILURES,
             WorkOption.INIT_TIMEOUT,
-            WorkOption.STOP_FIRST));
+            WorkOption.STOP_FIRST,
+            WorkOption.START_FIRST));
 
     private static final int MOST_FOR_A_PINGER = 10;
     private static final int MOST_FAILURES = 1000;
@@ -79,7 +81,7 @@ public record Rules(
                         options.has(WorkOption.INIT_TIMEOUT)
                                 ? options.duration(WorkOption.INIT_TIMEOUT).orElse(null)
                                 : Duration.ofMinutes(10)),
-                options.flag(WorkOption.STOP_FIRST));
+                startFirst(options));
     }
 
     public Rules changedBy(Options changes, boolean scales) {
@@ -94,6 +96,13 @@ public record Rules(
             throw Refusal.invalid("administrators: there are over " + MOST_ADMINISTRATORS);
         }
         return listed;
+    }
+
+    private static boolean startFirst(Options options) {
+        if (options.flag(WorkOption.START_FIRST) && options.flag(WorkOption.STOP_FIRST)) {
+            throw Refusal.invalid("start_first cannot go with stop_first");
+        }
+        return options.flag(WorkOption.START_FIRST);
     }
 
     private static StartMode mode(Options options) {

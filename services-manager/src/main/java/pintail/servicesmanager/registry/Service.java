@@ -49,6 +49,11 @@ public record Service(
         return rules.mode() == StartMode.ON_DEMAND && switches.started() ? StartMode.MANUAL : rules.mode();
     }
 
+    /** Whether only one instance with a number may run at a time. A ping-only service has no program to double. */
+    public boolean exclusive() {
+        return !rules.startFirst() && !blueprint().instance().pingOnly();
+    }
+
     public int wanted() {
         boolean up = switch (mode()) {
             case AUTOSTART -> true;

@@ -49,6 +49,7 @@ final class OptionSchemas {
                     SUPPRESS_CONSOLE_LOG,
                     AUTOSTART,
                     STOP_FIRST,
+                    START_FIRST,
                     CHECK_TCP -> Schemas.typed("boolean");
             case PING_LOG -> Schemas.typed("boolean", "string");
             case FOLDER_PROOF -> Schemas.typed("object");
