@@ -10,6 +10,7 @@ import org.springframework.boot.web.server.Ssl;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.ConfigurableApplicationContext;
 import pintail.head.tls.Exposure;
+import pintail.webserver.TimedHttpProtocol;
 
 /** The head's web server, which serves the parts that it is given. */
 record Web(ConfigurableApplicationContext context) implements AutoCloseable {
@@ -23,7 +24,10 @@ record Web(ConfigurableApplicationContext context) implements AutoCloseable {
 
     static Web serve(Exposure exposure, int port, List<Object> parts) {
         List<Object> beans = Stream.concat(
-                        parts.stream(), Stream.ofNullable(exposure.bundle()).map(Tls::new))
+                        parts.stream(),
+                        Stream.concat(
+                                Stream.of(new TimedHttpProtocol.Installer()),
+                                Stream.ofNullable(exposure.bundle()).map(Tls::new)))
                 .toList();
         return new Web(new SpringApplicationBuilder(HeadApplication.class)
                 .registerShutdownHook(false)

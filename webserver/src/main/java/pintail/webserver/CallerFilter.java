@@ -76,7 +76,10 @@ final class CallerFilter extends OncePerRequestFilter {
                 ? authenticator.authenticate(token.get(), call)
                 : sessionOf(request).flatMap(session -> authenticator.authenticate(session, call));
         // Before acting for another, which writes to the audit log.
-        holder.ifPresent(caller -> rates.admit("user " + caller.user()));
+        holder.ifPresent(caller -> {
+            ClientTimeouts.identify(request, caller.user().value());
+            rates.admit("user " + caller.user());
+        });
         return holder.map(caller -> other == null ? caller : authenticator.actFor(caller, new UserName(other)));
     }
 

@@ -44,9 +44,9 @@ public record Response(int status, String body, String link, Duration retryAfter
         return NEXT.matcher(link).results().map(next -> next.group(1)).findFirst();
     }
 
-    /** The caller is over their rate of requests, and this one has had no effect. */
+    /** The caller is over their rate of requests or was slow to send this one, and it has had no effect. */
     boolean throttled() {
-        return status == 429;
+        return status == 429 || status == 408;
     }
 
     Refusal refusal() {
@@ -55,7 +55,7 @@ public record Response(int status, String body, String link, Duration retryAfter
             case 404 -> Refusal.Code.NOT_FOUND;
             case 409 -> Refusal.Code.CONFLICT;
             case 413 -> Refusal.Code.TOO_LARGE;
-            case 429 -> Refusal.Code.UNAVAILABLE;
+            case 408, 429 -> Refusal.Code.UNAVAILABLE;
             case 503 ->
                 field("type", "").equals(Refusal.DISK_FULL_TYPE) ? Refusal.Code.DISK_FULL : Refusal.Code.UNAVAILABLE;
             default -> Refusal.Code.INVALID;
