@@ -2,6 +2,7 @@ package pintail.orchestrator;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -127,8 +128,11 @@ public final class MapWriter implements AutoCloseable {
             checkpoints.requireWritable();
             OrMap current = map == null ? checkpoints.restore() : map;
             map = null;
-            List<Runnable> answers =
-                    batch.stream().map(change -> change.apply(current)).toList();
+            List<Runnable> answers = new ArrayList<>();
+            while (!applyAll(batch, current, answers)) {
+                answers.clear();
+                current = checkpoints.restore();
+            }
             checkpoints.checkpoint(current);
             map = current;
             answers.forEach(Runnable::run);
@@ -141,6 +145,28 @@ public final class MapWriter implements AutoCloseable {
                     Refusal.unavailable("the head could not save the change: "
                             + Texts.oneLine(String.valueOf(failure.getMessage()))));
         }
+    }
+
+    /**
+     * Answers false if any change has thrown, and takes those out of the batch. One may have changed half of what it meant to,
+     * so the others must then be applied again to a fresh map.
+     */
+    private static boolean applyAll(List<Change<?>> batch, OrMap map, List<Runnable> answers) {
+        boolean whole = true;
+        for (Iterator<Change<?>> changes = batch.iterator(); changes.hasNext(); ) {
+            Change<?> change = changes.next();
+            try {
+                answers.add(change.apply(map));
+            } catch (RuntimeException failure) {
+                LOG.error("A change failed, so the others are applied again without it", failure);
+                change.answer()
+                        .completeExceptionally(Refusal.unavailable("the head could not make the change: "
+                                + Texts.oneLine(String.valueOf(failure.getMessage()))));
+                changes.remove();
+                whole = false;
+            }
+        }
+        return whole;
     }
 
     private static void refuse(List<Change<?>> batch, Refusal refusal) {

@@ -170,4 +170,24 @@ class MapWriterTest {
                         .id())
                 .isEqualTo(work.id());
     }
+
+    @Test
+    void aChangeThatThrowsLeavesNoTraceAndCostsItsBatchNothing() {
+        Work spared = submit();
+        Work cancelled = submit();
+        Ending ending = Ending.of(Completion.CanceledByUser, "");
+
+        // The writer is busy with this, so both come in its next batch.
+        writer.run(busy -> {
+            writer.offer(map -> supervisors.accounting().end(map, cancelled.id(), ending));
+            writer.offer(map -> {
+                supervisors.accounting().end(map, spared.id(), ending);
+                throw new IllegalStateException("half done");
+            });
+        });
+        writer.run(map -> {});
+
+        assertThat(store.find(cancelled.id()).orElseThrow().completed()).isTrue();
+        assertThat(published.find(spared.id())).contains(spared);
+    }
 }

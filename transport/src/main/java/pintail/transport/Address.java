@@ -47,6 +47,11 @@ public record Address(String queue) {
         return new Address("ducc.job." + share.work() + ".process." + share.number());
     }
 
+    /** Whether the head reads it. */
+    public boolean isToHead() {
+        return queue.startsWith("ducc.head.");
+    }
+
     /** The job that this queue belongs to. */
     public Optional<WorkId> job() {
         Matcher name = JOB_QUEUE.matcher(queue);

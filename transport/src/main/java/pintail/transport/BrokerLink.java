@@ -26,8 +26,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
+import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.Trust;
+import tools.jackson.core.JacksonException;
 
 /**
  * A connection to the broker that comes back by itself. It drops messages of another cluster, of a later format, or
@@ -189,7 +191,17 @@ public final class BrokerLink implements Messenger, AutoCloseable {
                     .createConsumer(new ActiveMQQueue(at.queue()))
                     .setMessageListener(envelope -> {
                         try {
-                            unwrap(envelope, type).ifPresent(listener);
+                            unwrap(envelope, type).ifPresent(received -> {
+                                if (at.isToHead()) {
+                                    RequiredFields.check("the message", received.message());
+                                }
+                                listener.accept(received);
+                            });
+                        } catch (Refusal | JacksonException malformed) {
+                            LOG.warn(
+                                    "Dropped a malformed message from {}: {}",
+                                    at.queue(),
+                                    Texts.abridged(Texts.oneLine(String.valueOf(malformed.getMessage())), 300));
                         } catch (JMSException | RuntimeException failure) {
                             // Letting it escape would have the broker deliver the same message again.
                             LOG.warn("Dropped a message from {}", at.queue(), failure);

@@ -1,8 +1,12 @@
 package pintail.orchestrator.liaison;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.stream.LongStream;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Reports;
 import pintail.orchestrator.publication.AgentPublisher;
@@ -12,11 +16,14 @@ import pintail.orchestrator.publication.RosterPublisher;
 import pintail.orchestrator.supervisor.AgentReports;
 import pintail.orchestrator.supervisor.Supervisors;
 import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.Role;
 import pintail.transport.Address;
 import pintail.transport.Messenger;
@@ -27,6 +34,11 @@ import pintail.transport.TokenSigner;
  * notices their silence. It has no thread of its own, so it also runs in a simulation.
  */
 public final class Liaison {
+    /** Far above any real count, and low enough for sums never to overflow. */
+    private static final long MAX_COUNT = 1L << 48;
+
+    private static final Set<Completion> NOT_OF_JOBS = Set.of(Completion.Undefined, Completion.ProgramExit);
+
     private final PublishedMap published;
     private final Supervisors supervisors;
     private final Reports writer;
@@ -103,6 +115,7 @@ public final class Liaison {
     }
 
     private void take(ShareId sender, DriverReport report) {
+        requirePossible(report);
         if (sender.equals(report.driver())
                 && published
                         .find(sender)
@@ -110,6 +123,27 @@ public final class Liaison {
                         .isPresent()) {
             processes.take(report);
             writer.offer(map -> supervisors.drivers().take(map, report));
+        }
+    }
+
+    /** A driver runs as its user, and may say anything. */
+    private static void requirePossible(DriverReport report) {
+        ItemCounts counts = report.counts();
+        LongStream ofJob = LongStream.of(
+                report.remaining(),
+                requireNonNullElse(counts.total(), 0L),
+                counts.done(),
+                counts.failed(),
+                counts.retried(),
+                counts.preempted());
+        LongStream ofProcesses = report.processes().stream()
+                .flatMapToLong(process -> LongStream.of(process.itemsHeld(), process.investedMillis()));
+        if (LongStream.concat(ofJob, ofProcesses).anyMatch(count -> count < 0 || count > MAX_COUNT)) {
+            throw Refusal.invalid("driver " + report.driver() + " reports a count that is out of range");
+        }
+        if (report.outcome() != null && NOT_OF_JOBS.contains(report.outcome().completion())) {
+            throw Refusal.invalid("driver " + report.driver() + " reports the outcome "
+                    + report.outcome().completion());
         }
     }
 

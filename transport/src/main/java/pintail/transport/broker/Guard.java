@@ -26,8 +26,6 @@ import pintail.transport.TokenSigner;
 
 /** Admits only holders of a signed token, each to its own queues, and stamps who sent each message. */
 final class Guard extends BrokerFilter {
-    private static final int FLOODED_PERCENT = 60;
-
     private final TokenSigner signer;
     private final Holders holders;
 
@@ -71,22 +69,15 @@ final class Guard extends BrokerFilter {
     public void send(ProducerBrokerExchange exchange, Message message) throws Exception {
         ConnectionContext context = exchange.getConnectionContext();
         check(context, message.getDestination(), Address::writableBy);
-        if (!(message instanceof ActiveMQBytesMessage bytes)) {
-            throw new SecurityException("a message must be JSON in bytes");
+        if (!(message instanceof ActiveMQBytesMessage bytes) || bytes.isCompressed()) {
+            throw new SecurityException("a message must be JSON in bytes, and not compressed");
         }
         message.setUserID(context.getSecurityContext().getUserName());
         if (message.getDestination().getPhysicalName().equals(Address.BROKER.queue())) {
             new HeadOrders(next, holders).carryOut(context, bytes);
-        } else if (!isFlooded(message.getDestination())) {
+        } else {
             super.send(exchange, message);
         }
-    }
-
-    /** Thousands of connections that each wait for space would keep the head from making any, and reports are repeated. */
-    private boolean isFlooded(ActiveMQDestination queue) {
-        return queue.getPhysicalName().equals(Address.NODE_REPORTS.queue())
-                && getDestinations(queue).stream()
-                        .anyMatch(reports -> reports.getMemoryUsage().getPercentUsage() >= FLOODED_PERCENT);
     }
 
     @Override

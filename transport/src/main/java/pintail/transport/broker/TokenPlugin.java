@@ -27,6 +27,9 @@ public final class TokenPlugin implements BrokerPlugin {
     @Override
     public Broker installPlugin(Broker broker) throws Exception {
         // A sender dates a message's expiry by its own clock, so all from one that is a minute behind would be dropped.
-        return new Guard(new TimeStampingBrokerPlugin().installPlugin(broker), signer, new Holders(awaitRevocations));
+        return new Guard(
+                new FlowLimits(new TimeStampingBrokerPlugin().installPlugin(broker)),
+                signer,
+                new Holders(awaitRevocations));
     }
 }

@@ -1,0 +1,149 @@
+package pintail.transport.broker;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.activemq.broker.Broker;
+import org.apache.activemq.broker.BrokerFilter;
+import org.apache.activemq.broker.ConnectionContext;
+import org.apache.activemq.broker.ProducerBrokerExchange;
+import org.apache.activemq.broker.region.Destination;
+import org.apache.activemq.broker.region.Subscription;
+import org.apache.activemq.command.ActiveMQDestination;
+import org.apache.activemq.command.ConnectionInfo;
+import org.apache.activemq.command.ConsumerInfo;
+import org.apache.activemq.command.Message;
+import org.apache.activemq.usage.MemoryUsage;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.WorkId;
+import pintail.transport.Address;
+import pintail.transport.Identity;
+
+/**
+ * Keeps each job to a part of the broker's memory and of the head's attention, and the head from ever waiting for a
+ * reader. What is over a limit is dropped, since senders repeat what matters.
+ */
+final class FlowLimits extends BrokerFilter {
+    private static final int FLOODED_PERCENT = 60;
+
+    private final Map<WorkId, JobQueues> jobs = new ConcurrentHashMap<>();
+    private final ReportRates reports = new ReportRates();
+
+    /** One job's queues, with a bound on their bytes that spares most messages a look at each queue. */
+    private static final class JobQueues {
+        private final Map<String, Destination> byName = new ConcurrentHashMap<>();
+        private long atMost;
+
+        synchronized boolean admit(long bytes, long limit) {
+            if (atMost + bytes > limit) {
+                atMost = byName.values().stream()
+                        .mapToLong(queue -> queue.getMemoryUsage().getUsage())
+                        .sum();
+            }
+            boolean fits = atMost + bytes <= limit;
+            atMost += fits ? bytes : 0;
+            return fits;
+        }
+    }
+
+    FlowLimits(Broker next) {
+        super(next);
+    }
+
+    @Override
+    public void addConnection(ConnectionContext context, ConnectionInfo info) throws Exception {
+        super.addConnection(context, info);
+        if (Identity.HEAD.equals(holderOf(context))) {
+            context.setProducerFlowControl(false);
+        }
+    }
+
+    /** A sender's thread would otherwise write to the socket of a reader that asks for it, and run its selector. */
+    @Override
+    public Subscription addConsumer(ConnectionContext context, ConsumerInfo info) throws Exception {
+        if (!Identity.HEAD.equals(holderOf(context))) {
+            info.setDispatchAsync(true);
+            info.setSelector(null);
+        }
+        return super.addConsumer(context, info);
+    }
+
+    @Override
+    public void send(ProducerBrokerExchange exchange, Message message) throws Exception {
+        Identity sender = holderOf(exchange.getConnectionContext());
+        if (sender == null || admits(sender, message)) {
+            super.send(exchange, message);
+        }
+    }
+
+    private boolean admits(Identity sender, Message message) {
+        ActiveMQDestination queue = message.getDestination();
+        Address address = new Address(queue.getPhysicalName());
+        if (sender.equals(Identity.HEAD)) {
+            return !isFilled(queue, 100);
+        }
+        if (sender.kind() == Identity.Kind.NODE) {
+            // Thousands of connections that each wait for space would keep the head from making any.
+            return !address.equals(Address.NODE_REPORTS) || !isFilled(queue, FLOODED_PERCENT);
+        }
+        MemoryUsage all = getBrokerService().getSystemUsage().getMemoryUsage();
+        WorkId job = sender.share().work();
+        if (address.isToHead()) {
+            return message.getSize() <= all.getLimit() / 64 && reports.admit(job, message.getSize());
+        }
+        // No more than is still free for jobs, so that the last of several greedy ones leaves room too.
+        long limit = Math.min(all.getLimit() / 4, all.getLimit() / 5 * 4 - all.getUsage());
+        JobQueues queues = jobs.get(job);
+        return !wouldCreateForOther(sender, address) && (queues == null || queues.admit(message.getSize(), limit));
+    }
+
+    private boolean isFilled(ActiveMQDestination queue, int percent) {
+        return getDestinations(queue).stream()
+                .anyMatch(found -> found.getMemoryUsage().getPercentUsage() >= percent);
+    }
+
+    /** A job process makes its own queue, so a driver needs none of the endless others that it may write. */
+    private boolean wouldCreateForOther(Identity holder, Address address) {
+        if (holder.kind() != Identity.Kind.DRIVER || address.isToHead() || address.readableBy(holder)) {
+            return false;
+        }
+        JobQueues queues = jobs.get(holder.share().work());
+        return queues == null || !queues.byName.containsKey(address.queue());
+    }
+
+    @Override
+    public Destination addDestination(ConnectionContext context, ActiveMQDestination destination, boolean temporary)
+            throws Exception {
+        Address address = new Address(destination.getPhysicalName());
+        Identity holder = holderOf(context);
+        if (holder != null && wouldCreateForOther(holder, address)) {
+            throw new SecurityException("only its reader may make " + destination);
+        }
+        Destination queue = super.addDestination(context, destination, temporary);
+        address.job()
+                .ifPresent(job -> jobs.compute(job, (same, known) -> {
+                    JobQueues queues = known == null ? new JobQueues() : known;
+                    queues.byName.put(address.queue(), queue);
+                    return queues;
+                }));
+        return queue;
+    }
+
+    @Override
+    public void removeDestination(ConnectionContext context, ActiveMQDestination destination, long timeout)
+            throws Exception {
+        Address address = new Address(destination.getPhysicalName());
+        super.removeDestination(context, destination, timeout);
+        address.job()
+                .ifPresent(job -> jobs.computeIfPresent(job, (same, queues) -> {
+                    if (getDestinations(destination).isEmpty()) {
+                        queues.byName.remove(address.queue());
+                    }
+                    return queues.byName.isEmpty() ? null : queues;
+                }));
+    }
+
+    /** Null for the broker itself. */
+    private static @Nullable Identity holderOf(ConnectionContext context) {
+        return context.getSecurityContext() instanceof Holders.Holder holder ? holder.pass.identity() : null;
+    }
+}

@@ -1,0 +1,152 @@
+package pintail.transport.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.activemq.broker.BrokerRegistry;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import pintail.protocol.BrokerAccess;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.Role;
+import pintail.transport.Address;
+import pintail.transport.BrokerLink;
+import pintail.transport.Identity;
+import pintail.transport.QueueAdmin;
+import pintail.transport.Threads;
+import pintail.transport.TokenSigner;
+
+/** A job that sends too much, too little or to nobody harms no one else. */
+@Timeout(120)
+class FlowLimitsTest {
+    private static final UUID CLUSTER = UUID.randomUUID();
+    private static final ShareId DRIVER = ShareId.parse("7.1");
+    private static final String MEGABYTE = "x".repeat(1 << 20);
+
+    private final TokenSigner signer = new TokenSigner("key".getBytes(UTF_8), InstantSource.system());
+    private final List<AutoCloseable> opened = new ArrayList<>();
+    private final List<Object> received = new CopyOnWriteArrayList<>();
+    private EmbeddedBroker broker;
+    private BrokerLink head;
+    private BrokerLink driver;
+
+    @BeforeEach
+    void start() throws IOException {
+        broker = new EmbeddedBroker(0, signer);
+        head = BrokerLink.within(broker.name(), access(Identity.HEAD), 1);
+        driver = link(Identity.of(DRIVER, Role.DRIVER));
+        opened.addAll(List.of(head, broker));
+    }
+
+    @AfterEach
+    void stop() throws Exception {
+        for (AutoCloseable part : opened) {
+            part.close();
+        }
+    }
+
+    private BrokerAccess access(Identity identity) {
+        return new BrokerAccess(broker.url(), CLUSTER, signer.issue(identity));
+    }
+
+    private BrokerLink link(Identity identity) throws IOException {
+        BrokerLink link = BrokerLink.open(access(identity));
+        opened.add(0, link);
+        return link;
+    }
+
+    /** The broker takes one connection's messages in order. */
+    private void awaitDriversMessages() {
+        head.listen(Address.DRIVER_REPORTS, String.class, report -> received.add(report.message()));
+        await().until(() -> {
+            driver.send(Address.DRIVER_REPORTS, "last");
+            return received.contains("last");
+        });
+    }
+
+    @Test
+    void aQueueThatNobodyReadsDoesNotHoldTheHeadUp() throws IOException {
+        NodeName node = new NodeName("n1");
+        link(Identity.of(node)).listen(Address.agent(node), String.class, order -> received.add(order.message()));
+        long tooMany = Math.max(32, Runtime.getRuntime().maxMemory() >> 25) + 8;
+
+        Threads.start("head", () -> {
+            LongStream.range(0, tooMany).forEach(number -> head.send(Address.roster(DRIVER.work()), MEGABYTE));
+            head.send(Address.agent(node), "order");
+        });
+
+        await().atMost(Duration.ofSeconds(40)).until(() -> received.contains("order"));
+    }
+
+    @Test
+    void aDriverMakesNoQueuesForProcessesThatDoNotExist() {
+        IntStream.range(2, 50)
+                .forEach(number -> driver.send(Address.process(new ShareId(DRIVER.work(), number)), "grant"));
+        awaitDriversMessages();
+
+        assertThat(broker.queues()).noneMatch(queue -> queue.name().contains(".process."));
+    }
+
+    @Test
+    void aJobsQueuesAreBoundedTogether() throws Exception {
+        BrokerRegistry.getInstance()
+                .lookup(broker.name())
+                .getSystemUsage()
+                .getMemoryUsage()
+                .setLimit(40 << 20);
+        for (int number = 2; number < 7; number++) {
+            Address queue = Address.process(new ShareId(DRIVER.work(), number));
+            broker.prepare(List.of(queue));
+            IntStream.range(0, 6).forEach(message -> driver.send(queue, MEGABYTE));
+        }
+        awaitDriversMessages();
+
+        assertThat(broker.queues().stream()
+                        .filter(queue -> queue.name().contains(".process."))
+                        .mapToLong(QueueAdmin.QueueStatus::messages)
+                        .sum())
+                .isEqualTo(9);
+    }
+
+    @Test
+    void aFloodOfReportsIsThinned() {
+        IntStream.range(0, 20_000).forEach(number -> driver.send(Address.DRIVER_REPORTS, "report"));
+        awaitDriversMessages();
+
+        assertThat(received).hasSizeBetween(250, 19_000);
+    }
+
+    @Test
+    void aReportThatLacksAFieldNeverReachesTheHead() {
+        head.listen(Address.DRIVER_REPORTS, DriverReport.class, report -> received.add(report.message()));
+        DriverReport whole = new DriverReport(DRIVER, 3, ItemCounts.NONE, 0, List.of(), null);
+
+        driver.send(Address.DRIVER_REPORTS, new DriverReport(DRIVER, 1, null, 0, List.of(), null));
+        driver.send(
+                Address.DRIVER_REPORTS,
+                new DriverReport(DRIVER, 2, ItemCounts.NONE, 0, Collections.singletonList(null), null));
+        driver.send(
+                Address.DRIVER_REPORTS,
+                new DriverReport(DRIVER, 2, ItemCounts.NONE, 0, List.of(), new DriverReport.Outcome(null, "")));
+        driver.send(Address.DRIVER_REPORTS, whole);
+
+        await().until(() -> received.contains(whole));
+        assertThat(received).containsExactly(whole);
+    }
+}
