@@ -14,6 +14,7 @@ import pintail.protocol.Texts;
 import pintail.protocol.daemon.LogProperties;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.node.AgentConfig;
+import pintail.transport.daemon.LaunchMechanism;
 import pintail.transport.local.DaemonLock;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
@@ -28,6 +29,7 @@ public final class AgentMain {
     private AgentMain() {}
 
     public static void main(String[] args) throws InterruptedException {
+        LaunchMechanism.avoidHelper();
         boolean sweep = args.length == 2 && args[1].equals("--sweep");
         if (args.length != 1 && !sweep) {
             exit(2, "usage: AgentMain AGENT_FOLDER [--sweep]");

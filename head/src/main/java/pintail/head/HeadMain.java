@@ -10,12 +10,14 @@ import org.slf4j.bridge.SLF4JBridgeHandler;
 import org.springframework.core.NestedExceptionUtils;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
+import pintail.transport.daemon.LaunchMechanism;
 
 /** Runs a head, or with {@code --broker} only a broker, on the state folder that is its argument. If it cannot start, its last line says why. */
 public final class HeadMain {
     private HeadMain() {}
 
     public static void main(String[] arguments) throws InterruptedException {
+        LaunchMechanism.avoidHelper();
         boolean broker = arguments.length == 2 && arguments[1].equals("--broker");
         if (arguments.length != 1 && !broker) {
             System.err.println("usage: HeadMain STATE_FOLDER [--broker]");

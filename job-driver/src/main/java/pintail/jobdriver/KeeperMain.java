@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.keeper.Keeper;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.service.InstanceBrief;
+import pintail.transport.daemon.LaunchMechanism;
 
 /** The keeper of a service's instance. It reads an {@link InstanceBrief} from its stdin, and exits as its program does. */
 public final class KeeperMain {
@@ -13,6 +14,7 @@ public final class KeeperMain {
     private KeeperMain() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
+        LaunchMechanism.avoidHelper();
         Lifetime.haltIfAThreadFails();
         KeeperMain life = new KeeperMain();
         Thread main = Thread.currentThread();

@@ -1,13 +1,17 @@
 package pintail.agent.launch;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import pintail.protocol.work.Role;
 
 /** Runs the job-driver jar of a lib folder on the agent's own Java, tuned for a quick start and a small size. */
 public record InstalledJvms(Path lib) implements Jvms {
+    private static final Path OWN_JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
     private static final String QUIET_HEAP = "-Xms8m";
 
     /** With less, collecting garbage is a tenth of the start, and of the cost of a short item. */
@@ -55,7 +59,7 @@ public record InstalledJvms(Path lib) implements Jvms {
 
     private List<String> command(String jarFlag, String mainClass, String... flags) {
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                java().orElse(OWN_JAVA).toString(),
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
@@ -69,5 +73,34 @@ public record InstalledJvms(Path lib) implements Jvms {
         }
         command.addAll(List.of(jarFlag, jar().toString(), "pintail.jobdriver." + mainClass));
         return command;
+    }
+
+    @Override
+    public Optional<String> fault() {
+        return java().isPresent()
+                ? Optional.empty()
+                : Optional.of(OWN_JAVA + " has gone, and neither JAVA_HOME nor PATH has another");
+    }
+
+    /** An update may remove the folder of the agent's own Java. Its successor is then found as {@code bin/ducc} would find it. */
+    private static Optional<Path> java() {
+        if (Files.isExecutable(OWN_JAVA)) {
+            return Optional.of(OWN_JAVA);
+        }
+        return Stream.concat(
+                        Stream.ofNullable(System.getenv("JAVA_HOME")).map(home -> home + "/bin"),
+                        Stream.ofNullable(System.getenv("PATH")).flatMap(path -> Stream.of(path.split(":", -1))))
+                .map(folder -> Path.of(folder, "java"))
+                .filter(java -> java.isAbsolute() && Files.isExecutable(java) && isReallyJava(java))
+                .findFirst();
+    }
+
+    /** A link to viaducc may be called java. */
+    private static boolean isReallyJava(Path java) {
+        try {
+            return java.toRealPath().endsWith("java");
+        } catch (IOException gone) {
+            return false;
+        }
     }
 }

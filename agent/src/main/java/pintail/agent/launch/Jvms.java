@@ -3,6 +3,7 @@ package pintail.agent.launch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import pintail.protocol.work.Role;
 
 /** The command lines of Pintail's own programs that run as a user. */
@@ -17,4 +18,9 @@ public interface Jvms {
     List<String> keeper();
 
     List<String> fileHelper();
+
+    /** Why none can start, if that is so. */
+    default Optional<String> fault() {
+        return Optional.empty();
+    }
 }

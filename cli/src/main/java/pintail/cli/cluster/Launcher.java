@@ -167,7 +167,7 @@ final class Launcher {
     /** All that a daemon has of the caller's environment. */
     Map<String, String> environment() {
         Map<String, String> environment = new TreeMap<>(caller.environment());
-        environment.keySet().retainAll(List.of("PATH", "CUDA_VISIBLE_DEVICES"));
+        environment.keySet().retainAll(List.of("PATH", "JAVA_HOME", "CUDA_VISIBLE_DEVICES"));
         environment.put("LC_ALL", "C.UTF-8");
         return environment;
     }
