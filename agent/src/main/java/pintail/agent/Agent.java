@@ -16,10 +16,12 @@ import org.slf4j.LoggerFactory;
 import pintail.agent.enforce.CgroupLedger;
 import pintail.agent.enforce.Enforcer;
 import pintail.agent.files.FileHelpers;
+import pintail.agent.inventory.Gpus;
 import pintail.agent.inventory.Machine;
 import pintail.agent.launch.Jvms;
 import pintail.agent.launch.Launcher;
 import pintail.agent.launch.Privileges;
+import pintail.agent.launch.Scratch;
 import pintail.agent.share.ShareStore;
 import pintail.agent.share.Shares;
 import pintail.agent.share.Starter;
@@ -56,6 +58,8 @@ final class Agent implements AutoCloseable {
     private final NodeName node;
     private final CgroupLedger cgroups;
     private final Inventory inventory;
+    private final Gpus gpus;
+    private final Jvms jvms;
     private final Launcher launcher;
     private final Shares shares;
     private final Reconciler reconciler;
@@ -67,6 +71,7 @@ final class Agent implements AutoCloseable {
     /** Takes over the shares on record, and holds them to their limits whether or not a broker ever answers. */
     Agent(Path folder, AgentConfig config, Jvms jvms) throws IOException, InterruptedException {
         node = config.name();
+        this.jvms = jvms;
         Privileges privileges = new Privileges(Account.self());
         launcher = new Launcher(folder, config, privileges, jvms);
         ShareStore store = new ShareStore(folder);
@@ -74,10 +79,12 @@ final class Agent implements AutoCloseable {
         Enforcer enforcer = Enforcer.choose(config, cgroups);
         inventory = Machine.measure(config).inventory(config, enforcer, privileges.onlyUser());
         shares = new Shares(new Starter(node, enforcer, launcher, store), schedule::changed);
+        gpus = Gpus.find(config, System.getenv("CUDA_VISIBLE_DEVICES"));
         reconciler = new Reconciler(session, shares);
         files = new FileHelpers(node, privileges, jvms, FileHelpers.Patience.DEFAULT);
-        inquiries = new Inquiries(folder);
-        LOG.info("Node {} offers {}, enforced by {}. {}", node, inventory.capacity(), enforcer.kind(), enforcer.note());
+        inquiries = new Inquiries(List.of(folder, Scratch.parent(config)));
+        Inventory offered = presentInventory();
+        LOG.info("Node {} offers {}, enforced by {}. {}", node, offered.capacity(), enforcer.kind(), offered.note());
     }
 
     /** Replies go by a connection of their own, so that a large one never delays a heartbeat. */
@@ -169,15 +176,22 @@ final class Agent implements AutoCloseable {
                                         ? "running"
                                         : share.end().cause() + " with code "
                                                 + share.end().exitCode()));
-                Inventory located =
-                        launcher.address().map(inventory::withAddress).orElse(inventory);
-                head.send(
-                        Address.NODE_REPORTS,
-                        new NodeReport(session, version, synced, located.withFault(shares.fault()), statuses));
+
+                head.send(Address.NODE_REPORTS, new NodeReport(session, version, synced, presentInventory(), statuses));
             }
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private Inventory presentInventory() {
+        Gpus.Offer offer = gpus.offer();
+        Inventory present = inventory.withGpus(offer.devices()).withNote(offer.note());
+        String fault = shares.fault();
+        return launcher.address()
+                .map(present::withAddress)
+                .orElse(present)
+                .withFault(fault.isEmpty() ? jvms.fault().orElse("") : fault);
     }
 
     /** Leaves running shares alive, for the next agent of this folder. */
@@ -191,6 +205,7 @@ final class Agent implements AutoCloseable {
             reporter.interrupt();
         }
         shortReplies.shutdown();
+        gpus.close();
         inquiries.close();
         files.close();
         try {

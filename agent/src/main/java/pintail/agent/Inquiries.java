@@ -9,7 +9,6 @@ import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import pintail.agent.inventory.HostSurvey;
-import pintail.agent.launch.Scratch;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.daemon.LogLevels;
@@ -26,23 +25,22 @@ final class Inquiries implements AutoCloseable {
 
     private final ExecutorService thread = Threads.dropping("inquiries", MOST_WAITING);
     private final Installation installation = Installation.own();
-    private final Path folder;
+    private final List<Path> folders;
 
     private interface Question {
         Object answer() throws IOException, InterruptedException;
     }
 
-    Inquiries(Path agentFolder) {
-        this.folder = agentFolder;
+    /** A checkup tells how full the file systems of {@code folders} are. */
+    Inquiries(List<Path> folders) {
+        this.folders = folders;
     }
 
     void take(ToAgent.Checkup checkup, Consumer<AgentReply> replies) {
         answer(
                 checkup.request(),
                 replies,
-                () -> new NodeCheckup.Report(
-                        HostSurvey.take(),
-                        installation.facts(InstantSource.system(), List.of(folder, Scratch.parent()))));
+                () -> new NodeCheckup.Report(HostSurvey.take(), installation.facts(InstantSource.system(), folders)));
     }
 
     void take(ToAgent.Levels levels, Consumer<AgentReply> replies) {

@@ -63,7 +63,7 @@ public final class Fixtures {
     }
 
     public static AgentConfig config(BrokerAccess broker, boolean cgroups) {
-        return new AgentConfig(NODE, broker, new TreeMap<>(), new TreeMap<>(), 0, 1, cgroups, "", "");
+        return new AgentConfig(NODE, broker, new TreeMap<>(), new TreeMap<>(), 0, 1, cgroups, "", "", "");
     }
 
     public static BrokerAccess unusedBroker() {

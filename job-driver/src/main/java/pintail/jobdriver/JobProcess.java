@@ -15,6 +15,7 @@ import pintail.jobdriver.uima.ProcessGuest;
 import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
 import pintail.protocol.items.Grant;
+import pintail.protocol.items.ProcessReport;
 import pintail.protocol.job.JobBrief;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.JobSpec;
@@ -61,8 +62,10 @@ final class JobProcess implements Part {
         // A send can block on a full queue, which must not keep the process from ending.
         Threads.start("reporter", () -> {
             try {
-                while (true) {
-                    link.send(Address.driver(self.work()), desk.awaitReport());
+                OomKills kills = new OomKills();
+                // After such a kill the agent ends the share, and says whose fault it was.
+                for (ProcessReport report = desk.awaitReport(); !kills.any(); report = desk.awaitReport()) {
+                    link.send(Address.driver(self.work()), report);
                 }
             } catch (InterruptedException interrupted) {
                 Thread.currentThread().interrupt();

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
+import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Cpus;
 import pintail.transport.process.KernelFiles;
 import pintail.transport.process.ProcessId;
@@ -17,7 +18,9 @@ import pintail.transport.process.ProcessStat;
 
 /** What both versions of cgroups have in common. A share of root's may have made cgroups inside its own. */
 final class Cgroups {
-    static final String NODE_OUT_OF_MEMORY = "killed within its memory limit, because the node ran out of memory";
+    /** The work is not to blame, so its share counts as lost. */
+    static final ShareStatus.End NODE_OUT_OF_MEMORY = new ShareStatus.End(
+            ShareStatus.Cause.LOST, null, "killed within its memory limit, because the node ran out of memory");
     /** The kernel's least weight would starve a share that reserves no CPU. */
     private static final long LEAST_MILLI_CPUS = 100;
 

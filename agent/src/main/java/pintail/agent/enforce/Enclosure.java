@@ -14,7 +14,7 @@ public interface Enclosure {
     default void startedAs(long pid) {}
 
     /** Why the share must end for want of memory, if it must. Cheap enough to ask many times a second. */
-    Optional<String> outOfMemory();
+    Optional<ShareStatus.End> outOfMemory();
 
     ShareStatus.Usage usage();
 
@@ -31,7 +31,8 @@ public interface Enclosure {
     /** Sends SIGKILL to every member, and answers whether there was none left. */
     boolean kill() throws IOException;
 
-    static String overLimit(long limitBytes) {
-        return "killed: over its memory limit of " + Sizes.format(limitBytes);
+    static ShareStatus.End overLimit(long limitBytes) {
+        return new ShareStatus.End(
+                ShareStatus.Cause.OUT_OF_MEMORY, null, "killed: over its memory limit of " + Sizes.format(limitBytes));
     }
 }

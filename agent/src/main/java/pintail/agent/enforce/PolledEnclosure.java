@@ -34,7 +34,7 @@ final class PolledEnclosure implements Enclosure {
     }
 
     @Override
-    public Optional<String> outOfMemory() {
+    public Optional<ShareStatus.End> outOfMemory() {
         var unused = usage();
         return exceeded ? Optional.of(Enclosure.overLimit(memoryLimit)) : Optional.empty();
     }

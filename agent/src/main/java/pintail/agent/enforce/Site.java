@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import pintail.protocol.node.Launch;
 import pintail.transport.process.ProcessId;
 
@@ -19,6 +20,11 @@ public sealed interface Site permits V1Site, V2Site, PolledSite {
     /** Variables that the share's programs must carry to be recognised. */
     default Map<String, String> marks() {
         return Map.of();
+    }
+
+    /** The file that counts the kernel's kills for memory, where such a kill spares the share's other processes. */
+    default Optional<Path> oomControl() {
+        return Optional.empty();
     }
 
     Enclosure open(ProcessId supervisor, long memoryLimit);

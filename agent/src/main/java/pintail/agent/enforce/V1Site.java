@@ -16,6 +16,9 @@ import pintail.transport.process.ProcessId;
 /** A share's cgroup in each v1 hierarchy. Controllers that are mounted together have the same path. */
 @JsonTypeName("cgroup-v1")
 record V1Site(String memory, String cpu, String cpuacct, String pids) implements Site {
+    /** The kernel may log for a while between hitting a limit and killing. There are about ten looks a second. */
+    private static final int RECENT_LOOKS = 20;
+
     private List<Path> folders() {
         return Stream.of(pids, memory, cpu, cpuacct).distinct().map(Path::of).toList();
     }
@@ -44,6 +47,11 @@ record V1Site(String memory, String cpu, String cpuacct, String pids) implements
     }
 
     @Override
+    public Optional<Path> oomControl() {
+        return Optional.of(Path.of(memory, "memory.oom_control"));
+    }
+
+    @Override
     public boolean remove() {
         return folders().stream().map(Cgroups::removeTree).reduce(true, Boolean::logicalAnd);
     }
@@ -52,6 +60,8 @@ record V1Site(String memory, String cpu, String cpuacct, String pids) implements
     public Enclosure open(ProcessId supervisor, long firstLimit) {
         return new CgroupEnclosure(Path.of(pids)) {
             private long memoryLimit = firstLimit;
+            private long limitHits;
+            private int looksSinceHit = RECENT_LOOKS;
 
             @Override
             public boolean resize(Launch.Limits limits) throws IOException {
@@ -72,13 +82,20 @@ record V1Site(String memory, String cpu, String cpuacct, String pids) implements
             }
 
             @Override
-            public Optional<String> outOfMemory() {
-                if (KernelFiles.field(KernelFiles.read(Path.of(memory, "memory.oom_control")), "oom_kill") == 0) {
+            public Optional<ShareStatus.End> outOfMemory() {
+                long kills = KernelFiles.field(KernelFiles.read(Path.of(memory, "memory.oom_control")), "oom_kill");
+                long hits = KernelFiles.number(Path.of(memory, "memory.failcnt"))
+                        + KernelFiles.number(Path.of(memory, "memory.memsw.failcnt"));
+                looksSinceHit = hits > limitHits ? 0 : Math.min(RECENT_LOOKS, looksSinceHit + 1);
+                limitHits = hits;
+                if (kills == 0) {
                     return Optional.empty();
                 }
-                // The counter takes in the victims of a shortage further up, too.
-                return Optional.of(
-                        peak() > memoryLimit * 0.9 ? Enclosure.overLimit(memoryLimit) : Cgroups.NODE_OUT_OF_MEMORY);
+                // The kills take in the victims of a shortage further up, and page cache alone may have filled the
+                // share
+                // earlier. The peak is for kernels that count no hits.
+                boolean own = hits == 0 ? peak() >= memoryLimit * 0.99 : looksSinceHit < RECENT_LOOKS;
+                return Optional.of(own ? Enclosure.overLimit(memoryLimit) : Cgroups.NODE_OUT_OF_MEMORY);
             }
 
             @Override

@@ -66,7 +66,7 @@ record V2Site(String folder) implements Site {
             }
 
             @Override
-            public Optional<String> outOfMemory() {
+            public Optional<ShareStatus.End> outOfMemory() {
                 if (field("memory.events", "oom_kill") == 0) {
                     return Optional.empty();
                 }

@@ -1,95 +1,150 @@
 package pintail.agent.inventory;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.Resources;
 import pintail.protocol.node.AgentConfig;
-import pintail.protocol.units.Durations;
+import pintail.protocol.node.Inventory;
+import pintail.transport.Threads;
 
-/** Finds the machine's GPUs and deals them out to its nodes, as entries for CUDA_VISIBLE_DEVICES. */
-final class Gpus {
+/** The GPUs that one node offers, as entries for CUDA_VISIBLE_DEVICES. It asks for them until it has an answer. */
+public final class Gpus implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Gpus.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final Pattern INDEX = Pattern.compile("\\d{1,6}");
+    /** How long the agent's start waits for the first answer. */
+    private static final Duration START_WAIT = Duration.ofSeconds(5);
 
-    private Gpus() {}
+    private static final Duration FIRST_RETRY = Duration.ofSeconds(2);
+    private static final Duration MAX_RETRY = Duration.ofMinutes(1);
+
+    private final AgentConfig config;
+    private final @Nullable String visible;
+    private final CountDownLatch asked = new CountDownLatch(1);
+    private final Thread thread = Threads.named("gpus").newThread(this::askUntilAnswered);
+    private volatile Offer offer;
+
+    /** {@code note} says why there may be fewer devices than expected, or is empty. */
+    public record Offer(List<String> devices, String note) {}
+
+    private Gpus(AgentConfig config, @Nullable String visible) {
+        this.config = config;
+        this.visible = visible;
+        offer = unanswered("nvidia-smi has not answered yet");
+    }
 
     /** {@code visible} is the agent's own CUDA_VISIBLE_DEVICES. */
-    static List<String> ofNode(AgentConfig config, @Nullable String visible, Supplier<List<String>> installed) {
-        Long configured = config.capacity().get(Resources.GPUS);
-        if (configured != null) {
-            return onTrust(visible == null ? List.of() : entries(visible), config.nodeIndex() * configured, configured);
+    public static Gpus find(AgentConfig config, @Nullable String visible) throws InterruptedException {
+        Gpus gpus = new Gpus(config, visible);
+        if (Objects.equals(config.capacity().get(Resources.GPUS), 0L)) {
+            gpus.offer = new Offer(List.of(), "");
+        } else {
+            gpus.thread.start();
+            var unused = gpus.asked.await(START_WAIT.toMillis(), TimeUnit.MILLISECONDS);
         }
-        List<String> present = installed.get();
-        // CUDA reads the list up to the first entry that names no device.
-        List<String> usable = visible == null || present.isEmpty()
-                ? present
-                : entries(visible).stream()
-                        .takeWhile(entry ->
-                                present.contains(entry) || entry.startsWith("GPU-") || entry.startsWith("MIG-"))
-                        .toList();
-        return IntStream.range(0, usable.size())
-                .filter(place -> place % config.nodesOnMachine() == config.nodeIndex())
-                .mapToObj(usable::get)
-                .toList();
+        return gpus;
     }
 
-    /** The visible devices come first, then numbers above theirs. */
-    private static List<String> onTrust(List<String> visible, long skip, long count) {
-        int next = visible.stream()
-                        .filter(INDEX.asMatchPredicate())
-                        .mapToInt(Integer::parseInt)
-                        .max()
-                        .orElse(-1)
-                + 1;
-        return LongStream.range(skip, skip + count)
-                .mapToObj(place -> place < visible.size()
-                        ? visible.get((int) place)
-                        : Long.toString(next + place - visible.size()))
-                .toList();
+    public Offer offer() {
+        return offer;
     }
 
-    private static List<String> entries(String visible) {
-        return Stream.of(visible.split(",", -1))
-                .map(String::strip)
-                .takeWhile(entry -> !entry.isEmpty() && !entry.startsWith("-"))
-                .distinct()
-                .toList();
-    }
-
-    static List<String> installed() {
-        Process query;
+    private void askUntilAnswered() {
         try {
-            query = new ProcessBuilder("nvidia-smi", "--query-gpu=index", "--format=csv,noheader")
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-        } catch (IOException notInstalled) {
-            return List.of();
+            for (Duration pause = FIRST_RETRY;
+                    !ask();
+                    pause = Collections.min(List.of(MAX_RETRY, pause.multipliedBy(2)))) {
+                Thread.sleep(pause.toMillis());
+            }
+        } catch (InterruptedException closing) {
+            Thread.currentThread().interrupt();
         }
-        Process ended = query.onExit()
-                .completeOnTimeout(query, PATIENCE.toSeconds(), TimeUnit.SECONDS)
-                .join();
-        if (ended.isAlive() || ended.exitValue() != 0) {
-            LOG.warn("nvidia-smi failed or took over {}, so this node offers no GPUs", Durations.format(PATIENCE));
-            query.destroyForcibly();
-            return List.of();
+    }
+
+    private boolean ask() throws InterruptedException {
+        try {
+            offer = deal(config, visible, NvidiaSmi.devices().orElse(null));
+            return true;
+        } catch (IOException | UncheckedIOException failure) {
+            Offer without = unanswered(String.valueOf(failure.getMessage()));
+            if (!without.equals(offer)) {
+                LOG.warn("{}", without.note());
+            }
+            offer = without;
+            return false;
+        } finally {
+            asked.countDown();
         }
-        return query.inputReader(UTF_8)
-                .lines()
-                .map(String::strip)
-                .filter(INDEX.asMatchPredicate())
-                .toList();
+    }
+
+    private Offer unanswered(String why) {
+        return new Offer(deal(config, visible, null).devices(), "its GPUs are unknown, and it keeps asking: " + why);
+    }
+
+    /** This node's part of the agent's devices. While {@code installed} is unknown, a configured number is taken on trust. */
+    static Offer deal(AgentConfig config, @Nullable String visible, @Nullable List<NvidiaSmi.Device> installed) {
+        Long configured = config.capacity().get(Resources.GPUS);
+        List<NvidiaSmi.Device> present = requireNonNullElse(installed, List.of());
+        if (configured == null) {
+            List<String> usable =
+                    visible == null || present.isEmpty() ? indexesOf(present) : entries(visible, present, false);
+            return new Offer(
+                    IntStream.range(0, usable.size())
+                            .filter(place -> place % config.nodesOnMachine() == config.nodeIndex())
+                            .mapToObj(usable::get)
+                            .toList(),
+                    "");
+        }
+        Stream<String> usable = visible != null
+                ? entries(visible, present, true).stream()
+                : installed != null
+                        ? indexesOf(present).stream()
+                        : Stream.iterate(0, index -> index + 1).map(String::valueOf);
+        List<String> devices =
+                usable.skip(config.nodeIndex() * configured).limit(configured).toList();
+        return new Offer(
+                devices,
+                devices.size() == configured
+                        ? ""
+                        : "it offers " + devices.size() + " of its " + configured + Inventory.GPU_SHORTAGE
+                                + (visible == null ? "nvidia-smi" : "CUDA_VISIBLE_DEVICES") + " lists no more");
+    }
+
+    private static List<String> indexesOf(List<NvidiaSmi.Device> devices) {
+        return devices.stream().map(NvidiaSmi.Device::index).toList();
+    }
+
+    /** CUDA reads the list up to the first entry that names no device. A device that is named twice counts once. */
+    private static List<String> entries(String visible, List<NvidiaSmi.Device> present, boolean onTrust) {
+        Map<String, String> byDevice = new LinkedHashMap<>();
+        for (String word : visible.split(",", -1)) {
+            String entry = word.strip().replaceFirst("^0+(?=\\d+$)", "");
+            Optional<NvidiaSmi.Device> device =
+                    present.stream().filter(known -> known.isNamed(entry)).findFirst();
+            if (device.isEmpty() && !entry.matches(onTrust ? "(GPU-|MIG-).+|\\d{1,6}" : "(GPU-|MIG-).+")) {
+                break;
+            }
+            byDevice.putIfAbsent(device.map(NvidiaSmi.Device::index).orElse(entry), entry);
+        }
+        return List.copyOf(byDevice.values());
+    }
+
+    @Override
+    public void close() {
+        thread.interrupt();
     }
 }

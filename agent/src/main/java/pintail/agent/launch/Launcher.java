@@ -23,6 +23,7 @@ import pintail.protocol.ShareId;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.job.JobBrief;
 import pintail.protocol.node.AgentConfig;
+import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.Launch;
 import pintail.protocol.work.ProcessLimit;
 import pintail.protocol.work.UserContext;
@@ -40,6 +41,7 @@ public final class Launcher {
     private final Shelter shelter;
     private final NodeAddress address;
     private final Path supervise;
+    private final Path scratchParent;
     private final Path pipeFolder =
             Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
     private final String enter = script("enter.sh");
@@ -51,6 +53,7 @@ public final class Launcher {
         this.privileges = privileges;
         this.jvms = jvms;
         address = NodeAddress.of(config);
+        scratchParent = Scratch.parent(config);
         shelter = Shelter.prepare(config);
         supervise = agentFolder.resolve("supervise.sh");
         // Replaced and not rewritten, since the supervisors of running shares still read the old one.
@@ -63,13 +66,16 @@ public final class Launcher {
 
     /** Names the share's scratch folder, if it is to have one. */
     public @Nullable Scratch scratchFor(ShareId share, Launch launch) throws IOException {
-        return launch.limits().diskBytes() > 0 ? Scratch.of(share, privileges.dropTo(launch.user())) : null;
+        return launch.limits().diskBytes() > 0
+                ? Scratch.of(scratchParent, share, privileges.dropTo(launch.user()))
+                : null;
     }
 
     /** Starts a share's supervisor, which starts nothing until it is released. */
     public Supervisor prepare(ShareId share, Launch launch, Site site, LaunchFiles files, @Nullable Scratch scratch)
             throws IOException {
-        Invocation invocation = Invocation.of(share, launch, site.marks(), address.get(), scratch, config, jvms);
+        Invocation invocation =
+                Invocation.of(share, launch, nodeVariables(site, launch), address.get(), scratch, config, jvms);
         List<String> command = new ArrayList<>(
                 List.of("/bin/sh", supervise.toString(), files.prefix().toString()));
         site.entrances().forEach(entrance -> command.add(entrance.toString()));
@@ -80,7 +86,7 @@ public final class Launcher {
         command.addAll(invocation.arguments());
 
         ProcessBuilder builder = Privileges.detached(command);
-        variables(share, launch, invocation, scratch)
+        variables(share, launch, invocation, site, scratch)
                 .forEach((name, value) -> builder.environment().put("PINTAIL_" + name, value));
         long logBytes = launch.context().unlogged() ? 0 : launch.limits().logBytes();
         ShareLog log = logBytes == 0
@@ -96,8 +102,22 @@ public final class Launcher {
         }
     }
 
+    /** The node's own variables, which replace the user's. */
+    private static Map<String, String> nodeVariables(Site site, Launch launch) {
+        Map<String, String> variables = new HashMap<>(site.marks());
+        if (!launch.context()
+                .environment()
+                .getOrDefault("CUDA_VISIBLE_DEVICES", "")
+                .isEmpty()) {
+            // The indexes are nvidia-smi's. By default CUDA counts the fastest first, and users could choose either
+            // order.
+            variables.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
+        }
+        return variables;
+    }
+
     private Map<String, String> variables(
-            ShareId share, Launch launch, Invocation invocation, @Nullable Scratch scratch) {
+            ShareId share, Launch launch, Invocation invocation, Site site, @Nullable Scratch scratch) {
         Path workingFolder = Path.of("/").resolve(launch.context().workingDirectory());
         boolean ownJvm = invocation.brief() != null;
         Map<String, String> variables = new HashMap<>();
@@ -136,6 +156,10 @@ public final class Launcher {
         references.add(UserContext.LOG_PREFIX_VARIABLE + "=${PINTAIL_LOG_PREFIX}");
         if (ownJvm) {
             references.add(JobBrief.FOLDER_VARIABLE + "=${PINTAIL_FOLDER}");
+            site.oomControl().ifPresent(file -> {
+                variables.put("OOM_CONTROL", file.toString());
+                references.add(Enforcement.OOM_CONTROL_VARIABLE + "=${PINTAIL_OOM_CONTROL}");
+            });
         }
         if (launch.payload() instanceof Launch.Errand errand) {
             variables.put("ENTER", enterSandbox);

@@ -153,7 +153,9 @@ final class Watch {
         } else if (oversizedSince == null) {
             oversizedSince = System.nanoTime();
         } else if (System.nanoTime() - oversizedSince > SHRINK_PATIENCE.toNanos()) {
-            decide(Cause.OUT_OF_MEMORY, Enclosure.overLimit(wanted.memoryBytes()));
+            decide(
+                    Cause.OUT_OF_MEMORY,
+                    Enclosure.overLimit(wanted.memoryBytes()).detail());
         }
     }
 
@@ -166,8 +168,12 @@ final class Watch {
     }
 
     private boolean outOfMemory() {
-        enclosure.outOfMemory().ifPresent(why -> decide(Cause.OUT_OF_MEMORY, why));
-        return decided(Cause.OUT_OF_MEMORY);
+        Optional<End> kill = enclosure.outOfMemory();
+        // An earlier agent that gave the verdict knew more of what led to it.
+        if (kill.isPresent() && !decided(Cause.OUT_OF_MEMORY) && !decided(Cause.LOST)) {
+            decide(kill.get().cause(), kill.get().detail());
+        }
+        return kill.isPresent() || decided(Cause.OUT_OF_MEMORY);
     }
 
     /** A share that is being stopped only loses its grace. */

@@ -20,10 +20,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.agent.Fixtures;
 import pintail.agent.enforce.Enforcer;
+import pintail.protocol.Json;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.units.Sizes;
+import tools.jackson.databind.DeserializationFeature;
 
 class InventoryTest {
     private static AgentConfig node(int index, int nodes, Map<String, Long> capacity) {
@@ -36,6 +38,7 @@ class InventoryTest {
                 nodes,
                 false,
                 "",
+                "",
                 "");
     }
 
@@ -43,7 +46,7 @@ class InventoryTest {
     void nodesDivideWhatIsNotConfigured() {
         Enforcer enforcer = new Enforcer(Enforcement.POLLING, "why", share -> null, List::of);
 
-        Inventory inventory = new Machine(8 * Sizes.GIB, 2000, 400, "riscv64")
+        Inventory inventory = new Machine(8 * Sizes.GIB, 2000, 400, "riscv64", "")
                 .inventory(node(1, 4, Map.of("cpus", 16_000L, "gpus", 0L, "licences", 3L)), enforcer, null);
 
         assertThat(inventory.capacity()).hasToString("cpus=16,disk=100B,licences=3,memory=2G");
@@ -59,16 +62,20 @@ class InventoryTest {
               | GPU-a    | 3 | GPU-a | ''
               | ''       | 3 | ''    | ''
               | 0        | 0 | ''    | ''
+              | 1,GPU-1a,01,2 | 3 | 1 | 2
             2 |          | 0 | 0,1   | 2,3
-            2 | 5,1,3    | 0 | 5,1   | 3,6
+            2 |          | 3 | 0,1   | 2
+            2 | 3        | 0 | 3     | ''
+            2 | 5,1,3    | 0 | 5,1   | 3
             """)
     void twoNodesNeverShareAGpu(Long configured, String visible, int installed, String first, String second) {
         Map<String, Long> capacity = configured == null ? Map.of() : Map.of("gpus", configured);
-        List<String> devices =
-                IntStream.range(0, installed).mapToObj(Integer::toString).toList();
 
         assertThat(Stream.of(0, 1)
-                        .map(index -> String.join(",", Gpus.ofNode(node(index, 2, capacity), visible, () -> devices))))
+                        .map(index -> String.join(
+                                ",",
+                                Gpus.deal(node(index, 2, capacity), visible, installed == 0 ? null : devices(installed))
+                                        .devices())))
                 .containsExactly(first, second);
     }
 
@@ -81,7 +88,7 @@ class InventoryTest {
     }
 
     @Property(seed = "1", tries = 300)
-    void noListGivesAnEntryToTwoNodesOrANodeAnotherCountThanItsOwn(
+    void noListGivesAnEntryToTwoNodesOrOneThatItLacks(
             @ForAll("visibleDevices") String visible,
             @ForAll @IntRange(min = 1, max = 4) int nodes,
             @ForAll Optional<@LongRange(max = 3) Long> configured) {
@@ -89,13 +96,42 @@ class InventoryTest {
                 configured.map(count -> Map.of("gpus", count)).orElse(Map.of());
 
         List<String> dealt = IntStream.range(0, nodes)
-                .mapToObj(index -> Gpus.ofNode(node(index, nodes, capacity), visible, () -> List.of("0", "1", "2")))
+                .mapToObj(index -> Gpus.deal(node(index, nodes, capacity), visible, devices(3))
+                        .devices())
                 .flatMap(List::stream)
                 .toList();
 
         assertThat(dealt).doesNotHaveDuplicates();
         configured.ifPresentOrElse(
-                count -> assertThat(dealt).hasSize(nodes * count.intValue()),
+                count -> assertThat(dealt)
+                        .hasSizeLessThanOrEqualTo(nodes * count.intValue())
+                        .allMatch(visible::contains),
                 () -> assertThat(dealt).isSubsetOf("0", "1", "2", "GPU-a", "MIG-b"));
+    }
+
+    private static List<NvidiaSmi.Device> devices(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(index -> new NvidiaSmi.Device("" + index, "GPU-" + index + "abc"))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2G, 900G, 900G, 1536M", "100G, 900G, 900G, 97G", "100G, 50G, 50G, 48G", "100G, 50G, 900G, 50G"})
+    void someMemoryIsKeptFromWork(String installed, String limitOfShares, String limitOfAgent, String offered) {
+        assertThat(Machine.memoryForWork(Sizes.parse(installed), Sizes.parse(limitOfShares), Sizes.parse(limitOfAgent)))
+                .isEqualTo(Sizes.parse(offered));
+    }
+
+    @Test
+    void aConfigurationWithoutAScratchFolderIsWhole() {
+        String released = Json.write(node(0, 1, Map.of())).replace(",\"scratch\":\"\"", "");
+
+        AgentConfig config = Json.MAPPER
+                .readerFor(AgentConfig.class)
+                .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
+                .readValue(released);
+
+        assertThat(released).doesNotContain("scratch");
+        assertThat(config.scratch()).isEmpty();
     }
 }

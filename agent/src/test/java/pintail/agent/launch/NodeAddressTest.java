@@ -19,7 +19,16 @@ class NodeAddressTest {
     private static String addressOf(String brokerUrls, Map<String, String> attributes) {
         var broker = new BrokerAccess(brokerUrls, UUID.randomUUID(), new Secret("unused"));
         return NodeAddress.of(new AgentConfig(
-                        new NodeName("n1"), broker, new TreeMap<>(), new TreeMap<>(attributes), 0, 1, false, "", ""))
+                        new NodeName("n1"),
+                        broker,
+                        new TreeMap<>(),
+                        new TreeMap<>(attributes),
+                        0,
+                        1,
+                        false,
+                        "",
+                        "",
+                        ""))
                 .get();
     }
 

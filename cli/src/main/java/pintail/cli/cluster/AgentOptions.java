@@ -38,6 +38,8 @@ record AgentOptions(Arguments arguments, Caller caller) {
             Pairs.single("--attr", "An attribute for --constraint");
     private static final Option<String> SOCKET = Option.text(
             "--socket", "PATH", "Where to vouch for local users (for root, " + ClusterAddress.AGENT_SOCKET + ")");
+    private static final Option<String> SCRATCH =
+            Option.text("--scratch", "DIR", "Where the scratch folders of --disk are made (default /var/tmp)");
     private static final Option<String> CGROUP = Option.of(
             "--cgroup",
             "PATH",
@@ -49,6 +51,7 @@ record AgentOptions(Arguments arguments, Caller caller) {
             requireNonNull(SIZES.get(Resources.CPUS)),
             requireNonNull(SIZES.get(Resources.GPUS)),
             ATTRIBUTE,
+            SCRATCH,
             SOCKET,
             CGROUP);
 
@@ -113,6 +116,12 @@ record AgentOptions(Arguments arguments, Caller caller) {
                 1,
                 cgroups,
                 socket.toString(),
-                arguments.get(CGROUP).orElse(""));
+                arguments.get(CGROUP).orElse(""),
+                arguments
+                        .get(SCRATCH)
+                        .or(() -> before.map(AgentConfig::scratch))
+                        .filter(path -> !path.isEmpty())
+                        .map(path -> caller.folder().resolve(path).toString())
+                        .orElse(""));
     }
 }

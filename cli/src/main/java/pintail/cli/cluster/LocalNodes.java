@@ -23,6 +23,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.node.AgentConfig;
+import pintail.protocol.node.Inventory;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.Counts;
@@ -113,7 +114,8 @@ final class LocalNodes {
                         settings.count(Setting.LOCAL_NODES),
                         settings.enabled(Setting.CGROUPS),
                         "",
-                        ""));
+                        "",
+                        settings.text(Setting.SCRATCH_FOLDER)));
     }
 
     private void retire(List<LocalAgent> surplus, List<NodeView> nodes) throws IOException {
@@ -182,7 +184,8 @@ final class LocalNodes {
                 next.nodesOnMachine(),
                 next.cgroups(),
                 next.socket(),
-                next.delegated()));
+                next.delegated(),
+                next.scratch()));
     }
 
     private static boolean dividesMachineAnew(AgentConfig old, AgentConfig next) {
@@ -227,8 +230,12 @@ final class LocalNodes {
     private boolean showsNewSize(Wanted wanted, List<NodeView> nodes) {
         NodeName name = wanted.agent().name();
         Resources offered = find(nodes, name).map(LocalNodes::offered).orElse(Resources.NONE);
+        boolean lacksGpus = find(nodes, name)
+                .filter(node -> node.note().contains(Inventory.GPU_SHORTAGE))
+                .isPresent();
         return newSizes.getOrDefault(name, Map.of()).entrySet().stream()
-                .allMatch(size -> offered.get(size.getKey()) == size.getValue());
+                .allMatch(size -> offered.get(size.getKey()) == size.getValue()
+                        || (lacksGpus && size.getKey().equals(Resources.GPUS)));
     }
 
     private static Resources offered(NodeView node) {

@@ -34,7 +34,12 @@ public final class Startup {
     private static final Duration HEAD_WAIT = Duration.ofMinutes(3);
     /** These are read by {@code ducc up}; the head reads the others. */
     private static final Set<Setting> OF_AGENTS = EnumSet.of(
-            Setting.LOCAL_NODES, Setting.LOCAL_MEMORY, Setting.LOCAL_CPUS, Setting.LOCAL_GPUS, Setting.CGROUPS);
+            Setting.LOCAL_NODES,
+            Setting.LOCAL_MEMORY,
+            Setting.LOCAL_CPUS,
+            Setting.LOCAL_GPUS,
+            Setting.CGROUPS,
+            Setting.SCRATCH_FOLDER);
 
     private final Terminal terminal;
     private final LocalState state;

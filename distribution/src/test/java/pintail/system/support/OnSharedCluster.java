@@ -18,8 +18,11 @@ public abstract class OnSharedCluster {
     private record Shared(Sandbox sandbox, Api api) implements AutoCloseable {
         static Shared start() {
             try {
-                Sandbox sandbox =
-                        new Sandbox().up("--nodes 2 --memory 4G --cpus 2 --gpus 2 --set rm.preemption.grace=2s");
+                Sandbox sandbox = new Sandbox();
+                sandbox.shell()
+                        .with("CUDA_VISIBLE_DEVICES", "0,1,2,3")
+                        .ducc("up --port 0 --nodes 2 --memory 4G --cpus 2 --gpus 2 --set rm.preemption.grace=2s")
+                        .succeeded();
                 return new Shared(sandbox, sandbox.api());
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);

@@ -1,5 +1,7 @@
 package pintail.protocol.node;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.SortedMap;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
@@ -14,6 +16,7 @@ import pintail.protocol.NodeName;
  * @param socket where the agent vouches for local users, or empty for nowhere
  * @param delegated the cgroup that shares and their supervisors go beneath, as {@code /proc/PID/cgroup} would name it;
  *     empty for the agent's own
+ * @param scratch the folder in which shares' scratch folders are made; empty or absent for the usual one
  */
 public record AgentConfig(
         NodeName name,
@@ -24,7 +27,8 @@ public record AgentConfig(
         int nodesOnMachine,
         boolean cgroups,
         String socket,
-        String delegated) {
+        String delegated,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) String scratch) {
     public static final String FILE = "agent.json";
     /** Locked while the agent lives; holds its pid. */
     public static final String LOCK = "agent.lock";

@@ -13,7 +13,7 @@ import pintail.protocol.UserName;
  * @param gpuDevices one CUDA_VISIBLE_DEVICES entry for each GPU in the capacity
  * @param attributes facts for placement constraints, such as {@code arch}
  * @param onlyUser set if the agent is not root, and so runs this user's work alone
- * @param note why enforcement is weaker than it could be, or empty
+ * @param note why it enforces or offers less than it could, or empty
  * @param fault why the node should get no new shares for now, or empty
  */
 public record Inventory(
@@ -25,6 +25,9 @@ public record Inventory(
         String note,
         String fault) {
     public static final String ADDRESS = "address";
+
+    /** Is in the note of a node that has fewer GPUs than it was told to offer. */
+    public static final String GPU_SHORTAGE = " GPUs, since ";
 
     public Inventory(
             Resources capacity,
@@ -41,6 +44,17 @@ public record Inventory(
         SortedMap<String, String> all = new TreeMap<>(attributes);
         all.put(ADDRESS, address);
         return new Inventory(capacity, gpuDevices, all, enforcement, onlyUser, note, fault);
+    }
+
+    public Inventory withGpus(List<String> devices) {
+        return new Inventory(
+                capacity.with(Resources.GPUS, devices.size()), devices, attributes, enforcement, onlyUser, note, fault);
+    }
+
+    /** With one more remark in its note, unless that is empty. */
+    public Inventory withNote(String remark) {
+        String all = note.isEmpty() || remark.isEmpty() ? note + remark : note + "; " + remark;
+        return new Inventory(capacity, gpuDevices, attributes, enforcement, onlyUser, all, fault);
     }
 
     public Inventory withFault(String why) {

@@ -35,6 +35,8 @@ public enum Setting {
     LOCAL_CPUS("local.cpus", "", Cpus::parse),
     LOCAL_GPUS("local.gpus", "", text -> Counts.parse(text, 0, 1024)),
     CGROUPS("agent.launcher.cgroups.enable", "true", Setting::parseBoolean),
+    /** Empty takes /var/tmp, or /tmp if only that is on a disk. */
+    SCRATCH_FOLDER("scratch.folder", "", Setting::parseAbsolute),
     SHARE_TASKS("share.tasks.max", "4096", text -> Counts.parse(text, 64, 4_000_000)),
     SHARE_LOG("share.log.max", "1G", Setting::parseLogSize),
     STOP_TIMEOUT("share.stop.timeout", "5s", Durations::parse),

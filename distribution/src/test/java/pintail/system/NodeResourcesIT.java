@@ -1,0 +1,86 @@
+package pintail.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import pintail.protocol.Json;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Completion;
+import pintail.system.support.Api;
+import pintail.system.support.Cgroups;
+import pintail.system.support.Extended;
+import pintail.system.support.InOwnSandbox;
+import pintail.system.support.Needs;
+import pintail.system.support.Outcome;
+import pintail.system.support.Shell;
+import pintail.transport.process.KernelFiles;
+
+/** What a node offers of its machine, and what happens to work when the machine has less. */
+@Extended
+class NodeResourcesIT extends InOwnSandbox {
+    private static final NodeName NODE = new NodeName("n1");
+
+    @Test
+    void aNodeKeepsMemoryBackAsksAgainForItsGpusAndHasScratchOnADisk() throws IOException {
+        Path tool = me.write("tools/nvidia-smi", """
+#!/bin/sh
+[ -e "${0%/*}/awake" ] || { echo 'The driver is not loaded'; exit 9; }
+printf '%s\\n' '0, GPU-a' '1, GPU-b' '2, GPU-c' '3, GPU-d' '4, GPU-e'
+""");
+        Files.setPosixFilePermissions(tool, PosixFilePermissions.fromString("rwxr-xr-x"));
+        Shell admin = me.with("PATH", tool.getParent() + ":" + me.environment().get("PATH"));
+        admin.ducc("up --port 0").succeeded();
+        Api api = sandbox.api();
+        long installed = KernelFiles.field(Files.readString(Path.of("/proc/meminfo")), "MemTotal:") * Sizes.KIB;
+        NodeView first = api.node(NODE);
+        me.write("tools/awake", "");
+        String show = "echo $CUDA_VISIBLE_DEVICES $CUDA_DEVICE_ORDER \"${DUCC_SCRATCH%/*}\"";
+        String run = "run --memory 64M --gpus 1 --disk 1M --env CUDA_DEVICE_ORDER=FASTEST_FIRST -- sh -c";
+
+        assertThat(first.memoryBytes()).isLessThan(installed - Math.min(Sizes.GIB, installed / 5));
+        assertThat(first.note()).contains("nvidia-smi exited with 9 (The driver is not loaded)");
+        assertThat(await().until(() -> api.node(NODE), node -> node.gpus() == 5).note())
+                .doesNotContain("nvidia-smi");
+        assertThat(me.ducc(run, show).succeeded().out()).isEqualTo("0 PCI_BUS_ID /var/tmp\n");
+
+        Outcome again = admin.with("CUDA_VISIBLE_DEVICES", "3")
+                .ducc("up --memory 3G --gpus 2 --set", "scratch.folder=" + me.folder())
+                .succeeded();
+
+        assertThat(again.err()).contains("it offers 1 of its 2 GPUs");
+        assertThat(api.node(NODE).gpus()).isEqualTo(1);
+        assertThat(api.node(NODE).memoryBytes()).isEqualTo(3 * Sizes.GIB);
+        assertThat(me.ducc(run, show).succeeded().out()).isEqualTo("3 PCI_BUS_ID " + me.folder() + "\n");
+    }
+
+    @Test
+    void aKillForTheNodesMemoryCostsAJobNothing() throws IOException {
+        Api api = sandbox.up("--memory 4G --cpus 2").api();
+        Optional<Path> limit = Cgroups.ofAgent(sandbox.agentFolder(NODE)).stream()
+                .flatMap(parent ->
+                        Stream.of("memory.limit_in_bytes", "memory.max").map(parent::resolve))
+                .filter(Files::exists)
+                .findFirst();
+        Needs.that(limit.isPresent(), "needs cgroups");
+        // The cgroup above all of this agent's shares stands in for a machine that is short of memory.
+        Files.writeString(limit.orElseThrow(), "600M");
+
+        WorkView job = me.runJob("--range 1-1 --memory 1G --max-process-failures 1 --shell", """
+if mkdir tried-{}; then dd if=/dev/zero of=/dev/null bs=900M count=1; echo half; else echo whole; fi""");
+
+        assertThat(job.completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(job.items().retried()).isZero();
+        assertThat(job.processes()).anyMatch(process -> process.reason().contains("the node ran out of memory"));
+        assertThat(Json.write(api.results(job.id()))).contains("whole").doesNotContain("half");
+    }
+}
