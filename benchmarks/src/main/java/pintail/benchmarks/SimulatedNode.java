@@ -105,7 +105,7 @@ final class SimulatedNode implements Wire.Party, ShareControl {
             }
         } else if (message instanceof ToAgent.Read read && read.query() instanceof FileQuery.Notes notes) {
             LogNotes.Written written = new LogNotes.Written(notes.batch().stream()
-                    .map(each -> new LogNotes.Outcome(each.place().folder(), null))
+                    .map(each -> new LogNotes.Outcome(each.place().folder(), null, true))
                     .toList());
             wire.send(Address.AGENT_REPLIES, new AgentReply(read.request(), Json.MAPPER.valueToTree(written), null));
         }

@@ -3,7 +3,9 @@ package pintail.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URI;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,6 +27,23 @@ class BadInputIT extends OnSharedCluster {
         String before = api.send("GET", "/api/v1/work?limit=1", "").body();
         me.ducc(words).refused(code, cause);
         assertThat(api.send("GET", "/api/v1/work?limit=1", "").body()).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            "cron": "0 0 30 2 *", "range": "1-3", "shell": "true" | no time in the future
+            "range": "1-15000001", "shell": "true"                | over 15,000,000 items
+            "memory": "1T", "range": "1-3", "shell": "true"       | the largest node has
+            "range": "1-3", "shell": "echo NESTED"                | nested over 100 deep
+            """)
+    void aDryRunIsRefusedLikeTheRealThing(String options, String cause) {
+        String fields = options.replace("NESTED", "$(".repeat(30_000));
+
+        HttpResponse<String> dry = api.send("POST", "/api/v1/work", "{\"dry_run\": true, " + fields + "}");
+        HttpResponse<String> real = api.send("POST", "/api/v1/work", "{" + fields + "}");
+
+        assertThat(List.of(dry.statusCode(), real.statusCode())).containsOnly(400);
+        assertThat(dry.body()).contains(cause).isEqualTo(real.body());
     }
 
     @Test

@@ -17,6 +17,7 @@ import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.orchestrator.validation.Options;
@@ -34,17 +35,25 @@ public final class Controller {
     private final MapWriter writer;
     private final WorkCatalog catalog;
     private final Intake intake;
+    private final Retries retries;
     private final Submissions submissions;
     private final StateAccounting accounting;
 
-    /** For a dry run, {@code created} is false and {@code work} is only a draft. */
-    public record Submitted(Work work, boolean created) {}
+    /** For a dry run, {@code created} is false and {@code work} is only a draft, which a {@code serviceObstacle} would end. */
+    public record Submitted(
+            Work work, boolean created, @Nullable String serviceObstacle) {}
 
     public Controller(
-            MapWriter writer, WorkCatalog catalog, Intake intake, Submissions submissions, StateAccounting accounting) {
+            MapWriter writer,
+            WorkCatalog catalog,
+            Intake intake,
+            Retries retries,
+            Submissions submissions,
+            StateAccounting accounting) {
         this.writer = writer;
         this.catalog = catalog;
         this.intake = intake;
+        this.retries = retries;
         this.submissions = submissions;
         this.accounting = accounting;
     }
@@ -57,7 +66,8 @@ public final class Controller {
     public Submitted retry(Caller caller, Work earlier, Options changes, @Nullable String requestKey) {
         caller.requireOwner(earlier, "retry");
         Remarks.requireShort("Idempotency-Key", requestKey);
-        return create(caller, intake.retry(earlier, own(caller, changes), requestKey), changes);
+        return create(
+                caller, intake.retry(earlier, retries.complete(earlier, own(caller, changes)), requestKey), changes);
     }
 
     /** What an administrator's client sends of its own login is no part of another user's work. */
@@ -68,7 +78,8 @@ public final class Controller {
     private Submitted create(Caller caller, Work draft, Options options) {
         if (options.flag(WorkOption.DRY_RUN)) {
             submissions.requireOpen();
-            return new Submitted(draft, false);
+            var unused = intake.creation(draft);
+            return new Submitted(draft, false, intake.serviceObstacle(draft).orElse(null));
         }
         String key = draft.requestKey();
         Work work = Optional.ofNullable(key)
@@ -86,11 +97,13 @@ public final class Controller {
                                 return creation.apply(map);
                             }));
                 });
-        if (!work.spec().options().equals(draft.spec().options())) {
+        WorkSpec asked =
+                work.spec().hasEnvironment() ? draft.spec() : draft.spec().withoutEnvironment();
+        if (!work.spec().options().equals(asked.options())) {
             throw Refusal.conflict("this Idempotency-Key was used for " + work.title() + ", which has other options");
         }
         // The services manager has had its say by now.
-        return new Submitted(work.spec().trigger().needs().isEmpty() ? work : catalog.get(work.id()), true);
+        return new Submitted(work.spec().trigger().needs().isEmpty() ? work : catalog.get(work.id()), true, null);
     }
 
     public Work modify(Caller caller, Work work, Options changes) {

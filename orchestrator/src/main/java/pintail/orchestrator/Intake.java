@@ -5,11 +5,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.access.Accounts;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.publication.WorkCatalog;
@@ -19,6 +21,7 @@ import pintail.orchestrator.validation.Validator;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Wait;
+import pintail.protocol.api.WorkOption;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.FrameworkType;
 import pintail.resourcemanager.classes.SchedulingClass;
@@ -36,6 +39,7 @@ public final class Intake {
     private final Forecasts forecasts;
     private final WorkCatalog catalog;
     private final PublishedMap published;
+    private volatile @Nullable ServiceLookup services;
 
     public Intake(
             Validator validator,
@@ -52,12 +56,18 @@ public final class Intake {
         this.published = published;
     }
 
+    /** The services manager starts after the orchestrator, and before any request. */
+    public void consult(ServiceLookup lookup) {
+        services = lookup;
+    }
+
     Work submission(UserName user, Options options, @Nullable String requestKey) {
         return factory.draft(user, validator.submission(options, contextOf(user)), requestKey);
     }
 
     Work retry(Work earlier, Options changes, @Nullable String requestKey) {
-        return factory.draft(earlier.user(), validator.retry(earlier, changes, contextOf(earlier.user())), requestKey);
+        WorkSpec spec = validator.retry(earlier, changes, contextOf(earlier.user()));
+        return factory.draft(earlier.user(), spec.asRetryOf(earlier.uuid()), requestKey);
     }
 
     /** Refuses what could never run, as for any work. */
@@ -82,7 +92,10 @@ public final class Intake {
     }
 
     Work change(Work work, Options changes) {
-        return work.with(validator.change(work, changes, published.policy().classes()));
+        return work.with(validator
+                .change(work, changes, published.policy().classes())
+                .asRetryOf(work.spec().retryOf())
+                .with(work.spec().environmentState()));
     }
 
     /** Whether a share that cannot be preempted is still right for its job after a change. */
@@ -114,12 +127,38 @@ public final class Intake {
                 .orElse(work);
     }
 
+    /** Why a service would end this work at once, if one would. */
+    Optional<String> serviceObstacle(Work draft) {
+        return Stream.ofNullable(services)
+                .flatMap(lookup ->
+                        servicesNeededNow(draft).stream().flatMap(service -> lookup.lastingObstacle(service).stream()))
+                .findFirst();
+    }
+
+    /** Work that starts later may need a service that comes meanwhile. */
+    private List<ServiceName> servicesNeededNow(Work draft) {
+        Trigger trigger = draft.spec().trigger();
+        boolean now = !trigger.needs().isEmpty()
+                && trigger.cron() == null
+                && trigger.after().stream()
+                        .allMatch(after -> catalog.get(after.work()).completed());
+        return now ? trigger.needs() : List.of();
+    }
+
     /** Returns what makes the work in the map. Prerequisites are looked up here, since some are only in the store. */
     Function<OrMap, Work> creation(Work draft) {
         Work accepted = checked(draft);
         List<Work> prerequisites = draft.spec().trigger().after().stream()
                 .map(after -> catalog.get(after.work()))
                 .toList();
+        ServiceLookup lookup = services;
+        for (ServiceName service : servicesNeededNow(draft)) {
+            if (lookup != null && !lookup.isRegistered(service)) {
+                throw Refusal.invalid("needs: service " + service
+                                + " is not registered: `ducc service list` shows the services")
+                        .about(WorkOption.NEEDS.key());
+            }
+        }
         return map -> factory.create(map, accepted, prerequisites);
     }
 }

@@ -21,6 +21,7 @@ import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Reports;
 import pintail.orchestrator.nodes.AgentRequests;
 import pintail.orchestrator.nodes.Daemons;
+import pintail.orchestrator.nodes.FolderReaders;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.progress.Throughputs;
@@ -40,6 +41,7 @@ import pintail.orchestrator.validation.Validator;
 import pintail.orchestrator.worklog.Backlog;
 import pintail.orchestrator.worklog.LoggedWork;
 import pintail.orchestrator.worklog.WorkLogs;
+import pintail.protocol.files.SavedEnvironment;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
@@ -100,7 +102,7 @@ public final class Orchestrator implements AutoCloseable {
                 new Schedules(reports, factory, () -> submissions.view().blocked(), clock);
         AgentRequests agentRequests = new AgentRequests(messenger);
         workLogs = new WorkLogs(
-                published, new LoggedWork(catalog, this::writer), agentRequests, new Backlog(database), clock);
+                published, new LoggedWork(catalog, store, this::writer), agentRequests, new Backlog(database), clock);
         published.subscribe(scheduling::take);
         published.subscribe(delta -> publish(() -> {
             catalog.take(delta);
@@ -112,7 +114,9 @@ public final class Orchestrator implements AutoCloseable {
 
         forecasts = new Forecasts(scheduling, demands, published, catalog, settings, clock);
         intake = new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, catalog, published);
-        controller = new Controller(writer, catalog, intake, submissions, supervisors.accounting());
+        FolderReaders readers = new FolderReaders(published, catalog, agentRequests);
+        Retries retries = new Retries(catalog, (job, query) -> readers.ask(job, query, SavedEnvironment.class));
+        controller = new Controller(writer, catalog, intake, retries, submissions, supervisors.accounting());
         nodes = new NodeController(writer, supervisors);
         files = new WorkFiles(published, catalog, agentRequests);
         daemons = new Daemons(published, agentRequests, clock);

@@ -97,7 +97,10 @@ public class WorkRoutes {
             return ResponseEntity.created(URI.create("/api/v1/work/" + view.id()))
                     .body(view);
         }
-        Wait why = forecasts.dryRun(submitted.work()).join();
+        String obstacle = submitted.serviceObstacle();
+        Wait why = obstacle == null
+                ? forecasts.dryRun(submitted.work()).join()
+                : Wait.never(Wait.Kind.SERVICE, "it would end at once, since " + obstacle);
         return ResponseEntity.ok(Json.MAPPER
                 .<ObjectNode>valueToTree(view)
                 .put("reason", why.reason())

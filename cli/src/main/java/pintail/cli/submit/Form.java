@@ -50,8 +50,8 @@ enum Form {
 
     private static String checkIds(String text) {
         List<String> ids = Texts.commaSeparated(text);
-        if (ids.isEmpty() || !ids.stream().allMatch(id -> id.matches("last|\\d{1,18}"))) {
-            throw Refusal.invalid("'" + text + "' is not a list of ids, like 12,13 or last");
+        if (!text.equals("none") && (ids.isEmpty() || !ids.stream().allMatch(id -> id.matches("last|\\d{1,18}")))) {
+            throw Refusal.invalid("'" + text + "' is not a list of ids, like 12,13 or last, nor none");
         }
         return text;
     }

@@ -10,10 +10,14 @@ import pintail.cli.syntax.Syntax;
 import pintail.cli.work.WaitCommand;
 
 public final class RetryCommand implements Command {
+    private static final Option<Boolean> CURRENT_ENV =
+            Option.flag("--current-env", "Give it your present variables in place of the earlier job's");
+
     @Override
     public Syntax syntax() {
-        return new Syntax(Syntax.Operands.ID, List.of(Receipt.WAIT, WaitCommand.TIMEOUT, Option.JSON), """
+        return new Syntax(Syntax.Operands.ID, List.of(CURRENT_ENV, Receipt.WAIT, WaitCommand.TIMEOUT, Option.JSON), """
                 ducc retry last --wait
+                ducc retry 13 --after none
                 ducc retry 12 --memory 8G --item-timeout 1h
 
                 Other options stay as they were. The new job's results include the earlier successes.
@@ -25,6 +29,9 @@ public final class RetryCommand implements Command {
     public int run(Arguments arguments, Caller caller) {
         Receipt.check(arguments);
         WorkRequest request = WorkFlags.request(arguments, caller).withSubmitter();
+        if (arguments.has(CURRENT_ENV)) {
+            request.withInheritedVariables();
+        }
         WorkApi works = WorkApi.of(caller);
         WorkApi.Submission work = works.retry(works.resolve(arguments.id()), request.json());
         return Receipt.give(work, arguments, works, caller.terminal());

@@ -65,7 +65,7 @@ public final class SubmitCommand implements Command {
         if (allInOne == AllInOne.REMOTE) {
             AllInOne.makeReservation(request, works, caller);
         }
-        if (uima && !caller.acting() && !request.has(WorkOption.DRY_RUN)) {
+        if (uima && !caller.acting()) {
             request.createLogParent();
         }
         Leash leash = DuccFlags.leash(arguments, request, "ducc submit", caller);

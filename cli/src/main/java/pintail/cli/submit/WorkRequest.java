@@ -160,7 +160,10 @@ public final class WorkRequest {
     /** So that a folder which cannot be made refuses the work, rather than failing it later. */
     public void createLogParent() {
         try {
-            Folders.create(logParent());
+            List<Path> made = Folders.create(logParent());
+            if (has(WorkOption.DRY_RUN)) {
+                Folders.removeIfEmpty(made);
+            }
         } catch (IOException problem) {
             throw Failure.failed(
                     "cannot create the log directory: " + Failure.of(problem).getMessage());
@@ -211,7 +214,7 @@ public final class WorkRequest {
             Programs.requireRunnable(command.get(0), environment().get("PATH"), workingFolder());
         }
         if (!caller.acting()) {
-            inherited.forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);
+            withInheritedVariables();
             with(WorkOption.UMASK, caller.umask());
         }
         return withFolderProof()
@@ -225,6 +228,10 @@ public final class WorkRequest {
                 : !new PlaceholderSyntax(has(WorkOption.COLSEP), List.of())
                         .allIn(program)
                         .isEmpty();
+    }
+
+    void withInheritedVariables() {
+        inherited.forEach(json.putObject(WorkOption.INHERITED_ENV.key())::put);
     }
 
     public WorkRequest withCommand(List<String> command) {

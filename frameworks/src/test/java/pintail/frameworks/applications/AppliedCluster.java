@@ -17,6 +17,7 @@ import pintail.frameworks.HostingCluster;
 import pintail.orchestrator.Controller;
 import pintail.orchestrator.Intake;
 import pintail.orchestrator.MapWriter;
+import pintail.orchestrator.Retries;
 import pintail.orchestrator.access.Accounts;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.HeadAddress;
@@ -78,7 +79,13 @@ abstract class AppliedCluster extends HostingCluster {
                 intake,
                 forecasts,
                 submissions,
-                new Controller(writer, works, intake, submissions, supervisors.accounting()),
+                new Controller(
+                        writer,
+                        works,
+                        intake,
+                        new Retries(works, (job, query) -> new CompletableFuture<>()),
+                        submissions,
+                        supervisors.accounting()),
                 works);
         var tenant = new ApplicationTenant(published, works, settings, signer, () -> Optional.ofNullable(head));
         host(tenant);

@@ -28,6 +28,7 @@ import pintail.jobdriver.journal.LogPermissions;
 import pintail.protocol.Texts;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.files.LogNotes;
+import pintail.protocol.files.SavedEnvironment;
 import pintail.protocol.work.WorkFolder;
 
 /** Appends to works' {@code ducc.log} the lines that it lacks, so that a batch can be repeated or overtaken. */
@@ -47,9 +48,9 @@ final class DuccLog {
         List<LogNotes.Outcome> outcomes = new ArrayList<>();
         for (LogNotes notes : batch) {
             try {
-                outcomes.add(new LogNotes.Outcome(write(notes).toString(), null));
+                outcomes.add(new LogNotes.Outcome(write(notes).toString(), null, notes.environment() != null));
             } catch (IOException failure) {
-                outcomes.add(new LogNotes.Outcome(null, IoFailures.reason(failure)));
+                outcomes.add(new LogNotes.Outcome(null, IoFailures.reason(failure), false));
             }
             if (System.nanoTime() - began > LONGEST_TURN.toNanos()) {
                 break;
@@ -63,6 +64,10 @@ final class DuccLog {
         Path folder = place.toClaim()
                 ? FolderClaim.claim(notes.work(), place)
                 : LogFolder.open(new WorkFolder(place.folder(), notes.work())).path();
+        SavedEnvironment environment = notes.environment();
+        if (environment != null) {
+            EnvironmentFile.write(folder, environment);
+        }
         Path path = folder.resolve(LogNotes.FILE);
         if (Files.exists(path, NOFOLLOW_LINKS) && !Files.isRegularFile(path, NOFOLLOW_LINKS)) {
             throw new IOException(path + " is not a regular file");

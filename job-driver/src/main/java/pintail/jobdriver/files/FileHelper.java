@@ -42,6 +42,10 @@ public final class FileHelper {
         if (query instanceof FileQuery.Check check) {
             return Json.MAPPER.valueToTree(results.check(LogFolder.open(check.folder())));
         }
+        if (query instanceof FileQuery.Environment environment) {
+            return Json.MAPPER.valueToTree(
+                    EnvironmentFile.read(LogFolder.open(environment.folder()).path()));
+        }
         if (query instanceof FileQuery.Timings timings) {
             return Json.MAPPER.valueToTree(results.timings(LogFolder.open(timings.folder())));
         }

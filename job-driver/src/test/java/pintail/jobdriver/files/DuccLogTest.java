@@ -29,7 +29,7 @@ class DuccLogTest {
 
     private LogNotes.Outcome write(UUID work, String folder, boolean toClaim, LogNotes.Line... lines) {
         var place = new LogNotes.Place(home + "/" + folder, toClaim, home + "/work", 0022, 0077);
-        return DuccLog.write(List.of(new LogNotes(work, place, List.of(lines))))
+        return DuccLog.write(List.of(new LogNotes(work, place, List.of(lines), null)))
                 .outcomes()
                 .get(0);
     }

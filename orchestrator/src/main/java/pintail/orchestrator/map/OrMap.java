@@ -90,7 +90,7 @@ public final class OrMap extends MapIndex {
     }
 
     public void put(Work work) {
-        note(work);
+        note(work.withoutNeedlessEnvironment());
         indexLinks(work);
         significant.works.add(work.id());
         news.add(work.id());

@@ -28,6 +28,10 @@ public record Task(
 
     public record Instance(ServiceName service, int number, InstanceSpec spec) {}
 
+    public Task with(UserContext changed) {
+        return new Task(program, job, instance, framework, attached, changed, logParent);
+    }
+
     public Task with(JobSpec changed) {
         return new Task(program, changed, instance, framework, attached, context, logParent);
     }

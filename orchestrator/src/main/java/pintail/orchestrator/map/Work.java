@@ -111,6 +111,18 @@ public record Work(
         return state() == WorkState.Completed;
     }
 
+    /** Whether a retry would need an environment of which only the store has a copy. */
+    public boolean hasUnsavedEnvironment() {
+        return isJob() && !isSchedule() && spec.environmentState() != EnvironmentState.RELEASED;
+    }
+
+    /** As the map and the store keep it: completed work has no environment, unless that is a job's only copy. */
+    public Work withoutNeedlessEnvironment() {
+        return completed() && spec.hasEnvironment() && !hasUnsavedEnvironment()
+                ? with(spec.withoutEnvironment())
+                : this;
+    }
+
     /** Empty until a process has started. */
     public Optional<WorkFolder> folder() {
         return Optional.ofNullable(status.logDirectory()).map(path -> new WorkFolder(path, uuid));

@@ -1,7 +1,13 @@
 package pintail.orchestrator.map;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
+import java.util.TreeMap;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.validation.Options;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.work.WorkKind;
 import tools.jackson.databind.node.ObjectNode;
@@ -10,6 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
  * A valid submission, with its defaults filled in.
  *
  * @param options as they were given, less the inherited environment, for a retry or a change to start from
+ * @param retryOf the job that this one retries, whether or not that ever started
  */
 public record WorkSpec(
         Task task,
@@ -17,7 +24,56 @@ public record WorkSpec(
         Trigger trigger,
         String description,
         @Nullable Long submitterPid,
-        ObjectNode options) {
+        ObjectNode options,
+        @Nullable UUID retryOf,
+        EnvironmentState environmentState) {
+    public WorkSpec {
+        environmentState = requireNonNullElse(environmentState, EnvironmentState.UNSAVED_SINCE_UPGRADE);
+    }
+
+    public WorkSpec(
+            Task task,
+            Terms terms,
+            Trigger trigger,
+            String description,
+            @Nullable Long submitterPid,
+            ObjectNode options) {
+        this(task, terms, trigger, description, submitterPid, options, null, EnvironmentState.UNSAVED);
+    }
+
+    public WorkSpec asRetryOf(@Nullable UUID earlier) {
+        return new WorkSpec(task, terms, trigger, description, submitterPid, options, earlier, environmentState);
+    }
+
+    public WorkSpec with(EnvironmentState changed) {
+        return new WorkSpec(task, terms, trigger, description, submitterPid, options, retryOf, changed);
+    }
+
+    /** Pintail adds a variable to each environment, so one is empty only if it was removed. */
+    public boolean hasEnvironment() {
+        return !task.context().environment().isEmpty();
+    }
+
+    /** The names of the variables of {@code --env} stay, for the specification and for a retry. */
+    public WorkSpec withoutEnvironment() {
+        ObjectNode kept = options.deepCopy();
+        for (String key : List.of(WorkOption.ENV.key(), requireNonNull(WorkOption.ENV.duccName()))) {
+            if (kept.has(key)) {
+                ObjectNode names = kept.putObject(key);
+                Options.of(options).pairs(WorkOption.ENV).keySet().forEach(name -> names.put(name, ""));
+            }
+        }
+        return new WorkSpec(
+                task.with(task.context().with(new TreeMap<>())),
+                terms,
+                trigger,
+                description,
+                submitterPid,
+                kept,
+                retryOf,
+                environmentState);
+    }
+
     public WorkKind kind() {
         if (task.framework() != null) {
             return WorkKind.FRAMEWORK;

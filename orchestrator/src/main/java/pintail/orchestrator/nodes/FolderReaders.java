@@ -20,7 +20,7 @@ import pintail.protocol.files.FileQuery;
 import pintail.protocol.node.ToAgent;
 
 /** Puts a question about a log folder to one node after another, since not every node need see the folder. */
-final class FolderReaders {
+public final class FolderReaders {
     private static final int MAX_NODES_ASKED = 16;
 
     /** No further node is asked after this long, which leaves room to pass over one that is silent. */
@@ -33,14 +33,14 @@ final class FolderReaders {
     private final WorkCatalog catalog;
     private final AgentRequests agents;
 
-    FolderReaders(PublishedMap map, WorkCatalog catalog, AgentRequests agents) {
+    public FolderReaders(PublishedMap map, WorkCatalog catalog, AgentRequests agents) {
         this.map = map;
         this.catalog = catalog;
         this.agents = agents;
     }
 
     /** If no node answers, it fails with the first one's reason. */
-    <T> CompletableFuture<T> ask(Work work, FileQuery query, Class<T> type) {
+    public <T> CompletableFuture<T> ask(Work work, FileQuery query, Class<T> type) {
         long began = System.nanoTime();
         Function<NodeName, CompletableFuture<T>> askNode =
                 node -> agents.ask(node, id -> new ToAgent.Read(id, work.user(), query), type);

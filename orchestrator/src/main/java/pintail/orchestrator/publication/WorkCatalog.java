@@ -25,6 +25,8 @@ import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.WorkFolder;
 
 /** All work, for readers: from the published map while it is there, and from the store after it is pruned. */
 public final class WorkCatalog {
@@ -76,8 +78,22 @@ public final class WorkCatalog {
     }
 
     /** Unfinished work that is in the store but not in the map is not durable yet. */
-    private Optional<Work> find(WorkId id) {
+    public Optional<Work> find(WorkId id) {
         return map.find(id).or(() -> store.find(id).filter(Work::completed));
+    }
+
+    /** A retry that 0.1.0 stored names only the folder whose results it takes over. */
+    public List<Work> retriesOf(Work job) {
+        return store.idsMentioning(job).stream()
+                .flatMap(id -> find(id).stream())
+                .filter(later -> job.uuid()
+                        .equals(Optional.ofNullable(later.spec().retryOf())
+                                .or(() -> Optional.ofNullable(
+                                                later.spec().task().job())
+                                        .map(JobSpec::retryOf)
+                                        .map(WorkFolder::work))
+                                .orElse(null)))
+                .toList();
     }
 
     public Optional<Work> findByRequestKey(UserName user, String key) {

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import pintail.orchestrator.map.Delta;
@@ -200,6 +201,31 @@ public final class SqlStore implements Store {
                 .param(id.value())
                 .query(SqlStore::work)
                 .optional());
+    }
+
+    /** Rewrites the specifications of completed work that has left the map, in a commit of its own. */
+    public void changeCompleted(List<WorkId> ids, UnaryOperator<Work> change) {
+        List<@Nullable Object[]> specs = new ArrayList<>();
+        for (WorkId id : ids) {
+            find(id).filter(Work::completed)
+                    .ifPresent(work -> specs.add(
+                            new Object[] {Json.write(change.apply(work).spec()), id.value()}));
+        }
+        if (!specs.isEmpty()) {
+            // Not an upsert, since the work may be leaving the history just now.
+            database.commit(() -> specs.forEach(row -> sql.sql("update work_spec set spec = ? where work_id = ?")
+                    .params(row)
+                    .update()));
+        }
+    }
+
+    /** The owner's later work whose specification has this work's UUID anywhere in it. */
+    public List<WorkId> idsMentioning(Work work) {
+        return database.read(() -> sql.sql(
+                        "select id from work join work_spec on work_id = id where owner = ? and id > ? and spec like ?")
+                .params(work.user().value(), work.id().value(), "%" + work.uuid() + "%")
+                .query((row, number) -> new WorkId(row.getLong(1)))
+                .list());
     }
 
     public Optional<Work> findByRequestKey(UserName user, String key) {

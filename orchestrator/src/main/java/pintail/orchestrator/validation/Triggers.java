@@ -26,6 +26,11 @@ final class Triggers {
 
     private Triggers() {}
 
+    /** The word {@code none} lets a retry drop the earlier job's prerequisites. */
+    private static List<String> ids(String text) {
+        return text.strip().equals("none") ? List.of() : Texts.commaSeparated(text);
+    }
+
     static Trigger read(Options options, Function<String, WorkId> named) {
         List<ServiceName> needs = options.each(WorkOption.NEEDS, ServiceName::listed).stream()
                 .distinct()
@@ -47,8 +52,8 @@ final class Triggers {
                     needs);
         }
         options.forbid(EnumSet.of(WorkOption.TIME_ZONE), "needs cron");
-        List<String> succeeding = options.each(WorkOption.AFTER, Texts::commaSeparated);
-        List<String> ending = options.each(WorkOption.AFTER_ANY, Texts::commaSeparated);
+        List<String> succeeding = options.each(WorkOption.AFTER, Triggers::ids);
+        List<String> ending = options.each(WorkOption.AFTER_ANY, Triggers::ids);
         if (succeeding.size() + ending.size() > MOST_PREREQUISITES) {
             throw Refusal.invalid("work can wait for at most " + MOST_PREREQUISITES + " others");
         }

@@ -65,7 +65,14 @@ final class Lane {
                     || writerFor(story, map).equals(Optional.of(node))) {
                 stories.remove();
                 List<Wording.Event> passage = story.passage();
-                parts.add(new Part(story, passage, story.notes(passage)));
+                LogNotes notes = story.notes(passage);
+                parts.add(new Part(story, passage, notes));
+                characters += notes.environment() == null
+                        ? 0
+                        : notes.environment().variables().entrySet().stream()
+                                .mapToInt(variable -> variable.getKey().length()
+                                        + variable.getValue().length())
+                                .sum();
                 characters += passage.stream()
                         .mapToInt(event -> event.line().detail().length())
                         .sum();

@@ -1,19 +1,22 @@
 package pintail.orchestrator.worklog;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import pintail.orchestrator.MapWriter;
+import pintail.orchestrator.map.EnvironmentState;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.WorkCatalog;
+import pintail.orchestrator.store.SqlStore;
 import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
 
-/** What {@link WorkLogs} reads of the catalog, and the one thing that it asks of the writer. */
-public record LoggedWork(WorkCatalog catalog, Supplier<MapWriter> writer) {
+/** What {@link WorkLogs} reads of the catalog, and the changes that it asks for. */
+public record LoggedWork(WorkCatalog catalog, SqlStore store, Supplier<MapWriter> writer) {
     Optional<Work> find(WorkId id) {
         try {
             return Optional.of(catalog.get(id));
@@ -41,6 +44,32 @@ public record LoggedWork(WorkCatalog catalog, Supplier<MapWriter> writer) {
                                 .stream())
                 .toList();
         writer.get().run(map -> claims.forEach(claim -> claim.record(map)));
+    }
+
+    /** The store needs these works' environments no longer than they run. Work that has left the map stays out of it. */
+    void releaseEnvironments(List<WorkId> ids) {
+        if (ids.isEmpty()) {
+            return;
+        }
+        List<WorkId> pruned = writer.get().call(map -> {
+            List<WorkId> absent = new ArrayList<>();
+            ids.forEach(id -> map.find(id).ifPresentOrElse(work -> release(map, work), () -> absent.add(id)));
+            return absent;
+        });
+        store.changeCompleted(pruned, work -> released(work).withoutNeedlessEnvironment());
+    }
+
+    /** For running work this is worth no commit, since the next head would only have the file written again. */
+    private static void release(OrMap map, Work work) {
+        if (work.completed()) {
+            map.put(released(work));
+        } else {
+            map.note(released(work));
+        }
+    }
+
+    private static Work released(Work work) {
+        return work.with(work.spec().with(EnvironmentState.RELEASED));
     }
 
     private record Claim(Work work, List<WorkProcess> processes, String folder) {

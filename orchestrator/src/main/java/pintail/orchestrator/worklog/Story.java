@@ -14,6 +14,7 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkStatus;
 import pintail.protocol.NodeName;
 import pintail.protocol.files.LogNotes;
+import pintail.protocol.files.SavedEnvironment;
 import pintail.protocol.work.WorkFolder;
 import pintail.protocol.work.WorkState;
 
@@ -34,6 +35,7 @@ final class Story {
     private boolean anyShare;
     private int stepsTaken;
     private int failures;
+    private boolean environmentSaved;
 
     Story(Work work) {
         this.work = work;
@@ -82,7 +84,11 @@ final class Story {
     boolean hasNews() {
         boolean hasPlace = work.folder().isPresent() || work.completed() || (!work.managed() && anyShare);
         return hasPlace
-                && (!untold.isEmpty() || stepsTaken < work.status().steps().size());
+                && (!untold.isEmpty() || stepsTaken < work.status().steps().size() || owesEnvironment());
+    }
+
+    boolean owesEnvironment() {
+        return !environmentSaved && work.hasUnsavedEnvironment();
     }
 
     /** Whether nothing more is to come. */
@@ -117,11 +123,13 @@ final class Story {
                         workingFolder.toString(),
                         task.context().umask(),
                         task.context().logUmask()),
-                passage.stream().map(Wording.Event::line).toList());
+                passage.stream().map(Wording.Event::line).toList(),
+                owesEnvironment() ? new SavedEnvironment(task.context().environment()) : null);
     }
 
     void told(List<Wording.Event> passage) {
         passage.forEach(untold::remove);
+        environmentSaved = true;
         failures = 0;
     }
 

@@ -12,14 +12,18 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.EnvironmentState;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
@@ -34,7 +38,8 @@ import pintail.protocol.node.ToAgent;
 import pintail.protocol.units.Counts;
 import pintail.transport.Threads;
 
-/** Follows the OR map on a thread of its own, and has agents write each work's {@code ducc.log} as the work's owner. */
+/** Follows the OR map on a thread of its own, and has agents write each work's {@code ducc.log}, and each job's
+ * environment, as the work's owner. */
 public final class WorkLogs implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WorkLogs.class);
     private static final Duration GATHERING = Duration.ofMillis(50);
@@ -53,6 +58,9 @@ public final class WorkLogs implements AutoCloseable {
     private final Map<UserName, Lane> lanes = new HashMap<>();
     /** The stories that come from the last head's backlog. */
     private final Set<WorkId> recalled = new HashSet<>();
+
+    /** Jobs whose environment could be neither saved nor given up. The next head tries again. */
+    private final Set<WorkId> postponed = new HashSet<>();
 
     /** The lanes with a batch that is gathering or under way. */
     private final Set<Lane> busy = new HashSet<>();
@@ -126,6 +134,12 @@ public final class WorkLogs implements AutoCloseable {
         List<WorkId> page = backlog.nextInherited(MOST_RECALLED - recalled.size());
         recalled.addAll(page);
         page.forEach(this::recall);
+        works.releaseEnvironments(page.stream()
+                .flatMap(id -> Stream.ofNullable(stories.get(id)))
+                .map(Story::work)
+                .filter(work -> work.spec().hasEnvironment() && !work.hasUnsavedEnvironment())
+                .map(Work::id)
+                .toList());
     }
 
     private void recall(WorkId id) {
@@ -199,6 +213,9 @@ public final class WorkLogs implements AutoCloseable {
                 lane.due().add(part.story());
             } else if (folder == null) {
                 retry(lane, part.story(), String.valueOf(outcomes.get(index).error()));
+            } else if (part.notes().environment() != null
+                    && !outcomes.get(index).environmentSaved()) {
+                retry(lane, part.story(), "node " + batch.node() + " has yet to be upgraded");
             } else {
                 written.add(part);
                 if (part.story().work().folder().isEmpty()) {
@@ -208,6 +225,10 @@ public final class WorkLogs implements AutoCloseable {
         }
         try {
             works.recordFolders(claimed);
+            works.releaseEnvironments(written.stream()
+                    .filter(part -> part.notes().environment() != null)
+                    .map(part -> part.story().work().id())
+                    .toList());
         } catch (Refusal unsaved) {
             written.forEach(part -> retry(lane, part.story(), unsaved.getMessage()));
             return;
@@ -234,6 +255,13 @@ public final class WorkLogs implements AutoCloseable {
     private void giveUp(Story story, String why) {
         LOG.info("The ducc.log of {} stays unfinished: {}", story.work().title(), Texts.oneLine(why));
         stories.remove(story.work().id(), story);
+        if (story.owesEnvironment()) {
+            postponed.add(story.work().id());
+            if (story.work().spec().environmentState() == EnvironmentState.UNSAVED) {
+                works.releaseEnvironments(List.of(story.work().id()));
+                postponed.remove(story.work().id());
+            }
+        }
     }
 
     private void upkeep() {
@@ -250,7 +278,9 @@ public final class WorkLogs implements AutoCloseable {
 
     private void saveBacklog() {
         try {
-            backlog.save(newest, stories.navigableKeySet());
+            SortedSet<WorkId> open = new TreeSet<>(stories.navigableKeySet());
+            open.addAll(postponed);
+            backlog.save(newest, open);
         } catch (Refusal unsaved) {
             LOG.debug("The backlog is not saved: {}", unsaved.getMessage());
         }

@@ -35,6 +35,10 @@ public sealed interface FileQuery {
     @JsonTypeName("check")
     record Check(WorkFolder folder) implements FileQuery {}
 
+    /** Answered by a {@link SavedEnvironment}. */
+    @JsonTypeName("environment")
+    record Environment(WorkFolder folder) implements FileQuery {}
+
     /** Answered by a {@link TimingsPage}. */
     @JsonTypeName("timings")
     record Timings(WorkFolder folder) implements FileQuery {}

@@ -5,8 +5,10 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Lines for one work's {@code ducc.log}, oldest first. Those that the file has already are left out. */
-public record LogNotes(UUID work, Place place, List<Line> lines) {
+/** Lines for one work's {@code ducc.log}, oldest first. Those that the file has already are left out.
+ * A job's {@code environment} comes with them until it has been saved. */
+public record LogNotes(
+        UUID work, Place place, List<Line> lines, @Nullable SavedEnvironment environment) {
     public static final String FILE = "ducc.log";
 
     /**
@@ -26,6 +28,6 @@ public record LogNotes(UUID work, Place place, List<Line> lines) {
     /** An outcome for each of the first works of a batch. A slow file system leaves the rest for the next. */
     public record Written(List<Outcome> outcomes) {}
 
-    /** The folder that was written to, or why none was. */
-    public record Outcome(@Nullable String folder, @Nullable String error) {}
+    /** The folder that was written to, or why none was. A helper of 0.1.0 saves no environment. */
+    public record Outcome(@Nullable String folder, @Nullable String error, boolean environmentSaved) {}
 }

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
+import pintail.orchestrator.ServiceLookup;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
@@ -19,9 +20,10 @@ import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.Census;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.ServiceState;
+import pintail.servicesmanager.dependants.Supply;
 
 /** The services as everyone but the writer sees them: only what is durable. */
-public final class ServiceCatalog {
+public final class ServiceCatalog implements ServiceLookup {
     private final ConcurrentNavigableMap<String, Snapshot> services = new ConcurrentSkipListMap<>();
     private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
     private final PublishedMap map;
@@ -68,6 +70,19 @@ public final class ServiceCatalog {
         return services.values().stream()
                 .map(snapshot -> new ServiceViews(snapshot, map, false).view().state())
                 .toList();
+    }
+
+    @Override
+    public boolean isRegistered(ServiceName service) {
+        return services.containsKey(service.value());
+    }
+
+    @Override
+    public Optional<String> lastingObstacle(ServiceName service) {
+        return Optional.ofNullable(services.get(service.value()))
+                .map(Snapshot::supply)
+                .filter(supply -> supply.outlook() != Supply.Outlook.COMING)
+                .map(Supply::obstacle);
     }
 
     public boolean isEmpty() {
