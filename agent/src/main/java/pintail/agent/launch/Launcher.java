@@ -122,6 +122,7 @@ public final class Launcher {
         boolean ownJvm = invocation.brief() != null;
         Map<String, String> variables = new HashMap<>();
         variables.put("ENTER", enter);
+        variables.putAll(LaunchFolders.variables(launch));
         variables.put("USER", launch.user().value());
         variables.put("UMASK", Integer.toOctalString(launch.context().umask() & 0777));
         variables.put("CWD", workingFolder.toString());

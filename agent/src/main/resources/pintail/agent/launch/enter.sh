@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # Runs as the share's user: enters their folder, opens their logs and becomes their program, which is "$@".
 # It reports on stderr: either why it gave up, or the log folder's path between two NULs.
-# The PINTAIL_ variables come from Launcher.java.
+# The PINTAIL_ variables come from Launcher.java and LaunchFolders.java.
 
 fail() {
     printf '%s' "$1" >&2
@@ -82,6 +82,54 @@ taken() {
     [ -e "$1" ] || [ -L "$1" ]
 }
 
+changed_since_proof() {
+    changed=$(stat -c %.3Z -- "$1" | tr -dc 0-9)
+    [ "${changed:-0}" -ge "$PINTAIL_PROOF_TAKEN" ]
+}
+
+# Whether the entry $2 of the folder $1 was removed or replaced since, which a mount that hides it is not.
+replaced_since_proof() {
+    changed_since_proof "$1/." || return
+    taken "$2" || return 0
+    changed_since_proof "$2" && [ "$(stat -c %d -- "$2")" = "$(stat -c %d -- "$1/.")" ]
+}
+
+# Whether the folder $1 is the submitter's, who saw the inode numbers $2 at it and above it. FolderProofCheck.java has the same rule.
+matches_proof() {
+    step=$1 below=
+    for inode in $2; do
+        if [ "$inode" != - ]; then
+            if [ "$(stat -c %i -- "$step/.")" = "$inode" ]; then
+                if [ -z "$below" ] || replaced_since_proof "$step" "$below"; then return 0; fi
+                break
+            fi
+            below=$step
+        fi
+        step=${step%/*}
+    done
+    step=$1
+    while [ -n "$step" ] && [ ! -e "$step" ]; do step=${step%/*}; done
+    type=$(stat -f -c %T -- "$step/.")
+    for unnumbered in $PINTAIL_UNNUMBERED_TYPES; do
+        case $type in "$unnumbered"*) return 0 ;; esac
+    done
+    return 1
+}
+
+# The arguments are a folder, its inode numbers or nothing, and the complaint.
+require_proof() {
+    if [ -z "$2" ] || matches_proof "$1" "$2" 2>/dev/null; then return; fi
+    [ -e "$1" ] || fail_unseen "${3%% /*}" "$1"
+    [ -x "$1" ] || fail "${3%% /*} $1 is closed to $user"
+    fail "$3"
+}
+
+is_own() {
+    owner=
+    if [ -f "$1/$PINTAIL_MARKER" ]; then read -r owner <"$1/$PINTAIL_MARKER"; fi
+    [ "$owner" = "$PINTAIL_WORK" ]
+}
+
 # A folder appears by one rename with its marker inside, so processes that race for it all come to the same one.
 claim_log_folder() {
     folder=$PINTAIL_LOG_PARENT/$PINTAIL_WORK_ID
@@ -98,16 +146,29 @@ claim_log_folder() {
                 rm -rf -- "$draft"
             taken "$folder" || return 1
         fi
-        owner=
-        if [ -f "$folder/$PINTAIL_MARKER" ]; then read -r owner <"$folder/$PINTAIL_MARKER"; fi
-        if [ "$owner" = "$PINTAIL_WORK" ]; then return 0; fi
+        if is_own "$folder"; then return 0; fi
         number=$((number + 1))
         folder=$PINTAIL_LOG_PARENT/$PINTAIL_WORK_ID.$number
     done
 }
 
+# WorkFolder.java knows the words for a claimed folder that has gone.
 require_log_folder() {
+    require_proof "$PINTAIL_LOGS_PATH" "$PINTAIL_LOGS_INODES" "$PINTAIL_LOGS_MISMATCH"
+    if [ -n "$PINTAIL_CLAIMED" ]; then
+        folder=$PINTAIL_CLAIMED
+        [ -e "$folder" ] || fail_unseen "log folder" "$folder"
+        [ -x "$folder" ] || fail "log folder $folder is closed to $user"
+        is_own "$folder" 2>/dev/null || fail "log folder $folder has lost its marker"
+        return
+    fi
+    # The folders above may hold other work's logs, so they get the user's own umask.
+    shared=$PINTAIL_LOG_PARENT
+    if [ -n "$PINTAIL_LOG_PARENT_IS_OWN" ]; then shared=${shared%/*}/; fi
+    [ -d "$shared" ] || mkdir -p -- "$shared" 2>/dev/null
+    umask "$PINTAIL_LOG_UMASK"
     claim_log_folder 2>/dev/null || fail "log folder $PINTAIL_LOG_PARENT cannot be written by $user"
+    umask "$PINTAIL_UMASK"
 }
 
 # Copies the pipe of descriptor $1 to its stdout, the log $2. It reports its pid, and at its end why it failed or nothing.
@@ -143,6 +204,7 @@ if [ -n "$PINTAIL_SANDBOX_NAME" ]; then
     PINTAIL_PATH=$PINTAIL_PATH:.
 else
     enter_working_folder
+    require_proof "$PINTAIL_WORKING_PATH" "$PINTAIL_WORKING_INODES" "$PINTAIL_WORKING_MISMATCH"
 fi
 find_program "$1"
 if [ -n "$PINTAIL_JAR" ]; then check_jars; else check_interpreter; fi
@@ -153,7 +215,9 @@ export PINTAIL_LOG_PREFIX="$folder/$PINTAIL_LOG_NAME"
 out=$PINTAIL_LOG_PREFIX-$$.log
 err=$PINTAIL_LOG_PREFIX-$$$PINTAIL_STDERR_SUFFIX
 if [ -n "$PINTAIL_UNLOGGED" ]; then out=/dev/null err=/dev/null; fi
+umask "$PINTAIL_LOG_UMASK"
 { command exec 4>>"$out" 5>>"$err"; } 2>/dev/null || fail "log folder $folder cannot be written by $user"
+umask "$PINTAIL_UMASK"
 
 if [ -n "$PINTAIL_SCRATCH" ]; then
     mkdir -m 700 -- "$PINTAIL_SCRATCH" 2>/dev/null || fail "scratch folder $PINTAIL_SCRATCH cannot be made by $user"

@@ -64,7 +64,7 @@ enter_sandbox() {
     export PINTAIL_SANDBOX="$folder/$PINTAIL_SANDBOX_NAME"
     # A head that was restored from a backup gives out share numbers again.
     if taken "$PINTAIL_SANDBOX"; then mv -T "$PINTAIL_SANDBOX" "$PINTAIL_SANDBOX.old-$$" 2>/dev/null; fi
-    { mkdir "$PINTAIL_SANDBOX" && cd -P "$PINTAIL_SANDBOX"; } 2>/dev/null ||
+    { umask "$PINTAIL_LOG_UMASK" && mkdir "$PINTAIL_SANDBOX" && umask "$PINTAIL_UMASK" && cd -P "$PINTAIL_SANDBOX"; } 2>/dev/null ||
         fail "sandbox $PINTAIL_SANDBOX cannot be made by $user"
     i=0
     while [ "$i" -lt "$PINTAIL_FETCHES" ]; do

@@ -119,7 +119,7 @@ class LaunchTest extends NodeFixture {
                         "2",
                         "late");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(logFile(status, "POP", ".log"))))
-                .isEqualTo("rw-r-----");
+                .isEqualTo("rw-------");
     }
 
     @Test
@@ -130,7 +130,7 @@ class LaunchTest extends NodeFixture {
     }
 
     @Test
-    void aLoneProgramClaimsItsLogFolderWithItsUmask() throws IOException {
+    void aLoneProgramClaimsAPrivateLogFolder() throws IOException {
         UUID work = UUID.randomUUID();
         Path logs = Files.createDirectories(home.resolve("ducc/logs"));
 
@@ -140,7 +140,7 @@ class LaunchTest extends NodeFixture {
         assertThat(logs.toFile().listFiles()).containsExactly(claimed.toFile());
         assertThat(claimed.resolve(WorkFolder.MARKER)).hasContent(work.toString());
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(claimed)))
-                .isEqualTo("rwxr-x---");
+                .isEqualTo("rwx------");
     }
 
     @Test

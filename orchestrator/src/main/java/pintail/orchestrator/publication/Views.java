@@ -50,8 +50,13 @@ public final class Views {
             boolean inside) {
         WorkSpec spec = work.spec();
         WorkStatus status = work.status();
-        Ending ending =
-                requireNonNullElse(status.ending(), Ending.of(Completion.Undefined, waitingReason(work, processes)));
+        Ending ending = requireNonNullElse(
+                status.ending(),
+                Ending.of(
+                        Completion.Undefined,
+                        FileWaits.of(work, processes, usage)
+                                .map(Wait::reason)
+                                .orElseGet(() -> waitingReason(work, processes))));
         return new WorkView(
                 work.id(),
                 spec.kind(),
