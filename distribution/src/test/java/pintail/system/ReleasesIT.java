@@ -50,6 +50,8 @@ class ReleasesIT {
                     .extracting(NodeView::state)
                     .containsExactly(NodeView.State.UP, NodeView.State.DRAINED);
             assertThat(me.ducc("administrators").succeeded().out()).contains("daemon");
+            // An ended program was given this variable.
+            await().until(() -> !api.backupText().contains("teal"));
             WorkView next = me.runJob("--range 1-2 --memory 64M --class rush --pool root.lab.batch.etl -- true");
             assertThat(next.succeeded()).isTrue();
             assertThat(next.id()).isEqualTo(new WorkId(7));

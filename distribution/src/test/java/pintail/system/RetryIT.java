@@ -1,18 +1,14 @@
 package pintail.system;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
-import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
@@ -22,18 +18,6 @@ import pintail.system.support.OnSharedCluster;
 /** What a retry keeps of the earlier job, and where that is kept meanwhile. */
 @Extended
 class RetryIT extends OnSharedCluster {
-    private String backup() throws IOException {
-        byte[] zip = api.send(api.request("GET", "/api/v1/backup", ""), HttpResponse.BodyHandlers.ofByteArray())
-                .body();
-        StringBuilder text = new StringBuilder();
-        try (ZipInputStream entries = new ZipInputStream(new ByteArrayInputStream(zip))) {
-            while (entries.getNextEntry() != null) {
-                text.append(new String(entries.readAllBytes(), UTF_8));
-            }
-        }
-        return text.toString();
-    }
-
     @Test
     void aRetryHasAllTheVariablesOfTheEarlierJob() throws IOException {
         WorkView first = me.with("INHERITED", "kept-1")
@@ -52,7 +36,7 @@ class RetryIT extends OnSharedCluster {
     }
 
     @Test
-    void anEnvironmentLeavesTheStoreWithItsWork() throws IOException {
+    void anEnvironmentLeavesTheStoreWithItsWork() {
         Map<String, String> secrets = Map.of("PATH", "/usr/bin:/bin", "KEY", "hunter2-inherited");
         List<String> given = List.of("GIVEN=hunter2-given");
         WorkId program = api.submit(Map.of(
@@ -95,15 +79,15 @@ class RetryIT extends OnSharedCluster {
         me.with("KEY", "hunter2-service")
                 .ducc("service register secretive --autostart --memory 64M -- sleep 600")
                 .succeeded();
-        assertThat(backup()).contains("hunter2-inherited", "hunter2-given", "hunter2-service");
+        assertThat(api.backupText()).contains("hunter2-inherited", "hunter2-given", "hunter2-service");
 
         List.of(schedule, neverStarted, program).forEach(id -> api.send("DELETE", "/api/v1/work/" + id, ""));
         api.send("DELETE", "/api/v1/services/secretive", "");
 
-        await().until(() -> !backup().contains("hunter2"));
+        await().until(() -> !api.backupText().contains("hunter2"));
         me.ducc("retry --wait " + neverStarted).succeeded();
         assertThat(me.ducc("results last").out()).isEqualTo("hunter2-inherited hunter2-given 1\n");
-        await().until(() -> !backup().contains("hunter2"));
+        await().until(() -> !api.backupText().contains("hunter2"));
     }
 
     @Test

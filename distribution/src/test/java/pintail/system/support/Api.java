@@ -1,9 +1,12 @@
 package pintail.system.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -14,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.zip.ZipInputStream;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.WorkId;
@@ -126,6 +130,21 @@ public record Api(String url, String token) {
 
     public List<NodeView> nodes() {
         return List.of(get("/api/v1/nodes", NodeView[].class));
+    }
+
+    /** The entries of a new backup, one after another. */
+    public String backupText() {
+        byte[] zip = send(request("GET", "/api/v1/backup", ""), HttpResponse.BodyHandlers.ofByteArray())
+                .body();
+        StringBuilder text = new StringBuilder();
+        try (ZipInputStream entries = new ZipInputStream(new ByteArrayInputStream(zip))) {
+            while (entries.getNextEntry() != null) {
+                text.append(new String(entries.readAllBytes(), UTF_8));
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        return text.toString();
     }
 
     public List<String> queues() {

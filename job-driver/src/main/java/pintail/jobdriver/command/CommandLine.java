@@ -11,12 +11,14 @@ import pintail.protocol.work.Program;
 /** Makes an item's command. An item is only ever a whole argument or a part of one, never shell text. */
 final class CommandLine {
     private final Launcher launcher;
+    private final PlaceholderSyntax syntax;
     private final List<Template> arguments = new ArrayList<>();
     private @Nullable ShellScript script;
 
     /** Refuses a program that could not run for any item. */
     CommandLine(Program program, boolean replace, PlaceholderSyntax syntax, Launcher launcher) {
         this.launcher = launcher;
+        this.syntax = syntax;
         if (program instanceof Program.Shell shell) {
             script = new ShellScript(shell.text(), replace ? syntax : null);
             addLiterally(script.program());
@@ -40,6 +42,7 @@ final class CommandLine {
 
     /** Refuses an item that the command cannot be made for. */
     List<String> of(Fields item) {
+        syntax.requireNamesFor(item.columns());
         List<String> command = new ArrayList<>(arguments.size());
         arguments.forEach(argument -> command.add(argument.fill(item)));
         if (!arguments.get(0).isLiteral()) {

@@ -206,6 +206,8 @@ class CommandLineTest {
             id;name | {id} is not quite the name of a column: the header has {id;name}
             ID,name | {id} is not quite the name of a column: the header has {ID} {name}
             id,id   | {id} is the name of several columns
+            Report  | the item has 2 columns, but the header has {Report}
+            id      | the item has 2 columns, but the header has {id}
             """)
     void aNameThatTheHeaderDoesNotSettleIsRefused(String line, String cause) {
         header = List.of(line.split(","));

@@ -78,7 +78,7 @@ public final class Validator {
         return spec(options, context, null);
     }
 
-    /** The earlier job's options with {@code changes} on top. Its items stay as they were. */
+    /** The earlier job's options with {@code changes} on top, which bring its environment and prerequisites. Its items stay. */
     public WorkSpec retry(Work earlier, Options changes, Context context) {
         JobSpec job = earlier.spec().task().job();
         if (job == null || earlier.isSchedule()) {
@@ -90,7 +90,6 @@ public final class Validator {
         changes.forbid(JobSpecs.SOURCES, "cannot change in a retry, which keeps the job's items");
         changes.forbid(EnumSet.of(WorkOption.KIND, WorkOption.HEADER, WorkOption.CRON), "cannot change in a retry");
         Options options = Options.of(earlier.spec().options())
-                .with(WorkOption.INHERITED_ENV, earlier.spec().task().context().environment())
                 .with(WorkOption.LOG_DIR, earlier.spec().task().logParent())
                 .without(EnumSet.of(WorkOption.ENV, WorkOption.SUBMITTER_PID, WorkOption.CANCEL_UNWATCHED))
                 .without(Triggers.OPTIONS);

@@ -16,6 +16,7 @@ import pintail.orchestrator.map.Terms;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
+import pintail.protocol.Json;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
@@ -23,9 +24,12 @@ import pintail.protocol.WorkId;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.ErrorLimit;
+import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.view.Standing;
+import tools.jackson.databind.node.ObjectNode;
 
 class ValidatorTest {
     @Test
@@ -132,5 +136,26 @@ class ValidatorTest {
                 .hasMessageContainingAll("DUCC_RLIMIT_FILES names no limit", "NOFILE");
         assertThatThrownBy(() -> Requests.job("'env': {'DUCC_RLIMIT_CORE': '0 --pid=1'}"))
                 .hasMessageContaining("neither a number nor unlimited");
+    }
+
+    @Test
+    void aRetryOfARangeThatWasStoredUnpaddedKeepsItsItems() {
+        ObjectNode stored = Json.MAPPER.valueToTree(Requests.spec("'range': '008-011', 'command': ['true']"));
+        stored.withObject("/task/job/source").remove("width");
+        Work earlier = new Work(
+                new WorkId(1),
+                UUID.randomUUID(),
+                Requests.OPS,
+                null,
+                Json.MAPPER.treeToValue(stored, WorkSpec.class),
+                WorkStatus.received(Instant.EPOCH).withState(WorkState.Completed, Instant.EPOCH));
+
+        WorkSpec retry = new Validator(Settings.DEFAULTS)
+                .retry(
+                        earlier,
+                        Requests.options(""),
+                        new Validator.Context(Requests.ACCOUNT, Classes.builtIn(), name -> earlier.id()));
+
+        assertThat(retry.task().job().source()).isEqualTo(new ItemSource.Range(8, 11));
     }
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.command.Placeholder.Part;
+import pintail.protocol.units.Counts;
 
 /**
  * Recognises one job's placeholders. Braces around anything else are left alone, since they may be shell, awk or jq
@@ -24,6 +25,7 @@ public final class PlaceholderSyntax {
     private static final Pattern BRACES = Pattern.compile("\\{([^{}\\n]{0,256}+)}");
     private static final Pattern COLUMN_NUMBER = Pattern.compile("[1-9]\\d{0,5}");
     private static final Pattern USUAL_SEPARATORS = Pattern.compile("[,;|\\t]");
+    private static final Pattern WORD = Pattern.compile("(?!print)\\p{L}[\\p{L}\\d_ ./-]*");
     private static final int AMBIGUOUS = -1;
 
     /** The empty suffix is first, so that a column may be called {@code No.} or {@code m/}. */
@@ -40,6 +42,9 @@ public final class PlaceholderSyntax {
 
     /** The names, in lower case, that the header would have with another separator or other quoting. */
     private final Set<String> similarNames = new HashSet<>();
+
+    /** Whether some text has had a column's name in braces, or a word that may have been meant as one. */
+    private boolean namesUsed;
 
     public record Found(int start, int end, Placeholder placeholder) {}
 
@@ -101,6 +106,9 @@ public final class PlaceholderSyntax {
         if (content.equals("#")) {
             return Placeholder.NUMBER;
         }
+        namesUsed |= WORD.matcher(content).matches()
+                || (columnsByName.containsKey(content)
+                        && !COLUMN_NUMBER.matcher(content).matches());
         boolean similar = false;
         for (Map.Entry<String, Part> suffix : SUFFIXES) {
             if (content.endsWith(suffix.getKey())) {
@@ -142,6 +150,22 @@ public final class PlaceholderSyntax {
                 throw Refusal.invalid(braces.group() + " is not the name of a column: " + describeHeader());
             }
         }
+    }
+
+    /** Refuses an item that is wider than the header if names are used: they would be a title's words, or be shifted. */
+    public void requireNamesFor(List<String> columns) {
+        if (namesUsed && !header.isEmpty() && widthOf(columns) > widthOf(header)) {
+            throw Refusal.invalid("the item has " + Counts.of(widthOf(columns), "column") + ", but " + describeHeader()
+                    + ": the first line must name them all");
+        }
+    }
+
+    private static int widthOf(List<String> cells) {
+        int width = cells.size();
+        while (width > 0 && cells.get(width - 1).isBlank()) {
+            width--;
+        }
+        return width;
     }
 
     private String describeHeader() {
