@@ -17,6 +17,7 @@ import pintail.cli.cluster.InfoCommand;
 import pintail.cli.cluster.LogLevelCommand;
 import pintail.cli.cluster.NodeCommand;
 import pintail.cli.cluster.NodesCommand;
+import pintail.cli.cluster.ReleaseCommand;
 import pintail.cli.cluster.ServerCommand;
 import pintail.cli.cluster.UpCommand;
 import pintail.cli.demo.DemoCommand;
@@ -90,7 +91,8 @@ enum Subcommand {
     ADMINISTRATORS("Show who administers the cluster, and bad lines of their file"),
     SUBMISSIONS("Show whether new work is accepted, or block and unblock it"),
     AUDIT("Show the uses of privileges, and refused attempts"),
-    BACKUP("Save a running cluster's work, history, pools and settings to a file");
+    BACKUP("Save a running cluster's work, history, pools and settings to a file"),
+    RELEASE("List the work and services that a restore holds back, or let them run");
 
     static final Option<UserName> AS =
             Option.of("--as", "USER", "Act as that user (administrators)", Subcommand::login);
@@ -174,6 +176,7 @@ enum Subcommand {
             case SUBMISSIONS -> new SubmissionsCommand();
             case AUDIT -> new AuditCommand();
             case BACKUP -> new BackupCommand();
+            case RELEASE -> new ReleaseCommand();
             case POOL -> new PoolCommand();
         };
     }

@@ -10,12 +10,14 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.WorkId;
+import pintail.protocol.api.ServiceView;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;
 import pintail.system.support.Api;
 import pintail.system.support.Extended;
 import pintail.system.support.Sandbox;
+import pintail.system.support.Service;
 import pintail.system.support.Shell;
 
 @Extended
@@ -30,6 +32,8 @@ class BackupIT {
             me.ducc("env create lab").succeeded();
             WorkId schedule = me.submit("run --detach --cron", "0 3 1 1 *", "--", "true");
             WorkId running = me.submit(RESERVE);
+            me.ducc("service register db --autostart --memory 64M --cpus 0.1 --check-command true -- sleep 600")
+                    .succeeded();
             WorkId job = me.submit(
                     "submit --range 1-6 --processes 1 --memory 64M --shell",
                     "until [ {} -le $(cat allowed) ]; do sleep 0.1; done; echo {} | tee -a ran");
@@ -56,7 +60,7 @@ class BackupIT {
             me.bash("head -c -30 saved.zip > cut.zip; ducc restore --force cut.zip")
                     .refused(1, "cut short");
             assertThat(me.ducc("restore --force saved.zip").succeeded().out())
-                    .contains("1 job will resume and 1 ended");
+                    .contains("1 job will resume when released and 2 ended");
             me.bash("ls \"$DUCC_STATE\"/before-restore-*/private/pintail.mv.db").succeeded();
 
             Api api = sandbox.up("").api();
@@ -66,6 +70,22 @@ class BackupIT {
                     .isEqualTo(401);
             assertThat(sandbox.processes()).extracting(ProcessHandle::pid).doesNotContain(oldProcess);
             assertThat(api.work(running).reason()).contains("restored from a backup");
+            assertThat(List.of(job, schedule))
+                    .allSatisfy(id ->
+                            assertThat(me.ducc("why " + id).succeeded().out()).contains("held since"));
+            me.ducc("service start db").succeeded();
+            me.ducc("run --memory 64M -- true").succeeded();
+            assertThat(api.work(job).processes())
+                    .allMatch(process -> process.state().ended());
+            assertThat(api.get("/api/v1/services/db", ServiceView.class).instances())
+                    .isEmpty();
+            me.ducc("release --work " + running).refused(1, "is not held");
+            me.ducc("release --work " + job).succeeded();
+            assertThat(me.ducc("release --all").succeeded().out())
+                    .containsOnlyOnce("schedule " + schedule)
+                    .contains("service db")
+                    .doesNotContain("job");
+            new Service(api, me, "db").awaitInstance();
             me.write("allowed", "6");
             assertThat(api.awaitCompleted(job).completion()).isEqualTo(Completion.EndOfJob);
             assertThat(me.lines("ran")).containsExactlyInAnyOrder("1", "2", "3", "4", "5", "6");

@@ -71,10 +71,10 @@ class FlexIT {
             me.ducc("flex start --hadoop hadoop").refused(1, "can run code as root");
         }
         Outcome started = me.ducc(
-                        "flex start --hadoop hadoop --class fixed --profile small=1/512M --instances small=1 --nodemanager 0.2/512M"
+                        "flex start --trusted-network --hadoop hadoop --class fixed --profile small=1/512M --instances small=1 --nodemanager 0.2/512M"
                                 + " --resourcemanager 0.2/768M --service-size web=0.1/64M"
                                 + " --property yarn.nodemanager.disk-health-checker.enable=false"
-                                + (Needs.isRoot() ? " --as nobody" : ""),
+                                + (Needs.isRoot() ? " --as nobody" : " --allow-root"),
                         "--log-dir",
                         plain.toString(),
                         "--java-home",
@@ -153,7 +153,7 @@ class FlexIT {
                 """);
         // The client makes its files private, so on a local disk only YARN's own user can submit.
         Shell client = (Needs.isRoot() ? sandbox.secondUser() : me).in(me.folder());
-        client.ducc("flex client conf").succeeded();
+        me.ducc("flex client conf").succeeded();
         return client.with("PLAIN", plain.toString())
                 .with("SCRIPT", script.toString())
                 .launch("", List.of("bash", "-c", """

@@ -1,5 +1,6 @@
 package pintail.frameworks;
 
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,11 @@ public final class Shelf<T> {
                         .query((row, number) -> Map.entry(row.getString(1), Json.read(row.getString(2), type)))
                         .list())
                 .forEach(row -> records.put(row.getKey(), row.getValue()));
+    }
+
+    /** The records as they are stored, for use before any tenant runs. */
+    public static <T> Collection<T> stored(Database database, String shelf, Class<T> type) {
+        return new Shelf<>(database, shelf, type).all().values();
     }
 
     public Optional<T> find(String name) {

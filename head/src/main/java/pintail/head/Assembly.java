@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import pintail.frameworks.flex.FlexController;
 import pintail.head.tls.Exposure;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.AccessControl;
@@ -72,6 +73,7 @@ record Assembly(Site site, Parts parts) {
         Orchestrator orchestrator = parts.own(
                 new Orchestrator(settings, database, new Orchestrator.Broker(messenger, queues, home.signer()), clock));
         parts.own(broker.link());
+        FlexController.disableUntrusted(database);
         ServiceController services = ServicesManager.start(orchestrator, database, messenger, settings, clock);
         NodeCredentials credentials = new NodeCredentials(database, home.signer(), broker.access(), clock);
         Revocations.start(credentials, messenger, orchestrator);
@@ -90,7 +92,8 @@ record Assembly(Site site, Parts parts) {
         Authenticator authenticator = control.authenticator();
         HeadAddress.Host host = new HeadAddress.Host(exposure.listener(), exposure.trust());
         CompletableFuture<HeadAddress> listening = new CompletableFuture<>();
-        List<Object> served = new ArrayList<>(Tenants.start(orchestrator, services, database, home, listening));
+        List<Object> served =
+                new ArrayList<>(Tenants.start(orchestrator, services, authenticator, database, home, listening));
         JoinTokens joinTokens = new JoinTokens(database, home.signer(), credentials, control.audit(), clock);
         Cluster cluster = new Cluster(
                 orchestrator.published(),

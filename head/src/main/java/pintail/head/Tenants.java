@@ -12,6 +12,7 @@ import pintail.frameworks.flex.FlexTenant;
 import pintail.frameworks.mesos.MesosMaster;
 import pintail.frameworks.mesos.MesosTenant;
 import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.HeadAddress;
 import pintail.orchestrator.store.Database;
 import pintail.protocol.state.Settings;
@@ -26,6 +27,7 @@ final class Tenants {
     static List<Object> start(
             Orchestrator orchestrator,
             ServiceController services,
+            Authenticator authenticator,
             Database database,
             Home home,
             CompletableFuture<HeadAddress> address) {
@@ -45,7 +47,7 @@ final class Tenants {
         Frameworks frameworks = Frameworks.start(orchestrator, database, clock, List.of(mesos, applications, yarn));
         return List.of(
                 frameworks,
-                FlexController.start(frameworks, yarn, services, orchestrator),
+                FlexController.start(frameworks, yarn, services, orchestrator, authenticator),
                 new Applications(frameworks, applications, Applications.Parts.of(orchestrator), settings),
                 new MesosMaster(frameworks, mesos, orchestrator.published(), (user, options) -> {
                     orchestrator.submissions().requireOpen();

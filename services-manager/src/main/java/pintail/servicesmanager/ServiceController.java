@@ -55,6 +55,10 @@ public final class ServiceController {
         this.requireOpen = requireOpen;
     }
 
+    public RestoreHolds holds() {
+        return new RestoreHolds(writer, manager);
+    }
+
     public ServiceCatalog catalog() {
         return catalog;
     }

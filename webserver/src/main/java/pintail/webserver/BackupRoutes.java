@@ -2,18 +2,35 @@ package pintail.webserver;
 
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.io.InputStream;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.store.Backups;
+import pintail.protocol.api.HeldView;
+import pintail.servicesmanager.RestoreHolds;
+import pintail.servicesmanager.ServiceController;
 
 @RestController
 class BackupRoutes {
     private final Backups backups;
+    private final RestoreHolds holds;
 
-    BackupRoutes(Backups backups) {
+    BackupRoutes(Backups backups, ServiceController services) {
         this.backups = backups;
+        this.holds = services.holds();
+    }
+
+    @GetMapping("/api/v1/held")
+    HeldView held(@AuthenticationPrincipal Caller caller) {
+        return holds.list(caller);
+    }
+
+    @PostMapping("/api/v1/held/release")
+    HeldView release(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
+        return holds.release(caller, Bodies.strictly(body, HeldView.Release.class));
     }
 
     @GetMapping("/api/v1/backup")

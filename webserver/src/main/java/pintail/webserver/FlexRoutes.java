@@ -43,6 +43,11 @@ public class FlexRoutes {
         return flex.start(caller, Bodies.strictly(body, FlexStart.class));
     }
 
+    @PostMapping("/v1/flex/trust")
+    FlexView trust(@AuthenticationPrincipal Caller caller) {
+        return flex.trust(caller);
+    }
+
     @GetMapping("/v1/flex/client")
     FlexClientFiles clientFiles() {
         return flex.clientFiles();

@@ -23,6 +23,10 @@ public record FlexApi(Api api) {
         return answer(Request.put("/flex", request));
     }
 
+    public FlexView trust() {
+        return api.send(Request.post("/flex/trust", Map.of())).as(FlexView.class);
+    }
+
     public FlexAnswer stop() {
         return answer(Request.post("/api/framework/shutdown/framework", Map.of()));
     }

@@ -56,6 +56,12 @@ public final class FlexCommand implements Command {
                         StartOptions.SYNTAX,
                         FlexCommand::start),
                 new Verb(
+                        "trust",
+                        "State that the network is trusted, for a YARN that was started without that",
+                        plain("ducc flex trust\n"),
+                        (arguments, caller) ->
+                                Output.show(FlexApi.of(caller).trust(), FlexText::of, arguments, caller)),
+                new Verb(
                         "status",
                         "Show the ResourceManager, the NodeManagers, the helpers and the schedules",
                         syntax(),

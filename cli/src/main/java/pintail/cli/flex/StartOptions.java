@@ -53,12 +53,14 @@ final class StartOptions {
             StartOptions::size);
     private static final Option<Map.Entry<String, Integer>> SERVICE_MAX =
             named("--service-max", "NAME=N", "The most instances that it may have", StartOptions::count);
-    private static final Option<Boolean> ALLOW_ROOT =
-            Option.flag("--allow-root", "Run as root, although whoever reaches YARN then can too");
+    private static final Option<Boolean> ALLOW_ROOT = Option.flag(
+            "--allow-root", "Run as root or the head's owner, so that whoever reaches YARN controls the cluster");
+    private static final Option<Boolean> TRUSTED_NETWORK =
+            Option.flag("--trusted-network", "Required: all who can reach YARN's ports may run code as its user");
 
     static final Syntax SYNTAX = new Syntax(Syntax.Operands.NONE, FlexReport.OPTIONS, """
-                    ducc flex start --as yarn --hadoop /opt/hadoop --instances small=1 --instances zero=8 --wait
-                    ducc flex start --as yarn --file myriad-config-default.yml
+                    ducc flex start --as yarn --trusted-network --hadoop /opt/hadoop --instances small=1 --instances zero=8 --wait
+                    ducc flex start --as yarn --trusted-network --file myriad-config-default.yml
                     """)
             .with(List.of(
                     HADOOP,
@@ -76,6 +78,7 @@ final class StartOptions {
                     SERVICE,
                     SERVICE_SIZE,
                     SERVICE_MAX,
+                    TRUSTED_NETWORK,
                     ALLOW_ROOT));
 
     private StartOptions() {}
@@ -105,7 +108,8 @@ final class StartOptions {
                         all(arguments, PROPERTY),
                         helpers(arguments)),
                 file.isPresent() ? TextFiles.read(caller.folder().resolve(file.get())) : null,
-                arguments.has(ALLOW_ROOT));
+                arguments.has(ALLOW_ROOT),
+                arguments.has(TRUSTED_NETWORK));
     }
 
     private static Map<String, FlexConfig.Helper> helpers(Arguments arguments) {

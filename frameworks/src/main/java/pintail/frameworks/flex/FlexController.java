@@ -5,15 +5,21 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.Frameworks;
+import pintail.frameworks.Shelf;
 import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.store.Database;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.flex.FlexAnswer;
 import pintail.protocol.flex.FlexClientFiles;
@@ -25,6 +31,7 @@ import pintail.protocol.flex.FlexView;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.FrameworkType;
 import pintail.servicesmanager.ServiceController;
+import pintail.servicesmanager.StoredServices;
 
 /** Takes users' requests about the elastic YARN. It checks them on the caller's thread, not the writer's. */
 public final class FlexController {
@@ -35,9 +42,18 @@ public final class FlexController {
     private final ServiceController services;
     private final Orchestrator orchestrator;
     private final Lookout lookout;
+    private final Authenticator authenticator;
+
+    /** The work of the last YARN that was stopped, whose programs may still be ending. */
+    private volatile List<WorkId> stopping = List.of();
 
     private FlexController(
-            Frameworks frameworks, FlexTenant tenant, ServiceController services, Orchestrator orchestrator) {
+            Frameworks frameworks,
+            FlexTenant tenant,
+            ServiceController services,
+            Orchestrator orchestrator,
+            Authenticator authenticator) {
+        this.authenticator = authenticator;
         this.frameworks = frameworks;
         this.tenant = tenant;
         this.services = services;
@@ -46,10 +62,41 @@ public final class FlexController {
     }
 
     public static FlexController start(
-            Frameworks frameworks, FlexTenant tenant, ServiceController services, Orchestrator orchestrator) {
-        FlexController controller = new FlexController(frameworks, tenant, services, orchestrator);
+            Frameworks frameworks,
+            FlexTenant tenant,
+            ServiceController services,
+            Orchestrator orchestrator,
+            Authenticator authenticator) {
+        FlexController controller = new FlexController(frameworks, tenant, services, orchestrator, authenticator);
+        authenticator.withholdFrom(controller::runsAs);
         orchestrator.maintenance().every(Lookout.INTERVAL, "yarn", controller.lookout::poke);
         return controller;
+    }
+
+    /** Call it before the services manager starts, which would otherwise restart the ResourceManager. */
+    public static void disableUntrusted(Database database) {
+        Shelf.stored(database, Installation.SHELF, Installation.class).stream()
+                .filter(yarn -> !yarn.trusted())
+                .forEach(yarn -> new StoredServices(database).disable(yarn.service(), Installation.UNTRUSTED));
+    }
+
+    private boolean runsAs(UserName user) {
+        return tenant.outlook()
+                        .filter(outlook -> outlook.yarn().user().equals(user))
+                        .isPresent()
+                || stopping.stream()
+                        .flatMap(id -> orchestrator.published().find(id).stream())
+                        .anyMatch(work -> !work.completed() && work.user().equals(user));
+    }
+
+    public synchronized FlexView trust(Caller caller) {
+        caller.requireAdministrator("state that YARN's network is trusted");
+        Installation yarn = tenant.outlook()
+                .orElseThrow(() -> Refusal.conflict(NOT_STARTED))
+                .yarn();
+        frameworks.run(desk -> tenant.trust(desk, yarn));
+        services.enable(new Caller(yarn.user(), false), yarn.service().toString());
+        return view(caller);
     }
 
     /** It runs as the caller, who is an administrator or is acted for by one. */
@@ -62,8 +109,17 @@ public final class FlexController {
         List<String> warnings = new ArrayList<>();
         FlexConfig config = FlexConfigs.effective(request, warnings);
         String risk = "stock YARN has no authentication: whoever can reach its ports can run code as " + caller.user();
-        if (caller.user().equals(UserName.ROOT) && !request.allowRoot()) {
-            throw Refusal.invalid(risk + ". Name an account of its own with --as, or give --allow-root");
+        if (authenticator.controlsCluster(caller.user())) {
+            if (!request.allowRoot()) {
+                throw Refusal.invalid(risk
+                        + ", who controls the cluster. Name an account of its own with --as, or give --allow-root");
+            }
+        } else if (authenticator.administers(caller.user())) {
+            throw Refusal.invalid(risk + ", who administers the cluster. Name an account of its own with --as");
+        }
+        if (!request.trustedNetwork()) {
+            throw Refusal.invalid(risk + ". Give --trusted-network if only those who may do so can reach the nodes")
+                    .about("trusted_network");
         }
         if (tenant.outlook().isPresent()) {
             throw Refusal.conflict("YARN is started already: `ducc flex stop` comes before another configuration");
@@ -88,8 +144,14 @@ public final class FlexController {
     public synchronized FlexAnswer stop(Caller caller) {
         Installation yarn = managed(caller, "stop");
         Caller owner = new Caller(yarn.user(), false);
-        lookout.serviceOf(yarn, owner)
-                .ifPresent(service -> services.unregister(owner, service.id().toString()));
+        Optional<ServiceView> manager = lookout.serviceOf(yarn, owner);
+        stopping = Stream.concat(
+                        Stream.of(yarn.work()),
+                        manager.stream()
+                                .flatMap(service -> service.instances().stream())
+                                .map(ServiceView.Instance::work))
+                .toList();
+        manager.ifPresent(service -> services.unregister(owner, service.id().toString()));
         Ending ending = Ending.of(
                 caller.user().equals(yarn.user()) ? Completion.CanceledByUser : Completion.CanceledByAdministrator,
                 "YARN was stopped by " + caller.origin().actor());

@@ -67,7 +67,7 @@ public final class FlexTenant implements Tenant {
     public void restore(Desk desk) {
         Fleet fleet = new Fleet(desk);
         loaded = new Loaded(
-                desk.shelf("flex", Installation.class),
+                desk.shelf(Installation.SHELF, Installation.class),
                 fleet,
                 new Overseer(desk, fleet),
                 new Elasticity(desk, fleet, grace),
@@ -121,7 +121,8 @@ public final class FlexTenant implements Tenant {
                                 draft.spec(),
                                 service,
                                 revision,
-                                desk.create(draft).id()));
+                                desk.create(draft).id(),
+                                true));
         List<FlexTaskId> tasks = new ArrayList<>();
         config.nmInstances()
                 .forEach((profile, count) ->
@@ -142,6 +143,11 @@ public final class FlexTenant implements Tenant {
         sighting = null;
         reconcile(desk);
         return tasks;
+    }
+
+    void trust(Desk desk, Installation seen) {
+        parts().shelf.put(ONLY, still(seen).asTrusted());
+        reconcile(desk);
     }
 
     /** Another's YARN may have taken its place since the caller's rights were checked. */
@@ -244,6 +250,7 @@ public final class FlexTenant implements Tenant {
         for (WorkProcess share : desk.map().processesOf(yarn.work())) {
             if (share.wanted() && share.vacant() && share.host().isEmpty()) {
                 boolean used = sighting != null
+                        && yarn.trusted()
                         && (requireNonNull(share.tenancy()).ask().startsWith(Growth.ASK_PREFIX)
                                 ? parts().elasticity.extendWith(share, yarn.config())
                                 : parts().fleet
@@ -262,7 +269,7 @@ public final class FlexTenant implements Tenant {
     /** Nothing is asked for without a ResourceManager, which could otherwise find no room for itself. */
     private void ask(Desk desk, Installation yarn) {
         List<Ask> asks = new ArrayList<>();
-        if (sighting != null) {
+        if (sighting != null && yarn.trusted()) {
             asks.addAll(parts().fleet.asks(yarn.config()));
             asks.addAll(parts().elasticity.asks(yarn.config(), sighting));
         }
@@ -273,11 +280,13 @@ public final class FlexTenant implements Tenant {
                 yarn.work(),
                 sighting == null ? "" : "http://" + sighting.endpoints().web() + "/",
                 null,
-                sighting == null
-                        ? "it waits for the ResourceManager"
-                        : counts.entrySet().stream()
-                                .map(count -> count.getValue() + " " + count.getKey())
-                                .collect(joining(", ")));
+                !yarn.trusted()
+                        ? Installation.UNTRUSTED
+                        : sighting == null
+                                ? "it waits for the ResourceManager"
+                                : counts.entrySet().stream()
+                                        .map(count -> count.getValue() + " " + count.getKey())
+                                        .collect(joining(", ")));
     }
 
     private @Nullable Outlook outlookOf(Desk desk) {

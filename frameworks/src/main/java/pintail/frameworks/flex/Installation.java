@@ -12,9 +12,25 @@ import pintail.protocol.service.ServiceId;
  * @param config with nothing left out but what has no default
  * @param spec of its framework, which is made anew whenever it has been ended
  * @param service its ResourceManager as it was registered, at {@code revision}
+ * @param trusted whether an administrator has stated that its network is, which 0.1.0 did not ask
  */
-record Installation(UserName user, FlexConfig config, WorkSpec spec, ServiceId service, int revision, WorkId work) {
+record Installation(
+        UserName user,
+        FlexConfig config,
+        WorkSpec spec,
+        ServiceId service,
+        int revision,
+        WorkId work,
+        boolean trusted) {
+    static final String SHELF = "flex";
+    static final String UNTRUSTED =
+            "it starts nothing until an administrator runs `ducc flex trust`, to state that its network is trusted";
+
+    Installation asTrusted() {
+        return new Installation(user, config, spec, service, revision, work, true);
+    }
+
     Installation with(WorkId successor) {
-        return new Installation(user, config, spec, service, revision, successor);
+        return new Installation(user, config, spec, service, revision, successor, trusted);
     }
 }

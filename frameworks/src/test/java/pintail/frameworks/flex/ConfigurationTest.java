@@ -37,7 +37,7 @@ class ConfigurationTest {
     private final List<String> warnings = new ArrayList<>();
 
     private FlexConfig read(String yaml) {
-        return FlexConfigs.effective(new FlexStart(null, yaml, false), warnings);
+        return FlexConfigs.effective(new FlexStart(null, yaml, false, true), warnings);
     }
 
     @Test

@@ -80,7 +80,8 @@ abstract class FlexedCluster extends HostingCluster {
                         null,
                         "{hadoop: /opt/hadoop, nmInstances: {" + instances
                                 + "}, services: {history: {command: serve, maxInstances: 2}}}",
-                        false),
+                        false,
+                        true),
                 new ArrayList<>());
         Work draft = factory.draft(
                 USER, validator.framework(FrameworkType.YARN, HadoopLaunches.framework(config), contextOf(USER)), null);

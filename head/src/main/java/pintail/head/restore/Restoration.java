@@ -34,7 +34,7 @@ import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.BackupManifest;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
-import pintail.servicesmanager.ServicesManager;
+import pintail.servicesmanager.StoredServices;
 import pintail.transport.local.DaemonLock;
 import pintail.transport.local.DurableFiles;
 
@@ -85,8 +85,9 @@ final class Restoration implements AutoCloseable {
                 Starts starts = new Starts(database, Settings.parse(kept.text()), clock);
                 if (trial) {
                     starts.endAllForTrial();
-                    ServicesManager.stopAll(database, "this is a trial of a backup");
+                    new StoredServices(database).stopAll("this is a trial of a backup");
                 }
+                new StoredServices(database).holdAll();
                 work = starts.reincarnate(backup.manifest().taken());
             }
             for (String name : BackupManifest.FILES) {

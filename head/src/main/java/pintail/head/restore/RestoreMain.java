@@ -24,10 +24,10 @@ import pintail.protocol.units.Counts;
         footer = """
 
                 Examples:
-                  ducc restore pintail.zip && ducc up
+                  ducc restore pintail.zip && ducc up && ducc release --all
                   DUCC_STATE=/tmp/trial ducc restore --trial pintail.zip
 
-                Unfinished jobs resume from their journals, reservations end, and old tokens stop working.
+                Jobs, schedules and services are held until `ducc release`. Reservations end, and old tokens stop working.
                 The state folder is DUCC_STATE, else ~/.local/state/ducc. duccbook/backup.md has the details.""")
 public final class RestoreMain extends OfflineCommand {
     @Parameters(paramLabel = "FILE", description = "What `ducc backup` wrote")
@@ -69,7 +69,8 @@ public final class RestoreMain extends OfflineCommand {
 
     private static String describe(Restoration.Result result, Path state) {
         return "Restored the cluster as of " + result.taken().truncatedTo(ChronoUnit.SECONDS) + " in " + state + "\n"
-                + "Of the unfinished work, " + Counts.of(result.work().resumed(), "job") + " will resume and "
+                + "Of the unfinished work, " + Counts.of(result.work().resumed(), "job")
+                + " will resume when released and "
                 + result.work().ended() + " ended; new ids start at "
                 + result.work().nextId() + "\n"
                 + (result.replaced() == null ? "" : "What it replaced is in " + result.replaced() + "\n")
@@ -79,7 +80,7 @@ public final class RestoreMain extends OfflineCommand {
                 + (result.settingsDropped().isEmpty()
                         ? ""
                         : "This folder keeps its own " + String.join(", ", result.settingsDropped()) + "\n")
-                + "Start it with `ducc up`";
+                + "Start it with `ducc up`. Jobs, schedules and services are held: `ducc release` lists them";
     }
 
     private static Optional<String> variable(String name) {

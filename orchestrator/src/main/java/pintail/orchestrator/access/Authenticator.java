@@ -3,6 +3,8 @@ package pintail.orchestrator.access;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
@@ -27,6 +29,7 @@ public final class Authenticator {
     private final NamedTokens tokens;
     private final Sessions sessions;
     private final AuditLog audit;
+    private volatile Predicate<UserName> exposed = user -> false;
 
     Authenticator(
             TokenSigner signer,
@@ -49,9 +52,38 @@ public final class Authenticator {
         this.audit = audit;
     }
 
+    /**
+     * Has sockets give no token to the accounts in which strangers can run code. A socket cannot tell that code from the
+     * account's other programs, which it could take over anyway.
+     */
+    public void withholdFrom(Predicate<UserName> accounts) {
+        exposed = accounts;
+    }
+
+    /** Such an account can read the signing key, so nothing can be withheld from it. */
+    public boolean controlsCluster(UserName user) {
+        return user.equals(UserName.ROOT) || user.equals(administrators.owner());
+    }
+
+    public boolean administers(UserName user) {
+        return administrators.include(user);
+    }
+
+    private boolean isWithheld(UserName user) {
+        return exposed.test(user) && !controlsCluster(user);
+    }
+
+    private Admission admit(UserName user, HeadAddress head, Pass.@Nullable Voucher voucher) {
+        if (isWithheld(user)) {
+            throw Refusal.forbidden(
+                    user + " gets no token while YARN runs as that user, since whoever reaches YARN could use it");
+        }
+        return admitter.admit(user, head, voucher);
+    }
+
     /** For a user of the head's own socket. */
     public Admission admit(UserName user, HeadAddress head) {
-        return admitter.admit(user, head, null);
+        return admit(user, head, null);
     }
 
     /** For a user of an agent's socket. The token is good only while the node's credential is. */
@@ -62,7 +94,7 @@ public final class Authenticator {
             throw Refusal.forbidden("node " + node + " vouches only for ordinary users, which " + user
                     + " is not: use a token, or have an administrator run `ducc node trust " + node + "`");
         }
-        return admitter.admit(user, head, voucher);
+        return admit(user, head, voucher);
     }
 
     /** The name service also takes a number for a uid, so the name must be the account's own. */
@@ -91,6 +123,10 @@ public final class Authenticator {
         Pass.Voucher voucher = pass.voucher();
         boolean trusted = voucher == null || nodes.isTrusted(voucher.node());
         if (voucher != null && !(nodes.stands(voucher) && (trusted || isOrdinary(user)))) {
+            return Optional.empty();
+        }
+        // A standby's socket has no store to ask, so its tokens are refused here.
+        if (pass.record() == null && isWithheld(user)) {
             return Optional.empty();
         }
         boolean administrator = trusted && administrators.include(user);

@@ -116,6 +116,9 @@ public final class Schedules {
         if (time.isBefore(started)) {
             throw Refusal.conflict("the head was stopped");
         }
+        if (schedule.status().gate().held()) {
+            throw Refusal.conflict("it was " + Gate.HELD);
+        }
         if (blocked.getAsBoolean()) {
             throw Refusal.conflict("submissions were blocked");
         }

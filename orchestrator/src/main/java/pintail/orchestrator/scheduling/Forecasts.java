@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Gate;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
@@ -75,6 +76,9 @@ public final class Forecasts {
             return CompletableFuture.completedFuture(Wait.of(
                     Wait.Kind.NOTHING,
                     (work.completed() ? "it has ended: " : "its processes are being stopped: ") + how));
+        }
+        if (work.status().gate().held()) {
+            return CompletableFuture.completedFuture(Wait.never(Wait.Kind.RESTORE, "it is " + Gate.HELD));
         }
         return FileWaits.of(work, map.processesOf(work.id()), map::usageOf)
                 .or(work::gateWait)

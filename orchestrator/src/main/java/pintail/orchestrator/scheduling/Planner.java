@@ -62,7 +62,7 @@ public final class Planner {
                 // A change clears the work's reason for waiting.
                 view.touch(work.id());
             }
-            if (work.runnable()) {
+            if (work.runnable() && !work.status().gate().held()) {
                 view.put(demands.of(work).withOrigins(originsOf(work)));
             } else {
                 view.remove(work.id());

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Gate;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
@@ -84,6 +85,7 @@ public final class Starts {
             unfinished.forEach(work -> carryOver(map, work, why, elapsed));
             List.copyOf(map.nodes().keySet())
                     .forEach(node -> supervisors.agents().lose(map, node, why));
+            map.works().values().stream().filter(Work::active).toList().forEach(work -> hold(map, work));
             return unfinished.stream().map(work -> map.get(work.id())).toList();
         });
         JdbcClient sql = database.sql();
@@ -121,6 +123,12 @@ public final class Starts {
         WorkStatus status = work.status();
         long skippedTo = Math.min(status.lastProcess() + PROCESS_NUMBERS.after(elapsed), HIGHEST_SKIPPED_PROCESS);
         map.put(work.with(status.withLastProcess((int) Math.max(skippedTo, status.lastProcess()))));
+    }
+
+    /** The cluster that was saved may still run it, or have cancelled it since, and nothing here can tell. */
+    private static void hold(OrMap map, Work work) {
+        WorkStatus status = work.status().withGate(work.status().gate().withHeld(true));
+        map.put(work.with(work.isSchedule() ? status : status.withWaiting("it is " + Gate.HELD)));
     }
 
     /** Newest first, so that none is started or cancelled by the end of work that it waits for. */

@@ -26,6 +26,8 @@ public record Wait(Kind kind, boolean never, String reason, SortedMap<String, In
         DEPENDENCY,
         SERVICE,
         SCHEDULE,
+        /** It came from a backup, and waits for an administrator to release it. */
+        RESTORE,
         CLASS,
         POOL,
         QUOTA,

@@ -3,6 +3,7 @@ package pintail.servicesmanager.dependants;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import pintail.orchestrator.map.Gate;
 import pintail.orchestrator.map.MapIndex;
 import pintail.protocol.service.HostPort;
 import pintail.protocol.service.ServiceName;
@@ -61,6 +62,9 @@ public record Supply(List<HostPort> addresses, String obstacle, Outlook outlook,
         }
         if (service.mode() == StartMode.MANUAL && service.wanted() == 0) {
             return absent(service, "is manual, and has not been started", Outlook.OFF);
+        }
+        if (service.switches().held()) {
+            return absent(service, "is " + Gate.HELD, Outlook.COMING);
         }
         Supply lacking = worstNeed.filter(need -> !need.available()).orElse(null);
         if (lacking != null

@@ -116,6 +116,7 @@ public final class Staffing {
 
     private boolean mayStart(Service service) {
         return service.switches().ban() == null
+                && !service.switches().held()
                 && !clock.instant().isBefore(service.failures().notBefore())
                 && dependants
                         .worstOf(service.blueprint().needs())

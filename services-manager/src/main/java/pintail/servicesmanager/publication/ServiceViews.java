@@ -84,7 +84,10 @@ final class ServiceViews {
         if (service.wanted() == 0 || service.switches().ban() != null) {
             return ServiceState.Stopped;
         }
-        return snapshot.supply().outlook() == Supply.Outlook.COMING ? ServiceState.Starting : ServiceState.Pending;
+        return snapshot.supply().outlook() == Supply.Outlook.COMING
+                        && !service.switches().held()
+                ? ServiceState.Starting
+                : ServiceState.Pending;
     }
 
     private String reason(ServiceState state, List<ServiceView.Instance> instances) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import pintail.protocol.api.CredentialView;
 import pintail.protocol.api.DrainOrder;
+import pintail.protocol.api.HeldView;
 import pintail.protocol.api.JoinOrder;
 import pintail.protocol.api.JoinTicket;
 import pintail.protocol.api.LogsRequest;
@@ -164,6 +165,7 @@ final class Routes {
                     .takes(HostAttribute.Change.class),
             route("GET /flex", "getFlex", "Gives the elastic YARN with its tasks and schedules"),
             route("PUT /flex", "startFlex", "Starts the elastic YARN").takes(FlexStart.class),
+            route("POST /flex/trust", "trustFlexNetwork", "States that the network of a stored YARN is trusted"),
             route("GET /flex/client", "getFlexClient", "Gives the files of a HADOOP_CONF_DIR"),
             route("POST /flex/schedules", "createFlexSchedule", "Flexes a profile to a number at set times")
                     .takes(FlexOrder.Timed.class),
@@ -197,6 +199,9 @@ final class Routes {
                     .streams("application/json")
                     .accepts(),
             route("GET /backup", "getBackup", "Gives a backup of the cluster").streams("application/zip"),
+            route("GET /held", "getHeld", "Lists the work and the services that a restore holds back"),
+            route("POST /held/release", "releaseHeld", "Lets restored work and services run")
+                    .takes(HeldView.Release.class),
             route("GET /submissions", "getSubmissions", "Says whether new work is accepted"),
             route("PUT /submissions/block", "blockSubmissions", "Blocks new work")
                     .takes(SubmissionsView.Order.class),
