@@ -133,8 +133,8 @@ public final class Browser implements AutoCloseable {
                 .filter(entry -> entry.getLevel().equals(java.util.logging.Level.SEVERE))
                 .map(LogEntry::getMessage)
                 .filter(message -> !message.matches("(?s).*(status of|Status Error Code) 4\\d\\d.*"))
-// After an action the page aborts an update that is under way, which htmx logs as an error.
-.filter(message -> !message.matches("(?s).*\"htmx:(sendAbort|afterRequest), .*"))
+                // After an action the page aborts an update that is under way, which htmx logs as an error.
+                .filter(message -> !message.matches("(?s).*\"htmx:(sendAbort|afterRequest), .*"))
                 .toList();
     }
 
