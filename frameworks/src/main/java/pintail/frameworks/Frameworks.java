@@ -62,7 +62,7 @@ public final class Frameworks implements Annex {
                 new Parts(database, orchestrator.factory(), orchestrator.accounting(), orchestrator.tenancies(), clock),
                 tenants);
         orchestrator.writer().attach(frameworks);
-        orchestrator.maintenance().every(TICK, "frameworks", frameworks::tick);
+        orchestrator.maintenance().everyWhileServing(TICK, "frameworks", frameworks::tick);
         return frameworks;
     }
 

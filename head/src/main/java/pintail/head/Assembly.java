@@ -138,6 +138,7 @@ record Assembly(Site site, Parts parts) {
             fence.check();
             return authenticator.admit(user, address);
         });
+        orchestrator.maintenance().noteServing();
         LOG.info("Cluster {} serves {} in epoch {}", database.cluster(), address.url(), database.epoch());
         return address;
     }

@@ -72,6 +72,7 @@ public final class Orchestrator implements AutoCloseable {
     private final Submissions submissions;
     private final WorkFactory factory;
     private final Intake intake;
+    private final Liaison liaison;
     private final Onlookers onlookers;
     private final Throughputs throughputs;
     private final Summaries summaries;
@@ -88,7 +89,7 @@ public final class Orchestrator implements AutoCloseable {
         catalog = new WorkCatalog(published, store, clock);
         scheduling = new SchedulingLoop(new Planner(demands, settings, clock));
         Reports reports = report -> writer().offer(report);
-        Liaison liaison = new Liaison(
+        liaison = new Liaison(
                 published,
                 supervisors,
                 reports,
@@ -130,8 +131,8 @@ public final class Orchestrator implements AutoCloseable {
         onlookers = new Onlookers(published, reports, supervisors.accounting());
         maintenance.start();
         Deadlines deadlines = new Deadlines(published, reports, supervisors.accounting(), clock, settings);
-        maintenance.every(Silence.TICK, "liaison", liaison::tick);
-        maintenance.every(Silence.TICK, "unwatched-work", onlookers::tick);
+        maintenance.everyWhileServing(Silence.TICK, "liaison", liaison::tick);
+        maintenance.everyWhileServing(Silence.TICK, "unwatched-work", onlookers::tick);
         maintenance.every(Duration.ofSeconds(1), "mq-reaper", new QueueReaper(broker.queues(), published)::reap);
         maintenance.every(Duration.ofSeconds(1), "replanning", scheduling::timePassed);
         maintenance.every(Schedules.TICK, "schedules", schedules::tick);
@@ -170,6 +171,10 @@ public final class Orchestrator implements AutoCloseable {
 
     public WorkCatalog catalog() {
         return catalog;
+    }
+
+    public Liaison liaison() {
+        return liaison;
     }
 
     public Onlookers onlookers() {

@@ -68,7 +68,7 @@ public final class ServicesManager implements Annex {
                 }
             }
         });
-        orchestrator.maintenance().every(Checkups.TICK, "services", () -> {
+        orchestrator.maintenance().everyWhileServing(Checkups.TICK, "services", () -> {
             if (messenger.connected() && !catalog.isEmpty()) {
                 writer.offer(map -> manager.steward().tick(map));
             }

@@ -19,6 +19,7 @@ import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.HeadAddress;
 import pintail.orchestrator.access.JoinTokens;
 import pintail.orchestrator.access.NodeCredentials;
+import pintail.orchestrator.liaison.Liaison;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
@@ -37,12 +38,14 @@ class JoinRoutes {
     private final JoinTokens tokens;
     private final NodeCredentials credentials;
     private final NodeController nodes;
+    private final Liaison liaison;
     private final HeadAddress.Host head;
 
     JoinRoutes(JoinTokens tokens, NodeCredentials credentials, Orchestrator orchestrator, HeadAddress.Host head) {
         this.tokens = tokens;
         this.credentials = credentials;
         this.nodes = orchestrator.nodes();
+        this.liaison = orchestrator.liaison();
         this.head = head;
     }
 
@@ -67,7 +70,10 @@ class JoinRoutes {
 
     @PostMapping("/nodes/{name}/credential")
     BrokerAccess credential(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
-        return credentials.issue(caller, new NodeName(name));
+        NodeName node = new NodeName(name);
+        BrokerAccess access = credentials.issue(caller, node);
+        liaison.expectAgent(node);
+        return access;
     }
 
     @DeleteMapping("/nodes/{name}/credential")

@@ -104,6 +104,11 @@ public final class Liaison {
                 report -> take(report.sender().share(), report.message()));
     }
 
+    /** The node's agent is about to be started, and is not given up while that takes. */
+    public void expectAgent(NodeName node) {
+        nodes.expect(node);
+    }
+
     /** A heartbeat reaches the writer only if it has news. */
     private void take(NodeName node, NodeReport report) {
         nodes.heardFrom(node);

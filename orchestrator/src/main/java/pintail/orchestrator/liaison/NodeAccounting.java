@@ -3,8 +3,10 @@ package pintail.orchestrator.liaison;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.protocol.NodeName;
 import pintail.protocol.state.Setting;
@@ -18,6 +20,12 @@ final class NodeAccounting {
     private static final int MASS_SILENCE = 10;
 
     private static final int PATIENCE_IN_MASS_SILENCE = 10;
+
+    /** As long as {@code ducc up} waits for an agent. */
+    private static final Duration AGENT_START = Duration.ofMinutes(2);
+
+    /** The ticks that are left to agents which are being started, before they may be given up. */
+    private final Map<NodeName, Long> starting = new ConcurrentHashMap<>();
 
     private final Silence<NodeName> silence = new Silence<>();
     private final PublishedMap map;
@@ -35,6 +43,11 @@ final class NodeAccounting {
 
     void heardFrom(NodeName node) {
         silence.heardFrom(node);
+        starting.remove(node);
+    }
+
+    void expect(NodeName node) {
+        starting.put(node, AGENT_START.dividedBy(Silence.TICK));
     }
 
     Duration silenceOf(NodeName node) {
@@ -44,6 +57,7 @@ final class NodeAccounting {
     /** The silent nodes that are still marked up or still hold shares, each with the reason. */
     SortedMap<NodeName, String> tick() {
         silence.forgetUnless(node -> map.find(node).isPresent());
+        starting.keySet().forEach(node -> starting.computeIfPresent(node, (same, left) -> left > 1 ? left - 1 : null));
         Duration half = timeout.dividedBy(2);
         List<NodeName> fading = new ArrayList<>();
         int watched = 0;
@@ -63,7 +77,7 @@ final class NodeAccounting {
         Duration limit = grace > 0 ? timeout.multipliedBy(PATIENCE_IN_MASS_SILENCE) : timeout;
         SortedMap<NodeName, String> lost = new TreeMap<>();
         fading.stream()
-                .filter(node -> silence.of(node).compareTo(limit) > 0)
+                .filter(node -> silence.of(node).compareTo(limit) > 0 && !starting.containsKey(node))
                 .forEach(node -> lost.put(node, "node " + node + " was silent for " + Durations.format(limit)));
         return lost;
     }

@@ -22,6 +22,7 @@ public final class Maintenance implements AutoCloseable {
     private static final String CHORE = "chore";
 
     private final Scheduler quartz;
+    private volatile boolean serving;
 
     /** Quartz makes one of these for each run. */
     @DisallowConcurrentExecution
@@ -55,6 +56,20 @@ public final class Maintenance implements AutoCloseable {
         } catch (SchedulerException failure) {
             throw new IllegalStateException("cannot start Quartz", failure);
         }
+    }
+
+    /** From now on, agents, drivers and users can reach the head. */
+    public void noteServing() {
+        serving = true;
+    }
+
+    /** For a chore that counts how long others are silent, which says nothing of them while the head still starts. */
+    public void everyWhileServing(Duration interval, String name, Runnable chore) {
+        every(interval, name, () -> {
+            if (serving) {
+                chore.run();
+            }
+        });
     }
 
     public void every(Duration interval, String name, Runnable chore) {

@@ -50,4 +50,15 @@ class NodeAccountingTest {
     void noneIsGivenUpWhileOthersAreStillComingBack() {
         assertThat(ticksUntilLost(tick -> Math.min(29, tick / 5))).isEqualTo(29 * 5 + 30);
     }
+
+    @Test
+    void anAgentThatIsBeingStartedGetsLongerButOnlyUntilItIsHeard() {
+        NodeName last = new NodeName("n39");
+        accounting.expect(last);
+        assertThat(ticksUntilLost(any -> 29)).isEqualTo(120);
+
+        accounting.expect(last);
+        accounting.heardFrom(last);
+        assertThat(ticksUntilLost(any -> 29)).isEqualTo(31);
+    }
 }
