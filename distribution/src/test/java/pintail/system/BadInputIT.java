@@ -33,6 +33,7 @@ class BadInputIT extends OnSharedCluster {
     @CsvSource(delimiter = '|', textBlock = """
             "cron": "0 0 30 2 *", "range": "1-3", "shell": "true" | no time in the future
             "range": "1-15000001", "shell": "true"                | over 15,000,000 items
+            "needs": "absent", "range": "1-3", "shell": "true"    | service absent is not registered
             "memory": "1T", "range": "1-3", "shell": "true"       | the largest node has
             "range": "1-3", "shell": "echo NESTED"                | nested over 100 deep
             """)
@@ -44,6 +45,20 @@ class BadInputIT extends OnSharedCluster {
 
         assertThat(List.of(dry.statusCode(), real.statusCode())).containsOnly(400);
         assertThat(dry.body()).contains(cause).isEqualTo(real.body());
+    }
+
+    @Test
+    void aDryRunKnowsOfAServiceThatWillNotStart() {
+        api.send("POST", "/api/v1/services", "{\"name\": \"unstarted\", \"mode\": \"manual\", \"shell\": \"true\"}");
+
+        String answer = api.send(
+                        "POST",
+                        "/api/v1/work",
+                        "{\"dry_run\": true, \"kind\": \"reservation\", \"needs\": \"unstarted\"}")
+                .body();
+        api.send("DELETE", "/api/v1/services/unstarted", "");
+
+        assertThat(answer).contains("\"never\":true", "service unstarted is manual");
     }
 
     @Test

@@ -53,6 +53,7 @@ public final class ServicesManager implements Annex {
                 settings,
                 clock);
         writer.attach(manager);
+        orchestrator.intake().consult(catalog);
         messenger.listen(Address.INSTANCE_REPORTS, InstanceReport.class, report -> {
             ShareId keeper = report.sender().share();
             Task.Instance instance = orchestrator
