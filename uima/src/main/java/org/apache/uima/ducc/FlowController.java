@@ -21,7 +21,7 @@ import pintail.uima.Cases;
 
 /**
  * A fixed flow in which a child CAS goes on from the step after its producer. If the first step is a CAS multiplier,
- * the work item's own CAS goes further only as its {@code Workitem} asks.
+ * the work item's own CAS goes further only if it has a {@code Workitem}.
  */
 public class FlowController extends CasFlowController_ImplBase {
     private List<String> steps = Collections.emptyList();
@@ -71,10 +71,10 @@ public class FlowController extends CasFlowController_ImplBase {
                 throw new AnalysisEngineProcessException(
                         new IllegalStateException("the work item's CAS has more than one Workitem"));
             }
-            if (asks(items, "sendToAll")) {
-                return 1;
+            if (items.isEmpty()) {
+                return steps.size();
             }
-            return asks(items, "sendToLast") ? steps.size() - 1 : steps.size();
+            return asks(items, "sendToLast") && !asks(items, "sendToAll") ? steps.size() - 1 : 1;
         }
 
         private boolean asks(List<FeatureStructure> items, String flag) {
