@@ -86,7 +86,7 @@ class AgentMainTest extends AgentFixture {
         Process second = startAgent();
         assertThat(hello.shares())
                 .extracting(ShareStatus::end)
-                .containsExactly(new ShareStatus.End(ShareStatus.Cause.LOST, 137, "node n1 was shut down"));
+                .containsExactly(new ShareStatus.End(ShareStatus.Cause.LOST, 143, "node n1 was shut down"));
         second.destroy();
         second.waitFor();
         assertThat(cgroupsOf(folder)).isEmpty();

@@ -121,6 +121,7 @@ public final class Draft {
                 logParent,
                 limits,
                 new UserContext(workingFolder, new TreeMap<>(environment), umask, false),
-                payload);
+                payload,
+                Launch.DEFAULT_STOP_TIMEOUT);
     }
 }

@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.command.OutputClaims;
 import pintail.jobdriver.driver.Driver;
 import pintail.jobdriver.driver.NoStorage;
 import pintail.jobdriver.driver.Referee;
@@ -48,6 +49,7 @@ final class DriverLoop implements Part {
 
     private final JobBrief brief;
     private final ProcessLog log;
+    private final OutputClaims claims;
     private final BlockingQueue<Consumer<Driver>> events = new LinkedBlockingQueue<>();
     private final Semaphore backlog = new Semaphore(BACKLOG_WEIGHT);
     private Storage storage = new NoStorage();
@@ -61,6 +63,7 @@ final class DriverLoop implements Part {
     DriverLoop(JobBrief brief, WorkFolder folder, ProcessLog log) {
         this.brief = brief;
         this.log = log;
+        claims = new OutputClaims(Path.of(folder.path()));
         Launcher launcher = new Launcher(brief.context());
         guest = brief.spec()
                 .uima()
@@ -141,8 +144,21 @@ final class DriverLoop implements Part {
             }
         }
         abandonSource();
+        clearClaimsAfter(driver.outcome());
         if (guest != null) {
             guest.close(driver.outcome() != null);
+        }
+    }
+
+    /** Once every item has its result, no output file is left to claim. */
+    private void clearClaimsAfter(@Nullable Outcome outcome) {
+        try {
+            if (outcome != null
+                    && (outcome.completion() == Completion.EndOfJob || outcome.completion() == Completion.Error)) {
+                claims.clear();
+            }
+        } catch (IOException failure) {
+            log.note("cannot remove the claims to output files: " + IoFailures.reason(failure));
         }
     }
 

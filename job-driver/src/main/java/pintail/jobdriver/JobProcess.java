@@ -8,6 +8,7 @@ import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.command.CommandPipeline;
 import pintail.jobdriver.process.Desk;
 import pintail.jobdriver.process.LeaseBook;
+import pintail.jobdriver.process.OomKills;
 import pintail.jobdriver.process.Pipeline;
 import pintail.jobdriver.stream.StreamPipeline;
 import pintail.jobdriver.text.ProcessLog;
@@ -80,6 +81,11 @@ final class JobProcess implements Part {
 
     @Override
     public void stop() {
+        desk.abort();
+    }
+
+    @Override
+    public void drain() {
         desk.drain();
     }
 

@@ -7,7 +7,6 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Json;
 import pintail.protocol.files.IoFailures;
@@ -15,7 +14,7 @@ import pintail.protocol.job.JobBrief;
 import pintail.transport.BrokerLink;
 import pintail.transport.Threads;
 
-/** The life of a driver's or a job process's JVM: read the brief, connect, run, and wind up on SIGTERM. A keeper's has some of the same steps. */
+/** The life of a driver's or a job process's JVM: read the brief, connect, run, and wind up on SIGTERM or SIGHUP. A keeper's has some of the same steps. */
 final class Lifetime {
     private static final long CLOSE_MILLIS = 200;
 
@@ -39,6 +38,7 @@ final class Lifetime {
             Part part = lifetime.make(() -> factory.apply(brief, log));
             BrokerLink link = BrokerLink.open(brief.broker());
             lifetime.markRunning();
+            DrainSignal.handle(part::drain);
             part.run(link);
             halt(part.exitCode(), link::close);
         } catch (IOException failure) {
@@ -76,14 +76,13 @@ final class Lifetime {
         running = true;
     }
 
-    /** Only a halt can give exit code 0 after a signal. */
+    /** Only a halt can give exit code 0 after a signal. The agent stops whatever programs that leaves. */
     private void terminate(Thread main) {
         synchronized (this) {
             if (part != null) {
                 part.stop();
             }
             if (!running) {
-                ProcessHandle.current().children().forEach(Launcher::killTree);
                 Runtime.getRuntime().halt(0);
             }
         }

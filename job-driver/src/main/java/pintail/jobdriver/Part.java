@@ -10,6 +10,11 @@ interface Part {
     /** From another thread: makes {@link #run} wind up. */
     void stop();
 
+    /** As {@link #stop}, but what it has begun may finish. */
+    default void drain() {
+        stop();
+    }
+
     /** Once {@link #run} has returned. */
     default int exitCode() {
         return 0;

@@ -52,7 +52,7 @@ class CommandJobTest extends JobFixture {
                   big) head -c 1048577 /dev/zero;;
                   binary) printf '\\377';;
                   slow) sleep 60 & echo $! > sleeper; wait;;
-                  background) sleep 60 & echo $! > lingerer; echo left;;
+                  background) sleep 60 >&- 2>&- & echo $! > lingerer; echo left;;
                 esac""";
         ItemSource items = lines("bad", "flaky", "big", "binary", "slow", "background");
         Outcome outcome = job.run(spec(items, PER_ITEM, 1, 1, Duration.ofSeconds(1)), new Program.Shell(text));

@@ -24,6 +24,8 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
+import pintail.transport.process.ProcessId;
+import pintail.transport.process.ProcessStat;
 
 /** The main classes in JVMs of their own, under the signals that an agent sends. */
 @Timeout(180)
@@ -36,7 +38,7 @@ class SignalsTest {
         try (TestJob job = new TestJob(home)) {
             job.define(
                     spec(new ItemSource.Range(0, 5), PER_ITEM, 1, 0, null),
-                    new Program.Shell("echo {} >> runs; until [ -e go{} ]; do sleep 0.02; done"));
+                    new Program.Shell("trap 'exit 0' TERM; echo {} >> runs; until [ -e go{} ]; do sleep 0.02; done"));
             Process firstDriver = job.launch(Role.DRIVER);
             Process cancelled = job.launch(Role.WORKER);
             release(0);
@@ -49,15 +51,14 @@ class SignalsTest {
             release(1);
             awaitRuns(3);
 
-            List<ProcessHandle> children = cancelled.descendants().toList();
             cancelled.destroy();
-            children.forEach(ProcessHandle::destroy);
             assertThat(cancelled.waitFor()).isZero();
             job.stand(2, Roster.Standing.GONE, "");
 
             Process drained = job.launch(Role.WORKER);
             awaitRuns(4);
-            drained.destroy();
+            ProcessId.signal(
+                    "HUP", List.of(ProcessStat.of(drained.pid()).orElseThrow().id()));
             IntStream.rangeClosed(2, 5).forEach(this::release);
             assertThat(drained.waitFor()).isZero();
             job.stand(4, Roster.Standing.GONE, "");

@@ -129,7 +129,7 @@ final class TestJob implements AutoCloseable {
             }
         });
         cleanups.add(() -> {
-            part.stop();
+            part.drain();
             await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(10)).until(() -> !thread.isAlive());
         });
     }
@@ -176,7 +176,9 @@ final class TestJob implements AutoCloseable {
                 access(Identity.of(share, role)),
                 Fixtures.context(home),
                 program,
-                spec);
+                spec,
+                0,
+                Duration.ofSeconds(1));
     }
 
     void stand(int number, Roster.Standing standing, String reason) {

@@ -51,7 +51,9 @@ public final class Frame {
         /** Pipeline, then each component's name and milliseconds. */
         DONE,
         /** Pipeline, error, packed exception or nothing. */
-        FAILED
+        FAILED,
+        /** Every pipeline's destroy has ended: why one failed, or nothing. */
+        DESTROYED
     }
 
     private final Kind kind;

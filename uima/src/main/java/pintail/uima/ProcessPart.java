@@ -13,12 +13,24 @@ import java.util.stream.IntStream;
 
 /** The user's side of a job process: a thread for each pipeline, which makes it, runs it and destroys it. */
 final class ProcessPart {
+    /** How long an item that is running gets to end, before its pipeline is destroyed under it. */
+    private static final long ITEM_WAIT_MILLIS = 2000;
+
+    private static final long POLL_MILLIS = 5;
+
     private final Channel channel;
     private final Descriptors descriptors;
     private final List<BlockingQueue<Optional<String>>> items = new ArrayList<>();
 
+    /** The pipelines that have been made. Whoever removes one destroys it. */
+    private final Set<Pipeline> live = ConcurrentHashMap.newKeySet();
+
     /** The threads that wait for an item or destroy their pipeline. Any other may be stuck, or be ending this JVM. */
     private final Set<Thread> idle = ConcurrentHashMap.newKeySet();
+
+    private final Object destroying = new Object();
+    private volatile String destroyFailure = "";
+    private boolean woundUp;
 
     ProcessPart(Words words, Channel channel) {
         this.channel = channel;
@@ -36,15 +48,41 @@ final class ProcessPart {
         windUp();
     }
 
-    /** Also on SIGTERM, since a consumer may hold the output of items that count as done. */
-    private void windUp() {
+    /**
+     * Also on SIGTERM, since a consumer may hold the output of items that count as done. For the same reason a pipeline
+     * whose item does not end is destroyed from this thread. That run of the item is void anyway.
+     */
+    private synchronized void windUp() {
+        if (woundUp) {
+            return;
+        }
+        woundUp = true;
         items.forEach(queue -> queue.add(Optional.empty()));
         try {
             for (Thread thread : idle) {
                 thread.join();
             }
+            for (long waited = 0; waited < ITEM_WAIT_MILLIS && !live.isEmpty(); waited += POLL_MILLIS) {
+                Thread.sleep(POLL_MILLIS);
+            }
         } catch (InterruptedException hurried) {
             Thread.currentThread().interrupt();
+        }
+        synchronized (destroying) {
+            live.forEach(this::destroy);
+            channel.send(Frame.of(Frame.Kind.DESTROYED, destroyFailure));
+        }
+    }
+
+    private void destroy(Pipeline pipeline) {
+        synchronized (destroying) {
+            try {
+                if (live.remove(pipeline)) {
+                    pipeline.destroy();
+                }
+            } catch (RuntimeException | Error failure) {
+                destroyFailure = Fault.report(failure);
+            }
         }
     }
 
@@ -54,6 +92,7 @@ final class ProcessPart {
         synchronized (descriptors) {
             pipeline = new Pipeline(descriptors);
         }
+        live.add(pipeline);
         Frame news = Frame.of(Frame.Kind.READY, number);
         while (true) {
             // Annotators commonly leave the flag set after an interruption of their own.
@@ -67,13 +106,7 @@ final class ProcessPart {
             idle.remove(Thread.currentThread());
             news = process(number, pipeline, item.get());
         }
-        synchronized (descriptors) {
-            try {
-                pipeline.destroy();
-            } catch (RuntimeException | Error failure) {
-                Fault.report(failure);
-            }
-        }
+        destroy(pipeline);
     }
 
     private static Frame process(int number, Pipeline pipeline, String packed) {

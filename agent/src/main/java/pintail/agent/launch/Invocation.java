@@ -38,6 +38,8 @@ record Invocation(
             AgentConfig config,
             Jvms jvms) {
         SortedMap<String, String> environment = new TreeMap<>(launch.context().environment());
+        // Work that an item submits is no part of that item's run.
+        environment.remove(UserContext.RUN_MARK_VARIABLE);
         environment.putAll(marks);
         environment.put(HostPort.HOST_VARIABLE, address);
         if (scratch != null) {
@@ -66,7 +68,8 @@ record Invocation(
                     context,
                     part.program(),
                     part.spec(),
-                    part.accepted());
+                    part.accepted(),
+                    launch.stopTimeout());
             String logTag =
                     part.role() == Role.DRIVER ? "JD" : part.spec().uima().isPresent() ? "UIMA" : "JP";
             return new Invocation(

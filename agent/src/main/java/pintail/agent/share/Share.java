@@ -30,6 +30,7 @@ final class Share {
     private final CountDownLatch settled = new CountDownLatch(1);
     private volatile ShareStatus status;
     private volatile boolean survivors;
+    private volatile Duration stopTimeout = Duration.ZERO;
 
     private interface Step {
         ShareRecord run() throws IOException, InterruptedException;
@@ -44,12 +45,21 @@ final class Share {
 
     void launch(Starter starter, Launch launch, Runnable onForgotten) {
         ShareId id = status.id();
+        stopTimeout = launch.stopTimeout();
         Threads.start("share-" + id, () -> live(starter.start(id, launch, wishes, input), false, onForgotten));
     }
 
     void inherit(ShareRecord record, Runnable onForgotten) {
         survivors = record.survivors();
+        if (record.placement() != null) {
+            stopTimeout = record.placement().first().stopTimeout();
+        }
         Threads.start("share-" + status.id(), () -> live(record, true, onForgotten));
+    }
+
+    /** For a share that the head no longer knows, as after the node was given up. */
+    void forget() {
+        wishes.forget(stopTimeout);
     }
 
     ShareStatus status() {

@@ -1,12 +1,17 @@
 package pintail.agent.share;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Site;
 import pintail.agent.launch.Scratch;
 import pintail.agent.launch.ShareLog;
 import pintail.protocol.ShareId;
 import pintail.protocol.Texts;
+import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
+import pintail.transport.process.OpenFiles;
 import pintail.transport.process.ProcessId;
 
 /**
@@ -24,9 +29,33 @@ record ShareRecord(
             long memoryLimit,
             boolean attached,
             @Nullable Scratch scratch,
-            @Nullable ShareLog log) {
+            @Nullable ShareLog log,
+            FirstProcess first) {
+        Placement {
+            first = requireNonNullElse(first, FirstProcess.UNKNOWN);
+        }
+
         Placement withMemoryLimit(long bytes) {
-            return new Placement(supervisor, site, bytes, attached, scratch, log);
+            return new Placement(supervisor, site, bytes, attached, scratch, log, first);
+        }
+    }
+
+    enum Role {
+        PROGRAM,
+        KEEPER,
+        /** A driver or a job process. It passes SIGTERM on itself, so that it knows which runs were signalled. */
+        JOB_PART
+    }
+
+    /** How to stop a share. {@code input} is the pipe that its first process began with, as /proc names it. */
+    record FirstProcess(Role role, String input, Duration stopTimeout) {
+        static final FirstProcess UNKNOWN = new FirstProcess(Role.PROGRAM, "", Launch.DEFAULT_STOP_TIMEOUT);
+
+        static FirstProcess of(Launch launch, ProcessId supervisor) {
+            Role role = launch.payload() instanceof Launch.JobPart
+                    ? Role.JOB_PART
+                    : launch.payload() instanceof Launch.Instance ? Role.KEEPER : Role.PROGRAM;
+            return new FirstProcess(role, OpenFiles.of(supervisor.pid(), 0), launch.stopTimeout());
         }
     }
 
@@ -43,7 +72,7 @@ record ShareRecord(
     static ShareRecord orphaned(ShareId id, Site site, String detail) {
         return new ShareRecord(
                 blank(id),
-                new Placement(ProcessId.UNKNOWN, site, Long.MAX_VALUE, false, null, null),
+                new Placement(ProcessId.UNKNOWN, site, Long.MAX_VALUE, false, null, null, FirstProcess.UNKNOWN),
                 new ShareStatus.End(ShareStatus.Cause.LOST, null, detail),
                 false);
     }

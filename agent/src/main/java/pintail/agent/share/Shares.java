@@ -57,13 +57,13 @@ public final class Shares implements ShareControl {
         return "node " + starter.node() + " has lost its record of it";
     }
 
-    /** Kills every share on record and records it as lost. Answers with those that outlast {@code patience}. */
+    /** Stops every share on record, with half the patience as its grace, and records it as lost. Answers with those that outlast {@code patience}. */
     public static List<ShareId> sweep(NodeName node, ShareStore store, Duration patience)
             throws IOException, InterruptedException {
         List<Share> doomed = new ArrayList<>();
         for (ShareRecord record : store.load()) {
             Share share = new Share(new Custody(node, store, KILL_PATIENCE), record.status(), unreported -> {});
-            share.wishes().kill(ShareStatus.Cause.LOST, "node " + node + " was shut down");
+            share.wishes().terminate(ShareStatus.Cause.LOST, "node " + node + " was shut down", patience.dividedBy(2));
             share.inherit(record, () -> {});
             doomed.add(share);
         }
@@ -84,7 +84,7 @@ public final class Shares implements ShareControl {
         }
         Share share = add(ShareRecord.blank(order.id()));
         if (order.started()) {
-            share.wishes().kill(ShareStatus.Cause.LOST, recordLost());
+            share.wishes().terminate(ShareStatus.Cause.LOST, recordLost(), Duration.ZERO);
         } else if (order.stop() != null) {
             stop(order.id(), order.stop());
         }
@@ -104,7 +104,7 @@ public final class Shares implements ShareControl {
 
     @Override
     public void forget(ShareId id) {
-        find(id).ifPresent(share -> share.wishes().forget());
+        find(id).ifPresent(Share::forget);
     }
 
     /** Input for a share that is not here yet is not taken yet. */

@@ -12,6 +12,7 @@ import pintail.protocol.ShareId;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
+import pintail.transport.process.ProcessId;
 
 /** Takes a share from an order to a running supervisor, in an order of steps that no crash can repeat. */
 public record Starter(NodeName node, Enforcer enforcer, Launcher launcher, ShareStore store) {
@@ -25,15 +26,17 @@ public record Starter(NodeName node, Enforcer enforcer, Launcher launcher, Share
         try {
             Scratch scratch = launcher.scratchFor(id, launch);
             try (Supervisor supervisor = launcher.prepare(id, launch, site, store.launchFiles(id), scratch)) {
+                ProcessId process = supervisor.id();
                 ShareRecord record = ShareRecord.launched(
                         id,
                         new ShareRecord.Placement(
-                                supervisor.id(),
+                                process,
                                 site,
                                 launch.limits().memoryBytes(),
                                 supervisor.attached(),
                                 scratch,
-                                supervisor.log()));
+                                supervisor.log(),
+                                ShareRecord.FirstProcess.of(launch, process)));
                 store.create(record);
                 site.create(launch.limits());
                 supervisor.release(input, wishes::nudge);

@@ -1,6 +1,7 @@
 package pintail.agent.share;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -28,7 +29,7 @@ import pintail.transport.process.ProcessStat;
 /** Follows one launched share until none of its processes is left. It needs nothing but the share's record. */
 final class Watch {
     private static final Duration TICK = Duration.ofMillis(100);
-    private static final Duration LINGERING_TICK = Duration.ofMillis(20);
+
     private static final Duration SLOWEST_KILL_TICK = Duration.ofSeconds(1);
     private static final Duration MEASURE_EVERY = Duration.ofMillis(500);
     /** A supervisor ends by itself once its child has, unless it has been stopped. */
@@ -54,6 +55,7 @@ final class Watch {
     private ShareStatus status;
     private @Nullable End verdict;
     private ShareOrder.@Nullable Manner signalled;
+    private @Nullable RemainingProcesses remaining;
     private long nextMeasure;
     private boolean logExceeded;
 
@@ -71,7 +73,7 @@ final class Watch {
         nextMeasure = System.nanoTime() + (inherited ? 0 : TICK.toNanos());
         files = store.launchFiles(status.id());
         enclosure = placement.site().open(placement.supervisor(), placement.memoryLimit());
-        relays = new OutputRelays(files, enclosure);
+        relays = new OutputRelays(files, placement.attached());
         gauge = placement.log() == null ? null : new LogGauge(placement.log(), files, wishes::nudge);
     }
 
@@ -85,17 +87,10 @@ final class Watch {
                 measure(enclosure.usage());
             }
             progress.accept(status);
-            if (outOfMemory() || (supervised ? excessLog() || dueForKill() : !lingering())) {
+            if (outOfMemory() || (supervised ? dueForKill() : !lingering()) || excessLog()) {
                 break;
             }
-            wishes.pause(supervised ? TICK : LINGERING_TICK);
-        }
-        if (placement.attached()
-                && verdict == null
-                && status.pid() != null
-                && files.exitCode().isPresent()) {
-            relays.awaitEnd(status.pid(), wishes);
-            outOfMemory();
+            wishes.pause(remaining == null ? TICK : remaining.pause());
         }
         boolean survivors = !killAll();
         noteStart();
@@ -212,24 +207,37 @@ final class Watch {
         }
         if (signalled != ending.manner()) {
             signalled = ending.manner();
-            List<ProcessId> members = enclosure.members();
-            Set<ProcessId> targets = new LinkedHashSet<>(firstProcess().stream().toList());
-            if (signalled == ShareOrder.Manner.TERMINATE) {
-                targets.addAll(members);
-            }
-            targets.forEach(ProcessId::terminate);
-            ProcessId.wake(members);
+            signal(signalled);
         }
         return false;
     }
 
-    /** A shell dies of SIGTERM at once, while the children that got the same signal still need their grace. */
-    private boolean lingering() {
-        Wishes.Ending ending = wishes.ending();
-        return signalled == ShareOrder.Manner.TERMINATE
-                && ending != null
-                && !ending.due()
-                && !enclosure.members().isEmpty();
+    private void signal(ShareOrder.Manner manner) throws IOException {
+        List<ProcessId> members = enclosure.members();
+        Set<ProcessId> targets = new LinkedHashSet<>(firstProcess().stream().toList());
+        if (allTerminated()) {
+            targets.addAll(members);
+        }
+        if (manner == ShareOrder.Manner.DRAIN) {
+            ProcessId.signal("HUP", targets);
+        } else {
+            targets.forEach(ProcessId::terminate);
+        }
+        ProcessId.wake(members);
+    }
+
+    private boolean allTerminated() {
+        return signalled == ShareOrder.Manner.TERMINATE && placement.first().role() != ShareRecord.Role.JOB_PART;
+    }
+
+    /** Whether the processes that have outlived the first one may stay a while longer. */
+    private boolean lingering() throws IOException {
+        if (remaining == null) {
+            remaining =
+                    new RemainingProcesses(enclosure, relays, placement.first(), requireNonNullElse(status.pid(), 0L));
+        }
+        return remaining.advance(
+                wishes.ending(), allTerminated(), files.exitCode().isPresent());
     }
 
     private void decide(Cause cause, String detail) {
@@ -253,13 +261,18 @@ final class Watch {
     /** Answers whether the share was empty before the patience ran out. */
     private boolean killAll() throws IOException, InterruptedException {
         long began = System.nanoTime();
-
+        // A job process dies first, so that it takes no result from a script whose child has just been killed.
+        if (placement.first().role() == ShareRecord.Role.JOB_PART
+                && !enclosure.members().isEmpty()) {
+            firstProcess().ifPresent(ProcessId::kill);
+        }
         while (true) {
             boolean supervised = placement.supervisor().alive();
             boolean empty = enclosure.kill();
             if (empty && !supervised) {
                 return true;
             }
+
             // In mid-launch the first process may not have entered its cgroup yet.
             firstProcess().ifPresent(ProcessId::kill);
             Duration spent = Duration.ofNanos(System.nanoTime() - began);
@@ -295,7 +308,12 @@ final class Watch {
         if (code != null) {
             return streamCut()
                     .map(why -> new End(Cause.STREAM_CUT, code, why))
-                    .orElse(new End(Cause.EXITED, code, relays.remark()));
+                    .orElse(new End(
+                            Cause.EXITED,
+                            code,
+                            Optional.ofNullable(remaining)
+                                    .flatMap(RemainingProcesses::remark)
+                                    .orElse("")));
         }
         if (exit.isPresent()) {
             String complaint = files.complaint();
@@ -318,6 +336,8 @@ final class Watch {
             return Optional.of(
                     "its stdin was cut: the agent of node " + node + " stopped before it had passed on all input");
         }
-        return placement.attached() ? relays.cut().map(why -> why + " on node " + node) : Optional.empty();
+        return relays.cut()
+                .map(why -> why + " on node " + node)
+                .or(() -> Optional.ofNullable(remaining).flatMap(RemainingProcesses::cut));
     }
 }

@@ -10,8 +10,12 @@ import pintail.protocol.node.ShareStatus;
 
 /** What other threads want of a share's thread. None of them ever waits for it. */
 final class Wishes {
-    /** {@code deadline} is on the clock of {@link System#nanoTime}. */
-    record Ending(ShareStatus.Cause cause, String detail, ShareOrder.Manner manner, long deadline) {
+    /** The times of SIGTERM and SIGKILL are on the clock of {@link System#nanoTime}. */
+    record Ending(ShareStatus.Cause cause, String detail, long terminateAt, long deadline) {
+        ShareOrder.Manner manner() {
+            return System.nanoTime() - terminateAt >= 0 ? ShareOrder.Manner.TERMINATE : ShareOrder.Manner.DRAIN;
+        }
+
         boolean due() {
             return System.nanoTime() - deadline >= 0;
         }
@@ -25,20 +29,26 @@ final class Wishes {
 
     /** A later wish can only make the end sooner or harsher. */
     synchronized void end(ShareStatus.Cause cause, String detail, ShareOrder.Stop stop) {
-        long deadline = System.nanoTime() + stop.grace().toNanos();
+        long now = System.nanoTime();
+        long terminateAt = now + stop.untilSigterm().toNanos();
+        long deadline = now + stop.grace().toNanos();
         Ending earlier = ending;
         ending = earlier == null
-                ? new Ending(cause, detail, stop.manner(), deadline)
+                ? new Ending(cause, detail, terminateAt, deadline)
                 : new Ending(
                         earlier.cause,
                         earlier.detail,
-                        earlier.manner == ShareOrder.Manner.TERMINATE ? earlier.manner : stop.manner(),
-                        deadline - earlier.deadline < 0 ? deadline : earlier.deadline);
+                        sooner(terminateAt, earlier.terminateAt),
+                        sooner(deadline, earlier.deadline));
         nudge();
     }
 
-    void kill(ShareStatus.Cause cause, String detail) {
-        end(cause, detail, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, Duration.ZERO));
+    private static long sooner(long one, long other) {
+        return one - other < 0 ? one : other;
+    }
+
+    void terminate(ShareStatus.Cause cause, String detail, Duration grace) {
+        end(cause, detail, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, grace));
     }
 
     void resize(Launch.Limits changed) {
@@ -51,9 +61,9 @@ final class Wishes {
         return limits;
     }
 
-    void forget() {
+    void forget(Duration grace) {
         forgotten = true;
-        kill(ShareStatus.Cause.STOPPED, "");
+        terminate(ShareStatus.Cause.STOPPED, "", grace);
     }
 
     /** The thread is to return and leave the share as it is. */

@@ -29,7 +29,7 @@ class AttachedOutputTest extends NodeFixture {
 
         assertThat(log(status)).isEqualTo("late\n");
         assertThat(status.end().cause()).isEqualTo(ShareStatus.Cause.EXITED);
-        assertThat(status.end().detail()).contains("kept its output open");
+        assertThat(status.end().detail()).contains("still had the output open");
     }
 
     @Test

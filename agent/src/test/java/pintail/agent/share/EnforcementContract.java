@@ -113,9 +113,10 @@ abstract class EnforcementContract extends NodeFixture {
     }
 
     @Test
-    void whatOutlivesTheFirstProcessIsKilledBeforeTheEndIsReported() {
+    void whatOutlivesTheFirstProcessIsEndedBeforeTheEndIsReported() {
         String orphans = ESCAPEES.substring(0, ESCAPEES.lastIndexOf("setsid"));
-        ShareStatus status = run(sh(": >pids; " + orphans + "until [ $(wc -l <pids) = 3 ]; do :; done"));
+        ShareStatus status =
+                run(sh("exec >/dev/null 2>&1; : >pids; " + orphans + "until [ $(wc -l <pids) = 3 ]; do :; done"));
 
         assertThat(status.end()).isEqualTo(exited(0));
         assertThat(pidsIn("pids", 3)).noneMatch(Fixtures::alive);
@@ -135,19 +136,21 @@ abstract class EnforcementContract extends NodeFixture {
     }
 
     @Test
-    void drainSignalsTheFirstProcessAloneUntilALaterOrderShortensTheGrace() {
-        ShareId id = begin(sh("trap 'echo draining' TERM; sleep 600 & echo $! >pids; wait; wait"));
+    void aDrainIsSighupToTheFirstProcessAloneAndThenSigtermAndAGrace() {
+        ShareId id = begin(
+                sh(
+                        "trap 'echo draining' HUP; trap 'echo terminated' TERM; sleep 600 & echo $! >pids; wait; wait; sleep 600"));
         long child = pidsIn("pids", 1).get(0);
 
-        shares.stop(id, new Stop(Manner.DRAIN, LONG));
+        shares.stop(id, Stop.drain(LONG, LONG));
         soon().until(() -> log(started(id)).equals("draining\n"));
-        shares.stop(id, new Stop(Manner.DRAIN, LONG));
+        shares.stop(id, Stop.drain(LONG, LONG));
         assertThat(alive(child)).isTrue();
-        shares.stop(id, new Stop(Manner.DRAIN, Duration.ofMillis(100)));
+        shares.stop(id, Stop.drain(Duration.ofMillis(100), LONG));
+        soon().until(() -> log(started(id)).contains("terminated\n") && !alive(child));
+        shares.stop(id, new Stop(Manner.TERMINATE, Duration.ZERO));
 
         assertThat(ended(id).end()).isEqualTo(new End(Cause.STOPPED, 137, ""));
-        assertThat(log(ended(id))).isEqualTo("draining\n");
-        assertThat(alive(child)).isFalse();
     }
 
     @Test

@@ -44,7 +44,14 @@ class RecordTest extends NodeFixture {
         new ShareStore(folder)
                 .create(ShareRecord.launched(
                         ID,
-                        new ShareRecord.Placement(earlier, enforcer.sites().apply(ID), Sizes.GIB, false, null, null)));
+                        new ShareRecord.Placement(
+                                earlier,
+                                enforcer.sites().apply(ID),
+                                Sizes.GIB,
+                                false,
+                                null,
+                                null,
+                                ShareRecord.FirstProcess.UNKNOWN)));
         Files.writeString(folder.resolve("shares/3.1.pid"), pid + "\n");
 
         openShares(self());

@@ -39,12 +39,15 @@ final class Audit {
     }
 
     void run() {
-        List<WorkView> all = api.allWork();
+        List<WorkView> all = api.allWork().stream()
+                .filter(work -> !load.stops.preemptors.contains(work.id()))
+                .toList();
         assertThat(load.acknowledged.values()).as("acknowledged ids").doesNotHaveDuplicates();
         assertThat(all).extracting(WorkView::id).containsExactlyInAnyOrderElementsOf(load.acknowledged.values());
         load.acknowledged.forEach(this::check);
         faults.blows.forEach(blow -> count("faults: " + blow.fault(), 1));
         count("faults", faults.blows.size());
+        load.stops.counts.forEach((way, times) -> count("stops: " + way, times));
         count(
                 "heads killed when over " + Durations.format(Faults.OLD_HEAD) + " old",
                 faults.blows.stream()
@@ -79,6 +82,7 @@ final class Audit {
         }
         for (ProcessView process : work.processes()) {
             count("processes lost with their node", process.reason().contains("was silent for") ? 1 : 0);
+            count("processes preempted", process.reason().startsWith("Forced") ? 1 : 0);
             count("processes replaced as hung", process.reason().startsWith("Unresponsive") ? 1 : 0);
         }
     }
@@ -91,11 +95,11 @@ final class Audit {
             case Error, ProcessInitializationFailure -> workersHit >= POISON_DEATHS;
             case DriverProcessFailed -> faults.hitsOn(work, Role.DRIVER) >= DRIVER_LIVES;
             case ProgramExit -> !order.isJob() && Objects.equals(work.exitCode(), order.size());
-            case CanceledByUser -> load.cancelled.contains(work.id());
-            case CanceledBySystem -> !order.isJob() && lostWithItsAgent(work);
+            case CanceledByUser -> load.cancelled.contains(work.id()) || load.stops.cancelled.contains(work.id());
+            case CanceledBySystem -> order.isJob() ? load.stops.limited.contains(work.id()) : lostWithItsAgent(work);
+            case CanceledByAdministrator -> !order.isJob() && work.reason().contains("was drained");
             case Undefined,
                     NoWorkItemsFound,
-                    CanceledByAdministrator,
                     CanceledByDriver,
                     DriverInitializationFailure,
                     ProcessFailure,
@@ -129,7 +133,7 @@ final class Audit {
         for (ItemResult result : results) {
             boolean right = switch (result.status()) {
                 case DONE ->
-                    result.output().asString().equals(order.outputOf(result.index())) && runs.contains(result.item());
+                    contentOf(order, result).equals(order.outputOf(result.index())) && runs.contains(result.item());
                 case FAILED -> result.error().startsWith("poison") && faults.hitsOn(job, Role.WORKER) >= POISON_DEATHS;
             };
             softly.assertThat(right)
@@ -137,6 +141,10 @@ final class Audit {
                     .isTrue();
             count("items " + result.status(), 1);
         }
+        if (order.kind() == Order.Kind.OUTPUT) {
+            checkOutputFiles(order);
+        }
+        count("items that were preempted or lost in mid-run", job.items().preempted());
         count("items' reruns", runs.size() - Set.copyOf(runs).size());
         count(
                 "drivers after a job's first",
@@ -146,6 +154,25 @@ final class Audit {
                                         .filter(process -> process.role() == Role.DRIVER)
                                         .count()
                                 - 1));
+    }
+
+    private String contentOf(Order order, ItemResult result) {
+        String output = result.output().asString();
+        return order.kind() == Order.Kind.OUTPUT ? String.join("\n", shell.lines(output)) : output;
+    }
+
+    /** A file may lack its result, if the job ended in between, but none may be partial. */
+    private void checkOutputFiles(Order order) {
+        String[] names = shell.folder()
+                .resolve(order.outputFolder())
+                .toFile()
+                .list((folder, name) -> !name.startsWith(".ducc-"));
+        for (String name : Objects.requireNonNullElse(names, new String[0])) {
+            softly.assertThat(shell.lines(order.outputFolder() + "/" + name))
+                    .as("output file %s of %s", name, order)
+                    .containsExactly(order.outputOf(Long.parseLong(name)));
+            count("output files", 1);
+        }
     }
 
     private void count(String what, long more) {

@@ -19,7 +19,7 @@ import pintail.system.support.Leftovers;
 import pintail.system.support.Sandbox;
 
 /**
- * Kills and pauses real processes at random, under load. The system properties {@code chaos.faults},
+ * Kills and pauses real processes at random, under a load whose items are also stopped in every way. The system properties {@code chaos.faults},
  * {@code chaos.seconds} and {@code chaos.seed} size it. The seed fixes the dice, but not what they meet.
  */
 @Extended
@@ -29,10 +29,13 @@ class ChaosIT {
     private static final long SEED = Long.getLong("chaos.seed", 1);
 
     @Test
-    void nothingAcknowledgedIsLostEveryItemHasOneResultAndNothingIsLeft() throws Exception {
+    void nothingAcknowledgedIsLostEveryItemHasOneWholeResultAndNothingIsLeft() throws Exception {
         try (Sandbox sandbox = new Sandbox()) {
-            Api api = sandbox.up("--nodes 3 --memory 4G --cpus 4 --set node.timeout=%s --set process.timeout=%s"
-                            .formatted(Durations.format(Fault.NODE_TIMEOUT), Durations.format(Fault.PROCESS_TIMEOUT)))
+            Api api = sandbox.up(
+                            "--nodes 3 --memory 4G --cpus 4 --set node.timeout=%s --set process.timeout=%s --set rm.preemption.grace=100ms"
+                                    .formatted(
+                                            Durations.format(Fault.NODE_TIMEOUT),
+                                            Durations.format(Fault.PROCESS_TIMEOUT)))
                     .api();
             Random seeds = new Random(SEED);
             Load load = new Load(api, sandbox.shell().folder(), new Random(seeds.nextLong()));

@@ -28,6 +28,8 @@ import pintail.system.support.Api;
 
 /** Keeps a few jobs and reservations going, as a client does that repeats each request until it is answered. */
 final class Load {
+    private static final List<Order.Kind> JOB_KINDS =
+            List.of(Order.Kind.OUTPUT, Order.Kind.STREAM, Order.Kind.PER_ITEM, Order.Kind.BATCH);
     private static final int JOBS = 3;
     private static final int RESERVATIONS = 4;
     private static final int CANCEL_ONE_IN = 12;
@@ -38,6 +40,7 @@ final class Load {
 
     final Map<Order, WorkId> acknowledged = new LinkedHashMap<>();
     final Set<WorkId> cancelled = new HashSet<>();
+    final Stops stops;
     /** How each work was first seen to have ended. */
     final Map<WorkId, WorkView> ended = new HashMap<>();
 
@@ -47,27 +50,46 @@ final class Load {
     private final List<Order> open = new ArrayList<>();
     private final Map<Order, Instant> cancelAt = new HashMap<>();
     private int repeats;
+    private int jobsBegun;
 
     Load(Api api, Path folder, Random random) throws IOException {
         this.api = api;
         this.folder = folder;
         this.random = random;
+        stops = new Stops(this::sendStop, random);
         Files.createDirectory(folder.resolve("ran"));
     }
 
     void runUntil(BooleanSupplier over) throws InterruptedException {
-        while (!over.getAsBoolean()) {
+        while (!over.getAsBoolean() || !stops.triedEveryWay()) {
             open.removeIf(this::hasEnded);
             long jobs = open.stream().filter(Order::isJob).count();
             if (open.size() - jobs < RESERVATIONS) {
                 begin(Order.Kind.RESERVATION);
             }
             if (jobs < JOBS) {
-                begin(random.nextBoolean() ? Order.Kind.PER_ITEM : Order.Kind.STREAM);
+                begin(JOB_KINDS.get(jobsBegun++ % JOB_KINDS.size()));
             }
             open.forEach(this::cancelIfDue);
+            stops.advance(open.stream().filter(Order::isJob).map(this::view).toList());
             Thread.sleep(300);
         }
+        stops.undo();
+    }
+
+    /** The work or the process may have ended since it was chosen, which is a conflict. */
+    private String sendStop(String method, String path, String body, String idempotencyKey) {
+        HttpRequest.Builder request = api.request(method, path, body);
+        HttpResponse<String> response =
+                answer(idempotencyKey.isEmpty() ? request : request.header("Idempotency-Key", idempotencyKey));
+        assertThat(response.statusCode())
+                .as("%s: %s", response, response.body())
+                .isIn(200, 201, 202, 204, 409);
+        return response.body();
+    }
+
+    private WorkView view(Order order) {
+        return Json.read(insist(api.request("GET", "/api/v1/work/" + acknowledged.get(order), "")), WorkView.class);
     }
 
     void awaitEnd() {
@@ -107,7 +129,7 @@ final class Load {
 
     private boolean hasEnded(Order order) {
         WorkId id = acknowledged.get(order);
-        WorkView work = Json.read(insist(api.request("GET", "/api/v1/work/" + id, "")), WorkView.class);
+        WorkView work = view(order);
         assertThat(work.description()).as("the work with id %s", id).isEqualTo(order.key());
         if (work.state() == WorkState.Completed) {
             ended.put(id, work);
@@ -115,13 +137,17 @@ final class Load {
         return ended.containsKey(id);
     }
 
-    private String insist(HttpRequest.Builder request) {
-        HttpResponse<String> response = await().atMost(LONGEST_OUTAGE)
+    private HttpResponse<String> answer(HttpRequest.Builder request) {
+        return await().atMost(LONGEST_OUTAGE)
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(200))
                 .until(() -> attempt(request), Optional::isPresent)
                 .orElseThrow();
+    }
+
+    private String insist(HttpRequest.Builder request) {
+        HttpResponse<String> response = answer(request);
         assertThat(response.statusCode())
                 .as("%s: %s", response, response.body())
                 .isBetween(200, 299);

@@ -6,6 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.uima.analysis_component.CasAnnotator_ImplBase;
@@ -144,6 +146,39 @@ public final class Parts {
         @Override
         public void destroy() {
             System.out.println("destroyed");
+        }
+    }
+
+    /** Keeps each item's output until it is destroyed, which is slow, or throws if an item asked for that. */
+    public static final class Buffer extends CasAnnotator_ImplBase {
+        private static final long FLUSH_MILLIS = 6000;
+
+        private final List<String> held = new CopyOnWriteArrayList<>();
+
+        @Override
+        public void process(CAS cas) {
+            String text = cas.getDocumentText();
+            if (text.equals("stuck once") && Path.of("was stuck").toFile().mkdir()) {
+                note("stuck");
+                awaitFile("never");
+            }
+            held.add(text);
+        }
+
+        @Override
+        public void destroy() {
+            if (held.contains("unwritable once")
+                    && Path.of("was unwritable").toFile().mkdir()) {
+                throw new IllegalStateException("the disk is full");
+            }
+            if (held.contains("first")) {
+                try {
+                    Thread.sleep(FLUSH_MILLIS);
+                } catch (InterruptedException hurried) {
+                    throw new IllegalStateException(hurried);
+                }
+            }
+            held.forEach(text -> note("flushed " + text));
         }
     }
 

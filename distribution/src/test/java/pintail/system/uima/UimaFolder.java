@@ -8,7 +8,7 @@ import java.util.UUID;
 import pintail.system.support.Shell;
 
 /** A working folder with descriptors of the {@link Parts}, and the options of a job that runs them. */
-record UimaFolder(Shell shell, Map<String, Object> options) {
+public record UimaFolder(Shell shell, Map<String, Object> options) {
     private static final String HEAD =
             " xmlns='http://uima.apache.org/resourceSpecifier'><frameworkImplementation>org.apache.uima.java</frameworkImplementation>";
 
@@ -37,6 +37,13 @@ record UimaFolder(Shell shell, Map<String, Object> options) {
                         "process_descriptor_AE", "by.name.Annotator"));
     }
 
+    /** With {@link Parts.Buffer} as its pipeline. */
+    public static UimaFolder buffering(Shell home, String... items) {
+        UimaFolder folder = of(home, Path.of(System.getProperty("pintail.home")).resolveSibling("uima-2"), items);
+        folder.shell.write("Buffer.xml", engine(Parts.Buffer.class.getName(), false));
+        return folder.with("process_descriptor_AE", "Buffer.xml");
+    }
+
     static String engine(String implementation, boolean multiplies) {
         return """
             <analysisEngineDescription%s<primitive>true</primitive><annotatorImplementationName>%s</annotatorImplementationName>
@@ -51,13 +58,13 @@ record UimaFolder(Shell shell, Map<String, Object> options) {
             """.formatted(HEAD, implementation, multiplies);
     }
 
-    UimaFolder with(String key, Object value) {
+    public UimaFolder with(String key, Object value) {
         Map<String, Object> changed = new HashMap<>(options);
         changed.put(key, value);
         return new UimaFolder(shell, changed);
     }
 
-    List<String> events() {
+    public List<String> events() {
         return shell.lines("events");
     }
 }

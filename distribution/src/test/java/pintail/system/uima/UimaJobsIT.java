@@ -64,9 +64,9 @@ class UimaJobsIT extends OnSharedCluster {
 
         assertThat(job.completion()).as(job.reason()).isEqualTo(Completion.EndOfJob);
         assertThat(folder.events())
-                .hasSize(19)
+                .hasSize(21)
                 .filteredOn(event -> !event.contains("."))
-                .containsExactly("the CC toLast", "AE toAll", "the CC toAll");
+                .containsExactly("AE toNone", "the CC toNone", "the CC toLast", "AE toAll", "the CC toAll");
         assertThat(folder.events())
                 .containsSequence("AE toLast.0", "the CC toLast.0", "AE toLast.1", "the CC toLast.1", "the CC toLast");
         assertThat(api.results(job.id()))
@@ -75,6 +75,20 @@ class UimaJobsIT extends OnSharedCluster {
         assertThat(api.results(job.id()).get(0).output().get("timings").propertyNames())
                 .containsExactlyInAnyOrder("CM", "AE", "CC");
         assertThat(folder.shell().bash("cat logs/*/*-UIMA-*.log").out()).contains("working on plain.0", "destroyed");
+    }
+
+    @Test
+    void aDestroyThatThrowsFailsTheJobAndItsRetryRunsEveryItem() {
+        UimaFolder folder = UimaFolder.buffering(me, "a", "unwritable once");
+
+        WorkView job = run(folder);
+
+        assertThat(job.completion()).isEqualTo(Completion.Error);
+        assertThat(job.reason()).contains("destroy", "may be missing");
+        assertThat(folder.shell().bash("cat logs/*/*-UIMA-*.log").out()).contains("the disk is full");
+        assertThat(api.awaitCompleted(me.submit("retry " + job.id())).completion())
+                .isEqualTo(Completion.EndOfJob);
+        assertThat(folder.events()).containsExactly("flushed a", "flushed unwritable once");
     }
 
     @Test
@@ -256,7 +270,7 @@ class UimaJobsIT extends OnSharedCluster {
     }
 
     @Test
-    void idlePipelinesAreDestroyedHoweverTheirProcessEnds() {
+    void pipelinesAreDestroyedHoweverTheirProcessEnds() {
         UimaFolder folder = folder("interrupt", "hang", "a", "stall")
                 .with("pipelines", 2)
                 .with("item_timeout", "3s")
@@ -268,13 +282,13 @@ class UimaJobsIT extends OnSharedCluster {
                         && workerReasons(work).size() == 2
                         && Api.runningWorkers(work).size() == 1
                         && workerReasons(work).get(0).contains("Timeout"));
-        assertThat(timesDestroyed(folder)).isOne();
+        assertThat(timesDestroyed(folder)).isEqualTo(2);
 
         me.ducc("cancel " + id + " --process "
                         + Api.runningWorkers(replaced).get(0).id())
                 .succeeded();
 
-        await().until(() -> timesDestroyed(folder) == 3);
+        await().until(() -> timesDestroyed(folder) == 4);
         assertThat(api.work(id).items().retried()).isZero();
     }
 

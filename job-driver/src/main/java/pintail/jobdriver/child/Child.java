@@ -1,10 +1,11 @@
 package pintail.jobdriver.child;
 
 import java.io.IOException;
+import java.util.Set;
 
 /** A command that has been started, for one thread. Its pipes are read without waiting. */
 public interface Child extends AutoCloseable {
-    /** Returns whether it has exited. It may return early, when there is something to read. */
+    /** Waits for its exit, or after that for the end of its output, and returns whether it has exited. It may return early. */
     boolean awaitExit(long micros) throws IOException, InterruptedException;
 
     /** Returns how many bytes it has put in the buffer, which is 0 if none are there yet. */
@@ -12,12 +13,17 @@ public interface Child extends AutoCloseable {
 
     int readStderr(byte[] buffer) throws IOException;
 
+    /** Whether both pipes have been read to their end. Background processes can keep them open after the exit. */
+    boolean outputEnded() throws IOException;
+
+    /** Those of its pipes that have not ended, as /proc names them. */
+    Set<String> openPipes();
+
+    long pid();
+
     /** Once it has exited. A signal counts as 128 and its number. */
     int exitCode();
 
-    /** Kills it with all its descendants, and waits at most this long for its end. */
-    void kill(long micros) throws IOException, InterruptedException;
-
     @Override
-    default void close() {}
+    void close();
 }

@@ -1,77 +1,120 @@
 package pintail.jobdriver.child;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.protocol.items.Output;
+import pintail.transport.process.BackgroundProcesses;
+import pintail.transport.process.ProcessStat;
 
-/**
- * Watches one command to its end. It polls the pipes, which takes no thread of its own and, unlike a blocking read,
- * cannot be held up by a background child that keeps them open.
- */
+/** Watches one command to the end of its output. It polls the pipes, which takes no thread of its own. */
 public final class CommandRun {
     private static final long BUSY_POLL_MICROS = 200;
     private static final long FIRST_POLL_MICROS = 10_000;
     private static final long SLOWEST_POLL_MICROS = 50_000;
-    private static final long KILL_WAIT_MICROS = 5_000_000;
 
     public enum End {
+        /** It has exited, and its output is whole. */
         EXITED,
         TIMED_OUT,
-        TOO_MUCH_OUTPUT
+        TOO_MUCH_OUTPUT,
+        /** It has exited, but background processes go on writing. */
+        OUTPUT_UNFINISHED,
+        /** Its caller is being stopped. */
+        ABORTED
     }
+
+    /** What ends the wait for a command. */
+    public record Bounds(
+            @Nullable Duration timeout,
+            long maxOutputBytes,
+            BackgroundProcesses.Timeouts background,
+            BooleanSupplier aborted) {}
 
     private final Child child;
+    private final CommandProcesses tree;
     private final byte[] buffer;
-    private final ByteArrayOutputStream stdout;
+    private final ProcessLog log;
     private final Stderr stderr;
+    private long outputBytes;
 
-    public CommandRun(Child child, byte[] buffer, ProcessLog log) {
-        this(child, buffer, log, new ByteArrayOutputStream());
-    }
-
-    /** With a {@link Tail} as {@code stdout}, there is never too much output. */
-    public CommandRun(Child child, byte[] buffer, ProcessLog log, ByteArrayOutputStream stdout) {
-        this.stdout = stdout;
+    public CommandRun(Child child, CommandProcesses tree, byte[] buffer, ProcessLog log) {
         this.child = child;
+        this.tree = tree;
         this.buffer = buffer;
+        this.log = log;
         stderr = new Stderr(log);
+        tree.startedAs(child.pid());
     }
 
-    /** Unless the command exited, it has been killed with all its descendants. */
-    public End await(@Nullable Duration timeout) throws IOException, InterruptedException {
-        End end = watch(timeout);
-        if (end != End.EXITED) {
-            child.kill(KILL_WAIT_MICROS);
-        }
-        return end;
-    }
-
-    private End watch(@Nullable Duration timeout) throws IOException, InterruptedException {
+    /** Unless the answer is {@link End#EXITED}, processes may be left, for the caller to {@link #stop}. */
+    public End await(OutputStream stdout, Bounds bounds) throws IOException, InterruptedException {
         long started = System.nanoTime();
         long pause = FIRST_POLL_MICROS;
+        BackgroundProcesses background = null;
         while (true) {
             boolean exited = child.awaitExit(pause);
-            boolean flowing = poll();
-            if (stdout.size() > Output.MOST_BYTES) {
+            boolean flowing = copyOutput(stdout);
+            if (bounds.aborted.getAsBoolean()) {
+                return End.ABORTED;
+            }
+            if (outputBytes > bounds.maxOutputBytes) {
                 return End.TOO_MUCH_OUTPUT;
             }
-            if (exited && !flowing) {
+            if (exited && child.outputEnded()) {
+                if (background != null && background.endedDaemons()) {
+                    log.note(bounds.background.daemonsEnded());
+                }
                 return End.EXITED;
             }
-            if (!exited && timeout != null && System.nanoTime() - started > timeout.toNanos()) {
+            if (exited && background == null) {
+                background = new BackgroundProcesses(bounds.background, this::leftovers, "");
+            }
+            if (background != null && !background.mayContinue()) {
+                return End.OUTPUT_UNFINISHED;
+            }
+            if (bounds.timeout != null && System.nanoTime() - started > bounds.timeout.toNanos()) {
                 return End.TIMED_OUT;
             }
             pause = flowing ? 0 : Math.min(Math.max(BUSY_POLL_MICROS, pause * 2), SLOWEST_POLL_MICROS);
         }
     }
 
+    private List<ProcessStat> leftovers() {
+        tree.addHoldersOf(child.openPipes());
+        return tree.members();
+    }
+
+    /** Sends SIGTERM to the command's whole tree, and waits for its end as {@link CommandProcesses#awaitEnd} does. */
+    public void stop(@Nullable Duration grace) throws IOException, InterruptedException {
+        tree.addHoldersOf(child.openPipes());
+        tree.terminate();
+        tree.awaitEnd(grace, this::discardOutputFor);
+        discardOutputFor(1);
+    }
+
+    /** A program that prints while it saves its state must find its pipes open and with room. */
+    private void discardOutputFor(long millis) throws IOException, InterruptedException {
+        long until = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+        do {
+            child.awaitExit(0);
+            if (!copyOutput(OutputStream.nullOutputStream())) {
+                Thread.sleep(Math.min(millis, 10));
+            }
+        } while (System.nanoTime() - until < 0);
+    }
+
     /** Returns whether there was anything to read. */
-    private boolean poll() throws IOException {
+    private boolean copyOutput(OutputStream stdout) throws IOException {
         int output = child.readStdout(buffer);
-        stdout.write(buffer, 0, output);
+        if (output > 0) {
+            stdout.write(buffer, 0, output);
+            outputBytes += output;
+        }
         int errors = child.readStderr(buffer);
         if (errors > 0) {
             stderr.add(buffer, errors);
@@ -81,10 +124,6 @@ public final class CommandRun {
 
     public int exitCode() {
         return child.exitCode();
-    }
-
-    public byte[] stdout() {
-        return stdout.toByteArray();
     }
 
     public String stderr() {

@@ -13,12 +13,9 @@ final class Libc {
     static final int EINTR = 4;
     static final int ENOEXEC = 8;
     static final int O_RDONLY = 0;
-    static final int O_WRONLY = 1;
-    static final int O_CREAT = 0x40;
-    static final int O_APPEND = 0x400;
     static final int O_CLOEXEC = 0x80000;
     static final int POLLIN = 1;
-    static final int FIONREAD = 0x541B;
+    static final int POLLHUP = 0x10;
     static final int SIGKILL = 9;
     static final short POSIX_SPAWN_SETSIGMASK = 8;
 
@@ -59,8 +56,6 @@ final class Libc {
 
     /** A struct pollfd is two ints: the descriptor, then the events asked for and, in the high half, those found. */
     static native int poll(int[] polled, long count, int millis);
-
-    static native int ioctl(int fd, long request, int[] answer);
 
     static native long read(int fd, byte[] buffer, long length);
 

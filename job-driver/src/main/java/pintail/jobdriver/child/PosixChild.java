@@ -1,38 +1,55 @@
 package pintail.jobdriver.child;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.io.IOException;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import pintail.transport.Threads;
+import pintail.transport.process.OpenFiles;
 
 /** A command that {@link PosixSpawn} started. One poll waits for its exit and for both its pipes. */
 final class PosixChild implements Child {
     private static final int NONE = -1;
     private static final int SIGNALLED = 128;
+    private static final int READING = 0;
+    private static final int WRITING = 1;
 
     private final Pipe stdout = new Pipe();
     private final Pipe stderr = new Pipe();
     private int pid = NONE;
     private int pidfd = NONE;
     private int exitCode = NONE;
+    private boolean reaped;
 
-    /** This process keeps the writing end open too, so that nothing but output or the exit wakes it. */
+    /** This process keeps the writing end open too until the exit, so that nothing but output or the exit wakes it. */
     private static final class Pipe {
         final int[] ends = {NONE, NONE};
-        final int[] unread = {0};
+        boolean readable;
 
         void open() throws IOException {
             Libc.checked(Libc.pipe2(ends, Libc.O_CLOEXEC));
         }
 
-        void measure() throws IOException {
-            Libc.checked(Libc.ioctl(ends[0], Libc.FIONREAD, unread));
+        void found(int events) {
+            readable = (events & Libc.POLLIN) != 0;
+            if (events == Libc.POLLHUP) {
+                close(READING);
+            }
         }
 
         int read(byte[] buffer) throws IOException {
-            int length =
-                    unread[0] == 0 ? 0 : Libc.checked(Libc.read(ends[0], buffer, Math.min(buffer.length, unread[0])));
-            unread[0] -= length;
+            int length = readable ? Libc.checked(Libc.read(ends[READING], buffer, buffer.length)) : 0;
+            readable = false;
             return length;
+        }
+
+        void close(int end) {
+            if (ends[end] != NONE) {
+                Libc.close(ends[end]);
+                ends[end] = NONE;
+            }
         }
     }
 
@@ -43,7 +60,7 @@ final class PosixChild implements Child {
         try {
             child.stdout.open();
             child.stderr.open();
-            child.pid = PosixSpawn.start(builder, child.stdout.ends[1], child.stderr.ends[1]);
+            child.pid = PosixSpawn.start(builder, child.stdout.ends[WRITING], child.stderr.ends[WRITING]);
             child.pidfd = Libc.pidfdOpen(child.pid);
             return child;
         } catch (IOException failure) {
@@ -52,25 +69,21 @@ final class PosixChild implements Child {
         }
     }
 
-    /** The pipes are last measured just after the exit, so a background child cannot keep the reader busy. */
     @Override
     public boolean awaitExit(long micros) throws IOException {
-        if (exitCode == NONE) {
-            int[] polled = poll(micros, pidfd, stdout.ends[0], stderr.ends[0]);
-            if (readable(polled, 0)) {
-                reap();
-            }
-            if (readable(polled, 1)) {
-                stdout.measure();
-            }
-            if (readable(polled, 2)) {
-                stderr.measure();
-            }
+        int[] polled = poll(micros, exitCode == NONE ? pidfd : NONE, stdout.ends[READING], stderr.ends[READING]);
+        if (events(polled, 0) != 0) {
+            reap();
+            stdout.close(WRITING);
+            stderr.close(WRITING);
+            return awaitExit(0);
         }
+        stdout.found(events(polled, 1));
+        stderr.found(events(polled, 2));
         return exitCode != NONE;
     }
 
-    /** The kernel looks at the descriptors in their order. */
+    /** The kernel passes over a negative descriptor. */
     private static int[] poll(long micros, int... descriptors) throws IOException {
         int[] polled = new int[2 * descriptors.length];
         for (int i = 0; i < descriptors.length; i++) {
@@ -84,15 +97,14 @@ final class PosixChild implements Child {
         return polled;
     }
 
-    private static boolean readable(int[] polled, int place) {
-        return ((polled[2 * place + 1] >> Short.SIZE) & Libc.POLLIN) != 0;
+    private static int events(int[] polled, int place) {
+        return polled[2 * place + 1] >> Short.SIZE;
     }
 
     private void reap() throws IOException {
         int[] status = new int[1];
-        int reaped = pid;
-        pid = NONE;
-        Libc.checked(Libc.waitpid(reaped, status, 0));
+        reaped = true;
+        Libc.checked(Libc.waitpid(pid, status, 0));
         int signal = status[0] & 0x7F;
         exitCode = signal == 0 ? (status[0] >> Byte.SIZE) & 0xFF : SIGNALLED + signal;
     }
@@ -113,23 +125,29 @@ final class PosixChild implements Child {
     }
 
     @Override
-    public void kill(long micros) throws IOException {
-        // Once it is reaped, its pid may be another's.
-        if (pid != NONE) {
-            ProcessHandle.of(pid).ifPresent(Launcher::killTree);
-            if (readable(poll(micros, pidfd), 0)) {
-                reap();
-            }
-        }
+    public boolean outputEnded() {
+        return stdout.ends[READING] == NONE && stderr.ends[READING] == NONE;
+    }
+
+    @Override
+    public Set<String> openPipes() {
+        return Stream.of(stdout, stderr)
+                .filter(pipe -> pipe.ends[READING] != NONE)
+                .map(pipe -> OpenFiles.of(ProcessHandle.current().pid(), pipe.ends[READING]))
+                .collect(toSet());
+    }
+
+    @Override
+    public long pid() {
+        return pid;
     }
 
     /** Kills a command that has not ended, and leaves no zombie however long that takes. */
     @Override
     public void close() {
-        int unreaped = pid;
-        if (unreaped != NONE) {
-            Libc.kill(unreaped, Libc.SIGKILL);
-            Threads.start("reaper", () -> Libc.waitpid(unreaped, new int[1], 0));
+        if (pid != NONE && !reaped) {
+            Libc.kill(pid, Libc.SIGKILL);
+            Threads.start("reaper", () -> Libc.waitpid(pid, new int[1], 0));
         }
         for (int descriptor : new int[] {pidfd, stdout.ends[0], stdout.ends[1], stderr.ends[0], stderr.ends[1]}) {
             if (descriptor != NONE) {

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
 import java.io.ByteArrayOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,9 +15,6 @@ final class PosixSpawn {
     private static final int STDIN = 0;
     private static final int STDOUT = 1;
     private static final int STDERR = 2;
-
-    /** rw-rw-rw-, less the umask. */
-    private static final int NEW_FILE_MODE = 0b110_110_110;
 
     /** The JVM's threads block SIGQUIT. The mask of fresh attributes is empty. */
     private static final Memory NO_SIGNAL_BLOCKED = new Memory(Libc.ATTRIBUTES_BYTES);
@@ -30,7 +26,7 @@ final class PosixSpawn {
 
     private PosixSpawn() {}
 
-    /** Returns the pid. The program must have been located. A file for stdout is appended to, in place of the pipe. */
+    /** Returns the pid. The program must have been located. */
     static int start(ProcessBuilder builder, int stdout, int stderr) throws IOException {
         try (Memory actions = new Memory(Libc.FILE_ACTIONS_BYTES)) {
             Libc.require(Libc.posix_spawn_file_actions_init(actions));
@@ -44,13 +40,7 @@ final class PosixSpawn {
     }
 
     private static void plan(Pointer actions, ProcessBuilder builder, int stdout, int stderr) throws IOException {
-        File output = builder.redirectOutput().file();
-        int appending = Libc.O_WRONLY | Libc.O_CREAT | Libc.O_APPEND;
-        Libc.require(
-                output == null
-                        ? Libc.posix_spawn_file_actions_adddup2(actions, stdout, STDOUT)
-                        : Libc.posix_spawn_file_actions_addopen(
-                                actions, STDOUT, cString(output.getPath()), appending, NEW_FILE_MODE));
+        Libc.require(Libc.posix_spawn_file_actions_adddup2(actions, stdout, STDOUT));
         Libc.require(Libc.posix_spawn_file_actions_adddup2(actions, stderr, STDERR));
         Libc.require(Libc.posix_spawn_file_actions_addopen(actions, STDIN, cString("/dev/null"), Libc.O_RDONLY, 0));
         // The JVM's own descriptors, the broker's socket among them, would outlive an exec.

@@ -5,13 +5,13 @@ import java.util.concurrent.atomic.AtomicLong;
 import pintail.jobdriver.text.ProcessLog;
 
 /**
- * Starts the commands of all of a job process's pipelines. For each, the JDK runs a helper program, lists its
- * descriptors in /proc and has a thread wait, which together cost as much as a trivial command. A direct posix_spawn
+ * Starts the commands of all of a job process's pipelines. For each, the JDK's way takes two more processes,
+ * which relay its output, and a thread for each, which together cost several times a trivial command. A direct posix_spawn
  * does none of that, but JNA is slow to load, so only a process that has shown itself busy goes over to it.
  */
 public final class Spawner {
     /** By then the JDK's way has cost about as much as loading JNA does. */
-    static final int STARTS_BY_THE_JDK = 100;
+    static final int STARTS_BY_THE_JDK = 30;
 
     private final ProcessLog log;
     private final AtomicLong starts = new AtomicLong();
@@ -21,12 +21,12 @@ public final class Spawner {
         this.log = log;
     }
 
-    /** Of a {@link Launcher#builder} whose program has been located, and whose stdout may be appended to a file. */
+    /** Of a {@link Launcher#builder} whose program has been located. */
     public Child start(ProcessBuilder builder) throws IOException {
         if (starts.getAndIncrement() == STARTS_BY_THE_JDK) {
             goDirect();
         }
-        return direct ? PosixChild.start(builder) : new JavaChild(builder.start());
+        return direct ? PosixChild.start(builder) : JavaChild.start(builder);
     }
 
     private void goDirect() {

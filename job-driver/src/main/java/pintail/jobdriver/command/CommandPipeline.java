@@ -3,19 +3,24 @@ package pintail.jobdriver.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Child;
+import pintail.jobdriver.child.CommandProcesses;
 import pintail.jobdriver.child.CommandRun;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.process.Desk;
+import pintail.jobdriver.process.OomKills;
 import pintail.jobdriver.process.Pipeline;
 import pintail.jobdriver.text.Columns;
 import pintail.jobdriver.text.ProcessLog;
@@ -32,6 +37,7 @@ import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ExitCodes;
+import pintail.transport.process.BackgroundProcesses;
 
 /** Runs the job's command once for each item. */
 public final class CommandPipeline implements Pipeline {
@@ -40,6 +46,8 @@ public final class CommandPipeline implements Pipeline {
 
     private static final String USE_A_FILE = "; save it with --output";
 
+    private static final BackgroundProcesses.Timeouts BACKGROUND = BackgroundProcesses.Timeouts.DEFAULT;
+
     private final JobBrief brief;
     private final @Nullable Columns columns;
     private final Desk desk;
@@ -47,7 +55,8 @@ public final class CommandPipeline implements Pipeline {
     private final ProcessLog log;
     private final Launcher launcher;
     private final ItemTemplates templates;
-    private final boolean savesOutput;
+    private final OutputClaims claims;
+    private final OomKills oomKills = new OomKills();
     private final ProcessBuilder builder;
     private final byte[] buffer = new byte[1 << 16];
     private long startedAt;
@@ -62,7 +71,7 @@ public final class CommandPipeline implements Pipeline {
         this.log = log;
         launcher = new Launcher(brief.context());
         templates = new ItemTemplates(brief, delivery, launcher, logFolder);
-        savesOutput = delivery.outputPath() != null;
+        claims = new OutputClaims(logFolder);
         builder = launcher.builder();
     }
 
@@ -93,14 +102,39 @@ public final class CommandPipeline implements Pipeline {
         builder.environment().put("DUCC_ITEM_INDEX", Long.toString(item.index()));
         builder.environment().put("DUCC_ATTEMPT", Integer.toString(item.attempt()));
         Template outputPath = templates.get().outputPath();
-        if (outputPath == null) {
-            return execute(lease, () -> {});
+        return outputPath == null ? runForOutput(lease) : runForFile(lease, outputPath.fill(fields));
+    }
+
+    private LeaseEvent runForOutput(Lease lease) throws IOException, InterruptedException {
+        ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+        LeaseEvent event = execute(lease, stdout, Output.MOST_BYTES);
+        if (!(event instanceof Finished ran) || ran.exitCode() == null) {
+            return event;
         }
-        String path = outputPath.fill(fields);
-        try (OutputFile file = new OutputFile(launcher.resolve(path), brief.work() + "." + item.index(), lease.id())) {
-            builder.redirectOutput(file.redirect());
-            LeaseEvent event = execute(lease, file::hold);
+        byte[] output = stdout.toByteArray();
+        try {
+            UTF_8.newDecoder().decode(ByteBuffer.wrap(output));
+        } catch (CharacterCodingException binary) {
+            return failure(lease, ran.error(), ran.exitCode(), "the output is not UTF-8" + USE_A_FILE);
+        }
+        return new Finished(
+                lease.id(), ran.succeeded(), ran.exitCode(), Output.ofText(output), ran.error(), ran.millis());
+    }
+
+    private LeaseEvent runForFile(Lease lease, String path) throws IOException, InterruptedException {
+        Item item = lease.item();
+        Path target = launcher.resolve(path);
+        try (OutputFile file = new OutputFile(target, brief.work() + "." + item.index(), lease.id())) {
+            Optional<String> holder = claims.claim(target, item.index(), item.text());
+            if (holder.isPresent()) {
+                throw Refusal.conflict(
+                        "its output " + Reasons.quote(path, 200) + " is already that of " + holder.get());
+            }
+            LeaseEvent event = execute(lease, file, Long.MAX_VALUE);
             if (event instanceof Finished finished && finished.succeeded()) {
+                if (oomKills.any()) {
+                    return new LeaseEvent.Died(lease.id(), "a process of its share was killed for memory", millis());
+                }
                 file.commit();
                 return new Finished(
                         lease.id(), true, 0, Output.ofText(path.getBytes(UTF_8)), finished.error(), millis());
@@ -109,7 +143,10 @@ public final class CommandPipeline implements Pipeline {
         }
     }
 
-    private LeaseEvent execute(Lease lease, Runnable onStart) throws IOException, InterruptedException {
+    /** The event has no output. A run that does not end by itself is void, so {@code stdout} is closed before it is stopped. */
+    private LeaseEvent execute(Lease lease, OutputStream stdout, long maxBytes)
+            throws IOException, InterruptedException {
+        CommandProcesses processes = new CommandProcesses(builder);
         Child child;
         try {
             child = spawner.start(builder);
@@ -117,19 +154,27 @@ public final class CommandPipeline implements Pipeline {
             return Finished.failure(lease, NOT_STARTED, Launcher.whyNotStarted(builder, failure), millis());
         }
         try (child) {
-            onStart.run();
-            return await(lease, new CommandRun(child, buffer, log));
+            CommandRun run = new CommandRun(child, processes, buffer, log);
+            Duration timeout = brief.spec().failures().itemTimeout();
+            CommandRun.End end = null;
+            try {
+                end = run.await(stdout, new CommandRun.Bounds(timeout, maxBytes, BACKGROUND, desk::aborted));
+            } finally {
+                if (end != CommandRun.End.EXITED) {
+                    stdout.close();
+                    run.stop(end == CommandRun.End.ABORTED ? null : brief.stopTimeout());
+                }
+            }
+            return switch (end) {
+                case EXITED -> exited(lease, run);
+                case ABORTED -> new LeaseEvent.Returned(lease.id(), true);
+                case TIMED_OUT ->
+                    failure(lease, run.stderr(), null, "timed out after " + Durations.format(requireNonNull(timeout)));
+                case TOO_MUCH_OUTPUT ->
+                    failure(lease, run.stderr(), null, "the output is over " + Sizes.format(maxBytes) + USE_A_FILE);
+                case OUTPUT_UNFINISHED -> failure(lease, run.stderr(), null, BACKGROUND.outputCut());
+            };
         }
-    }
-
-    private LeaseEvent await(Lease lease, CommandRun run) throws IOException, InterruptedException {
-        Duration timeout = brief.spec().failures().itemTimeout();
-        return switch (run.await(timeout)) {
-            case EXITED -> exited(lease, run);
-            case TIMED_OUT -> failure(lease, run, null, "timed out after " + Durations.format(requireNonNull(timeout)));
-            case TOO_MUCH_OUTPUT ->
-                failure(lease, run, null, "the output is over " + Sizes.format(Output.MOST_BYTES) + USE_A_FILE);
-        };
     }
 
     private LeaseEvent exited(Lease lease, CommandRun run) throws InterruptedException {
@@ -144,18 +189,11 @@ public final class CommandPipeline implements Pipeline {
                     Reasons.withStderr("the command was killed (exit code " + code + ")", run.stderr()),
                     millis);
         }
-        byte[] stdout = run.stdout();
-        try {
-            UTF_8.newDecoder().decode(ByteBuffer.wrap(stdout));
-        } catch (CharacterCodingException binary) {
-            return failure(lease, run, code, "the output is not UTF-8" + USE_A_FILE);
-        }
-        return new Finished(
-                lease.id(), code == 0, code, savesOutput ? null : Output.ofText(stdout), run.stderr(), millis);
+        return new Finished(lease.id(), code == 0, code, null, run.stderr(), millis);
     }
 
-    private Finished failure(Lease lease, CommandRun run, @Nullable Integer code, String why) {
-        String stderr = run.stderr().stripTrailing();
+    private Finished failure(Lease lease, String errors, @Nullable Integer code, String why) {
+        String stderr = errors.stripTrailing();
         return Finished.failure(lease, code, stderr.isEmpty() ? why : stderr + "\n" + why, millis());
     }
 

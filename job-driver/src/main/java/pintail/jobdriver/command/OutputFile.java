@@ -1,31 +1,33 @@
 package pintail.jobdriver.command;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.HexFormat;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A file for an item's stdout, which appears under its name only when it is whole. The drafts of an item's runs share
  * a folder beside it, so a run finds what killed ones have left without listing the other outputs.
  */
-final class OutputFile implements Closeable {
+final class OutputFile extends OutputStream {
     private final Path target;
     private final Path drafts;
     private final Path draft;
-    private @Nullable FileChannel held;
+    private FileChannel content;
 
     /** {@code item} tells the item from any other that may write in the same folder. Later runs have higher leases. */
     OutputFile(Path target, String item, long lease) throws IOException {
@@ -39,7 +41,7 @@ final class OutputFile implements Closeable {
         this.target = target;
         drafts = folder.resolve(".ducc-" + item + ".tmp");
         draft = drafts.resolve(HexFormat.of().toHexDigits(lease));
-        createDraft();
+        content = createDraft();
         for (File other : requireNonNullElse(drafts.toFile().listFiles(), new File[0])) {
             if (other.toPath().compareTo(draft) < 0) {
                 var unused = other.delete();
@@ -47,39 +49,40 @@ final class OutputFile implements Closeable {
         }
     }
 
-    private void createDraft() throws IOException {
+    private FileChannel createDraft() throws IOException {
         try {
-            Files.createDirectories(drafts);
-            Files.write(draft, new byte[0]);
+            return openDraft();
         } catch (NoSuchFileException removedByAnEndingRun) {
-            Files.createDirectories(drafts);
-            Files.write(draft, new byte[0]);
+            return openDraft();
         }
     }
 
-    ProcessBuilder.Redirect redirect() {
-        return ProcessBuilder.Redirect.appendTo(draft.toFile());
+    private FileChannel openDraft() throws IOException {
+        Files.createDirectories(drafts);
+        return FileChannel.open(draft, CREATE, TRUNCATE_EXISTING, READ, WRITE);
     }
 
-    /** Call it once the command has the draft open. A later run may then take the draft's name, but not its content. */
-    void hold() {
-        try {
-            held = FileChannel.open(draft);
-        } catch (IOException leftForTheCommit) {
-            held = null;
+    @Override
+    public void write(int oneByte) throws IOException {
+        write(new byte[] {(byte) oneByte});
+    }
+
+    /** The command's stdout is copied here, so a failed write is seen even if the command would overlook it. */
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        for (ByteBuffer rest = ByteBuffer.wrap(bytes, offset, length); rest.hasRemaining(); ) {
+            content.write(rest);
         }
     }
 
+    /** A later run may have taken the draft's name, but not its content. */
     void commit() throws IOException {
         try {
             publish();
         } catch (NoSuchFileException cleared) {
-            if (held == null) {
-                throw cleared;
-            }
-            createDraft();
-            try (OutputStream copy = Files.newOutputStream(draft)) {
-                Channels.newInputStream(held).transferTo(copy);
+            try (FileChannel written = content) {
+                content = createDraft();
+                Channels.newInputStream(written.position(0)).transferTo(this);
             }
             publish();
         }
@@ -87,18 +90,14 @@ final class OutputFile implements Closeable {
 
     /** The file is synced first, as the result that names it will be. */
     private void publish() throws IOException {
-        try (FileChannel content = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-            content.force(false);
-        }
+        content.force(false);
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    /** The folder stays if another run has a draft in it. */
+    /** Removes what was not committed. The folder stays if another run has a draft in it. */
     @Override
     public void close() throws IOException {
-        if (held != null) {
-            held.close();
-        }
+        content.close();
         Files.deleteIfExists(draft);
         var unused = drafts.toFile().delete();
     }

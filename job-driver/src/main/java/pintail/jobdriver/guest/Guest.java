@@ -9,6 +9,7 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.child.Stderr;
@@ -26,9 +27,13 @@ public final class Guest {
 
     private static final long LAST_LINES_MILLIS = 200;
 
+    /** A child of the JVM may keep the frames' pipe open. */
+    private static final long FRAMES_WAIT_MILLIS = 2000;
+
     private final Process process;
     private final Stderr output;
     private final DataOutputStream requests;
+    private final CountDownLatch lastFrame = new CountDownLatch(1);
 
     public interface Listener {
         /** The last frame is always {@link Frame.Kind#GONE}. */
@@ -82,6 +87,7 @@ public final class Guest {
                 listener.take(Frame.readFrom(frames));
             }
         } catch (IOException ended) {
+            lastFrame.countDown();
             close(LAST_LINES_MILLIS);
         }
     }
@@ -100,12 +106,13 @@ public final class Guest {
         return Reasons.withStderr("exited with code " + gone.number(0), output.tail());
     }
 
-    /** Asks it to wind up, and kills it if it has not in time. */
+    /** Asks it to wind up, and kills it if it has not in time. Its listener has then had all that it sent. */
     public void close(long graceMillis) throws InterruptedException {
         Threads.start("hang-up", this::hangUp);
         if (!process.waitFor(graceMillis, TimeUnit.MILLISECONDS)) {
             Launcher.killTree(process.toHandle());
         }
+        var unused = lastFrame.await(FRAMES_WAIT_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     private synchronized void hangUp() {

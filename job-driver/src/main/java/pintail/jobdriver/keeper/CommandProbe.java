@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import pintail.jobdriver.child.CommandProcesses;
 import pintail.jobdriver.child.CommandRun;
 import pintail.jobdriver.child.JavaChild;
 import pintail.jobdriver.child.Launcher;
@@ -15,6 +15,7 @@ import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Refusal;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.work.Program;
+import pintail.transport.process.BackgroundProcesses;
 
 /** Runs bash text, which passes if it exits with 0. */
 final class CommandProbe implements Probe {
@@ -33,10 +34,10 @@ final class CommandProbe implements Probe {
     @Override
     public Verdict check() throws InterruptedException {
         try {
-            // In a process group of its own, by which even its orphans can be found.
+            // In a session of its own, by which even its orphans can be found.
             List<String> command = new ArrayList<>(List.of(launcher.shellTool("setsid")));
             command.addAll(launcher.commandOf(program));
-            return await(launcher.builder().command(command).start());
+            return await(launcher.builder().command(command));
         } catch (IOException failure) {
             return Verdict.failed(IoFailures.reason(failure));
         } catch (Refusal unrunnable) {
@@ -44,34 +45,30 @@ final class CommandProbe implements Probe {
         }
     }
 
-    private Verdict await(Process process) throws IOException, InterruptedException {
+    private Verdict await(ProcessBuilder builder) throws IOException, InterruptedException {
+        CommandProcesses processes = new CommandProcesses(builder);
+        Process process = builder.start();
         // Checks repeat for ever, and would bury what the program writes.
-        CommandRun run = new CommandRun(new JavaChild(process), buffer, ProcessLog.NONE, new Tail(MOST_BYTES));
+        CommandRun run = new CommandRun(new JavaChild(process), processes, buffer, ProcessLog.NONE);
+        Tail stdout = new Tail(MOST_BYTES);
+        var bounds = new CommandRun.Bounds(timeout, Long.MAX_VALUE, BackgroundProcesses.Timeouts.DEFAULT, () -> false);
         boolean exited = false;
         try {
-            exited = run.await(timeout) == CommandRun.End.EXITED;
+            exited = run.await(stdout, bounds) == CommandRun.End.EXITED;
         } finally {
             if (!exited) {
-                Launcher.killTree(process.toHandle());
-                killGroup(process.pid());
+                run.stop(Duration.ZERO);
             }
         }
         if (!exited) {
             return Verdict.timedOut(timeout);
         }
-        String said = lastLine(new String(run.stdout(), UTF_8));
+        String said = lastLine(stdout.toString(UTF_8));
         if (run.exitCode() == 0) {
             return Verdict.passed(said);
         }
         String complaint = run.stderr().isBlank() ? said : lastLine(run.stderr());
         return Verdict.failed("exit code " + run.exitCode() + (complaint.isEmpty() ? "" : ": " + complaint));
-    }
-
-    /** Java cannot signal a group. */
-    private void killGroup(long group) throws IOException, InterruptedException {
-        ProcessBuilder kill =
-                new ProcessBuilder(launcher.bash(), "-c", "kill -KILL -- \"-$1\"", "ducc", Long.toString(group));
-        kill.redirectError(ProcessBuilder.Redirect.DISCARD).start().waitFor(1, TimeUnit.SECONDS);
     }
 
     private static String lastLine(String output) {

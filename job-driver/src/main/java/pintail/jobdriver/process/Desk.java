@@ -21,7 +21,7 @@ public final class Desk {
     /** The kernel kills one process for memory, and the agent then ends the whole share and names the cause. */
     private static final long KILLED_HOLD_MILLIS = 1000;
 
-    /** A cancel signals this JVM first, yet a child can die before the JVM has acted on it. */
+    /** When a machine shuts down, a child can die of the same SIGTERM before this JVM has acted on it. */
     private static final long TERMINATED_HOLD_MILLIS = 500;
 
     private static final long RESULTS_FLUSH_MILLIS = 2000;
@@ -38,6 +38,7 @@ public final class Desk {
     private final Condition windingUp = lock.newCondition();
     private long plannedReportAt;
     private volatile int exitCode;
+    private volatile boolean aborted;
 
     public Desk(LeaseBook book, InstantSource clock, ProcessLog log) {
         this.book = book;
@@ -82,6 +83,22 @@ public final class Desk {
 
     public void drain() {
         change(book::drain);
+    }
+
+    /** Drains, and voids every run that has not ended. It comes before any signal, so no signalled run can slip through. */
+    public void abort() {
+        aborted = true;
+        drain();
+    }
+
+    public boolean aborted() {
+        return aborted;
+    }
+
+    /** For a program that has finished items, but whose clean-up failed or was cut short. */
+    public void failCleanUp(String why) {
+        log.note(why);
+        change(() -> exitCode = Quit.CLEAN_UP_FAILED.exitCode());
     }
 
     public void end(Lease lease, LeaseEvent event) {

@@ -6,11 +6,13 @@ import java.io.InputStream;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.CommandProcesses;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Refusal;
+import pintail.protocol.files.IoFailures;
 
 /** The lines that some shell text prints. */
 final class GeneratorSource implements Source {
@@ -28,7 +30,7 @@ final class GeneratorSource implements Source {
     private final Launcher launcher;
     private final ProcessLog log;
     private final CountDownLatch abandoned = new CountDownLatch(1);
-    private @Nullable Process process;
+    private @Nullable CommandProcesses running;
 
     GeneratorSource(String shellText, Launcher launcher, ProcessLog log) {
         this.shellText = shellText;
@@ -53,6 +55,11 @@ final class GeneratorSource implements Source {
             if (code >= FIRST_SIGNAL_CODE) {
                 var unused = abandoned.await(SIGNAL_HOLD_MILLIS, TimeUnit.MILLISECONDS);
             }
+            if (abandoned.getCount() == 0) {
+                // It may have been signalled, and its list cut short, whatever it has exited with.
+                throw new IOException("the job ended before its generator did");
+            }
+            finished();
             if (code != 0) {
                 follower.join(STDERR_WAIT_MILLIS);
                 throw Refusal.invalid(Reasons.withStderr("the generator exited with code " + code, stderr.tail()));
@@ -66,17 +73,31 @@ final class GeneratorSource implements Source {
         if (abandoned.getCount() == 0) {
             throw new IOException("the job ended before its generator started");
         }
-        process = launcher.builder()
-                .command(launcher.bash(), "-o", "pipefail", "-c", THROUGH_CAT, "ducc", shellText)
-                .start();
+        ProcessBuilder builder =
+                launcher.builder().command(launcher.bash(), "-o", "pipefail", "-c", THROUGH_CAT, "ducc", shellText);
+        CommandProcesses processes = new CommandProcesses(builder);
+        Process process = builder.start();
+        processes.startedAs(process.pid());
+        running = processes;
         return process;
     }
 
+    private synchronized void finished() {
+        running = null;
+    }
+
+    /** What ignores SIGTERM is killed as the driver's share ends. */
     @Override
     public synchronized void abandon() {
         abandoned.countDown();
-        if (process != null && process.isAlive()) {
-            Launcher.killTree(process.toHandle());
+        CommandProcesses left = running;
+        running = null;
+        try {
+            if (left != null) {
+                left.terminate();
+            }
+        } catch (IOException failure) {
+            log.note("cannot signal the generator: " + IoFailures.reason(failure));
         }
     }
 }

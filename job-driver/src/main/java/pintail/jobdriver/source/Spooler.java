@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.command.OutputClaims;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.journal.Entry;
 import pintail.jobdriver.journal.EntryWriter;
@@ -25,6 +26,7 @@ import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.ItemLimits;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.work.Completion;
+import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 import pintail.transport.local.DurableFiles;
@@ -97,6 +99,9 @@ public final class Spooler {
                 Ancestry ancestry = new Ancestry(spec.retryOf());
                 EntryWriter spool = new EntryWriter(journal.folder().spool(driver))) {
             spool.append(journal.header().entry());
+            if (spec.delivery() instanceof Delivery.PerItem perItem && perItem.outputPath() != null) {
+                ancestry.claimOutputs(new OutputClaims(journal.folder().path()), launcher);
+            }
             List<Path> folders = Stream.concat(Stream.of(journal.folder().path()), ancestry.folders().stream())
                     .toList();
             Optional<PipedInput> piped = pipedInput();

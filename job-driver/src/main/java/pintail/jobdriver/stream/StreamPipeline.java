@@ -24,10 +24,14 @@ import pintail.protocol.items.LeaseEvent.Finished;
 import pintail.protocol.job.JobBrief;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Delivery;
+import pintail.protocol.work.Quit;
 
 /** Feeds items to one stream worker. A worker that has died is started again when there are items for it. */
 public final class StreamPipeline implements Pipeline {
+    /** For a worker that has closed its stdout, and may be about to exit. */
     private static final long EXIT_GRACE_MILLIS = 3000;
+
+    private static final long POLL_MILLIS = 50;
 
     /** A worker that was sent nothing has nothing to save, and may still be loading. */
     private static final long UNUSED_GRACE_MILLIS = 200;
@@ -36,6 +40,7 @@ public final class StreamPipeline implements Pipeline {
 
     private final Delivery.Stream delivery;
     private final @Nullable Duration timeout;
+    private final Duration grace;
     private final int most;
     private final Desk desk;
     private final ProcessLog log;
@@ -50,6 +55,7 @@ public final class StreamPipeline implements Pipeline {
         this.desk = desk;
         this.log = log;
         most = delivery.itemsAtOnce();
+        grace = brief.stopTimeout();
         timeout = brief.spec().failures().itemTimeout();
         Launcher launcher = new Launcher(brief.context());
         builder = launcher.builder()
@@ -71,8 +77,25 @@ public final class StreamPipeline implements Pipeline {
             }
         }
         if (worker != null) {
-            retire(worker);
+            windUp(worker);
         }
+    }
+
+    /** A worker may write what it has gathered at the end of its input, so it matters how that goes. */
+    private void windUp(Worker idle) throws InterruptedException {
+        worker = null;
+        boolean hasOutput = idle.used() && idle.alive();
+        idle.endInput();
+        long left = hasOutput ? Quit.CLEAN_UP_TIMEOUT.toMillis() : UNUSED_GRACE_MILLIS;
+        for (; left > 0 && !idle.awaitEnd(POLL_MILLIS); left -= POLL_MILLIS) {
+            left = desk.aborted() ? Math.min(left, grace.toMillis() / 2) : left;
+        }
+        OptionalInt code = idle.awaitExit(0);
+        if (hasOutput && (left <= 0 || code.orElseThrow() != 0)) {
+            desk.failCleanUp("at the end of its input, the worker "
+                    + (left > 0 ? "exited with code " + code.orElseThrow() : "did not end in time"));
+        }
+        idle.stop(desk.aborted() ? null : grace);
     }
 
     /** Null if there can be none, because the process is stopping or has failed. */
@@ -84,7 +107,7 @@ public final class StreamPipeline implements Pipeline {
             }
         } else if (current != null && current.used() && item.tries().deaths() > 1) {
             // On its last chance, an item must not pay for what earlier ones did to the worker.
-            retire(current);
+            windUp(current);
         }
         return worker != null ? worker : start();
     }
@@ -97,7 +120,7 @@ public final class StreamPipeline implements Pipeline {
         builder.environment().put("DUCC_ATTEMPT", Integer.toString(++starts));
         Worker started;
         try {
-            started = new Worker(builder.start(), delivery, this::answered, log);
+            started = new Worker(builder, delivery, this::answered, log);
         } catch (IOException failure) {
             desk.failInitialization(Launcher.whyNotStarted(builder, failure));
             return null;
@@ -123,6 +146,13 @@ public final class StreamPipeline implements Pipeline {
                 died(serving);
                 return;
             }
+            Turn begun = desk.aborted() ? serving.withdraw(Duration.ZERO) : null;
+            if (begun != null) {
+                worker = null;
+                serving.stop(null);
+                begun.leases().forEach(lease -> desk.end(lease, new LeaseEvent.Returned(lease.id(), true)));
+                return;
+            }
             Turn late = timeout == null ? null : serving.withdraw(timeout);
             if (late != null) {
                 timedOut(serving, late);
@@ -140,12 +170,20 @@ public final class StreamPipeline implements Pipeline {
         long millis = turn.millis();
         List<LeaseEvent> events = new ArrayList<>(answers.size());
         for (int i = 0; i < answers.size(); i++) {
-            String error = answers.get(i).error();
-            long lease = turn.leases().get(i).id();
-            events.add(new Finished(
-                    lease, error == null, null, answers.get(i).output(), requireNonNullElse(error, ""), millis));
+            events.add(eventOf(turn.leases().get(i).id(), answers.get(i), millis));
         }
         return desk.exchange(turn.leases(), events, most);
+    }
+
+    /** An item of an unreadable batch runs again alone, as after a death, which shows whether it is to blame. */
+    private LeaseEvent eventOf(long lease, Answer answer, long millis) {
+        String error = requireNonNullElse(answer.error(), "");
+        if (desk.aborted()) {
+            return new LeaseEvent.Returned(lease, true);
+        }
+        return answer.unreadable()
+                ? new LeaseEvent.Died(lease, error, millis)
+                : new Finished(lease, answer.error() == null, null, answer.output(), error, millis);
     }
 
     private void died(Worker dead) throws InterruptedException {
@@ -163,8 +201,8 @@ public final class StreamPipeline implements Pipeline {
 
     private void timedOut(Worker slow, Turn turn) throws InterruptedException {
         long millis = turn.millis();
-        slow.kill();
-        retire(slow);
+        worker = null;
+        slow.stop(grace);
         String why = "timed out after " + Durations.format(requireNonNull(timeout));
         turn.leases().forEach(lease -> desk.end(lease, Finished.failure(lease, null, why, millis)));
     }
@@ -187,7 +225,10 @@ public final class StreamPipeline implements Pipeline {
 
     private OptionalInt retire(Worker old) throws InterruptedException {
         worker = null;
-        return old.close(old.used() || !desk.stopped() ? EXIT_GRACE_MILLIS : UNUSED_GRACE_MILLIS);
+        old.endInput();
+        OptionalInt code = old.awaitExit(EXIT_GRACE_MILLIS);
+        old.stop(grace);
+        return code;
     }
 
     /** The commonest mistake in a new worker looks just like slow work. */

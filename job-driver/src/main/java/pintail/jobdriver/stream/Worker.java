@@ -13,6 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.CommandProcesses;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.LineReader;
@@ -22,6 +23,7 @@ import pintail.protocol.items.Lease;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Delivery;
 import pintail.transport.Threads;
+import pintail.transport.process.OpenFiles;
 
 /** One run of a stream worker's program, and the lines to and from it. */
 final class Worker {
@@ -57,6 +59,8 @@ final class Worker {
     }
 
     private final Process process;
+    private final CommandProcesses tree;
+    private final String input;
     private final boolean batch;
     private final Relay relay;
     private final ProcessLog log;
@@ -71,8 +75,11 @@ final class Worker {
 
     private volatile boolean used;
 
-    Worker(Process process, Delivery.Stream delivery, Relay relay, ProcessLog log) {
-        this.process = process;
+    Worker(ProcessBuilder builder, Delivery.Stream delivery, Relay relay, ProcessLog log) throws IOException {
+        tree = new CommandProcesses(builder);
+        process = builder.start();
+        tree.startedAs(process.pid());
+        input = OpenFiles.of(process.pid(), 0);
         this.relay = relay;
         this.log = log;
         batch = delivery.batch() != null;
@@ -98,7 +105,7 @@ final class Worker {
                 intoLine = line.ending() == LineReader.Ending.LIMIT ? intoLine + line.bytes().length : 0;
                 if (answered && intoLine >= LONGEST_SKIPPED) {
                     log.note("the worker is killed, since its answer has not ended after " + Sizes.format(intoLine));
-                    kill();
+                    Launcher.killTree(process.toHandle());
                     break;
                 }
             }
@@ -188,27 +195,47 @@ final class Worker {
         return used;
     }
 
-    /** Ends its input, and kills it if it has not exited in time. Gives its exit code if it exited by itself. */
-    OptionalInt close(long graceMillis) throws InterruptedException {
-        writer.execute(() -> {
-            try {
-                process.getOutputStream().close();
-            } catch (IOException closed) {
-                signals.add(News.GONE);
-            }
-        });
-        writer.shutdown();
-        boolean exited = process.waitFor(graceMillis, TimeUnit.MILLISECONDS);
-        if (!exited) {
-            kill();
+    void endInput() {
+        if (!writer.isShutdown()) {
+            writer.execute(() -> {
+                try {
+                    process.getOutputStream().close();
+                } catch (IOException closed) {
+                    signals.add(News.GONE);
+                }
+            });
+            writer.shutdown();
+        }
+    }
+
+    /** Its exit code, if it exits in that time. */
+    OptionalInt awaitExit(long millis) throws InterruptedException {
+        return process.waitFor(millis, TimeUnit.MILLISECONDS)
+                ? OptionalInt.of(process.exitValue())
+                : OptionalInt.empty();
+    }
+
+    /** Whether it ends in that time, with any filter such as tee, which writes its last lines after the exit. */
+    boolean awaitEnd(long millis) throws InterruptedException {
+        if (awaitExit(millis).isEmpty()) {
+            return false;
+        }
+        boolean filtering = tree.hasOnlyFilters(input);
+        Thread.sleep(filtering ? millis : 0);
+        return !filtering;
+    }
+
+    /** Sends SIGTERM to what is left of its tree, and waits as {@link CommandProcesses#awaitEnd} does. */
+    void stop(@Nullable Duration grace) throws InterruptedException {
+        try {
+            tree.terminate();
+            endInput();
+            tree.awaitEnd(grace, Thread::sleep);
+        } catch (IOException failure) {
+            log.note("cannot signal the worker: " + IoFailures.reason(failure));
         }
         stderrReader.join(LAST_LINES_MILLIS);
         stdoutReader.join(LAST_LINES_MILLIS);
-        return exited ? OptionalInt.of(process.exitValue()) : OptionalInt.empty();
-    }
-
-    void kill() {
-        Launcher.killTree(process.toHandle());
     }
 
     String stderr() {

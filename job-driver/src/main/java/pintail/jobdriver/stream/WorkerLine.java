@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.LineReader;
@@ -20,6 +21,8 @@ import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.json.JsonReadFeature;
+import tools.jackson.databind.ObjectReader;
 
 /**
  * One line of a stream worker's stdout, as far as it can be read. An answer that is cut off or malformed is still
@@ -30,6 +33,13 @@ final class WorkerLine {
 
     /** Leaves room, within the limit of Jackson's parser, for the messages that will wrap an output. */
     private static final int DEEPEST = 400;
+
+    /** Python writes NaN and Infinity as bare words. They are read, so that only their own item fails. */
+    private static final ObjectReader READER = Json.MAPPER.reader().with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS);
+
+    /** The parser's advice on its own settings, which a user cannot act on. */
+    private static final Pattern PARSER_ADVICE =
+            Pattern.compile("(?is)[:,]? \\(?(enable `|not recognized as one|consider enabling|from `).*");
 
     /** The fields of the line's object, or of one result in a batch. */
     private static final class Fields {
@@ -44,11 +54,13 @@ final class WorkerLine {
         @Nullable
         String error;
 
-        boolean tooLarge;
+        /** Why its output cannot be kept. */
+        @Nullable
+        String refusal;
 
         Answer answer() {
-            if (tooLarge) {
-                return Answer.failure("the output is over " + Sizes.format(Output.MOST_BYTES));
+            if (refusal != null && (error == null || error.isEmpty())) {
+                return Answer.failure(refusal);
             }
             // Some languages cannot leave a field out, and an exception may have no message.
             if (error != null && error.isEmpty()) {
@@ -64,7 +76,7 @@ final class WorkerLine {
     private @Nullable String flaw;
 
     WorkerLine(LineReader.Line line) {
-        try (JsonParser parser = Json.MAPPER.createParser(line.bytes())) {
+        try (JsonParser parser = READER.createParser(line.bytes())) {
             if (parser.nextToken() == JsonToken.START_OBJECT) {
                 readObject(parser, top);
             }
@@ -72,7 +84,12 @@ final class WorkerLine {
             flaw = line.ending() == LineReader.Ending.LIMIT
                     ? "the worker's answer is too long: the limit is " + Sizes.format(Output.MOST_BYTES)
                             + " for an output and " + Sizes.format(LONGEST) + " for a line"
-                    : "the worker's answer is not valid JSON: " + Reasons.quote(malformed.getOriginalMessage(), 200);
+                    : "the worker's answer is not valid JSON: "
+                            + Reasons.quote(
+                                    PARSER_ADVICE
+                                            .matcher(malformed.getOriginalMessage())
+                                            .replaceFirst(""),
+                                    200);
         }
     }
 
@@ -85,7 +102,10 @@ final class WorkerLine {
     List<Answer> answersTo(List<Lease> asked, boolean batch) {
         Map<Long, Answer> given = results;
         if (batch && given != null) {
-            Answer missing = Answer.failure(requireNonNullElse(flaw, "the worker's results have none with this index"));
+            Answer missing = new Answer(
+                    null,
+                    requireNonNullElse(flaw, "the worker's results have none with this index"),
+                    flaw != null && asked.size() > 1);
             return asked.stream()
                     .map(lease -> given.getOrDefault(lease.item().index(), missing))
                     .toList();
@@ -104,11 +124,14 @@ final class WorkerLine {
             if (name.equals("index") && value == JsonToken.VALUE_NUMBER_INT) {
                 fields.index = parser.getLongValue();
             } else if (name.equals("output") && value != JsonToken.VALUE_NULL) {
-                byte[] json = copy(parser);
-                fields.tooLarge = json.length > Output.MOST_BYTES + "\"\"".length();
-                fields.output = fields.tooLarge ? null : Output.ofJson(json);
+                byte[] json = copy(parser, fields);
+                if (json.length > Output.MOST_BYTES + "\"\"".length()) {
+                    fields.refusal = "the output is over " + Sizes.format(Output.MOST_BYTES);
+                }
+                fields.output = fields.refusal == null ? Output.ofJson(json) : null;
             } else if (name.equals("error") && value != JsonToken.VALUE_NULL && value != JsonToken.VALUE_FALSE) {
-                String error = value == JsonToken.VALUE_STRING ? parser.getString() : new String(copy(parser), UTF_8);
+                String error =
+                        value == JsonToken.VALUE_STRING ? parser.getString() : new String(copy(parser, fields), UTF_8);
                 fields.error = error.length() > Stderr.TAIL_BYTES ? Reasons.quote(error, Stderr.TAIL_BYTES) : error;
             } else if (!fields.equals(top)) {
                 parser.skipChildren();
@@ -144,13 +167,18 @@ final class WorkerLine {
     }
 
     /** The current value, with its numbers as they were written, and without building a tree. */
-    private static byte[] copy(JsonParser parser) {
+    private static byte[] copy(JsonParser parser, Fields fields) {
         ByteArrayOutputStream json = new ByteArrayOutputStream();
         try (JsonGenerator out = Json.MAPPER.createGenerator(json)) {
             int depth = 0;
             for (JsonToken token = parser.currentToken(); ; token = parser.nextToken()) {
                 if (token.isNumeric()) {
-                    out.writeNumber(parser.getString());
+                    String number = parser.getString();
+                    if (!Character.isDigit(number.charAt(number.length() - 1))) {
+                        fields.refusal = "the output has " + number
+                                + ", which JSON cannot hold: have the worker send null or a string in its place";
+                    }
+                    out.writeNumber(number);
                 } else {
                     out.copyCurrentEvent(parser);
                 }

@@ -33,9 +33,6 @@ import pintail.uima.Frame;
 public final class ProcessGuest {
     private static final long POLL_MILLIS = 50;
 
-    /** Annotators may have output to flush. The head's order to stop sets the real limit. */
-    private static final long CLOSE_MILLIS = 60_000;
-
     /** One for each pipeline. Here a GONE frame says why the JVM died, or nothing if it ended with this process. */
     private final List<BlockingQueue<Frame>> answers = new ArrayList<>();
 
@@ -49,6 +46,11 @@ public final class ProcessGuest {
     private final Desk desk;
     private final Guest guest;
     private volatile boolean greeted;
+    private volatile boolean finishedAnItem;
+    private volatile boolean crashed;
+
+    /** Why a pipeline's destroy failed, or empty once all have succeeded. */
+    private volatile String destroyFailure = "it was cut short";
 
     /** Refuses a JVM that cannot be started. */
     public ProcessGuest(JobBrief brief, UimaJob job, Desk desk, ProcessLog log) {
@@ -68,10 +70,12 @@ public final class ProcessGuest {
         switch (frame.kind()) {
             case HELLO -> greeted = true;
             case FATAL -> over(frame.text(0));
+            case DESTROYED -> destroyFailure = frame.text(0);
             case GONE -> {
                 boolean withProcess = desk.endedWithProcess(frame.number(0));
                 String why = "its JVM " + started.join().how(frame);
                 if (!withProcess && serving.get() > 0) {
+                    crashed = true;
                     over(why);
                 }
                 answers.forEach(
@@ -103,9 +107,17 @@ public final class ProcessGuest {
                 }
             }
             if (serving.decrementAndGet() == 0) {
-                guest.close(unready.get() > 0 ? 0 : CLOSE_MILLIS);
+                close();
             }
         };
+    }
+
+    /** Annotators may hold the output of finished items until they are destroyed. A crash is reported as one. */
+    private void close() throws InterruptedException {
+        guest.close(unready.get() > 0 ? 0 : Quit.CLEAN_UP_TIMEOUT.toMillis());
+        if (finishedAnItem && !crashed && !destroyFailure.isEmpty()) {
+            desk.failCleanUp("a pipeline's destroy did not finish: " + destroyFailure);
+        }
     }
 
     private boolean awaitReady(int number) throws InterruptedException {
@@ -131,9 +143,11 @@ public final class ProcessGuest {
         }
         long since = System.nanoTime();
         guest.send(Frame.of(Frame.Kind.PROCESS, number, item.content()));
-        Frame answer = answers.get(number)
-                .poll(itemTimeout == null ? Long.MAX_VALUE : itemTimeout.toMillis(), TimeUnit.MILLISECONDS);
+        Frame answer = awaitAnswer(number, since);
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since);
+        if (desk.aborted()) {
+            return new LeaseEvent.Returned(lease.id(), true);
+        }
         if (answer == null) {
             String why = "timed out after " + Durations.format(requireNonNull(itemTimeout));
 
@@ -144,6 +158,9 @@ public final class ProcessGuest {
             return answer.fields().isEmpty()
                     ? new LeaseEvent.Returned(lease.id(), true)
                     : new LeaseEvent.Died(lease.id(), answer.text(0), millis);
+        }
+        if (answer.kind() == Frame.Kind.DONE) {
+            finishedAnItem = true;
         }
         if (window.exceededBy(answer.kind() == Frame.Kind.FAILED)) {
             desk.quit(Quit.ERRORS, "item " + lease.item().index() + " has filled the error window");
@@ -158,6 +175,17 @@ public final class ProcessGuest {
                         answer.text(1),
                         millis,
                         new LeaseEvent.Mishap(false, job.errors().handler() == null ? "" : answer.text(2)));
+    }
+
+    /** Null if the item's time is up, or the process is being stopped. */
+    private @Nullable Frame awaitAnswer(int number, long since) throws InterruptedException {
+        Frame answer;
+        do {
+            answer = answers.get(number).poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+        } while (answer == null
+                && !desk.aborted()
+                && (itemTimeout == null || System.nanoTime() - since < itemTimeout.toNanos()));
+        return answer;
     }
 
     private static Output timingsIn(Frame done) {

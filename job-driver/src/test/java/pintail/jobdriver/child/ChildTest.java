@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.awaitility.Awaitility.await;
 
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -22,6 +24,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.child.CommandRun.End;
 import pintail.jobdriver.text.ProcessLog;
+import pintail.transport.process.BackgroundProcesses;
+import pintail.transport.process.ProcessStat;
 
 /** A command cannot tell which way it was started. */
 @Timeout(60)
@@ -29,12 +33,15 @@ class ChildTest {
     @TempDir
     Path home;
 
+    private final ByteArrayOutputStream log = new ByteArrayOutputStream();
+    private BackgroundProcesses.Timeouts background = BackgroundProcesses.Timeouts.DEFAULT;
+
     enum Way {
         JDK,
         DIRECT;
 
         Child start(ProcessBuilder builder) throws IOException {
-            return this == JDK ? new JavaChild(builder.start()) : PosixChild.start(builder);
+            return this == JDK ? JavaChild.start(builder) : PosixChild.start(builder);
         }
     }
 
@@ -48,16 +55,23 @@ class ChildTest {
         return command("/bin/sh", "-c", text);
     }
 
-    private static Ran run(Way way, ProcessBuilder builder) throws Exception {
+    private Ran run(Way way, ProcessBuilder builder) throws Exception {
+        CommandProcesses processes = new CommandProcesses(builder);
         try (Child child = way.start(builder)) {
-            return watch(child, null);
+            return watch(child, processes, null);
         }
     }
 
-    private static Ran watch(Child child, Duration timeout) throws Exception {
-        CommandRun run = new CommandRun(child, new byte[1 << 16], ProcessLog.NONE);
-        End end = run.await(timeout);
-        return new Ran(end, run.exitCode(), new String(run.stdout(), UTF_8), run.stderr());
+    private Ran watch(Child child, CommandProcesses processes, Duration timeout) throws Exception {
+        CommandRun run =
+                new CommandRun(child, processes, new byte[1 << 16], new ProcessLog(new PrintStream(log, true, UTF_8)));
+        ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+        End end = run.await(stdout, new CommandRun.Bounds(timeout, 1 << 20, background, () -> false));
+        if (end != End.EXITED) {
+            run.stop(Duration.ofMillis(300));
+        }
+        await().pollDelay(Duration.ZERO).until(() -> child.awaitExit(0));
+        return new Ran(end, run.exitCode(), stdout.toString(UTF_8), run.stderr());
     }
 
     @ParameterizedTest
@@ -70,7 +84,9 @@ class ChildTest {
         ProcessBuilder env = command("/usr/bin/env", "-0");
         env.environment().clear();
         env.environment().put("not a.name", awkward);
-        assertThat(run(way, env).stdout).isEqualTo("not a.name=" + awkward + "\0");
+        assertThat(run(way, env).stdout.split("\0", -1))
+                .contains("not a.name=" + awkward)
+                .hasSize(3);
     }
 
     @ParameterizedTest
@@ -112,35 +128,52 @@ class ChildTest {
 
     @ParameterizedTest
     @EnumSource
-    void aBackgroundChildThatKeepsWritingHoldsNothingUp(Way way) throws Exception {
-        Ran ran = run(way, shell("timeout 100 yes >&2 & echo left"));
+    void whatAFilterWritesAfterTheExitIsOutputToo(Way way) throws Exception {
+        Ran ran = run(
+                way,
+                command(
+                        "/bin/bash",
+                        "-c",
+                        "exec > >(sleep 0.2; sort) 2> >(sleep 0.3; cat >&2); echo b; echo a; echo c >&2"));
 
-        assertThat(ran.end).isEqualTo(End.EXITED);
-        assertThat(ran.stdout).isEqualTo("left\n");
+        assertThat(ran).isEqualTo(new Ran(End.EXITED, 0, "a\nb\n", "c\n"));
     }
 
     @ParameterizedTest
     @EnumSource
-    void aTimeoutKillsTheDescendantsOfACommandThatClosedItsPipes(Way way) throws Exception {
-        try (Child child = way.start(shell("exec >&- 2>&-; sleep 100 & echo $! > new; mv new sleeper; wait"))) {
+    void aDaemonIsEndedEvenIfItHidesAndIgnoresSigtermButItsFilterFinishes(Way way) throws Exception {
+        background = new BackgroundProcesses.Timeouts(Duration.ofMillis(300), Duration.ofSeconds(50));
+
+        Ran ran = run(
+                way,
+                command("/bin/bash", "-c", "exec > >(sort); trap '' TERM; env -i setsid sleep 100 & echo b; echo a"));
+
+        assertThat(ran).isEqualTo(new Ran(End.EXITED, 0, "a\nb\n", ""));
+        assertThat(log.toString(UTF_8)).contains("still had the output open");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aBackgroundComputationIsNoDaemonSoToCutItIsNoSuccess(Way way) throws Exception {
+        background = new BackgroundProcesses.Timeouts(Duration.ZERO, Duration.ofSeconds(1));
+
+        assertThat(run(way, shell("timeout 100 sha256sum /dev/zero &")).end).isEqualTo(End.OUTPUT_UNFINISHED);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aTimeoutKillsTheOrphansOfACommandThatClosedItsPipesAndIgnoresSigterm(Way way) throws Exception {
+        ProcessBuilder builder =
+                shell("exec >&- 2>&-; trap '' TERM; (setsid sleep 100 & echo $! > new); mv new sleeper; sleep 100");
+        CommandProcesses processes = new CommandProcesses(builder);
+        try (Child child = way.start(builder)) {
             await().until(() -> Files.exists(home.resolve("sleeper")));
 
-            assertThat(watch(child, Duration.ZERO)).isEqualTo(new Ran(End.TIMED_OUT, 137, "", ""));
+            assertThat(watch(child, processes, Duration.ZERO)).isEqualTo(new Ran(End.TIMED_OUT, 137, "", ""));
         }
-        long sleeper = Long.parseLong(Files.readString(home.resolve("sleeper")).strip());
-        await().until(() ->
-                ProcessHandle.of(sleeper).flatMap(left -> left.info().command()).isEmpty());
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void stdoutMayGoToAFile(Way way) throws Exception {
-        File file = Files.writeString(home.resolve("é"), "first\n").toFile();
-
-        Ran ran = run(way, shell("echo second").redirectOutput(ProcessBuilder.Redirect.appendTo(file)));
-
-        assertThat(ran.stdout).isEmpty();
-        assertThat(file).hasContent("first\nsecond\n");
+        assertThat(ProcessStat.of(
+                        Long.parseLong(Files.readString(home.resolve("sleeper")).strip())))
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -180,9 +213,11 @@ class ChildTest {
     void aSpawnerGoesDirectOnceItIsBusy() throws Exception {
         Spawner spawner = new Spawner(ProcessLog.NONE);
         for (int i = 0; i <= Spawner.STARTS_BY_THE_JDK; i++) {
-            try (Child child = spawner.start(command("/bin/true"))) {
+            ProcessBuilder builder = command("/bin/true");
+            try (Child child = spawner.start(builder)) {
                 assertThat(child).isInstanceOf(i < Spawner.STARTS_BY_THE_JDK ? JavaChild.class : PosixChild.class);
-                assertThat(watch(child, null).code).isZero();
+                assertThat(watch(child, new CommandProcesses(builder), null).code)
+                        .isZero();
             }
         }
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -17,14 +16,11 @@ class OutputFileTest {
     @TempDir
     Path folder;
 
-    /** A run of {@code cat}, which has been given the first half of its output. */
-    private record Run(OutputFile file, Process command) {
+    /** A run that has written the first half of its output. */
+    private record Run(OutputFile file) {
         void commit(String secondHalf) throws IOException {
             try (file) {
-                try (OutputStream input = command.getOutputStream()) {
-                    input.write(secondHalf.getBytes(UTF_8));
-                }
-                command.onExit().join();
+                file.write(secondHalf.getBytes(UTF_8));
                 file.commit();
             }
         }
@@ -32,19 +28,15 @@ class OutputFileTest {
 
     private Run start(String item, long lease) throws IOException {
         OutputFile file = new OutputFile(folder.resolve("out"), item, lease);
-        Process command =
-                new ProcessBuilder("cat").redirectOutput(file.redirect()).start();
-        file.hold();
-        command.getOutputStream().write(("run " + lease).getBytes(UTF_8));
-        command.getOutputStream().flush();
-        return new Run(file, command);
+        file.write(("run " + lease).getBytes(UTF_8));
+        return new Run(file);
     }
 
     @Test
     void theNextRunClearsWhatKilledOnesLeftOfItsOwnItem() throws IOException {
-        start("a", 9).command().destroyForcibly();
-        start("a", 15).command().destroyForcibly();
-        start("b", 1).command().destroyForcibly();
+        start("a", 9);
+        start("a", 15);
+        start("b", 1);
 
         start("a", 16).commit(" is whole");
 

@@ -18,6 +18,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import pintail.jobdriver.text.LineReader;
 import pintail.protocol.Json;
 import pintail.protocol.items.Item;
@@ -53,6 +55,16 @@ class WorkerLineTest {
         assertThat(answers("{\"index\": 0," + rest.substring(0, random.nextInt(rest.length())), 1, false))
                 .singleElement()
                 .satisfies(answer -> assertThat(answer.error()).contains("not valid JSON"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/* c */ 1", "+1", "'a'", "nan", "01", "[1,]", "\"\t\""})
+    void aMalformedAnswerNamesNoSettingOfTheParser(String output) throws IOException {
+        assertThat(answers("{\"index\": 0, \"output\": " + output + "}", 1, false)
+                        .get(0)
+                        .error())
+                .startsWith("the worker's answer is not valid JSON")
+                .doesNotContain("Feature", "ALLOW", "`");
     }
 
     @Provide

@@ -22,8 +22,9 @@ public record Setbacks(
         int survivors,
         Streak streak,
         List<Strike> strikes,
-        Caution.@Nullable Pause pause) {
-    public static final Setbacks NONE = new Setbacks(0, 0, 0, Streak.NONE, List.of(), null);
+        Caution.@Nullable Pause pause,
+        @Nullable FailedCleanUp failedCleanUp) {
+    public static final Setbacks NONE = new Setbacks(0, 0, 0, Streak.NONE, List.of(), null, null);
 
     private static final Duration FIRST_AVOIDANCE = Duration.ofSeconds(10);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
@@ -37,6 +38,17 @@ public record Setbacks(
     /** A node on which {@code count} processes in a row failed to start. */
     public record Strike(NodeName node, int count, Instant avoidedUntil, String reason) {}
 
+    /** The worst way in which a job process has failed to write what it held. It may put every result in doubt. */
+    public record FailedCleanUp(boolean voidsResults, String reason) {}
+
+    public boolean voidsResults() {
+        return failedCleanUp != null && failedCleanUp.voidsResults;
+    }
+
+    public Setbacks with(FailedCleanUp failure) {
+        return new Setbacks(crashes, initializationFailures, survivors, streak, strikes, pause, failure);
+    }
+
     /** Of job processes. */
     public int failures() {
         return crashes + initializationFailures;
@@ -47,7 +59,7 @@ public record Setbacks(
     }
 
     public Setbacks afterResult() {
-        return new Setbacks(crashes, initializationFailures, survivors, Streak.NONE, strikes, pause);
+        return new Setbacks(crashes, initializationFailures, survivors, Streak.NONE, strikes, pause, failedCleanUp);
     }
 
     public Setbacks afterCrash() {
@@ -57,7 +69,8 @@ public record Setbacks(
                 survivors,
                 new Streak(streak.crashes + 1, streak.driverFailures),
                 strikes,
-                pause);
+                pause,
+                failedCleanUp);
     }
 
     public Setbacks afterDriverFailure() {
@@ -67,11 +80,12 @@ public record Setbacks(
                 survivors,
                 new Streak(streak.crashes, streak.driverFailures + 1),
                 strikes,
-                pause);
+                pause,
+                failedCleanUp);
     }
 
     public Setbacks afterInitializationFailure(int processesLeft) {
-        return new Setbacks(crashes, initializationFailures + 1, processesLeft, streak, strikes, pause);
+        return new Setbacks(crashes, initializationFailures + 1, processesLeft, streak, strikes, pause, failedCleanUp);
     }
 
     /** Each strike keeps the work off the node for twice as long as the one before. */
@@ -96,7 +110,8 @@ public record Setbacks(
                 streak,
                 strikes,
                 new Caution.Pause(
-                        until, "it will try again shortly, since a process could not be launched on " + strike.node));
+                        until, "it will try again shortly, since a process could not be launched on " + strike.node),
+                failedCleanUp);
     }
 
     /** A service's outage accounts for the crashes since the last result. */
@@ -107,11 +122,12 @@ public record Setbacks(
                 survivors,
                 new Streak(0, streak.driverFailures),
                 strikes,
-                null);
+                null,
+                failedCleanUp);
     }
 
     public Setbacks with(Caution.Pause changed) {
-        return new Setbacks(crashes, initializationFailures, survivors, streak, strikes, changed);
+        return new Setbacks(crashes, initializationFailures, survivors, streak, strikes, changed, failedCleanUp);
     }
 
     public Setbacks avoidingNoNode() {
@@ -120,6 +136,6 @@ public record Setbacks(
     }
 
     private Setbacks with(Stream<Strike> changed) {
-        return new Setbacks(crashes, initializationFailures, survivors, streak, changed.toList(), pause);
+        return new Setbacks(crashes, initializationFailures, survivors, streak, changed.toList(), pause, failedCleanUp);
     }
 }

@@ -79,7 +79,7 @@ public final class WorkFiles {
         ItemCounts counts = job.status().progress().counts();
         if (job.completed() && counts.done() > 0 && Objects.equals(counts.total(), counts.done())) {
             caller.requireOwner(job, "retry");
-            if (hasEveryResult(job)) {
+            if (!job.status().setbacks().voidsResults() && hasEveryResult(job)) {
                 throw Refusal.conflict(job.title() + " has nothing to retry: every item is done");
             }
         }

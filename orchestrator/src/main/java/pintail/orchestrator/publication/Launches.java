@@ -9,7 +9,6 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Errand;
 import pintail.orchestrator.map.MapIndex;
-import pintail.orchestrator.map.Retirement;
 import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
@@ -44,12 +43,13 @@ public final class Launches {
                 task.logParent(),
                 limitsOf(map, work, process),
                 context(work, process),
-                payload(task, process));
+                payload(task, process),
+                cgroups.graces().of(work, process));
 
         return new ShareOrder(
                 process.id(),
                 launch,
-                Retirement.stopOrderOf(process),
+                cgroups.graces().orderFor(work, process),
                 process.observed().pid() != null);
     }
 

@@ -118,6 +118,7 @@ public final class AgentReports {
         if (end != null) {
             WorkProcess ended = accounting.ended(process, eventOf(end, process.deallocation()));
             map.put(ended);
+            CleanUps.ended(map, ended);
             map.placeholdersOf(ended)
                     .forEach(placeholder -> accounting.vacate(
                             map,

@@ -32,11 +32,13 @@ public final class CgroupSupervisor {
     /** A pipeline needs a few threads of the job process, and a process of its own. */
     private static final int TASKS_PER_PIPELINE = 4;
 
+    private final StopGraces graces;
     private final int tasks;
     private final long logBytes;
     private final InstantSource clock;
 
     public CgroupSupervisor(Settings settings, InstantSource clock) {
+        graces = new StopGraces(settings);
         this.clock = clock;
         this.tasks = settings.count(Setting.SHARE_TASKS);
         this.logBytes = settings.size(Setting.SHARE_LOG);
@@ -93,5 +95,10 @@ public final class CgroupSupervisor {
                 tasks + (job == null ? 0 : TASKS_PER_PIPELINE * job.pipelines()),
                 resources.get(Resources.DISK),
                 logBytes);
+    }
+
+    /** The limits on the time that a share takes to stop. */
+    public StopGraces graces() {
+        return graces;
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Predicate;
@@ -33,10 +32,12 @@ import pintail.resourcemanager.view.Share;
 public final class StateAccounting {
     private final InstantSource clock;
     private final Duration stopTimeout;
+    private final StopGraces graces;
 
     public StateAccounting(InstantSource clock, Settings settings) {
         this.clock = clock;
         this.stopTimeout = settings.duration(Setting.STOP_TIMEOUT);
+        graces = new StopGraces(settings);
     }
 
     /** Also advances the work that waits for this, if it ends, and so on down a chain of any length. */
@@ -85,7 +86,11 @@ public final class StateAccounting {
             if (next == work.state()) {
                 throw new IllegalStateException(work.title() + " did not leave " + next + " on " + event);
             }
-            work = work.with(work.status().withState(next, clock.instant()));
+            WorkStatus status = work.status();
+            if (event == Event.ENDED) {
+                status = status.withEnding(CleanUps.judged(work, requireNonNull(status.ending())));
+            }
+            work = work.with(status.withState(next, clock.instant()));
             map.put(work);
         }
         return work;
@@ -167,20 +172,16 @@ public final class StateAccounting {
                 : new Deallocation(
                         Deallocation.Cause.JobCompleted,
                         "",
-                        new ShareOrder.Stop(ShareOrder.Manner.DRAIN, timeToWindUp(work)));
+                        new ShareOrder.Stop(ShareOrder.Manner.DRAIN, graces.timeToWindUp(work)));
     }
 
     /** Stops a retiring process whose driver says that it has no items and will get none. */
     void retire(OrMap map, WorkProcess process) {
         ShareOrder.Stop stop = new ShareOrder.Stop(
-                ShareOrder.Manner.DRAIN, timeToWindUp(map.get(process.id().work())));
+                ShareOrder.Manner.DRAIN,
+                graces.timeToWindUp(map.get(process.id().work())));
         Deallocation earlier = requireNonNull(process.deallocation());
         map.put(process.with(new Deallocation(earlier.cause(), earlier.detail(), stop)));
-    }
-
-    /** UIMA consumers flush their output as they are destroyed, for which DUCC gave them a minute. */
-    private Duration timeToWindUp(Work work) {
-        return work.uima().isPresent() ? Collections.max(List.of(stopTimeout, Duration.ofMinutes(1))) : stopTimeout;
     }
 
     WorkProcess ended(WorkProcess process, ProcessLifecycle.Event how) {

@@ -96,14 +96,16 @@ public final class Validator {
         if (changes.has(WorkOption.COMMAND) || changes.has(WorkOption.SHELL)) {
             options = options.without(EnumSet.of(WorkOption.COMMAND, WorkOption.SHELL));
         }
-        // A job that never started has no folder, and stands for the one that it was a retry of.
-        boolean started =
-                earlier.status().reached(WorkState.WaitingForResources).isPresent();
+        // A job that never started, or whose results are void, stands for the one that it was a retry of.
+        boolean hasResults =
+                earlier.status().reached(WorkState.WaitingForResources).isPresent()
+                        && !earlier.status().setbacks().voidsResults();
         return spec(
                 options.overriddenBy(changes),
                 context,
                 new JobSpecs.Earlier(
-                        job.source(), earlier.folder().filter(folder -> started).orElse(job.retryOf())));
+                        job.source(),
+                        earlier.folder().filter(folder -> hasResults).orElse(job.retryOf())));
     }
 
     /** Until work has a share, its sizes can change too. Once a reservation has its share, it cannot move. */

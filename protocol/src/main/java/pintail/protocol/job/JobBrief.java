@@ -1,5 +1,6 @@
 package pintail.protocol.job;
 
+import java.time.Duration;
 import java.util.UUID;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
@@ -22,17 +23,7 @@ public record JobBrief(
         UserContext context,
         Program program,
         JobSpec spec,
-        long accepted) {
+        long accepted,
+        Duration stopTimeout) {
     public static final String FOLDER_VARIABLE = "DUCC_LOG_FOLDER";
-
-    public JobBrief(
-            ShareId share,
-            NodeName node,
-            UUID work,
-            BrokerAccess broker,
-            UserContext context,
-            Program program,
-            JobSpec spec) {
-        this(share, node, work, broker, context, program, spec, 0);
-    }
 }

@@ -1,7 +1,10 @@
 package pintail.protocol.node;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import pintail.protocol.Secret;
@@ -17,8 +20,22 @@ import pintail.protocol.work.UserContext;
  * How to start a share. The context's environment is complete but for the scratch folder, which the agent names.
  *
  * @param logParent the folder in which the share's {@link WorkFolder} is found or made
+ * @param stopTimeout from SIGTERM to SIGKILL where no order says otherwise, as at an item's timeout
  */
-public record Launch(UserName user, UUID work, String logParent, Limits limits, UserContext context, Payload payload) {
+public record Launch(
+        UserName user,
+        UUID work,
+        String logParent,
+        Limits limits,
+        UserContext context,
+        Payload payload,
+        Duration stopTimeout) {
+    /** For an order or a record that names none. */
+    public static final Duration DEFAULT_STOP_TIMEOUT = Duration.ofSeconds(5);
+
+    public Launch {
+        stopTimeout = requireNonNullElse(stopTimeout, DEFAULT_STOP_TIMEOUT);
+    }
 
     /**
      * What a share may use.

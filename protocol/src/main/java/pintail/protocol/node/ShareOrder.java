@@ -1,6 +1,10 @@
 package pintail.protocol.node;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.ShareId;
 
@@ -11,13 +15,36 @@ import pintail.protocol.ShareId;
  */
 public record ShareOrder(
         ShareId id, Launch launch, @Nullable Stop stop, boolean started) {
-    /** Whatever is left of the share after {@code grace} is killed. A later order may shorten the grace. */
-    public record Stop(Manner manner, Duration grace) {}
+    /**
+     * Whatever is left of the share after {@code grace} is killed. A later order may shorten the grace.
+     *
+     * @param notice how long before that a share that is still draining is terminated
+     */
+    public record Stop(
+            Manner manner, Duration grace, @Nullable Duration notice) {
+        public Stop(Manner manner, Duration grace) {
+            this(manner, grace, null);
+        }
+
+        public static Stop drain(Duration toFinish, Duration afterSigterm) {
+            return new Stop(Manner.DRAIN, toFinish.plus(afterSigterm), afterSigterm);
+        }
+
+        public Duration untilSigterm() {
+            return manner == Manner.TERMINATE ? Duration.ZERO : grace.minus(requireNonNullElse(notice, Duration.ZERO));
+        }
+
+        /** The same, with at least this long from SIGTERM to SIGKILL. */
+        public Stop allowing(Duration afterSigterm) {
+            Duration longer = Collections.max(List.of(afterSigterm, grace.minus(untilSigterm())));
+            return manner == Manner.TERMINATE ? new Stop(manner, longer) : drain(untilSigterm(), longer);
+        }
+    }
 
     public enum Manner {
-        /** SIGTERM to the share's first process alone, so that a job process can finish the items it has begun. */
+        /** SIGHUP to a job process, which takes no more items and finishes those it has begun. */
         DRAIN,
-        /** SIGTERM to the first process, then to all the others. */
+        /** SIGTERM to all processes. A job process passes it on itself, so that it knows which runs were signalled. */
         TERMINATE
     }
 }

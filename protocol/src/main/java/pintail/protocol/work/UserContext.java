@@ -23,6 +23,9 @@ public record UserContext(
     /** Holds the path of a share's log, up to the {@code -PID.log} that ends it. */
     public static final String LOG_PREFIX_VARIABLE = "DUCC_PROCESS_LOG_PREFIX";
 
+    /** Tells the processes of one run of an item, or of one stream worker, from the others of their share. */
+    public static final String RUN_MARK_VARIABLE = "DUCC_RUN_MARK";
+
     public UserContext {
         environment = Collections.unmodifiableSortedMap(new TreeMap<>(environment));
     }

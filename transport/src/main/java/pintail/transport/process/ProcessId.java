@@ -50,15 +50,27 @@ public record ProcessId(String boot, long pid, long startTicks) {
         return ProcessHandle.of(pid).filter(handle -> alive());
     }
 
+    /** Sends them SIGTERM, in their order. */
+    public static void terminate(Collection<ProcessId> processes) throws IOException {
+        processes.forEach(ProcessId::terminate);
+        wake(processes);
+    }
+
     /** Continues those that are stopped, since they act on no signal but SIGKILL until then. */
     public static void wake(Collection<ProcessId> processes) throws IOException {
-        List<String> stopped = processes.stream()
-                .filter(process -> process.stat().filter(ProcessStat::stopped).isPresent())
-                .map(process -> Long.toString(process.pid))
-                .toList();
-        if (!stopped.isEmpty()) {
-            List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", "kill -CONT \"$@\"", "wake"));
-            command.addAll(stopped);
+        signal(
+                "CONT",
+                processes.stream()
+                        .filter(process ->
+                                process.stat().filter(ProcessStat::stopped).isPresent())
+                        .toList());
+    }
+
+    /** For the signals that Java cannot send. It does not wait until they are sent. */
+    public static void signal(String name, Collection<ProcessId> processes) throws IOException {
+        if (!processes.isEmpty()) {
+            List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", "kill -s \"$@\"", "signal", name));
+            processes.forEach(process -> command.add(Long.toString(process.pid)));
             new ProcessBuilder(command)
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();

@@ -7,9 +7,10 @@ import java.util.Optional;
 /**
  * A live process, as /proc/PID/stat shows it.
  *
+ * @param running whether its first thread has a CPU, or waits for one or for a disk
  * @param cpuMillis its own time and that of the children it has waited for
  */
-public record ProcessStat(ProcessId id, long parent, long session, boolean stopped, long cpuMillis) {
+public record ProcessStat(ProcessId id, long parent, long session, boolean stopped, boolean running, long cpuMillis) {
     private static final long MILLIS_PER_TICK = 10;
 
     /** Empty for a zombie too, unless some of its threads run on. */
@@ -32,6 +33,7 @@ public record ProcessStat(ProcessId id, long parent, long session, boolean stopp
                 fields.number(4),
                 fields.number(6),
                 state.equals("T"),
+                state.equals("R") || state.equals("D"),
                 ticks * MILLIS_PER_TICK));
     }
 

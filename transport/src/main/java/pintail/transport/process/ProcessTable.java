@@ -16,8 +16,13 @@ public record ProcessTable(long nanos, Map<Long, ProcessStat> byPid) {
     private static @Nullable ProcessTable latest;
 
     /** One pass serves all the shares that ask at about the same time. */
-    public static synchronized ProcessTable recent() {
-        if (latest == null || System.nanoTime() - latest.nanos > SHELF_LIFE.toNanos()) {
+    public static ProcessTable recent() {
+        return since(System.nanoTime() - SHELF_LIFE.toNanos());
+    }
+
+    /** From a pass that began at that time or later. Threads that ask during one pass share the next. */
+    public static synchronized ProcessTable since(long nanos) {
+        if (latest == null || latest.nanos - nanos < 0) {
             latest = scan();
         }
         return latest;

@@ -36,6 +36,11 @@ public final class ProcessTree {
         known.add(member);
     }
 
+    /** No member can be older than the tree. */
+    public boolean mayInclude(ProcessStat process) {
+        return process.id().startTicks() >= supervisor.startTicks();
+    }
+
     public void addSession(long session) {
         sessions.add(session);
     }
@@ -47,7 +52,7 @@ public final class ProcessTree {
         // A session's number may have passed to a new leader, who must belong in its own right.
         sessions.removeIf(table.byPid()::containsKey);
         List<ProcessStat> others = table.byPid().values().stream()
-                .filter(process -> process.id().startTicks() >= supervisor.startTicks())
+                .filter(this::mayInclude)
                 .collect(Collectors.toCollection(ArrayList::new));
         Set<Long> parents = new HashSet<>();
         if (others.removeIf(process -> process.id().equals(supervisor))) {

@@ -1,0 +1,109 @@
+package pintail.agent.share;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import pintail.agent.enforce.Enclosure;
+import pintail.transport.process.BackgroundProcesses;
+import pintail.transport.process.OpenFiles;
+import pintail.transport.process.ProcessId;
+import pintail.transport.process.ProcessStat;
+
+/**
+ * What is left of a share once its first process has ended. A program's output is first written to its end. Whatever is
+ * left then gets SIGTERM and its grace.
+ */
+final class RemainingProcesses {
+    private static final Duration MIN_PAUSE = Duration.ofMillis(1);
+    private static final Duration MAX_PAUSE = Duration.ofMillis(100);
+    private static final BackgroundProcesses.Timeouts TIMEOUTS = BackgroundProcesses.Timeouts.DEFAULT;
+
+    private final Enclosure enclosure;
+    private final OutputRelays relays;
+    private final ShareRecord.FirstProcess first;
+    private final long pid;
+    private final BackgroundProcesses background;
+    private final long began = System.nanoTime();
+    private Set<Long> runningRelays = Set.of();
+    private @Nullable Long terminatedAt;
+    private boolean outputCut;
+
+    RemainingProcesses(Enclosure enclosure, OutputRelays relays, ShareRecord.FirstProcess first, long pid) {
+        this.enclosure = enclosure;
+        this.relays = relays;
+        this.first = first;
+        this.pid = pid;
+        background = new BackgroundProcesses(TIMEOUTS, this::members, first.input());
+    }
+
+    /**
+     * Takes the next step, and answers whether there is more to wait for.
+     *
+     * @param signalled whether all have had SIGTERM
+     * @param exited false if the first process has only lost its supervisor
+     */
+    boolean advance(Wishes.@Nullable Ending ending, boolean signalled, boolean exited) throws IOException {
+        runningRelays = first.role() == ShareRecord.Role.PROGRAM ? relays.running(pid) : Set.of();
+        List<ProcessStat> members = members();
+        if ((ending != null && ending.due()) || (members.isEmpty() && runningRelays.isEmpty())) {
+            return false;
+        }
+        // The relays alone may take as long as the log's file system does.
+        if (signalled || members.isEmpty()) {
+            return true;
+        }
+        if (terminatedAt == null && ending == null && exited && haveOutputToWrite(members)) {
+            if (background.mayContinue()) {
+                return true;
+            }
+            outputCut = true;
+        }
+        if (terminatedAt == null) {
+            terminatedAt = System.nanoTime();
+            ProcessId.terminate(members.stream().map(ProcessStat::id).toList());
+        }
+        if (System.nanoTime() - terminatedAt >= first.stopTimeout().toNanos()) {
+            members.forEach(member -> member.id().kill());
+            return !runningRelays.isEmpty();
+        }
+        return true;
+    }
+
+    /** All but the relays, which end by themselves. */
+    private List<ProcessStat> members() {
+        return enclosure.members().stream()
+                .flatMap(member -> member.stat().stream())
+                .filter(member ->
+                        !runningRelays.contains(member.id().pid()) && !runningRelays.contains(member.parent()))
+                .toList();
+    }
+
+    private boolean haveOutputToWrite(List<ProcessStat> members) {
+        return first.role() == ShareRecord.Role.PROGRAM
+                && (!runningRelays.isEmpty()
+                        || BackgroundProcesses.daemonsAmong(members, first.input())
+                                        .size()
+                                < members.size()
+                        || members.stream()
+                                .flatMap(member -> OpenFiles.of(member.id().pid()))
+                                .anyMatch(file -> file.endsWith("-" + pid + ".log")));
+    }
+
+    Duration pause() {
+        return Collections.min(List.of(MAX_PAUSE, MIN_PAUSE.plusNanos((System.nanoTime() - began) / 4)));
+    }
+
+    /** Why the program's output may be incomplete. */
+    Optional<String> cut() {
+        return outputCut ? Optional.of(TIMEOUTS.outputCut()) : Optional.empty();
+    }
+
+    /** What the user should know of an end that cut nothing. */
+    Optional<String> remark() {
+        return background.endedDaemons() ? Optional.of(TIMEOUTS.daemonsEnded()) : Optional.empty();
+    }
+}

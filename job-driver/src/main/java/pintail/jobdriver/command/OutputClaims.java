@@ -1,0 +1,84 @@
+package pintail.jobdriver.command;
+
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * Records which item of a job each output file belongs to, so that no item replaces another's. A claim is a symbolic link
+ * in the log folder, named by a hash of the file's path, since making one is atomic on every node and needs no lock.
+ */
+public final class OutputClaims {
+    private static final String FOLDER = ".outputs";
+
+    /** A link this short takes no disk block. */
+    private static final int MAX_ITEM_CHARACTERS = 40;
+
+    private final Path folder;
+
+    public OutputClaims(Path logFolder) {
+        folder = logFolder.resolve(FOLDER);
+    }
+
+    /** Names the other item that has the file, if one has. The file's folder must exist. */
+    public Optional<String> claim(Path file, long index, String item) throws IOException {
+        String real = requireNonNull(file.getParent()).toRealPath() + "/" + file.getFileName();
+        String hash = UUID.nameUUIDFromBytes(real.getBytes(UTF_8)).toString();
+        Path link = folder.resolve(hash.substring(0, 1)).resolve(hash);
+        Path owner = Path.of(index + " (" + endOf(item) + ")");
+        try {
+            create(link, owner);
+            return Optional.empty();
+        } catch (FileAlreadyExistsException claimed) {
+            return Optional.of(Files.readSymbolicLink(link))
+                    .filter(holder -> !holder.equals(owner))
+                    .map(holder -> "item " + holder);
+        }
+    }
+
+    /** The log folder itself is never made here, since its absence means that it was moved. */
+    private void create(Path link, Path owner) throws IOException {
+        try {
+            Files.createSymbolicLink(link, owner);
+        } catch (NoSuchFileException firstOfItsFolder) {
+            for (Path missing : List.of(folder, requireNonNull(link.getParent()))) {
+                var unused = missing.toFile().mkdir();
+            }
+            Files.createSymbolicLink(link, owner);
+        }
+    }
+
+    private static String endOf(String item) {
+        int length = item.codePointCount(0, item.length());
+        return length <= MAX_ITEM_CHARACTERS
+                ? item
+                : "..." + item.substring(item.offsetByCodePoints(0, length - MAX_ITEM_CHARACTERS));
+    }
+
+    /** For a job whose items have all finished. A retry makes its own claims, from the results. */
+    public void clear() throws IOException {
+        if (Files.isDirectory(folder)) {
+            clear(folder);
+        }
+    }
+
+    private static void clear(Path entry) throws IOException {
+        if (!Files.isSymbolicLink(entry)) {
+            try (Stream<Path> children = Files.list(entry)) {
+                for (Path child : (Iterable<Path>) children::iterator) {
+                    clear(child);
+                }
+            }
+        }
+        Files.delete(entry);
+    }
+}

@@ -1,0 +1,67 @@
+package pintail.orchestrator.supervisor;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.Retirement;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.node.ShareOrder;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.work.Delivery;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.Quit;
+import pintail.protocol.work.Role;
+
+/** Gives every stop, whoever ordered it, a SIGTERM and as long a grace as its kind of work needs. */
+public final class StopGraces {
+    /** The job process itself gives up on destroy, and needs a moment to say so. */
+    private static final Duration UIMA_GRACE = Quit.CLEAN_UP_TIMEOUT.plusSeconds(5);
+
+    private final Duration stopTimeout;
+    private final Duration preemptionGrace;
+
+    StopGraces(Settings settings) {
+        stopTimeout = settings.duration(Setting.STOP_TIMEOUT);
+        preemptionGrace = settings.duration(Setting.PREEMPTION_GRACE);
+    }
+
+    /** From SIGTERM to SIGKILL, for a process that is in good health. */
+    public Duration of(Work work, WorkProcess process) {
+        return process.role() == Role.WORKER && work.uima().isPresent() ? longer(stopTimeout, UIMA_GRACE) : stopTimeout;
+    }
+
+    /** What its agent is told; null while the process may run on. */
+    public ShareOrder.@Nullable Stop orderFor(Work work, WorkProcess process) {
+        ShareOrder.Stop stop = Retirement.stopOrderOf(process);
+        Deallocation why = process.deallocation();
+        if (stop == null || why == null || !work.isJob()) {
+            return stop;
+        }
+        Duration grace = of(work, process);
+        return switch (why.cause()) {
+            case Unresponsive, FailedInitialization -> stop.allowing(stopTimeout);
+            case Forced -> stop.allowing(longer(grace, preemptionGrace));
+            case Voluntary ->
+                stop.manner() == ShareOrder.Manner.DRAIN
+                        ? ShareOrder.Stop.drain(longer(stop.grace(), timeToWindUp(work)), grace)
+                        : stop.allowing(grace);
+            case Canceled, JobCanceled, JobCompleted, Drained, ServiceMoved -> stop.allowing(grace);
+        };
+    }
+
+    /** For a process that has no more items. UIMA consumers and stream workers may have output to write then. */
+    Duration timeToWindUp(Work work) {
+        JobSpec job = work.spec().task().job();
+        return job == null || job.delivery() instanceof Delivery.PerItem
+                ? stopTimeout
+                : longer(stopTimeout, Quit.CLEAN_UP_TIMEOUT);
+    }
+
+    private static Duration longer(Duration one, Duration other) {
+        return Collections.max(List.of(one, other));
+    }
+}
