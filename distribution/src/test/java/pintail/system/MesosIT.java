@@ -6,13 +6,16 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.Completion;
+import pintail.protocol.work.ProcessState;
 import pintail.system.support.Api;
 import pintail.system.support.Extended;
 import pintail.system.support.Gated;
@@ -45,7 +48,7 @@ class MesosIT extends OnSharedCluster {
                 Files.isDirectory(NODE_MODULES.resolve("mesos-framework")),
                 "needs npm ci --prefix distribution/src/test/npm");
         Path folder = me.write("npm/ran", "").getParent();
-        Gated job = Gated.job(api, me, 8, Map.of());
+        Gated job = Gated.job(api, me, 200, Map.of());
         job.workers(4);
         List<MesosClient> decliners = Stream.generate(
                         () -> new MesosClient(api, loggingIn(folder), MesosClient::decline))
@@ -66,14 +69,16 @@ class MesosIT extends OnSharedCluster {
                                 in(folder, "echo \"$DUCC_JOBID $DUCC_PORTS\" >> \"$HERE/ran\"; " + UNTIL_GO),
                                 folder.toString()));
         try {
-            List<String> ran = await().until(() -> me.lines("npm/ran"), lines -> lines.size() >= 2);
+
+            List<String> ran = yielding(job).until(() -> me.lines("npm/ran"), lines -> lines.size() >= 2);
             assertThat(ran).doesNotHaveDuplicates().allMatch(line -> line.matches("\\d+ 3[12]\\d{3}"));
             WorkId framework = new WorkId(Long.parseLong(ran.get(0).split(" ", 2)[0]));
-            await().until(() -> Stream.of(job.id(), framework)
-                    .allMatch(id -> Api.runningWorkers(api.work(id)).stream()
-                                    .filter(process -> process.pid() != null)
-                                    .count()
-                            == 2));
+            yielding(job)
+                    .until(() -> Stream.of(job.id(), framework)
+                            .allMatch(id -> Api.runningWorkers(api.work(id)).stream()
+                                            .filter(process -> process.pid() != null)
+                                            .count()
+                                    == 2));
             assertThat(decliners)
                     .allMatch(decliner -> !decliner.events("OFFERS").isEmpty());
 
@@ -84,7 +89,7 @@ class MesosIT extends OnSharedCluster {
         } finally {
             client.process().destroyForcibly();
         }
-        job.workers(4);
+        yielding(job).until(() -> Api.runningWorkers(api.work(job.id())).size() == 4);
         job.finish();
 
         for (MesosClient decliner : decliners) {
@@ -123,5 +128,14 @@ class MesosIT extends OnSharedCluster {
                 assertThat(own.shell().lines("ran")).containsExactly("a");
             }
         }
+    }
+
+    /** The job is the frameworks' own user's, so a process makes room only when its item ends. */
+    private ConditionFactory yielding(Gated job) {
+        return await().pollInterval(Duration.ofMillis(500)).conditionEvaluationListener(unmet -> {
+            if (api.work(job.id()).processes().stream().anyMatch(process -> process.state() == ProcessState.Stopping)) {
+                job.letThrough(job.runs());
+            }
+        });
     }
 }
