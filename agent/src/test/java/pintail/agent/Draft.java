@@ -15,6 +15,7 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.Fetch;
+import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
@@ -30,6 +31,7 @@ public final class Draft {
     private Launch.Limits limits = Fixtures.ROOMY;
     private Map<String, String> environment = Map.of("PATH", "/usr/bin:/bin");
     private int umask = 0022;
+    private FolderProof proof = FolderProof.NONE;
     private Launch.Payload payload;
 
     public Draft(Path home, String... command) {
@@ -83,6 +85,11 @@ public final class Draft {
         return this;
     }
 
+    public Draft proof(FolderProof value) {
+        proof = value;
+        return this;
+    }
+
     public Draft attached() {
         payload = new Launch.UserProgram(((Launch.UserProgram) payload).program(), true);
         return this;
@@ -120,7 +127,7 @@ public final class Draft {
                 work,
                 logParent,
                 limits,
-                new UserContext(workingFolder, new TreeMap<>(environment), umask, false),
+                new UserContext(workingFolder, new TreeMap<>(environment), umask, false, false, proof),
                 payload,
                 Launch.DEFAULT_STOP_TIMEOUT);
     }

@@ -71,7 +71,13 @@ public final class ServicesManager implements Annex {
         });
         orchestrator.maintenance().everyWhileServing(Checkups.TICK, "services", () -> {
             if (messenger.connected() && !catalog.isEmpty()) {
-                writer.offer(map -> manager.steward().tick(map));
+                writer.offer(map -> manager.steward()
+                        .tick(
+                                map,
+                                process -> orchestrator
+                                        .published()
+                                        .usageOf(process)
+                                        .waitsForFiles()));
             }
         });
         return new ServiceController(

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.OrMap;
@@ -116,8 +117,8 @@ final class Steward {
         }
     }
 
-    void tick(OrMap map) {
-        registry.all().forEach(service -> put(checkups.tick(map, service)));
+    void tick(OrMap map, Predicate<WorkProcess> waitsForFiles) {
+        registry.all().forEach(service -> put(checkups.tick(map, service, waitsForFiles)));
     }
 
     /** Services go before their dependants, so that work hears only of what holds when all is done. */

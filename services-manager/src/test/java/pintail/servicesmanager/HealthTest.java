@@ -114,6 +114,18 @@ class HealthTest extends ServedCluster {
     }
 
     @Test
+    void anInstanceThatWaitsForItsFilesStopsServingButIsKept() {
+        serve("web", "");
+        filesHang = true;
+
+        silence(120);
+
+        assertThat(view("web").state()).isEqualTo(ServiceState.Waiting);
+        assertThat(work(instance("web", 0)).active()).isTrue();
+        assertThat(instances("web")).singleElement().asString().doesNotContain("Stopping");
+    }
+
+    @Test
     void aHeadThatWasAwayDisturbsNothing() {
         serve("web", "");
         WorkId job = submitJobNeeding("web");

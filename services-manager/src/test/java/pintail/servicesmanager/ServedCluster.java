@@ -43,6 +43,7 @@ abstract class ServedCluster extends PlannedCluster {
 
     private final Map<WorkId, InstanceReport.Checks> checks = new HashMap<>();
     private ServicesManager manager;
+    boolean filesHang;
     ServiceController services;
 
     @Override
@@ -81,7 +82,7 @@ abstract class ServedCluster extends PlannedCluster {
     void pass(Duration time) {
         now = now.plus(time);
         planner.timePassed();
-        change(map -> manager.steward().tick(map));
+        change(map -> manager.steward().tick(map, process -> filesHang));
     }
 
     void register(String name, String members) {

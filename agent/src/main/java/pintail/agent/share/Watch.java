@@ -49,6 +49,7 @@ final class Watch {
     private final OutputRelays relays;
     private final BooleanSupplier inputCut;
     private final @Nullable LogGauge gauge;
+    private final FileWaitDetector fileWaits = new FileWaitDetector();
     private ShareRecord.Placement placement;
     private Launch.@Nullable Limits applied;
     private @Nullable Long oversizedSince;
@@ -157,9 +158,21 @@ final class Watch {
     private void measure(Usage now) {
         Usage before = status.usage();
         long peak = Math.max(now.memoryBytes(), Math.max(now.peakMemoryBytes(), before.peakMemoryBytes()));
-        Usage usage = new Usage(now.memoryBytes(), peak, Math.max(now.cpuMillis(), before.cpuMillis()));
+        Usage usage = new Usage(
+                now.memoryBytes(),
+                peak,
+                Math.max(now.cpuMillis(), before.cpuMillis()),
+                fileWaits.waiting(this::ownProcesses));
         status = new ShareStatus(status.id(), status.pid(), status.logDirectory(), usage, null);
         nextMeasure = System.nanoTime() + MEASURE_EVERY.toNanos();
+    }
+
+    /** The first process, or until that has started, the launch script and its tools. */
+    private List<Long> ownProcesses() {
+        Long pid = status.pid();
+        return pid != null
+                ? List.of(pid)
+                : enclosure.members().stream().map(ProcessId::pid).toList();
     }
 
     private boolean outOfMemory() {

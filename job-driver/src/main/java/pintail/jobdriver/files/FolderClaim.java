@@ -12,6 +12,7 @@ import java.util.UUID;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.journal.LogPermissions;
 import pintail.protocol.files.LogNotes;
+import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.WorkFolder;
 
 /** Finds or makes the log folder of work that has had no process, by the same rule as the agent's enter.sh. */
@@ -24,6 +25,10 @@ final class FolderClaim {
         // The work may have failed for want of this very folder.
         if (first.startsWith(place.workingFolder()) && !Files.isDirectory(Path.of(place.workingFolder()))) {
             throw new NoSuchFileException(place.workingFolder());
+        }
+        FolderProof.Folder seen = place.proof().logs();
+        if (seen != null && !FolderProofCheck.matches(seen, place.proof().takenMillis())) {
+            throw new IOException(FolderProof.mismatch("log folder", seen));
         }
         if (!Files.isDirectory(parent)) {
             Files.createDirectories(parent, LogPermissions.masked(0777, place.umask()));

@@ -12,6 +12,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.protocol.files.LogNotes;
+import pintail.protocol.work.FolderProof;
 
 class DuccLogTest {
     private static final UUID WORK = UUID.randomUUID();
@@ -28,7 +29,7 @@ class DuccLogTest {
     }
 
     private LogNotes.Outcome write(UUID work, String folder, boolean toClaim, LogNotes.Line... lines) {
-        var place = new LogNotes.Place(home + "/" + folder, toClaim, home + "/work", 0022, 0077);
+        var place = new LogNotes.Place(home + "/" + folder, toClaim, home + "/work", 0022, 0077, FolderProof.NONE);
         return DuccLog.write(List.of(new LogNotes(work, place, List.of(lines), null)))
                 .outcomes()
                 .get(0);

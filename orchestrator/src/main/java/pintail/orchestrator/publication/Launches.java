@@ -43,7 +43,7 @@ public final class Launches {
                 task.logParent(),
                 limitsOf(map, work, process),
                 context(work, process),
-                payload(task, process),
+                payload(work, process),
                 cgroups.graces().of(work, process));
 
         return new ShareOrder(
@@ -57,7 +57,8 @@ public final class Launches {
         return cgroups.limitsOf(map, work, process);
     }
 
-    private Launch.Payload payload(Task task, WorkProcess process) {
+    private Launch.Payload payload(Work work, WorkProcess process) {
+        Task task = work.spec().task();
         Errand errand = errandOf(process);
         if (errand != null) {
             return new Launch.Errand(errand.program(), errand.fetches());
@@ -68,7 +69,13 @@ public final class Launches {
         Program program = requireNonNull(task.program());
         return task.job() == null
                 ? new Launch.UserProgram(program, task.attached())
-                : new Launch.JobPart(process.role(), program, task.job(), credentialOf(process));
+                : new Launch.JobPart(
+                        process.role(),
+                        program,
+                        task.job(),
+                        credentialOf(process),
+                        work.status().logDirectory(),
+                        work.status().progress().counts().finished());
     }
 
     private static @Nullable Errand errandOf(WorkProcess process) {

@@ -12,6 +12,7 @@ import pintail.protocol.Texts;
 import pintail.protocol.api.WorkOption;
 import pintail.protocol.applications.Master;
 import pintail.protocol.service.InstanceSpec;
+import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.ProcessLimit;
 import pintail.protocol.work.UserContext;
 import pintail.transport.local.Account;
@@ -51,15 +52,22 @@ final class UserContexts {
             throw Refusal.invalid("suppress_console_log cannot go with a console, which shows what the log holds");
         }
         boolean sharedLogs = !environment.getOrDefault(UMASK_VARIABLE, "").isBlank();
-        return new UserContext(workingDirectory, environment, umask(options, environment), unlogged, sharedLogs);
+        FolderProof proof = options.object(WorkOption.FOLDER_PROOF, FolderProof.class)
+                .orElse(FolderProof.NONE)
+                .about(Path.of(workingDirectory).toString(), logParent(options, workingDirectory, account));
+        return new UserContext(workingDirectory, environment, umask(options, environment), unlogged, sharedLogs, proof);
     }
 
     /** Relative to the working folder. By default it is under the submitter's own HOME, whatever the work is given. */
     static String logParent(Options options, UserContext context, Account account) {
+        return logParent(options, context.workingDirectory(), account);
+    }
+
+    private static String logParent(Options options, String workingDirectory, Account account) {
         String home = options.pairs(WorkOption.INHERITED_ENV).getOrDefault("HOME", "");
         String parent =
                 options.text(WorkOption.LOG_DIR).orElse((home.isEmpty() ? account.home() : home) + "/ducc/logs");
-        return Path.of(context.workingDirectory()).resolve(parent).toString();
+        return Path.of(workingDirectory).resolve(parent).toString();
     }
 
     private static SortedMap<String, String> loginEnvironment(Account account) {

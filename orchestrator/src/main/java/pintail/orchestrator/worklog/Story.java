@@ -121,8 +121,11 @@ final class Story {
                         folder,
                         work.folder().isEmpty(),
                         workingFolder.toString(),
-                        task.context().umask(),
-                        task.context().logUmask()),
+                        work.isInstance()
+                                ? task.context().logUmask()
+                                : task.context().umask(),
+                        task.context().logUmask(),
+                        task.context().proof()),
                 passage.stream().map(Wording.Event::line).toList(),
                 owesEnvironment() ? new SavedEnvironment(task.context().environment()) : null);
     }

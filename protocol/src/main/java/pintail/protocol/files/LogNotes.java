@@ -1,9 +1,12 @@
 package pintail.protocol.files;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.work.FolderProof;
 
 /** Lines for one work's {@code ducc.log}, oldest first. Those that the file has already are left out.
  * A job's {@code environment} comes with them until it has been saved. */
@@ -20,7 +23,14 @@ public record LogNotes(
      * @param umask for the parents of the log folder
      * @param logUmask for the log folder and its files
      */
-    public record Place(String folder, boolean toClaim, String workingFolder, int umask, int logUmask) {}
+    public record Place(
+            String folder, boolean toClaim, String workingFolder, int umask, int logUmask, FolderProof proof) {
+        /** An older head sends neither of the last two, and a mask of 0 would open the folder to all. */
+        public Place {
+            logUmask |= umask & 0077;
+            proof = requireNonNullElse(proof, FolderProof.NONE);
+        }
+    }
 
     /** Written {@code TIME SUBJECT: DETAIL}. Its time and subject identify it, and neither holds users' text. */
     public record Line(Instant at, String subject, String detail) {}

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.Secret;
 import pintail.protocol.UserName;
 import pintail.protocol.service.InstanceSpec;
@@ -58,12 +59,21 @@ public record Launch(
     @JsonTypeName("errand")
     public record Errand(Program program, List<Fetch> fetches) implements Payload {}
 
-    /** A driver or a job process: Pintail's own JVM, which reads a {@link JobBrief} from its stdin. */
+    /**
+     * A driver or a job process: Pintail's own JVM, which reads a {@link JobBrief} from its stdin.
+     *
+     * @param logFolder once a process has claimed it; later ones must find that, and never make another
+     */
     @JsonTypeName("job")
-    public record JobPart(Role role, Program program, JobSpec spec, Secret credential, long accepted)
-            implements Payload {
+    public record JobPart(
+            Role role,
+            Program program,
+            JobSpec spec,
+            Secret credential,
+            @Nullable String logFolder,
+            long accepted) implements Payload {
         public JobPart(Role role, Program program, JobSpec spec, Secret credential) {
-            this(role, program, spec, credential, 0);
+            this(role, program, spec, credential, null, 0);
         }
     }
 

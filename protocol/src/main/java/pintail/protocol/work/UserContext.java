@@ -1,5 +1,7 @@
 package pintail.protocol.work;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Collections;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -15,7 +17,8 @@ public record UserContext(
         SortedMap<String, String> environment,
         int umask,
         boolean unlogged,
-        boolean sharedLogs) {
+        boolean sharedLogs,
+        FolderProof proof) {
     public static final String UMASK_VARIABLE = "DUCC_UMASK";
 
     /** The umask of a log folder, unless {@link #UMASK_VARIABLE} is given. */
@@ -28,10 +31,11 @@ public record UserContext(
 
     public UserContext {
         environment = Collections.unmodifiableSortedMap(new TreeMap<>(environment));
+        proof = requireNonNullElse(proof, FolderProof.NONE);
     }
 
     public UserContext(String workingDirectory, SortedMap<String, String> environment, int umask, boolean unlogged) {
-        this(workingDirectory, environment, umask, unlogged, false);
+        this(workingDirectory, environment, umask, unlogged, false, FolderProof.NONE);
     }
 
     /** The umask for the log folder and Pintail's files in it. */
@@ -40,7 +44,7 @@ public record UserContext(
     }
 
     public UserContext with(SortedMap<String, String> changed) {
-        return new UserContext(workingDirectory, changed, umask, unlogged, sharedLogs);
+        return new UserContext(workingDirectory, changed, umask, unlogged, sharedLogs, proof);
     }
 
     /** Leaves out the environment, which holds people's passwords. */

@@ -11,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
@@ -157,15 +159,16 @@ public final class Checkups {
     }
 
     /** Call it every {@link #TICK} for as long as reports can arrive. */
-    public Service tick(OrMap map, Service before) {
+    public Service tick(OrMap map, Service before, Predicate<WorkProcess> waitsForFiles) {
         Service service = before;
         for (Instance instance : before.instances()) {
             Work work = map.find(instance.work()).filter(Work::active).orElse(null);
             if (work == null || instance.leaving()) {
                 continue;
             }
-            if (Instances.processOf(map, instance).isPresent()) {
-                service = silent(map, service, instance, specOf(work).check());
+            Optional<WorkProcess> process = Instances.processOf(map, instance);
+            if (process.isPresent()) {
+                service = silent(map, service, instance, specOf(work).check(), waitsForFiles.test(process.get()));
             } else if (service.revisions().rolling()
                     && isOverdue(service, work.status().submitted())) {
                 String why =
@@ -177,12 +180,17 @@ public final class Checkups {
         return service;
     }
 
-    /** Its node gets the time to be found lost first, since that costs the service nothing. */
-    private Service silent(OrMap map, Service service, Instance instance, Check check) {
+    /**
+     * Its node gets the time to be found lost first, since that costs the service nothing. One that waits for a file
+     * system stops serving but is kept, since its successor would wait too.
+     */
+    private Service silent(OrMap map, Service service, Instance instance, Check check, boolean waitsForFiles) {
         Pulse pulse = pulseOf(instance);
         pulse.silence = pulse.silence.plus(TICK);
         Duration expiry = check.interval().plus(check.timeout()).plus(DELIVERY_GRACE);
-        if (pulse.silence.compareTo(expiry.plus(nodeTimeout)) > 0) {
+        if (waitsForFiles) {
+            pulse.silence = Collections.min(List.of(pulse.silence, expiry.plus(TICK)));
+        } else if (pulse.silence.compareTo(expiry.plus(nodeTimeout)) > 0) {
             return casualties.giveUp(
                     map,
                     service,
