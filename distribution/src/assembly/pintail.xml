@@ -18,6 +18,7 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>CONTRIBUTING.md</include>
+        <include>CHANGELOG.md</include>
         <include>benchmarks/README.md</include>
       </includes>
       <excludes>

@@ -65,7 +65,7 @@ class ItemOutputIT extends OnSharedCluster {
         String script = "exec > >(sort); (trap 'echo ended >> daemons; exit' TERM; sleep 300 & wait) & echo b; echo a";
         Shell.Running program = here.start("", "run --memory 64M -- bash -c", script);
 
-        WorkView job = here.runJob(SMALL + "--range 1-1 --shell", script);
+        WorkView job = here.runJob(SMALL + "--range 1-1 --no-replace --shell", script);
 
         assertThat(outputs(job)).containsExactly("a\nb\n");
         assertThat(here.ducc("logs " + job.id()).out()).contains("still had the output open");

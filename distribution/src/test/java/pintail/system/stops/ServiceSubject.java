@@ -16,14 +16,9 @@ final class ServiceSubject implements Subject {
 
     ServiceSubject(Api api, Programs programs) {
         this.programs = programs;
-        service = Service.register(
-                api,
-                programs.shell(),
-                programs.shell().folder().getFileName().toString(),
-                "--autostart --instances 3 --shell",
-                "if mkdir instance-$DUCC_SERVICE_INSTANCE; then exec sh program plain 0; fi; exec sleep 300",
-                "--machines",
-                "n1");
+        service = new Service(api, programs.shell(), programs.shell().folder().getFileName().toString());
+        service.ducc("register", "--memory 64M --machines n1 --autostart --instances 3 --check-interval 200ms --shell",
+                "if mkdir instance-$DUCC_SERVICE_INSTANCE; then exec sh program plain 0; fi; exec sleep 300").succeeded();
     }
 
     @Override

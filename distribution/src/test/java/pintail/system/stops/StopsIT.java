@@ -69,7 +69,7 @@ class StopsIT {
     @BeforeAll
     static void startCluster() throws IOException {
         sandbox = new Sandbox();
-        api = sandbox.up("--nodes 2 --memory 32G --cpus 8 --set share.stop.timeout=4s --set rm.preemption.grace=1s"
+        api = sandbox.up("--nodes 2 --memory 32G --cpus 12 --set share.stop.timeout=4s --set rm.preemption.grace=1s"
                         + " --set node.timeout=10s")
                 .api();
     }
@@ -137,7 +137,7 @@ class StopsIT {
             case ITEM_TIMEOUT -> {}
             case PREEMPTION -> {
                 WorkId urgent = api.submit(
-                        Map.of("kind", "reservation", "memory", "64M", "cpus", "8", "machines", "n1", "priority", 10));
+                        Map.of("kind", "reservation", "memory", "64M", "cpus", "12", "machines", "n1", "priority", 10));
                 return () -> send("DELETE", "/api/v1/work/" + urgent, "");
             }
             case DRAIN_EVICT, DRAIN_DEADLINE -> {
