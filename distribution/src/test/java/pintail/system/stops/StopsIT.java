@@ -1,5 +1,6 @@
 package pintail.system.stops;
 
+import pintail.protocol.work.Role;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -130,8 +131,7 @@ class StopsIT {
             case TIME_LIMIT -> work.forEach(id -> send("PATCH", "/api/v1/work/" + id, "{\"time_limit\": \"1s\"}"));
             case CANCEL_PROCESS ->
                 work.forEach(id -> {
-                    int process =
-                            Api.runningWorkers(api.awaitRunning(id, 1)).get(0).id();
+                    int process = api.work(id).processes().stream().filter(listed -> listed.role() == Role.WORKER).findFirst().orElseThrow().id();
                     send("DELETE", "/api/v1/work/" + id + "?process=" + process, "");
                 });
             case ITEM_TIMEOUT -> {}
