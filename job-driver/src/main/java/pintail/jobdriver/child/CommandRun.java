@@ -77,7 +77,8 @@ public final class CommandRun {
             if (background != null && !background.mayContinue()) {
                 return End.OUTPUT_UNFINISHED;
             }
-            if (bounds.timeout != null && System.nanoTime() - started > bounds.timeout.toNanos()) {
+            // After the exit, the wait for background processes has its own bounds.
+            if (!exited && bounds.timeout != null && System.nanoTime() - started > bounds.timeout.toNanos()) {
                 return End.TIMED_OUT;
             }
             pause = flowing ? 0 : Math.min(Math.max(BUSY_POLL_MICROS, pause * 2), SLOWEST_POLL_MICROS);

@@ -154,6 +154,19 @@ class ChildTest {
 
     @ParameterizedTest
     @EnumSource
+    void theWaitForADaemonDoesNotTimeOutACommandThatHasExited(Way way) throws Exception {
+        background = new BackgroundProcesses.Timeouts(Duration.ofMillis(300), Duration.ofSeconds(50));
+        ProcessBuilder builder = shell("sleep 100 & echo done");
+        CommandProcesses processes = new CommandProcesses(builder);
+        try (Child child = way.start(builder)) {
+            await().until(() -> child.awaitExit(0));
+
+            assertThat(watch(child, processes, Duration.ZERO)).isEqualTo(new Ran(End.EXITED, 0, "done\n", ""));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void aBackgroundComputationIsNoDaemonSoToCutItIsNoSuccess(Way way) throws Exception {
         background = new BackgroundProcesses.Timeouts(Duration.ZERO, Duration.ofSeconds(1));
 
