@@ -91,10 +91,11 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
+    /** To close its stdin would not end it, since an {@link InputHolder} may keep that open. */
     @Override
-    public void close() throws IOException {
+    public void close() {
         if (!released) {
-            process.getOutputStream().close();
+            process.destroyForcibly();
         }
     }
 }

@@ -6,6 +6,7 @@ import static pintail.agent.Fixtures.soon;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
@@ -15,6 +16,7 @@ import pintail.protocol.ShareId;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.InputChunk.Taken;
 import pintail.protocol.files.LogPage;
+import pintail.protocol.node.ShareStatus;
 import pintail.transport.process.ProcessId;
 
 class InputTest extends NodeFixture {
@@ -87,5 +89,17 @@ class InputTest extends NodeFixture {
         Files.createFile(home.resolve("go"));
 
         assertThat(ended(id).end()).isEqualTo(exited(0));
+    }
+
+    @Test
+    void aLaunchThatCannotRecordItsHolderLeavesNoProcess() throws IOException {
+        ShareId id = ShareId.parse("1.1");
+        String prefix = folder.resolve("shares/" + id).toString();
+        Files.createDirectory(Path.of(prefix + ".holder"));
+
+        assertThat(ended(begin(id, sh("cat").attached())).end().cause()).isEqualTo(ShareStatus.Cause.LAUNCH_FAILED);
+        soon().until(() -> ProcessHandle.current()
+                .children()
+                .noneMatch(child -> child.info().commandLine().orElse("").contains(prefix)));
     }
 }
