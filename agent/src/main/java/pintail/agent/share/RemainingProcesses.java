@@ -56,7 +56,7 @@ final class RemainingProcesses {
         if (signalled || members.isEmpty()) {
             return true;
         }
-        if (terminatedAt == null && ending == null && exited && haveOutputToWrite(members)) {
+        if (terminatedAt == null && ending == null && exited && mayHaveOutput(members)) {
             if (background.mayContinue()) {
                 return true;
             }
@@ -82,15 +82,21 @@ final class RemainingProcesses {
                 .toList();
     }
 
-    private boolean haveOutputToWrite(List<ProcessStat> members) {
-        return first.role() == ShareRecord.Role.PROGRAM
-                && (!runningRelays.isEmpty()
-                        || BackgroundProcesses.daemonsAmong(members, first.input())
-                                        .size()
-                                < members.size()
-                        || members.stream()
-                                .flatMap(member -> OpenFiles.of(member.id().pid()))
-                                .anyMatch(file -> file.endsWith("-" + pid + ".log")));
+    private boolean mayHaveOutput(List<ProcessStat> members) {
+        return first.role() == ShareRecord.Role.PROGRAM && (holdOutput(members) || includeFilter(members));
+    }
+
+    private boolean holdOutput(List<ProcessStat> members) {
+        return !runningRelays.isEmpty()
+                || members.stream()
+                        .flatMap(member -> OpenFiles.of(member.id().pid()))
+                        .anyMatch(file -> file.endsWith("-" + pid + ".log"));
+    }
+
+    /** A filter may write a file of its own. One that stays idle is a server that was started with a pipe as its stdin. */
+    private boolean includeFilter(List<ProcessStat> members) {
+        return !background.onlyIdleFiltersLeft()
+                && BackgroundProcesses.daemonsAmong(members, first.input()).size() < members.size();
     }
 
     Duration pause() {

@@ -33,6 +33,14 @@ class AttachedOutputTest extends NodeFixture {
     }
 
     @Test
+    void aServerThatHasAPipeAsStdinAndNoneOfTheOutputCutsNothing() {
+        ShareStatus status = run(sh("echo settings | sleep 600 >/dev/null 2>&1 & echo done").attached());
+
+        assertThat(status.end()).isEqualTo(exited(0));
+        assertThat(log(status)).isEqualTo("done\n");
+    }
+
+    @Test
     void aLogThatIsRemovedCutsTheOutput() {
         ShareStatus status = run(
                 sh("rm \"$DUCC_PROCESS_LOG_PREFIX-$$.err.log\"; echo lost >&2").attached());

@@ -46,6 +46,7 @@ public final class BackgroundProcesses {
     private final Map<ProcessId, Long> terminatedAt = new HashMap<>();
     private long sampledAt = exitedAt;
     private long cpuMillis;
+    private boolean onlyIdleFilters;
 
     /** {@code programsInput} is what the program's own stdin was, as /proc names it. To inherit that makes no filter. */
     public BackgroundProcesses(Timeouts timeouts, Supplier<List<ProcessStat>> members, String programsInput) {
@@ -61,8 +62,11 @@ public final class BackgroundProcesses {
             sampledAt = now;
             List<ProcessStat> processes = members.get();
             boolean busy = sample(processes);
+            onlyIdleFilters = false;
             if (!busy && now - exitedAt >= timeouts.daemons.toNanos()) {
-                terminateDaemons(processes, now);
+                List<ProcessId> daemons = daemonsAmong(processes, programsInput);
+                onlyIdleFilters = daemons.isEmpty();
+                terminate(daemons, now);
             }
             terminatedAt.forEach((daemon, since) -> {
                 if (now - since >= timeouts.daemons.toNanos()) {
@@ -71,6 +75,11 @@ public final class BackgroundProcesses {
             });
         }
         return now - exitedAt < timeouts.all.toNanos();
+    }
+
+    /** Whether the daemons' time is up and they have gone, but idle processes that read a pipe have not. */
+    public boolean onlyIdleFiltersLeft() {
+        return onlyIdleFilters;
     }
 
     public boolean endedDaemons() {
@@ -86,8 +95,8 @@ public final class BackgroundProcesses {
     }
 
     /** A filter may be waiting for the end of input that a daemon holds open, so it is spared. */
-    private void terminateDaemons(List<ProcessStat> processes, long now) throws IOException {
-        List<ProcessId> daemons = daemonsAmong(processes, programsInput).stream()
+    private void terminate(List<ProcessId> allDaemons, long now) throws IOException {
+        List<ProcessId> daemons = allDaemons.stream()
                 .filter(daemon -> !terminatedAt.containsKey(daemon))
                 .toList();
         daemons.forEach(daemon -> terminatedAt.put(daemon, now));
