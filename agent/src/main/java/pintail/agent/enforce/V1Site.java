@@ -91,9 +91,8 @@ record V1Site(String memory, String cpu, String cpuacct, String pids) implements
                 if (kills == 0) {
                     return Optional.empty();
                 }
-                // The kills take in the victims of a shortage further up, and page cache alone may have filled the
-                // share
-                // earlier. The peak is for kernels that count no hits.
+                // The kills take in the victims of a shortage further up, and page cache alone may have filled
+                // the share earlier. The peak is for kernels that count no hits.
                 boolean own = hits == 0 ? peak() >= memoryLimit * 0.99 : looksSinceHit < RECENT_LOOKS;
                 return Optional.of(own ? Enclosure.overLimit(memoryLimit) : Cgroups.NODE_OUT_OF_MEMORY);
             }

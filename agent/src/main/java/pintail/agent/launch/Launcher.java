@@ -109,8 +109,8 @@ public final class Launcher {
                 .environment()
                 .getOrDefault("CUDA_VISIBLE_DEVICES", "")
                 .isEmpty()) {
-            // The indexes are nvidia-smi's. By default CUDA counts the fastest first, and users could choose either
-            // order.
+            // The indexes are nvidia-smi's. By default CUDA counts the fastest first,
+            // and users could choose either order.
             variables.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
         }
         return variables;
