@@ -6,6 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.journal.HeaderLine;
+import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.text.Columns;
 import pintail.protocol.Refusal;
 import pintail.protocol.command.PlaceholderSyntax;
@@ -51,7 +52,7 @@ final class ItemTemplates {
     private List<String> columnNames() {
         String line;
         try {
-            line = HeaderLine.read(logFolder);
+            line = HeaderLine.read(new LogFolder(logFolder, brief.work()));
         } catch (IOException failure) {
             throw Refusal.unavailable("cannot read the names of the columns: " + IoFailures.reason(failure));
         }

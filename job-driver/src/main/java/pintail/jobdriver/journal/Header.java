@@ -11,13 +11,15 @@ import pintail.protocol.work.WorkFolder;
  * The first record of a journal segment or a spool.
  *
  * @param sealed the length of each earlier driver's segment; whatever lies past it is not part of the journal
+ * @param savesHeaderLine false for a driver of 0.1.0, which kept no {@link HeaderLine}
  */
 public record Header(
         UUID cluster,
         UUID job,
         int driver,
         SortedMap<Integer, Long> sealed,
-        @Nullable WorkFolder retryOf) {
+        @Nullable WorkFolder retryOf,
+        boolean savesHeaderLine) {
     private static final int FORMAT = 1;
 
     public Entry entry() {

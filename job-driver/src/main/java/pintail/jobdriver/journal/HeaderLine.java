@@ -18,19 +18,25 @@ public final class HeaderLine {
         DurableFiles.replace(folder.resolve(FILE), line.getBytes(UTF_8));
     }
 
-    /** Empty if the job's items were saved by 0.1.0, which kept no header. */
-    public static String read(Path folder) throws IOException {
-        return Files.readString(folder.resolve(FILE));
+    /** Empty for a job that 0.1.0 started. For any other, a missing file is a loss, which would leave names unreplaced. */
+    public static String read(LogFolder folder) throws IOException {
+        try {
+            return Files.readString(folder.path().resolve(FILE));
+        } catch (NoSuchFileException missing) {
+            for (int driver : folder.drivers()) {
+                if (savedNone(folder, driver)) {
+                    return "";
+                }
+            }
+            throw missing;
+        }
     }
 
-    /** For items that are saved already. {@code from} may be the same folder, and may have no header. */
-    public static void carryOver(Path from, Path folder) throws IOException {
-        String line;
-        try {
-            line = read(from);
-        } catch (NoSuchFileException neverSaved) {
-            line = "";
+    private static boolean savedNone(LogFolder folder, int driver) throws IOException {
+        try (EntryReader segment = new EntryReader(folder.segment(driver))) {
+            return !Header.of(segment.require(), folder.segment(driver), folder.work()).savesHeaderLine();
+        } catch (DamageException unknown) {
+            return false;
         }
-        save(folder, line);
     }
 }

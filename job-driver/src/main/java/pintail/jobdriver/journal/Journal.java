@@ -38,7 +38,7 @@ public record Journal(JournalReader past, Header header, EntryWriter segment, Li
                 }
             }
             List<FileGuard> guards = guardsFor(past);
-            Header header = new Header(cluster, folder.work(), driver, past.lengths(), retryOf);
+            Header header = new Header(cluster, folder.work(), driver, past.lengths(), retryOf, true);
             EntryWriter segment =
                     new EntryWriter(folder.segment(driver), new IndexWriter(folder.index(driver), header));
             segment.append(header.entry());

@@ -26,10 +26,12 @@ import tools.jackson.databind.JsonNode;
 final class Ancestry implements Closeable {
     private final List<JournalReader> journals = new ArrayList<>();
 
+    private final boolean needsHeaderLine;
     private @Nullable SavedItems whole;
     private @Nullable SavedItems damaged;
 
-    Ancestry(@Nullable WorkFolder retryOf) throws IOException {
+    Ancestry(@Nullable WorkFolder retryOf, boolean needsHeaderLine) throws IOException {
+        this.needsHeaderLine = needsHeaderLine;
         for (WorkFolder folder = retryOf; folder != null; ) {
             // Past a job that took over everything, earlier ones only fill gaps, and may have been removed.
             if ((whole != null || damaged != null) && Files.notExists(Path.of(folder.path()))) {
@@ -49,7 +51,7 @@ final class Ancestry implements Closeable {
         Summary.Spooled spooled = journal.summary().spooled();
         if (spooled != null && whole == null) {
             SavedItems items = new SavedItems(journal, spooled);
-            if (items.whole()) {
+            if ((!needsHeaderLine || items.hasHeaderLine()) && items.whole()) {
                 whole = items;
             } else if (damaged == null) {
                 damaged = items;

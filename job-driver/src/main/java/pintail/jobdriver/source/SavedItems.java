@@ -3,10 +3,10 @@ package pintail.jobdriver.source;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.journal.DamageException;
 import pintail.jobdriver.journal.Entry;
+import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.Summary;
 import pintail.protocol.files.IoFailures;
@@ -23,8 +23,18 @@ final class SavedItems implements Source, Closeable {
         this.spooled = spooled;
     }
 
-    Path folder() {
-        return journal.folder().path();
+    String headerLine() throws IOException {
+        return HeaderLine.read(journal.folder());
+    }
+
+    boolean hasHeaderLine() throws IOException {
+        try {
+            var unused = headerLine();
+            return true;
+        } catch (NoSuchFileException gone) {
+            damage = IoFailures.reason(gone);
+            return false;
+        }
     }
 
     long count() {

@@ -65,7 +65,8 @@ public final class Spooler {
         Summary.Spooled spooled = past.spooled();
         try {
             if (spooled != null && spec.header()) {
-                HeaderLine.carryOver(journal.folder().path(), journal.folder().path());
+                // Without the names every item would fail, so the job ends here with the cause.
+                var unused = HeaderLine.read(journal.folder());
             }
             listener.supplied(
                     spooled == null
@@ -96,7 +97,7 @@ public final class Spooler {
     private Storage.Supply spool() throws IOException, InterruptedException {
         int driver = journal.header().driver();
         try (JournalReader past = journal.past();
-                Ancestry ancestry = new Ancestry(spec.retryOf());
+                Ancestry ancestry = new Ancestry(spec.retryOf(), spec.header());
                 EntryWriter spool = new EntryWriter(journal.folder().spool(driver))) {
             spool.append(journal.header().entry());
             if (spec.delivery() instanceof Delivery.PerItem perItem && perItem.outputPath() != null) {
@@ -109,7 +110,7 @@ public final class Spooler {
             Filling filling = new Filling(spool, ancestry, saved.isEmpty() && spec.header());
             if (saved.isPresent()) {
                 if (spec.header()) {
-                    HeaderLine.carryOver(saved.get().folder(), journal.folder().path());
+                    HeaderLine.save(journal.folder().path(), saved.get().headerLine());
                 }
                 saved.get().read(filling);
             } else {

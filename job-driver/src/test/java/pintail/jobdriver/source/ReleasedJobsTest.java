@@ -8,10 +8,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import pintail.jobdriver.Fixtures;
+import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.LogFolder;
@@ -101,6 +103,18 @@ class ReleasedJobsTest {
                 .allMatch(result -> result.status() == ItemResult.Status.DONE)
                 .map(ItemResult::item)
                 .isEqualTo(Files.readAllLines(release.resolve("items.txt")));
+    }
+
+    @Test
+    void aJobOfTheFirstReleaseHasNoColumnNamesUnderItsOwnDriverOrANewOne() throws IOException {
+        LogFolder folder = LogFolder.open(copyOf(Path.of("src/test/resources/released/0.1.0")));
+        assertThat(HeaderLine.read(folder)).isEmpty();
+
+        JobSpec spec = new JobSpec(SPEC.source(), true, SPEC.delivery(), 1, SPEC.failures(), null);
+        Attempt resumed = new Attempt(Journal.open(folder, clusterOf(folder), 100, null, 0), spec, home);
+
+        assertThat(resumed.failure).isNull();
+        assertThat(HeaderLine.read(folder)).isEmpty();
     }
 
     private static UUID clusterOf(LogFolder folder) throws IOException {

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.files.FileHelper;
+import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.protocol.files.FileQuery;
@@ -111,6 +112,19 @@ class SpoolerTest {
         assertThat(attempt(Fixtures.workFolder(home), 1, generator("a x c d", 0), first)
                         .run(""))
                 .isEqualTo("1x 2c 3d");
+    }
+
+    @Test
+    void aLostHeaderLineStopsANewDriverAndARetryReadsItFromTheSource() throws IOException {
+        ItemSource source = stdin();
+        WorkFolder first = Fixtures.workFolder(home);
+        WorkFolder second = Fixtures.workFolder(home);
+        attempt(first, 1, source, null).run("b");
+        Files.delete(Path.of(first.path(), "items.header"));
+
+        assertThat(attempt(first, 2, source, null).failure.reason()).contains("items.header");
+        assertThat(attempt(second, 1, source, first).run("")).isEqualTo("1b");
+        assertThat(HeaderLine.read(LogFolder.open(second))).isEqualTo("heading");
     }
 
     private static void damage(Path file, String how) throws IOException {
