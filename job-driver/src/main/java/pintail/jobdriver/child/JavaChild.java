@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import pintail.transport.process.OpenFiles;
 
 /**
@@ -17,6 +18,9 @@ import pintail.transport.process.OpenFiles;
  * process such as tee. So each stream can pass through a relay, a cat that exits only at the end of its input.
  */
 public final class JavaChild implements Child {
+    /** The JDK rounds a shorter wait up to this, which would hold a fast writer to a pipe's worth for each. */
+    private static final long MIN_WAIT_MICROS = 1000;
+
     private final Process process;
     private final List<Process> relays;
     private final InputStream stdout;
@@ -60,6 +64,10 @@ public final class JavaChild implements Child {
 
     @Override
     public boolean awaitExit(long micros) throws InterruptedException {
+        if (micros < MIN_WAIT_MICROS) {
+            LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(micros));
+            return !process.isAlive();
+        }
         Process awaited = process.isAlive()
                 ? process
                 : relays.stream().filter(Process::isAlive).findFirst().orElse(process);
