@@ -34,7 +34,8 @@ class AttachedOutputTest extends NodeFixture {
 
     @Test
     void aServerThatHasAPipeAsStdinAndNoneOfTheOutputCutsNothing() {
-        ShareStatus status = run(sh("echo settings | sleep 600 >/dev/null 2>&1 & echo done").attached());
+        ShareStatus status =
+                run(sh("echo settings | sleep 600 >/dev/null 2>&1 & echo done").attached());
 
         assertThat(status.end()).isEqualTo(exited(0));
         assertThat(log(status)).isEqualTo("done\n");

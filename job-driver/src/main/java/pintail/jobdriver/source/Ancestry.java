@@ -8,16 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.child.Launcher;
-import pintail.jobdriver.command.OutputClaims;
 import pintail.jobdriver.journal.Entry;
 import pintail.jobdriver.journal.Header;
 import pintail.jobdriver.journal.JournalReader;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.journal.Summary;
-import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.WorkFolder;
-import tools.jackson.databind.JsonNode;
 
 /**
  * The jobs that a retry takes over from, nearest first. It goes back past one whose spool is incomplete, since that may
@@ -85,22 +81,8 @@ final class Ancestry implements Closeable {
         return Optional.empty();
     }
 
-    /** Keeps the files that the earlier jobs' successes have saved from being replaced by the items that run again. */
-    void claimOutputs(OutputClaims claims, Launcher launcher) throws IOException {
-        for (JournalReader journal : journals) {
-            Summary summary = journal.summary();
-            for (int index = summary.nextSuccess(0); index >= 0; index = summary.nextSuccess(index + 1L)) {
-                ItemResult result = journal.result(index).value(ItemResult.class);
-                JsonNode output = result.output();
-                // A job that had no --output has its items' stdout there, which names no file.
-                if (output != null && output.isString() && !output.asString().contains("\0")) {
-                    Path file = launcher.resolve(output.asString());
-                    if (Files.isRegularFile(file)) {
-                        var unused = claims.claim(file, index, result.item());
-                    }
-                }
-            }
-        }
+    boolean hasSuccessFrom(long index) {
+        return journals.stream().anyMatch(journal -> journal.summary().nextSuccess(index) >= 0);
     }
 
     @Override

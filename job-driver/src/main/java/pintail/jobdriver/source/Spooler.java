@@ -3,6 +3,7 @@ package pintail.jobdriver.source;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -27,9 +28,11 @@ import pintail.protocol.items.ItemLimits;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 import pintail.transport.local.DurableFiles;
+import tools.jackson.databind.JsonNode;
 
 /** Reads a job's source into its log folder, on a thread of its own, and takes over the successes of a retried job. */
 public final class Spooler {
@@ -100,9 +103,6 @@ public final class Spooler {
                 Ancestry ancestry = new Ancestry(spec.retryOf(), spec.header());
                 EntryWriter spool = new EntryWriter(journal.folder().spool(driver))) {
             spool.append(journal.header().entry());
-            if (spec.delivery() instanceof Delivery.PerItem perItem && perItem.outputPath() != null) {
-                ancestry.claimOutputs(new OutputClaims(journal.folder().path()), launcher);
-            }
             List<Path> folders = Stream.concat(Stream.of(journal.folder().path()), ancestry.folders().stream())
                     .toList();
             Optional<PipedInput> piped = pipedInput();
@@ -147,6 +147,8 @@ public final class Spooler {
     private final class Filling implements Source.Sink {
         private final EntryWriter spool;
         private final Ancestry ancestry;
+        private final boolean savesFiles =
+                spec.delivery() instanceof Delivery.PerItem perItem && perItem.outputPath() != null;
         private boolean atHeading;
         private long items;
         private long toRun;
@@ -203,6 +205,9 @@ public final class Spooler {
             }
             Optional<Entry> success = ancestry.successOf(index, item);
             if (success.isPresent()) {
+                if (savesFiles) {
+                    claimOutput(success.get().value(ItemResult.class));
+                }
                 journal.segment()
                         .append(new Entry(
                                 Entry.Kind.CARRIED, index, success.get().json()));
@@ -211,10 +216,23 @@ public final class Spooler {
             return success.isPresent();
         }
 
+        /** Keeps the file of a success that is carried over from being replaced by an item that runs again. */
+        private void claimOutput(ItemResult result) throws IOException {
+            JsonNode output = result.output();
+            // A job that had no --output has its items' stdout there, which names no file.
+            if (output != null && output.isString() && !output.asString().contains("\0")) {
+                Path file = launcher.resolve(output.asString());
+                if (Files.isRegularFile(file)) {
+                    var unused = new OutputClaims(journal.folder().path()).claim(file, result.index(), result.item());
+                }
+            }
+        }
+
+        /** No item is offered while a file that it could replace is still to be claimed. */
         @Override
         public void pausing() throws IOException {
             announcedAt = System.nanoTime();
-            if (toRun > announced) {
+            if (toRun > announced && !(savesFiles && ancestry.hasSuccessFrom(items))) {
                 announced = toRun;
                 spool.flush();
                 listener.supplied(new Storage.Supply(toRun, false, carried));

@@ -7,12 +7,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.jobdriver.Fixtures;
+import pintail.jobdriver.command.OutputClaims;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.files.FileHelper;
 import pintail.jobdriver.journal.HeaderLine;
@@ -23,6 +25,7 @@ import pintail.protocol.files.ResultsPage;
 import pintail.protocol.items.Item;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.work.Completion;
+import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
@@ -125,6 +128,28 @@ class SpoolerTest {
         assertThat(attempt(first, 2, source, null).failure.reason()).contains("items.header");
         assertThat(attempt(second, 1, source, first).run("")).isEqualTo("1b");
         assertThat(HeaderLine.read(LogFolder.open(second))).isEqualTo("heading");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"x a, item 1 (a)", "x y a,"})
+    void aRetryOfAnUnsavedSourceGuardsOnlyTheFilesOfTheSuccessesThatItKeeps(String items, String holder)
+            throws IOException {
+        WorkFolder first = Fixtures.workFolder(home);
+        WorkFolder second = Fixtures.workFolder(home);
+        Path file = Files.createFile(home.resolve("a.out"));
+        Attempt broken = attempt(first, 1, generator("x a", 1), null);
+        broken.storage.accept(Fixtures.result(1, "a", true, "a.out"));
+        broken.storage.sync();
+
+        var rules = new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT);
+        var delivery = new Delivery.PerItem(true, null, "{}.out");
+        Attempt retry = new Attempt(
+                Journal.open(LogFolder.open(second), Fixtures.CLUSTER, 1, first, 0),
+                new JobSpec(generator(items, 0), true, delivery, 1, rules, first),
+                home);
+
+        assertThat(retry.failure).isNull();
+        assertThat(new OutputClaims(Path.of(second.path())).claim(file, 2, "a")).isEqualTo(Optional.ofNullable(holder));
     }
 
     private static void damage(Path file, String how) throws IOException {
