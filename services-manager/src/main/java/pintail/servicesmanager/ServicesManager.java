@@ -84,14 +84,6 @@ public final class ServicesManager implements Annex {
                 writer, manager, catalog, orchestrator.intake()::instance, orchestrator.submissions()::requireOpen);
     }
 
-    /** For a store that no head runs on. */
-    public static void stopAll(Database database, String why) {
-        Registry registry = new Registry(new SqlServiceStore(database), 1);
-        registry.all()
-                .forEach(service -> registry.put(service.with(service.switches().stopped(why))));
-        registry.takeWrites().ifPresent(database::commit);
-    }
-
     /** For the writer's thread. */
     Steward steward() {
         return requireNonNull(steward);

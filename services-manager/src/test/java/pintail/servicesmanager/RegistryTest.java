@@ -116,7 +116,7 @@ class RegistryTest extends ServedCluster {
     void aTrialOfABackupStartsNothing() {
         serve("web", "");
 
-        restartHead(database -> ServicesManager.stopAll(database, "this is a trial"));
+        restartHead(database -> new StoredServices(database).stopAll("this is a trial"));
 
         assertThat(view("web").wanted()).isZero();
         assertThat(view("web").reason()).isEqualTo("disabled: this is a trial");
