@@ -40,6 +40,8 @@ class YarnTrustIT extends InOwnSandbox {
         Service manager = new Service(sandbox.up("").api(), me, "yarn-rm");
         assertThat(manager.view().instances()).isEmpty();
         assertThat(manager.view().reason()).contains("ducc flex trust");
+        me.ducc("service enable yarn-rm").refused(1, "ducc flex trust");
+        me.ducc("service start yarn-rm").refused(1, "ducc flex trust");
         me.ducc("flex trust").succeeded();
         assertThat(manager.view().enabled()).isTrue();
 

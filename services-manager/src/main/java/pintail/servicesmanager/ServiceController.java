@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.MapWriter;
@@ -16,6 +17,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.api.WorkOption;
+import pintail.protocol.service.ServiceId;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.StartMode;
 import pintail.protocol.units.Counts;
@@ -37,6 +39,7 @@ public final class ServiceController {
     private final ServiceCatalog catalog;
     private final Validation validation;
     private final Runnable requireOpen;
+    private volatile Consumer<ServiceId> requireMayRun = service -> {};
 
     interface Validation {
         WorkSpec instance(UserName owner, ServiceName service, Options options);
@@ -53,6 +56,11 @@ public final class ServiceController {
         this.catalog = catalog;
         this.validation = validation;
         this.requireOpen = requireOpen;
+    }
+
+    /** Lets a framework refuse that its own service is enabled or started. The check runs on the writer's thread. */
+    public void checkBeforeEnabling(Consumer<ServiceId> check) {
+        requireMayRun = check;
     }
 
     public RestoreHolds holds() {
@@ -191,10 +199,11 @@ public final class ServiceController {
     }
 
     public ServiceView enable(Caller caller, String reference) {
-        return change(caller, managed(caller, reference, "enable"), ServiceController::enabled);
+        return change(caller, managed(caller, reference, "enable"), this::enabled);
     }
 
-    private static Service enabled(Service service) {
+    private Service enabled(Service service) {
+        requireMayRun.accept(service.id());
         return service.with(service.switches().withBan(null)).with(Failures.NONE);
     }
 

@@ -28,6 +28,7 @@ import pintail.protocol.flex.FlexOrder;
 import pintail.protocol.flex.FlexStart;
 import pintail.protocol.flex.FlexTaskId;
 import pintail.protocol.flex.FlexView;
+import pintail.protocol.service.ServiceId;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.FrameworkType;
 import pintail.servicesmanager.ServiceController;
@@ -69,6 +70,7 @@ public final class FlexController {
             Authenticator authenticator) {
         FlexController controller = new FlexController(frameworks, tenant, services, orchestrator, authenticator);
         authenticator.withholdFrom(controller::runsAs);
+        services.checkBeforeEnabling(controller::requireTrusted);
         orchestrator.maintenance().every(Lookout.INTERVAL, "yarn", controller.lookout::poke);
         return controller;
     }
@@ -78,6 +80,15 @@ public final class FlexController {
         Shelf.stored(database, Installation.SHELF, Installation.class).stream()
                 .filter(yarn -> !yarn.trusted())
                 .forEach(yarn -> new StoredServices(database).disable(yarn.service(), Installation.UNTRUSTED));
+    }
+
+    private void requireTrusted(ServiceId service) {
+        if (tenant.outlook()
+                .map(Outlook::yarn)
+                .filter(yarn -> yarn.service().equals(service) && !yarn.trusted())
+                .isPresent()) {
+            throw Refusal.conflict("this is YARN's ResourceManager, and " + Installation.UNTRUSTED);
+        }
     }
 
     private boolean runsAs(UserName user) {
