@@ -10,6 +10,8 @@ import pintail.orchestrator.Requests;
 import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.maintenance.Schedules;
 import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.Gate;
+import pintail.orchestrator.map.WorkStatus;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
@@ -83,6 +85,22 @@ class SchedulesTest extends SupervisedCluster {
         startHead();
         assertThat(tickAt("07:31").lastSkip()).isEqualTo(new WorkView.Skip(at("07:00"), "the head was stopped"));
         assertThat(tickAt("08:00").lastRun()).isEqualTo(new WorkId(3));
+    }
+
+    @Test
+    void aHeldScheduleRunsNothingAndMakesUpForNothingWhenReleased() {
+        setHeld(true);
+        assertThat(tickAt("01:00").lastSkip()).isEqualTo(new WorkView.Skip(at("01:00"), "it was " + Gate.HELD));
+
+        setHeld(false);
+        assertThat(tickAt("01:30").lastRun()).isNull();
+        assertThat(map.works()).hasSize(1);
+        assertThat(tickAt("02:00").lastRun()).isEqualTo(new WorkId(2));
+    }
+
+    private void setHeld(boolean held) {
+        WorkStatus status = map.get(id).status();
+        map.put(map.get(id).with(status.withGate(status.gate().withHeld(held))));
     }
 
     @Test
