@@ -50,6 +50,10 @@ final class Story {
     }
 
     void take(Work latest) {
+        if (latest.hasUnsavedEnvironment() && !work.hasUnsavedEnvironment()) {
+            // The map was loaded again before the release was durable, and only another save releases it again.
+            environmentSaved = false;
+        }
         work = latest;
         if (!latest.status().waiting().isEmpty() && latest.state().compareTo(WorkState.Assigned) < 0) {
             waited.put(latest.state(), latest.status().waiting());

@@ -38,8 +38,10 @@ import pintail.protocol.node.ToAgent;
 import pintail.protocol.units.Counts;
 import pintail.transport.Threads;
 
-/** Follows the OR map on a thread of its own, and has agents write each work's {@code ducc.log}, and each job's
- * environment, as the work's owner. */
+/**
+ * Follows the OR map on a thread of its own, and has agents write each work's {@code ducc.log}, and each job's
+ * environment, as the work's owner.
+ */
 public final class WorkLogs implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WorkLogs.class);
     private static final Duration GATHERING = Duration.ofMillis(50);
