@@ -88,6 +88,22 @@ class OwnWorkTest {
     }
 
     @Test
+    void workThatWaitsForItsOriginsMemoryIsToldTheRemedyWhichWorks() {
+        TestCluster.Work job = fillWith(cluster.submit("ann").each("cpus=1,memory=31G"));
+        TestCluster.Work run = cluster.submit("ann")
+                .reservation()
+                .each("cpus=1,memory=8G")
+                .submittedFrom(job.processes().get(0));
+
+        assertThat(cluster.settled()).containsExactly(4, 0);
+        assertThat(run.why().reason())
+                .contains("submitted from job 1, which holds memory", "`ducc modify 1 --processes N`");
+
+        job.processes(1, 1000, 3);
+        assertThat(cluster.settled()).containsExactly(3, 1);
+    }
+
+    @Test
     void aQuotaCountsBorrowedCpusOnce() {
         cluster.pool("root.main.small", "cpus=1", "");
         TestCluster.Work job = fillWith(cluster.submit("ann").inPool("root.main.small"));

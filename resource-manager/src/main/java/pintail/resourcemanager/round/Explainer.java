@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import pintail.protocol.Resources;
@@ -59,7 +60,42 @@ final class Explainer {
                     : board.verdicts.computeIfAbsent(question, first -> ofNodes(asker, blocked, lacks));
         }
         Wait wait = budget == null ? ofNodes(asker, blocked, lacks) : ofBudget(budget, blocked.need(), lacks);
-        return inFull ? new Wait(wait.kind(), false, wait.reason(), wait.ruledOut(), holders(asker, lacks)) : wait;
+        String reason = wait.reason() + originInTheWay(asker, blocked.need(), lacks).orElse("");
+        return new Wait(wait.kind(), false, reason, wait.ruledOut(), inFull ? holders(asker, lacks) : List.of());
+    }
+
+    /** The work that submitted the asker may be waiting for it, and then never frees what it does not lend. */
+    private static Optional<String> originInTheWay(Contender asker, Resources need, Map<Room, String> lacks) {
+        if (asker.demand.origins().isEmpty()) {
+            return Optional.empty();
+        }
+        Resources neverLent = need.minus(Resources.of(0, need.milliCpus()));
+        for (Map.Entry<Room, String> lack : lacks.entrySet()) {
+            Room room = lack.getKey();
+            String resource = asker.takesWholeNodes() ? lack.getValue() : room.lastingShortage(neverLent);
+            if (resource == null) {
+                continue;
+            }
+            for (Seat seat : room.seats.all()) {
+                if (seat.owner != null
+                        && seat.isWorker()
+                        && asker.demand.descendsFrom(seat.work)
+                        && seat.resources().get(resource) > 0) {
+                    return Optional.of(adviceAbout(seat.owner.demand, resource));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static String adviceAbout(Demand origin, String resource) {
+        return "; it was submitted from %s, which holds %s that it cannot lend: if that waits for it, %s"
+                .formatted(
+                        origin.title(),
+                        resource,
+                        origin.isJob()
+                                ? "give the job fewer processes with `ducc modify " + origin.work() + " --processes N`"
+                                : "submit that again with less");
     }
 
     private static Wait ofBudget(Room budget, Resources need, Map<Room, String> lacks) {
