@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
@@ -15,6 +16,7 @@ import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import pintail.system.support.Api;
 import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 
@@ -46,6 +48,31 @@ class SlowClientsIT extends OnSharedCluster {
     @Test
     void clientsThatReadNothingHoldNobodyUp() throws IOException {
         whileStalled("GET /assets/htmx.min.js HTTP/1.1\r\nHost: head\r\n\r\n".repeat(100), clients -> {});
+    }
+
+    @Test
+    void oneUsersReadersOfEventsLeavePlacesForOthers() throws IOException {
+        Api other = Api.of(sandbox.secondUser());
+        List<InputStream> streams = new ArrayList<>();
+        try {
+            for (int number = 0; number < 100; number++) {
+                assertThat(openEvents(other, streams)).isEqualTo(200);
+            }
+
+            assertThat(openEvents(other, streams)).isEqualTo(503);
+            assertThat(openEvents(api, streams)).isEqualTo(200);
+        } finally {
+            for (InputStream stream : streams) {
+                stream.close();
+            }
+        }
+    }
+
+    private static int openEvents(Api reader, List<InputStream> streams) {
+        HttpResponse<InputStream> answer =
+                reader.send(reader.request("GET", "/api/v1/events", ""), HttpResponse.BodyHandlers.ofInputStream());
+        streams.add(answer.body());
+        return answer.statusCode();
     }
 
     private void whileStalled(String request, ThrowingConsumer<List<Socket>> check) throws IOException {

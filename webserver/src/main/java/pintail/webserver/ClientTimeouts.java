@@ -4,8 +4,6 @@ import jakarta.servlet.ServletRequest;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.coyote.InputBuffer;
@@ -21,12 +19,14 @@ import pintail.protocol.units.Sizes;
 final class ClientTimeouts implements InputBuffer {
     private static final String ATTRIBUTE = ClientTimeouts.class.getName();
     private static final String UNKNOWN_CALLERS = "";
+    private static final int MAX_WAITING_FOR_ONE = 50;
+    private static final int MAX_WAITING = 250;
 
     private static final Allowance FULL = new Allowance(Duration.ofSeconds(20), 32 * Sizes.KIB);
     private static final Allowance BRIEF = new Allowance(Duration.ofSeconds(1), 4 * Sizes.MIB);
 
     private final InputBuffer body;
-    private final ThreadCounts threads;
+    private final CallerCounts threads;
     private final SocketWrapperBase<?> socket;
     private final boolean chunked;
     private String caller = UNKNOWN_CALLERS;
@@ -37,27 +37,12 @@ final class ClientTimeouts implements InputBuffer {
     /** The longest pause, and the rate below which a body runs out of time. */
     private record Allowance(Duration pause, long bytesPerSecond) {}
 
-    /** The threads that serve each caller. */
-    static final class ThreadCounts {
-        private static final int MAX_WAITING_FOR_ONE = 50;
-        private static final int MAX_WAITING = 250;
-
-        private final Map<String, Integer> byCaller = new HashMap<>();
-        private int total;
-
-        /** Answers whether this thread may wait for the full time. */
-        private synchronized boolean add(String caller) {
-            total++;
-            return byCaller.merge(caller, 1, Integer::sum) <= MAX_WAITING_FOR_ONE && total <= MAX_WAITING;
-        }
-
-        private synchronized void remove(String caller) {
-            total--;
-            byCaller.computeIfPresent(caller, (same, count) -> count == 1 ? null : count - 1);
-        }
+    /** Counts the threads that serve each caller. Those within its limits may wait for the full time. */
+    static CallerCounts newThreadCounts() {
+        return new CallerCounts(MAX_WAITING_FOR_ONE, MAX_WAITING);
     }
 
-    ClientTimeouts(Request request, InputBuffer body, SocketWrapperBase<?> socket, ThreadCounts threads) {
+    ClientTimeouts(Request request, InputBuffer body, SocketWrapperBase<?> socket, CallerCounts threads) {
         this.body = body;
         this.socket = socket;
         this.threads = threads;

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.springframework.http.MediaType;
@@ -31,11 +30,12 @@ import pintail.transport.Threads;
 /** Each change of the OR map, as server-sent events. A reader that falls behind is cut off, and can start again. So is one whose token has ended. */
 @RestController
 class EventRoutes {
-    private static final int MOST_READERS = 100;
+    private static final int MAX_READERS_OF_ONE = 100;
+    private static final int MAX_READERS = 400;
     private static final int MOST_BEHIND = 10_000;
     private static final Duration KEEP_ALIVE = Duration.ofSeconds(5);
 
-    private final Semaphore places = new Semaphore(MOST_READERS);
+    private final CallerCounts readers = new CallerCounts(MAX_READERS_OF_ONE, MAX_READERS);
     private final PublishedMap map;
     private final WorkCatalog catalog;
     private final Authenticator authenticator;
@@ -48,13 +48,20 @@ class EventRoutes {
 
     @GetMapping("/api/v1/events")
     SseEmitter events(@AuthenticationPrincipal Caller caller) {
-        if (!places.tryAcquire()) {
-            throw Refusal.unavailable("the head already has " + MOST_READERS + " readers of its events");
+        if (!readers.add(holderOf(caller))) {
+            readers.remove(holderOf(caller));
+            throw Refusal.unavailable("the head's events may have " + MAX_READERS_OF_ONE + " readers of one user and "
+                    + MAX_READERS + " in all");
         }
         Reader reader = new Reader();
         map.subscribe(reader);
         Threads.start("events", () -> reader.run(caller));
         return reader.emitter;
+    }
+
+    /** An administrator who acts for a user is the one who counts. */
+    private static String holderOf(Caller caller) {
+        return caller.origin().actor().value();
     }
 
     private final class Reader implements Consumer<Delta> {
@@ -89,7 +96,7 @@ class EventRoutes {
                 emitter.completeWithError(gone);
             } finally {
                 map.unsubscribe(this);
-                places.release();
+                readers.remove(holderOf(opener));
             }
         }
 

@@ -27,7 +27,7 @@ import org.springframework.boot.web.server.WebServerFactoryCustomizer;
  * waits to flush the answer and to discard what is left of the body.
  */
 public final class TimedHttpProtocol extends Http11NioProtocol {
-    private final ClientTimeouts.ThreadCounts threads = new ClientTimeouts.ThreadCounts();
+    private final CallerCounts threads = ClientTimeouts.newThreadCounts();
 
     /** Makes the web server use this protocol. */
     public static final class Installer implements WebServerFactoryCustomizer<TomcatServletWebServerFactory> {

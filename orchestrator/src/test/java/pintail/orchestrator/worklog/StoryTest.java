@@ -15,7 +15,12 @@ class StoryTest {
     @Test
     void anEnvironmentWhoseReleaseWasLostInAReloadIsSavedAgain() {
         Work stored = new Work(
-                new WorkId(1), UUID.randomUUID(), Requests.OPS, null, Requests.job(""), WorkStatus.received(Instant.EPOCH));
+                new WorkId(1),
+                UUID.randomUUID(),
+                Requests.OPS,
+                null,
+                Requests.job(""),
+                WorkStatus.received(Instant.EPOCH));
         Story story = new Story(stored);
         story.told(story.passage());
         story.take(stored);

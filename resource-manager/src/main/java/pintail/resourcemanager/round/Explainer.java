@@ -60,7 +60,8 @@ final class Explainer {
                     : board.verdicts.computeIfAbsent(question, first -> ofNodes(asker, blocked, lacks));
         }
         Wait wait = budget == null ? ofNodes(asker, blocked, lacks) : ofBudget(budget, blocked.need(), lacks);
-        String reason = wait.reason() + originInTheWay(asker, blocked.need(), lacks).orElse("");
+        String reason =
+                wait.reason() + originInTheWay(asker, blocked.need(), lacks).orElse("");
         return new Wait(wait.kind(), false, reason, wait.ruledOut(), inFull ? holders(asker, lacks) : List.of());
     }
 
