@@ -16,6 +16,7 @@ import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.node.ToAgent;
 
@@ -26,12 +27,15 @@ public final class FolderReaders {
     /** No further node is asked after this long, which leaves room to pass over one that is silent. */
     private static final Duration MAX_SEARCH = Duration.ofSeconds(28);
 
-    /** The node that answered a user after another had failed, so that the next page does not repeat the search. */
-    private final Map<UserName, NodeName> standIns = new ConcurrentHashMap<>();
+    /** By user, so that the next page does not repeat the search. */
+    private final Map<UserName, Fallback> fallbacks = new ConcurrentHashMap<>();
 
     private final PublishedMap map;
     private final WorkCatalog catalog;
     private final AgentRequests agents;
+
+    /** A node that answered about a work after another had failed. */
+    private record Fallback(WorkId work, NodeName node) {}
 
     public FolderReaders(PublishedMap map, WorkCatalog catalog, AgentRequests agents) {
         this.map = map;
@@ -48,13 +52,13 @@ public final class FolderReaders {
                 .findFirst()
                 .orElseThrow(() -> Refusal.unavailable("no node is up to read the log folder of " + work.title()));
         return askNode.apply(first).exceptionallyCompose(firstFailure -> {
-            standIns.remove(work.user(), first);
+            fallbacks.remove(work.user(), new Fallback(work.id(), first));
             CompletableFuture<T> answer = CompletableFuture.failedFuture(firstFailure);
             for (NodeName node : othersThan(first, work)) {
                 answer = answer.exceptionallyCompose(failure -> System.nanoTime() - began > MAX_SEARCH.toNanos()
                         ? CompletableFuture.failedFuture(firstFailure)
                         : askNode.apply(node).thenApply(found -> {
-                            standIns.put(work.user(), node);
+                            fallbacks.put(work.user(), new Fallback(work.id(), node));
                             return found;
                         }));
             }
@@ -78,7 +82,10 @@ public final class FolderReaders {
         Stream<NodeName> ranIt = catalog.processesOf(work.id()).stream()
                 .filter(process -> process.observed().pid() != null)
                 .map(WorkProcess::node);
-        return Stream.concat(Stream.ofNullable(standIns.get(work.user())), Stream.concat(ranIt, rest))
+        Stream<NodeName> fallback = Stream.ofNullable(fallbacks.get(work.user()))
+                .filter(last -> last.work.equals(work.id()))
+                .map(Fallback::node);
+        return Stream.concat(fallback, Stream.concat(ranIt, rest))
                 .filter(name -> map.find(name)
                         .filter(node -> node.up() && node.runsWorkOf(work.user()))
                         .isPresent());
