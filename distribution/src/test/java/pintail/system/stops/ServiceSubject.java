@@ -16,9 +16,13 @@ final class ServiceSubject implements Subject {
 
     ServiceSubject(Api api, Programs programs) {
         this.programs = programs;
-        service = new Service(api, programs.shell(), programs.shell().folder().getFileName().toString());
-        service.ducc("register", "--memory 64M --machines n1 --autostart --instances 3 --check-interval 200ms --shell",
-                "if mkdir instance-$DUCC_SERVICE_INSTANCE; then exec sh program plain 0; fi; exec sleep 300").succeeded();
+        service = new Service(
+                api, programs.shell(), programs.shell().folder().getFileName().toString());
+        service.ducc(
+                        "register",
+                        "--memory 64M --machines n1 --autostart --instances 3 --check-interval 200ms --shell",
+                        "if mkdir instance-$DUCC_SERVICE_INSTANCE; then exec sh program plain 0; fi; exec sleep 300")
+                .succeeded();
     }
 
     @Override

@@ -1,6 +1,5 @@
 package pintail.system.stops;
 
-import pintail.protocol.work.Role;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -16,6 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import pintail.protocol.NodeName;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.NodeView;
+import pintail.protocol.work.Role;
 import pintail.system.support.Api;
 import pintail.system.support.Extended;
 import pintail.system.support.Sandbox;
@@ -131,7 +131,11 @@ class StopsIT {
             case TIME_LIMIT -> work.forEach(id -> send("PATCH", "/api/v1/work/" + id, "{\"time_limit\": \"1s\"}"));
             case CANCEL_PROCESS ->
                 work.forEach(id -> {
-                    int process = api.work(id).processes().stream().filter(listed -> listed.role() == Role.WORKER).findFirst().orElseThrow().id();
+                    int process = api.work(id).processes().stream()
+                            .filter(listed -> listed.role() == Role.WORKER)
+                            .findFirst()
+                            .orElseThrow()
+                            .id();
                     send("DELETE", "/api/v1/work/" + id + "?process=" + process, "");
                 });
             case ITEM_TIMEOUT -> {}
