@@ -104,7 +104,7 @@ public final class Draft {
                 new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT),
                 null);
         payload = new Launch.JobPart(
-                role, ((Launch.UserProgram) payload).program(), spec, new Secret("the share's credential"));
+                role, ((Launch.UserProgram) payload).program(), spec, new Secret("the share's credential"), null, 0);
         return this;
     }
 
@@ -117,7 +117,9 @@ public final class Draft {
         var check = new Check(new Check.Alive(), Duration.ofSeconds(1), Duration.ofSeconds(1), 1);
         payload = new Launch.Instance(
                 new InstanceSpec(((Launch.UserProgram) payload).program(), null, check),
-                new Secret("the share's credential"));
+                new Secret("the share's credential"),
+                null,
+                0);
         return this;
     }
 

@@ -37,7 +37,7 @@ class JsonTest {
                 "/logs",
                 new Launch.Limits(1 << 20, 500, 64, 1 << 30, 0),
                 new UserContext("/work", new TreeMap<>(Map.of("camelCase", "hunter2")), 18, false),
-                new Launch.JobPart(Role.DRIVER, new Program.Shell("cat"), spec, new Secret("hunter2")),
+                new Launch.JobPart(Role.DRIVER, new Program.Shell("cat"), spec, new Secret("hunter2"), null, 0),
                 Duration.ofSeconds(5));
         ToAgent orders = new ToAgent.Orders(
                 UUID.randomUUID(),

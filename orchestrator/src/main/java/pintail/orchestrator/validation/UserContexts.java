@@ -51,11 +51,12 @@ final class UserContexts {
         if (unlogged && options.flag(WorkOption.ATTACHED)) {
             throw Refusal.invalid("suppress_console_log cannot go with a console, which shows what the log holds");
         }
-        boolean sharedLogs = !environment.getOrDefault(UMASK_VARIABLE, "").isBlank();
+
         FolderProof proof = options.object(WorkOption.FOLDER_PROOF, FolderProof.class)
                 .orElse(FolderProof.NONE)
                 .about(Path.of(workingDirectory).toString(), logParent(options, workingDirectory, account));
-        return new UserContext(workingDirectory, environment, umask(options, environment), unlogged, sharedLogs, proof);
+        return new UserContext(
+                workingDirectory, environment, umask(options, environment), unlogged, /* sharedLogs= */ false, proof);
     }
 
     /** Relative to the working folder. By default it is under the submitter's own HOME, whatever the work is given. */

@@ -71,11 +71,7 @@ public record Launch(
             JobSpec spec,
             Secret credential,
             @Nullable String logFolder,
-            long accepted) implements Payload {
-        public JobPart(Role role, Program program, JobSpec spec, Secret credential) {
-            this(role, program, spec, credential, null, 0);
-        }
-    }
+            long accepted) implements Payload {}
 
     /** A service's instance: Pintail's own JVM, the keeper, which reads an {@link InstanceBrief} from its stdin. */
     @JsonTypeName("instance")

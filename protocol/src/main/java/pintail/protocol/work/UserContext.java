@@ -10,7 +10,7 @@ import java.util.TreeMap;
  * Where and with what a user's programs start. All of it applies only once privileges have dropped.
  *
  * @param unlogged whether their output goes to no log
- * @param sharedLogs whether the umask was chosen for the work, and so holds for its log folder too
+ * @param sharedLogs whether the umask holds for the log folder too. {@link #UMASK_VARIABLE} sets it, and it outlasts the environment
  */
 public record UserContext(
         String workingDirectory,
@@ -32,6 +32,7 @@ public record UserContext(
     public UserContext {
         environment = Collections.unmodifiableSortedMap(new TreeMap<>(environment));
         proof = requireNonNullElse(proof, FolderProof.NONE);
+        sharedLogs |= !environment.getOrDefault(UMASK_VARIABLE, "").isBlank();
     }
 
     public UserContext(String workingDirectory, SortedMap<String, String> environment, int umask, boolean unlogged) {
