@@ -117,9 +117,7 @@ public final class Draft {
         var check = new Check(new Check.Alive(), Duration.ofSeconds(1), Duration.ofSeconds(1), 1);
         payload = new Launch.Instance(
                 new InstanceSpec(((Launch.UserProgram) payload).program(), null, check),
-                new Secret("the share's credential"),
-                null,
-                0);
+                new Secret("the share's credential"));
         return this;
     }
 

@@ -7,9 +7,11 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemResult;
+import pintail.system.support.Api;
 import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
 import pintail.system.support.Outcome;
@@ -119,6 +121,32 @@ class ItemOutputIT extends OnSharedCluster {
                                 .contains("send null"),
                         error -> assertThat(error).startsWith("5: the output has -Infinity"),
                         error -> assertThat(error).startsWith("9: the worker's answer is not valid JSON"));
+    }
+
+    @Test
+    void aWorkerOfShortItemsWritesWhatItHoldsWhenItsProcessIsCancelled() {
+        here.write("worker.py", """
+            import json, os, sys, time
+            first = not os.path.exists("rows")
+            with open("rows", "a") as rows:
+                for line in sys.stdin:
+                    time.sleep(0.1 if first else 0)
+                    rows.write(json.loads(line)["item"] + "\\n")
+                    print(line, end="")
+                time.sleep(6 if first else 0)
+            """);
+        WorkId id = here.submit("submit " + SMALL + "--range 1-500 --stream -- python3 worker.py");
+        int process = Api.runningWorkers(api.awaitWork(
+                        id,
+                        job -> job.items().done() > 0
+                                && !Api.runningWorkers(job).isEmpty()))
+                .get(0)
+                .id();
+
+        here.ducc("cancel " + id + " --process " + process).succeeded();
+
+        assertThat(api.awaitCompleted(id).completion()).isEqualTo(Completion.EndOfJob);
+        assertThat(here.lines("rows").stream().distinct()).hasSize(500);
     }
 
     @Test

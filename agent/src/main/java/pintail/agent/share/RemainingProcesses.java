@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Enclosure;
 import pintail.transport.process.BackgroundProcesses;
 import pintail.transport.process.OpenFiles;
-import pintail.transport.process.ProcessId;
 import pintail.transport.process.ProcessStat;
+import pintail.transport.process.Termination;
 
 /**
  * What is left of a share once its first process has ended. A program's output is first written to its end. Whatever is
@@ -64,7 +64,7 @@ final class RemainingProcesses {
         }
         if (terminatedAt == null) {
             terminatedAt = System.nanoTime();
-            ProcessId.terminate(members.stream().map(ProcessStat::id).toList());
+            Termination.signal(members.stream().map(ProcessStat::id).toList());
         }
         if (System.nanoTime() - terminatedAt >= first.stopTimeout().toNanos()) {
             members.forEach(member -> member.id().kill());

@@ -25,6 +25,7 @@ import pintail.protocol.node.ShareStatus.Usage;
 import pintail.protocol.units.Durations;
 import pintail.transport.process.ProcessId;
 import pintail.transport.process.ProcessStat;
+import pintail.transport.process.Termination;
 
 /** Follows one launched share until none of its processes is left. It needs nothing but the share's record. */
 final class Watch {
@@ -234,7 +235,7 @@ final class Watch {
         if (manner == ShareOrder.Manner.DRAIN) {
             ProcessId.signal("HUP", targets);
         } else {
-            targets.forEach(ProcessId::terminate);
+            Termination.signal(targets);
         }
         ProcessId.wake(members);
     }

@@ -19,6 +19,9 @@ public interface Child extends AutoCloseable {
     /** Those of its pipes that have not ended, as /proc names them. */
     Set<String> openPipes();
 
+    /** False if it is known to have left no process behind. Each command leads a process group, so that is cheap to tell. */
+    boolean mayHaveLeftProcesses();
+
     long pid();
 
     /** Once it has exited. A signal counts as 128 and its number. */

@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.work.UserContext;
 import pintail.transport.process.BackgroundProcesses;
 import pintail.transport.process.OpenFiles;
-import pintail.transport.process.ProcessId;
 import pintail.transport.process.ProcessStat;
 import pintail.transport.process.ProcessTable;
 import pintail.transport.process.ProcessTree;
+import pintail.transport.process.Termination;
 
 /** All the processes of one run of a command, its orphans included. Nothing is looked up until they are needed. */
 public final class CommandProcesses {
@@ -75,7 +75,7 @@ public final class CommandProcesses {
     }
 
     public void terminate() throws IOException {
-        ProcessId.terminate(members().stream().map(ProcessStat::id).toList());
+        Termination.signal(members().stream().map(ProcessStat::id).toList());
     }
 
     /** Waits until none is left, and sends SIGKILL after the grace. With no grace, that is left to the agent. */

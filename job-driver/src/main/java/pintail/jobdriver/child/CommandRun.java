@@ -16,6 +16,7 @@ public final class CommandRun {
     private static final long BUSY_POLL_MICROS = 200;
     private static final long FIRST_POLL_MICROS = 10_000;
     private static final long SLOWEST_POLL_MICROS = 50_000;
+    private static final long FILTER_POLL_MILLIS = 20;
 
     public enum End {
         /** It has exited, and its output is whole. */
@@ -65,7 +66,7 @@ public final class CommandRun {
             if (outputBytes > bounds.maxOutputBytes) {
                 return End.TOO_MUCH_OUTPUT;
             }
-            if (exited && child.outputEnded()) {
+            if (exited && child.outputEnded() && !filtersAreAtWork(background)) {
                 if (background != null && background.endedDaemons()) {
                     log.note(bounds.background.daemonsEnded());
                 }
@@ -81,8 +82,16 @@ public final class CommandRun {
             if (!exited && bounds.timeout != null && System.nanoTime() - started > bounds.timeout.toNanos()) {
                 return End.TIMED_OUT;
             }
+            if (exited && child.outputEnded()) {
+                Thread.sleep(FILTER_POLL_MILLIS);
+            }
             pause = flowing ? 0 : Math.min(Math.max(BUSY_POLL_MICROS, pause * 2), SLOWEST_POLL_MICROS);
         }
+    }
+
+    /** A filter may be finishing a file of the command's own, with none of its pipes. One that stays idle is a daemon. */
+    private boolean filtersAreAtWork(@Nullable BackgroundProcesses background) {
+        return (background == null || !background.idle()) && child.mayHaveLeftProcesses() && tree.hasOnlyFilters("");
     }
 
     private List<ProcessStat> leftovers() {

@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import pintail.transport.process.OpenFiles;
+import pintail.transport.process.ProcessTable;
 
 /**
  * A command that the JDK started. The JDK closes a process's pipes when it exits, which would cut off a background
@@ -40,14 +42,19 @@ public final class JavaChild implements Child {
 
     static Child start(ProcessBuilder builder) throws IOException {
         List<Process> relays = new ArrayList<>();
+        List<String> command = builder.command();
         try {
             builder.redirectOutput(startRelay(relays)).redirectError(startRelay(relays));
+            // It gets a process group of its own, so that "kill 0" in a script spares this JVM.
+            builder.command(
+                    Stream.concat(Stream.of("setsid", "--"), command.stream()).toList());
             return new JavaChild(
                     builder.start(),
                     relays,
                     relays.get(0).getInputStream(),
                     relays.get(1).getInputStream());
         } finally {
+            builder.command(command);
             for (Process relay : relays) {
                 relay.getOutputStream().close();
             }
@@ -101,6 +108,13 @@ public final class JavaChild implements Child {
                 .map(relay -> OpenFiles.of(relay.pid(), 0))
                 .filter(pipe -> !pipe.isEmpty())
                 .collect(toSet());
+    }
+
+    @Override
+    public boolean mayHaveLeftProcesses() {
+        return !relays.isEmpty()
+                && ProcessTable.since(System.nanoTime()).byPid().values().stream()
+                        .anyMatch(other -> other.session() == pid());
     }
 
     @Override

@@ -97,8 +97,21 @@ public final class Launcher {
 
     /** Why a program that was located did not start. */
     public static String whyNotStarted(ProcessBuilder builder, IOException failure) {
-        String cause =
-                String.valueOf(requireNonNullElse(failure.getCause(), failure).getMessage());
+        return whyNotStarted(
+                builder,
+                String.valueOf(requireNonNullElse(failure.getCause(), failure).getMessage()));
+    }
+
+    /** The same for a command that setsid was to start, which says so on its stderr. */
+    public static Optional<String> whySetsidFailed(ProcessBuilder builder, String stderr) {
+        return Optional.of(stderr.strip())
+                .filter(said -> said.startsWith("setsid: ")
+                        && !said.contains("\n")
+                        && said.contains(builder.command().get(0)))
+                .map(said -> whyNotStarted(builder, said.substring(said.lastIndexOf(": ") + 2)));
+    }
+
+    private static String whyNotStarted(ProcessBuilder builder, String cause) {
         return "cannot start " + Reasons.quote(builder.command().get(0), 200) + ": " + cause
                 + (cause.contains("No such file")
                         ? " (its first line may name a missing interpreter, or end in a carriage return)"

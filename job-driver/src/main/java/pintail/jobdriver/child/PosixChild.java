@@ -138,6 +138,11 @@ final class PosixChild implements Child {
     }
 
     @Override
+    public boolean mayHaveLeftProcesses() {
+        return Libc.kill(-pid, 0) == 0;
+    }
+
+    @Override
     public long pid() {
         return pid;
     }

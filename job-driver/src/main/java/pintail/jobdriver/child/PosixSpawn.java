@@ -16,12 +16,12 @@ final class PosixSpawn {
     private static final int STDOUT = 1;
     private static final int STDERR = 2;
 
-    /** The JVM's threads block SIGQUIT. The mask of fresh attributes is empty. */
-    private static final Memory NO_SIGNAL_BLOCKED = new Memory(Libc.ATTRIBUTES_BYTES);
+    /** A new session, and no signal blocked, though the JVM's threads block SIGQUIT. */
+    private static final Memory ATTRIBUTES = new Memory(Libc.ATTRIBUTES_BYTES);
 
     static {
-        Libc.posix_spawnattr_init(NO_SIGNAL_BLOCKED);
-        Libc.posix_spawnattr_setflags(NO_SIGNAL_BLOCKED, Libc.POSIX_SPAWN_SETSIGMASK);
+        Libc.posix_spawnattr_init(ATTRIBUTES);
+        Libc.posix_spawnattr_setflags(ATTRIBUTES, (short) (Libc.POSIX_SPAWN_SETSIGMASK | Libc.POSIX_SPAWN_SETSID));
     }
 
     private PosixSpawn() {}
@@ -58,11 +58,10 @@ final class PosixSpawn {
                 Memory environment = cStrings(variables)) {
             Pointer arguments = bySh.share(Long.BYTES);
             int[] pid = new int[1];
-            int error =
-                    Libc.posix_spawn(pid, arguments.getPointer(0), actions, NO_SIGNAL_BLOCKED, arguments, environment);
+            int error = Libc.posix_spawn(pid, arguments.getPointer(0), actions, ATTRIBUTES, arguments, environment);
             if (error == Libc.ENOEXEC) {
                 // A script with no #! line.
-                error = Libc.posix_spawn(pid, bySh.getPointer(0), actions, NO_SIGNAL_BLOCKED, bySh, environment);
+                error = Libc.posix_spawn(pid, bySh.getPointer(0), actions, ATTRIBUTES, bySh, environment);
             }
             Libc.require(error);
             return pid[0];

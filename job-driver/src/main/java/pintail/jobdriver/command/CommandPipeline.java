@@ -189,7 +189,14 @@ public final class CommandPipeline implements Pipeline {
                     Reasons.withStderr("the command was killed (exit code " + code + ")", run.stderr()),
                     millis);
         }
-        return new Finished(lease.id(), code == 0, code, null, run.stderr(), millis);
+        String stderr = run.stderr();
+        return new Finished(
+                lease.id(),
+                code == 0,
+                code,
+                null,
+                code == 0 ? stderr : Launcher.whySetsidFailed(builder, stderr).orElse(stderr),
+                millis);
     }
 
     private Finished failure(Lease lease, String errors, @Nullable Integer code, String why) {

@@ -1,8 +1,7 @@
 package pintail.jobdriver.command;
 
-import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -17,22 +16,34 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file for an item's stdout, which appears under its name only when it is whole. The drafts of an item's runs share
  * a folder beside it, so a run finds what killed ones have left without listing the other outputs.
  */
 final class OutputFile extends OutputStream {
+    private static final Set<PosixFilePermission> NEW_FILE_MODE = PosixFilePermissions.fromString("rw-rw-rw-");
+
     private final Path target;
     private final Path drafts;
     private final Path draft;
+    private final @Nullable PosixFileAttributes replaced;
     private FileChannel content;
 
-    /** {@code item} tells the item from any other that may write in the same folder. Later runs have higher leases. */
+    /** Whether another run of the item has a draft, and so may publish it meanwhile. */
+    private final boolean overlaps;
+
+    /** {@code item} tells the item from any other that may write in the same folder.  */
     OutputFile(Path target, String item, long lease) throws IOException {
-        if (Files.isDirectory(target)) {
-            throw new IOException(target + " is a folder");
+        replaced = attributesOf(target);
+        if (replaced != null && !replaced.isRegularFile()) {
+            throw new IOException(target + (replaced.isDirectory() ? " is a folder" : " is not a regular file"));
         }
         Path folder = requireNonNull(target.getParent());
         if (!Files.isDirectory(folder)) {
@@ -42,11 +53,20 @@ final class OutputFile extends OutputStream {
         drafts = folder.resolve(".ducc-" + item + ".tmp");
         draft = drafts.resolve(HexFormat.of().toHexDigits(lease));
         content = createDraft();
+        overlaps = clearOtherDrafts();
+    }
+
+    /** Answers whether there were any. A run that lives on notices, and makes its draft again when it commits. */
+    private boolean clearOtherDrafts() {
+        boolean any = false;
         for (File other : requireNonNullElse(drafts.toFile().listFiles(), new File[0])) {
-            if (other.toPath().compareTo(draft) < 0) {
-                var unused = other.delete();
-            }
+            any |= !other.toPath().equals(draft) && other.delete();
         }
+        return any;
+    }
+
+    private static @Nullable PosixFileAttributes attributesOf(Path file) throws IOException {
+        return Files.exists(file) ? Files.readAttributes(file, PosixFileAttributes.class) : null;
     }
 
     private FileChannel createDraft() throws IOException {
@@ -57,9 +77,12 @@ final class OutputFile extends OutputStream {
         }
     }
 
+    /** It is open to nobody whom the umask, or the file that it replaces, keeps out. */
     private FileChannel openDraft() throws IOException {
         Files.createDirectories(drafts);
-        return FileChannel.open(draft, CREATE, TRUNCATE_EXISTING, READ, WRITE);
+        Set<PosixFilePermission> mode = replaced == null ? NEW_FILE_MODE : replaced.permissions();
+        Files.deleteIfExists(draft);
+        return FileChannel.open(draft, Set.of(CREATE_NEW, READ, WRITE), PosixFilePermissions.asFileAttribute(mode));
     }
 
     @Override
@@ -75,8 +98,9 @@ final class OutputFile extends OutputStream {
         }
     }
 
-    /** A later run may have taken the draft's name, but not its content. */
+    /** Another run may have taken the draft's name, but not its content. */
     void commit() throws IOException {
+        refuseToReplaceTheCommandsOwnFile();
         try {
             publish();
         } catch (NoSuchFileException cleared) {
@@ -85,6 +109,18 @@ final class OutputFile extends OutputStream {
                 Channels.newInputStream(written.position(0)).transferTo(this);
             }
             publish();
+        }
+    }
+
+    private void refuseToReplaceTheCommandsOwnFile() throws IOException {
+        PosixFileAttributes present = attributesOf(target);
+        if (!overlaps
+                && Files.exists(draft)
+                && present != null
+                && (replaced == null || !present.lastModifiedTime().equals(replaced.lastModifiedTime()))) {
+            throw new IOException(
+                    target + " was written while the command ran, and is kept: --output is for its stdout,"
+                            + " so leave that out if the command writes the file itself");
         }
     }
 

@@ -33,6 +33,9 @@ public final class StreamPipeline implements Pipeline {
 
     private static final long POLL_MILLIS = 50;
 
+    /** In a stop, an item this short is let end, so that its worker can exit by itself and write what it holds. */
+    private static final Duration SHORT_ITEM = Duration.ofSeconds(1);
+
     /** A worker that was sent nothing has nothing to save, and may still be loading. */
     private static final long UNUSED_GRACE_MILLIS = 200;
 
@@ -87,15 +90,15 @@ public final class StreamPipeline implements Pipeline {
         boolean hasOutput = idle.used() && idle.alive();
         idle.endInput();
         long left = hasOutput ? Quit.CLEAN_UP_TIMEOUT.toMillis() : UNUSED_GRACE_MILLIS;
-        for (; left > 0 && !idle.awaitEnd(POLL_MILLIS); left -= POLL_MILLIS) {
-            left = desk.aborted() ? Math.min(left, grace.toMillis() / 2) : left;
+        while (left > 0 && !idle.awaitEnd(POLL_MILLIS)) {
+            left -= POLL_MILLIS;
         }
         OptionalInt code = idle.awaitExit(0);
         if (hasOutput && (left <= 0 || code.orElseThrow() != 0)) {
             desk.failCleanUp("at the end of its input, the worker "
                     + (left > 0 ? "exited with code " + code.orElseThrow() : "did not end in time"));
         }
-        idle.stop(desk.aborted() ? null : grace);
+        idle.stop(grace);
     }
 
     /** Null if there can be none, because the process is stopping or has failed. */
@@ -146,10 +149,10 @@ public final class StreamPipeline implements Pipeline {
                 died(serving);
                 return;
             }
-            Turn begun = desk.aborted() ? serving.withdraw(Duration.ZERO) : null;
+            Turn begun = desk.aborted() ? serving.withdraw(SHORT_ITEM) : null;
             if (begun != null) {
                 worker = null;
-                serving.stop(null);
+                serving.stop(grace);
                 begun.leases().forEach(lease -> desk.end(lease, new LeaseEvent.Returned(lease.id(), true)));
                 return;
             }

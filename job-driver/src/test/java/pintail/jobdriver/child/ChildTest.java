@@ -191,15 +191,53 @@ class ChildTest {
 
     @ParameterizedTest
     @EnumSource
+    void aFilterThatHasNoneOfThePipesIsWaitedForButADaemonIsLeftAlone(Way way) throws Exception {
+        assertThat(run(way, command("/bin/bash", "-c", "exec >/dev/null 2>&1; echo whole > >(sleep 0.3; cat > file)"))
+                        .end)
+                .isEqualTo(End.EXITED);
+        assertThat(home.resolve("file")).hasContent("whole");
+
+        Ran ran = run(way, shell("sleep 60 >&- 2>&- & printf $!"));
+
+        ProcessStat.of(Long.parseLong(ran.stdout)).orElseThrow().id().kill();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aScriptThatSignalsItsProcessGroupReachesOnlyItself(Way way) throws Exception {
+        assertThat(run(way, shell("kill 0; sleep 60")).code).isEqualTo(143);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aProgramThatSavesOnSigtermKeepsTheFiltersOfItsOutput(Way way) throws Exception {
+        Fixtures.script(
+                home.resolve("train"),
+                "trap 'sleep 0.2; echo saving; touch saved; exit' TERM; sleep 100 & touch began; wait");
+        ProcessBuilder builder = shell("sh train | cat | tee log");
+        CommandProcesses processes = new CommandProcesses(builder);
+        try (Child child = way.start(builder)) {
+            await().until(() -> Files.exists(home.resolve("began")) && Files.exists(home.resolve("log")));
+
+            new CommandRun(child, processes, new byte[100], ProcessLog.NONE).stop(null);
+        }
+        assertThat(home.resolve("saved")).exists();
+        assertThat(home.resolve("log")).hasContent("saving");
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void whatCannotStartIsExplained(Way way) throws Exception {
         ProcessBuilder builder = command("./script");
         Fixtures.script(home.resolve("script"), "#!/bin/sh\r\n");
 
-        assertThatIOException()
-                .isThrownBy(() -> way.start(builder))
-                .satisfies(failure -> assertThat(Launcher.whyNotStarted(builder, failure))
-                        .startsWith("cannot start ./script: ")
-                        .contains("No such file or directory", "carriage return"));
+        String why;
+        try {
+            why = Launcher.whySetsidFailed(builder, run(way, builder).stderr).orElseThrow();
+        } catch (IOException failure) {
+            why = Launcher.whyNotStarted(builder, failure);
+        }
+        assertThat(why).startsWith("cannot start ./script: ").contains("No such file or directory", "carriage return");
         assertThatIOException().isThrownBy(() -> way.start(command("/bin/echo", "cut\0short")));
     }
 

@@ -2,11 +2,16 @@ package pintail.jobdriver.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +47,28 @@ class OutputFileTest {
 
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("out", ".ducc-b.tmp");
         assertThat(folder.resolve("out")).hasContent("run 16 is whole");
+    }
+
+    @Test
+    void aFileThatTheCommandWroteItselfIsKept() throws IOException {
+        Run run = start("a", 1);
+        Files.writeString(folder.resolve("out"), "the real data");
+
+        assertThatIOException()
+                .isThrownBy(() -> run.commit(""))
+                .withMessageContaining("was written while the command ran");
+        assertThat(folder.resolve("out")).hasContent("the real data");
+    }
+
+    @Test
+    void aPrivateFileStaysPrivateWhenItIsReplaced() throws IOException {
+        Set<PosixFilePermission> mode = PosixFilePermissions.fromString("rw-------");
+        Files.setPosixFilePermissions(Files.writeString(folder.resolve("out"), "old"), mode);
+
+        start("a", 1).commit(" is new");
+
+        assertThat(folder.resolve("out")).hasContent("run 1 is new");
+        assertThat(Files.getPosixFilePermissions(folder.resolve("out"))).isEqualTo(mode);
     }
 
     @ParameterizedTest

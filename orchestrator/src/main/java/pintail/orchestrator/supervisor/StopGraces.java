@@ -18,8 +18,8 @@ import pintail.protocol.work.Role;
 
 /** Gives every stop, whoever ordered it, a SIGTERM and as long a grace as its kind of work needs. */
 public final class StopGraces {
-    /** The job process itself gives up on destroy, and needs a moment to say so. */
-    private static final Duration UIMA_GRACE = Quit.CLEAN_UP_TIMEOUT.plusSeconds(5);
+    /** The job process itself gives up on a clean-up, and needs a moment to say so. */
+    private static final Duration CLEAN_UP_GRACE = Quit.CLEAN_UP_TIMEOUT.plusSeconds(5);
 
     private final Duration stopTimeout;
     private final Duration preemptionGrace;
@@ -29,9 +29,22 @@ public final class StopGraces {
         preemptionGrace = settings.duration(Setting.PREEMPTION_GRACE);
     }
 
-    /** From SIGTERM to SIGKILL, for a process that is in good health. */
+    /** From SIGTERM to SIGKILL where no order gives the time. A job process itself kills a busy stream worker after that. */
     public Duration of(Work work, WorkProcess process) {
-        return process.role() == Role.WORKER && work.uima().isPresent() ? longer(stopTimeout, UIMA_GRACE) : stopTimeout;
+        if (!cleansUp(work, process)) {
+            return stopTimeout;
+        }
+        return longer(stopTimeout, work.uima().isPresent() ? CLEAN_UP_GRACE : preemptionGrace);
+    }
+
+    /** UIMA consumers and stream workers may have output to write once they get no more items. */
+    private static boolean cleansUp(Work work, WorkProcess process) {
+        return process.role() == Role.WORKER && cleansUp(work);
+    }
+
+    private static boolean cleansUp(Work work) {
+        JobSpec job = work.spec().task().job();
+        return job != null && !(job.delivery() instanceof Delivery.PerItem);
     }
 
     /** What its agent is told; null while the process may run on. */
@@ -41,24 +54,17 @@ public final class StopGraces {
         if (stop == null || why == null || !work.isJob()) {
             return stop;
         }
-        Duration grace = of(work, process);
+        Duration grace = cleansUp(work, process) ? longer(of(work, process), CLEAN_UP_GRACE) : stopTimeout;
         return switch (why.cause()) {
             case Unresponsive, FailedInitialization -> stop.allowing(stopTimeout);
             case Forced -> stop.allowing(longer(grace, preemptionGrace));
-            case Voluntary ->
-                stop.manner() == ShareOrder.Manner.DRAIN
-                        ? ShareOrder.Stop.drain(longer(stop.grace(), timeToWindUp(work)), grace)
-                        : stop.allowing(grace);
-            case Canceled, JobCanceled, JobCompleted, Drained, ServiceMoved -> stop.allowing(grace);
+            case Voluntary, Canceled, JobCanceled, JobCompleted, Drained, ServiceMoved -> stop.allowing(grace);
         };
     }
 
-    /** For a process that has no more items. UIMA consumers and stream workers may have output to write then. */
+    /** Until a process that has no more items gets SIGTERM. */
     Duration timeToWindUp(Work work) {
-        JobSpec job = work.spec().task().job();
-        return job == null || job.delivery() instanceof Delivery.PerItem
-                ? stopTimeout
-                : longer(stopTimeout, Quit.CLEAN_UP_TIMEOUT);
+        return cleansUp(work) ? longer(stopTimeout, Quit.CLEAN_UP_TIMEOUT) : stopTimeout;
     }
 
     private static Duration longer(Duration one, Duration other) {

@@ -46,6 +46,7 @@ public final class BackgroundProcesses {
     private final Map<ProcessId, Long> terminatedAt = new HashMap<>();
     private long sampledAt = exitedAt;
     private long cpuMillis;
+    private boolean idle;
     private boolean onlyIdleFilters;
 
     /** {@code programsInput} is what the program's own stdin was, as /proc names it. To inherit that makes no filter. */
@@ -63,7 +64,8 @@ public final class BackgroundProcesses {
             List<ProcessStat> processes = members.get();
             boolean busy = sample(processes);
             onlyIdleFilters = false;
-            if (!busy && now - exitedAt >= timeouts.daemons.toNanos()) {
+            idle = !busy && now - exitedAt >= timeouts.daemons.toNanos();
+            if (idle) {
                 List<ProcessId> daemons = daemonsAmong(processes, programsInput);
                 onlyIdleFilters = daemons.isEmpty();
                 terminate(daemons, now);
@@ -80,6 +82,11 @@ public final class BackgroundProcesses {
     /** Whether the daemons' time is up and they have gone, but idle processes that read a pipe have not. */
     public boolean onlyIdleFiltersLeft() {
         return onlyIdleFilters;
+    }
+
+    /** Whether the daemons' time is up, and none of the processes was computing at the last look. */
+    public boolean idle() {
+        return idle;
     }
 
     public boolean endedDaemons() {
@@ -100,7 +107,7 @@ public final class BackgroundProcesses {
                 .filter(daemon -> !terminatedAt.containsKey(daemon))
                 .toList();
         daemons.forEach(daemon -> terminatedAt.put(daemon, now));
-        ProcessId.terminate(daemons);
+        Termination.signal(daemons);
     }
 
     /** All but the filters, such as tee, and their descendants. A filter reads a pipe, and ends when its writers have. */

@@ -50,12 +50,6 @@ public record ProcessId(String boot, long pid, long startTicks) {
         return ProcessHandle.of(pid).filter(handle -> alive());
     }
 
-    /** Sends them SIGTERM, in their order. */
-    public static void terminate(Collection<ProcessId> processes) throws IOException {
-        processes.forEach(ProcessId::terminate);
-        wake(processes);
-    }
-
     /** Continues those that are stopped, since they act on no signal but SIGKILL until then. */
     public static void wake(Collection<ProcessId> processes) throws IOException {
         signal(
