@@ -134,10 +134,12 @@ final class TestJob implements AutoCloseable {
         });
     }
 
-    /** In a JVM of its own, with the heap that an agent gives it. */
+    /** In a JVM of its own, with the heap and the signal handling that an agent gives it. */
     Process launch(Role role) throws IOException {
         JobBrief brief = brief(role);
         ProcessBuilder builder = new ProcessBuilder(
+                        "env",
+                        "--default-signal",
                         ProcessHandle.current().info().command().orElseThrow(),
                         role == Role.DRIVER ? "-Xmx128m" : "-Xmx" + (56 + 8 * spec.pipelines()) + "m",
                         "-XX:+UseSerialGC",

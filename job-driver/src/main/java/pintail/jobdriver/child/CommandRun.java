@@ -91,7 +91,9 @@ public final class CommandRun {
 
     /** A filter may be finishing a file of the command's own, with none of its pipes. One that stays idle is a daemon. */
     private boolean filtersAreAtWork(@Nullable BackgroundProcesses background) {
-        return (background == null || !background.idle()) && child.mayHaveLeftProcesses() && tree.hasOnlyFilters("");
+        return (background == null || !background.onlyIdleFiltersLeft())
+                && child.mayHaveLeftProcesses()
+                && tree.hasOnlyFilters("");
     }
 
     private List<ProcessStat> leftovers() {

@@ -46,7 +46,7 @@ public final class BackgroundProcesses {
     private final Map<ProcessId, Long> terminatedAt = new HashMap<>();
     private long sampledAt = exitedAt;
     private long cpuMillis;
-    private boolean idle;
+
     private boolean onlyIdleFilters;
 
     /** {@code programsInput} is what the program's own stdin was, as /proc names it. To inherit that makes no filter. */
@@ -64,8 +64,7 @@ public final class BackgroundProcesses {
             List<ProcessStat> processes = members.get();
             boolean busy = sample(processes);
             onlyIdleFilters = false;
-            idle = !busy && now - exitedAt >= timeouts.daemons.toNanos();
-            if (idle) {
+            if (!busy && now - exitedAt >= timeouts.daemons.toNanos()) {
                 List<ProcessId> daemons = daemonsAmong(processes, programsInput);
                 onlyIdleFilters = daemons.isEmpty();
                 terminate(daemons, now);
@@ -82,11 +81,6 @@ public final class BackgroundProcesses {
     /** Whether the daemons' time is up and they have gone, but idle processes that read a pipe have not. */
     public boolean onlyIdleFiltersLeft() {
         return onlyIdleFilters;
-    }
-
-    /** Whether the daemons' time is up, and none of the processes was computing at the last look. */
-    public boolean idle() {
-        return idle;
     }
 
     public boolean endedDaemons() {
