@@ -351,4 +351,18 @@ class ServicesIT extends OnSharedCluster {
                     .containsExactly(keeper, null);
         }
     }
+
+    @Test
+    void anInstanceKeepsItsLogWhenItOpensStderrByName() {
+        Service noisy = Service.register(
+                api,
+                me,
+                "noisy",
+                "--autostart --check-command true -- bash -c",
+                "echo first; echo warning >/dev/stderr; echo last; exec sleep 1000");
+        noisy.awaitInstance();
+
+        assertThat(await().until(() -> noisy.ducc("logs", "").out(), log -> log.contains("last\n")))
+                .contains("first\n", "warning\n");
+    }
 }

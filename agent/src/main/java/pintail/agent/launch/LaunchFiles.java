@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -29,7 +30,7 @@ public record LaunchFiles(Path prefix) {
     private static final Pattern TIME = Pattern.compile("(\\d+)m([\\d.]+)s");
 
     /**
-     * The process that copies an attached program's stdout (1) or stderr (2) to its log.
+     * The process that copies a program's stdout (1) or stderr (2) to its log. Where they share a log, stderr's copies both.
      *
      * @param failure null until it has reported its end, and empty if the log then has everything
      */
@@ -75,6 +76,7 @@ public record LaunchFiles(Path prefix) {
                             Long.parseLong(relay.group(2)),
                             end.find() ? Texts.oneLine(end.group(1)) : null);
                 })
+                .sorted(Comparator.comparingInt(Relay::descriptor))
                 .toList();
     }
 

@@ -139,7 +139,9 @@ public final class Launcher {
         variables.put("LOG_NAME", logName(share, invocation));
         variables.put("STDERR_SUFFIX", invocation.attached() ? LogPage.STDERR_SUFFIX : ".log");
 
-        boolean relayed = invocation.attached() && !launch.context().unlogged();
+        // A job's processes read their commands' output themselves, while a service's program inherits its keeper's.
+        boolean relayed = !(launch.payload() instanceof Launch.JobPart)
+                && !launch.context().unlogged();
         variables.put(
                 "PIPE",
                 relayed ? pipeFolder.resolve("ducc-pipe-" + UUID.randomUUID()).toString() : "");

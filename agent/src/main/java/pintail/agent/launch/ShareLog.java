@@ -27,35 +27,21 @@ public record ShareLog(String name, boolean attached, long mostBytes, List<Strin
 
     /** It blocks for as long as the file system hangs. */
     public boolean exceeded(String folder, long pid, LaunchFiles files) {
-        List<LaunchFiles.Relay> relays = attached ? relaysIn(files) : List.of();
-        if (!relays.isEmpty()) {
-            return relays.stream()
-                            .mapToLong(relay -> sizeOf(
-                                    relay.descriptor() == 1 ? stdout(folder, pid) : stderr(folder, pid),
-                                    relay.pid(),
-                                    1))
-                            .sum()
-                    > mostBytes;
-        }
-        long stderr = sizeOf(stderr(folder, pid), pid, 2);
-        return stderr + (attached ? sizeOf(stdout(folder, pid), pid, 1) : 0) > mostBytes;
+        long stderr = sizeOf(stderr(folder, pid), pid, 2, files);
+        return stderr + (attached ? sizeOf(stdout(folder, pid), pid, 1, files) : 0) > mostBytes;
     }
 
-    private static List<LaunchFiles.Relay> relaysIn(LaunchFiles files) {
-        try {
-            return files.relays();
-        } catch (IOException ended) {
-            return List.of();
-        }
-    }
-
-    /** A log that was removed, or that a file server hides from root, is still found among the share's open files. */
-    private static long sizeOf(Path log, long pid, int descriptor) {
+    /** A log that was removed, or that a file server hides from root, is still found among its writer's open files. */
+    private static long sizeOf(Path log, long pid, int descriptor, LaunchFiles files) {
         try {
             if (Files.isRegularFile(log, LinkOption.NOFOLLOW_LINKS)) {
                 return Files.size(log);
             }
-            Path open = Path.of("/proc/" + pid + "/fd/" + descriptor);
+            Path open = Path.of(files.relays().stream()
+                    .filter(relay -> relay.descriptor() == descriptor)
+                    .map(relay -> "/proc/" + relay.pid() + "/fd/1")
+                    .findFirst()
+                    .orElse("/proc/" + pid + "/fd/" + descriptor));
             return Files.readSymbolicLink(open).toString().contains("/" + log.getFileName()) ? Files.size(open) : 0;
         } catch (IOException ended) {
             return 0;

@@ -3,14 +3,17 @@ package pintail.agent.share;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import pintail.agent.launch.LaunchFiles;
+import pintail.transport.process.KernelFiles;
 import pintail.transport.process.ProcessStat;
 
-/** The relays of an attached program, which tell whether its logs have all that it wrote. */
+/** The relays of a program or a service, which tell whether its logs have all that it wrote. */
 final class OutputRelays {
     private final LaunchFiles files;
     private final boolean attached;
@@ -20,12 +23,8 @@ final class OutputRelays {
         this.attached = attached;
     }
 
-    private List<LaunchFiles.Relay> all() throws IOException {
-        return attached ? files.relays() : List.of();
-    }
-
     Set<Long> running(long session) throws IOException {
-        return all().stream()
+        return files.relays().stream()
                 .filter(relay -> relay.failure() == null)
                 .map(LaunchFiles.Relay::pid)
                 .filter(pid -> ProcessStat.of(pid)
@@ -34,12 +33,30 @@ final class OutputRelays {
                 .collect(Collectors.toSet());
     }
 
-    /** Which stream was cut and why, once no process is left. */
+    /** The relays' children, which wait in the program's place when a log's file system hangs. */
+    List<Long> writers(long session) {
+        try {
+            return running(session).stream()
+                    .map(pid -> KernelFiles.read(Path.of("/proc/" + pid + "/task/" + pid + "/children")))
+                    .flatMap(children -> Arrays.stream(children.strip().split(" ", -1)))
+                    .filter(child -> !child.isEmpty())
+                    .map(Long::valueOf)
+                    .toList();
+        } catch (IOException unreadable) {
+            return List.of();
+        }
+    }
+
+    /**
+     * Which stream was cut and why, once no process is left. A detached program whose relay is killed keeps its own end,
+     * since it dies of that signal too or of its next write.
+     */
     Optional<String> cut() throws IOException {
-        return all().stream()
-                .filter(relay -> !"".equals(relay.failure()))
-                .map(relay -> "its " + (relay.descriptor() == 1 ? "stdout" : "stderr") + " was cut: "
-                        + requireNonNullElse(relay.failure(), "its relay was killed"))
+        return files.relays().stream()
+                .filter(relay ->
+                        relay.failure() == null ? attached : !relay.failure().isEmpty())
+                .map(relay -> "its " + (!attached ? "output" : relay.descriptor() == 1 ? "stdout" : "stderr")
+                        + " was cut: " + requireNonNullElse(relay.failure(), "its relay was killed"))
                 .findFirst();
     }
 }

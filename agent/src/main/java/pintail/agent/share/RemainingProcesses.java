@@ -47,7 +47,7 @@ final class RemainingProcesses {
      * @param exited false if the first process has only lost its supervisor
      */
     boolean advance(Wishes.@Nullable Ending ending, boolean signalled, boolean exited) throws IOException {
-        runningRelays = first.role() == ShareRecord.Role.PROGRAM ? relays.running(pid) : Set.of();
+        runningRelays = relays.running(pid);
         List<ProcessStat> members = members();
         if ((ending != null && ending.due()) || (members.isEmpty() && runningRelays.isEmpty())) {
             return false;

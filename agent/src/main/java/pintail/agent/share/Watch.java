@@ -12,6 +12,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.agent.enforce.Enclosure;
 import pintail.agent.launch.LaunchFiles;
@@ -168,11 +169,11 @@ final class Watch {
         nextMeasure = System.nanoTime() + MEASURE_EVERY.toNanos();
     }
 
-    /** The first process, or until that has started, the launch script and its tools. */
+    /** The first process and those that write its logs, or until that has started, the launch script and its tools. */
     private List<Long> ownProcesses() {
         Long pid = status.pid();
         return pid != null
-                ? List.of(pid)
+                ? Stream.concat(Stream.of(pid), relays.writers(pid).stream()).toList()
                 : enclosure.members().stream().map(ProcessId::pid).toList();
     }
 

@@ -41,11 +41,16 @@ class CgroupTest extends EnforcementContract {
 
     @Test
     void forksFailAtTheTaskLimit() {
-        ShareStatus status = run(command("dash", "-c", "for i in $(seq 20); do sleep 600 & echo $! >>pids; done")
+        ShareStatus status = run(command(
+                        "dash",
+                        "-c",
+                        "echo; until [ -s $DUCC_PROCESS_LOG_PREFIX-$$.log ]; do :; done;"
+                                + " for i in $(seq 20); do sleep 600 & echo $! >>pids; done")
                 .limits(64, 1000, 8));
 
         assertThat(log(status)).contains("Cannot fork");
-        assertThat(pidsIn("pids", 7)).noneMatch(Fixtures::alive);
+        // The program and the two processes of its relay count too.
+        assertThat(pidsIn("pids", 5)).noneMatch(Fixtures::alive);
     }
 
     @Test
@@ -65,7 +70,7 @@ class CgroupTest extends EnforcementContract {
         long pid = started(id).pid();
         assertThat(cgroupsOfShare(id)).isNotEmpty().allSatisfy(cgroup -> {
             assertThat(cgroup.getParent().getFileName().toString()).startsWith("pintail-n1-");
-            assertThat(KernelFiles.number(cgroup.resolve("cgroup.procs"))).isEqualTo(pid);
+            assertThat(KernelFiles.read(cgroup.resolve("cgroup.procs")).lines()).contains(Long.toString(pid));
         });
 
         shares.stop(id, new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, Duration.ZERO));
