@@ -34,6 +34,8 @@ final class WorkerLine {
     /** Leaves room, within the limit of Jackson's parser, for the messages that will wrap an output. */
     private static final int DEEPEST = 400;
 
+    private static final int MAX_KEYS_LENGTH = 200;
+
     /** Python writes NaN and Infinity as bare words. They are read, so that only their own item fails. */
     private static final ObjectReader READER = Json.MAPPER.reader().with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS);
 
@@ -47,6 +49,11 @@ final class WorkerLine {
         Long index;
 
         boolean hasOutput;
+        boolean hasError;
+
+        /** The start of the list of its keys that are neither an answer's nor an item's. */
+        @Nullable
+        String unknownKeys;
 
         @Nullable
         Output output;
@@ -58,7 +65,32 @@ final class WorkerLine {
         @Nullable
         String refusal;
 
+        void noteKey(String name) {
+            switch (name) {
+                case "output" -> hasOutput = true;
+                case "error" -> hasError = true;
+                case "index", "item" -> {}
+                default -> {
+                    if (unknownKeys == null || unknownKeys.length() <= MAX_KEYS_LENGTH) {
+                        unknownKeys = (unknownKeys == null ? "" : unknownKeys + ", ") + '"' + name + '"';
+                    }
+                }
+            }
+        }
+
+        /** Which of a batch's entries for one index counts: an error, else an output, else one that is no mere echo. */
+        int rank() {
+            if (hasOutput || hasError) {
+                return answer().error() != null ? 4 : output != null ? 3 : 2;
+            }
+            return unknownKeys != null ? 1 : 0;
+        }
+
         Answer answer() {
+            if (unknownKeys != null && !hasOutput && !hasError) {
+                return Answer.failure("the worker's answer has " + Reasons.quote(unknownKeys, MAX_KEYS_LENGTH)
+                        + " but neither \"output\" nor \"error\": log to stderr, or add \"output\": null");
+            }
             if (refusal != null && (error == null || error.isEmpty())) {
                 return Answer.failure(refusal);
             }
@@ -71,7 +103,7 @@ final class WorkerLine {
     }
 
     private final Fields top = new Fields();
-    private @Nullable Map<Long, Answer> results;
+    private @Nullable Map<Long, Fields> results;
     private boolean ready;
     private @Nullable String flaw;
 
@@ -100,14 +132,15 @@ final class WorkerLine {
     /** An answer for each of these items, in their order; null if the line is not their answer. */
     @Nullable
     List<Answer> answersTo(List<Lease> asked, boolean batch) {
-        Map<Long, Answer> given = results;
+        Map<Long, Fields> given = results;
         if (batch && given != null) {
             Answer missing = new Answer(
                     null,
                     requireNonNullElse(flaw, "the worker's results have none with this index"),
                     flaw != null && asked.size() > 1);
             return asked.stream()
-                    .map(lease -> given.getOrDefault(lease.item().index(), missing))
+                    .map(lease -> given.get(lease.item().index()))
+                    .map(result -> result == null ? missing : result.answer())
                     .toList();
         }
         Long index = top.index;
@@ -119,7 +152,7 @@ final class WorkerLine {
 
     private void readObject(JsonParser parser, Fields fields) {
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-            fields.hasOutput |= name.equals("output");
+            fields.noteKey(name);
             JsonToken value = parser.nextToken();
             if (name.equals("index") && value == JsonToken.VALUE_NUMBER_INT) {
                 fields.index = parser.getLongValue();
@@ -146,7 +179,7 @@ final class WorkerLine {
 
     /** An echo of the items counts as their results, so that cat does nothing in batches too. */
     private void readResults(JsonParser parser) {
-        Map<Long, Answer> given = requireNonNullElse(results, new HashMap<>());
+        Map<Long, Fields> given = requireNonNullElse(results, new HashMap<>());
         results = given;
         for (JsonToken next = parser.nextToken(); next != JsonToken.END_ARRAY; next = parser.nextToken()) {
             Fields result = new Fields();
@@ -156,14 +189,9 @@ final class WorkerLine {
                 parser.skipChildren();
             }
             if (result.index != null) {
-                given.merge(result.index, result.answer(), WorkerLine::fuller);
+                given.merge(result.index, result, (first, second) -> second.rank() > first.rank() ? second : first);
             }
         }
-    }
-
-    /** A worker may send the items back beside its results. */
-    private static Answer fuller(Answer first, Answer second) {
-        return first.output() == null && first.error() == null ? second : first;
     }
 
     /** The current value, with its numbers as they were written, and without building a tree. */

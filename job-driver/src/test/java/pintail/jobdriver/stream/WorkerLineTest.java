@@ -18,7 +18,9 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.jobdriver.text.LineReader;
 import pintail.protocol.Json;
@@ -65,6 +67,42 @@ class WorkerLineTest {
                         .error())
                 .startsWith("the worker's answer is not valid JSON")
                 .doesNotContain("Feature", "ALLOW", "`");
+    }
+
+    @Test
+    void aLineWithOnlyUnknownKeysFailsItsItem() throws IOException {
+        assertThat(answers("{\"event\":\"start\",\"index\":0,\"result\":5}", 1, false))
+                .containsExactly(Answer.failure("the worker's answer has \"event\", \"result\" but neither \"output\""
+                        + " nor \"error\": log to stderr, or add \"output\": null"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ",'item':'a'", ",'took':1,'output':null", ",'took':1,'error':null"})
+    void anEmptySuccessNeedsNoOutput(String rest) throws IOException {
+        assertThat(answers("{\"index\":0" + rest.replace('\'', '"') + "}", 1, false))
+                .containsExactly(new Answer(null, null));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'output':1  | 'error':'bad' | bad
+            'result':1  | 'error':'bad' | bad
+            'item':'a'  | 'result':1    | "result"
+            'event':'x' | 'output':1    |
+            'item':'a'  | 'output':1    |
+            """)
+    void theMostTellingEntryForAnIndexCountsInEitherOrder(String one, String other, String error) throws IOException {
+        String line = "{'results':[{'index':0,%s},{'index':0,%s}]}";
+        for (String results : List.of(line.formatted(one, other), line.formatted(other, one))) {
+            Answer answer = answers(results.replace('\'', '"'), 1, true).get(0);
+
+            if (error == null) {
+                assertThat(answer.error()).isNull();
+                assertThat(answer.output().decode()).isEqualTo("1");
+            } else {
+                assertThat(answer.error()).contains(error);
+            }
+        }
     }
 
     @Provide
