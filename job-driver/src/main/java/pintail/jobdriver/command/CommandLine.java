@@ -20,7 +20,7 @@ final class CommandLine {
         this.launcher = launcher;
         this.syntax = syntax;
         if (program instanceof Program.Shell shell) {
-            script = new ShellScript(shell.text(), replace ? syntax : null);
+            script = new ShellScript(shell.text(), replace ? syntax : null, launcher);
             addLiterally(script.program());
         } else if (!replace) {
             addLiterally(program);

@@ -15,7 +15,7 @@ record Fields(long index, String text, List<String> columns) {
 
     /** Refuses an item that has too few columns. */
     String valueOf(Placeholder placeholder) {
-        String value = placeholder.column() == 0 ? text : column(placeholder.column());
+        String value = placeholder.column() == 0 ? text : column(placeholder);
         int name = value.lastIndexOf('/') + 1;
         int dot = value.lastIndexOf('.');
         int extension = dot >= name ? dot : value.length();
@@ -29,9 +29,10 @@ record Fields(long index, String text, List<String> columns) {
         };
     }
 
-    private String column(int number) {
+    private String column(Placeholder placeholder) {
+        int number = placeholder.column();
         if (number > columns.size()) {
-            throw Refusal.invalid("{" + number + "} is beyond the item's " + Counts.of(columns.size(), "column"));
+            throw Refusal.invalid(placeholder.text() + " is beyond the item's " + Counts.of(columns.size(), "column"));
         }
         return columns.get(number - 1);
     }

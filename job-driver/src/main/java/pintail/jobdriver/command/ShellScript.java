@@ -1,9 +1,11 @@
 package pintail.jobdriver.command;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Refusal;
 import pintail.protocol.command.Placeholder;
@@ -18,6 +20,10 @@ final class ShellScript {
     private static final Pattern LEADING_ZEROS = Pattern.compile("^([-+]?)0+(?=\\d)");
     private static final Pattern SUBSCRIPT = Pattern.compile("\\w\\[");
     private static final Pattern SUBSTITUTION = Pattern.compile("`|[$<>]\\(|\\$\\{");
+    private static final Pattern ITEM_VARIABLE = Pattern.compile("\\bDUCC_ITEM\\b");
+
+    /** What may end a compound command, which takes no argument. */
+    private static final Pattern CLOSER = Pattern.compile("\\b(?:done|fi|esac)\\b|[})]|]]");
 
     private final Program program;
     private final List<Parameter> parameters = new ArrayList<>();
@@ -34,13 +40,18 @@ final class ShellScript {
     private record Parameter(Placeholder placeholder, Use use) {}
 
     /** Without {@code syntax}, the text runs as it stands, and has the item only as {@code DUCC_ITEM}. */
-    ShellScript(String text, @Nullable PlaceholderSyntax syntax) {
+    ShellScript(String text, @Nullable PlaceholderSyntax syntax, Launcher launcher) {
         String whole = text;
         ShellScanner scanner = new ShellScanner(text, syntax);
-        if (syntax != null && scanner.sites().isEmpty()) {
+        if (syntax != null
+                && scanner.sites().isEmpty()
+                && !ITEM_VARIABLE.matcher(text).find()) {
             int end = scanner.lastWordEnd();
-            whole = text.substring(0, end) + " {}" + text.substring(end);
-            scanner = new ShellScanner(whole, syntax);
+            String appended = text.substring(0, end) + " {}" + text.substring(end);
+            if (!CLOSER.matcher(text).find() || parses(appended, launcher) || !parses(text, launcher)) {
+                whole = appended;
+                scanner = new ShellScanner(whole, syntax);
+            }
         }
         exposure = scanner.exposure();
         if (syntax == null) {
@@ -63,6 +74,19 @@ final class ShellScript {
             rest = site.end();
         }
         program = new Program.Shell(script.append(whole.substring(rest)).toString());
+    }
+
+    /** Bash is asked, since only its grammar tells {@code echo done} from {@code done 2>&1}. It runs nothing. */
+    private static boolean parses(String text, Launcher launcher) {
+        ProcessBuilder builder = launcher.builder()
+                .command(launcher.bash(), "-n", "-O", "extglob", "-c", "--", text)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        try {
+            return builder.start().onExit().join().exitValue() == 0;
+        } catch (IOException failure) {
+            throw Refusal.invalid(Launcher.whyNotStarted(builder, failure));
+        }
     }
 
     private static Use useAt(ShellScanner.Site site, String text, int previousEnd) {

@@ -113,6 +113,48 @@ class CommandLineTest {
     }
 
     @Test
+    void textThatNamesTheItemsVariableGetsNothingAppended() throws IOException {
+        Files.writeString(home.resolve("a"), "input");
+
+        bash("echo \"count$DUCC_ITEM\" | tee counts.txt", null, "a");
+
+        assertThat(home.resolve("a")).hasContent("input");
+        assertThat(home.resolve("counts.txt")).hasContent("count");
+        assertThat(bash("echo $DUCC_ITEM_INDEX $MY_DUCC_ITEM", null, "a")).isEqualTo("a\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            for i in 1; do echo $i; done          | 1
+            for i in 1; do echo $i; done 2>&1 # c | 1
+            if true; then echo $1; fi;            | a
+            case x in x) echo 1;; esac            | 1
+            { echo 1; } </dev/null                | 1
+            (echo 1)                              | 1
+            echo 1; [[ -n x ]]                    | 1
+            echo 1; ((2))                         | 1
+            echo done                             | done a
+            echo $(echo 1) ${GREETING}            | 1 hello a
+            (true); echo $(echo 1)                | 1 a
+            """)
+    void theItemIsAppendedOnlyWhereAnArgumentCanGo(String text, String expected) throws IOException {
+        assertThat(bash(text, null, "a")).isEqualTo(expected + "\n");
+    }
+
+    @Test
+    void bracesThatQuotesSplitAreLiteral() throws IOException {
+        assertThat(bash("echo '{''}' 'x{''2}' {2}", ",", "a,b")).isEqualTo("{} x{2} b\n");
+    }
+
+    @Test
+    void aShortRowNamesThePlaceholderAsItWasWritten() {
+        header = List.of("id", "size", "path");
+
+        assertThatThrownBy(() -> bash("echo {path/.}", ",", "a,b"))
+                .hasMessage("{path/.} is beyond the item's 2 columns");
+    }
+
+    @Test
     void columnsAreNotShellParameters() throws IOException {
         assertThat(bash("echo {2} ${1} $(( ({1} + 1) * 2 )) {3}", "|", "20|b|")).isEqualTo("b 20|b| 42 \n");
     }

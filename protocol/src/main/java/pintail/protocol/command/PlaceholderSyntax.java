@@ -97,7 +97,7 @@ public final class PlaceholderSyntax {
     private @Nullable Placeholder read(String content, boolean afterDollar) {
         for (Map.Entry<String, Part> suffix : SUFFIXES) {
             if (content.equals(suffix.getKey())) {
-                return new Placeholder(0, suffix.getValue());
+                return new Placeholder(0, suffix.getValue(), "{" + content + "}");
             }
         }
         if (afterDollar) {
@@ -116,7 +116,7 @@ public final class PlaceholderSyntax {
                         content.substring(0, content.length() - suffix.getKey().length());
                 Integer column = columnOf(name);
                 if (column != null) {
-                    return new Placeholder(column, suffix.getValue());
+                    return new Placeholder(column, suffix.getValue(), "{" + content + "}");
                 }
                 similar |= similarNames.contains(name.toLowerCase(Locale.ROOT));
             }
