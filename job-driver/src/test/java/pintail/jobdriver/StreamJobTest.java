@@ -51,7 +51,7 @@ class StreamJobTest extends JobFixture {
         job.stopParts();
 
         List<ItemResult> results = job.results();
-        assertThat(results.get(0).output().toString()).isEqualTo("{\"n\":[1.5,\"a\"]}");
+        assertThat(results.get(0).output().toString()).isEqualTo("{\"n\":[1.50,\"a\"]}");
         assertThat(results.get(1).error()).isEqualTo("no good");
         assertThat(results.get(2).error())
                 .isEqualTo("poison: its process died 3 times: the worker exited with code 9: crashing");

@@ -37,8 +37,10 @@ final class Excerpts {
                 } else if (value == JsonToken.VALUE_STRING
                         && Set.of("item", "output", "error").contains(field)) {
                     out.writeString(cut(in.getString(), most));
+                } else if (value.isNumeric()) {
+                    out.writeNumber(in.getString());
                 } else {
-                    out.copyCurrentEventExact(in);
+                    out.copyCurrentEvent(in);
                 }
             }
             out.writeEndObject();

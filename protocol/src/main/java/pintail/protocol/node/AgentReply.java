@@ -2,8 +2,15 @@ package pintail.protocol.node;
 
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.ExactTreeDeserializer;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /** The answer to a request of the head's, or one line on why there is none. */
 public record AgentReply(
-        UUID request, @Nullable JsonNode answer, @Nullable String error) {}
+        UUID request,
+
+        @JsonDeserialize(using = ExactTreeDeserializer.class) @Nullable
+        JsonNode answer,
+
+        @Nullable String error) {}

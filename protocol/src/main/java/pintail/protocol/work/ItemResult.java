@@ -4,8 +4,10 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.ExactTreeDeserializer;
 import pintail.protocol.NodeName;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /**
  * The accepted result of one item, as {@code ducc results --json} prints it.
@@ -20,7 +22,10 @@ public record ItemResult(
         String item,
         Status status,
         @Nullable Integer exitCode,
-        @Nullable JsonNode output,
+
+        @JsonDeserialize(using = ExactTreeDeserializer.class) @Nullable
+        JsonNode output,
+
         String error,
         int attempts,
         NodeName node,
