@@ -1,5 +1,6 @@
 package pintail.system;
 
+import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -47,8 +48,11 @@ printf '%s\\n' '0, GPU-a' '1, GPU-b' '2, GPU-c' '3, GPU-d' '4, GPU-e'
         String show = "echo $CUDA_VISIBLE_DEVICES $CUDA_DEVICE_ORDER \"${DUCC_SCRATCH%/*}\"";
         String run = "run --memory 64M --gpus 1 --disk 1M --env CUDA_DEVICE_ORDER=FASTEST_FIRST -- sh -c";
 
-        assertThat(first.memoryBytes()).isLessThan(installed - Math.min(Sizes.GIB, installed / 5));
-        assertThat(first.note()).contains("nvidia-smi exited with 9 (The driver is not loaded)");
+        assertSoftly(softly -> {
+            softly.assertThat(first.memoryBytes()).isLessThan(installed - Math.min(Sizes.GIB, installed / 5));
+            softly.assertThat(first.note()).contains("nvidia-smi exited with 9 (The driver is not loaded)");
+            softly.assertThat(me.ducc("run --memory 64M --disk 1M -- printenv DUCC_SCRATCH").out()).startsWith("/var/tmp/");
+        });
         assertThat(await().until(() -> api.node(NODE), node -> node.gpus() == 5).note())
                 .doesNotContain("nvidia-smi");
         assertThat(me.ducc(run, show).succeeded().out()).isEqualTo("0 PCI_BUS_ID /var/tmp\n");

@@ -62,7 +62,10 @@ final class Audit {
     private void check(Order order, WorkId id) {
         WorkView work = api.work(id);
         WorkView first = load.ended.get(id);
-        softly.assertThat(load.submit(order)).as("a repeat of %s", order).isEqualTo(id);
+        // A repeat is refused once the work's options have been changed.
+        if (!load.stops.limited.contains(id)) {
+            softly.assertThat(load.submit(order)).as("a repeat of %s", order).isEqualTo(id);
+        }
         softly.assertThat(work)
                 .as("the end of %s is final", id)
                 .extracting(WorkView::description, WorkView::completion, WorkView::completed, WorkView::items)

@@ -45,7 +45,7 @@ record Units(Api api, Path folder) {
             assertThat(api.results(job)).hasSize(10);
         } else if (number % 200 == 50) {
             WorkId job = submit(Map.of("range", "1-10", "processes", 1, "command", List.of("sleep", "1000")));
-            api.awaitRunning(job, 1);
+            api.awaitWork(job, work -> work.state() == WorkState.Running);
             cancel(job);
         } else if (number % 10 == 1) {
             WorkId program = reserve("sleep", "1000");
