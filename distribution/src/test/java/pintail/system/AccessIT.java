@@ -24,6 +24,7 @@ import pintail.protocol.work.WorkFolder;
 import pintail.system.support.Api;
 import pintail.system.support.Extended;
 import pintail.system.support.OnSharedCluster;
+import pintail.system.support.Outcome;
 import pintail.system.support.Shell;
 
 /** Root's cluster and an ordinary user: links planted in log folders, and an administrator who acts for that user. */
@@ -92,7 +93,11 @@ class AccessIT extends OnSharedCluster {
                 plant(nobody, file, target);
             }
         }
-        WorkView retry = nobody.ducc("retry --wait --json " + job.id()).json(WorkView.class);
+        Outcome refused = nobody.ducc("retry " + job.id());
+        refused.refused(1, "denied");
+        assertThat(refused.err()).doesNotContain(SECRET);
+        WorkView retry =
+                nobody.ducc("retry --current-env --wait --json " + job.id()).json(WorkView.class);
         assertThat(retry.succeeded()).isFalse();
         assertThat(retry.reason()).contains("denied").doesNotContain(SECRET);
         for (Api reader : List.of(owner, api)) {

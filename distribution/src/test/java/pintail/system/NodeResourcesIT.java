@@ -1,7 +1,7 @@
 package pintail.system;
 
-import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -51,7 +51,9 @@ printf '%s\\n' '0, GPU-a' '1, GPU-b' '2, GPU-c' '3, GPU-d' '4, GPU-e'
         assertSoftly(softly -> {
             softly.assertThat(first.memoryBytes()).isLessThan(installed - Math.min(Sizes.GIB, installed / 5));
             softly.assertThat(first.note()).contains("nvidia-smi exited with 9 (The driver is not loaded)");
-            softly.assertThat(me.ducc("run --memory 64M --disk 1M -- printenv DUCC_SCRATCH").out()).startsWith("/var/tmp/");
+            softly.assertThat(me.ducc("run --memory 64M --disk 1M -- printenv DUCC_SCRATCH")
+                            .out())
+                    .startsWith("/var/tmp/");
         });
         assertThat(await().until(() -> api.node(NODE), node -> node.gpus() == 5).note())
                 .doesNotContain("nvidia-smi");
