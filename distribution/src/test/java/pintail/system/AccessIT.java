@@ -94,7 +94,7 @@ class AccessIT extends OnSharedCluster {
             }
         }
         Outcome refused = nobody.ducc("retry " + job.id());
-        refused.refused(1, "denied");
+        refused.refused(1, "cannot be read");
         assertThat(refused.err()).doesNotContain(SECRET);
         WorkView retry =
                 nobody.ducc("retry --current-env --wait --json " + job.id()).json(WorkView.class);

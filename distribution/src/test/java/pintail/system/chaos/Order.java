@@ -25,7 +25,7 @@ record Order(String key, Kind kind, int size) {
     private static final String WORK = """
             work() {
                 echo $2 >> ran/$1
-                if [ $2 = 3 ] && mkdir ran/$1.hung 2>/dev/null; then sleep 300; else sleep $3; fi & wait
+                if [ $2 = 3 ] && mkdir ran/$1.hung 2>/dev/null; then sleep 300; else sleep $3; fi & wait $!
             }
             """;
 
