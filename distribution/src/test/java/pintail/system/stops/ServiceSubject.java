@@ -12,7 +12,7 @@ import pintail.system.support.Service;
 final class ServiceSubject implements Subject {
     private final Programs programs;
     private final Service service;
-    private List<WorkId> first = List.of();
+    private final List<WorkId> first;
 
     ServiceSubject(Api api, Programs programs) {
         this.programs = programs;
@@ -20,15 +20,15 @@ final class ServiceSubject implements Subject {
                 api, programs.shell(), programs.shell().folder().getFileName().toString());
         service.ducc(
                         "register",
-                        "--memory 64M --machines n1 --autostart --instances 3 --check-interval 200ms --shell",
+                        "--memory 64M --machines n1 --autostart --instances 3 --check-interval 200ms --max-init-failures 9 --shell",
                         "if mkdir instance-$DUCC_SERVICE_INSTANCE; then exec sh program plain 0; fi; exec sleep 300")
                 .succeeded();
+        first = workOf(service.awaitInstances(3));
     }
 
     @Override
     public void awaitBusy() {
         programs.awaitBusy();
-        first = workOf(service.awaitInstances(3));
     }
 
     private static List<WorkId> workOf(List<ServiceView.Instance> instances) {

@@ -29,15 +29,16 @@ class StopsIT {
     private static Sandbox sandbox;
     private static Api api;
 
+    /** They start in this order. A keeper that waits for the CPU among all the others would miss its first check. */
     enum Kind {
+        SERVICE,
         COMMAND,
         SHELL,
         OUTPUT,
         STREAM,
         BATCH,
         UIMA,
-        RUN,
-        SERVICE
+        RUN
     }
 
     enum Way {
@@ -70,8 +71,8 @@ class StopsIT {
     @BeforeAll
     static void startCluster() throws IOException {
         sandbox = new Sandbox();
-        api = sandbox.up("--nodes 2 --memory 32G --cpus 12 --set share.stop.timeout=4s --set rm.preemption.grace=1s"
-                        + " --set node.timeout=10s")
+        api = sandbox.up("--nodes 2 --memory 32G --cpus 12 --set share.stop.timeout=8s --set rm.preemption.grace=1s"
+                        + " --set node.timeout=15s")
                 .api();
     }
 

@@ -151,7 +151,7 @@ public final class Parts {
 
     /** Keeps each item's output until it is destroyed, which is slow, or throws if an item asked for that. */
     public static final class Buffer extends CasAnnotator_ImplBase {
-        private static final long FLUSH_MILLIS = 6000;
+        private static final long FLUSH_MILLIS = 9000;
 
         private final List<String> held = new CopyOnWriteArrayList<>();
 
