@@ -18,7 +18,7 @@ final class Libc {
     static final int POLLHUP = 0x10;
     static final int SIGKILL = 9;
     static final short POSIX_SPAWN_SETSIGMASK = 8;
-    static final short POSIX_SPAWN_SETSID = 0x80;
+    static final short POSIX_SPAWN_SETPGROUP = 2;
 
     /** Of a posix_spawnattr_t. */
     static final int ATTRIBUTES_BYTES = 336;

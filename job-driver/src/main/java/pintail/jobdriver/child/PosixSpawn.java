@@ -16,12 +16,12 @@ final class PosixSpawn {
     private static final int STDOUT = 1;
     private static final int STDERR = 2;
 
-    /** A new session, and no signal blocked, though the JVM's threads block SIGQUIT. */
+    /** A new process group, and no signal blocked, though the JVM's threads block SIGQUIT. */
     private static final Memory ATTRIBUTES = new Memory(Libc.ATTRIBUTES_BYTES);
 
     static {
         Libc.posix_spawnattr_init(ATTRIBUTES);
-        Libc.posix_spawnattr_setflags(ATTRIBUTES, (short) (Libc.POSIX_SPAWN_SETSIGMASK | Libc.POSIX_SPAWN_SETSID));
+        Libc.posix_spawnattr_setflags(ATTRIBUTES, (short) (Libc.POSIX_SPAWN_SETSIGMASK | Libc.POSIX_SPAWN_SETPGROUP));
     }
 
     private PosixSpawn() {}
