@@ -21,8 +21,8 @@
   </licenses>
 
   <modules>
-    <module>protocol</module>
-    <module>transport</module>
+    <module>common/protocol</module>
+    <module>common/transport</module>
     <module>resource-manager</module>
     <module>orchestrator</module>
     <module>services-manager</module>
@@ -31,9 +31,9 @@
     <module>webserver</module>
     <module>head</module>
     <module>agent</module>
-    <module>uima</module>
-    <module>uima-workitem-v2</module>
-    <module>uima-workitem-v3</module>
+    <module>compat/uima</module>
+    <module>compat/uima-workitem-v2</module>
+    <module>compat/uima-workitem-v3</module>
     <module>job-driver</module>
     <module>cli</module>
     <module>distribution</module>

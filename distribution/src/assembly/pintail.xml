@@ -12,8 +12,6 @@
       <includes>
         <include>bin/**</include>
         <include>examples/**</include>
-        <include>systemd/**</include>
-        <include>profiles/**</include>
         <include>duccbook/**</include>
         <include>LICENSE</include>
         <include>README.md</include>
@@ -24,6 +22,14 @@
       <excludes>
         <exclude>examples/yarn/target/**</exclude>
       </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>.</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>systemd/**</include>
+        <include>profiles/**</include>
+      </includes>
     </fileSet>
     <fileSet>
       <directory>src/classlists</directory>

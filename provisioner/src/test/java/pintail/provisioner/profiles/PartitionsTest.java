@@ -43,7 +43,7 @@ class PartitionsTest {
     /** Gives the storage commands, or else the refusal. */
     private String install(String disks, String... attributes) throws IOException, InterruptedException {
         Stream.of("sfdisk", "partx", "blkid", "mkfs.ext4").forEach(Programs::need);
-        Path shipped = Path.of("..", "profiles");
+        Path shipped = Path.of("..", "distribution", "profiles");
         Map<String, String> site = new HashMap<>(SiteFile.read(shipped.resolve("site.example")));
         Stream.of(attributes).map(pair -> pair.split("=", 2)).forEach(pair -> site.put(pair[0], pair[1]));
         String kickstart = Kickstart.of(Profiles.read(List.of(shipped), false).resolve("head", site));

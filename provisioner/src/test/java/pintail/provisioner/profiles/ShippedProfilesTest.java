@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import pintail.provisioner.Programs;
 
 class ShippedProfilesTest {
-    private static final Path SHIPPED = Path.of("..", "profiles");
+    private static final Path SHIPPED = Path.of("..", "distribution", "profiles");
     private static final String TICKET = "pintail1.H4sI_-secret";
     private static final Map<String, String> OPTIONAL = Map.of(
             "accounts", "ada:1001, bob:1002",

@@ -5,6 +5,7 @@
     <groupId>pintail</groupId>
     <artifactId>pintail</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>transport</artifactId>
   <description>Broker connections and credentials, and local identity</description>

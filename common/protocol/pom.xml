@@ -5,6 +5,7 @@
     <groupId>pintail</groupId>
     <artifactId>pintail</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>protocol</artifactId>
   <description>The values and messages that cross a process boundary, and their JSON</description>

@@ -5,9 +5,10 @@
     <groupId>pintail</groupId>
     <artifactId>pintail</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
-  <artifactId>uima-workitem-v3</artifactId>
-  <description>The JCas class of DUCC's work item, for UIMA 3</description>
+  <artifactId>uima</artifactId>
+  <description>What runs in a user's JVM: the UIMA adapter and DUCC's classes for users</description>
 
   <properties>
     <!-- It runs in the user's own JVM, which for many of DUCC's users is Java 8. -->
@@ -16,13 +17,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>pintail</groupId>
-      <artifactId>uima</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.apache.uima</groupId>
       <artifactId>uimaj-core</artifactId>
-      <version>${uima3.version}</version>
+      <version>${uima2.version}</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>
@@ -37,6 +34,9 @@
             <manifest>
               <addClasspath>false</addClasspath>
             </manifest>
+            <manifestEntries>
+              <Premain-Class>pintail.uima.WorkitemChooser</Premain-Class>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 class SettingTest {
     @Test
     void theManualListsEverySettingWithItsDefault() throws IOException {
-        String manual = Files.readString(Path.of("../duccbook/settings.md"));
+        String manual = Files.readString(Path.of("../../duccbook/settings.md"));
         for (Setting setting : Setting.values()) {
             assertThat(manual).contains("| `" + setting.key() + "` | " + setting.defaultValue());
         }

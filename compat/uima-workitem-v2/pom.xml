@@ -5,6 +5,7 @@
     <groupId>pintail</groupId>
     <artifactId>pintail</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>uima-workitem-v2</artifactId>
   <description>The JCas class of DUCC's work item, for UIMA 2</description>
