@@ -12,7 +12,7 @@ import pintail.agent.inventory.HostSurvey;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.daemon.LogLevels;
-import pintail.protocol.daemon.NodeCheckup;
+import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
 import pintail.transport.Threads;
@@ -40,7 +40,8 @@ final class Inquiries implements AutoCloseable {
         answer(
                 checkup.request(),
                 replies,
-                () -> new NodeCheckup.Report(HostSurvey.take(), installation.facts(InstantSource.system(), folders)));
+                () -> new NodeDiagnostics.Report(
+                        HostSurvey.take(), installation.facts(InstantSource.system(), folders)));
     }
 
     void take(ToAgent.Levels levels, Consumer<AgentReply> replies) {

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import pintail.protocol.Rhythm;
+import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
 
@@ -17,13 +17,13 @@ final class ReportSchedule {
     record Due(boolean full, Set<ShareId> changed) {}
 
     private Set<ShareId> changed = new HashSet<>();
-    private Rhythm rhythm = Rhythm.OF_AN_AGENT;
+    private HeartbeatIntervals intervals = HeartbeatIntervals.OF_AN_AGENT;
     private long nextFull = System.nanoTime();
     private long nextBeat = nextFull;
     private long next = nextFull;
 
-    synchronized void follow(Rhythm asked) {
-        rhythm = asked;
+    synchronized void follow(HeartbeatIntervals asked) {
+        intervals = asked;
     }
 
     synchronized void changed(ShareStatus share) {
@@ -52,8 +52,8 @@ final class ReportSchedule {
         boolean beat = nextBeat - now <= 0;
         Due due = new Due(beat && nextFull - now <= 0, changed);
         changed = new HashSet<>();
-        nextFull = due.full ? now + rhythm.census().toNanos() : nextFull;
-        nextBeat = beat ? now + rhythm.beat().toNanos() : nextBeat;
+        nextFull = due.full ? now + intervals.census().toNanos() : nextFull;
+        nextBeat = beat ? now + intervals.beat().toNanos() : nextBeat;
         next = nextBeat;
         return due;
     }

@@ -12,10 +12,10 @@ import pintail.protocol.node.Launch;
 import pintail.protocol.service.Check;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.units.Sizes;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.Fetch;
 import pintail.protocol.work.FolderProof;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
@@ -99,7 +99,7 @@ public final class Draft {
         JobSpec spec = new JobSpec(
                 new ItemSource.Range(1, 3),
                 false,
-                new Delivery.PerItem(true, null, null),
+                new ItemInputMode.PerItem(true, null, null),
                 1,
                 new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT),
                 null);

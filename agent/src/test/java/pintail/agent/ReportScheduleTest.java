@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import pintail.protocol.Rhythm;
+import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
 
@@ -25,7 +25,7 @@ class ReportScheduleTest {
     @Test
     void betweenCensusesAHeartbeatListsNothing() throws InterruptedException {
         ReportSchedule schedule = new ReportSchedule();
-        schedule.follow(new Rhythm(Duration.ofMillis(1), Duration.ofDays(1)));
+        schedule.follow(new HeartbeatIntervals(Duration.ofMillis(1), Duration.ofDays(1)));
         assertThat(schedule.next().full()).isTrue();
         assertThat(schedule.next()).isEqualTo(new ReportSchedule.Due(false, Set.of()));
 

@@ -7,10 +7,10 @@ import java.util.Collections;
 import java.util.List;
 import org.apache.activemq.util.ByteSequence;
 import pintail.protocol.BrokerAccess;
-import pintail.protocol.Rhythm;
+import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.ShareId;
 import pintail.protocol.job.DriverReport;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
 import pintail.protocol.work.ItemCounts;
 import pintail.transport.Address;
 
@@ -24,8 +24,8 @@ final class SimulatedDriver implements Wire.Party {
     private final Loop loop;
     private final ShareId id;
     private final Wire wire;
-    private List<Roster.Member> members = List.of();
-    private Rhythm rhythm = Rhythm.OF_A_DRIVER;
+    private List<JobMembership.Member> members = List.of();
+    private HeartbeatIntervals intervals = HeartbeatIntervals.OF_A_DRIVER;
     private long lastCensus;
     private int highestReported;
     private long version;
@@ -49,7 +49,7 @@ final class SimulatedDriver implements Wire.Party {
         if (!stopped) {
             report();
             loop.after(
-                    members.isEmpty() ? Duration.ofSeconds(1) : Collections.max(List.of(QUICKEST, rhythm.beat())),
+                    members.isEmpty() ? Duration.ofSeconds(1) : Collections.max(List.of(QUICKEST, intervals.beat())),
                     this::beat);
         }
     }
@@ -58,7 +58,7 @@ final class SimulatedDriver implements Wire.Party {
         long age = System.currentTimeMillis() - began;
         done = Math.max(done, members.size() * age / ITEM.toMillis());
         version++;
-        boolean census = System.nanoTime() - lastCensus >= rhythm.census().toNanos();
+        boolean census = System.nanoTime() - lastCensus >= intervals.census().toNanos();
         lastCensus = census ? System.nanoTime() : lastCensus;
         List<DriverReport.Progress> processes = members.stream()
                 .filter(member -> census || member.number() > highestReported)
@@ -85,9 +85,9 @@ final class SimulatedDriver implements Wire.Party {
 
     @Override
     public void take(long epoch, ByteSequence json) {
-        Roster roster = Wire.parse(json, Roster.class);
-        members = roster.processes();
-        rhythm = requireNonNullElse(roster.rhythm(), rhythm);
+        JobMembership membership = Wire.parse(json, JobMembership.class);
+        members = membership.processes();
+        intervals = requireNonNullElse(membership.rhythm(), intervals);
     }
 
     void stop() {

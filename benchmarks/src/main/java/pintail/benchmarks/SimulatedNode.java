@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 import pintail.agent.Reconciler;
 import pintail.agent.share.ShareControl;
 import pintail.protocol.BrokerAccess;
+import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
-import pintail.protocol.Rhythm;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.LogNotes;
@@ -51,7 +51,7 @@ final class SimulatedNode implements Wire.Party, ShareControl {
     private final BrokerAccess access;
     private final Census census;
     private final Wire wire;
-    private Rhythm rhythm = Rhythm.OF_AN_AGENT;
+    private HeartbeatIntervals intervals = HeartbeatIntervals.OF_AN_AGENT;
     private long lastCensus;
     private long version;
     private long freeMemory;
@@ -81,8 +81,8 @@ final class SimulatedNode implements Wire.Party, ShareControl {
     }
 
     private void beat() {
-        report(System.nanoTime() - lastCensus >= rhythm.census().toNanos());
-        loop.after(rhythm.beat(), this::beat);
+        report(System.nanoTime() - lastCensus >= intervals.census().toNanos());
+        loop.after(intervals.beat(), this::beat);
     }
 
     @Override
@@ -95,7 +95,7 @@ final class SimulatedNode implements Wire.Party, ShareControl {
     public void take(long epoch, ByteSequence json) {
         ToAgent message = Wire.parse(json, ToAgent.class);
         if (message instanceof ToAgent.Orders orders) {
-            rhythm = requireNonNullElse(orders.rhythm(), rhythm);
+            intervals = requireNonNullElse(orders.rhythm(), intervals);
             boolean full = reconciler.apply(epoch, orders);
             if (orders.snapshot()) {
                 census.inStep(name, epoch);

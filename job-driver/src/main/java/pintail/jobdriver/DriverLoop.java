@@ -32,8 +32,8 @@ import pintail.protocol.WorkId;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.ProcessReport;
 import pintail.protocol.job.DriverReport.Outcome;
-import pintail.protocol.job.JobBrief;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
+import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkFolder;
@@ -47,7 +47,7 @@ final class DriverLoop implements Part {
     private static final long LONGEST_BATCH_MILLIS = 2000;
     private static final int BACKLOG_WEIGHT = 8 << 20;
 
-    private final JobBrief brief;
+    private final JobStartupConfig brief;
     private final ProcessLog log;
     private final OutputClaims claims;
     private final BlockingQueue<Consumer<Driver>> events = new LinkedBlockingQueue<>();
@@ -60,7 +60,7 @@ final class DriverLoop implements Part {
     private long exitAt = Long.MAX_VALUE;
 
     /** Starts on the source at once, while the broker is being reached. */
-    DriverLoop(JobBrief brief, WorkFolder folder, ProcessLog log) {
+    DriverLoop(JobStartupConfig brief, WorkFolder folder, ProcessLog log) {
         this.brief = brief;
         this.log = log;
         claims = new OutputClaims(Path.of(folder.path()));
@@ -177,8 +177,8 @@ final class DriverLoop implements Part {
     private void listen(BrokerLink link) {
         WorkId job = brief.share().work();
         link.onReconnect(() -> events.add(Driver::reconnected));
-        link.listen(Address.roster(job), Roster.class, roster -> {
-            events.add(driver -> driver.receive(roster.message(), roster.epoch()));
+        link.listen(Address.roster(job), JobMembership.class, membership -> {
+            events.add(driver -> driver.receive(membership.message(), membership.epoch()));
         });
         link.listen(Address.driver(job), ProcessReport.class, report -> {
             int process = report.sender().share().number();

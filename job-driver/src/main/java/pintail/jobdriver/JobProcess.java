@@ -15,10 +15,10 @@ import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.uima.ProcessGuest;
 import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
-import pintail.protocol.items.Grant;
+import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.items.ProcessReport;
-import pintail.protocol.job.JobBrief;
-import pintail.protocol.work.Delivery;
+import pintail.protocol.job.JobStartupConfig;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.JobSpec;
 import pintail.transport.Address;
 import pintail.transport.BrokerLink;
@@ -31,7 +31,7 @@ final class JobProcess implements Part {
     private final List<Thread> pipelines = new ArrayList<>();
 
     /** Starts the pipelines at once, so that stream workers load while the broker is being reached. */
-    JobProcess(JobBrief brief, Path logFolder, ProcessLog log) {
+    JobProcess(JobStartupConfig brief, Path logFolder, ProcessLog log) {
         self = brief.share();
         JobSpec spec = brief.spec();
         desk = new Desk(
@@ -58,7 +58,7 @@ final class JobProcess implements Part {
         link.onReconnect(desk::reconnected);
         link.listen(
                 Address.process(self),
-                Grant.class,
+                LeaseGrant.class,
                 grant -> desk.receive(grant.message(), grant.sender().share().number()));
         // A send can block on a full queue, which must not keep the process from ending.
         Threads.start("reporter", () -> {
@@ -94,14 +94,14 @@ final class JobProcess implements Part {
         return desk.exitCode();
     }
 
-    private IntFunction<Pipeline> pipelinesOf(JobBrief brief, Path logFolder, ProcessLog log) {
-        Delivery delivery = brief.spec().delivery();
-        if (delivery instanceof Delivery.Uima uima) {
+    private IntFunction<Pipeline> pipelinesOf(JobStartupConfig brief, Path logFolder, ProcessLog log) {
+        ItemInputMode inputMode = brief.spec().delivery();
+        if (inputMode instanceof ItemInputMode.Uima uima) {
             return new ProcessGuest(brief, uima.job(), desk, log)::pipeline;
         }
         Spawner spawner = new Spawner(log);
-        return number -> delivery instanceof Delivery.PerItem perItem
+        return number -> inputMode instanceof ItemInputMode.PerItem perItem
                 ? new CommandPipeline(brief, perItem, logFolder, desk, spawner, log)
-                : new StreamPipeline(brief, (Delivery.Stream) delivery, desk, log);
+                : new StreamPipeline(brief, (ItemInputMode.Stream) inputMode, desk, log);
     }
 }

@@ -3,16 +3,17 @@ package pintail.jobdriver;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
-import pintail.protocol.job.JobBrief;
+import pintail.protocol.job.JobStartupConfig;
 import pintail.transport.daemon.LaunchMechanism;
 
-/** A job process. It reads a {@link JobBrief} from its stdin. */
+/** A job process. It reads a {@link JobStartupConfig} from its stdin. */
 public final class JobProcessMain {
     private JobProcessMain() {}
 
     public static void main(String[] arguments) throws InterruptedException {
         LaunchMechanism.avoidHelper();
-        Path folder = Path.of(requireNonNull(System.getenv(JobBrief.FOLDER_VARIABLE), JobBrief.FOLDER_VARIABLE));
+        Path folder = Path.of(
+                requireNonNull(System.getenv(JobStartupConfig.FOLDER_VARIABLE), JobStartupConfig.FOLDER_VARIABLE));
         Lifetime.live((brief, log) -> new JobProcess(brief, folder, log));
     }
 }

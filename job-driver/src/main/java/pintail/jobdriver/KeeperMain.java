@@ -4,10 +4,10 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.keeper.Keeper;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.protocol.service.InstanceBrief;
+import pintail.protocol.service.InstanceStartupConfig;
 import pintail.transport.daemon.LaunchMechanism;
 
-/** The keeper of a service's instance. It reads an {@link InstanceBrief} from its stdin, and exits as its program does. */
+/** The keeper of a service's instance. It reads an {@link InstanceStartupConfig} from its stdin, and exits as its program does. */
 public final class KeeperMain {
     private @Nullable Keeper keeper;
 
@@ -19,11 +19,11 @@ public final class KeeperMain {
         KeeperMain life = new KeeperMain();
         Thread main = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> life.terminate(main), "terminate"));
-        Keeper keeper = life.start(Lifetime.readBrief(InstanceBrief.class));
+        Keeper keeper = life.start(Lifetime.readBrief(InstanceStartupConfig.class));
         Lifetime.halt(keeper.awaitExit(), keeper::close);
     }
 
-    private synchronized Keeper start(InstanceBrief brief) {
+    private synchronized Keeper start(InstanceStartupConfig brief) {
         keeper = new Keeper(brief, new ProcessLog(System.err));
         return keeper;
     }

@@ -10,7 +10,7 @@ import org.slf4j.LoggerFactory;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Json;
 import pintail.protocol.files.IoFailures;
-import pintail.protocol.job.JobBrief;
+import pintail.protocol.job.JobStartupConfig;
 import pintail.transport.BrokerLink;
 import pintail.transport.Threads;
 
@@ -27,14 +27,14 @@ final class Lifetime {
     private Lifetime() {}
 
     /** Never returns. */
-    static void live(BiFunction<JobBrief, ProcessLog, Part> factory) throws InterruptedException {
+    static void live(BiFunction<JobStartupConfig, ProcessLog, Part> factory) throws InterruptedException {
         haltIfAThreadFails();
         Lifetime lifetime = new Lifetime();
         Thread main = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> lifetime.terminate(main), "terminate"));
         ProcessLog log = new ProcessLog(System.err);
         try {
-            JobBrief brief = readBrief(JobBrief.class);
+            JobStartupConfig brief = readBrief(JobStartupConfig.class);
             Part part = lifetime.make(() -> factory.apply(brief, log));
             BrokerLink link = BrokerLink.open(brief.broker());
             lifetime.markRunning();

@@ -13,8 +13,8 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.work.Completion;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.Program;
@@ -82,7 +82,7 @@ class CommandJobTest extends JobFixture {
         job.run(
                 spec(
                         lines("a/x.txt,0", "a/y.txt,1", "z", "\"b, c\",0 "),
-                        new Delivery.PerItem(true, ",", "out/{1/.}.bin"),
+                        new ItemInputMode.PerItem(true, ",", "out/{1/.}.bin"),
                         2,
                         0,
                         null),

@@ -24,8 +24,8 @@ import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ErrorLimit;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
@@ -36,7 +36,7 @@ import pintail.protocol.work.WorkFolder;
 public final class Fixtures {
     public static final UUID CLUSTER = UUID.fromString("00000000-0000-0000-0000-00000000c1a5");
     public static final NodeName NODE = new NodeName("n1");
-    public static final Delivery.PerItem PER_ITEM = new Delivery.PerItem(true, null, null);
+    public static final ItemInputMode.PerItem PER_ITEM = new ItemInputMode.PerItem(true, null, null);
 
     private Fixtures() {}
 
@@ -62,11 +62,12 @@ public final class Fixtures {
                 Files.writeString(file, text), PosixFilePermissions.fromString("rwx------"));
     }
 
-    public static JobSpec spec(ItemSource source, Delivery delivery, int pipelines, int retries, Duration timeout) {
+    public static JobSpec spec(
+            ItemSource source, ItemInputMode inputMode, int pipelines, int retries, Duration timeout) {
         return new JobSpec(
                 source,
                 false,
-                delivery,
+                inputMode,
                 pipelines,
                 new JobSpec.FailureRules(retries, timeout, ErrorLimit.DEFAULT),
                 null);

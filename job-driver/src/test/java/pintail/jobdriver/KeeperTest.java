@@ -26,9 +26,9 @@ import pintail.protocol.Json;
 import pintail.protocol.ShareId;
 import pintail.protocol.service.Check;
 import pintail.protocol.service.HostPort;
-import pintail.protocol.service.InstanceBrief;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
+import pintail.protocol.service.InstanceStartupConfig;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.UserContext;
@@ -79,7 +79,7 @@ class KeeperTest {
     private void launch(Program program, HostPort address, Check.Probe probe, Duration interval) throws IOException {
         var environment = new TreeMap<>(Fixtures.context(home).environment());
         environment.put("DUCC_IP", "::1");
-        var brief = new InstanceBrief(
+        var brief = new InstanceStartupConfig(
                 SHARE,
                 access(Identity.of(SHARE, Role.WORKER)),
                 new UserContext(home.toString(), environment, 18, false),

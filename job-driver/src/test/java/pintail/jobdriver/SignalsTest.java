@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import pintail.jobdriver.files.FileHelper;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.ResultsPage;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemSource;
@@ -53,7 +53,7 @@ class SignalsTest {
 
             cancelled.destroy();
             assertThat(cancelled.waitFor()).isZero();
-            job.stand(2, Roster.Standing.GONE, "");
+            job.stand(2, JobMembership.Standing.GONE, "");
 
             Process drained = job.launch(Role.WORKER);
             awaitRuns(4);
@@ -61,7 +61,7 @@ class SignalsTest {
                     "HUP", List.of(ProcessStat.of(drained.pid()).orElseThrow().id()));
             IntStream.rangeClosed(2, 5).forEach(this::release);
             assertThat(drained.waitFor()).isZero();
-            job.stand(4, Roster.Standing.GONE, "");
+            job.stand(4, JobMembership.Standing.GONE, "");
 
             job.start(Role.WORKER);
             assertThat(job.outcome().completion()).isEqualTo(Completion.EndOfJob);

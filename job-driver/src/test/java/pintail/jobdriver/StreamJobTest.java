@@ -11,21 +11,21 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.Program;
 
 class StreamJobTest extends JobFixture {
-    private static final Delivery PLAIN = new Delivery.Stream(null, false);
-    private static final Delivery READY = new Delivery.Stream(null, true);
+    private static final ItemInputMode PLAIN = new ItemInputMode.Stream(null, false);
+    private static final ItemInputMode READY = new ItemInputMode.Stream(null, true);
 
     @Test
     void largeBatchesPassThroughCat() throws IOException {
         Files.write(home.resolve("items"), Collections.nCopies(3000, "x".repeat(1000)));
         job.run(
-                spec(new ItemSource.Lines("items", false, true), new Delivery.Stream(500, false), 2, 0, null),
+                spec(new ItemSource.Lines("items", false, true), new ItemInputMode.Stream(500, false), 2, 0, null),
                 new Program.Command(List.of("cat")));
 
         assertThat(job.counts()).isEqualTo(new ItemCounts(3000L, 3000, 0, 0, 0));

@@ -24,8 +24,8 @@ import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.job.DriverReport.Outcome;
-import pintail.protocol.job.JobBrief;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
+import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.JobSpec;
@@ -47,7 +47,7 @@ final class TestJob implements AutoCloseable {
     private final Path home;
     private final TokenSigner signer = new TokenSigner("key".getBytes(UTF_8), InstantSource.system());
     private final ByteArrayOutputStream logged = new ByteArrayOutputStream();
-    private final Map<Integer, Roster.Member> members = new ConcurrentSkipListMap<>();
+    private final Map<Integer, JobMembership.Member> members = new ConcurrentSkipListMap<>();
     private final List<Runnable> cleanups = new ArrayList<>();
     private EmbeddedBroker broker;
     private volatile BrokerLink head;
@@ -96,7 +96,7 @@ final class TestJob implements AutoCloseable {
             long acknowledged = report == null ? 0 : report.version();
             head.send(
                     Address.roster(JOB),
-                    new Roster(
+                    new JobMembership(
                             driver, ++rosterVersion, acknowledged, List.copyOf(members.values()), highestNumber, null));
         }
     }
@@ -115,7 +115,7 @@ final class TestJob implements AutoCloseable {
     }
 
     void start(Role role) throws IOException {
-        JobBrief brief = brief(role);
+        JobStartupConfig brief = brief(role);
         ProcessLog log = new ProcessLog(new PrintStream(logged, true, UTF_8));
         Part part = role == Role.DRIVER
                 ? new DriverLoop(brief, folder, log)
@@ -136,7 +136,7 @@ final class TestJob implements AutoCloseable {
 
     /** In a JVM of its own, with the heap and the signal handling that an agent gives it. */
     Process launch(Role role) throws IOException {
-        JobBrief brief = brief(role);
+        JobStartupConfig brief = brief(role);
         ProcessBuilder builder = new ProcessBuilder(
                         "env",
                         "--default-signal",
@@ -151,7 +151,7 @@ final class TestJob implements AutoCloseable {
                 .redirectErrorStream(true)
                 .redirectOutput(
                         Path.of(folder.path(), brief.share().number() + ".log").toFile());
-        builder.environment().put(JobBrief.FOLDER_VARIABLE, folder.path());
+        builder.environment().put(JobStartupConfig.FOLDER_VARIABLE, folder.path());
         Process process = builder.start();
         try (OutputStream stdin = process.getOutputStream()) {
             stdin.write(Json.write(brief).getBytes(UTF_8));
@@ -163,15 +163,15 @@ final class TestJob implements AutoCloseable {
         return process;
     }
 
-    private synchronized JobBrief brief(Role role) {
+    private synchronized JobStartupConfig brief(Role role) {
         ShareId share = new ShareId(JOB, ++highestNumber);
         if (role == Role.DRIVER) {
             driver = share;
             report = null;
         } else {
-            stand(share.number(), Roster.Standing.ACTIVE, "");
+            stand(share.number(), JobMembership.Standing.ACTIVE, "");
         }
-        return new JobBrief(
+        return new JobStartupConfig(
                 share,
                 Fixtures.NODE,
                 folder.work(),
@@ -183,8 +183,8 @@ final class TestJob implements AutoCloseable {
                 Duration.ofSeconds(1));
     }
 
-    void stand(int number, Roster.Standing standing, String reason) {
-        members.put(number, new Roster.Member(number, Fixtures.NODE, standing, reason));
+    void stand(int number, JobMembership.Standing standing, String reason) {
+        members.put(number, new JobMembership.Member(number, Fixtures.NODE, standing, reason));
         sendRoster();
     }
 

@@ -64,8 +64,8 @@ public final class ServicesManager implements Annex {
             if (instance != null) {
                 writer.offer(map -> manager.steward().take(map, keeper, report.message()));
                 if (instance.spec().hasPinger()) {
-                    catalog.censusOf(instance.service())
-                            .ifPresent(census -> messenger.send(Address.process(keeper), census));
+                    catalog.countsOf(instance.service())
+                            .ifPresent(counts -> messenger.send(Address.process(keeper), counts));
                 }
             }
         });

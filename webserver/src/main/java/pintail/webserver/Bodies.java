@@ -26,8 +26,8 @@ final class Bodies {
 
     /** An empty body counts as an empty object. */
     static <T> T read(InputStream body, Class<T> type) throws IOException {
-        byte[] bytes = body.readNBytes(RequestLimits.LARGEST_BODY + 1);
-        if (bytes.length > RequestLimits.LARGEST_BODY) {
+        byte[] bytes = body.readNBytes(RequestLimits.MAX_BODY_BYTES + 1);
+        if (bytes.length > RequestLimits.MAX_BODY_BYTES) {
             throw tooLarge();
         }
         try {
@@ -67,7 +67,7 @@ final class Bodies {
     }
 
     static Refusal tooLarge() {
-        return new Refusal(Refusal.Code.TOO_LARGE, "the request is over " + Sizes.format(RequestLimits.LARGEST_BODY));
+        return new Refusal(Refusal.Code.TOO_LARGE, "the request is over " + Sizes.format(RequestLimits.MAX_BODY_BYTES));
     }
 
     static Options options(InputStream body) throws IOException {

@@ -21,7 +21,7 @@ import pintail.orchestrator.nodes.Daemons;
 import pintail.protocol.NodeName;
 import pintail.protocol.daemon.DaemonFacts;
 import pintail.protocol.daemon.LogLevels;
-import pintail.protocol.daemon.NodeCheckup;
+import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.transport.daemon.Installation;
 
 /** The health and the log levels of the head and the agents. */
@@ -46,13 +46,13 @@ public class DaemonRoutes {
     }
 
     @GetMapping("/checkup/nodes")
-    public ResponseEntity<List<NodeCheckup>> nodes(
+    public ResponseEntity<List<NodeDiagnostics>> nodes(
             @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
         return Pages.of(
                 Math.min(limit, MOST_CHECKUPS),
                 count -> daemons.checkups(node(after), count),
                 "after",
-                NodeCheckup::name);
+                NodeDiagnostics::name);
     }
 
     @GetMapping("/log-levels")

@@ -15,7 +15,7 @@ final class LengthFilter implements Filter, Ordered {
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        if (request.getContentLengthLong() > RequestLimits.LARGEST_BODY) {
+        if (request.getContentLengthLong() > RequestLimits.MAX_BODY_BYTES) {
             Problem.of(Bodies.tooLarge()).writeTo((HttpServletResponse) response);
         } else {
             chain.doFilter(request, response);

@@ -7,11 +7,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
-import pintail.protocol.job.JobBrief;
+import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Launch;
 import pintail.protocol.service.HostPort;
-import pintail.protocol.service.InstanceBrief;
+import pintail.protocol.service.InstanceStartupConfig;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.UserContext;
@@ -56,11 +56,12 @@ record Invocation(
                 requireStartable(program.arguments());
             }
             requireStartable(environment);
-            var brief = new InstanceBrief(share, config.broker().with(instance.credential()), context, instance.spec());
+            var brief = new InstanceStartupConfig(
+                    share, config.broker().with(instance.credential()), context, instance.spec());
             return new Invocation(jvms.keeper(), Jvms.ENVIRONMENT, "POP", false, brief);
         }
         if (launch.payload() instanceof Launch.JobPart part) {
-            JobBrief brief = new JobBrief(
+            JobStartupConfig brief = new JobStartupConfig(
                     share,
                     config.name(),
                     launch.work(),

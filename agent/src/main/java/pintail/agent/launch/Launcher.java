@@ -21,7 +21,7 @@ import pintail.agent.enforce.Shelter;
 import pintail.agent.enforce.Site;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.LogPage;
-import pintail.protocol.job.JobBrief;
+import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.Launch;
@@ -158,7 +158,7 @@ public final class Launcher {
         });
         references.add(UserContext.LOG_PREFIX_VARIABLE + "=${PINTAIL_LOG_PREFIX}");
         if (ownJvm) {
-            references.add(JobBrief.FOLDER_VARIABLE + "=${PINTAIL_FOLDER}");
+            references.add(JobStartupConfig.FOLDER_VARIABLE + "=${PINTAIL_FOLDER}");
             site.oomControl().ifPresent(file -> {
                 variables.put("OOM_CONTROL", file.toString());
                 references.add(Enforcement.OOM_CONTROL_VARIABLE + "=${PINTAIL_OOM_CONTROL}");

@@ -28,10 +28,10 @@ import pintail.protocol.Secret;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
-import pintail.protocol.job.JobBrief;
+import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
-import pintail.protocol.service.InstanceBrief;
+import pintail.protocol.service.InstanceStartupConfig;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkFolder;
 
@@ -230,7 +230,7 @@ class LaunchTest extends NodeFixture {
                         "DUCC_PROCESS_LOG_PREFIX="
                                 + logFile(status, tag, ".log").toString().replaceFirst("-\\d+\\.log$", ""),
                         "DUCC_LOG_FOLDER=" + status.logDirectory());
-        JobBrief brief = Json.read(lines.get(lines.size() - 1), JobBrief.class);
+        JobStartupConfig brief = Json.read(lines.get(lines.size() - 1), JobStartupConfig.class);
         assertThat(brief.share()).isEqualTo(status.id());
         assertThat(brief.broker())
                 .isEqualTo(new BrokerAccess(
@@ -265,7 +265,7 @@ class LaunchTest extends NodeFixture {
 
         List<String> lines = Files.readAllLines(logFile(status, "POP", ".log"));
         assertThat(lines.subList(0, lines.size() - 1)).noneMatch(line -> line.contains("hunter2"));
-        InstanceBrief brief = Json.read(lines.get(lines.size() - 1), InstanceBrief.class);
+        InstanceStartupConfig brief = Json.read(lines.get(lines.size() - 1), InstanceStartupConfig.class);
         assertThat(brief.share()).isEqualTo(status.id());
         assertThat(brief.broker().credential()).isEqualTo(new Secret("the share's credential"));
         assertThat(brief.spec().program().arguments()).containsExactly("serve", "{port}");

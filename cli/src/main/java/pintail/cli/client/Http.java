@@ -109,10 +109,10 @@ final class Http {
     private static byte[] encode(Object body) {
         byte[] bytes = body instanceof JsonNode tree ? JsonText.write(tree) : Json.MAPPER.writeValueAsBytes(body);
         // The head may hang up on a larger request before all is sent, and its refusal would then be lost.
-        if (bytes.length > RequestLimits.LARGEST_BODY) {
+        if (bytes.length > RequestLimits.MAX_BODY_BYTES) {
             throw new Refusal(
                     Refusal.Code.TOO_LARGE,
-                    "the request is over the limit of " + Sizes.format(RequestLimits.LARGEST_BODY) + " (it has "
+                    "the request is over the limit of " + Sizes.format(RequestLimits.MAX_BODY_BYTES) + " (it has "
                             + bytes.length + " bytes)");
         }
         return bytes;

@@ -180,7 +180,7 @@ final class Launcher {
         PrivateFiles.createFolder(requireNonNull(daemon.log().getParent()), PrivateFiles.CLOSED_FOLDER);
         File output = daemon.output().toFile();
         // A daemon that never gets far enough to rotate this file may still add to it at each try.
-        if (output.length() > LogProperties.LARGEST_OUTPUT) {
+        if (output.length() > LogProperties.MAX_OUTPUT_BYTES) {
             Files.move(daemon.output(), Path.of(output + ".1"), StandardCopyOption.REPLACE_EXISTING);
         }
         ProcessBuilder builder = new ProcessBuilder(command)

@@ -9,7 +9,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.daemon.ClockOffset;
 import pintail.protocol.daemon.DaemonFacts;
 import pintail.protocol.daemon.HostFacts;
-import pintail.protocol.daemon.NodeCheckup;
+import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.state.Setting;
 import pintail.protocol.units.Durations;
@@ -65,7 +65,7 @@ final class ClusterChecks {
                         : "check DUCC_URL and DUCC_TOKEN, and see the head's log");
     }
 
-    static List<Finding> nodes(List<NodeCheckup> nodes, DaemonFacts.Software head) {
+    static List<Finding> nodes(List<NodeDiagnostics> nodes, DaemonFacts.Software head) {
         return nodes.isEmpty()
                 ? List.of(new Topic("nodes", HEAD)
                         .problem(
@@ -74,10 +74,10 @@ final class ClusterChecks {
                 : nodes.stream().flatMap(node -> node(node, head).stream()).toList();
     }
 
-    private static List<Finding> node(NodeCheckup node, DaemonFacts.Software head) {
+    private static List<Finding> node(NodeDiagnostics node, DaemonFacts.Software head) {
         String subject = "node " + node.name();
         Topic answers = new Topic("answers", subject);
-        NodeCheckup.Answer answer = node.answer();
+        NodeDiagnostics.Answer answer = node.answer();
         String resume = "when it is fit for work, run `ducc node resume " + node.name() + "`";
         if (!node.up() && node.drained()) {
             return List.of(answers.warning("it is drained and down", resume));
@@ -109,7 +109,7 @@ final class ClusterChecks {
         return findings;
     }
 
-    private static Finding enforcement(String subject, NodeCheckup node, HostFacts.Cgroup cgroup) {
+    private static Finding enforcement(String subject, NodeDiagnostics node, HostFacts.Cgroup cgroup) {
         Topic cgroups = new Topic("cgroups", subject);
         if (node.enforcement() != Enforcement.POLLING) {
             return cgroups.ok("limits are enforced by " + node.enforcement());

@@ -28,7 +28,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.daemon.ClockOffset;
 import pintail.protocol.daemon.DaemonFacts;
 import pintail.protocol.daemon.HostFacts;
-import pintail.protocol.daemon.NodeCheckup;
+import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 
@@ -107,7 +107,8 @@ public final class DoctorCommand implements Command {
                 .orElseThrow();
         String version = requireNonNullElse(DoctorCommand.class.getPackage().getImplementationVersion(), "unpackaged");
         findings.addAll(ClusterChecks.head(url, head.facts(), head.offset(), version));
-        List<NodeCheckup> nodes = api.list(Request.get("/checkup/nodes"), NodeCheckup[].class, Integer.MAX_VALUE)
+        List<NodeDiagnostics> nodes = api.list(
+                        Request.get("/checkup/nodes"), NodeDiagnostics[].class, Integer.MAX_VALUE)
                 .entries();
         findings.addAll(ClusterChecks.nodes(nodes, head.facts().software()));
     }

@@ -26,14 +26,14 @@ final class LimitedLines extends OutputStream {
             if (bytes[at] == '\n') {
                 lines++;
                 length = 0;
-            } else if (++length > ItemLimits.LONGEST_LINE) {
+            } else if (++length > ItemLimits.MAX_LINE_LENGTH) {
                 throw new IOException("line " + (lines + 1) + " " + ItemLimits.TOO_LONG);
             }
         }
         // One more may be a heading.
-        if (lines > ItemLimits.MOST + 1) {
+        if (lines > ItemLimits.MAX_ITEMS + 1) {
             throw new IOException(
-                    String.format(Locale.ROOT, "there are over %,d lines, the limit for a job", ItemLimits.MOST));
+                    String.format(Locale.ROOT, "there are over %,d lines, the limit for a job", ItemLimits.MAX_ITEMS));
         }
         out.write(bytes, offset, count);
     }

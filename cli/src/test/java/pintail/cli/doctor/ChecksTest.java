@@ -23,7 +23,7 @@ import pintail.protocol.daemon.DaemonFacts.Disk;
 import pintail.protocol.daemon.DaemonFacts.Software;
 import pintail.protocol.daemon.HostFacts;
 import pintail.protocol.daemon.HostFacts.Cgroup;
-import pintail.protocol.daemon.NodeCheckup;
+import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.state.Setting;
 import pintail.protocol.units.Sizes;
@@ -54,13 +54,13 @@ class ChecksTest {
                 software, 1, Instant.EPOCH, Instant.EPOCH, List.of(new Disk("/state", 5 * Sizes.GIB, 9 * Sizes.GIB)));
     }
 
-    private static NodeCheckup.Answer answer(Software software, ClockOffset offset, Cgroup cgroup) {
-        return new NodeCheckup.Answer(new HostFacts(List.of(), List.of(), cgroup), daemon(software), offset);
+    private static NodeDiagnostics.Answer answer(Software software, ClockOffset offset, Cgroup cgroup) {
+        return new NodeDiagnostics.Answer(new HostFacts(List.of(), List.of(), cgroup), daemon(software), offset);
     }
 
-    private static List<Finding> node(boolean up, boolean drained, String fault, NodeCheckup.Answer answer) {
+    private static List<Finding> node(boolean up, boolean drained, String fault, NodeDiagnostics.Answer answer) {
         return ClusterChecks.nodes(
-                List.of(new NodeCheckup(NODE, up, drained, fault, Enforcement.CGROUP_V1, "", answer)), CURRENT);
+                List.of(new NodeDiagnostics(NODE, up, drained, fault, Enforcement.CGROUP_V1, "", answer)), CURRENT);
     }
 
     private static List<Finding> node(Software software, ClockOffset offset) {
@@ -68,7 +68,8 @@ class ChecksTest {
     }
 
     private static Finding polling(String note, Cgroup cgroup) {
-        var node = new NodeCheckup(NODE, true, false, "", Enforcement.POLLING, note, answer(CURRENT, IN_TIME, cgroup));
+        var node =
+                new NodeDiagnostics(NODE, true, false, "", Enforcement.POLLING, note, answer(CURRENT, IN_TIME, cgroup));
         return onlyFault(ClusterChecks.nodes(List.of(node), CURRENT));
     }
 
@@ -153,7 +154,7 @@ class ChecksTest {
 
     @Test
     void aNodeMustBeUpAndAnswer() {
-        NodeCheckup.Answer well = answer(CURRENT, IN_TIME, USABLE);
+        NodeDiagnostics.Answer well = answer(CURRENT, IN_TIME, USABLE);
         assertThat(faults(node(true, false, "", well))).isEmpty();
         assertFault(onlyFault(ClusterChecks.nodes(List.of(), CURRENT)), PROBLEM, "no nodes", "--nodes");
         assertFault(onlyFault(node(false, false, "", null)), PROBLEM, "down", "agent-n1.log");

@@ -15,12 +15,12 @@ class LimitedLinesTest {
     void theLongestItemPassesAndALongerLineIsNamed() throws IOException {
         ByteArrayOutputStream copy = new ByteArrayOutputStream();
         LimitedLines lines = new LimitedLines(copy);
-        String longest = "\uFEFF" + "x".repeat(ItemLimits.LONGEST) + "\r\n";
+        String longest = "\uFEFF" + "x".repeat(ItemLimits.MAX_ITEM_BYTES) + "\r\n";
 
         lines.write(longest.getBytes(UTF_8));
         assertThat(copy.toString(UTF_8)).isEqualTo(longest);
 
-        lines.write(new byte[ItemLimits.LONGEST]);
+        lines.write(new byte[ItemLimits.MAX_ITEM_BYTES]);
         assertThatIOException()
                 .isThrownBy(() -> lines.write(new byte[5]))
                 .withMessage("line 2 is over 64K, the limit for an item");
@@ -30,7 +30,7 @@ class LimitedLinesTest {
     void theMostItemsPassWithAHeadingAndNoMore() throws IOException {
         LimitedLines lines = new LimitedLines(OutputStream.nullOutputStream());
         byte[] thousand = "\n".repeat(1000).getBytes(UTF_8);
-        for (long written = 0; written < ItemLimits.MOST; written += thousand.length) {
+        for (long written = 0; written < ItemLimits.MAX_ITEMS; written += thousand.length) {
             lines.write(thousand);
         }
         lines.write('\n');

@@ -8,11 +8,11 @@ import java.util.regex.Pattern;
 
 /** A quota pool's place in the tree, such as {@code root.main.batch}. */
 public record PoolPath(@JsonValue String value) implements Comparable<PoolPath> {
-    private static final int MOST_LEVELS = 16;
-    private static final int LONGEST_NAME = 64;
-    private static final int MOST_QUOTED = 200;
+    private static final int MAX_LEVELS = 16;
+    private static final int MAX_NAME_LENGTH = 64;
+    private static final int MAX_QUOTED = 200;
     private static final Pattern VALID =
-            Pattern.compile("root(\\.[A-Za-z0-9_:#/@-]{1," + LONGEST_NAME + "}){0," + (MOST_LEVELS - 1) + "}");
+            Pattern.compile("root(\\.[A-Za-z0-9_:#/@-]{1," + MAX_NAME_LENGTH + "}){0," + (MAX_LEVELS - 1) + "}");
 
     public static final PoolPath ROOT = new PoolPath("root");
     public static final PoolPath DEFAULT = new PoolPath("root.main.batch");
@@ -20,17 +20,17 @@ public record PoolPath(@JsonValue String value) implements Comparable<PoolPath> 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public PoolPath {
         if (!VALID.matcher(value).matches()) {
-            throw Refusal.invalid("'" + Texts.abridged(value, MOST_QUOTED) + "' is not a pool: " + faultOf(value));
+            throw Refusal.invalid("'" + Texts.abridged(value, MAX_QUOTED) + "' is not a pool: " + faultOf(value));
         }
     }
 
     private static String faultOf(String path) {
-        String[] names = path.split("\\.", MOST_LEVELS + 1);
-        if (names.length > MOST_LEVELS) {
-            return "pools are at most " + MOST_LEVELS + " deep, root included";
+        String[] names = path.split("\\.", MAX_LEVELS + 1);
+        if (names.length > MAX_LEVELS) {
+            return "pools are at most " + MAX_LEVELS + " deep, root included";
         }
-        return Arrays.stream(names).anyMatch(name -> name.length() > LONGEST_NAME)
-                ? "a name has at most " + LONGEST_NAME + " characters"
+        return Arrays.stream(names).anyMatch(name -> name.length() > MAX_NAME_LENGTH)
+                ? "a name has at most " + MAX_NAME_LENGTH + " characters"
                 : "write it like root.main.batch, with names of ASCII letters, digits or _:#/@-";
     }
 

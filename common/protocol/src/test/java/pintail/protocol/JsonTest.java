@@ -11,8 +11,8 @@ import org.junit.jupiter.api.Test;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ToAgent;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ErrorLimit;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
@@ -27,7 +27,7 @@ class JsonTest {
         JobSpec spec = new JobSpec(
                 new ItemSource.Lines("items", true, true),
                 false,
-                new Delivery.Stream(8, true),
+                new ItemInputMode.Stream(8, true),
                 2,
                 new JobSpec.FailureRules(1, Duration.ofSeconds(90), ErrorLimit.parse("5%")),
                 new WorkFolder("/logs/3", UUID.randomUUID()));

@@ -7,7 +7,7 @@ import pintail.jobdriver.driver.Storage;
 import pintail.protocol.WorkId;
 import pintail.protocol.items.ProcessReport;
 import pintail.protocol.job.DriverReport;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Role;
@@ -43,8 +43,8 @@ final class SimulatedDriver {
         WorkId job = share.id.work();
         link.listen(
                 Address.roster(job),
-                Roster.class,
-                roster -> tell(() -> driver.receive(roster.message(), roster.epoch())));
+                JobMembership.class,
+                membership -> tell(() -> driver.receive(membership.message(), membership.epoch())));
         link.listen(
                 Address.driver(job),
                 ProcessReport.class,

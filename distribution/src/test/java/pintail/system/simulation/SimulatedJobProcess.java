@@ -2,9 +2,9 @@ package pintail.system.simulation;
 
 import java.util.stream.IntStream;
 import pintail.jobdriver.process.LeaseBook;
-import pintail.protocol.items.Grant;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Role;
 import pintail.transport.Address;
@@ -29,7 +29,7 @@ final class SimulatedJobProcess {
         pipelines = spec.pipelines();
         book = new LeaseBook(world, pipelines, 1);
         link = share.connect(Role.WORKER);
-        link.listen(Address.process(share.id), Grant.class, grant -> {
+        link.listen(Address.process(share.id), LeaseGrant.class, grant -> {
             book.receive(grant.message(), grant.sender().share().number());
             goOn();
         });

@@ -28,15 +28,15 @@ import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Refusal;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.Item;
+import pintail.protocol.items.ItemOutput;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
 import pintail.protocol.items.LeaseEvent.Finished;
-import pintail.protocol.items.Output;
-import pintail.protocol.job.JobBrief;
+import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ExitCodes;
+import pintail.protocol.work.ItemInputMode;
 import pintail.transport.process.BackgroundProcesses;
 
 /** Runs the job's command once for each item. */
@@ -48,7 +48,7 @@ public final class CommandPipeline implements Pipeline {
 
     private static final BackgroundProcesses.Timeouts BACKGROUND = BackgroundProcesses.Timeouts.DEFAULT;
 
-    private final JobBrief brief;
+    private final JobStartupConfig brief;
     private final @Nullable Columns columns;
     private final Desk desk;
     private final Spawner spawner;
@@ -63,7 +63,12 @@ public final class CommandPipeline implements Pipeline {
 
     /** Refuses a program that could not run for any item. */
     public CommandPipeline(
-            JobBrief brief, Delivery.PerItem delivery, Path logFolder, Desk desk, Spawner spawner, ProcessLog log) {
+            JobStartupConfig brief,
+            ItemInputMode.PerItem delivery,
+            Path logFolder,
+            Desk desk,
+            Spawner spawner,
+            ProcessLog log) {
         this.brief = brief;
         columns = Columns.of(brief.spec());
         this.desk = desk;
@@ -107,7 +112,7 @@ public final class CommandPipeline implements Pipeline {
 
     private LeaseEvent runForOutput(Lease lease) throws IOException, InterruptedException {
         ByteArrayOutputStream stdout = new ByteArrayOutputStream();
-        LeaseEvent event = execute(lease, stdout, Output.MOST_BYTES);
+        LeaseEvent event = execute(lease, stdout, ItemOutput.MAX_BYTES);
         if (!(event instanceof Finished ran) || ran.exitCode() == null) {
             return event;
         }
@@ -118,7 +123,7 @@ public final class CommandPipeline implements Pipeline {
             return failure(lease, ran.error(), ran.exitCode(), "the output is not UTF-8" + USE_A_FILE);
         }
         return new Finished(
-                lease.id(), ran.succeeded(), ran.exitCode(), Output.ofText(output), ran.error(), ran.millis());
+                lease.id(), ran.succeeded(), ran.exitCode(), ItemOutput.ofText(output), ran.error(), ran.millis());
     }
 
     private LeaseEvent runForFile(Lease lease, String path) throws IOException, InterruptedException {
@@ -137,7 +142,7 @@ public final class CommandPipeline implements Pipeline {
                 }
                 file.commit();
                 return new Finished(
-                        lease.id(), true, 0, Output.ofText(path.getBytes(UTF_8)), finished.error(), millis());
+                        lease.id(), true, 0, ItemOutput.ofText(path.getBytes(UTF_8)), finished.error(), millis());
             }
             return event;
         }

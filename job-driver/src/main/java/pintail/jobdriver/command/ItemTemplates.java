@@ -11,16 +11,16 @@ import pintail.jobdriver.text.Columns;
 import pintail.protocol.Refusal;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.files.IoFailures;
-import pintail.protocol.job.JobBrief;
-import pintail.protocol.work.Delivery;
+import pintail.protocol.job.JobStartupConfig;
+import pintail.protocol.work.ItemInputMode;
 
 /**
  * A job's command and output path, with their placeholders found. Under {@code --header} that waits for the first item,
  * since the driver has saved the columns' names by then.
  */
 final class ItemTemplates {
-    private final JobBrief brief;
-    private final Delivery.PerItem delivery;
+    private final JobStartupConfig brief;
+    private final ItemInputMode.PerItem delivery;
     private final Launcher launcher;
     private final Path logFolder;
     private @Nullable Parsed parsed;
@@ -28,7 +28,7 @@ final class ItemTemplates {
     record Parsed(CommandLine command, @Nullable Template outputPath) {}
 
     /** Refuses a program that could not run for any item. */
-    ItemTemplates(JobBrief brief, Delivery.PerItem delivery, Launcher launcher, Path logFolder) {
+    ItemTemplates(JobStartupConfig brief, ItemInputMode.PerItem delivery, Launcher launcher, Path logFolder) {
         this.brief = brief;
         this.delivery = delivery;
         this.launcher = launcher;

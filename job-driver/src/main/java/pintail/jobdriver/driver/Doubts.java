@@ -11,7 +11,7 @@ import pintail.jobdriver.sequence.Weights;
 import pintail.protocol.NodeName;
 import pintail.protocol.items.Item;
 import pintail.protocol.items.LeaseEvent;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.units.Sizes;
 
@@ -50,7 +50,7 @@ final class Doubts {
     private final Deque<Doubt> decided = new ArrayDeque<>();
 
     private final Map<Long, Integer> freeRuns = new HashMap<>();
-    private Roster.@Nullable Services services;
+    private JobMembership.@Nullable Services services;
     private long epoch;
     private long firstUndisturbedLease;
     private long weight;
@@ -94,9 +94,9 @@ final class Doubts {
     }
 
     /** Takes the newest roster. What that decides is then to be settled. */
-    void observe(Roster roster, long sentIn) {
-        Roster.Services before = services;
-        Roster.Services now = roster.services();
+    void observe(JobMembership membership, long sentIn) {
+        JobMembership.Services before = services;
+        JobMembership.Services now = membership.services();
         services = now;
         if (sentIn != epoch) {
             epoch = sentIn;
@@ -109,7 +109,7 @@ final class Doubts {
             decideAll();
         } else {
             // Only a roster that answers a later report is sure to have been written after the failure.
-            while (!fresh.isEmpty() && fresh.element().lastReport < roster.acknowledged()) {
+            while (!fresh.isEmpty() && fresh.element().lastReport < membership.acknowledged()) {
                 watched.add(new Watched(fresh.remove(), now.rounds()));
             }
             while (!watched.isEmpty() && soundSince(watched.element().baseline, now)) {
@@ -118,7 +118,7 @@ final class Doubts {
         }
     }
 
-    private static boolean soundSince(Map<ServiceName, Long> baseline, Roster.Services now) {
+    private static boolean soundSince(Map<ServiceName, Long> baseline, JobMembership.Services now) {
         return now.rounds().entrySet().stream()
                 .allMatch(
                         service -> service.getValue() >= baseline.getOrDefault(service.getKey(), 0L) + ROUNDS_OF_PROOF);

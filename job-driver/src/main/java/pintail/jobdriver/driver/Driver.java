@@ -10,17 +10,17 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.IoFailures;
-import pintail.protocol.items.Grant;
 import pintail.protocol.items.Item;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.items.ProcessReport;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.job.DriverReport.Progress;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
 import pintail.protocol.work.Completion;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.JobSpec;
 import pintail.transport.Address;
 import pintail.transport.Messenger;
@@ -91,31 +91,31 @@ public final class Driver {
         }
     }
 
-    public void receive(Roster roster, long epoch) {
-        if (!roster.driver().equals(self)) {
-            deposed |= roster.driver().number() > self.number();
+    public void receive(JobMembership membership, long epoch) {
+        if (!membership.driver().equals(self)) {
+            deposed |= membership.driver().number() > self.number();
             return;
         }
-        reporter.acknowledged(roster.acknowledged());
-        Optional.ofNullable(roster.rhythm()).ifPresent(reporter::follow);
-        if (members.update(roster, epoch)) {
-            doubts.observe(roster, epoch);
+        reporter.acknowledged(membership.acknowledged());
+        Optional.ofNullable(membership.rhythm()).ifPresent(reporter::follow);
+        if (members.update(membership, epoch)) {
+            doubts.observe(membership, epoch);
             // One at a time, since any of them may end the job.
             while (!closed() && doubts.anyDecided()) {
                 change(doubts::settleOne);
             }
         }
         for (Peer peer : List.copyOf(peers.values())) {
-            Optional<Roster.Member> member = members.find(peer.number());
+            Optional<JobMembership.Member> member = members.find(peer.number());
             member.ifPresent(peer::listedAs);
             if (members.ended(peer.number())) {
                 peers.remove(peer.number());
-                takeBack(peer, member.filter(listed -> listed.standing() == Roster.Standing.CRASHED));
+                takeBack(peer, member.filter(listed -> listed.standing() == JobMembership.Standing.CRASHED));
             }
         }
     }
 
-    private void takeBack(Peer peer, Optional<Roster.Member> crash) {
+    private void takeBack(Peer peer, Optional<JobMembership.Member> crash) {
         long mayBeRunning = (long) spec.pipelines() * spec.delivery().itemsAtOnce();
         for (Lease lease : peer.held()) {
             boolean started = mayBeRunning-- > 0;
@@ -156,7 +156,7 @@ public final class Driver {
 
     /** Without a ready line, only a result shows that a stream worker can work. */
     private boolean needsResult() {
-        return spec.delivery() instanceof Delivery.Stream stream && !stream.ready();
+        return spec.delivery() instanceof ItemInputMode.Stream stream && !stream.ready();
     }
 
     private boolean initialized(Peer peer) {
@@ -204,7 +204,7 @@ public final class Driver {
                     status.investedMillis(),
                     status.initializationFailure(),
                     peer.active()));
-            for (Grant grant : peer.grants(hasResult(), closed(), closed() && !closeAnnounced)) {
+            for (LeaseGrant grant : peer.grants(hasResult(), closed(), closed() && !closeAnnounced)) {
                 messenger.send(Address.process(new ShareId(self.work(), peer.number())), grant);
             }
         }

@@ -8,13 +8,13 @@ import pintail.jobdriver.text.Reasons;
 import pintail.jobdriver.uima.CasItem;
 import pintail.protocol.NodeName;
 import pintail.protocol.items.Item;
+import pintail.protocol.items.ItemOutput;
 import pintail.protocol.items.LeaseEvent;
-import pintail.protocol.items.Output;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Completion;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
@@ -128,7 +128,7 @@ final class Ledger {
     }
 
     private ItemResult resultOf(Item item, NodeName node, LeaseEvent.Finished run) {
-        CasItem cas = spec.delivery() instanceof Delivery.Uima ? CasItem.parse(item.text()) : null;
+        CasItem cas = spec.delivery() instanceof ItemInputMode.Uima ? CasItem.parse(item.text()) : null;
         return new ItemResult(
                 item.index(),
                 cas == null ? item.text() : cas.name(),
@@ -222,7 +222,7 @@ final class Ledger {
     }
 
     /** A worker's JSON stays unparsed, since a tree can be thirty times its size. */
-    private static @Nullable JsonNode json(@Nullable Output output) {
+    private static @Nullable JsonNode json(@Nullable ItemOutput output) {
         if (output == null) {
             return null;
         }

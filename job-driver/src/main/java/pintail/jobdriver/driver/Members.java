@@ -4,30 +4,31 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
 
 /** The newest roster that the driver has seen. */
 final class Members {
 
-    private Map<Integer, Roster.Member> listed = Map.of();
+    private Map<Integer, JobMembership.Member> listed = Map.of();
     private int highestNumber;
     private long epoch = -1;
     private long version;
 
     /** Answers whether the roster is the newest so far. */
-    boolean update(Roster roster, long sentIn) {
-        if (sentIn < epoch || (sentIn == epoch && roster.version() < version)) {
+    boolean update(JobMembership membership, long sentIn) {
+        if (sentIn < epoch || (sentIn == epoch && membership.version() < version)) {
             return false;
         }
 
         epoch = sentIn;
-        version = roster.version();
-        highestNumber = roster.highestNumber();
-        listed = roster.processes().stream().collect(Collectors.toMap(Roster.Member::number, member -> member));
+        version = membership.version();
+        highestNumber = membership.highestNumber();
+        listed = membership.processes().stream()
+                .collect(Collectors.toMap(JobMembership.Member::number, member -> member));
         return true;
     }
 
-    Optional<Roster.Member> find(int number) {
+    Optional<JobMembership.Member> find(int number) {
         return Optional.ofNullable(listed.get(number));
     }
 

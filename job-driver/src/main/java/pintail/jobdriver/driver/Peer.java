@@ -12,12 +12,12 @@ import pintail.jobdriver.sequence.Inbox;
 import pintail.jobdriver.sequence.Outbox;
 import pintail.jobdriver.sequence.Weights;
 import pintail.protocol.NodeName;
-import pintail.protocol.items.Grant;
 import pintail.protocol.items.Item;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.items.ProcessReport;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
 import pintail.protocol.units.Sizes;
 
 /** A job process that has made contact, as its driver knows it. */
@@ -31,7 +31,7 @@ final class Peer implements Runner {
     private final Outbox<Lease> leases = new Outbox<>(Weights::of);
     private final Inbox events = new Inbox();
     private ProcessReport.Status status = new ProcessReport.Status(false, 0, 0, null);
-    private Roster.@Nullable Member member;
+    private JobMembership.@Nullable Member member;
     private long version;
     private long heldWeight;
     private int suspectsHeld;
@@ -59,7 +59,7 @@ final class Peer implements Runner {
         return events.take(report.events());
     }
 
-    void listedAs(Roster.Member listed) {
+    void listedAs(JobMembership.Member listed) {
         member = listed;
     }
 
@@ -85,12 +85,12 @@ final class Peer implements Runner {
 
     /** False once it is leaving, and has told of all that it holds. */
     boolean active() {
-        return member == null || member.standing() == Roster.Standing.ACTIVE || !joined();
+        return member == null || member.standing() == JobMembership.Standing.ACTIVE || !joined();
     }
 
     boolean takesItems() {
         return member != null
-                && member.standing() == Roster.Standing.ACTIVE
+                && member.standing() == JobMembership.Standing.ACTIVE
                 && joined
                 && status.capacity() > 0
                 && suspectsHeld == 0
@@ -130,12 +130,12 @@ final class Peer implements Runner {
     }
 
     /** What is due to be sent. Call it only when every event taken has been synced. */
-    List<Grant> grants(boolean jobHasResult, boolean closed, boolean evenUnasked) {
-        List<Grant> due = new ArrayList<>();
+    List<LeaseGrant> grants(boolean jobHasResult, boolean closed, boolean evenUnasked) {
+        List<LeaseGrant> due = new ArrayList<>();
         if (member != null && (owedAnswer || evenUnasked || leases.hasUnsent())) {
             owedAnswer = false;
             do {
-                due.add(new Grant(leases.nextSlice(), events.receipt(), jobHasResult, closed, dismissed));
+                due.add(new LeaseGrant(leases.nextSlice(), events.receipt(), jobHasResult, closed, dismissed));
             } while (leases.hasUnsent());
         }
         return due;

@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Rhythm;
+import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.ShareId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.job.DriverReport.Outcome;
@@ -66,7 +66,7 @@ final class Reporter {
     private final ShareId driver;
     private final Messenger messenger;
     private @Nullable State sent;
-    private Rhythm rhythm = Rhythm.OF_A_DRIVER;
+    private HeartbeatIntervals intervals = HeartbeatIntervals.OF_A_DRIVER;
     private long censusAt;
     private long sentAt;
     private long version;
@@ -92,7 +92,7 @@ final class Reporter {
         }
         boolean census = last == null
                 || forced
-                || Math.abs(now - censusAt) >= rhythm.census().toMillis();
+                || Math.abs(now - censusAt) >= intervals.census().toMillis();
         List<Progress> listed = last == null || census ? state.processes : state.newsSince(last);
         censusAt = census ? now : censusAt;
         sent = state;
@@ -109,10 +109,10 @@ final class Reporter {
             return 0;
         }
         if (!last.milestones().equals(state.milestones())) {
-            return Math.max(URGENT_MILLIS, rhythm.beat().toMillis());
+            return Math.max(URGENT_MILLIS, intervals.beat().toMillis());
         }
         if (!last.counts.equals(state.counts) || last.remaining != state.remaining) {
-            return Math.max(COUNTS_MILLIS, rhythm.beat().toMillis());
+            return Math.max(COUNTS_MILLIS, intervals.beat().toMillis());
         }
         return awaitingAnswer ? IDLE_STEP_MILLIS : HEARTBEAT_MILLIS;
     }
@@ -122,8 +122,8 @@ final class Reporter {
         return version;
     }
 
-    void follow(Rhythm asked) {
-        rhythm = asked;
+    void follow(HeartbeatIntervals asked) {
+        intervals = asked;
     }
 
     void reportAtOnce() {

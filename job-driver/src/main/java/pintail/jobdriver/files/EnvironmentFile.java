@@ -15,7 +15,7 @@ import tools.jackson.core.JacksonException;
 /** The file in a job's log folder that holds its environment. Only its owner can read it, whatever the umask. */
 final class EnvironmentFile {
     /** A retry can add a request's worth of variables to those of the job that it retries. */
-    private static final long MAX_BYTES = 2L * RequestLimits.LARGEST_BODY;
+    private static final long MAX_BYTES = 2L * RequestLimits.MAX_BODY_BYTES;
 
     private EnvironmentFile() {}
 

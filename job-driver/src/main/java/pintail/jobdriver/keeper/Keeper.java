@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Refusal;
 import pintail.protocol.service.Check;
-import pintail.protocol.service.InstanceBrief;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
+import pintail.protocol.service.InstanceStartupConfig;
 import pintail.transport.Threads;
 
 /** Runs one instance of a service, checks it, and tells the head. What follows from that is for the head to decide. */
@@ -17,7 +17,7 @@ public final class Keeper implements AutoCloseable {
     private static final Duration LOCK_RETRY = Duration.ofMillis(500);
 
     private final CountDownLatch stopped = new CountDownLatch(1);
-    private final InstanceBrief brief;
+    private final InstanceStartupConfig brief;
     private final ProcessLog log;
     private final Uplink uplink;
     private @Nullable InstanceLock lock;
@@ -26,7 +26,7 @@ public final class Keeper implements AutoCloseable {
     private volatile @Nullable Thread checker;
 
     /** Starts the program at once unless an earlier instance holds its lock, and reaches the broker in the background. */
-    public Keeper(InstanceBrief brief, ProcessLog log) {
+    public Keeper(InstanceStartupConfig brief, ProcessLog log) {
         this.brief = brief;
         this.log = log;
         uplink = new Uplink(brief, tryToStart(), log);
@@ -76,7 +76,7 @@ public final class Keeper implements AutoCloseable {
 
     private static Thread check(Instance instance, InstanceSpec spec, Uplink uplink, ProcessLog log) {
         Probe probe = spec.check().probe() instanceof Check.Pinger pinger
-                ? new PingerProbe(pinger, spec.check(), instance, uplink.census(), log)
+                ? new PingerProbe(pinger, spec.check(), instance, uplink.counts(), log)
                 : Probe.of(spec.check(), instance);
         return Threads.start("checks", () -> {
             try {

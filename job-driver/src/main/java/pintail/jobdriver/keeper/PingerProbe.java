@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.guest.Guest;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Refusal;
-import pintail.protocol.service.Census;
 import pintail.protocol.service.Check;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
+import pintail.protocol.service.ServiceCounts;
 import pintail.protocol.units.Durations;
 import pintail.uima.Frame;
 
@@ -36,7 +36,7 @@ final class PingerProbe implements Probe {
     private final Check.Pinger pinger;
     private final Check check;
     private final Instance instance;
-    private final Future<Supplier<Census>> census;
+    private final Future<Supplier<ServiceCounts>> counts;
     private final ProcessLog log;
     private @Nullable Jvm jvm;
     private boolean everLoaded;
@@ -45,19 +45,24 @@ final class PingerProbe implements Probe {
     private record Jvm(Guest guest, BlockingQueue<Frame> frames, long startedNanos) {}
 
     /** {@code census} is done once the head has sent one, and then gives the newest. */
-    PingerProbe(Check.Pinger pinger, Check check, Instance instance, Future<Supplier<Census>> census, ProcessLog log) {
+    PingerProbe(
+            Check.Pinger pinger,
+            Check check,
+            Instance instance,
+            Future<Supplier<ServiceCounts>> counts,
+            ProcessLog log) {
         this.pinger = pinger;
         this.check = check;
         this.instance = instance;
-        this.census = census;
+        this.counts = counts;
         this.log = log;
     }
 
     @Override
     public Verdict check() throws InterruptedException {
-        Supplier<Census> newest;
+        Supplier<ServiceCounts> newest;
         try {
-            newest = census.get(GLANCE.toMillis(), TimeUnit.MILLISECONDS);
+            newest = counts.get(GLANCE.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException | ExecutionException silent) {
             return Verdict.failed("the pinger waits to hear from the head");
         }
@@ -89,7 +94,7 @@ final class PingerProbe implements Probe {
         return answer.kind() == Frame.Kind.PONG ? verdictOf(answer) : lost(running, answer);
     }
 
-    private Jvm start(Census.Registration service) {
+    private Jvm start(ServiceCounts.Registration service) {
         List<String> words = new ArrayList<>(List.of(
                 "pinger",
                 "class=" + pinger.className(),
@@ -115,12 +120,12 @@ final class PingerProbe implements Probe {
         return new Jvm(guest, frames, System.nanoTime());
     }
 
-    private static List<String> wordsOf(Census census) {
+    private static List<String> wordsOf(ServiceCounts counts) {
         List<String> words = new ArrayList<>(
-                List.of("autostart-enabled=" + census.registration().autostart(), "run-failures=" + census.failures()));
-        census.instances().forEach(id -> words.add("all-instances=" + id));
-        census.serving().forEach(id -> words.add("active-instances=" + id));
-        census.users().forEach(id -> words.add("references=" + id));
+                List.of("autostart-enabled=" + counts.registration().autostart(), "run-failures=" + counts.failures()));
+        counts.instances().forEach(id -> words.add("all-instances=" + id));
+        counts.serving().forEach(id -> words.add("active-instances=" + id));
+        counts.users().forEach(id -> words.add("references=" + id));
         return words;
     }
 

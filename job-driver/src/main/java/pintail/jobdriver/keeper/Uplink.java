@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.files.IoFailures;
-import pintail.protocol.service.Census;
-import pintail.protocol.service.InstanceBrief;
 import pintail.protocol.service.InstanceReport;
+import pintail.protocol.service.InstanceStartupConfig;
+import pintail.protocol.service.ServiceCounts;
 import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Threads;
@@ -25,19 +25,19 @@ final class Uplink implements AutoCloseable {
     private static final long HEARTBEAT_MILLIS = 1500;
 
     private final Semaphore news = new Semaphore(0);
-    private final CompletableFuture<Supplier<Census>> answered = new CompletableFuture<>();
-    private volatile @Nullable Census census;
+    private final CompletableFuture<Supplier<ServiceCounts>> answered = new CompletableFuture<>();
+    private volatile @Nullable ServiceCounts counts;
     private volatile InstanceReport report;
     private volatile @Nullable BrokerLink link;
     private volatile boolean stopped;
 
-    Uplink(InstanceBrief brief, InstanceReport first, ProcessLog log) {
+    Uplink(InstanceStartupConfig brief, InstanceReport first, ProcessLog log) {
         report = first;
         Threads.start("reporter", () -> {
             try {
                 connect(brief.broker(), log);
                 if (link != null && brief.spec().hasPinger()) {
-                    link.listen(Address.process(brief.share()), Census.class, answer -> take(answer.message()));
+                    link.listen(Address.process(brief.share()), ServiceCounts.class, answer -> take(answer.message()));
                 }
 
                 repeat();
@@ -72,13 +72,13 @@ final class Uplink implements AutoCloseable {
         }
     }
 
-    private void take(Census newest) {
-        census = newest;
-        answered.complete(() -> requireNonNull(census));
+    private void take(ServiceCounts newest) {
+        counts = newest;
+        answered.complete(() -> requireNonNull(counts));
     }
 
     /** Done once the head has sent a census; it then gives the newest. */
-    Future<Supplier<Census>> census() {
+    Future<Supplier<ServiceCounts>> counts() {
         return answered;
     }
 

@@ -8,12 +8,12 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Texts;
-import pintail.protocol.items.Grant;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.items.ProcessReport;
 import pintail.protocol.work.ExitCodes;
-import pintail.protocol.work.Quit;
+import pintail.protocol.work.WorkerExitCode;
 
 /** Where a job process's threads meet: its {@link LeaseBook} under a lock, with calls that wait. */
 public final class Desk {
@@ -46,15 +46,15 @@ public final class Desk {
         this.log = log;
     }
 
-    public void receive(Grant grant, int driver) {
+    public void receive(LeaseGrant grant, int driver) {
         if (grant.dismissed()) {
-            quit(Quit.DISMISSED, "the job's error handler wants that");
+            quit(WorkerExitCode.DISMISSED, "the job's error handler wants that");
         }
         change(() -> book.receive(grant, driver));
     }
 
     /** Lets the items that are running end, and then ends the process as a failure, unless it is ending anyway. */
-    public void quit(Quit how, String why) {
+    public void quit(WorkerExitCode how, String why) {
         change(() -> {
             if (!book.draining()) {
                 exitCode = how.exitCode();
@@ -98,7 +98,7 @@ public final class Desk {
     /** For a program that has finished items, but whose clean-up failed or was cut short. */
     public void failCleanUp(String why) {
         log.note(why);
-        change(() -> exitCode = Quit.CLEAN_UP_FAILED.exitCode());
+        change(() -> exitCode = WorkerExitCode.CLEAN_UP_FAILED.exitCode());
     }
 
     public void end(Lease lease, LeaseEvent event) {

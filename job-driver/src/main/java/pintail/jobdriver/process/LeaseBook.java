@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.sequence.Inbox;
 import pintail.jobdriver.sequence.Outbox;
 import pintail.jobdriver.sequence.Weights;
-import pintail.protocol.items.Grant;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.items.ProcessReport;
 import pintail.protocol.items.Slice;
 import pintail.protocol.units.Sizes;
@@ -68,7 +68,7 @@ public final class LeaseBook {
     }
 
     /** {@code from} is the driver's share number. */
-    public void receive(Grant grant, int from) {
+    public void receive(LeaseGrant grant, int from) {
         if (from < driver) {
             return;
         }

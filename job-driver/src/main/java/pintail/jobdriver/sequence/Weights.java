@@ -1,8 +1,8 @@
 package pintail.jobdriver.sequence;
 
+import pintail.protocol.items.ItemOutput;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
-import pintail.protocol.items.Output;
 
 /** Rough sizes in bytes, by which messages and backlogs are bounded. */
 public final class Weights {
@@ -16,7 +16,7 @@ public final class Weights {
 
     public static long of(LeaseEvent event) {
         if (event instanceof LeaseEvent.Finished finished) {
-            Output output = finished.output();
+            ItemOutput output = finished.output();
             return ENVELOPE
                     + finished.error().length()
                     + (finished.mishap() == null

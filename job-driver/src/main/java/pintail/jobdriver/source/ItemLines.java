@@ -26,7 +26,7 @@ record ItemLines(String name, boolean tidy, @Nullable Columns columns) {
     private static final Columns TABS = new Columns("\t", false);
 
     void read(InputStream input, Source.Sink sink) throws IOException {
-        LineReader lines = new LineReader(input, ItemLimits.LONGEST_LINE);
+        LineReader lines = new LineReader(input, ItemLimits.MAX_LINE_LENGTH);
         long number = 0;
         Columns known = columns;
         for (LineReader.Line line = lines.next(); line != null; line = lines.next()) {
@@ -35,7 +35,8 @@ record ItemLines(String name, boolean tidy, @Nullable Columns columns) {
                 known = TABS;
             }
             String item = tidy ? tidied(text, known, number) : text;
-            if (line.bytes().length > ItemLimits.LONGEST && item.getBytes(UTF_8).length > ItemLimits.LONGEST) {
+            if (line.bytes().length > ItemLimits.MAX_ITEM_BYTES
+                    && item.getBytes(UTF_8).length > ItemLimits.MAX_ITEM_BYTES) {
                 throw bad(number, ItemLimits.TOO_LONG);
             }
             if (!item.isEmpty()) {
@@ -47,7 +48,7 @@ record ItemLines(String name, boolean tidy, @Nullable Columns columns) {
     private String textOf(LineReader.Line line, long number) {
         if (line.ending() == LineReader.Ending.LIMIT) {
             // A file whose lines end in carriage returns is one long line.
-            boolean manyLines = new String(line.bytes(), 0, ItemLimits.LONGEST, ISO_8859_1).contains("\r");
+            boolean manyLines = new String(line.bytes(), 0, ItemLimits.MAX_ITEM_BYTES, ISO_8859_1).contains("\r");
             throw bad(number, manyLines ? CARRIAGE_RETURN : ItemLimits.TOO_LONG);
         }
         String text;

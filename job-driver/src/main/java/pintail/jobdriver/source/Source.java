@@ -31,7 +31,7 @@ public interface Source {
         ItemSource source = spec.source();
         if (source instanceof ItemSource.Range range) {
             return sink -> {
-                if (range.last() - range.first() >= ItemLimits.MOST) {
+                if (range.last() - range.first() >= ItemLimits.MAX_ITEMS) {
                     throw Spooler.tooManyItems();
                 }
                 for (long number = range.first(); number <= range.last(); number++) {

@@ -27,7 +27,7 @@ import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.ItemLimits;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.work.Completion;
-import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
@@ -148,7 +148,7 @@ public final class Spooler {
         private final EntryWriter spool;
         private final Ancestry ancestry;
         private final boolean savesFiles =
-                spec.delivery() instanceof Delivery.PerItem perItem && perItem.outputPath() != null;
+                spec.delivery() instanceof ItemInputMode.PerItem perItem && perItem.outputPath() != null;
         private boolean atHeading;
         private long items;
         private long toRun;
@@ -172,7 +172,7 @@ public final class Spooler {
             if (abandoned) {
                 throw new IOException("the job ended before its source did");
             }
-            if (items == ItemLimits.MOST) {
+            if (items == ItemLimits.MAX_ITEMS) {
                 throw tooManyItems();
             }
             anyItem = true;
@@ -255,7 +255,7 @@ public final class Spooler {
 
     static Refusal tooManyItems() {
         return Refusal.invalid(
-                String.format(Locale.ROOT, "the source has over %,d items, the limit for a job", ItemLimits.MOST));
+                String.format(Locale.ROOT, "the source has over %,d items, the limit for a job", ItemLimits.MAX_ITEMS));
     }
 
     private static Refusal notAsSaved(SavedItems damaged) {

@@ -1,15 +1,15 @@
 package pintail.jobdriver.stream;
 
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.items.Output;
+import pintail.protocol.items.ItemOutput;
 
 /**
  * What a stream worker said of one item. It failed if there is an {@code error}.
  *
  * @param unreadable whether the error is that of its whole line, for which another item may be to blame
  */
-record Answer(@Nullable Output output, @Nullable String error, boolean unreadable) {
-    Answer(@Nullable Output output, @Nullable String error) {
+record Answer(@Nullable ItemOutput output, @Nullable String error, boolean unreadable) {
+    Answer(@Nullable ItemOutput output, @Nullable String error) {
         this(output, error, false);
     }
 

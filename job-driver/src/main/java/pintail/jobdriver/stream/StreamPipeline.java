@@ -21,10 +21,10 @@ import pintail.protocol.items.Item;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
 import pintail.protocol.items.LeaseEvent.Finished;
-import pintail.protocol.job.JobBrief;
+import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.units.Durations;
-import pintail.protocol.work.Delivery;
-import pintail.protocol.work.Quit;
+import pintail.protocol.work.ItemInputMode;
+import pintail.protocol.work.WorkerExitCode;
 
 /** Feeds items to one stream worker. A worker that has died is started again when there are items for it. */
 public final class StreamPipeline implements Pipeline {
@@ -41,7 +41,7 @@ public final class StreamPipeline implements Pipeline {
 
     private static final Duration SILENCE_HINT = Duration.ofSeconds(30);
 
-    private final Delivery.Stream delivery;
+    private final ItemInputMode.Stream delivery;
     private final @Nullable Duration timeout;
     private final Duration grace;
     private final int most;
@@ -53,7 +53,7 @@ public final class StreamPipeline implements Pipeline {
     private volatile boolean hintDue = true;
 
     /** Refuses a program that is missing. */
-    public StreamPipeline(JobBrief brief, Delivery.Stream delivery, Desk desk, ProcessLog log) {
+    public StreamPipeline(JobStartupConfig brief, ItemInputMode.Stream delivery, Desk desk, ProcessLog log) {
         this.delivery = delivery;
         this.desk = desk;
         this.log = log;
@@ -89,7 +89,7 @@ public final class StreamPipeline implements Pipeline {
         worker = null;
         boolean hasOutput = idle.used() && idle.alive();
         idle.endInput();
-        long left = hasOutput ? Quit.CLEAN_UP_TIMEOUT.toMillis() : UNUSED_GRACE_MILLIS;
+        long left = hasOutput ? WorkerExitCode.CLEAN_UP_TIMEOUT.toMillis() : UNUSED_GRACE_MILLIS;
         while (left > 0 && !idle.awaitEnd(POLL_MILLIS)) {
             left -= POLL_MILLIS;
         }

@@ -21,7 +21,7 @@ import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.Lease;
 import pintail.protocol.units.Sizes;
-import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ItemInputMode;
 import pintail.transport.Threads;
 import pintail.transport.process.OpenFiles;
 
@@ -75,7 +75,7 @@ final class Worker {
 
     private volatile boolean used;
 
-    Worker(ProcessBuilder builder, Delivery.Stream delivery, Relay relay, ProcessLog log) throws IOException {
+    Worker(ProcessBuilder builder, ItemInputMode.Stream delivery, Relay relay, ProcessLog log) throws IOException {
         tree = new CommandProcesses(builder);
         process = builder.start();
         tree.startedAs(process.pid());

@@ -13,8 +13,8 @@ import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.LineReader;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Json;
+import pintail.protocol.items.ItemOutput;
 import pintail.protocol.items.Lease;
-import pintail.protocol.items.Output;
 import pintail.protocol.units.Sizes;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -56,7 +56,7 @@ final class WorkerLine {
         String unknownKeys;
 
         @Nullable
-        Output output;
+        ItemOutput output;
 
         @Nullable
         String error;
@@ -114,7 +114,7 @@ final class WorkerLine {
             }
         } catch (JacksonException malformed) {
             flaw = line.ending() == LineReader.Ending.LIMIT
-                    ? "the worker's answer is too long: the limit is " + Sizes.format(Output.MOST_BYTES)
+                    ? "the worker's answer is too long: the limit is " + Sizes.format(ItemOutput.MAX_BYTES)
                             + " for an output and " + Sizes.format(LONGEST) + " for a line"
                     : "the worker's answer is not valid JSON: "
                             + Reasons.quote(
@@ -158,10 +158,10 @@ final class WorkerLine {
                 fields.index = parser.getLongValue();
             } else if (name.equals("output") && value != JsonToken.VALUE_NULL) {
                 byte[] json = copy(parser, fields);
-                if (json.length > Output.MOST_BYTES + "\"\"".length()) {
-                    fields.refusal = "the output is over " + Sizes.format(Output.MOST_BYTES);
+                if (json.length > ItemOutput.MAX_BYTES + "\"\"".length()) {
+                    fields.refusal = "the output is over " + Sizes.format(ItemOutput.MAX_BYTES);
                 }
-                fields.output = fields.refusal == null ? Output.ofJson(json) : null;
+                fields.output = fields.refusal == null ? ItemOutput.ofJson(json) : null;
             } else if (name.equals("error") && value != JsonToken.VALUE_NULL && value != JsonToken.VALUE_FALSE) {
                 String error =
                         value == JsonToken.VALUE_STRING ? parser.getString() : new String(copy(parser, fields), UTF_8);

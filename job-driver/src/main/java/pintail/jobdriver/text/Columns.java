@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
-import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 
@@ -18,7 +18,7 @@ public record Columns(String separator, boolean quoted) {
 
     /** Null if the job has none. The separator is literal, except that {@code \t} stands for a tab. */
     public static @Nullable Columns of(JobSpec spec) {
-        String given = spec.delivery() instanceof Delivery.PerItem perItem ? perItem.columnSeparator() : null;
+        String given = spec.delivery() instanceof ItemInputMode.PerItem perItem ? perItem.columnSeparator() : null;
         return given == null
                 ? null
                 : new Columns(

@@ -20,13 +20,13 @@ import pintail.jobdriver.process.Desk;
 import pintail.jobdriver.process.Pipeline;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Json;
+import pintail.protocol.items.ItemOutput;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
-import pintail.protocol.items.Output;
-import pintail.protocol.job.JobBrief;
+import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.uima.UimaJob;
 import pintail.protocol.units.Durations;
-import pintail.protocol.work.Quit;
+import pintail.protocol.work.WorkerExitCode;
 import pintail.uima.Frame;
 
 /** The user's JVM beside a job process, which all its pipelines share. Any end of that JVM ends the process too. */
@@ -53,7 +53,7 @@ public final class ProcessGuest {
     private volatile String destroyFailure = "it was cut short";
 
     /** Refuses a JVM that cannot be started. */
-    public ProcessGuest(JobBrief brief, UimaJob job, Desk desk, ProcessLog log) {
+    public ProcessGuest(JobStartupConfig brief, UimaJob job, Desk desk, ProcessLog log) {
         this.job = job;
         this.desk = desk;
         int pipelines = brief.spec().pipelines();
@@ -93,7 +93,7 @@ public final class ProcessGuest {
         if (unready.get() > 0) {
             desk.failInitialization(why);
         } else {
-            desk.quit(Quit.JVM_ENDED, why);
+            desk.quit(WorkerExitCode.JVM_ENDED, why);
         }
     }
 
@@ -114,7 +114,7 @@ public final class ProcessGuest {
 
     /** Annotators may hold the output of finished items until they are destroyed. A crash is reported as one. */
     private void close() throws InterruptedException {
-        guest.close(unready.get() > 0 ? 0 : Quit.CLEAN_UP_TIMEOUT.toMillis());
+        guest.close(unready.get() > 0 ? 0 : WorkerExitCode.CLEAN_UP_TIMEOUT.toMillis());
         if (finishedAnItem && !crashed && !destroyFailure.isEmpty()) {
             desk.failCleanUp("a pipeline's destroy did not finish: " + destroyFailure);
         }
@@ -151,7 +151,9 @@ public final class ProcessGuest {
         if (answer == null) {
             String why = "timed out after " + Durations.format(requireNonNull(itemTimeout));
 
-            desk.quit(Quit.TIMEOUT, "item " + lease.item().index() + " " + why + ", and a thread cannot be stopped");
+            desk.quit(
+                    WorkerExitCode.TIMEOUT,
+                    "item " + lease.item().index() + " " + why + ", and a thread cannot be stopped");
             return new LeaseEvent.Finished(lease.id(), false, null, null, why, millis, new LeaseEvent.Mishap(true, ""));
         }
         if (answer.kind() == Frame.Kind.GONE) {
@@ -163,7 +165,7 @@ public final class ProcessGuest {
             finishedAnItem = true;
         }
         if (window.exceededBy(answer.kind() == Frame.Kind.FAILED)) {
-            desk.quit(Quit.ERRORS, "item " + lease.item().index() + " has filled the error window");
+            desk.quit(WorkerExitCode.ERRORS, "item " + lease.item().index() + " has filled the error window");
         }
         return answer.kind() == Frame.Kind.DONE
                 ? new LeaseEvent.Finished(lease.id(), true, null, timingsIn(answer), "", millis)
@@ -188,11 +190,11 @@ public final class ProcessGuest {
         return answer;
     }
 
-    private static Output timingsIn(Frame done) {
+    private static ItemOutput timingsIn(Frame done) {
         Map<String, Integer> millis = new LinkedHashMap<>();
         for (int field = 1; field < done.fields().size(); field += 2) {
             millis.put(done.text(field), done.number(field + 1));
         }
-        return Output.ofJson(Json.MAPPER.writeValueAsBytes(Map.of("timings", millis)));
+        return ItemOutput.ofJson(Json.MAPPER.writeValueAsBytes(Map.of("timings", millis)));
     }
 }

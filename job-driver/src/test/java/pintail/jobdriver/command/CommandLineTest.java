@@ -20,7 +20,7 @@ import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.child.Launcher;
 import pintail.jobdriver.text.Columns;
 import pintail.protocol.command.PlaceholderSyntax;
-import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.Program;
 
@@ -33,7 +33,7 @@ class CommandLineTest {
     private List<String> header = List.of();
 
     private List<String> command(Program program, String separator, String item) {
-        var delivery = new Delivery.PerItem(true, separator, null);
+        var delivery = new ItemInputMode.PerItem(true, separator, null);
         Columns columns = Columns.of(Fixtures.spec(new ItemSource.Range(1, 1), delivery, 1, 0, null));
         var syntax = new PlaceholderSyntax(separator != null, header);
         return new CommandLine(program, true, syntax, new Launcher(Fixtures.context(home)))

@@ -15,7 +15,7 @@ import pintail.jobdriver.Fixtures;
 import pintail.protocol.ShareId;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemSource;
@@ -27,7 +27,7 @@ class DoubtsTest {
     private static final Peer RUNNER = new Peer(2, 1);
 
     static {
-        RUNNER.listedAs(new Roster.Member(2, Fixtures.NODE, Roster.Standing.ACTIVE, ""));
+        RUNNER.listedAs(new JobMembership.Member(2, Fixtures.NODE, JobMembership.Standing.ACTIVE, ""));
     }
 
     private final MemoryStorage storage = new MemoryStorage(new MemoryStorage.Disk(), 20_000);
@@ -48,15 +48,15 @@ class DoubtsTest {
         rounds(0, 0);
     }
 
-    private void observe(long acknowledged, Roster.Services services) throws IOException {
-        doubts.observe(new Roster(ShareId.parse("1.1"), 0, acknowledged, List.of(), 0, services), epoch);
+    private void observe(long acknowledged, JobMembership.Services services) throws IOException {
+        doubts.observe(new JobMembership(ShareId.parse("1.1"), 0, acknowledged, List.of(), 0, services), epoch);
         while (doubts.anyDecided()) {
             doubts.settleOne();
         }
     }
 
-    private Roster.Services services(boolean available, long db, long model) {
-        return new Roster.Services(
+    private JobMembership.Services services(boolean available, long db, long model) {
+        return new JobMembership.Services(
                 available,
                 disturbances,
                 new TreeMap<>(Map.of(new ServiceName("db"), db, new ServiceName("model"), model)));

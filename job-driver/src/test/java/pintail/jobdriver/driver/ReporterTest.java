@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import pintail.protocol.Rhythm;
+import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.ShareId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.work.ItemCounts;
@@ -43,7 +43,7 @@ class ReporterTest {
 
     @Test
     void onALargeClusterReportsKeepToTheBeatAndOnlyACensusListsEveryProcess() {
-        reporter.follow(new Rhythm(Duration.ofSeconds(2), Duration.ofSeconds(40)));
+        reporter.follow(new HeartbeatIntervals(Duration.ofSeconds(2), Duration.ofSeconds(40)));
 
         offer(0, 0, false);
         offer(1000, 1, true);

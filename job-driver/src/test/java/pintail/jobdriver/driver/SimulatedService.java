@@ -3,7 +3,7 @@ package pintail.jobdriver.driver;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
 import pintail.protocol.service.ServiceName;
 
 /** A service with a few outages, and what a head that checks it, and is restarted now and then, knows of it. */
@@ -61,7 +61,7 @@ final class SimulatedService {
         return downUntil >= millis;
     }
 
-    Roster.Services view() {
-        return new Roster.Services(available, disturbances, new TreeMap<>(Map.of(NAME, rounds)));
+    JobMembership.Services view() {
+        return new JobMembership.Services(available, disturbances, new TreeMap<>(Map.of(NAME, rounds)));
     }
 }

@@ -20,13 +20,13 @@ import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.process.LeaseBook;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
-import pintail.protocol.items.Grant;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.items.ProcessReport;
 import pintail.protocol.job.DriverReport;
-import pintail.protocol.job.Roster;
-import pintail.protocol.job.Roster.Standing;
+import pintail.protocol.job.JobMembership;
+import pintail.protocol.job.JobMembership.Standing;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 import pintail.transport.Address;
@@ -58,7 +58,7 @@ final class Simulation implements Messenger {
     private final PriorityQueue<Due> agenda =
             new PriorityQueue<>(Comparator.comparingLong(Due::at).thenComparingLong(Due::order));
     private final SortedMap<Integer, Node> nodes = new TreeMap<>();
-    private final SortedMap<Integer, Roster.Member> members = new TreeMap<>();
+    private final SortedMap<Integer, JobMembership.Member> members = new TreeMap<>();
     private long now;
     private long order;
     private int highestNumber;
@@ -172,13 +172,13 @@ final class Simulation implements Messenger {
     }
 
     private void stand(int number, Standing standing) {
-        members.put(number, new Roster.Member(number, Fixtures.NODE, standing, CRASH_REASON));
+        members.put(number, new JobMembership.Member(number, Fixtures.NODE, standing, CRASH_REASON));
         sendRoster();
     }
 
     private void sendRoster() {
         long acknowledged = report == null ? 0 : report.version();
-        var roster = new Roster(
+        var membership = new JobMembership(
                 driverShare,
                 ++rosterVersion,
                 acknowledged,
@@ -186,7 +186,7 @@ final class Simulation implements Messenger {
                 highestNumber,
                 service == null ? null : service.view());
         long epoch = service == null ? 1 : service.epoch;
-        transmit(() -> driver.receive(roster, epoch));
+        transmit(() -> driver.receive(membership, epoch));
     }
 
     private void transmit(Runnable delivery) {
@@ -215,7 +215,7 @@ final class Simulation implements Messenger {
         }
         for (Node node : nodes.values()) {
             if (to.equals(Address.process(new ShareId(JOB, node.number)))) {
-                transmit(() -> node.book.receive((Grant) message, from));
+                transmit(() -> node.book.receive((LeaseGrant) message, from));
             }
         }
     }

@@ -8,11 +8,11 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import pintail.protocol.items.Grant;
 import pintail.protocol.items.Item;
+import pintail.protocol.items.ItemOutput;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
-import pintail.protocol.items.Output;
+import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.items.ProcessReport;
 import pintail.protocol.items.Slice;
 
@@ -25,11 +25,11 @@ class LeaseBookTest {
         List<Lease> leases = LongStream.range(granted, granted + count)
                 .mapToObj(id -> new Lease(id, new Item(id, "x", Item.Tries.NONE)))
                 .toList();
-        book.receive(new Grant(new Slice<>(granted, leases), new Slice.Receipt(0, false), false, false, false), 1);
+        book.receive(new LeaseGrant(new Slice<>(granted, leases), new Slice.Receipt(0, false), false, false, false), 1);
         granted += count;
     }
 
-    private void run(int count, long millis, Output output) {
+    private void run(int count, long millis, ItemOutput output) {
         for (int i = 0; i < count; i++) {
             grant(1);
             Lease lease = book.start(1).get(0);
@@ -62,11 +62,12 @@ class LeaseBookTest {
 
     @Test
     void startsNothingWhileTooMuchIsUnacknowledged() {
-        run(3, 1, Output.ofText(new byte[Output.MOST_BYTES]));
+        run(3, 1, ItemOutput.ofText(new byte[ItemOutput.MAX_BYTES]));
         grant(1);
         assertThat(book.canStart()).isFalse();
 
-        book.receive(new Grant(new Slice<>(granted, List.of()), new Slice.Receipt(1, false), true, false, false), 1);
+        book.receive(
+                new LeaseGrant(new Slice<>(granted, List.of()), new Slice.Receipt(1, false), true, false, false), 1);
         assertThat(book.canStart()).isTrue();
     }
 }

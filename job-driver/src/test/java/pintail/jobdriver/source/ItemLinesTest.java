@@ -81,7 +81,7 @@ class ItemLinesTest {
 
     @Test
     void aBadLineIsNamed() throws IOException {
-        String longest = "x".repeat(ItemLimits.LONGEST);
+        String longest = "x".repeat(ItemLimits.MAX_ITEM_BYTES);
         assertThat(read(PLAIN, "\uFEFF" + longest + "\r\n")).containsExactly(longest);
         assertThatThrownBy(() -> read(PLAIN, "a\n" + longest + "x")).hasMessageMatching("line 2 .* over 64K.*");
         assertThatThrownBy(() -> read(PLAIN, "a\n".getBytes(UTF_16LE))).hasMessageMatching("line 1 .* NUL .*UTF-16.*");

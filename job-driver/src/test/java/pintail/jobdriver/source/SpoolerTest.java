@@ -25,9 +25,9 @@ import pintail.protocol.files.ResultsPage;
 import pintail.protocol.items.Item;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.work.Completion;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
@@ -142,7 +142,7 @@ class SpoolerTest {
         broken.storage.sync();
 
         var rules = new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT);
-        var delivery = new Delivery.PerItem(true, null, "{}.out");
+        var delivery = new ItemInputMode.PerItem(true, null, "{}.out");
         Attempt retry = new Attempt(
                 Journal.open(LogFolder.open(second), Fixtures.CLUSTER, 1, first, 0),
                 new JobSpec(generator(items, 0), true, delivery, 1, rules, first),

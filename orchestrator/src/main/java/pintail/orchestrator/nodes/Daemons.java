@@ -12,7 +12,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.daemon.ClockOffset;
 import pintail.protocol.daemon.LogLevels;
-import pintail.protocol.daemon.NodeCheckup;
+import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.protocol.node.ToAgent;
 import pintail.resourcemanager.view.Machine;
 import pintail.transport.daemon.Loggers;
@@ -32,21 +32,21 @@ public final class Daemons {
     }
 
     /** Asks the next {@code count} nodes all at once, and waits a few seconds at most. */
-    public List<NodeCheckup> checkups(@Nullable NodeName after, int count) {
-        List<CompletableFuture<NodeCheckup>> asked = (after == null
+    public List<NodeDiagnostics> checkups(@Nullable NodeName after, int count) {
+        List<CompletableFuture<NodeDiagnostics>> asked = (after == null
                         ? map.nodes()
                         : map.nodes().tailMap(after, false))
                 .values().stream().limit(count).map(this::checkup).toList();
         return asked.stream().map(CompletableFuture::join).toList();
     }
 
-    private CompletableFuture<NodeCheckup> checkup(Machine node) {
+    private CompletableFuture<NodeDiagnostics> checkup(Machine node) {
         if (!node.up()) {
             return CompletableFuture.completedFuture(checkup(node, null));
         }
         Instant asked = clock.instant();
-        return agents.ask(node.name(), ToAgent.Checkup::new, NodeCheckup.Report.class, PATIENCE)
-                .thenApply(report -> new NodeCheckup.Answer(
+        return agents.ask(node.name(), ToAgent.Checkup::new, NodeDiagnostics.Report.class, PATIENCE)
+                .thenApply(report -> new NodeDiagnostics.Answer(
                         report.host(),
                         report.agent(),
                         ClockOffset.of(
@@ -56,8 +56,8 @@ public final class Daemons {
                 .handle((answer, silence) -> checkup(node, answer));
     }
 
-    private static NodeCheckup checkup(Machine node, NodeCheckup.@Nullable Answer answer) {
-        return new NodeCheckup(
+    private static NodeDiagnostics checkup(Machine node, NodeDiagnostics.@Nullable Answer answer) {
+        return new NodeDiagnostics(
                 node.name(),
                 node.up(),
                 node.drain() != null,

@@ -21,8 +21,8 @@ import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.NodeName;
-import pintail.protocol.Rhythm;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.NodeReport;
@@ -70,7 +70,7 @@ public final class AgentPublisher {
         @Nullable
         Instant snapshotAt;
 
-        Rhythm rhythm = Rhythm.OF_AN_AGENT;
+        HeartbeatIntervals intervals = HeartbeatIntervals.OF_AN_AGENT;
 
         Session(UUID id) {
             this.id = id;
@@ -157,10 +157,10 @@ public final class AgentPublisher {
             session.told.put(share, new Wish(null, null));
         }
         List<ShareOrder> orders = newsOf(requireNonNull(byKept.get(false)), session).orders;
-        session.rhythm = cadence.ofAgents();
+        session.intervals = cadence.ofAgents();
         messenger.send(
                 Address.agent(node),
-                new ToAgent.Orders(session.id, ++session.sequence, true, orders, List.of(), session.rhythm, kept));
+                new ToAgent.Orders(session.id, ++session.sequence, true, orders, List.of(), session.intervals, kept));
     }
 
     private boolean isInStep(Session session, NodeReport.@Nullable Synced synced) {
@@ -200,15 +200,15 @@ public final class AgentPublisher {
 
     /** A change of rhythm is news too. */
     private void sendIfNews(NodeName node, Session session, News news) {
-        Rhythm rhythm = cadence.ofAgents();
+        HeartbeatIntervals intervals = cadence.ofAgents();
         if (!news.equals(News.NONE)
-                || !rhythm.beat().equals(session.rhythm.beat())
-                || isFarFrom(rhythm.census(), session.rhythm.census())) {
-            session.rhythm = rhythm;
+                || !intervals.beat().equals(session.intervals.beat())
+                || isFarFrom(intervals.census(), session.intervals.census())) {
+            session.intervals = intervals;
             messenger.send(
                     Address.agent(node),
                     new ToAgent.Orders(
-                            session.id, ++session.sequence, false, news.orders, news.removed, rhythm, List.of()));
+                            session.id, ++session.sequence, false, news.orders, news.removed, intervals, List.of()));
         }
     }
 

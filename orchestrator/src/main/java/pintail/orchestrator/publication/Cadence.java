@@ -4,12 +4,12 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import pintail.orchestrator.map.MapIndex;
-import pintail.protocol.Rhythm;
+import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.WorkId;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 
-/** Sets each {@link Rhythm} by the size of the cluster, within what the timeouts allow. */
+/** Sets each {@link HeartbeatIntervals} by the size of the cluster, within what the timeouts allow. */
 public final class Cadence {
     private static final int NODES_A_SECOND = 500;
     private static final int SHARES_A_SECOND = 2000;
@@ -30,9 +30,9 @@ public final class Cadence {
         slowestCensus = settings.duration(Setting.PROCESS_TIMEOUT).toSeconds() / 3;
     }
 
-    public Rhythm ofAgents() {
+    public HeartbeatIntervals ofAgents() {
         Duration beat = Duration.ofSeconds(Math.min(map.nodeCount() / NODES_A_SECOND, slowestBeat));
-        return new Rhythm(Collections.max(List.of(beat, Rhythm.OF_AN_AGENT.beat())), census());
+        return new HeartbeatIntervals(Collections.max(List.of(beat, HeartbeatIntervals.OF_AN_AGENT.beat())), census());
     }
 
     /** In whole seconds, and none for a small cluster. */
@@ -42,13 +42,14 @@ public final class Cadence {
 
     /** How much longer than on a small cluster a message may be under way. */
     Duration slack() {
-        return ofAgents().beat().minus(Rhythm.OF_AN_AGENT.beat());
+        return ofAgents().beat().minus(HeartbeatIntervals.OF_AN_AGENT.beat());
     }
 
-    Rhythm ofDriver(WorkId job) {
+    HeartbeatIntervals ofDriver(WorkId job) {
         Duration census = census();
         return map.liveCountOf(job) < LARGE_JOB
-                ? Rhythm.OF_A_DRIVER
-                : new Rhythm(Collections.min(List.of(census.dividedBy(BEATS_IN_A_CENSUS), SLOWEST_DRIVER)), census);
+                ? HeartbeatIntervals.OF_A_DRIVER
+                : new HeartbeatIntervals(
+                        Collections.min(List.of(census.dividedBy(BEATS_IN_A_CENSUS), SLOWEST_DRIVER)), census);
     }
 }

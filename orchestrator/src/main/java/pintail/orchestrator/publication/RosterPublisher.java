@@ -17,10 +17,10 @@ import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.ServiceLink;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
-import pintail.protocol.Rhythm;
+import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.Role;
 import pintail.transport.Address;
@@ -75,8 +75,8 @@ public final class RosterPublisher {
         if (last != null && hasNews(job, last)) {
             behind.add(id);
         }
-        Rhythm rhythm = cadence.ofDriver(id);
-        Duration pause = behind.contains(id) ? rhythm.beat() : rhythm.census();
+        HeartbeatIntervals intervals = cadence.ofDriver(id);
+        Duration pause = behind.contains(id) ? intervals.beat() : intervals.census();
         Instant now = clock.instant();
         if (last == null
                 || awaitsAnswer(job, last)
@@ -85,7 +85,7 @@ public final class RosterPublisher {
             sent.put(
                     id,
                     new Sent(now, job.status().progress().driver(), job.status().lastProcess()));
-            send(job, rhythm);
+            send(job, intervals);
         }
     }
 
@@ -103,9 +103,9 @@ public final class RosterPublisher {
                 || !job.spec().trigger().needs().isEmpty();
     }
 
-    private void send(Work job, Rhythm rhythm) {
+    private void send(Work job, HeartbeatIntervals intervals) {
         // Before the processes, so that none with an old address seems active under the news of new ones.
-        Roster.Services services = servicesOf(job);
+        JobMembership.Services services = servicesOf(job);
         List<WorkProcess> processes = map.processesOf(job.id());
         WorkProcess driver = processes.stream()
                 .filter(process -> process.role() == Role.DRIVER && process.live())
@@ -120,36 +120,36 @@ public final class RosterPublisher {
         // Only a crash need be named: the roster's highest number says that the others have gone.
         List<WorkProcess> crashed =
                 workers.stream().filter(WorkProcess::crashed).toList();
-        List<Roster.Member> members = Stream.concat(
+        List<JobMembership.Member> members = Stream.concat(
                         crashed.stream().skip(Math.max(0, crashed.size() - ENDED_PROCESSES_LISTED)),
                         workers.stream().filter(WorkProcess::live))
-                .map(process ->
-                        new Roster.Member(process.id().number(), process.node(), standing(process), process.reason()))
+                .map(process -> new JobMembership.Member(
+                        process.id().number(), process.node(), standing(process), process.reason()))
                 .toList();
         messenger.send(
                 Address.roster(job.id()),
-                new Roster(
+                new JobMembership(
                         driver.id(),
                         ++version,
                         job.status().progress().reportVersion(),
                         members,
                         job.status().lastProcess(),
                         services,
-                        rhythm));
+                        intervals));
     }
 
-    private Roster.@Nullable Services servicesOf(Work job) {
+    private JobMembership.@Nullable Services servicesOf(Work job) {
         SortedMap<ServiceName, Long> rounds = new TreeMap<>();
         job.spec().trigger().needs().forEach(service -> rounds.put(service, map.checkRoundsOf(service)));
         // Read after the rounds, so that none of them hides a disturbance that came before it.
         ServiceLink link = map.find(job.id()).orElse(job).services();
-        return rounds.isEmpty() ? null : new Roster.Services(link.available(), link.disturbances(), rounds);
+        return rounds.isEmpty() ? null : new JobMembership.Services(link.available(), link.disturbances(), rounds);
     }
 
-    private static Roster.Standing standing(WorkProcess process) {
+    private static JobMembership.Standing standing(WorkProcess process) {
         if (process.live()) {
-            return process.wanted() ? Roster.Standing.ACTIVE : Roster.Standing.LEAVING;
+            return process.wanted() ? JobMembership.Standing.ACTIVE : JobMembership.Standing.LEAVING;
         }
-        return Roster.Standing.CRASHED;
+        return JobMembership.Standing.CRASHED;
     }
 }

@@ -13,8 +13,8 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.supervisor.HostSupervisor;
 import pintail.protocol.WorkId;
 import pintail.protocol.units.Counts;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.FrameworkType;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Ask;
@@ -85,8 +85,9 @@ public final class Demands {
         }
         Terms.Processes limits = work.spec().terms().processes();
         JobProgress progress = work.status().progress();
-        Delivery.Stream stream =
-                job.delivery() instanceof Delivery.Stream streamed ? streamed : new Delivery.Stream(null, false);
+        ItemInputMode.Stream stream = job.delivery() instanceof ItemInputMode.Stream streamed
+                ? streamed
+                : new ItemInputMode.Stream(null, false);
         boolean stillReading = progress.counts().total() == null;
         long itemsAtOnce = (long) job.pipelines() * requireNonNullElse(stream.batch(), 1);
         int usable = (int) Math.min(
@@ -97,7 +98,9 @@ public final class Demands {
                 usable,
                 limits.most(),
                 stillReading,
-                stream.ready() || job.delivery() instanceof Delivery.Uima ? Demand.Start.SLOWLY : Demand.Start.QUICKLY);
+                stream.ready() || job.delivery() instanceof ItemInputMode.Uima
+                        ? Demand.Start.SLOWLY
+                        : Demand.Start.QUICKLY);
     }
 
     static Share shareOf(Work work, WorkProcess process) {

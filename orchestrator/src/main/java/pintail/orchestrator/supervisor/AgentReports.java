@@ -17,8 +17,8 @@ import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.ProcessState;
-import pintail.protocol.work.Quit;
 import pintail.protocol.work.Role;
+import pintail.protocol.work.WorkerExitCode;
 import pintail.resourcemanager.view.Machine;
 import pintail.resourcemanager.view.Share;
 
@@ -133,8 +133,8 @@ public final class AgentReports {
     private static ShareStatus.@Nullable End explained(ShareStatus.@Nullable End end) {
         return end == null || end.cause() != ShareStatus.Cause.EXITED
                 ? end
-                : Quit.of(end.exitCode())
-                        .map(quit -> new ShareStatus.End(end.cause(), end.exitCode(), quit.reason()))
+                : WorkerExitCode.of(end.exitCode())
+                        .map(exitCode -> new ShareStatus.End(end.cause(), end.exitCode(), exitCode.reason()))
                         .orElse(end);
     }
 

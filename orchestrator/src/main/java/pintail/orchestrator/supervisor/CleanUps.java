@@ -13,8 +13,8 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ExitCodes;
-import pintail.protocol.work.Quit;
 import pintail.protocol.work.Role;
+import pintail.protocol.work.WorkerExitCode;
 
 /**
  * Keeps a job from plain success when a process could not clean up. UIMA consumers and stream workers may hold the
@@ -39,7 +39,7 @@ final class CleanUps {
     private static Optional<FailedCleanUp> failureOf(Work job, WorkProcess process) {
         ShareStatus.End end = requireNonNull(process.observed().end());
         String where = "process " + process.id().number() + " on " + process.node();
-        boolean failed = Objects.equals(end.exitCode(), Quit.CLEAN_UP_FAILED.exitCode());
+        boolean failed = Objects.equals(end.exitCode(), WorkerExitCode.CLEAN_UP_FAILED.exitCode());
         if (job.uima().isEmpty()) {
             return Optional.of(new FailedCleanUp(
                             false, "a worker of " + where + " failed or was stopped after the end of its input"))
@@ -58,7 +58,7 @@ final class CleanUps {
                             + ", so output of finished items may be missing; a retry runs them all again"));
         }
         boolean died = killed
-                || Objects.equals(end.exitCode(), Quit.JVM_ENDED.exitCode())
+                || Objects.equals(end.exitCode(), WorkerExitCode.JVM_ENDED.exitCode())
                 || (process.activity().initialized() && end.cause() == ShareStatus.Cause.LOST);
         return Optional.of(new FailedCleanUp(
                         false, where + " died before destroy, so output that its components held back may be missing"))

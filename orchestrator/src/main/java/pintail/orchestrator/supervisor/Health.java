@@ -22,13 +22,13 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Completion;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ExitCodes;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.ProcessState;
-import pintail.protocol.work.Quit;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
+import pintail.protocol.work.WorkerExitCode;
 import pintail.resourcemanager.Feasibility;
 import pintail.resourcemanager.Site;
 import pintail.resourcemanager.view.Caution;
@@ -90,7 +90,7 @@ public final class Health {
 
     /** The item answers for that, as in DUCC. */
     private static boolean timedOut(WorkProcess process) {
-        return Objects.equals(requireNonNull(process.observed().end()).exitCode(), Quit.TIMEOUT.exitCode());
+        return Objects.equals(requireNonNull(process.observed().end()).exitCode(), WorkerExitCode.TIMEOUT.exitCode());
     }
 
     private static boolean quitUnasked(WorkProcess process) {
@@ -244,7 +244,7 @@ public final class Health {
         Duration limit = job.spec().terms().tolerance().initializationTime();
         JobSpec spec = requireNonNull(job.spec().task().job());
         // Without a ready line there is no telling a worker that loads from one that waits for items.
-        if (limit == null || (spec.delivery() instanceof Delivery.Stream stream && !stream.ready())) {
+        if (limit == null || (spec.delivery() instanceof ItemInputMode.Stream stream && !stream.ready())) {
             return;
         }
         for (WorkProcess process : map.processesOf(job.id())) {

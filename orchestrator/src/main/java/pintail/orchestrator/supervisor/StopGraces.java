@@ -11,15 +11,15 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
-import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.JobSpec;
-import pintail.protocol.work.Quit;
 import pintail.protocol.work.Role;
+import pintail.protocol.work.WorkerExitCode;
 
 /** Gives every stop, whoever ordered it, a SIGTERM and as long a grace as its kind of work needs. */
 public final class StopGraces {
     /** The job process itself gives up on a clean-up, and needs a moment to say so. */
-    private static final Duration CLEAN_UP_GRACE = Quit.CLEAN_UP_TIMEOUT.plusSeconds(5);
+    private static final Duration CLEAN_UP_GRACE = WorkerExitCode.CLEAN_UP_TIMEOUT.plusSeconds(5);
 
     private final Duration stopTimeout;
     private final Duration preemptionGrace;
@@ -44,7 +44,7 @@ public final class StopGraces {
 
     private static boolean cleansUp(Work work) {
         JobSpec job = work.spec().task().job();
-        return job != null && !(job.delivery() instanceof Delivery.PerItem);
+        return job != null && !(job.delivery() instanceof ItemInputMode.PerItem);
     }
 
     /** What its agent is told; null while the process may run on. */
@@ -64,7 +64,7 @@ public final class StopGraces {
 
     /** Until a process that has no more items gets SIGTERM. */
     Duration timeToWindUp(Work work) {
-        return cleansUp(work) ? longer(stopTimeout, Quit.CLEAN_UP_TIMEOUT) : stopTimeout;
+        return cleansUp(work) ? longer(stopTimeout, WorkerExitCode.CLEAN_UP_TIMEOUT) : stopTimeout;
     }
 
     private static Duration longer(Duration one, Duration other) {

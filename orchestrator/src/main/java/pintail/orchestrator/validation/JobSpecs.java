@@ -11,8 +11,8 @@ import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.command.ShellScanner;
 import pintail.protocol.uima.UimaJob;
 import pintail.protocol.uima.UimaOptions;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.ErrorLimit;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkFolder;
@@ -52,7 +52,7 @@ final class JobSpecs {
         return new JobSpec(
                 uima != null ? new ItemSource.Reader() : earlier != null ? earlier.source : source(options),
                 options.flag(WorkOption.HEADER),
-                uima == null ? delivery(options) : new Delivery.Uima(uima),
+                uima == null ? inputMode(options) : new ItemInputMode.Uima(uima),
                 options.count(WorkOption.PIPELINES, 1, 1024).orElse(1),
                 new JobSpec.FailureRules(
                         options.count(WorkOption.RETRIES, 0, 1000).orElse(0),
@@ -69,7 +69,7 @@ final class JobSpecs {
 
     /** Refuses shell text that no job process could put items into. */
     static void checkShellText(Options options, JobSpec job) {
-        if (job.delivery() instanceof Delivery.PerItem perItem) {
+        if (job.delivery() instanceof ItemInputMode.PerItem perItem) {
             PlaceholderSyntax syntax =
                     perItem.replace() ? new PlaceholderSyntax(perItem.columnSeparator() != null, List.of()) : null;
             var unused = options.parsed(WorkOption.SHELL, text -> new ShellScanner(text, syntax).lastWordEnd());
@@ -91,14 +91,14 @@ final class JobSpecs {
         return sources.get(0);
     }
 
-    private static Delivery delivery(Options options) {
+    private static ItemInputMode inputMode(Options options) {
         if (options.flag(WorkOption.STREAM)) {
             options.forbid(PER_ITEM, "is for a command that runs once per item, not a stream worker");
-            return new Delivery.Stream(
+            return new ItemInputMode.Stream(
                     options.count(WorkOption.BATCH, 1, 10_000).orElse(null), options.flag(WorkOption.READY));
         }
         options.forbid(STREAMED, "needs stream");
-        return new Delivery.PerItem(
+        return new ItemInputMode.PerItem(
                 !options.flag(WorkOption.NO_REPLACE),
                 options.text(WorkOption.COLSEP).orElse(null),
                 options.text(WorkOption.OUTPUT).orElse(null));

@@ -13,7 +13,7 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.uima.UimaJob;
 import pintail.protocol.uima.UimaOptions;
 import pintail.protocol.units.Sizes;
-import pintail.protocol.work.Delivery;
+import pintail.protocol.work.ItemInputMode;
 import pintail.resourcemanager.classes.Classes;
 
 /** Checks a UIMA job's options, and gives it the site's defaults. */
@@ -85,6 +85,6 @@ final class UimaSpecs {
     Task resized(Task task, Options options) {
         return task.job() == null || !isUima(options)
                 ? task
-                : task.with(task.job().with(new Delivery.Uima(job(options))));
+                : task.with(task.job().with(new ItemInputMode.Uima(job(options))));
     }
 }

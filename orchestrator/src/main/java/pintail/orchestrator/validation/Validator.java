@@ -21,8 +21,8 @@ import pintail.protocol.api.WorkOption;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.state.Settings;
-import pintail.protocol.work.Delivery;
 import pintail.protocol.work.FrameworkType;
+import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
@@ -161,7 +161,7 @@ public final class Validator {
         UserContext where = UserContexts.read(options, context.account());
         return new WorkSpec(
                 new Task(
-                        job != null && job.delivery() instanceof Delivery.Uima uima
+                        job != null && job.delivery() instanceof ItemInputMode.Uima uima
                                 ? new Program.Command(uima.job().descriptors())
                                 : program(options, job != null || attached),
                         job,

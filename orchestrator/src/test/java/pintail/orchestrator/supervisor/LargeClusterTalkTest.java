@@ -22,10 +22,10 @@ import pintail.orchestrator.publication.AgentPublisher;
 import pintail.orchestrator.publication.Cadence;
 import pintail.orchestrator.publication.Launches;
 import pintail.orchestrator.publication.RosterPublisher;
+import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.NodeName;
-import pintail.protocol.Rhythm;
 import pintail.protocol.ShareId;
-import pintail.protocol.job.Roster;
+import pintail.protocol.job.JobMembership;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
@@ -95,7 +95,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
         assertThat(sent)
                 .singleElement()
                 .extracting(orders -> ((ToAgent.Orders) orders).rhythm())
-                .isEqualTo(new Rhythm(Duration.ofSeconds(10), Duration.ofSeconds(4)));
+                .isEqualTo(new HeartbeatIntervals(Duration.ofSeconds(10), Duration.ofSeconds(4)));
 
         now = now.plusSeconds(10);
         agents.take(idle, outOfStep);
@@ -151,7 +151,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
         rosters.catchUp();
 
         assertThat(sent)
-                .extracting(roster -> ((Roster) roster).processes().size())
+                .extracting(roster -> ((JobMembership) roster).processes().size())
                 .containsExactly(SHARES - 1, SHARES - 2, SHARES - 3);
     }
 

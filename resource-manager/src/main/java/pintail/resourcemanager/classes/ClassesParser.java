@@ -11,7 +11,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
-import pintail.protocol.state.Line;
+import pintail.protocol.state.ConfigLine;
 import pintail.protocol.units.Sizes;
 import pintail.resourcemanager.classes.SchedulingClass.Kind;
 
@@ -65,7 +65,7 @@ public final class ClassesParser {
         List<Nodepool> nodepools = new NodepoolReader(pools, source).read();
         classStanzas.values().forEach(this::addClass);
         if (classes.isEmpty()) {
-            throw new Line(file, 1, "").error("the file defines no class that work could use");
+            throw new ConfigLine(file, 1, "").error("the file defines no class that work could use");
         }
         SortedMap<String, Long> allotments = new TreeMap<>();
         byName(Stanza.Type.User)

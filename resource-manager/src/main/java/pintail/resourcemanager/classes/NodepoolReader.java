@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
-import pintail.protocol.state.Line;
+import pintail.protocol.state.ConfigLine;
 import pintail.protocol.state.NodeFileReader;
 
 /** Makes nodepools of their stanzas and node files. */
@@ -21,7 +21,7 @@ final class NodepoolReader {
     private final ClassesParser.Source source;
     private final NavigableMap<String, Listing> listings = new TreeMap<>();
 
-    private record Listing(String host, Stanza pool, Line line) {}
+    private record Listing(String host, Stanza pool, ConfigLine line) {}
 
     NodepoolReader(Map<String, Stanza> stanzas, ClassesParser.Source source) {
         this.stanzas = stanzas;
@@ -66,7 +66,7 @@ final class NodepoolReader {
     }
 
     /** Expressions that are sound alone can clash, as two groups of one name do. */
-    private static String anyOf(List<Line> lines, Line namedAt) {
+    private static String anyOf(List<ConfigLine> lines, ConfigLine namedAt) {
         try {
             return Pattern.compile(lines.stream().map(NodepoolReader::pattern).collect(joining("|")))
                     .pattern();
@@ -75,7 +75,7 @@ final class NodepoolReader {
         }
     }
 
-    private static String pattern(Line line) {
+    private static String pattern(ConfigLine line) {
         try {
             return Pattern.compile("(?:" + Pattern.compile(line.text()).pattern() + ")")
                     .pattern();
@@ -93,7 +93,7 @@ final class NodepoolReader {
                 .anyMatch(other -> other.lineage(stanzas).contains(pool));
     }
 
-    private void list(String written, Stanza pool, Line line) {
+    private void list(String written, Stanza pool, ConfigLine line) {
         String host = written.toLowerCase(Locale.ROOT);
         Stream.concat(
                         Stream.of(host, Nodepool.withoutDomain(host))
@@ -113,9 +113,9 @@ final class NodepoolReader {
         listings.putIfAbsent(host, new Listing(host, pool, line));
     }
 
-    private List<Line> linesOf(String file, Line namedAt) {
+    private List<ConfigLine> linesOf(String file, ConfigLine namedAt) {
         String content =
                 namedAt.blame(() -> source.read(file)).orElseThrow(() -> namedAt.error("there is no file " + file));
-        return Line.allOf(file, content);
+        return ConfigLine.allOf(file, content);
     }
 }

@@ -9,11 +9,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import pintail.protocol.Refusal;
-import pintail.protocol.state.Line;
+import pintail.protocol.state.ConfigLine;
 import pintail.protocol.units.Counts;
 
 /** One {@code Nodepool}, {@code Class} or {@code User} block, as it was written. */
-record Stanza(Type type, String name, Line header, Map<String, Entry> entries) {
+record Stanza(Type type, String name, ConfigLine header, Map<String, Entry> entries) {
     private static final int DEEPEST = 32;
 
     enum Type {
@@ -41,7 +41,7 @@ record Stanza(Type type, String name, Line header, Map<String, Entry> entries) {
         }
     }
 
-    record Entry(String key, List<String> values, Line line) {
+    record Entry(String key, List<String> values, ConfigLine line) {
         String text() {
             if (values.size() > 1) {
                 throw line.error(

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.state.Line;
+import pintail.protocol.state.ConfigLine;
 
 /** The syntax of {@code ducc.classes} and {@code ducc.users}. */
 final class StanzaReader {
@@ -20,14 +20,14 @@ final class StanzaReader {
 
     static List<Stanza> read(String file, String content) {
         StanzaReader reader = new StanzaReader();
-        Line.allOf(file, content).forEach(reader::take);
+        ConfigLine.allOf(file, content).forEach(reader::take);
         if (reader.open != null) {
             throw reader.open.header().error(reader.open.title() + " has no closing '}'");
         }
         return reader.stanzas;
     }
 
-    private void take(Line line) {
+    private void take(ConfigLine line) {
         List<String> words = new ArrayList<>();
         for (Matcher token = TOKEN.matcher(line.text()); token.find(); ) {
             switch (token.group()) {
@@ -47,7 +47,7 @@ final class StanzaReader {
         endEntry(words, line);
     }
 
-    private void begin(List<String> words, Line line) {
+    private void begin(List<String> words, ConfigLine line) {
         if (open != null) {
             throw line.error(
                     open.title() + " from line " + open.header().number() + " has no closing '}' before this '{'");
@@ -64,7 +64,7 @@ final class StanzaReader {
         words.clear();
     }
 
-    private static Stanza.Type typeOf(List<String> words, Line line) {
+    private static Stanza.Type typeOf(List<String> words, ConfigLine line) {
         String first = words.isEmpty() ? "{" : words.get(0);
         return Arrays.stream(Stanza.Type.values())
                 .filter(type -> type.name().equalsIgnoreCase(first))
@@ -72,7 +72,7 @@ final class StanzaReader {
                 .orElseThrow(() -> line.error("expected Nodepool, Class or User, not '%.60s'".formatted(first)));
     }
 
-    private void endEntry(List<String> words, Line line) {
+    private void endEntry(List<String> words, ConfigLine line) {
         if (words.isEmpty()) {
             return;
         }

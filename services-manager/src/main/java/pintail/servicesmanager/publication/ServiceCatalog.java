@@ -17,7 +17,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.ServiceView;
-import pintail.protocol.service.Census;
+import pintail.protocol.service.ServiceCounts;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.ServiceState;
 import pintail.servicesmanager.dependants.Supply;
@@ -62,8 +62,8 @@ public final class ServiceCatalog implements ServiceLookup {
                 .toList();
     }
 
-    public Optional<Census> censusOf(ServiceName name) {
-        return Optional.ofNullable(services.get(name.value())).map(Snapshot::census);
+    public Optional<ServiceCounts> countsOf(ServiceName name) {
+        return Optional.ofNullable(services.get(name.value())).map(Snapshot::counts);
     }
 
     public List<ServiceState> states() {

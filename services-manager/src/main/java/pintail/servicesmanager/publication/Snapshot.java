@@ -3,7 +3,7 @@ package pintail.servicesmanager.publication;
 import java.util.List;
 import java.util.Map;
 import pintail.protocol.WorkId;
-import pintail.protocol.service.Census;
+import pintail.protocol.service.ServiceCounts;
 import pintail.protocol.service.StartMode;
 import pintail.servicesmanager.dependants.Supply;
 import pintail.servicesmanager.registry.Instance;
@@ -25,10 +25,10 @@ public record Snapshot(Service service, Supply supply, List<WorkId> users, Map<W
                 || (supply.available() && rolled);
     }
 
-    Census census() {
+    ServiceCounts counts() {
         Rules.Limits limits = service.rules().limits();
-        return new Census(
-                new Census.Registration(
+        return new ServiceCounts(
+                new ServiceCounts.Registration(
                         service.id(),
                         service.name(),
                         service.mode() == StartMode.AUTOSTART,

@@ -15,7 +15,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import pintail.orchestrator.access.Caller;
 import pintail.protocol.api.AuditEntry;
-import pintail.protocol.daemon.NodeCheckup;
+import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.transport.QueueAdmin;
 import pintail.webserver.AccessRoutes;
 import pintail.webserver.ClassRoutes;
@@ -52,7 +52,7 @@ class SystemPages {
     /** Apart from its page, since an agent that has just died takes seconds not to answer. */
     @GetMapping("/daemons/agents")
     String agents(@RequestParam(required = false) @Nullable String after, Model model) {
-        addPage(model, daemons.nodes(after, Rows.PAGE), NodeCheckup::name);
+        addPage(model, daemons.nodes(after, Rows.PAGE), NodeDiagnostics::name);
         model.addAttribute("head", daemons.head());
         return "agents";
     }

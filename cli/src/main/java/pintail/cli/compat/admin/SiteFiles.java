@@ -14,7 +14,7 @@ import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.ClassesCheck;
-import pintail.protocol.state.Line;
+import pintail.protocol.state.ConfigLine;
 import pintail.protocol.state.NodeFileReader;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
@@ -73,11 +73,11 @@ record SiteFiles(Path folder, HeadFolder head) {
 
     private static List<NodeName> hostsIn(Path file) {
         List<NodeName> hosts = new ArrayList<>();
-        Line nowhere = new Line("", 0, "");
+        ConfigLine nowhere = new ConfigLine("", 0, "");
         new NodeFileReader(
                         (name, namedAt) -> {
                             try {
-                                return Line.allOf(name, TextFiles.read(file.resolveSibling(name)));
+                                return ConfigLine.allOf(name, TextFiles.read(file.resolveSibling(name)));
                             } catch (IOException unreadable) {
                                 Failure failure = Failure.of(unreadable);
                                 throw namedAt.equals(nowhere) ? failure : namedAt.error(failure.getMessage());

@@ -16,7 +16,7 @@ import tools.jackson.core.JacksonException;
 /** A {@link JoinTicket} as one word that no shell changes. It is gzipped, whose checksum shows a bad paste. */
 public final class Tickets {
     private static final String PREFIX = "pintail1.";
-    private static final int LARGEST_JSON = 1 << 20;
+    private static final int MAX_JSON_BYTES = 1 << 20;
 
     private Tickets() {}
 
@@ -37,7 +37,7 @@ public final class Tickets {
         }
         try (InputStream json = new GZIPInputStream(
                 new ByteArrayInputStream(Base64.getUrlDecoder().decode(word.substring(PREFIX.length()))))) {
-            return Json.MAPPER.readValue(json.readNBytes(LARGEST_JSON), JoinTicket.class);
+            return Json.MAPPER.readValue(json.readNBytes(MAX_JSON_BYTES), JoinTicket.class);
         } catch (IOException | IllegalArgumentException | JacksonException damaged) {
             throw Refusal.invalid("the ticket is cut short or damaged: copy the whole command, as one line");
         }

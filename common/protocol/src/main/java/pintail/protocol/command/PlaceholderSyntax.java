@@ -24,7 +24,7 @@ import pintail.protocol.units.Counts;
 public final class PlaceholderSyntax {
     private static final Pattern BRACES = Pattern.compile("\\{([^{}\\n]{0,256}+)}");
     private static final Pattern COLUMN_NUMBER = Pattern.compile("[1-9]\\d{0,5}");
-    private static final Pattern USUAL_SEPARATORS = Pattern.compile("[,;|\\t]");
+    private static final Pattern DEFAULT_SEPARATORS = Pattern.compile("[,;|\\t]");
     private static final Pattern WORD = Pattern.compile("(?!print)\\p{L}[\\p{L}\\d_ ./-]*");
     private static final int AMBIGUOUS = -1;
 
@@ -54,7 +54,7 @@ public final class PlaceholderSyntax {
         this.header = header;
         for (int i = 0; i < header.size(); i++) {
             columnsByName.merge(trimmed(header.get(i)), numbered ? i + 1 : 0, (first, second) -> AMBIGUOUS);
-            USUAL_SEPARATORS
+            DEFAULT_SEPARATORS
                     .splitAsStream(header.get(i).replaceAll("[\"']", ""))
                     .forEach(name -> similarNames.add(trimmed(name).toLowerCase(Locale.ROOT)));
         }

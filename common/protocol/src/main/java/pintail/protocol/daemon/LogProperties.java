@@ -12,7 +12,7 @@ public final class LogProperties {
     /** The file that the daemon's stdout and stderr are appended to, for it to keep small. */
     public static final String OUTPUT = "pintail.log.output";
     /** Past this size, that file's content moves to its name with {@code .1} added. */
-    public static final long LARGEST_OUTPUT = Sizes.MIB;
+    public static final long MAX_OUTPUT_BYTES = Sizes.MIB;
 
     public static final List<Setting> LIMITS = List.of(Setting.LOG_SIZE, Setting.LOG_COUNT);
 

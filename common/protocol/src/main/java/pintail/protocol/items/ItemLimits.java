@@ -3,15 +3,15 @@ package pintail.protocol.items;
 /** How large a job's source may be. */
 public final class ItemLimits {
     /** In bytes, and well within what the kernel allows for one argument or variable. */
-    public static final int LONGEST = 64 << 10;
+    public static final int MAX_ITEM_BYTES = 64 << 10;
 
     /** With room for a byte-order mark and a carriage return. */
-    public static final int LONGEST_LINE = LONGEST + 4;
+    public static final int MAX_LINE_LENGTH = MAX_ITEM_BYTES + 4;
 
     /** The file helper's index of a job this large still fits its heap. */
-    public static final long MOST = 15_000_000;
+    public static final long MAX_ITEMS = 15_000_000;
 
-    public static final String TOO_LONG = "is over " + (LONGEST >> 10) + "K, the limit for an item";
+    public static final String TOO_LONG = "is over " + (MAX_ITEM_BYTES >> 10) + "K, the limit for an item";
 
     private ItemLimits() {}
 }

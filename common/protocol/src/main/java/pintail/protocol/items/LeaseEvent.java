@@ -16,7 +16,7 @@ public sealed interface LeaseEvent {
             long lease,
             boolean succeeded,
             @Nullable Integer exitCode,
-            @Nullable Output output,
+            @Nullable ItemOutput output,
             String error,
             long millis,
 
@@ -26,7 +26,7 @@ public sealed interface LeaseEvent {
                 long lease,
                 boolean succeeded,
                 @Nullable Integer exitCode,
-                @Nullable Output output,
+                @Nullable ItemOutput output,
                 String error,
                 long millis) {
             this(lease, succeeded, exitCode, output, error, millis, null);

@@ -63,7 +63,7 @@ final class LeaseEventJson {
             boolean succeeded = false;
             boolean started = false;
             Integer exitCode = null;
-            Output output = null;
+            ItemOutput output = null;
             String error = "";
             String reason = "";
             long millis = 0;
@@ -98,7 +98,7 @@ final class LeaseEventJson {
             };
         }
 
-        private static Output readOutput(JsonParser in, DeserializationContext context) {
+        private static ItemOutput readOutput(JsonParser in, DeserializationContext context) {
             boolean json = false;
             String base64 = null;
             for (String name = JsonFields.first(in, context); name != null; name = JsonFields.next(in)) {
@@ -108,7 +108,7 @@ final class LeaseEventJson {
                     default -> in.skipChildren();
                 }
             }
-            return new Output(json, JsonFields.required(base64, "base64", context));
+            return new ItemOutput(json, JsonFields.required(base64, "base64", context));
         }
     }
 }

@@ -7,12 +7,12 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Rhythm;
+import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Admission;
 import pintail.protocol.daemon.LogLevels;
-import pintail.protocol.daemon.NodeCheckup;
+import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.InputChunk;
 
@@ -35,7 +35,7 @@ public sealed interface ToAgent {
             boolean snapshot,
             List<ShareOrder> shares,
             List<ShareId> removed,
-            @Nullable Rhythm rhythm,
+            @Nullable HeartbeatIntervals rhythm,
             List<ShareId> kept)
             implements ToAgent {
         public Orders {
@@ -56,7 +56,7 @@ public sealed interface ToAgent {
     @JsonTypeName("input")
     record Input(UUID request, ShareId share, InputChunk chunk) implements ToAgent {}
 
-    /** Answered with an {@link AgentReply} that holds a {@link NodeCheckup.Report}. */
+    /** Answered with an {@link AgentReply} that holds a {@link NodeDiagnostics.Report}. */
     @JsonTypeName("checkup")
     record Checkup(UUID request) implements ToAgent {}
 

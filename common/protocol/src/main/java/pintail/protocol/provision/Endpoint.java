@@ -5,7 +5,7 @@ import pintail.protocol.units.Counts;
 
 /** Where the install listener listens. */
 public record Endpoint(Ipv4 address, int port) {
-    private static final int USUAL_PORT = 42135;
+    private static final int DEFAULT_PORT = 42135;
 
     public static Endpoint parse(String text) {
         String[] parts = text.split(":", 2);
@@ -14,6 +14,6 @@ public record Endpoint(Ipv4 address, int port) {
             throw Refusal.invalid(
                     "give the head's own address on the install network, which is all that should reach it");
         }
-        return new Endpoint(address, parts.length == 1 ? USUAL_PORT : Counts.parse(parts[1], 0, 65_535));
+        return new Endpoint(address, parts.length == 1 ? DEFAULT_PORT : Counts.parse(parts[1], 0, 65_535));
     }
 }

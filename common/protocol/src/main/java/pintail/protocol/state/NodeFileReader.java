@@ -16,18 +16,20 @@ import pintail.protocol.NodeName;
  * @param hosts takes each host, with its domain if one is known
  */
 public record NodeFileReader(
-        BiFunction<String, Line, List<Line>> files, Predicate<String> follows, BiConsumer<String, Line> hosts) {
-    private static final int DEEPEST_IMPORT = 32;
-    private static final int MOST_IMPORTS = 1000;
+        BiFunction<String, ConfigLine, List<ConfigLine>> files,
+        Predicate<String> follows,
+        BiConsumer<String, ConfigLine> hosts) {
+    private static final int MAX_IMPORT_DEPTH = 32;
+    private static final int MAX_IMPORTS = 1000;
 
-    public void read(String file, Line namedAt, String domain) {
+    public void read(String file, ConfigLine namedAt, String domain) {
         read(List.of(file), namedAt, domain, new AtomicInteger());
     }
 
     /** {@code chain} is the file to read, after those that led to it. */
-    private void read(List<String> chain, Line namedAt, String outerDomain, AtomicInteger imports) {
+    private void read(List<String> chain, ConfigLine namedAt, String outerDomain, AtomicInteger imports) {
         String domain = outerDomain;
-        for (Line line : files.apply(chain.get(chain.size() - 1), namedAt)) {
+        for (ConfigLine line : files.apply(chain.get(chain.size() - 1), namedAt)) {
             String[] words = line.text().split("\\s+", 2);
             if (words.length == 1) {
                 String host = line.blame(() -> new NodeName(line.text())).value();
@@ -38,9 +40,9 @@ public record NodeFileReader(
                 throw line.error("expected one host, 'import FILE' or 'domain SUFFIX'");
             } else if (chain.contains(words[1])) {
                 throw line.error("the imports do not end: " + String.join(" -> ", chain) + " -> " + words[1]);
-            } else if (chain.size() == DEEPEST_IMPORT || imports.incrementAndGet() > MOST_IMPORTS) {
+            } else if (chain.size() == MAX_IMPORT_DEPTH || imports.incrementAndGet() > MAX_IMPORTS) {
                 throw line.error(
-                        "a list of hosts may have " + MOST_IMPORTS + " imports, " + DEEPEST_IMPORT + " files deep");
+                        "a list of hosts may have " + MAX_IMPORTS + " imports, " + MAX_IMPORT_DEPTH + " files deep");
             } else if (follows.test(words[1])) {
                 read(Stream.concat(chain.stream(), Stream.of(words[1])).toList(), line, domain, imports);
             }

@@ -29,14 +29,14 @@ public final class UimaOptions {
             Collections.unmodifiableSet(EnumSet.range(WorkOption.DRIVER_DESCRIPTOR_CR, WorkOption.PROCESS_DEBUG));
 
     public static final String BUILT_IN_HANDLER = "org.apache.uima.ducc.ErrorHandler";
-    private static final String MOST_ERRORS = "max_job_errors";
+    private static final String MAX_ERRORS = "max_job_errors";
     private static final String TIMEOUT_RETRIES = "max_timeout_retrys_per_workitem";
     private static final Duration FIRST_CONTACT = Duration.ofMinutes(2);
 
     /** The optimising compiler would take the cores from the first job process, which starts at the same moment. */
     private static final List<String> READER_DEFAULTS = List.of("-Xmx300M", "-XX:TieredStopAtLevel=1");
 
-    private static final int LARGEST_WINDOW = 1_000_000;
+    private static final int MAX_WINDOW = 1_000_000;
 
     private final Function<WorkOption, Optional<String>> texts;
 
@@ -104,9 +104,9 @@ public final class UimaOptions {
     }
 
     private UimaJob.Errors errors() {
-        int threshold = parsed(WorkOption.PROCESS_ERROR_WINDOW_THRESHOLD, text -> Counts.parse(text, 0, LARGEST_WINDOW))
+        int threshold = parsed(WorkOption.PROCESS_ERROR_WINDOW_THRESHOLD, text -> Counts.parse(text, 0, MAX_WINDOW))
                 .orElse(1);
-        int size = parsed(WorkOption.PROCESS_ERROR_WINDOW_SIZE, text -> Counts.parse(text, 0, LARGEST_WINDOW))
+        int size = parsed(WorkOption.PROCESS_ERROR_WINDOW_SIZE, text -> Counts.parse(text, 0, MAX_WINDOW))
                 .orElse(1);
         if (threshold > size) {
             throw Refusal.invalid("process_error_window_threshold (" + threshold
@@ -127,17 +127,17 @@ public final class UimaOptions {
         Map<String, Integer> limits = parsed(WorkOption.DRIVER_EXCEPTION_HANDLER_ARGUMENTS, UimaOptions::limits)
                 .orElse(Map.of());
         return new UimaJob.Errors(
-                null, null, limits.getOrDefault(MOST_ERRORS, 15), limits.getOrDefault(TIMEOUT_RETRIES, 0), window);
+                null, null, limits.getOrDefault(MAX_ERRORS, 15), limits.getOrDefault(TIMEOUT_RETRIES, 0), window);
     }
 
     /** The arguments of the built-in handler. */
     public static Map<String, Integer> limits(String text) {
         Map<String, Integer> limits = new HashMap<>();
         pairsIn(text).forEach((written, value) -> {
-            String name = written.equalsIgnoreCase("KillJobLimit") ? MOST_ERRORS : written.toLowerCase(Locale.ROOT);
-            if (!name.equals(MOST_ERRORS) && !name.equals(TIMEOUT_RETRIES)) {
+            String name = written.equalsIgnoreCase("KillJobLimit") ? MAX_ERRORS : written.toLowerCase(Locale.ROOT);
+            if (!name.equals(MAX_ERRORS) && !name.equals(TIMEOUT_RETRIES)) {
                 throw Refusal.invalid(
-                        "the built-in handler takes " + MOST_ERRORS + " and " + TIMEOUT_RETRIES + ", not " + written);
+                        "the built-in handler takes " + MAX_ERRORS + " and " + TIMEOUT_RETRIES + ", not " + written);
             }
             limits.put(name, Counts.parse(value, 0, Integer.MAX_VALUE));
         });

@@ -18,7 +18,7 @@ public final class Durations {
     private static final Pattern WHOLE = Pattern.compile("(?:" + PART + "){1,5}");
     private static final Map<String, Long> MILLIS =
             Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
-    private static final Duration LONGEST = Duration.ofDays(36_500);
+    private static final Duration MAX_DURATION = Duration.ofDays(36_500);
 
     private Durations() {}
 
@@ -31,8 +31,8 @@ public final class Durations {
                 .results()
                 .mapToDouble(part -> Double.parseDouble(part.group(1)) * requireNonNull(MILLIS.get(part.group(2))))
                 .sum()));
-        if (total.compareTo(LONGEST) > 0) {
-            throw Refusal.invalid("'" + text + "' is over the longest duration, " + format(LONGEST));
+        if (total.compareTo(MAX_DURATION) > 0) {
+            throw Refusal.invalid("'" + text + "' is over the longest duration, " + format(MAX_DURATION));
         }
         return total;
     }

@@ -13,7 +13,7 @@ public final class Sizes {
     public static final long MIB = 1L << 20;
     public static final long GIB = 1L << 30;
     /** Leaves room to add up a whole cluster in a long. */
-    public static final long LARGEST = 1L << 52;
+    public static final long MAX_BYTES = 1L << 52;
 
     private static final String UNITS = "BKMGTP";
     private static final Pattern SIZE =
@@ -38,8 +38,8 @@ public final class Sizes {
         }
         long unit = letter == null ? bareUnit : 1L << (10 * UNITS.indexOf(letter));
         BigDecimal bytes = new BigDecimal(size.group(1)).multiply(BigDecimal.valueOf(unit));
-        if (bytes.compareTo(BigDecimal.valueOf(LARGEST)) > 0) {
-            throw Refusal.invalid("'" + text + "' is over the largest size, " + format(LARGEST));
+        if (bytes.compareTo(BigDecimal.valueOf(MAX_BYTES)) > 0) {
+            throw Refusal.invalid("'" + text + "' is over the largest size, " + format(MAX_BYTES));
         }
         return bytes.setScale(0, RoundingMode.CEILING).longValueExact();
     }
@@ -48,7 +48,7 @@ public final class Sizes {
     public static String formatExactly(long bytes) {
         int power = bytes <= 0 ? 0 : Math.min(Long.numberOfTrailingZeros(bytes) / 10, UNITS.length() - 1);
         String brief = format(bytes);
-        boolean exact = bytes >= 0 && bytes <= LARGEST && parse(brief) == bytes;
+        boolean exact = bytes >= 0 && bytes <= MAX_BYTES && parse(brief) == bytes;
         return exact ? brief : (bytes >> (10 * power)) + "" + UNITS.charAt(power);
     }
 

@@ -21,7 +21,7 @@ import pintail.protocol.Texts;
  * @param target relative to the sandbox: the file, or the folder that an archive is unpacked in
  */
 public record FetchPlan(String source, String shown, String target, Treatment treatment) {
-    private static final int LONGEST = 4096;
+    private static final int MAX_LENGTH = 4096;
     private static final Pattern URL = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]*):(?://([^/?#]*))?([^?#]*).*");
     private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
     private static final Pattern NOT_IN_A_URL = Pattern.compile("[\\p{Cntrl} \"\\\\]");
@@ -37,8 +37,9 @@ public record FetchPlan(String source, String shown, String target, Treatment tr
 
     public static FetchPlan of(Fetch fetch) {
         String text = fetch.uri();
-        if (text.length() > LONGEST || text.contains("\0")) {
-            throw Refusal.invalid("a file to fetch has a NUL or more than " + LONGEST + " characters in its address");
+        if (text.length() > MAX_LENGTH || text.contains("\0")) {
+            throw Refusal.invalid(
+                    "a file to fetch has a NUL or more than " + MAX_LENGTH + " characters in its address");
         }
         if (text.startsWith("/")) {
             return of(fetch, text, text, text);
@@ -85,7 +86,7 @@ public record FetchPlan(String source, String shown, String target, Treatment tr
             throw Refusal.invalid("cannot fetch " + shown + ": the name '" + target + "' leaves the sandbox");
         }
         if (target.isEmpty()
-                || target.length() > LONGEST
+                || target.length() > MAX_LENGTH
                 || target.contains("\0")
                 || (!archive && Set.of("", ".").contains(steps.get(steps.size() - 1)))) {
             throw Refusal.invalid("cannot fetch " + shown + ": it needs a file name to have in the sandbox");

@@ -40,9 +40,12 @@ public sealed interface ItemSource {
             if (parsed.first > parsed.last) {
                 throw Refusal.invalid("the range " + text + " has no items: it ends before it starts");
             }
-            if (parsed.last - parsed.first >= ItemLimits.MOST) {
+            if (parsed.last - parsed.first >= ItemLimits.MAX_ITEMS) {
                 throw Refusal.invalid(String.format(
-                        Locale.ROOT, "the range %s has over %,d items, the limit for a job", text, ItemLimits.MOST));
+                        Locale.ROOT,
+                        "the range %s has over %,d items, the limit for a job",
+                        text,
+                        ItemLimits.MAX_ITEMS));
             }
             return parsed;
         }
@@ -73,7 +76,7 @@ public sealed interface ItemSource {
     @JsonTypeName("generator")
     record Generator(String shellText) implements ItemSource {}
 
-    /** The collection reader of a {@link Delivery.Uima}. */
+    /** The collection reader of a {@link ItemInputMode.Uima}. */
     @JsonTypeName("reader")
     record Reader() implements ItemSource {}
 }

@@ -15,16 +15,16 @@ import pintail.protocol.uima.UimaJob;
 public record JobSpec(
         ItemSource source,
         boolean header,
-        Delivery delivery,
+        ItemInputMode delivery,
         int pipelines,
         FailureRules failures,
         @Nullable WorkFolder retryOf) {
 
     public Optional<UimaJob> uima() {
-        return delivery instanceof Delivery.Uima uima ? Optional.of(uima.job()) : Optional.empty();
+        return delivery instanceof ItemInputMode.Uima uima ? Optional.of(uima.job()) : Optional.empty();
     }
 
-    public JobSpec with(Delivery changed) {
+    public JobSpec with(ItemInputMode changed) {
         return new JobSpec(source, header, changed, pipelines, failures, retryOf);
     }
 

@@ -28,7 +28,13 @@ class LeaseJsonTest {
                         List.of(
                                 new LeaseEvent.Held(LEASE),
                                 new LeaseEvent.Finished(
-                                        8, true, 3, new Output(true, "MQ=="), "e", 9, new LeaseEvent.Mishap(true, "x")),
+                                        8,
+                                        true,
+                                        3,
+                                        new ItemOutput(true, "MQ=="),
+                                        "e",
+                                        9,
+                                        new LeaseEvent.Mishap(true, "x")),
                                 new LeaseEvent.Died(10, "why", 11),
                                 new LeaseEvent.Returned(12, true))));
 
@@ -41,10 +47,11 @@ class LeaseJsonTest {
 
     @Test
     void aGrantHasLeases() {
-        Grant grant = new Grant(new Slice<>(1, List.of(LEASE, LEASE)), new Slice.Receipt(2, true), true, false, false);
+        LeaseGrant grant =
+                new LeaseGrant(new Slice<>(1, List.of(LEASE, LEASE)), new Slice.Receipt(2, true), true, false, false);
 
         assertThat(Json.write(grant)).contains("[" + LEASE_JSON + "," + LEASE_JSON + "]");
-        assertThat(Json.read(Json.write(grant), Grant.class)).isEqualTo(grant);
+        assertThat(Json.read(Json.write(grant), LeaseGrant.class)).isEqualTo(grant);
     }
 
     @Test

@@ -67,7 +67,7 @@ class UnitsTest {
     }
 
     @Property(seed = "1", tries = 300)
-    void aShownSizeIsWithinAHundredthOfItself(@ForAll @LongRange(max = Sizes.LARGEST) long bytes) {
+    void aShownSizeIsWithinAHundredthOfItself(@ForAll @LongRange(max = Sizes.MAX_BYTES) long bytes) {
         assertThat(Math.abs(Sizes.parse(Sizes.format(bytes)) - bytes)).isLessThanOrEqualTo(bytes / 100);
     }
 

@@ -16,7 +16,7 @@ final class RawOutput {
 
     /** A JVM cannot reopen its stdout, so the file is copied and emptied. It is open for appending, and leaves no hole. */
     static void trim(Path file) {
-        if (file.toFile().length() <= LogProperties.LARGEST_OUTPUT) {
+        if (file.toFile().length() <= LogProperties.MAX_OUTPUT_BYTES) {
             return;
         }
         try {

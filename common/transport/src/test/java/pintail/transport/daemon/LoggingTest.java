@@ -67,11 +67,11 @@ class LoggingTest {
 
     @Test
     void rawOutputMovesAsideOnceItIsLarge() throws IOException {
-        Path file = Files.write(home.resolve("head.out"), new byte[(int) LogProperties.LARGEST_OUTPUT + 1]);
+        Path file = Files.write(home.resolve("head.out"), new byte[(int) LogProperties.MAX_OUTPUT_BYTES + 1]);
         RawOutput.trim(file);
         RawOutput.trim(file);
         assertThat(file).isEmptyFile();
-        assertThat(home.resolve("head.out.1")).hasSize(LogProperties.LARGEST_OUTPUT + 1);
+        assertThat(home.resolve("head.out.1")).hasSize(LogProperties.MAX_OUTPUT_BYTES + 1);
     }
 
     @Test

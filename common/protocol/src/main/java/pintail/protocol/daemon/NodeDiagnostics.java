@@ -11,7 +11,7 @@ import pintail.protocol.node.Enforcement;
  * @param note why its enforcement is weaker than it could be, or empty
  * @param answer null if the node is down or did not answer
  */
-public record NodeCheckup(
+public record NodeDiagnostics(
         NodeName name,
         boolean up,
         boolean drained,

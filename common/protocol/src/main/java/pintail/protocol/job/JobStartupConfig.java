@@ -15,7 +15,7 @@ import pintail.protocol.work.UserContext;
  *
  * @param accepted how many results the head has counted, all of which a new driver must find
  */
-public record JobBrief(
+public record JobStartupConfig(
         ShareId share,
         NodeName node,
         UUID work,

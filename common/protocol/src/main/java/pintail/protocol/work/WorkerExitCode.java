@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Why a job process has ended itself. Each has an exit code, since that is all that an agent learns of it. */
-public enum Quit {
+public enum WorkerExitCode {
     ERRORS(75, "ExceededErrorThreshold"),
     TIMEOUT(76, "Timeout: an item was over its time"),
     DISMISSED(77, "the job's error handler stopped it"),
@@ -20,14 +20,14 @@ public enum Quit {
     private final int exitCode;
     private final String reason;
 
-    Quit(int exitCode, String reason) {
+    WorkerExitCode(int exitCode, String reason) {
         this.exitCode = exitCode;
         this.reason = reason;
     }
 
-    public static Optional<Quit> of(@Nullable Integer exitCode) {
+    public static Optional<WorkerExitCode> of(@Nullable Integer exitCode) {
         return Arrays.stream(values())
-                .filter(quit -> Objects.equals(quit.exitCode, exitCode))
+                .filter(workerExitCode -> Objects.equals(workerExitCode.exitCode, exitCode))
                 .findFirst();
     }
 

@@ -7,5 +7,5 @@ package pintail.protocol.items;
  * @param closed whether this driver takes no more results
  * @param dismissed whether the job's error handler wants the process to end
  */
-public record Grant(
+public record LeaseGrant(
         Slice<Lease> leases, Slice.Receipt events, boolean jobHasResult, boolean closed, boolean dismissed) {}

@@ -8,18 +8,18 @@ import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 
 /** A line of a classes, users or node file that says something: no comment, and no blanks around it. */
-public record Line(String file, int number, String text) {
+public record ConfigLine(String file, int number, String text) {
     private static final Pattern COMMENT = Pattern.compile("(^|[\\s;{}])#.*", Pattern.DOTALL);
 
     /** Pasting from a web page brings no-break spaces, and joining files puts a byte-order mark before any line. */
     private static final Pattern BLANK = Pattern.compile("[\\h\\uFEFF]");
 
     /** Refuses what decoding has garbled, unless it is in a comment. */
-    public static List<Line> allOf(String file, String content) {
-        List<Line> lines = new ArrayList<>();
+    public static List<ConfigLine> allOf(String file, String content) {
+        List<ConfigLine> lines = new ArrayList<>();
         int number = 0;
         for (String written : BLANK.matcher(content).replaceAll(" ").lines().toList()) {
-            Line line = new Line(
+            ConfigLine line = new ConfigLine(
                     file, ++number, COMMENT.matcher(written).replaceFirst("$1").strip());
             if (line.text.contains("\uFFFD") || line.text.contains("\0")) {
                 throw line.error("this is not UTF-8 text: save the file in that encoding");

@@ -5,4 +5,4 @@ import pintail.protocol.ShareId;
 import pintail.protocol.work.UserContext;
 
 /** What a keeper reads from its stdin. Its own JVM runs without the user's environment, which is for its children. */
-public record InstanceBrief(ShareId share, BrokerAccess broker, UserContext context, InstanceSpec spec) {}
+public record InstanceStartupConfig(ShareId share, BrokerAccess broker, UserContext context, InstanceSpec spec) {}

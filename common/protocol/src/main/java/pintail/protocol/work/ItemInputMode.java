@@ -7,7 +7,7 @@ import pintail.protocol.uima.UimaJob;
 
 /** How items reach a job's program. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
-public sealed interface Delivery {
+public sealed interface ItemInputMode {
     /** The most items that one pipeline runs at once. */
     default int itemsAtOnce() {
         return this instanceof Stream stream && stream.batch() != null ? stream.batch() : 1;
@@ -23,7 +23,7 @@ public sealed interface Delivery {
     record PerItem(
             boolean replace,
             @Nullable String columnSeparator,
-            @Nullable String outputPath) implements Delivery {}
+            @Nullable String outputPath) implements ItemInputMode {}
 
     /**
      * The program starts once for each pipeline, and reads items as JSON lines.
@@ -32,9 +32,9 @@ public sealed interface Delivery {
      * @param ready whether items wait for the program's ready line
      */
     @JsonTypeName("stream")
-    record Stream(@Nullable Integer batch, boolean ready) implements Delivery {}
+    record Stream(@Nullable Integer batch, boolean ready) implements ItemInputMode {}
 
     /** Items are CASes, for pipelines in a JVM of the user's. */
     @JsonTypeName("uima")
-    record Uima(UimaJob job) implements Delivery {}
+    record Uima(UimaJob job) implements ItemInputMode {}
 }

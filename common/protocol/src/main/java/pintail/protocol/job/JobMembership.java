@@ -3,8 +3,8 @@ package pintail.protocol.job;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.NodeName;
-import pintail.protocol.Rhythm;
 import pintail.protocol.ShareId;
 import pintail.protocol.service.ServiceName;
 
@@ -18,15 +18,15 @@ import pintail.protocol.service.ServiceName;
  * @param highestNumber a process up to this number that is not listed has ended, at no cost to its items
  * @param services null if the job needs none
  */
-public record Roster(
+public record JobMembership(
         ShareId driver,
         long version,
         long acknowledged,
         List<Member> processes,
         int highestNumber,
         @Nullable Services services,
-        @Nullable Rhythm rhythm) {
-    public Roster(
+        @Nullable HeartbeatIntervals rhythm) {
+    public JobMembership(
             ShareId driver,
             long version,
             long acknowledged,

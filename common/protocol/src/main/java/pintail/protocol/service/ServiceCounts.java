@@ -12,7 +12,7 @@ import pintail.protocol.WorkId;
  * @param users work that needs the service
  * @param failures within the service's window
  */
-public record Census(
+public record ServiceCounts(
         Registration registration, List<WorkId> instances, List<WorkId> serving, List<WorkId> users, int failures) {
     public record Registration(
             ServiceId id,

@@ -8,7 +8,7 @@ import java.time.Duration;
  * @param beat between an agent's reports when nothing happens, or the least between two of a driver's
  * @param census between reports that list every share; the others list only those with news
  */
-public record Rhythm(Duration beat, Duration census) {
-    public static final Rhythm OF_AN_AGENT = new Rhythm(Duration.ofSeconds(2), Duration.ZERO);
-    public static final Rhythm OF_A_DRIVER = new Rhythm(Duration.ZERO, Duration.ZERO);
+public record HeartbeatIntervals(Duration beat, Duration census) {
+    public static final HeartbeatIntervals OF_AN_AGENT = new HeartbeatIntervals(Duration.ofSeconds(2), Duration.ZERO);
+    public static final HeartbeatIntervals OF_A_DRIVER = new HeartbeatIntervals(Duration.ZERO, Duration.ZERO);
 }
