@@ -37,11 +37,11 @@ import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
-import pintail.transport.Address;
 import pintail.transport.Identity;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 import pintail.transport.Threads;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 /** One node: its shares, and its side of the conversation with the head. */
 final class Agent implements AutoCloseable {
@@ -72,7 +72,7 @@ final class Agent implements AutoCloseable {
     Agent(Path folder, AgentConfig config, Jvms jvms) throws IOException, InterruptedException {
         node = config.name();
         this.jvms = jvms;
-        Privileges privileges = new Privileges(Account.self());
+        Privileges privileges = new Privileges(UnixAccount.self());
         launcher = new Launcher(folder, config, privileges, jvms);
         ShareStore store = new ShareStore(folder);
         cgroups = new CgroupLedger(folder);
@@ -89,7 +89,7 @@ final class Agent implements AutoCloseable {
 
     /** Replies go by a connection of their own, so that a large one never delays a heartbeat. */
     synchronized void serve(Messenger head, Messenger replies) {
-        head.listen(Address.agent(node), ToAgent.class, received -> receive(received, replies));
+        head.listen(QueueAddress.agent(node), ToAgent.class, received -> receive(received, replies));
         vouching.connect(head);
         reporter = Threads.start("reports", () -> report(head));
     }
@@ -113,7 +113,7 @@ final class Agent implements AutoCloseable {
         if (closed || !received.sender().equals(Identity.HEAD)) {
             return;
         }
-        Consumer<AgentReply> send = reply -> replies.send(Address.AGENT_REPLIES, reply);
+        Consumer<AgentReply> send = reply -> replies.send(QueueAddress.AGENT_REPLIES, reply);
         if (received.message() instanceof ToAgent.Orders orders) {
             LOG.debug(
                     "Orders {} of epoch {}{}: run {}, stop {}, forget {}",
@@ -177,7 +177,9 @@ final class Agent implements AutoCloseable {
                                         : share.end().cause() + " with code "
                                                 + share.end().exitCode()));
 
-                head.send(Address.NODE_REPORTS, new NodeReport(session, version, synced, presentInventory(), statuses));
+                head.send(
+                        QueueAddress.NODE_REPORTS,
+                        new NodeReport(session, version, synced, presentInventory(), statuses));
             }
         } catch (InterruptedException closing) {
             Thread.currentThread().interrupt();

@@ -13,8 +13,8 @@ import pintail.protocol.UserName;
 import pintail.protocol.api.Admission;
 import pintail.protocol.node.AdmissionRequest;
 import pintail.protocol.node.ToAgent;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /** Asks the head for a token for each local user who opens the agent's socket. The agent itself can make none. */
 final class Vouching {
@@ -48,7 +48,7 @@ final class Vouching {
         CompletableFuture<Admission> answer = new CompletableFuture<>();
         waiting.put(request, answer);
         waitingByUser.merge(user, 1, Integer::sum);
-        sending.execute(() -> messenger.send(Address.ADMISSIONS, new AdmissionRequest(request, user)));
+        sending.execute(() -> messenger.send(QueueAddress.ADMISSIONS, new AdmissionRequest(request, user)));
         return answer.orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS).handle((admission, failure) -> {
             waiting.remove(request);
             waitingByUser.computeIfPresent(user, (name, count) -> count == 1 ? null : count - 1);

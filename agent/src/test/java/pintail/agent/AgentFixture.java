@@ -32,9 +32,9 @@ import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
-import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
+import pintail.transport.QueueAddress;
 import pintail.transport.TokenSigner;
 import pintail.transport.broker.EmbeddedBroker;
 import pintail.transport.process.KernelFiles;
@@ -68,8 +68,8 @@ abstract class AgentFixture {
     void startHead(int port, long epoch) throws IOException {
         broker = new EmbeddedBroker(port, signer);
         head = BrokerLink.open(new BrokerAccess(broker.url(), cluster, signer.issue(Identity.HEAD)), epoch);
-        head.listen(Address.NODE_REPORTS, NodeReport.class, received -> reports.add(received.message()));
-        head.listen(Address.AGENT_REPLIES, AgentReply.class, received -> replies.add(received.message()));
+        head.listen(QueueAddress.NODE_REPORTS, NodeReport.class, received -> reports.add(received.message()));
+        head.listen(QueueAddress.AGENT_REPLIES, AgentReply.class, received -> replies.add(received.message()));
     }
 
     void stopHead() throws IOException {
@@ -139,7 +139,7 @@ abstract class AgentFixture {
 
     void snapshot(ShareOrder... orders) {
         head.send(
-                Address.agent(NODE),
+                QueueAddress.agent(NODE),
                 new ToAgent.Orders(hello.session(), ++sequence, true, List.of(orders), List.of(), null, List.of()));
     }
 

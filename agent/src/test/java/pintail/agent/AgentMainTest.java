@@ -18,7 +18,7 @@ import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
-import pintail.transport.Address;
+import pintail.transport.QueueAddress;
 
 class AgentMainTest extends AgentFixture {
     private String failure(Process agent) throws Exception {
@@ -43,7 +43,7 @@ class AgentMainTest extends AgentFixture {
         long endingPid = pid(ending);
         pid(reading);
         UUID request = UUID.randomUUID();
-        head.send(Address.agent(NODE), new ToAgent.Input(request, reading.id(), new InputChunk(0, "YWJj", false)));
+        head.send(QueueAddress.agent(NODE), new ToAgent.Input(request, reading.id(), new InputChunk(0, "YWJj", false)));
         soon().until(() -> !replies.isEmpty());
         assertThat(replies.get(0).request()).isEqualTo(request);
         assertThat(Json.MAPPER.treeToValue(replies.get(0).answer(), InputChunk.Taken.class))
@@ -56,7 +56,7 @@ class AgentMainTest extends AgentFixture {
         snapshot(running, ending, reading);
 
         assertThat(end(ending)).isEqualTo(new ShareStatus.End(ShareStatus.Cause.EXITED, 7, ""));
-        head.send(Address.agent(NODE), new ToAgent.Input(request, reading.id(), new InputChunk(3, "", true)));
+        head.send(QueueAddress.agent(NODE), new ToAgent.Input(request, reading.id(), new InputChunk(3, "", true)));
         assertThat(end(reading)).isEqualTo(new ShareStatus.End(ShareStatus.Cause.EXITED, 0, ""));
         assertThat(pid(running)).isEqualTo(runningPid);
         assertThat(failure(spawn(List.of(), "--sweep"))).isEqualTo("an agent is already running in " + folder);

@@ -23,7 +23,7 @@ import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Launch;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Role;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 import pintail.transport.process.KernelFiles;
 import pintail.transport.process.ProcessStat;
 
@@ -49,7 +49,7 @@ public final class Fixtures {
 
     public static UserName self() {
         try {
-            return Account.self();
+            return UnixAccount.self();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

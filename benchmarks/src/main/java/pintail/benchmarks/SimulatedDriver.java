@@ -12,7 +12,7 @@ import pintail.protocol.ShareId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.job.JobMembership;
 import pintail.protocol.work.ItemCounts;
-import pintail.transport.Address;
+import pintail.transport.QueueAddress;
 
 /** The driver of a job that never runs out of items. Each listed process is at once at work on items of a minute. */
 final class SimulatedDriver implements Wire.Party {
@@ -35,7 +35,7 @@ final class SimulatedDriver implements Wire.Party {
     private SimulatedDriver(Loop loop, ShareId id, BrokerAccess access) {
         this.loop = loop;
         this.id = id;
-        wire = new Wire(loop, access, Address.roster(id.work()), this);
+        wire = new Wire(loop, access, QueueAddress.roster(id.work()), this);
     }
 
     static SimulatedDriver start(Loop loop, ShareId id, BrokerAccess access) {
@@ -73,7 +73,7 @@ final class SimulatedDriver implements Wire.Party {
                 .toList();
         processes.forEach(process -> highestReported = Math.max(highestReported, process.number()));
         wire.send(
-                Address.DRIVER_REPORTS,
+                QueueAddress.DRIVER_REPORTS,
                 new DriverReport(
                         id, version, new ItemCounts(ITEMS, done, 0, 0, 0), ITEMS - done, processes, null, !census));
     }

@@ -33,7 +33,7 @@ import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Role;
-import pintail.transport.Address;
+import pintail.transport.QueueAddress;
 
 /** An agent whose shares are only records. A reservation ends at once, and a job's shares run until they are stopped. */
 final class SimulatedNode implements Wire.Party, ShareControl {
@@ -72,7 +72,7 @@ final class SimulatedNode implements Wire.Party, ShareControl {
                 Enforcement.CGROUP_V2,
                 null,
                 "");
-        wire = new Wire(loop, access, Address.agent(name), this);
+        wire = new Wire(loop, access, QueueAddress.agent(name), this);
     }
 
     void start() {
@@ -107,7 +107,8 @@ final class SimulatedNode implements Wire.Party, ShareControl {
             LogNotes.Written written = new LogNotes.Written(notes.batch().stream()
                     .map(each -> new LogNotes.Outcome(each.place().folder(), null, true))
                     .toList());
-            wire.send(Address.AGENT_REPLIES, new AgentReply(read.request(), Json.MAPPER.valueToTree(written), null));
+            wire.send(
+                    QueueAddress.AGENT_REPLIES, new AgentReply(read.request(), Json.MAPPER.valueToTree(written), null));
         }
     }
 
@@ -120,7 +121,9 @@ final class SimulatedNode implements Wire.Party, ShareControl {
                         .toList();
         changed.clear();
         lastCensus = full ? System.nanoTime() : lastCensus;
-        wire.send(Address.NODE_REPORTS, new NodeReport(session, ++version, reconciler.synced(), inventory, statuses));
+        wire.send(
+                QueueAddress.NODE_REPORTS,
+                new NodeReport(session, ++version, reconciler.synced(), inventory, statuses));
     }
 
     @Override

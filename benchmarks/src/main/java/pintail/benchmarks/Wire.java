@@ -35,7 +35,7 @@ import org.apache.activemq.util.ByteSequence;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
-import pintail.transport.Address;
+import pintail.transport.QueueAddress;
 
 /**
  * A connection to the broker that comes back by itself. It says what {@link pintail.transport.BrokerLink} says, in
@@ -50,7 +50,7 @@ final class Wire {
 
     private final Loop loop;
     private final BrokerAccess access;
-    private final Address inbox;
+    private final QueueAddress inbox;
     private final Party party;
     private final Deque<ByteBuffer> unsent = new ArrayDeque<>();
     private ByteBuffer received = ByteBuffer.allocate(FIRST_BUFFER);
@@ -79,7 +79,7 @@ final class Wire {
         }
     }
 
-    Wire(Loop loop, BrokerAccess access, Address inbox, Party party) {
+    Wire(Loop loop, BrokerAccess access, QueueAddress inbox, Party party) {
         this.loop = loop;
         this.access = access;
         this.inbox = inbox;
@@ -176,7 +176,7 @@ final class Wire {
     }
 
     /** Drops the message while the broker is away, as an agent's link does. */
-    void send(Address to, Object message) {
+    void send(QueueAddress to, Object message) {
         Link current = link;
         if (current == null || !current.admitted) {
             return;

@@ -44,8 +44,8 @@ import pintail.servicesmanager.ServicesManager;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAdmin;
 import pintail.transport.daemon.Installation;
-import pintail.transport.local.Account;
 import pintail.transport.local.DurableFiles;
+import pintail.transport.local.UnixAccount;
 import pintail.webserver.LapseFilter;
 import pintail.webserver.RequestRates;
 
@@ -82,7 +82,7 @@ record Assembly(Site site, Parts parts) {
         History.start(database, orchestrator, settings, clock);
         Path siteFolder = folder.resolve(settings.text(Setting.SITE_FOLDER));
         AccessControl control = parts.own(AccessControl.start(
-                new Administrators(siteFolder, Account.self()),
+                new Administrators(siteFolder, UnixAccount.self()),
                 database,
                 home.signer(),
                 credentials,

@@ -16,7 +16,7 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
-import pintail.transport.Pass;
+import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
 /** A broker that outlives the head, with the head's way of proving itself there. */
@@ -33,7 +33,10 @@ record ExternalBroker(String url, TokenSigner signer, Trust trust) {
     boolean admits(long epoch) {
         try {
             BrokerLink.probe(new BrokerAccess(
-                    url, new UUID(0, 0), signer.issue(Pass.of(Identity.HEAD).inGeneration(epoch)), trust));
+                    url,
+                    new UUID(0, 0),
+                    signer.issue(TokenClaims.of(Identity.HEAD).inGeneration(epoch)),
+                    trust));
             return true;
         } catch (IOException failure) {
             if (String.valueOf(failure.getMessage()).endsWith(BrokerLink.REVOKED)) {

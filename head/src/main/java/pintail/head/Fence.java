@@ -4,8 +4,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import pintail.protocol.Refusal;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /** Silences a head whose lease has run out, since what it knows may be out of date. */
 record Fence(Supplier<Optional<Refusal>> lapse) {
@@ -21,14 +21,14 @@ record Fence(Supplier<Optional<Refusal>> lapse) {
     Messenger around(Messenger broker) {
         return new Messenger() {
             @Override
-            public void send(Address to, Object message) {
+            public void send(QueueAddress to, Object message) {
                 if (lapse.get().isEmpty()) {
                     broker.send(to, message);
                 }
             }
 
             @Override
-            public <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener) {
+            public <T> void listen(QueueAddress at, Class<T> type, Consumer<Received<T>> listener) {
                 broker.listen(at, type, listener);
             }
 

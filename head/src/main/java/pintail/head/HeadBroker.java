@@ -5,12 +5,12 @@ import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.store.Database;
 import pintail.protocol.BrokerAccess;
-import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
 import pintail.transport.Messenger;
-import pintail.transport.Pass;
+import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
+import pintail.transport.TokenClaims;
 import pintail.transport.broker.EmbeddedBroker;
 import pintail.transport.broker.RemoteQueues;
 
@@ -36,7 +36,7 @@ record HeadBroker(@Nullable EmbeddedBroker embedded, BrokerAccess access, Broker
         return new BrokerAccess(
                 url,
                 database.cluster(),
-                site.home().signer().issue(Pass.of(Identity.HEAD).inGeneration(database.epoch())),
+                site.home().signer().issue(TokenClaims.of(Identity.HEAD).inGeneration(database.epoch())),
                 site.exposure().trust());
     }
 
@@ -59,7 +59,7 @@ record HeadBroker(@Nullable EmbeddedBroker embedded, BrokerAccess access, Broker
             return () -> {};
         }
         return () -> {
-            own.prepare(map.nodes().keySet().stream().map(Address::agent).toList());
+            own.prepare(map.nodes().keySet().stream().map(QueueAddress::agent).toList());
             own.open();
         };
     }

@@ -14,7 +14,7 @@ import pintail.protocol.daemon.LogLevels;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.Identity;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 /** Starts and stops a throwaway head on loopback, since most of a start is the loading of classes. */
 final class Rehearsal {
@@ -40,7 +40,7 @@ final class Rehearsal {
                     "Bearer "
                             + Home.open(folder, home.clock())
                                     .signer()
-                                    .issue(Identity.of(Account.self()))
+                                    .issue(Identity.of(UnixAccount.self()))
                                     .value());
             request.setReadTimeout(PATIENCE_MILLIS);
             request.getInputStream().close();

@@ -10,7 +10,7 @@ import pintail.protocol.state.HeadPorts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
 import pintail.transport.broker.EmbeddedBroker;
-import pintail.transport.broker.Listener;
+import pintail.transport.broker.ListenAddress;
 import pintail.transport.local.DaemonLock;
 
 /** ActiveMQ with the cluster's plugin, in a process of its own, so that it outlives any one head. */
@@ -21,7 +21,7 @@ record StandaloneBroker(DaemonLock lock, EmbeddedBroker broker) {
         DaemonLock lock = DaemonLock.take(folder.resolve(StateFolder.BROKER_LOCK))
                 .orElseThrow(() -> Refusal.conflict("another broker already runs in " + folder));
         Home home = Home.open(folder, Home.SYSTEM_CLOCK);
-        Listener listener = Exposure.of("broker", folder, home.settings()).listener();
+        ListenAddress listener = Exposure.of("broker", folder, home.settings()).listener();
         int port = home.settings().count(Setting.BROKER_PORT);
         EmbeddedBroker broker =
                 EmbeddedBroker.forCluster(listener, port == 0 ? HeadPorts.USUAL.broker() : port, home.signer());

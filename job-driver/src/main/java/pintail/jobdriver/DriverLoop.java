@@ -37,8 +37,8 @@ import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkFolder;
-import pintail.transport.Address;
 import pintail.transport.BrokerLink;
+import pintail.transport.QueueAddress;
 import pintail.transport.Threads;
 
 /** Feeds a {@link Driver} from the broker and the spooler. All that arrives during one sync shares the next. */
@@ -177,10 +177,10 @@ final class DriverLoop implements Part {
     private void listen(BrokerLink link) {
         WorkId job = brief.share().work();
         link.onReconnect(() -> events.add(Driver::reconnected));
-        link.listen(Address.roster(job), JobMembership.class, membership -> {
+        link.listen(QueueAddress.roster(job), JobMembership.class, membership -> {
             events.add(driver -> driver.receive(membership.message(), membership.epoch()));
         });
-        link.listen(Address.driver(job), ProcessReport.class, report -> {
+        link.listen(QueueAddress.driver(job), ProcessReport.class, report -> {
             int process = report.sender().share().number();
             int weight = (int) Math.min(
                     BACKLOG_WEIGHT,

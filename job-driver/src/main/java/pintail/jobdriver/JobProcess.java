@@ -20,8 +20,8 @@ import pintail.protocol.items.ProcessReport;
 import pintail.protocol.job.JobStartupConfig;
 import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.JobSpec;
-import pintail.transport.Address;
 import pintail.transport.BrokerLink;
+import pintail.transport.QueueAddress;
 import pintail.transport.Threads;
 
 /** Runs a job's program on one thread for each pipeline, and keeps in touch with the driver. */
@@ -57,7 +57,7 @@ final class JobProcess implements Part {
     public void run(BrokerLink link) throws InterruptedException {
         link.onReconnect(desk::reconnected);
         link.listen(
-                Address.process(self),
+                QueueAddress.process(self),
                 LeaseGrant.class,
                 grant -> desk.receive(grant.message(), grant.sender().share().number()));
         // A send can block on a full queue, which must not keep the process from ending.
@@ -66,7 +66,7 @@ final class JobProcess implements Part {
                 OomKills kills = new OomKills();
                 // After such a kill the agent ends the share, and says whose fault it was.
                 for (ProcessReport report = desk.awaitReport(); !kills.any(); report = desk.awaitReport()) {
-                    link.send(Address.driver(self.work()), report);
+                    link.send(QueueAddress.driver(self.work()), report);
                 }
             } catch (InterruptedException interrupted) {
                 Thread.currentThread().interrupt();

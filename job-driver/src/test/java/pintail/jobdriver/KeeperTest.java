@@ -32,9 +32,9 @@ import pintail.protocol.service.InstanceStartupConfig;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.UserContext;
-import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
+import pintail.transport.QueueAddress;
 import pintail.transport.TokenSigner;
 import pintail.transport.broker.EmbeddedBroker;
 
@@ -56,7 +56,7 @@ class KeeperTest {
     void startHead() throws IOException {
         broker = new EmbeddedBroker(broker == null ? 0 : broker.port(), signer);
         head = BrokerLink.open(access(Identity.HEAD), 1);
-        head.listen(Address.INSTANCE_REPORTS, InstanceReport.class, received -> reports.add(received.message()));
+        head.listen(QueueAddress.INSTANCE_REPORTS, InstanceReport.class, received -> reports.add(received.message()));
     }
 
     private void stopHead() throws IOException {

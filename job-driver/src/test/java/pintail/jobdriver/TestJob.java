@@ -32,9 +32,9 @@ import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkFolder;
-import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
+import pintail.transport.QueueAddress;
 import pintail.transport.Threads;
 import pintail.transport.TokenSigner;
 import pintail.transport.broker.EmbeddedBroker;
@@ -68,7 +68,7 @@ final class TestJob implements AutoCloseable {
     private void startHead(EmbeddedBroker started) throws IOException {
         broker = started;
         head = BrokerLink.open(access(Identity.HEAD), ++epoch);
-        head.listen(Address.DRIVER_REPORTS, DriverReport.class, received -> {
+        head.listen(QueueAddress.DRIVER_REPORTS, DriverReport.class, received -> {
             if (received.message().driver().equals(driver)) {
                 report = received.message();
                 sendRoster();
@@ -95,7 +95,7 @@ final class TestJob implements AutoCloseable {
         if (driver != null) {
             long acknowledged = report == null ? 0 : report.version();
             head.send(
-                    Address.roster(JOB),
+                    QueueAddress.roster(JOB),
                     new JobMembership(
                             driver, ++rosterVersion, acknowledged, List.copyOf(members.values()), highestNumber, null));
         }

@@ -45,8 +45,8 @@ import pintail.protocol.files.SavedEnvironment;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
 import pintail.transport.Threads;
 import pintail.transport.TokenSigner;
@@ -125,7 +125,7 @@ public final class Orchestrator implements AutoCloseable {
         scheduling.start(plan -> writer.run(map -> supervisors.plans().take(map, plan)));
         liaison.listen();
         messenger.listen(
-                Address.AGENT_REPLIES,
+                QueueAddress.AGENT_REPLIES,
                 AgentReply.class,
                 reply -> agentRequests.take(reply.sender().node(), reply.message()));
         onlookers = new Onlookers(published, reports, supervisors.accounting());

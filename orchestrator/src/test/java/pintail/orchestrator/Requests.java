@@ -8,12 +8,12 @@ import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.state.Settings;
 import pintail.resourcemanager.classes.Classes;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 /** Requests as tests write them, with single quotes for double. */
 public final class Requests {
     public static final UserName OPS = new UserName("ops");
-    public static final Account ACCOUNT = new Account(OPS, 1000, 1000, "/home/ops");
+    public static final UnixAccount ACCOUNT = new UnixAccount(OPS, 1000, 1000, "/home/ops");
 
     private Requests() {}
 

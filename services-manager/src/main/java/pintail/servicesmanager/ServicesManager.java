@@ -21,8 +21,8 @@ import pintail.servicesmanager.publication.ServiceCatalog;
 import pintail.servicesmanager.registry.Registry;
 import pintail.servicesmanager.registry.ServiceStore;
 import pintail.servicesmanager.registry.SqlServiceStore;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /** Ties the registry to the orchestrator's writer, the broker and the clock. */
 public final class ServicesManager implements Annex {
@@ -54,7 +54,7 @@ public final class ServicesManager implements Annex {
                 clock);
         writer.attach(manager);
         orchestrator.intake().consult(catalog);
-        messenger.listen(Address.INSTANCE_REPORTS, InstanceReport.class, report -> {
+        messenger.listen(QueueAddress.INSTANCE_REPORTS, InstanceReport.class, report -> {
             ShareId keeper = report.sender().share();
             Task.Instance instance = orchestrator
                     .published()
@@ -65,7 +65,7 @@ public final class ServicesManager implements Annex {
                 writer.offer(map -> manager.steward().take(map, keeper, report.message()));
                 if (instance.spec().hasPinger()) {
                     catalog.countsOf(instance.service())
-                            .ifPresent(counts -> messenger.send(Address.process(keeper), counts));
+                            .ifPresent(counts -> messenger.send(QueueAddress.process(keeper), counts));
                 }
             }
         });

@@ -32,7 +32,7 @@ import pintail.orchestrator.validation.Validator;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.state.Settings;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 /** The real writer, store and planner around what a test attaches to the writer, on a clock that it moves. */
 public abstract class PlannedCluster {
@@ -98,7 +98,7 @@ public abstract class PlannedCluster {
 
     protected Validator.Context contextOf(UserName user) {
         return new Validator.Context(
-                new Account(user, 1000, 1000, "/home/" + user),
+                new UnixAccount(user, 1000, 1000, "/home/" + user),
                 published.policy().classes(),
                 id -> new WorkId(Long.parseLong(id)));
     }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 /** Turns the agent's user, {@code self}, into the user whose work it is. */
 public final class Privileges {
@@ -20,7 +20,7 @@ public final class Privileges {
     /** A look-up starts a process, which would be a quarter of the cost of each launch in a burst. */
     private static final Duration ACCOUNT_LIFE = Duration.ofSeconds(2);
 
-    private record Known(Account account, long nanos) {}
+    private record Known(UnixAccount account, long nanos) {}
 
     private final UserName self;
     private final Map<UserName, Known> accounts = new ConcurrentHashMap<>();
@@ -43,7 +43,7 @@ public final class Privileges {
             throw Refusal.forbidden(
                     "user " + user + " cannot be served by an agent that runs as " + self + " and not as root");
         }
-        Account account = accountOf(user);
+        UnixAccount account = accountOf(user);
         return List.of(
                 "setpriv",
                 "--reuid=" + account.uid(),
@@ -53,7 +53,7 @@ public final class Privileges {
                 "--");
     }
 
-    private Account accountOf(UserName user) throws IOException {
+    private UnixAccount accountOf(UserName user) throws IOException {
         long now = System.nanoTime();
         accounts.values().removeIf(known -> now - known.nanos() > ACCOUNT_LIFE.toNanos());
         Known known = accounts.get(user);
@@ -61,7 +61,7 @@ public final class Privileges {
             return known.account();
         }
         // The name service also takes a number for a uid.
-        Account account = Account.find(user)
+        UnixAccount account = UnixAccount.find(user)
                 .filter(found -> found.name().equals(user))
                 .orElseThrow(() -> Refusal.notFound("user " + user + " has no account"));
         accounts.put(user, new Known(account, now));

@@ -25,7 +25,7 @@ import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ShareStatus.Cause;
 import pintail.protocol.node.ShareStatus.End;
 import pintail.protocol.units.Sizes;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 import pintail.transport.process.ProcessStat;
 
 /** What holds under every enforcement. */
@@ -162,7 +162,7 @@ abstract class EnforcementContract extends NodeFixture {
         assertThat(log(status).lines())
                 .containsExactly(
                         "nobody",
-                        Long.toString(Account.find(NOBODY).orElseThrow().gid()),
+                        Long.toString(UnixAccount.find(NOBODY).orElseThrow().gid()),
                         "CapEff:\t0000000000000000",
                         "NoNewPrivs:\t1");
         assertThat(Files.getOwner(logFile(status, "POP", ".log")).getName()).isEqualTo("nobody");

@@ -161,7 +161,7 @@ public final class BrokerLink implements Messenger, AutoCloseable {
     }
 
     @Override
-    public void send(Address to, Object message) {
+    public void send(QueueAddress to, Object message) {
         if (!connected) {
             return;
         }
@@ -184,7 +184,7 @@ public final class BrokerLink implements Messenger, AutoCloseable {
     }
 
     @Override
-    public <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener) {
+    public <T> void listen(QueueAddress at, Class<T> type, Consumer<Received<T>> listener) {
         try {
             connection
                     .createSession(false, Session.AUTO_ACKNOWLEDGE)

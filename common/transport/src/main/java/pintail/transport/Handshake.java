@@ -10,14 +10,14 @@ import pintail.protocol.Trust;
 
 /** A bare TLS handshake. In ActiveMQ two threads race to meet a bad certificate, and the caller may get only "closed". */
 final class Handshake {
-    private static final int PATIENCE_MILLIS = 10_000;
+    private static final int TIMEOUT_MILLIS = 10_000;
 
     private Handshake() {}
 
     static void tryWith(URI broker, Trust trust) throws IOException {
         try (Socket plain = new Socket()) {
-            plain.connect(new InetSocketAddress(broker.getHost(), broker.getPort()), PATIENCE_MILLIS);
-            plain.setSoTimeout(PATIENCE_MILLIS);
+            plain.connect(new InetSocketAddress(broker.getHost(), broker.getPort()), TIMEOUT_MILLIS);
+            plain.setSoTimeout(TIMEOUT_MILLIS);
             try (var secured = (SSLSocket)
                     trust.context().getSocketFactory().createSocket(plain, broker.getHost(), broker.getPort(), true)) {
                 SSLParameters checks = secured.getSSLParameters();

@@ -8,10 +8,10 @@ public interface Messenger {
     record Received<T>(Identity sender, long epoch, T message) {}
 
     /** Drops the message if the broker is away. */
-    void send(Address to, Object message);
+    void send(QueueAddress to, Object message);
 
     /** Calls {@code listener} on a thread of this address's own, in the order of arrival. */
-    <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener);
+    <T> void listen(QueueAddress at, Class<T> type, Consumer<Received<T>> listener);
 
     boolean connected();
 }

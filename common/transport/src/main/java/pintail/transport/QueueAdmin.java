@@ -9,5 +9,5 @@ public interface QueueAdmin {
 
     List<QueueStatus> queues();
 
-    void remove(Address queue) throws IOException;
+    void remove(QueueAddress queue) throws IOException;
 }

@@ -12,7 +12,7 @@ import javax.crypto.spec.SecretKeySpec;
 import pintail.protocol.Json;
 import pintail.protocol.Secret;
 
-/** Issues and checks a cluster's tokens: a {@link Pass} under an HMAC, so that none need be stored. */
+/** Issues and checks a cluster's tokens: a {@link TokenClaims} under an HMAC, so that none need be stored. */
 public final class TokenSigner {
     private static final String ALGORITHM = "HmacSHA256";
     private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
@@ -29,23 +29,23 @@ public final class TokenSigner {
     }
 
     public Secret issue(Identity identity) {
-        return issue(Pass.of(identity));
+        return issue(TokenClaims.of(identity));
     }
 
-    public Secret issue(Pass pass) {
-        String claims = BASE64.encodeToString(Json.MAPPER.writeValueAsBytes(pass));
+    public Secret issue(TokenClaims tokenClaims) {
+        String claims = BASE64.encodeToString(Json.MAPPER.writeValueAsBytes(tokenClaims));
         return new Secret(claims + "." + signature(claims));
     }
 
     /** Empty if the token is not ours or has expired. */
-    public Optional<Pass> verify(String token) {
+    public Optional<TokenClaims> verify(String token) {
         String[] parts = token.split("\\.", -1);
         if (parts.length != 2
                 || !MessageDigest.isEqual(signature(parts[0]).getBytes(UTF_8), parts[1].getBytes(UTF_8))) {
             return Optional.empty();
         }
-        return Optional.of(Json.MAPPER.readValue(Base64.getUrlDecoder().decode(parts[0]), Pass.class))
-                .filter(pass -> clock.instant().getEpochSecond() < pass.expires());
+        return Optional.of(Json.MAPPER.readValue(Base64.getUrlDecoder().decode(parts[0]), TokenClaims.class))
+                .filter(tokenClaims -> clock.instant().getEpochSecond() < tokenClaims.expires());
     }
 
     private String signature(String claims) {

@@ -54,8 +54,8 @@ class BrokerLinkTest {
 
     @Test
     void theBrokerVouchesForTheSender() throws IOException {
-        link(Identity.HEAD, CLUSTER, 1).listen(Address.NODE_REPORTS, String.class, received::add);
-        link(Identity.of(NODE), CLUSTER, 99).send(Address.NODE_REPORTS, "café");
+        link(Identity.HEAD, CLUSTER, 1).listen(QueueAddress.NODE_REPORTS, String.class, received::add);
+        link(Identity.of(NODE), CLUSTER, 99).send(QueueAddress.NODE_REPORTS, "café");
         await().until(() -> !received.isEmpty());
         assertThat(received).containsExactly(new Messenger.Received<>(Identity.of(NODE), 0, "café"));
     }
@@ -66,7 +66,7 @@ class BrokerLinkTest {
         for (Secret token : List.of(
                 new Secret(""),
                 stranger.issue(Identity.HEAD),
-                signer.issue(Pass.of(Identity.HEAD).until(Instant.EPOCH)),
+                signer.issue(TokenClaims.of(Identity.HEAD).until(Instant.EPOCH)),
                 signer.issue(Identity.of(UserName.ROOT)))) {
             assertThatThrownBy(() -> BrokerLink.open(new BrokerAccess(broker.url(), CLUSTER, token)))
                     .hasMessageContaining("refused");
@@ -82,16 +82,16 @@ class BrokerLinkTest {
     @Test
     void aJobCannotWriteItsOwnRoster() throws IOException {
         BrokerLink job = link(Identity.of(SHARE, Role.DRIVER), CLUSTER, 0);
-        job.send(Address.roster(SHARE.work()), "forged");
-        job.listen(Address.roster(SHARE.work()), String.class, received::add);
-        link(Identity.HEAD, CLUSTER, 1).send(Address.roster(SHARE.work()), "real");
+        job.send(QueueAddress.roster(SHARE.work()), "forged");
+        job.listen(QueueAddress.roster(SHARE.work()), String.class, received::add);
+        link(Identity.HEAD, CLUSTER, 1).send(QueueAddress.roster(SHARE.work()), "real");
         await().until(() -> !received.isEmpty());
         assertThat(received).extracting(Messenger.Received::message).containsExactly("real");
     }
 
     @Test
     void dropsMessagesOfAnOlderHeadOrAnotherCluster() throws IOException {
-        Address agent = Address.agent(NODE);
+        QueueAddress agent = QueueAddress.agent(NODE);
         BrokerLink current = link(Identity.HEAD, CLUSTER, 2);
         current.send(agent, "first");
         awaitQueued(1);
@@ -111,11 +111,11 @@ class BrokerLinkTest {
     @Test
     void comesBackWithItsListenersWhenTheBrokerDoes() throws IOException {
         BrokerLink head = link(Identity.HEAD, CLUSTER, 1);
-        head.listen(Address.process(SHARE), String.class, received::add);
-        head.onReconnect(() -> head.send(Address.process(SHARE), "back"));
+        head.listen(QueueAddress.process(SHARE), String.class, received::add);
+        head.onReconnect(() -> head.send(QueueAddress.process(SHARE), "back"));
         broker.close();
         await().until(() -> !head.connected());
-        head.send(Address.process(SHARE), "lost");
+        head.send(QueueAddress.process(SHARE), "lost");
         broker = new EmbeddedBroker(broker.port(), signer);
         await().until(() -> !received.isEmpty());
         assertThat(received).extracting(Messenger.Received::message).containsExactly("back");
@@ -123,9 +123,9 @@ class BrokerLinkTest {
 
     @Test
     void removesAQueue() throws IOException {
-        link(Identity.HEAD, CLUSTER, 1).send(Address.roster(SHARE.work()), "unread");
+        link(Identity.HEAD, CLUSTER, 1).send(QueueAddress.roster(SHARE.work()), "unread");
         awaitQueued(1);
-        broker.remove(Address.roster(SHARE.work()));
+        broker.remove(QueueAddress.roster(SHARE.work()));
         assertThat(broker.queues()).isEmpty();
     }
 }

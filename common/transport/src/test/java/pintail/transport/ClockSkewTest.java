@@ -35,8 +35,8 @@ class ClockSkewTest {
                         .createConnection(
                                 "token",
                                 signer.issue(Identity.of(new NodeName("n1"))).value())) {
-            head.listen(Address.NODE_REPORTS, String.class, received -> heard.add(received.message()));
-            ActiveMQQueue queue = new ActiveMQQueue(Address.NODE_REPORTS.queue());
+            head.listen(QueueAddress.NODE_REPORTS, String.class, received -> heard.add(received.message()));
+            ActiveMQQueue queue = new ActiveMQQueue(QueueAddress.NODE_REPORTS.queue());
             ProducerInfo info = new ProducerInfo(
                     new ProducerId(new SessionId(node.getConnectionInfo().getConnectionId(), -1), 1));
             node.start();

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import pintail.transport.Address;
 import pintail.transport.Identity;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /**
  * A broker that lives and pauses with the head, behind a network that loses, delays, repeats and reorders. As in the
@@ -23,7 +23,7 @@ final class Network {
     World.Life broker;
 
     private final World world;
-    private final Map<Address, List<Subscriber>> readers = new HashMap<>();
+    private final Map<QueueAddress, List<Subscriber>> readers = new HashMap<>();
 
     private record Subscriber(Link link, Consumer<Messenger.Received<Object>> listener) {}
 
@@ -49,7 +49,7 @@ final class Network {
         }
 
         @Override
-        public void send(Address to, Object message) {
+        public void send(QueueAddress to, Object message) {
             for (int copies = world.chance(mishap) ? 2 : 1; copies > 0 && connected(); copies--) {
                 if (!world.chance(mishap)) {
                     broker.after(world.upTo(5), () -> deliver(to, new Received<>(identity, epoch, message)));
@@ -58,7 +58,7 @@ final class Network {
         }
 
         @Override
-        public <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener) {
+        public <T> void listen(QueueAddress at, Class<T> type, Consumer<Received<T>> listener) {
             readers.computeIfAbsent(at, address -> new ArrayList<>())
                     .add(new Subscriber(
                             this,
@@ -73,7 +73,7 @@ final class Network {
     }
 
     /** A late message can outlive the head that sent it. */
-    private void deliver(Address to, Messenger.Received<Object> message) {
+    private void deliver(QueueAddress to, Messenger.Received<Object> message) {
         List<Subscriber> all = readers.getOrDefault(to, new ArrayList<>());
         all.removeIf(reader -> !reader.link.owner.alive());
         List<Subscriber> connected =

@@ -14,7 +14,7 @@ import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.Completion;
 import pintail.resourcemanager.classes.Classes;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 /** A job or a reservation that a user wants, and what the user has been told of it. */
 final class Request {
@@ -59,7 +59,7 @@ final class Request {
         poison = world.chance(0.2) ? world.upTo(items) : NONE;
         failing = world.chance(0.2) ? world.upTo(items) : NONE;
         Validator.Context context = new Validator.Context(
-                new Account(user, 1000, 1000, "/"), Classes.builtIn(), id -> new WorkId(Long.parseLong(id)));
+                new UnixAccount(user, 1000, 1000, "/"), Classes.builtIn(), id -> new WorkId(Long.parseLong(id)));
         spec = new Validator(SimulatedHead.SETTINGS).submission(Options.of(Json.MAPPER.valueToTree(options)), context);
     }
 

@@ -11,8 +11,8 @@ import pintail.protocol.job.JobMembership;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Role;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /** The real {@link Driver} in a simulated share. */
 final class SimulatedDriver {
@@ -42,11 +42,11 @@ final class SimulatedDriver {
         }
         WorkId job = share.id.work();
         link.listen(
-                Address.roster(job),
+                QueueAddress.roster(job),
                 JobMembership.class,
                 membership -> tell(() -> driver.receive(membership.message(), membership.epoch())));
         link.listen(
-                Address.driver(job),
+                QueueAddress.driver(job),
                 ProcessReport.class,
                 report -> tell(() ->
                         driver.receive(report.message(), report.sender().share().number())));

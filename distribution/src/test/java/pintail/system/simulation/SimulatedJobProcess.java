@@ -7,8 +7,8 @@ import pintail.protocol.items.LeaseEvent;
 import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Role;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /** The real {@link LeaseBook} in a simulated share, with items that take a while and then succeed, fail or kill it. */
 final class SimulatedJobProcess {
@@ -29,7 +29,7 @@ final class SimulatedJobProcess {
         pipelines = spec.pipelines();
         book = new LeaseBook(world, pipelines, 1);
         link = share.connect(Role.WORKER);
-        link.listen(Address.process(share.id), LeaseGrant.class, grant -> {
+        link.listen(QueueAddress.process(share.id), LeaseGrant.class, grant -> {
             book.receive(grant.message(), grant.sender().share().number());
             goOn();
         });
@@ -48,7 +48,7 @@ final class SimulatedJobProcess {
             share.life.after(world.upTo(job.longestMillis), () -> finish(lease));
         }
         if (book.nextReportAt() <= world.millis()) {
-            link.send(Address.driver(share.id.work()), book.report());
+            link.send(QueueAddress.driver(share.id.work()), book.report());
         }
         if (book.draining() && running == 0) {
             if (book.outstanding().findAny().isEmpty()) {

@@ -19,9 +19,9 @@ import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Role;
-import pintail.transport.Address;
 import pintail.transport.Identity;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /** A machine whose shares outlive its agent. The agent's side of the conversation is the real {@link Reconciler}. */
 final class SimulatedNode implements ShareControl {
@@ -98,7 +98,7 @@ final class SimulatedNode implements ShareControl {
         session = world.uuid();
         reconciler = new Reconciler(session, this);
         link = cluster.network.link(Identity.of(name), 0, agent, () -> !cutOff);
-        link.listen(Address.agent(name), ToAgent.Orders.class, orders -> {
+        link.listen(QueueAddress.agent(name), ToAgent.Orders.class, orders -> {
             if (reconciler.apply(orders.epoch(), orders.message())) {
                 report(List.of(), true);
             }
@@ -113,7 +113,7 @@ final class SimulatedNode implements ShareControl {
                 .filter(share -> full || synced == null || changed.contains(share))
                 .map(Occupant::status)
                 .toList();
-        link.send(Address.NODE_REPORTS, new NodeReport(session, ++version, synced, inventory, statuses));
+        link.send(QueueAddress.NODE_REPORTS, new NodeReport(session, ++version, synced, inventory, statuses));
     }
 
     void losePower() {

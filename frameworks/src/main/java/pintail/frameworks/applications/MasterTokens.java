@@ -4,7 +4,7 @@ import java.util.Optional;
 import pintail.protocol.Secret;
 import pintail.protocol.applications.ApplicationId;
 import pintail.transport.Identity;
-import pintail.transport.Pass;
+import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
 /** A master's token names its application and attempt, and opens nothing but their master routes. */
@@ -12,13 +12,13 @@ record MasterTokens(TokenSigner signer) {
     record Holder(ApplicationId application, long attempt) {}
 
     Secret issue(ApplicationId application, int attempt) {
-        return signer.issue(
-                Pass.of(new Identity(Identity.Kind.MASTER, application.value())).inGeneration(attempt));
+        return signer.issue(TokenClaims.of(new Identity(Identity.Kind.MASTER, application.value()))
+                .inGeneration(attempt));
     }
 
     Optional<Holder> verify(String token) {
         return signer.verify(token)
-                .filter(pass -> pass.identity().kind() == Identity.Kind.MASTER)
-                .map(pass -> new Holder(new ApplicationId(pass.identity().name()), pass.generation()));
+                .filter(claims -> claims.identity().kind() == Identity.Kind.MASTER)
+                .map(claims -> new Holder(new ApplicationId(claims.identity().name()), claims.generation()));
     }
 }

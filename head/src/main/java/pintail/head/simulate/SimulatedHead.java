@@ -33,7 +33,7 @@ import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 /** The head's real validator, supervisors, planner and map, with no threads, store or broker around them. */
 final class SimulatedHead {
@@ -67,7 +67,7 @@ final class SimulatedHead {
         // Workers that say when they are ready, like DUCC's, are the ones that a class's initialization cap holds back.
         body.put(WorkOption.STREAM.key(), true);
         body.put(WorkOption.READY.key(), true);
-        Account account = new Account(job.user(), 1000, 1000, "/");
+        UnixAccount account = new UnixAccount(job.user(), 1000, 1000, "/");
         Validator.Context context = new Validator.Context(account, map.policy().classes(), other -> {
             throw Refusal.invalid("simulated jobs cannot wait for each other");
         });

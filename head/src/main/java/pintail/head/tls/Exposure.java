@@ -20,7 +20,7 @@ import pintail.protocol.Trust;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
-import pintail.transport.broker.Listener;
+import pintail.transport.broker.ListenAddress;
 
 /**
  * How a head or a broker faces the network: on loopback, or anywhere else with TLS and never without.
@@ -29,7 +29,7 @@ import pintail.transport.broker.Listener;
  * @param bundle null without TLS
  */
 public record Exposure(
-        Listener listener, Trust trust, @Nullable SslBundle bundle) {
+        ListenAddress listener, Trust trust, @Nullable SslBundle bundle) {
     /** {@code server} names the certificate, of which a head and a broker in one folder each have their own. */
     public static Exposure of(String server, Path stateFolder, Settings settings)
             throws IOException, InterruptedException {
@@ -43,7 +43,7 @@ public record Exposure(
             }
             if (address.isLoopbackAddress()
                     && !settings.text(Setting.BROKER_URL).contains("ssl:")) {
-                return new Exposure(new Listener(address, name, List.of()), Trust.NONE, null);
+                return new Exposure(new ListenAddress(address, name, List.of()), Trust.NONE, null);
             }
             Authority authority = new Authority(stateFolder.resolve(StateFolder.PRIVATE));
             SslStoreBundle stores =
@@ -60,7 +60,7 @@ public record Exposure(
 
     private static Exposure secured(InetAddress address, String name, SslBundle bundle, Trust trust) {
         return new Exposure(
-                new Listener(address, name, List.of(bundle.getManagers().getKeyManagers())), trust, bundle);
+                new ListenAddress(address, name, List.of(bundle.getManagers().getKeyManagers())), trust, bundle);
     }
 
     private static InetAddress address(String text) throws IOException {

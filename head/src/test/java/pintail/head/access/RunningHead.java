@@ -41,7 +41,7 @@ import pintail.protocol.state.StateFolder;
 import pintail.protocol.work.Role;
 import pintail.transport.Identity;
 import pintail.transport.TokenSigner;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 /** A real head in this JVM, with no agents. Its users are accounts that Debian and its relatives always have. */
 final class RunningHead implements AutoCloseable {
@@ -128,7 +128,7 @@ final class RunningHead implements AutoCloseable {
     /** One for all tests, with its list of administrators put back. */
     static RunningHead shared(ExtensionContext context) throws IOException {
         for (String user : List.of(OWNER, OTHER, ADMINISTRATOR, SYSTEM_ACCOUNT)) {
-            boolean present = Account.find(new UserName(user)).isPresent();
+            boolean present = UnixAccount.find(new UserName(user)).isPresent();
             assertThat(present || !"true".equals(System.getenv("CI")))
                     .as("the account " + user)
                     .isTrue();

@@ -37,14 +37,14 @@ import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Share;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 class WorkCountersTest {
     private static final WorkSpec SPEC = new Validator(Settings.DEFAULTS)
             .submission(
                     Options.of(Json.MAPPER.readTree("{\"range\": \"1-9\", \"command\": [\"true\"]}")),
                     new Validator.Context(
-                            new Account(UserName.ROOT, 0, 0, "/"), Classes.builtIn(), name -> new WorkId(1)));
+                            new UnixAccount(UserName.ROOT, 0, 0, "/"), Classes.builtIn(), name -> new WorkId(1)));
 
     private final PublishedMap published = new PublishedMap();
     private final MeterRegistry registry = new SimpleMeterRegistry();

@@ -22,8 +22,8 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.JobSpec;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /**
  * A job's driver, for one thread: tell it what has happened, then call {@link #step}. Only that sends messages, and
@@ -205,7 +205,7 @@ public final class Driver {
                     status.initializationFailure(),
                     peer.active()));
             for (LeaseGrant grant : peer.grants(hasResult(), closed(), closed() && !closeAnnounced)) {
-                messenger.send(Address.process(new ShareId(self.work(), peer.number())), grant);
+                messenger.send(QueueAddress.process(new ShareId(self.work(), peer.number())), grant);
             }
         }
         closeAnnounced = closed();

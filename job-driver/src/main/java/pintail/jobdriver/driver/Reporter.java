@@ -12,8 +12,8 @@ import pintail.protocol.job.DriverReport;
 import pintail.protocol.job.DriverReport.Outcome;
 import pintail.protocol.job.DriverReport.Progress;
 import pintail.protocol.work.ItemCounts;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /** Decides when the head hears from the driver: the more a change matters to it, the sooner. */
 final class Reporter {
@@ -99,7 +99,7 @@ final class Reporter {
         sentAt = now;
         forced = false;
         messenger.send(
-                Address.DRIVER_REPORTS,
+                QueueAddress.DRIVER_REPORTS,
                 new DriverReport(driver, version, state.counts, state.remaining, listed, state.outcome, !census));
         return IDLE_STEP_MILLIS;
     }

@@ -15,8 +15,8 @@ import pintail.protocol.files.IoFailures;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceStartupConfig;
 import pintail.protocol.service.ServiceCounts;
-import pintail.transport.Address;
 import pintail.transport.BrokerLink;
+import pintail.transport.QueueAddress;
 import pintail.transport.Threads;
 
 /** Repeats a keeper's newest report to the head. Only its own thread ever waits for the broker. */
@@ -37,7 +37,8 @@ final class Uplink implements AutoCloseable {
             try {
                 connect(brief.broker(), log);
                 if (link != null && brief.spec().hasPinger()) {
-                    link.listen(Address.process(brief.share()), ServiceCounts.class, answer -> take(answer.message()));
+                    link.listen(
+                            QueueAddress.process(brief.share()), ServiceCounts.class, answer -> take(answer.message()));
                 }
 
                 repeat();
@@ -67,7 +68,7 @@ final class Uplink implements AutoCloseable {
     private void repeat() throws InterruptedException {
         while (!stopped) {
             news.drainPermits();
-            requireNonNull(link).send(Address.INSTANCE_REPORTS, report);
+            requireNonNull(link).send(QueueAddress.INSTANCE_REPORTS, report);
             var unused = news.tryAcquire(HEARTBEAT_MILLIS, TimeUnit.MILLISECONDS);
         }
     }

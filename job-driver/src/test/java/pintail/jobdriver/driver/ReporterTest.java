@@ -11,19 +11,19 @@ import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.ShareId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.work.ItemCounts;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 class ReporterTest {
     private final List<DriverReport> sent = new ArrayList<>();
     private final Reporter reporter = new Reporter(ShareId.parse("1.1"), new Messenger() {
         @Override
-        public void send(Address to, Object message) {
+        public void send(QueueAddress to, Object message) {
             sent.add((DriverReport) message);
         }
 
         @Override
-        public <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener) {
+        public <T> void listen(QueueAddress at, Class<T> type, Consumer<Received<T>> listener) {
             throw new AssertionError("a reporter only sends");
         }
 

@@ -29,8 +29,8 @@ import pintail.protocol.job.JobMembership;
 import pintail.protocol.job.JobMembership.Standing;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /** The real driver and the real job-process protocol, over a seeded network that loses, repeats and reorders. */
 final class Simulation implements Messenger {
@@ -202,7 +202,7 @@ final class Simulation implements Messenger {
     }
 
     @Override
-    public void send(Address to, Object message) {
+    public void send(QueueAddress to, Object message) {
         int from = driverShare.number();
         if (message instanceof DriverReport news) {
             assertThat(news.counts().finished()).as("counted only once synced").isEqualTo(disk.results.size());
@@ -214,14 +214,14 @@ final class Simulation implements Messenger {
             });
         }
         for (Node node : nodes.values()) {
-            if (to.equals(Address.process(new ShareId(JOB, node.number)))) {
+            if (to.equals(QueueAddress.process(new ShareId(JOB, node.number)))) {
                 transmit(() -> node.book.receive((LeaseGrant) message, from));
             }
         }
     }
 
     @Override
-    public <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener) {
+    public <T> void listen(QueueAddress at, Class<T> type, Consumer<Received<T>> listener) {
         throw new UnsupportedOperationException("the simulation calls its receivers itself");
     }
 

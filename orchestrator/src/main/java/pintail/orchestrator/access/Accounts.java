@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 import pintail.protocol.UserName;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 /** Users' accounts, remembered for a minute, since each look-up starts a process. */
 public final class Accounts {
@@ -18,19 +18,19 @@ public final class Accounts {
     private final Map<UserName, Known> known = new ConcurrentHashMap<>();
     private final InstantSource clock;
 
-    private record Known(Account account, Instant until) {}
+    private record Known(UnixAccount account, Instant until) {}
 
     public Accounts(InstantSource clock) {
         this.clock = clock;
     }
 
-    public Account of(UserName user) {
+    public UnixAccount of(UserName user) {
         Known cached = known.get(user);
         if (cached != null && clock.instant().isBefore(cached.until())) {
             return cached.account();
         }
         try {
-            Account account = Account.find(user)
+            UnixAccount account = UnixAccount.find(user)
                     .orElseThrow(() ->
                             Refusal.forbidden("user " + Texts.oneLine(user.value()) + " has no account on the head"));
             known.put(user, new Known(account, clock.instant().plus(FRESH)));

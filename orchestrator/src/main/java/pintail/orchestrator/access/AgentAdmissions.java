@@ -6,24 +6,25 @@ import pintail.protocol.Refusal;
 import pintail.protocol.api.Admission;
 import pintail.protocol.node.AdmissionRequest;
 import pintail.protocol.node.ToAgent;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /** Answers agents that ask for a token for a local user. The answer names this head, so commands find the active one. */
 public final class AgentAdmissions {
     private AgentAdmissions() {}
 
     public static void serve(Messenger messenger, Authenticator authenticator, HeadAddress head) {
-        messenger.listen(Address.ADMISSIONS, AdmissionRequest.class, asked -> {
+        messenger.listen(QueueAddress.ADMISSIONS, AdmissionRequest.class, asked -> {
             NodeName node = asked.sender().node();
             UUID request = asked.message().request();
             try {
                 messenger.send(
-                        Address.agent(node),
+                        QueueAddress.agent(node),
                         new ToAgent.Admitted(
                                 request, authenticator.admit(asked.message().user(), node, head), null));
             } catch (Refusal refusal) {
-                messenger.send(Address.agent(node), new ToAgent.Admitted(request, null, Admission.Denial.of(refusal)));
+                messenger.send(
+                        QueueAddress.agent(node), new ToAgent.Admitted(request, null, Admission.Denial.of(refusal)));
             }
         });
     }

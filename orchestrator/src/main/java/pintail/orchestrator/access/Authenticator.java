@@ -13,9 +13,9 @@ import pintail.protocol.api.Admission;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.transport.Identity;
-import pintail.transport.Pass;
+import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 /** Gives tokens to users whom the kernel vouches for, and knows them again. */
 public final class Authenticator {
@@ -73,7 +73,7 @@ public final class Authenticator {
         return exposed.test(user) && !controlsCluster(user);
     }
 
-    private Admission admit(UserName user, HeadAddress head, Pass.@Nullable Voucher voucher) {
+    private Admission admit(UserName user, HeadAddress head, TokenClaims.@Nullable Voucher voucher) {
         if (isWithheld(user)) {
             throw Refusal.forbidden(
                     user + " gets no token while YARN runs as that user, since whoever reaches YARN could use it");
@@ -88,7 +88,7 @@ public final class Authenticator {
 
     /** For a user of an agent's socket. The token is good only while the node's credential is. */
     public Admission admit(UserName user, NodeName node, HeadAddress head) {
-        Pass.Voucher voucher = nodes.voucher(node)
+        TokenClaims.Voucher voucher = nodes.voucher(node)
                 .orElseThrow(() -> Refusal.forbidden("node " + node + " is not a member of the cluster"));
         if (!nodes.isTrusted(node) && !isOrdinary(user)) {
             throw Refusal.forbidden("node " + node + " vouches only for ordinary users, which " + user
@@ -99,45 +99,45 @@ public final class Authenticator {
 
     /** The name service also takes a number for a uid, so the name must be the account's own. */
     private boolean isOrdinary(UserName user) {
-        Account account = accounts.of(user);
+        UnixAccount account = accounts.of(user);
         return account.name().equals(user) && account.uid() >= leastOrdinaryUid && !user.equals(administrators.owner());
     }
 
     public Optional<Caller> authenticate(String token, Call call) {
         return signer.verify(token)
-                .filter(pass -> pass.identity().kind() == Identity.Kind.USER)
-                .flatMap(pass -> callerOf(pass, call));
+                .filter(claims -> claims.identity().kind() == Identity.Kind.USER)
+                .flatMap(claims -> callerOf(claims, call));
     }
 
     public Optional<Caller> authenticate(Sessions.Session session, Call call) {
-        return callerOf(session.pass(), call)
+        return callerOf(session.claims(), call)
                 .map(holder -> new Caller(
                         holder.user(),
                         holder.administrator(),
-                        new Caller.Origin(holder.user(), session.pass(), session.label(), call),
+                        new Caller.Origin(holder.user(), session.claims(), session.label(), call),
                         audit));
     }
 
-    private Optional<Caller> callerOf(Pass pass, Call call) {
-        UserName user = pass.identity().user();
-        Pass.Voucher voucher = pass.voucher();
+    private Optional<Caller> callerOf(TokenClaims claims, Call call) {
+        UserName user = claims.identity().user();
+        TokenClaims.Voucher voucher = claims.voucher();
         boolean trusted = voucher == null || nodes.isTrusted(voucher.node());
         if (voucher != null && !(nodes.stands(voucher) && (trusted || isOrdinary(user)))) {
             return Optional.empty();
         }
         // A standby's socket has no store to ask, so its tokens are refused here.
-        if (pass.record() == null && isWithheld(user)) {
+        if (claims.record() == null && isWithheld(user)) {
             return Optional.empty();
         }
         boolean administrator = trusted && administrators.include(user);
-        UUID record = pass.record();
+        UUID record = claims.record();
         return record == null
-                ? Optional.of(new Caller(user, administrator, new Caller.Origin(user, pass, null, call), audit))
+                ? Optional.of(new Caller(user, administrator, new Caller.Origin(user, claims, null, call), audit))
                 : tokens.valid(record)
                         .map(row -> new Caller(
                                 user,
                                 administrator && row.administrative(),
-                                new Caller.Origin(user, pass, row.name(), call),
+                                new Caller.Origin(user, claims, row.name(), call),
                                 audit));
     }
 
@@ -161,9 +161,9 @@ public final class Authenticator {
     /** The caller of a long request as they stand now; empty once that request would no longer be let in. */
     public Optional<Caller> recheck(Caller caller) {
         Caller.Origin origin = caller.origin();
-        return Optional.of(origin.pass())
-                .filter(pass -> clock.instant().getEpochSecond() < pass.expires() && !sessions.hasLeft(caller))
-                .flatMap(pass -> callerOf(pass, origin.call()))
+        return Optional.of(origin.claims())
+                .filter(claims -> clock.instant().getEpochSecond() < claims.expires() && !sessions.hasLeft(caller))
+                .flatMap(claims -> callerOf(claims, origin.call()))
                 .filter(holder -> !caller.acting() || holder.administrator())
                 .map(holder -> caller.acting() ? caller : holder);
     }

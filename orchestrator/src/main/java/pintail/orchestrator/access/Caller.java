@@ -7,7 +7,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.AuditEntry;
 import pintail.transport.Identity;
-import pintail.transport.Pass;
+import pintail.transport.TokenClaims;
 
 /**
  * Who made a request. Asking for a privilege here is what puts its use, or its refusal, in the audit log, so ask before
@@ -23,7 +23,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
      * @param token the name of a named token, or of a browser's session
      */
     public record Origin(
-            UserName actor, Pass pass, @Nullable String token, Call call) {}
+            UserName actor, TokenClaims claims, @Nullable String token, Call call) {}
 
     public interface Witness {
         /** If an allowed deed cannot be recorded and may not be {@code late}, this throws. */
@@ -35,7 +35,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
         this(
                 user,
                 administrator,
-                new Origin(user, Pass.of(Identity.of(user)), null, Call.NONE),
+                new Origin(user, TokenClaims.of(Identity.of(user)), null, Call.NONE),
                 (deed, repetitive, late) -> {});
     }
 
@@ -118,7 +118,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
     }
 
     private AuditEntry.Deed deed(String action, boolean allowed) {
-        Pass.Voucher voucher = origin.pass.voucher();
+        TokenClaims.Voucher voucher = origin.claims.voucher();
         return new AuditEntry.Deed(
                 origin.actor,
                 acting() ? user : null,

@@ -20,7 +20,7 @@ import pintail.protocol.api.JoinOrder;
 import pintail.protocol.api.JoinTicket;
 import pintail.protocol.units.Durations;
 import pintail.transport.Identity;
-import pintail.transport.Pass;
+import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
 /** Short-lived tokens that a new node trades for a credential of its own. */
@@ -96,7 +96,7 @@ public final class JoinTokens {
         return new JoinTicket(
                 head.url(),
                 head.trust(),
-                signer.issue(Pass.of(Identity.JOINER).until(expires).recordedAs(id)),
+                signer.issue(TokenClaims.of(Identity.JOINER).until(expires).recordedAs(id)),
                 expires,
                 terms.node);
     }
@@ -104,8 +104,8 @@ public final class JoinTokens {
     /** The token's row, if it is a join token of this cluster that has not expired. */
     public Optional<UUID> recognize(String token) {
         return signer.verify(token)
-                .filter(pass -> pass.identity().equals(Identity.JOINER))
-                .map(Pass::record);
+                .filter(claims -> claims.identity().equals(Identity.JOINER))
+                .map(TokenClaims::record);
     }
 
     public synchronized BrokerAccess join(UUID token, JoinTicket.Application application) {

@@ -26,7 +26,7 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.Durations;
 import pintail.transport.Identity;
-import pintail.transport.Pass;
+import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
 /** Tokens that outlast a session, and can be listed and revoked. Each is signed and names its row; none is stored. */
@@ -51,7 +51,7 @@ public final class NamedTokens {
             String name,
             UserName user,
             boolean administrative,
-            Pass.@Nullable Voucher voucher,
+            TokenClaims.@Nullable Voucher voucher,
             Instant created,
             Instant expires,
             boolean revoked) {
@@ -89,7 +89,7 @@ public final class NamedTokens {
                 name,
                 caller.user(),
                 caller.administrator(),
-                caller.origin().pass().voucher(),
+                caller.origin().claims().voucher(),
                 now,
                 now.plus(lifetime(order)),
                 false);
@@ -99,11 +99,11 @@ public final class NamedTokens {
         requireRoom(own, row);
         caller.note(action + ", good until " + row.expires);
         save(row, own.stream().filter(old -> !isValid(old) && !isRecent(old)).toList());
-        Pass pass = Pass.of(Identity.of(row.user))
+        TokenClaims claims = TokenClaims.of(Identity.of(row.user))
                 .until(row.expires)
                 .vouchedBy(row.voucher)
                 .recordedAs(row.id);
-        return new TokenView.Issued(view(row), signer.issue(pass));
+        return new TokenView.Issued(view(row), signer.issue(claims));
     }
 
     private Duration lifetime(TokenView.Order order) {

@@ -15,7 +15,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.CredentialView;
 import pintail.transport.Identity;
-import pintail.transport.Pass;
+import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
 /** Which nodes belong to the cluster. A credential is good while its generation is its node's. */
@@ -104,7 +104,7 @@ public final class NodeCredentials {
     }
 
     private BrokerAccess accessOf(Row row) {
-        return broker.with(signer.issue(Pass.of(Identity.of(row.node)).inGeneration(row.generation)));
+        return broker.with(signer.issue(TokenClaims.of(Identity.of(row.node)).inGeneration(row.generation)));
     }
 
     public Optional<CredentialView> find(NodeName node) {
@@ -116,14 +116,14 @@ public final class NodeCredentials {
     }
 
     /** Empty for a node that is not a member. */
-    Optional<Pass.Voucher> voucher(NodeName node) {
+    Optional<TokenClaims.Voucher> voucher(NodeName node) {
         return Optional.ofNullable(rows.get(node))
                 .filter(row -> !row.revoked)
-                .map(row -> new Pass.Voucher(node, row.generation));
+                .map(row -> new TokenClaims.Voucher(node, row.generation));
     }
 
     /** Whether what the node vouched for still stands. */
-    boolean stands(Pass.Voucher voucher) {
+    boolean stands(TokenClaims.Voucher voucher) {
         return voucher(voucher.node()).equals(Optional.of(voucher));
     }
 

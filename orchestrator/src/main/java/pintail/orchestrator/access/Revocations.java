@@ -13,9 +13,9 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Role;
-import pintail.transport.Address;
 import pintail.transport.Identity;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 import pintail.transport.broker.ToBroker;
 
 /**
@@ -69,6 +69,6 @@ public final class Revocations {
         SortedMap<String, Long> least = new TreeMap<>();
         credentials.leastGenerations().forEach((node, generation) -> least.put(node.toString(), generation));
         voidShares.forEach((share, role) -> least.put(Identity.of(share, role).toString(), 1L));
-        broker.send(Address.BROKER, new ToBroker.Revocations(least));
+        broker.send(QueueAddress.BROKER, new ToBroker.Revocations(least));
     }
 }

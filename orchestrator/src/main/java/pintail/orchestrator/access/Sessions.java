@@ -26,7 +26,7 @@ import pintail.protocol.api.SignIn;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.transport.Digests;
-import pintail.transport.Pass;
+import pintail.transport.TokenClaims;
 
 /** One-time sign-in codes, and the browsers' sessions that they open. Sessions outlive the head, and codes do not. */
 public final class Sessions {
@@ -48,7 +48,7 @@ public final class Sessions {
     private final InstantSource clock;
 
     /** Its pass is that of whoever asked for the code, so it ends with their named token or their node's trust. */
-    public record Session(String id, String keyDigest, Pass pass, Instant opened) {
+    public record Session(String id, String keyDigest, TokenClaims claims, Instant opened) {
         public boolean hasKey(String key) {
             return MessageDigest.isEqual(digest(key).getBytes(UTF_8), keyDigest.getBytes(UTF_8));
         }
@@ -59,7 +59,7 @@ public final class Sessions {
         }
 
         UserName user() {
-            return pass.identity().user();
+            return claims.identity().user();
         }
     }
 
@@ -67,7 +67,7 @@ public final class Sessions {
 
     public record Opened(Secret cookie, SignIn.Opened answer) {}
 
-    private record Pending(Pass pass, Instant expires) {}
+    private record Pending(TokenClaims claims, Instant expires) {}
 
     public Sessions(Database database, Settings settings, InstantSource clock) {
         this.database = database;
@@ -83,14 +83,14 @@ public final class Sessions {
         Instant now = clock.instant();
         codes.values().removeIf(pending -> !now.isBefore(pending.expires));
         List<String> own = codes.entrySet().stream()
-                .filter(code -> code.getValue().pass.identity().user().equals(caller.user()))
+                .filter(code -> code.getValue().claims.identity().user().equals(caller.user()))
                 .map(Map.Entry::getKey)
                 .toList();
         if (own.size() >= MOST_OF_A_USER) {
             codes.remove(own.get(0));
         }
         Code code = new Code(secret(), now.plus(CODE_LIFETIME).truncatedTo(ChronoUnit.SECONDS));
-        codes.put(digest(code.secret.value()), new Pending(caller.origin().pass(), code.expires));
+        codes.put(digest(code.secret.value()), new Pending(caller.origin().claims(), code.expires));
         return code;
     }
 
@@ -104,15 +104,16 @@ public final class Sessions {
         }
         Optional<Session> replaced = present.flatMap(this::find);
         if (replaced.isPresent()
-                && !replaced.get().user().equals(pending.pass.identity().user())) {
-            throw Refusal.conflict("this link is for " + pending.pass.identity().user()
-                    + ", and this browser is signed in as " + replaced.get().user() + ": sign out first");
+                && !replaced.get().user().equals(pending.claims.identity().user())) {
+            throw Refusal.conflict(
+                    "this link is for " + pending.claims.identity().user() + ", and this browser is signed in as "
+                            + replaced.get().user() + ": sign out first");
         }
         end(replaced.stream());
         Secret cookie = secret();
         Secret key = secret();
         Instant expires = now.plus(lifetime).truncatedTo(ChronoUnit.SECONDS);
-        Session session = new Session(digest(cookie.value()), digest(key.value()), pending.pass.until(expires), now);
+        Session session = new Session(digest(cookie.value()), digest(key.value()), pending.claims.until(expires), now);
         Stream<Session> surplus = sessionsOf(session.user())
                 .sorted(Comparator.comparing(Session::opened).reversed())
                 .skip(MOST_OF_A_USER - 1);
@@ -133,7 +134,7 @@ public final class Sessions {
     /** Ends the session that the request came through or, with {@code all}, each of the user's and their unused codes. */
     public synchronized SignIn.Closed close(Caller caller, boolean all) {
         if (all) {
-            codes.values().removeIf(pending -> pending.pass.identity().user().equals(caller.user()));
+            codes.values().removeIf(pending -> pending.claims.identity().user().equals(caller.user()));
         }
         return new SignIn.Closed(end(sessionsOf(caller.user()).filter(session -> all || isOf(session, caller))));
     }
@@ -156,7 +157,7 @@ public final class Sessions {
     }
 
     private boolean isCurrent(Session session) {
-        return clock.instant().getEpochSecond() < session.pass.expires();
+        return clock.instant().getEpochSecond() < session.claims.expires();
     }
 
     private int end(Stream<Session> over) {

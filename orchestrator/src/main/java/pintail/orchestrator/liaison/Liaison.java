@@ -25,8 +25,8 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.Role;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 import pintail.transport.TokenSigner;
 
 /**
@@ -95,11 +95,11 @@ public final class Liaison {
     /** Call it once the map has been restored. */
     public void listen() {
         messenger.listen(
-                Address.NODE_REPORTS,
+                QueueAddress.NODE_REPORTS,
                 NodeReport.class,
                 report -> take(report.sender().node(), report.message()));
         messenger.listen(
-                Address.DRIVER_REPORTS,
+                QueueAddress.DRIVER_REPORTS,
                 DriverReport.class,
                 report -> take(report.sender().share(), report.message()));
     }

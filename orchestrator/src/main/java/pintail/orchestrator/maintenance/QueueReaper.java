@@ -5,7 +5,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.protocol.WorkId;
-import pintail.transport.Address;
+import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
 
 /** The MQ reaper: removes the broker's queues of jobs and job processes that have ended. */
@@ -29,7 +29,7 @@ public final class QueueReaper {
             return;
         }
         for (QueueAdmin.QueueStatus queue : broker.queues()) {
-            Address address = new Address(queue.name());
+            QueueAddress address = new QueueAddress(queue.name());
             if (queue.consumers() == 0
                     && address.job().filter(job -> !inUse(job, address)).isPresent()) {
                 try {
@@ -41,11 +41,12 @@ public final class QueueReaper {
         }
     }
 
-    private boolean inUse(WorkId job, Address queue) {
+    private boolean inUse(WorkId job, QueueAddress queue) {
         return map.find(job).filter(work -> !work.completed()).isPresent()
-                && (queue.equals(Address.driver(job))
-                        || queue.equals(Address.roster(job))
+                && (queue.equals(QueueAddress.driver(job))
+                        || queue.equals(QueueAddress.roster(job))
                         || map.processesOf(job).stream()
-                                .anyMatch(process -> process.live() && queue.equals(Address.process(process.id()))));
+                                .anyMatch(
+                                        process -> process.live() && queue.equals(QueueAddress.process(process.id()))));
     }
 }

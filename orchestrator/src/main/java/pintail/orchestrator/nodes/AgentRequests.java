@@ -16,8 +16,8 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /** Asks an agent for something and waits for its reply. */
 public final class AgentRequests {
@@ -42,7 +42,7 @@ public final class AgentRequests {
         UUID id = UUID.randomUUID();
         CompletableFuture<AgentReply> reply = new CompletableFuture<>();
         pending.put(id, new Pending(node, reply));
-        messenger.send(Address.agent(node), request.apply(id));
+        messenger.send(QueueAddress.agent(node), request.apply(id));
         return reply.orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS).handle((answered, timeout) -> {
             pending.remove(id);
             LOG.debug(

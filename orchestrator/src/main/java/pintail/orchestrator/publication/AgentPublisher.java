@@ -29,8 +29,8 @@ import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /**
  * Tells each agent which shares its node should have, as numbered deltas, with a snapshot whenever the agent has lost
@@ -159,7 +159,7 @@ public final class AgentPublisher {
         List<ShareOrder> orders = newsOf(requireNonNull(byKept.get(false)), session).orders;
         session.intervals = cadence.ofAgents();
         messenger.send(
-                Address.agent(node),
+                QueueAddress.agent(node),
                 new ToAgent.Orders(session.id, ++session.sequence, true, orders, List.of(), session.intervals, kept));
     }
 
@@ -206,7 +206,7 @@ public final class AgentPublisher {
                 || isFarFrom(intervals.census(), session.intervals.census())) {
             session.intervals = intervals;
             messenger.send(
-                    Address.agent(node),
+                    QueueAddress.agent(node),
                     new ToAgent.Orders(
                             session.id, ++session.sequence, false, news.orders, news.removed, intervals, List.of()));
         }

@@ -23,8 +23,8 @@ import pintail.protocol.WorkId;
 import pintail.protocol.job.JobMembership;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.Role;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /** Tells each driver how its job's processes stand. Each roster is whole, so a lost one is mended by the next. */
 public final class RosterPublisher {
@@ -127,7 +127,7 @@ public final class RosterPublisher {
                         process.id().number(), process.node(), standing(process), process.reason()))
                 .toList();
         messenger.send(
-                Address.roster(job.id()),
+                QueueAddress.roster(job.id()),
                 new JobMembership(
                         driver.id(),
                         ++version,

@@ -15,7 +15,7 @@ import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.ProcessLimit;
 import pintail.protocol.work.UserContext;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 /** Works out where, and with what environment, a user's programs start. */
 final class UserContexts {
@@ -33,7 +33,7 @@ final class UserContexts {
 
     private UserContexts() {}
 
-    static UserContext read(Options options, Account account) {
+    static UserContext read(Options options, UnixAccount account) {
         SortedMap<String, String> environment = options.has(WorkOption.INHERITED_ENV)
                 ? options.pairs(WorkOption.INHERITED_ENV)
                 : loginEnvironment(account);
@@ -60,18 +60,18 @@ final class UserContexts {
     }
 
     /** Relative to the working folder. By default it is under the submitter's own HOME, whatever the work is given. */
-    static String logParent(Options options, UserContext context, Account account) {
+    static String logParent(Options options, UserContext context, UnixAccount account) {
         return logParent(options, context.workingDirectory(), account);
     }
 
-    private static String logParent(Options options, String workingDirectory, Account account) {
+    private static String logParent(Options options, String workingDirectory, UnixAccount account) {
         String home = options.pairs(WorkOption.INHERITED_ENV).getOrDefault("HOME", "");
         String parent =
                 options.text(WorkOption.LOG_DIR).orElse((home.isEmpty() ? account.home() : home) + "/ducc/logs");
         return Path.of(workingDirectory).resolve(parent).toString();
     }
 
-    private static SortedMap<String, String> loginEnvironment(Account account) {
+    private static SortedMap<String, String> loginEnvironment(UnixAccount account) {
         String name = account.name().value();
         return new TreeMap<>(Map.of(
                 "HOME",

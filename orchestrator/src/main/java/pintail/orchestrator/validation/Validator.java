@@ -30,7 +30,7 @@ import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.view.Needs;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 /** Turns the options of a submission, a retry or a change into a specification, or refuses them. */
 public final class Validator {
@@ -67,7 +67,7 @@ public final class Validator {
     private final UimaSpecs uimaSpecs;
 
     /** Who asks, and what a request's names mean. {@code work} gives the id for a number or for {@code last}. */
-    public record Context(Account account, Classes classes, Function<String, WorkId> work) {}
+    public record Context(UnixAccount account, Classes classes, Function<String, WorkId> work) {}
 
     public Validator(Settings settings) {
         this.terms = new TermsReader(settings);

@@ -28,7 +28,7 @@ import pintail.protocol.api.SubmissionsView;
 import pintail.protocol.api.TokenView;
 import pintail.protocol.state.Settings;
 import pintail.transport.Identity;
-import pintail.transport.Pass;
+import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
 /** The audit log, named tokens and the block on submissions, on a real store and a clock that the test moves. */
@@ -54,7 +54,7 @@ class StoredAccessTest {
         return new Caller(
                 user,
                 administrator,
-                new Caller.Origin(user, Pass.of(Identity.of(user)), null, new Call("GET /", repetitive)),
+                new Caller.Origin(user, TokenClaims.of(Identity.of(user)), null, new Call("GET /", repetitive)),
                 audit);
     }
 

@@ -19,8 +19,8 @@ import pintail.protocol.WorkId;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 
 /** Which nodes are asked about a log folder. The test answers for their agents. */
 class FolderReadersTest extends SupervisedCluster implements Messenger {
@@ -63,8 +63,8 @@ class FolderReadersTest extends SupervisedCluster implements Messenger {
     }
 
     @Override
-    public void send(Address to, Object message) {
-        NodeName node = to.equals(Address.agent(NODE)) ? NODE : new NodeName("n2");
+    public void send(QueueAddress to, Object message) {
+        NodeName node = to.equals(QueueAddress.agent(NODE)) ? NODE : new NodeName("n2");
         asked.add(node.value());
         agents.take(
                 node,
@@ -75,7 +75,7 @@ class FolderReadersTest extends SupervisedCluster implements Messenger {
     }
 
     @Override
-    public <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener) {}
+    public <T> void listen(QueueAddress at, Class<T> type, Consumer<Received<T>> listener) {}
 
     @Override
     public boolean connected() {

@@ -34,8 +34,8 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.work.ProcessState;
 import pintail.resourcemanager.view.Machine;
 import pintail.resourcemanager.view.Placement;
-import pintail.transport.Address;
 import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
 import pintail.transport.TokenSigner;
 
 /** What the head says to the agents and drivers of a cluster that is too large to hear everything from all the time. */
@@ -156,12 +156,12 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
     }
 
     @Override
-    public void send(Address to, Object message) {
+    public void send(QueueAddress to, Object message) {
         sent.add(message);
     }
 
     @Override
-    public <T> void listen(Address at, Class<T> type, Consumer<Received<T>> listener) {
+    public <T> void listen(QueueAddress at, Class<T> type, Consumer<Received<T>> listener) {
         throw new AssertionError("a publisher only sends");
     }
 

@@ -35,7 +35,7 @@ import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Needs;
 import pintail.resourcemanager.view.Placement;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 class TenanciesTest extends SupervisedCluster {
     private static final Errand SLEEP = new Errand(new Program.Shell("sleep 9"), new TreeMap<>(), List.of());
@@ -47,7 +47,7 @@ class TenanciesTest extends SupervisedCluster {
                     FrameworkType.MESOS,
                     Options.of(Json.MAPPER.createObjectNode()),
                     new Validator.Context(
-                            new Account(Requests.OPS, 1000, 1000, "/home/ops"),
+                            new UnixAccount(Requests.OPS, 1000, 1000, "/home/ops"),
                             Classes.builtIn(),
                             id -> new WorkId(0))));
 

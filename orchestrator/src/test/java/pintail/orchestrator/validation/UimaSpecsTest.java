@@ -18,7 +18,7 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.JobSpec;
 import pintail.resourcemanager.classes.Classes;
-import pintail.transport.local.Account;
+import pintail.transport.local.UnixAccount;
 
 class UimaSpecsTest {
     private static final Options LEAST = Options.of(Json.MAPPER.readTree("""
@@ -26,7 +26,7 @@ class UimaSpecsTest {
         """));
 
     private static WorkSpec submitted(String settings, Options options) {
-        Account account = new Account(new UserName("ops"), 1000, 1000, "/home/ops");
+        UnixAccount account = new UnixAccount(new UserName("ops"), 1000, 1000, "/home/ops");
         return new Validator(Settings.parse(settings))
                 .submission(options, new Validator.Context(account, Classes.builtIn(), name -> new WorkId(1)));
     }

@@ -15,7 +15,7 @@ import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.transport.TransportFactorySupport;
 import org.apache.activemq.transport.TransportServer;
 import pintail.protocol.units.Sizes;
-import pintail.transport.Address;
+import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
 import pintail.transport.TokenSigner;
 
@@ -23,33 +23,33 @@ import pintail.transport.TokenSigner;
 public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
     private static final long QUEUE_MEMORY =
             Math.max(32 * Sizes.MIB, Runtime.getRuntime().maxMemory() / 32);
-    private static final long LARGEST_MESSAGE = 64 * Sizes.MIB;
+    private static final long MAX_MESSAGE_BYTES = 64 * Sizes.MIB;
 
     private final BrokerService service = new BrokerService();
-    private final Listener listener;
+    private final ListenAddress listener;
     private final TransportServer server;
     private final int port;
     private boolean open;
 
     /** Port 0 takes a free one. It admits nodes and jobs once a head has sent its {@link ToBroker.Revocations}. */
-    public static EmbeddedBroker forCluster(Listener listener, int port, TokenSigner signer) throws IOException {
+    public static EmbeddedBroker forCluster(ListenAddress listener, int port, TokenSigner signer) throws IOException {
         EmbeddedBroker broker = unopened(listener, port, signer);
         broker.open();
         return broker;
     }
 
     /** The same, but it takes no connection until {@link #open}. */
-    public static EmbeddedBroker unopened(Listener listener, int port, TokenSigner signer) throws IOException {
+    public static EmbeddedBroker unopened(ListenAddress listener, int port, TokenSigner signer) throws IOException {
         return new EmbeddedBroker(listener, port, new TokenPlugin(signer, true));
     }
 
     /** On loopback, and waiting for no head. */
     public EmbeddedBroker(int port, TokenSigner signer) throws IOException {
-        this(Listener.LOOPBACK, port, new TokenPlugin(signer, false));
+        this(ListenAddress.LOOPBACK, port, new TokenPlugin(signer, false));
         open();
     }
 
-    private EmbeddedBroker(Listener listener, int port, TokenPlugin plugin) throws IOException {
+    private EmbeddedBroker(ListenAddress listener, int port, TokenPlugin plugin) throws IOException {
         this.listener = listener;
         PolicyEntry eachQueue = new PolicyEntry();
         eachQueue.setMemoryLimit(QUEUE_MEMORY);
@@ -74,8 +74,9 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
             server = TransportFactorySupport.bind(
                     service,
                     URI.create((listener.tls() ? "ssl://" : "tcp://")
-                            + Listener.bracketed(listener.address().getHostAddress()) + ":" + port
-                            + "?backlog=4096&transport.reuseAddress=true&wireFormat.maxFrameSize=" + LARGEST_MESSAGE));
+                            + ListenAddress.bracketed(listener.address().getHostAddress()) + ":" + port
+                            + "?backlog=4096&transport.reuseAddress=true&wireFormat.maxFrameSize="
+                            + MAX_MESSAGE_BYTES));
             service.start();
             this.port = server.getSocketAddress().getPort();
         } catch (Exception failure) {
@@ -96,9 +97,9 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
     }
 
     /** Making a queue takes time in proportion to the readers of all others, so thousands are best made before any has come. */
-    public void prepare(List<Address> queues) throws IOException {
+    public void prepare(List<QueueAddress> queues) throws IOException {
         try {
-            for (Address queue : queues) {
+            for (QueueAddress queue : queues) {
                 var unused = service.getDestination(new ActiveMQQueue(queue.queue()));
             }
         } catch (Exception failure) {
@@ -120,11 +121,11 @@ public final class EmbeddedBroker implements QueueAdmin, AutoCloseable {
 
     @Override
     public List<QueueStatus> queues() {
-        return HeadOrders.census(service.getRegionBroker());
+        return HeadCommandHandler.census(service.getRegionBroker());
     }
 
     @Override
-    public void remove(Address queue) throws IOException {
+    public void remove(QueueAddress queue) throws IOException {
         try {
             service.removeDestination(new ActiveMQQueue(queue.queue()));
         } catch (Exception failure) {

@@ -15,8 +15,8 @@ import org.apache.activemq.command.Message;
 import org.apache.activemq.usage.MemoryUsage;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.WorkId;
-import pintail.transport.Address;
 import pintail.transport.Identity;
+import pintail.transport.QueueAddress;
 
 /**
  * Keeps each job to a part of the broker's memory and of the head's attention, and the head from ever waiting for a
@@ -77,13 +77,13 @@ final class FlowLimits extends BrokerFilter {
 
     private boolean admits(Identity sender, Message message) {
         ActiveMQDestination queue = message.getDestination();
-        Address address = new Address(queue.getPhysicalName());
+        QueueAddress address = new QueueAddress(queue.getPhysicalName());
         if (sender.equals(Identity.HEAD)) {
             return !isFilled(queue, 100);
         }
         if (sender.kind() == Identity.Kind.NODE) {
             // Thousands of connections that each wait for space would keep the head from making any.
-            return !address.equals(Address.NODE_REPORTS) || !isFilled(queue, FLOODED_PERCENT);
+            return !address.equals(QueueAddress.NODE_REPORTS) || !isFilled(queue, FLOODED_PERCENT);
         }
         MemoryUsage all = getBrokerService().getSystemUsage().getMemoryUsage();
         WorkId job = sender.share().work();
@@ -102,7 +102,7 @@ final class FlowLimits extends BrokerFilter {
     }
 
     /** A job process makes its own queue, so a driver needs none of the endless others that it may write. */
-    private boolean wouldCreateForOther(Identity holder, Address address) {
+    private boolean wouldCreateForOther(Identity holder, QueueAddress address) {
         if (holder.kind() != Identity.Kind.DRIVER || address.isToHead() || address.readableBy(holder)) {
             return false;
         }
@@ -113,7 +113,7 @@ final class FlowLimits extends BrokerFilter {
     @Override
     public Destination addDestination(ConnectionContext context, ActiveMQDestination destination, boolean temporary)
             throws Exception {
-        Address address = new Address(destination.getPhysicalName());
+        QueueAddress address = new QueueAddress(destination.getPhysicalName());
         Identity holder = holderOf(context);
         if (holder != null && wouldCreateForOther(holder, address)) {
             throw new SecurityException("only its reader may make " + destination);
@@ -131,7 +131,7 @@ final class FlowLimits extends BrokerFilter {
     @Override
     public void removeDestination(ConnectionContext context, ActiveMQDestination destination, long timeout)
             throws Exception {
-        Address address = new Address(destination.getPhysicalName());
+        QueueAddress address = new QueueAddress(destination.getPhysicalName());
         super.removeDestination(context, destination, timeout);
         address.job()
                 .ifPresent(job -> jobs.computeIfPresent(job, (same, queues) -> {
@@ -144,6 +144,6 @@ final class FlowLimits extends BrokerFilter {
 
     /** Null for the broker itself. */
     private static @Nullable Identity holderOf(ConnectionContext context) {
-        return context.getSecurityContext() instanceof Holders.Holder holder ? holder.pass.identity() : null;
+        return context.getSecurityContext() instanceof BrokerSessions.Holder holder ? holder.claims.identity() : null;
     }
 }

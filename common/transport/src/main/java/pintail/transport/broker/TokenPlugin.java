@@ -9,7 +9,7 @@ import org.apache.activemq.broker.BrokerPlugin;
 import org.apache.activemq.broker.util.TimeStampingBrokerPlugin;
 import pintail.transport.TokenSigner;
 
-/** Makes any ActiveMQ fit to serve a cluster: see {@link Guard}. */
+/** Makes any ActiveMQ fit to serve a cluster: see {@link BrokerAuthFilter}. */
 public final class TokenPlugin implements BrokerPlugin {
     private final TokenSigner signer;
     private final boolean awaitRevocations;
@@ -27,9 +27,9 @@ public final class TokenPlugin implements BrokerPlugin {
     @Override
     public Broker installPlugin(Broker broker) throws Exception {
         // A sender dates a message's expiry by its own clock, so all from one that is a minute behind would be dropped.
-        return new Guard(
+        return new BrokerAuthFilter(
                 new FlowLimits(new TimeStampingBrokerPlugin().installPlugin(broker)),
                 signer,
-                new Holders(awaitRevocations));
+                new BrokerSessions(awaitRevocations));
     }
 }

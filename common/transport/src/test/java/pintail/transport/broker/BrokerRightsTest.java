@@ -29,8 +29,8 @@ import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.work.Role;
-import pintail.transport.Address;
 import pintail.transport.Identity;
+import pintail.transport.QueueAddress;
 import pintail.transport.TokenSigner;
 
 /** Every kind of destination, tried by every kind of holder with a plain JMS client. */
@@ -62,33 +62,34 @@ class BrokerRightsTest {
     }
 
     /** The head may do everything, so the rows leave it out. */
-    private record Row(Address address, Set<Who> readers, Set<Who> writers) {}
+    private record Row(QueueAddress address, Set<Who> readers, Set<Who> writers) {}
 
     private static final Set<Who> NONE = Set.of();
     private static final Set<Who> NODES = Set.of(Who.THE_NODE, Who.ANOTHER_NODE);
     private static final Set<Who> DRIVER = Set.of(Who.THE_DRIVER);
 
-    /** By the name that {@link Address} has for it. */
+    /** By the name that {@link QueueAddress} has for it. */
     private static final Map<String, Row> ROWS = Map.ofEntries(
-            Map.entry("NODE_REPORTS", new Row(Address.NODE_REPORTS, NONE, NODES)),
-            Map.entry("AGENT_REPLIES", new Row(Address.AGENT_REPLIES, NONE, NODES)),
-            Map.entry("ADMISSIONS", new Row(Address.ADMISSIONS, NONE, NODES)),
+            Map.entry("NODE_REPORTS", new Row(QueueAddress.NODE_REPORTS, NONE, NODES)),
+            Map.entry("AGENT_REPLIES", new Row(QueueAddress.AGENT_REPLIES, NONE, NODES)),
+            Map.entry("ADMISSIONS", new Row(QueueAddress.ADMISSIONS, NONE, NODES)),
             Map.entry(
                     "DRIVER_REPORTS",
-                    new Row(Address.DRIVER_REPORTS, NONE, Set.of(Who.THE_DRIVER, Who.ANOTHER_DRIVER))),
+                    new Row(QueueAddress.DRIVER_REPORTS, NONE, Set.of(Who.THE_DRIVER, Who.ANOTHER_DRIVER))),
             Map.entry(
                     "INSTANCE_REPORTS",
                     new Row(
-                            Address.INSTANCE_REPORTS,
+                            QueueAddress.INSTANCE_REPORTS,
                             NONE,
                             Set.of(Who.THE_PROCESS, Who.ITS_SIBLING, Who.ANOTHER_PROCESS))),
-            Map.entry("BROKER", new Row(Address.BROKER, NONE, NONE)),
-            Map.entry("BROKER_REPLIES", new Row(Address.BROKER_REPLIES, NONE, NONE)),
-            Map.entry("agent", new Row(Address.agent(NODE), Set.of(Who.THE_NODE), NONE)),
-            Map.entry("roster", new Row(Address.roster(SHARE.work()), DRIVER, NONE)),
+            Map.entry("BROKER", new Row(QueueAddress.BROKER, NONE, NONE)),
+            Map.entry("BROKER_REPLIES", new Row(QueueAddress.BROKER_REPLIES, NONE, NONE)),
+            Map.entry("agent", new Row(QueueAddress.agent(NODE), Set.of(Who.THE_NODE), NONE)),
+            Map.entry("roster", new Row(QueueAddress.roster(SHARE.work()), DRIVER, NONE)),
             Map.entry(
-                    "driver", new Row(Address.driver(SHARE.work()), DRIVER, Set.of(Who.THE_PROCESS, Who.ITS_SIBLING))),
-            Map.entry("process", new Row(Address.process(SHARE), Set.of(Who.THE_PROCESS), DRIVER)));
+                    "driver",
+                    new Row(QueueAddress.driver(SHARE.work()), DRIVER, Set.of(Who.THE_PROCESS, Who.ITS_SIBLING))),
+            Map.entry("process", new Row(QueueAddress.process(SHARE), Set.of(Who.THE_PROCESS), DRIVER)));
 
     private final TokenSigner signer = new TokenSigner("key".getBytes(UTF_8), InstantSource.system());
     private EmbeddedBroker broker;
@@ -109,11 +110,11 @@ class BrokerRightsTest {
 
     @Test
     void everyDestinationHasARow() {
-        Stream<Member> constants = Stream.of(Address.class.getFields())
-                .filter(field -> field.getType() == Address.class)
+        Stream<Member> constants = Stream.of(QueueAddress.class.getFields())
+                .filter(field -> field.getType() == QueueAddress.class)
                 .map(Member.class::cast);
-        Stream<Member> factories = Stream.of(Address.class.getMethods())
-                .filter(method -> method.getReturnType() == Address.class)
+        Stream<Member> factories = Stream.of(QueueAddress.class.getMethods())
+                .filter(method -> method.getReturnType() == QueueAddress.class)
                 .map(Member.class::cast);
 
         assertThat(Stream.concat(constants, factories).map(Member::getName))
@@ -173,8 +174,8 @@ class BrokerRightsTest {
                         .isFalse();
             }
             assertThat(allowed(session::createTemporaryQueue)).isFalse();
-            ActiveMQQueue own =
-                    new ActiveMQQueue((who == Who.THE_NODE ? Address.NODE_REPORTS : Address.DRIVER_REPORTS).queue());
+            ActiveMQQueue own = new ActiveMQQueue(
+                    (who == Who.THE_NODE ? QueueAddress.NODE_REPORTS : QueueAddress.DRIVER_REPORTS).queue());
             assertThat(allowed(() -> session.createProducer(own).send(session.createObjectMessage("serialised"))))
                     .isFalse();
         }

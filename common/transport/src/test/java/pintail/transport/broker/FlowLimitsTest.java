@@ -25,9 +25,9 @@ import pintail.protocol.ShareId;
 import pintail.protocol.job.DriverReport;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.Role;
-import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
+import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
 import pintail.transport.Threads;
 import pintail.transport.TokenSigner;
@@ -73,9 +73,9 @@ class FlowLimitsTest {
 
     /** The broker takes one connection's messages in order. */
     private void awaitDriversMessages() {
-        head.listen(Address.DRIVER_REPORTS, String.class, report -> received.add(report.message()));
+        head.listen(QueueAddress.DRIVER_REPORTS, String.class, report -> received.add(report.message()));
         await().until(() -> {
-            driver.send(Address.DRIVER_REPORTS, "last");
+            driver.send(QueueAddress.DRIVER_REPORTS, "last");
             return received.contains("last");
         });
     }
@@ -83,12 +83,12 @@ class FlowLimitsTest {
     @Test
     void aQueueThatNobodyReadsDoesNotHoldTheHeadUp() throws IOException {
         NodeName node = new NodeName("n1");
-        link(Identity.of(node)).listen(Address.agent(node), String.class, order -> received.add(order.message()));
+        link(Identity.of(node)).listen(QueueAddress.agent(node), String.class, order -> received.add(order.message()));
         long tooMany = Math.max(32, Runtime.getRuntime().maxMemory() >> 25) + 8;
 
         Threads.start("head", () -> {
-            LongStream.range(0, tooMany).forEach(number -> head.send(Address.roster(DRIVER.work()), MEGABYTE));
-            head.send(Address.agent(node), "order");
+            LongStream.range(0, tooMany).forEach(number -> head.send(QueueAddress.roster(DRIVER.work()), MEGABYTE));
+            head.send(QueueAddress.agent(node), "order");
         });
 
         await().atMost(Duration.ofSeconds(40)).until(() -> received.contains("order"));
@@ -97,7 +97,7 @@ class FlowLimitsTest {
     @Test
     void aDriverMakesNoQueuesForProcessesThatDoNotExist() {
         IntStream.range(2, 50)
-                .forEach(number -> driver.send(Address.process(new ShareId(DRIVER.work(), number)), "grant"));
+                .forEach(number -> driver.send(QueueAddress.process(new ShareId(DRIVER.work(), number)), "grant"));
         awaitDriversMessages();
 
         assertThat(broker.queues()).noneMatch(queue -> queue.name().contains(".process."));
@@ -111,7 +111,7 @@ class FlowLimitsTest {
                 .getMemoryUsage()
                 .setLimit(40 << 20);
         for (int number = 2; number < 7; number++) {
-            Address queue = Address.process(new ShareId(DRIVER.work(), number));
+            QueueAddress queue = QueueAddress.process(new ShareId(DRIVER.work(), number));
             broker.prepare(List.of(queue));
             IntStream.range(0, 6).forEach(message -> driver.send(queue, MEGABYTE));
         }
@@ -126,7 +126,7 @@ class FlowLimitsTest {
 
     @Test
     void aFloodOfReportsIsThinned() {
-        IntStream.range(0, 20_000).forEach(number -> driver.send(Address.DRIVER_REPORTS, "report"));
+        IntStream.range(0, 20_000).forEach(number -> driver.send(QueueAddress.DRIVER_REPORTS, "report"));
         awaitDriversMessages();
 
         assertThat(received).hasSizeBetween(250, 19_000);
@@ -134,17 +134,17 @@ class FlowLimitsTest {
 
     @Test
     void aReportThatLacksAFieldNeverReachesTheHead() {
-        head.listen(Address.DRIVER_REPORTS, DriverReport.class, report -> received.add(report.message()));
+        head.listen(QueueAddress.DRIVER_REPORTS, DriverReport.class, report -> received.add(report.message()));
         DriverReport whole = new DriverReport(DRIVER, 3, ItemCounts.NONE, 0, List.of(), null);
 
-        driver.send(Address.DRIVER_REPORTS, new DriverReport(DRIVER, 1, null, 0, List.of(), null));
+        driver.send(QueueAddress.DRIVER_REPORTS, new DriverReport(DRIVER, 1, null, 0, List.of(), null));
         driver.send(
-                Address.DRIVER_REPORTS,
+                QueueAddress.DRIVER_REPORTS,
                 new DriverReport(DRIVER, 2, ItemCounts.NONE, 0, Collections.singletonList(null), null));
         driver.send(
-                Address.DRIVER_REPORTS,
+                QueueAddress.DRIVER_REPORTS,
                 new DriverReport(DRIVER, 2, ItemCounts.NONE, 0, List.of(), new DriverReport.Outcome(null, "")));
-        driver.send(Address.DRIVER_REPORTS, whole);
+        driver.send(QueueAddress.DRIVER_REPORTS, whole);
 
         await().until(() -> received.contains(whole));
         assertThat(received).containsExactly(whole);

@@ -10,10 +10,11 @@ import javax.net.ssl.KeyManager;
  * @param name the host in its URLs
  * @param keys empty for no TLS, which only loopback allows
  */
-public record Listener(InetAddress address, String name, List<KeyManager> keys) {
-    public static final Listener LOOPBACK = new Listener(InetAddress.getLoopbackAddress(), "127.0.0.1", List.of());
+public record ListenAddress(InetAddress address, String name, List<KeyManager> keys) {
+    public static final ListenAddress LOOPBACK =
+            new ListenAddress(InetAddress.getLoopbackAddress(), "127.0.0.1", List.of());
 
-    public Listener {
+    public ListenAddress {
         if (keys.isEmpty() && !address.isLoopbackAddress()) {
             throw new IllegalArgumentException(address + " needs TLS");
         }

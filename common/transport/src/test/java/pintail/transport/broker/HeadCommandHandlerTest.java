@@ -22,16 +22,16 @@ import org.junit.jupiter.api.Test;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.WorkId;
-import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
-import pintail.transport.Pass;
+import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
 import pintail.transport.Threads;
+import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
 /** What a head tells a broker, as it does when that runs in another process. */
-class HeadOrdersTest {
+class HeadCommandHandlerTest {
     private static final UUID CLUSTER = UUID.randomUUID();
     private static final NodeName NODE = new NodeName("n1");
 
@@ -43,7 +43,7 @@ class HeadOrdersTest {
 
     @BeforeEach
     void start() throws IOException {
-        broker = EmbeddedBroker.forCluster(Listener.LOOPBACK, 0, signer);
+        broker = EmbeddedBroker.forCluster(ListenAddress.LOOPBACK, 0, signer);
         head = link(Identity.HEAD, 1);
     }
 
@@ -55,7 +55,7 @@ class HeadOrdersTest {
 
     private BrokerAccess access(Identity identity, long generation) {
         return new BrokerAccess(
-                broker.url(), CLUSTER, signer.issue(Pass.of(identity).inGeneration(generation)));
+                broker.url(), CLUSTER, signer.issue(TokenClaims.of(identity).inGeneration(generation)));
     }
 
     private BrokerLink link(Identity identity, long generation) throws IOException {
@@ -66,11 +66,11 @@ class HeadOrdersTest {
 
     private void revokeBelow(long generation) {
         head.send(
-                Address.BROKER,
+                QueueAddress.BROKER,
                 new ToBroker.Revocations(new TreeMap<>(Map.of(Identity.of(NODE).toString(), generation))));
     }
 
-    private int readersOf(Address queue) {
+    private int readersOf(QueueAddress queue) {
         return broker.queues().stream()
                 .filter(status -> status.name().equals(queue.queue()))
                 .mapToInt(QueueAdmin.QueueStatus::consumers)
@@ -81,15 +81,15 @@ class HeadOrdersTest {
     void aRevokedNodeIsCutOffAndItsSuccessorGetsItsOrders() throws IOException {
         revokeBelow(0);
         link(Identity.of(NODE), 0)
-                .listen(Address.agent(NODE), String.class, order -> heard.add("old " + order.message()));
+                .listen(QueueAddress.agent(NODE), String.class, order -> heard.add("old " + order.message()));
 
         revokeBelow(1);
-        await().until(() -> readersOf(Address.agent(NODE)) == 0);
+        await().until(() -> readersOf(QueueAddress.agent(NODE)) == 0);
         assertThatThrownBy(() -> BrokerLink.probe(access(Identity.of(NODE), 0)))
                 .hasMessageEndingWith(BrokerLink.REVOKED);
         link(Identity.of(NODE), 1)
-                .listen(Address.agent(NODE), String.class, order -> heard.add("new " + order.message()));
-        List.of("a", "b").forEach(order -> head.send(Address.agent(NODE), order));
+                .listen(QueueAddress.agent(NODE), String.class, order -> heard.add("new " + order.message()));
+        List.of("a", "b").forEach(order -> head.send(QueueAddress.agent(NODE), order));
 
         await().until(() -> heard.size() == 2);
         assertThat(heard).containsExactly("new a", "new b");
@@ -103,7 +103,7 @@ class HeadOrdersTest {
         await().until(() -> refusal.isDone()
                 || Thread.getAllStackTraces().values().stream()
                         .flatMap(Stream::of)
-                        .anyMatch(frame -> frame.getClassName().equals(Holders.class.getName())));
+                        .anyMatch(frame -> frame.getClassName().equals(BrokerSessions.class.getName())));
 
         revokeBelow(1);
 
@@ -112,18 +112,18 @@ class HeadOrdersTest {
 
     @Test
     void aLaterHeadCutsOffTheOneBefore() throws IOException {
-        head.listen(Address.NODE_REPORTS, String.class, report -> heard.add(report.message()));
+        head.listen(QueueAddress.NODE_REPORTS, String.class, report -> heard.add(report.message()));
 
         link(Identity.HEAD, 2);
 
-        await().until(() -> readersOf(Address.NODE_REPORTS) == 0);
+        await().until(() -> readersOf(QueueAddress.NODE_REPORTS) == 0);
         assertThatThrownBy(() -> BrokerLink.probe(access(Identity.HEAD, 1))).hasMessageEndingWith(BrokerLink.REVOKED);
     }
 
     @Test
     void theHeadListsAndRemovesQueuesOverItsOwnConnection() {
         RemoteQueues queues = new RemoteQueues(head);
-        Address roster = Address.roster(new WorkId(7));
+        QueueAddress roster = QueueAddress.roster(new WorkId(7));
         head.send(roster, "unread");
         await().until(() -> queues.queues().contains(new QueueAdmin.QueueStatus(roster.queue(), 1, 0)));
 

@@ -10,9 +10,9 @@ import java.util.Optional;
 import pintail.protocol.UserName;
 
 /** A Unix account, from the system's name service, so that LDAP's users count too. */
-public record Account(UserName name, long uid, long gid, String home) {
+public record UnixAccount(UserName name, long uid, long gid, String home) {
 
-    public static Optional<Account> find(UserName user) throws IOException {
+    public static Optional<UnixAccount> find(UserName user) throws IOException {
         Process getent = new ProcessBuilder("getent", "passwd", "--", user.value())
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
@@ -21,7 +21,7 @@ public record Account(UserName name, long uid, long gid, String home) {
             String[] fields = new String(output.readAllBytes(), UTF_8).split(":", -1);
             return fields.length < 7
                     ? Optional.empty()
-                    : Optional.of(new Account(
+                    : Optional.of(new UnixAccount(
                             new UserName(fields[0]), Long.parseLong(fields[2]), Long.parseLong(fields[3]), fields[5]));
         }
     }

@@ -8,43 +8,43 @@ import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 
 /** A queue on the broker, and who may use it. */
-public record Address(String queue) {
-    public static final Address NODE_REPORTS = new Address("ducc.head.nodes");
+public record QueueAddress(String queue) {
+    public static final QueueAddress NODE_REPORTS = new QueueAddress("ducc.head.nodes");
     /** Apart from the reports, so that large answers never delay a heartbeat. */
-    public static final Address AGENT_REPLIES = new Address("ducc.head.replies");
+    public static final QueueAddress AGENT_REPLIES = new QueueAddress("ducc.head.replies");
 
-    public static final Address DRIVER_REPORTS = new Address("ducc.head.drivers");
+    public static final QueueAddress DRIVER_REPORTS = new QueueAddress("ducc.head.drivers");
 
-    public static final Address INSTANCE_REPORTS = new Address("ducc.head.instances");
+    public static final QueueAddress INSTANCE_REPORTS = new QueueAddress("ducc.head.instances");
 
-    public static final Address ADMISSIONS = new Address("ducc.head.admissions");
+    public static final QueueAddress ADMISSIONS = new QueueAddress("ducc.head.admissions");
 
     /** From the head to the broker itself. */
-    public static final Address BROKER = new Address("ducc.broker");
+    public static final QueueAddress BROKER = new QueueAddress("ducc.broker");
 
-    public static final Address BROKER_REPLIES = new Address("ducc.head.broker");
+    public static final QueueAddress BROKER_REPLIES = new QueueAddress("ducc.head.broker");
 
     private static final Pattern JOB_QUEUE =
             Pattern.compile("ducc\\.job\\.(\\d{1,18})\\.(roster|driver|process\\.\\d+)");
 
     /** From the head to an agent. */
-    public static Address agent(NodeName node) {
-        return new Address("ducc.node." + node);
+    public static QueueAddress agent(NodeName node) {
+        return new QueueAddress("ducc.node." + node);
     }
 
     /** From the head to a job's driver. */
-    public static Address roster(WorkId job) {
-        return new Address("ducc.job." + job + ".roster");
+    public static QueueAddress roster(WorkId job) {
+        return new QueueAddress("ducc.job." + job + ".roster");
     }
 
     /** From a job's processes to its driver. */
-    public static Address driver(WorkId job) {
-        return new Address("ducc.job." + job + ".driver");
+    public static QueueAddress driver(WorkId job) {
+        return new QueueAddress("ducc.job." + job + ".driver");
     }
 
     /** From a job's driver to one of its processes, or from the head to a keeper. */
-    public static Address process(ShareId share) {
-        return new Address("ducc.job." + share.work() + ".process." + share.number());
+    public static QueueAddress process(ShareId share) {
+        return new QueueAddress("ducc.job." + share.work() + ".process." + share.number());
     }
 
     /** Whether the head reads it. */

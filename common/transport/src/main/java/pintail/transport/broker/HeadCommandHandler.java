@@ -11,11 +11,11 @@ import org.apache.activemq.command.ProducerInfo;
 import org.apache.activemq.state.ProducerState;
 import org.apache.activemq.util.ByteSequence;
 import pintail.protocol.Json;
-import pintail.transport.Address;
+import pintail.transport.QueueAddress;
 import pintail.transport.QueueAdmin;
 
 /** Carries out a {@link ToBroker} inside the broker, so that the head needs no other way in, such as JMX. */
-record HeadOrders(Broker broker, Holders holders) {
+record HeadCommandHandler(Broker broker, BrokerSessions holders) {
     void carryOut(ConnectionContext context, ActiveMQBytesMessage message) throws Exception {
         ByteSequence body = message.getContent();
         ToBroker order = Json.MAPPER.readValue(body.getData(), body.getOffset(), body.getLength(), ToBroker.class);
@@ -31,7 +31,7 @@ record HeadOrders(Broker broker, Holders holders) {
     /** The request's own envelope goes back, since it has the cluster and the epoch that the head looks for. */
     private void reply(ConnectionContext context, ActiveMQBytesMessage request) throws Exception {
         ActiveMQBytesMessage reply = (ActiveMQBytesMessage) request.copy();
-        reply.setDestination(new ActiveMQQueue(Address.BROKER_REPLIES.queue()));
+        reply.setDestination(new ActiveMQQueue(QueueAddress.BROKER_REPLIES.queue()));
         reply.setContent(new ByteSequence(Json.MAPPER.writeValueAsBytes(census(broker))));
         ProducerBrokerExchange exchange = new ProducerBrokerExchange();
         exchange.setConnectionContext(context);

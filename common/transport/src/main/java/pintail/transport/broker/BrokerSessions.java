@@ -13,11 +13,11 @@ import org.apache.activemq.broker.Connection;
 import org.apache.activemq.security.SecurityContext;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
-import pintail.transport.Pass;
+import pintail.transport.TokenClaims;
 
 /** Who is connected to a broker, and whose credentials are no longer good. */
-final class Holders {
-    private static final Duration PATIENCE = Duration.ofSeconds(25);
+final class BrokerSessions {
+    private static final Duration TIMEOUT = Duration.ofSeconds(25);
 
     private final Map<Connection, Holder> connected = new ConcurrentHashMap<>();
     private final AtomicLong newestEpoch = new AtomicLong();
@@ -25,11 +25,11 @@ final class Holders {
     private volatile Map<String, Long> leastGenerations = Map.of();
 
     static final class Holder extends SecurityContext {
-        final Pass pass;
+        final TokenClaims claims;
 
-        Holder(Pass pass) {
-            super(pass.identity().toString());
-            this.pass = pass;
+        Holder(TokenClaims claims) {
+            super(claims.identity().toString());
+            this.claims = claims;
         }
 
         @Override
@@ -38,19 +38,19 @@ final class Holders {
         }
     }
 
-    Holders(boolean awaitRevocations) {
+    BrokerSessions(boolean awaitRevocations) {
         informed = new CountDownLatch(awaitRevocations ? 1 : 0);
     }
 
     /** A broker remembers nothing over a restart, so others wait until a head has told it what is revoked. */
-    Holder admit(Connection connection, Pass pass) throws IOException, InterruptedException {
-        boolean head = pass.identity().equals(Identity.HEAD);
-        if (!head && !informed.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+    Holder admit(Connection connection, TokenClaims claims) throws IOException, InterruptedException {
+        boolean head = claims.identity().equals(Identity.HEAD);
+        if (!head && !informed.await(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
             throw new IOException("no head has reached this broker yet");
         }
-        Holder holder = new Holder(pass);
+        Holder holder = new Holder(claims);
         connected.put(connection, holder);
-        if (head && newestEpoch.getAndAccumulate(pass.generation(), Math::max) < pass.generation()) {
+        if (head && newestEpoch.getAndAccumulate(claims.generation(), Math::max) < claims.generation()) {
             // A deposed head that is paused would otherwise go on taking its share of the reports.
             cutOffRevoked();
         }
@@ -66,10 +66,10 @@ final class Holders {
     }
 
     boolean isRevoked(Holder holder) {
-        long least = holder.pass.identity().equals(Identity.HEAD)
+        long least = holder.claims.identity().equals(Identity.HEAD)
                 ? newestEpoch.get()
                 : leastGenerations.getOrDefault(holder.getUserName(), 0L);
-        return holder.pass.generation() < least;
+        return holder.claims.generation() < least;
     }
 
     void take(ToBroker.Revocations revocations) {

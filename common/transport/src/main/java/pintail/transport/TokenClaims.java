@@ -15,7 +15,7 @@ import pintail.protocol.NodeName;
  * @param record the row that stands for it, if it is one that can be listed and revoked
  */
 @JsonInclude(JsonInclude.Include.NON_DEFAULT)
-public record Pass(
+public record TokenClaims(
         Identity identity,
         long expires,
         long generation,
@@ -24,23 +24,23 @@ public record Pass(
     public record Voucher(NodeName node, long generation) {}
 
     /** One that never expires. */
-    public static Pass of(Identity identity) {
-        return new Pass(identity, Long.MAX_VALUE, 0, null, null);
+    public static TokenClaims of(Identity identity) {
+        return new TokenClaims(identity, Long.MAX_VALUE, 0, null, null);
     }
 
-    public Pass until(Instant time) {
-        return new Pass(identity, time.getEpochSecond(), generation, voucher, record);
+    public TokenClaims until(Instant time) {
+        return new TokenClaims(identity, time.getEpochSecond(), generation, voucher, record);
     }
 
-    public Pass inGeneration(long number) {
-        return new Pass(identity, expires, number, voucher, record);
+    public TokenClaims inGeneration(long number) {
+        return new TokenClaims(identity, expires, number, voucher, record);
     }
 
-    public Pass vouchedBy(@Nullable Voucher node) {
-        return new Pass(identity, expires, generation, node, record);
+    public TokenClaims vouchedBy(@Nullable Voucher node) {
+        return new TokenClaims(identity, expires, generation, node, record);
     }
 
-    public Pass recordedAs(UUID row) {
-        return new Pass(identity, expires, generation, voucher, row);
+    public TokenClaims recordedAs(UUID row) {
+        return new TokenClaims(identity, expires, generation, voucher, row);
     }
 }

@@ -18,49 +18,49 @@ import org.apache.activemq.command.Message;
 import org.apache.activemq.command.ProducerInfo;
 import org.apache.activemq.security.SecurityContext;
 import org.jspecify.annotations.Nullable;
-import pintail.transport.Address;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;
-import pintail.transport.Pass;
+import pintail.transport.QueueAddress;
+import pintail.transport.TokenClaims;
 import pintail.transport.TokenSigner;
 
 /** Admits only holders of a signed token, each to its own queues, and stamps who sent each message. */
-final class Guard extends BrokerFilter {
+final class BrokerAuthFilter extends BrokerFilter {
     private final TokenSigner signer;
-    private final Holders holders;
+    private final BrokerSessions sessions;
 
-    Guard(Broker next, TokenSigner signer, Holders holders) {
+    BrokerAuthFilter(Broker next, TokenSigner signer, BrokerSessions sessions) {
         super(next);
         this.signer = signer;
-        this.holders = holders;
+        this.sessions = sessions;
     }
 
     @Override
     public void addConnection(ConnectionContext context, ConnectionInfo info) throws Exception {
-        Pass pass = signer.verify(requireNonNullElse(info.getPassword(), ""))
+        TokenClaims claims = signer.verify(requireNonNullElse(info.getPassword(), ""))
                 .filter(given -> given.identity().kind().usesBroker())
                 .orElseThrow(() -> new SecurityException(BrokerLink.FOREIGN));
-        context.setSecurityContext(holders.admit(context.getConnection(), pass));
+        context.setSecurityContext(sessions.admit(context.getConnection(), claims));
         super.addConnection(context, info);
     }
 
     @Override
     public void removeConnection(ConnectionContext context, ConnectionInfo info, @Nullable Throwable error)
             throws Exception {
-        holders.leave(context.getConnection());
+        sessions.leave(context.getConnection());
         super.removeConnection(context, info, error);
     }
 
     @Override
     public Subscription addConsumer(ConnectionContext context, ConsumerInfo info) throws Exception {
-        check(context, info.getDestination(), Address::readableBy);
+        check(context, info.getDestination(), QueueAddress::readableBy);
         return super.addConsumer(context, info);
     }
 
     @Override
     public void addProducer(ConnectionContext context, ProducerInfo info) throws Exception {
         if (info.getDestination() != null) {
-            check(context, info.getDestination(), Address::writableBy);
+            check(context, info.getDestination(), QueueAddress::writableBy);
         }
         super.addProducer(context, info);
     }
@@ -68,13 +68,13 @@ final class Guard extends BrokerFilter {
     @Override
     public void send(ProducerBrokerExchange exchange, Message message) throws Exception {
         ConnectionContext context = exchange.getConnectionContext();
-        check(context, message.getDestination(), Address::writableBy);
+        check(context, message.getDestination(), QueueAddress::writableBy);
         if (!(message instanceof ActiveMQBytesMessage bytes) || bytes.isCompressed()) {
             throw new SecurityException("a message must be JSON in bytes, and not compressed");
         }
         message.setUserID(context.getSecurityContext().getUserName());
-        if (message.getDestination().getPhysicalName().equals(Address.BROKER.queue())) {
-            new HeadOrders(next, holders).carryOut(context, bytes);
+        if (message.getDestination().getPhysicalName().equals(QueueAddress.BROKER.queue())) {
+            new HeadCommandHandler(next, sessions).carryOut(context, bytes);
         } else {
             super.send(exchange, message);
         }
@@ -83,13 +83,13 @@ final class Guard extends BrokerFilter {
     @Override
     public Destination addDestination(ConnectionContext context, ActiveMQDestination destination, boolean temporary)
             throws Exception {
-        check(context, destination, Guard::usableBy);
+        check(context, destination, BrokerAuthFilter::usableBy);
         return super.addDestination(context, destination, temporary);
     }
 
     @Override
     public void addDestinationInfo(ConnectionContext context, DestinationInfo info) throws Exception {
-        check(context, info.getDestination(), Guard::usableBy);
+        check(context, info.getDestination(), BrokerAuthFilter::usableBy);
         super.addDestinationInfo(context, info);
     }
 
@@ -106,21 +106,21 @@ final class Guard extends BrokerFilter {
         super.removeDestinationInfo(context, info);
     }
 
-    private static boolean usableBy(Address address, Identity holder) {
+    private static boolean usableBy(QueueAddress address, Identity holder) {
         return address.readableBy(holder) || address.writableBy(holder);
     }
 
     private void check(
-            ConnectionContext context, ActiveMQDestination destination, BiPredicate<Address, Identity> allowed) {
+            ConnectionContext context, ActiveMQDestination destination, BiPredicate<QueueAddress, Identity> allowed) {
         SecurityContext caller = context.getSecurityContext();
         if (caller != null && caller.isBrokerContext()) {
             return;
         }
-        if (!(caller instanceof Holders.Holder holder)
-                || holders.isRevoked(holder)
+        if (!(caller instanceof BrokerSessions.Holder holder)
+                || sessions.isRevoked(holder)
                 || !destination.isQueue()
                 || destination.isTemporary()
-                || !allowed.test(new Address(destination.getPhysicalName()), holder.pass.identity())) {
+                || !allowed.test(new QueueAddress(destination.getPhysicalName()), holder.claims.identity())) {
             throw new SecurityException("this credential may not use " + destination);
         }
     }
