@@ -129,7 +129,7 @@ public final class Controller {
             Placement old = process.placement();
             boolean driver = process.role() == Role.DRIVER;
             if (process.wanted() && (driver || !intake.stillSuits(old, map.existing(old.node()), before, job))) {
-                PoolPath pool = driver ? job.spec().terms().standing().pool() : old.pool();
+                PoolPath pool = driver ? job.spec().terms().position().pool() : old.pool();
                 map.put(process.with(
                         new Placement(old.role(), old.node(), old.resources(), pool, !driver, old.loans())));
             }

@@ -25,8 +25,8 @@ import pintail.protocol.api.WorkOption;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.FrameworkType;
 import pintail.resourcemanager.classes.SchedulingClass;
-import pintail.resourcemanager.view.Machine;
 import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** The way from a request's options to work in the map: validation, a check that it could ever run, and the factory. */
 public final class Intake {
@@ -99,8 +99,8 @@ public final class Intake {
     }
 
     /** Whether a share that cannot be preempted is still right for its job after a change. */
-    boolean stillSuits(Placement share, Machine node, Work before, Work changed) {
-        return share.pool().equals(changed.spec().terms().standing().pool())
+    boolean stillSuits(Placement share, SchedulerNode node, Work before, Work changed) {
+        return share.pool().equals(changed.spec().terms().position().pool())
                 && kindOfClass(before).equals(kindOfClass(changed))
                 && forecasts.suits(changed, node);
     }
@@ -109,7 +109,7 @@ public final class Intake {
         return published
                 .policy()
                 .classes()
-                .find(work.spec().terms().standing().schedulingClass())
+                .find(work.spec().terms().position().schedulingClass())
                 .map(SchedulingClass::kind);
     }
 

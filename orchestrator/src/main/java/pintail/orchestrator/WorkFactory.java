@@ -49,8 +49,8 @@ public final class WorkFactory {
                 .anyMatch(work -> !work.completed() && map.find(work.id()).isEmpty())) {
             throw Refusal.unavailable("work that this waits for has just ended");
         }
-        if (map.policy().pools().find(draft.spec().terms().standing().pool()).isEmpty()) {
-            throw Refusal.conflict("pool " + draft.spec().terms().standing().pool() + " has just been deleted");
+        if (map.policy().pools().find(draft.spec().terms().position().pool()).isEmpty()) {
+            throw Refusal.conflict("pool " + draft.spec().terms().position().pool() + " has just been deleted");
         }
         WorkId id = map.nextWorkId();
         map.put(new Work(id, draft.uuid(), draft.user(), draft.requestKey(), draft.spec(), draft.status()));

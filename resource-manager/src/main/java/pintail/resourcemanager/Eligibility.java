@@ -10,7 +10,7 @@ import pintail.protocol.work.Constraint;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.view.Demand;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Which nodes work may use at all, whatever is free on them. */
 public final class Eligibility {
@@ -24,7 +24,7 @@ public final class Eligibility {
     }
 
     /** What rules the node out for the work's processes, or null. */
-    public @Nullable String objection(Demand demand, SchedulingClass schedulingClass, Machine node) {
+    public @Nullable String objection(Demand demand, SchedulingClass schedulingClass, SchedulerNode node) {
         if (!node.runsWorkOf(demand.user())) {
             return ANOTHER_USERS;
         }
@@ -47,7 +47,7 @@ public final class Eligibility {
     }
 
     /** What rules the node out for the job's driver, or null. */
-    public @Nullable String objectionToDriver(Demand demand, Machine node) {
+    public @Nullable String objectionToDriver(Demand demand, SchedulerNode node) {
         if (!node.runsWorkOf(demand.user())) {
             return ANOTHER_USERS;
         }
@@ -57,11 +57,11 @@ public final class Eligibility {
                 .orElse(null);
     }
 
-    public boolean isResident(SchedulingClass schedulingClass, Machine node) {
+    public boolean isResident(SchedulingClass schedulingClass, SchedulerNode node) {
         return nodepoolsOf(node).get(0).equals(schedulingClass.nodepool());
     }
 
-    private List<String> nodepoolsOf(Machine node) {
+    private List<String> nodepoolsOf(SchedulerNode node) {
         return nodepools.computeIfAbsent(node.name(), classes::nodepoolsOf);
     }
 }

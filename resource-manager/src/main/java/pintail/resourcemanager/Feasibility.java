@@ -24,19 +24,19 @@ import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Demand;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Whether work could start even on an empty cluster. Nodes that are down count, since they may come back. */
 public final class Feasibility {
     private final Policy policy;
-    private final Site site;
-    private final Collection<Machine> machines;
+    private final SchedulerSettings settings;
+    private final Collection<SchedulerNode> machines;
     private final Instant now;
     private final Eligibility eligibility;
 
-    public Feasibility(Policy policy, Site site, Collection<Machine> machines, Instant now) {
+    public Feasibility(Policy policy, SchedulerSettings settings, Collection<SchedulerNode> machines, Instant now) {
         this.policy = policy;
-        this.site = site;
+        this.settings = settings;
         this.machines = machines;
         this.now = now;
         this.eligibility = new Eligibility(policy.classes());
@@ -46,7 +46,7 @@ public final class Feasibility {
     public Optional<Wait> obstacle(Demand demand) {
         return ban(demand).or(() -> {
             SchedulingClass schedulingClass =
-                    policy.classes().find(demand.standing().schedulingClass()).orElseThrow();
+                    policy.classes().find(demand.position().schedulingClass()).orElseThrow();
             return nodeObstacle(demand, schedulingClass).or(() -> boundObstacle(demand, schedulingClass));
         });
     }
@@ -59,7 +59,7 @@ public final class Feasibility {
     }
 
     private @Nullable String classBan(Demand demand) {
-        String name = demand.standing().schedulingClass();
+        String name = demand.position().schedulingClass();
         SchedulingClass found = policy.classes().find(name).orElse(null);
         if (found == null) {
             return "there is no class '" + Texts.oneLine(name) + "': the classes are "
@@ -78,7 +78,7 @@ public final class Feasibility {
     }
 
     private @Nullable String poolBan(Demand demand) {
-        PoolPath path = demand.standing().pool();
+        PoolPath path = demand.position().pool();
         if (policy.pools().find(path).isEmpty()) {
             return "there is no pool " + path + ": `ducc pool list` shows the pools";
         }
@@ -107,17 +107,17 @@ public final class Feasibility {
         }
         List<Optional<Wait>> byNode = machines.stream()
                 .filter(node -> eligibility.objection(demand, schedulingClass, node) == null
-                        && site.onNode(each).fitsIn(node.capacity()))
-                .map(node -> boundObstacle(demand, schedulingClass, site.wholeNode(node.capacity(), each)))
+                        && settings.onNode(each).fitsIn(node.capacity()))
+                .map(node -> boundObstacle(demand, schedulingClass, settings.wholeNode(node.capacity(), each)))
                 .toList();
         return byNode.contains(Optional.<Wait>empty()) ? Optional.empty() : byNode.get(0);
     }
 
     private Optional<Wait> boundObstacle(Demand demand, SchedulingClass schedulingClass, Resources processes) {
         Resources need = processes.plus(requireNonNullElse(demand.driver(), Resources.NONE));
-        List<Optional<Wait>> obstacles =
-                new ArrayList<>(List.of(over(site.resources(), need, Wait.Kind.SITE_RESOURCE, "the cluster's stock")));
-        for (Pool pool : policy.pools().lineage(demand.standing().pool())) {
+        List<Optional<Wait>> obstacles = new ArrayList<>(
+                List.of(over(settings.resources(), need, Wait.Kind.SITE_RESOURCE, "the cluster's stock")));
+        for (Pool pool : policy.pools().lineage(demand.position().pool())) {
             obstacles.add(over(pool.quota(), need, Wait.Kind.QUOTA, "the quota of pool " + pool.path()));
             obstacles.add(over(
                     pool.access().limitOf(demand.user()),
@@ -126,7 +126,7 @@ public final class Feasibility {
                     "the limit of " + demand.user() + " in pool " + pool.path()));
         }
         if (!schedulingClass.preemptable() || demand.asks().stream().anyMatch(ask -> ask.kind() == Ask.Kind.FIRM)) {
-            obstacles.add(site.allotmentOf(demand.user(), policy.classes())
+            obstacles.add(settings.allotmentOf(demand.user(), policy.classes())
                     .flatMap(allotment ->
                             over(allotment, processes, Wait.Kind.ALLOTMENT, "the allotment of " + demand.user())));
         }
@@ -144,10 +144,10 @@ public final class Feasibility {
 
     /** Looks no further than it must, which on most clusters is a few nodes. */
     private boolean clearlyFits(Demand demand, SchedulingClass schedulingClass) {
-        Resources each = site.onNode(demand.needs().each());
+        Resources each = settings.onNode(demand.needs().each());
         long unplaced = demand.appetite().least();
         Resources driver = demand.driver();
-        for (Machine node : machines) {
+        for (SchedulerNode node : machines) {
             Resources room = node.capacity();
             if (unplaced > 0 && eligibility.objection(demand, schedulingClass, node) == null) {
                 long placed = Math.min(unplaced, each.timesIn(room::get));
@@ -170,7 +170,7 @@ public final class Feasibility {
         }
         SortedMap<String, Integer> ruledOut = new TreeMap<>();
         SortedMap<NodeName, Resources> rooms = new TreeMap<>();
-        for (Machine node : machines) {
+        for (SchedulerNode node : machines) {
             String objection = eligibility.objection(demand, schedulingClass, node);
             if (objection == null) {
                 rooms.put(node.name(), node.capacity());
@@ -195,7 +195,7 @@ public final class Feasibility {
     }
 
     private @Nullable String sizeObstacle(Demand demand, SortedMap<NodeName, Resources> rooms) {
-        Resources each = site.onNode(demand.needs().each());
+        Resources each = settings.onNode(demand.needs().each());
         for (Map.Entry<String, Long> need : each.amounts().entrySet()) {
             String resource = need.getKey();
             long most = rooms.values().stream()

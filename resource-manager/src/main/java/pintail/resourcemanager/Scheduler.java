@@ -4,8 +4,8 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.WorkId;
-import pintail.resourcemanager.round.Board;
-import pintail.resourcemanager.round.Precedents;
+import pintail.resourcemanager.round.PreemptionHistory;
+import pintail.resourcemanager.round.SchedulerState;
 import pintail.resourcemanager.view.ClusterView;
 
 /**
@@ -14,31 +14,31 @@ import pintail.resourcemanager.view.ClusterView;
  * costs at most a few more preemptions.
  */
 public final class Scheduler {
-    private final Site site;
-    private final Effort effort;
-    private Precedents precedents = new Precedents();
+    private final SchedulerSettings settings;
+    private final SamplingLimits sampling;
+    private PreemptionHistory history = new PreemptionHistory();
     private long loadRevision;
-    private @Nullable Board board;
-    private Board.Outcome last = Board.Outcome.NONE;
+    private @Nullable SchedulerState state;
+    private SchedulerState.Outcome last = SchedulerState.Outcome.NONE;
 
-    public Scheduler(Site site) {
-        this(site, Effort.USUAL);
+    public Scheduler(SchedulerSettings settings) {
+        this(settings, SamplingLimits.USUAL);
     }
 
-    public Scheduler(Site site, Effort effort) {
-        this.site = site;
-        this.effort = effort;
+    public Scheduler(SchedulerSettings settings, SamplingLimits sampling) {
+        this.settings = settings;
+        this.sampling = sampling;
     }
 
     public Plan plan(ClusterView view, Instant now) {
         if (view.loadRevision() != loadRevision) {
             loadRevision = view.loadRevision();
-            precedents = new Precedents();
+            history = new PreemptionHistory();
         }
-        view.takeVacated().forEach(precedents::vacated);
-        board = boardOf(view);
-        last = board.play(precedents, last.owed(), now);
-        precedents.note(last.plan());
+        view.takeVacated().forEach(history::vacated);
+        state = stateOf(view);
+        last = state.play(history, last.owed(), now);
+        history.note(last.plan());
         return last.plan();
     }
 
@@ -49,27 +49,27 @@ public final class Scheduler {
 
     /** The plan that would be made now, with the holders of what {@code work} waits for. Nothing is remembered. */
     public Plan rehearse(ClusterView view, Instant now, WorkId work) {
-        return boardOf(view).rehearse(precedents, last.owed(), now, work);
+        return stateOf(view).rehearse(history, last.owed(), now, work);
     }
 
     /** Has the next plan look again at the work that has waited longest for a look. Returns whether any waits. */
     public boolean review() {
-        return board != null && (board.review() || !last.plan().waits().isEmpty());
+        return state != null && (state.review() || !last.plan().waits().isEmpty());
     }
 
     /** Has the next plan look at all work. */
     public void startOver() {
-        board = null;
+        state = null;
     }
 
-    private Board boardOf(ClusterView view) {
-        Board known = board;
+    private SchedulerState stateOf(ClusterView view) {
+        SchedulerState known = state;
         if (known != null && !known.shows(view)) {
-            return new Board(view, site, effort);
+            return new SchedulerState(view, settings, sampling);
         }
         // Nothing may be left half changed if this throws.
-        board = null;
-        board = known != null && known.catchUp() ? known : new Board(view, site, effort);
-        return board;
+        state = null;
+        state = known != null && known.catchUp() ? known : new SchedulerState(view, settings, sampling);
+        return state;
     }
 }

@@ -16,7 +16,7 @@ import pintail.resourcemanager.view.Share;
 
 /** More work waits here than a round looks at, and nothing is reviewed: events alone must lead to the right plans. */
 class LargeClusterTest {
-    private final TestCluster cluster = new TestCluster(new Site(Quota.NONE, Long.MAX_VALUE / 8));
+    private final TestCluster cluster = new TestCluster(new SchedulerSettings(Quota.NONE, Long.MAX_VALUE / 8));
 
     private List<TestCluster.Work> reserve(String user, int count) {
         return IntStream.range(0, count)
@@ -167,12 +167,12 @@ class LargeClusterTest {
             small.view.put(new Demand(
                     draft,
                     new UserName(user),
-                    real.standing(),
+                    real.position(),
                     real.needs(),
                     real.appetite(),
                     real.timing(),
                     null,
-                    real.caution(),
+                    real.backoff(),
                     List.of(),
                     List.of()));
             var unused = small.scheduler.rehearse(small.view, small.now, draft);

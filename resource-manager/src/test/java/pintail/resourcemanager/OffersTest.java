@@ -11,13 +11,13 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Quota;
 import pintail.protocol.Resources;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.ProcessNeeds;
 
 class OffersTest {
     private final TestCluster cluster = new TestCluster();
 
-    private static Needs needs(String each) {
-        return new Needs(new Resources(Quota.parse(each).bounds()), List.of());
+    private static ProcessNeeds needs(String each) {
+        return new ProcessNeeds(new Resources(Quota.parse(each).bounds()), List.of());
     }
 
     private static Ask fair(int count, String each) {
@@ -199,7 +199,8 @@ class OffersTest {
 
     @Test
     void workThatWaitsForALicenceLeavesTheRestOnOffer() {
-        TestCluster licensed = new TestCluster(new Site(Quota.parse("licence=1"), null)).node("n1", "cpus=4");
+        TestCluster licensed =
+                new TestCluster(new SchedulerSettings(Quota.parse("licence=1"), null)).node("n1", "cpus=4");
         licensed.submit("bob").reservation().each("licence=1");
         licensed.submit("bob").reservation().each("licence=1");
         licensed.submit("ann").asking(spare(1));

@@ -72,7 +72,7 @@ class QuotaTest {
 
     @Test
     void usersShareAQuotaAndASitesLicencesFairly() {
-        TestCluster licensed = new TestCluster(new Site(Quota.parse("matlab=4"), null))
+        TestCluster licensed = new TestCluster(new SchedulerSettings(Quota.parse("matlab=4"), null))
                 .node("n1", "cpus=32")
                 .pool("root.main.a", "cpus=6", "");
         licensed.submit("ann").inPool("root.main.a");

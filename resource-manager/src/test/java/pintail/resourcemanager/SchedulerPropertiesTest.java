@@ -27,8 +27,8 @@ import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.ClusterView;
-import pintail.resourcemanager.view.Machine;
-import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.ProcessNeeds;
+import pintail.resourcemanager.view.SchedulerNode;
 import pintail.resourcemanager.view.Share;
 
 /** Random clusters, pools and work, with the promises checked after every round. */
@@ -44,19 +44,19 @@ class SchedulerPropertiesTest {
 
     @Property(seed = "20", tries = 100, shrinking = ShrinkingMode.OFF)
     void thePromisesHold(@ForAll long seed) {
-        live(seed, Effort.USUAL);
+        live(seed, SamplingLimits.USUAL);
     }
 
     /** As on a cluster far too large to look at everything. */
     @Property(seed = "21", tries = 30, shrinking = ShrinkingMode.OFF)
     void thePromisesHoldWithTheLeastEffort(@ForAll long seed) {
-        live(seed, new Effort(1, 1, 1, 2, 1));
+        live(seed, new SamplingLimits(1, 1, 1, 2, 1));
     }
 
-    private void live(long seed, Effort effort) {
+    private void live(long seed, SamplingLimits sampling) {
         random = new Random(seed);
-        exact = effort.equals(Effort.USUAL);
-        cluster = new TestCluster(new Site(LICENCES, null), effort);
+        exact = sampling.equals(SamplingLimits.USUAL);
+        cluster = new TestCluster(new SchedulerSettings(LICENCES, null), sampling);
         IntStream.range(0, 1 + random.nextInt(4))
                 .forEach(node -> cluster.node(
                         "n" + node,
@@ -143,7 +143,7 @@ class SchedulerPropertiesTest {
             work.reservation().inClass(pick("fixed", "fixed", "reserve"));
         } else if (random.nextInt(5) == 0) {
             Ask.Kind kind = pick(Ask.Kind.FIRM, Ask.Kind.FAIR, Ask.Kind.FAIR, Ask.Kind.CLAIM);
-            Needs least = new Needs(Resources.of(Sizes.MIB, 10), work.needs.constraints());
+            ProcessNeeds least = new ProcessNeeds(Resources.of(Sizes.MIB, 10), work.needs.constraints());
             work.inClass(pick("normal", "high", "first", "fixed"))
                     .asking(
                             Ask.of("sized", kind, pick(1, 3, 20), work.needs),
@@ -172,8 +172,8 @@ class SchedulerPropertiesTest {
                 .as("only preemptable work is evicted")
                 .extracting(eviction -> cluster.shares.get(eviction.share()))
                 .allMatch(share -> share.spare() || share.placement().preemptable());
-        for (Machine node : cluster.machines.values()) {
-            assertThat(cluster.site
+        for (SchedulerNode node : cluster.machines.values()) {
+            assertThat(cluster.settings
                             .onNode(use(share -> share.placement().node().equals(node.name())))
                             .fitsIn(node.capacity()))
                     .as("%s is within its size", node.name())
@@ -202,13 +202,13 @@ class SchedulerPropertiesTest {
                 .reduce(Resources.NONE, Resources::plus);
     }
 
-    private static boolean suits(TestCluster.Work work, Machine node) {
+    private static boolean suits(TestCluster.Work work, SchedulerNode node) {
         return work.needs.constraints().get(0).admits(node.attributes().get("rack"));
     }
 
     private boolean withinBudgets(TestCluster.Work work, Resources more) {
         return LICENCES.allows(use(share -> true).plus(more))
-                && cluster.view.policy().pools().lineage(work.standing.pool()).stream()
+                && cluster.view.policy().pools().lineage(work.position.pool()).stream()
                         .allMatch(pool -> {
                             Predicate<Share> inPool = share ->
                                     pool.path().contains(share.placement().pool());
@@ -251,14 +251,14 @@ class SchedulerPropertiesTest {
                 .times(work.demand().isFramework() ? 1 : Math.max(1, work.appetite.least() - work.held()))
                 .plus(requireNonNullElse(work.demand().driver(), Resources.NONE));
         return cluster.machines.values().stream().anyMatch(node -> {
-            Resources used = cluster.site.onNode(use(share ->
+            Resources used = cluster.settings.onNode(use(share ->
                     !(exact && share.spare()) && share.placement().node().equals(node.name())));
-            Resources taken = work.standing.schedulingClass().equals("reserve")
+            Resources taken = work.position.schedulingClass().equals("reserve")
                     ? node.capacity().plus(LICENCES.bounded(need))
                     : need;
             return suits(work, node)
-                    && cluster.site.onNode(need).fitsIn(node.capacity())
-                    && cluster.site.onNode(taken).plus(used).fitsIn(node.capacity())
+                    && cluster.settings.onNode(need).fitsIn(node.capacity())
+                    && cluster.settings.onNode(taken).plus(used).fitsIn(node.capacity())
                     && withinBudgets(work, taken);
         });
     }
@@ -275,7 +275,7 @@ class SchedulerPropertiesTest {
     /** Nothing is left charged anywhere, if quotas of exactly the cluster's size let one user reserve every node whole. */
     private void checkEverythingIsFree() {
         Resources total =
-                cluster.machines.values().stream().map(Machine::capacity).reduce(Resources.NONE, Resources::plus);
+                cluster.machines.values().stream().map(SchedulerNode::capacity).reduce(Resources.NONE, Resources::plus);
         String pool = POOLS.get(random.nextInt(POOLS.size()));
         for (Pool above : cluster.view.policy().pools().lineage(new PoolPath(pool))) {
             cluster.pool(above.path().value(), total.toString(), "")

@@ -32,27 +32,27 @@ import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.pools.PoolTree;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Caution;
 import pintail.resourcemanager.view.ClusterView;
 import pintail.resourcemanager.view.Demand;
-import pintail.resourcemanager.view.Machine;
-import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.FailureBackoff;
 import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.ProcessNeeds;
+import pintail.resourcemanager.view.QueuePosition;
+import pintail.resourcemanager.view.SchedulerNode;
 import pintail.resourcemanager.view.Share;
-import pintail.resourcemanager.view.Standing;
 
 /** Carries out the scheduler's plans, with time passing only when a test says so. */
 final class TestCluster {
     static final Resources DRIVER = Resources.of(256 * Sizes.MIB, 0);
 
-    final SortedMap<NodeName, Machine> machines = new TreeMap<>();
+    final SortedMap<NodeName, SchedulerNode> machines = new TreeMap<>();
     final SortedMap<WorkId, Work> works = new TreeMap<>();
     final SortedMap<ShareId, Share> shares = new TreeMap<>();
     final List<Plan.Eviction> evictions = new ArrayList<>();
     /** Fed each change as it happens. */
     final ClusterView view = new ClusterView();
 
-    final Site site;
+    final SchedulerSettings settings;
     final Scheduler scheduler;
     Instant now = Instant.EPOCH;
     Plan lastPlan;
@@ -66,8 +66,8 @@ final class TestCluster {
     final class Work {
         final WorkId id = new WorkId(++lastWork);
         final UserName user;
-        Standing standing = new Standing("normal", PoolPath.DEFAULT, 0);
-        Needs needs = new Needs(Resources.of(Sizes.GIB, 1000), List.of());
+        QueuePosition position = new QueuePosition("normal", PoolPath.DEFAULT, 0);
+        ProcessNeeds needs = new ProcessNeeds(Resources.of(Sizes.GIB, 1000), List.of());
         Demand.Appetite appetite = new Demand.Appetite(1, 1000, Integer.MAX_VALUE, false, Demand.Start.QUICKLY);
         Demand.Timing timing = Demand.Timing.OPEN;
         List<Ask> asks = List.of();
@@ -79,30 +79,31 @@ final class TestCluster {
         }
 
         Work each(String resources) {
-            needs = new Needs(Resources.of(Sizes.GIB, 0), needs.constraints());
+            needs = new ProcessNeeds(Resources.of(Sizes.GIB, 0), needs.constraints());
             Quota.parse(resources)
                     .bounds()
-                    .forEach((name, amount) -> needs = new Needs(needs.each().with(name, amount), needs.constraints()));
+                    .forEach((name, amount) ->
+                            needs = new ProcessNeeds(needs.each().with(name, amount), needs.constraints()));
             return this;
         }
 
         Work on(String constraint) {
-            needs = new Needs(needs.each(), List.of(Constraint.parse(constraint)));
+            needs = new ProcessNeeds(needs.each(), List.of(Constraint.parse(constraint)));
             return this;
         }
 
         Work inClass(String name) {
-            standing = new Standing(name, standing.pool(), standing.priority());
+            position = new QueuePosition(name, position.pool(), position.priority());
             return this;
         }
 
         Work inPool(String path) {
-            standing = new Standing(standing.schedulingClass(), new PoolPath(path), standing.priority());
+            position = new QueuePosition(position.schedulingClass(), new PoolPath(path), position.priority());
             return this;
         }
 
         Work priority(int priority) {
-            standing = new Standing(standing.schedulingClass(), standing.pool(), priority);
+            position = new QueuePosition(position.schedulingClass(), position.pool(), priority);
             return this;
         }
 
@@ -147,14 +148,14 @@ final class TestCluster {
             return new Demand(
                     id,
                     user,
-                    standing,
+                    position,
                     needs,
                     appetite,
                     timing,
                     appetite.start() != Demand.Start.ONCE && appetite.start() != Demand.Start.AS_ASKED && lastShare == 0
                             ? DRIVER
                             : null,
-                    Caution.NONE,
+                    FailureBackoff.NONE,
                     asks,
                     origins);
         }
@@ -185,16 +186,16 @@ final class TestCluster {
     }
 
     TestCluster() {
-        this(new Site(Quota.NONE, null));
+        this(new SchedulerSettings(Quota.NONE, null));
     }
 
-    TestCluster(Site site) {
-        this(site, Effort.USUAL);
+    TestCluster(SchedulerSettings settings) {
+        this(settings, SamplingLimits.USUAL);
     }
 
-    TestCluster(Site site, Effort effort) {
-        this.site = site;
-        this.scheduler = new Scheduler(site, effort);
+    TestCluster(SchedulerSettings settings, SamplingLimits sampling) {
+        this.settings = settings;
+        this.scheduler = new Scheduler(settings, sampling);
     }
 
     /** It has 64G unless {@code resources} says otherwise. */
@@ -203,15 +204,15 @@ final class TestCluster {
         amounts.putAll(Quota.parse(resources).bounds());
         SortedMap<String, String> facts = new TreeMap<>();
         Arrays.stream(attributes).map(pair -> pair.split("=", 2)).forEach(pair -> facts.put(pair[0], pair[1]));
-        put(new Machine(
+        put(new SchedulerNode(
                 new NodeName(name),
                 new Inventory(new Resources(amounts), List.of(), facts, Enforcement.POLLING, null, ""),
                 true,
-                Machine.Overrides.NONE));
+                SchedulerNode.Overrides.NONE));
         return this;
     }
 
-    void put(Machine machine) {
+    void put(SchedulerNode machine) {
         machines.put(machine.name(), machine);
         view.put(machine);
     }
@@ -418,7 +419,7 @@ final class TestCluster {
                         .formatted(
                                 work.id,
                                 work.user,
-                                work.standing,
+                                work.position,
                                 work.needs,
                                 work.appetite,
                                 work.processes().stream()

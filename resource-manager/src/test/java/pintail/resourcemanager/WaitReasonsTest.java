@@ -14,13 +14,13 @@ import pintail.protocol.Quota;
 import pintail.protocol.api.Wait;
 import pintail.resourcemanager.classes.SchedulingClass;
 import pintail.resourcemanager.pools.Pool;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 import pintail.resourcemanager.view.Share;
 
 /** For each kind of reason: the work waits and says so, and lifting that obstacle alone lets it have its process. */
 class WaitReasonsTest {
     private final TestCluster cluster =
-            new TestCluster(new Site(Quota.parse("licence=1"), null)).node("n1", "cpus=4", "rack=a");
+            new TestCluster(new SchedulerSettings(Quota.parse("licence=1"), null)).node("n1", "cpus=4", "rack=a");
 
     private Wait waitsUntil(TestCluster.Work work, Wait.Kind kind, String reason, Runnable lift) {
         cluster.round();
@@ -75,7 +75,7 @@ class WaitReasonsTest {
 
     @Test
     void aNodeThatIsDown() {
-        Machine node = cluster.machines.get(new NodeName("n1"));
+        SchedulerNode node = cluster.machines.get(new NodeName("n1"));
         cluster.put(node.withUp(false));
         waitsUntil(run("ann", "cpus=1"), Wait.Kind.PLACEMENT, "down (1 node)", () -> cluster.put(node));
     }

@@ -24,7 +24,7 @@ import pintail.orchestrator.publication.Views;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 import pintail.transport.Threads;
 
 /** Each change of the OR map, as server-sent events. A reader that falls behind is cut off, and can start again. So is one whose token has ended. */
@@ -106,7 +106,7 @@ class EventRoutes {
             for (WorkId id : delta.touchedWork()) {
                 send("work", delta.sequence(), catalog.view(changed.computeIfAbsent(id, catalog::get), caller));
             }
-            for (Machine node : delta.nodes()) {
+            for (SchedulerNode node : delta.nodes()) {
                 send("node", delta.sequence(), Views.of(node, map));
             }
             for (WorkId id : delta.removed().works()) {

@@ -31,8 +31,8 @@ import pintail.protocol.api.DrainOrder;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.api.ShareView;
-import pintail.resourcemanager.view.Machine;
 import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** The cluster's nodes. */
 @RestController
@@ -48,14 +48,14 @@ public class NodeRoutes {
         this.nodes = orchestrator.nodes();
     }
 
-    private NodeView view(Machine node) {
+    private NodeView view(SchedulerNode node) {
         return Views.of(node, map).with(credentials.find(node.name()).orElse(null));
     }
 
     @GetMapping
     public ResponseEntity<List<NodeView>> list(
             @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
-        Collection<Machine> rest =
+        Collection<SchedulerNode> rest =
                 (after == null ? map.nodes() : map.nodes().tailMap(new NodeName(after), false)).values();
         return Pages.of(
                 limit, count -> rest.stream().limit(count).map(this::view).toList(), "after", NodeView::name);

@@ -14,7 +14,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.resourcemanager.Policy;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** The head's store. A save is whole or absent, but one that fails may yet have happened. */
 final class HeadDisk implements Store {
@@ -23,7 +23,7 @@ final class HeadDisk implements Store {
     boolean full;
     long epoch;
 
-    private final NavigableMap<NodeName, Machine> nodes = new TreeMap<>();
+    private final NavigableMap<NodeName, SchedulerNode> nodes = new TreeMap<>();
     private final World world;
     private long lastWorkId;
 

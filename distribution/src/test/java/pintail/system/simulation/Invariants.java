@@ -21,7 +21,7 @@ import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** What must hold after every event, and once the cluster is at rest. */
 final class Invariants {
@@ -63,7 +63,7 @@ final class Invariants {
             checked = map;
             checkedSequence = map.sequence();
             map.works().values().forEach(work -> check(work, map.processesOf(work.id())));
-            for (Machine node : map.nodes().values()) {
+            for (SchedulerNode node : map.nodes().values()) {
                 require(
                         map.freeOn(node).amounts().values().stream().allMatch(free -> free >= 0),
                         "no node is overcommitted",

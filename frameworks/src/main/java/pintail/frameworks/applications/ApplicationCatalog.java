@@ -20,7 +20,7 @@ import pintail.protocol.UserName;
 import pintail.protocol.api.ResourcesView;
 import pintail.protocol.applications.ApplicationView;
 import pintail.protocol.applications.FinalStatus;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** The applications as they were last committed, for readers on any thread. */
 public final class ApplicationCatalog {
@@ -65,7 +65,7 @@ public final class ApplicationCatalog {
     ResourcesView largestShare(UserName user) {
         return ResourcesView.of(map.nodes().values().stream()
                 .filter(node -> node.runsWorkOf(user))
-                .map(Machine::capacity)
+                .map(SchedulerNode::capacity)
                 .max(Comparator.comparingLong(Resources::memory).thenComparingLong(Resources::milliCpus))
                 .orElse(Resources.NONE));
     }

@@ -132,7 +132,7 @@ public final class ApplicationTenant implements Tenant {
                 .filter(Run::admitted)
                 .forEach(run -> limit.count(new MasterLimit.Owner(run.work()), run.master()));
         Comparator<Run> order = Comparator.<Run>comparingInt(
-                        run -> -run.work().spec().terms().standing().priority())
+                        run -> -run.work().spec().terms().position().priority())
                 .thenComparing(run -> run.work().id());
         active.stream()
                 .filter(run -> !run.admitted())

@@ -25,7 +25,7 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Completion;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.ProcessNeeds;
 
 /** Starts one application's master, watches it, and starts it again or ends the work. */
 final class Attempts {
@@ -137,7 +137,7 @@ final class Attempts {
     }
 
     static Ask askFor(Resources master, Set<NodeName> shunned) {
-        return new Ask(ASK, Ask.Kind.FIRM, 1, new Needs(master, List.of()), shunned, null);
+        return new Ask(ASK, Ask.Kind.FIRM, 1, new ProcessNeeds(master, List.of()), shunned, null);
     }
 
     /** For the next master, which keeps off the nodes where a launch has just failed if another could hold it. */

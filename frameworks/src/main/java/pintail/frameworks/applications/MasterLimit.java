@@ -12,7 +12,7 @@ import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;
 import pintail.resourcemanager.pools.Pool;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /**
  * Masters may hold a tenth of the cluster's memory, though a small cluster may have four, and never over half of any
@@ -32,15 +32,15 @@ final class MasterLimit {
         Owner(Work work) {
             this(
                     work.user(),
-                    work.spec().terms().standing().schedulingClass(),
-                    work.spec().terms().standing().pool());
+                    work.spec().terms().position().schedulingClass(),
+                    work.spec().terms().position().pool());
         }
     }
 
     MasterLimit(MapIndex map) {
         this.map = map;
         capacity = Resources.sum(
-                map.nodes().values().stream().filter(Machine::inService).map(Machine::capacity));
+                map.nodes().values().stream().filter(SchedulerNode::inService).map(SchedulerNode::capacity));
     }
 
     void count(Owner owner, Resources master) {

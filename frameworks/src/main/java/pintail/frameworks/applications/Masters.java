@@ -19,7 +19,7 @@ import pintail.protocol.api.Wait;
 import pintail.protocol.applications.ContainerView;
 import pintail.protocol.applications.Master;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.ProcessNeeds;
 
 /** What applications' masters can do. It checks their requests on their own threads. */
 public final class Masters {
@@ -98,7 +98,7 @@ public final class Masters {
                     .map(Want::each)
                     .distinct()
                     .flatMap(each ->
-                            oversize(forecasts, work, Ask.of("", Ask.Kind.FAIR, 1, new Needs(each, List.of())))
+                            oversize(forecasts, work, Ask.of("", Ask.Kind.FAIR, 1, new ProcessNeeds(each, List.of())))
                                     .stream())
                     .findFirst();
             return frameworks

@@ -27,7 +27,7 @@ import pintail.protocol.applications.ContainerView;
 import pintail.protocol.applications.FinalStatus;
 import pintail.protocol.applications.Master;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.ProcessNeeds;
 
 /**
  * An application from its submission to its end. What it asks for follows from its records and its shares alone, so
@@ -158,7 +158,8 @@ final class Run {
         for (Want want : unmet.subList(0, Math.min(unmet.size(), MOST_POSTED))) {
             Duration waited =
                     Duration.between(wantedSince.computeIfAbsent(want.key(), first -> desk.now()), desk.now());
-            Needs needs = new Needs(want.each(), want.locality().after(waited, timeouts.locality(), desk.map()));
+            ProcessNeeds needs =
+                    new ProcessNeeds(want.each(), want.locality().after(waited, timeouts.locality(), desk.map()));
             asks.add(new Ask(want.key(), Ask.Kind.FAIR, want.count(), needs, blacklist, null));
         }
         return asks;

@@ -15,7 +15,7 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.ShareId;
 import pintail.protocol.flex.FlexConfig;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** The placeholders and the sizes of all NodeManagers. For the writer's thread. */
 final class Elasticity {
@@ -98,9 +98,9 @@ final class Elasticity {
         List<Growth.Room> rooms = new ArrayList<>();
         for (Manager manager : sighting.demand().isEmpty() ? List.<Manager>of() : managers(config)) {
             Sighting.Node seen = Fleet.seen(manager.task, sighting).orElse(null);
-            Machine node = desk.map()
+            SchedulerNode node = desk.map()
                     .find(manager.share.node())
-                    .filter(Machine::inService)
+                    .filter(SchedulerNode::inService)
                     .orElse(null);
             if (seen != null && seen.fault().isEmpty() && node != null) {
                 Size size = manager.sizer.size();

@@ -26,8 +26,8 @@ import pintail.protocol.Refusal;
 import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexTaskId;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Machine;
-import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.ProcessNeeds;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** The tasks that are wanted: it asks for their shares and launches them. For the writer's thread. */
 final class Fleet {
@@ -186,7 +186,7 @@ final class Fleet {
                 kind.askKey(),
                 Ask.Kind.FIRM,
                 kind.helper() ? count : 1,
-                new Needs(FlexConfigs.shareOf(config, kind), List.of()),
+                new ProcessNeeds(FlexConfigs.shareOf(config, kind), List.of()),
                 shunnedBy(kind),
                 null)));
         return asks;
@@ -211,7 +211,7 @@ final class Fleet {
         return shunned;
     }
 
-    private boolean admits(FlexTask.Kind kind, Machine node) {
+    private boolean admits(FlexTask.Kind kind, SchedulerNode node) {
         return kind.constraint().isEmpty()
                 || constraints.computeIfAbsent(kind.constraint(), Like::new).admits(node);
     }

@@ -8,7 +8,7 @@ import java.util.Map;
 import pintail.protocol.NodeName;
 import pintail.protocol.work.Constraint;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.ProcessNeeds;
 
 /** Turns the containers that YARN waits for into asks for placeholders. */
 final class Growth {
@@ -54,7 +54,7 @@ final class Growth {
                         ASK_PREFIX + container.resources(),
                         Ask.Kind.FAIR,
                         (int) Math.min(wanted, MOST_AT_ONCE),
-                        new Needs(container.resources(), List.of(there))));
+                        new ProcessNeeds(container.resources(), List.of(there))));
             }
         });
         return asks;

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Myriad's constraint, {@code ATTRIBUTE LIKE REGEX}. RE2 takes linear time, so no regex can hold the writer up. */
 final class Like {
@@ -71,7 +71,7 @@ final class Like {
     }
 
     /** The attribute's name may be in any case, and its whole value must match. */
-    boolean admits(Machine node) {
+    boolean admits(SchedulerNode node) {
         if (verdicts.size() > MOST_VERDICTS) {
             verdicts.clear();
         }

@@ -13,8 +13,8 @@ import pintail.orchestrator.map.MapIndex;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Machine;
-import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.ProcessNeeds;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Tells the scheduler what each framework wants: whatever is spare, and at most one claim, which may preempt. */
 final class Asks {
@@ -62,14 +62,14 @@ final class Asks {
                 "spare",
                 Ask.Kind.SPARE,
                 MOST_OFFERS - framework.offers.size(),
-                new Needs(Hunger.LEAST, List.of()),
+                new ProcessNeeds(Hunger.LEAST, List.of()),
                 framework.withOffers(framework.filters.againstSpare(desk.now(), unused)),
                 framework.hunger.declined()));
         return asks;
     }
 
     private static Ask claim(String key, Resources size, Framework framework) {
-        return new Ask(key, Ask.Kind.CLAIM, 1, new Needs(size, List.of()), framework.shunnedFor(size), null);
+        return new Ask(key, Ask.Kind.CLAIM, 1, new ProcessNeeds(size, List.of()), framework.shunnedFor(size), null);
     }
 
     /** Free, or only on offer. */
@@ -77,6 +77,6 @@ final class Asks {
         return map.liveOn(node).stream()
                 .filter(share -> !share.offer())
                 .map(share -> share.placement().resources())
-                .reduce(map.find(node).map(Machine::capacity).orElse(Resources.NONE), Resources::minus);
+                .reduce(map.find(node).map(SchedulerNode::capacity).orElse(Resources.NONE), Resources::minus);
     }
 }

@@ -19,7 +19,7 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.PortRanges;
 import pintail.protocol.work.FrameworkType;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Hosts Mesos frameworks: takes their calls, the changes of their shares and the passing of time to where they belong. */
 public final class MesosTenant implements Tenant {
@@ -161,8 +161,8 @@ public final class MesosTenant implements Tenant {
 
     private void watchNodes(Desk desk, Roll roll) {
         Set<NodeName> up = desk.map().nodes().values().stream()
-                .filter(Machine::up)
-                .map(Machine::name)
+                .filter(SchedulerNode::up)
+                .map(SchedulerNode::name)
                 .collect(toSet());
         nodesUp.stream()
                 .filter(node -> !up.contains(node))

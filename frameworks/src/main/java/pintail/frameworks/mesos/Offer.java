@@ -5,7 +5,7 @@ import java.util.List;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
 import pintail.protocol.units.PortRanges;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /**
  * Vacant shares on one node, and some of its machine's ports.
@@ -15,7 +15,7 @@ import pintail.resourcemanager.view.Machine;
  */
 record Offer(
         OfferId id,
-        Machine node,
+        SchedulerNode node,
         List<ShareId> shares,
         Resources resources,
         PortRanges ports,

@@ -16,7 +16,7 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Makes offers of the shares that frameworks are granted, and takes them back. */
 final class Offers {
@@ -53,7 +53,7 @@ final class Offers {
     }
 
     private Offer offerOf(List<WorkProcess> shares) {
-        Machine node = desk.map().find(shares.get(0).node()).orElseThrow();
+        SchedulerNode node = desk.map().find(shares.get(0).node()).orElseThrow();
         return new Offer(
                 OfferId.of(shares.get(0).id()),
                 node,

@@ -7,7 +7,7 @@ import pintail.orchestrator.map.MapIndex;
 import pintail.protocol.NodeName;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.units.PortRanges;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** The ports that offers and tasks hold. Nodes that report one address are on one machine, and share its ports. */
 final class PortBook {
@@ -22,7 +22,7 @@ final class PortBook {
     }
 
     /** Half of those that are free, which leaves some for other offers. Each goes on from the last, so all get a turn. */
-    PortRanges holdForOffer(Machine node) {
+    PortRanges holdForOffer(SchedulerNode node) {
         String machine = machineOf(node);
         BitSet free = all.bits();
         held.forEach((other, ports) -> {
@@ -54,7 +54,7 @@ final class PortBook {
         held.remove(node, PortRanges.NONE);
     }
 
-    private static String machineOf(Machine node) {
+    private static String machineOf(SchedulerNode node) {
         return node.inventory().attributes().getOrDefault(Inventory.ADDRESS, "");
     }
 }

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import pintail.orchestrator.map.MapIndex;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /**
  * A claim for a framework that may want nothing.
@@ -32,7 +32,7 @@ record Probe(Framework framework, Resources guess, Resources size, boolean canGr
         return new Probe(framework, guess, new Resources(size), canGrow, now);
     }
 
-    private static Resources winnableOn(Machine node, MapIndex map) {
+    private static Resources winnableOn(SchedulerNode node, MapIndex map) {
         return map.liveOn(node.name()).stream()
                 .filter(share -> !share.placement().preemptable() && !share.offer())
                 .map(share -> share.placement().resources())

@@ -15,7 +15,7 @@ import pintail.frameworks.Desk;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.Resources;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /**
  * Lets one framework probe at a time, the least recently probed first. Those that have wasted a probe go in rounds, with
@@ -75,7 +75,7 @@ final class Probes {
             turn = null;
         }
         // Just after a restart no node has reported yet, which is no reason to make anyone pause.
-        if (desk.map().nodes().values().stream().anyMatch(Machine::inService)) {
+        if (desk.map().nodes().values().stream().anyMatch(SchedulerNode::inService)) {
             beginNextTurn(frameworks, now);
         }
     }

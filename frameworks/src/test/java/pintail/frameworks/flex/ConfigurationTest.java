@@ -31,7 +31,7 @@ import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexStart;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.Inventory;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 class ConfigurationTest {
     private final List<String> warnings = new ArrayList<>();
@@ -112,7 +112,8 @@ class ConfigurationTest {
     @Test
     void aRegexThatWouldBacktrackForEverIsAnswered() {
         Inventory inventory = new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
-        Machine node = new Machine(new NodeName("a".repeat(250)), inventory, true, Machine.Overrides.NONE);
+        SchedulerNode node =
+                new SchedulerNode(new NodeName("a".repeat(250)), inventory, true, SchedulerNode.Overrides.NONE);
         assertThat(new Like("hostname LIKE (.*a){30}b").admits(node)).isFalse();
         assertThat(new Like("hostname LIKE (.*a){30}").admits(node)).isTrue();
         assertThat(new Like("rack LIKE .*").admits(node)).isFalse();

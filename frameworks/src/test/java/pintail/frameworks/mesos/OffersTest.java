@@ -21,7 +21,7 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.ProcessState;
 import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.ProcessNeeds;
 import tools.jackson.databind.JsonNode;
 
 class OffersTest extends MesosCluster {
@@ -214,7 +214,10 @@ class OffersTest extends MesosCluster {
                 .orElseThrow();
         // No ask of the tenant's own brings a second offer of a node, so the test makes one.
         Ask ask = Ask.of(
-                "second", Ask.Kind.CLAIM, 1, new Needs(leaving.placement().resources(), List.of()));
+                "second",
+                Ask.Kind.CLAIM,
+                1,
+                new ProcessNeeds(leaving.placement().resources(), List.of()));
         change(map -> {
             map.put(leaving.ended(ProcessState.Stopped, Instant.EPOCH));
             Work work = map.get(client.work());

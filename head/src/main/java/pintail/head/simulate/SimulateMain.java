@@ -27,8 +27,8 @@ import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
 import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.pools.Pool;
+import pintail.resourcemanager.pools.PoolValidationContext;
 import pintail.resourcemanager.pools.QueueImport;
-import pintail.resourcemanager.pools.Surroundings;
 
 /** {@code ducc simulate}. */
 @Command(
@@ -132,10 +132,10 @@ public final class SimulateMain extends OfflineCommand {
             return scenario;
         }
         PoolImport request = new PoolImport(Traces.textOf(pools), null, null, null, null, false);
-        Surroundings surroundings =
-                new Surroundings(scenario.node().times(scenario.nodes()), Resources.NONE, Instant.EPOCH);
+        PoolValidationContext context =
+                new PoolValidationContext(scenario.node().times(scenario.nodes()), Resources.NONE, Instant.EPOCH);
         QueueImport.Result imported = TracedJob.blame(
-                pools.toString(), () -> QueueImport.of(scenario.policy().pools(), surroundings, request));
+                pools.toString(), () -> QueueImport.of(scenario.policy().pools(), context, request));
         imported.report().warnings().forEach(warning -> err.println("ducc: " + Texts.oneLine(warning)));
         return scenario.with(imported.tree());
     }

@@ -30,7 +30,7 @@ import pintail.protocol.Resources;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.units.Sizes;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -144,7 +144,7 @@ class OpenApiTest {
         // Too small for the driver of another test's job.
         Inventory inventory = new Inventory(
                 Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
-        writer.run(map -> map.put(new Machine(NODE, inventory, true, Machine.Overrides.NONE)));
+        writer.run(map -> map.put(new SchedulerNode(NODE, inventory, true, SchedulerNode.Overrides.NONE)));
         work = call("POST /work", 201, "{'kind': 'reservation', 'memory': '16M'}")
                 .get("id")
                 .asString();

@@ -20,7 +20,7 @@ import pintail.protocol.applications.NewApplication;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.units.Sizes;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** An application whose master has a share on a node with no agent, so that a test can speak as that master. */
 record PlacedMaster(Orchestrator orchestrator, String application, Client client) implements AutoCloseable {
@@ -31,7 +31,9 @@ record PlacedMaster(Orchestrator orchestrator, String application, Client client
         Orchestrator orchestrator = head.spring.getBean(Orchestrator.class);
         Inventory inventory = new Inventory(
                 Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
-        orchestrator.writer().run(map -> map.put(new Machine(NODE, inventory, true, Machine.Overrides.NONE)));
+        orchestrator
+                .writer()
+                .run(map -> map.put(new SchedulerNode(NODE, inventory, true, SchedulerNode.Overrides.NONE)));
         Client owner = head.user(RunningHead.OWNER);
         ApplicationId id =
                 owner.ask("POST /api/v1/applications", "", NewApplication.class).id();

@@ -12,7 +12,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.Durations;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Finds the nodes that have gone silent. */
 final class NodeAccounting {
@@ -61,7 +61,7 @@ final class NodeAccounting {
         Duration half = timeout.dividedBy(2);
         List<NodeName> fading = new ArrayList<>();
         int watched = 0;
-        for (Machine node : map.nodes().values()) {
+        for (SchedulerNode node : map.nodes().values()) {
             if (node.up() || map.hasLiveOn(node.name())) {
                 watched++;
                 if (silence.tick(node.name()).compareTo(half) > 0) {

@@ -8,7 +8,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.resourcemanager.Policy;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /**
  * One numbered change of the OR map, with the new value of all that it touched.
@@ -20,7 +20,7 @@ public record Delta(
         boolean snapshot,
         List<Work> works,
         List<WorkProcess> processes,
-        List<Machine> nodes,
+        List<SchedulerNode> nodes,
         @Nullable Policy policy,
         Removed removed) {
 

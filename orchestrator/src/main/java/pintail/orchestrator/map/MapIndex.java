@@ -23,12 +23,12 @@ import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.resourcemanager.Policy;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Work, processes and nodes, indexed. One thread changes it, and any may read it. */
 public sealed class MapIndex permits OrMap, PublishedMap {
     final Index<WorkId, Work> works = new Index<>();
-    final Index<NodeName, Machine> nodes = new Index<>();
+    final Index<NodeName, SchedulerNode> nodes = new Index<>();
     private final Map<WorkId, Crew> crews = new ConcurrentHashMap<>();
     private final Map<NodeName, Map<ShareId, WorkProcess>> liveByNode = new ConcurrentHashMap<>();
     private final AtomicInteger live = new AtomicInteger();
@@ -74,12 +74,12 @@ public sealed class MapIndex permits OrMap, PublishedMap {
         return crew == null ? Optional.empty() : Optional.ofNullable(crew.processes.get(id));
     }
 
-    public Optional<Machine> find(NodeName name) {
+    public Optional<SchedulerNode> find(NodeName name) {
         return Optional.ofNullable(nodes.get(name));
     }
 
     /** For a node that a request names: it refuses one that is unknown. */
-    public Machine existing(NodeName name) {
+    public SchedulerNode existing(NodeName name) {
         return find(name).orElseThrow(() -> Refusal.notFound("there is no node " + name));
     }
 
@@ -87,7 +87,7 @@ public sealed class MapIndex permits OrMap, PublishedMap {
         return Collections.unmodifiableNavigableMap(works.sorted);
     }
 
-    public NavigableMap<NodeName, Machine> nodes() {
+    public NavigableMap<NodeName, SchedulerNode> nodes() {
         return Collections.unmodifiableNavigableMap(nodes.sorted);
     }
 
@@ -153,7 +153,7 @@ public sealed class MapIndex permits OrMap, PublishedMap {
     }
 
     /** Derived from the live shares, so that it is right even after a node changes size. */
-    public Resources freeOn(Machine node) {
+    public Resources freeOn(SchedulerNode node) {
         return node.capacity()
                 .minus(Resources.sum(liveByNode.getOrDefault(node.name(), Map.of()).values().stream()
                         .map(process -> process.placement().unborrowed(this::isLive))));

@@ -18,7 +18,7 @@ import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.resourcemanager.Policy;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** The orchestrator's own map, which only its writer touches. It remembers what changed, to save and to publish. */
 public final class OrMap extends MapIndex {
@@ -157,7 +157,7 @@ public final class OrMap extends MapIndex {
         touched.processes.add(process.id());
     }
 
-    public void put(Machine node) {
+    public void put(SchedulerNode node) {
         nodes.put(node.name(), node);
         touched.nodes.add(node.name());
         significant.nodes.add(node.name());

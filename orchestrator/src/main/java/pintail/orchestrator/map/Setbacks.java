@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
-import pintail.resourcemanager.view.Caution;
+import pintail.resourcemanager.view.FailureBackoff;
 
 /**
  * How a work's processes have failed.
@@ -22,7 +22,7 @@ public record Setbacks(
         int survivors,
         Streak streak,
         List<Strike> strikes,
-        Caution.@Nullable Pause pause,
+        FailureBackoff.@Nullable Pause pause,
         @Nullable FailedCleanUp failedCleanUp) {
     public static final Setbacks NONE = new Setbacks(0, 0, 0, Streak.NONE, List.of(), null, null);
 
@@ -109,7 +109,7 @@ public record Setbacks(
                 survivors,
                 streak,
                 strikes,
-                new Caution.Pause(
+                new FailureBackoff.Pause(
                         until, "it will try again shortly, since a process could not be launched on " + strike.node),
                 failedCleanUp);
     }
@@ -126,7 +126,7 @@ public record Setbacks(
                 failedCleanUp);
     }
 
-    public Setbacks with(Caution.Pause changed) {
+    public Setbacks with(FailureBackoff.Pause changed) {
         return new Setbacks(crashes, initializationFailures, survivors, streak, strikes, changed, failedCleanUp);
     }
 

@@ -1,9 +1,10 @@
 package pintail.orchestrator.map;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import pintail.resourcemanager.view.Needs;
-import pintail.resourcemanager.view.Standing;
+import pintail.resourcemanager.view.ProcessNeeds;
+import pintail.resourcemanager.view.QueuePosition;
 
 /**
  * What work asks of the scheduler. Its needs include Pintail's own overhead.
@@ -11,21 +12,21 @@ import pintail.resourcemanager.view.Standing;
  * @param unwatchedLimit how long it may go on without its owner looking at it
  */
 public record Terms(
-        Needs needs,
-        Standing standing,
+        ProcessNeeds needs,
+        @JsonProperty("standing") QueuePosition position,
         Processes processes,
         @Nullable Duration timeLimit,
         Tolerance tolerance,
         @Nullable Duration unwatchedLimit) {
-    public Terms with(Needs changed) {
-        return new Terms(changed, standing, processes, timeLimit, tolerance, unwatchedLimit);
+    public Terms with(ProcessNeeds changed) {
+        return new Terms(changed, position, processes, timeLimit, tolerance, unwatchedLimit);
     }
 
     /** Whether a share that was given under {@code other} is sure to suit these terms too. */
     public boolean placesLike(Terms other) {
         return needs.equals(other.needs)
-                && standing.pool().equals(other.standing.pool())
-                && standing.schedulingClass().equals(other.standing.schedulingClass());
+                && position.pool().equals(other.position.pool())
+                && position.schedulingClass().equals(other.position.schedulingClass());
     }
 
     /**

@@ -14,7 +14,7 @@ import pintail.protocol.daemon.ClockOffset;
 import pintail.protocol.daemon.LogLevels;
 import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.protocol.node.ToAgent;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 import pintail.transport.daemon.Loggers;
 
 /** Looks into the head and the agents while they run, and changes how much they log. */
@@ -40,7 +40,7 @@ public final class Daemons {
         return asked.stream().map(CompletableFuture::join).toList();
     }
 
-    private CompletableFuture<NodeDiagnostics> checkup(Machine node) {
+    private CompletableFuture<NodeDiagnostics> checkup(SchedulerNode node) {
         if (!node.up()) {
             return CompletableFuture.completedFuture(checkup(node, null));
         }
@@ -56,7 +56,7 @@ public final class Daemons {
                 .handle((answer, silence) -> checkup(node, answer));
     }
 
-    private static NodeDiagnostics checkup(Machine node, NodeDiagnostics.@Nullable Answer answer) {
+    private static NodeDiagnostics checkup(SchedulerNode node, NodeDiagnostics.@Nullable Answer answer) {
         return new NodeDiagnostics(
                 node.name(),
                 node.up(),
@@ -75,7 +75,7 @@ public final class Daemons {
         if (name == null) {
             return CompletableFuture.completedFuture(change == null ? Loggers.levels() : Loggers.change(change));
         }
-        Machine node = map.existing(name);
+        SchedulerNode node = map.existing(name);
         if (!node.up()) {
             throw Refusal.conflict("node " + name + " is down");
         }

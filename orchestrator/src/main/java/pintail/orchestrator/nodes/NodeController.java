@@ -21,7 +21,7 @@ import pintail.protocol.api.DrainOrder;
 import pintail.protocol.api.NodeChange;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Constraint;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** What administrators do to nodes. */
 public final class NodeController {
@@ -40,11 +40,11 @@ public final class NodeController {
         writer.run(map -> agents.lose(map, node, why));
     }
 
-    public Machine change(Caller caller, NodeName name, NodeChange change) {
+    public SchedulerNode change(Caller caller, NodeName name, NodeChange change) {
         caller.requireAdministrator("change node " + name);
         return writer.call(map -> {
-            Machine node = map.existing(name);
-            Machine changed = node.with(new Machine.Overrides(
+            SchedulerNode node = map.existing(name);
+            SchedulerNode changed = node.with(new SchedulerNode.Overrides(
                     overridden(
                             node.overrides().attributes(),
                             change.attributes(),
@@ -58,7 +58,7 @@ public final class NodeController {
     }
 
     /** A later order replaces the reason and the deadline of an earlier one. */
-    public Machine drain(Caller caller, NodeName name, DrainOrder order) {
+    public SchedulerNode drain(Caller caller, NodeName name, DrainOrder order) {
         caller.requireAdministrator("drain node " + name);
         Drain drain = drains.of(caller.user(), order);
         return writer.call(map -> {
@@ -68,7 +68,7 @@ public final class NodeController {
         });
     }
 
-    public Machine resume(Caller caller, NodeName name) {
+    public SchedulerNode resume(Caller caller, NodeName name) {
         caller.requireAdministrator("resume node " + name);
         return writer.call(map -> {
             map.put(map.existing(name).withDrain(null).withFailedLaunches(0));

@@ -24,9 +24,9 @@ import pintail.protocol.units.Sizes;
 import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.pools.PoolEditor;
 import pintail.resourcemanager.pools.PoolTree;
+import pintail.resourcemanager.pools.PoolValidationContext;
 import pintail.resourcemanager.pools.QueueImport;
-import pintail.resourcemanager.pools.Surroundings;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** What administrators do to pools. An edit is checked and made in one step of the writer, so it is all or nothing. */
 public final class PoolController {
@@ -51,7 +51,7 @@ public final class PoolController {
 
     /** The pools as they are now. */
     public PoolViews views() {
-        return new PoolViews(published.policy().pools(), published, surroundings(published));
+        return new PoolViews(published.policy().pools(), published, context(published));
     }
 
     public PoolView create(Caller caller, PoolChange change) {
@@ -74,12 +74,12 @@ public final class PoolController {
 
     private PoolView edit(PoolPath path, Function<PoolEditor, PoolTree> edit) {
         // What takes a look at every node and share is done off the writer's thread.
-        Surroundings surroundings = surroundings(published);
+        PoolValidationContext context = context(published);
         Policy edited = writer.call(map -> {
-            map.put(map.policy().with(edit.apply(new PoolEditor(map.policy().pools(), surroundings))));
+            map.put(map.policy().with(edit.apply(new PoolEditor(map.policy().pools(), context))));
             return map.policy();
         });
-        return new PoolViews(edited.pools(), published, surroundings).get(path);
+        return new PoolViews(edited.pools(), published, context).get(path);
     }
 
     public void delete(Caller caller, PoolPath path) {
@@ -97,7 +97,7 @@ public final class PoolController {
     }
 
     private static boolean uses(MapIndex map, Work work, PoolPath pool) {
-        return (!work.completed() && work.spec().terms().standing().pool().equals(pool))
+        return (!work.completed() && work.spec().terms().position().pool().equals(pool))
                 || map.processesOf(work.id()).stream()
                         .anyMatch(process ->
                                 process.live() && process.placement().pool().equals(pool));
@@ -106,25 +106,25 @@ public final class PoolController {
     public PoolImport.Report importQueues(Caller caller, PoolImport request) {
         caller.requireAdministrator("import pools" + (request.dryRun() ? " as a dry run" : ""));
         // Tried here first, so that neither a bad file nor a dry run holds the writer up.
-        PoolImport.Report trial = QueueImport.of(published.policy().pools(), surroundings(published), request)
+        PoolImport.Report trial = QueueImport.of(published.policy().pools(), context(published), request)
                 .report();
         if (request.dryRun()) {
             return trial;
         }
         return writer.call(map -> {
-            QueueImport.Result result = QueueImport.of(map.policy().pools(), surroundings(map), request);
+            QueueImport.Result result = QueueImport.of(map.policy().pools(), context(map), request);
             map.put(map.policy().with(result.tree()));
             return result.report();
         });
     }
 
     private PoolEditor editor(MapIndex map) {
-        return new PoolEditor(map.policy().pools(), surroundings(map));
+        return new PoolEditor(map.policy().pools(), context(map));
     }
 
-    private Surroundings surroundings(MapIndex map) {
-        Resources cluster = Resources.sum(map.nodes().values().stream().map(Machine::capacity))
+    private PoolValidationContext context(MapIndex map) {
+        Resources cluster = Resources.sum(map.nodes().values().stream().map(SchedulerNode::capacity))
                 .plus(siteResources);
-        return new Surroundings(cluster, smallestJob, clock.instant());
+        return new PoolValidationContext(cluster, smallestJob, clock.instant());
     }
 }

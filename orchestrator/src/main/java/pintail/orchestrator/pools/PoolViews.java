@@ -14,17 +14,17 @@ import pintail.protocol.Resources;
 import pintail.protocol.api.PoolView;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.pools.PoolTree;
-import pintail.resourcemanager.pools.Surroundings;
+import pintail.resourcemanager.pools.PoolValidationContext;
 
 /** The pools at one moment. Their use is derived from the live shares, so an idle cluster shows none. */
 public final class PoolViews {
     private final PoolTree tree;
-    private final Surroundings surroundings;
+    private final PoolValidationContext context;
     private final Map<PoolPath, Resources> use = new HashMap<>();
 
-    PoolViews(PoolTree tree, MapIndex map, Surroundings surroundings) {
+    PoolViews(PoolTree tree, MapIndex map, PoolValidationContext context) {
         this.tree = tree;
-        this.surroundings = surroundings;
+        this.context = context;
         Map<PoolPath, Resources> direct = new HashMap<>();
         map.live()
                 .filter(share -> !share.offer())
@@ -47,7 +47,7 @@ public final class PoolViews {
     public PoolView get(PoolPath path) {
         Pool pool = tree.get(path);
         boolean root = path.equals(PoolPath.ROOT);
-        Quota cluster = new Quota(surroundings.cluster().amounts());
+        Quota cluster = new Quota(context.cluster().amounts());
         Pool.Access access = pool.access();
         Pool.Order order = Pool.Order.FAIR;
         Pool.Placement placement = Pool.Placement.SPREAD;
@@ -62,7 +62,7 @@ public final class PoolViews {
                 use.getOrDefault(path, Resources.NONE),
                 word(pool.distribution()),
                 access.validity() == null ? null : access.created().plus(access.validity()),
-                tree.expiredAt(path, surroundings.now()),
+                tree.expiredAt(path, context.now()),
                 access.users(),
                 access.submitters(),
                 access.userLimits(),

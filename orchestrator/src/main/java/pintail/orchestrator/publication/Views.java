@@ -35,7 +35,7 @@ import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** The map's values as the REST API shows them: with no environment and no credential. */
 public final class Views {
@@ -71,9 +71,9 @@ public final class Views {
                 work.completed() && ending.succeeded(),
                 inside || work.active() ? ending.reason() : "",
                 ending.exitCode(),
-                spec.terms().standing().schedulingClass(),
-                spec.terms().standing().pool().value(),
-                spec.terms().standing().priority(),
+                spec.terms().position().schedulingClass(),
+                spec.terms().position().pool().value(),
+                spec.terms().position().priority(),
                 spec.description(),
                 commandOf(spec.task()),
                 requireNonNullElse(
@@ -157,7 +157,7 @@ public final class Views {
                 process.tenancy() == null ? null : process.tenancy().label());
     }
 
-    public static NodeView of(Machine node, MapIndex map) {
+    public static NodeView of(SchedulerNode node, MapIndex map) {
         // What is only on offer is free for any work that wants it.
         Resources free = map.liveOn(node.name()).stream()
                 .filter(WorkProcess::offer)
@@ -185,7 +185,7 @@ public final class Views {
                 null);
     }
 
-    private static NodeView.State stateOf(Machine node, MapIndex map) {
+    private static NodeView.State stateOf(SchedulerNode node, MapIndex map) {
         if (!node.up()) {
             return NodeView.State.DOWN;
         }
@@ -195,7 +195,7 @@ public final class Views {
         return node.inService() ? NodeView.State.UP : NodeView.State.FAULTY;
     }
 
-    private static String noteOn(Machine node) {
+    private static String noteOn(SchedulerNode node) {
         String suspicion =
                 node.failedLaunches() + " launches in a row failed here and worked elsewhere, so it is offered last";
         return Stream.of(

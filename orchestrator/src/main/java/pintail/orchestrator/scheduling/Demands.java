@@ -18,8 +18,8 @@ import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Caution;
 import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.FailureBackoff;
 import pintail.resourcemanager.view.Share;
 
 /** Says in the resource manager's terms what work wants and holds. */
@@ -47,26 +47,26 @@ public final class Demands {
         return new Demand(
                 id,
                 work.user(),
-                terms.standing(),
+                terms.position(),
                 terms.needs(),
                 appetite(work),
                 timing,
                 hosts.shareWantedBy(work),
-                caution(work),
+                backoff(work),
                 work.status().tenure().asks(),
                 List.of());
     }
 
-    private static Caution caution(Work work) {
+    private static FailureBackoff backoff(Work work) {
         Setbacks setbacks = work.status().setbacks();
         boolean capped = setbacks.initializationFailures()
                 >= work.spec().terms().tolerance().initializationFailures();
-        return new Caution(
+        return new FailureBackoff(
                 setbacks.strikes().stream()
-                        .map(strike -> new Caution.Avoidance(strike.node(), strike.avoidedUntil(), AVOIDED))
+                        .map(strike -> new FailureBackoff.Avoidance(strike.node(), strike.avoidedUntil(), AVOIDED))
                         .toList(),
                 capped
-                        ? new Caution.Cap(
+                        ? new FailureBackoff.Cap(
                                 setbacks.survivors(),
                                 "it is capped at %s, since %d failed to initialize"
                                         .formatted(
@@ -75,7 +75,7 @@ public final class Demands {
                         : null,
                 work.services().available()
                         ? setbacks.pause()
-                        : new Caution.Pause(Instant.MAX, work.services().obstacle()));
+                        : new FailureBackoff.Pause(Instant.MAX, work.services().obstacle()));
     }
 
     private static Demand.Appetite appetite(Work work) {

@@ -17,10 +17,10 @@ import pintail.protocol.api.Wait;
 import pintail.protocol.state.Settings;
 import pintail.resourcemanager.Eligibility;
 import pintail.resourcemanager.Feasibility;
-import pintail.resourcemanager.Site;
+import pintail.resourcemanager.SchedulerSettings;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Answers why work waits, and what would become of work that is not submitted yet. */
 public final class Forecasts {
@@ -28,7 +28,7 @@ public final class Forecasts {
     private final Demands demands;
     private final PublishedMap map;
     private final WorkCatalog catalog;
-    private final Site site;
+    private final SchedulerSettings schedulerSettings;
     private final InstantSource clock;
 
     public Forecasts(
@@ -42,7 +42,7 @@ public final class Forecasts {
         this.demands = demands;
         this.map = map;
         this.catalog = catalog;
-        this.site = Site.of(settings);
+        this.schedulerSettings = SchedulerSettings.of(settings);
         this.clock = clock;
     }
 
@@ -57,15 +57,15 @@ public final class Forecasts {
     }
 
     /** Whether the work's class and constraints allow its processes on the node. */
-    public boolean suits(Work work, Machine node) {
+    public boolean suits(Work work, SchedulerNode node) {
         Classes classes = map.policy().classes();
-        return classes.find(work.spec().terms().standing().schedulingClass())
+        return classes.find(work.spec().terms().position().schedulingClass())
                 .filter(found -> new Eligibility(classes).objection(demands.of(work), found, node) == null)
                 .isPresent();
     }
 
     private Feasibility feasibility() {
-        return new Feasibility(map.policy(), site, map.nodes().values(), clock.instant());
+        return new Feasibility(map.policy(), schedulerSettings, map.nodes().values(), clock.instant());
     }
 
     public CompletableFuture<Wait> why(Work work, Caller asker) {

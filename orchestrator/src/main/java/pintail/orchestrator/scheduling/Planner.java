@@ -23,7 +23,7 @@ import pintail.protocol.state.Settings;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.Scheduler;
-import pintail.resourcemanager.Site;
+import pintail.resourcemanager.SchedulerSettings;
 import pintail.resourcemanager.view.ClusterView;
 
 /** Keeps the resource manager's view in step with the OR map, and asks it for plans. It is for one thread. */
@@ -44,7 +44,7 @@ public final class Planner {
 
     public Planner(Demands demands, Settings settings, InstantSource clock) {
         this.demands = demands;
-        this.scheduler = new Scheduler(Site.of(settings));
+        this.scheduler = new Scheduler(SchedulerSettings.of(settings));
         this.clock = clock;
     }
 

@@ -36,12 +36,12 @@ public record SummaryAt(Work work, Instant now) implements WorkSummary {
 
     @Override
     public String schedulingClass() {
-        return work.spec().terms().standing().schedulingClass();
+        return work.spec().terms().position().schedulingClass();
     }
 
     @Override
     public String pool() {
-        return work.spec().terms().standing().pool().value();
+        return work.spec().terms().position().pool().value();
     }
 
     /** Lists show the command where there is no description. */

@@ -30,7 +30,7 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.Policy;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** The OR map's tables, which are also the history of completed work. */
 public final class SqlStore implements Store {
@@ -115,7 +115,7 @@ public final class SqlStore implements Store {
                     works.keySet().stream().flatMap(id -> processRowsOf(id).stream()).toList().parallelStream()
                             .map(body -> Json.read(body, WorkProcess.class))
                             .toList(),
-                    database.bodiesIn("node", Machine.class),
+                    database.bodiesIn("node", SchedulerNode.class),
                     database.bodiesIn("policy", Policy.class).get(0),
                     database.number("select last_work_id from cluster"));
         });
@@ -192,7 +192,7 @@ public final class SqlStore implements Store {
         };
     }
 
-    private static @Nullable Object[] rowOf(Machine node) {
+    private static @Nullable Object[] rowOf(SchedulerNode node) {
         return new Object[] {Json.write(node), node.name().value()};
     }
 

@@ -7,11 +7,12 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.WorkId;
 import pintail.resourcemanager.Policy;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Where the OR map is durable. */
 public interface Store {
-    record Loaded(List<Work> works, List<WorkProcess> processes, List<Machine> nodes, Policy policy, long lastWorkId) {}
+    record Loaded(
+            List<Work> works, List<WorkProcess> processes, List<SchedulerNode> nodes, Policy policy, long lastWorkId) {}
 
     /** All unfinished work and the work in {@code also}, with its processes, and the nodes. */
     Loaded load(Set<WorkId> also);

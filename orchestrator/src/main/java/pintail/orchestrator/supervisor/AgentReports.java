@@ -19,7 +19,7 @@ import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkerExitCode;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 import pintail.resourcemanager.view.Share;
 
 /** The part of the state supervisor that takes what agents say of their nodes and shares. */
@@ -45,10 +45,10 @@ public final class AgentReports {
                         .anyMatch(status -> changedProcess(map, node, status).isPresent());
     }
 
-    private static Machine reported(MapIndex map, NodeName node, NodeReport report) {
+    private static SchedulerNode reported(MapIndex map, NodeName node, NodeReport report) {
         return map.find(node)
                 .map(known -> known.with(report.inventory()).withUp(true))
-                .orElseGet(() -> new Machine(node, report.inventory(), true, Machine.Overrides.NONE));
+                .orElseGet(() -> new SchedulerNode(node, report.inventory(), true, SchedulerNode.Overrides.NONE));
     }
 
     private static Optional<WorkProcess> changedProcess(MapIndex map, NodeName node, ShareStatus status) {
@@ -64,7 +64,7 @@ public final class AgentReports {
     }
 
     public void take(OrMap map, NodeName node, NodeReport report) {
-        Machine machine = reported(map, node, report);
+        SchedulerNode machine = reported(map, node, report);
         if (!map.find(node).equals(Optional.of(machine))) {
             map.put(machine);
         }
@@ -74,7 +74,7 @@ public final class AgentReports {
 
     /** Marks a node down and gives up its shares. If it returns, its agent kills them. */
     public void lose(OrMap map, NodeName node, String why) {
-        map.find(node).filter(Machine::up).ifPresent(machine -> map.put(machine.withUp(false)));
+        map.find(node).filter(SchedulerNode::up).ifPresent(machine -> map.put(machine.withUp(false)));
         ShareStatus.End lost = new ShareStatus.End(ShareStatus.Cause.LOST, null, why);
         for (WorkProcess listed : map.liveOn(node)) {
             WorkProcess process = map.find(listed.id()).orElseThrow();

@@ -10,7 +10,7 @@ import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.store.Store;
 import pintail.protocol.NodeName;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Restores the OR map from the store, and saves each significant change before it is published. */
 public final class CheckpointSupervisor {
@@ -36,9 +36,9 @@ public final class CheckpointSupervisor {
      */
     public OrMap restore() {
         Store.Loaded loaded = store.load(published.works().keySet());
-        List<Machine> nodes = loaded.nodes().stream()
+        List<SchedulerNode> nodes = loaded.nodes().stream()
                 .map(node -> node.withUp(
-                        published.find(node.name()).filter(Machine::up).isPresent()))
+                        published.find(node.name()).filter(SchedulerNode::up).isPresent()))
                 .toList();
         withdrawNodesOtherThan(nodes);
         Delta snapshot = new Delta(
@@ -61,7 +61,7 @@ public final class CheckpointSupervisor {
         attached.restore(map);
     }
 
-    private void withdrawNodesOtherThan(List<Machine> stored) {
+    private void withdrawNodesOtherThan(List<SchedulerNode> stored) {
         Set<NodeName> gone = new TreeSet<>(published.nodes().keySet());
         stored.forEach(node -> gone.remove(node.name()));
         if (!gone.isEmpty()) {

@@ -16,7 +16,7 @@ import pintail.protocol.api.DrainOrder;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /**
  * Empties a node at no cost to its work. Job processes finish the items that they have begun, drivers then move,
@@ -44,7 +44,7 @@ public final class Drains {
 
     /** Takes the next step that is due, if the node is being drained. */
     public void advance(OrMap map, NodeName name) {
-        Drain drain = map.find(name).map(Machine::drain).orElse(null);
+        Drain drain = map.find(name).map(SchedulerNode::drain).orElse(null);
         if (drain == null) {
             return;
         }

@@ -30,9 +30,9 @@ import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.protocol.work.WorkerExitCode;
 import pintail.resourcemanager.Feasibility;
-import pintail.resourcemanager.Site;
-import pintail.resourcemanager.view.Caution;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.SchedulerSettings;
+import pintail.resourcemanager.view.FailureBackoff;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Judges the failures of a work's processes: it tries again, keeps the work off a node, caps it, or ends it. */
 public final class Health {
@@ -49,14 +49,14 @@ public final class Health {
 
     private final StateAccounting accounting;
     private final Demands demands;
-    private final Site site;
+    private final SchedulerSettings schedulerSettings;
     private final int driverRestarts;
     private final InstantSource clock;
 
     public Health(StateAccounting accounting, Demands demands, Settings settings, InstantSource clock) {
         this.accounting = accounting;
         this.demands = demands;
-        this.site = Site.of(settings);
+        this.schedulerSettings = SchedulerSettings.of(settings);
         this.driverRestarts = settings.count(Setting.DRIVER_RESTARTS);
         this.clock = clock;
     }
@@ -150,12 +150,12 @@ public final class Health {
     }
 
     private boolean fitsWithoutStruckNodes(OrMap map, Work work, Setbacks setbacks) {
-        List<Machine> others = map.nodes().values().stream()
+        List<SchedulerNode> others = map.nodes().values().stream()
                 .filter(node ->
                         node.inService() && setbacks.strikeOn(node.name()).isEmpty())
                 .toList();
         return !others.isEmpty()
-                && new Feasibility(map.policy(), site, others, clock.instant())
+                && new Feasibility(map.policy(), schedulerSettings, others, clock.instant())
                         .obstacle(demands.of(work))
                         .isEmpty();
     }
@@ -200,7 +200,7 @@ public final class Health {
     private void endForCrashes(OrMap map, WorkProcess last, String summary) {
         Work job = map.get(last.id().work());
         Setbacks setbacks = job.status().setbacks();
-        Optional<Caution.Pause> reprieve = Optional.ofNullable(setbacks.pause())
+        Optional<FailureBackoff.Pause> reprieve = Optional.ofNullable(setbacks.pause())
                 .filter(pause -> pause.reason().equals(REPRIEVED));
         if (job.spec().trigger().needs().isEmpty()
                 || reprieve.filter(pause -> !clock.instant().isBefore(pause.until()))
@@ -208,7 +208,7 @@ public final class Health {
             end(map, last, Completion.ProcessFailure, summary);
         } else if (reprieve.isEmpty()) {
             map.put(job.with(job.status()
-                    .with(setbacks.with(new Caution.Pause(clock.instant().plus(REPRIEVE), REPRIEVED)))));
+                    .with(setbacks.with(new FailureBackoff.Pause(clock.instant().plus(REPRIEVE), REPRIEVED)))));
         }
     }
 

@@ -20,22 +20,22 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Plan;
-import pintail.resourcemanager.Site;
+import pintail.resourcemanager.SchedulerSettings;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Needs;
 import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.ProcessNeeds;
 
 /** The part of the state supervisor that takes the resource manager's plans. They were made from an older map. */
 public final class PlanReports {
     private final StateAccounting accounting;
     private final CgroupSupervisor cgroups;
     private final ShareOrder.Stop drain;
-    private final Site site;
+    private final SchedulerSettings schedulerSettings;
 
     public PlanReports(StateAccounting accounting, CgroupSupervisor cgroups, Settings settings) {
         this.accounting = accounting;
         this.cgroups = cgroups;
-        this.site = Site.of(settings);
+        this.schedulerSettings = SchedulerSettings.of(settings);
         this.drain = new ShareOrder.Stop(ShareOrder.Manner.DRAIN, settings.duration(Setting.PREEMPTION_GRACE));
     }
 
@@ -103,7 +103,7 @@ public final class PlanReports {
                                 : new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, drain.grace()));
     }
 
-    private boolean stillFits(OrMap map, Plan.Grant grant, Needs wanted) {
+    private boolean stillFits(OrMap map, Plan.Grant grant, ProcessNeeds wanted) {
         Work work = map.get(grant.work());
         boolean bringsDriver = grant.placements().stream().anyMatch(placement -> placement.role() == Role.DRIVER);
         if (bringsDriver != work.lacksDriver() || !work.services().available()) {
@@ -112,11 +112,11 @@ public final class PlanReports {
         Terms terms = work.spec().terms();
         Map<NodeName, Resources> needs = new HashMap<>();
         for (Placement placement : grant.placements()) {
-            if (!placement.pool().equals(terms.standing().pool())
+            if (!placement.pool().equals(terms.position().pool())
                     || (placement.role() == Role.WORKER && !wanted.each().fitsIn(placement.resources()))) {
                 return false;
             }
-            needs.merge(placement.node(), site.onNode(placement.unborrowed(map::isLive)), Resources::plus);
+            needs.merge(placement.node(), schedulerSettings.onNode(placement.unborrowed(map::isLive)), Resources::plus);
         }
         return needs.entrySet().stream()
                 .allMatch(need -> map.find(need.getKey())

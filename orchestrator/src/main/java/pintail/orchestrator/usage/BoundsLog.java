@@ -15,7 +15,7 @@ import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
 import pintail.protocol.Resources;
 import pintail.resourcemanager.Policy;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** Notices each change of a pool's bounds, and holds it until it is saved. The root's bounds are the cluster's size. */
 final class BoundsLog {
@@ -29,7 +29,7 @@ final class BoundsLog {
         this.cluster = siteResources;
     }
 
-    void take(@Nullable Policy policy, Collection<Machine> nodes, List<NodeName> removed, long heard) {
+    void take(@Nullable Policy policy, Collection<SchedulerNode> nodes, List<NodeName> removed, long heard) {
         if (policy != null) {
             Map<PoolPath, Bounds> next = new HashMap<>();
             current.keySet().forEach(path -> next.put(path, Bounds.NONE));

@@ -24,8 +24,8 @@ import pintail.protocol.work.Constraint;
 import pintail.protocol.work.JobSpec;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.classes.SchedulingClass;
-import pintail.resourcemanager.view.Needs;
-import pintail.resourcemanager.view.Standing;
+import pintail.resourcemanager.view.ProcessNeeds;
+import pintail.resourcemanager.view.QueuePosition;
 
 /** Checks the options that say what work asks of the scheduler. */
 final class TermsReader {
@@ -63,8 +63,8 @@ final class TermsReader {
                     "needs a RESERVE class, which " + Texts.oneLine(name) + " is not");
         }
         return new Terms(
-                new Needs(resources(options, overhead, wholeNode), constraints(options)),
-                new Standing(
+                new ProcessNeeds(resources(options, overhead, wholeNode), constraints(options)),
+                new QueuePosition(
                         name,
                         options.parsed(WorkOption.POOL, PoolPath::new).orElse(PoolPath.DEFAULT),
                         options.count(WorkOption.PRIORITY, -1_000_000, 1_000_000)
@@ -82,7 +82,8 @@ final class TermsReader {
 
     Terms ofFramework(Options options, Classes classes) {
         String name = options.text(WorkOption.CLASS).orElseGet(() -> defaultClass(options, true, classes));
-        return read(options.with(WorkOption.CLASS, name), null, 0, classes).with(new Needs(Resources.NONE, List.of()));
+        return read(options.with(WorkOption.CLASS, name), null, 0, classes)
+                .with(new ProcessNeeds(Resources.NONE, List.of()));
     }
 
     private static String defaultClass(Options options, boolean elastic, Classes classes) {

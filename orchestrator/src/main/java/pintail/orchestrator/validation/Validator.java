@@ -29,7 +29,7 @@ import pintail.protocol.work.UserContext;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.classes.Classes;
-import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.ProcessNeeds;
 import pintail.transport.local.UnixAccount;
 
 /** Turns the options of a submission, a retry or a change into a specification, or refuses them. */
@@ -131,14 +131,15 @@ public final class Validator {
                         + names);
         WorkSpec spec = work.spec();
         Options options = Options.of(spec.options())
-                .with(WorkOption.CLASS, spec.terms().standing().schedulingClass())
+                .with(WorkOption.CLASS, spec.terms().position().schedulingClass())
                 .overriddenBy(changes);
         Task task = placed ? spec.task() : uimaSpecs.resized(spec.task(), options);
         Terms changed =
                 terms.read(options, spec.task().job(), overheadOf(spec.task().job()), classes);
         // The default sizes may have been changed since the shares were given.
-        Needs needs =
-                placed ? new Needs(spec.terms().needs().each(), changed.needs().constraints()) : changed.needs();
+        ProcessNeeds needs = placed
+                ? new ProcessNeeds(spec.terms().needs().each(), changed.needs().constraints())
+                : changed.needs();
         return new WorkSpec(
                 task, changed.with(needs), spec.trigger(), description(options), spec.submitterPid(), options.toJson());
     }

@@ -14,7 +14,7 @@ import pintail.protocol.node.ShareStatus;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkState;
-import pintail.resourcemanager.view.Standing;
+import pintail.resourcemanager.view.QueuePosition;
 
 /** The lines of {@code ducc.log}. Their times and subjects come from the store, so every head gives the same. */
 final class Wording {
@@ -62,12 +62,12 @@ final class Wording {
     }
 
     private static String submission(Work work) {
-        Standing standing = work.spec().terms().standing();
+        QueuePosition position = work.spec().terms().position();
         String after = work.spec().trigger().after().stream()
                 .map(prerequisite -> prerequisite.work().toString())
                 .collect(joining(", "));
-        return work.title() + " of " + work.user() + ", in class " + standing.schedulingClass() + " and pool "
-                + standing.pool().value() + (after.isEmpty() ? "" : ", to start after work " + after);
+        return work.title() + " of " + work.user() + ", in class " + position.schedulingClass() + " and pool "
+                + position.pool().value() + (after.isEmpty() ? "" : ", to start after work " + after);
     }
 
     private static String ending(Work work, WorkState state) {

@@ -17,7 +17,7 @@ import pintail.protocol.Resources;
 import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.state.Settings;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 class NodeAccountingTest {
     private final PublishedMap map = new PublishedMap();
@@ -26,8 +26,9 @@ class NodeAccountingTest {
     /** Of 30 nodes, so many report at each tick. Returns the tick at which the others are given up. */
     private int ticksUntilLost(IntUnaryOperator reporting) {
         Inventory inventory = new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
-        List<Machine> nodes = IntStream.range(10, 40)
-                .mapToObj(number -> new Machine(new NodeName("n" + number), inventory, true, Machine.Overrides.NONE))
+        List<SchedulerNode> nodes = IntStream.range(10, 40)
+                .mapToObj(number ->
+                        new SchedulerNode(new NodeName("n" + number), inventory, true, SchedulerNode.Overrides.NONE))
                 .toList();
         map.publish(new Delta(1, true, List.of(), List.of(), nodes, null, Delta.Removed.NOTHING));
         for (int tick = 1; ; tick++) {

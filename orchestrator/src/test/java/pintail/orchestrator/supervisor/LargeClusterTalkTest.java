@@ -32,8 +32,8 @@ import pintail.protocol.node.ShareStatus;
 import pintail.protocol.node.ToAgent;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.ProcessState;
-import pintail.resourcemanager.view.Machine;
 import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.SchedulerNode;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 import pintail.transport.TokenSigner;
@@ -53,7 +53,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
         driverSays(job.id(), 0, null);
         job = map.get(job.id());
         WorkProcess worker = map.processesOf(job.id()).get(1);
-        Machine node = map.find(NODE).orElseThrow();
+        SchedulerNode node = map.find(NODE).orElseThrow();
         publish(
                 Stream.concat(
                                 Stream.of(map.processesOf(job.id()).get(0)),
@@ -70,12 +70,12 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
                                                 null)))
                         .toList(),
                 IntStream.range(0, 10_000)
-                        .mapToObj(number ->
-                                new Machine(new NodeName("n" + number), node.inventory(), true, Machine.Overrides.NONE))
+                        .mapToObj(number -> new SchedulerNode(
+                                new NodeName("n" + number), node.inventory(), true, SchedulerNode.Overrides.NONE))
                         .toList());
     }
 
-    private Delta publish(List<WorkProcess> processes, List<Machine> nodes) {
+    private Delta publish(List<WorkProcess> processes, List<SchedulerNode> nodes) {
         Delta delta =
                 new Delta(published.sequence() + 1, false, List.of(job), processes, nodes, null, Delta.Removed.NOTHING);
         published.publish(delta);

@@ -33,8 +33,8 @@ import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.view.Ask;
-import pintail.resourcemanager.view.Needs;
 import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.ProcessNeeds;
 import pintail.transport.local.UnixAccount;
 
 class TenanciesTest extends SupervisedCluster {
@@ -54,7 +54,8 @@ class TenanciesTest extends SupervisedCluster {
     private void ask(Ask.Kind kind, int count) {
         Work work = map.get(framework);
         map.put(work.with(work.status()
-                .with(Tenure.NONE.withAsks(List.of(Ask.of("ask", kind, count, new Needs(GIGABYTE, List.of())))))));
+                .with(Tenure.NONE.withAsks(
+                        List.of(Ask.of("ask", kind, count, new ProcessNeeds(GIGABYTE, List.of())))))));
     }
 
     private ShareId share(int number) {

@@ -35,7 +35,7 @@ import pintail.protocol.node.Inventory;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;
 import pintail.resourcemanager.pools.Pool;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 @ParameterizedClass
 @EnumSource(TestEngine.class)
@@ -203,11 +203,11 @@ class UsageLedgerTest extends AccountedCluster {
 
     @Test
     void aYearAndMoreLeavesBoundedTablesAndFullSeries() {
-        map.put(new Machine(
+        map.put(new SchedulerNode(
                 new NodeName("n1"),
                 new Inventory(SHARE.times(4), List.of(), new TreeMap<>(), Enforcement.POLLING, null, ""),
                 true,
-                Machine.Overrides.NONE));
+                SchedulerNode.Overrides.NONE));
         grant("ann", "root", SHARE);
         commit();
         for (int round = 0; round < 3; round++) {

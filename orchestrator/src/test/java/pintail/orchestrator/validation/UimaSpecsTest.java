@@ -68,10 +68,10 @@ class UimaSpecsTest {
         Terms terms = submitted("", debugged).terms();
 
         assertThat(terms.processes().most()).isOne();
-        assertThat(terms.standing().schedulingClass()).isEqualTo("fixed");
+        assertThat(terms.position().schedulingClass()).isEqualTo("fixed");
         assertThat(submitted("", debugged.with(WorkOption.CLASS, "debug"))
                         .terms()
-                        .standing()
+                        .position()
                         .schedulingClass())
                 .isEqualTo("debug");
     }

@@ -28,7 +28,7 @@ import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.classes.Classes;
-import pintail.resourcemanager.view.Standing;
+import pintail.resourcemanager.view.QueuePosition;
 import tools.jackson.databind.node.ObjectNode;
 
 class ValidatorTest {
@@ -36,7 +36,7 @@ class ValidatorTest {
     void aJobGetsTheDocumentedDefaults() {
         WorkSpec spec = job("");
         assertThat(spec.terms().needs().each()).isEqualTo(Resources.of(Sizes.GIB + 128 * Sizes.MIB, 1000));
-        assertThat(spec.terms().standing()).isEqualTo(new Standing("normal", PoolPath.DEFAULT, 0));
+        assertThat(spec.terms().position()).isEqualTo(new QueuePosition("normal", PoolPath.DEFAULT, 0));
         assertThat(spec.terms().processes()).isEqualTo(new Terms.Processes(1, Terms.Processes.UNLIMITED));
         assertThat(spec.task().job().pipelines()).isEqualTo(1);
         assertThat(spec.task().job().failures()).isEqualTo(new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT));
@@ -118,7 +118,7 @@ class ValidatorTest {
                 .terms();
 
         assertThat(terms.processes().most()).isEqualTo(2);
-        assertThat(terms.standing().priority()).isEqualTo(3);
+        assertThat(terms.position().priority()).isEqualTo(3);
         assertThatThrownBy(() -> validator.change(work, Requests.options("'pipelines': 2"), Classes.builtIn()))
                 .hasMessageContaining("pipelines cannot change");
     }

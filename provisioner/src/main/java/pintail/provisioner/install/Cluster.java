@@ -14,7 +14,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Tickets;
-import pintail.resourcemanager.view.Machine;
+import pintail.resourcemanager.view.SchedulerNode;
 
 /** The running cluster, as the provisioner needs it. */
 public record Cluster(
@@ -42,7 +42,7 @@ public record Cluster(
     }
 
     public boolean isUp(NodeName node) {
-        return map.find(node).filter(Machine::up).isPresent();
+        return map.find(node).filter(SchedulerNode::up).isPresent();
     }
 
     public int sharesOn(NodeName node) {

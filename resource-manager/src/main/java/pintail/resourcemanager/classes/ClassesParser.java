@@ -22,10 +22,10 @@ public final class ClassesParser {
     /** More processes than a job may have. */
     public static final int NO_CAP = 1_000_000;
 
-    private static final int LARGEST_NUMBER = 1_000_000;
+    private static final int MAX_NUMBER = 1_000_000;
 
     /** Of nodepools, and of classes. */
-    private static final int MOST_OF_A_TYPE = 1000;
+    private static final int MAX_PER_TYPE = 1000;
 
     /** Gives a file's text by the name that it is known by, or nothing if it does not exist. It may refuse. */
     public interface Source {
@@ -88,8 +88,8 @@ public final class ClassesParser {
                         .error(stanza.title() + " is already defined ("
                                 + earlier.header().place() + ")");
             }
-            if (type != Stanza.Type.User && named.size() > MOST_OF_A_TYPE) {
-                throw stanza.header().error("a file may have " + MOST_OF_A_TYPE + " " + type + " stanzas");
+            if (type != Stanza.Type.User && named.size() > MAX_PER_TYPE) {
+                throw stanza.header().error("a file may have " + MAX_PER_TYPE + " " + type + " stanzas");
             }
         }
         return named;
@@ -143,12 +143,8 @@ public final class ClassesParser {
         return new SchedulingClass(
                 stanza.name(),
                 kind,
-                stanza.find("priority")
-                        .map(entry -> entry.count(0, LARGEST_NUMBER))
-                        .orElse(usualPriority),
-                stanza.find("weight")
-                        .map(entry -> entry.count(1, LARGEST_NUMBER))
-                        .orElse(100),
+                stanza.find("priority").map(entry -> entry.count(0, MAX_NUMBER)).orElse(usualPriority),
+                stanza.find("weight").map(entry -> entry.count(1, MAX_NUMBER)).orElse(100),
                 nodepool.text(),
                 stanza.find("users").stream()
                         .flatMap(entry -> entry.values().stream())

@@ -14,7 +14,7 @@ import pintail.protocol.units.Counts;
 
 /** One {@code Nodepool}, {@code Class} or {@code User} block, as it was written. */
 record Stanza(Type type, String name, ConfigLine header, Map<String, Entry> entries) {
-    private static final int DEEPEST = 32;
+    private static final int MAX_DEPTH = 32;
 
     enum Type {
         Nodepool("nodefile parent domain", "share-quantum search-order"),
@@ -103,8 +103,8 @@ record Stanza(Type type, String name, ConfigLine header, Map<String, Entry> entr
                                         .map(Stanza::name)
                                         .collect(joining(" -> ")));
             }
-            if (lineage.size() > DEEPEST) {
-                throw header.error(title() + " is more than " + DEEPEST + " deep, counted through its parents");
+            if (lineage.size() > MAX_DEPTH) {
+                throw header.error(title() + " is more than " + MAX_DEPTH + " deep, counted through its parents");
             }
             link = parent.entries.get("parent");
         }

@@ -7,8 +7,8 @@ import pintail.protocol.api.PoolChange;
 import pintail.protocol.units.Counts;
 
 /** Edits of a tree of pools. Each returns the new tree, or is refused. */
-public record PoolEditor(PoolTree tree, Surroundings surroundings) {
-    static final int MOST_POOLS = 5000;
+public record PoolEditor(PoolTree tree, PoolValidationContext context) {
+    static final int MAX_POOLS = 5000;
 
     public PoolTree create(PoolPath path, PoolChange change) {
         if (tree.find(path).isPresent()) {
@@ -19,12 +19,12 @@ public record PoolEditor(PoolTree tree, Surroundings surroundings) {
             throw Refusal.notFound("there is no pool " + parent + ": `" + commandThatMakes(parent) + "` makes it");
         }
         requireRoomFor(tree.pools().size() + 1);
-        return checked(Pool.open(path, surroundings.now()), change);
+        return checked(Pool.open(path, context.now()), change);
     }
 
     static void requireRoomFor(int pools) {
-        if (pools > MOST_POOLS) {
-            throw Refusal.invalid("a cluster has at most " + MOST_POOLS + " pools");
+        if (pools > MAX_POOLS) {
+            throw Refusal.invalid("a cluster has at most " + MAX_POOLS + " pools");
         }
     }
 
@@ -56,8 +56,8 @@ public record PoolEditor(PoolTree tree, Surroundings surroundings) {
     }
 
     private PoolTree checked(Pool pool, PoolChange change) {
-        PoolTree edited = tree.with(new PoolFields(surroundings).apply(pool, change));
-        List<Breach> breaches = PoolRules.worsened(tree, edited, surroundings);
+        PoolTree edited = tree.with(new PoolFields(context).apply(pool, change));
+        List<PoolViolation> breaches = PoolRules.worsened(tree, edited, context);
         if (!breaches.isEmpty()) {
             throw Refusal.invalid(breaches.get(0).message())
                     .about(breaches.get(0).cause(pool, edited.get(pool.path())));

@@ -23,7 +23,7 @@ import pintail.protocol.api.PoolChange;
 import pintail.protocol.units.Durations;
 
 /** Reads the fields of a {@link PoolChange} into a pool. */
-record PoolFields(Surroundings surroundings) {
+record PoolFields(PoolValidationContext context) {
     private static final Pattern USER = Pattern.compile("\\*|[^\\s\\p{Cc},*]{1,256}");
 
     Pool apply(Pool pool, PoolChange change) {
@@ -49,9 +49,9 @@ record PoolFields(Surroundings surroundings) {
         SortedMap<String, Long> bounds = new TreeMap<>(old.bounds());
         changes.forEach((resource, amount) -> {
             String key = field + "." + resource;
-            if (!surroundings.resourceNames().contains(resource) && !bounds.containsKey(resource)) {
+            if (!context.resourceNames().contains(resource) && !bounds.containsKey(resource)) {
                 throw Refusal.invalid(field + ": unknown resource '" + Texts.oneLine(resource) + "': this cluster has "
-                                + String.join(", ", surroundings.resourceNames()))
+                                + String.join(", ", context.resourceNames()))
                         .about(key);
             }
             if (amount == null || amount.equalsIgnoreCase(PoolChange.NONE)) {
@@ -65,7 +65,7 @@ record PoolFields(Surroundings surroundings) {
 
     private Pool.Access access(Pool.Access old, PoolChange change) {
         // A new cluster's first pools have no creation time, so theirs is when they are first edited.
-        Instant created = old.created().equals(Instant.EPOCH) ? surroundings.now() : old.created();
+        Instant created = old.created().equals(Instant.EPOCH) ? context.now() : old.created();
         return new Pool.Access(
                 Refusal.reading("users", () -> change.users() == null ? old.users() : users(change.users())),
                 change.users() == null ? old.submitters() : null,

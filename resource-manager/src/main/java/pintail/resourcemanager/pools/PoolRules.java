@@ -13,39 +13,39 @@ import java.util.function.Function;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
 import pintail.protocol.Resources;
-import pintail.resourcemanager.pools.Breach.Rule;
+import pintail.resourcemanager.pools.PoolViolation.Rule;
 
 /** Checks a whole tree of pools, resource by resource. A bound that is not set is that of the nearest ancestor. */
 public final class PoolRules {
-    private static final int MOST_NAMED = 8;
+    private static final int MAX_NAMED = 8;
 
     private final PoolTree tree;
-    private final Surroundings surroundings;
-    private final List<Breach> breaches = new ArrayList<>();
+    private final PoolValidationContext context;
+    private final List<PoolViolation> breaches = new ArrayList<>();
 
     /** One pool's quota, guarantee or limit for one resource. */
     private record Bound(PoolPath pool, String what, long amount) {}
 
-    private PoolRules(PoolTree tree, Surroundings surroundings) {
+    private PoolRules(PoolTree tree, PoolValidationContext context) {
         this.tree = tree;
-        this.surroundings = surroundings;
+        this.context = context;
     }
 
     /**
      * What {@code after} gets wrong that {@code before} did not, or not as much, so that a cluster that has shrunk
      * blocks no harmless edit. Those that no larger cluster would mend come first, in the order of the rules.
      */
-    public static List<Breach> worsened(PoolTree before, PoolTree after, Surroundings surroundings) {
-        Map<Breach.Key, Long> borne = new HashMap<>();
-        breaches(before, surroundings).forEach(old -> borne.merge(old.key(), old.excess(), Math::max));
-        return breaches(after, surroundings).stream()
-                .filter(breach -> breach.excess() > borne.getOrDefault(breach.key(), 0L))
-                .sorted(Comparator.comparing(Breach::ofClusterSize).thenComparing(Breach::rule))
+    public static List<PoolViolation> worsened(PoolTree before, PoolTree after, PoolValidationContext context) {
+        Map<PoolViolation.Key, Long> borne = new HashMap<>();
+        breaches(before, context).forEach(old -> borne.merge(old.key(), old.excess(), Math::max));
+        return breaches(after, context).stream()
+                .filter(violation -> violation.excess() > borne.getOrDefault(violation.key(), 0L))
+                .sorted(Comparator.comparing(PoolViolation::ofClusterSize).thenComparing(PoolViolation::rule))
                 .toList();
     }
 
-    private static List<Breach> breaches(PoolTree tree, Surroundings surroundings) {
-        PoolRules rules = new PoolRules(tree, surroundings);
+    private static List<PoolViolation> breaches(PoolTree tree, PoolValidationContext context) {
+        PoolRules rules = new PoolRules(tree, context);
         rules.checkSubtree(tree.get(PoolPath.ROOT));
         return rules.breaches;
     }
@@ -65,7 +65,7 @@ public final class PoolRules {
                     .forEach((resource, amount) -> claims.computeIfAbsent(resource, unseen -> new ArrayList<>())
                             .add(new Bound(child.path(), "guarantee", amount)));
         }
-        return tree.expiredAt(pool.path(), surroundings.now()) ? Map.of() : checkGuarantee(pool, claims);
+        return tree.expiredAt(pool.path(), context.now()) ? Map.of() : checkGuarantee(pool, claims);
     }
 
     private void checkQuota(Pool pool) {
@@ -74,11 +74,11 @@ public final class PoolRules {
             above(pool, ancestor -> quota(ancestor, resource))
                     .ifPresent(room -> fit(Rule.QUOTA_IN_PARENT, resource, quota, room));
             guarantee(pool, resource).ifPresent(guarantee -> fit(Rule.GUARANTEE_IN_QUOTA, resource, guarantee, quota));
-            long least = surroundings.smallestJob().get(resource);
+            long least = context.smallestJob().get(resource);
             if (pool.path().depth() == 1 && amount < least) {
                 String detail = describe(quota, resource, least) + " is under the " + amount(resource, least, amount)
                         + " that they need";
-                breaches.add(new Breach(
+                breaches.add(new PoolViolation(
                         Rule.ENVIRONMENT_SIZE, pool.path(), "quota", resource, least - amount, false, detail));
             }
         });
@@ -111,7 +111,7 @@ public final class PoolRules {
             if (quota.isEmpty()) {
                 String detail =
                         child.path() + " needs a " + resource + " quota, as a part of " + describe(room, resource, -1);
-                breaches.add(new Breach(Rule.INELASTIC, child.path(), "quota", resource, 1, false, detail));
+                breaches.add(new PoolViolation(Rule.INELASTIC, child.path(), "quota", resource, 1, false, detail));
             }
         }
         fitTogether(Rule.INELASTIC, resource, quotas, room);
@@ -134,8 +134,8 @@ public final class PoolRules {
         for (Pool pool : siblings) {
             PoolPath twin = seen.put(pool.path().name(), pool.path());
             if (twin != null) {
-                breaches.add(
-                        new Breach(Rule.UNIQUE_NAME, pool.path(), "name", "", 1, false, twin + " and " + pool.path()));
+                breaches.add(new PoolViolation(
+                        Rule.UNIQUE_NAME, pool.path(), "name", "", 1, false, twin + " and " + pool.path()));
             }
         }
     }
@@ -158,8 +158,7 @@ public final class PoolRules {
 
     private Optional<Bound> clusterSize(Pool pool, String resource) {
         return pool.path().equals(PoolPath.ROOT)
-                ? Optional.of(
-                        new Bound(PoolPath.ROOT, "size", surroundings.cluster().get(resource)))
+                ? Optional.of(new Bound(PoolPath.ROOT, "size", context.cluster().get(resource)))
                 : Optional.empty();
     }
 
@@ -174,7 +173,7 @@ public final class PoolRules {
         if (part.amount() > room.amount()) {
             String detail =
                     describe(part, resource, room.amount()) + " is over " + describe(room, resource, part.amount());
-            breaches.add(new Breach(
+            breaches.add(new PoolViolation(
                     rule,
                     part.pool(),
                     part.what(),
@@ -190,12 +189,12 @@ public final class PoolRules {
         if (sum > room.amount()) {
             String terms = parts.stream()
                     .sorted(Comparator.comparingLong(Bound::amount).reversed())
-                    .limit(MOST_NAMED)
+                    .limit(MAX_NAMED)
                     .map(part -> part.pool() + " " + Resources.format(resource, part.amount()))
-                    .collect(joining(" + ", "", parts.size() > MOST_NAMED ? " + ..." : ""));
+                    .collect(joining(" + ", "", parts.size() > MAX_NAMED ? " + ..." : ""));
             String detail = terms + " come to " + amount(resource, sum, room.amount()) + ", over "
                     + describe(room, resource, sum);
-            breaches.add(new Breach(
+            breaches.add(new PoolViolation(
                     rule,
                     room.pool(),
                     "sum",

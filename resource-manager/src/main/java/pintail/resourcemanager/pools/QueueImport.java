@@ -26,7 +26,7 @@ public final class QueueImport {
     private static final Set<String> LEGACY_SERVICES = Set.of("cde", "cml", "cdw");
 
     private final PoolTree before;
-    private final Surroundings surroundings;
+    private final PoolValidationContext context;
     private final PoolImport request;
     private final List<String> warnings = new ArrayList<>();
     private final QueuesFile file;
@@ -35,15 +35,15 @@ public final class QueueImport {
 
     public record Result(PoolTree tree, PoolImport.Report report) {}
 
-    private QueueImport(PoolTree before, Surroundings surroundings, PoolImport request) {
+    private QueueImport(PoolTree before, PoolValidationContext context, PoolImport request) {
         this.before = before;
-        this.surroundings = surroundings;
+        this.context = context;
         this.request = request;
         this.file = QueuesFile.read(requireNonNullElse(request.text(), ""), request.partition(), warnings);
     }
 
-    public static Result of(PoolTree before, Surroundings surroundings, PoolImport request) {
-        QueueImport plan = new QueueImport(before, surroundings, request);
+    public static Result of(PoolTree before, PoolValidationContext context, PoolImport request) {
+        QueueImport plan = new QueueImport(before, context, request);
         plan.placeAll();
         return plan.checked();
     }
@@ -113,7 +113,7 @@ public final class QueueImport {
                 // With children it stays open on the way down, so that a later import can add others.
                 List<UserName> users = children.isEmpty() ? granted.usersOf(children, List.of()) : List.of();
                 Pool.Access access = new Pool.Access(
-                        users, granted.submittersAmong(users, children), new TreeMap<>(), surroundings.now(), null);
+                        users, granted.submittersAmong(users, children), new TreeMap<>(), context.now(), null);
                 pools.put(
                         base.path().value(),
                         new Pool(
@@ -160,7 +160,7 @@ public final class QueueImport {
     private Pool ensure(PoolPath path) {
         PoolEditor.requireRoomFor(pools.size());
         return pools.computeIfAbsent(
-                path.value(), key -> before.find(path).orElseGet(() -> Pool.open(path, surroundings.now())));
+                path.value(), key -> before.find(path).orElseGet(() -> Pool.open(path, context.now())));
     }
 
     /** A pool that exists keeps what the file cannot express: its policy, validity and tags. */
@@ -206,20 +206,22 @@ public final class QueueImport {
         all.putAll(pools);
         PoolEditor.requireRoomFor(all.size());
         PoolTree after = new PoolTree(all);
-        Map<String, Breach> largestShortfalls = new TreeMap<>();
-        for (Breach breach : PoolRules.worsened(before, after, surroundings)) {
-            if (!breach.ofClusterSize()) {
-                YuniKornQueue origin = origins.get(breach.pool());
+        Map<String, PoolViolation> largestShortfalls = new TreeMap<>();
+        for (PoolViolation violation : PoolRules.worsened(before, after, context)) {
+            if (!violation.ofClusterSize()) {
+                YuniKornQueue origin = origins.get(violation.pool());
                 throw origin == null
-                        ? Refusal.invalid(breach.message())
-                        : origin.source().refusal(breach.message());
+                        ? Refusal.invalid(violation.message())
+                        : origin.source().refusal(violation.message());
             }
             largestShortfalls.merge(
-                    breach.resource(), breach, BinaryOperator.maxBy(Comparator.comparingLong(Breach::excess)));
+                    violation.resource(),
+                    violation,
+                    BinaryOperator.maxBy(Comparator.comparingLong(PoolViolation::excess)));
         }
         largestShortfalls
                 .values()
-                .forEach(breach -> warnings.add("the cluster is too small for now: " + breach.detail()));
+                .forEach(violation -> warnings.add("the cluster is too small for now: " + violation.detail()));
         warnOfUnknownResources();
         List<PoolImport.Entry> entries =
                 pools.values().stream().map(this::entry).toList();
@@ -227,7 +229,7 @@ public final class QueueImport {
     }
 
     private void warnOfUnknownResources() {
-        Set<String> known = surroundings.resourceNames();
+        Set<String> known = context.resourceNames();
         pools.values().stream()
                 .flatMap(pool -> Stream.concat(
                         Stream.of(pool.quota(), pool.guarantee()), pool.access().userLimits().values().stream()))

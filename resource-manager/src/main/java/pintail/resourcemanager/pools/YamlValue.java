@@ -29,9 +29,9 @@ import pintail.protocol.units.Sizes;
 
 /** A value in a YAML document that knows its line. It is only ever read as text, so no tag makes an object. */
 public final class YamlValue {
-    private static final int MOST_CHARACTERS = 4 << 20;
-    private static final int MOST_READS = 1_000_000;
-    private static final int DEEPEST = 50;
+    private static final int MAX_CHARACTERS = 4 << 20;
+    private static final int MAX_READS = 1_000_000;
+    private static final int MAX_DEPTH = 50;
 
     /** Where YAML needs a blank. It would take this one for part of a word, and blame something else. */
     private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^[ -]*+(?:[\\w./-]++:)?\\u00A0");
@@ -55,8 +55,8 @@ public final class YamlValue {
     }
 
     public static YamlValue parse(String text) {
-        if (text.length() > MOST_CHARACTERS) {
-            throw Refusal.invalid("the file is over the limit of " + Sizes.format(MOST_CHARACTERS));
+        if (text.length() > MAX_CHARACTERS) {
+            throw Refusal.invalid("the file is over the limit of " + Sizes.format(MAX_CHARACTERS));
         }
         Matcher misplaced = NO_BREAK_SPACE.matcher(text);
         if (misplaced.find()) {
@@ -65,10 +65,10 @@ public final class YamlValue {
                             + ": YAML does not take a no-break space for a blank: type a plain one");
         }
         LoaderOptions options = new LoaderOptions();
-        options.setCodePointLimit(MOST_CHARACTERS);
+        options.setCodePointLimit(MAX_CHARACTERS);
         // Every queue may share one alias. What they expand to is bounded as it is read.
-        options.setMaxAliasesForCollections(MOST_READS);
-        options.setNestingDepthLimit(DEEPEST);
+        options.setMaxAliasesForCollections(MAX_READS);
+        options.setNestingDepthLimit(MAX_DEPTH);
         try {
             Node document = new Yaml(options).compose(new StringReader(Texts.withoutByteOrderMark(text)));
             return new YamlValue(document, "the file", document == null ? 1 : lineOf(document), 0, new AtomicInteger());
@@ -196,9 +196,9 @@ public final class YamlValue {
     }
 
     private YamlValue inner(Node value, String valueName, int at) {
-        if (read.incrementAndGet() > MOST_READS || depth >= DEEPEST) {
-            throw refusal("with its aliases written out, the file is too large or too deep: it may have " + MOST_READS
-                    + " values, nested " + DEEPEST + " deep");
+        if (read.incrementAndGet() > MAX_READS || depth >= MAX_DEPTH) {
+            throw refusal("with its aliases written out, the file is too large or too deep: it may have " + MAX_READS
+                    + " values, nested " + MAX_DEPTH + " deep");
         }
         return new YamlValue(value, valueName, at, depth + 1, read);
     }

@@ -14,27 +14,27 @@ import pintail.protocol.UserName;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.Policy;
-import pintail.resourcemanager.Site;
+import pintail.resourcemanager.SchedulerSettings;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Share;
 
 /** Bounds each user's work that cannot be preempted. With no allotment set, that is half the cluster while others have work. */
 final class Allotments {
     private final Policy policy;
-    private final Site site;
-    private final Map<UserName, Room> rooms = new HashMap<>();
+    private final SchedulerSettings settings;
+    private final Map<UserName, CapacityBucket> buckets = new HashMap<>();
     private final Map<UserName, Integer> workers = new HashMap<>();
-    private final Map<UserName, Set<Contender>> contenders = new LinkedHashMap<>();
+    private final Map<UserName, Set<PendingWork>> works = new LinkedHashMap<>();
 
     /** This round's answers. */
     private final Map<UserName, Boolean> alone = new HashMap<>();
 
-    private Predicate<Contender> feasible = contender -> true;
+    private Predicate<PendingWork> feasible = work -> true;
     private Quota half = Quota.NONE;
 
-    Allotments(Policy policy, Site site) {
+    Allotments(Policy policy, SchedulerSettings settings) {
         this.policy = policy;
-        this.site = site;
+        this.settings = settings;
     }
 
     void count(Share share, int times) {
@@ -43,18 +43,15 @@ final class Allotments {
         }
     }
 
-    void add(Contender contender) {
-        contenders
-                .computeIfAbsent(contender.demand.user(), user -> new LinkedHashSet<>())
-                .add(contender);
+    void add(PendingWork work) {
+        works.computeIfAbsent(work.demand.user(), user -> new LinkedHashSet<>()).add(work);
     }
 
-    void remove(Contender contender) {
-        contenders.computeIfPresent(
-                contender.demand.user(), (user, all) -> all.remove(contender) && all.isEmpty() ? null : all);
+    void remove(PendingWork work) {
+        works.computeIfPresent(work.demand.user(), (user, all) -> all.remove(work) && all.isEmpty() ? null : all);
     }
 
-    void beginRound(Resources capacity, Predicate<Contender> isFeasible) {
+    void beginRound(Resources capacity, Predicate<PendingWork> isFeasible) {
         SortedMap<String, Long> halves = new TreeMap<>(capacity.amounts());
         halves.replaceAll((resource, amount) -> (amount + 1) / 2);
         half = new Quota(halves);
@@ -62,21 +59,21 @@ final class Allotments {
         alone.clear();
     }
 
-    Room roomOf(UserName user) {
-        return rooms.computeIfAbsent(user, this::newRoom);
+    CapacityBucket bucketOf(UserName user) {
+        return buckets.computeIfAbsent(user, this::newBucket);
     }
 
-    private Room newRoom(UserName user) {
+    private CapacityBucket newBucket(UserName user) {
         String name = "the allotment of " + user + " for work that cannot be preempted";
-        return site.allotmentOf(user, policy.classes())
-                .map(quota -> new Room(Wait.Kind.ALLOTMENT, name, quota))
-                .orElseGet(() -> new Room(
+        return settings.allotmentOf(user, policy.classes())
+                .map(quota -> new CapacityBucket(Wait.Kind.ALLOTMENT, name, quota))
+                .orElseGet(() -> new CapacityBucket(
                         Wait.Kind.ALLOTMENT,
                         name + " (half the cluster, while others have work)",
                         true,
                         resource -> alone.computeIfAbsent(user, this::isAlone)
-                                ? Room.UNBOUNDED
-                                : half.bounds().getOrDefault(resource, Room.UNBOUNDED)));
+                                ? CapacityBucket.UNBOUNDED
+                                : half.bounds().getOrDefault(resource, CapacityBucket.UNBOUNDED)));
     }
 
     private boolean isAlone(UserName user) {
@@ -91,21 +88,20 @@ final class Allotments {
      * has lost its processes and its driver may be in the others' way.
      */
     private boolean wouldStayIdle() {
-        return !any(user -> true, contender -> isModest(contender.whole) && feasible.test(contender))
+        return !any(user -> true, work -> isModest(work.whole) && feasible.test(work))
                 || any(user -> true, job -> job.whole.isJob() && job.whole.driver() == null && !isModest(job.whole));
     }
 
-    private boolean any(Predicate<UserName> users, Predicate<Contender> condition) {
-        return contenders.entrySet().stream()
+    private boolean any(Predicate<UserName> users, Predicate<PendingWork> condition) {
+        return works.entrySet().stream()
                 .anyMatch(theirs -> users.test(theirs.getKey())
-                        && theirs.getValue().stream()
-                                .anyMatch(contender -> !contender.whole.isIdle() && condition.test(contender)));
+                        && theirs.getValue().stream().anyMatch(work -> !work.whole.isIdle() && condition.test(work)));
     }
 
     /** Whether it can start even if its user is held to half. */
     private boolean isModest(Demand demand) {
         return policy.classes()
-                .find(demand.standing().schedulingClass())
+                .find(demand.position().schedulingClass())
                 .filter(found -> switch (found.kind()) {
                     case FAIR_SHARE -> true;
                     case FIXED_SHARE ->

@@ -19,17 +19,17 @@ final class DriverLimit {
 
     private record Owner(UserName user, String schedulingClass, PoolPath pool) {
         Owner(Demand job) {
-            this(job.user(), job.standing().schedulingClass(), job.standing().pool());
+            this(job.user(), job.position().schedulingClass(), job.position().pool());
         }
     }
 
-    void count(Contender job, int times) {
+    void count(PendingWork job, int times) {
         job.drivers += times;
         drivers += times;
         owners.merge(new Owner(job.demand), times, (had, more) -> had + more == 0 ? null : had + more);
     }
 
-    Optional<Wait> obstacle(Contender job, Resources capacity) {
+    Optional<Wait> obstacle(PendingWork job, Resources capacity) {
         Resources driver = job.driverWanted();
         if (driver == null
                 || !owners.containsKey(new Owner(job.demand))

@@ -14,25 +14,25 @@ import java.util.stream.Stream;
 import pintail.protocol.Resources;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Effort;
+import pintail.resourcemanager.SamplingLimits;
 import pintail.resourcemanager.view.Placement;
 
 /** Chooses the seats that must leave a room for a bid, and preempts or moves them. */
 final class Evictor {
-    private final Nodes nodes;
-    private final Ledger ledger;
+    private final NodeIndex nodes;
+    private final AllocationTransaction transaction;
     private final Fairness fairness;
-    private final Effort effort;
+    private final SamplingLimits sampling;
     private final long draw;
     private final Instant now;
-    private final Comparator<Seat> victimsFirst;
+    private final Comparator<Allocation> victimsFirst;
 
-    private record Clearance(Offer offer, List<Seat> victims) {}
+    private record Clearance(NodeCapacity capacity, List<Allocation> victims) {}
 
-    Evictor(Board board, Fairness fairness, long draw, Instant now) {
-        this.nodes = board.rooms.nodes;
-        this.ledger = board.ledger;
-        this.effort = board.effort;
+    Evictor(SchedulerState state, Fairness fairness, long draw, Instant now) {
+        this.nodes = state.buckets.nodes;
+        this.transaction = state.transaction;
+        this.sampling = state.sampling;
         this.fairness = fairness;
         this.draw = draw;
         this.now = now;
@@ -40,38 +40,41 @@ final class Evictor {
     }
 
     /** The nodes that could be cleared, first those whose last victim deserves it most, then with the fewest victims. */
-    List<Offer> cheapestToClear(Bid bid, List<Offer> offers, Function<Offer, Resources> need) {
+    List<NodeCapacity> cheapestToClear(
+            PlacementRequest request, List<NodeCapacity> capacitys, Function<NodeCapacity, Resources> need) {
         List<Clearance> clearances = new ArrayList<>();
-        for (Offer offer : offers) {
-            int mark = ledger.mark();
-            List<Seat> victims = new ArrayList<>();
-            if (offer.room().fitsWhenEmpty(need.apply(offer))
-                    && clear(bid, offer.room(), need.apply(offer), victims)
+        for (NodeCapacity capacity : capacitys) {
+            int mark = transaction.mark();
+            List<Allocation> victims = new ArrayList<>();
+            if (capacity.bucket().fitsWhenEmpty(need.apply(capacity))
+                    && clear(request, capacity.bucket(), need.apply(capacity), victims)
                     && !victims.isEmpty()) {
-                clearances.add(new Clearance(offer, victims));
+                clearances.add(new Clearance(capacity, victims));
             }
-            ledger.rollBackTo(mark);
+            transaction.rollBackTo(mark);
         }
-        Comparator<Seat> order = orderFor(bid);
+        Comparator<Allocation> order = orderFor(request);
         return clearances.stream()
                 .sorted(Comparator.comparing((Clearance one) -> Collections.max(one.victims(), order), order)
                         .thenComparingInt(one -> one.victims().size()))
-                .map(Clearance::offer)
+                .map(Clearance::capacity)
                 .toList();
     }
 
     /** A process that the bid would have to wait for goes first if it is retiring already, or each round would retire another. */
-    private Comparator<Seat> orderFor(Bid bid) {
-        return Comparator.comparing((Seat seat) -> !(seat.retiring() && bid.mustWaitFor(seat)))
+    private Comparator<Allocation> orderFor(PlacementRequest request) {
+        return Comparator.comparing(
+                        (Allocation allocation) -> !(allocation.retiring() && request.mustWaitFor(allocation)))
                 .thenComparing(victimsFirst);
     }
 
     /** Whether the user's retiring processes alone will leave enough of the room. */
-    boolean clearsByItself(Bid bid, Room room, Resources need) {
-        int mark = ledger.mark();
-        List<Seat> victims = new ArrayList<>();
-        boolean cleared = clear(bid, room, need, victims) && victims.stream().allMatch(Seat::retiring);
-        ledger.rollBackTo(mark);
+    boolean clearsByItself(PlacementRequest request, CapacityBucket bucket, Resources need) {
+        int mark = transaction.mark();
+        List<Allocation> victims = new ArrayList<>();
+        boolean cleared =
+                clear(request, bucket, need, victims) && victims.stream().allMatch(Allocation::retiring);
+        transaction.rollBackTo(mark);
         return cleared;
     }
 
@@ -79,48 +82,50 @@ final class Evictor {
      * For a bid that has just taken {@code need} in the room. Others' patience must not shield a process from a bid that
      * need not wait for it, so those are preempted. If it returns false, the caller rolls the ledger back.
      */
-    boolean hurry(Bid bid, Room room, Resources need) {
-        while (room.dependsOnAwaited(need)) {
-            Seat seat = room.awaited.stream()
-                    .filter(one -> !bid.mustWaitFor(one))
-                    .min(Seat.OLDEST_FIRST)
+    boolean hurry(PlacementRequest request, CapacityBucket bucket, Resources need) {
+        while (bucket.dependsOnAwaited(need)) {
+            Allocation allocation = bucket.awaited.stream()
+                    .filter(one -> !request.mustWaitFor(one))
+                    .min(Allocation.OLDEST_FIRST)
                     .orElse(null);
-            if (seat == null) {
-                return !bid.promised() || room.awaited.isEmpty();
+            if (allocation == null) {
+                return !request.promised() || bucket.awaited.isEmpty();
             }
-            ledger.stopAwaiting(seat);
-            if (!fairness.mayPreempt(bid, seat)) {
+            transaction.stopAwaiting(allocation);
+            if (!fairness.mayPreempt(request, allocation)) {
                 return false;
             }
-            ledger.preempt(seat, "preempted", bid);
+            transaction.preempt(allocation, "preempted", request);
         }
         return true;
     }
 
     /** Evicts until {@code need} will fit. If it returns false, the caller rolls the ledger back. */
-    boolean clear(Bid bid, Room room, Resources need) {
-        return clear(bid, room, need, new ArrayList<>());
+    boolean clear(PlacementRequest request, CapacityBucket bucket, Resources need) {
+        return clear(request, bucket, need, new ArrayList<>());
     }
 
-    private boolean clear(Bid bid, Room room, Resources need, List<Seat> victims) {
-        for (String lacking = room.lastingShortage(need); lacking != null; lacking = room.lastingShortage(need)) {
+    private boolean clear(PlacementRequest request, CapacityBucket bucket, Resources need, List<Allocation> victims) {
+        for (String lacking = bucket.lastingShortage(need); lacking != null; lacking = bucket.lastingShortage(need)) {
             String resource = lacking;
-            List<Seat> seats = candidates(bid, room);
-            Predicate<Seat> helpful = seat -> seat.share != null && Loans.freedBy(seat, room, resource) > 0;
-            Optional<Seat> victim = seats.stream()
-                    .filter(fairness.preemptableBy(bid))
+            List<Allocation> allocations = candidates(request, bucket);
+            Predicate<Allocation> helpful =
+                    allocation -> allocation.share != null && BorrowedCpus.freedBy(allocation, bucket, resource) > 0;
+            Optional<Allocation> victim = allocations.stream()
+                    .filter(fairness.preemptableBy(request))
                     .filter(helpful)
-                    .min(orderFor(bid));
+                    .min(orderFor(request));
             if (victim.isPresent()) {
-                ledger.preempt(victim.get(), "preempted", bid);
-            } else if (bid.needy() && room.kind == Wait.Kind.RESOURCES) {
-                victim = seats.stream()
+                transaction.preempt(victim.get(), "preempted", request);
+            } else if (request.needy() && bucket.kind == Wait.Kind.RESOURCES) {
+                victim = allocations.stream()
                         .filter(helpful)
-                        .filter(seat -> fairness.mayDisturb(bid, seat))
-                        .filter(seat -> requireNonNull(seat.owner).demand.isJob()
-                                && refugeFor(seat).isPresent())
+                        .filter(allocation -> fairness.mayDisturb(request, allocation))
+                        .filter(allocation ->
+                                requireNonNull(allocation.owner).demand.isJob()
+                                        && refugeFor(allocation).isPresent())
                         .min(victimsFirst);
-                victim.ifPresent(seat -> move(seat, bid));
+                victim.ifPresent(allocation -> move(allocation, request));
             }
             if (victim.isEmpty()) {
                 return false;
@@ -131,34 +136,35 @@ final class Evictor {
     }
 
     /** A sample of a large room could miss the seats that retire for this bid. */
-    private List<Seat> candidates(Bid bid, Room room) {
-        List<Seat> sample = room.seats.sample(effort.seats(), draw + ledger.mark());
-        return sample.size() == room.seats.all().size()
+    private List<Allocation> candidates(PlacementRequest request, CapacityBucket bucket) {
+        List<Allocation> sample = bucket.allocations.sample(sampling.seats(), draw + transaction.mark());
+        return sample.size() == bucket.allocations.all().size()
                 ? sample
                 : Stream.concat(
                                 sample.stream(),
-                                ledger.unclaimedOf(bid.demand().user())
-                                        .filter(room.seats::contains)
-                                        .limit(effort.seats()))
+                                transaction
+                                        .unclaimedOf(request.demand().user())
+                                        .filter(bucket.allocations::contains)
+                                        .limit(sampling.seats()))
                         .toList();
     }
 
     /** Defragments: evicts a process that is within its fair share, for which another node has room right now. */
-    private void move(Seat seat, Bid bid) {
-        Offer refuge = refugeFor(seat).orElseThrow();
-        ledger.preempt(seat, "moved to make room", bid);
-        ledger.take(
-                requireNonNull(seat.owner),
-                new Placement(Role.WORKER, refuge.node(), seat.resources(), seat.placement.pool(), true));
+    private void move(Allocation allocation, PlacementRequest request) {
+        NodeCapacity refuge = refugeFor(allocation).orElseThrow();
+        transaction.preempt(allocation, "moved to make room", request);
+        transaction.take(
+                requireNonNull(allocation.owner),
+                new Placement(Role.WORKER, refuge.node(), allocation.resources(), allocation.placement.pool(), true));
     }
 
-    private Optional<Offer> refugeFor(Seat seat) {
-        return new Choice(nodes, requireNonNull(seat.owner), Role.WORKER, now)
+    private Optional<NodeCapacity> refugeFor(Allocation allocation) {
+        return new CandidateNodes(nodes, requireNonNull(allocation.owner), Role.WORKER, now)
                 .best(
-                        seat.resources(),
+                        allocation.resources(),
                         true,
-                        offer -> !offer.node().equals(seat.placement.node())
-                                && offer.room().hold == null
-                                && offer.room().fitsNow(seat.resources()));
+                        capacity -> !capacity.node().equals(allocation.placement.node())
+                                && capacity.bucket().reservation == null
+                                && capacity.bucket().fitsNow(allocation.resources()));
     }
 }

@@ -21,43 +21,43 @@ import pintail.resourcemanager.view.Demand;
 
 /** Says what was in a bid's way. */
 final class Explainer {
-    private static final int MOST_HOLDERS = 10;
+    private static final int MAX_HOLDERS = 10;
 
-    private final Board board;
+    private final SchedulerState state;
     private final Eligibility eligibility;
     private final Placer placer;
     private final Instant now;
     private final boolean rehearsal;
 
     /** Those that ask the same of the nodes get the same answer. */
-    record Question(Shortlist shortlist, Resources need, Demand.Start start, boolean held) {}
+    record Question(NodeTiers tiers, Resources need, Demand.Start start, boolean held) {}
 
-    Explainer(Board board, Placer placer, Instant now, boolean rehearsal) {
+    Explainer(SchedulerState state, Placer placer, Instant now, boolean rehearsal) {
         this.rehearsal = rehearsal;
-        this.board = board;
-        this.eligibility = board.eligibility;
+        this.state = state;
+        this.eligibility = state.eligibility;
         this.placer = placer;
         this.now = now;
     }
 
     /** The ledger must still be as it was when the bid was blocked. Holders are listed only {@code inFull}. */
-    Wait explain(Contender asker, Placer.Blocked blocked, boolean inFull) {
-        Map<Room, String> lacks = new LinkedHashMap<>();
-        Room budget = blocked.budget();
+    Wait explain(PendingWork asker, Placer.Blocked blocked, boolean inFull) {
+        Map<CapacityBucket, String> lacks = new LinkedHashMap<>();
+        CapacityBucket budget = blocked.budget();
         if (budget == null
                 && !inFull
-                && board.rooms.nodes.all().size() > board.effort.nodes()
+                && state.buckets.nodes.all().size() > state.sampling.nodes()
                 && !asker.whole.isFramework()
-                && asker.demand.caution().avoidances().isEmpty()) {
+                && asker.demand.backoff().avoidances().isEmpty()) {
             Question question = new Question(
-                    board.rooms.nodes.shortlistOf(asker, blocked.role()),
+                    state.buckets.nodes.tiersOf(asker, blocked.role()),
                     blocked.need(),
                     asker.demand.appetite().start(),
                     !blocked.held().isEmpty());
             // A rehearsal's answer may name work that does not exist.
             return rehearsal
-                    ? requireNonNullElseGet(board.verdicts.get(question), () -> ofNodes(asker, blocked, lacks))
-                    : board.verdicts.computeIfAbsent(question, first -> ofNodes(asker, blocked, lacks));
+                    ? requireNonNullElseGet(state.verdicts.get(question), () -> ofNodes(asker, blocked, lacks))
+                    : state.verdicts.computeIfAbsent(question, first -> ofNodes(asker, blocked, lacks));
         }
         Wait wait = budget == null ? ofNodes(asker, blocked, lacks) : ofBudget(budget, blocked.need(), lacks);
         String reason =
@@ -66,23 +66,24 @@ final class Explainer {
     }
 
     /** The work that submitted the asker may be waiting for it, and then never frees what it does not lend. */
-    private static Optional<String> originInTheWay(Contender asker, Resources need, Map<Room, String> lacks) {
+    private static Optional<String> originInTheWay(
+            PendingWork asker, Resources need, Map<CapacityBucket, String> lacks) {
         if (asker.demand.origins().isEmpty()) {
             return Optional.empty();
         }
         Resources neverLent = need.minus(Resources.of(0, need.milliCpus()));
-        for (Map.Entry<Room, String> lack : lacks.entrySet()) {
-            Room room = lack.getKey();
-            String resource = asker.takesWholeNodes() ? lack.getValue() : room.lastingShortage(neverLent);
+        for (Map.Entry<CapacityBucket, String> lack : lacks.entrySet()) {
+            CapacityBucket bucket = lack.getKey();
+            String resource = asker.takesWholeNodes() ? lack.getValue() : bucket.lastingShortage(neverLent);
             if (resource == null) {
                 continue;
             }
-            for (Seat seat : room.seats.all()) {
-                if (seat.owner != null
-                        && seat.isWorker()
-                        && asker.demand.descendsFrom(seat.work)
-                        && seat.resources().get(resource) > 0) {
-                    return Optional.of(adviceAbout(seat.owner.demand, resource));
+            for (Allocation allocation : bucket.allocations.all()) {
+                if (allocation.owner != null
+                        && allocation.isWorker()
+                        && asker.demand.descendsFrom(allocation.work)
+                        && allocation.resources().get(resource) > 0) {
+                    return Optional.of(adviceAbout(allocation.owner.demand, resource));
                 }
             }
         }
@@ -99,7 +100,7 @@ final class Explainer {
                                 : "submit that again with less");
     }
 
-    private static Wait ofBudget(Room budget, Resources need, Map<Room, String> lacks) {
+    private static Wait ofBudget(CapacityBucket budget, Resources need, Map<CapacityBucket, String> lacks) {
         String resource = budget.lastingShortage(need);
         if (resource == null) {
             return Wait.of(Wait.Kind.HELD, "what is left of " + budget.name + " is " + keptFor(budget));
@@ -116,10 +117,10 @@ final class Explainer {
                                 Resources.format(resource, need.get(resource))));
     }
 
-    private Wait ofNodes(Contender asker, Placer.Blocked blocked, Map<Room, String> lacks) {
+    private Wait ofNodes(PendingWork asker, Placer.Blocked blocked, Map<CapacityBucket, String> lacks) {
         SortedMap<String, Integer> ruledOut = new TreeMap<>();
-        for (Offer offer : board.rooms.nodes.all()) {
-            ruledOut.merge(obstacleOn(offer, asker, blocked, lacks), 1, Integer::sum);
+        for (NodeCapacity capacity : state.buckets.nodes.all()) {
+            ruledOut.merge(obstacleOn(capacity, asker, blocked, lacks), 1, Integer::sum);
         }
         Wait.Kind kind = !blocked.held().isEmpty()
                 ? Wait.Kind.HELD
@@ -141,61 +142,66 @@ final class Explainer {
         return demand.isJob() ? "a process" : demand.isFramework() ? "a share" : "it";
     }
 
-    private String obstacleOn(Offer offer, Contender asker, Placer.Blocked blocked, Map<Room, String> lacks) {
+    private String obstacleOn(
+            NodeCapacity capacity, PendingWork asker, Placer.Blocked blocked, Map<CapacityBucket, String> lacks) {
         boolean driver = blocked.role() == Role.DRIVER;
         String objection = driver
-                ? eligibility.objectionToDriver(asker.demand, offer.machine())
-                : eligibility.objection(asker.demand, asker.schedulingClass, offer.machine());
-        if (objection != null || !offer.machine().inService()) {
+                ? eligibility.objectionToDriver(asker.demand, capacity.machine())
+                : eligibility.objection(asker.demand, asker.schedulingClass, capacity.machine());
+        if (objection != null || !capacity.machine().inService()) {
             return objection != null
                     ? objection
-                    : requireNonNull(offer.machine().outOfService());
+                    : requireNonNull(capacity.machine().outOfService());
         }
-        if (asker.shuns(offer.node())) {
+        if (asker.shuns(capacity.node())) {
             return "ruled out by the framework";
         }
-        String failure = asker.demand.caution().avoidedAt(now).get(offer.node());
+        String failure = asker.demand.backoff().avoidedAt(now).get(capacity.node());
         if (failure != null) {
             return "avoided for now, since " + failure;
         }
-        Room room = offer.room();
-        Resources need = driver ? blocked.need() : placer.needOn(asker, offer);
-        if (!room.fitsWhenEmpty(need)) {
-            return "too little " + room.shortage(need, resource -> 0) + " in all";
+        CapacityBucket bucket = capacity.bucket();
+        Resources need = driver ? blocked.need() : placer.needOn(asker, capacity);
+        if (!bucket.fitsWhenEmpty(need)) {
+            return "too little " + bucket.shortage(need, resource -> 0) + " in all";
         }
-        String resource = room.lastingShortage(need);
-        if (resource == null || blocked.held().contains(room)) {
-            return keptFor(room);
+        String resource = bucket.lastingShortage(need);
+        if (resource == null || blocked.held().contains(bucket)) {
+            return keptFor(bucket);
         }
-        lacks.put(room, resource);
+        lacks.put(bucket, resource);
         return "not enough free " + resource;
     }
 
-    private static String keptFor(Room room) {
+    private static String keptFor(CapacityBucket bucket) {
         return "kept for "
-                + (room.hold == null ? "other work" : room.hold.bid().demand().title());
+                + (bucket.reservation == null
+                        ? "other work"
+                        : bucket.reservation.request().demand().title());
     }
 
-    private static List<Wait.Holder> holders(Contender asker, Map<Room, String> lacks) {
-        SortedMap<WorkId, List<Seat>> byWork = new TreeMap<>();
-        lacks.forEach((room, resource) -> room.seats.all().stream()
-                .filter(seat ->
-                        seat.share != null && seat.resources().get(resource) > 0 && !seat.work.equals(asker.work()))
-                .forEach(seat -> byWork.computeIfAbsent(seat.work, work -> new ArrayList<>())
-                        .add(seat)));
+    private static List<Wait.Holder> holders(PendingWork asker, Map<CapacityBucket, String> lacks) {
+        SortedMap<WorkId, List<Allocation>> byWork = new TreeMap<>();
+        lacks.forEach((bucket, resource) -> bucket.allocations.all().stream()
+                .filter(allocation -> allocation.share != null
+                        && allocation.resources().get(resource) > 0
+                        && !allocation.work.equals(asker.work()))
+                .forEach(allocation -> byWork.computeIfAbsent(allocation.work, work -> new ArrayList<>())
+                        .add(allocation)));
         Resources each = asker.demand.needs().each();
         return byWork.values().stream()
-                .sorted(Comparator.comparingDouble(seats -> -sum(seats).dominantShareOf(each)))
-                .limit(MOST_HOLDERS)
-                .map(seats -> new Wait.Holder(
-                        seats.get(0).work,
-                        seats.get(0).user,
-                        seats.size(),
-                        sum(seats).toString()))
+                .sorted(Comparator.comparingDouble(
+                        allocations -> -sum(allocations).dominantShareOf(each)))
+                .limit(MAX_HOLDERS)
+                .map(allocations -> new Wait.Holder(
+                        allocations.get(0).work,
+                        allocations.get(0).user,
+                        allocations.size(),
+                        sum(allocations).toString()))
                 .toList();
     }
 
-    private static Resources sum(List<Seat> seats) {
-        return Resources.sum(seats.stream().map(Seat::resources));
+    private static Resources sum(List<Allocation> allocations) {
+        return Resources.sum(allocations.stream().map(Allocation::resources));
     }
 }

@@ -2,9 +2,9 @@ package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static pintail.resourcemanager.round.Contender.CLASS_LEVEL;
-import static pintail.resourcemanager.round.Contender.JOB_LEVEL;
-import static pintail.resourcemanager.round.Contender.USER_LEVEL;
+import static pintail.resourcemanager.round.PendingWork.CLASS_LEVEL;
+import static pintail.resourcemanager.round.PendingWork.JOB_LEVEL;
+import static pintail.resourcemanager.round.PendingWork.USER_LEVEL;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,118 +27,116 @@ import pintail.resourcemanager.view.Share;
 final class Fairness {
     private static final double SAME = 1e-9;
 
-    private final Rooms rooms;
+    private final CapacityBuckets buckets;
     private final Eligibility eligibility;
-    private final Precedents precedents;
+    private final PreemptionHistory history;
     private final Instant now;
 
-    Fairness(Rooms rooms, Eligibility eligibility, Precedents precedents, Instant now) {
-        this.precedents = precedents;
-        this.rooms = rooms;
+    Fairness(CapacityBuckets buckets, Eligibility eligibility, PreemptionHistory history, Instant now) {
+        this.history = history;
+        this.buckets = buckets;
         this.eligibility = eligibility;
         this.now = now;
     }
 
-    Bid bid(Contender contender, @Nullable Resources driver, boolean promised) {
+    PlacementRequest request(PendingWork work, @Nullable Resources driver, boolean promised) {
         List<PoolPath> entitledIn = new ArrayList<>();
-        for (Pool pool : rooms.guarantors(contender.pool())) {
-            Resources total = contender.nextLump().plus(requireNonNullElse(driver, Resources.NONE));
+        for (Pool pool : buckets.guarantors(work.pool())) {
+            Resources total = work.nextLump().plus(requireNonNullElse(driver, Resources.NONE));
             if (guarantees(pool, total, total)) {
                 entitledIn.add(pool.path());
             }
         }
-        List<Double> prices = List.of(
-                priceOfNext(contender, CLASS_LEVEL),
-                priceOfNext(contender, USER_LEVEL),
-                priceOfNext(contender, JOB_LEVEL));
-        return new Bid(contender, contender.nextProcesses(), driver, contender.needy(), prices, entitledIn, promised);
+        List<Double> prices =
+                List.of(priceOfNext(work, CLASS_LEVEL), priceOfNext(work, USER_LEVEL), priceOfNext(work, JOB_LEVEL));
+        return new PlacementRequest(work, work.nextProcesses(), driver, work.needy(), prices, entitledIn, promised);
     }
 
-    double priceOfNext(Contender contender, int level) {
-        Party party = contender.parties.get(level);
-        double before = party.holds.shareOf(rooms.capacity(), Resources.NONE, 0);
-        if (before == 0 || (level == JOB_LEVEL && contender.needy())) {
+    double priceOfNext(PendingWork work, int level) {
+        FairShareNode shareNode = work.parties.get(level);
+        double before = shareNode.holds.shareOf(buckets.capacity(), Resources.NONE, 0);
+        if (before == 0 || (level == JOB_LEVEL && work.needy())) {
             return 0;
         }
         // What is never taken back cannot be fought over, so its size need not count against it.
-        double after = contender.preemptable()
-                ? party.holds.shareOf(rooms.capacity(), contender.demand.needs().each(), contender.nextProcesses())
+        double after = work.preemptable()
+                ? shareNode.holds.shareOf(
+                        buckets.capacity(), work.demand.needs().each(), work.nextProcesses())
                 : before;
-        return (before + after) / 2 / party.weight;
+        return (before + after) / 2 / shareNode.weight;
     }
 
-    private double priceOfLast(Contender owner, int level, Resources share) {
-        Party party = owner.parties.get(level);
-        double without = party.holds.shareOf(rooms.capacity(), share, -1);
+    private double priceOfLast(PendingWork owner, int level, Resources share) {
+        FairShareNode shareNode = owner.parties.get(level);
+        double without = shareNode.holds.shareOf(buckets.capacity(), share, -1);
         if (without == 0
                 || (level == JOB_LEVEL && owner.held <= owner.demand.appetite().least())) {
             return 0;
         }
-        return (without + party.holds.shareOf(rooms.capacity(), Resources.NONE, 0)) / 2 / party.weight;
+        return (without + shareNode.holds.shareOf(buckets.capacity(), Resources.NONE, 0)) / 2 / shareNode.weight;
     }
 
     /** Whether the seat may be disturbed for this bid at all, even just to be moved. */
-    boolean mayDisturb(Bid bid, Seat seat) {
-        Contender owner = seat.owner;
-        if (bid.demand().descendsFrom(seat.work)) {
+    boolean mayDisturb(PlacementRequest request, Allocation allocation) {
+        PendingWork owner = allocation.owner;
+        if (request.demand().descendsFrom(allocation.work)) {
             return false;
         }
-        if (owner != null && yieldsOutright(seat, bid)) {
-            return !seat.leaving;
+        if (owner != null && yieldsOutright(allocation, request)) {
+            return !allocation.leaving;
         }
         return owner != null
-                && !bid.promised()
-                && seat.placement.preemptable()
-                && !seat.leaving
+                && !request.promised()
+                && allocation.placement.preemptable()
+                && !allocation.leaving
                 && !owner.served
-                && !owner.equals(bid.contender())
-                && owner.band() >= bid.contender().band()
-                && (bid.isEntitledAgainst(seat)
-                        || !precedents.hasDisplaced(
-                                owner.work(), bid.contender().work()))
+                && !owner.equals(request.work())
+                && owner.band() >= request.work().band()
+                && (request.isEntitledAgainst(allocation)
+                        || !history.hasDisplaced(owner.work(), request.work().work()))
                 && !anyInBranch(
-                        seat.placement.pool(),
-                        bid.contender().pool(),
-                        pool -> guarantees(pool, seat.resources(), Resources.NONE));
+                        allocation.placement.pool(),
+                        request.work().pool(),
+                        pool -> guarantees(pool, allocation.resources(), Resources.NONE));
     }
 
     /** A spare offer yields to all, and a framework's containers to its own master, without which they are useless. A process that is retiring anyway yields to its user's other work. */
-    private static boolean yieldsOutright(Seat seat, Bid bid) {
-        return seat.spare()
-                || (seat.retiring()
-                        && !bid.promised()
-                        && bid.mustWaitFor(seat)
-                        && !seat.work.equals(bid.demand().work()))
-                || (bid.contender().asksFirmly()
-                        && seat.work.equals(bid.contender().work())
-                        && seat.placement.preemptable());
+    private static boolean yieldsOutright(Allocation allocation, PlacementRequest request) {
+        return allocation.spare()
+                || (allocation.retiring()
+                        && !request.promised()
+                        && request.mustWaitFor(allocation)
+                        && !allocation.work.equals(request.demand().work()))
+                || (request.work().asksFirmly()
+                        && allocation.work.equals(request.work().work())
+                        && allocation.placement.preemptable());
     }
 
     /** {@link #mayPreempt} for many seats, while the ledger stands still. A run of like seats is judged once. */
-    Predicate<Seat> preemptableBy(Bid bid) {
+    Predicate<Allocation> preemptableBy(PlacementRequest request) {
         return new Predicate<>() {
-            private @Nullable Seat last;
+            private @Nullable Allocation last;
             private boolean verdict;
 
             @Override
-            public boolean test(Seat seat) {
-                if (last == null || !seat.isLike(last)) {
-                    last = seat;
-                    verdict = mayPreempt(bid, seat);
+            public boolean test(Allocation allocation) {
+                if (last == null || !allocation.isLike(last)) {
+                    last = allocation;
+                    verdict = mayPreempt(request, allocation);
                 }
                 return verdict;
             }
         };
     }
 
-    boolean mayPreempt(Bid bid, Seat seat) {
-        if (!mayDisturb(bid, seat)) {
+    boolean mayPreempt(PlacementRequest request, Allocation allocation) {
+        if (!mayDisturb(request, allocation)) {
             return false;
         }
-        Contender asker = bid.contender();
-        Contender owner = requireNonNull(seat.owner);
-        PoolPath theirs = seat.placement.pool();
-        if (yieldsOutright(seat, bid) || bid.isEntitledAgainst(seat)) {
+        PendingWork asker = request.work();
+        PendingWork owner = requireNonNull(allocation.owner);
+        PoolPath theirs = allocation.placement.pool();
+        if (yieldsOutright(allocation, request) || request.isEntitledAgainst(allocation)) {
             return true;
         }
         // Between two pools that have guarantees, those are the agreed split.
@@ -157,45 +155,47 @@ final class Fairness {
         if (precedence != 0) {
             return precedence < 0;
         }
-        double price = priceOfLast(owner, level, seat.resources());
+        double price = priceOfLast(owner, level, allocation.resources());
         return price == 0
-                ? bid.prices().get(level) == 0
+                ? request.prices().get(level) == 0
                         && !asker.asksForOffer()
                         && asker.work().compareTo(owner.work()) < 0
-                : price > bid.prices().get(level) + SAME;
+                : price > request.prices().get(level) + SAME;
     }
 
     /** The first to go first: spare offers, guests in another nodepool, then the worst band, the richest, and the least invested. */
-    Comparator<Seat> victimsFirst() {
-        Comparator<Contender> richest = Comparator.comparingInt((Contender owner) -> -owner.band());
-        for (int level = 0; level < Contender.LEVELS; level++) {
+    Comparator<Allocation> victimsFirst() {
+        Comparator<PendingWork> richest = Comparator.comparingInt((PendingWork owner) -> -owner.band());
+        for (int level = 0; level < PendingWork.LEVELS; level++) {
             int at = level;
             richest = richest.thenComparing(
                     owner -> owner.parties.get(at),
-                    Comparator.comparingLong((Party party) -> -party.precedence)
+                    Comparator.comparingLong((FairShareNode shareNode) -> -shareNode.precedence)
                             .thenComparingDouble(
-                                    party -> -party.holds.shareOf(rooms.capacity(), Resources.NONE, 0) / party.weight));
+                                    shareNode -> -shareNode.holds.shareOf(buckets.capacity(), Resources.NONE, 0)
+                                            / shareNode.weight));
         }
         // Of two jobs that would be left with nothing, the older could only take the younger's place.
         richest = richest.thenComparingLong(owner ->
                 owner.held <= owner.demand.appetite().least() ? -owner.work().value() : Long.MIN_VALUE);
-        return Comparator.comparing((Seat seat) -> !seat.spare())
+        return Comparator.comparing((Allocation allocation) -> !allocation.spare())
                 .thenComparing(this::isResident)
-                .thenComparing(seat -> requireNonNull(seat.owner), richest)
-                .thenComparing(Seat::activity, Share.Activity.LEAST_INVESTED)
-                .thenComparing(Seat.OLDEST_FIRST);
+                .thenComparing(allocation -> requireNonNull(allocation.owner), richest)
+                .thenComparing(Allocation::activity, Share.Activity.LEAST_INVESTED)
+                .thenComparing(Allocation.OLDEST_FIRST);
     }
 
-    private boolean isResident(Seat seat) {
-        return rooms.nodes
-                .offerOf(seat.placement.node())
-                .filter(offer -> eligibility.isResident(requireNonNull(seat.owner).schedulingClass, offer.machine()))
+    private boolean isResident(Allocation allocation) {
+        return buckets.nodes
+                .capacityOf(allocation.placement.node())
+                .filter(capacity ->
+                        eligibility.isResident(requireNonNull(allocation.owner).schedulingClass, capacity.machine()))
                 .isPresent();
     }
 
     /** Of the pools with a guarantee that are above {@code own} and not also above {@code other}. */
     private boolean anyInBranch(PoolPath own, PoolPath other, Predicate<Pool> condition) {
-        for (Pool pool : rooms.guarantors(own)) {
+        for (Pool pool : buckets.guarantors(own)) {
             if (!pool.path().contains(other) && condition.test(pool)) {
                 return true;
             }
@@ -205,7 +205,7 @@ final class Fairness {
 
     private boolean hasGuarantee(Pool pool) {
         return !pool.guarantee().isEmpty()
-                && rooms.lineage(pool.path()).stream()
+                && buckets.lineage(pool.path()).stream()
                         .noneMatch(above -> above.access().expiredAt(now));
     }
 
@@ -215,7 +215,7 @@ final class Fairness {
             return false;
         }
         Set<String> covered = pool.guarantee().bounded(share).amounts().keySet();
-        Tally use = rooms.of(pool).staying;
+        ResourceSum use = buckets.of(pool).staying;
         return !covered.isEmpty()
                 && covered.stream()
                         .allMatch(resource -> use.get(resource) + extra.get(resource)

@@ -13,7 +13,7 @@ import pintail.protocol.Resources;
  */
 final class NodeTree {
     private static final List<String> INDEXED = List.of(Resources.MEMORY, Resources.CPUS, Resources.GPUS);
-    private static final List<Taste> TASTES = List.of(Taste.values());
+    private static final List<NodeScoring> TASTES = List.of(NodeScoring.values());
 
     /** Each branch has a row: its distastes, what is free now, and what will be once leaving seats have gone. */
     private static final int FREE_NOW = TASTES.size();
@@ -21,7 +21,7 @@ final class NodeTree {
     private static final int FREE_SOON = FREE_NOW + INDEXED.size();
     private static final int ROW = FREE_SOON + INDEXED.size();
 
-    private final List<Offer> nodes;
+    private final List<NodeCapacity> nodes;
     private final int width;
 
     /** What is free is negated, so that in every column the least is the best. */
@@ -30,9 +30,9 @@ final class NodeTree {
     private final BitSet stale = new BitSet();
 
     /** {@code accepts} has the last word, also on resources that are not indexed. */
-    record Wish(Shortlist shortlist, Taste taste, Resources least, Predicate<Offer> accepts) {}
+    record Wish(NodeTiers tiers, NodeScoring scoring, Resources least, Predicate<NodeCapacity> accepts) {}
 
-    NodeTree(List<Offer> nodes) {
+    NodeTree(List<NodeCapacity> nodes) {
         this.nodes = nodes;
         width = widthFor(nodes.size());
         rows = new double[2 * width * ROW];
@@ -49,11 +49,11 @@ final class NodeTree {
     }
 
     /** The first by tier, taste and name, of those that have room {@code now}, or else once leaving seats have gone. */
-    Optional<Offer> best(Wish wish, boolean now) {
+    Optional<NodeCapacity> best(Wish wish, boolean now) {
         stale.stream().forEach(this::refresh);
         stale.clear();
-        for (int tier = 0; tier < Shortlist.TIERS; tier++) {
-            if (wish.shortlist.has(1, tier)) {
+        for (int tier = 0; tier < NodeTiers.TIERS; tier++) {
+            if (wish.tiers.has(1, tier)) {
                 Search search = new Search(wish, tier, now ? FREE_NOW : FREE_SOON);
                 search.visit(1, 0, width);
                 if (search.found >= 0) {
@@ -65,19 +65,19 @@ final class NodeTree {
     }
 
     private void refresh(int slot) {
-        Offer offer = nodes.get(slot);
-        Room room = offer.room();
+        NodeCapacity capacity = nodes.get(slot);
+        CapacityBucket bucket = capacity.bucket();
         int leaf = (width + slot) * ROW;
         for (int taste = 0; taste < TASTES.size(); taste++) {
-            rows[leaf + taste] = TASTES.get(taste).distaste(offer);
+            rows[leaf + taste] = TASTES.get(taste).distaste(capacity);
         }
         for (int column = 0; column < INDEXED.size(); column++) {
             String resource = INDEXED.get(column);
-            long bound = room.bound(resource);
-            rows[leaf + FREE_NOW + column] = (double) -Math.max(0, bound - room.used.get(resource));
-            rows[leaf + FREE_SOON + column] = (double) -Math.max(0, bound - room.staying.get(resource));
+            long bound = bucket.bound(resource);
+            rows[leaf + FREE_NOW + column] = (double) -Math.max(0, bound - bucket.used.get(resource));
+            rows[leaf + FREE_SOON + column] = (double) -Math.max(0, bound - bucket.staying.get(resource));
         }
-        if (!offer.machine().inService()) {
+        if (!capacity.machine().inService()) {
             Arrays.fill(rows, leaf, leaf + ROW, Double.POSITIVE_INFINITY);
         }
         boolean moved = true;
@@ -106,7 +106,7 @@ final class NodeTree {
             this.wish = wish;
             this.tier = tier;
             this.free = free;
-            taste = TASTES.indexOf(wish.taste);
+            taste = TASTES.indexOf(wish.scoring);
             Arrays.setAll(least, column -> (double) -wish.least.get(INDEXED.get(column)));
         }
 
@@ -137,7 +137,7 @@ final class NodeTree {
                     return false;
                 }
             }
-            return wish.shortlist.has(branch, tier);
+            return wish.tiers.has(branch, tier);
         }
     }
 }

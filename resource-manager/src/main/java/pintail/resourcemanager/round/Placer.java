@@ -1,7 +1,7 @@
 package pintail.resourcemanager.round;
 
 import static java.util.Objects.requireNonNull;
-import static pintail.resourcemanager.round.Contender.USER_LEVEL;
+import static pintail.resourcemanager.round.PendingWork.USER_LEVEL;
 
 import java.time.Instant;
 import java.util.HashSet;
@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Resources;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Effort;
-import pintail.resourcemanager.Site;
+import pintail.resourcemanager.SamplingLimits;
+import pintail.resourcemanager.SchedulerSettings;
 import pintail.resourcemanager.view.ClusterView;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Placement;
@@ -24,21 +24,21 @@ import pintail.resourcemanager.view.Share;
 
 /** Finds room for one process: on offer now, about to be vacated, or cleared by preemption, in that order. */
 final class Placer {
-    private final Rooms rooms;
-    private final Ledger ledger;
+    private final CapacityBuckets buckets;
+    private final AllocationTransaction transaction;
     private final Evictor evictor;
-    private final Holds holds;
-    private final Effort effort;
+    private final BackfillReservations reservations;
+    private final SamplingLimits sampling;
     private final long draw;
     private final Instant now;
-    private final Site site;
+    private final SchedulerSettings settings;
     private final ClusterView view;
 
     sealed interface Outcome {}
 
     /** {@code free} is false while others have still to leave, and {@code awaited} is one that first finishes its items. */
     record Placed(
-            Placement placement, boolean free, @Nullable Seat awaited) implements Outcome {}
+            Placement placement, boolean free, @Nullable Allocation awaited) implements Outcome {}
 
     /**
      * No room was found.
@@ -46,56 +46,58 @@ final class Placer {
      * @param budget the room in the way, or null if it is the nodes
      * @param held the rooms that had space, but keep it for other work
      */
-    record Blocked(Role role, Resources need, @Nullable Room budget, Set<Room> held) implements Outcome {}
+    record Blocked(Role role, Resources need, @Nullable CapacityBucket budget, Set<CapacityBucket> held)
+            implements Outcome {}
 
-    Placer(Board board, Fairness fairness, Holds holds, Instant now) {
-        this.rooms = board.rooms;
-        this.ledger = board.ledger;
-        this.site = board.site;
-        this.view = board.view;
-        this.effort = board.effort;
+    Placer(SchedulerState state, Fairness fairness, BackfillReservations reservations, Instant now) {
+        this.buckets = state.buckets;
+        this.transaction = state.transaction;
+        this.settings = state.settings;
+        this.view = state.view;
+        this.sampling = state.sampling;
         // Scattered, or a work that is called in every nth round could draw the same sample for ever.
-        this.draw = new SplittableRandom(board.rounds).nextInt(Integer.MAX_VALUE);
-        this.evictor = new Evictor(board, fairness, draw, now);
-        this.holds = holds;
+        this.draw = new SplittableRandom(state.rounds).nextInt(Integer.MAX_VALUE);
+        this.evictor = new Evictor(state, fairness, draw, now);
+        this.reservations = reservations;
         this.now = now;
     }
 
     /** If it is blocked, the caller rolls the ledger back. */
-    Outcome place(Bid bid, Role role) {
-        if (role == Role.WORKER && bid.mayBorrow() && !bid.contender().takesWholeNodes()) {
-            int mark = ledger.mark();
-            if (placeAnywhere(bid, role) instanceof Placed placed && placed.free()) {
+    Outcome place(PlacementRequest request, Role role) {
+        if (role == Role.WORKER && request.mayBorrow() && !request.work().takesWholeNodes()) {
+            int mark = transaction.mark();
+            if (placeAnywhere(request, role) instanceof Placed placed && placed.free()) {
                 return placed;
             }
-            ledger.rollBackTo(mark);
-            Optional<Outcome> borrowed = borrow(bid);
+            transaction.rollBackTo(mark);
+            Optional<Outcome> borrowed = borrow(request);
             if (borrowed.isPresent()) {
                 return borrowed.get();
             }
         }
-        return placeAnywhere(bid, role);
+        return placeAnywhere(request, role);
     }
 
     /** Places the process beside the work that submitted it, on that work's CPUs. The submitting share's node is tried first. */
-    private Optional<Outcome> borrow(Bid bid) {
-        Demand demand = bid.demand();
+    private Optional<Outcome> borrow(PlacementRequest request) {
+        Demand demand = request.demand();
         Resources need = demand.needs().each();
-        Choice choice = choiceOf(bid.contender(), Role.WORKER);
+        CandidateNodes candidates = candidatesOf(request.work(), Role.WORKER);
         Stream<Share> lenders = Stream.concat(
                 demand.origins().stream().flatMap(origin -> view.share(origin).stream()),
                 demand.origins().stream()
-                        .flatMap(origin -> view.sharesOf(origin.work()).stream().limit(effort.seats())));
-        for (Offer offer : lenders.map(share -> share.placement().node())
+                        .flatMap(origin -> view.sharesOf(origin.work()).stream().limit(sampling.seats())));
+        for (NodeCapacity capacity : lenders.map(share -> share.placement().node())
                 .distinct()
-                .flatMap(node -> rooms.nodes.offerOf(node).stream())
-                .filter(offer -> choice.admits(offer) && offer.room().fitsWhenEmpty(need))
-                .limit(effort.nodes())
+                .flatMap(node -> buckets.nodes.capacityOf(node).stream())
+                .filter(capacity ->
+                        candidates.admits(capacity) && capacity.bucket().fitsWhenEmpty(need))
+                .limit(sampling.nodes())
                 .toList()) {
-            List<Placement.Loan> loans = Loans.available(demand, offer.room(), need.milliCpus());
+            List<Placement.Loan> loans = BorrowedCpus.available(demand, capacity.bucket(), need.milliCpus());
             Optional<Outcome> placed = loans.isEmpty()
                     ? Optional.empty()
-                    : accept(bid, placement(bid, Role.WORKER, offer, need, loans), new HashSet<>());
+                    : accept(request, placement(request, Role.WORKER, capacity, need, loans), new HashSet<>());
             if (placed.isPresent()) {
                 return placed;
             }
@@ -103,99 +105,108 @@ final class Placer {
         return Optional.empty();
     }
 
-    private Outcome placeAnywhere(Bid bid, Role role) {
-        Contender asker = bid.contender();
+    private Outcome placeAnywhere(PlacementRequest request, Role role) {
+        PendingWork asker = request.work();
         Resources least = role == Role.DRIVER
-                ? requireNonNull(bid.driver())
+                ? requireNonNull(request.driver())
                 : asker.demand.needs().each();
-        List<Room> budgets = rooms.budgets(asker.demand.user(), asker.pool(), role, asker.preemptable());
-        for (Room budget : budgets) {
-            if (!evictor.clear(bid, budget, least)) {
+        List<CapacityBucket> budgets = buckets.budgets(asker.demand.user(), asker.pool(), role, asker.preemptable());
+        for (CapacityBucket budget : budgets) {
+            if (!evictor.clear(request, budget, least)) {
                 return new Blocked(role, least, budget, Set.of());
             }
         }
-        Choice choice = choiceOf(asker, role);
-        Function<Offer, Resources> need = offer -> role == Role.DRIVER ? least : needOn(asker, offer);
-        Set<Room> inTheWay = new LinkedHashSet<>();
-        Set<Room> tried = new HashSet<>();
-        while (tried.size() < Holds.MOST + effort.nodes()) {
-            Optional<Offer> vacant = choice.best(
+        CandidateNodes candidates = candidatesOf(asker, role);
+        Function<NodeCapacity, Resources> need = capacity -> role == Role.DRIVER ? least : needOn(asker, capacity);
+        Set<CapacityBucket> inTheWay = new LinkedHashSet<>();
+        Set<CapacityBucket> tried = new HashSet<>();
+        while (tried.size() < BackfillReservations.MAX_RESERVATIONS + sampling.nodes()) {
+            Optional<NodeCapacity> vacant = candidates
+                    .best(
                             least,
                             true,
-                            offer -> !tried.contains(offer.room())
-                                    && offer.room().fitsNow(need.apply(offer)))
-                    .or(() -> choice.best(
+                            capacity -> !tried.contains(capacity.bucket())
+                                    && capacity.bucket().fitsNow(need.apply(capacity)))
+                    .or(() -> candidates.best(
                             least,
                             false,
-                            offer -> !tried.contains(offer.room())
-                                    && offer.room().lastingShortage(need.apply(offer)) == null));
+                            capacity -> !tried.contains(capacity.bucket())
+                                    && capacity.bucket().lastingShortage(need.apply(capacity)) == null));
             if (vacant.isEmpty()) {
                 break;
             }
-            Optional<Outcome> placed = accept(bid, role, vacant.get(), need.apply(vacant.get()), inTheWay);
+            Optional<Outcome> placed = accept(request, role, vacant.get(), need.apply(vacant.get()), inTheWay);
             if (placed.isPresent()) {
                 return placed.get();
             }
-            tried.add(vacant.get().room());
+            tried.add(vacant.get().bucket());
         }
-        Optional<Outcome> placed = ledger.unclaimedOf(asker.demand.user()).limit(effort.nodes()).toList().stream()
-                .flatMap(seat -> rooms.nodes.offerOf(seat.placement.node()).stream())
-                .filter(offer -> choice.admits(offer) && evictor.clearsByItself(bid, offer.room(), need.apply(offer)))
-                .findFirst()
-                .flatMap(offer -> accept(bid, role, offer, need.apply(offer), inTheWay));
+        Optional<Outcome> placed =
+                transaction.unclaimedOf(asker.demand.user()).limit(sampling.nodes()).toList().stream()
+                        .flatMap(allocation -> buckets.nodes.capacityOf(allocation.placement.node()).stream())
+                        .filter(capacity -> candidates.admits(capacity)
+                                && evictor.clearsByItself(request, capacity.bucket(), need.apply(capacity)))
+                        .findFirst()
+                        .flatMap(capacity -> accept(request, role, capacity, need.apply(capacity), inTheWay));
         if (placed.isPresent()) {
             return placed.get();
         }
-        List<Offer> offers = choice.sample(least, effort.nodes(), draw + ledger.mark(), () -> nodesOfYielders(asker));
-        placed = acceptFirst(bid, role, evictor.cheapestToClear(bid, offers, need), need, inTheWay);
+        List<NodeCapacity> capacitys =
+                candidates.sample(least, sampling.nodes(), draw + transaction.mark(), () -> nodesOfYielders(asker));
+        placed = acceptFirst(request, role, evictor.cheapestToClear(request, capacitys, need), need, inTheWay);
         if (placed.isPresent()) {
             return placed.get();
         }
-        Room budget = budgets.stream().filter(inTheWay::contains).findFirst().orElse(null);
-        inTheWay.removeIf(room -> room.hold == null);
-        Resources wanted = offers.stream()
-                .filter(offer -> budget != null && offer.room().fitsWhenEmpty(least))
+        CapacityBucket budget =
+                budgets.stream().filter(inTheWay::contains).findFirst().orElse(null);
+        inTheWay.removeIf(bucket -> bucket.reservation == null);
+        Resources wanted = capacitys.stream()
+                .filter(capacity -> budget != null && capacity.bucket().fitsWhenEmpty(least))
                 .map(need)
                 .findFirst()
                 .orElse(least);
         return new Blocked(role, wanted, budget, inTheWay);
     }
 
-    Choice choiceOf(Contender asker, Role role) {
-        return new Choice(rooms.nodes, asker, role, now);
+    CandidateNodes candidatesOf(PendingWork asker, Role role) {
+        return new CandidateNodes(buckets.nodes, asker, role, now);
     }
 
     /** The same ones in each round, so that a node which is held gets the time to empty. */
-    List<Offer> nodesToHold(Contender asker) {
-        return choiceOf(asker, Role.WORKER)
+    List<NodeCapacity> nodesToHold(PendingWork asker) {
+        return candidatesOf(asker, Role.WORKER)
                 .sample(
                         asker.demand.needs().each(),
-                        effort.nodes(),
+                        sampling.nodes(),
                         asker.work().value(),
                         Stream::empty);
     }
 
     /** A sample of nodes could miss a user whose few shares should all go, so each of a sample of users adds one. */
-    private Stream<Offer> nodesOfYielders(Contender asker) {
-        long turn = draw + ledger.mark();
+    private Stream<NodeCapacity> nodesOfYielders(PendingWork asker) {
+        long turn = draw + transaction.mark();
         return Stream.concat(
                         Stream.of(asker.parties.get(USER_LEVEL)),
-                        ledger.yielders.sample(effort.nodes() / 4, turn).stream())
+                        transaction.yielders.sample(sampling.nodes() / 4, turn).stream())
                 .flatMap(user -> user.yielding.sample(1, turn).stream())
-                .flatMap(seat -> rooms.nodes.offerOf(seat.placement.node()).stream());
+                .flatMap(allocation -> buckets.nodes.capacityOf(allocation.placement.node()).stream());
     }
 
-    Resources needOn(Contender asker, Offer offer) {
+    Resources needOn(PendingWork asker, NodeCapacity capacity) {
         Resources each = asker.demand.needs().each();
-        return asker.takesWholeNodes() && site.onNode(each).fitsIn(offer.capacity())
-                ? site.wholeNode(offer.capacity(), each)
+        return asker.takesWholeNodes() && settings.onNode(each).fitsIn(capacity.capacity())
+                ? settings.wholeNode(capacity.capacity(), each)
                 : each;
     }
 
     private Optional<Outcome> acceptFirst(
-            Bid bid, Role role, List<Offer> offers, Function<Offer, Resources> need, Set<Room> inTheWay) {
-        for (Offer offer : offers) {
-            Optional<Outcome> placed = accept(bid, role, offer, need.apply(offer), inTheWay);
+            PlacementRequest request,
+            Role role,
+            List<NodeCapacity> capacitys,
+            Function<NodeCapacity, Resources> need,
+            Set<CapacityBucket> inTheWay) {
+        for (NodeCapacity capacity : capacitys) {
+            Optional<Outcome> placed = accept(request, role, capacity, need.apply(capacity), inTheWay);
             if (placed.isPresent()) {
                 return placed;
             }
@@ -203,50 +214,55 @@ final class Placer {
         return Optional.empty();
     }
 
-    private Optional<Outcome> accept(Bid bid, Role role, Offer offer, Resources need, Set<Room> inTheWay) {
-        return accept(bid, placement(bid, role, offer, need, List.of()), inTheWay);
+    private Optional<Outcome> accept(
+            PlacementRequest request, Role role, NodeCapacity capacity, Resources need, Set<CapacityBucket> inTheWay) {
+        return accept(request, placement(request, role, capacity, need, List.of()), inTheWay);
     }
 
-    private static Placement placement(Bid bid, Role role, Offer offer, Resources need, List<Placement.Loan> loans) {
-        Contender asker = bid.contender();
-        return new Placement(role, offer.node(), need, asker.pool(), role == Role.WORKER && asker.preemptable(), loans);
+    private static Placement placement(
+            PlacementRequest request, Role role, NodeCapacity capacity, Resources need, List<Placement.Loan> loans) {
+        PendingWork asker = request.work();
+        return new Placement(
+                role, capacity.node(), need, asker.pool(), role == Role.WORKER && asker.preemptable(), loans);
     }
 
     /** Takes the place, or else changes nothing and notes the room that was in the way. */
-    private Optional<Outcome> accept(Bid bid, Placement placement, Set<Room> inTheWay) {
-        Contender asker = bid.contender();
+    private Optional<Outcome> accept(PlacementRequest request, Placement placement, Set<CapacityBucket> inTheWay) {
+        PendingWork asker = request.work();
         Resources need = placement.resources();
-        List<Room> charged = rooms.of(asker.demand.user(), placement);
-        Seat seat = new Seat(asker, placement, charged);
-        int mark = ledger.mark();
-        Optional<Room> obstacle = charged.stream()
-                .filter(room -> !evictor.clear(
-                        bid,
-                        room,
-                        placement.loans().isEmpty() ? need : need.minus(Loans.credit(seat, room, other -> true))))
+        List<CapacityBucket> charged = buckets.of(asker.demand.user(), placement);
+        Allocation allocation = new Allocation(asker, placement, charged);
+        int mark = transaction.mark();
+        Optional<CapacityBucket> obstacle = charged.stream()
+                .filter(bucket -> !evictor.clear(
+                        request,
+                        bucket,
+                        placement.loans().isEmpty()
+                                ? need
+                                : need.minus(BorrowedCpus.credit(allocation, bucket, other -> true))))
                 .findFirst();
         if (obstacle.isEmpty()) {
-            boolean free = ledger.take(asker, placement);
+            boolean free = transaction.take(asker, placement);
             obstacle = charged.stream()
-                    .filter(room -> (!holds.admitsNewest(room) && !bid.passesHolds())
-                            || (!free && !room.awaited.isEmpty() && !evictor.hurry(bid, room, need)))
+                    .filter(bucket -> (!reservations.admitsNewest(bucket) && !request.passesHolds())
+                            || (!free && !bucket.awaited.isEmpty() && !evictor.hurry(request, bucket, need)))
                     .findFirst();
             if (obstacle.isEmpty()) {
                 return Optional.of(new Placed(placement, free, free ? null : awaitedFor(need, charged)));
             }
         }
         inTheWay.add(obstacle.get());
-        ledger.rollBackTo(mark);
+        transaction.rollBackTo(mark);
         return Optional.empty();
     }
 
     /** The latest of the awaited seats whose room the newest seat has taken, or null. */
-    private @Nullable Seat awaitedFor(Resources need, List<Room> charged) {
-        Seat awaited = null;
-        for (Room room : charged) {
-            if (!room.awaited.isEmpty() && room.dependsOnAwaited(need)) {
-                ledger.promiseAwaited(room, need);
-                awaited = room.awaited.get(room.awaited.size() - 1);
+    private @Nullable Allocation awaitedFor(Resources need, List<CapacityBucket> charged) {
+        Allocation awaited = null;
+        for (CapacityBucket bucket : charged) {
+            if (!bucket.awaited.isEmpty() && bucket.dependsOnAwaited(need)) {
+                transaction.promiseAwaited(bucket, need);
+                awaited = bucket.awaited.get(bucket.awaited.size() - 1);
             }
         }
         return awaited;

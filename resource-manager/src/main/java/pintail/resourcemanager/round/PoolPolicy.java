@@ -43,7 +43,7 @@ interface PoolPolicy {
 
         @Override
         public long precedenceOf(Demand demand) {
-            return -demand.standing().priority();
+            return -demand.position().priority();
         }
     }
 

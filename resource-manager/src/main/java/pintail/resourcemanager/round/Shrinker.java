@@ -10,26 +10,26 @@ import pintail.resourcemanager.view.Demand;
 
 /** Takes back the processes that a job may no longer have, or has no use for. */
 final class Shrinker {
-    private final Rooms rooms;
-    private final Ledger ledger;
+    private final CapacityBuckets buckets;
+    private final AllocationTransaction transaction;
     private final Eligibility eligibility;
 
-    Shrinker(Rooms rooms, Ledger ledger, Eligibility eligibility) {
-        this.rooms = rooms;
-        this.ledger = ledger;
+    Shrinker(CapacityBuckets buckets, AllocationTransaction transaction, Eligibility eligibility) {
+        this.buckets = buckets;
+        this.transaction = transaction;
         this.eligibility = eligibility;
     }
 
-    void shrink(Contender job) {
-        job.unchecked.removeIf(seat -> seat.leaving
-                || !seat.placement.preemptable()
-                || (objection(job, seat) == null && mischarge(job, seat) == null));
-        for (Seat seat : Contender.byInvestment(job.unchecked.stream())) {
-            String objection = objection(job, seat);
+    void shrink(PendingWork job) {
+        job.unchecked.removeIf(allocation -> allocation.leaving
+                || !allocation.placement.preemptable()
+                || (objection(job, allocation) == null && mischarge(job, allocation) == null));
+        for (Allocation allocation : PendingWork.byInvestment(job.unchecked.stream())) {
+            String objection = objection(job, allocation);
             if (objection == null) {
-                ledger.retire(seat, Plan.Cause.MISPLACED, requireNonNull(mischarge(job, seat)));
+                transaction.retire(allocation, Plan.Cause.MISPLACED, requireNonNull(mischarge(job, allocation)));
             } else {
-                ledger.release(seat, Plan.Cause.MISPLACED, objection);
+                transaction.release(allocation, Plan.Cause.MISPLACED, objection);
             }
         }
         Demand.Appetite appetite = job.demand.appetite();
@@ -37,32 +37,34 @@ final class Shrinker {
         if (!over && (job.held <= appetite.usable() || appetite.mayGrow())) {
             return;
         }
-        for (Seat seat : Contender.byInvestment(
-                job.seats.stream().filter(seat -> over || seat.activity().idle()))) {
-            if (!seat.leaving && job.held > appetite.limit()) {
-                ledger.release(
-                        seat, Plan.Cause.SURPLUS, "over the job's limit of " + Counts.of(appetite.limit(), "process"));
-            } else if (!seat.leaving
+        for (Allocation allocation : PendingWork.byInvestment(job.allocations.stream()
+                .filter(allocation -> over || allocation.activity().idle()))) {
+            if (!allocation.leaving && job.held > appetite.limit()) {
+                transaction.release(
+                        allocation,
+                        Plan.Cause.SURPLUS,
+                        "over the job's limit of " + Counts.of(appetite.limit(), "process"));
+            } else if (!allocation.leaving
                     && job.held > appetite.usable()
                     && !appetite.mayGrow()
-                    && seat.activity().idle()) {
-                ledger.release(seat, Plan.Cause.SURPLUS, "no items left for it");
+                    && allocation.activity().idle()) {
+                transaction.release(allocation, Plan.Cause.SURPLUS, "no items left for it");
             }
         }
     }
 
     /** Why the share is charged to the wrong budgets, or null. That is no reason to interrupt its items. */
-    private static @Nullable String mischarge(Contender job, Seat seat) {
-        if (!seat.placement.pool().equals(job.pool())) {
+    private static @Nullable String mischarge(PendingWork job, Allocation allocation) {
+        if (!allocation.placement.pool().equals(job.pool())) {
             return "its job moved to pool " + job.pool();
         }
         return job.preemptable() ? null : "its job changed, and is in class " + job.schedulingClass.name();
     }
 
-    private @Nullable String objection(Contender job, Seat seat) {
-        return rooms.nodes
-                .offerOf(seat.placement.node())
-                .map(offer -> eligibility.objection(job.demand, job.schedulingClass, offer.machine()))
+    private @Nullable String objection(PendingWork job, Allocation allocation) {
+        return buckets.nodes
+                .capacityOf(allocation.placement.node())
+                .map(capacity -> eligibility.objection(job.demand, job.schedulingClass, capacity.machine()))
                 .map(objection -> "its node no longer suits it: " + objection)
                 .orElse(null);
     }

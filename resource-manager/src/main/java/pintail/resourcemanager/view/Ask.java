@@ -18,7 +18,7 @@ public record Ask(
         String key,
         Kind kind,
         int count,
-        Needs needs,
+        ProcessNeeds needs,
         Set<NodeName> shunned,
         @Nullable Instant declined) {
     public enum Kind {
@@ -40,7 +40,7 @@ public record Ask(
         shunned = Collections.unmodifiableSortedSet(new TreeSet<>(shunned));
     }
 
-    public static Ask of(String key, Kind kind, int count, Needs needs) {
+    public static Ask of(String key, Kind kind, int count, ProcessNeeds needs) {
         return new Ask(key, kind, count, needs, Set.of(), null);
     }
 

@@ -15,7 +15,7 @@ import pintail.resourcemanager.Policy;
 
 /** The scheduler's picture of the cluster, fed one change at a time. */
 public final class ClusterView {
-    private final SortedMap<NodeName, Machine> machines = new TreeMap<>();
+    private final SortedMap<NodeName, SchedulerNode> machines = new TreeMap<>();
     private final SortedMap<WorkId, Demand> demands = new TreeMap<>();
     private final SortedMap<ShareId, Share> shares = new TreeMap<>();
     private final Set<ShareId> vacated = new HashSet<>();
@@ -37,7 +37,7 @@ public final class ClusterView {
         reviseLoad(true);
     }
 
-    public void put(Machine machine) {
+    public void put(SchedulerNode machine) {
         if (!machine.equals(machines.put(machine.name(), machine))) {
             changes.nodes.add(machine.name());
             reviseLoad(true);
@@ -55,7 +55,7 @@ public final class ClusterView {
             touch(demand.work());
         }
         reviseLoad(old == null
-                || !old.standing().equals(demand.standing())
+                || !old.position().equals(demand.position())
                 || !old.needs().equals(demand.needs())
                 || old.appetite().limit() != demand.appetite().limit());
     }
@@ -119,7 +119,7 @@ public final class ClusterView {
         return policy;
     }
 
-    public Collection<Machine> machines() {
+    public Collection<SchedulerNode> machines() {
         return machines.values();
     }
 
@@ -131,7 +131,7 @@ public final class ClusterView {
         return shares.values();
     }
 
-    public Optional<Machine> machine(NodeName node) {
+    public Optional<SchedulerNode> machine(NodeName node) {
         return Optional.ofNullable(machines.get(node));
     }
 

@@ -22,12 +22,12 @@ import pintail.protocol.work.WorkKind;
 public record Demand(
         WorkId work,
         UserName user,
-        Standing standing,
-        Needs needs,
+        QueuePosition position,
+        ProcessNeeds needs,
         Appetite appetite,
         Timing timing,
         @Nullable Resources driver,
-        Caution caution,
+        FailureBackoff backoff,
         List<Ask> asks,
         List<ShareId> origins) {
 
@@ -90,16 +90,16 @@ public record Demand(
 
     /** As if one share for {@code ask} were all that it wanted. */
     public Demand narrowedTo(Ask ask) {
-        return new Demand(work, user, standing, ask.needs(), appetite, timing, driver, caution, List.of(ask), origins);
+        return new Demand(work, user, position, ask.needs(), appetite, timing, driver, backoff, List.of(ask), origins);
     }
 
     public Demand withUsable(int usable) {
         Appetite changed = new Appetite(appetite.least, usable, appetite.limit, appetite.mayGrow, appetite.start);
-        return new Demand(work, user, standing, needs, changed, timing, driver, caution, asks, origins);
+        return new Demand(work, user, position, needs, changed, timing, driver, backoff, asks, origins);
     }
 
     public Demand withOrigins(List<ShareId> shares) {
-        return new Demand(work, user, standing, needs, appetite, timing, driver, caution, asks, shares);
+        return new Demand(work, user, position, needs, appetite, timing, driver, backoff, asks, shares);
     }
 
     /** Whether it was submitted from a share of that work, directly or not. */

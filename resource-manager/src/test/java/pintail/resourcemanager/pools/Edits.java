@@ -17,14 +17,14 @@ final class Edits {
     Resources cluster = Resources.of(2048 * Sizes.GIB, 100 * Cpus.ONE).with("licence", 5);
     PoolTree tree = PoolTree.initial(Instant.EPOCH);
 
-    Surroundings surroundings() {
-        return new Surroundings(cluster, Resources.of(388 * Sizes.MIB, 1), now);
+    PoolValidationContext context() {
+        return new PoolValidationContext(cluster, Resources.of(388 * Sizes.MIB, 1), now);
     }
 
     /** Creates the pool if it is missing. {@code fields} are those of a {@link PoolChange}, in JSON without quotes. */
     Edits put(String path, String fields) {
         PoolChange change = Json.read("{" + fields.replaceAll("[\\w*.-]+", "\"$0\"") + "}", PoolChange.class);
-        PoolEditor editor = new PoolEditor(tree, surroundings());
+        PoolEditor editor = new PoolEditor(tree, context());
         PoolPath pool = new PoolPath(path);
         tree = tree.find(pool).isPresent() ? editor.set(pool, change) : editor.create(pool, change);
         return this;

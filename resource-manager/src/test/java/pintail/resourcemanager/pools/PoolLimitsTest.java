@@ -15,7 +15,7 @@ class PoolLimitsTest {
 
     private void load(String queues) {
         PoolImport file = new PoolImport("partitions: [{queues: [" + queues + "]}]", null, null, null, null, false);
-        pools.tree = QueueImport.of(pools.tree, pools.surroundings(), file).tree();
+        pools.tree = QueueImport.of(pools.tree, pools.context(), file).tree();
     }
 
     private static String nested(int depth) {

@@ -119,7 +119,7 @@ class PoolRulesTest {
         pools.refuses("root.e", "quota: {memroy: 1}", "unknown resource 'memroy'");
         pools.refuses("root.e", "quota: {memory: 387M}", "one driver and one process", "388M");
         pools.refuses("root.e", "quota: {cpus: 0}", "one driver and one process");
-        PoolEditor editor = new PoolEditor(pools.put("root.e.a", "").tree, pools.surroundings());
+        PoolEditor editor = new PoolEditor(pools.put("root.e.a", "").tree, pools.context());
 
         assertThatThrownBy(() -> editor.delete(PoolPath.DEFAULT)).hasMessageContaining("cannot be deleted");
         assertThatThrownBy(() -> editor.delete(new PoolPath("root.e"))).hasMessageContaining("delete root.e.a first");

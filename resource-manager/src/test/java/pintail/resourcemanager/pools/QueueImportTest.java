@@ -40,8 +40,8 @@ class QueueImportTest {
     private final Edits pools = new Edits();
 
     private PoolImport.Report load(String text) {
-        QueueImport.Result result = QueueImport.of(
-                pools.tree, pools.surroundings(), new PoolImport(text, null, "prod", "cde", null, false));
+        QueueImport.Result result =
+                QueueImport.of(pools.tree, pools.context(), new PoolImport(text, null, "prod", "cde", null, false));
         pools.tree = result.tree();
         return result.report();
     }
@@ -111,7 +111,7 @@ class QueueImportTest {
         String text =
                 "partitions: [{queues: [{name: ads, resources: {max: &big {vcore: 900}, guaranteed: {<<: *big}}}]}]";
         PoolImport.Report report = QueueImport.of(
-                        pools.tree, pools.surroundings(), new PoolImport(text, null, null, null, null, true))
+                        pools.tree, pools.context(), new PoolImport(text, null, null, null, null, true))
                 .report();
 
         assertThat(report.pools())

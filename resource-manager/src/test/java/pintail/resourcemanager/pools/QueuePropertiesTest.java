@@ -23,7 +23,7 @@ import pintail.protocol.units.Sizes;
 class QueuePropertiesTest {
     private static PoolTree load(String text) {
         Edits pools = new Edits();
-        return QueueImport.of(pools.tree, pools.surroundings(), new PoolImport(text, null, null, null, null, true))
+        return QueueImport.of(pools.tree, pools.context(), new PoolImport(text, null, null, null, null, true))
                 .tree();
     }
 

@@ -10,8 +10,8 @@ import pintail.protocol.Texts;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.ServiceId;
 import pintail.protocol.service.ServiceName;
-import pintail.resourcemanager.view.Machine;
-import pintail.resourcemanager.view.Needs;
+import pintail.resourcemanager.view.ProcessNeeds;
+import pintail.resourcemanager.view.SchedulerNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -64,13 +64,13 @@ public record Blueprint(int revision, ObjectNode options, WorkSpec spec) {
     }
 
     /** Whether an instance that was made from another blueprint differs from this one's in nothing but constraints that its node meets. */
-    public boolean accepts(WorkSpec running, Service service, int number, Machine node) {
+    public boolean accepts(WorkSpec running, Service service, int number, SchedulerNode node) {
         WorkSpec wanted = numbered(service, number);
-        Needs needs = wanted.terms().needs();
+        ProcessNeeds needs = wanted.terms().needs();
         return running.task().equals(wanted.task())
                 && running.trigger().equals(wanted.trigger())
                 && running.terms()
-                        .with(new Needs(running.terms().needs().each(), needs.constraints()))
+                        .with(new ProcessNeeds(running.terms().needs().each(), needs.constraints()))
                         .equals(wanted.terms())
                 && needs.constraints().stream()
                         .allMatch(constraint ->

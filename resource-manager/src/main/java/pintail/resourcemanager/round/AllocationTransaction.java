@@ -1,0 +1,263 @@
+package pintail.resourcemanager.round;
+
+import static java.util.Objects.requireNonNull;
+import static pintail.resourcemanager.round.PendingWork.USER_LEVEL;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Resources;
+import pintail.protocol.UserName;
+import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.Share;
+
+/** Who sits where. Each of a round's changes can be undone, so that it can try a move before it makes it. */
+final class AllocationTransaction {
+    final DriverLimit drivers = new DriverLimit();
+
+    /** The users that have shares which can be preempted. */
+    final RandomAccessSet<FairShareNode> yielders = new RandomAccessSet<>();
+
+    /** The seats that this round's bids wait for. */
+    final Set<Allocation> awaited = new LinkedHashSet<>();
+
+    private final Map<UserName, Set<Allocation>> retiring = new HashMap<>();
+    private final CapacityBuckets buckets;
+    private final List<Runnable> undo = new ArrayList<>();
+    private final List<Plan.Eviction> evictions = new ArrayList<>();
+
+    AllocationTransaction(CapacityBuckets buckets) {
+        this.buckets = buckets;
+    }
+
+    Allocation allocation(Share share, @Nullable PendingWork owner) {
+        Allocation allocation = new Allocation(share, owner, buckets.of(share.user(), share.placement()));
+        enter(allocation, 1);
+        buckets.allotments.count(share, 1);
+        if (owner != null && allocation.isWorker()) {
+            owner.allocations.add(allocation);
+        }
+        if (owner != null && mayYield(allocation)) {
+            FairShareNode user = owner.parties.get(USER_LEVEL);
+            if (user.yielding.isEmpty()) {
+                yielders.add(user);
+            }
+            user.yielding.add(allocation);
+        }
+        if (share.retiring()) {
+            retiring.computeIfAbsent(allocation.user, user -> new TreeSet<>(Allocation.OLDEST_FIRST))
+                    .add(allocation);
+        }
+        if (share.leaving()) {
+            setLeaving(allocation, true);
+        }
+        return allocation;
+    }
+
+    void unseat(Allocation allocation) {
+        if (allocation.leaving) {
+            setLeaving(allocation, false);
+        }
+        enter(allocation, -1);
+        buckets.allotments.count(requireNonNull(allocation.share), -1);
+        if (allocation.retiring()) {
+            retiring.computeIfPresent(
+                    allocation.user, (user, all) -> all.remove(allocation) && all.isEmpty() ? null : all);
+        }
+        PendingWork owner = allocation.owner;
+        if (owner != null) {
+            owner.allocations.remove(allocation);
+            owner.unchecked.remove(allocation);
+        }
+        if (owner != null && mayYield(allocation)) {
+            FairShareNode user = owner.parties.get(USER_LEVEL);
+            user.yielding.remove(allocation);
+            if (user.yielding.isEmpty()) {
+                yielders.remove(user);
+            }
+        }
+    }
+
+    /** The user's retiring seats that no bid of this round waits for yet. */
+    Stream<Allocation> unclaimedOf(UserName user) {
+        return retiring.getOrDefault(user, Set.of()).stream().filter(allocation -> !allocation.leaving);
+    }
+
+    private static boolean mayYield(Allocation allocation) {
+        return allocation.spare() || allocation.placement.preemptable();
+    }
+
+    /** For a share that differs only in its activity. */
+    void update(Allocation allocation, Share share) {
+        countWorking(allocation, allocation.leaving ? 0 : -1);
+        allocation.share = share;
+        countWorking(allocation, allocation.leaving ? 0 : 1);
+    }
+
+    /** Counts a spare offer in its owner's fair share, for the rest of the round. */
+    void charge(PendingWork owner, Allocation spare) {
+        change(() -> charge(owner, spare, 1), () -> charge(owner, spare, -1));
+    }
+
+    /** Returns whether the share could start now, and not only once others have left. */
+    boolean take(PendingWork owner, Placement placement) {
+        Allocation allocation = new Allocation(owner, placement, buckets.of(owner.demand.user(), placement));
+        boolean free = allocation.buckets.stream()
+                .allMatch(bucket -> bucket.fitsNow(
+                        allocation.placement.loans().isEmpty()
+                                ? allocation.resources()
+                                : allocation
+                                        .resources()
+                                        .minus(BorrowedCpus.credit(allocation, bucket, other -> true))));
+        change(() -> enter(allocation, 1), () -> enter(allocation, -1));
+        return free;
+    }
+
+    void release(Allocation allocation, Plan.Cause cause, String detail) {
+        evict(allocation, new Plan.Eviction(requireNonNull(allocation.share).id(), cause, detail, null, false));
+    }
+
+    /** Has the seat leave when its items have ended. Until then it counts as staying. */
+    void retire(Allocation allocation, Plan.Cause cause, String detail) {
+        if (!allocation.retiring()) {
+            record(new Plan.Eviction(requireNonNull(allocation.share).id(), cause, detail, null, true));
+        }
+    }
+
+    /** A seat that the bid must wait for leaves only for this round: the next finds it staying, so that others get their turn at it. */
+    void preempt(Allocation allocation, String how, PlacementRequest request) {
+        Demand asker = request.demand();
+        Plan.Eviction eviction = new Plan.Eviction(
+                requireNonNull(allocation.share).id(),
+                Plan.Cause.PREEMPTED,
+                how + " for " + asker.title(),
+                allocation.spare() || allocation.work.equals(asker.work()) ? null : asker.work(),
+                request.mustWaitFor(allocation));
+        if (!eviction.patient()) {
+            evict(allocation, eviction);
+            return;
+        }
+        change(() -> setAwaited(allocation, true), () -> setAwaited(allocation, false));
+        if (!allocation.retiring()) {
+            record(eviction);
+        }
+    }
+
+    /** Makes an awaited seat count as staying again. */
+    void stopAwaiting(Allocation allocation) {
+        change(() -> setAwaited(allocation, false), () -> setAwaited(allocation, true));
+    }
+
+    /** Notes that {@code need} was promised out of what the room's awaited seats hold. */
+    void promiseAwaited(CapacityBucket bucket, Resources need) {
+        change(() -> bucket.lingering.add(need, -1), () -> bucket.lingering.add(need, 1));
+    }
+
+    private void setAwaited(Allocation allocation, boolean isAwaited) {
+        int times = isAwaited ? 1 : -1;
+        setLeaving(allocation, isAwaited);
+        requireNonNull(allocation.owner).awaited += times;
+        allocation.buckets.forEach(bucket -> bucket.lingering.add(allocation.resources(), times));
+        if (isAwaited) {
+            awaited.add(allocation);
+            allocation.buckets.forEach(bucket -> bucket.awaited.add(allocation));
+        } else {
+            awaited.remove(allocation);
+            allocation.buckets.forEach(bucket -> bucket.awaited.remove(allocation));
+        }
+    }
+
+    private void evict(Allocation allocation, Plan.Eviction eviction) {
+        change(() -> setLeaving(allocation, true), () -> setLeaving(allocation, false));
+        record(eviction);
+    }
+
+    private void record(Plan.Eviction eviction) {
+        change(() -> evictions.add(eviction), () -> evictions.remove(evictions.size() - 1));
+    }
+
+    private void change(Runnable action, Runnable reverse) {
+        action.run();
+        undo.add(reverse);
+    }
+
+    int mark() {
+        return undo.size();
+    }
+
+    void rollBackTo(int mark) {
+        while (undo.size() > mark) {
+            undo.remove(undo.size() - 1).run();
+        }
+    }
+
+    List<Plan.Eviction> evictions() {
+        return List.copyOf(evictions);
+    }
+
+    private void enter(Allocation allocation, int times) {
+        allocation.node().borrowers += allocation.placement.loans().isEmpty() ? 0 : times;
+        for (CapacityBucket bucket : allocation.buckets) {
+            if (BorrowedCpus.involves(allocation)) {
+                bucket.used.add(BorrowedCpus.credit(allocation, bucket, other -> true), -times);
+            }
+            bucket.used.add(allocation.resources(), times);
+            bucket.immovables += allocation.placement.preemptable() ? 0 : times;
+            if (bucket.bounded && times > 0) {
+                bucket.allocations.add(allocation);
+            } else if (bucket.bounded) {
+                bucket.allocations.remove(allocation);
+            }
+        }
+        if (allocation.owner != null && !allocation.isWorker()) {
+            drivers.count(allocation.owner, times);
+        }
+        stay(allocation, times);
+    }
+
+    private void setLeaving(Allocation allocation, boolean leaving) {
+        allocation.leaving = leaving;
+        if (allocation.owner != null && allocation.isWorker()) {
+            allocation.owner.leaving += leaving ? 1 : -1;
+        }
+        stay(allocation, leaving ? -1 : 1);
+    }
+
+    /** Fair shares count only what is staying. */
+    private void stay(Allocation allocation, int times) {
+        for (CapacityBucket bucket : allocation.buckets) {
+            bucket.staying.add(allocation.resources(), times);
+            if (BorrowedCpus.involves(allocation)) {
+                bucket.staying.add(BorrowedCpus.credit(allocation, bucket, other -> !other.leaving), -times);
+            }
+            buckets.nodes.changed(bucket);
+        }
+        countWorking(allocation, times);
+        if (allocation.owner != null && allocation.isFairShare()) {
+            allocation.owner.held += times;
+            charge(allocation.owner, allocation, times);
+        }
+    }
+
+    private static void charge(PendingWork owner, Allocation allocation, int times) {
+        for (FairShareNode shareNode : owner.parties) {
+            shareNode.holds.add(allocation.resources(), times);
+        }
+    }
+
+    private static void countWorking(Allocation allocation, int times) {
+        if (allocation.owner != null
+                && allocation.isWorker()
+                && allocation.activity().working()) {
+            allocation.owner.working += times;
+        }
+    }
+}

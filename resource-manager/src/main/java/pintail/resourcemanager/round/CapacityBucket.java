@@ -1,0 +1,97 @@
+package pintail.resourcemanager.round;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Quota;
+import pintail.protocol.Resources;
+import pintail.protocol.api.Wait;
+
+/** Anything that shares use up: a node, a pool's quota, a user's limit or allotment, or the site's own resources. */
+final class CapacityBucket implements BlockingCondition {
+    /** Leaves space to add to without overflow. */
+    static final long UNBOUNDED = Long.MAX_VALUE / 4;
+
+    final Wait.Kind kind;
+    final String name;
+    /** Empty if it bounds nothing. */
+    final RandomAccessSet<Allocation> allocations = new RandomAccessSet<>();
+
+    final boolean bounded;
+    /** By every seat, those that are leaving or only promised included. */
+    final ResourceSum used = new ResourceSum();
+    /** By the seats that are not leaving. */
+    final ResourceSum staying = new ResourceSum();
+
+    /** The seats that bids of this round wait for. They count as leaving, but stay until their items end. */
+    final List<Allocation> awaited = new ArrayList<>();
+
+    /** What those seats hold beyond what was promised to the bids that wait for them. */
+    final ResourceSum lingering = new ResourceSum();
+
+    /** On a node, how many seats have borrowed CPUs. */
+    int borrowers;
+
+    @Nullable
+    BackfillReservation reservation;
+
+    /** Its seats that cannot be preempted. */
+    int immovables;
+
+    /** A node's place in the {@link NodeTree}. */
+    int slot = -1;
+
+    private ToLongFunction<String> bound;
+
+    CapacityBucket(Wait.Kind kind, String name, boolean bounded, ToLongFunction<String> bound) {
+        this.bounded = bounded;
+        this.kind = kind;
+        this.name = name;
+        this.bound = bound;
+    }
+
+    CapacityBucket(Wait.Kind kind, String name, Quota quota) {
+        this(kind, name, !quota.isEmpty(), resource -> quota.bounds().getOrDefault(resource, UNBOUNDED));
+    }
+
+    void resize(ToLongFunction<String> changed) {
+        bound = changed;
+    }
+
+    long bound(String resource) {
+        return bound.applyAsLong(resource);
+    }
+
+    /** A resource that there is too little of for {@code need} on top of {@code use}, or null. */
+    @Nullable
+    String shortage(Resources need, ToLongFunction<String> use) {
+        for (Map.Entry<String, Long> amount : need.amounts().entrySet()) {
+            if (use.applyAsLong(amount.getKey()) + amount.getValue() > bound(amount.getKey())) {
+                return amount.getKey();
+            }
+        }
+        return null;
+    }
+
+    boolean fitsNow(Resources need) {
+        return shortage(need, used::get) == null;
+    }
+
+    boolean fitsWhenEmpty(Resources need) {
+        return shortage(need, resource -> 0) == null;
+    }
+
+    /** Whether it holds more of a resource of {@code need} than it may, for as long as the awaited seats stay. */
+    boolean dependsOnAwaited(Resources need) {
+        return need.amounts().keySet().stream()
+                .anyMatch(resource -> staying.get(resource) + lingering.get(resource) > bound(resource));
+    }
+
+    /** What will still be short once the leaving seats have gone, or null. */
+    @Nullable
+    String lastingShortage(Resources need) {
+        return shortage(need, staying::get);
+    }
+}

@@ -1,0 +1,78 @@
+package pintail.resourcemanager.round;
+
+import static pintail.resourcemanager.round.PendingWork.CLASS_LEVEL;
+import static pintail.resourcemanager.round.PendingWork.JOB_LEVEL;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Whose turn it is among some contenders: the cheapest class, within it the cheapest user, and then their job. */
+final class FairShareQueue {
+    private static final Comparator<Branch> CHEAPEST = Comparator.comparingLong((Branch branch) -> branch.precedence)
+            .thenComparingDouble(branch -> branch.price)
+            .thenComparing(branch -> branch.next.work());
+
+    private final Fairness fairness;
+    private final PriorityQueue<Branch> classes;
+
+    /** A party, with the contender that would take its turn and the price of that. */
+    private static final class Branch {
+        final long precedence;
+        final PriorityQueue<Branch> children;
+        PendingWork next;
+        double price;
+
+        Branch(long precedence, PriorityQueue<Branch> children, PendingWork next) {
+            this.precedence = precedence;
+            this.children = children;
+            this.next = next;
+        }
+    }
+
+    FairShareQueue(List<PendingWork> works, Fairness fairness) {
+        this.fairness = fairness;
+        this.classes = branches(works, CLASS_LEVEL);
+    }
+
+    private PriorityQueue<Branch> branches(List<PendingWork> works, int level) {
+        PriorityQueue<Branch> branches = new PriorityQueue<>(CHEAPEST);
+        if (level < PendingWork.LEVELS) {
+            works.stream()
+                    .collect(Collectors.groupingBy(
+                            work -> work.parties.get(level), LinkedHashMap::new, Collectors.toList()))
+                    .forEach((shareNode, members) -> enqueue(
+                            branches,
+                            new Branch(shareNode.precedence, branches(members, level + 1), members.get(0)),
+                            level));
+        }
+        return branches;
+    }
+
+    private void enqueue(PriorityQueue<Branch> siblings, Branch branch, int level) {
+        branch.next = branch.children.isEmpty() ? branch.next : branch.children.element().next;
+        branch.price = fairness.priceOfNext(branch.next, level);
+        siblings.add(branch);
+    }
+
+    /** Gives turns until none is wanted. {@code turn} answers whether its contender wants another. */
+    void giveAll(Predicate<PendingWork> turn) {
+        while (!classes.isEmpty()) {
+            give(classes, CLASS_LEVEL, turn);
+        }
+    }
+
+    private void give(PriorityQueue<Branch> siblings, int level, Predicate<PendingWork> turn) {
+        Branch first = siblings.remove();
+        boolean isJob = level == JOB_LEVEL;
+        if (!isJob) {
+            give(first.children, level + 1, turn);
+        }
+        if (isJob ? turn.test(first.next) : !first.children.isEmpty()) {
+            enqueue(siblings, first, level);
+        }
+    }
+}

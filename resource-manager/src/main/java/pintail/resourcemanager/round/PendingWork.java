@@ -1,0 +1,213 @@
+package pintail.resourcemanager.round;
+
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Resources;
+import pintail.protocol.WorkId;
+import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.Share;
+
+/** A demand, with what it holds. */
+final class PendingWork {
+    // The levels of its parties.
+    static final int CLASS_LEVEL = 0;
+    static final int USER_LEVEL = 1;
+    static final int JOB_LEVEL = 2;
+    static final int LEVELS = 3;
+
+    Demand whole;
+
+    /** The same, but a framework's is narrowed to the ask whose turn it is. */
+    Demand demand;
+
+    final SchedulingClass schedulingClass;
+    final PoolPolicy policy;
+    /** Its class, its user or queue, and itself. */
+    final List<FairShareNode> parties;
+    /** Its job processes or its reservation, as they were when the round began. */
+    final Set<Allocation> allocations = new LinkedHashSet<>();
+
+    /** Those of them that may no longer suit it. */
+    final Set<Allocation> unchecked = new LinkedHashSet<>();
+
+    /** How many of them are leaving, and how many of the others are at work. */
+    int leaving;
+
+    int working;
+
+    /** How many of those that are leaving still have their items to finish. */
+    int awaited;
+
+    int drivers;
+
+    /** What the nodes last had against it. */
+    FeasibilityCache.@Nullable Finding finding;
+    /** Those that are staying, with those that this round has granted or promised. */
+    int held;
+    /** Whether this round has granted or promised it anything. It then loses nothing until the next. */
+    boolean served;
+
+    /** What is left of a framework's asks, the one whose turn it is first. */
+    private final Deque<Ask> asks = new ArrayDeque<>();
+
+    PendingWork(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<FairShareNode> parties) {
+        this.whole = demand;
+        this.demand = demand;
+        this.schedulingClass = schedulingClass;
+        this.policy = policy;
+        this.parties = parties;
+        reset();
+    }
+
+    /** As it is before a round. */
+    void reset() {
+        served = false;
+        demand = whole;
+        asks.clear();
+        if (whole.isFramework()) {
+            whole.asks().stream().filter(ask -> ask.kind() != Ask.Kind.SPARE).forEach(asks::add);
+            var unused = narrow();
+        }
+    }
+
+    /** Whether all that has changed is how many items it has left, and those are plenty. */
+    boolean isUnmovedBy(Demand changed) {
+        int before = whole.appetite().usable();
+        int after = changed.appetite().usable();
+        return before != after
+                && Math.min(before, after) > held + leaving + nextProcesses()
+                && whole.withUsable(after).equals(changed);
+    }
+
+    /** The driver share that it has yet to be given, or null. */
+    @Nullable
+    Resources driverWanted() {
+        return drivers > 0 ? null : demand.driver();
+    }
+
+    boolean takesWholeNodes() {
+        return schedulingClass.kind() == SchedulingClass.Kind.RESERVE;
+    }
+
+    /** Whether it may compete for room in the next round. */
+    boolean isHungry() {
+        return whole.isFramework()
+                ? !whole.asks().isEmpty()
+                : held < whole.appetite().wanted() || driverWanted() != null;
+    }
+
+    boolean hasAsk() {
+        return !asks.isEmpty();
+    }
+
+    Ask ask() {
+        return asks.element();
+    }
+
+    /** One share of the present ask is granted or promised. */
+    void servedOnce() {
+        Ask ask = asks.remove();
+        if (ask.count() > 1) {
+            asks.addFirst(ask.withCount(ask.count() - 1));
+        }
+        narrow();
+    }
+
+    /** Gives the present ask up for this round. Returns whether there is another. */
+    boolean passAsk() {
+        asks.poll();
+        return narrow();
+    }
+
+    /** Returns whether it wants what is left over. */
+    boolean turnToSpare() {
+        asks.clear();
+        whole.asks().stream()
+                .filter(ask -> ask.kind() == Ask.Kind.SPARE)
+                .findFirst()
+                .ifPresent(asks::add);
+        return narrow();
+    }
+
+    private boolean narrow() {
+        if (hasAsk()) {
+            demand = demand.narrowedTo(ask());
+        }
+        return hasAsk();
+    }
+
+    /** Whether it asks for a share that the rest of a framework depends on, as a job does on its driver. */
+    boolean asksFirmly() {
+        return hasAsk() && ask().kind() == Ask.Kind.FIRM;
+    }
+
+    /** Whether it may well decline what it gets. */
+    boolean asksForOffer() {
+        return hasAsk() && ask().kind().isOffer();
+    }
+
+    boolean shuns(NodeName node) {
+        return hasAsk() && ask().shunned().contains(node);
+    }
+
+    WorkId work() {
+        return demand.work();
+    }
+
+    int band() {
+        return schedulingClass.priority();
+    }
+
+    PoolPath pool() {
+        return demand.position().pool();
+    }
+
+    boolean preemptable() {
+        return schedulingClass.preemptable() && (hasAsk() ? ask().kind() != Ask.Kind.FIRM : demand.isJob());
+    }
+
+    /** Whether it has too few processes to run at all. */
+    boolean needy() {
+        return held < demand.appetite().least() || asksFirmly();
+    }
+
+    /** How many processes it asks for in one turn. */
+    int nextProcesses() {
+        return Math.max(1, demand.appetite().least() - held);
+    }
+
+    Resources nextLump() {
+        Resources each = demand.needs().each();
+        return nextProcesses() == 1 ? each : each.times(nextProcesses());
+    }
+
+    /** The cheapest to evict first. */
+    static List<Allocation> byInvestment(Stream<Allocation> allocations) {
+        return allocations
+                .sorted(Comparator.comparing(Allocation::activity, Share.Activity.LEAST_INVESTED)
+                        .thenComparing(Allocation.OLDEST_FIRST))
+                .toList();
+    }
+
+    /** The most processes that it may have, given how many have initialized. */
+    int growthCap() {
+        SchedulingClass.Growth growth = schedulingClass.growth();
+
+        if (demand.isFramework() || growth.initializationCap() <= 0 || (working > 0 && !growth.doubling())) {
+            return Integer.MAX_VALUE;
+        }
+        return Math.max(
+                2 * working,
+                Math.max(growth.initializationCap(), demand.appetite().least()));
+    }
+}

@@ -1,0 +1,282 @@
+package pintail.resourcemanager.round;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.Wait;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.Eligibility;
+import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.SamplingLimits;
+import pintail.resourcemanager.SchedulerSettings;
+import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.view.ClusterView;
+import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.SchedulerNode;
+import pintail.resourcemanager.view.Share;
+
+/**
+ * The view as rounds need it, kept up one change at a time. A round makes its moves here and takes them all back: they
+ * come again as changes of the view, if the orchestrator makes them.
+ */
+public final class SchedulerState {
+    /** For work whose class has been removed: it gets nothing more, and is the first to be preempted. */
+    private static final SchedulingClass NO_CLASS = new SchedulingClass(
+            "",
+            SchedulingClass.Kind.FAIR_SHARE,
+            Integer.MAX_VALUE,
+            1,
+            "",
+            List.of(),
+            new SchedulingClass.Growth(1, true),
+            false);
+
+    final ClusterView view;
+    final SchedulerSettings settings;
+    final SamplingLimits sampling;
+    final Eligibility eligibility;
+    final CapacityBuckets buckets;
+    final AllocationTransaction transaction;
+
+    /** Why the nodes of a large cluster have no room, as found since the last review. */
+    final Map<Explainer.Question, Wait> verdicts = new HashMap<>();
+
+    /** Rises when a node changes in a way that could make work feasible, or not. */
+    long inventoryRevision;
+
+    /** Moves the samples along. */
+    long rounds;
+
+    private final BlockedWorkIndex blockedWork;
+    private final Map<WorkId, PendingWork> works = new HashMap<>();
+    private final Map<ShareId, Allocation> allocations = new HashMap<>();
+    private final Map<List<String>, FairShareNode> parties = new HashMap<>();
+
+    /**
+     * What a round came to.
+     *
+     * @param owed one entry for each turn that ended in a promise, in their order
+     * @param judged the work that got its turn, or needed none
+     */
+    public record Outcome(Plan plan, List<WorkId> owed, List<WorkId> judged) {
+        public static final Outcome NONE =
+                new Outcome(new Plan(List.of(), List.of(), new TreeMap<>()), List.of(), List.of());
+    }
+
+    public SchedulerState(ClusterView view, SchedulerSettings settings, SamplingLimits sampling) {
+        this.view = view;
+        this.settings = settings;
+        this.sampling = sampling;
+        eligibility = new Eligibility(view.policy().classes());
+        buckets = new CapacityBuckets(view.policy(), settings, eligibility);
+        transaction = new AllocationTransaction(buckets);
+        blockedWork = new BlockedWorkIndex(sampling);
+        var unused = view.takeChanges();
+        view.machines().forEach(node -> follow(node.name()));
+        view.demands().forEach(demand -> follow(demand.work()));
+        view.shares().forEach(share -> follow(share.id()));
+    }
+
+    public boolean shows(ClusterView other) {
+        return view == other;
+    }
+
+    /** Returns false if the policy has changed, which calls for a new board. */
+    public boolean catchUp() {
+        ClusterView.Changes changes = view.takeChanges();
+        if (!changes.policy()) {
+            changes.nodes().forEach(this::follow);
+            changes.works().forEach(this::follow);
+            changes.shares().forEach(this::follow);
+        }
+        return !changes.policy();
+    }
+
+    private void follow(NodeName name) {
+        SchedulerNode old =
+                buckets.nodes.capacityOf(name).map(NodeCapacity::machine).orElse(null);
+        SchedulerNode node = view.machine(name).orElse(null);
+        buckets.nodes.set(name, node);
+        blockedWork.loosen(BlockingCondition.Common.NODES);
+        blockedWork.loosen(BlockingCondition.Common.DRIVER_LIMIT);
+        if (old == null
+                || node == null
+                || !old.inventory().equals(node.inventory())
+                || !old.overrides().equals(node.overrides())) {
+            inventoryRevision++;
+            blockedWork.loosen(BlockingCondition.Common.INVENTORY);
+            buckets.nodes.bucketOf(name).allocations.all().forEach(this::doubt);
+        }
+    }
+
+    private void follow(WorkId work) {
+        PendingWork old = works.get(work);
+        Demand demand = view.demand(work).orElse(null);
+        if (old != null
+                && demand != null
+                && old.whole.user().equals(demand.user())
+                && old.whole.isJob() == demand.isJob()
+                && old.whole.position().equals(demand.position())
+                && old.whole.needs().equals(demand.needs())) {
+            if (!old.isUnmovedBy(demand)) {
+                blockedWork.wake(old);
+            }
+            old.whole = demand;
+            old.reset();
+            return;
+        }
+        if (old != null) {
+            works.remove(work);
+            buckets.allotments.remove(old);
+        }
+        if (demand != null) {
+            PendingWork pendingWork = workFor(demand);
+            works.put(work, pendingWork);
+            buckets.allotments.add(pendingWork);
+            blockedWork.wake(pendingWork);
+        }
+        view.sharesOf(work).forEach(share -> follow(share.id()));
+        if (old != null) {
+            List.copyOf(old.allocations)
+                    .forEach(allocation ->
+                            follow(requireNonNull(allocation.share).id()));
+            blockedWork.remove(old);
+            // It may have been holding room.
+            wantedBy(old).forEach(blockedWork::loosen);
+        }
+    }
+
+    private PendingWork workFor(Demand demand) {
+        SchedulingClass schedulingClass = view.policy()
+                .classes()
+                .find(demand.position().schedulingClass())
+                .orElse(NO_CLASS);
+        PoolPolicy policy = PoolPolicy.of(buckets.lineage(demand.position().pool()));
+        return new PendingWork(
+                demand,
+                schedulingClass,
+                policy,
+                List.of(
+                        parties.computeIfAbsent(
+                                List.of(schedulingClass.name()), key -> new FairShareNode(schedulingClass.weight(), 0)),
+                        parties.computeIfAbsent(
+                                List.of(schedulingClass.name(), policy.partyOf(demand)),
+                                key -> new FairShareNode(1, 0)),
+                        new FairShareNode(1, policy.precedenceOf(demand))));
+    }
+
+    private void follow(ShareId id) {
+        Share share = view.share(id).orElse(null);
+        PendingWork owner = works.get(id.work());
+        Allocation old = allocations.get(id);
+        if (old != null && share != null && old.owner == owner && !share.movedSince(requireNonNull(old.share))) {
+            if (owner != null && share.activity().differsInKindFrom(old.activity())) {
+                blockedWork.wake(owner);
+            }
+            transaction.update(old, share);
+            return;
+        }
+        if (old != null) {
+            allocations.remove(id);
+            transaction.unseat(old);
+            old.buckets.forEach(blockedWork::loosen);
+            blockedWork.loosen(BlockingCondition.Common.NODES);
+            if (!old.isWorker()) {
+                blockedWork.loosen(BlockingCondition.Common.DRIVER_LIMIT);
+            }
+        }
+        if (share != null) {
+            Allocation allocation = transaction.allocation(share, owner);
+            allocations.put(id, allocation);
+            doubt(allocation);
+        } else if (owner != null) {
+            blockedWork.wake(owner);
+        }
+    }
+
+    private void doubt(Allocation allocation) {
+        if (allocation.owner != null) {
+            if (allocation.isWorker()) {
+                allocation.owner.unchecked.add(allocation);
+            }
+            blockedWork.wake(allocation.owner);
+        }
+    }
+
+    private List<BlockingCondition> wantedBy(PendingWork pendingWork) {
+        List<BlockingCondition> conditions = new ArrayList<>(
+                buckets.budgets(pendingWork.demand.user(), pendingWork.pool(), Role.WORKER, pendingWork.preemptable()));
+        conditions.add(BlockingCondition.Common.NODES);
+        if (pendingWork.driverWanted() != null) {
+            conditions.add(BlockingCondition.Common.DRIVER_LIMIT);
+        }
+        return conditions;
+    }
+
+    Optional<PendingWork> work(WorkId work) {
+        return Optional.ofNullable(works.get(work));
+    }
+
+    /** See {@link BlockedWorkIndex#review}. */
+    public boolean review() {
+        verdicts.clear();
+        return blockedWork.review();
+    }
+
+    public Outcome play(PreemptionHistory history, List<WorkId> owed, Instant now) {
+        return run(history, owed, now, null);
+    }
+
+    public Plan rehearse(PreemptionHistory history, List<WorkId> owed, Instant now, WorkId explained) {
+        return run(history, owed, now, explained).plan();
+    }
+
+    private Outcome run(PreemptionHistory history, List<WorkId> owed, Instant now, @Nullable WorkId explained) {
+        SchedulingRound round = new SchedulingRound(this, history, now, explained);
+        BlockedWorkIndex.Call call = blockedWork
+        .new Call(
+                pendingWork -> pendingWork.isHungry() ? wantedBy(pendingWork) : List.of(),
+                round::request,
+                Optional.ofNullable(explained).flatMap(this::work));
+        while (true) {
+            List<PendingWork> called = call.called();
+            Outcome outcome = round.run(called, owed);
+            if (call.widen(round)) {
+                round = new SchedulingRound(this, history, now, explained);
+            } else {
+                if (explained == null) {
+                    call.close(round);
+                    settle(called, round);
+                }
+                return outcome;
+            }
+        }
+    }
+
+    private void settle(List<PendingWork> called, SchedulingRound round) {
+        rounds++;
+        for (PendingWork pendingWork : called) {
+            Optional<BlockingCondition> condition = round.conditionOf(pendingWork);
+            // A hold lasts one round, so its holder must be called to the next.
+            if (round.isRestless(pendingWork)
+                    || (round.heldRoomFor(pendingWork)
+                            && condition.filter(blockedWork::isCrowded).isPresent())) {
+                blockedWork.wake(pendingWork);
+            } else if (condition.isPresent()) {
+                blockedWork.park(pendingWork, condition.get(), round.priceOf(pendingWork));
+            } else {
+                blockedWork.remove(pendingWork);
+            }
+        }
+    }
+}

@@ -1,0 +1,375 @@
+package pintail.resourcemanager.round;
+
+import static pintail.resourcemanager.round.PendingWork.JOB_LEVEL;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.Wait;
+import pintail.protocol.units.Counts;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.FailureBackoff;
+import pintail.resourcemanager.view.Placement;
+
+/**
+ * One round of scheduling. Band by band, turns go first to work that has cleared room for itself, then to pools under
+ * their guarantees, then to everyone by fair share. Work that is blocked gets its reason, and the turn passes on. What is left at the end is offered to frameworks. */
+final class SchedulingRound {
+    /**
+     * These bound one commit, and applying the plan brings another round. A round that calls many contenders costs more,
+     * so it may grant more, up to the most.
+     */
+    private static final int DEFAULT_GRANTS = 1000;
+
+    private static final int MAX_GRANTS = 4000;
+
+    private final SchedulerState state;
+    private final AllocationTransaction transaction;
+    private final Fairness fairness;
+    private final BackfillReservations reservations;
+    private final Placer placer;
+    private final Explainer explainer;
+    private final Shrinker shrinker;
+    private final SpareOffers spareOffers;
+    private final FeasibilityCache feasibility;
+    private final Instant now;
+    private final @Nullable WorkId explainedInFull;
+
+    private final List<Plan.Grant> grants = new ArrayList<>();
+    private final SortedMap<WorkId, Wait> waits = new TreeMap<>();
+    private final Set<PendingWork> paused = new HashSet<>();
+    private final Map<PendingWork, BlockingCondition> blocked = new HashMap<>();
+    private final Set<PendingWork> served = new HashSet<>();
+    private final Set<PendingWork> promised = new HashSet<>();
+
+    /** Those whose turn had not come when the round was full. */
+    private final Set<PendingWork> unreached = new HashSet<>();
+
+    private final Set<PendingWork> victims = new LinkedHashSet<>();
+    private final List<WorkId> owed = new ArrayList<>();
+    private Set<PendingWork> holders = Set.of();
+    private int allowed;
+    private int granted;
+    private int promises;
+
+    SchedulingRound(SchedulerState state, PreemptionHistory history, Instant now, @Nullable WorkId explainedInFull) {
+        this.state = state;
+        this.now = now;
+        this.explainedInFull = explainedInFull;
+        transaction = state.transaction;
+        feasibility = new FeasibilityCache(state, now);
+        state.buckets.beginRound(pendingWork ->
+                feasibility.obstacle(pendingWork, pendingWork.whole).isEmpty());
+        fairness = new Fairness(state.buckets, state.eligibility, history, now);
+        reservations = new BackfillReservations(fairness, now, state.sampling);
+        placer = new Placer(state, fairness, reservations, now);
+        explainer = new Explainer(state, placer, now, explainedInFull != null);
+        shrinker = new Shrinker(state.buckets, transaction, state.eligibility);
+        spareOffers = new SpareOffers(state.buckets, transaction, fairness, placer, state.settings);
+    }
+
+    /** Leaves the board as it found it. {@code owedBefore} is from the last round's outcome. */
+    SchedulerState.Outcome run(List<PendingWork> called, List<WorkId> owedBefore) {
+        allowed = Math.min(MAX_GRANTS, Math.max(DEFAULT_GRANTS, called.size()));
+        try {
+            giveTurns(called, owedBefore);
+            List<Plan.Eviction> evictions = transaction.evictions();
+            evictions.forEach(eviction -> state.work(eviction.share().work()).ifPresent(victims::add));
+            transaction.awaited.forEach(allocation -> victims.add(Objects.requireNonNull(allocation.owner)));
+            called.stream().filter(pendingWork -> pendingWork.served).forEach(served::add);
+            return new SchedulerState.Outcome(
+                    new Plan(grants, evictions, waits),
+                    owed,
+                    called.stream()
+                            .filter(pendingWork -> served.contains(pendingWork) || !unreached.contains(pendingWork))
+                            .map(PendingWork::work)
+                            .toList());
+        } finally {
+            transaction.rollBackTo(0);
+            holders = reservations.releaseAll();
+            called.forEach(PendingWork::reset);
+        }
+    }
+
+    Set<PendingWork> victims() {
+        return victims;
+    }
+
+    boolean heldRoomFor(PendingWork pendingWork) {
+        return holders.contains(pendingWork);
+    }
+
+    boolean hasServed(PendingWork pendingWork) {
+        return served.contains(pendingWork);
+    }
+
+    Optional<BlockingCondition> conditionOf(PendingWork pendingWork) {
+        return Optional.ofNullable(blocked.get(pendingWork));
+    }
+
+    /** Whether it needs the next round too, whatever changes. */
+    boolean isRestless(PendingWork pendingWork) {
+        return served.contains(pendingWork)
+                || unreached.contains(pendingWork)
+                || victims.contains(pendingWork)
+                || pendingWork.whole.asks().stream().anyMatch(ask -> ask.kind() == Ask.Kind.SPARE)
+                || pendingWork
+                        .whole
+                        .backoff()
+                        .pauseAt(now)
+                        .filter(pause -> pause.until().isBefore(Instant.MAX))
+                        .isPresent();
+    }
+
+    double priceOf(PendingWork pendingWork) {
+        return fairness.priceOfNext(pendingWork, JOB_LEVEL);
+    }
+
+    private void giveTurns(List<PendingWork> called, List<WorkId> owedBefore) {
+        NavigableMap<Integer, List<PendingWork>> bands = new TreeMap<>();
+        for (PendingWork pendingWork : called) {
+            pendingWork.demand.backoff().pauseAt(now).ifPresent(pause -> {
+                paused.add(pendingWork);
+                block(pendingWork, Wait.of(Wait.Kind.INITIALIZATION, pause.reason()));
+            });
+            Optional<Wait> ban = feasibility.ban(pendingWork.demand);
+            ban.ifPresent(wait -> block(pendingWork, wait));
+            if (ban.isEmpty()) {
+                if (!pendingWork.demand.isFramework()) {
+                    shrinker.shrink(pendingWork);
+                }
+                bands.computeIfAbsent(pendingWork.band(), band -> new ArrayList<>())
+                        .add(pendingWork);
+            }
+        }
+        called.stream()
+                .filter(job -> job.held > 0 && job.driverWanted() != null && !paused.contains(job))
+                .forEach(this::replaceDriver);
+        bands.forEach((band, members) -> {
+            owedBefore.stream()
+                    .flatMap(work -> state.work(work).stream())
+                    .filter(owner -> owner.band() == band)
+                    .forEach(this::repay);
+            int deepest = members.stream()
+                    .filter(member -> !state.buckets.guarantors(member.pool()).isEmpty())
+                    .filter(this::wantsMore)
+                    .mapToInt(member -> request(member).entitlement())
+                    .max()
+                    .orElse(0);
+            for (int depth = deepest; depth >= 0; depth--) {
+                int least = depth;
+                new FairShareQueue(members.stream().filter(this::wantsMore).toList(), fairness)
+                        .giveAll(member -> takeTurn(member, least));
+            }
+        });
+        bands.values()
+                .forEach(members ->
+                        grants.addAll(spareOffers.offerTo(members, allowed - Math.max(granted, grants.size()))));
+    }
+
+    /** Processes are useless without a driver, so a new one goes before all else, and may take the place of one of them. */
+    private void replaceDriver(PendingWork job) {
+        for (Allocation allocation : PendingWork.byInvestment(job.allocations.stream())) {
+            if (allocation.leaving) {
+                continue;
+            }
+            int mark = transaction.mark();
+            if (placeDriver(job)) {
+                return;
+            }
+            transaction.rollBackTo(mark);
+            transaction.release(allocation, Plan.Cause.MISPLACED, "to make room for its job's new driver");
+        }
+    }
+
+    private boolean placeDriver(PendingWork job) {
+        if (!(placer.place(request(job), Role.DRIVER) instanceof Placer.Placed driver)) {
+            return false;
+        }
+
+        job.served = true;
+        if (driver.free()) {
+            grants.add(new Plan.Grant(job.work(), List.of(driver.placement()), null));
+        } else {
+            block(job, Wait.of(Wait.Kind.PREEMPTION, "a process is leaving to make room for its new driver"));
+        }
+        return true;
+    }
+
+    PlacementRequest request(PendingWork pendingWork) {
+        return fairness.request(pendingWork, pendingWork.driverWanted(), false);
+    }
+
+    private boolean wantsMore(PendingWork pendingWork) {
+        Demand.Appetite appetite = pendingWork.demand.appetite();
+        if (blocked.containsKey(pendingWork)
+                || (pendingWork.demand.isFramework() && !pendingWork.hasAsk())
+                || pendingWork.held + pendingWork.awaited >= appetite.usable()) {
+            return false;
+        }
+        if (pendingWork.held + pendingWork.leaving + pendingWork.nextProcesses() > appetite.limit()) {
+            return block(
+                    pendingWork,
+                    Wait.of(Wait.Kind.PROCESS_LIMIT, "it has its limit of " + Counts.of(appetite.limit(), "process")));
+        }
+        FailureBackoff.Cap cap = pendingWork.demand.backoff().cap();
+        if (cap != null && pendingWork.held + pendingWork.leaving >= cap.processes()) {
+            return block(pendingWork, Wait.of(Wait.Kind.INITIALIZATION, cap.reason()));
+        }
+        boolean mayPromise = promises < state.sampling.promises();
+        if (pendingWork.held >= pendingWork.growthCap() && (appetite.start() != Demand.Start.QUICKLY || !mayPromise)) {
+            return block(pendingWork, initializing());
+        }
+        if (granted >= allowed || (!mayPromise && promised.contains(pendingWork))) {
+            unreached.add(pendingWork);
+            return false;
+        }
+        return transaction
+                .drivers
+                .obstacle(pendingWork, state.buckets.capacity())
+                .map(wait -> block(pendingWork, wait, BlockingCondition.Common.DRIVER_LIMIT))
+                .orElse(true);
+    }
+
+    private static Wait waitFor(Allocation allocation) {
+        return Wait.of(
+                Wait.Kind.PREEMPTION,
+                "process " + Objects.requireNonNull(allocation.share).id()
+                        + " of the same user makes room when its running items end; a higher priority would stop them");
+    }
+
+    private static Wait initializing() {
+        return Wait.of(Wait.Kind.INITIALIZATION, "it gets more processes as those that it has finish initializing");
+    }
+
+    private boolean block(PendingWork pendingWork, Wait wait) {
+        return block(pendingWork, wait, BlockingCondition.Common.ITSELF);
+    }
+
+    /** Returns false, for callers that say whether the contender goes on. A promise's reason stands. */
+    private boolean block(PendingWork pendingWork, Wait wait, BlockingCondition condition) {
+        blocked.putIfAbsent(pendingWork, condition);
+        waits.putIfAbsent(pendingWork.work(), wait);
+        return false;
+    }
+
+    /** Work gets the room that was cleared for it, whoever's turn it has become since. */
+    private void repay(PendingWork pendingWork) {
+        int mark = transaction.mark();
+        if (wantsMore(pendingWork) && serve(fairness.request(pendingWork, pendingWork.driverWanted(), true)) != null) {
+            transaction.rollBackTo(mark);
+        }
+    }
+
+    private boolean takeTurn(PendingWork pendingWork, int leastEntitlement) {
+        if (!wantsMore(pendingWork)) {
+            return false;
+        }
+        PlacementRequest request = request(pendingWork);
+        if (request.entitlement() < leastEntitlement) {
+            return false;
+        }
+        int mark = transaction.mark();
+        Placer.Blocked obstacle = serve(request);
+        if (obstacle == null) {
+            return true;
+        }
+        Optional<Wait> never = request.needy() || pendingWork.demand.isFramework()
+                ? feasibility.obstacle(pendingWork, pendingWork.demand)
+                : Optional.empty();
+        Wait wait = never.orElseGet(() ->
+                explainer.explain(pendingWork, obstacle, pendingWork.work().equals(explainedInFull)));
+        transaction.rollBackTo(mark);
+        if (request.needy() && never.isEmpty() && !pendingWork.asksForOffer()) {
+            if (obstacle.budget() == null) {
+                reservations.holdNodes(
+                        request,
+                        () -> placer.nodesToHold(pendingWork),
+                        capacity -> placer.needOn(pendingWork, capacity));
+            } else {
+                reservations.holdBudget(
+                        request,
+                        obstacle.budget(),
+                        obstacle.role() == Role.WORKER
+                                ? obstacle.need()
+                                : pendingWork.demand.needs().each());
+            }
+        }
+        waits.putIfAbsent(pendingWork.work(), wait);
+        // A framework's asks may each have another obstacle, and any share that ends loosens the nodes.
+        BlockingCondition cause = pendingWork.whole.isFramework()
+                ? BlockingCondition.Common.NODES
+                : never.isPresent()
+                        ? BlockingCondition.Common.INVENTORY
+                        : Objects.<BlockingCondition>requireNonNullElse(
+                                obstacle.budget(), BlockingCondition.Common.NODES);
+        return pendingWork.passAsk() || block(pendingWork, wait, cause);
+    }
+
+    /** Grants or promises the whole bid, or says what is in the way, in which case the caller rolls the ledger back. */
+    private Placer.@Nullable Blocked serve(PlacementRequest request) {
+        PendingWork pendingWork = request.work();
+        List<Placer.Placed> workers = new ArrayList<>();
+        Placer.Placed driver = null;
+        for (int index = 0; index < request.processes() + (request.driver() == null ? 0 : 1); index++) {
+            Placer.Outcome outcome = placer.place(request, index < request.processes() ? Role.WORKER : Role.DRIVER);
+            if (outcome instanceof Placer.Blocked obstacle) {
+                return obstacle;
+            } else if (index < request.processes()) {
+                workers.add((Placer.Placed) outcome);
+            } else {
+                driver = (Placer.Placed) outcome;
+            }
+        }
+        // A driver need not wait for its job's room to be vacated, but no job process starts without one.
+        List<Placement> given = new ArrayList<>();
+        boolean driven =
+                driver == null ? !promised.contains(pendingWork) || pendingWork.demand.driver() == null : driver.free();
+        if (driver != null && driven) {
+            given.add(driver.placement());
+        }
+        boolean free = driven && workers.stream().allMatch(Placer.Placed::free);
+        if (free && pendingWork.held <= pendingWork.growthCap()) {
+            workers.forEach(worker -> given.add(worker.placement()));
+        } else {
+            Stream.concat(workers.stream(), Stream.ofNullable(driver))
+                    .flatMap(placed -> Stream.ofNullable(placed.awaited()))
+                    .findFirst()
+                    .ifPresent(allocation -> waits.putIfAbsent(pendingWork.work(), waitFor(allocation)));
+            owed.add(pendingWork.work());
+            promised.add(pendingWork);
+            promises += workers.size();
+            waits.putIfAbsent(
+                    pendingWork.work(),
+                    free ? initializing() : Wait.of(Wait.Kind.PREEMPTION, "other work is leaving to make room for it"));
+        }
+        pendingWork.served = true;
+        if (!given.isEmpty()) {
+            granted += given.size();
+            grants.add(new Plan.Grant(
+                    pendingWork.work(),
+                    given,
+                    pendingWork.hasAsk() ? pendingWork.ask().key() : null));
+        }
+        if (pendingWork.hasAsk()) {
+            pendingWork.servedOnce();
+        }
+        return null;
+    }
+}
