@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
+import pintail.orchestrator.map.FrameworkStatus;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Tenure;
 import pintail.orchestrator.map.Work;
-import pintail.orchestrator.supervisor.Tenancies;
+import pintail.orchestrator.map.WorkOutcome;
+import pintail.orchestrator.supervisor.FrameworkShares;
 import pintail.protocol.ShareId;
 import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
@@ -69,8 +69,8 @@ public final class Desk {
     /** In place of all that it asked for before, the most urgent first. At most one may be spare. */
     public void ask(WorkId id, List<Ask> asks) {
         Work work = map.get(id);
-        Tenure changed = work.status().tenure().withAsks(asks);
-        if (work.active() && !changed.equals(work.status().tenure())) {
+        FrameworkStatus changed = work.status().frameworkStatus().withAsks(asks);
+        if (work.active() && !changed.equals(work.status().frameworkStatus())) {
             map.put(work.with(work.status().with(changed)));
         }
     }
@@ -78,8 +78,8 @@ public final class Desk {
     /** What everyone sees of it. New progress alone costs no write. */
     public void describe(WorkId id, String url, @Nullable Double progress, String note) {
         Work work = map.get(id);
-        Tenure before = work.status().tenure();
-        Tenure after = new Tenure(before.asks(), url, progress, Texts.oneLine(note));
+        FrameworkStatus before = work.status().frameworkStatus();
+        FrameworkStatus after = new FrameworkStatus(before.asks(), url, progress, Texts.oneLine(note));
         if (!after.url().equals(before.url()) || !after.note().equals(before.note())) {
             map.put(work.with(work.status().with(after)));
         } else if (!after.equals(before)) {
@@ -87,29 +87,29 @@ public final class Desk {
         }
     }
 
-    /** See {@link Tenancies#launch}. */
-    public void launch(ShareId share, String label, Errand errand) {
-        parts.tenancies().launch(map, share, label, errand);
+    /** See {@link FrameworkShares#launch}. */
+    public void launch(ShareId share, String label, FrameworkLaunch launch) {
+        parts.frameworkShares().launch(map, share, label, launch);
     }
 
-    /** See {@link Tenancies#extend}. A placeholder that is preempted stays, no longer wanted, until it is released. */
+    /** See {@link FrameworkShares#extend}. A placeholder that is preempted stays, no longer wanted, until it is released. */
     public void extend(ShareId host, ShareId placeholder, String label) {
-        parts.tenancies().extend(map, host, placeholder, label);
+        parts.frameworkShares().extend(map, host, placeholder, label);
     }
 
-    /** See {@link Tenancies#carve}. */
-    public List<ShareId> carve(Collection<ShareId> offers, List<Tenancies.Portion> portions) {
-        return parts.tenancies().carve(map, offers, portions);
+    /** See {@link FrameworkShares#carve}. */
+    public List<ShareId> carve(Collection<ShareId> offers, List<FrameworkShares.Portion> portions) {
+        return parts.frameworkShares().carve(map, offers, portions);
     }
 
-    /** See {@link Tenancies#release}. */
+    /** See {@link FrameworkShares#release}. */
     public void release(ShareId share, String why) {
-        parts.tenancies().release(map, share, why);
+        parts.frameworkShares().release(map, share, why);
     }
 
     /** Stops all its shares. Work that has ended stays as it is. */
-    public void end(WorkId id, Ending ending) {
-        parts.accounting().end(map, id, ending);
+    public void end(WorkId id, WorkOutcome outcome) {
+        parts.accounting().end(map, id, outcome);
     }
 
     List<Runnable> takeWrites() {

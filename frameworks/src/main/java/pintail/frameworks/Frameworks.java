@@ -19,18 +19,18 @@ import org.slf4j.LoggerFactory;
 import pintail.orchestrator.MapWriter;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.WorkFactory;
-import pintail.orchestrator.map.Annex;
+import pintail.orchestrator.map.CommitParticipant;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.store.Database;
+import pintail.orchestrator.supervisor.FrameworkShares;
 import pintail.orchestrator.supervisor.StateAccounting;
-import pintail.orchestrator.supervisor.Tenancies;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.FrameworkType;
 
 /** Ties the tenants to the orchestrator's writer, so that what they remember never disagrees with the OR map. */
-public final class Frameworks implements Annex {
+public final class Frameworks implements CommitParticipant {
     private static final Logger LOG = LoggerFactory.getLogger(Frameworks.class);
     private static final Duration TICK = Duration.ofMillis(250);
 
@@ -46,7 +46,7 @@ public final class Frameworks implements Annex {
             Database database,
             WorkFactory factory,
             StateAccounting accounting,
-            Tenancies tenancies,
+            FrameworkShares frameworkShares,
             InstantSource clock) {}
 
     public Frameworks(MapWriter writer, Parts parts, List<Tenant> tenants) {
@@ -59,7 +59,12 @@ public final class Frameworks implements Annex {
             Orchestrator orchestrator, Database database, InstantSource clock, List<Tenant> tenants) {
         Frameworks frameworks = new Frameworks(
                 orchestrator.writer(),
-                new Parts(database, orchestrator.factory(), orchestrator.accounting(), orchestrator.tenancies(), clock),
+                new Parts(
+                        database,
+                        orchestrator.factory(),
+                        orchestrator.accounting(),
+                        orchestrator.frameworkShares(),
+                        clock),
                 tenants);
         orchestrator.writer().attach(frameworks);
         orchestrator.maintenance().everyWhileServing(TICK, "frameworks", frameworks::tick);

@@ -10,7 +10,7 @@ public abstract class HostingCluster extends PlannedCluster {
     protected void host(Tenant tenant) {
         frameworks = new Frameworks(
                 writer,
-                new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.tenancies(), clock),
+                new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.frameworkShares(), clock),
                 List.of(tenant));
         writer.attach(frameworks);
     }

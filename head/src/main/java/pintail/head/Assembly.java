@@ -18,17 +18,17 @@ import pintail.head.tls.Exposure;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.AccessControl;
 import pintail.orchestrator.access.Administrators;
-import pintail.orchestrator.access.AgentAdmissions;
+import pintail.orchestrator.access.AgentTokenRequests;
 import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.HeadAddress;
 import pintail.orchestrator.access.JoinTokens;
 import pintail.orchestrator.access.NodeCredentials;
 import pintail.orchestrator.access.Revocations;
-import pintail.orchestrator.classes.ClassesKeeper;
+import pintail.orchestrator.classes.ClassesReloader;
 import pintail.orchestrator.store.Backups;
+import pintail.orchestrator.store.ColdStart;
 import pintail.orchestrator.store.Database;
-import pintail.orchestrator.store.History;
-import pintail.orchestrator.store.Starts;
+import pintail.orchestrator.store.HistoryPruner;
 import pintail.orchestrator.usage.UsageLedger;
 import pintail.protocol.Refusal;
 import pintail.protocol.Trust;
@@ -66,7 +66,7 @@ record Assembly(Site site, Parts parts) {
                     "the broker at " + external.url()
                             + " has met a later head than this one: if that had another store and has stopped, restart the broker");
         }
-        startColdIfAsked(home, takeover, new Starts(database, settings, clock));
+        startColdIfAsked(home, takeover, new ColdStart(database, settings, clock));
         HeadBroker broker = HeadBroker.start(site, database, parts);
         Messenger messenger = fence.around(broker.link());
         QueueAdmin queues = broker.queues(messenger);
@@ -79,7 +79,7 @@ record Assembly(Site site, Parts parts) {
         Revocations.start(credentials, messenger, orchestrator);
         HeadBroker.Opening opening = broker.openTo(orchestrator.published());
         UsageLedger usage = parts.own(UsageLedger.start(database, orchestrator, settings, clock));
-        History.start(database, orchestrator, settings, clock);
+        HistoryPruner.start(database, orchestrator, settings, clock);
         Path siteFolder = folder.resolve(settings.text(Setting.SITE_FOLDER));
         AccessControl control = parts.own(AccessControl.start(
                 new Administrators(siteFolder, UnixAccount.self()),
@@ -123,7 +123,7 @@ record Assembly(Site site, Parts parts) {
                 settings,
                 new RequestRates(settings, clock),
                 new LapseFilter(fence.lapse()),
-                ClassesKeeper.start(siteFolder, orchestrator),
+                ClassesReloader.start(siteFolder, orchestrator),
                 new Backups(database, folder, clock)));
         Web web = parts.own(Web.serve(exposure, ports.http(), served));
 
@@ -131,7 +131,7 @@ record Assembly(Site site, Parts parts) {
         HeadAddress address = host.at(web.port());
         listening.complete(address);
         publishCertificate(folder.resolve(StateFolder.CERTIFICATE), address.trust());
-        AgentAdmissions.serve(messenger, authenticator, address);
+        AgentTokenRequests.serve(messenger, authenticator, address);
         opening.finish();
         // Owned a second time, so that it is the first to close.
         parts.own(site.door()).answer(user -> {
@@ -152,20 +152,20 @@ record Assembly(Site site, Parts parts) {
         }
     }
 
-    private static void startColdIfAsked(Home home, boolean takeover, Starts starts) throws IOException {
+    private static void startColdIfAsked(Home home, boolean takeover, ColdStart coldStart) throws IOException {
         Path folder = home.folder();
         Path shutDown = folder.resolve(StateFolder.SHUT_DOWN);
         if (Files.exists(shutDown)) {
             LOG.info(
                     "Work that `ducc down` could not cancel is cancelled now: {}",
-                    starts.cancelAll("the cluster was shut down"));
+                    coldStart.cancelAll("the cluster was shut down"));
             Files.delete(shutDown);
             DurableFiles.syncFolder(folder);
         }
         Path request = folder.resolve(StateFolder.COLD_START);
         if (Files.exists(request)
                 || (!takeover && home.settings().text(Setting.START_TYPE).equalsIgnoreCase("cold"))) {
-            LOG.info("A cold start has cancelled all unfinished work: {}", starts.cold());
+            LOG.info("A cold start has cancelled all unfinished work: {}", coldStart.cold());
             Files.deleteIfExists(request);
             DurableFiles.syncFolder(folder);
         }

@@ -3,8 +3,8 @@ package pintail.head;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import pintail.orchestrator.classes.ClassesKeeper;
 import pintail.orchestrator.classes.ClassesOnDisk;
+import pintail.orchestrator.classes.ClassesReloader;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.ClassesCheck;
@@ -30,9 +30,9 @@ public final class ClassesCheckMain {
         }
         Classes classes = parsed.map(ClassesParser.Parsed::classes).orElseGet(Classes::builtIn);
         return new ClassesCheck(
-                ClassesKeeper.viewOf(
+                ClassesReloader.viewOf(
                         classes,
-                        parsed.isPresent() ? file.toString() : ClassesKeeper.BUILT_IN,
+                        parsed.isPresent() ? file.toString() : ClassesReloader.BUILT_IN,
                         "",
                         parsed.map(ClassesParser.Parsed::ignored).orElse(List.of())),
                 classes.nodepools().stream()

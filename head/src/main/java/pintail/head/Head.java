@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import pintail.head.tls.Exposure;
 import pintail.orchestrator.access.HeadAddress;
 import pintail.orchestrator.store.Database;
-import pintail.orchestrator.store.Lease;
+import pintail.orchestrator.store.LeaderLease;
 import pintail.orchestrator.store.Postgres;
 import pintail.protocol.Refusal;
 import pintail.protocol.state.HeadPorts;
@@ -51,9 +51,9 @@ public final class Head implements AutoCloseable {
                     Fence.NONE,
                     false);
         }
-        Lease.Terms terms = new Lease.Terms(
+        LeaderLease.Terms terms = new LeaderLease.Terms(
                 settings.duration(Setting.STORE_LEASE), home.key().fingerprint(), home.sharesBroker());
-        Lease lease = parts.own(door.patiently(() -> Lease.on(postgres.get(), terms, clock)));
+        LeaderLease lease = parts.own(door.patiently(() -> LeaderLease.on(postgres.get(), terms, clock)));
         lease.whenDeposed(() -> deposition.complete(null));
         try (Standby standby = new Standby(home, door, lease)) {
             boolean takeover = standby.awaitLease() && home.sharesBroker();

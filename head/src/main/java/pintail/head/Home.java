@@ -7,7 +7,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
-import pintail.orchestrator.SavedText;
+import pintail.orchestrator.Utf8File;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
@@ -20,7 +20,7 @@ record Home(Path folder, Settings settings, Path secrets, SigningKey key, Instan
 
     /** The caller must hold its lock in the folder. */
     static Home open(Path folder, InstantSource clock) throws IOException {
-        Settings settings = Settings.parse(SavedText.orEmpty(folder.resolve(StateFolder.SETTINGS)));
+        Settings settings = Settings.parse(Utf8File.orEmpty(folder.resolve(StateFolder.SETTINGS)));
         Path secrets = Files.createDirectories(
                 folder.resolve(StateFolder.PRIVATE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));

@@ -8,9 +8,9 @@ import java.time.Instant;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.orchestrator.access.Admitter;
 import pintail.orchestrator.access.HeadAddress;
-import pintail.orchestrator.store.Lease;
+import pintail.orchestrator.access.LocalTokenIssuer;
+import pintail.orchestrator.store.LeaderLease;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Admission;
@@ -24,11 +24,11 @@ final class Standby implements AutoCloseable {
 
     private final Home home;
     private final Door door;
-    private final Lease lease;
+    private final LeaderLease lease;
     private final Path mark;
-    private volatile Optional<Lease.Rival> rival = Optional.empty();
+    private volatile Optional<LeaderLease.Rival> rival = Optional.empty();
 
-    Standby(Home home, Door door, Lease lease) {
+    Standby(Home home, Door door, LeaderLease lease) {
         this.home = home;
         this.door = door;
         this.lease = lease;
@@ -57,7 +57,7 @@ final class Standby implements AutoCloseable {
         return rival.isPresent();
     }
 
-    private void standBy(Lease.Rival active) throws IOException, InterruptedException {
+    private void standBy(LeaderLease.Rival active) throws IOException, InterruptedException {
         if (!active.sharesBroker() || !home.sharesBroker()) {
             throw Refusal.conflict(
                     "another head is active on this store, and this one can stand by only if both have an external broker: set "
@@ -73,7 +73,8 @@ final class Standby implements AutoCloseable {
         door.answer(this::refer);
         String told = "";
         while (isHeld()) {
-            String url = rival.map(Lease.Rival::address).map(HeadAddress::url).orElse(told);
+            String url =
+                    rival.map(LeaderLease.Rival::address).map(HeadAddress::url).orElse(told);
             if (!url.equals(told)) {
                 LOG.info("This head is the standby of the active head at {}", url);
                 told = url;
@@ -86,8 +87,8 @@ final class Standby implements AutoCloseable {
     /** The active head has the same key, and so takes this one's word for a local user. */
     private Admission refer(UserName user) {
         HeadAddress active =
-                rival.map(Lease.Rival::address).orElseThrow(() -> Refusal.unavailable("a head is taking over"));
-        return new Admitter(home.signer(), home.settings(), home.clock()).admit(user, active, null);
+                rival.map(LeaderLease.Rival::address).orElseThrow(() -> Refusal.unavailable("a head is taking over"));
+        return new LocalTokenIssuer(home.signer(), home.settings(), home.clock()).admit(user, active, null);
     }
 
     /** The head serves, or stops. */

@@ -51,7 +51,7 @@ final class Tenants {
                 new Applications(frameworks, applications, Applications.Parts.of(orchestrator), settings),
                 new MesosMaster(frameworks, mesos, orchestrator.published(), (user, options) -> {
                     orchestrator.submissions().requireOpen();
-                    return orchestrator.intake().framework(user, FrameworkType.MESOS, options);
+                    return orchestrator.admission().framework(user, FrameworkType.MESOS, options);
                 }));
     }
 }

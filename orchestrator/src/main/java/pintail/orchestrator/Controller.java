@@ -11,11 +11,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.access.Submissions;
+import pintail.orchestrator.access.SubmissionBlock;
 import pintail.orchestrator.map.Deallocation;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.publication.WorkCatalog;
@@ -34,9 +34,9 @@ import pintail.resourcemanager.view.Placement;
 public final class Controller {
     private final MapWriter writer;
     private final WorkCatalog catalog;
-    private final Intake intake;
+    private final WorkAdmission admission;
     private final Retries retries;
-    private final Submissions submissions;
+    private final SubmissionBlock submissions;
     private final StateAccounting accounting;
 
     /** For a dry run, {@code created} is false and {@code work} is only a draft, which a {@code serviceObstacle} would end. */
@@ -46,28 +46,28 @@ public final class Controller {
     public Controller(
             MapWriter writer,
             WorkCatalog catalog,
-            Intake intake,
+            WorkAdmission admission,
             Retries retries,
-            Submissions submissions,
+            SubmissionBlock submissions,
             StateAccounting accounting) {
         this.writer = writer;
         this.catalog = catalog;
-        this.intake = intake;
+        this.admission = admission;
         this.retries = retries;
         this.submissions = submissions;
         this.accounting = accounting;
     }
 
     public Submitted submit(Caller caller, Options options, @Nullable String requestKey) {
-        Remarks.requireShort("Idempotency-Key", requestKey);
-        return create(caller, intake.submission(caller.user(), own(caller, options), requestKey), options);
+        TextLimits.requireShort("Idempotency-Key", requestKey);
+        return create(caller, admission.submission(caller.user(), own(caller, options), requestKey), options);
     }
 
     public Submitted retry(Caller caller, Work earlier, Options changes, @Nullable String requestKey) {
         caller.requireOwner(earlier, "retry");
-        Remarks.requireShort("Idempotency-Key", requestKey);
+        TextLimits.requireShort("Idempotency-Key", requestKey);
         return create(
-                caller, intake.retry(earlier, retries.complete(earlier, own(caller, changes)), requestKey), changes);
+                caller, admission.retry(earlier, retries.complete(earlier, own(caller, changes)), requestKey), changes);
     }
 
     /** What an administrator's client sends of its own login is no part of another user's work. */
@@ -78,15 +78,15 @@ public final class Controller {
     private Submitted create(Caller caller, Work draft, Options options) {
         if (options.flag(WorkOption.DRY_RUN)) {
             submissions.requireOpen();
-            var unused = intake.creation(draft);
-            return new Submitted(draft, false, intake.serviceObstacle(draft).orElse(null));
+            var unused = admission.creation(draft);
+            return new Submitted(draft, false, admission.serviceObstacle(draft).orElse(null));
         }
         String key = draft.requestKey();
         Work work = Optional.ofNullable(key)
                 .flatMap(given -> catalog.findByRequestKey(draft.user(), given))
                 .orElseGet(() -> {
                     submissions.requireOpen();
-                    Function<OrMap, Work> creation = intake.creation(draft);
+                    Function<OrMap, Work> creation = admission.creation(draft);
                     if (caller.acting()) {
                         caller.note("submit a " + draft.spec().kind() + " with the UUID " + draft.uuid());
                     }
@@ -109,13 +109,14 @@ public final class Controller {
     public Work modify(Caller caller, Work work, Options changes) {
         caller.requireOwnerOrAdministrator(
                 work, changes.present().stream().map(WorkOption::key).collect(joining(", ", "change [", "] of")));
-        String waiting = intake.checked(intake.change(work.with(work.status().withWaiting("")), changes))
+        String waiting = admission
+                .checked(admission.change(work.with(work.status().withWaiting("")), changes))
                 .status()
                 .waiting();
         return writer.call(map -> {
             Work before = map.find(work.id()).orElseThrow(() -> Refusal.conflict(work.title() + " has ended"));
-            Work changed = intake.change(before, changes);
-            if (!changed.spec().terms().placesLike(before.spec().terms())) {
+            Work changed = admission.change(before, changes);
+            if (!changed.spec().scheduling().placesLike(before.spec().scheduling())) {
                 move(map, before, changed);
             }
             map.put(changed.with(changed.status().withWaiting(waiting)));
@@ -128,8 +129,8 @@ public final class Controller {
         for (WorkProcess process : map.processesOf(job.id())) {
             Placement old = process.placement();
             boolean driver = process.role() == Role.DRIVER;
-            if (process.wanted() && (driver || !intake.stillSuits(old, map.existing(old.node()), before, job))) {
-                PoolPath pool = driver ? job.spec().terms().position().pool() : old.pool();
+            if (process.wanted() && (driver || !admission.stillSuits(old, map.existing(old.node()), before, job))) {
+                PoolPath pool = driver ? job.spec().scheduling().position().pool() : old.pool();
                 map.put(process.with(
                         new Placement(old.role(), old.node(), old.resources(), pool, !driver, old.loans())));
             }
@@ -139,13 +140,13 @@ public final class Controller {
     /** Cancelling work that has ended changes nothing. */
     public Work cancel(Caller caller, Work work, @Nullable String reason) {
         caller.requireOwnerOrAdministrator(work, "cancel");
-        Ending ending = Ending.of(
+        WorkOutcome outcome = WorkOutcome.of(
                 caller.origin().actor().equals(work.user())
                         ? Completion.CanceledByUser
                         : Completion.CanceledByAdministrator,
                 "canceled by " + caller.origin().actor()
-                        + (reason == null || reason.isBlank() ? "" : ": " + Remarks.reason(reason)));
-        writer.run(map -> map.find(work.id()).ifPresent(present -> accounting.end(map, work.id(), ending)));
+                        + (reason == null || reason.isBlank() ? "" : ": " + TextLimits.reason(reason)));
+        writer.run(map -> map.find(work.id()).ifPresent(present -> accounting.end(map, work.id(), outcome)));
         return catalog.get(work.id());
     }
 
@@ -175,7 +176,7 @@ public final class Controller {
     /** Schedules stay, and services replace their instances unless this is a {@code shutdown}. Answers once all work is completed, or after {@code patience}. */
     public CompletableFuture<Void> cancelAll(Caller caller, boolean shutdown, Duration patience) {
         caller.requireAdministratorUrgently("cancel everyone's work");
-        Ending ending = Ending.of(
+        WorkOutcome outcome = WorkOutcome.of(
                 Completion.CanceledBySystem,
                 (shutdown ? "the cluster was shut down by " : "all work was cancelled by ") + caller.user());
         List<WorkId> unfinished = writer.call(map -> {
@@ -187,7 +188,7 @@ public final class Controller {
                     .map(Work::id)
                     .toList();
             // The newest first, so that none is started or cancelled by the end of work that it waits for.
-            ids.stream().sorted(Comparator.reverseOrder()).forEach(id -> accounting.end(map, id, ending));
+            ids.stream().sorted(Comparator.reverseOrder()).forEach(id -> accounting.end(map, id, outcome));
             return ids;
         });
         return CompletableFuture.allOf(

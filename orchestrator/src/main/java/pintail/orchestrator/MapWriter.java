@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.orchestrator.map.Annex;
+import pintail.orchestrator.map.CommitParticipant;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
 import pintail.protocol.Refusal;
@@ -29,16 +29,16 @@ import pintail.transport.Threads;
  */
 public final class MapWriter implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(MapWriter.class);
-    private static final int MOST_REQUESTS = 10_000;
+    private static final int MAX_REQUESTS = 10_000;
 
     /** Apart from the requests, so that a flood of reports refuses none of those. */
-    private static final int MOST_REPORTS = 100_000;
+    private static final int MAX_REPORTS = 100_000;
 
-    private static final int LARGEST_BATCH = 2000;
+    private static final int MAX_BATCH = 2000;
     private static final Duration RELOAD_PAUSE = Duration.ofSeconds(1);
 
     private final BlockingQueue<Change<?>> queue = new LinkedBlockingQueue<>();
-    private final Semaphore requests = new Semaphore(MOST_REQUESTS);
+    private final Semaphore requests = new Semaphore(MAX_REQUESTS);
     private final CheckpointSupervisor checkpoints;
     private final Thread thread;
     private @Nullable OrMap map;
@@ -83,8 +83,8 @@ public final class MapWriter implements AutoCloseable {
         return queue.size();
     }
 
-    public void attach(Annex annex) {
-        run(current -> checkpoints.attach(annex, current));
+    public void attach(CommitParticipant participant) {
+        run(current -> checkpoints.attach(participant, current));
     }
 
     /** Like {@link #call}, with no result. */
@@ -94,7 +94,7 @@ public final class MapWriter implements AutoCloseable {
 
     /** For reports, which their senders repeat: this does not wait, and drops the report if the queue is full. */
     public void offer(Consumer<OrMap> report) {
-        if (queue.size() < MOST_REPORTS) {
+        if (queue.size() < MAX_REPORTS) {
             queue.add(new Change<>(answerless(report), new CompletableFuture<>()));
         } else {
             LOG.debug("Dropped a report: the queue is full");
@@ -115,7 +115,7 @@ public final class MapWriter implements AutoCloseable {
                 Change<?> first =
                         map == null ? queue.poll(RELOAD_PAUSE.toMillis(), TimeUnit.MILLISECONDS) : queue.take();
                 List<Change<?>> batch = new ArrayList<>(Stream.ofNullable(first).toList());
-                queue.drainTo(batch, LARGEST_BATCH - 1);
+                queue.drainTo(batch, MAX_BATCH - 1);
                 commit(batch);
             }
         } catch (InterruptedException interrupted) {

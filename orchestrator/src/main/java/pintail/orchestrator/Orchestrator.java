@@ -9,16 +9,16 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.orchestrator.access.Accounts;
-import pintail.orchestrator.access.Submissions;
-import pintail.orchestrator.liaison.Liaison;
-import pintail.orchestrator.liaison.Onlookers;
-import pintail.orchestrator.liaison.Silence;
+import pintail.orchestrator.access.SubmissionBlock;
+import pintail.orchestrator.liaison.ClientWatchdog;
+import pintail.orchestrator.liaison.HeartbeatTracker;
+import pintail.orchestrator.liaison.ReportRouter;
 import pintail.orchestrator.maintenance.Deadlines;
 import pintail.orchestrator.maintenance.Maintenance;
 import pintail.orchestrator.maintenance.QueueReaper;
 import pintail.orchestrator.maintenance.Schedules;
 import pintail.orchestrator.map.PublishedMap;
-import pintail.orchestrator.map.Reports;
+import pintail.orchestrator.map.ReportQueue;
 import pintail.orchestrator.nodes.AgentRequests;
 import pintail.orchestrator.nodes.Daemons;
 import pintail.orchestrator.nodes.FolderReaders;
@@ -27,19 +27,19 @@ import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.progress.Throughputs;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.scheduling.Demands;
-import pintail.orchestrator.scheduling.Forecasts;
 import pintail.orchestrator.scheduling.Planner;
 import pintail.orchestrator.scheduling.SchedulingLoop;
+import pintail.orchestrator.scheduling.WaitExplainer;
 import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.SqlStore;
 import pintail.orchestrator.store.Summaries;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
+import pintail.orchestrator.supervisor.FrameworkShares;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.orchestrator.supervisor.Supervisors;
-import pintail.orchestrator.supervisor.Tenancies;
 import pintail.orchestrator.validation.Validator;
-import pintail.orchestrator.worklog.Backlog;
 import pintail.orchestrator.worklog.LoggedWork;
+import pintail.orchestrator.worklog.WorkLogBacklog;
 import pintail.orchestrator.worklog.WorkLogs;
 import pintail.protocol.files.SavedEnvironment;
 import pintail.protocol.node.AgentReply;
@@ -68,12 +68,12 @@ public final class Orchestrator implements AutoCloseable {
     private final WorkFiles files;
     private final Daemons daemons;
     private final WorkLogs workLogs;
-    private final Forecasts forecasts;
-    private final Submissions submissions;
+    private final WaitExplainer explainer;
+    private final SubmissionBlock submissions;
     private final WorkFactory factory;
-    private final Intake intake;
-    private final Liaison liaison;
-    private final Onlookers onlookers;
+    private final WorkAdmission admission;
+    private final ReportRouter router;
+    private final ClientWatchdog watchdog;
     private final Throughputs throughputs;
     private final Summaries summaries;
 
@@ -88,22 +88,26 @@ public final class Orchestrator implements AutoCloseable {
         summaries = store.summaries();
         catalog = new WorkCatalog(published, store, clock);
         scheduling = new SchedulingLoop(new Planner(demands, settings, clock));
-        Reports reports = report -> writer().offer(report);
-        liaison = new Liaison(
+        ReportQueue reports = report -> writer().offer(report);
+        router = new ReportRouter(
                 published,
                 supervisors,
                 reports,
                 this::publish,
-                new Liaison.Line(messenger, broker.signer(), database.epoch()),
+                new ReportRouter.Line(messenger, broker.signer(), database.epoch()),
                 settings,
                 clock);
         factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
-        submissions = new Submissions(database, clock);
+        submissions = new SubmissionBlock(database, clock);
         Schedules schedules =
                 new Schedules(reports, factory, () -> submissions.view().blocked(), clock);
         AgentRequests agentRequests = new AgentRequests(messenger);
         workLogs = new WorkLogs(
-                published, new LoggedWork(catalog, store, this::writer), agentRequests, new Backlog(database), clock);
+                published,
+                new LoggedWork(catalog, store, this::writer),
+                agentRequests,
+                new WorkLogBacklog(database),
+                clock);
         published.subscribe(scheduling::take);
         published.subscribe(delta -> publish(() -> {
             catalog.take(delta);
@@ -113,26 +117,27 @@ public final class Orchestrator implements AutoCloseable {
         writer = new MapWriter(new CheckpointSupervisor(
                 throughputs.alongside(store), published, settings.count(Setting.FIRST_WORK_ID)));
 
-        forecasts = new Forecasts(scheduling, demands, published, catalog, settings, clock);
-        intake = new Intake(new Validator(settings), new Accounts(clock), factory, forecasts, catalog, published);
+        explainer = new WaitExplainer(scheduling, demands, published, catalog, settings, clock);
+        admission =
+                new WorkAdmission(new Validator(settings), new Accounts(clock), factory, explainer, catalog, published);
         FolderReaders readers = new FolderReaders(published, catalog, agentRequests);
         Retries retries = new Retries(catalog, (job, query) -> readers.ask(job, query, SavedEnvironment.class));
-        controller = new Controller(writer, catalog, intake, retries, submissions, supervisors.accounting());
+        controller = new Controller(writer, catalog, admission, retries, submissions, supervisors.accounting());
         nodes = new NodeController(writer, supervisors);
         files = new WorkFiles(published, catalog, agentRequests);
         daemons = new Daemons(published, agentRequests, clock);
 
         scheduling.start(plan -> writer.run(map -> supervisors.plans().take(map, plan)));
-        liaison.listen();
+        router.listen();
         messenger.listen(
                 QueueAddress.AGENT_REPLIES,
                 AgentReply.class,
                 reply -> agentRequests.take(reply.sender().node(), reply.message()));
-        onlookers = new Onlookers(published, reports, supervisors.accounting());
+        watchdog = new ClientWatchdog(published, reports, supervisors.accounting());
         maintenance.start();
         Deadlines deadlines = new Deadlines(published, reports, supervisors.accounting(), clock, settings);
-        maintenance.everyWhileServing(Silence.TICK, "liaison", liaison::tick);
-        maintenance.everyWhileServing(Silence.TICK, "unwatched-work", onlookers::tick);
+        maintenance.everyWhileServing(HeartbeatTracker.TICK, "liaison", router::tick);
+        maintenance.everyWhileServing(HeartbeatTracker.TICK, "unwatched-work", watchdog::tick);
         maintenance.every(Duration.ofSeconds(1), "mq-reaper", new QueueReaper(broker.queues(), published)::reap);
         maintenance.every(Duration.ofSeconds(1), "replanning", scheduling::timePassed);
         maintenance.every(Schedules.TICK, "schedules", schedules::tick);
@@ -173,12 +178,12 @@ public final class Orchestrator implements AutoCloseable {
         return catalog;
     }
 
-    public Liaison liaison() {
-        return liaison;
+    public ReportRouter router() {
+        return router;
     }
 
-    public Onlookers onlookers() {
-        return onlookers;
+    public ClientWatchdog watchdog() {
+        return watchdog;
     }
 
     public Summaries summaries() {
@@ -189,8 +194,8 @@ public final class Orchestrator implements AutoCloseable {
         return throughputs;
     }
 
-    public Intake intake() {
-        return intake;
+    public WorkAdmission admission() {
+        return admission;
     }
 
     public WorkFactory factory() {
@@ -201,15 +206,15 @@ public final class Orchestrator implements AutoCloseable {
         return supervisors.accounting();
     }
 
-    public Tenancies tenancies() {
-        return supervisors.tenancies();
+    public FrameworkShares frameworkShares() {
+        return supervisors.frameworkShares();
     }
 
     public Controller controller() {
         return controller;
     }
 
-    public Submissions submissions() {
+    public SubmissionBlock submissions() {
         return submissions;
     }
 
@@ -217,8 +222,8 @@ public final class Orchestrator implements AutoCloseable {
         return nodes;
     }
 
-    public Forecasts forecasts() {
-        return forecasts;
+    public WaitExplainer explainer() {
+        return explainer;
     }
 
     public WorkLogs workLogs() {

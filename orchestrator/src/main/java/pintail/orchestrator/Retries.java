@@ -10,9 +10,9 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiFunction;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.validation.Options;
 import pintail.protocol.Refusal;
@@ -104,10 +104,10 @@ public final class Retries {
         List<Work> unfinished = new ArrayList<>();
         for (Deque<Work> tries = new ArrayDeque<>(List.of(first)); !tries.isEmpty(); ) {
             Work work = tries.remove();
-            Ending ending = work.status().ending();
-            if (ending == null) {
+            WorkOutcome outcome = work.status().outcome();
+            if (outcome == null) {
                 unfinished.add(work);
-            } else if (ending.succeeded()) {
+            } else if (outcome.succeeded()) {
                 return work.id();
             } else {
                 tries.addAll(catalog.retriesOf(work));

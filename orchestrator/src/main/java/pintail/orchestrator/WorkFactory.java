@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.map.Gate;
 import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.StartConditions;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
@@ -31,7 +31,7 @@ public final class WorkFactory {
     /** Work as it would be, with id 0, for checks and dry runs. */
     public Work draft(UserName user, WorkSpec spec, @Nullable String requestKey) {
         Instant now = clock.instant();
-        WorkStatus status = WorkStatus.received(now).withGate(Gate.before(spec.trigger(), now));
+        WorkStatus status = WorkStatus.received(now).withGate(StartConditions.before(spec.trigger(), now));
         return new Work(new WorkId(0), uuids.get(), user, requestKey, spec, status);
     }
 
@@ -49,8 +49,12 @@ public final class WorkFactory {
                 .anyMatch(work -> !work.completed() && map.find(work.id()).isEmpty())) {
             throw Refusal.unavailable("work that this waits for has just ended");
         }
-        if (map.policy().pools().find(draft.spec().terms().position().pool()).isEmpty()) {
-            throw Refusal.conflict("pool " + draft.spec().terms().position().pool() + " has just been deleted");
+        if (map.policy()
+                .pools()
+                .find(draft.spec().scheduling().position().pool())
+                .isEmpty()) {
+            throw Refusal.conflict(
+                    "pool " + draft.spec().scheduling().position().pool() + " has just been deleted");
         }
         WorkId id = map.nextWorkId();
         map.put(new Work(id, draft.uuid(), draft.user(), draft.requestKey(), draft.spec(), draft.status()));

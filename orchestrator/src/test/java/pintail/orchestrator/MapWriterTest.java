@@ -21,9 +21,9 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 import pintail.orchestrator.maintenance.Deadlines;
 import pintail.orchestrator.map.Delta;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.SqlStore;
@@ -107,7 +107,8 @@ class MapWriterTest {
     void acknowledgedWorkIsWholeAfterARestartAndItsIdIsNotGivenAgain() {
         Work kept = submit();
         Work finished = submit();
-        writer.run(map -> supervisors.accounting().end(map, finished.id(), Ending.of(Completion.CanceledByUser, "")));
+        writer.run(
+                map -> supervisors.accounting().end(map, finished.id(), WorkOutcome.of(Completion.CanceledByUser, "")));
         stop();
         start();
 
@@ -139,7 +140,7 @@ class MapWriterTest {
         WorkId id = submit().id();
         syncFails.set(true);
         assertThatThrownBy(() -> writer.run(
-                        map -> supervisors.accounting().end(map, id, Ending.of(Completion.CanceledByUser, ""))))
+                        map -> supervisors.accounting().end(map, id, WorkOutcome.of(Completion.CanceledByUser, ""))))
                 .hasMessageContaining("the sync failed");
 
         await().until(() -> published.find(id).filter(Work::completed).isPresent());
@@ -157,7 +158,7 @@ class MapWriterTest {
     @Test
     void completedWorkIsPrunedFromThePublicationAndStillFound() {
         Work work = submit();
-        writer.run(map -> supervisors.accounting().end(map, work.id(), Ending.of(Completion.CanceledByUser, "")));
+        writer.run(map -> supervisors.accounting().end(map, work.id(), WorkOutcome.of(Completion.CanceledByUser, "")));
         for (Duration later : List.of(Duration.ofSeconds(30), Duration.ofSeconds(61))) {
             InstantSource clock = InstantSource.offset(InstantSource.system(), later);
             new Deadlines(published, writer::offer, supervisors.accounting(), clock, Settings.DEFAULTS)
@@ -175,13 +176,13 @@ class MapWriterTest {
     void aChangeThatThrowsLeavesNoTraceAndCostsItsBatchNothing() {
         Work spared = submit();
         Work cancelled = submit();
-        Ending ending = Ending.of(Completion.CanceledByUser, "");
+        WorkOutcome outcome = WorkOutcome.of(Completion.CanceledByUser, "");
 
         // The writer is busy with this, so both come in its next batch.
         writer.run(busy -> {
-            writer.offer(map -> supervisors.accounting().end(map, cancelled.id(), ending));
+            writer.offer(map -> supervisors.accounting().end(map, cancelled.id(), outcome));
             writer.offer(map -> {
-                supervisors.accounting().end(map, spared.id(), ending);
+                supervisors.accounting().end(map, spared.id(), outcome);
                 throw new IllegalStateException("half done");
             });
         });

@@ -52,7 +52,7 @@ public final class RestoreHolds {
                     order.all() ? heldServices() : pick(heldServices(), Service::name, names, "service ");
             for (Work one : work) {
                 map.put(one.with(one.status()
-                        .withGate(one.status().gate().withHeld(false))
+                        .withGate(one.status().conditions().withHeld(false))
                         .withWaiting("")));
             }
             services.forEach(service ->
@@ -72,7 +72,7 @@ public final class RestoreHolds {
 
     private static List<Work> heldWork(OrMap map) {
         return map.works().values().stream()
-                .filter(work -> work.active() && work.status().gate().held())
+                .filter(work -> work.active() && work.status().conditions().held())
                 .toList();
     }
 

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.MapWriter;
 import pintail.orchestrator.Orchestrator;
-import pintail.orchestrator.map.Annex;
+import pintail.orchestrator.map.CommitParticipant;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Task;
 import pintail.orchestrator.store.Database;
@@ -25,7 +25,7 @@ import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 
 /** Ties the registry to the orchestrator's writer, the broker and the clock. */
-public final class ServicesManager implements Annex {
+public final class ServicesManager implements CommitParticipant {
     private final ServiceStore store;
     private final Instances instances;
     private final ServiceCatalog catalog;
@@ -53,7 +53,7 @@ public final class ServicesManager implements Annex {
                 settings,
                 clock);
         writer.attach(manager);
-        orchestrator.intake().consult(catalog);
+        orchestrator.admission().consult(catalog);
         messenger.listen(QueueAddress.INSTANCE_REPORTS, InstanceReport.class, report -> {
             ShareId keeper = report.sender().share();
             Task.Instance instance = orchestrator
@@ -81,7 +81,7 @@ public final class ServicesManager implements Annex {
             }
         });
         return new ServiceController(
-                writer, manager, catalog, orchestrator.intake()::instance, orchestrator.submissions()::requireOpen);
+                writer, manager, catalog, orchestrator.admission()::instance, orchestrator.submissions()::requireOpen);
     }
 
     /** For the writer's thread. */

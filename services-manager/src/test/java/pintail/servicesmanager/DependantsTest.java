@@ -58,7 +58,7 @@ class DependantsTest extends ServedCluster {
                         submitJobNeeding("orphan"),
                         onBroken))
                 .allMatch(id -> work(id).completed()
-                        && work(id).status().ending().completion() == Completion.ServicesUnavailable)
+                        && work(id).status().outcome().completion() == Completion.ServicesUnavailable)
                 .map(this::reasonOf)
                 .containsExactly(
                         "service nothing is not registered",

@@ -18,14 +18,14 @@ import pintail.orchestrator.MapWriter;
 import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.ProposedPlan;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.scheduling.Demands;
 import pintail.orchestrator.scheduling.Planner;
+import pintail.orchestrator.store.ColdStart;
 import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.SqlStore;
-import pintail.orchestrator.store.Starts;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
 import pintail.orchestrator.supervisor.Supervisors;
 import pintail.orchestrator.validation.Validator;
@@ -93,7 +93,7 @@ public abstract class PlannedCluster {
     }
 
     public void startCold() {
-        restartHead(stopped -> new Starts(stopped, Settings.DEFAULTS, clock).cold());
+        restartHead(stopped -> new ColdStart(stopped, Settings.DEFAULTS, clock).cold());
     }
 
     protected Validator.Context contextOf(UserName user) {
@@ -115,11 +115,11 @@ public abstract class PlannedCluster {
             for (Delta delta = deltas.poll(); delta != null; delta = deltas.poll()) {
                 planner.take(delta);
             }
-            Optional<Proposal> proposal = planner.propose();
-            if (proposal.isEmpty()) {
+            Optional<ProposedPlan> proposedPlan = planner.propose();
+            if (proposedPlan.isEmpty()) {
                 return;
             }
-            writer.run(map -> supervisors.plans().take(map, proposal.get()));
+            writer.run(map -> supervisors.plans().take(map, proposedPlan.get()));
         }
     }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import pintail.orchestrator.map.Gate;
+import pintail.orchestrator.map.StartConditions;
 import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
@@ -105,7 +105,7 @@ class RegistryTest extends ServedCluster {
                 .containsEntry("A", "1")
                 .containsEntry("B", "2")
                 .containsEntry("HOME", "/h");
-        assertThat(instance.spec().terms().needs().each().memory())
+        assertThat(instance.spec().scheduling().needs().each().memory())
                 .isEqualTo(2 * Sizes.GIB + CgroupSupervisor.KEEPER_OVERHEAD);
         assertThat(instance.spec().task().logParent()).isEqualTo("/h/ducc/logs/S-1");
         assertThat(view("web").registration().check()).isEqualTo("http://localhost:{port}/");
@@ -125,6 +125,6 @@ class RegistryTest extends ServedCluster {
     @Test
     void workThatWasStoredWithoutTheFieldsOfServicesNeedsNone() {
         assertThat(Json.read("{\"after\": []}", Trigger.class).needs()).isEmpty();
-        assertThat(Json.read("{\"pending\": []}", Gate.class)).isEqualTo(Gate.OPEN);
+        assertThat(Json.read("{\"pending\": []}", StartConditions.class)).isEqualTo(StartConditions.OPEN);
     }
 }

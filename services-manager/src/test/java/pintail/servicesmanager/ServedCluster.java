@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.Views;
 import pintail.orchestrator.validation.Options;
@@ -117,7 +117,7 @@ abstract class ServedCluster extends PlannedCluster {
     }
 
     void cancel(WorkId id) {
-        change(map -> supervisors.accounting().end(map, id, Ending.of(Completion.CanceledByUser, "")));
+        change(map -> supervisors.accounting().end(map, id, WorkOutcome.of(Completion.CanceledByUser, "")));
         stopsWhatIsTold();
     }
 

@@ -19,7 +19,7 @@ import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.AccessControl;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.access.Submissions;
+import pintail.orchestrator.access.SubmissionBlock;
 import pintail.protocol.UserName;
 import pintail.protocol.api.AdministratorsView;
 import pintail.protocol.api.AuditEntry;
@@ -31,7 +31,7 @@ import pintail.protocol.api.TokenView;
 @RequestMapping("/api/v1")
 public class AccessRoutes {
     private final AccessControl access;
-    private final Submissions submissions;
+    private final SubmissionBlock submissions;
 
     AccessRoutes(AccessControl access, Orchestrator orchestrator) {
         this.access = access;

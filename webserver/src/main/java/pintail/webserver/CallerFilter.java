@@ -20,8 +20,8 @@ import org.springframework.security.web.authentication.preauth.PreAuthenticatedA
 import org.springframework.web.ErrorResponseException;
 import org.springframework.web.filter.OncePerRequestFilter;
 import pintail.orchestrator.access.AccessControl;
+import pintail.orchestrator.access.AuditedRequest;
 import pintail.orchestrator.access.Authenticator;
-import pintail.orchestrator.access.Call;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.Sessions;
 import pintail.protocol.Refusal;
@@ -66,15 +66,15 @@ final class CallerFilter extends OncePerRequestFilter {
 
     private Optional<Caller> callerOf(HttpServletRequest request) {
         String line = request.getMethod() + " " + request.getRequestURI();
-        Call call = new Call(
+        AuditedRequest auditedRequest = new AuditedRequest(
                 line,
                 request.getMethod().equals("GET") || FOLLOWING.matcher(line).matches());
         String other = request.getHeader(Headers.ACT_AS);
         Optional<String> token =
                 tokenIn(request.getHeader(HttpHeaders.AUTHORIZATION)).or(() -> mesosSecretIn(request));
         Optional<Caller> holder = token.isPresent()
-                ? authenticator.authenticate(token.get(), call)
-                : sessionOf(request).flatMap(session -> authenticator.authenticate(session, call));
+                ? authenticator.authenticate(token.get(), auditedRequest)
+                : sessionOf(request).flatMap(session -> authenticator.authenticate(session, auditedRequest));
         // Before acting for another, which writes to the audit log.
         holder.ifPresent(caller -> {
             ClientTimeouts.identify(request, caller.user().value());

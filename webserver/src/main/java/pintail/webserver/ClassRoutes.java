@@ -7,16 +7,16 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.classes.ClassesKeeper;
+import pintail.orchestrator.classes.ClassesReloader;
 import pintail.protocol.api.ClassesView;
 
 /** The scheduling classes. */
 @RestController
 @RequestMapping("/api/v1/classes")
 public class ClassRoutes {
-    private final ClassesKeeper classes;
+    private final ClassesReloader classes;
 
-    ClassRoutes(ClassesKeeper classes) {
+    ClassRoutes(ClassesReloader classes) {
         this.classes = classes;
     }
 

@@ -19,7 +19,7 @@ import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.HeadAddress;
 import pintail.orchestrator.access.JoinTokens;
 import pintail.orchestrator.access.NodeCredentials;
-import pintail.orchestrator.liaison.Liaison;
+import pintail.orchestrator.liaison.ReportRouter;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
@@ -38,14 +38,14 @@ class JoinRoutes {
     private final JoinTokens tokens;
     private final NodeCredentials credentials;
     private final NodeController nodes;
-    private final Liaison liaison;
+    private final ReportRouter router;
     private final HeadAddress.Host head;
 
     JoinRoutes(JoinTokens tokens, NodeCredentials credentials, Orchestrator orchestrator, HeadAddress.Host head) {
         this.tokens = tokens;
         this.credentials = credentials;
         this.nodes = orchestrator.nodes();
-        this.liaison = orchestrator.liaison();
+        this.router = orchestrator.router();
         this.head = head;
     }
 
@@ -72,7 +72,7 @@ class JoinRoutes {
     BrokerAccess credential(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         NodeName node = new NodeName(name);
         BrokerAccess access = credentials.issue(caller, node);
-        liaison.expectAgent(node);
+        router.expectAgent(node);
         return access;
     }
 

@@ -18,7 +18,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.liaison.Onlookers;
+import pintail.orchestrator.liaison.ClientWatchdog;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.publication.WorkCatalog;
@@ -41,13 +41,13 @@ public class WorkFileRoutes {
     private final WorkFiles files;
     private final ServiceCatalog services;
     private final WorkCatalog catalog;
-    private final Onlookers onlookers;
+    private final ClientWatchdog watchdog;
 
     WorkFileRoutes(ServiceController services, Orchestrator orchestrator) {
         this.services = services.catalog();
         this.files = orchestrator.files();
         this.catalog = orchestrator.catalog();
-        this.onlookers = orchestrator.onlookers();
+        this.watchdog = orchestrator.watchdog();
     }
 
     @GetMapping("/results")
@@ -96,7 +96,7 @@ public class WorkFileRoutes {
             throw Refusal.invalid("file must be the name of a log, such as ducc.log");
         }
         Work work = catalog.named(id, caller.user());
-        onlookers.looked(caller.user(), work);
+        watchdog.looked(caller.user(), work);
         return files.logs(
                 caller,
                 work,

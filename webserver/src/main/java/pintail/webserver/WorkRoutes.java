@@ -21,13 +21,13 @@ import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.Controller;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.liaison.Onlookers;
+import pintail.orchestrator.liaison.ClientWatchdog;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.progress.Throughputs;
 import pintail.orchestrator.publication.Specifications;
 import pintail.orchestrator.publication.WorkCatalog;
-import pintail.orchestrator.scheduling.Forecasts;
+import pintail.orchestrator.scheduling.WaitExplainer;
 import pintail.orchestrator.validation.Options;
 import pintail.orchestrator.worklog.WorkLogs;
 import pintail.protocol.Json;
@@ -54,8 +54,8 @@ public class WorkRoutes {
     private final Controller controller;
     private final WorkFiles files;
     private final WorkCatalog catalog;
-    private final Onlookers onlookers;
-    private final Forecasts forecasts;
+    private final ClientWatchdog watchdog;
+    private final WaitExplainer explainer;
     private final WorkLogs workLogs;
     private final Throughputs throughputs;
 
@@ -63,8 +63,8 @@ public class WorkRoutes {
         this.controller = orchestrator.controller();
         this.files = orchestrator.files();
         this.catalog = orchestrator.catalog();
-        this.onlookers = orchestrator.onlookers();
-        this.forecasts = orchestrator.forecasts();
+        this.watchdog = orchestrator.watchdog();
+        this.explainer = orchestrator.explainer();
         this.workLogs = orchestrator.workLogs();
         this.throughputs = orchestrator.throughputs();
     }
@@ -99,7 +99,7 @@ public class WorkRoutes {
         }
         String obstacle = submitted.serviceObstacle();
         Wait why = obstacle == null
-                ? forecasts.dryRun(submitted.work()).join()
+                ? explainer.dryRun(submitted.work()).join()
                 : Wait.never(Wait.Kind.SERVICE, "it would end at once, since " + obstacle);
         return ResponseEntity.ok(Json.MAPPER
                 .<ObjectNode>valueToTree(view)
@@ -109,7 +109,7 @@ public class WorkRoutes {
 
     @GetMapping("/{id}/why")
     public CompletableFuture<Wait> why(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
-        return forecasts.why(catalog.named(id, caller.user()), caller);
+        return explainer.why(catalog.named(id, caller.user()), caller);
     }
 
     @GetMapping
@@ -160,7 +160,7 @@ public class WorkRoutes {
     @GetMapping(path = "/{id}", params = "!wait")
     public WorkView status(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
         Work work = catalog.named(id, caller.user());
-        onlookers.looked(caller.user(), work);
+        watchdog.looked(caller.user(), work);
         return catalog.view(work, caller);
     }
 
@@ -169,8 +169,8 @@ public class WorkRoutes {
             @AuthenticationPrincipal Caller caller, @PathVariable String id, @RequestParam String wait) {
         Duration patience = patience(wait);
         Work work = catalog.named(id, caller.user());
-        onlookers.looked(caller.user(), work);
-        return catalog.completion(work.id(), Onlookers.longestWait(work, patience))
+        watchdog.looked(caller.user(), work);
+        return catalog.completion(work.id(), ClientWatchdog.longestWait(work, patience))
                 .thenApply(completed -> catalog.view(catalog.get(work.id()), caller));
     }
 

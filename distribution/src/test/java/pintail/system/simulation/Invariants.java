@@ -77,7 +77,8 @@ final class Invariants {
         require(before.uuid().equals(work.uuid()), "an id is given once", work.id());
         require(before.state().compareTo(work.state()) <= 0, "a state never goes back", work.status());
         require(
-                before.active() || before.status().ending().equals(work.status().ending()),
+                before.active()
+                        || before.status().outcome().equals(work.status().outcome()),
                 "an ending is final",
                 work.status());
         require(
@@ -122,11 +123,11 @@ final class Invariants {
                 cluster.disk.works.keySet());
         for (Request request : cluster.requests) {
             Work work = cluster.disk.works.get(request.acknowledged);
-            Completion completion = work.status().ending().completion();
+            Completion completion = work.status().outcome().completion();
             require(mayEndSo(request, work, completion), "work ends only as its faults allow", work.status());
             if (completion == Completion.ProgramExit) {
                 require(
-                        request.programRuns == 1 && work.status().ending().succeeded(),
+                        request.programRuns == 1 && work.status().outcome().succeeded(),
                         "a program's own exit code is learnt",
                         work.status());
             } else if (EnumSet.of(Completion.EndOfJob, Completion.Warning, Completion.Error)

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.validation.Options;
 import pintail.orchestrator.validation.Validator;
@@ -88,7 +88,7 @@ final class Request {
                 map -> map.findByRequestKey(user, key)
                         .ifPresent(work -> head.supervisors
                                 .accounting()
-                                .end(map, work.id(), Ending.of(Completion.CanceledByUser, ""))),
+                                .end(map, work.id(), WorkOutcome.of(Completion.CanceledByUser, ""))),
                 durable -> {});
     }
 }

@@ -7,14 +7,14 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Consumer;
 import pintail.orchestrator.WorkFactory;
-import pintail.orchestrator.liaison.Liaison;
-import pintail.orchestrator.liaison.Silence;
+import pintail.orchestrator.liaison.HeartbeatTracker;
+import pintail.orchestrator.liaison.ReportRouter;
 import pintail.orchestrator.maintenance.Deadlines;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.ProposedPlan;
 import pintail.orchestrator.map.PublishedMap;
-import pintail.orchestrator.map.Reports;
+import pintail.orchestrator.map.ReportQueue;
 import pintail.orchestrator.scheduling.Demands;
 import pintail.orchestrator.scheduling.Planner;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
@@ -58,20 +58,20 @@ final class SimulatedHead {
         factory = new WorkFactory(world, world::uuid, supervisors.accounting());
         planner = new Planner(new Demands(supervisors.hosts()), SETTINGS, world);
         checkpoints = new CheckpointSupervisor(disk, published);
-        Reports reports = report -> call(report, durable -> {});
+        ReportQueue reports = report -> call(report, durable -> {});
         long epoch = ++disk.epoch;
-        Liaison.Line line = new Liaison.Line(
+        ReportRouter.Line line = new ReportRouter.Line(
                 network.link(Identity.HEAD, epoch, life, () -> true), new TokenSigner(new byte[32], world), epoch);
-        Liaison liaison = new Liaison(published, supervisors, reports, this::publish, line, SETTINGS, world);
+        ReportRouter router = new ReportRouter(published, supervisors, reports, this::publish, line, SETTINGS, world);
         published.subscribe(delta -> {
             unplanned.add(delta);
             planSoon();
         });
         map = checkpoints.restore();
-        liaison.listen();
+        router.listen();
         Deadlines deadlines = new Deadlines(published, reports, supervisors.accounting(), world, SETTINGS);
-        life.every(Silence.TICK.toMillis(), () -> {
-            liaison.tick();
+        life.every(HeartbeatTracker.TICK.toMillis(), () -> {
+            router.tick();
             deadlines.enforceTimeLimits();
             deadlines.prunePublication();
         });
@@ -120,7 +120,7 @@ final class SimulatedHead {
         while (!unplanned.isEmpty()) {
             planner.take(unplanned.remove());
         }
-        Optional<Proposal> plan = planner.propose();
+        Optional<ProposedPlan> plan = planner.propose();
         planning = plan.isPresent();
         plan.ifPresent(proposed -> life.after(
                 world.upTo(50),

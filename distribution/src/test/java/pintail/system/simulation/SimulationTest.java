@@ -27,7 +27,7 @@ class SimulationTest {
                 cluster.disk
                         .works
                         .values()
-                        .forEach(work -> endings.merge(work.status().ending().completion(), 1, Integer::sum));
+                        .forEach(work -> endings.merge(work.status().outcome().completion(), 1, Integer::sum));
                 events += cluster.events;
             } catch (AssertionError | RuntimeException failure) {
                 failures.add(new AssertionError(

@@ -10,8 +10,8 @@ import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.FrameworkStatus;
 import pintail.orchestrator.map.MapIndex;
-import pintail.orchestrator.map.Tenure;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
@@ -110,7 +110,7 @@ public final class ApplicationCatalog {
                                 .orElse(""),
                 outcome != null
                         ? outcome.progress()
-                        : work.map(present -> present.status().tenure().progress())
+                        : work.map(present -> present.status().frameworkStatus().progress())
                                 .orElse(0.0),
                 application.trackingUrl(),
                 application.created(),
@@ -122,9 +122,11 @@ public final class ApplicationCatalog {
     }
 
     private static String delayOf(Work work) {
-        Tenure tenure = work.status().tenure();
+        FrameworkStatus frameworkStatus = work.status().frameworkStatus();
         String obstacle = work.status().waiting();
-        return tenure.asks().isEmpty() || obstacle.isEmpty() ? tenure.note() : tenure.note() + ": " + obstacle;
+        return frameworkStatus.asks().isEmpty() || obstacle.isEmpty()
+                ? frameworkStatus.note()
+                : frameworkStatus.note() + ": " + obstacle;
     }
 
     private static ApplicationView.State stateOf(Application application) {

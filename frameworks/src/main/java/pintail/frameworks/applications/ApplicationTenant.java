@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 import pintail.frameworks.Desk;
 import pintail.frameworks.Tenant;
 import pintail.orchestrator.access.HeadAddress;
-import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.Refusal;
@@ -79,17 +79,17 @@ public final class ApplicationTenant implements Tenant {
             } else {
                 run.conclude(desk.map()
                         .find(work)
-                        .map(ended -> ended.status().ending())
-                        .orElseGet(() -> endingOfPruned(work)));
+                        .map(ended -> ended.status().outcome())
+                        .orElseGet(() -> outcomeOfPruned(work)));
             }
         }
     }
 
-    private Ending endingOfPruned(WorkId work) {
+    private WorkOutcome outcomeOfPruned(WorkId work) {
         try {
-            return requireNonNull(works.get(work).status().ending());
+            return requireNonNull(works.get(work).status().outcome());
         } catch (Refusal gone) {
-            return Ending.of(Completion.CanceledBySystem, gone.getMessage());
+            return WorkOutcome.of(Completion.CanceledBySystem, gone.getMessage());
         }
     }
 
@@ -132,7 +132,7 @@ public final class ApplicationTenant implements Tenant {
                 .filter(Run::admitted)
                 .forEach(run -> limit.count(new MasterLimit.Owner(run.work()), run.master()));
         Comparator<Run> order = Comparator.<Run>comparingInt(
-                        run -> -run.work().spec().terms().position().priority())
+                        run -> -run.work().spec().scheduling().position().priority())
                 .thenComparing(run -> run.work().id());
         active.stream()
                 .filter(run -> !run.admitted())
@@ -179,8 +179,13 @@ public final class ApplicationTenant implements Tenant {
         return id;
     }
 
-    /** {@code terms} makes the record of the submission, once the work has its id. A repeat changes nothing. */
-    void submit(Desk desk, ApplicationId id, Work draft, Errand master, Function<WorkId, Application.Submitted> terms) {
+    /** {@code scheduling} makes the record of the submission, once the work has its id. A repeat changes nothing. */
+    void submit(
+            Desk desk,
+            ApplicationId id,
+            Work draft,
+            FrameworkLaunch master,
+            Function<WorkId, Application.Submitted> terms) {
         Application application = records().get(id);
         if (application.submitted() != null || application.outcome() != null) {
             return;

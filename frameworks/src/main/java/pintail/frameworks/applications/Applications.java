@@ -8,14 +8,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.Frameworks;
 import pintail.orchestrator.Controller;
-import pintail.orchestrator.Intake;
 import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.WorkAdmission;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.access.Submissions;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.access.SubmissionBlock;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.publication.WorkCatalog;
-import pintail.orchestrator.scheduling.Forecasts;
+import pintail.orchestrator.scheduling.WaitExplainer;
 import pintail.orchestrator.validation.Options;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
@@ -46,11 +46,15 @@ public final class Applications {
     private final Masters masters;
 
     public record Parts(
-            Intake intake, Forecasts forecasts, Submissions submissions, Controller controller, WorkCatalog works) {
+            WorkAdmission admission,
+            WaitExplainer explainer,
+            SubmissionBlock submissions,
+            Controller controller,
+            WorkCatalog works) {
         public static Parts of(Orchestrator orchestrator) {
             return new Parts(
-                    orchestrator.intake(),
-                    orchestrator.forecasts(),
+                    orchestrator.admission(),
+                    orchestrator.explainer(),
                     orchestrator.submissions(),
                     orchestrator.controller(),
                     orchestrator.catalog());
@@ -63,7 +67,7 @@ public final class Applications {
         this.parts = parts;
         long memory = settings.size(Setting.DEFAULT_MEMORY);
         this.defaults = Resources.of(memory, MASTER_MILLI_CPUS);
-        this.masters = new Masters(frameworks, tenant, parts.forecasts(), Resources.of(memory, Cpus.ONE));
+        this.masters = new Masters(frameworks, tenant, parts.explainer(), Resources.of(memory, Cpus.ONE));
     }
 
     public ApplicationCatalog catalog() {
@@ -101,7 +105,7 @@ public final class Applications {
 
     private void accept(Caller caller, ApplicationId id, ApplicationRequest request, String digest) {
         parts.submissions().requireOpen();
-        Errand errand = Requests.errand(request.launch());
+        FrameworkLaunch launch = Requests.launch(request.launch());
         Resources master = Requests.resources(request.resources(), defaults);
         int attempts = requireNonNullElse(request.maxAttempts(), DEFAULT_ATTEMPTS);
         if (attempts < 1 || attempts > MOST_ATTEMPTS) {
@@ -110,8 +114,8 @@ public final class Applications {
         String given = Requests.name("name", request.name());
         String name = given.isBlank() ? id.value() : given;
         Work draft =
-                parts.intake().framework(caller.user(), FrameworkType.APPLICATION, optionsOf(request, name, caller));
-        Masters.oversize(parts.forecasts(), draft, Attempts.askFor(master, Set.of()))
+                parts.admission().framework(caller.user(), FrameworkType.APPLICATION, optionsOf(request, name, caller));
+        Masters.oversize(parts.explainer(), draft, Attempts.askFor(master, Set.of()))
                 .ifPresent(refusal -> {
                     throw refusal;
                 });
@@ -121,7 +125,7 @@ public final class Applications {
         frameworks.run(desk -> {
             parts.submissions().requireOpen();
             tenant.submit(
-                    desk, id, draft, errand, work -> new Application.Submitted(work, digest, name, master, attempts));
+                    desk, id, draft, launch, work -> new Application.Submitted(work, digest, name, master, attempts));
         });
     }
 

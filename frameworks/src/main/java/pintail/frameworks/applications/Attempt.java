@@ -2,7 +2,7 @@ package pintail.frameworks.applications;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.Texts;
@@ -28,13 +28,13 @@ record Attempt(
     record Contact(String host, int port, String trackingUrl) {}
 
     record Verdict(FinalStatus status, String diagnostics) {
-        Ending ending() {
+        WorkOutcome outcome() {
             Completion completion = switch (status) {
                 case SUCCEEDED -> Completion.EndOfJob;
                 case KILLED -> Completion.CanceledByDriver;
                 case FAILED, UNDEFINED -> Completion.Error;
             };
-            return Ending.of(completion, Texts.oneLine(diagnostics));
+            return WorkOutcome.of(completion, Texts.oneLine(diagnostics));
         }
     }
 

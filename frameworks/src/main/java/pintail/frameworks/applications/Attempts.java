@@ -12,8 +12,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import pintail.frameworks.Desk;
 import pintail.orchestrator.access.HeadAddress;
-import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
@@ -69,7 +69,7 @@ final class Attempts {
     private void start(WorkProcess share, HeadAddress head) {
         Application application = records.get(id);
         int number = application.lastAttempt().map(Attempt::number).orElse(0) + 1;
-        Errand given = records.masters.find(id.value()).orElseThrow();
+        FrameworkLaunch given = records.masters.find(id.value()).orElseThrow();
         SortedMap<String, String> environment = new TreeMap<>(given.environment());
         environment.put(Master.URL_VARIABLE, head.url());
         environment.put(Master.CERTIFICATE_VARIABLE, head.trust().pem());
@@ -77,7 +77,7 @@ final class Attempts {
         environment.put(Master.ATTEMPT_VARIABLE, Integer.toString(number));
         environment.put(
                 Master.TOKEN_VARIABLE, surroundings.tokens().issue(id, number).value());
-        desk.launch(share.id(), "master " + number, new Errand(given.program(), environment, given.fetches()));
+        desk.launch(share.id(), "master " + number, new FrameworkLaunch(given.program(), environment, given.fetches()));
         records.save(application.with(
                 new Attempt(number, share.id(), share.node(), desk.now(), head.url(), null, null, null)));
         heardFromMaster();
@@ -94,7 +94,7 @@ final class Attempts {
         boolean overdue = !desk.now().isBefore(heard.plus(timeout));
         if (attempt.verdict() != null) {
             if (overdue || !share.live()) {
-                desk.end(submitted.work(), attempt.verdict().ending());
+                desk.end(submitted.work(), attempt.verdict().outcome());
             }
         } else if (!share.live()) {
             String reason = share.reason();
@@ -129,7 +129,7 @@ final class Attempts {
         if (application.failures() >= submitted.maxAttempts()) {
             desk.end(
                     submitted.work(),
-                    Ending.of(
+                    WorkOutcome.of(
                             blame == Attempt.Blame.LAUNCH ? Completion.LaunchFailure : Completion.DriverProcessFailed,
                             "its master failed " + Counts.of(application.failures(), "time") + "; attempt "
                                     + attempt.number() + ": " + why));
@@ -160,24 +160,24 @@ final class Attempts {
     }
 
     /** Records the application's outcome, whoever ended its work. */
-    void conclude(Ending ending, double progress) {
+    void conclude(WorkOutcome workOutcome, double progress) {
         Application application = records.get(id);
         Optional<Attempt> current = application.currentAttempt();
         Attempt.Verdict verdict = current.map(Attempt::verdict)
-                .filter(given -> given.ending().equals(ending))
+                .filter(given -> given.outcome().equals(workOutcome))
                 .orElse(null);
         Instant now = desk.now();
         Application.Outcome outcome;
         if (verdict != null) {
             outcome = new Application.Outcome(
                     ApplicationView.State.FINISHED, verdict.status(), verdict.diagnostics(), progress, now);
-        } else if (ending.completion() == Completion.LaunchFailure
-                || ending.completion() == Completion.DriverProcessFailed) {
+        } else if (workOutcome.completion() == Completion.LaunchFailure
+                || workOutcome.completion() == Completion.DriverProcessFailed) {
             outcome = new Application.Outcome(
-                    ApplicationView.State.FAILED, FinalStatus.FAILED, ending.reason(), progress, now);
+                    ApplicationView.State.FAILED, FinalStatus.FAILED, workOutcome.reason(), progress, now);
         } else {
             outcome = new Application.Outcome(
-                    ApplicationView.State.KILLED, FinalStatus.KILLED, ending.reason(), progress, now);
+                    ApplicationView.State.KILLED, FinalStatus.KILLED, workOutcome.reason(), progress, now);
         }
         records.conclude(
                 current.map(attempt -> application.with(attempt.with(new Attempt.End(Attempt.Blame.NONE, "", now))))

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import pintail.frameworks.Desk;
 import pintail.frameworks.Shelf;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
@@ -65,7 +65,7 @@ final class Containers {
                 follow(known, share);
                 continue;
             }
-            Want want = left.get(requireNonNull(share.tenancy()).ask());
+            Want want = left.get(requireNonNull(share.frameworkShare()).ask());
             if (share.live() && want != null && want.count() > 0) {
                 left.put(want.key(), want.less(1));
                 save(known != null ? known : granted(share, want));
@@ -155,11 +155,11 @@ final class Containers {
         return new Master.Allocation(0, requireNonNull(byLife.get(true)), requireNonNull(byLife.get(false)), List.of());
     }
 
-    ContainerView launch(int number, String name, Errand errand) {
+    ContainerView launch(int number, String name, FrameworkLaunch launch) {
         Container container = shelf.find(nameOf(number))
                 .filter(Container::announced)
                 .orElseThrow(() -> Refusal.notFound("the application has no container " + number));
-        String digest = Requests.digest(List.of(name, errand));
+        String digest = Requests.digest(List.of(name, launch));
         if (container.launch() != null) {
             if (!container.launch().equals(digest)) {
                 throw Refusal.conflict("container " + number + " has been launched with something else");
@@ -170,7 +170,7 @@ final class Containers {
         if (desk.map().find(share).filter(WorkProcess::wanted).isEmpty()) {
             throw Refusal.conflict("container " + number + " has ended: allocate tells why");
         }
-        desk.launch(share, Texts.oneLine("container " + name), errand);
+        desk.launch(share, Texts.oneLine("container " + name), launch);
         vacantSince.remove(number);
         ContainerView view = container.view().launchedAs(name);
         save(new Container(view, container.want(), container.notice(), digest));

@@ -32,8 +32,8 @@ final class MasterLimit {
         Owner(Work work) {
             this(
                     work.user(),
-                    work.spec().terms().position().schedulingClass(),
-                    work.spec().terms().position().pool());
+                    work.spec().scheduling().position().schedulingClass(),
+                    work.spec().scheduling().position().pool());
         }
     }
 

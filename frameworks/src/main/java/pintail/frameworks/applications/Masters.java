@@ -10,9 +10,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import pintail.frameworks.Frameworks;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.Work;
-import pintail.orchestrator.scheduling.Forecasts;
+import pintail.orchestrator.scheduling.WaitExplainer;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.api.Wait;
@@ -28,13 +28,13 @@ public final class Masters {
 
     private final Frameworks frameworks;
     private final ApplicationTenant tenant;
-    private final Forecasts forecasts;
+    private final WaitExplainer explainer;
     private final Resources defaults;
 
-    Masters(Frameworks frameworks, ApplicationTenant tenant, Forecasts forecasts, Resources defaults) {
+    Masters(Frameworks frameworks, ApplicationTenant tenant, WaitExplainer explainer, Resources defaults) {
         this.frameworks = frameworks;
         this.tenant = tenant;
-        this.forecasts = forecasts;
+        this.explainer = explainer;
         this.defaults = defaults;
     }
 
@@ -59,8 +59,8 @@ public final class Masters {
     }
 
     /** A quota or a node's attribute may well change, so only size is refused. */
-    static Optional<Refusal> oversize(Forecasts forecasts, Work work, Ask ask) {
-        return forecasts
+    static Optional<Refusal> oversize(WaitExplainer explainer, Work work, Ask ask) {
+        return explainer
                 .lastingObstacle(work, ask)
                 .filter(wait -> wait.kind() == Wait.Kind.RESOURCES)
                 .map(wait -> Refusal.invalid(wait.reason()));
@@ -98,7 +98,7 @@ public final class Masters {
                     .map(Want::each)
                     .distinct()
                     .flatMap(each ->
-                            oversize(forecasts, work, Ask.of("", Ask.Kind.FAIR, 1, new ProcessNeeds(each, List.of())))
+                            oversize(explainer, work, Ask.of("", Ask.Kind.FAIR, 1, new ProcessNeeds(each, List.of())))
                                     .stream())
                     .findFirst();
             return frameworks
@@ -113,8 +113,8 @@ public final class Masters {
 
         public ContainerView launch(int container, Master.Start start) {
             String name = Requests.name("name", start.name());
-            Errand errand = Requests.errand(start.launch());
-            return frameworks.call(desk -> run().launch(attempt.number(), container, name, errand));
+            FrameworkLaunch launch = Requests.launch(start.launch());
+            return frameworks.call(desk -> run().launch(attempt.number(), container, name, launch));
         }
 
         public void stop(int container) {

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import pintail.frameworks.Desk;
 import pintail.frameworks.Shelf;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.protocol.applications.ApplicationId;
 
 /** The applications' shelves, for one load of the map. */
@@ -17,7 +17,7 @@ final class Records {
     private static final int MOST_ENDED = 1000;
 
     final Desk desk;
-    final Shelf<Errand> masters;
+    final Shelf<FrameworkLaunch> masters;
     final Shelf<Conversation> conversations;
     final Shelf<Container> containers;
     private final Shelf<Application> applications;
@@ -27,7 +27,7 @@ final class Records {
         this.desk = desk;
         this.catalog = catalog;
         applications = desk.shelf("application", Application.class);
-        masters = desk.shelf("application-master", Errand.class);
+        masters = desk.shelf("application-master", FrameworkLaunch.class);
         conversations = desk.shelf("application-conversation", Conversation.class);
         containers = desk.shelf("application-container", Container.class);
         catalog.replaceAll(applications.all());

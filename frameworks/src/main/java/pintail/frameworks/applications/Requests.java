@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.validation.Options;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
@@ -143,7 +143,7 @@ final class Requests {
         return all;
     }
 
-    static Errand errand(@Nullable LaunchContext given) {
+    static FrameworkLaunch launch(@Nullable LaunchContext given) {
         LaunchContext launch = required("launch", given);
         if (Json.MAPPER.writeValueAsBytes(launch).length > LARGEST_LAUNCH) {
             throw new Refusal(Refusal.Code.TOO_LARGE, "the launch context is over " + Sizes.format(LARGEST_LAUNCH));
@@ -165,7 +165,7 @@ final class Requests {
         }
         Options variables = Options.of(Json.MAPPER.createObjectNode())
                 .with(WorkOption.ENV, requireNonNullElse(launch.environment(), Map.of()));
-        return new Errand(program, variables.pairs(WorkOption.ENV), files);
+        return new FrameworkLaunch(program, variables.pairs(WorkOption.ENV), files);
     }
 
     static Attempt.Contact contact(Master.Contact given) {

@@ -15,9 +15,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.Desk;
-import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
@@ -66,8 +66,9 @@ final class Run {
         containers = new Containers(records, submitted.work(), timeouts.launch());
         dialogue = new Dialogue(records, id, containers);
         desk.map().find(submitted.work()).map(Work::status).ifPresent(status -> {
-            progress = status.tenure().progress();
-            admitted = status.lastProcess() > 0 || !status.tenure().asks().isEmpty();
+            progress = status.frameworkStatus().progress();
+            admitted =
+                    status.lastProcess() > 0 || !status.frameworkStatus().asks().isEmpty();
         });
     }
 
@@ -114,7 +115,7 @@ final class Run {
         }
         Map<Boolean, List<WorkProcess>> shares = desk.map().processesOf(submitted.work()).stream()
                 .collect(Collectors.partitioningBy(
-                        share -> requireNonNull(share.tenancy()).ask().equals(Attempts.ASK)));
+                        share -> requireNonNull(share.frameworkShare()).ask().equals(Attempts.ASK)));
         List<WorkProcess> masters = requireNonNull(shares.get(true));
         if (desk.now().isAfter(nextLook.plus(OUTAGE))) {
             attempts.heardFromMaster();
@@ -124,10 +125,10 @@ final class Run {
         if (work().active()) {
             attempts.follow(masters);
         }
-        Ending ending = work().status().ending();
-        if (ending != null) {
+        WorkOutcome outcome = work().status().outcome();
+        if (outcome != null) {
             desk.describe(submitted.work(), records.get(id).trackingUrl(), progress, "");
-            conclude(ending);
+            conclude(outcome);
             return;
         }
         if (!admitted) {
@@ -175,10 +176,10 @@ final class Run {
                         : current.verdict() == null ? "registered" : "finished");
     }
 
-    void conclude(Ending ending) {
+    void conclude(WorkOutcome outcome) {
         dialogue.close(Masters.unknown());
         containers.all().forEach(container -> containers.forget(container.view()));
-        attempts.conclude(ending, requireNonNullElse(progress, 0.0));
+        attempts.conclude(outcome, requireNonNullElse(progress, 0.0));
     }
 
     /** Returns response 0, and the memo. */
@@ -207,9 +208,9 @@ final class Run {
         return answer;
     }
 
-    ContainerView launch(long attempt, int container, String name, Errand errand) {
+    ContainerView launch(long attempt, int container, String name, FrameworkLaunch launch) {
         var unused = registered(attempt);
-        return containers.launch(container, name, errand);
+        return containers.launch(container, name, launch);
     }
 
     void stop(long attempt, int container) {

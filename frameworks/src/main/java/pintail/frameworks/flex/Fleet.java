@@ -140,7 +140,7 @@ final class Fleet {
 
     /** Launches a task in a share that has been granted, unless none that suits it is left. */
     boolean launchIn(WorkProcess share, FlexConfig config, Sighting sighting, Set<Integer> departed) {
-        String key = requireNonNull(share.tenancy()).ask();
+        String key = requireNonNull(share.frameworkShare()).ask();
         FlexTask task = due().filter(pending -> pending.kind().askKey().equals(key))
                 .findFirst()
                 .orElse(null);

@@ -14,8 +14,8 @@ import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Cron;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.store.Database;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
@@ -137,7 +137,7 @@ public final class FlexController {
         }
         orchestrator.submissions().requireOpen();
         Work draft =
-                orchestrator.intake().framework(caller.user(), FrameworkType.YARN, HadoopLaunches.framework(config));
+                orchestrator.admission().framework(caller.user(), FrameworkType.YARN, HadoopLaunches.framework(config));
         Caller owner = new Caller(caller.user(), false);
         ServiceView service = services.register(owner, HadoopLaunches.resourceManager(config));
         warnings.add(risk);
@@ -163,10 +163,10 @@ public final class FlexController {
                                 .map(ServiceView.Instance::work))
                 .toList();
         manager.ifPresent(service -> services.unregister(owner, service.id().toString()));
-        Ending ending = Ending.of(
+        WorkOutcome outcome = WorkOutcome.of(
                 caller.user().equals(yarn.user()) ? Completion.CanceledByUser : Completion.CanceledByAdministrator,
                 "YARN was stopped by " + caller.origin().actor());
-        return new FlexAnswer(frameworks.call(desk -> tenant.uninstall(desk, yarn, ending)), List.of());
+        return new FlexAnswer(frameworks.call(desk -> tenant.uninstall(desk, yarn, outcome)), List.of());
     }
 
     public FlexAnswer up(Caller caller, FlexOrder order) {

@@ -19,8 +19,8 @@ import pintail.frameworks.Desk;
 import pintail.frameworks.Shelf;
 import pintail.frameworks.Tenant;
 import pintail.orchestrator.WorkFactory;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.Refusal;
 import pintail.protocol.flex.FlexConfig;
@@ -131,11 +131,11 @@ public final class FlexTenant implements Tenant {
         return tasks;
     }
 
-    List<FlexTaskId> uninstall(Desk desk, Installation seen, Ending ending) {
+    List<FlexTaskId> uninstall(Desk desk, Installation seen, WorkOutcome outcome) {
         Installation yarn = still(seen);
         List<FlexTaskId> tasks =
                 parts().fleet.tasks().stream().map(FlexTask::id).toList();
-        desk.map().find(yarn.work()).ifPresent(work -> desk.end(work.id(), ending));
+        desk.map().find(yarn.work()).ifPresent(work -> desk.end(work.id(), outcome));
         parts().shelf.remove(ONLY);
         parts().fleet.clear();
         parts().overseer.clear();
@@ -251,7 +251,7 @@ public final class FlexTenant implements Tenant {
             if (share.wanted() && share.vacant() && share.host().isEmpty()) {
                 boolean used = sighting != null
                         && yarn.trusted()
-                        && (requireNonNull(share.tenancy()).ask().startsWith(Growth.ASK_PREFIX)
+                        && (requireNonNull(share.frameworkShare()).ask().startsWith(Growth.ASK_PREFIX)
                                 ? parts().elasticity.extendWith(share, yarn.config())
                                 : parts().fleet
                                         .launchIn(

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.validation.Options;
 import pintail.protocol.Json;
 import pintail.protocol.api.WorkOption;
@@ -79,7 +79,7 @@ final class HadoopLaunches {
         return config.logDir() == null ? options : options.with(WorkOption.LOG_DIR, config.logDir());
     }
 
-    static Errand task(FlexConfig config, FlexTask.Kind kind, Endpoints endpoints, int port) {
+    static FrameworkLaunch task(FlexConfig config, FlexTask.Kind kind, Endpoints endpoints, int port) {
         SortedMap<String, String> environment;
         if (kind.helper()) {
             FlexConfig.Helper helper = FlexConfigs.helper(config, kind.name());
@@ -94,7 +94,7 @@ final class HadoopLaunches {
         }
         environment.put(HostPort.PORT_VARIABLE, Integer.toString(port));
         String hadoop = requireNonNull(config.hadoop());
-        return new Errand(
+        return new FrameworkLaunch(
                 command(kind.helper() ? "helper" : "nodemanager"),
                 environment,
                 FlexConfigs.isArchive(hadoop) ? List.of(fetchOf(hadoop)) : List.of());

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.Desk;
-import pintail.orchestrator.supervisor.Tenancies;
+import pintail.orchestrator.supervisor.FrameworkShares;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
@@ -118,7 +118,8 @@ record Answers(Desk desk, Offers offers, Tasks tasks) {
         List<ShareId> shares = desk.carve(
                 named.stream().flatMap(offer -> offer.shares().stream()).toList(),
                 accepted.stream()
-                        .map(task -> new Tenancies.Portion(task.resources(), "task " + task.name(), task.errand()))
+                        .map(task ->
+                                new FrameworkShares.Portion(task.resources(), "task " + task.name(), task.launch()))
                         .toList());
         named.forEach(offer -> offers.close(framework, offer));
         for (int index = 0; index < shares.size(); index++) {

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.Desk;
 import pintail.frameworks.Tenant;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
@@ -129,11 +129,11 @@ public final class MesosTenant implements Tenant {
         Loaded parts = requireNonNull(loaded);
         shares.forEach(parts.tasks::changed);
         parts.roll.find(work.id()).ifPresent(framework -> {
-            Ending ending = work.status().ending();
-            if (ending == null) {
+            WorkOutcome outcome = work.status().outcome();
+            if (outcome == null) {
                 parts.offers.changed(framework, shares);
             } else {
-                parts.roll.remove(framework, ending);
+                parts.roll.remove(framework, outcome);
                 parts.tasks.forgetEnded(work.id());
                 anyFramework = !parts.roll.all().isEmpty();
             }

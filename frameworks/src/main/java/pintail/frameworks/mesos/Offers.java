@@ -62,7 +62,8 @@ final class Offers {
                 ports.holdForOffer(node),
                 desk.now(),
                 shares.stream()
-                        .anyMatch(share -> requireNonNull(share.tenancy()).ask().equals(Asks.PROBE)));
+                        .anyMatch(share ->
+                                requireNonNull(share.frameworkShare()).ask().equals(Asks.PROBE)));
     }
 
     /** The map is asked, since a share may have been taken back earlier in this very commit. */

@@ -12,8 +12,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import pintail.frameworks.Desk;
 import pintail.frameworks.Shelf;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
@@ -153,7 +153,7 @@ final class Roll {
             if (!desk.now().isBefore(framework.deadline)) {
                 desk.end(
                         framework.work,
-                        Ending.of(
+                        WorkOutcome.of(
                                 Completion.CanceledBySystem, "it did not subscribe again within its failover timeout"));
             }
         }
@@ -162,13 +162,13 @@ final class Roll {
     /** A framework that asked for it is told nothing more. */
     void tearDown(Framework framework) {
         dropStream(framework);
-        desk.end(framework.work, Ending.of(Completion.EndOfJob, "it tore itself down"));
+        desk.end(framework.work, WorkOutcome.of(Completion.EndOfJob, "it tore itself down"));
     }
 
-    void remove(Framework framework, Ending ending) {
+    void remove(Framework framework, WorkOutcome outcome) {
         hangUp(
                 framework,
-                MesosTenant.REMOVED + ": " + (ending.reason().isEmpty() ? ending.completion() : ending.reason()));
+                MesosTenant.REMOVED + ": " + (outcome.reason().isEmpty() ? outcome.completion() : outcome.reason()));
         desk.describe(framework.work, framework.profile.url(), null, "");
         frameworks.remove(framework.work);
         shelf.remove(framework.id.value());

@@ -1,6 +1,6 @@
 package pintail.frameworks.mesos;
 
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.protocol.Resources;
 import pintail.protocol.units.PortRanges;
 
@@ -8,7 +8,7 @@ import pintail.protocol.units.PortRanges;
 sealed interface TaskOrder {
     TaskId id();
 
-    record Valid(TaskId id, String name, String agent, Resources resources, PortRanges ports, Errand errand)
+    record Valid(TaskId id, String name, String agent, Resources resources, PortRanges ports, FrameworkLaunch launch)
             implements TaskOrder {}
 
     record Invalid(TaskId id, TaskStatus.Reason reason, String why) implements TaskOrder {}

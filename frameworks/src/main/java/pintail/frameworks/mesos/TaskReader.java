@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
@@ -91,7 +91,7 @@ record TaskReader(FrameworkId framework, UserName user) {
                 agent,
                 resources,
                 ranges,
-                errand(
+                launch(
                         task.get("command"),
                         Map.of(
                                 "MESOS_FRAMEWORK_ID", framework.value(),
@@ -127,7 +127,7 @@ record TaskReader(FrameworkId framework, UserName user) {
         ports.set((int) begin, (int) end + 1);
     }
 
-    private Errand errand(Field command, Map<String, String> own) {
+    private FrameworkLaunch launch(Field command, Map<String, String> own) {
         requireSameUser(command.get("user"), user);
         SortedMap<String, String> environment = new TreeMap<>();
         for (Field variable : command.get("environment").get("variables").list(MOST_ENTRIES)) {
@@ -144,11 +144,11 @@ record TaskReader(FrameworkId framework, UserName user) {
         List<Fetch> fetches = command.get("uris").list(MOST_ENTRIES).stream()
                 .map(TaskReader::fetch)
                 .toList();
-        Errand errand = new Errand(program(command), environment, fetches);
-        if (Json.MAPPER.writeValueAsBytes(errand).length > LARGEST_COMMAND) {
+        FrameworkLaunch launch = new FrameworkLaunch(program(command), environment, fetches);
+        if (Json.MAPPER.writeValueAsBytes(launch).length > LARGEST_COMMAND) {
             throw command.wrong("is over " + Sizes.format(LARGEST_COMMAND) + ", with its environment and URIs");
         }
-        return errand;
+        return launch;
     }
 
     /** As in Mesos, a file that is made executable is not unpacked. */

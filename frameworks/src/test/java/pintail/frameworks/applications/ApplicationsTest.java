@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.HeadAddress;
-import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.pools.PoolController;
@@ -97,7 +97,7 @@ class ApplicationsTest extends AppliedCluster {
         pass(1);
         assertThat(published.processesOf(application.work)).hasSize(1);
         assertThat(application.master().placement().preemptable()).isFalse();
-        assertThat(application.master().tenancy().errand().environment())
+        assertThat(application.master().frameworkShare().launch().environment())
                 .containsEntry("DUCC_APP_URL", "https://head:1")
                 .containsEntry("DUCC_APP_CERT", "a certificate")
                 .containsEntry("DUCC_APP_ID", application.id)
@@ -162,8 +162,8 @@ class ApplicationsTest extends AppliedCluster {
         String token = application.token();
         ends(application.master(), ShareStatus.Cause.EXITED, 1);
         applications.masters().admit(application.id, token).finish(verdict);
-        assertThat(application.work().status().ending())
-                .extracting(Ending::completion, Ending::succeeded)
+        assertThat(application.work().status().outcome())
+                .extracting(WorkOutcome::completion, WorkOutcome::succeeded)
                 .containsExactly(completion, status == FinalStatus.SUCCEEDED);
         assertThat(application.view())
                 .extracting(
@@ -239,8 +239,9 @@ class ApplicationsTest extends AppliedCluster {
         assertThat(application.view().attempts().subList(0, 3))
                 .extracting(ApplicationView.Attempt::node)
                 .containsExactlyInAnyOrder(N1, N2, N3);
-        assertThat(application.work().status().ending())
-                .isEqualTo(Ending.of(Completion.LaunchFailure, "its master failed 4 times; attempt 4: no such file"));
+        assertThat(application.work().status().outcome())
+                .isEqualTo(
+                        WorkOutcome.of(Completion.LaunchFailure, "its master failed 4 times; attempt 4: no such file"));
     }
 
     @Test
@@ -312,7 +313,7 @@ class ApplicationsTest extends AppliedCluster {
                 .extracting(application -> application.view().attempts().size())
                 .containsExactly(1, 1, 1, 1, 0);
         assertThat(urgent.view().diagnostics()).contains("as many application masters");
-        assertThat(parts.forecasts().why(urgent.work(), OWNER).join().reason()).contains("as many application masters");
+        assertThat(parts.explainer().why(urgent.work(), OWNER).join().reason()).contains("as many application masters");
         App theirs = submit(STRANGER, "");
         assertThat(theirs.view().attempts()).hasSize(1);
         applications.kill(STRANGER, theirs.id, null);

@@ -15,21 +15,21 @@ import org.assertj.core.api.ThrowableAssert;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.HostingCluster;
 import pintail.orchestrator.Controller;
-import pintail.orchestrator.Intake;
 import pintail.orchestrator.MapWriter;
 import pintail.orchestrator.Retries;
+import pintail.orchestrator.WorkAdmission;
 import pintail.orchestrator.access.Accounts;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.HeadAddress;
-import pintail.orchestrator.access.Submissions;
+import pintail.orchestrator.access.SubmissionBlock;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.scheduling.Demands;
-import pintail.orchestrator.scheduling.Forecasts;
 import pintail.orchestrator.scheduling.SchedulingLoop;
+import pintail.orchestrator.scheduling.WaitExplainer;
 import pintail.orchestrator.store.SqlStore;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
 import pintail.protocol.Json;
@@ -72,17 +72,19 @@ abstract class AppliedCluster extends HostingCluster {
         Demands demands = new Demands(supervisors.hosts());
         SqlStore store = new SqlStore(database);
         WorkCatalog works = new WorkCatalog(published, store, clock);
-        Forecasts forecasts = new Forecasts(new SchedulingLoop(planner), demands, published, works, settings, clock);
-        Intake intake = new Intake(validator, new Accounts(clock), factory, forecasts, works, published);
-        Submissions submissions = new Submissions(database, clock);
+        WaitExplainer explainer =
+                new WaitExplainer(new SchedulingLoop(planner), demands, published, works, settings, clock);
+        WorkAdmission admission =
+                new WorkAdmission(validator, new Accounts(clock), factory, explainer, works, published);
+        SubmissionBlock submissions = new SubmissionBlock(database, clock);
         parts = new Applications.Parts(
-                intake,
-                forecasts,
+                admission,
+                explainer,
                 submissions,
                 new Controller(
                         writer,
                         works,
-                        intake,
+                        admission,
                         new Retries(works, (job, query) -> new CompletableFuture<>()),
                         submissions,
                         supervisors.accounting()),
@@ -203,7 +205,7 @@ abstract class AppliedCluster extends HostingCluster {
         }
 
         String token() {
-            return master().tenancy().errand().environment().get(Master.TOKEN_VARIABLE);
+            return master().frameworkShare().launch().environment().get(Master.TOKEN_VARIABLE);
         }
 
         Masters.Session session() {

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.xml.sax.InputSource;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
@@ -89,11 +89,11 @@ class ConfigurationTest {
     void usersTextStaysText() throws XPathExpressionException {
         String text = "</value> & $(touch x) \"é\" {port}";
         FlexConfig config = read("{hadoop: '/opt/$(h)', yarnSite: {odd: '" + text + "'}}");
-        Errand errand = HadoopLaunches.task(config, FlexedCluster.SMALL, FlexedCluster.endpointsAt(1), 2);
-        InputSource site = new InputSource(new StringReader(errand.environment().get("FLEX_YARN_SITE")));
+        FrameworkLaunch launch = HadoopLaunches.task(config, FlexedCluster.SMALL, FlexedCluster.endpointsAt(1), 2);
+        InputSource site = new InputSource(new StringReader(launch.environment().get("FLEX_YARN_SITE")));
         assertThat(XPathFactory.newInstance().newXPath().evaluate("//property[name='odd']/value", site))
                 .isEqualTo(text);
-        assertThat(errand.program().arguments()).noneMatch(word -> word.contains("$("));
+        assertThat(launch.program().arguments()).noneMatch(word -> word.contains("$("));
     }
 
     @ParameterizedTest

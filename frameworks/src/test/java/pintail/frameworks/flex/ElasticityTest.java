@@ -49,7 +49,12 @@ class ElasticityTest extends FlexedCluster {
         demand.put(new Size(7169, 1), 1L);
         demand.put(new Size(128, 8), 1L);
         look();
-        assertThat(published.find(yarn().work()).orElseThrow().status().tenure().asks())
+        assertThat(published
+                        .find(yarn().work())
+                        .orElseThrow()
+                        .status()
+                        .frameworkStatus()
+                        .asks())
                 .isEmpty();
         demand.put(new Size(7168, 7), 2L);
         pass(2);

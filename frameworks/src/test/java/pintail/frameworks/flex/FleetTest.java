@@ -8,7 +8,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.map.Cron;
-import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.Resources;
 import pintail.protocol.WorkId;
@@ -132,7 +132,7 @@ class FleetTest extends FlexedCluster {
         assertThat(states()).containsExactly("small staging", "history staging");
         assertThat(liveShares())
                 .allSatisfy(share -> assertThat(
-                                share.tenancy().errand().environment().get("FLEX_YARN_SITE"))
+                                share.frameworkShare().launch().environment().get("FLEX_YARN_SITE"))
                         .contains("127.0.0.1:9000")
                         .doesNotContain(":8000"));
     }
@@ -187,7 +187,7 @@ class FleetTest extends FlexedCluster {
     void stoppingEndsEverythingForGood() {
         start("small: 1");
         schedule("0 20 * * *", 2);
-        frameworks.run(desk -> tenant.uninstall(desk, yarn(), Ending.of(Completion.CanceledByUser, "")));
+        frameworks.run(desk -> tenant.uninstall(desk, yarn(), WorkOutcome.of(Completion.CanceledByUser, "")));
         stopsWhatIsTold();
         restartHead();
         leap(Duration.ofDays(1));

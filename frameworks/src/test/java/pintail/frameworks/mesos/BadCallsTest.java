@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.work.Fetch;
@@ -133,14 +133,14 @@ class BadCallsTest extends MesosCluster {
                 + " 'value': 'sh', 'arguments': ['zero', '-c', 'echo $0 $MESOS_TASK_ID $A'],"
                 + " 'environment': {'variables': [{'name': 'A', 'value': '`id`'}]},"
                 + " 'uris': [{'value': '/a.tgz'}, {'value': '/b', 'executable': true, 'output_file': 'c'}]}}");
-        Errand errand = ((TaskOrder.Valid)
+        FrameworkLaunch launch = ((TaskOrder.Valid)
                         new TaskReader(new FrameworkId("1-x"), OWNER.user()).read(new Field("", task)))
-                .errand();
-        assertThat(errand.fetches())
+                .launch();
+        assertThat(launch.fetches())
                 .containsExactly(new Fetch("/a.tgz", null, true, false), new Fetch("/b", "c", false, true));
 
-        ProcessBuilder builder = new ProcessBuilder(errand.program().arguments());
-        builder.environment().putAll(errand.environment());
+        ProcessBuilder builder = new ProcessBuilder(launch.program().arguments());
+        builder.environment().putAll(launch.environment());
 
         Process process = builder.start();
         assertThat(process.getInputStream()).hasContent("zero $(id) `id`");

@@ -59,7 +59,7 @@ class CallReaderTest {
         TaskOrder.Valid task = (TaskOrder.Valid) read(call).tasks().get(0);
 
         assertThat(task.resources()).isEqualTo(Resources.of(megabytes * Sizes.MIB, milliCpus));
-        assertThat(task.errand().environment()).containsEntry("A", value).containsEntry("DUCC_PORTS", "80-81");
+        assertThat(task.launch().environment()).containsEntry("A", value).containsEntry("DUCC_PORTS", "80-81");
     }
 
     @Provide

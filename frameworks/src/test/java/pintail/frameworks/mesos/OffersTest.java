@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.ProposedPlan;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
@@ -221,11 +221,11 @@ class OffersTest extends MesosCluster {
         change(map -> {
             map.put(leaving.ended(ProcessState.Stopped, Instant.EPOCH));
             Work work = map.get(client.work());
-            map.put(work.with(work.status().with(work.status().tenure().withAsks(List.of(ask)))));
+            map.put(work.with(work.status().with(work.status().frameworkStatus().withAsks(List.of(ask)))));
             Plan.Grant grant = new Plan.Grant(work.id(), List.of(leaving.placement()), ask.key());
             supervisors
                     .plans()
-                    .take(map, new Proposal(new Plan(List.of(grant), List.of(), new TreeMap<>()), map.loadedAt()));
+                    .take(map, new ProposedPlan(new Plan(List.of(grant), List.of(), new TreeMap<>()), map.loadedAt()));
         });
         client.accept(List.of(first, client.offers().get(0)), Client.task("a", first, 2, 2048, ""));
         assertThat(running(client.work()))

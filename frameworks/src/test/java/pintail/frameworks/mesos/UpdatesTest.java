@@ -14,7 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import pintail.orchestrator.map.Ending;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.Refusal;
 import pintail.protocol.node.ShareStatus;
@@ -146,14 +146,15 @@ class UpdatesTest extends MesosCluster {
         torn.launch("a");
         torn.call("TEARDOWN", "");
         live(1);
-        assertThat(published.find(torn.work()).orElseThrow().status().ending().succeeded())
+        assertThat(published.find(torn.work()).orElseThrow().status().outcome().succeeded())
                 .isTrue();
         assertThat(torn.stream.isOpen()).isFalse();
 
         Client cancelled = subscribe("");
         cancelled.launch("a");
-        change(map ->
-                supervisors.accounting().end(map, cancelled.work(), Ending.of(Completion.CanceledByUser, "by ada")));
+        change(map -> supervisors
+                .accounting()
+                .end(map, cancelled.work(), WorkOutcome.of(Completion.CanceledByUser, "by ada")));
         assertThat(cancelled.take("ERROR")).containsExactly(json("{'message': 'Framework has been removed: by ada'}"));
 
         Client frozen = subscribe("");

@@ -122,7 +122,7 @@ final class WorkCounters implements AutoCloseable {
             items("failed").increment((double) (after.failed - before.failed));
         }
         if (after.ended && !before.ended) {
-            ended(kind, requireNonNull(status.ending()).completion()).increment();
+            ended(kind, requireNonNull(status.outcome()).completion()).increment();
         }
     }
 

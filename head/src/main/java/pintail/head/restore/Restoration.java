@@ -23,12 +23,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
 import pintail.head.SigningKey;
-import pintail.orchestrator.SavedText;
+import pintail.orchestrator.Utf8File;
 import pintail.orchestrator.store.BackupFile;
+import pintail.orchestrator.store.ColdStart;
 import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.Postgres;
 import pintail.orchestrator.store.PostgresRestore;
-import pintail.orchestrator.store.Starts;
 import pintail.protocol.Refusal;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.BackupManifest;
@@ -51,7 +51,7 @@ final class Restoration implements AutoCloseable {
     record Result(
             UUID cluster,
             Instant taken,
-            Starts.Restored work,
+            ColdStart.Restored work,
             @Nullable String replaced,
             @Nullable String replacedSchema,
             List<String> settingsDropped) {}
@@ -62,7 +62,7 @@ final class Restoration implements AutoCloseable {
 
     Result restore(BackupFile backup, boolean force, boolean trial, InstantSource clock)
             throws IOException, InterruptedException {
-        Settings own = Settings.parse(SavedText.orEmpty(state.resolve(StateFolder.SETTINGS)));
+        Settings own = Settings.parse(Utf8File.orEmpty(state.resolve(StateFolder.SETTINGS)));
         KeptSettings kept =
                 KeptSettings.of(new String(backup.file(StateFolder.SETTINGS).orElse(new byte[0]), UTF_8), own);
         lockOutDaemons();
@@ -79,16 +79,16 @@ final class Restoration implements AutoCloseable {
             }
             Path secrets = stageSecrets(Files.createDirectory(stage, OWNER_ONLY));
             SigningKey key = new SigningKey(secrets);
-            Starts.Restored work;
+            ColdStart.Restored work;
             try (Database database =
                     postgres == null ? backup.loadInto(secrets) : postgres.stage(backup, key.fingerprint())) {
-                Starts starts = new Starts(database, Settings.parse(kept.text()), clock);
+                ColdStart coldStart = new ColdStart(database, Settings.parse(kept.text()), clock);
                 if (trial) {
-                    starts.endAllForTrial();
+                    coldStart.endAllForTrial();
                     new StoredServices(database).stopAll("this is a trial of a backup");
                 }
                 new StoredServices(database).holdAll();
-                work = starts.reincarnate(backup.manifest().taken());
+                work = coldStart.reincarnate(backup.manifest().taken());
             }
             for (String name : BackupManifest.FILES) {
                 Optional<byte[]> content = name.equals(StateFolder.SETTINGS)

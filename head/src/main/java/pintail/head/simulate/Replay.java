@@ -52,11 +52,11 @@ final class Replay {
 
     private void expect(TracedJob traced) {
         WorkSpec spec = TracedJob.blame(traced.origin(), () -> head.validate(traced));
-        if (stage.scenario().slotsFor(spec.terms().needs().each()) == 0) {
+        if (stage.scenario().slotsFor(spec.scheduling().needs().each()) == 0) {
             throw Refusal.invalid("%s: a process needs %s with its overhead, and a node has %s"
                     .formatted(
                             traced.origin(),
-                            spec.terms().needs().each(),
+                            spec.scheduling().needs().each(),
                             stage.scenario().node()));
         }
         timeline.after(traced.submittedMillis(), () -> {

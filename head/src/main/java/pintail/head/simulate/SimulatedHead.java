@@ -10,7 +10,7 @@ import java.util.UUID;
 import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.ProposedPlan;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkSpec;
@@ -111,7 +111,7 @@ final class SimulatedHead {
 
     /** Carries out one plan, or answers false if the planner has nothing to propose. */
     boolean schedule() {
-        Optional<Proposal> plan = planner.propose();
+        Optional<ProposedPlan> plan = planner.propose();
         plan.ifPresent(proposed -> supervisors.plans().take(map, proposed));
         return plan.isPresent();
     }

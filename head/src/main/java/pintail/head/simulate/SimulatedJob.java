@@ -60,8 +60,8 @@ final class SimulatedJob {
         this.traced = traced;
         id = work.id();
         pipelines = requireNonNull(work.spec().task().job()).pipelines();
-        mostProcesses = work.spec().terms().processes().most();
-        slot = 1.0 / stage.scenario().slotsFor(work.spec().terms().needs().each());
+        mostProcesses = work.spec().scheduling().processes().most();
+        slot = 1.0 / stage.scenario().slotsFor(work.spec().scheduling().needs().each());
         remaining = traced.itemMillis().size();
     }
 

@@ -23,7 +23,7 @@ import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.SavedText;
+import pintail.orchestrator.Utf8File;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
@@ -108,7 +108,7 @@ final class Traces {
         if (bytes.length > LARGEST_FILE) {
             throw Refusal.invalid(name + " is over " + Sizes.format(LARGEST_FILE));
         }
-        return SavedText.of(name, bytes);
+        return Utf8File.of(name, bytes);
     }
 
     /** DUCC counted no CPUs, so a process gets one for each of its threads. */

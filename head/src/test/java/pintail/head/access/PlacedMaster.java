@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import pintail.head.access.RunningHead.Client;
 import pintail.orchestrator.Orchestrator;
-import pintail.orchestrator.map.Tenancy;
+import pintail.orchestrator.map.FrameworkShare;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.Secret;
@@ -42,9 +42,10 @@ record PlacedMaster(Orchestrator orchestrator, String application, Client client
         await().until(() -> !owner.ask("GET /api/v1/applications/" + id, "", ApplicationView.class)
                 .attempts()
                 .isEmpty());
-        Tenancy tenancy =
-                requireNonNull(orchestrator.published().processesOf(work).get(0).tenancy());
-        Map<String, String> environment = requireNonNull(tenancy.errand()).environment();
+        FrameworkShare frameworkShare =
+                requireNonNull(orchestrator.published().processesOf(work).get(0).frameworkShare());
+        Map<String, String> environment =
+                requireNonNull(frameworkShare.launch()).environment();
         return new PlacedMaster(
                 orchestrator,
                 requireNonNull(environment.get(Master.ID_VARIABLE)),

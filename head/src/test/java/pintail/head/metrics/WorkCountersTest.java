@@ -12,10 +12,10 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Delta;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.JobProgress;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
@@ -93,7 +93,7 @@ class WorkCountersTest {
             publish(
                     2,
                     having(running, 8, 1)
-                            .withEnding(Ending.of(Completion.Error, ""))
+                            .withEnding(WorkOutcome.of(Completion.Error, ""))
                             .withState(WorkState.Completed, Instant.ofEpochSecond(9)));
             await().until(() -> count("ducc.work.ended", "kind", "job", "completion", "Error") == 1);
         }

@@ -27,7 +27,7 @@ import pintail.protocol.units.Sizes;
 /** Root, the head's owner, and the logins in {@code ducc.administrators}, which is read for each question. */
 public final class Administrators {
     private static final Logger LOG = LoggerFactory.getLogger(Administrators.class);
-    private static final long LARGEST_FILE = 64 * Sizes.KIB;
+    private static final long MAX_FILE_BYTES = 64 * Sizes.KIB;
     /** Not a number, which is what a uid with no account goes by. */
     private static final Pattern LOGIN = Pattern.compile("(?!\\d+$)[\\p{L}\\d_][\\p{L}\\p{M}\\d_.@\\\\-]*\\$?");
 
@@ -72,8 +72,8 @@ public final class Administrators {
     private Reading fromDisk() {
         try {
             PosixFileAttributes attributes = Files.readAttributes(file, PosixFileAttributes.class);
-            if (!attributes.isRegularFile() || attributes.size() > LARGEST_FILE) {
-                return unusable("it is not a plain file of at most " + Sizes.format(LARGEST_FILE));
+            if (!attributes.isRegularFile() || attributes.size() > MAX_FILE_BYTES) {
+                return unusable("it is not a plain file of at most " + Sizes.format(MAX_FILE_BYTES));
             }
             if (attributes.permissions().contains(PosixFilePermission.OTHERS_WRITE)) {
                 return unusable("everyone may write to it");

@@ -34,8 +34,8 @@ public final class AuditLog implements Caller.Witness {
     static final Duration WINDOW = Duration.ofMinutes(10);
     static final int REFUSALS_IN_A_WINDOW = 20;
     static final int REFUSALS_KEPT = 1000;
-    private static final int MOST_UNSAVED = 10_000;
-    private static final int LONGEST_TEXT = 500;
+    private static final int MAX_UNSAVED = 10_000;
+    private static final int MAX_TEXT_LENGTH = 500;
 
     private final Database database;
     private final JdbcClient sql;
@@ -90,7 +90,7 @@ public final class AuditLog implements Caller.Witness {
         try {
             save();
         } catch (Refusal unwritable) {
-            if (!late || unsaved.size() > MOST_UNSAVED) {
+            if (!late || unsaved.size() > MAX_UNSAVED) {
                 unsaved.remove(row);
             }
             if (!late) {
@@ -111,8 +111,8 @@ public final class AuditLog implements Caller.Witness {
                 given.actingFor(),
                 given.node(),
                 given.token(),
-                Texts.abridged(given.action(), LONGEST_TEXT),
-                Texts.abridged(given.request(), LONGEST_TEXT),
+                Texts.abridged(given.action(), MAX_TEXT_LENGTH),
+                Texts.abridged(given.request(), MAX_TEXT_LENGTH),
                 given.allowed());
         return deed.allowed()
                         || open.containsKey(deed)

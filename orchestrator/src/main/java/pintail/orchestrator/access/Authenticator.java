@@ -23,7 +23,7 @@ public final class Authenticator {
     private final NodeCredentials nodes;
     private final Accounts accounts;
     private final InstantSource clock;
-    private final Admitter admitter;
+    private final LocalTokenIssuer issuer;
     private final long leastOrdinaryUid;
     private final Administrators administrators;
     private final NamedTokens tokens;
@@ -44,7 +44,7 @@ public final class Authenticator {
         this.nodes = nodes;
         this.accounts = new Accounts(clock);
         this.clock = clock;
-        this.admitter = new Admitter(signer, settings, clock);
+        this.issuer = new LocalTokenIssuer(signer, settings, clock);
         this.leastOrdinaryUid = settings.count(Setting.LEAST_UID);
         this.administrators = administrators;
         this.tokens = tokens;
@@ -78,7 +78,7 @@ public final class Authenticator {
             throw Refusal.forbidden(
                     user + " gets no token while YARN runs as that user, since whoever reaches YARN could use it");
         }
-        return admitter.admit(user, head, voucher);
+        return issuer.admit(user, head, voucher);
     }
 
     /** For a user of the head's own socket. */
@@ -103,22 +103,22 @@ public final class Authenticator {
         return account.name().equals(user) && account.uid() >= leastOrdinaryUid && !user.equals(administrators.owner());
     }
 
-    public Optional<Caller> authenticate(String token, Call call) {
+    public Optional<Caller> authenticate(String token, AuditedRequest request) {
         return signer.verify(token)
                 .filter(claims -> claims.identity().kind() == Identity.Kind.USER)
-                .flatMap(claims -> callerOf(claims, call));
+                .flatMap(claims -> callerOf(claims, request));
     }
 
-    public Optional<Caller> authenticate(Sessions.Session session, Call call) {
-        return callerOf(session.claims(), call)
+    public Optional<Caller> authenticate(Sessions.Session session, AuditedRequest request) {
+        return callerOf(session.claims(), request)
                 .map(holder -> new Caller(
                         holder.user(),
                         holder.administrator(),
-                        new Caller.Origin(holder.user(), session.claims(), session.label(), call),
+                        new Caller.Origin(holder.user(), session.claims(), session.label(), request),
                         audit));
     }
 
-    private Optional<Caller> callerOf(TokenClaims claims, Call call) {
+    private Optional<Caller> callerOf(TokenClaims claims, AuditedRequest request) {
         UserName user = claims.identity().user();
         TokenClaims.Voucher voucher = claims.voucher();
         boolean trusted = voucher == null || nodes.isTrusted(voucher.node());
@@ -132,12 +132,12 @@ public final class Authenticator {
         boolean administrator = trusted && administrators.include(user);
         UUID record = claims.record();
         return record == null
-                ? Optional.of(new Caller(user, administrator, new Caller.Origin(user, claims, null, call), audit))
+                ? Optional.of(new Caller(user, administrator, new Caller.Origin(user, claims, null, request), audit))
                 : tokens.valid(record)
                         .map(row -> new Caller(
                                 user,
                                 administrator && row.administrative(),
-                                new Caller.Origin(user, claims, row.name(), call),
+                                new Caller.Origin(user, claims, row.name(), request),
                                 audit));
     }
 
@@ -154,7 +154,7 @@ public final class Authenticator {
                             + Setting.LEAST_UID.key() + " (" + leastOrdinaryUid + ") are out of reach");
         }
         Caller acting = new Caller(user, false, caller.origin(), audit);
-        acting.note(action + ": " + caller.origin().call().line());
+        acting.note(action + ": " + caller.origin().request().line());
         return acting;
     }
 
@@ -163,7 +163,7 @@ public final class Authenticator {
         Caller.Origin origin = caller.origin();
         return Optional.of(origin.claims())
                 .filter(claims -> clock.instant().getEpochSecond() < claims.expires() && !sessions.hasLeft(caller))
-                .flatMap(claims -> callerOf(claims, origin.call()))
+                .flatMap(claims -> callerOf(claims, origin.request()))
                 .filter(holder -> !caller.acting() || holder.administrator())
                 .map(holder -> caller.acting() ? caller : holder);
     }

@@ -23,7 +23,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
      * @param token the name of a named token, or of a browser's session
      */
     public record Origin(
-            UserName actor, TokenClaims claims, @Nullable String token, Call call) {}
+            UserName actor, TokenClaims claims, @Nullable String token, AuditedRequest request) {}
 
     public interface Witness {
         /** If an allowed deed cannot be recorded and may not be {@code late}, this throws. */
@@ -35,7 +35,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
         this(
                 user,
                 administrator,
-                new Origin(user, TokenClaims.of(Identity.of(user)), null, Call.NONE),
+                new Origin(user, TokenClaims.of(Identity.of(user)), null, AuditedRequest.NONE),
                 (deed, repetitive, late) -> {});
     }
 
@@ -45,7 +45,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
     }
 
     public void requireAdministrator(String action) {
-        requireAdministrator(action, origin.call.repetitive());
+        requireAdministrator(action, origin.request.repetitive());
     }
 
     /** For what must work even while the store takes no changes. Its entry is then written late. */
@@ -57,7 +57,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
         if (!administrator) {
             throw refuse(action, "only an administrator may " + action);
         }
-        witness.record(deed(action, true), origin.call.repetitive(), late);
+        witness.record(deed(action, true), origin.request.repetitive(), late);
     }
 
     /** {@code verb} takes the work as its object, like "cancel" or "read the logs of". */
@@ -108,7 +108,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
 
     /** Records an action that is about to be taken. */
     public void note(String action) {
-        witness.record(deed(action, true), origin.call.repetitive(), origin.call.repetitive());
+        witness.record(deed(action, true), origin.request.repetitive(), origin.request.repetitive());
     }
 
     /** Records the attempt, and returns what to throw. */
@@ -125,7 +125,7 @@ public record Caller(UserName user, boolean administrator, Origin origin, Witnes
                 voucher == null ? null : voucher.node(),
                 origin.token,
                 action,
-                origin.call.line(),
+                origin.request.line(),
                 allowed);
     }
 }

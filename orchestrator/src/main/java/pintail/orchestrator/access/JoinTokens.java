@@ -26,11 +26,11 @@ import pintail.transport.TokenSigner;
 /** Short-lived tokens that a new node trades for a credential of its own. */
 public final class JoinTokens {
     private static final String DEFAULT_LIFETIME = "15m";
-    private static final Duration LONGEST_LIFETIME = Duration.ofDays(7);
+    private static final Duration MAX_LIFETIME = Duration.ofDays(7);
     /** Long enough for a slow install, and the boot after it. */
     private static final Duration INSTALL_LIFETIME = Duration.ofHours(6);
 
-    private static final int MOST_USES = 100_000;
+    private static final int MAX_USES = 100_000;
     /** Stands in the audit log for a machine, which has no login. */
     private static final UserName JOINER = new UserName("(joining node)");
 
@@ -56,12 +56,12 @@ public final class JoinTokens {
                 + (order.trusted() ? " that brings trust" : ""));
         Duration lifetime = Durations.parse(requireNonNullElse(order.expires(), DEFAULT_LIFETIME));
         int uses = requireNonNullElse(order.uses(), 1);
-        if (lifetime.isZero() || lifetime.compareTo(LONGEST_LIFETIME) > 0) {
-            throw Refusal.invalid("expires must be over 0 and at most " + Durations.format(LONGEST_LIFETIME));
+        if (lifetime.isZero() || lifetime.compareTo(MAX_LIFETIME) > 0) {
+            throw Refusal.invalid("expires must be over 0 and at most " + Durations.format(MAX_LIFETIME));
         }
-        if (uses < 1 || uses > (order.node() == null ? MOST_USES : 1)) {
+        if (uses < 1 || uses > (order.node() == null ? MAX_USES : 1)) {
             throw Refusal.invalid(
-                    order.node() == null ? "uses must be from 1 to " + MOST_USES : "a token for one node has one use");
+                    order.node() == null ? "uses must be from 1 to " + MAX_USES : "a token for one node has one use");
         }
         return issue(new Terms(order.node(), order.trusted(), caller.user()), uses, lifetime, false, head);
     }

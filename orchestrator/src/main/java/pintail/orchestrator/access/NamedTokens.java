@@ -31,9 +31,9 @@ import pintail.transport.TokenSigner;
 
 /** Tokens that outlast a session, and can be listed and revoked. Each is signed and names its row; none is stored. */
 public final class NamedTokens {
-    static final int MOST_OF_A_USER = 20;
+    static final int MAX_PER_USER = 20;
     /** Each costs entries in the audit log, which nothing but age removes. */
-    static final int MOST_IN_A_DAY = 100;
+    static final int MAX_IN_A_DAY = 100;
 
     private static final Duration DEFAULT_LIFETIME = Duration.ofDays(30);
     /** Too short to be mistaken for an id. */
@@ -123,12 +123,12 @@ public final class NamedTokens {
             throw Refusal.conflict(
                     wanted.user + " already has a token named " + wanted.name + ": revoke it, or take another name");
         }
-        if (valid.size() >= MOST_OF_A_USER) {
-            throw Refusal.conflict(wanted.user + " has " + MOST_OF_A_USER + " tokens, which is the most: revoke one");
+        if (valid.size() >= MAX_PER_USER) {
+            throw Refusal.conflict(wanted.user + " has " + MAX_PER_USER + " tokens, which is the most: revoke one");
         }
-        if (own.stream().filter(this::isRecent).count() >= MOST_IN_A_DAY) {
+        if (own.stream().filter(this::isRecent).count() >= MAX_IN_A_DAY) {
             throw Refusal.conflict(
-                    wanted.user + " has made " + MOST_IN_A_DAY + " tokens within a day, which is the most");
+                    wanted.user + " has made " + MAX_IN_A_DAY + " tokens within a day, which is the most");
         }
     }
 

@@ -31,7 +31,7 @@ import pintail.transport.TokenClaims;
 /** One-time sign-in codes, and the browsers' sessions that they open. Sessions outlive the head, and codes do not. */
 public final class Sessions {
     /** Of codes and of sessions; a further one ends the oldest. */
-    static final int MOST_OF_A_USER = 20;
+    static final int MAX_PER_USER = 20;
 
     static final Duration CODE_LIFETIME = Duration.ofMinutes(5);
 
@@ -86,7 +86,7 @@ public final class Sessions {
                 .filter(code -> code.getValue().claims.identity().user().equals(caller.user()))
                 .map(Map.Entry::getKey)
                 .toList();
-        if (own.size() >= MOST_OF_A_USER) {
+        if (own.size() >= MAX_PER_USER) {
             codes.remove(own.get(0));
         }
         Code code = new Code(secret(), now.plus(CODE_LIFETIME).truncatedTo(ChronoUnit.SECONDS));
@@ -116,7 +116,7 @@ public final class Sessions {
         Session session = new Session(digest(cookie.value()), digest(key.value()), pending.claims.until(expires), now);
         Stream<Session> surplus = sessionsOf(session.user())
                 .sorted(Comparator.comparing(Session::opened).reversed())
-                .skip(MOST_OF_A_USER - 1);
+                .skip(MAX_PER_USER - 1);
         end(Stream.concat(surplus, sessions.values().stream().filter(old -> !isCurrent(old))));
         database.commit(() -> database.sql()
                 .sql("insert into browser_session (id, body) values (?, ?)")

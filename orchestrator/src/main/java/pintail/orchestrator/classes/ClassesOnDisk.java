@@ -19,7 +19,7 @@ import pintail.resourcemanager.classes.ClassesParser;
 
 /** One reading of a classes file and the files that it names, which remembers what it found in each. */
 public final class ClassesOnDisk {
-    private static final long LARGEST_FILE = 16 * Sizes.MIB;
+    private static final long MAX_FILE_BYTES = 16 * Sizes.MIB;
 
     private final Path file;
     private final Map<String, Content> contents = new HashMap<>();
@@ -63,8 +63,8 @@ public final class ClassesOnDisk {
     private Content read(String name) {
         try {
             Path path = file.resolveSibling(name);
-            if (Files.size(path) > LARGEST_FILE || !Files.isRegularFile(path)) {
-                return new Content(null, "it is not a plain file of at most " + Sizes.format(LARGEST_FILE));
+            if (Files.size(path) > MAX_FILE_BYTES || !Files.isRegularFile(path)) {
+                return new Content(null, "it is not a plain file of at most " + Sizes.format(MAX_FILE_BYTES));
             }
             return new Content(new String(Files.readAllBytes(path), UTF_8), null);
         } catch (NoSuchFileException missing) {

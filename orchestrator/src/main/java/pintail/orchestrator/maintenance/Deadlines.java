@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.PublishedMap;
-import pintail.orchestrator.map.Reports;
+import pintail.orchestrator.map.ReportQueue;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.protocol.WorkId;
 import pintail.protocol.state.Setting;
@@ -20,14 +20,14 @@ import pintail.protocol.work.WorkState;
 /** Acts on work whose time is up. It searches the published map, so the writer only sees the work that is due. */
 public final class Deadlines {
     private final PublishedMap published;
-    private final Reports writer;
+    private final ReportQueue writer;
     private final StateAccounting accounting;
     private final InstantSource clock;
     private final Duration retention;
 
     public Deadlines(
             PublishedMap published,
-            Reports writer,
+            ReportQueue writer,
             StateAccounting accounting,
             InstantSource clock,
             Settings settings) {
@@ -45,18 +45,18 @@ public final class Deadlines {
                         .filter(this::isOverTimeLimit)
                         .ifPresent(overdue -> {
                             String limit = Durations.format(
-                                    requireNonNull(overdue.spec().terms().timeLimit()));
+                                    requireNonNull(overdue.spec().scheduling().timeLimit()));
                             accounting.end(
                                     map,
                                     overdue.id(),
-                                    Ending.of(Completion.CanceledBySystem, "over its time limit of " + limit));
+                                    WorkOutcome.of(Completion.CanceledBySystem, "over its time limit of " + limit));
                         }));
             }
         }
     }
 
     private boolean isOverTimeLimit(Work work) {
-        Duration limit = work.spec().terms().timeLimit();
+        Duration limit = work.spec().scheduling().timeLimit();
         return work.active() && limit != null && hasBeenFor(work, WorkState.Assigned, limit);
     }
 

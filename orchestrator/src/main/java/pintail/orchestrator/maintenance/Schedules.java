@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.Delta;
-import pintail.orchestrator.map.Firings;
-import pintail.orchestrator.map.Gate;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Reports;
+import pintail.orchestrator.map.ReportQueue;
+import pintail.orchestrator.map.ScheduleProgress;
+import pintail.orchestrator.map.StartConditions;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
@@ -31,7 +31,7 @@ public final class Schedules {
     private static final Duration MAX_CLOCK_STEP = Duration.ofHours(3);
 
     private final Map<WorkId, Upcoming> upcoming = new ConcurrentHashMap<>();
-    private final Reports writer;
+    private final ReportQueue writer;
     private final WorkFactory factory;
     private final BooleanSupplier blocked;
     private final InstantSource clock;
@@ -44,7 +44,7 @@ public final class Schedules {
     }
 
     /** {@code blocked} says whether an administrator has blocked submissions. */
-    public Schedules(Reports writer, WorkFactory factory, BooleanSupplier blocked, InstantSource clock) {
+    public Schedules(ReportQueue writer, WorkFactory factory, BooleanSupplier blocked, InstantSource clock) {
         this.writer = writer;
         this.factory = factory;
         this.blocked = blocked;
@@ -63,13 +63,14 @@ public final class Schedules {
     }
 
     private Upcoming upcomingOf(Work schedule) {
-        Instant settled = firingsOf(schedule).settledUntil();
+        Instant settled = scheduleProgressOf(schedule).settledUntil();
         return new Upcoming(settled, cronOf(schedule).nextAfter(settled).orElse(null));
     }
 
     /** 0.1.0 stored none, so its schedules count from this head's start. */
-    private Firings firingsOf(Work schedule) {
-        return requireNonNullElse(schedule.status().gate().firings(), new Firings(started, null));
+    private ScheduleProgress scheduleProgressOf(Work schedule) {
+        return requireNonNullElse(
+                schedule.status().conditions().scheduleProgress(), new ScheduleProgress(started, null));
     }
 
     private static Cron cronOf(Work schedule) {
@@ -89,8 +90,8 @@ public final class Schedules {
     private void settle(OrMap map, Work schedule) {
         Instant now = clock.instant();
         Upcoming times = upcomingOf(schedule);
-        Gate gate = schedule.status().gate();
-        WorkView.Skip skip = firingsOf(schedule).lastSkip();
+        StartConditions conditions = schedule.status().conditions();
+        WorkView.Skip skip = scheduleProgressOf(schedule).lastSkip();
         if (times.next != null && !times.next.isAfter(now)) {
             Cron cron = cronOf(schedule);
             Instant last = cron.lastBetween(times.next, now);
@@ -101,14 +102,14 @@ public final class Schedules {
                         missed.isBefore(started) ? "the head was stopped" : "the head was busy or could not save");
             }
             try {
-                gate = gate.withLastRun(run(map, schedule, last));
+                conditions = conditions.withLastRun(run(map, schedule, last));
             } catch (Refusal obstacle) {
                 skip = new WorkView.Skip(last, obstacle.getMessage());
             }
         } else if (!times.isAheadOf(now)) {
             return;
         }
-        map.put(schedule.with(schedule.status().withGate(gate.with(new Firings(now, skip)))));
+        map.put(schedule.with(schedule.status().withGate(conditions.with(new ScheduleProgress(now, skip)))));
     }
 
     /** Refuses while the last run is unfinished, since slow runs must not pile up. */
@@ -116,13 +117,14 @@ public final class Schedules {
         if (time.isBefore(started)) {
             throw Refusal.conflict("the head was stopped");
         }
-        if (schedule.status().gate().held()) {
-            throw Refusal.conflict("it was " + Gate.HELD);
+        if (schedule.status().conditions().held()) {
+            throw Refusal.conflict("it was " + StartConditions.HELD);
         }
         if (blocked.getAsBoolean()) {
             throw Refusal.conflict("submissions were blocked");
         }
-        Optional<Work> unfinished = Optional.ofNullable(schedule.status().gate().lastRun())
+        Optional<Work> unfinished = Optional.ofNullable(
+                        schedule.status().conditions().lastRun())
                 .flatMap(map::find)
                 .filter(run -> !run.completed());
         if (unfinished.isPresent()) {

@@ -145,7 +145,7 @@ public sealed class MapIndex permits OrMap, PublishedMap {
 
     /** The live shares that raise its limits. */
     public List<WorkProcess> placeholdersOf(WorkProcess host) {
-        return host.tenancy() == null
+        return host.frameworkShare() == null
                 ? List.of()
                 : liveOn(host.node()).stream()
                         .filter(share -> share.host().equals(Optional.of(host.id())))

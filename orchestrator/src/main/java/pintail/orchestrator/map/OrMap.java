@@ -76,7 +76,7 @@ public final class OrMap extends MapIndex {
 
     private void indexLinks(Work work) {
         if (work.active()) {
-            work.status().gate().pending().stream()
+            work.status().conditions().pending().stream()
                     .filter(after -> find(after.work())
                             .filter(other -> !other.completed())
                             .isPresent())
@@ -105,26 +105,26 @@ public final class OrMap extends MapIndex {
         return puts;
     }
 
-    /** For the frameworks' {@link Annex}: those that were put since the last call, or had these shares put. */
+    /** For the frameworks' {@link CommitParticipant}: those that were put since the last call, or had these shares put. */
     public SortedMap<WorkId, SortedSet<ShareId>> takeFrameworkNews() {
         SortedMap<WorkId, SortedSet<ShareId>> taken = frameworkNews;
         frameworkNews = new TreeMap<>();
         return taken;
     }
 
-    /** For the services' {@link Annex}: the work that was put since the last call. */
+    /** For the services' {@link CommitParticipant}: the work that was put since the last call. */
     public SortedSet<WorkId> takeNews() {
         SortedSet<WorkId> taken = news;
         news = new TreeSet<>();
         return taken;
     }
 
-    /** For the provisioner's {@link Annex}: the nodes that this batch has put or forgotten. */
+    /** For the provisioner's {@link CommitParticipant}: the nodes that this batch has put or forgotten. */
     public Set<NodeName> changedNodes() {
         return Collections.unmodifiableSet(touched.nodes);
     }
 
-    /** Tells each {@link Annex} not to replace the work that is being cancelled. */
+    /** Tells each {@link CommitParticipant} not to replace the work that is being cancelled. */
     public void noteShutdown() {
         shutDown = true;
     }
@@ -144,7 +144,7 @@ public final class OrMap extends MapIndex {
         note(process);
         significant.processes.add(process.id());
         puts++;
-        if (process.tenancy() != null) {
+        if (process.frameworkShare() != null) {
             frameworkNews
                     .computeIfAbsent(process.id().work(), first -> new TreeSet<>())
                     .add(process.id());

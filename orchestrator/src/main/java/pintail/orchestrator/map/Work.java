@@ -47,7 +47,7 @@ public record Work(
     }
 
     public ServiceLink services() {
-        return status.gate().services();
+        return status.conditions().services();
     }
 
     public boolean lacksDriver() {
@@ -56,7 +56,7 @@ public record Work(
 
     /** Whether its ending is still open. */
     public boolean active() {
-        return status.ending() == null;
+        return status.outcome() == null;
     }
 
     /** Whether it is the scheduler's business. */
@@ -84,12 +84,12 @@ public record Work(
 
     /** An application asks for nothing until its master is admitted, and its note says why. */
     private Optional<Wait> admissionWait() {
-        Tenure tenure = status.tenure();
+        FrameworkStatus frameworkStatus = status.frameworkStatus();
         boolean heldBack = spec.task().framework() == FrameworkType.APPLICATION
                 && status.lastProcess() == 0
-                && tenure.asks().isEmpty()
-                && !tenure.note().isEmpty();
-        return heldBack ? Optional.of(Wait.of(Wait.Kind.DRIVER_LIMIT, tenure.note())) : Optional.empty();
+                && frameworkStatus.asks().isEmpty()
+                && !frameworkStatus.note().isEmpty();
+        return heldBack ? Optional.of(Wait.of(Wait.Kind.DRIVER_LIMIT, frameworkStatus.note())) : Optional.empty();
     }
 
     /** What it waits for before it asks for its services. */
@@ -99,7 +99,7 @@ public record Work(
             return Optional.of(Wait.of(
                     Wait.Kind.SCHEDULE, "a schedule: it submits a run at '" + cron.text() + "' (" + cron.zone() + ")"));
         }
-        String pending = status.gate().pending().stream()
+        String pending = status.conditions().pending().stream()
                 .map(after -> after.work().toString())
                 .collect(joining(", "));
         return pending.isEmpty()

@@ -1,5 +1,6 @@
 package pintail.orchestrator.map;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +13,7 @@ import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Share;
 
-/** A share in the OR map, and the process in it. Only a framework's has a {@code tenancy}. */
+/** A share in the OR map, and the process in it. Only a framework's has a {@code frameworkShare}. */
 public record WorkProcess(
         ShareId id,
         Placement placement,
@@ -22,7 +23,7 @@ public record WorkProcess(
         Observed observed,
         Share.Activity activity,
         Span span,
-        @Nullable Tenancy tenancy) {
+        @JsonProperty("tenancy") @Nullable FrameworkShare frameworkShare) {
 
     /** What its agent has reported. */
     public record Observed(@Nullable Long pid, ShareStatus.Usage usage, ShareStatus.@Nullable End end) {
@@ -42,46 +43,51 @@ public record WorkProcess(
                 observed,
                 activity,
                 new Span(span.granted, at),
-                tenancy == null ? null : tenancy.over());
+                frameworkShare == null ? null : frameworkShare.over());
     }
 
     public WorkProcess with(ProcessState changed) {
-        return new WorkProcess(id, placement, gpuDevices, changed, deallocation, observed, activity, span, tenancy);
+        return new WorkProcess(
+                id, placement, gpuDevices, changed, deallocation, observed, activity, span, frameworkShare);
     }
 
     public WorkProcess with(Placement changed) {
-        return new WorkProcess(id, changed, gpuDevices, state, deallocation, observed, activity, span, tenancy);
+        return new WorkProcess(id, changed, gpuDevices, state, deallocation, observed, activity, span, frameworkShare);
     }
 
     public WorkProcess with(Deallocation decided) {
-        return new WorkProcess(id, placement, gpuDevices, state, decided, observed, activity, span, tenancy);
+        return new WorkProcess(id, placement, gpuDevices, state, decided, observed, activity, span, frameworkShare);
     }
 
     public WorkProcess with(Observed reported) {
-        return new WorkProcess(id, placement, gpuDevices, state, deallocation, reported, activity, span, tenancy);
+        return new WorkProcess(
+                id, placement, gpuDevices, state, deallocation, reported, activity, span, frameworkShare);
     }
 
     public WorkProcess with(Share.Activity reported) {
-        return new WorkProcess(id, placement, gpuDevices, state, deallocation, observed, reported, span, tenancy);
+        return new WorkProcess(
+                id, placement, gpuDevices, state, deallocation, observed, reported, span, frameworkShare);
     }
 
-    public WorkProcess with(Tenancy changed) {
+    public WorkProcess with(FrameworkShare changed) {
         return new WorkProcess(id, placement, gpuDevices, state, deallocation, observed, activity, span, changed);
     }
 
     /** Whether it is a framework's, with no program in it. */
     public boolean vacant() {
-        return tenancy != null && tenancy.errand() == null;
+        return frameworkShare != null && frameworkShare.launch() == null;
     }
 
     /** Whether it only stands for an offer, and so is nobody's use. */
     public boolean offer() {
-        return tenancy != null && tenancy.kind().isOffer();
+        return frameworkShare != null && frameworkShare.kind().isOffer();
     }
 
     /** The share whose limits it raises, if it is a placeholder. */
     public Optional<ShareId> host() {
-        return Optional.ofNullable(tenancy).map(Tenancy::host).map(number -> new ShareId(id.work(), number));
+        return Optional.ofNullable(frameworkShare)
+                .map(FrameworkShare::host)
+                .map(number -> new ShareId(id.work(), number));
     }
 
     public Role role() {

@@ -3,6 +3,7 @@ package pintail.orchestrator.map;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -20,7 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record WorkSpec(
         Task task,
-        Terms terms,
+        @JsonProperty("terms") SchedulingSpec scheduling,
         Trigger trigger,
         String description,
         @Nullable Long submitterPid,
@@ -33,20 +34,20 @@ public record WorkSpec(
 
     public WorkSpec(
             Task task,
-            Terms terms,
+            SchedulingSpec scheduling,
             Trigger trigger,
             String description,
             @Nullable Long submitterPid,
             ObjectNode options) {
-        this(task, terms, trigger, description, submitterPid, options, null, EnvironmentState.UNSAVED);
+        this(task, scheduling, trigger, description, submitterPid, options, null, EnvironmentState.UNSAVED);
     }
 
     public WorkSpec asRetryOf(@Nullable UUID earlier) {
-        return new WorkSpec(task, terms, trigger, description, submitterPid, options, earlier, environmentState);
+        return new WorkSpec(task, scheduling, trigger, description, submitterPid, options, earlier, environmentState);
     }
 
     public WorkSpec with(EnvironmentState changed) {
-        return new WorkSpec(task, terms, trigger, description, submitterPid, options, retryOf, changed);
+        return new WorkSpec(task, scheduling, trigger, description, submitterPid, options, retryOf, changed);
     }
 
     /** Pintail adds a variable to each environment, so one is empty only if it was removed. */
@@ -65,7 +66,7 @@ public record WorkSpec(
         }
         return new WorkSpec(
                 task.with(task.context().with(new TreeMap<>())),
-                terms,
+                scheduling,
                 trigger,
                 description,
                 submitterPid,
@@ -87,12 +88,12 @@ public record WorkSpec(
     /** One run of a schedule. */
     public WorkSpec unscheduled() {
         ObjectNode once = options.deepCopy().remove(List.of(WorkOption.CRON.key(), WorkOption.TIME_ZONE.key()));
-        return new WorkSpec(task, terms, new Trigger(List.of(), null, trigger.needs()), description, null, once);
+        return new WorkSpec(task, scheduling, new Trigger(List.of(), null, trigger.needs()), description, null, once);
     }
 
     /** Leaves out the options, which may hold secrets. */
     @Override
     public String toString() {
-        return "WorkSpec[" + task + ", " + terms + "]";
+        return "WorkSpec[" + task + ", " + scheduling + "]";
     }
 }

@@ -2,6 +2,7 @@ package pintail.orchestrator.map;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -18,17 +19,17 @@ import pintail.protocol.work.WorkState;
  */
 public record WorkStatus(
         List<Step> steps,
-        @Nullable Ending ending,
+        @JsonProperty("ending") @Nullable WorkOutcome outcome,
         String waiting,
         @Nullable String logDirectory,
         int lastProcess,
         JobProgress progress,
-        Setbacks setbacks,
-        Gate gate,
-        Tenure tenure) {
+        @JsonProperty("setbacks") FailureHistory failures,
+        @JsonProperty("gate") StartConditions conditions,
+        @JsonProperty("tenure") FrameworkStatus frameworkStatus) {
     /** Work that was stored before there were frameworks has no such field. */
     public WorkStatus {
-        tenure = requireNonNullElse(tenure, Tenure.NONE);
+        frameworkStatus = requireNonNullElse(frameworkStatus, FrameworkStatus.NONE);
     }
 
     public record Step(WorkState state, Instant at) {}
@@ -41,9 +42,9 @@ public record WorkStatus(
                 null,
                 0,
                 JobProgress.NONE,
-                Setbacks.NONE,
-                Gate.OPEN,
-                Tenure.NONE);
+                FailureHistory.NONE,
+                StartConditions.OPEN,
+                FrameworkStatus.NONE);
     }
 
     public WorkState state() {
@@ -64,23 +65,28 @@ public record WorkStatus(
     public WorkStatus withState(WorkState state, Instant at) {
         List<Step> longer =
                 Stream.concat(steps.stream(), Stream.of(new Step(state, at))).toList();
-        return new WorkStatus(longer, ending, waiting, logDirectory, lastProcess, progress, setbacks, gate, tenure);
+        return new WorkStatus(
+                longer, outcome, waiting, logDirectory, lastProcess, progress, failures, conditions, frameworkStatus);
     }
 
-    public WorkStatus withEnding(Ending decided) {
-        return new WorkStatus(steps, decided, "", logDirectory, lastProcess, progress, setbacks, gate, tenure);
+    public WorkStatus withEnding(WorkOutcome decided) {
+        return new WorkStatus(
+                steps, decided, "", logDirectory, lastProcess, progress, failures, conditions, frameworkStatus);
     }
 
     public WorkStatus withWaiting(String reason) {
-        return new WorkStatus(steps, ending, reason, logDirectory, lastProcess, progress, setbacks, gate, tenure);
+        return new WorkStatus(
+                steps, outcome, reason, logDirectory, lastProcess, progress, failures, conditions, frameworkStatus);
     }
 
     public WorkStatus withLogDirectory(String path) {
-        return new WorkStatus(steps, ending, waiting, path, lastProcess, progress, setbacks, gate, tenure);
+        return new WorkStatus(
+                steps, outcome, waiting, path, lastProcess, progress, failures, conditions, frameworkStatus);
     }
 
     public WorkStatus withLastProcess(int number) {
-        return new WorkStatus(steps, ending, waiting, logDirectory, number, progress, setbacks, gate, tenure);
+        return new WorkStatus(
+                steps, outcome, waiting, logDirectory, number, progress, failures, conditions, frameworkStatus);
     }
 
     public WorkStatus withNextProcess() {
@@ -88,18 +94,22 @@ public record WorkStatus(
     }
 
     public WorkStatus withProgress(JobProgress latest) {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, latest, setbacks, gate, tenure);
+        return new WorkStatus(
+                steps, outcome, waiting, logDirectory, lastProcess, latest, failures, conditions, frameworkStatus);
     }
 
-    public WorkStatus with(Setbacks changed) {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, changed, gate, tenure);
+    public WorkStatus with(FailureHistory changed) {
+        return new WorkStatus(
+                steps, outcome, waiting, logDirectory, lastProcess, progress, changed, conditions, frameworkStatus);
     }
 
-    public WorkStatus withGate(Gate changed) {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, setbacks, changed, tenure);
+    public WorkStatus withGate(StartConditions changed) {
+        return new WorkStatus(
+                steps, outcome, waiting, logDirectory, lastProcess, progress, failures, changed, frameworkStatus);
     }
 
-    public WorkStatus with(Tenure changed) {
-        return new WorkStatus(steps, ending, waiting, logDirectory, lastProcess, progress, setbacks, gate, changed);
+    public WorkStatus with(FrameworkStatus changed) {
+        return new WorkStatus(
+                steps, outcome, waiting, logDirectory, lastProcess, progress, failures, conditions, changed);
     }
 }

@@ -22,7 +22,7 @@ import pintail.transport.QueueAddress;
 /** Asks an agent for something and waits for its reply. */
 public final class AgentRequests {
     private static final Logger LOG = LoggerFactory.getLogger(AgentRequests.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(25);
+    private static final Duration TIMEOUT = Duration.ofSeconds(25);
 
     private final Map<UUID, Pending> pending = new ConcurrentHashMap<>();
     private final Messenger messenger;
@@ -34,7 +34,7 @@ public final class AgentRequests {
     }
 
     public <T> CompletableFuture<T> ask(NodeName node, Function<UUID, ToAgent> request, Class<T> answerType) {
-        return ask(node, request, answerType, PATIENCE);
+        return ask(node, request, answerType, TIMEOUT);
     }
 
     public <T> CompletableFuture<T> ask(

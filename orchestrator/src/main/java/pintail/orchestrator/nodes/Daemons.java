@@ -19,7 +19,7 @@ import pintail.transport.daemon.Loggers;
 
 /** Looks into the head and the agents while they run, and changes how much they log. */
 public final class Daemons {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private final PublishedMap map;
     private final AgentRequests agents;
@@ -45,7 +45,7 @@ public final class Daemons {
             return CompletableFuture.completedFuture(checkup(node, null));
         }
         Instant asked = clock.instant();
-        return agents.ask(node.name(), ToAgent.Checkup::new, NodeDiagnostics.Report.class, PATIENCE)
+        return agents.ask(node.name(), ToAgent.Checkup::new, NodeDiagnostics.Report.class, TIMEOUT)
                 .thenApply(report -> new NodeDiagnostics.Answer(
                         report.host(),
                         report.agent(),
@@ -79,6 +79,6 @@ public final class Daemons {
         if (!node.up()) {
             throw Refusal.conflict("node " + name + " is down");
         }
-        return agents.ask(name, id -> new ToAgent.Levels(id, change), LogLevels.class, PATIENCE);
+        return agents.ask(name, id -> new ToAgent.Levels(id, change), LogLevels.class, TIMEOUT);
     }
 }

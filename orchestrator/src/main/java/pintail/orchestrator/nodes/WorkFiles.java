@@ -25,8 +25,8 @@ import pintail.protocol.work.WorkFolder;
 
 /** Reaches a work's logs, results and stdin through an agent, because the head never opens a user's path. */
 public final class WorkFiles {
-    private static final int LARGEST_INPUT_CHUNK = 512 * 1024;
-    private static final int MOST_TIMING_ROUNDS = 100;
+    private static final int MAX_INPUT_CHUNK_BYTES = 512 * 1024;
+    private static final int MAX_TIMING_ROUNDS = 100;
 
     private final PublishedMap map;
     private final FolderReaders readers;
@@ -79,7 +79,7 @@ public final class WorkFiles {
         ItemCounts counts = job.status().progress().counts();
         if (job.completed() && counts.done() > 0 && Objects.equals(counts.total(), counts.done())) {
             caller.requireOwner(job, "retry");
-            if (!job.status().setbacks().voidsResults() && hasEveryResult(job)) {
+            if (!job.status().failures().voidsResults() && hasEveryResult(job)) {
                 throw Refusal.conflict(job.title() + " has nothing to retry: every item is done");
             }
         }
@@ -99,7 +99,7 @@ public final class WorkFiles {
     public CompletableFuture<List<ComponentTiming>> timings(Caller caller, Work work) {
         caller.requireOwnerOrAdministrator(work, "read the timings of");
         return work.uima().isPresent()
-                ? timings(work, MOST_TIMING_ROUNDS)
+                ? timings(work, MAX_TIMING_ROUNDS)
                 : CompletableFuture.completedFuture(List.of());
     }
 
@@ -126,8 +126,8 @@ public final class WorkFiles {
         if (!work.spec().task().attached()) {
             throw Refusal.conflict(work.title() + " is not attached to a terminal");
         }
-        if (chunk.base64() == null || chunk.base64().length() > LARGEST_INPUT_CHUNK) {
-            throw Refusal.invalid("base64 must be given, and at most " + Sizes.format(LARGEST_INPUT_CHUNK) + " long");
+        if (chunk.base64() == null || chunk.base64().length() > MAX_INPUT_CHUNK_BYTES) {
+            throw Refusal.invalid("base64 must be given, and at most " + Sizes.format(MAX_INPUT_CHUNK_BYTES) + " long");
         }
         // A launch that fails is tried on another node, and must not take input with it.
         return map.processesOf(work.id()).stream()

@@ -31,7 +31,7 @@ import pintail.resourcemanager.view.SchedulerNode;
 /** What administrators do to pools. An edit is checked and made in one step of the writer, so it is all or nothing. */
 public final class PoolController {
     /** The least memory in which a program can be expected to start. */
-    private static final long SMALLEST_PROGRAM = 4 * Sizes.MIB;
+    private static final long MIN_PROGRAM = 4 * Sizes.MIB;
 
     private final MapWriter writer;
     private final PublishedMap published;
@@ -46,7 +46,7 @@ public final class PoolController {
         this.siteResources =
                 new Resources(Quota.parse(settings.text(Setting.SITE_RESOURCES)).bounds());
         this.smallestJob = Resources.of(
-                settings.size(Setting.DRIVER_MEMORY) + CgroupSupervisor.jobProcessOverhead(1) + SMALLEST_PROGRAM, 1);
+                settings.size(Setting.DRIVER_MEMORY) + CgroupSupervisor.jobProcessOverhead(1) + MIN_PROGRAM, 1);
     }
 
     /** The pools as they are now. */
@@ -97,7 +97,7 @@ public final class PoolController {
     }
 
     private static boolean uses(MapIndex map, Work work, PoolPath pool) {
-        return (!work.completed() && work.spec().terms().position().pool().equals(pool))
+        return (!work.completed() && work.spec().scheduling().position().pool().equals(pool))
                 || map.processesOf(work.id()).stream()
                         .anyMatch(process ->
                                 process.live() && process.placement().pool().equals(pool));

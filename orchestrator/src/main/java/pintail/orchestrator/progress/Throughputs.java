@@ -18,8 +18,8 @@ import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkStatus;
-import pintail.orchestrator.store.CurveRows;
 import pintail.orchestrator.store.Database;
+import pintail.orchestrator.store.ProgressTable;
 import pintail.orchestrator.store.Store;
 import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
@@ -42,9 +42,9 @@ public final class Throughputs {
 
     private final PublishedMap map;
     private final Database database;
-    private final CurveRows rows;
+    private final ProgressTable rows;
     private final InstantSource clock;
-    private final Map<WorkId, Curve> curves = new ConcurrentHashMap<>();
+    private final Map<WorkId, ProgressSeries> series = new ConcurrentHashMap<>();
 
     /** The longest unsaved comes first. */
     private final Set<WorkId> unsaved = Collections.synchronizedSet(new LinkedHashSet<>());
@@ -52,9 +52,9 @@ public final class Throughputs {
     public Throughputs(PublishedMap map, Database database, InstantSource clock) {
         this.map = map;
         this.database = database;
-        this.rows = new CurveRows(database);
+        this.rows = new ProgressTable(database);
         this.clock = clock;
-        rows.ofUnfinishedJobs().forEach((id, json) -> curves.put(id, new Curve(json)));
+        rows.ofUnfinishedJobs().forEach((id, json) -> series.put(id, new ProgressSeries(json)));
     }
 
     /** The same store, whose commits also take the curves of the jobs that they complete. */
@@ -84,9 +84,9 @@ public final class Throughputs {
     }
 
     private void write(WorkId id) {
-        Curve curve = curves.get(id);
-        if (curve != null && !curve.isEmpty()) {
-            rows.save(id, curve.json());
+        ProgressSeries progressSeries = series.get(id);
+        if (progressSeries != null && !progressSeries.isEmpty()) {
+            rows.save(id, progressSeries.json());
         }
     }
 
@@ -95,8 +95,8 @@ public final class Throughputs {
         for (Work work : map.works().values()) {
             if (work.isJob() && !work.completed()) {
                 work.status().reached(WorkState.Assigned).ifPresent(start -> {
-                    Curve curve = curves.computeIfAbsent(work.id(), id -> new Curve());
-                    if (curve.add(
+                    ProgressSeries progressSeries = series.computeIfAbsent(work.id(), id -> new ProgressSeries());
+                    if (progressSeries.add(
                             Duration.between(start, now),
                             work.status().progress().counts())) {
                         unsaved.add(work.id());
@@ -104,9 +104,9 @@ public final class Throughputs {
                 });
             }
         }
-        curves.keySet()
+        series.keySet()
                 .removeIf(id -> map.find(id).filter(work -> !work.completed()).isEmpty());
-        unsaved.retainAll(curves.keySet());
+        unsaved.retainAll(series.keySet());
     }
 
     public void saveSome() {
@@ -135,8 +135,8 @@ public final class Throughputs {
         ItemCounts counts = status.progress().counts();
         Instant end = status.reached(WorkState.Completed).orElseGet(clock::instant);
         List<Throughput.Point> points = new ArrayList<>(List.of(new Throughput.Point(start, 0, 0)));
-        Optional.ofNullable(curves.get(job.id())).or(() -> rows.find(job.id()).map(Curve::new)).stream()
-                .flatMap(curve -> curve.since(start).stream())
+        Optional.ofNullable(series.get(job.id())).or(() -> rows.find(job.id()).map(ProgressSeries::new)).stream()
+                .flatMap(progressSeries -> progressSeries.since(start).stream())
                 // A sample can be newer than the job as it was read.
                 .filter(point -> point.at().isBefore(end) && point.done() + point.failed() <= counts.finished())
                 .forEach(points::add);
@@ -150,17 +150,18 @@ public final class Throughputs {
                     points, millis > 0 && counts.finished() > 0 ? counts.finished() * 1000.0 / millis : null, null);
         }
         Instant running = status.reached(WorkState.Running).orElse(start);
-        Optional<Pace> pace = Pace.of(Stream.concat(
+        Optional<ThroughputEstimator> estimator = ThroughputEstimator.of(Stream.concat(
                         Stream.of(new Throughput.Point(running, 0, 0)),
                         points.stream().filter(point -> point.at().isAfter(running)))
                 .toList());
         Long total = counts.total();
         return new Throughput(
                 points,
-                pace.map(Pace::itemsPerSecond).orElse(null),
+                estimator.map(ThroughputEstimator::itemsPerSecond).orElse(null),
                 total == null
                         ? null
-                        : pace.map(known -> known.secondsFor(total - counts.finished()))
+                        : estimator
+                                .map(known -> known.secondsFor(total - counts.finished()))
                                 .orElse(null));
     }
 }

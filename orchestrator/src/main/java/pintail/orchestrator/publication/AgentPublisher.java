@@ -38,7 +38,7 @@ import pintail.transport.QueueAddress;
  */
 public final class AgentPublisher {
     /** An agent that stays behind for this long has lost a message, and is not merely slow. */
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     private static final int NODES_AT_ONCE = 100;
 
@@ -49,7 +49,7 @@ public final class AgentPublisher {
     private final Messenger messenger;
     private final long epoch;
     private final InstantSource clock;
-    private final Cadence cadence;
+    private final HeartbeatPolicy heartbeatPolicy;
 
     /** The parts of an order that can change. */
     private record Wish(@Nullable Deallocation deallocation, Launch.@Nullable Limits limits) {}
@@ -82,9 +82,9 @@ public final class AgentPublisher {
             Launches launches,
             Messenger messenger,
             long epoch,
-            Cadence cadence,
+            HeartbeatPolicy heartbeatPolicy,
             InstantSource clock) {
-        this.cadence = cadence;
+        this.heartbeatPolicy = heartbeatPolicy;
         this.map = map;
         this.launches = launches;
         this.messenger = messenger;
@@ -97,7 +97,7 @@ public final class AgentPublisher {
         delta.removed().nodes().forEach(sessions::remove);
         for (WorkProcess process : delta.processes()) {
             // Most changes of a running share are its agent's or its driver's own news.
-            if (!process.wanted() || process.observed().pid() == null || process.tenancy() != null) {
+            if (!process.wanted() || process.observed().pid() == null || process.frameworkShare() != null) {
                 changed.computeIfAbsent(process.node(), node -> new ArrayList<>())
                         .add(process.host().orElse(process.id()));
             }
@@ -134,7 +134,8 @@ public final class AgentPublisher {
         }
         // A report that comes sooner may have crossed the last snapshot.
         if (session.snapshotAt == null
-                || Duration.between(session.snapshotAt, clock.instant()).abs().compareTo(cadence.slack()) >= 0) {
+                || Duration.between(session.snapshotAt, clock.instant()).abs().compareTo(heartbeatPolicy.slack())
+                        >= 0) {
             sendSnapshot(node, session, report);
         }
     }
@@ -149,7 +150,7 @@ public final class AgentPublisher {
                 .collect(Collectors.partitioningBy(
                         process -> report.keeps()
                                 && process.wanted()
-                                && process.tenancy() == null
+                                && process.frameworkShare() == null
                                 && reported.contains(process.id()),
                         Collectors.mapping(WorkProcess::id, Collectors.toList())));
         List<ShareId> kept = requireNonNull(byKept.get(true));
@@ -157,7 +158,7 @@ public final class AgentPublisher {
             session.told.put(share, new Wish(null, null));
         }
         List<ShareOrder> orders = newsOf(requireNonNull(byKept.get(false)), session).orders;
-        session.intervals = cadence.ofAgents();
+        session.intervals = heartbeatPolicy.ofAgents();
         messenger.send(
                 QueueAddress.agent(node),
                 new ToAgent.Orders(session.id, ++session.sequence, true, orders, List.of(), session.intervals, kept));
@@ -172,7 +173,7 @@ public final class AgentPublisher {
             session.awaited = session.sequence;
             session.behindSince = now;
         }
-        return Duration.between(session.behindSince, now).compareTo(PATIENCE.plus(cadence.slack())) < 0;
+        return Duration.between(session.behindSince, now).compareTo(TIMEOUT.plus(heartbeatPolicy.slack())) < 0;
     }
 
     /** What the agent has yet to hear of these shares, which from now on counts as told. */
@@ -190,7 +191,8 @@ public final class AgentPublisher {
             }
             // Only a framework's share is ever resized.
             Wish wish = new Wish(
-                    process.deallocation(), process.tenancy() == null ? null : launches.limitsOf(map, work, process));
+                    process.deallocation(),
+                    process.frameworkShare() == null ? null : launches.limitsOf(map, work, process));
             if (!wish.equals(session.told.put(id, wish))) {
                 orders.add(launches.orderFor(map, work, process));
             }
@@ -200,7 +202,7 @@ public final class AgentPublisher {
 
     /** A change of rhythm is news too. */
     private void sendIfNews(NodeName node, Session session, News news) {
-        HeartbeatIntervals intervals = cadence.ofAgents();
+        HeartbeatIntervals intervals = heartbeatPolicy.ofAgents();
         if (!news.equals(News.NONE)
                 || !intervals.beat().equals(session.intervals.beat())
                 || isFarFrom(intervals.census(), session.intervals.census())) {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.map.Errand;
+import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
@@ -59,9 +59,9 @@ public final class Launches {
 
     private Launch.Payload payload(Work work, WorkProcess process) {
         Task task = work.spec().task();
-        Errand errand = errandOf(process);
-        if (errand != null) {
-            return new Launch.Errand(errand.program(), errand.fetches());
+        FrameworkLaunch frameworkLaunch = launchOf(process);
+        if (frameworkLaunch != null) {
+            return new Launch.Errand(frameworkLaunch.program(), frameworkLaunch.fetches());
         }
         if (task.instance() != null) {
             return new Launch.Instance(task.instance().spec(), credentialOf(process));
@@ -78,8 +78,10 @@ public final class Launches {
                         work.status().progress().counts().finished());
     }
 
-    private static @Nullable Errand errandOf(WorkProcess process) {
-        return process.tenancy() == null ? null : process.tenancy().errand();
+    private static @Nullable FrameworkLaunch launchOf(WorkProcess process) {
+        return process.frameworkShare() == null
+                ? null
+                : process.frameworkShare().launch();
     }
 
     private Secret credentialOf(WorkProcess process) {
@@ -89,7 +91,8 @@ public final class Launches {
     private static UserContext context(Work work, WorkProcess process) {
         UserContext submitted = work.spec().task().context();
         SortedMap<String, String> environment = new TreeMap<>(submitted.environment());
-        Optional.ofNullable(errandOf(process)).ifPresent(errand -> environment.putAll(errand.environment()));
+        Optional.ofNullable(launchOf(process))
+                .ifPresent(frameworkLaunch -> environment.putAll(frameworkLaunch.environment()));
         environment.put("DUCC_JOBID", process.id().work().toString());
         environment.put("DUCC_PROCESSID", Integer.toString(process.id().number()));
         environment.put("DUCC_NODENAME", process.node().value());

@@ -10,12 +10,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Cron;
-import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Firings;
+import pintail.orchestrator.map.FrameworkStatus;
 import pintail.orchestrator.map.MapIndex;
+import pintail.orchestrator.map.ScheduleProgress;
 import pintail.orchestrator.map.Task;
-import pintail.orchestrator.map.Tenure;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
@@ -50,9 +50,9 @@ public final class Views {
             boolean inside) {
         WorkSpec spec = work.spec();
         WorkStatus status = work.status();
-        Ending ending = requireNonNullElse(
-                status.ending(),
-                Ending.of(
+        WorkOutcome outcome = requireNonNullElse(
+                status.outcome(),
+                WorkOutcome.of(
                         Completion.Undefined,
                         FileWaits.of(work, processes, usage)
                                 .map(Wait::reason)
@@ -67,20 +67,20 @@ public final class Views {
                 status.steps().stream()
                         .map(step -> new WorkView.Step(step.state(), step.at()))
                         .toList(),
-                ending.completion(),
-                work.completed() && ending.succeeded(),
-                inside || work.active() ? ending.reason() : "",
-                ending.exitCode(),
-                spec.terms().position().schedulingClass(),
-                spec.terms().position().pool().value(),
-                spec.terms().position().priority(),
+                outcome.completion(),
+                work.completed() && outcome.succeeded(),
+                inside || work.active() ? outcome.reason() : "",
+                outcome.exitCode(),
+                spec.scheduling().position().schedulingClass(),
+                spec.scheduling().position().pool().value(),
+                spec.scheduling().position().priority(),
                 spec.description(),
                 commandOf(spec.task()),
                 requireNonNullElse(
                         status.logDirectory(),
                         Path.of(spec.task().logParent(), work.id().toString()).toString()),
                 work.uuid(),
-                ResourcesView.of(spec.terms().needs().each()),
+                ResourcesView.of(spec.scheduling().needs().each()),
                 spec.submitterPid(),
                 status.submitted(),
                 status.reached(WorkState.Assigned).orElse(null),
@@ -95,12 +95,15 @@ public final class Views {
 
     private static @Nullable FrameworkView framework(Work work) {
         FrameworkType type = work.spec().task().framework();
-        Tenure tenure = work.status().tenure();
-        long wanted = tenure.asks().stream()
+        FrameworkStatus frameworkStatus = work.status().frameworkStatus();
+        long wanted = frameworkStatus.asks().stream()
                 .filter(ask -> work.active() && !ask.kind().isOffer())
                 .mapToLong(Ask::count)
                 .sum();
-        return type == null ? null : new FrameworkView(type, tenure.url(), tenure.progress(), tenure.note(), wanted);
+        return type == null
+                ? null
+                : new FrameworkView(
+                        type, frameworkStatus.url(), frameworkStatus.progress(), frameworkStatus.note(), wanted);
     }
 
     public static List<String> commandOf(Task task) {
@@ -113,15 +116,15 @@ public final class Views {
 
     private static WorkView.@Nullable Schedule schedule(Work work, Instant now) {
         Cron cron = work.spec().trigger().cron();
-        Firings firings = work.status().gate().firings();
+        ScheduleProgress scheduleProgress = work.status().conditions().scheduleProgress();
         return cron == null
                 ? null
                 : new WorkView.Schedule(
                         cron.text(),
                         cron.zone().getId(),
                         work.active() ? cron.nextAfter(now).orElse(null) : null,
-                        work.status().gate().lastRun(),
-                        firings == null ? null : firings.lastSkip());
+                        work.status().conditions().lastRun(),
+                        scheduleProgress == null ? null : scheduleProgress.lastSkip());
     }
 
     /** Work that has a process is not waiting, even if it could use more. */
@@ -154,7 +157,9 @@ public final class Views {
                 ResourcesView.of(process.placement().resources()),
                 process.span().granted(),
                 process.span().ended(),
-                process.tenancy() == null ? null : process.tenancy().label());
+                process.frameworkShare() == null
+                        ? null
+                        : process.frameworkShare().label());
     }
 
     public static NodeView of(SchedulerNode node, MapIndex map) {

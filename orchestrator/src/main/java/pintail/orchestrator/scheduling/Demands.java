@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
+import pintail.orchestrator.map.FailureHistory;
 import pintail.orchestrator.map.JobProgress;
-import pintail.orchestrator.map.Retirement;
-import pintail.orchestrator.map.Setbacks;
-import pintail.orchestrator.map.Terms;
+import pintail.orchestrator.map.ProcessDrain;
+import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.supervisor.HostSupervisor;
@@ -38,43 +38,43 @@ public final class Demands {
     }
 
     Demand of(Work work, WorkId id) {
-        Terms terms = work.spec().terms();
+        SchedulingSpec scheduling = work.spec().scheduling();
         // An application ends, as a job does.
         // What other frameworks launch is always new, also to a pool that has expired.
         boolean endless = work.isFramework() && work.spec().task().framework() != FrameworkType.APPLICATION;
         Demand.Timing timing = new Demand.Timing(
-                endless ? null : work.status().reached(WorkState.Assigned).orElse(null), terms.timeLimit());
+                endless ? null : work.status().reached(WorkState.Assigned).orElse(null), scheduling.timeLimit());
         return new Demand(
                 id,
                 work.user(),
-                terms.position(),
-                terms.needs(),
+                scheduling.position(),
+                scheduling.needs(),
                 appetite(work),
                 timing,
                 hosts.shareWantedBy(work),
                 backoff(work),
-                work.status().tenure().asks(),
+                work.status().frameworkStatus().asks(),
                 List.of());
     }
 
     private static FailureBackoff backoff(Work work) {
-        Setbacks setbacks = work.status().setbacks();
-        boolean capped = setbacks.initializationFailures()
-                >= work.spec().terms().tolerance().initializationFailures();
+        FailureHistory failures = work.status().failures();
+        boolean capped = failures.initializationFailures()
+                >= work.spec().scheduling().tolerance().initializationFailures();
         return new FailureBackoff(
-                setbacks.strikes().stream()
+                failures.strikes().stream()
                         .map(strike -> new FailureBackoff.Avoidance(strike.node(), strike.avoidedUntil(), AVOIDED))
                         .toList(),
                 capped
                         ? new FailureBackoff.Cap(
-                                setbacks.survivors(),
+                                failures.survivors(),
                                 "it is capped at %s, since %d failed to initialize"
                                         .formatted(
-                                                Counts.of(setbacks.survivors(), "process"),
-                                                setbacks.initializationFailures()))
+                                                Counts.of(failures.survivors(), "process"),
+                                                failures.initializationFailures()))
                         : null,
                 work.services().available()
-                        ? setbacks.pause()
+                        ? failures.pause()
                         : new FailureBackoff.Pause(Instant.MAX, work.services().obstacle()));
     }
 
@@ -83,7 +83,7 @@ public final class Demands {
         if (job == null) {
             return work.isFramework() ? Demand.Appetite.FRAMEWORK : Demand.Appetite.RESERVATION;
         }
-        Terms.Processes limits = work.spec().terms().processes();
+        SchedulingSpec.Processes limits = work.spec().scheduling().processes();
         JobProgress progress = work.status().progress();
         ItemInputMode.Stream stream = job.delivery() instanceof ItemInputMode.Stream streamed
                 ? streamed
@@ -108,9 +108,9 @@ public final class Demands {
                 process.id(),
                 work.user(),
                 process.placement(),
-                Retirement.stopOrderOf(process) != null,
+                ProcessDrain.stopOrderOf(process) != null,
                 process.activity(),
-                Retirement.isUnderWay(process),
-                process.tenancy() != null && process.tenancy().kind() == Ask.Kind.SPARE);
+                ProcessDrain.isUnderWay(process),
+                process.frameworkShare() != null && process.frameworkShare().kind() == Ask.Kind.SPARE);
     }
 }

@@ -13,7 +13,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import pintail.orchestrator.map.Delta;
-import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.ProposedPlan;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.ShareId;
@@ -62,7 +62,7 @@ public final class Planner {
                 // A change clears the work's reason for waiting.
                 view.touch(work.id());
             }
-            if (work.runnable() && !work.status().gate().held()) {
+            if (work.runnable() && !work.status().conditions().held()) {
                 view.put(demands.of(work).withOrigins(originsOf(work)));
             } else {
                 view.remove(work.id());
@@ -127,7 +127,7 @@ public final class Planner {
     }
 
     /** Empty if there is nothing new to propose. Its waits are only those whose reason changed. */
-    public Optional<Proposal> propose() {
+    public Optional<ProposedPlan> propose() {
         if (upToDate()) {
             return Optional.empty();
         }
@@ -143,7 +143,7 @@ public final class Planner {
         }
         return plan.grants().isEmpty() && plan.evictions().isEmpty() && changedWaits.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Proposal(new Plan(plan.grants(), plan.evictions(), changedWaits), loadedAt));
+                : Optional.of(new ProposedPlan(new Plan(plan.grants(), plan.evictions(), changedWaits), loadedAt));
     }
 
     Wait why(WorkId work) {

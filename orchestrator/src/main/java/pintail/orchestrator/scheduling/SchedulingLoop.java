@@ -16,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 import pintail.orchestrator.map.Delta;
-import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.ProposedPlan;
 import pintail.protocol.Refusal;
 import pintail.transport.Threads;
 
@@ -24,14 +24,14 @@ import pintail.transport.Threads;
 public final class SchedulingLoop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SchedulingLoop.class);
     private static final Duration SLOW_ROUND = Duration.ofMillis(10);
-    private static final Duration LONGEST_REST = Duration.ofMillis(250);
+    private static final Duration MAX_REST = Duration.ofMillis(250);
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
 
     private final Queue<Delta> deltas = new LinkedBlockingQueue<>();
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(Threads.named("scheduler"));
     private final Planner planner;
-    private volatile @Nullable Consumer<Proposal> apply;
+    private volatile @Nullable Consumer<ProposedPlan> apply;
     private volatile Consumer<Duration> roundTimes = time -> {};
     private boolean resting;
     private Future<?> retry = CompletableFuture.completedFuture(true);
@@ -41,7 +41,7 @@ public final class SchedulingLoop implements AutoCloseable {
     }
 
     /** {@code apply} returns once the plan's delta has been published. */
-    public void start(Consumer<Proposal> apply) {
+    public void start(Consumer<ProposedPlan> apply) {
         this.apply = apply;
         thread.execute(this::round);
     }
@@ -81,18 +81,19 @@ public final class SchedulingLoop implements AutoCloseable {
     private void round() {
         try {
             catchUp();
-            Consumer<Proposal> applier = apply;
+            Consumer<ProposedPlan> applier = apply;
             if (applier != null && !planner.upToDate() && !resting) {
                 long began = System.nanoTime();
-                Optional<Proposal> proposal = planner.propose();
+                Optional<ProposedPlan> proposedPlan = planner.propose();
                 Duration took = Duration.ofNanos(System.nanoTime() - began);
                 roundTimes.accept(took);
                 if (took.compareTo(SLOW_ROUND) > 0
-                        && proposal.filter(made -> !made.plan().grants().isEmpty())
+                        && proposedPlan
+                                .filter(made -> !made.plan().grants().isEmpty())
                                 .isEmpty()) {
                     rest(took);
                 }
-                proposal.ifPresent(applier);
+                proposedPlan.ifPresent(applier);
             }
         } catch (RuntimeException failure) {
             // The store has logged why it refuses, and may go on refusing for hours.
@@ -113,7 +114,7 @@ public final class SchedulingLoop implements AutoCloseable {
                     resting = false;
                     round();
                 },
-                Math.min(3 * took.toMillis(), LONGEST_REST.toMillis()),
+                Math.min(3 * took.toMillis(), MAX_REST.toMillis()),
                 TimeUnit.MILLISECONDS);
     }
 

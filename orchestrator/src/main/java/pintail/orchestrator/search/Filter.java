@@ -11,7 +11,7 @@ import pintail.protocol.work.WorkKind;
 public record Filter(
         List<String> words,
         @Nullable WorkKind kind,
-        Set<Stage> stages,
+        Set<SearchStage> stages,
         @Nullable UserName user,
         @Nullable PoolPath pool) {
 

@@ -21,9 +21,9 @@ import pintail.protocol.work.WorkKind;
 
 /** A valid {@link WorkQuery}. */
 public record Search(Filter filter, Sort sort, boolean descending, long offset, int limit) {
-    private static final int USUAL_LIMIT = 50;
-    private static final int LARGEST_LIMIT = 1000;
-    private static final int LONGEST_TEXT = 500;
+    private static final int DEFAULT_LIMIT = 50;
+    private static final int MAX_LIMIT = 1000;
+    private static final int MAX_TEXT_LENGTH = 500;
     private static final Pattern BLANKS = Pattern.compile("[\\p{Z}\\p{Cc}]+");
 
     private enum Order {
@@ -41,18 +41,19 @@ public record Search(Filter filter, Sort sort, boolean descending, long offset, 
         FAILED,
         CANCELED;
 
-        Set<Stage> stages() {
+        Set<SearchStage> stages() {
             return switch (this) {
-                case ACTIVE -> EnumSet.of(Stage.WAITING, Stage.RUNNING, Stage.SCHEDULED);
-                case ENDED -> EnumSet.of(Stage.SUCCEEDED, Stage.FAILED, Stage.CANCELED);
-                case WAITING, RUNNING, SCHEDULED, SUCCEEDED, FAILED, CANCELED -> EnumSet.of(Stage.valueOf(name()));
+                case ACTIVE -> EnumSet.of(SearchStage.WAITING, SearchStage.RUNNING, SearchStage.SCHEDULED);
+                case ENDED -> EnumSet.of(SearchStage.SUCCEEDED, SearchStage.FAILED, SearchStage.CANCELED);
+                case WAITING, RUNNING, SCHEDULED, SUCCEEDED, FAILED, CANCELED ->
+                    EnumSet.of(SearchStage.valueOf(name()));
             };
         }
     }
 
     public static Search of(WorkQuery query) {
         long offset = requireNonNullElse(query.offset(), 0L);
-        int limit = requireNonNullElse(query.limit(), USUAL_LIMIT);
+        int limit = requireNonNullElse(query.limit(), DEFAULT_LIMIT);
         if (offset < 0) {
             throw Refusal.invalid("offset must be at least 0");
         }
@@ -64,7 +65,7 @@ public record Search(Filter filter, Sort sort, boolean descending, long offset, 
                 choice("kind", query.kind(), WorkKind.values()).orElse(null),
                 choice("state", query.state(), State.values())
                         .map(State::stages)
-                        .orElse(EnumSet.allOf(Stage.class)),
+                        .orElse(EnumSet.allOf(SearchStage.class)),
                 given(query.user()).map(UserName::new).orElse(null),
                 given(query.pool()).map(PoolPath::new).orElse(null));
         return new Search(
@@ -72,14 +73,14 @@ public record Search(Filter filter, Sort sort, boolean descending, long offset, 
                 choice("sort", query.sort(), Sort.values()).orElse(Sort.ID),
                 choice("order", query.order(), Order.values()).orElse(Order.DESC) == Order.DESC,
                 offset,
-                Math.min(limit, LARGEST_LIMIT));
+                Math.min(limit, MAX_LIMIT));
     }
 
     private static List<String> words(String text) {
-        if (text.length() > LONGEST_TEXT) {
-            throw Refusal.invalid("q is over " + LONGEST_TEXT + " characters");
+        if (text.length() > MAX_TEXT_LENGTH) {
+            throw Refusal.invalid("q is over " + MAX_TEXT_LENGTH + " characters");
         }
-        return BLANKS.splitAsStream(SummaryAt.folded(text))
+        return BLANKS.splitAsStream(LiveWorkSummary.folded(text))
                 .filter(word -> !word.isEmpty())
                 .distinct()
                 .toList();

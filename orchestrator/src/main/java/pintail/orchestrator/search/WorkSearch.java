@@ -27,7 +27,7 @@ public final class WorkSearch {
         Instant now = clock.instant();
         List<Rank> live = map.works().values().stream()
                 .filter(work -> !work.completed())
-                .map(work -> new SummaryAt(work, now))
+                .map(work -> new LiveWorkSummary(work, now))
                 .filter(search.filter()::accepts)
                 .map(search.sort()::rank)
                 .toList();
@@ -35,7 +35,7 @@ public final class WorkSearch {
         // However the live ones fall, this many completed ones come before the page.
         long passed = Math.max(0, search.offset() - live.size());
         long skipped = search.offset() - passed;
-        Found ended = completed.find(search, passed, skipped + search.limit());
+        SearchPage ended = completed.find(search, passed, skipped + search.limit());
 
         // Live ones that belong among those passed over sort first here, and are among those skipped.
         List<WorkId> ids = Stream.concat(live.stream(), ended.ranks().stream())

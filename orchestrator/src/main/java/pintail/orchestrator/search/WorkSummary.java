@@ -9,7 +9,7 @@ public interface WorkSummary {
 
     WorkKind kind();
 
-    Stage stage();
+    SearchStage stage();
 
     String user();
 

@@ -17,7 +17,7 @@ import java.util.concurrent.Semaphore;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import pintail.orchestrator.SavedText;
+import pintail.orchestrator.Utf8File;
 import pintail.orchestrator.access.Caller;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
@@ -88,7 +88,7 @@ public final class Backups {
     /** They may have been edited since the start: a restore would refuse them, and their fault may be a password. */
     private static void requireValidSettings(byte[] content) {
         try {
-            var unused = Settings.parse(SavedText.of("it", content));
+            var unused = Settings.parse(Utf8File.of("it", content));
         } catch (Refusal bad) {
             throw Refusal.conflict("the head's " + StateFolder.SETTINGS + " must be mended first: " + bad.getMessage());
         }

@@ -73,7 +73,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** The {@code lease} must have been taken. It is given up when the database closes, or fails to open. */
-    public static Database under(Lease lease) {
+    public static Database under(LeaderLease lease) {
         return new Database(new PostgresEngine(lease));
     }
 

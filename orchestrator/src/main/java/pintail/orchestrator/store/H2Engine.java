@@ -21,13 +21,13 @@ final class H2Engine implements Engine {
     private static final Logger LOG = LoggerFactory.getLogger(H2Engine.class);
 
     private final StoreFile file;
-    private final CommitWitness witness;
+    private final LastCommitMarker witness;
     private volatile boolean namesSynced;
 
     H2Engine(Path folder, long margin) {
         file = new StoreFile(folder, margin);
         try {
-            witness = new CommitWitness(file.witness());
+            witness = new LastCommitMarker(file.witness());
         } catch (IOException failure) {
             throw file.explain(failure);
         }

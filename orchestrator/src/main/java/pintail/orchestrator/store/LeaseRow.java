@@ -32,11 +32,11 @@ final class LeaseRow implements AutoCloseable {
     private static final String LATER = "clock_timestamp() + :millis * interval '1 millisecond'";
 
     private final Postgres server;
-    private final Lease.Terms terms;
+    private final LeaderLease.Terms terms;
     private final UUID me;
     private @Nullable Connection connection;
 
-    LeaseRow(Postgres server, Lease.Terms terms, UUID me) {
+    LeaseRow(Postgres server, LeaderLease.Terms terms, UUID me) {
         this.server = server;
         this.terms = terms;
         this.me = me;
@@ -51,7 +51,7 @@ final class LeaseRow implements AutoCloseable {
                 throw Refusal.invalid(server.title() + " has the encoding " + encoding
                         + ": make it with `createdb -E UTF8 -T template0`");
             }
-            var sessions = server.sessions("schema", Postgres.USUAL_PATIENCE);
+            var sessions = server.sessions("schema", Postgres.DEFAULT_TIMEOUT);
             if (sql.sql("select to_regclass('head_lease') is null")
                     .query(Boolean.class)
                     .single()) {
@@ -63,7 +63,7 @@ final class LeaseRow implements AutoCloseable {
     }
 
     /** Empty if the lease is free. Refuses a head with another key than the cluster's. */
-    Optional<Lease.Rival> rival() {
+    Optional<LeaderLease.Rival> rival() {
         return run(sql -> sql.sql(
                         "select fingerprint, " + FREE + " as free, expires, address, shares_broker from head_lease")
                 .param("me", me)
@@ -76,8 +76,8 @@ final class LeaseRow implements AutoCloseable {
                     }
                     String address = row.getString("address");
                     return row.getBoolean("free")
-                            ? Optional.<Lease.Rival>empty()
-                            : Optional.of(new Lease.Rival(
+                            ? Optional.<LeaderLease.Rival>empty()
+                            : Optional.of(new LeaderLease.Rival(
                                     row.getObject("expires", OffsetDateTime.class)
                                             .toInstant(),
                                     address == null ? null : Json.read(address, HeadAddress.class),

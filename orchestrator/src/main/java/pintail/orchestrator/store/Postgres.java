@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import pintail.orchestrator.SavedText;
+import pintail.orchestrator.Utf8File;
 import pintail.protocol.Refusal;
 import pintail.protocol.Secret;
 import pintail.protocol.Texts;
@@ -35,7 +35,7 @@ public record Postgres(StoreUrl url, Secret password) {
     /** The name of each of Pintail's sessions starts so. It ends no others. */
     static final String SESSIONS = "pintail ";
 
-    static final Duration USUAL_PATIENCE = Duration.ofMinutes(1);
+    static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(1);
 
     /** Of connections, of the server's resources, of its start or stop, and a lock that was not to be had. */
     private static final Pattern PASSING_STATES = Pattern.compile("0800[0137]|53...|57...|55P03|40...|25006");
@@ -55,7 +55,7 @@ public record Postgres(StoreUrl url, Secret password) {
         if (Files.getPosixFilePermissions(file).contains(PosixFilePermission.OTHERS_READ)) {
             throw Refusal.invalid(file + " is readable by everyone: `chmod 600` it");
         }
-        return new Secret(SavedText.orEmpty(file).lines().findFirst().orElse(""));
+        return new Secret(Utf8File.orEmpty(file).lines().findFirst().orElse(""));
     }
 
     Postgres inSchema(String schema) {

@@ -11,7 +11,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import pintail.protocol.Refusal;
 import pintail.protocol.units.Counts;
 
-/** A store in PostgreSQL, which a {@link Lease} keeps to one head. */
+/** A store in PostgreSQL, which a {@link LeaderLease} keeps to one head. */
 final class PostgresEngine implements Engine {
     private static final Duration WAIT_FOR_A_CONNECTION = Duration.ofSeconds(10);
 
@@ -29,10 +29,10 @@ final class PostgresEngine implements Engine {
               and exists (select from head_lease where holder = '%s')""";
 
     private final Postgres server;
-    private final Lease lease;
+    private final LeaderLease lease;
     private volatile long acknowledged;
 
-    PostgresEngine(Lease lease) {
+    PostgresEngine(LeaderLease lease) {
         this.server = lease.server();
         this.lease = lease;
     }
@@ -40,7 +40,7 @@ final class PostgresEngine implements Engine {
     @Override
     public HikariConfig pool(long generation) {
         HikariConfig config = new HikariConfig();
-        config.setDataSource(server.sessions("store " + lease.id() + " " + generation, Postgres.USUAL_PATIENCE));
+        config.setDataSource(server.sessions("store " + lease.id() + " " + generation, Postgres.DEFAULT_TIMEOUT));
         config.setConnectionInitSql(OPENING.formatted(Postgres.SESSIONS, lease.id()));
         config.setConnectionTimeout(WAIT_FOR_A_CONNECTION.toMillis());
         return config;

@@ -31,7 +31,7 @@ public final class PostgresRestore implements AutoCloseable {
     public PostgresRestore(Postgres server) {
         this.server = server;
         connection = explained(
-                () -> server.sessions("restore", Postgres.USUAL_PATIENCE).getConnection());
+                () -> server.sessions("restore", Postgres.DEFAULT_TIMEOUT).getConnection());
         sql = JdbcClient.create(new SingleConnectionDataSource(connection, true));
     }
 
@@ -79,8 +79,9 @@ public final class PostgresRestore implements AutoCloseable {
         explained(() -> sql.sql("drop schema if exists " + STAGE + " cascade; create schema " + STAGE)
                 .update());
         Postgres staged = server.inSchema(STAGE);
-        backup.fill(staged.sessions("restore", Postgres.USUAL_PATIENCE), server::explain);
-        Lease lease = Lease.on(staged, new Lease.Terms(LEASE, fingerprint, false), InstantSource.system());
+        backup.fill(staged.sessions("restore", Postgres.DEFAULT_TIMEOUT), server::explain);
+        LeaderLease lease =
+                LeaderLease.on(staged, new LeaderLease.Terms(LEASE, fingerprint, false), InstantSource.system());
         var unused = lease.tryTake();
         return Database.under(lease);
     }

@@ -29,7 +29,7 @@ final class StoreFile {
 
     private static final Pattern NO_SPACE = Pattern.compile("No space left on device|Disk quota exceeded");
     /** Rewriting a larger file could take longer than a stop is given. */
-    private static final long LARGEST_COMPACTED = 512 * Sizes.MIB;
+    private static final long MAX_COMPACTED_BYTES = 512 * Sizes.MIB;
 
     private final Path folder;
     private final File file;
@@ -79,7 +79,7 @@ final class StoreFile {
 
     /** If it does, it closes every connection. */
     void compactIfCheap() throws SQLException {
-        if (file.length() <= LARGEST_COMPACTED && free() >= file.length() + margin) {
+        if (file.length() <= MAX_COMPACTED_BYTES && free() >= file.length() + margin) {
             try (Connection connection = DriverManager.getConnection(url() + ";IFEXISTS=TRUE")) {
                 connection.createStatement().execute("shutdown compact");
             }

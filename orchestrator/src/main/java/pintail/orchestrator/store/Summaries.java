@@ -13,12 +13,12 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.search.Filter;
-import pintail.orchestrator.search.Found;
+import pintail.orchestrator.search.LiveWorkSummary;
 import pintail.orchestrator.search.Rank;
 import pintail.orchestrator.search.Search;
+import pintail.orchestrator.search.SearchPage;
+import pintail.orchestrator.search.SearchStage;
 import pintail.orchestrator.search.Sort;
-import pintail.orchestrator.search.Stage;
-import pintail.orchestrator.search.SummaryAt;
 import pintail.orchestrator.search.WorkSummary;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.WorkKind;
@@ -41,7 +41,7 @@ public final class Summaries {
 
     /** Within a commit. */
     void save(Work completed) {
-        WorkSummary summary = new SummaryAt(completed, Instant.EPOCH);
+        WorkSummary summary = new LiveWorkSummary(completed, Instant.EPOCH);
         database.upsert(
                 "update work_summary set kind = ?, stage = ?, owner = ?, scheduling_class = ?, pool = ?, label = ?,"
                         + " items = ?, duration_millis = ?, completed_millis = ?, words = ? where id = ?",
@@ -76,14 +76,14 @@ public final class Summaries {
         });
     }
 
-    public Found find(Search search, long offset, long limit) {
-        if (search.filter().stages().stream().noneMatch(Stage::ended)) {
-            return Found.NOTHING;
+    public SearchPage find(Search search, long offset, long limit) {
+        if (search.filter().stages().stream().noneMatch(SearchStage::ended)) {
+            return SearchPage.NOTHING;
         }
         return cache.find(search, offset, limit).orElseGet(() -> query(search, offset, limit));
     }
 
-    private Found query(Search search, long offset, long limit) {
+    private SearchPage query(Search search, long offset, long limit) {
         List<Object> values = new ArrayList<>();
         String matches = " from work_summary" + where(search.filter(), values);
         String column = columnOf(search.sort());
@@ -98,7 +98,7 @@ public final class Summaries {
                     .list();
             boolean last = ranks.size() < limit && (offset == 0 || !ranks.isEmpty());
             long total = last ? offset + ranks.size() : database.number("select count(*)" + matches, values.toArray());
-            return new Found(total, ranks);
+            return new SearchPage(total, ranks);
         });
     }
 
@@ -109,7 +109,7 @@ public final class Summaries {
 
     private static String where(Filter filter, List<Object> values) {
         StringJoiner where = new StringJoiner(" and ", " where ", "").setEmptyValue("");
-        for (Stage stage : Stage.values()) {
+        for (SearchStage stage : SearchStage.values()) {
             if (stage.ended() && !filter.stages().contains(stage)) {
                 where.add("stage <> ?");
                 values.add(stage.code());

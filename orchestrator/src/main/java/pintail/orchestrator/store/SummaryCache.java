@@ -11,9 +11,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.search.Found;
 import pintail.orchestrator.search.Search;
-import pintail.orchestrator.search.Stage;
+import pintail.orchestrator.search.SearchPage;
+import pintail.orchestrator.search.SearchStage;
 import pintail.orchestrator.search.WorkSummary;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.WorkKind;
@@ -24,7 +24,7 @@ import pintail.protocol.work.WorkKind;
  */
 final class SummaryCache {
     /** With this many changes since the last search, nobody is searching. */
-    private static final int MOST_STALE = 10_000;
+    private static final int MAX_STALE = 10_000;
 
     private static final int ROW_BYTES = 250;
     private static final String ROWS = "select id, kind, stage, owner, scheduling_class, pool, label, items,"
@@ -39,7 +39,7 @@ final class SummaryCache {
     private record Row(
             WorkId id,
             WorkKind kind,
-            Stage stage,
+            SearchStage stage,
             String user,
             String schedulingClass,
             String pool,
@@ -78,13 +78,13 @@ final class SummaryCache {
     /** Once the transaction that touched these rows is over, whichever way. */
     void changed(List<WorkId> ids) {
         Copy current = copy;
-        if (current != null && current.stale.addAll(ids) && current.stale.size() > MOST_STALE) {
+        if (current != null && current.stale.addAll(ids) && current.stale.size() > MAX_STALE) {
             copy = null;
         }
     }
 
     /** Empty if the table is too large to keep. */
-    synchronized Optional<Found> find(Search search, long offset, long limit) {
+    synchronized Optional<SearchPage> find(Search search, long offset, long limit) {
         Copy current;
         try {
             current = database.read(this::refreshed);
@@ -96,7 +96,7 @@ final class SummaryCache {
             current.rows.clear();
             return Optional.empty();
         }
-        return Optional.of(Found.among(
+        return Optional.of(SearchPage.among(
                 (search.descending() ? current.rows.descendingMap() : current.rows).values(), search, offset, limit));
     }
 
@@ -145,7 +145,7 @@ final class SummaryCache {
         return new Row(
                 new WorkId(row.getLong(1)),
                 Summaries.KINDS.get(row.getInt(2)),
-                Stage.ofCode(row.getInt(3)),
+                SearchStage.ofCode(row.getInt(3)),
                 text(row, 4).intern(),
                 text(row, 5).intern(),
                 text(row, 6).intern(),

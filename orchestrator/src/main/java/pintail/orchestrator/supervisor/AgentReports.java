@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.orchestrator.lifecycle.ProcessLifecycle.Event;
 import pintail.orchestrator.map.Deallocation;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
 import pintail.protocol.node.NodeReport;
@@ -26,16 +26,16 @@ import pintail.resourcemanager.view.Share;
 public final class AgentReports {
 
     /** Bounds the record of a job that runs for weeks and is preempted all along. */
-    private static final int MOST_ENDED_PROCESSES = 1000;
+    private static final int MAX_ENDED_PROCESSES = 1000;
 
     private final StateAccounting accounting;
     private final HostSupervisor hosts;
-    private final Health health;
+    private final FailurePolicy failurePolicy;
 
-    public AgentReports(StateAccounting accounting, HostSupervisor hosts, Health health) {
+    public AgentReports(StateAccounting accounting, HostSupervisor hosts, FailurePolicy failurePolicy) {
         this.accounting = accounting;
         this.hosts = hosts;
-        this.health = health;
+        this.failurePolicy = failurePolicy;
     }
 
     /** Whether the report would change the map; most heartbeats would not. */
@@ -118,7 +118,7 @@ public final class AgentReports {
         if (end != null) {
             WorkProcess ended = accounting.ended(process, eventOf(end, process.deallocation()));
             map.put(ended);
-            CleanUps.ended(map, ended);
+            CleanUpFailures.ended(map, ended);
             map.placeholdersOf(ended)
                     .forEach(placeholder -> accounting.vacate(
                             map,
@@ -167,11 +167,11 @@ public final class AgentReports {
             hosts.driverEnded(map, process);
         }
         if (work.isJob() || (process.state() == ProcessState.LaunchFailed && process.deallocation() == null)) {
-            health.ended(map, process);
+            failurePolicy.ended(map, process);
         } else {
-            accounting.end(map, work.id(), programEnding(work, process, end));
+            accounting.end(map, work.id(), programOutcome(work, process, end));
         }
-        if (map.endedCountOf(work.id()) > MOST_ENDED_PROCESSES) {
+        if (map.endedCountOf(work.id()) > MAX_ENDED_PROCESSES) {
             map.processesOf(work.id()).stream()
                     .filter(other -> !other.live())
                     .findFirst()
@@ -180,21 +180,22 @@ public final class AgentReports {
         }
     }
 
-    private static Ending programEnding(Work work, WorkProcess process, ShareStatus.End end) {
+    private static WorkOutcome programOutcome(Work work, WorkProcess process, ShareStatus.End end) {
         if (end.cause() == ShareStatus.Cause.EXCESS_LOG && work.spec().task().attached()) {
-            return Ending.of(Completion.CanceledBySystem, "its output was cut, since it was " + end.detail());
+            return WorkOutcome.of(Completion.CanceledBySystem, "its output was cut, since it was " + end.detail());
         }
         return switch (end.cause()) {
             case EXITED ->
-                new Ending(
+                new WorkOutcome(
                         Completion.ProgramExit,
                         "code=" + end.exitCode() + (end.detail().isEmpty() ? "" : ", " + end.detail()),
                         end.exitCode());
-            case OUT_OF_MEMORY, EXCESS_LOG -> new Ending(Completion.ProgramExit, process.reason(), killedCode(end));
+            case OUT_OF_MEMORY, EXCESS_LOG ->
+                new WorkOutcome(Completion.ProgramExit, process.reason(), killedCode(end));
             case STREAM_CUT ->
-                Ending.of(Completion.CanceledBySystem, end.detail() + "; it exited with code " + end.exitCode());
-            case LAUNCH_FAILED -> Ending.of(Completion.LaunchFailure, end.detail());
-            case STOPPED, LOST -> Ending.of(Completion.CanceledBySystem, "its share was lost: " + end.detail());
+                WorkOutcome.of(Completion.CanceledBySystem, end.detail() + "; it exited with code " + end.exitCode());
+            case LAUNCH_FAILED -> WorkOutcome.of(Completion.LaunchFailure, end.detail());
+            case STOPPED, LOST -> WorkOutcome.of(Completion.CanceledBySystem, "its share was lost: " + end.detail());
         };
     }
 

@@ -4,9 +4,9 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.FrameworkShare;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Tenancy;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkStatus;
@@ -49,7 +49,7 @@ public final class CgroupSupervisor {
         return (128 + 8L * (pipelines - 1)) * Sizes.MIB;
     }
 
-    ShareId allocate(OrMap map, WorkId id, Placement placement, @Nullable Tenancy tenancy) {
+    ShareId allocate(OrMap map, WorkId id, Placement placement, @Nullable FrameworkShare frameworkShare) {
         Work work = map.get(id);
         WorkStatus status = work.status().withNextProcess();
         map.put(work.with(
@@ -58,7 +58,7 @@ public final class CgroupSupervisor {
                         : status));
 
         ShareId share = new ShareId(id, status.lastProcess());
-        boolean starts = tenancy == null ? work.managed() : tenancy.errand() != null;
+        boolean starts = frameworkShare == null ? work.managed() : frameworkShare.launch() != null;
         map.put(new WorkProcess(
                 share,
                 placement,
@@ -68,7 +68,7 @@ public final class CgroupSupervisor {
                 WorkProcess.Observed.NOTHING,
                 Share.Activity.NONE,
                 new WorkProcess.Span(clock.instant(), null),
-                tenancy));
+                frameworkShare));
         return share;
     }
 

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import pintail.orchestrator.map.Annex;
+import pintail.orchestrator.map.CommitParticipant;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
@@ -17,7 +17,7 @@ public final class CheckpointSupervisor {
     private final Store store;
     private final PublishedMap published;
     private final long firstId;
-    private final List<Annex> annexes = new ArrayList<>();
+    private final List<CommitParticipant> annexes = new ArrayList<>();
 
     public CheckpointSupervisor(Store store, PublishedMap published) {
         this(store, published, 1);
@@ -51,12 +51,12 @@ public final class CheckpointSupervisor {
                 Delta.Removed.NOTHING);
         published.publish(snapshot);
         OrMap map = new OrMap(snapshot, Math.max(loaded.lastWorkId(), firstId - 1));
-        annexes.forEach(annex -> annex.restore(map));
+        annexes.forEach(participant -> participant.restore(map));
         return map;
     }
 
     /** For the writer's thread. */
-    public void attach(Annex attached, OrMap map) {
+    public void attach(CommitParticipant attached, OrMap map) {
         annexes.add(attached);
         attached.restore(map);
     }
@@ -81,7 +81,7 @@ public final class CheckpointSupervisor {
         List<Runnable> alongside = new ArrayList<>();
         for (long settled = -1; settled != map.puts(); ) {
             settled = map.puts();
-            annexes.forEach(annex -> annex.settle(map).ifPresent(alongside::add));
+            annexes.forEach(participant -> participant.settle(map).ifPresent(alongside::add));
         }
         OrMap.Changes changes = map.takeChanges(published.sequence() + 1);
         if (!changes.toSave().isEmpty() || !alongside.isEmpty()) {
@@ -90,6 +90,6 @@ public final class CheckpointSupervisor {
         if (!changes.toPublish().isEmpty()) {
             published.publish(changes.toPublish());
         }
-        annexes.forEach(Annex::publish);
+        annexes.forEach(CommitParticipant::publish);
     }
 }

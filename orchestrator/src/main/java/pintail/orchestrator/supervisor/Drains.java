@@ -3,11 +3,11 @@ package pintail.orchestrator.supervisor;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import pintail.orchestrator.Remarks;
+import pintail.orchestrator.TextLimits;
 import pintail.orchestrator.map.Deallocation;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
 import pintail.protocol.UserName;
@@ -32,7 +32,7 @@ public final class Drains {
     }
 
     public Drain of(UserName administrator, DrainOrder order) {
-        String reason = Remarks.reason(order.reason());
+        String reason = TextLimits.reason(order.reason());
         Instant now = clock.instant();
         return new Drain(
                 administrator,
@@ -62,7 +62,7 @@ public final class Drains {
                 }
             } else if (!work.isJob()) {
                 if (overdue) {
-                    accounting.end(map, work.id(), Ending.of(Completion.CanceledByAdministrator, why));
+                    accounting.end(map, work.id(), WorkOutcome.of(Completion.CanceledByAdministrator, why));
                 }
             } else if (overdue || (drain.evict() && process.placement().preemptable())) {
                 accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why));

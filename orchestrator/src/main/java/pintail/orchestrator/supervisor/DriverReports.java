@@ -2,10 +2,10 @@ package pintail.orchestrator.supervisor;
 
 import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.orchestrator.map.Deallocation;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Retirement;
+import pintail.orchestrator.map.ProcessDrain;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkStatus;
 import pintail.protocol.ShareId;
@@ -20,14 +20,14 @@ import pintail.resourcemanager.view.Share;
 /** The part of the state supervisor that takes what drivers say of their jobs. */
 public final class DriverReports {
     /** A driver runs as its user, so what it says is bounded before it is stored. */
-    private static final int LONGEST_REASON = 2000;
+    private static final int MAX_REASON_LENGTH = 2000;
 
     private final StateAccounting accounting;
 
-    private final Health health;
+    private final FailurePolicy failurePolicy;
 
-    public DriverReports(StateAccounting accounting, Health health) {
-        this.health = health;
+    public DriverReports(StateAccounting accounting, FailurePolicy failurePolicy) {
+        this.failurePolicy = failurePolicy;
         this.accounting = accounting;
     }
 
@@ -48,23 +48,23 @@ public final class DriverReports {
         WorkStatus status = work.status().withProgress(work.status().progress().after(report));
         map.note(work.with(
                 report.counts().finished() > accepted
-                        ? status.with(status.setbacks().afterResult())
+                        ? status.with(status.failures().afterResult())
                         : status));
         update(map, driver, new Share.Activity(true, 0, 0));
         report.processes().forEach(progress -> take(map, work.id(), progress));
         accounting.advance(map, work.id());
         if (report.outcome() != null) {
-            accounting.end(map, work.id(), ending(work, report.outcome()));
+            accounting.end(map, work.id(), outcome(work, report.outcome()));
         } else if (!report.partial()) {
-            health.enforceInitializationTime(map, work);
+            failurePolicy.enforceInitializationTime(map, work);
         }
     }
 
     /** To go on would give items a second result. */
-    private static Ending journalLost(Work job, WorkProcess driver, DriverReport report) {
+    private static WorkOutcome journalLost(Work job, WorkProcess driver, DriverReport report) {
         return report.outcome() != null && report.outcome().completion() == Completion.DriverInitializationFailure
-                ? ending(job, report.outcome())
-                : Ending.of(
+                ? outcome(job, report.outcome())
+                : WorkOutcome.of(
                         Completion.DriverInitializationFailure,
                         "its new driver finds %d of %s in %s: the folder was changed, or node %s does not share its file system"
                                 .formatted(
@@ -86,13 +86,13 @@ public final class DriverReports {
                     map,
                     process,
                     accounting.terminate(
-                            Deallocation.Cause.FailedInitialization, Texts.abridged(failure, LONGEST_REASON)));
+                            Deallocation.Cause.FailedInitialization, Texts.abridged(failure, MAX_REASON_LENGTH)));
         } else {
             update(
                     map,
                     process,
                     new Share.Activity(progress.initialized(), progress.itemsHeld(), progress.investedMillis()));
-            if (Retirement.isUnderWay(process) && progress.drained()) {
+            if (ProcessDrain.isUnderWay(process) && progress.drained()) {
                 accounting.retire(map, map.find(process.id()).orElseThrow());
             }
         }
@@ -102,16 +102,17 @@ public final class DriverReports {
         if (activity.initialized() && !process.activity().initialized()) {
             map.put(process.with(activity)
                     .with(ProcessLifecycle.PROCESS.lookUp(process.state(), ProcessLifecycle.Event.READY)));
-            health.initialized(map, process);
+            failurePolicy.initialized(map, process);
         } else if (!activity.equals(process.activity())) {
             map.note(process.with(activity));
         }
     }
 
-    private static Ending ending(Work job, DriverReport.Outcome outcome) {
-        int failures = job.status().setbacks().failures();
+    private static WorkOutcome outcome(Work job, DriverReport.Outcome outcome) {
+        int failures = job.status().failures().failures();
         return outcome.completion() == Completion.EndOfJob && failures > 0
-                ? Ending.of(Completion.Warning, "every item is done, but " + Counts.of(failures, "process") + " failed")
-                : Ending.of(outcome.completion(), Texts.abridged(outcome.reason(), LONGEST_REASON));
+                ? WorkOutcome.of(
+                        Completion.Warning, "every item is done, but " + Counts.of(failures, "process") + " failed")
+                : WorkOutcome.of(outcome.completion(), Texts.abridged(outcome.reason(), MAX_REASON_LENGTH));
     }
 }

@@ -7,10 +7,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.FrameworkShare;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Proposal;
-import pintail.orchestrator.map.Tenancy;
-import pintail.orchestrator.map.Terms;
+import pintail.orchestrator.map.ProposedPlan;
+import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
@@ -40,12 +40,12 @@ public final class PlanReports {
     }
 
     /** A reason in {@code plan.waits()} replaces the work's earlier one, and an empty one clears it. */
-    public void take(OrMap map, Proposal proposal) {
+    public void take(OrMap map, ProposedPlan proposedPlan) {
         // A commit that failed may be on disk after all, and the planner would then be granting the same shares again.
-        if (proposal.loadedAt() != map.loadedAt()) {
+        if (proposedPlan.loadedAt() != map.loadedAt()) {
             return;
         }
-        Plan plan = proposal.plan();
+        Plan plan = proposedPlan.plan();
         for (Plan.Eviction eviction : plan.evictions()) {
             map.find(eviction.share())
                     .ifPresent(process -> accounting.deallocate(map, process, deallocation(process, eviction)));
@@ -55,7 +55,9 @@ public final class PlanReports {
                 grantToFramework(map, grant);
             } else if (map.find(grant.work()).filter(Work::active).isPresent()
                     && stillFits(
-                            map, grant, map.get(grant.work()).spec().terms().needs())) {
+                            map,
+                            grant,
+                            map.get(grant.work()).spec().scheduling().needs())) {
                 grant.placements().stream()
                         .sorted(Comparator.comparing(Placement::role))
                         .forEach(placement -> cgroups.allocate(map, grant.work(), placement, null));
@@ -74,10 +76,13 @@ public final class PlanReports {
         Work work = map.find(grant.work()).filter(Work::active).orElse(null);
         Ask ask = work == null
                 ? null
-                : work.status().tenure().ask(requireNonNull(grant.ask())).orElse(null);
+                : work.status()
+                        .frameworkStatus()
+                        .ask(requireNonNull(grant.ask()))
+                        .orElse(null);
         if (work != null && ask != null && stillFits(map, grant, ask.needs()) && stillSuits(map, ask, placement)) {
-            map.put(work.with(work.status().with(work.status().tenure().afterGrantOf(ask))));
-            cgroups.allocate(map, work.id(), placement, Tenancy.granted(ask));
+            map.put(work.with(work.status().with(work.status().frameworkStatus().afterGrantOf(ask))));
+            cgroups.allocate(map, work.id(), placement, FrameworkShare.granted(ask));
             accounting.advance(map, work.id());
         }
     }
@@ -98,7 +103,7 @@ public final class PlanReports {
                 eviction.detail(),
                 eviction.patient()
                         ? Deallocation.UNHURRIED
-                        : process.tenancy() == null
+                        : process.frameworkShare() == null
                                 ? drain
                                 : new ShareOrder.Stop(ShareOrder.Manner.TERMINATE, drain.grace()));
     }
@@ -109,10 +114,10 @@ public final class PlanReports {
         if (bringsDriver != work.lacksDriver() || !work.services().available()) {
             return false;
         }
-        Terms terms = work.spec().terms();
+        SchedulingSpec scheduling = work.spec().scheduling();
         Map<NodeName, Resources> needs = new HashMap<>();
         for (Placement placement : grant.placements()) {
-            if (!placement.pool().equals(terms.position().pool())
+            if (!placement.pool().equals(scheduling.position().pool())
                     || (placement.role() == Role.WORKER && !wanted.each().fitsIn(placement.resources()))) {
                 return false;
             }

@@ -13,10 +13,10 @@ import pintail.orchestrator.lifecycle.ProcessLifecycle;
 import pintail.orchestrator.lifecycle.WorkLifecycles;
 import pintail.orchestrator.lifecycle.WorkLifecycles.Event;
 import pintail.orchestrator.map.Deallocation;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkStatus;
 import pintail.protocol.WorkId;
@@ -62,16 +62,16 @@ public final class StateAccounting {
         if (!work.active()) {
             return;
         }
-        List<Trigger.Prerequisite> pending = work.status().gate().pending();
-        Ending how = requireNonNull(ended.status().ending());
+        List<Trigger.Prerequisite> pending = work.status().conditions().pending();
+        WorkOutcome how = requireNonNull(ended.status().outcome());
         WorkStatus status = work.status()
                 .withGate(work.status()
-                        .gate()
+                        .conditions()
                         .withPending(pending.stream()
                                 .filter(after -> !after.work().equals(ended.id()))
                                 .toList()));
         if (!how.succeeded() && pending.contains(new Trigger.Prerequisite(ended.id(), true))) {
-            status = status.withEnding(Ending.of(
+            status = status.withEnding(WorkOutcome.of(
                     Completion.CanceledBySystem,
                     "it was to start after " + ended.title() + ", which did not succeed (" + how.completion() + ")"));
         }
@@ -88,7 +88,7 @@ public final class StateAccounting {
             }
             WorkStatus status = work.status();
             if (event == Event.ENDED) {
-                status = status.withEnding(CleanUps.judged(work, requireNonNull(status.ending())));
+                status = status.withEnding(CleanUpFailures.judged(work, requireNonNull(status.outcome())));
             }
             work = work.with(status.withState(next, clock.instant()));
             map.put(work);
@@ -143,13 +143,13 @@ public final class StateAccounting {
     }
 
     /** Records how work ends, unless that is settled already, and stops its processes. */
-    public void end(OrMap map, WorkId id, Ending ending) {
+    public void end(OrMap map, WorkId id, WorkOutcome outcome) {
         Work work = map.get(id);
         if (!work.active()) {
             return;
         }
-        map.put(work.with(work.status().withEnding(ending)));
-        Deallocation deallocation = deallocationAt(ending, work);
+        map.put(work.with(work.status().withEnding(outcome)));
+        Deallocation deallocation = deallocationAt(outcome, work);
         for (WorkProcess process : map.processesOf(id)) {
             if (process.vacant()) {
                 vacate(map, process, deallocation);
@@ -162,8 +162,8 @@ public final class StateAccounting {
         advance(map, id);
     }
 
-    private Deallocation deallocationAt(Ending ending, Work work) {
-        boolean ranItsCourse = ending.succeeded() || ending.completion() == Completion.Error;
+    private Deallocation deallocationAt(WorkOutcome outcome, Work work) {
+        boolean ranItsCourse = outcome.succeeded() || outcome.completion() == Completion.Error;
         if (!ranItsCourse) {
             return terminate(Deallocation.Cause.JobCanceled, "");
         }

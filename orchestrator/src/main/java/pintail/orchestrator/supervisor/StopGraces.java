@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Deallocation;
-import pintail.orchestrator.map.Retirement;
+import pintail.orchestrator.map.ProcessDrain;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.node.ShareOrder;
@@ -49,7 +49,7 @@ public final class StopGraces {
 
     /** What its agent is told; null while the process may run on. */
     public ShareOrder.@Nullable Stop orderFor(Work work, WorkProcess process) {
-        ShareOrder.Stop stop = Retirement.stopOrderOf(process);
+        ShareOrder.Stop stop = ProcessDrain.stopOrderOf(process);
         Deallocation why = process.deallocation();
         if (stop == null || why == null || !work.isJob()) {
             return stop;

@@ -12,24 +12,24 @@ public record Supervisors(
         AgentReports agents,
         DriverReports drivers,
         PlanReports plans,
-        Health health,
+        FailurePolicy failurePolicy,
         Drains drains,
-        Tenancies tenancies) {
+        FrameworkShares frameworkShares) {
 
     public static Supervisors create(Settings settings, InstantSource clock) {
         StateAccounting accounting = new StateAccounting(clock, settings);
         CgroupSupervisor cgroups = new CgroupSupervisor(settings, clock);
         HostSupervisor hosts = new HostSupervisor(settings);
-        Health health = new Health(accounting, new Demands(hosts), settings, clock);
+        FailurePolicy failurePolicy = new FailurePolicy(accounting, new Demands(hosts), settings, clock);
         return new Supervisors(
                 accounting,
                 cgroups,
                 hosts,
-                new AgentReports(accounting, hosts, health),
-                new DriverReports(accounting, health),
+                new AgentReports(accounting, hosts, failurePolicy),
+                new DriverReports(accounting, failurePolicy),
                 new PlanReports(accounting, cgroups, settings),
-                health,
+                failurePolicy,
                 new Drains(accounting, clock),
-                new Tenancies(accounting, cgroups));
+                new FrameworkShares(accounting, cgroups));
     }
 }

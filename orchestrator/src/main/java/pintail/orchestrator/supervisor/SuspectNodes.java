@@ -24,7 +24,7 @@ final class SuspectNodes {
         map.find(process.node())
                 .filter(node -> node.failedLaunches() > 0)
                 .ifPresent(node -> map.put(node.withFailedLaunches(0)));
-        if (!map.get(process.id().work()).status().setbacks().strikes().isEmpty()
+        if (!map.get(process.id().work()).status().failures().strikes().isEmpty()
                 && peers(map, process).noneMatch(SuspectNodes::hasLaunched)) {
             peersElsewhere(map, process)
                     .filter(peer -> peer.state() == ProcessState.LaunchFailed)

@@ -56,7 +56,7 @@ final class BoundsLog {
     private void note(PoolPath pool, Bounds bounds, long at) {
         if (!bounds.equals(current.getOrDefault(pool, Bounds.NONE))) {
             current.compute(pool, (path, before) -> bounds.equals(Bounds.NONE) ? null : bounds);
-            unsaved.computeIfAbsent(pool, path -> new TreeMap<>()).put(Grain.SECONDS.floor(at), bounds);
+            unsaved.computeIfAbsent(pool, path -> new TreeMap<>()).put(BucketSize.SECONDS.floor(at), bounds);
         }
     }
 

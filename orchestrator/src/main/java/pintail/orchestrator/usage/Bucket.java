@@ -1,4 +1,4 @@
 package pintail.orchestrator.usage;
 
 /** Where one account's use in one stretch of time is kept. */
-record Bucket(Grain grain, Account account, long start) {}
+record Bucket(BucketSize size, UsageAccount account, long start) {}

@@ -45,6 +45,6 @@ record ResourceTime(@JsonValue SortedMap<String, BigInteger> amounts) {
             case Resources.CPUS -> Cpus.ONE;
             default -> 1;
         };
-        return amounts.getOrDefault(resource, BigInteger.ZERO).doubleValue() / (unit * Grain.HOUR.width());
+        return amounts.getOrDefault(resource, BigInteger.ZERO).doubleValue() / (unit * BucketSize.HOUR.width());
     }
 }

@@ -51,8 +51,8 @@ public final class UsageLedger implements AutoCloseable {
     private final InstantSource clock;
     private final Duration maxAge;
     private final UsageTables tables;
-    private final Levels levels;
-    private final Holdings holdings;
+    private final UsageTimeline timeline;
+    private final ShareUsageTracker tracker;
     private final BoundsLog bounds;
 
     private record Heard(Delta delta, long at) {}
@@ -69,8 +69,8 @@ public final class UsageLedger implements AutoCloseable {
         this.clock = clock;
         maxAge = settings.duration(Setting.USAGE_AGE);
         tables = new UsageTables(database, clock.millis());
-        levels = new Levels(tables.period().settled());
-        holdings = new Holdings(levels);
+        timeline = new UsageTimeline(tables.period().settled());
+        tracker = new ShareUsageTracker(timeline);
         bounds = new BoundsLog(
                 tables.latestBounds(),
                 new Resources(Quota.parse(settings.text(Setting.SITE_RESOURCES)).bounds()));
@@ -95,19 +95,19 @@ public final class UsageLedger implements AutoCloseable {
     private void recover(SqlStore store) {
         long now = clock.millis();
         bounds.take(published.policy(), published.nodes().values(), List.of(), now);
-        published.works().values().forEach(work -> holdings.take(work, published.processesOf(work.id()), now));
-        List<WorkId> completed = tables.completedSince(levels.settled());
-        completed.forEach(id -> store.find(id).ifPresent(work -> holdings.take(work, store.processesOf(id), now)));
+        published.works().values().forEach(work -> tracker.take(work, published.processesOf(work.id()), now));
+        List<WorkId> completed = tables.completedSince(timeline.settled());
+        completed.forEach(id -> store.find(id).ifPresent(work -> tracker.take(work, store.processesOf(id), now)));
         List<WorkId> unpublished =
                 completed.stream().filter(id -> published.find(id).isEmpty()).toList();
         catchUp();
-        unpublished.forEach(id -> holdings.forget(id, now));
+        unpublished.forEach(id -> tracker.forget(id, now));
     }
 
     private void catchUp() {
         for (Heard heard = news.poll(); heard != null; heard = news.poll()) {
             Delta delta = heard.delta;
-            holdings.take(delta, heard.at);
+            tracker.take(delta, heard.at);
             bounds.take(delta.policy(), delta.nodes(), delta.removed().nodes(), heard.at);
         }
     }
@@ -120,11 +120,11 @@ public final class UsageLedger implements AutoCloseable {
     private synchronized void saveAfter(Duration pause) {
         try {
             catchUp();
-            long unsaved = clock.millis() - levels.settled();
-            boolean changed = levels.moved() || !bounds.unsaved().isEmpty();
+            long unsaved = clock.millis() - timeline.settled();
+            boolean changed = timeline.moved() || !bounds.unsaved().isEmpty();
             if (changed
                     ? unsaved >= pause.toMillis()
-                    : !levels.accounts().isEmpty() && unsaved >= SAVE_WHILE_STEADY.toMillis()) {
+                    : !timeline.accounts().isEmpty() && unsaved >= SAVE_WHILE_STEADY.toMillis()) {
                 save(watermark.get().toEpochMilli());
             }
         } catch (Refusal alreadyLogged) {
@@ -140,20 +140,20 @@ public final class UsageLedger implements AutoCloseable {
             return;
         }
         Map<Bucket, ResourceTime> buckets = new HashMap<>();
-        Map<Grain, Long> oldest = new EnumMap<>(Grain.class);
-        for (Grain grain : Grain.values()) {
-            long from = grain.oldest(until, maxAge);
-            oldest.put(grain, from);
-            if (grain.floor(before.settled()) >= from) {
-                tables.readAll(grain, grain.floor(before.settled()), buckets::put);
+        Map<BucketSize, Long> oldest = new EnumMap<>(BucketSize.class);
+        for (BucketSize size : BucketSize.values()) {
+            long from = size.oldest(until, maxAge);
+            oldest.put(size, from);
+            if (size.floor(before.settled()) >= from) {
+                tables.readAll(size, size.floor(before.settled()), buckets::put);
             }
-            levels.accounts().stream()
-                    .filter(grain::records)
-                    .forEach(account -> levels.sums(account, grain.width(), from, until)
+            timeline.accounts().stream()
+                    .filter(size::records)
+                    .forEach(account -> timeline.sums(account, size.width(), from, until)
                             .forEach((start, sum) ->
-                                    buckets.merge(new Bucket(grain, account, start), sum, ResourceTime::plus)));
+                                    buckets.merge(new Bucket(size, account, start), sum, ResourceTime::plus)));
         }
-        var after = new UsageTables.Period(Math.max(before.began(), Grain.DAY.oldest(until, maxAge)), until);
+        var after = new UsageTables.Period(Math.max(before.began(), BucketSize.DAY.oldest(until, maxAge)), until);
         tables.save(new UsageTables.Update(before, after, buckets, bounds.unsaved(), oldest));
         if (align().equals(after)) {
             bounds.saved();
@@ -164,24 +164,24 @@ public final class UsageLedger implements AutoCloseable {
     private UsageTables.Period align() {
         catchUp();
         UsageTables.Period period = tables.period();
-        levels.settle(period.settled());
+        timeline.settle(period.settled());
         return period;
     }
 
     /** The use of a pool and of those beneath it, in the {@code span} that ends now. */
     public UseSeries series(PoolPath pool, Duration span) {
         var unused = published.policy().pools().get(pool);
-        return read(books -> books.series(pool, span));
+        return read(reports -> reports.series(pool, span));
     }
 
     public UsageReport report(UsageQuery query) {
-        return read(books -> books.report(query));
+        return read(reports -> reports.report(query));
     }
 
-    private synchronized <T> T read(Function<Books, T> question) {
+    private synchronized <T> T read(Function<UsageReports, T> question) {
         long began = align().began();
-        return question.apply(
-                new Books(tables, levels, bounds, began, Math.max(clock.millis(), levels.settled()), maxAge));
+        return question.apply(new UsageReports(
+                tables, timeline, bounds, began, Math.max(clock.millis(), timeline.settled()), maxAge));
     }
 
     /** The thread is never interrupted, since that would close the database's file. */

@@ -67,7 +67,7 @@ public record UsageQuery(
         }
     }
 
-    boolean admits(Account account) {
+    boolean admits(UsageAccount account) {
         return account.user() != null && (user == null || user.equals(account.user())) && pool.contains(account.pool());
     }
 }

@@ -40,7 +40,7 @@ final class UsageTables {
             Period after,
             Map<Bucket, ResourceTime> buckets,
             Map<PoolPath, NavigableMap<Long, Bounds>> bounds,
-            Map<Grain, Long> oldest) {}
+            Map<BucketSize, Long> oldest) {}
 
     UsageTables(Database database, long now) {
         this.database = database;
@@ -67,26 +67,26 @@ final class UsageTables {
                 .list());
     }
 
-    void readAll(Grain grain, long start, BiConsumer<Bucket, ResourceTime> reader) {
-        read(grain, reader, "and started = ?", start);
+    void readAll(BucketSize size, long start, BiConsumer<Bucket, ResourceTime> reader) {
+        read(size, reader, "and started = ?", start);
     }
 
-    void readUsers(Grain grain, long from, long until, BiConsumer<Bucket, ResourceTime> reader) {
-        read(grain, reader, "and started >= ? and started < ? and owner <> ?", from, until, EVERYONE);
+    void readUsers(BucketSize size, long from, long until, BiConsumer<Bucket, ResourceTime> reader) {
+        read(size, reader, "and started >= ? and started < ? and owner <> ?", from, until, EVERYONE);
     }
 
-    void readTotal(Grain grain, PoolPath pool, long from, BiConsumer<Bucket, ResourceTime> reader) {
-        read(grain, reader, "and owner = ? and pool = ? and started >= ?", EVERYONE, pool.value(), from);
+    void readTotal(BucketSize size, PoolPath pool, long from, BiConsumer<Bucket, ResourceTime> reader) {
+        read(size, reader, "and owner = ? and pool = ? and started >= ?", EVERYONE, pool.value(), from);
     }
 
-    private void read(Grain grain, BiConsumer<Bucket, ResourceTime> reader, String condition, Object... values) {
+    private void read(BucketSize size, BiConsumer<Bucket, ResourceTime> reader, String condition, Object... values) {
         database.read(() -> {
-            sql.sql(BUCKETS + condition).param(grain.width()).params(values).query(row -> {
+            sql.sql(BUCKETS + condition).param(size.width()).params(values).query(row -> {
                 String owner = row.getString(1);
-                Account account = new Account(
+                UsageAccount account = new UsageAccount(
                         owner.equals(EVERYONE) ? null : new UserName(owner), new PoolPath(row.getString(2)));
                 reader.accept(
-                        new Bucket(grain, account, row.getLong(3)), Json.read(row.getString(4), ResourceTime.class));
+                        new Bucket(size, account, row.getLong(3)), Json.read(row.getString(4), ResourceTime.class));
             });
             return true;
         });
@@ -132,12 +132,12 @@ final class UsageTables {
                     == 0) {
                 return;
             }
-            update.oldest.forEach((grain, oldest) -> {
+            update.oldest.forEach((size, oldest) -> {
                 sql.sql("delete from usage_bucket where width = ? and started = ?")
-                        .params(grain.width(), grain.floor(update.before.settled))
+                        .params(size.width(), size.floor(update.before.settled))
                         .update();
                 sql.sql("delete from usage_bucket where width = ? and started < ?")
-                        .params(grain.width(), oldest)
+                        .params(size.width(), oldest)
                         .update();
             });
             for (int first = 0; first < rows.size(); first += ROWS_AT_ONCE) {
@@ -158,7 +158,7 @@ final class UsageTables {
     private static Object[] rowOf(Map.Entry<Bucket, ResourceTime> entry) {
         Bucket bucket = entry.getKey();
         return new Object[] {
-            bucket.grain().width(),
+            bucket.size().width(),
             Objects.toString(bucket.account().user(), EVERYONE),
             bucket.account().pool().value(),
             bucket.start(),

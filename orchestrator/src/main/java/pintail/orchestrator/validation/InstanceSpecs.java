@@ -29,8 +29,8 @@ final class InstanceSpecs {
 
     private static final Duration INTERVAL = Duration.ofSeconds(2);
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
-    private static final Duration SHORTEST = Duration.ofMillis(100);
-    private static final Duration LONGEST = Duration.ofHours(1);
+    private static final Duration MIN_INTERVAL = Duration.ofMillis(100);
+    private static final Duration MAX_INTERVAL = Duration.ofHours(1);
     private static final int FAILURES = 3;
     private static final HostPort SOME_ADDRESS = new HostPort("localhost", 1);
     private static final Map<String, Integer> DEFAULT_PORTS = Map.of("http", 80, "https", 443, "tcp", -1);
@@ -108,9 +108,9 @@ final class InstanceSpecs {
     private static Optional<Duration> time(Options options, WorkOption option) {
         return options.parsed(option, text -> {
             Duration time = Durations.parse(text);
-            if (time.compareTo(SHORTEST) < 0 || time.compareTo(LONGEST) > 0) {
-                throw Refusal.invalid("'" + text + "' is not between " + Durations.format(SHORTEST) + " and "
-                        + Durations.format(LONGEST));
+            if (time.compareTo(MIN_INTERVAL) < 0 || time.compareTo(MAX_INTERVAL) > 0) {
+                throw Refusal.invalid("'" + text + "' is not between " + Durations.format(MIN_INTERVAL) + " and "
+                        + Durations.format(MAX_INTERVAL));
             }
             return time;
         });

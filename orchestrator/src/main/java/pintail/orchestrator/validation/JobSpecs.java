@@ -41,7 +41,7 @@ final class JobSpecs {
     private JobSpecs() {}
 
     static void forbidAll(Options options, String kind) {
-        List.of(SOURCES, PER_ITEM, STREAMED, TermsReader.OF_JOBS, OTHERS, UimaOptions.ALL)
+        List.of(SOURCES, PER_ITEM, STREAMED, SchedulingSpecReader.OF_JOBS, OTHERS, UimaOptions.ALL)
                 .forEach(group -> options.forbid(group, "is for jobs, not " + kind));
     }
 

@@ -31,7 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The options of a request, read by type. Each complaint names the option as the caller spelt it. */
 public final class Options {
-    private static final int LONGEST_TEXT = 128 * 1024;
+    private static final int MAX_TEXT_LENGTH = 128 * 1024;
 
     private final Map<WorkOption, Given> given = new EnumMap<>(WorkOption.class);
 
@@ -284,10 +284,10 @@ public final class Options {
         if (text.contains("\0")) {
             throw Refusal.invalid("it cannot contain a NUL character");
         }
-        if (text.getBytes(UTF_8).length >= LONGEST_TEXT) {
+        if (text.getBytes(UTF_8).length >= MAX_TEXT_LENGTH) {
             throw new Refusal(
                     Refusal.Code.TOO_LARGE,
-                    "it is over " + Sizes.format(LONGEST_TEXT) + ", which is all that Linux passes to a program");
+                    "it is over " + Sizes.format(MAX_TEXT_LENGTH) + ", which is all that Linux passes to a program");
         }
         return text;
     }

@@ -21,8 +21,8 @@ final class Triggers {
     static final Set<WorkOption> OPTIONS =
             EnumSet.of(WorkOption.AFTER, WorkOption.AFTER_ANY, WorkOption.CRON, WorkOption.TIME_ZONE);
 
-    private static final int MOST_PREREQUISITES = 1000;
-    private static final int MOST_SERVICES = 20;
+    private static final int MAX_PREREQUISITES = 1000;
+    private static final int MAX_SERVICES = 20;
 
     private Triggers() {}
 
@@ -35,8 +35,8 @@ final class Triggers {
         List<ServiceName> needs = options.each(WorkOption.NEEDS, ServiceName::listed).stream()
                 .distinct()
                 .toList();
-        if (needs.size() > MOST_SERVICES) {
-            throw Refusal.invalid("work can need at most " + MOST_SERVICES + " services");
+        if (needs.size() > MAX_SERVICES) {
+            throw Refusal.invalid("work can need at most " + MAX_SERVICES + " services");
         }
         if (options.has(WorkOption.CRON)) {
             options.forbid(
@@ -54,8 +54,8 @@ final class Triggers {
         options.forbid(EnumSet.of(WorkOption.TIME_ZONE), "needs cron");
         List<String> succeeding = options.each(WorkOption.AFTER, Triggers::ids);
         List<String> ending = options.each(WorkOption.AFTER_ANY, Triggers::ids);
-        if (succeeding.size() + ending.size() > MOST_PREREQUISITES) {
-            throw Refusal.invalid("work can wait for at most " + MOST_PREREQUISITES + " others");
+        if (succeeding.size() + ending.size() > MAX_PREREQUISITES) {
+            throw Refusal.invalid("work can wait for at most " + MAX_PREREQUISITES + " others");
         }
         SortedMap<WorkId, Trigger.Prerequisite> after = new TreeMap<>();
         ending.stream().map(named).forEach(work -> after.put(work, new Trigger.Prerequisite(work, false)));

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.Task;
-import pintail.orchestrator.map.Terms;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
@@ -34,7 +34,7 @@ import pintail.transport.local.UnixAccount;
 
 /** Turns the options of a submission, a retry or a change into a specification, or refuses them. */
 public final class Validator {
-    private static final int LONGEST_DESCRIPTION = 1000;
+    private static final int MAX_DESCRIPTION_LENGTH = 1000;
     private static final Set<WorkOption> PLACING =
             EnumSet.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.CONSTRAINT, WorkOption.MACHINES);
     private static final Set<WorkOption> ALWAYS_CHANGEABLE =
@@ -63,14 +63,14 @@ public final class Validator {
             WorkOption.WORKING_DIRECTORY,
             WorkOption.LOG_DIR);
 
-    private final TermsReader terms;
+    private final SchedulingSpecReader terms;
     private final UimaSpecs uimaSpecs;
 
     /** Who asks, and what a request's names mean. {@code work} gives the id for a number or for {@code last}. */
     public record Context(UnixAccount account, Classes classes, Function<String, WorkId> work) {}
 
     public Validator(Settings settings) {
-        this.terms = new TermsReader(settings);
+        this.terms = new SchedulingSpecReader(settings);
         this.uimaSpecs = new UimaSpecs(settings);
     }
 
@@ -99,7 +99,7 @@ public final class Validator {
         // A job that never started, or whose results are void, stands for the one that it was a retry of.
         boolean hasResults =
                 earlier.status().reached(WorkState.WaitingForResources).isPresent()
-                        && !earlier.status().setbacks().voidsResults();
+                        && !earlier.status().failures().voidsResults();
         return spec(
                 options.overriddenBy(changes),
                 context,
@@ -119,8 +119,8 @@ public final class Validator {
         boolean placed = work.status().lastProcess() > 0 || work.isFramework();
         EnumSet<WorkOption> changeable = EnumSet.copyOf(ALWAYS_CHANGEABLE);
         changeable.addAll(!placed || work.isJob() ? PLACING : Set.of());
-        changeable.addAll(placed ? Set.of() : TermsReader.SIZES);
-        changeable.addAll(work.isJob() ? TermsReader.OF_JOBS : Set.of());
+        changeable.addAll(placed ? Set.of() : SchedulingSpecReader.SIZES);
+        changeable.addAll(work.isJob() ? SchedulingSpecReader.OF_JOBS : Set.of());
         String names = changeable.stream().map(WorkOption::key).collect(joining(", "));
         if (changes.present().isEmpty()) {
             throw Refusal.invalid("nothing to change: give one of " + names);
@@ -131,14 +131,15 @@ public final class Validator {
                         + names);
         WorkSpec spec = work.spec();
         Options options = Options.of(spec.options())
-                .with(WorkOption.CLASS, spec.terms().position().schedulingClass())
+                .with(WorkOption.CLASS, spec.scheduling().position().schedulingClass())
                 .overriddenBy(changes);
         Task task = placed ? spec.task() : uimaSpecs.resized(spec.task(), options);
-        Terms changed =
+        SchedulingSpec changed =
                 terms.read(options, spec.task().job(), overheadOf(spec.task().job()), classes);
         // The default sizes may have been changed since the shares were given.
         ProcessNeeds needs = placed
-                ? new ProcessNeeds(spec.terms().needs().each(), changed.needs().constraints())
+                ? new ProcessNeeds(
+                        spec.scheduling().needs().each(), changed.needs().constraints())
                 : changed.needs();
         return new WorkSpec(
                 task, changed.with(needs), spec.trigger(), description(options), spec.submitterPid(), options.toJson());
@@ -267,8 +268,8 @@ public final class Validator {
     public static String description(Options options) {
         String description =
                 options.parsed(WorkOption.DESCRIPTION, text -> text).orElse("");
-        if (description.length() > LONGEST_DESCRIPTION) {
-            throw Refusal.invalid("description: it is over " + LONGEST_DESCRIPTION + " characters");
+        if (description.length() > MAX_DESCRIPTION_LENGTH) {
+            throw Refusal.invalid("description: it is over " + MAX_DESCRIPTION_LENGTH + " characters");
         }
         return description;
     }

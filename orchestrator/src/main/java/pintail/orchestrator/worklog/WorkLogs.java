@@ -45,19 +45,19 @@ import pintail.transport.Threads;
 public final class WorkLogs implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WorkLogs.class);
     private static final Duration GATHERING = Duration.ofMillis(50);
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final Duration FIRST_RETRY = Duration.ofMillis(250);
     /** Each wait is twice the last, so they add up to four minutes. */
-    private static final int MOST_RETRIES = 10;
+    private static final int MAX_RETRIES = 10;
 
-    private static final Duration LONGEST_WAIT_FOR_A_NODE = Duration.ofDays(1);
+    private static final Duration MAX_WAIT_FOR_A_NODE = Duration.ofDays(1);
     private static final Duration UPKEEP_INTERVAL = Duration.ofSeconds(5);
-    private static final int MOST_RECALLED = 2000;
+    private static final int MAX_RECALLED = 2000;
 
     private final ScheduledThreadPoolExecutor thread =
             new ScheduledThreadPoolExecutor(1, Threads.named("work-logs"), new ThreadPoolExecutor.DiscardPolicy());
-    private final NavigableMap<WorkId, Story> stories = new TreeMap<>();
-    private final Map<UserName, Lane> lanes = new HashMap<>();
+    private final NavigableMap<WorkId, WorkLogCursor> stories = new TreeMap<>();
+    private final Map<UserName, UserLogQueue> queues = new HashMap<>();
     /** The stories that come from the last head's backlog. */
     private final Set<WorkId> recalled = new HashSet<>();
 
@@ -65,19 +65,20 @@ public final class WorkLogs implements AutoCloseable {
     private final Set<WorkId> postponed = new HashSet<>();
 
     /** The lanes with a batch that is gathering or under way. */
-    private final Set<Lane> busy = new HashSet<>();
+    private final Set<UserLogQueue> busy = new HashSet<>();
 
     private final List<CompletableFuture<Boolean>> awaitingQuiet = new ArrayList<>();
     private final PublishedMap map;
     private final LoggedWork works;
     private final AgentRequests agents;
-    private final Backlog backlog;
+    private final WorkLogBacklog backlog;
     private final InstantSource clock;
     private boolean started;
     private long newest;
 
     /** Subscribes to {@code map}, which must not have had its first snapshot yet. */
-    public WorkLogs(PublishedMap map, LoggedWork works, AgentRequests agents, Backlog backlog, InstantSource clock) {
+    public WorkLogs(
+            PublishedMap map, LoggedWork works, AgentRequests agents, WorkLogBacklog backlog, InstantSource clock) {
         this.map = map;
         this.works = works;
         this.agents = agents;
@@ -103,7 +104,7 @@ public final class WorkLogs implements AutoCloseable {
     private void take(Delta delta) {
         delta.works().forEach(this::take);
         for (WorkProcess process : delta.processes()) {
-            Optional.ofNullable(stories.get(process.id().work())).ifPresent(story -> story.take(process));
+            Optional.ofNullable(stories.get(process.id().work())).ifPresent(cursor -> cursor.take(process));
         }
         delta.touchedWork().stream().map(stories::get).filter(Objects::nonNull).forEach(this::review);
         if (!started) {
@@ -115,30 +116,30 @@ public final class WorkLogs implements AutoCloseable {
             delta.removed().works().stream().filter(stories::containsKey).forEach(this::recall);
         }
         if (!delta.nodes().isEmpty()) {
-            lanes.values().forEach(this::wake);
+            queues.values().forEach(this::wake);
         }
     }
 
-    private Story take(Work work) {
+    private WorkLogCursor take(Work work) {
         newest = Math.max(newest, work.id().value());
-        Story story = stories.get(work.id());
-        if (story == null || story.work().state() != work.state()) {
+        WorkLogCursor cursor = stories.get(work.id());
+        if (cursor == null || cursor.work().state() != work.state()) {
             LOG.debug("{} of {} is {}", work.title(), work.user(), work.state());
         }
-        story = stories.computeIfAbsent(work.id(), id -> new Story(work));
-        story.take(work);
-        return story;
+        cursor = stories.computeIfAbsent(work.id(), id -> new WorkLogCursor(work));
+        cursor.take(work);
+        return cursor;
     }
 
     /** A page at a time, so that a long backlog is never all in memory. */
     private void recallMore() {
         recalled.removeIf(id -> !stories.containsKey(id));
-        List<WorkId> page = backlog.nextInherited(MOST_RECALLED - recalled.size());
+        List<WorkId> page = backlog.nextInherited(MAX_RECALLED - recalled.size());
         recalled.addAll(page);
         page.forEach(this::recall);
         works.releaseEnvironments(page.stream()
                 .flatMap(id -> Stream.ofNullable(stories.get(id)))
-                .map(Story::work)
+                .map(WorkLogCursor::work)
                 .filter(work -> work.spec().hasEnvironment() && !work.hasUnsavedEnvironment())
                 .map(Work::id)
                 .toList());
@@ -146,82 +147,82 @@ public final class WorkLogs implements AutoCloseable {
 
     private void recall(WorkId id) {
         works.find(id).ifPresent(work -> {
-            Story story = take(work);
-            works.processesOf(id).forEach(story::take);
-            review(story);
+            WorkLogCursor cursor = take(work);
+            works.processesOf(id).forEach(cursor::take);
+            review(cursor);
         });
     }
 
     /** A story that is waiting to be retried keeps its turn. */
-    private void review(Story story) {
-        if (story.finished()) {
-            stories.remove(story.work().id(), story);
-        } else if (story.hasNews() && (story.failures() == 0 || story.failures() > MOST_RETRIES)) {
-            enqueue(story);
+    private void review(WorkLogCursor cursor) {
+        if (cursor.finished()) {
+            stories.remove(cursor.work().id(), cursor);
+        } else if (cursor.hasNews() && (cursor.failures() == 0 || cursor.failures() > MAX_RETRIES)) {
+            enqueue(cursor);
         }
     }
 
-    private void enqueue(Story story) {
-        Lane lane = lanes.computeIfAbsent(story.work().user(), Lane::new);
-        lane.due().add(story);
-        wake(lane);
+    private void enqueue(WorkLogCursor cursor) {
+        UserLogQueue queue = queues.computeIfAbsent(cursor.work().user(), UserLogQueue::new);
+        queue.due().add(cursor);
+        wake(queue);
     }
 
-    private void wake(Lane lane) {
-        if (!lane.due().isEmpty() && busy.add(lane)) {
-            after(GATHERING, () -> send(lane));
+    private void wake(UserLogQueue queue) {
+        if (!queue.due().isEmpty() && busy.add(queue)) {
+            after(GATHERING, () -> send(queue));
         }
     }
 
-    private void send(Lane lane) {
-        Lane.Batch batch = lane.next(map, clock.instant()).orElse(null);
+    private void send(UserLogQueue queue) {
+        UserLogQueue.Batch batch = queue.next(map, clock.instant()).orElse(null);
         if (batch == null) {
-            busy.remove(lane);
+            busy.remove(queue);
             announceQuiet();
             return;
         }
-        FileQuery query =
-                new FileQuery.Notes(batch.parts().stream().map(Lane.Part::notes).toList());
+        FileQuery query = new FileQuery.Notes(
+                batch.parts().stream().map(UserLogQueue.Part::notes).toList());
         LOG.debug(
                 "Node {} is to write {} of {}",
                 batch.node(),
                 Counts.of(batch.parts().size(), "log"),
-                lane.user());
+                queue.user());
         var unused = agents.ask(
-                        batch.node(), id -> new ToAgent.Read(id, lane.user(), query), LogNotes.Written.class, PATIENCE)
+                        batch.node(), id -> new ToAgent.Read(id, queue.user(), query), LogNotes.Written.class, TIMEOUT)
                 .thenApply(written -> List.copyOf(written.outcomes()))
                 .whenComplete((outcomes, failure) -> after(Duration.ZERO, () -> {
                     try {
                         if (failure == null && !outcomes.isEmpty()) {
-                            settle(lane, batch, outcomes);
+                            settle(queue, batch, outcomes);
                         } else {
-                            lane.failedBy(batch.node(), clock.instant());
-                            batch.parts().forEach(part -> retry(lane, part.story(), String.valueOf(failure)));
+                            queue.failedBy(batch.node(), clock.instant());
+                            batch.parts().forEach(part -> retry(queue, part.cursor(), String.valueOf(failure)));
                         }
                     } finally {
-                        after(lane.due().size() > batch.parts().size() ? Duration.ZERO : GATHERING, () -> send(lane));
+                        after(queue.due().size() > batch.parts().size() ? Duration.ZERO : GATHERING, () -> send(queue));
                     }
                 }));
     }
 
-    private void settle(Lane lane, Lane.Batch batch, List<LogNotes.Outcome> outcomes) {
-        lane.servedBy(batch.node());
+    private void settle(UserLogQueue queue, UserLogQueue.Batch batch, List<LogNotes.Outcome> outcomes) {
+        queue.servedBy(batch.node());
         Map<WorkId, String> claimed = new TreeMap<>();
-        List<Lane.Part> written = new ArrayList<>();
+        List<UserLogQueue.Part> written = new ArrayList<>();
         for (int index = 0; index < batch.parts().size(); index++) {
-            Lane.Part part = batch.parts().get(index);
+            UserLogQueue.Part part = batch.parts().get(index);
             String folder = index < outcomes.size() ? outcomes.get(index).folder() : null;
             if (index >= outcomes.size()) {
-                lane.due().add(part.story());
+                queue.due().add(part.cursor());
             } else if (folder == null) {
-                retry(lane, part.story(), String.valueOf(outcomes.get(index).error()));
+                retry(queue, part.cursor(), String.valueOf(outcomes.get(index).error()));
             } else if (part.notes().environment() != null
                     && !outcomes.get(index).environmentSaved()) {
-                retry(lane, part.story(), "node " + batch.node() + " has yet to be upgraded");
+                retry(queue, part.cursor(), "node " + batch.node() + " has yet to be upgraded");
             } else {
                 written.add(part);
-                if (part.story().work().folder().isEmpty()) {
-                    claimed.put(part.story().work().id(), folder);
+                if (part.cursor().work().folder().isEmpty()) {
+                    claimed.put(part.cursor().work().id(), folder);
                 }
             }
         }
@@ -229,49 +230,49 @@ public final class WorkLogs implements AutoCloseable {
             works.recordFolders(claimed);
             works.releaseEnvironments(written.stream()
                     .filter(part -> part.notes().environment() != null)
-                    .map(part -> part.story().work().id())
+                    .map(part -> part.cursor().work().id())
                     .toList());
         } catch (Refusal unsaved) {
-            written.forEach(part -> retry(lane, part.story(), unsaved.getMessage()));
+            written.forEach(part -> retry(queue, part.cursor(), unsaved.getMessage()));
             return;
         }
-        for (Lane.Part part : written) {
-            part.story().told(part.passage());
-            review(part.story());
+        for (UserLogQueue.Part part : written) {
+            part.cursor().told(part.passage());
+            review(part.cursor());
         }
         recallMore();
     }
 
     /** Work that is still running gets one more try each time that it changes. */
-    private void retry(Lane lane, Story story, String why) {
-        lane.due().remove(story);
-        int failures = story.failed();
-        if (failures <= MOST_RETRIES) {
-            LOG.debug("The ducc.log of {} is not written yet: {}", story.work().title(), Texts.oneLine(why));
-            after(FIRST_RETRY.multipliedBy(1L << (failures - 1)), () -> enqueue(story));
-        } else if (story.work().completed()) {
-            giveUp(story, why);
+    private void retry(UserLogQueue queue, WorkLogCursor cursor, String why) {
+        queue.due().remove(cursor);
+        int failures = cursor.failed();
+        if (failures <= MAX_RETRIES) {
+            LOG.debug("The ducc.log of {} is not written yet: {}", cursor.work().title(), Texts.oneLine(why));
+            after(FIRST_RETRY.multipliedBy(1L << (failures - 1)), () -> enqueue(cursor));
+        } else if (cursor.work().completed()) {
+            giveUp(cursor, why);
         }
     }
 
-    private void giveUp(Story story, String why) {
-        LOG.info("The ducc.log of {} stays unfinished: {}", story.work().title(), Texts.oneLine(why));
-        stories.remove(story.work().id(), story);
-        if (story.owesEnvironment()) {
-            postponed.add(story.work().id());
-            if (story.work().spec().environmentState() == EnvironmentState.UNSAVED) {
-                works.releaseEnvironments(List.of(story.work().id()));
-                postponed.remove(story.work().id());
+    private void giveUp(WorkLogCursor cursor, String why) {
+        LOG.info("The ducc.log of {} stays unfinished: {}", cursor.work().title(), Texts.oneLine(why));
+        stories.remove(cursor.work().id(), cursor);
+        if (cursor.owesEnvironment()) {
+            postponed.add(cursor.work().id());
+            if (cursor.work().spec().environmentState() == EnvironmentState.UNSAVED) {
+                works.releaseEnvironments(List.of(cursor.work().id()));
+                postponed.remove(cursor.work().id());
             }
         }
     }
 
     private void upkeep() {
         after(UPKEEP_INTERVAL, this::upkeep);
-        Instant longAgo = clock.instant().minus(LONGEST_WAIT_FOR_A_NODE);
-        for (Lane lane : lanes.values()) {
-            if (!busy.contains(lane)) {
-                lane.removeCompletedBefore(longAgo).forEach(story -> giveUp(story, "no node is up to write it"));
+        Instant longAgo = clock.instant().minus(MAX_WAIT_FOR_A_NODE);
+        for (UserLogQueue queue : queues.values()) {
+            if (!busy.contains(queue)) {
+                queue.removeCompletedBefore(longAgo).forEach(cursor -> giveUp(cursor, "no node is up to write it"));
             }
         }
         recallMore();
@@ -311,7 +312,7 @@ public final class WorkLogs implements AutoCloseable {
         after(Duration.ZERO, this::saveBacklog);
         thread.shutdown();
         try {
-            thread.awaitTermination(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            thread.awaitTermination(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -54,7 +54,8 @@ class StoredAccessTest {
         return new Caller(
                 user,
                 administrator,
-                new Caller.Origin(user, TokenClaims.of(Identity.of(user)), null, new Call("GET /", repetitive)),
+                new Caller.Origin(
+                        user, TokenClaims.of(Identity.of(user)), null, new AuditedRequest("GET /", repetitive)),
                 audit);
     }
 
@@ -119,10 +120,10 @@ class StoredAccessTest {
 
     @Test
     void aBlockOutlastsARestart() {
-        new Submissions(database, clock).block(ROOT, new SubmissionsView.Order("new\ndisks"));
-        assertThatThrownBy(new Submissions(database, clock)::requireOpen).hasMessageEndingWith(": new disks");
-        new Submissions(database, clock).unblock(ROOT);
-        assertThat(new Submissions(database, clock).view()).isEqualTo(SubmissionsView.OPEN);
+        new SubmissionBlock(database, clock).block(ROOT, new SubmissionsView.Order("new\ndisks"));
+        assertThatThrownBy(new SubmissionBlock(database, clock)::requireOpen).hasMessageEndingWith(": new disks");
+        new SubmissionBlock(database, clock).unblock(ROOT);
+        assertThat(new SubmissionBlock(database, clock).view()).isEqualTo(SubmissionsView.OPEN);
     }
 
     private NamedTokens tokens() {
@@ -158,8 +159,8 @@ class StoredAccessTest {
         NamedTokens tokens = tokens();
         assertThatThrownBy(() -> tokens.create(ANN, new TokenView.Order("long", "366d")))
                 .hasMessageContaining("to 365d");
-        for (int made = 0; made < NamedTokens.MOST_IN_A_DAY; made++) {
-            if (made % NamedTokens.MOST_OF_A_USER == 0 && made > 0) {
+        for (int made = 0; made < NamedTokens.MAX_IN_A_DAY; made++) {
+            if (made % NamedTokens.MAX_PER_USER == 0 && made > 0) {
                 assertThatThrownBy(() -> tokens.create(ANN, new TokenView.Order("more", "1m")))
                         .hasMessageContaining("has 20 tokens");
                 now = now.plus(Duration.ofMinutes(1));
@@ -205,7 +206,7 @@ class StoredAccessTest {
                 .cookie()
                 .value();
         List<String> cookies = new ArrayList<>();
-        while (cookies.size() <= Sessions.MOST_OF_A_USER) {
+        while (cookies.size() <= Sessions.MAX_PER_USER) {
             now = now.plusSeconds(1);
             cookies.add(sessions.open(sessions.newCode(ANN).secret().value(), Optional.empty())
                     .cookie()

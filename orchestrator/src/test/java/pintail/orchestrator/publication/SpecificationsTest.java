@@ -20,7 +20,7 @@ class SpecificationsTest {
         WorkSpec valid = Requests.job("");
         WorkSpec spec = new WorkSpec(
                 valid.task(),
-                valid.terms(),
+                valid.scheduling(),
                 valid.trigger(),
                 "",
                 null,

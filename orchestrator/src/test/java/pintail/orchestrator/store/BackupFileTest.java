@@ -50,10 +50,11 @@ class BackupFileTest {
 
         try (BackupFile backup = BackupFile.open(file);
                 Database copy = backup.loadInto(Files.createDirectory(folder.resolve("trial")))) {
-            Starts starts = new Starts(copy, Settings.DEFAULTS, InstantSource.system());
-            starts.endAllForTrial();
+            ColdStart coldStart = new ColdStart(copy, Settings.DEFAULTS, InstantSource.system());
+            coldStart.endAllForTrial();
 
-            assertThat(starts.reincarnate(backup.manifest().taken()).resumed()).isZero();
+            assertThat(coldStart.reincarnate(backup.manifest().taken()).resumed())
+                    .isZero();
             assertThat(copy.sql()
                             .sql("select count(*) from work where not completed")
                             .query(Long.class)

@@ -74,7 +74,7 @@ class BackupTest {
             into.load(
                     backup,
                     target,
-                    database -> new Starts(database, Settings.DEFAULTS, InstantSource.fixed(taken.plus(later)))
+                    database -> new ColdStart(database, Settings.DEFAULTS, InstantSource.fixed(taken.plus(later)))
                             .reincarnate(taken));
         }
         return new StoreFixture(into.open(target));
@@ -192,7 +192,7 @@ class BackupTest {
         try (StoreFixture first = restore(file, Duration.ofHours(1));
                 StoreFixture second = restore(file, Duration.ofHours(2))) {
             assertThat(first.published.works().keySet()).containsExactly(job, schedule);
-            assertThat(first.catalog().get(waiting).status().ending().reason())
+            assertThat(first.catalog().get(waiting).status().outcome().reason())
                     .contains("restored from a backup", "may have run since");
             assertThatThrownBy(() -> first.catalog().get(sinceBackup))
                     .hasMessageContaining("in the backup that this cluster was restored from");

@@ -36,9 +36,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Delta;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.JobProgress;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
 import pintail.orchestrator.search.Search;
@@ -91,7 +91,7 @@ class SearchTest {
                 new UserName(user),
                 null,
                 spec,
-                completion == null ? status : status.withEnding(Ending.of(completion, "private-reason")));
+                completion == null ? status : status.withEnding(WorkOutcome.of(completion, "private-reason")));
     }
 
     private void add(Work... works) {
@@ -274,7 +274,7 @@ class SearchTest {
         head.addToHistory();
         assertThat(ids(ended)).containsExactly(2L, 1L);
 
-        new History(
+        new HistoryPruner(
                         head.database,
                         head.store.summaries(),
                         id -> false,

@@ -9,10 +9,10 @@ import java.util.UUID;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.supervisor.CheckpointSupervisor;
@@ -63,7 +63,7 @@ final class StoreFixture implements AutoCloseable {
     }
 
     void end(WorkId id) {
-        supervisors.accounting().end(map, id, Ending.of(Completion.CanceledByUser, ""));
+        supervisors.accounting().end(map, id, WorkOutcome.of(Completion.CanceledByUser, ""));
         checkpoints.checkpoint(map);
     }
 

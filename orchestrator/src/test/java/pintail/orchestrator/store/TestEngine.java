@@ -13,13 +13,13 @@ public enum TestEngine {
     H2,
     POSTGRESQL;
 
-    static final Lease.Terms TERMS = new Lease.Terms(Duration.ofMinutes(5), "the key", true);
+    static final LeaderLease.Terms TERMS = new LeaderLease.Terms(Duration.ofMinutes(5), "the key", true);
 
     public Database open(Path folder) {
         if (this == H2) {
             return Database.inFolder(folder, 0);
         }
-        Lease lease = Lease.on(TestPostgres.shared().databaseFor(folder), TERMS, InstantSource.system());
+        LeaderLease lease = LeaderLease.on(TestPostgres.shared().databaseFor(folder), TERMS, InstantSource.system());
         assertThat(lease.tryTake()).isEmpty();
         return Database.under(lease);
     }

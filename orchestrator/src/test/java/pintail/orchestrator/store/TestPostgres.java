@@ -137,6 +137,6 @@ final class TestPostgres {
     }
 
     static JdbcClient sql(Postgres database) {
-        return JdbcClient.create(database.sessions("test", Postgres.USUAL_PATIENCE));
+        return JdbcClient.create(database.sessions("test", Postgres.DEFAULT_TIMEOUT));
     }
 }

@@ -19,9 +19,9 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.map.Delta;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.JobProgress;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
 import pintail.orchestrator.progress.Throughputs;
@@ -130,7 +130,7 @@ class ThroughputTest {
         start();
         runUntil(20, 20, at -> at);
         job = job.with(job.status()
-                .withEnding(Ending.of(Completion.EndOfJob, ""))
+                .withEnding(WorkOutcome.of(Completion.EndOfJob, ""))
                 .withState(WorkState.Completed, START.plusSeconds(20)));
         long commits = head.number("select commits from cluster");
         save();
@@ -145,7 +145,7 @@ class ThroughputTest {
                 .extracting(Throughput::itemsPerSecond, Throughput::secondsLeft)
                 .containsExactly(1.0, null);
 
-        new History(head.database, head.store.summaries(), id -> false, Settings.DEFAULTS, InstantSource.system())
+        new HistoryPruner(head.database, head.store.summaries(), id -> false, Settings.DEFAULTS, InstantSource.system())
                 .prune();
         assertThat(head.number("select count(*) from work_curve")).isZero();
     }

@@ -8,8 +8,8 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.map.Deallocation;
-import pintail.orchestrator.map.Retirement;
-import pintail.orchestrator.map.Setbacks;
+import pintail.orchestrator.map.FailureHistory;
+import pintail.orchestrator.map.ProcessDrain;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
@@ -49,7 +49,7 @@ class DrainsTest extends SupervisedCluster {
         ends("1.1", ShareStatus.Cause.STOPPED, 0);
 
         assertThat(wanted(job)).containsExactly("worker 3 on n2", "driver 4 on n2");
-        assertThat(map.get(job).status().setbacks()).isEqualTo(Setbacks.NONE);
+        assertThat(map.get(job).status().failures()).isEqualTo(FailureHistory.NONE);
         assertThat(node("n1").state()).isEqualTo(NodeView.State.DRAINED);
     }
 
@@ -126,11 +126,11 @@ class DrainsTest extends SupervisedCluster {
 
         driverSays(job, 1, null, new DriverReport.Progress(2, 0, true, 0, 0, null, true));
         driverSays(job, 1, null, new DriverReport.Progress(2, 0, true, 1, 0, null, false));
-        assertThat(Retirement.stopOrderOf(map.find(ShareId.parse("1.2")).orElseThrow()))
+        assertThat(ProcessDrain.stopOrderOf(map.find(ShareId.parse("1.2")).orElseThrow()))
                 .isNull();
 
         driverSays(job, 2, null, new DriverReport.Progress(2, 0, true, 0, 0, null, false));
-        assertThat(Retirement.stopOrderOf(map.find(ShareId.parse("1.2")).orElseThrow()))
+        assertThat(ProcessDrain.stopOrderOf(map.find(ShareId.parse("1.2")).orElseThrow()))
                 .isNotNull();
     }
 }

@@ -19,9 +19,9 @@ import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.AgentPublisher;
-import pintail.orchestrator.publication.Cadence;
+import pintail.orchestrator.publication.HeartbeatPolicy;
+import pintail.orchestrator.publication.JobMembershipPublisher;
 import pintail.orchestrator.publication.Launches;
-import pintail.orchestrator.publication.RosterPublisher;
 import pintail.protocol.HeartbeatIntervals;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
@@ -43,7 +43,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
     private static final int SHARES = 8000;
 
     private final PublishedMap published = new PublishedMap();
-    private final Cadence cadence = new Cadence(published, Settings.DEFAULTS);
+    private final HeartbeatPolicy heartbeatPolicy = new HeartbeatPolicy(published, Settings.DEFAULTS);
     private final List<Object> sent = new ArrayList<>();
     private Work job;
 
@@ -136,7 +136,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
 
     @Test
     void aRosterThatIsHeldBackIsSentWithNoFurtherChange() {
-        RosterPublisher rosters = new RosterPublisher(published, this, cadence, clock);
+        JobMembershipPublisher rosters = new JobMembershipPublisher(published, this, heartbeatPolicy, clock);
         rosters.take(publish(List.of(), List.of()));
         now = now.plusSeconds(1);
         rosters.take(publish(List.of(), List.of()));
@@ -176,7 +176,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
                 new Launches(supervisors.cgroups(), new TokenSigner(new byte[] {1}, clock)),
                 this,
                 1,
-                cadence,
+                heartbeatPolicy,
                 clock);
     }
 }

@@ -9,8 +9,8 @@ import org.junit.jupiter.api.Test;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.maintenance.Schedules;
-import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Gate;
+import pintail.orchestrator.map.StartConditions;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkStatus;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
@@ -76,7 +76,7 @@ class SchedulesTest extends SupervisedCluster {
         assertThat(tickAt("03:00").lastSkip())
                 .isEqualTo(new WorkView.Skip(at("03:00"), "reservation 2 was unfinished"));
 
-        supervisors.accounting().end(map, new WorkId(2), Ending.of(Completion.CanceledByUser, ""));
+        supervisors.accounting().end(map, new WorkId(2), WorkOutcome.of(Completion.CanceledByUser, ""));
         blocked = true;
         assertThat(tickAt("04:00").lastSkip()).isEqualTo(new WorkView.Skip(at("04:00"), "submissions were blocked"));
 
@@ -90,7 +90,8 @@ class SchedulesTest extends SupervisedCluster {
     @Test
     void aHeldScheduleRunsNothingAndMakesUpForNothingWhenReleased() {
         setHeld(true);
-        assertThat(tickAt("01:00").lastSkip()).isEqualTo(new WorkView.Skip(at("01:00"), "it was " + Gate.HELD));
+        assertThat(tickAt("01:00").lastSkip())
+                .isEqualTo(new WorkView.Skip(at("01:00"), "it was " + StartConditions.HELD));
 
         setHeld(false);
         assertThat(tickAt("01:30").lastRun()).isNull();
@@ -100,13 +101,13 @@ class SchedulesTest extends SupervisedCluster {
 
     private void setHeld(boolean held) {
         WorkStatus status = map.get(id).status();
-        map.put(map.get(id).with(status.withGate(status.gate().withHeld(held))));
+        map.put(map.get(id).with(status.withGate(status.conditions().withHeld(held))));
     }
 
     @Test
     void aClockThatIsCorrectedHoldsNoScheduleBack() {
         tickAt("20:00");
-        supervisors.accounting().end(map, new WorkId(2), Ending.of(Completion.CanceledByUser, ""));
+        supervisors.accounting().end(map, new WorkId(2), WorkOutcome.of(Completion.CanceledByUser, ""));
         tickAt("00:30");
 
         assertThat(tickAt("01:00").lastRun()).isEqualTo(new WorkId(3));

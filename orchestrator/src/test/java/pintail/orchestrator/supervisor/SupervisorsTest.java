@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.Requests;
-import pintail.orchestrator.map.Ending;
-import pintail.orchestrator.map.Proposal;
+import pintail.orchestrator.map.ProposedPlan;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
@@ -94,7 +94,7 @@ class SupervisorsTest extends SupervisedCluster {
     @Test
     void theFirstEndingStandsAndLateReportsChangeNothing() {
         WorkId run = submit(Requests.spec("'kind': 'reservation', 'command': ['true']"));
-        supervisors.accounting().end(map, run, Ending.of(Completion.CanceledByUser, ""));
+        supervisors.accounting().end(map, run, WorkOutcome.of(Completion.CanceledByUser, ""));
         ends("1.1", ShareStatus.Cause.EXITED, 0);
         WorkView completed = view(run);
         ends("1.1", ShareStatus.Cause.OUT_OF_MEMORY, 137);
@@ -119,7 +119,7 @@ class SupervisorsTest extends SupervisedCluster {
                 late,
                 List.of(new Placement(Role.WORKER, NODE, Resources.of(Sizes.GIB, 1000), PoolPath.DEFAULT, false)),
                 null);
-        supervisors.plans().take(map, new Proposal(new Plan(List.of(grant), List.of(), new TreeMap<>()), 0));
+        supervisors.plans().take(map, new ProposedPlan(new Plan(List.of(grant), List.of(), new TreeMap<>()), 0));
         assertThat(view(late).processes()).isEmpty();
     }
 }

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.UUID;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.WorkFactory;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.store.Database;
@@ -112,7 +112,7 @@ abstract class AccountedCluster {
     void end(ShareId id) {
         map.put(map.find(id).orElseThrow().ended(ProcessState.Stopped, now));
         if (map.processesOf(id.work()).stream().noneMatch(WorkProcess::live)) {
-            supervisors.accounting().end(map, id.work(), Ending.of(Completion.CanceledByUser, ""));
+            supervisors.accounting().end(map, id.work(), WorkOutcome.of(Completion.CanceledByUser, ""));
             commit();
             map.prune(id.work());
         }

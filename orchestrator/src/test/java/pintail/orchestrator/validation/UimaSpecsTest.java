@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import pintail.orchestrator.map.Terms;
+import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
 import pintail.protocol.Json;
@@ -21,7 +21,7 @@ import pintail.resourcemanager.classes.Classes;
 import pintail.transport.local.UnixAccount;
 
 class UimaSpecsTest {
-    private static final Options LEAST = Options.of(Json.MAPPER.readTree("""
+    private static final Options MINIMAL = Options.of(Json.MAPPER.readTree("""
         {"driver_descriptor_CR": "a.Reader", "process_descriptor_AE": "b.Engine", "classpath": "lib/*"}
         """));
 
@@ -33,12 +33,12 @@ class UimaSpecsTest {
 
     @Test
     void theDefaultsAreThoseOfTheInterface() {
-        WorkSpec spec = submitted("", LEAST);
+        WorkSpec spec = submitted("", MINIMAL);
 
         JobSpec job = spec.task().job();
         assertThat(job.pipelines()).isEqualTo(4);
         assertThat(job.failures()).isEqualTo(new JobSpec.FailureRules(0, Duration.ofHours(24), ErrorLimit.parse("15")));
-        assertThat(spec.terms().needs().each().memory())
+        assertThat(spec.scheduling().needs().each().memory())
                 .isEqualTo(4 * Sizes.GIB + CgroupSupervisor.jobProcessOverhead(4));
     }
 
@@ -51,26 +51,26 @@ class UimaSpecsTest {
             ducc.jd.error.handler.args = max_job_errors=3 max_timeout_retrys_per_workitem=2
             ducc.default.process.init.time.max = 7
             """,
-                LEAST.with(WorkOption.DRIVER_JVM_ARGS, "-Xmx1G")
+                MINIMAL.with(WorkOption.DRIVER_JVM_ARGS, "-Xmx1G")
                         .with(WorkOption.DRIVER_EXCEPTION_HANDLER_ARGUMENTS, "KillJobLimit=9"));
 
         UimaJob job = spec.task().job().uima().orElseThrow();
         assertThat(job.driverCommand("lib")).startsWith("/opt/java8/bin/java").contains("-Dsite=1");
         assertThat(job.driverJvm().heap()).contains(Sizes.GIB);
         assertThat(job.errors()).isEqualTo(new UimaJob.Errors(null, null, 9, 2, new UimaJob.Window(1, 1)));
-        assertThat(spec.terms().tolerance().initializationTime()).hasMinutes(7);
+        assertThat(spec.scheduling().tolerance().initializationTime()).hasMinutes(7);
     }
 
     @Test
     void aJobUnderADebuggerHasOneProcessThatIsNotPreempted() {
-        Options debugged = LEAST.with(WorkOption.PROCESS_DEBUG, "desk:8000");
+        Options debugged = MINIMAL.with(WorkOption.PROCESS_DEBUG, "desk:8000");
 
-        Terms terms = submitted("", debugged).terms();
+        SchedulingSpec scheduling = submitted("", debugged).scheduling();
 
-        assertThat(terms.processes().most()).isOne();
-        assertThat(terms.position().schedulingClass()).isEqualTo("fixed");
+        assertThat(scheduling.processes().most()).isOne();
+        assertThat(scheduling.position().schedulingClass()).isEqualTo("fixed");
         assertThat(submitted("", debugged.with(WorkOption.CLASS, "debug"))
-                        .terms()
+                        .scheduling()
                         .position()
                         .schedulingClass())
                 .isEqualTo("debug");
@@ -78,9 +78,9 @@ class UimaSpecsTest {
 
     @Test
     void aProgramOrASecondSourceIsRefused() {
-        assertThatThrownBy(() -> submitted("", LEAST.with(WorkOption.RANGE, "1-2")))
+        assertThatThrownBy(() -> submitted("", MINIMAL.with(WorkOption.RANGE, "1-2")))
                 .hasMessageStartingWith("range cannot go with a UIMA job");
-        assertThatThrownBy(() -> submitted("", LEAST.with(WorkOption.SHELL, "true")))
+        assertThatThrownBy(() -> submitted("", MINIMAL.with(WorkOption.SHELL, "true")))
                 .hasMessageStartingWith("shell cannot go with a UIMA job");
     }
 }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.orchestrator.Requests;
-import pintail.orchestrator.map.Terms;
+import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
@@ -35,9 +35,10 @@ class ValidatorTest {
     @Test
     void aJobGetsTheDocumentedDefaults() {
         WorkSpec spec = job("");
-        assertThat(spec.terms().needs().each()).isEqualTo(Resources.of(Sizes.GIB + 128 * Sizes.MIB, 1000));
-        assertThat(spec.terms().position()).isEqualTo(new QueuePosition("normal", PoolPath.DEFAULT, 0));
-        assertThat(spec.terms().processes()).isEqualTo(new Terms.Processes(1, Terms.Processes.UNLIMITED));
+        assertThat(spec.scheduling().needs().each()).isEqualTo(Resources.of(Sizes.GIB + 128 * Sizes.MIB, 1000));
+        assertThat(spec.scheduling().position()).isEqualTo(new QueuePosition("normal", PoolPath.DEFAULT, 0));
+        assertThat(spec.scheduling().processes())
+                .isEqualTo(new SchedulingSpec.Processes(1, SchedulingSpec.Processes.UNLIMITED));
         assertThat(spec.task().job().pipelines()).isEqualTo(1);
         assertThat(spec.task().job().failures()).isEqualTo(new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT));
         assertThat(spec.task().logParent()).isEqualTo("/home/ops/ducc/logs");
@@ -54,7 +55,7 @@ class ValidatorTest {
             })
     void aBareSizeIsBytesInJsonAndGigabytesUnderDuccsName(String field, long bytes) {
         assertThat(spec("'kind': 'reservation', 'command': ['true'], " + field)
-                        .terms()
+                        .scheduling()
                         .needs()
                         .each()
                         .memory())
@@ -98,7 +99,7 @@ class ValidatorTest {
     void optionsMayBeWrittenAsOtherProgramsWriteThem() {
         WorkSpec spec =
                 job("'memory': 1.073741824E9, 'processes': 2.0, 'time_limit': 'none', 'environment': 'A=1 B=2'");
-        assertThat(spec.terms()).isEqualTo(job("'processes': 2").terms());
+        assertThat(spec.scheduling()).isEqualTo(job("'processes': 2").scheduling());
         assertThat(spec.task().context().environment()).containsEntry("A", "1").containsEntry("B", "2");
     }
 
@@ -113,12 +114,12 @@ class ValidatorTest {
                 WorkStatus.received(Instant.EPOCH));
         Validator validator = new Validator(Settings.DEFAULTS);
 
-        Terms terms = validator
+        SchedulingSpec scheduling = validator
                 .change(work, Requests.options("'processes': 2"), Classes.builtIn())
-                .terms();
+                .scheduling();
 
-        assertThat(terms.processes().most()).isEqualTo(2);
-        assertThat(terms.position().priority()).isEqualTo(3);
+        assertThat(scheduling.processes().most()).isEqualTo(2);
+        assertThat(scheduling.position().priority()).isEqualTo(3);
         assertThatThrownBy(() -> validator.change(work, Requests.options("'pipelines': 2"), Classes.builtIn()))
                 .hasMessageContaining("pipelines cannot change");
     }

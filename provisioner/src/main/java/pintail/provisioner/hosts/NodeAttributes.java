@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import pintail.orchestrator.map.Annex;
+import pintail.orchestrator.map.CommitParticipant;
 import pintail.orchestrator.map.OrMap;
 import pintail.protocol.NodeName;
 
 /** Gives each node the attributes of the host of its name, in the commit that brings the node, so before any work. */
-public final class NodeAttributes implements Annex {
+public final class NodeAttributes implements CommitParticipant {
     private final HostTable hosts;
     private final AttributeTable attributes;
     private boolean allInDoubt;

@@ -17,10 +17,10 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Deallocation;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.ServiceLink;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkStatus;
 import pintail.orchestrator.supervisor.StateAccounting;
@@ -119,7 +119,7 @@ public final class Dependants {
         Supply worst = worstOf(needs).orElseThrow();
         boolean begun = work.isJob() && work.status().lastProcess() > 0;
         if (worst.outlook() == Supply.Outlook.GONE || (worst.outlook() == Supply.Outlook.OFF && !begun)) {
-            accounting.end(map, work.id(), Ending.of(Completion.ServicesUnavailable, worst.obstacle()));
+            accounting.end(map, work.id(), WorkOutcome.of(Completion.ServicesUnavailable, worst.obstacle()));
             return;
         }
         SortedMap<ServiceName, List<HostPort>> addresses =
@@ -137,9 +137,9 @@ public final class Dependants {
         if (!addresses.equals(work.services().addresses())) {
             restartProcesses(map, work);
         }
-        WorkStatus status = work.status().withGate(work.status().gate().with(link));
+        WorkStatus status = work.status().withGate(work.status().conditions().with(link));
         boolean disturbed = begun && link.disturbances() != work.services().disturbances();
-        map.put(work.with(disturbed ? status.with(status.setbacks().excused()) : status));
+        map.put(work.with(disturbed ? status.with(status.failures().excused()) : status));
         accounting.advance(map, work.id());
     }
 

@@ -3,8 +3,8 @@ package pintail.servicesmanager.dependants;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import pintail.orchestrator.map.Gate;
 import pintail.orchestrator.map.MapIndex;
+import pintail.orchestrator.map.StartConditions;
 import pintail.protocol.service.HostPort;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.StartMode;
@@ -64,7 +64,7 @@ public record Supply(List<HostPort> addresses, String obstacle, Outlook outlook,
             return absent(service, "is manual, and has not been started", Outlook.OFF);
         }
         if (service.switches().held()) {
-            return absent(service, "is " + Gate.HELD, Outlook.COMING);
+            return absent(service, "is " + StartConditions.HELD, Outlook.COMING);
         }
         Supply lacking = worstNeed.filter(need -> !need.available()).orElse(null);
         if (lacking != null

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.InstantSource;
 import java.util.Objects;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.ProcessState;
@@ -48,19 +48,19 @@ public final class Casualties {
 
     /** A cancel, a drain, a lost node and the move of a service that it needs cost nothing. */
     private Service judge(OrMap map, Service service, Instance instance, Work work) {
-        Ending ending = requireNonNull(work.status().ending());
-        if (ending.completion() == Completion.LaunchFailure) {
+        WorkOutcome outcome = requireNonNull(work.status().outcome());
+        if (outcome.completion() == Completion.LaunchFailure) {
             return charge(
-                    service, instance, true, new Cause(instance.title() + " could not be launched", ending.reason()));
+                    service, instance, true, new Cause(instance.title() + " could not be launched", outcome.reason()));
         }
-        if (ending.completion() != Completion.ProgramExit || dependants.misled(work)) {
+        if (outcome.completion() != Completion.ProgramExit || dependants.misled(work)) {
             return service;
         }
         boolean outOfMemory =
                 map.processesOf(work.id()).stream().anyMatch(process -> process.state() == ProcessState.Killed);
         // That says nothing of whether the next will come up.
-        boolean killedFromOutside = !outOfMemory && Objects.equals(ending.exitCode(), ExitCodes.KILLED);
-        String how = outOfMemory ? " went over its memory" : " exited with code " + ending.exitCode();
+        boolean killedFromOutside = !outOfMemory && Objects.equals(outcome.exitCode(), ExitCodes.KILLED);
+        String how = outOfMemory ? " went over its memory" : " exited with code " + outcome.exitCode();
         return charge(service, instance, instance.unproven() && !killedFromOutside, Cause.of(instance.title() + how));
     }
 

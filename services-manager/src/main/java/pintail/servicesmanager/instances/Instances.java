@@ -2,10 +2,10 @@ package pintail.servicesmanager.instances;
 
 import java.util.Optional;
 import pintail.orchestrator.WorkFactory;
-import pintail.orchestrator.map.Ending;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.protocol.Refusal;
@@ -34,7 +34,7 @@ public record Instances(WorkFactory factory, StateAccounting accounting) {
     /** Its end costs the service nothing. */
     public Service retire(OrMap map, Service service, Instance instance, String why) {
         if (map.find(instance.work()).isPresent()) {
-            accounting.end(map, instance.work(), Ending.of(Completion.CanceledBySystem, why));
+            accounting.end(map, instance.work(), WorkOutcome.of(Completion.CanceledBySystem, why));
         }
         return service.with(instance.with(Instance.Condition.LEAVING));
     }

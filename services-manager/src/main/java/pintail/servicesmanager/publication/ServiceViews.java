@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.MapIndex;
-import pintail.orchestrator.map.Terms;
+import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.Views;
@@ -168,7 +168,7 @@ final class ServiceViews {
 
     private ServiceView.Registration registration() {
         Blueprint blueprint = service.blueprint();
-        Terms terms = blueprint.spec().terms();
+        SchedulingSpec scheduling = blueprint.spec().scheduling();
         Rules rules = service.rules();
         Check.Probe probe = blueprint.instance().check().probe();
         String check = probe instanceof Check.Url url
@@ -180,9 +180,9 @@ final class ServiceViews {
                 rules.description(),
                 Views.commandOf(blueprint.spec().task()),
                 manager || check.isEmpty() ? check : "(hidden)",
-                terms.position().schedulingClass(),
-                terms.position().pool().value(),
-                ResourcesView.of(terms.needs().each()),
+                scheduling.position().schedulingClass(),
+                scheduling.position().pool().value(),
+                ResourcesView.of(scheduling.needs().each()),
                 rules.size().instances(),
                 rules.size().least(),
                 rules.size().most(),

@@ -49,7 +49,7 @@ public record Blueprint(int revision, ObjectNode options, WorkSpec spec) {
                         false,
                         task.context(),
                         logFolder(service.id())),
-                spec.terms(),
+                spec.scheduling(),
                 spec.trigger(),
                 "instance " + number + " of " + service.name(),
                 null,
@@ -66,12 +66,12 @@ public record Blueprint(int revision, ObjectNode options, WorkSpec spec) {
     /** Whether an instance that was made from another blueprint differs from this one's in nothing but constraints that its node meets. */
     public boolean accepts(WorkSpec running, Service service, int number, SchedulerNode node) {
         WorkSpec wanted = numbered(service, number);
-        ProcessNeeds needs = wanted.terms().needs();
+        ProcessNeeds needs = wanted.scheduling().needs();
         return running.task().equals(wanted.task())
                 && running.trigger().equals(wanted.trigger())
-                && running.terms()
-                        .with(new ProcessNeeds(running.terms().needs().each(), needs.constraints()))
-                        .equals(wanted.terms())
+                && running.scheduling()
+                        .with(new ProcessNeeds(running.scheduling().needs().each(), needs.constraints()))
+                        .equals(wanted.scheduling())
                 && needs.constraints().stream()
                         .allMatch(constraint ->
                                 constraint.admits(node.attributes().get(constraint.attribute())));

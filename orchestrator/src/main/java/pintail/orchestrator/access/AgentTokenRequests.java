@@ -1,0 +1,31 @@
+package pintail.orchestrator.access;
+
+import java.util.UUID;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.api.Admission;
+import pintail.protocol.node.AdmissionRequest;
+import pintail.protocol.node.ToAgent;
+import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
+
+/** Answers agents that ask for a token for a local user. The answer names this head, so commands find the active one. */
+public final class AgentTokenRequests {
+    private AgentTokenRequests() {}
+
+    public static void serve(Messenger messenger, Authenticator authenticator, HeadAddress head) {
+        messenger.listen(QueueAddress.ADMISSIONS, AdmissionRequest.class, asked -> {
+            NodeName node = asked.sender().node();
+            UUID request = asked.message().request();
+            try {
+                messenger.send(
+                        QueueAddress.agent(node),
+                        new ToAgent.Admitted(
+                                request, authenticator.admit(asked.message().user(), node, head), null));
+            } catch (Refusal refusal) {
+                messenger.send(
+                        QueueAddress.agent(node), new ToAgent.Admitted(request, null, Admission.Denial.of(refusal)));
+            }
+        });
+    }
+}

@@ -1,0 +1,144 @@
+package pintail.orchestrator.map;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+import pintail.resourcemanager.view.FailureBackoff;
+
+/**
+ * How a work's processes have failed.
+ *
+ * @param crashes of job processes that had initialized
+ * @param survivors how many job processes the last initialization failure left
+ */
+public record FailureHistory(
+        int crashes,
+        int initializationFailures,
+        int survivors,
+        Streak streak,
+        List<Strike> strikes,
+        FailureBackoff.@Nullable Pause pause,
+        @Nullable FailedCleanUp failedCleanUp) {
+    public static final FailureHistory NONE = new FailureHistory(0, 0, 0, Streak.NONE, List.of(), null, null);
+
+    private static final Duration FIRST_AVOIDANCE = Duration.ofSeconds(10);
+    private static final Duration MAX_PAUSE = Duration.ofMinutes(1);
+    private static final int MAX_DOUBLINGS = 6;
+
+    /** Since an item last got its result. */
+    public record Streak(int crashes, int driverFailures) {
+        static final Streak NONE = new Streak(0, 0);
+    }
+
+    /** A node on which {@code count} processes in a row failed to start. */
+    public record Strike(NodeName node, int count, Instant avoidedUntil, String reason) {}
+
+    /** The worst way in which a job process has failed to write what it held. It may put every result in doubt. */
+    public record FailedCleanUp(boolean voidsResults, String reason) {}
+
+    public boolean voidsResults() {
+        return failedCleanUp != null && failedCleanUp.voidsResults;
+    }
+
+    public FailureHistory with(FailedCleanUp failure) {
+        return new FailureHistory(crashes, initializationFailures, survivors, streak, strikes, pause, failure);
+    }
+
+    /** Of job processes. */
+    public int failures() {
+        return crashes + initializationFailures;
+    }
+
+    public Optional<Strike> strikeOn(NodeName node) {
+        return strikes.stream().filter(strike -> strike.node.equals(node)).findFirst();
+    }
+
+    public FailureHistory afterResult() {
+        return new FailureHistory(
+                crashes, initializationFailures, survivors, Streak.NONE, strikes, pause, failedCleanUp);
+    }
+
+    public FailureHistory afterCrash() {
+        return new FailureHistory(
+                crashes + 1,
+                initializationFailures,
+                survivors,
+                new Streak(streak.crashes + 1, streak.driverFailures),
+                strikes,
+                pause,
+                failedCleanUp);
+    }
+
+    public FailureHistory afterDriverFailure() {
+        return new FailureHistory(
+                crashes,
+                initializationFailures,
+                survivors,
+                new Streak(streak.crashes, streak.driverFailures + 1),
+                strikes,
+                pause,
+                failedCleanUp);
+    }
+
+    public FailureHistory afterInitializationFailure(int processesLeft) {
+        return new FailureHistory(
+                crashes, initializationFailures + 1, processesLeft, streak, strikes, pause, failedCleanUp);
+    }
+
+    /** Each strike keeps the work off the node for twice as long as the one before. */
+    public FailureHistory striking(NodeName node, String reason, Instant now) {
+        int earlier = strikeOn(node).map(Strike::count).orElse(0);
+        Instant until = now.plus(FIRST_AVOIDANCE.multipliedBy(1L << Math.min(earlier, MAX_DOUBLINGS)));
+        return with(Stream.concat(
+                forgiving(node).strikes.stream(), Stream.of(new Strike(node, earlier + 1, until, reason))));
+    }
+
+    public FailureHistory forgiving(NodeName node) {
+        return with(strikes.stream().filter(strike -> !strike.node.equals(node)));
+    }
+
+    /** A launch fails in an instant, so without a pause a file server's restart would use up every try. */
+    public FailureHistory pausingFor(Strike strike, Instant now) {
+        Instant until = Collections.min(List.of(strike.avoidedUntil, now.plus(MAX_PAUSE)));
+        return new FailureHistory(
+                crashes,
+                initializationFailures,
+                survivors,
+                streak,
+                strikes,
+                new FailureBackoff.Pause(
+                        until, "it will try again shortly, since a process could not be launched on " + strike.node),
+                failedCleanUp);
+    }
+
+    /** A service's outage accounts for the crashes since the last result. */
+    public FailureHistory excused() {
+        return new FailureHistory(
+                crashes - streak.crashes,
+                initializationFailures,
+                survivors,
+                new Streak(0, streak.driverFailures),
+                strikes,
+                null,
+                failedCleanUp);
+    }
+
+    public FailureHistory with(FailureBackoff.Pause changed) {
+        return new FailureHistory(crashes, initializationFailures, survivors, streak, strikes, changed, failedCleanUp);
+    }
+
+    public FailureHistory avoidingNoNode() {
+        return with(
+                strikes.stream().map(strike -> new Strike(strike.node, strike.count, Instant.EPOCH, strike.reason)));
+    }
+
+    private FailureHistory with(Stream<Strike> changed) {
+        return new FailureHistory(
+                crashes, initializationFailures, survivors, streak, changed.toList(), pause, failedCleanUp);
+    }
+}

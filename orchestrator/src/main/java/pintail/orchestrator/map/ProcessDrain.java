@@ -1,0 +1,23 @@
+package pintail.orchestrator.map;
+
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.node.ShareOrder;
+import pintail.protocol.work.Role;
+
+/** The end of a job process that gets no more items, and is stopped only when it has none left. */
+public final class ProcessDrain {
+    private ProcessDrain() {}
+
+    public static boolean isUnderWay(WorkProcess process) {
+        Deallocation deallocation = process.deallocation();
+        return deallocation != null
+                && process.role() == Role.WORKER
+                && deallocation.stop().equals(Deallocation.UNHURRIED);
+    }
+
+    /** What the process's agent is to do about ending it, or null. It hears nothing of a retirement. */
+    public static ShareOrder.@Nullable Stop stopOrderOf(WorkProcess process) {
+        Deallocation deallocation = process.deallocation();
+        return deallocation == null || isUnderWay(process) ? null : deallocation.stop();
+    }
+}

@@ -1,8 +1,0 @@
-package pintail.orchestrator.map;
-
-import java.util.function.Consumer;
-
-/** The way to the writer for changes whose source will repeat them, so that one may be dropped. */
-public interface Reports {
-    void offer(Consumer<OrMap> report);
-}

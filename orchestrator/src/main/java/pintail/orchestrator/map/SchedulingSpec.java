@@ -1,0 +1,46 @@
+package pintail.orchestrator.map;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import pintail.resourcemanager.view.ProcessNeeds;
+import pintail.resourcemanager.view.QueuePosition;
+
+/**
+ * What work asks of the scheduler. Its needs include Pintail's own overhead.
+ *
+ * @param unwatchedLimit how long it may go on without its owner looking at it
+ */
+public record SchedulingSpec(
+        ProcessNeeds needs,
+        @JsonProperty("standing") QueuePosition position,
+        Processes processes,
+        @Nullable Duration timeLimit,
+        Tolerance tolerance,
+        @Nullable Duration unwatchedLimit) {
+    public SchedulingSpec with(ProcessNeeds changed) {
+        return new SchedulingSpec(changed, position, processes, timeLimit, tolerance, unwatchedLimit);
+    }
+
+    /** Whether a share that was given under {@code other} is sure to suit these terms too. */
+    public boolean placesLike(SchedulingSpec other) {
+        return needs.equals(other.needs)
+                && position.pool().equals(other.position.pool())
+                && position.schedulingClass().equals(other.position.schedulingClass());
+    }
+
+    /**
+     * The thresholds that {@code Health} holds a job to.
+     *
+     * @param processFailures in all; if null, only failures in a row end the job
+     */
+    public record Tolerance(
+            @Nullable Integer processFailures,
+            int initializationFailures,
+            @Nullable Duration initializationTime) {}
+
+    public record Processes(int least, int most) {
+        public static final int UNLIMITED = Integer.MAX_VALUE;
+        public static final Processes ONE = new Processes(1, 1);
+    }
+}

@@ -1,0 +1,109 @@
+package pintail.orchestrator.scheduling;
+
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.StartConditions;
+import pintail.orchestrator.map.Trigger;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
+import pintail.orchestrator.publication.FileWaits;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.protocol.api.Wait;
+import pintail.protocol.state.Settings;
+import pintail.resourcemanager.Eligibility;
+import pintail.resourcemanager.Feasibility;
+import pintail.resourcemanager.SchedulerSettings;
+import pintail.resourcemanager.classes.Classes;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.SchedulerNode;
+
+/** Answers why work waits, and what would become of work that is not submitted yet. */
+public final class WaitExplainer {
+    private final SchedulingLoop scheduling;
+    private final Demands demands;
+    private final PublishedMap map;
+    private final WorkCatalog catalog;
+    private final SchedulerSettings schedulerSettings;
+    private final InstantSource clock;
+
+    public WaitExplainer(
+            SchedulingLoop scheduling,
+            Demands demands,
+            PublishedMap map,
+            WorkCatalog catalog,
+            Settings settings,
+            InstantSource clock) {
+        this.scheduling = scheduling;
+        this.demands = demands;
+        this.map = map;
+        this.catalog = catalog;
+        this.schedulerSettings = SchedulerSettings.of(settings);
+        this.clock = clock;
+    }
+
+    /** What would stop it even on an empty cluster. */
+    public Optional<Wait> lastingObstacle(Work work) {
+        return feasibility().obstacle(demands.of(work));
+    }
+
+    /** The same for one share that a framework might ask for. */
+    public Optional<Wait> lastingObstacle(Work framework, Ask ask) {
+        return feasibility().obstacle(demands.of(framework).narrowedTo(ask));
+    }
+
+    /** Whether the work's class and constraints allow its processes on the node. */
+    public boolean suits(Work work, SchedulerNode node) {
+        Classes classes = map.policy().classes();
+        return classes.find(work.spec().scheduling().position().schedulingClass())
+                .filter(found -> new Eligibility(classes).objection(demands.of(work), found, node) == null)
+                .isPresent();
+    }
+
+    private Feasibility feasibility() {
+        return new Feasibility(map.policy(), schedulerSettings, map.nodes().values(), clock.instant());
+    }
+
+    public CompletableFuture<Wait> why(Work work, Caller asker) {
+        WorkOutcome outcome = work.status().outcome();
+        if (outcome != null) {
+            String how = outcome.completion()
+                    + (outcome.reason().isEmpty() || !asker.seesInside(work) ? "" : ", " + outcome.reason());
+            return CompletableFuture.completedFuture(Wait.of(
+                    Wait.Kind.NOTHING,
+                    (work.completed() ? "it has ended: " : "its processes are being stopped: ") + how));
+        }
+        if (work.status().conditions().held()) {
+            return CompletableFuture.completedFuture(Wait.never(Wait.Kind.RESTORE, "it is " + StartConditions.HELD));
+        }
+        return FileWaits.of(work, map.processesOf(work.id()), map::usageOf)
+                .or(work::gateWait)
+                .map(CompletableFuture::completedFuture)
+                .orElseGet(() -> scheduling.ask(planner -> planner.why(work.id())));
+    }
+
+    public CompletableFuture<Wait> dryRun(Work draft) {
+        List<Trigger.Prerequisite> unfinished = new ArrayList<>();
+        for (Trigger.Prerequisite after : draft.status().conditions().pending()) {
+            Work earlier = catalog.get(after.work());
+            WorkOutcome outcome = earlier.status().outcome();
+            if (after.mustSucceed() && outcome != null && !outcome.succeeded()) {
+                return CompletableFuture.completedFuture(Wait.never(
+                        Wait.Kind.DEPENDENCY, "it would be cancelled, since " + earlier.title() + " did not succeed"));
+            }
+            if (!earlier.completed()) {
+                unfinished.add(after);
+            }
+        }
+        return lastingObstacle(draft)
+                .or(() -> draft.with(draft.status()
+                                .withGate(draft.status().conditions().withPending(unfinished)))
+                        .gateWait())
+                .map(CompletableFuture::completedFuture)
+                .orElseGet(() -> scheduling.ask(planner -> planner.dryRun(draft)));
+    }
+}

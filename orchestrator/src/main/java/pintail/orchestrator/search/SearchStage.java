@@ -1,0 +1,55 @@
+package pintail.orchestrator.search;
+
+import java.util.Arrays;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.WorkState;
+
+/** Where work stands for a search. The store keeps its code, by which it also sorts. */
+public enum SearchStage {
+    SUCCEEDED(0),
+    CANCELED(1),
+    FAILED(2),
+    WAITING(3),
+    RUNNING(4),
+    SCHEDULED(5);
+
+    private final int code;
+
+    SearchStage(int code) {
+        this.code = code;
+    }
+
+    public static SearchStage ofCode(int code) {
+        return Arrays.stream(values())
+                .filter(stage -> stage.code == code)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public int code() {
+        return code;
+    }
+
+    static SearchStage of(Work work) {
+        WorkOutcome outcome = work.status().outcome();
+        if (!work.completed() || outcome == null) {
+            // A framework that wants only what is left over waits for nothing.
+            boolean idle = work.isFramework() && work.status().waiting().isEmpty();
+            return work.isSchedule()
+                    ? SCHEDULED
+                    : work.state().compareTo(WorkState.Assigned) < 0 && !idle ? WAITING : RUNNING;
+        }
+        if (outcome.succeeded()) {
+            return SUCCEEDED;
+        }
+        boolean byHand = outcome.completion() == Completion.CanceledByUser
+                || outcome.completion() == Completion.CanceledByAdministrator;
+        return byHand ? CANCELED : FAILED;
+    }
+
+    public boolean ended() {
+        return compareTo(WAITING) < 0;
+    }
+}

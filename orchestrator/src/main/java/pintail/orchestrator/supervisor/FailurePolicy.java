@@ -1,0 +1,276 @@
+package pintail.orchestrator.supervisor;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.FailureHistory;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.SchedulingSpec;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.scheduling.Demands;
+import pintail.protocol.ShareId;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Durations;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ExitCodes;
+import pintail.protocol.work.ItemInputMode;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.ProcessState;
+import pintail.protocol.work.Role;
+import pintail.protocol.work.WorkState;
+import pintail.protocol.work.WorkerExitCode;
+import pintail.resourcemanager.Feasibility;
+import pintail.resourcemanager.SchedulerSettings;
+import pintail.resourcemanager.view.FailureBackoff;
+import pintail.resourcemanager.view.SchedulerNode;
+
+/** Judges the failures of a work's processes: it tries again, keeps the work off a node, caps it, or ends it. */
+public final class FailurePolicy {
+    private static final int MAX_CRASHES_IN_A_ROW = 20;
+
+    /** Work that has never run is tried on this many nodes, or this often if its processes die without a word. */
+    private static final int FIRST_TRIES = 3;
+
+    /** Longer than it takes, by default, to find that a service has failed. */
+    private static final Duration REPRIEVE = Duration.ofSeconds(30);
+
+    private static final String REPRIEVED =
+            "its processes keep dying, so it waits to see whether a service is to blame";
+
+    private final StateAccounting accounting;
+    private final Demands demands;
+    private final SchedulerSettings schedulerSettings;
+    private final int driverRestarts;
+    private final InstantSource clock;
+
+    public FailurePolicy(StateAccounting accounting, Demands demands, Settings settings, InstantSource clock) {
+        this.accounting = accounting;
+        this.demands = demands;
+        this.schedulerSettings = SchedulerSettings.of(settings);
+        this.driverRestarts = settings.count(Setting.DRIVER_RESTARTS);
+        this.clock = clock;
+    }
+
+    /** For a process of work that is still active. Preemption, a drain, a lost node and a service's outage cost the work nothing. */
+    void ended(OrMap map, WorkProcess process) {
+        Work work = map.get(process.id().work());
+        boolean driver = process.role() == Role.DRIVER;
+        FailureHistory failureHistory = work.status().failures();
+        ShareStatus.End end = process.observed().end();
+        if (end != null && end.cause() == ShareStatus.Cause.EXCESS_LOG) {
+            // Each successor would write as much again.
+            String why = "process " + process.id().number() + " was " + end.detail();
+            accounting.end(map, work.id(), WorkOutcome.of(Completion.ProcessFailure, why));
+            return;
+        }
+        if (!driver
+                && process.state() != ProcessState.LaunchFailed
+                && !work.services().available()) {
+            return;
+        }
+        if (process.state() == ProcessState.LaunchFailed
+                || (process.crashed() && !driver && !process.activity().initialized())) {
+            failedToStart(map, work, process);
+        } else if (driver && (process.crashed() || quitUnasked(process))) {
+            judge(map, work, failureHistory.afterDriverFailure(), process);
+        } else if (process.crashed() && !timedOut(process)) {
+            judge(map, work, failureHistory.afterCrash(), process);
+        }
+    }
+
+    /** The item answers for that, as in DUCC. */
+    private static boolean timedOut(WorkProcess process) {
+        return Objects.equals(requireNonNull(process.observed().end()).exitCode(), WorkerExitCode.TIMEOUT.exitCode());
+    }
+
+    private static boolean quitUnasked(WorkProcess process) {
+        return process.deallocation() == null
+                && requireNonNull(process.observed().end()).cause() == ShareStatus.Cause.EXITED;
+    }
+
+    /** That says nothing of whether the next process will do better. */
+    private static boolean killedFromOutside(WorkProcess process) {
+        ShareStatus.End end = requireNonNull(process.observed().end());
+        return end.cause() == ShareStatus.Cause.EXITED && Objects.equals(end.exitCode(), ExitCodes.KILLED);
+    }
+
+    /** While there is another node to try, a broken one costs the work a single failure. */
+    private void failedToStart(OrMap map, Work work, WorkProcess process) {
+        boolean neverLaunched = process.state() == ProcessState.LaunchFailed;
+        if (neverLaunched) {
+            SuspectNodes.failedToLaunch(map, process);
+        }
+        FailureHistory before = work.status().failures();
+        FailureHistory after = before.striking(process.node(), reasonOf(process), clock.instant());
+        boolean elsewhere = fitsWithoutStruckNodes(map, work, after);
+        if (!elsewhere || before.strikeOn(process.node()).isEmpty()) {
+            after = process.role() == Role.DRIVER
+                    ? after.afterDriverFailure()
+                    : after.afterInitializationFailure(workersOf(map, work));
+        }
+        boolean saidWhy = neverLaunched || process.state() == ProcessState.FailedInitialization;
+        boolean hopeless = saidWhy
+                ? !elsewhere || after.strikes().size() >= FIRST_TRIES
+                : !killedFromOutside(process) && after.initializationFailures() >= FIRST_TRIES;
+        boolean folderLost = process.role() == Role.DRIVER
+                && neverLaunched
+                && work.folder()
+                        .filter(folder -> folder.isLostBy(reasonOf(process)))
+                        .isPresent();
+        if (hopeless && folderLost) {
+            String why = "its new driver cannot start: " + reasonOf(process);
+            accounting.end(map, work.id(), WorkOutcome.of(Completion.DriverInitializationFailure, why));
+        } else if (hopeless && !hasWorked(work)) {
+            accounting.end(
+                    map,
+                    work.id(),
+                    WorkOutcome.of(
+                            neverLaunched ? Completion.LaunchFailure : Completion.ProcessInitializationFailure,
+                            saidWhy
+                                    ? reasonOf(process)
+                                    : "a job process died before it was initialized: " + reasonOf(process)));
+        } else if (elsewhere) {
+            judge(map, work, after, process);
+        } else {
+            FailureHistory paused = neverLaunched
+                    ? after.pausingFor(after.strikeOn(process.node()).orElseThrow(), clock.instant())
+                    : after;
+            judge(map, work, paused.avoidingNoNode(), process);
+        }
+    }
+
+    private boolean fitsWithoutStruckNodes(OrMap map, Work work, FailureHistory failureHistory) {
+        List<SchedulerNode> others = map.nodes().values().stream()
+                .filter(node ->
+                        node.inService() && failureHistory.strikeOn(node.name()).isEmpty())
+                .toList();
+        return !others.isEmpty()
+                && new Feasibility(map.policy(), schedulerSettings, others, clock.instant())
+                        .obstacle(demands.of(work))
+                        .isEmpty();
+    }
+
+    private static boolean hasWorked(Work work) {
+        return work.state() == WorkState.Running
+                || work.status().progress().counts().finished() > 0;
+    }
+
+    private static int workersOf(OrMap map, Work work) {
+        return (int) map.processesOf(work.id()).stream()
+                .filter(process -> process.role() == Role.WORKER && process.wanted())
+                .count();
+    }
+
+    private void judge(OrMap map, Work work, FailureHistory failureHistory, WorkProcess last) {
+        map.put(work.with(work.status().with(failureHistory)));
+        SchedulingSpec.Tolerance tolerance = work.spec().scheduling().tolerance();
+        Integer mostCrashes = tolerance.processFailures();
+        if (failureHistory.streak().driverFailures() > driverRestarts) {
+            end(
+                    map,
+                    last,
+                    Completion.DriverProcessFailed,
+                    inARow(failureHistory.streak().driverFailures(), "driver"));
+        } else if (mostCrashes == null && failureHistory.streak().crashes() >= MAX_CRASHES_IN_A_ROW) {
+            endForCrashes(map, last, inARow(failureHistory.streak().crashes(), "process"));
+        } else if (mostCrashes != null && failureHistory.crashes() >= mostCrashes) {
+            endForCrashes(map, last, Counts.of(failureHistory.crashes(), "process") + " failed, which is its limit");
+        } else if (failureHistory.initializationFailures() >= tolerance.initializationFailures()
+                && failureHistory.survivors() == 0) {
+            end(
+                    map,
+                    last,
+                    Completion.ProcessInitializationFailure,
+                    Counts.of(failureHistory.initializationFailures(), "process")
+                            + " failed to initialize, and none is left");
+        }
+    }
+
+    /** Workers die of a service's outage before anyone knows of it, so a job that needs one gets a reprieve first. */
+    private void endForCrashes(OrMap map, WorkProcess last, String summary) {
+        Work job = map.get(last.id().work());
+        FailureHistory failureHistory = job.status().failures();
+        Optional<FailureBackoff.Pause> reprieve = Optional.ofNullable(failureHistory.pause())
+                .filter(pause -> pause.reason().equals(REPRIEVED));
+        if (job.spec().trigger().needs().isEmpty()
+                || reprieve.filter(pause -> !clock.instant().isBefore(pause.until()))
+                        .isPresent()) {
+            end(map, last, Completion.ProcessFailure, summary);
+        } else if (reprieve.isEmpty()) {
+            map.put(job.with(job.status()
+                    .with(failureHistory.with(
+                            new FailureBackoff.Pause(clock.instant().plus(REPRIEVE), REPRIEVED)))));
+        }
+    }
+
+    private static String inARow(int failures, String noun) {
+        return Counts.of(failures, noun) + " failed with no item finished in between";
+    }
+
+    private void end(OrMap map, WorkProcess last, Completion completion, String summary) {
+        accounting.end(
+                map,
+                last.id().work(),
+                WorkOutcome.of(completion, summary + "; the last, on " + last.node() + ": " + reasonOf(last)));
+    }
+
+    private static String reasonOf(WorkProcess process) {
+        Deallocation ordered = process.deallocation();
+        if (ordered != null && process.state() == ProcessState.FailedInitialization) {
+            return ordered.detail();
+        }
+        return process.reason().isEmpty() ? "it was stopped from outside" : process.reason();
+    }
+
+    void initialized(OrMap map, WorkProcess process) {
+        Work work = map.get(process.id().work());
+        FailureHistory failureHistory = work.status().failures();
+        if (process.role() == Role.WORKER
+                && failureHistory.strikeOn(process.node()).isPresent()) {
+            map.put(work.with(work.status().with(failureHistory.forgiving(process.node()))));
+        }
+    }
+
+    /** Called with a driver's report in hand, so that no process is judged by what was known before an outage. */
+    void enforceInitializationTime(OrMap map, Work job) {
+        Duration limit = job.spec().scheduling().tolerance().initializationTime();
+        JobSpec spec = requireNonNull(job.spec().task().job());
+        // Without a ready line there is no telling a worker that loads from one that waits for items.
+        if (limit == null || (spec.delivery() instanceof ItemInputMode.Stream stream && !stream.ready())) {
+            return;
+        }
+        for (WorkProcess process : map.processesOf(job.id())) {
+            if (process.wanted()
+                    && !process.activity().working()
+                    && process.span().granted().plus(limit).isBefore(clock.instant())) {
+                accounting.deallocate(
+                        map,
+                        process,
+                        accounting.terminate(
+                                Deallocation.Cause.FailedInitialization,
+                                "it was not ready within " + Durations.format(limit)));
+            }
+        }
+    }
+
+    /** Kills a driver or a job process that lives and says nothing. */
+    public void unresponsive(OrMap map, ShareId id, Duration silence) {
+        map.find(id)
+                .filter(WorkProcess::live)
+                .ifPresent(process -> accounting.deallocate(
+                        map,
+                        process,
+                        accounting.terminate(
+                                Deallocation.Cause.Unresponsive, "silent for " + Durations.format(silence))));
+    }
+}

@@ -1,0 +1,86 @@
+package pintail.orchestrator.usage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import pintail.protocol.Resources;
+
+/** How much each account has held at each moment since the store was last brought up to date. */
+final class UsageTimeline {
+    /** By account, the rise or fall at each moment. The one at {@link #settled} is all that was held then. */
+    private final Map<UsageAccount, NavigableMap<Long, Resources>> steps = new HashMap<>();
+
+    private long settled;
+
+    UsageTimeline(long settled) {
+        this.settled = settled;
+    }
+
+    long settled() {
+        return settled;
+    }
+
+    Set<UsageAccount> accounts() {
+        return Collections.unmodifiableSet(steps.keySet());
+    }
+
+    /** Whether any level has moved since the store was brought up to date. */
+    boolean moved() {
+        return steps.values().stream().anyMatch(moments -> moments.lastKey() > settled);
+    }
+
+    /** What came before {@link #settled} is in the store already, and is not counted again. */
+    void change(UsageAccount account, long at, Resources by) {
+        for (UsageAccount each : account.withTotals()) {
+            NavigableMap<Long, Resources> moments = steps.computeIfAbsent(each, first -> new TreeMap<>());
+            if (moments.merge(Math.max(at, settled), by, Resources::plus).equals(Resources.NONE)) {
+                moments.remove(Math.max(at, settled));
+            }
+            if (moments.isEmpty()) {
+                steps.remove(each);
+            }
+        }
+    }
+
+    /** What the account held between two times, by the start of each bucket of {@code width}. */
+    SortedMap<Long, ResourceTime> sums(UsageAccount account, long width, long from, long until) {
+        SortedMap<Long, ResourceTime> sums = new TreeMap<>();
+        NavigableMap<Long, Resources> moments = steps.getOrDefault(account, Collections.emptyNavigableMap());
+        Resources held = Resources.NONE;
+        for (Map.Entry<Long, Resources> step : moments.entrySet()) {
+            held = held.plus(step.getValue());
+            long end = Math.min(until, requireNonNullElse(moments.higherKey(step.getKey()), until));
+            long time = Math.max(from, step.getKey());
+            while (time < end && !held.equals(Resources.NONE)) {
+                long bucket = time - Math.floorMod(time, width);
+                long next = Math.min(end, bucket + width);
+                sums.merge(bucket, ResourceTime.of(held, next - time), ResourceTime::plus);
+                time = next;
+            }
+        }
+        return sums;
+    }
+
+    /** The store now has all that came before {@code time}. */
+    void settle(long time) {
+        if (time <= settled) {
+            return;
+        }
+        settled = time;
+        for (NavigableMap<Long, Resources> moments : steps.values()) {
+            Map<Long, Resources> past = moments.headMap(time, true);
+            Resources held = past.values().stream().reduce(Resources.NONE, Resources::plus);
+            past.clear();
+            if (!held.equals(Resources.NONE)) {
+                moments.put(time, held);
+            }
+        }
+        steps.values().removeIf(Map::isEmpty);
+    }
+}
