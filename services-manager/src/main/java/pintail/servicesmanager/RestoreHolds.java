@@ -56,7 +56,7 @@ public final class RestoreHolds {
                         .withWaiting("")));
             }
             services.forEach(service ->
-                    manager.steward().put(service.with(service.switches().withHeld(false))));
+                    manager.reconciler().put(service.with(service.overrides().withHeld(false))));
             return viewOf(work, services);
         });
     }
@@ -77,8 +77,8 @@ public final class RestoreHolds {
     }
 
     private List<Service> heldServices() {
-        return manager.steward().registry().all().stream()
-                .filter(service -> service.switches().held())
+        return manager.reconciler().registry().all().stream()
+                .filter(service -> service.overrides().held())
                 .toList();
     }
 

@@ -22,15 +22,15 @@ import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.StartMode;
 import pintail.protocol.units.Counts;
 import pintail.servicesmanager.publication.ServiceCatalog;
-import pintail.servicesmanager.registry.Ban;
-import pintail.servicesmanager.registry.Blueprint;
 import pintail.servicesmanager.registry.Cause;
-import pintail.servicesmanager.registry.Changes;
+import pintail.servicesmanager.registry.DisabledReason;
 import pintail.servicesmanager.registry.Failures;
+import pintail.servicesmanager.registry.InstanceTemplate;
+import pintail.servicesmanager.registry.OptionChanges;
 import pintail.servicesmanager.registry.Revisions;
-import pintail.servicesmanager.registry.Rules;
+import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
-import pintail.servicesmanager.registry.Switches;
+import pintail.servicesmanager.registry.ServiceOverrides;
 
 /** Takes users' requests about services. It checks them on the caller's thread, not the writer's. */
 public final class ServiceController {
@@ -76,30 +76,31 @@ public final class ServiceController {
         ServiceName name = given.parsed(WorkOption.NAME, ServiceName::new)
                 .orElseThrow(() -> Refusal.invalid("the service's name is missing"));
 
-        Options options =
-                given.without(Rules.OPTIONS).without(caller.acting() ? EnumSet.of(WorkOption.INHERITED_ENV) : Set.of());
+        Options options = given.without(ScalingPolicy.OPTIONS)
+                .without(caller.acting() ? EnumSet.of(WorkOption.INHERITED_ENV) : Set.of());
         Revisions revisions = Revisions.first(options.toJson(), validation.instance(caller.user(), name, options));
-        Rules rules = Rules.read(given, revisions.current().scaledByPinger());
-        requireOnePinger(rules, revisions.current());
+        ScalingPolicy policy = ScalingPolicy.read(given, revisions.current().scaledByPinger());
+        requireOnePinger(policy, revisions.current());
         requireOpen.run();
         if (caller.acting()) {
             caller.note("register service " + name);
         }
         writer.run(map -> {
-            Steward steward = manager.steward();
-            steward.put(steward.registry()
+            ServiceReconciler reconciler = manager.reconciler();
+            reconciler.put(reconciler
+                    .registry()
                     .find(name)
                     .filter(known -> given.has(WorkOption.SUBMITTER_PID)
                             && known.owner().equals(caller.user())
-                            && known.rules().equals(rules)
+                            && known.policy().equals(policy)
                             && known.revisions().equals(revisions))
-                    .orElseGet(() -> steward.registry().add(name, caller.user(), rules, revisions)));
+                    .orElseGet(() -> reconciler.registry().add(name, caller.user(), policy, revisions)));
         });
         return catalog.view(catalog.get(name.value()), caller);
     }
 
-    private static void requireOnePinger(Rules rules, Blueprint blueprint) {
-        if (blueprint.instance().pingOnly() && rules.size().most() > 1) {
+    private static void requireOnePinger(ScalingPolicy policy, InstanceTemplate template) {
+        if (template.instance().pingOnly() && policy.size().most() > 1) {
             throw Refusal.invalid("a ping-only service runs elsewhere, so it has one instance: the one that checks it");
         }
     }
@@ -113,7 +114,7 @@ public final class ServiceController {
                 seen.owner(),
                 named.contains(WorkOption.ADMINISTRATORS)
                         ? List.of()
-                        : seen.rules().administrators(),
+                        : seen.policy().administrators(),
                 named.stream().map(WorkOption::key).collect(joining(", ", "change [", "] of")),
                 seen.title());
         if (named.isEmpty()) {
@@ -122,59 +123,59 @@ public final class ServiceController {
         changes.forbid(
                 EnumSet.of(WorkOption.NAME, WorkOption.INHERITED_ENV), "cannot change: register another service");
 
-        Blueprint draft = Rules.OPTIONS.containsAll(named) ? seen.blueprint() : redrawn(seen, changes);
-        Rules rules = seen.rules().changedBy(changes, draft.scaledByPinger());
-        requireOnePinger(rules, draft);
+        InstanceTemplate draft = ScalingPolicy.OPTIONS.containsAll(named) ? seen.template() : redrawn(seen, changes);
+        ScalingPolicy policy = seen.policy().changedBy(changes, draft.scaledByPinger());
+        requireOnePinger(policy, draft);
         return change(caller, seen, service -> {
-            if (!service.rules().equals(seen.rules()) || !service.blueprint().equals(seen.blueprint())) {
+            if (!service.policy().equals(seen.policy()) || !service.template().equals(seen.template())) {
                 throw Refusal.conflict(service.title() + " has just been changed: look at it, and try again");
             }
-            Revisions revisions = Rules.OPTIONS.containsAll(named)
+            Revisions revisions = ScalingPolicy.OPTIONS.containsAll(named)
                     ? service.revisions()
                     : service.revisions()
                             .next(
                                     draft.options(),
                                     draft.spec(),
                                     !service.serving().isEmpty());
-            manager.steward().registry().refuseCycle(service.name(), revisions.allNeeds());
-            Switches switches = named.contains(WorkOption.MODE)
-                            || rules.mode() != service.rules().mode()
-                    ? inMode(service, rules.mode())
-                    : service.switches();
-            return service.with(rules)
+            manager.reconciler().registry().refuseCycle(service.name(), revisions.allNeeds());
+            ServiceOverrides overrides = named.contains(WorkOption.MODE)
+                            || policy.mode() != service.policy().mode()
+                    ? inMode(service, policy.mode())
+                    : service.overrides();
+            return service.with(policy)
                     .with(revisions)
                     .with(
                             named.contains(WorkOption.INSTANCES)
-                                            || !rules.size()
-                                                    .equals(service.rules().size())
-                                    ? switches.withCount(null)
-                                    : switches);
+                                            || !policy.size()
+                                                    .equals(service.policy().size())
+                                    ? overrides.withCount(null)
+                                    : overrides);
         });
     }
 
-    private Blueprint redrawn(Service service, Options changes) {
-        Options options = Changes.applied(Options.of(service.blueprint().options()), changes)
-                .without(Rules.OPTIONS);
-        return new Blueprint(0, options.toJson(), validation.instance(service.owner(), service.name(), options));
+    private InstanceTemplate redrawn(Service service, Options changes) {
+        Options options = OptionChanges.applied(Options.of(service.template().options()), changes)
+                .without(ScalingPolicy.OPTIONS);
+        return new InstanceTemplate(0, options.toJson(), validation.instance(service.owner(), service.name(), options));
     }
 
     /** A service that is up stays so: until it is stopped if it is now manual, and for its linger if on demand. */
-    private static Switches inMode(Service service, StartMode mode) {
+    private static ServiceOverrides inMode(Service service, StartMode mode) {
         boolean up = service.wanted() > 0;
-        Switches switches = service.switches().withStarted(up && mode == StartMode.MANUAL);
-        return up && mode == StartMode.ON_DEMAND ? switches.withUse(true, null) : switches;
+        ServiceOverrides overrides = service.overrides().withStarted(up && mode == StartMode.MANUAL);
+        return up && mode == StartMode.ON_DEMAND ? overrides.withUse(true, null) : overrides;
     }
 
     /** Enables it too. Without {@code more}, it gets its registered number of instances. */
     public ServiceView start(Caller caller, String reference, @Nullable Integer more) {
         return change(caller, managed(caller, reference, "start"), service -> {
             Integer count = more == null ? null : service.wanted() + counted(more);
-            int most = service.blueprint().instance().pingOnly() ? 1 : Rules.MOST_INSTANCES;
+            int most = service.template().instance().pingOnly() ? 1 : ScalingPolicy.MOST_INSTANCES;
             if (count != null && count > most) {
                 throw Refusal.invalid(service.title() + " can have at most " + Counts.of(most, "instance"));
             }
             Service enabled = enabled(service);
-            return enabled.with(enabled.switches().withStarted(true).withCount(count));
+            return enabled.with(enabled.overrides().withStarted(true).withCount(count));
         });
     }
 
@@ -184,16 +185,16 @@ public final class ServiceController {
             int left = fewer == null ? 0 : service.wanted() - counted(fewer);
             return service.with(
                     left > 0
-                            ? service.switches().withCount(left)
-                            : service.switches()
+                            ? service.overrides().withCount(left)
+                            : service.overrides()
                                     .stopped("it was stopped by "
                                             + caller.origin().actor()));
         });
     }
 
     private static int counted(int instances) {
-        if (instances < 1 || instances > Rules.MOST_INSTANCES) {
-            throw Refusal.invalid("instances must be from 1 to " + Rules.MOST_INSTANCES);
+        if (instances < 1 || instances > ScalingPolicy.MOST_INSTANCES) {
+            throw Refusal.invalid("instances must be from 1 to " + ScalingPolicy.MOST_INSTANCES);
         }
         return instances;
     }
@@ -204,24 +205,25 @@ public final class ServiceController {
 
     private Service enabled(Service service) {
         requireMayRun.accept(service.id());
-        return service.with(service.switches().withBan(null)).with(Failures.NONE);
+        return service.with(service.overrides().withBan(null)).with(Failures.NONE);
     }
 
     /** An earlier reason stands. */
     public ServiceView disable(Caller caller, String reference) {
-        Ban ban = new Ban(Ban.Kind.DISABLED, Cause.of(caller.origin().actor() + " has forbidden new instances"));
+        DisabledReason disabledReason = new DisabledReason(
+                DisabledReason.Kind.DISABLED, Cause.of(caller.origin().actor() + " has forbidden new instances"));
         return change(
                 caller,
                 managed(caller, reference, "disable"),
-                service -> service.with(service.switches()
-                        .withBan(requireNonNullElse(service.switches().ban(), ban))));
+                service -> service.with(service.overrides()
+                        .withBan(requireNonNullElse(service.overrides().disabledReason(), disabledReason))));
     }
 
     /** Answers with the service as it last was. */
     public ServiceView unregister(Caller caller, String reference) {
         Service seen = managed(caller, reference, "unregister");
         ServiceView last = catalog.view(catalog.get(reference), caller);
-        writer.run(map -> manager.steward()
+        writer.run(map -> manager.reconciler()
                 .remove(
                         map,
                         current(seen),
@@ -231,18 +233,18 @@ public final class ServiceController {
 
     private Service managed(Caller caller, String reference, String verb) {
         Service service = catalog.get(reference).service();
-        caller.requireManager(service.owner(), service.rules().administrators(), verb, service.title());
+        caller.requireManager(service.owner(), service.policy().administrators(), verb, service.title());
         return service;
     }
 
     private ServiceView change(Caller caller, Service seen, UnaryOperator<Service> change) {
-        writer.run(map -> manager.steward().put(change.apply(current(seen))));
+        writer.run(map -> manager.reconciler().put(change.apply(current(seen))));
         return catalog.view(catalog.get(seen.name().value()), caller);
     }
 
     /** The name may have passed to another's service since the caller's rights were checked. */
     private Service current(Service seen) {
-        return manager.steward()
+        return manager.reconciler()
                 .registry()
                 .find(seen.name())
                 .filter(service -> service.id().equals(seen.id()))

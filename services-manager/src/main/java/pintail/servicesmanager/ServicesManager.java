@@ -15,7 +15,7 @@ import pintail.protocol.ShareId;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
-import pintail.servicesmanager.instances.Checkups;
+import pintail.servicesmanager.instances.HealthCheckEvaluator;
 import pintail.servicesmanager.instances.Instances;
 import pintail.servicesmanager.publication.ServiceCatalog;
 import pintail.servicesmanager.registry.Registry;
@@ -31,7 +31,7 @@ public final class ServicesManager implements CommitParticipant {
     private final ServiceCatalog catalog;
     private final Settings settings;
     private final InstantSource clock;
-    private @Nullable Steward steward;
+    private @Nullable ServiceReconciler reconciler;
 
     ServicesManager(
             ServiceStore store, Instances instances, ServiceCatalog catalog, Settings settings, InstantSource clock) {
@@ -62,16 +62,16 @@ public final class ServicesManager implements CommitParticipant {
                     .map(work -> work.spec().task().instance())
                     .orElse(null);
             if (instance != null) {
-                writer.offer(map -> manager.steward().take(map, keeper, report.message()));
+                writer.offer(map -> manager.reconciler().take(map, keeper, report.message()));
                 if (instance.spec().hasPinger()) {
                     catalog.countsOf(instance.service())
                             .ifPresent(counts -> messenger.send(QueueAddress.process(keeper), counts));
                 }
             }
         });
-        orchestrator.maintenance().everyWhileServing(Checkups.TICK, "services", () -> {
+        orchestrator.maintenance().everyWhileServing(HealthCheckEvaluator.TICK, "services", () -> {
             if (messenger.connected() && !catalog.isEmpty()) {
-                writer.offer(map -> manager.steward()
+                writer.offer(map -> manager.reconciler()
                         .tick(
                                 map,
                                 process -> orchestrator
@@ -85,25 +85,25 @@ public final class ServicesManager implements CommitParticipant {
     }
 
     /** For the writer's thread. */
-    Steward steward() {
-        return requireNonNull(steward);
+    ServiceReconciler reconciler() {
+        return requireNonNull(reconciler);
     }
 
     @Override
     public void restore(OrMap map) {
-        steward = new Steward(
+        reconciler = new ServiceReconciler(
                 map, new Registry(store, settings.count(Setting.FIRST_SERVICE_ID)), instances, settings, clock);
-        steward.review(catalog.names());
+        reconciler.review(catalog.names());
     }
 
     @Override
     public Optional<Runnable> settle(OrMap map) {
-        steward().settle(map);
-        return steward().registry().takeWrites();
+        reconciler().settle(map);
+        return reconciler().registry().takeWrites();
     }
 
     @Override
     public void publish() {
-        steward().publishTo(catalog);
+        reconciler().publishTo(catalog);
     }
 }

@@ -3,31 +3,31 @@ package pintail.servicesmanager;
 import java.util.function.Function;
 import pintail.orchestrator.store.Database;
 import pintail.protocol.service.ServiceId;
-import pintail.servicesmanager.registry.Ban;
 import pintail.servicesmanager.registry.Cause;
+import pintail.servicesmanager.registry.DisabledReason;
 import pintail.servicesmanager.registry.Registry;
 import pintail.servicesmanager.registry.Service;
+import pintail.servicesmanager.registry.ServiceOverrides;
 import pintail.servicesmanager.registry.SqlServiceStore;
-import pintail.servicesmanager.registry.Switches;
 
 /** Changes services in a store on which no services manager runs yet. */
 public record StoredServices(Database database) {
     public void stopAll(String why) {
-        change(service -> service.switches().stopped(why));
+        change(service -> service.overrides().stopped(why));
     }
 
     public void holdAll() {
-        change(service -> service.switches().withHeld(true));
+        change(service -> service.overrides().withHeld(true));
     }
 
     /** Its instances run on. An earlier reason stands. */
     public void disable(ServiceId id, String why) {
-        change(service -> service.id().equals(id) && service.switches().ban() == null
-                ? service.switches().withBan(new Ban(Ban.Kind.DISABLED, Cause.of(why)))
-                : service.switches());
+        change(service -> service.id().equals(id) && service.overrides().disabledReason() == null
+                ? service.overrides().withBan(new DisabledReason(DisabledReason.Kind.DISABLED, Cause.of(why)))
+                : service.overrides());
     }
 
-    private void change(Function<Service, Switches> change) {
+    private void change(Function<Service, ServiceOverrides> change) {
         Registry registry = new Registry(new SqlServiceStore(database), 1);
         registry.all().forEach(service -> registry.put(service.with(change.apply(service))));
         registry.takeWrites().ifPresent(database::commit);

@@ -12,7 +12,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.api.Drain;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.HostPort;
-import pintail.servicesmanager.registry.Rules;
+import pintail.servicesmanager.registry.ScalingPolicy;
 import tools.jackson.databind.node.ObjectNode;
 
 class RollTest extends ServedCluster {
@@ -196,9 +196,11 @@ class RollTest extends ServedCluster {
 
     @Test
     void theRulesThatTheFirstReleaseStoredStopFirst() {
-        ObjectNode stored = Json.MAPPER.valueToTree(Rules.read(Options.of(Json.MAPPER.createObjectNode()), false));
+        ObjectNode stored =
+                Json.MAPPER.valueToTree(ScalingPolicy.read(Options.of(Json.MAPPER.createObjectNode()), false));
         stored.put("stop_first", false).remove("start_first");
 
-        assertThat(Json.MAPPER.treeToValue(stored, Rules.class).startFirst()).isFalse();
+        assertThat(Json.MAPPER.treeToValue(stored, ScalingPolicy.class).startFirst())
+                .isFalse();
     }
 }

@@ -82,7 +82,7 @@ abstract class ServedCluster extends PlannedCluster {
     void pass(Duration time) {
         now = now.plus(time);
         planner.timePassed();
-        change(map -> manager.steward().tick(map, process -> filesHang));
+        change(map -> manager.reconciler().tick(map, process -> filesHang));
     }
 
     void register(String name, String members) {
@@ -236,7 +236,7 @@ abstract class ServedCluster extends PlannedCluster {
 
     void repeatsItself(WorkId instance) {
         ShareId keeper = processOf(instance).orElseThrow().id();
-        change(map -> manager.steward()
+        change(map -> manager.reconciler()
                 .take(map, keeper, new InstanceReport(addressOf(instance), 43L, checks.get(instance), null)));
     }
 }

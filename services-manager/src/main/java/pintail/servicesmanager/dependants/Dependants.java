@@ -37,7 +37,7 @@ import pintail.protocol.work.WorkState;
 /** Knows which work needs which service, and tells that work how its services stand. */
 public final class Dependants {
     private final Map<ServiceName, SortedSet<WorkId>> users = new HashMap<>();
-    private final Map<ServiceName, Supply> supplies = new HashMap<>();
+    private final Map<ServiceName, ServiceAvailability> supplies = new HashMap<>();
     private final Map<ServiceName, List<ServiceName>> claims = new HashMap<>();
     private final Map<ServiceName, Integer> claimants = new HashMap<>();
     private final StateAccounting accounting;
@@ -84,27 +84,28 @@ public final class Dependants {
         return Collections.unmodifiableSortedSet(users.getOrDefault(name, Collections.emptySortedSet()));
     }
 
-    public Supply supplyOf(ServiceName name) {
-        return Optional.ofNullable(supplies.get(name)).orElseGet(() -> Supply.unknown(name));
+    public ServiceAvailability availabilityOf(ServiceName name) {
+        return Optional.ofNullable(supplies.get(name)).orElseGet(() -> ServiceAvailability.unknown(name));
     }
 
     /** Answers whether that is news. Null stands for a service that is not registered. */
-    public boolean supply(ServiceName name, @Nullable Supply latest) {
+    public boolean supply(ServiceName name, @Nullable ServiceAvailability latest) {
         return !Objects.equals(latest, latest == null ? supplies.remove(name) : supplies.put(name, latest));
     }
 
     /** The first of those with the worst outlook. It is available only if all are. */
-    public Optional<Supply> worstOf(List<ServiceName> needs) {
+    public Optional<ServiceAvailability> worstOf(List<ServiceName> needs) {
         return needs.stream()
-                .map(this::supplyOf)
-                .max(Comparator.comparing(Supply::outlook).thenComparing(supply -> !supply.available()));
+                .map(this::availabilityOf)
+                .max(Comparator.comparing(ServiceAvailability::outlook)
+                        .thenComparing(availability -> !availability.available()));
     }
 
     /** Whether the work was given an address that is of no use any more, though its service is available. */
     public boolean misled(Work work) {
         return work.services().addresses().entrySet().stream().anyMatch(given -> {
-            Supply supply = supplyOf(given.getKey());
-            return supply.available() && !supply.addresses().containsAll(given.getValue());
+            ServiceAvailability availability = availabilityOf(given.getKey());
+            return availability.available() && !availability.addresses().containsAll(given.getValue());
         });
     }
 
@@ -116,21 +117,24 @@ public final class Dependants {
         if (!work.active() || work.state() == WorkState.Received || needs.isEmpty() || beyondTelling) {
             return;
         }
-        Supply worst = worstOf(needs).orElseThrow();
+        ServiceAvailability worst = worstOf(needs).orElseThrow();
         boolean begun = work.isJob() && work.status().lastProcess() > 0;
-        if (worst.outlook() == Supply.Outlook.GONE || (worst.outlook() == Supply.Outlook.OFF && !begun)) {
+        if (worst.outlook() == ServiceAvailability.Outlook.GONE
+                || (worst.outlook() == ServiceAvailability.Outlook.OFF && !begun)) {
             accounting.end(map, work.id(), WorkOutcome.of(Completion.ServicesUnavailable, worst.obstacle()));
             return;
         }
         SortedMap<ServiceName, List<HostPort>> addresses =
                 new TreeMap<>(work.services().addresses());
         if (worst.available()) {
-            needs.forEach(name -> addresses.put(name, supplyOf(name).addresses()));
+            needs.forEach(name -> addresses.put(name, availabilityOf(name).addresses()));
         }
         ServiceLink link = new ServiceLink(
                 addresses,
                 begun && !worst.available() ? "it is paused, since " + worst.obstacle() : worst.obstacle(),
-                needs.stream().mapToLong(name -> supplyOf(name).disturbances()).sum());
+                needs.stream()
+                        .mapToLong(name -> availabilityOf(name).disturbances())
+                        .sum());
         if (link.equals(work.services())) {
             return;
         }

@@ -20,11 +20,11 @@ import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceCounts;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.ServiceState;
-import pintail.servicesmanager.dependants.Supply;
+import pintail.servicesmanager.dependants.ServiceAvailability;
 
 /** The services as everyone but the writer sees them: only what is durable. */
 public final class ServiceCatalog implements ServiceLookup {
-    private final ConcurrentNavigableMap<String, Snapshot> services = new ConcurrentSkipListMap<>();
+    private final ConcurrentNavigableMap<String, ServiceSnapshot> services = new ConcurrentSkipListMap<>();
     private final Set<Waiter> waiters = ConcurrentHashMap.newKeySet();
     private final PublishedMap map;
 
@@ -35,7 +35,7 @@ public final class ServiceCatalog implements ServiceLookup {
     }
 
     /** {@code round} says that all its instances have passed another check. */
-    public void put(Snapshot snapshot, boolean round) {
+    public void put(ServiceSnapshot snapshot, boolean round) {
         ServiceName name = snapshot.service().name();
         services.put(name.value(), snapshot);
         if (round) {
@@ -63,7 +63,7 @@ public final class ServiceCatalog implements ServiceLookup {
     }
 
     public Optional<ServiceCounts> countsOf(ServiceName name) {
-        return Optional.ofNullable(services.get(name.value())).map(Snapshot::counts);
+        return Optional.ofNullable(services.get(name.value())).map(ServiceSnapshot::counts);
     }
 
     public List<ServiceState> states() {
@@ -80,9 +80,9 @@ public final class ServiceCatalog implements ServiceLookup {
     @Override
     public Optional<String> lastingObstacle(ServiceName service) {
         return Optional.ofNullable(services.get(service.value()))
-                .map(Snapshot::supply)
-                .filter(supply -> supply.outlook() != Supply.Outlook.COMING)
-                .map(Supply::obstacle);
+                .map(ServiceSnapshot::availability)
+                .filter(availability -> availability.outlook() != ServiceAvailability.Outlook.COMING)
+                .map(ServiceAvailability::obstacle);
     }
 
     public boolean isEmpty() {
@@ -90,7 +90,7 @@ public final class ServiceCatalog implements ServiceLookup {
     }
 
     /** By its name or its id. */
-    public Snapshot get(String reference) {
+    public ServiceSnapshot get(String reference) {
         return Optional.ofNullable(services.get(reference))
                 .or(() -> services.values().stream()
                         .filter(snapshot -> snapshot.service().id().toString().equals(reference))
@@ -103,13 +103,13 @@ public final class ServiceCatalog implements ServiceLookup {
     public List<UserName> administratorsOf(Work work) {
         return Optional.ofNullable(work.spec().task().instance())
                 .map(instance -> services.get(instance.service().value()))
-                .map(Snapshot::service)
+                .map(ServiceSnapshot::service)
                 .filter(service -> service.owner().equals(work.user()))
-                .map(service -> service.rules().administrators())
+                .map(service -> service.policy().administrators())
                 .orElse(List.of());
     }
 
-    public ServiceView view(Snapshot snapshot, Caller reader) {
+    public ServiceView view(ServiceSnapshot snapshot, Caller reader) {
         return new ServiceViews(snapshot, map, reader).view();
     }
 
@@ -125,7 +125,7 @@ public final class ServiceCatalog implements ServiceLookup {
     public CompletableFuture<ServiceView> onceAtRest(String reference, Duration patience, Caller reader) {
         Waiter waiter = new Waiter(get(reference).service().name(), new CompletableFuture<>());
         waiters.add(waiter);
-        Snapshot now = services.get(waiter.service.value());
+        ServiceSnapshot now = services.get(waiter.service.value());
         if (now == null || now.atRest()) {
             waiter.rested.complete(true);
         }

@@ -20,30 +20,30 @@ import pintail.protocol.service.ServiceState;
 import pintail.protocol.service.StartMode;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.WorkState;
-import pintail.servicesmanager.dependants.Supply;
-import pintail.servicesmanager.registry.Ban;
-import pintail.servicesmanager.registry.Blueprint;
+import pintail.servicesmanager.dependants.ServiceAvailability;
 import pintail.servicesmanager.registry.Cause;
-import pintail.servicesmanager.registry.Instance;
-import pintail.servicesmanager.registry.Rules;
+import pintail.servicesmanager.registry.DisabledReason;
+import pintail.servicesmanager.registry.InstanceTemplate;
+import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
+import pintail.servicesmanager.registry.ServiceInstance;
 
 /** A service as the REST API shows it: with no environment, and with what its processes said only for its managers. */
 final class ServiceViews {
-    private final Snapshot snapshot;
+    private final ServiceSnapshot snapshot;
     private final Service service;
     private final MapIndex map;
     private final boolean manager;
 
-    ServiceViews(Snapshot snapshot, MapIndex map, Caller reader) {
+    ServiceViews(ServiceSnapshot snapshot, MapIndex map, Caller reader) {
         this(
                 snapshot,
                 map,
                 reader.manages(
-                        snapshot.service().owner(), snapshot.service().rules().administrators()));
+                        snapshot.service().owner(), snapshot.service().policy().administrators()));
     }
 
-    ServiceViews(Snapshot snapshot, MapIndex map, boolean manager) {
+    ServiceViews(ServiceSnapshot snapshot, MapIndex map, boolean manager) {
         this.snapshot = snapshot;
         this.service = snapshot.service();
         this.map = map;
@@ -63,37 +63,37 @@ final class ServiceViews {
                 state,
                 service.owner(),
                 service.mode(),
-                service.switches().ban() == null,
+                service.overrides().disabledReason() == null,
                 reason(state, instances),
                 service.instances().stream()
-                        .filter(instance -> instance.condition() == Instance.Condition.PASSING)
-                        .map(Instance::address)
+                        .filter(instance -> instance.condition() == ServiceInstance.Condition.PASSING)
+                        .map(ServiceInstance::address)
                         .filter(Objects::nonNull)
                         .toList(),
                 service.wanted(),
                 instances,
                 service.lastEnded(),
                 snapshot.users(),
-                service.switches().lastUse(),
-                service.blueprint().revision(),
+                service.overrides().lastUse(),
+                service.template().revision(),
                 roll(instances),
                 registration());
     }
 
     private ServiceState stateWithoutInstances() {
-        if (service.wanted() == 0 || service.switches().ban() != null) {
+        if (service.wanted() == 0 || service.overrides().disabledReason() != null) {
             return ServiceState.Stopped;
         }
-        return snapshot.supply().outlook() == Supply.Outlook.COMING
-                        && !service.switches().held()
+        return snapshot.availability().outlook() == ServiceAvailability.Outlook.COMING
+                        && !service.overrides().held()
                 ? ServiceState.Starting
                 : ServiceState.Pending;
     }
 
     private String reason(ServiceState state, List<ServiceView.Instance> instances) {
-        Ban ban = service.switches().ban();
-        if (ban != null) {
-            return "disabled: " + ban.cause().told(manager);
+        DisabledReason disabledReason = service.overrides().disabledReason();
+        if (disabledReason != null) {
+            return "disabled: " + disabledReason.cause().told(manager);
         }
         if (service.wanted() == 0) {
             return service.mode() == StartMode.MANUAL ? "it has not been started" : "it starts when work needs it";
@@ -107,7 +107,7 @@ final class ServiceViews {
 
     /** Dependants are told which service it is, which its own view need not say. */
     private String ownObstacle() {
-        return snapshot.supply().obstacle().replaceFirst("^" + Pattern.quote(service.title()), "it");
+        return snapshot.availability().obstacle().replaceFirst("^" + Pattern.quote(service.title()), "it");
     }
 
     private static Optional<String> firstHoldUp(List<ServiceView.Instance> instances) {
@@ -121,19 +121,19 @@ final class ServiceViews {
     private String roll(List<ServiceView.Instance> instances) {
         Cause undone = service.revisions().undone();
         if (undone != null) {
-            return "failed, and revision " + service.blueprint().revision() + " stays: " + undone.told(manager);
+            return "failed, and revision " + service.template().revision() + " stays: " + undone.told(manager);
         }
         if (!service.revisions().rolling() || service.wanted() == 0) {
             return "";
         }
         long done = service.serving().stream()
-                .filter(instance -> instance.revision() == service.blueprint().revision())
+                .filter(instance -> instance.revision() == service.template().revision())
                 .count();
         return "rolling: " + done + " of " + Counts.of(service.wanted(), "instance") + " replaced"
                 + firstHoldUp(instances).map(why -> "; " + why).orElse("");
     }
 
-    private ServiceView.Instance instance(Instance instance) {
+    private ServiceView.Instance instance(ServiceInstance instance) {
         Work work = map.find(instance.work()).orElse(null);
         NodeName node = map.processesOf(instance.work()).stream()
                 .filter(WorkProcess::live)
@@ -150,7 +150,7 @@ final class ServiceViews {
                         ? ServiceState.Pending
                         : ServiceState.Starting;
             case INITIALIZING ->
-                service.blueprint().instance().pingOnly() ? ServiceState.Waiting : ServiceState.Initializing;
+                service.template().instance().pingOnly() ? ServiceState.Waiting : ServiceState.Initializing;
             case PASSING -> ServiceState.Available;
             case FAILING -> ServiceState.Waiting;
             case LEAVING -> ServiceState.Stopping;
@@ -167,28 +167,28 @@ final class ServiceViews {
     }
 
     private ServiceView.Registration registration() {
-        Blueprint blueprint = service.blueprint();
-        SchedulingSpec scheduling = blueprint.spec().scheduling();
-        Rules rules = service.rules();
-        Check.Probe probe = blueprint.instance().check().probe();
+        InstanceTemplate template = service.template();
+        SchedulingSpec scheduling = template.spec().scheduling();
+        ScalingPolicy policy = service.policy();
+        Check.Probe probe = template.instance().check().probe();
         String check = probe instanceof Check.Url url
                 ? url.text()
                 : probe instanceof Check.Command command
                         ? command.text()
                         : probe instanceof Check.Pinger pinger ? "pinger " + pinger.className() : "";
         return new ServiceView.Registration(
-                rules.description(),
-                Views.commandOf(blueprint.spec().task()),
+                policy.description(),
+                Views.commandOf(template.spec().task()),
                 manager || check.isEmpty() ? check : "(hidden)",
                 scheduling.position().schedulingClass(),
                 scheduling.position().pool().value(),
                 ResourcesView.of(scheduling.needs().each()),
-                rules.size().instances(),
-                rules.size().least(),
-                rules.size().most(),
-                rules.linger().toMillis(),
-                rules.administrators(),
-                blueprint.needs(),
-                blueprint.logFolder(service.id()));
+                policy.size().instances(),
+                policy.size().least(),
+                policy.size().most(),
+                policy.linger().toMillis(),
+                policy.administrators(),
+                template.needs(),
+                template.logFolder(service.id()));
     }
 }

@@ -25,8 +25,8 @@ public record Failures(
     public static final Failures NONE = new Failures(List.of(), 0, Instant.EPOCH, null);
 
     private static final Duration FIRST_BACK_OFF = Duration.ofMillis(500);
-    private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(1);
-    private static final int MOST_DOUBLINGS = 10;
+    private static final Duration MAX_BACK_OFF = Duration.ofMinutes(1);
+    private static final int MAX_DOUBLINGS = 10;
 
     /** The first within the window is made good at once. */
     public Failures plus(Cause cause, boolean initializing, Instant now, Duration window) {
@@ -36,8 +36,8 @@ public record Failures(
         int streak = initializing ? initializations + 1 : initializations;
         int earlier = Math.max(within.size(), streak) - 1;
         Duration backOff =
-                earlier == 0 ? Duration.ZERO : FIRST_BACK_OFF.multipliedBy(1L << Math.min(earlier - 1, MOST_DOUBLINGS));
-        return new Failures(within, streak, now.plus(Collections.min(List.of(backOff, LONGEST_BACK_OFF))), cause);
+                earlier == 0 ? Duration.ZERO : FIRST_BACK_OFF.multipliedBy(1L << Math.min(earlier - 1, MAX_DOUBLINGS));
+        return new Failures(within, streak, now.plus(Collections.min(List.of(backOff, MAX_BACK_OFF))), cause);
     }
 
     public Failures afterInitialization() {
@@ -45,7 +45,7 @@ public record Failures(
     }
 
     /** Which limit they have reached, if any. */
-    public Optional<String> reached(Rules.Limits limits) {
+    public Optional<String> reached(ScalingPolicy.Limits limits) {
         if (initializations >= limits.initializationFailures()) {
             return Optional.of(Counts.of(initializations, "instance") + (initializations > 1 ? " in a row" : "")
                     + " failed to initialize, which is its limit");

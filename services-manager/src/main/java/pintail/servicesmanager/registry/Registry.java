@@ -21,7 +21,7 @@ import pintail.protocol.service.ServiceName;
 
 /** The services as the writer's thread has them. It remembers what is not saved yet. */
 public final class Registry {
-    private static final int MOST_SERVICES = 1000;
+    private static final int MAX_SERVICES = 1000;
 
     private final SortedMap<ServiceName, Service> services = new TreeMap<>();
     private final Set<ServiceName> unsaved = new TreeSet<>();
@@ -45,7 +45,7 @@ public final class Registry {
         return List.copyOf(services.values());
     }
 
-    public Service add(ServiceName name, UserName owner, Rules rules, Revisions revisions) {
+    public Service add(ServiceName name, UserName owner, ScalingPolicy policy, Revisions revisions) {
         if (name.variable().equals(InstanceSpec.NUMBER_VARIABLE)) {
             throw Refusal.invalid(
                     "a service cannot be named " + name + ": " + name.variable() + " holds an instance's number");
@@ -56,11 +56,11 @@ public final class Registry {
                         + (other.name().equals(name) ? "" : ", and both would be found in " + name.variable()));
             }
         }
-        if (services.size() >= MOST_SERVICES) {
-            throw Refusal.conflict("the cluster has " + MOST_SERVICES + " services, which is the most");
+        if (services.size() >= MAX_SERVICES) {
+            throw Refusal.conflict("the cluster has " + MAX_SERVICES + " services, which is the most");
         }
         refuseCycle(name, revisions.allNeeds());
-        Service service = Service.registered(new ServiceId(++lastId), name, owner, rules, revisions);
+        Service service = Service.registered(new ServiceId(++lastId), name, owner, policy, revisions);
         put(service);
         return service;
     }

@@ -17,21 +17,21 @@ import tools.jackson.databind.node.ObjectNode;
  * @param undone why the last roll was
  */
 public record Revisions(
-        Blueprint current,
-        @Nullable Blueprint fallback,
+        InstanceTemplate current,
+        @Nullable InstanceTemplate fallback,
         int highest,
         @Nullable Cause undone) {
     public static Revisions first(ObjectNode options, WorkSpec spec) {
-        return new Revisions(new Blueprint(1, options, spec), null, 1, null);
+        return new Revisions(new InstanceTemplate(1, options, spec), null, 1, null);
     }
 
     /** Without an instance that is {@code serving} there is nothing to roll, nor to fall back on. */
     public Revisions next(ObjectNode options, WorkSpec spec, boolean serving) {
         if (spec.equals(current.spec())) {
-            return new Revisions(new Blueprint(current.revision(), options, spec), fallback, highest, null);
+            return new Revisions(new InstanceTemplate(current.revision(), options, spec), fallback, highest, null);
         }
         return new Revisions(
-                new Blueprint(highest + 1, options, spec),
+                new InstanceTemplate(highest + 1, options, spec),
                 serving && fallback == null ? current : fallback,
                 highest + 1,
                 null);
@@ -52,7 +52,7 @@ public record Revisions(
     /** The fallback's too, since it may be the current one again at any moment. */
     public List<ServiceName> allNeeds() {
         return Stream.concat(Stream.of(current), Stream.ofNullable(fallback))
-                .flatMap(blueprint -> blueprint.needs().stream())
+                .flatMap(template -> template.needs().stream())
                 .distinct()
                 .toList();
     }

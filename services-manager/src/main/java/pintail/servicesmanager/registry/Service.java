@@ -2,6 +2,7 @@ package pintail.servicesmanager.registry;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -24,19 +25,20 @@ public record Service(
         ServiceId id,
         ServiceName name,
         UserName owner,
-        Rules rules,
+        @JsonProperty("rules") ScalingPolicy policy,
         Revisions revisions,
-        Switches switches,
+        @JsonProperty("switches") ServiceOverrides overrides,
         Failures failures,
-        List<Instance> instances,
+        List<ServiceInstance> instances,
         long disturbances,
         @Nullable WorkId lastEnded) {
 
-    public static Service registered(ServiceId id, ServiceName name, UserName owner, Rules rules, Revisions revisions) {
-        return new Service(id, name, owner, rules, revisions, Switches.NEW, Failures.NONE, List.of(), 0, null);
+    public static Service registered(
+            ServiceId id, ServiceName name, UserName owner, ScalingPolicy policy, Revisions revisions) {
+        return new Service(id, name, owner, policy, revisions, ServiceOverrides.NEW, Failures.NONE, List.of(), 0, null);
     }
 
-    public Blueprint blueprint() {
+    public InstanceTemplate template() {
         return revisions.current();
     }
 
@@ -46,78 +48,79 @@ public record Service(
 
     /** A start by hand holds an on-demand service up, as in DUCC. */
     public StartMode mode() {
-        return rules.mode() == StartMode.ON_DEMAND && switches.started() ? StartMode.MANUAL : rules.mode();
+        return policy.mode() == StartMode.ON_DEMAND && overrides.started() ? StartMode.MANUAL : policy.mode();
     }
 
     /** Whether only one instance with a number may run at a time. A ping-only service has no program to double. */
     public boolean exclusive() {
-        return !rules.startFirst() && !blueprint().instance().pingOnly();
+        return !policy.startFirst() && !template().instance().pingOnly();
     }
 
     public int wanted() {
         boolean up = switch (mode()) {
             case AUTOSTART -> true;
-            case ON_DEMAND -> switches.awake();
-            case MANUAL -> switches.started();
+            case ON_DEMAND -> overrides.awake();
+            case MANUAL -> overrides.started();
         };
-        return up && !switches.banned(Ban.Kind.STOPPED)
-                ? requireNonNullElse(switches.count(), rules.size().instances())
+        return up && !overrides.banned(DisabledReason.Kind.STOPPED)
+                ? requireNonNullElse(overrides.count(), policy.size().instances())
                 : 0;
     }
 
-    public Optional<Instance> instance(WorkId work) {
+    public Optional<ServiceInstance> instance(WorkId work) {
         return instances.stream()
                 .filter(instance -> instance.work().equals(work))
                 .findFirst();
     }
 
-    public List<Instance> serving() {
-        return instances.stream().filter(Instance::serving).toList();
+    public List<ServiceInstance> serving() {
+        return instances.stream().filter(ServiceInstance::serving).toList();
     }
 
-    public Service with(Rules changed) {
-        return new Service(id, name, owner, changed, revisions, switches, failures, instances, disturbances, lastEnded);
+    public Service with(ScalingPolicy changed) {
+        return new Service(
+                id, name, owner, changed, revisions, overrides, failures, instances, disturbances, lastEnded);
     }
 
     public Service with(Revisions changed) {
-        return new Service(id, name, owner, rules, changed, switches, failures, instances, disturbances, lastEnded);
+        return new Service(id, name, owner, policy, changed, overrides, failures, instances, disturbances, lastEnded);
     }
 
-    public Service with(Switches changed) {
-        return new Service(id, name, owner, rules, revisions, changed, failures, instances, disturbances, lastEnded);
+    public Service with(ServiceOverrides changed) {
+        return new Service(id, name, owner, policy, revisions, changed, failures, instances, disturbances, lastEnded);
     }
 
     public Service with(Failures changed) {
-        return new Service(id, name, owner, rules, revisions, switches, changed, instances, disturbances, lastEnded);
+        return new Service(id, name, owner, policy, revisions, overrides, changed, instances, disturbances, lastEnded);
     }
 
     /** Adds the instance, or puts it in place of its older self. */
-    public Service with(Instance changed) {
+    public Service with(ServiceInstance changed) {
         boolean disturbed = instance(changed.work())
-                .filter(before -> before.condition() == Instance.Condition.PASSING)
+                .filter(before -> before.condition() == ServiceInstance.Condition.PASSING)
                 .filter(before ->
                         changed.condition() != before.condition() || changed.failedChecks() != before.failedChecks())
                 .isPresent();
-        List<Instance> all = Stream.concat(without(changed).instances.stream(), Stream.of(changed))
-                .sorted(Comparator.comparing(Instance::number).thenComparing(Instance::work))
+        List<ServiceInstance> all = Stream.concat(without(changed).instances.stream(), Stream.of(changed))
+                .sorted(Comparator.comparing(ServiceInstance::number).thenComparing(ServiceInstance::work))
                 .toList();
         return new Service(
                 id,
                 name,
                 owner,
-                rules,
+                policy,
                 revisions,
-                switches,
+                overrides,
                 failures,
                 all,
                 disturbances + (disturbed ? 1 : 0),
                 lastEnded);
     }
 
-    public Service without(Instance gone) {
-        List<Instance> rest = instances.stream()
+    public Service without(ServiceInstance gone) {
+        List<ServiceInstance> rest = instances.stream()
                 .filter(instance -> !instance.work().equals(gone.work()))
                 .toList();
-        return new Service(id, name, owner, rules, revisions, switches, failures, rest, disturbances, gone.work());
+        return new Service(id, name, owner, policy, revisions, overrides, failures, rest, disturbances, gone.work());
     }
 }

@@ -1,7 +1,7 @@
 package pintail.servicesmanager.registry;
 
 /** Why a service is disabled. It gets no new instance until it is enabled or started. */
-public record Ban(Kind kind, Cause cause) {
+public record DisabledReason(Kind kind, Cause cause) {
     public enum Kind {
         /** By hand. Its instances stay. */
         DISABLED,

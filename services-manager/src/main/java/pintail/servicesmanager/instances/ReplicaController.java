@@ -5,19 +5,19 @@ import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.OrMap;
 import pintail.protocol.units.Counts;
 import pintail.servicesmanager.dependants.Dependants;
-import pintail.servicesmanager.dependants.Supply;
-import pintail.servicesmanager.registry.Ban;
-import pintail.servicesmanager.registry.Blueprint;
-import pintail.servicesmanager.registry.Instance;
+import pintail.servicesmanager.dependants.ServiceAvailability;
+import pintail.servicesmanager.registry.DisabledReason;
+import pintail.servicesmanager.registry.InstanceTemplate;
 import pintail.servicesmanager.registry.Service;
+import pintail.servicesmanager.registry.ServiceInstance;
 
 /** Brings a service to the instances that it should have. Those that serve are replaced one at a time. */
-public final class Staffing {
+public final class ReplicaController {
     private final Instances instances;
     private final Dependants dependants;
     private final InstantSource clock;
 
-    public Staffing(Instances instances, Dependants dependants, InstantSource clock) {
+    public ReplicaController(Instances instances, Dependants dependants, InstantSource clock) {
         this.instances = instances;
         this.dependants = dependants;
         this.clock = clock;
@@ -27,7 +27,7 @@ public final class Staffing {
     public Service thinOut(OrMap map, Service unsettled) {
         Service before = keepSuitable(map, unsettled);
         Service service = before;
-        for (Instance instance : before.instances()) {
+        for (ServiceInstance instance : before.instances()) {
             String why = instance.leaving() ? null : whySurplus(map, before, instance);
             if (why != null) {
                 service = instances.retire(map, service, instance, why);
@@ -38,31 +38,33 @@ public final class Staffing {
                 && service.serving().size() == service.wanted()
                 && service.serving().stream()
                         .allMatch(instance ->
-                                instance.revision() == before.blueprint().revision());
+                                instance.revision() == before.template().revision());
         return rolled ? service.with(service.revisions().rolled()) : service;
     }
 
     /** A change of constraints leaves the instances alone whose nodes meet the new ones. */
     private static Service keepSuitable(OrMap map, Service before) {
         Service service = before;
-        Blueprint blueprint = before.blueprint();
-        for (Instance instance : before.serving()) {
-            if (instance.revision() != blueprint.revision()
+        InstanceTemplate template = before.template();
+        for (ServiceInstance instance : before.serving()) {
+            if (instance.revision() != template.revision()
                     && Instances.processOf(map, instance)
                             .flatMap(process -> map.find(process.node()))
                             .filter(node ->
-                                    blueprint.accepts(map.get(instance.work()).spec(), before, instance.number(), node))
+                                    template.accepts(map.get(instance.work()).spec(), before, instance.number(), node))
                             .isPresent()) {
-                service = service.with(instance.withRevision(blueprint.revision()));
+                service = service.with(instance.withRevision(template.revision()));
             }
         }
         return service;
     }
 
-    private @Nullable String whySurplus(OrMap map, Service service, Instance instance) {
-        Ban ban = service.switches().ban();
+    private @Nullable String whySurplus(OrMap map, Service service, ServiceInstance instance) {
+        DisabledReason disabledReason = service.overrides().disabledReason();
         if (service.wanted() == 0) {
-            return ban != null && ban.kind() == Ban.Kind.STOPPED ? ban.cause().summary() : "no work needs the service";
+            return disabledReason != null && disabledReason.kind() == DisabledReason.Kind.STOPPED
+                    ? disabledReason.cause().summary()
+                    : "no work needs the service";
         }
         if (instance.number() >= service.wanted()) {
             return "the service has shrunk to " + Counts.of(service.wanted(), "instance");
@@ -102,7 +104,7 @@ public final class Staffing {
                         || (!careful && lacksRoom(map, instance) && holdersOf(service, instance.number()) == 1));
     }
 
-    private static boolean lacksRoom(OrMap map, Instance instance) {
+    private static boolean lacksRoom(OrMap map, ServiceInstance instance) {
         return instance.unproven()
                 && Instances.processOf(map, instance).isEmpty()
                 && !map.get(instance.work()).status().waiting().isEmpty();
@@ -115,17 +117,17 @@ public final class Staffing {
     }
 
     private boolean mayStart(Service service) {
-        return service.switches().ban() == null
-                && !service.switches().held()
+        return service.overrides().disabledReason() == null
+                && !service.overrides().held()
                 && !clock.instant().isBefore(service.failures().notBefore())
                 && dependants
-                        .worstOf(service.blueprint().needs())
-                        .filter(need -> need.outlook() != Supply.Outlook.COMING)
+                        .worstOf(service.template().needs())
+                        .filter(need -> need.outlook() != ServiceAvailability.Outlook.COMING)
                         .isEmpty();
     }
 
     private Service replaceOne(OrMap map, Service service) {
-        for (Instance instance : service.serving()) {
+        for (ServiceInstance instance : service.serving()) {
             String why = whyOutdated(map, service, instance);
             if (why != null) {
                 return service.exclusive()
@@ -136,8 +138,8 @@ public final class Staffing {
         return service;
     }
 
-    private @Nullable String whyOutdated(OrMap map, Service service, Instance instance) {
-        if (instance.revision() != service.blueprint().revision()) {
+    private @Nullable String whyOutdated(OrMap map, Service service, ServiceInstance instance) {
+        if (instance.revision() != service.template().revision()) {
             return "the service was changed";
         }
         if (dependants.misled(map.get(instance.work()))) {

@@ -19,7 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param options as they were given, the owner's environment included
  */
-public record Blueprint(int revision, ObjectNode options, WorkSpec spec) {
+public record InstanceTemplate(int revision, ObjectNode options, WorkSpec spec) {
     private static final int MAX_LOCK_NAME = 150;
 
     public InstanceSpec instance() {

@@ -11,20 +11,20 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.ProcessState;
 import pintail.servicesmanager.dependants.Dependants;
-import pintail.servicesmanager.registry.Ban;
 import pintail.servicesmanager.registry.Cause;
-import pintail.servicesmanager.registry.Instance;
-import pintail.servicesmanager.registry.Rules;
+import pintail.servicesmanager.registry.DisabledReason;
+import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
+import pintail.servicesmanager.registry.ServiceInstance;
 
 /** Judges the instances that end or are given up: it backs off, undoes a roll, or disables the service. */
-public final class Casualties {
+public final class InstanceFailurePolicy {
 
     private final Instances instances;
     private final Dependants dependants;
     private final InstantSource clock;
 
-    public Casualties(Instances instances, Dependants dependants, InstantSource clock) {
+    public InstanceFailurePolicy(Instances instances, Dependants dependants, InstantSource clock) {
         this.instances = instances;
         this.dependants = dependants;
         this.clock = clock;
@@ -33,10 +33,10 @@ public final class Casualties {
     /** Takes note of the instances whose work is ending, and forgets those whose work is over. */
     public Service collect(OrMap map, Service before) {
         Service service = before;
-        for (Instance instance : before.instances()) {
+        for (ServiceInstance instance : before.instances()) {
             Work work = map.find(instance.work()).orElse(null);
             if (!instance.leaving() && (work == null || !work.active())) {
-                service = service.with(instance.with(Instance.Condition.LEAVING));
+                service = service.with(instance.with(ServiceInstance.Condition.LEAVING));
                 service = work == null ? service : judge(map, service, instance, work);
             }
             if (work == null || work.completed()) {
@@ -47,7 +47,7 @@ public final class Casualties {
     }
 
     /** A cancel, a drain, a lost node and the move of a service that it needs cost nothing. */
-    private Service judge(OrMap map, Service service, Instance instance, Work work) {
+    private Service judge(OrMap map, Service service, ServiceInstance instance, Work work) {
         WorkOutcome outcome = requireNonNull(work.status().outcome());
         if (outcome.completion() == Completion.LaunchFailure) {
             return charge(
@@ -65,32 +65,32 @@ public final class Casualties {
     }
 
     /** For an instance that lives and is no good. {@code cause} follows its name. */
-    Service giveUp(OrMap map, Service service, Instance instance, Cause cause) {
+    Service giveUp(OrMap map, Service service, ServiceInstance instance, Cause cause) {
         Service without =
                 instances.retire(map, service, instance, cause.after("it ").told(true));
         return charge(without, instance, instance.unproven(), cause.after(instance.title() + " "));
     }
 
-    private Service charge(Service service, Instance instance, boolean initializing, Cause cause) {
+    private Service charge(Service service, ServiceInstance instance, boolean initializing, Cause cause) {
         if (service.revisions().rolling()
                 && initializing
-                && instance.revision() == service.blueprint().revision()) {
+                && instance.revision() == service.template().revision()) {
             return service.with(service.revisions().undo(cause));
         }
         // Its successor waits for that service, so this cannot go round and round.
         if (dependants
-                .worstOf(service.blueprint().needs())
+                .worstOf(service.template().needs())
                 .filter(need -> !need.available())
                 .isPresent()) {
             return service;
         }
-        Rules.Limits limits = service.rules().limits();
+        ScalingPolicy.Limits limits = service.policy().limits();
         Service charged = service.with(service.failures().plus(cause, initializing, clock.instant(), limits.window()));
         return charged.failures()
                 .reached(limits)
-                .filter(limit -> service.switches().ban() == null)
-                .map(limit ->
-                        charged.with(charged.switches().withBan(new Ban(Ban.Kind.FAILED, cause.after(limit + "; ")))))
+                .filter(limit -> service.overrides().disabledReason() == null)
+                .map(limit -> charged.with(charged.overrides()
+                        .withBan(new DisabledReason(DisabledReason.Kind.FAILED, cause.after(limit + "; ")))))
                 .orElse(charged);
     }
 }

@@ -5,28 +5,29 @@ import java.util.Map;
 import pintail.protocol.WorkId;
 import pintail.protocol.service.ServiceCounts;
 import pintail.protocol.service.StartMode;
-import pintail.servicesmanager.dependants.Supply;
-import pintail.servicesmanager.registry.Instance;
-import pintail.servicesmanager.registry.Rules;
+import pintail.servicesmanager.dependants.ServiceAvailability;
+import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
+import pintail.servicesmanager.registry.ServiceInstance;
 
 /** A service as it was when it was last settled. {@code notes} has what each instance's latest check said. */
-public record Snapshot(Service service, Supply supply, List<WorkId> users, Map<WorkId, String> notes) {
+public record ServiceSnapshot(
+        Service service, ServiceAvailability availability, List<WorkId> users, Map<WorkId, String> notes) {
     /** Whether it has come to what was last asked of it, or never will by itself. */
     boolean atRest() {
         if (service.wanted() == 0) {
             return service.instances().isEmpty();
         }
-        int revision = service.blueprint().revision();
+        int revision = service.template().revision();
         boolean rolled = !service.revisions().rolling()
                 && service.serving().stream().allMatch(instance -> instance.revision() == revision);
-        return service.switches().ban() != null
-                || supply.outlook() != Supply.Outlook.COMING
-                || (supply.available() && rolled);
+        return service.overrides().disabledReason() != null
+                || availability.outlook() != ServiceAvailability.Outlook.COMING
+                || (availability.available() && rolled);
     }
 
     ServiceCounts counts() {
-        Rules.Limits limits = service.rules().limits();
+        ScalingPolicy.Limits limits = service.policy().limits();
         return new ServiceCounts(
                 new ServiceCounts.Registration(
                         service.id(),
@@ -34,12 +35,12 @@ public record Snapshot(Service service, Supply supply, List<WorkId> users, Map<W
                         service.mode() == StartMode.AUTOSTART,
                         limits.failures(),
                         limits.window(),
-                        service.switches().lastUse()),
+                        service.overrides().lastUse()),
                 service.instances().stream()
                         .filter(instance -> !instance.leaving())
-                        .map(Instance::work)
+                        .map(ServiceInstance::work)
                         .toList(),
-                service.serving().stream().map(Instance::work).toList(),
+                service.serving().stream().map(ServiceInstance::work).toList(),
                 users,
                 service.failures().recent().size());
     }

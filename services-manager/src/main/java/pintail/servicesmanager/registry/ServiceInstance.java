@@ -10,7 +10,7 @@ import pintail.protocol.service.HostPort;
  * @param pid of the service's own program
  * @param failedChecks as its keeper counted them when it last passed one
  */
-public record Instance(
+public record ServiceInstance(
         WorkId work,
         int number,
         int revision,
@@ -43,12 +43,12 @@ public record Instance(
         return condition == Condition.LEAVING;
     }
 
-    public Instance with(Condition changed) {
-        return new Instance(work, number, revision, changed, address, pid, failedChecks);
+    public ServiceInstance with(Condition changed) {
+        return new ServiceInstance(work, number, revision, changed, address, pid, failedChecks);
     }
 
-    public Instance withRevision(int changed) {
-        return new Instance(work, number, changed, condition, address, pid, failedChecks);
+    public ServiceInstance withRevision(int changed) {
+        return new ServiceInstance(work, number, changed, condition, address, pid, failedChecks);
     }
 
     /** Such as {@code instance 0 (work 12)}. */

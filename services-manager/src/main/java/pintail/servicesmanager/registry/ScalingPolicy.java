@@ -23,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param options as they were given, for a change to start from
  * @param startFirst whether two instances with one number may run at once
  */
-public record Rules(
+public record ScalingPolicy(
         ObjectNode options,
         String description,
         List<UserName> administrators,
@@ -49,9 +49,9 @@ public record Rules(
             WorkOption.STOP_FIRST,
             WorkOption.START_FIRST));
 
-    private static final int MOST_FOR_A_PINGER = 10;
+    private static final int MAX_FOR_A_PINGER = 10;
     private static final int MOST_FAILURES = 1000;
-    private static final int MOST_ADMINISTRATORS = 100;
+    private static final int MAX_ADMINISTRATORS = 100;
 
     /** A check may ask for any number from {@code least} to {@code most}. */
     public record Size(int instances, int least, int most) {}
@@ -64,8 +64,8 @@ public record Rules(
             @Nullable Duration initializationTime) {}
 
     /** Without bounds of its own, a service that a pinger {@code scales} gets DUCC's. */
-    public static Rules read(Options options, boolean scales) {
-        return new Rules(
+    public static ScalingPolicy read(Options options, boolean scales) {
+        return new ScalingPolicy(
                 options.only(OPTIONS).toJson(),
                 Validator.description(options),
                 administrators(options),
@@ -84,16 +84,16 @@ public record Rules(
                 startFirst(options));
     }
 
-    public Rules changedBy(Options changes, boolean scales) {
-        return read(Changes.applied(Options.of(options), changes), scales);
+    public ScalingPolicy changedBy(Options changes, boolean scales) {
+        return read(OptionChanges.applied(Options.of(options), changes), scales);
     }
 
     private static List<UserName> administrators(Options options) {
         List<UserName> listed = options.each(
                 WorkOption.ADMINISTRATORS,
                 text -> Texts.listed(text).stream().map(UserName::new).toList());
-        if (listed.size() > MOST_ADMINISTRATORS) {
-            throw Refusal.invalid("administrators: there are over " + MOST_ADMINISTRATORS);
+        if (listed.size() > MAX_ADMINISTRATORS) {
+            throw Refusal.invalid("administrators: there are over " + MAX_ADMINISTRATORS);
         }
         return listed;
     }
@@ -124,7 +124,7 @@ public record Rules(
                 instances,
                 least.orElse(scales ? 1 : instances),
                 options.count(WorkOption.MAX_INSTANCES, 1, MOST_INSTANCES)
-                        .orElse(scales ? Math.max(instances, MOST_FOR_A_PINGER) : instances));
+                        .orElse(scales ? Math.max(instances, MAX_FOR_A_PINGER) : instances));
         if (size.least > instances || instances > size.most) {
             throw Refusal.invalid("instances (%d) must be from min_instances (%d) to max_instances (%d)"
                     .formatted(instances, size.least, size.most));

@@ -8,16 +8,16 @@ import pintail.orchestrator.map.StartConditions;
 import pintail.protocol.service.HostPort;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.StartMode;
-import pintail.servicesmanager.registry.Ban;
-import pintail.servicesmanager.registry.Instance;
+import pintail.servicesmanager.registry.DisabledReason;
 import pintail.servicesmanager.registry.Service;
+import pintail.servicesmanager.registry.ServiceInstance;
 
 /**
  * A service as its dependants find it.
  *
  * @param obstacle why it cannot be relied on now, or empty; anyone may read it
  */
-public record Supply(List<HostPort> addresses, String obstacle, Outlook outlook, long disturbances) {
+public record ServiceAvailability(List<HostPort> addresses, String obstacle, Outlook outlook, long disturbances) {
     /** From the best to the worst. */
     public enum Outlook {
         /** It is available, or will be without anyone's help. */
@@ -28,22 +28,22 @@ public record Supply(List<HostPort> addresses, String obstacle, Outlook outlook,
         GONE
     }
 
-    static Supply unknown(ServiceName name) {
-        return new Supply(List.of(), "service " + name + " is not registered", Outlook.GONE, 0);
+    static ServiceAvailability unknown(ServiceName name) {
+        return new ServiceAvailability(List.of(), "service " + name + " is not registered", Outlook.GONE, 0);
     }
 
     /** {@code worstNeed} is the worst supply among those that the service itself needs. */
-    public static Supply of(Service service, Optional<Supply> worstNeed, MapIndex map) {
-        List<Instance> serving = service.serving();
+    public static ServiceAvailability of(Service service, Optional<ServiceAvailability> worstNeed, MapIndex map) {
+        List<ServiceInstance> serving = service.serving();
         if (!serving.isEmpty()) {
-            return new Supply(
+            return new ServiceAvailability(
                     serving.stream()
-                            .map(Instance::address)
+                            .map(ServiceInstance::address)
                             .filter(Objects::nonNull)
                             .distinct()
                             .toList(),
                     serving.stream()
-                            .filter(instance -> instance.condition() == Instance.Condition.FAILING)
+                            .filter(instance -> instance.condition() == ServiceInstance.Condition.FAILING)
                             .map(instance -> "instance " + instance.number() + " of " + service.title()
                                     + " does not pass its check")
                             .findFirst()
@@ -51,24 +51,25 @@ public record Supply(List<HostPort> addresses, String obstacle, Outlook outlook,
                     Outlook.COMING,
                     service.disturbances());
         }
-        Ban ban = service.switches().ban();
-        Optional<Instance> starting =
-                service.instances().stream().filter(Instance::unproven).findFirst();
-        if (starting.isEmpty() && ban != null) {
+        DisabledReason disabledReason = service.overrides().disabledReason();
+        Optional<ServiceInstance> starting =
+                service.instances().stream().filter(ServiceInstance::unproven).findFirst();
+        if (starting.isEmpty() && disabledReason != null) {
             return absent(
                     service,
-                    "is disabled: " + ban.cause().summary(),
-                    ban.kind() == Ban.Kind.FAILED ? Outlook.GONE : Outlook.OFF);
+                    "is disabled: " + disabledReason.cause().summary(),
+                    disabledReason.kind() == DisabledReason.Kind.FAILED ? Outlook.GONE : Outlook.OFF);
         }
         if (service.mode() == StartMode.MANUAL && service.wanted() == 0) {
             return absent(service, "is manual, and has not been started", Outlook.OFF);
         }
-        if (service.switches().held()) {
+        if (service.overrides().held()) {
             return absent(service, "is " + StartConditions.HELD, Outlook.COMING);
         }
-        Supply lacking = worstNeed.filter(need -> !need.available()).orElse(null);
+        ServiceAvailability lacking =
+                worstNeed.filter(need -> !need.available()).orElse(null);
         if (lacking != null
-                && starting.filter(instance -> instance.condition() == Instance.Condition.INITIALIZING)
+                && starting.filter(instance -> instance.condition() == ServiceInstance.Condition.INITIALIZING)
                         .isEmpty()) {
             return absent(service, "cannot start while " + lacking.obstacle, lacking.outlook);
         }
@@ -79,7 +80,7 @@ public record Supply(List<HostPort> addresses, String obstacle, Outlook outlook,
                 Outlook.COMING);
     }
 
-    private static String holdUp(Instance instance, MapIndex map) {
+    private static String holdUp(ServiceInstance instance, MapIndex map) {
         return map.find(instance.work())
                 .map(work -> work.status().waiting())
                 .filter(why -> !why.isEmpty())
@@ -87,8 +88,8 @@ public record Supply(List<HostPort> addresses, String obstacle, Outlook outlook,
                 .orElse(" has yet to pass a check");
     }
 
-    private static Supply absent(Service service, String why, Outlook outlook) {
-        return new Supply(List.of(), service.title() + " " + why, outlook, service.disturbances());
+    private static ServiceAvailability absent(Service service, String why, Outlook outlook) {
+        return new ServiceAvailability(List.of(), service.title() + " " + why, outlook, service.disturbances());
     }
 
     public boolean available() {

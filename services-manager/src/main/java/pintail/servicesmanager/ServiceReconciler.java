@@ -25,20 +25,20 @@ import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.state.Settings;
 import pintail.servicesmanager.dependants.Dependants;
-import pintail.servicesmanager.dependants.Supply;
-import pintail.servicesmanager.instances.Casualties;
-import pintail.servicesmanager.instances.Checkups;
+import pintail.servicesmanager.dependants.ServiceAvailability;
+import pintail.servicesmanager.instances.HealthCheckEvaluator;
+import pintail.servicesmanager.instances.InstanceFailurePolicy;
 import pintail.servicesmanager.instances.Instances;
-import pintail.servicesmanager.instances.Staffing;
+import pintail.servicesmanager.instances.ReplicaController;
 import pintail.servicesmanager.publication.ServiceCatalog;
-import pintail.servicesmanager.publication.Snapshot;
-import pintail.servicesmanager.registry.Instance;
+import pintail.servicesmanager.publication.ServiceSnapshot;
 import pintail.servicesmanager.registry.Registry;
 import pintail.servicesmanager.registry.Service;
-import pintail.servicesmanager.registry.Switches;
+import pintail.servicesmanager.registry.ServiceInstance;
+import pintail.servicesmanager.registry.ServiceOverrides;
 
 /** Keeps services and their dependants as they should be. It is for the writer's thread, and for one load of the map. */
-final class Steward {
+final class ServiceReconciler {
     /** By then the head has stopped, unless the shutdown was given up. */
     private static final Duration SHUTDOWN = Duration.ofMinutes(1);
 
@@ -50,23 +50,25 @@ final class Steward {
     private final Registry registry;
     private final Instances instances;
     private final Dependants dependants;
-    private final Casualties casualties;
-    private final Checkups checkups;
-    private final Staffing staffing;
+    private final InstanceFailurePolicy failurePolicy;
+    private final HealthCheckEvaluator healthChecks;
+    private final ReplicaController replicas;
     private final InstantSource clock;
     private Instant closedUntil = Instant.EPOCH;
 
-    Steward(OrMap map, Registry registry, Instances instances, Settings settings, InstantSource clock) {
+    ServiceReconciler(OrMap map, Registry registry, Instances instances, Settings settings, InstantSource clock) {
         this.registry = registry;
         this.instances = instances;
         this.clock = clock;
         dependants = new Dependants(instances.accounting(), settings);
-        casualties = new Casualties(instances, dependants, clock);
-        checkups = new Checkups(instances, casualties, settings, clock);
-        staffing = new Staffing(instances, dependants, clock);
+        failurePolicy = new InstanceFailurePolicy(instances, dependants, clock);
+        healthChecks = new HealthCheckEvaluator(instances, failurePolicy, settings, clock);
+        replicas = new ReplicaController(instances, dependants, clock);
         map.works().values().forEach(this::notice);
         registry.all().forEach(service -> put(wasCancelled(map, service) ? asleep(service) : service));
-        registry.all().forEach(service -> dependants.supply(service.name(), Supply.of(service, Optional.empty(), map)));
+        registry.all()
+                .forEach(service ->
+                        dependants.supply(service.name(), ServiceAvailability.of(service, Optional.empty(), map)));
     }
 
     /** Only a start that is not warm ends an instance behind the registry's back. */
@@ -78,7 +80,8 @@ final class Steward {
 
     /** After a shutdown or a cold start, no instance is started only to linger. */
     private static Service asleep(Service service) {
-        return service.with(service.switches().withUse(false, service.switches().lastUse()));
+        return service.with(
+                service.overrides().withUse(false, service.overrides().lastUse()));
     }
 
     Registry registry() {
@@ -93,8 +96,8 @@ final class Steward {
 
     private void claim(ServiceName name, @Nullable Service service) {
         List<ServiceName> needs = Optional.ofNullable(service)
-                .filter(present -> present.wanted() > 0 && present.switches().ban() == null)
-                .map(present -> present.blueprint().needs())
+                .filter(present -> present.wanted() > 0 && present.overrides().disabledReason() == null)
+                .map(present -> present.template().needs())
                 .orElse(List.of());
         unsettled.addAll(dependants.claim(name, needs));
     }
@@ -113,12 +116,12 @@ final class Steward {
                 .orElse(null);
         if (process != null && service != null) {
             service.instance(keeper.work())
-                    .ifPresent(instance -> put(checkups.take(map, service, instance, process, report)));
+                    .ifPresent(instance -> put(healthChecks.take(map, service, instance, process, report)));
         }
     }
 
     void tick(OrMap map, Predicate<WorkProcess> waitsForFiles) {
-        registry.all().forEach(service -> put(checkups.tick(map, service, waitsForFiles)));
+        registry.all().forEach(service -> put(healthChecks.tick(map, service, waitsForFiles)));
     }
 
     /** Services go before their dependants, so that work hears only of what holds when all is done. */
@@ -150,40 +153,42 @@ final class Steward {
         if (instance != null) {
             unsettled.add(instance.service());
             if (work.completed()) {
-                checkups.forget(work.id());
+                healthChecks.forget(work.id());
             }
         }
     }
 
     private void settle(OrMap map, ServiceName name) {
         Service service = registry.find(name).orElse(null);
-        Supply supply = null;
+        ServiceAvailability availability = null;
         if (service != null) {
-            service = staffing.thinOut(map, withUse(casualties.collect(map, service)));
-            service = clock.instant().isBefore(closedUntil) ? service : staffing.fill(map, service);
+            service = replicas.thinOut(map, withUse(failurePolicy.collect(map, service)));
+            service = clock.instant().isBefore(closedUntil) ? service : replicas.fill(map, service);
             registry.put(service);
-            supply = Supply.of(service, dependants.worstOf(service.blueprint().needs()), map);
+            availability = ServiceAvailability.of(
+                    service, dependants.worstOf(service.template().needs()), map);
         }
         claim(name, service);
         unpublished.add(name);
-        if (dependants.supply(name, supply)) {
+        if (dependants.supply(name, availability)) {
             untold.addAll(dependants.usersOf(name));
             registry.all().stream()
-                    .filter(other -> other.blueprint().needs().contains(name))
+                    .filter(other -> other.template().needs().contains(name))
                     .forEach(other -> unsettled.add(other.name()));
         }
     }
 
     /** A count that was asked for lasts until the service is next down. */
     private Service withUse(Service service) {
-        Switches switches = service.switches();
+        ServiceOverrides overrides = service.overrides();
         if (dependants.needed(service.name())) {
-            switches = switches.withUse(true, null);
-        } else if (switches.awake()) {
-            Instant lastUse = requireNonNullElse(switches.lastUse(), clock.instant());
-            switches = switches.withUse(lastUse.plus(service.rules().linger()).isAfter(clock.instant()), lastUse);
+            overrides = overrides.withUse(true, null);
+        } else if (overrides.awake()) {
+            Instant lastUse = requireNonNullElse(overrides.lastUse(), clock.instant());
+            overrides =
+                    overrides.withUse(lastUse.plus(service.policy().linger()).isAfter(clock.instant()), lastUse);
         }
-        return service.with(service.with(switches).wanted() == 0 ? switches.withCount(null) : switches);
+        return service.with(service.with(overrides).wanted() == 0 ? overrides.withCount(null) : overrides);
     }
 
     /** Call it once all that was settled is durable. */
@@ -191,18 +196,18 @@ final class Steward {
         for (ServiceName name : unpublished) {
             registry.find(name)
                     .ifPresentOrElse(
-                            service -> catalog.put(snapshotOf(service), checkups.takeRound(service)),
+                            service -> catalog.put(snapshotOf(service), healthChecks.takeRound(service)),
                             () -> catalog.remove(name));
         }
         unpublished.clear();
     }
 
-    private Snapshot snapshotOf(Service service) {
-        return new Snapshot(
+    private ServiceSnapshot snapshotOf(Service service) {
+        return new ServiceSnapshot(
                 service,
-                dependants.supplyOf(service.name()),
+                dependants.availabilityOf(service.name()),
                 dependants.usersOf(service.name()).stream().limit(USERS_SHOWN).toList(),
-                service.instances().stream().collect(Collectors.toMap(Instance::work, checkups::noteOn)));
+                service.instances().stream().collect(Collectors.toMap(ServiceInstance::work, healthChecks::noteOn)));
     }
 
     /** Has each of these published again, or withdrawn if it is not registered. */

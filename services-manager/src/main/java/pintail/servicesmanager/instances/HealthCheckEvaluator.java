@@ -28,59 +28,61 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.WorkState;
 import pintail.servicesmanager.registry.Cause;
-import pintail.servicesmanager.registry.Instance;
-import pintail.servicesmanager.registry.Rules;
+import pintail.servicesmanager.registry.ScalingPolicy;
 import pintail.servicesmanager.registry.Service;
+import pintail.servicesmanager.registry.ServiceInstance;
 
 /** Judges instances by their checks and by their silence. */
-public final class Checkups {
+public final class HealthCheckEvaluator {
     public static final Duration TICK = Duration.ofSeconds(1);
 
     private static final Duration DELIVERY_GRACE = Duration.ofSeconds(5);
 
     /** A keeper runs as its user, so what it says is bounded before it is kept. */
-    private static final int LONGEST_NOTE = 500;
+    private static final int MAX_NOTE_LENGTH = 500;
 
-    private final Map<WorkId, Pulse> pulses = new HashMap<>();
+    private final Map<WorkId, LastProbeState> probeStates = new HashMap<>();
     private final Instances instances;
-    private final Casualties casualties;
+    private final InstanceFailurePolicy failurePolicy;
     private final Duration nodeTimeout;
     private final InstantSource clock;
 
-    public Checkups(Instances instances, Casualties casualties, Settings settings, InstantSource clock) {
+    public HealthCheckEvaluator(
+            Instances instances, InstanceFailurePolicy failurePolicy, Settings settings, InstantSource clock) {
         this.instances = instances;
-        this.casualties = casualties;
+        this.failurePolicy = failurePolicy;
         this.nodeTimeout = settings.duration(Setting.NODE_TIMEOUT);
         this.clock = clock;
     }
 
-    public Service take(OrMap map, Service before, Instance known, WorkProcess process, InstanceReport report) {
-        Pulse pulse = pulseOf(known);
+    public Service take(OrMap map, Service before, ServiceInstance known, WorkProcess process, InstanceReport report) {
+        LastProbeState probeState = probeStateOf(known);
         InstanceReport.Checks checks = report.checks();
         if (report.launchFailure() != null) {
-            return casualties.giveUp(
+            return failurePolicy.giveUp(
                     map, before, known, new Cause("could not be launched", bounded(report.launchFailure())));
         }
         if (report.lockedOut()) {
-            if (known.condition() == Instance.Condition.NEW) {
-                pulse.checks = checks;
-                pulse.silence = Duration.ZERO;
-                pulse.lockedOut = clock.instant();
+            if (known.condition() == ServiceInstance.Condition.NEW) {
+                probeState.checks = checks;
+                probeState.silence = Duration.ZERO;
+                probeState.lockedOut = clock.instant();
             }
             return before;
         }
-        if (checks.count() < pulse.checks.count()
-                || (checks.count() == pulse.checks.count() && known.condition() != Instance.Condition.NEW)) {
+        if (checks.count() < probeState.checks.count()
+                || (checks.count() == probeState.checks.count()
+                        && known.condition() != ServiceInstance.Condition.NEW)) {
             return before;
         }
         boolean passed = checks.count() > 0 && checks.streak() == 0;
-        pulse.checks = checks;
-        pulse.silence = Duration.ZERO;
-        pulse.passedThisRound = passed;
-        Instance.Condition condition = passed
-                ? Instance.Condition.PASSING
-                : known.serving() ? Instance.Condition.FAILING : Instance.Condition.INITIALIZING;
-        Instance instance = new Instance(
+        probeState.checks = checks;
+        probeState.silence = Duration.ZERO;
+        probeState.passedThisRound = passed;
+        ServiceInstance.Condition condition = passed
+                ? ServiceInstance.Condition.PASSING
+                : known.serving() ? ServiceInstance.Condition.FAILING : ServiceInstance.Condition.INITIALIZING;
+        ServiceInstance instance = new ServiceInstance(
                 known.work(),
                 known.number(),
                 known.revision(),
@@ -90,7 +92,7 @@ public final class Checkups {
                 passed ? checks.failed() : known.failedChecks());
         Service service = before.with(instance);
         if (!passed) {
-            pulse.ask = null;
+            probeState.ask = null;
             return failing(map, service, instance, checks);
         }
         if (known.unproven()) {
@@ -98,21 +100,21 @@ public final class Checkups {
             service = service.with(service.failures().afterInitialization());
         }
         if (checks.advice() != null) {
-            service = Heeding.of(service, checks.advice(), clock.instant());
+            service = PingerAdvice.of(service, checks.advice(), clock.instant());
         }
-        pulse.ask = checks.ask() == null ? null : countAskedFor(service, checks.ask());
-        return pulse.ask == null ? service : scaled(service);
+        probeState.ask = checks.ask() == null ? null : countAskedFor(service, checks.ask());
+        return probeState.ask == null ? service : scaled(service);
     }
 
     /** The time to initialize is judged with a report in hand, and never by what was known before an outage. */
-    private Service failing(OrMap map, Service service, Instance instance, InstanceReport.Checks checks) {
+    private Service failing(OrMap map, Service service, ServiceInstance instance, InstanceReport.Checks checks) {
         Work work = map.get(instance.work());
         InstanceSpec spec = specOf(work);
         String note = bounded(checks.note());
         if (instance.serving()) {
             return spec.pingOnly() || checks.streak() < spec.check().failures()
                     ? service
-                    : casualties.giveUp(
+                    : failurePolicy.giveUp(
                             map,
                             service,
                             instance,
@@ -120,21 +122,21 @@ public final class Checkups {
         }
         Instant assigned = work.status().reached(WorkState.Assigned).orElseThrow();
         boolean overdue = (!spec.pingOnly() || service.revisions().rolling())
-                && isOverdue(service, Collections.max(List.of(assigned, pulseOf(instance).lockedOut)));
+                && isOverdue(service, Collections.max(List.of(assigned, probeStateOf(instance).lockedOut)));
         return overdue
-                ? casualties.giveUp(
+                ? failurePolicy.giveUp(
                         map, service, instance, new Cause("passed no check " + withinItsTime(service), note))
                 : service;
     }
 
     private boolean isOverdue(Service service, Instant since) {
-        Duration limit = service.rules().limits().initializationTime();
+        Duration limit = service.policy().limits().initializationTime();
         return limit != null && !since.plus(limit).isAfter(clock.instant());
     }
 
     private static String withinItsTime(Service service) {
         return "within "
-                + Durations.format(requireNonNull(service.rules().limits().initializationTime()));
+                + Durations.format(requireNonNull(service.policy().limits().initializationTime()));
     }
 
     /** A step is taken only once the last has had its effect. */
@@ -142,26 +144,26 @@ public final class Checkups {
         boolean settled = service.instances().size() == service.wanted()
                 && service.serving().size() == service.wanted();
         long count = ask.relative() ? service.wanted() + (settled ? (long) ask.instances() : 0) : ask.instances();
-        Rules.Size size = service.rules().size();
+        ScalingPolicy.Size size = service.policy().size();
         return (int) Math.max(size.least(), Math.min(size.most(), count));
     }
 
     private Service scaled(Service service) {
-        Rules.Size size = service.rules().size();
+        ScalingPolicy.Size size = service.policy().size();
         int highest = service.serving().stream()
-                .map(instance -> pulseOf(instance).ask)
+                .map(instance -> probeStateOf(instance).ask)
                 .filter(Objects::nonNull)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
         return size.least() == size.most()
                 ? service
-                : service.with(service.switches().withCount(Math.min(highest, size.most())));
+                : service.with(service.overrides().withCount(Math.min(highest, size.most())));
     }
 
     /** Call it every {@link #TICK} for as long as reports can arrive. */
     public Service tick(OrMap map, Service before, Predicate<WorkProcess> waitsForFiles) {
         Service service = before;
-        for (Instance instance : before.instances()) {
+        for (ServiceInstance instance : before.instances()) {
             Work work = map.find(instance.work()).filter(Work::active).orElse(null);
             if (work == null || instance.leaving()) {
                 continue;
@@ -173,7 +175,7 @@ public final class Checkups {
                     && isOverdue(service, work.status().submitted())) {
                 String why =
                         work.gateWait().map(Wait::reason).orElse(work.status().waiting());
-                service = casualties.giveUp(
+                service = failurePolicy.giveUp(
                         map, service, instance, Cause.of("got no share " + withinItsTime(service) + ": " + why));
             }
         }
@@ -184,52 +186,53 @@ public final class Checkups {
      * Its node gets the time to be found lost first, since that costs the service nothing. One that waits for a file
      * system stops serving but is kept, since its successor would wait too.
      */
-    private Service silent(OrMap map, Service service, Instance instance, Check check, boolean waitsForFiles) {
-        Pulse pulse = pulseOf(instance);
-        pulse.silence = pulse.silence.plus(TICK);
+    private Service silent(OrMap map, Service service, ServiceInstance instance, Check check, boolean waitsForFiles) {
+        LastProbeState probeState = probeStateOf(instance);
+        probeState.silence = probeState.silence.plus(TICK);
         Duration expiry = check.interval().plus(check.timeout()).plus(DELIVERY_GRACE);
         if (waitsForFiles) {
-            pulse.silence = Collections.min(List.of(pulse.silence, expiry.plus(TICK)));
-        } else if (pulse.silence.compareTo(expiry.plus(nodeTimeout)) > 0) {
-            return casualties.giveUp(
+            probeState.silence = Collections.min(List.of(probeState.silence, expiry.plus(TICK)));
+        } else if (probeState.silence.compareTo(expiry.plus(nodeTimeout)) > 0) {
+            return failurePolicy.giveUp(
                     map,
                     service,
                     instance,
                     Cause.of("gave no result of a check for " + Durations.format(expiry.plus(nodeTimeout))));
         }
-        if (pulse.silence.compareTo(expiry) <= 0 || !instance.serving()) {
+        if (probeState.silence.compareTo(expiry) <= 0 || !instance.serving()) {
             return service;
         }
-        pulse.checks = new InstanceReport.Checks(
-                pulse.checks.count(),
-                pulse.checks.failed(),
-                pulse.checks.streak(),
+        probeState.checks = new InstanceReport.Checks(
+                probeState.checks.count(),
+                probeState.checks.failed(),
+                probeState.checks.streak(),
                 "its checks have gone silent",
                 null);
-        pulse.passedThisRound = false;
-        return service.with(instance.with(Instance.Condition.FAILING));
+        probeState.passedThisRound = false;
+        return service.with(instance.with(ServiceInstance.Condition.FAILING));
     }
 
     /** Whether all that serve have passed a check since this was last true. */
     public boolean takeRound(Service service) {
-        List<Pulse> all = service.serving().stream().map(this::pulseOf).toList();
-        boolean complete = !all.isEmpty() && all.stream().allMatch(pulse -> pulse.passedThisRound);
+        List<LastProbeState> all =
+                service.serving().stream().map(this::probeStateOf).toList();
+        boolean complete = !all.isEmpty() && all.stream().allMatch(probeState -> probeState.passedThisRound);
         if (complete) {
-            all.forEach(pulse -> pulse.passedThisRound = false);
+            all.forEach(probeState -> probeState.passedThisRound = false);
         }
         return complete;
     }
 
-    public String noteOn(Instance instance) {
-        return instance.leaving() ? "" : bounded(pulseOf(instance).checks.note());
+    public String noteOn(ServiceInstance instance) {
+        return instance.leaving() ? "" : bounded(probeStateOf(instance).checks.note());
     }
 
     public void forget(WorkId ended) {
-        pulses.remove(ended);
+        probeStates.remove(ended);
     }
 
-    private Pulse pulseOf(Instance instance) {
-        return pulses.computeIfAbsent(instance.work(), work -> new Pulse());
+    private LastProbeState probeStateOf(ServiceInstance instance) {
+        return probeStates.computeIfAbsent(instance.work(), work -> new LastProbeState());
     }
 
     private static InstanceSpec specOf(Work instance) {
@@ -237,6 +240,6 @@ public final class Checkups {
     }
 
     private static String bounded(String note) {
-        return Texts.oneLine(Texts.start(note, LONGEST_NOTE));
+        return Texts.oneLine(Texts.start(note, MAX_NOTE_LENGTH));
     }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.service.InstanceReport;
 
 /** What a keeper has said lately. None of it is stored, since the keeper repeats it. */
-final class Pulse {
+final class LastProbeState {
     InstanceReport.Checks checks = InstanceReport.Checks.NONE;
 
     /** Since a check last ended, in ticks that really ran: a head that was away gives everyone their full time. */

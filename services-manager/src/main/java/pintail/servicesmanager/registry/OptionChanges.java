@@ -9,7 +9,7 @@ import pintail.orchestrator.validation.PingerSpecs;
 import pintail.protocol.api.WorkOption;
 
 /** Lays the options of a change over those that a service has. */
-public final class Changes {
+public final class OptionChanges {
     /** Giving one of a group drops the others. */
     private static final List<Set<WorkOption>> ALTERNATIVES = List.of(
             EnumSet.of(WorkOption.COMMAND, WorkOption.SHELL),
@@ -17,7 +17,7 @@ public final class Changes {
             EnumSet.of(WorkOption.AUTOSTART, WorkOption.MODE),
             EnumSet.of(WorkOption.STOP_FIRST, WorkOption.START_FIRST));
 
-    private Changes() {}
+    private OptionChanges() {}
 
     /** A null puts an option back to its default, and variables are added to those that there are. */
     public static Options applied(Options before, Options changes) {

@@ -1,0 +1,41 @@
+package pintail.servicesmanager.instances;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import pintail.orchestrator.validation.Options;
+import pintail.protocol.Json;
+import pintail.protocol.api.WorkOption;
+import pintail.protocol.service.InstanceReport;
+import pintail.protocol.service.StartMode;
+import pintail.servicesmanager.registry.Cause;
+import pintail.servicesmanager.registry.DisabledReason;
+import pintail.servicesmanager.registry.Service;
+import pintail.servicesmanager.registry.ServiceOverrides;
+
+/** Follows what a pinger says of its service as a whole. */
+final class PingerAdvice {
+    private PingerAdvice() {}
+
+    static Service of(Service before, InstanceReport.Advice advice, Instant now) {
+        Service service = before;
+        boolean autostart = service.policy().mode() == StartMode.AUTOSTART;
+        if (advice.autostart() != null && advice.autostart() != autostart) {
+            Options change = Options.of(Json.MAPPER.createObjectNode()).with(WorkOption.AUTOSTART, !autostart);
+            service = service.with(service.policy()
+                            .changedBy(change, service.template().scaledByPinger()))
+                    .with(service.overrides().withStarted(false).withUse(true, null));
+        }
+        ServiceOverrides overrides = service.overrides();
+        if (advice.lastUse() != null
+                && overrides.lastUse() != null
+                && advice.lastUse().isAfter(overrides.lastUse())) {
+            overrides = overrides.withUse(overrides.awake(), Collections.min(List.of(advice.lastUse(), now)));
+        }
+        if (advice.excessiveFailures() && overrides.disabledReason() == null) {
+            overrides = overrides.withBan(new DisabledReason(
+                    DisabledReason.Kind.FAILED, Cause.of("its pinger finds its failures excessive")));
+        }
+        return service.with(overrides);
+    }
+}
