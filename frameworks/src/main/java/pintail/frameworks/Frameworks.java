@@ -35,12 +35,12 @@ public final class Frameworks implements CommitParticipant {
     private static final Duration TICK = Duration.ofMillis(250);
 
     /** Bounds the record of a framework that runs for months. */
-    private static final int MOST_ENDED_SHARES = 1000;
+    private static final int MAX_ENDED_SHARES = 1000;
 
-    private final Map<FrameworkType, Tenant> tenants = new EnumMap<>(FrameworkType.class);
+    private final Map<FrameworkType, FrameworkPlugin> plugins = new EnumMap<>(FrameworkType.class);
     private final MapWriter writer;
     private final Parts parts;
-    private @Nullable Desk desk;
+    private @Nullable FrameworkContext context;
 
     public record Parts(
             Database database,
@@ -49,14 +49,14 @@ public final class Frameworks implements CommitParticipant {
             FrameworkShares frameworkShares,
             InstantSource clock) {}
 
-    public Frameworks(MapWriter writer, Parts parts, List<Tenant> tenants) {
+    public Frameworks(MapWriter writer, Parts parts, List<FrameworkPlugin> plugins) {
         this.writer = writer;
         this.parts = parts;
-        tenants.forEach(tenant -> this.tenants.put(tenant.type(), tenant));
+        plugins.forEach(plugin -> this.plugins.put(plugin.type(), plugin));
     }
 
     public static Frameworks start(
-            Orchestrator orchestrator, Database database, InstantSource clock, List<Tenant> tenants) {
+            Orchestrator orchestrator, Database database, InstantSource clock, List<FrameworkPlugin> plugins) {
         Frameworks frameworks = new Frameworks(
                 orchestrator.writer(),
                 new Parts(
@@ -65,41 +65,41 @@ public final class Frameworks implements CommitParticipant {
                         orchestrator.accounting(),
                         orchestrator.frameworkShares(),
                         clock),
-                tenants);
+                plugins);
         orchestrator.writer().attach(frameworks);
         orchestrator.maintenance().everyWhileServing(TICK, "frameworks", frameworks::tick);
         return frameworks;
     }
 
     /** Returns once it is durable. {@code action} may refuse, but only before it changes anything. */
-    public <T> T call(Function<Desk, T> action) {
-        return writer.call(map -> action.apply(requireNonNull(desk)));
+    public <T> T call(Function<FrameworkContext, T> action) {
+        return writer.call(map -> action.apply(requireNonNull(context)));
     }
 
     /** Like {@link #call}, with no result. */
-    public void run(Consumer<Desk> action) {
-        writer.run(map -> action.accept(requireNonNull(desk)));
+    public void run(Consumer<FrameworkContext> action) {
+        writer.run(map -> action.accept(requireNonNull(context)));
     }
 
     /** Does not wait, and drops {@code action} if the head is overloaded. */
-    public void offer(Consumer<Desk> action) {
-        writer.offer(map -> action.accept(requireNonNull(desk)));
+    public void offer(Consumer<FrameworkContext> action) {
+        writer.offer(map -> action.accept(requireNonNull(context)));
     }
 
     public void tick() {
-        tenants.values().stream().filter(Tenant::wantsTicks).forEach(tenant -> offer(tenant::tick));
+        plugins.values().stream().filter(FrameworkPlugin::wantsTicks).forEach(plugin -> offer(plugin::tick));
     }
 
     @Override
     public void restore(OrMap map) {
-        Desk fresh = new Desk(map, parts);
-        desk = fresh;
-        tenants.values().forEach(tenant -> tenant.restore(fresh));
+        FrameworkContext fresh = new FrameworkContext(map, parts);
+        context = fresh;
+        plugins.values().forEach(plugin -> plugin.restore(fresh));
     }
 
     @Override
     public Optional<Runnable> settle(OrMap map) {
-        Desk current = requireNonNull(desk);
+        FrameworkContext current = requireNonNull(context);
         Map<WorkId, Set<ShareId>> ended = new TreeMap<>();
         for (var news = map.takeFrameworkNews(); !news.isEmpty(); news = map.takeFrameworkNews()) {
             news.forEach((id, changed) -> map.find(id).ifPresent(framework -> {
@@ -110,8 +110,8 @@ public final class Frameworks implements CommitParticipant {
                         .filter(share -> !share.live())
                         .forEach(share -> ended.computeIfAbsent(id, first -> new TreeSet<>())
                                 .add(share.id()));
-                Optional.ofNullable(tenants.get(framework.spec().task().framework()))
-                        .ifPresent(tenant -> tenant.changed(current, framework, shares));
+                Optional.ofNullable(plugins.get(framework.spec().task().framework()))
+                        .ifPresent(plugin -> plugin.changed(current, framework, shares));
             }));
         }
         ended.forEach((id, shares) -> tidy(map, id, shares));
@@ -128,12 +128,12 @@ public final class Frameworks implements CommitParticipant {
                 .filter(share -> !share.live() && !justEnded.contains(share.id()))
                 .map(WorkProcess::id)
                 .toList();
-        earlier.stream().limit(Math.max(0, earlier.size() - MOST_ENDED_SHARES)).forEach(map::forget);
+        earlier.stream().limit(Math.max(0, earlier.size() - MAX_ENDED_SHARES)).forEach(map::forget);
     }
 
     @Override
     public void publish() {
-        for (Runnable effect : requireNonNull(desk).takeEffects()) {
+        for (Runnable effect : requireNonNull(context).takeEffects()) {
             try {
                 effect.run();
             } catch (RuntimeException failure) {

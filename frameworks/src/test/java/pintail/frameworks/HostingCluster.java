@@ -7,11 +7,11 @@ import pintail.servicesmanager.PlannedCluster;
 public abstract class HostingCluster extends PlannedCluster {
     public Frameworks frameworks;
 
-    protected void host(Tenant tenant) {
+    protected void host(FrameworkPlugin plugin) {
         frameworks = new Frameworks(
                 writer,
                 new Frameworks.Parts(database, factory, supervisors.accounting(), supervisors.frameworkShares(), clock),
-                List.of(tenant));
+                List.of(plugin));
         writer.attach(frameworks);
     }
 }

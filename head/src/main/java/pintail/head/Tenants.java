@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import pintail.frameworks.Frameworks;
-import pintail.frameworks.applications.ApplicationTenant;
+import pintail.frameworks.applications.ApplicationPlugin;
 import pintail.frameworks.applications.Applications;
 import pintail.frameworks.flex.FlexController;
-import pintail.frameworks.flex.FlexTenant;
+import pintail.frameworks.flex.YarnPlugin;
 import pintail.frameworks.mesos.MesosMaster;
-import pintail.frameworks.mesos.MesosTenant;
+import pintail.frameworks.mesos.MesosPlugin;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.HeadAddress;
@@ -33,14 +33,14 @@ final class Tenants {
             CompletableFuture<HeadAddress> address) {
         Settings settings = home.settings();
         InstantSource clock = home.clock();
-        ApplicationTenant applications = new ApplicationTenant(
+        ApplicationPlugin applications = new ApplicationPlugin(
                 orchestrator.published(),
                 orchestrator.catalog(),
                 settings,
                 home.signer(),
                 () -> Optional.ofNullable(address.getNow(null)));
-        MesosTenant mesos = new MesosTenant(settings);
-        FlexTenant yarn = new FlexTenant(
+        MesosPlugin mesos = new MesosPlugin(settings);
+        YarnPlugin yarn = new YarnPlugin(
                 orchestrator.factory(),
                 settings,
                 () -> orchestrator.submissions().view().blocked());

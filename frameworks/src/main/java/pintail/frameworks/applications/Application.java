@@ -26,7 +26,7 @@ record Application(
         List<Attempt> attempts,
         @Nullable Outcome outcome) {
     /** Bounds the record of a master that is moved again and again. */
-    private static final int MOST_EXCUSED_ATTEMPTS = 100;
+    private static final int MAX_EXCUSED_ATTEMPTS = 100;
 
     /** {@code digest} tells a repeat of the submission from another. */
     record Submitted(WorkId work, String digest, String name, Resources master, int maxAttempts) {}
@@ -66,7 +66,7 @@ record Application(
     Application with(Attempt newest) {
         List<Attempt> all = new ArrayList<>(attempts);
         all.removeIf(attempt -> attempt.number() == newest.number());
-        if (all.size() - failures() >= MOST_EXCUSED_ATTEMPTS) {
+        if (all.size() - failures() >= MAX_EXCUSED_ATTEMPTS) {
             all.stream().filter(attempt -> !attempt.failed()).findFirst().ifPresent(all::remove);
         }
         all.add(newest);

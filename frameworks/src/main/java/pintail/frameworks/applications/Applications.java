@@ -34,13 +34,13 @@ import tools.jackson.databind.node.ObjectNode;
 /** What users can do with applications. It checks their requests on their own threads. */
 public final class Applications {
     private static final int DEFAULT_ATTEMPTS = 2;
-    private static final int MOST_ATTEMPTS = 100;
+    private static final int MAX_ATTEMPTS = 100;
 
     /** A master mostly waits. */
     private static final long MASTER_MILLI_CPUS = 100;
 
     private final Frameworks frameworks;
-    private final ApplicationTenant tenant;
+    private final ApplicationPlugin tenant;
     private final Parts parts;
     private final Resources defaults;
     private final Masters masters;
@@ -61,7 +61,7 @@ public final class Applications {
         }
     }
 
-    public Applications(Frameworks frameworks, ApplicationTenant tenant, Parts parts, Settings settings) {
+    public Applications(Frameworks frameworks, ApplicationPlugin tenant, Parts parts, Settings settings) {
         this.frameworks = frameworks;
         this.tenant = tenant;
         this.parts = parts;
@@ -81,7 +81,7 @@ public final class Applications {
     public NewApplication create(Caller caller) {
         parts.submissions().requireOpen();
         return new NewApplication(
-                frameworks.call(desk -> tenant.create(desk, caller.user())),
+                frameworks.call(context -> tenant.create(context, caller.user())),
                 catalog().largestShare(caller.user()));
     }
 
@@ -91,7 +91,7 @@ public final class Applications {
         if (!application.user().equals(caller.user())) {
             throw Refusal.forbidden("only " + application.user() + " may submit " + application.id());
         }
-        String digest = Requests.digest(request);
+        String digest = RequestValidator.digest(request);
         if (application.submitted() == null) {
             accept(caller, application.id(), request, digest);
         }
@@ -105,13 +105,13 @@ public final class Applications {
 
     private void accept(Caller caller, ApplicationId id, ApplicationRequest request, String digest) {
         parts.submissions().requireOpen();
-        FrameworkLaunch launch = Requests.launch(request.launch());
-        Resources master = Requests.resources(request.resources(), defaults);
+        FrameworkLaunch launch = RequestValidator.launch(request.launch());
+        Resources master = RequestValidator.resources(request.resources(), defaults);
         int attempts = requireNonNullElse(request.maxAttempts(), DEFAULT_ATTEMPTS);
-        if (attempts < 1 || attempts > MOST_ATTEMPTS) {
-            throw Refusal.invalid("max_attempts must be from 1 to " + MOST_ATTEMPTS);
+        if (attempts < 1 || attempts > MAX_ATTEMPTS) {
+            throw Refusal.invalid("max_attempts must be from 1 to " + MAX_ATTEMPTS);
         }
-        String given = Requests.name("name", request.name());
+        String given = RequestValidator.name("name", request.name());
         String name = given.isBlank() ? id.value() : given;
         Work draft =
                 parts.admission().framework(caller.user(), FrameworkType.APPLICATION, optionsOf(request, name, caller));
@@ -122,10 +122,14 @@ public final class Applications {
         if (caller.acting()) {
             caller.note("submit " + id);
         }
-        frameworks.run(desk -> {
+        frameworks.run(context -> {
             parts.submissions().requireOpen();
             tenant.submit(
-                    desk, id, draft, launch, work -> new Application.Submitted(work, digest, name, master, attempts));
+                    context,
+                    id,
+                    draft,
+                    launch,
+                    work -> new Application.Submitted(work, digest, name, master, attempts));
         });
     }
 
@@ -145,8 +149,10 @@ public final class Applications {
                     application.user(), List.of(), "kill", application.id().value());
         }
         frameworks
-                .call(desk -> tenant.withdraw(
-                        desk, application.id(), "canceled by " + caller.origin().actor()))
+                .call(context -> tenant.withdraw(
+                        context,
+                        application.id(),
+                        "canceled by " + caller.origin().actor()))
                 .ifPresent(
                         work -> parts.controller().cancel(caller, parts.works().get(work), reason));
         return catalog().view(name, caller);

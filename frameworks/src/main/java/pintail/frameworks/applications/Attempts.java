@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import pintail.frameworks.Desk;
+import pintail.frameworks.FrameworkContext;
 import pintail.orchestrator.access.HeadAddress;
 import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.WorkOutcome;
@@ -37,24 +37,24 @@ final class Attempts {
     /** The other nodes may be full, or closed to its class. */
     private static final Duration SHUNNING = Duration.ofMinutes(1);
 
-    private final Records records;
-    private final Desk desk;
-    private final Surroundings surroundings;
+    private final ApplicationRecords records;
+    private final FrameworkContext context;
+    private final ApplicationContext applicationContext;
     private final ApplicationId id;
     private final Application.Submitted submitted;
     private Instant heard;
 
-    Attempts(Records records, Surroundings surroundings, Application application) {
+    Attempts(ApplicationRecords records, ApplicationContext applicationContext, Application application) {
         this.records = records;
-        this.desk = records.desk;
-        this.surroundings = surroundings;
+        this.context = records.context;
+        this.applicationContext = applicationContext;
         this.id = application.id();
         this.submitted = requireNonNull(application.submitted());
-        this.heard = desk.now();
+        this.heard = context.now();
     }
 
     void heardFromMaster() {
-        heard = desk.now();
+        heard = context.now();
     }
 
     /** {@code shares} are those that were granted for a master. */
@@ -63,7 +63,7 @@ final class Attempts {
         shares.stream()
                 .filter(share -> share.wanted() && share.vacant())
                 .findFirst()
-                .ifPresent(share -> surroundings.head().get().ifPresent(head -> start(share, head)));
+                .ifPresent(share -> applicationContext.head().get().ifPresent(head -> start(share, head)));
     }
 
     private void start(WorkProcess share, HeadAddress head) {
@@ -76,30 +76,33 @@ final class Attempts {
         environment.put(Master.ID_VARIABLE, id.value());
         environment.put(Master.ATTEMPT_VARIABLE, Integer.toString(number));
         environment.put(
-                Master.TOKEN_VARIABLE, surroundings.tokens().issue(id, number).value());
-        desk.launch(share.id(), "master " + number, new FrameworkLaunch(given.program(), environment, given.fetches()));
+                Master.TOKEN_VARIABLE,
+                applicationContext.tokens().issue(id, number).value());
+        context.launch(
+                share.id(), "master " + number, new FrameworkLaunch(given.program(), environment, given.fetches()));
         records.save(application.with(
-                new Attempt(number, share.id(), share.node(), desk.now(), head.url(), null, null, null)));
+                new Attempt(number, share.id(), share.node(), context.now(), head.url(), null, null, null)));
         heardFromMaster();
     }
 
     private void watch(Attempt attempt) {
-        WorkProcess share = desk.map().find(attempt.share()).orElseThrow();
+        WorkProcess share = context.map().find(attempt.share()).orElseThrow();
         // Fetching its files has a timeout of its own, and so has stopping it.
         if (share.observed().pid() == null || !share.wanted()) {
             heardFromMaster();
         }
-        Duration timeout =
-                attempt.verdict() != null ? LAST_WORDS : surroundings.timeouts().master();
-        boolean overdue = !desk.now().isBefore(heard.plus(timeout));
+        Duration timeout = attempt.verdict() != null
+                ? LAST_WORDS
+                : applicationContext.timeouts().master();
+        boolean overdue = !context.now().isBefore(heard.plus(timeout));
         if (attempt.verdict() != null) {
             if (overdue || !share.live()) {
-                desk.end(submitted.work(), attempt.verdict().outcome());
+                context.end(submitted.work(), attempt.verdict().outcome());
             }
         } else if (!share.live()) {
             String reason = share.reason();
             end(attempt, blameFor(share), reason.isEmpty() ? "exited without finishing" : reason);
-        } else if (surroundings
+        } else if (applicationContext
                 .head()
                 .get()
                 .filter(head -> !head.url().equals(attempt.headUrl()))
@@ -123,11 +126,11 @@ final class Attempts {
     }
 
     private void end(Attempt attempt, Attempt.Blame blame, String why) {
-        desk.release(attempt.share(), why);
-        Application application = records.get(id).with(attempt.with(new Attempt.End(blame, why, desk.now())));
+        context.release(attempt.share(), why);
+        Application application = records.get(id).with(attempt.with(new Attempt.End(blame, why, context.now())));
         records.save(application);
         if (application.failures() >= submitted.maxAttempts()) {
-            desk.end(
+            context.end(
                     submitted.work(),
                     WorkOutcome.of(
                             blame == Attempt.Blame.LAUNCH ? Completion.LaunchFailure : Completion.DriverProcessFailed,
@@ -146,11 +149,11 @@ final class Attempts {
         Set<NodeName> failed = application.attempts().stream()
                 .filter(attempt -> attempt.end() != null
                         && attempt.end().blame() == Attempt.Blame.LAUNCH
-                        && desk.now().isBefore(attempt.end().at().plus(SHUNNING)))
+                        && context.now().isBefore(attempt.end().at().plus(SHUNNING)))
                 .map(Attempt::node)
                 .collect(Collectors.toSet());
         boolean another = !failed.isEmpty()
-                && desk.map().nodes().values().stream()
+                && context.map().nodes().values().stream()
                         .anyMatch(node -> node.inService()
                                 && !failed.contains(node.name())
                                 && node.runsWorkOf(application.user())
@@ -166,7 +169,7 @@ final class Attempts {
         Attempt.Verdict verdict = current.map(Attempt::verdict)
                 .filter(given -> given.outcome().equals(workOutcome))
                 .orElse(null);
-        Instant now = desk.now();
+        Instant now = context.now();
         Application.Outcome outcome;
         if (verdict != null) {
             outcome = new Application.Outcome(

@@ -10,8 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import pintail.frameworks.Desk;
-import pintail.frameworks.Shelf;
+import pintail.frameworks.FrameworkContext;
+import pintail.frameworks.RecordStore;
 import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.Refusal;
@@ -25,22 +25,22 @@ import pintail.protocol.units.Durations;
 
 /** One application's containers: keeps their records in step with its shares, and with what its master has heard. */
 final class Containers {
-    private final Desk desk;
-    private final Shelf<Container> shelf;
+    private final FrameworkContext context;
+    private final RecordStore<Container> store;
     private final WorkId work;
     private final Duration launchTimeout;
     private final Map<Integer, Instant> vacantSince = new HashMap<>();
 
-    Containers(Records records, WorkId work, Duration launchTimeout) {
-        this.desk = records.desk;
-        this.shelf = records.containers;
+    Containers(ApplicationRecords records, WorkId work, Duration launchTimeout) {
+        this.context = records.context;
+        this.store = records.containers;
         this.work = work;
         this.launchTimeout = launchTimeout;
     }
 
     /** In the order of their numbers, which have ten digits in a name. */
     List<Container> all() {
-        return List.copyOf(shelf.all().subMap(work + ".", work + "/").values());
+        return List.copyOf(store.all().subMap(work + ".", work + "/").values());
     }
 
     private String nameOf(int number) {
@@ -48,47 +48,48 @@ final class Containers {
     }
 
     private void save(Container container) {
-        shelf.put(nameOf(container.view().id()), container);
+        store.put(nameOf(container.view().id()), container);
     }
 
     void forget(ContainerView container) {
-        shelf.remove(nameOf(container.id()));
+        store.remove(nameOf(container.id()));
     }
 
     /** Returns what is left to ask for. A grant that the master has not heard of is given back if it is not wanted. */
-    List<Want> match(List<WorkProcess> shares, List<Want> wants) {
-        Map<String, Want> left = new LinkedHashMap<>();
-        wants.forEach(want -> left.put(want.key(), want));
+    List<ContainerRequest> match(List<WorkProcess> shares, List<ContainerRequest> requests) {
+        Map<String, ContainerRequest> left = new LinkedHashMap<>();
+        requests.forEach(request -> left.put(request.key(), request));
         for (WorkProcess share : shares) {
-            Container known = shelf.find(nameOf(share.id().number())).orElse(null);
+            Container known = store.find(nameOf(share.id().number())).orElse(null);
             if (known != null && known.announced()) {
                 follow(known, share);
                 continue;
             }
-            Want want = left.get(requireNonNull(share.frameworkShare()).ask());
-            if (share.live() && want != null && want.count() > 0) {
-                left.put(want.key(), want.less(1));
-                save(known != null ? known : granted(share, want));
+            ContainerRequest request =
+                    left.get(requireNonNull(share.frameworkShare()).ask());
+            if (share.live() && request != null && request.count() > 0) {
+                left.put(request.key(), request.less(1));
+                save(known != null ? known : granted(share, request));
             } else {
-                desk.release(share.id(), "no longer asked for");
-                shelf.remove(nameOf(share.id().number()));
+                context.release(share.id(), "no longer asked for");
+                store.remove(nameOf(share.id().number()));
             }
         }
-        return left.values().stream().filter(want -> want.count() > 0).toList();
+        return left.values().stream().filter(request -> request.count() > 0).toList();
     }
 
-    private Container granted(WorkProcess share, Want want) {
+    private Container granted(WorkProcess share, ContainerRequest request) {
         ContainerView view = new ContainerView(
                 share.id().number(),
-                want.id(),
-                want.priority(),
+                request.id(),
+                request.priority(),
                 share.node(),
-                Locality.rackOf(share.node(), desk.map()).orElse(null),
+                Locality.rackOf(share.node(), context.map()).orElse(null),
                 ResourcesView.of(share.placement().resources()),
                 null,
                 null,
                 "");
-        return new Container(view, want.key(), Container.Notice.GRANT_DUE, null);
+        return new Container(view, request.key(), Container.Notice.GRANT_DUE, null);
     }
 
     private void follow(Container container, WorkProcess share) {
@@ -100,11 +101,11 @@ final class Containers {
             vacantSince.remove(number);
             save(container.with(container.view().with(ExitStatus.of(share), share.reason())));
         } else if (share.vacant()) {
-            Instant since = vacantSince.computeIfAbsent(number, first -> desk.now());
-            if (!desk.now().isBefore(since.plus(launchTimeout))) {
+            Instant since = vacantSince.computeIfAbsent(number, first -> context.now());
+            if (!context.now().isBefore(since.plus(launchTimeout))) {
                 String why = "it was not launched within " + Durations.format(launchTimeout);
                 vacantSince.remove(number);
-                desk.release(share.id(), why);
+                context.release(share.id(), why);
                 save(container.with(container.view().with(ExitStatus.ABORTED, why)));
             }
         } else if (container.notice() == Container.Notice.GRANT_GIVEN
@@ -156,10 +157,10 @@ final class Containers {
     }
 
     ContainerView launch(int number, String name, FrameworkLaunch launch) {
-        Container container = shelf.find(nameOf(number))
+        Container container = store.find(nameOf(number))
                 .filter(Container::announced)
                 .orElseThrow(() -> Refusal.notFound("the application has no container " + number));
-        String digest = Requests.digest(List.of(name, launch));
+        String digest = RequestValidator.digest(List.of(name, launch));
         if (container.launch() != null) {
             if (!container.launch().equals(digest)) {
                 throw Refusal.conflict("container " + number + " has been launched with something else");
@@ -167,10 +168,10 @@ final class Containers {
             return container.view();
         }
         ShareId share = new ShareId(work, number);
-        if (desk.map().find(share).filter(WorkProcess::wanted).isEmpty()) {
+        if (context.map().find(share).filter(WorkProcess::wanted).isEmpty()) {
             throw Refusal.conflict("container " + number + " has ended: allocate tells why");
         }
-        desk.launch(share, Texts.oneLine("container " + name), launch);
+        context.launch(share, Texts.oneLine("container " + name), launch);
         vacantSince.remove(number);
         ContainerView view = container.view().launchedAs(name);
         save(new Container(view, container.want(), container.notice(), digest));
@@ -179,8 +180,8 @@ final class Containers {
 
     /** One that is unknown may have ended and been acknowledged, so that is no error. */
     void release(int number, String why) {
-        if (shelf.find(nameOf(number)).isPresent()) {
-            desk.release(new ShareId(work, number), why);
+        if (store.find(nameOf(number)).isPresent()) {
+            context.release(new ShareId(work, number), why);
         }
     }
 }

@@ -27,11 +27,11 @@ public final class Masters {
     private static final Duration LATE = Duration.ofSeconds(20);
 
     private final Frameworks frameworks;
-    private final ApplicationTenant tenant;
+    private final ApplicationPlugin tenant;
     private final WaitExplainer explainer;
     private final Resources defaults;
 
-    Masters(Frameworks frameworks, ApplicationTenant tenant, WaitExplainer explainer, Resources defaults) {
+    Masters(Frameworks frameworks, ApplicationPlugin tenant, WaitExplainer explainer, Resources defaults) {
         this.frameworks = frameworks;
         this.tenant = tenant;
         this.explainer = explainer;
@@ -40,7 +40,7 @@ public final class Masters {
 
     /** Refuses any token but that of the application's current attempt, or of the one that finished it. */
     public Session admit(String application, String token) {
-        MasterTokens.Holder holder = tenant.surroundings
+        MasterTokens.Holder holder = tenant.applicationContext
                 .tokens()
                 .verify(token)
                 .filter(given -> given.application().value().equals(application))
@@ -76,33 +76,33 @@ public final class Masters {
             this.attempt = attempt;
         }
 
-        private Run run() {
-            return tenant.runOf(application.id());
+        private ApplicationRunner runner() {
+            return tenant.runnerOf(application.id());
         }
 
         public Master.Registration register(Master.Contact given) {
-            Attempt.Contact contact = Requests.contact(given);
-            Conversation conversation = frameworks.call(desk -> run().register(attempt.number(), contact));
-            Master.Allocation first = requireNonNull(conversation.answer());
+            Attempt.Contact contact = RequestValidator.contact(given);
+            AllocateState allocateState = frameworks.call(context -> runner().register(attempt.number(), contact));
+            Master.Allocation first = requireNonNull(allocateState.answer());
             return new Master.Registration(
                     tenant.catalog.largestShare(application.user()),
                     first.allocated(),
                     first.completed(),
-                    conversation.memo());
+                    allocateState.memo());
         }
 
         public CompletableFuture<Master.Allocation> allocate(Master.Heartbeat given) {
-            Requests.Beat beat = Requests.beat(given, defaults);
+            RequestValidator.Beat beat = RequestValidator.beat(given, defaults);
             Work work = tenant.catalog.workOf(application).orElseThrow(Masters::unknown);
-            Optional<Refusal> objection = requireNonNullElse(beat.wants(), List.<Want>of()).stream()
-                    .map(Want::each)
+            Optional<Refusal> objection = requireNonNullElse(beat.requests(), List.<ContainerRequest>of()).stream()
+                    .map(ContainerRequest::each)
                     .distinct()
                     .flatMap(each ->
                             oversize(explainer, work, Ask.of("", Ask.Kind.FAIR, 1, new ProcessNeeds(each, List.of())))
                                     .stream())
                     .findFirst();
             return frameworks
-                    .call(desk -> run().allocate(attempt.number(), beat, objection))
+                    .call(context -> runner().allocate(attempt.number(), beat, objection))
                     .copy()
                     .orTimeout(beat.patience().plus(LATE).toMillis(), TimeUnit.MILLISECONDS)
                     .exceptionallyCompose(failure -> CompletableFuture.failedFuture(
@@ -112,20 +112,20 @@ public final class Masters {
         }
 
         public ContainerView launch(int container, Master.Start start) {
-            String name = Requests.name("name", start.name());
-            FrameworkLaunch launch = Requests.launch(start.launch());
-            return frameworks.call(desk -> run().launch(attempt.number(), container, name, launch));
+            String name = RequestValidator.name("name", start.name());
+            FrameworkLaunch launch = RequestValidator.launch(start.launch());
+            return frameworks.call(context -> runner().launch(attempt.number(), container, name, launch));
         }
 
         public void stop(int container) {
-            frameworks.run(desk -> run().stop(attempt.number(), container));
+            frameworks.run(context -> runner().stop(attempt.number(), container));
         }
 
         public void finish(Master.Verdict given) {
-            Attempt.Verdict verdict = Requests.verdict(given);
-            String trackingUrl = Requests.trackingUrl(given.trackingUrl());
+            Attempt.Verdict verdict = RequestValidator.verdict(given);
+            String trackingUrl = RequestValidator.trackingUrl(given.trackingUrl());
             if (!verdict.equals(attempt.verdict())) {
-                frameworks.run(desk -> run().finish(attempt.number(), verdict, trackingUrl));
+                frameworks.run(context -> runner().finish(attempt.number(), verdict, trackingUrl));
             }
         }
     }

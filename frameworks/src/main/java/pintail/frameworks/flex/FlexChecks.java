@@ -11,12 +11,12 @@ import pintail.protocol.work.FetchPlan;
 
 /** Refuses a completed configuration that YARN could not run with, and names the key at fault. */
 final class FlexChecks {
-    private static final int MOST_ENTRIES = 100;
-    private static final int MOST_TEXT = 16 * 1024;
-    private static final long MOST_MEGABYTES = 1L << 30;
-    private static final int MOST_CPUS = 100_000;
-    private static final int LEAST_DAEMON_MEGABYTES = 256;
-    private static final int LEAST_HELPER_MEGABYTES = 4;
+    private static final int MAX_ENTRIES = 100;
+    private static final int MAX_TEXT = 16 * 1024;
+    private static final long MAX_MEGABYTES = 1L << 30;
+    private static final int MAX_CPUS = 100_000;
+    private static final int MIN_DAEMON_MEGABYTES = 256;
+    private static final int MIN_HELPER_MEGABYTES = 4;
     private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_-]{0,63}");
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
     private static final Pattern NOT_IN_XML = Pattern.compile("[\\x00-\\x08\\x0B\\x0C\\x0E-\\x1F\\uFFFE\\uFFFF]");
@@ -30,8 +30,8 @@ final class FlexChecks {
         config.profiles().forEach(FlexChecks::checkProfile);
         config.services().forEach(FlexChecks::checkHelper);
         checkInstances(config);
-        checkDaemon("nodemanager", requireNonNull(config.nodemanager()), LEAST_DAEMON_MEGABYTES);
-        checkDaemon("resourcemanager", requireNonNull(config.resourcemanager()), LEAST_DAEMON_MEGABYTES);
+        checkDaemon("nodemanager", requireNonNull(config.nodemanager()), MIN_DAEMON_MEGABYTES);
+        checkDaemon("resourcemanager", requireNonNull(config.resourcemanager()), MIN_DAEMON_MEGABYTES);
         checkTexts(config);
     }
 
@@ -65,7 +65,7 @@ final class FlexChecks {
     }
 
     private static void checkNames(String key, Set<String> names) {
-        require(names.size() <= MOST_ENTRIES, key, "there are over " + MOST_ENTRIES);
+        require(names.size() <= MAX_ENTRIES, key, "there are over " + MAX_ENTRIES);
         names.forEach(name -> require(
                 NAME.matcher(name).matches(),
                 key,
@@ -76,20 +76,20 @@ final class FlexChecks {
         require(
                 profile.elastic()
                         || (profile.cpu() > 0
-                                && profile.cpu() <= MOST_CPUS
+                                && profile.cpu() <= MAX_CPUS
                                 && profile.mem() > 0
-                                && profile.mem() <= MOST_MEGABYTES),
+                                && profile.mem() <= MAX_MEGABYTES),
                 "profiles",
-                name + " needs a cpu from 1 to " + MOST_CPUS + " and a mem from 1 to " + MOST_MEGABYTES
+                name + " needs a cpu from 1 to " + MAX_CPUS + " and a mem from 1 to " + MAX_MEGABYTES
                         + ", or 0 for both");
     }
 
     private static void checkHelper(String name, FlexConfig.Helper helper) {
         require(helper.command() != null && !helper.command().isBlank(), "services", name + " has no command");
         require(
-                helper.command().length() <= MOST_TEXT && !helper.command().contains("\0"),
+                helper.command().length() <= MAX_TEXT && !helper.command().contains("\0"),
                 "services",
-                "the command of " + name + " is over " + MOST_TEXT + " characters, or has a NUL");
+                "the command of " + name + " is over " + MAX_TEXT + " characters, or has a NUL");
         require(
                 helper.maxInstances() == null || helper.maxInstances() >= 0,
                 "services",
@@ -97,15 +97,15 @@ final class FlexChecks {
         checkDaemon(
                 "services." + name,
                 new FlexConfig.Daemon(helper.jvmMaxMemoryMB(), helper.cpus()),
-                LEAST_HELPER_MEGABYTES);
+                MIN_HELPER_MEGABYTES);
     }
 
     private static void checkDaemon(String key, FlexConfig.Daemon daemon, int least) {
         require(
-                daemon.jvmMaxMemoryMB() >= least && daemon.jvmMaxMemoryMB() <= MOST_MEGABYTES,
+                daemon.jvmMaxMemoryMB() >= least && daemon.jvmMaxMemoryMB() <= MAX_MEGABYTES,
                 key,
-                "its memory must be from " + least + " to " + MOST_MEGABYTES + " MB");
-        require(daemon.cpus() >= 0 && daemon.cpus() <= MOST_CPUS, key, "its cpus must be from 0 to " + MOST_CPUS);
+                "its memory must be from " + least + " to " + MAX_MEGABYTES + " MB");
+        require(daemon.cpus() >= 0 && daemon.cpus() <= MAX_CPUS, key, "its cpus must be from 0 to " + MAX_CPUS);
     }
 
     private static void checkInstances(FlexConfig config) {
@@ -114,9 +114,9 @@ final class FlexChecks {
             require(count >= 0, "nmInstances", "that of " + name + " is negative");
         });
         require(
-                config.nmInstances().values().stream().mapToLong(count -> count).sum() <= FlexConfigs.MOST_TASKS,
+                config.nmInstances().values().stream().mapToLong(count -> count).sum() <= FlexConfigs.MAX_TASKS,
                 "nmInstances",
-                "there are over " + FlexConfigs.MOST_TASKS);
+                "there are over " + FlexConfigs.MAX_TASKS);
     }
 
     private static void checkTexts(FlexConfig config) {
@@ -143,9 +143,9 @@ final class FlexChecks {
                                         + entry.getKey().length()
                                         + entry.getValue().length())
                                 .sum()
-                        <= MOST_TEXT,
+                        <= MAX_TEXT,
                 "yarnSite",
-                "as XML it is over " + MOST_TEXT + " characters");
+                "as XML it is over " + MAX_TEXT + " characters");
     }
 
     private static void require(boolean fine, String key, String complaint) {

@@ -16,7 +16,7 @@ import pintail.protocol.units.Sizes;
 
 /** Completes a configuration, and looks its parts up. */
 final class FlexConfigs {
-    static final int MOST_TASKS = 2000;
+    static final int MAX_TASKS = 2000;
 
     static final FlexConfig.Daemon RESOURCE_MANAGER = new FlexConfig.Daemon(1024, 0.5);
 

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.Frameworks;
-import pintail.frameworks.Shelf;
+import pintail.frameworks.RecordStore;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.Caller;
@@ -39,10 +39,10 @@ public final class FlexController {
     private static final String NOT_STARTED = "no YARN is started: `ducc flex start` starts one";
 
     private final Frameworks frameworks;
-    private final FlexTenant tenant;
+    private final YarnPlugin tenant;
     private final ServiceController services;
     private final Orchestrator orchestrator;
-    private final Lookout lookout;
+    private final YarnPoller poller;
     private final Authenticator authenticator;
 
     /** The work of the last YARN that was stopped, whose programs may still be ending. */
@@ -50,7 +50,7 @@ public final class FlexController {
 
     private FlexController(
             Frameworks frameworks,
-            FlexTenant tenant,
+            YarnPlugin tenant,
             ServiceController services,
             Orchestrator orchestrator,
             Authenticator authenticator) {
@@ -59,41 +59,41 @@ public final class FlexController {
         this.tenant = tenant;
         this.services = services;
         this.orchestrator = orchestrator;
-        this.lookout = new Lookout(frameworks, tenant, services.catalog());
+        this.poller = new YarnPoller(frameworks, tenant, services.catalog());
     }
 
     public static FlexController start(
             Frameworks frameworks,
-            FlexTenant tenant,
+            YarnPlugin tenant,
             ServiceController services,
             Orchestrator orchestrator,
             Authenticator authenticator) {
         FlexController controller = new FlexController(frameworks, tenant, services, orchestrator, authenticator);
         authenticator.withholdFrom(controller::runsAs);
         services.checkBeforeEnabling(controller::requireTrusted);
-        orchestrator.maintenance().every(Lookout.INTERVAL, "yarn", controller.lookout::poke);
+        orchestrator.maintenance().every(YarnPoller.INTERVAL, "yarn", controller.poller::poke);
         return controller;
     }
 
     /** Call it before the services manager starts, which would otherwise restart the ResourceManager. */
     public static void disableUntrusted(Database database) {
-        Shelf.stored(database, Installation.SHELF, Installation.class).stream()
+        RecordStore.stored(database, YarnDeployment.SHELF, YarnDeployment.class).stream()
                 .filter(yarn -> !yarn.trusted())
-                .forEach(yarn -> new StoredServices(database).disable(yarn.service(), Installation.UNTRUSTED));
+                .forEach(yarn -> new StoredServices(database).disable(yarn.service(), YarnDeployment.UNTRUSTED));
     }
 
     private void requireTrusted(ServiceId service) {
-        if (tenant.outlook()
-                .map(Outlook::yarn)
+        if (tenant.snapshot()
+                .map(YarnSnapshot::yarn)
                 .filter(yarn -> yarn.service().equals(service) && !yarn.trusted())
                 .isPresent()) {
-            throw Refusal.conflict("this is YARN's ResourceManager, and " + Installation.UNTRUSTED);
+            throw Refusal.conflict("this is YARN's ResourceManager, and " + YarnDeployment.UNTRUSTED);
         }
     }
 
     private boolean runsAs(UserName user) {
-        return tenant.outlook()
-                        .filter(outlook -> outlook.yarn().user().equals(user))
+        return tenant.snapshot()
+                        .filter(snapshot -> snapshot.yarn().user().equals(user))
                         .isPresent()
                 || stopping.stream()
                         .flatMap(id -> orchestrator.published().find(id).stream())
@@ -102,10 +102,10 @@ public final class FlexController {
 
     public synchronized FlexView trust(Caller caller) {
         caller.requireAdministrator("state that YARN's network is trusted");
-        Installation yarn = tenant.outlook()
+        YarnDeployment yarn = tenant.snapshot()
                 .orElseThrow(() -> Refusal.conflict(NOT_STARTED))
                 .yarn();
-        frameworks.run(desk -> tenant.trust(desk, yarn));
+        frameworks.run(context -> tenant.trust(context, yarn));
         services.enable(new Caller(yarn.user(), false), yarn.service().toString());
         return view(caller);
     }
@@ -132,7 +132,7 @@ public final class FlexController {
             throw Refusal.invalid(risk + ". Give --trusted-network if only those who may do so can reach the nodes")
                     .about("trusted_network");
         }
-        if (tenant.outlook().isPresent()) {
+        if (tenant.snapshot().isPresent()) {
             throw Refusal.conflict("YARN is started already: `ducc flex stop` comes before another configuration");
         }
         orchestrator.submissions().requireOpen();
@@ -143,7 +143,8 @@ public final class FlexController {
         warnings.add(risk);
         try {
             return new FlexAnswer(
-                    frameworks.call(desk -> tenant.install(desk, draft, config, service.id(), service.revision())),
+                    frameworks.call(
+                            context -> tenant.install(context, draft, config, service.id(), service.revision())),
                     warnings);
         } catch (Refusal refusal) {
             services.unregister(owner, service.id().toString());
@@ -153,9 +154,9 @@ public final class FlexController {
 
     /** Ends everything, and forgets the configuration and the schedules. */
     public synchronized FlexAnswer stop(Caller caller) {
-        Installation yarn = managed(caller, "stop");
+        YarnDeployment yarn = managed(caller, "stop");
         Caller owner = new Caller(yarn.user(), false);
-        Optional<ServiceView> manager = lookout.serviceOf(yarn, owner);
+        Optional<ServiceView> manager = poller.serviceOf(yarn, owner);
         stopping = Stream.concat(
                         Stream.of(yarn.work()),
                         manager.stream()
@@ -166,36 +167,36 @@ public final class FlexController {
         WorkOutcome outcome = WorkOutcome.of(
                 caller.user().equals(yarn.user()) ? Completion.CanceledByUser : Completion.CanceledByAdministrator,
                 "YARN was stopped by " + caller.origin().actor());
-        return new FlexAnswer(frameworks.call(desk -> tenant.uninstall(desk, yarn, outcome)), List.of());
+        return new FlexAnswer(frameworks.call(context -> tenant.uninstall(context, yarn, outcome)), List.of());
     }
 
     public FlexAnswer up(Caller caller, FlexOrder order) {
-        Installation yarn = managed(caller, "flex up");
+        YarnDeployment yarn = managed(caller, "flex up");
         return up(yarn, managers(yarn, order.profile(), order.constraints()), counted(order.instances(), 1));
     }
 
     public FlexAnswer up(Caller caller, FlexOrder.Helper order) {
-        Installation yarn = managed(caller, "flex up a service of");
+        YarnDeployment yarn = managed(caller, "flex up a service of");
         return up(yarn, helpers(yarn, order.serviceName()), counted(order.instances(), 1));
     }
 
-    private FlexAnswer up(Installation yarn, FlexTask.Kind kind, int count) {
+    private FlexAnswer up(YarnDeployment yarn, FlexTask.Kind kind, int count) {
         orchestrator.submissions().requireOpen();
-        return new FlexAnswer(frameworks.call(desk -> tenant.up(desk, yarn, kind, count)), List.of());
+        return new FlexAnswer(frameworks.call(context -> tenant.up(context, yarn, kind, count)), List.of());
     }
 
     public FlexAnswer down(Caller caller, FlexOrder order) {
-        Installation yarn = managed(caller, "flex down");
+        YarnDeployment yarn = managed(caller, "flex down");
         return down(yarn, managers(yarn, order.profile(), order.constraints()), counted(order.instances(), 1));
     }
 
     public FlexAnswer down(Caller caller, FlexOrder.Helper order) {
-        Installation yarn = managed(caller, "flex down a service of");
+        YarnDeployment yarn = managed(caller, "flex down a service of");
         return down(yarn, helpers(yarn, order.serviceName()), counted(order.instances(), 1));
     }
 
-    private FlexAnswer down(Installation yarn, FlexTask.Kind kind, int count) {
-        List<FlexTaskId> removed = frameworks.call(desk -> tenant.down(desk, yarn, kind, count));
+    private FlexAnswer down(YarnDeployment yarn, FlexTask.Kind kind, int count) {
+        List<FlexTaskId> removed = frameworks.call(context -> tenant.down(context, yarn, kind, count));
         return new FlexAnswer(
                 removed,
                 removed.size() == count
@@ -205,46 +206,46 @@ public final class FlexController {
     }
 
     public FlexView.Schedule schedule(Caller caller, FlexOrder.Timed order) {
-        Installation yarn = managed(caller, "schedule");
+        YarnDeployment yarn = managed(caller, "schedule");
         FlexTask.Kind kind = managers(yarn, order.profile(), order.constraints());
         int count = counted(order.instances(), 0);
         if (order.cron() == null) {
             throw Refusal.invalid("cron is missing").about("cron");
         }
         Cron cron = Cron.checked(order.cron(), Cron.zoneNamed(requireNonNullElse(order.timeZone(), "UTC")));
-        return frameworks.call(
-                desk -> tenant.reschedule(desk, yarn, timetable -> timetable.add(cron, kind, count, desk.now())));
+        return frameworks.call(context ->
+                tenant.reschedule(context, yarn, schedule -> schedule.add(cron, kind, count, context.now())));
     }
 
     public FlexView.Schedule unschedule(Caller caller, int id) {
-        Installation yarn = managed(caller, "remove a schedule of");
-        return frameworks.call(desk -> tenant.reschedule(desk, yarn, timetable -> timetable.remove(id)));
+        YarnDeployment yarn = managed(caller, "remove a schedule of");
+        return frameworks.call(context -> tenant.reschedule(context, yarn, schedule -> schedule.remove(id)));
     }
 
-    private Installation managed(Caller caller, String verb) {
-        Outlook outlook = tenant.outlook().orElse(null);
-        if (outlook == null) {
+    private YarnDeployment managed(Caller caller, String verb) {
+        YarnSnapshot snapshot = tenant.snapshot().orElse(null);
+        if (snapshot == null) {
             caller.requireAdministrator(verb + " YARN");
             throw Refusal.conflict(NOT_STARTED);
         }
-        caller.requireManager(outlook.yarn().user(), List.of(), verb, "YARN");
-        return outlook.yarn();
+        caller.requireManager(snapshot.yarn().user(), List.of(), verb, "YARN");
+        return snapshot.yarn();
     }
 
     private static FlexTask.Kind managers(
-            Installation yarn, @Nullable String profile, @Nullable List<String> constraints) {
+            YarnDeployment yarn, @Nullable String profile, @Nullable List<String> constraints) {
         var unused = FlexConfigs.profile(yarn.config(), profile);
-        return new FlexTask.Kind(requireNonNull(profile), false, Like.only(constraints));
+        return new FlexTask.Kind(requireNonNull(profile), false, LikeConstraint.only(constraints));
     }
 
-    private static FlexTask.Kind helpers(Installation yarn, @Nullable String name) {
+    private static FlexTask.Kind helpers(YarnDeployment yarn, @Nullable String name) {
         var unused = FlexConfigs.helper(yarn.config(), name);
         return new FlexTask.Kind(requireNonNull(name), true, "");
     }
 
     private static int counted(@Nullable Integer instances, int least) {
-        if (instances == null || instances < least || instances > FlexConfigs.MOST_TASKS) {
-            throw Refusal.invalid("instances must be from " + least + " to " + FlexConfigs.MOST_TASKS)
+        if (instances == null || instances < least || instances > FlexConfigs.MAX_TASKS) {
+            throw Refusal.invalid("instances must be from " + least + " to " + FlexConfigs.MAX_TASKS)
                     .about("instances");
         }
         return instances;
@@ -255,20 +256,20 @@ public final class FlexController {
     }
 
     public FlexClientFiles clientFiles() {
-        Outlook outlook = started();
-        if (outlook.sighting() == null) {
+        YarnSnapshot snapshot = started();
+        if (snapshot.report() == null) {
             throw Refusal.conflict("the ResourceManager is not available yet: `ducc flex status` says why");
         }
-        return HadoopFiles.ofClient(outlook.yarn().config(), outlook.sighting().endpoints());
+        return HadoopFiles.ofClient(snapshot.yarn().config(), snapshot.report().endpoints());
     }
 
-    private Outlook started() {
-        return tenant.outlook().orElseThrow(() -> Refusal.notFound(NOT_STARTED));
+    private YarnSnapshot started() {
+        return tenant.snapshot().orElseThrow(() -> Refusal.notFound(NOT_STARTED));
     }
 
     public FlexView view(Caller reader) {
-        return tenant.outlook()
-                .map(outlook -> new FlexViews(lookout).of(outlook, reader))
+        return tenant.snapshot()
+                .map(snapshot -> new FlexViews(poller).of(snapshot, reader))
                 .orElse(FlexView.NONE);
     }
 }

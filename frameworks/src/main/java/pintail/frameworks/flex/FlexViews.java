@@ -9,26 +9,26 @@ import pintail.protocol.service.HostPort;
 import pintail.protocol.service.ServiceState;
 
 /** The elastic YARN as the REST API shows it, with what its programs said only for those who manage it. */
-record FlexViews(Lookout lookout) {
-    FlexView of(Outlook outlook, Caller reader) {
+record FlexViews(YarnPoller poller) {
+    FlexView of(YarnSnapshot snapshot, Caller reader) {
         return new FlexView(
-                outlook.yarn().user(),
-                outlook.yarn().work(),
-                outlook.yarn().config().discreet(),
-                resourceManager(outlook, reader),
-                outlook.tasks().stream()
+                snapshot.yarn().user(),
+                snapshot.yarn().work(),
+                snapshot.yarn().config().discreet(),
+                resourceManager(snapshot, reader),
+                snapshot.tasks().stream()
                         .map(
-                                reader.manages(outlook.yarn().user(), List.of())
-                                        ? Outlook.Item::inFull
-                                        : Outlook.Item::view)
+                                reader.manages(snapshot.yarn().user(), List.of())
+                                        ? YarnSnapshot.Item::inFull
+                                        : YarnSnapshot.Item::view)
                         .toList(),
-                outlook.schedules(),
-                outlook.sighting() == null ? 0 : outlook.sighting().waitingContainers());
+                snapshot.schedules(),
+                snapshot.report() == null ? 0 : snapshot.report().waitingContainers());
     }
 
-    private FlexView.ResourceManager resourceManager(Outlook outlook, Caller reader) {
+    private FlexView.ResourceManager resourceManager(YarnSnapshot snapshot, Caller reader) {
         String remedy = ": use `ducc flex stop`, then `ducc flex start`";
-        ServiceView service = lookout.serviceOf(outlook.yarn(), reader).orElse(null);
+        ServiceView service = poller.serviceOf(snapshot.yarn(), reader).orElse(null);
         if (service == null) {
             return new FlexView.ResourceManager(
                     HadoopLaunches.SERVICE,
@@ -38,14 +38,15 @@ record FlexViews(Lookout lookout) {
                     null,
                     "its service has been unregistered" + remedy);
         }
-        Optional<ServiceView.Instance> instance = Lookout.instanceOf(outlook.yarn(), service);
+        Optional<ServiceView.Instance> instance = YarnPoller.instanceOf(snapshot.yarn(), service);
         HostPort web = instance.map(ServiceView.Instance::address).orElse(null);
-        Optional<Endpoints> endpoints = Optional.ofNullable(outlook.sighting())
-                .map(Sighting::endpoints)
+        Optional<Endpoints> endpoints = Optional.ofNullable(snapshot.report())
+                .map(YarnReport::endpoints)
                 .filter(known -> known.web().equals(web));
-        String note = instance.isEmpty() && service.revision() != outlook.yarn().revision()
-                ? "its service has been modified, so the head does not use it" + remedy
-                : instance.isEmpty() || endpoints.isPresent() ? service.reason() : lookout.trouble();
+        String note =
+                instance.isEmpty() && service.revision() != snapshot.yarn().revision()
+                        ? "its service has been modified, so the head does not use it" + remedy
+                        : instance.isEmpty() || endpoints.isPresent() ? service.reason() : poller.trouble();
         return new FlexView.ResourceManager(
                 service.name(),
                 service.state(),

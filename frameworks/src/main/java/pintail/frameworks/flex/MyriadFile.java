@@ -15,7 +15,7 @@ import pintail.resourcemanager.pools.YamlValue;
 
 /** Reads a file in the form of Myriad's myriad-config-default.yml. Each key that means nothing here gets a warning. */
 final class MyriadFile {
-    private static final int MOST_WARNINGS = 100;
+    private static final int MAX_WARNINGS = 100;
 
     private final List<String> warnings;
 
@@ -118,9 +118,9 @@ final class MyriadFile {
             if (List.of(keys).contains(key)) {
                 return;
             }
-            if (warnings.size() == MOST_WARNINGS) {
+            if (warnings.size() == MAX_WARNINGS) {
                 warnings.add(value.locate("more keys are ignored, which are not listed"));
-            } else if (warnings.size() < MOST_WARNINGS) {
+            } else if (warnings.size() < MAX_WARNINGS) {
                 warnings.add(value.locate(prefix + key + " is ignored"
                         + (key.equals("frameworkUser") ? ": YARN runs as the caller, or as the user of --as" : "")));
             }

@@ -28,8 +28,8 @@ import tools.jackson.databind.JsonNode;
 /** A ResourceManager's REST API. It runs as a user, so its answers are bounded in time and size, and lead nowhere else. */
 final class ResourceManagerClient {
     private static final String CLUSTER = "/ws/v1/cluster";
-    private static final int LARGEST_ANSWER = 16 * 1024 * 1024;
-    private static final String TOO_LARGE = "its answer is over " + Sizes.format(LARGEST_ANSWER);
+    private static final int MAX_ANSWER_BYTES = 16 * 1024 * 1024;
+    private static final String TOO_LARGE = "its answer is over " + Sizes.format(MAX_ANSWER_BYTES);
 
     private final HttpClient http;
     private final HostPort web;
@@ -52,7 +52,7 @@ final class ResourceManagerClient {
                 .build();
     }
 
-    Sighting look() throws IOException, InterruptedException {
+    YarnReport look() throws IOException, InterruptedException {
         try {
             Endpoints known = endpoints == null ? findEndpoints() : endpoints;
             endpoints = known;
@@ -60,7 +60,7 @@ final class ResourceManagerClient {
             JsonNode nodes = get(CLUSTER + "/nodes?states=RUNNING,UNHEALTHY").at("/nodes/node");
             JsonNode applications =
                     get(CLUSTER + "/apps?states=ACCEPTED,RUNNING").at("/apps/app");
-            return SightingReader.read(known, nodes, applications);
+            return YarnReportReader.read(known, nodes, applications);
         } catch (JacksonException | Refusal malformed) {
             throw new IOException("its answer is not a ResourceManager's", malformed);
         }
@@ -124,7 +124,7 @@ final class ResourceManagerClient {
         CompletableFuture<HttpResponse<Void>> exchange = http.sendAsync(
                 request.build(),
                 HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk -> chunk.ifPresent(bytes -> {
-                    if (body.size() + bytes.length > LARGEST_ANSWER) {
+                    if (body.size() + bytes.length > MAX_ANSWER_BYTES) {
                         overflow.completeExceptionally(new IOException(TOO_LARGE));
                     } else {
                         body.writeBytes(bytes);

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import pintail.frameworks.Desk;
+import pintail.frameworks.FrameworkContext;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.ShareId;
 
@@ -40,22 +40,22 @@ final class Sizer {
     private final Set<ShareId> spare = new HashSet<>();
     private final Map<ShareId, Instant> preemptedAt = new HashMap<>();
     private final Map<ShareId, Instant> unneededSince = new HashMap<>();
-    private final Desk desk;
+    private final FrameworkContext context;
     private final ShareId host;
     private final Size own;
     private final Duration grace;
     private @Nullable Instant idleSince;
     private Instant restsUntil = Instant.EPOCH;
 
-    Sizer(Desk desk, ShareId host, Size own, Duration grace) {
-        this.desk = desk;
+    Sizer(FrameworkContext context, ShareId host, Size own, Duration grace) {
+        this.context = context;
         this.host = host;
         this.own = own;
         this.grace = grace;
     }
 
     private List<WorkProcess> placeholders() {
-        return desk.map().find(host).map(desk.map()::placeholdersOf).orElse(List.of());
+        return context.map().find(host).map(context.map()::placeholdersOf).orElse(List.of());
     }
 
     private boolean kept(WorkProcess placeholder) {
@@ -68,7 +68,7 @@ final class Sizer {
     }
 
     boolean mayGrow() {
-        return own.equals(Size.NONE) && !desk.now().isBefore(restsUntil);
+        return own.equals(Size.NONE) && !context.now().isBefore(restsUntil);
     }
 
     /** It has just grown, and YARN needs a moment to use that. */
@@ -85,12 +85,12 @@ final class Sizer {
         preemptedAt.keySet().retainAll(preempted);
         for (ShareId share : preempted) {
             if (preemptedAt
-                            .computeIfAbsent(share, first -> desk.now())
+                            .computeIfAbsent(share, first -> context.now())
                             .plus(grace)
                             .plus(LEEWAY)
-                            .isBefore(desk.now())
+                            .isBefore(context.now())
                     && !unneededSince.containsKey(share)) {
-                desk.release(host, "YARN did not give up a preempted placeholder in time");
+                context.release(host, "YARN did not give up a preempted placeholder in time");
             }
         }
     }
@@ -102,7 +102,7 @@ final class Sizer {
     }
 
     /** {@code closed} says that it should get no more containers. */
-    Optional<Resize> take(Sighting.Node node, Set<Size> waiting, boolean closed) {
+    Optional<Resize> take(YarnReport.Node node, Set<Size> waiting, boolean closed) {
         if (!node.used().fitsIn(size())) {
             // YARN placed a container just before it shrank, or a preemption has taken others.
             spare.clear();
@@ -117,10 +117,10 @@ final class Sizer {
                 .retainAll(confirmed ? leaving.stream().map(WorkProcess::id).toList() : List.of());
         for (WorkProcess share : confirmed ? leaving : List.<WorkProcess>of()) {
             if (!unneededSince
-                    .computeIfAbsent(share.id(), first -> desk.now())
+                    .computeIfAbsent(share.id(), first -> context.now())
                     .plus(SETTLING)
-                    .isAfter(desk.now())) {
-                desk.release(share.id(), "YARN no longer uses it");
+                    .isAfter(context.now())) {
+                context.release(share.id(), "YARN no longer uses it");
                 spare.remove(share.id());
             }
         }
@@ -131,7 +131,7 @@ final class Sizer {
                 : Optional.of(new Resize(node.id(), target, preempted ? grace.dividedBy(2) : null));
     }
 
-    private void chooseSpare(Sighting.Node node, Set<Size> waiting) {
+    private void chooseSpare(YarnReport.Node node, Set<Size> waiting) {
         Size free = size().minus(node.used());
         Size left = free;
         List<ShareId> surplus = new ArrayList<>();
@@ -150,12 +150,12 @@ final class Sizer {
             idleSince = null;
             return;
         }
-        idleSince = requireNonNullElse(idleSince, desk.now());
+        idleSince = requireNonNullElse(idleSince, context.now());
         boolean usable = waiting.stream().anyMatch(container -> container.fitsIn(free));
-        if (!idleSince.plus(usable ? UNUSED_LIMIT : IDLE_LIMIT).isAfter(desk.now())) {
+        if (!idleSince.plus(usable ? UNUSED_LIMIT : IDLE_LIMIT).isAfter(context.now())) {
             spare.addAll(surplus);
             idleSince = null;
-            restsUntil = usable ? desk.now().plus(REST) : restsUntil;
+            restsUntil = usable ? context.now().plus(REST) : restsUntil;
         }
     }
 }

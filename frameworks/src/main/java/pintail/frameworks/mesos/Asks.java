@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import pintail.frameworks.Desk;
+import pintail.frameworks.FrameworkContext;
 import pintail.orchestrator.map.MapIndex;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
@@ -21,29 +21,31 @@ final class Asks {
     static final String PROBE = "probe";
 
     /** That one framework holds at once. */
-    private static final int MOST_OFFERS = 100;
+    private static final int MAX_OFFERS = 100;
 
-    private final Desk desk;
-    private final Probes probes;
+    private final FrameworkContext context;
+    private final SpeculativeOffers speculativeOffers;
 
-    Asks(Desk desk, Probes probes) {
-        this.desk = desk;
-        this.probes = probes;
+    Asks(FrameworkContext context, SpeculativeOffers speculativeOffers) {
+        this.context = context;
+        this.speculativeOffers = speculativeOffers;
     }
 
     /** For the frameworks that have {@code changed}, and those whose turn to probe ends or begins. */
     void post(Collection<Framework> changed, Collection<Framework> all) {
         Set<Framework> affected = new LinkedHashSet<>(changed);
-        changed.forEach(framework -> framework.filters.expire(desk.now()));
-        probes.holder().ifPresent(affected::add);
-        probes.advance(all);
-        probes.holder().ifPresent(affected::add);
+        changed.forEach(framework -> framework.filters.expire(context.now()));
+        speculativeOffers.holder().ifPresent(affected::add);
+        speculativeOffers.advance(all);
+        speculativeOffers.holder().ifPresent(affected::add);
         Map<NodeName, Resources> unused = new HashMap<>();
         affected.stream()
-                .filter(framework -> framework.id.workIn(desk.map()).isPresent())
-                .forEach(framework -> desk.ask(
+                .filter(framework -> framework.id.workIn(context.map()).isPresent())
+                .forEach(framework -> context.ask(
                         framework.work,
-                        asksOf(framework, node -> unused.computeIfAbsent(node, name -> unusedOn(desk.map(), name)))));
+                        asksOf(
+                                framework,
+                                node -> unused.computeIfAbsent(node, name -> unusedOn(context.map(), name)))));
     }
 
     private List<Ask> asksOf(Framework framework, Function<NodeName, Resources> unused) {
@@ -52,19 +54,19 @@ final class Asks {
         }
         List<Ask> asks = new ArrayList<>();
         framework
-                .hunger
+                .demand
                 .claim()
                 .filter(size -> !framework.holdsOfferOf(size))
                 .map(size -> claim("claim", size, framework))
-                .or(() -> probes.sizeFor(framework).map(size -> claim(PROBE, size, framework)))
+                .or(() -> speculativeOffers.sizeFor(framework).map(size -> claim(PROBE, size, framework)))
                 .ifPresent(asks::add);
         asks.add(new Ask(
                 "spare",
                 Ask.Kind.SPARE,
-                MOST_OFFERS - framework.offers.size(),
-                new ProcessNeeds(Hunger.LEAST, List.of()),
-                framework.withOffers(framework.filters.againstSpare(desk.now(), unused)),
-                framework.hunger.declined()));
+                MAX_OFFERS - framework.offers.size(),
+                new ProcessNeeds(DemandEstimator.MIN_DEMAND, List.of()),
+                framework.withOffers(framework.filters.againstSpare(context.now(), unused)),
+                framework.demand.declined()));
         return asks;
     }
 

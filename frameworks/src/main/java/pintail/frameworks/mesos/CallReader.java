@@ -9,16 +9,16 @@ import pintail.protocol.UserName;
 
 /** Reads every call but SUBSCRIBE. */
 final class CallReader {
-    private static final int MOST_OPERATIONS = 1000;
-    private static final int MOST_OFFERS = 1000;
-    private static final int MOST_ROLES = 100;
-    private static final Duration LONGEST_REFUSAL = Duration.ofDays(365);
+    private static final int MAX_OPERATIONS = 1000;
+    private static final int MAX_OFFERS = 1000;
+    private static final int MAX_ROLES = 100;
+    private static final Duration MAX_REFUSAL = Duration.ofDays(365);
 
     private CallReader() {}
 
-    static Call read(Field call, FrameworkId framework, UserName user) {
+    static Call read(JsonCursor call, FrameworkId framework, UserName user) {
         String type = call.get("type").name();
-        Field body = call.get(type.toLowerCase(Locale.ROOT));
+        JsonCursor body = call.get(type.toLowerCase(Locale.ROOT));
         return switch (type) {
             case "ACCEPT" -> answer(body, tasks(body.get("operations"), new TaskReader(framework, user)));
             case "DECLINE" -> answer(body, List.of());
@@ -28,7 +28,7 @@ final class CallReader {
             case "ACKNOWLEDGE" ->
                 new Call.Acknowledge(taskOf(body), body.get("uuid").name());
             case "RECONCILE" ->
-                new Call.Reconcile(body.get("tasks").list(Tasks.MOST).stream()
+                new Call.Reconcile(body.get("tasks").list(Tasks.MAX_TASKS).stream()
                         .map(CallReader::taskOf)
                         .toList());
             case "TEARDOWN" -> new Call.Teardown();
@@ -43,15 +43,15 @@ final class CallReader {
         };
     }
 
-    private static TaskId taskOf(Field body) {
+    private static TaskId taskOf(JsonCursor body) {
         return new TaskId(body.get("task_id").id());
     }
 
-    private static List<String> roles(Field body) {
-        return body.get("roles").list(MOST_ROLES).stream().map(Field::name).toList();
+    private static List<String> roles(JsonCursor body) {
+        return body.get("roles").list(MAX_ROLES).stream().map(JsonCursor::name).toList();
     }
 
-    private static Call answer(Field body, List<TaskOrder> tasks) {
+    private static Call answer(JsonCursor body, List<TaskOrder> tasks) {
         if (!body.present()) {
             throw body.wrong("is missing");
         }
@@ -59,29 +59,33 @@ final class CallReader {
         Duration refusal = body.get("filters")
                 .get("refuse_seconds")
                 .optional()
-                .map(Field::number)
+                .map(JsonCursor::number)
                 .filter(seconds -> seconds >= 0)
-                .map(seconds -> Duration.ofMillis((long) Math.min(seconds * 1000, (double) LONGEST_REFUSAL.toMillis())))
+                .map(seconds -> Duration.ofMillis((long) Math.min(seconds * 1000, (double) MAX_REFUSAL.toMillis())))
                 .orElse(Filters.DEFAULT);
         return new Call.Answer(
-                body.get("offer_ids").list(MOST_OFFERS).stream()
+                body.get("offer_ids").list(MAX_OFFERS).stream()
                         .map(offer -> new OfferId(offer.id()))
                         .toList(),
                 tasks,
                 refusal);
     }
 
-    private static List<TaskOrder> tasks(Field operations, TaskReader reader) {
+    private static List<TaskOrder> tasks(JsonCursor operations, TaskReader reader) {
         List<TaskOrder> tasks = new ArrayList<>();
-        for (Field operation : operations.list(MOST_OPERATIONS)) {
+        for (JsonCursor operation : operations.list(MAX_OPERATIONS)) {
             String type = operation.get("type").name();
             if (!type.equals("LAUNCH")) {
                 throw Refusal.invalid("the operation " + type
                         + " is not supported, only LAUNCH: there are no task groups, reservations or volumes");
             }
-            operation.get("launch").get("task_infos").list(Tasks.MOST).forEach(task -> tasks.add(reader.read(task)));
-            if (tasks.size() > Tasks.MOST) {
-                throw operations.wrong("launch over " + Tasks.MOST + " tasks");
+            operation
+                    .get("launch")
+                    .get("task_infos")
+                    .list(Tasks.MAX_TASKS)
+                    .forEach(task -> tasks.add(reader.read(task)));
+            if (tasks.size() > Tasks.MAX_TASKS) {
+                throw operations.wrong("launch over " + Tasks.MAX_TASKS + " tasks");
             }
         }
         return tasks;

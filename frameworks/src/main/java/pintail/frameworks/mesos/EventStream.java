@@ -17,7 +17,7 @@ public final class EventStream implements AutoCloseable {
     static final Duration HEARTBEAT = Duration.ofSeconds(5);
 
     /** Room for an update and a reconciliation of every task. */
-    static final int MOST_BEHIND = 3 * Tasks.MOST;
+    static final int MAX_BEHIND = 3 * Tasks.MAX_TASKS;
 
     private final String id = UUID.randomUUID().toString();
     private final Deque<Event> events = new ArrayDeque<>();
@@ -39,7 +39,7 @@ public final class EventStream implements AutoCloseable {
 
     /** A reader that is too far behind is cut off. It gets what matters again when it subscribes again. */
     synchronized void send(Event event) {
-        if (events.size() >= MOST_BEHIND) {
+        if (events.size() >= MAX_BEHIND) {
             events.clear();
             end();
         } else if (open) {

@@ -19,9 +19,9 @@ final class Filters {
     static final Duration DEFAULT = Duration.ofSeconds(5);
 
     /** Nothing lifts a filter sooner, so that no framework can make the head spin. */
-    static final Duration LEAST = Duration.ofMillis(250);
+    static final Duration MIN_REFUSAL = Duration.ofMillis(250);
 
-    private static final int MOST_PER_NODE = 8;
+    private static final int MAX_PER_NODE = 8;
 
     private final Map<NodeName, List<Filter>> filters = new HashMap<>();
 
@@ -30,10 +30,11 @@ final class Filters {
 
     void add(NodeName node, Resources refused, Resources free, Instant now, Duration time) {
         List<Filter> ofNode = filters.computeIfAbsent(node, first -> new ArrayList<>());
-        if (ofNode.size() == MOST_PER_NODE) {
+        if (ofNode.size() == MAX_PER_NODE) {
             ofNode.remove(Collections.min(ofNode, Comparator.comparing(Filter::until)));
         }
-        ofNode.add(new Filter(now.plus(LEAST), now.plus(time.compareTo(LEAST) < 0 ? LEAST : time), refused, free));
+        ofNode.add(new Filter(
+                now.plus(MIN_REFUSAL), now.plus(time.compareTo(MIN_REFUSAL) < 0 ? MIN_REFUSAL : time), refused, free));
     }
 
     void lift() {

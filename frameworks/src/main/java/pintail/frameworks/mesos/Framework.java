@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import pintail.frameworks.Desk;
+import pintail.frameworks.FrameworkContext;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
@@ -22,9 +22,9 @@ final class Framework {
     final UserName user;
     final Filters filters = new Filters();
     final Map<OfferId, Offer> offers = new LinkedHashMap<>();
-    final Hunger hunger;
-    private final Desk desk;
-    Profile profile;
+    final DemandEstimator demand;
+    private final FrameworkContext context;
+    FrameworkInfo info;
     boolean suppressed;
 
     /** Null while it is disconnected. */
@@ -34,13 +34,13 @@ final class Framework {
     /** When it is removed, if it is disconnected. */
     Instant deadline = Instant.MAX;
 
-    Framework(Desk desk, Work work, Profile profile) {
-        this.desk = desk;
+    Framework(FrameworkContext context, Work work, FrameworkInfo info) {
+        this.context = context;
         this.work = work.id();
         this.id = FrameworkId.of(work);
         this.user = work.user();
-        this.profile = profile;
-        this.hunger = new Hunger(desk.now());
+        this.info = info;
+        this.demand = new DemandEstimator(context.now());
     }
 
     boolean connected() {
@@ -70,12 +70,12 @@ final class Framework {
     void tell(Event event) {
         EventStream current = stream;
         if (current != null) {
-            desk.afterCommit(() -> current.send(event));
+            context.afterCommit(() -> current.send(event));
         }
     }
 
     /** An update that is sent once, and wants no acknowledgement. */
     void tell(TaskId task, @Nullable NodeName node, TaskStatus.Verdict verdict) {
-        tell(new Event.Update(new TaskStatus(task, node, verdict, desk.now(), null)));
+        tell(new Event.Update(new TaskStatus(task, node, verdict, context.now(), null)));
     }
 }

@@ -17,17 +17,17 @@ import tools.jackson.databind.JsonNode;
 /** Mesos' scheduler API for the threads of requests: reads each call, checks its caller, and hands it to the writer. */
 public final class MesosMaster {
     public static final String STREAM_ID = "Mesos-Stream-Id";
-    static final int MOST_STREAMS = 100;
+    static final int MAX_STREAMS = 100;
 
     private final Set<EventStream> streams = new HashSet<>();
     private final Frameworks frameworks;
-    private final MesosTenant tenant;
+    private final MesosPlugin tenant;
     private final MapIndex published;
     private final BiFunction<UserName, Options, Work> drafts;
 
     /** {@code drafts} gives the work for a new framework, or refuses it. */
     public MesosMaster(
-            Frameworks frameworks, MesosTenant tenant, MapIndex published, BiFunction<UserName, Options, Work> drafts) {
+            Frameworks frameworks, MesosPlugin tenant, MapIndex published, BiFunction<UserName, Options, Work> drafts) {
         this.frameworks = frameworks;
         this.tenant = tenant;
         this.published = published;
@@ -35,13 +35,13 @@ public final class MesosMaster {
     }
 
     public static boolean isSubscription(JsonNode call) {
-        return new Field("", call).get("type").name().equals("SUBSCRIBE");
+        return new JsonCursor("", call).get("type").name().equals("SUBSCRIBE");
     }
 
     /** The caller closes the stream. {@code parameters} stand for labels, for clients that cannot send those. */
     public EventStream subscribe(Caller caller, JsonNode call, Map<String, String> parameters) {
         Subscription subscription = Subscription.read(
-                new Field("", call),
+                new JsonCursor("", call),
                 parameters,
                 caller.user(),
                 published.policy().classes());
@@ -50,10 +50,10 @@ public final class MesosMaster {
         try {
             if (id == null) {
                 Work draft = drafts.apply(caller.user(), subscription.options());
-                frameworks.run(desk -> tenant.subscribe(desk, draft, subscription, stream));
+                frameworks.run(context -> tenant.subscribe(context, draft, subscription, stream));
             } else {
                 requireOwner(caller, id);
-                frameworks.run(desk -> tenant.subscribeAgain(desk, id, subscription, stream));
+                frameworks.run(context -> tenant.subscribeAgain(context, id, subscription, stream));
             }
             return stream;
         } catch (RuntimeException failure) {
@@ -64,14 +64,14 @@ public final class MesosMaster {
 
     /** Returns once the call's effects are durable. */
     public void call(Caller caller, JsonNode json, @Nullable String streamId) {
-        Field body = new Field("", json);
+        JsonCursor body = new JsonCursor("", json);
         FrameworkId id = new FrameworkId(body.get("framework_id").id());
         requireOwner(caller, id);
         if (streamId == null) {
             throw Refusal.invalid("every call but SUBSCRIBE needs the header " + STREAM_ID);
         }
         Call call = CallReader.read(body, id, caller.user());
-        frameworks.run(desk -> tenant.take(id, streamId, call));
+        frameworks.run(context -> tenant.take(id, streamId, call));
     }
 
     private void requireOwner(Caller caller, FrameworkId id) {
@@ -79,8 +79,8 @@ public final class MesosMaster {
     }
 
     private synchronized EventStream open() {
-        if (streams.size() >= MOST_STREAMS) {
-            throw Refusal.unavailable("the head already has " + MOST_STREAMS + " subscribed frameworks");
+        if (streams.size() >= MAX_STREAMS) {
+            throw Refusal.unavailable("the head already has " + MAX_STREAMS + " subscribed frameworks");
         }
         EventStream stream = new EventStream(this::closed);
         streams.add(stream);

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import pintail.frameworks.Desk;
+import pintail.frameworks.FrameworkContext;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
@@ -20,12 +20,12 @@ import pintail.resourcemanager.view.SchedulerNode;
 
 /** Makes offers of the shares that frameworks are granted, and takes them back. */
 final class Offers {
-    private final Desk desk;
-    private final PortBook ports;
+    private final FrameworkContext context;
+    private final PortAllocator ports;
     private final Duration timeout;
 
-    Offers(Desk desk, PortBook ports, Duration timeout) {
-        this.desk = desk;
+    Offers(FrameworkContext context, PortAllocator ports, Duration timeout) {
+        this.context = context;
         this.ports = ports;
         this.timeout = timeout;
     }
@@ -39,7 +39,7 @@ final class Offers {
                 .filter(share -> share.offer() && isVacant(share.id()) && !offered.contains(share.id()))
                 .toList();
         if (!framework.wantsOffers()) {
-            granted.forEach(share -> desk.release(share.id(), ""));
+            granted.forEach(share -> context.release(share.id(), ""));
         } else if (!granted.isEmpty()) {
             List<Offer> made = granted.stream()
                     .collect(groupingBy(WorkProcess::node, TreeMap::new, Collectors.toList()))
@@ -48,19 +48,19 @@ final class Offers {
                     .map(this::offerOf)
                     .toList();
             made.forEach(offer -> framework.offers.put(offer.id(), offer));
-            framework.tell(new Event.Offered(framework.id, framework.profile.role(), made));
+            framework.tell(new Event.Offered(framework.id, framework.info.role(), made));
         }
     }
 
     private Offer offerOf(List<WorkProcess> shares) {
-        SchedulerNode node = desk.map().find(shares.get(0).node()).orElseThrow();
+        SchedulerNode node = context.map().find(shares.get(0).node()).orElseThrow();
         return new Offer(
                 OfferId.of(shares.get(0).id()),
                 node,
                 shares.stream().map(WorkProcess::id).toList(),
                 Resources.sum(shares.stream().map(share -> share.placement().resources())),
                 ports.holdForOffer(node),
-                desk.now(),
+                context.now(),
                 shares.stream()
                         .anyMatch(share ->
                                 requireNonNull(share.frameworkShare()).ask().equals(Asks.PROBE)));
@@ -72,7 +72,7 @@ final class Offers {
     }
 
     private boolean isVacant(ShareId id) {
-        return desk.map()
+        return context.map()
                 .find(id)
                 .filter(share -> share.wanted() && share.vacant())
                 .isPresent();
@@ -82,20 +82,20 @@ final class Offers {
     void close(Framework framework, Offer offer) {
         framework.offers.remove(offer.id());
         ports.release(offer.node().name(), offer.ports());
-        offer.shares().forEach(share -> desk.release(share, ""));
+        offer.shares().forEach(share -> context.release(share, ""));
     }
 
     void decline(Framework framework, Offer offer, Duration time) {
         close(framework, offer);
         filter(framework, offer.node().name(), offer.resources(), time);
-        framework.hunger.refused(offer.resources(), desk.now());
+        framework.demand.refused(offer.resources(), context.now());
     }
 
     void filter(Framework framework, NodeName name, Resources refused, Duration time) {
-        desk.map()
+        context.map()
                 .find(name)
                 .ifPresent(node ->
-                        framework.filters.add(name, refused, Asks.unusedOn(desk.map(), name), desk.now(), time));
+                        framework.filters.add(name, refused, Asks.unusedOn(context.map(), name), context.now(), time));
     }
 
     void timeOut(Framework framework, Offer offer) {
@@ -104,7 +104,7 @@ final class Offers {
     }
 
     void timeOutOld(Framework framework) {
-        Instant oldest = desk.now().minus(timeout);
+        Instant oldest = context.now().minus(timeout);
         framework.offers.values().stream()
                 .filter(offer -> !offer.made().isAfter(oldest))
                 .toList()

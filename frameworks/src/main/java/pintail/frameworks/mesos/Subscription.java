@@ -25,15 +25,15 @@ import tools.jackson.databind.node.ObjectNode;
  * @param id null for a new framework
  * @param options of the work that a new framework becomes
  */
-record Subscription(@Nullable FrameworkId id, Profile profile, boolean suppressed, Options options) {
+record Subscription(@Nullable FrameworkId id, FrameworkInfo frameworkInfo, boolean suppressed, Options options) {
     private static final String LABEL_PREFIX = "ducc.";
     private static final List<WorkOption> LABELS = List.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.LOG_DIR);
-    private static final int MOST_ENTRIES = 100;
-    private static final Duration LONGEST_FAILOVER = Duration.ofDays(3650);
+    private static final int MAX_ENTRIES = 100;
+    private static final Duration MAX_FAILOVER = Duration.ofDays(3650);
 
     /** {@code parameters} are the URL's, and stand for labels. */
-    static Subscription read(Field call, Map<String, String> parameters, UserName user, Classes classes) {
-        Field info = call.get("subscribe").get("framework_info");
+    static Subscription read(JsonCursor call, Map<String, String> parameters, UserName user, Classes classes) {
+        JsonCursor info = call.get("subscribe").get("framework_info");
         String name = info.get("name").name();
         TaskReader.requireSameUser(info.get("user"), user);
         Optional<String> id = info.get("id").optionalId();
@@ -44,7 +44,7 @@ record Subscription(@Nullable FrameworkId id, Profile profile, boolean suppresse
             throw Refusal.invalid("framework_id differs from subscribe.framework_info.id");
         }
         String role = role(info);
-        Profile profile = new Profile(
+        FrameworkInfo frameworkInfo = new FrameworkInfo(
                 name,
                 role,
                 info.get("failover_timeout")
@@ -55,26 +55,26 @@ record Subscription(@Nullable FrameworkId id, Profile profile, boolean suppresse
                         .optionalName()
                         .filter(url -> url.matches("https?://\\S+"))
                         .orElse(""),
-                info.get("capabilities").list(MOST_ENTRIES).stream()
+                info.get("capabilities").list(MAX_ENTRIES).stream()
                         .anyMatch(capability ->
                                 capability.get("type").optionalName().equals(Optional.of("GPU_RESOURCES"))));
         return new Subscription(
                 id.map(FrameworkId::new).orElse(null),
-                profile,
-                call.get("subscribe").get("suppressed_roles").list(MOST_ENTRIES).stream()
+                frameworkInfo,
+                call.get("subscribe").get("suppressed_roles").list(MAX_ENTRIES).stream()
                         .anyMatch(suppressed -> suppressed.name().equals(role)),
                 options(role, labels(info, parameters), classes).with(WorkOption.DESCRIPTION, name));
     }
 
-    private static Duration timeout(Field seconds) {
+    private static Duration timeout(JsonCursor seconds) {
         if (seconds.number() < 0) {
             throw seconds.wrong("cannot be negative");
         }
-        return Duration.ofMillis((long) Math.min(seconds.number() * 1000, (double) LONGEST_FAILOVER.toMillis()));
+        return Duration.ofMillis((long) Math.min(seconds.number() * 1000, (double) MAX_FAILOVER.toMillis()));
     }
 
-    private static String role(Field info) {
-        List<Field> roles = info.get("roles").list(MOST_ENTRIES);
+    private static String role(JsonCursor info) {
+        List<JsonCursor> roles = info.get("roles").list(MAX_ENTRIES);
         if (roles.size() > 1) {
             throw info.get("roles").wrong("has several roles, which is not supported: subscribe once for each");
         }
@@ -83,10 +83,10 @@ record Subscription(@Nullable FrameworkId id, Profile profile, boolean suppresse
                 .orElse("*");
     }
 
-    private static Map<WorkOption, String> labels(Field info, Map<String, String> parameters) {
+    private static Map<WorkOption, String> labels(JsonCursor info, Map<String, String> parameters) {
         Map<WorkOption, String> labels = new EnumMap<>(WorkOption.class);
         parameters.forEach((key, value) -> choose(labels, option(key, ""), value));
-        for (Field label : info.get("labels").get("labels").list(MOST_ENTRIES)) {
+        for (JsonCursor label : info.get("labels").get("labels").list(MAX_ENTRIES)) {
             String key = label.get("key").name();
             if (key.startsWith(LABEL_PREFIX)) {
                 choose(labels, option(key, LABEL_PREFIX), label.get("value").text());

@@ -19,18 +19,18 @@ import pintail.protocol.work.Program;
 
 /** Turns a TaskInfo into a program for a share, or says what is wrong with it. */
 record TaskReader(FrameworkId framework, UserName user) {
-    private static final long LEAST_MEMORY = 4 * Sizes.MIB;
-    private static final long LARGEST_COMMAND = 64 * Sizes.KIB;
-    private static final int MOST_ENTRIES = 1000;
-    private static final double LARGEST_SCALAR = 1e9;
+    private static final long MIN_MEMORY = 4 * Sizes.MIB;
+    private static final long MAX_COMMAND_BYTES = 64 * Sizes.KIB;
+    private static final int MAX_ENTRIES = 1000;
+    private static final double MAX_SCALAR = 1e9;
 
     /** Runs a program under another argv[0], which is the first word after these. */
     private static final List<String> RENAMED = List.of("/bin/bash", "--norc", "-c", "exec -a \"$0\" -- \"$@\"");
 
-    TaskOrder read(Field task) {
+    TaskOrder read(JsonCursor task) {
         TaskId id = new TaskId(task.get("task_id").id());
         try {
-            return valid(id, new Field("", task.json()));
+            return valid(id, new JsonCursor("", task.json()));
         } catch (Refusal refusal) {
             return new TaskOrder.Invalid(
                     id,
@@ -42,14 +42,14 @@ record TaskReader(FrameworkId framework, UserName user) {
     }
 
     /** Refuses a field that names anyone but the caller. */
-    static void requireSameUser(Field named, UserName caller) {
+    static void requireSameUser(JsonCursor named, UserName caller) {
         named.optionalName().filter(name -> !name.equals(caller.value())).ifPresent(name -> {
             throw Refusal.forbidden(named.path() + " is " + name + ", but tasks run as the token's user: set it to "
                     + caller + ", or as an administrator send the header " + Headers.ACT_AS);
         });
     }
 
-    private TaskOrder valid(TaskId id, Field task) {
+    private TaskOrder valid(TaskId id, JsonCursor task) {
         forbid(task, "only command tasks run here", "executor", "container");
         forbid(task, "a task is watched only for its end", "health_check", "check");
         forbid(
@@ -61,7 +61,7 @@ record TaskReader(FrameworkId framework, UserName user) {
         String agent = task.get("agent_id").id();
         Resources resources = Resources.NONE;
         BitSet ports = new BitSet();
-        for (Field resource : task.get("resources").list(MOST_ENTRIES)) {
+        for (JsonCursor resource : task.get("resources").list(MAX_ENTRIES)) {
             forbid(
                     resource,
                     "there are no reservations, volumes or revocable resources",
@@ -75,14 +75,14 @@ record TaskReader(FrameworkId framework, UserName user) {
             }
             String name = resource.get("name").name();
             if (name.equals(Scalars.PORTS)) {
-                resource.get("ranges").get("range").list(MOST_ENTRIES).forEach(range -> addPorts(range, ports));
+                resource.get("ranges").get("range").list(MAX_ENTRIES).forEach(range -> addPorts(range, ports));
             } else {
                 resources = resources.plus(
                         Scalars.read(name, amount(resource.get("scalar").get("value"))));
             }
         }
-        if (resources.memory() < LEAST_MEMORY || resources.milliCpus() == 0) {
-            throw task.get("resources").wrong("must hold cpus, and at least " + Sizes.format(LEAST_MEMORY) + " of mem");
+        if (resources.memory() < MIN_MEMORY || resources.milliCpus() == 0) {
+            throw task.get("resources").wrong("must hold cpus, and at least " + Sizes.format(MIN_MEMORY) + " of mem");
         }
         PortRanges ranges = PortRanges.of(ports);
         return new TaskOrder.Valid(
@@ -102,23 +102,23 @@ record TaskReader(FrameworkId framework, UserName user) {
     }
 
     /** Some clients write an empty list or map for what is absent. */
-    private static void forbid(Field parent, String why, String... names) {
+    private static void forbid(JsonCursor parent, String why, String... names) {
         for (String name : names) {
-            Field field = parent.get(name);
+            JsonCursor field = parent.get(name);
             if (field.present() && !(field.json().isEmpty() && (field.json().isArray() || name.equals("limits")))) {
                 throw field.wrong("is not supported: " + why);
             }
         }
     }
 
-    private static double amount(Field value) {
-        if (!(value.number() >= 0 && value.number() <= LARGEST_SCALAR)) {
-            throw value.wrong("must be from 0 to " + (long) LARGEST_SCALAR);
+    private static double amount(JsonCursor value) {
+        if (!(value.number() >= 0 && value.number() <= MAX_SCALAR)) {
+            throw value.wrong("must be from 0 to " + (long) MAX_SCALAR);
         }
         return value.number();
     }
 
-    private static void addPorts(Field range, BitSet ports) {
+    private static void addPorts(JsonCursor range, BitSet ports) {
         double begin = range.get("begin").number();
         double end = range.get("end").number();
         if (begin < 1 || end < begin || end > PortRanges.MAX_VALUE || begin % 1 != 0 || end % 1 != 0) {
@@ -127,10 +127,10 @@ record TaskReader(FrameworkId framework, UserName user) {
         ports.set((int) begin, (int) end + 1);
     }
 
-    private FrameworkLaunch launch(Field command, Map<String, String> own) {
+    private FrameworkLaunch launch(JsonCursor command, Map<String, String> own) {
         requireSameUser(command.get("user"), user);
         SortedMap<String, String> environment = new TreeMap<>();
-        for (Field variable : command.get("environment").get("variables").list(MOST_ENTRIES)) {
+        for (JsonCursor variable : command.get("environment").get("variables").list(MAX_ENTRIES)) {
             forbid(variable, "there is no store of secrets", "secret");
             String name = variable.get("name").name();
             if (name.isEmpty() || name.contains("=")) {
@@ -141,18 +141,18 @@ record TaskReader(FrameworkId framework, UserName user) {
         environment.putAll(own);
         // The agent fills it in.
         environment.put("MESOS_SANDBOX", "");
-        List<Fetch> fetches = command.get("uris").list(MOST_ENTRIES).stream()
+        List<Fetch> fetches = command.get("uris").list(MAX_ENTRIES).stream()
                 .map(TaskReader::fetch)
                 .toList();
         FrameworkLaunch launch = new FrameworkLaunch(program(command), environment, fetches);
-        if (Json.MAPPER.writeValueAsBytes(launch).length > LARGEST_COMMAND) {
-            throw command.wrong("is over " + Sizes.format(LARGEST_COMMAND) + ", with its environment and URIs");
+        if (Json.MAPPER.writeValueAsBytes(launch).length > MAX_COMMAND_BYTES) {
+            throw command.wrong("is over " + Sizes.format(MAX_COMMAND_BYTES) + ", with its environment and URIs");
         }
         return launch;
     }
 
     /** As in Mesos, a file that is made executable is not unpacked. */
-    private static Fetch fetch(Field uri) {
+    private static Fetch fetch(JsonCursor uri) {
         boolean executable = uri.get("executable").flag(false);
         return new Fetch(
                 uri.get("value").text(),
@@ -161,7 +161,7 @@ record TaskReader(FrameworkId framework, UserName user) {
                 executable);
     }
 
-    private static Program program(Field command) {
+    private static Program program(JsonCursor command) {
         String value = command.get("value").text();
         if (value.isBlank()) {
             throw command.get("value").wrong("is empty");
@@ -169,8 +169,8 @@ record TaskReader(FrameworkId framework, UserName user) {
         if (command.get("shell").flag(true)) {
             return new Program.Command(List.of("/bin/sh", "-c", value));
         }
-        List<String> argv = command.get("arguments").list(MOST_ENTRIES).stream()
-                .map(Field::text)
+        List<String> argv = command.get("arguments").list(MAX_ENTRIES).stream()
+                .map(JsonCursor::text)
                 .toList();
         List<String> words = new ArrayList<>();
         if (!argv.isEmpty() && !argv.get(0).equals(value)) {

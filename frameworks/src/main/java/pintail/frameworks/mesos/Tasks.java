@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import pintail.frameworks.Desk;
-import pintail.frameworks.Shelf;
+import pintail.frameworks.FrameworkContext;
+import pintail.frameworks.RecordStore;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
@@ -20,35 +20,35 @@ import pintail.protocol.node.ShareStatus;
 /** Follows tasks through their shares, and sends each update until it is acknowledged. */
 final class Tasks {
     /** For each framework, running or with an end that is not acknowledged. Each has at most two updates. */
-    static final int MOST = 5000;
+    static final int MAX_TASKS = 5000;
 
     static final Duration FIRST_RESEND = Duration.ofSeconds(10);
-    private static final Duration LONGEST_RESEND = Duration.ofMinutes(10);
+    private static final Duration MAX_RESEND = Duration.ofMinutes(10);
 
-    private final Desk desk;
-    private final PortBook ports;
-    private final Shelf<MesosTask> shelf;
+    private final FrameworkContext context;
+    private final PortAllocator ports;
+    private final RecordStore<MesosTask> store;
     private final Function<WorkId, Optional<Framework>> frameworks;
     private final Map<ShareId, String> liveByShare = new HashMap<>();
     private final Map<String, Resend> resends = new HashMap<>();
 
     private record Resend(Instant at, Duration pause) {}
 
-    Tasks(Desk desk, PortBook ports, Function<WorkId, Optional<Framework>> frameworks) {
-        this.desk = desk;
+    Tasks(FrameworkContext context, PortAllocator ports, Function<WorkId, Optional<Framework>> frameworks) {
+        this.context = context;
         this.ports = ports;
         this.frameworks = frameworks;
-        this.shelf = desk.shelf("mesos-task", MesosTask.class);
+        this.store = context.store("mesos-task", MesosTask.class);
     }
 
     /** Catches up with what happened to the stored tasks while no head ran. */
     void recover() {
-        for (MesosTask task : List.copyOf(shelf.all().values())) {
+        for (MesosTask task : List.copyOf(store.all().values())) {
             if (task.state().terminal()) {
                 save(task);
             } else {
                 add(task);
-                desk.map()
+                context.map()
                         .find(task.share())
                         .ifPresentOrElse(this::changed, () -> end(task, TaskStatus.Verdict.lost("its share is gone")));
             }
@@ -65,11 +65,11 @@ final class Tasks {
 
     private Collection<MesosTask> of(WorkId work) {
         // '0' is the character after '/'.
-        return shelf.all().subMap(work + "/", work + "0").values();
+        return store.all().subMap(work + "/", work + "0").values();
     }
 
     private Optional<MesosTask> find(Framework framework, TaskId id) {
-        return shelf.find(nameOf(framework.work, id));
+        return store.find(nameOf(framework.work, id));
     }
 
     boolean knows(Framework framework, TaskId id) {
@@ -77,18 +77,18 @@ final class Tasks {
     }
 
     int placesLeft(Framework framework) {
-        return MOST - of(framework.work).size();
+        return MAX_TASKS - of(framework.work).size();
     }
 
     void add(MesosTask task) {
-        shelf.put(nameOf(task), task);
+        store.put(nameOf(task), task);
         liveByShare.put(task.share(), nameOf(task));
         ports.hold(task.node(), task.ports());
     }
 
     void changed(WorkProcess share) {
         MesosTask task = Optional.ofNullable(liveByShare.get(share.id()))
-                .flatMap(shelf::find)
+                .flatMap(store::find)
                 .orElse(null);
         if (task == null) {
             return;
@@ -97,7 +97,7 @@ final class Tasks {
         if (task.state() == TaskStatus.State.TASK_STAGING
                 && share.observed().pid() != null
                 && (end == null || end.cause() != ShareStatus.Cause.LAUNCH_FAILED)) {
-            task = task.after(TaskStatus.Verdict.RUNNING, desk.now());
+            task = task.after(TaskStatus.Verdict.RUNNING, context.now());
             save(task);
         }
         if (!share.live()) {
@@ -108,8 +108,8 @@ final class Tasks {
     private void end(MesosTask task, TaskStatus.Verdict verdict) {
         liveByShare.remove(task.share());
         ports.release(task.node(), task.ports());
-        frameworks.apply(task.share().work()).ifPresent(framework -> framework.hunger.wake());
-        save(task.after(verdict, desk.now()));
+        frameworks.apply(task.share().work()).ifPresent(framework -> framework.demand.wake());
+        save(task.after(verdict, context.now()));
     }
 
     /** Sends its next update, unless that is under way. A task outlives its framework only to hold its ports. */
@@ -117,10 +117,10 @@ final class Tasks {
         if (task.state().terminal()
                 && (task.next().isEmpty()
                         || frameworks.apply(task.share().work()).isEmpty())) {
-            shelf.remove(nameOf(task));
+            store.remove(nameOf(task));
             resends.remove(nameOf(task));
         } else {
-            shelf.put(nameOf(task), task);
+            store.put(nameOf(task), task);
             if (!resends.containsKey(nameOf(task))) {
                 send(task, FIRST_RESEND);
             }
@@ -134,7 +134,7 @@ final class Tasks {
                 .filter(Framework::connected)
                 .ifPresent(framework -> task.next().ifPresent(update -> {
                     framework.tell(new Event.Update(update));
-                    resends.put(nameOf(task), new Resend(desk.now().plus(pause), pause));
+                    resends.put(nameOf(task), new Resend(context.now().plus(pause), pause));
                 }));
     }
 
@@ -143,14 +143,14 @@ final class Tasks {
     }
 
     void resendDue() {
-        Instant now = desk.now();
+        Instant now = context.now();
         Map<String, Duration> due = new TreeMap<>();
         resends.forEach((name, resend) -> {
             if (!now.isBefore(resend.at)) {
-                due.put(name, Collections.min(List.of(resend.pause.multipliedBy(2), LONGEST_RESEND)));
+                due.put(name, Collections.min(List.of(resend.pause.multipliedBy(2), MAX_RESEND)));
             }
         });
-        due.forEach((name, pause) -> shelf.find(name).ifPresent(task -> send(task, pause)));
+        due.forEach((name, pause) -> store.find(name).ifPresent(task -> send(task, pause)));
     }
 
     /** One that is repeated or stale changes nothing. */
@@ -167,7 +167,7 @@ final class Tasks {
     void kill(Framework framework, TaskId id) {
         find(framework, id)
                 .ifPresentOrElse(
-                        task -> desk.release(task.share(), "killed by its framework"),
+                        task -> context.release(task.share(), "killed by its framework"),
                         () -> reconcile(framework, List.of(id)));
     }
 

@@ -89,7 +89,7 @@ abstract class AppliedCluster extends HostingCluster {
                         submissions,
                         supervisors.accounting()),
                 works);
-        var tenant = new ApplicationTenant(published, works, settings, signer, () -> Optional.ofNullable(head));
+        var tenant = new ApplicationPlugin(published, works, settings, signer, () -> Optional.ofNullable(head));
         host(tenant);
         applications = new Applications(frameworks, tenant, parts, settings);
         change(map -> RACKS.keySet().forEach(node -> report(map, node)));
@@ -114,7 +114,7 @@ abstract class AppliedCluster extends HostingCluster {
     }
 
     void pass(int seconds) {
-        long step = Run.OUTAGE.toSeconds();
+        long step = ApplicationRunner.OUTAGE.toSeconds();
         for (long steps = seconds / step; steps > 0; steps--) {
             leap(step);
         }

@@ -104,7 +104,7 @@ class ConfigurationTest {
             hostname LIKE ((a{1000}){1000}){1000}    | repeats too much
             """)
     void aBadConstraintIsRefused(String constraint, String cause) {
-        assertThatThrownBy(() -> Like.only(List.of(constraint)))
+        assertThatThrownBy(() -> LikeConstraint.only(List.of(constraint)))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(cause);
     }
@@ -114,9 +114,9 @@ class ConfigurationTest {
         Inventory inventory = new Inventory(Resources.NONE, List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
         SchedulerNode node =
                 new SchedulerNode(new NodeName("a".repeat(250)), inventory, true, SchedulerNode.Overrides.NONE);
-        assertThat(new Like("hostname LIKE (.*a){30}b").admits(node)).isFalse();
-        assertThat(new Like("hostname LIKE (.*a){30}").admits(node)).isTrue();
-        assertThat(new Like("rack LIKE .*").admits(node)).isFalse();
+        assertThat(new LikeConstraint("hostname LIKE (.*a){30}b").admits(node)).isFalse();
+        assertThat(new LikeConstraint("hostname LIKE (.*a){30}").admits(node)).isTrue();
+        assertThat(new LikeConstraint("rack LIKE .*").admits(node)).isFalse();
     }
 
     @Test
@@ -149,7 +149,7 @@ class ConfigurationTest {
     @Property(seed = "2", tries = 500)
     void aConstraintGetsItsUsualSpellingOrIsRefused(@ForAll("expressions") String regex) {
         try {
-            assertThat(Like.only(List.of(" rack\tlike  " + regex))).isEqualTo("rack LIKE " + regex);
+            assertThat(LikeConstraint.only(List.of(" rack\tlike  " + regex))).isEqualTo("rack LIKE " + regex);
         } catch (Refusal refusal) {
             assertThat(refusal).hasMessageStartingWith("'" + regex + "' ");
         }

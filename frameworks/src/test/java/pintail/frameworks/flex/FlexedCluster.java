@@ -44,12 +44,12 @@ abstract class FlexedCluster extends HostingCluster {
 
     volatile boolean blocked;
     private long reports;
-    FlexTenant tenant;
+    YarnPlugin tenant;
 
     /** What YARN says; null while it is silent. */
     Endpoints endpoints = endpointsAt(8000);
 
-    final Map<Integer, Sighting.Node> yarnNodes = new HashMap<>();
+    final Map<Integer, YarnReport.Node> yarnNodes = new HashMap<>();
     final Map<Size, Long> demand = new LinkedHashMap<>();
     final List<Resize> resizes = new ArrayList<>();
 
@@ -64,7 +64,7 @@ abstract class FlexedCluster extends HostingCluster {
 
     @Override
     protected void attach() {
-        tenant = new FlexTenant(factory, Settings.DEFAULTS, () -> blocked);
+        tenant = new YarnPlugin(factory, Settings.DEFAULTS, () -> blocked);
         host(tenant);
     }
 
@@ -85,22 +85,22 @@ abstract class FlexedCluster extends HostingCluster {
                 new ArrayList<>());
         Work draft = factory.draft(
                 USER, validator.framework(FrameworkType.YARN, HadoopLaunches.framework(config), contextOf(USER)), null);
-        frameworks.run(desk -> tenant.install(desk, draft, config, SERVICE, 1));
+        frameworks.run(context -> tenant.install(context, draft, config, SERVICE, 1));
         look();
     }
 
-    Installation yarn() {
-        return tenant.outlook().orElseThrow().yarn();
+    YarnDeployment yarn() {
+        return tenant.snapshot().orElseThrow().yarn();
     }
 
     List<FlexTaskId> up(FlexTask.Kind kind, int count) {
-        List<FlexTaskId> added = frameworks.call(desk -> tenant.up(desk, yarn(), kind, count));
+        List<FlexTaskId> added = frameworks.call(context -> tenant.up(context, yarn(), kind, count));
         plan();
         return added;
     }
 
     List<FlexTaskId> down(FlexTask.Kind kind, int count) {
-        return frameworks.call(desk -> tenant.down(desk, yarn(), kind, count));
+        return frameworks.call(context -> tenant.down(context, yarn(), kind, count));
     }
 
     /** Another user's reservation, which may preempt. */
@@ -116,14 +116,15 @@ abstract class FlexedCluster extends HostingCluster {
 
     /** One poll of YARN. */
     void look() {
-        Sighting sighting =
-                endpoints == null ? null : new Sighting(endpoints, Map.copyOf(yarnNodes), new LinkedHashMap<>(demand));
-        for (Resize order : frameworks.call(desk -> tenant.observe(desk, SERVICE, sighting))) {
+        YarnReport report = endpoints == null
+                ? null
+                : new YarnReport(endpoints, Map.copyOf(yarnNodes), new LinkedHashMap<>(demand));
+        for (Resize order : frameworks.call(context -> tenant.observe(context, SERVICE, report))) {
             resizes.add(order);
             if (obeys) {
                 yarnNodes.computeIfPresent(
                         order.node().port(),
-                        (port, node) -> new Sighting.Node(
+                        (port, node) -> new YarnReport.Node(
                                 node.id(), order.size(), node.used(), node.containers(), node.masters(), ""));
             }
         }
@@ -145,8 +146,8 @@ abstract class FlexedCluster extends HostingCluster {
     }
 
     List<FlexView.Task> tasks() {
-        return tenant.outlook().orElseThrow().tasks().stream()
-                .map(Outlook.Item::inFull)
+        return tenant.snapshot().orElseThrow().tasks().stream()
+                .map(YarnSnapshot.Item::inFull)
                 .toList();
     }
 
@@ -188,7 +189,7 @@ abstract class FlexedCluster extends HostingCluster {
                 if (!task.helper()) {
                     yarnNodes.put(
                             task.port(),
-                            new Sighting.Node(
+                            new YarnReport.Node(
                                     new HostPort("localhost", task.port()), Size.of(task.size()), Size.NONE, 0, 0, ""));
                 }
             }
@@ -199,7 +200,7 @@ abstract class FlexedCluster extends HostingCluster {
     void runs(FlexView.Task task, int containers, int masters) {
         yarnNodes.compute(
                 task.port(),
-                (port, node) -> new Sighting.Node(
+                (port, node) -> new YarnReport.Node(
                         node.id(), node.total(), CONTAINER.times(containers), containers, masters, ""));
     }
 

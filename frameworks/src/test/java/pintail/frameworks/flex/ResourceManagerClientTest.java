@@ -65,9 +65,9 @@ class ResourceManagerClientTest {
                                 row.formatted(2, "n1", true),
                                 row.formatted(9, "*", false))
                         + "]}]}}";
-        Sighting sighting = clientOf(exchange -> answer(exchange, everything)).look();
-        assertThat(sighting.demand()).isEqualTo(Map.of(new Size(512, 1), 3L));
-        assertThat(sighting.endpoints().tracker()).isEqualTo(new HostPort("127.0.0.1", 77));
+        YarnReport report = clientOf(exchange -> answer(exchange, everything)).look();
+        assertThat(report.demand()).isEqualTo(Map.of(new Size(512, 1), 3L));
+        assertThat(report.endpoints().tracker()).isEqualTo(new HostPort("127.0.0.1", 77));
     }
 
     @Test

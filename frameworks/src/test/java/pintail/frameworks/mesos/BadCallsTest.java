@@ -118,7 +118,7 @@ class BadCallsTest extends MesosCluster {
     @Test
     void aUsersStreamsAreBounded() {
         List<Client> clients = Stream.generate(() -> subscribe(""))
-                .limit(Roll.MOST_STREAMS_PER_USER)
+                .limit(FrameworkRegistry.MAX_STREAMS_PER_USER)
                 .toList();
         assertThatThrownBy(() -> subscribe("")).hasMessageContaining("already has 50");
         clients.get(0).stream.close();
@@ -134,7 +134,7 @@ class BadCallsTest extends MesosCluster {
                 + " 'environment': {'variables': [{'name': 'A', 'value': '`id`'}]},"
                 + " 'uris': [{'value': '/a.tgz'}, {'value': '/b', 'executable': true, 'output_file': 'c'}]}}");
         FrameworkLaunch launch = ((TaskOrder.Valid)
-                        new TaskReader(new FrameworkId("1-x"), OWNER.user()).read(new Field("", task)))
+                        new TaskReader(new FrameworkId("1-x"), OWNER.user()).read(new JsonCursor("", task)))
                 .launch();
         assertThat(launch.fetches())
                 .containsExactly(new Fetch("/a.tgz", null, true, false), new Fetch("/b", "c", false, true));

@@ -44,7 +44,7 @@ class CallReaderTest {
     private static final String TASK = "/accept/operations/0/launch/task_infos/0";
 
     private static Call.Answer read(JsonNode call) {
-        return (Call.Answer) CallReader.read(new Field("", call), new FrameworkId("1-x"), USER);
+        return (Call.Answer) CallReader.read(new JsonCursor("", call), new FrameworkId("1-x"), USER);
     }
 
     @Property(seed = "1", tries = 200)
@@ -83,7 +83,7 @@ class CallReaderTest {
         assertThat(Stream.of(
                         catchThrowable(() -> read(call)),
                         catchThrowable(
-                                () -> Subscription.read(new Field("", call), Map.of(), USER, Classes.builtIn()))))
+                                () -> Subscription.read(new JsonCursor("", call), Map.of(), USER, Classes.builtIn()))))
                 .allMatch(thrown -> thrown == null || thrown instanceof Refusal);
     }
 

@@ -46,13 +46,13 @@ abstract class MesosCluster extends HostingCluster {
             .withAddress("192.0.2.7");
 
     private final List<Client> clients = new ArrayList<>();
-    private MesosTenant tenant;
+    private MesosPlugin tenant;
     private long reportVersion;
     MesosMaster master;
 
     @Override
     protected void attach() {
-        tenant = new MesosTenant(Settings.DEFAULTS);
+        tenant = new MesosPlugin(Settings.DEFAULTS);
         host(tenant);
         master = new MesosMaster(
                 frameworks,

@@ -76,7 +76,7 @@ class OffersTest extends MesosCluster {
         client.offers().forEach(offer -> client.decline(offer, 0));
         client.call("REVIVE", "");
         assertThat(client.offers()).isEmpty();
-        pass(Filters.LEAST);
+        pass(Filters.MIN_REFUSAL);
         assertThat(client.offers()).hasSize(2);
     }
 

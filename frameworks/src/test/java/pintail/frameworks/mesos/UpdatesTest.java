@@ -81,7 +81,7 @@ class UpdatesTest extends MesosCluster {
         List<JsonNode> unacknowledged = client.statuses();
         restartHead();
         assertThat(liveShares()).extracting(WorkProcess::id).containsExactly(task.id());
-        pass(Roll.RESTART_GRACE.minusSeconds(1));
+        pass(FrameworkRegistry.RESTART_GRACE.minusSeconds(1));
         ends(task, ShareStatus.Cause.EXITED, 0);
 
         Client back = client.again("");
@@ -168,8 +168,8 @@ class UpdatesTest extends MesosCluster {
     @Test
     void aReaderThatFallsFarBehindIsCutOff() {
         Client client = subscribe("'failover_timeout': 60");
-        String tasks = "'tasks': " + Collections.nCopies(Tasks.MOST, "{'task_id': {'value': 'a'}}");
-        for (int call = 0; call <= EventStream.MOST_BEHIND / Tasks.MOST; call++) {
+        String tasks = "'tasks': " + Collections.nCopies(Tasks.MAX_TASKS, "{'task_id': {'value': 'a'}}");
+        for (int call = 0; call <= EventStream.MAX_BEHIND / Tasks.MAX_TASKS; call++) {
             assertThat(client.stream.isOpen()).isTrue();
             client.call("RECONCILE", tasks);
         }

@@ -1,0 +1,19 @@
+package pintail.frameworks.applications;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+import pintail.protocol.applications.Master;
+
+/**
+ * How things stand between the head and an application's master.
+ *
+ * @param answer the last one, for a master that missed it; null until the present master registers
+ * @param requests as the master knows them: a grant counts only once it has been told of it
+ */
+record AllocateState(
+        Master.@Nullable Allocation answer, List<ContainerRequest> requests, List<NodeName> blacklist, String memo) {
+    static AllocateState opening(String memo) {
+        return new AllocateState(null, List.of(), List.of(), memo);
+    }
+}

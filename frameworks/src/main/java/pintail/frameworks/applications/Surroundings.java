@@ -1,8 +1,0 @@
-package pintail.frameworks.applications;
-
-import java.util.Optional;
-import java.util.function.Supplier;
-import pintail.orchestrator.access.HeadAddress;
-
-/** What every application shares. {@code head} is empty until the web server listens. */
-record Surroundings(Timeouts timeouts, MasterTokens tokens, Supplier<Optional<HeadAddress>> head) {}

@@ -1,0 +1,125 @@
+package pintail.frameworks.flex;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.FrameworkContext;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.ShareId;
+
+/** Watches the tasks that have been launched, and sends those that end or go missing back to pending. */
+final class NodeManagerMonitor {
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+    private static final Duration MAX_PAUSE = Duration.ofMinutes(1);
+
+    /** A run that lasts this long ends a streak of failures. */
+    private static final Duration SOUND_RUN = Duration.ofMinutes(5);
+
+    /** It may have an archive to fetch. */
+    private static final Duration STAGING_LIMIT = Duration.ofMinutes(10);
+
+    private static final Duration ABSENCE_LIMIT = Duration.ofMinutes(1);
+
+    private final Map<ShareId, Instant> absentSince = new HashMap<>();
+
+    /** The ports of NodeManagers that have ended, while YARN may still count on them. */
+    private final Set<Integer> departed = new HashSet<>();
+
+    private final FrameworkContext context;
+    private final NodeManagerTasks tasks;
+
+    NodeManagerMonitor(FrameworkContext context, NodeManagerTasks tasks) {
+        this.context = context;
+        this.tasks = tasks;
+    }
+
+    void clear() {
+        absentSince.clear();
+        departed.clear();
+    }
+
+    Set<Integer> departedPorts() {
+        return Set.copyOf(departed);
+    }
+
+    /** Brings each task that has been launched into line with its share, its node and what YARN says. */
+    void review(@Nullable YarnReport report) {
+        for (FlexTask task : tasks.tasks()) {
+            FlexTask.Run run = task.run();
+            WorkProcess share = tasks.shareOf(task).orElse(null);
+            if (run != null && (share == null || !share.live())) {
+                ended(task, run, share);
+            } else if (run != null && share != null && share.wanted()) {
+                watch(task, run, share, report);
+            }
+        }
+    }
+
+    private void ended(FlexTask task, FlexTask.Run run, @Nullable WorkProcess share) {
+        absentSince.remove(run.share());
+        if (!task.kind().helper()) {
+            departed.add(run.port());
+        }
+        if (task.killable()) {
+            tasks.forget(task);
+        } else if (share == null || share.deallocation() != null) {
+            tasks.put(task.pending(new FlexTask.Trouble(
+                    "share " + run.share() + " was stopped", share == null ? "" : share.reason(), 0, context.now())));
+        } else {
+            boolean sound =
+                    run.active() && share.span().granted().plus(SOUND_RUN).isBefore(context.now());
+            int streak = sound ? 1 : task.trouble().streak() + 1;
+            Duration pause = streak == 1
+                    ? Duration.ZERO
+                    : Collections.min(List.of(FIRST_PAUSE.multipliedBy(1L << Math.min(streak - 2, 10)), MAX_PAUSE));
+            tasks.put(task.pending(new FlexTask.Trouble(
+                    "share " + run.share() + " ended" + (streak > 1 ? ", the last of " + streak + " in a row" : ""),
+                    share.reason(),
+                    streak,
+                    context.now().plus(pause))));
+        }
+    }
+
+    private void watch(FlexTask task, FlexTask.Run run, WorkProcess share, @Nullable YarnReport report) {
+        Optional<YarnReport.Node> seen = NodeManagerTasks.seen(task, report);
+        if (!run.active() && (task.kind().helper() ? share.observed().pid() != null : seen.isPresent())) {
+            tasks.put(task.active());
+        }
+        // A NodeManager on a drained node gets no more containers, and stays for those that it has.
+        boolean idle = task.kind().helper()
+                || !run.active()
+                || seen.filter(node -> node.containers() == 0 && node.total().equals(Size.NONE))
+                        .isPresent();
+        if (report != null && !report.endpoints().serves(run.endpoints())) {
+            context.release(share.id(), "the ResourceManager has moved");
+        } else if (idle && tasks.drained(share)) {
+            context.release(share.id(), "its node is drained");
+        } else if (task.kind().helper() || report == null || seen.isPresent()) {
+            absentSince.remove(share.id());
+        } else if (absentSince
+                .computeIfAbsent(share.id(), first -> context.now())
+                .plus(run.active() ? ABSENCE_LIMIT : STAGING_LIMIT)
+                .isBefore(context.now())) {
+            context.release(share.id(), "the ResourceManager does not hear from it");
+        }
+    }
+
+    /** Has YARN give up the containers of NodeManagers that have ended, which it would otherwise wait a minute for. */
+    List<Resize> burials(YarnReport report) {
+        departed.retainAll(report.nodes().keySet());
+        return departed.stream()
+                .map(port -> requireNonNull(report.nodes().get(port)))
+                .filter(node -> !node.total().equals(Size.NONE))
+                .map(node -> new Resize(node.id(), Size.NONE, Duration.ZERO))
+                .toList();
+    }
+}

@@ -1,0 +1,302 @@
+package pintail.frameworks.flex;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.frameworks.FrameworkContext;
+import pintail.frameworks.FrameworkPlugin;
+import pintail.frameworks.RecordStore;
+import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Refusal;
+import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.flex.FlexTaskId;
+import pintail.protocol.flex.FlexView;
+import pintail.protocol.service.ServiceId;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.work.FrameworkType;
+import pintail.resourcemanager.view.Ask;
+
+/** The elastic YARN on the writer's thread. Whatever happens, it compares all that is wanted with all that there is. */
+public final class YarnPlugin implements FrameworkPlugin {
+    private static final Logger LOG = LoggerFactory.getLogger(YarnPlugin.class);
+    private static final String ONLY = "yarn";
+
+    /** After this, what the ResourceManager last said is no ground for anything. */
+    private static final Duration FRESH_FOR = Duration.ofSeconds(30);
+
+    private final WorkFactory factory;
+    private final Duration grace;
+    private final BooleanSupplier blocked;
+    private @Nullable Loaded loaded;
+    private @Nullable YarnReport report;
+    private Instant sighted = Instant.EPOCH;
+    private volatile @Nullable YarnSnapshot snapshot;
+
+    private record Loaded(
+            RecordStore<YarnDeployment> store,
+            NodeManagerTasks nodeManagerTasks,
+            NodeManagerMonitor monitor,
+            NodeManagerResizer resizer,
+            ScalingSchedule scalingSchedule) {}
+
+    /** {@code blocked} says whether submissions are. */
+    public YarnPlugin(WorkFactory factory, Settings settings, BooleanSupplier blocked) {
+        this.factory = factory;
+        this.grace = settings.duration(Setting.PREEMPTION_GRACE);
+        this.blocked = blocked;
+    }
+
+    @Override
+    public FrameworkType type() {
+        return FrameworkType.YARN;
+    }
+
+    @Override
+    public void restore(FrameworkContext context) {
+        NodeManagerTasks nodeManagerTasks = new NodeManagerTasks(context);
+        loaded = new Loaded(
+                context.store(YarnDeployment.SHELF, YarnDeployment.class),
+                nodeManagerTasks,
+                new NodeManagerMonitor(context, nodeManagerTasks),
+                new NodeManagerResizer(context, nodeManagerTasks, grace),
+                new ScalingSchedule(context));
+        report = null;
+        snapshot = snapshotOf(context);
+    }
+
+    @Override
+    public void changed(FrameworkContext context, Work framework, List<WorkProcess> shares) {
+        reconcile(context);
+    }
+
+    @Override
+    public boolean wantsTicks() {
+        return snapshot != null;
+    }
+
+    @Override
+    public void tick(FrameworkContext context) {
+        if (deployment().isPresent() && !context.closing()) {
+            parts().scalingSchedule.takeDue(context.now()).forEach(this::follow);
+            revive(context, deployment().orElseThrow());
+        }
+        reconcile(context);
+    }
+
+    /** For any thread. */
+    Optional<YarnSnapshot> snapshot() {
+        return Optional.ofNullable(snapshot);
+    }
+
+    private Loaded parts() {
+        return requireNonNull(loaded);
+    }
+
+    private Optional<YarnDeployment> deployment() {
+        return parts().store.find(ONLY);
+    }
+
+    List<FlexTaskId> install(FrameworkContext context, Work draft, FlexConfig config, ServiceId service, int revision) {
+        if (deployment().isPresent()) {
+            throw Refusal.conflict("YARN has just been started");
+        }
+        parts().store
+                .put(
+                        ONLY,
+                        new YarnDeployment(
+                                draft.user(),
+                                config,
+                                draft.spec(),
+                                service,
+                                revision,
+                                context.create(draft).id(),
+                                true));
+        List<FlexTaskId> tasks = new ArrayList<>();
+        config.nmInstances()
+                .forEach((profile, count) ->
+                        tasks.addAll(parts().nodeManagerTasks.add(new FlexTask.Kind(profile, false, ""), count)));
+        reconcile(context);
+        return tasks;
+    }
+
+    List<FlexTaskId> uninstall(FrameworkContext context, YarnDeployment seen, WorkOutcome outcome) {
+        YarnDeployment yarn = still(seen);
+        List<FlexTaskId> tasks =
+                parts().nodeManagerTasks.tasks().stream().map(FlexTask::id).toList();
+        context.map().find(yarn.work()).ifPresent(work -> context.end(work.id(), outcome));
+        parts().store.remove(ONLY);
+        parts().nodeManagerTasks.clear();
+        parts().monitor.clear();
+        parts().scalingSchedule.clear();
+        report = null;
+        reconcile(context);
+        return tasks;
+    }
+
+    void trust(FrameworkContext context, YarnDeployment seen) {
+        parts().store.put(ONLY, still(seen).asTrusted());
+        reconcile(context);
+    }
+
+    /** Another's YARN may have taken its place since the caller's rights were checked. */
+    private YarnDeployment still(YarnDeployment seen) {
+        return deployment()
+                .filter(yarn -> yarn.service().equals(seen.service()))
+                .orElseThrow(() -> Refusal.conflict("YARN has just been stopped"));
+    }
+
+    List<FlexTaskId> up(FrameworkContext context, YarnDeployment seen, FlexTask.Kind kind, int count) {
+        FlexConfig config = still(seen).config();
+        Integer most = kind.helper() ? FlexConfigs.helper(config, kind.name()).maxInstances() : null;
+        int present = parts().nodeManagerTasks.matching(kind, report).size();
+        if (most != null && present + count > most) {
+            throw Refusal.invalid("instances: " + kind.name() + " has " + present + ", and its maxInstances is " + most)
+                    .about("instances");
+        }
+        List<FlexTaskId> added = parts().nodeManagerTasks.add(kind, count);
+        reconcile(context);
+        return added;
+    }
+
+    List<FlexTaskId> down(FrameworkContext context, YarnDeployment seen, FlexTask.Kind kind, int count) {
+        still(seen);
+        List<FlexTaskId> removed = parts().nodeManagerTasks.remove(kind, count, report);
+        reconcile(context);
+        return removed;
+    }
+
+    FlexView.Schedule reschedule(
+            FrameworkContext context, YarnDeployment seen, Function<ScalingSchedule, ScalingSchedule.Entry> change) {
+        still(seen);
+        FlexView.Schedule changed = change.apply(parts().scalingSchedule).view();
+        reconcile(context);
+        return changed;
+    }
+
+    /** Takes what the ResourceManager has just said, or null if it is silent. The answer may be carried out once it is durable. */
+    List<Resize> observe(FrameworkContext context, ServiceId service, @Nullable YarnReport latest) {
+        YarnDeployment yarn = deployment()
+                .filter(present -> present.service().equals(service))
+                .orElse(null);
+        if (yarn == null) {
+            return List.of();
+        }
+        report = latest;
+        sighted = context.now();
+        parts().monitor.review(latest);
+        List<Resize> orders = new ArrayList<>(parts().resizer.take(yarn.config(), latest));
+        orders.addAll(latest == null ? List.of() : parts().monitor.burials(latest));
+        reconcile(context);
+        return orders;
+    }
+
+    private void follow(ScalingSchedule.Entry schedule) {
+        int more = schedule.instances()
+                - parts().nodeManagerTasks.matching(schedule.kind(), report).size();
+        try {
+            if (more < 0) {
+                parts().nodeManagerTasks.remove(schedule.kind(), -more, report);
+            } else if (more > 0 && !blocked.getAsBoolean()) {
+                parts().nodeManagerTasks.add(schedule.kind(), more);
+            }
+        } catch (Refusal refusal) {
+            LOG.warn("Flex schedule {} was skipped: {}", schedule.id(), refusal.getMessage());
+        }
+    }
+
+    /** Like a service's instance, the framework is replaced whoever has ended it. */
+    private void revive(FrameworkContext context, YarnDeployment yarn) {
+        if (context.map().find(yarn.work()).filter(work -> !work.completed()).isEmpty()) {
+            try {
+                parts().store
+                        .put(
+                                ONLY,
+                                yarn.with(context.create(factory.draft(yarn.user(), yarn.spec(), null))
+                                        .id()));
+            } catch (Refusal refusal) {
+                LOG.debug("YARN's framework cannot be made yet: {}", refusal.getMessage());
+            }
+        }
+    }
+
+    private void reconcile(FrameworkContext context) {
+        if (sighted.plus(FRESH_FOR).isBefore(context.now())) {
+            report = null;
+        }
+        deployment().ifPresent(yarn -> {
+            parts().monitor.review(report);
+            parts().resizer.review(yarn);
+            if (context.map().find(yarn.work()).filter(Work::active).isPresent()) {
+                useGrants(context, yarn);
+                ask(context, yarn);
+            }
+        });
+        YarnSnapshot latest = snapshotOf(context);
+        context.afterCommit(() -> snapshot = latest);
+    }
+
+    private void useGrants(FrameworkContext context, YarnDeployment yarn) {
+        for (WorkProcess share : context.map().processesOf(yarn.work())) {
+            if (share.wanted() && share.vacant() && share.host().isEmpty()) {
+                boolean used = report != null
+                        && yarn.trusted()
+                        && (requireNonNull(share.frameworkShare()).ask().startsWith(PlaceholderRequests.ASK_PREFIX)
+                                ? parts().resizer.extendWith(share, yarn.config())
+                                : parts().nodeManagerTasks
+                                        .launchIn(
+                                                share,
+                                                yarn.config(),
+                                                report,
+                                                parts().monitor.departedPorts()));
+                if (!used) {
+                    context.release(share.id(), "it is no longer needed on this node");
+                }
+            }
+        }
+    }
+
+    /** Nothing is asked for without a ResourceManager, which could otherwise find no room for itself. */
+    private void ask(FrameworkContext context, YarnDeployment yarn) {
+        List<Ask> asks = new ArrayList<>();
+        if (report != null && yarn.trusted()) {
+            asks.addAll(parts().nodeManagerTasks.asks(yarn.config()));
+            asks.addAll(parts().resizer.asks(yarn.config(), report));
+        }
+        context.ask(yarn.work(), asks);
+        Map<FlexView.State, Long> counts = new EnumMap<>(FlexView.State.class);
+        parts().nodeManagerTasks.tasks().forEach(task -> counts.merge(task.state(), 1L, Long::sum));
+        context.describe(
+                yarn.work(),
+                report == null ? "" : "http://" + report.endpoints().web() + "/",
+                null,
+                !yarn.trusted()
+                        ? YarnDeployment.UNTRUSTED
+                        : report == null
+                                ? "it waits for the ResourceManager"
+                                : counts.entrySet().stream()
+                                        .map(count -> count.getValue() + " " + count.getKey())
+                                        .collect(joining(", ")));
+    }
+
+    private @Nullable YarnSnapshot snapshotOf(FrameworkContext context) {
+        return deployment()
+                .map(yarn -> YarnSnapshot.of(context, yarn, report, parts().nodeManagerTasks, parts().scalingSchedule))
+                .orElse(null);
+    }
+}

@@ -1,0 +1,175 @@
+package pintail.frameworks.mesos;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import pintail.frameworks.FrameworkContext;
+import pintail.frameworks.RecordStore;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Refusal;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.work.Completion;
+
+/** The frameworks that have not ended: their subscriptions, their failover and their removal. */
+final class FrameworkRegistry {
+    /** The least time that a framework has to come back to a head that has restarted. */
+    static final Duration RESTART_GRACE = Duration.ofMinutes(5);
+
+    static final int MAX_STREAMS_PER_USER = 50;
+    private static final int MAX_PER_USER = 200;
+
+    private final SortedMap<WorkId, Framework> frameworks = new TreeMap<>();
+    private final FrameworkContext context;
+    private final Offers offers;
+    private final RecordStore<FrameworkInfo> store;
+
+    FrameworkRegistry(FrameworkContext context, Offers offers) {
+        this.context = context;
+        this.offers = offers;
+        this.store = context.store("mesos-framework", FrameworkInfo.class);
+        new TreeMap<>(store.all())
+                .forEach((id, info) -> new FrameworkId(id)
+                        .workIn(context.map())
+                        .ifPresentOrElse(work -> recover(work, info), () -> store.remove(id)));
+    }
+
+    private void recover(Work work, FrameworkInfo info) {
+        Framework framework = new Framework(context, work, info);
+        frameworks.put(work.id(), framework);
+        context.ask(work.id(), List.of());
+        context.map().processesOf(work.id()).stream()
+                .filter(WorkProcess::offer)
+                .forEach(share -> context.release(share.id(), ""));
+        disconnect(framework, Collections.max(List.of(info.failoverTimeout(), RESTART_GRACE)));
+    }
+
+    Collection<Framework> all() {
+        return Collections.unmodifiableCollection(frameworks.values());
+    }
+
+    Optional<Framework> find(WorkId work) {
+        return Optional.ofNullable(frameworks.get(work));
+    }
+
+    Optional<Framework> find(FrameworkId id) {
+        return id.workIn(context.map()).flatMap(work -> find(work.id()));
+    }
+
+    Framework enrol(Work draft, Subscription subscription, EventStream stream) {
+        if (context.closing()) {
+            throw Refusal.unavailable("the cluster is shutting down");
+        }
+        requireStreamFor(draft.user());
+        if (ofUser(draft.user()).count() >= MAX_PER_USER) {
+            throw Refusal.conflict(
+                    draft.user() + " has " + MAX_PER_USER + " Mesos frameworks: end some with `ducc cancel`");
+        }
+        Framework framework = new Framework(context, context.create(draft), subscription.frameworkInfo());
+        frameworks.put(framework.work, framework);
+        connect(framework, subscription, stream);
+        return framework;
+    }
+
+    void failOver(Framework framework, Subscription subscription, EventStream stream) {
+        if (!subscription.frameworkInfo().role().equals(framework.info.role())) {
+            throw Refusal.invalid("the framework's role is " + framework.info.role() + ", and cannot change");
+        }
+        if (!framework.connected()) {
+            requireStreamFor(framework.user);
+        }
+        hangUp(framework, "Framework failed over");
+        framework.filters.lift();
+        framework.demand.revived();
+        connect(framework, subscription, stream);
+    }
+
+    private Stream<Framework> ofUser(UserName user) {
+        return all().stream().filter(framework -> framework.user.equals(user));
+    }
+
+    private void requireStreamFor(UserName user) {
+        if (ofUser(user).filter(Framework::connected).count() >= MAX_STREAMS_PER_USER) {
+            throw Refusal.unavailable(user + " already has " + MAX_STREAMS_PER_USER + " subscribed frameworks");
+        }
+    }
+
+    private void connect(Framework framework, Subscription subscription, EventStream stream) {
+        framework.info = subscription.frameworkInfo();
+        framework.suppressed = subscription.suppressed();
+        framework.stream = stream;
+        framework.deadline = Instant.MAX;
+        store.put(framework.id.value(), framework.info);
+        framework.tell(new Event.Subscribed(framework.id));
+        describe(framework);
+    }
+
+    void suppress(Framework framework, boolean suppressed) {
+        framework.suppressed = suppressed;
+        describe(framework);
+    }
+
+    private void hangUp(Framework framework, String why) {
+        framework.tell(new Event.Farewell(why));
+        dropStream(framework);
+    }
+
+    private void dropStream(Framework framework) {
+        Optional.ofNullable(framework.stream).ifPresent(stream -> context.afterCommit(stream::end));
+        framework.stream = null;
+        offers.rescindWhere(framework, offer -> true);
+    }
+
+    private void disconnect(Framework framework, Duration patience) {
+        dropStream(framework);
+        framework.deadline = context.now().plus(patience);
+        describe(framework);
+    }
+
+    private void describe(Framework framework) {
+        String note = framework.connected()
+                ? "subscribed in role " + framework.info.role() + (framework.suppressed ? ", and wants no offers" : "")
+                : "disconnected; it ends at " + framework.deadline.truncatedTo(ChronoUnit.SECONDS)
+                        + " unless it subscribes again";
+        context.describe(framework.work, framework.info.url(), null, note);
+    }
+
+    /** Notices the streams that have broken, and ends the frameworks that have stayed away for too long. */
+    void checkAttendance() {
+        for (Framework framework : all()) {
+            if (framework.stream != null && !framework.stream.isOpen()) {
+                disconnect(framework, framework.info.failoverTimeout());
+            }
+            if (!context.now().isBefore(framework.deadline)) {
+                context.end(
+                        framework.work,
+                        WorkOutcome.of(
+                                Completion.CanceledBySystem, "it did not subscribe again within its failover timeout"));
+            }
+        }
+    }
+
+    /** A framework that asked for it is told nothing more. */
+    void tearDown(Framework framework) {
+        dropStream(framework);
+        context.end(framework.work, WorkOutcome.of(Completion.EndOfJob, "it tore itself down"));
+    }
+
+    void remove(Framework framework, WorkOutcome outcome) {
+        hangUp(
+                framework,
+                MesosPlugin.REMOVED + ": " + (outcome.reason().isEmpty() ? outcome.completion() : outcome.reason()));
+        context.describe(framework.work, framework.info.url(), null, "");
+        frameworks.remove(framework.work);
+        store.remove(framework.id.value());
+    }
+}

@@ -1,0 +1,185 @@
+package pintail.frameworks.mesos;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.FrameworkContext;
+import pintail.frameworks.FrameworkPlugin;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.NodeName;
+import pintail.protocol.Refusal;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.units.PortRanges;
+import pintail.protocol.work.FrameworkType;
+import pintail.resourcemanager.view.SchedulerNode;
+
+/** Hosts Mesos frameworks: takes their calls, the changes of their shares and the passing of time to where they belong. */
+public final class MesosPlugin implements FrameworkPlugin {
+    /** Mesos' own words, which clients look for before they give an id up. */
+    static final String REMOVED = "Framework has been removed";
+
+    private final Settings settings;
+    private final Set<NodeName> nodesUp = new HashSet<>();
+    private @Nullable Loaded loaded;
+    private volatile boolean anyFramework;
+    private volatile boolean stopping;
+
+    private record Loaded(
+            FrameworkRegistry registry, Offers offers, Tasks tasks, OfferResponseHandler responses, Asks asks) {
+        void post(Framework changed) {
+            asks.post(List.of(changed), registry.all());
+        }
+    }
+
+    public MesosPlugin(Settings settings) {
+        this.settings = settings;
+    }
+
+    @Override
+    public FrameworkType type() {
+        return FrameworkType.MESOS;
+    }
+
+    /** Streams end too, since what was sent on them may no longer hold. */
+    @Override
+    public void restore(FrameworkContext context) {
+        if (loaded != null) {
+            loaded.registry.all().stream()
+                    .flatMap(framework -> Stream.ofNullable(framework.stream))
+                    .forEach(EventStream::end);
+        }
+        PortAllocator ports = new PortAllocator(context.map(), PortRanges.parse(settings.text(Setting.MESOS_PORTS)));
+        Offers offers = new Offers(context, ports, settings.duration(Setting.MESOS_OFFER_TIMEOUT));
+        FrameworkRegistry registry = new FrameworkRegistry(context, offers);
+        Tasks tasks = new Tasks(context, ports, registry::find);
+        tasks.recover();
+        SpeculativeOffers speculativeOffers =
+                new SpeculativeOffers(context, offers, settings.duration(Setting.PREEMPTION_GRACE));
+        loaded = new Loaded(
+                registry,
+                offers,
+                tasks,
+                new OfferResponseHandler(context, offers, tasks),
+                new Asks(context, speculativeOffers));
+        anyFramework = !registry.all().isEmpty();
+    }
+
+    void subscribe(FrameworkContext context, Work draft, Subscription subscription, EventStream stream) {
+        Loaded parts = requireNonNull(loaded);
+        watchNodes(context, parts.registry);
+        parts.post(parts.registry.enrol(draft, subscription, stream));
+        anyFramework = true;
+    }
+
+    void subscribeAgain(FrameworkContext context, FrameworkId id, Subscription subscription, EventStream stream) {
+        Loaded parts = requireNonNull(loaded);
+        parts.registry
+                .find(id)
+                .ifPresentOrElse(
+                        framework -> {
+                            parts.registry.failOver(framework, subscription, stream);
+                            parts.tasks.resendAll(framework);
+                            parts.post(framework);
+                        },
+                        () -> context.afterCommit(() -> stream.send(new Event.Farewell(REMOVED))));
+    }
+
+    void take(FrameworkId id, String streamId, Call call) {
+        Loaded parts = requireNonNull(loaded);
+        Framework framework = parts.registry
+                .find(id)
+                .orElseThrow(() -> Refusal.invalid("framework " + id.value() + " is unknown, or has been removed"));
+        if (framework.stream == null) {
+            throw Refusal.forbidden("framework " + id.value() + " is not subscribed");
+        }
+        if (!framework.stream.id().equals(streamId)) {
+            throw Refusal.invalid(MesosMaster.STREAM_ID + " is not that of the framework's present subscription");
+        }
+        if (call instanceof Call.Answer answer) {
+            parts.responses.take(framework, answer);
+        } else if (call instanceof Call.Acknowledge acknowledge) {
+            parts.tasks.acknowledge(framework, acknowledge.task(), acknowledge.uuid());
+        } else if (call instanceof Call.Kill kill) {
+            parts.tasks.kill(framework, kill.task());
+        } else if (call instanceof Call.Reconcile reconcile) {
+            parts.tasks.reconcile(framework, reconcile.tasks());
+        } else if (call instanceof Call.Suppress suppress) {
+            requireOwn(suppress.roles(), framework);
+            parts.registry.suppress(framework, true);
+        } else if (call instanceof Call.Revive revive) {
+            requireOwn(revive.roles(), framework);
+            parts.registry.suppress(framework, false);
+            framework.filters.lift();
+            framework.demand.revived();
+        } else if (call instanceof Call.Teardown) {
+            parts.registry.tearDown(framework);
+        }
+        parts.post(framework);
+    }
+
+    private static void requireOwn(List<String> roles, Framework framework) {
+        if (!roles.stream().allMatch(framework.info.role()::equals)) {
+            throw Refusal.invalid("the framework's only role is " + framework.info.role());
+        }
+    }
+
+    @Override
+    public void changed(FrameworkContext context, Work work, List<WorkProcess> shares) {
+        Loaded parts = requireNonNull(loaded);
+        shares.forEach(parts.tasks::changed);
+        parts.registry.find(work.id()).ifPresent(framework -> {
+            WorkOutcome outcome = work.status().outcome();
+            if (outcome == null) {
+                parts.offers.changed(framework, shares);
+            } else {
+                parts.registry.remove(framework, outcome);
+                parts.tasks.forgetEnded(work.id());
+                anyFramework = !parts.registry.all().isEmpty();
+            }
+            parts.post(framework);
+        });
+    }
+
+    @Override
+    public boolean wantsTicks() {
+        return anyFramework;
+    }
+
+    @Override
+    public void tick(FrameworkContext context) {
+        Loaded parts = requireNonNull(loaded);
+        if (stopping) {
+            return;
+        }
+        parts.registry.checkAttendance();
+        parts.registry.all().forEach(parts.offers::timeOutOld);
+        parts.tasks.resendDue();
+        watchNodes(context, parts.registry);
+        parts.asks.post(parts.registry.all(), parts.registry.all());
+    }
+
+    private void watchNodes(FrameworkContext context, FrameworkRegistry registry) {
+        Set<NodeName> up = context.map().nodes().values().stream()
+                .filter(SchedulerNode::up)
+                .map(SchedulerNode::name)
+                .collect(toSet());
+        nodesUp.stream()
+                .filter(node -> !up.contains(node))
+                .forEach(lost -> registry.all().forEach(framework -> framework.tell(new Event.Failure(lost))));
+        nodesUp.clear();
+        nodesUp.addAll(up);
+    }
+
+    /** Streams that break from now on are the head's doing, and start no failover timeout. For any thread. */
+    void stop() {
+        stopping = true;
+    }
+}

@@ -1,0 +1,54 @@
+package pintail.frameworks.mesos;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import pintail.orchestrator.map.MapIndex;
+import pintail.protocol.NodeName;
+import pintail.protocol.Resources;
+import pintail.resourcemanager.view.SchedulerNode;
+
+/**
+ * A claim for a framework that may want nothing.
+ *
+ * @param size the guess, cut down to what one node could give
+ * @param canGrow whether that node could give more
+ */
+record SpeculativeOffer(Framework framework, Resources guess, Resources size, boolean canGrow, Instant began) {
+    static SpeculativeOffer of(Framework framework, MapIndex map, Instant now) {
+        Resources guess = framework.demand.guess(now, framework.info.wantsGpus());
+        Resources room = map.nodes().values().stream()
+                .filter(node -> node.inService() && node.runsWorkOf(framework.user))
+                .map(node -> winnableOn(node, map))
+                .filter(DemandEstimator.MIN_DEMAND::fitsIn)
+                .max(Comparator.comparingDouble((Resources winnable) -> coverage(guess, winnable))
+                        .thenComparingLong(Resources::memory))
+                .orElse(Resources.NONE);
+        SortedMap<String, Long> size = new TreeMap<>(guess.amounts());
+        size.replaceAll((name, amount) -> Math.max(0, Math.min(amount, room.get(name))));
+        boolean canGrow = guess.memory() < room.memory() || guess.milliCpus() < room.milliCpus();
+        return new SpeculativeOffer(framework, guess, new Resources(size), canGrow, now);
+    }
+
+    private static Resources winnableOn(SchedulerNode node, MapIndex map) {
+        return map.liveOn(node.name()).stream()
+                .filter(share -> !share.placement().preemptable() && !share.offer())
+                .map(share -> share.placement().resources())
+                .reduce(node.capacity(), Resources::minus);
+    }
+
+    private static double coverage(Resources guess, Resources room) {
+        return guess.amounts().entrySet().stream()
+                .mapToDouble(wanted -> Math.min(1, (double) room.get(wanted.getKey()) / wanted.getValue()))
+                .sum();
+    }
+
+    /** Whether no node could give it, or the framework has filtered all that could. */
+    boolean isPointless(MapIndex map) {
+        Set<NodeName> shunned = framework.shunnedFor(size);
+        return size.equals(Resources.NONE)
+                || map.nodes().values().stream().noneMatch(node -> node.inService() && !shunned.contains(node.name()));
+    }
+}

@@ -1,0 +1,152 @@
+package pintail.frameworks.mesos;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import pintail.frameworks.FrameworkContext;
+import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.Resources;
+import pintail.resourcemanager.view.SchedulerNode;
+
+/**
+ * Lets one framework probe at a time, the least recently probed first. Those that have wasted a probe go in rounds, with
+ * a rest between. Each turn begins in the commit that ends the last, so the room that was cleared for one serves the
+ * next, and a round costs other work little more than one probe does.
+ */
+final class SpeculativeOffers {
+    static final Duration FIRST_REST = Duration.ofSeconds(10);
+    static final Duration MAX_REST = Duration.ofMinutes(1);
+
+    /** For the scheduler to grant a probe, or to begin clearing room for it. */
+    static final Duration TIMEOUT = Duration.ofSeconds(3);
+
+    /** For the framework to answer, while others wait. */
+    static final Duration TIME_TO_ANSWER = Duration.ofSeconds(5);
+
+    private final FrameworkContext context;
+    private final Offers offers;
+    private final Duration longestTurn;
+    private final Set<Framework> round = new HashSet<>();
+    private boolean inRound;
+    private Duration rest = FIRST_REST;
+    private Instant restUntil = Instant.EPOCH;
+    private @Nullable SpeculativeOffer turn;
+    private boolean granted;
+    private Instant lastClearing = Instant.EPOCH;
+
+    SpeculativeOffers(FrameworkContext context, Offers offers, Duration preemptionGrace) {
+        this.context = context;
+        this.offers = offers;
+        this.longestTurn = preemptionGrace.plus(TIMEOUT.multipliedBy(3));
+    }
+
+    Optional<Framework> holder() {
+        return Optional.ofNullable(turn).map(SpeculativeOffer::framework);
+    }
+
+    /** What it is to ask for, if it is its turn. */
+    Optional<Resources> sizeFor(Framework framework) {
+        return Optional.ofNullable(turn)
+                .filter(speculativeOffer ->
+                        !granted && speculativeOffer.framework().equals(framework))
+                .map(SpeculativeOffer::size);
+    }
+
+    void advance(Collection<Framework> frameworks) {
+        Instant now = context.now();
+        frameworks.forEach(framework -> framework.demand.lapse(now));
+        if (turn != null) {
+            if (goesOn(turn, frameworks)) {
+                return;
+            }
+            if (turn.framework().demand.claim().isPresent()) {
+                rest = FIRST_REST;
+            } else {
+                turn.framework().demand.probedInVain(turn.guess(), granted && turn.canGrow(), now);
+            }
+            turn = null;
+        }
+        // Just after a restart no node has reported yet, which is no reason to make anyone pause.
+        if (context.map().nodes().values().stream().anyMatch(SchedulerNode::inService)) {
+            beginNextTurn(frameworks, now);
+        }
+    }
+
+    private void beginNextTurn(Collection<Framework> frameworks, Instant now) {
+        List<Framework> waiting = waiting(frameworks)
+                .sorted(Comparator.comparing(next -> next.demand.lastProbed()))
+                .toList();
+        round.retainAll(waiting);
+        if (inRound && round.isEmpty()) {
+            inRound = false;
+            restUntil = now.plus(rest);
+            rest = Collections.min(List.of(rest.multipliedBy(2), MAX_REST));
+        } else if (!inRound && !now.isBefore(restUntil)) {
+            waiting.stream().filter(next -> !next.demand.credible()).forEach(round::add);
+            inRound = !round.isEmpty();
+        }
+        for (Framework next : waiting) {
+            if (round.remove(next) || next.demand.credible()) {
+                SpeculativeOffer speculativeOffer = SpeculativeOffer.of(next, context.map(), now);
+                next.demand.probing(now);
+                if (!speculativeOffer.isPointless(context.map())) {
+                    turn = speculativeOffer;
+                    granted = false;
+                    return;
+                }
+                next.demand.probedInVain(speculativeOffer.guess(), speculativeOffer.canGrow(), now);
+            }
+        }
+    }
+
+    private Stream<Framework> waiting(Collection<Framework> frameworks) {
+        Instant now = context.now();
+        return frameworks.stream()
+                .filter(framework -> framework.wantsOffers()
+                        && framework.demand.wantsProbe(now)
+                        && !framework.holdsOfferOf(framework.demand.guess(now, framework.info.wantsGpus())));
+    }
+
+    private boolean goesOn(SpeculativeOffer speculativeOffer, Collection<Framework> frameworks) {
+        Framework framework = speculativeOffer.framework();
+        Instant now = context.now();
+        Optional<Offer> offer = framework.offers.values().stream()
+                .filter(held -> held.probe() && !held.made().isBefore(speculativeOffer.began()))
+                .findFirst();
+        if (offer.isPresent()) {
+            granted = true;
+            boolean inTheWay = now.isAfter(offer.get().made().plus(TIME_TO_ANSWER))
+                    && waiting(frameworks).anyMatch(other -> !other.equals(framework));
+            if (inTheWay) {
+                offers.timeOut(framework, offer.get());
+            }
+            return !inTheWay;
+        }
+        return !granted
+                && framework.wantsOffers()
+                && framework.demand.claim().isEmpty()
+                && now.isBefore(speculativeOffer.began().plus(longestTurn))
+                && (roomIsBeingCleared()
+                        || now.isBefore(speculativeOffer.began().plus(TIMEOUT)));
+    }
+
+    /** A share that has only just left counts, since the grant takes another round of scheduling. */
+    private boolean roomIsBeingCleared() {
+        if (context.map().nodes().keySet().stream()
+                .flatMap(node -> context.map().liveOn(node).stream())
+                .map(WorkProcess::deallocation)
+                .anyMatch(order -> order != null && order.cause() == Deallocation.Cause.Forced)) {
+            lastClearing = context.now();
+        }
+        return context.now().isBefore(lastClearing.plus(TIMEOUT));
+    }
+}
