@@ -25,9 +25,9 @@ record HostViews(AttributeTable attributes, Cluster cluster, Setup setup) {
                 host.cpus(),
                 host.boot(),
                 row.stage(),
-                row.journey().steps(),
+                row.progress().steps(),
                 noteOn(row),
-                row.journey().problem(),
+                row.progress().problem(),
                 attributes.of(host).stream().map(HostAttribute::shown).toList());
     }
 
@@ -43,7 +43,7 @@ record HostViews(AttributeTable attributes, Cluster cluster, Setup setup) {
             case REBOOTING ->
                 setup.given(Setting.PROVISION_REBOOT).isEmpty()
                         ? "waits for you to reboot it, since " + Setting.PROVISION_REBOOT.key() + " is not set"
-                        : row.journey().rebootDue()
+                        : row.progress().rebootDue()
                                 ? "waits for the reboot command"
                                 : "waits for the machine to fetch its kickstart";
             case INSTALLING -> "waits for its installer to finish";

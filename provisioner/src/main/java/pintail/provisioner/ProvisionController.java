@@ -24,10 +24,10 @@ import pintail.protocol.units.Counts;
 import pintail.provisioner.hosts.AttributeTable;
 import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.hosts.HostTable;
-import pintail.provisioner.hosts.Journey;
+import pintail.provisioner.hosts.InstallProgress;
 import pintail.provisioner.hosts.Naming;
 import pintail.provisioner.install.Cluster;
-import pintail.provisioner.install.Recipes;
+import pintail.provisioner.install.InstallConfigRenderer;
 
 /** What administrators ask of the provisioner. */
 public final class ProvisionController {
@@ -101,9 +101,9 @@ public final class ProvisionController {
     }
 
     /** What the host would be given now, secrets included, but with no ticket. */
-    public String recipe(Caller caller, NodeName name, Recipes.Form form) {
+    public String recipe(Caller caller, NodeName name, InstallConfigRenderer.Form form) {
         caller.requireAdministrator("read the profile of host " + name);
-        return service().recipes().of(hosts.get(name).host(), form, STAND_IN_TICKET);
+        return service().renderer().of(hosts.get(name).host(), form, STAND_IN_TICKET);
     }
 
     public HostView add(Caller caller, HostOrder order) {
@@ -126,11 +126,11 @@ public final class ProvisionController {
             // A machine that already works must not be wiped for being listed.
             BootAction usual = member && order.replace() == null ? BootAction.OS : BootAction.INSTALL;
             boolean drained = hosts.find(host.name())
-                    .filter(old -> old.journey().drained())
+                    .filter(old -> old.progress().drained())
                     .isPresent();
             return new HostRow(
                     host.with(requireNonNullElse(order.boot(), usual)),
-                    Journey.from(InstallStage.DISCOVERED, parts.clock().instant())
+                    InstallProgress.from(InstallStage.DISCOVERED, parts.clock().instant())
                             .withDrained(drained));
         });
         cluster.tokens().withdrawInstall(added.name());
@@ -172,7 +172,8 @@ public final class ProvisionController {
     public HostView reinstall(Caller caller, NodeName name, DrainOrder order) {
         caller.requireAdministrator("reinstall host " + name);
         // A profile that fails must not cost the cluster a working node.
-        var unused = service().recipes().of(hosts.get(name).host(), Recipes.Form.KICKSTART, STAND_IN_TICKET);
+        var unused =
+                service().renderer().of(hosts.get(name).host(), InstallConfigRenderer.Form.KICKSTART, STAND_IN_TICKET);
         return views.of(parts.installs().reinstall(caller, name, order));
     }
 

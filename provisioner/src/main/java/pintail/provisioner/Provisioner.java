@@ -16,12 +16,12 @@ import pintail.provisioner.hosts.HostTable;
 import pintail.provisioner.hosts.NodeAttributes;
 import pintail.provisioner.install.Cluster;
 import pintail.provisioner.install.FileSync;
-import pintail.provisioner.install.Foreman;
+import pintail.provisioner.install.InstallConfigRenderer;
 import pintail.provisioner.install.InstallListener;
 import pintail.provisioner.install.InstallRoutes;
 import pintail.provisioner.install.InstallerLogs;
 import pintail.provisioner.install.Installs;
-import pintail.provisioner.install.Recipes;
+import pintail.provisioner.install.ProvisionReconciler;
 
 /** Puts the provisioner's parts together. The node database is always there; the rest only with a listener. */
 public final class Provisioner implements AutoCloseable {
@@ -39,7 +39,8 @@ public final class Provisioner implements AutoCloseable {
     private @Nullable InstallListener listener;
     private @Nullable Service service;
 
-    record Service(InstallNetwork network, FileSync files, Recipes recipes, Foreman foreman) {}
+    record Service(
+            InstallNetwork network, FileSync files, InstallConfigRenderer renderer, ProvisionReconciler reconciler) {}
 
     public Provisioner(Setup setup, Database database, MapWriter writer, Cluster cluster, InstantSource clock) {
         this.setup = setup;
@@ -64,10 +65,10 @@ public final class Provisioner implements AutoCloseable {
             service = new Service(
                     network,
                     files,
-                    new Recipes(setup, network, attributes),
-                    new Foreman(hosts, installs, files, setup));
-            listener.serve(new InstallRoutes(hosts, installs, service.recipes, logs, cluster, clock));
-            service.foreman.start();
+                    new InstallConfigRenderer(setup, network, attributes),
+                    new ProvisionReconciler(hosts, installs, files, setup));
+            listener.serve(new InstallRoutes(hosts, installs, service.renderer, logs, cluster, clock));
+            service.reconciler.start();
             LOG.info("Nodes of {} install from {}", network.subnet(), network.url());
         }
         return new ProvisionController(this);
@@ -112,7 +113,7 @@ public final class Provisioner implements AutoCloseable {
 
     @Override
     public void close() {
-        service().map(Service::foreman).ifPresent(Foreman::close);
+        service().map(Service::reconciler).ifPresent(ProvisionReconciler::close);
         Optional.ofNullable(listener).ifPresent(InstallListener::close);
     }
 }

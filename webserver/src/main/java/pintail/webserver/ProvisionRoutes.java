@@ -27,7 +27,7 @@ import pintail.protocol.provision.HostOrder;
 import pintail.protocol.provision.HostView;
 import pintail.protocol.provision.ProvisionView;
 import pintail.provisioner.ProvisionController;
-import pintail.provisioner.install.Recipes;
+import pintail.provisioner.install.InstallConfigRenderer;
 
 /** The node database, and installs. All of it is for administrators. */
 @RestController
@@ -100,12 +100,12 @@ public class ProvisionRoutes {
 
     @GetMapping("/hosts/{name}/kickstart")
     ResponseEntity<byte[]> kickstart(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
-        return text(provisioner.recipe(caller, new NodeName(name), Recipes.Form.KICKSTART));
+        return text(provisioner.recipe(caller, new NodeName(name), InstallConfigRenderer.Form.KICKSTART));
     }
 
     @GetMapping("/hosts/{name}/user-data")
     ResponseEntity<byte[]> userData(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
-        return text(provisioner.recipe(caller, new NodeName(name), Recipes.Form.CLOUD_INIT));
+        return text(provisioner.recipe(caller, new NodeName(name), InstallConfigRenderer.Form.CLOUD_INIT));
     }
 
     @GetMapping("/attributes")

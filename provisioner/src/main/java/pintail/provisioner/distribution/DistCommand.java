@@ -66,9 +66,9 @@ final class DistCommand implements Callable<Integer> {
                     throw Refusal.invalid(out + " and " + layer + " overlap: a tree cannot be built from itself");
                 }
             }
-            List<Contest> contests = Contest.among(layers);
-            Manifest manifest = Assembly.publish(tree, layers, contests);
-            report.built(out, layers, contests, manifest);
+            List<PackageConflict> conflicts = PackageConflict.among(layers);
+            Manifest manifest = RepoBuilder.publish(tree, layers, conflicts);
+            report.built(out, layers, conflicts, manifest);
         }
         return 0;
     }

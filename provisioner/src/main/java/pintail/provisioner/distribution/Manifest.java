@@ -20,7 +20,7 @@ import tools.jackson.core.JacksonException;
 record Manifest(String format, List<Entry> files) {
     static final String NAME = "distribution.json";
     private static final String FORMAT = "pintail-distribution-1";
-    private static final int MOST_MEBIBYTES = 64;
+    private static final int MAX_MEBIBYTES = 64;
     private static final Pattern SEGMENT = Pattern.compile("(?!\\.\\.?$)[^\\p{Cc}\\\\]{1,255}");
 
     record Entry(String path, long size, String sha256) {
@@ -45,9 +45,9 @@ record Manifest(String format, List<Entry> files) {
     }
 
     static Manifest read(InputStream in, String origin) throws IOException {
-        byte[] bytes = in.readNBytes((MOST_MEBIBYTES << 20) + 1);
-        if (bytes.length > MOST_MEBIBYTES << 20) {
-            throw Refusal.conflict(origin + " is larger than " + MOST_MEBIBYTES + " MiB");
+        byte[] bytes = in.readNBytes((MAX_MEBIBYTES << 20) + 1);
+        if (bytes.length > MAX_MEBIBYTES << 20) {
+            throw Refusal.conflict(origin + " is larger than " + MAX_MEBIBYTES + " MiB");
         }
         Manifest manifest;
         try {

@@ -18,7 +18,7 @@ import pintail.protocol.Refusal;
 
 /** A distribution that is served over HTTP. */
 final class ParentSite {
-    private static final int PATIENCE_MILLIS = 60_000;
+    private static final int TIMEOUT_MILLIS = 60_000;
 
     private interface Reading<T> {
         T from(InputStream body) throws IOException;
@@ -76,8 +76,8 @@ final class ParentSite {
             HttpURLConnection connection =
                     (HttpURLConnection) URI.create(url).toURL().openConnection();
             connection.setInstanceFollowRedirects(false);
-            connection.setConnectTimeout(PATIENCE_MILLIS);
-            connection.setReadTimeout(PATIENCE_MILLIS);
+            connection.setConnectTimeout(TIMEOUT_MILLIS);
+            connection.setReadTimeout(TIMEOUT_MILLIS);
             connection.setRequestProperty("Accept", "*/*");
             int status = connection.getResponseCode();
             if (status != HttpURLConnection.HTTP_OK) {

@@ -14,23 +14,23 @@ record Report(PrintWriter out, PrintWriter err) {
         say(url + ": " + result.files() + " files, " + result.fetched() + " fetched (" + result.bytes() + " bytes)");
     }
 
-    void built(Path tree, List<Layer> layers, List<Contest> contests, Manifest manifest) {
-        contests.forEach(this::explain);
+    void built(Path tree, List<Layer> layers, List<PackageConflict> conflicts, Manifest manifest) {
+        conflicts.forEach(this::explain);
         for (Layer layer : layers) {
-            long kept = contests.stream()
-                    .filter(contest -> contest.winner().rank() == layers.indexOf(layer))
+            long kept = conflicts.stream()
+                    .filter(conflict -> conflict.winner().rank() == layers.indexOf(layer))
                     .count();
             say(layer + ": " + kept + " of " + layer.packages().size() + " packages kept");
         }
-        say(tree + ": " + Counts.of(contests.size(), "package"));
+        say(tree + ": " + Counts.of(conflicts.size(), "package"));
         if (manifest.files().stream().noneMatch(entry -> entry.path().equals(KERNEL))) {
             warn("no layer has " + KERNEL + ", so nodes cannot boot an installer from " + tree);
         }
     }
 
-    private void explain(Contest contest) {
-        Contest.Entrant winner = contest.winner();
-        for (Contest.Entrant loser : contest.losers()) {
+    private void explain(PackageConflict conflict) {
+        PackageConflict.Entrant winner = conflict.winner();
+        for (PackageConflict.Entrant loser : conflict.losers()) {
             if (loser.rank() < winner.rank()) {
                 say(winner + " replaces " + loser);
             } else if (loser.rank() > winner.rank() && loser.layer().kind() == Layer.Kind.SITE) {

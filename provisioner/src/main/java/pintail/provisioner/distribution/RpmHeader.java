@@ -17,8 +17,8 @@ final class RpmHeader {
 
     private static final int MAGIC = 0x8eade801;
     private static final int ROW_BYTES = 16;
-    private static final int MOST_ENTRIES = 0xffff;
-    private static final int MOST_VALUE_BYTES = 0x0fffffff;
+    private static final int MAX_ENTRIES = 0xffff;
+    private static final int MAX_VALUE_BYTES = 0x0fffffff;
     private static final int INT32 = 4;
     private static final int INT64 = 5;
 
@@ -48,9 +48,9 @@ final class RpmHeader {
         int valueBytes = fields.getInt(12);
         require(fields.getInt(0) == MAGIC
                 && count >= 0
-                && count <= MOST_ENTRIES
+                && count <= MAX_ENTRIES
                 && valueBytes >= 0
-                && valueBytes <= MOST_VALUE_BYTES);
+                && valueBytes <= MAX_VALUE_BYTES);
         int length = count * ROW_BYTES + valueBytes;
         byte[] body = in.readNBytes(length);
         if (body.length < length) {

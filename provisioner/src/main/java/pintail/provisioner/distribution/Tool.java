@@ -11,7 +11,7 @@ import pintail.protocol.Texts;
 
 /** Runs another program to its end. */
 final class Tool {
-    private static final int MOST_MEBIBYTES = 256;
+    private static final int MAX_MEBIBYTES = 256;
 
     private Tool() {}
 
@@ -21,11 +21,10 @@ final class Tool {
         try {
             Process process = start(command, errors);
             process.getOutputStream().close();
-            byte[] output = process.getInputStream().readNBytes((MOST_MEBIBYTES << 20) + 1);
-            if (output.length > MOST_MEBIBYTES << 20) {
+            byte[] output = process.getInputStream().readNBytes((MAX_MEBIBYTES << 20) + 1);
+            if (output.length > MAX_MEBIBYTES << 20) {
                 process.destroyForcibly();
-                throw Refusal.conflict(
-                        "`" + String.join(" ", command) + "` gives more than " + MOST_MEBIBYTES + " MiB");
+                throw Refusal.conflict("`" + String.join(" ", command) + "` gives more than " + MAX_MEBIBYTES + " MiB");
             }
             int code = process.onExit().join().exitValue();
             if (code != 0) {

@@ -15,7 +15,7 @@ final class TreeInfo {
     private static final Pattern DROPPED = Pattern.compile("\\[(variant-.*|addon-.*|checksums|media)]");
 
     private static final Map<String, String> REPLACED =
-            Map.of("variant", VARIANT, "variants", VARIANT, "repository", ".", "packagedir", Assembly.PACKAGES);
+            Map.of("variant", VARIANT, "variants", VARIANT, "repository", ".", "packagedir", RepoBuilder.PACKAGES);
 
     private TreeInfo() {}
 
@@ -46,6 +46,6 @@ final class TreeInfo {
                 repository = .
                 type = variant
                 uid = %1$s
-                """.formatted(VARIANT, Assembly.PACKAGES);
+                """.formatted(VARIANT, RepoBuilder.PACKAGES);
     }
 }

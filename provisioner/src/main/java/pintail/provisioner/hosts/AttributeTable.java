@@ -38,8 +38,8 @@ public final class AttributeTable {
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}");
     private static final Pattern ALWAYS_SECRET = Pattern.compile("(?i)password|passwd|rootpw|secret|token");
-    private static final int LONGEST_VALUE = 65_536;
-    private static final int LONGEST_FOR_SCHEDULING = 255;
+    private static final int MAX_VALUE_LENGTH = 65_536;
+    private static final int MAX_SCHEDULING_LENGTH = 255;
 
     private final Map<Scope, SortedMap<String, HostAttribute>> scopes = new ConcurrentSkipListMap<>();
     private final Database database;
@@ -76,7 +76,7 @@ public final class AttributeTable {
         SortedMap<String, String> shown = new TreeMap<>();
         of(host).stream()
                 .filter(attribute -> !attribute.secret()
-                        && attribute.value().length() <= LONGEST_FOR_SCHEDULING
+                        && attribute.value().length() <= MAX_SCHEDULING_LENGTH
                         && attribute.value().equals(Texts.oneLine(attribute.value())))
                 .forEach(attribute -> shown.put(attribute.name(), attribute.value()));
         shown.putAll(placeOf(host));
@@ -172,8 +172,9 @@ public final class AttributeTable {
         if (FIXED.contains(name)) {
             throw Refusal.invalid(name + " comes from a host's row, and cannot be set");
         }
-        if (value.length() > LONGEST_VALUE || value.contains("\0")) {
-            throw Refusal.invalid("the value of " + name + " is over " + LONGEST_VALUE + " characters, or holds a NUL");
+        if (value.length() > MAX_VALUE_LENGTH || value.contains("\0")) {
+            throw Refusal.invalid(
+                    "the value of " + name + " is over " + MAX_VALUE_LENGTH + " characters, or holds a NUL");
         }
     }
 }

@@ -1,5 +1,6 @@
 package pintail.provisioner.hosts;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import pintail.protocol.NodeName;
 import pintail.protocol.provision.BootAction;
@@ -7,24 +8,24 @@ import pintail.protocol.provision.Host;
 import pintail.protocol.provision.InstallStage;
 
 /** All that is stored of a machine, but for its attributes. */
-public record HostRow(Host host, Journey journey) {
+public record HostRow(Host host, @JsonProperty("journey") InstallProgress progress) {
     public NodeName name() {
         return host.name();
     }
 
     public InstallStage stage() {
-        return journey.stage();
+        return progress.stage();
     }
 
-    public HostRow with(Journey changed) {
+    public HostRow with(InstallProgress changed) {
         return new HostRow(host, changed);
     }
 
     public HostRow with(BootAction boot) {
-        return new HostRow(host.with(boot), journey);
+        return new HostRow(host.with(boot), progress);
     }
 
     public HostRow to(InstallStage next, Instant now) {
-        return with(journey.to(next, now));
+        return with(progress.to(next, now));
     }
 }

@@ -21,9 +21,9 @@ import pintail.provisioner.InstallNetwork;
 
 /** Gives a new MAC its name, place and address, as Rocks' insert-ethers does. */
 public record Naming(HostTable hosts, InstallNetwork network) {
-    private static final String USUAL_APPLIANCE = "compute";
-    private static final String USUAL_ARCH = "x86_64";
-    private static final int HIGHEST_NUMBER = 999_999;
+    private static final String DEFAULT_APPLIANCE = "compute";
+    private static final String DEFAULT_ARCH = "x86_64";
+    private static final int MAX_NUMBER = 999_999;
     private static final Pattern PLACED_NAME = Pattern.compile(".+-(?<cabinet>\\d{1,6})-(?<rank>\\d{1,6})");
 
     /** Its boot action is install. */
@@ -32,7 +32,7 @@ public record Naming(HostTable hosts, InstallNetwork network) {
         hosts.find(mac).ifPresent(known -> {
             throw Refusal.conflict(mac + " is already host " + known.name());
         });
-        String arch = Refusal.reading("arch", () -> arch(requireNonNullElse(order.arch(), USUAL_ARCH)));
+        String arch = Refusal.reading("arch", () -> arch(requireNonNullElse(order.arch(), DEFAULT_ARCH)));
         if (order.replace() != null) {
             if (Stream.of(
                             order.appliance(),
@@ -69,7 +69,7 @@ public record Naming(HostTable hosts, InstallNetwork network) {
 
     private Host.Place place(HostOrder order) {
         String appliance = Refusal.reading(
-                        "appliance", () -> Hosts.checkLabel(requireNonNullElse(order.appliance(), USUAL_APPLIANCE)))
+                        "appliance", () -> Hosts.checkLabel(requireNonNullElse(order.appliance(), DEFAULT_APPLIANCE)))
                 .toLowerCase(Locale.ROOT);
         Matcher named = PLACED_NAME.matcher(requireNonNullElse(order.name(), ""));
         boolean placed = named.matches();
@@ -93,9 +93,8 @@ public record Naming(HostTable hosts, InstallNetwork network) {
     }
 
     private static int number(String field, int value) {
-        if (value < 0 || value > HIGHEST_NUMBER) {
-            throw Refusal.invalid(field + " must be from 0 to " + HIGHEST_NUMBER)
-                    .about(field);
+        if (value < 0 || value > MAX_NUMBER) {
+            throw Refusal.invalid(field + " must be from 0 to " + MAX_NUMBER).about(field);
         }
         return value;
     }

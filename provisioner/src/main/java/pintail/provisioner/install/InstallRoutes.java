@@ -23,12 +23,12 @@ import pintail.provisioner.hosts.Naming;
 public final class InstallRoutes {
     private static final String DISTRIBUTION = "/distribution/";
     private static final int RECIPES_AT_ONCE = 32;
-    private static final int MOST_CPUS = 1 << 16;
+    private static final int MAX_CPUS = 1 << 16;
 
     private final Semaphore turns = new Semaphore(RECIPES_AT_ONCE);
     private final HostTable hosts;
     private final Installs installs;
-    private final Recipes recipes;
+    private final InstallConfigRenderer renderer;
     private final InstallerLogs logs;
     private final Cluster cluster;
     private final InstantSource clock;
@@ -37,17 +37,17 @@ public final class InstallRoutes {
     public InstallRoutes(
             HostTable hosts,
             Installs installs,
-            Recipes recipes,
+            InstallConfigRenderer renderer,
             InstallerLogs logs,
             Cluster cluster,
             InstantSource clock) {
         this.hosts = hosts;
         this.installs = installs;
-        this.recipes = recipes;
+        this.renderer = renderer;
         this.logs = logs;
         this.cluster = cluster;
         this.clock = clock;
-        this.downloads = new Downloads(recipes.setup());
+        this.downloads = new Downloads(renderer.setup());
     }
 
     void answer(Exchange exchange) throws IOException {
@@ -70,15 +70,17 @@ public final class InstallRoutes {
 
     private void answer(Exchange exchange, HostRow row) throws IOException {
         switch (exchange.line()) {
-            case "GET /ipxe" -> exchange.answer(200, Ipxe.script(row.host(), recipes.network()));
+            case "GET /ipxe" -> exchange.answer(200, Ipxe.script(row.host(), renderer.network()));
             case "GET /hosts" ->
                 exchange.answer(
                         200,
                         Files.readString(
-                                DerivedFiles.generatedIn(recipes.setup().folder())
+                                DerivedFiles.generatedIn(renderer.setup().folder())
                                         .resolve("hosts")));
-            case "GET /kickstart" -> sendRecipe(exchange, toInstall(exchange, row), Recipes.Form.KICKSTART);
-            case "GET /cloud-init/user-data" -> sendRecipe(exchange, toInstall(exchange, row), Recipes.Form.CLOUD_INIT);
+            case "GET /kickstart" ->
+                sendRecipe(exchange, toInstall(exchange, row), InstallConfigRenderer.Form.KICKSTART);
+            case "GET /cloud-init/user-data" ->
+                sendRecipe(exchange, toInstall(exchange, row), InstallConfigRenderer.Form.CLOUD_INIT);
             case "GET /cloud-init/meta-data" -> exchange.answer(200, metaData(row));
             case "GET /cloud-init/vendor-data" -> exchange.answer(200, "");
             case "GET /pintail.tar.gz" -> {
@@ -87,7 +89,7 @@ public final class InstallRoutes {
             }
             case "POST /log" -> {
                 requireInstalling(row);
-                logs.append(row.name(), exchange.body(InstallerLogs.LARGEST + 1));
+                logs.append(row.name(), exchange.body(InstallerLogs.MAX_BYTES + 1));
                 exchange.answer(200, "");
             }
             case "POST /failed" -> {
@@ -118,7 +120,7 @@ public final class InstallRoutes {
     private static String metaData(HostRow row) {
         return Json.write(Map.of(
                         "instance-id",
-                        row.name() + "-" + row.journey().began().getEpochSecond(),
+                        row.name() + "-" + row.progress().began().getEpochSecond(),
                         "local-hostname",
                         row.name()))
                 + "\n";
@@ -137,11 +139,11 @@ public final class InstallRoutes {
         return host.withHardware(
                 exchange.parameter("arch").map(Naming::arch).orElse(host.arch()),
                 exchange.parameter("np")
-                        .map(text -> Counts.parse(text, 1, MOST_CPUS))
+                        .map(text -> Counts.parse(text, 1, MAX_CPUS))
                         .orElse(host.cpus()));
     }
 
-    private void sendRecipe(Exchange exchange, Host host, Recipes.Form form) throws IOException {
+    private void sendRecipe(Exchange exchange, Host host, InstallConfigRenderer.Form form) throws IOException {
         if (!exchange.wantsBody()) {
             var unused = exchange.begin(200, "text/plain", -1);
             return;
@@ -152,7 +154,7 @@ public final class InstallRoutes {
         String text;
         try {
             Instant asked = clock.instant();
-            text = recipes.of(host, form, cluster.ticketFor(host.name()));
+            text = renderer.of(host, form, cluster.ticketFor(host.name()));
             installs.began(host, asked);
             logs.clear(host.name());
         } finally {

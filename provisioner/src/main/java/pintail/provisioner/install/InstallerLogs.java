@@ -14,7 +14,7 @@ import pintail.protocol.units.Sizes;
 
 /** What each host's installer has sent during its latest install. A log can quote secrets, so it is private. */
 public final class InstallerLogs {
-    static final int LARGEST = 8 << 20;
+    static final int MAX_BYTES = 8 << 20;
 
     private final Path folder;
 
@@ -27,10 +27,10 @@ public final class InstallerLogs {
         Files.createDirectories(
                 folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         Path file = fileOf(host);
-        if (file.toFile().length() + text.length > LARGEST) {
+        if (file.toFile().length() + text.length > MAX_BYTES) {
             throw new Refusal(
                     Refusal.Code.TOO_LARGE,
-                    "the installer's log would pass " + Sizes.format(LARGEST) + ", so a part was refused");
+                    "the installer's log would pass " + Sizes.format(MAX_BYTES) + ", so a part was refused");
         }
         Files.write(file, text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         if (text.length > 0 && text[text.length - 1] != '\n') {

@@ -14,7 +14,7 @@ import pintail.protocol.provision.InstallStage;
 import pintail.protocol.units.Cpus;
 import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.hosts.HostTable;
-import pintail.provisioner.hosts.Journey;
+import pintail.provisioner.hosts.InstallProgress;
 
 /** Takes hosts from stage to stage, as their installers, their agents and administrators act. */
 public final class Installs {
@@ -31,12 +31,13 @@ public final class Installs {
     /** Its boot action stays as it is until the node is empty, so no work of a user's can ask for its ticket. */
     public HostRow reinstall(Caller caller, NodeName name, DrainOrder order) {
         return hosts.update(name, row -> {
-            boolean ours = row.journey().drained() || cluster.takesWork(name);
+            boolean ours = row.progress().drained() || cluster.takesWork(name);
             if (cluster.map().find(name).isPresent()) {
                 String reason = order.reason() == null || order.reason().isBlank() ? "reinstall" : order.reason();
                 cluster.nodes().drain(caller, name, new DrainOrder(reason, order.deadline(), order.evict()));
             }
-            return row.with(Journey.from(InstallStage.DRAINING, clock.instant()).withDrained(ours));
+            return row.with(
+                    InstallProgress.from(InstallStage.DRAINING, clock.instant()).withDrained(ours));
         });
     }
 
@@ -53,11 +54,11 @@ public final class Installs {
     private HostRow calledOff(HostRow row) {
         resumeIfOurs(row);
         InstallStage stage = cluster.isMember(row.name()) ? InstallStage.RUNNING : InstallStage.DISCOVERED;
-        return row.with(BootAction.OS).with(Journey.from(stage, clock.instant()));
+        return row.with(BootAction.OS).with(InstallProgress.from(stage, clock.instant()));
     }
 
     private void resumeIfOurs(HostRow row) {
-        if (row.journey().drained()) {
+        if (row.progress().drained()) {
             cluster.resume(row.name());
         }
     }
@@ -68,13 +69,13 @@ public final class Installs {
                 host.name(),
                 row -> new HostRow(
                         row.host().withHardware(host.arch(), host.cpus()),
-                        row.journey().to(InstallStage.INSTALLING, asked)));
+                        row.progress().to(InstallStage.INSTALLING, asked)));
     }
 
     /** From now on it boots from its own disk. */
     void finished(NodeName name) {
         hosts.update(name, row -> {
-            Optional<Instant> began = row.journey().reached(InstallStage.INSTALLING);
+            Optional<Instant> began = row.progress().reached(InstallStage.INSTALLING);
             if (row.stage() != InstallStage.INSTALLING) {
                 if (began.isPresent() && row.host().boot() == BootAction.OS) {
                     return row;
@@ -89,7 +90,7 @@ public final class Installs {
     }
 
     void noteProblem(NodeName name, String problem) {
-        hosts.update(name, row -> row.with(row.journey().withProblem(problem)));
+        hosts.update(name, row -> row.with(row.progress().withProblem(problem)));
     }
 
     /** Takes the step that is due, if one is. */
@@ -113,14 +114,14 @@ public final class Installs {
     private boolean hasJoinedByHand(HostRow row) {
         return cluster.isUp(row.name())
                 && (row.host().boot() == BootAction.OS
-                        || cluster.joinedSince(row.name(), row.journey().began()));
+                        || cluster.joinedSince(row.name(), row.progress().began()));
     }
 
     private boolean hasJoinedFromInstall(HostRow row) {
         return cluster.isUp(row.name())
                 && cluster.joinedSince(
                         row.name(),
-                        row.journey().reached(InstallStage.INSTALLING).orElseThrow());
+                        row.progress().reached(InstallStage.INSTALLING).orElseThrow());
     }
 
     private HostRow running(HostRow row) {
@@ -132,6 +133,6 @@ public final class Installs {
                 .orElse(host.cpus());
         return new HostRow(
                 host.withHardware(host.arch(), cpus).with(BootAction.OS),
-                row.journey().to(InstallStage.RUNNING, clock.instant()));
+                row.progress().to(InstallStage.RUNNING, clock.instant()));
     }
 }

@@ -15,8 +15,8 @@ import pintail.protocol.units.Durations;
 
 /** Shell text from the site's settings. What it is about comes in variables, and so never becomes shell text. */
 public record SiteCommand(String purpose, String text) {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
-    private static final int MOST_QUOTED = 500;
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
+    private static final int MAX_QUOTED = 500;
 
     /** Returns what went wrong, or nothing. */
     public String run(Map<String, String> variables) throws InterruptedException {
@@ -43,8 +43,8 @@ public record SiteCommand(String purpose, String text) {
         builder.environment().putAll(variables);
         Process process = builder.start();
         try {
-            if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
-                return "the " + purpose + " command did not end within " + Durations.format(PATIENCE);
+            if (!process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
+                return "the " + purpose + " command did not end within " + Durations.format(TIMEOUT);
             }
         } finally {
             process.descendants().forEach(ProcessHandle::destroyForcibly);
@@ -54,8 +54,8 @@ public record SiteCommand(String purpose, String text) {
             return "";
         }
         try (InputStream said = Files.newInputStream(output)) {
-            said.skipNBytes(Math.max(0, Files.size(output) - MOST_QUOTED));
-            String words = Texts.oneLine(new String(said.readNBytes(MOST_QUOTED), UTF_8));
+            said.skipNBytes(Math.max(0, Files.size(output) - MAX_QUOTED));
+            String words = Texts.oneLine(new String(said.readNBytes(MAX_QUOTED), UTF_8));
             return "the " + purpose + " command exited with " + process.exitValue()
                     + (words.isEmpty() ? "" : ": " + words);
         }

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import pintail.protocol.Texts;
 import pintail.provisioner.profiles.Script.Stage;
 import pintail.provisioner.profiles.script.KickstartCommand;
-import pintail.provisioner.profiles.script.ShellScript;
+import pintail.provisioner.profiles.script.ProfileScriptWriter;
 
 /** Writes a profile as cloud-init user data, for an image that is already installed. */
 public final class CloudInit {
@@ -39,10 +39,10 @@ public final class CloudInit {
                     "users",
                     Stream.concat(Stream.of("default"), users.values().stream()).toList());
         }
-        put("packages", profile.installed(Output.CLOUD_INIT));
-        profile.excluded(Output.CLOUD_INIT).forEach(name -> leftOut.add("the exclusion of " + name));
-        profile.scripts(Output.CLOUD_INIT, Stage.PRE, Stage.ON_ERROR).forEach(this::leaveOut);
-        profile.scripts(Output.CLOUD_INIT, Stage.POST, Stage.LAST_POST, Stage.EARLY_BOOT, Stage.LATE_BOOT)
+        put("packages", profile.installed(OutputFormat.CLOUD_INIT));
+        profile.excluded(OutputFormat.CLOUD_INIT).forEach(name -> leftOut.add("the exclusion of " + name));
+        profile.scripts(OutputFormat.CLOUD_INIT, Stage.PRE, Stage.ON_ERROR).forEach(this::leaveOut);
+        profile.scripts(OutputFormat.CLOUD_INIT, Stage.POST, Stage.LAST_POST, Stage.EARLY_BOOT, Stage.LATE_BOOT)
                 .forEach(this::add);
         if (!files.isEmpty()) {
             // Scripts may hold secrets.
@@ -109,7 +109,7 @@ public final class CloudInit {
         }
         command.option("--uid").ifPresent(uid -> {
             if (!uid.matches("\\d{1,10}")) {
-                throw command.place().fault("--uid needs a number");
+                throw command.location().fault("--uid needs a number");
             }
             user.put("uid", Long.parseLong(uid));
         });
@@ -123,7 +123,7 @@ public final class CloudInit {
 
     private void switchServices(KickstartCommand command, String option, String verb) {
         for (String service : Texts.commaSeparated(command.option(option).orElse(""))) {
-            run.add("systemctl " + verb + " --now --no-block -- " + ShellScript.quoted(service));
+            run.add("systemctl " + verb + " --now --no-block -- " + ProfileScriptWriter.quoted(service));
         }
     }
 
@@ -142,10 +142,10 @@ public final class CloudInit {
     }
 
     private void leaveOut(KickstartCommand command) {
-        leftOut.add(command.name() + " (" + command.place().brief() + ")");
+        leftOut.add(command.name() + " (" + command.location().brief() + ")");
     }
 
     private void leaveOut(Script script) {
-        leftOut.add("a script of " + script.node() + " (" + script.place().brief() + ")");
+        leftOut.add("a script of " + script.node() + " (" + script.location().brief() + ")");
     }
 }

@@ -16,34 +16,34 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import pintail.protocol.Refusal;
 import pintail.protocol.units.Durations;
-import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.SourceLocation;
 
 /** Runs the script of an {@code <eval>} on this machine. */
 record Eval(Duration limit) {
     static final Eval STANDARD = new Eval(Duration.ofSeconds(30));
-    private static final int MOST_BYTES = 1 << 20;
+    private static final int MAX_BYTES = 1 << 20;
     private static final int KILLED = 137;
 
-    String run(String shell, String script, Place place) {
+    String run(String shell, String script, SourceLocation location) {
         try {
             Path file = Files.createTempFile("pintail-eval", "");
             Path errors = Files.createTempFile("pintail-eval", ".err");
             try {
                 Files.writeString(file, script);
-                return run(shell, file, errors, place);
+                return run(shell, file, errors, location);
             } finally {
                 Files.delete(file);
                 Files.delete(errors);
             }
         } catch (IOException | ExecutionException failure) {
-            throw place.fault("<eval> failed: " + failure.getMessage());
+            throw location.fault("<eval> failed: " + failure.getMessage());
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
-            throw place.fault("<eval> was interrupted");
+            throw location.fault("<eval> was interrupted");
         }
     }
 
-    private String run(String shell, Path script, Path errors, Place place)
+    private String run(String shell, Path script, Path errors, SourceLocation location)
             throws IOException, InterruptedException, ExecutionException {
         // timeout gives the script a process group, and kills all of it even if this process is gone by then.
         List<String> command = new ArrayList<>(List.of("timeout", "-s", "KILL", limit.toMillis() / 1000.0 + "s"));
@@ -53,29 +53,29 @@ record Eval(Duration limit) {
         builder.environment().keySet().retainAll(Set.of("PATH", "HOME", "LANG"));
         Process process = builder.start();
         FutureTask<byte[]> reading =
-                new FutureTask<>(() -> process.getInputStream().readNBytes(MOST_BYTES + 1));
+                new FutureTask<>(() -> process.getInputStream().readNBytes(MAX_BYTES + 1));
         Thread reader = new Thread(reading, "eval");
         reader.setDaemon(true);
         reader.start();
         try {
             byte[] output = reading.get(limit.toMillis(), TimeUnit.MILLISECONDS);
-            if (output.length > MOST_BYTES) {
-                throw place.fault("<eval> printed more than 1M");
+            if (output.length > MAX_BYTES) {
+                throw location.fault("<eval> printed more than 1M");
             } else if (process.waitFor() == KILLED) {
-                throw tooSlow(place);
+                throw tooSlow(location);
             } else if (process.exitValue() != 0) {
-                throw place.fault("<eval> exited with " + process.exitValue() + ": " + start(errors));
+                throw location.fault("<eval> exited with " + process.exitValue() + ": " + start(errors));
             }
             return new String(output, UTF_8).replace("\0", "");
         } catch (TimeoutException late) {
-            throw tooSlow(place);
+            throw tooSlow(location);
         } finally {
             killGroup(process);
         }
     }
 
-    private Refusal tooSlow(Place place) {
-        return place.fault("<eval> did not finish within " + Durations.format(limit));
+    private Refusal tooSlow(SourceLocation location) {
+        return location.fault("<eval> did not finish within " + Durations.format(limit));
     }
 
     private static String start(Path errors) throws IOException {

@@ -13,20 +13,20 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pintail.provisioner.profiles.condition.Condition;
-import pintail.provisioner.profiles.script.ShellScript;
+import pintail.provisioner.profiles.script.ProfileScriptWriter;
 import pintail.provisioner.profiles.xml.Content;
 import pintail.provisioner.profiles.xml.Element;
-import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.ProfileFiles;
+import pintail.provisioner.profiles.xml.SourceLocation;
 import pintail.provisioner.profiles.xml.Text;
 import pintail.provisioner.profiles.xml.Text.Value;
-import pintail.provisioner.profiles.xml.TextFiles;
 import pintail.provisioner.profiles.xml.XmlReader;
 
 /** The first pass over one host's nodes: settles conditions, entities, variables, includes and evals. */
 final class Expander {
-    private static final int MOST_CHARACTERS = 16 << 20;
-    private static final int MOST_INSERTIONS = 2000;
-    private static final int DEEPEST = 16;
+    private static final int MAX_CHARACTERS = 16 << 20;
+    private static final int MAX_INSERTIONS = 2000;
+    private static final int MAX_DEPTH = 16;
 
     private final Layers layers;
     private final Map<String, String> attributes;
@@ -50,12 +50,13 @@ final class Expander {
             return List.of();
         }
         if (element.name().equals("eval") && eval == null) {
-            throw element.place()
+            throw element.location()
                     .fault("<eval> would run a program on this machine, and is off: replace it, or turn eval on");
         }
         Map<String, Text> resolved = new HashMap<>();
         element.attributes().forEach((key, text) -> resolved.put(key, counted(text.resolve(attributes), element)));
-        Element expanded = new Element(element.name(), resolved, expand(element.content(), element), element.place());
+        Element expanded =
+                new Element(element.name(), resolved, expand(element.content(), element), element.location());
         return switch (element.name()) {
             case "var" -> variable(expanded);
             case "include", "sinclude" -> include(expanded);
@@ -78,8 +79,8 @@ final class Expander {
 
     private Text counted(Text text, Element where) {
         text.pieces().forEach(piece -> characters += piece.text().length() + 16);
-        if (characters > MOST_CHARACTERS) {
-            throw where.place().fault("the profile expands to more than 16M");
+        if (characters > MAX_CHARACTERS) {
+            throw where.location().fault("the profile expands to more than 16M");
         }
         return text;
     }
@@ -94,42 +95,43 @@ final class Expander {
 
     private Text read(String name, Element element) {
         return variables.getOrDefault(
-                name, new Text(List.of(new Value(name, attributes.getOrDefault(name, ""), element.place()))));
+                name, new Text(List.of(new Value(name, attributes.getOrDefault(name, ""), element.location()))));
     }
 
     private List<Content> include(Element element) {
         String name = element.required("file").toString();
         boolean xml = isXml(element);
-        Optional<Path> found = layers.included(name, element.place());
+        Optional<Path> found = layers.included(name, element.location());
         if (found.isEmpty()) {
             if (element.name().equals("sinclude")) {
                 return List.of();
             }
-            throw element.place().fault("there is no include/" + name + " in " + layers);
+            throw element.location().fault("there is no include/" + name + " in " + layers);
         }
         Path file = found.get();
         if (!including.add(file)) {
-            throw element.place().fault("a cycle of includes: " + name + " includes itself");
+            throw element.location().fault("a cycle of includes: " + name + " includes itself");
         }
-        String text = xml ? TextFiles.readXml(file) : TextFiles.read(file);
+        String text = xml ? ProfileFiles.readXml(file) : ProfileFiles.read(file);
         List<Content> inserted = insert(
-                xml ? XmlReader.fragment(text, line -> new Place(file, line)) : List.of(Text.literal(text)), element);
+                xml ? XmlReader.fragment(text, line -> new SourceLocation(file, line)) : List.of(Text.literal(text)),
+                element);
         including.remove(file);
         return inserted;
     }
 
     private List<Content> evaluate(Element element) {
         boolean xml = isXml(element);
-        Place place = element.place();
+        SourceLocation location = element.location();
         String shell =
                 element.attribute("shell").map(text -> text.plain("in shell")).orElse("sh");
         Text script = element.text().withoutMargins();
-        String output = requireNonNull(eval).run(shell, ShellScript.write(shell, script, place), place);
+        String output = requireNonNull(eval).run(shell, ProfileScriptWriter.write(shell, script, location), location);
         Text marked = withValuesMarked(output, script.values());
         if (xml && !marked.values().isEmpty()) {
             throw marked.values().get(0).fault("is in the output of <eval>, and would become XML: print its entity");
         }
-        return insert(xml ? XmlReader.fragment(output, line -> place) : List.of(marked), element);
+        return insert(xml ? XmlReader.fragment(output, line -> location) : List.of(marked), element);
     }
 
     /** The output is the author's text, except where it repeats a value that the script was given. */
@@ -159,9 +161,9 @@ final class Expander {
     }
 
     private List<Content> insert(List<Content> content, Element element) {
-        if (++insertions > MOST_INSERTIONS || ++depth > DEEPEST) {
-            throw element.place()
-                    .fault("a profile may have " + MOST_INSERTIONS + " includes and evals, nested " + DEEPEST
+        if (++insertions > MAX_INSERTIONS || ++depth > MAX_DEPTH) {
+            throw element.location()
+                    .fault("a profile may have " + MAX_INSERTIONS + " includes and evals, nested " + MAX_DEPTH
                             + " deep");
         }
         List<Content> expanded = expand(content, element);

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import pintail.protocol.Texts;
 import pintail.provisioner.profiles.Script.Stage;
+import pintail.provisioner.profiles.script.ProfileScriptWriter;
 import pintail.provisioner.profiles.script.SectionLines;
-import pintail.provisioner.profiles.script.ShellScript;
 
 /** Writes a profile as a kickstart for the RHEL 9 family. */
 public final class Kickstart {
@@ -43,12 +43,12 @@ public final class Kickstart {
         text.append('\n');
         profile.commands().forEach(command -> text.append(command.line() + "\n"));
         text.append(profile.commands().isEmpty() ? "" : "\n").append("%packages --ignoremissing\n");
-        profile.installed(Output.KICKSTART).forEach(name -> text.append(name + "\n"));
-        profile.excluded(Output.KICKSTART).forEach(name -> text.append("-" + name + "\n"));
+        profile.installed(OutputFormat.KICKSTART).forEach(name -> text.append(name + "\n"));
+        profile.excluded(OutputFormat.KICKSTART).forEach(name -> text.append("-" + name + "\n"));
         text.append("%end\n");
         sections(profile, Stage.PRE, "%pre");
         sections(profile, Stage.POST, "%post");
-        List<Script> boot = profile.scripts(Output.KICKSTART, Stage.EARLY_BOOT, Stage.LATE_BOOT);
+        List<Script> boot = profile.scripts(OutputFormat.KICKSTART, Stage.EARLY_BOOT, Stage.LATE_BOOT);
         for (int i = 0; i < boot.size(); i++) {
             section(
                     boot.get(i),
@@ -61,11 +61,12 @@ public final class Kickstart {
     }
 
     private void sections(Profile profile, Stage stage, String keyword) {
-        for (Script script : profile.scripts(Output.KICKSTART, stage)) {
+        for (Script script : profile.scripts(OutputFormat.KICKSTART, stage)) {
             List<String> header = new ArrayList<>(List.of(keyword));
             header.addAll(script.options());
             String interpreter = script.interpreter();
-            header.add("--interpreter=" + (interpreter.contains(" ") ? ShellScript.quoted(interpreter) : interpreter));
+            header.add("--interpreter="
+                    + (interpreter.contains(" ") ? ProfileScriptWriter.quoted(interpreter) : interpreter));
             section(script, String.join(" ", header), script.text());
         }
     }
@@ -74,14 +75,14 @@ public final class Kickstart {
         String file = BOOT_FOLDER + "/" + boot.fileName(index);
         String interpreter = boot.interpreter();
         String lines = "#!" + (interpreter.startsWith("/") ? "" : "/usr/bin/env ") + interpreter + "\n" + boot.text();
-        String delimiter = ShellScript.delimiterFor(lines);
+        String delimiter = ProfileScriptWriter.delimiterFor(lines);
         return "install -D -m 700 /dev/null " + file + "\ncat > " + file + " << '" + delimiter + "'\n" + lines
                 + delimiter + "\n";
     }
 
     private void section(Script script, String header, String body) {
         SectionLines.first(body).ifPresent(keyword -> {
-            throw script.place()
+            throw script.location()
                     .fault("a line of this script starts with " + keyword + ", which the installer takes for its own");
         });
         text.append("\n" + script.origin() + "\n" + header + "\n" + body + "%end\n");

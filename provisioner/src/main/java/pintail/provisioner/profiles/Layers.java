@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import pintail.protocol.Refusal;
 import pintail.provisioner.profiles.graph.Graph;
-import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.SourceLocation;
 
 /** The files of several profile folders, of which a later one overrides an earlier. */
 final class Layers {
@@ -66,21 +66,21 @@ final class Layers {
     }
 
     /** Refuses a name or a link that leads out of {@code include/}. */
-    Optional<Path> included(String name, Place place) {
+    Optional<Path> included(String name, SourceLocation location) {
         try {
             for (int i = folders.size() - 1; i >= 0; i--) {
                 Path folder = folders.get(i).resolve("include").toAbsolutePath().normalize();
                 Path file = folder.resolve(name).normalize();
                 if (!file.startsWith(folder)
                         || (Files.exists(file) && !file.toRealPath().startsWith(folder.toRealPath()))) {
-                    throw place.fault("'" + name + "' is outside the include folder");
+                    throw location.fault("'" + name + "' is outside the include folder");
                 }
                 if (Files.isRegularFile(file)) {
                     return Optional.of(file);
                 }
             }
         } catch (IOException | InvalidPathException failure) {
-            throw place.fault("'" + name + "' cannot be included: " + failure.getMessage());
+            throw location.fault("'" + name + "' cannot be included: " + failure.getMessage());
         }
         return Optional.empty();
     }

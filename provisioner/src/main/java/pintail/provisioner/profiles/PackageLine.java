@@ -8,7 +8,7 @@ import pintail.provisioner.profiles.xml.Element;
 import pintail.provisioner.profiles.xml.Text;
 
 /** A package, or with {@code @} a group, that a node asks for or leaves out. */
-public record PackageLine(String name, boolean disabled, Set<Output> outputs) {
+public record PackageLine(String name, boolean disabled, Set<OutputFormat> formats) {
     private static final Pattern NAME = Pattern.compile("@[\\w^][\\w .,+&:/()-]*|[\\w*/][\\w.+*?:/()~^-]*");
 
     static Optional<PackageLine> of(Element element) {
@@ -21,9 +21,9 @@ public record PackageLine(String name, boolean disabled, Set<Output> outputs) {
         boolean excluded = written.startsWith("-") && text.values().isEmpty();
         String name = (group ? "@" : "") + written.substring(excluded ? 1 : 0);
         if (!NAME.matcher(name).matches()) {
-            throw element.place().fault("'" + Texts.start(name, 80) + "' is not the name of one package or group");
+            throw element.location().fault("'" + Texts.start(name, 80) + "' is not the name of one package or group");
         }
         return Optional.of(
-                new PackageLine(name, excluded || element.attribute("disable").isPresent(), Output.of(element)));
+                new PackageLine(name, excluded || element.attribute("disable").isPresent(), OutputFormat.of(element)));
     }
 }

@@ -19,30 +19,30 @@ public record Profile(
         List<Script> scripts,
         List<String> warnings) {
     /** Sorted. */
-    List<String> installed(Output output) {
-        return names(output, false).toList();
+    List<String> installed(OutputFormat format) {
+        return names(format, false).toList();
     }
 
     /** Those that a node disables and none enables, sorted. */
-    List<String> excluded(Output output) {
-        Set<String> installed = Set.copyOf(installed(output));
-        return names(output, true).filter(name -> !installed.contains(name)).toList();
+    List<String> excluded(OutputFormat format) {
+        Set<String> installed = Set.copyOf(installed(format));
+        return names(format, true).filter(name -> !installed.contains(name)).toList();
     }
 
-    private Stream<String> names(Output output, boolean disabled) {
+    private Stream<String> names(OutputFormat format, boolean disabled) {
         return packages.stream()
-                .filter(line -> line.disabled() == disabled && line.outputs().contains(output))
+                .filter(line -> line.disabled() == disabled && line.formats().contains(format))
                 .map(PackageLine::name)
                 .distinct()
                 .sorted();
     }
 
     /** Stage by stage. */
-    List<Script> scripts(Output output, Script.Stage... stages) {
+    List<Script> scripts(OutputFormat format, Script.Stage... stages) {
         return Arrays.stream(stages)
                 .flatMap(stage -> scripts.stream()
                         .filter(script ->
-                                script.stage() == stage && script.outputs().contains(output)))
+                                script.stage() == stage && script.formats().contains(format)))
                 .toList();
     }
 }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import pintail.provisioner.profiles.script.KickstartCommand;
 import pintail.provisioner.profiles.xml.Element;
-import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.SourceLocation;
 import pintail.provisioner.profiles.xml.Text;
 
 /** The second pass: sorts what the expanded nodes hold into commands, packages and scripts. */
@@ -22,7 +22,7 @@ final class ProfileBuilder {
                 case "pre", "post", "onerror", "boot" -> scripts.add(Script.of(node, element));
                 // An included file may be a whole node.
                 case "kickstart" -> add(node, element);
-                default -> warn(element.place(), "<" + element.name() + "> means nothing here, and is left out");
+                default -> warn(element.location(), "<" + element.name() + "> means nothing here, and is left out");
             }
         }
     }
@@ -30,14 +30,14 @@ final class ProfileBuilder {
     private List<Element> childrenOf(Element parent) {
         if (parent.content().stream()
                 .anyMatch(part -> part instanceof Text text && !text.toString().isBlank())) {
-            warn(parent.place(), "text directly in <" + parent.name() + "> is left out");
+            warn(parent.location(), "text directly in <" + parent.name() + "> is left out");
         }
         return parent.children();
     }
 
     private void addCommand(Element element) {
         if (Rhel9.isError(element.name())) {
-            warn(element.place(), element.name() + " is an error in RHEL 9, and is left out");
+            warn(element.location(), element.name() + " is an error in RHEL 9, and is left out");
             return;
         }
         KickstartCommand command = KickstartCommand.of(element);
@@ -45,12 +45,12 @@ final class ProfileBuilder {
             commands.add(command.asInclude());
             return;
         }
-        Rhel9.doubtAbout(command).ifPresent(doubt -> warn(element.place(), doubt));
+        Rhel9.doubtAbout(command).ifPresent(doubt -> warn(element.location(), doubt));
         commands.add(command);
     }
 
-    private void warn(Place place, String warning) {
-        warnings.add(place.say(warning));
+    private void warn(SourceLocation location, String warning) {
+        warnings.add(location.say(warning));
     }
 
     Profile build(List<String> nodes) {

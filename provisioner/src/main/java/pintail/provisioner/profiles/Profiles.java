@@ -45,7 +45,7 @@ public final class Profiles {
         List<String> nodes = Traversal.of(reached, root);
         for (Link edge : reached.edges()) {
             if (!has(edge.to()) && nodes.contains(edge.to())) {
-                throw edge.place().fault(edge.from() + " includes " + edge.to() + ", but " + noFileFor(edge.to()));
+                throw edge.location().fault(edge.from() + " includes " + edge.to() + ", but " + noFileFor(edge.to()));
             }
         }
         Expander expander = new Expander(layers, attributes, eval);
@@ -92,7 +92,7 @@ public final class Profiles {
             throw graph.edges().stream()
                     .filter(edge -> edge.from().equals(root))
                     .findFirst()
-                    .map(edge -> edge.place().fault(cause))
+                    .map(edge -> edge.location().fault(cause))
                     .orElseGet(() -> Refusal.invalid(cause));
         }
     }

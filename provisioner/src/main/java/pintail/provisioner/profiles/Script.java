@@ -8,10 +8,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.protocol.Texts;
 import pintail.provisioner.profiles.script.FileStatements;
-import pintail.provisioner.profiles.script.ShellScript;
+import pintail.provisioner.profiles.script.ProfileScriptWriter;
 import pintail.provisioner.profiles.xml.Content;
 import pintail.provisioner.profiles.xml.Element;
-import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.SourceLocation;
 import pintail.provisioner.profiles.xml.Text;
 
 /**
@@ -22,11 +22,11 @@ import pintail.provisioner.profiles.xml.Text;
 public record Script(
         Stage stage,
         String node,
-        Place place,
+        SourceLocation location,
         String interpreter,
         List<String> options,
         String text,
-        Set<Output> outputs) {
+        Set<OutputFormat> formats) {
     private static final Pattern INTERPRETER_OPTION = Pattern.compile("--interpreter[=\\s]\\s*(\\S+)");
 
     /** When a script runs. */
@@ -56,15 +56,15 @@ public record Script(
                 .splitAsStream(named.replaceAll(""))
                 .filter(option -> !option.isEmpty())
                 .toList();
-        String text = ShellScript.write(interpreter, body(element, interpreter), element.place());
+        String text = ProfileScriptWriter.write(interpreter, body(element, interpreter), element.location());
         return new Script(
                 stage,
                 node,
-                element.place(),
+                element.location(),
                 interpreter,
                 options,
                 text.isEmpty() || text.endsWith("\n") ? text : text + "\n",
-                Output.of(element));
+                OutputFormat.of(element));
     }
 
     private static String oneLine(Element element, String key) {
@@ -78,8 +78,8 @@ public record Script(
                 parts.add((Text) part);
             } else if (!file.name().equals("file")) {
                 throw file.misplacedIn(script);
-            } else if (!ShellScript.isShell(interpreter)) {
-                throw file.place().fault("<file> needs a shell, and this script is for " + interpreter);
+            } else if (!ProfileScriptWriter.isShell(interpreter)) {
+                throw file.location().fault("<file> needs a shell, and this script is for " + interpreter);
             } else {
                 boolean startsLine = parts.isEmpty()
                         || parts.get(parts.size() - 1).toString().endsWith("\n");
@@ -91,7 +91,7 @@ public record Script(
 
     /** The comment that says whose it is. */
     String origin() {
-        return "# from " + node + " (" + place.brief() + ")";
+        return "# from " + node + " (" + location.brief() + ")";
     }
 
     /** For the {@code index}th of the scripts that are kept in files. */

@@ -5,8 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import pintail.protocol.Texts;
-import pintail.provisioner.profiles.xml.Place;
-import pintail.provisioner.profiles.xml.TextFiles;
+import pintail.provisioner.profiles.xml.ProfileFiles;
+import pintail.provisioner.profiles.xml.SourceLocation;
 
 /** A site's attributes, one {@code name=value} a line. A value is the rest of its line, with no quoting. */
 final class SiteFile {
@@ -14,7 +14,7 @@ final class SiteFile {
 
     static Map<String, String> read(Path file) {
         Map<String, String> attributes = new HashMap<>();
-        List<String> lines = TextFiles.read(file).lines().map(String::strip).toList();
+        List<String> lines = ProfileFiles.read(file).lines().map(String::strip).toList();
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
             if (line.isEmpty() || line.startsWith("#")) {
@@ -24,12 +24,12 @@ final class SiteFile {
             String name = line.substring(0, Math.max(0, equals)).strip();
             String value = line.substring(equals + 1).strip();
             if (!name.matches(Texts.NAME)) {
-                throw new Place(file, i + 1).fault("expected name=value");
+                throw new SourceLocation(file, i + 1).fault("expected name=value");
             } else if (value.matches("\"[^\"]*\"|'[^']*'")) {
-                throw new Place(file, i + 1)
+                throw new SourceLocation(file, i + 1)
                         .fault("the quotes would be part of the value of " + name + ": leave them out");
             } else if (attributes.put(name, value) != null) {
-                throw new Place(file, i + 1).fault(name + " is set twice");
+                throw new SourceLocation(file, i + 1).fault(name + " is set twice");
             }
         }
         return attributes;

@@ -66,7 +66,7 @@ class NamingTest {
                 "{%s \"mac\": \"52-54-00-00-00-%02X\"}".formatted(keys.replace('\'', '"'), ++macs), HostOrder.class);
         Host host = hosts.save(() -> new HostRow(
                         new Naming(hosts, NETWORK).hostFor(order),
-                        Journey.from(InstallStage.DISCOVERED, Instant.EPOCH)))
+                        InstallProgress.from(InstallStage.DISCOVERED, Instant.EPOCH)))
                 .host();
         return host.name() + " " + host.address();
     }

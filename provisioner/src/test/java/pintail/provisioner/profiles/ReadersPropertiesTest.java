@@ -14,15 +14,15 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import pintail.protocol.Refusal;
 import pintail.provisioner.profiles.script.KickstartCommand;
+import pintail.provisioner.profiles.script.ProfileScriptWriter;
 import pintail.provisioner.profiles.script.SectionLines;
-import pintail.provisioner.profiles.script.ShellScript;
 import pintail.provisioner.profiles.xml.Element;
-import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.SourceLocation;
 import pintail.provisioner.profiles.xml.Text;
 import pintail.provisioner.profiles.xml.XmlReader;
 
 class ReadersPropertiesTest {
-    private static final Place PLACE = new Place(Path.of("nodes/a.xml"), 1);
+    private static final SourceLocation PLACE = new SourceLocation(Path.of("nodes/a.xml"), 1);
 
     private static Arbitrary<String> jumbleOf(String... parts) {
         return Arbitraries.of(parts).list().ofMaxSize(9).map(chosen -> String.join("", chosen));
@@ -75,7 +75,7 @@ class ReadersPropertiesTest {
                         : new Text.Literal(Character.toString(letter)))
                 .toList());
         try {
-            assertThat(ShellScript.write("bash", text, PLACE)
+            assertThat(ProfileScriptWriter.write("bash", text, PLACE)
                             .replaceFirst("(?m)^_pintail_\\d='" + Pattern.quote(value) + "'$", ""))
                     .doesNotContain("hostile");
         } catch (Refusal refusal) {

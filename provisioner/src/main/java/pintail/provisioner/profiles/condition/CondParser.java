@@ -11,11 +11,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
-import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.SourceLocation;
 
 /** The part of Python that a {@code cond} may use. */
 final class CondParser {
-    private static final int MOST_TOKENS = 500;
+    private static final int MAX_TOKENS = 500;
     private static final String NAME = "[A-Za-z_][\\w.]*+";
     private static final Pattern TOKEN =
             Pattern.compile("\\s*+(" + NAME + "|" + Operand.NUMBER + "|'[^'\\\\]*+'|\"[^\"\\\\]*+\"|[=!<>]=|\\S)");
@@ -34,22 +34,22 @@ final class CondParser {
     }
 
     private final String text;
-    private final Place place;
+    private final SourceLocation location;
     private final Deque<String> tokens = new ArrayDeque<>();
 
-    private CondParser(String text, Place place) {
+    private CondParser(String text, SourceLocation location) {
         this.text = text;
-        this.place = place;
+        this.location = location;
         for (Matcher found = TOKEN.matcher(text.strip()); found.find(); ) {
             tokens.add(found.group(1));
-            if (tokens.size() > MOST_TOKENS) {
-                throw fault("it has more than " + MOST_TOKENS + " words");
+            if (tokens.size() > MAX_TOKENS) {
+                throw fault("it has more than " + MAX_TOKENS + " words");
             }
         }
     }
 
-    static Term parse(String text, Place place) {
-        CondParser parser = new CondParser(text, place);
+    static Term parse(String text, SourceLocation location) {
+        CondParser parser = new CondParser(text, location);
         Term whole = parser.disjunction();
         if (!parser.tokens.isEmpty()) {
             throw parser.unexpected();
@@ -149,6 +149,6 @@ final class CondParser {
     }
 
     private Refusal fault(String cause) {
-        return place.fault("bad cond \"" + Texts.start(text, 120) + "\": " + cause);
+        return location.fault("bad cond \"" + Texts.start(text, 120) + "\": " + cause);
     }
 }

@@ -27,7 +27,7 @@ public final class Condition {
             }
             String cond = written(element, "cond").strip();
             if (!cond.isEmpty()) {
-                CondParser.Term term = CondParser.parse(cond, element.place());
+                CondParser.Term term = CondParser.parse(cond, element.location());
                 tests.add(attributes -> term.of(attributes).isTrue());
                 words.add(cond);
             }
@@ -38,7 +38,7 @@ public final class Condition {
         Text text = element.attribute(key).orElse(Text.EMPTY);
         for (Text.Piece piece : text.pieces()) {
             if (piece instanceof Text.Entity entity) {
-                throw entity.place()
+                throw entity.location()
                         .fault(entity.text() + " cannot stand in " + key + ": a cond names it as " + entity.name());
             }
         }

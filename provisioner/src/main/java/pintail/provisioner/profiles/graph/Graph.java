@@ -28,7 +28,7 @@ public record Graph(List<Link> edges, List<Link> orders) {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.+-]*");
 
     /** Of edges and orders together. An element makes one for each pair of its ends. */
-    private static final int MOST_LINKS = 100_000;
+    private static final int MAX_LINKS = 100_000;
 
     public static Graph read(List<Path> files) {
         List<Link> edges = new ArrayList<>();
@@ -36,7 +36,7 @@ public record Graph(List<Link> edges, List<Link> orders) {
         for (Path file : files) {
             Element graph = XmlReader.document(file, "graph");
             for (Element element : graph.children()) {
-                int room = MOST_LINKS - edges.size() - orders.size();
+                int room = MAX_LINKS - edges.size() - orders.size();
                 switch (element.name()) {
                     case "edge" -> edges.addAll(links(element, "from", "to", room));
                     case "order" -> orders.addAll(links(element, "head", "tail", room));
@@ -65,10 +65,10 @@ public record Graph(List<Link> edges, List<Link> orders) {
         List<End> starts = ends(element, first);
         List<End> ends = ends(element, second);
         if (starts.isEmpty() && ends.isEmpty()) {
-            throw element.place().fault("<" + element.name() + "> needs " + first + " and " + second);
+            throw element.location().fault("<" + element.name() + "> needs " + first + " and " + second);
         }
         if ((long) starts.size() * ends.size() > room) {
-            throw element.place().fault("the graphs may have " + MOST_LINKS + " edges and orders in all");
+            throw element.location().fault("the graphs may have " + MAX_LINKS + " edges and orders in all");
         }
         List<Link> links = new ArrayList<>();
         for (End start : starts) {
@@ -78,7 +78,7 @@ public record Graph(List<Link> edges, List<Link> orders) {
                         .toArray(Element[]::new);
                 if (element.name().equals("edge") || Arrays.stream(sources).allMatch(Graph::isForKickstarts)) {
                     links.add(new Link(
-                            start.name, end.name, new Condition(sources), sources[sources.length - 1].place()));
+                            start.name, end.name, new Condition(sources), sources[sources.length - 1].location()));
                 }
             }
         }
@@ -101,7 +101,7 @@ public record Graph(List<Link> edges, List<Link> orders) {
     private static End end(Text text, Element element) {
         String name = nodeName(text.toString().strip());
         if (!NAME.matcher(name).matches()) {
-            throw element.place().fault("'" + name + "' is not a node's name: use letters, digits and _.+-");
+            throw element.location().fault("'" + name + "' is not a node's name: use letters, digits and _.+-");
         }
         return new End(name, element);
     }

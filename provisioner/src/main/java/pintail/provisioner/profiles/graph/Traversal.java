@@ -92,12 +92,12 @@ public final class Traversal {
                     entering.get(cycle.isEmpty() ? start : cycle.element().from())));
         } while (!cycle.element().from().equals(start));
         return cycle.getLast()
-                .place()
+                .location()
                 .fault("a cycle of " + kind + ": " + start
                         + cycle.stream()
                                 .limit(20)
-                                .map(link ->
-                                        " -> " + link.to() + " (" + link.place().brief() + ")")
+                                .map(link -> " -> " + link.to() + " ("
+                                        + link.location().brief() + ")")
                                 .collect(Collectors.joining()));
     }
 }

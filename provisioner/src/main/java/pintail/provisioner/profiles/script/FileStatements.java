@@ -54,10 +54,10 @@ public final class FileStatements {
         if (interpreter.isPresent() && !body.values().isEmpty()) {
             lines = Text.literal(
                     literal
-                            ? ShellScript.write(interpreter.get(), body, file.place())
+                            ? ProfileScriptWriter.write(interpreter.get(), body, file.location())
                             : body.plain("in a script with vars=\"expanded\""));
         }
-        String delimiter = ShellScript.delimiterFor(lines.toString());
+        String delimiter = ProfileScriptWriter.delimiterFor(lines.toString());
         List<Text.Piece> pieces = lines.pieces();
         Text.Piece last = pieces.get(pieces.size() - 1);
         return Text.literal(literal ? " << '" + delimiter + "'\n" : " << " + delimiter + "\n")

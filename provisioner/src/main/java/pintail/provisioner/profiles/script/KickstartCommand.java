@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import pintail.provisioner.profiles.xml.Element;
-import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.SourceLocation;
 import pintail.provisioner.profiles.xml.Text;
 import pintail.provisioner.profiles.xml.Text.Value;
 
@@ -14,7 +14,7 @@ import pintail.provisioner.profiles.xml.Text.Value;
  *
  * @param words its arguments as the installer will see them
  */
-public record KickstartCommand(String name, String line, List<String> words, Place place) {
+public record KickstartCommand(String name, String line, List<String> words, SourceLocation location) {
     private static final Pattern LINE_BREAK = Pattern.compile("[\\p{Cc}\\u2028\\u2029&&[^\\t]]");
     private static final Pattern NEEDS_QUOTES = Pattern.compile("[\\h'\"\\\\#]");
     private static final char UNQUOTED = ' ';
@@ -31,19 +31,19 @@ public record KickstartCommand(String name, String line, List<String> words, Pla
             }
         }
         if (splitter.quote != UNQUOTED || splitter.escaped) {
-            throw element.place().fault("<" + element.name() + "> ends inside a quotation");
+            throw element.location().fault("<" + element.name() + "> ends inside a quotation");
         }
         splitter.add(" ");
         String line = element.name() + " " + splitter.line.toString().strip();
-        return new KickstartCommand(element.name(), line.strip(), List.copyOf(splitter.words), element.place());
+        return new KickstartCommand(element.name(), line.strip(), List.copyOf(splitter.words), element.location());
     }
 
     /** The line that has the installer read more commands from the file that this one names, once its pre scripts have run. */
     public KickstartCommand asInclude() {
         if (words.size() != 1) {
-            throw place.fault("<" + name + "> needs the path of one file");
+            throw location.fault("<" + name + "> needs the path of one file");
         }
-        return new KickstartCommand(name, "%include" + line.substring(name.length()), words, place);
+        return new KickstartCommand(name, "%include" + line.substring(name.length()), words, location);
     }
 
     public boolean has(String option) {

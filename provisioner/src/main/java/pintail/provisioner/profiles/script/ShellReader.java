@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.SourceLocation;
 
 /** Finds how the shell would read each value in a script, where {@link #HOLE} stands for a value. */
 final class ShellReader {
@@ -51,7 +51,7 @@ final class ShellReader {
     private final Map<Integer, Site> sites = new HashMap<>();
     private final List<HereDocument> hereDocuments = new ArrayList<>();
     private final Deque<Announced> announced = new ArrayDeque<>();
-    private final Place place;
+    private final SourceLocation location;
     private int at;
     private int limit;
     private int depth;
@@ -60,9 +60,9 @@ final class ShellReader {
     private int numericUntil;
     private @Nullable String unquotable;
 
-    ShellReader(String text, Place place) {
+    ShellReader(String text, SourceLocation location) {
         this.text = text;
-        this.place = place;
+        this.location = location;
         limit = text.length();
         commands(NO_CLOSER);
     }
@@ -152,7 +152,7 @@ final class ShellReader {
             return false;
         }
         if (here.group(2).indexOf(HOLE) >= 0) {
-            throw place.fault("an attribute cannot be the delimiter of a here-document");
+            throw location.fault("an attribute cannot be the delimiter of a here-document");
         }
         String delimiter = here.group(2).replaceAll("['\"\\\\]", "");
         boolean runs = Interpreters.runsInput(text, commandStart, at) || isPipedToInterpreter();
@@ -185,7 +185,7 @@ final class ShellReader {
 
     private void expandable(Context context) {
         if (++depth > 100) {
-            throw place.fault("the script nests more than 100 deep");
+            throw location.fault("the script nests more than 100 deep");
         }
         if (skip("\\")) {
             unquotably("after a backslash", () -> character(context));
@@ -200,7 +200,7 @@ final class ShellReader {
         } else if (skip("${")) {
             unquotably("inside ${...}", () -> braces(context));
         } else if (skip("$" + HOLE)) {
-            throw place.fault("an attribute follows a $, and would name a shell parameter");
+            throw location.fault("an attribute follows a $, and would name a shell parameter");
         } else if (text.charAt(at) == '$') {
             Matcher parameter = PARAMETER.matcher(text).region(at, limit);
             at = parameter.lookingAt() ? parameter.end() : at + 1;

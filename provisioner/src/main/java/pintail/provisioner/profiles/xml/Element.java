@@ -7,21 +7,21 @@ import java.util.Optional;
 import pintail.protocol.Refusal;
 
 /** An XML element, and the line on which its start tag ends. */
-public record Element(String name, Map<String, Text> attributes, List<Content> content, Place place)
+public record Element(String name, Map<String, Text> attributes, List<Content> content, SourceLocation location)
         implements Content {
     public Optional<Text> attribute(String key) {
         return Optional.ofNullable(attributes.get(key));
     }
 
     public Text required(String key) {
-        return attribute(key).orElseThrow(() -> place.fault("<" + name + "> needs the attribute " + key));
+        return attribute(key).orElseThrow(() -> location.fault("<" + name + "> needs the attribute " + key));
     }
 
     /** An attribute that is one of {@code words}, and by default the first. */
     public String choice(String key, String... words) {
         String given = attribute(key).map(text -> text.toString().strip()).orElse(words[0]);
         if (!List.of(words).contains(given)) {
-            throw place.fault(key + " is '" + given + "': use " + String.join(" or ", words));
+            throw location.fault(key + " is '" + given + "': use " + String.join(" or ", words));
         }
         return given;
     }
@@ -46,6 +46,6 @@ public record Element(String name, Map<String, Text> attributes, List<Content> c
     }
 
     public Refusal misplacedIn(Element parent) {
-        return place.fault("<" + name + "> cannot stand in <" + parent.name + ">");
+        return location.fault("<" + name + "> cannot stand in <" + parent.name + ">");
     }
 }

@@ -34,7 +34,7 @@ final class EntityMarks {
         for (Matcher found = REFERENCE.matcher(xml); found.find(); ) {
             String name = found.group(1);
             if (name != null && !declared.contains(name)) {
-                line += TextFiles.lineEnds(xml, rest, found.start());
+                line += ProfileFiles.lineEnds(xml, rest, found.start());
                 marked.append(xml, rest, found.start()).append("\uFDD0" + name + "#" + line + "\uFDD1");
                 rest = found.end();
             }
@@ -42,12 +42,12 @@ final class EntityMarks {
         return marked.append(xml, rest, xml.length()).toString();
     }
 
-    static Text read(String marked, IntFunction<Place> places) {
+    static Text read(String marked, IntFunction<SourceLocation> locations) {
         List<Text.Piece> pieces = new ArrayList<>();
         int rest = 0;
         for (Matcher found = MARK.matcher(marked); found.find(); rest = found.end()) {
             pieces.add(new Text.Literal(marked.substring(rest, found.start())));
-            pieces.add(new Text.Entity(found.group(1), places.apply(Integer.parseInt(found.group(2)))));
+            pieces.add(new Text.Entity(found.group(1), locations.apply(Integer.parseInt(found.group(2)))));
         }
         pieces.add(new Text.Literal(marked.substring(rest)));
         return Text.join(List.of(new Text(pieces)));

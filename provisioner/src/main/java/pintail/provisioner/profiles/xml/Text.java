@@ -20,7 +20,7 @@ public record Text(List<Piece> pieces) implements Content {
     public record Literal(String text) implements Piece {}
 
     /** A reference to an attribute, before a host is known. */
-    public record Entity(String name, Place place) implements Piece {
+    public record Entity(String name, SourceLocation location) implements Piece {
         @Override
         public String text() {
             return "&" + name + ";";
@@ -28,7 +28,7 @@ public record Text(List<Piece> pieces) implements Content {
     }
 
     /** The value of the attribute {@code name}. */
-    public record Value(String name, String text, Place place) implements Piece {
+    public record Value(String name, String text, SourceLocation location) implements Piece {
         private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_./:@+-]*");
 
         /** Whether it is free of quotes, blanks and whatever else could end a string or a statement. */
@@ -38,7 +38,7 @@ public record Text(List<Piece> pieces) implements Content {
 
         /** Never shows the value, which may be a secret. */
         public Refusal fault(String cause) {
-            return place.fault("the value of " + name + " " + cause);
+            return location.fault("the value of " + name + " " + cause);
         }
 
         public void requirePlain(String where) {
@@ -90,9 +90,10 @@ public record Text(List<Piece> pieces) implements Content {
             if (piece instanceof Entity entity) {
                 String value = attributes.get(entity.name);
                 if (value == null) {
-                    throw entity.place.fault("unknown entity " + entity.text() + ": set the attribute " + entity.name);
+                    throw entity.location.fault(
+                            "unknown entity " + entity.text() + ": set the attribute " + entity.name);
                 }
-                resolved.add(new Value(entity.name, value, entity.place));
+                resolved.add(new Value(entity.name, value, entity.location));
             } else {
                 resolved.add(piece);
             }

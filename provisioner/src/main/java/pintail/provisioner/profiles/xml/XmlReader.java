@@ -28,28 +28,29 @@ public final class XmlReader extends DefaultHandler2 {
     private static final String DOCUMENT = "urn:pintail:profile";
     private static final Pattern XML_DECLARATION = Pattern.compile("\\A(\\s*+)<\\?xml[^>\\n]*>");
 
-    private final IntFunction<Place> places;
+    private final IntFunction<SourceLocation> locations;
     private final Deque<Element> open = new ArrayDeque<>();
     private final StringBuilder characters = new StringBuilder();
     private @Nullable Locator locator;
     private int line = 1;
 
-    private XmlReader(IntFunction<Place> places) {
-        this.places = places;
-        open.push(new Element("", Map.of(), new ArrayList<>(), places.apply(1)));
+    private XmlReader(IntFunction<SourceLocation> locations) {
+        this.locations = locations;
+        open.push(new Element("", Map.of(), new ArrayList<>(), locations.apply(1)));
     }
 
     public static Element document(Path file, String rootName) {
-        Element root = new XmlReader(line -> new Place(file, line)).parse(withoutDeclaration(TextFiles.readXml(file)));
+        Element root = new XmlReader(line -> new SourceLocation(file, line))
+                .parse(withoutDeclaration(ProfileFiles.readXml(file)));
         if (!root.name().equals(rootName)) {
-            throw root.place().fault("the root element is <" + root.name() + ">, and must be <" + rootName + ">");
+            throw root.location().fault("the root element is <" + root.name() + ">, and must be <" + rootName + ">");
         }
         return root;
     }
 
     /** Text and elements with no root around them. {@code places} says where each of its lines is. */
-    public static List<Content> fragment(String xml, IntFunction<Place> places) {
-        return new XmlReader(places)
+    public static List<Content> fragment(String xml, IntFunction<SourceLocation> locations) {
+        return new XmlReader(locations)
                 .parse("<fragment>" + withoutDeclaration(xml) + "</fragment>")
                 .content();
     }
@@ -66,7 +67,7 @@ public final class XmlReader extends DefaultHandler2 {
             parser().parse(source, this);
         } catch (SAXParseException malformed) {
             int at = DOCUMENT.equals(malformed.getSystemId()) ? Math.max(line, malformed.getLineNumber()) : line;
-            throw places.apply(at).fault("malformed XML: " + malformed.getMessage());
+            throw locations.apply(at).fault("malformed XML: " + malformed.getMessage());
         } catch (SAXException | IOException malformed) {
             throw here().fault("malformed XML: " + malformed.getMessage());
         }
@@ -83,7 +84,7 @@ public final class XmlReader extends DefaultHandler2 {
             SAXParser parser = factory.newSAXParser();
             parser.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "");
             parser.setProperty("jdk.xml.entityExpansionLimit", "10000");
-            parser.setProperty("jdk.xml.totalEntitySizeLimit", String.valueOf(TextFiles.MOST_BYTES));
+            parser.setProperty("jdk.xml.totalEntitySizeLimit", String.valueOf(ProfileFiles.MAX_BYTES));
             parser.setProperty("jdk.xml.maxElementDepth", "32");
             parser.setProperty("http://xml.org/sax/properties/declaration-handler", this);
             return parser;
@@ -93,11 +94,11 @@ public final class XmlReader extends DefaultHandler2 {
     }
 
     /** Inside an entity the parser counts that entity's lines, so the document's last line stands. */
-    private Place here() {
+    private SourceLocation here() {
         if (locator != null && DOCUMENT.equals(locator.getSystemId())) {
             line = Math.max(line, locator.getLineNumber());
         }
-        return places.apply(line);
+        return locations.apply(line);
     }
 
     @Override
@@ -120,7 +121,7 @@ public final class XmlReader extends DefaultHandler2 {
         endText();
         Map<String, Text> attributes = new HashMap<>();
         for (int i = 0; i < given.getLength(); i++) {
-            attributes.put(given.getQName(i), EntityMarks.read(given.getValue(i), places));
+            attributes.put(given.getQName(i), EntityMarks.read(given.getValue(i), locations));
         }
         open.push(new Element(name, Map.copyOf(attributes), new ArrayList<>(), here()));
     }
@@ -129,7 +130,9 @@ public final class XmlReader extends DefaultHandler2 {
     public void endElement(String uri, String localName, String name) {
         endText();
         Element done = open.pop();
-        open.element().content().add(new Element(name, done.attributes(), List.copyOf(done.content()), done.place()));
+        open.element()
+                .content()
+                .add(new Element(name, done.attributes(), List.copyOf(done.content()), done.location()));
     }
 
     @Override
@@ -145,7 +148,7 @@ public final class XmlReader extends DefaultHandler2 {
 
     private void endText() {
         if (!characters.isEmpty()) {
-            open.element().content().add(EntityMarks.read(characters.toString(), places));
+            open.element().content().add(EntityMarks.read(characters.toString(), locations));
             characters.setLength(0);
         }
     }

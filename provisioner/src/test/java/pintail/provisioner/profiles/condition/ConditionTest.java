@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.protocol.Refusal;
 import pintail.provisioner.profiles.xml.Element;
-import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.SourceLocation;
 import pintail.provisioner.profiles.xml.Text;
 
 class ConditionTest {
@@ -26,8 +26,8 @@ class ConditionTest {
             Map.of("major", "7", "ratio", "0.5", "x11", "On", "slim", "N", "appliance", "compute", "blank", "");
 
     private static Condition parse(String cond) {
-        return new Condition(
-                new Element("edge", Map.of("cond", Text.literal(cond)), List.of(), new Place(Path.of("g.xml"), 4)));
+        return new Condition(new Element(
+                "edge", Map.of("cond", Text.literal(cond)), List.of(), new SourceLocation(Path.of("g.xml"), 4)));
     }
 
     @ParameterizedTest

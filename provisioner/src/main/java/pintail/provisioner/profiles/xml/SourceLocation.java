@@ -5,7 +5,7 @@ import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 
 /** A line of a profile's file. */
-public record Place(Path file, int line) {
+public record SourceLocation(Path file, int line) {
     public Refusal fault(String cause) {
         return Refusal.invalid(say(cause));
     }

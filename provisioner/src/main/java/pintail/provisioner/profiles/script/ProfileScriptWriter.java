@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import pintail.provisioner.profiles.script.ShellReader.Context;
 import pintail.provisioner.profiles.script.ShellReader.HereDocument;
 import pintail.provisioner.profiles.script.ShellReader.Site;
-import pintail.provisioner.profiles.xml.Place;
+import pintail.provisioner.profiles.xml.SourceLocation;
 import pintail.provisioner.profiles.xml.Text;
 import pintail.provisioner.profiles.xml.Text.Value;
 
@@ -26,7 +26,7 @@ import pintail.provisioner.profiles.xml.Text.Value;
  * <p>Only harmless values stand in the script itself. Any other is assigned to a variable at the top, and the shell
  * does not parse what a variable expands to. So a misread context can garble a value, but cannot make it syntax.
  */
-public final class ShellScript {
+public final class ProfileScriptWriter {
     private static final Pattern SHELL = Pattern.compile("(?:\\S*/)?(?:env\\s+)?(?:ba|da|k)?sh(?:\\s.*)?");
     private static final Pattern HARMLESS_IN_QUOTES = Pattern.compile("[\\p{L}\\p{N}_./:@+,= -]*");
     private static final Pattern WHOLE_NUMBER = Pattern.compile("[-+]?\\d+");
@@ -58,7 +58,7 @@ public final class ShellScript {
     /** What replaces the character at each offset. */
     private final Map<Integer, String> edits = new HashMap<>();
 
-    private ShellScript(Text script, Place place) {
+    private ProfileScriptWriter(Text script, SourceLocation location) {
         StringBuilder holed = new StringBuilder();
         for (Text.Piece piece : script.pieces()) {
             if (piece instanceof Value value) {
@@ -69,7 +69,7 @@ public final class ShellScript {
             }
         }
         text = holed.toString();
-        reader = new ShellReader(text, place);
+        reader = new ShellReader(text, location);
     }
 
     public static boolean isShell(String interpreter) {
@@ -77,9 +77,9 @@ public final class ShellScript {
     }
 
     /** Refuses a value that cannot be kept as text. */
-    public static String write(String interpreter, Text script, Place place) {
+    public static String write(String interpreter, Text script, SourceLocation location) {
         return isShell(interpreter)
-                ? new ShellScript(script, place).write()
+                ? new ProfileScriptWriter(script, location).write()
                 : script.plain("for " + interpreter.strip());
     }
 

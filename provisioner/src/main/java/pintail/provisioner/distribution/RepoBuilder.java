@@ -12,19 +12,19 @@ import java.util.TreeMap;
 import pintail.protocol.Refusal;
 
 /** Puts a tree together from its layers. */
-final class Assembly {
+final class RepoBuilder {
     static final String PACKAGES = "Packages";
 
-    private Assembly() {}
+    private RepoBuilder() {}
 
-    static Manifest publish(Tree tree, List<Layer> layers, List<Contest> contests) throws IOException {
-        if (contests.isEmpty()) {
+    static Manifest publish(Tree tree, List<Layer> layers, List<PackageConflict> conflicts) throws IOException {
+        if (conflicts.isEmpty()) {
             throw Refusal.invalid("no layer has a binary package");
         }
         Path draft = tree.draft();
         TreeFiles.delete(draft);
         try {
-            int count = placePackages(contests, draft.resolve(PACKAGES));
+            int count = placePackages(conflicts, draft.resolve(PACKAGES));
             Repodata.create(draft, count, layers);
             placeImages(layers, draft);
             Manifest manifest = Manifest.of(draft);
@@ -36,10 +36,10 @@ final class Assembly {
     }
 
     /** Returns how many files that made: two streams of a module may share a package. */
-    private static int placePackages(List<Contest> contests, Path folder) throws IOException {
+    private static int placePackages(List<PackageConflict> conflicts, Path folder) throws IOException {
         Map<String, Rpm> byLabel = new TreeMap<>();
-        contests.forEach(contest ->
-                byLabel.put(contest.winner().rpm().label(), contest.winner().rpm()));
+        conflicts.forEach(conflict ->
+                byLabel.put(conflict.winner().rpm().label(), conflict.winner().rpm()));
         return Parallel.map(List.copyOf(byLabel.values()), rpm -> {
                     rpm.verifyPayload();
                     TreeFiles.place(rpm.file(), folder.resolve(rpm.label() + ".rpm"));

@@ -15,8 +15,8 @@ import pintail.provisioner.profiles.Profile;
 import pintail.provisioner.profiles.Profiles;
 
 /** Turns the profiles, as they are on disk now, into what one host installs itself from. */
-public record Recipes(Setup setup, InstallNetwork network, AttributeTable attributes) {
-    private static final Logger LOG = LoggerFactory.getLogger(Recipes.class);
+public record InstallConfigRenderer(Setup setup, InstallNetwork network, AttributeTable attributes) {
+    private static final Logger LOG = LoggerFactory.getLogger(InstallConfigRenderer.class);
 
     /** Names the node of the graph to start from, where that is not the host's appliance. */
     private static final String ROOT = "root_node";

@@ -4,11 +4,11 @@ import java.util.Set;
 import pintail.provisioner.profiles.xml.Element;
 
 /** What is generated from a profile. The {@code gen} of a package or a script limits it to one. */
-public enum Output {
+public enum OutputFormat {
     KICKSTART,
     CLOUD_INIT;
 
-    static Set<Output> of(Element element) {
+    static Set<OutputFormat> of(Element element) {
         if (element.attribute("gen").isEmpty()) {
             return Set.of(values());
         }

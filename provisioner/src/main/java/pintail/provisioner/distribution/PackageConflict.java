@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The packages that compete for one place in the tree. */
-record Contest(Entrant winner, List<Entrant> losers) {
+record PackageConflict(Entrant winner, List<Entrant> losers) {
     /** A package, and its layer's place in the order of layers. */
     record Entrant(Rpm rpm, Layer layer, int rank) {
         @Override
@@ -27,7 +27,7 @@ record Contest(Entrant winner, List<Entrant> losers) {
             .reversed();
 
     /** Takes the layers in their order, and answers in the order of the winners' names. */
-    static List<Contest> among(List<Layer> layers) {
+    static List<PackageConflict> among(List<Layer> layers) {
         Map<Place, List<Entrant>> places = new HashMap<>();
         for (int rank = 0; rank < layers.size(); rank++) {
             Layer layer = layers.get(rank);
@@ -38,8 +38,8 @@ record Contest(Entrant winner, List<Entrant> losers) {
         }
         return places.values().stream()
                 .map(entrants -> entrants.stream().sorted(BEST_FIRST).toList())
-                .map(entrants -> new Contest(entrants.get(0), entrants.subList(1, entrants.size())))
-                .sorted(Comparator.comparing(contest -> contest.winner().rpm().label()))
+                .map(entrants -> new PackageConflict(entrants.get(0), entrants.subList(1, entrants.size())))
+                .sorted(Comparator.comparing(conflict -> conflict.winner().rpm().label()))
                 .toList();
     }
 }

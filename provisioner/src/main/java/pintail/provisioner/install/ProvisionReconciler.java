@@ -23,8 +23,8 @@ import pintail.provisioner.hosts.HostTable;
 import pintail.transport.Threads;
 
 /** Does what falls due with no request: derived files, stages and reboots. A site's commands can be slow, so it has threads of its own. */
-public final class Foreman implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Foreman.class);
+public final class ProvisionReconciler implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ProvisionReconciler.class);
     private static final Duration TICK = Duration.ofMillis(500);
     private static final int REBOOTS_AT_ONCE = 16;
 
@@ -42,7 +42,7 @@ public final class Foreman implements AutoCloseable {
         void run() throws InterruptedException;
     }
 
-    public Foreman(HostTable hosts, Installs installs, FileSync files, Setup setup) {
+    public ProvisionReconciler(HostTable hosts, Installs installs, FileSync files, Setup setup) {
         this.hosts = hosts;
         this.installs = installs;
         this.files = files;
@@ -57,7 +57,7 @@ public final class Foreman implements AutoCloseable {
         List<NodeName> due = new ArrayList<>();
         for (NodeName name : hosts.underWay()) {
             attempt(() -> {
-                if (installs.advance(name).journey().rebootDue() && reboot.isPresent()) {
+                if (installs.advance(name).progress().rebootDue() && reboot.isPresent()) {
                     due.add(name);
                 }
             });
@@ -75,7 +75,7 @@ public final class Foreman implements AutoCloseable {
     }
 
     private void reboot(HostRow before) throws InterruptedException {
-        if (!before.journey().rebootDue()) {
+        if (!before.progress().rebootDue()) {
             return;
         }
         Host host = before.host();
@@ -89,8 +89,8 @@ public final class Foreman implements AutoCloseable {
                         host.mac().value()));
         hosts.update(
                 host.name(),
-                row -> row.journey().steps().equals(before.journey().steps())
-                        ? row.with(row.journey().rebooted().withProblem(problem))
+                row -> row.progress().steps().equals(before.progress().steps())
+                        ? row.with(row.progress().rebooted().withProblem(problem))
                         : row);
     }
 

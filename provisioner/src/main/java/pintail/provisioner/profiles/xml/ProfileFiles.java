@@ -17,10 +17,10 @@ import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 
 /** Reads the files of a profile. Their lines come to end in a line feed. */
-public final class TextFiles {
-    public static final int MOST_BYTES = 4 << 20;
+public final class ProfileFiles {
+    public static final int MAX_BYTES = 4 << 20;
 
-    private TextFiles() {}
+    private ProfileFiles() {}
 
     public static String read(Path file) {
         return checked(file, Texts.withoutByteOrderMark(new String(bytesOf(file), UTF_8)), UTF_8.name());
@@ -34,19 +34,19 @@ public final class TextFiles {
                 .get()) {
             return checked(file, IOUtils.toString(xml), xml.getEncoding());
         } catch (XmlStreamReaderException clash) {
-            throw new Place(file, 1)
+            throw new SourceLocation(file, 1)
                     .fault("the file is not saved in the encoding that it declares, " + clash.getXmlEncoding());
         } catch (UnsupportedEncodingException unknown) {
-            throw new Place(file, 1).fault("unknown encoding " + unknown.getMessage());
+            throw new SourceLocation(file, 1).fault("unknown encoding " + unknown.getMessage());
         } catch (IOException malformed) {
-            throw new Place(file, 1).fault("malformed XML: " + malformed.getMessage());
+            throw new SourceLocation(file, 1).fault("malformed XML: " + malformed.getMessage());
         }
     }
 
     private static byte[] bytesOf(Path file) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MOST_BYTES + 1);
+            bytes = in.readNBytes(MAX_BYTES + 1);
         } catch (NoSuchFileException missing) {
             throw Refusal.invalid(file + ": no such file");
         } catch (AccessDeniedException closed) {
@@ -54,7 +54,7 @@ public final class TextFiles {
         } catch (IOException failure) {
             throw Refusal.invalid(file + ": " + failure.getMessage());
         }
-        if (bytes.length > MOST_BYTES) {
+        if (bytes.length > MAX_BYTES) {
             throw Refusal.invalid(file + " is larger than 4M");
         }
         return bytes;
@@ -64,7 +64,7 @@ public final class TextFiles {
         String text = decoded.replace("\r\n", "\n").replace('\r', '\n');
         int bad = text.replace('\0', '\uFFFD').indexOf('\uFFFD');
         if (bad >= 0) {
-            throw new Place(file, 1 + lineEnds(text, 0, bad)).fault("this is not " + encoding + " text");
+            throw new SourceLocation(file, 1 + lineEnds(text, 0, bad)).fault("this is not " + encoding + " text");
         }
         return text;
     }

@@ -14,9 +14,9 @@ import pintail.protocol.provision.InstallStage;
  * @param drained whether the provisioner drained its node, and so is to resume it
  * @param rebootDue whether the reboot command has yet to run to its end
  */
-public record Journey(List<HostView.Step> steps, String problem, boolean drained, boolean rebootDue) {
-    public static Journey from(InstallStage stage, Instant now) {
-        return new Journey(List.of(new HostView.Step(stage, now)), "", false, false);
+public record InstallProgress(List<HostView.Step> steps, String problem, boolean drained, boolean rebootDue) {
+    public static InstallProgress from(InstallStage stage, Instant now) {
+        return new InstallProgress(List.of(new HostView.Step(stage, now)), "", false, false);
     }
 
     public InstallStage stage() {
@@ -35,26 +35,26 @@ public record Journey(List<HostView.Step> steps, String problem, boolean drained
     }
 
     /** Going back, as an install that starts again does, drops the steps that it undoes. */
-    public Journey to(InstallStage next, Instant now) {
+    public InstallProgress to(InstallStage next, Instant now) {
         Stream<HostView.Step> kept = stage() == InstallStage.RUNNING
                 ? Stream.empty()
                 : steps.stream().filter(step -> step.stage().compareTo(next) < 0);
-        return new Journey(
+        return new InstallProgress(
                 Stream.concat(kept, Stream.of(new HostView.Step(next, now))).toList(),
                 "",
                 drained && next != InstallStage.RUNNING,
                 next == InstallStage.REBOOTING);
     }
 
-    public Journey withProblem(String text) {
-        return new Journey(steps, Texts.start(Texts.oneLine(text), 1000), drained, rebootDue);
+    public InstallProgress withProblem(String text) {
+        return new InstallProgress(steps, Texts.start(Texts.oneLine(text), 1000), drained, rebootDue);
     }
 
-    public Journey withDrained(boolean byProvisioner) {
-        return new Journey(steps, problem, byProvisioner, rebootDue);
+    public InstallProgress withDrained(boolean byProvisioner) {
+        return new InstallProgress(steps, problem, byProvisioner, rebootDue);
     }
 
-    public Journey rebooted() {
-        return new Journey(steps, problem, drained, false);
+    public InstallProgress rebooted() {
+        return new InstallProgress(steps, problem, drained, false);
     }
 }
