@@ -46,7 +46,7 @@ import pintail.transport.QueueAdmin;
 import pintail.transport.daemon.Installation;
 import pintail.transport.local.DurableFiles;
 import pintail.transport.local.UnixAccount;
-import pintail.webserver.LapseFilter;
+import pintail.webserver.LeaseExpiredFilter;
 import pintail.webserver.RequestRates;
 
 /** Starts all that a head runs on its store: broker, orchestrator, web server and socket, in that order. */
@@ -122,7 +122,7 @@ record Assembly(Site site, Parts parts) {
                 queues,
                 settings,
                 new RequestRates(settings, clock),
-                new LapseFilter(fence.lapse()),
+                new LeaseExpiredFilter(fence.lapse()),
                 ClassesReloader.start(siteFolder, orchestrator),
                 new Backups(database, folder, clock)));
         Web web = parts.own(Web.serve(exposure, ports.http(), served));

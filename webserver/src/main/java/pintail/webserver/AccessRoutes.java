@@ -70,7 +70,7 @@ public class AccessRoutes {
             @RequestParam(defaultValue = "false") boolean all,
             @RequestParam(defaultValue = "") String after,
             @RequestParam(defaultValue = "1000") int limit) {
-        return Pages.of(limit, count -> access.tokens().list(caller, all, after, count), "after", TokenView::id);
+        return Pagination.of(limit, count -> access.tokens().list(caller, all, after, count), "after", TokenView::id);
     }
 
     @DeleteMapping("/tokens/{name}")
@@ -85,6 +85,7 @@ public class AccessRoutes {
             @RequestParam(defaultValue = "" + Long.MAX_VALUE) long before,
             @RequestParam(defaultValue = "100") int limit) {
         UserName actor = user == null ? null : new UserName(user);
-        return Pages.of(limit, count -> access.audit().list(caller, actor, before, count), "before", AuditEntry::id);
+        return Pagination.of(
+                limit, count -> access.audit().list(caller, actor, before, count), "before", AuditEntry::id);
     }
 }

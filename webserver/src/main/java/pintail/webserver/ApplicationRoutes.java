@@ -44,7 +44,7 @@ class ApplicationRoutes {
             @RequestParam(defaultValue = "false") boolean all,
             @RequestParam(required = false) @Nullable String before,
             @RequestParam(defaultValue = "100") int limit) {
-        return Pages.of(
+        return Pagination.of(
                 limit, count -> applications.catalog().list(caller, all, before, count), "before", ApplicationView::id);
     }
 

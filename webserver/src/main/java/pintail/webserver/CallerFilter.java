@@ -27,7 +27,7 @@ import pintail.orchestrator.access.Sessions;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Headers;
-import pintail.webserver.console.Console;
+import pintail.webserver.console.WebConsole;
 
 /** Makes the holder of a request's bearer token or session its principal, or the user for whom they act. */
 final class CallerFilter extends OncePerRequestFilter {
@@ -91,7 +91,7 @@ final class CallerFilter extends OncePerRequestFilter {
         String key = requireNonNullElse(request.getHeader(Headers.SESSION_KEY), "");
         return SessionCookie.of(request)
                 .flatMap(sessions::find)
-                .filter(session -> Console.isForPage(request) || signsOut(request) || session.hasKey(key));
+                .filter(session -> WebConsole.isForPage(request) || signsOut(request) || session.hasKey(key));
     }
 
     /** A browser that has lost its key must still be able to leave. */

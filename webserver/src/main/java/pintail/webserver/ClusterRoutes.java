@@ -53,7 +53,7 @@ public class ClusterRoutes {
             @RequestParam(defaultValue = "1000") int limit) {
         long sequence = map.sequence();
         Collection<Work> rest = map.works().tailMap(new WorkId(after), false).values();
-        var page = Pages.of(
+        var page = Pagination.of(
                 limit,
                 count -> rest.stream()
                         .limit(count)
@@ -76,7 +76,7 @@ public class ClusterRoutes {
                 .filter(work -> work.isSchedule()
                         && work.active()
                         && (all || work.user().equals(caller.user())));
-        return Pages.of(
+        return Pagination.of(
                 limit,
                 count -> schedules
                         .limit(count)
@@ -89,7 +89,7 @@ public class ClusterRoutes {
     @GetMapping("/api/v1/queues")
     public ResponseEntity<List<QueueAdmin.QueueStatus>> queues(
             @RequestParam(defaultValue = "") String after, @RequestParam(defaultValue = "1000") int limit) {
-        return Pages.of(
+        return Pagination.of(
                 limit,
                 count -> broker.queues().stream()
                         .filter(queue -> queue.name().compareTo(after) > 0)

@@ -29,7 +29,7 @@ import pintail.transport.daemon.Installation;
 @RequestMapping("/api/v1")
 public class DaemonRoutes {
     /** Bounds how many agents one request asks at once. */
-    private static final int MOST_CHECKUPS = 64;
+    private static final int MAX_CONCURRENT_DIAGNOSTICS = 64;
 
     private final Daemons daemons;
     private final Installation installation = Installation.own();
@@ -48,8 +48,8 @@ public class DaemonRoutes {
     @GetMapping("/checkup/nodes")
     public ResponseEntity<List<NodeDiagnostics>> nodes(
             @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
-        return Pages.of(
-                Math.min(limit, MOST_CHECKUPS),
+        return Pagination.of(
+                Math.min(limit, MAX_CONCURRENT_DIAGNOSTICS),
                 count -> daemons.checkups(node(after), count),
                 "after",
                 NodeDiagnostics::name);

@@ -32,7 +32,7 @@ import pintail.transport.Threads;
 class EventRoutes {
     private static final int MAX_READERS_OF_ONE = 100;
     private static final int MAX_READERS = 400;
-    private static final int MOST_BEHIND = 10_000;
+    private static final int MAX_BEHIND = 10_000;
     private static final Duration KEEP_ALIVE = Duration.ofSeconds(5);
 
     private final CallerCounts readers = new CallerCounts(MAX_READERS_OF_ONE, MAX_READERS);
@@ -66,7 +66,7 @@ class EventRoutes {
 
     private final class Reader implements Consumer<Delta> {
         private final SseEmitter emitter = new SseEmitter(0L);
-        private final BlockingQueue<Delta> deltas = new LinkedBlockingQueue<>(MOST_BEHIND);
+        private final BlockingQueue<Delta> deltas = new LinkedBlockingQueue<>(MAX_BEHIND);
         private volatile boolean behind;
 
         @Override

@@ -57,7 +57,7 @@ public class NodeRoutes {
             @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
         Collection<SchedulerNode> rest =
                 (after == null ? map.nodes() : map.nodes().tailMap(new NodeName(after), false)).values();
-        return Pages.of(
+        return Pagination.of(
                 limit, count -> rest.stream().limit(count).map(this::view).toList(), "after", NodeView::name);
     }
 

@@ -48,7 +48,7 @@ public class PoolRoutes {
     @GetMapping
     public ResponseEntity<List<PoolView>> list(
             @RequestParam(defaultValue = "") String after, @RequestParam(defaultValue = "1000") int limit) {
-        return Pages.of(
+        return Pagination.of(
                 limit,
                 count -> pools.views().after(after, count),
                 "after",

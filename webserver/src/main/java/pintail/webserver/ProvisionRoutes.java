@@ -56,7 +56,7 @@ public class ProvisionRoutes {
             @AuthenticationPrincipal Caller caller,
             @RequestParam(required = false) @Nullable String after,
             @RequestParam(defaultValue = "1000") int limit) {
-        return Pages.of(
+        return Pagination.of(
                 limit,
                 count -> provisioner.hosts(caller, after == null ? null : new NodeName(after), count),
                 "after",

@@ -41,7 +41,7 @@ public class ServiceRoutes {
             @AuthenticationPrincipal Caller caller,
             @RequestParam(defaultValue = "") String after,
             @RequestParam(defaultValue = "1000") int limit) {
-        return Pages.of(
+        return Pagination.of(
                 limit,
                 count -> catalog.after(after, count, caller),
                 "after",

@@ -19,7 +19,7 @@ import pintail.orchestrator.access.AccessControl;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.Sessions;
 import pintail.protocol.api.SignIn;
-import pintail.webserver.console.Console;
+import pintail.webserver.console.WebConsole;
 
 /** Signing a browser in and out. */
 @RestController
@@ -38,7 +38,7 @@ class SessionRoutes {
         Sessions.Code code = sessions.newCode(caller);
         return new SignIn.Link(
                 ServletUriComponentsBuilder.fromCurrentContextPath()
-                        .path(Console.SIGN_IN)
+                        .path(WebConsole.SIGN_IN)
                         .fragment(code.secret().value())
                         .toUriString(),
                 code.expires());

@@ -19,7 +19,7 @@ import org.springframework.security.web.firewall.RequestRejectedHandler;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter;
 import pintail.orchestrator.access.AccessControl;
 import pintail.protocol.api.Headers;
-import pintail.webserver.console.Console;
+import pintail.webserver.console.WebConsole;
 import pintail.webserver.openapi.OpenApiSetup;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -45,7 +45,7 @@ import tools.jackson.databind.json.JsonMapper;
     BackupRoutes.class,
     AccessRoutes.class,
     SessionRoutes.class,
-    Console.class,
+    WebConsole.class,
     OpenApiSetup.class,
     ErrorRoute.class,
     Problems.class
@@ -90,7 +90,7 @@ public class WebServer {
                 .requestCache(AbstractHttpConfigurer::disable)
                 .servletApi(AbstractHttpConfigurer::disable)
                 .headers(headers -> headers.contentSecurityPolicy(
-                                policy -> policy.policyDirectives(Console.CONTENT_POLICY))
+                                policy -> policy.policyDirectives(WebConsole.CONTENT_POLICY))
                         .referrerPolicy(
                                 referrer -> referrer.policy(ReferrerPolicyHeaderWriter.ReferrerPolicy.SAME_ORIGIN)))
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
@@ -98,7 +98,8 @@ public class WebServer {
                 .authorizeHttpRequests(routes -> routes.dispatcherTypeMatchers(
                                 DispatcherType.ASYNC, DispatcherType.ERROR)
                         .permitAll()
-                        .requestMatchers("/actuator/health", JoinRoutes.JOIN, Console.SIGN_IN, Console.ASSETS + "**")
+                        .requestMatchers(
+                                "/actuator/health", JoinRoutes.JOIN, WebConsole.SIGN_IN, WebConsole.ASSETS + "**")
                         .permitAll()
                         .requestMatchers(MasterRoutes.ALL)
                         .permitAll()

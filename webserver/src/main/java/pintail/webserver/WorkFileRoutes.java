@@ -36,7 +36,7 @@ import pintail.servicesmanager.publication.ServiceCatalog;
 @RestController
 @RequestMapping("/api/v1/work/{id}")
 public class WorkFileRoutes {
-    private static final int MOST_RESULTS = 10_000;
+    private static final int MAX_RESULTS = 10_000;
 
     private final WorkFiles files;
     private final ServiceCatalog services;
@@ -71,7 +71,7 @@ public class WorkFileRoutes {
         return files.results(
                 caller,
                 catalog.named(id, caller.user()),
-                folder -> new FileQuery.Results(folder, from, Math.min(limit, MOST_RESULTS), failed, done, excerpt));
+                folder -> new FileQuery.Results(folder, from, Math.min(limit, MAX_RESULTS), failed, done, excerpt));
     }
 
     @GetMapping("/timings")

@@ -46,7 +46,7 @@ import tools.jackson.databind.node.ObjectNode;
 @RequestMapping("/api/v1/work")
 public class WorkRoutes {
     private static final String REQUEST_KEY = "Idempotency-Key";
-    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+    private static final Duration MAX_WAIT = Duration.ofMinutes(10);
     private static final Duration SHUTDOWN_WAIT = Duration.ofSeconds(15);
     /** The agents, which write each ducc.log, are about to be stopped. */
     private static final Duration LAST_LINES_WAIT = Duration.ofSeconds(5);
@@ -119,7 +119,7 @@ public class WorkRoutes {
             @RequestParam(defaultValue = "" + Long.MAX_VALUE) long before,
             @RequestParam(defaultValue = "100") int limit) {
         UserName owner = all ? null : caller.user();
-        return Pages.of(
+        return Pagination.of(
                 limit,
                 count -> catalog.list(owner, before, count).stream()
                         .map(work -> catalog.view(work, caller))
@@ -212,8 +212,8 @@ public class WorkRoutes {
 
     static Duration patience(String wait) {
         Duration patience = Durations.parse(wait);
-        if (patience.compareTo(LONGEST_WAIT) > 0) {
-            throw Refusal.invalid("wait is over the longest, " + Durations.format(LONGEST_WAIT));
+        if (patience.compareTo(MAX_WAIT) > 0) {
+            throw Refusal.invalid("wait is over the longest, " + Durations.format(MAX_WAIT));
         }
         return patience;
     }

@@ -60,7 +60,7 @@ class ItemPages {
             HttpServletRequest request,
             Model model) {
         WorkView work = routes.status(caller, id);
-        Here here = Here.of(request);
+        PageUrl url = PageUrl.of(request);
         Place start = new Place(state.equals("done") || part.equals("done"), from);
         return find(caller, work.id().toString(), start, state.isEmpty()).thenApply(found -> {
             Place next = found.next();
@@ -71,8 +71,8 @@ class ItemPages {
                             "next",
                             next == null
                                     ? null
-                                    : here.link(
-                                            here.path(),
+                                    : url.link(
+                                            url.path(),
                                             Map.of(
                                                     "part",
                                                     next.amongDone() ? "done" : "",

@@ -36,29 +36,29 @@ class MachinePages {
                 nodes.list(last.map(node -> node.name().value()).orElse(null), limit));
     }
 
-    private Rows<NodeView> sift(Sifting sifting, Model model) {
-        Rows<NodeView> rows = sifting.page(all(nodes).stream()
-                .filter(node -> sifting.admits(node.state())
-                        && sifting.finds(node.name(), node.nodepool(), node.attributes(), node.note()))
-                .sorted(sifting.orderAmong(COLUMNS))
+    private Rows<NodeView> sift(ListQuery query, Model model) {
+        Rows<NodeView> rows = query.page(all(nodes).stream()
+                .filter(node -> query.admits(node.state())
+                        && query.finds(node.name(), node.nodepool(), node.attributes(), node.note()))
+                .sorted(query.orderAmong(COLUMNS))
                 .toList());
         model.addAttribute("rows", rows).addAttribute("states", NodeView.State.values());
         return rows;
     }
 
     @GetMapping("/machines")
-    String list(Sifting sifting, Model model) {
-        var unused = sift(sifting, model);
+    String list(ListQuery query, Model model) {
+        var unused = sift(query, model);
         return "machines";
     }
 
     @GetMapping("/shares")
     String map(
-            Sifting sifting,
+            ListQuery query,
             @RequestParam(defaultValue = Resources.MEMORY) String resource,
             @RequestParam(defaultValue = "user") String by,
             Model model) {
-        List<NodeView> shown = sift(sifting, model).shown();
+        List<NodeView> shown = sift(query, model).shown();
         Set<String> resources = new LinkedHashSet<>(List.of(Resources.MEMORY, Resources.CPUS, resource));
         shown.forEach(node -> resources.addAll(node.resources().amounts().keySet()));
         model.addAttribute("resource", resource)
@@ -71,8 +71,8 @@ class MachinePages {
     }
 
     @GetMapping("/machines/{name}")
-    String machine(@PathVariable String name, Sifting sifting, Model model) {
-        model.addAttribute("node", nodes.get(name)).addAttribute("rows", sifting.page(nodes.shares(name)));
+    String machine(@PathVariable String name, ListQuery query, Model model) {
+        model.addAttribute("node", nodes.get(name)).addAttribute("rows", query.page(nodes.shares(name)));
         return "machine";
     }
 }

@@ -36,7 +36,7 @@ class OverviewPages {
         this.usage = usage;
     }
 
-    @GetMapping(Console.SIGN_IN)
+    @GetMapping(WebConsole.SIGN_IN)
     String signIn() {
         return "sign-in";
     }

@@ -59,22 +59,22 @@ public final class PoolForest {
     }
 
     /** Each pool before those beneath it. One that the search does not find stays if it leads to one that it does. */
-    List<Branch> beneath(PoolView top, Sifting sifting) {
+    List<Branch> beneath(PoolView top, ListQuery query) {
         Map<String, Comparator<PoolView>> columns = new HashMap<>(Map.of("name", Comparator.comparing(PoolView::path)));
         resources.forEach(resource -> columns.put(
                 "use." + resource, Comparator.comparingLong(pool -> pool.use().get(resource))));
         List<Branch> branches = new ArrayList<>();
-        gather(top, 0, sifting, sifting.orderAmong(columns), branches);
+        gather(top, 0, query, query.orderAmong(columns), branches);
         return branches;
     }
 
-    private void gather(PoolView pool, int depth, Sifting sifting, Comparator<PoolView> order, List<Branch> branches) {
+    private void gather(PoolView pool, int depth, ListQuery query, Comparator<PoolView> order, List<Branch> branches) {
         branches.add(new Branch(pool, depth, gauges(pool)));
         int size = branches.size();
         children.getOrDefault(pool.path(), List.of()).stream()
                 .sorted(order)
-                .forEach(child -> gather(child, depth + 1, sifting, order, branches));
-        if (branches.size() == size && !sifting.finds(pool.path(), pool.users(), pool.tags())) {
+                .forEach(child -> gather(child, depth + 1, query, order, branches));
+        if (branches.size() == size && !query.finds(pool.path(), pool.users(), pool.tags())) {
             branches.remove(size - 1);
         }
     }

@@ -28,7 +28,7 @@ public class ProblemPage {
     }
 
     public static boolean suits(HttpServletRequest request) {
-        return Console.isForPage(request)
+        return WebConsole.isForPage(request)
                 && requireNonNullElse(request.getHeader(HttpHeaders.ACCEPT), "").contains(MediaType.TEXT_HTML_VALUE);
     }
 

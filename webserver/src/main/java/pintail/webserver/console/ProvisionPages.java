@@ -26,16 +26,16 @@ class ProvisionPages {
     }
 
     @GetMapping("/provisioning")
-    String hosts(@AuthenticationPrincipal Caller caller, Sifting sifting, Model model) {
+    String hosts(@AuthenticationPrincipal Caller caller, ListQuery query, Model model) {
         ProvisionController.Overview overview = provision.overview(caller);
         model.addAttribute("provision", overview.view())
                 .addAttribute("attributes", overview.attributes())
                 .addAttribute("stages", InstallStage.values());
         model.addAttribute(
                 "rows",
-                sifting.page(overview.hosts().stream()
-                        .filter(host -> sifting.admits(host.stage())
-                                && sifting.finds(host.name(), host.mac(), host.address(), host.appliance()))
+                query.page(overview.hosts().stream()
+                        .filter(host -> query.admits(host.stage())
+                                && query.finds(host.name(), host.mac(), host.address(), host.appliance()))
                         .sorted(Comparator.comparing(HostView::appliance)
                                 .thenComparing(HostView::cabinet)
                                 .thenComparing(HostView::rank))

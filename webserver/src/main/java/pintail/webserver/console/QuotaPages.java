@@ -45,7 +45,7 @@ class QuotaPages {
     String pool(
             @PathVariable(required = false) @Nullable String path,
             @RequestParam(defaultValue = "1h") String span,
-            Sifting sifting,
+            ListQuery query,
             Model model) {
         String shown = requireNonNullElse(path, PoolPath.ROOT.toUrl());
         PoolView pool = pools.show(shown);
@@ -60,7 +60,7 @@ class QuotaPages {
         model.addAttribute("pool", pool)
                 .addAttribute("ancestors", List.copyOf(ancestors))
                 .addAttribute("forest", forest)
-                .addAttribute("rows", sifting.page(forest.beneath(pool, sifting)))
+                .addAttribute("rows", query.page(forest.beneath(pool, query)))
                 .addAttribute("span", span)
                 .addAttribute(
                         "charts",
@@ -91,9 +91,9 @@ class QuotaPages {
     }
 
     @GetMapping("/usage")
-    String usage(Asked asked, Sifting sifting, Model model) {
+    String usage(Asked asked, ListQuery query, Model model) {
         UsageReport report = usage.report(asked.from(), asked.to(), asked.split(), asked.user(), asked.pool());
-        Comparator<UsageReport.Row> order = sifting.orderAmong(Map.of(
+        Comparator<UsageReport.Row> order = query.orderAmong(Map.of(
                 "user", Comparator.comparing(row -> String.valueOf(row.user())),
                 "pool", Comparator.comparing(row -> String.valueOf(row.pool())),
                 "memory", Comparator.comparingDouble(UsageReport.Row::memoryGibHours),
@@ -108,8 +108,7 @@ class QuotaPages {
                                 .mapToDouble(UsageReport.Row::memoryGibHours)
                                 .sum())
                 .addAttribute(
-                        "rows",
-                        sifting.page(report.rows().stream().sorted(order).toList()));
+                        "rows", query.page(report.rows().stream().sorted(order).toList()));
         return "usage";
     }
 

@@ -12,7 +12,7 @@ import org.springframework.http.ResponseEntity;
 /** One page of a list, and where it lies in the whole. */
 public record Rows<T>(List<T> shown, long offset, long total) {
     static final int PAGE = 50;
-    private static final int LARGEST_FETCH = 1000;
+    private static final int MAX_FETCH_BYTES = 1000;
 
     /** An offset past the end, where a shrinking list leaves a reader, gives the last page. */
     static <T> Rows<T> of(List<T> all, long offset) {
@@ -29,7 +29,8 @@ public record Rows<T>(List<T> shown, long offset, long total) {
         List<T> all = new ArrayList<>();
         ResponseEntity<List<T>> latest;
         do {
-            latest = page.apply(all.isEmpty() ? Optional.empty() : Optional.of(all.get(all.size() - 1)), LARGEST_FETCH);
+            latest = page.apply(
+                    all.isEmpty() ? Optional.empty() : Optional.of(all.get(all.size() - 1)), MAX_FETCH_BYTES);
             all.addAll(requireNonNull(latest.getBody()));
         } while (hasNext(latest));
         return all;

@@ -30,19 +30,19 @@ class ServicePages {
     }
 
     @GetMapping("/services")
-    String list(@AuthenticationPrincipal Caller caller, Sifting sifting, Model model) {
+    String list(@AuthenticationPrincipal Caller caller, ListQuery query, Model model) {
         List<ServiceView> found = Rows.<ServiceView>all((last, limit) -> services.list(
                         caller, last.map(service -> service.name().value()).orElse(""), limit))
                 .stream()
-                .filter(service -> sifting.admits(service.state())
-                        && sifting.finds(
+                .filter(service -> query.admits(service.state())
+                        && query.finds(
                                 service.name(),
                                 service.user(),
                                 service.registration().description(),
                                 service.registration().command()))
-                .sorted(sifting.orderAmong(COLUMNS))
+                .sorted(query.orderAmong(COLUMNS))
                 .toList();
-        model.addAttribute("rows", sifting.page(found)).addAttribute("states", ServiceState.values());
+        model.addAttribute("rows", query.page(found)).addAttribute("states", ServiceState.values());
         return "services";
     }
 

@@ -58,8 +58,8 @@ class SystemPages {
     }
 
     @GetMapping("/broker")
-    String broker(Sifting sifting, Model model) {
-        Comparator<QueueAdmin.QueueStatus> order = sifting.orderAmong(Map.of(
+    String broker(ListQuery query, Model model) {
+        Comparator<QueueAdmin.QueueStatus> order = query.orderAmong(Map.of(
                 "name", Comparator.comparing(QueueAdmin.QueueStatus::name),
                 "messages", Comparator.comparingLong(QueueAdmin.QueueStatus::messages),
                 "consumers", Comparator.comparingInt(QueueAdmin.QueueStatus::consumers)));
@@ -67,8 +67,8 @@ class SystemPages {
                 cluster.queues(last.map(QueueAdmin.QueueStatus::name).orElse(""), limit));
         model.addAttribute(
                 "rows",
-                sifting.page(queues.stream()
-                        .filter(queue -> sifting.finds(queue.name()))
+                query.page(queues.stream()
+                        .filter(queue -> query.finds(queue.name()))
                         .sorted(order)
                         .toList()));
         return "broker";

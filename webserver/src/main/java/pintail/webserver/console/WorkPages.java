@@ -44,12 +44,12 @@ class WorkPages {
 
     @GetMapping
     CompletableFuture<String> summary(
-            @AuthenticationPrincipal Caller caller, @PathVariable String id, Sifting sifting, Model model) {
+            @AuthenticationPrincipal Caller caller, @PathVariable String id, ListQuery query, Model model) {
         WorkView work = show(caller, id, model);
         List<ProcessView> liveFirst = work.processes().stream()
                 .sorted(Comparator.comparing(process -> process.state().ended()))
                 .toList();
-        model.addAttribute("stages", Stage.of(work)).addAttribute("rows", sifting.page(liveFirst));
+        model.addAttribute("stages", LifecycleStep.of(work)).addAttribute("rows", query.page(liveFirst));
         if (work.kind() == WorkKind.JOB && work.schedule() == null) {
             Throughput throughput = routes.throughput(caller, work.id().toString());
             model.addAttribute("throughput", throughput).addAttribute("chart", Chart.of(throughput));

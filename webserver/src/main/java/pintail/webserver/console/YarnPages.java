@@ -17,9 +17,9 @@ class YarnPages {
     }
 
     @GetMapping("/yarn")
-    String yarn(@AuthenticationPrincipal Caller caller, Sifting sifting, Model model) {
+    String yarn(@AuthenticationPrincipal Caller caller, ListQuery query, Model model) {
         FlexView yarn = flex.view(caller);
-        model.addAttribute("yarn", yarn).addAttribute("rows", sifting.page(yarn.tasks()));
+        model.addAttribute("yarn", yarn).addAttribute("rows", query.page(yarn.tasks()));
         return "yarn";
     }
 }

@@ -34,9 +34,9 @@ class FormatTest {
 
     @Test
     void aLinkKeepsTheReadersChoicesAsText() {
-        Here here =
-                new Here("/jobs", new TreeMap<>(Map.of("q", "a&b #c+", "sort", "id", "order", "desc", "offset", "50")));
+        PageUrl url = new PageUrl(
+                "/jobs", new TreeMap<>(Map.of("q", "a&b #c+", "sort", "id", "order", "desc", "offset", "50")));
 
-        assertThat(here.sortedBy("id", "desc")).isEqualTo("/jobs?order=asc&q=a%26b+%23c%2B&sort=id");
+        assertThat(url.sortedBy("id", "desc")).isEqualTo("/jobs?order=asc&q=a%26b+%23c%2B&sort=id");
     }
 }

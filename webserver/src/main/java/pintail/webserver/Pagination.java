@@ -8,10 +8,10 @@ import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 import pintail.protocol.Refusal;
 
 /** A list is an array of at most {@code limit} entries, with a Link header to the next page if there is one. */
-final class Pages {
-    private static final int LARGEST = 1000;
+final class Pagination {
+    private static final int MAX_LIMIT = 1000;
 
-    private Pages() {}
+    private Pagination() {}
 
     /** {@code fetch} gives up to as many entries as it is asked for; {@code cursor} names where the next page starts. */
     static <T> ResponseEntity<List<T>> of(
@@ -19,7 +19,7 @@ final class Pages {
         if (limit < 1) {
             throw Refusal.invalid("limit must be at least 1");
         }
-        int size = Math.min(limit, LARGEST);
+        int size = Math.min(limit, MAX_LIMIT);
         List<T> entries = fetch.apply(size + 1);
         if (entries.size() <= size) {
             return ResponseEntity.ok(entries);

@@ -12,11 +12,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The page's own address, from which its links to other sortings, pages and spans are made. */
-public record Here(String path, SortedMap<String, String> query) {
-    static Here of(HttpServletRequest request) {
+public record PageUrl(String path, SortedMap<String, String> query) {
+    static PageUrl of(HttpServletRequest request) {
         SortedMap<String, String> query = new TreeMap<>();
         request.getParameterMap().forEach((name, values) -> query.put(name, values[0]));
-        return new Here(request.getRequestURI(), query);
+        return new PageUrl(request.getRequestURI(), query);
     }
 
     public String get(String name) {

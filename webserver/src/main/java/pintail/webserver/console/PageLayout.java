@@ -11,17 +11,17 @@ import pintail.orchestrator.access.Caller;
 import pintail.webserver.AccessRoutes;
 
 /** What every page has besides its own content. */
-@ControllerAdvice(basePackageClasses = Frame.class)
-class Frame {
+@ControllerAdvice(basePackageClasses = PageLayout.class)
+class PageLayout {
     private final AccessRoutes access;
 
-    Frame(AccessRoutes access) {
+    PageLayout(AccessRoutes access) {
         this.access = access;
     }
 
     @ModelAttribute
     void fill(@AuthenticationPrincipal @Nullable Caller caller, HttpServletRequest request, Model model) {
-        model.addAttribute("fmt", new Format(Instant.now())).addAttribute("here", Here.of(request));
+        model.addAttribute("fmt", new Format(Instant.now())).addAttribute("here", PageUrl.of(request));
         if (caller != null) {
             model.addAttribute("me", new Viewer(caller.user(), caller.administrator()))
                     .addAttribute("submissions", access.submissions());

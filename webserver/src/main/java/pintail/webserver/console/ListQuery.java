@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.Refusal;
 
 /** The search, filter, order and page that a reader has chosen for a list that the head holds in memory. */
-public record Sifting(
+public record ListQuery(
         @Nullable String q,
         @Nullable String state,
         @Nullable String sort,

@@ -13,7 +13,7 @@ import org.springframework.core.Ordered;
 import pintail.protocol.Refusal;
 
 /** Refuses every request, the health check too, while the head cannot be sure that it is the active one. */
-public record LapseFilter(Supplier<Optional<Refusal>> lapse) implements Filter, Ordered {
+public record LeaseExpiredFilter(Supplier<Optional<Refusal>> lapse) implements Filter, Ordered {
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {

@@ -9,12 +9,12 @@ import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
 /** One state of a work's lifecycle as it is drawn. The work was in it from {@code since} until {@code until}, or still is. */
-public record Stage(
+public record LifecycleStep(
         String label,
         String standing,
         @Nullable Instant since,
         @Nullable Instant until) {
-    static List<Stage> of(WorkView work) {
+    static List<LifecycleStep> of(WorkView work) {
         return (Badge.isUnmanaged(work) ? WorkLifecycles.RESERVATION : WorkLifecycles.JOB)
                 .reachable().stream()
                         .filter(state -> state != WorkState.WaitingForDriver || work.kind() == WorkKind.JOB)
@@ -22,16 +22,16 @@ public record Stage(
                         .toList();
     }
 
-    private static Stage of(WorkView work, WorkState state) {
+    private static LifecycleStep of(WorkView work, WorkState state) {
         String label = Badge.of(state).label();
         List<WorkView.Step> steps = work.steps();
         int place = steps.stream().map(WorkView.Step::state).toList().indexOf(state);
         if (place < 0) {
-            return new Stage(label, state.compareTo(work.state()) < 0 ? "skipped" : "ahead", null, null);
+            return new LifecycleStep(label, state.compareTo(work.state()) < 0 ? "skipped" : "ahead", null, null);
         }
         Instant since = steps.get(place).at();
         return state == work.state()
-                ? new Stage(label, "current", since, null)
-                : new Stage(label, "passed", since, steps.get(place + 1).at());
+                ? new LifecycleStep(label, "current", since, null)
+                : new LifecycleStep(label, "passed", since, steps.get(place + 1).at());
     }
 }

@@ -14,7 +14,7 @@ import pintail.transport.Digests;
 /** The web console. Its pages only read, through the REST routes' own methods; the browser sends each action to the REST API. */
 @Configuration(proxyBeanMethods = false)
 @Import({
-    Frame.class,
+    PageLayout.class,
     ProblemPage.class,
     OverviewPages.class,
     WorkListPages.class,
@@ -27,7 +27,7 @@ import pintail.transport.Digests;
     QuotaPages.class,
     SystemPages.class
 })
-public class Console implements WebMvcConfigurer {
+public class WebConsole implements WebMvcConfigurer {
     public static final String SIGN_IN = "/sign-in";
     public static final String ASSETS = "/assets/";
 
@@ -50,7 +50,7 @@ public class Console implements WebMvcConfigurer {
                         "classpath:META-INF/resources/webjars/uplot/1.6.30/dist/")
                 .setCacheControl(CacheControl.noCache())
                 .setUseLastModified(false)
-                .setEtagGenerator(Console::checksum);
+                .setEtagGenerator(WebConsole::checksum);
     }
 
     /** Every build gives its jars' entries the same time, so only the content tells an upgrade. */
