@@ -21,9 +21,9 @@ import pintail.transport.TokenSigner;
 
 /** A broker that outlives the head, with the head's way of proving itself there. */
 record ExternalBroker(String url, TokenSigner signer, Trust trust) {
-    static Optional<ExternalBroker> of(Home home, Trust trust) {
-        String url = String.join(",", Texts.commaSeparated(home.settings().text(Setting.BROKER_URL)));
-        return url.isEmpty() ? Optional.empty() : Optional.of(new ExternalBroker(url, home.signer(), trust));
+    static Optional<ExternalBroker> of(HeadStateDir stateDir, Trust trust) {
+        String url = String.join(",", Texts.commaSeparated(stateDir.settings().text(Setting.BROKER_URL)));
+        return url.isEmpty() ? Optional.empty() : Optional.of(new ExternalBroker(url, stateDir.signer(), trust));
     }
 
     /**

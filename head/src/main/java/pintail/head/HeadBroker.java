@@ -20,24 +20,30 @@ record HeadBroker(@Nullable EmbeddedBroker embedded, BrokerAccess access, Broker
     private static final int MANY_NODES = 500;
 
     /** An embedded broker takes no connection yet. The caller is to close the link. */
-    static HeadBroker start(Site site, Database database, Parts parts) throws IOException {
-        ExternalBroker external = site.external();
+    static HeadBroker start(HeadEnvironment environment, Database database, ShutdownStack shutdownStack)
+            throws IOException {
+        ExternalBroker external = environment.external();
         if (external != null) {
-            BrokerAccess access = accessTo(external.url(), site, database);
+            BrokerAccess access = accessTo(external.url(), environment, database);
             return new HeadBroker(null, access, BrokerLink.open(access, database.epoch()));
         }
-        EmbeddedBroker embedded = parts.own(EmbeddedBroker.unopened(
-                site.exposure().listener(), site.ports().broker(), site.home().signer()));
-        BrokerAccess access = accessTo(embedded.url(), site, database);
+        EmbeddedBroker embedded = shutdownStack.own(EmbeddedBroker.unopened(
+                environment.tlsConfig().listener(),
+                environment.ports().broker(),
+                environment.stateDir().signer()));
+        BrokerAccess access = accessTo(embedded.url(), environment, database);
         return new HeadBroker(embedded, access, BrokerLink.within(embedded.name(), access, database.epoch()));
     }
 
-    private static BrokerAccess accessTo(String url, Site site, Database database) {
+    private static BrokerAccess accessTo(String url, HeadEnvironment environment, Database database) {
         return new BrokerAccess(
                 url,
                 database.cluster(),
-                site.home().signer().issue(TokenClaims.of(Identity.HEAD).inGeneration(database.epoch())),
-                site.exposure().trust());
+                environment
+                        .stateDir()
+                        .signer()
+                        .issue(TokenClaims.of(Identity.HEAD).inGeneration(database.epoch())),
+                environment.tlsConfig().trust());
     }
 
     QueueAdmin queues(Messenger messenger) {

@@ -50,7 +50,7 @@ public final class HeadMain {
     }
 
     private static void startHead(Path folder) throws IOException, InterruptedException {
-        Head head = new Head(Home.SYSTEM_CLOCK);
+        Head head = new Head(HeadStateDir.SYSTEM_CLOCK);
         AtomicBoolean stopping = new AtomicBoolean();
         // From the first moment, since a standby stays in its start for as long as it stands by.
         Runtime.getRuntime()

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.head.tls.Exposure;
+import pintail.head.tls.ListenerTlsConfig;
 import pintail.protocol.Refusal;
 import pintail.protocol.state.HeadPorts;
 import pintail.protocol.state.Setting;
@@ -20,11 +20,12 @@ record StandaloneBroker(DaemonLock lock, EmbeddedBroker broker) {
     static StandaloneBroker start(Path folder) throws IOException, InterruptedException {
         DaemonLock lock = DaemonLock.take(folder.resolve(StateFolder.BROKER_LOCK))
                 .orElseThrow(() -> Refusal.conflict("another broker already runs in " + folder));
-        Home home = Home.open(folder, Home.SYSTEM_CLOCK);
-        ListenAddress listener = Exposure.of("broker", folder, home.settings()).listener();
-        int port = home.settings().count(Setting.BROKER_PORT);
+        HeadStateDir stateDir = HeadStateDir.open(folder, HeadStateDir.SYSTEM_CLOCK);
+        ListenAddress listener =
+                ListenerTlsConfig.of("broker", folder, stateDir.settings()).listener();
+        int port = stateDir.settings().count(Setting.BROKER_PORT);
         EmbeddedBroker broker =
-                EmbeddedBroker.forCluster(listener, port == 0 ? HeadPorts.USUAL.broker() : port, home.signer());
+                EmbeddedBroker.forCluster(listener, port == 0 ? HeadPorts.USUAL.broker() : port, stateDir.signer());
         LOG.info("The broker serves {}", broker.url());
         return new StandaloneBroker(lock, broker);
     }

@@ -22,17 +22,17 @@ final class Standby implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Standby.class);
     private static final Duration POLL = Duration.ofMillis(100);
 
-    private final Home home;
-    private final Door door;
+    private final HeadStateDir stateDir;
+    private final LocalAuthSocket authSocket;
     private final LeaderLease lease;
     private final Path mark;
     private volatile Optional<LeaderLease.Rival> rival = Optional.empty();
 
-    Standby(Home home, Door door, LeaderLease lease) {
-        this.home = home;
-        this.door = door;
+    Standby(HeadStateDir stateDir, LocalAuthSocket authSocket, LeaderLease lease) {
+        this.stateDir = stateDir;
+        this.authSocket = authSocket;
         this.lease = lease;
-        this.mark = home.folder().resolve(StateFolder.STANDBY);
+        this.mark = stateDir.folder().resolve(StateFolder.STANDBY);
     }
 
     /** Returns with the lease, and whether another head held it at first. */
@@ -53,24 +53,24 @@ final class Standby implements AutoCloseable {
     }
 
     private boolean isHeld() throws IOException, InterruptedException {
-        rival = door.patiently(lease::tryTake);
+        rival = authSocket.patiently(lease::tryTake);
         return rival.isPresent();
     }
 
     private void standBy(LeaderLease.Rival active) throws IOException, InterruptedException {
-        if (!active.sharesBroker() || !home.sharesBroker()) {
+        if (!active.sharesBroker() || !stateDir.sharesBroker()) {
             throw Refusal.conflict(
                     "another head is active on this store, and this one can stand by only if both have an external broker: set "
                             + Setting.BROKER_URL.key()
-                            + (active.sharesBroker() ? "" : home.sharesBroker() ? " on that one too" : " on both"));
+                            + (active.sharesBroker() ? "" : stateDir.sharesBroker() ? " on that one too" : " on both"));
         }
-        if (Files.deleteIfExists(home.folder().resolve(StateFolder.COLD_START))) {
+        if (Files.deleteIfExists(stateDir.folder().resolve(StateFolder.COLD_START))) {
             throw Refusal.conflict(
                     "--cold needs a cluster with no active head, and another head is active on this store");
         }
-        Rehearsal.hold(home);
+        StandbyWarmup.hold(stateDir);
         Files.write(mark, new byte[0]);
-        door.answer(this::refer);
+        authSocket.answer(this::refer);
         String told = "";
         while (isHeld()) {
             String url =
@@ -88,7 +88,7 @@ final class Standby implements AutoCloseable {
     private Admission refer(UserName user) {
         HeadAddress active =
                 rival.map(LeaderLease.Rival::address).orElseThrow(() -> Refusal.unavailable("a head is taking over"));
-        return new LocalTokenIssuer(home.signer(), home.settings(), home.clock()).admit(user, active, null);
+        return new LocalTokenIssuer(stateDir.signer(), stateDir.settings(), stateDir.clock()).admit(user, active, null);
     }
 
     /** The head serves, or stops. */

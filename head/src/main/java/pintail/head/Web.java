@@ -9,7 +9,7 @@ import org.springframework.boot.web.server.ConfigurableWebServerFactory;
 import org.springframework.boot.web.server.Ssl;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.ConfigurableApplicationContext;
-import pintail.head.tls.Exposure;
+import pintail.head.tls.ListenerTlsConfig;
 import pintail.webserver.TimedHttpProtocol;
 
 /** The head's web server, which serves the parts that it is given. */
@@ -22,12 +22,12 @@ record Web(ConfigurableApplicationContext context) implements AutoCloseable {
         }
     }
 
-    static Web serve(Exposure exposure, int port, List<Object> parts) {
+    static Web serve(ListenerTlsConfig tlsConfig, int port, List<Object> parts) {
         List<Object> beans = Stream.concat(
                         parts.stream(),
                         Stream.concat(
                                 Stream.of(new TimedHttpProtocol.Installer()),
-                                Stream.ofNullable(exposure.bundle()).map(Tls::new)))
+                                Stream.ofNullable(tlsConfig.bundle()).map(Tls::new)))
                 .toList();
         return new Web(new SpringApplicationBuilder(HeadApplication.class)
                 .registerShutdownHook(false)
@@ -35,7 +35,7 @@ record Web(ConfigurableApplicationContext context) implements AutoCloseable {
                         .registerSingleton(bean.getClass().getName(), bean)))
                 .run(
                         "--spring.config.location=classpath:pintail/head/web.properties",
-                        "--server.address=" + exposure.listener().address().getHostAddress(),
+                        "--server.address=" + tlsConfig.listener().address().getHostAddress(),
                         "--server.port=" + port));
     }
 

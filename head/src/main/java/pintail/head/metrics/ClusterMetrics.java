@@ -58,10 +58,10 @@ public class ClusterMetrics {
             ServiceController services,
             QueueAdmin broker,
             Settings settings) {
-        Supplier<Survey> survey = SingletonSupplier.of(
-                () -> new Survey(registry.getObject(), orchestrator, services.catalog(), broker, settings));
+        Supplier<ClusterGauges> gauges = SingletonSupplier.of(
+                () -> new ClusterGauges(registry.getObject(), orchestrator, services.catalog(), broker, settings));
         var registration = new FilterRegistrationBean<Filter>((request, response, chain) -> {
-            survey.get().refresh();
+            gauges.get().refresh();
             chain.doFilter(request, response);
         });
         registration.addUrlPatterns("/actuator/prometheus");

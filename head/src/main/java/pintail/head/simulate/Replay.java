@@ -19,30 +19,30 @@ import pintail.protocol.units.Durations;
 
 /** Plays one trace on one scenario to its end. Messages and plans take no virtual time. */
 final class Replay {
-    private static final int MOST_ROUNDS_AT_ONCE = 100_000;
+    private static final int MAX_ROUNDS_AT_ONCE = 100_000;
 
     private final Timeline timeline = new Timeline();
     private final SortedMap<WorkId, SimulatedJob> jobs = new TreeMap<>();
     private final Set<SimulatedJob> withNews = new LinkedHashSet<>();
     private final SimulatedHead head;
-    private final Meter meter;
+    private final ReplayMetrics metrics;
     private final SimulatedJob.Stage stage;
 
     private Replay(Scenario scenario, long firstSubmission) {
         head = new SimulatedHead(scenario, timeline);
-        meter = new Meter(firstSubmission);
-        stage = new SimulatedJob.Stage(scenario, timeline, head, meter, withNews::add);
+        metrics = new ReplayMetrics(firstSubmission);
+        stage = new SimulatedJob.Stage(scenario, timeline, head, metrics, withNews::add);
     }
 
     /** {@code trace} is in the order of submission. */
-    static Figures run(String name, Scenario scenario, List<TracedJob> trace) {
+    static SimulationResults run(String name, Scenario scenario, List<TracedJob> trace) {
         Replay replay = new Replay(scenario, trace.get(0).submittedMillis());
         trace.forEach(replay::expect);
         replay.play();
-        return replay.meter.figures(name);
+        return replay.metrics.results(name);
     }
 
-    static Figures runBaseline(Scenario scenario, List<TracedJob> trace) {
+    static SimulationResults runBaseline(Scenario scenario, List<TracedJob> trace) {
         Set<WorkOption> standing = EnumSet.of(WorkOption.CLASS, WorkOption.POOL, WorkOption.PRIORITY);
         return run(
                 "first come, first served",
@@ -81,13 +81,15 @@ final class Replay {
     private void settle() {
         withNews.addAll(jobs.values());
         for (int rounds = 0; passOnNews() || head.schedule(); rounds++) {
-            if (rounds == MOST_ROUNDS_AT_ONCE) {
+            if (rounds == MAX_ROUNDS_AT_ONCE) {
                 throw Refusal.conflict(
                         "the scheduler does not settle at " + Durations.format(Duration.ofMillis(timeline.millis())));
             }
         }
-        meter.loadBecomes(
-                jobs.values().stream().map(SimulatedJob::load).reduce(Meter.Load.NONE, Meter.Load::plus),
+        metrics.loadBecomes(
+                jobs.values().stream()
+                        .map(SimulatedJob::load)
+                        .reduce(ReplayMetrics.Load.NONE, ReplayMetrics.Load::plus),
                 timeline.millis());
     }
 

@@ -94,7 +94,7 @@ public final class SimulateMain extends OfflineCommand {
     protected String perform(PrintWriter err) throws IOException {
         Scenario scenario = withPools(scenario(), err).with(order, placement);
         List<TracedJob> jobs = Traces.read(Path.of(trace));
-        List<Figures> replays = new ArrayList<>(
+        List<SimulationResults> replays = new ArrayList<>(
                 List.of(Replay.run(order == Pool.Order.FIFO ? "FIFO order" : "fair share", scenario, jobs)));
         if (compare) {
             replays.add(Replay.runBaseline(scenario, jobs));
@@ -109,7 +109,7 @@ public final class SimulateMain extends OfflineCommand {
                         Counts.of(scenario.nodes(), "node"),
                         scenario.node(),
                         Durations.format(scenario.initialization()),
-                        Figures.table(replays));
+                        SimulationResults.table(replays));
     }
 
     private Scenario scenario() throws IOException {

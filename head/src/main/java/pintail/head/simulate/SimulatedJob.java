@@ -36,7 +36,12 @@ final class SimulatedJob {
     private long remaining;
 
     /** What all jobs of a replay share. {@code news} hears of a job that has something to tell the head. */
-    record Stage(Scenario scenario, Timeline timeline, SimulatedHead head, Meter meter, Consumer<SimulatedJob> news) {}
+    record Stage(
+            Scenario scenario,
+            Timeline timeline,
+            SimulatedHead head,
+            ReplayMetrics metrics,
+            Consumer<SimulatedJob> news) {}
 
     private record Run(long began, long millis) {}
 
@@ -92,7 +97,7 @@ final class SimulatedJob {
         long initialization = stage.scenario().initialization().toMillis();
         if (!started) {
             started = true;
-            stage.meter().waited(stage.timeline().millis() - traced.submittedMillis());
+            stage.metrics().waited(stage.timeline().millis() - traced.submittedMillis());
         }
         stage.head().started(process);
         stage.timeline().after(initialization, () -> {
@@ -104,7 +109,7 @@ final class SimulatedJob {
         });
         if (preemptedWorkers > 0) {
             preemptedWorkers--;
-            stage.meter().initializedAgain(initialization);
+            stage.metrics().initializedAgain(initialization);
         }
         return worker;
     }
@@ -129,7 +134,7 @@ final class SimulatedJob {
         long usableBefore = usableProcesses();
         worker.runs.remove(run);
         remaining--;
-        stage.meter().itemDone(run.millis(), stage.timeline().millis());
+        stage.metrics().itemDone(run.millis(), stage.timeline().millis());
         feed(worker);
         if (worker.runs.isEmpty() && worker.leaving) {
             end(worker);
@@ -141,7 +146,7 @@ final class SimulatedJob {
     private void drain(Worker worker, Deallocation order) {
         if (!worker.leaving && order.cause() == Deallocation.Cause.Forced) {
             preemptedWorkers++;
-            stage.meter().preempted();
+            stage.metrics().preempted();
         }
         worker.leaving = true;
         worker.order = order;
@@ -160,7 +165,7 @@ final class SimulatedJob {
         workers.remove(worker.process.id());
         for (Run run : worker.runs) {
             interrupted.add(run.millis());
-            stage.meter().itemLost(stage.timeline().millis() - run.began());
+            stage.metrics().itemLost(stage.timeline().millis() - run.began());
         }
         workers.values().forEach(this::feed);
         stage.head().stopped(worker.process);
@@ -189,13 +194,13 @@ final class SimulatedJob {
         return Math.min(mostProcesses, (remaining + pipelines - 1) / pipelines);
     }
 
-    Meter.Load load() {
+    ReplayMetrics.Load load() {
         long busy = workers.values().stream()
                 .filter(worker -> !worker.initialized || !worker.runs.isEmpty())
                 .count();
         long staying =
                 workers.values().stream().filter(worker -> !worker.leaving).count();
-        return new Meter.Load(busy * slot, usableProcesses() * slot, usableProcesses() > staying);
+        return new ReplayMetrics.Load(busy * slot, usableProcesses() * slot, usableProcesses() > staying);
     }
 
     Refusal neverFinished() {

@@ -38,8 +38,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads traces: DUCC's folders or archives of properties files, and files of JSON lines. */
 final class Traces {
-    private static final int LARGEST_FILE = 64 << 20;
-    private static final int MOST_ITEMS = 100_000_000;
+    private static final int MAX_FILE_BYTES = 64 << 20;
+    private static final int MAX_ITEMS = 100_000_000;
     private static final Set<WorkOption> SIMULATED = EnumSet.of(
             WorkOption.MEMORY,
             WorkOption.CPUS,
@@ -104,9 +104,9 @@ final class Traces {
     }
 
     private static String textOf(String name, InputStream content) throws IOException {
-        byte[] bytes = content.readNBytes(LARGEST_FILE + 1);
-        if (bytes.length > LARGEST_FILE) {
-            throw Refusal.invalid(name + " is over " + Sizes.format(LARGEST_FILE));
+        byte[] bytes = content.readNBytes(MAX_FILE_BYTES + 1);
+        if (bytes.length > MAX_FILE_BYTES) {
+            throw Refusal.invalid(name + " is over " + Sizes.format(MAX_FILE_BYTES));
         }
         return Utf8File.of(name, bytes);
     }
@@ -204,7 +204,7 @@ final class Traces {
         JsonNode each = job.get("item_times");
         if (each == null) {
             String items = scalar("items", job.get("items"));
-            int count = TracedJob.blame("items", () -> Counts.parse(items, 1, MOST_ITEMS));
+            int count = TracedJob.blame("items", () -> Counts.parse(items, 1, MAX_ITEMS));
             return Collections.nCopies(count, duration("item_time", job.get("item_time")));
         }
         if (!each.isArray() || each.isEmpty() || job.has("items") || job.has("item_time")) {

@@ -28,7 +28,7 @@ import pintail.webserver.RequestRates;
 
 @Timeout(180)
 class RequestLimitsTest {
-    private static final int LARGEST = 4 << 20;
+    private static final int MAX_BYTES = 4 << 20;
     private static final String JSON = "application/json";
     private static final String INFO = "GET /api/v1/info";
 
@@ -90,7 +90,7 @@ class RequestLimitsTest {
         try (PlacedMaster master = PlacedMaster.on(head)) {
             String application = "/api/v1/applications/" + master.application();
             assertProblem(
-                    postChunked(master.client(), application + "/master/register", JSON, " ".repeat(LARGEST + 1)),
+                    postChunked(master.client(), application + "/master/register", JSON, " ".repeat(MAX_BYTES + 1)),
                     413,
                     "over 4M");
             head.clock.hold();
@@ -116,13 +116,13 @@ class RequestLimitsTest {
         "/api/v1/sessions, application/json"
     })
     void aChunkedBodyIsCounted(String path, String type) {
-        assertProblem(postChunked(head.root(), path, type, "x".repeat(LARGEST + 1)), 413, "over 4M");
+        assertProblem(postChunked(head.root(), path, type, "x".repeat(MAX_BYTES + 1)), 413, "over 4M");
     }
 
     @Test
     void aBodyOfExactlyTheLimitIsTaken() {
         String job = RunningHead.JOB.replace("}", ", \"dry_run\": true}");
-        String padded = job + " ".repeat(LARGEST - job.length());
+        String padded = job + " ".repeat(MAX_BYTES - job.length());
 
         assertThat(head.root().send("POST /api/v1/work", padded).statusCode()).isEqualTo(200);
         assertProblem(head.root().send("POST /api/v1/work", padded + " "), 413, "over 4M");

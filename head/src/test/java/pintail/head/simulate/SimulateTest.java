@@ -41,9 +41,9 @@ class SimulateTest {
         return new SimulateMain().run(new PrintWriter(out, true), new PrintWriter(err, true), words);
     }
 
-    private List<Figures> replay(Path trace, String options) {
+    private List<SimulationResults> replay(Path trace, String options) {
         assertThat(run(trace, "--json " + options)).as(err::toString).isZero();
-        return List.of(Json.read(out.toString(), Figures[].class));
+        return List.of(Json.read(out.toString(), SimulationResults[].class));
     }
 
     private Path trace(String text) throws IOException {
@@ -52,15 +52,16 @@ class SimulateTest {
 
     @Test
     void aPreemptedItemLosesItsTimeAndRunsAgain() throws IOException {
-        List<Figures> both = replay(trace(TWO_USERS), "--init-time 0s --compare --set rm.preemption.grace=10s");
+        List<SimulationResults> both =
+                replay(trace(TWO_USERS), "--init-time 0s --compare --set rm.preemption.grace=10s");
 
         // Ann's process is killed at 40 s, Bo has its place until 60 s, and her item starts over then.
-        Figures fair = both.get(0);
-        assertThat(fair.waits()).isEqualTo(new Figures.Waits(0, 10_000, 10_000));
-        assertThat(fair.preemption()).isEqualTo(new Figures.Preemption(1, 40_000, 40.0 / 220, 0));
-        assertThat(fair.underBacklog()).isEqualTo(new Figures.Utilisation(1.0, 30_000));
+        SimulationResults fair = both.get(0);
+        assertThat(fair.waits()).isEqualTo(new SimulationResults.Waits(0, 10_000, 10_000));
+        assertThat(fair.preemption()).isEqualTo(new SimulationResults.Preemption(1, 40_000, 40.0 / 220, 0));
+        assertThat(fair.underBacklog()).isEqualTo(new SimulationResults.Utilisation(1.0, 30_000));
         assertThat(fair.makespanMillis()).isEqualTo(160_000);
-        Figures baseline = both.get(1);
+        SimulationResults baseline = both.get(1);
         assertThat(baseline.waits().p95Millis()).isEqualTo(70_000);
         assertThat(baseline.preemption().count()).isZero();
         assertThat(baseline.makespanMillis()).isEqualTo(120_000);
@@ -68,20 +69,20 @@ class SimulateTest {
 
     @Test
     void anItemThatEndsWithinTheGraceIsNotLost() throws IOException {
-        Figures figures = replay(trace(TWO_USERS), "--init-time 0s --set rm.preemption.grace=2m")
+        SimulationResults results = replay(trace(TWO_USERS), "--init-time 0s --set rm.preemption.grace=2m")
                 .get(0);
 
-        assertThat(figures.preemption()).isEqualTo(new Figures.Preemption(1, 0, 0, 0));
-        assertThat(figures.waits().longestMillis()).isEqualTo(70_000);
+        assertThat(results.preemption()).isEqualTo(new SimulationResults.Preemption(1, 0, 0, 0));
+        assertThat(results.waits().longestMillis()).isEqualTo(70_000);
     }
 
     @Test
     void theInitializationCapLeavesASlotIdleUnderBacklog() throws IOException {
-        Figures figures = replay(trace("{\"user\": \"ann\", \"item_times\": [\"30s\", \"1m\"]}"), "")
+        SimulationResults results = replay(trace("{\"user\": \"ann\", \"item_times\": [\"30s\", \"1m\"]}"), "")
                 .get(0);
 
-        assertThat(figures.underBacklog()).isEqualTo(new Figures.Utilisation(0.5, 10_000));
-        assertThat(figures.makespanMillis()).isEqualTo(80_000);
+        assertThat(results.underBacklog()).isEqualTo(new SimulationResults.Utilisation(0.5, 10_000));
+        assertThat(results.makespanMillis()).isEqualTo(80_000);
     }
 
     @Test
@@ -116,10 +117,10 @@ class SimulateTest {
             tar.closeArchiveEntry();
         }
 
-        List<Figures> figures = replay(jobs, "");
+        List<SimulationResults> results = replay(jobs, "");
 
-        assertThat(figures.get(0).makespanMillis()).isEqualTo(14_000);
-        assertThat(replay(archive, "")).isEqualTo(figures);
+        assertThat(results.get(0).makespanMillis()).isEqualTo(14_000);
+        assertThat(replay(archive, "")).isEqualTo(results);
     }
 
     @ParameterizedTest

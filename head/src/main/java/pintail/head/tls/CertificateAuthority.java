@@ -20,7 +20,7 @@ import pintail.protocol.state.StateFolder;
 import pintail.transport.local.DurableFiles;
 
 /** The cluster's own certificate authority. Nodes pin it, so heads and brokers can come and go, and be renamed. */
-final class Authority {
+final class CertificateAuthority {
     private static final String ALIAS = "authority";
     private static final int DAYS = 36_500;
 
@@ -28,11 +28,11 @@ final class Authority {
     private static final int SERVER_DAYS = 825;
 
     /** A certificate is renewed only at a start, so each must have long to go. */
-    private static final Duration LEAST_LIFE_LEFT = Duration.ofDays(730);
+    private static final Duration MIN_LIFE_LEFT = Duration.ofDays(730);
 
     private final Path file;
 
-    Authority(Path secrets) throws IOException, InterruptedException {
+    CertificateAuthority(Path secrets) throws IOException, InterruptedException {
         file = secrets.resolve(StateFolder.AUTHORITY);
         if (!Files.exists(file)) {
             DurableFiles.replace(
@@ -62,7 +62,7 @@ final class Authority {
         Path own = file.resolveSibling(server + ".p12");
         if (!Files.exists(own)
                 || !(load(own).getCertificate(alias) instanceof X509Certificate present)
-                || present.getNotAfter().toInstant().isBefore(Instant.now().plus(LEAST_LIFE_LEFT))) {
+                || present.getNotAfter().toInstant().isBefore(Instant.now().plus(MIN_LIFE_LEFT))) {
             DurableFiles.replace(
                     own,
                     generate(

@@ -6,8 +6,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What a head has started, to be stopped in reverse. */
-final class Parts implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Parts.class);
+final class ShutdownStack implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ShutdownStack.class);
 
     private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
 

@@ -26,7 +26,7 @@ import pintail.servicesmanager.publication.ServiceCatalog;
 import pintail.transport.QueueAdmin;
 
 /** The gauges of the cluster's state. Each state has its series even at 0, so that an alert has something to compare. */
-final class Survey {
+final class ClusterGauges {
     private final MeterRegistry registry;
     private final PublishedMap map;
     private final PoolController pools;
@@ -34,7 +34,7 @@ final class Survey {
     private final QueueAdmin broker;
     private final Map<String, GaugeFamily> families = new HashMap<>();
 
-    Survey(
+    ClusterGauges(
             MeterRegistry registry,
             Orchestrator orchestrator,
             ServiceCatalog services,
@@ -70,11 +70,13 @@ final class Survey {
         show(
                 "ducc.shares",
                 "Shares that are held, by the role of their process",
-                count(Arrays.stream(Role.values()).map(Survey::role), map.live().map(share -> role(share.role()))));
+                count(
+                        Arrays.stream(Role.values()).map(ClusterGauges::role),
+                        map.live().map(share -> role(share.role()))));
         show(
                 "ducc.services",
                 "Registered services by state",
-                count(states(ServiceState.values()), services.states().stream().map(Survey::state)));
+                count(states(ServiceState.values()), services.states().stream().map(ClusterGauges::state)));
         showPools();
         show(
                 "ducc.broker.messages",
@@ -135,7 +137,7 @@ final class Survey {
     }
 
     private static Stream<Tags> states(Enum<?>[] states) {
-        return Arrays.stream(states).map(Survey::state);
+        return Arrays.stream(states).map(ClusterGauges::state);
     }
 
     private static Tags state(Enum<?> state) {

@@ -1,13 +1,13 @@
 package pintail.head;
 
 import org.jspecify.annotations.Nullable;
-import pintail.head.tls.Exposure;
+import pintail.head.tls.ListenerTlsConfig;
 import pintail.protocol.state.HeadPorts;
 
 /** All that a head has before it has the store. */
-record Site(
-        Home home,
-        Exposure exposure,
+record HeadEnvironment(
+        HeadStateDir stateDir,
+        ListenerTlsConfig tlsConfig,
         HeadPorts ports,
-        Door door,
+        LocalAuthSocket authSocket,
         @Nullable ExternalBroker external) {}

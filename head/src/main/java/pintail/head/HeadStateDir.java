@@ -14,17 +14,17 @@ import pintail.protocol.state.StateFolder;
 import pintail.transport.TokenSigner;
 
 /** A state folder as a head or a broker starts from it. */
-record Home(Path folder, Settings settings, Path secrets, SigningKey key, InstantSource clock) {
+record HeadStateDir(Path folder, Settings settings, Path secrets, SigningKey key, InstantSource clock) {
 
     static final InstantSource SYSTEM_CLOCK = Clock.tickMillis(ZoneOffset.UTC);
 
     /** The caller must hold its lock in the folder. */
-    static Home open(Path folder, InstantSource clock) throws IOException {
+    static HeadStateDir open(Path folder, InstantSource clock) throws IOException {
         Settings settings = Settings.parse(Utf8File.orEmpty(folder.resolve(StateFolder.SETTINGS)));
         Path secrets = Files.createDirectories(
                 folder.resolve(StateFolder.PRIVATE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        return new Home(folder, settings, secrets, new SigningKey(secrets), clock);
+        return new HeadStateDir(folder, settings, secrets, new SigningKey(secrets), clock);
     }
 
     TokenSigner signer() {

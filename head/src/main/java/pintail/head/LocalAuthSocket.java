@@ -16,15 +16,15 @@ import pintail.protocol.state.StateFolder;
 import pintail.transport.local.PeerSocket;
 
 /** The head's socket, which stays open while the head waits, stands by and becomes active. */
-final class Door implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Door.class);
+final class LocalAuthSocket implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LocalAuthSocket.class);
     private static final Duration RETRY = Duration.ofMillis(500);
 
     private final Path path;
     private volatile Function<UserName, Admission> admit = refusing("the head is starting");
     private @Nullable PeerSocket socket;
 
-    Door(Path stateFolder) {
+    LocalAuthSocket(Path stateFolder) {
         path = stateFolder.resolve(StateFolder.SOCKET);
     }
 

@@ -6,12 +6,12 @@ import java.util.List;
 import pintail.protocol.Refusal;
 
 /** Adds up what happens in a replay. */
-final class Meter {
+final class ReplayMetrics {
     /** Slots are fractions, whose sum may fall just short of the whole. */
     private static final double WHOLE_CLUSTER = 1 - 1e-9;
 
     /** A policy that preempts this often is going round in circles. */
-    private static final long MOST_PREEMPTIONS = 1_000_000;
+    private static final long MAX_PREEMPTIONS = 1_000_000;
 
     private final List<Long> waits = new ArrayList<>();
     private final Average underBacklog = new Average();
@@ -50,12 +50,12 @@ final class Meter {
             millis += duration;
         }
 
-        Figures.Utilisation result() {
-            return new Figures.Utilisation(millis == 0 ? null : sum / millis, millis);
+        SimulationResults.Utilisation result() {
+            return new SimulationResults.Utilisation(millis == 0 ? null : sum / millis, millis);
         }
     }
 
-    Meter(long firstSubmission) {
+    ReplayMetrics(long firstSubmission) {
         this.firstSubmission = firstSubmission;
     }
 
@@ -89,21 +89,21 @@ final class Meter {
     }
 
     void preempted() {
-        if (++preemptions > MOST_PREEMPTIONS) {
-            throw Refusal.conflict("gave up after " + MOST_PREEMPTIONS + " preemptions");
+        if (++preemptions > MAX_PREEMPTIONS) {
+            throw Refusal.conflict("gave up after " + MAX_PREEMPTIONS + " preemptions");
         }
     }
 
-    Figures figures(String policy) {
+    SimulationResults results(String policy) {
         Collections.sort(waits);
-        return new Figures(
+        return new SimulationResults(
                 policy,
                 waits.size(),
                 items,
                 underBacklog.result(),
                 underFullDemand.result(),
-                new Figures.Waits(percentile(50), percentile(95), percentile(100)),
-                new Figures.Preemption(
+                new SimulationResults.Waits(percentile(50), percentile(95), percentile(100)),
+                new SimulationResults.Preemption(
                         preemptions, lost, useful == 0 ? 0 : (double) lost / useful, repeatedInitialization),
                 lastResult - firstSubmission);
     }

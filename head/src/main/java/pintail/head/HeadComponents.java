@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.frameworks.flex.FlexController;
-import pintail.head.tls.Exposure;
+import pintail.head.tls.ListenerTlsConfig;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.AccessControl;
 import pintail.orchestrator.access.Administrators;
@@ -50,51 +50,51 @@ import pintail.webserver.LeaseExpiredFilter;
 import pintail.webserver.RequestRates;
 
 /** Starts all that a head runs on its store: broker, orchestrator, web server and socket, in that order. */
-record Assembly(Site site, Parts parts) {
+record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) {
     private static final Logger LOG = LoggerFactory.getLogger(Head.class);
 
     HeadAddress serve(Database database, Fence fence, boolean takeover) throws IOException, InterruptedException {
-        Home home = site.home();
-        Path folder = home.folder();
-        Settings settings = home.settings();
-        InstantSource clock = home.clock();
-        Exposure exposure = site.exposure();
-        HeadPorts ports = site.ports();
-        ExternalBroker external = site.external();
-        if (external != null && !site.door().patiently(() -> external.admits(database.epoch()))) {
+        HeadStateDir stateDir = environment.stateDir();
+        Path folder = stateDir.folder();
+        Settings settings = stateDir.settings();
+        InstantSource clock = stateDir.clock();
+        ListenerTlsConfig tlsConfig = environment.tlsConfig();
+        HeadPorts ports = environment.ports();
+        ExternalBroker external = environment.external();
+        if (external != null && !environment.authSocket().patiently(() -> external.admits(database.epoch()))) {
             throw Refusal.conflict(
                     "the broker at " + external.url()
                             + " has met a later head than this one: if that had another store and has stopped, restart the broker");
         }
-        startColdIfAsked(home, takeover, new ColdStart(database, settings, clock));
-        HeadBroker broker = HeadBroker.start(site, database, parts);
+        startColdIfAsked(stateDir, takeover, new ColdStart(database, settings, clock));
+        HeadBroker broker = HeadBroker.start(environment, database, shutdownStack);
         Messenger messenger = fence.around(broker.link());
         QueueAdmin queues = broker.queues(messenger);
-        Orchestrator orchestrator = parts.own(
-                new Orchestrator(settings, database, new Orchestrator.Broker(messenger, queues, home.signer()), clock));
-        parts.own(broker.link());
+        Orchestrator orchestrator = shutdownStack.own(new Orchestrator(
+                settings, database, new Orchestrator.Broker(messenger, queues, stateDir.signer()), clock));
+        shutdownStack.own(broker.link());
         FlexController.disableUntrusted(database);
         ServiceController services = ServicesManager.start(orchestrator, database, messenger, settings, clock);
-        NodeCredentials credentials = new NodeCredentials(database, home.signer(), broker.access(), clock);
+        NodeCredentials credentials = new NodeCredentials(database, stateDir.signer(), broker.access(), clock);
         Revocations.start(credentials, messenger, orchestrator);
         HeadBroker.Opening opening = broker.openTo(orchestrator.published());
-        UsageLedger usage = parts.own(UsageLedger.start(database, orchestrator, settings, clock));
+        UsageLedger usage = shutdownStack.own(UsageLedger.start(database, orchestrator, settings, clock));
         HistoryPruner.start(database, orchestrator, settings, clock);
         Path siteFolder = folder.resolve(settings.text(Setting.SITE_FOLDER));
-        AccessControl control = parts.own(AccessControl.start(
+        AccessControl control = shutdownStack.own(AccessControl.start(
                 new Administrators(siteFolder, UnixAccount.self()),
                 database,
-                home.signer(),
+                stateDir.signer(),
                 credentials,
                 orchestrator.maintenance(),
                 settings,
                 clock));
         Authenticator authenticator = control.authenticator();
-        HeadAddress.Host host = new HeadAddress.Host(exposure.listener(), exposure.trust());
+        HeadAddress.Host host = new HeadAddress.Host(tlsConfig.listener(), tlsConfig.trust());
         CompletableFuture<HeadAddress> listening = new CompletableFuture<>();
-        List<Object> served =
-                new ArrayList<>(Tenants.start(orchestrator, services, authenticator, database, home, listening));
-        JoinTokens joinTokens = new JoinTokens(database, home.signer(), credentials, control.audit(), clock);
+        List<Object> served = new ArrayList<>(
+                FrameworkPlugins.start(orchestrator, services, authenticator, database, stateDir, listening));
+        JoinTokens joinTokens = new JoinTokens(database, stateDir.signer(), credentials, control.audit(), clock);
         Cluster cluster = new Cluster(
                 orchestrator.published(),
                 orchestrator.nodes(),
@@ -102,7 +102,8 @@ record Assembly(Site site, Parts parts) {
                 joinTokens,
                 () -> Optional.ofNullable(listening.getNow(null)));
         served.addAll(List.of(
-                parts.own(new Provisioner(
+                shutdownStack
+                        .own(new Provisioner(
                                 Setup.of(
                                         settings, siteFolder, Installation.own().folder()),
                                 database,
@@ -125,7 +126,7 @@ record Assembly(Site site, Parts parts) {
                 new LeaseExpiredFilter(fence.lapse()),
                 ClassesReloader.start(siteFolder, orchestrator),
                 new Backups(database, folder, clock)));
-        Web web = parts.own(Web.serve(exposure, ports.http(), served));
+        Web web = shutdownStack.own(Web.serve(tlsConfig, ports.http(), served));
 
         Ports.remember(new HeadPorts(web.port(), broker.port()), folder);
         HeadAddress address = host.at(web.port());
@@ -134,7 +135,7 @@ record Assembly(Site site, Parts parts) {
         AgentTokenRequests.serve(messenger, authenticator, address);
         opening.finish();
         // Owned a second time, so that it is the first to close.
-        parts.own(site.door()).answer(user -> {
+        shutdownStack.own(environment.authSocket()).answer(user -> {
             fence.check();
             return authenticator.admit(user, address);
         });
@@ -152,8 +153,9 @@ record Assembly(Site site, Parts parts) {
         }
     }
 
-    private static void startColdIfAsked(Home home, boolean takeover, ColdStart coldStart) throws IOException {
-        Path folder = home.folder();
+    private static void startColdIfAsked(HeadStateDir stateDir, boolean takeover, ColdStart coldStart)
+            throws IOException {
+        Path folder = stateDir.folder();
         Path shutDown = folder.resolve(StateFolder.SHUT_DOWN);
         if (Files.exists(shutDown)) {
             LOG.info(
@@ -164,7 +166,7 @@ record Assembly(Site site, Parts parts) {
         }
         Path request = folder.resolve(StateFolder.COLD_START);
         if (Files.exists(request)
-                || (!takeover && home.settings().text(Setting.START_TYPE).equalsIgnoreCase("cold"))) {
+                || (!takeover && stateDir.settings().text(Setting.START_TYPE).equalsIgnoreCase("cold"))) {
             LOG.info("A cold start has cancelled all unfinished work: {}", coldStart.cold());
             Files.deleteIfExists(request);
             DurableFiles.syncFolder(folder);

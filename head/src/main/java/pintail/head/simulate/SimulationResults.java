@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.units.Durations;
 
 /** What one replay measured. duccbook/simulator.md defines each figure. */
-record Figures(
+record SimulationResults(
         String policy,
         int jobs,
         long items,
@@ -33,21 +33,21 @@ record Figures(
     record Preemption(long count, long lostMillis, double lostFraction, long repeatedInitializationMillis) {}
 
     /** A column for each replay, aligned for a terminal and valid as Markdown. */
-    static String table(List<Figures> replays) {
-        Map<String, Function<Figures, String>> rows = new LinkedHashMap<>();
-        rows.put("", Figures::policy);
-        rows.put("---", figures -> "---");
-        rows.put("Utilisation under backlog", figures -> figures.underBacklog.text());
-        rows.put("Utilisation when demand fills the cluster", figures -> figures.underFullDemand.text());
-        rows.put("Median wait", figures -> time(figures.waits.medianMillis));
-        rows.put("p95 wait", figures -> time(figures.waits.p95Millis));
-        rows.put("Longest wait", figures -> time(figures.waits.longestMillis));
+    static String table(List<SimulationResults> replays) {
+        Map<String, Function<SimulationResults, String>> rows = new LinkedHashMap<>();
+        rows.put("", SimulationResults::policy);
+        rows.put("---", results -> "---");
+        rows.put("Utilisation under backlog", results -> results.underBacklog.text());
+        rows.put("Utilisation when demand fills the cluster", results -> results.underFullDemand.text());
+        rows.put("Median wait", results -> time(results.waits.medianMillis));
+        rows.put("p95 wait", results -> time(results.waits.p95Millis));
+        rows.put("Longest wait", results -> time(results.waits.longestMillis));
         rows.put(
                 "Work lost to preemption",
-                figures -> percent(figures.preemption.lostFraction) + " (" + time(figures.preemption.lostMillis) + ")");
-        rows.put("Repeated initialization", figures -> time(figures.preemption.repeatedInitializationMillis));
-        rows.put("Preemptions", figures -> Long.toString(figures.preemption.count));
-        rows.put("Makespan", figures -> time(figures.makespanMillis));
+                results -> percent(results.preemption.lostFraction) + " (" + time(results.preemption.lostMillis) + ")");
+        rows.put("Repeated initialization", results -> time(results.preemption.repeatedInitializationMillis));
+        rows.put("Preemptions", results -> Long.toString(results.preemption.count));
+        rows.put("Makespan", results -> time(results.makespanMillis));
         return rows.entrySet().stream()
                 .map(row -> "| %-41s |".formatted(row.getKey())
                         + replays.stream()

@@ -28,10 +28,10 @@ import pintail.transport.broker.ListenAddress;
  * @param trust what others pin
  * @param bundle null without TLS
  */
-public record Exposure(
+public record ListenerTlsConfig(
         ListenAddress listener, Trust trust, @Nullable SslBundle bundle) {
     /** {@code server} names the certificate, of which a head and a broker in one folder each have their own. */
-    public static Exposure of(String server, Path stateFolder, Settings settings)
+    public static ListenerTlsConfig of(String server, Path stateFolder, Settings settings)
             throws IOException, InterruptedException {
         InetAddress address = address(settings.text(Setting.LISTEN));
         String name = name(settings, address);
@@ -43,9 +43,9 @@ public record Exposure(
             }
             if (address.isLoopbackAddress()
                     && !settings.text(Setting.BROKER_URL).contains("ssl:")) {
-                return new Exposure(new ListenAddress(address, name, List.of()), Trust.NONE, null);
+                return new ListenerTlsConfig(new ListenAddress(address, name, List.of()), Trust.NONE, null);
             }
-            Authority authority = new Authority(stateFolder.resolve(StateFolder.PRIVATE));
+            CertificateAuthority authority = new CertificateAuthority(stateFolder.resolve(StateFolder.PRIVATE));
             SslStoreBundle stores =
                     SslStoreBundle.of(authority.keyOf(server, hosts(address, name)), Keytool.PASSWORD, null);
             return secured(
@@ -58,8 +58,8 @@ public record Exposure(
         }
     }
 
-    private static Exposure secured(InetAddress address, String name, SslBundle bundle, Trust trust) {
-        return new Exposure(
+    private static ListenerTlsConfig secured(InetAddress address, String name, SslBundle bundle, Trust trust) {
+        return new ListenerTlsConfig(
                 new ListenAddress(address, name, List.of(bundle.getManagers().getKeyManagers())), trust, bundle);
     }
 

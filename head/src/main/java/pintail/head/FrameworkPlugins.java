@@ -20,8 +20,8 @@ import pintail.protocol.work.FrameworkType;
 import pintail.servicesmanager.ServiceController;
 
 /** Starts the hosting of other schedulers. */
-final class Tenants {
-    private Tenants() {}
+final class FrameworkPlugins {
+    private FrameworkPlugins() {}
 
     /** Returns the parts that the web server serves. {@code address} is known once it listens. */
     static List<Object> start(
@@ -29,15 +29,15 @@ final class Tenants {
             ServiceController services,
             Authenticator authenticator,
             Database database,
-            Home home,
+            HeadStateDir stateDir,
             CompletableFuture<HeadAddress> address) {
-        Settings settings = home.settings();
-        InstantSource clock = home.clock();
+        Settings settings = stateDir.settings();
+        InstantSource clock = stateDir.clock();
         ApplicationPlugin applications = new ApplicationPlugin(
                 orchestrator.published(),
                 orchestrator.catalog(),
                 settings,
-                home.signer(),
+                stateDir.signer(),
                 () -> Optional.ofNullable(address.getNow(null)));
         MesosPlugin mesos = new MesosPlugin(settings);
         YarnPlugin yarn = new YarnPlugin(

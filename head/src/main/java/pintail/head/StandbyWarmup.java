@@ -17,32 +17,32 @@ import pintail.transport.Identity;
 import pintail.transport.local.UnixAccount;
 
 /** Starts and stops a throwaway head on loopback, since most of a start is the loading of classes. */
-final class Rehearsal {
-    private static final Logger LOG = LoggerFactory.getLogger(Rehearsal.class);
-    private static final int PATIENCE_MILLIS = 30_000;
+final class StandbyWarmup {
+    private static final Logger LOG = LoggerFactory.getLogger(StandbyWarmup.class);
+    private static final int TIMEOUT_MILLIS = 30_000;
 
-    private Rehearsal() {}
+    private StandbyWarmup() {}
 
-    static void hold(Home home) throws IOException, InterruptedException {
-        Path folder = home.secrets().resolve("rehearsal");
+    static void hold(HeadStateDir stateDir) throws IOException, InterruptedException {
+        Path folder = stateDir.secrets().resolve("rehearsal");
         FileSystemUtils.deleteRecursively(folder);
         Files.writeString(
                 Files.createDirectory(folder).resolve(StateFolder.SETTINGS), Setting.HTTP_PORT.key() + "=0\n");
         var product = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(LogLevels.TOP);
         Level usual = product.getLevel();
         product.setLevel(Level.WARN);
-        try (Head head = new Head(home.clock())) {
+        try (Head head = new Head(stateDir.clock())) {
             String url = head.start(folder).url();
             var request =
                     (HttpURLConnection) URI.create(url + "/api/v1/work").toURL().openConnection(Proxy.NO_PROXY);
             request.setRequestProperty(
                     "Authorization",
                     "Bearer "
-                            + Home.open(folder, home.clock())
+                            + HeadStateDir.open(folder, stateDir.clock())
                                     .signer()
                                     .issue(Identity.of(UnixAccount.self()))
                                     .value());
-            request.setReadTimeout(PATIENCE_MILLIS);
+            request.setReadTimeout(TIMEOUT_MILLIS);
             request.getInputStream().close();
         } catch (IOException | RuntimeException failure) {
             LOG.warn("A takeover will be slower, since the standby could not warm up", failure);

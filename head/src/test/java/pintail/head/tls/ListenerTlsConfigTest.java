@@ -29,7 +29,7 @@ import pintail.transport.TokenSigner;
 import pintail.transport.broker.EmbeddedBroker;
 
 /** Real handshakes with a broker on loopback, which uses TLS there too once the cluster's broker does. */
-class ExposureTest {
+class ListenerTlsConfigTest {
     private static final Settings SECURED = Settings.DEFAULTS.with(Setting.BROKER_URL, "ssl://127.0.0.1:1");
 
     private final TokenSigner signer = new TokenSigner("key".getBytes(UTF_8), InstantSource.system());
@@ -48,14 +48,16 @@ class ExposureTest {
 
     @Test
     void loopbackNeedsNoCertificate() throws Exception {
-        assertThat(Exposure.of("head", state, Settings.DEFAULTS).listener().url("http", "https", 1))
+        assertThat(ListenerTlsConfig.of("head", state, Settings.DEFAULTS)
+                        .listener()
+                        .url("http", "https", 1))
                 .isEqualTo("http://127.0.0.1:1");
         assertThat(state.resolve(StateFolder.PRIVATE)).isEmptyDirectory();
     }
 
     @Test
     void aGeneratedCertificateIsKnownOnlyByItsPinAndItsNamesAndOutlivesARenaming() throws Exception {
-        Exposure first = Exposure.of("broker", state, SECURED);
+        ListenerTlsConfig first = ListenerTlsConfig.of("broker", state, SECURED);
         try (EmbeddedBroker broker = EmbeddedBroker.forCluster(first.listener(), 0, signer)) {
             probe(broker.url(), first.trust());
             assertThatThrownBy(() -> probe(broker.url(), Trust.NONE)).hasMessageContaining("certification path");
@@ -63,7 +65,7 @@ class ExposureTest {
                     .hasMessageContaining("localhost");
         }
 
-        Exposure renamed = Exposure.of("broker", state, SECURED.with(Setting.ADVERTISE, "localhost"));
+        ListenerTlsConfig renamed = ListenerTlsConfig.of("broker", state, SECURED.with(Setting.ADVERTISE, "localhost"));
         try (EmbeddedBroker broker = EmbeddedBroker.forCluster(renamed.listener(), 0, signer)) {
             assertThat(broker.url()).startsWith("ssl://localhost:");
             probe(broker.url(), first.trust());
@@ -72,17 +74,17 @@ class ExposureTest {
 
     @Test
     void aSitesOwnCertificateIsUsedOrItsFaultIsNamed() throws Exception {
-        Authority authority = new Authority(state.resolve(StateFolder.PRIVATE));
+        CertificateAuthority authority = new CertificateAuthority(state.resolve(StateFolder.PRIVATE));
         savePem("site", authority.keyOf("site", new TreeSet<>(Set.of("127.0.0.1"))));
         savePem("other", authority.keyOf("other", new TreeSet<>(Set.of("127.0.0.1"))));
         Settings site =
                 Settings.DEFAULTS.with(Setting.TLS_CERTIFICATE, "site.crt").with(Setting.TLS_KEY, "site.key");
 
-        Exposure exposure = Exposure.of("head", state, site);
-        try (EmbeddedBroker broker = EmbeddedBroker.forCluster(exposure.listener(), 0, signer)) {
+        ListenerTlsConfig tlsConfig = ListenerTlsConfig.of("head", state, site);
+        try (EmbeddedBroker broker = EmbeddedBroker.forCluster(tlsConfig.listener(), 0, signer)) {
             probe(broker.url(), authority.trust());
         }
-        assertThat(exposure.trust()).isEqualTo(authority.trust());
+        assertThat(tlsConfig.trust()).isEqualTo(authority.trust());
 
         Map.of(
                         site.with(Setting.ADVERTISE, "elsewhere"), "nodes that look for elsewhere would refuse",
@@ -91,7 +93,7 @@ class ExposureTest {
                         site.with(Setting.TLS_KEY, ""), "must be set together",
                         site.with(Setting.TLS_TRUST, "other.key"), "holds no certificate",
                         site.with(Setting.TLS_CERTIFICATE, "missing"), "is missing")
-                .forEach((settings, cause) -> assertThatThrownBy(() -> Exposure.of("head", state, settings))
+                .forEach((settings, cause) -> assertThatThrownBy(() -> ListenerTlsConfig.of("head", state, settings))
                         .isInstanceOf(Refusal.class)
                         .hasMessageContaining(cause));
     }
