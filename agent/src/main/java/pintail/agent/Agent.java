@@ -13,18 +13,18 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.agent.enforce.CgroupLedger;
+import pintail.agent.enforce.CreatedCgroups;
 import pintail.agent.enforce.Enforcer;
 import pintail.agent.files.FileHelpers;
 import pintail.agent.inventory.Gpus;
-import pintail.agent.inventory.Machine;
+import pintail.agent.inventory.MachineResources;
 import pintail.agent.launch.Jvms;
-import pintail.agent.launch.Launcher;
 import pintail.agent.launch.Privileges;
 import pintail.agent.launch.Scratch;
+import pintail.agent.launch.ShareLauncher;
+import pintail.agent.share.ShareStarter;
 import pintail.agent.share.ShareStore;
 import pintail.agent.share.Shares;
-import pintail.agent.share.Starter;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
@@ -46,25 +46,25 @@ import pintail.transport.local.UnixAccount;
 /** One node: its shares, and its side of the conversation with the head. */
 final class Agent implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
-    private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(1);
-    private static final int MOST_WAITING_REPLIES = 1024;
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
+    private static final int MAX_WAITING_REPLIES = 1024;
 
     private final UUID session = UUID.randomUUID();
     private final ReportSchedule schedule = new ReportSchedule();
     /** Keeps a slow broker from holding up orders. The head asks again for a reply that is dropped. */
-    private final ExecutorService shortReplies = Threads.dropping("replies", MOST_WAITING_REPLIES);
+    private final ExecutorService shortReplies = Threads.dropping("replies", MAX_WAITING_REPLIES);
 
-    private final Vouching vouching = new Vouching(shortReplies);
+    private final LocalTokenBroker tokenBroker = new LocalTokenBroker(shortReplies);
     private final NodeName node;
-    private final CgroupLedger cgroups;
+    private final CreatedCgroups cgroups;
     private final Inventory inventory;
     private final Gpus gpus;
     private final Jvms jvms;
-    private final Launcher launcher;
+    private final ShareLauncher launcher;
     private final Shares shares;
     private final Reconciler reconciler;
     private final FileHelpers files;
-    private final Inquiries inquiries;
+    private final DiagnosticsHandler diagnostics;
     private @Nullable Thread reporter;
     private boolean closed;
 
@@ -73,16 +73,16 @@ final class Agent implements AutoCloseable {
         node = config.name();
         this.jvms = jvms;
         Privileges privileges = new Privileges(UnixAccount.self());
-        launcher = new Launcher(folder, config, privileges, jvms);
+        launcher = new ShareLauncher(folder, config, privileges, jvms);
         ShareStore store = new ShareStore(folder);
-        cgroups = new CgroupLedger(folder);
+        cgroups = new CreatedCgroups(folder);
         Enforcer enforcer = Enforcer.choose(config, cgroups);
-        inventory = Machine.measure(config).inventory(config, enforcer, privileges.onlyUser());
-        shares = new Shares(new Starter(node, enforcer, launcher, store), schedule::changed);
+        inventory = MachineResources.measure(config).inventory(config, enforcer, privileges.onlyUser());
+        shares = new Shares(new ShareStarter(node, enforcer, launcher, store), schedule::changed);
         gpus = Gpus.find(config, System.getenv("CUDA_VISIBLE_DEVICES"));
         reconciler = new Reconciler(session, shares);
         files = new FileHelpers(node, privileges, jvms, FileHelpers.Patience.DEFAULT);
-        inquiries = new Inquiries(List.of(folder, Scratch.parent(config)));
+        diagnostics = new DiagnosticsHandler(List.of(folder, Scratch.parent(config)));
         Inventory offered = presentInventory();
         LOG.info("Node {} offers {}, enforced by {}. {}", node, offered.capacity(), enforcer.kind(), offered.note());
     }
@@ -90,12 +90,12 @@ final class Agent implements AutoCloseable {
     /** Replies go by a connection of their own, so that a large one never delays a heartbeat. */
     synchronized void serve(Messenger head, Messenger replies) {
         head.listen(QueueAddress.agent(node), ToAgent.class, received -> receive(received, replies));
-        vouching.connect(head);
+        tokenBroker.connect(head);
         reporter = Threads.start("reports", () -> report(head));
     }
 
     CompletableFuture<Admission> admit(UserName user) {
-        return vouching.admit(user);
+        return tokenBroker.admit(user);
     }
 
     /** Answers whether a head has been heard since the last time. */
@@ -131,11 +131,11 @@ final class Agent implements AutoCloseable {
             AgentReply reply = take(input);
             shortReplies.execute(() -> send.accept(reply));
         } else if (received.message() instanceof ToAgent.Admitted admitted) {
-            vouching.take(admitted);
+            tokenBroker.take(admitted);
         } else if (received.message() instanceof ToAgent.Checkup checkup) {
-            inquiries.take(checkup, send);
+            diagnostics.take(checkup, send);
         } else if (received.message() instanceof ToAgent.Levels levels) {
-            inquiries.take(levels, send);
+            diagnostics.take(levels, send);
         } else if (received.message() instanceof ToAgent.Read read && !files.submit(read, send)) {
             String why = "too many reads of " + read.user() + " are waiting on node " + node;
             shortReplies.execute(() -> send.accept(new AgentReply(read.request(), null, why)));
@@ -208,10 +208,10 @@ final class Agent implements AutoCloseable {
         }
         shortReplies.shutdown();
         gpus.close();
-        inquiries.close();
+        diagnostics.close();
         files.close();
         try {
-            shares.detach(CLOSING_PATIENCE);
+            shares.detach(CLOSE_TIMEOUT);
         } catch (InterruptedException hurried) {
             Thread.currentThread().interrupt();
         }

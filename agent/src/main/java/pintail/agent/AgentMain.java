@@ -51,7 +51,7 @@ public final class AgentMain {
         try (lock) {
             AgentConfig config = readConfig(folder.resolve(AgentConfig.FILE));
             if (sweep) {
-                Sweep.run(folder, config.name());
+                OrphanCleanup.run(folder, config.name());
             } else {
                 serve(folder, config);
             }
@@ -77,9 +77,9 @@ public final class AgentMain {
             Runtime.getRuntime().addShutdownHook(new Thread(socket::close, "shutdown-socket"));
             Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "shutdown"));
             socket.serve(agent::admit);
-            new Membership(config.broker(), agent).serveUntilRevoked();
+            new BrokerConnection(config.broker(), agent).serveUntilRevoked();
         }
-        Sweep.run(folder, config.name());
+        OrphanCleanup.run(folder, config.name());
         exit(
                 REVOKED,
                 "the credential of node " + config.name()

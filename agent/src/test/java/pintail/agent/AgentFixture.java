@@ -88,7 +88,7 @@ abstract class AgentFixture {
         for (Process agent : agents) {
             agent.destroyForcibly().waitFor();
         }
-        Sweep.run(folder, NODE);
+        OrphanCleanup.run(folder, NODE);
         stopHead();
     }
 

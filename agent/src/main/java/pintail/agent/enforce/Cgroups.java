@@ -22,12 +22,12 @@ final class Cgroups {
     static final ShareStatus.End NODE_OUT_OF_MEMORY = new ShareStatus.End(
             ShareStatus.Cause.LOST, null, "killed within its memory limit, because the node ran out of memory");
     /** The kernel's least weight would starve a share that reserves no CPU. */
-    private static final long LEAST_MILLI_CPUS = 100;
+    private static final long MIN_MILLI_CPUS = 100;
 
     private Cgroups() {}
 
     static long weight(Launch.Limits limits, long perCpu, long most) {
-        return Math.min(most, Math.max(LEAST_MILLI_CPUS, limits.milliCpus()) * perCpu / Cpus.ONE);
+        return Math.min(most, Math.max(MIN_MILLI_CPUS, limits.milliCpus()) * perCpu / Cpus.ONE);
     }
 
     /** For controls that depend on the kernel's age or build. */

@@ -20,9 +20,10 @@ import pintail.protocol.state.Setting;
  * @param note why it is no better, or empty
  * @param present the shares that have a site now, whoever made it
  */
-public record Enforcer(Enforcement kind, String note, Function<ShareId, Site> sites, Supplier<List<ShareId>> present) {
+public record Enforcer(
+        Enforcement kind, String note, Function<ShareId, IsolationHandle> isolations, Supplier<List<ShareId>> present) {
     /** The strongest that the machine allows. The cgroups that it makes go into {@code ledger} first. */
-    public static Enforcer choose(AgentConfig config, CgroupLedger ledger) {
+    public static Enforcer choose(AgentConfig config, CreatedCgroups ledger) {
         if (!config.cgroups()) {
             return polling("cgroups are turned off by " + Setting.CGROUPS.key());
         }
@@ -42,7 +43,7 @@ public record Enforcer(Enforcement kind, String note, Function<ShareId, Site> si
         return new Enforcer(
                 Enforcement.POLLING,
                 "memory is polled, and CPU weights and task limits are off: " + why,
-                share -> new PolledSite(UUID.randomUUID()),
+                share -> new PolledHandle(UUID.randomUUID()),
                 List::of);
     }
 

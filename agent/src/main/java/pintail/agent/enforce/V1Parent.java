@@ -10,7 +10,7 @@ import pintail.protocol.node.Enforcement;
 final class V1Parent {
     private V1Parent() {}
 
-    static Enforcer prepare(OwnCgroups own, String name, CgroupLedger ledger) throws IOException {
+    static Enforcer prepare(OwnCgroups own, String name, CreatedCgroups ledger) throws IOException {
         Path memory = parent(own, "memory", name);
         Path cpu = parent(own, "cpu", name);
         Path cpuacct = parent(own, "cpuacct", name);
@@ -19,7 +19,8 @@ final class V1Parent {
         return new Enforcer(
                 Enforcement.CGROUP_V1,
                 "",
-                share -> new V1Site(memory + "/" + share, cpu + "/" + share, cpuacct + "/" + share, pids + "/" + share),
+                share -> new CgroupV1Handle(
+                        memory + "/" + share, cpu + "/" + share, cpuacct + "/" + share, pids + "/" + share),
                 () -> Cgroups.sharesIn(pids));
     }
 

@@ -24,7 +24,7 @@ final class V2Parent {
 
     private V2Parent() {}
 
-    static Enforcer prepare(OwnCgroups own, String name, CgroupLedger ledger) throws IOException {
+    static Enforcer prepare(OwnCgroups own, String name, CreatedCgroups ledger) throws IOException {
         Path current = own.v2().orElseThrow(() -> new IOException("no cgroup file system is mounted"));
         boolean inLeaf = current.endsWith(name + LEAF_SUFFIX);
         Path start = inLeaf ? requireNonNull(current.getParent()) : current;
@@ -54,7 +54,10 @@ final class V2Parent {
         ledger.create(List.of(parent));
         handDown(parent, "+");
         return new Enforcer(
-                Enforcement.CGROUP_V2, "", share -> new V2Site(parent + "/" + share), () -> Cgroups.sharesIn(parent));
+                Enforcement.CGROUP_V2,
+                "",
+                share -> new CgroupV2Handle(parent + "/" + share),
+                () -> Cgroups.sharesIn(parent));
     }
 
     static boolean isLeaf(Path cgroup) {

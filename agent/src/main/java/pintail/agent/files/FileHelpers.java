@@ -24,7 +24,7 @@ import pintail.transport.Threads;
 
 /** Answers questions about log folders. Each user has a queue, a thread and a helper, so none holds up another. */
 public final class FileHelpers implements AutoCloseable {
-    private static final int MOST_WAITING = 256;
+    private static final int MAX_WAITING = 256;
     /** A helper gives each file that it makes the mode that its work's umask leaves. */
     private static final List<String> WITHOUT_UMASK = List.of("/bin/sh", "-c", "umask 0 && exec \"$@\"", "helper");
 
@@ -66,7 +66,7 @@ public final class FileHelpers implements AutoCloseable {
     private record Question(ToAgent.Read read, Consumer<AgentReply> replies) {}
 
     private final class Desk {
-        private final BlockingQueue<Question> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
+        private final BlockingQueue<Question> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
         private final AtomicReference<@Nullable HelperProcess> helper = new AtomicReference<>();
         private final UserName user;
         private final Thread thread;

@@ -22,7 +22,7 @@ import tools.jackson.databind.jsontype.TypeSerializer;
 
 /** The answer in a helper's line. It is checked as JSON but stays bytes: as a tree or a string it could fill the heap. */
 final class HelperAnswer extends JacksonSerializable.Base {
-    private static final int LONGEST_ERROR_LINE = 64 << 10;
+    private static final int MAX_ERROR_LINE_LENGTH = 64 << 10;
 
     private final byte[] line;
     private final int start;
@@ -40,7 +40,9 @@ final class HelperAnswer extends JacksonSerializable.Base {
             if (parser.nextToken() == JsonToken.START_OBJECT) {
                 for (String name = parser.nextName(); name != null; name = parser.nextName()) {
                     JsonToken value = parser.nextToken();
-                    if (name.equals("error") && value == JsonToken.VALUE_STRING && line.length <= LONGEST_ERROR_LINE) {
+                    if (name.equals("error")
+                            && value == JsonToken.VALUE_STRING
+                            && line.length <= MAX_ERROR_LINE_LENGTH) {
                         return new AgentReply(request, null, Texts.oneLine(parser.getString()));
                     }
                     int start = (int) parser.currentTokenLocation().getByteOffset();

@@ -27,7 +27,7 @@ import pintail.transport.Threads;
 
 /** A process that reads one user's files with that user's rights. Nothing that it says is trusted. */
 final class HelperProcess implements AutoCloseable {
-    private static final int LONGEST_LINE = 16 << 20;
+    private static final int MAX_LINE_LENGTH = 16 << 20;
     private static final int SHORT_LINE = 512 << 10;
     /** The heap has room for one long answer at a time. */
     private static final Lock LONG_ANSWER = new ReentrantLock(true);
@@ -60,9 +60,9 @@ final class HelperProcess implements AutoCloseable {
         Duration spent = Duration.ofNanos(System.nanoTime() - began);
         LONG_ANSWER.lockInterruptibly();
         try {
-            byte[] line = within(patience, spent, () -> readOn(start, LONGEST_LINE));
+            byte[] line = within(patience, spent, () -> readOn(start, MAX_LINE_LENGTH));
             if (!complete(line)) {
-                throw new IOException("the answer is over " + Sizes.format(LONGEST_LINE));
+                throw new IOException("the answer is over " + Sizes.format(MAX_LINE_LENGTH));
             }
             replies.accept(HelperAnswer.toReply(read.request(), line));
         } finally {

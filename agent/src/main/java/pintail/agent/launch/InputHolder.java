@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import pintail.agent.enforce.Shelter;
+import pintail.agent.enforce.SupervisorCgroup;
 import pintail.transport.process.ProcessId;
 import pintail.transport.process.ProcessStat;
 
@@ -22,12 +22,12 @@ final class InputHolder {
     private InputHolder() {}
 
     /** The supervisor must not have been released yet, since it then gives up its stdin. The holder ends with it. */
-    static ProcessId start(long supervisor, Shelter shelter) throws IOException {
+    static ProcessId start(long supervisor, SupervisorCgroup supervisorCgroup) throws IOException {
         Process holder = Privileges.detached(List.of("/bin/sh", "-c", HOLD, "holder", Long.toString(supervisor)))
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(new File("/proc/" + supervisor + "/fd/0"))
                 .start();
-        shelter.admit(holder.pid());
+        supervisorCgroup.admit(holder.pid());
         return ProcessStat.of(holder.pid()).map(ProcessStat::id).orElse(ProcessId.UNKNOWN);
     }
 

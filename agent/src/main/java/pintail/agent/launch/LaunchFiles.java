@@ -22,7 +22,7 @@ import tools.jackson.core.JacksonException;
 /** What the launch scripts leave in the agent's folder about one share, in files whose names start with {@code prefix}. */
 public record LaunchFiles(Path prefix) {
     /** Twice the longest path. The report is written with the user's rights, so it may hold anything. */
-    private static final int LONGEST_REPORT = 8192;
+    private static final int MAX_REPORT_LENGTH = 8192;
 
     private static final Pattern STARTED = Pattern.compile("\0(/[^\0]*)\0");
     private static final Pattern LINE_WITH_NUMBER = Pattern.compile("(\\d+)\n");
@@ -128,7 +128,7 @@ public record LaunchFiles(Path prefix) {
 
     private String read(String suffix) throws IOException {
         try (InputStream content = Files.newInputStream(file(suffix))) {
-            return new String(content.readNBytes(LONGEST_REPORT), UTF_8);
+            return new String(content.readNBytes(MAX_REPORT_LENGTH), UTF_8);
         } catch (NoSuchFileException notYet) {
             return "";
         }

@@ -26,7 +26,7 @@ final class NodeAddress {
     private static final Logger LOG = LoggerFactory.getLogger(NodeAddress.class);
 
     private static final String LOOPBACK = "127.0.0.1";
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
     private static final Duration FRESH_FOR = Duration.ofSeconds(30);
 
     private final Supplier<Optional<String>> lookup;
@@ -47,7 +47,7 @@ final class NodeAddress {
                 () -> stated == null
                         ? routeTo(config.broker().url())
                         : Optional.of(stated.strip().replaceAll("^\\[|]$", "")),
-                PATIENCE);
+                TIMEOUT);
     }
 
     /** The last that was found. Until there is one it waits a little, and then makes do with loopback. */

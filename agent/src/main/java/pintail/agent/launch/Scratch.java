@@ -19,7 +19,7 @@ import pintail.protocol.node.AgentConfig;
 public record Scratch(String folder, List<String> asUser) {
     private static final Logger LOG = LoggerFactory.getLogger(Scratch.class);
 
-    private static final List<Path> USUAL_PARENTS = List.of(Path.of("/var/tmp"), Path.of("/tmp"));
+    private static final List<Path> DEFAULT_PARENTS = List.of(Path.of("/var/tmp"), Path.of("/tmp"));
 
     /** Some programs, such as Go's, leave folders that even their owner must open up first. */
     private static final String REMOVE = """
@@ -37,13 +37,13 @@ public record Scratch(String folder, List<String> asUser) {
             }
             return configured;
         }
-        List<Path> usable = USUAL_PARENTS.stream().filter(Scratch::isUsable).toList();
+        List<Path> usable = DEFAULT_PARENTS.stream().filter(Scratch::isUsable).toList();
         for (Path folder : usable) {
             if (!isInMemory(folder)) {
                 return folder;
             }
         }
-        return usable.isEmpty() ? USUAL_PARENTS.get(0) : usable.get(0);
+        return usable.isEmpty() ? DEFAULT_PARENTS.get(0) : usable.get(0);
     }
 
     private static boolean isUsable(Path folder) {

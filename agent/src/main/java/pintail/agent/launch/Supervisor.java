@@ -8,7 +8,7 @@ import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.agent.enforce.Shelter;
+import pintail.agent.enforce.SupervisorCgroup;
 import pintail.protocol.Json;
 import pintail.transport.Threads;
 import pintail.transport.process.ProcessId;
@@ -21,15 +21,20 @@ public final class Supervisor implements AutoCloseable {
     private final Process process;
     private final Invocation invocation;
     private final LaunchFiles files;
-    private final Shelter shelter;
+    private final SupervisorCgroup supervisorCgroup;
     private final @Nullable ShareLog log;
     private boolean released;
 
-    Supervisor(Process process, Invocation invocation, LaunchFiles files, Shelter shelter, @Nullable ShareLog log) {
+    Supervisor(
+            Process process,
+            Invocation invocation,
+            LaunchFiles files,
+            SupervisorCgroup supervisorCgroup,
+            @Nullable ShareLog log) {
         this.process = process;
         this.invocation = invocation;
         this.files = files;
-        this.shelter = shelter;
+        this.supervisorCgroup = supervisorCgroup;
         this.log = log;
     }
 
@@ -50,10 +55,10 @@ public final class Supervisor implements AutoCloseable {
 
     /** Lets the program start. {@code onNews} runs when it has started or failed to, and again when it has ended. */
     public void release(InputFeed input, Runnable onNews) throws IOException {
-        shelter.admit(process.pid());
+        supervisorCgroup.admit(process.pid());
         ProcessId holder = ProcessId.UNKNOWN;
         if (attached()) {
-            holder = InputHolder.start(process.pid(), shelter);
+            holder = InputHolder.start(process.pid(), supervisorCgroup);
             files.noteInputHolder(holder);
         }
         Record brief = invocation.brief();

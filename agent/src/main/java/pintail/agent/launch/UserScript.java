@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
  * @param asUser the words that run a command as the user
  */
 record UserScript(List<String> asUser, String text) {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /** False too if it takes long. It then goes on by itself, so that it does not hold up a share's end. */
     boolean succeeds(String... arguments) throws IOException, InterruptedException {
@@ -22,6 +22,6 @@ record UserScript(List<String> asUser, String text) {
         Process script = Privileges.detached(command)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start();
-        return script.waitFor(PATIENCE.toMillis(), TimeUnit.MILLISECONDS) && script.exitValue() == 0;
+        return script.waitFor(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS) && script.exitValue() == 0;
     }
 }

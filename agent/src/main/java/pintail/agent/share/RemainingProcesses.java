@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import pintail.agent.enforce.Enclosure;
+import pintail.agent.enforce.ProcessGroup;
 import pintail.transport.process.BackgroundProcesses;
 import pintail.transport.process.OpenFiles;
 import pintail.transport.process.ProcessStat;
@@ -22,7 +22,7 @@ final class RemainingProcesses {
     private static final Duration MAX_PAUSE = Duration.ofMillis(100);
     private static final BackgroundProcesses.Timeouts TIMEOUTS = BackgroundProcesses.Timeouts.DEFAULT;
 
-    private final Enclosure enclosure;
+    private final ProcessGroup group;
     private final OutputRelays relays;
     private final ShareRecord.FirstProcess first;
     private final long pid;
@@ -32,8 +32,8 @@ final class RemainingProcesses {
     private @Nullable Long terminatedAt;
     private boolean outputCut;
 
-    RemainingProcesses(Enclosure enclosure, OutputRelays relays, ShareRecord.FirstProcess first, long pid) {
-        this.enclosure = enclosure;
+    RemainingProcesses(ProcessGroup group, OutputRelays relays, ShareRecord.FirstProcess first, long pid) {
+        this.group = group;
         this.relays = relays;
         this.first = first;
         this.pid = pid;
@@ -46,7 +46,7 @@ final class RemainingProcesses {
      * @param signalled whether all have had SIGTERM
      * @param exited false if the first process has only lost its supervisor
      */
-    boolean advance(Wishes.@Nullable Ending ending, boolean signalled, boolean exited) throws IOException {
+    boolean advance(ShareCommands.@Nullable Ending ending, boolean signalled, boolean exited) throws IOException {
         runningRelays = relays.running(pid);
         List<ProcessStat> members = members();
         if ((ending != null && ending.due()) || (members.isEmpty() && runningRelays.isEmpty())) {
@@ -75,7 +75,7 @@ final class RemainingProcesses {
 
     /** All but the relays, which end by themselves. */
     private List<ProcessStat> members() {
-        return enclosure.members().stream()
+        return group.members().stream()
                 .flatMap(member -> member.stat().stream())
                 .filter(member ->
                         !runningRelays.contains(member.id().pid()) && !runningRelays.contains(member.parent()))

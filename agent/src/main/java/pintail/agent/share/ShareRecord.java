@@ -2,9 +2,10 @@ package pintail.agent.share;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import pintail.agent.enforce.Site;
+import pintail.agent.enforce.IsolationHandle;
 import pintail.agent.launch.Scratch;
 import pintail.agent.launch.ShareLog;
 import pintail.protocol.ShareId;
@@ -25,7 +26,7 @@ record ShareRecord(
         ShareStatus status, @Nullable Placement placement, ShareStatus.@Nullable End verdict, boolean survivors) {
     record Placement(
             ProcessId supervisor,
-            Site site,
+            @JsonProperty("site") IsolationHandle isolation,
             long memoryLimit,
             boolean attached,
             @Nullable Scratch scratch,
@@ -36,7 +37,7 @@ record ShareRecord(
         }
 
         Placement withMemoryLimit(long bytes) {
-            return new Placement(supervisor, site, bytes, attached, scratch, log, first);
+            return new Placement(supervisor, isolation, bytes, attached, scratch, log, first);
         }
     }
 
@@ -69,10 +70,10 @@ record ShareRecord(
     }
 
     /** For a share of which only the site is left. Watching it kills whatever is there. */
-    static ShareRecord orphaned(ShareId id, Site site, String detail) {
+    static ShareRecord orphaned(ShareId id, IsolationHandle isolation, String detail) {
         return new ShareRecord(
                 blank(id),
-                new Placement(ProcessId.UNKNOWN, site, Long.MAX_VALUE, false, null, null, FirstProcess.UNKNOWN),
+                new Placement(ProcessId.UNKNOWN, isolation, Long.MAX_VALUE, false, null, null, FirstProcess.UNKNOWN),
                 new ShareStatus.End(ShareStatus.Cause.LOST, null, detail),
                 false);
     }

@@ -25,21 +25,21 @@ import pintail.protocol.node.ShareStatus;
 /** All the shares of this node. */
 public final class Shares implements ShareControl {
     /** A process in a stalled system call may never die, and its work cannot wait for that. */
-    private static final Duration KILL_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration KILL_TIMEOUT = Duration.ofSeconds(30);
 
-    private final Starter starter;
-    private final Custody custody;
+    private final ShareStarter starter;
+    private final ShareContext context;
     private final Consumer<ShareStatus> onChange;
-    private final ConcurrentNavigableMap<ShareId, Share> shares = new ConcurrentSkipListMap<>();
+    private final ConcurrentNavigableMap<ShareId, ManagedShare> shares = new ConcurrentSkipListMap<>();
 
     /** Takes over the shares on record, and kills those that are not. {@code onChange} hears of each start and each end. */
-    public Shares(Starter starter, Consumer<ShareStatus> onChange) throws IOException {
-        this(starter, KILL_PATIENCE, onChange);
+    public Shares(ShareStarter starter, Consumer<ShareStatus> onChange) throws IOException {
+        this(starter, KILL_TIMEOUT, onChange);
     }
 
-    Shares(Starter starter, Duration killPatience, Consumer<ShareStatus> onChange) throws IOException {
+    Shares(ShareStarter starter, Duration killPatience, Consumer<ShareStatus> onChange) throws IOException {
         this.starter = starter;
-        custody = new Custody(starter.node(), starter.store(), killPatience);
+        context = new ShareContext(starter.node(), starter.store(), killPatience);
         this.onChange = onChange;
         Map<ShareId, ShareRecord> records = new TreeMap<>();
         starter.store().load().forEach(record -> records.put(record.status().id(), record));
@@ -47,7 +47,8 @@ public final class Shares implements ShareControl {
             ShareRecord record = records.get(id);
             if (record == null || record.placement() == null) {
                 records.put(
-                        id, ShareRecord.orphaned(id, starter.enforcer().sites().apply(id), recordLost()));
+                        id,
+                        ShareRecord.orphaned(id, starter.enforcer().isolations().apply(id), recordLost()));
             }
         }
         records.forEach((id, record) -> add(record.status()).inherit(record, () -> shares.remove(id)));
@@ -60,15 +61,17 @@ public final class Shares implements ShareControl {
     /** Stops every share on record, with half the patience as its grace, and records it as lost. Answers with those that outlast {@code patience}. */
     public static List<ShareId> sweep(NodeName node, ShareStore store, Duration patience)
             throws IOException, InterruptedException {
-        List<Share> doomed = new ArrayList<>();
+        List<ManagedShare> doomed = new ArrayList<>();
         for (ShareRecord record : store.load()) {
-            Share share = new Share(new Custody(node, store, KILL_PATIENCE), record.status(), unreported -> {});
-            share.wishes().terminate(ShareStatus.Cause.LOST, "node " + node + " was shut down", patience.dividedBy(2));
+            ManagedShare share =
+                    new ManagedShare(new ShareContext(node, store, KILL_TIMEOUT), record.status(), unreported -> {});
+            share.commands()
+                    .terminate(ShareStatus.Cause.LOST, "node " + node + " was shut down", patience.dividedBy(2));
             share.inherit(record, () -> {});
             doomed.add(share);
         }
         List<ShareId> survivors = awaitSettled(doomed, patience);
-        doomed.forEach(share -> share.wishes().detach());
+        doomed.forEach(share -> share.commands().detach());
         return survivors;
     }
 
@@ -82,9 +85,9 @@ public final class Shares implements ShareControl {
         if (shares.containsKey(order.id())) {
             return;
         }
-        Share share = add(ShareRecord.blank(order.id()));
+        ManagedShare share = add(ShareRecord.blank(order.id()));
         if (order.started()) {
-            share.wishes().terminate(ShareStatus.Cause.LOST, recordLost(), Duration.ZERO);
+            share.commands().terminate(ShareStatus.Cause.LOST, recordLost(), Duration.ZERO);
         } else if (order.stop() != null) {
             stop(order.id(), order.stop());
         }
@@ -94,17 +97,17 @@ public final class Shares implements ShareControl {
 
     @Override
     public void stop(ShareId id, ShareOrder.Stop stop) {
-        find(id).ifPresent(share -> share.wishes().end(ShareStatus.Cause.STOPPED, "", stop));
+        find(id).ifPresent(share -> share.commands().end(ShareStatus.Cause.STOPPED, "", stop));
     }
 
     @Override
     public void resize(ShareId id, Launch.Limits limits) {
-        find(id).ifPresent(share -> share.wishes().resize(limits));
+        find(id).ifPresent(share -> share.commands().resize(limits));
     }
 
     @Override
     public void forget(ShareId id) {
-        find(id).ifPresent(Share::forget);
+        find(id).ifPresent(ManagedShare::forget);
     }
 
     /** Input for a share that is not here yet is not taken yet. */
@@ -113,14 +116,14 @@ public final class Shares implements ShareControl {
     }
 
     public List<ShareStatus> statuses() {
-        return shares.values().stream().map(Share::status).toList();
+        return shares.values().stream().map(ManagedShare::status).toList();
     }
 
     /** Why the node should get no new shares, or empty. Asked after {@link #statuses}, it is at least as new as they. */
     public String fault() {
         return Stream.concat(
                         shares.values().stream()
-                                .filter(Share::hasSurvivors)
+                                .filter(ManagedShare::hasSurvivors)
                                 .limit(1)
                                 .map(share -> "SIGKILL has not ended all processes of share "
                                         + share.status().id()),
@@ -130,14 +133,15 @@ public final class Shares implements ShareControl {
 
     /** Lets launches that are under way finish, for at most {@code patience}, and leaves every share as it is. */
     public void detach(Duration patience) throws InterruptedException {
-        shares.values().forEach(share -> share.wishes().detach());
+        shares.values().forEach(share -> share.commands().detach());
         awaitSettled(shares.values(), patience);
     }
 
-    private static List<ShareId> awaitSettled(Collection<Share> shares, Duration patience) throws InterruptedException {
+    private static List<ShareId> awaitSettled(Collection<ManagedShare> shares, Duration patience)
+            throws InterruptedException {
         long deadline = System.nanoTime() + patience.toNanos();
         List<ShareId> late = new ArrayList<>();
-        for (Share share : shares) {
+        for (ManagedShare share : shares) {
             if (!share.awaitSettled(deadline)) {
                 late.add(share.status().id());
             }
@@ -145,13 +149,13 @@ public final class Shares implements ShareControl {
         return late;
     }
 
-    private Share add(ShareStatus status) {
-        Share share = new Share(custody, status, onChange);
+    private ManagedShare add(ShareStatus status) {
+        ManagedShare share = new ManagedShare(context, status, onChange);
         shares.put(status.id(), share);
         return share;
     }
 
-    private Optional<Share> find(ShareId id) {
+    private Optional<ManagedShare> find(ShareId id) {
         return Optional.ofNullable(shares.get(id));
     }
 }

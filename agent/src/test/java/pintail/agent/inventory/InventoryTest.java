@@ -46,7 +46,7 @@ class InventoryTest {
     void nodesDivideWhatIsNotConfigured() {
         Enforcer enforcer = new Enforcer(Enforcement.POLLING, "why", share -> null, List::of);
 
-        Inventory inventory = new Machine(8 * Sizes.GIB, 2000, 400, "riscv64", "")
+        Inventory inventory = new MachineResources(8 * Sizes.GIB, 2000, 400, "riscv64", "")
                 .inventory(node(1, 4, Map.of("cpus", 16_000L, "gpus", 0L, "licences", 3L)), enforcer, null);
 
         assertThat(inventory.capacity()).hasToString("cpus=16,disk=100B,licences=3,memory=2G");
@@ -118,7 +118,8 @@ class InventoryTest {
     @ParameterizedTest
     @CsvSource({"2G, 900G, 900G, 1536M", "100G, 900G, 900G, 97G", "100G, 50G, 50G, 48G", "100G, 50G, 900G, 50G"})
     void someMemoryIsKeptFromWork(String installed, String limitOfShares, String limitOfAgent, String offered) {
-        assertThat(Machine.memoryForWork(Sizes.parse(installed), Sizes.parse(limitOfShares), Sizes.parse(limitOfAgent)))
+        assertThat(MachineResources.memoryForWork(
+                        Sizes.parse(installed), Sizes.parse(limitOfShares), Sizes.parse(limitOfAgent)))
                 .isEqualTo(Sizes.parse(offered));
     }
 

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import pintail.agent.Fixtures;
-import pintail.agent.enforce.CgroupLedger;
+import pintail.agent.enforce.CreatedCgroups;
 import pintail.agent.enforce.Enforcer;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Enforcement;
@@ -99,7 +99,7 @@ class CgroupTest extends EnforcementContract {
     @Test
     void theSameNodeInAnotherFolderDoesNotSeeTheseShares() throws IOException {
         ShareId id = started(begin(command("sleep", "600"))).id();
-        CgroupLedger other = new CgroupLedger(Files.createDirectory(temp.resolve("copy")));
+        CreatedCgroups other = new CreatedCgroups(Files.createDirectory(temp.resolve("copy")));
         try {
             assertThat(Enforcer.choose(config, other).present().get()).isEmpty();
             assertThat(enforcer.present().get()).containsExactly(id);

@@ -22,11 +22,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.agent.Draft;
 import pintail.agent.Fixtures.ScriptJvms;
-import pintail.agent.enforce.CgroupLedger;
+import pintail.agent.enforce.CreatedCgroups;
 import pintail.agent.enforce.Enforcer;
 import pintail.agent.launch.Jvms;
-import pintail.agent.launch.Launcher;
 import pintail.agent.launch.Privileges;
+import pintail.agent.launch.ShareLauncher;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
@@ -47,7 +47,7 @@ abstract class NodeFixture {
     AgentConfig config;
     Enforcer enforcer;
     Shares shares;
-    private CgroupLedger ledger;
+    private CreatedCgroups ledger;
     private final Map<ShareId, ShareStatus> reported = new ConcurrentHashMap<>();
     private int lastWork;
 
@@ -63,7 +63,7 @@ abstract class NodeFixture {
         folder = chmod(Files.createDirectory(temp.resolve("agent")), "rwx------");
         jar = chmod(Files.createFile(temp.resolve("driver.jar")), "rw-r--r--");
         config = config(unusedBroker(), cgroups());
-        ledger = new CgroupLedger(folder);
+        ledger = new CreatedCgroups(folder);
         enforcer = Enforcer.choose(config, ledger);
         openShares(self());
         need(!cgroups() || enforcer.kind() != Enforcement.POLLING, "cgroups, but " + enforcer.note());
@@ -72,9 +72,9 @@ abstract class NodeFixture {
     /** As a new agent would. The stand-in for a job's JVM prints its environment and its stdin. */
     void openShares(UserName agentUser) throws Exception {
         Jvms jvms = new ScriptJvms(jar, "tr '\\0' '\\n' </proc/$$/environ; cat");
-        Launcher launcher = new Launcher(folder, config, new Privileges(agentUser), jvms);
+        ShareLauncher launcher = new ShareLauncher(folder, config, new Privileges(agentUser), jvms);
         shares = new Shares(
-                new Starter(NODE, enforcer, launcher, new ShareStore(folder)),
+                new ShareStarter(NODE, enforcer, launcher, new ShareStore(folder)),
                 killPatience(),
                 status -> reported.put(status.id(), status));
     }

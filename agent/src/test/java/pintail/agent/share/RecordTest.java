@@ -11,8 +11,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.agent.Fixtures.ScriptJvms;
-import pintail.agent.launch.Launcher;
 import pintail.agent.launch.Privileges;
+import pintail.agent.launch.ShareLauncher;
 import pintail.agent.launch.Supervisor;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
@@ -46,7 +46,7 @@ class RecordTest extends NodeFixture {
                         ID,
                         new ShareRecord.Placement(
                                 earlier,
-                                enforcer.sites().apply(ID),
+                                enforcer.isolations().apply(ID),
                                 Sizes.GIB,
                                 false,
                                 null,
@@ -119,12 +119,12 @@ class RecordTest extends NodeFixture {
 
     @Test
     void aSupervisorThatIsNeverReleasedStartsNothing() throws Exception {
-        Launcher launcher = new Launcher(folder, config, new Privileges(self()), new ScriptJvms(jar, ""));
+        ShareLauncher launcher = new ShareLauncher(folder, config, new Privileges(self()), new ScriptJvms(jar, ""));
         ProcessId id;
         try (Supervisor supervisor = launcher.prepare(
                 ID,
                 command("touch", "ran").launch(),
-                enforcer.sites().apply(ID),
+                enforcer.isolations().apply(ID),
                 new ShareStore(folder).launchFiles(ID),
                 null)) {
             id = supervisor.id();

@@ -126,7 +126,7 @@ public final class LocalSurvey {
     /** Asks the agent's own code, which knows what it needs. */
     public HostFacts host() throws IOException {
         Process survey =
-                launcher.tool("agent", "pintail.agent.inventory.HostSurvey").start();
+                launcher.tool("agent", "pintail.agent.inventory.HostPreflight").start();
         if (!Deadline.after(SURVEY_WAIT).await(() -> !survey.isAlive())) {
             survey.destroyForcibly();
             throw new IOException("the agent's survey took over " + Durations.format(SURVEY_WAIT));

@@ -2,10 +2,10 @@ package pintail.agent.share;
 
 import java.io.IOException;
 import pintail.agent.enforce.Enforcer;
-import pintail.agent.enforce.Site;
+import pintail.agent.enforce.IsolationHandle;
 import pintail.agent.launch.InputFeed;
-import pintail.agent.launch.Launcher;
 import pintail.agent.launch.Scratch;
+import pintail.agent.launch.ShareLauncher;
 import pintail.agent.launch.Supervisor;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
@@ -15,35 +15,35 @@ import pintail.protocol.node.ShareStatus;
 import pintail.transport.process.ProcessId;
 
 /** Takes a share from an order to a running supervisor, in an order of steps that no crash can repeat. */
-public record Starter(NodeName node, Enforcer enforcer, Launcher launcher, ShareStore store) {
+public record ShareStarter(NodeName node, Enforcer enforcer, ShareLauncher launcher, ShareStore store) {
     /** Answers with the share's record, which has an end if nothing was started. */
-    ShareRecord start(ShareId id, Launch launch, Wishes wishes, InputFeed input) {
-        Wishes.Ending ending = wishes.ending();
+    ShareRecord start(ShareId id, Launch launch, ShareCommands commands, InputFeed input) {
+        ShareCommands.Ending ending = commands.ending();
         if (ending != null) {
             return neverStarted(id, ending.cause(), ending.detail());
         }
-        Site site = enforcer.sites().apply(id);
+        IsolationHandle isolation = enforcer.isolations().apply(id);
         try {
             Scratch scratch = launcher.scratchFor(id, launch);
-            try (Supervisor supervisor = launcher.prepare(id, launch, site, store.launchFiles(id), scratch)) {
+            try (Supervisor supervisor = launcher.prepare(id, launch, isolation, store.launchFiles(id), scratch)) {
                 ProcessId process = supervisor.id();
                 ShareRecord record = ShareRecord.launched(
                         id,
                         new ShareRecord.Placement(
                                 process,
-                                site,
+                                isolation,
                                 launch.limits().memoryBytes(),
                                 supervisor.attached(),
                                 scratch,
                                 supervisor.log(),
                                 ShareRecord.FirstProcess.of(launch, process)));
                 store.create(record);
-                site.create(launch.limits());
-                supervisor.release(input, wishes::nudge);
+                isolation.create(launch.limits());
+                supervisor.release(input, commands::nudge);
                 return record;
             }
         } catch (IOException | RuntimeException failure) {
-            site.remove();
+            isolation.remove();
             String why = failure instanceof IOException io ? IoFailures.reason(io) : failure.getMessage();
             return neverStarted(id, ShareStatus.Cause.LAUNCH_FAILED, why + " on node " + node);
         }

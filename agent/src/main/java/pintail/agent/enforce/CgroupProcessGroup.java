@@ -6,10 +6,10 @@ import java.util.List;
 import pintail.transport.process.ProcessId;
 
 /** A share whose processes are those of a cgroup with the {@code pids} controller, in either version. */
-abstract class CgroupEnclosure implements Enclosure {
+abstract class CgroupProcessGroup implements ProcessGroup {
     private final Path cgroup;
 
-    CgroupEnclosure(Path cgroup) {
+    CgroupProcessGroup(Path cgroup) {
         this.cgroup = cgroup;
     }
 

@@ -11,7 +11,7 @@ import pintail.transport.process.ProcessId;
 
 /** Where one share is confined. It is kept in the share's record, for a later agent that may enforce differently. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
-public sealed interface Site permits V1Site, V2Site, PolledSite {
+public sealed interface IsolationHandle permits CgroupV1Handle, CgroupV2Handle, PolledHandle {
     void create(Launch.Limits limits) throws IOException;
 
     /** A single-threaded process enters the share by writing 0 to each of these. */
@@ -27,7 +27,7 @@ public sealed interface Site permits V1Site, V2Site, PolledSite {
         return Optional.empty();
     }
 
-    Enclosure open(ProcessId supervisor, long memoryLimit);
+    ProcessGroup open(ProcessId supervisor, long memoryLimit);
 
     /** Answers whether it is gone, which takes the kernel a moment after the last process. */
     boolean remove();

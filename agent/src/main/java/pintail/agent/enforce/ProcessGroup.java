@@ -9,7 +9,7 @@ import pintail.protocol.units.Sizes;
 import pintail.transport.process.ProcessId;
 
 /** The processes of one share, however they are held together. One thread uses it. */
-public interface Enclosure {
+public interface ProcessGroup {
     /** Names the first process of a share that has only just started, and may have ended already. */
     default void startedAs(long pid) {}
 

@@ -9,7 +9,7 @@ import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 
 /** What other threads want of a share's thread. None of them ever waits for it. */
-final class Wishes {
+final class ShareCommands {
     /** The times of SIGTERM and SIGKILL are on the clock of {@link System#nanoTime}. */
     record Ending(ShareStatus.Cause cause, String detail, long terminateAt, long deadline) {
         ShareOrder.Manner manner() {

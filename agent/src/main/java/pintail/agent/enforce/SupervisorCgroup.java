@@ -14,12 +14,12 @@ import pintail.transport.process.KernelFiles;
  *
  * @param folders one in each hierarchy that has the cgroup; none without a delegation
  */
-public record Shelter(List<Path> folders) {
+public record SupervisorCgroup(List<Path> folders) {
     private static final String LEAF = "supervisors";
 
-    public static Shelter prepare(AgentConfig config) throws IOException {
+    public static SupervisorCgroup prepare(AgentConfig config) throws IOException {
         if (config.delegated().isEmpty()) {
-            return new Shelter(List.of());
+            return new SupervisorCgroup(List.of());
         }
         List<Path> folders = new ArrayList<>();
         for (Path folder : OwnCgroups.forShares(config).all()) {
@@ -33,7 +33,7 @@ public record Shelter(List<Path> folders) {
             throw new IOException(
                     "the delegated cgroup " + config.delegated() + " does not exist: start the unit that holds it");
         }
-        return new Shelter(folders);
+        return new SupervisorCgroup(folders);
     }
 
     /** A v2 cgroup can limit its children only if it has no process itself, so the one that holds it open moves too. */

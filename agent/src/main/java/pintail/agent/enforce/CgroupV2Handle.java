@@ -14,7 +14,7 @@ import pintail.transport.process.ProcessId;
 
 /** A share's cgroup in the v2 tree. */
 @JsonTypeName("cgroup-v2")
-record V2Site(String folder) implements Site {
+record CgroupV2Handle(String folder) implements IsolationHandle {
     @Override
     public void create(Launch.Limits limits) throws IOException {
         Files.createDirectory(Path.of(folder));
@@ -48,8 +48,8 @@ record V2Site(String folder) implements Site {
     }
 
     @Override
-    public Enclosure open(ProcessId supervisor, long firstLimit) {
-        return new CgroupEnclosure(Path.of(folder)) {
+    public ProcessGroup open(ProcessId supervisor, long firstLimit) {
+        return new CgroupProcessGroup(Path.of(folder)) {
             private long memoryLimit = firstLimit;
 
             @Override
@@ -72,7 +72,7 @@ record V2Site(String folder) implements Site {
                 }
                 return Optional.of(
                         field("memory.events", "oom") > 0
-                                ? Enclosure.overLimit(memoryLimit)
+                                ? ProcessGroup.overLimit(memoryLimit)
                                 : Cgroups.NODE_OUT_OF_MEMORY);
             }
 

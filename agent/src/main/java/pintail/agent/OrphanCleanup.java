@@ -4,25 +4,25 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import pintail.agent.enforce.CgroupLedger;
+import pintail.agent.enforce.CreatedCgroups;
 import pintail.agent.share.ShareStore;
 import pintail.agent.share.Shares;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 
 /** Clears up after an agent that has gone for good: no process and no cgroup of its folder is left. */
-final class Sweep {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+final class OrphanCleanup {
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    private Sweep() {}
+    private OrphanCleanup() {}
 
     static void run(Path folder, NodeName node) throws IOException, InterruptedException {
-        List<ShareId> survivors = Shares.sweep(node, new ShareStore(folder), PATIENCE);
+        List<ShareId> survivors = Shares.sweep(node, new ShareStore(folder), TIMEOUT);
         if (!survivors.isEmpty()) {
             throw new IOException("SIGKILL has not ended the shares " + survivors + " on node " + node);
         }
-        CgroupLedger cgroups = new CgroupLedger(folder);
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        CreatedCgroups cgroups = new CreatedCgroups(folder);
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         for (List<Path> left = cgroups.removeAll(); !left.isEmpty(); left = cgroups.removeAll()) {
             if (System.nanoTime() - deadline > 0) {
                 throw new IOException("cannot remove the cgroups " + left);

@@ -14,12 +14,12 @@ import pintail.transport.local.DurableFiles;
 import pintail.transport.process.ProcessId;
 
 /** The cgroups that the agents of one folder have made and not removed, wherever each of them was started. */
-public final class CgroupLedger {
+public final class CreatedCgroups {
     private final Path owner;
     private final Path file;
     private final Set<Path> cgroups = new LinkedHashSet<>();
 
-    public CgroupLedger(Path agentFolder) throws IOException {
+    public CreatedCgroups(Path agentFolder) throws IOException {
         owner = agentFolder.toRealPath();
         file = agentFolder.resolve("cgroups.txt");
         if (Files.exists(file)) {

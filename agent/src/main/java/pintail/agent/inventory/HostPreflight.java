@@ -15,14 +15,14 @@ import pintail.protocol.daemon.HostFacts;
 import pintail.transport.process.KernelFiles;
 
 /** Looks at what an agent needs of its machine, and changes nothing. {@code ducc doctor} runs it where no agent is. */
-public final class HostSurvey {
+public final class HostPreflight {
     private static final List<String> TOOLS =
             List.of("setsid", "setpriv", "env", "getent", "nice", "find", "mkdir", "mv", "rm", "mkfifo", "cat", "tail");
 
     /** Only frameworks' programs need these. */
     private static final List<String> FETCH_TOOLS = List.of("curl", "tar", "gzip", "unzip");
 
-    private HostSurvey() {}
+    private HostPreflight() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         System.out.println(Json.write(take()));
@@ -68,7 +68,7 @@ public final class HostSurvey {
                             .toList(),
                     false);
         }
-        return own.v2().map(HostSurvey::unified).orElse(new HostFacts.Cgroup(0, "", false, List.of(), false));
+        return own.v2().map(HostPreflight::unified).orElse(new HostFacts.Cgroup(0, "", false, List.of(), false));
     }
 
     private static HostFacts.Cgroup unified(Path folder) {

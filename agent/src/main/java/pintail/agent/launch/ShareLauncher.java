@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import pintail.agent.enforce.Shelter;
-import pintail.agent.enforce.Site;
+import pintail.agent.enforce.IsolationHandle;
+import pintail.agent.enforce.SupervisorCgroup;
 import pintail.protocol.ShareId;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.job.JobStartupConfig;
@@ -34,11 +34,11 @@ import pintail.transport.local.DurableFiles;
  * Starts shares through two scripts: supervise.sh with the agent's rights, then enter.sh with the user's. Until the
  * last exec, the user's environment is only the values of numbered variables that mean nothing to any program.
  */
-public final class Launcher {
+public final class ShareLauncher {
     private final AgentConfig config;
     private final Privileges privileges;
     private final Jvms jvms;
-    private final Shelter shelter;
+    private final SupervisorCgroup supervisorCgroup;
     private final NodeAddress address;
     private final Path supervise;
     private final Path scratchParent;
@@ -47,14 +47,14 @@ public final class Launcher {
     private final String enter = script("enter.sh");
     private final String enterSandbox = script("sandbox.sh") + enter;
 
-    public Launcher(Path agentFolder, AgentConfig config, Privileges privileges, Jvms jvms)
+    public ShareLauncher(Path agentFolder, AgentConfig config, Privileges privileges, Jvms jvms)
             throws IOException, InterruptedException {
         this.config = config;
         this.privileges = privileges;
         this.jvms = jvms;
         address = NodeAddress.of(config);
         scratchParent = Scratch.parent(config);
-        shelter = Shelter.prepare(config);
+        supervisorCgroup = SupervisorCgroup.prepare(config);
         supervise = agentFolder.resolve("supervise.sh");
         // Replaced and not rewritten, since the supervisors of running shares still read the old one.
         DurableFiles.replace(supervise, script("supervise.sh").getBytes(UTF_8));
@@ -72,13 +72,14 @@ public final class Launcher {
     }
 
     /** Starts a share's supervisor, which starts nothing until it is released. */
-    public Supervisor prepare(ShareId share, Launch launch, Site site, LaunchFiles files, @Nullable Scratch scratch)
+    public Supervisor prepare(
+            ShareId share, Launch launch, IsolationHandle isolation, LaunchFiles files, @Nullable Scratch scratch)
             throws IOException {
         Invocation invocation =
-                Invocation.of(share, launch, nodeVariables(site, launch), address.get(), scratch, config, jvms);
+                Invocation.of(share, launch, nodeVariables(isolation, launch), address.get(), scratch, config, jvms);
         List<String> command = new ArrayList<>(
                 List.of("/bin/sh", supervise.toString(), files.prefix().toString()));
-        site.entrances().forEach(entrance -> command.add(entrance.toString()));
+        isolation.entrances().forEach(entrance -> command.add(entrance.toString()));
         command.add("--");
         List<String> asUser = privileges.dropTo(launch.user());
         command.addAll(asUser);
@@ -86,14 +87,14 @@ public final class Launcher {
         command.addAll(invocation.arguments());
 
         ProcessBuilder builder = Privileges.detached(command);
-        variables(share, launch, invocation, site, scratch)
+        variables(share, launch, invocation, isolation, scratch)
                 .forEach((name, value) -> builder.environment().put("PINTAIL_" + name, value));
         long logBytes = launch.context().unlogged() ? 0 : launch.limits().logBytes();
         ShareLog log = logBytes == 0
                 ? null
                 : new ShareLog(logName(share, invocation), invocation.attached(), logBytes, asUser);
         try {
-            return new Supervisor(builder.start(), invocation, files, shelter, log);
+            return new Supervisor(builder.start(), invocation, files, supervisorCgroup, log);
         } catch (IOException refused) {
             // The outer message names setsid, which is not the user's concern.
             String why = requireNonNullElse(refused.getCause(), refused).getMessage();
@@ -103,8 +104,8 @@ public final class Launcher {
     }
 
     /** The node's own variables, which replace the user's. */
-    private static Map<String, String> nodeVariables(Site site, Launch launch) {
-        Map<String, String> variables = new HashMap<>(site.marks());
+    private static Map<String, String> nodeVariables(IsolationHandle isolation, Launch launch) {
+        Map<String, String> variables = new HashMap<>(isolation.marks());
         if (!launch.context()
                 .environment()
                 .getOrDefault("CUDA_VISIBLE_DEVICES", "")
@@ -117,7 +118,7 @@ public final class Launcher {
     }
 
     private Map<String, String> variables(
-            ShareId share, Launch launch, Invocation invocation, Site site, @Nullable Scratch scratch) {
+            ShareId share, Launch launch, Invocation invocation, IsolationHandle isolation, @Nullable Scratch scratch) {
         Path workingFolder = Path.of("/").resolve(launch.context().workingDirectory());
         boolean ownJvm = invocation.brief() != null;
         Map<String, String> variables = new HashMap<>();
@@ -159,7 +160,7 @@ public final class Launcher {
         references.add(UserContext.LOG_PREFIX_VARIABLE + "=${PINTAIL_LOG_PREFIX}");
         if (ownJvm) {
             references.add(JobStartupConfig.FOLDER_VARIABLE + "=${PINTAIL_FOLDER}");
-            site.oomControl().ifPresent(file -> {
+            isolation.oomControl().ifPresent(file -> {
                 variables.put("OOM_CONTROL", file.toString());
                 references.add(Enforcement.OOM_CONTROL_VARIABLE + "=${PINTAIL_OOM_CONTROL}");
             });
@@ -179,7 +180,7 @@ public final class Launcher {
     }
 
     private static String script(String name) {
-        try (InputStream text = requireNonNull(Launcher.class.getResourceAsStream(name))) {
+        try (InputStream text = requireNonNull(ShareLauncher.class.getResourceAsStream(name))) {
             return new String(text.readAllBytes(), UTF_8);
         } catch (IOException damagedJar) {
             throw new UncheckedIOException(damagedJar);

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
-import pintail.agent.inventory.HostSurvey;
+import pintail.agent.inventory.HostPreflight;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.daemon.LogLevels;
@@ -20,10 +20,10 @@ import pintail.transport.daemon.Installation;
 import pintail.transport.daemon.Loggers;
 
 /** Answers the head's questions about the agent itself, on a thread that can hang in a file system and harm nothing. */
-final class Inquiries implements AutoCloseable {
-    private static final int MOST_WAITING = 64;
+final class DiagnosticsHandler implements AutoCloseable {
+    private static final int MAX_WAITING = 64;
 
-    private final ExecutorService thread = Threads.dropping("inquiries", MOST_WAITING);
+    private final ExecutorService thread = Threads.dropping("inquiries", MAX_WAITING);
     private final Installation installation = Installation.own();
     private final List<Path> folders;
 
@@ -32,7 +32,7 @@ final class Inquiries implements AutoCloseable {
     }
 
     /** A checkup tells how full the file systems of {@code folders} are. */
-    Inquiries(List<Path> folders) {
+    DiagnosticsHandler(List<Path> folders) {
         this.folders = folders;
     }
 
@@ -41,7 +41,7 @@ final class Inquiries implements AutoCloseable {
                 checkup.request(),
                 replies,
                 () -> new NodeDiagnostics.Report(
-                        HostSurvey.take(), installation.facts(InstantSource.system(), folders)));
+                        HostPreflight.take(), installation.facts(InstantSource.system(), folders)));
     }
 
     void take(ToAgent.Levels levels, Consumer<AgentReply> replies) {

@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import pintail.agent.enforce.Enclosure;
+import pintail.agent.enforce.ProcessGroup;
 import pintail.agent.launch.LaunchFiles;
 import pintail.protocol.NodeName;
 import pintail.protocol.node.Launch;
@@ -29,25 +29,25 @@ import pintail.transport.process.ProcessStat;
 import pintail.transport.process.Termination;
 
 /** Follows one launched share until none of its processes is left. It needs nothing but the share's record. */
-final class Watch {
+final class ShareMonitor {
     private static final Duration TICK = Duration.ofMillis(100);
 
     private static final Duration SLOWEST_KILL_TICK = Duration.ofSeconds(1);
     private static final Duration MEASURE_EVERY = Duration.ofMillis(500);
     /** A supervisor ends by itself once its child has, unless it has been stopped. */
-    private static final Duration SUPERVISOR_PATIENCE = Duration.ofSeconds(1);
+    private static final Duration SUPERVISOR_TIMEOUT = Duration.ofSeconds(1);
 
     /** For the processes that used the memory which a share has given back to end. */
-    private static final Duration SHRINK_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration SHRINK_TIMEOUT = Duration.ofSeconds(10);
 
     private final NodeName node;
     private final Duration killPatience;
     private final ShareStore store;
 
     private final boolean inherited;
-    private final Wishes wishes;
+    private final ShareCommands commands;
     private final LaunchFiles files;
-    private final Enclosure enclosure;
+    private final ProcessGroup group;
     private final OutputRelays relays;
     private final BooleanSupplier inputCut;
     private final @Nullable LogGauge gauge;
@@ -63,21 +63,26 @@ final class Watch {
     private boolean logExceeded;
 
     /** An {@code inherited} share was launched by an earlier agent. */
-    Watch(Custody custody, ShareRecord record, boolean inherited, Wishes wishes, BooleanSupplier inputCut) {
+    ShareMonitor(
+            ShareContext context,
+            ShareRecord record,
+            boolean inherited,
+            ShareCommands commands,
+            BooleanSupplier inputCut) {
         this.inputCut = inputCut;
-        node = custody.node();
-        store = custody.store();
-        killPatience = custody.killPatience();
+        node = context.node();
+        store = context.store();
+        killPatience = context.killPatience();
         this.inherited = inherited;
-        this.wishes = wishes;
+        this.commands = commands;
         placement = requireNonNull(record.placement());
         status = record.status();
         verdict = record.verdict();
         nextMeasure = System.nanoTime() + (inherited ? 0 : TICK.toNanos());
         files = store.launchFiles(status.id());
-        enclosure = placement.site().open(placement.supervisor(), placement.memoryLimit());
+        group = placement.isolation().open(placement.supervisor(), placement.memoryLimit());
         relays = new OutputRelays(files, placement.attached());
-        gauge = placement.log() == null ? null : new LogGauge(placement.log(), files, wishes::nudge);
+        gauge = placement.log() == null ? null : new LogGauge(placement.log(), files, commands::nudge);
     }
 
     /** Passes on each new status of the live share, and answers with the record of its end, which is on disk by then. */
@@ -87,18 +92,18 @@ final class Watch {
             noteStart();
             resize();
             if (System.nanoTime() - nextMeasure >= 0) {
-                measure(enclosure.usage());
+                measure(group.usage());
             }
             progress.accept(status);
             if (outOfMemory() || (supervised ? dueForKill() : !lingering()) || excessLog()) {
                 break;
             }
-            wishes.pause(remaining == null ? TICK : remaining.pause());
+            commands.pause(remaining == null ? TICK : remaining.pause());
         }
         boolean survivors = !killAll();
         noteStart();
         noteExcessLog();
-        measure(enclosure.totals());
+        measure(group.totals());
         Usage usage = new Usage(
                 0, status.usage().peakMemoryBytes(), Math.max(status.usage().cpuMillis(), files.cpuMillis()));
         End end = survivors ? withSurvivors(end()) : end();
@@ -114,7 +119,7 @@ final class Watch {
     /** Goes on killing a share whose end has been reported, for as long as that takes. */
     ShareRecord untilEmpty() throws IOException, InterruptedException {
         while (!killAll()) {
-            wishes.pause(SLOWEST_KILL_TICK);
+            commands.pause(SLOWEST_KILL_TICK);
         }
         return save(false);
     }
@@ -134,26 +139,26 @@ final class Watch {
         if (logFolder.isPresent() && pid.isPresent()) {
             status = new ShareStatus(status.id(), pid.getAsLong(), logFolder.get(), status.usage(), null);
             if (!inherited) {
-                enclosure.startedAs(pid.getAsLong());
+                group.startedAs(pid.getAsLong());
             }
         }
     }
 
     private void resize() throws IOException {
-        Launch.Limits wanted = wishes.limits();
+        Launch.Limits wanted = commands.limits();
         if (wanted == null || wanted.equals(applied) || verdict != null) {
             oversizedSince = null;
-        } else if (enclosure.resize(wanted)) {
+        } else if (group.resize(wanted)) {
             applied = wanted;
             oversizedSince = null;
             placement = placement.withMemoryLimit(wanted.memoryBytes());
             save(false);
         } else if (oversizedSince == null) {
             oversizedSince = System.nanoTime();
-        } else if (System.nanoTime() - oversizedSince > SHRINK_PATIENCE.toNanos()) {
+        } else if (System.nanoTime() - oversizedSince > SHRINK_TIMEOUT.toNanos()) {
             decide(
                     Cause.OUT_OF_MEMORY,
-                    Enclosure.overLimit(wanted.memoryBytes()).detail());
+                    ProcessGroup.overLimit(wanted.memoryBytes()).detail());
         }
     }
 
@@ -174,11 +179,11 @@ final class Watch {
         Long pid = status.pid();
         return pid != null
                 ? Stream.concat(Stream.of(pid), relays.writers(pid).stream()).toList()
-                : enclosure.members().stream().map(ProcessId::pid).toList();
+                : group.members().stream().map(ProcessId::pid).toList();
     }
 
     private boolean outOfMemory() {
-        Optional<End> kill = enclosure.outOfMemory();
+        Optional<End> kill = group.outOfMemory();
         // An earlier agent that gave the verdict knew more of what led to it.
         if (kill.isPresent() && !decided(Cause.OUT_OF_MEMORY) && !decided(Cause.LOST)) {
             decide(kill.get().cause(), kill.get().detail());
@@ -210,7 +215,7 @@ final class Watch {
 
     /** Sends the signals that a stop order asks for, once each. */
     private boolean dueForKill() throws IOException {
-        Wishes.Ending ending = wishes.ending();
+        ShareCommands.Ending ending = commands.ending();
         if (ending == null) {
             return false;
         }
@@ -228,7 +233,7 @@ final class Watch {
     }
 
     private void signal(ShareOrder.Manner manner) throws IOException {
-        List<ProcessId> members = enclosure.members();
+        List<ProcessId> members = group.members();
         Set<ProcessId> targets = new LinkedHashSet<>(firstProcess().stream().toList());
         if (allTerminated()) {
             targets.addAll(members);
@@ -248,11 +253,10 @@ final class Watch {
     /** Whether the processes that have outlived the first one may stay a while longer. */
     private boolean lingering() throws IOException {
         if (remaining == null) {
-            remaining =
-                    new RemainingProcesses(enclosure, relays, placement.first(), requireNonNullElse(status.pid(), 0L));
+            remaining = new RemainingProcesses(group, relays, placement.first(), requireNonNullElse(status.pid(), 0L));
         }
         return remaining.advance(
-                wishes.ending(), allTerminated(), files.exitCode().isPresent());
+                commands.ending(), allTerminated(), files.exitCode().isPresent());
     }
 
     private void decide(Cause cause, String detail) {
@@ -278,12 +282,12 @@ final class Watch {
         long began = System.nanoTime();
         // A job process dies first, so that it takes no result from a script whose child has just been killed.
         if (placement.first().role() == ShareRecord.Role.JOB_PART
-                && !enclosure.members().isEmpty()) {
+                && !group.members().isEmpty()) {
             firstProcess().ifPresent(ProcessId::kill);
         }
         while (true) {
             boolean supervised = placement.supervisor().alive();
-            boolean empty = enclosure.kill();
+            boolean empty = group.kill();
             if (empty && !supervised) {
                 return true;
             }
@@ -291,7 +295,7 @@ final class Watch {
             // In mid-launch the first process may not have entered its cgroup yet.
             firstProcess().ifPresent(ProcessId::kill);
             Duration spent = Duration.ofNanos(System.nanoTime() - began);
-            if (spent.compareTo(SUPERVISOR_PATIENCE) > 0
+            if (spent.compareTo(SUPERVISOR_TIMEOUT) > 0
                     && placement
                             .supervisor()
                             .stat()
@@ -302,7 +306,7 @@ final class Watch {
             if (spent.compareTo(killPatience) > 0) {
                 return false;
             }
-            wishes.pause(Duration.ofMillis(Math.min(SLOWEST_KILL_TICK.toMillis(), 2 + spent.toMillis() / 4)));
+            commands.pause(Duration.ofMillis(Math.min(SLOWEST_KILL_TICK.toMillis(), 2 + spent.toMillis() / 4)));
         }
     }
 

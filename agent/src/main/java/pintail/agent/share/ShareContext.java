@@ -8,4 +8,4 @@ import pintail.protocol.NodeName;
  *
  * @param killPatience how long SIGKILL may take before a share is reported as ended without it
  */
-record Custody(NodeName node, ShareStore store, Duration killPatience) {}
+record ShareContext(NodeName node, ShareStore store, Duration killPatience) {}

@@ -9,8 +9,8 @@ import pintail.protocol.BrokerAccess;
 import pintail.transport.BrokerLink;
 
 /** Keeps an agent connected to its broker, and says why when it cannot be. Once it has been, only a revocation ends that. */
-final class Membership {
-    private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
+final class BrokerConnection {
+    private static final Logger LOG = LoggerFactory.getLogger(BrokerConnection.class);
     private static final Duration PAUSE = Duration.ofMillis(500);
 
     private final BrokerAccess access;
@@ -26,7 +26,7 @@ final class Membership {
         REVOKED
     }
 
-    Membership(BrokerAccess access, Agent agent) {
+    BrokerConnection(BrokerAccess access, Agent agent) {
         this.access = access;
         this.agent = agent;
     }

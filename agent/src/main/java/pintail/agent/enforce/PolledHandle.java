@@ -11,7 +11,7 @@ import pintail.transport.process.ProcessTree;
 
 /** A share without a cgroup. Its processes carry {@code mark} in their environment. */
 @JsonTypeName("polling")
-record PolledSite(UUID mark) implements Site {
+record PolledHandle(UUID mark) implements IsolationHandle {
     private static final String VARIABLE = "DUCC_SHARE_MARK";
 
     @Override
@@ -28,8 +28,8 @@ record PolledSite(UUID mark) implements Site {
     }
 
     @Override
-    public Enclosure open(ProcessId supervisor, long memoryLimit) {
-        return new PolledEnclosure(new ProcessTree(supervisor, VARIABLE + "=" + mark), memoryLimit);
+    public ProcessGroup open(ProcessId supervisor, long memoryLimit) {
+        return new PolledProcessGroup(new ProcessTree(supervisor, VARIABLE + "=" + mark), memoryLimit);
     }
 
     @Override

@@ -14,7 +14,7 @@ import pintail.transport.process.ProcessTable;
 import pintail.transport.process.ProcessTree;
 
 /** Measures a share by reading /proc. Memory is what the kernel could not drop: anonymous, shared and swapped pages. */
-final class PolledEnclosure implements Enclosure {
+final class PolledProcessGroup implements ProcessGroup {
     private final ProcessTree tree;
     private long memoryLimit;
     private boolean exceeded;
@@ -22,7 +22,7 @@ final class PolledEnclosure implements Enclosure {
     private Set<ProcessId> previous = Set.of();
     private ShareStatus.Usage usage = ShareStatus.Usage.NONE;
 
-    PolledEnclosure(ProcessTree tree, long memoryLimit) {
+    PolledProcessGroup(ProcessTree tree, long memoryLimit) {
         this.tree = tree;
         this.memoryLimit = memoryLimit;
     }
@@ -36,13 +36,13 @@ final class PolledEnclosure implements Enclosure {
     @Override
     public Optional<ShareStatus.End> outOfMemory() {
         var unused = usage();
-        return exceeded ? Optional.of(Enclosure.overLimit(memoryLimit)) : Optional.empty();
+        return exceeded ? Optional.of(ProcessGroup.overLimit(memoryLimit)) : Optional.empty();
     }
 
     @Override
     public boolean resize(Launch.Limits limits) {
         boolean fits =
-                members().stream().mapToLong(PolledEnclosure::proportional).sum() <= limits.memoryBytes();
+                members().stream().mapToLong(PolledProcessGroup::proportional).sum() <= limits.memoryBytes();
         memoryLimit = fits ? limits.memoryBytes() : memoryLimit;
         return fits;
     }
@@ -58,13 +58,13 @@ final class PolledEnclosure implements Enclosure {
 
     private void measure(List<ProcessStat> members) {
         List<ProcessId> ids = members.stream().map(ProcessStat::id).toList();
-        long memory = ids.stream().mapToLong(PolledEnclosure::resident).sum();
+        long memory = ids.stream().mapToLong(PolledProcessGroup::resident).sum();
         if (memory > memoryLimit) {
             // Before a kill, pay for the count that divides shared pages. It leaves out newcomers, because between
             // vfork and exec a child shows all its parent's memory as its own.
             memory = ids.stream()
                     .filter(previous::contains)
-                    .mapToLong(PolledEnclosure::proportional)
+                    .mapToLong(PolledProcessGroup::proportional)
                     .sum();
         }
         exceeded |= memory > memoryLimit;

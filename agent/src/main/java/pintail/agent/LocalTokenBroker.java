@@ -17,18 +17,18 @@ import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 
 /** Asks the head for a token for each local user who opens the agent's socket. The agent itself can make none. */
-final class Vouching {
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+final class LocalTokenBroker {
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     /** One user's flood of connections must not use up the agent's descriptors, or the others' turn. */
-    private static final int MOST_WAITING_OF_A_USER = 128;
+    private static final int MAX_WAITING_PER_USER = 128;
 
     private final Map<UUID, CompletableFuture<Admission>> waiting = new ConcurrentHashMap<>();
     private final Map<UserName, Integer> waitingByUser = new ConcurrentHashMap<>();
     private final Executor sending;
     private volatile @Nullable Messenger head;
 
-    Vouching(Executor sending) {
+    LocalTokenBroker(Executor sending) {
         this.sending = sending;
     }
 
@@ -41,7 +41,7 @@ final class Vouching {
         if (messenger == null || !messenger.connected()) {
             throw Refusal.unavailable("the agent cannot reach the broker");
         }
-        if (waitingByUser.getOrDefault(user, 0) >= MOST_WAITING_OF_A_USER) {
+        if (waitingByUser.getOrDefault(user, 0) >= MAX_WAITING_PER_USER) {
             throw Refusal.unavailable("too many commands of " + user + " are waiting for the head");
         }
         UUID request = UUID.randomUUID();
@@ -49,7 +49,7 @@ final class Vouching {
         waiting.put(request, answer);
         waitingByUser.merge(user, 1, Integer::sum);
         sending.execute(() -> messenger.send(QueueAddress.ADMISSIONS, new AdmissionRequest(request, user)));
-        return answer.orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS).handle((admission, failure) -> {
+        return answer.orTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).handle((admission, failure) -> {
             waiting.remove(request);
             waitingByUser.computeIfPresent(user, (name, count) -> count == 1 ? null : count - 1);
             if (failure != null) {

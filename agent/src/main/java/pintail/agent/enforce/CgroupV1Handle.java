@@ -15,7 +15,7 @@ import pintail.transport.process.ProcessId;
 
 /** A share's cgroup in each v1 hierarchy. Controllers that are mounted together have the same path. */
 @JsonTypeName("cgroup-v1")
-record V1Site(String memory, String cpu, String cpuacct, String pids) implements Site {
+record CgroupV1Handle(String memory, String cpu, String cpuacct, String pids) implements IsolationHandle {
     /** The kernel may log for a while between hitting a limit and killing. There are about ten looks a second. */
     private static final int RECENT_LOOKS = 20;
 
@@ -57,8 +57,8 @@ record V1Site(String memory, String cpu, String cpuacct, String pids) implements
     }
 
     @Override
-    public Enclosure open(ProcessId supervisor, long firstLimit) {
-        return new CgroupEnclosure(Path.of(pids)) {
+    public ProcessGroup open(ProcessId supervisor, long firstLimit) {
+        return new CgroupProcessGroup(Path.of(pids)) {
             private long memoryLimit = firstLimit;
             private long limitHits;
             private int looksSinceHit = RECENT_LOOKS;
@@ -94,7 +94,7 @@ record V1Site(String memory, String cpu, String cpuacct, String pids) implements
                 // The kills take in the victims of a shortage further up, and page cache alone may have filled
                 // the share earlier. The peak is for kernels that count no hits.
                 boolean own = hits == 0 ? peak() >= memoryLimit * 0.99 : looksSinceHit < RECENT_LOOKS;
-                return Optional.of(own ? Enclosure.overLimit(memoryLimit) : Cgroups.NODE_OUT_OF_MEMORY);
+                return Optional.of(own ? ProcessGroup.overLimit(memoryLimit) : Cgroups.NODE_OUT_OF_MEMORY);
             }
 
             @Override

@@ -20,11 +20,11 @@ import pintail.protocol.units.Sizes;
 import pintail.transport.process.KernelFiles;
 
 /** What the whole machine has, as far as work may use it. {@code note} is a remark on that for administrators, or empty. */
-public record Machine(long memoryBytes, long milliCpus, long diskBytes, String arch, String note) {
-    public static Machine measure(AgentConfig config) throws IOException {
+public record MachineResources(long memoryBytes, long milliCpus, long diskBytes, String arch, String note) {
+    public static MachineResources measure(AgentConfig config) throws IOException {
         long installed = KernelFiles.field(KernelFiles.read(Path.of("/proc/meminfo")), "MemTotal:") * Sizes.KIB;
         Path scratch = Scratch.parent(config);
-        return new Machine(
+        return new MachineResources(
                 memoryForWork(
                         installed,
                         OwnCgroups.forShares(config).memoryLimit(),

@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.agent.enforce.Site;
+import pintail.agent.enforce.IsolationHandle;
 import pintail.agent.launch.InputFeed;
 import pintail.agent.launch.Scratch;
 import pintail.protocol.ShareId;
@@ -18,14 +18,14 @@ import pintail.protocol.node.ShareStatus;
 import pintail.transport.Threads;
 
 /** One share and the thread that sees it through, so that no share ever waits for another's disk or processes. */
-final class Share {
-    private static final Logger LOG = LoggerFactory.getLogger(Share.class);
+final class ManagedShare {
+    private static final Logger LOG = LoggerFactory.getLogger(ManagedShare.class);
     private static final Duration RETRY = Duration.ofSeconds(1);
     private static final int REMOVAL_TRIES = 100;
 
-    private final Custody custody;
+    private final ShareContext context;
     private final Consumer<ShareStatus> onChange;
-    private final Wishes wishes = new Wishes();
+    private final ShareCommands commands = new ShareCommands();
     private final InputFeed input = new InputFeed();
     private final CountDownLatch settled = new CountDownLatch(1);
     private volatile ShareStatus status;
@@ -37,16 +37,16 @@ final class Share {
     }
 
     /** {@code onChange} hears of the share's start and of its end. */
-    Share(Custody custody, ShareStatus status, Consumer<ShareStatus> onChange) {
-        this.custody = custody;
+    ManagedShare(ShareContext context, ShareStatus status, Consumer<ShareStatus> onChange) {
+        this.context = context;
         this.status = status;
         this.onChange = onChange;
     }
 
-    void launch(Starter starter, Launch launch, Runnable onForgotten) {
+    void launch(ShareStarter starter, Launch launch, Runnable onForgotten) {
         ShareId id = status.id();
         stopTimeout = launch.stopTimeout();
-        Threads.start("share-" + id, () -> live(starter.start(id, launch, wishes, input), false, onForgotten));
+        Threads.start("share-" + id, () -> live(starter.start(id, launch, commands, input), false, onForgotten));
     }
 
     void inherit(ShareRecord record, Runnable onForgotten) {
@@ -59,7 +59,7 @@ final class Share {
 
     /** For a share that the head no longer knows, as after the node was given up. */
     void forget() {
-        wishes.forget(stopTimeout);
+        commands.forget(stopTimeout);
     }
 
     ShareStatus status() {
@@ -71,8 +71,8 @@ final class Share {
         return survivors;
     }
 
-    Wishes wishes() {
-        return wishes;
+    ShareCommands commands() {
+        return commands;
     }
 
     InputFeed input() {
@@ -88,7 +88,7 @@ final class Share {
         try {
             ShareStatus last = seeThrough(record, inherited);
             if (record.placement() != null) {
-                remove(record.placement().site());
+                remove(record.placement().isolation());
                 Scratch scratch = record.placement().scratch();
                 if (scratch != null) {
                     scratch.remove();
@@ -98,10 +98,10 @@ final class Share {
             update(last);
             LOG.info("Share {} ended: {}", last.id(), last.end());
             settled.countDown();
-            while (!wishes.forgotten()) {
-                wishes.pause(Duration.ofDays(1));
+            while (!commands.forgotten()) {
+                commands.pause(Duration.ofDays(1));
             }
-            custody.store().delete(last.id());
+            context.store().delete(last.id());
             onForgotten.run();
         } catch (InterruptedException detached) {
             settled.countDown();
@@ -119,21 +119,21 @@ final class Share {
             input.close();
             return record.status();
         }
-        Watch watch = new Watch(custody, record, inherited, wishes, input::cut);
-        ShareRecord ended = record.survivors() ? record : insist(() -> watch.untilEnd(this::update));
+        ShareMonitor monitor = new ShareMonitor(context, record, inherited, commands, input::cut);
+        ShareRecord ended = record.survivors() ? record : insist(() -> monitor.untilEnd(this::update));
         input.close();
         if (ended.survivors()) {
             LOG.warn("Share {} has processes that SIGKILL has not ended", status.id());
             survivors = true;
             update(ended.status());
-            insist(watch::untilEmpty);
+            insist(monitor::untilEmpty);
         }
         return ended.status();
     }
 
     private ShareRecord resumeInput(ShareRecord record) throws IOException {
         if (record.placement() != null && record.placement().attached()) {
-            input.resume(custody.store().launchFiles(status.id()));
+            input.resume(context.store().launchFiles(status.id()));
         } else {
             input.close();
         }
@@ -146,18 +146,18 @@ final class Share {
                 return step.run();
             } catch (IOException | RuntimeException failure) {
                 LOG.warn("Cannot watch share {}, and will try again: {}", status.id(), failure.toString());
-                wishes.pause(RETRY);
+                commands.pause(RETRY);
             }
         }
     }
 
-    private void remove(Site site) throws InterruptedException {
-        for (int tries = 1; !site.remove(); tries++) {
+    private void remove(IsolationHandle isolation) throws InterruptedException {
+        for (int tries = 1; !isolation.remove(); tries++) {
             if (tries == REMOVAL_TRIES) {
-                LOG.warn("Cannot remove {}", site);
+                LOG.warn("Cannot remove {}", isolation);
                 return;
             }
-            wishes.pause(Duration.ofMillis(tries));
+            commands.pause(Duration.ofMillis(tries));
         }
     }
 
