@@ -10,20 +10,20 @@ import org.xml.sax.SAXException;
 final class AllInOne {
     private AllInOne() {}
 
-    static int run(Words words) throws Fault, IOException, SAXException {
-        Descriptors descriptors = new Descriptors(words);
+    static int run(KeyValueArguments arguments) throws Fault, IOException, SAXException {
+        Descriptors descriptors = new Descriptors(arguments);
         ItemReader reader = new ItemReader(descriptors);
-        Pipeline pipeline = new Pipeline(descriptors);
+        AnalysisPipeline pipeline = new AnalysisPipeline(descriptors);
         Map<String, Long> spent = new LinkedHashMap<>();
         long done = 0;
         for (; reader.next(); done++) {
             // By way of XMI, so that the pipeline sees just what it would see in a job process.
             pipeline.cas.reset();
-            Cases.unpack(Cases.pack(Cases.toXmi(reader.cas)), pipeline.cas);
+            CasCodec.unpack(CasCodec.pack(CasCodec.toXmi(reader.cas)), pipeline.cas);
             try {
                 pipeline.process().forEach((component, millis) -> spent.merge(component, millis, Long::sum));
             } catch (AnalysisEngineProcessException failure) {
-                throw new Fault("item " + done + " (" + Cases.nameOf(reader.cas) + ") failed", failure);
+                throw new Fault("item " + done + " (" + CasCodec.nameOf(reader.cas) + ") failed", failure);
             }
         }
         pipeline.destroy();

@@ -29,23 +29,23 @@ final class Descriptors {
     /** One for the whole JVM, so that its pipelines share their models. */
     final ResourceManager resources = UIMAFramework.newDefaultResourceManager();
 
-    private final Words words;
+    private final KeyValueArguments arguments;
 
-    Descriptors(Words words) {
-        this.words = words;
+    Descriptors(KeyValueArguments arguments) {
+        this.arguments = arguments;
     }
 
     /** {@code slot} is CR, CM, AE, CC or DD. */
     boolean has(String slot) {
-        return words.find(slot).isPresent();
+        return arguments.find(slot).isPresent();
     }
 
     String title(String slot) {
-        return "the " + slot + " descriptor " + words.get(slot);
+        return "the " + slot + " descriptor " + arguments.get(slot);
     }
 
     URL locate(String slot) throws Fault, IOException {
-        String given = words.get(slot);
+        String given = arguments.get(slot);
         if (!given.endsWith(".xml")) {
             return named(given, title(slot));
         }
@@ -73,7 +73,7 @@ final class Descriptors {
 
     ResourceSpecifier read(String slot) throws Fault, IOException {
         ResourceSpecifier specifier = parse(locate(slot), title(slot));
-        for (String override : words.all(slot + ".override")) {
+        for (String override : arguments.all(slot + ".override")) {
             int equals = override.indexOf('=');
             override(specifier, title(slot), override.substring(0, equals), override.substring(equals + 1));
         }

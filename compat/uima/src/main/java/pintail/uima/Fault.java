@@ -13,9 +13,9 @@ import java.util.Base64;
 /** What went wrong, in words for the user. */
 final class Fault extends Exception {
     private static final long serialVersionUID = 1L;
-    private static final int MOST_CAUSES = 20;
-    private static final int LONGEST_TRACE = 4000;
-    private static final int LONGEST_PACKED = 256 << 10;
+    private static final int MAX_CAUSES = 20;
+    private static final int MAX_TRACE_LENGTH = 4000;
+    private static final int MAX_PACKED_LENGTH = 256 << 10;
 
     static final String WITHOUT_UIMA_AS =
             "which needs UIMA-AS, and Pintail has none: import that engine's own descriptor into the aggregate,"
@@ -61,7 +61,7 @@ final class Fault extends Exception {
 
     private static Throwable rootOf(Throwable failure) {
         Throwable root = failure;
-        for (int depth = 0; !(root instanceof Fault) && root.getCause() != null && depth < MOST_CAUSES; depth++) {
+        for (int depth = 0; !(root instanceof Fault) && root.getCause() != null && depth < MAX_CAUSES; depth++) {
             root = root.getCause();
         }
         return root;
@@ -73,7 +73,7 @@ final class Fault extends Exception {
     }
 
     private static String cut(String text) {
-        return text.length() > LONGEST_TRACE ? text.substring(0, LONGEST_TRACE) + "..." : text;
+        return text.length() > MAX_TRACE_LENGTH ? text.substring(0, MAX_TRACE_LENGTH) + "..." : text;
     }
 
     private static String trace(Throwable failure) {
@@ -90,7 +90,7 @@ final class Fault extends Exception {
         } catch (IOException | RuntimeException unserializable) {
             return "";
         }
-        return bytes.size() > LONGEST_PACKED ? "" : Base64.getEncoder().encodeToString(bytes.toByteArray());
+        return bytes.size() > MAX_PACKED_LENGTH ? "" : Base64.getEncoder().encodeToString(bytes.toByteArray());
     }
 
     /** What did not travel is stood in for by its text. */

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 /** One message between a JVM of Pintail's and the user's JVM that it has started. */
 public final class Frame {
     /** Fits the largest item, and keeps a corrupt length from filling the heap. */
-    private static final int LONGEST_FIELD = 4 << 20;
+    private static final int MAX_FIELD_LENGTH = 4 << 20;
 
     /** Each names its fields. */
     public enum Kind {
@@ -105,7 +105,7 @@ public final class Frame {
         List<String> fields = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             int length = in.readInt();
-            if (length < 0 || length > LONGEST_FIELD) {
+            if (length < 0 || length > MAX_FIELD_LENGTH) {
                 throw new IOException("a field of " + length + " bytes");
             }
             byte[] bytes = new byte[length];

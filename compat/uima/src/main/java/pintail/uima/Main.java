@@ -10,31 +10,32 @@ public final class Main {
     /** It always exits, since the user's code may have left threads behind. */
     public static void main(String[] arguments) throws IOException {
         String part = arguments[0];
-        Words words = new Words(Arrays.asList(arguments).subList(1, arguments.length));
+        KeyValueArguments keyValueArguments =
+                new KeyValueArguments(Arrays.asList(arguments).subList(1, arguments.length));
         if (part.equals("all-in-one")) {
-            System.exit(allInOne(words));
+            System.exit(allInOne(keyValueArguments));
         }
         Channel channel = new Channel();
         channel.send(Frame.of(Frame.Kind.HELLO));
         channel.attempt(() -> {
             if (part.equals("pinger")) {
-                new PingerPart(words, channel).run();
+                new PingerAdapter(keyValueArguments, channel).run();
                 return;
             }
             requireUima();
             if (part.equals("driver")) {
-                new DriverPart(words, channel).run();
+                new DriverAdapter(keyValueArguments, channel).run();
             } else {
-                new ProcessPart(words, channel).run();
+                new ProcessAdapter(keyValueArguments, channel).run();
             }
         });
         System.exit(0);
     }
 
-    private static int allInOne(Words words) {
+    private static int allInOne(KeyValueArguments keyValueArguments) {
         try {
             requireUima();
-            return AllInOne.run(words);
+            return AllInOne.run(keyValueArguments);
         } catch (Exception | Error failure) {
             System.err.println("ducc: " + Fault.report(failure));
             return 1;

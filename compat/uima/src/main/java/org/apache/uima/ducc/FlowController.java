@@ -17,7 +17,7 @@ import org.apache.uima.flow.FlowControllerContext;
 import org.apache.uima.flow.SimpleStep;
 import org.apache.uima.flow.Step;
 import org.apache.uima.resource.ResourceInitializationException;
-import pintail.uima.Cases;
+import pintail.uima.CasCodec;
 
 /**
  * A fixed flow in which a child CAS goes on from the step after its producer. If the first step is a CAS multiplier,
@@ -66,7 +66,7 @@ public class FlowController extends CasFlowController_ImplBase {
         }
 
         private int placeAfterMultiplier() throws AnalysisEngineProcessException {
-            List<FeatureStructure> items = Cases.workitemsOf(getCas());
+            List<FeatureStructure> items = CasCodec.workitemsOf(getCas());
             if (items.size() > 1) {
                 throw new AnalysisEngineProcessException(
                         new IllegalStateException("the work item's CAS has more than one Workitem"));

@@ -23,12 +23,12 @@ import org.apache.uima.cas.impl.XmiCasSerializer;
 import org.xml.sax.SAXException;
 
 /** A work item's CAS, and its form on the way: XMI, compressed, in base64. */
-public final class Cases {
-    static final int LONGEST_PACKED = 2 << 20;
+public final class CasCodec {
+    static final int MAX_PACKED_LENGTH = 2 << 20;
 
-    private static final int LONGEST_NAME = 64;
+    private static final int MAX_NAME_LENGTH = 64;
 
-    private Cases() {}
+    private CasCodec() {}
 
     public static List<FeatureStructure> workitemsOf(CAS cas) {
         List<FeatureStructure> items = new ArrayList<>();
@@ -47,7 +47,7 @@ public final class Cases {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElseGet(() -> cas.getDocumentText() == null ? "" : cas.getDocumentText());
-        int[] start = name.codePoints().limit(LONGEST_NAME).toArray();
+        int[] start = name.codePoints().limit(MAX_NAME_LENGTH).toArray();
         return new String(start, 0, start.length);
     }
 

@@ -21,13 +21,13 @@ import org.apache.uima.resource.ResourceSpecifier;
 import org.apache.uima.resource.metadata.ProcessingResourceMetaData;
 
 /** One instance of a job's analysis, with a CAS of its own. It is for one thread. */
-final class Pipeline {
+final class AnalysisPipeline {
     private static final List<String> SLOTS = Arrays.asList("CM", "AE", "CC");
 
     final CAS cas;
     private final AnalysisEngine engine;
 
-    Pipeline(Descriptors descriptors) throws Fault, IOException {
+    AnalysisPipeline(Descriptors descriptors) throws Fault, IOException {
         ResourceSpecifier specifier =
                 descriptors.has("DD") ? Deployment.topDescriptor(descriptors) : aggregate(descriptors);
 

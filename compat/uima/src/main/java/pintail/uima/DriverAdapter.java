@@ -12,23 +12,23 @@ import org.jspecify.annotations.Nullable;
 import org.xml.sax.SAXException;
 
 /** The user's side of a driver: the collection reader and the error handler. */
-final class DriverPart {
+final class DriverAdapter {
     private static final int FIRST_ITEMS = 8;
-    private static final long LONGEST_HOLD_SECONDS = 2;
+    private static final long MAX_HOLD_SECONDS = 2;
 
     private final CountDownLatch readOn = new CountDownLatch(1);
-    private final Words words;
+    private final KeyValueArguments arguments;
     private final Channel channel;
     private volatile @Nullable ItemReader exhausted;
 
-    DriverPart(Words words, Channel channel) {
-        this.words = words;
+    DriverAdapter(KeyValueArguments arguments, Channel channel) {
+        this.arguments = arguments;
         this.channel = channel;
     }
 
     /** The reader is closed only with the job, since its items may point at what it holds. */
     void run() throws Fault, IOException {
-        IErrorHandler handler = words.find("handler").isPresent() ? handler(words.get("handler")) : null;
+        IErrorHandler handler = arguments.find("handler").isPresent() ? handler(arguments.get("handler")) : null;
         for (Frame request = channel.receive(); request != null; request = channel.receive()) {
             if (request.kind() == Frame.Kind.READ) {
                 channel.start("reader", this::read);
@@ -49,7 +49,7 @@ final class DriverPart {
                 throw new Fault("the error handler " + name + " does not implement " + IErrorHandler.class.getName());
             }
             IErrorHandler handler = (IErrorHandler) made;
-            handler.initialize(words.find("handler.arguments").orElse(null));
+            handler.initialize(arguments.find("handler.arguments").orElse(null));
             return handler;
         } catch (ReflectiveOperationException | RuntimeException | LinkageError failure) {
             throw new Fault("the error handler failed to initialize", failure);
@@ -57,7 +57,7 @@ final class DriverPart {
     }
 
     private static Frame rule(IErrorHandler handler, Frame request) throws Fault, IOException {
-        String xmi = Cases.textOf(request.text(0));
+        String xmi = CasCodec.textOf(request.text(0));
         try {
             IErrorHandlerDirective directive = requireNonNull(
                     handler.handle(xmi, Fault.unpack(request.text(2), request.text(1))), "it gave no directive");
@@ -69,12 +69,12 @@ final class DriverPart {
     }
 
     private void read() throws Fault, IOException, InterruptedException {
-        ItemReader reader = new ItemReader(new Descriptors(words));
+        ItemReader reader = new ItemReader(new Descriptors(arguments));
         for (long read = 1; reader.next(); read++) {
             channel.send(item(reader.cas));
             // The first job process is starting too, perhaps on the same cores, and nothing runs until it has.
             if (read == FIRST_ITEMS) {
-                boolean unused = readOn.await(LONGEST_HOLD_SECONDS, TimeUnit.SECONDS);
+                boolean unused = readOn.await(MAX_HOLD_SECONDS, TimeUnit.SECONDS);
             }
         }
         exhausted = reader;
@@ -82,12 +82,12 @@ final class DriverPart {
     }
 
     private static Frame item(CAS cas) throws IOException {
-        String name = Cases.nameOf(cas);
+        String name = CasCodec.nameOf(cas);
         try {
-            byte[] xmi = Cases.toXmi(cas);
-            String packed = Cases.pack(xmi);
-            return packed.length() <= Cases.LONGEST_PACKED
-                    ? Frame.of(Frame.Kind.ITEM, name, Cases.digestOf(xmi), packed)
+            byte[] xmi = CasCodec.toXmi(cas);
+            String packed = CasCodec.pack(xmi);
+            return packed.length() <= CasCodec.MAX_PACKED_LENGTH
+                    ? Frame.of(Frame.Kind.ITEM, name, CasCodec.digestOf(xmi), packed)
                     : Frame.of(
                             Frame.Kind.BAD_ITEM,
                             name,

@@ -8,30 +8,30 @@ import org.apache.uima.ducc.cli.AServicePing;
 import org.apache.uima.ducc.common.IServiceStatistics;
 
 /** Makes a service's pinger, and calls it whenever the keeper asks. It needs no UIMA. */
-final class PingerPart {
+final class PingerAdapter {
 
-    private static final int LONGEST_INFO = 1000;
+    private static final int MAX_INFO_LENGTH = 1000;
 
-    private final Words words;
+    private final KeyValueArguments arguments;
     private final Channel channel;
 
-    PingerPart(Words words, Channel channel) {
-        this.words = words;
+    PingerAdapter(KeyValueArguments arguments, Channel channel) {
+        this.arguments = arguments;
         this.channel = channel;
     }
 
     void run() throws Exception {
-        AServicePing pinger = make(words.get("class"));
+        AServicePing pinger = make(arguments.get("class"));
         channel.send(Frame.of(Frame.Kind.LOADED));
         try {
-            pinger.init(words.find("arguments").orElse(null), words.get("endpoint"), registration());
+            pinger.init(arguments.find("arguments").orElse(null), arguments.get("endpoint"), registration());
         } catch (Exception | LinkageError failure) {
             throw new Fault("its init failed", failure);
         }
         Runtime.getRuntime().addShutdownHook(new Thread(pinger::stop, "stop"));
         channel.send(Frame.of(Frame.Kind.READY));
         for (Frame request = channel.receive(); request != null; request = channel.receive()) {
-            channel.send(ping(pinger, new Words(request.fields())));
+            channel.send(ping(pinger, new KeyValueArguments(request.fields())));
         }
     }
 
@@ -57,13 +57,13 @@ final class PingerPart {
     private Map<String, Object> registration() {
         Map<String, Object> state = new HashMap<>();
         Stream.of("monitor-rate", "failure-max", "failure-window")
-                .forEach(key -> state.put(key, Integer.valueOf(words.get(key))));
-        Stream.of("service-id", "last-use").forEach(key -> state.put(key, Long.valueOf(words.get(key))));
-        Stream.of("do-log", "autostart-enabled").forEach(key -> state.put(key, Boolean.valueOf(words.get(key))));
+                .forEach(key -> state.put(key, Integer.valueOf(arguments.get(key))));
+        Stream.of("service-id", "last-use").forEach(key -> state.put(key, Long.valueOf(arguments.get(key))));
+        Stream.of("do-log", "autostart-enabled").forEach(key -> state.put(key, Boolean.valueOf(arguments.get(key))));
         return state;
     }
 
-    private static Frame ping(AServicePing pinger, Words census) {
+    private static Frame ping(AServicePing pinger, KeyValueArguments census) {
         Map<String, Object> state = new HashMap<>();
         Stream.of("all-instances", "active-instances", "references")
                 .forEach(key -> state.put(
@@ -83,7 +83,7 @@ final class PingerPart {
                     Frame.Kind.PONG,
                     statistics.isAlive(),
                     statistics.isHealthy(),
-                    info.substring(0, Math.min(info.length(), LONGEST_INFO)),
+                    info.substring(0, Math.min(info.length(), MAX_INFO_LENGTH)),
                     additions - (deletions == null ? 0 : deletions.length),
                     overrides(pinger, "isAutostart") ? String.valueOf(pinger.isAutostart()) : "",
                     pinger.getLastUse(),

@@ -12,7 +12,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 
 /** The user's side of a job process: a thread for each pipeline, which makes it, runs it and destroys it. */
-final class ProcessPart {
+final class ProcessAdapter {
     /** How long an item that is running gets to end, before its pipeline is destroyed under it. */
     private static final long ITEM_WAIT_MILLIS = 2000;
 
@@ -23,7 +23,7 @@ final class ProcessPart {
     private final List<BlockingQueue<Optional<String>>> items = new ArrayList<>();
 
     /** The pipelines that have been made. Whoever removes one destroys it. */
-    private final Set<Pipeline> live = ConcurrentHashMap.newKeySet();
+    private final Set<AnalysisPipeline> live = ConcurrentHashMap.newKeySet();
 
     /** The threads that wait for an item or destroy their pipeline. Any other may be stuck, or be ending this JVM. */
     private final Set<Thread> idle = ConcurrentHashMap.newKeySet();
@@ -32,10 +32,10 @@ final class ProcessPart {
     private volatile String destroyFailure = "";
     private boolean woundUp;
 
-    ProcessPart(Words words, Channel channel) {
+    ProcessAdapter(KeyValueArguments arguments, Channel channel) {
         this.channel = channel;
-        descriptors = new Descriptors(words);
-        IntStream.range(0, Integer.parseInt(words.get("pipelines")))
+        descriptors = new Descriptors(arguments);
+        IntStream.range(0, Integer.parseInt(arguments.get("pipelines")))
                 .forEach(number -> items.add(new LinkedBlockingQueue<>()));
     }
 
@@ -74,7 +74,7 @@ final class ProcessPart {
         }
     }
 
-    private void destroy(Pipeline pipeline) {
+    private void destroy(AnalysisPipeline pipeline) {
         synchronized (destroying) {
             try {
                 if (live.remove(pipeline)) {
@@ -87,10 +87,10 @@ final class ProcessPart {
     }
 
     private void serve(int number) throws Fault, IOException, InterruptedException {
-        Pipeline pipeline;
+        AnalysisPipeline pipeline;
         // Annotators commonly load what they share without a lock of their own.
         synchronized (descriptors) {
-            pipeline = new Pipeline(descriptors);
+            pipeline = new AnalysisPipeline(descriptors);
         }
         live.add(pipeline);
         Frame news = Frame.of(Frame.Kind.READY, number);
@@ -109,10 +109,10 @@ final class ProcessPart {
         destroy(pipeline);
     }
 
-    private static Frame process(int number, Pipeline pipeline, String packed) {
+    private static Frame process(int number, AnalysisPipeline pipeline, String packed) {
         try {
             pipeline.cas.reset();
-            Cases.unpack(packed, pipeline.cas);
+            CasCodec.unpack(packed, pipeline.cas);
             List<String> fields = new ArrayList<>(Collections.singletonList(Integer.toString(number)));
             pipeline.process().forEach((component, millis) -> Collections.addAll(fields, component, millis.toString()));
             return new Frame(Frame.Kind.DONE, fields);

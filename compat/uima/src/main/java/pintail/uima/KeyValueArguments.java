@@ -5,10 +5,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** This JVM's arguments after the first, each {@code key=value}. A key may be repeated. */
-final class Words {
+final class KeyValueArguments {
     private final List<String> words;
 
-    Words(List<String> words) {
+    KeyValueArguments(List<String> words) {
         this.words = words;
     }
 
