@@ -12,22 +12,22 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.command.OutputClaims;
 import pintail.jobdriver.driver.Driver;
+import pintail.jobdriver.driver.ErrorPolicy;
 import pintail.jobdriver.driver.NoStorage;
-import pintail.jobdriver.driver.Referee;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.journal.LogFolder;
-import pintail.jobdriver.sequence.Weights;
+import pintail.jobdriver.sequence.SizeEstimates;
 import pintail.jobdriver.source.FolderStorage;
 import pintail.jobdriver.source.ReaderSource;
 import pintail.jobdriver.source.Source;
 import pintail.jobdriver.source.Spooler;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.jobdriver.uima.DriverGuest;
 import pintail.jobdriver.uima.DriverLogs;
+import pintail.jobdriver.uima.DriverUserJvm;
 import pintail.protocol.WorkId;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.items.ProcessReport;
@@ -42,9 +42,9 @@ import pintail.transport.QueueAddress;
 import pintail.transport.Threads;
 
 /** Feeds a {@link Driver} from the broker and the spooler. All that arrives during one sync shares the next. */
-final class DriverLoop implements Part {
+final class DriverLoop implements JobComponent {
     private static final long LAST_REPORT_MILLIS = 2000;
-    private static final long LONGEST_BATCH_MILLIS = 2000;
+    private static final long MAX_BATCH_MILLIS = 2000;
     private static final int BACKLOG_WEIGHT = 8 << 20;
 
     private final JobStartupConfig brief;
@@ -55,7 +55,7 @@ final class DriverLoop implements Part {
     private Storage storage = new NoStorage();
     private Storage.Past past = Storage.Past.NONE;
     private @Nullable Spooler spooler;
-    private final @Nullable DriverGuest guest;
+    private final @Nullable DriverUserJvm guest;
     private final @Nullable DriverLogs duccLogs;
     private long exitAt = Long.MAX_VALUE;
 
@@ -64,10 +64,10 @@ final class DriverLoop implements Part {
         this.brief = brief;
         this.log = log;
         claims = new OutputClaims(Path.of(folder.path()));
-        Launcher launcher = new Launcher(brief.context());
+        ProgramLauncher launcher = new ProgramLauncher(brief.context());
         guest = brief.spec()
                 .uima()
-                .map(job -> new DriverGuest(job, launcher, log))
+                .map(job -> new DriverUserJvm(job, launcher, log))
                 .orElse(null);
         duccLogs = guest == null ? null : new DriverLogs(Path.of(folder.path()), log);
         try {
@@ -116,14 +116,14 @@ final class DriverLoop implements Part {
         Driver driver = new Driver(
                 brief.share(),
                 brief.spec(),
-                Lifetime.CLOCK,
+                ProcessMainLoop.CLOCK,
                 link,
                 storage,
                 past,
-                requireNonNullElse(guest, Referee.NONE));
+                requireNonNullElse(guest, ErrorPolicy.NONE));
         listen(link);
         boolean ended = false;
-        for (long pause = 0; !driver.finished() && Lifetime.CLOCK.millis() < exitAt; pause = driver.step()) {
+        for (long pause = 0; !driver.finished() && ProcessMainLoop.CLOCK.millis() < exitAt; pause = driver.step()) {
             if (guest != null && driver.hasResult()) {
                 guest.readOn();
             }
@@ -164,12 +164,12 @@ final class DriverLoop implements Part {
 
     /** A user's error handler may take its time, and the head must hear from the driver meanwhile. */
     private static void apply(List<Consumer<Driver>> batch, Driver driver) {
-        long steppedAt = Lifetime.CLOCK.millis();
+        long steppedAt = ProcessMainLoop.CLOCK.millis();
         for (Consumer<Driver> event : batch) {
             event.accept(driver);
-            if (Lifetime.CLOCK.millis() - steppedAt > LONGEST_BATCH_MILLIS) {
+            if (ProcessMainLoop.CLOCK.millis() - steppedAt > MAX_BATCH_MILLIS) {
                 var unused = driver.step();
-                steppedAt = Lifetime.CLOCK.millis();
+                steppedAt = ProcessMainLoop.CLOCK.millis();
             }
         }
     }
@@ -185,7 +185,7 @@ final class DriverLoop implements Part {
             int weight = (int) Math.min(
                     BACKLOG_WEIGHT,
                     report.message().events().entries().stream()
-                            .mapToLong(Weights::of)
+                            .mapToLong(SizeEstimates::of)
                             .sum());
             backlog.acquireUninterruptibly(weight);
             events.add(driver -> {
@@ -199,7 +199,7 @@ final class DriverLoop implements Part {
     public void stop() {
         events.add(driver -> {
             driver.stop();
-            exitAt = Lifetime.CLOCK.millis() + LAST_REPORT_MILLIS;
+            exitAt = ProcessMainLoop.CLOCK.millis() + LAST_REPORT_MILLIS;
         });
         abandonSource();
     }

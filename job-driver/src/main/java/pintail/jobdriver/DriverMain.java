@@ -14,6 +14,6 @@ public final class DriverMain {
         LaunchMechanism.avoidHelper();
         String folder =
                 requireNonNull(System.getenv(JobStartupConfig.FOLDER_VARIABLE), JobStartupConfig.FOLDER_VARIABLE);
-        Lifetime.live((brief, log) -> new DriverLoop(brief, new WorkFolder(folder, brief.work()), log));
+        ProcessMainLoop.live((brief, log) -> new DriverLoop(brief, new WorkFolder(folder, brief.work()), log));
     }
 }

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.function.IntFunction;
 import pintail.jobdriver.child.Spawner;
 import pintail.jobdriver.command.CommandPipeline;
-import pintail.jobdriver.process.Desk;
-import pintail.jobdriver.process.LeaseBook;
+import pintail.jobdriver.process.LeaseQueue;
 import pintail.jobdriver.process.OomKills;
 import pintail.jobdriver.process.Pipeline;
+import pintail.jobdriver.process.WorkerLeaseState;
 import pintail.jobdriver.stream.StreamPipeline;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.jobdriver.uima.ProcessGuest;
+import pintail.jobdriver.uima.WorkerUserJvm;
 import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
 import pintail.protocol.items.LeaseGrant;
@@ -25,17 +25,20 @@ import pintail.transport.QueueAddress;
 import pintail.transport.Threads;
 
 /** Runs a job's program on one thread for each pipeline, and keeps in touch with the driver. */
-final class JobProcess implements Part {
+final class JobProcess implements JobComponent {
     private final ShareId self;
-    private final Desk desk;
+    private final LeaseQueue leaseQueue;
     private final List<Thread> pipelines = new ArrayList<>();
 
     /** Starts the pipelines at once, so that stream workers load while the broker is being reached. */
     JobProcess(JobStartupConfig brief, Path logFolder, ProcessLog log) {
         self = brief.share();
         JobSpec spec = brief.spec();
-        desk = new Desk(
-                new LeaseBook(Lifetime.CLOCK, spec.pipelines(), spec.delivery().itemsAtOnce()), Lifetime.CLOCK, log);
+        leaseQueue = new LeaseQueue(
+                new WorkerLeaseState(
+                        ProcessMainLoop.CLOCK, spec.pipelines(), spec.delivery().itemsAtOnce()),
+                ProcessMainLoop.CLOCK,
+                log);
         try {
             IntFunction<Pipeline> maker = pipelinesOf(brief, logFolder, log);
             for (int number = 0; number < spec.pipelines(); number++) {
@@ -49,59 +52,60 @@ final class JobProcess implements Part {
                 }));
             }
         } catch (Refusal unrunnable) {
-            desk.failInitialization(unrunnable.getMessage());
+            leaseQueue.failInitialization(unrunnable.getMessage());
         }
     }
 
     @Override
     public void run(BrokerLink link) throws InterruptedException {
-        link.onReconnect(desk::reconnected);
+        link.onReconnect(leaseQueue::reconnected);
         link.listen(
                 QueueAddress.process(self),
                 LeaseGrant.class,
-                grant -> desk.receive(grant.message(), grant.sender().share().number()));
+                grant -> leaseQueue.receive(
+                        grant.message(), grant.sender().share().number()));
         // A send can block on a full queue, which must not keep the process from ending.
         Threads.start("reporter", () -> {
             try {
                 OomKills kills = new OomKills();
                 // After such a kill the agent ends the share, and says whose fault it was.
-                for (ProcessReport report = desk.awaitReport(); !kills.any(); report = desk.awaitReport()) {
+                for (ProcessReport report = leaseQueue.awaitReport(); !kills.any(); report = leaseQueue.awaitReport()) {
                     link.send(QueueAddress.driver(self.work()), report);
                 }
             } catch (InterruptedException interrupted) {
                 Thread.currentThread().interrupt();
             }
         });
-        desk.awaitDrain(Long.MAX_VALUE);
+        leaseQueue.awaitDrain(Long.MAX_VALUE);
         for (Thread pipeline : pipelines) {
             pipeline.join();
         }
-        desk.awaitAcknowledgement();
+        leaseQueue.awaitAcknowledgement();
     }
 
     @Override
     public void stop() {
-        desk.abort();
+        leaseQueue.abort();
     }
 
     @Override
     public void drain() {
-        desk.drain();
+        leaseQueue.drain();
     }
 
     @Override
     public int exitCode() {
-        return desk.exitCode();
+        return leaseQueue.exitCode();
     }
 
     private IntFunction<Pipeline> pipelinesOf(JobStartupConfig brief, Path logFolder, ProcessLog log) {
         ItemInputMode inputMode = brief.spec().delivery();
         if (inputMode instanceof ItemInputMode.Uima uima) {
-            return new ProcessGuest(brief, uima.job(), desk, log)::pipeline;
+            return new WorkerUserJvm(brief, uima.job(), leaseQueue, log)::pipeline;
         }
         Spawner spawner = new Spawner(log);
         return number -> inputMode instanceof ItemInputMode.PerItem perItem
-                ? new CommandPipeline(brief, perItem, logFolder, desk, spawner, log)
-                : new StreamPipeline(brief, (ItemInputMode.Stream) inputMode, desk, log);
+                ? new CommandPipeline(brief, perItem, logFolder, leaseQueue, spawner, log)
+                : new StreamPipeline(brief, (ItemInputMode.Stream) inputMode, leaseQueue, log);
     }
 }

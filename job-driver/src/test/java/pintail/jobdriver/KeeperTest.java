@@ -20,7 +20,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
 import pintail.protocol.ShareId;
@@ -67,7 +67,7 @@ class KeeperTest {
 
     @AfterEach
     void stopAll() throws IOException {
-        Launcher.killTree(keeper.toHandle());
+        ProgramLauncher.killTree(keeper.toHandle());
         keeper.onExit().join();
         stopHead();
     }
@@ -91,7 +91,7 @@ class KeeperTest {
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
                         System.getProperty("java.class.path"),
-                        KeeperMain.class.getName())
+                        ServiceSidecarMain.class.getName())
                 .redirectErrorStream(true)
                 .redirectOutput(home.resolve("log").toFile())
                 .start();

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
@@ -117,19 +117,19 @@ final class TestJob implements AutoCloseable {
     void start(Role role) throws IOException {
         JobStartupConfig brief = brief(role);
         ProcessLog log = new ProcessLog(new PrintStream(logged, true, UTF_8));
-        Part part = role == Role.DRIVER
+        JobComponent component = role == Role.DRIVER
                 ? new DriverLoop(brief, folder, log)
                 : new JobProcess(brief, Path.of(folder.path()), log);
         BrokerLink link = BrokerLink.open(brief.broker());
         Thread thread = Threads.start("part", () -> {
             try (link) {
-                part.run(link);
+                component.run(link);
             } catch (InterruptedException interrupted) {
                 throw new IllegalStateException(interrupted);
             }
         });
         cleanups.add(() -> {
-            part.drain();
+            component.drain();
             await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(10)).until(() -> !thread.isAlive());
         });
     }
@@ -157,7 +157,7 @@ final class TestJob implements AutoCloseable {
             stdin.write(Json.write(brief).getBytes(UTF_8));
         }
         cleanups.add(() -> {
-            Launcher.killTree(process.toHandle());
+            ProgramLauncher.killTree(process.toHandle());
             process.onExit().join();
         });
         return process;

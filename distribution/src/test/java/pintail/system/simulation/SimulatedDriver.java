@@ -1,8 +1,8 @@
 package pintail.system.simulation;
 
 import pintail.jobdriver.driver.Driver;
+import pintail.jobdriver.driver.ErrorPolicy;
 import pintail.jobdriver.driver.NoStorage;
-import pintail.jobdriver.driver.Referee;
 import pintail.jobdriver.driver.Storage;
 import pintail.protocol.WorkId;
 import pintail.protocol.items.ProcessReport;
@@ -33,11 +33,11 @@ final class SimulatedDriver {
                 })
                 .orElse(null);
         if (segment == null) {
-            driver = new Driver(share.id, spec, world, link, new NoStorage(), Storage.Past.NONE, Referee.NONE);
+            driver = new Driver(share.id, spec, world, link, new NoStorage(), Storage.Past.NONE, ErrorPolicy.NONE);
             driver.end(
                     new DriverReport.Outcome(Completion.DriverInitializationFailure, "a later driver has taken over"));
         } else {
-            driver = new Driver(share.id, spec, world, link, segment, segment.past, Referee.NONE);
+            driver = new Driver(share.id, spec, world, link, segment, segment.past, ErrorPolicy.NONE);
             tell(() -> driver.supplied(segment.supply));
         }
         WorkId job = share.id.work();

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Starts what a {@link Launcher#builder} describes, as the JDK would, with one call of posix_spawn. */
+/** Starts what a {@link ProgramLauncher#builder} describes, as the JDK would, with one call of posix_spawn. */
 final class PosixSpawn {
     private static final int STDIN = 0;
     private static final int STDOUT = 1;

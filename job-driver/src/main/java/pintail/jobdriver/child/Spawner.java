@@ -21,7 +21,7 @@ public final class Spawner {
         this.log = log;
     }
 
-    /** Of a {@link Launcher#builder} whose program has been located. */
+    /** Of a {@link ProgramLauncher#builder} whose program has been located. */
     public Child start(ProcessBuilder builder) throws IOException {
         if (starts.getAndIncrement() == STARTS_BY_THE_JDK) {
             goDirect();

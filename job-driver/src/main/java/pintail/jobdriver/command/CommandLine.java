@@ -3,20 +3,20 @@ package pintail.jobdriver.command;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.protocol.command.Placeholder;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.work.Program;
 
 /** Makes an item's command. An item is only ever a whole argument or a part of one, never shell text. */
 final class CommandLine {
-    private final Launcher launcher;
+    private final ProgramLauncher launcher;
     private final PlaceholderSyntax syntax;
     private final List<Template> arguments = new ArrayList<>();
     private @Nullable ShellScript script;
 
     /** Refuses a program that could not run for any item. */
-    CommandLine(Program program, boolean replace, PlaceholderSyntax syntax, Launcher launcher) {
+    CommandLine(Program program, boolean replace, PlaceholderSyntax syntax, ProgramLauncher launcher) {
         this.launcher = launcher;
         this.syntax = syntax;
         if (program instanceof Program.Shell shell) {

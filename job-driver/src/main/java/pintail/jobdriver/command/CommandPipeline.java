@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.Child;
 import pintail.jobdriver.child.CommandProcesses;
 import pintail.jobdriver.child.CommandRun;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.child.Spawner;
-import pintail.jobdriver.process.Desk;
+import pintail.jobdriver.process.LeaseQueue;
 import pintail.jobdriver.process.OomKills;
 import pintail.jobdriver.process.Pipeline;
 import pintail.jobdriver.text.Columns;
@@ -50,10 +50,10 @@ public final class CommandPipeline implements Pipeline {
 
     private final JobStartupConfig brief;
     private final @Nullable Columns columns;
-    private final Desk desk;
+    private final LeaseQueue leaseQueue;
     private final Spawner spawner;
     private final ProcessLog log;
-    private final Launcher launcher;
+    private final ProgramLauncher launcher;
     private final ItemTemplates templates;
     private final OutputClaims claims;
     private final OomKills oomKills = new OomKills();
@@ -66,15 +66,15 @@ public final class CommandPipeline implements Pipeline {
             JobStartupConfig brief,
             ItemInputMode.PerItem delivery,
             Path logFolder,
-            Desk desk,
+            LeaseQueue leaseQueue,
             Spawner spawner,
             ProcessLog log) {
         this.brief = brief;
         columns = Columns.of(brief.spec());
-        this.desk = desk;
+        this.leaseQueue = leaseQueue;
         this.spawner = spawner;
         this.log = log;
-        launcher = new Launcher(brief.context());
+        launcher = new ProgramLauncher(brief.context());
         templates = new ItemTemplates(brief, delivery, launcher, logFolder);
         claims = new OutputClaims(logFolder);
         builder = launcher.builder();
@@ -82,8 +82,8 @@ public final class CommandPipeline implements Pipeline {
 
     @Override
     public void run() throws InterruptedException {
-        desk.pipelineReady();
-        for (List<Lease> leases = desk.take(1); !leases.isEmpty(); leases = desk.take(1)) {
+        leaseQueue.pipelineReady();
+        for (List<Lease> leases = leaseQueue.take(1); !leases.isEmpty(); leases = leaseQueue.take(1)) {
             Lease lease = leases.get(0);
             startedAt = System.nanoTime();
             LeaseEvent event;
@@ -95,7 +95,7 @@ public final class CommandPipeline implements Pipeline {
                 event = Finished.failure(
                         lease, null, "cannot save the output: " + IoFailures.reason(failure), millis());
             }
-            desk.end(lease, event);
+            leaseQueue.end(lease, event);
         }
     }
 
@@ -156,14 +156,14 @@ public final class CommandPipeline implements Pipeline {
         try {
             child = spawner.start(builder);
         } catch (IOException failure) {
-            return Finished.failure(lease, NOT_STARTED, Launcher.whyNotStarted(builder, failure), millis());
+            return Finished.failure(lease, NOT_STARTED, ProgramLauncher.whyNotStarted(builder, failure), millis());
         }
         try (child) {
             CommandRun run = new CommandRun(child, processes, buffer, log);
             Duration timeout = brief.spec().failures().itemTimeout();
             CommandRun.End end = null;
             try {
-                end = run.await(stdout, new CommandRun.Bounds(timeout, maxBytes, BACKGROUND, desk::aborted));
+                end = run.await(stdout, new CommandRun.Bounds(timeout, maxBytes, BACKGROUND, leaseQueue::aborted));
             } finally {
                 if (end != CommandRun.End.EXITED) {
                     stdout.close();
@@ -185,7 +185,7 @@ public final class CommandPipeline implements Pipeline {
     private LeaseEvent exited(Lease lease, CommandRun run) throws InterruptedException {
         int code = run.exitCode();
         long millis = millis();
-        if (desk.endedWithProcess(code)) {
+        if (leaseQueue.endedWithProcess(code)) {
             return new LeaseEvent.Returned(lease.id(), true);
         }
         if (code == ExitCodes.KILLED) {
@@ -200,7 +200,9 @@ public final class CommandPipeline implements Pipeline {
                 code == 0,
                 code,
                 null,
-                code == 0 ? stderr : Launcher.whySetsidFailed(builder, stderr).orElse(stderr),
+                code == 0
+                        ? stderr
+                        : ProgramLauncher.whySetsidFailed(builder, stderr).orElse(stderr),
                 millis);
     }
 

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.text.Columns;
@@ -21,14 +21,14 @@ import pintail.protocol.work.ItemInputMode;
 final class ItemTemplates {
     private final JobStartupConfig brief;
     private final ItemInputMode.PerItem delivery;
-    private final Launcher launcher;
+    private final ProgramLauncher launcher;
     private final Path logFolder;
     private @Nullable Parsed parsed;
 
     record Parsed(CommandLine command, @Nullable Template outputPath) {}
 
     /** Refuses a program that could not run for any item. */
-    ItemTemplates(JobStartupConfig brief, ItemInputMode.PerItem delivery, Launcher launcher, Path logFolder) {
+    ItemTemplates(JobStartupConfig brief, ItemInputMode.PerItem delivery, ProgramLauncher launcher, Path logFolder) {
         this.brief = brief;
         this.delivery = delivery;
         this.launcher = launcher;

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.text.Reasons;
 import pintail.protocol.Refusal;
 import pintail.protocol.command.Placeholder;
@@ -40,7 +40,7 @@ final class ShellScript {
     private record Parameter(Placeholder placeholder, Use use) {}
 
     /** Without {@code syntax}, the text runs as it stands, and has the item only as {@code DUCC_ITEM}. */
-    ShellScript(String text, @Nullable PlaceholderSyntax syntax, Launcher launcher) {
+    ShellScript(String text, @Nullable PlaceholderSyntax syntax, ProgramLauncher launcher) {
         String whole = text;
         ShellScanner scanner = new ShellScanner(text, syntax);
         if (syntax != null
@@ -77,7 +77,7 @@ final class ShellScript {
     }
 
     /** Bash is asked, since only its grammar tells {@code echo done} from {@code done 2>&1}. It runs nothing. */
-    private static boolean parses(String text, Launcher launcher) {
+    private static boolean parses(String text, ProgramLauncher launcher) {
         ProcessBuilder builder = launcher.builder()
                 .command(launcher.bash(), "-n", "-O", "extglob", "-c", "--", text)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
@@ -85,7 +85,7 @@ final class ShellScript {
         try {
             return builder.start().onExit().join().exitValue() == 0;
         } catch (IOException failure) {
-            throw Refusal.invalid(Launcher.whyNotStarted(builder, failure));
+            throw Refusal.invalid(ProgramLauncher.whyNotStarted(builder, failure));
         }
     }
 

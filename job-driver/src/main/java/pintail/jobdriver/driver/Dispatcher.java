@@ -11,11 +11,11 @@ import pintail.protocol.items.Lease;
 final class Dispatcher {
     private static final int SERIAL_BITS = 40;
 
-    private final Ledger ledger;
+    private final ItemQueue queue;
     private long nextLease;
 
-    Dispatcher(Ledger ledger, int driver) {
-        this.ledger = ledger;
+    Dispatcher(ItemQueue queue, int driver) {
+        this.queue = queue;
         nextLease = (long) driver << SERIAL_BITS;
     }
 
@@ -24,31 +24,33 @@ final class Dispatcher {
         return nextLease;
     }
 
-    void dispatch(Collection<Peer> peers) throws IOException {
-        grantSuspects(peers);
+    void dispatch(Collection<WorkerConnection> workers) throws IOException {
+        grantSuspects(workers);
         // A suspect needs an empty process, so one is left to run dry for each that still waits.
-        List<Peer> open =
-                peers.stream().filter(Peer::takesItems).skip(ledger.suspects()).toList();
+        List<WorkerConnection> open = workers.stream()
+                .filter(WorkerConnection::takesItems)
+                .skip(queue.suspects())
+                .toList();
         // An item at a time to each, so that the last ones of a job are spread out.
-        List<Peer> wanting = new ArrayList<>(open);
+        List<WorkerConnection> wanting = new ArrayList<>(open);
         while (!wanting.isEmpty()) {
-            wanting.removeIf(peer -> !peer.hasRoom());
-            for (Peer peer : wanting) {
-                Item item = ledger.draw();
+            wanting.removeIf(worker -> !worker.hasRoom());
+            for (WorkerConnection worker : wanting) {
+                Item item = queue.draw();
                 if (item == null) {
-                    grantSuspects(peers);
+                    grantSuspects(workers);
                     return;
                 }
-                peer.grant(new Lease(nextLease++, item));
+                worker.grant(new Lease(nextLease++, item));
             }
         }
     }
 
-    private void grantSuspects(Collection<Peer> peers) {
-        for (Peer peer : peers) {
-            Item suspect = peer.takesItems() && peer.held().isEmpty() ? ledger.drawSuspect() : null;
+    private void grantSuspects(Collection<WorkerConnection> workers) {
+        for (WorkerConnection worker : workers) {
+            Item suspect = worker.takesItems() && worker.held().isEmpty() ? queue.drawSuspect() : null;
             if (suspect != null) {
-                peer.grant(new Lease(nextLease++, suspect));
+                worker.grant(new Lease(nextLease++, suspect));
             }
         }
     }

@@ -38,12 +38,12 @@ public final class Driver {
     private final InstantSource clock;
     private final Messenger messenger;
     private final Storage storage;
-    private final Ledger ledger;
+    private final ItemQueue queue;
     private final Dispatcher dispatcher;
     private final Reporter reporter;
-    private final Doubts doubts;
+    private final DeferredFailures deferredFailures;
     private final Members members = new Members();
-    private final SortedMap<Integer, Peer> peers = new TreeMap<>();
+    private final SortedMap<Integer, WorkerConnection> workers = new TreeMap<>();
     private ItemCounts syncedCounts;
     private long syncedRemaining;
     private long rollCallEnd;
@@ -65,23 +65,23 @@ public final class Driver {
             Messenger messenger,
             Storage storage,
             Storage.Past past,
-            Referee referee) {
+            ErrorPolicy errorPolicy) {
         this.self = self;
         this.spec = spec;
         this.clock = clock;
         this.messenger = messenger;
         this.storage = storage;
-        ledger = new Ledger(spec, storage, past, referee);
-        dispatcher = new Dispatcher(ledger, self.number());
+        queue = new ItemQueue(spec, storage, past, errorPolicy);
+        dispatcher = new Dispatcher(queue, self.number());
         reporter = new Reporter(self, messenger);
-        doubts = new Doubts(ledger, dispatcher::nextLease, reporter::version);
+        deferredFailures = new DeferredFailures(queue, dispatcher::nextLease, reporter::version);
 
         syncedCounts = past.counts();
         rollCallEnd = past.resumed() ? clock.millis() + ROLL_CALL_MILLIS : Long.MIN_VALUE;
     }
 
     public void supplied(Storage.Supply supply) {
-        change(() -> ledger.supplied(supply));
+        change(() -> queue.supplied(supply));
     }
 
     /** Ends the job, unless it has ended already. */
@@ -99,34 +99,34 @@ public final class Driver {
         reporter.acknowledged(membership.acknowledged());
         Optional.ofNullable(membership.rhythm()).ifPresent(reporter::follow);
         if (members.update(membership, epoch)) {
-            doubts.observe(membership, epoch);
+            deferredFailures.observe(membership, epoch);
             // One at a time, since any of them may end the job.
-            while (!closed() && doubts.anyDecided()) {
-                change(doubts::settleOne);
+            while (!closed() && deferredFailures.anyDecided()) {
+                change(deferredFailures::settleOne);
             }
         }
-        for (Peer peer : List.copyOf(peers.values())) {
-            Optional<JobMembership.Member> member = members.find(peer.number());
-            member.ifPresent(peer::listedAs);
-            if (members.ended(peer.number())) {
-                peers.remove(peer.number());
-                takeBack(peer, member.filter(listed -> listed.standing() == JobMembership.Standing.CRASHED));
+        for (WorkerConnection worker : List.copyOf(workers.values())) {
+            Optional<JobMembership.Member> member = members.find(worker.number());
+            member.ifPresent(worker::listedAs);
+            if (members.ended(worker.number())) {
+                workers.remove(worker.number());
+                takeBack(worker, member.filter(listed -> listed.standing() == JobMembership.Standing.CRASHED));
             }
         }
     }
 
-    private void takeBack(Peer peer, Optional<JobMembership.Member> crash) {
+    private void takeBack(WorkerConnection worker, Optional<JobMembership.Member> crash) {
         long mayBeRunning = (long) spec.pipelines() * spec.delivery().itemsAtOnce();
-        for (Lease lease : peer.held()) {
+        for (Lease lease : worker.held()) {
             boolean started = mayBeRunning-- > 0;
             // News of short items lags, so after a crash any that the process held may be the cause.
             change(
-                    crash.isPresent() && initialized(peer)
-                            ? () -> doubts.died(
+                    crash.isPresent() && initialized(worker)
+                            ? () -> deferredFailures.died(
                                     lease.item(),
-                                    peer.node(),
+                                    worker.node(),
                                     new LeaseEvent.Died(lease.id(), crash.get().reason(), 0))
-                            : () -> ledger.returned(lease.item(), started));
+                            : () -> queue.returned(lease.item(), started));
         }
     }
 
@@ -134,23 +134,24 @@ public final class Driver {
         if (members.ended(process)) {
             return;
         }
-        Peer peer = peers.computeIfAbsent(process, number -> new Peer(number, spec.pipelines()));
-        members.find(process).ifPresent(peer::listedAs);
-        for (LeaseEvent event : peer.take(report, self.number(), clock.millis())) {
-            change(() -> apply(peer, event));
+        WorkerConnection worker =
+                workers.computeIfAbsent(process, number -> new WorkerConnection(number, spec.pipelines()));
+        members.find(process).ifPresent(worker::listedAs);
+        for (LeaseEvent event : worker.take(report, self.number(), clock.millis())) {
+            change(() -> apply(worker, event));
         }
     }
 
-    private void apply(Peer peer, LeaseEvent event) throws IOException {
+    private void apply(WorkerConnection worker, LeaseEvent event) throws IOException {
         Item item;
-        if (event instanceof LeaseEvent.Held held && ledger.claim(held.lease().item())) {
-            peer.hold(held.lease());
-        } else if (event instanceof LeaseEvent.Finished run && (item = peer.release(run.lease())) != null) {
-            doubts.finished(item, peer, run);
-        } else if (event instanceof LeaseEvent.Died death && (item = peer.release(death.lease())) != null) {
-            doubts.died(item, peer.node(), death);
-        } else if (event instanceof LeaseEvent.Returned back && (item = peer.release(back.lease())) != null) {
-            ledger.returned(item, back.started());
+        if (event instanceof LeaseEvent.Held held && queue.claim(held.lease().item())) {
+            worker.hold(held.lease());
+        } else if (event instanceof LeaseEvent.Finished run && (item = worker.release(run.lease())) != null) {
+            deferredFailures.finished(item, worker, run);
+        } else if (event instanceof LeaseEvent.Died death && (item = worker.release(death.lease())) != null) {
+            deferredFailures.died(item, worker.node(), death);
+        } else if (event instanceof LeaseEvent.Returned back && (item = worker.release(back.lease())) != null) {
+            queue.returned(item, back.started());
         }
     }
 
@@ -159,13 +160,13 @@ public final class Driver {
         return spec.delivery() instanceof ItemInputMode.Stream stream && !stream.ready();
     }
 
-    private boolean initialized(Peer peer) {
-        return peer.status().ready() && (!needsResult() || hasResult());
+    private boolean initialized(WorkerConnection worker) {
+        return worker.status().ready() && (!needsResult() || hasResult());
     }
 
     /** A failure that is in doubt, or was excused, still shows that the program can answer. */
     public boolean hasResult() {
-        return ledger.hasResult() || doubts.anyAnswered();
+        return queue.hasResult() || deferredFailures.anyAnswered();
     }
 
     public void reconnected() {
@@ -183,43 +184,47 @@ public final class Driver {
         if (deposed) {
             return Reporter.IDLE_STEP_MILLIS;
         }
-        if (rollCallIsOver() && doubts.allowDispatch()) {
-            change(() -> dispatcher.dispatch(peers.values()));
+        if (rollCallIsOver() && deferredFailures.allowDispatch()) {
+            change(() -> dispatcher.dispatch(workers.values()));
         }
         if (!storageFailed) {
             store(storage::sync);
         }
         if (!storageFailed) {
-            syncedCounts = ledger.counts();
-            syncedRemaining = ledger.remaining();
+            syncedCounts = queue.counts();
+            syncedRemaining = queue.remaining();
         }
         List<Progress> processes = new ArrayList<>();
-        for (Peer peer : peers.values()) {
-            ProcessReport.Status status = peer.status();
+        for (WorkerConnection worker : workers.values()) {
+            ProcessReport.Status status = worker.status();
             processes.add(new Progress(
-                    peer.number(),
-                    peer.version(),
-                    initialized(peer),
-                    peer.held().size(),
+                    worker.number(),
+                    worker.version(),
+                    initialized(worker),
+                    worker.held().size(),
                     status.investedMillis(),
                     status.initializationFailure(),
-                    peer.active()));
-            for (LeaseGrant grant : peer.grants(hasResult(), closed(), closed() && !closeAnnounced)) {
-                messenger.send(QueueAddress.process(new ShareId(self.work(), peer.number())), grant);
+                    worker.active()));
+            for (LeaseGrant grant : worker.grants(hasResult(), closed(), closed() && !closeAnnounced)) {
+                messenger.send(QueueAddress.process(new ShareId(self.work(), worker.number())), grant);
             }
         }
         closeAnnounced = closed();
         return reporter.offer(
                 new Reporter.State(
-                        syncedCounts, syncedRemaining, ledger.exhausted() && doubts.isEmpty(), processes, outcome),
+                        syncedCounts,
+                        syncedRemaining,
+                        queue.exhausted() && deferredFailures.isEmpty(),
+                        processes,
+                        outcome),
                 clock.millis(),
-                stopping || (!closed() && !doubts.isEmpty()));
+                stopping || (!closed() && !deferredFailures.isEmpty()));
     }
 
     private boolean rollCallIsOver() {
         if (clock.millis() >= rollCallEnd
-                || members.allLive(
-                        number -> peers.containsKey(number) && peers.get(number).joined())) {
+                || members.allLive(number ->
+                        workers.containsKey(number) && workers.get(number).joined())) {
             rollCallEnd = Long.MIN_VALUE;
         }
         return rollCallEnd == Long.MIN_VALUE;
@@ -230,7 +235,7 @@ public final class Driver {
         if (!closed()) {
             store(change);
             if (outcome == null) {
-                outcome = ledger.outcome();
+                outcome = queue.outcome();
             }
         }
     }

@@ -22,7 +22,7 @@ public final class Entry {
         ITEM('I'),
         /** In a spool: an item that had a result already. */
         SETTLED('S'),
-        /** In an index: an {@link Outline}. Its number is the offset in the segment of the first record that it covers. */
+        /** In an index: an {@link JournalIndexBlock}. Its number is the offset in the segment of the first record that it covers. */
         OUTLINE('X');
 
         private static final Kind[] ALL = values();

@@ -16,7 +16,7 @@ import pintail.jobdriver.text.LineReader.Line;
 /** Reads what an {@link EntryWriter} wrote, or is still writing. */
 public final class EntryReader implements Closeable {
     /** Fits the largest output and item with every byte escaped. */
-    private static final int LONGEST = 7 << 20;
+    private static final int MAX_LINE_BYTES = 7 << 20;
 
     private static final int CHECKSUM_DIGITS = 8;
     private static final int KIND_AT = CHECKSUM_DIGITS + 1;
@@ -30,7 +30,7 @@ public final class EntryReader implements Closeable {
     public EntryReader(Path file) throws IOException {
         this.file = file;
         channel = FileChannel.open(file);
-        lines = new LineReader(Channels.newInputStream(channel), LONGEST);
+        lines = new LineReader(Channels.newInputStream(channel), MAX_LINE_BYTES);
     }
 
     /** Where the next entry starts. */

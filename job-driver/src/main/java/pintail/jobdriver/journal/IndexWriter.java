@@ -9,13 +9,13 @@ import pintail.protocol.units.Sizes;
 /** Outlines a segment as it grows, so that readers need not scan it. It is only an aid: no job fails for want of it. */
 final class IndexWriter implements Closeable {
     /** Readers scan this much quickly enough, so a small job has no index. */
-    private static final long LEAST_OUTLINED = Sizes.MIB;
+    private static final long MIN_INDEXED = Sizes.MIB;
 
-    private static final int MOST_PACKED = 256 << 10;
+    private static final int MAX_PACKED = 256 << 10;
 
     private final Path file;
     private final Header header;
-    private Outline pending = new Outline(0);
+    private JournalIndexBlock pending = new JournalIndexBlock(0);
     private @Nullable EntryWriter out;
     private boolean failed;
 
@@ -27,12 +27,12 @@ final class IndexWriter implements Closeable {
     /** Returns whether so much is pending that the segment should be synced. */
     boolean appended(Entry entry, int bytes) {
         pending.add(entry, bytes);
-        return pending.packedBytes() >= MOST_PACKED;
+        return pending.packedBytes() >= MAX_PACKED;
     }
 
     /** Only records that are on disk are outlined, so that no crash leaves the index ahead of its segment. */
     void synced() {
-        if (pending.length() < LEAST_OUTLINED && pending.packedBytes() < MOST_PACKED) {
+        if (pending.length() < MIN_INDEXED && pending.packedBytes() < MAX_PACKED) {
             return;
         }
         if (!failed) {

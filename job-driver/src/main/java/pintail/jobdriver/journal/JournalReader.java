@@ -157,7 +157,7 @@ public final class JournalReader implements Closeable {
     }
 
     /** Takes in the records of one segment from {@code known} to {@code limit}, as far as its index has them. */
-    private final class Skim implements Outline.Visitor {
+    private final class Skim implements JournalIndexBlock.Visitor {
         private final int driver;
         private final long base;
         private final long limit;
@@ -178,7 +178,7 @@ public final class JournalReader implements Closeable {
                         == driver) {
                     index.seek(indexOffsets.getOrDefault(driver, index.offset()));
                     for (Entry outline = index.next();
-                            outline != null && Outline.replay(outline, this);
+                            outline != null && JournalIndexBlock.replay(outline, this);
                             outline = index.next()) {
                         indexOffsets.put(driver, index.offset());
                     }

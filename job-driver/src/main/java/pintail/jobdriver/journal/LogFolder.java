@@ -17,7 +17,7 @@ import pintail.protocol.work.WorkFolder;
 
 /** A work's log folder, known to be its own. */
 public record LogFolder(Path path, UUID work) {
-    private static final int LONGEST_MARKER = 64;
+    private static final int MAX_MARKER_LENGTH = 64;
     private static final Pattern SEGMENT = Pattern.compile("results\\.([1-9]\\d{0,8})\\.journal");
 
     /** Checks the folder's marker. */
@@ -43,7 +43,7 @@ public record LogFolder(Path path, UUID work) {
     /** What a folder's marker says, which is a work's UUID unless someone has changed it. */
     public static String markerIn(Path folder) throws IOException {
         try (InputStream text = Files.newInputStream(folder.resolve(WorkFolder.MARKER))) {
-            return new String(text.readNBytes(LONGEST_MARKER), UTF_8).strip();
+            return new String(text.readNBytes(MAX_MARKER_LENGTH), UTF_8).strip();
         }
     }
 

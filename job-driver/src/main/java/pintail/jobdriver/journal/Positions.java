@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Where each item's result lies in a journal, in about three bytes an item. */
 final class Positions {
     private static final int GROUP_SIZE = 256;
-    private static final int LONGEST_STEP = 10;
+    private static final int MAX_STEP_LENGTH = 10;
     private static final int GROWTH = 96;
 
     /** For each result of some neighbouring items: the item's place in the group, and a varint step from the last. */
@@ -30,7 +30,7 @@ final class Positions {
             groups.add(new Group());
         }
         Group group = groups.get(index / GROUP_SIZE);
-        if (group.size + LONGEST_STEP > group.steps.length) {
+        if (group.size + MAX_STEP_LENGTH > group.steps.length) {
             group.steps = Arrays.copyOf(group.steps, group.size + GROWTH);
         }
         group.steps[group.size++] = (byte) (index % GROUP_SIZE);

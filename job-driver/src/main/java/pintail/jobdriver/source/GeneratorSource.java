@@ -7,7 +7,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.CommandProcesses;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
@@ -27,12 +27,12 @@ final class GeneratorSource implements Source {
     private static final int FIRST_SIGNAL_CODE = 129;
 
     private final String shellText;
-    private final Launcher launcher;
+    private final ProgramLauncher launcher;
     private final ProcessLog log;
     private final CountDownLatch abandoned = new CountDownLatch(1);
     private @Nullable CommandProcesses running;
 
-    GeneratorSource(String shellText, Launcher launcher, ProcessLog log) {
+    GeneratorSource(String shellText, ProgramLauncher launcher, ProcessLog log) {
         this.shellText = shellText;
         this.launcher = launcher;
         this.log = log;

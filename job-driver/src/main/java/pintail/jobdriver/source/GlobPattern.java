@@ -15,7 +15,7 @@ import pintail.protocol.Refusal;
 
 /** Turns a shell pattern into chains of steps, one step for each name in a path. */
 final class GlobPattern {
-    private static final int MOST_ALTERNATIVES = 10_000;
+    private static final int MAX_ALTERNATIVES = 10_000;
     private static final Pattern BRACKETS = Pattern.compile("\\[([!^]?+)(]?+(?:\\[:[a-z]+:]|[^]])*+)]");
     private static final Pattern MEMBER = Pattern.compile("\\[:([a-z]+):]|\\\\?(.)(?:-\\\\?(.))?", Pattern.DOTALL);
 
@@ -112,8 +112,8 @@ final class GlobPattern {
             }
         }
         alternatives.add(pattern);
-        if (alternatives.size() > MOST_ALTERNATIVES) {
-            throw Refusal.invalid("the pattern's braces stand for more than " + MOST_ALTERNATIVES + " alternatives");
+        if (alternatives.size() > MAX_ALTERNATIVES) {
+            throw Refusal.invalid("the pattern's braces stand for more than " + MAX_ALTERNATIVES + " alternatives");
         }
     }
 

@@ -14,7 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.source.GlobPattern.Step;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Refusal;
@@ -24,12 +24,12 @@ import pintail.protocol.files.IoFailures;
 /** The paths that match a shell pattern. It walks in sorted order, so it holds only the names of the open folders. */
 final class GlobSource implements Source {
     private final String pattern;
-    private final Launcher launcher;
+    private final ProgramLauncher launcher;
     private final ProcessLog log;
     private boolean matched;
     private @Nullable AccessDeniedException denied;
 
-    GlobSource(String pattern, Launcher launcher, ProcessLog log) {
+    GlobSource(String pattern, ProgramLauncher launcher, ProcessLog log) {
         String home = launcher.variable("HOME");
         this.pattern = pattern.startsWith("~/") && home != null
                 ? home.replaceAll("[\\\\*?\\[{]", "\\\\$0") + pattern.substring(1)

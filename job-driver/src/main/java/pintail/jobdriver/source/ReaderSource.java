@@ -2,10 +2,10 @@ package pintail.jobdriver.source;
 
 import java.io.IOException;
 import pintail.jobdriver.uima.CasItem;
-import pintail.jobdriver.uima.DriverGuest;
+import pintail.jobdriver.uima.DriverUserJvm;
 
 /** The CASes of a UIMA collection reader. */
-public record ReaderSource(DriverGuest guest) implements Source {
+public record ReaderSource(DriverUserJvm guest) implements Source {
     @Override
     public void read(Sink sink) throws IOException, InterruptedException {
         guest.startReading();

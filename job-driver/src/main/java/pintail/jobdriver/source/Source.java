@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.text.Columns;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Refusal;
@@ -27,7 +27,7 @@ public interface Source {
     /** From another thread: ends any program that {@link #read} started. */
     default void abandon() {}
 
-    static Source of(JobSpec spec, Launcher launcher, ProcessLog log) {
+    static Source of(JobSpec spec, ProgramLauncher launcher, ProcessLog log) {
         ItemSource source = spec.source();
         if (source instanceof ItemSource.Range range) {
             return sink -> {

@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.command.OutputClaims;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.journal.Entry;
@@ -49,13 +49,13 @@ public final class Spooler {
 
     private final Journal journal;
     private final JobSpec spec;
-    private final Launcher launcher;
+    private final ProgramLauncher launcher;
     private final Source source;
     private final Listener listener;
     private volatile boolean abandoned;
     private boolean anyItem;
 
-    public Spooler(Journal journal, JobSpec spec, Launcher launcher, Source source, Listener listener) {
+    public Spooler(Journal journal, JobSpec spec, ProgramLauncher launcher, Source source, Listener listener) {
         this.journal = journal;
         this.spec = spec;
         this.launcher = launcher;
@@ -100,14 +100,14 @@ public final class Spooler {
     private Storage.Supply spool() throws IOException, InterruptedException {
         int driver = journal.header().driver();
         try (JournalReader past = journal.past();
-                Ancestry ancestry = new Ancestry(spec.retryOf(), spec.header());
+                RetryChain retryChain = new RetryChain(spec.retryOf(), spec.header());
                 EntryWriter spool = new EntryWriter(journal.folder().spool(driver))) {
             spool.append(journal.header().entry());
-            List<Path> folders = Stream.concat(Stream.of(journal.folder().path()), ancestry.folders().stream())
+            List<Path> folders = Stream.concat(Stream.of(journal.folder().path()), retryChain.folders().stream())
                     .toList();
             Optional<PipedInput> piped = pipedInput();
-            Optional<SavedItems> saved = ancestry.savedItems();
-            Filling filling = new Filling(spool, ancestry, saved.isEmpty() && spec.header());
+            Optional<SavedItems> saved = retryChain.savedItems();
+            Filling filling = new Filling(spool, retryChain, saved.isEmpty() && spec.header());
             if (saved.isPresent()) {
                 if (spec.header()) {
                     HeaderLine.save(journal.folder().path(), saved.get().headerLine());
@@ -118,7 +118,7 @@ public final class Spooler {
                         .orElse(source)
                         .read(filling);
             }
-            SavedItems damaged = ancestry.damagedItems().orElse(null);
+            SavedItems damaged = retryChain.damagedItems().orElse(null);
             if (damaged != null && filling.items != damaged.count()) {
                 throw notAsSaved(damaged);
             }
@@ -146,7 +146,7 @@ public final class Spooler {
 
     private final class Filling implements Source.Sink {
         private final EntryWriter spool;
-        private final Ancestry ancestry;
+        private final RetryChain retryChain;
         private final boolean savesFiles =
                 spec.delivery() instanceof ItemInputMode.PerItem perItem && perItem.outputPath() != null;
         private boolean atHeading;
@@ -156,9 +156,9 @@ public final class Spooler {
         private long announcedAt = System.nanoTime();
         private boolean carried = journal.past().summary().carried() > 0;
 
-        Filling(EntryWriter spool, Ancestry ancestry, boolean atHeading) {
+        Filling(EntryWriter spool, RetryChain retryChain, boolean atHeading) {
             this.spool = spool;
-            this.ancestry = ancestry;
+            this.retryChain = retryChain;
             this.atHeading = atHeading;
         }
 
@@ -187,7 +187,7 @@ public final class Spooler {
 
         /** A UIMA item's text may differ between two readings, so only their count is compared. */
         private void requireAsSaved(long index, String item) throws IOException {
-            SavedItems damaged = ancestry.damagedItems().orElse(null);
+            SavedItems damaged = retryChain.damagedItems().orElse(null);
             if (damaged != null && spec.uima().isEmpty()) {
                 if (index >= damaged.count() || !item.equals(requireNonNullElse(damaged.item(index), item))) {
                     throw notAsSaved(damaged);
@@ -203,7 +203,7 @@ public final class Spooler {
                 }
                 return true;
             }
-            Optional<Entry> success = ancestry.successOf(index, item);
+            Optional<Entry> success = retryChain.successOf(index, item);
             if (success.isPresent()) {
                 if (savesFiles) {
                     claimOutput(success.get().value(ItemResult.class));
@@ -232,7 +232,7 @@ public final class Spooler {
         @Override
         public void pausing() throws IOException {
             announcedAt = System.nanoTime();
-            if (toRun > announced && !(savesFiles && ancestry.hasSuccessFrom(items))) {
+            if (toRun > announced && !(savesFiles && retryChain.hasSuccessFrom(items))) {
                 announced = toRun;
                 spool.flush();
                 listener.supplied(new Storage.Supply(toRun, false, carried));

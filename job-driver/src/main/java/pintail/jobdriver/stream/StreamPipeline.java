@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
-import pintail.jobdriver.child.Launcher;
-import pintail.jobdriver.process.Desk;
+import pintail.jobdriver.child.ProgramLauncher;
+import pintail.jobdriver.process.LeaseQueue;
 import pintail.jobdriver.process.Pipeline;
 import pintail.jobdriver.stream.Worker.News;
 import pintail.jobdriver.stream.Worker.Turn;
@@ -45,7 +45,7 @@ public final class StreamPipeline implements Pipeline {
     private final @Nullable Duration timeout;
     private final Duration grace;
     private final int most;
-    private final Desk desk;
+    private final LeaseQueue leaseQueue;
     private final ProcessLog log;
     private final ProcessBuilder builder;
     private @Nullable Worker worker;
@@ -53,14 +53,15 @@ public final class StreamPipeline implements Pipeline {
     private volatile boolean hintDue = true;
 
     /** Refuses a program that is missing. */
-    public StreamPipeline(JobStartupConfig brief, ItemInputMode.Stream delivery, Desk desk, ProcessLog log) {
+    public StreamPipeline(
+            JobStartupConfig brief, ItemInputMode.Stream delivery, LeaseQueue leaseQueue, ProcessLog log) {
         this.delivery = delivery;
-        this.desk = desk;
+        this.leaseQueue = leaseQueue;
         this.log = log;
         most = delivery.itemsAtOnce();
         grace = brief.stopTimeout();
         timeout = brief.spec().failures().itemTimeout();
-        Launcher launcher = new Launcher(brief.context());
+        ProgramLauncher launcher = new ProgramLauncher(brief.context());
         builder = launcher.builder()
                 .command(launcher.commandOf(brief.program()))
                 .redirectInput(ProcessBuilder.Redirect.PIPE);
@@ -69,12 +70,12 @@ public final class StreamPipeline implements Pipeline {
     @Override
     public void run() throws InterruptedException {
         if (start() != null) {
-            desk.pipelineReady();
+            leaseQueue.pipelineReady();
         }
-        for (List<Lease> leases = desk.take(most); !leases.isEmpty(); leases = desk.take(most)) {
+        for (List<Lease> leases = leaseQueue.take(most); !leases.isEmpty(); leases = leaseQueue.take(most)) {
             Worker fit = workerFor(leases.get(0).item());
             if (fit == null) {
-                leases.forEach(lease -> desk.end(lease, new LeaseEvent.Returned(lease.id(), false)));
+                leases.forEach(lease -> leaseQueue.end(lease, new LeaseEvent.Returned(lease.id(), false)));
             } else {
                 serve(fit, leases);
             }
@@ -95,7 +96,7 @@ public final class StreamPipeline implements Pipeline {
         }
         OptionalInt code = idle.awaitExit(0);
         if (hasOutput && (left <= 0 || code.orElseThrow() != 0)) {
-            desk.failCleanUp("at the end of its input, the worker "
+            leaseQueue.failCleanUp("at the end of its input, the worker "
                     + (left > 0 ? "exited with code " + code.orElseThrow() : "did not end in time"));
         }
         idle.stop(grace);
@@ -116,7 +117,7 @@ public final class StreamPipeline implements Pipeline {
     }
 
     private boolean initialized() {
-        return delivery.ready() || desk.jobHasResult();
+        return delivery.ready() || leaseQueue.jobHasResult();
     }
 
     private @Nullable Worker start() throws InterruptedException {
@@ -125,13 +126,13 @@ public final class StreamPipeline implements Pipeline {
         try {
             started = new Worker(builder, delivery, this::answered, log);
         } catch (IOException failure) {
-            desk.failInitialization(Launcher.whyNotStarted(builder, failure));
+            leaseQueue.failInitialization(ProgramLauncher.whyNotStarted(builder, failure));
             return null;
         }
         worker = started;
         long since = System.nanoTime();
         News signal = delivery.ready() ? News.NOTHING_YET : News.READY;
-        while (signal == News.NOTHING_YET && !desk.stopped()) {
+        while (signal == News.NOTHING_YET && !leaseQueue.stopped()) {
             signal = started.poll();
             hint(since, "the line {\"ready\": true}");
         }
@@ -149,11 +150,11 @@ public final class StreamPipeline implements Pipeline {
                 died(serving);
                 return;
             }
-            Turn begun = desk.aborted() ? serving.withdraw(SHORT_ITEM) : null;
+            Turn begun = leaseQueue.aborted() ? serving.withdraw(SHORT_ITEM) : null;
             if (begun != null) {
                 worker = null;
                 serving.stop(grace);
-                begun.leases().forEach(lease -> desk.end(lease, new LeaseEvent.Returned(lease.id(), true)));
+                begun.leases().forEach(lease -> leaseQueue.end(lease, new LeaseEvent.Returned(lease.id(), true)));
                 return;
             }
             Turn late = timeout == null ? null : serving.withdraw(timeout);
@@ -175,13 +176,13 @@ public final class StreamPipeline implements Pipeline {
         for (int i = 0; i < answers.size(); i++) {
             events.add(eventOf(turn.leases().get(i).id(), answers.get(i), millis));
         }
-        return desk.exchange(turn.leases(), events, most);
+        return leaseQueue.exchange(turn.leases(), events, most);
     }
 
     /** An item of an unreadable batch runs again alone, as after a death, which shows whether it is to blame. */
     private LeaseEvent eventOf(long lease, Answer answer, long millis) {
         String error = requireNonNullElse(answer.error(), "");
-        if (desk.aborted()) {
+        if (leaseQueue.aborted()) {
             return new LeaseEvent.Returned(lease, true);
         }
         return answer.unreadable()
@@ -194,11 +195,11 @@ public final class StreamPipeline implements Pipeline {
         long millis = turn == null ? 0 : turn.millis();
         Optional<String> death = bury(dead, initialized());
         for (Lease lease : turn == null ? List.<Lease>of() : turn.leases()) {
-            desk.end(
+            leaseQueue.end(
                     lease,
                     death.isPresent()
                             ? new LeaseEvent.Died(lease.id(), death.get(), millis)
-                            : new LeaseEvent.Returned(lease.id(), desk.jobHasResult()));
+                            : new LeaseEvent.Returned(lease.id(), leaseQueue.jobHasResult()));
         }
     }
 
@@ -207,19 +208,19 @@ public final class StreamPipeline implements Pipeline {
         worker = null;
         slow.stop(grace);
         String why = "timed out after " + Durations.format(requireNonNull(timeout));
-        turn.leases().forEach(lease -> desk.end(lease, Finished.failure(lease, null, why, millis)));
+        turn.leases().forEach(lease -> leaseQueue.end(lease, Finished.failure(lease, null, why, millis)));
     }
 
     /** How a worker died, if its items are to answer for it: not if the process is ending or has now failed. */
     private Optional<String> bury(Worker dead, boolean initialized) throws InterruptedException {
         OptionalInt code = retire(dead);
-        if ((code.isPresent() && desk.endedWithProcess(code.getAsInt())) || desk.stopped()) {
+        if ((code.isPresent() && leaseQueue.endedWithProcess(code.getAsInt())) || leaseQueue.stopped()) {
             return Optional.empty();
         }
         String how = code.isPresent() ? "exited with code " + code.getAsInt() : "closed its stdin or stdout";
         if (!initialized) {
             String when = delivery.ready() ? " before its ready line" : " before the job had any result";
-            desk.failInitialization(Reasons.withStderr("the worker " + how + when, dead.stderr()));
+            leaseQueue.failInitialization(Reasons.withStderr("the worker " + how + when, dead.stderr()));
             return Optional.empty();
         }
         log.note("the worker " + how);

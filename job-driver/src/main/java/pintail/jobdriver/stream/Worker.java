@@ -14,7 +14,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.CommandProcesses;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.LineReader;
 import pintail.jobdriver.text.ProcessLog;
@@ -31,7 +31,7 @@ final class Worker {
     private static final int ATOMIC_WRITE_BYTES = 4096;
 
     /** An answer that is too long is passed over, but one that goes on for this much may never end. */
-    private static final long LONGEST_SKIPPED = 64 * Sizes.MIB;
+    private static final long MAX_SKIPPED = 64 * Sizes.MIB;
 
     private static final long POLL_MILLIS = 50;
     private static final long LAST_LINES_MILLIS = 200;
@@ -103,9 +103,9 @@ final class Worker {
                     log.copy(line);
                 }
                 intoLine = line.ending() == LineReader.Ending.LIMIT ? intoLine + line.bytes().length : 0;
-                if (answered && intoLine >= LONGEST_SKIPPED) {
+                if (answered && intoLine >= MAX_SKIPPED) {
                     log.note("the worker is killed, since its answer has not ended after " + Sizes.format(intoLine));
-                    Launcher.killTree(process.toHandle());
+                    ProgramLauncher.killTree(process.toHandle());
                     break;
                 }
             }

@@ -32,7 +32,7 @@ final class WorkerLine {
     static final int LONGEST = 4 << 20;
 
     /** Leaves room, within the limit of Jackson's parser, for the messages that will wrap an output. */
-    private static final int DEEPEST = 400;
+    private static final int MAX_DEPTH = 400;
 
     private static final int MAX_KEYS_LENGTH = 200;
 
@@ -211,8 +211,8 @@ final class WorkerLine {
                     out.copyCurrentEvent(parser);
                 }
                 depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-                if (depth > DEEPEST) {
-                    throw new StreamReadException(parser, "it nests over " + DEEPEST + " levels deep");
+                if (depth > MAX_DEPTH) {
+                    throw new StreamReadException(parser, "it nests over " + MAX_DEPTH + " levels deep");
                 }
                 if (depth == 0) {
                     break;

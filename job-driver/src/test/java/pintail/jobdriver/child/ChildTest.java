@@ -48,7 +48,7 @@ class ChildTest {
     private record Ran(End end, Integer code, String stdout, String stderr) {}
 
     private ProcessBuilder command(String... words) {
-        return new Launcher(Fixtures.context(home)).builder().command(words);
+        return new ProgramLauncher(Fixtures.context(home)).builder().command(words);
     }
 
     private ProcessBuilder shell(String text) {
@@ -233,9 +233,10 @@ class ChildTest {
 
         String why;
         try {
-            why = Launcher.whySetsidFailed(builder, run(way, builder).stderr).orElseThrow();
+            why = ProgramLauncher.whySetsidFailed(builder, run(way, builder).stderr)
+                    .orElseThrow();
         } catch (IOException failure) {
-            why = Launcher.whyNotStarted(builder, failure);
+            why = ProgramLauncher.whyNotStarted(builder, failure);
         }
         assertThat(why).startsWith("cannot start ./script: ").contains("No such file or directory", "carriage return");
         assertThatIOException().isThrownBy(() -> way.start(command("/bin/echo", "cut\0short")));

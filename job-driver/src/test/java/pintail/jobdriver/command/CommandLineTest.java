@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.jobdriver.Fixtures;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.text.Columns;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.work.ItemInputMode;
@@ -36,12 +36,12 @@ class CommandLineTest {
         var delivery = new ItemInputMode.PerItem(true, separator, null);
         Columns columns = Columns.of(Fixtures.spec(new ItemSource.Range(1, 1), delivery, 1, 0, null));
         var syntax = new PlaceholderSyntax(separator != null, header);
-        return new CommandLine(program, true, syntax, new Launcher(Fixtures.context(home)))
+        return new CommandLine(program, true, syntax, new ProgramLauncher(Fixtures.context(home)))
                 .of(Fields.of(6, item, columns));
     }
 
     private String bash(String text, String separator, String item) throws IOException {
-        Process bash = new Launcher(Fixtures.context(home))
+        Process bash = new ProgramLauncher(Fixtures.context(home))
                 .builder()
                 .command(command(new Program.Shell(text), separator, item))
                 .redirectErrorStream(true)
@@ -79,7 +79,7 @@ class CommandLineTest {
                 new Program.Command(List.of("echo", "{}")),
                 false,
                 new PlaceholderSyntax(false, List.of()),
-                new Launcher(Fixtures.context(home)));
+                new ProgramLauncher(Fixtures.context(home)));
         assertThat(asItStands.of(Fields.of(0, "a", null))).hasSize(2).endsWith("{}");
     }
 

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import pintail.jobdriver.Fixtures;
-import pintail.jobdriver.process.LeaseBook;
+import pintail.jobdriver.process.WorkerLeaseState;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.items.Lease;
@@ -68,7 +68,7 @@ final class Simulation implements Messenger {
 
     private final class Node {
         final int number = ++highestNumber;
-        final LeaseBook book = new LeaseBook(() -> Instant.ofEpochMilli(now), PIPELINES, 1);
+        final WorkerLeaseState book = new WorkerLeaseState(() -> Instant.ofEpochMilli(now), PIPELINES, 1);
         final List<Lease> running = new ArrayList<>();
 
         void tick() {
@@ -167,7 +167,7 @@ final class Simulation implements Messenger {
         Storage.Past past = storage.past(driver != null);
         driverShare = new ShareId(JOB, ++highestNumber);
         report = null;
-        driver = new Driver(driverShare, spec, () -> Instant.ofEpochMilli(now), this, storage, past, Referee.NONE);
+        driver = new Driver(driverShare, spec, () -> Instant.ofEpochMilli(now), this, storage, past, ErrorPolicy.NONE);
         driver.supplied(storage.supply());
     }
 

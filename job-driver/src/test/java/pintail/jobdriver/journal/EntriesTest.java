@@ -92,18 +92,19 @@ class EntriesTest {
             @ForAll @Size(max = 10) List<@LongRange(max = 15_000_000) Long> numbers, @ForAll Random random)
             throws IOException {
         List<Entry.Kind> kinds = List.of(Entry.Kind.values());
-        Outline outline = new Outline(77);
+        JournalIndexBlock block = new JournalIndexBlock(77);
         List<List<Object>> expected = new ArrayList<>();
         for (long number : numbers) {
             Entry.Kind kind = kinds.get(random.nextInt(kinds.size()));
             int bytes = 1 << random.nextInt(23);
-            long start = 77 + outline.length();
+            long start = 77 + block.length();
             expected.add(List.of(kind, number, start, start + bytes));
-            outline.add(new Entry(kind, number, new byte[0]), bytes);
+            block.add(new Entry(kind, number, new byte[0]), bytes);
         }
         List<List<Object>> replayed = new ArrayList<>();
 
-        Outline.replay(outline.entry(), (kind, number, start, end) -> replayed.add(List.of(kind, number, start, end)));
+        JournalIndexBlock.replay(
+                block.entry(), (kind, number, start, end) -> replayed.add(List.of(kind, number, start, end)));
 
         assertThat(replayed).isEqualTo(expected);
     }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.StringJoiner;
 import pintail.jobdriver.Fixtures;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.driver.Storage;
 import pintail.jobdriver.journal.Journal;
 import pintail.jobdriver.text.ProcessLog;
@@ -22,7 +22,7 @@ final class Attempt implements Spooler.Listener {
     Attempt(Journal journal, JobSpec spec, Path home) throws IOException {
         storage = new FolderStorage(journal, result -> {});
         past = storage.past();
-        Launcher launcher = new Launcher(Fixtures.context(home));
+        ProgramLauncher launcher = new ProgramLauncher(Fixtures.context(home));
         new Spooler(journal, spec, launcher, Source.of(spec, launcher, ProcessLog.NONE), this).run();
     }
 

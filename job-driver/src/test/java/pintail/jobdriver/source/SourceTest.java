@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.jobdriver.Fixtures;
-import pintail.jobdriver.child.Launcher;
+import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.protocol.Json;
 import pintail.protocol.work.ItemSource;
@@ -24,7 +24,8 @@ class SourceTest {
     private List<String> read(ItemSource source) throws Exception {
         Collected sink = new Collected();
         JobSpec spec = Fixtures.spec(source, Fixtures.PER_ITEM, 1, 0, null);
-        Source.of(spec, new Launcher(Fixtures.context(home)), ProcessLog.NONE).read(sink);
+        Source.of(spec, new ProgramLauncher(Fixtures.context(home)), ProcessLog.NONE)
+                .read(sink);
         return sink.items;
     }
 

@@ -1,0 +1,185 @@
+package pintail.jobdriver.driver;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.sequence.SizeEstimates;
+import pintail.protocol.NodeName;
+import pintail.protocol.items.Item;
+import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.job.JobMembership;
+import pintail.protocol.service.ServiceName;
+import pintail.protocol.units.Sizes;
+
+/**
+ * Stands between the ends of runs and the ledger. An item fails before anyone knows that a service has, so the bad
+ * outcomes of a job that needs services wait here, unrecorded, until those have been found either disturbed or sound.
+ */
+final class DeferredFailures {
+    static final int MAX_FREE_RUNS = 20;
+    static final int MAX_HELD = 10_000;
+    static final long MAX_WEIGHT = 8 * Sizes.MIB;
+
+    /** Leases that are out when dispatch stops still come back, and may be many and large. */
+    private static final long OVERFLOW_WEIGHT = 3 * MAX_WEIGHT;
+
+    /** The next round may have begun before the failure. The one after it cannot have. */
+    private static final int ROUNDS_OF_PROOF = 2;
+
+    private interface Entry {
+        /** Tells the ledger, and answers whether that gave the item its result. */
+        boolean make() throws IOException;
+    }
+
+    /** {@code lastReport} is the version of the last report that went out before it. */
+    private record Doubt(Item item, long lease, long weight, long lastReport, Entry entry) {}
+
+    private record Watched(Doubt doubt, Map<ServiceName, Long> baseline) {}
+
+    private final ItemQueue queue;
+    private final LongSupplier nextLease;
+    private final LongSupplier lastReport;
+
+    // A doubt moves through these in turn, and each has its oldest first.
+    private final Deque<Doubt> fresh = new ArrayDeque<>();
+    private final Deque<Watched> watched = new ArrayDeque<>();
+    private final Deque<Doubt> decided = new ArrayDeque<>();
+
+    private final Map<Long, Integer> freeRuns = new HashMap<>();
+    private JobMembership.@Nullable Services services;
+    private long epoch;
+    private long firstUndisturbedLease;
+    private long weight;
+    private boolean anyAnswered;
+
+    DeferredFailures(ItemQueue queue, LongSupplier nextLease, LongSupplier lastReport) {
+        this.queue = queue;
+        this.nextLease = nextLease;
+        this.lastReport = lastReport;
+    }
+
+    void finished(Item item, ItemLocation runner, LeaseEvent.Finished run) throws IOException {
+        if (services == null || run.succeeded()) {
+            noteResult(item, queue.finished(item, runner, run));
+        } else {
+            anyAnswered = true;
+            hold(item, run.lease(), SizeEstimates.of(run), () -> queue.finished(item, runner, run));
+        }
+    }
+
+    void died(Item item, NodeName node, LeaseEvent.Died death) throws IOException {
+        Entry entry = () -> queue.died(item, node, death.reason(), death.millis());
+        if (services == null) {
+            noteResult(item, entry.make());
+        } else {
+            hold(item, death.lease(), SizeEstimates.of(death) + death.reason().length(), entry);
+        }
+    }
+
+    private void hold(Item item, long lease, long eventWeight, Entry entry) throws IOException {
+        Doubt doubt = new Doubt(item, lease, eventWeight + item.text().length(), lastReport.getAsLong(), entry);
+        if (disturbed(doubt)) {
+            settle(doubt);
+        } else if (weight >= OVERFLOW_WEIGHT) {
+            // There is no room for the evidence, so the item must give it again.
+            queue.returned(item, true);
+        } else {
+            weight += doubt.weight;
+            fresh.add(doubt);
+        }
+    }
+
+    /** Takes the newest roster. What that decides is then to be settled. */
+    void observe(JobMembership membership, long sentIn) {
+        JobMembership.Services before = services;
+        JobMembership.Services now = membership.services();
+        services = now;
+        if (sentIn != epoch) {
+            epoch = sentIn;
+            unwatch();
+        }
+        if (now == null) {
+            decideAll();
+        } else if (before == null || !now.available() || now.disturbances() != before.disturbances()) {
+            firstUndisturbedLease = nextLease.getAsLong();
+            decideAll();
+        } else {
+            // Only a roster that answers a later report is sure to have been written after the failure.
+            while (!fresh.isEmpty() && fresh.element().lastReport < membership.acknowledged()) {
+                watched.add(new Watched(fresh.remove(), now.rounds()));
+            }
+            while (!watched.isEmpty() && soundSince(watched.element().baseline, now)) {
+                decided.add(watched.remove().doubt);
+            }
+        }
+    }
+
+    private static boolean soundSince(Map<ServiceName, Long> baseline, JobMembership.Services now) {
+        return now.rounds().entrySet().stream()
+                .allMatch(
+                        service -> service.getValue() >= baseline.getOrDefault(service.getKey(), 0L) + ROUNDS_OF_PROOF);
+    }
+
+    private void unwatch() {
+        while (!watched.isEmpty()) {
+            fresh.addFirst(watched.removeLast().doubt);
+        }
+    }
+
+    private void decideAll() {
+        unwatch();
+        decided.addAll(fresh);
+        fresh.clear();
+    }
+
+    boolean anyDecided() {
+        return !decided.isEmpty();
+    }
+
+    void settleOne() throws IOException {
+        Doubt doubt = decided.remove();
+        weight -= doubt.weight;
+        settle(doubt);
+    }
+
+    private void settle(Doubt doubt) throws IOException {
+        long index = doubt.item.index();
+        if (disturbed(doubt) && freeRuns.getOrDefault(index, 0) < MAX_FREE_RUNS) {
+            freeRuns.merge(index, 1, Integer::sum);
+            queue.returned(doubt.item, true);
+        } else {
+            noteResult(doubt.item, doubt.entry.make());
+        }
+    }
+
+    private boolean disturbed(Doubt doubt) {
+        return doubt.lease < firstUndisturbedLease;
+    }
+
+    private void noteResult(Item item, boolean hasResult) {
+        if (hasResult && !freeRuns.isEmpty()) {
+            freeRuns.remove(item.index());
+        }
+    }
+
+    boolean allowDispatch() {
+        return services == null || (services.available() && size() < MAX_HELD && weight < MAX_WEIGHT);
+    }
+
+    boolean isEmpty() {
+        return size() == 0;
+    }
+
+    private int size() {
+        return fresh.size() + watched.size() + decided.size();
+    }
+
+    /** Whether a run that was doubted came to its end, as against dying. */
+    boolean anyAnswered() {
+        return anyAnswered;
+    }
+}

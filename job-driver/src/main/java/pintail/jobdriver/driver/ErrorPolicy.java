@@ -1,0 +1,17 @@
+package pintail.jobdriver.driver;
+
+import java.io.IOException;
+import pintail.protocol.items.Item;
+import pintail.protocol.items.LeaseEvent;
+
+/** Has a say in what follows when an item reports failure. */
+public interface ErrorPolicy {
+    ErrorPolicy NONE = (item, run) -> Ruling.NONE;
+
+    record Ruling(boolean retry, boolean endProcess, boolean endJob) {
+        public static final Ruling NONE = new Ruling(false, false, false);
+    }
+
+    /** If it throws, the job ends with that reason. */
+    Ruling rule(Item item, LeaseEvent.Finished run) throws IOException;
+}

@@ -1,0 +1,233 @@
+package pintail.jobdriver.driver;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.text.Reasons;
+import pintail.jobdriver.uima.CasItem;
+import pintail.protocol.NodeName;
+import pintail.protocol.items.Item;
+import pintail.protocol.items.ItemOutput;
+import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.job.DriverReport.Outcome;
+import pintail.protocol.units.Counts;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.ItemInputMode;
+import pintail.protocol.work.ItemResult;
+import pintail.protocol.work.ItemSource;
+import pintail.protocol.work.JobSpec;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.util.RawValue;
+
+/**
+ * The items that no process holds, and the rules for those that come back. An item is always in one place only: in
+ * storage, in a queue here, under one lease, in doubt, or finished. That is why it cannot get two results.
+ */
+final class ItemQueue {
+    private static final int POISON_DEATHS = 3;
+
+    private final JobSpec spec;
+    private final Storage storage;
+    private final ErrorPolicy errorPolicy;
+    private final long finishedEarlier;
+    private final Deque<Item> again = new ArrayDeque<>();
+    private final Deque<Item> suspects = new ArrayDeque<>();
+    private Storage.Supply supply = Storage.Supply.NONE;
+    private long drawn;
+    private long done;
+    private long failed;
+    private long retried;
+    private long preempted;
+    private String firstFailure;
+    private @Nullable Outcome ruledOver;
+
+    ItemQueue(JobSpec spec, Storage storage, Storage.Past past, ErrorPolicy errorPolicy) {
+        this.errorPolicy = errorPolicy;
+        this.spec = spec;
+        this.storage = storage;
+        finishedEarlier = past.counts().finished();
+        done = past.counts().done();
+        failed = past.counts().failed();
+        retried = past.counts().retried();
+        preempted = past.counts().preempted();
+        ItemResult failure = past.firstFailure();
+        firstFailure = failure == null ? "" : describe(failure);
+    }
+
+    void supplied(Storage.Supply latest) {
+        supply = latest;
+    }
+
+    /** An item that may run beside others. */
+    @Nullable
+    Item draw() throws IOException {
+        while (again.isEmpty() && drawn < supply.items()) {
+            drawn++;
+            requeue(storage.nextItem());
+        }
+        return again.poll();
+    }
+
+    @Nullable
+    Item drawSuspect() {
+        return suspects.poll();
+    }
+
+    int suspects() {
+        return suspects.size();
+    }
+
+    boolean claim(Item item) {
+        boolean claimed = storage.claim(item.index());
+        drawn += claimed ? 1 : 0;
+        return claimed;
+    }
+
+    /** Answers whether the item now has its result. */
+    boolean finished(Item item, ItemLocation runner, LeaseEvent.Finished run) throws IOException {
+        Item.Tries tries = item.tries();
+        ErrorPolicy.Ruling ruling = run.succeeded() ? ErrorPolicy.Ruling.NONE : errorPolicy.rule(item, run);
+        if (ruling.endProcess()) {
+            runner.dismiss();
+        }
+        if (ruling.endJob()) {
+            ruledOver = new Outcome(
+                    Completion.CanceledByDriver,
+                    "its error handler ended it" + describe(resultOf(item, runner.node(), run)));
+        } else if (ruling.retry()
+                || (!run.succeeded() && tries.failures() < spec.failures().retries())) {
+            retry(item, new Item.Tries(tries.failures() + 1, tries.deaths()));
+            return false;
+        }
+        accept(resultOf(item, runner.node(), run));
+        return true;
+    }
+
+    /** Answers whether the item now has its result. */
+    boolean died(Item item, NodeName node, String reason, long millis) throws IOException {
+        Item.Tries tries = new Item.Tries(item.tries().failures(), item.tries().deaths() + 1);
+        if (tries.deaths() < POISON_DEATHS) {
+            retry(item, tries);
+            return false;
+        }
+        String error = "poison: its process died " + POISON_DEATHS + " times" + (reason.isEmpty() ? "" : ": " + reason);
+        accept(resultOf(item, node, new LeaseEvent.Finished(0, false, null, null, error, millis)));
+        return true;
+    }
+
+    private void accept(ItemResult result) throws IOException {
+        storage.accept(result);
+        if (result.status() == ItemResult.Status.DONE) {
+            done++;
+        } else if (failed++ == 0) {
+            firstFailure = describe(result);
+        }
+    }
+
+    private ItemResult resultOf(Item item, NodeName node, LeaseEvent.Finished run) {
+        CasItem cas = spec.delivery() instanceof ItemInputMode.Uima ? CasItem.parse(item.text()) : null;
+        return new ItemResult(
+                item.index(),
+                cas == null ? item.text() : cas.name(),
+                run.succeeded() ? ItemResult.Status.DONE : ItemResult.Status.FAILED,
+                run.exitCode(),
+                json(run.output()),
+                run.error(),
+                item.attempt(),
+                node,
+                run.millis(),
+                cas == null ? null : cas.digest());
+    }
+
+    void returned(Item item, boolean started) throws IOException {
+        if (started) {
+            storage.notePreemption(item);
+            preempted++;
+        }
+        requeue(item);
+    }
+
+    private void retry(Item item, Item.Tries tries) throws IOException {
+        Item next = new Item(item.index(), item.text(), tries);
+        storage.noteRetry(next);
+        retried++;
+        requeue(next);
+    }
+
+    private void requeue(Item item) {
+        (item.suspect() ? suspects : again).add(item);
+    }
+
+    ItemCounts counts() {
+        return new ItemCounts(
+                supply.complete() ? finishedEarlier + supply.items() : null, done, failed, retried, preempted);
+    }
+
+    long remaining() {
+        return finishedEarlier + supply.items() - done - failed;
+    }
+
+    boolean exhausted() {
+        return again.isEmpty() && suspects.isEmpty() && drawn >= supply.items();
+    }
+
+    boolean hasResult() {
+        return done + failed > 0 || supply.carried();
+    }
+
+    /** How the job ends, if its counts say that it does. */
+    @Nullable
+    Outcome outcome() {
+        if (ruledOver != null) {
+            return ruledOver;
+        }
+        if (!supply.complete() || remaining() > 0) {
+            return spec.failures()
+                    .maxErrors()
+                    .passedBy(counts())
+                    .map(why -> new Outcome(Completion.CanceledByDriver, why + firstFailure))
+                    .orElse(null);
+        }
+        if (failed > 0) {
+            return new Outcome(
+                    Completion.Error, failed + " of " + Counts.of(done + failed, "item") + " failed" + firstFailure);
+        }
+        return hasResult() ? new Outcome(Completion.EndOfJob, "") : new Outcome(Completion.NoWorkItemsFound, noItems());
+    }
+
+    private String noItems() {
+        if (spec.source() instanceof ItemSource.Glob glob) {
+            return "no file matches " + Reasons.quote(glob.pattern(), 200);
+        }
+        if (spec.source() instanceof ItemSource.Lines lines) {
+            return (lines.temporary() ? "the input" : Reasons.quote(lines.path(), 200)) + " has no items";
+        }
+        return spec.source() instanceof ItemSource.Reader
+                ? "the collection reader gave no items"
+                : "the source gave no items";
+    }
+
+    private static String describe(ItemResult failure) {
+        Integer code = failure.exitCode();
+        return Reasons.withStderr(
+                "; item " + failure.index() + " (" + Reasons.quote(failure.item(), 80) + ")"
+                        + (code == null || code == 0 ? "" : " exited with code " + code),
+                // A stack trace names its cause first, and a program's stderr last.
+                failure.digest() == null
+                        ? failure.error()
+                        : failure.error().lines().findFirst().orElse(""));
+    }
+
+    /** A worker's JSON stays unparsed, since a tree can be thirty times its size. */
+    private static @Nullable JsonNode json(@Nullable ItemOutput output) {
+        if (output == null) {
+            return null;
+        }
+        return output.json()
+                ? JsonNodeFactory.instance.rawValueNode(new RawValue(output.decode()))
+                : JsonNodeFactory.instance.stringNode(output.decode());
+    }
+}

@@ -1,0 +1,151 @@
+package pintail.jobdriver.driver;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.sequence.Inbox;
+import pintail.jobdriver.sequence.Outbox;
+import pintail.jobdriver.sequence.SizeEstimates;
+import pintail.protocol.NodeName;
+import pintail.protocol.items.Item;
+import pintail.protocol.items.Lease;
+import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.LeaseGrant;
+import pintail.protocol.items.ProcessReport;
+import pintail.protocol.job.JobMembership;
+import pintail.protocol.units.Sizes;
+
+/** A job process that has made contact, as its driver knows it. */
+final class WorkerConnection implements ItemLocation {
+    private static final long ITEM_WEIGHT = Sizes.MIB;
+    private static final long ITEM_WEIGHT_PER_PIPELINE = 256 * Sizes.KIB;
+
+    private final int number;
+    private final long weightLimit;
+    private final Map<Long, Lease> held = new LinkedHashMap<>();
+    private final Outbox<Lease> leases = new Outbox<>(SizeEstimates::of);
+    private final Inbox events = new Inbox();
+    private ProcessReport.Status status = new ProcessReport.Status(false, 0, 0, null);
+    private JobMembership.@Nullable Member member;
+    private long version;
+    private long heldWeight;
+    private int suspectsHeld;
+    private boolean joined;
+    private boolean owedAnswer;
+    private boolean dismissed;
+
+    WorkerConnection(int number, int pipelines) {
+        this.number = number;
+        weightLimit = ITEM_WEIGHT + pipelines * ITEM_WEIGHT_PER_PIPELINE;
+    }
+
+    /** The report's new events. A process that still follows an earlier driver is only owed a greeting. */
+    List<LeaseEvent> take(ProcessReport report, int driver, long now) {
+        owedAnswer = true;
+        if (report.version() > version) {
+            version = report.version();
+            status = report.status();
+            joined = report.driver() == driver || report.driver() == 0;
+        }
+        if (report.driver() != driver || member == null) {
+            return List.of();
+        }
+        leases.acknowledge(report.leases(), now);
+        return events.take(report.events());
+    }
+
+    void listedAs(JobMembership.Member listed) {
+        member = listed;
+    }
+
+    @Override
+    public void dismiss() {
+        dismissed = true;
+        owedAnswer = true;
+    }
+
+    @Override
+    public NodeName node() {
+        return requireNonNull(member).node();
+    }
+
+    /** Whether it has told this driver of all that it holds. */
+    boolean joined() {
+        return joined && !events.receipt().gap();
+    }
+
+    ProcessReport.Status status() {
+        return status;
+    }
+
+    /** False once it is leaving, and has told of all that it holds. */
+    boolean active() {
+        return member == null || member.standing() == JobMembership.Standing.ACTIVE || !joined();
+    }
+
+    boolean takesItems() {
+        return member != null
+                && member.standing() == JobMembership.Standing.ACTIVE
+                && joined
+                && status.capacity() > 0
+                && suspectsHeld == 0
+                && !dismissed;
+    }
+
+    boolean hasRoom() {
+        return held.size() < status.capacity() && heldWeight < weightLimit;
+    }
+
+    void grant(Lease lease) {
+        hold(lease);
+        leases.add(lease);
+    }
+
+    void hold(Lease lease) {
+        held.put(lease.id(), lease);
+        heldWeight += SizeEstimates.of(lease);
+        suspectsHeld += lease.item().suspect() ? 1 : 0;
+    }
+
+    /** Null if the lease is not one that this driver recognizes. */
+    @Nullable
+    Item release(long id) {
+        Lease lease = held.remove(id);
+        if (lease == null) {
+            return null;
+        }
+        heldWeight -= SizeEstimates.of(lease);
+        suspectsHeld -= lease.item().suspect() ? 1 : 0;
+        return lease.item();
+    }
+
+    /** Oldest first. */
+    Collection<Lease> held() {
+        return held.values();
+    }
+
+    /** What is due to be sent. Call it only when every event taken has been synced. */
+    List<LeaseGrant> grants(boolean jobHasResult, boolean closed, boolean evenUnasked) {
+        List<LeaseGrant> due = new ArrayList<>();
+        if (member != null && (owedAnswer || evenUnasked || leases.hasUnsent())) {
+            owedAnswer = false;
+            do {
+                due.add(new LeaseGrant(leases.nextSlice(), events.receipt(), jobHasResult, closed, dismissed));
+            } while (leases.hasUnsent());
+        }
+        return due;
+    }
+
+    long version() {
+        return version;
+    }
+
+    int number() {
+        return number;
+    }
+}

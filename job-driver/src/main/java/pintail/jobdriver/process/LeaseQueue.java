@@ -1,0 +1,218 @@
+package pintail.jobdriver.process;
+
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import pintail.jobdriver.text.ProcessLog;
+import pintail.protocol.Texts;
+import pintail.protocol.items.Lease;
+import pintail.protocol.items.LeaseEvent;
+import pintail.protocol.items.LeaseGrant;
+import pintail.protocol.items.ProcessReport;
+import pintail.protocol.work.ExitCodes;
+import pintail.protocol.work.WorkerExitCode;
+
+/** Where a job process's threads meet: its {@link WorkerLeaseState} under a lock, with calls that wait. */
+public final class LeaseQueue {
+
+    /** The kernel kills one process for memory, and the agent then ends the whole share and names the cause. */
+    private static final long KILLED_HOLD_MILLIS = 1000;
+
+    /** When a machine shuts down, a child can die of the same SIGTERM before this JVM has acted on it. */
+    private static final long TERMINATED_HOLD_MILLIS = 500;
+
+    private static final long RESULTS_FLUSH_MILLIS = 2000;
+
+    /** Items that are only given back return to the driver anyway when the process ends. */
+    private static final long RETURNS_FLUSH_MILLIS = 150;
+
+    private final WorkerLeaseState book;
+    private final InstantSource clock;
+    private final ProcessLog log;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition startable = lock.newCondition();
+    private final Condition reportable = lock.newCondition();
+    private final Condition windingUp = lock.newCondition();
+    private long plannedReportAt;
+    private volatile int exitCode;
+    private volatile boolean aborted;
+
+    public LeaseQueue(WorkerLeaseState book, InstantSource clock, ProcessLog log) {
+        this.book = book;
+        this.clock = clock;
+        this.log = log;
+    }
+
+    public void receive(LeaseGrant grant, int driver) {
+        if (grant.dismissed()) {
+            quit(WorkerExitCode.DISMISSED, "the job's error handler wants that");
+        }
+        change(() -> book.receive(grant, driver));
+    }
+
+    /** Lets the items that are running end, and then ends the process as a failure, unless it is ending anyway. */
+    public void quit(WorkerExitCode how, String why) {
+        change(() -> {
+            if (!book.draining()) {
+                exitCode = how.exitCode();
+                log.note("this process ends, since " + why);
+                book.drain();
+            }
+        });
+    }
+
+    public int exitCode() {
+        return exitCode;
+    }
+
+    public void pipelineReady() {
+        change(book::pipelineReady);
+    }
+
+    public void failInitialization(String reason) {
+        log.note(reason);
+        change(() -> book.failInitialization(Texts.oneLine(reason)));
+    }
+
+    public void reconnected() {
+        change(book::reconnected);
+    }
+
+    public void drain() {
+        change(book::drain);
+    }
+
+    /** Drains, and voids every run that has not ended. It comes before any signal, so no signalled run can slip through. */
+    public void abort() {
+        aborted = true;
+        drain();
+    }
+
+    public boolean aborted() {
+        return aborted;
+    }
+
+    /** For a program that has finished items, but whose clean-up failed or was cut short. */
+    public void failCleanUp(String why) {
+        log.note(why);
+        change(() -> exitCode = WorkerExitCode.CLEAN_UP_FAILED.exitCode());
+    }
+
+    public void end(Lease lease, LeaseEvent event) {
+        change(() -> book.end(lease, event));
+    }
+
+    public boolean stopped() {
+        return read(book::stopped);
+    }
+
+    public boolean jobHasResult() {
+        return read(book::jobHasResult);
+    }
+
+    /** Waits for leases to run. Empty means that there will be no more. */
+    public List<Lease> take(int most) throws InterruptedException {
+        lock.lock();
+        try {
+            while (!book.canStart() && !book.stopped()) {
+                startable.await();
+            }
+            return book.start(most);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Ends some leases, and takes others if there are any at hand that are not suspects. It does not wait. */
+    public List<Lease> exchange(List<Lease> ended, List<LeaseEvent> events, int most) {
+        lock.lock();
+        try {
+            for (int i = 0; i < ended.size(); i++) {
+                book.end(ended.get(i), events.get(i));
+            }
+            List<Lease> next = book.suspectIsNext() ? List.of() : book.start(most);
+            wake();
+            return next;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    public ProcessReport awaitReport() throws InterruptedException {
+        lock.lock();
+        try {
+            for (plannedReportAt = book.nextReportAt();
+                    plannedReportAt > clock.millis();
+                    plannedReportAt = book.nextReportAt()) {
+                var unused = reportable.await(plannedReportAt - clock.millis(), TimeUnit.MILLISECONDS);
+            }
+            return book.report();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Whether a program with this exit code was, as it turns out, ended along with this process. It may wait to see. */
+    public boolean endedWithProcess(int exitCode) throws InterruptedException {
+        return (exitCode == ExitCodes.KILLED && awaitDrain(KILLED_HOLD_MILLIS))
+                || (exitCode == ExitCodes.TERMINATED && awaitDrain(TERMINATED_HOLD_MILLIS));
+    }
+
+    public boolean awaitDrain(long millis) throws InterruptedException {
+        return awaitWindingUp(book::draining, millis);
+    }
+
+    /** Gives up if the driver does not answer soon. */
+    public void awaitAcknowledgement() throws InterruptedException {
+        awaitWindingUp(() -> book.outstanding().allMatch(LeaseEvent.Returned.class::isInstance), RESULTS_FLUSH_MILLIS);
+        awaitWindingUp(() -> book.outstanding().findAny().isEmpty(), RETURNS_FLUSH_MILLIS);
+    }
+
+    private boolean awaitWindingUp(BooleanSupplier done, long millis) throws InterruptedException {
+        lock.lock();
+        try {
+            long nanos = TimeUnit.MILLISECONDS.toNanos(millis);
+            while (!done.getAsBoolean() && nanos > 0) {
+                nanos = windingUp.awaitNanos(nanos);
+            }
+            return done.getAsBoolean();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean read(BooleanSupplier fact) {
+        lock.lock();
+        try {
+            return fact.getAsBoolean();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void change(Runnable change) {
+        lock.lock();
+        try {
+            change.run();
+            wake();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Only the threads that a change concerns, since this runs for every item. */
+    private void wake() {
+        if (book.canStart() || book.stopped()) {
+            startable.signalAll();
+        }
+        if (book.nextReportAt() < plannedReportAt) {
+            reportable.signal();
+        }
+        if (book.draining()) {
+            windingUp.signalAll();
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package pintail.jobdriver.process;
+
+/** How many items a process should keep waiting, judged by how long its latest runs took. */
+final class PrefetchSizer {
+    private static final double COVER_MILLIS = 250;
+
+    /** Bounds the suspects, each of which runs alone, that a crash leaves behind. */
+    private static final int MAX_WAITING = 2048;
+
+    private static final double NEWEST_SHARE = 0.2;
+
+    private final int pipelines;
+    private final int batch;
+    private double meanMillis;
+    private long samples;
+
+    PrefetchSizer(int pipelines, int batch) {
+        this.pipelines = pipelines;
+        this.batch = batch;
+    }
+
+    void ran(long millis) {
+        meanMillis = samples++ == 0 ? millis : meanMillis + NEWEST_SHARE * (millis - meanMillis);
+    }
+
+    void forget() {
+        samples = 0;
+    }
+
+    int running() {
+        return pipelines * batch;
+    }
+
+    /** Whole batches, and no more than twice what has been measured: one quick item proves little. */
+    int waiting() {
+        if (meanMillis > COVER_MILLIS) {
+            return 0;
+        }
+        double covering = running() * COVER_MILLIS / Math.max(meanMillis, 0.01);
+        return (int) Math.min(Math.min(covering, 2.0 * samples), Math.max(MAX_WAITING, batch)) / batch * batch;
+    }
+}

@@ -1,0 +1,98 @@
+package pintail.jobdriver.source;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import pintail.jobdriver.journal.Entry;
+import pintail.jobdriver.journal.Header;
+import pintail.jobdriver.journal.JournalReader;
+import pintail.jobdriver.journal.LogFolder;
+import pintail.jobdriver.journal.Summary;
+import pintail.protocol.work.WorkFolder;
+
+/**
+ * The jobs that a retry takes over from, nearest first. It goes back past one whose spool is incomplete, since that may
+ * have been stopped before it had taken over everything itself, and past one whose files are damaged.
+ */
+final class RetryChain implements Closeable {
+    private final List<JournalReader> journals = new ArrayList<>();
+
+    private final boolean needsHeaderLine;
+    private @Nullable SavedItems whole;
+    private @Nullable SavedItems damaged;
+
+    RetryChain(@Nullable WorkFolder retryOf, boolean needsHeaderLine) throws IOException {
+        this.needsHeaderLine = needsHeaderLine;
+        for (WorkFolder folder = retryOf; folder != null; ) {
+            // Past a job that took over everything, earlier ones only fill gaps, and may have been removed.
+            if ((whole != null || damaged != null) && Files.notExists(Path.of(folder.path()))) {
+                return;
+            }
+            try (JournalReader journal = new JournalReader(LogFolder.open(folder))) {
+                journal.refresh();
+                journals.add(journal);
+                takeItemsOf(journal);
+                Header header = journal.header();
+                folder = header == null || (whole != null && journal.damage().isEmpty()) ? null : header.retryOf();
+            }
+        }
+    }
+
+    private void takeItemsOf(JournalReader journal) throws IOException {
+        Summary.Spooled spooled = journal.summary().spooled();
+        if (spooled != null && whole == null) {
+            SavedItems items = new SavedItems(journal, spooled);
+            if ((!needsHeaderLine || items.hasHeaderLine()) && items.whole()) {
+                whole = items;
+            } else if (damaged == null) {
+                damaged = items;
+            }
+        }
+    }
+
+    /** The items of a job that read its source to the end, if one has them all. */
+    Optional<SavedItems> savedItems() {
+        return Optional.ofNullable(whole);
+    }
+
+    /** What is left of the saved items, if none of the jobs has them all. The source must then give the same again. */
+    Optional<SavedItems> damagedItems() {
+        return Optional.ofNullable(whole == null ? damaged : null);
+    }
+
+    List<Path> folders() {
+        return journals.stream().map(journal -> journal.folder().path()).toList();
+    }
+
+    Optional<Entry> successOf(long index, String item) throws IOException {
+        for (JournalReader journal : journals) {
+            if (journal.summary().succeeded(index)) {
+                Entry result = journal.result(index);
+                if (Spooler.isResultOf(result, item)) {
+                    return Optional.of(result);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    boolean hasSuccessFrom(long index) {
+        return journals.stream().anyMatch(journal -> journal.summary().nextSuccess(index) >= 0);
+    }
+
+    @Override
+    public void close() throws IOException {
+        Optional<SavedItems> read = savedItems().or(this::damagedItems);
+        if (read.isPresent()) {
+            read.get().close();
+        }
+        for (JournalReader journal : journals) {
+            journal.close();
+        }
+    }
+}
