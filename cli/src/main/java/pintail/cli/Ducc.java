@@ -2,18 +2,18 @@ package pintail.cli;
 
 import java.io.IOException;
 import java.util.List;
-import pintail.cli.client.Warming;
+import pintail.cli.client.ClassPreloader;
 import pintail.cli.compat.UserCommands;
 import pintail.cli.compat.admin.AdminCommands;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
+import pintail.cli.syntax.DidYouMean;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Parser;
-import pintail.cli.syntax.Spelling;
 import pintail.cli.syntax.Verb;
 
 /** The {@code ducc} command: picks the subcommand, and turns whatever goes wrong into one line and an exit code. */
@@ -23,11 +23,11 @@ public final class Ducc {
     public static void main(String[] words) {
         // Options are parsed as text, so picocli need not load its converters for dates and SQL.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
-        Warming.start();
-        System.exit(run(List.of(words), Caller.ofThisProcess()));
+        ClassPreloader.start();
+        System.exit(run(List.of(words), Invoker.ofThisProcess()));
     }
 
-    public static int run(List<String> words, Caller caller) {
+    public static int run(List<String> words, Invoker caller) {
         if (!words.isEmpty() && UserCommands.NAMES.contains(words.get(0))) {
             return UserCommands.run(words.get(0), words.subList(1, words.size()), caller);
         }
@@ -47,7 +47,7 @@ public final class Ducc {
         }
     }
 
-    private static int run(Subcommand named, List<String> words, Caller caller) throws IOException {
+    private static int run(Subcommand named, List<String> words, Invoker caller) throws IOException {
         Command command = named.create();
         for (Verb verb : command.verbs()) {
             if (!words.isEmpty() && words.get(0).equals(verb.word())) {
@@ -57,12 +57,12 @@ public final class Ducc {
         if (!command.verbs().isEmpty() && !words.isEmpty() && !words.get(0).startsWith("-")) {
             List<String> known = command.verbs().stream().map(Verb::word).toList();
             throw Failure.usage("unknown command '" + named.word() + " " + words.get(0) + "': "
-                    + Spelling.hint(words.get(0), known, "`ducc " + named.word() + " --help` lists them"));
+                    + DidYouMean.hint(words.get(0), known, "`ducc " + named.word() + " --help` lists them"));
         }
         return run(named, command, words, caller);
     }
 
-    private static int run(Subcommand named, Command command, List<String> words, Caller caller) throws IOException {
+    private static int run(Subcommand named, Command command, List<String> words, Invoker caller) throws IOException {
         Parser parser = named.parser(command);
         Arguments arguments = parser.parse(words);
         if (!arguments.has(Option.HELP)) {
@@ -78,7 +78,7 @@ public final class Ducc {
         return Exit.OK;
     }
 
-    private static int runGeneral(List<String> words, Caller caller) throws IOException {
+    private static int runGeneral(List<String> words, Invoker caller) throws IOException {
         String first = words.isEmpty() ? "help" : words.get(0);
         if (first.equals("--version")) {
             caller.terminal().println("Pintail " + Ducc.class.getPackage().getImplementationVersion());
@@ -100,6 +100,6 @@ public final class Ducc {
 
     private static Failure unknown(String word) {
         return Failure.usage("unknown command '" + word + "': "
-                + Spelling.hint(word, Overview.commands().keySet(), "`ducc --help` lists them"));
+                + DidYouMean.hint(word, Overview.commands().keySet(), "`ducc --help` lists them"));
     }
 }

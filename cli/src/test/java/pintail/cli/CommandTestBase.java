@@ -15,7 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.protocol.Json;
 import tools.jackson.databind.JsonNode;
@@ -65,7 +65,8 @@ public abstract class CommandTestBase {
     protected int ducc(OutputStream stdout, String... words) {
         stderr.reset();
         Terminal terminal = new Terminal(new ByteArrayInputStream(stdin), stdout, stderr, false, onTerminal);
-        return Ducc.run(List.of(words), new Caller(environment, home, "0027", 4700, home.resolve("pintail"), terminal));
+        return Ducc.run(
+                List.of(words), new Invoker(environment, home, "0027", 4700, home.resolve("pintail"), terminal));
     }
 
     protected JsonNode lastBody(String route) {

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 
 /** What property tests share. */
@@ -18,9 +18,9 @@ public final class Generated {
         return Arbitraries.of(pieces).list().ofMaxSize(most).map(chosen -> String.join("", chosen));
     }
 
-    public static Caller caller(Path folder, Map<String, String> environment) {
+    public static Invoker caller(Path folder, Map<String, String> environment) {
         OutputStream nowhere = OutputStream.nullOutputStream();
         Terminal terminal = new Terminal(InputStream.nullInputStream(), nowhere, nowhere, false, false);
-        return new Caller(environment, folder, "0022", 4700, Path.of("/opt/pintail"), terminal);
+        return new Invoker(environment, folder, "0022", 4700, Path.of("/opt/pintail"), terminal);
     }
 }

@@ -3,8 +3,8 @@ package pintail.cli.access;
 import java.util.List;
 import pintail.cli.client.Api;
 import pintail.cli.client.Request;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -24,7 +24,7 @@ public final class AdministratorsCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         AdministratorsView view =
                 Api.of(caller).send(Request.get("/administrators")).as(AdministratorsView.class);
         Table table = new Table().row("USER", "SOURCE");

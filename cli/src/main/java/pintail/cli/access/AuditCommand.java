@@ -4,8 +4,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import pintail.cli.client.Api;
 import pintail.cli.client.Request;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -28,7 +28,7 @@ public final class AuditCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         boolean json = arguments.has(Option.JSON);
         int most = arguments.get(LIMIT).orElse(json ? Integer.MAX_VALUE : SHOWN);
         Request first = Request.get("/audit")

@@ -3,8 +3,8 @@ package pintail.cli.access;
 import java.util.List;
 import pintail.cli.client.Api;
 import pintail.cli.client.Request;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -50,11 +50,11 @@ public final class SubmissionsCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         return show(Request.get("/submissions"), arguments, caller);
     }
 
-    private static int show(Request request, Arguments arguments, Caller caller) {
+    private static int show(Request request, Arguments arguments, Invoker caller) {
         SubmissionsView state = Api.of(caller).send(request).as(SubmissionsView.class);
         caller.terminal().println(arguments.has(Option.JSON) ? Json.write(state) : state.sentence());
         return Exit.OK;

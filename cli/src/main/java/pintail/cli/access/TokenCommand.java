@@ -1,10 +1,10 @@
 package pintail.cli.access;
 
 import java.util.List;
-import pintail.cli.client.Access;
 import pintail.cli.client.Api;
-import pintail.cli.shell.Caller;
+import pintail.cli.client.Credentials;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -27,13 +27,13 @@ public final class TokenCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
-        Access access = Api.of(caller).access();
+    public int run(Arguments arguments, Invoker caller) {
+        Credentials credentials = Api.of(caller).credentials();
         caller.terminal()
                 .println(
                         arguments.has(Option.JSON)
-                                ? Json.write(access)
-                                : access.token().value());
+                                ? Json.write(credentials)
+                                : credentials.token().value());
         return Exit.OK;
     }
 }

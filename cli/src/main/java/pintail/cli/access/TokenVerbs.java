@@ -4,9 +4,9 @@ import java.util.Comparator;
 import java.util.List;
 import pintail.cli.client.Api;
 import pintail.cli.client.Request;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -48,7 +48,7 @@ final class TokenVerbs {
                         TokenVerbs::revoke));
     }
 
-    private static int create(Arguments arguments, Caller caller) {
+    private static int create(Arguments arguments, Invoker caller) {
         TokenView.Order order = new TokenView.Order(
                 arguments.operands().get(0), arguments.get(EXPIRES).orElse(null));
         TokenView.Issued issued =
@@ -64,7 +64,7 @@ final class TokenVerbs {
         return Exit.OK;
     }
 
-    private static int list(Arguments arguments, Caller caller) {
+    private static int list(Arguments arguments, Invoker caller) {
         boolean all = arguments.has(ALL);
         List<TokenView> tokens = Api.of(caller)
                 .list(Request.get("/tokens").with("all", all), TokenView[].class, Integer.MAX_VALUE)
@@ -93,7 +93,7 @@ final class TokenVerbs {
         return Exit.OK;
     }
 
-    private static int revoke(Arguments arguments, Caller caller) {
+    private static int revoke(Arguments arguments, Invoker caller) {
         String name = arguments.operands().get(0);
         if (!name.matches("[A-Za-z0-9][\\w.-]*")) {
             throw Failure.usage("'" + name + "' is not a token's name or id: `ducc token list` shows them");

@@ -4,8 +4,8 @@ import java.util.List;
 import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.client.Request;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -27,7 +27,7 @@ public final class WebCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         Api api = Api.of(caller);
         Terminal terminal = caller.terminal();
         boolean json = arguments.has(Option.JSON);

@@ -23,12 +23,12 @@ import tools.jackson.databind.JsonNode;
 /** The client's end of the socket that knows a local user by their peer credentials. */
 final class AdmissionSocket {
     /** The kernel allows 107 bytes, and the JDK a little less. */
-    private static final int LONGEST_PATH = 100;
+    private static final int MAX_PATH_LENGTH = 100;
 
     private AdmissionSocket() {}
 
-    static Access read(Path socket, Duration timeout) throws IOException {
-        if (socket.toString().getBytes(UTF_8).length <= LONGEST_PATH) {
+    static Credentials read(Path socket, Duration timeout) throws IOException {
+        if (socket.toString().getBytes(UTF_8).length <= MAX_PATH_LENGTH) {
             return readDirectly(socket, timeout);
         }
         Path folder = Files.createTempDirectory("ducc");
@@ -39,7 +39,7 @@ final class AdmissionSocket {
         }
     }
 
-    private static Access readDirectly(Path socket, Duration timeout) throws IOException {
+    private static Credentials readDirectly(Path socket, Duration timeout) throws IOException {
         Deadline deadline = Deadline.after(timeout);
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket));
@@ -63,7 +63,7 @@ final class AdmissionSocket {
                 }
                 throw denial.toRefusal();
             }
-            return Answers.access(answer);
+            return ResponseDecoder.credentials(answer);
         } catch (JacksonException cutShort) {
             throw new IOException("its socket gave no token", cutShort);
         }

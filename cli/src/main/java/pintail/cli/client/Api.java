@@ -14,10 +14,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Backoff;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
@@ -42,7 +42,7 @@ public final class Api {
     private final Terminal terminal;
     private final @Nullable UserName actingFor;
     private final AtomicBoolean outageTold = new AtomicBoolean();
-    private volatile @Nullable Access access;
+    private volatile @Nullable Credentials credentials;
     private volatile @Nullable Deadline patience;
     private volatile boolean answeredBefore;
     private volatile boolean submissionInDoubt;
@@ -57,7 +57,7 @@ public final class Api {
         this.terminal = terminal;
     }
 
-    public static Api of(Caller caller) {
+    public static Api of(Invoker caller) {
         return new Api(ClusterAddress.of(caller), caller.terminal(), caller.actingFor());
     }
 
@@ -71,7 +71,7 @@ public final class Api {
         return submissionInDoubt;
     }
 
-    public Access access() {
+    public Credentials credentials() {
         Deadline takeover = Deadline.after(TAKEOVER_LIMIT);
         while (true) {
             try {
@@ -116,7 +116,7 @@ public final class Api {
                     holdup = ": " + response.refusal().getMessage();
                 }
             } catch (IOException silent) {
-                access = null;
+                credentials = null;
                 busy = null;
                 if (doubt == null && silent instanceof Http.Broken && request.idempotencyKey() != null) {
                     doubt = Deadline.after(DOUBT_LIMIT);
@@ -162,32 +162,33 @@ public final class Api {
     public record Listing<T>(List<T> entries, boolean more) {}
 
     private Response attempt(Request request, @Nullable Path target) throws IOException {
-        boolean tokenIsOld = access != null;
+        boolean tokenIsOld = credentials != null;
         Response response = exchange(request, target);
         answeredBefore = true;
         if (response.status() == 401 && tokenIsOld) {
-            access = null;
+            credentials = null;
             return exchange(request, target);
         }
         return response;
     }
 
     private Response exchange(Request request, @Nullable Path target) throws IOException {
-        Access head = admit();
-        Takeovers.Exchange exchange = () -> Http.exchange(head, actingFor, request, timeout(ANSWER_TIMEOUT), target);
+        Credentials head = admit();
+        ActiveHeadLocator.Exchange exchange =
+                () -> Http.exchange(head, actingFor, request, timeout(ANSWER_TIMEOUT), target);
         // A download that was given up could still write to its file.
-        return target == null ? Takeovers.unlessOvertaken(address, head, exchange) : exchange.run();
+        return target == null ? ActiveHeadLocator.unlessOvertaken(address, head, exchange) : exchange.run();
     }
 
     private boolean expectsTakeover(IOException silence) {
         return address.knowsStandby() || silence instanceof NoActiveHead || silence.getCause() instanceof NoActiveHead;
     }
 
-    private Access admit() throws IOException {
-        Access known = access;
+    private Credentials admit() throws IOException {
+        Credentials known = credentials;
         if (known == null) {
             known = address.admit(timeout(ADMISSION_TIMEOUT));
-            access = known;
+            credentials = known;
         }
         return known;
     }
@@ -218,7 +219,7 @@ public final class Api {
         }
         if (!diskFull && !response.throttled()) {
             // It may be a head that has lost its lease.
-            access = null;
+            credentials = null;
         }
     }
 

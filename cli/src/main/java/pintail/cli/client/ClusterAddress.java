@@ -11,8 +11,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.TextFiles;
 import pintail.protocol.Secret;
 import pintail.protocol.Texts;
@@ -25,7 +25,7 @@ import pintail.protocol.state.StateFolder;
 public sealed interface ClusterAddress {
     Path AGENT_SOCKET = Path.of("/run/ducc/agent.sock");
 
-    static ClusterAddress of(Caller caller) {
+    static ClusterAddress of(Invoker caller) {
         Optional<String> url = caller.variable("DUCC_URL");
         if (url.isPresent()) {
             return Remote.of(
@@ -60,7 +60,7 @@ public sealed interface ClusterAddress {
     /** The folder of this machine's joined agent. A state folder in a home may be shared with other hosts. */
     static Path nodeFolder(Path stateFolder) {
         return stateFolder.resolve(
-                stateFolder.equals(Path.of(StateFolder.OF_MACHINE)) ? "node" : "node-" + Caller.hostName());
+                stateFolder.equals(Path.of(StateFolder.OF_MACHINE)) ? "node" : "node-" + Invoker.hostName());
     }
 
     private static Trust trustIn(Path file) {
@@ -76,13 +76,13 @@ public sealed interface ClusterAddress {
         }
     }
 
-    static Path stateFolder(Caller caller) {
+    static Path stateFolder(Invoker caller) {
         return caller.variable("DUCC_STATE")
                 .map(caller.folder()::resolve)
                 .orElseGet(() -> caller.home().resolve(".local/state/ducc"));
     }
 
-    Access admit(Duration timeout) throws IOException;
+    Credentials admit(Duration timeout) throws IOException;
 
     /** Whether a head that does not answer is worth waiting for. */
     boolean expectedBack(boolean answeredBefore);
@@ -95,14 +95,14 @@ public sealed interface ClusterAddress {
     /** The line for a cluster that does not answer. */
     String unreachable(String cause);
 
-    record Remote(List<Access> heads) implements ClusterAddress {
+    record Remote(List<Credentials> heads) implements ClusterAddress {
         static Remote of(String urls, String token, Trust trust) {
             List<String> each = Texts.commaSeparated(urls);
             return new Remote((each.isEmpty() ? List.of(urls) : each)
                     .stream().map(url -> head(url, token, trust)).distinct().toList());
         }
 
-        private static Access head(String url, String token, Trust trust) {
+        private static Credentials head(String url, String token, Trust trust) {
             String base = url.strip().replaceFirst("/+$", "");
             if (!base.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/[\\w./~-]*)?")
                     || !isWellFormed(base)) {
@@ -115,7 +115,7 @@ public sealed interface ClusterAddress {
             if (!token.strip().matches("\\p{Graph}+")) {
                 throw Failure.usage("DUCC_URL is set, so DUCC_TOKEN must hold a token from `ducc token`");
             }
-            return new Access(base, new Secret(token.strip()), trust);
+            return new Credentials(base, new Secret(token.strip()), trust);
         }
 
         private static boolean isWellFormed(String url) {
@@ -127,8 +127,8 @@ public sealed interface ClusterAddress {
         }
 
         @Override
-        public Access admit(Duration timeout) throws IOException {
-            return knowsStandby() ? Takeovers.activeAmong(heads, timeout) : heads.get(0);
+        public Credentials admit(Duration timeout) throws IOException {
+            return knowsStandby() ? ActiveHeadLocator.activeAmong(heads, timeout) : heads.get(0);
         }
 
         @Override
@@ -143,14 +143,15 @@ public sealed interface ClusterAddress {
 
         @Override
         public String unreachable(String cause) {
-            return "no cluster answers at " + heads.stream().map(Access::url).collect(joining(" or ")) + " (" + cause
+            return "no cluster answers at "
+                    + heads.stream().map(Credentials::url).collect(joining(" or ")) + " (" + cause
                     + "): check DUCC_URL, or run `ducc up` there";
         }
     }
 
     record Local(Path folder) implements ClusterAddress {
         @Override
-        public Access admit(Duration timeout) throws IOException {
+        public Credentials admit(Duration timeout) throws IOException {
             return AdmissionSocket.read(folder.resolve(StateFolder.SOCKET), timeout);
         }
 
@@ -173,7 +174,7 @@ public sealed interface ClusterAddress {
 
     record Agent(Path socket) implements ClusterAddress {
         @Override
-        public Access admit(Duration timeout) throws IOException {
+        public Credentials admit(Duration timeout) throws IOException {
             if (!Files.exists(socket)) {
                 throw new IOException("this machine's agent is not running, and `ducc agent` starts it");
             }

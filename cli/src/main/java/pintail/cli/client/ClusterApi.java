@@ -2,7 +2,7 @@ package pintail.cli.client;
 
 import java.util.List;
 import java.util.Map;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.ClassesView;
@@ -17,7 +17,7 @@ import pintail.protocol.api.SignIn;
 
 /** The routes about the cluster and its nodes. */
 public record ClusterApi(Api api) {
-    public static ClusterApi of(Caller caller) {
+    public static ClusterApi of(Invoker caller) {
         return new ClusterApi(Api.of(caller));
     }
 

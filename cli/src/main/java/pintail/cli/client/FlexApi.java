@@ -1,7 +1,7 @@
 package pintail.cli.client;
 
 import java.util.Map;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.flex.FlexAnswer;
 import pintail.protocol.flex.FlexClientFiles;
 import pintail.protocol.flex.FlexConfig;
@@ -11,7 +11,7 @@ import pintail.protocol.flex.FlexView;
 
 /** The routes of the elastic YARN. */
 public record FlexApi(Api api) {
-    public static FlexApi of(Caller caller) {
+    public static FlexApi of(Invoker caller) {
         return new FlexApi(Api.of(caller));
     }
 

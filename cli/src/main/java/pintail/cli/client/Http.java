@@ -52,20 +52,24 @@ final class Http {
 
     /** With a {@code target}, the body of a successful answer goes there. */
     static Response exchange(
-            Access access, @Nullable UserName actingFor, Request request, Duration timeout, @Nullable Path target)
+            Credentials credentials,
+            @Nullable UserName actingFor,
+            Request request,
+            Duration timeout,
+            @Nullable Path target)
             throws IOException {
         byte[] body = request.body() == null ? null : encode(request.body());
         HttpURLConnection connection = (HttpURLConnection)
-                URI.create(access.url() + request.path()).toURL().openConnection(Proxy.NO_PROXY);
+                URI.create(credentials.url() + request.path()).toURL().openConnection(Proxy.NO_PROXY);
         connection.setConnectTimeout((int) Math.min(CONNECT_TIMEOUT.toMillis(), timeout.toMillis()));
         connection.setReadTimeout((int) timeout.toMillis());
         connection.setInstanceFollowRedirects(false);
-        if (access.trust().pinsAny() && connection instanceof HttpsURLConnection secured) {
+        if (credentials.trust().pinsAny() && connection instanceof HttpsURLConnection secured) {
             secured.setSSLSocketFactory(SOCKETS.computeIfAbsent(
-                    access.trust(), trust -> trust.context().getSocketFactory()));
+                    credentials.trust(), trust -> trust.context().getSocketFactory()));
         }
         connection.setRequestProperty(
-                "Authorization", "Bearer " + access.token().value());
+                "Authorization", "Bearer " + credentials.token().value());
         connection.setRequestProperty("Accept", "application/json, application/problem+json");
         if (request.method().equals("PATCH")) {
             // HttpURLConnection refuses this method.
@@ -91,9 +95,10 @@ final class Http {
             if (failure.getCause() instanceof CertificateException untrusted) {
                 throw new Failure(
                         Exit.UNREACHABLE,
-                        "the server at " + access.url() + " is not the head that is trusted (" + untrusted.getMessage()
+                        "the server at " + credentials.url() + " is not the head that is trusted ("
+                                + untrusted.getMessage()
                                 + "): "
-                                + (access.trust().pinsAny()
+                                + (credentials.trust().pinsAny()
                                         ? "check the address and the certificate"
                                         : "set DUCC_CERT to a copy of the head's " + StateFolder.CERTIFICATE));
             }

@@ -25,7 +25,7 @@ public final class JoinApi {
         }
         try {
             Response response = Http.exchange(
-                    new Access(ticket.url(), ticket.token(), ticket.trust()),
+                    new Credentials(ticket.url(), ticket.token(), ticket.trust()),
                     null,
                     Request.post("/join", new JoinTicket.Application(node)),
                     ANSWER_TIMEOUT,

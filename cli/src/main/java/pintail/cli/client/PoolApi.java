@@ -1,7 +1,7 @@
 package pintail.cli.client;
 
 import java.util.List;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.PoolPath;
 import pintail.protocol.api.PoolChange;
 import pintail.protocol.api.PoolImport;
@@ -9,7 +9,7 @@ import pintail.protocol.api.PoolView;
 
 /** The routes under {@code /api/v1/pools}. */
 public record PoolApi(Api api) {
-    public static PoolApi of(Caller caller) {
+    public static PoolApi of(Invoker caller) {
         return new PoolApi(Api.of(caller));
     }
 

@@ -2,7 +2,7 @@ package pintail.cli.client;
 
 import java.util.List;
 import java.util.Map;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.DrainOrder;
 import pintail.protocol.provision.BootAction;
@@ -15,7 +15,7 @@ import pintail.protocol.provision.ProvisionView;
 public record ProvisionApi(Api api) {
     private static final String HOSTS = "/provision/hosts";
 
-    public static ProvisionApi of(Caller caller) {
+    public static ProvisionApi of(Invoker caller) {
         return new ProvisionApi(Api.of(caller));
     }
 

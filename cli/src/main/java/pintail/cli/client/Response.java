@@ -24,7 +24,7 @@ public record Response(int status, String body, String link, Duration retryAfter
         }
     }
 
-    /** For one of the readers of {@link Answers}. */
+    /** For one of the readers of {@link ResponseDecoder}. */
     <T> T by(Function<JsonNode, T> reader) {
         try {
             return reader.apply(JsonText.read(body));

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceId;
@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The routes under {@code /api/v1/services}. */
 public record ServiceApi(Api api) {
-    public static ServiceApi of(Caller caller) {
+    public static ServiceApi of(Invoker caller) {
         return new ServiceApi(Api.of(caller));
     }
 

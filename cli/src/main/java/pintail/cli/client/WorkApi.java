@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ComponentTiming;
 import pintail.protocol.api.Wait;
@@ -25,14 +25,14 @@ public record WorkApi(Api api) {
     private static final int WORK_PAGE = 200;
     private static final int RESULTS_PAGE = 10_000;
 
-    public static WorkApi of(Caller caller) {
+    public static WorkApi of(Invoker caller) {
         return new WorkApi(Api.of(caller));
     }
 
     /** The answer to new work. Only a dry run has a {@code why}. */
     public record Submission(WorkView work, @Nullable Wait why) {
         static Submission of(Response answer) {
-            return answer.by(Answers::submission);
+            return answer.by(ResponseDecoder::submission);
         }
     }
 
@@ -132,7 +132,7 @@ public record WorkApi(Api api) {
         ObjectNode body = JsonNodeFactory.instance.objectNode();
         offsets.forEach(body.putObject("offsets")::put);
         return api.send(Request.post("/work/" + id + "/logs", body).throughNode())
-                .by(Answers::logs);
+                .by(ResponseDecoder::logs);
     }
 
     public InputChunk.Taken input(WorkId id, InputChunk chunk) {
@@ -142,10 +142,10 @@ public record WorkApi(Api api) {
                 .put("base64", chunk.base64())
                 .put("last", chunk.last());
         return api.send(Request.post("/work/" + id + "/input", body).throughNode())
-                .by(Answers::taken);
+                .by(ResponseDecoder::taken);
     }
 
     private WorkView view(Request request) {
-        return api.send(request).by(Answers::work);
+        return api.send(request).by(ResponseDecoder::work);
     }
 }

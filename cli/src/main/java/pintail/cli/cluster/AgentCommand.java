@@ -11,9 +11,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import pintail.cli.client.JoinApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -32,7 +32,7 @@ public final class AgentCommand implements Command {
     public static final String NOT_JOINED = "this machine has not joined a cluster";
 
     private static final String STDIN = "-";
-    private static final int LONGEST_TICKET = 1 << 20;
+    private static final int MAX_TICKET_LENGTH = 1 << 20;
 
     /** Empty stands for stdin. */
     private static final Option<Optional<JoinTicket>> JOIN = Option.of(
@@ -68,10 +68,10 @@ public final class AgentCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) throws IOException {
+    public int run(Arguments arguments, Invoker caller) throws IOException {
         LocalState state = LocalState.ofService(caller);
         JoinedNode node = JoinedNode.in(state);
-        Launcher launcher = new Launcher(caller, state);
+        DaemonLauncher launcher = new DaemonLauncher(caller, state);
         if (arguments.has(LEAVE)) {
             return leave(arguments, node, launcher, caller.terminal());
         }
@@ -103,7 +103,7 @@ public final class AgentCommand implements Command {
             boolean cgroups = !arguments.has(NO_CGROUPS) && state.settings().enabled(Setting.CGROUPS);
             if (joins) {
                 NodeName name = nameToJoin(arguments, ticket.get());
-                check(new LocalSurvey(caller, state.folder()), state, node, socket, caller.terminal());
+                check(new LocalDiagnostics(caller, state.folder()), state, node, socket, caller.terminal());
                 node.enrol(ticket.get(), options.over(before, name, join(ticket.get(), name, before), socket, cgroups));
                 caller.terminal().note("Joined " + ticket.get().url() + " as node " + name);
             } else {
@@ -123,13 +123,13 @@ public final class AgentCommand implements Command {
         return Exit.OK;
     }
 
-    private static Optional<JoinTicket> ticket(Arguments arguments, Caller caller) throws IOException {
+    private static Optional<JoinTicket> ticket(Arguments arguments, Invoker caller) throws IOException {
         Optional<Optional<JoinTicket>> given = arguments.get(JOIN);
         if (given.isEmpty() || given.get().isPresent()) {
             return given.flatMap(ticket -> ticket);
         }
         // Unbuffered, Java 17 would try to seek in a pipe.
-        byte[] text = new BufferedInputStream(caller.terminal().stdin()).readNBytes(LONGEST_TICKET);
+        byte[] text = new BufferedInputStream(caller.terminal().stdin()).readNBytes(MAX_TICKET_LENGTH);
         return Optional.of(Tickets.read(new String(text, UTF_8)));
     }
 
@@ -148,19 +148,20 @@ public final class AgentCommand implements Command {
             return arguments
                     .get(NAME)
                     .or(() -> Optional.ofNullable(ticket.node()))
-                    .orElseGet(() -> new NodeName(Caller.hostName()));
+                    .orElseGet(() -> new NodeName(Invoker.hostName()));
         } catch (Refusal unfit) {
             throw Failure.failed("the host's name " + unfit.getMessage() + "; give one with --name");
         }
     }
 
     /** All that could keep the agent from starting, before the token is spent. */
-    private static void check(LocalSurvey survey, LocalState state, JoinedNode node, Path socket, Terminal terminal)
+    private static void check(
+            LocalDiagnostics survey, LocalState state, JoinedNode node, Path socket, Terminal terminal)
             throws IOException {
         state.refuseIfFull();
         PrivateFiles.createFolder(node.folder(), PrivateFiles.OPEN_FOLDER);
-        for (Path folder :
-                List.of(node.folder(), LocalSurvey.nearestExisting(requireNonNullElse(socket.getParent(), socket)))) {
+        for (Path folder : List.of(
+                node.folder(), LocalDiagnostics.nearestExisting(requireNonNullElse(socket.getParent(), socket)))) {
             if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
                 throw Failure.failed("cannot write in " + folder + ": run this command as root");
             }
@@ -211,7 +212,7 @@ public final class AgentCommand implements Command {
         return Exit.OK;
     }
 
-    private static int leave(Arguments arguments, JoinedNode node, Launcher launcher, Terminal terminal)
+    private static int leave(Arguments arguments, JoinedNode node, DaemonLauncher launcher, Terminal terminal)
             throws IOException {
         if (arguments.options().size() > 1) {
             throw Failure.usage("--leave takes no other option");

@@ -12,8 +12,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import pintail.cli.client.ClusterAddress;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Pairs;
@@ -29,7 +29,7 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Constraint;
 
 /** The options of {@code ducc agent} that go into its configuration. An empty value takes one back. */
-record AgentOptions(Arguments arguments, Caller caller) {
+record AgentOptions(Arguments arguments, Invoker caller) {
     private static final Map<String, Option<Optional<Long>>> SIZES = Map.of(
             Resources.MEMORY, size("--memory", "SIZE", "Memory to offer, taken on trust", Sizes::parse),
             Resources.CPUS, size("--cpus", "N", "CPUs to offer", Cpus::parse),

@@ -14,9 +14,9 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import pintail.cli.client.Api;
 import pintail.cli.client.Request;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -37,7 +37,7 @@ public final class BackupCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) throws IOException {
+    public int run(Arguments arguments, Invoker caller) throws IOException {
         Path file = caller.folder().resolve(arguments.operands().get(0));
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw Failure.failed(file + " is not a plain file: name the file to write");

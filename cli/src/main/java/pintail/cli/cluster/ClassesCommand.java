@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import pintail.cli.client.ClusterApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
@@ -37,11 +37,11 @@ public final class ClassesCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         return show(ClusterApi.of(caller).classes(), arguments, caller);
     }
 
-    private static int show(ClassesView view, Arguments arguments, Caller caller) {
+    private static int show(ClassesView view, Arguments arguments, Invoker caller) {
         Terminal terminal = caller.terminal();
         if (!view.error().isEmpty()) {
             terminal.warn("the file was refused, so the earlier classes are in force: " + view.error());

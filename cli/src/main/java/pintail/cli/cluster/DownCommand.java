@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import pintail.cli.client.Api;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Syntax;
@@ -29,7 +29,7 @@ public final class DownCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) throws IOException {
+    public int run(Arguments arguments, Invoker caller) throws IOException {
         LocalState state = LocalState.of(caller);
         boolean used = state.claim().exists() || Files.exists(state.head().lock());
         Optional<FileChannel> lock = used ? state.commandLock().take() : Optional.empty();
@@ -54,7 +54,7 @@ public final class DownCommand implements Command {
     }
 
     /** Returns whether there was a cluster to stop, if only the remains of one that was killed. */
-    private static boolean stop(LocalState state, Caller caller) throws IOException {
+    private static boolean stop(LocalState state, Invoker caller) throws IOException {
         List<LocalAgent> agents = state.agents();
         List<Daemon> daemons = agents.stream().map(LocalAgent::daemon).toList();
         boolean ran = state.claim().exists()
@@ -73,7 +73,7 @@ public final class DownCommand implements Command {
         }
         try {
             Daemon.stop(daemons);
-            new Launcher(caller, state).sweep(agents);
+            new DaemonLauncher(caller, state).sweep(agents);
         } finally {
             Daemon.stop(List.of(state.head()));
         }

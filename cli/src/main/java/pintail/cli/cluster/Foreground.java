@@ -20,7 +20,7 @@ final class Foreground {
 
     private Foreground() {}
 
-    static void become(Launcher launcher, Daemon daemon, List<String> java) throws IOException {
+    static void become(DaemonLauncher launcher, Daemon daemon, List<String> java) throws IOException {
         String pipe = System.getProperty(PIPE_PROPERTY);
         if (pipe == null) {
             throw Failure.failed(daemon.title() + " can be started only through bin/ducc");

@@ -13,8 +13,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.ClassesCheck;
@@ -23,11 +23,11 @@ import pintail.protocol.state.StateFolder;
 
 /** The head's state folder and its daemons one by one, for commands that start and stop only a part of a cluster. */
 public final class HeadFolder {
-    private final Caller caller;
+    private final Invoker caller;
     private final LocalState state;
 
     /** It is the folder that {@code ducc head} would take. */
-    public HeadFolder(Caller caller) throws IOException {
+    public HeadFolder(Invoker caller) throws IOException {
         this.caller = caller;
         this.state = LocalState.ofService(caller);
     }
@@ -37,10 +37,10 @@ public final class HeadFolder {
     }
 
     /** The caller, as if DUCC_STATE named this folder. An agent's socket would not vouch for an administrator. */
-    public Caller caller() {
+    public Invoker caller() {
         Map<String, String> environment = new TreeMap<>(caller.environment());
         environment.put("DUCC_STATE", path().toString());
-        return new Caller(
+        return new Invoker(
                 environment, caller.folder(), caller.umask(), caller.pid(), caller.installation(), caller.terminal());
     }
 
@@ -105,7 +105,7 @@ public final class HeadFolder {
 
     /** Has the head's own parser read the file. */
     public ClassesCheck checkClasses(Path file) throws IOException {
-        Process check = new Launcher(caller, state)
+        Process check = new DaemonLauncher(caller, state)
                 .tool("head", "pintail.head.ClassesCheckMain", file.toString())
                 .start();
         String answer = new String(check.getInputStream().readAllBytes(), UTF_8);

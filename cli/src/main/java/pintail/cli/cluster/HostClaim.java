@@ -3,8 +3,8 @@ package pintail.cli.cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.state.StateFolder;
 
 /** Says which host runs the cluster of a state folder, which may be in a home that several hosts share. */
@@ -17,7 +17,7 @@ record HostClaim(Path folder) {
     void refuseIfForeign() throws IOException {
         String holder =
                 exists() ? Files.readString(folder.resolve(StateFolder.HOST)).strip() : "";
-        if (!holder.isEmpty() && !holder.equals(Caller.hostName())) {
+        if (!holder.isEmpty() && !holder.equals(Invoker.hostName())) {
             throw Failure.failed("the state folder " + folder + " is held by the host " + holder
                     + ": run this command there, or remove " + folder.resolve(StateFolder.HOST)
                     + " if that host is gone for good");
@@ -25,7 +25,7 @@ record HostClaim(Path folder) {
     }
 
     void make() throws IOException {
-        Files.writeString(folder.resolve(StateFolder.HOST), Caller.hostName() + "\n");
+        Files.writeString(folder.resolve(StateFolder.HOST), Invoker.hostName() + "\n");
     }
 
     void release() throws IOException {

@@ -3,8 +3,8 @@ package pintail.cli.cluster;
 import java.io.IOException;
 import java.util.List;
 import pintail.cli.client.ClusterAddress;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -21,7 +21,7 @@ public final class InfoCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) throws IOException {
+    public int run(Arguments arguments, Invoker caller) throws IOException {
         Info info = Info.of(ClusterAddress.of(caller), caller.terminal());
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(info);

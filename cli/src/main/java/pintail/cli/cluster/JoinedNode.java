@@ -36,11 +36,11 @@ record JoinedNode(Path folder) {
     }
 
     /** Returns once the head answers through the new agent. */
-    void startInBackground(Launcher launcher) throws IOException {
+    void startInBackground(DaemonLauncher launcher) throws IOException {
         Daemon agent = new Daemon(daemon().title(), folder, daemon().lock(), folder.resolve("agent.log"));
-        Launch launch = launcher.backgroundAgent(agent);
+        StartingDaemon startingDaemon = launcher.backgroundAgent(agent);
         if (!Deadline.after(READY_WAIT).await(() -> {
-            launch.failIfEnded();
+            startingDaemon.failIfEnded();
             return reachesHead();
         })) {
             throw Failure.failed("the agent runs, but has not reached the head in " + Durations.format(READY_WAIT)
@@ -96,14 +96,14 @@ record JoinedNode(Path folder) {
     }
 
     /** Shares from an earlier membership could be taken for the new cluster's, whose ids start again. */
-    void sweepIfOutdated(Launcher launcher) throws IOException {
+    void sweepIfOutdated(DaemonLauncher launcher) throws IOException {
         if (files().outdated()) {
             launcher.sweep(List.of(files()));
             Files.delete(folder.resolve(StateFolder.OUTDATED));
         }
     }
 
-    void leave(Launcher launcher) throws IOException {
+    void leave(DaemonLauncher launcher) throws IOException {
         launcher.sweep(List.of(files()));
         Optional<Path> socket = config().map(config -> Path.of(config.socket()));
         if (socket.isPresent() && !isServed(socket.get())) {

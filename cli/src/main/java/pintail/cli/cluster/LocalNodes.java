@@ -41,17 +41,17 @@ final class LocalNodes {
     private record Wanted(LocalAgent agent, AgentConfig config) {}
 
     private final LocalState state;
-    private final Launcher launcher;
+    private final DaemonLauncher launcher;
     private final ClusterApi cluster;
-    private final Undo undo;
-    private final List<Launch> launches = new ArrayList<>();
+    private final UndoStack undo;
+    private final List<StartingDaemon> launches = new ArrayList<>();
     /** Nodes whose part of the machine is about to change, so the head's present figures are the old agent's. */
     private final Set<NodeName> resized = new HashSet<>();
 
     /** The sizes that nodes were given just now, and did not have before. */
     private final Map<NodeName, Map<String, Long>> newSizes = new HashMap<>();
 
-    LocalNodes(LocalState state, Launcher launcher, ClusterApi cluster, Undo undo) {
+    LocalNodes(LocalState state, DaemonLauncher launcher, ClusterApi cluster, UndoStack undo) {
         this.state = state;
         this.launcher = launcher;
         this.cluster = cluster;
@@ -154,9 +154,9 @@ final class LocalNodes {
         } else if (isNew) {
             undo.add(() -> discard(agent));
         }
-        Launch launch = launcher.agent(agent);
-        launches.add(launch);
-        undo.add(() -> Daemon.end(List.of(launch.process().toHandle())));
+        StartingDaemon startingDaemon = launcher.agent(agent);
+        launches.add(startingDaemon);
+        undo.add(() -> Daemon.end(List.of(startingDaemon.process().toHandle())));
     }
 
     /** Its shares keep running, and the next agent takes them over. */
@@ -200,7 +200,7 @@ final class LocalNodes {
         Deadline resizing = Deadline.after(RESIZE_WAIT);
         Deadline newSize = Deadline.after(NEW_SIZE_WAIT);
         while (true) {
-            launches.forEach(Launch::failIfEnded);
+            launches.forEach(StartingDaemon::failIfEnded);
             List<NodeView> nodes = cluster.nodes();
             Optional<LocalAgent> late = wanted.stream()
                     .filter(node -> !isUp(node, nodes)

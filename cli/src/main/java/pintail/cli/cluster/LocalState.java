@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import pintail.cli.client.ClusterAddress;
 import pintail.cli.client.NoActiveHead;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.TextFiles;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
@@ -23,14 +23,14 @@ import pintail.protocol.units.Sizes;
 
 /** The state folder of a cluster on this machine. */
 record LocalState(Path folder) {
-    private static final long LEAST_FREE = 256 * Sizes.KIB;
+    private static final long MIN_FREE = 256 * Sizes.KIB;
 
-    static LocalState of(Caller caller) {
+    static LocalState of(Invoker caller) {
         return new LocalState(ClusterAddress.stateFolder(caller));
     }
 
     /** That of {@code ducc head}, {@code ducc broker} and {@code ducc agent}. */
-    static LocalState ofService(Caller caller) throws IOException {
+    static LocalState ofService(Invoker caller) throws IOException {
         return caller.variable("DUCC_STATE").isEmpty() && runsAsRoot()
                 ? new LocalState(Path.of(StateFolder.OF_MACHINE))
                 : of(caller);
@@ -156,7 +156,7 @@ record LocalState(Path folder) {
 
     /** A daemon could not even log why it does not start. */
     void refuseIfFull() throws IOException {
-        if (Files.getFileStore(folder).getUsableSpace() < LEAST_FREE) {
+        if (Files.getFileStore(folder).getUsableSpace() < MIN_FREE) {
             throw Failure.failed("the disk that holds " + folder + " is full: free space there first");
         }
     }

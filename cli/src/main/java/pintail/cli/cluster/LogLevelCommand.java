@@ -3,9 +3,9 @@ package pintail.cli.cluster;
 import java.util.List;
 import pintail.cli.client.Api;
 import pintail.cli.client.Request;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -35,7 +35,7 @@ public final class LogLevelCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         Request request = request(arguments).with("node", arguments.get(NODE).orElse(null));
         LogLevels levels = Api.of(caller).send(request).as(LogLevels.class);
         if (arguments.has(Option.JSON)) {

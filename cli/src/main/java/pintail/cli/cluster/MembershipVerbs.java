@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.client.ClusterApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -96,7 +96,7 @@ final class MembershipVerbs {
         });
     }
 
-    private static int invite(Arguments arguments, Caller caller) throws IOException {
+    private static int invite(Arguments arguments, Invoker caller) throws IOException {
         JoinTicket ticket = ClusterApi.of(caller)
                 .invite(new JoinOrder(
                         arguments.get(EXPIRES).orElse(null),

@@ -5,10 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import pintail.cli.client.ClusterApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -74,7 +74,7 @@ public final class NodeCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         return new NodesCommand().run(arguments, caller);
     }
 
@@ -82,7 +82,7 @@ public final class NodeCommand implements Command {
         return new NodeName(arguments.operands().get(0));
     }
 
-    private static int set(Arguments arguments, Caller caller) {
+    private static int set(Arguments arguments, Invoker caller) {
         if (!arguments.has(ATTRIBUTE) && !arguments.has(RESOURCE)) {
             throw Failure.usage("nothing to change: give --attr or --resource");
         }
@@ -90,7 +90,7 @@ public final class NodeCommand implements Command {
         return show(ClusterApi.of(caller).change(name(arguments), change), arguments, caller);
     }
 
-    private static int drain(Arguments arguments, Caller caller) {
+    private static int drain(Arguments arguments, Invoker caller) {
         ClusterApi cluster = ClusterApi.of(caller);
         NodeView node = cluster.drain(name(arguments), DrainOptions.order(arguments));
         return show(arguments.has(WAIT) ? awaitEmpty(cluster, node) : node, arguments, caller);
@@ -109,7 +109,7 @@ public final class NodeCommand implements Command {
         return node;
     }
 
-    private static int show(NodeView node, Arguments arguments, Caller caller) {
+    private static int show(NodeView node, Arguments arguments, Invoker caller) {
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(node);
             return Exit.OK;

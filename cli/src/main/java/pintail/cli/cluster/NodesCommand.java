@@ -2,8 +2,8 @@ package pintail.cli.cluster;
 
 import java.util.List;
 import pintail.cli.client.ClusterApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -22,7 +22,7 @@ public final class NodesCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         List<NodeView> nodes = ClusterApi.of(caller).nodes();
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(nodes);

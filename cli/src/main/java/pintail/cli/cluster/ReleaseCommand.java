@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import pintail.cli.client.Api;
 import pintail.cli.client.Request;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -39,7 +39,7 @@ public final class ReleaseCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         boolean releases = arguments.has(ALL) || arguments.has(WORK) || arguments.has(SERVICE);
         Request request = releases
                 ? Request.post(

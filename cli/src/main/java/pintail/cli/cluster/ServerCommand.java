@@ -5,9 +5,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -56,11 +56,11 @@ public final class ServerCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) throws IOException {
+    public int run(Arguments arguments, Invoker caller) throws IOException {
         LocalState state = LocalState.ofService(caller);
         Daemon daemon = unit == Unit.HEAD ? state.head() : state.broker();
         Systemd systemd = arguments.has(Systemd.OPTION) ? Systemd.checked(caller, state) : null;
-        Launcher launcher = new Launcher(caller, state);
+        DaemonLauncher launcher = new DaemonLauncher(caller, state);
         FileChannel lock = state.commandLock().createFolderAndTake();
         try (lock) {
             state.claim().refuseIfForeign();

@@ -17,10 +17,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.state.Setting;
@@ -43,14 +43,14 @@ public final class Startup {
 
     private final Terminal terminal;
     private final LocalState state;
-    private final Launcher launcher;
+    private final DaemonLauncher launcher;
     private final ClusterApi cluster;
-    private final Undo undo = new Undo();
+    private final UndoStack undo = new UndoStack();
 
-    public Startup(Caller caller) {
+    public Startup(Invoker caller) {
         this.terminal = caller.terminal();
         this.state = LocalState.of(caller);
-        this.launcher = new Launcher(caller, state);
+        this.launcher = new DaemonLauncher(caller, state);
         this.cluster = new ClusterApi(new Api(state.address(), terminal));
     }
 
@@ -162,18 +162,18 @@ public final class Startup {
         return state.parse(changed);
     }
 
-    private Launch startHead() throws IOException {
-        Launch launch = launcher.head(state.head());
-        undo.add(() -> Daemon.end(List.of(launch.process().toHandle())));
-        return launch;
+    private StartingDaemon startHead() throws IOException {
+        StartingDaemon startingDaemon = launcher.head(state.head());
+        undo.add(() -> Daemon.end(List.of(startingDaemon.process().toHandle())));
+        return startingDaemon;
     }
 
-    private void awaitHead(@Nullable Launch launch) {
+    private void awaitHead(@Nullable StartingDaemon startingDaemon) {
         Daemon head = state.head();
         Set<String> told = new HashSet<>();
         boolean ready = Deadline.after(HEAD_WAIT).await(() -> {
-            if (launch != null) {
-                launch.failIfEnded();
+            if (startingDaemon != null) {
+                startingDaemon.failIfEnded();
             } else if (!head.alive()) {
                 throw Failure.failed("the head has just stopped: run `ducc up` again, or see " + head.log());
             }
@@ -185,7 +185,7 @@ public final class Startup {
         });
         if (!ready) {
             throw Failure.failed("the head has not answered within " + Durations.format(HEAD_WAIT) + ": "
-                    + (launch == null ? "see " + head.log() : launch.lastWords()));
+                    + (startingDaemon == null ? "see " + head.log() : startingDaemon.lastWords()));
         }
     }
 
@@ -203,7 +203,7 @@ public final class Startup {
     private void warnOfWeaknesses(List<NodeView> nodes) throws IOException {
         NodesText.warnOfNotes(nodes, terminal);
         if (LocalState.runsAsRoot()) {
-            Obstacles.between(state.file(StateFolder.SOCKET), launcher.jar("agent"), Launcher.java())
+            PathAccessCheck.between(state.file(StateFolder.SOCKET), launcher.jar("agent"), DaemonLauncher.java())
                     .forEach(obstacle -> terminal.warn(obstacle.toString()));
         }
     }

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Option;
 import pintail.protocol.state.StateFolder;
 import pintail.protocol.units.Durations;
@@ -28,24 +28,24 @@ final class Systemd {
     /** As sd_booted(3) has it. */
     private static final Path BOOTED = Path.of("/run/systemd/system");
 
-    private static final Path USUAL_INSTALLATION = Path.of("/opt/pintail");
+    private static final Path DEFAULT_INSTALLATION = Path.of("/opt/pintail");
     private static final Duration READY_WAIT = Duration.ofMinutes(2);
 
-    private final Caller caller;
+    private final Invoker caller;
     private final Map<String, String> replacements;
 
     private record Answer(int code, String text) {}
 
-    private Systemd(Caller caller, LocalState state) throws IOException {
+    private Systemd(Invoker caller, LocalState state) throws IOException {
         this.caller = caller;
         // An upgrade may point that link at another folder.
         Path installation =
-                leadsTo(USUAL_INSTALLATION, caller.installation()) ? USUAL_INSTALLATION : caller.installation();
+                leadsTo(DEFAULT_INSTALLATION, caller.installation()) ? DEFAULT_INSTALLATION : caller.installation();
         // Java's own folder may have a version in its name, so it is named only if it must be.
-        boolean usualJava = leadsTo(Path.of("/usr/bin/java"), Launcher.java());
+        boolean usualJava = leadsTo(Path.of("/usr/bin/java"), DaemonLauncher.java());
         String javaHome = caller.variable("JAVA_HOME").orElse(System.getProperty("java.home"));
         replacements = Map.of(
-                "ExecStart=" + USUAL_INSTALLATION + "/bin/ducc",
+                "ExecStart=" + DEFAULT_INSTALLATION + "/bin/ducc",
                 "ExecStart=" + quoted(installation.resolve("bin/ducc").toString()),
                 "Environment=DUCC_STATE=" + StateFolder.OF_MACHINE,
                 "Environment=" + quoted("DUCC_STATE=" + state.folder())
@@ -55,7 +55,7 @@ final class Systemd {
     }
 
     /** Refuses at once whatever would make {@link #start} fail later. */
-    static Systemd checked(Caller caller, LocalState state) throws IOException {
+    static Systemd checked(Invoker caller, LocalState state) throws IOException {
         if (!Files.isDirectory(BOOTED)) {
             throw Failure.failed("systemd does not run on this machine: leave out --systemd");
         }

@@ -5,8 +5,8 @@ import static pintail.cli.cluster.SettingOptions.shortcut;
 import java.io.IOException;
 import java.util.List;
 import pintail.cli.client.ClusterAddress;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -38,7 +38,7 @@ public final class UpCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) throws IOException {
+    public int run(Arguments arguments, Invoker caller) throws IOException {
         List<NodeView> nodes =
                 new Startup(caller).up(SettingOptions.changes(SETTINGS, arguments), arguments.has(SettingOptions.COLD));
         LocalState state = LocalState.of(caller);

@@ -5,8 +5,8 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.protocol.Refusal;
@@ -15,7 +15,7 @@ import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
 
 /** {@code ducc_cancel}, {@code ducc_unreserve} and {@code ducc_process_cancel}. */
-record Cancel(Noun noun) implements DuccCommand {
+record Cancel(DuccWorkType type) implements DuccCommand {
     static final Option<WorkId> ID = Option.of("--id", "ID", "The work's id", Cancel::id);
     static final Option<Boolean> ROLE_ADMINISTRATOR =
             Option.flag("--role_administrator", "Not needed: an administrator always has that role");
@@ -32,7 +32,7 @@ record Cancel(Noun noun) implements DuccCommand {
         return new WorkId(Long.parseLong(text));
     }
 
-    static void warnOfRole(Arguments arguments, Caller caller) {
+    static void warnOfRole(Arguments arguments, Invoker caller) {
         if (arguments.has(ROLE_ADMINISTRATOR)) {
             caller.terminal().warnAsDucc("role_administrator has no effect: an administrator always has that role");
         }
@@ -40,12 +40,12 @@ record Cancel(Noun noun) implements DuccCommand {
 
     @Override
     public String summary() {
-        return "Cancel a " + noun.title.toLowerCase(Locale.ROOT);
+        return "Cancel a " + type.title.toLowerCase(Locale.ROOT);
     }
 
     @Override
     public List<Option<?>> options() {
-        return noun == Noun.JOB
+        return type == DuccWorkType.JOB
                 ? List.of(ID, PROCESS, REASON, ROLE_ADMINISTRATOR)
                 : List.of(ID, REASON, ROLE_ADMINISTRATOR);
     }
@@ -56,7 +56,7 @@ record Cancel(Noun noun) implements DuccCommand {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         WorkId id = DuccCommand.required(ID, arguments);
         Integer process = arguments.get(PROCESS).orElse(null);
         warnOfRole(arguments, caller);
@@ -70,14 +70,14 @@ record Cancel(Noun noun) implements DuccCommand {
             outcome = "user not authorized";
         }
         caller.terminal()
-                .println((process == null ? noun.title + " " + id : "Process " + id + "." + process) + " " + outcome);
+                .println((process == null ? type.title + " " + id : "Process " + id + "." + process) + " " + outcome);
         return outcome.endsWith(CANCELED) ? Exit.OK : Exit.FAILED;
     }
 
     private String cancel(WorkId id, @Nullable Integer process, @Nullable String reason, WorkApi works) {
-        Optional<WorkView> work = noun.find(id, works);
+        Optional<WorkView> work = type.find(id, works);
         if (work.isEmpty()) {
-            return noun.notFound;
+            return type.notFound;
         }
         if (process != null) {
             Optional<ProcessView> target = work.get().processes().stream()

@@ -2,8 +2,8 @@ package pintail.cli.compat;
 
 import java.io.IOException;
 import java.util.List;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccFlags;
 import pintail.cli.submit.DuccSettings;
 import pintail.cli.syntax.Arguments;
@@ -25,7 +25,7 @@ interface DuccCommand {
         return "Cannot initialize: ";
     }
 
-    int run(Arguments arguments, Caller caller) throws IOException;
+    int run(Arguments arguments, Invoker caller) throws IOException;
 
     /** A key with no value counts as missing. */
     static <T> T required(Option<T> option, Arguments arguments) {

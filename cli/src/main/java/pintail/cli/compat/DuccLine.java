@@ -7,8 +7,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.submit.DuccFlags;
 import pintail.cli.submit.DuccSettings;
@@ -28,7 +28,7 @@ record DuccLine(String name, DuccCommand command) {
         return all;
     }
 
-    Arguments parse(List<String> words, Caller caller) {
+    Arguments parse(List<String> words, Invoker caller) {
         DuccSettings settings = new DuccSettings(options(), caller);
         Deque<String> rest = new ArrayDeque<>(words);
         while (!rest.isEmpty()) {
@@ -61,7 +61,7 @@ record DuccLine(String name, DuccCommand command) {
     }
 
     /** What was typed, over what its specification says. */
-    Arguments withSpecification(Arguments typed, Caller caller) throws IOException {
+    Arguments withSpecification(Arguments typed, Invoker caller) throws IOException {
         return SpecificationFile.beneath(
                 typed,
                 command.specification(),

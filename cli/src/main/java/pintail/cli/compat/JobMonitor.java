@@ -2,7 +2,7 @@ package pintail.cli.compat;
 
 import java.util.List;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccFlags;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -26,10 +26,13 @@ final class JobMonitor implements DuccCommand {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         WorkId id = DuccCommand.required(Cancel.ID, arguments);
         WorkApi works = WorkApi.of(caller);
-        Monitor monitor = new Monitor(Noun.JOB, id, arguments, caller);
-        return Noun.JOB.find(id, works).map(job -> monitor.watch(job, works)).orElseGet(monitor::notFound);
+        Monitor monitor = new Monitor(DuccWorkType.JOB, id, arguments, caller);
+        return DuccWorkType.JOB
+                .find(id, works)
+                .map(job -> monitor.watch(job, works))
+                .orElseGet(monitor::notFound);
     }
 }

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
-import pintail.cli.submit.AllInOne;
+import pintail.cli.shell.Invoker;
+import pintail.cli.submit.AllInOneMode;
 import pintail.cli.submit.DuccFlags;
 import pintail.cli.submit.WorkFlags;
 import pintail.cli.submit.WorkRequest;
@@ -37,25 +37,25 @@ final class JobSubmit implements DuccCommand {
         List<Option<?>> all = Requests.options(
                 List.of(UimaOptions.ALL, OF_JOBS, Requests.PLACEMENT, Requests.OF_PROGRAMS, Requests.OF_WORK),
                 Requests.STEERING);
-        all.addAll(List.of(DuccFlags.ATTACH_CONSOLE, AllInOne.OPTION));
+        all.addAll(List.of(DuccFlags.ATTACH_CONSOLE, AllInOneMode.OPTION));
         return all;
     }
 
     @Override
-    public int run(Arguments given, Caller caller) throws IOException {
+    public int run(Arguments given, Invoker caller) throws IOException {
         DuccCommand.required(WorkFlags.option(WorkOption.DRIVER_DESCRIPTOR_CR), given);
         Arguments arguments = DuccFlags.withImplied(given, caller.terminal());
         WorkRequest request = Requests.request(arguments, caller).forNew(WorkKind.JOB, List.of());
         long heap = UimaOptions.read(request::text).processJvm().heap().orElse(0L);
-        AllInOne allInOne = arguments.get(AllInOne.OPTION).orElse(null);
-        if (allInOne == AllInOne.LOCAL) {
-            return AllInOne.runHere(request, caller);
+        AllInOneMode allInOne = arguments.get(AllInOneMode.OPTION).orElse(null);
+        if (allInOne == AllInOneMode.LOCAL) {
+            return AllInOneMode.runHere(request, caller);
         }
-        if (allInOne == AllInOne.REMOTE) {
-            AllInOne.makeReservation(request, WorkApi.of(caller), caller);
+        if (allInOne == AllInOneMode.REMOTE) {
+            AllInOneMode.makeReservation(request, WorkApi.of(caller), caller);
         }
-        Submission submission =
-                new Submission(allInOne == null ? Noun.JOB : Noun.MANAGED_RESERVATION, request, arguments, caller);
+        Submission submission = new Submission(
+                allInOne == null ? DuccWorkType.JOB : DuccWorkType.MANAGED_RESERVATION, request, arguments, caller);
         if (heap >= request.memoryAsInDucc()) {
             submission.warn("-Xmx in process_jvm_args (" + Sizes.format(heap) + ") is not below process_memory_size ("
                     + Sizes.format(request.memoryAsInDucc()) + ")");

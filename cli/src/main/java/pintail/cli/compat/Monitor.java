@@ -13,15 +13,15 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Backoff;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.submit.AttachedRun;
 import pintail.cli.submit.DuccFlags;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.cli.work.Console;
+import pintail.cli.work.OutputCopier;
 import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
@@ -36,10 +36,10 @@ final class Monitor {
 
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("dd/MM/yyyy HH:mm:ss ", Locale.ROOT);
 
-    private final Noun noun;
+    private final DuccWorkType type;
     private final WorkId id;
     private final Arguments arguments;
-    private final Caller caller;
+    private final Invoker caller;
     private final Backoff looks = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
 
     /** Counters change all the time, so their lines grow rarer. */
@@ -50,8 +50,8 @@ final class Monitor {
     private String shown = "";
     private boolean remoteShown;
 
-    Monitor(Noun noun, WorkId id, Arguments arguments, Caller caller) {
-        this.noun = noun;
+    Monitor(DuccWorkType type, WorkId id, Arguments arguments, Invoker caller) {
+        this.type = type;
         this.id = id;
         this.arguments = arguments;
         this.caller = caller;
@@ -91,8 +91,8 @@ final class Monitor {
     private WorkView follow(WorkView start, WorkApi works) {
         Terminal terminal = caller.terminal();
         if (arguments.has(DuccFlags.ATTACH_CONSOLE)) {
-            return noun == Noun.JOB
-                    ? Console.of(start, works, terminal).follow(start, Deadline.never(), this::observe)
+            return type == DuccWorkType.JOB
+                    ? OutputCopier.of(start, works, terminal).follow(start, Deadline.never(), this::observe)
                     : AttachedRun.converse(start, works, terminal, this::observe);
         }
         WorkView work = start;
@@ -104,13 +104,13 @@ final class Monitor {
     }
 
     private boolean holdsNode(WorkView work) {
-        return noun == Noun.RESERVATION
+        return type == DuccWorkType.RESERVATION
                 && work.state().compareTo(WorkState.Assigned) >= 0
                 && work.state().compareTo(WorkState.Completing) < 0;
     }
 
     private void observe(WorkView work) {
-        if (noun == Noun.MANAGED_RESERVATION && !remoteShown) {
+        if (type == DuccWorkType.MANAGED_RESERVATION && !remoteShown) {
             work.processes().stream()
                     .filter(process -> process.pid() != null)
                     .findFirst()
@@ -146,7 +146,7 @@ final class Monitor {
     }
 
     private String line(WorkState named, WorkView work) {
-        if (noun != Noun.JOB || named.compareTo(WorkState.Running) < 0) {
+        if (type != DuccWorkType.JOB || named.compareTo(WorkState.Running) < 0) {
             return "state:" + named;
         }
         ItemCounts items = work.items();
@@ -159,7 +159,7 @@ final class Monitor {
     }
 
     private int exitCode(WorkView work) {
-        return switch (noun) {
+        return switch (type) {
             case JOB -> Objects.equals(work.items().total(), work.items().done()) ? Exit.OK : Exit.FAILED;
             case RESERVATION -> holdsNode(work) ? Exit.OK : Exit.FAILED;
             case MANAGED_RESERVATION ->
@@ -177,7 +177,7 @@ final class Monitor {
     }
 
     private void sayLocation() {
-        say("location:" + caller.pid() + "@" + Caller.hostName());
+        say("location:" + caller.pid() + "@" + Invoker.hostName());
     }
 
     private void say(String fact) {

@@ -2,7 +2,7 @@ package pintail.cli.compat;
 
 import java.util.ArrayList;
 import java.util.List;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccFlags;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
@@ -27,11 +27,11 @@ final class ProcessSubmit implements DuccCommand {
     }
 
     @Override
-    public int run(Arguments given, Caller caller) {
+    public int run(Arguments given, Invoker caller) {
         Arguments arguments = DuccFlags.withImplied(given, caller.terminal());
         WorkRequest request = Requests.request(arguments, caller)
                 .withDefault(WorkOption.MEMORY, WorkRequest.DUCC_MEMORY)
                 .forNew(WorkKind.RESERVATION, Requests.command(arguments));
-        return new Submission(Noun.MANAGED_RESERVATION, request, arguments, caller).run("ducc_process_submit");
+        return new Submission(DuccWorkType.MANAGED_RESERVATION, request, arguments, caller).run("ducc_process_submit");
     }
 }

@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import pintail.cli.client.ServiceApi;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccSettings;
-import pintail.cli.submit.LogFolder;
+import pintail.cli.submit.LocalLogFolder;
 import pintail.cli.submit.ServiceFlags;
 import pintail.cli.submit.WorkFlags;
 import pintail.cli.submit.WorkRequest;
@@ -24,7 +24,7 @@ import pintail.protocol.units.Counts;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Turns DUCC's settings of a service into Pintail's. */
-record Registration(Arguments arguments, Caller caller) {
+record Registration(Arguments arguments, Invoker caller) {
     static final Option<String> ENDPOINT = text("service_request_endpoint", "CUSTOM:TEXT", "Its name");
     static final Option<String> INSTANCES =
             ServiceFlags.options(Set.of(WorkOption.INSTANCES)).get(0);
@@ -148,7 +148,7 @@ record Registration(Arguments arguments, Caller caller) {
         ServiceView service = ServiceApi.of(caller).register(request.json());
         Path logs = Path.of(service.registration().logDirectory());
         SavedSpecification.write(
-                        () -> LogFolder.create(logs, LogFolder.umaskFor(request.environment())),
+                        () -> LocalLogFolder.create(logs, LocalLogFolder.umaskFor(request.environment())),
                         "service-specification",
                         arguments,
                         request,

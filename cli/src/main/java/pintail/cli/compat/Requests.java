@@ -7,10 +7,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccFlags;
 import pintail.cli.submit.Placeholders;
-import pintail.cli.submit.Receipt;
+import pintail.cli.submit.SubmitOutput;
 import pintail.cli.submit.WorkFlags;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
@@ -38,7 +38,7 @@ final class Requests {
     static final Set<WorkOption> OF_WORK =
             Set.of(WorkOption.SUPPRESS_CONSOLE_LOG, WorkOption.TIME_LIMIT, WorkOption.AFTER, WorkOption.AFTER_ANY);
     static final List<Option<?>> STEERING =
-            List.of(DuccFlags.SPECIFICATION, Receipt.WAIT, DuccFlags.CANCEL_ON_INTERRUPT, DuccFlags.TIMESTAMP);
+            List.of(DuccFlags.SPECIFICATION, SubmitOutput.WAIT, DuccFlags.CANCEL_ON_INTERRUPT, DuccFlags.TIMESTAMP);
 
     static final Option<String> EXECUTABLE = Option.text("--process_executable", "PROGRAM", "The program to run");
     static final Option<List<String>> EXECUTABLE_ARGS =
@@ -56,12 +56,12 @@ final class Requests {
         return all;
     }
 
-    static WorkRequest request(Arguments arguments, Caller caller) {
+    static WorkRequest request(Arguments arguments, Invoker caller) {
         return WorkFlags.request(arguments, caller).inheriting(inherited(caller));
     }
 
     /** Unlike {@code ducc}, these commands pass on only a few variables. */
-    static Map<String, String> inherited(Caller caller) {
+    static Map<String, String> inherited(Invoker caller) {
         Map<String, String> variables = new TreeMap<>(caller.environment());
         variables.keySet().retainAll(Placeholders.PROPAGATED);
         variables.put("PATH", DEFAULT_PATH);

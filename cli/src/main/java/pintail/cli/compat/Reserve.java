@@ -3,9 +3,9 @@ package pintail.cli.compat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccFlags;
-import pintail.cli.submit.Receipt;
+import pintail.cli.submit.SubmitOutput;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -31,15 +31,15 @@ final class Reserve implements DuccCommand {
     }
 
     @Override
-    public int run(Arguments given, Caller caller) {
+    public int run(Arguments given, Invoker caller) {
         Arguments arguments = DuccFlags.withImplied(
-                given.denies(Receipt.WAIT) ? given : given.with(Receipt.WAIT, "true"), caller.terminal());
+                given.denies(SubmitOutput.WAIT) ? given : given.with(SubmitOutput.WAIT, "true"), caller.terminal());
         WorkRequest request = Requests.request(arguments, caller)
                 .with(WorkOption.KIND, WorkKind.RESERVATION.toString())
                 .with(WorkOption.WHOLE_NODE)
                 .with(WorkOption.MEMORY, DuccCommand.required(MEMORY_SIZE, arguments) + "B")
                 .withLogFolder()
                 .withSubmitter();
-        return new Submission(Noun.RESERVATION, request, arguments, caller).run("ducc_reserve");
+        return new Submission(DuccWorkType.RESERVATION, request, arguments, caller).run("ducc_reserve");
     }
 }

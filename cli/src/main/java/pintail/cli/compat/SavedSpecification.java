@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccSettings;
-import pintail.cli.submit.LogFolder;
+import pintail.cli.submit.LocalLogFolder;
 import pintail.cli.submit.WorkFlags;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
@@ -32,7 +32,12 @@ final class SavedSpecification {
 
     /** Writes them if they are asked for. Returns a warning if that failed, since the work goes on without them. */
     static Optional<String> write(
-            Place place, String name, Arguments arguments, WorkRequest request, String schedulingClass, Caller caller) {
+            Place place,
+            String name,
+            Arguments arguments,
+            WorkRequest request,
+            String schedulingClass,
+            Invoker caller) {
         if (!caller.environment().containsKey(ASKED_BY)
                 && !request.environment().containsKey(ASKED_BY)) {
             return Optional.empty();
@@ -77,6 +82,6 @@ final class SavedSpecification {
         // Written to bytes, properties are in ASCII.
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         properties.store(text, null);
-        LogFolder.write(file, text.toString(UTF_8));
+        LocalLogFolder.write(file, text.toString(UTF_8));
     }
 }

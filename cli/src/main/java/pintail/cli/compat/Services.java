@@ -7,9 +7,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import pintail.cli.client.ServiceApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccSettings;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
@@ -74,7 +74,7 @@ final class Services implements DuccCommand {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         Verb verb = verb(arguments);
         Cancel.warnOfRole(arguments, caller);
         String reference = verb == Verb.REGISTER
@@ -131,7 +131,7 @@ final class Services implements DuccCommand {
     }
 
     private static ServiceView change(
-            Verb verb, ServiceView service, ServiceApi services, Arguments arguments, Caller caller) {
+            Verb verb, ServiceView service, ServiceApi services, Arguments arguments, Invoker caller) {
         String id = service.id().toString();
         Integer instances = arguments
                 .get(Registration.INSTANCES)
@@ -165,7 +165,7 @@ final class Services implements DuccCommand {
         };
     }
 
-    private static int succeed(Verb verb, String text, ServiceView service, Caller caller) {
+    private static int succeed(Verb verb, String text, ServiceView service, Invoker caller) {
         caller.terminal()
                 .note("Service " + verb.title() + " succeeded - " + text + subject(service.name(), service.id()));
         return Exit.OK;

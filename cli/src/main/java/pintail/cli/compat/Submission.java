@@ -3,14 +3,14 @@ package pintail.cli.compat;
 import java.util.ArrayList;
 import java.util.List;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
+import pintail.cli.submit.CancelOnExit;
 import pintail.cli.submit.DuccFlags;
-import pintail.cli.submit.Leash;
-import pintail.cli.submit.LogFolder;
-import pintail.cli.submit.Receipt;
+import pintail.cli.submit.LocalLogFolder;
+import pintail.cli.submit.SubmitOutput;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.work.WorkText;
@@ -21,16 +21,16 @@ import pintail.protocol.work.WorkState;
 
 /** Hands work to the head, says how that went in DUCC's words, and monitors the work if asked. */
 final class Submission {
-    private final Noun noun;
+    private final DuccWorkType type;
     private final WorkRequest request;
     private final Arguments arguments;
-    private final Caller caller;
+    private final Invoker caller;
     private final Terminal terminal;
     private final List<String> warnings = new ArrayList<>();
     private boolean accepted;
 
-    Submission(Noun noun, WorkRequest request, Arguments arguments, Caller caller) {
-        this.noun = noun;
+    Submission(DuccWorkType type, WorkRequest request, Arguments arguments, Invoker caller) {
+        this.type = type;
         this.request = request.withDefault(WorkOption.DESCRIPTION, Requests.NO_DESCRIPTION);
         this.arguments = arguments;
         this.caller = caller;
@@ -44,21 +44,21 @@ final class Submission {
     /** Returns the command's exit code. */
     int run(String command) {
         request.createLogParent();
-        if (noun == Noun.MANAGED_RESERVATION && arguments.has(DuccFlags.ATTACH_CONSOLE)) {
+        if (type == DuccWorkType.MANAGED_RESERVATION && arguments.has(DuccFlags.ATTACH_CONSOLE)) {
             request.with(WorkOption.ATTACHED);
         }
         // Nobody watches a reservation once it has its node, so the head must not cancel it for that.
-        Leash leash = noun == Noun.RESERVATION
-                ? new Leash(arguments.has(DuccFlags.CANCEL_ON_INTERRUPT), command, caller)
-                : DuccFlags.leash(arguments, request, command, caller);
+        CancelOnExit cancelOnExit = type == DuccWorkType.RESERVATION
+                ? new CancelOnExit(arguments.has(DuccFlags.CANCEL_ON_INTERRUPT), command, caller)
+                : DuccFlags.cancelOnExit(arguments, request, command, caller);
         try {
-            return leash.hold(() -> {
+            return cancelOnExit.hold(() -> {
                 WorkApi works = WorkApi.of(caller);
-                WorkView work = leash.tie(works.submit(request.json())).work();
+                WorkView work = cancelOnExit.tie(works.submit(request.json())).work();
                 accepted = true;
                 announce(work);
-                return arguments.has(Receipt.WAIT)
-                        ? new Monitor(noun, work.id(), arguments, caller).watch(work, works)
+                return arguments.has(SubmitOutput.WAIT)
+                        ? new Monitor(type, work.id(), arguments, caller).watch(work, works)
                         : Exit.OK;
             });
         } catch (Failure failure) {
@@ -66,7 +66,7 @@ final class Submission {
                 terminal.note("ERROR: " + failure.getMessage());
             } else {
                 showWarnings();
-                terminal.println("Job errors:\nERROR: " + Texts.oneLine(failure.getMessage()) + "\n" + noun.refused);
+                terminal.println("Job errors:\nERROR: " + Texts.oneLine(failure.getMessage()) + "\n" + type.refused);
             }
             return accepted && request.has(WorkOption.ATTACHED) ? Exit.RUN_FAILED : Exit.FAILED;
         }
@@ -76,10 +76,10 @@ final class Submission {
         if (!work.reason().isEmpty() && work.state() != WorkState.WaitingForServices) {
             warn(WorkText.sentence(work));
         }
-        if (noun != Noun.RESERVATION) {
-            String name = noun == Noun.JOB ? "job-specification" : "managed-reservation";
+        if (type != DuccWorkType.RESERVATION) {
+            String name = type == DuccWorkType.JOB ? "job-specification" : "managed-reservation";
             SavedSpecification.write(
-                            () -> LogFolder.claim(work, LogFolder.umaskFor(request.environment())),
+                            () -> LocalLogFolder.claim(work, LocalLogFolder.umaskFor(request.environment())),
                             name,
                             arguments,
                             request,
@@ -88,7 +88,7 @@ final class Submission {
                     .ifPresent(this::warn);
         }
         showWarnings();
-        terminal.println(noun.title + " " + work.id() + noun.submitted);
+        terminal.println(type.title + " " + work.id() + type.submitted);
     }
 
     private void showWarnings() {

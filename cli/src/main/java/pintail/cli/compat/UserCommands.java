@@ -2,9 +2,9 @@ package pintail.cli.compat;
 
 import java.io.IOException;
 import java.util.List;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccFlags;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -28,8 +28,8 @@ public final class UserCommands {
 
     private UserCommands() {}
 
-    public static int run(String name, List<String> words, Caller typist) {
-        Caller caller = typist.at(typist.terminal().withNotesOnStdout());
+    public static int run(String name, List<String> words, Invoker typist) {
+        Invoker caller = typist.at(typist.terminal().withNotesOnStdout());
         DuccLine line = new DuccLine(name, create(name));
         try {
             return name.endsWith(VIADUCC)
@@ -42,7 +42,7 @@ public final class UserCommands {
         }
     }
 
-    private static int run(DuccLine line, List<String> words, Caller caller) throws IOException {
+    private static int run(DuccLine line, List<String> words, Invoker caller) throws IOException {
         Arguments typed = line.parse(words, caller);
         if (words.isEmpty() || typed.has(Option.HELP)) {
             caller.terminal().print(line.usage());
@@ -56,11 +56,11 @@ public final class UserCommands {
     private static DuccCommand create(String name) {
         return switch (name) {
             case "ducc_submit" -> new JobSubmit();
-            case "ducc_cancel" -> new Cancel(Noun.JOB);
+            case "ducc_cancel" -> new Cancel(DuccWorkType.JOB);
             case "ducc_monitor" -> new JobMonitor();
             case "ducc_reserve" -> new Reserve();
-            case "ducc_unreserve" -> new Cancel(Noun.RESERVATION);
-            case "ducc_process_cancel" -> new Cancel(Noun.MANAGED_RESERVATION);
+            case "ducc_unreserve" -> new Cancel(DuccWorkType.RESERVATION);
+            case "ducc_process_cancel" -> new Cancel(DuccWorkType.MANAGED_RESERVATION);
             case "ducc_services" -> new Services();
             case "ducc_process_submit", VIADUCC, JAVA_VIADUCC -> new ProcessSubmit();
             default -> throw new IllegalArgumentException(name);

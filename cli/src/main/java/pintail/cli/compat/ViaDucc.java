@@ -9,17 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
-import pintail.cli.syntax.Spelling;
+import pintail.cli.syntax.DidYouMean;
 import pintail.protocol.QuotedList;
 import pintail.protocol.uima.UserJvm;
 import pintail.protocol.units.Sizes;
 
 /** {@code viaducc}: a command, or {@code asJava} the arguments of one, as a {@code ducc_process_submit} that waits. */
-record ViaDucc(String name, boolean asJava, Caller caller) {
+record ViaDucc(String name, boolean asJava, Invoker caller) {
     private static final String MEMORY = "-DDUCC_MEMORY_SIZE";
     private static final String CLASS = "-DDUCC_CLASS";
     private static final String MACHINES = "-DDUCC_MACHINE_LIST";
@@ -98,7 +98,8 @@ record ViaDucc(String name, boolean asJava, Caller caller) {
 
     private String unknown(String word) {
         String define = word.split("=", 2)[0];
-        return "unknown define '" + define + "': " + Spelling.hint(define, DEFINES, "`" + name + " --help` lists them");
+        return "unknown define '" + define + "': "
+                + DidYouMean.hint(define, DEFINES, "`" + name + " --help` lists them");
     }
 
     private List<String> command(Map<String, String> defines, List<String> rest) {

@@ -17,10 +17,10 @@ import pintail.cli.client.ClusterApi;
 import pintail.cli.client.WorkApi;
 import pintail.cli.cluster.NodesText;
 import pintail.cli.cluster.Startup;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.shell.Terminal;
 import pintail.cli.submit.WorkRequest;
@@ -48,7 +48,7 @@ public final class DemoCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) throws IOException {
+    public int run(Arguments arguments, Invoker caller) throws IOException {
         Terminal terminal = caller.terminal();
         List<NodeView> nodes = nodesThatAreUp(caller);
         Path javaHome = Path.of(System.getProperty("java.home"));
@@ -64,12 +64,12 @@ public final class DemoCommand implements Command {
             List<ItemResult> results = new ArrayList<>();
             works.results(job.id(), false, results::addAll);
             terminal.print("\n" + Fingerprint.summary(results) + "\n" + nextSteps(job.id()) + "\nThe console is at "
-                    + works.api().access().url() + "\n`ducc web` prints a link that signs you in.\n");
+                    + works.api().credentials().url() + "\n`ducc web` prints a link that signs you in.\n");
         }
         return Watcher.exitCode(job);
     }
 
-    private static List<NodeView> nodesThatAreUp(Caller caller) throws IOException {
+    private static List<NodeView> nodesThatAreUp(Invoker caller) throws IOException {
         ClusterAddress address = ClusterAddress.of(caller);
         boolean local = address.equals(new ClusterAddress.Local(ClusterAddress.stateFolder(caller)));
         List<NodeView> nodes = List.of();
@@ -94,7 +94,7 @@ public final class DemoCommand implements Command {
         return nodes.stream().filter(node -> node.state() == NodeView.State.UP).toList();
     }
 
-    private static WorkView submit(List<Path> files, List<NodeView> nodes, WorkApi works, Caller caller)
+    private static WorkView submit(List<Path> files, List<NodeView> nodes, WorkApi works, Invoker caller)
             throws IOException {
         String script = caller.installation().resolve("examples/fingerprint.sh").toString();
         BigDecimal mostCpus = Collections.max(nodes.stream().map(NodeView::cpus).toList());

@@ -15,10 +15,10 @@ import pintail.cli.client.Api;
 import pintail.cli.client.ClusterAddress;
 import pintail.cli.client.Request;
 import pintail.cli.client.Response;
-import pintail.cli.cluster.LocalSurvey;
-import pintail.cli.shell.Caller;
+import pintail.cli.cluster.LocalDiagnostics;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -50,7 +50,7 @@ public final class DoctorCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) throws IOException {
+    public int run(Arguments arguments, Invoker caller) throws IOException {
         List<Finding> findings = examine(caller);
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(findings);
@@ -68,7 +68,7 @@ public final class DoctorCommand implements Command {
                 : Exit.OK;
     }
 
-    private static List<Finding> examine(Caller caller) throws IOException {
+    private static List<Finding> examine(Invoker caller) throws IOException {
         List<Finding> findings = new ArrayList<>();
         findings.add(MachineChecks.java(
                 Runtime.version(),
@@ -76,8 +76,8 @@ public final class DoctorCommand implements Command {
                         .map(module -> module.descriptor().name())
                         .collect(Collectors.toSet())));
         ClusterAddress address = ClusterAddress.of(caller);
-        LocalSurvey local =
-                address instanceof ClusterAddress.Local here ? new LocalSurvey(caller, here.folder()) : null;
+        LocalDiagnostics local =
+                address instanceof ClusterAddress.Local here ? new LocalDiagnostics(caller, here.folder()) : null;
         try {
             examineCluster(new Api(address, caller.terminal()), findings);
         } catch (Refusal refusal) {
@@ -100,7 +100,7 @@ public final class DoctorCommand implements Command {
     }
 
     private static void examineCluster(Api api, List<Finding> findings) {
-        String url = api.access().url();
+        String url = api.credentials().url();
         HeadReading head = Stream.generate(() -> readHead(api))
                 .limit(CLOCK_READINGS)
                 .min(Comparator.comparingLong(reading -> reading.offset().doubtMillis()))
@@ -121,7 +121,7 @@ public final class DoctorCommand implements Command {
         return new HeadReading(facts, ClockOffset.of(asked, roundTrip, facts.clock()));
     }
 
-    private static void examineMachine(LocalSurvey local, boolean withPorts, List<Finding> findings) {
+    private static void examineMachine(LocalDiagnostics local, boolean withPorts, List<Finding> findings) {
         findings.add(MachineChecks.folder(local.folder(), local.writable()));
         findings.add(MachineChecks.disk(MachineChecks.HERE, local.disk()));
         Settings settings = Settings.DEFAULTS;

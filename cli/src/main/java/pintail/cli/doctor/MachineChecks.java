@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import pintail.cli.cluster.LocalSurvey;
-import pintail.cli.cluster.Obstacles;
+import pintail.cli.cluster.LocalDiagnostics;
+import pintail.cli.cluster.PathAccessCheck;
 import pintail.cli.doctor.Finding.Topic;
 import pintail.protocol.daemon.DaemonFacts;
 import pintail.protocol.daemon.HostFacts;
@@ -21,7 +21,7 @@ final class MachineChecks {
     private static final List<String> JAVA_MODULES = List.of(
             "java.desktop", "java.logging", "java.management", "java.naming", "java.sql", "java.xml", "jdk.net");
     private static final int OLDEST_JAVA = 17;
-    private static final long LEAST_DISK = 100 * Sizes.MIB;
+    private static final long MIN_DISK = 100 * Sizes.MIB;
     private static final long LOW_DISK = Sizes.GIB;
     private static final String POLLING = "memory would be polled, with no CPU weights or task limits";
 
@@ -109,13 +109,13 @@ final class MachineChecks {
         }
         String detail = Sizes.format(disk.freeBytes()) + " of " + Sizes.format(disk.totalBytes()) + " free for "
                 + disk.folder();
-        if (disk.freeBytes() < LEAST_DISK) {
+        if (disk.freeBytes() < MIN_DISK) {
             return topic.problem(detail, "free some space now: no work can start once the disk is full");
         }
         return disk.freeBytes() < LOW_DISK ? topic.warning(detail, "free some space soon") : topic.ok(detail);
     }
 
-    static Finding port(LocalSurvey.Port port) {
+    static Finding port(LocalDiagnostics.Port port) {
         Topic ports = new Topic("ports", HERE);
         if (port.free()) {
             return ports.ok(
@@ -144,7 +144,7 @@ final class MachineChecks {
                 : state.problem(folder + " cannot be written", "run as its owner, or set DUCC_STATE to another folder");
     }
 
-    static List<Finding> paths(List<Obstacles.Obstacle> obstacles) {
+    static List<Finding> paths(List<PathAccessCheck.Obstacle> obstacles) {
         Topic paths = new Topic("paths", HERE);
         return obstacles.isEmpty()
                 ? List.of(paths.ok("other users can reach the socket, the jars and java"))

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import pintail.cli.client.FlexApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -122,24 +122,24 @@ public final class FlexCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         FlexView view = FlexApi.of(caller).view();
         return Output.show(view, FlexText::of, arguments, caller);
     }
 
-    private static int start(Arguments arguments, Caller caller) throws IOException {
+    private static int start(Arguments arguments, Invoker caller) throws IOException {
         FlexStart request = StartOptions.request(arguments, caller);
         FlexReport report = new FlexReport(arguments, caller);
         return report.added(report.flex().start(request));
     }
 
-    private static int stop(Arguments arguments, Caller caller) {
+    private static int stop(Arguments arguments, Invoker caller) {
         FlexReport report = new FlexReport(arguments, caller);
         WorkId work = report.flex().view().work();
         return report.stopped(report.flex().stop(), work);
     }
 
-    private static int flex(boolean up, Arguments arguments, Caller caller) {
+    private static int flex(boolean up, Arguments arguments, Invoker caller) {
         if (arguments.has(SERVICE) && arguments.has(CONSTRAINT)) {
             throw Failure.usage("--constraint is for NodeManagers, not for a --service");
         }
@@ -152,7 +152,7 @@ public final class FlexCommand implements Command {
         return up ? report.added(answer) : report.removed(answer);
     }
 
-    private static int schedule(Arguments arguments, Caller caller) {
+    private static int schedule(Arguments arguments, Invoker caller) {
         if (arguments.operands().isEmpty()
                 && Stream.of(CRON, TIME_ZONE, INSTANCES, CONSTRAINT).noneMatch(arguments::has)) {
             List<FlexView.Schedule> schedules = FlexApi.of(caller).view().schedules();
@@ -173,18 +173,18 @@ public final class FlexCommand implements Command {
         return Output.show(added, one -> FlexText.of(List.of(one)), arguments, caller);
     }
 
-    private static int unschedule(Arguments arguments, Caller caller) {
+    private static int unschedule(Arguments arguments, Invoker caller) {
         FlexView.Schedule removed =
                 FlexApi.of(caller).unschedule(Counts.parse(arguments.operands().get(0), 1, Integer.MAX_VALUE));
         return Output.show(removed, one -> "schedule " + one.id() + " is removed\n", arguments, caller);
     }
 
-    private static int config(Arguments arguments, Caller caller) {
+    private static int config(Arguments arguments, Invoker caller) {
         FlexConfig config = FlexApi.of(caller).config();
         return Output.show(config, FlexText::of, arguments, caller);
     }
 
-    private static int client(Arguments arguments, Caller caller) throws IOException {
+    private static int client(Arguments arguments, Invoker caller) throws IOException {
         Map<String, String> files = FlexApi.of(caller).clientFiles().files();
         Path folder = caller.folder().resolve(arguments.operands().get(0)).normalize();
         for (String name : CLIENT_FILES) {

@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 import pintail.cli.client.FlexApi;
 import pintail.cli.client.ServiceApi;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -32,11 +32,11 @@ final class FlexReport {
     private static final Duration QUIET = Duration.ofSeconds(5);
 
     private final Arguments arguments;
-    private final Caller caller;
+    private final Invoker caller;
     private final FlexApi flex;
 
     /** To be made before anything is changed, since it checks the options. */
-    FlexReport(Arguments arguments, Caller caller) {
+    FlexReport(Arguments arguments, Invoker caller) {
         WaitCommand.refuseTimeoutWithout(WAIT, arguments);
         this.arguments = arguments;
         this.caller = caller;

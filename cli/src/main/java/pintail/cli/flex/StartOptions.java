@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -83,7 +83,7 @@ final class StartOptions {
 
     private StartOptions() {}
 
-    static FlexStart request(Arguments arguments, Caller caller) throws IOException {
+    static FlexStart request(Arguments arguments, Invoker caller) throws IOException {
         Function<String, String> absolute =
                 path -> caller.folder().resolve(path).normalize().toString();
         Optional<String> file = arguments.get(FILE);

@@ -2,7 +2,7 @@ package pintail.cli.pools;
 
 import java.util.List;
 import pintail.cli.client.PoolApi;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -51,7 +51,7 @@ public final class EnvCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         List<PoolView> fixed = PoolApi.of(caller).list().stream()
                 .filter(pool -> pool.path().depth() <= PoolPath.DEFAULT.depth())
                 .toList();

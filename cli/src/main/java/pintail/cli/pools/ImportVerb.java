@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import pintail.cli.client.PoolApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.shell.Terminal;
 import pintail.cli.shell.TextFiles;
@@ -35,7 +35,7 @@ final class ImportVerb {
 
     private ImportVerb() {}
 
-    static int run(Arguments arguments, Caller caller) throws IOException {
+    static int run(Arguments arguments, Invoker caller) throws IOException {
         SortedMap<String, String> services = Pairs.distinct(
                 SERVICE,
                 arguments.all(SERVICE).stream().map(ImportVerb::queueAndService).toList());

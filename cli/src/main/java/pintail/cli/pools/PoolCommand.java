@@ -3,9 +3,9 @@ package pintail.cli.pools;
 import java.util.List;
 import java.util.Map;
 import pintail.cli.client.PoolApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -65,13 +65,13 @@ public final class PoolCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         List<PoolView> pools = PoolApi.of(caller).list();
         return list(pools, pools, arguments, caller);
     }
 
     /** The first of {@code drawn} is the root. */
-    static int list(List<PoolView> inJson, List<PoolView> drawn, Arguments arguments, Caller caller) {
+    static int list(List<PoolView> inJson, List<PoolView> drawn, Arguments arguments, Invoker caller) {
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(inJson);
         } else {
@@ -84,7 +84,7 @@ public final class PoolCommand implements Command {
         return new PoolPath(arguments.operands().get(0));
     }
 
-    private static int create(Arguments arguments, Caller caller) {
+    private static int create(Arguments arguments, Invoker caller) {
         PoolPath path = path(arguments);
         if (path.depth() <= PoolPath.DEFAULT.depth()) {
             throw Failure.failed(path + " is on a fixed level: `ducc env create` and `ducc env add-service` make"
@@ -93,11 +93,11 @@ public final class PoolCommand implements Command {
         return create(path, arguments, caller);
     }
 
-    static int create(PoolPath path, Arguments arguments, Caller caller) {
+    static int create(PoolPath path, Arguments arguments, Invoker caller) {
         return show(PoolApi.of(caller).create(PoolOptions.change(path, arguments)), arguments, caller);
     }
 
-    private static int set(Arguments arguments, Caller caller) {
+    private static int set(Arguments arguments, Invoker caller) {
         if (PoolOptions.FIELDS.stream().noneMatch(arguments::has)) {
             throw Failure.usage("nothing to change: `ducc pool set --help` lists the options");
         }
@@ -105,14 +105,14 @@ public final class PoolCommand implements Command {
         return show(PoolApi.of(caller).set(path, PoolOptions.change(path, arguments)), arguments, caller);
     }
 
-    static int delete(PoolPath path, Arguments arguments, Caller caller) {
+    static int delete(PoolPath path, Arguments arguments, Invoker caller) {
         PoolApi.of(caller).delete(path);
         caller.terminal()
                 .println(arguments.has(Option.JSON) ? Json.write(Map.of("deleted", path)) : path + " is deleted");
         return Exit.OK;
     }
 
-    private static int show(PoolView pool, Arguments arguments, Caller caller) {
+    private static int show(PoolView pool, Arguments arguments, Invoker caller) {
         return Output.show(pool, PoolText::facts, arguments, caller);
     }
 }

@@ -8,9 +8,9 @@ import java.util.stream.Stream;
 import pintail.cli.client.Api;
 import pintail.cli.client.Request;
 import pintail.cli.client.Response;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
@@ -42,7 +42,7 @@ public final class UsageCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         if (arguments.has(CSV) && arguments.has(Option.JSON)) {
             throw Failure.usage("give --json or --csv, not both");
         }

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import pintail.cli.client.ProvisionApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -58,7 +58,7 @@ final class AttributeVerbs {
                         AttributeVerbs::set));
     }
 
-    private static int set(Arguments arguments, Caller caller) throws IOException {
+    private static int set(Arguments arguments, Invoker caller) throws IOException {
         List<Scope> scopes = SCOPES.stream()
                 .flatMap(option -> arguments.get(option).stream())
                 .toList();
@@ -88,7 +88,7 @@ final class AttributeVerbs {
                 caller);
     }
 
-    private static int show(List<HostAttribute> attributes, Arguments arguments, Caller caller) {
+    private static int show(List<HostAttribute> attributes, Arguments arguments, Invoker caller) {
         return Output.show(attributes, HostText::attributes, arguments, caller);
     }
 }

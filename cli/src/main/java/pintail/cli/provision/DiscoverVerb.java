@@ -14,10 +14,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import pintail.cli.client.ProvisionApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -32,7 +32,7 @@ import pintail.protocol.provision.Subnet;
 
 /** {@code ducc provision discover}: makes a host of each new MAC that asks the DHCP server for an address. */
 final class DiscoverVerb {
-    private static final List<Path> USUAL_LOGS = List.of(Path.of("/var/log/messages"), Path.of("/var/log/syslog"));
+    private static final List<Path> DEFAULT_LOGS = List.of(Path.of("/var/log/messages"), Path.of("/var/log/syslog"));
 
     private static final Option<String> LOG =
             Option.text("--log", "FILE", "The DHCP server's log (/var/log/messages or /var/log/syslog)");
@@ -73,7 +73,7 @@ final class DiscoverVerb {
         this.watch = new HostWatch(api, terminal, arguments.has(Option.JSON));
     }
 
-    private static int run(Arguments arguments, Caller caller) throws IOException {
+    private static int run(Arguments arguments, Invoker caller) throws IOException {
         if (arguments.has(REMOVE) || arguments.has(UPDATE)) {
             if (arguments.options().size() > 1) {
                 throw Failure.usage("--remove and --update take no other option");
@@ -92,7 +92,7 @@ final class DiscoverVerb {
         Path log = arguments
                 .get(LOG)
                 .map(caller.folder()::resolve)
-                .or(() -> USUAL_LOGS.stream().filter(Files::exists).findFirst())
+                .or(() -> DEFAULT_LOGS.stream().filter(Files::exists).findFirst())
                 .orElseThrow(() -> Failure.usage("give the DHCP server's log with --log"));
         Predicate<String> isOurs = arguments
                 .get(INTERFACE)

@@ -15,9 +15,9 @@ import java.util.List;
 /** One file of a log, whatever it is called by now, and how far it has been read. */
 final class OpenLog implements Closeable {
     /** In bytes. A longer line is dropped whole, since a part of it might read as something else. */
-    static final int LONGEST_LINE = 8192;
+    static final int MAX_LINE_LENGTH = 8192;
 
-    static final int MOST_PER_READ = 512 * 1024;
+    static final int MAX_PER_READ = 512 * 1024;
     private static final int REMEMBERED = 1024;
 
     private final FileChannel channel;
@@ -38,14 +38,14 @@ final class OpenLog implements Closeable {
     }
 
     void skipToEnd() throws IOException {
-        position = Math.max(0, channel.size() - LONGEST_LINE - 1);
+        position = Math.max(0, channel.size() - MAX_LINE_LENGTH - 1);
         read(new ArrayList<>());
     }
 
     /** Adds the new whole lines, and returns whether it got to the end. */
     boolean read(List<String> lines) throws IOException {
         int known = lastRead.length;
-        byte[] bytes = bytesAt(position - known, known + MOST_PER_READ);
+        byte[] bytes = bytesAt(position - known, known + MAX_PER_READ);
         if (bytes.length < known || !Arrays.equals(bytes, 0, known, lastRead, 0, known)) {
             position = 0;
             lastRead = new byte[0];
@@ -57,17 +57,17 @@ final class OpenLog implements Closeable {
         }
         position += bytes.length - known;
         lastRead = Arrays.copyOfRange(bytes, Math.max(0, bytes.length - REMEMBERED), bytes.length);
-        return bytes.length - known < MOST_PER_READ;
+        return bytes.length - known < MAX_PER_READ;
     }
 
     private void take(byte next, List<String> lines) {
         if (next == '\n') {
-            if (line.size() <= LONGEST_LINE) {
+            if (line.size() <= MAX_LINE_LENGTH) {
                 String text = line.toString(UTF_8);
                 lines.add(text.endsWith("\r") ? text.substring(0, text.length() - 1) : text);
             }
             line.reset();
-        } else if (next != 0 && line.size() <= LONGEST_LINE) {
+        } else if (next != 0 && line.size() <= MAX_LINE_LENGTH) {
             // A writer that keeps its offset in a truncated file leaves zeros before its next line.
             line.write(next);
         }

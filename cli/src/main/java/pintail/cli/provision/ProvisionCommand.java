@@ -5,10 +5,10 @@ import java.util.Arrays;
 import java.util.List;
 import pintail.cli.client.ProvisionApi;
 import pintail.cli.cluster.DrainOptions;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -117,7 +117,7 @@ public final class ProvisionCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         ProvisionApi api = ProvisionApi.of(caller);
         ProvisionView view = api.view();
         if (view.url() == null || !view.problem().isEmpty()) {
@@ -138,7 +138,7 @@ public final class ProvisionCommand implements Command {
                 .orElseThrow(() -> Refusal.invalid("'" + text + "' is neither install nor os"));
     }
 
-    private static int describe(Arguments arguments, Caller caller) {
+    private static int describe(Arguments arguments, Invoker caller) {
         if (arguments.options().size() > 1) {
             throw Failure.usage("give one of --log, --kickstart, --user-data and --json");
         }
@@ -155,7 +155,7 @@ public final class ProvisionCommand implements Command {
         return show(api.host(host(arguments)), arguments, caller);
     }
 
-    private static int reinstall(Arguments arguments, Caller caller) {
+    private static int reinstall(Arguments arguments, Invoker caller) {
         ProvisionApi api = ProvisionApi.of(caller);
         HostWatch watch = new HostWatch(api, caller.terminal(), arguments.has(Option.JSON));
         // All are looked up first, so that a misspelt name drains none.
@@ -171,13 +171,13 @@ public final class ProvisionCommand implements Command {
         return Exit.OK;
     }
 
-    static int remove(NodeName host, Caller caller) {
+    static int remove(NodeName host, Invoker caller) {
         ProvisionApi.of(caller).remove(host);
         caller.terminal().println("Host " + host + " is removed");
         return Exit.OK;
     }
 
-    static int sync(Arguments arguments, Caller caller) {
+    static int sync(Arguments arguments, Invoker caller) {
         ProvisionView view = ProvisionApi.of(caller).sync();
         if (!view.problem().isEmpty()) {
             throw Failure.failed(view.problem());
@@ -190,7 +190,7 @@ public final class ProvisionCommand implements Command {
                 caller);
     }
 
-    private static int show(HostView host, Arguments arguments, Caller caller) {
+    private static int show(HostView host, Arguments arguments, Invoker caller) {
         return Output.show(host, HostText::facts, arguments, caller);
     }
 }

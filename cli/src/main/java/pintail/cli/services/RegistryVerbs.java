@@ -2,9 +2,9 @@ package pintail.cli.services;
 
 import java.util.List;
 import pintail.cli.client.ServiceApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.submit.ServiceFlags;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -66,7 +66,7 @@ final class RegistryVerbs {
         return arguments.operands().subList(1, arguments.operands().size());
     }
 
-    private static int runRegister(Arguments arguments, Caller caller) {
+    private static int runRegister(Arguments arguments, Invoker caller) {
         ServiceReport report = new ServiceReport(arguments, caller);
         ObjectNode options =
                 ServiceFlags.registration(new ServiceName(arguments.id()), command(arguments), arguments, caller);
@@ -84,13 +84,13 @@ final class RegistryVerbs {
         return report.onceAvailable(service);
     }
 
-    private static int runModify(Arguments arguments, Caller caller) {
+    private static int runModify(Arguments arguments, Invoker caller) {
         ServiceReport report = new ServiceReport(arguments, caller);
         ObjectNode changes = ServiceFlags.changes(command(arguments), arguments, caller);
         return report.onceAvailable(report.services().modify(arguments.id(), changes));
     }
 
-    private static int runUnregister(Arguments arguments, Caller caller) {
+    private static int runUnregister(Arguments arguments, Invoker caller) {
         ServiceView last = ServiceApi.of(caller).unregister(arguments.id());
         caller.terminal()
                 .println(arguments.has(Option.JSON) ? Json.write(last) : ServiceText.name(last) + " is unregistered");

@@ -2,7 +2,7 @@ package pintail.cli.services;
 
 import java.util.List;
 import pintail.cli.client.ServiceApi;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -43,12 +43,12 @@ public final class ServiceCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         List<ServiceView> services = ServiceApi.of(caller).list();
         return Output.show(services, ServiceText::table, arguments, caller);
     }
 
-    private static int status(Arguments arguments, Caller caller) {
+    private static int status(Arguments arguments, Invoker caller) {
         ServiceView service = ServiceApi.of(caller).find(arguments.id());
         return Output.show(service, ServiceText::details, arguments, caller);
     }

@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import pintail.cli.client.ServiceApi;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
@@ -52,7 +52,7 @@ final class ServiceLogs {
                 ServiceLogs::run);
     }
 
-    private static int run(Arguments arguments, Caller caller) {
+    private static int run(Arguments arguments, Invoker caller) {
         ServiceApi services = ServiceApi.of(caller);
         ServiceView service = services.find(arguments.id());
         LogReader.Sink sink = LogsCommand.namingFiles(arguments, caller.terminal());

@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 import pintail.cli.client.ServiceApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -27,7 +27,7 @@ final class ServiceReport {
     private final ServiceApi services;
 
     /** To be made before anything is changed, since it checks the options. */
-    ServiceReport(Arguments arguments, Caller caller) {
+    ServiceReport(Arguments arguments, Invoker caller) {
         WaitCommand.refuseTimeoutWithout(WAIT, arguments);
         this.arguments = arguments;
         this.terminal = caller.terminal();

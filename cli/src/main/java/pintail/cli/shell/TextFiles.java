@@ -13,7 +13,7 @@ import pintail.protocol.units.Sizes;
 
 /** Files that people edit. */
 public final class TextFiles {
-    private static final long LARGEST = 4 * Sizes.MIB;
+    private static final long MAX_BYTES = 4 * Sizes.MIB;
 
     private TextFiles() {}
 
@@ -22,9 +22,9 @@ public final class TextFiles {
             throw Failure.failed(file + " is a folder, not a file");
         }
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes((int) LARGEST + 1);
-            if (bytes.length > LARGEST) {
-                throw Failure.failed(file + " is over the limit of " + Sizes.format(LARGEST));
+            byte[] bytes = in.readNBytes((int) MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw Failure.failed(file + " is over the limit of " + Sizes.format(MAX_BYTES));
             }
             return Texts.withoutByteOrderMark(
                     UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());

@@ -3,8 +3,8 @@ package pintail.cli.submit;
 import java.util.List;
 import pintail.cli.client.Api;
 import pintail.cli.client.ApplicationApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -34,7 +34,7 @@ public final class AppCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         boolean json = arguments.has(Option.JSON);
         Api.Listing<ApplicationView> listing =
                 new ApplicationApi(Api.of(caller)).list(arguments.has(ALL), json ? Integer.MAX_VALUE : SHOWN);

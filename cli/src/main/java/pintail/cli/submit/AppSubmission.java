@@ -11,8 +11,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import pintail.cli.client.ApplicationApi;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
@@ -60,7 +60,7 @@ final class AppSubmission {
                                 ATTEMPTS,
                                 FILE,
                                 ARCHIVE,
-                                Receipt.WAIT,
+                                SubmitOutput.WAIT,
                                 WaitCommand.TIMEOUT,
                                 Option.JSON),
                         """
@@ -80,16 +80,16 @@ final class AppSubmission {
                 "submit", "Submit an application, whose master asks for containers itself", syntax, AppSubmission::run);
     }
 
-    private static int run(Arguments arguments, Caller caller) {
-        Receipt.check(arguments);
+    private static int run(Arguments arguments, Invoker caller) {
+        SubmitOutput.check(arguments);
         ApplicationRequest request = request(arguments, caller);
         WorkApi works = WorkApi.of(caller);
         ApplicationView application = new ApplicationApi(works.api()).submit(request);
         WorkView work = works.find(String.valueOf(application.work()));
-        return Receipt.give(new WorkApi.Submission(work, null), arguments, works, caller.terminal());
+        return SubmitOutput.give(new WorkApi.Submission(work, null), arguments, works, caller.terminal());
     }
 
-    private static ApplicationRequest request(Arguments arguments, Caller caller) {
+    private static ApplicationRequest request(Arguments arguments, Invoker caller) {
         List<String> command = arguments.operands();
         if (command.isEmpty()) {
             throw Failure.usage("the master's program is missing: give it after --");
@@ -120,7 +120,7 @@ final class AppSubmission {
         return Json.MAPPER.treeToValue(json, ApplicationRequest.class);
     }
 
-    private static Fetch fetch(String source, boolean archive, Caller caller) {
+    private static Fetch fetch(String source, boolean archive, Invoker caller) {
         boolean url = source.matches("(?is)([a-z]+://|file:/).*");
         Path path = url ? null : caller.folder().resolve(source);
         if (path != null && !caller.acting() && !Files.isRegularFile(path)) {

@@ -3,10 +3,10 @@ package pintail.cli.submit;
 import java.time.Duration;
 import java.util.function.Consumer;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
-import pintail.cli.work.Console;
+import pintail.cli.work.OutputCopier;
 import pintail.cli.work.WorkText;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
@@ -17,11 +17,11 @@ public final class AttachedRun {
     private static final Duration QUIET_WAIT = Duration.ofMillis(1500);
 
     private final WorkApi works;
-    private final Caller caller;
+    private final Invoker caller;
     private final Terminal terminal;
     private String reasonTold = "";
 
-    AttachedRun(WorkApi works, Caller caller) {
+    AttachedRun(WorkApi works, Invoker caller) {
         this.works = works;
         this.caller = caller;
         this.terminal = caller.terminal();
@@ -34,7 +34,7 @@ public final class AttachedRun {
         input.setDaemon(true);
         input.start();
         try {
-            return Console.of(submitted, works, terminal).follow(submitted, Deadline.never(), work -> {
+            return OutputCopier.of(submitted, works, terminal).follow(submitted, Deadline.never(), work -> {
                 forwarder.throwIfFailed();
                 observer.accept(work);
             });
@@ -46,8 +46,9 @@ public final class AttachedRun {
 
     /** Returns the work once it is Completed and all its output has been copied. */
     WorkView run(WorkRequest request) {
-        Leash leash = new Leash(true, "ducc run", caller);
-        return leash.hold(() -> attend(leash.tie(works.submit(request.json())).work()));
+        CancelOnExit cancelOnExit = new CancelOnExit(true, "ducc run", caller);
+        return cancelOnExit.hold(
+                () -> attend(cancelOnExit.tie(works.submit(request.json())).work()));
     }
 
     private WorkView attend(WorkView submitted) {

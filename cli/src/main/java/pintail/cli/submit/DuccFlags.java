@@ -2,7 +2,7 @@ package pintail.cli.submit;
 
 import java.util.List;
 import java.util.Map;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -43,15 +43,15 @@ public final class DuccFlags {
             implied = new Arguments(Map.of(suppress.name(), List.of()), List.of()).over(arguments);
         }
         return arguments.has(ATTACH_CONSOLE) || arguments.has(CANCEL_ON_INTERRUPT)
-                ? implied.with(Receipt.WAIT, "true")
+                ? implied.with(SubmitOutput.WAIT, "true")
                 : implied;
     }
 
     /** For work that the command watches to its end. It also has the head cancel the request's work, if need be. */
-    public static Leash leash(Arguments arguments, WorkRequest request, String command, Caller caller) {
+    public static CancelOnExit cancelOnExit(Arguments arguments, WorkRequest request, String command, Invoker caller) {
         if (arguments.has(CANCEL_ON_INTERRUPT)) {
             request.with(WorkOption.CANCEL_UNWATCHED, UNWATCHED);
         }
-        return new Leash(arguments.has(CANCEL_ON_INTERRUPT), command, caller);
+        return new CancelOnExit(arguments.has(CANCEL_ON_INTERRUPT), command, caller);
     }
 }

@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.DidYouMean;
 import pintail.cli.syntax.Option;
-import pintail.cli.syntax.Spelling;
 import pintail.protocol.QuotedList;
 import pintail.protocol.Refusal;
 
@@ -44,9 +44,9 @@ public final class DuccSettings {
 
     private final Map<String, Option<?>> optionsByKey = new LinkedHashMap<>();
     private final Map<String, List<Arguments.Given>> given = new LinkedHashMap<>();
-    private final Caller caller;
+    private final Invoker caller;
 
-    public DuccSettings(List<Option<?>> options, Caller caller) {
+    public DuccSettings(List<Option<?>> options, Invoker caller) {
         this.caller = caller;
         options.forEach(option -> option.names().forEach(name -> optionsByKey.put(key(name), option)));
     }
@@ -66,7 +66,7 @@ public final class DuccSettings {
         SortedMap<String, String> settings = new TreeMap<>();
         arguments.options().forEach((name, uses) -> {
             if (uses.isEmpty()) {
-                settings.put(name.equals(Receipt.WAIT.name()) ? key(Receipt.WAIT) : key(name), "false");
+                settings.put(name.equals(SubmitOutput.WAIT.name()) ? key(SubmitOutput.WAIT) : key(name), "false");
             } else if (!FILES.contains(name)) {
                 List<String> texts = uses.stream().map(Arguments.Given::text).toList();
                 settings.put(key(uses.get(0).name()), texts.size() == 1 ? texts.get(0) : QuotedList.join(texts));
@@ -89,7 +89,7 @@ public final class DuccSettings {
 
     /** For a key that is not known. */
     public String hint(String written, String command) {
-        return Spelling.hint(current(written), optionsByKey.keySet(), "`" + command + " --help` lists them");
+        return DidYouMean.hint(current(written), optionsByKey.keySet(), "`" + command + " --help` lists them");
     }
 
     /** Takes a known key. The refusal of a value names its key. */

@@ -2,9 +2,9 @@ package pintail.cli.submit;
 
 import java.util.List;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -26,7 +26,7 @@ public final class ModifyCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         ObjectNode changes = WorkFlags.request(arguments, caller).json();
         if (changes.isEmpty()) {
             throw Failure.usage("nothing to change: `ducc modify --help` lists the options");

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.service.InstanceSpec;
 
 /** DUCC's {@code ${name}}, which stands for a Java system property or else one of the caller's variables. */
@@ -18,7 +18,7 @@ public final class Placeholders {
 
     private Placeholders() {}
 
-    static String expand(String value, Caller caller) {
+    static String expand(String value, Invoker caller) {
         return PLACEHOLDER.matcher(value).replaceAll(placeholder -> {
             String found = lookUp(placeholder.group(1), caller);
             if (found == null && (caller.acting() || !PROPAGATED.contains(placeholder.group(1)))) {
@@ -28,7 +28,7 @@ public final class Placeholders {
         });
     }
 
-    private static @Nullable String lookUp(String name, Caller caller) {
+    private static @Nullable String lookUp(String name, Invoker caller) {
         if (name.equals("DUCC_HOME")) {
             return caller.variable(name)
                     .filter(site -> !caller.acting())

@@ -4,10 +4,10 @@ import java.time.Duration;
 import java.util.List;
 import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Backoff;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.OnInterrupt;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
@@ -40,7 +40,7 @@ public final class ReserveCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         WorkRequest request =
                 WorkFlags.request(arguments, caller).with(WorkOption.KIND, WorkKind.RESERVATION.toString());
         arguments.get(MEMORY_SIZE).ifPresent(bytes -> {
@@ -54,7 +54,7 @@ public final class ReserveCommand implements Command {
         WorkApi.Submission submission =
                 works.submit(request.withLogFolder().withSubmitter().json());
         if (arguments.has(DETACH) || request.has(WorkOption.DRY_RUN)) {
-            return Receipt.give(submission, arguments, works, terminal);
+            return SubmitOutput.give(submission, arguments, works, terminal);
         }
         boolean json = arguments.has(Option.JSON);
         if (!json) {

@@ -2,7 +2,7 @@ package pintail.cli.submit;
 
 import java.util.List;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -15,7 +15,10 @@ public final class RetryCommand implements Command {
 
     @Override
     public Syntax syntax() {
-        return new Syntax(Syntax.Operands.ID, List.of(CURRENT_ENV, Receipt.WAIT, WaitCommand.TIMEOUT, Option.JSON), """
+        return new Syntax(
+                        Syntax.Operands.ID,
+                        List.of(CURRENT_ENV, SubmitOutput.WAIT, WaitCommand.TIMEOUT, Option.JSON),
+                        """
                 ducc retry last --wait
                 ducc retry 13 --after none
                 ducc retry 12 --memory 8G --item-timeout 1h
@@ -26,14 +29,14 @@ public final class RetryCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
-        Receipt.check(arguments);
+    public int run(Arguments arguments, Invoker caller) {
+        SubmitOutput.check(arguments);
         WorkRequest request = WorkFlags.request(arguments, caller).withSubmitter();
         if (arguments.has(CURRENT_ENV)) {
             request.withInheritedVariables();
         }
         WorkApi works = WorkApi.of(caller);
         WorkApi.Submission work = works.retry(works.resolve(arguments.id()), request.json());
-        return Receipt.give(work, arguments, works, caller.terminal());
+        return SubmitOutput.give(work, arguments, works, caller.terminal());
     }
 }

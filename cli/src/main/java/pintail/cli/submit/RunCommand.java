@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -21,7 +21,7 @@ public final class RunCommand implements Command {
 
     @Override
     public Syntax syntax() {
-        return new Syntax(Syntax.Operands.PROGRAM, List.of(DETACH, Receipt.WAIT, Option.JSON), """
+        return new Syntax(Syntax.Operands.PROGRAM, List.of(DETACH, SubmitOutput.WAIT, Option.JSON), """
                 ducc run --memory 8G --cpus 4 -- make -j4
                 ducc run -- sort < words.txt > sorted.txt
                 ducc run --detach --gpus 1 --time-limit 12h -- python3 train.py
@@ -33,14 +33,14 @@ public final class RunCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         WorkRequest request = WorkFlags.request(arguments, caller).forNew(WorkKind.RESERVATION, arguments.operands());
         if (request.has(WorkOption.CRON) && !arguments.has(DETACH) && !request.has(WorkOption.DRY_RUN)) {
             throw Failure.usage("--cron runs the program later, away from this terminal: add --detach");
         }
         WorkApi works = WorkApi.of(caller);
         if (arguments.has(DETACH) || request.has(WorkOption.DRY_RUN)) {
-            return Receipt.give(works.submit(request.json()), arguments, works, caller.terminal());
+            return SubmitOutput.give(works.submit(request.json()), arguments, works, caller.terminal());
         }
         WorkView ended = new AttachedRun(works, caller).run(request.with(WorkOption.ATTACHED));
         if (arguments.has(Option.JSON)) {

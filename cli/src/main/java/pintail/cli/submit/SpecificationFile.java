@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.PropertiesText;
 import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
@@ -26,7 +26,7 @@ public final class SpecificationFile {
 
     /** What was typed, over the settings of the file that {@code naming} names, if it does. */
     public static Arguments beneath(
-            Arguments typed, Option<String> naming, List<Option<?>> options, String command, Caller caller)
+            Arguments typed, Option<String> naming, List<Option<?>> options, String command, Invoker caller)
             throws IOException {
         Optional<String> name = typed.get(naming);
         if (name.isEmpty() || (name.get().isEmpty() && naming.valueIsOptional())) {

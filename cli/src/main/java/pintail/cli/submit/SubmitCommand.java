@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -31,10 +31,10 @@ public final class SubmitCommand implements Command {
                         Syntax.Operands.PROGRAM,
                         List.of(
                                 DuccFlags.SPECIFICATION,
-                                AllInOne.OPTION,
+                                AllInOneMode.OPTION,
                                 DuccFlags.ATTACH_CONSOLE,
                                 DuccFlags.CANCEL_ON_INTERRUPT,
-                                Receipt.WAIT,
+                                SubmitOutput.WAIT,
                                 WaitCommand.TIMEOUT,
                                 Option.JSON),
                         """
@@ -52,28 +52,28 @@ public final class SubmitCommand implements Command {
     }
 
     @Override
-    public int run(Arguments typed, Caller caller) throws IOException {
+    public int run(Arguments typed, Invoker caller) throws IOException {
         Arguments arguments = DuccFlags.withImplied(withSpecification(typed, caller), caller.terminal());
-        Receipt.check(arguments);
+        SubmitOutput.check(arguments);
         WorkRequest request = WorkFlags.request(arguments, caller).forNew(WorkKind.JOB, arguments.operands());
         boolean uima = request.isUima();
-        AllInOne allInOne = arguments.get(AllInOne.OPTION).orElse(null);
-        if (allInOne == AllInOne.LOCAL) {
-            return AllInOne.runHere(request, caller);
+        AllInOneMode allInOne = arguments.get(AllInOneMode.OPTION).orElse(null);
+        if (allInOne == AllInOneMode.LOCAL) {
+            return AllInOneMode.runHere(request, caller);
         }
         WorkApi works = WorkApi.of(caller);
-        if (allInOne == AllInOne.REMOTE) {
-            AllInOne.makeReservation(request, works, caller);
+        if (allInOne == AllInOneMode.REMOTE) {
+            AllInOneMode.makeReservation(request, works, caller);
         }
         if (uima && !caller.acting()) {
             request.createLogParent();
         }
-        Leash leash = DuccFlags.leash(arguments, request, "ducc submit", caller);
-        return leash.hold(
-                () -> Receipt.give(leash.tie(submit(request, works, caller)), arguments, works, caller.terminal()));
+        CancelOnExit cancelOnExit = DuccFlags.cancelOnExit(arguments, request, "ducc submit", caller);
+        return cancelOnExit.hold(() -> SubmitOutput.give(
+                cancelOnExit.tie(submit(request, works, caller)), arguments, works, caller.terminal()));
     }
 
-    private Arguments withSpecification(Arguments typed, Caller caller) throws IOException {
+    private Arguments withSpecification(Arguments typed, Invoker caller) throws IOException {
         List<Option<?>> keys = new ArrayList<>(syntax().options());
         keys.addAll(List.of(COMMAND, DuccFlags.TIMESTAMP, DuccFlags.DEBUG));
         Arguments arguments = SpecificationFile.beneath(typed, DuccFlags.SPECIFICATION, keys, "ducc submit", caller);
@@ -84,7 +84,7 @@ public final class SubmitCommand implements Command {
         return arguments.over(new Arguments(Map.of(), arguments.get(COMMAND).orElse(List.of())));
     }
 
-    private static WorkApi.Submission submit(WorkRequest request, WorkApi works, Caller caller) throws IOException {
+    private static WorkApi.Submission submit(WorkRequest request, WorkApi works, Invoker caller) throws IOException {
         Optional<String> lines = request.text(WorkOption.LINES);
         if (lines.isEmpty()) {
             return works.submit(request.json());
@@ -109,7 +109,7 @@ public final class SubmitCommand implements Command {
             throw Failure.usage("with --cron, --lines needs a file that every run can read");
         }
         // A pipe can be read only once, so first make sure that there is a cluster to take its items.
-        works.api().access();
+        works.api().credentials();
         return request.submitWithLines(items, works);
     }
 }

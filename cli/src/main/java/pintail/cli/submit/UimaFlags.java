@@ -35,6 +35,6 @@ final class UimaFlags {
         Set<WorkFlag.Use> uses = key.name().startsWith("DRIVER_DESCRIPTOR")
                 ? EnumSet.of(WorkFlag.Use.SUBMIT)
                 : EnumSet.of(WorkFlag.Use.SUBMIT, WorkFlag.Use.RETRY);
-        return WorkFlag.flag(key, label.equals("PORT") ? Form.DEBUGGER : Form.TEXT, label, uses, help);
+        return WorkFlag.flag(key, label.equals("PORT") ? OptionType.DEBUGGER : OptionType.TEXT, label, uses, help);
     }
 }

@@ -8,7 +8,7 @@ import pintail.cli.syntax.Option;
 import pintail.protocol.api.WorkOption;
 
 /** A {@link WorkOption} on the command line, and the commands that take it. */
-record WorkFlag(WorkOption key, Form form, Option<String> option, Set<Use> uses) {
+record WorkFlag(WorkOption key, OptionType type, Option<String> option, Set<Use> uses) {
     enum Use {
         RUN,
         SUBMIT,
@@ -18,16 +18,16 @@ record WorkFlag(WorkOption key, Form form, Option<String> option, Set<Use> uses)
         SERVICE
     }
 
-    static WorkFlag flag(WorkOption key, Form form, String label, Set<Use> uses, String help) {
+    static WorkFlag flag(WorkOption key, OptionType type, String label, Set<Use> uses, String help) {
         Option<String> option =
-                Option.of("--" + key.key().replace('_', '-'), label, help, text -> form.check(text, false));
+                Option.of("--" + key.key().replace('_', '-'), label, help, text -> type.check(text, false));
         if (key.duccName() != null) {
-            option = option.alias("--" + key.duccName(), text -> form.check(text, true));
+            option = option.alias("--" + key.duccName(), text -> type.check(text, true));
         } else if (key == WorkOption.WORKING_DIRECTORY) {
             // DUCC's name for this one is its key.
             option = option.alias("--" + key.key());
         }
-        return new WorkFlag(key, form, form.repeatable() ? option.repeated() : option, uses);
+        return new WorkFlag(key, type, type.repeatable() ? option.repeated() : option, uses);
     }
 
     boolean underDuccName(Arguments.Given use) {

@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkOption;
@@ -36,10 +36,10 @@ public final class WorkRequest {
     public static final String DUCC_MEMORY = "4G";
 
     private final ObjectNode json = JsonNodeFactory.instance.objectNode();
-    private final Caller caller;
+    private final Invoker caller;
     private Map<String, String> inherited;
 
-    public WorkRequest(Caller caller) {
+    public WorkRequest(Invoker caller) {
         this.caller = caller;
         this.inherited = caller.environment();
     }
@@ -71,26 +71,26 @@ public final class WorkRequest {
     }
 
     private void add(WorkFlag flag, Arguments.Given use) {
-        if (flag.form() == Form.FLAG) {
+        if (flag.type() == OptionType.FLAG) {
             with(flag.key());
-        } else if (flag.form() == Form.VARIABLES) {
+        } else if (flag.type() == OptionType.VARIABLES) {
             List<String> entries = Variables.entries(use.text(), flag.underDuccName(use));
             if (caller.acting() && entries.stream().anyMatch(entry -> !entry.contains("="))) {
                 throw Failure.usage("with --as, none of your variables is copied: give each as NAME=value");
             }
             Variables.resolve(entries, caller.environment())
                     .forEach(json.withObjectProperty(flag.key().key())::put);
-        } else if (flag.form() == Form.CONSTRAINTS) {
+        } else if (flag.type() == OptionType.CONSTRAINTS) {
             json.withArrayProperty(flag.key().key()).add(use.text());
-        } else if (flag.form() == Form.SERVICES) {
+        } else if (flag.type() == OptionType.SERVICES) {
             ArrayNode names = json.withArrayProperty(flag.key().key());
             ServiceName.listed(use.text()).forEach(name -> names.add(name.value()));
-        } else if (flag.form().repeatable()) {
+        } else if (flag.type().repeatable()) {
             with(flag.key(), text(flag.key()).map(earlier -> earlier + ",").orElse("") + use.text());
-        } else if (flag.form() == Form.FOLDER) {
+        } else if (flag.type() == OptionType.FOLDER) {
             json.put(flag.jsonKey(use), workingFolder().resolve(use.text()).toString());
-        } else if (flag.form() == Form.DEBUGGER && use.text().matches("\\d+")) {
-            json.put(flag.jsonKey(use), Caller.hostName() + ":" + use.text());
+        } else if (flag.type() == OptionType.DEBUGGER && use.text().matches("\\d+")) {
+            json.put(flag.jsonKey(use), Invoker.hostName() + ":" + use.text());
         } else {
             json.put(flag.jsonKey(use), use.text());
         }

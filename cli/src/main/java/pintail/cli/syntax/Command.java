@@ -2,7 +2,7 @@ package pintail.cli.syntax;
 
 import java.io.IOException;
 import java.util.List;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 
 /** A subcommand of {@code ducc}. */
 public interface Command {
@@ -14,5 +14,5 @@ public interface Command {
     }
 
     /** Returns the exit code. To fail with a message, throw a {@code Failure} or a {@code Refusal}. */
-    int run(Arguments arguments, Caller caller) throws IOException;
+    int run(Arguments arguments, Invoker caller) throws IOException;
 }

@@ -118,7 +118,7 @@ public final class Parser {
         } catch (CommandLine.UnmatchedArgumentException unknown) {
             String name = unknown.getUnmatched().get(0).split("=", 2)[0];
             throw Failure.usage("unknown option '" + name + "': "
-                    + Spelling.hint(
+                    + DidYouMean.hint(
                             name,
                             options.stream()
                                     .flatMap(option -> option.names().stream())

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -15,7 +15,7 @@ import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
 public final class CancelCommand implements Command {
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(30);
     private static final Option<Integer> PROCESS =
             Option.count("--process", "Stop only this process; `ducc status` shows the numbers", 1, Integer.MAX_VALUE);
     private static final Option<String> REASON = Option.text("--reason", "TEXT", "Why, for the work's status");
@@ -29,7 +29,7 @@ public final class CancelCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         WorkApi works = WorkApi.of(caller);
         Integer process = arguments.get(PROCESS).orElse(null);
         WorkView work = works.cancel(
@@ -38,15 +38,15 @@ public final class CancelCommand implements Command {
     }
 
     /** Cancels work that has been looked up, for a command that takes only one kind of it. */
-    static int cancel(WorkView work, WorkApi works, Arguments arguments, Caller caller) {
+    static int cancel(WorkView work, WorkApi works, Arguments arguments, Invoker caller) {
         return report(works.cancel(work.id(), null, null), null, works, arguments, caller);
     }
 
     private static int report(
-            WorkView cancelled, @Nullable Integer process, WorkApi works, Arguments arguments, Caller caller) {
+            WorkView cancelled, @Nullable Integer process, WorkApi works, Arguments arguments, Invoker caller) {
         WorkView work = cancelled;
         if (process == null && work.state() != WorkState.Completed) {
-            work = works.await(work.id(), LONGEST_WAIT);
+            work = works.await(work.id(), MAX_WAIT);
         }
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(work);

@@ -7,8 +7,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import pintail.cli.client.Api;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -46,7 +46,7 @@ public final class ListCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         boolean json = arguments.has(Option.JSON);
         int most = arguments.get(LIMIT).orElse(json ? Integer.MAX_VALUE : SHOWN);
         Api.Listing<WorkView> listing = find(arguments, WorkApi.of(caller), most);

@@ -2,9 +2,9 @@ package pintail.cli.work;
 
 import java.util.List;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -27,7 +27,7 @@ public final class LogsCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         WorkApi works = WorkApi.of(caller);
         if (arguments.has(FOLLOW)) {
             works.api().rideOutRestarts(Deadline.never());

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -38,7 +38,7 @@ public final class ResultsCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         boolean failedOnly = arguments.has(FAILED);
         boolean json = arguments.has(Option.JSON);
         WorkApi works = WorkApi.of(caller);

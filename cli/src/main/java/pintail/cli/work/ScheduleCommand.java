@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -36,7 +36,7 @@ public final class ScheduleCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         List<WorkView> schedules = WorkApi.of(caller).schedules(arguments.has(ALL));
         if (arguments.has(Option.JSON)) {
             caller.terminal().printJson(schedules);
@@ -64,7 +64,7 @@ public final class ScheduleCommand implements Command {
         return skip == null ? null : skip.at() + " skipped: " + skip.reason();
     }
 
-    private static int remove(Arguments arguments, Caller caller) {
+    private static int remove(Arguments arguments, Invoker caller) {
         WorkApi works = WorkApi.of(caller);
         WorkView work = works.find(arguments.id());
         if (work.schedule() == null) {

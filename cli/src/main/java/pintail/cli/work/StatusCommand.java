@@ -6,8 +6,8 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
@@ -33,7 +33,7 @@ public final class StatusCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         show(WorkApi.of(caller).find(arguments.id()), arguments, caller.terminal());
         return Exit.OK;
     }

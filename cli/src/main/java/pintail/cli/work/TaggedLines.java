@@ -14,7 +14,7 @@ final class TaggedLines implements LogReader.Sink {
     private static final Pattern PROCESS_LOG = Pattern.compile("\\d+-(JD|UIMA|JP)-.*");
 
     /** A line that grows past this is shown in pieces. */
-    private static final int LONGEST_LINE = 1 << 20;
+    private static final int MAX_LINE_LENGTH = 1 << 20;
 
     private record Source(String tag, ByteArrayOutputStream line) {}
 
@@ -41,7 +41,7 @@ final class TaggedLines implements LogReader.Sink {
             if (next != '\n') {
                 source.line().write(next);
             }
-            if (next == '\n' || source.line().size() >= LONGEST_LINE) {
+            if (next == '\n' || source.line().size() >= MAX_LINE_LENGTH) {
                 show(source);
             }
         }

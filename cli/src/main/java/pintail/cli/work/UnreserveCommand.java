@@ -2,8 +2,8 @@ package pintail.cli.work;
 
 import java.util.List;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -18,7 +18,7 @@ public final class UnreserveCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         WorkApi works = WorkApi.of(caller);
         WorkView work = works.find(arguments.id());
         if (work.kind() != WorkKind.RESERVATION || work.schedule() != null) {

@@ -3,9 +3,9 @@ package pintail.cli.work;
 import java.time.Duration;
 import java.util.List;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
@@ -37,7 +37,7 @@ public final class WaitCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         Deadline deadline = deadline(arguments);
         WorkApi works = WorkApi.of(caller);
         works.api().rideOutRestarts(deadline);

@@ -17,7 +17,7 @@ public final class Watcher {
 
     private final WorkApi works;
     private final Terminal terminal;
-    private final @Nullable Console console;
+    private final @Nullable OutputCopier copier;
     private final boolean leashed;
 
     public Watcher(WorkApi works, Terminal terminal) {
@@ -25,8 +25,8 @@ public final class Watcher {
     }
 
     /** The work's output is shown in place of a progress line if there is a console. Ctrl-C cancels {@code leashed} work. */
-    public Watcher(WorkApi works, Terminal terminal, @Nullable Console console, boolean leashed) {
-        this.console = console;
+    public Watcher(WorkApi works, Terminal terminal, @Nullable OutputCopier copier, boolean leashed) {
+        this.copier = copier;
         this.leashed = leashed;
         this.works = works;
         this.terminal = terminal;
@@ -41,7 +41,7 @@ public final class Watcher {
             detach.disarm();
         }
         try {
-            WorkView work = console == null ? follow(start, deadline) : console.follow(start, deadline, running -> {});
+            WorkView work = copier == null ? follow(start, deadline) : copier.follow(start, deadline, running -> {});
             if (work.state() == WorkState.Completed) {
                 terminal.note(WorkText.summary(work));
             } else {

@@ -2,7 +2,7 @@ package pintail.cli.work;
 
 import java.util.List;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -22,7 +22,7 @@ public final class WhyCommand implements Command {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         Wait why = WorkApi.of(caller).why(arguments.id());
         return Output.show(why, WhyCommand::text, arguments, caller);
     }

@@ -78,7 +78,7 @@ class StartupTest extends CommandTestBase {
     void theFolderThatKeepsOtherUsersOutIsNamed() throws IOException {
         Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwx------"));
 
-        List<String> warnings = Obstacles.between(
+        List<String> warnings = PathAccessCheck.between(
                         home.resolve("state").resolve(StateFolder.SOCKET),
                         home.resolve("pintail/lib/pintail.head.jar"),
                         Path.of("/bin/sh"))

@@ -20,9 +20,9 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
 import pintail.cli.Generated;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
+import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccSettings;
 import pintail.cli.syntax.Arguments;
 import pintail.protocol.QuotedList;
@@ -31,7 +31,7 @@ import pintail.protocol.Refusal;
 /** DUCC's command lines, specifications, placeholders and lists. */
 class DuccRulesPropertiesTest {
     private final DuccLine line = new DuccLine("ducc_process_submit", new ProcessSubmit());
-    private Caller caller;
+    private Invoker caller;
 
     @BeforeProperty
     void makeFolder() throws IOException {

@@ -10,14 +10,14 @@ import java.util.Base64;
 import java.util.List;
 import pintail.cli.CommandTestBase;
 import pintail.cli.StandInHead.Answer;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.QuotedList;
 import pintail.protocol.files.LogPage;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Runs DUCC's commands, of which none may write to stderr. */
 abstract class DuccTestBase extends CommandTestBase {
-    static final String LOCATION = "id:12 location:4700@" + Caller.hostName();
+    static final String LOCATION = "id:12 location:4700@" + Invoker.hostName();
 
     /** {@code line} is split as one of DUCC's lists. */
     void assertPrints(String line, int exitCode, String... lines) {

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import pintail.cli.StandInHead;
 import pintail.cli.StandInHead.Answer;
 import pintail.cli.Works;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.ClassesView;
 import pintail.protocol.api.ProcessView;
@@ -83,7 +83,7 @@ class JobCommandsTest extends DuccTestBase {
                 POST,
                 SENT
                         + ", 'process_pipeline_count': '3', 'process_jvm_args': '-Xmx1g', 'gpus': '1', 'log_directory': '~/logs', 'description': '${NO}${USER}', 'process_get_meta_time_max': '7', 'process_debug': '"
-                        + Caller.hostName() + ":8000', 'driver_debug': 'pc:8001', 'suppress_console_log': true}");
+                        + Invoker.hostName() + ":8000', 'driver_debug': 'pc:8001', 'suppress_console_log': true}");
         assertThat(home.resolve("logs")).isDirectory();
     }
 

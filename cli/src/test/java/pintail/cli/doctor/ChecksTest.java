@@ -13,8 +13,8 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import pintail.cli.cluster.LocalSurvey;
-import pintail.cli.cluster.Obstacles;
+import pintail.cli.cluster.LocalDiagnostics;
+import pintail.cli.cluster.PathAccessCheck;
 import pintail.protocol.NodeName;
 import pintail.protocol.Texts;
 import pintail.protocol.daemon.ClockOffset;
@@ -130,9 +130,9 @@ class ChecksTest {
     @ParameterizedTest
     @CsvSource({"PREFERRED,WARNING,--set", "SET,PROBLEM,--set ducc.broker.port=N", "EXPECTED_BY_WORK,PROBLEM,ducc down"
     })
-    void aTakenPortMattersAsMuchAsItIsNeeded(LocalSurvey.Need need, Finding.Status status, String advice) {
+    void aTakenPortMattersAsMuchAsItIsNeeded(LocalDiagnostics.Need need, Finding.Status status, String advice) {
         assertFault(
-                MachineChecks.port(new LocalSurvey.Port(Setting.BROKER_PORT, 99, need, false)),
+                MachineChecks.port(new LocalDiagnostics.Port(Setting.BROKER_PORT, 99, need, false)),
                 status,
                 "port 99",
                 advice);
@@ -141,7 +141,7 @@ class ChecksTest {
     @Test
     void closedFoldersAreNamed() {
         assertFault(MachineChecks.folder(Path.of("/s"), false), PROBLEM, "/s", "DUCC_STATE");
-        var closed = new Obstacles.Obstacle(Path.of("/root"), List.of("java"));
+        var closed = new PathAccessCheck.Obstacle(Path.of("/root"), List.of("java"));
         assertFault(onlyFault(MachineChecks.paths(List.of(closed))), WARNING, "/root is closed", "chmod");
     }
 

@@ -85,7 +85,7 @@ class LogFollowerTest {
     @Test
     void dropsOverlongLinesAndMarksBadBytes() throws IOException {
         Files.write(log, new byte[] {'a', (byte) 0xff, '\n'});
-        append(log, "x".repeat(OpenLog.LONGEST_LINE + 1) + "\nnext\n");
+        append(log, "x".repeat(OpenLog.MAX_LINE_LENGTH + 1) + "\nnext\n");
         try (LogFollower follower = LogFollower.fromStart(log)) {
             assertThat(follower.poll()).containsExactly("a\uFFFD", "next");
         }
@@ -93,7 +93,7 @@ class LogFollowerTest {
 
     @Test
     void readsABacklogInPartsAndInOrder() throws IOException {
-        int perPoll = OpenLog.MOST_PER_READ / 8;
+        int perPoll = OpenLog.MAX_PER_READ / 8;
         append(log, "1234567\n".repeat(perPoll + 1));
         try (LogFollower follower = LogFollower.fromStart(log)) {
             Files.move(log, folder.resolve("messages.1"));

@@ -77,8 +77,9 @@ class ParserPropertiesTest {
                 .replace(place, place + 1, leftOut ? "" : "xx")
                 .toString();
 
-        assertThat(Spelling.hint(typed, List.of("--cpus", "--memory"), "none")).isEqualTo("did you mean --memory?");
-        assertThat(Spelling.hint(typed.repeat(3), List.of("--cpus", "--memory"), "none"))
+        assertThat(DidYouMean.hint(typed, List.of("--cpus", "--memory"), "none"))
+                .isEqualTo("did you mean --memory?");
+        assertThat(DidYouMean.hint(typed.repeat(3), List.of("--cpus", "--memory"), "none"))
                 .isEqualTo("none");
     }
 

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import pintail.cli.cluster.HeadFolder;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Parser;
@@ -21,7 +21,7 @@ public final class AdminCommands {
         return NAMES.contains(name);
     }
 
-    public static int run(String name, List<String> words, Caller caller) throws IOException {
+    public static int run(String name, List<String> words, Invoker caller) throws IOException {
         AdminCommand command = switch (name) {
             case "start_ducc" -> new StartDucc();
             case "stop_ducc" -> new StopDucc();

@@ -14,17 +14,17 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.NodeName;
 import pintail.protocol.Refusal;
 import pintail.protocol.Texts;
 
 /** Runs {@code ducc agent} on hosts: on this machine directly, and elsewhere by ssh with this machine's paths. */
-record AgentShell(Caller caller, int threads) {
-    static final int USUAL_THREADS = 10;
+record AgentShell(Invoker caller, int threads) {
+    static final int DEFAULT_THREADS = 10;
 
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     /** {@code text} is the last line that was printed. */
     record Answer(boolean succeeded, String text) {}
@@ -40,7 +40,7 @@ record AgentShell(Caller caller, int threads) {
         builder.environment().clear();
         builder.environment().putAll(caller.environment());
         Process process = builder.start();
-        CompletableFuture.delayedExecutor(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+        CompletableFuture.delayedExecutor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)
                 .execute(process.toHandle()::destroyForcibly);
 
         try (OutputStream input = process.getOutputStream()) {

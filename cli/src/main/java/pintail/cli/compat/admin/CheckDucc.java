@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.cluster.ClassesCommand;
 import pintail.cli.doctor.DoctorCommand;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
@@ -48,7 +48,7 @@ final class CheckDucc implements AdminCommand {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) throws IOException {
+    public int run(Arguments arguments, Invoker caller) throws IOException {
         SiteFiles site = SiteFiles.of(caller);
         List<NodeName> hosts = arguments.has(NODE_LIST) ? site.listedHosts(arguments) : site.allHosts();
         if (arguments.has(CONFIGURATION) || arguments.has(VERBOSE)) {
@@ -85,7 +85,7 @@ final class CheckDucc implements AdminCommand {
     }
 
     /** Returns whether every agent runs. */
-    private static boolean listDaemons(List<NodeName> hosts, boolean withUnlisted, Caller caller) {
+    private static boolean listDaemons(List<NodeName> hosts, boolean withUnlisted, Invoker caller) {
         ClusterApi cluster = ClusterApi.of(caller);
         ClusterInfo info = cluster.info();
         List<NodeView> nodes = cluster.nodes();

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import pintail.cli.shell.Caller;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.NodeView;
 
@@ -17,7 +17,7 @@ final class HostNames {
     private HostNames() {}
 
     static NodeName here() {
-        return new NodeName(Caller.hostName());
+        return new NodeName(Invoker.hostName());
     }
 
     static NodeName ofNode(String host) {
@@ -25,7 +25,7 @@ final class HostNames {
     }
 
     static boolean isHere(String host) {
-        return host.equalsIgnoreCase(LOCALHOST) || same(host, Caller.hostName());
+        return host.equalsIgnoreCase(LOCALHOST) || same(host, Invoker.hostName());
     }
 
     static Optional<NodeView> find(NodeName host, List<NodeView> nodes) {

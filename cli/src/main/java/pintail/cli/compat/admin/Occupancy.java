@@ -8,8 +8,8 @@ import java.util.Map;
 import pintail.cli.client.Api;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Syntax;
@@ -36,7 +36,7 @@ final class Occupancy implements AdminCommand {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         Api api = Api.of(caller);
         List<NodeView> nodes = new ClusterApi(api).nodes();
         Map<NodeName, List<String>> shares = sharesByNode(

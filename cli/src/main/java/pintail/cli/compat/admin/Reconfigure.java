@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.util.List;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.cluster.HeadFolder;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.Texts;
@@ -28,7 +28,7 @@ final class Reconfigure implements AdminCommand {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) throws IOException {
+    public int run(Arguments arguments, Invoker caller) throws IOException {
         HeadFolder head = new HeadFolder(caller);
         List<String> deferred = head.hasSocket() ? changedSettings(SiteFiles.of(caller)) : List.of();
         ClassesView classes = ClusterApi.of(caller).reloadClasses();

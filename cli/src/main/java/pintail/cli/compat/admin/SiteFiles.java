@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import pintail.cli.cluster.HeadFolder;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
 import pintail.protocol.NodeName;
@@ -24,7 +24,7 @@ record SiteFiles(Path folder, HeadFolder head) {
     private static final String NODES = "ducc.nodes";
 
     /** DUCC's {@code resources} if DUCC_HOME has one, else the folder that the head already uses. */
-    static SiteFiles of(Caller caller) throws IOException {
+    static SiteFiles of(Invoker caller) throws IOException {
         HeadFolder head = new HeadFolder(caller);
         Optional<Path> home = caller.variable("DUCC_HOME").map(caller.folder()::resolve);
         if (home.isPresent() && !Files.isDirectory(home.get())) {

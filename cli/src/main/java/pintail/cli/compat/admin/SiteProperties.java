@@ -18,8 +18,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.PropertiesText;
 import pintail.cli.shell.TextFiles;
 import pintail.protocol.Refusal;
@@ -32,8 +32,8 @@ import pintail.protocol.units.Sizes;
 /** A site's DUCC properties, and the settings that they come to. */
 final class SiteProperties {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^{}]+)}");
-    private static final int DEEPEST_PLACEHOLDER = 20;
-    private static final int LONGEST_VALUE = 64 * 1024;
+    private static final int MAX_PLACEHOLDER_DEPTH = 20;
+    private static final int MAX_VALUE_LENGTH = 64 * 1024;
     private static final String HEAD = "ducc.head";
     private static final String HEARTBEAT = "ducc.agent.node.metrics.publish.rate";
     private static final String STABILITY = "ducc.rm.node.stability";
@@ -126,11 +126,11 @@ final class SiteProperties {
     private String expanded(String text, int depth) {
         StringBuilder result = new StringBuilder();
         Matcher found = PLACEHOLDER.matcher(text);
-        while (result.length() <= LONGEST_VALUE && found.find()) {
+        while (result.length() <= MAX_VALUE_LENGTH && found.find()) {
             found.appendReplacement(result, Matcher.quoteReplacement(valueOf(found.group(1), depth)));
         }
-        if (found.appendTail(result).length() > LONGEST_VALUE) {
-            throw Refusal.invalid("it is over " + Sizes.format(LONGEST_VALUE) + " long");
+        if (found.appendTail(result).length() > MAX_VALUE_LENGTH) {
+            throw Refusal.invalid("it is over " + Sizes.format(MAX_VALUE_LENGTH) + " long");
         }
         return result.toString();
     }
@@ -140,11 +140,11 @@ final class SiteProperties {
         String value = filledIn.get(key);
         if (value == null) {
             String text = written.get(key);
-            if (text == null || depth == DEEPEST_PLACEHOLDER) {
+            if (text == null || depth == MAX_PLACEHOLDER_DEPTH) {
                 throw Refusal.invalid("${" + key + "} "
                         + (text == null
                                 ? "is not defined"
-                                : "is defined by itself, or over " + DEEPEST_PLACEHOLDER + " deep"));
+                                : "is defined by itself, or over " + MAX_PLACEHOLDER_DEPTH + " deep"));
             }
             used.add(key);
             value = expanded(text, depth + 1);
@@ -161,7 +161,7 @@ final class SiteProperties {
     private static String thisMachine(String host) {
         if (!HostNames.isHere(host) && !Hosts.isLoopback(host)) {
             throw Refusal.invalid(
-                    "it is " + host + ", and this machine is " + Caller.hostName() + ": run this there, or set "
+                    "it is " + host + ", and this machine is " + Invoker.hostName() + ": run this there, or set "
                             + Setting.ADVERTISE.key() + " to the name by which nodes reach this one");
         }
         return host;

@@ -14,10 +14,10 @@ import pintail.cli.cluster.AgentCommand;
 import pintail.cli.cluster.HeadFolder;
 import pintail.cli.cluster.NodesText;
 import pintail.cli.cluster.Startup;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
@@ -54,7 +54,7 @@ final class StartDucc implements AdminCommand {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) throws IOException {
+    public int run(Arguments arguments, Invoker caller) throws IOException {
         SiteFiles site = SiteFiles.of(caller);
         List<Component> components = arguments.all(Component.OPTION);
         boolean everything = components.isEmpty() && !arguments.has(NODE_LIST);
@@ -80,7 +80,7 @@ final class StartDucc implements AdminCommand {
         boolean cgroups = head.settings().enabled(Setting.CGROUPS);
         // Before the start, so that stop_ducc finds an agent whose answer was lost.
         head.noteStarted(hosts);
-        AgentShell shell = new AgentShell(caller, arguments.has(SERIAL) ? 1 : AgentShell.USUAL_THREADS);
+        AgentShell shell = new AgentShell(caller, arguments.has(SERIAL) ? 1 : AgentShell.DEFAULT_THREADS);
         boolean all = shell.onEach(
                 hosts,
                 host -> startAgent(
@@ -98,7 +98,7 @@ final class StartDucc implements AdminCommand {
         return all ? Exit.OK : Exit.FAILED;
     }
 
-    private static void startHead(SiteFiles site, Arguments arguments, Caller caller) throws IOException {
+    private static void startHead(SiteFiles site, Arguments arguments, Invoker caller) throws IOException {
         SiteProperties properties = site.properties();
         int ignored =
                 properties.ignored().size() + site.classes().view().ignored().size();

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.cluster.HeadFolder;
 import pintail.cli.cluster.NodeCommand;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -30,7 +30,7 @@ final class StopDucc implements AdminCommand {
     /** Of the drains that {@link StartDucc} ends. */
     static final String REASON = "stop_ducc";
 
-    private static final String USUAL_SECONDS = "60";
+    private static final String DEFAULT_SECONDS = "60";
     private static final Option<Boolean> ALL = Option.flag("--all", "The head and the agents; only with --kill");
     private static final Option<Boolean> HEAD = Option.flag("--head", "This machine's head");
     private static final Option<Boolean> AGENTS = Option.flag("--agents", "Every agent that start_ducc has started");
@@ -72,14 +72,14 @@ final class StopDucc implements AdminCommand {
             full.add(words.get(index));
             if (STOP.names().contains(words.get(index))
                     && (index + 1 == words.size() || words.get(index + 1).matches("-\\D.*"))) {
-                full.add(USUAL_SECONDS);
+                full.add(DEFAULT_SECONDS);
             }
         }
         return parser.parse(full);
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) throws IOException {
+    public int run(Arguments arguments, Invoker caller) throws IOException {
         requireOne(arguments, List.of(ALL, HEAD, AGENTS, NODE_LIST, Component.OPTION));
         requireOne(arguments, List.of(KILL, STOP, QUIESCE));
         boolean kill = arguments.has(KILL);
@@ -109,7 +109,7 @@ final class StopDucc implements AdminCommand {
         } else if (hosts.isEmpty()) {
             caller.terminal().println("OK: There is no agent to stop");
         }
-        AgentShell shell = new AgentShell(head.caller(), arguments.get(THREADS).orElse(AgentShell.USUAL_THREADS));
+        AgentShell shell = new AgentShell(head.caller(), arguments.get(THREADS).orElse(AgentShell.DEFAULT_THREADS));
         boolean all = shell.onEach(
                 hosts,
                 host -> local.contains(host)

@@ -3,8 +3,8 @@ package pintail.cli.compat.admin;
 import java.util.List;
 import java.util.stream.Stream;
 import pintail.cli.client.ClusterApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Parser;
 import pintail.cli.syntax.Syntax;
@@ -40,7 +40,7 @@ record Vary(boolean on) implements AdminCommand {
     }
 
     @Override
-    public int run(Arguments arguments, Caller caller) {
+    public int run(Arguments arguments, Invoker caller) {
         List<NodeName> hosts =
                 arguments.operands().stream().map(HostNames::ofNode).toList();
         ClusterApi cluster = ClusterApi.of(caller);

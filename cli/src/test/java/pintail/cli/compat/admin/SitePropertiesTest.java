@@ -21,8 +21,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.cli.Generated;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.state.Hosts;
 import pintail.protocol.state.Setting;
 
@@ -103,8 +103,8 @@ class SitePropertiesTest {
 
     @Test
     void aHeadThatIsNamedListensForItsNodesUnlessTheSiteSaysWhere() throws IOException {
-        String named = "ducc.head=" + Caller.hostName().replaceFirst("\\..*", "") + "\n";
-        Assumptions.assumeFalse(Hosts.isLoopback(Caller.hostName()));
+        String named = "ducc.head=" + Invoker.hostName().replaceFirst("\\..*", "") + "\n";
+        Assumptions.assumeFalse(Hosts.isLoopback(Invoker.hostName()));
 
         assertThat(site(named).settings())
                 .containsEntry(Setting.LISTEN, "0.0.0.0")

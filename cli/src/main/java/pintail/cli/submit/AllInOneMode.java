@@ -15,8 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import pintail.cli.client.ClusterApi;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.OnInterrupt;
 import pintail.cli.syntax.Option;
 import pintail.protocol.QuotedList;
@@ -28,15 +28,15 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkKind;
 
 /** Where a UIMA job runs when its reader and one pipeline share a JVM. */
-public enum AllInOne {
+public enum AllInOneMode {
     LOCAL,
     REMOTE;
 
-    public static final Option<AllInOne> OPTION = Option.of(
+    public static final Option<AllInOneMode> OPTION = Option.of(
                     "--all-in-one",
                     "WHERE",
                     "Run a UIMA job in one JVM: local, or remote in a reservation",
-                    AllInOne::parse)
+                    AllInOneMode::parse)
             .alias("--all_in_one");
 
     /** What the JVM's command is made of. */
@@ -47,7 +47,7 @@ public enum AllInOne {
     private static final Set<WorkOption> USED_HERE =
             union(IN_COMMAND, EnumSet.of(WorkOption.ENV, WorkOption.WORKING_DIRECTORY));
 
-    private static AllInOne parse(String text) {
+    private static AllInOneMode parse(String text) {
         return Arrays.stream(values())
                 .filter(where -> where.name().equalsIgnoreCase(text))
                 .findFirst()
@@ -59,7 +59,7 @@ public enum AllInOne {
     }
 
     /** Runs the job on this command's own streams, and returns its exit code. */
-    public static int runHere(WorkRequest job, Caller caller) throws IOException {
+    public static int runHere(WorkRequest job, Invoker caller) throws IOException {
         if (caller.acting() || job.has(WorkOption.DRY_RUN) || job.has(WorkOption.CRON) || job.startsLater()) {
             throw Failure.usage(
                     "all_in_one local runs here and now, so it cannot go with --as, --dry-run, --cron or --after");
@@ -81,7 +81,7 @@ public enum AllInOne {
     }
 
     /** Turns the request for a job into one for a reservation, which is never in a class that preempts. */
-    public static void makeReservation(WorkRequest job, WorkApi works, Caller caller) {
+    public static void makeReservation(WorkRequest job, WorkApi works, Invoker caller) {
         long memory = job.memoryAsInDucc();
         List<String> command = read(job, caller).withDefaultHeap(memory).allInOneCommand(lib(caller));
         boolean preempted = job.text(WorkOption.CLASS)
@@ -104,7 +104,7 @@ public enum AllInOne {
                 .with(WorkOption.KIND, WorkKind.RESERVATION.toString());
     }
 
-    private static UimaJob read(WorkRequest job, Caller caller) {
+    private static UimaJob read(WorkRequest job, Invoker caller) {
         if (!job.isUima() || job.has(WorkOption.COMMAND) || job.has(WorkOption.SHELL)) {
             throw Failure.usage("all_in_one is for UIMA jobs, which have descriptors in place of a program");
         }
@@ -117,11 +117,11 @@ public enum AllInOne {
         return UimaOptions.read(job::text);
     }
 
-    private static String lib(Caller caller) {
+    private static String lib(Invoker caller) {
         return caller.installation().resolve("lib").toString();
     }
 
-    private void dropUnused(WorkRequest job, Predicate<WorkOption> used, Caller caller) {
+    private void dropUnused(WorkRequest job, Predicate<WorkOption> used, Invoker caller) {
         List<WorkOption> unused = WorkFlags.flags(WorkFlag.Use.SUBMIT).stream()
                 .map(WorkFlag::key)
                 .filter(key -> job.has(key) && !used.test(key))

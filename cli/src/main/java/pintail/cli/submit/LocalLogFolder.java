@@ -23,8 +23,8 @@ import pintail.protocol.work.UserContext;
 import pintail.protocol.work.WorkFolder;
 
 /** A work's {@link WorkFolder}, found and claimed as its processes will. */
-public final class LogFolder {
-    private LogFolder() {}
+public final class LocalLogFolder {
+    private LocalLogFolder() {}
 
     /** The head opens no user's path, so until a process starts it cannot know that an older folder has the name. */
     static Path of(WorkView work) {

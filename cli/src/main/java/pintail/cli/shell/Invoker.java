@@ -22,7 +22,7 @@ import pintail.protocol.UserName;
  * @param installation the folder that holds {@code lib} and {@code examples}
  * @param actingFor the user of {@code --as}
  */
-public record Caller(
+public record Invoker(
         Map<String, String> environment,
         Path folder,
         String umask,
@@ -33,7 +33,7 @@ public record Caller(
     /** Under this prefix {@code bin/ducc} keeps the variables that must not affect our JVMs. */
     private static final String SET_ASIDE = "PINTAIL_CALLER_";
 
-    public Caller(
+    public Invoker(
             Map<String, String> environment,
             Path folder,
             String umask,
@@ -43,12 +43,12 @@ public record Caller(
         this(environment, folder, umask, pid, installation, terminal, null);
     }
 
-    public Caller as(UserName user) {
-        return new Caller(environment, folder, umask, pid, installation, terminal, user);
+    public Invoker as(UserName user) {
+        return new Invoker(environment, folder, umask, pid, installation, terminal, user);
     }
 
-    public Caller at(Terminal other) {
-        return new Caller(environment, folder, umask, pid, installation, other, actingFor);
+    public Invoker at(Terminal other) {
+        return new Invoker(environment, folder, umask, pid, installation, other, actingFor);
     }
 
     /** If so, nothing of this login may reach the work. */
@@ -56,8 +56,8 @@ public record Caller(
         return actingFor != null;
     }
 
-    public static Caller ofThisProcess() {
-        return new Caller(
+    public static Invoker ofThisProcess() {
+        return new Invoker(
                 restore(System.getenv()),
                 Path.of("").toAbsolutePath(),
                 System.getProperty("pintail.umask", "0022"),

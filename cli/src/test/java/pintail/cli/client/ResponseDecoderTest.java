@@ -23,7 +23,7 @@ import pintail.protocol.files.LogPage;
 import tools.jackson.databind.JsonNode;
 
 /** The readers that do without the mapper must agree with it. */
-class AnswersTest {
+class ResponseDecoderTest {
     static final String EVERY_FIELD = """
             {"id": 12, "kind": "reservation", "uima": true, "user": "ops", "state": "Completed",
              "states": ["Received", "Completed"], "steps": [{"state": "Received", "at": "2027-01-05T10:00:00.123Z"}],
@@ -51,9 +51,9 @@ class AnswersTest {
             }
         }
 
-        assertThat(answer(EVERY_FIELD).by(Answers::work)).isEqualTo(full);
+        assertThat(answer(EVERY_FIELD).by(ResponseDecoder::work)).isEqualTo(full);
         WorkView sparse = Works.job().view();
-        assertThat(answer(Json.write(sparse)).by(Answers::work)).isEqualTo(sparse);
+        assertThat(answer(Json.write(sparse)).by(ResponseDecoder::work)).isEqualTo(sparse);
     }
 
     @Test
@@ -63,10 +63,10 @@ class AnswersTest {
         Admission admission =
                 new Admission("https://h", UserName.ROOT, new Secret("s"), Instant.EPOCH, new Trust("pem\n"));
 
-        assertThat(answer(Json.write(page)).by(Answers::logs)).isEqualTo(page);
-        assertThat(answer(Json.write(taken)).by(Answers::taken)).isEqualTo(taken);
-        assertThat(answer(Json.write(admission)).by(Answers::access))
-                .isEqualTo(new Access(admission.url(), admission.token(), admission.trust()));
+        assertThat(answer(Json.write(page)).by(ResponseDecoder::logs)).isEqualTo(page);
+        assertThat(answer(Json.write(taken)).by(ResponseDecoder::taken)).isEqualTo(taken);
+        assertThat(answer(Json.write(admission)).by(ResponseDecoder::credentials))
+                .isEqualTo(new Credentials(admission.url(), admission.token(), admission.trust()));
     }
 
     @Test
@@ -79,7 +79,7 @@ class AnswersTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "<html>", "{}", "[1", "{\"id\": 1, \"kind\": \"novel\"}", "{\"id\": \"x\"}"})
     void anotherServersAnswerIsOneLine(String body) {
-        assertThatThrownBy(() -> answer(body).by(Answers::work))
+        assertThatThrownBy(() -> answer(body).by(ResponseDecoder::work))
                 .isInstanceOf(Failure.class)
                 .hasMessageStartingWith("the server's answer is not Pintail's: ");
     }

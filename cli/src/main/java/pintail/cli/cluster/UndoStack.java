@@ -7,7 +7,7 @@ import pintail.cli.shell.Failure;
 import pintail.cli.shell.Terminal;
 
 /** The steps that take back what a command has done so far, newest first. */
-final class Undo {
+final class UndoStack {
     interface Step {
         void run() throws IOException;
     }

@@ -10,11 +10,11 @@ import java.nio.channels.SocketChannel;
 import java.time.Instant;
 
 /** Sets up what a first request needs on another core, while the command reads its options. It connects to nothing. */
-public final class Warming {
-    private Warming() {}
+public final class ClassPreloader {
+    private ClassPreloader() {}
 
     public static void start() {
-        Thread thread = new Thread(Warming::run, "warming");
+        Thread thread = new Thread(ClassPreloader::run, "warming");
         thread.setDaemon(true);
         thread.start();
     }

@@ -21,7 +21,7 @@ import pintail.cli.shell.Failure;
 import pintail.protocol.Refusal;
 
 /** How a command tells which of several heads is active, without being held by one that is paused. */
-final class Takeovers {
+final class ActiveHeadLocator {
     private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(3);
     private static final Duration LOOK_AROUND = Duration.ofSeconds(3);
     private static final Executor THREADS = Executors.newCachedThreadPool(task -> {
@@ -34,14 +34,14 @@ final class Takeovers {
         Response run() throws IOException;
     }
 
-    private Takeovers() {}
+    private ActiveHeadLocator() {}
 
     /** Asks all at once. A standby does not listen, and a head whose lease has run out answers 503. */
-    static Access activeAmong(List<Access> heads, Duration timeout) throws IOException {
+    static Credentials activeAmong(List<Credentials> heads, Duration timeout) throws IOException {
         Duration patience = timeout.compareTo(PROBE_TIMEOUT) < 0 ? timeout : PROBE_TIMEOUT;
         BlockingQueue<Integer> finished = new LinkedBlockingQueue<>();
         List<CompletableFuture<Response>> probes = new ArrayList<>();
-        for (Access head : heads) {
+        for (Credentials head : heads) {
             int place = probes.size();
             probes.add(begin(() -> Http.exchange(head, null, Request.get("/info"), patience, null)));
             var unused = probes.get(place).whenComplete((answer, failure) -> finished.add(place));
@@ -71,7 +71,7 @@ final class Takeovers {
     }
 
     /** Gives {@code exchange} up if, while it lasts, the cluster turns out to be served by another head than {@code asked}. */
-    static Response unlessOvertaken(ClusterAddress cluster, Access asked, Exchange exchange) throws IOException {
+    static Response unlessOvertaken(ClusterAddress cluster, Credentials asked, Exchange exchange) throws IOException {
         CompletableFuture<Response> answer = begin(exchange);
         AtomicBoolean looking = new AtomicBoolean();
         while (true) {
@@ -96,7 +96,7 @@ final class Takeovers {
         }
     }
 
-    private static boolean hasMoved(ClusterAddress cluster, Access asked) {
+    private static boolean hasMoved(ClusterAddress cluster, Credentials asked) {
         try {
             return !cluster.admit(PROBE_TIMEOUT).url().equals(asked.url());
         } catch (IOException | Failure | Refusal noBetterHead) {

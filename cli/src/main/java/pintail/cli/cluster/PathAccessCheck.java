@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /** What keeps other users from a cluster that root runs. */
-public final class Obstacles {
-    private Obstacles() {}
+public final class PathAccessCheck {
+    private PathAccessCheck() {}
 
     /** A folder or file that is in the way, and what lies behind it. */
     public record Obstacle(Path path, List<String> hidden) {
@@ -35,7 +35,7 @@ public final class Obstacles {
 
     private static void note(Map<Path, List<String>> blocked, Path file, PosixFilePermission need, String what)
             throws IOException {
-        Path real = LocalSurvey.nearestExisting(file).toRealPath();
+        Path real = LocalDiagnostics.nearestExisting(file).toRealPath();
         PosixFilePermission needed = Files.exists(file) ? need : PosixFilePermission.OTHERS_EXECUTE;
         Path outermost = Files.getPosixFilePermissions(real).contains(needed) ? null : real;
         for (Path folder = real.getParent(); folder != null; folder = folder.getParent()) {

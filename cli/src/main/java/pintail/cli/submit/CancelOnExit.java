@@ -4,21 +4,21 @@ import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.cli.shell.OnInterrupt;
 import pintail.cli.work.WorkText;
 import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkView;
 
 /** Cancels work whose command is interrupted or fails. */
-public final class Leash {
+public final class CancelOnExit {
     private static final Duration CANCEL_WAIT = Duration.ofSeconds(15);
 
     private final boolean wanted;
     private final String command;
-    private final Caller caller;
+    private final Invoker caller;
     private volatile @Nullable WorkView work;
     private volatile boolean over;
 
@@ -27,7 +27,7 @@ public final class Leash {
     }
 
     /** Unless it is {@code wanted}, it cancels nothing. */
-    public Leash(boolean wanted, String command, Caller caller) {
+    public CancelOnExit(boolean wanted, String command, Invoker caller) {
         this.wanted = wanted;
         this.command = command;
         this.caller = caller;

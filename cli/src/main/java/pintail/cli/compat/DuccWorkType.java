@@ -8,7 +8,7 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkKind;
 
 /** DUCC's kinds of work, and its words for each. The stray stops and blanks are DUCC's, and scripts match them. */
-enum Noun {
+enum DuccWorkType {
     JOB("Job", " submitted", "Could not submit job", "job not found"),
     RESERVATION("Reservation", " submitted.", "Could not submit reservation.", "not found"),
     MANAGED_RESERVATION(
@@ -22,7 +22,7 @@ enum Noun {
     final String refused;
     final String notFound;
 
-    Noun(String title, String submitted, String refused, String notFound) {
+    DuccWorkType(String title, String submitted, String refused, String notFound) {
         this.title = title;
         this.submitted = submitted;
         this.refused = refused;

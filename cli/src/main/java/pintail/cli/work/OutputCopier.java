@@ -9,17 +9,17 @@ import pintail.protocol.files.LogPage;
 import pintail.protocol.work.WorkKind;
 
 /** Copies what a work's processes print: a program's bytes as they are, and a job's lines behind their process's tag. */
-public final class Console {
+public final class OutputCopier {
     private final LogReader.Sink sink;
     private final LogReader reader;
 
-    private Console(WorkApi works, LogReader.Sink sink) {
+    private OutputCopier(WorkApi works, LogReader.Sink sink) {
         this.sink = sink;
         this.reader = new LogReader(works, sink);
     }
 
-    public static Console of(WorkView work, WorkApi works, Terminal terminal) {
-        return new Console(
+    public static OutputCopier of(WorkView work, WorkApi works, Terminal terminal) {
+        return new OutputCopier(
                 works,
                 work.kind() == WorkKind.JOB
                         ? new TaggedLines(terminal)

@@ -12,8 +12,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.Json;
 import pintail.protocol.Refusal;
 import pintail.protocol.daemon.DaemonFacts;
@@ -26,11 +26,11 @@ import pintail.protocol.units.Durations;
 import tools.jackson.core.JacksonException;
 
 /** Facts about this machine and its state folder, for {@code ducc doctor}. Taking them changes nothing. */
-public final class LocalSurvey {
+public final class LocalDiagnostics {
     private static final Duration SURVEY_WAIT = Duration.ofMinutes(2);
 
     private final LocalState state;
-    private final Launcher launcher;
+    private final DaemonLauncher launcher;
 
     /** A port that the next head would try. */
     public record Port(Setting setting, int number, Need need, boolean free) {}
@@ -42,9 +42,9 @@ public final class LocalSurvey {
         EXPECTED_BY_WORK
     }
 
-    public LocalSurvey(Caller caller, Path stateFolder) {
+    public LocalDiagnostics(Invoker caller, Path stateFolder) {
         this.state = new LocalState(stateFolder);
-        this.launcher = new Launcher(caller, state);
+        this.launcher = new DaemonLauncher(caller, state);
     }
 
     public Path folder() {
@@ -144,12 +144,12 @@ public final class LocalSurvey {
         return LocalState.runsAsRoot();
     }
 
-    public List<Obstacles.Obstacle> obstacles() throws IOException {
+    public List<PathAccessCheck.Obstacle> obstacles() throws IOException {
         return obstacles(state.file(StateFolder.SOCKET));
     }
 
-    public List<Obstacles.Obstacle> obstacles(Path socket) throws IOException {
-        return Obstacles.between(socket, launcher.jar("agent"), Launcher.java());
+    public List<PathAccessCheck.Obstacle> obstacles(Path socket) throws IOException {
+        return PathAccessCheck.between(socket, launcher.jar("agent"), DaemonLauncher.java());
     }
 
     static Path nearestExisting(Path path) {

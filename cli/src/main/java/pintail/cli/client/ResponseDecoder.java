@@ -31,8 +31,8 @@ import tools.jackson.databind.JsonNode;
  * Reads the answers that submitting and following work get, as {@link Json#MAPPER} would. The mapper's reflection on
  * these types would be a third of the time of {@code ducc run}.
  */
-final class Answers {
-    private Answers() {}
+final class ResponseDecoder {
+    private ResponseDecoder() {}
 
     static WorkView work(JsonNode json) {
         return new WorkView(
@@ -41,7 +41,7 @@ final class Answers {
                 json.path("uima").asBoolean(false),
                 new UserName(text(json.required("user"))),
                 state(json.required("state")),
-                list(json.path("states"), Answers::state),
+                list(json.path("states"), ResponseDecoder::state),
                 list(
                         json.path("steps"),
                         step -> new WorkView.Step(state(step.required("state")), instant(step.required("at")))),
@@ -53,16 +53,16 @@ final class Answers {
                 json.path("pool").asString(""),
                 json.path("priority").asInt(0),
                 json.path("description").asString(""),
-                list(json.path("command"), Answers::text),
+                list(json.path("command"), ResponseDecoder::text),
                 json.path("log_directory").asString(""),
                 UUID.fromString(text(json.required("uuid"))),
                 resources(json.path("share")),
                 optional(json, "submitter_pid", JsonNode::longValue),
                 instant(json.required("submitted")),
-                optional(json, "started", Answers::instant),
-                optional(json, "completed", Answers::instant),
+                optional(json, "started", ResponseDecoder::instant),
+                optional(json, "completed", ResponseDecoder::instant),
                 items(json.path("items")),
-                list(json.path("processes"), Answers::process),
+                list(json.path("processes"), ResponseDecoder::process),
                 optional(json, "schedule", rare -> Json.MAPPER.treeToValue(rare, WorkView.Schedule.class)),
                 optional(json, "framework", rare -> Json.MAPPER.treeToValue(rare, FrameworkView.class)));
     }
@@ -90,8 +90,8 @@ final class Answers {
     }
 
     /** Of an {@link Admission}. */
-    static Access access(JsonNode json) {
-        return new Access(
+    static Credentials credentials(JsonNode json) {
+        return new Credentials(
                 text(json.required("url")),
                 new Secret(text(json.required("token"))),
                 new Trust(json.path("trust").asString("")));
@@ -111,7 +111,7 @@ final class Answers {
                 json.path("cpu_millis").asLong(0),
                 resources(json.path("share")),
                 instant(json.required("granted")),
-                optional(json, "ended", Answers::instant),
+                optional(json, "ended", ResponseDecoder::instant),
                 optional(json, "label", JsonNode::stringValue));
     }
 

@@ -12,7 +12,7 @@ import java.util.Optional;
 import pintail.cli.shell.Failure;
 
 /** A daemon on its way up, and how long its output and its log were before. */
-record Launch(Daemon daemon, Process process, long outputStart, long logStart) {
+record StartingDaemon(Daemon daemon, Process process, long outputStart, long logStart) {
     void failIfEnded() {
         if (!process.isAlive()) {
             throw Failure.failed(daemon.title() + " could not start: " + lastWords());

@@ -6,7 +6,7 @@ import pintail.cli.shell.Failure;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.cli.work.Console;
+import pintail.cli.work.OutputCopier;
 import pintail.cli.work.WaitCommand;
 import pintail.cli.work.Watcher;
 import pintail.cli.work.WhyCommand;
@@ -17,12 +17,12 @@ import pintail.protocol.api.WorkView;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a command says about the work that it has just created. */
-public final class Receipt {
+public final class SubmitOutput {
     public static final Option<Boolean> WAIT = Option.flag(
                     "--wait", "Show progress until it ends; exit 0 only on success")
             .alias("--wait_for_completion");
 
-    private Receipt() {}
+    private SubmitOutput() {}
 
     /** To be called before anything is submitted. */
     static void check(Arguments arguments) {
@@ -56,7 +56,8 @@ public final class Receipt {
         }
         if (json) {
             ObjectNode object = Json.MAPPER.valueToTree(work);
-            terminal.printJson(object.put("log_directory", LogFolder.of(work).toString()));
+            terminal.printJson(
+                    object.put("log_directory", LocalLogFolder.of(work).toString()));
         }
         return Exit.OK;
     }
@@ -65,7 +66,7 @@ public final class Receipt {
         return new Watcher(
                 works,
                 terminal,
-                arguments.has(DuccFlags.ATTACH_CONSOLE) ? Console.of(work, works, terminal) : null,
+                arguments.has(DuccFlags.ATTACH_CONSOLE) ? OutputCopier.of(work, works, terminal) : null,
                 arguments.has(DuccFlags.CANCEL_ON_INTERRUPT));
     }
 }

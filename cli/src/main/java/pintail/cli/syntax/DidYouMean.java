@@ -6,8 +6,8 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Guesses at what a mistyped name was meant to be. */
-public final class Spelling {
-    private Spelling() {}
+public final class DidYouMean {
+    private DidYouMean() {}
 
     /** A question that names the nearest known word, or {@code otherwise} if none is near. */
     public static String hint(String asTyped, Collection<String> known, String otherwise) {

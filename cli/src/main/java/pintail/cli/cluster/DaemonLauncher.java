@@ -14,16 +14,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import pintail.cli.shell.Caller;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
+import pintail.cli.shell.Invoker;
 import pintail.protocol.daemon.LogProperties;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.Sizes;
 
 /** Starts daemons with this command's own java, but with none of its terminal, pipes or environment. */
-final class Launcher {
+final class DaemonLauncher {
     private static final List<String> FRUGAL = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
     private static final long SMALL_HEAP = Sizes.GIB;
@@ -34,12 +34,12 @@ final class Launcher {
     private static final List<String> RESET_SIGNALS = List.of("env", "--default-signal");
     private static final Duration SWEEP_WAIT = Duration.ofSeconds(90);
 
-    private final Caller caller;
+    private final Invoker caller;
     private final LocalState state;
     private final Path lib;
     private @Nullable Boolean canResetSignals;
 
-    Launcher(Caller caller, LocalState state) {
+    DaemonLauncher(Invoker caller, LocalState state) {
         this.state = state;
         this.caller = caller;
         this.lib = caller.installation().resolve("lib");
@@ -62,7 +62,7 @@ final class Launcher {
         return new ProcessBuilder(command).redirectErrorStream(true);
     }
 
-    Launch head(Daemon head) throws IOException {
+    StartingDaemon head(Daemon head) throws IOException {
         return start(head, headCommand(logFlags(head)));
     }
 
@@ -78,11 +78,11 @@ final class Launcher {
         return agentCommand(folder, List.of(Foreground.MARK));
     }
 
-    Launch agent(LocalAgent agent) throws IOException {
+    StartingDaemon agent(LocalAgent agent) throws IOException {
         return agentMain(agent, logFlags(agent.daemon()), List.of());
     }
 
-    Launch backgroundAgent(Daemon agent) throws IOException {
+    StartingDaemon backgroundAgent(Daemon agent) throws IOException {
         return start(agent, agentCommand(agent.folder(), logFlags(agent)));
     }
 
@@ -97,21 +97,21 @@ final class Launcher {
 
     /** Ends the shares of agents that have stopped, and removes their cgroups. Tries all before it reports a failure. */
     void sweep(List<LocalAgent> agents) throws IOException {
-        List<Launch> sweeps = new ArrayList<>();
+        List<StartingDaemon> sweeps = new ArrayList<>();
         for (LocalAgent agent : agents) {
             sweeps.add(agentMain(agent, List.of(), List.of("--sweep")));
         }
         Deadline.after(SWEEP_WAIT)
                 .await(() -> sweeps.stream().noneMatch(sweep -> sweep.process().isAlive()));
         Daemon.end(sweeps.stream().map(sweep -> sweep.process().toHandle()).toList());
-        for (Launch sweep : sweeps) {
+        for (StartingDaemon sweep : sweeps) {
             if (sweep.process().isAlive() || sweep.process().exitValue() != 0) {
                 throw Failure.failed("cannot clear up after " + sweep.daemon().title() + ": " + sweep.lastWords());
             }
         }
     }
 
-    private Launch agentMain(LocalAgent agent, List<String> flags, List<String> options) throws IOException {
+    private StartingDaemon agentMain(LocalAgent agent, List<String> flags, List<String> options) throws IOException {
         List<String> command = agentCommand(agent.daemon().folder(), flags);
         command.addAll(options);
         return start(agent.daemon(), command);
@@ -172,7 +172,7 @@ final class Launcher {
         return environment;
     }
 
-    private Launch start(Daemon daemon, List<String> java) throws IOException {
+    private StartingDaemon start(Daemon daemon, List<String> java) throws IOException {
         List<String> command = new ArrayList<>(List.of("setsid"));
         command.addAll(canResetSignals() ? RESET_SIGNALS : List.of());
         command.addAll(java);
@@ -192,7 +192,7 @@ final class Launcher {
         builder.environment().putAll(environment());
         long outputStart = output.length();
         long logStart = daemon.log().toFile().length();
-        return new Launch(daemon, builder.start(), outputStart, logStart);
+        return new StartingDaemon(daemon, builder.start(), outputStart, logStart);
     }
 
     /** Signals that the caller ignores would stay ignored in all work. Only coreutils 8.31 and later can undo that. */

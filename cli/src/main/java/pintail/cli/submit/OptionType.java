@@ -16,7 +16,7 @@ import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.ItemSource;
 
 /** The ways in which work options are written. The head checks again, and knows the limits. */
-enum Form {
+enum OptionType {
     FLAG,
     TEXT,
     /** Sent as an absolute path. */
