@@ -15,15 +15,15 @@ import pintail.protocol.work.ItemCounts;
 import pintail.transport.QueueAddress;
 
 /** The driver of a job that never runs out of items. Each listed process is at once at work on items of a minute. */
-final class SimulatedDriver implements Wire.Party {
+final class SimulatedDriver implements SimulatedConnection.Party {
     private static final long ITEMS = 1_000_000_000;
     private static final Duration ITEM = Duration.ofMinutes(1);
     private static final Duration QUICKEST = Duration.ofMillis(100);
 
     private final long began = System.currentTimeMillis();
-    private final Loop loop;
+    private final EventLoop loop;
     private final ShareId id;
-    private final Wire wire;
+    private final SimulatedConnection connection;
     private List<JobMembership.Member> members = List.of();
     private HeartbeatIntervals intervals = HeartbeatIntervals.OF_A_DRIVER;
     private long lastCensus;
@@ -32,15 +32,15 @@ final class SimulatedDriver implements Wire.Party {
     private long done;
     private boolean stopped;
 
-    private SimulatedDriver(Loop loop, ShareId id, BrokerAccess access) {
+    private SimulatedDriver(EventLoop loop, ShareId id, BrokerAccess access) {
         this.loop = loop;
         this.id = id;
-        wire = new Wire(loop, access, QueueAddress.roster(id.work()), this);
+        connection = new SimulatedConnection(loop, access, QueueAddress.roster(id.work()), this);
     }
 
-    static SimulatedDriver start(Loop loop, ShareId id, BrokerAccess access) {
+    static SimulatedDriver start(EventLoop loop, ShareId id, BrokerAccess access) {
         SimulatedDriver driver = new SimulatedDriver(loop, id, access);
-        driver.wire.connect();
+        driver.connection.connect();
         loop.after(QUICKEST, driver::beat);
         return driver;
     }
@@ -72,7 +72,7 @@ final class SimulatedDriver implements Wire.Party {
                         true))
                 .toList();
         processes.forEach(process -> highestReported = Math.max(highestReported, process.number()));
-        wire.send(
+        connection.send(
                 QueueAddress.DRIVER_REPORTS,
                 new DriverReport(
                         id, version, new ItemCounts(ITEMS, done, 0, 0, 0), ITEMS - done, processes, null, !census));
@@ -85,13 +85,13 @@ final class SimulatedDriver implements Wire.Party {
 
     @Override
     public void take(long epoch, ByteSequence json) {
-        JobMembership membership = Wire.parse(json, JobMembership.class);
+        JobMembership membership = SimulatedConnection.parse(json, JobMembership.class);
         members = membership.processes();
         intervals = requireNonNullElse(membership.rhythm(), intervals);
     }
 
     void stop() {
         stopped = true;
-        wire.close();
+        connection.close();
     }
 }

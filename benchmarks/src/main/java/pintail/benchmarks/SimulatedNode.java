@@ -36,7 +36,7 @@ import pintail.protocol.work.Role;
 import pintail.transport.QueueAddress;
 
 /** An agent whose shares are only records. A reservation ends at once, and a job's shares run until they are stopped. */
-final class SimulatedNode implements Wire.Party, ShareControl {
+final class SimulatedNode implements SimulatedConnection.Party, ShareControl {
     private static final ShareStatus.Usage USAGE = new ShareStatus.Usage(700 * Sizes.MIB, 900 * Sizes.MIB, 123_456);
     private static final ShareStatus.End EXITED = new ShareStatus.End(ShareStatus.Cause.EXITED, 0, "");
     private static final ShareStatus.End STOPPED = new ShareStatus.End(ShareStatus.Cause.STOPPED, 143, "");
@@ -45,12 +45,12 @@ final class SimulatedNode implements Wire.Party, ShareControl {
     private final Reconciler reconciler = new Reconciler(session, this);
     private final Map<ShareId, Held> shares = new HashMap<>();
     private final Set<ShareId> changed = new HashSet<>();
-    private final Loop loop;
+    private final EventLoop loop;
     private final NodeName name;
     private final Inventory inventory;
     private final BrokerAccess access;
-    private final Census census;
-    private final Wire wire;
+    private final FleetCounts counts;
+    private final SimulatedConnection connection;
     private HeartbeatIntervals intervals = HeartbeatIntervals.OF_AN_AGENT;
     private long lastCensus;
     private long version;
@@ -59,11 +59,11 @@ final class SimulatedNode implements Wire.Party, ShareControl {
     private record Held(
             ShareStatus status, long memory, @Nullable SimulatedDriver driver) {}
 
-    SimulatedNode(Loop loop, NodeName name, Resources capacity, BrokerAccess access, Census census) {
+    SimulatedNode(EventLoop loop, NodeName name, Resources capacity, BrokerAccess access, FleetCounts counts) {
         this.loop = loop;
         this.name = name;
         this.access = access;
-        this.census = census;
+        this.counts = counts;
         freeMemory = capacity.memory();
         inventory = new Inventory(
                 capacity,
@@ -72,11 +72,11 @@ final class SimulatedNode implements Wire.Party, ShareControl {
                 Enforcement.CGROUP_V2,
                 null,
                 "");
-        wire = new Wire(loop, access, QueueAddress.agent(name), this);
+        connection = new SimulatedConnection(loop, access, QueueAddress.agent(name), this);
     }
 
     void start() {
-        wire.connect();
+        connection.connect();
         beat();
     }
 
@@ -93,12 +93,12 @@ final class SimulatedNode implements Wire.Party, ShareControl {
 
     @Override
     public void take(long epoch, ByteSequence json) {
-        ToAgent message = Wire.parse(json, ToAgent.class);
+        ToAgent message = SimulatedConnection.parse(json, ToAgent.class);
         if (message instanceof ToAgent.Orders orders) {
             intervals = requireNonNullElse(orders.rhythm(), intervals);
             boolean full = reconciler.apply(epoch, orders);
             if (orders.snapshot()) {
-                census.inStep(name, epoch);
+                counts.inStep(name, epoch);
             }
             if (full || !changed.isEmpty()) {
                 report(full);
@@ -107,7 +107,7 @@ final class SimulatedNode implements Wire.Party, ShareControl {
             LogNotes.Written written = new LogNotes.Written(notes.batch().stream()
                     .map(each -> new LogNotes.Outcome(each.place().folder(), null, true))
                     .toList());
-            wire.send(
+            connection.send(
                     QueueAddress.AGENT_REPLIES, new AgentReply(read.request(), Json.MAPPER.valueToTree(written), null));
         }
     }
@@ -121,7 +121,7 @@ final class SimulatedNode implements Wire.Party, ShareControl {
                         .toList();
         changed.clear();
         lastCensus = full ? System.nanoTime() : lastCensus;
-        wire.send(
+        connection.send(
                 QueueAddress.NODE_REPORTS,
                 new NodeReport(session, ++version, reconciler.synced(), inventory, statuses));
     }
@@ -135,7 +135,7 @@ final class SimulatedNode implements Wire.Party, ShareControl {
     public void begin(ShareOrder order) {
         Launch launch = order.launch();
         freeMemory -= launch.limits().memoryBytes();
-        census.started(order.id(), freeMemory >= 0);
+        counts.started(order.id(), freeMemory >= 0);
         SimulatedDriver driver = launch.payload() instanceof Launch.JobPart part && part.role() == Role.DRIVER
                 ? SimulatedDriver.start(loop, order.id(), access.with(part.credential()))
                 : null;
@@ -156,7 +156,7 @@ final class SimulatedNode implements Wire.Party, ShareControl {
                     new Held(new ShareStatus(id, held.status.pid(), held.status.logDirectory(), USAGE, end), 0, null));
             changed.add(id);
             freeMemory += held.memory;
-            census.ended();
+            counts.ended();
             Optional.ofNullable(held.driver).ifPresent(SimulatedDriver::stop);
         }
     }

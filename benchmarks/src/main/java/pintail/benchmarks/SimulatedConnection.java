@@ -41,14 +41,14 @@ import pintail.transport.QueueAddress;
  * A connection to the broker that comes back by itself. It says what {@link pintail.transport.BrokerLink} says, in
  * OpenWire, but with no thread of its own: ActiveMQ's client takes several for each connection.
  */
-final class Wire {
+final class SimulatedConnection {
     /** Longer than an agent's, whose attempts take none of the head's CPU. */
     private static final Duration RECONNECT_PAUSE = Duration.ofSeconds(3);
 
     private static final int PREFETCH = 1000;
     private static final int FIRST_BUFFER = 4096;
 
-    private final Loop loop;
+    private final EventLoop loop;
     private final BrokerAccess access;
     private final QueueAddress inbox;
     private final Party party;
@@ -79,7 +79,7 @@ final class Wire {
         }
     }
 
-    Wire(Loop loop, BrokerAccess access, QueueAddress inbox, Party party) {
+    SimulatedConnection(EventLoop loop, BrokerAccess access, QueueAddress inbox, Party party) {
         this.loop = loop;
         this.access = access;
         this.inbox = inbox;

@@ -9,7 +9,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 
 /** What the simulated nodes have seen, counted apart from the head. */
-final class Census {
+final class FleetCounts {
     private final Set<ShareId> everStarted = new HashSet<>();
     private long running;
     private long startedTwice;

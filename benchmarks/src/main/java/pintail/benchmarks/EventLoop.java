@@ -10,7 +10,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** The one thread on which all simulated nodes and drivers live. */
-final class Loop {
+final class EventLoop {
     final Selector selector;
 
     private final PriorityQueue<Timer> timers = new PriorityQueue<>(Comparator.comparingLong(Timer::due));
@@ -18,7 +18,7 @@ final class Loop {
 
     private record Timer(long due, Runnable task) {}
 
-    Loop() throws IOException {
+    EventLoop() throws IOException {
         selector = Selector.open();
     }
 
@@ -35,7 +35,7 @@ final class Loop {
     void run() throws IOException {
         while (true) {
             long pause = timers.isEmpty() ? 1000 : (timers.element().due - System.nanoTime()) / 1_000_000;
-            selector.select(Loop::serve, Math.max(1, pause));
+            selector.select(EventLoop::serve, Math.max(1, pause));
             for (Runnable task = fromOutside.poll(); task != null; task = fromOutside.poll()) {
                 task.run();
             }
@@ -46,6 +46,6 @@ final class Loop {
     }
 
     private static void serve(SelectionKey key) {
-        ((Wire) key.attachment()).ready(key);
+        ((SimulatedConnection) key.attachment()).ready(key);
     }
 }
