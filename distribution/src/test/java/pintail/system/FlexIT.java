@@ -34,7 +34,7 @@ import tools.jackson.databind.JsonNode;
 /** Real Hadoop on two local nodes. It is one story, since YARN is slow to start. */
 @Extended
 class FlexIT {
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final long CONTAINER = 640 * Sizes.MIB;
     private static final String LIGHT_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
@@ -193,7 +193,7 @@ class FlexIT {
         assertThat(sandbox.jvms("NodeManager", "")).isEmpty();
 
         me.ducc("flex stop --wait").succeeded();
-        await().atMost(PATIENCE).until(() -> shares() == 0);
+        await().atMost(TIMEOUT).until(() -> shares() == 0);
         assertThat(view()).isEqualTo(FlexView.NONE);
     }
 
@@ -210,7 +210,7 @@ class FlexIT {
     }
 
     private FlexView awaitView(Predicate<FlexView> condition) {
-        return await().atMost(PATIENCE).pollInterval(Duration.ofMillis(500)).until(this::view, condition);
+        return await().atMost(TIMEOUT).pollInterval(Duration.ofMillis(500)).until(this::view, condition);
     }
 
     private static boolean allActive(FlexView view) {

@@ -174,7 +174,7 @@ public final class Controller {
     }
 
     /** Schedules stay, and services replace their instances unless this is a {@code shutdown}. Answers once all work is completed, or after {@code patience}. */
-    public CompletableFuture<Void> cancelAll(Caller caller, boolean shutdown, Duration patience) {
+    public CompletableFuture<Void> cancelAll(Caller caller, boolean shutdown, Duration timeout) {
         caller.requireAdministratorUrgently("cancel everyone's work");
         WorkOutcome outcome = WorkOutcome.of(
                 Completion.CanceledBySystem,
@@ -192,6 +192,6 @@ public final class Controller {
             return ids;
         });
         return CompletableFuture.allOf(
-                unfinished.stream().map(id -> catalog.completion(id, patience)).toArray(CompletableFuture[]::new));
+                unfinished.stream().map(id -> catalog.completion(id, timeout)).toArray(CompletableFuture[]::new));
     }
 }

@@ -170,7 +170,7 @@ public final class ServiceController {
     public ServiceView start(Caller caller, String reference, @Nullable Integer more) {
         return change(caller, managed(caller, reference, "start"), service -> {
             Integer count = more == null ? null : service.wanted() + counted(more);
-            int most = service.template().instance().pingOnly() ? 1 : ScalingPolicy.MOST_INSTANCES;
+            int most = service.template().instance().pingOnly() ? 1 : ScalingPolicy.MAX_INSTANCES;
             if (count != null && count > most) {
                 throw Refusal.invalid(service.title() + " can have at most " + Counts.of(most, "instance"));
             }
@@ -193,8 +193,8 @@ public final class ServiceController {
     }
 
     private static int counted(int instances) {
-        if (instances < 1 || instances > ScalingPolicy.MOST_INSTANCES) {
-            throw Refusal.invalid("instances must be from 1 to " + ScalingPolicy.MOST_INSTANCES);
+        if (instances < 1 || instances > ScalingPolicy.MAX_INSTANCES) {
+            throw Refusal.invalid("instances must be from 1 to " + ScalingPolicy.MAX_INSTANCES);
         }
         return instances;
     }

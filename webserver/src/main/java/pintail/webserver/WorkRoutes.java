@@ -167,10 +167,10 @@ public class WorkRoutes {
     @GetMapping(path = "/{id}", params = "wait")
     CompletableFuture<WorkView> statusOnceCompleted(
             @AuthenticationPrincipal Caller caller, @PathVariable String id, @RequestParam String wait) {
-        Duration patience = patience(wait);
+        Duration timeout = timeout(wait);
         Work work = catalog.named(id, caller.user());
         watchdog.looked(caller.user(), work);
-        return catalog.completion(work.id(), ClientWatchdog.longestWait(work, patience))
+        return catalog.completion(work.id(), ClientWatchdog.maxWait(work, timeout))
                 .thenApply(completed -> catalog.view(catalog.get(work.id()), caller));
     }
 
@@ -210,11 +210,11 @@ public class WorkRoutes {
                 .thenApply(ended -> ResponseEntity.noContent().build());
     }
 
-    static Duration patience(String wait) {
-        Duration patience = Durations.parse(wait);
-        if (patience.compareTo(MAX_WAIT) > 0) {
+    static Duration timeout(String wait) {
+        Duration timeout = Durations.parse(wait);
+        if (timeout.compareTo(MAX_WAIT) > 0) {
             throw Refusal.invalid("wait is over the longest, " + Durations.format(MAX_WAIT));
         }
-        return patience;
+        return timeout;
     }
 }

@@ -36,14 +36,14 @@ public final class FileHelpers implements AutoCloseable {
     private final NodeName node;
     private final Privileges privileges;
     private final Jvms jvms;
-    private final Patience patience;
+    private final Patience timeout;
     private final Map<UserName, Desk> desks = new HashMap<>();
 
-    public FileHelpers(NodeName node, Privileges privileges, Jvms jvms, Patience patience) {
+    public FileHelpers(NodeName node, Privileges privileges, Jvms jvms, Patience timeout) {
         this.node = node;
         this.privileges = privileges;
         this.jvms = jvms;
-        this.patience = patience;
+        this.timeout = timeout;
     }
 
     /** Has {@code replies} called on the user's thread. Answers false if too many of the user's reads are waiting. */
@@ -79,7 +79,7 @@ public final class FileHelpers implements AutoCloseable {
         private void serve() {
             try {
                 while (true) {
-                    Question question = waiting.poll(patience.idle.toNanos(), TimeUnit.NANOSECONDS);
+                    Question question = waiting.poll(timeout.idle.toNanos(), TimeUnit.NANOSECONDS);
                     if (question != null) {
                         answer(question.read, question.replies);
                     } else if (retire(this)) {
@@ -105,7 +105,7 @@ public final class FileHelpers implements AutoCloseable {
                             .toList());
                     helper.set(running);
                 }
-                running.ask(read, patience.answer, replies);
+                running.ask(read, timeout.answer, replies);
             } catch (IOException | Refusal failure) {
                 dismissHelper();
                 String why = "cannot read the files of " + user + " on node " + node + ": " + failure.getMessage();

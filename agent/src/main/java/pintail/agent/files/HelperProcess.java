@@ -44,10 +44,10 @@ final class HelperProcess implements AutoCloseable {
         return process.isAlive();
     }
 
-    void ask(ToAgent.Read read, Duration patience, Consumer<AgentReply> replies)
+    void ask(ToAgent.Read read, Duration timeout, Consumer<AgentReply> replies)
             throws IOException, InterruptedException {
         long began = System.nanoTime();
-        byte[] start = within(patience, Duration.ZERO, () -> {
+        byte[] start = within(timeout, Duration.ZERO, () -> {
             OutputStream questions = process.getOutputStream();
             questions.write((Json.write(read) + "\n").getBytes(UTF_8));
             questions.flush();
@@ -60,7 +60,7 @@ final class HelperProcess implements AutoCloseable {
         Duration spent = Duration.ofNanos(System.nanoTime() - began);
         LONG_ANSWER.lockInterruptibly();
         try {
-            byte[] line = within(patience, spent, () -> readOn(start, MAX_LINE_LENGTH));
+            byte[] line = within(timeout, spent, () -> readOn(start, MAX_LINE_LENGTH));
             if (!complete(line)) {
                 throw new IOException("the answer is over " + Sizes.format(MAX_LINE_LENGTH));
             }
@@ -71,14 +71,14 @@ final class HelperProcess implements AutoCloseable {
     }
 
     /** Runs on a thread of its own, because a helper that hangs in a file system may not even die when killed. */
-    private static byte[] within(Duration patience, Duration spent, Callable<byte[]> step)
+    private static byte[] within(Duration timeout, Duration spent, Callable<byte[]> step)
             throws IOException, InterruptedException {
         FutureTask<byte[]> task = new FutureTask<>(step);
         Threads.start("file-query", task);
         try {
-            return task.get(patience.minus(spent).toNanos(), TimeUnit.NANOSECONDS);
+            return task.get(timeout.minus(spent).toNanos(), TimeUnit.NANOSECONDS);
         } catch (TimeoutException slow) {
-            throw new IOException("reading took over " + Durations.format(patience), slow);
+            throw new IOException("reading took over " + Durations.format(timeout), slow);
         } catch (ExecutionException failure) {
             throw new IOException(
                     "the reader ended without an answer (can the user read Java and Pintail's lib folder?)", failure);

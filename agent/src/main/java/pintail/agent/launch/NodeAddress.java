@@ -30,14 +30,14 @@ final class NodeAddress {
     private static final Duration FRESH_FOR = Duration.ofSeconds(30);
 
     private final Supplier<Optional<String>> lookup;
-    private final Duration patience;
+    private final Duration timeout;
     private volatile @Nullable String known;
     private Thread search;
     private long searchedAt;
 
-    NodeAddress(Supplier<Optional<String>> lookup, Duration patience) {
+    NodeAddress(Supplier<Optional<String>> lookup, Duration timeout) {
         this.lookup = lookup;
-        this.patience = patience;
+        this.timeout = timeout;
         search = beginSearch();
     }
 
@@ -57,7 +57,7 @@ final class NodeAddress {
         }
         if (known == null) {
             try {
-                TimeUnit.NANOSECONDS.timedJoin(search, searchedAt + patience.toNanos() - System.nanoTime());
+                TimeUnit.NANOSECONDS.timedJoin(search, searchedAt + timeout.toNanos() - System.nanoTime());
             } catch (InterruptedException closing) {
                 Thread.currentThread().interrupt();
             }

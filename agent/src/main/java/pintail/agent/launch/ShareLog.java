@@ -1,5 +1,6 @@
 package pintail.agent.launch;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -19,7 +20,11 @@ import pintail.protocol.units.Sizes;
  * @param attached whether stderr has a file of its own, which counts too
  * @param asUser the words that run a command as its owner
  */
-public record ShareLog(String name, boolean attached, long mostBytes, List<String> asUser) {
+public record ShareLog(
+        String name,
+        boolean attached,
+        @JsonProperty("most_bytes") long maxBytes,
+        List<String> asUser) {
     private static final Logger LOG = LoggerFactory.getLogger(ShareLog.class);
 
     /** A flood seldom stops at the end of a line. */
@@ -28,7 +33,7 @@ public record ShareLog(String name, boolean attached, long mostBytes, List<Strin
     /** It blocks for as long as the file system hangs. */
     public boolean exceeded(String folder, long pid, LaunchFiles files) {
         long stderr = sizeOf(stderr(folder, pid), pid, 2, files);
-        return stderr + (attached ? sizeOf(stdout(folder, pid), pid, 1, files) : 0) > mostBytes;
+        return stderr + (attached ? sizeOf(stdout(folder, pid), pid, 1, files) : 0) > maxBytes;
     }
 
     /** A log that was removed, or that a file server hides from root, is still found among its writer's open files. */
@@ -49,7 +54,7 @@ public record ShareLog(String name, boolean attached, long mostBytes, List<Strin
     }
 
     public String overLimit() {
-        return "killed: its log is over the limit of " + Sizes.format(mostBytes) + " (" + Setting.SHARE_LOG.key() + ")";
+        return "killed: its log is over the limit of " + Sizes.format(maxBytes) + " (" + Setting.SHARE_LOG.key() + ")";
     }
 
     /** Ends the log with a line on why. */

@@ -6,6 +6,6 @@ import pintail.protocol.NodeName;
 /**
  * What all the shares of a node are watched with.
  *
- * @param killPatience how long SIGKILL may take before a share is reported as ended without it
+ * @param killTimeout how long SIGKILL may take before a share is reported as ended without it
  */
-record ShareContext(NodeName node, ShareStore store, Duration killPatience) {}
+record ShareContext(NodeName node, ShareStore store, Duration killTimeout) {}

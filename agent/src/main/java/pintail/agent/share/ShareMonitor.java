@@ -41,7 +41,7 @@ final class ShareMonitor {
     private static final Duration SHRINK_TIMEOUT = Duration.ofSeconds(10);
 
     private final NodeName node;
-    private final Duration killPatience;
+    private final Duration killTimeout;
     private final ShareStore store;
 
     private final boolean inherited;
@@ -72,7 +72,7 @@ final class ShareMonitor {
         this.inputCut = inputCut;
         node = context.node();
         store = context.store();
-        killPatience = context.killPatience();
+        killTimeout = context.killTimeout();
         this.inherited = inherited;
         this.commands = commands;
         placement = requireNonNull(record.placement());
@@ -303,7 +303,7 @@ final class ShareMonitor {
                             .isPresent()) {
                 ProcessId.wake(List.of(placement.supervisor()));
             }
-            if (spent.compareTo(killPatience) > 0) {
+            if (spent.compareTo(killTimeout) > 0) {
                 return false;
             }
             commands.pause(Duration.ofMillis(Math.min(SLOWEST_KILL_TICK.toMillis(), 2 + spent.toMillis() / 4)));
@@ -312,7 +312,7 @@ final class ShareMonitor {
 
     private End withSurvivors(End end) {
         String survivors =
-                "SIGKILL has not ended all its processes on node " + node + " within " + Durations.format(killPatience);
+                "SIGKILL has not ended all its processes on node " + node + " within " + Durations.format(killTimeout);
         return new End(
                 end.cause(), end.exitCode(), end.detail().isEmpty() ? survivors : end.detail() + "; " + survivors);
     }

@@ -37,9 +37,9 @@ public final class Shares implements ShareControl {
         this(starter, KILL_TIMEOUT, onChange);
     }
 
-    Shares(ShareStarter starter, Duration killPatience, Consumer<ShareStatus> onChange) throws IOException {
+    Shares(ShareStarter starter, Duration killTimeout, Consumer<ShareStatus> onChange) throws IOException {
         this.starter = starter;
-        context = new ShareContext(starter.node(), starter.store(), killPatience);
+        context = new ShareContext(starter.node(), starter.store(), killTimeout);
         this.onChange = onChange;
         Map<ShareId, ShareRecord> records = new TreeMap<>();
         starter.store().load().forEach(record -> records.put(record.status().id(), record));
@@ -59,18 +59,17 @@ public final class Shares implements ShareControl {
     }
 
     /** Stops every share on record, with half the patience as its grace, and records it as lost. Answers with those that outlast {@code patience}. */
-    public static List<ShareId> sweep(NodeName node, ShareStore store, Duration patience)
+    public static List<ShareId> sweep(NodeName node, ShareStore store, Duration timeout)
             throws IOException, InterruptedException {
         List<ManagedShare> doomed = new ArrayList<>();
         for (ShareRecord record : store.load()) {
             ManagedShare share =
                     new ManagedShare(new ShareContext(node, store, KILL_TIMEOUT), record.status(), unreported -> {});
-            share.commands()
-                    .terminate(ShareStatus.Cause.LOST, "node " + node + " was shut down", patience.dividedBy(2));
+            share.commands().terminate(ShareStatus.Cause.LOST, "node " + node + " was shut down", timeout.dividedBy(2));
             share.inherit(record, () -> {});
             doomed.add(share);
         }
-        List<ShareId> survivors = awaitSettled(doomed, patience);
+        List<ShareId> survivors = awaitSettled(doomed, timeout);
         doomed.forEach(share -> share.commands().detach());
         return survivors;
     }
@@ -132,14 +131,14 @@ public final class Shares implements ShareControl {
     }
 
     /** Lets launches that are under way finish, for at most {@code patience}, and leaves every share as it is. */
-    public void detach(Duration patience) throws InterruptedException {
+    public void detach(Duration timeout) throws InterruptedException {
         shares.values().forEach(share -> share.commands().detach());
-        awaitSettled(shares.values(), patience);
+        awaitSettled(shares.values(), timeout);
     }
 
-    private static List<ShareId> awaitSettled(Collection<ManagedShare> shares, Duration patience)
+    private static List<ShareId> awaitSettled(Collection<ManagedShare> shares, Duration timeout)
             throws InterruptedException {
-        long deadline = System.nanoTime() + patience.toNanos();
+        long deadline = System.nanoTime() + timeout.toNanos();
         List<ShareId> late = new ArrayList<>();
         for (ManagedShare share : shares) {
             if (!share.awaitSettled(deadline)) {

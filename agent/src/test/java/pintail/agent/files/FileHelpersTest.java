@@ -45,8 +45,8 @@ class FileHelpersTest {
 
     private FileHelpers helpers = open(FileHelpers.Patience.DEFAULT);
 
-    private static FileHelpers open(FileHelpers.Patience patience) {
-        return new FileHelpers(NODE, new Privileges(self()), new ScriptJvms(Path.of("/unused"), ECHO), patience);
+    private static FileHelpers open(FileHelpers.Patience timeout) {
+        return new FileHelpers(NODE, new Privileges(self()), new ScriptJvms(Path.of("/unused"), ECHO), timeout);
     }
 
     @AfterEach

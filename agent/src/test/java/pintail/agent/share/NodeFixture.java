@@ -53,7 +53,7 @@ abstract class NodeFixture {
 
     abstract boolean cgroups();
 
-    Duration killPatience() {
+    Duration killTimeout() {
         return Duration.ofMinutes(2);
     }
 
@@ -75,7 +75,7 @@ abstract class NodeFixture {
         ShareLauncher launcher = new ShareLauncher(folder, config, new Privileges(agentUser), jvms);
         shares = new Shares(
                 new ShareStarter(NODE, enforcer, launcher, new ShareStore(folder)),
-                killPatience(),
+                killTimeout(),
                 status -> reported.put(status.id(), status));
     }
 

@@ -32,7 +32,7 @@ class SurvivorTest extends NodeFixture {
     }
 
     @Override
-    Duration killPatience() {
+    Duration killTimeout() {
         return Duration.ofSeconds(1);
     }
 

@@ -43,7 +43,7 @@ public final class Api {
     private final @Nullable UserName actingFor;
     private final AtomicBoolean outageTold = new AtomicBoolean();
     private volatile @Nullable Credentials credentials;
-    private volatile @Nullable Deadline patience;
+    private volatile @Nullable Deadline timeout;
     private volatile boolean answeredBefore;
     private volatile boolean submissionInDoubt;
 
@@ -63,7 +63,7 @@ public final class Api {
 
     /** From now on, requests wait for a head that is away, until the deadline. */
     public void rideOutRestarts(Deadline deadline) {
-        patience = deadline;
+        timeout = deadline;
     }
 
     /** Whether work may exist although the request for it failed. */
@@ -126,7 +126,7 @@ public final class Api {
                         !(silent instanceof Http.Broken) || request.method().equals("GET");
                 bearOutage(silent, doubt, repeatable && expectsTakeover(silent) && !takeover.passed());
             }
-            Deadline deadline = patience;
+            Deadline deadline = timeout;
             if (deadline != null && deadline.passed()) {
                 throw new Failure(Exit.TIMED_OUT, "the timeout passed" + holdup);
             }
@@ -194,7 +194,7 @@ public final class Api {
     }
 
     private Duration timeout(Duration usual) {
-        Deadline deadline = patience;
+        Deadline deadline = timeout;
         return deadline == null ? usual : deadline.cap(usual).plus(LAST_CHANCE);
     }
 
@@ -205,7 +205,7 @@ public final class Api {
             throw refusal;
         }
         boolean diskFull = refusal.code() == Refusal.Code.DISK_FULL;
-        boolean waitsForHead = patience != null && (response.throttled() || !request.viaNode());
+        boolean waitsForHead = timeout != null && (response.throttled() || !request.viaNode());
         if (diskFull || busy.passesWithin(response.throttled() ? response.retryAfter() : Duration.ZERO)) {
             if (!waitsForHead) {
                 if (inDoubt) {
@@ -230,7 +230,7 @@ public final class Api {
                     Exit.UNREACHABLE,
                     "the head stopped answering, and may have accepted the work: run `ducc up`, then `ducc list`");
         }
-        if (doubt == null && !takeoverDue && (patience == null || !address.expectedBack(answeredBefore))) {
+        if (doubt == null && !takeoverDue && (timeout == null || !address.expectedBack(answeredBefore))) {
             throw unreachable(cause);
         }
         if (!outageTold.getAndSet(true)) {

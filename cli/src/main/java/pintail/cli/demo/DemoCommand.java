@@ -97,12 +97,12 @@ public final class DemoCommand implements Command {
     private static WorkView submit(List<Path> files, List<NodeView> nodes, WorkApi works, Invoker caller)
             throws IOException {
         String script = caller.installation().resolve("examples/fingerprint.sh").toString();
-        BigDecimal mostCpus = Collections.max(nodes.stream().map(NodeView::cpus).toList());
+        BigDecimal maxCpus = Collections.max(nodes.stream().map(NodeView::cpus).toList());
         String items = files.stream().map(file -> file + "\n").collect(joining());
         return new WorkRequest(caller)
                 .with(WorkOption.DESCRIPTION, "demo: fingerprint Java's files")
                 .with(WorkOption.MEMORY, "64M")
-                .with(WorkOption.CPUS, mostCpus.min(BigDecimal.ONE).toPlainString())
+                .with(WorkOption.CPUS, maxCpus.min(BigDecimal.ONE).toPlainString())
                 .with(WorkOption.PROCESSES, "2")
                 .with(WorkOption.PIPELINES, "2")
                 .forNew(WorkKind.JOB, List.of("sh", script, "{}"))

@@ -19,13 +19,13 @@ public final class Threads {
     }
 
     /** Runs tasks in turn, on a thread that ends when idle. A task that finds {@code mostWaiting} before it is dropped. */
-    public static ExecutorService dropping(String name, int mostWaiting) {
+    public static ExecutorService dropping(String name, int maxWaiting) {
         return new ThreadPoolExecutor(
                 0,
                 1,
                 1,
                 TimeUnit.MINUTES,
-                new ArrayBlockingQueue<>(mostWaiting),
+                new ArrayBlockingQueue<>(maxWaiting),
                 named(name),
                 new ThreadPoolExecutor.DiscardPolicy());
     }

@@ -34,9 +34,9 @@ final class Load {
     private static final int RESERVATIONS = 4;
     private static final int CANCEL_ONE_IN = 12;
     /** Shorter than a pause of the head, so that a repeat meets its original. */
-    private static final Duration IMPATIENCE = Duration.ofSeconds(3);
+    private static final Duration CLIENT_TIMEOUT = Duration.ofSeconds(3);
 
-    private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(5);
+    private static final Duration MAX_OUTAGE = Duration.ofMinutes(5);
 
     final Map<Order, WorkId> acknowledged = new LinkedHashMap<>();
     final Set<WorkId> cancelled = new HashSet<>();
@@ -93,7 +93,7 @@ final class Load {
     }
 
     void awaitEnd() {
-        await().atMost(LONGEST_OUTAGE).pollInterval(Duration.ofMillis(300)).untilAsserted(() -> {
+        await().atMost(MAX_OUTAGE).pollInterval(Duration.ofMillis(300)).untilAsserted(() -> {
             open.removeIf(this::hasEnded);
             assertThat(open.stream().map(order -> api.work(acknowledged.get(order))))
                     .as("unfinished work")
@@ -138,7 +138,7 @@ final class Load {
     }
 
     private HttpResponse<String> answer(HttpRequest.Builder request) {
-        return await().atMost(LONGEST_OUTAGE)
+        return await().atMost(MAX_OUTAGE)
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(200))
@@ -156,7 +156,7 @@ final class Load {
 
     private Optional<HttpResponse<String>> attempt(HttpRequest.Builder request) {
         try {
-            return Optional.of(api.send(request.timeout(IMPATIENCE), HttpResponse.BodyHandlers.ofString()))
+            return Optional.of(api.send(request.timeout(CLIENT_TIMEOUT), HttpResponse.BodyHandlers.ofString()))
                     .filter(response -> response.statusCode() != 503);
         } catch (IllegalStateException unanswered) {
             repeats++;

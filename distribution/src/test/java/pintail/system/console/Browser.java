@@ -21,7 +21,7 @@ import pintail.system.support.Shell;
 
 /** A user at a real, headless Chromium. Elements are named by CSS selectors, and are waited for. */
 public final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     private final ChromeDriver driver;
     private final String url;
@@ -73,7 +73,7 @@ public final class Browser implements AutoCloseable {
     }
 
     private static org.awaitility.core.ConditionFactory patiently() {
-        return await().atMost(PATIENCE)
+        return await().atMost(TIMEOUT)
                 .pollDelay(Duration.ZERO)
                 .pollInSameThread()
                 .ignoreExceptionsInstanceOf(WebDriverException.class);

@@ -18,7 +18,7 @@ import pintail.protocol.work.Role;
 /** A whole cluster with its users, under faults for a time and then left in peace. */
 final class Cluster {
     private static final int STORM_MILLIS = 60_000;
-    private static final int PATIENCE_MILLIS = 1_200_000;
+    private static final int TIMEOUT_MILLIS = 1_200_000;
 
     final World world;
     final Network network;
@@ -65,7 +65,7 @@ final class Cluster {
             world.runNextEvent();
             events++;
             invariants.afterEvent();
-            if (world.millis() > PATIENCE_MILLIS) {
+            if (world.millis() > TIMEOUT_MILLIS) {
                 throw new AssertionError("the cluster never came to rest: "
                         + disk.works.values().stream()
                                 .filter(work -> !work.completed())
@@ -119,7 +119,7 @@ final class Cluster {
             assertThat(++request.programRuns)
                     .as("runs of a reservation's program")
                     .isOne();
-            share.life.after(world.upTo(request.longestMillis), () -> share.exit(0));
+            share.life.after(world.upTo(request.maxMillis), () -> share.exit(0));
         } else if (part.role() == Role.DRIVER) {
             share.life.after(
                     world.upTo(800),

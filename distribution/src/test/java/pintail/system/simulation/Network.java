@@ -15,7 +15,7 @@ import pintail.transport.QueueAddress;
  * real one, the readers of a queue compete for its messages, even when they are paused.
  */
 final class Network {
-    private static final int LONGEST_DELAY_MILLIS = 3000;
+    private static final int MAX_DELAY_MILLIS = 3000;
 
     /** The chance of each: that a message is lost, that it is repeated, and that it is late. */
     double mishap;
@@ -81,7 +81,7 @@ final class Network {
         if (!connected.isEmpty()) {
             Subscriber reader = world.pick(connected);
             reader.link.owner.after(
-                    world.chance(mishap) ? world.upTo(LONGEST_DELAY_MILLIS) : 1, () -> reader.listener.accept(message));
+                    world.chance(mishap) ? world.upTo(MAX_DELAY_MILLIS) : 1, () -> reader.listener.accept(message));
         }
     }
 }

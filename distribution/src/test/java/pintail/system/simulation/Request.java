@@ -23,7 +23,7 @@ final class Request {
     final String key;
     final UserName user;
     final WorkSpec spec;
-    final int longestMillis;
+    final int maxMillis;
     final long poison;
     final long failing;
 
@@ -55,7 +55,7 @@ final class Request {
                     "class",
                     world.pick(List.of("normal", "normal", "fixed"))));
         }
-        longestMillis = folder == null ? 20_000 : world.pick(List.of(100, 1500, 4000));
+        maxMillis = folder == null ? 20_000 : world.pick(List.of(100, 1500, 4000));
         poison = world.chance(0.2) ? world.upTo(items) : NONE;
         failing = world.chance(0.2) ? world.upTo(items) : NONE;
         Validator.Context context = new Validator.Context(

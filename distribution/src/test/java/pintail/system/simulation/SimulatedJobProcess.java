@@ -45,7 +45,7 @@ final class SimulatedJobProcess {
         while (running < pipelines && book.canStart()) {
             Lease lease = book.start(1).get(0);
             running++;
-            share.life.after(world.upTo(job.longestMillis), () -> finish(lease));
+            share.life.after(world.upTo(job.maxMillis), () -> finish(lease));
         }
         if (book.nextReportAt() <= world.millis()) {
             link.send(QueueAddress.driver(share.id.work()), book.report());

@@ -83,8 +83,8 @@ record Units(Api api, Path folder) {
         return api.submit(options);
     }
 
-    private WorkView poll(WorkId id, String patience) {
-        return api.get("/api/v1/work/" + id + "?wait=" + patience, WorkView.class);
+    private WorkView poll(WorkId id, String timeout) {
+        return api.get("/api/v1/work/" + id + "?wait=" + timeout, WorkView.class);
     }
 
     private void cancel(WorkId id) {

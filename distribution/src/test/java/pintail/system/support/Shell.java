@@ -19,13 +19,13 @@ import pintail.protocol.work.ItemResult;
 
 /** A user at a terminal: a folder, an environment, and the installed {@code ducc}. */
 public record Shell(Path installation, Path folder, Map<String, String> environment, List<String> prefix) {
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     /** A command that is still running. */
     public record Running(Process process, Path out, Path err) {
         public Outcome finish() {
             try {
-                boolean ended = process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+                boolean ended = process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
                 if (!ended) {
                     process.destroyForcibly();
                 }

@@ -107,7 +107,7 @@ final class AllocateHandler {
                 requireNonNullElse(beat.memo(), before.memo())));
         poll = new Poll(
                 poll == null ? new CompletableFuture<>() : poll.answer(),
-                context.now().plus(beat.patience()));
+                context.now().plus(beat.timeout()));
         return poll.answer();
     }
 

@@ -1,5 +1,6 @@
 package pintail.frameworks.applications;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
@@ -12,7 +13,10 @@ import pintail.protocol.applications.Master;
  * @param requests as the master knows them: a grant counts only once it has been told of it
  */
 record AllocateState(
-        Master.@Nullable Allocation answer, List<ContainerRequest> requests, List<NodeName> blacklist, String memo) {
+        Master.@Nullable Allocation answer,
+        @JsonProperty("wants") List<ContainerRequest> requests,
+        List<NodeName> blacklist,
+        String memo) {
     static AllocateState opening(String memo) {
         return new AllocateState(null, List.of(), List.of(), memo);
     }

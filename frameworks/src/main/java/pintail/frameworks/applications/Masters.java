@@ -104,7 +104,7 @@ public final class Masters {
             return frameworks
                     .call(context -> runner().allocate(attempt.number(), beat, objection))
                     .copy()
-                    .orTimeout(beat.patience().plus(LATE).toMillis(), TimeUnit.MILLISECONDS)
+                    .orTimeout(beat.timeout().plus(LATE).toMillis(), TimeUnit.MILLISECONDS)
                     .exceptionallyCompose(failure -> CompletableFuture.failedFuture(
                             failure instanceof TimeoutException
                                     ? Refusal.unavailable("the head could not answer in time")

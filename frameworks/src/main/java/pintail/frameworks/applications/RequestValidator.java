@@ -54,15 +54,15 @@ final class RequestValidator {
             List<Integer> release,
             @Nullable List<NodeName> blacklist,
             @Nullable String memo,
-            Duration patience) {}
+            Duration timeout) {}
 
     static Beat beat(Master.Heartbeat given, Resources defaults) {
         Double progress = given.progress();
         if (progress != null && !(progress >= 0 && progress <= 1)) {
             throw Refusal.invalid("progress must be from 0 to 1");
         }
-        Duration patience = given.patience() == null ? Duration.ZERO : Durations.parse(given.patience());
-        if (patience.compareTo(MAX_WAIT) > 0) {
+        Duration timeout = given.patience() == null ? Duration.ZERO : Durations.parse(given.patience());
+        if (timeout.compareTo(MAX_WAIT) > 0) {
             throw Refusal.invalid("wait is over the longest, " + Durations.format(MAX_WAIT));
         }
         return new Beat(
@@ -72,7 +72,7 @@ final class RequestValidator {
                 list("release", given.release(), MAX_CONTAINERS),
                 given.blacklist() == null ? null : nodes("blacklist", given.blacklist(), MAX_BLACKLISTED),
                 given.memo() == null ? null : text("memo", given.memo(), MAX_MEMO_LENGTH),
-                patience);
+                timeout);
     }
 
     private static List<ContainerRequest> requests(List<Master.Ask> asks, Resources defaults) {

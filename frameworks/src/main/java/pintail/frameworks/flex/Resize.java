@@ -4,5 +4,5 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.service.HostPort;
 
-/** An order to the ResourceManager. Containers that no longer fit are killed after {@code patience}, or never if it is null. */
-record Resize(HostPort node, Size size, @Nullable Duration patience) {}
+/** An order to the ResourceManager. Containers that no longer fit are killed after {@code timeout}, or never if it is null. */
+record Resize(HostPort node, Size size, @Nullable Duration timeout) {}

@@ -76,7 +76,7 @@ final class ResourceManagerClient {
                         "vCores",
                         order.size().vcores()),
                 "overCommitTimeout",
-                order.patience() == null ? -1 : Math.min(order.patience().toMillis(), Integer.MAX_VALUE)));
+                order.timeout() == null ? -1 : Math.min(order.timeout().toMillis(), Integer.MAX_VALUE)));
         send(request(CLUSTER + "/nodes/" + URLEncoder.encode(order.node().toString(), UTF_8) + "/resource?user.name="
                         + URLEncoder.encode(user.value(), UTF_8))
                 .header("Content-Type", "application/json")

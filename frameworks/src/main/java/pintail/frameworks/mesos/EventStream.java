@@ -56,8 +56,8 @@ public final class EventStream implements AutoCloseable {
     }
 
     /** Empty if there was none in that time, or will be no more. */
-    synchronized Optional<Event> next(Duration patience) throws InterruptedException {
-        long deadline = System.nanoTime() + patience.toNanos();
+    synchronized Optional<Event> next(Duration timeout) throws InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
         while (open && events.isEmpty() && deadline - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }

@@ -129,9 +129,9 @@ final class FrameworkRegistry {
         offers.rescindWhere(framework, offer -> true);
     }
 
-    private void disconnect(Framework framework, Duration patience) {
+    private void disconnect(Framework framework, Duration timeout) {
         dropStream(framework);
-        framework.deadline = context.now().plus(patience);
+        framework.deadline = context.now().plus(timeout);
         describe(framework);
     }
 

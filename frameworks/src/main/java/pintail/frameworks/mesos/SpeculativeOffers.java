@@ -34,7 +34,7 @@ final class SpeculativeOffers {
 
     private final FrameworkContext context;
     private final Offers offers;
-    private final Duration longestTurn;
+    private final Duration maxTurn;
     private final Set<Framework> round = new HashSet<>();
     private boolean inRound;
     private Duration rest = FIRST_REST;
@@ -46,7 +46,7 @@ final class SpeculativeOffers {
     SpeculativeOffers(FrameworkContext context, Offers offers, Duration preemptionGrace) {
         this.context = context;
         this.offers = offers;
-        this.longestTurn = preemptionGrace.plus(TIMEOUT.multipliedBy(3));
+        this.maxTurn = preemptionGrace.plus(TIMEOUT.multipliedBy(3));
     }
 
     Optional<Framework> holder() {
@@ -134,7 +134,7 @@ final class SpeculativeOffers {
         return !granted
                 && framework.wantsOffers()
                 && framework.demand.claim().isEmpty()
-                && now.isBefore(speculativeOffer.began().plus(longestTurn))
+                && now.isBefore(speculativeOffer.began().plus(maxTurn))
                 && (roomIsBeingCleared()
                         || now.isBefore(speculativeOffer.began().plus(TIMEOUT)));
     }

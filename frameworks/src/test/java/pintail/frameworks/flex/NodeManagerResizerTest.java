@@ -70,7 +70,7 @@ class NodeManagerResizerTest extends FlexedCluster {
         runs(zero, 1, 0);
         obeys = false;
         pass(20);
-        assertThat(resizes).isNotEmpty().allMatch(order -> order.size().equals(CONTAINER) && order.patience() == null);
+        assertThat(resizes).isNotEmpty().allMatch(order -> order.size().equals(CONTAINER) && order.timeout() == null);
         assertThat(placeholders()).hasSize(3);
         obeys = true;
         pass(3);

@@ -25,7 +25,7 @@ final class SimulatedJob {
     private final TracedJob traced;
     private final WorkId id;
     private final int pipelines;
-    private final int mostProcesses;
+    private final int maxProcesses;
     private final double slot;
     private final SortedMap<ShareId, Worker> workers = new TreeMap<>();
     private final Deque<Long> interrupted = new ArrayDeque<>();
@@ -65,7 +65,7 @@ final class SimulatedJob {
         this.traced = traced;
         id = work.id();
         pipelines = requireNonNull(work.spec().task().job()).pipelines();
-        mostProcesses = work.spec().scheduling().processes().most();
+        maxProcesses = work.spec().scheduling().processes().most();
         slot = 1.0 / stage.scenario().slotsFor(work.spec().scheduling().needs().each());
         remaining = traced.itemMillis().size();
     }
@@ -191,7 +191,7 @@ final class SimulatedJob {
     }
 
     private long usableProcesses() {
-        return Math.min(mostProcesses, (remaining + pipelines - 1) / pipelines);
+        return Math.min(maxProcesses, (remaining + pipelines - 1) / pipelines);
     }
 
     ReplayMetrics.Load load() {

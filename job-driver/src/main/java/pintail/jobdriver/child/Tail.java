@@ -4,10 +4,10 @@ import java.io.ByteArrayOutputStream;
 
 /** Keeps only the end of what is written to it. */
 public final class Tail extends ByteArrayOutputStream {
-    private final int mostBytes;
+    private final int maxBytes;
 
-    public Tail(int mostBytes) {
-        this.mostBytes = mostBytes;
+    public Tail(int maxBytes) {
+        this.maxBytes = maxBytes;
     }
 
     @Override
@@ -17,8 +17,8 @@ public final class Tail extends ByteArrayOutputStream {
 
     @Override
     public synchronized void write(byte[] bytes, int offset, int length) {
-        int fresh = Math.min(length, mostBytes);
-        int kept = Math.min(count, mostBytes - fresh);
+        int fresh = Math.min(length, maxBytes);
+        int kept = Math.min(count, maxBytes - fresh);
         System.arraycopy(buf, count - kept, buf, 0, kept);
         count = kept;
         super.write(bytes, offset + length - fresh, fresh);

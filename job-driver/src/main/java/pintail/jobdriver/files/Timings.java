@@ -19,14 +19,14 @@ final class Timings {
     private final BitSet counted = new BitSet();
 
     /** Takes in the results that are new, until its time is up. Returns whether it has them all. */
-    boolean catchUp(JournalReader journal, Duration patience) throws IOException {
+    boolean catchUp(JournalReader journal, Duration timeout) throws IOException {
         long began = System.nanoTime();
         BitSet fresh = journal.summary().successes();
         fresh.andNot(counted);
         for (int index = fresh.nextSetBit(0); index >= 0; index = fresh.nextSetBit(index + 1)) {
             add(journal.result(index).value(ItemResult.class));
             counted.set(index);
-            if (System.nanoTime() - began > patience.toNanos()) {
+            if (System.nanoTime() - began > timeout.toNanos()) {
                 return false;
             }
         }

@@ -90,7 +90,7 @@ final class Worker {
 
     private void readLines(boolean readyLineDue) {
         try (InputStream stdout = process.getInputStream()) {
-            LineReader lines = new LineReader(stdout, WorkerLine.LONGEST);
+            LineReader lines = new LineReader(stdout, WorkerLine.MAX_BYTES);
             boolean awaitingReady = readyLineDue;
             long intoLine = 0;
             boolean answered = false;

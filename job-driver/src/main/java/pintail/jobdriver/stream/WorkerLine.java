@@ -29,7 +29,7 @@ import tools.jackson.databind.ObjectReader;
  * recognized, so that its items fail with the cause and do not wait for ever.
  */
 final class WorkerLine {
-    static final int LONGEST = 4 << 20;
+    static final int MAX_BYTES = 4 << 20;
 
     /** Leaves room, within the limit of Jackson's parser, for the messages that will wrap an output. */
     private static final int MAX_DEPTH = 400;
@@ -115,7 +115,7 @@ final class WorkerLine {
         } catch (JacksonException malformed) {
             flaw = line.ending() == LineReader.Ending.LIMIT
                     ? "the worker's answer is too long: the limit is " + Sizes.format(ItemOutput.MAX_BYTES)
-                            + " for an output and " + Sizes.format(LONGEST) + " for a line"
+                            + " for an output and " + Sizes.format(MAX_BYTES) + " for a line"
                     : "the worker's answer is not valid JSON: "
                             + Reasons.quote(
                                     PARSER_ADVICE

@@ -17,7 +17,7 @@ class ExactlyOnceTest {
     void aBadNetworkNeverRunsAnItemTwice(@ForAll long seed, @ForAll boolean longItems) {
         Simulation job = new Simulation(seed, ITEMS, 0);
         job.loss = 0.3;
-        job.longestRunMillis = longItems ? 1500 : 20;
+        job.maxRunMillis = longItems ? 1500 : 20;
 
         assertThat(job.run().completion()).isEqualTo(Completion.EndOfJob);
         assertThat(job.disk.results).hasSize(ITEMS);
@@ -52,7 +52,7 @@ class ExactlyOnceTest {
     void preemptionCostsAnItemNothing(@ForAll long seed) {
         Simulation job = new Simulation(seed, ITEMS, 0);
         job.preemption = 0.03;
-        job.longestRunMillis = 600;
+        job.maxRunMillis = 600;
 
         assertThat(job.run().completion()).isEqualTo(Completion.EndOfJob);
         assertThat(job.disk.results.values()).extracting(ItemResult::attempts).containsOnly(1);

@@ -48,7 +48,7 @@ final class Simulation implements Messenger {
     double loss;
     double preemption;
     double driverCrash;
-    int longestRunMillis = 40;
+    int maxRunMillis = 40;
     DriverReport report;
     SimulatedService service;
 
@@ -81,7 +81,7 @@ final class Simulation implements Messenger {
                                         .noneMatch(each -> each.item().suspect()))
                         .isTrue();
                 long began = now;
-                after(random.nextInt(longestRunMillis), () -> finish(lease, began));
+                after(random.nextInt(maxRunMillis), () -> finish(lease, began));
             }
             if (book.nextReportAt() <= now) {
                 ProcessReport news = book.report();

@@ -33,7 +33,7 @@ class WorkerLineTest {
                 .mapToObj(index -> new Lease(index, new Item(index, "", Item.Tries.NONE)))
                 .toList();
         var input = new ByteArrayInputStream((line + "\n").getBytes(UTF_8));
-        return new WorkerLine(new LineReader(input, WorkerLine.LONGEST).next()).answersTo(asked, batch);
+        return new WorkerLine(new LineReader(input, WorkerLine.MAX_BYTES).next()).answersTo(asked, batch);
     }
 
     @Property(tries = 100, seed = "1")

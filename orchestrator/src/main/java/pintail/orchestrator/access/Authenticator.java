@@ -24,7 +24,7 @@ public final class Authenticator {
     private final Accounts accounts;
     private final InstantSource clock;
     private final LocalTokenIssuer issuer;
-    private final long leastOrdinaryUid;
+    private final long minOrdinaryUid;
     private final Administrators administrators;
     private final NamedTokens tokens;
     private final Sessions sessions;
@@ -45,7 +45,7 @@ public final class Authenticator {
         this.accounts = new Accounts(clock);
         this.clock = clock;
         this.issuer = new LocalTokenIssuer(signer, settings, clock);
-        this.leastOrdinaryUid = settings.count(Setting.LEAST_UID);
+        this.minOrdinaryUid = settings.count(Setting.LEAST_UID);
         this.administrators = administrators;
         this.tokens = tokens;
         this.sessions = sessions;
@@ -100,7 +100,7 @@ public final class Authenticator {
     /** The name service also takes a number for a uid, so the name must be the account's own. */
     private boolean isOrdinary(UserName user) {
         UnixAccount account = accounts.of(user);
-        return account.name().equals(user) && account.uid() >= leastOrdinaryUid && !user.equals(administrators.owner());
+        return account.name().equals(user) && account.uid() >= minOrdinaryUid && !user.equals(administrators.owner());
     }
 
     public Optional<Caller> authenticate(String token, AuditedRequest request) {
@@ -151,7 +151,7 @@ public final class Authenticator {
             throw caller.refuse(
                     action,
                     "no one may " + action + ", who is not an ordinary user: root, the head's owner and accounts below "
-                            + Setting.LEAST_UID.key() + " (" + leastOrdinaryUid + ") are out of reach");
+                            + Setting.LEAST_UID.key() + " (" + minOrdinaryUid + ") are out of reach");
         }
         Caller acting = new Caller(user, false, caller.origin(), audit);
         acting.note(action + ": " + caller.origin().request().line());

@@ -137,7 +137,7 @@ public final class NodeCredentials {
         return find(node).filter(CredentialView::trusted).isPresent();
     }
 
-    Map<Identity, Long> leastGenerations() {
+    Map<Identity, Long> minGenerations() {
         return rows.values().stream()
                 .filter(row -> row.generation > 0)
                 .collect(Collectors.toMap(row -> Identity.of(row.node), Row::generation));

@@ -67,7 +67,7 @@ public final class Revocations {
 
     private synchronized void announce() {
         SortedMap<String, Long> least = new TreeMap<>();
-        credentials.leastGenerations().forEach((node, generation) -> least.put(node.toString(), generation));
+        credentials.minGenerations().forEach((node, generation) -> least.put(node.toString(), generation));
         voidShares.forEach((share, role) -> least.put(Identity.of(share, role).toString(), 1L));
         broker.send(QueueAddress.BROKER, new ToBroker.Revocations(least));
     }

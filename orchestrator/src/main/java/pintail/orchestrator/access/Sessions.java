@@ -3,6 +3,7 @@ package pintail.orchestrator.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -48,7 +49,11 @@ public final class Sessions {
     private final InstantSource clock;
 
     /** Its pass is that of whoever asked for the code, so it ends with their named token or their node's trust. */
-    public record Session(String id, String keyDigest, TokenClaims claims, Instant opened) {
+    public record Session(
+            String id,
+            String keyDigest,
+            @JsonProperty("pass") TokenClaims claims,
+            Instant opened) {
         public boolean hasKey(String key) {
             return MessageDigest.isEqual(digest(key).getBytes(UTF_8), keyDigest.getBytes(UTF_8));
         }

@@ -33,7 +33,7 @@ public final class ClientWatchdog {
     }
 
     /** A request that waits shows nothing of whether its sender lives, so it is answered in time to be repeated. */
-    public static Duration longestWait(Work work, Duration asked) {
+    public static Duration maxWait(Work work, Duration asked) {
         Duration limit = work.spec().scheduling().unwatchedLimit();
         return limit == null ? asked : Collections.min(List.of(asked, limit.dividedBy(3)));
     }

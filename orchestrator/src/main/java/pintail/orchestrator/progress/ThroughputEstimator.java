@@ -27,17 +27,17 @@ record ThroughputEstimator(double itemsPerSecond, double underWay) {
         }
         Throughput.Point latest = changes.get(changes.size() - 1);
         double shortest = Math.max(MIN_SECONDS, seconds(changes.get(0), latest) * MIN_PART_OF_RUN);
-        double longestPause = 0;
+        double maxPause = 0;
         int from = changes.size() - 1;
-        for (; from > 0 && seconds(changes.get(from), latest) < Math.max(shortest, PAUSES * longestPause); from--) {
-            longestPause = Math.max(longestPause, seconds(changes.get(from - 1), changes.get(from)));
+        for (; from > 0 && seconds(changes.get(from), latest) < Math.max(shortest, PAUSES * maxPause); from--) {
+            maxPause = Math.max(maxPause, seconds(changes.get(from - 1), changes.get(from)));
         }
         double span = seconds(changes.get(from), latest);
         if (span <= 0) {
             return Optional.empty();
         }
         double silence = seconds(latest, points.get(points.size() - 1));
-        double overdue = Math.max(0, silence - longestPause);
+        double overdue = Math.max(0, silence - maxPause);
         return Optional.of(new ThroughputEstimator(
                 (finished(latest) - finished(changes.get(from))) / (span + overdue), silence - overdue));
     }

@@ -133,7 +133,7 @@ public final class WorkCatalog {
     }
 
     /** Answers true as soon as the work is completed, or false after {@code patience}. */
-    public CompletableFuture<Boolean> completion(WorkId id, Duration patience) {
+    public CompletableFuture<Boolean> completion(WorkId id, Duration timeout) {
         Waiter waiter = new Waiter(new CompletableFuture<>());
         waiters.compute(id, (key, others) -> {
             Set<Waiter> all = others == null ? ConcurrentHashMap.newKeySet() : others;
@@ -144,7 +144,7 @@ public final class WorkCatalog {
             waiter.completed().complete(true);
         }
         return waiter.completed()
-                .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+                .completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .whenComplete((completed, failure) ->
                         waiters.computeIfPresent(id, (key, all) -> all.remove(waiter) && all.isEmpty() ? null : all));
     }

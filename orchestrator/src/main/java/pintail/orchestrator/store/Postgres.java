@@ -63,12 +63,12 @@ public record Postgres(StoreUrl url, Secret password) {
     }
 
     /** Its sessions have this {@code name}, and give up on a server that is silent for longer than {@code patience}. */
-    DataSource sessions(String name, Duration patience) {
+    DataSource sessions(String name, Duration timeout) {
         Properties defaults = new Properties();
         defaults.setProperty("targetServerType", "primary");
         defaults.setProperty("tcpKeepAlive", "true");
         defaults.setProperty("connectTimeout", "3");
-        defaults.setProperty("socketTimeout", Long.toString(Math.max(1, patience.toSeconds())));
+        defaults.setProperty("socketTimeout", Long.toString(Math.max(1, timeout.toSeconds())));
         // The detail of an error may quote a row, and so an environment.
         defaults.setProperty("logServerErrorDetail", "false");
         if (!password.value().isEmpty()) {

@@ -31,7 +31,7 @@ final class SummaryCache {
             + " duration_millis, completed_millis, words from work_summary";
 
     private final Database database;
-    private final long mostBytes;
+    private final long maxBytes;
 
     /** The writer drops this without waiting for a search. */
     private volatile @Nullable Copy copy;
@@ -70,9 +70,9 @@ final class SummaryCache {
         }
     }
 
-    SummaryCache(Database database, long mostBytes) {
+    SummaryCache(Database database, long maxBytes) {
         this.database = database;
-        this.mostBytes = mostBytes;
+        this.maxBytes = maxBytes;
     }
 
     /** Once the transaction that touched these rows is over, whichever way. */
@@ -92,7 +92,7 @@ final class SummaryCache {
             copy = null;
             throw halfRead;
         }
-        if (current.bytes > mostBytes) {
+        if (current.bytes > maxBytes) {
             current.rows.clear();
             return Optional.empty();
         }
@@ -110,7 +110,7 @@ final class SummaryCache {
         Copy fresh = new Copy();
         copy = fresh;
         for (long after = 0;
-                fresh.bytes <= mostBytes;
+                fresh.bytes <= maxBytes;
                 after = fresh.rows.lastKey().value()) {
             List<Row> rows = database.sql()
                     .sql(ROWS + " where id > ? order by id limit 2000")
@@ -126,7 +126,7 @@ final class SummaryCache {
     }
 
     private Copy update(Copy current) {
-        if (current.bytes <= mostBytes) {
+        if (current.bytes <= maxBytes) {
             for (WorkId id : List.copyOf(current.stale)) {
                 current.stale.remove(id);
                 current.remove(id);

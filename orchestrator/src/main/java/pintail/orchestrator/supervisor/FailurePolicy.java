@@ -174,16 +174,16 @@ public final class FailurePolicy {
     private void judge(OrMap map, Work work, FailureHistory failureHistory, WorkProcess last) {
         map.put(work.with(work.status().with(failureHistory)));
         SchedulingSpec.Tolerance tolerance = work.spec().scheduling().tolerance();
-        Integer mostCrashes = tolerance.processFailures();
+        Integer maxCrashes = tolerance.processFailures();
         if (failureHistory.streak().driverFailures() > driverRestarts) {
             end(
                     map,
                     last,
                     Completion.DriverProcessFailed,
                     inARow(failureHistory.streak().driverFailures(), "driver"));
-        } else if (mostCrashes == null && failureHistory.streak().crashes() >= MAX_CRASHES_IN_A_ROW) {
+        } else if (maxCrashes == null && failureHistory.streak().crashes() >= MAX_CRASHES_IN_A_ROW) {
             endForCrashes(map, last, inARow(failureHistory.streak().crashes(), "process"));
-        } else if (mostCrashes != null && failureHistory.crashes() >= mostCrashes) {
+        } else if (maxCrashes != null && failureHistory.crashes() >= maxCrashes) {
             endForCrashes(map, last, Counts.of(failureHistory.crashes(), "process") + " failed, which is its limit");
         } else if (failureHistory.initializationFailures() >= tolerance.initializationFailures()
                 && failureHistory.survivors() == 0) {

@@ -290,13 +290,13 @@ public final class WorkLogs implements AutoCloseable {
     }
 
     /** Answers true once no batch is gathering or under way, or false after {@code patience}. */
-    public CompletableFuture<Boolean> quiet(Duration patience) {
+    public CompletableFuture<Boolean> quiet(Duration timeout) {
         CompletableFuture<Boolean> quiet = new CompletableFuture<>();
         after(Duration.ZERO, () -> {
             awaitingQuiet.add(quiet);
             announceQuiet();
         });
-        return quiet.completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS);
+        return quiet.completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private void announceQuiet() {

@@ -27,14 +27,14 @@ final class BackfillReservations {
     private final Fairness fairness;
 
     private final Instant now;
-    private final int mostSeats;
+    private final int maxSeats;
     private final List<CapacityBucket> kept = new ArrayList<>();
     private int made;
 
     private record Prospect(CapacityBucket bucket, BackfillReservation reservation, int processes, double missing) {}
 
     BackfillReservations(Fairness fairness, Instant now, SamplingLimits sampling) {
-        this.mostSeats = sampling.seats();
+        this.maxSeats = sampling.seats();
         this.fairness = fairness;
 
         this.now = now;
@@ -113,7 +113,7 @@ final class BackfillReservations {
         Set<Allocation> gone = new HashSet<>();
         List<Allocation> blockers = new ArrayList<>();
         Predicate<Allocation> preemptable = fairness.preemptableBy(request);
-        for (Allocation allocation : bucket.allocations.sample(mostSeats, 0)) {
+        for (Allocation allocation : bucket.allocations.sample(maxSeats, 0)) {
             if (preemptable.test(allocation)) {
                 gone.add(allocation);
             } else if (!allocation.leaving
@@ -145,7 +145,7 @@ final class BackfillReservations {
             }
             if (next == null) {
                 // The seats outside a sample will end too, at a time that is not known.
-                return bucket.allocations.all().size() > mostSeats && bucket.fitsWhenEmpty(need)
+                return bucket.allocations.all().size() > maxSeats && bucket.fitsWhenEmpty(need)
                         ? Optional.of(new Prospect(
                                 bucket, new BackfillReservation(request, need, Instant.MAX, gone), processes, missing))
                         : Optional.empty();

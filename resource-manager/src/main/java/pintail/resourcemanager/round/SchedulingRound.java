@@ -277,12 +277,12 @@ final class SchedulingRound {
         }
     }
 
-    private boolean takeTurn(PendingWork pendingWork, int leastEntitlement) {
+    private boolean takeTurn(PendingWork pendingWork, int minEntitlement) {
         if (!wantsMore(pendingWork)) {
             return false;
         }
         PlacementRequest request = request(pendingWork);
-        if (request.entitlement() < leastEntitlement) {
+        if (request.entitlement() < minEntitlement) {
             return false;
         }
         int mark = transaction.mark();

@@ -122,7 +122,7 @@ public final class ServiceCatalog implements ServiceLookup {
     }
 
     /** Answers as soon as the service has come to rest, or after {@code patience}. */
-    public CompletableFuture<ServiceView> onceAtRest(String reference, Duration patience, Caller reader) {
+    public CompletableFuture<ServiceView> onceAtRest(String reference, Duration timeout, Caller reader) {
         Waiter waiter = new Waiter(get(reference).service().name(), new CompletableFuture<>());
         waiters.add(waiter);
         ServiceSnapshot now = services.get(waiter.service.value());
@@ -130,7 +130,7 @@ public final class ServiceCatalog implements ServiceLookup {
             waiter.rested.complete(true);
         }
         return waiter.rested
-                .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+                .completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .thenApplyAsync(rested -> {
                     waiters.remove(waiter);
                     return view(get(reference), reader);

@@ -32,7 +32,7 @@ public record ScalingPolicy(
         Size size,
         Limits limits,
         boolean startFirst) {
-    public static final int MOST_INSTANCES = 100;
+    public static final int MAX_INSTANCES = 100;
     public static final Set<WorkOption> OPTIONS = Collections.unmodifiableSet(EnumSet.of(
             WorkOption.DESCRIPTION,
             WorkOption.ADMINISTRATORS,
@@ -50,7 +50,7 @@ public record ScalingPolicy(
             WorkOption.START_FIRST));
 
     private static final int MAX_FOR_A_PINGER = 10;
-    private static final int MOST_FAILURES = 1000;
+    private static final int MAX_FAILURES = 1000;
     private static final int MAX_ADMINISTRATORS = 100;
 
     /** A check may ask for any number from {@code least} to {@code most}. */
@@ -73,10 +73,10 @@ public record ScalingPolicy(
                 options.parsed(WorkOption.LINGER, Durations::parse).orElse(Duration.ofMinutes(5)),
                 size(options, scales),
                 new Limits(
-                        options.count(WorkOption.MAX_FAILURES, 1, MOST_FAILURES).orElse(5),
+                        options.count(WorkOption.MAX_FAILURES, 1, MAX_FAILURES).orElse(5),
                         options.parsed(WorkOption.FAILURE_WINDOW, Durations::parse)
                                 .orElse(Duration.ofMinutes(30)),
-                        options.count(WorkOption.MAX_INIT_FAILURES, 1, MOST_FAILURES)
+                        options.count(WorkOption.MAX_INIT_FAILURES, 1, MAX_FAILURES)
                                 .orElse(1),
                         options.has(WorkOption.INIT_TIMEOUT)
                                 ? options.duration(WorkOption.INIT_TIMEOUT).orElse(null)
@@ -116,14 +116,14 @@ public record ScalingPolicy(
     }
 
     private static Size size(Options options, boolean scales) {
-        Optional<Integer> least = options.count(WorkOption.MIN_INSTANCES, 1, MOST_INSTANCES);
-        int instances = options.count(WorkOption.INSTANCES, 1, MOST_INSTANCES)
+        Optional<Integer> least = options.count(WorkOption.MIN_INSTANCES, 1, MAX_INSTANCES);
+        int instances = options.count(WorkOption.INSTANCES, 1, MAX_INSTANCES)
                 .or(() -> least)
                 .orElse(1);
         Size size = new Size(
                 instances,
                 least.orElse(scales ? 1 : instances),
-                options.count(WorkOption.MAX_INSTANCES, 1, MOST_INSTANCES)
+                options.count(WorkOption.MAX_INSTANCES, 1, MAX_INSTANCES)
                         .orElse(scales ? Math.max(instances, MAX_FOR_A_PINGER) : instances));
         if (size.least > instances || instances > size.most) {
             throw Refusal.invalid("instances (%d) must be from min_instances (%d) to max_instances (%d)"

@@ -13,7 +13,7 @@ import pintail.protocol.api.WorkOption;
 import pintail.protocol.units.Sizes;
 
 class UimaOptionsTest {
-    private static final Map<WorkOption, String> LEAST = Map.of(
+    private static final Map<WorkOption, String> MINIMAL = Map.of(
             WorkOption.DRIVER_DESCRIPTOR_CR,
             "a.Reader",
             WorkOption.PROCESS_DESCRIPTOR_AE,
@@ -22,7 +22,7 @@ class UimaOptionsTest {
             "lib/*");
 
     private static UimaJob read(Map<WorkOption, String> changes) {
-        return UimaOptions.read(option -> Optional.ofNullable(changes.getOrDefault(option, LEAST.get(option))));
+        return UimaOptions.read(option -> Optional.ofNullable(changes.getOrDefault(option, MINIMAL.get(option))));
     }
 
     @Test

@@ -22,7 +22,7 @@ final class BrokerSessions {
     private final Map<Connection, Holder> connected = new ConcurrentHashMap<>();
     private final AtomicLong newestEpoch = new AtomicLong();
     private final CountDownLatch informed;
-    private volatile Map<String, Long> leastGenerations = Map.of();
+    private volatile Map<String, Long> minGenerations = Map.of();
 
     static final class Holder extends SecurityContext {
         final TokenClaims claims;
@@ -68,13 +68,13 @@ final class BrokerSessions {
     boolean isRevoked(Holder holder) {
         long least = holder.claims.identity().equals(Identity.HEAD)
                 ? newestEpoch.get()
-                : leastGenerations.getOrDefault(holder.getUserName(), 0L);
+                : minGenerations.getOrDefault(holder.getUserName(), 0L);
         return holder.claims.generation() < least;
     }
 
     void take(ToBroker.Revocations revocations) {
-        if (!revocations.leastGenerations().equals(leastGenerations)) {
-            leastGenerations = Map.copyOf(revocations.leastGenerations());
+        if (!revocations.leastGenerations().equals(minGenerations)) {
+            minGenerations = Map.copyOf(revocations.leastGenerations());
             cutOffRevoked();
         }
         informed.countDown();
