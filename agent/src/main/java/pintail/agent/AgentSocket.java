@@ -11,10 +11,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Admission;
 import pintail.protocol.node.AgentConfig;
+import pintail.protocol.text.Refusal;
 import pintail.transport.local.DaemonLock;
 import pintail.transport.local.PeerSocket;
 

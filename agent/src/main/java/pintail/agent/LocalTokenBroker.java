@@ -8,11 +8,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Admission;
 import pintail.protocol.node.AdmissionRequest;
 import pintail.protocol.node.ToAgent;
+import pintail.protocol.text.Refusal;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 

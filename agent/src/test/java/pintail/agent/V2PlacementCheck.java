@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.ShareId;
-import pintail.protocol.node.Enforcement;
+import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Sizes;

@@ -48,8 +48,8 @@ import pintail.cli.work.StatusCommand;
 import pintail.cli.work.UnreserveCommand;
 import pintail.cli.work.WaitCommand;
 import pintail.cli.work.WhyCommand;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.text.Refusal;
 
 /** Every subcommand, in the order of the help. Only the one that is named gets built, which keeps start-up short. */
 enum Subcommand {

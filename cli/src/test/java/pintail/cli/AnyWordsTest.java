@@ -14,7 +14,7 @@ import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Whatever is typed gives arguments or a refusal, in every command. No command is run. */
 class AnyWordsTest {

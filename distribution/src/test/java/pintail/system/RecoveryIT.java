@@ -12,7 +12,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
-import pintail.protocol.node.Enforcement;
+import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.ProcessState;

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
-import pintail.protocol.node.Enforcement;
+import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ProcessState;

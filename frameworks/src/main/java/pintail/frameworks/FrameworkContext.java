@@ -16,8 +16,8 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.supervisor.FrameworkShares;
 import pintail.protocol.ShareId;
-import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
+import pintail.protocol.text.Texts;
 import pintail.resourcemanager.view.Ask;
 
 /** All that a {@link FrameworkPlugin} can do to the OR map. It is for the writer's thread and one load of the map. */

@@ -16,15 +16,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.orchestrator.MapWriter;
-import pintail.orchestrator.Orchestrator;
-import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.admission.WorkControl;
+import pintail.orchestrator.admission.WorkFactory;
+import pintail.orchestrator.database.Database;
 import pintail.orchestrator.map.CommitParticipant;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.WorkProcess;
-import pintail.orchestrator.store.Database;
 import pintail.orchestrator.supervisor.FrameworkShares;
 import pintail.orchestrator.supervisor.StateAccounting;
+import pintail.orchestrator.writer.MapAccess;
+import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.work.FrameworkType;
@@ -56,18 +57,13 @@ public final class Frameworks implements CommitParticipant {
     }
 
     public static Frameworks start(
-            Orchestrator orchestrator, Database database, InstantSource clock, List<FrameworkPlugin> plugins) {
+            MapAccess map, WorkControl work, Database database, InstantSource clock, List<FrameworkPlugin> plugins) {
         Frameworks frameworks = new Frameworks(
-                orchestrator.writer(),
-                new Parts(
-                        database,
-                        orchestrator.factory(),
-                        orchestrator.accounting(),
-                        orchestrator.frameworkShares(),
-                        clock),
+                map.writer(),
+                new Parts(database, work.factory(), work.accounting(), work.frameworkShares(), clock),
                 plugins);
-        orchestrator.writer().attach(frameworks);
-        orchestrator.maintenance().everyWhileServing(TICK, "frameworks", frameworks::tick);
+        map.writer().attach(frameworks);
+        map.maintenance().everyWhileServing(TICK, "frameworks", frameworks::tick);
         return frameworks;
     }
 

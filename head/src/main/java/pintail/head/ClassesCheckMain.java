@@ -6,9 +6,9 @@ import java.util.Optional;
 import pintail.orchestrator.classes.ClassesOnDisk;
 import pintail.orchestrator.classes.ClassesReloader;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.ClassesCheck;
 import pintail.protocol.api.ClassesView;
+import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.classes.ClassesParser;
 

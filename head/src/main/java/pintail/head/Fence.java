@@ -3,7 +3,7 @@ package pintail.head;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 

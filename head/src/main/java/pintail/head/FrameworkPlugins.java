@@ -13,8 +13,9 @@ import pintail.frameworks.mesos.MesosMaster;
 import pintail.frameworks.mesos.MesosPlugin;
 import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Authenticator;
-import pintail.orchestrator.access.HeadAddress;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.admission.WorkControl;
+import pintail.orchestrator.database.Database;
+import pintail.orchestrator.database.HeadAddress;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.FrameworkType;
 import pintail.servicesmanager.ServiceController;
@@ -25,33 +26,42 @@ final class FrameworkPlugins {
 
     /** Returns the parts that the web server serves. {@code address} is known once it listens. */
     static List<Object> start(
-            Orchestrator orchestrator,
+            Orchestrator.Components orchestrator,
             ServiceController services,
             Authenticator authenticator,
             Database database,
             HeadStateDir stateDir,
             CompletableFuture<HeadAddress> address) {
+        WorkControl work = orchestrator.work();
         Settings settings = stateDir.settings();
         InstantSource clock = stateDir.clock();
         ApplicationPlugin applications = new ApplicationPlugin(
-                orchestrator.published(),
+                orchestrator.map().published(),
                 orchestrator.catalog(),
                 settings,
                 stateDir.signer(),
                 () -> Optional.ofNullable(address.getNow(null)));
         MesosPlugin mesos = new MesosPlugin(settings);
         YarnPlugin yarn = new YarnPlugin(
-                orchestrator.factory(),
-                settings,
-                () -> orchestrator.submissions().view().blocked());
-        Frameworks frameworks = Frameworks.start(orchestrator, database, clock, List.of(mesos, applications, yarn));
+                work.factory(), settings, () -> work.submissions().view().blocked());
+        Frameworks frameworks =
+                Frameworks.start(orchestrator.map(), work, database, clock, List.of(mesos, applications, yarn));
         return List.of(
                 frameworks,
-                FlexController.start(frameworks, yarn, services, orchestrator, authenticator),
-                new Applications(frameworks, applications, Applications.Parts.of(orchestrator), settings),
-                new MesosMaster(frameworks, mesos, orchestrator.published(), (user, options) -> {
-                    orchestrator.submissions().requireOpen();
-                    return orchestrator.admission().framework(user, FrameworkType.MESOS, options);
+                FlexController.start(frameworks, yarn, services, orchestrator.map(), work, authenticator),
+                new Applications(
+                        frameworks,
+                        applications,
+                        new Applications.Parts(
+                                work.admission(),
+                                orchestrator.explainer(),
+                                work.submissions(),
+                                orchestrator.controller(),
+                                orchestrator.catalog()),
+                        settings),
+                new MesosMaster(frameworks, mesos, orchestrator.map().published(), (user, options) -> {
+                    work.submissions().requireOpen();
+                    return work.admission().framework(user, FrameworkType.MESOS, options);
                 }));
     }
 }

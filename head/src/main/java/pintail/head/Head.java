@@ -7,15 +7,15 @@ import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import pintail.head.tls.ListenerTlsConfig;
-import pintail.orchestrator.access.HeadAddress;
-import pintail.orchestrator.store.Database;
-import pintail.orchestrator.store.LeaderLease;
-import pintail.orchestrator.store.Postgres;
-import pintail.protocol.Refusal;
+import pintail.orchestrator.database.Database;
+import pintail.orchestrator.database.HeadAddress;
+import pintail.orchestrator.database.LeaderLease;
+import pintail.orchestrator.database.Postgres;
 import pintail.protocol.state.HeadPorts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Refusal;
 import pintail.transport.local.DaemonLock;
 
 /** A head, from its claim on the state folder and the store until it stops. */

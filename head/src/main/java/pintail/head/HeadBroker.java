@@ -2,8 +2,8 @@ package pintail.head;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.database.Database;
 import pintail.orchestrator.map.PublishedMap;
-import pintail.orchestrator.store.Database;
 import pintail.protocol.BrokerAccess;
 import pintail.transport.BrokerLink;
 import pintail.transport.Identity;

@@ -20,24 +20,25 @@ import pintail.orchestrator.access.AccessControl;
 import pintail.orchestrator.access.Administrators;
 import pintail.orchestrator.access.AgentTokenRequests;
 import pintail.orchestrator.access.Authenticator;
-import pintail.orchestrator.access.HeadAddress;
 import pintail.orchestrator.access.JoinTokens;
 import pintail.orchestrator.access.NodeCredentials;
 import pintail.orchestrator.access.Revocations;
+import pintail.orchestrator.backup.Backups;
+import pintail.orchestrator.backup.ColdStart;
 import pintail.orchestrator.classes.ClassesReloader;
-import pintail.orchestrator.store.Backups;
-import pintail.orchestrator.store.ColdStart;
-import pintail.orchestrator.store.Database;
-import pintail.orchestrator.store.HistoryPruner;
+import pintail.orchestrator.database.Database;
+import pintail.orchestrator.database.HeadAddress;
+import pintail.orchestrator.maintenance.HistoryPruner;
 import pintail.orchestrator.usage.UsageLedger;
-import pintail.protocol.Refusal;
+import pintail.orchestrator.writer.MapAccess;
 import pintail.protocol.Trust;
 import pintail.protocol.state.HeadPorts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Refusal;
 import pintail.provisioner.Provisioner;
-import pintail.provisioner.Setup;
+import pintail.provisioner.config.ProvisionSettings;
 import pintail.provisioner.install.Cluster;
 import pintail.servicesmanager.ServiceController;
 import pintail.servicesmanager.ServicesManager;
@@ -70,23 +71,27 @@ record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) 
         HeadBroker broker = HeadBroker.start(environment, database, shutdownStack);
         Messenger messenger = fence.around(broker.link());
         QueueAdmin queues = broker.queues(messenger);
-        Orchestrator orchestrator = shutdownStack.own(new Orchestrator(
-                settings, database, new Orchestrator.Broker(messenger, queues, stateDir.signer()), clock));
+        Orchestrator.Components orchestrator = shutdownStack
+                .own(new Orchestrator(
+                        settings, database, new Orchestrator.Broker(messenger, queues, stateDir.signer()), clock))
+                .components();
+        MapAccess map = orchestrator.map();
         shutdownStack.own(broker.link());
         FlexController.disableUntrusted(database);
-        ServiceController services = ServicesManager.start(orchestrator, database, messenger, settings, clock);
+        ServiceController services =
+                ServicesManager.start(map, orchestrator.work(), database, messenger, settings, clock);
         NodeCredentials credentials = new NodeCredentials(database, stateDir.signer(), broker.access(), clock);
-        Revocations.start(credentials, messenger, orchestrator);
-        HeadBroker.Opening opening = broker.openTo(orchestrator.published());
-        UsageLedger usage = shutdownStack.own(UsageLedger.start(database, orchestrator, settings, clock));
-        HistoryPruner.start(database, orchestrator, settings, clock);
+        Revocations.start(credentials, messenger, map.published(), map.maintenance());
+        HeadBroker.Opening opening = broker.openTo(map.published());
+        UsageLedger usage = shutdownStack.own(UsageLedger.start(database, map, settings, clock));
+        HistoryPruner.start(database, orchestrator.summaries(), map, settings, clock);
         Path siteFolder = folder.resolve(settings.text(Setting.SITE_FOLDER));
         AccessControl control = shutdownStack.own(AccessControl.start(
                 new Administrators(siteFolder, UnixAccount.self()),
                 database,
                 stateDir.signer(),
                 credentials,
-                orchestrator.maintenance(),
+                map.maintenance(),
                 settings,
                 clock));
         Authenticator authenticator = control.authenticator();
@@ -96,22 +101,22 @@ record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) 
                 FrameworkPlugins.start(orchestrator, services, authenticator, database, stateDir, listening));
         JoinTokens joinTokens = new JoinTokens(database, stateDir.signer(), credentials, control.audit(), clock);
         Cluster cluster = new Cluster(
-                orchestrator.published(),
+                map.published(),
                 orchestrator.nodes(),
                 credentials,
                 joinTokens,
                 () -> Optional.ofNullable(listening.getNow(null)));
+        served.addAll(orchestrator.beans());
         served.addAll(List.of(
                 shutdownStack
                         .own(new Provisioner(
-                                Setup.of(
+                                ProvisionSettings.of(
                                         settings, siteFolder, Installation.own().folder()),
                                 database,
-                                orchestrator.writer(),
+                                map.writer(),
                                 cluster,
                                 clock))
                         .start(),
-                orchestrator,
                 services,
                 usage,
                 database,
@@ -124,7 +129,7 @@ record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) 
                 settings,
                 new RequestRates(settings, clock),
                 new LeaseExpiredFilter(fence.lapse()),
-                ClassesReloader.start(siteFolder, orchestrator),
+                ClassesReloader.start(siteFolder, map),
                 new Backups(database, folder, clock)));
         Web web = shutdownStack.own(Web.serve(tlsConfig, ports.http(), served));
 
@@ -139,7 +144,7 @@ record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) 
             fence.check();
             return authenticator.admit(user, address);
         });
-        orchestrator.maintenance().noteServing();
+        map.maintenance().noteServing();
         LOG.info("Cluster {} serves {} in epoch {}", database.cluster(), address.url(), database.epoch());
         return address;
     }

@@ -9,9 +9,9 @@ import java.io.UncheckedIOException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.files.IoFailures;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** A command that needs no running cluster. Each of its failures is one line and an exit code. */
 @Command(sortOptions = false, abbreviateSynopsis = true, usageHelpWidth = 100)

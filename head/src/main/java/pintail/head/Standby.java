@@ -8,14 +8,14 @@ import java.time.Instant;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.orchestrator.access.HeadAddress;
 import pintail.orchestrator.access.LocalTokenIssuer;
-import pintail.orchestrator.store.LeaderLease;
-import pintail.protocol.Refusal;
+import pintail.orchestrator.database.HeadAddress;
+import pintail.orchestrator.database.LeaderLease;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Admission;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Refusal;
 
 /** A head's way to the lease: at once if that is free, when it runs out if its holder is dead, or else as the standby. */
 final class Standby implements AutoCloseable {

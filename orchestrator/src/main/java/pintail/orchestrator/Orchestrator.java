@@ -2,19 +2,22 @@ package pintail.orchestrator;
 
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.orchestrator.access.Accounts;
 import pintail.orchestrator.access.SubmissionBlock;
-import pintail.orchestrator.liaison.ClientWatchdog;
-import pintail.orchestrator.liaison.HeartbeatTracker;
-import pintail.orchestrator.liaison.ReportRouter;
+import pintail.orchestrator.admission.Retries;
+import pintail.orchestrator.admission.WorkAdmission;
+import pintail.orchestrator.admission.WorkControl;
+import pintail.orchestrator.admission.WorkFactory;
+import pintail.orchestrator.controller.Controller;
+import pintail.orchestrator.database.Database;
 import pintail.orchestrator.maintenance.Deadlines;
-import pintail.orchestrator.maintenance.Maintenance;
 import pintail.orchestrator.maintenance.QueueReaper;
 import pintail.orchestrator.maintenance.Schedules;
 import pintail.orchestrator.map.PublishedMap;
@@ -26,21 +29,24 @@ import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.progress.Throughputs;
 import pintail.orchestrator.publication.WorkCatalog;
-import pintail.orchestrator.scheduling.Demands;
+import pintail.orchestrator.reports.ClientWatchdog;
+import pintail.orchestrator.reports.HeartbeatTracker;
+import pintail.orchestrator.reports.ReportRouter;
 import pintail.orchestrator.scheduling.Planner;
 import pintail.orchestrator.scheduling.SchedulingLoop;
 import pintail.orchestrator.scheduling.WaitExplainer;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.search.Summaries;
 import pintail.orchestrator.store.SqlStore;
-import pintail.orchestrator.store.Summaries;
-import pintail.orchestrator.supervisor.CheckpointSupervisor;
-import pintail.orchestrator.supervisor.FrameworkShares;
-import pintail.orchestrator.supervisor.StateAccounting;
+import pintail.orchestrator.supervisor.Demands;
 import pintail.orchestrator.supervisor.Supervisors;
+import pintail.orchestrator.timer.Maintenance;
 import pintail.orchestrator.validation.Validator;
 import pintail.orchestrator.worklog.LoggedWork;
 import pintail.orchestrator.worklog.WorkLogBacklog;
 import pintail.orchestrator.worklog.WorkLogs;
+import pintail.orchestrator.writer.CheckpointSupervisor;
+import pintail.orchestrator.writer.MapAccess;
+import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.files.SavedEnvironment;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.state.Setting;
@@ -51,45 +57,55 @@ import pintail.transport.QueueAdmin;
 import pintail.transport.Threads;
 import pintail.transport.TokenSigner;
 
-/** Puts the orchestrator's parts together, and connects them to the broker and to their threads. */
+/** Creates the orchestrator's components, connects them to the broker and starts their threads. Only the head uses it. */
 public final class Orchestrator implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Orchestrator.class);
 
     private final PublishedMap published = new PublishedMap();
     private final ExecutorService publishing = Executors.newSingleThreadExecutor(Threads.named("or-publisher"));
     private final Maintenance maintenance = new Maintenance();
-    private final Supervisors supervisors;
     private final SchedulingLoop scheduling;
-
     private final MapWriter writer;
-    private final WorkCatalog catalog;
-    private final Controller controller;
-    private final NodeController nodes;
-    private final WorkFiles files;
-    private final Daemons daemons;
     private final WorkLogs workLogs;
-    private final WaitExplainer explainer;
-    private final SubmissionBlock submissions;
-    private final WorkFactory factory;
-    private final WorkAdmission admission;
-    private final ReportRouter router;
-    private final ClientWatchdog watchdog;
     private final Throughputs throughputs;
-    private final Summaries summaries;
+    private final Components components;
 
     /** The broker as the head uses it. */
     public record Broker(Messenger messenger, QueueAdmin queues, TokenSigner signer) {}
 
+    /**
+     * What the head hands on to the other modules, each of which is given only the parts that it uses.
+     *
+     * @param others the parts that only routes and metrics use, and get by their types
+     */
+    public record Components(
+            MapAccess map,
+            WorkControl work,
+            Controller controller,
+            WorkCatalog catalog,
+            WaitExplainer explainer,
+            NodeController nodes,
+            Summaries summaries,
+            List<Object> others) {
+        /** Every part that the web server may ask for. */
+        public List<Object> beans() {
+            List<Object> beans = new ArrayList<>(others);
+            beans.addAll(
+                    List.of(map.writer(), map.published(), work.submissions(), controller, catalog, explainer, nodes));
+            return beans;
+        }
+    }
+
     public Orchestrator(Settings settings, Database database, Broker broker, InstantSource clock) {
         SqlStore store = new SqlStore(database);
         Messenger messenger = broker.messenger();
-        supervisors = Supervisors.create(settings, clock);
+        Supervisors supervisors = Supervisors.create(settings, clock);
         Demands demands = new Demands(supervisors.hosts());
-        summaries = store.summaries();
-        catalog = new WorkCatalog(published, store, clock);
+
+        WorkCatalog catalog = new WorkCatalog(published, store, clock);
         scheduling = new SchedulingLoop(new Planner(demands, settings, clock));
         ReportQueue reports = report -> writer().offer(report);
-        router = new ReportRouter(
+        ReportRouter router = new ReportRouter(
                 published,
                 supervisors,
                 reports,
@@ -97,8 +113,8 @@ public final class Orchestrator implements AutoCloseable {
                 new ReportRouter.Line(messenger, broker.signer(), database.epoch()),
                 settings,
                 clock);
-        factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
-        submissions = new SubmissionBlock(database, clock);
+        WorkFactory factory = new WorkFactory(clock, UUID::randomUUID, supervisors.accounting());
+        SubmissionBlock submissions = new SubmissionBlock(database, clock);
         Schedules schedules =
                 new Schedules(reports, factory, () -> submissions.view().blocked(), clock);
         AgentRequests agentRequests = new AgentRequests(messenger);
@@ -117,15 +133,13 @@ public final class Orchestrator implements AutoCloseable {
         writer = new MapWriter(new CheckpointSupervisor(
                 throughputs.alongside(store), published, settings.count(Setting.FIRST_WORK_ID)));
 
-        explainer = new WaitExplainer(scheduling, demands, published, catalog, settings, clock);
-        admission =
+        WaitExplainer explainer = new WaitExplainer(scheduling, demands, published, catalog, settings, clock);
+        WorkAdmission admission =
                 new WorkAdmission(new Validator(settings), new Accounts(clock), factory, explainer, catalog, published);
         FolderReaders readers = new FolderReaders(published, catalog, agentRequests);
         Retries retries = new Retries(catalog, (job, query) -> readers.ask(job, query, SavedEnvironment.class));
-        controller = new Controller(writer, catalog, admission, retries, submissions, supervisors.accounting());
-        nodes = new NodeController(writer, supervisors);
-        files = new WorkFiles(published, catalog, agentRequests);
-        daemons = new Daemons(published, agentRequests, clock);
+        Controller controller =
+                new Controller(writer, catalog, admission, retries, submissions, supervisors.accounting());
 
         scheduling.start(plan -> writer.run(map -> supervisors.plans().take(map, plan)));
         router.listen();
@@ -133,7 +147,25 @@ public final class Orchestrator implements AutoCloseable {
                 QueueAddress.AGENT_REPLIES,
                 AgentReply.class,
                 reply -> agentRequests.take(reply.sender().node(), reply.message()));
-        watchdog = new ClientWatchdog(published, reports, supervisors.accounting());
+        ClientWatchdog watchdog = new ClientWatchdog(published, reports, supervisors.accounting());
+        components = new Components(
+                new MapAccess(writer, published, maintenance),
+                new WorkControl(
+                        admission, submissions, factory, supervisors.accounting(), supervisors.frameworkShares()),
+                controller,
+                catalog,
+                explainer,
+                new NodeController(writer, supervisors),
+                store.summaries(),
+                List.of(
+                        new WorkFiles(published, catalog, agentRequests),
+                        new Daemons(published, agentRequests, clock),
+                        router,
+                        watchdog,
+                        workLogs,
+                        throughputs,
+                        scheduling));
+
         maintenance.start();
         Deadlines deadlines = new Deadlines(published, reports, supervisors.accounting(), clock, settings);
         maintenance.everyWhileServing(HeartbeatTracker.TICK, "liaison", router::tick);
@@ -157,85 +189,13 @@ public final class Orchestrator implements AutoCloseable {
         });
     }
 
-    /** {@code observer} is told how long each plan took to make. */
-    public void timeRounds(Consumer<Duration> observer) {
-        scheduling.timeRounds(observer);
-    }
-
-    public MapWriter writer() {
+    /** For the parts that are made before the writer, and use it only afterwards. */
+    private MapWriter writer() {
         return writer;
     }
 
-    public Maintenance maintenance() {
-        return maintenance;
-    }
-
-    public PublishedMap published() {
-        return published;
-    }
-
-    public WorkCatalog catalog() {
-        return catalog;
-    }
-
-    public ReportRouter router() {
-        return router;
-    }
-
-    public ClientWatchdog watchdog() {
-        return watchdog;
-    }
-
-    public Summaries summaries() {
-        return summaries;
-    }
-
-    public Throughputs throughputs() {
-        return throughputs;
-    }
-
-    public WorkAdmission admission() {
-        return admission;
-    }
-
-    public WorkFactory factory() {
-        return factory;
-    }
-
-    public StateAccounting accounting() {
-        return supervisors.accounting();
-    }
-
-    public FrameworkShares frameworkShares() {
-        return supervisors.frameworkShares();
-    }
-
-    public Controller controller() {
-        return controller;
-    }
-
-    public SubmissionBlock submissions() {
-        return submissions;
-    }
-
-    public NodeController nodes() {
-        return nodes;
-    }
-
-    public WaitExplainer explainer() {
-        return explainer;
-    }
-
-    public WorkLogs workLogs() {
-        return workLogs;
-    }
-
-    public Daemons daemons() {
-        return daemons;
-    }
-
-    public WorkFiles files() {
-        return files;
+    public Components components() {
+        return components;
     }
 
     @Override

@@ -1,11 +1,11 @@
 package pintail.orchestrator;
 
 import pintail.orchestrator.map.WorkSpec;
-import pintail.orchestrator.validation.Options;
 import pintail.orchestrator.validation.Validator;
 import pintail.protocol.Json;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.protocol.options.Options;
 import pintail.protocol.state.Settings;
 import pintail.resourcemanager.classes.Classes;
 import pintail.transport.local.UnixAccount;

@@ -6,12 +6,13 @@ import pintail.protocol.provision.HostAttribute;
 import pintail.protocol.provision.HostView;
 import pintail.protocol.state.Setting;
 import pintail.protocol.units.Counts;
+import pintail.provisioner.config.ProvisionSettings;
 import pintail.provisioner.hosts.AttributeTable;
 import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.install.Cluster;
 
 /** Hosts as the API shows them, each with what it waits for. */
-record HostViews(AttributeTable attributes, Cluster cluster, Setup setup) {
+record HostViews(AttributeTable attributes, Cluster cluster, ProvisionSettings settings) {
     HostView of(HostRow row) {
         Host host = row.host();
         return new HostView(
@@ -41,7 +42,7 @@ record HostViews(AttributeTable attributes, Cluster cluster, Setup setup) {
                 yield shares == 0 ? "its node is empty" : "waits for " + Counts.of(shares, "share") + " to end";
             }
             case REBOOTING ->
-                setup.given(Setting.PROVISION_REBOOT).isEmpty()
+                settings.given(Setting.PROVISION_REBOOT).isEmpty()
                         ? "waits for you to reboot it, since " + Setting.PROVISION_REBOOT.key() + " is not set"
                         : row.progress().rebootDue()
                                 ? "waits for the reboot command"

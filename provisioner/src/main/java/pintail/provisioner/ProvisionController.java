@@ -10,7 +10,6 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.access.Caller;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.DrainOrder;
 import pintail.protocol.provision.BootAction;
 import pintail.protocol.provision.Host;
@@ -20,7 +19,9 @@ import pintail.protocol.provision.HostView;
 import pintail.protocol.provision.InstallStage;
 import pintail.protocol.provision.ProvisionView;
 import pintail.protocol.provision.Scope;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
+import pintail.provisioner.config.InstallNetwork;
 import pintail.provisioner.hosts.AttributeTable;
 import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.hosts.HostTable;
@@ -44,7 +45,7 @@ public final class ProvisionController {
         this.hosts = parts.hosts();
         this.attributes = parts.attributes();
         this.cluster = parts.cluster();
-        this.views = new HostViews(attributes, cluster, parts.setup());
+        this.views = new HostViews(attributes, cluster, parts.settings());
     }
 
     /** The whole node database, for one use of the privilege. */
@@ -68,7 +69,7 @@ public final class ProvisionController {
         return new ProvisionView(
                 network.map(InstallNetwork::url).orElse(null),
                 network.map(InstallNetwork::subnet).orElse(null),
-                parts.setup().folder().toString(),
+                parts.settings().folder().toString(),
                 hosts.all().size(),
                 parts.service().map(service -> service.files().problem()).orElse(""));
     }

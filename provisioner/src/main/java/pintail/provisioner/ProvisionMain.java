@@ -10,9 +10,9 @@ import java.nio.file.NoSuchFileException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.files.IoFailures;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.provisioner.distribution.DistributionCommands;
 import pintail.provisioner.profiles.ProfileCommands;
 

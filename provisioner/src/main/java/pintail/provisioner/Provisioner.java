@@ -7,10 +7,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.orchestrator.MapWriter;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.database.Database;
+import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.NodeName;
 import pintail.protocol.provision.Endpoint;
+import pintail.provisioner.config.InstallNetwork;
+import pintail.provisioner.config.ProvisionSettings;
 import pintail.provisioner.hosts.AttributeTable;
 import pintail.provisioner.hosts.HostTable;
 import pintail.provisioner.hosts.NodeAttributes;
@@ -27,7 +29,7 @@ import pintail.provisioner.install.ProvisionReconciler;
 public final class Provisioner implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Provisioner.class);
 
-    private final Setup setup;
+    private final ProvisionSettings settings;
     private final HostTable hosts;
     private final AttributeTable attributes;
     private final NodeAttributes nodeAttributes;
@@ -42,8 +44,9 @@ public final class Provisioner implements AutoCloseable {
     record Service(
             InstallNetwork network, FileSync files, InstallConfigRenderer renderer, ProvisionReconciler reconciler) {}
 
-    public Provisioner(Setup setup, Database database, MapWriter writer, Cluster cluster, InstantSource clock) {
-        this.setup = setup;
+    public Provisioner(
+            ProvisionSettings settings, Database database, MapWriter writer, Cluster cluster, InstantSource clock) {
+        this.settings = settings;
         this.writer = writer;
         this.cluster = cluster;
         this.clock = clock;
@@ -51,22 +54,22 @@ public final class Provisioner implements AutoCloseable {
         attributes = new AttributeTable(database, hosts);
         nodeAttributes = new NodeAttributes(hosts, attributes);
         installs = new Installs(hosts, cluster, clock);
-        logs = new InstallerLogs(setup.folder().resolve("logs"));
+        logs = new InstallerLogs(settings.folder().resolve("logs"));
     }
 
     /** If it throws, close the provisioner. */
     public ProvisionController start() throws IOException {
         writer.attach(nodeAttributes);
-        Optional<Endpoint> endpoint = setup.endpoint();
+        Optional<Endpoint> endpoint = settings.endpoint();
         if (endpoint.isPresent()) {
             listener = new InstallListener(endpoint.get());
-            InstallNetwork network = setup.network(listener.address());
-            FileSync files = new FileSync(hosts, network, setup, clock);
+            InstallNetwork network = settings.network(listener.address());
+            FileSync files = new FileSync(hosts, network, settings, clock);
             service = new Service(
                     network,
                     files,
-                    new InstallConfigRenderer(setup, network, attributes),
-                    new ProvisionReconciler(hosts, installs, files, setup));
+                    new InstallConfigRenderer(settings, network, attributes),
+                    new ProvisionReconciler(hosts, installs, files, settings));
             listener.serve(new InstallRoutes(hosts, installs, service.renderer, logs, cluster, clock));
             service.reconciler.start();
             LOG.info("Nodes of {} install from {}", network.subnet(), network.url());
@@ -83,8 +86,8 @@ public final class Provisioner implements AutoCloseable {
         return Optional.ofNullable(service);
     }
 
-    Setup setup() {
-        return setup;
+    ProvisionSettings settings() {
+        return settings;
     }
 
     HostTable hosts() {

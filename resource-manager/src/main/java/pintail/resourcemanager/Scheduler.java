@@ -4,9 +4,12 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.WorkId;
+import pintail.resourcemanager.policy.SamplingLimits;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.round.PreemptionHistory;
 import pintail.resourcemanager.round.SchedulerState;
 import pintail.resourcemanager.view.ClusterView;
+import pintail.resourcemanager.view.Plan;
 
 /**
  * Plans who gets what. It follows the view one change at a time. Beyond the view it remembers only who has cleared room

@@ -11,7 +11,9 @@ import pintail.protocol.Quota;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.Plan;
 import pintail.resourcemanager.view.Share;
 
 /** More work waits here than a round looks at, and nothing is reviewed: events alone must lead to the right plans. */

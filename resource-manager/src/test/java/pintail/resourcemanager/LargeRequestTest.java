@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.NodeName;
+import pintail.resourcemanager.view.Plan;
 
 /** Large requests do not starve, and the room that they wait for is not wasted. */
 class LargeRequestTest {

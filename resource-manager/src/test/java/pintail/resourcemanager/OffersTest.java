@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import pintail.protocol.NodeName;
 import pintail.protocol.Quota;
 import pintail.protocol.Resources;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.ProcessNeeds;
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import pintail.resourcemanager.view.Plan;
 import pintail.resourcemanager.view.Share;
 
 /** What a user's work may do to the same user's jobs. */

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import pintail.protocol.Quota;
 import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.pools.Pool;
 
 class QuotaTest {

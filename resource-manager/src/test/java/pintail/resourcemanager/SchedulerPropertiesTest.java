@@ -24,6 +24,8 @@ import pintail.protocol.api.Wait;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.policy.SamplingLimits;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.ClusterView;

@@ -13,6 +13,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Quota;
 import pintail.protocol.api.Wait;
 import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.view.SchedulerNode;
 import pintail.resourcemanager.view.Share;

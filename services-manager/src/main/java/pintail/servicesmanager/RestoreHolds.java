@@ -8,15 +8,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import pintail.orchestrator.MapWriter;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.HeldView;
 import pintail.protocol.service.ServiceName;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.servicesmanager.registry.Service;
 
 /** Lists and releases the work and the services that a restore holds back. It is for administrators. */

@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 import java.time.InstantSource;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.MapWriter;
-import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.admission.WorkControl;
+import pintail.orchestrator.database.Database;
 import pintail.orchestrator.map.CommitParticipant;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Task;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.writer.MapAccess;
+import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.ShareId;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.state.Setting;
@@ -43,45 +44,46 @@ public final class ServicesManager implements CommitParticipant {
     }
 
     public static ServiceController start(
-            Orchestrator orchestrator, Database database, Messenger messenger, Settings settings, InstantSource clock) {
-        MapWriter writer = orchestrator.writer();
-        ServiceCatalog catalog = new ServiceCatalog(orchestrator.published());
+            MapAccess access,
+            WorkControl control,
+            Database database,
+            Messenger messenger,
+            Settings settings,
+            InstantSource clock) {
+        MapWriter writer = access.writer();
+        ServiceCatalog catalog = new ServiceCatalog(access.published());
         ServicesManager manager = new ServicesManager(
                 new SqlServiceStore(database),
-                new Instances(orchestrator.factory(), orchestrator.accounting()),
+                new Instances(control.factory(), control.accounting()),
                 catalog,
                 settings,
                 clock);
         writer.attach(manager);
-        orchestrator.admission().consult(catalog);
+        control.admission().consult(catalog);
         messenger.listen(QueueAddress.INSTANCE_REPORTS, InstanceReport.class, report -> {
-            ShareId keeper = report.sender().share();
-            Task.Instance instance = orchestrator
-                    .published()
-                    .find(keeper.work())
+            ShareId sidecar = report.sender().share();
+            Task.Instance instance = access.published()
+                    .find(sidecar.work())
                     .map(work -> work.spec().task().instance())
                     .orElse(null);
             if (instance != null) {
-                writer.offer(map -> manager.reconciler().take(map, keeper, report.message()));
+                writer.offer(map -> manager.reconciler().take(map, sidecar, report.message()));
                 if (instance.spec().hasPinger()) {
                     catalog.countsOf(instance.service())
-                            .ifPresent(counts -> messenger.send(QueueAddress.process(keeper), counts));
+                            .ifPresent(counts -> messenger.send(QueueAddress.process(sidecar), counts));
                 }
             }
         });
-        orchestrator.maintenance().everyWhileServing(HealthCheckEvaluator.TICK, "services", () -> {
+        access.maintenance().everyWhileServing(HealthCheckEvaluator.TICK, "services", () -> {
             if (messenger.connected() && !catalog.isEmpty()) {
                 writer.offer(map -> manager.reconciler()
                         .tick(
                                 map,
-                                process -> orchestrator
-                                        .published()
-                                        .usageOf(process)
-                                        .waitsForFiles()));
+                                process -> access.published().usageOf(process).waitsForFiles()));
             }
         });
         return new ServiceController(
-                writer, manager, catalog, orchestrator.admission()::instance, orchestrator.submissions()::requireOpen);
+                writer, manager, catalog, control.admission()::instance, control.submissions()::requireOpen);
     }
 
     /** For the writer's thread. */

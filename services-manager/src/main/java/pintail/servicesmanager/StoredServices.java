@@ -1,7 +1,7 @@
 package pintail.servicesmanager;
 
 import java.util.function.Function;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.database.Database;
 import pintail.protocol.service.ServiceId;
 import pintail.servicesmanager.registry.Cause;
 import pintail.servicesmanager.registry.DisabledReason;

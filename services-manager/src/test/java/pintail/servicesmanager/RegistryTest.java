@@ -11,9 +11,9 @@ import pintail.orchestrator.map.Trigger;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceName;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Sizes;
 
 class RegistryTest extends ServedCluster {

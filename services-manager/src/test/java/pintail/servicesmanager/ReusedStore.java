@@ -8,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.extension.AnnotatedElementContext;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDirFactory;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.database.Database;
 import pintail.protocol.units.Sizes;
 
 /** One database for many tests, since migrating a new one costs more than most of them do. */

@@ -6,12 +6,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import pintail.orchestrator.validation.Options;
+import pintail.protocol.HostPort;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.Drain;
 import pintail.protocol.api.ServiceView;
-import pintail.protocol.service.HostPort;
+import pintail.protocol.options.Options;
 import pintail.servicesmanager.registry.ScalingPolicy;
 import tools.jackson.databind.node.ObjectNode;
 

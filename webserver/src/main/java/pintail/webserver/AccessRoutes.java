@@ -16,7 +16,6 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.AccessControl;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.SubmissionBlock;
@@ -33,9 +32,9 @@ public class AccessRoutes {
     private final AccessControl access;
     private final SubmissionBlock submissions;
 
-    AccessRoutes(AccessControl access, Orchestrator orchestrator) {
+    AccessRoutes(AccessControl access, SubmissionBlock submissions) {
         this.access = access;
-        this.submissions = orchestrator.submissions();
+        this.submissions = submissions;
     }
 
     @GetMapping("/administrators")

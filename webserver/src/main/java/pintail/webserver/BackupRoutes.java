@@ -8,7 +8,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.store.Backups;
+import pintail.orchestrator.backup.Backups;
 import pintail.protocol.api.HeldView;
 import pintail.servicesmanager.RestoreHolds;
 import pintail.servicesmanager.ServiceController;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import pintail.orchestrator.validation.Options;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.api.RequestLimits;
+import pintail.protocol.options.Options;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Sizes;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;

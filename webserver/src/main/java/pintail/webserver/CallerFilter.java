@@ -24,9 +24,9 @@ import pintail.orchestrator.access.AuditedRequest;
 import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.Sessions;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Headers;
+import pintail.protocol.text.Refusal;
 import pintail.webserver.console.WebConsole;
 
 /** Makes the holder of a request's bearer token or session its principal, or the user for whom they act. */

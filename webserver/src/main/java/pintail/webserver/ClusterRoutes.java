@@ -12,7 +12,6 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
@@ -32,9 +31,9 @@ public class ClusterRoutes {
     /** {@code sequence} is the last event that the page is sure to reflect. */
     record OrMapPage(long sequence, List<WorkView> work) {}
 
-    ClusterRoutes(Orchestrator orchestrator, QueueAdmin broker) {
-        this.map = orchestrator.published();
-        this.catalog = orchestrator.catalog();
+    ClusterRoutes(PublishedMap map, WorkCatalog catalog, QueueAdmin broker) {
+        this.map = map;
+        this.catalog = catalog;
         this.broker = broker;
     }
 

@@ -15,7 +15,6 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.nodes.Daemons;
 import pintail.protocol.NodeName;
@@ -35,8 +34,8 @@ public class DaemonRoutes {
     private final Installation installation = Installation.own();
     private final Path folder;
 
-    DaemonRoutes(Orchestrator orchestrator, Environment environment) {
-        this.daemons = orchestrator.daemons();
+    DaemonRoutes(Daemons daemons, Environment environment) {
+        this.daemons = daemons;
         this.folder = Path.of(environment.getProperty("pintail.state", "."));
     }
 

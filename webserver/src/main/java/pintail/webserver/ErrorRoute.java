@@ -8,7 +8,7 @@ import org.springframework.boot.webmvc.error.ErrorController;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Where the servlet container sends a failure that happened outside any route. */
 @RestController

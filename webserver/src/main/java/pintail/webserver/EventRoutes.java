@@ -14,7 +14,6 @@ import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.servlet.mvc.method.annotation.SseEmitter;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Delta;
@@ -22,8 +21,8 @@ import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.publication.Views;
 import pintail.orchestrator.publication.WorkCatalog;
-import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
+import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.view.SchedulerNode;
 import pintail.transport.Threads;
 
@@ -40,10 +39,10 @@ class EventRoutes {
     private final WorkCatalog catalog;
     private final Authenticator authenticator;
 
-    EventRoutes(Orchestrator orchestrator, Authenticator authenticator) {
+    EventRoutes(PublishedMap map, WorkCatalog catalog, Authenticator authenticator) {
         this.authenticator = authenticator;
-        this.map = orchestrator.published();
-        this.catalog = orchestrator.catalog();
+        this.map = map;
+        this.catalog = catalog;
     }
 
     @GetMapping("/api/v1/events")

@@ -14,19 +14,18 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.access.HeadAddress;
 import pintail.orchestrator.access.JoinTokens;
 import pintail.orchestrator.access.NodeCredentials;
-import pintail.orchestrator.liaison.ReportRouter;
+import pintail.orchestrator.database.HeadAddress;
 import pintail.orchestrator.nodes.NodeController;
+import pintail.orchestrator.reports.ReportRouter;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.CredentialView;
 import pintail.protocol.api.JoinOrder;
 import pintail.protocol.api.JoinTicket;
+import pintail.protocol.text.Refusal;
 
 /** How nodes come to belong to the cluster, and cease to. */
 @RestController
@@ -41,11 +40,16 @@ class JoinRoutes {
     private final ReportRouter router;
     private final HeadAddress.Host head;
 
-    JoinRoutes(JoinTokens tokens, NodeCredentials credentials, Orchestrator orchestrator, HeadAddress.Host head) {
+    JoinRoutes(
+            JoinTokens tokens,
+            NodeCredentials credentials,
+            NodeController nodes,
+            ReportRouter router,
+            HeadAddress.Host head) {
         this.tokens = tokens;
         this.credentials = credentials;
-        this.nodes = orchestrator.nodes();
-        this.router = orchestrator.router();
+        this.nodes = nodes;
+        this.router = router;
         this.head = head;
     }
 

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.springframework.core.Ordered;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Refuses every request, the health check too, while the head cannot be sure that it is the active one. */
 public record LeaseExpiredFilter(Supplier<Optional<Refusal>> lapse) implements Filter, Ordered {

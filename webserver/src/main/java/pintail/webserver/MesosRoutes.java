@@ -25,8 +25,8 @@ import pintail.frameworks.mesos.EventStream;
 import pintail.frameworks.mesos.MesosMaster;
 import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.Caller;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import tools.jackson.databind.JsonNode;
 
 /** Mesos' v1 scheduler API, in JSON. A subscription keeps its request's thread. */

@@ -18,7 +18,6 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.NodeCredentials;
 import pintail.orchestrator.map.PublishedMap;
@@ -42,10 +41,10 @@ public class NodeRoutes {
     private final NodeController nodes;
     private final NodeCredentials credentials;
 
-    NodeRoutes(Orchestrator orchestrator, NodeCredentials credentials) {
+    NodeRoutes(PublishedMap map, NodeController nodes, NodeCredentials credentials) {
         this.credentials = credentials;
-        this.map = orchestrator.published();
-        this.nodes = orchestrator.nodes();
+        this.map = map;
+        this.nodes = nodes;
     }
 
     private NodeView view(SchedulerNode node) {

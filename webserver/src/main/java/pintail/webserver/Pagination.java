@@ -5,7 +5,7 @@ import java.util.function.Function;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** A list is an array of at most {@code limit} entries, with a Link header to the next page if there is one. */
 final class Pagination {

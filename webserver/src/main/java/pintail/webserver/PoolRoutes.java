@@ -22,9 +22,10 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.pools.PoolController;
+import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 import pintail.protocol.api.PoolChange;
@@ -40,9 +41,8 @@ import tools.jackson.databind.node.ObjectNode;
 public class PoolRoutes {
     private final PoolController pools;
 
-    PoolRoutes(Orchestrator orchestrator, Settings settings) {
-        this.pools = new PoolController(
-                orchestrator.writer(), orchestrator.published(), settings, Clock.tickMillis(ZoneOffset.UTC));
+    PoolRoutes(MapWriter writer, PublishedMap map, Settings settings) {
+        this.pools = new PoolController(writer, map, settings, Clock.tickMillis(ZoneOffset.UTC));
     }
 
     @GetMapping

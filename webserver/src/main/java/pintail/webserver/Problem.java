@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** An RFC 9457 problem document, whose {@code detail} is one line that names the cause, and {@code field} the key at fault. */
 public record Problem(

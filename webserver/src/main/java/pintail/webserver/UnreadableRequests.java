@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import pintail.protocol.Json;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 
 /** Gives a problem document for what Tomcat refuses before any route, where its own page would name no cause. */
 public final class UnreadableRequests extends ErrorReportValve {

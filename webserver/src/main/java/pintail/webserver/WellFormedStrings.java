@@ -1,7 +1,7 @@
 package pintail.webserver;
 
 import pintail.protocol.Json;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.util.JsonGeneratorDelegate;

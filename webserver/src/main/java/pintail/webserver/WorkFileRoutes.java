@@ -16,19 +16,18 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.liaison.ClientWatchdog;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.publication.WorkCatalog;
-import pintail.protocol.Refusal;
+import pintail.orchestrator.reports.ClientWatchdog;
 import pintail.protocol.api.ComponentTiming;
 import pintail.protocol.api.LogsRequest;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.InputChunk;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.files.ResultsPage;
+import pintail.protocol.text.Refusal;
 import pintail.servicesmanager.ServiceController;
 import pintail.servicesmanager.publication.ServiceCatalog;
 
@@ -43,11 +42,11 @@ public class WorkFileRoutes {
     private final WorkCatalog catalog;
     private final ClientWatchdog watchdog;
 
-    WorkFileRoutes(ServiceController services, Orchestrator orchestrator) {
+    WorkFileRoutes(ServiceController services, WorkFiles files, WorkCatalog catalog, ClientWatchdog watchdog) {
         this.services = services.catalog();
-        this.files = orchestrator.files();
-        this.catalog = orchestrator.catalog();
-        this.watchdog = orchestrator.watchdog();
+        this.files = files;
+        this.catalog = catalog;
+        this.watchdog = watchdog;
     }
 
     @GetMapping("/results")

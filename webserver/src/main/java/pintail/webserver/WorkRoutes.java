@@ -18,25 +18,24 @@ import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import pintail.orchestrator.Controller;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.liaison.ClientWatchdog;
+import pintail.orchestrator.controller.Controller;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.nodes.WorkFiles;
 import pintail.orchestrator.progress.Throughputs;
 import pintail.orchestrator.publication.Specifications;
 import pintail.orchestrator.publication.WorkCatalog;
+import pintail.orchestrator.reports.ClientWatchdog;
 import pintail.orchestrator.scheduling.WaitExplainer;
-import pintail.orchestrator.validation.Options;
 import pintail.orchestrator.worklog.WorkLogs;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Throughput;
 import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.options.Options;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -59,14 +58,21 @@ public class WorkRoutes {
     private final WorkLogs workLogs;
     private final Throughputs throughputs;
 
-    WorkRoutes(Orchestrator orchestrator) {
-        this.controller = orchestrator.controller();
-        this.files = orchestrator.files();
-        this.catalog = orchestrator.catalog();
-        this.watchdog = orchestrator.watchdog();
-        this.explainer = orchestrator.explainer();
-        this.workLogs = orchestrator.workLogs();
-        this.throughputs = orchestrator.throughputs();
+    WorkRoutes(
+            Controller controller,
+            WorkFiles files,
+            WorkCatalog catalog,
+            ClientWatchdog watchdog,
+            WaitExplainer explainer,
+            WorkLogs workLogs,
+            Throughputs throughputs) {
+        this.controller = controller;
+        this.files = files;
+        this.catalog = catalog;
+        this.watchdog = watchdog;
+        this.explainer = explainer;
+        this.workLogs = workLogs;
+        this.throughputs = throughputs;
     }
 
     @PostMapping

@@ -11,7 +11,7 @@ import net.jqwik.api.constraints.AlphaChars;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.StringLength;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 class RequestTextTest {
     record Order(String name, int uses) {}

@@ -9,9 +9,9 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import pintail.protocol.ShareId;
+import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.node.AgentConfig;
-import pintail.protocol.node.Enforcement;
 import pintail.protocol.state.Setting;
 
 /**

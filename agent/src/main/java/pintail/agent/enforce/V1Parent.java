@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import pintail.protocol.node.Enforcement;
+import pintail.protocol.daemon.Enforcement;
 
 /** The agent's own cgroup in each v1 hierarchy. */
 final class V1Parent {

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.protocol.node.Enforcement;
+import pintail.protocol.daemon.Enforcement;
 import pintail.transport.process.KernelFiles;
 
 /**

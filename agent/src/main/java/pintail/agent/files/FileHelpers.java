@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 import pintail.agent.launch.Jvms;
 import pintail.agent.launch.Privileges;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.transport.Threads;
 
 /** Answers questions about log folders. Each user has a queue, a thread and a helper, so none holds up another. */

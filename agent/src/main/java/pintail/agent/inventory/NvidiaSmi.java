@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Durations;
 
 /** Lists the machine's GPUs with NVIDIA's tool. */

@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Json;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.transport.process.ProcessId;
 import tools.jackson.core.JacksonException;
 

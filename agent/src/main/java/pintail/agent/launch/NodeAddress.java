@@ -16,9 +16,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.protocol.Texts;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.node.Inventory;
+import pintail.protocol.text.Texts;
 import pintail.transport.Threads;
 
 /** The address at which others reach this node. It is looked up in the background, since DNS can hang. */

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.text.Refusal;
 import pintail.transport.local.UnixAccount;
 
 /** Turns the agent's user, {@code self}, into the user whose work it is. */

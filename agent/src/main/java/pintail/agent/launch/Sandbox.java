@@ -5,9 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.Launch;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.FetchPlan;
 
 /** What sandbox.sh needs to give a framework's program a folder of its own, with its files in it. */

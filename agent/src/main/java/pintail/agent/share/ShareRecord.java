@@ -9,9 +9,9 @@ import pintail.agent.enforce.IsolationHandle;
 import pintail.agent.launch.Scratch;
 import pintail.agent.launch.ShareLog;
 import pintail.protocol.ShareId;
-import pintail.protocol.Texts;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareStatus;
+import pintail.protocol.text.Texts;
 import pintail.transport.process.OpenFiles;
 import pintail.transport.process.ProcessId;
 

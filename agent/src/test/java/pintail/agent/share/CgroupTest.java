@@ -13,7 +13,7 @@ import pintail.agent.Fixtures;
 import pintail.agent.enforce.CreatedCgroups;
 import pintail.agent.enforce.Enforcer;
 import pintail.protocol.ShareId;
-import pintail.protocol.node.Enforcement;
+import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.node.ShareStatus;
 import pintail.transport.process.KernelFiles;

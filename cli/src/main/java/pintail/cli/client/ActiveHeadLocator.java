@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import pintail.cli.shell.Failure;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** How a command tells which of several heads is active, without being held by one that is paused. */
 final class ActiveHeadLocator {

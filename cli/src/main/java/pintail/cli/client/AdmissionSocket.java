@@ -15,8 +15,8 @@ import java.time.Duration;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Folders;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.Admission;
+import pintail.protocol.text.Refusal;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 

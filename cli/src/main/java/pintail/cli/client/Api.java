@@ -19,8 +19,8 @@ import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.text.Refusal;
 
 /** Sends requests to a cluster's head, and repeats them while that can help. Safe for several threads. */
 public final class Api {

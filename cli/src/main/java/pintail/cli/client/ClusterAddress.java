@@ -15,11 +15,11 @@ import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.TextFiles;
 import pintail.protocol.Secret;
-import pintail.protocol.Texts;
 import pintail.protocol.Trust;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.Hosts;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Texts;
 
 /** One of the ways to find a cluster. */
 public sealed interface ClusterAddress {

@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Failure;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.Trust;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Headers;
 import pintail.protocol.api.RequestLimits;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Sizes;
 import tools.jackson.databind.JsonNode;
 

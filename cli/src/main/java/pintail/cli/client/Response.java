@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Failure;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Invoker;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceId;
 import pintail.protocol.service.ServiceName;
+import pintail.protocol.text.Refusal;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The routes under {@code /api/v1/services}. */

@@ -21,11 +21,11 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.JoinTicket;
 import pintail.protocol.api.Tickets;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.Setting;
+import pintail.protocol.text.Refusal;
 
 /** {@code ducc agent}: joins a cluster if it is given a new ticket, and then becomes this machine's agent. */
 public final class AgentCommand implements Command {

@@ -13,8 +13,8 @@ import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Syntax;
-import pintail.protocol.Refusal;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Refusal;
 
 public final class DownCommand implements Command {
     @Override

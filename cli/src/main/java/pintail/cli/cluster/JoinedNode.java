@@ -14,10 +14,10 @@ import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.JoinTicket;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 
 /** This machine as a node that joins with a ticket. Its folder lies apart from those that {@code ducc up} looks after. */

@@ -15,13 +15,13 @@ import java.util.List;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Invoker;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.daemon.DaemonFacts;
 import pintail.protocol.daemon.HostFacts;
 import pintail.protocol.state.HeadPorts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 import tools.jackson.core.JacksonException;
 

@@ -14,11 +14,11 @@ import pintail.cli.shell.Folders;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.TextFiles;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.node.AgentConfig;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Sizes;
 
 /** The state folder of a cluster on this machine. */

@@ -12,9 +12,9 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.daemon.LogLevel;
 import pintail.protocol.daemon.LogLevels;
+import pintail.protocol.text.Refusal;
 
 public final class LogLevelCommand implements Command {
     private static final Option<String> LOGGER =

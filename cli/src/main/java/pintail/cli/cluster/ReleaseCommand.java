@@ -12,11 +12,11 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Syntax;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.HeldView;
 import pintail.protocol.service.ServiceName;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 public final class ReleaseCommand implements Command {
     private static final Option<Boolean> ALL = Option.flag("--all", "Everything that is held");

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Map;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.protocol.Refusal;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Refusal;
 
 /** The options by which a command that starts daemons changes the state folder's settings. */
 final class SettingOptions {

@@ -9,10 +9,10 @@ import pintail.cli.shell.Exit;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.text.Refusal;
 
 /** {@code ducc_cancel}, {@code ducc_unreserve} and {@code ducc_process_cancel}. */
 record Cancel(DuccWorkType type) implements DuccCommand {

@@ -11,7 +11,7 @@ import pintail.cli.submit.WorkFlags;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.uima.UimaOptions;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkKind;

@@ -7,7 +7,7 @@ import pintail.cli.submit.DuccFlags;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.WorkKind;
 
 /** {@code ducc_process_submit}. */

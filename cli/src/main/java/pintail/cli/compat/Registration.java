@@ -15,11 +15,11 @@ import pintail.cli.submit.WorkFlags;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.protocol.QuotedList;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.ServiceView;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.ServiceName;
+import pintail.protocol.text.QuotedList;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 import tools.jackson.databind.node.ObjectNode;
 

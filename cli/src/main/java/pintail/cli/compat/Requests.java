@@ -15,8 +15,8 @@ import pintail.cli.submit.WorkFlags;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.protocol.QuotedList;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.text.QuotedList;
 
 /** What the commands that make work or services have in common. */
 final class Requests {

@@ -9,7 +9,7 @@ import pintail.cli.submit.SubmitOutput;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkKind;
 

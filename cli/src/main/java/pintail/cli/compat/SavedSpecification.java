@@ -17,8 +17,8 @@ import pintail.cli.submit.LocalLogFolder;
 import pintail.cli.submit.WorkFlags;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
-import pintail.protocol.QuotedList;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.text.QuotedList;
 
 /** The files in a log folder that hold the settings as they were given, and as they took effect. */
 final class SavedSpecification {

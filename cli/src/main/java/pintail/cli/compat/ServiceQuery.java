@@ -6,9 +6,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
-import pintail.protocol.Texts;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.StartMode;
+import pintail.protocol.text.Texts;
 
 /** A service as {@code ducc_services --query} shows it. */
 final class ServiceQuery {

@@ -14,9 +14,9 @@ import pintail.cli.submit.SubmitOutput;
 import pintail.cli.submit.WorkRequest;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.work.WorkText;
-import pintail.protocol.Texts;
-import pintail.protocol.api.WorkOption;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.text.Texts;
 import pintail.protocol.work.WorkState;
 
 /** Hands work to the head, says how that went in DUCC's words, and monitors the work if asked. */

@@ -14,7 +14,7 @@ import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.DidYouMean;
-import pintail.protocol.QuotedList;
+import pintail.protocol.text.QuotedList;
 import pintail.protocol.uima.UserJvm;
 import pintail.protocol.units.Sizes;
 

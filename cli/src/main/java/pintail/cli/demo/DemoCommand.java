@@ -31,8 +31,8 @@ import pintail.cli.syntax.Syntax;
 import pintail.cli.work.Watcher;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.NodeView;
-import pintail.protocol.api.WorkOption;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.ItemResult;
 import pintail.protocol.work.WorkKind;
 

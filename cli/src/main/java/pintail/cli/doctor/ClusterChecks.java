@@ -5,13 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import pintail.cli.doctor.Finding.Topic;
-import pintail.protocol.Refusal;
 import pintail.protocol.daemon.ClockOffset;
 import pintail.protocol.daemon.DaemonFacts;
+import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.daemon.HostFacts;
 import pintail.protocol.daemon.NodeDiagnostics;
-import pintail.protocol.node.Enforcement;
 import pintail.protocol.state.Setting;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 
 /** Judges facts about a running cluster. */

@@ -24,13 +24,13 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
-import pintail.protocol.Refusal;
 import pintail.protocol.daemon.ClockOffset;
 import pintail.protocol.daemon.DaemonFacts;
 import pintail.protocol.daemon.HostFacts;
 import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.text.Refusal;
 
 /** Gathers facts, and prints what {@link MachineChecks} and {@link ClusterChecks} make of them. */
 public final class DoctorCommand implements Command {

@@ -17,10 +17,10 @@ import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.work.WaitCommand;
-import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
 import pintail.protocol.flex.FlexAnswer;
 import pintail.protocol.flex.FlexView;
+import pintail.protocol.text.Texts;
 import pintail.protocol.work.WorkState;
 
 /** What a command says about the tasks that it has added or removed, after the wait that it was asked for. */

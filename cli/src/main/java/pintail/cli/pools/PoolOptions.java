@@ -10,9 +10,9 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Pairs;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.PoolPath;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.api.PoolChange;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Durations;
 
 /** The options that set a pool's fields, wherever in the tree it is. */

@@ -4,8 +4,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import pintail.protocol.Texts;
 import pintail.protocol.provision.Mac;
+import pintail.protocol.text.Texts;
 
 /** Finds the machines that ask for an address in the log of ISC's dhcpd or of dnsmasq. */
 public final class DhcpLines {

@@ -5,9 +5,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import pintail.cli.shell.Table;
-import pintail.protocol.Texts;
 import pintail.protocol.provision.HostAttribute;
 import pintail.protocol.provision.HostView;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 
 /** The node database for people. */

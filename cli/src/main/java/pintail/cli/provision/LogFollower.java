@@ -10,7 +10,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Follows a log by its name, across rotation. A log that is missing is awaited, and then read from its start. */
 public final class LogFollower implements Closeable {

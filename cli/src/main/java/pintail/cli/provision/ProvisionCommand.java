@@ -16,11 +16,11 @@ import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.provision.BootAction;
 import pintail.protocol.provision.HostView;
 import pintail.protocol.provision.Mac;
 import pintail.protocol.provision.ProvisionView;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 
 public final class ProvisionCommand implements Command {

@@ -7,11 +7,11 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import pintail.cli.shell.Table;
 import pintail.cli.work.WorkText;
-import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceState;
 import pintail.protocol.service.StartMode;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Durations;
 
 /** Services, for people. */

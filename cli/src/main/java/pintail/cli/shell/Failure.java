@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
-import pintail.protocol.Refusal;
 import pintail.protocol.files.IoFailures;
+import pintail.protocol.text.Refusal;
 
 /** Ends the command with one line on stderr and an {@link Exit} code. */
 public final class Failure extends RuntimeException {

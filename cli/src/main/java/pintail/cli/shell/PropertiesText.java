@@ -10,7 +10,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Java properties as people edit them: blanks at the end of a line cannot be seen, so they do not count. */
 public final class PropertiesText {

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 
 /** Aligned columns of text. Cells may hold users' text: each is made one harmless line. */
 public final class Table {

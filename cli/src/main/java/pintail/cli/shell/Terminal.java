@@ -7,7 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import pintail.protocol.Json;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 
 /** The three standard streams. Results go to stdout; notes and the progress line go to stderr. */
 public final class Terminal {

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Sizes;
 
 /** Files that people edit. */

@@ -9,8 +9,8 @@ import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.OnInterrupt;
 import pintail.cli.work.WorkText;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.text.Refusal;
 
 /** Cancels work whose command is interrupted or fails. */
 public final class CancelOnExit {

@@ -6,7 +6,7 @@ import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
 
 /** DUCC's options that steer the command rather than the work. */
 public final class DuccFlags {

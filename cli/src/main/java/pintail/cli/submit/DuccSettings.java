@@ -11,8 +11,8 @@ import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.DidYouMean;
 import pintail.cli.syntax.Option;
-import pintail.protocol.QuotedList;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.QuotedList;
+import pintail.protocol.text.Refusal;
 
 /** Keys and values as DUCC writes them, in a file or on a command line, while they are gathered into arguments. */
 public final class DuccSettings {

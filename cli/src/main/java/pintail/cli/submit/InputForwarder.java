@@ -15,9 +15,9 @@ import pintail.cli.shell.Backoff;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Terminal;
-import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
 import pintail.protocol.files.InputChunk;
+import pintail.protocol.text.Refusal;
 
 /** Sends this command's stdin to an attached program, no faster than the program reads it. */
 final class InputForwarder implements Runnable {

@@ -1,12 +1,12 @@
 package pintail.cli.submit;
 
 import java.util.List;
+import pintail.protocol.HostPort;
 import pintail.protocol.Quota;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
-import pintail.protocol.service.HostPort;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.StartMode;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Durations;

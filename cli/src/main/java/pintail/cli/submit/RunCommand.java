@@ -11,8 +11,8 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
-import pintail.protocol.api.WorkOption;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkKind;
 

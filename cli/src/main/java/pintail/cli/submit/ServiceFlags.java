@@ -15,11 +15,11 @@ import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.DidYouMean;
 import pintail.cli.syntax.Option;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.StartMode;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The options of a service: its own, and those that it shares with work. */

@@ -12,8 +12,8 @@ import pintail.cli.shell.PropertiesText;
 import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.protocol.Refusal;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.text.Refusal;
 
 /** A DUCC specification: Java properties whose keys are a command's options. */
 public final class SpecificationFile {

@@ -18,8 +18,8 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.work.WaitCommand;
-import pintail.protocol.QuotedList;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.text.QuotedList;
 import pintail.protocol.work.WorkKind;
 
 public final class SubmitCommand implements Command {

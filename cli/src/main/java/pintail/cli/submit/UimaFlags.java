@@ -3,7 +3,7 @@ package pintail.cli.submit;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
 
 /** The options of a UIMA job. The head reads their text. */
 final class UimaFlags {

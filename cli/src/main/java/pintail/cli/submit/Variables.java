@@ -3,8 +3,8 @@ package pintail.cli.submit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.QuotedList;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.QuotedList;
+import pintail.protocol.text.Refusal;
 
 /** The entries of {@code --env} and of DUCC's {@code environment}. */
 final class Variables {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Set;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
 
 /** A {@link WorkOption} on the command line, and the commands that take it. */
 record WorkFlag(WorkOption key, OptionType type, Option<String> option, Set<Use> uses) {

@@ -11,7 +11,7 @@ import pintail.cli.shell.Invoker;
 import pintail.cli.submit.WorkFlag.Use;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
 
 /** Every work option. One entry gives it parsing, help, a specification key and a place in the request. */
 public final class WorkFlags {

@@ -7,9 +7,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.cli.shell.Failure;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** Options whose values are written {@code K=V}. */
 public final class Pairs {

@@ -9,10 +9,10 @@ import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Backoff;
 import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Failure;
-import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.files.LogPage;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.WorkState;
 
 /** Hands over the bytes of a work's logs, each once. */

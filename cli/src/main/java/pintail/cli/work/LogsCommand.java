@@ -10,8 +10,8 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
-import pintail.protocol.Texts;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.text.Texts;
 import pintail.protocol.work.WorkKind;
 
 public final class LogsCommand implements Command {

@@ -9,8 +9,8 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Syntax;
-import pintail.protocol.Texts;
 import pintail.protocol.api.Wait;
+import pintail.protocol.text.Texts;
 
 public final class WhyCommand implements Command {
     @Override

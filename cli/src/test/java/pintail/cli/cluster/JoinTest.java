@@ -14,12 +14,12 @@ import pintail.cli.client.JoinApi;
 import pintail.cli.shell.Exit;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;
 import pintail.protocol.api.JoinOrder;
 import pintail.protocol.api.JoinTicket;
 import pintail.protocol.api.Tickets;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 
 /** What {@code ducc agent} refuses before it spends a token, and what {@code ducc node join-token} prints. */

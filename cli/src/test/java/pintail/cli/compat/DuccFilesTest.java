@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import pintail.cli.StandInHead.Answer;
 import pintail.cli.Works;
-import pintail.protocol.QuotedList;
+import pintail.protocol.text.QuotedList;
 import pintail.protocol.work.Completion;
 
 /** Files in the shapes that DUCC's users have, as editors save them. */

@@ -25,8 +25,8 @@ import pintail.cli.shell.Folders;
 import pintail.cli.shell.Invoker;
 import pintail.cli.submit.DuccSettings;
 import pintail.cli.syntax.Arguments;
-import pintail.protocol.QuotedList;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.QuotedList;
+import pintail.protocol.text.Refusal;
 
 /** DUCC's command lines, specifications, placeholders and lists. */
 class DuccRulesPropertiesTest {

@@ -11,8 +11,8 @@ import java.util.List;
 import pintail.cli.CommandTestBase;
 import pintail.cli.StandInHead.Answer;
 import pintail.cli.shell.Invoker;
-import pintail.protocol.QuotedList;
 import pintail.protocol.files.LogPage;
+import pintail.protocol.text.QuotedList;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Runs DUCC's commands, of which none may write to stderr. */

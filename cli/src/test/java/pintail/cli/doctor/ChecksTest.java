@@ -16,16 +16,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 import pintail.cli.cluster.LocalDiagnostics;
 import pintail.cli.cluster.PathAccessCheck;
 import pintail.protocol.NodeName;
-import pintail.protocol.Texts;
 import pintail.protocol.daemon.ClockOffset;
 import pintail.protocol.daemon.DaemonFacts;
 import pintail.protocol.daemon.DaemonFacts.Disk;
 import pintail.protocol.daemon.DaemonFacts.Software;
+import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.daemon.HostFacts;
 import pintail.protocol.daemon.HostFacts.Cgroup;
 import pintail.protocol.daemon.NodeDiagnostics;
-import pintail.protocol.node.Enforcement;
 import pintail.protocol.state.Setting;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Sizes;
 
 class ChecksTest {

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.cli.Generated;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 class PropertiesTextTest {
     @Property(seed = "1", tries = 300)

@@ -13,7 +13,7 @@ import pintail.cli.CommandTestBase;
 import pintail.cli.StandInHead.Answer;
 import pintail.cli.Works;
 import pintail.cli.shell.Exit;
-import pintail.protocol.QuotedList;
+import pintail.protocol.text.QuotedList;
 import pintail.protocol.work.Completion;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

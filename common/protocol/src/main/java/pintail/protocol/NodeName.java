@@ -3,6 +3,7 @@ package pintail.protocol;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.regex.Pattern;
+import pintail.protocol.text.Refusal;
 
 /** A node's name, which is safe in a file name and in a broker destination. */
 public record NodeName(@JsonValue String value) implements Comparable<NodeName> {

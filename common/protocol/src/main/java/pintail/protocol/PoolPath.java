@@ -5,6 +5,8 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** A quota pool's place in the tree, such as {@code root.main.batch}. */
 public record PoolPath(@JsonValue String value) implements Comparable<PoolPath> {

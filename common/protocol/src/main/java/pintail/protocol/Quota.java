@@ -6,6 +6,8 @@ import java.util.Collections;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** Bounds by resource, in the units of {@link Resources}. One that is not named is unbounded, and 0 forbids it. */
 public record Quota(@JsonValue SortedMap<String, Long> bounds) {

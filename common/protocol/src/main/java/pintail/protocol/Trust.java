@@ -14,6 +14,7 @@ import java.util.Base64;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
+import pintail.protocol.text.Refusal;
 
 /**
  * The pinned certificates, in PEM, that a head's or a broker's own must be or be signed by. With none, TLS falls to

@@ -2,6 +2,7 @@ package pintail.protocol;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import pintail.protocol.text.Refusal;
 
 /** A Unix login. */
 public record UserName(@JsonValue String value) implements Comparable<UserName> {

@@ -26,9 +26,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.Trust;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import tools.jackson.core.JacksonException;
 
 /**

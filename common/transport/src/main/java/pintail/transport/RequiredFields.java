@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Finds what a message lacks. JSON leaves a missing field null, whatever its record says. */
 final class RequiredFields {

@@ -13,7 +13,7 @@ import pintail.orchestrator.store.Store;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
-import pintail.resourcemanager.Policy;
+import pintail.resourcemanager.policy.Policy;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /** The head's store. A save is whole or absent, but one that fails may yet have happened. */

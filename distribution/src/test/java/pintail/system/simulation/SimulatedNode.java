@@ -10,7 +10,7 @@ import pintail.agent.share.ShareControl;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
-import pintail.protocol.node.Enforcement;
+import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.NodeReport;

@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.FrameworkContext;
-import pintail.protocol.Refusal;
 import pintail.protocol.applications.ApplicationId;
 import pintail.protocol.applications.Master;
+import pintail.protocol.text.Refusal;
 
 /** The head's side of the exchange with one application's registered master. */
 final class AllocateHandler {

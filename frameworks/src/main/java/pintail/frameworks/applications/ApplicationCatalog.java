@@ -13,13 +13,13 @@ import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.FrameworkStatus;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.Work;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.ResourcesView;
 import pintail.protocol.applications.ApplicationView;
 import pintail.protocol.applications.FinalStatus;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /** The applications as they were last committed, for readers on any thread. */

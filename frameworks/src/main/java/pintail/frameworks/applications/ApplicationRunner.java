@@ -20,12 +20,12 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.applications.ApplicationId;
 import pintail.protocol.applications.ContainerView;
 import pintail.protocol.applications.FinalStatus;
 import pintail.protocol.applications.Master;
+import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.ProcessNeeds;
 

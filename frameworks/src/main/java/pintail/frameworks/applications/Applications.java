@@ -7,26 +7,25 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.Frameworks;
-import pintail.orchestrator.Controller;
-import pintail.orchestrator.Orchestrator;
-import pintail.orchestrator.WorkAdmission;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.SubmissionBlock;
+import pintail.orchestrator.admission.WorkAdmission;
+import pintail.orchestrator.controller.Controller;
 import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.scheduling.WaitExplainer;
-import pintail.orchestrator.validation.Options;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
-import pintail.protocol.api.WorkOption;
 import pintail.protocol.applications.ApplicationId;
 import pintail.protocol.applications.ApplicationRequest;
 import pintail.protocol.applications.ApplicationView;
 import pintail.protocol.applications.NewApplication;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.work.FrameworkType;
 import tools.jackson.databind.node.ObjectNode;
@@ -50,16 +49,7 @@ public final class Applications {
             WaitExplainer explainer,
             SubmissionBlock submissions,
             Controller controller,
-            WorkCatalog works) {
-        public static Parts of(Orchestrator orchestrator) {
-            return new Parts(
-                    orchestrator.admission(),
-                    orchestrator.explainer(),
-                    orchestrator.submissions(),
-                    orchestrator.controller(),
-                    orchestrator.catalog());
-        }
-    }
+            WorkCatalog works) {}
 
     public Applications(Frameworks frameworks, ApplicationPlugin tenant, Parts parts, Settings settings) {
         this.frameworks = frameworks;

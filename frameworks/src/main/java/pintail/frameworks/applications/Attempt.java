@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
-import pintail.protocol.Texts;
 import pintail.protocol.applications.FinalStatus;
+import pintail.protocol.text.Texts;
 import pintail.protocol.work.Completion;
 
 /**

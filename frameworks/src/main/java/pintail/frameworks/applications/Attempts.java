@@ -11,7 +11,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import pintail.frameworks.FrameworkContext;
-import pintail.orchestrator.access.HeadAddress;
+import pintail.orchestrator.database.HeadAddress;
 import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;

@@ -14,13 +14,13 @@ import pintail.frameworks.FrameworkContext;
 import pintail.frameworks.RecordStore;
 import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.WorkProcess;
-import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
-import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ResourcesView;
 import pintail.protocol.applications.ContainerView;
 import pintail.protocol.applications.Master;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Durations;
 
 /** One application's containers: keeps their records in step with its shares, and with what its master has heard. */

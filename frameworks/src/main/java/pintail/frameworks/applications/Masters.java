@@ -13,11 +13,11 @@ import pintail.frameworks.Frameworks;
 import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.scheduling.WaitExplainer;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.api.Wait;
 import pintail.protocol.applications.ContainerView;
 import pintail.protocol.applications.Master;
+import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.ProcessNeeds;
 

@@ -1,7 +1,7 @@
 package pintail.frameworks.flex;
 
 import java.util.Map;
-import pintail.protocol.service.HostPort;
+import pintail.protocol.HostPort;
 
 /** Where a ResourceManager listens. */
 record Endpoints(HostPort web, HostPort clients, HostPort scheduler, HostPort tracker, HostPort admin) {

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Set;
 import java.util.regex.Pattern;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.flex.FlexConfig;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.work.FetchPlan;
 
 /** Refuses a completed configuration that YARN could not run with, and names the key at fault. */

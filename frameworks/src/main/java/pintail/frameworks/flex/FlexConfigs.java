@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
-import pintail.protocol.Texts;
 import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexStart;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 

@@ -10,14 +10,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.frameworks.Frameworks;
 import pintail.frameworks.RecordStore;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.admission.WorkControl;
+import pintail.orchestrator.database.Database;
 import pintail.orchestrator.map.Cron;
+import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
-import pintail.orchestrator.store.Database;
-import pintail.protocol.Refusal;
+import pintail.orchestrator.writer.MapAccess;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ServiceView;
@@ -29,6 +30,7 @@ import pintail.protocol.flex.FlexStart;
 import pintail.protocol.flex.FlexTaskId;
 import pintail.protocol.flex.FlexView;
 import pintail.protocol.service.ServiceId;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.FrameworkType;
 import pintail.servicesmanager.ServiceController;
@@ -39,9 +41,10 @@ public final class FlexController {
     private static final String NOT_STARTED = "no YARN is started: `ducc flex start` starts one";
 
     private final Frameworks frameworks;
-    private final YarnPlugin tenant;
+    private final YarnPlugin plugin;
     private final ServiceController services;
-    private final Orchestrator orchestrator;
+    private final PublishedMap published;
+    private final WorkControl work;
     private final YarnPoller poller;
     private final Authenticator authenticator;
 
@@ -50,28 +53,31 @@ public final class FlexController {
 
     private FlexController(
             Frameworks frameworks,
-            YarnPlugin tenant,
+            YarnPlugin plugin,
             ServiceController services,
-            Orchestrator orchestrator,
+            MapAccess map,
+            WorkControl work,
             Authenticator authenticator) {
         this.authenticator = authenticator;
         this.frameworks = frameworks;
-        this.tenant = tenant;
+        this.plugin = plugin;
         this.services = services;
-        this.orchestrator = orchestrator;
-        this.poller = new YarnPoller(frameworks, tenant, services.catalog());
+        this.published = map.published();
+        this.work = work;
+        this.poller = new YarnPoller(frameworks, plugin, services.catalog());
     }
 
     public static FlexController start(
             Frameworks frameworks,
-            YarnPlugin tenant,
+            YarnPlugin plugin,
             ServiceController services,
-            Orchestrator orchestrator,
+            MapAccess map,
+            WorkControl work,
             Authenticator authenticator) {
-        FlexController controller = new FlexController(frameworks, tenant, services, orchestrator, authenticator);
+        FlexController controller = new FlexController(frameworks, plugin, services, map, work, authenticator);
         authenticator.withholdFrom(controller::runsAs);
         services.checkBeforeEnabling(controller::requireTrusted);
-        orchestrator.maintenance().every(YarnPoller.INTERVAL, "yarn", controller.poller::poke);
+        map.maintenance().every(YarnPoller.INTERVAL, "yarn", controller.poller::poke);
         return controller;
     }
 
@@ -83,7 +89,7 @@ public final class FlexController {
     }
 
     private void requireTrusted(ServiceId service) {
-        if (tenant.snapshot()
+        if (plugin.snapshot()
                 .map(YarnSnapshot::yarn)
                 .filter(yarn -> yarn.service().equals(service) && !yarn.trusted())
                 .isPresent()) {
@@ -92,20 +98,20 @@ public final class FlexController {
     }
 
     private boolean runsAs(UserName user) {
-        return tenant.snapshot()
+        return plugin.snapshot()
                         .filter(snapshot -> snapshot.yarn().user().equals(user))
                         .isPresent()
                 || stopping.stream()
-                        .flatMap(id -> orchestrator.published().find(id).stream())
+                        .flatMap(id -> published.find(id).stream())
                         .anyMatch(work -> !work.completed() && work.user().equals(user));
     }
 
     public synchronized FlexView trust(Caller caller) {
         caller.requireAdministrator("state that YARN's network is trusted");
-        YarnDeployment yarn = tenant.snapshot()
+        YarnDeployment yarn = plugin.snapshot()
                 .orElseThrow(() -> Refusal.conflict(NOT_STARTED))
                 .yarn();
-        frameworks.run(context -> tenant.trust(context, yarn));
+        frameworks.run(context -> plugin.trust(context, yarn));
         services.enable(new Caller(yarn.user(), false), yarn.service().toString());
         return view(caller);
     }
@@ -132,19 +138,18 @@ public final class FlexController {
             throw Refusal.invalid(risk + ". Give --trusted-network if only those who may do so can reach the nodes")
                     .about("trusted_network");
         }
-        if (tenant.snapshot().isPresent()) {
+        if (plugin.snapshot().isPresent()) {
             throw Refusal.conflict("YARN is started already: `ducc flex stop` comes before another configuration");
         }
-        orchestrator.submissions().requireOpen();
-        Work draft =
-                orchestrator.admission().framework(caller.user(), FrameworkType.YARN, HadoopLaunches.framework(config));
+        work.submissions().requireOpen();
+        Work draft = work.admission().framework(caller.user(), FrameworkType.YARN, HadoopLaunches.framework(config));
         Caller owner = new Caller(caller.user(), false);
         ServiceView service = services.register(owner, HadoopLaunches.resourceManager(config));
         warnings.add(risk);
         try {
             return new FlexAnswer(
                     frameworks.call(
-                            context -> tenant.install(context, draft, config, service.id(), service.revision())),
+                            context -> plugin.install(context, draft, config, service.id(), service.revision())),
                     warnings);
         } catch (Refusal refusal) {
             services.unregister(owner, service.id().toString());
@@ -167,7 +172,7 @@ public final class FlexController {
         WorkOutcome outcome = WorkOutcome.of(
                 caller.user().equals(yarn.user()) ? Completion.CanceledByUser : Completion.CanceledByAdministrator,
                 "YARN was stopped by " + caller.origin().actor());
-        return new FlexAnswer(frameworks.call(context -> tenant.uninstall(context, yarn, outcome)), List.of());
+        return new FlexAnswer(frameworks.call(context -> plugin.uninstall(context, yarn, outcome)), List.of());
     }
 
     public FlexAnswer up(Caller caller, FlexOrder order) {
@@ -181,8 +186,8 @@ public final class FlexController {
     }
 
     private FlexAnswer up(YarnDeployment yarn, FlexTask.Kind kind, int count) {
-        orchestrator.submissions().requireOpen();
-        return new FlexAnswer(frameworks.call(context -> tenant.up(context, yarn, kind, count)), List.of());
+        work.submissions().requireOpen();
+        return new FlexAnswer(frameworks.call(context -> plugin.up(context, yarn, kind, count)), List.of());
     }
 
     public FlexAnswer down(Caller caller, FlexOrder order) {
@@ -196,7 +201,7 @@ public final class FlexController {
     }
 
     private FlexAnswer down(YarnDeployment yarn, FlexTask.Kind kind, int count) {
-        List<FlexTaskId> removed = frameworks.call(context -> tenant.down(context, yarn, kind, count));
+        List<FlexTaskId> removed = frameworks.call(context -> plugin.down(context, yarn, kind, count));
         return new FlexAnswer(
                 removed,
                 removed.size() == count
@@ -214,16 +219,16 @@ public final class FlexController {
         }
         Cron cron = Cron.checked(order.cron(), Cron.zoneNamed(requireNonNullElse(order.timeZone(), "UTC")));
         return frameworks.call(context ->
-                tenant.reschedule(context, yarn, schedule -> schedule.add(cron, kind, count, context.now())));
+                plugin.reschedule(context, yarn, schedule -> schedule.add(cron, kind, count, context.now())));
     }
 
     public FlexView.Schedule unschedule(Caller caller, int id) {
         YarnDeployment yarn = managed(caller, "remove a schedule of");
-        return frameworks.call(context -> tenant.reschedule(context, yarn, schedule -> schedule.remove(id)));
+        return frameworks.call(context -> plugin.reschedule(context, yarn, schedule -> schedule.remove(id)));
     }
 
     private YarnDeployment managed(Caller caller, String verb) {
-        YarnSnapshot snapshot = tenant.snapshot().orElse(null);
+        YarnSnapshot snapshot = plugin.snapshot().orElse(null);
         if (snapshot == null) {
             caller.requireAdministrator(verb + " YARN");
             throw Refusal.conflict(NOT_STARTED);
@@ -264,11 +269,11 @@ public final class FlexController {
     }
 
     private YarnSnapshot started() {
-        return tenant.snapshot().orElseThrow(() -> Refusal.notFound(NOT_STARTED));
+        return plugin.snapshot().orElseThrow(() -> Refusal.notFound(NOT_STARTED));
     }
 
     public FlexView view(Caller reader) {
-        return tenant.snapshot()
+        return plugin.snapshot()
                 .map(snapshot -> new FlexViews(poller).of(snapshot, reader))
                 .orElse(FlexView.NONE);
     }

@@ -3,9 +3,9 @@ package pintail.frameworks.flex;
 import java.util.List;
 import java.util.Optional;
 import pintail.orchestrator.access.Caller;
+import pintail.protocol.HostPort;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.flex.FlexView;
-import pintail.protocol.service.HostPort;
 import pintail.protocol.service.ServiceState;
 
 /** The elastic YARN as the REST API shows it, with what its programs said only for those who manage it. */

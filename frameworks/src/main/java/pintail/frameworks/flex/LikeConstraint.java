@@ -9,8 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /** Myriad's constraint, {@code ATTRIBUTE LIKE REGEX}. RE2 takes linear time, so no regex can hold the writer up. */

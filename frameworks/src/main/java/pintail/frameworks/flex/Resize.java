@@ -2,7 +2,7 @@ package pintail.frameworks.flex;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.service.HostPort;
+import pintail.protocol.HostPort;
 
 /** An order to the ResourceManager. Containers that no longer fit are killed after {@code timeout}, or never if it is null. */
 record Resize(HostPort node, Size size, @Nullable Duration timeout) {}

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import pintail.frameworks.FrameworkContext;
 import pintail.frameworks.RecordStore;
 import pintail.orchestrator.map.Cron;
-import pintail.protocol.Refusal;
 import pintail.protocol.flex.FlexView;
+import pintail.protocol.text.Refusal;
 
 /** The schedules. Each sets a number of NodeManagers, so that of the times that were missed only the last matters. */
 final class ScalingSchedule {

@@ -15,11 +15,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.frameworks.Frameworks;
 import pintail.orchestrator.access.Caller;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceState;
+import pintail.protocol.text.Refusal;
 import pintail.servicesmanager.publication.ServiceCatalog;
 import pintail.transport.Threads;
 

@@ -1,7 +1,7 @@
 package pintail.frameworks.flex;
 
 import java.util.Map;
-import pintail.protocol.service.HostPort;
+import pintail.protocol.HostPort;
 
 /**
  * What the ResourceManager has said of itself.

@@ -4,8 +4,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import pintail.protocol.Texts;
-import pintail.protocol.service.HostPort;
+import pintail.protocol.HostPort;
+import pintail.protocol.text.Texts;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a ResourceManager's lists of nodes and applications, and bounds what it keeps of them. */

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.text.Refusal;
 
 /** Reads every call but SUBSCRIBE. */
 final class CallReader {

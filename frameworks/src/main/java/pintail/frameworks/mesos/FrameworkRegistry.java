@@ -15,9 +15,9 @@ import pintail.frameworks.RecordStore;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Completion;
 
 /** The frameworks that have not ended: their subscriptions, their failover and their removal. */

@@ -3,7 +3,7 @@ package pintail.frameworks.mesos;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import tools.jackson.databind.JsonNode;
 
 /** A place in a call's JSON. As in Mesos, null counts as absent. Each complaint names the place. */

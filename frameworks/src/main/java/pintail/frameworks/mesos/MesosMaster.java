@@ -9,9 +9,9 @@ import pintail.frameworks.Frameworks;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.Work;
-import pintail.orchestrator.validation.Options;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.options.Options;
+import pintail.protocol.text.Refusal;
 import tools.jackson.databind.JsonNode;
 
 /** Mesos' scheduler API for the threads of requests: reads each call, checks its caller, and hands it to the writer. */

@@ -14,7 +14,7 @@ import pintail.orchestrator.supervisor.FrameworkShares;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.PortRanges;
 
 /** Carries out ACCEPT and DECLINE. What is wrong with an offer or a task is answered by an update, as in Mesos. */

@@ -2,8 +2,8 @@ package pintail.frameworks.mesos;
 
 import java.util.SortedMap;
 import java.util.TreeMap;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 

@@ -9,10 +9,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.applications.ContainerView;
 import pintail.protocol.applications.Master;
 import pintail.protocol.node.ShareStatus;
+import pintail.protocol.text.Refusal;
 
 /** How a master comes by containers, and hears of their ends. */
 class AllocationTest extends AppliedCluster {

@@ -25,12 +25,12 @@ import org.xml.sax.InputSource;
 import pintail.orchestrator.map.FrameworkLaunch;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
+import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.flex.FlexConfig;
 import pintail.protocol.flex.FlexStart;
-import pintail.protocol.node.Enforcement;
 import pintail.protocol.node.Inventory;
+import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.view.SchedulerNode;
 
 class ConfigurationTest {

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.HostPort;
 import pintail.protocol.Resources;
 import pintail.protocol.WorkId;
 import pintail.protocol.flex.FlexView;
-import pintail.protocol.service.HostPort;
 import pintail.protocol.units.Sizes;
 
 class NodeManagerResizerTest extends FlexedCluster {

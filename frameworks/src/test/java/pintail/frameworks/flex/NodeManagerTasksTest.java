@@ -10,12 +10,12 @@ import org.junit.jupiter.api.Test;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.protocol.HostPort;
 import pintail.protocol.Resources;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.Drain;
 import pintail.protocol.flex.FlexTaskId;
 import pintail.protocol.flex.FlexView;
-import pintail.protocol.service.HostPort;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Completion;
 

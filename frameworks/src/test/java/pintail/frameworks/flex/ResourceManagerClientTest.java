@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import pintail.protocol.service.HostPort;
+import pintail.protocol.HostPort;
 
 /** Against a server that misbehaves. FlexIT has the real one. */
 class ResourceManagerClientTest {

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.FrameworkLaunch;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Fetch;
 import tools.jackson.databind.JsonNode;
 

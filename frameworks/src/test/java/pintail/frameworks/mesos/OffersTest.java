@@ -19,8 +19,8 @@ import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.PortRanges;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.ProcessState;
-import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Plan;
 import pintail.resourcemanager.view.ProcessNeeds;
 import tools.jackson.databind.JsonNode;
 

@@ -16,8 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
-import pintail.protocol.Refusal;
 import pintail.protocol.node.ShareStatus;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Completion;
 import tools.jackson.databind.JsonNode;
 

@@ -7,11 +7,11 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.pools.PoolController;
 import pintail.orchestrator.pools.PoolViews;
 import pintail.orchestrator.publication.Views;
+import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 import pintail.protocol.api.NodeView;
@@ -36,13 +36,14 @@ final class ClusterGauges {
 
     ClusterGauges(
             MeterRegistry registry,
-            Orchestrator orchestrator,
+            PublishedMap map,
+            MapWriter writer,
             ServiceCatalog services,
             QueueAdmin broker,
             Settings settings) {
         this.registry = registry;
-        this.map = orchestrator.published();
-        this.pools = new PoolController(orchestrator.writer(), map, settings, InstantSource.system());
+        this.map = map;
+        this.pools = new PoolController(writer, map, settings, InstantSource.system());
         this.services = services;
         this.broker = broker;
     }

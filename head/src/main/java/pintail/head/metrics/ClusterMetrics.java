@@ -13,8 +13,10 @@ import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.util.function.SingletonSupplier;
-import pintail.orchestrator.Orchestrator;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.database.Database;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.scheduling.SchedulingLoop;
+import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.state.Settings;
 import pintail.servicesmanager.ServiceController;
 import pintail.transport.QueueAdmin;
@@ -27,14 +29,14 @@ public class ClusterMetrics {
             .toArray(Duration[]::new);
 
     @Bean
-    MeterBinder headMeters(Orchestrator orchestrator, Database database) {
+    MeterBinder headMeters(MapWriter writer, SchedulingLoop scheduling, Database database) {
         return registry -> {
-            Gauge.builder("ducc.writer.queue", orchestrator.writer()::queued)
+            Gauge.builder("ducc.writer.queue", writer::queued)
                     .description("Changes that wait for the OR map's writer")
                     .register(registry);
             database.timeCommits(
                     timer("ducc.store.commit", "Time to commit to the store and sync it", registry)::record);
-            orchestrator.timeRounds(timer("ducc.scheduling.round", "Time to make one plan", registry)::record);
+            scheduling.timeRounds(timer("ducc.scheduling.round", "Time to make one plan", registry)::record);
         };
     }
 
@@ -46,20 +48,21 @@ public class ClusterMetrics {
     }
 
     @Bean
-    WorkCounters workCounters(Orchestrator orchestrator, MeterRegistry registry) {
-        return new WorkCounters(orchestrator.published(), registry);
+    WorkCounters workCounters(PublishedMap map, MeterRegistry registry) {
+        return new WorkCounters(map, registry);
     }
 
     /** It comes after the check of the token, as filters do by default. */
     @Bean
     FilterRegistrationBean<Filter> surveyBeforeScrape(
             ObjectProvider<MeterRegistry> registry,
-            Orchestrator orchestrator,
+            PublishedMap map,
+            MapWriter writer,
             ServiceController services,
             QueueAdmin broker,
             Settings settings) {
         Supplier<ClusterGauges> gauges = SingletonSupplier.of(
-                () -> new ClusterGauges(registry.getObject(), orchestrator, services.catalog(), broker, settings));
+                () -> new ClusterGauges(registry.getObject(), map, writer, services.catalog(), broker, settings));
         var registration = new FilterRegistrationBean<Filter>((request, response, chain) -> {
             gauges.get().refresh();
             chain.doFilter(request, response);

@@ -5,10 +5,10 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import pintail.protocol.Texts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.SettingsText;
+import pintail.protocol.text.Texts;
 
 /** A backup's settings, but for those that say where a cluster is: a trial restore must not reach the real one. */
 record KeptSettings(String text, List<String> dropped) {

@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import pintail.head.OfflineCommand;
-import pintail.orchestrator.store.BackupFile;
+import pintail.orchestrator.backup.BackupFile;
 import pintail.protocol.Json;
 import pintail.protocol.units.Counts;
 

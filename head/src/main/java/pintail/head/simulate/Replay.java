@@ -12,9 +12,9 @@ import java.util.TreeMap;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
-import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 
 /** Plays one trace on one scenario to its end. Messages and plans take no virtual time. */

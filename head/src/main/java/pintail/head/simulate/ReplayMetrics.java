@@ -3,7 +3,7 @@ package pintail.head.simulate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Adds up what happens in a replay. */
 final class ReplayMetrics {

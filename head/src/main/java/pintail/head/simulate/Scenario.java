@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
 import pintail.protocol.state.Settings;
-import pintail.resourcemanager.Policy;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.classes.ClassesParser;
 import pintail.resourcemanager.classes.Nodepool;
 import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.policy.Policy;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.pools.PoolTree;
 

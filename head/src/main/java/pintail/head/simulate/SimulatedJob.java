@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
-import pintail.protocol.Refusal;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.job.DriverReport;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Role;
 
 /** Stands in for a job's driver and processes. Items go out in order, one to each free pipeline. */

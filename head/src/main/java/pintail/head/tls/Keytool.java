@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 
 /** The JDK makes certificates only through this program. Its stores lie in a private folder, so their password is no secret. */
 final class Keytool {

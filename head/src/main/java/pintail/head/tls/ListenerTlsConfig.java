@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundleKey;
 import org.springframework.boot.ssl.SslStoreBundle;
-import pintail.protocol.Refusal;
 import pintail.protocol.Trust;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Refusal;
 import pintail.transport.broker.ListenAddress;
 
 /**

@@ -18,11 +18,11 @@ import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemContent;
 import org.springframework.boot.ssl.pem.PemSslStore;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.Trust;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** A site's own certificate and key, checked at the start for what would otherwise fail on every node. */
 record SiteCertificate(SslBundle bundle, Trust trust) {

@@ -22,8 +22,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import pintail.head.access.RunningHead.Client;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.map.Work;
+import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.UserName;
@@ -80,7 +80,7 @@ class AccessTest {
                 .as(OWNER)
                 .submit(JOB.replace("}", ", \"inherited_env\": {\"HOME\": \"/mine\", \"KEY\": \"mine\"}}"));
 
-        Work stored = head.spring.getBean(Orchestrator.class).catalog().get(job.id());
+        Work stored = head.spring.getBean(WorkCatalog.class).get(job.id());
         assertThat(job.user().value()).isEqualTo(OWNER);
         assertThat(stored.spec().task().context().environment())
                 .containsEntry("USER", OWNER)

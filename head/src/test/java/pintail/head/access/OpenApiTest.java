@@ -22,12 +22,12 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 import pintail.head.access.RunningHead.Client;
-import pintail.orchestrator.MapWriter;
-import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.nodes.NodeController;
+import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
-import pintail.protocol.node.Enforcement;
+import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.units.Sizes;
 import pintail.resourcemanager.view.SchedulerNode;
@@ -140,7 +140,7 @@ class OpenApiTest {
                 "POST /services",
                 201,
                 "{'name': 'described', 'command': ['true'], 'administrators': ['man'], 'autostart': true}");
-        MapWriter writer = head.spring.getBean(Orchestrator.class).writer();
+        MapWriter writer = head.spring.getBean(MapWriter.class);
         // Too small for the driver of another test's job.
         Inventory inventory = new Inventory(
                 Resources.of(128 * Sizes.MIB, 1000), List.of(), new TreeMap<>(), Enforcement.POLLING, null, "");
@@ -182,7 +182,7 @@ class OpenApiTest {
         call("DELETE /pools/{path}", 204, "");
         call("GET /pools/{path}", 404, "");
         call("DELETE /applications/{application}", 200, "");
-        head.spring.getBean(Orchestrator.class).nodes().abandon(NODE, "the test is over");
+        head.spring.getBean(NodeController.class).abandon(NODE, "the test is over");
         writer.run(map -> map.forget(NODE));
     }
 

@@ -25,7 +25,7 @@ import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.util.FileSystemUtils;
 import pintail.head.Head;
 import pintail.orchestrator.access.Authenticator;
-import pintail.orchestrator.access.HeadAddress;
+import pintail.orchestrator.database.HeadAddress;
 import pintail.protocol.BrokerAccess;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;

@@ -23,8 +23,8 @@ import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.FileSystemUtils;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.text.Refusal;
 
 class TracesTest {
     private static final String LINE = "{\"at\": \"5m\", \"user\": \"zoë\", \"item_times\": [\"30s\"], \"cpus\": 2}";

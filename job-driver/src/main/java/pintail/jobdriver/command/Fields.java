@@ -3,8 +3,8 @@ package pintail.jobdriver.command;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.Columns;
-import pintail.protocol.Refusal;
 import pintail.protocol.command.Placeholder;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 
 /** An item's index, its text and its columns. */

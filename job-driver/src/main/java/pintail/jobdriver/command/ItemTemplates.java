@@ -8,10 +8,10 @@ import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.journal.HeaderLine;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.text.Columns;
-import pintail.protocol.Refusal;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.job.JobStartupConfig;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.ItemInputMode;
 
 /**

@@ -7,11 +7,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.text.Reasons;
-import pintail.protocol.Refusal;
 import pintail.protocol.command.Placeholder;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.command.ShellScanner;
 import pintail.protocol.command.ShellScanner.Exposure;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Program;
 
 /** Shell text whose placeholders have become parameters, and the arguments that an item gives them. */

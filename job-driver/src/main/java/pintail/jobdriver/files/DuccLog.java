@@ -25,10 +25,10 @@ import java.util.Map;
 import java.util.Set;
 import pintail.jobdriver.journal.LogFolder;
 import pintail.jobdriver.journal.LogPermissions;
-import pintail.protocol.Texts;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.files.SavedEnvironment;
+import pintail.protocol.text.Texts;
 import pintail.protocol.work.WorkFolder;
 
 /** Appends to works' {@code ducc.log} the lines that it lacks, so that a batch can be repeated or overtaken. */

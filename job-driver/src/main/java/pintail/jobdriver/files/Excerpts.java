@@ -3,7 +3,7 @@ package pintail.jobdriver.files;
 import java.io.StringWriter;
 import java.util.Set;
 import pintail.protocol.Json;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;

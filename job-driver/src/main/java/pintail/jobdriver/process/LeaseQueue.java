@@ -7,11 +7,11 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.protocol.Texts;
 import pintail.protocol.items.Lease;
 import pintail.protocol.items.LeaseEvent;
 import pintail.protocol.items.LeaseGrant;
 import pintail.protocol.items.ProcessReport;
+import pintail.protocol.text.Texts;
 import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.WorkerExitCode;
 

@@ -3,7 +3,7 @@ package pintail.jobdriver.process;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.node.Enforcement;
+import pintail.protocol.daemon.Enforcement;
 import pintail.transport.process.KernelFiles;
 
 /**

@@ -12,8 +12,8 @@ import pintail.jobdriver.child.JavaChild;
 import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.child.Tail;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.protocol.Refusal;
 import pintail.protocol.files.IoFailures;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Program;
 import pintail.transport.process.BackgroundProcesses;
 

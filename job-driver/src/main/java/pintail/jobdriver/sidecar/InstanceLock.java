@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ProgramLauncher;
-import pintail.protocol.Refusal;
 import pintail.protocol.files.IoFailures;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.UserContext;
 
 /**

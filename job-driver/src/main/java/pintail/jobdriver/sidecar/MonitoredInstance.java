@@ -10,11 +10,11 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ProgramLauncher;
-import pintail.protocol.Refusal;
+import pintail.protocol.HostPort;
 import pintail.protocol.files.IoFailures;
-import pintail.protocol.service.HostPort;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
 

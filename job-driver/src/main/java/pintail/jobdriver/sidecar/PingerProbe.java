@@ -17,11 +17,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.userjvm.UserJvmProcess;
-import pintail.protocol.Refusal;
 import pintail.protocol.service.Check;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.ServiceCounts;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 import pintail.uima.Frame;
 

@@ -5,11 +5,11 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.protocol.Refusal;
 import pintail.protocol.service.Check;
 import pintail.protocol.service.InstanceReport;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.InstanceStartupConfig;
+import pintail.protocol.text.Refusal;
 import pintail.transport.Threads;
 
 /** Runs one instance of a service, checks it, and tells the head. What follows from that is for the head to decide. */

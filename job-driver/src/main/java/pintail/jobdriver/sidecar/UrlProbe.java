@@ -26,8 +26,8 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import pintail.protocol.Refusal;
-import pintail.protocol.service.HostPort;
+import pintail.protocol.HostPort;
+import pintail.protocol.text.Refusal;
 import pintail.transport.Threads;
 
 /** Gets an http or https URL, or connects to a tcp one. */

@@ -11,8 +11,8 @@ import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
-import pintail.protocol.Refusal;
 import pintail.protocol.files.IoFailures;
+import pintail.protocol.text.Refusal;
 
 /** The lines that some shell text prints. */
 final class GeneratorSource implements Source {

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.Reasons;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Turns a shell pattern into chains of steps, one step for each name in a path. */
 final class GlobPattern {

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.source.GlobPattern.Step;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.files.IoFailures;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** The paths that match a shell pattern. It walks in sorted order, so it holds only the names of the open folders. */
 final class GlobSource implements Source {

@@ -9,9 +9,9 @@ import java.nio.charset.CharacterCodingException;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.text.Columns;
 import pintail.jobdriver.text.LineReader;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.items.ItemLimits;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /**
  * One item for each line that is not empty.

@@ -7,8 +7,8 @@ import java.nio.file.Path;
 import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.text.Columns;
 import pintail.jobdriver.text.ProcessLog;
-import pintail.protocol.Refusal;
 import pintail.protocol.items.ItemLimits;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;
 

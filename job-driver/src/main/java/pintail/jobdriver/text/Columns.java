@@ -3,7 +3,7 @@ package pintail.jobdriver.text;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.ItemSource;
 import pintail.protocol.work.JobSpec;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Arrays;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 
 /** The log of a driver or a job process, which it shares with the user's programs. */
 public final class ProcessLog {

@@ -1,6 +1,6 @@
 package pintail.jobdriver.text;
 
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 
 /** Pieces of one-line messages. */
 public final class Reasons {

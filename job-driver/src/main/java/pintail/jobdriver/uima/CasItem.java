@@ -1,6 +1,6 @@
 package pintail.jobdriver.uima;
 
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.uima.Frame;
 
 /**

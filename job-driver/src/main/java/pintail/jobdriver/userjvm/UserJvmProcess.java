@@ -15,7 +15,7 @@ import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.child.Stderr;
 import pintail.jobdriver.text.ProcessLog;
 import pintail.jobdriver.text.Reasons;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Program;
 import pintail.transport.Threads;
 import pintail.uima.Frame;

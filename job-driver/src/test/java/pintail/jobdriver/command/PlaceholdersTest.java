@@ -11,9 +11,9 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import pintail.jobdriver.text.Columns;
-import pintail.protocol.Refusal;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.command.ShellScanner;
+import pintail.protocol.text.Refusal;
 
 /** Finding placeholders in arguments and in shell text. */
 class PlaceholdersTest {

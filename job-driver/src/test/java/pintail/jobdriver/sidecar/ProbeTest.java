@@ -24,8 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.jobdriver.Fixtures;
 import pintail.jobdriver.child.ProgramLauncher;
+import pintail.protocol.HostPort;
 import pintail.protocol.service.Check;
-import pintail.protocol.service.HostPort;
 import pintail.protocol.service.InstanceReport;
 import pintail.transport.Threads;
 

@@ -11,7 +11,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.StringLength;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 class GlobPatternTest {
     private static boolean matches(String pattern, String name) {

@@ -17,8 +17,8 @@ import net.jqwik.api.constraints.Size;
 import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
 import pintail.jobdriver.text.Columns;
-import pintail.protocol.Refusal;
 import pintail.protocol.items.ItemLimits;
+import pintail.protocol.text.Refusal;
 
 class ItemLinesTest {
     private static final ItemLines PLAIN = new ItemLines("list", true, null);

@@ -1,8 +1,8 @@
 package pintail.orchestrator.access;
 
 import java.time.InstantSource;
-import pintail.orchestrator.maintenance.Maintenance;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.database.Database;
+import pintail.orchestrator.timer.Maintenance;
 import pintail.protocol.state.Settings;
 import pintail.transport.TokenSigner;
 

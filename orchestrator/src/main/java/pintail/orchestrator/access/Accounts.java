@@ -6,9 +6,9 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.transport.local.UnixAccount;
 
 /** Users' accounts, remembered for a minute, since each look-up starts a process. */

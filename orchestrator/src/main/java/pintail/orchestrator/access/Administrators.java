@@ -18,10 +18,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.AdministratorsView;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Sizes;
 
 /** Root, the head's owner, and the logins in {@code ducc.administrators}, which is read for each question. */

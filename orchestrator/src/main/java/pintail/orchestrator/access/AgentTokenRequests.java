@@ -1,11 +1,12 @@
 package pintail.orchestrator.access;
 
 import java.util.UUID;
+import pintail.orchestrator.database.HeadAddress;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.Admission;
 import pintail.protocol.node.AdmissionRequest;
 import pintail.protocol.node.ToAgent;
+import pintail.protocol.text.Refusal;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 

@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import pintail.orchestrator.maintenance.Maintenance;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.database.Database;
+import pintail.orchestrator.timer.Maintenance;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.AuditEntry;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /**
  * Keeps each use of a privilege, and each refusal of one. Only age removes what was allowed. Refusals are bounded for

@@ -3,9 +3,9 @@ package pintail.orchestrator.access;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Work;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.AuditEntry;
+import pintail.protocol.text.Refusal;
 import pintail.transport.Identity;
 import pintail.transport.TokenClaims;
 

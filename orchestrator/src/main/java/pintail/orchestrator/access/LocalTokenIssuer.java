@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.database.HeadAddress;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Admission;
 import pintail.protocol.state.Setting;

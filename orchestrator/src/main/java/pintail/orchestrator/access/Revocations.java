@@ -6,10 +6,10 @@ import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.timer.Maintenance;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.work.Role;
@@ -33,16 +33,16 @@ public final class Revocations {
     }
 
     /** The broker admits no node and no job before this. It forgets when it restarts, so it is told again and again. */
-    public static void start(NodeCredentials credentials, Messenger broker, Orchestrator orchestrator) {
+    public static void start(NodeCredentials credentials, Messenger broker, PublishedMap map, Maintenance maintenance) {
         Revocations revocations = new Revocations(credentials, broker);
-        PublishedMap map = orchestrator.published();
+
         map.subscribe(delta -> revocations.take(delta.processes(), delta.works()));
         revocations.review(map);
         credentials.onRevocation(() -> {
             revocations.review(map);
             revocations.announce();
         });
-        orchestrator.maintenance().every(Duration.ofSeconds(1), "revocations", revocations::announce);
+        maintenance.every(Duration.ofSeconds(1), "revocations", revocations::announce);
     }
 
     private void review(PublishedMap map) {

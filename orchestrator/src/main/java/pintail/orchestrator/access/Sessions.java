@@ -18,14 +18,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.database.Database;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.Secret;
 import pintail.protocol.UserName;
 import pintail.protocol.api.SignIn;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.text.Refusal;
 import pintail.transport.Digests;
 import pintail.transport.TokenClaims;
 

@@ -2,11 +2,11 @@ package pintail.orchestrator.access;
 
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
-import pintail.orchestrator.TextLimits;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.database.Database;
+import pintail.orchestrator.text.TextLimits;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.SubmissionsView;
+import pintail.protocol.text.Refusal;
 
 /** Whether the cluster takes new work. A block holds for administrators too, and outlasts a restart. */
 public final class SubmissionBlock {

@@ -9,11 +9,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.orchestrator.Orchestrator;
 import pintail.orchestrator.access.Caller;
-import pintail.protocol.Refusal;
+import pintail.orchestrator.writer.MapAccess;
 import pintail.protocol.api.ClassesView;
 import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.classes.Classes;
 import pintail.resourcemanager.classes.ClassesParser;
 
@@ -41,13 +41,13 @@ public final class ClassesReloader {
     }
 
     /** Reads the file now, and again whenever it changes. */
-    public static ClassesReloader start(Path siteFolder, Orchestrator orchestrator) {
-        ClassesReloader keeper = new ClassesReloader(
+    public static ClassesReloader start(Path siteFolder, MapAccess access) {
+        ClassesReloader reloader = new ClassesReloader(
                 siteFolder,
-                () -> orchestrator.published().policy().classes(),
-                classes -> orchestrator.writer().run(map -> map.put(map.policy().with(classes))));
-        orchestrator.maintenance().every(Duration.ofSeconds(1), "classes-file", keeper::check);
-        return keeper;
+                () -> access.published().policy().classes(),
+                classes -> access.writer().run(map -> map.put(map.policy().with(classes))));
+        access.maintenance().every(Duration.ofSeconds(1), "classes-file", reloader::check);
+        return reloader;
     }
 
     /** A change counts once two checks in a row have found the same text, since a file may be half written. */

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.admission.WorkFactory;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.OrMap;
@@ -19,9 +19,9 @@ import pintail.orchestrator.map.ReportQueue;
 import pintail.orchestrator.map.ScheduleProgress;
 import pintail.orchestrator.map.StartConditions;
 import pintail.orchestrator.map.Work;
-import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.text.Refusal;
 
 /** Submits the runs of schedules. A time stays due until a commit has settled it, so a failed commit loses none. */
 public final class Schedules {

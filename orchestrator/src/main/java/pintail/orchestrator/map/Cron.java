@@ -11,7 +11,7 @@ import java.util.Date;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import org.quartz.CronExpression;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /**
  * Times in crontab's five fields, or in Quartz's six or seven, which start with seconds and count Sunday as 1. Changes

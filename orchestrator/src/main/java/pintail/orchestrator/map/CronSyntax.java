@@ -13,8 +13,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.quartz.CronExpression;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** Turns crontab's five fields, or Quartz's six or seven, into fields that Quartz reads as they were meant. */
 final class CronSyntax {

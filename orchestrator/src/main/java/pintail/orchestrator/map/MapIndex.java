@@ -18,11 +18,11 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
-import pintail.resourcemanager.Policy;
+import pintail.protocol.text.Refusal;
+import pintail.resourcemanager.policy.Policy;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /** Work, processes and nodes, indexed. One thread changes it, and any may read it. */

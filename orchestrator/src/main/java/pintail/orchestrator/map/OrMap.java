@@ -17,7 +17,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
-import pintail.resourcemanager.Policy;
+import pintail.resourcemanager.policy.Policy;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /** The orchestrator's own map, which only its writer touches. It remembers what changed, to save and to publish. */

@@ -1,6 +1,6 @@
 package pintail.orchestrator.map;
 
-import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.view.Plan;
 
 /**
  * A plan on its way to the writer.

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import pintail.protocol.service.HostPort;
+import pintail.protocol.HostPort;
 import pintail.protocol.service.ServiceName;
 
 /**

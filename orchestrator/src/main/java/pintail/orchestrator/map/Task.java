@@ -1,5 +1,6 @@
 package pintail.orchestrator.map;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.ServiceName;
@@ -27,6 +28,14 @@ public record Task(
         String logParent) {
 
     public record Instance(ServiceName service, int number, InstanceSpec spec) {}
+
+    /** The program as people read it: its arguments, or its shell text. */
+    public List<String> command() {
+        if (program instanceof Program.Shell shell) {
+            return List.of(shell.text());
+        }
+        return program == null ? List.of() : program.arguments();
+    }
 
     public Task with(UserContext changed) {
         return new Task(program, job, instance, framework, attached, changed, logParent);

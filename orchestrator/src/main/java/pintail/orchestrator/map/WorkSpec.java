@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.validation.Options;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.WorkKind;
 import tools.jackson.databind.node.ObjectNode;
 

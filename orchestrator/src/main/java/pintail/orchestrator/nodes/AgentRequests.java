@@ -13,9 +13,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.node.AgentReply;
 import pintail.protocol.node.ToAgent;
+import pintail.protocol.text.Refusal;
 import pintail.transport.Messenger;
 import pintail.transport.QueueAddress;
 

@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.daemon.ClockOffset;
 import pintail.protocol.daemon.LogLevels;
 import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.protocol.node.ToAgent;
+import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.view.SchedulerNode;
 import pintail.transport.daemon.Loggers;
 

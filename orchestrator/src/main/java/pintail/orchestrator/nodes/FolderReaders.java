@@ -14,11 +14,11 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.node.ToAgent;
+import pintail.protocol.text.Refusal;
 
 /** Puts a question about a log folder to one node after another, since not every node need see the folder. */
 public final class FolderReaders {

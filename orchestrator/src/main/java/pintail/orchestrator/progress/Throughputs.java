@@ -14,16 +14,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import pintail.orchestrator.database.Database;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkStatus;
-import pintail.orchestrator.store.Database;
-import pintail.orchestrator.store.ProgressTable;
 import pintail.orchestrator.store.Store;
-import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.Throughput;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.ItemCounts;
 import pintail.protocol.work.WorkState;
 

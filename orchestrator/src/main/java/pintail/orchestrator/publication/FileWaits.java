@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
-import pintail.protocol.Texts;
 import pintail.protocol.api.Wait;
 import pintail.protocol.node.ShareStatus;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Role;
 

@@ -5,9 +5,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Work;
-import pintail.orchestrator.validation.Options;
 import pintail.protocol.Json;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 

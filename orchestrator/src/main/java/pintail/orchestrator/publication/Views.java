@@ -13,7 +13,6 @@ import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.FrameworkStatus;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.ScheduleProgress;
-import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
@@ -31,7 +30,6 @@ import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.FrameworkType;
-import pintail.protocol.work.Program;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Ask;
@@ -75,7 +73,7 @@ public final class Views {
                 spec.scheduling().position().pool().value(),
                 spec.scheduling().position().priority(),
                 spec.description(),
-                commandOf(spec.task()),
+                spec.task().command(),
                 requireNonNullElse(
                         status.logDirectory(),
                         Path.of(spec.task().logParent(), work.id().toString()).toString()),
@@ -104,14 +102,6 @@ public final class Views {
                 ? null
                 : new FrameworkView(
                         type, frameworkStatus.url(), frameworkStatus.progress(), frameworkStatus.note(), wanted);
-    }
-
-    public static List<String> commandOf(Task task) {
-        Program program = task.program();
-        if (program instanceof Program.Shell shell) {
-            return List.of(shell.text());
-        }
-        return program == null ? List.of() : program.arguments();
     }
 
     private static WorkView.@Nullable Schedule schedule(Work work, Instant now) {

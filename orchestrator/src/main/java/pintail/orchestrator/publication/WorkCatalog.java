@@ -19,12 +19,12 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.search.Search;
 import pintail.orchestrator.search.WorkSearch;
 import pintail.orchestrator.store.SqlStore;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkFolder;
 

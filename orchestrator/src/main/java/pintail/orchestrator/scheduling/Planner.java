@@ -16,15 +16,16 @@ import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.ProposedPlan;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.supervisor.Demands;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.Scheduler;
-import pintail.resourcemanager.SchedulerSettings;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.ClusterView;
+import pintail.resourcemanager.view.Plan;
 
 /** Keeps the resource manager's view in step with the OR map, and asks it for plans. It is for one thread. */
 public final class Planner {

@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.ProposedPlan;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.transport.Threads;
 
 /** Runs the planner off the writer's thread. Each plan is in the map, and so in the view, before the next is made. */
@@ -46,6 +46,7 @@ public final class SchedulingLoop implements AutoCloseable {
         thread.execute(this::round);
     }
 
+    /** {@code observer} is told how long each plan took to make. */
     public void timeRounds(Consumer<Duration> observer) {
         roundTimes = observer;
     }

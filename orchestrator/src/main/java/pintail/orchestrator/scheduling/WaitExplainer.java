@@ -13,12 +13,13 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.publication.FileWaits;
 import pintail.orchestrator.publication.WorkCatalog;
+import pintail.orchestrator.supervisor.Demands;
 import pintail.protocol.api.Wait;
 import pintail.protocol.state.Settings;
-import pintail.resourcemanager.Eligibility;
-import pintail.resourcemanager.Feasibility;
-import pintail.resourcemanager.SchedulerSettings;
 import pintail.resourcemanager.classes.Classes;
+import pintail.resourcemanager.feasibility.Eligibility;
+import pintail.resourcemanager.feasibility.Feasibility;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.SchedulerNode;
 

@@ -3,9 +3,8 @@ package pintail.orchestrator.search;
 import java.time.Duration;
 import java.time.Instant;
 import pintail.orchestrator.map.Work;
-import pintail.orchestrator.publication.Views;
-import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
+import pintail.protocol.text.Texts;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
@@ -89,7 +88,7 @@ public record LiveWorkSummary(Work work, Instant now) implements WorkSummary {
     }
 
     private String command() {
-        return Texts.start(String.join(" ", Views.commandOf(work.spec().task())), MAX_COMMAND_LENGTH);
+        return Texts.start(String.join(" ", work.spec().task().command()), MAX_COMMAND_LENGTH);
     }
 
     /** Letter by letter, since String's lower case of a sigma depends on its place in the word. */

@@ -5,7 +5,6 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.stream.Stream;
 import pintail.orchestrator.map.PublishedMap;
-import pintail.orchestrator.store.Summaries;
 import pintail.protocol.WorkId;
 
 /** Merges the live matches, whose counts only the publication has, with the completed ones in the store. */

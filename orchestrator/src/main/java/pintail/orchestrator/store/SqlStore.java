@@ -17,11 +17,14 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import pintail.orchestrator.database.Database;
+import pintail.orchestrator.database.Upsert;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.map.WorkStatus;
+import pintail.orchestrator.search.Summaries;
 import pintail.protocol.Json;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
@@ -29,7 +32,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.state.Setting;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkState;
-import pintail.resourcemanager.Policy;
+import pintail.resourcemanager.policy.Policy;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /** The OR map's tables, which are also the history of completed work. */

@@ -14,7 +14,6 @@ import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
-import pintail.orchestrator.scheduling.Demands;
 import pintail.protocol.ShareId;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.state.Setting;
@@ -29,8 +28,8 @@ import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.protocol.work.WorkerExitCode;
-import pintail.resourcemanager.Feasibility;
-import pintail.resourcemanager.SchedulerSettings;
+import pintail.resourcemanager.feasibility.Feasibility;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.FailureBackoff;
 import pintail.resourcemanager.view.SchedulerNode;
 

@@ -19,10 +19,10 @@ import pintail.protocol.node.ShareOrder;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Plan;
-import pintail.resourcemanager.SchedulerSettings;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.Plan;
 import pintail.resourcemanager.view.ProcessNeeds;
 
 /** The part of the state supervisor that takes the resource manager's plans. They were made from an older map. */

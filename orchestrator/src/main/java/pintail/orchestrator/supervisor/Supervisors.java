@@ -1,7 +1,6 @@
 package pintail.orchestrator.supervisor;
 
 import java.time.InstantSource;
-import pintail.orchestrator.scheduling.Demands;
 import pintail.protocol.state.Settings;
 
 /** The supervisors that decide. They do no I/O and keep no state but the map that they are given. */

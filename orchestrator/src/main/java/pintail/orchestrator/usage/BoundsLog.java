@@ -14,7 +14,7 @@ import pintail.protocol.NodeName;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
 import pintail.protocol.Resources;
-import pintail.resourcemanager.Policy;
+import pintail.resourcemanager.policy.Policy;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /** Notices each change of a pool's bounds, and holds it until it is saved. The root's bounds are the cluster's size. */

@@ -16,20 +16,20 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.orchestrator.Orchestrator;
+import pintail.orchestrator.database.Database;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.PublishedMap;
-import pintail.orchestrator.store.Database;
 import pintail.orchestrator.store.SqlStore;
+import pintail.orchestrator.writer.MapAccess;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.UsageReport;
 import pintail.protocol.api.UseSeries;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.text.Refusal;
 import pintail.transport.Threads;
 
 /**
@@ -79,14 +79,9 @@ public final class UsageLedger implements AutoCloseable {
     }
 
     /** Must come before the pruning of history starts, since it reads the work that an earlier head had yet to count. */
-    public static UsageLedger start(
-            Database database, Orchestrator orchestrator, Settings settings, InstantSource clock) {
+    public static UsageLedger start(Database database, MapAccess access, Settings settings, InstantSource clock) {
         UsageLedger ledger = new UsageLedger(
-                database,
-                orchestrator.published(),
-                () -> orchestrator.writer().call(map -> clock.instant()),
-                settings,
-                clock);
+                database, access.published(), () -> access.writer().call(map -> clock.instant()), settings, clock);
         ledger.saveAfter(Duration.ZERO);
         var unused = ledger.thread.scheduleWithFixedDelay(ledger::tick, 1, 1, TimeUnit.SECONDS);
         return ledger;

@@ -16,11 +16,11 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;
 import pintail.protocol.api.UsageReport;
 import pintail.protocol.api.UseSeries;
+import pintail.protocol.text.Refusal;
 
 /** Answers questions from what is saved and what is not yet, as they stand at {@code now}. */
 record UsageReports(

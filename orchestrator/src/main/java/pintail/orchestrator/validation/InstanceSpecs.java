@@ -11,12 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.HostPort;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.Check;
-import pintail.protocol.service.HostPort;
 import pintail.protocol.service.InstanceSpec;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Program;
 

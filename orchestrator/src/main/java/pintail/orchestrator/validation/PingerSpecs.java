@@ -5,10 +5,11 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import pintail.protocol.QuotedList;
-import pintail.protocol.Refusal;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.Check;
+import pintail.protocol.text.QuotedList;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.uima.UserJvm;
 import pintail.protocol.units.Sizes;
 

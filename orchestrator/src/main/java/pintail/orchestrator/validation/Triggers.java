@@ -10,11 +10,12 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.Trigger;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.WorkId;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.ServiceName;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** Checks the options that say when work may start. */
 final class Triggers {

@@ -5,15 +5,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import pintail.orchestrator.MapWriter;
 import pintail.orchestrator.map.EnvironmentState;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.store.SqlStore;
-import pintail.protocol.Refusal;
+import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.WorkId;
+import pintail.protocol.text.Refusal;
 
 /** What {@link WorkLogs} reads of the catalog, and the changes that it asks for. */
 public record LoggedWork(WorkCatalog catalog, SqlStore store, Supplier<MapWriter> writer) {

@@ -28,13 +28,13 @@ import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.nodes.AgentRequests;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
 import pintail.protocol.files.FileQuery;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.node.ToAgent;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 import pintail.transport.Threads;
 

@@ -17,7 +17,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 class CronPropertiesTest {
     private static final LocalDate NEW_YEAR = LocalDate.parse("2027-01-01");

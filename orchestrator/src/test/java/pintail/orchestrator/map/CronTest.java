@@ -8,7 +8,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 class CronTest {
     private static final Instant FRIDAY_NOON = Instant.parse("2027-01-01T12:00:00Z");

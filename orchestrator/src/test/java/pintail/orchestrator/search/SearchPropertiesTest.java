@@ -9,8 +9,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.constraints.StringLength;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.WorkQuery;
+import pintail.protocol.text.Refusal;
 
 class SearchPropertiesTest {
     @Property(seed = "1", tries = 100)

@@ -12,6 +12,8 @@ import java.util.Set;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.springframework.util.FileSystemUtils;
+import pintail.orchestrator.backup.Tables;
+import pintail.orchestrator.database.Database;
 
 /** One store on each engine for all tests of a class, since migrating a new one costs more than most tests do. */
 public final class SharedStores implements AfterAllCallback {

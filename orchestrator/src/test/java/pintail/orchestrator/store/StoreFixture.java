@@ -7,54 +7,56 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.UUID;
 import pintail.orchestrator.Requests;
-import pintail.orchestrator.WorkFactory;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.admission.WorkFactory;
+import pintail.orchestrator.backup.Backups;
+import pintail.orchestrator.database.Database;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.publication.WorkCatalog;
-import pintail.orchestrator.supervisor.CheckpointSupervisor;
 import pintail.orchestrator.supervisor.Supervisors;
+import pintail.orchestrator.writer.CheckpointSupervisor;
 import pintail.protocol.WorkId;
 import pintail.protocol.state.Settings;
 import pintail.protocol.work.Completion;
 
 /** A real store, and the OR map over it with no thread of its own. */
-final class StoreFixture implements AutoCloseable {
-    final Database database;
-    final SqlStore store;
-    final PublishedMap published = new PublishedMap();
+public final class StoreFixture implements AutoCloseable {
+    public final Database database;
+    public final SqlStore store;
+    public final PublishedMap published = new PublishedMap();
     private final Supervisors supervisors = Supervisors.create(Settings.DEFAULTS, InstantSource.system());
     private final WorkFactory factory =
             new WorkFactory(InstantSource.system(), UUID::randomUUID, supervisors.accounting());
     private final CheckpointSupervisor checkpoints;
     private final OrMap map;
 
-    StoreFixture(Path folder) {
+    public StoreFixture(Path folder) {
         this(Database.inFolder(folder, 0));
     }
 
-    StoreFixture(Database database) {
+    public StoreFixture(Database database) {
         this.database = database;
         store = new SqlStore(database);
         checkpoints = new CheckpointSupervisor(store, published);
         map = checkpoints.restore();
     }
 
-    Work submit(WorkSpec spec) {
+    public Work submit(WorkSpec spec) {
         Work work = factory.create(map, factory.draft(Requests.OPS, spec, null));
         checkpoints.checkpoint(map);
         return work;
     }
 
-    Work submitJob() {
+    public Work submitJob() {
         return submit(Requests.job("'env': {'K': 'é\\n'}"));
     }
 
     /** Submits a job, ends it, and lets it leave the publication. */
-    WorkId addToHistory() {
+    public WorkId addToHistory() {
         WorkId id = submitJob().id();
         end(id);
         map.prune(id);
@@ -62,13 +64,13 @@ final class StoreFixture implements AutoCloseable {
         return id;
     }
 
-    void end(WorkId id) {
+    public void end(WorkId id) {
         supervisors.accounting().end(map, id, WorkOutcome.of(Completion.CanceledByUser, ""));
         checkpoints.checkpoint(map);
     }
 
     /** Returns a new file in {@code folder}, which stands for the state folder too. */
-    Path backUp(Path folder) throws IOException {
+    public Path backUp(Path folder) throws IOException {
         Path file = Files.createTempFile(folder, "backup", ".zip");
         try (OutputStream out = Files.newOutputStream(file)) {
             new Backups(database, folder, InstantSource.system()).write(new Caller(Requests.OPS, true), out);
@@ -76,11 +78,11 @@ final class StoreFixture implements AutoCloseable {
         return file;
     }
 
-    WorkCatalog catalog() {
+    public WorkCatalog catalog() {
         return new WorkCatalog(published, store, InstantSource.system());
     }
 
-    long number(String query) {
+    public long number(String query) {
         return database.number(query);
     }
 

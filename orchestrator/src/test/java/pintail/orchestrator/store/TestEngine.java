@@ -7,13 +7,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.function.Consumer;
+import pintail.orchestrator.backup.BackupFile;
+import pintail.orchestrator.backup.PostgresRestore;
+import pintail.orchestrator.database.Database;
+import pintail.orchestrator.database.LeaderLease;
 
 /** The engines that the store's tests run on. A folder stands for one store on either. */
 public enum TestEngine {
     H2,
     POSTGRESQL;
 
-    static final LeaderLease.Terms TERMS = new LeaderLease.Terms(Duration.ofMinutes(5), "the key", true);
+    public static final LeaderLease.Terms TERMS = new LeaderLease.Terms(Duration.ofMinutes(5), "the key", true);
 
     public Database open(Path folder) {
         if (this == H2) {

@@ -23,12 +23,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
+import pintail.orchestrator.database.Postgres;
 import pintail.protocol.Secret;
 import pintail.protocol.state.StoreUrl;
 
 /** A PostgreSQL server of this JVM's own, in a temporary folder and on a free port of loopback. */
-final class TestPostgres {
-    static final String PASSWORD = "open sesame";
+public final class TestPostgres {
+    public static final String PASSWORD = "open sesame";
 
     /** Has no password, for tests that speak the wire protocol. */
     static final String SUPERUSER = "boss";
@@ -39,9 +40,9 @@ final class TestPostgres {
     private final Map<Path, Postgres> databases = new HashMap<>();
     private final Path programs;
     private final Path folder;
-    final int port;
+    public final int port;
 
-    static synchronized TestPostgres shared() {
+    public static synchronized TestPostgres shared() {
         if (shared == null) {
             try {
                 shared = new TestPostgres();
@@ -83,11 +84,11 @@ final class TestPostgres {
         administer("create role ducc login password '" + PASSWORD + "'; grant create on database postgres to ducc");
     }
 
-    void start() {
+    public void start() {
         run("pg_ctl", "start", "--log=server.log", "--timeout=180");
     }
 
-    void crash() {
+    public void crash() {
         run("pg_ctl", "stop", "--mode=immediate");
     }
 
@@ -111,7 +112,7 @@ final class TestPostgres {
         }
     }
 
-    void administer(String command) {
+    public void administer(String command) {
         try (Connection connection = DriverManager.getConnection(
                         "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=" + SUPERUSER);
                 Statement statement = connection.createStatement()) {
@@ -121,14 +122,14 @@ final class TestPostgres {
         }
     }
 
-    Postgres at(String database, String password) {
+    public Postgres at(String database, String password) {
         return new Postgres(
                 new StoreUrl("jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?user=ducc"),
                 new Secret(password));
     }
 
     /** The same store for the same {@code key}; empty at first. Each is a schema, which costs far less than a database. */
-    Postgres databaseFor(Path key) {
+    public Postgres databaseFor(Path key) {
         String name = "store" + databases.size();
         return databases.computeIfAbsent(key, fresh -> {
             administer("create schema " + name + " authorization ducc");
@@ -136,7 +137,7 @@ final class TestPostgres {
         });
     }
 
-    static JdbcClient sql(Postgres database) {
+    public static JdbcClient sql(Postgres database) {
         return JdbcClient.create(database.sessions("test", Postgres.DEFAULT_TIMEOUT));
     }
 }

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 import pintail.orchestrator.Requests;
+import pintail.orchestrator.maintenance.HistoryPruner;
 import pintail.orchestrator.map.Delta;
 import pintail.orchestrator.map.JobProgress;
 import pintail.orchestrator.map.Work;

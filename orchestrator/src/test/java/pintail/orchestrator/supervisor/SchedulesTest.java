@@ -7,7 +7,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import pintail.orchestrator.Requests;
-import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.admission.WorkFactory;
 import pintail.orchestrator.maintenance.Schedules;
 import pintail.orchestrator.map.StartConditions;
 import pintail.orchestrator.map.WorkOutcome;

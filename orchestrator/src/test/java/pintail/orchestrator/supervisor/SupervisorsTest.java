@@ -20,8 +20,8 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.Plan;
 
 class SupervisorsTest extends SupervisedCluster {
     @Test

@@ -30,7 +30,7 @@ import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.api.UsageReport;
 import pintail.protocol.api.UseSeries;
-import pintail.protocol.node.Enforcement;
+import pintail.protocol.daemon.Enforcement;
 import pintail.protocol.node.Inventory;
 import pintail.protocol.units.Durations;
 import pintail.protocol.units.Sizes;

@@ -13,7 +13,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.StringLength;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 class UsageQueryTest {
     private static final Instant NOW = Instant.parse("2027-01-05T10:00:00Z");

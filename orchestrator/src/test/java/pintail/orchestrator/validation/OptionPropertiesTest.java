@@ -11,10 +11,11 @@ import net.jqwik.api.Provide;
 import pintail.orchestrator.Requests;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.WorkId;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.state.Settings;
+import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.classes.Classes;
 import tools.jackson.databind.node.ObjectNode;
 

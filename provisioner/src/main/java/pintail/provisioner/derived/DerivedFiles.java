@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import pintail.protocol.provision.Host;
-import pintail.provisioner.InstallNetwork;
+import pintail.provisioner.config.InstallNetwork;
 
 /** Keeps the folder {@code generated} in step with the node database. */
 public final class DerivedFiles {

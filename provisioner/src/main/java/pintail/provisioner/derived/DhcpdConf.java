@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import pintail.protocol.provision.Host;
 import pintail.protocol.provision.Ipv4;
-import pintail.provisioner.InstallNetwork;
+import pintail.provisioner.config.InstallNetwork;
 
 /** The configuration of ISC's dhcpd. With no range, it logs an unknown machine and offers it nothing. */
 final class DhcpdConf {

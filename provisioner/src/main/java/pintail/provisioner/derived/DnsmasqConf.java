@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import pintail.protocol.provision.Host;
 import pintail.protocol.provision.Subnet;
-import pintail.provisioner.InstallNetwork;
+import pintail.provisioner.config.InstallNetwork;
 
 /** A part of dnsmasq's configuration. Its tags keep it from touching the other networks that dnsmasq serves. */
 final class DnsmasqConf {

@@ -1,10 +1,10 @@
 package pintail.provisioner.derived;
 
 import java.util.List;
-import pintail.protocol.Texts;
 import pintail.protocol.provision.Host;
 import pintail.protocol.provision.Ipv4;
-import pintail.provisioner.InstallNetwork;
+import pintail.protocol.text.Texts;
+import pintail.provisioner.config.InstallNetwork;
 
 /** The cluster's {@code /etc/hosts}. */
 public final class HostsFile {

@@ -2,7 +2,7 @@ package pintail.provisioner.derived;
 
 import java.util.List;
 import pintail.protocol.provision.Host;
-import pintail.provisioner.InstallNetwork;
+import pintail.provisioner.config.InstallNetwork;
 
 /** How a node gets from its firmware to iPXE, and what iPXE does then. */
 public final class Ipxe {

@@ -13,7 +13,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 @Command(
         name = "dist",

@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /**
  * A folder of packages.

@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import tools.jackson.core.JacksonException;
 
 /** Every file of a distribution, so that it can be mirrored from a server that lists no folders. */

@@ -14,7 +14,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** A distribution that is served over HTTP. */
 final class ParentSite {

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Puts a tree together from its layers. */
 final class RepoBuilder {

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 import org.w3c.dom.Element;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** The metadata that dnf reads: made by createrepo_c, with the groups and modules of all layers. */
 final class Repodata {

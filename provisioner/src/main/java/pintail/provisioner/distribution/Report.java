@@ -3,7 +3,7 @@ package pintail.provisioner.distribution;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 
 /** Tells the administrator which layer won what. */

@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /**
  * What an RPM file says of itself.

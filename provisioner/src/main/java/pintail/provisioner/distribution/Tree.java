@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /**
  * A distribution's place on disk, locked against other builders.

@@ -2,7 +2,7 @@ package pintail.provisioner.distribution;
 
 import java.util.Map;
 import java.util.regex.Pattern;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 
 /** The file from which the installer learns where its second stage and its repositories are. */
 final class TreeInfo {

@@ -20,7 +20,7 @@ import org.w3c.dom.Node;
 import org.xml.sax.SAXException;
 import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.DefaultHandler;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Repository XML. A comps file names a DTD, which is never loaded, nor is any external entity. */
 final class Xml {

@@ -11,14 +11,14 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Pattern;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.database.Database;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.provision.Host;
 import pintail.protocol.provision.HostAttribute;
 import pintail.protocol.provision.Scope;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** The node database's attributes, and how hosts inherit them. Changes are durable on return; reads take no lock. */
 public final class AttributeTable {

@@ -14,14 +14,14 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.database.Database;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.provision.Host;
 import pintail.protocol.provision.InstallStage;
 import pintail.protocol.provision.Ipv4;
 import pintail.protocol.provision.Mac;
+import pintail.protocol.text.Refusal;
 
 /** The node database's machines. Changes are durable on return; reads take no lock. */
 public final class HostTable {

@@ -4,9 +4,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import pintail.protocol.Texts;
 import pintail.protocol.provision.HostView;
 import pintail.protocol.provision.InstallStage;
+import pintail.protocol.text.Texts;
 
 /**
  * A host's way through its latest install.

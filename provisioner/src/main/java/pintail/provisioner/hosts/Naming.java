@@ -9,15 +9,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.provision.BootAction;
 import pintail.protocol.provision.Host;
 import pintail.protocol.provision.HostOrder;
 import pintail.protocol.provision.Ipv4;
 import pintail.protocol.provision.Mac;
 import pintail.protocol.state.Hosts;
-import pintail.provisioner.InstallNetwork;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
+import pintail.provisioner.config.InstallNetwork;
 
 /** Gives a new MAC its name, place and address, as Rocks' insert-ethers does. */
 public record Naming(HostTable hosts, InstallNetwork network) {

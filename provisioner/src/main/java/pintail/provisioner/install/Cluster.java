@@ -5,15 +5,15 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
 import pintail.orchestrator.access.Caller;
-import pintail.orchestrator.access.HeadAddress;
 import pintail.orchestrator.access.JoinTokens;
 import pintail.orchestrator.access.NodeCredentials;
+import pintail.orchestrator.database.HeadAddress;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Tickets;
+import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.view.SchedulerNode;
 
 /** The running cluster, as the provisioner needs it. */

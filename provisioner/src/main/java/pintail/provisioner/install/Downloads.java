@@ -17,12 +17,12 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
-import pintail.provisioner.Setup;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
+import pintail.provisioner.config.ProvisionSettings;
 
 /** The large things that an installer fetches. */
-record Downloads(Setup setup) {
+record Downloads(ProvisionSettings settings) {
     private static final String BINARY = "application/octet-stream";
 
     /** By name, since a site may keep a state folder or its own files beside them. */
@@ -51,7 +51,7 @@ record Downloads(Setup setup) {
     private Path inDistribution(String relative) {
         Refusal absent = Refusal.notFound("the distribution has no file " + Texts.oneLine(relative));
         try {
-            Path tree = setup.distribution().toRealPath();
+            Path tree = settings.distribution().toRealPath();
             Path file = tree.resolve(relative).toRealPath();
             if (file.startsWith(tree) && Files.isRegularFile(file) && Files.isReadable(file)) {
                 return file;
@@ -75,13 +75,13 @@ record Downloads(Setup setup) {
                 new GzipCompressorOutputStream(exchange.http().getResponseBody(), stored), UTF_8.name())) {
             tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
             for (Path part : INSTALLED.stream()
-                    .map(setup.installation()::resolve)
+                    .map(settings.installation()::resolve)
                     .filter(Files::exists)
                     .toList()) {
                 try (Stream<Path> files = Files.walk(part)) {
                     for (Path file : files.filter(found -> !Files.isDirectory(found, LinkOption.NOFOLLOW_LINKS))
                             .toList()) {
-                        add(tar, file, "pintail/" + setup.installation().relativize(file));
+                        add(tar, file, "pintail/" + settings.installation().relativize(file));
                     }
                 }
             }

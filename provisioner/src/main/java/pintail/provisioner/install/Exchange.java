@@ -8,8 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import pintail.protocol.Refusal;
 import pintail.protocol.provision.Ipv4;
+import pintail.protocol.text.Refusal;
 
 /** One request to the install listener. */
 record Exchange(HttpExchange http) {

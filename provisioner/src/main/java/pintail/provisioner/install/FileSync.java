@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.protocol.Refusal;
 import pintail.protocol.state.Setting;
-import pintail.provisioner.InstallNetwork;
-import pintail.provisioner.Setup;
+import pintail.protocol.text.Refusal;
+import pintail.provisioner.config.InstallNetwork;
+import pintail.provisioner.config.ProvisionSettings;
 import pintail.provisioner.derived.DerivedFiles;
 import pintail.provisioner.hosts.HostTable;
 
@@ -22,17 +22,17 @@ public final class FileSync {
 
     private final HostTable hosts;
     private final DerivedFiles files;
-    private final Setup setup;
+    private final ProvisionSettings settings;
     private final InstantSource clock;
     private long synced = -1;
     private boolean reloadDue = true;
     private Instant retry = Instant.MAX;
     private volatile String problem = "";
 
-    public FileSync(HostTable hosts, InstallNetwork network, Setup setup, InstantSource clock) {
+    public FileSync(HostTable hosts, InstallNetwork network, ProvisionSettings settings, InstantSource clock) {
         this.hosts = hosts;
-        this.files = new DerivedFiles(setup.folder(), network);
-        this.setup = setup;
+        this.files = new DerivedFiles(settings.folder(), network);
+        this.settings = settings;
         this.clock = clock;
     }
 
@@ -72,12 +72,12 @@ public final class FileSync {
             return "the derived files could not be written: "
                     + (failure instanceof Refusal ? failure.getMessage() : failure);
         }
-        Optional<String> command = setup.given(Setting.PROVISION_RELOAD);
+        Optional<String> command = settings.given(Setting.PROVISION_RELOAD);
         return reloadDue && command.isPresent()
                 ? new SiteCommand("reload", command.get())
                         .run(Map.of(
                                 "DUCC_GENERATED",
-                                DerivedFiles.generatedIn(setup.folder()).toString()))
+                                DerivedFiles.generatedIn(settings.folder()).toString()))
                 : "";
     }
 }

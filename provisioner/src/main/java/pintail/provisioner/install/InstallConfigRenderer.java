@@ -6,8 +6,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.provision.Host;
 import pintail.protocol.state.Setting;
-import pintail.provisioner.InstallNetwork;
-import pintail.provisioner.Setup;
+import pintail.provisioner.config.InstallNetwork;
+import pintail.provisioner.config.ProvisionSettings;
 import pintail.provisioner.hosts.AttributeTable;
 import pintail.provisioner.profiles.CloudInit;
 import pintail.provisioner.profiles.Kickstart;
@@ -15,7 +15,7 @@ import pintail.provisioner.profiles.Profile;
 import pintail.provisioner.profiles.Profiles;
 
 /** Turns the profiles, as they are on disk now, into what one host installs itself from. */
-public record InstallConfigRenderer(Setup setup, InstallNetwork network, AttributeTable attributes) {
+public record InstallConfigRenderer(ProvisionSettings settings, InstallNetwork network, AttributeTable attributes) {
     private static final Logger LOG = LoggerFactory.getLogger(InstallConfigRenderer.class);
 
     /** Names the node of the graph to start from, where that is not the host's appliance. */
@@ -37,7 +37,7 @@ public record InstallConfigRenderer(Setup setup, InstallNetwork network, Attribu
                         "provision_url", network.url(),
                         "distribution_url", network.url() + "/distribution"));
         values.put("join_ticket", ticket);
-        Profile profile = Profiles.read(setup.profiles(), setup.settings().enabled(Setting.PROVISION_EVAL))
+        Profile profile = Profiles.read(settings.profiles(), settings.settings().enabled(Setting.PROVISION_EVAL))
                 .resolve(values.getOrDefault(ROOT, host.place().appliance()), values);
         profile.warnings().forEach(warning -> LOG.warn("The profile of {}: {}", host.name(), warning));
         return switch (form) {

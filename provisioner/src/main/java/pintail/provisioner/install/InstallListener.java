@@ -9,10 +9,10 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.provision.Endpoint;
 import pintail.protocol.state.Setting;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.transport.Threads;
 
 /** The one port of the head that has neither TLS nor tokens, since firmware and installers can bring neither. */

@@ -7,11 +7,11 @@ import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.provision.BootAction;
 import pintail.protocol.provision.Host;
 import pintail.protocol.provision.InstallStage;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 import pintail.provisioner.derived.DerivedFiles;
 import pintail.provisioner.derived.Ipxe;
@@ -47,7 +47,7 @@ public final class InstallRoutes {
         this.logs = logs;
         this.cluster = cluster;
         this.clock = clock;
-        this.downloads = new Downloads(renderer.setup());
+        this.downloads = new Downloads(renderer.settings());
     }
 
     void answer(Exchange exchange) throws IOException {
@@ -75,7 +75,7 @@ public final class InstallRoutes {
                 exchange.answer(
                         200,
                         Files.readString(
-                                DerivedFiles.generatedIn(renderer.setup().folder())
+                                DerivedFiles.generatedIn(renderer.settings().folder())
                                         .resolve("hosts")));
             case "GET /kickstart" ->
                 sendRecipe(exchange, toInstall(exchange, row), InstallConfigRenderer.Form.KICKSTART);

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Sizes;
 
 /** What each host's installer has sent during its latest install. A log can quote secrets, so it is private. */

@@ -14,10 +14,10 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.provision.Host;
 import pintail.protocol.state.Setting;
-import pintail.provisioner.Setup;
+import pintail.protocol.text.Refusal;
+import pintail.provisioner.config.ProvisionSettings;
 import pintail.provisioner.hosts.HostRow;
 import pintail.provisioner.hosts.HostTable;
 import pintail.transport.Threads;
@@ -42,11 +42,11 @@ public final class ProvisionReconciler implements AutoCloseable {
         void run() throws InterruptedException;
     }
 
-    public ProvisionReconciler(HostTable hosts, Installs installs, FileSync files, Setup setup) {
+    public ProvisionReconciler(HostTable hosts, Installs installs, FileSync files, ProvisionSettings settings) {
         this.hosts = hosts;
         this.installs = installs;
         this.files = files;
-        this.reboot = setup.given(Setting.PROVISION_REBOOT).map(text -> new SiteCommand("reboot", text));
+        this.reboot = settings.given(Setting.PROVISION_REBOOT).map(text -> new SiteCommand("reboot", text));
     }
 
     public void start() {

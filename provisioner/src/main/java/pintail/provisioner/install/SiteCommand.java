@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Durations;
 
 /** Shell text from the site's settings. What it is about comes in variables, and so never becomes shell text. */

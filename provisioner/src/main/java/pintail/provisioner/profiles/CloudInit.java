@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.provisioner.profiles.Script.Stage;
 import pintail.provisioner.profiles.script.KickstartCommand;
 import pintail.provisioner.profiles.script.ProfileScriptWriter;

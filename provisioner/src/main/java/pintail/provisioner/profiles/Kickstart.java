@@ -2,7 +2,7 @@ package pintail.provisioner.profiles;
 
 import java.util.ArrayList;
 import java.util.List;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.provisioner.profiles.Script.Stage;
 import pintail.provisioner.profiles.script.ProfileScriptWriter;
 import pintail.provisioner.profiles.script.SectionLines;

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.provisioner.profiles.graph.Graph;
 import pintail.provisioner.profiles.xml.SourceLocation;
 

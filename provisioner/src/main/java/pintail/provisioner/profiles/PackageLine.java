@@ -3,7 +3,7 @@ package pintail.provisioner.profiles;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.provisioner.profiles.xml.Element;
 import pintail.provisioner.profiles.xml.Text;
 

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Which profiles a command reads, and for what host. */
 final class ProfileOptions {

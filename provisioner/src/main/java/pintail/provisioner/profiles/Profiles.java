@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.provisioner.profiles.graph.Dot;
 import pintail.provisioner.profiles.graph.Graph;
 import pintail.provisioner.profiles.graph.Link;

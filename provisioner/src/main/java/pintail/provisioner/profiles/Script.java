@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.provisioner.profiles.script.FileStatements;
 import pintail.provisioner.profiles.script.ProfileScriptWriter;
 import pintail.provisioner.profiles.xml.Content;

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.provisioner.profiles.xml.ProfileFiles;
 import pintail.provisioner.profiles.xml.SourceLocation;
 

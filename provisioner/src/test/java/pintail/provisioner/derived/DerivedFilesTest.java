@@ -21,8 +21,8 @@ import pintail.protocol.provision.Host;
 import pintail.protocol.provision.Ipv4;
 import pintail.protocol.provision.Mac;
 import pintail.protocol.provision.Subnet;
-import pintail.provisioner.InstallNetwork;
 import pintail.provisioner.Programs;
+import pintail.provisioner.config.InstallNetwork;
 
 class DerivedFilesTest {
     static final InstallNetwork NETWORK = new InstallNetwork(

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.provisioner.Programs;
 
 class DistTest {

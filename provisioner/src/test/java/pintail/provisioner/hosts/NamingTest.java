@@ -14,17 +14,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.database.Database;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.provision.Host;
 import pintail.protocol.provision.HostOrder;
 import pintail.protocol.provision.InstallStage;
 import pintail.protocol.provision.Ipv4;
 import pintail.protocol.provision.Scope;
 import pintail.protocol.provision.Subnet;
-import pintail.provisioner.InstallNetwork;
+import pintail.protocol.text.Refusal;
+import pintail.provisioner.config.InstallNetwork;
 
 class NamingTest {
     private static final InstallNetwork NETWORK = new InstallNetwork(

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.protocol.state.Settings;
 import pintail.provisioner.Programs;
-import pintail.provisioner.Setup;
+import pintail.provisioner.config.ProvisionSettings;
 
 class DownloadsTest {
     @Test
@@ -27,7 +27,7 @@ class DownloadsTest {
             Files.createDirectories(home.resolve(name).getParent());
             Files.writeString(home.resolve(name), name);
         }
-        Downloads downloads = new Downloads(new Setup(Settings.DEFAULTS, home.resolve("state"), home));
+        Downloads downloads = new Downloads(new ProvisionSettings(Settings.DEFAULTS, home.resolve("state"), home));
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             try (exchange) {

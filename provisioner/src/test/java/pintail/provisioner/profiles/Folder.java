@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** A folder of profiles that a test writes. The first line of each text is line 1 of its file. */
 record Folder(Path path) {

@@ -12,7 +12,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.provisioner.profiles.script.KickstartCommand;
 import pintail.provisioner.profiles.script.ProfileScriptWriter;
 import pintail.provisioner.profiles.script.SectionLines;

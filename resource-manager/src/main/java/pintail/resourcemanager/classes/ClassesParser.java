@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.state.ConfigLine;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Sizes;
 import pintail.resourcemanager.classes.SchedulingClass.Kind;
 

@@ -8,8 +8,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import pintail.protocol.Refusal;
 import pintail.protocol.state.ConfigLine;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 
 /** One {@code Nodepool}, {@code Class} or {@code User} block, as it was written. */

@@ -2,8 +2,8 @@ package pintail.resourcemanager.pools;
 
 import java.util.List;
 import pintail.protocol.PoolPath;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.PoolChange;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 
 /** Edits of a tree of pools. Each returns the new tree, or is refused. */

@@ -15,11 +15,11 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Quota;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.PoolChange;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Durations;
 
 /** Reads the fields of a {@link PoolChange} into a pool. */

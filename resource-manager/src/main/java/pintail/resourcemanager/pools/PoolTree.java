@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import pintail.protocol.PoolPath;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** All the quota pools, by path. Each one's parent is there too. */
 public record PoolTree(SortedMap<String, Pool> pools) {

@@ -9,9 +9,9 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pintail.protocol.Quota;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** Amounts as YuniKorn writes them. Unlike in Pintail's sizes, {@code G} is a power of 1000, and case matters. */
 final class Quantities {

@@ -5,9 +5,9 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.PoolView;
+import pintail.protocol.text.Texts;
 
 /**
  * Whom YuniKorn's access lists admit to a queue. Pools know no groups, so a group's members are not admitted.

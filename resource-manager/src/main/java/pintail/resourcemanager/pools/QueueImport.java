@@ -14,11 +14,11 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.PoolImport;
 import pintail.protocol.api.PoolView;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** Turns YuniKorn's queues into pools. Queues keep their paths, but a legacy tree moves to the environment layout. */
 public final class QueueImport {

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** The partition of a queues.yaml that is to be imported. The file's other partitions have been checked too. */
 record QueuesFile(YuniKornQueue root, Pool.@Nullable Placement placement) {

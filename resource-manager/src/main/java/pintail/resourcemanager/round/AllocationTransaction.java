@@ -14,9 +14,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;
-import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.Plan;
 import pintail.resourcemanager.view.Share;
 
 /** Who sits where. Each of a round's changes can be undone, so that it can try a move before it makes it. */

@@ -13,8 +13,8 @@ import pintail.protocol.Resources;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Policy;
-import pintail.resourcemanager.SchedulerSettings;
+import pintail.resourcemanager.policy.Policy;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Share;
 

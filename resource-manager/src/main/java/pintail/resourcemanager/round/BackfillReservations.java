@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import pintail.protocol.Resources;
 import pintail.protocol.api.Wait;
-import pintail.resourcemanager.SamplingLimits;
+import pintail.resourcemanager.policy.SamplingLimits;
 
 /** Keeps room for work that has nothing and does not fit, and lets in the later work that will not delay it. */
 final class BackfillReservations {

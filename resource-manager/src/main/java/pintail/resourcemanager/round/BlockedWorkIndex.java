@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import pintail.protocol.PoolPath;
-import pintail.resourcemanager.SamplingLimits;
+import pintail.resourcemanager.policy.SamplingLimits;
 import pintail.resourcemanager.view.ProcessNeeds;
 
 /**

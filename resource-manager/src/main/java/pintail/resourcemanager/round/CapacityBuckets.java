@@ -12,9 +12,9 @@ import pintail.protocol.Resources;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Eligibility;
-import pintail.resourcemanager.Policy;
-import pintail.resourcemanager.SchedulerSettings;
+import pintail.resourcemanager.feasibility.Eligibility;
+import pintail.resourcemanager.policy.Policy;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.view.Placement;
 

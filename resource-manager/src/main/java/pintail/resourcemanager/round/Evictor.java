@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import pintail.protocol.Resources;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.SamplingLimits;
+import pintail.resourcemanager.policy.SamplingLimits;
 import pintail.resourcemanager.view.Placement;
 
 /** Chooses the seats that must leave a room for a bid, and preempts or moves them. */

@@ -16,7 +16,7 @@ import pintail.protocol.Resources;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Eligibility;
+import pintail.resourcemanager.feasibility.Eligibility;
 import pintail.resourcemanager.view.Demand;
 
 /** Says what was in a bid's way. */

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Resources;
-import pintail.resourcemanager.Eligibility;
+import pintail.resourcemanager.feasibility.Eligibility;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.view.Share;
 

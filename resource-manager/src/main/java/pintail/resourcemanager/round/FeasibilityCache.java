@@ -3,7 +3,7 @@ package pintail.resourcemanager.round;
 import java.time.Instant;
 import java.util.Optional;
 import pintail.protocol.api.Wait;
-import pintail.resourcemanager.Feasibility;
+import pintail.resourcemanager.feasibility.Feasibility;
 import pintail.resourcemanager.view.Demand;
 
 /** Asks {@link Feasibility}, which may have to look at every node, only when its answer could have changed. */

@@ -16,9 +16,9 @@ import pintail.protocol.UserName;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Constraint;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Eligibility;
-import pintail.resourcemanager.SchedulerSettings;
 import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.feasibility.Eligibility;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.SchedulerNode;
 

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
-import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.view.Plan;
 
 /**
  * Who has preempted whom since the load last changed. Guarantees, order and fair shares can each favour a different one

@@ -15,13 +15,13 @@ import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Eligibility;
-import pintail.resourcemanager.Plan;
-import pintail.resourcemanager.SamplingLimits;
-import pintail.resourcemanager.SchedulerSettings;
 import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.feasibility.Eligibility;
+import pintail.resourcemanager.policy.SamplingLimits;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.ClusterView;
 import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.Plan;
 import pintail.resourcemanager.view.SchedulerNode;
 import pintail.resourcemanager.view.Share;
 

@@ -21,11 +21,11 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.units.Counts;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Plan;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.FailureBackoff;
 import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.Plan;
 
 /**
  * One round of scheduling. Band by band, turns go first to work that has cleared room for itself, then to pools under

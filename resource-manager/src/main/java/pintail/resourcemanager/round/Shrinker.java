@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.units.Counts;
-import pintail.resourcemanager.Eligibility;
-import pintail.resourcemanager.Plan;
+import pintail.resourcemanager.feasibility.Eligibility;
 import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.Plan;
 
 /** Takes back the processes that a job may no longer have, or has no use for. */
 final class Shrinker {

@@ -17,10 +17,10 @@ import java.util.function.Predicate;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.work.Role;
-import pintail.resourcemanager.Plan;
-import pintail.resourcemanager.SchedulerSettings;
+import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Placement;
+import pintail.resourcemanager.view.Plan;
 
 /**
  * Offers frameworks what no work wants. Those that took their last offer go first, by fair share. Those that declined it

@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import pintail.protocol.NodeName;
 import pintail.protocol.ShareId;
 import pintail.protocol.WorkId;
-import pintail.resourcemanager.Policy;
+import pintail.resourcemanager.policy.Policy;
 
 /** The scheduler's picture of the cluster, fed one change at a time. */
 public final class ClusterView {

@@ -16,8 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.protocol.Json;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Sizes;
 import pintail.resourcemanager.classes.SchedulingClass.Kind;
 

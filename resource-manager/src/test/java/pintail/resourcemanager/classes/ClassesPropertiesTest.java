@@ -15,7 +15,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 class ClassesPropertiesTest {
     private static Classes parse(Map<String, String> files) {

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Instant;
 import pintail.protocol.Json;
 import pintail.protocol.PoolPath;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.api.PoolChange;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
 

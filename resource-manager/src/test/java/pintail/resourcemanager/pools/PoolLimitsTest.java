@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import pintail.protocol.Refusal;
 import pintail.protocol.api.PoolImport;
+import pintail.protocol.text.Refusal;
 
 /** Creating and importing have the same limits. */
 class PoolLimitsTest {

@@ -9,9 +9,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
-import pintail.protocol.Refusal;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Cpus;
 
 class PoolRulesTest {

@@ -12,9 +12,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.PoolImport;
+import pintail.protocol.text.Refusal;
 
 class QueueImportTest {
     private static final String LEGACY = """

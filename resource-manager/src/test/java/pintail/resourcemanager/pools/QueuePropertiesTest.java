@@ -15,9 +15,9 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import pintail.protocol.PoolPath;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.PoolImport;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Sizes;
 
 class QueuePropertiesTest {

@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.Optional;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.StartConditions;
-import pintail.protocol.service.HostPort;
+import pintail.protocol.HostPort;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.StartMode;
 import pintail.servicesmanager.registry.DisabledReason;

@@ -1,14 +1,14 @@
 package pintail.servicesmanager.instances;
 
 import java.util.Optional;
-import pintail.orchestrator.WorkFactory;
+import pintail.orchestrator.admission.WorkFactory;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.supervisor.StateAccounting;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Completion;
 import pintail.servicesmanager.registry.Cause;
 import pintail.servicesmanager.registry.DisabledReason;

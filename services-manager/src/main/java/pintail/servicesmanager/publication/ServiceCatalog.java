@@ -9,17 +9,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
-import pintail.orchestrator.ServiceLookup;
 import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.admission.ServiceLookup;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceCounts;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.ServiceState;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.servicesmanager.dependants.ServiceAvailability;
 
 /** The services as everyone but the writer sees them: only what is durable. */

@@ -10,7 +10,6 @@ import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
-import pintail.orchestrator.publication.Views;
 import pintail.protocol.NodeName;
 import pintail.protocol.api.ResourcesView;
 import pintail.protocol.api.ServiceView;
@@ -178,7 +177,7 @@ final class ServiceViews {
                         : probe instanceof Check.Pinger pinger ? "pinger " + pinger.className() : "";
         return new ServiceView.Registration(
                 policy.description(),
-                Views.commandOf(template.spec().task()),
+                template.spec().task().command(),
                 manager || check.isEmpty() ? check : "(hidden)",
                 scheduling.position().schedulingClass(),
                 scheduling.position().pool().value(),

@@ -4,9 +4,9 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
-import pintail.orchestrator.validation.Options;
 import pintail.orchestrator.validation.PingerSpecs;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 
 /** Lays the options of a change over those that a service has. */
 public final class OptionChanges {

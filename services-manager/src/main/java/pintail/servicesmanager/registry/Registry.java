@@ -13,11 +13,11 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.service.ServiceId;
 import pintail.protocol.service.ServiceName;
+import pintail.protocol.text.Refusal;
 
 /** The services as the writer's thread has them. It remembers what is not saved yet. */
 public final class Registry {

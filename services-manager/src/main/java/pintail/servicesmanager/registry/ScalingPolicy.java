@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import pintail.orchestrator.validation.Options;
 import pintail.orchestrator.validation.Validator;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.UserName;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.StartMode;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Durations;
 import tools.jackson.databind.node.ObjectNode;
 

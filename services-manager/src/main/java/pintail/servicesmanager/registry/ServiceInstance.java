@@ -1,8 +1,8 @@
 package pintail.servicesmanager.registry;
 
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.HostPort;
 import pintail.protocol.WorkId;
-import pintail.protocol.service.HostPort;
 
 /**
  * What the services manager knows of an instance beyond its work in the OR map.

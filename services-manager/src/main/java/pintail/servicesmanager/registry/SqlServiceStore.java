@@ -2,7 +2,7 @@ package pintail.servicesmanager.registry;
 
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import pintail.orchestrator.store.Database;
+import pintail.orchestrator.database.Database;
 import pintail.protocol.Json;
 import pintail.protocol.service.ServiceId;
 

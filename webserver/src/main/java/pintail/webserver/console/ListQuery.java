@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** The search, filter, order and page that a reader has chosen for a list that the head holds in memory. */
 public record ListQuery(

@@ -4,7 +4,7 @@ import io.swagger.v3.oas.models.media.Schema;
 import java.util.EnumSet;
 import java.util.Set;
 import pintail.orchestrator.validation.Validator;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
 
 /** The bodies that hold {@link WorkOption}s, in the forms that the head reads. */
 final class OptionSchemas {

@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** Runs {@code ducc agent} on hosts: on this machine directly, and elsewhere by ssh with this machine's paths. */
 record AgentShell(Invoker caller, int threads) {

@@ -18,10 +18,10 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.NodeName;
-import pintail.protocol.Texts;
 import pintail.protocol.api.ClassesCheck;
 import pintail.protocol.api.ClusterInfo;
 import pintail.protocol.api.NodeView;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 
 final class CheckDucc implements AdminCommand {

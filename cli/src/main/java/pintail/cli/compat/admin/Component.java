@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import pintail.cli.syntax.Option;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** The value of {@code -c}: one of DUCC's daemons, and its host. */
 record Component(String name, NodeName host) {

@@ -14,10 +14,10 @@ import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Syntax;
 import pintail.protocol.NodeName;
-import pintail.protocol.Texts;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.api.ProcessView;
 import pintail.protocol.api.WorkView;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Sizes;
 import pintail.protocol.work.Role;
 

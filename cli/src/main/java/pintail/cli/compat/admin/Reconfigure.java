@@ -8,9 +8,9 @@ import pintail.cli.shell.Exit;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Syntax;
-import pintail.protocol.Texts;
 import pintail.protocol.api.ClassesView;
 import pintail.protocol.state.Settings;
+import pintail.protocol.text.Texts;
 
 /** {@code ducc classes reload}, and a word on the properties that it cannot reload. */
 final class Reconfigure implements AdminCommand {

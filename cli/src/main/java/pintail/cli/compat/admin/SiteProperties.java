@@ -22,10 +22,10 @@ import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.PropertiesText;
 import pintail.cli.shell.TextFiles;
-import pintail.protocol.Refusal;
 import pintail.protocol.state.Hosts;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Sizes;
 

@@ -1,10 +1,10 @@
 package pintail.protocol.api;
 
 import java.time.Instant;
-import pintail.protocol.Refusal;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;
 import pintail.protocol.UserName;
+import pintail.protocol.text.Refusal;
 
 /** What a peer-credential socket writes to whoever connects, unless it writes a {@link Denial}. */
 public record Admission(String url, UserName user, Secret token, Instant expires, Trust trust) {

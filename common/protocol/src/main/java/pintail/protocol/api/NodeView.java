@@ -7,7 +7,7 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
-import pintail.protocol.node.Enforcement;
+import pintail.protocol.daemon.Enforcement;
 
 /**
  * A node in the REST API.

@@ -9,8 +9,8 @@ import java.util.Base64;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import tools.jackson.core.JacksonException;
 
 /** A {@link JoinTicket} as one word that no shell changes. It is gzipped, whose checksum shows a bad paste. */

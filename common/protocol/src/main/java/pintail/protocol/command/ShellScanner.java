@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
 import pintail.protocol.command.ShellArithmetic.Word;
+import pintail.protocol.text.Refusal;
 
 /** Finds the placeholders in bash text, and how the text around each is quoted. */
 public final class ShellScanner {

@@ -3,8 +3,8 @@ package pintail.protocol.daemon;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.Locale;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** How much a daemon logs, from the least to the most. */
 public enum LogLevel {

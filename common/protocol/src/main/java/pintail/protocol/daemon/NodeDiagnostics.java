@@ -2,7 +2,6 @@ package pintail.protocol.daemon;
 
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
-import pintail.protocol.node.Enforcement;
 
 /**
  * What the head has just learned of one node.

@@ -8,7 +8,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 
 /** What went wrong with a file or a pipe, in one line. */
 public final class IoFailures {

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /**
  * How the elastic YARN is set up, under Myriad's names where it has one. A request may leave anything out.

@@ -5,12 +5,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.HostPort;
 import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.ShareId;
 import pintail.protocol.UserName;
 import pintail.protocol.WorkId;
-import pintail.protocol.service.HostPort;
 import pintail.protocol.service.ServiceName;
 import pintail.protocol.service.ServiceState;
 

@@ -6,6 +6,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.Resources;
 import pintail.protocol.UserName;
+import pintail.protocol.daemon.Enforcement;
 
 /**
  * What a node offers.

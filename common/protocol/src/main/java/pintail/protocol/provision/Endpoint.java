@@ -1,6 +1,6 @@
 package pintail.protocol.provision;
 
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 
 /** Where the install listener listens. */

@@ -3,8 +3,8 @@ package pintail.protocol.provision;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** An Ethernet address, in lower case with colons. */
 public record Mac(@JsonValue String value) implements Comparable<Mac> {

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Optional;
 import pintail.protocol.NodeName;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** Whose attribute it is: {@code global}, {@code os:NAME}, {@code appliance:NAME} or {@code host:NAME}. */
 public record Scope(@JsonValue String value) implements Comparable<Scope> {

@@ -2,8 +2,8 @@ package pintail.protocol.provision;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** The addresses of the install network. */
 public record Subnet(Ipv4 base, int prefix) {

@@ -2,6 +2,7 @@ package pintail.protocol.service;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.HostPort;
 
 /**
  * A keeper's whole state. It is sent after each check, and at least every two seconds.

@@ -1,6 +1,7 @@
 package pintail.protocol.service;
 
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.HostPort;
 import pintail.protocol.work.Program;
 
 /**

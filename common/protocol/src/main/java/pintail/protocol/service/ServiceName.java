@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** A plain name, or an endpoint in DUCC's form, such as {@code CUSTOM:db:5432}. */
 public record ServiceName(@JsonValue String value) implements Comparable<ServiceName> {

@@ -3,7 +3,7 @@ package pintail.protocol.service;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.Locale;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 public enum StartMode {
     /** Always kept at its count. */

@@ -3,8 +3,8 @@ package pintail.protocol.state;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** The forms of hosts and of brokers' URLs in settings. */
 public final class Hosts {

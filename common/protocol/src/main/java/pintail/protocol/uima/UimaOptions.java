@@ -15,11 +15,11 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
-import pintail.protocol.QuotedList;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
-import pintail.protocol.api.WorkOption;
-import pintail.protocol.service.HostPort;
+import pintail.protocol.HostPort;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.text.QuotedList;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 

@@ -1,6 +1,6 @@
 package pintail.protocol.units;
 
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Whole numbers as users type them. */
 public final class Counts {

@@ -3,7 +3,7 @@ package pintail.protocol.units;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Thousandths of a CPU, written {@code 2}, {@code 0.5} or {@code 500m}. */
 public final class Cpus {

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Durations written {@code 500ms}, {@code 90s}, {@code 5m}, {@code 2h}, {@code 7d} or {@code 1h30m}. */
 public final class Durations {

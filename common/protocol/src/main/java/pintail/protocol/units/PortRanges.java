@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 
 /** A set of TCP ports, written {@code 31000-32000,33000}. */
 public record PortRanges(List<Range> ranges) {

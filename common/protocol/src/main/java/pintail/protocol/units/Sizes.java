@@ -5,7 +5,7 @@ import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Sizes in bytes, written {@code 512M}, {@code 512MB}, {@code 512Mi} or {@code 1.5g}: all powers of 1024. */
 public final class Sizes {

@@ -7,8 +7,8 @@ import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /**
  * A condition on a node's attribute: {@code rack=a|b}, {@code arch!=arm*}, {@code cuda>=12}, or a bare {@code ssd} for

@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Counts;
 
 /** How many failed items a job bears before its driver cancels it. */

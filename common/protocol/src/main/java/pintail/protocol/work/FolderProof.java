@@ -2,7 +2,7 @@ package pintail.protocol.work;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /**
  * How the submitter saw a work's folders, so that a node can tell them from its own folders of the same name. A file

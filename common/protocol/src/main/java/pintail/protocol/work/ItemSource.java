@@ -5,8 +5,8 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pintail.protocol.Refusal;
 import pintail.protocol.items.ItemLimits;
+import pintail.protocol.text.Refusal;
 
 /** Where a job's items come from. Relative paths start at the job's working folder. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")

@@ -2,8 +2,8 @@ package pintail.protocol.work;
 
 import java.util.List;
 import java.util.Map;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /**
  * One of Linux's limits on a process, as a variable {@code DUCC_RLIMIT_<resource>} asks for it.

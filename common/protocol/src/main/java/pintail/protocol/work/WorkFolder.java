@@ -2,7 +2,7 @@ package pintail.protocol.work;
 
 import java.util.UUID;
 import java.util.stream.Stream;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 
 /**
  * The log folder of one work: the first of {@code PARENT/ID}, {@code PARENT/ID.2}, {@code PARENT/ID.3}... that was

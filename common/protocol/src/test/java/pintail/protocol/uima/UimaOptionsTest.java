@@ -8,8 +8,8 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import pintail.protocol.Refusal;
-import pintail.protocol.api.WorkOption;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Sizes;
 
 class UimaOptionsTest {

@@ -11,9 +11,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
+import pintail.protocol.text.Refusal;
 import pintail.protocol.work.ErrorLimit;
 import pintail.protocol.work.ItemCounts;
 

@@ -7,7 +7,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 class ConstraintTest {
     @ParameterizedTest

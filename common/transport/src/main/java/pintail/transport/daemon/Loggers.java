@@ -11,10 +11,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
 import pintail.protocol.daemon.LogLevel;
 import pintail.protocol.daemon.LogLevels;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /**
  * The levels of this process's loggers. Only Pintail's own can be named: at their lower levels the libraries log

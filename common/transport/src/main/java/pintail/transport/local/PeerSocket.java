@@ -17,9 +17,9 @@ import jdk.net.ExtendedSocketOptions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import pintail.protocol.Json;
-import pintail.protocol.Refusal;
 import pintail.protocol.UserName;
 import pintail.protocol.api.Admission;
+import pintail.protocol.text.Refusal;
 import pintail.transport.Threads;
 
 /** A Unix socket that anyone may open. The kernel says who did, and they get an answer meant for them. */

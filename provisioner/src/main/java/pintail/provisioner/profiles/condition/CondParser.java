@@ -9,8 +9,8 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 import pintail.provisioner.profiles.xml.SourceLocation;
 
 /** The part of Python that a {@code cond} may use. */

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Texts;
 import pintail.provisioner.profiles.xml.Element;
 import pintail.provisioner.profiles.xml.Text;
 

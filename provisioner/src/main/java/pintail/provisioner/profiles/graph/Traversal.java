@@ -14,7 +14,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Puts the nodes that a root reaches in order. */
 public final class Traversal {

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** An XML element, and the line on which its start tag ends. */
 public record Element(String name, Map<String, Text> attributes, List<Content> content, SourceLocation location)

@@ -13,8 +13,8 @@ import java.nio.file.Path;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.apache.commons.io.input.XmlStreamReaderException;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** Reads the files of a profile. Their lines come to end in a line feed. */
 public final class ProfileFiles {

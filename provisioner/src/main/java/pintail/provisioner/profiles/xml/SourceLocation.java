@@ -1,8 +1,8 @@
 package pintail.provisioner.profiles.xml;
 
 import java.nio.file.Path;
-import pintail.protocol.Refusal;
-import pintail.protocol.Texts;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
 
 /** A line of a profile's file. */
 public record SourceLocation(Path file, int line) {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 
 /** Text that keeps what an author wrote apart from the attribute values in it, so that each value can be quoted. */
 public record Text(List<Piece> pieces) implements Content {

@@ -16,7 +16,7 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import pintail.protocol.Refusal;
+import pintail.protocol.text.Refusal;
 import pintail.provisioner.profiles.xml.Element;
 import pintail.provisioner.profiles.xml.SourceLocation;
 import pintail.provisioner.profiles.xml.Text;

@@ -1,0 +1,21 @@
+package pintail.protocol.daemon;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** How a node holds shares to their limits. */
+public enum Enforcement {
+    CGROUP_V2,
+    CGROUP_V1,
+    /** The agent has no cgroup rights: it polls memory use, and kills a share that is over. */
+    POLLING;
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Names the file of cgroup v1 that counts the kills for memory in a process's share, if it has one. */
+    public static final String OOM_CONTROL_VARIABLE = "DUCC_OOM_CONTROL";
+}

@@ -1,0 +1,62 @@
+package pintail.protocol.text;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Text as people save it, and as messages show it. */
+public final class Texts {
+    /** The regular expression for the name of a resource or an attribute. */
+    public static final String NAME = "[A-Za-z][A-Za-z0-9_./-]{0,63}";
+
+    /** It starts only where a run of blanks does, or a long run would take quadratic time. */
+    private static final Pattern CONTROLS =
+            Pattern.compile("(?<! ) *+[\\p{Cc}\\u2028\\u2029][ \\p{Cc}\\u2028\\u2029]*+");
+
+    private Texts() {}
+
+    public static String withoutByteOrderMark(String text) {
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
+    /** With U+FFFD for each surrogate that has no partner. */
+    public static String wellFormed(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isSurrogate(text.charAt(at))) {
+                return text.replaceAll("\\p{Cs}", "\uFFFD");
+            }
+        }
+        return text;
+    }
+
+    /** The entries of {@code a, b,c}, without the empty ones. */
+    public static List<String> commaSeparated(String text) {
+        return Arrays.stream(text.split(",", -1))
+                .map(String::strip)
+                .filter(entry -> !entry.isEmpty())
+                .toList();
+    }
+
+    /** The entries of {@code a b, c}, between blanks or commas. */
+    public static List<String> listed(String text) {
+        return commaSeparated(text.replaceAll("[\\s\\h]", ","));
+    }
+
+    /** Makes a user's text fit in a one-line message or a table, and harmless to a terminal. */
+    public static String oneLine(String text) {
+        return CONTROLS.matcher(text).replaceAll(" ").strip();
+    }
+
+    /** For a text that must not be refused: its start, as one line. */
+    public static String abridged(String text, int most) {
+        String start = start(text, most);
+        return oneLine(start.length() == text.length() ? text : start + "...");
+    }
+
+    /** Its first characters, with none cut in half. */
+    public static String start(String text, int most) {
+        return text.length() <= most || text.codePointCount(0, text.length()) <= most
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, most));
+    }
+}

@@ -1,0 +1,65 @@
+package pintail.orchestrator.admission;
+
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.StartConditions;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkSpec;
+import pintail.orchestrator.map.WorkStatus;
+import pintail.orchestrator.supervisor.StateAccounting;
+import pintail.protocol.UserName;
+import pintail.protocol.WorkId;
+import pintail.protocol.text.Refusal;
+
+/** Makes new work. Its id is taken in the same change that stores it, so no id is ever given twice. */
+public final class WorkFactory {
+    private final InstantSource clock;
+    private final Supplier<UUID> uuids;
+    private final StateAccounting accounting;
+
+    public WorkFactory(InstantSource clock, Supplier<UUID> uuids, StateAccounting accounting) {
+        this.clock = clock;
+        this.uuids = uuids;
+        this.accounting = accounting;
+    }
+
+    /** Work as it would be, with id 0, for checks and dry runs. */
+    public Work draft(UserName user, WorkSpec spec, @Nullable String requestKey) {
+        Instant now = clock.instant();
+        WorkStatus status = WorkStatus.received(now).withGate(StartConditions.before(spec.trigger(), now));
+        return new Work(new WorkId(0), uuids.get(), user, requestKey, spec, status);
+    }
+
+    /** For work that waits for no other. */
+    public Work create(OrMap map, Work draft) {
+        return create(map, draft, List.of());
+    }
+
+    /** {@code prerequisites} are as the caller last saw them. */
+    public Work create(OrMap map, Work draft, List<Work> prerequisites) {
+        List<Work> current = prerequisites.stream()
+                .map(seen -> map.find(seen.id()).orElse(seen))
+                .toList();
+        if (current.stream()
+                .anyMatch(work -> !work.completed() && map.find(work.id()).isEmpty())) {
+            throw Refusal.unavailable("work that this waits for has just ended");
+        }
+        if (map.policy()
+                .pools()
+                .find(draft.spec().scheduling().position().pool())
+                .isEmpty()) {
+            throw Refusal.conflict(
+                    "pool " + draft.spec().scheduling().position().pool() + " has just been deleted");
+        }
+        WorkId id = map.nextWorkId();
+        map.put(new Work(id, draft.uuid(), draft.user(), draft.requestKey(), draft.spec(), draft.status()));
+        current.stream().filter(Work::completed).forEach(ended -> accounting.prerequisiteEnded(map, id, ended));
+        accounting.advance(map, id);
+        return map.get(id);
+    }
+}

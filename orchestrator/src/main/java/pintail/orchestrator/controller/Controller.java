@@ -1,0 +1,201 @@
+package pintail.orchestrator.controller;
+
+import static java.util.stream.Collectors.joining;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.access.SubmissionBlock;
+import pintail.orchestrator.admission.Retries;
+import pintail.orchestrator.admission.WorkAdmission;
+import pintail.orchestrator.map.Deallocation;
+import pintail.orchestrator.map.OrMap;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.map.WorkOutcome;
+import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.map.WorkSpec;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.orchestrator.supervisor.StateAccounting;
+import pintail.orchestrator.text.TextLimits;
+import pintail.orchestrator.writer.MapWriter;
+import pintail.protocol.PoolPath;
+import pintail.protocol.ShareId;
+import pintail.protocol.WorkId;
+import pintail.protocol.options.Options;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.Role;
+import pintail.resourcemanager.view.Placement;
+
+/** Takes users' requests to submit, change and cancel work. It checks them on the caller's thread, not the writer's. */
+public final class Controller {
+    private final MapWriter writer;
+    private final WorkCatalog catalog;
+    private final WorkAdmission admission;
+    private final Retries retries;
+    private final SubmissionBlock submissions;
+    private final StateAccounting accounting;
+
+    /** For a dry run, {@code created} is false and {@code work} is only a draft, which a {@code serviceObstacle} would end. */
+    public record Submitted(
+            Work work, boolean created, @Nullable String serviceObstacle) {}
+
+    public Controller(
+            MapWriter writer,
+            WorkCatalog catalog,
+            WorkAdmission admission,
+            Retries retries,
+            SubmissionBlock submissions,
+            StateAccounting accounting) {
+        this.writer = writer;
+        this.catalog = catalog;
+        this.admission = admission;
+        this.retries = retries;
+        this.submissions = submissions;
+        this.accounting = accounting;
+    }
+
+    public Submitted submit(Caller caller, Options options, @Nullable String requestKey) {
+        TextLimits.requireShort("Idempotency-Key", requestKey);
+        return create(caller, admission.submission(caller.user(), own(caller, options), requestKey), options);
+    }
+
+    public Submitted retry(Caller caller, Work earlier, Options changes, @Nullable String requestKey) {
+        caller.requireOwner(earlier, "retry");
+        TextLimits.requireShort("Idempotency-Key", requestKey);
+        return create(
+                caller, admission.retry(earlier, retries.complete(earlier, own(caller, changes)), requestKey), changes);
+    }
+
+    /** What an administrator's client sends of its own login is no part of another user's work. */
+    private static Options own(Caller caller, Options options) {
+        return caller.acting() ? options.without(EnumSet.of(WorkOption.INHERITED_ENV)) : options;
+    }
+
+    private Submitted create(Caller caller, Work draft, Options options) {
+        if (options.flag(WorkOption.DRY_RUN)) {
+            submissions.requireOpen();
+            var unused = admission.creation(draft);
+            return new Submitted(draft, false, admission.serviceObstacle(draft).orElse(null));
+        }
+        String key = draft.requestKey();
+        Work work = Optional.ofNullable(key)
+                .flatMap(given -> catalog.findByRequestKey(draft.user(), given))
+                .orElseGet(() -> {
+                    submissions.requireOpen();
+                    Function<OrMap, Work> creation = admission.creation(draft);
+                    if (caller.acting()) {
+                        caller.note("submit a " + draft.spec().kind() + " with the UUID " + draft.uuid());
+                    }
+                    return writer.call(map -> Optional.ofNullable(key)
+                            .flatMap(given -> map.findByRequestKey(draft.user(), given))
+                            .orElseGet(() -> {
+                                submissions.requireOpen();
+                                return creation.apply(map);
+                            }));
+                });
+        WorkSpec asked =
+                work.spec().hasEnvironment() ? draft.spec() : draft.spec().withoutEnvironment();
+        if (!work.spec().options().equals(asked.options())) {
+            throw Refusal.conflict("this Idempotency-Key was used for " + work.title() + ", which has other options");
+        }
+        // The services manager has had its say by now.
+        return new Submitted(work.spec().trigger().needs().isEmpty() ? work : catalog.get(work.id()), true, null);
+    }
+
+    public Work modify(Caller caller, Work work, Options changes) {
+        caller.requireOwnerOrAdministrator(
+                work, changes.present().stream().map(WorkOption::key).collect(joining(", ", "change [", "] of")));
+        String waiting = admission
+                .checked(admission.change(work.with(work.status().withWaiting("")), changes))
+                .status()
+                .waiting();
+        return writer.call(map -> {
+            Work before = map.find(work.id()).orElseThrow(() -> Refusal.conflict(work.title() + " has ended"));
+            Work changed = admission.change(before, changes);
+            if (!changed.spec().scheduling().placesLike(before.spec().scheduling())) {
+                move(map, before, changed);
+            }
+            map.put(changed.with(changed.status().withWaiting(waiting)));
+            return map.get(work.id());
+        });
+    }
+
+    /** The driver goes along. Job processes that no longer suit become preemptable, so that the scheduler replaces them. */
+    private void move(OrMap map, Work before, Work job) {
+        for (WorkProcess process : map.processesOf(job.id())) {
+            Placement old = process.placement();
+            boolean driver = process.role() == Role.DRIVER;
+            if (process.wanted() && (driver || !admission.stillSuits(old, map.existing(old.node()), before, job))) {
+                PoolPath pool = driver ? job.spec().scheduling().position().pool() : old.pool();
+                map.put(process.with(
+                        new Placement(old.role(), old.node(), old.resources(), pool, !driver, old.loans())));
+            }
+        }
+    }
+
+    /** Cancelling work that has ended changes nothing. */
+    public Work cancel(Caller caller, Work work, @Nullable String reason) {
+        caller.requireOwnerOrAdministrator(work, "cancel");
+        WorkOutcome outcome = WorkOutcome.of(
+                caller.origin().actor().equals(work.user())
+                        ? Completion.CanceledByUser
+                        : Completion.CanceledByAdministrator,
+                "canceled by " + caller.origin().actor()
+                        + (reason == null || reason.isBlank() ? "" : ": " + TextLimits.reason(reason)));
+        writer.run(map -> map.find(work.id()).ifPresent(present -> accounting.end(map, work.id(), outcome)));
+        return catalog.get(work.id());
+    }
+
+    /** Stops one job process at no cost to its items. The job may then be given another. */
+    public Work stopProcess(Caller caller, Work work, int number) {
+        caller.requireOwnerOrAdministrator(work, "stop process " + number + " of");
+        if (!work.isJob() && !work.isFramework()) {
+            throw Refusal.conflict(work.title() + " has only one process: cancel the work itself");
+        }
+        writer.run(map -> {
+            WorkProcess process = map.find(new ShareId(work.id(), number))
+                    .filter(WorkProcess::live)
+                    .orElseThrow(() -> Refusal.notFound(work.title() + " has no running process " + number));
+            if (process.role() == Role.DRIVER) {
+                throw Refusal.conflict(
+                        "process " + number + " is the driver of " + work.title() + ": cancel the job itself");
+            }
+            accounting.deallocate(
+                    map,
+                    process,
+                    accounting.terminate(
+                            Deallocation.Cause.Canceled, "by " + caller.origin().actor()));
+        });
+        return catalog.get(work.id());
+    }
+
+    /** Schedules stay, and services replace their instances unless this is a {@code shutdown}. Answers once all work is completed, or after {@code patience}. */
+    public CompletableFuture<Void> cancelAll(Caller caller, boolean shutdown, Duration timeout) {
+        caller.requireAdministratorUrgently("cancel everyone's work");
+        WorkOutcome outcome = WorkOutcome.of(
+                Completion.CanceledBySystem,
+                (shutdown ? "the cluster was shut down by " : "all work was cancelled by ") + caller.user());
+        List<WorkId> unfinished = writer.call(map -> {
+            if (shutdown) {
+                map.noteShutdown();
+            }
+            List<WorkId> ids = map.works().values().stream()
+                    .filter(work -> !work.completed() && !work.isSchedule())
+                    .map(Work::id)
+                    .toList();
+            // The newest first, so that none is started or cancelled by the end of work that it waits for.
+            ids.stream().sorted(Comparator.reverseOrder()).forEach(id -> accounting.end(map, id, outcome));
+            return ids;
+        });
+        return CompletableFuture.allOf(
+                unfinished.stream().map(id -> catalog.completion(id, timeout)).toArray(CompletableFuture[]::new));
+    }
+}

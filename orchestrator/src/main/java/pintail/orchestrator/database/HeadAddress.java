@@ -1,0 +1,14 @@
+package pintail.orchestrator.database;
+
+import pintail.protocol.Trust;
+import pintail.transport.broker.ListenAddress;
+
+/** Where commands find a head, and how they know it. */
+public record HeadAddress(String url, Trust trust) {
+    /** The address but for its port, which is known only once the head listens. */
+    public record Host(ListenAddress listener, Trust trust) {
+        public HeadAddress at(int port) {
+            return new HeadAddress(listener.url("http", "https", port), trust);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+package pintail.orchestrator.database;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import pintail.protocol.text.Refusal;
+import pintail.transport.Threads;
+
+/**
+ * The right to be the active head of a database that several heads can reach. It runs by the database's clock, and a
+ * thread of its own renews it. The holder counts it as lapsed a little before anyone else may take it.
+ */
+public final class LeaderLease implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LeaderLease.class);
+    private static final int RENEWALS_IN_A_LEASE = 8;
+
+    private final Postgres server;
+    private final Terms terms;
+    private final InstantSource clock;
+    private final UUID id = UUID.randomUUID();
+    private final LeaseRow row;
+    private final CompletableFuture<Void> deposition = new CompletableFuture<>();
+    private final Semaphore urgency = new Semaphore(0);
+    private volatile @Nullable Renewal renewed;
+    private volatile @Nullable Refusal trouble;
+    private volatile @Nullable HeadAddress address;
+    private volatile boolean closed;
+
+    /** {@code fingerprint} is of the head's signing key. A head that {@code sharesBroker} has an external one. */
+    public record Terms(Duration length, String fingerprint, boolean sharesBroker) {}
+
+    /** Another head that holds the lease. It has no {@code address} until it serves. */
+    public record Rival(Instant expires, @Nullable HeadAddress address, boolean sharesBroker) {}
+
+    /** When a renewal was sent, by both clocks: one stands still while the machine sleeps, and the other can be set. */
+    private record Renewal(long nanos, long millis) {
+        Duration until(Renewal later) {
+            return Duration.ofMillis(
+                    Math.max(TimeUnit.NANOSECONDS.toMillis(later.nanos - nanos), later.millis - millis));
+        }
+    }
+
+    private LeaderLease(Postgres server, Terms terms, InstantSource clock) {
+        this.clock = clock;
+        this.server = server;
+        this.terms = terms;
+        this.row = new LeaseRow(server, terms, id);
+    }
+
+    /** It is not yet taken. Like {@link #tryTake}, this throws a {@link Refusal} that is INVALID if waiting is no use. */
+    public static LeaderLease on(Postgres server, Terms terms, InstantSource clock) {
+        LeaderLease lease = new LeaderLease(server, terms, clock);
+        try {
+            lease.row.prepare();
+            return lease;
+        } catch (RuntimeException failure) {
+            lease.close();
+            throw failure;
+        }
+    }
+
+    /** Empty if the lease is now this head's. */
+    public synchronized Optional<Rival> tryTake() {
+        while (renewed == null) {
+            if (closed) {
+                throw Refusal.unavailable("the head is stopping");
+            }
+            Optional<Rival> rival = row.rival();
+            if (rival.isPresent()) {
+                return rival;
+            }
+            Renewal sent = now();
+            if (row.take()) {
+                renewed = sent;
+                Threads.start("lease", this::keep);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Renewal now() {
+        return new Renewal(System.nanoTime(), clock.millis());
+    }
+
+    private void keep() {
+        try {
+            while (renew()) {
+                var unused = urgency.tryAcquire(
+                        terms.length().dividedBy(RENEWALS_IN_A_LEASE).toMillis(), TimeUnit.MILLISECONDS);
+            }
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Returns whether to go on. */
+    private synchronized boolean renew() {
+        if (closed) {
+            return false;
+        }
+        Renewal sent = now();
+        Refusal before = trouble;
+        try {
+            if (!row.renew(address)) {
+                deposition.complete(null);
+                return false;
+            }
+            renewed = sent;
+            trouble = null;
+            if (before != null) {
+                LOG.info("The lease is renewed again, and no other head has taken over");
+            }
+        } catch (Refusal failure) {
+            trouble = failure;
+            if (before == null || !before.getMessage().equals(failure.getMessage())) {
+                LOG.warn("The lease cannot be renewed: {}", failure.getMessage());
+            }
+        }
+        return true;
+    }
+
+    /** Why this head may not act or answer now, if it may not. */
+    public Optional<Refusal> lapse() {
+        if (deposition.isDone()) {
+            return Optional.of(Refusal.unavailable(Database.SUCCEEDED));
+        }
+        Renewal last = renewed;
+        if (!closed
+                && last != null
+                && last.until(now()).compareTo(terms.length().multipliedBy(9).dividedBy(10)) < 0) {
+            return Optional.empty();
+        }
+        Refusal cause = trouble;
+        return Optional.of(Refusal.unavailable(
+                "the head's lease has run out" + (cause == null ? "" : ", since " + cause.getMessage())));
+    }
+
+    /** Tells standbys where to send commands. */
+    public void announce(HeadAddress serving) {
+        address = serving;
+        urgency.release();
+    }
+
+    /** Runs {@code action} once another head has taken the lease. */
+    public void whenDeposed(Runnable action) {
+        var unused = deposition.thenRun(action);
+    }
+
+    Postgres server() {
+        return server;
+    }
+
+    UUID id() {
+        return id;
+    }
+
+    Duration length() {
+        return terms.length();
+    }
+
+    /** Frees the lease, so that a standby need not wait for its end. */
+    @Override
+    public void close() {
+        closed = true;
+        urgency.release();
+        synchronized (this) {
+            try (row) {
+                if (renewed != null && !deposition.isDone()) {
+                    renewed = null;
+                    row.release();
+                }
+            } catch (Refusal failure) {
+                LOG.warn("The lease is left to run out: {}", failure.getMessage());
+            }
+        }
+    }
+}

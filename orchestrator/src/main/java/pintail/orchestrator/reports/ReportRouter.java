@@ -1,0 +1,176 @@
+package pintail.orchestrator.reports;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.stream.LongStream;
+import pintail.orchestrator.map.PublishedMap;
+import pintail.orchestrator.map.ReportQueue;
+import pintail.orchestrator.publication.AgentPublisher;
+import pintail.orchestrator.publication.HeartbeatPolicy;
+import pintail.orchestrator.publication.JobMembershipPublisher;
+import pintail.orchestrator.publication.Launches;
+import pintail.orchestrator.supervisor.AgentReports;
+import pintail.orchestrator.supervisor.Supervisors;
+import pintail.protocol.NodeName;
+import pintail.protocol.ShareId;
+import pintail.protocol.job.DriverReport;
+import pintail.protocol.node.NodeReport;
+import pintail.protocol.state.Setting;
+import pintail.protocol.state.Settings;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.work.Completion;
+import pintail.protocol.work.ItemCounts;
+import pintail.protocol.work.Role;
+import pintail.transport.Messenger;
+import pintail.transport.QueueAddress;
+import pintail.transport.TokenSigner;
+
+/**
+ * The head's side of its conversations with agents and drivers: it hears their reports, tells them what is wanted, and
+ * notices their silence. It has no thread of its own, so it also runs in a simulation.
+ */
+public final class ReportRouter {
+    /** Far above any real count, and low enough for sums never to overflow. */
+    private static final long MAX_COUNT = 1L << 48;
+
+    private static final Set<Completion> NOT_OF_JOBS = Set.of(Completion.Undefined, Completion.ProgramExit);
+
+    private final PublishedMap published;
+    private final Supervisors supervisors;
+    private final ReportQueue writer;
+    private final Executor publishing;
+    private final Messenger messenger;
+    private final AgentPublisher agents;
+    private final JobMembershipPublisher rosters;
+    private final NodeLivenessMonitor nodes;
+    private final ProcessLivenessMonitor processes;
+    private final Duration processTimeout;
+    private boolean flushing;
+
+    /** How this head reaches the others. */
+    public record Line(Messenger messenger, TokenSigner signer, long epoch) {}
+
+    /** {@code publishing} must run its tasks one at a time, in order. */
+    public ReportRouter(
+            PublishedMap published,
+            Supervisors supervisors,
+            ReportQueue writer,
+            Executor publishing,
+            Line line,
+            Settings settings,
+            InstantSource clock) {
+        this.published = published;
+        this.supervisors = supervisors;
+        this.writer = writer;
+        this.publishing = publishing;
+        messenger = line.messenger();
+        HeartbeatPolicy heartbeatPolicy = new HeartbeatPolicy(published, settings);
+        agents = new AgentPublisher(
+                published,
+                new Launches(supervisors.cgroups(), line.signer()),
+                messenger,
+                line.epoch(),
+                heartbeatPolicy,
+                clock);
+        nodes = new NodeLivenessMonitor(published, settings);
+        processTimeout = settings.duration(Setting.PROCESS_TIMEOUT);
+        processes = new ProcessLivenessMonitor(published, nodes, heartbeatPolicy, processTimeout);
+        rosters = new JobMembershipPublisher(published, messenger, heartbeatPolicy, clock);
+        published.subscribe(delta -> publishing.execute(() -> {
+            agents.take(delta);
+            rosters.take(delta);
+            if (!flushing) {
+                flush();
+            }
+        }));
+    }
+
+    private void flush() {
+        flushing = false;
+        if (agents.flush()) {
+            flushing = true;
+            publishing.execute(this::flush);
+        }
+    }
+
+    /** Call it once the map has been restored. */
+    public void listen() {
+        messenger.listen(
+                QueueAddress.NODE_REPORTS,
+                NodeReport.class,
+                report -> take(report.sender().node(), report.message()));
+        messenger.listen(
+                QueueAddress.DRIVER_REPORTS,
+                DriverReport.class,
+                report -> take(report.sender().share(), report.message()));
+    }
+
+    /** The node's agent is about to be started, and is not given up while that takes. */
+    public void expectAgent(NodeName node) {
+        nodes.expect(node);
+    }
+
+    /** A heartbeat reaches the writer only if it has news. */
+    private void take(NodeName node, NodeReport report) {
+        nodes.heardFrom(node);
+        report.shares().forEach(share -> published.noteUsage(share.id(), share.usage()));
+        if (AgentReports.isNews(published, node, report)) {
+            writer.offer(map -> supervisors.agents().take(map, node, report));
+        }
+        publishing.execute(() -> agents.take(node, report));
+    }
+
+    private void take(ShareId sender, DriverReport report) {
+        requirePossible(report);
+        if (sender.equals(report.driver())
+                && published
+                        .find(sender)
+                        .filter(process -> process.live() && process.role() == Role.DRIVER)
+                        .isPresent()) {
+            processes.take(report);
+            writer.offer(map -> supervisors.drivers().take(map, report));
+        }
+    }
+
+    /** A driver runs as its user, and may say anything. */
+    private static void requirePossible(DriverReport report) {
+        ItemCounts counts = report.counts();
+        LongStream ofJob = LongStream.of(
+                report.remaining(),
+                requireNonNullElse(counts.total(), 0L),
+                counts.done(),
+                counts.failed(),
+                counts.retried(),
+                counts.preempted());
+        LongStream ofProcesses = report.processes().stream()
+                .flatMapToLong(process -> LongStream.of(process.itemsHeld(), process.investedMillis()));
+        if (LongStream.concat(ofJob, ofProcesses).anyMatch(count -> count < 0 || count > MAX_COUNT)) {
+            throw Refusal.invalid("driver " + report.driver() + " reports a count that is out of range");
+        }
+        if (report.outcome() != null && NOT_OF_JOBS.contains(report.outcome().completion())) {
+            throw Refusal.invalid("driver " + report.driver() + " reports the outcome "
+                    + report.outcome().completion());
+        }
+    }
+
+    /** Call it every {@link HeartbeatTracker#TICK}. */
+    public void tick() {
+        if (!messenger.connected()) {
+            return;
+        }
+        publishing.execute(rosters::catchUp);
+        nodes.tick()
+                .forEach((node, why) -> writer.offer(map -> supervisors.agents().lose(map, node, why)));
+        processes
+                .tick()
+                .forEach(process ->
+                        writer.offer(map -> supervisors.failurePolicy().unresponsive(map, process, processTimeout)));
+        published.nodes().values().stream()
+                .filter(node -> node.drain() != null && published.hasLiveOn(node.name()))
+                .forEach(node -> writer.offer(map -> supervisors.drains().advance(map, node.name())));
+    }
+}

@@ -1,0 +1,293 @@
+package pintail.protocol.options;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import pintail.protocol.Json;
+import pintail.protocol.Quota;
+import pintail.protocol.text.QuotedList;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.text.Texts;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Durations;
+import pintail.protocol.units.Sizes;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The options of a request, read by type. Each complaint names the option as the caller spelt it. */
+public final class Options {
+    private static final int MAX_TEXT_LENGTH = 128 * 1024;
+
+    private final Map<WorkOption, Given> given = new EnumMap<>(WorkOption.class);
+
+    private final Set<WorkOption> nulls = EnumSet.noneOf(WorkOption.class);
+
+    private record Given(String key, JsonNode value) {}
+
+    public static Options of(JsonNode body) {
+        if (!body.isObject()) {
+            throw Refusal.invalid("the request must be a JSON object of options");
+        }
+        Options options = new Options();
+        for (Map.Entry<String, JsonNode> field : body.properties()) {
+            WorkOption option = named(field.getKey());
+            if (field.getValue().isNull()) {
+                options.nulls.add(option);
+            }
+            Given twin = field.getValue().isNull()
+                    ? null
+                    : options.given.put(option, new Given(field.getKey(), field.getValue()));
+            if (twin != null) {
+                throw Refusal.invalid(twin.key() + " and " + field.getKey() + " are the same option: give one");
+            }
+        }
+        return options;
+    }
+
+    private static WorkOption named(String key) {
+        return Arrays.stream(WorkOption.values())
+                .filter(option -> key.equals(option.key()) || key.equals(option.duccName()))
+                .findFirst()
+                .orElseThrow(() -> Refusal.invalid("unknown option '" + Texts.oneLine(key) + "'"));
+    }
+
+    /** These options, with those of {@code changes} in place of their own. */
+    public Options overriddenBy(Options changes) {
+        Options merged = without(Set.of());
+        merged.given.putAll(changes.given);
+        return merged;
+    }
+
+    public Options with(WorkOption option, Object value) {
+        Options changed = without(Set.of());
+        changed.given.put(option, new Given(option.key(), Json.MAPPER.valueToTree(value)));
+        return changed;
+    }
+
+    public Options without(Set<WorkOption> dropped) {
+        Options rest = new Options();
+        rest.given.putAll(given);
+        rest.given.keySet().removeAll(dropped);
+        return rest;
+    }
+
+    public Options only(Set<WorkOption> kept) {
+        Options rest = without(Set.of());
+        rest.given.keySet().retainAll(kept);
+        return rest;
+    }
+
+    /** Those that the request gave as null, which otherwise count as not given. */
+    public Set<WorkOption> nulls() {
+        return Collections.unmodifiableSet(nulls);
+    }
+
+    public ObjectNode toJson() {
+        ObjectNode json = Json.MAPPER.createObjectNode();
+        given.values().forEach(option -> json.set(option.key(), option.value()));
+        return json;
+    }
+
+    public Set<WorkOption> present() {
+        return Collections.unmodifiableSet(given.keySet());
+    }
+
+    /** A switch that is given as false counts as not given. */
+    public boolean has(WorkOption option) {
+        Given value = given.get(option);
+        return value != null && !(value.value().isBoolean() && !value.value().booleanValue());
+    }
+
+    /** Refuses the first of {@code options} that is given. */
+    public void forbid(Set<WorkOption> options, String why) {
+        for (WorkOption option : options) {
+            if (has(option)) {
+                String key = requireNonNull(given.get(option)).key();
+                throw Refusal.invalid(key + " " + why).about(key);
+            }
+        }
+    }
+
+    private <T> Optional<T> read(WorkOption option, Function<Given, T> reader) {
+        Given value = given.get(option);
+        try {
+            return Optional.ofNullable(value).map(reader);
+        } catch (Refusal refusal) {
+            String key = requireNonNull(value).key();
+            throw new Refusal(refusal.code(), key + ": " + Texts.oneLine(refusal.getMessage())).about(key);
+        }
+    }
+
+    public <T> Optional<T> parsed(WorkOption option, Function<String, T> parser) {
+        return read(option, value -> parser.apply(scalar(value.value())));
+    }
+
+    /** Text that is not empty. */
+    public Optional<String> text(WorkOption option) {
+        return parsed(option, text -> {
+            if (text.isEmpty()) {
+                throw Refusal.invalid("it cannot be empty");
+            }
+            return text;
+        });
+    }
+
+    public boolean flag(WorkOption option) {
+        return read(option, value -> {
+                    if (!value.value().isBoolean()) {
+                        throw Refusal.invalid("it must be true or false");
+                    }
+                    return value.value().booleanValue();
+                })
+                .orElse(false);
+    }
+
+    public Optional<Integer> count(WorkOption option, int least, int most) {
+        return parsed(option, text -> Counts.parse(text, least, most));
+    }
+
+    /** A JSON number counts bytes, and any bare number under DUCC's name counts GB. */
+    public Optional<Long> size(WorkOption option) {
+        return read(
+                option,
+                value -> Sizes.parse(
+                        scalar(value.value()),
+                        value.key().equals(option.duccName())
+                                ? Sizes.GIB
+                                : value.value().isNumber() ? 1 : 0));
+    }
+
+    /** A bare number under DUCC's name counts minutes. Empty for {@code none}. */
+    public Optional<Duration> duration(WorkOption option) {
+        if (parsed(option, text -> text.strip().equalsIgnoreCase("none")).orElse(false)) {
+            return Optional.empty();
+        }
+        return read(option, value -> {
+            String text = scalar(value.value()).strip();
+            boolean minutes = value.key().equals(option.duccName()) && text.matches("[0-9.]+");
+            Duration duration = Durations.parse(minutes ? text + "m" : text);
+            if (duration.isZero()) {
+                throw Refusal.invalid("it must be longer than 0");
+            }
+            return duration;
+        });
+    }
+
+    /** From an object with the fields of a record. */
+    public <T> Optional<T> object(WorkOption option, Class<T> type) {
+        return read(option, value -> {
+            try {
+                return Json.MAPPER.treeToValue(value.value(), type);
+            } catch (JacksonException malformed) {
+                throw malformed.getCause() instanceof Refusal refusal
+                        ? refusal
+                        : Refusal.invalid("it is not an object of the right form");
+            }
+        });
+    }
+
+    public Optional<List<String>> list(WorkOption option) {
+        return read(option, value -> {
+            if (!value.value().isArray()) {
+                throw Refusal.invalid("it must be an array of strings");
+            }
+            return value.value().valueStream().map(Options::scalar).toList();
+        });
+    }
+
+    /** From one value or an array of them, each of which may hold several. */
+    public <T> List<T> each(WorkOption option, Function<String, List<T>> parser) {
+        return read(
+                        option,
+                        value -> scalars(value.value()).stream()
+                                .flatMap(text -> parser.apply(text).stream())
+                                .toList())
+                .orElse(List.of());
+    }
+
+    /** From an object of amounts, or from text or an array of texts such as {@code a=1,b=2}. */
+    public Quota quota(WorkOption option) {
+        return read(
+                        option,
+                        value -> Quota.parse(String.join(
+                                ",",
+                                value.value().isObject()
+                                        ? pairs(value.value()).entrySet().stream()
+                                                .map(pair -> pair.getKey() + "=" + pair.getValue())
+                                                .toList()
+                                        : scalars(value.value()))))
+                .orElse(Quota.NONE);
+    }
+
+    private static List<String> scalars(JsonNode json) {
+        return (json.isArray() ? json.valueStream() : Stream.of(json))
+                .map(Options::scalar)
+                .toList();
+    }
+
+    /** From an object, an array of {@code K=V}, or under DUCC's name one of its lists. */
+    public SortedMap<String, String> pairs(WorkOption option) {
+        return read(
+                        option,
+                        value -> pairs(
+                                value.key().equals(option.duccName())
+                                                && value.value().isString()
+                                        ? Json.MAPPER.valueToTree(QuotedList.split(scalar(value.value())))
+                                        : value.value()))
+                .orElseGet(TreeMap::new);
+    }
+
+    private static SortedMap<String, String> pairs(JsonNode json) {
+        SortedMap<String, String> pairs = new TreeMap<>();
+        if (json.isObject()) {
+            json.properties().forEach(pair -> pairs.put(pair.getKey(), scalar(pair.getValue())));
+        } else {
+            for (String pair : scalars(json)) {
+                int equals = pair.indexOf('=');
+                if (equals < 0) {
+                    throw Refusal.invalid("'" + pair + "' is not NAME=VALUE");
+                }
+                pairs.put(pair.substring(0, equals), pair.substring(equals + 1));
+            }
+        }
+        for (String name : pairs.keySet()) {
+            if (name.isEmpty() || name.contains("=") || name.contains("\0")) {
+                throw Refusal.invalid("'" + name + "' cannot be a name");
+            }
+        }
+        return pairs;
+    }
+
+    private static String scalar(JsonNode value) {
+        if (!value.isValueNode() || value.isNull()) {
+            throw Refusal.invalid("it must be text or a number");
+        }
+        // Some languages write a whole number as 2.0 or 1.0E9.
+        String text = value.isDouble() && Double.isFinite(value.doubleValue())
+                ? value.decimalValue().stripTrailingZeros().toPlainString()
+                : value.asString();
+        if (text.contains("\0")) {
+            throw Refusal.invalid("it cannot contain a NUL character");
+        }
+        if (text.getBytes(UTF_8).length >= MAX_TEXT_LENGTH) {
+            throw new Refusal(
+                    Refusal.Code.TOO_LARGE,
+                    "it is over " + Sizes.format(MAX_TEXT_LENGTH) + ", which is all that Linux passes to a program");
+        }
+        return text;
+    }
+}

@@ -1,0 +1,239 @@
+package pintail.resourcemanager.feasibility;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.NodeName;
+import pintail.protocol.PoolPath;
+import pintail.protocol.Quota;
+import pintail.protocol.Resources;
+import pintail.protocol.api.Wait;
+import pintail.protocol.text.Texts;
+import pintail.protocol.units.Counts;
+import pintail.protocol.units.Sizes;
+import pintail.resourcemanager.classes.SchedulingClass;
+import pintail.resourcemanager.policy.Policy;
+import pintail.resourcemanager.policy.SchedulerSettings;
+import pintail.resourcemanager.pools.Pool;
+import pintail.resourcemanager.view.Ask;
+import pintail.resourcemanager.view.Demand;
+import pintail.resourcemanager.view.SchedulerNode;
+
+/** Whether work could start even on an empty cluster. Nodes that are down count, since they may come back. */
+public final class Feasibility {
+    private final Policy policy;
+    private final SchedulerSettings settings;
+    private final Collection<SchedulerNode> machines;
+    private final Instant now;
+    private final Eligibility eligibility;
+
+    public Feasibility(Policy policy, SchedulerSettings settings, Collection<SchedulerNode> machines, Instant now) {
+        this.policy = policy;
+        this.settings = settings;
+        this.machines = machines;
+        this.now = now;
+        this.eligibility = new Eligibility(policy.classes());
+    }
+
+    /** Why it never could. */
+    public Optional<Wait> obstacle(Demand demand) {
+        return ban(demand).or(() -> {
+            SchedulingClass schedulingClass =
+                    policy.classes().find(demand.position().schedulingClass()).orElseThrow();
+            return nodeObstacle(demand, schedulingClass).or(() -> boundObstacle(demand, schedulingClass));
+        });
+    }
+
+    /** Why its class or its pool will have nothing to do with it. */
+    public Optional<Wait> ban(Demand demand) {
+        return Optional.ofNullable(classBan(demand))
+                .map(reason -> Wait.never(Wait.Kind.CLASS, reason))
+                .or(() -> Optional.ofNullable(poolBan(demand)).map(reason -> Wait.never(Wait.Kind.POOL, reason)));
+    }
+
+    private @Nullable String classBan(Demand demand) {
+        String name = demand.position().schedulingClass();
+        SchedulingClass found = policy.classes().find(name).orElse(null);
+        if (found == null) {
+            return "there is no class '" + Texts.oneLine(name) + "': the classes are "
+                    + String.join(", ", policy.classes().classes().keySet());
+        }
+        if (!found.admits(demand.user())) {
+            return "class " + name + " is not open to " + demand.user();
+        }
+        if (demand.isJob() || demand.isFramework()) {
+            return found.kind() == SchedulingClass.Kind.RESERVE
+                    ? "class " + name + " reserves whole nodes, which a " + (demand.isJob() ? "job" : "framework")
+                            + " cannot use"
+                    : null;
+        }
+        return found.preemptable() ? "class " + name + " is preemptable, which only a job can be" : null;
+    }
+
+    private @Nullable String poolBan(Demand demand) {
+        PoolPath path = demand.position().pool();
+        if (policy.pools().find(path).isEmpty()) {
+            return "there is no pool " + path + ": `ducc pool list` shows the pools";
+        }
+        if (path.depth() < 2) {
+            return "pool " + path + " takes no work itself: use a service's pool beneath it";
+        }
+        for (Pool pool : policy.pools().lineage(path)) {
+            if (!pool.access().admits(demand.user())) {
+                return "pool " + pool.path() + " is not open to " + demand.user();
+            }
+            if (demand.timing().started() == null && pool.access().expiredAt(now)) {
+                return "pool " + pool.path() + " has expired, and admits nothing new";
+            }
+        }
+        return policy.pools().get(path).access().takesWorkOf(demand.user())
+                ? null
+                : "pool " + path + " is not open to " + demand.user() + ", though a pool beneath it may be";
+    }
+
+    /** A whole node counts with all that it has, so some eligible node must be small enough. */
+    private Optional<Wait> boundObstacle(Demand demand, SchedulingClass schedulingClass) {
+        Resources each = demand.needs().each();
+        if (schedulingClass.kind() != SchedulingClass.Kind.RESERVE || machines.isEmpty()) {
+            return boundObstacle(
+                    demand, schedulingClass, each.times(demand.appetite().least()));
+        }
+        List<Optional<Wait>> byNode = machines.stream()
+                .filter(node -> eligibility.objection(demand, schedulingClass, node) == null
+                        && settings.onNode(each).fitsIn(node.capacity()))
+                .map(node -> boundObstacle(demand, schedulingClass, settings.wholeNode(node.capacity(), each)))
+                .toList();
+        return byNode.contains(Optional.<Wait>empty()) ? Optional.empty() : byNode.get(0);
+    }
+
+    private Optional<Wait> boundObstacle(Demand demand, SchedulingClass schedulingClass, Resources processes) {
+        Resources need = processes.plus(requireNonNullElse(demand.driver(), Resources.NONE));
+        List<Optional<Wait>> obstacles = new ArrayList<>(
+                List.of(over(settings.resources(), need, Wait.Kind.SITE_RESOURCE, "the cluster's stock")));
+        for (Pool pool : policy.pools().lineage(demand.position().pool())) {
+            obstacles.add(over(pool.quota(), need, Wait.Kind.QUOTA, "the quota of pool " + pool.path()));
+            obstacles.add(over(
+                    pool.access().limitOf(demand.user()),
+                    need,
+                    Wait.Kind.USER_LIMIT,
+                    "the limit of " + demand.user() + " in pool " + pool.path()));
+        }
+        if (!schedulingClass.preemptable() || demand.asks().stream().anyMatch(ask -> ask.kind() == Ask.Kind.FIRM)) {
+            obstacles.add(settings.allotmentOf(demand.user(), policy.classes())
+                    .flatMap(allotment ->
+                            over(allotment, processes, Wait.Kind.ALLOTMENT, "the allotment of " + demand.user())));
+        }
+        return obstacles.stream().flatMap(Optional::stream).findFirst();
+    }
+
+    private static Optional<Wait> over(Quota quota, Resources need, Wait.Kind kind, String name) {
+        return quota.allows(need)
+                ? Optional.empty()
+                : Optional.of(Wait.never(
+                        kind,
+                        "it can never fit " + name + " (" + quota + "): it needs " + quota.bounded(need)
+                                + " to start"));
+    }
+
+    /** Looks no further than it must, which on most clusters is a few nodes. */
+    private boolean clearlyFits(Demand demand, SchedulingClass schedulingClass) {
+        Resources each = settings.onNode(demand.needs().each());
+        long unplaced = demand.appetite().least();
+        Resources driver = demand.driver();
+        for (SchedulerNode node : machines) {
+            Resources room = node.capacity();
+            if (unplaced > 0 && eligibility.objection(demand, schedulingClass, node) == null) {
+                long placed = Math.min(unplaced, each.timesIn(room::get));
+                unplaced -= placed;
+                room = room.minus(each.times(placed));
+            }
+            if (driver != null && driver.fitsIn(room) && eligibility.objectionToDriver(demand, node) == null) {
+                driver = null;
+            }
+            if (unplaced == 0 && driver == null) {
+                return demand.appetite().least() > 0;
+            }
+        }
+        return false;
+    }
+
+    private Optional<Wait> nodeObstacle(Demand demand, SchedulingClass schedulingClass) {
+        if (machines.isEmpty() || clearlyFits(demand, schedulingClass)) {
+            return Optional.empty();
+        }
+        SortedMap<String, Integer> ruledOut = new TreeMap<>();
+        SortedMap<NodeName, Resources> rooms = new TreeMap<>();
+        for (SchedulerNode node : machines) {
+            String objection = eligibility.objection(demand, schedulingClass, node);
+            if (objection == null) {
+                rooms.put(node.name(), node.capacity());
+            } else {
+                ruledOut.merge(objection, 1, Integer::sum);
+            }
+        }
+        if (rooms.isEmpty()) {
+            SortedMap<NodeName, Resources> all = new TreeMap<>();
+            machines.stream()
+                    .filter(node -> node.runsWorkOf(demand.user()))
+                    .forEach(node -> all.put(node.name(), node.capacity()));
+            String tooLarge = all.isEmpty() ? null : sizeObstacle(demand, all);
+            if (tooLarge != null) {
+                return Optional.of(Wait.never(Wait.Kind.RESOURCES, tooLarge));
+            }
+            return Optional.of(new Wait(
+                    Wait.Kind.PLACEMENT, true, "no node is eligible: " + Wait.summary(ruledOut), ruledOut, List.of()));
+        }
+        return Optional.ofNullable(sizeObstacle(demand, rooms))
+                .map(reason -> new Wait(Wait.Kind.RESOURCES, true, reason, ruledOut, List.of()));
+    }
+
+    private @Nullable String sizeObstacle(Demand demand, SortedMap<NodeName, Resources> rooms) {
+        Resources each = settings.onNode(demand.needs().each());
+        for (Map.Entry<String, Long> need : each.amounts().entrySet()) {
+            String resource = need.getKey();
+            long most = rooms.values().stream()
+                    .mapToLong(room -> room.get(resource))
+                    .max()
+                    .orElse(0);
+            if (need.getValue() > most) {
+                return "no node is large enough: a process needs %s=%s%s, and the largest node has %s"
+                        .formatted(
+                                resource,
+                                Resources.format(resource, need.getValue()),
+                                demand.isJob() && resource.equals(Resources.MEMORY) ? " with Pintail's overhead" : "",
+                                Resources.format(resource, most));
+            }
+        }
+        int placed = 0;
+        for (Map.Entry<NodeName, Resources> room : rooms.entrySet()) {
+            for (; placed < demand.appetite().least() && each.fitsIn(room.getValue()); placed++) {
+                room.setValue(room.getValue().minus(each));
+            }
+        }
+        if (placed < demand.appetite().least()) {
+            return "the nodes have room for %s of %s, and it needs %d"
+                    .formatted(
+                            Counts.of(placed, "process"),
+                            each,
+                            demand.appetite().least());
+        }
+        Resources driver = demand.driver();
+        boolean driverFits = driver == null
+                || machines.stream()
+                        .anyMatch(node -> eligibility.objectionToDriver(demand, node) == null
+                                && driver.fitsIn(rooms.getOrDefault(node.name(), node.capacity())));
+        return driverFits
+                ? null
+                : "no node has %s of memory for the job's driver, beside a process of %s"
+                        .formatted(Sizes.format(requireNonNull(driver).memory()), Sizes.format(each.memory()));
+    }
+}
