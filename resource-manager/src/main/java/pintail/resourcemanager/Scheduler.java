@@ -12,9 +12,9 @@ import pintail.resourcemanager.view.ClusterView;
 import pintail.resourcemanager.view.Plan;
 
 /**
- * Plans who gets what. It follows the view one change at a time. Beyond the view it remembers only who has cleared room
- * that is not free yet, who has preempted whom, and what each waiting work waits for. Forgetting these, as in a restart,
- * costs at most a few more preemptions.
+ * The entry point of scheduling: turns a {@link ClusterView} into a {@link Plan} of grants and evictions. Between plans
+ * it remembers only which work is owed room that is not free yet, who has preempted whom, and what blocks each waiting
+ * work. Forgetting these, as in a restart, costs at most a few more preemptions.
  */
 public final class Scheduler {
     private final SchedulerSettings settings;
@@ -25,7 +25,7 @@ public final class Scheduler {
     private SchedulerState.Outcome last = SchedulerState.Outcome.NONE;
 
     public Scheduler(SchedulerSettings settings) {
-        this(settings, SamplingLimits.USUAL);
+        this(settings, SamplingLimits.DEFAULT);
     }
 
     public Scheduler(SchedulerSettings settings, SamplingLimits sampling) {
@@ -40,7 +40,7 @@ public final class Scheduler {
         }
         view.takeVacated().forEach(history::vacated);
         state = stateOf(view);
-        last = state.play(history, last.owed(), now);
+        last = state.schedule(history, last.owed(), now);
         history.note(last.plan());
         return last.plan();
     }
@@ -52,7 +52,7 @@ public final class Scheduler {
 
     /** The plan that would be made now, with the holders of what {@code work} waits for. Nothing is remembered. */
     public Plan rehearse(ClusterView view, Instant now, WorkId work) {
-        return stateOf(view).rehearse(history, last.owed(), now, work);
+        return stateOf(view).dryRun(history, last.owed(), now, work);
     }
 
     /** Has the next plan look again at the work that has waited longest for a look. Returns whether any waits. */

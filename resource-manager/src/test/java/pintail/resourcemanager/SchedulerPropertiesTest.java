@@ -46,7 +46,7 @@ class SchedulerPropertiesTest {
 
     @Property(seed = "20", tries = 100, shrinking = ShrinkingMode.OFF)
     void thePromisesHold(@ForAll long seed) {
-        live(seed, SamplingLimits.USUAL);
+        live(seed, SamplingLimits.DEFAULT);
     }
 
     /** As on a cluster far too large to look at everything. */
@@ -57,7 +57,7 @@ class SchedulerPropertiesTest {
 
     private void live(long seed, SamplingLimits sampling) {
         random = new Random(seed);
-        exact = sampling.equals(SamplingLimits.USUAL);
+        exact = sampling.equals(SamplingLimits.DEFAULT);
         cluster = new TestCluster(new SchedulerSettings(LICENCES, null), sampling);
         IntStream.range(0, 1 + random.nextInt(4))
                 .forEach(node -> cluster.node(
@@ -166,7 +166,7 @@ class SchedulerPropertiesTest {
         cluster.works.values().forEach(work -> cluster.view.put(work.demand()));
         if (exact) {
             assertThat(cluster.scheduler.rehearse(cluster.view, cluster.now, new WorkId(0)))
-                    .as("the plan from the board that was kept up, against one from a new board")
+                    .as("the plan from the state that was kept up, against one from a new state")
                     .isEqualTo(cluster.scheduler.rehearse(freshView(), cluster.now, new WorkId(0)));
         }
         boolean acted = cluster.round();

@@ -193,7 +193,7 @@ final class TestCluster {
     }
 
     TestCluster(SchedulerSettings settings) {
-        this(settings, SamplingLimits.USUAL);
+        this(settings, SamplingLimits.DEFAULT);
     }
 
     TestCluster(SchedulerSettings settings, SamplingLimits sampling) {

@@ -46,21 +46,21 @@ public final class Feasibility {
 
     /** Why it never could. */
     public Optional<Wait> obstacle(Demand demand) {
-        return ban(demand).or(() -> {
+        return rejection(demand).or(() -> {
             SchedulingClass schedulingClass =
                     policy.classes().find(demand.position().schedulingClass()).orElseThrow();
             return nodeObstacle(demand, schedulingClass).or(() -> boundObstacle(demand, schedulingClass));
         });
     }
 
-    /** Why its class or its pool will have nothing to do with it. */
-    public Optional<Wait> ban(Demand demand) {
-        return Optional.ofNullable(classBan(demand))
+    /** Why its class or its pool refuses it. */
+    public Optional<Wait> rejection(Demand demand) {
+        return Optional.ofNullable(classRejection(demand))
                 .map(reason -> Wait.never(Wait.Kind.CLASS, reason))
-                .or(() -> Optional.ofNullable(poolBan(demand)).map(reason -> Wait.never(Wait.Kind.POOL, reason)));
+                .or(() -> Optional.ofNullable(poolRejection(demand)).map(reason -> Wait.never(Wait.Kind.POOL, reason)));
     }
 
-    private @Nullable String classBan(Demand demand) {
+    private @Nullable String classRejection(Demand demand) {
         String name = demand.position().schedulingClass();
         SchedulingClass found = policy.classes().find(name).orElse(null);
         if (found == null) {
@@ -79,7 +79,7 @@ public final class Feasibility {
         return found.preemptable() ? "class " + name + " is preemptable, which only a job can be" : null;
     }
 
-    private @Nullable String poolBan(Demand demand) {
+    private @Nullable String poolRejection(Demand demand) {
         PoolPath path = demand.position().pool();
         if (policy.pools().find(path).isEmpty()) {
             return "there is no pool " + path + ": `ducc pool list` shows the pools";

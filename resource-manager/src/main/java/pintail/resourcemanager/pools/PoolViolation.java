@@ -31,7 +31,7 @@ public record PoolViolation(
         }
     }
 
-    /** What stays the same while a breach grows or shrinks. */
+    /** What stays the same while a violation grows or shrinks. */
     record Key(Rule rule, PoolPath pool, String bound, String resource) {}
 
     Key key() {

@@ -11,9 +11,9 @@ import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Share;
 
-/** A share that is there, or one that the round has granted or promised. */
+/** The resources of one share, which either exists or has been granted or promised in this round. */
 final class Allocation {
-    /** Settles every tie, so that the order in which seats came plays no part. */
+    /** Settles every tie, so that the order in which allocations came plays no part. */
     static final Comparator<Allocation> OLDEST_FIRST = Comparator.comparing((Allocation allocation) -> allocation.work)
             .thenComparingInt(allocation -> allocation.share == null
                     ? Integer.MAX_VALUE

@@ -19,14 +19,17 @@ import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Plan;
 import pintail.resourcemanager.view.Share;
 
-/** Who sits where. Each of a round's changes can be undone, so that it can try a move before it makes it. */
+/**
+ * Charges allocations to their buckets, and records a round's grants and evictions. Each change can be rolled back, so
+ * that the round can try a move before it makes it.
+ */
 final class AllocationTransaction {
     final DriverLimit drivers = new DriverLimit();
 
     /** The users that have shares which can be preempted. */
-    final RandomAccessSet<FairShareNode> yielders = new RandomAccessSet<>();
+    final RandomAccessSet<FairShareNode> preemptableUsers = new RandomAccessSet<>();
 
-    /** The seats that this round's bids wait for. */
+    /** The allocations that this round's requests wait for. */
     final Set<Allocation> awaited = new LinkedHashSet<>();
 
     private final Map<UserName, Set<Allocation>> retiring = new HashMap<>();
@@ -38,7 +41,7 @@ final class AllocationTransaction {
         this.buckets = buckets;
     }
 
-    Allocation allocation(Share share, @Nullable PendingWork owner) {
+    Allocation add(Share share, @Nullable PendingWork owner) {
         Allocation allocation = new Allocation(share, owner, buckets.of(share.user(), share.placement()));
         enter(allocation, 1);
         buckets.allotments.count(share, 1);
@@ -46,11 +49,11 @@ final class AllocationTransaction {
             owner.allocations.add(allocation);
         }
         if (owner != null && mayYield(allocation)) {
-            FairShareNode user = owner.parties.get(USER_LEVEL);
-            if (user.yielding.isEmpty()) {
-                yielders.add(user);
+            FairShareNode user = owner.hierarchy.get(USER_LEVEL);
+            if (user.preemptable.isEmpty()) {
+                preemptableUsers.add(user);
             }
-            user.yielding.add(allocation);
+            user.preemptable.add(allocation);
         }
         if (share.retiring()) {
             retiring.computeIfAbsent(allocation.user, user -> new TreeSet<>(Allocation.OLDEST_FIRST))
@@ -62,7 +65,7 @@ final class AllocationTransaction {
         return allocation;
     }
 
-    void unseat(Allocation allocation) {
+    void remove(Allocation allocation) {
         if (allocation.leaving) {
             setLeaving(allocation, false);
         }
@@ -78,15 +81,15 @@ final class AllocationTransaction {
             owner.unchecked.remove(allocation);
         }
         if (owner != null && mayYield(allocation)) {
-            FairShareNode user = owner.parties.get(USER_LEVEL);
-            user.yielding.remove(allocation);
-            if (user.yielding.isEmpty()) {
-                yielders.remove(user);
+            FairShareNode user = owner.hierarchy.get(USER_LEVEL);
+            user.preemptable.remove(allocation);
+            if (user.preemptable.isEmpty()) {
+                preemptableUsers.remove(user);
             }
         }
     }
 
-    /** The user's retiring seats that no bid of this round waits for yet. */
+    /** The user's retiring allocations that no request of this round waits for yet. */
     Stream<Allocation> unclaimedOf(UserName user) {
         return retiring.getOrDefault(user, Set.of()).stream().filter(allocation -> !allocation.leaving);
     }
@@ -125,21 +128,21 @@ final class AllocationTransaction {
         evict(allocation, new Plan.Eviction(requireNonNull(allocation.share).id(), cause, detail, null, false));
     }
 
-    /** Has the seat leave when its items have ended. Until then it counts as staying. */
+    /** Has the allocation leave when its items have ended. Until then it counts as staying. */
     void retire(Allocation allocation, Plan.Cause cause, String detail) {
         if (!allocation.retiring()) {
             record(new Plan.Eviction(requireNonNull(allocation.share).id(), cause, detail, null, true));
         }
     }
 
-    /** A seat that the bid must wait for leaves only for this round: the next finds it staying, so that others get their turn at it. */
+    /** An allocation that the request must wait for leaves only for this round: the next finds it staying, so that others get their turn at it. */
     void preempt(Allocation allocation, String how, PlacementRequest request) {
-        Demand asker = request.demand();
+        Demand requester = request.demand();
         Plan.Eviction eviction = new Plan.Eviction(
                 requireNonNull(allocation.share).id(),
                 Plan.Cause.PREEMPTED,
-                how + " for " + asker.title(),
-                allocation.spare() || allocation.work.equals(asker.work()) ? null : asker.work(),
+                how + " for " + requester.title(),
+                allocation.spare() || allocation.work.equals(requester.work()) ? null : requester.work(),
                 request.mustWaitFor(allocation));
         if (!eviction.patient()) {
             evict(allocation, eviction);
@@ -151,21 +154,21 @@ final class AllocationTransaction {
         }
     }
 
-    /** Makes an awaited seat count as staying again. */
+    /** Makes an awaited allocation count as staying again. */
     void stopAwaiting(Allocation allocation) {
         change(() -> setAwaited(allocation, false), () -> setAwaited(allocation, true));
     }
 
-    /** Notes that {@code need} was promised out of what the room's awaited seats hold. */
+    /** Notes that {@code need} was promised out of what the bucket's awaited allocations hold. */
     void promiseAwaited(CapacityBucket bucket, Resources need) {
-        change(() -> bucket.lingering.add(need, -1), () -> bucket.lingering.add(need, 1));
+        change(() -> bucket.unpromised.add(need, -1), () -> bucket.unpromised.add(need, 1));
     }
 
     private void setAwaited(Allocation allocation, boolean isAwaited) {
         int times = isAwaited ? 1 : -1;
         setLeaving(allocation, isAwaited);
         requireNonNull(allocation.owner).awaited += times;
-        allocation.buckets.forEach(bucket -> bucket.lingering.add(allocation.resources(), times));
+        allocation.buckets.forEach(bucket -> bucket.unpromised.add(allocation.resources(), times));
         if (isAwaited) {
             awaited.add(allocation);
             allocation.buckets.forEach(bucket -> bucket.awaited.add(allocation));
@@ -210,7 +213,7 @@ final class AllocationTransaction {
                 bucket.used.add(BorrowedCpus.credit(allocation, bucket, other -> true), -times);
             }
             bucket.used.add(allocation.resources(), times);
-            bucket.immovables += allocation.placement.preemptable() ? 0 : times;
+            bucket.nonPreemptable += allocation.placement.preemptable() ? 0 : times;
             if (bucket.bounded && times > 0) {
                 bucket.allocations.add(allocation);
             } else if (bucket.bounded) {
@@ -248,7 +251,7 @@ final class AllocationTransaction {
     }
 
     private static void charge(PendingWork owner, Allocation allocation, int times) {
-        for (FairShareNode shareNode : owner.parties) {
+        for (FairShareNode shareNode : owner.hierarchy) {
             shareNode.holds.add(allocation.resources(), times);
         }
     }

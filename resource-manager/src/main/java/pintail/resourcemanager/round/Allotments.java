@@ -88,18 +88,23 @@ final class Allotments {
      * has lost its processes and its driver may be in the others' way.
      */
     private boolean wouldStayIdle() {
-        return !any(user -> true, work -> isModest(work.whole) && feasible.test(work))
-                || any(user -> true, job -> job.whole.isJob() && job.whole.driver() == null && !isModest(job.whole));
+        return !any(user -> true, work -> fitsInHalf(work.fullDemand) && feasible.test(work))
+                || any(
+                        user -> true,
+                        job -> job.fullDemand.isJob()
+                                && job.fullDemand.driver() == null
+                                && !fitsInHalf(job.fullDemand));
     }
 
     private boolean any(Predicate<UserName> users, Predicate<PendingWork> condition) {
         return works.entrySet().stream()
                 .anyMatch(theirs -> users.test(theirs.getKey())
-                        && theirs.getValue().stream().anyMatch(work -> !work.whole.isIdle() && condition.test(work)));
+                        && theirs.getValue().stream()
+                                .anyMatch(work -> !work.fullDemand.isIdle() && condition.test(work)));
     }
 
     /** Whether it can start even if its user is held to half. */
-    private boolean isModest(Demand demand) {
+    private boolean fitsInHalf(Demand demand) {
         return policy.classes()
                 .find(demand.position().schedulingClass())
                 .filter(found -> switch (found.kind()) {

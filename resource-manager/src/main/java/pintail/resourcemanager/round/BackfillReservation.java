@@ -5,9 +5,9 @@ import java.util.Set;
 import pintail.protocol.Resources;
 
 /**
- * A room kept for a bid that does not fit yet, so that smaller work cannot pass it for ever.
+ * Capacity that is kept for a request that does not fit yet, so that smaller work cannot pass it for ever.
  *
- * @param until when the seats in its way must have ended
- * @param gone the seats that will have ended or been preempted when the bid takes its {@code need}
+ * @param until when the allocations in its way must have ended
+ * @param gone the allocations that will have ended or been preempted when the request takes its {@code need}
  */
 record BackfillReservation(PlacementRequest request, Resources need, Instant until, Set<Allocation> gone) {}

@@ -19,7 +19,10 @@ import pintail.protocol.Resources;
 import pintail.protocol.api.Wait;
 import pintail.resourcemanager.policy.SamplingLimits;
 
-/** Keeps room for work that has nothing and does not fit, and lets in the later work that will not delay it. */
+/**
+ * The reservations of one round. They keep room for work that has nothing and does not fit, and admit the later work
+ * that will not delay it.
+ */
 final class BackfillReservations {
     /** Of nodes. It bounds the cost of a round, and how much of a large cluster can be kept idle. */
     static final int MAX_RESERVATIONS = 32;
@@ -27,59 +30,59 @@ final class BackfillReservations {
     private final Fairness fairness;
 
     private final Instant now;
-    private final int maxSeats;
+    private final int maxAllocations;
     private final List<CapacityBucket> kept = new ArrayList<>();
     private int made;
 
-    private record Prospect(CapacityBucket bucket, BackfillReservation reservation, int processes, double missing) {}
+    private record Proposal(CapacityBucket bucket, BackfillReservation reservation, int processes, double missing) {}
 
     BackfillReservations(Fairness fairness, Instant now, SamplingLimits sampling) {
-        this.maxSeats = sampling.seats();
+        this.maxAllocations = sampling.allocations();
         this.fairness = fairness;
 
         this.now = now;
     }
 
     /** {@code each} is what one process takes, which for a whole node is more than it asked for. */
-    void holdBudget(PlacementRequest request, CapacityBucket bucket, Resources each) {
+    void reserveBudget(PlacementRequest request, CapacityBucket bucket, Resources each) {
         Resources driver = bucket.kind == Wait.Kind.ALLOTMENT
                 ? Resources.NONE
                 : requireNonNullElse(request.driver(), Resources.NONE);
-        prospect(request, bucket, each.times(request.processes()).plus(driver), 0)
+        proposal(request, bucket, each.times(request.processes()).plus(driver), 0)
                 .ifPresent(this::keep);
     }
 
-    /** Holds the nodes that will have room soonest, unless all of them together would not be enough. */
-    void holdNodes(
+    /** Reserves the nodes that will have room soonest, unless all of them together would not be enough. */
+    void reserveNodes(
             PlacementRequest request, Supplier<List<NodeCapacity>> candidates, Function<NodeCapacity, Resources> each) {
-        List<NodeCapacity> capacitys = made < MAX_RESERVATIONS ? candidates.get() : List.of();
+        List<NodeCapacity> nodes = made < MAX_RESERVATIONS ? candidates.get() : List.of();
         int remaining = request.processes();
         Resources driver = requireNonNullElse(request.driver(), Resources.NONE);
         List<CapacityBucket> held = new ArrayList<>();
         while (remaining > 0 && made < MAX_RESERVATIONS) {
-            List<Prospect> prospects = new ArrayList<>();
-            for (NodeCapacity capacity : capacitys) {
-                Resources one = each.apply(capacity);
-                int count = (int) Math.min(remaining, one.timesIn(capacity.bucket()::bound));
+            List<Proposal> proposals = new ArrayList<>();
+            for (NodeCapacity node : nodes) {
+                Resources one = each.apply(node);
+                int count = (int) Math.min(remaining, one.timesIn(node.bucket()::bound));
                 Resources need = one.times(count);
                 if (count > 0) {
-                    prospect(
+                    proposal(
                                     request,
-                                    capacity.bucket(),
-                                    capacity.bucket().fitsWhenEmpty(need.plus(driver)) ? need.plus(driver) : need,
+                                    node.bucket(),
+                                    node.bucket().fitsWhenEmpty(need.plus(driver)) ? need.plus(driver) : need,
                                     count)
-                            .ifPresent(prospects::add);
+                            .ifPresent(proposals::add);
                 }
             }
-            if (prospects.isEmpty()) {
+            if (proposals.isEmpty()) {
                 held.forEach(bucket -> bucket.reservation = null);
                 made -= held.size();
                 return;
             }
-            Prospect best = Collections.min(
-                    prospects,
-                    Comparator.comparing((Prospect one) -> one.reservation().until())
-                            .thenComparingDouble(Prospect::missing));
+            Proposal best = Collections.min(
+                    proposals,
+                    Comparator.comparing((Proposal one) -> one.reservation().until())
+                            .thenComparingDouble(Proposal::missing));
             keep(best);
             made++;
             held.add(best.bucket());
@@ -88,12 +91,12 @@ final class BackfillReservations {
         }
     }
 
-    private void keep(Prospect prospect) {
-        prospect.bucket().reservation = prospect.reservation();
-        kept.add(prospect.bucket());
+    private void keep(Proposal proposal) {
+        proposal.bucket().reservation = proposal.reservation();
+        kept.add(proposal.bucket());
     }
 
-    /** Returns those who had a hold. */
+    /** Returns those who had a reservation. */
     Set<PendingWork> releaseAll() {
         Set<PendingWork> holders = new HashSet<>();
         for (CapacityBucket bucket : kept) {
@@ -104,8 +107,8 @@ final class BackfillReservations {
         return holders;
     }
 
-    /** Counts on the seats that the bid may preempt, and then on those that end first or, failing that, are oldest. */
-    private Optional<Prospect> prospect(
+    /** Counts on the allocations that the request may preempt, and then on those that end first or, failing that, are oldest. */
+    private Optional<Proposal> proposal(
             PlacementRequest request, CapacityBucket bucket, Resources need, int processes) {
         if (bucket.reservation != null) {
             return Optional.empty();
@@ -113,11 +116,11 @@ final class BackfillReservations {
         Set<Allocation> gone = new HashSet<>();
         List<Allocation> blockers = new ArrayList<>();
         Predicate<Allocation> preemptable = fairness.preemptableBy(request);
-        for (Allocation allocation : bucket.allocations.sample(maxSeats, 0)) {
+        for (Allocation allocation : bucket.allocations.sample(maxAllocations, 0)) {
             if (preemptable.test(allocation)) {
                 gone.add(allocation);
             } else if (!allocation.leaving
-                    && !allocation.work.equals(request.work().work())) {
+                    && !allocation.work.equals(request.work().id())) {
                 blockers.add(allocation);
             }
         }
@@ -144,9 +147,9 @@ final class BackfillReservations {
                 }
             }
             if (next == null) {
-                // The seats outside a sample will end too, at a time that is not known.
-                return bucket.allocations.all().size() > maxSeats && bucket.fitsWhenEmpty(need)
-                        ? Optional.of(new Prospect(
+                // The allocations outside a sample will end too, at a time that is not known.
+                return bucket.allocations.all().size() > maxAllocations && bucket.fitsWhenEmpty(need)
+                        ? Optional.of(new Proposal(
                                 bucket, new BackfillReservation(request, need, Instant.MAX, gone), processes, missing))
                         : Optional.empty();
             }
@@ -156,7 +159,7 @@ final class BackfillReservations {
         }
 
         return Optional.of(
-                new Prospect(bucket, new BackfillReservation(request, need, until, gone), processes, missing));
+                new Proposal(bucket, new BackfillReservation(request, need, until, gone), processes, missing));
     }
 
     private static long useWithout(CapacityBucket bucket, Set<Allocation> gone, String resource) {
@@ -168,7 +171,7 @@ final class BackfillReservations {
     }
 
     /**
-     * Whether the newest seat in the room delays nobody: it fits beside the held bid, ends before that can start, or can
+     * Whether the newest allocation in the bucket delays nobody: it fits beside the request that has the reservation, ends before that can start, or can
      * be preempted for it.
      */
     boolean admitsNewest(CapacityBucket bucket) {

@@ -20,53 +20,53 @@ import pintail.resourcemanager.policy.SamplingLimits;
 import pintail.resourcemanager.view.ProcessNeeds;
 
 /**
- * Decides who is called to a round. Work that was blocked stands in a line with its like, behind its obstacle, and is
- * called again when that gives way or someone else wants the same room. Only the front of a line is called, and more of
- * it for as long as the last one called is served. Reviews call everyone in time, whatever has changed.
+ * Indexes blocked work by what blocks it, so that freeing a resource rechecks only the work that waited for it. Work of
+ * one shape waits in one queue. A round selects only the front of a queue, and more of it for as long as the last one
+ * selected is served. Periodic reviews reach all work in time, whatever has changed.
  */
 final class BlockedWorkIndex {
     private static final int FIRST_DEPTH = 2;
     private static final int WIDENING = 4;
-    private static final Comparator<Place> FRONT_FIRST = Comparator.comparingLong(Place::precedence)
-            .thenComparingDouble(Place::price)
-            .thenComparing(place -> place.work.work());
+    private static final Comparator<Entry> FRONT_FIRST = Comparator.comparingLong(Entry::precedence)
+            .thenComparingDouble(Entry::price)
+            .thenComparing(entry -> entry.work.id());
 
     private final SamplingLimits sampling;
     private final Set<PendingWork> awake = new LinkedHashSet<>();
 
-    /** Those that were called longest ago come first, as they do among the lines. */
-    private final Map<PendingWork, Place> parked = new LinkedHashMap<>();
+    /** Those that were selected longest ago come first, as they do among the queues. */
+    private final Map<PendingWork, Entry> parked = new LinkedHashMap<>();
 
-    private final Set<Line> lines = new LinkedHashSet<>();
-    private final Map<BlockingCondition, Map<Likeness, Line>> behind = new HashMap<>();
-    private final Set<BlockingCondition> loosened = new LinkedHashSet<>();
-    private final Set<Line> due = new LinkedHashSet<>();
+    private final Set<WaitQueue> queues = new LinkedHashSet<>();
+    private final Map<BlockingCondition, Map<Shape, WaitQueue>> byCondition = new HashMap<>();
+    private final Set<BlockingCondition> unblocked = new LinkedHashSet<>();
+    private final Set<WaitQueue> due = new LinkedHashSet<>();
 
     /** What blocks one of these blocks those that come after it. */
-    private record Likeness(FairShareNode shareNode, PoolPath pool, ProcessNeeds needs, int processes) {
-        Likeness(PendingWork one) {
+    private record Shape(FairShareNode shareNode, PoolPath pool, ProcessNeeds needs, int processes) {
+        Shape(PendingWork one) {
             this(
-                    one.parties.get(one.whole.isFramework() ? JOB_LEVEL : USER_LEVEL),
+                    one.hierarchy.get(one.fullDemand.isFramework() ? JOB_LEVEL : USER_LEVEL),
                     one.pool(),
-                    one.whole.needs(),
+                    one.fullDemand.needs(),
                     one.nextProcesses());
         }
     }
 
-    private record Place(PendingWork work, Line line, long precedence, double price) {}
+    private record Entry(PendingWork work, WaitQueue queue, long precedence, double price) {}
 
-    private static final class Line {
+    private static final class WaitQueue {
         final BlockingCondition condition;
-        final Likeness likeness;
-        final NavigableSet<Place> places = new TreeSet<>(FRONT_FIRST);
+        final Shape shape;
+        final NavigableSet<Entry> entrys = new TreeSet<>(FRONT_FIRST);
 
-        Line(BlockingCondition condition, Likeness likeness) {
+        WaitQueue(BlockingCondition condition, Shape shape) {
             this.condition = condition;
-            this.likeness = likeness;
+            this.shape = shape;
         }
 
         PendingWork front() {
-            return places.first().work;
+            return entrys.first().work;
         }
     }
 
@@ -81,156 +81,157 @@ final class BlockedWorkIndex {
 
     void remove(PendingWork work) {
         awake.remove(work);
-        Place place = parked.remove(work);
-        if (place != null && place.line.places.remove(place) && place.line.places.isEmpty()) {
-            Line line = place.line;
-            lines.remove(line);
-            due.remove(line);
-            behind.computeIfPresent(
-                    line.condition, (condition, all) -> all.remove(line.likeness, line) && all.isEmpty() ? null : all);
+        Entry entry = parked.remove(work);
+        if (entry != null && entry.queue.entrys.remove(entry) && entry.queue.entrys.isEmpty()) {
+            WaitQueue queue = entry.queue;
+            queues.remove(queue);
+            due.remove(queue);
+            byCondition.computeIfPresent(
+                    queue.condition, (condition, all) -> all.remove(queue.shape, queue) && all.isEmpty() ? null : all);
         }
     }
 
     void park(PendingWork work, BlockingCondition condition, double price) {
         remove(work);
-        Line line = behind.computeIfAbsent(condition, first -> new LinkedHashMap<>())
-                .computeIfAbsent(new Likeness(work), likeness -> new Line(condition, likeness));
-        Place place = new Place(work, line, work.parties.get(JOB_LEVEL).precedence, price);
-        line.places.add(place);
-        parked.put(work, place);
+        WaitQueue queue = byCondition
+                .computeIfAbsent(condition, first -> new LinkedHashMap<>())
+                .computeIfAbsent(new Shape(work), shape -> new WaitQueue(condition, shape));
+        Entry entry = new Entry(work, queue, work.hierarchy.get(JOB_LEVEL).precedence, price);
+        queue.entrys.add(entry);
+        parked.put(work, entry);
         if (condition != BlockingCondition.Common.ITSELF) {
-            lines.add(line);
+            queues.add(queue);
         }
     }
 
-    /** Whether one more line behind it might not be called. */
+    /** Whether one more queue for it might not be selected. */
     boolean isCrowded(BlockingCondition condition) {
-        return behind.getOrDefault(condition, Map.of()).size() >= sampling.lines();
+        return byCondition.getOrDefault(condition, Map.of()).size() >= sampling.queues();
     }
 
-    void loosen(BlockingCondition condition) {
-        if (behind.containsKey(condition)) {
-            loosened.add(condition);
+    void unblock(BlockingCondition condition) {
+        if (byCondition.containsKey(condition)) {
+            unblocked.add(condition);
         }
     }
 
     /** Returns whether anyone is parked. */
     boolean review() {
         boolean any = !parked.isEmpty();
-        List<Line> longest = lines.stream().limit(sampling.waiting()).toList();
-        longest.forEach(lines::remove);
-        lines.addAll(longest);
+        List<WaitQueue> longest = queues.stream().limit(sampling.waiting()).toList();
+        longest.forEach(queues::remove);
+        queues.addAll(longest);
         due.addAll(longest);
         parked.keySet().stream().limit(sampling.waiting()).toList().forEach(this::wake);
         return any;
     }
 
-    /** Those who get turns in one round. It changes nothing until it is closed. */
-    final class Call {
+    /** The work that gets turns in one round. It changes nothing until it is closed. */
+    final class Selection {
         private final Function<PendingWork, List<BlockingCondition>> wants;
         private final Function<PendingWork, PlacementRequest> requests;
-        private final Set<PendingWork> called = new LinkedHashSet<>();
-        private final Map<Line, List<PendingWork>> fronts = new LinkedHashMap<>();
+        private final Set<PendingWork> selected = new LinkedHashSet<>();
+        private final Map<WaitQueue, List<PendingWork>> fronts = new LinkedHashMap<>();
 
-        /** The lines behind each obstacle in the order of their turns, and how many of them have been called. */
-        private final Map<BlockingCondition, List<Line>> ranks = new LinkedHashMap<>();
+        /** The queues of each condition in the order of their turns, and how many of them have been selected. */
+        private final Map<BlockingCondition, List<WaitQueue>> ranks = new LinkedHashMap<>();
 
         private final Map<BlockingCondition, Integer> widths = new HashMap<>();
 
-        /** {@code wants} gives the obstacles that a contender may compete for. */
-        Call(
+        /** {@code wants} gives the conditions that a work may compete for. */
+        Selection(
                 Function<PendingWork, List<BlockingCondition>> wants,
                 Function<PendingWork, PlacementRequest> requests,
-                Optional<PendingWork> guest) {
+                Optional<PendingWork> explained) {
             this.wants = wants;
             this.requests = requests;
             if (parked.size() <= sampling.waiting()) {
-                called.addAll(awake);
-                called.addAll(parked.keySet());
-                guest.ifPresent(called::add);
+                selected.addAll(awake);
+                selected.addAll(parked.keySet());
+                explained.ifPresent(selected::add);
             } else {
-                awake.forEach(this::call);
-                guest.ifPresent(this::call);
-                loosened.forEach(this::open);
-                due.forEach(line -> call(line, 1));
+                awake.forEach(this::select);
+                explained.ifPresent(this::select);
+                unblocked.forEach(this::open);
+                due.forEach(queue -> select(queue, 1));
             }
         }
 
-        List<PendingWork> called() {
-            return called.stream()
-                    .sorted(Comparator.comparing(PendingWork::work))
+        List<PendingWork> selected() {
+            return selected.stream()
+                    .sorted(Comparator.comparing(PendingWork::id))
                     .toList();
         }
 
         /** Those at the front of what it wants come too, so that it takes no room that they would hold. */
-        private void call(PendingWork work) {
-            if (called.add(work)) {
+        private void select(PendingWork work) {
+            if (selected.add(work)) {
                 wants.apply(work).forEach(this::open);
             }
         }
 
         private void open(BlockingCondition condition) {
-            Map<Likeness, Line> all = behind.get(condition);
+            Map<Shape, WaitQueue> all = byCondition.get(condition);
             if (all != null && !ranks.containsKey(condition)) {
                 ranks.put(
                         condition,
-                        all.size() <= sampling.lines()
+                        all.size() <= sampling.queues()
                                 ? List.copyOf(all.values())
                                 : all.values().stream()
-                                        .map(line -> Map.entry(line, requests.apply(line.front())))
+                                        .map(queue -> Map.entry(queue, requests.apply(queue.front())))
                                         .sorted(Map.Entry.comparingByValue(PlacementRequest.FIRST_TO_LAST))
                                         .map(Map.Entry::getKey)
                                         .toList());
-                call(condition, sampling.lines());
+                select(condition, sampling.queues());
             }
         }
 
-        private void call(BlockingCondition condition, int width) {
+        private void select(BlockingCondition condition, int width) {
             widths.put(condition, width);
-            requireNonNull(ranks.get(condition)).stream().limit(width).forEach(line -> call(line, FIRST_DEPTH));
+            requireNonNull(ranks.get(condition)).stream().limit(width).forEach(queue -> select(queue, FIRST_DEPTH));
         }
 
-        private void call(Line line, int depth) {
-            if (fronts.getOrDefault(line, List.of()).size() < depth) {
+        private void select(WaitQueue queue, int depth) {
+            if (fronts.getOrDefault(queue, List.of()).size() < depth) {
                 List<PendingWork> front =
-                        line.places.stream().limit(depth).map(Place::work).toList();
-                fronts.put(line, front);
-                front.forEach(this::call);
+                        queue.entrys.stream().limit(depth).map(Entry::work).toList();
+                fronts.put(queue, front);
+                front.forEach(this::select);
             }
         }
 
-        /** Calls those who lost a share, and more wherever there may have been room. Returns whether it did, and must be run again. */
+        /** Selects those who lost a share, and more wherever there may have been room. Returns whether it did, and must be run again. */
         boolean widen(SchedulingRound round) {
-            int before = called.size();
-            round.victims().forEach(this::call);
+            int before = selected.size();
+            round.victims().forEach(this::select);
             for (var front : List.copyOf(fronts.entrySet())) {
                 if (round.hasServed(last(front.getValue()))) {
-                    call(front.getKey(), WIDENING * front.getValue().size());
+                    select(front.getKey(), WIDENING * front.getValue().size());
                 }
             }
             for (BlockingCondition condition : List.copyOf(ranks.keySet())) {
-                List<Line> ranked = requireNonNull(ranks.get(condition));
+                List<WaitQueue> ranked = requireNonNull(ranks.get(condition));
                 int width = requireNonNull(widths.get(condition));
                 if (width < ranked.size()) {
-                    PendingWork hindmost = ranked.get(width - 1).front();
-                    if (round.hasServed(hindmost)
-                            || round.conditionOf(hindmost)
+                    PendingWork lastSelected = ranked.get(width - 1).front();
+                    if (round.hasServed(lastSelected)
+                            || round.conditionOf(lastSelected)
                                     .filter(met -> !met.equals(condition))
                                     .isPresent()) {
-                        call(condition, WIDENING * width);
+                        select(condition, WIDENING * width);
                     }
                 }
             }
-            return called.size() > before;
+            return selected.size() > before;
         }
 
-        /** A line that the round did not get to the end of stays due. */
+        /** A queue that the round did not get to the end of stays due. */
         void close(SchedulingRound round) {
-            loosened.clear();
+            unblocked.clear();
             due.clear();
-            fronts.forEach((line, front) -> {
-                if (!round.conditionOf(last(front)).equals(Optional.of(line.condition))) {
-                    due.add(line);
+            fronts.forEach((queue, front) -> {
+                if (!round.conditionOf(last(front)).equals(Optional.of(queue.condition))) {
+                    due.add(queue);
                 }
             });
         }

@@ -1,6 +1,6 @@
 package pintail.resourcemanager.round;
 
-/** What must give way before blocked work is worth another turn. */
+/** What blocked work waits for: a {@link CapacityBucket}, or one of the {@link Common} conditions. */
 interface BlockingCondition {
     enum Common implements BlockingCondition {
         /** What is free on the nodes. */

@@ -11,13 +11,13 @@ import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Share;
 
 /**
- * The CPUs that seats borrow from the seats of the work that submitted them. Borrower and lender each count in full, and
- * a room that holds both is credited with the loan. So whichever leaves first, the other is still charged for the CPUs.
+ * The CPUs that allocations borrow from the allocations of the work that submitted them. Borrower and lender each count in full, and
+ * a bucket that holds both is credited with the loan. So whichever leaves first, the other is still charged for the CPUs.
  */
 final class BorrowedCpus {
     private BorrowedCpus() {}
 
-    /** What the seat shares with the other seats of a room that meet the condition. */
+    /** What the allocation shares with the other allocations of a bucket that meet the condition. */
     static Resources credit(Allocation allocation, CapacityBucket bucket, Predicate<Allocation> counted) {
         if (!involves(allocation)) {
             return Resources.NONE;
@@ -30,12 +30,12 @@ final class BorrowedCpus {
                         .sum());
     }
 
-    /** False for nearly every seat, and quick to say so. */
+    /** False for nearly every allocation, and quick to say so. */
     static boolean involves(Allocation allocation) {
         return allocation.node().borrowers > 0 || !allocation.placement.loans().isEmpty();
     }
 
-    /** How much of a resource the room gains if the seat leaves. */
+    /** How much of a resource the bucket gains if the allocation leaves. */
     static long freedBy(Allocation allocation, CapacityBucket bucket, String resource) {
         return allocation.resources().get(resource)
                 - credit(allocation, bucket, other -> !other.leaving).get(resource);

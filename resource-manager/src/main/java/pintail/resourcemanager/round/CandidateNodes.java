@@ -14,44 +14,44 @@ import pintail.protocol.NodeName;
 import pintail.protocol.Resources;
 import pintail.protocol.work.Role;
 
-/** The nodes that one process may go to: in service, eligible, and not shunned or avoided. Work never avoids them all. */
+/**
+ * The nodes that one process may go to: in service, eligible, not excluded by its framework and not avoided after a
+ * failure. Work never avoids them all.
+ */
 final class CandidateNodes {
     private final NodeIndex nodes;
-    private final PendingWork asker;
+    private final PendingWork requester;
     private final NodeTiers tiers;
     private final NodeScoring scoring;
     private final Set<NodeName> avoided;
 
-    CandidateNodes(NodeIndex nodes, PendingWork asker, Role role, Instant now) {
+    CandidateNodes(NodeIndex nodes, PendingWork requester, Role role, Instant now) {
         this.nodes = nodes;
-        this.asker = asker;
-        tiers = nodes.tiersOf(asker, role);
+        this.requester = requester;
+        tiers = nodes.tiersOf(requester, role);
         scoring = role == Role.DRIVER
-                ? NodeScoring.BESIDE_IMMOVABLES
-                : asker.takesWholeNodes()
+                ? NodeScoring.BESIDE_NON_PREEMPTABLE
+                : requester.takesWholeNodes()
                         ? NodeScoring.SMALLEST
-                        : asker.policy.pack() ? NodeScoring.PACK : NodeScoring.SPREAD;
-        Set<NodeName> struck = asker.demand.backoff().avoidedAt(now).keySet();
-        avoided = !struck.isEmpty()
+                        : requester.policy.pack() ? NodeScoring.PACK : NodeScoring.SPREAD;
+        Set<NodeName> failedOn = requester.demand.backoff().avoidedAt(now).keySet();
+        avoided = !failedOn.isEmpty()
                         && tiers.members(Resources.NONE).stream()
-                                .anyMatch(
-                                        capacity -> !asker.shuns(capacity.node()) && !struck.contains(capacity.node()))
-                ? struck
+                                .anyMatch(node -> !requester.excludes(node.name()) && !failedOn.contains(node.name()))
+                ? failedOn
                 : Set.of();
     }
 
-    boolean admits(NodeCapacity capacity) {
-        return tiers.tierOf(capacity) != NodeTiers.RULED_OUT
-                && !asker.shuns(capacity.node())
-                && !avoided.contains(capacity.node());
+    boolean admits(NodeCapacity node) {
+        return tiers.tierOf(node) != NodeTiers.RULED_OUT
+                && !requester.excludes(node.name())
+                && !avoided.contains(node.name());
     }
 
     /** The best that has {@code least} free and that {@code fits}. See {@link NodeTree#best}. */
     Optional<NodeCapacity> best(Resources least, boolean now, Predicate<NodeCapacity> fits) {
         return nodes.tree()
-                .best(
-                        new NodeTree.Wish(tiers, scoring, least, capacity -> admits(capacity) && fits.test(capacity)),
-                        now);
+                .best(new NodeTree.Query(tiers, scoring, least, node -> admits(node) && fits.test(node)), now);
     }
 
     /** A {@link RandomAccessSet#sample} of those that are large enough, with those of {@code others} that it admits, the best first. */
@@ -61,11 +61,10 @@ final class CandidateNodes {
                         RandomAccessSet.sample(all, most, draw).stream(),
                         all.size() > most ? others.get() : Stream.empty())
                 .filter(this::admits)
-                .collect(Collectors.toMap(
-                        NodeCapacity::bucket, capacity -> capacity, (one, same) -> one, LinkedHashMap::new))
+                .collect(Collectors.toMap(NodeCapacity::bucket, node -> node, (one, same) -> one, LinkedHashMap::new))
                 .values()
                 .stream()
-                .sorted(Comparator.comparingInt(tiers::tierOf).thenComparingDouble(scoring::distaste))
+                .sorted(Comparator.comparingInt(tiers::tierOf).thenComparingDouble(scoring::cost))
                 .toList();
     }
 }

@@ -9,7 +9,7 @@ import pintail.protocol.Quota;
 import pintail.protocol.Resources;
 import pintail.protocol.api.Wait;
 
-/** Anything that shares use up: a node, a pool's quota, a user's limit or allotment, or the site's own resources. */
+/** A capacity that shares use up: a node, a pool's quota, a user's limit or allotment, or the site's own resources. */
 final class CapacityBucket implements BlockingCondition {
     /** Leaves space to add to without overflow. */
     static final long UNBOUNDED = Long.MAX_VALUE / 4;
@@ -20,25 +20,25 @@ final class CapacityBucket implements BlockingCondition {
     final RandomAccessSet<Allocation> allocations = new RandomAccessSet<>();
 
     final boolean bounded;
-    /** By every seat, those that are leaving or only promised included. */
+    /** By every allocation, those that are leaving or only promised included. */
     final ResourceSum used = new ResourceSum();
-    /** By the seats that are not leaving. */
+    /** By the allocations that are not leaving. */
     final ResourceSum staying = new ResourceSum();
 
-    /** The seats that bids of this round wait for. They count as leaving, but stay until their items end. */
+    /** The allocations that requests of this round wait for. They count as leaving, but stay until their items end. */
     final List<Allocation> awaited = new ArrayList<>();
 
-    /** What those seats hold beyond what was promised to the bids that wait for them. */
-    final ResourceSum lingering = new ResourceSum();
+    /** What those allocations hold beyond what was promised to the requests that wait for them. */
+    final ResourceSum unpromised = new ResourceSum();
 
-    /** On a node, how many seats have borrowed CPUs. */
+    /** On a node, how many allocations have borrowed CPUs. */
     int borrowers;
 
     @Nullable
     BackfillReservation reservation;
 
-    /** Its seats that cannot be preempted. */
-    int immovables;
+    /** Its allocations that cannot be preempted. */
+    int nonPreemptable;
 
     /** A node's place in the {@link NodeTree}. */
     int slot = -1;
@@ -83,13 +83,13 @@ final class CapacityBucket implements BlockingCondition {
         return shortage(need, resource -> 0) == null;
     }
 
-    /** Whether it holds more of a resource of {@code need} than it may, for as long as the awaited seats stay. */
+    /** Whether it holds more of a resource of {@code need} than it may, for as long as the awaited allocations stay. */
     boolean dependsOnAwaited(Resources need) {
         return need.amounts().keySet().stream()
-                .anyMatch(resource -> staying.get(resource) + lingering.get(resource) > bound(resource));
+                .anyMatch(resource -> staying.get(resource) + unpromised.get(resource) > bound(resource));
     }
 
-    /** What will still be short once the leaving seats have gone, or null. */
+    /** What will still be short once the leaving allocations have gone, or null. */
     @Nullable
     String lastingShortage(Resources need) {
         return shortage(need, staying::get);

@@ -18,7 +18,7 @@ import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.view.Placement;
 
-/** The rooms under one policy, each made when it is first needed. */
+/** Finds the buckets that a share is charged to under one policy. Each is made when it is first needed. */
 final class CapacityBuckets {
     final NodeIndex nodes;
     final Allotments allotments;
@@ -72,14 +72,14 @@ final class CapacityBuckets {
                 pool.path(), path -> new CapacityBucket(Wait.Kind.QUOTA, "the quota of pool " + path, pool.quota()));
     }
 
-    /** Every room that such a share is charged to, its node last. */
+    /** Every bucket that such a share is charged to, its node last. */
     List<CapacityBucket> of(UserName user, Placement placement) {
         List<CapacityBucket> buckets = budgets(user, placement.pool(), placement.role(), placement.preemptable());
         buckets.add(nodes.bucketOf(placement.node()));
         return buckets;
     }
 
-    /** The rooms other than its node, the narrowest first. */
+    /** The buckets other than its node, the narrowest first. */
     List<CapacityBucket> budgets(UserName user, PoolPath pool, Role role, boolean preemptable) {
         List<CapacityBucket> shared = budgets.computeIfAbsent(new Charge(user, pool), this::poolBudgets);
         List<CapacityBucket> buckets = new ArrayList<>(shared.size() + 2);

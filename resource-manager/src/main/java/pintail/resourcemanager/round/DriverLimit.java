@@ -10,7 +10,10 @@ import pintail.protocol.api.Wait;
 import pintail.protocol.units.Counts;
 import pintail.resourcemanager.view.Demand;
 
-/** Drivers may hold a tenth of the cluster's memory, though a small cluster may have four, and each user one in each class and pool, so that it can claim its share. */
+/**
+ * Limits how many drivers run. They may hold a tenth of the cluster's memory, though a small cluster may have four, and
+ * each user one in each class and pool, so that it can claim its share.
+ */
 final class DriverLimit {
     private static final int OF_A_SMALL_CLUSTER = 4;
 

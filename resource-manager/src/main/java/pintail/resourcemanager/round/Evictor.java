@@ -17,7 +17,7 @@ import pintail.protocol.work.Role;
 import pintail.resourcemanager.policy.SamplingLimits;
 import pintail.resourcemanager.view.Placement;
 
-/** Chooses the seats that must leave a room for a bid, and preempts or moves them. */
+/** Chooses the allocations that must leave a bucket so that a request fits, and preempts or moves them. */
 final class Evictor {
     private final NodeIndex nodes;
     private final AllocationTransaction transaction;
@@ -27,7 +27,7 @@ final class Evictor {
     private final Instant now;
     private final Comparator<Allocation> victimsFirst;
 
-    private record Clearance(NodeCapacity capacity, List<Allocation> victims) {}
+    private record Clearance(NodeCapacity node, List<Allocation> victims) {}
 
     Evictor(SchedulerState state, Fairness fairness, long draw, Instant now) {
         this.nodes = state.buckets.nodes;
@@ -41,15 +41,15 @@ final class Evictor {
 
     /** The nodes that could be cleared, first those whose last victim deserves it most, then with the fewest victims. */
     List<NodeCapacity> cheapestToClear(
-            PlacementRequest request, List<NodeCapacity> capacitys, Function<NodeCapacity, Resources> need) {
+            PlacementRequest request, List<NodeCapacity> candidateNodes, Function<NodeCapacity, Resources> need) {
         List<Clearance> clearances = new ArrayList<>();
-        for (NodeCapacity capacity : capacitys) {
+        for (NodeCapacity node : candidateNodes) {
             int mark = transaction.mark();
             List<Allocation> victims = new ArrayList<>();
-            if (capacity.bucket().fitsWhenEmpty(need.apply(capacity))
-                    && clear(request, capacity.bucket(), need.apply(capacity), victims)
+            if (node.bucket().fitsWhenEmpty(need.apply(node))
+                    && clear(request, node.bucket(), need.apply(node), victims)
                     && !victims.isEmpty()) {
-                clearances.add(new Clearance(capacity, victims));
+                clearances.add(new Clearance(node, victims));
             }
             transaction.rollBackTo(mark);
         }
@@ -57,18 +57,18 @@ final class Evictor {
         return clearances.stream()
                 .sorted(Comparator.comparing((Clearance one) -> Collections.max(one.victims(), order), order)
                         .thenComparingInt(one -> one.victims().size()))
-                .map(Clearance::capacity)
+                .map(Clearance::node)
                 .toList();
     }
 
-    /** A process that the bid would have to wait for goes first if it is retiring already, or each round would retire another. */
+    /** A process that the request would have to wait for goes first if it is retiring already, or each round would retire another. */
     private Comparator<Allocation> orderFor(PlacementRequest request) {
         return Comparator.comparing(
                         (Allocation allocation) -> !(allocation.retiring() && request.mustWaitFor(allocation)))
                 .thenComparing(victimsFirst);
     }
 
-    /** Whether the user's retiring processes alone will leave enough of the room. */
+    /** Whether the user's retiring processes alone will leave enough of the bucket. */
     boolean clearsByItself(PlacementRequest request, CapacityBucket bucket, Resources need) {
         int mark = transaction.mark();
         List<Allocation> victims = new ArrayList<>();
@@ -79,10 +79,10 @@ final class Evictor {
     }
 
     /**
-     * For a bid that has just taken {@code need} in the room. Others' patience must not shield a process from a bid that
-     * need not wait for it, so those are preempted. If it returns false, the caller rolls the ledger back.
+     * For a request that has just taken {@code need} in the bucket. That others wait must not shield a process from a request that
+     * need not wait for it, so those are preempted. If it returns false, the caller rolls the transaction back.
      */
-    boolean hurry(PlacementRequest request, CapacityBucket bucket, Resources need) {
+    boolean preemptAwaited(PlacementRequest request, CapacityBucket bucket, Resources need) {
         while (bucket.dependsOnAwaited(need)) {
             Allocation allocation = bucket.awaited.stream()
                     .filter(one -> !request.mustWaitFor(one))
@@ -100,7 +100,7 @@ final class Evictor {
         return true;
     }
 
-    /** Evicts until {@code need} will fit. If it returns false, the caller rolls the ledger back. */
+    /** Evicts until {@code need} will fit. If it returns false, the caller rolls the transaction back. */
     boolean clear(PlacementRequest request, CapacityBucket bucket, Resources need) {
         return clear(request, bucket, need, new ArrayList<>());
     }
@@ -117,13 +117,13 @@ final class Evictor {
                     .min(orderFor(request));
             if (victim.isPresent()) {
                 transaction.preempt(victim.get(), "preempted", request);
-            } else if (request.needy() && bucket.kind == Wait.Kind.RESOURCES) {
+            } else if (request.belowMinimum() && bucket.kind == Wait.Kind.RESOURCES) {
                 victim = allocations.stream()
                         .filter(helpful)
                         .filter(allocation -> fairness.mayDisturb(request, allocation))
                         .filter(allocation ->
                                 requireNonNull(allocation.owner).demand.isJob()
-                                        && refugeFor(allocation).isPresent())
+                                        && destinationFor(allocation).isPresent())
                         .min(victimsFirst);
                 victim.ifPresent(allocation -> move(allocation, request));
             }
@@ -135,9 +135,9 @@ final class Evictor {
         return true;
     }
 
-    /** A sample of a large room could miss the seats that retire for this bid. */
+    /** A sample of a large bucket could miss the allocations that retire for this request. */
     private List<Allocation> candidates(PlacementRequest request, CapacityBucket bucket) {
-        List<Allocation> sample = bucket.allocations.sample(sampling.seats(), draw + transaction.mark());
+        List<Allocation> sample = bucket.allocations.sample(sampling.allocations(), draw + transaction.mark());
         return sample.size() == bucket.allocations.all().size()
                 ? sample
                 : Stream.concat(
@@ -145,26 +145,27 @@ final class Evictor {
                                 transaction
                                         .unclaimedOf(request.demand().user())
                                         .filter(bucket.allocations::contains)
-                                        .limit(sampling.seats()))
+                                        .limit(sampling.allocations()))
                         .toList();
     }
 
     /** Defragments: evicts a process that is within its fair share, for which another node has room right now. */
     private void move(Allocation allocation, PlacementRequest request) {
-        NodeCapacity refuge = refugeFor(allocation).orElseThrow();
+        NodeCapacity destination = destinationFor(allocation).orElseThrow();
         transaction.preempt(allocation, "moved to make room", request);
         transaction.take(
                 requireNonNull(allocation.owner),
-                new Placement(Role.WORKER, refuge.node(), allocation.resources(), allocation.placement.pool(), true));
+                new Placement(
+                        Role.WORKER, destination.name(), allocation.resources(), allocation.placement.pool(), true));
     }
 
-    private Optional<NodeCapacity> refugeFor(Allocation allocation) {
+    private Optional<NodeCapacity> destinationFor(Allocation allocation) {
         return new CandidateNodes(nodes, requireNonNull(allocation.owner), Role.WORKER, now)
                 .best(
                         allocation.resources(),
                         true,
-                        capacity -> !capacity.node().equals(allocation.placement.node())
-                                && capacity.bucket().reservation == null
-                                && capacity.bucket().fitsNow(allocation.resources()));
+                        node -> !node.name().equals(allocation.placement.node())
+                                && node.bucket().reservation == null
+                                && node.bucket().fitsNow(allocation.resources()));
     }
 }

@@ -19,7 +19,7 @@ import pintail.protocol.work.Role;
 import pintail.resourcemanager.feasibility.Eligibility;
 import pintail.resourcemanager.view.Demand;
 
-/** Says what was in a bid's way. */
+/** Words the reason why a request could not be placed, as {@code ducc why} shows it. */
 final class Explainer {
     private static final int MAX_HOLDERS = 10;
 
@@ -27,61 +27,61 @@ final class Explainer {
     private final Eligibility eligibility;
     private final Placer placer;
     private final Instant now;
-    private final boolean rehearsal;
+    private final boolean dryRun;
 
     /** Those that ask the same of the nodes get the same answer. */
     record Question(NodeTiers tiers, Resources need, Demand.Start start, boolean held) {}
 
-    Explainer(SchedulerState state, Placer placer, Instant now, boolean rehearsal) {
-        this.rehearsal = rehearsal;
+    Explainer(SchedulerState state, Placer placer, Instant now, boolean dryRun) {
+        this.dryRun = dryRun;
         this.state = state;
         this.eligibility = state.eligibility;
         this.placer = placer;
         this.now = now;
     }
 
-    /** The ledger must still be as it was when the bid was blocked. Holders are listed only {@code inFull}. */
-    Wait explain(PendingWork asker, Placer.Blocked blocked, boolean inFull) {
+    /** The transaction must still be as it was when the request was blocked. Holders are listed only {@code inFull}. */
+    Wait explain(PendingWork requester, Placer.Blocked blocked, boolean inFull) {
         Map<CapacityBucket, String> lacks = new LinkedHashMap<>();
         CapacityBucket budget = blocked.budget();
         if (budget == null
                 && !inFull
                 && state.buckets.nodes.all().size() > state.sampling.nodes()
-                && !asker.whole.isFramework()
-                && asker.demand.backoff().avoidances().isEmpty()) {
+                && !requester.fullDemand.isFramework()
+                && requester.demand.backoff().avoidances().isEmpty()) {
             Question question = new Question(
-                    state.buckets.nodes.tiersOf(asker, blocked.role()),
+                    state.buckets.nodes.tiersOf(requester, blocked.role()),
                     blocked.need(),
-                    asker.demand.appetite().start(),
+                    requester.demand.appetite().start(),
                     !blocked.held().isEmpty());
-            // A rehearsal's answer may name work that does not exist.
-            return rehearsal
-                    ? requireNonNullElseGet(state.verdicts.get(question), () -> ofNodes(asker, blocked, lacks))
-                    : state.verdicts.computeIfAbsent(question, first -> ofNodes(asker, blocked, lacks));
+            // A dry run's answer may name work that does not exist.
+            return dryRun
+                    ? requireNonNullElseGet(state.cachedReasons.get(question), () -> ofNodes(requester, blocked, lacks))
+                    : state.cachedReasons.computeIfAbsent(question, first -> ofNodes(requester, blocked, lacks));
         }
-        Wait wait = budget == null ? ofNodes(asker, blocked, lacks) : ofBudget(budget, blocked.need(), lacks);
+        Wait wait = budget == null ? ofNodes(requester, blocked, lacks) : ofBudget(budget, blocked.need(), lacks);
         String reason =
-                wait.reason() + originInTheWay(asker, blocked.need(), lacks).orElse("");
-        return new Wait(wait.kind(), false, reason, wait.ruledOut(), inFull ? holders(asker, lacks) : List.of());
+                wait.reason() + originInTheWay(requester, blocked.need(), lacks).orElse("");
+        return new Wait(wait.kind(), false, reason, wait.ruledOut(), inFull ? holders(requester, lacks) : List.of());
     }
 
-    /** The work that submitted the asker may be waiting for it, and then never frees what it does not lend. */
+    /** The work that submitted the requester may be waiting for it, and then never frees what it does not lend. */
     private static Optional<String> originInTheWay(
-            PendingWork asker, Resources need, Map<CapacityBucket, String> lacks) {
-        if (asker.demand.origins().isEmpty()) {
+            PendingWork requester, Resources need, Map<CapacityBucket, String> lacks) {
+        if (requester.demand.origins().isEmpty()) {
             return Optional.empty();
         }
         Resources neverLent = need.minus(Resources.of(0, need.milliCpus()));
         for (Map.Entry<CapacityBucket, String> lack : lacks.entrySet()) {
             CapacityBucket bucket = lack.getKey();
-            String resource = asker.takesWholeNodes() ? lack.getValue() : bucket.lastingShortage(neverLent);
+            String resource = requester.takesWholeNodes() ? lack.getValue() : bucket.lastingShortage(neverLent);
             if (resource == null) {
                 continue;
             }
             for (Allocation allocation : bucket.allocations.all()) {
                 if (allocation.owner != null
                         && allocation.isWorker()
-                        && asker.demand.descendsFrom(allocation.work)
+                        && requester.demand.descendsFrom(allocation.work)
                         && allocation.resources().get(resource) > 0) {
                     return Optional.of(adviceAbout(allocation.owner.demand, resource));
                 }
@@ -117,10 +117,10 @@ final class Explainer {
                                 Resources.format(resource, need.get(resource))));
     }
 
-    private Wait ofNodes(PendingWork asker, Placer.Blocked blocked, Map<CapacityBucket, String> lacks) {
+    private Wait ofNodes(PendingWork requester, Placer.Blocked blocked, Map<CapacityBucket, String> lacks) {
         SortedMap<String, Integer> ruledOut = new TreeMap<>();
-        for (NodeCapacity capacity : state.buckets.nodes.all()) {
-            ruledOut.merge(obstacleOn(capacity, asker, blocked, lacks), 1, Integer::sum);
+        for (NodeCapacity node : state.buckets.nodes.all()) {
+            ruledOut.merge(obstacleOn(node, requester, blocked, lacks), 1, Integer::sum);
         }
         Wait.Kind kind = !blocked.held().isEmpty()
                 ? Wait.Kind.HELD
@@ -129,8 +129,8 @@ final class Explainer {
                 ? "the cluster has no nodes"
                 : "no node has room for %s (%s): %s"
                         .formatted(
-                                subjectOf(asker.demand, blocked.role()),
-                                asker.takesWholeNodes() ? "a whole node" : blocked.need(),
+                                subjectOf(requester.demand, blocked.role()),
+                                requester.takesWholeNodes() ? "a whole node" : blocked.need(),
                                 Wait.summary(ruledOut));
         return new Wait(kind, false, reason, ruledOut, List.of());
     }
@@ -143,25 +143,23 @@ final class Explainer {
     }
 
     private String obstacleOn(
-            NodeCapacity capacity, PendingWork asker, Placer.Blocked blocked, Map<CapacityBucket, String> lacks) {
+            NodeCapacity node, PendingWork requester, Placer.Blocked blocked, Map<CapacityBucket, String> lacks) {
         boolean driver = blocked.role() == Role.DRIVER;
         String objection = driver
-                ? eligibility.objectionToDriver(asker.demand, capacity.machine())
-                : eligibility.objection(asker.demand, asker.schedulingClass, capacity.machine());
-        if (objection != null || !capacity.machine().inService()) {
-            return objection != null
-                    ? objection
-                    : requireNonNull(capacity.machine().outOfService());
+                ? eligibility.objectionToDriver(requester.demand, node.machine())
+                : eligibility.objection(requester.demand, requester.schedulingClass, node.machine());
+        if (objection != null || !node.machine().inService()) {
+            return objection != null ? objection : requireNonNull(node.machine().outOfService());
         }
-        if (asker.shuns(capacity.node())) {
+        if (requester.excludes(node.name())) {
             return "ruled out by the framework";
         }
-        String failure = asker.demand.backoff().avoidedAt(now).get(capacity.node());
+        String failure = requester.demand.backoff().avoidedAt(now).get(node.name());
         if (failure != null) {
             return "avoided for now, since " + failure;
         }
-        CapacityBucket bucket = capacity.bucket();
-        Resources need = driver ? blocked.need() : placer.needOn(asker, capacity);
+        CapacityBucket bucket = node.bucket();
+        Resources need = driver ? blocked.need() : placer.needOn(requester, node);
         if (!bucket.fitsWhenEmpty(need)) {
             return "too little " + bucket.shortage(need, resource -> 0) + " in all";
         }
@@ -180,15 +178,15 @@ final class Explainer {
                         : bucket.reservation.request().demand().title());
     }
 
-    private static List<Wait.Holder> holders(PendingWork asker, Map<CapacityBucket, String> lacks) {
+    private static List<Wait.Holder> holders(PendingWork requester, Map<CapacityBucket, String> lacks) {
         SortedMap<WorkId, List<Allocation>> byWork = new TreeMap<>();
         lacks.forEach((bucket, resource) -> bucket.allocations.all().stream()
                 .filter(allocation -> allocation.share != null
                         && allocation.resources().get(resource) > 0
-                        && !allocation.work.equals(asker.work()))
+                        && !allocation.work.equals(requester.id()))
                 .forEach(allocation -> byWork.computeIfAbsent(allocation.work, work -> new ArrayList<>())
                         .add(allocation)));
-        Resources each = asker.demand.needs().each();
+        Resources each = requester.demand.needs().each();
         return byWork.values().stream()
                 .sorted(Comparator.comparingDouble(
                         allocations -> -sum(allocations).dominantShareOf(each)))

@@ -10,16 +10,19 @@ import java.util.PriorityQueue;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Whose turn it is among some contenders: the cheapest class, within it the cheapest user, and then their job. */
+/**
+ * Orders a round's work by fair share: the class with the lowest {@linkplain Fairness price}, within it such a user,
+ * and then their job.
+ */
 final class FairShareQueue {
     private static final Comparator<Branch> CHEAPEST = Comparator.comparingLong((Branch branch) -> branch.precedence)
             .thenComparingDouble(branch -> branch.price)
-            .thenComparing(branch -> branch.next.work());
+            .thenComparing(branch -> branch.next.id());
 
     private final Fairness fairness;
     private final PriorityQueue<Branch> classes;
 
-    /** A party, with the contender that would take its turn and the price of that. */
+    /** A node of the hierarchy, with the work that would take its turn and the price of that. */
     private static final class Branch {
         final long precedence;
         final PriorityQueue<Branch> children;
@@ -43,7 +46,7 @@ final class FairShareQueue {
         if (level < PendingWork.LEVELS) {
             works.stream()
                     .collect(Collectors.groupingBy(
-                            work -> work.parties.get(level), LinkedHashMap::new, Collectors.toList()))
+                            work -> work.hierarchy.get(level), LinkedHashMap::new, Collectors.toList()))
                     .forEach((shareNode, members) -> enqueue(
                             branches,
                             new Branch(shareNode.precedence, branches(members, level + 1), members.get(0)),
@@ -58,7 +61,7 @@ final class FairShareQueue {
         siblings.add(branch);
     }
 
-    /** Gives turns until none is wanted. {@code turn} answers whether its contender wants another. */
+    /** Gives turns until none is wanted. {@code turn} answers whether its work wants another. */
     void giveAll(Predicate<PendingWork> turn) {
         while (!classes.isEmpty()) {
             give(classes, CLASS_LEVEL, turn);

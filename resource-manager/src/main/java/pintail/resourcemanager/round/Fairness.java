@@ -20,9 +20,9 @@ import pintail.resourcemanager.pools.Pool;
 import pintail.resourcemanager.view.Share;
 
 /**
- * Who goes before whom. A process has a price to each party that holds it: the party's weighted dominant share halfway
- * through taking it, and nothing for a party's first. The cheapest process is placed first, and may displace only dearer
- * ones. So each preemption leaves the shares more even.
+ * The rules of dominant resource fairness and of preemption. A process has a price at each level of the hierarchy: that
+ * level's weighted dominant share halfway through taking it, and nothing for its first. The cheapest process is placed
+ * first, and may displace only dearer ones. So each preemption leaves the shares more even.
  */
 final class Fairness {
     private static final double SAME = 1e-9;
@@ -42,20 +42,21 @@ final class Fairness {
     PlacementRequest request(PendingWork work, @Nullable Resources driver, boolean promised) {
         List<PoolPath> entitledIn = new ArrayList<>();
         for (Pool pool : buckets.guarantors(work.pool())) {
-            Resources total = work.nextLump().plus(requireNonNullElse(driver, Resources.NONE));
+            Resources total = work.nextResources().plus(requireNonNullElse(driver, Resources.NONE));
             if (guarantees(pool, total, total)) {
                 entitledIn.add(pool.path());
             }
         }
         List<Double> prices =
                 List.of(priceOfNext(work, CLASS_LEVEL), priceOfNext(work, USER_LEVEL), priceOfNext(work, JOB_LEVEL));
-        return new PlacementRequest(work, work.nextProcesses(), driver, work.needy(), prices, entitledIn, promised);
+        return new PlacementRequest(
+                work, work.nextProcesses(), driver, work.belowMinimum(), prices, entitledIn, promised);
     }
 
     double priceOfNext(PendingWork work, int level) {
-        FairShareNode shareNode = work.parties.get(level);
+        FairShareNode shareNode = work.hierarchy.get(level);
         double before = shareNode.holds.shareOf(buckets.capacity(), Resources.NONE, 0);
-        if (before == 0 || (level == JOB_LEVEL && work.needy())) {
+        if (before == 0 || (level == JOB_LEVEL && work.belowMinimum())) {
             return 0;
         }
         // What is never taken back cannot be fought over, so its size need not count against it.
@@ -67,7 +68,7 @@ final class Fairness {
     }
 
     private double priceOfLast(PendingWork owner, int level, Resources share) {
-        FairShareNode shareNode = owner.parties.get(level);
+        FairShareNode shareNode = owner.hierarchy.get(level);
         double without = shareNode.holds.shareOf(buckets.capacity(), share, -1);
         if (without == 0
                 || (level == JOB_LEVEL && owner.held <= owner.demand.appetite().least())) {
@@ -76,7 +77,7 @@ final class Fairness {
         return (without + shareNode.holds.shareOf(buckets.capacity(), Resources.NONE, 0)) / 2 / shareNode.weight;
     }
 
-    /** Whether the seat may be disturbed for this bid at all, even just to be moved. */
+    /** Whether the allocation may be disturbed for this request at all, even just to be moved. */
     boolean mayDisturb(PlacementRequest request, Allocation allocation) {
         PendingWork owner = allocation.owner;
         if (request.demand().descendsFrom(allocation.work)) {
@@ -93,7 +94,7 @@ final class Fairness {
                 && !owner.equals(request.work())
                 && owner.band() >= request.work().band()
                 && (request.isEntitledAgainst(allocation)
-                        || !history.hasDisplaced(owner.work(), request.work().work()))
+                        || !history.hasDisplaced(owner.id(), request.work().id()))
                 && !anyInBranch(
                         allocation.placement.pool(),
                         request.work().pool(),
@@ -108,23 +109,23 @@ final class Fairness {
                         && request.mustWaitFor(allocation)
                         && !allocation.work.equals(request.demand().work()))
                 || (request.work().asksFirmly()
-                        && allocation.work.equals(request.work().work())
+                        && allocation.work.equals(request.work().id())
                         && allocation.placement.preemptable());
     }
 
-    /** {@link #mayPreempt} for many seats, while the ledger stands still. A run of like seats is judged once. */
+    /** {@link #mayPreempt} for many allocations, while the transaction stands still. A run of like allocations is judged once. */
     Predicate<Allocation> preemptableBy(PlacementRequest request) {
         return new Predicate<>() {
             private @Nullable Allocation last;
-            private boolean verdict;
+            private boolean answer;
 
             @Override
             public boolean test(Allocation allocation) {
                 if (last == null || !allocation.isLike(last)) {
                     last = allocation;
-                    verdict = mayPreempt(request, allocation);
+                    answer = mayPreempt(request, allocation);
                 }
-                return verdict;
+                return answer;
             }
         };
     }
@@ -133,43 +134,43 @@ final class Fairness {
         if (!mayDisturb(request, allocation)) {
             return false;
         }
-        PendingWork asker = request.work();
+        PendingWork requester = request.work();
         PendingWork owner = requireNonNull(allocation.owner);
         PoolPath theirs = allocation.placement.pool();
         if (yieldsOutright(allocation, request) || request.isEntitledAgainst(allocation)) {
             return true;
         }
         // Between two pools that have guarantees, those are the agreed split.
-        if (anyInBranch(asker.pool(), theirs, this::hasGuarantee)
-                && anyInBranch(theirs, asker.pool(), this::hasGuarantee)) {
+        if (anyInBranch(requester.pool(), theirs, this::hasGuarantee)
+                && anyInBranch(theirs, requester.pool(), this::hasGuarantee)) {
             return false;
         }
-        if (owner.band() > asker.band()) {
+        if (owner.band() > requester.band()) {
             return true;
         }
         int level = 0;
-        while (asker.parties.get(level).equals(owner.parties.get(level))) {
+        while (requester.hierarchy.get(level).equals(owner.hierarchy.get(level))) {
             level++;
         }
-        int precedence = Long.compare(asker.parties.get(level).precedence, owner.parties.get(level).precedence);
+        int precedence = Long.compare(requester.hierarchy.get(level).precedence, owner.hierarchy.get(level).precedence);
         if (precedence != 0) {
             return precedence < 0;
         }
         double price = priceOfLast(owner, level, allocation.resources());
         return price == 0
                 ? request.prices().get(level) == 0
-                        && !asker.asksForOffer()
-                        && asker.work().compareTo(owner.work()) < 0
+                        && !requester.asksForOffer()
+                        && requester.id().compareTo(owner.id()) < 0
                 : price > request.prices().get(level) + SAME;
     }
 
-    /** The first to go first: spare offers, guests in another nodepool, then the worst band, the richest, and the least invested. */
+    /** The first to go first: spare offers, shares outside their own nodepool, then the worst band, the richest, and the least invested. */
     Comparator<Allocation> victimsFirst() {
         Comparator<PendingWork> richest = Comparator.comparingInt((PendingWork owner) -> -owner.band());
         for (int level = 0; level < PendingWork.LEVELS; level++) {
             int at = level;
             richest = richest.thenComparing(
-                    owner -> owner.parties.get(at),
+                    owner -> owner.hierarchy.get(at),
                     Comparator.comparingLong((FairShareNode shareNode) -> -shareNode.precedence)
                             .thenComparingDouble(
                                     shareNode -> -shareNode.holds.shareOf(buckets.capacity(), Resources.NONE, 0)
@@ -177,7 +178,7 @@ final class Fairness {
         }
         // Of two jobs that would be left with nothing, the older could only take the younger's place.
         richest = richest.thenComparingLong(owner ->
-                owner.held <= owner.demand.appetite().least() ? -owner.work().value() : Long.MIN_VALUE);
+                owner.held <= owner.demand.appetite().least() ? -owner.id().value() : Long.MIN_VALUE);
         return Comparator.comparing((Allocation allocation) -> !allocation.spare())
                 .thenComparing(this::isResident)
                 .thenComparing(allocation -> requireNonNull(allocation.owner), richest)
@@ -188,8 +189,8 @@ final class Fairness {
     private boolean isResident(Allocation allocation) {
         return buckets.nodes
                 .capacityOf(allocation.placement.node())
-                .filter(capacity ->
-                        eligibility.isResident(requireNonNull(allocation.owner).schedulingClass, capacity.machine()))
+                .filter(node ->
+                        eligibility.isResident(requireNonNull(allocation.owner).schedulingClass, node.machine()))
                 .isPresent();
     }
 

@@ -6,29 +6,29 @@ import pintail.protocol.api.Wait;
 import pintail.resourcemanager.feasibility.Feasibility;
 import pintail.resourcemanager.view.Demand;
 
-/** Asks {@link Feasibility}, which may have to look at every node, only when its answer could have changed. */
+/** Caches the answers of {@link Feasibility}, which may have to look at every node, until they could have changed. */
 final class FeasibilityCache {
     private final Feasibility feasibility;
     private final long inventoryRevision;
 
-    record Finding(long inventoryRevision, Demand demand, Optional<Wait> obstacle) {}
+    record Result(long inventoryRevision, Demand demand, Optional<Wait> obstacle) {}
 
     FeasibilityCache(SchedulerState state, Instant now) {
         feasibility = new Feasibility(state.view.policy(), state.settings, state.view.machines(), now);
         inventoryRevision = state.inventoryRevision;
     }
 
-    Optional<Wait> ban(Demand demand) {
-        return feasibility.ban(demand);
+    Optional<Wait> rejection(Demand demand) {
+        return feasibility.rejection(demand);
     }
 
-    /** {@code demand} is the contender's, or one of its asks. */
+    /** {@code demand} is the work's, or one of its asks. */
     Optional<Wait> obstacle(PendingWork work, Demand demand) {
-        return ban(demand).or(() -> {
-            Finding last = work.finding;
+        return rejection(demand).or(() -> {
+            Result last = work.feasibility;
             if (last == null || last.inventoryRevision != inventoryRevision || !last.demand.equals(demand)) {
-                last = new Finding(inventoryRevision, demand, feasibility.obstacle(demand));
-                work.finding = last;
+                last = new Result(inventoryRevision, demand, feasibility.obstacle(demand));
+                work.feasibility = last;
             }
             return last.obstacle;
         });

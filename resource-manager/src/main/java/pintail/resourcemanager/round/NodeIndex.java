@@ -22,14 +22,14 @@ import pintail.resourcemanager.policy.SchedulerSettings;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.SchedulerNode;
 
-/** The nodes' rooms and offers, and which of them suit each kind of work. */
+/** Indexes the nodes by name, by what they have free, and by the kinds of work that they suit. */
 final class NodeIndex {
     private static final int MAX_NODE_TIERS = 256;
 
     private final SchedulerSettings settings;
     private final Eligibility eligibility;
     private final Map<NodeName, CapacityBucket> buckets = new HashMap<>();
-    private final Map<NodeName, NodeCapacity> capacitys = new HashMap<>();
+    private final Map<NodeName, NodeCapacity> nodes = new HashMap<>();
 
     /** Those whose own agents run only their work. */
     private final Set<UserName> owners = new HashSet<>();
@@ -62,13 +62,13 @@ final class NodeIndex {
     }
 
     Optional<NodeCapacity> capacityOf(NodeName node) {
-        return Optional.ofNullable(capacitys.get(node));
+        return Optional.ofNullable(nodes.get(node));
     }
 
     void set(NodeName name, @Nullable SchedulerNode machine) {
-        NodeCapacity old = capacitys.remove(name);
+        NodeCapacity old = nodes.remove(name);
         if (old != null && old.machine().inService()) {
-            inService = inService.minus(old.capacity());
+            inService = inService.minus(old.total());
         }
         if (old == null || machine == null) {
             tree = null;
@@ -80,17 +80,17 @@ final class NodeIndex {
         CapacityBucket bucket = bucketOf(name);
         bucket.resize(resource ->
                 settings.resources().bounds().containsKey(resource) ? CapacityBucket.UNBOUNDED : size.get(resource));
-        NodeCapacity capacity = new NodeCapacity(machine, size, bucket);
-        capacitys.put(name, capacity);
+        NodeCapacity candidate = new NodeCapacity(machine, size, bucket);
+        nodes.put(name, candidate);
         inService = machine.inService() ? inService.plus(size) : inService;
         UserName owner = machine.inventory().onlyUser();
         if (owner != null && owners.add(owner)) {
             tiers.clear();
         }
         if (tree != null) {
-            byName.set(bucket.slot, capacity);
+            byName.set(bucket.slot, candidate);
             tree.changed(bucket.slot);
-            tiers.values().forEach(nodeTiers -> nodeTiers.judge(bucket.slot));
+            tiers.values().forEach(nodeTiers -> nodeTiers.update(bucket.slot));
         }
     }
 
@@ -111,10 +111,10 @@ final class NodeIndex {
 
     NodeTree tree() {
         if (tree == null) {
-            byName.forEach(capacity -> capacity.bucket().slot = -1);
+            byName.forEach(candidate -> candidate.bucket().slot = -1);
             byName.clear();
-            byName.addAll(capacitys.values());
-            byName.sort(Comparator.comparing(NodeCapacity::node));
+            byName.addAll(nodes.values());
+            byName.sort(Comparator.comparing(NodeCapacity::name));
             for (int slot = 0; slot < byName.size(); slot++) {
                 byName.get(slot).bucket().slot = slot;
             }
@@ -124,10 +124,10 @@ final class NodeIndex {
         return tree;
     }
 
-    NodeTiers tiersOf(PendingWork asker, Role role) {
+    NodeTiers tiersOf(PendingWork requester, Role role) {
         List<NodeCapacity> all = all();
-        Demand demand = asker.demand;
-        SchedulingClass schedulingClass = asker.schedulingClass;
+        Demand demand = requester.demand;
+        SchedulingClass schedulingClass = requester.schedulingClass;
         Kind kind = new Kind(
                 role,
                 owners.contains(demand.user()) ? demand.user() : null,
@@ -138,7 +138,8 @@ final class NodeIndex {
             tiers.remove(tiers.keySet().iterator().next());
         }
         return tiers.computeIfAbsent(
-                kind, key -> new NodeTiers(all, capacity -> tierOf(capacity.machine(), demand, schedulingClass, role)));
+                kind,
+                key -> new NodeTiers(all, candidate -> tierOf(candidate.machine(), demand, schedulingClass, role)));
     }
 
     /** Suspect nodes come last. Before that, a worker prefers its own nodepool, and a driver its workers' nodes. */

@@ -5,20 +5,20 @@ import java.util.function.ToDoubleFunction;
 /** A way to choose among nodes that have room. */
 enum NodeScoring {
     SPREAD(NodeCapacity::load),
-    PACK(capacity -> -capacity.load()),
-    SMALLEST(capacity -> capacity.capacity().memory()),
+    PACK(node -> -node.load()),
+    SMALLEST(node -> node.total().memory()),
     /** Drivers cannot be moved, so they are kept together, which leaves other nodes whole. */
-    BESIDE_IMMOVABLES(capacity -> -capacity.bucket().immovables);
+    BESIDE_NON_PREEMPTABLE(node -> -node.bucket().nonPreemptable);
 
     @SuppressWarnings("ImmutableEnumChecker")
-    private final ToDoubleFunction<NodeCapacity> distaste;
+    private final ToDoubleFunction<NodeCapacity> cost;
 
-    NodeScoring(ToDoubleFunction<NodeCapacity> distaste) {
-        this.distaste = distaste;
+    NodeScoring(ToDoubleFunction<NodeCapacity> cost) {
+        this.cost = cost;
     }
 
     /** The node with the lower value is taken. */
-    double distaste(NodeCapacity capacity) {
-        return distaste.applyAsDouble(capacity);
+    double cost(NodeCapacity node) {
+        return cost.applyAsDouble(node);
     }
 }

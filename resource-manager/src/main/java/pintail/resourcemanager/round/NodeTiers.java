@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.function.ToIntFunction;
 import pintail.protocol.Resources;
 
-/** The nodes that one kind of work may use, in tiers from the most welcome down. It is laid out as {@link NodeTree} is. */
+/**
+ * The nodes that one kind of work may use, in tiers from the most preferred down. It is laid out as {@link NodeTree}
+ * is.
+ */
 final class NodeTiers {
     static final int TIERS = 4;
     static final int RULED_OUT = -1;
@@ -25,11 +28,11 @@ final class NodeTiers {
         this.tierOf = tierOf;
         tiers = new byte[2 * NodeTree.widthFor(nodes.size())];
         for (int slot = 0; slot < nodes.size(); slot++) {
-            judge(slot);
+            update(slot);
         }
     }
 
-    void judge(int slot) {
+    void update(int slot) {
         int tier = tierOf.applyAsInt(nodes.get(slot));
         int leaf = tiers.length / 2 + slot;
         tiers[leaf] = (byte) (tier == RULED_OUT ? 0 : 1 << tier);
@@ -43,8 +46,8 @@ final class NodeTiers {
         return (tiers[branch] & (1 << tier)) != 0;
     }
 
-    int tierOf(NodeCapacity capacity) {
-        int bit = tiers[tiers.length / 2 + capacity.bucket().slot];
+    int tierOf(NodeCapacity node) {
+        int bit = tiers[tiers.length / 2 + node.bucket().slot];
         return bit == 0 ? RULED_OUT : Integer.numberOfTrailingZeros(bit);
     }
 
@@ -56,8 +59,8 @@ final class NodeTiers {
         return membersBySize.computeIfAbsent(
                 least,
                 size -> nodes.stream()
-                        .filter(capacity -> tierOf(capacity) != RULED_OUT
-                                && capacity.bucket().fitsWhenEmpty(size))
+                        .filter(node ->
+                                tierOf(node) != RULED_OUT && node.bucket().fitsWhenEmpty(size))
                         .toList());
     }
 }

@@ -13,10 +13,10 @@ import pintail.protocol.Resources;
  */
 final class NodeTree {
     private static final List<String> INDEXED = List.of(Resources.MEMORY, Resources.CPUS, Resources.GPUS);
-    private static final List<NodeScoring> TASTES = List.of(NodeScoring.values());
+    private static final List<NodeScoring> SCORINGS = List.of(NodeScoring.values());
 
-    /** Each branch has a row: its distastes, what is free now, and what will be once leaving seats have gone. */
-    private static final int FREE_NOW = TASTES.size();
+    /** Each branch has a row: its cost under each scoring, what is free now, and what will be once leaving allocations have gone. */
+    private static final int FREE_NOW = SCORINGS.size();
 
     private static final int FREE_SOON = FREE_NOW + INDEXED.size();
     private static final int ROW = FREE_SOON + INDEXED.size();
@@ -30,7 +30,7 @@ final class NodeTree {
     private final BitSet stale = new BitSet();
 
     /** {@code accepts} has the last word, also on resources that are not indexed. */
-    record Wish(NodeTiers tiers, NodeScoring scoring, Resources least, Predicate<NodeCapacity> accepts) {}
+    record Query(NodeTiers tiers, NodeScoring scoring, Resources least, Predicate<NodeCapacity> accepts) {}
 
     NodeTree(List<NodeCapacity> nodes) {
         this.nodes = nodes;
@@ -48,13 +48,13 @@ final class NodeTree {
         stale.set(slot);
     }
 
-    /** The first by tier, taste and name, of those that have room {@code now}, or else once leaving seats have gone. */
-    Optional<NodeCapacity> best(Wish wish, boolean now) {
+    /** The first by tier, score and name, of those that have room {@code now}, or else once leaving allocations have gone. */
+    Optional<NodeCapacity> best(Query query, boolean now) {
         stale.stream().forEach(this::refresh);
         stale.clear();
         for (int tier = 0; tier < NodeTiers.TIERS; tier++) {
-            if (wish.tiers.has(1, tier)) {
-                Search search = new Search(wish, tier, now ? FREE_NOW : FREE_SOON);
+            if (query.tiers.has(1, tier)) {
+                Search search = new Search(query, tier, now ? FREE_NOW : FREE_SOON);
                 search.visit(1, 0, width);
                 if (search.found >= 0) {
                     return Optional.of(nodes.get(search.found));
@@ -65,11 +65,11 @@ final class NodeTree {
     }
 
     private void refresh(int slot) {
-        NodeCapacity capacity = nodes.get(slot);
-        CapacityBucket bucket = capacity.bucket();
+        NodeCapacity node = nodes.get(slot);
+        CapacityBucket bucket = node.bucket();
         int leaf = (width + slot) * ROW;
-        for (int taste = 0; taste < TASTES.size(); taste++) {
-            rows[leaf + taste] = TASTES.get(taste).distaste(capacity);
+        for (int scoring = 0; scoring < SCORINGS.size(); scoring++) {
+            rows[leaf + scoring] = SCORINGS.get(scoring).cost(node);
         }
         for (int column = 0; column < INDEXED.size(); column++) {
             String resource = INDEXED.get(column);
@@ -77,7 +77,7 @@ final class NodeTree {
             rows[leaf + FREE_NOW + column] = (double) -Math.max(0, bound - bucket.used.get(resource));
             rows[leaf + FREE_SOON + column] = (double) -Math.max(0, bound - bucket.staying.get(resource));
         }
-        if (!capacity.machine().inService()) {
+        if (!node.machine().inService()) {
             Arrays.fill(rows, leaf, leaf + ROW, Double.POSITIVE_INFINITY);
         }
         boolean moved = true;
@@ -94,35 +94,35 @@ final class NodeTree {
     }
 
     private final class Search {
-        final Wish wish;
+        final Query query;
         final int tier;
-        final int taste;
+        final int scoring;
         final int free;
         final double[] least = new double[INDEXED.size()];
         int found = -1;
-        double distaste = Double.POSITIVE_INFINITY;
+        double cost = Double.POSITIVE_INFINITY;
 
-        Search(Wish wish, int tier, int free) {
-            this.wish = wish;
+        Search(Query query, int tier, int free) {
+            this.query = query;
             this.tier = tier;
             this.free = free;
-            taste = TASTES.indexOf(wish.scoring);
-            Arrays.setAll(least, column -> (double) -wish.least.get(INDEXED.get(column)));
+            scoring = SCORINGS.indexOf(query.scoring);
+            Arrays.setAll(least, column -> (double) -query.least.get(INDEXED.get(column)));
         }
 
         /** The branch has {@code size} slots, from {@code first} on. */
         void visit(int branch, int first, int size) {
-            double best = rows[branch * ROW + taste];
-            if (best > distaste || (best == distaste && first > found) || !mayHaveRoom(branch)) {
+            double best = rows[branch * ROW + scoring];
+            if (best > cost || (best == cost && first > found) || !mayHaveRoom(branch)) {
                 return;
             }
             int half = size / 2;
             if (size == 1) {
-                if (wish.accepts.test(nodes.get(first))) {
+                if (query.accepts.test(nodes.get(first))) {
                     found = first;
-                    distaste = best;
+                    cost = best;
                 }
-            } else if (rows[2 * branch * ROW + taste] <= rows[(2 * branch + 1) * ROW + taste]) {
+            } else if (rows[2 * branch * ROW + scoring] <= rows[(2 * branch + 1) * ROW + scoring]) {
                 visit(2 * branch, first, half);
                 visit(2 * branch + 1, first + half, half);
             } else {
@@ -137,7 +137,7 @@ final class NodeTree {
                     return false;
                 }
             }
-            return wish.tiers.has(branch, tier);
+            return query.tiers.has(branch, tier);
         }
     }
 }

@@ -17,15 +17,15 @@ import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Share;
 
-/** A demand, with what it holds. */
+/** A work as a round sees it: its {@link Demand}, and the allocations that it holds. */
 final class PendingWork {
-    // The levels of its parties.
+    // The levels of its hierarchy.
     static final int CLASS_LEVEL = 0;
     static final int USER_LEVEL = 1;
     static final int JOB_LEVEL = 2;
     static final int LEVELS = 3;
 
-    Demand whole;
+    Demand fullDemand;
 
     /** The same, but a framework's is narrowed to the ask whose turn it is. */
     Demand demand;
@@ -33,7 +33,7 @@ final class PendingWork {
     final SchedulingClass schedulingClass;
     final PoolPolicy policy;
     /** Its class, its user or queue, and itself. */
-    final List<FairShareNode> parties;
+    final List<FairShareNode> hierarchy;
     /** Its job processes or its reservation, as they were when the round began. */
     final Set<Allocation> allocations = new LinkedHashSet<>();
 
@@ -50,8 +50,8 @@ final class PendingWork {
 
     int drivers;
 
-    /** What the nodes last had against it. */
-    FeasibilityCache.@Nullable Finding finding;
+    /** The last answer to whether the nodes could ever run it. */
+    FeasibilityCache.@Nullable Result feasibility;
     /** Those that are staying, with those that this round has granted or promised. */
     int held;
     /** Whether this round has granted or promised it anything. It then loses nothing until the next. */
@@ -60,33 +60,35 @@ final class PendingWork {
     /** What is left of a framework's asks, the one whose turn it is first. */
     private final Deque<Ask> asks = new ArrayDeque<>();
 
-    PendingWork(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<FairShareNode> parties) {
-        this.whole = demand;
+    PendingWork(Demand demand, SchedulingClass schedulingClass, PoolPolicy policy, List<FairShareNode> hierarchy) {
+        this.fullDemand = demand;
         this.demand = demand;
         this.schedulingClass = schedulingClass;
         this.policy = policy;
-        this.parties = parties;
+        this.hierarchy = hierarchy;
         reset();
     }
 
     /** As it is before a round. */
     void reset() {
         served = false;
-        demand = whole;
+        demand = fullDemand;
         asks.clear();
-        if (whole.isFramework()) {
-            whole.asks().stream().filter(ask -> ask.kind() != Ask.Kind.SPARE).forEach(asks::add);
+        if (fullDemand.isFramework()) {
+            fullDemand.asks().stream()
+                    .filter(ask -> ask.kind() != Ask.Kind.SPARE)
+                    .forEach(asks::add);
             var unused = narrow();
         }
     }
 
     /** Whether all that has changed is how many items it has left, and those are plenty. */
-    boolean isUnmovedBy(Demand changed) {
-        int before = whole.appetite().usable();
+    boolean isUnaffectedBy(Demand changed) {
+        int before = fullDemand.appetite().usable();
         int after = changed.appetite().usable();
         return before != after
                 && Math.min(before, after) > held + leaving + nextProcesses()
-                && whole.withUsable(after).equals(changed);
+                && fullDemand.withUsable(after).equals(changed);
     }
 
     /** The driver share that it has yet to be given, or null. */
@@ -100,10 +102,10 @@ final class PendingWork {
     }
 
     /** Whether it may compete for room in the next round. */
-    boolean isHungry() {
-        return whole.isFramework()
-                ? !whole.asks().isEmpty()
-                : held < whole.appetite().wanted() || driverWanted() != null;
+    boolean wantsRoom() {
+        return fullDemand.isFramework()
+                ? !fullDemand.asks().isEmpty()
+                : held < fullDemand.appetite().wanted() || driverWanted() != null;
     }
 
     boolean hasAsk() {
@@ -132,7 +134,7 @@ final class PendingWork {
     /** Returns whether it wants what is left over. */
     boolean turnToSpare() {
         asks.clear();
-        whole.asks().stream()
+        fullDemand.asks().stream()
                 .filter(ask -> ask.kind() == Ask.Kind.SPARE)
                 .findFirst()
                 .ifPresent(asks::add);
@@ -156,11 +158,11 @@ final class PendingWork {
         return hasAsk() && ask().kind().isOffer();
     }
 
-    boolean shuns(NodeName node) {
+    boolean excludes(NodeName node) {
         return hasAsk() && ask().shunned().contains(node);
     }
 
-    WorkId work() {
+    WorkId id() {
         return demand.work();
     }
 
@@ -177,7 +179,7 @@ final class PendingWork {
     }
 
     /** Whether it has too few processes to run at all. */
-    boolean needy() {
+    boolean belowMinimum() {
         return held < demand.appetite().least() || asksFirmly();
     }
 
@@ -186,7 +188,7 @@ final class PendingWork {
         return Math.max(1, demand.appetite().least() - held);
     }
 
-    Resources nextLump() {
+    Resources nextResources() {
         Resources each = demand.needs().each();
         return nextProcesses() == 1 ? each : each.times(nextProcesses());
     }

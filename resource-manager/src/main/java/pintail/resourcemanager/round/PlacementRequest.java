@@ -12,45 +12,45 @@ import pintail.protocol.Resources;
 import pintail.resourcemanager.view.Demand;
 
 /**
- * What a contender asks for in one turn, judged by what it held when the turn began.
+ * What a work asks for in one turn, judged by what it held when the turn began.
  *
- * @param prices its price at each level of its parties
+ * @param prices its price at each level of its hierarchy
  * @param entitledIn the pools that would still be within their guarantees if it got all this
- * @param promised whether an earlier round promised it the room; it then preempts no more, and no later hold stops it
+ * @param promised whether an earlier round promised it the room; it then preempts no more, and no later reservation stops it
  */
 record PlacementRequest(
         PendingWork work,
         int processes,
         @Nullable Resources driver,
-        boolean needy,
+        boolean belowMinimum,
         List<Double> prices,
         List<PoolPath> entitledIn,
         boolean promised) {
-    /** Nearly the order of their turns, for bids that are not in one round. */
+    /** Nearly the order of their turns, for requests that are not in one round. */
     static final Comparator<PlacementRequest> FIRST_TO_LAST = Comparator.comparingInt(
                     (PlacementRequest request) -> request.work.band())
             .thenComparingInt(request -> -request.entitlement())
             .thenComparingDouble(request -> request.prices.get(CLASS_LEVEL))
             .thenComparingDouble(request -> request.prices.get(USER_LEVEL))
-            .thenComparingLong(request -> request.work.parties.get(JOB_LEVEL).precedence)
+            .thenComparingLong(request -> request.work.hierarchy.get(JOB_LEVEL).precedence)
             .thenComparingDouble(request -> request.prices.get(JOB_LEVEL))
-            .thenComparing(request -> request.work.work());
+            .thenComparing(request -> request.work.id());
 
     Demand demand() {
         return work.demand;
     }
 
-    /** A job that has its driver must get the processes that it needs, or a hold could wait on that driver for ever. So must work that a share waits for. */
-    boolean passesHolds() {
-        return promised || mayBorrow() || (needy && demand().isJob() && demand().driver() == null);
+    /** A job that has its driver must get the processes that it needs, or a reservation could wait on that driver for ever. So must work that a share waits for. */
+    boolean ignoresReservations() {
+        return promised || mayBorrow() || (belowMinimum && demand().isJob() && demand().driver() == null);
     }
 
     /** Whether it asks for the least that work submitted from a share needs. That share may be waiting for it. */
     boolean mayBorrow() {
-        return needy && !demand().origins().isEmpty();
+        return belowMinimum && !demand().origins().isEmpty();
     }
 
-    /** Whether the seat is a process of the same user's job, whose items only a higher priority may interrupt. */
+    /** Whether the allocation is a process of the same user's job, whose items only a higher priority may interrupt. */
     boolean mustWaitFor(Allocation allocation) {
         return allocation.owner != null
                 && allocation.owner.demand.isJob()
@@ -59,7 +59,7 @@ record PlacementRequest(
                         <= allocation.owner.demand.position().priority();
     }
 
-    /** Whether one of those pools does not hold the seat, and so may take it back. */
+    /** Whether one of those pools does not hold the allocation, and so may take it back. */
     boolean isEntitledAgainst(Allocation allocation) {
         return !entitledIn.isEmpty()
                 && entitledIn.stream().anyMatch(pool -> !pool.contains(allocation.placement.pool()));

@@ -22,7 +22,7 @@ import pintail.resourcemanager.view.Demand;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Share;
 
-/** Finds room for one process: on offer now, about to be vacated, or cleared by preemption, in that order. */
+/** Finds room for one process: free now, about to be vacated, or cleared by preemption, in that order. */
 final class Placer {
     private final CapacityBuckets buckets;
     private final AllocationTransaction transaction;
@@ -43,8 +43,8 @@ final class Placer {
     /**
      * No room was found.
      *
-     * @param budget the room in the way, or null if it is the nodes
-     * @param held the rooms that had space, but keep it for other work
+     * @param budget the bucket in the way, or null if it is the nodes
+     * @param held the buckets that had space, but keep it for other work
      */
     record Blocked(Role role, Resources need, @Nullable CapacityBucket budget, Set<CapacityBucket> held)
             implements Outcome {}
@@ -62,7 +62,7 @@ final class Placer {
         this.now = now;
     }
 
-    /** If it is blocked, the caller rolls the ledger back. */
+    /** If it is blocked, the caller rolls the transaction back. */
     Outcome place(PlacementRequest request, Role role) {
         if (role == Role.WORKER && request.mayBorrow() && !request.work().takesWholeNodes()) {
             int mark = transaction.mark();
@@ -86,18 +86,18 @@ final class Placer {
         Stream<Share> lenders = Stream.concat(
                 demand.origins().stream().flatMap(origin -> view.share(origin).stream()),
                 demand.origins().stream()
-                        .flatMap(origin -> view.sharesOf(origin.work()).stream().limit(sampling.seats())));
-        for (NodeCapacity capacity : lenders.map(share -> share.placement().node())
+                        .flatMap(origin -> view.sharesOf(origin.work()).stream().limit(sampling.allocations())));
+        for (NodeCapacity candidate : lenders.map(share -> share.placement().node())
                 .distinct()
                 .flatMap(node -> buckets.nodes.capacityOf(node).stream())
-                .filter(capacity ->
-                        candidates.admits(capacity) && capacity.bucket().fitsWhenEmpty(need))
+                .filter(candidate ->
+                        candidates.admits(candidate) && candidate.bucket().fitsWhenEmpty(need))
                 .limit(sampling.nodes())
                 .toList()) {
-            List<Placement.Loan> loans = BorrowedCpus.available(demand, capacity.bucket(), need.milliCpus());
+            List<Placement.Loan> loans = BorrowedCpus.available(demand, candidate.bucket(), need.milliCpus());
             Optional<Outcome> placed = loans.isEmpty()
                     ? Optional.empty()
-                    : accept(request, placement(request, Role.WORKER, capacity, need, loans), new HashSet<>());
+                    : accept(request, placement(request, Role.WORKER, candidate, need, loans), new HashSet<>());
             if (placed.isPresent()) {
                 return placed;
             }
@@ -106,18 +106,20 @@ final class Placer {
     }
 
     private Outcome placeAnywhere(PlacementRequest request, Role role) {
-        PendingWork asker = request.work();
+        PendingWork requester = request.work();
         Resources least = role == Role.DRIVER
                 ? requireNonNull(request.driver())
-                : asker.demand.needs().each();
-        List<CapacityBucket> budgets = buckets.budgets(asker.demand.user(), asker.pool(), role, asker.preemptable());
+                : requester.demand.needs().each();
+        List<CapacityBucket> budgets =
+                buckets.budgets(requester.demand.user(), requester.pool(), role, requester.preemptable());
         for (CapacityBucket budget : budgets) {
             if (!evictor.clear(request, budget, least)) {
                 return new Blocked(role, least, budget, Set.of());
             }
         }
-        CandidateNodes candidates = candidatesOf(asker, role);
-        Function<NodeCapacity, Resources> need = capacity -> role == Role.DRIVER ? least : needOn(asker, capacity);
+        CandidateNodes candidates = candidatesOf(requester, role);
+        Function<NodeCapacity, Resources> need =
+                candidate -> role == Role.DRIVER ? least : needOn(requester, candidate);
         Set<CapacityBucket> inTheWay = new LinkedHashSet<>();
         Set<CapacityBucket> tried = new HashSet<>();
         while (tried.size() < BackfillReservations.MAX_RESERVATIONS + sampling.nodes()) {
@@ -125,13 +127,13 @@ final class Placer {
                     .best(
                             least,
                             true,
-                            capacity -> !tried.contains(capacity.bucket())
-                                    && capacity.bucket().fitsNow(need.apply(capacity)))
+                            candidate -> !tried.contains(candidate.bucket())
+                                    && candidate.bucket().fitsNow(need.apply(candidate)))
                     .or(() -> candidates.best(
                             least,
                             false,
-                            capacity -> !tried.contains(capacity.bucket())
-                                    && capacity.bucket().lastingShortage(need.apply(capacity)) == null));
+                            candidate -> !tried.contains(candidate.bucket())
+                                    && candidate.bucket().lastingShortage(need.apply(candidate)) == null));
             if (vacant.isEmpty()) {
                 break;
             }
@@ -142,71 +144,71 @@ final class Placer {
             tried.add(vacant.get().bucket());
         }
         Optional<Outcome> placed =
-                transaction.unclaimedOf(asker.demand.user()).limit(sampling.nodes()).toList().stream()
+                transaction.unclaimedOf(requester.demand.user()).limit(sampling.nodes()).toList().stream()
                         .flatMap(allocation -> buckets.nodes.capacityOf(allocation.placement.node()).stream())
-                        .filter(capacity -> candidates.admits(capacity)
-                                && evictor.clearsByItself(request, capacity.bucket(), need.apply(capacity)))
+                        .filter(candidate -> candidates.admits(candidate)
+                                && evictor.clearsByItself(request, candidate.bucket(), need.apply(candidate)))
                         .findFirst()
-                        .flatMap(capacity -> accept(request, role, capacity, need.apply(capacity), inTheWay));
+                        .flatMap(candidate -> accept(request, role, candidate, need.apply(candidate), inTheWay));
         if (placed.isPresent()) {
             return placed.get();
         }
-        List<NodeCapacity> capacitys =
-                candidates.sample(least, sampling.nodes(), draw + transaction.mark(), () -> nodesOfYielders(asker));
-        placed = acceptFirst(request, role, evictor.cheapestToClear(request, capacitys, need), need, inTheWay);
+        List<NodeCapacity> nodes = candidates.sample(
+                least, sampling.nodes(), draw + transaction.mark(), () -> nodesOfPreemptableUsers(requester));
+        placed = acceptFirst(request, role, evictor.cheapestToClear(request, nodes, need), need, inTheWay);
         if (placed.isPresent()) {
             return placed.get();
         }
         CapacityBucket budget =
                 budgets.stream().filter(inTheWay::contains).findFirst().orElse(null);
         inTheWay.removeIf(bucket -> bucket.reservation == null);
-        Resources wanted = capacitys.stream()
-                .filter(capacity -> budget != null && capacity.bucket().fitsWhenEmpty(least))
+        Resources wanted = nodes.stream()
+                .filter(candidate -> budget != null && candidate.bucket().fitsWhenEmpty(least))
                 .map(need)
                 .findFirst()
                 .orElse(least);
         return new Blocked(role, wanted, budget, inTheWay);
     }
 
-    CandidateNodes candidatesOf(PendingWork asker, Role role) {
-        return new CandidateNodes(buckets.nodes, asker, role, now);
+    CandidateNodes candidatesOf(PendingWork requester, Role role) {
+        return new CandidateNodes(buckets.nodes, requester, role, now);
     }
 
-    /** The same ones in each round, so that a node which is held gets the time to empty. */
-    List<NodeCapacity> nodesToHold(PendingWork asker) {
-        return candidatesOf(asker, Role.WORKER)
+    /** The same ones in each round, so that a node which is reserved gets the time to empty. */
+    List<NodeCapacity> nodesToReserve(PendingWork requester) {
+        return candidatesOf(requester, Role.WORKER)
                 .sample(
-                        asker.demand.needs().each(),
+                        requester.demand.needs().each(),
                         sampling.nodes(),
-                        asker.work().value(),
+                        requester.id().value(),
                         Stream::empty);
     }
 
     /** A sample of nodes could miss a user whose few shares should all go, so each of a sample of users adds one. */
-    private Stream<NodeCapacity> nodesOfYielders(PendingWork asker) {
+    private Stream<NodeCapacity> nodesOfPreemptableUsers(PendingWork requester) {
         long turn = draw + transaction.mark();
         return Stream.concat(
-                        Stream.of(asker.parties.get(USER_LEVEL)),
-                        transaction.yielders.sample(sampling.nodes() / 4, turn).stream())
-                .flatMap(user -> user.yielding.sample(1, turn).stream())
+                        Stream.of(requester.hierarchy.get(USER_LEVEL)),
+                        transaction.preemptableUsers.sample(sampling.nodes() / 4, turn).stream())
+                .flatMap(user -> user.preemptable.sample(1, turn).stream())
                 .flatMap(allocation -> buckets.nodes.capacityOf(allocation.placement.node()).stream());
     }
 
-    Resources needOn(PendingWork asker, NodeCapacity capacity) {
-        Resources each = asker.demand.needs().each();
-        return asker.takesWholeNodes() && settings.onNode(each).fitsIn(capacity.capacity())
-                ? settings.wholeNode(capacity.capacity(), each)
+    Resources needOn(PendingWork requester, NodeCapacity candidate) {
+        Resources each = requester.demand.needs().each();
+        return requester.takesWholeNodes() && settings.onNode(each).fitsIn(candidate.total())
+                ? settings.wholeNode(candidate.total(), each)
                 : each;
     }
 
     private Optional<Outcome> acceptFirst(
             PlacementRequest request,
             Role role,
-            List<NodeCapacity> capacitys,
+            List<NodeCapacity> nodes,
             Function<NodeCapacity, Resources> need,
             Set<CapacityBucket> inTheWay) {
-        for (NodeCapacity capacity : capacitys) {
-            Optional<Outcome> placed = accept(request, role, capacity, need.apply(capacity), inTheWay);
+        for (NodeCapacity candidate : nodes) {
+            Optional<Outcome> placed = accept(request, role, candidate, need.apply(candidate), inTheWay);
             if (placed.isPresent()) {
                 return placed;
             }
@@ -215,23 +217,23 @@ final class Placer {
     }
 
     private Optional<Outcome> accept(
-            PlacementRequest request, Role role, NodeCapacity capacity, Resources need, Set<CapacityBucket> inTheWay) {
-        return accept(request, placement(request, role, capacity, need, List.of()), inTheWay);
+            PlacementRequest request, Role role, NodeCapacity candidate, Resources need, Set<CapacityBucket> inTheWay) {
+        return accept(request, placement(request, role, candidate, need, List.of()), inTheWay);
     }
 
     private static Placement placement(
-            PlacementRequest request, Role role, NodeCapacity capacity, Resources need, List<Placement.Loan> loans) {
-        PendingWork asker = request.work();
+            PlacementRequest request, Role role, NodeCapacity candidate, Resources need, List<Placement.Loan> loans) {
+        PendingWork requester = request.work();
         return new Placement(
-                role, capacity.node(), need, asker.pool(), role == Role.WORKER && asker.preemptable(), loans);
+                role, candidate.name(), need, requester.pool(), role == Role.WORKER && requester.preemptable(), loans);
     }
 
-    /** Takes the place, or else changes nothing and notes the room that was in the way. */
+    /** Takes the place, or else changes nothing and notes the bucket that was in the way. */
     private Optional<Outcome> accept(PlacementRequest request, Placement placement, Set<CapacityBucket> inTheWay) {
-        PendingWork asker = request.work();
+        PendingWork requester = request.work();
         Resources need = placement.resources();
-        List<CapacityBucket> charged = buckets.of(asker.demand.user(), placement);
-        Allocation allocation = new Allocation(asker, placement, charged);
+        List<CapacityBucket> charged = buckets.of(requester.demand.user(), placement);
+        Allocation allocation = new Allocation(requester, placement, charged);
         int mark = transaction.mark();
         Optional<CapacityBucket> obstacle = charged.stream()
                 .filter(bucket -> !evictor.clear(
@@ -242,10 +244,10 @@ final class Placer {
                                 : need.minus(BorrowedCpus.credit(allocation, bucket, other -> true))))
                 .findFirst();
         if (obstacle.isEmpty()) {
-            boolean free = transaction.take(asker, placement);
+            boolean free = transaction.take(requester, placement);
             obstacle = charged.stream()
-                    .filter(bucket -> (!reservations.admitsNewest(bucket) && !request.passesHolds())
-                            || (!free && !bucket.awaited.isEmpty() && !evictor.hurry(request, bucket, need)))
+                    .filter(bucket -> (!reservations.admitsNewest(bucket) && !request.ignoresReservations())
+                            || (!free && !bucket.awaited.isEmpty() && !evictor.preemptAwaited(request, bucket, need)))
                     .findFirst();
             if (obstacle.isEmpty()) {
                 return Optional.of(new Placed(placement, free, free ? null : awaitedFor(need, charged)));
@@ -256,7 +258,7 @@ final class Placer {
         return Optional.empty();
     }
 
-    /** The latest of the awaited seats whose room the newest seat has taken, or null. */
+    /** The latest of the awaited allocations whose room the newest allocation has taken, or null. */
     private @Nullable Allocation awaitedFor(Resources need, List<CapacityBucket> charged) {
         Allocation awaited = null;
         for (CapacityBucket bucket : charged) {

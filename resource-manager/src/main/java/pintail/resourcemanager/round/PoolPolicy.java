@@ -9,10 +9,10 @@ import pintail.resourcemanager.view.Demand;
 
 /** How a pool orders its work and chooses among nodes. */
 interface PoolPolicy {
-    /** Work of one class and one party shares that party's fair share. */
-    String partyOf(Demand demand);
+    /** Work of one class and one group shares that group's fair share. */
+    String groupOf(Demand demand);
 
-    /** Within a party, the lower goes first and may preempt the higher. Equals share fairly. */
+    /** Within a group, the lower goes first and may preempt the higher. Equals share fairly. */
     long precedenceOf(Demand demand);
 
     /** Whether it fills nodes one by one, and does not spread its work over them. */
@@ -37,7 +37,7 @@ interface PoolPolicy {
 
     record Fair(boolean pack) implements PoolPolicy {
         @Override
-        public String partyOf(Demand demand) {
+        public String groupOf(Demand demand) {
             return "user " + demand.user();
         }
 
@@ -49,7 +49,7 @@ interface PoolPolicy {
 
     record Fifo(PoolPath queue, boolean pack) implements PoolPolicy {
         @Override
-        public String partyOf(Demand demand) {
+        public String groupOf(Demand demand) {
             return "queue " + queue;
         }
 

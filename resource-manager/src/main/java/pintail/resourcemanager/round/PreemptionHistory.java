@@ -14,8 +14,8 @@ import pintail.protocol.WorkId;
 import pintail.resourcemanager.view.Plan;
 
 /**
- * Who has preempted whom since the load last changed. Guarantees, order and fair shares can each favour a different one
- * of three jobs, so work may not preempt what has displaced it, directly or through others.
+ * Records who has preempted whom since the load last changed, to prevent cycles. Guarantees, order and fair shares can
+ * each favour a different one of three jobs, so work may not preempt what has displaced it, directly or through others.
  */
 public final class PreemptionHistory {
     private final Map<WorkId, Set<WorkId>> displacers = new HashMap<>();
@@ -33,11 +33,11 @@ public final class PreemptionHistory {
     public void note(Plan plan) {
         lastEvicted = plan.evictions().stream().map(Plan.Eviction::share).collect(toSet());
         for (Plan.Eviction eviction : plan.evictions()) {
-            WorkId asker = eviction.displacedBy();
-            if (asker != null
+            WorkId requester = eviction.displacedBy();
+            if (requester != null
                     && displacers
                             .computeIfAbsent(eviction.share().work(), victim -> new HashSet<>())
-                            .add(asker)) {
+                            .add(requester)) {
                 superiors.clear();
             }
         }

@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Things in no order, from which one can be taken, or a sample drawn, at a cost that does not grow with their number. */
+/** An unordered set that can be sampled at a cost that does not grow with its size. */
 final class RandomAccessSet<T> {
     private final List<T> items = new ArrayList<>();
     private final Map<T, Integer> places = new HashMap<>();

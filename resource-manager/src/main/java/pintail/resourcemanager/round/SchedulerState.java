@@ -26,8 +26,8 @@ import pintail.resourcemanager.view.SchedulerNode;
 import pintail.resourcemanager.view.Share;
 
 /**
- * The view as rounds need it, kept up one change at a time. A round makes its moves here and takes them all back: they
- * come again as changes of the view, if the orchestrator makes them.
+ * The indexes and running sums that rounds need, updated from the view one change at a time. A round makes its moves
+ * here and rolls them all back: they come again as changes of the view, if the orchestrator makes them.
  */
 public final class SchedulerState {
     /** For work whose class has been removed: it gets nothing more, and is the first to be preempted. */
@@ -49,7 +49,7 @@ public final class SchedulerState {
     final AllocationTransaction transaction;
 
     /** Why the nodes of a large cluster have no room, as found since the last review. */
-    final Map<Explainer.Question, Wait> verdicts = new HashMap<>();
+    final Map<Explainer.Question, Wait> cachedReasons = new HashMap<>();
 
     /** Rises when a node changes in a way that could make work feasible, or not. */
     long inventoryRevision;
@@ -60,7 +60,7 @@ public final class SchedulerState {
     private final BlockedWorkIndex blockedWork;
     private final Map<WorkId, PendingWork> works = new HashMap<>();
     private final Map<ShareId, Allocation> allocations = new HashMap<>();
-    private final Map<List<String>, FairShareNode> parties = new HashMap<>();
+    private final Map<List<String>, FairShareNode> fairShareNodes = new HashMap<>();
 
     /**
      * What a round came to.
@@ -91,7 +91,7 @@ public final class SchedulerState {
         return view == other;
     }
 
-    /** Returns false if the policy has changed, which calls for a new board. */
+    /** Returns false if the policy has changed, which calls for a new state. */
     public boolean catchUp() {
         ClusterView.Changes changes = view.takeChanges();
         if (!changes.policy()) {
@@ -107,15 +107,15 @@ public final class SchedulerState {
                 buckets.nodes.capacityOf(name).map(NodeCapacity::machine).orElse(null);
         SchedulerNode node = view.machine(name).orElse(null);
         buckets.nodes.set(name, node);
-        blockedWork.loosen(BlockingCondition.Common.NODES);
-        blockedWork.loosen(BlockingCondition.Common.DRIVER_LIMIT);
+        blockedWork.unblock(BlockingCondition.Common.NODES);
+        blockedWork.unblock(BlockingCondition.Common.DRIVER_LIMIT);
         if (old == null
                 || node == null
                 || !old.inventory().equals(node.inventory())
                 || !old.overrides().equals(node.overrides())) {
             inventoryRevision++;
-            blockedWork.loosen(BlockingCondition.Common.INVENTORY);
-            buckets.nodes.bucketOf(name).allocations.all().forEach(this::doubt);
+            blockedWork.unblock(BlockingCondition.Common.INVENTORY);
+            buckets.nodes.bucketOf(name).allocations.all().forEach(this::recheck);
         }
     }
 
@@ -124,14 +124,14 @@ public final class SchedulerState {
         Demand demand = view.demand(work).orElse(null);
         if (old != null
                 && demand != null
-                && old.whole.user().equals(demand.user())
-                && old.whole.isJob() == demand.isJob()
-                && old.whole.position().equals(demand.position())
-                && old.whole.needs().equals(demand.needs())) {
-            if (!old.isUnmovedBy(demand)) {
+                && old.fullDemand.user().equals(demand.user())
+                && old.fullDemand.isJob() == demand.isJob()
+                && old.fullDemand.position().equals(demand.position())
+                && old.fullDemand.needs().equals(demand.needs())) {
+            if (!old.isUnaffectedBy(demand)) {
                 blockedWork.wake(old);
             }
-            old.whole = demand;
+            old.fullDemand = demand;
             old.reset();
             return;
         }
@@ -140,10 +140,10 @@ public final class SchedulerState {
             buckets.allotments.remove(old);
         }
         if (demand != null) {
-            PendingWork pendingWork = workFor(demand);
-            works.put(work, pendingWork);
-            buckets.allotments.add(pendingWork);
-            blockedWork.wake(pendingWork);
+            PendingWork pending = workFor(demand);
+            works.put(work, pending);
+            buckets.allotments.add(pending);
+            blockedWork.wake(pending);
         }
         view.sharesOf(work).forEach(share -> follow(share.id()));
         if (old != null) {
@@ -152,7 +152,7 @@ public final class SchedulerState {
                             follow(requireNonNull(allocation.share).id()));
             blockedWork.remove(old);
             // It may have been holding room.
-            wantedBy(old).forEach(blockedWork::loosen);
+            wantedBy(old).forEach(blockedWork::unblock);
         }
     }
 
@@ -167,10 +167,10 @@ public final class SchedulerState {
                 schedulingClass,
                 policy,
                 List.of(
-                        parties.computeIfAbsent(
+                        fairShareNodes.computeIfAbsent(
                                 List.of(schedulingClass.name()), key -> new FairShareNode(schedulingClass.weight(), 0)),
-                        parties.computeIfAbsent(
-                                List.of(schedulingClass.name(), policy.partyOf(demand)),
+                        fairShareNodes.computeIfAbsent(
+                                List.of(schedulingClass.name(), policy.groupOf(demand)),
                                 key -> new FairShareNode(1, 0)),
                         new FairShareNode(1, policy.precedenceOf(demand))));
     }
@@ -188,23 +188,23 @@ public final class SchedulerState {
         }
         if (old != null) {
             allocations.remove(id);
-            transaction.unseat(old);
-            old.buckets.forEach(blockedWork::loosen);
-            blockedWork.loosen(BlockingCondition.Common.NODES);
+            transaction.remove(old);
+            old.buckets.forEach(blockedWork::unblock);
+            blockedWork.unblock(BlockingCondition.Common.NODES);
             if (!old.isWorker()) {
-                blockedWork.loosen(BlockingCondition.Common.DRIVER_LIMIT);
+                blockedWork.unblock(BlockingCondition.Common.DRIVER_LIMIT);
             }
         }
         if (share != null) {
-            Allocation allocation = transaction.allocation(share, owner);
+            Allocation allocation = transaction.add(share, owner);
             allocations.put(id, allocation);
-            doubt(allocation);
+            recheck(allocation);
         } else if (owner != null) {
             blockedWork.wake(owner);
         }
     }
 
-    private void doubt(Allocation allocation) {
+    private void recheck(Allocation allocation) {
         if (allocation.owner != null) {
             if (allocation.isWorker()) {
                 allocation.owner.unchecked.add(allocation);
@@ -213,11 +213,11 @@ public final class SchedulerState {
         }
     }
 
-    private List<BlockingCondition> wantedBy(PendingWork pendingWork) {
+    private List<BlockingCondition> wantedBy(PendingWork pending) {
         List<BlockingCondition> conditions = new ArrayList<>(
-                buckets.budgets(pendingWork.demand.user(), pendingWork.pool(), Role.WORKER, pendingWork.preemptable()));
+                buckets.budgets(pending.demand.user(), pending.pool(), Role.WORKER, pending.preemptable()));
         conditions.add(BlockingCondition.Common.NODES);
-        if (pendingWork.driverWanted() != null) {
+        if (pending.driverWanted() != null) {
             conditions.add(BlockingCondition.Common.DRIVER_LIMIT);
         }
         return conditions;
@@ -229,53 +229,53 @@ public final class SchedulerState {
 
     /** See {@link BlockedWorkIndex#review}. */
     public boolean review() {
-        verdicts.clear();
+        cachedReasons.clear();
         return blockedWork.review();
     }
 
-    public Outcome play(PreemptionHistory history, List<WorkId> owed, Instant now) {
+    public Outcome schedule(PreemptionHistory history, List<WorkId> owed, Instant now) {
         return run(history, owed, now, null);
     }
 
-    public Plan rehearse(PreemptionHistory history, List<WorkId> owed, Instant now, WorkId explained) {
+    public Plan dryRun(PreemptionHistory history, List<WorkId> owed, Instant now, WorkId explained) {
         return run(history, owed, now, explained).plan();
     }
 
     private Outcome run(PreemptionHistory history, List<WorkId> owed, Instant now, @Nullable WorkId explained) {
         SchedulingRound round = new SchedulingRound(this, history, now, explained);
-        BlockedWorkIndex.Call call = blockedWork
-        .new Call(
-                pendingWork -> pendingWork.isHungry() ? wantedBy(pendingWork) : List.of(),
+        BlockedWorkIndex.Selection selection = blockedWork
+        .new Selection(
+                pending -> pending.wantsRoom() ? wantedBy(pending) : List.of(),
                 round::request,
                 Optional.ofNullable(explained).flatMap(this::work));
         while (true) {
-            List<PendingWork> called = call.called();
-            Outcome outcome = round.run(called, owed);
-            if (call.widen(round)) {
+            List<PendingWork> selected = selection.selected();
+            Outcome outcome = round.run(selected, owed);
+            if (selection.widen(round)) {
                 round = new SchedulingRound(this, history, now, explained);
             } else {
                 if (explained == null) {
-                    call.close(round);
-                    settle(called, round);
+                    selection.close(round);
+                    reindex(selected, round);
                 }
                 return outcome;
             }
         }
     }
 
-    private void settle(List<PendingWork> called, SchedulingRound round) {
+    private void reindex(List<PendingWork> selected, SchedulingRound round) {
         rounds++;
-        for (PendingWork pendingWork : called) {
-            Optional<BlockingCondition> condition = round.conditionOf(pendingWork);
-            // A hold lasts one round, so its holder must be called to the next.
-            if (round.isRestless(pendingWork)
-                    || (round.heldRoomFor(pendingWork)
+        for (PendingWork pending : selected) {
+            Optional<BlockingCondition> condition = round.conditionOf(pending);
+            // A reservation lasts one round, so its holder must be selected to the next.
+            if (round.needsNextRound(pending)
+                    || (round.heldRoomFor(pending)
                             && condition.filter(blockedWork::isCrowded).isPresent())) {
-                blockedWork.wake(pendingWork);
+                blockedWork.wake(pending);
             } else if (condition.isPresent()) {
-                blockedWork.park(pendingWork, condition.get(), round.priceOf(pendingWork));
+                blockedWork.park(pending, condition.get(), round.priceOf(pending));
             } else {
-                blockedWork.remove(pendingWork);
+                blockedWork.remove(pending);
             }
         }
     }

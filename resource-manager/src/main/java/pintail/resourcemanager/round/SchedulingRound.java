@@ -28,11 +28,13 @@ import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.Plan;
 
 /**
- * One round of scheduling. Band by band, turns go first to work that has cleared room for itself, then to pools under
- * their guarantees, then to everyone by fair share. Work that is blocked gets its reason, and the turn passes on. What is left at the end is offered to frameworks. */
+ * One round of scheduling. In each priority band, turns go first to work that has cleared room for itself, then to
+ * pools under their guarantees, then to everyone by fair share. Work that is blocked gets its reason, and the turn
+ * passes on. What is left at the end is offered to frameworks.
+ */
 final class SchedulingRound {
     /**
-     * These bound one commit, and applying the plan brings another round. A round that calls many contenders costs more,
+     * These bound one commit, and applying the plan brings another round. A round that selects many works costs more,
      * so it may grant more, up to the most.
      */
     private static final int DEFAULT_GRANTS = 1000;
@@ -74,8 +76,8 @@ final class SchedulingRound {
         this.explainedInFull = explainedInFull;
         transaction = state.transaction;
         feasibility = new FeasibilityCache(state, now);
-        state.buckets.beginRound(pendingWork ->
-                feasibility.obstacle(pendingWork, pendingWork.whole).isEmpty());
+        state.buckets.beginRound(
+                pending -> feasibility.obstacle(pending, pending.fullDemand).isEmpty());
         fairness = new Fairness(state.buckets, state.eligibility, history, now);
         reservations = new BackfillReservations(fairness, now, state.sampling);
         placer = new Placer(state, fairness, reservations, now);
@@ -84,26 +86,26 @@ final class SchedulingRound {
         spareOffers = new SpareOffers(state.buckets, transaction, fairness, placer, state.settings);
     }
 
-    /** Leaves the board as it found it. {@code owedBefore} is from the last round's outcome. */
-    SchedulerState.Outcome run(List<PendingWork> called, List<WorkId> owedBefore) {
-        allowed = Math.min(MAX_GRANTS, Math.max(DEFAULT_GRANTS, called.size()));
+    /** Leaves the state as it found it. {@code owedBefore} is from the last round's outcome. */
+    SchedulerState.Outcome run(List<PendingWork> selected, List<WorkId> owedBefore) {
+        allowed = Math.min(MAX_GRANTS, Math.max(DEFAULT_GRANTS, selected.size()));
         try {
-            giveTurns(called, owedBefore);
+            giveTurns(selected, owedBefore);
             List<Plan.Eviction> evictions = transaction.evictions();
             evictions.forEach(eviction -> state.work(eviction.share().work()).ifPresent(victims::add));
             transaction.awaited.forEach(allocation -> victims.add(Objects.requireNonNull(allocation.owner)));
-            called.stream().filter(pendingWork -> pendingWork.served).forEach(served::add);
+            selected.stream().filter(pending -> pending.served).forEach(served::add);
             return new SchedulerState.Outcome(
                     new Plan(grants, evictions, waits),
                     owed,
-                    called.stream()
-                            .filter(pendingWork -> served.contains(pendingWork) || !unreached.contains(pendingWork))
-                            .map(PendingWork::work)
+                    selected.stream()
+                            .filter(pending -> served.contains(pending) || !unreached.contains(pending))
+                            .map(PendingWork::id)
                             .toList());
         } finally {
             transaction.rollBackTo(0);
             holders = reservations.releaseAll();
-            called.forEach(PendingWork::reset);
+            selected.forEach(PendingWork::reset);
         }
     }
 
@@ -111,61 +113,59 @@ final class SchedulingRound {
         return victims;
     }
 
-    boolean heldRoomFor(PendingWork pendingWork) {
-        return holders.contains(pendingWork);
+    boolean heldRoomFor(PendingWork pending) {
+        return holders.contains(pending);
     }
 
-    boolean hasServed(PendingWork pendingWork) {
-        return served.contains(pendingWork);
+    boolean hasServed(PendingWork pending) {
+        return served.contains(pending);
     }
 
-    Optional<BlockingCondition> conditionOf(PendingWork pendingWork) {
-        return Optional.ofNullable(blocked.get(pendingWork));
+    Optional<BlockingCondition> conditionOf(PendingWork pending) {
+        return Optional.ofNullable(blocked.get(pending));
     }
 
     /** Whether it needs the next round too, whatever changes. */
-    boolean isRestless(PendingWork pendingWork) {
-        return served.contains(pendingWork)
-                || unreached.contains(pendingWork)
-                || victims.contains(pendingWork)
-                || pendingWork.whole.asks().stream().anyMatch(ask -> ask.kind() == Ask.Kind.SPARE)
-                || pendingWork
-                        .whole
+    boolean needsNextRound(PendingWork pending) {
+        return served.contains(pending)
+                || unreached.contains(pending)
+                || victims.contains(pending)
+                || pending.fullDemand.asks().stream().anyMatch(ask -> ask.kind() == Ask.Kind.SPARE)
+                || pending.fullDemand
                         .backoff()
                         .pauseAt(now)
                         .filter(pause -> pause.until().isBefore(Instant.MAX))
                         .isPresent();
     }
 
-    double priceOf(PendingWork pendingWork) {
-        return fairness.priceOfNext(pendingWork, JOB_LEVEL);
+    double priceOf(PendingWork pending) {
+        return fairness.priceOfNext(pending, JOB_LEVEL);
     }
 
-    private void giveTurns(List<PendingWork> called, List<WorkId> owedBefore) {
+    private void giveTurns(List<PendingWork> selected, List<WorkId> owedBefore) {
         NavigableMap<Integer, List<PendingWork>> bands = new TreeMap<>();
-        for (PendingWork pendingWork : called) {
-            pendingWork.demand.backoff().pauseAt(now).ifPresent(pause -> {
-                paused.add(pendingWork);
-                block(pendingWork, Wait.of(Wait.Kind.INITIALIZATION, pause.reason()));
+        for (PendingWork pending : selected) {
+            pending.demand.backoff().pauseAt(now).ifPresent(pause -> {
+                paused.add(pending);
+                block(pending, Wait.of(Wait.Kind.INITIALIZATION, pause.reason()));
             });
-            Optional<Wait> ban = feasibility.ban(pendingWork.demand);
-            ban.ifPresent(wait -> block(pendingWork, wait));
-            if (ban.isEmpty()) {
-                if (!pendingWork.demand.isFramework()) {
-                    shrinker.shrink(pendingWork);
+            Optional<Wait> rejection = feasibility.rejection(pending.demand);
+            rejection.ifPresent(wait -> block(pending, wait));
+            if (rejection.isEmpty()) {
+                if (!pending.demand.isFramework()) {
+                    shrinker.shrink(pending);
                 }
-                bands.computeIfAbsent(pendingWork.band(), band -> new ArrayList<>())
-                        .add(pendingWork);
+                bands.computeIfAbsent(pending.band(), band -> new ArrayList<>()).add(pending);
             }
         }
-        called.stream()
+        selected.stream()
                 .filter(job -> job.held > 0 && job.driverWanted() != null && !paused.contains(job))
                 .forEach(this::replaceDriver);
         bands.forEach((band, members) -> {
             owedBefore.stream()
                     .flatMap(work -> state.work(work).stream())
                     .filter(owner -> owner.band() == band)
-                    .forEach(this::repay);
+                    .forEach(this::keepPromise);
             int deepest = members.stream()
                     .filter(member -> !state.buckets.guarantors(member.pool()).isEmpty())
                     .filter(this::wantsMore)
@@ -205,45 +205,45 @@ final class SchedulingRound {
 
         job.served = true;
         if (driver.free()) {
-            grants.add(new Plan.Grant(job.work(), List.of(driver.placement()), null));
+            grants.add(new Plan.Grant(job.id(), List.of(driver.placement()), null));
         } else {
             block(job, Wait.of(Wait.Kind.PREEMPTION, "a process is leaving to make room for its new driver"));
         }
         return true;
     }
 
-    PlacementRequest request(PendingWork pendingWork) {
-        return fairness.request(pendingWork, pendingWork.driverWanted(), false);
+    PlacementRequest request(PendingWork pending) {
+        return fairness.request(pending, pending.driverWanted(), false);
     }
 
-    private boolean wantsMore(PendingWork pendingWork) {
-        Demand.Appetite appetite = pendingWork.demand.appetite();
-        if (blocked.containsKey(pendingWork)
-                || (pendingWork.demand.isFramework() && !pendingWork.hasAsk())
-                || pendingWork.held + pendingWork.awaited >= appetite.usable()) {
+    private boolean wantsMore(PendingWork pending) {
+        Demand.Appetite appetite = pending.demand.appetite();
+        if (blocked.containsKey(pending)
+                || (pending.demand.isFramework() && !pending.hasAsk())
+                || pending.held + pending.awaited >= appetite.usable()) {
             return false;
         }
-        if (pendingWork.held + pendingWork.leaving + pendingWork.nextProcesses() > appetite.limit()) {
+        if (pending.held + pending.leaving + pending.nextProcesses() > appetite.limit()) {
             return block(
-                    pendingWork,
+                    pending,
                     Wait.of(Wait.Kind.PROCESS_LIMIT, "it has its limit of " + Counts.of(appetite.limit(), "process")));
         }
-        FailureBackoff.Cap cap = pendingWork.demand.backoff().cap();
-        if (cap != null && pendingWork.held + pendingWork.leaving >= cap.processes()) {
-            return block(pendingWork, Wait.of(Wait.Kind.INITIALIZATION, cap.reason()));
+        FailureBackoff.Cap cap = pending.demand.backoff().cap();
+        if (cap != null && pending.held + pending.leaving >= cap.processes()) {
+            return block(pending, Wait.of(Wait.Kind.INITIALIZATION, cap.reason()));
         }
         boolean mayPromise = promises < state.sampling.promises();
-        if (pendingWork.held >= pendingWork.growthCap() && (appetite.start() != Demand.Start.QUICKLY || !mayPromise)) {
-            return block(pendingWork, initializing());
+        if (pending.held >= pending.growthCap() && (appetite.start() != Demand.Start.QUICKLY || !mayPromise)) {
+            return block(pending, initializing());
         }
-        if (granted >= allowed || (!mayPromise && promised.contains(pendingWork))) {
-            unreached.add(pendingWork);
+        if (granted >= allowed || (!mayPromise && promised.contains(pending))) {
+            unreached.add(pending);
             return false;
         }
         return transaction
                 .drivers
-                .obstacle(pendingWork, state.buckets.capacity())
-                .map(wait -> block(pendingWork, wait, BlockingCondition.Common.DRIVER_LIMIT))
+                .obstacle(pending, state.buckets.capacity())
+                .map(wait -> block(pending, wait, BlockingCondition.Common.DRIVER_LIMIT))
                 .orElse(true);
     }
 
@@ -258,30 +258,30 @@ final class SchedulingRound {
         return Wait.of(Wait.Kind.INITIALIZATION, "it gets more processes as those that it has finish initializing");
     }
 
-    private boolean block(PendingWork pendingWork, Wait wait) {
-        return block(pendingWork, wait, BlockingCondition.Common.ITSELF);
+    private boolean block(PendingWork pending, Wait wait) {
+        return block(pending, wait, BlockingCondition.Common.ITSELF);
     }
 
-    /** Returns false, for callers that say whether the contender goes on. A promise's reason stands. */
-    private boolean block(PendingWork pendingWork, Wait wait, BlockingCondition condition) {
-        blocked.putIfAbsent(pendingWork, condition);
-        waits.putIfAbsent(pendingWork.work(), wait);
+    /** Returns false, for callers that say whether the work goes on. A promise's reason stands. */
+    private boolean block(PendingWork pending, Wait wait, BlockingCondition condition) {
+        blocked.putIfAbsent(pending, condition);
+        waits.putIfAbsent(pending.id(), wait);
         return false;
     }
 
     /** Work gets the room that was cleared for it, whoever's turn it has become since. */
-    private void repay(PendingWork pendingWork) {
+    private void keepPromise(PendingWork pending) {
         int mark = transaction.mark();
-        if (wantsMore(pendingWork) && serve(fairness.request(pendingWork, pendingWork.driverWanted(), true)) != null) {
+        if (wantsMore(pending) && serve(fairness.request(pending, pending.driverWanted(), true)) != null) {
             transaction.rollBackTo(mark);
         }
     }
 
-    private boolean takeTurn(PendingWork pendingWork, int minEntitlement) {
-        if (!wantsMore(pendingWork)) {
+    private boolean takeTurn(PendingWork pending, int minEntitlement) {
+        if (!wantsMore(pending)) {
             return false;
         }
-        PlacementRequest request = request(pendingWork);
+        PlacementRequest request = request(pending);
         if (request.entitlement() < minEntitlement) {
             return false;
         }
@@ -290,41 +290,39 @@ final class SchedulingRound {
         if (obstacle == null) {
             return true;
         }
-        Optional<Wait> never = request.needy() || pendingWork.demand.isFramework()
-                ? feasibility.obstacle(pendingWork, pendingWork.demand)
+        Optional<Wait> never = request.belowMinimum() || pending.demand.isFramework()
+                ? feasibility.obstacle(pending, pending.demand)
                 : Optional.empty();
-        Wait wait = never.orElseGet(() ->
-                explainer.explain(pendingWork, obstacle, pendingWork.work().equals(explainedInFull)));
+        Wait wait = never.orElseGet(
+                () -> explainer.explain(pending, obstacle, pending.id().equals(explainedInFull)));
         transaction.rollBackTo(mark);
-        if (request.needy() && never.isEmpty() && !pendingWork.asksForOffer()) {
+        if (request.belowMinimum() && never.isEmpty() && !pending.asksForOffer()) {
             if (obstacle.budget() == null) {
-                reservations.holdNodes(
-                        request,
-                        () -> placer.nodesToHold(pendingWork),
-                        capacity -> placer.needOn(pendingWork, capacity));
+                reservations.reserveNodes(
+                        request, () -> placer.nodesToReserve(pending), node -> placer.needOn(pending, node));
             } else {
-                reservations.holdBudget(
+                reservations.reserveBudget(
                         request,
                         obstacle.budget(),
                         obstacle.role() == Role.WORKER
                                 ? obstacle.need()
-                                : pendingWork.demand.needs().each());
+                                : pending.demand.needs().each());
             }
         }
-        waits.putIfAbsent(pendingWork.work(), wait);
-        // A framework's asks may each have another obstacle, and any share that ends loosens the nodes.
-        BlockingCondition cause = pendingWork.whole.isFramework()
+        waits.putIfAbsent(pending.id(), wait);
+        // A framework's asks may each have another obstacle, and any share that ends unblocks the nodes.
+        BlockingCondition cause = pending.fullDemand.isFramework()
                 ? BlockingCondition.Common.NODES
                 : never.isPresent()
                         ? BlockingCondition.Common.INVENTORY
                         : Objects.<BlockingCondition>requireNonNullElse(
                                 obstacle.budget(), BlockingCondition.Common.NODES);
-        return pendingWork.passAsk() || block(pendingWork, wait, cause);
+        return pending.passAsk() || block(pending, wait, cause);
     }
 
-    /** Grants or promises the whole bid, or says what is in the way, in which case the caller rolls the ledger back. */
+    /** Grants or promises the whole request, or says what is in the way, in which case the caller rolls the transaction back. */
     private Placer.@Nullable Blocked serve(PlacementRequest request) {
-        PendingWork pendingWork = request.work();
+        PendingWork pending = request.work();
         List<Placer.Placed> workers = new ArrayList<>();
         Placer.Placed driver = null;
         for (int index = 0; index < request.processes() + (request.driver() == null ? 0 : 1); index++) {
@@ -340,35 +338,33 @@ final class SchedulingRound {
         // A driver need not wait for its job's room to be vacated, but no job process starts without one.
         List<Placement> given = new ArrayList<>();
         boolean driven =
-                driver == null ? !promised.contains(pendingWork) || pendingWork.demand.driver() == null : driver.free();
+                driver == null ? !promised.contains(pending) || pending.demand.driver() == null : driver.free();
         if (driver != null && driven) {
             given.add(driver.placement());
         }
         boolean free = driven && workers.stream().allMatch(Placer.Placed::free);
-        if (free && pendingWork.held <= pendingWork.growthCap()) {
+        if (free && pending.held <= pending.growthCap()) {
             workers.forEach(worker -> given.add(worker.placement()));
         } else {
             Stream.concat(workers.stream(), Stream.ofNullable(driver))
                     .flatMap(placed -> Stream.ofNullable(placed.awaited()))
                     .findFirst()
-                    .ifPresent(allocation -> waits.putIfAbsent(pendingWork.work(), waitFor(allocation)));
-            owed.add(pendingWork.work());
-            promised.add(pendingWork);
+                    .ifPresent(allocation -> waits.putIfAbsent(pending.id(), waitFor(allocation)));
+            owed.add(pending.id());
+            promised.add(pending);
             promises += workers.size();
             waits.putIfAbsent(
-                    pendingWork.work(),
+                    pending.id(),
                     free ? initializing() : Wait.of(Wait.Kind.PREEMPTION, "other work is leaving to make room for it"));
         }
-        pendingWork.served = true;
+        pending.served = true;
         if (!given.isEmpty()) {
             granted += given.size();
             grants.add(new Plan.Grant(
-                    pendingWork.work(),
-                    given,
-                    pendingWork.hasAsk() ? pendingWork.ask().key() : null));
+                    pending.id(), given, pending.hasAsk() ? pending.ask().key() : null));
         }
-        if (pendingWork.hasAsk()) {
-            pendingWork.servedOnce();
+        if (pending.hasAsk()) {
+            pending.servedOnce();
         }
         return null;
     }

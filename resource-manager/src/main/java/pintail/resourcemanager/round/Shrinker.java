@@ -64,7 +64,7 @@ final class Shrinker {
     private @Nullable String objection(PendingWork job, Allocation allocation) {
         return buckets.nodes
                 .capacityOf(allocation.placement.node())
-                .map(capacity -> eligibility.objection(job.demand, job.schedulingClass, capacity.machine()))
+                .map(node -> eligibility.objection(job.demand, job.schedulingClass, node.machine()))
                 .map(objection -> "its node no longer suits it: " + objection)
                 .orElse(null);
     }

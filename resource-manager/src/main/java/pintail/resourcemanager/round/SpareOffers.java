@@ -84,22 +84,22 @@ final class SpareOffers {
             return Optional.empty();
         }
         Function<NodeCapacity, Resources> free =
-                node -> freeIn(budgets, freeIn(List.of(node.bucket()), settings.onNode(node.capacity())));
+                node -> freeIn(budgets, freeIn(List.of(node.bucket()), settings.onNode(node.total())));
         // A task that was launched on a node that is kept for other work would delay that work.
         return placer.candidatesOf(work, Role.WORKER)
                 .best(
                         least,
                         true,
                         node -> node.bucket().reservation == null
-                                && !seen.contains(node.node())
+                                && !seen.contains(node.name())
                                 && least.fitsIn(free.apply(node)))
                 .map(node -> {
                     Placement placement =
-                            new Placement(Role.WORKER, node.node(), free.apply(node), work.pool(), work.preemptable());
-                    seen.add(node.node());
+                            new Placement(Role.WORKER, node.name(), free.apply(node), work.pool(), work.preemptable());
+                    seen.add(node.name());
                     transaction.take(work, placement);
                     work.servedOnce();
-                    return new Plan.Grant(work.work(), List.of(placement), ask.key());
+                    return new Plan.Grant(work.id(), List.of(placement), ask.key());
                 });
     }
 
