@@ -22,7 +22,7 @@ import org.apache.uima.cas.impl.XmiCasDeserializer;
 import org.apache.uima.cas.impl.XmiCasSerializer;
 import org.xml.sax.SAXException;
 
-/** A work item's CAS, and its form on the way: XMI, compressed, in base64. */
+/** Encodes a work item's CAS for its way from the reader to a pipeline: as XMI, compressed, in base64. */
 public final class CasCodec {
     static final int MAX_PACKED_LENGTH = 2 << 20;
 

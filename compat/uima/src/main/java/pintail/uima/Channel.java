@@ -10,7 +10,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The way to the JVM of Pintail's that started this one. It leaves stdin and stdout to the user's code. */
+/** The pipes to the JVM of Pintail's that started this one. It leaves stdin and stdout to the user's code. */
 final class Channel {
     private final DataOutputStream out =
             new DataOutputStream(new BufferedOutputStream(new FileOutputStream("/dev/fd/3")));

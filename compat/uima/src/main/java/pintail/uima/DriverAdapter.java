@@ -11,7 +11,7 @@ import org.apache.uima.ducc.IErrorHandlerDirective;
 import org.jspecify.annotations.Nullable;
 import org.xml.sax.SAXException;
 
-/** The user's side of a driver: the collection reader and the error handler. */
+/** Runs a job's collection reader and error handler for its driver, in the user's JVM. */
 final class DriverAdapter {
     private static final int FIRST_ITEMS = 8;
     private static final long MAX_HOLD_SECONDS = 2;

@@ -10,7 +10,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Base64;
 
-/** What went wrong, in words for the user. */
+/** An error in the user's JVM, with a message for the user. */
 final class Fault extends Exception {
     private static final long serialVersionUID = 1L;
     private static final int MAX_CAUSES = 20;

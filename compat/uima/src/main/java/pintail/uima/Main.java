@@ -3,7 +3,7 @@ package pintail.uima;
 import java.io.IOException;
 import java.util.Arrays;
 
-/** The main class of a user's JVM. Its first argument names the part that it plays. */
+/** The main class of a user's JVM. Its first argument names the adapter to run. */
 public final class Main {
     private Main() {}
 

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.apache.uima.ducc.cli.AServicePing;
 import org.apache.uima.ducc.common.IServiceStatistics;
 
-/** Makes a service's pinger, and calls it whenever the keeper asks. It needs no UIMA. */
+/** Makes a service's pinger, and calls it whenever the service's sidecar asks. It needs no UIMA. */
 final class PingerAdapter {
 
     private static final int MAX_INFO_LENGTH = 1000;

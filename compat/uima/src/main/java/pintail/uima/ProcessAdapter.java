@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 
-/** The user's side of a job process: a thread for each pipeline, which makes it, runs it and destroys it. */
+/** Runs a job process's pipelines in the user's JVM. Each has a thread, which makes it, runs it and destroys it. */
 final class ProcessAdapter {
     /** How long an item that is running gets to end, before its pipeline is destroyed under it. */
     private static final long ITEM_WAIT_MILLIS = 2000;

@@ -1,5 +1,6 @@
 package org.apache.uima.ducc.common;
 
+/** The answer that most pingers return. */
 public class ServiceStatistics implements IServiceStatistics {
     private static final long serialVersionUID = 1L;
 

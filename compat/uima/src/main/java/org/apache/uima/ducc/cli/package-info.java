@@ -1,0 +1,2 @@
+/** DUCC's base class for a service's pinger. */
+package org.apache.uima.ducc.cli;

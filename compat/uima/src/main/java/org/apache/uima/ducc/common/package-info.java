@@ -1,0 +1,2 @@
+/** The answer of a pinger, as DUCC defines it. */
+package org.apache.uima.ducc.common;

@@ -1,0 +1,2 @@
+/** DUCC's logger, which pingers use. */
+package org.apache.uima.ducc.common.utils;
