@@ -20,6 +20,7 @@ import pintail.orchestrator.admission.WorkControl;
 import pintail.orchestrator.admission.WorkFactory;
 import pintail.orchestrator.database.Database;
 import pintail.orchestrator.map.CommitParticipant;
+import pintail.orchestrator.map.FrameworkWorkload;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.supervisor.FrameworkShares;
@@ -106,7 +107,10 @@ public final class Frameworks implements CommitParticipant {
                         .filter(share -> !share.live())
                         .forEach(share -> ended.computeIfAbsent(id, first -> new TreeSet<>())
                                 .add(share.id()));
-                Optional.ofNullable(plugins.get(framework.spec().task().framework()))
+                framework
+                        .spec()
+                        .as(FrameworkWorkload.class)
+                        .map(workload -> plugins.get(workload.type()))
                         .ifPresent(plugin -> plugin.changed(current, framework, shares));
             }));
         }

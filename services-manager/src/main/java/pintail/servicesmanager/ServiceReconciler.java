@@ -15,8 +15,8 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.InstanceWorkload;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.ShareId;
@@ -111,7 +111,7 @@ final class ServiceReconciler {
     void take(OrMap map, ShareId keeper, InstanceReport report) {
         WorkProcess process = map.find(keeper).filter(WorkProcess::wanted).orElse(null);
         Service service = map.find(keeper.work())
-                .map(work -> work.spec().task().instance())
+                .flatMap(work -> work.spec().as(InstanceWorkload.class))
                 .flatMap(instance -> registry.find(instance.service()))
                 .orElse(null);
         if (process != null && service != null) {
@@ -149,8 +149,7 @@ final class ServiceReconciler {
         if (!work.spec().trigger().needs().isEmpty()) {
             untold.add(work.id());
         }
-        Task.Instance instance = work.spec().task().instance();
-        if (instance != null) {
+        if (work.workload() instanceof InstanceWorkload instance) {
             unsettled.add(instance.service());
             if (work.completed()) {
                 healthChecks.forget(work.id());

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.admission.WorkControl;
 import pintail.orchestrator.database.Database;
 import pintail.orchestrator.map.CommitParticipant;
+import pintail.orchestrator.map.InstanceWorkload;
 import pintail.orchestrator.map.OrMap;
-import pintail.orchestrator.map.Task;
 import pintail.orchestrator.writer.MapAccess;
 import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.ShareId;
@@ -62,9 +62,9 @@ public final class ServicesManager implements CommitParticipant {
         control.admission().consult(catalog);
         messenger.listen(QueueAddress.INSTANCE_REPORTS, InstanceReport.class, report -> {
             ShareId sidecar = report.sender().share();
-            Task.Instance instance = access.published()
+            InstanceWorkload instance = access.published()
                     .find(sidecar.work())
-                    .map(work -> work.spec().task().instance())
+                    .flatMap(work -> work.spec().as(InstanceWorkload.class))
                     .orElse(null);
             if (instance != null) {
                 writer.offer(map -> manager.reconciler().take(map, sidecar, report.message()));

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import pintail.orchestrator.map.InstanceWorkload;
 import pintail.orchestrator.map.ServiceLink;
 import pintail.protocol.Json;
 import pintail.protocol.WorkId;
@@ -145,7 +146,13 @@ class HealthTest extends ServedCluster {
         services.register(OWNER, options("'name': 'db', 'check_url': 'tcp://db:5432', 'autostart': true"));
         plan();
         WorkId pinger = instance("db", 0);
-        assertThat(work(pinger).spec().task().instance().spec().address()).hasToString("db:5432");
+        assertThat(work(pinger)
+                        .spec()
+                        .as(InstanceWorkload.class)
+                        .orElseThrow()
+                        .spec()
+                        .address())
+                .hasToString("db:5432");
         pass(Duration.ofDays(1));
         fails(pinger);
         assertThat(view("db").state()).isEqualTo(ServiceState.Waiting);

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import pintail.orchestrator.map.InstanceWorkload;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ServiceView;
@@ -86,7 +87,7 @@ class RandomEventsTest extends ServedCluster {
         assertThat(all)
                 .map(ServiceView.Instance::work)
                 .containsExactlyInAnyOrderElementsOf(published.works().values().stream()
-                        .filter(work -> work.isInstance() && !work.completed())
+                        .filter(work -> work.workload() instanceof InstanceWorkload && !work.completed())
                         .map(Work::id)
                         .toList());
         assertThat(view("db").instances()).hasSizeLessThanOrEqualTo(1);

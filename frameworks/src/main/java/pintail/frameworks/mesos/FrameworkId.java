@@ -3,6 +3,7 @@ package pintail.frameworks.mesos;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import pintail.orchestrator.map.FrameworkWorkload;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.WorkId;
@@ -22,7 +23,7 @@ record FrameworkId(String value) {
         return form.matches()
                 ? map.find(new WorkId(Long.parseLong(form.group(1))))
                         .filter(work -> work.active()
-                                && work.spec().task().framework() == FrameworkType.MESOS
+                                && work.workload().equals(new FrameworkWorkload(FrameworkType.MESOS))
                                 && of(work).equals(this))
                 : Optional.empty();
     }

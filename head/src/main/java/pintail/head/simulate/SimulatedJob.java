@@ -1,7 +1,5 @@
 package pintail.head.simulate;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -64,7 +62,7 @@ final class SimulatedJob {
         this.stage = stage;
         this.traced = traced;
         id = work.id();
-        pipelines = requireNonNull(work.spec().task().job()).pipelines();
+        pipelines = work.workload().pipelines();
         maxProcesses = work.spec().scheduling().processes().most();
         slot = 1.0 / stage.scenario().slotsFor(work.spec().scheduling().needs().each());
         remaining = traced.itemMillis().size();

@@ -20,6 +20,7 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkSpec;
+import pintail.orchestrator.map.Workload;
 import pintail.orchestrator.publication.WorkCatalog;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.orchestrator.text.TextLimits;
@@ -157,7 +158,7 @@ public final class Controller {
     /** Stops one job process at no cost to its items. The job may then be given another. */
     public Work stopProcess(Caller caller, Work work, int number) {
         caller.requireOwnerOrAdministrator(work, "stop process " + number + " of");
-        if (!work.isJob() && !work.isFramework()) {
+        if (work.workload().onProcessEnd() == Workload.OnProcessEnd.END_WORK) {
             throw Refusal.conflict(work.title() + " has only one process: cancel the work itself");
         }
         writer.run(map -> {

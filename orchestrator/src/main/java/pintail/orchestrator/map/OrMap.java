@@ -95,7 +95,7 @@ public final class OrMap extends MapIndex {
         significant.works.add(work.id());
         news.add(work.id());
         puts++;
-        if (work.isFramework()) {
+        if (work.workload() instanceof FrameworkWorkload) {
             frameworkNews.putIfAbsent(work.id(), new TreeSet<>());
         }
     }

@@ -1,36 +1,64 @@
 package pintail.orchestrator.map;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import pintail.protocol.service.InstanceSpec;
-import pintail.protocol.service.ServiceName;
 import pintail.protocol.work.FrameworkType;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
 
 /**
- * What work runs, and where.
+ * What work runs, and in what working folder and environment.
  *
- * @param program null for an unmanaged reservation, which only holds its share, and for a ping-only service
- * @param job null but for a job
- * @param instance null but for a service's instance
- * @param framework null but for a framework, whose shares each have a program of their own
- * @param attached whether a terminal feeds the program's stdin
+ * @param logParent the folder in which its log folder is made
  */
-public record Task(
-        @Nullable Program program,
-        @Nullable JobSpec job,
-        @Nullable Instance instance,
-        @Nullable FrameworkType framework,
-        boolean attached,
-        UserContext context,
-        String logParent) {
+public record Task(Workload workload, UserContext context, String logParent) {
+    /** The store's form, in which the kind is told by which of {@code job}, {@code instance} and {@code framework} is set. */
+    record Stored(
+            @Nullable Program program,
+            @Nullable JobSpec job,
+            @Nullable InstanceWorkload instance,
+            @Nullable FrameworkType framework,
+            boolean attached,
+            UserContext context,
+            String logParent) {
+        Workload workload() {
+            if (framework != null) {
+                return new FrameworkWorkload(framework);
+            }
+            if (instance != null) {
+                return instance;
+            }
+            return job == null
+                    ? new ReservationWorkload(program, attached)
+                    : new JobWorkload(requireNonNull(program), job);
+        }
+    }
 
-    public record Instance(ServiceName service, int number, InstanceSpec spec) {}
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Task of(Stored stored) {
+        return new Task(stored.workload(), stored.context(), stored.logParent());
+    }
+
+    @JsonValue
+    Stored stored() {
+        return new Stored(
+                workload.program(),
+                workload instanceof JobWorkload job ? job.spec() : null,
+                workload instanceof InstanceWorkload instance ? instance : null,
+                workload instanceof FrameworkWorkload framework ? framework.type() : null,
+                workload.attached(),
+                context,
+                logParent);
+    }
 
     /** The program as people read it: its arguments, or its shell text. */
     public List<String> command() {
+        Program program = workload.program();
         if (program instanceof Program.Shell shell) {
             return List.of(shell.text());
         }
@@ -38,10 +66,10 @@ public record Task(
     }
 
     public Task with(UserContext changed) {
-        return new Task(program, job, instance, framework, attached, changed, logParent);
+        return new Task(workload, changed, logParent);
     }
 
-    public Task with(JobSpec changed) {
-        return new Task(program, changed, instance, framework, attached, context, logParent);
+    public Task with(Workload changed) {
+        return new Task(changed, context, logParent);
     }
 }

@@ -10,9 +10,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.Wait;
 import pintail.protocol.uima.UimaJob;
 import pintail.protocol.work.FrameworkType;
-import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkFolder;
-import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
 /** A job, a reservation, an instance or a framework in the OR map. {@code requestKey} is the Idempotency-Key that it was submitted with. */
@@ -30,20 +28,17 @@ public record Work(
         return status.state();
     }
 
+    public Workload workload() {
+        return spec.task().workload();
+    }
+
+    /** For what only jobs have: items, results and retries. */
     public boolean isJob() {
-        return spec.kind() == WorkKind.JOB;
+        return workload() instanceof JobWorkload;
     }
 
     public Optional<UimaJob> uima() {
-        return Optional.ofNullable(spec.task().job()).flatMap(JobSpec::uima);
-    }
-
-    public boolean isInstance() {
-        return spec.kind() == WorkKind.SERVICE;
-    }
-
-    public boolean isFramework() {
-        return spec.kind() == WorkKind.FRAMEWORK;
+        return spec.as(JobWorkload.class).flatMap(job -> job.spec().uima());
     }
 
     public ServiceLink services() {
@@ -51,7 +46,7 @@ public record Work(
     }
 
     public boolean lacksDriver() {
-        return isJob() && status.progress().driver() == 0;
+        return workload().hasDriver() && status.progress().driver() == 0;
     }
 
     /** Whether its ending is still open. */
@@ -68,11 +63,6 @@ public record Work(
         return spec.trigger().cron() != null;
     }
 
-    /** Whether its shares have processes in them, which an unmanaged reservation's does not. */
-    public boolean managed() {
-        return spec.task().program() != null || isInstance() || isFramework();
-    }
-
     /** What it waits for, other than a share. */
     public Optional<Wait> gateWait() {
         return triggerWait()
@@ -85,7 +75,7 @@ public record Work(
     /** An application asks for nothing until its master is admitted, and its note says why. */
     private Optional<Wait> admissionWait() {
         FrameworkStatus frameworkStatus = status.frameworkStatus();
-        boolean heldBack = spec.task().framework() == FrameworkType.APPLICATION
+        boolean heldBack = workload().equals(new FrameworkWorkload(FrameworkType.APPLICATION))
                 && status.lastProcess() == 0
                 && frameworkStatus.asks().isEmpty()
                 && !frameworkStatus.note().isEmpty();
@@ -130,9 +120,6 @@ public record Work(
 
     /** Such as {@code job 12}. */
     public String title() {
-        Task.Instance instance = spec.task().instance();
-        return instance == null
-                ? spec.kind() + " " + id
-                : "work " + id + " (instance " + instance.number() + " of service " + instance.service() + ")";
+        return workload().title(id);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -76,13 +77,12 @@ public record WorkSpec(
     }
 
     public WorkKind kind() {
-        if (task.framework() != null) {
-            return WorkKind.FRAMEWORK;
-        }
-        if (task.instance() != null) {
-            return WorkKind.SERVICE;
-        }
-        return task.job() == null ? WorkKind.RESERVATION : WorkKind.JOB;
+        return task.workload().kind();
+    }
+
+    /** The workload, if it is of this kind. For code that serves one kind only. */
+    public <T extends Workload> Optional<T> as(Class<T> kind) {
+        return kind.isInstance(task.workload()) ? Optional.of(kind.cast(task.workload())) : Optional.empty();
     }
 
     /** One run of a schedule. */

@@ -123,7 +123,7 @@ public final class WorkFiles {
 
     public CompletableFuture<InputChunk.Taken> input(Caller caller, Work work, InputChunk chunk) {
         caller.requireOwner(work, "type into");
-        if (!work.spec().task().attached()) {
+        if (!work.workload().attached()) {
             throw Refusal.conflict(work.title() + " is not attached to a terminal");
         }
         if (chunk.base64() == null || chunk.base64().length() > MAX_INPUT_CHUNK_BYTES) {

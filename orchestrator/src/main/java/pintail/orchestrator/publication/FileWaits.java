@@ -24,7 +24,7 @@ public final class FileWaits {
         List<WorkProcess> waiting = processes.stream()
                 .filter(process -> process.live() && usage.apply(process).waitsForFiles())
                 .filter(process ->
-                        work.isJob() || work.isInstance() || process.observed().pid() == null)
+                        work.workload().wrapsProgram() || process.observed().pid() == null)
                 .toList();
         if (waiting.isEmpty()) {
             return Optional.empty();

@@ -66,7 +66,8 @@ public final class JobMembershipPublisher {
 
     private void offer(WorkId id) {
         Work job = map.find(id)
-                .filter(work -> work.isJob() && work.status().progress().reportVersion() > 0)
+                .filter(work ->
+                        work.workload().hasDriver() && work.status().progress().reportVersion() > 0)
                 .orElse(null);
         if (job == null) {
             behind.remove(id);

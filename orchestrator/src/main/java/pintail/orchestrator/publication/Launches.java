@@ -1,6 +1,5 @@
 package pintail.orchestrator.publication;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Optional;
@@ -13,13 +12,12 @@ import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
+import pintail.orchestrator.supervisor.StopGraces;
 import pintail.protocol.HostPort;
 import pintail.protocol.Secret;
 import pintail.protocol.node.Launch;
 import pintail.protocol.node.ShareOrder;
-import pintail.protocol.service.InstanceSpec;
 import pintail.protocol.units.Cpus;
-import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
 import pintail.transport.Identity;
 import pintail.transport.TokenSigner;
@@ -27,10 +25,12 @@ import pintail.transport.TokenSigner;
 /** Writes the order that starts or stops a share. */
 public final class Launches {
     private final CgroupSupervisor cgroups;
+    private final StopGraces graces;
     private final TokenSigner signer;
 
-    public Launches(CgroupSupervisor cgroups, TokenSigner signer) {
+    public Launches(CgroupSupervisor cgroups, StopGraces graces, TokenSigner signer) {
         this.cgroups = cgroups;
+        this.graces = graces;
         this.signer = signer;
     }
 
@@ -43,39 +43,18 @@ public final class Launches {
                 task.logParent(),
                 limitsOf(map, work, process),
                 context(work, process),
-                payload(work, process),
-                cgroups.graces().of(work, process));
+                work.workload().payload(work.status(), process, () -> credentialOf(process)),
+                graces.of(work, process));
 
         return new ShareOrder(
                 process.id(),
                 launch,
-                cgroups.graces().orderFor(work, process),
+                graces.orderFor(work, process),
                 process.observed().pid() != null);
     }
 
     Launch.Limits limitsOf(MapIndex map, Work work, WorkProcess process) {
         return cgroups.limitsOf(map, work, process);
-    }
-
-    private Launch.Payload payload(Work work, WorkProcess process) {
-        Task task = work.spec().task();
-        FrameworkLaunch frameworkLaunch = launchOf(process);
-        if (frameworkLaunch != null) {
-            return new Launch.Errand(frameworkLaunch.program(), frameworkLaunch.fetches());
-        }
-        if (task.instance() != null) {
-            return new Launch.Instance(task.instance().spec(), credentialOf(process));
-        }
-        Program program = requireNonNull(task.program());
-        return task.job() == null
-                ? new Launch.UserProgram(program, task.attached())
-                : new Launch.JobPart(
-                        process.role(),
-                        program,
-                        task.job(),
-                        credentialOf(process),
-                        work.status().logDirectory(),
-                        work.status().progress().counts().finished());
     }
 
     private static @Nullable FrameworkLaunch launchOf(WorkProcess process) {
@@ -104,10 +83,7 @@ public final class Launches {
                 .forEach((service, addresses) -> environment.put(
                         service.variable(),
                         addresses.stream().map(HostPort::toString).collect(joining(","))));
-        Task.Instance instance = work.spec().task().instance();
-        if (instance != null) {
-            environment.put(InstanceSpec.NUMBER_VARIABLE, Integer.toString(instance.number()));
-        }
+        environment.putAll(work.workload().variables());
         return submitted.with(environment);
     }
 }

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.map.Cron;
 import pintail.orchestrator.map.FrameworkStatus;
+import pintail.orchestrator.map.FrameworkWorkload;
 import pintail.orchestrator.map.MapIndex;
 import pintail.orchestrator.map.ScheduleProgress;
 import pintail.orchestrator.map.Work;
@@ -29,7 +30,6 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.node.ShareStatus;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.work.Completion;
-import pintail.protocol.work.FrameworkType;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Ask;
@@ -92,16 +92,16 @@ public final class Views {
     }
 
     private static @Nullable FrameworkView framework(Work work) {
-        FrameworkType type = work.spec().task().framework();
+        if (!(work.workload() instanceof FrameworkWorkload framework)) {
+            return null;
+        }
         FrameworkStatus frameworkStatus = work.status().frameworkStatus();
         long wanted = frameworkStatus.asks().stream()
                 .filter(ask -> work.active() && !ask.kind().isOffer())
                 .mapToLong(Ask::count)
                 .sum();
-        return type == null
-                ? null
-                : new FrameworkView(
-                        type, frameworkStatus.url(), frameworkStatus.progress(), frameworkStatus.note(), wanted);
+        return new FrameworkView(
+                framework.type(), frameworkStatus.url(), frameworkStatus.progress(), frameworkStatus.note(), wanted);
     }
 
     private static WorkView.@Nullable Schedule schedule(Work work, Instant now) {

@@ -13,6 +13,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.map.Delta;
+import pintail.orchestrator.map.InstanceWorkload;
+import pintail.orchestrator.map.JobWorkload;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
@@ -25,7 +27,6 @@ import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
-import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkFolder;
 
 /** All work, for readers: from the published map while it is there, and from the store after it is pruned. */
@@ -67,7 +68,7 @@ public final class WorkCatalog {
     /** Nobody submits an instance, and one is often made just after the work that needs it. */
     private Optional<Work> newestOf(UserName user) {
         List<Work> newest = list(user, Long.MAX_VALUE, 1);
-        while (!newest.isEmpty() && newest.get(0).isInstance()) {
+        while (!newest.isEmpty() && newest.get(0).workload() instanceof InstanceWorkload) {
             newest = list(user, newest.get(0).id().value(), 1);
         }
         return newest.stream().findFirst();
@@ -88,9 +89,9 @@ public final class WorkCatalog {
                 .flatMap(id -> find(id).stream())
                 .filter(later -> job.uuid()
                         .equals(Optional.ofNullable(later.spec().retryOf())
-                                .or(() -> Optional.ofNullable(
-                                                later.spec().task().job())
-                                        .map(JobSpec::retryOf)
+                                .or(() -> later.spec()
+                                        .as(JobWorkload.class)
+                                        .map(retry -> retry.spec().retryOf())
                                         .map(WorkFolder::work))
                                 .orElse(null)))
                 .toList();

@@ -61,7 +61,7 @@ final class ProcessLivenessMonitor {
         Predicate<Duration> isRecent = time -> time.compareTo(recently) < 0;
         List<ShareId> silent = new ArrayList<>();
         for (Work job : map.works().values()) {
-            if (job.id().value() % stride == turn && job.isJob() && job.active()) {
+            if (job.id().value() % stride == turn && job.workload().hasDriver() && job.active()) {
                 JobProgress progress = job.status().progress();
                 boolean driverHeard = progress.reportVersion() > 0
                         && map.find(new ShareId(job.id(), progress.driver()))

@@ -71,7 +71,7 @@ public final class ReportRouter {
         HeartbeatPolicy heartbeatPolicy = new HeartbeatPolicy(published, settings);
         agents = new AgentPublisher(
                 published,
-                new Launches(supervisors.cgroups(), line.signer()),
+                new Launches(supervisors.cgroups(), supervisors.graces(), line.signer()),
                 messenger,
                 line.epoch(),
                 heartbeatPolicy,

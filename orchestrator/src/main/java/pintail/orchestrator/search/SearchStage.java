@@ -1,6 +1,7 @@
 package pintail.orchestrator.search;
 
 import java.util.Arrays;
+import pintail.orchestrator.map.FrameworkWorkload;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.protocol.work.Completion;
@@ -36,7 +37,8 @@ public enum SearchStage {
         WorkOutcome outcome = work.status().outcome();
         if (!work.completed() || outcome == null) {
             // A framework that wants only what is left over waits for nothing.
-            boolean idle = work.isFramework() && work.status().waiting().isEmpty();
+            boolean idle = work.workload() instanceof FrameworkWorkload
+                    && work.status().waiting().isEmpty();
             return work.isSchedule()
                     ? SCHEDULED
                     : work.state().compareTo(WorkState.Assigned) < 0 && !idle ? WAITING : RUNNING;

@@ -11,6 +11,7 @@ import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
+import pintail.orchestrator.map.Workload;
 import pintail.protocol.NodeName;
 import pintail.protocol.node.NodeReport;
 import pintail.protocol.node.ShareStatus;
@@ -18,7 +19,6 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.ExitCodes;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
-import pintail.protocol.work.WorkerExitCode;
 import pintail.resourcemanager.view.SchedulerNode;
 import pintail.resourcemanager.view.Share;
 
@@ -98,17 +98,17 @@ public final class AgentReports {
         if (status.logDirectory() != null && work.folder().isEmpty()) {
             map.put(work.with(work.status().withLogDirectory(status.logDirectory())));
         }
-        ShareStatus.End end = work.isJob() ? explained(status.end()) : status.end();
+        ShareStatus.End end = status.end() == null ? null : work.workload().explain(status.end());
         WorkProcess process = known.with(new WorkProcess.Observed(status.pid(), status.usage(), end));
         if (status.pid() != null && (end == null || end.cause() != ShareStatus.Cause.LAUNCH_FAILED)) {
-            process = work.isJob() || work.isInstance()
+            process = work.workload().wrapsProgram()
                     ? after(process, Event.STARTED)
                     : after(process, Event.READY).with(new Share.Activity(true, 0, 0));
             if (known.observed().pid() == null) {
                 SuspectNodes.launched(map, known);
             }
         }
-        if (end == null && work.isJob() && process.role() == Role.WORKER) {
+        if (end == null && work.workload().hasDriver() && process.role() == Role.WORKER) {
             // Its agent has it on record and repeats it, and the row is written anyway once the process is ready.
             map.note(process);
         } else {
@@ -127,15 +127,6 @@ public final class AgentReports {
             onEnd(map, map.get(work.id()), ended, end);
             accounting.advance(map, work.id());
         }
-    }
-
-    /** The exit code of a job process is Pintail's own, and may say why it quit. */
-    private static ShareStatus.@Nullable End explained(ShareStatus.@Nullable End end) {
-        return end == null || end.cause() != ShareStatus.Cause.EXITED
-                ? end
-                : WorkerExitCode.of(end.exitCode())
-                        .map(exitCode -> new ShareStatus.End(end.cause(), end.exitCode(), exitCode.reason()))
-                        .orElse(end);
     }
 
     private static WorkProcess after(WorkProcess process, Event event) {
@@ -159,14 +150,15 @@ public final class AgentReports {
     }
 
     private void onEnd(OrMap map, Work work, WorkProcess process, ShareStatus.End end) {
-        // A framework judges the ends of its own shares.
-        if (!work.active() || work.isFramework()) {
+        Workload.OnProcessEnd action = work.workload().onProcessEnd();
+        if (!work.active() || action == Workload.OnProcessEnd.TELL_FRAMEWORK) {
             return;
         }
         if (process.role() == Role.DRIVER) {
             hosts.driverEnded(map, process);
         }
-        if (work.isJob() || (process.state() == ProcessState.LaunchFailed && process.deallocation() == null)) {
+        if (action == Workload.OnProcessEnd.REPLACE
+                || (process.state() == ProcessState.LaunchFailed && process.deallocation() == null)) {
             failurePolicy.ended(map, process);
         } else {
             accounting.end(map, work.id(), programOutcome(work, process, end));
@@ -181,7 +173,7 @@ public final class AgentReports {
     }
 
     private static WorkOutcome programOutcome(Work work, WorkProcess process, ShareStatus.End end) {
-        if (end.cause() == ShareStatus.Cause.EXCESS_LOG && work.spec().task().attached()) {
+        if (end.cause() == ShareStatus.Cause.EXCESS_LOG && work.workload().attached()) {
             return WorkOutcome.of(Completion.CanceledBySystem, "its output was cut, since it was " + end.detail());
         }
         return switch (end.cause()) {

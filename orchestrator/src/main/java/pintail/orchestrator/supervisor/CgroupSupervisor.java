@@ -18,7 +18,6 @@ import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
 import pintail.protocol.units.Cpus;
 import pintail.protocol.units.Sizes;
-import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.resourcemanager.view.Placement;
@@ -32,13 +31,12 @@ public final class CgroupSupervisor {
     /** A pipeline needs a few threads of the job process, and a process of its own. */
     private static final int TASKS_PER_PIPELINE = 4;
 
-    private final StopGraces graces;
     private final int tasks;
     private final long logBytes;
     private final InstantSource clock;
 
     public CgroupSupervisor(Settings settings, InstantSource clock) {
-        graces = new StopGraces(settings);
+
         this.clock = clock;
         this.tasks = settings.count(Setting.SHARE_TASKS);
         this.logBytes = settings.size(Setting.SHARE_LOG);
@@ -58,7 +56,7 @@ public final class CgroupSupervisor {
                         : status));
 
         ShareId share = new ShareId(id, status.lastProcess());
-        boolean starts = frameworkShare == null ? work.managed() : frameworkShare.launch() != null;
+        boolean starts = frameworkShare == null ? work.workload().managed() : frameworkShare.launch() != null;
         map.put(new WorkProcess(
                 share,
                 placement,
@@ -83,7 +81,7 @@ public final class CgroupSupervisor {
     }
 
     public Launch.Limits limitsOf(MapIndex map, Work work, WorkProcess process) {
-        JobSpec job = work.spec().task().job();
+
         Resources resources = map.placeholdersOf(process).stream()
                 .map(share -> share.placement().resources())
                 .reduce(process.placement().resources(), Resources::plus);
@@ -92,13 +90,8 @@ public final class CgroupSupervisor {
         return new Launch.Limits(
                 resources.memory(),
                 weight,
-                tasks + (job == null ? 0 : TASKS_PER_PIPELINE * job.pipelines()),
+                tasks + TASKS_PER_PIPELINE * work.workload().pipelines(),
                 resources.get(Resources.DISK),
                 logBytes);
-    }
-
-    /** The limits on the time that a share takes to stop. */
-    public StopGraces graces() {
-        return graces;
     }
 }

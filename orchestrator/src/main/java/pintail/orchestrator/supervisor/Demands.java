@@ -1,20 +1,14 @@
 package pintail.orchestrator.supervisor;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Instant;
 import java.util.List;
 import pintail.orchestrator.map.FailureHistory;
-import pintail.orchestrator.map.JobProgress;
 import pintail.orchestrator.map.ProcessDrain;
 import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.WorkId;
 import pintail.protocol.units.Counts;
-import pintail.protocol.work.FrameworkType;
-import pintail.protocol.work.ItemInputMode;
-import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.WorkState;
 import pintail.resourcemanager.view.Ask;
 import pintail.resourcemanager.view.Demand;
@@ -38,17 +32,18 @@ public final class Demands {
 
     public Demand of(Work work, WorkId id) {
         SchedulingSpec scheduling = work.spec().scheduling();
-        // An application ends, as a job does.
-        // What other frameworks launch is always new, also to a pool that has expired.
-        boolean endless = work.isFramework() && work.spec().task().framework() != FrameworkType.APPLICATION;
+
         Demand.Timing timing = new Demand.Timing(
-                endless ? null : work.status().reached(WorkState.Assigned).orElse(null), scheduling.timeLimit());
+                work.workload().endless()
+                        ? null
+                        : work.status().reached(WorkState.Assigned).orElse(null),
+                scheduling.timeLimit());
         return new Demand(
                 id,
                 work.user(),
                 scheduling.position(),
                 scheduling.needs(),
-                appetite(work),
+                work.workload().appetite(scheduling.processes(), work.status().progress()),
                 timing,
                 hosts.shareWantedBy(work),
                 backoff(work),
@@ -75,31 +70,6 @@ public final class Demands {
                 work.services().available()
                         ? failures.pause()
                         : new FailureBackoff.Pause(Instant.MAX, work.services().obstacle()));
-    }
-
-    private static Demand.Appetite appetite(Work work) {
-        JobSpec job = work.spec().task().job();
-        if (job == null) {
-            return work.isFramework() ? Demand.Appetite.FRAMEWORK : Demand.Appetite.RESERVATION;
-        }
-        SchedulingSpec.Processes limits = work.spec().scheduling().processes();
-        JobProgress progress = work.status().progress();
-        ItemInputMode.Stream stream = job.delivery() instanceof ItemInputMode.Stream streamed
-                ? streamed
-                : new ItemInputMode.Stream(null, false);
-        boolean stillReading = progress.counts().total() == null;
-        long itemsAtOnce = (long) job.pipelines() * requireNonNullElse(stream.batch(), 1);
-        int usable = (int) Math.min(
-                Integer.MAX_VALUE,
-                Math.max(stillReading ? limits.least() : 1, (progress.remaining() + itemsAtOnce - 1) / itemsAtOnce));
-        return new Demand.Appetite(
-                Math.min(limits.least(), usable),
-                usable,
-                limits.most(),
-                stillReading,
-                stream.ready() || job.delivery() instanceof ItemInputMode.Uima
-                        ? Demand.Start.SLOWLY
-                        : Demand.Start.QUICKLY);
     }
 
     public static Share shareOf(Work work, WorkProcess process) {

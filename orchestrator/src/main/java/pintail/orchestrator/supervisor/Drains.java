@@ -54,21 +54,28 @@ public final class Drains {
         List<WorkProcess> processes = map.liveOn(name);
         for (WorkProcess process : processes) {
             Work work = map.get(process.id().work());
-            if (work.isFramework()) {
-                if (overdue
-                        || (process.vacant() && process.host().isEmpty())
-                        || (drain.evict() && process.placement().preemptable())) {
-                    accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why));
+            boolean evicted = overdue || (drain.evict() && process.placement().preemptable());
+            switch (work.workload().onProcessEnd()) {
+                case REPLACE -> {
+                    if (evicted) {
+                        accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why));
+                    } else if (process.role() == Role.WORKER || isLastOfItsJob(process, processes)) {
+                        accounting.deallocate(
+                                map,
+                                process,
+                                new Deallocation(Deallocation.Cause.Drained, why, Deallocation.UNHURRIED));
+                    }
                 }
-            } else if (!work.isJob()) {
-                if (overdue) {
-                    accounting.end(map, work.id(), WorkOutcome.of(Completion.CanceledByAdministrator, why));
+                case END_WORK -> {
+                    if (overdue) {
+                        accounting.end(map, work.id(), WorkOutcome.of(Completion.CanceledByAdministrator, why));
+                    }
                 }
-            } else if (overdue || (drain.evict() && process.placement().preemptable())) {
-                accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why));
-            } else if (process.role() == Role.WORKER || isLastOfItsJob(process, processes)) {
-                accounting.deallocate(
-                        map, process, new Deallocation(Deallocation.Cause.Drained, why, Deallocation.UNHURRIED));
+                case TELL_FRAMEWORK -> {
+                    if (evicted || (process.vacant() && process.host().isEmpty())) {
+                        accounting.deallocate(map, process, accounting.terminate(Deallocation.Cause.Drained, why));
+                    }
+                }
             }
         }
     }

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import pintail.orchestrator.map.Deallocation;
 import pintail.orchestrator.map.FailureHistory;
+import pintail.orchestrator.map.JobWorkload;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.Work;
@@ -22,8 +23,6 @@ import pintail.protocol.units.Counts;
 import pintail.protocol.units.Durations;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.ExitCodes;
-import pintail.protocol.work.ItemInputMode;
-import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.ProcessState;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkState;
@@ -243,9 +242,7 @@ public final class FailurePolicy {
     /** Called with a driver's report in hand, so that no process is judged by what was known before an outage. */
     void enforceInitializationTime(OrMap map, Work job) {
         Duration limit = job.spec().scheduling().tolerance().initializationTime();
-        JobSpec spec = requireNonNull(job.spec().task().job());
-        // Without a ready line there is no telling a worker that loads from one that waits for items.
-        if (limit == null || (spec.delivery() instanceof ItemInputMode.Stream stream && !stream.ready())) {
+        if (limit == null || !job.spec().as(JobWorkload.class).orElseThrow().signalsReadiness()) {
             return;
         }
         for (WorkProcess process : map.processesOf(job.id())) {

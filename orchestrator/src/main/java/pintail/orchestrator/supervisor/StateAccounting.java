@@ -34,10 +34,10 @@ public final class StateAccounting {
     private final Duration stopTimeout;
     private final StopGraces graces;
 
-    public StateAccounting(InstantSource clock, Settings settings) {
+    StateAccounting(InstantSource clock, Settings settings, StopGraces graces) {
         this.clock = clock;
         this.stopTimeout = settings.duration(Setting.STOP_TIMEOUT);
-        graces = new StopGraces(settings);
+        this.graces = graces;
     }
 
     /** Also advances the work that waits for this, if it ends, and so on down a chain of any length. */
@@ -81,8 +81,8 @@ public final class StateAccounting {
     private Work step(OrMap map, WorkId id) {
         Work work = map.get(id);
         for (Event event = nextEvent(map, work); event != null; event = nextEvent(map, work)) {
-            WorkState next =
-                    (work.managed() ? WorkLifecycles.JOB : WorkLifecycles.RESERVATION).next(work.state(), event);
+            WorkState next = (work.workload().managed() ? WorkLifecycles.JOB : WorkLifecycles.RESERVATION)
+                    .next(work.state(), event);
             if (next == work.state()) {
                 throw new IllegalStateException(work.title() + " did not leave " + next + " on " + event);
             }
@@ -128,7 +128,7 @@ public final class StateAccounting {
     }
 
     private static Event firstNeed(Work work) {
-        return work.isJob() ? Event.NEEDS_DRIVER : Event.NEEDS_RESOURCES;
+        return work.workload().hasDriver() ? Event.NEEDS_DRIVER : Event.NEEDS_RESOURCES;
     }
 
     /** An instance is ready once it has passed a check. */
@@ -153,7 +153,7 @@ public final class StateAccounting {
         for (WorkProcess process : map.processesOf(id)) {
             if (process.vacant()) {
                 vacate(map, process, deallocation);
-            } else if (work.managed()) {
+            } else if (work.workload().managed()) {
                 deallocate(map, process, deallocation);
             } else {
                 map.put(ended(process, ProcessLifecycle.Event.STOPPED));
@@ -167,12 +167,12 @@ public final class StateAccounting {
         if (!ranItsCourse) {
             return terminate(Deallocation.Cause.JobCanceled, "");
         }
-        return work.isFramework()
-                ? terminate(Deallocation.Cause.JobCompleted, "")
-                : new Deallocation(
+        return work.workload().windsUp()
+                ? new Deallocation(
                         Deallocation.Cause.JobCompleted,
                         "",
-                        new ShareOrder.Stop(ShareOrder.Manner.DRAIN, graces.timeToWindUp(work)));
+                        new ShareOrder.Stop(ShareOrder.Manner.DRAIN, graces.timeToWindUp(work)))
+                : terminate(Deallocation.Cause.JobCompleted, "");
     }
 
     /** Stops a retiring process whose driver says that it has no items and will get none. */

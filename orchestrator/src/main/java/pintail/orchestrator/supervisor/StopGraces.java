@@ -11,8 +11,6 @@ import pintail.orchestrator.map.WorkProcess;
 import pintail.protocol.node.ShareOrder;
 import pintail.protocol.state.Setting;
 import pintail.protocol.state.Settings;
-import pintail.protocol.work.ItemInputMode;
-import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Role;
 import pintail.protocol.work.WorkerExitCode;
 
@@ -39,12 +37,7 @@ public final class StopGraces {
 
     /** UIMA consumers and stream workers may have output to write once they get no more items. */
     private static boolean cleansUp(Work work, WorkProcess process) {
-        return process.role() == Role.WORKER && cleansUp(work);
-    }
-
-    private static boolean cleansUp(Work work) {
-        JobSpec job = work.spec().task().job();
-        return job != null && !(job.delivery() instanceof ItemInputMode.PerItem);
+        return process.role() == Role.WORKER && work.workload().cleansUp();
     }
 
     /** What its agent is told; null while the process may run on. */
@@ -64,7 +57,7 @@ public final class StopGraces {
 
     /** Until a process that has no more items gets SIGTERM. */
     Duration timeToWindUp(Work work) {
-        return cleansUp(work) ? longer(stopTimeout, WorkerExitCode.CLEAN_UP_TIMEOUT) : stopTimeout;
+        return work.workload().cleansUp() ? longer(stopTimeout, WorkerExitCode.CLEAN_UP_TIMEOUT) : stopTimeout;
     }
 
     private static Duration longer(Duration one, Duration other) {

@@ -7,6 +7,7 @@ import pintail.protocol.state.Settings;
 public record Supervisors(
         StateAccounting accounting,
         CgroupSupervisor cgroups,
+        StopGraces graces,
         HostSupervisor hosts,
         AgentReports agents,
         DriverReports drivers,
@@ -16,13 +17,15 @@ public record Supervisors(
         FrameworkShares frameworkShares) {
 
     public static Supervisors create(Settings settings, InstantSource clock) {
-        StateAccounting accounting = new StateAccounting(clock, settings);
+        StopGraces graces = new StopGraces(settings);
+        StateAccounting accounting = new StateAccounting(clock, settings, graces);
         CgroupSupervisor cgroups = new CgroupSupervisor(settings, clock);
         HostSupervisor hosts = new HostSupervisor(settings);
         FailurePolicy failurePolicy = new FailurePolicy(accounting, new Demands(hosts), settings, clock);
         return new Supervisors(
                 accounting,
                 cgroups,
+                graces,
                 hosts,
                 new AgentReports(accounting, hosts, failurePolicy),
                 new DriverReports(accounting, failurePolicy),

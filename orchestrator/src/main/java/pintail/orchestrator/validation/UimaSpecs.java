@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.JobWorkload;
 import pintail.orchestrator.map.Task;
 import pintail.protocol.Json;
 import pintail.protocol.options.Options;
@@ -84,8 +85,8 @@ final class UimaSpecs {
 
     /** The default heap follows the memory. */
     Task resized(Task task, Options options) {
-        return task.job() == null || !isUima(options)
-                ? task
-                : task.with(task.job().with(new ItemInputMode.Uima(job(options))));
+        return task.workload() instanceof JobWorkload job && isUima(options)
+                ? task.with(new JobWorkload(job.program(), job.spec().with(new ItemInputMode.Uima(job(options)))))
+                : task;
     }
 }

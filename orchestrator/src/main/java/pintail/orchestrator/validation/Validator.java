@@ -1,5 +1,6 @@
 package pintail.orchestrator.validation;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
@@ -9,10 +10,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import pintail.orchestrator.map.FrameworkWorkload;
+import pintail.orchestrator.map.InstanceWorkload;
+import pintail.orchestrator.map.JobWorkload;
+import pintail.orchestrator.map.ReservationWorkload;
 import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
+import pintail.orchestrator.map.Workload;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
 import pintail.protocol.Json;
 import pintail.protocol.WorkId;
@@ -23,7 +29,6 @@ import pintail.protocol.service.ServiceName;
 import pintail.protocol.state.Settings;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.work.FrameworkType;
-import pintail.protocol.work.ItemInputMode;
 import pintail.protocol.work.JobSpec;
 import pintail.protocol.work.Program;
 import pintail.protocol.work.UserContext;
@@ -81,7 +86,7 @@ public final class Validator {
 
     /** The earlier job's options with {@code changes} on top, which bring its environment and prerequisites. Its items stay. */
     public WorkSpec retry(Work earlier, Options changes, Context context) {
-        JobSpec job = earlier.spec().task().job();
+        JobSpec job = jobOf(earlier.spec());
         if (job == null || earlier.isSchedule()) {
             throw Refusal.conflict(earlier.title() + " has no items to retry");
         }
@@ -114,10 +119,10 @@ public final class Validator {
         if (!work.active()) {
             throw Refusal.conflict(work.title() + " has ended");
         }
-        if (work.isInstance()) {
+        if (work.spec().kind() == WorkKind.SERVICE) {
             throw Refusal.conflict(work.title() + " cannot be changed by itself: modify the service");
         }
-        boolean placed = work.status().lastProcess() > 0 || work.isFramework();
+        boolean placed = work.status().lastProcess() > 0 || work.spec().kind() == WorkKind.FRAMEWORK;
         EnumSet<WorkOption> changeable = EnumSet.copyOf(ALWAYS_CHANGEABLE);
         changeable.addAll(!placed || work.isJob() ? PLACING : Set.of());
         changeable.addAll(placed ? Set.of() : SchedulingSpecReader.SIZES);
@@ -135,8 +140,7 @@ public final class Validator {
                 .with(WorkOption.CLASS, spec.scheduling().position().schedulingClass())
                 .overriddenBy(changes);
         Task task = placed ? spec.task() : uimaSpecs.resized(spec.task(), options);
-        SchedulingSpec changed =
-                terms.read(options, spec.task().job(), overheadOf(spec.task().job()), classes);
+        SchedulingSpec changed = terms.read(options, jobOf(spec), overheadOf(jobOf(spec)), classes);
         // The default sizes may have been changed since the shares were given.
         ProcessNeeds needs = placed
                 ? new ProcessNeeds(
@@ -162,17 +166,15 @@ public final class Validator {
         }
         boolean attached = options.flag(WorkOption.ATTACHED);
         UserContext where = UserContexts.read(options, context.account());
+        Workload workload = job == null
+                ? new ReservationWorkload(program(options, attached), attached)
+                : new JobWorkload(
+                        job.uima()
+                                .<Program>map(uima -> new Program.Command(uima.descriptors()))
+                                .orElseGet(() -> requireNonNull(program(options, true))),
+                        job);
         return new WorkSpec(
-                new Task(
-                        job != null && job.delivery() instanceof ItemInputMode.Uima uima
-                                ? new Program.Command(uima.job().descriptors())
-                                : program(options, job != null || attached),
-                        job,
-                        null,
-                        null,
-                        attached,
-                        where,
-                        UserContexts.logParent(options, where, context.account())),
+                new Task(workload, where, UserContexts.logParent(options, where, context.account())),
                 terms.read(options, job, overheadOf(job), context.classes()),
                 Triggers.read(options, context.work()),
                 description(options),
@@ -192,11 +194,7 @@ public final class Validator {
         InstanceSpec instance = InstanceSpecs.read(options, program);
         return new WorkSpec(
                 new Task(
-                        program,
-                        null,
-                        new Task.Instance(service, 0, instance),
-                        null,
-                        false,
+                        new InstanceWorkload(service, 0, instance),
                         where,
                         UserContexts.logParent(options, where, context.account())),
                 terms.read(
@@ -215,19 +213,16 @@ public final class Validator {
         options.forbid(EnumSet.complementOf(EnumSet.copyOf(OF_FRAMEWORKS)), "is not for frameworks");
         UserContext where = UserContexts.read(options, context.account());
         return new WorkSpec(
-                new Task(
-                        null,
-                        null,
-                        null,
-                        type,
-                        false,
-                        where,
-                        UserContexts.logParent(options, where, context.account())),
+                new Task(new FrameworkWorkload(type), where, UserContexts.logParent(options, where, context.account())),
                 terms.ofFramework(options, context.classes()),
                 Triggers.read(options, context.work()),
                 description(options),
                 null,
                 options.without(EnumSet.of(WorkOption.INHERITED_ENV)).toJson());
+    }
+
+    private static @Nullable JobSpec jobOf(WorkSpec spec) {
+        return spec.as(JobWorkload.class).map(JobWorkload::spec).orElse(null);
     }
 
     private static long overheadOf(@Nullable JobSpec job) {

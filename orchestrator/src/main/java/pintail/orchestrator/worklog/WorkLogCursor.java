@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import pintail.orchestrator.map.InstanceWorkload;
 import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
@@ -86,7 +87,9 @@ final class WorkLogCursor {
 
     /** Until work ends, its folder is left for its first process to claim, unless it never has one. */
     boolean hasNews() {
-        boolean hasPlace = work.folder().isPresent() || work.completed() || (!work.managed() && anyShare);
+        boolean hasPlace = work.folder().isPresent()
+                || work.completed()
+                || (!work.workload().managed() && anyShare);
         return hasPlace
                 && (!untold.isEmpty() || stepsTaken < work.status().steps().size() || owesEnvironment());
     }
@@ -128,7 +131,7 @@ final class WorkLogCursor {
                         folder,
                         work.folder().isEmpty(),
                         workingFolder.toString(),
-                        work.isInstance()
+                        task.workload() instanceof InstanceWorkload
                                 ? task.context().logUmask()
                                 : task.context().umask(),
                         task.context().logUmask(),

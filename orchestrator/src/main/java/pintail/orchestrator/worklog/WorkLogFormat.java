@@ -47,7 +47,9 @@ final class WorkLogFormat {
                                 .map(ServiceName::value)
                                 .collect(joining(", "));
             case WaitingForResources ->
-                work.isJob() ? "its driver has reported, and it needs a job process" : "it needs a share";
+                work.workload().hasDriver()
+                        ? "its driver has reported, and it needs a job process"
+                        : "it needs a share";
             case Assigned -> "it has been granted a share";
             case Initializing -> "a process has started";
             case Running ->

@@ -173,7 +173,7 @@ class LargeClusterTalkTest extends SupervisedCluster implements Messenger {
     private AgentPublisher agents() {
         return new AgentPublisher(
                 published,
-                new Launches(supervisors.cgroups(), new TokenSigner(new byte[] {1}, clock)),
+                new Launches(supervisors.cgroups(), supervisors.graces(), new TokenSigner(new byte[] {1}, clock)),
                 this,
                 1,
                 heartbeatPolicy,

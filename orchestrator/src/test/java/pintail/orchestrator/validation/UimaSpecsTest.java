@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import pintail.orchestrator.map.JobWorkload;
 import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.orchestrator.supervisor.CgroupSupervisor;
@@ -36,7 +37,7 @@ class UimaSpecsTest {
     void theDefaultsAreThoseOfTheInterface() {
         WorkSpec spec = submitted("", MINIMAL);
 
-        JobSpec job = spec.task().job();
+        JobSpec job = spec.as(JobWorkload.class).orElseThrow().spec();
         assertThat(job.pipelines()).isEqualTo(4);
         assertThat(job.failures()).isEqualTo(new JobSpec.FailureRules(0, Duration.ofHours(24), ErrorLimit.parse("15")));
         assertThat(spec.scheduling().needs().each().memory())
@@ -55,7 +56,7 @@ class UimaSpecsTest {
                 MINIMAL.with(WorkOption.DRIVER_JVM_ARGS, "-Xmx1G")
                         .with(WorkOption.DRIVER_EXCEPTION_HANDLER_ARGUMENTS, "KillJobLimit=9"));
 
-        UimaJob job = spec.task().job().uima().orElseThrow();
+        UimaJob job = spec.as(JobWorkload.class).orElseThrow().spec().uima().orElseThrow();
         assertThat(job.driverCommand("lib")).startsWith("/opt/java8/bin/java").contains("-Dsite=1");
         assertThat(job.driverJvm().heap()).contains(Sizes.GIB);
         assertThat(job.errors()).isEqualTo(new UimaJob.Errors(null, null, 9, 2, new UimaJob.Window(1, 1)));

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.orchestrator.Requests;
+import pintail.orchestrator.map.JobWorkload;
 import pintail.orchestrator.map.SchedulingSpec;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkSpec;
@@ -39,8 +40,9 @@ class ValidatorTest {
         assertThat(spec.scheduling().position()).isEqualTo(new QueuePosition("normal", PoolPath.DEFAULT, 0));
         assertThat(spec.scheduling().processes())
                 .isEqualTo(new SchedulingSpec.Processes(1, SchedulingSpec.Processes.UNLIMITED));
-        assertThat(spec.task().job().pipelines()).isEqualTo(1);
-        assertThat(spec.task().job().failures()).isEqualTo(new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT));
+        assertThat(spec.as(JobWorkload.class).orElseThrow().spec().pipelines()).isEqualTo(1);
+        assertThat(spec.as(JobWorkload.class).orElseThrow().spec().failures())
+                .isEqualTo(new JobSpec.FailureRules(0, null, ErrorLimit.DEFAULT));
         assertThat(spec.task().logParent()).isEqualTo("/home/ops/ducc/logs");
     }
 
@@ -157,6 +159,6 @@ class ValidatorTest {
                         Requests.options(""),
                         new Validator.Context(Requests.ACCOUNT, Classes.builtIn(), name -> earlier.id()));
 
-        assertThat(retry.task().job().source()).isEqualTo(new ItemSource.Range(8, 11));
+        assertThat(retry.as(JobWorkload.class).orElseThrow().spec().source()).isEqualTo(new ItemSource.Range(8, 11));
     }
 }

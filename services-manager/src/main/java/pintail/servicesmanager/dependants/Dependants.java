@@ -23,6 +23,7 @@ import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkOutcome;
 import pintail.orchestrator.map.WorkProcess;
 import pintail.orchestrator.map.WorkStatus;
+import pintail.orchestrator.map.Workload;
 import pintail.orchestrator.supervisor.StateAccounting;
 import pintail.protocol.HostPort;
 import pintail.protocol.WorkId;
@@ -112,13 +113,14 @@ public final class Dependants {
     /** Opens the work's gate, pauses it, restarts its processes or ends it. */
     public void tell(OrMap map, Work work) {
         List<ServiceName> needs = work.spec().trigger().needs();
+        boolean restartable = work.workload().onProcessEnd() == Workload.OnProcessEnd.REPLACE;
         boolean beyondTelling =
-                !work.isJob() && map.processesOf(work.id()).stream().anyMatch(WorkProcess::live);
+                !restartable && map.processesOf(work.id()).stream().anyMatch(WorkProcess::live);
         if (!work.active() || work.state() == WorkState.Received || needs.isEmpty() || beyondTelling) {
             return;
         }
         ServiceAvailability worst = worstOf(needs).orElseThrow();
-        boolean begun = work.isJob() && work.status().lastProcess() > 0;
+        boolean begun = restartable && work.status().lastProcess() > 0;
         if (worst.outlook() == ServiceAvailability.Outlook.GONE
                 || (worst.outlook() == ServiceAvailability.Outlook.OFF && !begun)) {
             accounting.end(map, work.id(), WorkOutcome.of(Completion.ServicesUnavailable, worst.obstacle()));

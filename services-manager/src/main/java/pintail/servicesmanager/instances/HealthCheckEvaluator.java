@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import pintail.orchestrator.map.InstanceWorkload;
 import pintail.orchestrator.map.OrMap;
 import pintail.orchestrator.map.Work;
 import pintail.orchestrator.map.WorkProcess;
@@ -236,7 +237,7 @@ public final class HealthCheckEvaluator {
     }
 
     private static InstanceSpec specOf(Work instance) {
-        return requireNonNull(instance.spec().task().instance()).spec();
+        return instance.spec().as(InstanceWorkload.class).orElseThrow().spec();
     }
 
     private static String bounded(String note) {

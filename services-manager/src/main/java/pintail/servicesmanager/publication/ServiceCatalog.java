@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
 import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.admission.ServiceLookup;
+import pintail.orchestrator.map.InstanceWorkload;
 import pintail.orchestrator.map.PublishedMap;
 import pintail.orchestrator.map.Work;
 import pintail.protocol.UserName;
@@ -101,7 +102,8 @@ public final class ServiceCatalog implements ServiceLookup {
 
     /** Those listed for the service of which this is an instance. Its name may have passed to another owner since. */
     public List<UserName> administratorsOf(Work work) {
-        return Optional.ofNullable(work.spec().task().instance())
+        return work.spec()
+                .as(InstanceWorkload.class)
                 .map(instance -> services.get(instance.service().value()))
                 .map(ServiceSnapshot::service)
                 .filter(service -> service.owner().equals(work.user()))

@@ -1,9 +1,8 @@
 package pintail.servicesmanager.registry;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Path;
 import java.util.List;
+import pintail.orchestrator.map.InstanceWorkload;
 import pintail.orchestrator.map.Task;
 import pintail.orchestrator.map.WorkSpec;
 import pintail.protocol.service.InstanceSpec;
@@ -23,7 +22,7 @@ public record InstanceTemplate(int revision, ObjectNode options, WorkSpec spec) 
     private static final int MAX_LOCK_NAME = 150;
 
     public InstanceSpec instance() {
-        return requireNonNull(spec.task().instance()).spec();
+        return spec.as(InstanceWorkload.class).orElseThrow().spec();
     }
 
     public boolean scaledByPinger() {
@@ -39,14 +38,10 @@ public record InstanceTemplate(int revision, ObjectNode options, WorkSpec spec) 
         Task task = spec.task();
         return new WorkSpec(
                 new Task(
-                        task.program(),
-                        null,
-                        new Task.Instance(
+                        new InstanceWorkload(
                                 service.name(),
                                 number,
                                 service.exclusive() ? instance().withLock(lockFile(service, number)) : instance()),
-                        null,
-                        false,
                         task.context(),
                         logFolder(service.id())),
                 spec.scheduling(),

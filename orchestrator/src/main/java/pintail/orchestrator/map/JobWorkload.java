@@ -1,0 +1,91 @@
+package pintail.orchestrator.map;
+
+import java.util.function.Supplier;
+import pintail.protocol.Secret;
+import pintail.protocol.node.Launch;
+import pintail.protocol.node.ShareStatus;
+import pintail.protocol.work.ItemInputMode;
+import pintail.protocol.work.JobSpec;
+import pintail.protocol.work.Program;
+import pintail.protocol.work.WorkKind;
+import pintail.protocol.work.WorkerExitCode;
+import pintail.resourcemanager.view.Demand;
+
+/** A job: a driver deals items to any number of job processes, each of which runs {@code program} on them. */
+public record JobWorkload(Program program, JobSpec spec) implements Workload {
+    @Override
+    public WorkKind kind() {
+        return WorkKind.JOB;
+    }
+
+    @Override
+    public Launch.Payload payload(WorkStatus status, WorkProcess process, Supplier<Secret> credential) {
+        return new Launch.JobPart(
+                process.role(),
+                program,
+                spec,
+                credential.get(),
+                status.logDirectory(),
+                status.progress().counts().finished());
+    }
+
+    @Override
+    public Demand.Appetite appetite(SchedulingSpec.Processes limits, JobProgress progress) {
+        boolean stillReading = progress.counts().total() == null;
+        long itemsAtOnce = (long) spec.pipelines() * spec.delivery().itemsAtOnce();
+        int usable = (int) Math.min(
+                Integer.MAX_VALUE,
+                Math.max(stillReading ? limits.least() : 1, (progress.remaining() + itemsAtOnce - 1) / itemsAtOnce));
+        return new Demand.Appetite(
+                Math.min(limits.least(), usable),
+                usable,
+                limits.most(),
+                stillReading,
+                hasLongLivedWorkers() && signalsReadiness() ? Demand.Start.SLOWLY : Demand.Start.QUICKLY);
+    }
+
+    /** Without a ready line there is no telling a stream worker that loads from one that waits for items. */
+    public boolean signalsReadiness() {
+        return !(spec.delivery() instanceof ItemInputMode.Stream stream) || stream.ready();
+    }
+
+    @Override
+    public OnProcessEnd onProcessEnd() {
+        return OnProcessEnd.REPLACE;
+    }
+
+    @Override
+    public boolean hasDriver() {
+        return true;
+    }
+
+    @Override
+    public boolean wrapsProgram() {
+        return true;
+    }
+
+    @Override
+    public int pipelines() {
+        return spec.pipelines();
+    }
+
+    @Override
+    public boolean cleansUp() {
+        return hasLongLivedWorkers();
+    }
+
+    /** Stream workers and UIMA pipelines start once and take many items. */
+    private boolean hasLongLivedWorkers() {
+        return !(spec.delivery() instanceof ItemInputMode.PerItem);
+    }
+
+    /** The exit code of a job process is Pintail's own, and may say why it quit. */
+    @Override
+    public ShareStatus.End explain(ShareStatus.End end) {
+        return end.cause() != ShareStatus.Cause.EXITED
+                ? end
+                : WorkerExitCode.of(end.exitCode())
+                        .map(exitCode -> new ShareStatus.End(end.cause(), end.exitCode(), exitCode.reason()))
+                        .orElse(end);
+    }
+}

@@ -1,0 +1,28 @@
+package pintail.orchestrator.map;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Secret;
+import pintail.protocol.node.Launch;
+import pintail.protocol.work.Program;
+import pintail.protocol.work.WorkKind;
+
+/** A reservation: one share that runs {@code program}, or is only held if there is none. */
+public record ReservationWorkload(@Nullable Program program, boolean attached) implements Workload {
+    @Override
+    public WorkKind kind() {
+        return WorkKind.RESERVATION;
+    }
+
+    @Override
+    public Launch.Payload payload(WorkStatus status, WorkProcess process, Supplier<Secret> credential) {
+        return new Launch.UserProgram(requireNonNull(program), attached);
+    }
+
+    @Override
+    public boolean managed() {
+        return program != null;
+    }
+}
