@@ -35,7 +35,11 @@
     <module>compat/uima-workitem-v2</module>
     <module>compat/uima-workitem-v3</module>
     <module>job-driver</module>
+    <module>clients/java</module>
     <module>cli</module>
+    <module>distribution/launcher</module>
+    <module>compat/ducc</module>
+    <module>distribution/entrypoint</module>
     <module>distribution</module>
     <module>benchmarks</module>
   </modules>
@@ -123,7 +127,27 @@
       </dependency>
       <dependency>
         <groupId>pintail</groupId>
+        <artifactId>client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>pintail</groupId>
         <artifactId>cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>pintail</groupId>
+        <artifactId>launcher</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>pintail</groupId>
+        <artifactId>ducc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>pintail</groupId>
+        <artifactId>entrypoint</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -7,16 +7,42 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>cli</artifactId>
-  <description>The ducc command, a client of the REST API</description>
+  <description>The commands that talk to a cluster, and what all commands share</description>
 
   <dependencies>
     <dependency>
       <groupId>pintail</groupId>
-      <artifactId>protocol</artifactId>
+      <artifactId>client</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>pintail</groupId>
+      <artifactId>client</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <!-- Other commands' tests extend CommandTestBase. Maven resolves this jar even where tests are skipped. -->
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

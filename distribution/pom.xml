@@ -28,7 +28,7 @@
     </dependency>
     <dependency>
       <groupId>pintail</groupId>
-      <artifactId>cli</artifactId>
+      <artifactId>entrypoint</artifactId>
     </dependency>
     <dependency>
       <groupId>pintail</groupId>

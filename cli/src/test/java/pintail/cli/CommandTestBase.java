@@ -65,8 +65,14 @@ public abstract class CommandTestBase {
     protected int ducc(OutputStream stdout, String... words) {
         stderr.reset();
         Terminal terminal = new Terminal(new ByteArrayInputStream(stdin), stdout, stderr, false, onTerminal);
-        return Ducc.run(
+        return dispatch(
                 List.of(words), new Invoker(environment, home, "0027", 4700, home.resolve("pintail"), terminal));
+    }
+
+    /** The tests of other modules override this, to reach their own commands. */
+    protected int dispatch(List<String> words, Invoker caller) {
+        Subcommand named = Subcommand.find(words.get(0), List.of(ClusterCommand.values()));
+        return SubcommandRunner.run(named, words.subList(1, words.size()), caller);
     }
 
     protected JsonNode lastBody(String route) {

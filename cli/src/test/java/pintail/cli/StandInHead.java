@@ -23,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import pintail.client.Works;
 import pintail.protocol.Json;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;

@@ -32,7 +32,11 @@ class ArchitectureTest {
             "agent",
             "uima",
             "jobdriver",
-            "cli");
+            "client",
+            "cli",
+            "launcher",
+            "ducc",
+            "entrypoint");
 
     @ParameterizedTest
     @CsvSource({
@@ -48,7 +52,11 @@ class ArchitectureTest {
         "agent,protocol transport",
         "uima,''",
         "jobdriver,protocol transport uima",
-        "cli,protocol"
+        "client,protocol",
+        "cli,protocol client",
+        "launcher,protocol client cli",
+        "ducc,protocol client cli launcher",
+        "entrypoint,protocol client cli launcher ducc"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] forbidden = MODULES.stream()
@@ -75,7 +83,11 @@ class ArchitectureTest {
                         "pintail.resourcemanager..",
                         "pintail.agent..",
                         "pintail.jobdriver..",
-                        "pintail.cli..")
+                        "pintail.client..",
+                        "pintail.cli..",
+                        "pintail.launcher..",
+                        "pintail.ducc..",
+                        "pintail.entrypoint..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.springframework..", "io.micrometer..")

@@ -1,8 +1,6 @@
 package pintail.cli.access;
 
 import java.util.List;
-import pintail.cli.client.Api;
-import pintail.cli.client.Request;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
@@ -10,6 +8,8 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
+import pintail.client.Api;
+import pintail.client.Request;
 import pintail.protocol.Json;
 import pintail.protocol.api.SubmissionsView;
 

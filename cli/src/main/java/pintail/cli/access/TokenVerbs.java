@@ -2,16 +2,16 @@ package pintail.cli.access;
 
 import java.util.Comparator;
 import java.util.List;
-import pintail.cli.client.Api;
-import pintail.cli.client.Request;
 import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
+import pintail.client.Api;
+import pintail.client.Failure;
+import pintail.client.Request;
 import pintail.protocol.Json;
 import pintail.protocol.api.TokenView;
 

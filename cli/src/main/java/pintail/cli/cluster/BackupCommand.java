@@ -7,20 +7,21 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
-import pintail.cli.client.Api;
-import pintail.cli.client.Request;
 import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
+import pintail.client.Api;
+import pintail.client.Failure;
+import pintail.client.Request;
 import pintail.protocol.Json;
 import pintail.protocol.state.BackupManifest;
 import pintail.protocol.units.Sizes;
@@ -46,7 +47,11 @@ public final class BackupCommand implements Command {
         if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
             throw Failure.failed(folder + " is not a folder that you can write to");
         }
-        Path draft = Files.createTempFile(folder, ".backup", ".tmp", PrivateFiles.OWNER_ONLY);
+        Path draft = Files.createTempFile(
+                folder,
+                ".backup",
+                ".tmp",
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         // Also on Ctrl-C.
         draft.toFile().deleteOnExit();
         Api.of(caller).download(Request.get("/backup"), draft);

@@ -3,7 +3,6 @@ package pintail.cli.cluster;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
-import pintail.cli.client.ClusterApi;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
@@ -13,6 +12,7 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
+import pintail.client.ClusterApi;
 import pintail.protocol.UserName;
 import pintail.protocol.api.ClassesView;
 

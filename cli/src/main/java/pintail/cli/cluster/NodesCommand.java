@@ -1,7 +1,6 @@
 package pintail.cli.cluster;
 
 import java.util.List;
-import pintail.cli.client.ClusterApi;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
@@ -9,6 +8,7 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
+import pintail.client.ClusterApi;
 import pintail.protocol.api.NodeView;
 import pintail.protocol.units.Sizes;
 

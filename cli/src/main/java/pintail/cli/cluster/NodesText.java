@@ -42,7 +42,7 @@ public final class NodesText {
     }
 
     /** Nodes on one machine tend to have the same note, which is then given once. */
-    static void warnOfNotes(List<NodeView> nodes, Terminal terminal) {
+    public static void warnOfNotes(List<NodeView> nodes, Terminal terminal) {
         nodes.stream()
                 .filter(node -> !node.note().isEmpty())
                 .collect(Collectors.groupingBy(

@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.stream.Stream;
-import pintail.cli.client.Api;
-import pintail.cli.client.Request;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Syntax;
+import pintail.client.Api;
+import pintail.client.Request;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.HeldView;
 import pintail.protocol.service.ServiceName;

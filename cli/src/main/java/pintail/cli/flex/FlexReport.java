@@ -6,17 +6,17 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import pintail.cli.client.FlexApi;
-import pintail.cli.client.ServiceApi;
-import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.work.WaitCommand;
+import pintail.client.Deadline;
+import pintail.client.Failure;
+import pintail.client.FlexApi;
+import pintail.client.ServiceApi;
+import pintail.client.WorkApi;
 import pintail.protocol.WorkId;
 import pintail.protocol.flex.FlexAnswer;
 import pintail.protocol.flex.FlexView;
@@ -102,7 +102,7 @@ final class FlexReport {
         String told = "";
         for (Optional<String> why = obstacle.apply(flex.view()); why.isPresent(); why = obstacle.apply(flex.view())) {
             if (deadline.passed()) {
-                throw new Failure(Exit.TIMED_OUT, "the timeout passed, and " + why.get());
+                throw new Failure(Failure.Kind.TIMED_OUT, "the timeout passed, and " + why.get());
             }
             if (quiet.passed() && !why.get().equals(told)) {
                 told = why.get();

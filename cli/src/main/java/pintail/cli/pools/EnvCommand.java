@@ -1,13 +1,13 @@
 package pintail.cli.pools;
 
 import java.util.List;
-import pintail.cli.client.PoolApi;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
+import pintail.client.PoolApi;
 import pintail.protocol.PoolPath;
 import pintail.protocol.api.PoolView;
 

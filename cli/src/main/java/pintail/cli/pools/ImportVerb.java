@@ -4,16 +4,16 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import pintail.cli.client.PoolApi;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.shell.Terminal;
-import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Pairs;
 import pintail.cli.syntax.Syntax;
+import pintail.client.PoolApi;
+import pintail.client.TextFiles;
 import pintail.protocol.api.PoolImport;
 
 /** {@code ducc pool import}. The head reads the YAML, so this only sends the file's text. */

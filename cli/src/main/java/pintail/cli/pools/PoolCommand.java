@@ -2,9 +2,7 @@ package pintail.cli.pools;
 
 import java.util.List;
 import java.util.Map;
-import pintail.cli.client.PoolApi;
 import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -12,6 +10,8 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
+import pintail.client.Failure;
+import pintail.client.PoolApi;
 import pintail.protocol.Json;
 import pintail.protocol.PoolPath;
 import pintail.protocol.api.PoolView;

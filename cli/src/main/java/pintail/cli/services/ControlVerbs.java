@@ -2,10 +2,10 @@ package pintail.cli.services;
 
 import java.util.List;
 import java.util.function.BiFunction;
-import pintail.cli.client.ServiceApi;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
+import pintail.client.ServiceApi;
 import pintail.protocol.api.ServiceView;
 
 /** The verbs that start and stop a registered service. */

@@ -1,15 +1,15 @@
 package pintail.cli.services;
 
 import java.util.List;
-import pintail.cli.client.ServiceApi;
 import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.submit.ServiceFlags;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
+import pintail.client.Failure;
+import pintail.client.ServiceApi;
 import pintail.protocol.Json;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceName;

@@ -1,7 +1,6 @@
 package pintail.cli.services;
 
 import java.util.List;
-import pintail.cli.client.ServiceApi;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
@@ -9,6 +8,7 @@ import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
+import pintail.client.ServiceApi;
 import pintail.protocol.api.ServiceView;
 
 public final class ServiceCommand implements Command {

@@ -1,5 +1,7 @@
 package pintail.cli.shell;
 
+import pintail.client.Failure;
+
 /** The command's exit codes. */
 public final class Exit {
     public static final int OK = 0;
@@ -13,4 +15,23 @@ public final class Exit {
     public static final int OUTPUT_CLOSED = 141;
 
     private Exit() {}
+
+    public static int of(Failure failure) {
+        return switch (failure.kind()) {
+            case FAILED -> failure instanceof Terminal.OutputClosed ? OUTPUT_CLOSED : FAILED;
+            case USAGE -> USAGE;
+            case UNREACHABLE -> UNREACHABLE;
+            case TIMED_OUT -> TIMED_OUT;
+        };
+    }
+
+    /** Prints the problem as one line, unless nobody reads the output any more, and returns its exit code. */
+    public static int report(Exception problem, Terminal terminal) {
+        Failure failure = Failure.of(problem);
+        int code = of(failure);
+        if (code != OUTPUT_CLOSED) {
+            terminal.warn(failure.getMessage());
+        }
+        return code;
+    }
 }

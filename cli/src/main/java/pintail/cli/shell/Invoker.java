@@ -3,15 +3,12 @@ package pintail.cli.shell;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import pintail.client.ClientContext;
 import pintail.protocol.UserName;
 
 /**
@@ -29,7 +26,8 @@ public record Invoker(
         long pid,
         Path installation,
         Terminal terminal,
-        @Nullable UserName actingFor) {
+        @Nullable UserName actingFor)
+        implements ClientContext {
     /** Under this prefix {@code bin/ducc} keeps the variables that must not affect our JVMs. */
     private static final String SET_ASIDE = "PINTAIL_CALLER_";
 
@@ -83,22 +81,9 @@ public record Invoker(
         return Collections.unmodifiableMap(theirs);
     }
 
-    /** An empty variable counts as unset. */
-    public Optional<String> variable(String name) {
-        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
-    }
-
-    /** From the kernel, since the JDK would ask the name service. */
-    public static String hostName() {
-        try {
-            return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
-        } catch (IOException problem) {
-            throw new UncheckedIOException(problem);
-        }
-    }
-
-    public Path home() {
-        return folder.resolve(variable("HOME").orElseGet(() -> System.getProperty("user.home")));
+    @Override
+    public void warn(String message) {
+        terminal.warn(message);
     }
 
     /** Where the logs of their work go, unless it names a folder. */

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import pintail.client.Failure;
 import pintail.protocol.Json;
 import pintail.protocol.text.Texts;
 
@@ -14,6 +15,15 @@ public final class Terminal {
     private static final String ERASE_LINE = "\r\033[K";
     private static final String WRAP_OFF = "\033[?7l";
     private static final String WRAP_ON = "\033[?7h";
+
+    /** The reader of the command's output has gone, as {@code head} does. */
+    static final class OutputClosed extends Failure {
+        private static final long serialVersionUID = 1L;
+
+        OutputClosed(String message) {
+            super(Kind.FAILED, message);
+        }
+    }
 
     private final InputStream in;
     private final OutputStream out;
@@ -70,8 +80,8 @@ public final class Terminal {
         try {
             stream.write(bytes);
         } catch (IOException problem) {
-            int exitCode = "Broken pipe".equals(problem.getMessage()) ? Exit.OUTPUT_CLOSED : Exit.FAILED;
-            throw new Failure(exitCode, "cannot write to " + name + ": " + problem.getMessage());
+            String message = "cannot write to " + name + ": " + problem.getMessage();
+            throw "Broken pipe".equals(problem.getMessage()) ? new OutputClosed(message) : Failure.failed(message);
         }
     }
 

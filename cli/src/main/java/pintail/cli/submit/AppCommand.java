@@ -1,8 +1,6 @@
 package pintail.cli.submit;
 
 import java.util.List;
-import pintail.cli.client.Api;
-import pintail.cli.client.ApplicationApi;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
@@ -11,6 +9,8 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.syntax.Verb;
+import pintail.client.Api;
+import pintail.client.ApplicationApi;
 import pintail.protocol.applications.ApplicationView;
 import pintail.protocol.applications.FinalStatus;
 

@@ -2,12 +2,12 @@ package pintail.cli.submit;
 
 import java.time.Duration;
 import java.util.function.Consumer;
-import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.work.OutputCopier;
 import pintail.cli.work.WorkText;
+import pintail.client.Deadline;
+import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkState;

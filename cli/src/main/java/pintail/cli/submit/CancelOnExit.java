@@ -3,12 +3,12 @@ package pintail.cli.submit;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Deadline;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.OnInterrupt;
 import pintail.cli.work.WorkText;
+import pintail.client.Deadline;
+import pintail.client.Failure;
+import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.text.Refusal;
 

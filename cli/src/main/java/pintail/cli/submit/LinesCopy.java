@@ -9,9 +9,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.Stream;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
 import pintail.cli.shell.OnInterrupt;
+import pintail.client.Failure;
 
 /** Items from stdin or a pipe, in a private file where the job's driver can read them. */
 record LinesCopy(Path file, List<Path> foldersMade) {

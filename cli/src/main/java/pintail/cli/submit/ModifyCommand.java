@@ -1,15 +1,15 @@
 package pintail.cli.submit;
 
 import java.util.List;
-import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.work.StatusCommand;
+import pintail.client.Failure;
+import pintail.client.WorkApi;
 import tools.jackson.databind.node.ObjectNode;
 
 public final class ModifyCommand implements Command {

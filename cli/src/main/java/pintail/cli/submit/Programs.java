@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import pintail.cli.shell.Failure;
+import pintail.client.Failure;
 
 /** Looks for a program as the work will, so that a typing error is refused before anything is created. */
 final class Programs {

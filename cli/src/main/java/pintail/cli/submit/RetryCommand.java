@@ -1,13 +1,13 @@
 package pintail.cli.submit;
 
 import java.util.List;
-import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
 import pintail.cli.work.WaitCommand;
+import pintail.client.WorkApi;
 
 public final class RetryCommand implements Command {
     private static final Option<Boolean> CURRENT_ENV =

@@ -3,14 +3,14 @@ package pintail.cli.submit;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
-import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
+import pintail.client.Failure;
+import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.Completion;

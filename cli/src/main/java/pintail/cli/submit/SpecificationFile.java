@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.PropertiesText;
-import pintail.cli.shell.TextFiles;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
+import pintail.client.Failure;
+import pintail.client.TextFiles;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.text.Refusal;
 

@@ -1,8 +1,6 @@
 package pintail.cli.submit;
 
-import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
@@ -11,6 +9,8 @@ import pintail.cli.work.WaitCommand;
 import pintail.cli.work.Watcher;
 import pintail.cli.work.WhyCommand;
 import pintail.cli.work.WorkText;
+import pintail.client.Failure;
+import pintail.client.WorkApi;
 import pintail.protocol.Json;
 import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;

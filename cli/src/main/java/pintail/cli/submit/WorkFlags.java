@@ -6,11 +6,11 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.submit.WorkFlag.Use;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Option;
+import pintail.client.Failure;
 import pintail.protocol.options.WorkOption;
 
 /** Every work option. One entry gives it parsing, help, a specification key and a place in the request. */

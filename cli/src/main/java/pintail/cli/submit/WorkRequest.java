@@ -12,11 +12,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Folders;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
+import pintail.client.Failure;
+import pintail.client.LocalHost;
+import pintail.client.WorkApi;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.ServiceName;
@@ -90,7 +91,7 @@ public final class WorkRequest {
         } else if (flag.type() == OptionType.FOLDER) {
             json.put(flag.jsonKey(use), workingFolder().resolve(use.text()).toString());
         } else if (flag.type() == OptionType.DEBUGGER && use.text().matches("\\d+")) {
-            json.put(flag.jsonKey(use), Invoker.hostName() + ":" + use.text());
+            json.put(flag.jsonKey(use), LocalHost.name() + ":" + use.text());
         } else {
             json.put(flag.jsonKey(use), use.text());
         }

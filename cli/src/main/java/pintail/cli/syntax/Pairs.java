@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import pintail.cli.shell.Failure;
+import pintail.client.Failure;
 import pintail.protocol.Resources;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;

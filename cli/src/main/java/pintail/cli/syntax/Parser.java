@@ -11,7 +11,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParseResult;
-import pintail.cli.shell.Failure;
+import pintail.client.Failure;
 import pintail.protocol.text.Refusal;
 
 /** Reads a command line and writes its help, through picocli's model: annotations would slow every start. */

@@ -1,8 +1,6 @@
 package pintail.cli.work;
 
 import java.util.List;
-import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
@@ -10,6 +8,8 @@ import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
+import pintail.client.Deadline;
+import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.text.Texts;
 import pintail.protocol.work.WorkKind;

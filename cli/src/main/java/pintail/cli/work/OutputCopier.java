@@ -1,9 +1,9 @@
 package pintail.cli.work;
 
 import java.util.function.Consumer;
-import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Terminal;
+import pintail.client.Deadline;
+import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.files.LogPage;
 import pintail.protocol.work.WorkKind;

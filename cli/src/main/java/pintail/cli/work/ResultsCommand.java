@@ -4,15 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
-import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Exit;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Terminal;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
+import pintail.client.Failure;
+import pintail.client.WorkApi;
 import pintail.protocol.Json;
 import pintail.protocol.WorkId;
 import pintail.protocol.api.ComponentTiming;

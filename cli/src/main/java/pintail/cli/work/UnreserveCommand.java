@@ -1,13 +1,13 @@
 package pintail.cli.work;
 
 import java.util.List;
-import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
+import pintail.client.Failure;
+import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkKind;
 

@@ -2,14 +2,14 @@ package pintail.cli.work;
 
 import java.time.Duration;
 import java.util.List;
-import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Deadline;
-import pintail.cli.shell.Failure;
 import pintail.cli.shell.Invoker;
 import pintail.cli.syntax.Arguments;
 import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Syntax;
+import pintail.client.Deadline;
+import pintail.client.Failure;
+import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.units.Durations;
 

@@ -2,12 +2,12 @@ package pintail.cli.work;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import pintail.cli.client.WorkApi;
-import pintail.cli.shell.Backoff;
-import pintail.cli.shell.Deadline;
 import pintail.cli.shell.Exit;
 import pintail.cli.shell.OnInterrupt;
 import pintail.cli.shell.Terminal;
+import pintail.client.Backoff;
+import pintail.client.Deadline;
+import pintail.client.WorkApi;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.work.WorkState;
 

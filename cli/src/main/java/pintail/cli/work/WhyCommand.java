@@ -1,7 +1,6 @@
 package pintail.cli.work;
 
 import java.util.List;
-import pintail.cli.client.WorkApi;
 import pintail.cli.shell.Invoker;
 import pintail.cli.shell.Table;
 import pintail.cli.syntax.Arguments;
@@ -9,6 +8,7 @@ import pintail.cli.syntax.Command;
 import pintail.cli.syntax.Option;
 import pintail.cli.syntax.Output;
 import pintail.cli.syntax.Syntax;
+import pintail.client.WorkApi;
 import pintail.protocol.api.Wait;
 import pintail.protocol.text.Texts;
 

@@ -16,7 +16,7 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import pintail.cli.Generated;
+import pintail.client.Generated;
 import pintail.protocol.text.Refusal;
 
 class PropertiesTextTest {

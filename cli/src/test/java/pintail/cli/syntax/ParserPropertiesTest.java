@@ -15,8 +15,8 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
 import net.jqwik.api.constraints.Size;
-import pintail.cli.Generated;
-import pintail.cli.shell.Failure;
+import pintail.client.Failure;
+import pintail.client.Generated;
 
 class ParserPropertiesTest {
     private static final Option<String> TAG = Option.text("--tag", "TEXT", "").repeated();

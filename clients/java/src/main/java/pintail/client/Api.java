@@ -1,0 +1,240 @@
+package pintail.client;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.UserName;
+import pintail.protocol.text.Refusal;
+
+/** Sends requests to a cluster's head, and repeats them while that can help. Safe for several threads. */
+public final class Api {
+    private static final Duration ADMISSION_TIMEOUT = Duration.ofSeconds(10);
+    /** Longer than any wait that the head makes before it answers. */
+    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(90);
+    /** Lets a request that starts at the deadline still get its answer. */
+    private static final Duration LAST_CHANCE = Duration.ofSeconds(2);
+
+    /** How long a command that does not wait repeats a request to a head that is busy, or limits its rate. */
+    private static final Duration BUSY_LIMIT = Duration.ofSeconds(20);
+    /** How long to try to learn the fate of a submission whose answer was lost. */
+    private static final Duration DOUBT_LIMIT = Duration.ofSeconds(30);
+
+    /** How long a command that would not wait for a restart waits for a standby. */
+    private static final Duration TAKEOVER_LIMIT = Duration.ofSeconds(20);
+
+    private final ClusterAddress address;
+    private final Consumer<String> warnings;
+    private final @Nullable UserName actingFor;
+    private final AtomicBoolean outageTold = new AtomicBoolean();
+    private volatile @Nullable Credentials credentials;
+    private volatile @Nullable Deadline timeout;
+    private volatile boolean answeredBefore;
+    private volatile boolean submissionInDoubt;
+
+    public Api(ClusterAddress address, Consumer<String> warnings) {
+        this(address, warnings, null);
+    }
+
+    private Api(ClusterAddress address, Consumer<String> warnings, @Nullable UserName actingFor) {
+        this.actingFor = actingFor;
+        this.address = address;
+        this.warnings = warnings;
+    }
+
+    public static Api of(ClientContext context) {
+        return new Api(ClusterAddress.of(context), context::warn, context.actingFor());
+    }
+
+    /** From now on, requests wait for a head that is away, until the deadline. */
+    public void rideOutRestarts(Deadline deadline) {
+        timeout = deadline;
+    }
+
+    /** Whether work may exist although the request for it failed. */
+    public boolean submissionInDoubt() {
+        return submissionInDoubt;
+    }
+
+    public Credentials credentials() {
+        Deadline takeover = Deadline.after(TAKEOVER_LIMIT);
+        while (true) {
+            try {
+                return admit();
+            } catch (IOException silent) {
+                if (!expectsTakeover(silent) || takeover.passed()) {
+                    throw unreachable(silent);
+                }
+                Deadline.pause(Duration.ofMillis(200));
+            }
+        }
+    }
+
+    /** Returns a successful answer; throws the head's {@code Refusal} for any other. */
+    public Response send(Request request) {
+        return send(request, null);
+    }
+
+    /** As {@link #send(Request)}, but a successful answer's body overwrites {@code target}, a file that exists. */
+    public void download(Request request, Path target) {
+        send(request, target);
+    }
+
+    private Response send(Request request, @Nullable Path target) {
+        Backoff backoff = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
+        Deadline busy = null;
+        Deadline doubt = null;
+        Deadline takeover = null;
+        while (true) {
+            Duration pause = backoff.next();
+            String holdup = " while the head was not answering";
+            try {
+                Response response = attempt(request, target);
+                if (response.status() < 300) {
+                    outageTold.set(false);
+                    return response;
+                }
+                busy = requireNonNullElse(busy, Deadline.after(BUSY_LIMIT));
+                bearRefusal(request, response, busy, doubt != null);
+                if (response.throttled()) {
+                    pause = Collections.max(List.of(pause, response.retryAfter()));
+                    holdup = ": " + response.refusal().getMessage();
+                }
+            } catch (IOException silent) {
+                credentials = null;
+                busy = null;
+                if (doubt == null && silent instanceof Http.Broken && request.idempotencyKey() != null) {
+                    doubt = Deadline.after(DOUBT_LIMIT);
+                }
+                takeover = requireNonNullElse(takeover, Deadline.after(TAKEOVER_LIMIT));
+                boolean repeatable =
+                        !(silent instanceof Http.Broken) || request.method().equals("GET");
+                bearOutage(silent, doubt, repeatable && expectsTakeover(silent) && !takeover.passed());
+            }
+            Deadline deadline = timeout;
+            if (deadline != null && deadline.passed()) {
+                throw new Failure(Failure.Kind.TIMED_OUT, "the timeout passed" + holdup);
+            }
+            Deadline.pause(deadline == null ? pause : deadline.cap(pause));
+        }
+    }
+
+    /** Empty if the head knows no such thing. Any other refusal is thrown. */
+    public static <T> Optional<T> ifFound(Supplier<T> call) {
+        try {
+            return Optional.of(call.get());
+        } catch (Refusal refusal) {
+            if (refusal.code() != Refusal.Code.NOT_FOUND) {
+                throw refusal;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** Follows a list's pages until it has {@code most} entries or there are no more. */
+    public <T> Listing<T> list(Request first, Class<T[]> pageType, int most) {
+        List<T> entries = new ArrayList<>();
+        Optional<Request> next = Optional.of(first);
+        while (next.isPresent() && entries.size() < most) {
+            Response page = send(next.get());
+            entries.addAll(Arrays.asList(page.as(pageType)));
+            next = page.nextQuery().map(first::withQuery);
+        }
+        return new Listing<>(
+                entries.subList(0, Math.min(most, entries.size())), next.isPresent() || entries.size() > most);
+    }
+
+    public record Listing<T>(List<T> entries, boolean more) {}
+
+    private Response attempt(Request request, @Nullable Path target) throws IOException {
+        boolean tokenIsOld = credentials != null;
+        Response response = exchange(request, target);
+        answeredBefore = true;
+        if (response.status() == 401 && tokenIsOld) {
+            credentials = null;
+            return exchange(request, target);
+        }
+        return response;
+    }
+
+    private Response exchange(Request request, @Nullable Path target) throws IOException {
+        Credentials head = admit();
+        ActiveHeadLocator.Exchange exchange =
+                () -> Http.exchange(head, actingFor, request, timeout(ANSWER_TIMEOUT), target);
+        // A download that was given up could still write to its file.
+        return target == null ? ActiveHeadLocator.unlessOvertaken(address, head, exchange) : exchange.run();
+    }
+
+    private boolean expectsTakeover(IOException silence) {
+        return address.knowsStandby() || silence instanceof NoActiveHead || silence.getCause() instanceof NoActiveHead;
+    }
+
+    private Credentials admit() throws IOException {
+        Credentials known = credentials;
+        if (known == null) {
+            known = address.admit(timeout(ADMISSION_TIMEOUT));
+            credentials = known;
+        }
+        return known;
+    }
+
+    private Duration timeout(Duration usual) {
+        Deadline deadline = timeout;
+        return deadline == null ? usual : deadline.cap(usual).plus(LAST_CHANCE);
+    }
+
+    /** Throws it, unless the head may take the request later and there is time for that. */
+    private void bearRefusal(Request request, Response response, Deadline busy, boolean inDoubt) {
+        Refusal refusal = response.refusal();
+        if (response.status() != 503 && !response.throttled()) {
+            throw refusal;
+        }
+        boolean diskFull = refusal.code() == Refusal.Code.DISK_FULL;
+        boolean waitsForHead = timeout != null && (response.throttled() || !request.viaNode());
+        if (diskFull || busy.passesWithin(response.throttled() ? response.retryAfter() : Duration.ZERO)) {
+            if (!waitsForHead) {
+                if (inDoubt) {
+                    submissionInDoubt = true;
+                }
+                throw refusal;
+            }
+            if (!outageTold.getAndSet(true)) {
+                warnings.accept(refusal.getMessage() + "; waiting");
+            }
+        }
+        if (!diskFull && !response.throttled()) {
+            // It may be a head that has lost its lease.
+            credentials = null;
+        }
+    }
+
+    private void bearOutage(IOException cause, @Nullable Deadline doubt, boolean takeoverDue) {
+        if (doubt != null && doubt.passed()) {
+            submissionInDoubt = true;
+            throw new Failure(
+                    Failure.Kind.UNREACHABLE,
+                    "the head stopped answering, and may have accepted the work: run `ducc up`, then `ducc list`");
+        }
+        if (doubt == null && !takeoverDue && (timeout == null || !address.expectedBack(answeredBefore))) {
+            throw unreachable(cause);
+        }
+        if (!outageTold.getAndSet(true)) {
+            warnings.accept("the head is not answering; waiting for it to come back");
+        }
+    }
+
+    private Failure unreachable(IOException cause) {
+        return new Failure(
+                Failure.Kind.UNREACHABLE, address.unreachable(Failure.of(cause).getMessage()));
+    }
+}

@@ -1,0 +1,196 @@
+package pintail.client;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import pintail.protocol.Secret;
+import pintail.protocol.Trust;
+import pintail.protocol.node.AgentConfig;
+import pintail.protocol.state.Hosts;
+import pintail.protocol.state.StateFolder;
+import pintail.protocol.text.Texts;
+
+/** One of the ways to find a cluster. */
+public sealed interface ClusterAddress {
+    Path AGENT_SOCKET = Path.of("/run/ducc/agent.sock");
+
+    static ClusterAddress of(ClientContext context) {
+        Optional<String> url = context.variable("DUCC_URL");
+        if (url.isPresent()) {
+            return Remote.of(
+                    url.get(),
+                    context.variable("DUCC_TOKEN").orElse(""),
+                    context.variable("DUCC_CERT")
+                            .map(file -> trustIn(context.folder().resolve(file)))
+                            .orElse(Trust.NONE));
+        }
+        if (context.variable("DUCC_STATE").isEmpty()) {
+            if (Files.exists(AGENT_SOCKET)) {
+                return new Agent(AGENT_SOCKET);
+            }
+            if (Files.exists(Path.of(StateFolder.OF_MACHINE, StateFolder.SOCKET))) {
+                return new Local(Path.of(StateFolder.OF_MACHINE));
+            }
+        }
+        Path folder = stateFolder(context);
+        if (Files.exists(folder.resolve(StateFolder.SOCKET)) || Files.exists(folder.resolve(StateFolder.PORTS))) {
+            return new Local(folder);
+        }
+        if (Files.exists(nodeFolder(folder).resolve(AgentConfig.FILE))) {
+            return new Agent(nodeFolder(folder).resolve(AgentConfig.SOCKET));
+        }
+        // A node whose agent has stopped is still a node, and should not be told to start a cluster.
+        Path ofMachine = nodeFolder(Path.of(StateFolder.OF_MACHINE));
+        return context.variable("DUCC_STATE").isEmpty() && Files.exists(ofMachine.resolve(AgentConfig.FILE))
+                ? new Agent(ofMachine.resolve(AgentConfig.SOCKET))
+                : new Local(folder);
+    }
+
+    /** The folder of this machine's joined agent. A state folder in a home may be shared with other hosts. */
+    static Path nodeFolder(Path stateFolder) {
+        return stateFolder.resolve(
+                stateFolder.equals(Path.of(StateFolder.OF_MACHINE)) ? "node" : "node-" + LocalHost.name());
+    }
+
+    private static Trust trustIn(Path file) {
+        try {
+            String pem = TextFiles.read(file);
+            if (pem.isBlank()) {
+                // It would pin nothing, and every authority that Java knows would be trusted.
+                throw Failure.usage("DUCC_CERT: " + file + " is empty");
+            }
+            return new Trust(pem);
+        } catch (IOException unreadable) {
+            throw Failure.usage("DUCC_CERT: " + Failure.of(unreadable).getMessage());
+        }
+    }
+
+    static Path stateFolder(ClientContext context) {
+        return context.variable("DUCC_STATE")
+                .map(context.folder()::resolve)
+                .orElseGet(() -> context.home().resolve(".local/state/ducc"));
+    }
+
+    Credentials admit(Duration timeout) throws IOException;
+
+    /** Whether a head that does not answer is worth waiting for. */
+    boolean expectedBack(boolean answeredBefore);
+
+    /** Whether another head is known to be ready to take over. */
+    default boolean knowsStandby() {
+        return false;
+    }
+
+    /** The line for a cluster that does not answer. */
+    String unreachable(String cause);
+
+    record Remote(List<Credentials> heads) implements ClusterAddress {
+        static Remote of(String urls, String token, Trust trust) {
+            List<String> each = Texts.commaSeparated(urls);
+            return new Remote((each.isEmpty() ? List.of(urls) : each)
+                    .stream().map(url -> head(url, token, trust)).distinct().toList());
+        }
+
+        private static Credentials head(String url, String token, Trust trust) {
+            String base = url.strip().replaceFirst("/+$", "");
+            if (!base.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/[\\w./~-]*)?")
+                    || !isWellFormed(base)) {
+                throw Failure.usage("DUCC_URL is '" + url + "': write it like http://127.0.0.1:42133");
+            }
+            if (base.startsWith("http:") && !Hosts.isLoopback(URI.create(base).getHost())) {
+                throw Failure.usage("DUCC_URL is '" + url
+                        + "', which would send your token over the network in the clear: use https");
+            }
+            if (!token.strip().matches("\\p{Graph}+")) {
+                throw Failure.usage("DUCC_URL is set, so DUCC_TOKEN must hold a token from `ducc token`");
+            }
+            return new Credentials(base, new Secret(token.strip()), trust);
+        }
+
+        private static boolean isWellFormed(String url) {
+            try {
+                return new URI(url).getPort() <= 65_535;
+            } catch (URISyntaxException malformed) {
+                return false;
+            }
+        }
+
+        @Override
+        public Credentials admit(Duration timeout) throws IOException {
+            return knowsStandby() ? ActiveHeadLocator.activeAmong(heads, timeout) : heads.get(0);
+        }
+
+        @Override
+        public boolean knowsStandby() {
+            return heads.size() > 1;
+        }
+
+        @Override
+        public boolean expectedBack(boolean answeredBefore) {
+            return answeredBefore;
+        }
+
+        @Override
+        public String unreachable(String cause) {
+            return "no cluster answers at "
+                    + heads.stream().map(Credentials::url).collect(joining(" or ")) + " (" + cause
+                    + "): check DUCC_URL, or run `ducc up` there";
+        }
+    }
+
+    record Local(Path folder) implements ClusterAddress {
+        @Override
+        public Credentials admit(Duration timeout) throws IOException {
+            return AdmissionSocket.read(folder.resolve(StateFolder.SOCKET), timeout);
+        }
+
+        /** The record of the ports outlives a crash, but not {@code ducc down}. */
+        @Override
+        public boolean expectedBack(boolean answeredBefore) {
+            return Files.exists(folder.resolve(StateFolder.PORTS)) || knowsStandby();
+        }
+
+        @Override
+        public boolean knowsStandby() {
+            return Files.exists(folder.resolve(StateFolder.STANDBY));
+        }
+
+        @Override
+        public String unreachable(String cause) {
+            return "no cluster answers in " + folder + " (" + cause + "): start one with `ducc up`";
+        }
+    }
+
+    record Agent(Path socket) implements ClusterAddress {
+        @Override
+        public Credentials admit(Duration timeout) throws IOException {
+            if (!Files.exists(socket)) {
+                throw new IOException("this machine's agent is not running, and `ducc agent` starts it");
+            }
+            try {
+                return AdmissionSocket.read(socket, timeout);
+            } catch (ConnectException stale) {
+                throw new IOException("the agent that made it has died, and `ducc agent` starts it again", stale);
+            }
+        }
+
+        @Override
+        public boolean expectedBack(boolean answeredBefore) {
+            return answeredBefore;
+        }
+
+        @Override
+        public String unreachable(String cause) {
+            return "no cluster answers through " + socket + " (" + cause
+                    + "): tell its administrator, or set DUCC_STATE and run `ducc up` for one of your own";
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package pintail.client;
+
+import java.time.Duration;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.Json;
+import pintail.protocol.text.Refusal;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** The head's answer; {@code link} is its Link header, or empty, and {@code retryAfter} is zero unless it says. */
+public record Response(int status, String body, String link, Duration retryAfter) {
+    private static final Pattern NEXT = Pattern.compile("<[^>?]*\\?([^>]*)>\\s*;\\s*rel=\"?next\"?");
+
+    public <T> T as(Class<T> type) {
+        try {
+            return Json.read(body, type);
+        } catch (JacksonException unexpected) {
+            throw notPintails(unexpected.getOriginalMessage());
+        }
+    }
+
+    /** For one of the readers of {@link ResponseDecoder}. */
+    <T> T by(Function<JsonNode, T> reader) {
+        try {
+            return reader.apply(JsonText.read(body));
+        } catch (JacksonException unexpected) {
+            throw notPintails(unexpected.getOriginalMessage());
+        } catch (IllegalArgumentException | DateTimeParseException | Refusal unexpected) {
+            throw notPintails(unexpected.getMessage());
+        }
+    }
+
+    private static Failure notPintails(@Nullable String why) {
+        return Failure.failed("the server's answer is not Pintail's: " + why);
+    }
+
+    /** Only the query is taken from the link, so that the token goes to no other address. */
+    Optional<String> nextQuery() {
+        return NEXT.matcher(link).results().map(next -> next.group(1)).findFirst();
+    }
+
+    /** The caller is over their rate of requests or was slow to send this one, and it has had no effect. */
+    boolean throttled() {
+        return status == 429 || status == 408;
+    }
+
+    Refusal refusal() {
+        Refusal.Code code = switch (status) {
+            case 401, 403 -> Refusal.Code.FORBIDDEN;
+            case 404 -> Refusal.Code.NOT_FOUND;
+            case 409 -> Refusal.Code.CONFLICT;
+            case 413 -> Refusal.Code.TOO_LARGE;
+            case 408, 429 -> Refusal.Code.UNAVAILABLE;
+            case 503 ->
+                field("type", "").equals(Refusal.DISK_FULL_TYPE) ? Refusal.Code.DISK_FULL : Refusal.Code.UNAVAILABLE;
+            default -> Refusal.Code.INVALID;
+        };
+        return new Refusal(code, field("detail", "the server answered with HTTP status " + status));
+    }
+
+    private String field(String name, String otherwise) {
+        try {
+            return Json.MAPPER.readTree(body).path(name).stringValue(otherwise);
+        } catch (JacksonException notAProblemDocument) {
+            return otherwise;
+        }
+    }
+}

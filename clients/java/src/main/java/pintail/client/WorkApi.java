@@ -1,0 +1,150 @@
+package pintail.client;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import pintail.protocol.WorkId;
+import pintail.protocol.api.ComponentTiming;
+import pintail.protocol.api.Wait;
+import pintail.protocol.api.WorkQuery;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.files.InputChunk;
+import pintail.protocol.files.LogPage;
+import pintail.protocol.files.ResultsPage;
+import pintail.protocol.work.ItemResult;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The routes under {@code /api/v1/work}. */
+public record WorkApi(Api api) {
+    private static final int WORK_PAGE = 200;
+    private static final int RESULTS_PAGE = 10_000;
+
+    public static WorkApi of(ClientContext context) {
+        return new WorkApi(Api.of(context));
+    }
+
+    /** The answer to new work. Only a dry run has a {@code why}. */
+    public record Submission(WorkView work, @Nullable Wait why) {
+        static Submission of(Response answer) {
+            return answer.by(ResponseDecoder::submission);
+        }
+    }
+
+    public Submission submit(ObjectNode options) {
+        return Submission.of(api.send(Request.create("/work", options)));
+    }
+
+    public Submission retry(WorkId id, ObjectNode options) {
+        return Submission.of(api.send(Request.create("/work/" + id + "/retry", options)));
+    }
+
+    public Wait why(String idOrLast) {
+        return api.send(Request.get("/work/" + idOrLast + "/why")).as(Wait.class);
+    }
+
+    public List<WorkView> schedules(boolean everyones) {
+        return api.list(Request.get("/schedules").with("all", everyones), WorkView[].class, Integer.MAX_VALUE)
+                .entries();
+    }
+
+    public WorkView modify(WorkId id, ObjectNode options) {
+        return view(Request.patch("/work/" + id, options));
+    }
+
+    public WorkView cancel(WorkId id, @Nullable Integer process, @Nullable String reason) {
+        return view(Request.delete("/work/" + id).with("process", process).with("reason", reason));
+    }
+
+    /** For administrators. Returns when all work has ended, or the head has waited long enough. */
+    public void cancelAllForShutdown() {
+        api.send(Request.delete("/work").with("shutdown", true));
+    }
+
+    public WorkView find(String idOrLast) {
+        return view(Request.get("/work/" + idOrLast));
+    }
+
+    public WorkId resolve(String idOrLast) {
+        return idOrLast.equals("last") ? find(idOrLast).id() : new WorkId(Long.parseLong(idOrLast));
+    }
+
+    /** Answers as soon as the work is Completed, else after the wait. */
+    public WorkView await(WorkId id, Duration wait) {
+        return view(Request.get("/work/" + id).with("wait", Math.max(1, wait.toMillis()) + "ms"));
+    }
+
+    public Api.Listing<WorkView> list(boolean everyones, int most) {
+        Request first = Request.get("/work").with("all", everyones).with("limit", Math.min(most, WORK_PAGE));
+        return api.list(first, WorkView[].class, most);
+    }
+
+    /** The newest that match the query's filters. */
+    public Api.Listing<WorkView> search(WorkQuery filters, int most) {
+        Request request = Request.get("/work/search")
+                .with("q", filters.q())
+                .with("kind", filters.kind())
+                .with("state", filters.state())
+                .with("user", filters.user())
+                .with("pool", filters.pool());
+        // New work pushes the older on to the next page, where it comes again.
+        Map<WorkId, WorkView> found = new LinkedHashMap<>();
+        for (long offset = 0; ; ) {
+            int limit = Math.min(most - found.size(), WORK_PAGE);
+            WorkQuery.Matches page = api.send(request.with("offset", offset).with("limit", limit))
+                    .as(WorkQuery.Matches.class);
+            page.work().forEach(work -> found.put(work.id(), work));
+            offset += limit;
+            if (offset >= page.total() || found.size() >= most) {
+                return new Api.Listing<>(List.copyOf(found.values()), offset < page.total());
+            }
+        }
+    }
+
+    /** Hands over each page in turn, and returns the last for its totals. */
+    public ResultsPage results(WorkId id, boolean failedOnly, Consumer<List<ItemResult>> reader) {
+        long from = 0;
+        while (true) {
+            Request request = Request.get("/work/" + id + "/results")
+                    .with("from", from)
+                    .with("limit", RESULTS_PAGE)
+                    .with("failed", failedOnly);
+            ResultsPage page = api.send(request.throughNode()).as(ResultsPage.class);
+            reader.accept(page.results());
+            if (page.next() == null) {
+                return page;
+            }
+            from = page.next();
+        }
+    }
+
+    public List<ComponentTiming> timings(WorkId id) {
+        return List.of(
+                api.send(Request.get("/work/" + id + "/timings").throughNode()).as(ComponentTiming[].class));
+    }
+
+    public LogPage logs(WorkId id, SortedMap<String, Long> offsets) {
+        ObjectNode body = JsonNodeFactory.instance.objectNode();
+        offsets.forEach(body.putObject("offsets")::put);
+        return api.send(Request.post("/work/" + id + "/logs", body).throughNode())
+                .by(ResponseDecoder::logs);
+    }
+
+    public InputChunk.Taken input(WorkId id, InputChunk chunk) {
+        ObjectNode body = JsonNodeFactory.instance
+                .objectNode()
+                .put("offset", chunk.offset())
+                .put("base64", chunk.base64())
+                .put("last", chunk.last());
+        return api.send(Request.post("/work/" + id + "/input", body).throughNode())
+                .by(ResponseDecoder::taken);
+    }
+
+    private WorkView view(Request request) {
+        return api.send(request).by(ResponseDecoder::work);
+    }
+}

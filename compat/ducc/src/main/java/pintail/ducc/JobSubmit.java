@@ -1,0 +1,65 @@
+package pintail.ducc;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import pintail.cli.shell.Invoker;
+import pintail.cli.submit.AllInOneMode;
+import pintail.cli.submit.DuccFlags;
+import pintail.cli.submit.WorkFlags;
+import pintail.cli.submit.WorkRequest;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
+import pintail.client.WorkApi;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.uima.UimaOptions;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.WorkKind;
+
+/** {@code ducc_submit}. */
+final class JobSubmit implements DuccCommand {
+    private static final Set<WorkOption> OF_JOBS = Set.of(
+            WorkOption.PROCESSES,
+            WorkOption.MIN_PROCESSES,
+            WorkOption.PIPELINES,
+            WorkOption.ITEM_TIMEOUT,
+            WorkOption.INIT_TIMEOUT,
+            WorkOption.MAX_INIT_FAILURES,
+            WorkOption.MAX_PROCESS_FAILURES);
+
+    @Override
+    public String summary() {
+        return "Submit a UIMA job";
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        List<Option<?>> all = Requests.options(
+                List.of(UimaOptions.ALL, OF_JOBS, Requests.PLACEMENT, Requests.OF_PROGRAMS, Requests.OF_WORK),
+                Requests.STEERING);
+        all.addAll(List.of(DuccFlags.ATTACH_CONSOLE, AllInOneMode.OPTION));
+        return all;
+    }
+
+    @Override
+    public int run(Arguments given, Invoker caller) throws IOException {
+        DuccCommand.required(WorkFlags.option(WorkOption.DRIVER_DESCRIPTOR_CR), given);
+        Arguments arguments = DuccFlags.withImplied(given, caller.terminal());
+        WorkRequest request = Requests.request(arguments, caller).forNew(WorkKind.JOB, List.of());
+        long heap = UimaOptions.read(request::text).processJvm().heap().orElse(0L);
+        AllInOneMode allInOne = arguments.get(AllInOneMode.OPTION).orElse(null);
+        if (allInOne == AllInOneMode.LOCAL) {
+            return AllInOneMode.runHere(request, caller);
+        }
+        if (allInOne == AllInOneMode.REMOTE) {
+            AllInOneMode.makeReservation(request, WorkApi.of(caller), caller);
+        }
+        Submission submission = new Submission(
+                allInOne == null ? DuccWorkType.JOB : DuccWorkType.MANAGED_RESERVATION, request, arguments, caller);
+        if (heap >= request.memoryAsInDucc()) {
+            submission.warn("-Xmx in process_jvm_args (" + Sizes.format(heap) + ") is not below process_memory_size ("
+                    + Sizes.format(request.memoryAsInDucc()) + ")");
+        }
+        return submission.run("ducc_submit");
+    }
+}

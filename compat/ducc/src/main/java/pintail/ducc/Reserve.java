@@ -1,0 +1,45 @@
+package pintail.ducc;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import pintail.cli.shell.Invoker;
+import pintail.cli.submit.DuccFlags;
+import pintail.cli.submit.SubmitOutput;
+import pintail.cli.submit.WorkRequest;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.WorkKind;
+
+/** {@code ducc_reserve}. */
+final class Reserve implements DuccCommand {
+    private static final Option<Long> MEMORY_SIZE = Option.of(
+            "--memory_size", "GB", "The least memory that the node must have", text -> Sizes.parse(text, Sizes.GIB));
+
+    @Override
+    public String summary() {
+        return "Reserve a whole node, and wait until it is assigned";
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        List<Option<?>> all = new ArrayList<>(List.of(MEMORY_SIZE));
+        all.addAll(Requests.options(List.of(Requests.PLACEMENT, Set.of(WorkOption.TIME_LIMIT)), Requests.STEERING));
+        return all;
+    }
+
+    @Override
+    public int run(Arguments given, Invoker caller) {
+        Arguments arguments = DuccFlags.withImplied(
+                given.denies(SubmitOutput.WAIT) ? given : given.with(SubmitOutput.WAIT, "true"), caller.terminal());
+        WorkRequest request = Requests.request(arguments, caller)
+                .with(WorkOption.KIND, WorkKind.RESERVATION.toString())
+                .with(WorkOption.WHOLE_NODE)
+                .with(WorkOption.MEMORY, DuccCommand.required(MEMORY_SIZE, arguments) + "B")
+                .withLogFolder()
+                .withSubmitter();
+        return new Submission(DuccWorkType.RESERVATION, request, arguments, caller).run("ducc_reserve");
+    }
+}

@@ -1,0 +1,177 @@
+package pintail.ducc;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
+import pintail.cli.submit.DuccSettings;
+import pintail.cli.submit.WorkRequest;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Option;
+import pintail.client.Failure;
+import pintail.client.ServiceApi;
+import pintail.protocol.api.ServiceView;
+import pintail.protocol.options.WorkOption;
+import pintail.protocol.service.StartMode;
+import pintail.protocol.text.Refusal;
+import pintail.protocol.units.Counts;
+import tools.jackson.databind.node.ObjectNode;
+
+/** {@code ducc_services}. */
+final class Services implements DuccCommand {
+    private enum Verb {
+        REGISTER("register", "[FILE]", "Register a service, from a file, from options or from both"),
+        UNREGISTER("unregister", "S", "Stop a service and forget it. S is its id or its endpoint"),
+        START("start", "S", "Enable it and start its instances, or --instances more"),
+        STOP("stop", "S", "Stop its instances and disable it, or stop only --instances of them"),
+        MODIFY("modify", "S", "Change the options that are given"),
+        ENABLE("enable", "S", "Allow new instances"),
+        DISABLE("disable", "S", "Forbid new instances; those that run go on"),
+        OBSERVE("observe_references", "S", "Run it while work needs it"),
+        IGNORE("ignore_references", "S", "Run it from --start to --stop"),
+        QUERY("query", "[S]", "Show one service, or all");
+
+        private final String key;
+        private final String label;
+        private final String help;
+
+        Verb(String key, String label, String help) {
+            this.key = key;
+            this.label = label;
+            this.help = help;
+        }
+
+        Option<String> option() {
+            return Option.text("--" + key, label, help);
+        }
+
+        String title() {
+            return name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT);
+        }
+    }
+
+    @Override
+    public String summary() {
+        return "Register, manage and query services";
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        List<Option<?>> all = new ArrayList<>();
+        Arrays.stream(Verb.values()).map(Verb::option).forEach(all::add);
+        all.addAll(Registration.OPTIONS);
+        all.add(Cancel.ROLE_ADMINISTRATOR);
+        return all;
+    }
+
+    @Override
+    public Option<String> specification() {
+        return Verb.REGISTER.option();
+    }
+
+    @Override
+    public int run(Arguments arguments, Invoker caller) {
+        Verb verb = verb(arguments);
+        Cancel.warnOfRole(arguments, caller);
+        String reference = verb == Verb.REGISTER
+                ? arguments.get(Registration.ENDPOINT).orElse("")
+                : arguments.get(verb.option()).orElseThrow();
+        boolean isId = reference.matches("\\d{1,18}");
+        String subject = subject(isId || reference.isEmpty() ? "<unknown>" : reference, isId ? reference : "-1");
+        try {
+            if (verb == Verb.REGISTER) {
+                return succeed(verb, "Registered", new Registration(arguments, caller).register(), caller);
+            }
+            ServiceApi services = ServiceApi.of(caller);
+            if (verb == Verb.QUERY) {
+                (reference.isEmpty() ? services.list() : List.of(services.find(reference)))
+                        .forEach(service -> caller.terminal().print(ServiceQuery.text(service)));
+                return Exit.OK;
+            }
+            ServiceView service = services.find(reference);
+            subject = subject(service.name(), service.id());
+            ServiceView changed = change(verb, service, services, arguments, caller);
+            return succeed(
+                    verb,
+                    verb == Verb.UNREGISTER ? "Unregistered" : changed.state() + ", " + ServiceQuery.startMode(changed),
+                    changed,
+                    caller);
+        } catch (Refusal | Failure problem) {
+            caller.terminal().note("Service " + verb.title() + " failed - " + problem.getMessage() + subject);
+            return Exit.FAILED;
+        }
+    }
+
+    /** The one that is given, with no option that it would leave unused. */
+    private Verb verb(Arguments arguments) {
+        List<Verb> given = Arrays.stream(Verb.values())
+                .filter(verb -> arguments.has(verb.option()))
+                .toList();
+        if (given.size() != 1) {
+            throw Failure.usage("give exactly one of "
+                    + Arrays.stream(Verb.values()).map(verb -> "--" + verb.key).collect(joining(", ")));
+        }
+        Verb verb = given.get(0);
+        for (Option<?> option : Registration.OPTIONS) {
+            boolean used = switch (verb) {
+                case REGISTER -> true;
+                case MODIFY -> !Registration.FIXED.contains(option);
+                case START, STOP -> option.equals(Registration.INSTANCES);
+                default -> false;
+            };
+            if (!used && (arguments.has(option) || arguments.denies(option))) {
+                throw Failure.usage("--" + DuccSettings.key(option) + " cannot go with --" + verb.key);
+            }
+        }
+        return verb;
+    }
+
+    private static ServiceView change(
+            Verb verb, ServiceView service, ServiceApi services, Arguments arguments, Invoker caller) {
+        String id = service.id().toString();
+        Integer instances = arguments
+                .get(Registration.INSTANCES)
+                .map(text -> Counts.parse(text, 1, Integer.MAX_VALUE))
+                .orElse(null);
+        return switch (verb) {
+            case UNREGISTER -> services.unregister(id);
+            case START -> services.start(id, instances);
+            case STOP -> services.stop(id, instances);
+            case MODIFY -> {
+                ObjectNode changes = new Registration(arguments, caller).changes(service);
+                // Options with no effect have been warned of, and do not fail a script.
+                yield changes.isEmpty() && Registration.OPTIONS.stream().anyMatch(arguments::has)
+                        ? service
+                        : services.modify(id, changes);
+            }
+            case ENABLE -> services.enable(id);
+            case DISABLE -> services.disable(id);
+            case OBSERVE, IGNORE -> {
+                if (service.mode() == StartMode.AUTOSTART) {
+                    throw Refusal.conflict("it starts by itself: first give --modify " + id + " --autostart false");
+                }
+                StartMode mode = verb == Verb.OBSERVE ? StartMode.ON_DEMAND : StartMode.MANUAL;
+                yield services.modify(
+                        id,
+                        new WorkRequest(caller)
+                                .with(WorkOption.MODE, mode.toString())
+                                .json());
+            }
+            case REGISTER, QUERY -> throw new IllegalArgumentException(verb + " changes no service");
+        };
+    }
+
+    private static int succeed(Verb verb, String text, ServiceView service, Invoker caller) {
+        caller.terminal()
+                .note("Service " + verb.title() + " succeeded - " + text + subject(service.name(), service.id()));
+        return Exit.OK;
+    }
+
+    private static String subject(Object endpoint, Object id) {
+        return " - " + endpoint + " ID[" + id + "]";
+    }
+}

@@ -1,0 +1,88 @@
+package pintail.ducc.admin;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
+import pintail.cli.shell.Table;
+import pintail.cli.syntax.Arguments;
+import pintail.cli.syntax.Syntax;
+import pintail.client.Api;
+import pintail.client.ClusterApi;
+import pintail.client.WorkApi;
+import pintail.protocol.NodeName;
+import pintail.protocol.api.NodeView;
+import pintail.protocol.api.ProcessView;
+import pintail.protocol.api.WorkView;
+import pintail.protocol.text.Texts;
+import pintail.protocol.units.Sizes;
+import pintail.protocol.work.Role;
+
+/** {@code rm_qoccupancy}: {@code ducc nodes} in DUCC's columns, with each node's shares. */
+final class Occupancy implements AdminCommand {
+    private static final int FIRST_LOOK = 200;
+
+    @Override
+    public String summary() {
+        return "Show each node's memory, and the shares on it";
+    }
+
+    @Override
+    public Syntax syntax() {
+        return new Syntax(Syntax.Operands.NONE, List.of(), "rm_qoccupancy\n\nOrder and Free are in whole GB.\n");
+    }
+
+    @Override
+    public int run(Arguments arguments, Invoker caller) {
+        Api api = Api.of(caller);
+        List<NodeView> nodes = new ClusterApi(api).nodes();
+        Map<NodeName, List<String>> shares = sharesByNode(
+                new WorkApi(api), nodes.stream().mapToInt(NodeView::shares).sum());
+        Table table = new Table().row("Node", "Blacklisted", "Online", "Status", "Nodepool", "Memory", "Order", "Free");
+        nodes.forEach(node -> table.row(
+                node.name(),
+                node.state() == NodeView.State.FAULTY ? "True" : "False",
+                node.drain() == null ? "True" : "False",
+                node.state() == NodeView.State.DOWN ? "down" : "up",
+                node.nodepool(),
+                Sizes.format(node.memoryBytes()),
+                node.memoryBytes() / Sizes.GIB,
+                node.freeMemoryBytes() / Sizes.GIB));
+        Iterator<String> rows = table.toString().lines().iterator();
+        caller.terminal().println(rows.next());
+        for (NodeView node : nodes) {
+            caller.terminal().println(rows.next());
+            shares.getOrDefault(node.name(), List.of())
+                    .forEach(share -> caller.terminal().println("    " + Texts.oneLine(share)));
+        }
+        return Exit.OK;
+    }
+
+    /** Work is listed newest first, so the history is read only as far back as shares are missing. */
+    private static Map<NodeName, List<String>> sharesByNode(WorkApi works, int expected) {
+        for (int most = FIRST_LOOK; ; most *= 10) {
+            Api.Listing<WorkView> listing = works.list(true, most);
+            Map<NodeName, List<String>> shares = new HashMap<>();
+            for (WorkView work : listing.entries()) {
+                work.processes().stream()
+                        .filter(process -> !process.state().ended())
+                        .forEach(process -> shares.computeIfAbsent(process.node(), node -> new ArrayList<>())
+                                .add(describe(work, process)));
+            }
+            if (!listing.more() || shares.values().stream().mapToInt(List::size).sum() >= expected) {
+                return shares;
+            }
+        }
+    }
+
+    private static String describe(WorkView work, ProcessView process) {
+        return work.kind() + " " + work.id() + "." + process.id() + " "
+                + (process.role() == Role.DRIVER
+                        ? "driver"
+                        : "order " + -Math.floorDiv(-work.share().memoryBytes(), Sizes.GIB))
+                + " " + work.user() + " " + work.schedulingClass() + " " + process.state();
+    }
+}

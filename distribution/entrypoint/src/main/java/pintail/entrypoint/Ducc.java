@@ -1,0 +1,68 @@
+package pintail.entrypoint;
+
+import java.util.List;
+import pintail.cli.Subcommand;
+import pintail.cli.SubcommandRunner;
+import pintail.cli.shell.Exit;
+import pintail.cli.shell.Invoker;
+import pintail.cli.syntax.DidYouMean;
+import pintail.client.ClassPreloader;
+import pintail.client.Failure;
+import pintail.ducc.UserCommands;
+import pintail.ducc.admin.AdminCommands;
+
+/** The main class of {@code bin/ducc}: hands the command line to the module whose command it names. */
+public final class Ducc {
+    private Ducc() {}
+
+    public static void main(String[] words) {
+        // Options are parsed as text, so picocli need not load its converters for dates and SQL.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        ClassPreloader.start();
+        System.exit(run(List.of(words), Invoker.ofThisProcess()));
+    }
+
+    static int run(List<String> words, Invoker caller) {
+        String first = words.isEmpty() ? "help" : words.get(0);
+        List<String> rest = words.isEmpty() ? words : words.subList(1, words.size());
+        Subcommand named = Subcommand.find(first, Overview.SUBCOMMANDS);
+        if (named != null) {
+            return SubcommandRunner.run(named, rest, caller);
+        }
+        if (UserCommands.has(first)) {
+            return UserCommands.run(first, rest, caller);
+        }
+        if (AdminCommands.has(first)) {
+            return AdminCommands.run(first, rest, caller);
+        }
+        try {
+            return runGeneral(first, rest, caller);
+        } catch (RuntimeException problem) {
+            return Exit.report(problem, caller.terminal());
+        }
+    }
+
+    private static int runGeneral(String first, List<String> rest, Invoker caller) {
+        if (first.equals("--version")) {
+            caller.terminal().println("Pintail " + Ducc.class.getPackage().getImplementationVersion());
+            return Exit.OK;
+        }
+        if (!List.of("help", "--help", "-h").contains(first)) {
+            throw unknown(first);
+        }
+        if (rest.isEmpty()) {
+            caller.terminal().print(Overview.text());
+            return Exit.OK;
+        }
+        Subcommand topic = Subcommand.find(rest.get(0), Overview.SUBCOMMANDS);
+        if (topic == null) {
+            throw unknown(rest.get(0));
+        }
+        return SubcommandRunner.run(topic, List.of("--help"), caller);
+    }
+
+    private static Failure unknown(String word) {
+        return Failure.usage("unknown command '" + word + "': "
+                + DidYouMean.hint(word, Overview.commands().keySet(), "`ducc --help` lists them"));
+    }
+}

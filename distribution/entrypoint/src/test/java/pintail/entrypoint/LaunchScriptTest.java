@@ -1,0 +1,135 @@
+package pintail.entrypoint;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import pintail.cli.CommandTestBase;
+import pintail.cli.StandInHead.Answer;
+import pintail.client.Works;
+import pintail.protocol.files.InputChunk;
+import pintail.protocol.files.LogPage;
+import pintail.protocol.work.Completion;
+
+/** The real {@code bin/ducc} and a JVM of its own, in an installation whose jar points at this build's classes. */
+class LaunchScriptTest extends CommandTestBase {
+    private Path link;
+
+    @BeforeEach
+    void install() throws IOException {
+        Path installation = home.resolve("my pintail");
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes()
+                .put(
+                        Attributes.Name.CLASS_PATH,
+                        Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+                                .map(entry -> Path.of(entry).toUri().toString())
+                                .collect(joining(" ")));
+        Path jar = Files.createDirectories(installation.resolve("lib")).resolve("pintail.entrypoint.jar");
+        new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+        Path script = Files.createDirectory(installation.resolve("bin")).resolve("ducc");
+        Files.copy(Path.of("../../bin/ducc"), script, StandardCopyOption.COPY_ATTRIBUTES);
+        link = Files.createSymbolicLink(home.resolve("ducc"), script);
+        environment.put("JAVA_HOME", System.getProperty("java.home"));
+        head.on("POST /work", Answer.ok(Works.reservation().with("processes", List.of())));
+    }
+
+    private Process start(String... words) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(link.toString()), Stream.of(words))
+                        .toList())
+                .directory(home.toFile())
+                .redirectErrorStream(true);
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        return builder.start();
+    }
+
+    private static String output(Process process) throws IOException {
+        return new String(process.getInputStream().readAllBytes(), UTF_8);
+    }
+
+    private Set<String> sentVariables() {
+        Set<String> names =
+                new TreeSet<>(lastBody("POST /work").get("inherited_env").propertyNames());
+        names.removeAll(List.of("PWD", "SHLVL", "_"));
+        return names;
+    }
+
+    @Test
+    void workGetsTheSubmittersEnvironmentAndTheJvmDoesNot() throws IOException {
+        assertThat(output(start("run", "--detach", "echo", "café"))).isEqualTo("12\n");
+        assertThat(lastBody("POST /work").get("command").get(1).stringValue()).isEqualTo("café");
+        assertThat(sentVariables()).isEqualTo(environment.keySet());
+
+        environment.putAll(Map.of("LC_ALL", "C", "JAVA_TOOL_OPTIONS", "-XX:+NoSuchFlag"));
+        assertThat(output(start("run", "--detach", "true"))).isEqualTo("12\n");
+        assertThat(sentVariables()).isEqualTo(environment.keySet());
+        assertThat(lastBody("POST /work").at("/inherited_env/LC_ALL").stringValue())
+                .isEqualTo("C");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1.8.0_392, Java 8", "11.0.2, Java 11"})
+    void anOldJavaIsNamed(String version, String name) throws IOException {
+        Path java = Files.createDirectories(home.resolve("old java/bin")).resolve("java");
+        Files.copy(Path.of("/bin/true"), java, StandardCopyOption.COPY_ATTRIBUTES);
+        Files.writeString(home.resolve("old java/release"), "JAVA_VERSION=\"" + version + "\"\n");
+        environment.put("JAVA_HOME", home.resolve("old java").toString());
+
+        assertThat(output(start("list"))).hasLineCount(1).contains(" is " + name + ": install Java 17 or later");
+    }
+
+    @Test
+    void aRemovedFolderIsNamed() throws Exception {
+        Path gone = Files.createDirectory(home.resolve("gone"));
+        Process run = new ProcessBuilder("bash", "-c", "rmdir \"$PWD\" && exec \"$0\" run true", link.toString())
+                .directory(gone.toFile())
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(output(run).lines()).last().asString().startsWith("ducc: the current folder has been removed");
+        assertThat(run.waitFor()).isEqualTo(125);
+    }
+
+    @Test
+    void aSignalCancelsRun() throws Exception {
+        Answer cancelled = Answer.ok(Works.reservation().ended(Completion.CanceledByUser, "interrupted"));
+        head.on("DELETE /work/12", cancelled);
+        head.on("POST /work/12/logs", Answer.ok(new LogPage(List.of(), false)));
+        head.on("POST /work/12/input", Answer.ok(new InputChunk.Taken(0, true)));
+        head.on(
+                "GET /work/12",
+                call -> head.calls("DELETE /work/12").isEmpty() ? Answer.ok(Works.reservation()) : cancelled);
+        Process run = start("run", "sleep", "100");
+        try {
+            await().atMost(Duration.ofSeconds(40))
+                    .until(() -> !head.calls("GET /work/12").isEmpty());
+        } finally {
+            run.toHandle().destroy();
+        }
+
+        assertThat(output(run)).hasLineCount(1).contains("CanceledByUser");
+        assertThat(run.waitFor()).isNotZero();
+    }
+}
