@@ -1,5 +1,6 @@
 package pintail.webserver;
 
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -24,6 +25,7 @@ import pintail.protocol.api.AdministratorsView;
 import pintail.protocol.api.AuditEntry;
 import pintail.protocol.api.SubmissionsView;
 import pintail.protocol.api.TokenView;
+import pintail.webserver.openapi.Takes;
 
 /** Administrators, the block on submissions, named tokens and the audit log. */
 @RestController
@@ -38,32 +40,40 @@ public class AccessRoutes {
     }
 
     @GetMapping("/administrators")
+    @Operation(operationId = "getAdministrators", summary = "Says who administers the cluster")
     public AdministratorsView administrators(@AuthenticationPrincipal Caller caller) {
         return access.administrators().view(caller);
     }
 
     @GetMapping("/submissions")
+    @Operation(operationId = "getSubmissions", summary = "Says whether new work is accepted")
     public SubmissionsView submissions() {
         return submissions.view();
     }
 
     @PutMapping("/submissions/block")
+    @Operation(operationId = "blockSubmissions", summary = "Blocks new work")
+    @Takes(SubmissionsView.Order.class)
     SubmissionsView block(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         return submissions.block(caller, Bodies.strictly(body, SubmissionsView.Order.class));
     }
 
     @DeleteMapping("/submissions/block")
+    @Operation(operationId = "unblockSubmissions", summary = "Accepts new work again")
     SubmissionsView unblock(@AuthenticationPrincipal Caller caller) {
         return submissions.unblock(caller);
     }
 
     @PostMapping("/tokens")
+    @Operation(operationId = "createToken", summary = "Makes a named token")
+    @Takes(TokenView.Order.class)
     @ResponseStatus(HttpStatus.CREATED)
     TokenView.Issued createToken(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         return access.tokens().create(caller, Bodies.strictly(body, TokenView.Order.class));
     }
 
     @GetMapping("/tokens")
+    @Operation(operationId = "listTokens", summary = "Lists the caller's named tokens or everyone's")
     ResponseEntity<List<TokenView>> tokens(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(defaultValue = "false") boolean all,
@@ -73,11 +83,13 @@ public class AccessRoutes {
     }
 
     @DeleteMapping("/tokens/{name}")
+    @Operation(operationId = "revokeToken", summary = "Revokes a named token")
     TokenView revokeToken(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         return access.tokens().revoke(caller, name);
     }
 
     @GetMapping("/audit")
+    @Operation(operationId = "listAudit", summary = "Lists the uses of privileges, newest first")
     public ResponseEntity<List<AuditEntry>> audit(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(required = false) @Nullable String user,

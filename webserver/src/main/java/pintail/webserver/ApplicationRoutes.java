@@ -1,10 +1,12 @@
 package pintail.webserver;
 
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -20,6 +22,8 @@ import pintail.orchestrator.access.Caller;
 import pintail.protocol.applications.ApplicationRequest;
 import pintail.protocol.applications.ApplicationView;
 import pintail.protocol.applications.NewApplication;
+import pintail.webserver.openapi.Answers;
+import pintail.webserver.openapi.Takes;
 
 /** Submitting, watching and killing applications. */
 @RestController
@@ -32,6 +36,8 @@ class ApplicationRoutes {
     }
 
     @PostMapping
+    @Operation(operationId = "createApplication", summary = "Gives a new application's id, and the largest share")
+    @Answers(status = HttpStatus.CREATED, type = NewApplication.class)
     ResponseEntity<NewApplication> create(@AuthenticationPrincipal Caller caller) {
         NewApplication created = applications.create(caller);
         return ResponseEntity.created(URI.create("/api/v1/applications/" + created.id()))
@@ -39,6 +45,9 @@ class ApplicationRoutes {
     }
 
     @GetMapping
+    @Operation(
+            operationId = "listApplications",
+            summary = "Lists the caller's applications or everyone's, newest first")
     ResponseEntity<List<ApplicationView>> list(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(defaultValue = "false") boolean all,
@@ -49,17 +58,21 @@ class ApplicationRoutes {
     }
 
     @PutMapping("/{application}")
+    @Operation(operationId = "submitApplication", summary = "Submits an application; safe to repeat")
+    @Takes(ApplicationRequest.class)
     ApplicationView submit(@AuthenticationPrincipal Caller caller, @PathVariable String application, InputStream body)
             throws IOException {
         return applications.submit(caller, application, Bodies.strictly(body, ApplicationRequest.class));
     }
 
     @GetMapping("/{application}")
+    @Operation(operationId = "getApplication", summary = "Gives one application, by its id or its work's")
     ApplicationView status(@AuthenticationPrincipal Caller caller, @PathVariable String application) {
         return applications.catalog().view(application, caller);
     }
 
     @DeleteMapping("/{application}")
+    @Operation(operationId = "killApplication", summary = "Kills an application")
     ApplicationView kill(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String application,

@@ -1,5 +1,6 @@
 package pintail.webserver;
 
+import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +13,8 @@ import pintail.orchestrator.backup.Backups;
 import pintail.protocol.api.HeldView;
 import pintail.servicesmanager.RestoreHolds;
 import pintail.servicesmanager.ServiceController;
+import pintail.webserver.openapi.Answers;
+import pintail.webserver.openapi.Takes;
 
 @RestController
 class BackupRoutes {
@@ -24,16 +27,21 @@ class BackupRoutes {
     }
 
     @GetMapping("/api/v1/held")
+    @Operation(operationId = "getHeld", summary = "Lists the work and the services that a restore holds back")
     HeldView held(@AuthenticationPrincipal Caller caller) {
         return holds.list(caller);
     }
 
     @PostMapping("/api/v1/held/release")
+    @Operation(operationId = "releaseHeld", summary = "Lets restored work and services run")
+    @Takes(HeldView.Release.class)
     HeldView release(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         return holds.release(caller, Bodies.strictly(body, HeldView.Release.class));
     }
 
     @GetMapping("/api/v1/backup")
+    @Operation(operationId = "getBackup", summary = "Gives a backup of the cluster")
+    @Answers(mediaType = "application/zip", type = byte[].class)
     void backup(@AuthenticationPrincipal Caller caller, HttpServletResponse response) throws IOException {
         response.setContentType("application/zip");
         try {

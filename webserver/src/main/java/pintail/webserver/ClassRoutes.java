@@ -1,5 +1,6 @@
 package pintail.webserver;
 
+import io.swagger.v3.oas.annotations.Operation;
 import java.util.List;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -21,16 +22,19 @@ public class ClassRoutes {
     }
 
     @GetMapping
+    @Operation(operationId = "listClasses", summary = "Lists the scheduling classes in force")
     List<ClassesView.Entry> list() {
         return classes.view().classes();
     }
 
     @GetMapping("/status")
+    @Operation(operationId = "getClassesStatus", summary = "Gives the classes with the state of their file")
     public ClassesView status() {
         return classes.view();
     }
 
     @PostMapping("/reload")
+    @Operation(operationId = "reloadClasses", summary = "Reads the classes' file again")
     ClassesView reload(@AuthenticationPrincipal Caller caller) {
         return classes.reload(caller);
     }

@@ -3,6 +3,7 @@ package pintail.webserver;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.swagger.v3.oas.annotations.Operation;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -38,6 +39,7 @@ public class ClusterRoutes {
     }
 
     @GetMapping("/api/v1/info")
+    @Operation(operationId = "getInfo", summary = "Gives the head's address, version and pid")
     public ClusterInfo info() {
         return new ClusterInfo(
                 ServletUriComponentsBuilder.fromCurrentContextPath().toUriString(),
@@ -46,6 +48,7 @@ public class ClusterRoutes {
     }
 
     @GetMapping("/api/v1/ormap")
+    @Operation(operationId = "getOrMap", summary = "Lists unfinished work, and work that has just completed")
     ResponseEntity<OrMapPage> orMap(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(defaultValue = "0") long after,
@@ -66,6 +69,7 @@ public class ClusterRoutes {
     }
 
     @GetMapping("/api/v1/schedules")
+    @Operation(operationId = "listSchedules", summary = "Lists the caller's schedules or everyone's")
     ResponseEntity<List<WorkView>> schedules(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(defaultValue = "false") boolean all,
@@ -86,6 +90,7 @@ public class ClusterRoutes {
     }
 
     @GetMapping("/api/v1/queues")
+    @Operation(operationId = "listQueues", summary = "Lists the broker's queues")
     public ResponseEntity<List<QueueAdmin.QueueStatus>> queues(
             @RequestParam(defaultValue = "") String after, @RequestParam(defaultValue = "1000") int limit) {
         return Pagination.of(

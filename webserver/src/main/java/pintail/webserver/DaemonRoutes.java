@@ -1,5 +1,6 @@
 package pintail.webserver;
 
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import pintail.protocol.daemon.DaemonFacts;
 import pintail.protocol.daemon.LogLevels;
 import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.transport.daemon.Installation;
+import pintail.webserver.openapi.Takes;
 
 /** The health and the log levels of the head and the agents. */
 @RestController
@@ -40,11 +42,13 @@ public class DaemonRoutes {
     }
 
     @GetMapping("/checkup")
+    @Operation(operationId = "checkHead", summary = "Gives the head's build, clock and disk")
     public DaemonFacts head() {
         return installation.facts(InstantSource.system(), List.of(folder));
     }
 
     @GetMapping("/checkup/nodes")
+    @Operation(operationId = "checkNodes", summary = "Gives each agent's build, clock and disk")
     public ResponseEntity<List<NodeDiagnostics>> nodes(
             @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
         return Pagination.of(
@@ -55,6 +59,7 @@ public class DaemonRoutes {
     }
 
     @GetMapping("/log-levels")
+    @Operation(operationId = "getLogLevels", summary = "Gives the log levels of the head or of an agent")
     CompletableFuture<LogLevels> levels(
             @AuthenticationPrincipal Caller caller, @RequestParam(required = false) @Nullable String node) {
         return daemons.logLevels(caller, node(node), null);
@@ -62,6 +67,8 @@ public class DaemonRoutes {
 
     /** The body comes before the parameter, or Tomcat would use it up as a form when `curl -d` sends it. */
     @PostMapping("/log-levels")
+    @Operation(operationId = "setLogLevel", summary = "Sets a log level")
+    @Takes(LogLevels.Change.class)
     CompletableFuture<LogLevels> changeLevels(
             @AuthenticationPrincipal Caller caller,
             InputStream body,

@@ -1,5 +1,6 @@
 package pintail.webserver;
 
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ import pintail.protocol.WorkId;
 import pintail.protocol.text.Refusal;
 import pintail.resourcemanager.view.SchedulerNode;
 import pintail.transport.Threads;
+import pintail.webserver.openapi.Answers;
 
 /** Each change of the OR map, as server-sent events. A reader that falls behind is cut off, and can start again. So is one whose token has ended. */
 @RestController
@@ -46,6 +48,8 @@ class EventRoutes {
     }
 
     @GetMapping("/api/v1/events")
+    @Operation(operationId = "followEvents", summary = "Sends each change as a work, node or pruned event")
+    @Answers(mediaType = "text/event-stream", type = String.class)
     SseEmitter events(@AuthenticationPrincipal Caller caller) {
         if (!readers.add(holderOf(caller))) {
             readers.remove(holderOf(caller));

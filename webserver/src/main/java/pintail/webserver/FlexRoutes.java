@@ -1,5 +1,6 @@
 package pintail.webserver;
 
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.io.InputStream;
 import org.springframework.http.HttpStatus;
@@ -21,6 +22,7 @@ import pintail.protocol.flex.FlexOrder;
 import pintail.protocol.flex.FlexStart;
 import pintail.protocol.flex.FlexTasks;
 import pintail.protocol.flex.FlexView;
+import pintail.webserver.openapi.Takes;
 
 /** The elastic YARN: Myriad's routes as Myriad has them, and under {@code /api/v1/flex} what it kept in files. */
 @RestController
@@ -33,72 +35,91 @@ public class FlexRoutes {
     }
 
     @GetMapping("/v1/flex")
+    @Operation(operationId = "getFlex", summary = "Gives the elastic YARN with its tasks and schedules")
     public FlexView view(@AuthenticationPrincipal Caller caller) {
         return flex.view(caller);
     }
 
     @PutMapping("/v1/flex")
+    @Operation(operationId = "startFlex", summary = "Starts the elastic YARN")
+    @Takes(FlexStart.class)
     @ResponseStatus(HttpStatus.ACCEPTED)
     FlexAnswer start(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         return flex.start(caller, Bodies.strictly(body, FlexStart.class));
     }
 
     @PostMapping("/v1/flex/trust")
+    @Operation(operationId = "trustFlexNetwork", summary = "States that the network of a stored YARN is trusted")
     FlexView trust(@AuthenticationPrincipal Caller caller) {
         return flex.trust(caller);
     }
 
     @GetMapping("/v1/flex/client")
+    @Operation(operationId = "getFlexClient", summary = "Gives the files of a HADOOP_CONF_DIR")
     FlexClientFiles clientFiles() {
         return flex.clientFiles();
     }
 
     @PostMapping("/v1/flex/schedules")
+    @Operation(operationId = "createFlexSchedule", summary = "Flexes a profile to a number at set times")
+    @Takes(FlexOrder.Timed.class)
     @ResponseStatus(HttpStatus.CREATED)
     FlexView.Schedule schedule(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         return flex.schedule(caller, Bodies.strictly(body, FlexOrder.Timed.class));
     }
 
     @DeleteMapping("/v1/flex/schedules/{id}")
+    @Operation(operationId = "deleteFlexSchedule", summary = "Removes a flex schedule")
     FlexView.Schedule unschedule(@AuthenticationPrincipal Caller caller, @PathVariable int id) {
         return flex.unschedule(caller, id);
     }
 
     @PutMapping("/cluster/flexup")
+    @Operation(operationId = "flexUp", summary = "Adds NodeManagers")
+    @Takes(FlexOrder.class)
     @ResponseStatus(HttpStatus.ACCEPTED)
     FlexAnswer up(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         return flex.up(caller, Bodies.strictly(body, FlexOrder.class));
     }
 
     @PutMapping("/cluster/flexdown")
+    @Operation(operationId = "flexDown", summary = "Removes NodeManagers")
+    @Takes(FlexOrder.class)
     @ResponseStatus(HttpStatus.ACCEPTED)
     FlexAnswer down(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         return flex.down(caller, Bodies.strictly(body, FlexOrder.class));
     }
 
     @PutMapping("/cluster/flexupservice")
+    @Operation(operationId = "flexUpService", summary = "Adds instances of a helper service")
+    @Takes(FlexOrder.Helper.class)
     @ResponseStatus(HttpStatus.ACCEPTED)
     FlexAnswer upHelper(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         return flex.up(caller, Bodies.strictly(body, FlexOrder.Helper.class));
     }
 
     @PutMapping("/cluster/flexdownservice")
+    @Operation(operationId = "flexDownService", summary = "Removes instances of a helper service")
+    @Takes(FlexOrder.Helper.class)
     @ResponseStatus(HttpStatus.ACCEPTED)
     FlexAnswer downHelper(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         return flex.down(caller, Bodies.strictly(body, FlexOrder.Helper.class));
     }
 
     @GetMapping("/state")
+    @Operation(operationId = "getFlexState", summary = "Lists the ids of YARN's tasks by state")
     FlexTasks state(@AuthenticationPrincipal Caller caller) {
         return flex.view(caller).state();
     }
 
     @GetMapping("/config")
+    @Operation(operationId = "getFlexConfig", summary = "Gives YARN's configuration, without variables' values")
     FlexConfig config() {
         return flex.config();
     }
 
     @PostMapping("/framework/shutdown/framework")
+    @Operation(operationId = "stopFlex", summary = "Stops the elastic YARN, and forgets it")
     FlexAnswer stop(@AuthenticationPrincipal Caller caller) {
         return flex.stop(caller);
     }

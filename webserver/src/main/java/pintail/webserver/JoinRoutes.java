@@ -1,5 +1,6 @@
 package pintail.webserver;
 
+import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +27,7 @@ import pintail.protocol.api.CredentialView;
 import pintail.protocol.api.JoinOrder;
 import pintail.protocol.api.JoinTicket;
 import pintail.protocol.text.Refusal;
+import pintail.webserver.openapi.Takes;
 
 /** How nodes come to belong to the cluster, and cease to. */
 @RestController
@@ -54,12 +56,16 @@ class JoinRoutes {
     }
 
     @PostMapping("/join-tokens")
+    @Operation(operationId = "createJoinToken", summary = "Makes a token for new nodes")
+    @Takes(JoinOrder.class)
     JoinTicket issue(@AuthenticationPrincipal Caller caller, HttpServletRequest request) throws IOException {
         return tokens.issue(
                 caller, Bodies.strictly(request.getInputStream(), JoinOrder.class), head.at(request.getLocalPort()));
     }
 
     @PostMapping("/join")
+    @Operation(operationId = "joinNode", summary = "Admits a node, whose bearer token is a join token")
+    @Takes(JoinTicket.Application.class)
     BrokerAccess join(
             @RequestHeader(name = HttpHeaders.AUTHORIZATION, required = false) @Nullable String header,
             InputStream body)
@@ -73,6 +79,7 @@ class JoinRoutes {
     }
 
     @PostMapping("/nodes/{name}/credential")
+    @Operation(operationId = "issueNodeCredential", summary = "Gives an agent its broker credential")
     BrokerAccess credential(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         NodeName node = new NodeName(name);
         BrokerAccess access = credentials.issue(caller, node);
@@ -81,6 +88,7 @@ class JoinRoutes {
     }
 
     @DeleteMapping("/nodes/{name}/credential")
+    @Operation(operationId = "revokeNodeCredential", summary = "Revokes a node's credential")
     CredentialView revoke(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         CredentialView revoked = credentials.revoke(caller, new NodeName(name));
         nodes.abandon(revoked.node(), "the credential of node " + name + " was revoked by " + caller.user());
@@ -88,6 +96,8 @@ class JoinRoutes {
     }
 
     @PutMapping("/nodes/{name}/trust")
+    @Operation(operationId = "trustNode", summary = "Sets whether a node may vouch for administrators")
+    @Takes(CredentialView.Change.class)
     CredentialView trust(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
         return credentials.trust(

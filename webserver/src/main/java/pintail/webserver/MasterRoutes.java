@@ -1,5 +1,6 @@
 package pintail.webserver;
 
+import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -16,6 +17,7 @@ import pintail.frameworks.applications.Applications;
 import pintail.frameworks.applications.Masters;
 import pintail.protocol.applications.ContainerView;
 import pintail.protocol.applications.Master;
+import pintail.webserver.openapi.Takes;
 
 /** What an application's master calls. Its token opens these routes alone, and no other token opens them. */
 @RestController
@@ -41,17 +43,23 @@ class MasterRoutes {
     }
 
     @PostMapping("/register")
+    @Operation(operationId = "registerMaster", summary = "Registers a master, whose bearer token is its DUCC_APP_TOKEN")
+    @Takes(Master.Contact.class)
     Master.Registration register(@PathVariable String application, HttpServletRequest request) throws IOException {
         return admit(application, request).register(Bodies.strictly(request.getInputStream(), Master.Contact.class));
     }
 
     @PostMapping("/allocate")
+    @Operation(operationId = "allocateContainers", summary = "Takes a master's asks, and gives its news")
+    @Takes(Master.Heartbeat.class)
     CompletableFuture<Master.Allocation> allocate(@PathVariable String application, HttpServletRequest request)
             throws IOException {
         return admit(application, request).allocate(Bodies.strictly(request.getInputStream(), Master.Heartbeat.class));
     }
 
     @PutMapping("/containers/{number}")
+    @Operation(operationId = "launchContainer", summary = "Starts a program in a container; safe to repeat")
+    @Takes(Master.Start.class)
     ContainerView launch(@PathVariable String application, @PathVariable int number, HttpServletRequest request)
             throws IOException {
         return admit(application, request)
@@ -59,12 +67,15 @@ class MasterRoutes {
     }
 
     @DeleteMapping("/containers/{number}")
+    @Operation(operationId = "stopContainer", summary = "Stops a container, or gives it back")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void stop(@PathVariable String application, @PathVariable int number, HttpServletRequest request) {
         admit(application, request).stop(number);
     }
 
     @PostMapping("/finish")
+    @Operation(operationId = "finishApplication", summary = "Takes a master's last word")
+    @Takes(Master.Verdict.class)
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void finish(@PathVariable String application, HttpServletRequest request) throws IOException {
         admit(application, request).finish(Bodies.strictly(request.getInputStream(), Master.Verdict.class));

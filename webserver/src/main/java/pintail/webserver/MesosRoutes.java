@@ -3,6 +3,7 @@ package pintail.webserver;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
+import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -27,6 +28,8 @@ import pintail.orchestrator.access.Authenticator;
 import pintail.orchestrator.access.Caller;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.text.Texts;
+import pintail.webserver.openapi.Answers;
+import pintail.webserver.openapi.Takes;
 import tools.jackson.databind.JsonNode;
 
 /** Mesos' v1 scheduler API, in JSON. A subscription keeps its request's thread. */
@@ -44,6 +47,12 @@ class MesosRoutes {
     }
 
     @PostMapping(SCHEDULER)
+    @Operation(
+            operationId = "callMesosMaster",
+            summary = "Takes a call of Mesos' v1 scheduler API; SUBSCRIBE gets its events in RecordIO")
+    @Takes(Map.class)
+    @Answers(type = byte[].class)
+    @Answers(status = HttpStatus.ACCEPTED)
     void call(
             @AuthenticationPrincipal Caller caller,
             InputStream body,

@@ -1,5 +1,6 @@
 package pintail.webserver;
 
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collection;
@@ -32,6 +33,7 @@ import pintail.protocol.api.NodeView;
 import pintail.protocol.api.ShareView;
 import pintail.resourcemanager.view.Placement;
 import pintail.resourcemanager.view.SchedulerNode;
+import pintail.webserver.openapi.Takes;
 
 /** The cluster's nodes. */
 @RestController
@@ -52,6 +54,7 @@ public class NodeRoutes {
     }
 
     @GetMapping
+    @Operation(operationId = "listNodes", summary = "Lists the nodes by name")
     public ResponseEntity<List<NodeView>> list(
             @RequestParam(required = false) @Nullable String after, @RequestParam(defaultValue = "1000") int limit) {
         Collection<SchedulerNode> rest =
@@ -61,11 +64,13 @@ public class NodeRoutes {
     }
 
     @GetMapping("/{name}")
+    @Operation(operationId = "getNode", summary = "Gives one node")
     public NodeView get(@PathVariable String name) {
         return view(map.existing(new NodeName(name)));
     }
 
     @GetMapping("/{name}/shares")
+    @Operation(operationId = "listNodeShares", summary = "Lists the shares on a node")
     public List<ShareView> shares(@PathVariable String name) {
         return map.liveOn(get(name).name()).stream()
                 .filter(process -> !process.offer())
@@ -89,6 +94,8 @@ public class NodeRoutes {
     }
 
     @PatchMapping("/{name}")
+    @Operation(operationId = "modifyNode", summary = "Overrides attributes and resources")
+    @Takes(NodeChange.class)
     NodeView change(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
         return view(nodes.change(caller, new NodeName(name), Bodies.strictly(body, NodeChange.class)));
@@ -101,17 +108,21 @@ public class NodeRoutes {
     }
 
     @PutMapping("/{name}/drain")
+    @Operation(operationId = "drainNode", summary = "Takes a node out of service")
+    @Takes(DrainOrder.class)
     NodeView drain(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
         return view(nodes.drain(caller, new NodeName(name), Bodies.strictly(body, DrainOrder.class)));
     }
 
     @DeleteMapping("/{name}/drain")
+    @Operation(operationId = "resumeNode", summary = "Puts a node back into service")
     NodeView resume(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         return view(nodes.resume(caller, new NodeName(name)));
     }
 
     @DeleteMapping("/{name}")
+    @Operation(operationId = "forgetNode", summary = "Forgets a node")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void forget(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         nodes.forget(caller, new NodeName(name));

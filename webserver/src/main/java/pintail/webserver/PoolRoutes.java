@@ -2,6 +2,7 @@ package pintail.webserver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -32,6 +33,8 @@ import pintail.protocol.api.PoolChange;
 import pintail.protocol.api.PoolImport;
 import pintail.protocol.api.PoolView;
 import pintail.protocol.state.Settings;
+import pintail.webserver.openapi.Answers;
+import pintail.webserver.openapi.Takes;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -46,6 +49,7 @@ public class PoolRoutes {
     }
 
     @GetMapping
+    @Operation(operationId = "listPools", summary = "Lists the pools with their use")
     public ResponseEntity<List<PoolView>> list(
             @RequestParam(defaultValue = "") String after, @RequestParam(defaultValue = "1000") int limit) {
         return Pagination.of(
@@ -56,11 +60,15 @@ public class PoolRoutes {
     }
 
     @GetMapping("/{path}")
+    @Operation(operationId = "getPool", summary = "Gives one pool")
     public PoolView show(@PathVariable String path) {
         return pools.views().get(PoolPath.fromUrl(path));
     }
 
     @PostMapping
+    @Operation(operationId = "createPool", summary = "Creates a pool")
+    @Takes(PoolChange.class)
+    @Answers(status = HttpStatus.CREATED, type = PoolView.class)
     ResponseEntity<PoolView> create(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         PoolView pool = pools.create(caller, change(body));
         return ResponseEntity.created(URI.create("/api/v1/pools/" + pool.path().toUrl()))
@@ -68,6 +76,8 @@ public class PoolRoutes {
     }
 
     @PatchMapping("/{path}")
+    @Operation(operationId = "modifyPool", summary = "Changes a pool")
+    @Takes(PoolChange.class)
     PoolView set(@AuthenticationPrincipal Caller caller, @PathVariable String path, InputStream body)
             throws IOException {
         return pools.set(caller, PoolPath.fromUrl(path), change(body));
@@ -97,12 +107,15 @@ public class PoolRoutes {
     }
 
     @DeleteMapping("/{path}")
+    @Operation(operationId = "deletePool", summary = "Deletes a pool")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void delete(@AuthenticationPrincipal Caller caller, @PathVariable String path) {
         pools.delete(caller, PoolPath.fromUrl(path));
     }
 
     @PostMapping("/import")
+    @Operation(operationId = "importPools", summary = "Makes pools of YuniKorn's queues")
+    @Takes(PoolImport.class)
     PoolImport.Report importQueues(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         return pools.importQueues(caller, Bodies.strictly(body, PoolImport.class));
     }

@@ -2,6 +2,7 @@ package pintail.webserver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -28,6 +29,8 @@ import pintail.protocol.provision.HostView;
 import pintail.protocol.provision.ProvisionView;
 import pintail.provisioner.ProvisionController;
 import pintail.provisioner.install.InstallConfigRenderer;
+import pintail.webserver.openapi.Answers;
+import pintail.webserver.openapi.Takes;
 
 /** The node database, and installs. All of it is for administrators. */
 @RestController
@@ -42,16 +45,19 @@ public class ProvisionRoutes {
     }
 
     @GetMapping
+    @Operation(operationId = "getProvisioning", summary = "Says whether provisioning is on, and what is wrong")
     ProvisionView view(@AuthenticationPrincipal Caller caller) {
         return provisioner.view(caller);
     }
 
     @PostMapping("/sync")
+    @Operation(operationId = "syncProvisioning", summary = "Writes the derived files again, and reloads them")
     ProvisionView sync(@AuthenticationPrincipal Caller caller) throws InterruptedException {
         return provisioner.sync(caller);
     }
 
     @GetMapping("/hosts")
+    @Operation(operationId = "listHosts", summary = "Lists the node database")
     ResponseEntity<List<HostView>> hosts(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(required = false) @Nullable String after,
@@ -64,29 +70,37 @@ public class ProvisionRoutes {
     }
 
     @PostMapping("/hosts")
+    @Operation(operationId = "addHost", summary = "Names a new MAC, or has it replace a host")
+    @Takes(HostOrder.class)
     @ResponseStatus(HttpStatus.CREATED)
     HostView add(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         return provisioner.add(caller, Bodies.strictly(body, HostOrder.class));
     }
 
     @GetMapping("/hosts/{name}")
+    @Operation(operationId = "getHost", summary = "Gives a host, and how far its install has come")
     HostView host(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         return provisioner.host(caller, new NodeName(name));
     }
 
     @DeleteMapping("/hosts/{name}")
+    @Operation(operationId = "removeHost", summary = "Forgets a host, and revokes and removes its node")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void remove(@AuthenticationPrincipal Caller caller, @PathVariable String name) throws IOException {
         provisioner.remove(caller, new NodeName(name));
     }
 
     @PutMapping("/hosts/{name}/boot")
+    @Operation(operationId = "setHostBoot", summary = "Sets a host's boot action")
+    @Takes(HostView.Boot.class)
     HostView setBoot(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
         return provisioner.setBoot(caller, new NodeName(name), Bodies.strictly(body, HostView.Boot.class));
     }
 
     @PostMapping("/hosts/{name}/reinstall")
+    @Operation(operationId = "reinstallHost", summary = "Drains a host, reboots it and installs it again")
+    @Takes(DrainOrder.class)
     @ResponseStatus(HttpStatus.ACCEPTED)
     HostView reinstall(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
@@ -94,26 +108,35 @@ public class ProvisionRoutes {
     }
 
     @GetMapping("/hosts/{name}/log")
+    @Operation(operationId = "getInstallerLog", summary = "Gives the log of a host's installer")
+    @Answers(mediaType = "text/plain", type = String.class)
     ResponseEntity<byte[]> log(@AuthenticationPrincipal Caller caller, @PathVariable String name) throws IOException {
         return text(provisioner.log(caller, new NodeName(name)));
     }
 
     @GetMapping("/hosts/{name}/kickstart")
+    @Operation(operationId = "getKickstart", summary = "Gives a host's kickstart, without a ticket")
+    @Answers(mediaType = "text/plain", type = String.class)
     ResponseEntity<byte[]> kickstart(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         return text(provisioner.recipe(caller, new NodeName(name), InstallConfigRenderer.Form.KICKSTART));
     }
 
     @GetMapping("/hosts/{name}/user-data")
+    @Operation(operationId = "getUserData", summary = "Gives a host's user data, without a ticket")
+    @Answers(mediaType = "text/plain", type = String.class)
     ResponseEntity<byte[]> userData(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         return text(provisioner.recipe(caller, new NodeName(name), InstallConfigRenderer.Form.CLOUD_INIT));
     }
 
     @GetMapping("/attributes")
+    @Operation(operationId = "listHostAttributes", summary = "Lists the attributes of every scope")
     List<HostAttribute> attributes(@AuthenticationPrincipal Caller caller) {
         return provisioner.attributes(caller);
     }
 
     @PutMapping("/attributes")
+    @Operation(operationId = "setHostAttributes", summary = "Sets or removes attributes of one scope")
+    @Takes(HostAttribute.Change.class)
     List<HostAttribute> set(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         return provisioner.set(caller, Bodies.strictly(body, HostAttribute.Change.class));
     }

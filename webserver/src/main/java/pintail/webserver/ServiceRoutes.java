@@ -2,6 +2,7 @@ package pintail.webserver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -9,6 +10,7 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -23,6 +25,8 @@ import pintail.orchestrator.access.Caller;
 import pintail.protocol.api.ServiceView;
 import pintail.servicesmanager.ServiceController;
 import pintail.servicesmanager.publication.ServiceCatalog;
+import pintail.webserver.openapi.Answers;
+import pintail.webserver.openapi.Takes;
 
 /** Registering, finding and managing services. A path names one by its name or its id. */
 @RestController
@@ -37,6 +41,7 @@ public class ServiceRoutes {
     }
 
     @GetMapping
+    @Operation(operationId = "listServices", summary = "Lists the services by name")
     public ResponseEntity<List<ServiceView>> list(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(defaultValue = "") String after,
@@ -49,6 +54,9 @@ public class ServiceRoutes {
     }
 
     @PostMapping
+    @Operation(operationId = "registerService", summary = "Registers a service")
+    @Takes(Takes.ServiceOptions.class)
+    @Answers(status = HttpStatus.CREATED, type = ServiceView.class)
     ResponseEntity<ServiceView> register(@AuthenticationPrincipal Caller caller, InputStream body) throws IOException {
         ServiceView service = services.register(caller, Bodies.options(body));
         return ResponseEntity.created(URI.create("/api/v1/services/" + service.id()))
@@ -56,6 +64,7 @@ public class ServiceRoutes {
     }
 
     @GetMapping(path = "/{name}", params = "!wait")
+    @Operation(operationId = "getService", summary = "Gives one service; with wait, as soon as it is at rest")
     public ServiceView status(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         return catalog.view(catalog.get(name), caller);
     }
@@ -67,6 +76,8 @@ public class ServiceRoutes {
     }
 
     @PatchMapping("/{name}")
+    @Operation(operationId = "modifyService", summary = "Changes a service")
+    @Takes(Takes.ServiceOptions.class)
     ServiceView modify(@AuthenticationPrincipal Caller caller, @PathVariable String name, InputStream body)
             throws IOException {
         return services.modify(caller, name, Bodies.options(body));
@@ -79,6 +90,7 @@ public class ServiceRoutes {
     }
 
     @PostMapping("/{name}/start")
+    @Operation(operationId = "startService", summary = "Starts a service's instances")
     ServiceView start(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String name,
@@ -87,6 +99,7 @@ public class ServiceRoutes {
     }
 
     @PostMapping("/{name}/stop")
+    @Operation(operationId = "stopService", summary = "Stops a service's instances")
     ServiceView stop(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String name,
@@ -95,16 +108,19 @@ public class ServiceRoutes {
     }
 
     @PostMapping("/{name}/enable")
+    @Operation(operationId = "enableService", summary = "Lets a service start instances again")
     ServiceView enable(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         return services.enable(caller, name);
     }
 
     @PostMapping("/{name}/disable")
+    @Operation(operationId = "disableService", summary = "Keeps a service from starting instances")
     ServiceView disable(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         return services.disable(caller, name);
     }
 
     @DeleteMapping("/{name}")
+    @Operation(operationId = "unregisterService", summary = "Unregisters a service")
     ServiceView unregister(@AuthenticationPrincipal Caller caller, @PathVariable String name) {
         return services.unregister(caller, name);
     }

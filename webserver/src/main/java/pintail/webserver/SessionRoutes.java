@@ -2,6 +2,8 @@ package pintail.webserver;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.security.SecurityRequirements;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -20,6 +22,7 @@ import pintail.orchestrator.access.Caller;
 import pintail.orchestrator.access.Sessions;
 import pintail.protocol.api.SignIn;
 import pintail.webserver.console.WebConsole;
+import pintail.webserver.openapi.Takes;
 
 /** Signing a browser in and out. */
 @RestController
@@ -34,6 +37,7 @@ class SessionRoutes {
     }
 
     @PostMapping("/api/v1/sign-in-links")
+    @Operation(operationId = "createSignInLink", summary = "Makes a link that signs a browser in once")
     SignIn.Link link(@AuthenticationPrincipal Caller caller) {
         Sessions.Code code = sessions.newCode(caller);
         return new SignIn.Link(
@@ -46,6 +50,9 @@ class SessionRoutes {
 
     /** Another site's page cannot send this content type. */
     @PostMapping(path = SESSIONS, consumes = MediaType.APPLICATION_JSON_VALUE)
+    @Operation(operationId = "openSession", summary = "Trades a link's code for a session cookie")
+    @Takes(SignIn.Order.class)
+    @SecurityRequirements
     SignIn.Opened open(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Sessions.Opened opened = sessions.open(
                 requireNonNullElse(
@@ -61,6 +68,7 @@ class SessionRoutes {
     }
 
     @DeleteMapping(SESSIONS)
+    @Operation(operationId = "closeSessions", summary = "Ends this session, or all the caller's")
     SignIn.Closed close(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(defaultValue = "false") boolean all,

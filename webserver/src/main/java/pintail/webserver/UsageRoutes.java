@@ -1,5 +1,6 @@
 package pintail.webserver;
 
+import io.swagger.v3.oas.annotations.Operation;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -20,6 +21,7 @@ import pintail.protocol.Resources;
 import pintail.protocol.api.UsageReport;
 import pintail.protocol.api.UseSeries;
 import pintail.protocol.units.Durations;
+import pintail.webserver.openapi.Answers;
 
 /** What shares have held over time. Every user may read it, as every user may list all work. */
 @RestController
@@ -34,11 +36,13 @@ public class UsageRoutes {
     }
 
     @GetMapping("/pools/{path}/use")
+    @Operation(operationId = "getPoolUse", summary = "Gives a pool's use over time")
     public UseSeries series(@PathVariable String path, @RequestParam(defaultValue = "1h") String span) {
         return ledger.series(PoolPath.fromUrl(path), Durations.parse(span));
     }
 
     @GetMapping("/usage")
+    @Operation(operationId = "getUsage", summary = "Reports what users and pools have held")
     public UsageReport report(
             @RequestParam(required = false) @Nullable String from,
             @RequestParam(required = false) @Nullable String to,
@@ -49,6 +53,8 @@ public class UsageRoutes {
     }
 
     @GetMapping("/usage.csv")
+    @Operation(operationId = "getUsageCsv", summary = "Gives the usage report as CSV")
+    @Answers(mediaType = "text/csv", type = String.class)
     public void csv(
             @RequestParam(required = false) @Nullable String from,
             @RequestParam(required = false) @Nullable String to,

@@ -2,6 +2,7 @@ package pintail.webserver;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -30,6 +31,7 @@ import pintail.protocol.files.ResultsPage;
 import pintail.protocol.text.Refusal;
 import pintail.servicesmanager.ServiceController;
 import pintail.servicesmanager.publication.ServiceCatalog;
+import pintail.webserver.openapi.Takes;
 
 /** A work's results, logs and stdin. */
 @RestController
@@ -50,6 +52,7 @@ public class WorkFileRoutes {
     }
 
     @GetMapping("/results")
+    @Operation(operationId = "getResults", summary = "Gives a job's results in item order")
     public CompletableFuture<ResultsPage> results(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
@@ -74,6 +77,7 @@ public class WorkFileRoutes {
     }
 
     @GetMapping("/timings")
+    @Operation(operationId = "getTimings", summary = "Gives the time that each UIMA component took")
     public CompletableFuture<List<ComponentTiming>> timings(
             @AuthenticationPrincipal Caller caller, @PathVariable String id) {
         return files.timings(caller, catalog.named(id, caller.user()));
@@ -81,6 +85,8 @@ public class WorkFileRoutes {
 
     /** A POST, because a job of many processes has more offsets than fit in a URL. */
     @PostMapping("/logs")
+    @Operation(operationId = "readLogs", summary = "Gives the logs' bytes past the offsets")
+    @Takes(LogsRequest.class)
     CompletableFuture<LogPage> logs(@AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body)
             throws IOException {
         LogsRequest request = Bodies.read(body, LogsRequest.class);
@@ -104,6 +110,8 @@ public class WorkFileRoutes {
     }
 
     @PostMapping("/input")
+    @Operation(operationId = "feedInput", summary = "Feeds an attached program's stdin")
+    @Takes(InputChunk.class)
     CompletableFuture<InputChunk.Taken> input(
             @AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body) throws IOException {
         return files.input(caller, catalog.named(id, caller.user()), Bodies.read(body, InputChunk.class));

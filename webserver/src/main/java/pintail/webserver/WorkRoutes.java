@@ -1,5 +1,7 @@
 package pintail.webserver;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.swagger.v3.oas.annotations.Operation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -7,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -37,6 +40,8 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.options.Options;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.units.Durations;
+import pintail.webserver.openapi.Answers;
+import pintail.webserver.openapi.Takes;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -58,6 +63,9 @@ public class WorkRoutes {
     private final WorkLogs workLogs;
     private final Throughputs throughputs;
 
+    /** The work that a submission would create, and what it would wait for. */
+    record DryRun(@JsonUnwrapped WorkView work, Wait why) {}
+
     WorkRoutes(
             Controller controller,
             WorkFiles files,
@@ -76,6 +84,10 @@ public class WorkRoutes {
     }
 
     @PostMapping
+    @Operation(operationId = "submitWork", summary = "Submits work, or with dry_run says what it would wait for")
+    @Takes(Takes.WorkOptions.class)
+    @Answers(status = HttpStatus.CREATED, type = WorkView.class)
+    @Answers(type = DryRun.class)
     ResponseEntity<Object> submit(
             @AuthenticationPrincipal Caller caller,
             @RequestHeader(name = REQUEST_KEY, required = false) @Nullable String key,
@@ -85,6 +97,10 @@ public class WorkRoutes {
     }
 
     @PostMapping("/{id}/retry")
+    @Operation(operationId = "retryWork", summary = "Submits a job of the items that failed or never ran")
+    @Takes(Takes.WorkOptions.class)
+    @Answers(status = HttpStatus.CREATED, type = WorkView.class)
+    @Answers(type = DryRun.class)
     ResponseEntity<Object> retry(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
@@ -107,18 +123,18 @@ public class WorkRoutes {
         Wait why = obstacle == null
                 ? explainer.dryRun(submitted.work()).join()
                 : Wait.never(Wait.Kind.SERVICE, "it would end at once, since " + obstacle);
-        return ResponseEntity.ok(Json.MAPPER
-                .<ObjectNode>valueToTree(view)
-                .put("reason", why.reason())
-                .putPOJO("why", why));
+        return ResponseEntity.ok(
+                Json.MAPPER.<ObjectNode>valueToTree(new DryRun(view, why)).put("reason", why.reason()));
     }
 
     @GetMapping("/{id}/why")
+    @Operation(operationId = "explainWork", summary = "Says what work waits for")
     public CompletableFuture<Wait> why(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
         return explainer.why(catalog.named(id, caller.user()), caller);
     }
 
     @GetMapping
+    @Operation(operationId = "listWork", summary = "Lists the caller's work or everyone's, newest first")
     ResponseEntity<List<WorkView>> list(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(defaultValue = "false") boolean all,
@@ -135,6 +151,7 @@ public class WorkRoutes {
     }
 
     @GetMapping("/search")
+    @Operation(operationId = "searchWork", summary = "Finds work by its words, kind, state, user and pool")
     WorkQuery.Matches search(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(required = false) @Nullable String q,
@@ -154,16 +171,19 @@ public class WorkRoutes {
     }
 
     @GetMapping("/{id}/specification")
+    @Operation(operationId = "getSpecification", summary = "Gives the options that work runs with")
     public JsonNode specification(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
         return Specifications.of(catalog.named(id, caller.user()), caller);
     }
 
     @GetMapping("/{id}/throughput")
+    @Operation(operationId = "getThroughput", summary = "Gives a job's finished items over time")
     public Throughput throughput(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
         return throughputs.of(catalog.named(id, caller.user()));
     }
 
     @GetMapping(path = "/{id}", params = "!wait")
+    @Operation(operationId = "getWork", summary = "Gives one work; with wait, as soon as it is Completed")
     public WorkView status(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
         Work work = catalog.named(id, caller.user());
         watchdog.looked(caller.user(), work);
@@ -181,6 +201,8 @@ public class WorkRoutes {
     }
 
     @PatchMapping("/{id}")
+    @Operation(operationId = "modifyWork", summary = "Changes the options of work")
+    @Takes(Takes.WorkOptions.class)
     WorkView modify(@AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body)
             throws IOException {
         return catalog.view(controller.modify(caller, catalog.named(id, caller.user()), Bodies.options(body)), caller);
@@ -194,6 +216,7 @@ public class WorkRoutes {
     }
 
     @DeleteMapping("/{id}")
+    @Operation(operationId = "cancelWork", summary = "Cancels work, or stops one of its processes")
     WorkView cancel(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
@@ -208,6 +231,8 @@ public class WorkRoutes {
     }
 
     @DeleteMapping
+    @Operation(operationId = "cancelAllWork", summary = "Cancels all work but schedules")
+    @Answers(status = HttpStatus.NO_CONTENT)
     CompletableFuture<ResponseEntity<Void>> cancelAll(
             @AuthenticationPrincipal Caller caller, @RequestParam(defaultValue = "false") boolean shutdown) {
         return controller

@@ -34,6 +34,10 @@ final class ApiBreaks {
         released.get("paths")
                 .forEachEntry((path, methods) ->
                         search.eachKept(path, methods, present.path("paths").path(path), search::compareOperations));
+        search.reportLacking(
+                Set.copyOf(released.at("/components/schemas").propertyNames()),
+                Set.copyOf(present.at("/components/schemas").propertyNames()),
+                "a renamed type needs a @JsonTypeName, since no schema is now called ");
         return search.breaks;
     }
 

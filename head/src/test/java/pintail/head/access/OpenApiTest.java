@@ -21,7 +21,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
-import pintail.head.access.RunningHead.Client;
 import pintail.orchestrator.nodes.NodeController;
 import pintail.orchestrator.writer.MapWriter;
 import pintail.protocol.Json;
@@ -63,7 +62,7 @@ class OpenApiTest {
     }
 
     @Test
-    void itsOperationsAreSpringsRoutesEachWithItsRow() {
+    void itsOperationsAreSpringsRoutesEachWithItsSummary() {
         Set<String> routes = new TreeSet<>();
         head.spring
                 .getBean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
@@ -78,7 +77,7 @@ class OpenApiTest {
                             routes.add(route);
                             assertThat(operations).containsKey(route);
                             assertThat(operations.get(route).path("summary").asString(""))
-                                    .as("the row of %s in Routes", route)
+                                    .as("the @Operation of %s", route)
                                     .isNotEmpty();
                             if (List.of(handler.getMethod().getParameterTypes()).contains(InputStream.class)) {
                                 assertThat(operations.get(route).has("requestBody"))
@@ -106,6 +105,17 @@ class OpenApiTest {
         assertThat(parametersOf("GET /work/{id}")).containsExactly("id!", "wait");
         assertThat(parametersOf("POST /work/{id}")).containsExactly("id!", "X-HTTP-Method-Override!");
         assertThat(parametersOf("POST /work")).containsExactly("Idempotency-Key");
+    }
+
+    @Test
+    void aRecordThatIsAlsoAnsweredRequiresOnlyWhatTheHeadDemandsOfARequest() {
+        String start = "{'trusted_network': true, 'config': {'hadoop': '/h', 'nodemanager': {'jvmMaxMemoryMB': 512}}}";
+        validate(
+                "PUT /flex",
+                operations.get("PUT " + PREFIX + "/flex").at("/requestBody/content/application~1json/schema"),
+                Json.MAPPER.readTree(start.replace('\'', '"')));
+        assertThat(document.at("/components/schemas/FlexConfig/required"))
+                .hasSameSizeAs(document.at("/components/schemas/FlexConfig/properties"));
     }
 
     /** With a ! after each that is required. */
@@ -167,7 +177,7 @@ class OpenApiTest {
         call("PUT /submissions/block", 200, "{'reason': 'a test'}");
         call("DELETE /submissions/block", 200, "");
 
-        // A new GET is checked with no row here. The checkup would wait for the node's agent.
+        // A new GET is checked with no line here. The checkup would wait for the node's agent.
         for (String route : operations.keySet()) {
             if (route.startsWith("GET ") && !route.endsWith("/checkup/nodes")) {
                 check(route, "", "");
@@ -187,7 +197,20 @@ class OpenApiTest {
     }
 
     private JsonNode call(String route, int status, String body) throws IOException {
-        Answer answer = check(route.replace(" ", " " + PREFIX), "", body.replace('\'', '"'));
+        String whole = route.replace(" ", " " + PREFIX);
+        String json = body.replace('\'', '"');
+        String schema = operations
+                .get(whole)
+                .at("/requestBody/content/application~1json/schema/$ref")
+                .asString("#");
+        for (JsonNode key : document.at(schema.substring(1)).path("required")) {
+            JsonNode lacking = ((ObjectNode) Json.MAPPER.readTree(json)).without(key.asString());
+            assertThat(send(whole, "", lacking.toString(), HttpResponse.BodyHandlers.discarding())
+                            .statusCode())
+                    .as("%s without %s", route, key)
+                    .isEqualTo(400);
+        }
+        Answer answer = check(whole, "", json);
         assertThat(answer.status).as("%s: %s", route, answer.body).isEqualTo(status);
         return answer.body;
     }
@@ -199,13 +222,7 @@ class OpenApiTest {
         if (!body.isEmpty()) {
             validate(route, operation.at("/requestBody/content/application~1json/schema"), Json.MAPPER.readTree(body));
         }
-        String line = route.replace("{id}", work)
-                .replace("{application}", application)
-                .replace("{path}", "root.described")
-                .replaceAll("\\{\\w+}", "described");
-        Client client = head.user(RunningHead.ADMINISTRATOR);
-        HttpResponse<InputStream> response =
-                RunningHead.exchange(client.request(line + query, body), HttpResponse.BodyHandlers.ofInputStream());
+        HttpResponse<InputStream> response = send(route, query, body, HttpResponse.BodyHandlers.ofInputStream());
         try (InputStream stream = response.body()) {
             JsonNode described = response.statusCode() < 300
                     ? operation.at("/responses/" + response.statusCode())
@@ -231,6 +248,14 @@ class OpenApiTest {
             }
             return new Answer(response.statusCode(), response.headers(), json);
         }
+    }
+
+    private <T> HttpResponse<T> send(String route, String query, String body, HttpResponse.BodyHandler<T> handler) {
+        String line = route.replace("{id}", work)
+                .replace("{application}", application)
+                .replace("{path}", "root.described")
+                .replaceAll("\\{\\w+}", "described");
+        return RunningHead.exchange(head.user(RunningHead.ADMINISTRATOR).request(line + query, body), handler);
     }
 
     private void validate(String route, JsonNode schema, JsonNode value) {

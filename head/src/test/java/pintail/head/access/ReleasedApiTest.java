@@ -22,6 +22,17 @@ import tools.jackson.databind.node.ObjectNode;
 class ReleasedApiTest {
     private static final Path RELEASED = Path.of("src/test/resources/released");
 
+    /** By schema, the keys that the head of 0.1.0 refused a request without, although its document did not say so. */
+    private static final String UNMARKED_IN_0_1_0 = """
+            {"ApplicationRequest": ["launch"], "Fetch": ["uri"], "FlexOrder": ["profile", "instances"],
+             "FlexOrderHelper": ["serviceName", "instances"], "FlexOrderTimed": ["cron", "profile", "instances"],
+             "HostBoot": ["action"], "HostOrder": ["mac"], "InputChunk": ["base64"], "JoinTicketApplication": ["node"],
+             "LogLevelsChange": ["level"], "MasterAsk": ["count"], "MasterHeartbeat": ["response_id"],
+             "MasterStart": ["launch"], "PoolImport": ["text"], "SignInOrder": ["code"], "TokenOrder": ["name"]}""";
+
+    /** The one key that is demanded on purpose since then, with an upgrade step in the changelog. */
+    private static final String NEEDED_SINCE_0_1_0 = "/api/v1/flex put body application/json now needs trusted_network";
+
     private RunningHead head;
 
     @RegisterExtension
@@ -34,7 +45,14 @@ class ReleasedApiTest {
     }
 
     private static JsonNode documentOf(Path release) {
-        return Json.MAPPER.readTree(release.resolve("openapi.json"));
+        JsonNode document = Json.MAPPER.readTree(release.resolve("openapi.json"));
+        if (release.endsWith("0.1.0")) {
+            Json.MAPPER
+                    .readTree(UNMARKED_IN_0_1_0)
+                    .forEachEntry((schema, keys) ->
+                            ((ObjectNode) document.at("/components/schemas/" + schema)).set("required", keys));
+        }
+        return document;
     }
 
     @ParameterizedTest
@@ -44,7 +62,7 @@ class ReleasedApiTest {
 
         assertThat(released.get("paths")).isNotEmpty();
         assertThat(ApiBreaks.between(released, head.root().ask("GET /v3/api-docs", "", JsonNode.class)))
-                .isEmpty();
+                .isEqualTo(release.endsWith("0.1.0") ? List.of(NEEDED_SINCE_0_1_0) : List.of());
     }
 
     /** A change without a value removes what is at its place, and one without a break is allowed. */
@@ -59,6 +77,7 @@ class ReleasedApiTest {
             /paths/~1api~1v1~1work/post/responses/201           |                      | 201 has gone
             /paths/~1api~1v1~1sessions/post/security            |                      | now needs a token
             /components/responses/TooManyRequests/headers       |                      | Retry-After has gone
+            /components/schemas/NodeCheckup                     |                      | now called NodeCheckup
             /components/schemas/Work/properties/uuid            |                      | uuid has gone
             /components/schemas/Work/properties/id/type         | "string"             | id has lost the type integer
             /components/schemas/Work/properties/id/type         | ["integer", "null"]  | id may now be null

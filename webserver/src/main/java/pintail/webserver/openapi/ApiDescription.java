@@ -18,32 +18,44 @@ import io.swagger.v3.oas.models.responses.ApiResponses;
 import io.swagger.v3.oas.models.security.SecurityRequirement;
 import io.swagger.v3.oas.models.security.SecurityScheme;
 import io.swagger.v3.oas.models.servers.Server;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.ResponseStatus;
-import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 import pintail.protocol.api.Headers;
 import pintail.webserver.Problem;
 
-/** Completes what springdoc finds, the paths and their parameters, from {@link Routes} and the routes' own types. */
+/**
+ * Completes springdoc's OpenAPI document. Springdoc finds the paths, parameters and summaries; this adds the bodies and
+ * responses, from each route's return type, {@link Takes} and {@link Answers}.
+ */
 final class ApiDescription implements OpenApiCustomizer {
-    private static final String PREFIX = "/api/v1";
+    private static final String PREFIX = "/api/v1/";
     private static final String OVERRIDE = "X-HTTP-Method-Override";
     private static final String TOKEN = "token";
     private static final String PROBLEM = "Problem";
     private static final String TOO_MANY = "TooManyRequests";
 
     private final RequestMappingHandlerMapping mappings;
+
+    /** {@code handlers} are several if a query parameter selects one, as {@code wait} does. */
+    private record Route(String path, Operation operation, List<Method> handlers) {
+        boolean hasParameter(String name) {
+            return parameters().stream().anyMatch(parameter -> name.equals(parameter.getName()));
+        }
+
+        List<Parameter> parameters() {
+            return requireNonNullElse(operation.getParameters(), List.of());
+        }
+    }
 
     ApiDescription(RequestMappingHandlerMapping mappings) {
         this.mappings = mappings;
@@ -52,9 +64,14 @@ final class ApiDescription implements OpenApiCustomizer {
     @Override
     public void customise(OpenAPI api) {
         Schemas schemas = new Schemas();
+        List<Route> routes = new ArrayList<>();
         api.getPaths()
                 .forEach((path, item) -> item.readOperationsMap()
-                        .forEach((method, operation) -> describe(path, method, operation, schemas)));
+                        .forEach(
+                                (method, operation) -> routes.add(new Route(path, operation, handlers(method, path)))));
+        // Responses come first, so that a record which requests hold too has its plain name there.
+        routes.forEach(route -> describeResponses(route, schemas));
+        routes.forEach(route -> describeRequest(route, schemas));
         Content problem = content(MediaType.APPLICATION_PROBLEM_JSON_VALUE, schemas.response(Problem.class));
         Components components = new Components()
                 .addSecuritySchemes(
@@ -92,48 +109,84 @@ final class ApiDescription implements OpenApiCustomizer {
                         .version(requireNonNullElse(getClass().getPackage().getImplementationVersion(), "unpackaged")));
     }
 
-    private void describe(String path, PathItem.HttpMethod method, Operation operation, Schemas schemas) {
-        List<HandlerMethod> variants = mappings.getHandlerMethods().entrySet().stream()
-                .filter(mapping -> serves(mapping.getKey(), method, path))
-                .map(Map.Entry::getValue)
-                .toList();
-        List<Parameter> parameters = new ArrayList<>(requireNonNullElse(operation.getParameters(), List.of()));
+    private void describeRequest(Route route, Schemas schemas) {
+        List<Parameter> parameters = new ArrayList<>(route.parameters());
         // The security scheme describes it.
         parameters.removeIf(parameter -> parameter.getName().equals(HttpHeaders.AUTHORIZATION));
-        parameters.forEach(parameter -> complete(parameter, variants));
-        boolean paged = parameters.stream()
-                .anyMatch(parameter -> Set.of("after", "before").contains(parameter.getName()));
-        boolean standsIn =
-                parameters.stream().anyMatch(parameter -> parameter.getName().equals(OVERRIDE));
+        parameters.forEach(parameter -> complete(parameter, route));
         parameters.add(new Parameter().$ref(Headers.ACT_AS));
 
-        boolean myriads = !path.startsWith(PREFIX + "/");
-        String below = myriads ? path : path.substring(PREFIX.length());
-        // Without its row a route is still listed, and has no summary.
-        Route route = Routes.find((standsIn ? "PATCH" : method) + " " + below)
-                .orElse(Route.route("", operation.getOperationId(), ""));
-        ApiResponses responses = new ApiResponses();
-        for (Route.Answer answer : route.answers().isEmpty() ? List.of(answerOf(variants.get(0))) : route.answers()) {
-            responses.addApiResponse(
-                    Integer.toString(answer.status().value()), response(answer, paged, variants.get(0), schemas));
+        Method handler = annotatedHandler(route);
+        var summary = handler.getAnnotation(io.swagger.v3.oas.annotations.Operation.class);
+        if (summary != null) {
+            boolean replacesPatch = route.hasParameter(OVERRIDE);
+            route.operation
+                    .operationId(summary.operationId() + (replacesPatch ? "ByPost" : ""))
+                    .summary(summary.summary())
+                    .description(replacesPatch ? "For clients that cannot send PATCH." : null);
         }
-        operation
-                .operationId(route.id() + (standsIn ? "ByPost" : ""))
-                .summary(route.summary())
-                .description(standsIn ? "For clients that cannot send PATCH." : null)
-                .tags(List.of(myriads ? "flex" : below.split("[/.]", 3)[1]))
-                .security(route.wantsToken() ? null : List.of())
-                .parameters(parameters)
-                .requestBody(
-                        route.body() == null
-                                ? null
-                                : new RequestBody()
-                                        .content(content(
-                                                MediaType.APPLICATION_JSON_VALUE,
-                                                route.body().apply(schemas))))
-                .responses(responses
-                        .addApiResponse("429", new ApiResponse().$ref(TOO_MANY))
-                        .addApiResponse("default", new ApiResponse().$ref(PROBLEM)));
+        Takes body = handler.getAnnotation(Takes.class);
+        if (body != null) {
+            route.operation.requestBody(new RequestBody()
+                    .content(content(MediaType.APPLICATION_JSON_VALUE, schemas.request(body.value()))));
+        }
+        // The routes outside the prefix are Myriad's.
+        String tag = route.path.startsWith(PREFIX)
+                ? route.path.substring(PREFIX.length()).split("[/.]", 2)[0]
+                : "flex";
+        route.operation.parameters(parameters).tags(List.of(tag));
+    }
+
+    private void describeResponses(Route route, Schemas schemas) {
+        Method handler = annotatedHandler(route);
+        ApiResponses responses = new ApiResponses();
+        for (Answers answer : handler.getAnnotationsByType(Answers.class)) {
+            ApiResponse response = addResponse(responses, answer.status(), route);
+            if (answer.type() != void.class) {
+                response.content(content(answer.mediaType(), schemas.response(answer.type())));
+            }
+        }
+        if (responses.isEmpty()) {
+            ResponseStatus status = handler.getAnnotation(ResponseStatus.class);
+            ApiResponse response = addResponse(responses, status == null ? HttpStatus.OK : status.value(), route);
+            if (handler.getReturnType() != void.class) {
+                response.content(
+                        content(MediaType.APPLICATION_JSON_VALUE, schemas.response(handler.getAnnotatedReturnType())));
+            }
+        }
+        route.operation.responses(responses
+                .addApiResponse("429", new ApiResponse().$ref(TOO_MANY))
+                .addApiResponse("default", new ApiResponse().$ref(PROBLEM)));
+    }
+
+    private ApiResponse addResponse(ApiResponses responses, HttpStatus status, Route route) {
+        ApiResponse response = new ApiResponse().description(status.getReasonPhrase());
+        if (route.hasParameter("after") || route.hasParameter("before")) {
+            response.addHeaderObject(
+                    HttpHeaders.LINK, header("The next page, as <URL>; rel=\"next\", if there is one"));
+        }
+        if (status == HttpStatus.CREATED && annotatedHandler(route).getReturnType() == ResponseEntity.class) {
+            response.addHeaderObject(HttpHeaders.LOCATION, header("The path of what was made"));
+        }
+        responses.addApiResponse(Integer.toString(status.value()), response);
+        return response;
+    }
+
+    /** Of a route's variants only one is annotated, and a POST that replaces a PATCH takes after that PATCH. */
+    private Method annotatedHandler(Route route) {
+        List<Method> handlers =
+                route.hasParameter(OVERRIDE) ? handlers(PathItem.HttpMethod.PATCH, route.path) : route.handlers;
+        return handlers.stream()
+                .filter(handler -> handler.isAnnotationPresent(io.swagger.v3.oas.annotations.Operation.class))
+                .findFirst()
+                .orElse(handlers.get(0));
+    }
+
+    private List<Method> handlers(PathItem.HttpMethod method, String path) {
+        return mappings.getHandlerMethods().entrySet().stream()
+                .filter(mapping -> serves(mapping.getKey(), method, path))
+                .map(mapping -> mapping.getValue().getMethod())
+                .toList();
     }
 
     private static boolean serves(RequestMappingInfo mapping, PathItem.HttpMethod method, String path) {
@@ -142,40 +195,15 @@ final class ApiDescription implements OpenApiCustomizer {
                         .anyMatch(served -> served.name().equals(method.name()));
     }
 
-    /** A query parameter that selects one of several variants, as {@code wait} does, may be left out. */
-    private static void complete(Parameter parameter, List<HandlerMethod> variants) {
+    /** A query parameter that selects one of several variants may be left out. */
+    private static void complete(Parameter parameter, Route route) {
         // A parameter that is null in Java is one that is left out.
         Optional.ofNullable(parameter.getSchema().getTypes()).ifPresent(types -> types.remove("null"));
         if (parameter.getName().equals(OVERRIDE)) {
             parameter.setRequired(true);
-        } else if (variants.size() > 1 && parameter.getIn().equals("query")) {
+        } else if (route.handlers.size() > 1 && parameter.getIn().equals("query")) {
             parameter.setRequired(false);
         }
-    }
-
-    private static Route.Answer answerOf(HandlerMethod handler) {
-        ResponseStatus declared = handler.getMethodAnnotation(ResponseStatus.class);
-        return new Route.Answer(
-                declared == null ? HttpStatus.OK : declared.code(),
-                MediaType.APPLICATION_JSON_VALUE,
-                handler.isVoid()
-                        ? null
-                        : schemas -> schemas.response(handler.getMethod().getAnnotatedReturnType()));
-    }
-
-    private static ApiResponse response(Route.Answer answer, boolean paged, HandlerMethod handler, Schemas schemas) {
-        ApiResponse response = new ApiResponse().description(answer.status().getReasonPhrase());
-        if (answer.schema() != null) {
-            response.content(content(answer.mediaType(), answer.schema().apply(schemas)));
-        }
-        if (paged) {
-            response.addHeaderObject(
-                    HttpHeaders.LINK, header("The next page, as <URL>; rel=\"next\", if there is one"));
-        }
-        if (answer.status() == HttpStatus.CREATED && handler.getMethod().getReturnType() == ResponseEntity.class) {
-            response.addHeaderObject(HttpHeaders.LOCATION, header("The path of what was made"));
-        }
-        return response;
     }
 
     private static Header header(String description) {

@@ -1,9 +1,8 @@
 package pintail.webserver.openapi;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import com.fasterxml.jackson.annotation.JsonValue;
 import io.swagger.v3.oas.models.media.JsonSchema;
 import io.swagger.v3.oas.models.media.Schema;
 import java.lang.reflect.AnnotatedParameterizedType;
@@ -15,21 +14,30 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.util.ClassUtils;
 import pintail.protocol.Json;
+import pintail.protocol.Required;
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.introspect.AnnotatedMember;
+import tools.jackson.databind.introspect.BeanPropertyDefinition;
+import tools.jackson.databind.introspect.ClassIntrospector;
 
 /**
  * JSON schemas of records as {@link Json#MAPPER} writes them. Swagger's own are made with Jackson 2, and know neither
@@ -45,26 +53,38 @@ final class Schemas {
             Integer.class, "integer int32",
             Long.class, "integer int64",
             Double.class, "number double",
-            BigDecimal.class, "number");
+            BigDecimal.class, "number",
+            byte[].class, "string binary");
 
     private final SortedMap<String, Schema<?>> components = new TreeMap<>();
     private final Map<String, Class<?>> owners = new HashMap<>();
+    private final Set<Class<?>> inResponses = new HashSet<>();
+
+    private enum Use {
+        REQUEST,
+        RESPONSE
+    }
 
     SortedMap<String, Schema<?>> components() {
         return components;
     }
 
-    /** Any key may be left out of a request: the head says which it cannot do without. */
     Schema<?> request(Class<?> type) {
-        return of(type, false);
+        if (type == Takes.WorkOptions.class) {
+            return OptionSchemas.work(this);
+        }
+        if (type == Takes.ServiceOptions.class) {
+            return OptionSchemas.service(this);
+        }
+        return type == Map.class ? typed("object") : of(type, Use.REQUEST);
     }
 
     Schema<?> response(Class<?> type) {
-        return of(type, true);
+        return of(type, Use.RESPONSE);
     }
 
     Schema<?> response(AnnotatedType type) {
-        return of(type, true);
+        return of(type, Use.RESPONSE);
     }
 
     /** Refers to a component, which is made on first use. */
@@ -89,12 +109,12 @@ final class Schemas {
         return schema;
     }
 
-    private Schema<?> of(AnnotatedType type, boolean complete) {
+    private Schema<?> of(AnnotatedType type, Use use) {
         Class<?> raw = ResolvableType.forType(type.getType()).toClass();
         Schema<?> schema;
         if (type instanceof AnnotatedParameterizedType generic) {
             AnnotatedType[] arguments = generic.getAnnotatedActualTypeArguments();
-            Schema<?> last = of(arguments[arguments.length - 1], complete);
+            Schema<?> last = of(arguments[arguments.length - 1], use);
             if (Map.class.isAssignableFrom(raw)) {
                 schema = typed("object").additionalProperties(last);
             } else if (Collection.class.isAssignableFrom(raw)) {
@@ -105,12 +125,12 @@ final class Schemas {
                 throw new IllegalStateException("there is no schema for " + type);
             }
         } else {
-            schema = of(raw, complete);
+            schema = of(raw, use);
         }
         return type.isAnnotationPresent(Nullable.class) ? orNull(schema) : schema;
     }
 
-    private Schema<?> of(Class<?> type, boolean complete) {
+    private Schema<?> of(Class<?> type, Use use) {
         String scalar = SCALARS.get(ClassUtils.resolvePrimitiveIfNecessary(type));
         if (scalar != null) {
             String[] words = scalar.split(" ", 2);
@@ -122,15 +142,19 @@ final class Schemas {
         if (type.isEnum()) {
             return named(nameOf(type), () -> choiceOf(type));
         }
-        for (Method method : type.getDeclaredMethods()) {
-            if (method.isAnnotationPresent(JsonValue.class)) {
-                return of(method.getAnnotatedReturnType(), complete);
-            }
+        AnnotatedMember value = introspect(type).findJsonValueAccessor();
+        if (value != null) {
+            return of(declaredType(value), use);
         }
         if (!type.isRecord()) {
             throw new IllegalStateException("there is no schema for " + type);
         }
-        return named(nameOf(type), () -> fieldsOf(type, complete));
+        if (use == Use.RESPONSE) {
+            inResponses.add(type);
+        }
+        // A request requires fewer keys than a response, so a record that is in both has two schemas.
+        String suffix = use == Use.REQUEST && inResponses.contains(type) ? "Request" : "";
+        return named(nameOf(type) + suffix, () -> objectOf(type, use));
     }
 
     private static Schema<?> choiceOf(Class<?> choices) {
@@ -142,42 +166,93 @@ final class Schemas {
         return schema;
     }
 
-    /** {@code complete} says that each field is there, if only as null, unless it is marked to be left out. */
-    Schema<?> fieldsOf(Class<?> record, boolean complete) {
+    private Schema<?> objectOf(Class<?> record, Use use) {
         Schema<?> object = typed("object");
-        addFields(object, record, complete);
+        for (BeanPropertyDefinition property : introspect(record).findProperties()) {
+            if (!property.couldSerialize()) {
+                continue;
+            }
+            AnnotatedMember getter = property.getAccessor();
+            AnnotatedType type = declaredType(getter);
+            boolean nullable = type.isAnnotationPresent(Nullable.class);
+            JsonUnwrapped unwrapped = getter.getAnnotation(JsonUnwrapped.class);
+            if (unwrapped != null) {
+                Schema<?> part = objectOf(getter.getRawType(), use);
+                List<String> required = nullable || part.getRequired() == null ? List.of() : part.getRequired();
+                part.getProperties()
+                        .forEach((name, schema) -> add(
+                                object,
+                                unwrapped.prefix() + name + unwrapped.suffix(),
+                                schema,
+                                required.contains(name)));
+            } else {
+                boolean required = use == Use.REQUEST
+                        ? isDemanded(getter, nullable)
+                        : !getter.hasAnnotation(JsonInclude.class) && !record.isAnnotationPresent(JsonInclude.class);
+                add(object, property.getName(), of(type, use), required);
+            }
+        }
         return object;
     }
 
-    private void addFields(Schema<?> object, Class<?> record, boolean complete) {
-        for (RecordComponent component : record.getRecordComponents()) {
-            Method accessor = component.getAccessor();
-            if (accessor.isAnnotationPresent(JsonUnwrapped.class)) {
-                addFields(object, component.getType(), complete);
-                continue;
-            }
-            JsonProperty renamed = accessor.getAnnotation(JsonProperty.class);
-            String name = renamed != null
-                    ? renamed.value()
-                    : PropertyNamingStrategies.SNAKE_CASE.nameForField(null, null, component.getName());
-            object.addProperty(name, of(component.getAnnotatedType(), complete));
-            if (complete
-                    && !accessor.isAnnotationPresent(JsonInclude.class)
-                    && !record.isAnnotationPresent(JsonInclude.class)) {
-                object.addRequiredItem(name);
-            }
+    private static void add(Schema<?> object, String name, Schema<?> schema, boolean required) {
+        object.addProperty(name, schema);
+        if (required) {
+            object.addRequiredItem(name);
         }
     }
 
-    /** Such as {@code ServiceInstance} for {@code ServiceView.Instance}. */
+    /** In a request, an absent number or boolean is 0 or false, and an absent map or list is empty. */
+    private static boolean isDemanded(AnnotatedMember getter, boolean nullable) {
+        boolean hasDefault = nullable
+                || getter.getRawType().isPrimitive()
+                || getter.getType().isContainerType();
+        return !hasDefault
+                || componentOf(getter)
+                        .filter(component -> component.isAnnotationPresent(Required.class))
+                        .isPresent();
+    }
+
+    private static BeanDescription introspect(Class<?> type) {
+        JavaType javaType = Json.MAPPER.constructType(type);
+        ClassIntrospector introspector = Json.MAPPER.serializationConfig().classIntrospectorInstance();
+        return introspector.introspectForSerialization(javaType, introspector.introspectClassAnnotations(javaType));
+    }
+
+    /** With its {@code @Nullable}s, which Jackson does not keep. */
+    private static AnnotatedType declaredType(AnnotatedMember getter) {
+        return componentOf(getter)
+                .map(RecordComponent::getAnnotatedType)
+                .orElseGet(() -> ((Method) getter.getMember()).getAnnotatedReturnType());
+    }
+
+    private static Optional<RecordComponent> componentOf(AnnotatedMember getter) {
+        return Stream.ofNullable(getter.getDeclaringClass().getRecordComponents())
+                .flatMap(Stream::of)
+                .filter(component -> component.getName().equals(getter.getName()))
+                .findFirst();
+    }
+
     private String nameOf(Class<?> type) {
-        String name = type.getName()
-                .substring(type.getPackageName().length() + 1)
-                .replaceAll("^\\w+Routes\\$|View(?=\\$|$)|\\$", "");
+        String name = publicName(type);
         Class<?> owner = owners.computeIfAbsent(name, free -> type);
         if (owner != type) {
             throw new IllegalStateException(type + " and " + owner + " would both be the schema " + name);
         }
         return name;
+    }
+
+    /**
+     * Such as {@code ServiceInstance} for {@code ServiceView.Instance}. Generated clients name their classes so, and a
+     * type that is renamed therefore keeps its released name in a {@link JsonTypeName}.
+     */
+    private static String publicName(Class<?> type) {
+        JsonTypeName released = type.getAnnotation(JsonTypeName.class);
+        if (released != null) {
+            return released.value();
+        }
+        Class<?> outer = type.getEnclosingClass();
+        String prefix = outer == null || outer.getSimpleName().endsWith("Routes") ? "" : publicName(outer);
+        return prefix + type.getSimpleName().replaceFirst("View$", "");
     }
 }

@@ -3,6 +3,7 @@ package pintail.protocol.api;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
+import pintail.protocol.Required;
 import pintail.protocol.Secret;
 import pintail.protocol.Trust;
 
@@ -14,5 +15,5 @@ public record JoinTicket(
         Instant expires,
         @Nullable NodeName node) {
     /** The body of {@code POST /api/v1/join}, which answers with the node's {@link BrokerAccess}. */
-    public record Application(@Nullable NodeName node) {}
+    public record Application(@Required @Nullable NodeName node) {}
 }

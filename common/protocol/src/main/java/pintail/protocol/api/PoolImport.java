@@ -5,6 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.PoolPath;
 import pintail.protocol.Quota;
+import pintail.protocol.Required;
 
 /**
  * The body of {@code POST /api/v1/pools/import}.
@@ -15,7 +16,7 @@ import pintail.protocol.Quota;
  * @param services another service for some of those queues, by the queue's name
  */
 public record PoolImport(
-        @Nullable String text,
+        @Required @Nullable String text,
         @Nullable String partition,
         @Nullable String environment,
         @Nullable String service,

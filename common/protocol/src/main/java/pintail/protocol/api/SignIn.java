@@ -2,6 +2,7 @@ package pintail.protocol.api;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.Required;
 import pintail.protocol.Secret;
 import pintail.protocol.UserName;
 
@@ -13,7 +14,7 @@ public final class SignIn {
     public record Link(String url, Instant expires) {}
 
     /** The body of {@code POST /api/v1/sessions}. */
-    public record Order(@Nullable String code) {}
+    public record Order(@Required @Nullable String code) {}
 
     /** The answer, beside a cookie. The REST API takes that cookie only with {@code key} in {@link Headers#SESSION_KEY}. */
     public record Opened(UserName user, Secret key, Instant expires) {}

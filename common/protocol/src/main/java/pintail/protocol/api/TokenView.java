@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
+import pintail.protocol.Required;
 import pintail.protocol.Secret;
 import pintail.protocol.UserName;
 
@@ -40,7 +41,8 @@ public record TokenView(
     }
 
     /** The body of {@code POST /api/v1/tokens}; {@code expires} is a duration. */
-    public record Order(@Nullable String name, @Nullable String expires) {}
+    public record Order(
+            @Required @Nullable String name, @Nullable String expires) {}
 
     /** The only answer that holds the secret. */
     public record Issued(@JsonUnwrapped TokenView view, Secret token) {}

@@ -3,6 +3,7 @@ package pintail.protocol.applications;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.Required;
 
 /**
  * The submission of an application. The keys that work has too mean the same here.
@@ -17,7 +18,7 @@ public record ApplicationRequest(
         @Nullable Integer priority,
         @Nullable Map<String, String> resources,
         @Nullable Integer maxAttempts,
-        @Nullable LaunchContext launch,
+        @Required @Nullable LaunchContext launch,
         @Nullable String timeLimit,
         @Nullable String logDir,
         @Nullable String umask,

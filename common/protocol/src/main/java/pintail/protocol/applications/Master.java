@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.Required;
 import pintail.protocol.api.ResourcesView;
 
 /** What an application's master and the head say to each other. */
@@ -36,7 +37,7 @@ public final class Master {
      * @param patience how long to wait for news
      */
     public record Heartbeat(
-            @Nullable Long responseId,
+            @Required @Nullable Long responseId,
             @Nullable Double progress,
             @Nullable List<Ask> asks,
             @Nullable List<Integer> release,
@@ -49,7 +50,7 @@ public final class Master {
             @Nullable String id,
             int priority,
             @Nullable Map<String, String> resources,
-            @Nullable Integer count,
+            @Required @Nullable Integer count,
             @Nullable List<String> hosts,
             @Nullable List<String> racks,
             @Nullable Boolean relaxLocality) {}
@@ -62,7 +63,8 @@ public final class Master {
             List<ContainerView> preempted) {}
 
     /** {@code name} labels the container, and tells a later attempt what it is for. */
-    public record Start(@Nullable String name, @Nullable LaunchContext launch) {}
+    public record Start(
+            @Nullable String name, @Required @Nullable LaunchContext launch) {}
 
     public record Verdict(
             @Nullable FinalStatus status,

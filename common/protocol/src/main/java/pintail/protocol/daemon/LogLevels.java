@@ -2,6 +2,7 @@ package pintail.protocol.daemon;
 
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.Required;
 
 /** The loggers of one daemon that have a level of their own. Any other has that of the nearest above it. */
 public record LogLevels(SortedMap<String, LogLevel> levels) {
@@ -9,5 +10,6 @@ public record LogLevels(SortedMap<String, LogLevel> levels) {
     public static final String TOP = "pintail";
 
     /** Sets a logger, {@link #TOP} if none is named, and all beneath it. */
-    public record Change(@Nullable String level, @Nullable String logger) {}
+    public record Change(
+            @Required @Nullable String level, @Nullable String logger) {}
 }

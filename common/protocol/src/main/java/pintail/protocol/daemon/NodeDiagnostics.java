@@ -1,5 +1,6 @@
 package pintail.protocol.daemon;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
 
@@ -10,6 +11,7 @@ import pintail.protocol.NodeName;
  * @param note why its enforcement is weaker than it could be, or empty
  * @param answer null if the node is down or did not answer
  */
+@JsonTypeName("NodeCheckup")
 public record NodeDiagnostics(
         NodeName name,
         boolean up,

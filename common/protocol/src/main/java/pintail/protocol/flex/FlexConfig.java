@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.Required;
 import pintail.protocol.text.Refusal;
 
 /**
@@ -44,7 +45,8 @@ public record FlexConfig(
     }
 
     /** What a daemon itself takes. Half of the memory is its heap. */
-    public record Daemon(@JsonProperty("jvmMaxMemoryMB") long jvmMaxMemoryMB, double cpus) {
+    public record Daemon(
+            @JsonProperty("jvmMaxMemoryMB") @Required long jvmMaxMemoryMB, double cpus) {
         /** Myriad's size of a NodeManager, and that of a helper too. */
         public static final Daemon USUAL = new Daemon(1024, 0.2);
     }
@@ -52,7 +54,7 @@ public record FlexConfig(
     /** A program beside YARN, such as a history server. Its {@code command} is shell text. */
     public record Helper(
             String command,
-            @JsonProperty("jvmMaxMemoryMB") long jvmMaxMemoryMB,
+            @JsonProperty("jvmMaxMemoryMB") @Required long jvmMaxMemoryMB,
             double cpus,
             @JsonProperty("maxInstances") @Nullable Integer maxInstances) {}
 

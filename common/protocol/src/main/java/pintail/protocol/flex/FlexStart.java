@@ -1,6 +1,7 @@
 package pintail.protocol.flex;
 
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.Required;
 
 /**
  * The request that starts the elastic YARN.
@@ -10,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param trustedNetwork the administrator's word that all who can reach its ports may run code as its user
  */
 public record FlexStart(
-        @Nullable FlexConfig config, @Nullable String yaml, boolean allowRoot, boolean trustedNetwork) {
+        @Nullable FlexConfig config,
+        @Nullable String yaml,
+        boolean allowRoot,
+        @Required boolean trustedNetwork) {
     /** Leaves out the file, which may hold secrets. */
     @Override
     public String toString() {

@@ -1,6 +1,7 @@
 package pintail.protocol.provision;
 
 import org.jspecify.annotations.Nullable;
+import pintail.protocol.Required;
 
 /**
  * The body of {@code POST /api/v1/provision/hosts}. Only the MAC is needed.
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param replace a host whose name, place, address and attributes the MAC takes over
  */
 public record HostOrder(
-        @Nullable String mac,
+        @Required @Nullable String mac,
         @Nullable String appliance,
         @Nullable String basename,
         @Nullable Integer cabinet,

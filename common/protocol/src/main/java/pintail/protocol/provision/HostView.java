@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.NodeName;
+import pintail.protocol.Required;
 
 /**
  * A machine of the node database.
@@ -31,5 +32,5 @@ public record HostView(
     public record Step(InstallStage stage, Instant at) {}
 
     /** The body of {@code PUT /api/v1/provision/hosts/{name}/boot}. */
-    public record Boot(@Nullable BootAction action) {}
+    public record Boot(@Required @Nullable BootAction action) {}
 }
