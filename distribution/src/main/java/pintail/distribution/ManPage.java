@@ -1,5 +1,6 @@
 package pintail.distribution;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
@@ -8,6 +9,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import pintail.entrypoint.CommandTree;
 
 /** One command's page in roff. picocli's own generator writes AsciiDoc, whose converter would slow every build. */
 final class ManPage {
@@ -40,7 +42,11 @@ final class ManPage {
             page.markup(".SH COMMANDS");
         }
         if (command.getParent() == null) {
-            command.getSubcommands().values().forEach(page::reference);
+            CommandTree.wordsByHeading().forEach((heading, words) -> {
+                page.markup(".SS " + escaped(heading));
+                words.forEach(word ->
+                        page.reference(requireNonNull(command.getSubcommands().get(word))));
+            });
         } else {
             command.getSubcommands().values().forEach(page::verb);
             page.markup(".SH SEE ALSO").markup(".BR ducc (1)");

@@ -98,6 +98,7 @@ class ShellFilesTest {
                 .doesNotContain("warning:")
                 .contains(
                         "Pintail 1.2.3",
+                        "Share the cluster",
                         "ducc-simulate(1)",
                         "ducc-submit - Submit a job that runs a program over many items",
                         "--max-errors LIMIT",

@@ -1,5 +1,8 @@
 package pintail.entrypoint;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -12,6 +15,13 @@ import pintail.cli.syntax.Verb;
 /** All subcommands as one picocli model, from which the build makes the completion and the man pages. */
 public final class CommandTree {
     private CommandTree() {}
+
+    /** The subcommands' words under each heading of {@code ducc --help}, in its order. */
+    public static Map<String, Set<String>> wordsByHeading() {
+        Map<String, Set<String>> words = new LinkedHashMap<>();
+        Overview.summaries().forEach((group, commands) -> words.put(group.heading(), commands.keySet()));
+        return words;
+    }
 
     public static CommandLine build() {
         CommandSpec root = CommandSpec.create().name("ducc");

@@ -63,6 +63,6 @@ public final class Ducc {
 
     private static Failure unknown(String word) {
         return Failure.usage("unknown command '" + word + "': "
-                + DidYouMean.hint(word, Overview.commands().keySet(), "`ducc --help` lists them"));
+                + DidYouMean.hint(word, Overview.words(), "`ducc --help` lists them"));
     }
 }

@@ -1,15 +1,16 @@
 package pintail.entrypoint;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import pintail.cli.ClusterCommand;
 import pintail.cli.Subcommand;
-import pintail.cli.shell.Table;
+import pintail.cli.Subcommand.Group;
 import pintail.launcher.LocalCommand;
 
-/** What {@code ducc --help} says. */
+/** The list of all subcommands, and the text of {@code ducc --help}. */
 final class Overview {
     static final List<Subcommand> SUBCOMMANDS = subcommands();
     static final String SYNOPSIS = "ducc COMMAND [options]";
@@ -34,22 +35,36 @@ final class Overview {
         return List.copyOf(all);
     }
 
-    /** Each command's summary, by its word. */
-    static Map<String, String> commands() {
-        Map<String, String> commands = new LinkedHashMap<>();
+    /** The summary of each command by its word, in groups. */
+    static Map<Group, Map<String, String>> summaries() {
+        Map<Group, Map<String, String>> groups = new EnumMap<>(Group.class);
         for (Subcommand command : SUBCOMMANDS) {
-            commands.put(command.word(), command.summary());
+            add(groups, command.group(), command.word(), command.summary());
         }
         // These run the head's code, so bin/ducc starts them in place of Ducc.
-        commands.put("restore", "Make the state folder a new incarnation of a backup's cluster");
-        commands.put("simulate", "Replay a trace through the scheduler to try a policy; needs no cluster");
-        return commands;
+        add(groups, Group.MAINTAIN, "restore", "Make the state folder a new incarnation of a backup's cluster");
+        add(groups, Group.POLICY, "simulate", "Replay a trace through the scheduler to try a policy; needs no cluster");
+        return groups;
+    }
+
+    private static void add(Map<Group, Map<String, String>> groups, Group group, String word, String summary) {
+        groups.computeIfAbsent(group, unused -> new LinkedHashMap<>()).put(word, summary);
+    }
+
+    static List<String> words() {
+        return summaries().values().stream()
+                .flatMap(group -> group.keySet().stream())
+                .toList();
     }
 
     static String text() {
-        Table commands = new Table();
-        commands().forEach((word, summary) -> commands.row(word, summary));
-        return "Usage: " + SYNOPSIS + "\n\n" + SUMMARY + "\n\nCommands:\n"
-                + commands.toString().indent(2) + "\n" + EXAMPLES;
+        int width = words().stream().mapToInt(String::length).max().orElseThrow();
+        StringBuilder text = new StringBuilder("Usage: " + SYNOPSIS + "\n\n" + SUMMARY + "\n");
+        summaries().forEach((group, commands) -> {
+            text.append("\n" + group.heading() + ":\n");
+            commands.forEach((word, summary) ->
+                    text.append("  " + word + " ".repeat(width - word.length() + 2) + summary + "\n"));
+        });
+        return text + "\n" + EXAMPLES;
     }
 }

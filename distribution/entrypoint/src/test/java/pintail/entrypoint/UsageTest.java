@@ -85,6 +85,23 @@ class UsageTest extends CommandTestBase {
     }
 
     @Test
+    void theOverviewGroupsCommandsByTask() {
+        assertThat(ducc("--help").out())
+                .containsSubsequence(
+                        "\nSubmit work:\n  run ", "\nShare the cluster:\n", "\n  simulate ", "\nControl access:\n");
+    }
+
+    @Test
+    void onlyCommandsAboutWorkActForAnotherUser() {
+        assertThat(Overview.SUBCOMMANDS.stream().map(Subcommand::word))
+                .filteredOn(word -> ducc(word, "--help").out().contains("--as USER"))
+                .containsExactlyInAnyOrder(
+                        ("run submit reserve unreserve list status why wait results logs cancel modify retry schedule"
+                                        + " app service flex")
+                                .split(" "));
+    }
+
+    @Test
     void helpShowsItsTextsAsWritten() {
         assertThat(ducc("help", "submit").out()).contains("N% or unlimited", "(also --process_memory_size)");
     }
