@@ -7,10 +7,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import pintail.jobdriver.child.ProgramLauncher;
 import pintail.jobdriver.text.Reasons;
+import pintail.protocol.command.Exposure;
 import pintail.protocol.command.Placeholder;
 import pintail.protocol.command.PlaceholderSyntax;
-import pintail.protocol.command.ShellScanner;
-import pintail.protocol.command.ShellScanner.Exposure;
+import pintail.protocol.command.ShellPlaceholders;
+import pintail.protocol.command.ShellSite;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.work.Program;
 
@@ -18,8 +19,6 @@ import pintail.protocol.work.Program;
 final class ShellScript {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("[-+]?\\d+");
     private static final Pattern LEADING_ZEROS = Pattern.compile("^([-+]?)0+(?=\\d)");
-    private static final Pattern SUBSCRIPT = Pattern.compile("\\w\\[");
-    private static final Pattern SUBSTITUTION = Pattern.compile("`|[$<>]\\(|\\$\\{");
     private static final Pattern ITEM_VARIABLE = Pattern.compile("\\bDUCC_ITEM\\b");
 
     /** What may end a compound command, which takes no argument. */
@@ -42,18 +41,18 @@ final class ShellScript {
     /** Without {@code syntax}, the text runs as it stands, and has the item only as {@code DUCC_ITEM}. */
     ShellScript(String text, @Nullable PlaceholderSyntax syntax, ProgramLauncher launcher) {
         String whole = text;
-        ShellScanner scanner = new ShellScanner(text, syntax);
+        ShellPlaceholders placeholders = new ShellPlaceholders(text, syntax);
         if (syntax != null
-                && scanner.sites().isEmpty()
+                && placeholders.sites().isEmpty()
                 && !ITEM_VARIABLE.matcher(text).find()) {
-            int end = scanner.lastWordEnd();
+            int end = placeholders.lastWordEnd();
             String appended = text.substring(0, end) + " {}" + text.substring(end);
             if (!CLOSER.matcher(text).find() || parses(appended, launcher) || !parses(text, launcher)) {
                 whole = appended;
-                scanner = new ShellScanner(whole, syntax);
+                placeholders = new ShellPlaceholders(whole, syntax);
             }
         }
-        exposure = scanner.exposure();
+        exposure = placeholders.exposure();
         if (syntax == null) {
             program = new Program.Shell(text);
             return;
@@ -62,15 +61,13 @@ final class ShellScript {
         // The copy keeps placeholders right inside functions, and after shift or set.
         StringBuilder script = new StringBuilder("_ducc=(\"$@\"); ");
         int rest = 0;
-        for (ShellScanner.Site site : scanner.sites()) {
-            Parameter parameter = new Parameter(site.placeholder(), useAt(site, whole, rest));
+        for (ShellSite site : placeholders.sites()) {
+            Parameter parameter = new Parameter(placeholders.at(site), useAt(site, whole, rest));
             if (!parameters.contains(parameter)) {
                 parameters.add(parameter);
             }
             script.append(whole, rest, site.start())
-                    .append(site.quoting().before)
-                    .append("${_ducc[" + parameters.indexOf(parameter) + "]}")
-                    .append(site.quoting().after);
+                    .append(site.context().quote("${_ducc[" + parameters.indexOf(parameter) + "]}"));
             rest = site.end();
         }
         program = new Program.Shell(script.append(whole.substring(rest)).toString());
@@ -89,8 +86,8 @@ final class ShellScript {
         }
     }
 
-    private static Use useAt(ShellScanner.Site site, String text, int previousEnd) {
-        if (!site.arithmetic()) {
+    private static Use useAt(ShellSite site, String text, int previousEnd) {
+        if (!site.evaluated()) {
             return Use.TEXT;
         }
         boolean joined = site.start() > 0
@@ -114,10 +111,7 @@ final class ShellScript {
             arguments.add(
                     parameter.use == Use.NUMBER ? LEADING_ZEROS.matcher(value).replaceFirst("$1") : value);
         }
-        if (exposure != Exposure.NONE
-                && SUBSTITUTION.matcher(item.text()).find()
-                && (exposure == Exposure.SUBSTITUTIONS
-                        || SUBSCRIPT.matcher(item.text()).find())) {
+        if (exposure.couldRun(item.text())) {
             throw Refusal.invalid("'" + Reasons.quote(item.text(), 80) + "' could run as code, since the shell text"
                     + " evaluates variables as arithmetic or as names: give the item to a program in place of --shell");
         }

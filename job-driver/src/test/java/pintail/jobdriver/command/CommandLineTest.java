@@ -102,6 +102,8 @@ class CommandLineTest {
                 Arguments.of("i=0; let i++; a=(x {}); printf '<%s>' \"${a[i]}\" a[{}]=", "<@><a[@]=>"),
                 Arguments.of("[ 1 -eq 1 ] && x={} && [[ $x == {} ]] && printf '<%s>' {}", "<@>"),
                 Arguments.of("let i=1; read -r x <<< {}; export y={}; printf '<%s>' \"$y\"", "<@>"),
+                Arguments.of("printf '<%s>' ${none:-a #}{} \"${none:-\"{}\"}\"", "<a><#@><@>"),
+                Arguments.of("printf '<%s>' `: # it's`{}", "<@>"),
                 Arguments.of("printf '<%s>'; # the end", "<@>"));
     }
 
@@ -171,6 +173,8 @@ class CommandLineTest {
                 "echo \"${PATH:${#HOME}:{}}\"",
                 "echo ${a[@]:{}}",
                 "echo ${a[i]:1:{}}",
+                "declare -A m=([k]=v); echo ${m[k]:{}}",
+                "echo ${$:{}}",
                 "let n={}+1",
                 "true && let 'n = 1' \\\n \"m = {}\"",
                 "case a in a) let n={};; esac",

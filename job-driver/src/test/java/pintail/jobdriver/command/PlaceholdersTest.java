@@ -12,7 +12,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import pintail.jobdriver.text.Columns;
 import pintail.protocol.command.PlaceholderSyntax;
-import pintail.protocol.command.ShellScanner;
+import pintail.protocol.command.ShellPlaceholders;
+import pintail.protocol.command.ShellSite;
 import pintail.protocol.text.Refusal;
 
 /** Finding placeholders in arguments and in shell text. */
@@ -109,14 +110,14 @@ class PlaceholdersTest {
     @Property(tries = 500, seed = "2")
     void anyShellTextGivesItsPlaceholdersInOrderOrIsRefused(@ForAll("shellTexts") String text) {
         try {
-            ShellScanner scanner = new ShellScanner(text, SYNTAX);
+            ShellPlaceholders placeholders = new ShellPlaceholders(text, SYNTAX);
             int rest = 0;
-            for (ShellScanner.Site site : scanner.sites()) {
+            for (ShellSite site : placeholders.sites()) {
                 assertThat(site.start()).isGreaterThanOrEqualTo(rest);
                 assertThat(text.substring(site.start(), site.end())).isIn("{}", "{1/}");
                 rest = site.end();
             }
-            assertThat(scanner.lastWordEnd()).isBetween(0, text.length());
+            assertThat(placeholders.lastWordEnd()).isBetween(0, text.length());
         } catch (Refusal refusal) {
             assertThat(refusal).hasMessageMatching("(?s).*(quoted here-document|has no command).*");
         }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import pintail.protocol.command.PlaceholderSyntax;
-import pintail.protocol.command.ShellScanner;
+import pintail.protocol.command.ShellPlaceholders;
 import pintail.protocol.options.Options;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.text.Refusal;
@@ -73,7 +73,7 @@ final class JobSpecs {
         if (job.delivery() instanceof ItemInputMode.PerItem perItem) {
             PlaceholderSyntax syntax =
                     perItem.replace() ? new PlaceholderSyntax(perItem.columnSeparator() != null, List.of()) : null;
-            var unused = options.parsed(WorkOption.SHELL, text -> new ShellScanner(text, syntax).lastWordEnd());
+            var unused = options.parsed(WorkOption.SHELL, text -> new ShellPlaceholders(text, syntax).lastWordEnd());
         }
     }
 

@@ -178,6 +178,10 @@ class ValuesStayTextTest {
                 "<post>if [[ \"&v;\" -gt 1 ]]; then :; fi</post>",
                 "<post>a[&v;]=1</post>",
                 "<post>echo ${x:&v;}</post>",
+                "<post>declare -i n; n=&v;</post>",
+                "<post>a=(x [&v;]=1)</post>",
+                "<post>n=&v;; echo $((n + 1))</post>",
+                "<post>unset &v;</post>",
                 "<post>echo \\&v;</post>",
                 "<post>echo $&v;</post>",
                 "<post>eval \"echo &v;\"</post>",
@@ -191,5 +195,14 @@ class ValuesStayTextTest {
             })
     void orAreRefusedWhereNoQuotingIsSafe(String content) {
         new Folder(path).node("root", "\n" + content).assertRefused(Map.of("v", "a[$(id)]'"), "nodes/root.xml:2", "");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[[ &v; -gt 1 ]]", "let n=&v;", "echo ${a[&v;]}", "echo ${x:&v;}"})
+    void arithmeticTakesNoWordThatCouldNameAnotherValue(String script) {
+        Folder folder = new Folder(path).node("root", "<post>" + script + "</post>");
+
+        folder.assertRefused(Map.of("v", "_pintail_1"), "nodes/root.xml:1", "is not a whole number");
+        assertThat(folder.kickstart(Map.of("v", "12"))).contains(script.replace("&v;", "12"));
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import pintail.protocol.command.ShellLexer.Word;
 
 /**
  * Finds where bash evaluates text as arithmetic or as a variable's name. Either runs the commands in a subscript, such
@@ -29,17 +30,16 @@ final class ShellArithmetic {
             Pattern.compile("\\b(?:declare|typeset|local|readonly)((?:[ \\t]++-\\w++)++)([^\\n;&|]*+)");
     private static final Pattern DECLARED_NAME = Pattern.compile("\\s[\"']?(\\w++)");
     private static final Pattern ASSIGNMENT = Pattern.compile("[\"']?(\\w++)(\\[|\\+?=)");
-    private static final Pattern REDIRECTION = Pattern.compile("\\d*+[<>]++");
+    private static final Pattern REDIRECTION = Pattern.compile("\\d*+[<>]++&?");
     private static final Pattern VARIABLE = Pattern.compile("\\$(?!\\{#)|`|(?<![\\w#])[A-Za-z_]");
-    private static final Pattern EXPANSION = Pattern.compile("[$`{]");
+    /** Or a place for a value. */
+    private static final Pattern EXPANSION = Pattern.compile("[$`{" + ShellLexer.HOLE + "]");
 
     private final String text;
     private final Set<String> integers = new HashSet<>();
     private final Set<String> associativeArrays = new HashSet<>();
     private final Set<String> arrays = new HashSet<>();
-    private ShellScanner.Exposure exposure = ShellScanner.Exposure.NONE;
-
-    record Word(int start, int end) {}
+    private Exposure exposure = Exposure.NONE;
 
     ShellArithmetic(String text) {
         this.text = text;
@@ -54,12 +54,12 @@ final class ShellArithmetic {
             associativeArrays.addAll(flags.contains("A") ? names : List.of());
             arrays.addAll(flags.contains("a") || flags.contains("A") ? names : List.of());
             if (flags.contains("i") || flags.contains("n")) {
-                expose(ShellScanner.Exposure.SUBSCRIPTS);
+                expose(Exposure.SUBSCRIPTS);
             }
         }
     }
 
-    ShellScanner.Exposure exposure() {
+    Exposure exposure() {
         return exposure;
     }
 
@@ -68,18 +68,18 @@ final class ShellArithmetic {
         return associativeArrays.contains(array);
     }
 
-    void expose(ShellScanner.Exposure found) {
+    void expose(Exposure found) {
         exposure = found.compareTo(exposure) > 0 ? found : exposure;
     }
 
-    /** Notes an expression. A variable or a command's output in it may hold a part of the item. */
+    /** Notes an expression. A variable or a command's output in it may hold a part of a value. */
     void evaluated(int start, int end) {
         String expression = text.substring(start, Math.min(end, text.length()));
         int subscript = expression.indexOf('[');
         if (subscript >= 0 && expression.indexOf('$', subscript) >= 0) {
-            expose(ShellScanner.Exposure.SUBSTITUTIONS);
+            expose(Exposure.SUBSTITUTIONS);
         } else if (VARIABLE.matcher(expression).find()) {
-            expose(ShellScanner.Exposure.SUBSCRIPTS);
+            expose(Exposure.SUBSCRIPTS);
         }
     }
 
@@ -90,13 +90,13 @@ final class ShellArithmetic {
         boolean inTest = false;
         for (int i = 0; i < words.size(); i++) {
             Word word = words.get(i);
-            String spelt = text.substring(word.start, word.end);
+            String spelt = text.substring(word.start(), word.end());
             Word next = i + 1 < words.size() ? words.get(i + 1) : SEPARATOR;
             if (inTest && COMPARISONS.contains(spelt)) {
                 mark(arithmetic, words.get(i - 1));
                 mark(arithmetic, next);
             } else if (spelt.equals("-v") && (inTest || TAKING_NAME_AFTER_V.contains(command))) {
-                named(next.start, next.end);
+                named(next.start(), next.end());
             } else if (inTest) {
                 inTest = !spelt.equals("]]");
             } else if (spelt.isEmpty() || spelt.equals("{")) {
@@ -115,25 +115,25 @@ final class ShellArithmetic {
             } else if (ONLY_ASSIGNING.contains(command)) {
                 assignment(arithmetic, word);
             } else if (TAKING_NAMES.contains(command)) {
-                named(word.start, word.end);
+                named(word.start(), word.end());
             }
         }
         return arithmetic;
     }
 
     private void declaration(BitSet arithmetic, Word word) {
-        Matcher name = ASSIGNMENT.matcher(text).region(word.start, word.end);
+        Matcher name = ASSIGNMENT.matcher(text).region(word.start(), word.end());
         if (!assignment(arithmetic, word) || !name.lookingAt()) {
-            named(word.start, word.end);
+            named(word.start(), word.end());
         } else if (arrays.contains(name.group(1)) && !text.startsWith("=(", name.end() - 1)) {
             // Bash parses an array's value as a list of words, even if that came from an expansion.
-            named(word.start, word.end);
+            named(word.start(), word.end());
         }
     }
 
     /** Returns whether the word is one. */
     private boolean assignment(BitSet arithmetic, Word word) {
-        Matcher target = ASSIGNMENT.matcher(text).region(word.start, word.end);
+        Matcher target = ASSIGNMENT.matcher(text).region(word.start(), word.end());
         if (!target.lookingAt()) {
             return false;
         }
@@ -141,7 +141,7 @@ final class ShellArithmetic {
         if (integers.contains(name) && !isAssociative(name)) {
             mark(arithmetic, word);
         } else if (integers.contains(name)) {
-            mark(arithmetic, new Word(Math.max(subscriptEnd(target.end()), target.end()), word.end));
+            mark(arithmetic, new Word(Math.max(subscriptEnd(target.end()), target.end()), word.end()));
         }
         if (isAssociative(name)) {
             return true;
@@ -149,7 +149,7 @@ final class ShellArithmetic {
         if (text.charAt(target.end() - 1) == '[') {
             markSubscript(arithmetic, target.end());
         } else if (text.startsWith("(", target.end())) {
-            for (int at = target.end(); at < word.end - 1; at++) {
+            for (int at = target.end(); at < word.end() - 1; at++) {
                 if (text.charAt(at + 1) == '[' && " \t\n(".indexOf(text.charAt(at)) >= 0) {
                     markSubscript(arithmetic, at + 2);
                 }
@@ -178,9 +178,9 @@ final class ShellArithmetic {
     }
 
     private void mark(BitSet arithmetic, Word word) {
-        if (word.start < word.end) {
-            arithmetic.set(word.start, word.end);
-            evaluated(word.start, word.end);
+        if (word.start() < word.end()) {
+            arithmetic.set(word.start(), word.end());
+            evaluated(word.start(), word.end());
         }
     }
 
@@ -188,9 +188,9 @@ final class ShellArithmetic {
     private void named(int start, int end) {
         String name = text.substring(start, end);
         if (EXPANSION.matcher(name).find() && !name.startsWith("$'")) {
-            expose(ShellScanner.Exposure.SUBSTITUTIONS);
+            expose(Exposure.SUBSTITUTIONS);
         } else if (name.contains("[")) {
-            expose(ShellScanner.Exposure.SUBSCRIPTS);
+            expose(Exposure.SUBSCRIPTS);
         }
     }
 }

@@ -18,16 +18,21 @@ final class Interpreters {
 
     private Interpreters() {}
 
-    /** Of the command that starts at {@code from}, as far as it is written before {@code to}. */
-    static boolean runsArguments(String script, int from, int to) {
-        return RUNS_ARGUMENTS.matcher(script).region(from, to).lookingAt();
+    /** Whether the command that starts at {@code from} runs the argument at {@code to}, or pipes it to one that does. */
+    static boolean runsArgument(String script, int from, int to) {
+        return RUNS_ARGUMENTS.matcher(script).region(from, to).lookingAt() || pipesToOne(script, to);
     }
 
+    /** The same for the here-document that is redirected at {@code to}. */
     static boolean runsInput(String script, int from, int to) {
-        return RUNS_INPUT.matcher(script).region(from, to).lookingAt();
+        return RUNS_INPUT.matcher(script).region(from, to).lookingAt() || pipesToOne(script, to);
     }
 
-    static boolean pipesToOne(String script, int from, int to) {
-        return PIPED_TO_INTERPRETER.matcher(script).region(from, to).find();
+    private static boolean pipesToOne(String script, int from) {
+        int end = script.indexOf('\n', from);
+        return PIPED_TO_INTERPRETER
+                .matcher(script)
+                .region(from, end < 0 ? script.length() : end)
+                .find();
     }
 }

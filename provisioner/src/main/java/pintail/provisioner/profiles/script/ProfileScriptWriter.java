@@ -1,6 +1,7 @@
 package pintail.provisioner.profiles.script;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,9 +14,11 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import pintail.provisioner.profiles.script.ShellReader.Context;
-import pintail.provisioner.profiles.script.ShellReader.HereDocument;
-import pintail.provisioner.profiles.script.ShellReader.Site;
+import pintail.protocol.command.ShellLexer;
+import pintail.protocol.command.ShellLexer.HereDocument;
+import pintail.protocol.command.ShellSite;
+import pintail.protocol.command.ShellSite.Context;
+import pintail.protocol.text.Refusal;
 import pintail.provisioner.profiles.xml.SourceLocation;
 import pintail.provisioner.profiles.xml.Text;
 import pintail.provisioner.profiles.xml.Text.Value;
@@ -29,8 +32,8 @@ import pintail.provisioner.profiles.xml.Text.Value;
 public final class ProfileScriptWriter {
     private static final Pattern SHELL = Pattern.compile("(?:\\S*/)?(?:env\\s+)?(?:ba|da|k)?sh(?:\\s.*)?");
     private static final Pattern HARMLESS_IN_QUOTES = Pattern.compile("[\\p{L}\\p{N}_./:@+,= -]*");
-    private static final Pattern WHOLE_NUMBER = Pattern.compile("[-+]?\\d+");
     private static final Pattern ODD_CHARACTER = Pattern.compile("[\\p{Cc}\\u2028\\u2029&&[^\\t\\n]]");
+    private static final String WORD_BREAKS = " \t\n;&|()<>`";
     private static final Set<String> RESERVED = Set.of(
             "if",
             "then",
@@ -51,7 +54,8 @@ public final class ProfileScriptWriter {
             "coproc");
 
     private final String text;
-    private final ShellReader reader;
+    private final ShellLexer lexer;
+    private final ValueGuard guard;
     private final NavigableMap<Integer, Value> values = new TreeMap<>();
     private final Map<String, String> variables = new LinkedHashMap<>();
     private final Set<Integer> notInline = new HashSet<>();
@@ -63,13 +67,18 @@ public final class ProfileScriptWriter {
         for (Text.Piece piece : script.pieces()) {
             if (piece instanceof Value value) {
                 values.put(holed.length(), value);
-                holed.append(ShellReader.HOLE);
+                holed.append(ShellLexer.HOLE);
             } else {
                 holed.append(piece.text());
             }
         }
         text = holed.toString();
-        reader = new ShellReader(text, location);
+        try {
+            lexer = new ShellLexer(text, (at, context) -> values.containsKey(at) ? 1 : 0);
+        } catch (Refusal tooDeep) {
+            throw location.fault("the script nests more than " + ShellLexer.MAX_NESTING + " deep");
+        }
+        guard = new ValueGuard(text, lexer, location);
     }
 
     public static boolean isShell(String interpreter) {
@@ -108,8 +117,8 @@ public final class ProfileScriptWriter {
     }
 
     private String write() {
-        reader.hereDocuments().forEach(this::protect);
-        values.forEach((offset, value) -> edits.put(offset, reference(offset, value)));
+        lexer.hereDocuments().forEach(this::protect);
+        lexer.sites().forEach(site -> edits.put(site.start(), reference(site)));
         StringBuilder script = new StringBuilder();
         for (int i = 0; i < text.length(); i++) {
             String edit = edits.get(i);
@@ -135,16 +144,19 @@ public final class ProfileScriptWriter {
         });
         List<Integer> keywords = SectionLines.offsets(text.substring(document.start(), document.end()));
         keywords.forEach(offset -> edits.put(document.start() + offset, "${" + variable("") + "}%"));
-        if (!document.quoted()
+        if (!document.redirection().quoted()
                 || (keywords.isEmpty() && inside.keySet().stream().noneMatch(notInline::contains))) {
             return;
         }
         String delimiter =
                 delimiterFor(text + values.values().stream().map(Value::text).toList());
-        replace(document.wordStart(), document.wordEnd(), delimiter);
-        int closing = text.indexOf(document.delimiter(), document.end());
+        replace(
+                document.redirection().word().start(),
+                document.redirection().word().end(),
+                delimiter);
+        int closing = text.indexOf(document.redirection().delimiter(), document.end());
         if (closing >= 0) {
-            replace(closing, closing + document.delimiter().length(), delimiter);
+            replace(closing, closing + document.redirection().delimiter().length(), delimiter);
         }
         for (int i = document.start(); i < document.end(); i++) {
             if ("\\$`".indexOf(text.charAt(i)) >= 0) {
@@ -156,9 +168,10 @@ public final class ProfileScriptWriter {
     private boolean couldEnd(HereDocument document, int offset, String value) {
         int end = text.indexOf('\n', offset);
         String line = text.substring(text.lastIndexOf('\n', offset) + 1, end < 0 ? text.length() : end);
-        String spelling = document.delimiter() + ShellReader.HOLE + "\t\\";
-        return value.contains(document.delimiter())
-                || (document.delimiter().contains(value) && line.chars().allMatch(c -> spelling.indexOf(c) >= 0));
+        String spelling = document.redirection().delimiter() + ShellLexer.HOLE + "\t\\";
+        return value.contains(document.redirection().delimiter())
+                || (document.redirection().delimiter().contains(value)
+                        && line.chars().allMatch(c -> spelling.indexOf(c) >= 0));
     }
 
     private void replace(int start, int end, String replacement) {
@@ -167,40 +180,24 @@ public final class ProfileScriptWriter {
         }
     }
 
-    private String reference(int offset, Value value) {
-        Site site = reader.site(offset);
+    private String reference(ShellSite site) {
+        int offset = site.start();
+        Value value = requireNonNull(values.get(offset));
         String given = value.text();
-        if (given.indexOf('\0') >= 0) {
-            throw value.fault("has a NUL character, which no script can hold");
-        }
-        if (site.context() == Context.ARITHMETIC && !WHOLE_NUMBER.matcher(given).matches()) {
-            throw value.fault("is not a whole number, which shell arithmetic needs");
-        }
-        if (site.unquotable() != null) {
-            value.requirePlain(site.unquotable());
-            if (given.isEmpty() && text.startsWith("\\", offset - 1)) {
-                throw value.fault("is empty, and follows a backslash");
-            }
-        }
-        if (!notInline.contains(offset) && !site.joinsName()) {
+        guard.check(site, value);
+        if (!notInline.contains(offset) && site.parameterBefore().isEmpty()) {
             if (site.context() == Context.BARE && value.isPlain()) {
-                return needsQuotes(offset, given) && site.unquotable() == null ? quoted(given) : given;
+                return needsQuotes(offset, given) && guard.whyUnquotable(site) == null ? quoted(given) : given;
             } else if (HARMLESS_IN_QUOTES.matcher(given).matches()) {
                 return site.context() == Context.BARE ? quoted(given) : given;
             }
         }
-        String expansion = "${" + variable(given) + "}";
-        return switch (site.context()) {
-            case BARE -> '"' + expansion + '"';
-            case SINGLE -> "'\"" + expansion + "\"'";
-            case DOLLAR_SINGLE -> "'\"" + expansion + "\"$'";
-            case DOUBLE, HERE_DOCUMENT, COMMENT, ARITHMETIC -> expansion;
-        };
+        return site.context().quote("${" + variable(given) + "}");
     }
 
     /** Whether a plain value would vanish, or be read as a keyword, a file descriptor, a range or a home folder. */
     private boolean needsQuotes(int offset, String value) {
-        return (value.isEmpty() && reader.startsWord(offset))
+        return (value.isEmpty() && (offset == 0 || WORD_BREAKS.indexOf(text.charAt(offset - 1)) >= 0))
                 || RESERVED.contains(value)
                 || Stream.of("<", ">", "}").anyMatch(after -> text.startsWith(after, offset + 1))
                 || text.startsWith("~", offset - 1);
