@@ -47,8 +47,8 @@ import pintail.transport.QueueAdmin;
 import pintail.transport.daemon.Installation;
 import pintail.transport.local.DurableFiles;
 import pintail.transport.local.UnixAccount;
-import pintail.webserver.LeaseExpiredFilter;
-import pintail.webserver.RequestRates;
+import pintail.webserver.filters.LeaseExpiredFilter;
+import pintail.webserver.http.RequestRates;
 
 /** Starts all that a head runs on its store: broker, orchestrator, web server and socket, in that order. */
 record HeadComponents(HeadEnvironment environment, ShutdownStack shutdownStack) {

@@ -10,7 +10,7 @@ import org.springframework.boot.web.server.Ssl;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.ConfigurableApplicationContext;
 import pintail.head.tls.ListenerTlsConfig;
-import pintail.webserver.TimedHttpProtocol;
+import pintail.webserver.filters.TimedHttpProtocol;
 
 /** The head's web server, which serves the parts that it is given. */
 record Web(ConfigurableApplicationContext context) implements AutoCloseable {

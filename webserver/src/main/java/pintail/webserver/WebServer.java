@@ -20,36 +20,27 @@ import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWrite
 import pintail.orchestrator.access.AccessControl;
 import pintail.protocol.api.Headers;
 import pintail.webserver.console.WebConsole;
+import pintail.webserver.filters.CallerFilter;
+import pintail.webserver.filters.ErrorRoute;
+import pintail.webserver.filters.LengthFilter;
+import pintail.webserver.filters.ProblemHandler;
+import pintail.webserver.filters.ProblemReportValve;
+import pintail.webserver.http.Problem;
+import pintail.webserver.http.RequestRates;
+import pintail.webserver.http.WellFormedStrings;
 import pintail.webserver.openapi.OpenApiSetup;
+import pintail.webserver.routes.JoinRoutes;
+import pintail.webserver.routes.MasterRoutes;
+import pintail.webserver.routes.RestApi;
+import pintail.webserver.routes.SessionRoutes;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The routes, and the rule that each of them but the health check and the way to sign in wants a token or a session. */
+/**
+ * The web server's Spring configuration: the REST API, the console and the filters. Every route needs a token or a
+ * session, except the few that are listed here.
+ */
 @Configuration(proxyBeanMethods = false)
-@Import({
-    WorkRoutes.class,
-    WorkFileRoutes.class,
-    NodeRoutes.class,
-    JoinRoutes.class,
-    ProvisionRoutes.class,
-    ClassRoutes.class,
-    PoolRoutes.class,
-    UsageRoutes.class,
-    ServiceRoutes.class,
-    ApplicationRoutes.class,
-    MasterRoutes.class,
-    FlexRoutes.class,
-    ClusterRoutes.class,
-    DaemonRoutes.class,
-    EventRoutes.class,
-    MesosRoutes.class,
-    BackupRoutes.class,
-    AccessRoutes.class,
-    SessionRoutes.class,
-    WebConsole.class,
-    OpenApiSetup.class,
-    ErrorRoute.class,
-    Problems.class
-})
+@Import({RestApi.class, WebConsole.class, OpenApiSetup.class, ErrorRoute.class, ProblemHandler.class})
 public class WebServer {
     @Bean
     JsonMapper jsonMapper() {
@@ -58,7 +49,7 @@ public class WebServer {
 
     /** They would time each filter of each request, and say nothing that the HTTP metrics do not. */
     @Bean
-    SecurityObservationSettings unobservedFilters() {
+    SecurityObservationSettings noFilterObservations() {
         return SecurityObservationSettings.noObservations();
     }
 
@@ -77,14 +68,13 @@ public class WebServer {
     @Bean
     TomcatContextCustomizer unreadableRequests() {
         return context ->
-                ((StandardHost) context.getParent()).setErrorReportValveClass(UnreadableRequests.class.getName());
+                ((StandardHost) context.getParent()).setErrorReportValveClass(ProblemReportValve.class.getName());
     }
 
     @Bean
-    SecurityFilterChain tokensEverywhere(
-            HttpSecurity http, AccessControl access, RequestRates rates, Problems problems) {
+    SecurityFilterChain securityFilters(
+            HttpSecurity http, AccessControl access, RequestRates rates, ProblemHandler problems) {
         // CallerFilter guards against forged requests, with a key that other ports of the host cannot read or set.
-
         return http.csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
                 .requestCache(AbstractHttpConfigurer::disable)
@@ -99,7 +89,7 @@ public class WebServer {
                                 DispatcherType.ASYNC, DispatcherType.ERROR)
                         .permitAll()
                         .requestMatchers(
-                                "/actuator/health", JoinRoutes.JOIN, WebConsole.SIGN_IN, WebConsole.ASSETS + "**")
+                                "/actuator/health", JoinRoutes.JOIN, SessionRoutes.SIGN_IN, WebConsole.ASSETS + "**")
                         .permitAll()
                         .requestMatchers(MasterRoutes.ALL)
                         .permitAll()

@@ -23,8 +23,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import pintail.head.access.RunningHead.Client;
 import pintail.protocol.Json;
-import pintail.webserver.Problem;
-import pintail.webserver.RequestRates;
+import pintail.webserver.http.Problem;
+import pintail.webserver.http.RequestRates;
 
 @Timeout(180)
 class RequestLimitsTest {

@@ -8,7 +8,7 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
-/** A state in words, and the colour that goes with it. */
+/** A state as the console shows it: a label and a colour. */
 public record Badge(String label, Tone tone) {
     public enum Tone {
         GOOD,

@@ -16,7 +16,9 @@ import pintail.protocol.api.Throughput;
 import pintail.protocol.api.UseSeries;
 import pintail.protocol.units.Cpus;
 
-/** What the browser draws. Times are in seconds since 1970, and a null leaves a gap. */
+/**
+ * The data of a time-series chart, which the browser draws. Times are in seconds since 1970, and a null leaves a gap.
+ */
 public record Chart(String title, Unit unit, List<Double> times, List<Line> lines) {
     /** A rate is taken over this part of a job's life, since a few items more or less a second are only noise. */
     private static final int WINDOWS = 20;
@@ -85,9 +87,9 @@ public record Chart(String title, Unit unit, List<Double> times, List<Line> line
             ToLongFunction<Throughput.Point> count,
             boolean byMinute) {
         List<@Nullable Double> rates = new ArrayList<>();
-        for (int place = 0; place < points.size(); place++) {
-            Throughput.Point before = points.get(Math.max(0, place - 1 - points.size() / WINDOWS));
-            Throughput.Point point = points.get(place);
+        for (int index = 0; index < points.size(); index++) {
+            Throughput.Point before = points.get(Math.max(0, index - 1 - points.size() / WINDOWS));
+            Throughput.Point point = points.get(index);
             double seconds = seconds(point.at()) - seconds(before.at());
             long more = Math.max(0, count.applyAsLong(point) - count.applyAsLong(before));
             rates.add(seconds <= 0 ? 0 : more / seconds * (byMinute ? 60 : 1));

@@ -26,7 +26,7 @@ import pintail.protocol.units.Sizes;
 import pintail.protocol.work.WorkKind;
 import tools.jackson.databind.JsonNode;
 
-/** Values as a page shows them, at one moment. */
+/** Formats values for the templates, where it is {@code fmt}. Ages are counted back from {@code now}. */
 public record Format(Instant now) {
     private static final Pattern PLAIN_WORD = Pattern.compile("[\\w{}./=:,@%+-]+");
 

@@ -3,7 +3,7 @@ package pintail.webserver.console;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool's use of one resource.
+ * A pool's use of one resource, which is drawn as a bar.
  *
  * @param ceiling its quota, or else the nearest one above it
  */

@@ -22,34 +22,34 @@ import pintail.protocol.api.WorkView;
 import pintail.protocol.files.ResultsPage;
 import pintail.protocol.text.Refusal;
 import pintail.protocol.work.ItemResult;
-import pintail.webserver.Csv;
-import pintail.webserver.WorkFileRoutes;
-import pintail.webserver.WorkRoutes;
+import pintail.webserver.http.Csv;
+import pintail.webserver.routes.WorkFileRoutes;
+import pintail.webserver.routes.WorkRoutes;
 
-/** A job's items, those that failed first. */
+/** The pages that list a job's items, failed ones first, and show and export them. */
 @Controller
 @RequestMapping(WorkPages.PATH)
 class ItemPages {
     private static final int EXCERPT = 300;
-    private static final int EXPORTED_AT_ONCE = 10_000;
+    private static final int EXPORT_BATCH_SIZE = 10_000;
 
     private final WorkRoutes routes;
     private final WorkFileRoutes files;
 
     /** Where a page starts: among the failed items, or past them among those that are done. */
-    private record Place(boolean amongDone, long from) {}
+    private record ItemCursor(boolean amongDone, long from) {}
 
-    private record Found(
+    private record ItemPage(
             List<ItemResult> items,
             ResultsPage counts,
-            @Nullable Place next) {}
+            @Nullable ItemCursor next) {}
 
     ItemPages(WorkRoutes routes, WorkFileRoutes files) {
         this.routes = routes;
         this.files = files;
     }
 
-    /** {@code part} is where the reader has got to, and {@code state} keeps them to one of the two. */
+    /** {@code part} and {@code from} are the page's cursor, and {@code state} filters for failed or done items. */
     @GetMapping("/items")
     CompletableFuture<String> items(
             @AuthenticationPrincipal Caller caller,
@@ -61,12 +61,12 @@ class ItemPages {
             Model model) {
         WorkView work = routes.status(caller, id);
         PageUrl url = PageUrl.of(request);
-        Place start = new Place(state.equals("done") || part.equals("done"), from);
-        return find(caller, work.id().toString(), start, state.isEmpty()).thenApply(found -> {
-            Place next = found.next();
+        ItemCursor start = new ItemCursor(state.equals("done") || part.equals("done"), from);
+        return find(caller, work.id().toString(), start, state.isEmpty()).thenApply(page -> {
+            ItemCursor next = page.next();
             model.addAttribute("work", work)
-                    .addAttribute("items", found.items())
-                    .addAttribute("counts", found.counts())
+                    .addAttribute("items", page.items())
+                    .addAttribute("counts", page.counts())
                     .addAttribute(
                             "next",
                             next == null
@@ -82,20 +82,20 @@ class ItemPages {
         });
     }
 
-    private CompletableFuture<Found> find(Caller caller, String id, Place start, boolean both) {
-        return read(caller, id, start, Rows.PAGE).thenCompose(first -> {
+    private CompletableFuture<ItemPage> find(Caller caller, String id, ItemCursor start, boolean both) {
+        return read(caller, id, start, Rows.PAGE_SIZE).thenCompose(first -> {
             if (first.next() != null
                     || start.amongDone()
                     || !both
                     || first.counts().done() == 0) {
                 return CompletableFuture.completedFuture(first);
             }
-            Place firstDone = new Place(true, 0);
-            int room = Rows.PAGE - first.items().size();
-            return room == 0
-                    ? CompletableFuture.completedFuture(new Found(first.items(), first.counts(), firstDone))
-                    : read(caller, id, firstDone, room)
-                            .thenApply(rest -> new Found(
+            ItemCursor firstDone = new ItemCursor(true, 0);
+            int spare = Rows.PAGE_SIZE - first.items().size();
+            return spare == 0
+                    ? CompletableFuture.completedFuture(new ItemPage(first.items(), first.counts(), firstDone))
+                    : read(caller, id, firstDone, spare)
+                            .thenApply(rest -> new ItemPage(
                                     Stream.concat(first.items().stream(), rest.items().stream())
                                             .toList(),
                                     rest.counts(),
@@ -103,10 +103,12 @@ class ItemPages {
         });
     }
 
-    private CompletableFuture<Found> read(Caller caller, String id, Place start, int most) {
-        return files.results(caller, id, start.from(), most, !start.amongDone(), start.amongDone(), EXCERPT)
-                .thenApply(page -> new Found(
-                        page.results(), page, page.next() == null ? null : new Place(start.amongDone(), page.next())));
+    private CompletableFuture<ItemPage> read(Caller caller, String id, ItemCursor start, int limit) {
+        return files.results(caller, id, start.from(), limit, !start.amongDone(), start.amongDone(), EXCERPT)
+                .thenApply(page -> new ItemPage(
+                        page.results(),
+                        page,
+                        page.next() == null ? null : new ItemCursor(start.amongDone(), page.next())));
     }
 
     @GetMapping("/item")
@@ -134,7 +136,7 @@ class ItemPages {
             throws IOException {
         String job = routes.status(caller, id).id().toString();
         LongFunction<ResultsPage> pageFrom = from -> files.results(
-                        caller, job, from, EXPORTED_AT_ONCE, state.equals("failed"), state.equals("done"), null)
+                        caller, job, from, EXPORT_BATCH_SIZE, state.equals("failed"), state.equals("done"), null)
                 .join();
         ResultsPage page = pageFrom.apply(0);
         Format format = new Format(Instant.now());

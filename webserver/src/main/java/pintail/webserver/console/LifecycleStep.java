@@ -11,7 +11,7 @@ import pintail.protocol.work.WorkState;
 /** One state of a work's lifecycle as it is drawn. The work was in it from {@code since} until {@code until}, or still is. */
 public record LifecycleStep(
         String label,
-        String standing,
+        String phase,
         @Nullable Instant since,
         @Nullable Instant until) {
     static List<LifecycleStep> of(WorkView work) {
@@ -25,13 +25,13 @@ public record LifecycleStep(
     private static LifecycleStep of(WorkView work, WorkState state) {
         String label = Badge.of(state).label();
         List<WorkView.Step> steps = work.steps();
-        int place = steps.stream().map(WorkView.Step::state).toList().indexOf(state);
-        if (place < 0) {
+        int index = steps.stream().map(WorkView.Step::state).toList().indexOf(state);
+        if (index < 0) {
             return new LifecycleStep(label, state.compareTo(work.state()) < 0 ? "skipped" : "ahead", null, null);
         }
-        Instant since = steps.get(place).at();
+        Instant since = steps.get(index).at();
         return state == work.state()
                 ? new LifecycleStep(label, "current", since, null)
-                : new LifecycleStep(label, "passed", since, steps.get(place + 1).at());
+                : new LifecycleStep(label, "passed", since, steps.get(index + 1).at());
     }
 }

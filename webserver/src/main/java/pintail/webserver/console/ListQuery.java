@@ -20,19 +20,19 @@ public record ListQuery(
         @Nullable String order,
         @Nullable Long offset) {
     /** Whether each word searched for is in one of {@code texts}. */
-    boolean finds(Object... texts) {
+    boolean matchesSearch(Object... texts) {
         String all =
                 Arrays.stream(texts).map(String::valueOf).collect(joining("\n")).toLowerCase(Locale.ROOT);
         return Arrays.stream(requireNonNullElse(q, "").toLowerCase(Locale.ROOT).split("\\s+", -1))
                 .allMatch(all::contains);
     }
 
-    boolean admits(Object itsState) {
+    boolean matchesState(Object itsState) {
         return state == null || state.isBlank() || state.equalsIgnoreCase(itsState.toString());
     }
 
     /** With no column chosen, every two rows are equal, and so stay as they came. */
-    <T> Comparator<T> orderAmong(Map<String, Comparator<T>> columns) {
+    <T> Comparator<T> comparatorFrom(Map<String, Comparator<T>> columns) {
         if (sort == null || sort.isBlank()) {
             return Comparator.comparingInt(row -> 0);
         }

@@ -12,8 +12,9 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestParam;
 import pintail.protocol.Resources;
 import pintail.protocol.api.NodeView;
-import pintail.webserver.NodeRoutes;
+import pintail.webserver.routes.NodeRoutes;
 
+/** The pages of the nodes: their list, one node, and the share map. */
 @Controller
 class MachinePages {
     private static final Map<String, Comparator<NodeView>> COLUMNS = Map.of(
@@ -36,11 +37,11 @@ class MachinePages {
                 nodes.list(last.map(node -> node.name().value()).orElse(null), limit));
     }
 
-    private Rows<NodeView> sift(ListQuery query, Model model) {
+    private Rows<NodeView> addRows(ListQuery query, Model model) {
         Rows<NodeView> rows = query.page(all(nodes).stream()
-                .filter(node -> query.admits(node.state())
-                        && query.finds(node.name(), node.nodepool(), node.attributes(), node.note()))
-                .sorted(query.orderAmong(COLUMNS))
+                .filter(node -> query.matchesState(node.state())
+                        && query.matchesSearch(node.name(), node.nodepool(), node.attributes(), node.note()))
+                .sorted(query.comparatorFrom(COLUMNS))
                 .toList());
         model.addAttribute("rows", rows).addAttribute("states", NodeView.State.values());
         return rows;
@@ -48,7 +49,7 @@ class MachinePages {
 
     @GetMapping("/machines")
     String list(ListQuery query, Model model) {
-        var unused = sift(query, model);
+        var unused = addRows(query, model);
         return "machines";
     }
 
@@ -58,7 +59,7 @@ class MachinePages {
             @RequestParam(defaultValue = Resources.MEMORY) String resource,
             @RequestParam(defaultValue = "user") String by,
             Model model) {
-        List<NodeView> shown = sift(query, model).shown();
+        List<NodeView> shown = addRows(query, model).shown();
         Set<String> resources = new LinkedHashSet<>(List.of(Resources.MEMORY, Resources.CPUS, resource));
         shown.forEach(node -> resources.addAll(node.resources().amounts().keySet()));
         model.addAttribute("resource", resource)

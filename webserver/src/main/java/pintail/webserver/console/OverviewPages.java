@@ -14,12 +14,13 @@ import pintail.protocol.api.NodeView;
 import pintail.protocol.api.PoolView;
 import pintail.protocol.api.UseSeries;
 import pintail.protocol.api.WorkQuery;
-import pintail.webserver.NodeRoutes;
-import pintail.webserver.PoolRoutes;
-import pintail.webserver.UsageRoutes;
-import pintail.webserver.WorkRoutes;
+import pintail.webserver.routes.NodeRoutes;
+import pintail.webserver.routes.PoolRoutes;
+import pintail.webserver.routes.SessionRoutes;
+import pintail.webserver.routes.UsageRoutes;
+import pintail.webserver.routes.WorkRoutes;
 
-/** The first pages that a user sees. */
+/** The sign-in page and the cluster's overview. */
 @Controller
 class OverviewPages {
     private static final int SHOWN = 8;
@@ -36,7 +37,7 @@ class OverviewPages {
         this.usage = usage;
     }
 
-    @GetMapping(WebConsole.SIGN_IN)
+    @GetMapping(SessionRoutes.SIGN_IN)
     String signIn() {
         return "sign-in";
     }
@@ -45,7 +46,7 @@ class OverviewPages {
     String overview(
             @AuthenticationPrincipal Caller caller, @RequestParam(defaultValue = "1h") String span, Model model) {
         PoolView root = pools.show(PoolPath.ROOT.toUrl());
-        PoolForest cluster = new PoolForest(List.of(root));
+        PoolHierarchy cluster = new PoolHierarchy(List.of(root));
         UseSeries series = usage.series(PoolPath.ROOT.toUrl(), span);
         List<NodeView> all = MachinePages.all(nodes);
         model.addAttribute("span", span)

@@ -8,9 +8,9 @@ import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ModelAttribute;
 import pintail.orchestrator.access.Caller;
-import pintail.webserver.AccessRoutes;
+import pintail.webserver.routes.AccessRoutes;
 
-/** What every page has besides its own content. */
+/** Adds to every page's model what the shared layout needs: the formatter, the URL and the user. */
 @ControllerAdvice(basePackageClasses = PageLayout.class)
 class PageLayout {
     private final AccessRoutes access;

@@ -17,9 +17,9 @@ import org.springframework.security.core.context.SecurityContextHolder;
 import org.thymeleaf.ITemplateEngine;
 import org.thymeleaf.context.Context;
 import pintail.orchestrator.access.Caller;
-import pintail.webserver.Problem;
+import pintail.webserver.http.Problem;
 
-/** A problem as a page that says what to do next. */
+/** Renders a {@link Problem} as a page that says what to do next. */
 public class ProblemPage {
     private final ITemplateEngine templates;
 
@@ -27,7 +27,7 @@ public class ProblemPage {
         this.templates = templates;
     }
 
-    public static boolean suits(HttpServletRequest request) {
+    public static boolean isWantedBy(HttpServletRequest request) {
         return WebConsole.isForPage(request)
                 && requireNonNullElse(request.getHeader(HttpHeaders.ACCEPT), "").contains(MediaType.TEXT_HTML_VALUE);
     }

@@ -14,9 +14,10 @@ import pintail.protocol.provision.HostView;
 import pintail.protocol.provision.InstallStage;
 import pintail.provisioner.ProvisionController;
 
+/** The pages of provisioned hosts and their installs. */
 @Controller
 class ProvisionPages {
-    /** A live page carries no more than this of the end of a log. */
+    /** A page shows at most this many of a log's last lines. */
     private static final int LOG_LINES = 500;
 
     private final ProvisionController provision;
@@ -34,8 +35,8 @@ class ProvisionPages {
         model.addAttribute(
                 "rows",
                 query.page(overview.hosts().stream()
-                        .filter(host -> query.admits(host.stage())
-                                && query.finds(host.name(), host.mac(), host.address(), host.appliance()))
+                        .filter(host -> query.matchesState(host.stage())
+                                && query.matchesSearch(host.name(), host.mac(), host.address(), host.appliance()))
                         .sorted(Comparator.comparing(HostView::appliance)
                                 .thenComparing(HostView::cabinet)
                                 .thenComparing(HostView::rank))

@@ -22,10 +22,10 @@ import pintail.protocol.PoolPath;
 import pintail.protocol.api.PoolView;
 import pintail.protocol.api.UsageReport;
 import pintail.protocol.api.UseSeries;
-import pintail.webserver.PoolRoutes;
-import pintail.webserver.UsageRoutes;
+import pintail.webserver.routes.PoolRoutes;
+import pintail.webserver.routes.UsageRoutes;
 
-/** The pools, and what users have used of them. */
+/** The pages of the pools and of the usage report. */
 @Controller
 class QuotaPages {
     private final PoolRoutes pools;
@@ -49,7 +49,7 @@ class QuotaPages {
             Model model) {
         String shown = requireNonNullElse(path, PoolPath.ROOT.toUrl());
         PoolView pool = pools.show(shown);
-        PoolForest forest = new PoolForest(all(pools));
+        PoolHierarchy hierarchy = new PoolHierarchy(all(pools));
         UseSeries series = usage.series(shown, span);
         Deque<PoolPath> ancestors = new ArrayDeque<>();
         for (Optional<PoolPath> above = pool.path().parent();
@@ -59,19 +59,19 @@ class QuotaPages {
         }
         model.addAttribute("pool", pool)
                 .addAttribute("ancestors", List.copyOf(ancestors))
-                .addAttribute("forest", forest)
-                .addAttribute("rows", query.page(forest.beneath(pool, query)))
+                .addAttribute("hierarchy", hierarchy)
+                .addAttribute("rows", query.page(hierarchy.beneath(pool, query)))
                 .addAttribute("span", span)
                 .addAttribute(
                         "charts",
-                        forest.resources().stream()
+                        hierarchy.resources().stream()
                                 .map(resource -> Chart.of(series, resource))
                                 .toList());
         return "quotas";
     }
 
     /** The parameters of {@code GET /api/v1/usage}, any of which a form leaves blank, with the last day in place of the end. */
-    record Asked(
+    record UsageForm(
             @Nullable String from,
 
             @DateTimeFormat(iso = DateTimeFormat.ISO.DATE) @Nullable
@@ -91,9 +91,9 @@ class QuotaPages {
     }
 
     @GetMapping("/usage")
-    String usage(Asked asked, ListQuery query, Model model) {
-        UsageReport report = usage.report(asked.from(), asked.to(), asked.split(), asked.user(), asked.pool());
-        Comparator<UsageReport.Row> order = query.orderAmong(Map.of(
+    String usage(UsageForm form, ListQuery query, Model model) {
+        UsageReport report = usage.report(form.from(), form.to(), form.split(), form.user(), form.pool());
+        Comparator<UsageReport.Row> order = query.comparatorFrom(Map.of(
                 "user", Comparator.comparing(row -> String.valueOf(row.user())),
                 "pool", Comparator.comparing(row -> String.valueOf(row.pool())),
                 "memory", Comparator.comparingDouble(UsageReport.Row::memoryGibHours),
@@ -101,7 +101,7 @@ class QuotaPages {
                 "gpus", Comparator.comparingDouble(UsageReport.Row::gpuHours)));
         model.addAttribute("report", report)
                 .addAttribute("pools", all(pools).stream().map(PoolView::path).toList())
-                .addAttribute("by", asked.split())
+                .addAttribute("by", form.split())
                 .addAttribute(
                         "total",
                         report.rows().stream()
@@ -113,7 +113,7 @@ class QuotaPages {
     }
 
     @GetMapping("/usage.csv")
-    void export(Asked asked, HttpServletResponse response) throws IOException {
-        usage.csv(asked.from(), asked.to(), asked.split(), asked.user(), asked.pool(), response);
+    void export(UsageForm form, HttpServletResponse response) throws IOException {
+        usage.csv(form.from(), form.to(), form.split(), form.user(), form.pool(), response);
     }
 }

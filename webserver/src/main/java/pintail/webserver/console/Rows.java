@@ -11,17 +11,17 @@ import org.springframework.http.ResponseEntity;
 
 /** One page of a list, and where it lies in the whole. */
 public record Rows<T>(List<T> shown, long offset, long total) {
-    static final int PAGE = 50;
-    private static final int MAX_FETCH_BYTES = 1000;
+    static final int PAGE_SIZE = 50;
+    private static final int FETCH_SIZE = 1000;
 
     /** An offset past the end, where a shrinking list leaves a reader, gives the last page. */
     static <T> Rows<T> of(List<T> all, long offset) {
-        long start = within(offset, all.size());
-        return new Rows<>(all.stream().skip(start).limit(PAGE).toList(), start, all.size());
+        long start = clampOffset(offset, all.size());
+        return new Rows<>(all.stream().skip(start).limit(PAGE_SIZE).toList(), start, all.size());
     }
 
-    static long within(long offset, long total) {
-        return offset < total ? Math.max(0, offset) : Math.max(0, total - 1) / PAGE * PAGE;
+    static long clampOffset(long offset, long total) {
+        return offset < total ? Math.max(0, offset) : Math.max(0, total - 1) / PAGE_SIZE * PAGE_SIZE;
     }
 
     /** Reads a paged route to its end. {@code page} takes the last entry so far, and how many to give. */
@@ -29,8 +29,7 @@ public record Rows<T>(List<T> shown, long offset, long total) {
         List<T> all = new ArrayList<>();
         ResponseEntity<List<T>> latest;
         do {
-            latest = page.apply(
-                    all.isEmpty() ? Optional.empty() : Optional.of(all.get(all.size() - 1)), MAX_FETCH_BYTES);
+            latest = page.apply(all.isEmpty() ? Optional.empty() : Optional.of(all.get(all.size() - 1)), FETCH_SIZE);
             all.addAll(requireNonNull(latest.getBody()));
         } while (hasNext(latest));
         return all;
@@ -45,6 +44,6 @@ public record Rows<T>(List<T> shown, long offset, long total) {
     }
 
     public long previous() {
-        return Math.max(0, offset - PAGE);
+        return Math.max(0, offset - PAGE_SIZE);
     }
 }

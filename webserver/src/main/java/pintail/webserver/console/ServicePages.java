@@ -11,8 +11,9 @@ import org.springframework.web.bind.annotation.PathVariable;
 import pintail.orchestrator.access.Caller;
 import pintail.protocol.api.ServiceView;
 import pintail.protocol.service.ServiceState;
-import pintail.webserver.ServiceRoutes;
+import pintail.webserver.routes.ServiceRoutes;
 
+/** The pages that list the services and show one. */
 @Controller
 class ServicePages {
     private static final Map<String, Comparator<ServiceView>> COLUMNS = Map.of(
@@ -34,13 +35,13 @@ class ServicePages {
         List<ServiceView> found = Rows.<ServiceView>all((last, limit) -> services.list(
                         caller, last.map(service -> service.name().value()).orElse(""), limit))
                 .stream()
-                .filter(service -> query.admits(service.state())
-                        && query.finds(
+                .filter(service -> query.matchesState(service.state())
+                        && query.matchesSearch(
                                 service.name(),
                                 service.user(),
                                 service.registration().description(),
                                 service.registration().command()))
-                .sorted(query.orderAmong(COLUMNS))
+                .sorted(query.comparatorFrom(COLUMNS))
                 .toList();
         model.addAttribute("rows", query.page(found)).addAttribute("states", ServiceState.values());
         return "services";

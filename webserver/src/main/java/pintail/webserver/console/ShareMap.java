@@ -10,7 +10,10 @@ import pintail.protocol.api.NodeView;
 import pintail.protocol.api.ShareView;
 import pintail.protocol.work.WorkKind;
 
-/** Nodes as strips, in which each share is as wide as its part of one resource and has its user's or its work's colour. */
+/**
+ * The data of the share map. Each node is a strip, in which each share is as wide as its part of one resource and has
+ * its user's or its work's colour.
+ */
 public record ShareMap(List<Strip> strips, List<Holder> holders) {
     /** As many as the style sheet has. */
     private static final int COLOURS = 10;
@@ -36,10 +39,10 @@ public record ShareMap(List<Strip> strips, List<Holder> holders) {
                 : (share.kind() == WorkKind.SERVICE ? "instance" : share.kind()) + " " + share.work();
         Map<String, Holder> holders = new TreeMap<>();
         List<Strip> strips = new ArrayList<>();
-        for (int place = 0; place < nodes.size(); place++) {
+        for (int index = 0; index < nodes.size(); index++) {
             List<Tile> tiles = new ArrayList<>();
             long used = 0;
-            for (ShareView share : shares.get(place).stream()
+            for (ShareView share : shares.get(index).stream()
                     .sorted(Comparator.comparing(labelOf))
                     .toList()) {
                 String label = labelOf.apply(share);
@@ -55,7 +58,7 @@ public record ShareMap(List<Strip> strips, List<Holder> holders) {
                             (known, more) -> new Holder(label, known.share, known.amount + more.amount, colour));
                 }
             }
-            strips.add(new Strip(nodes.get(place), nodes.get(place).resources().get(resource), used, tiles));
+            strips.add(new Strip(nodes.get(index), nodes.get(index).resources().get(resource), used, tiles));
         }
         return new ShareMap(
                 strips,

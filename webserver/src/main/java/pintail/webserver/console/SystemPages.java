@@ -17,12 +17,12 @@ import pintail.orchestrator.access.Caller;
 import pintail.protocol.api.AuditEntry;
 import pintail.protocol.daemon.NodeDiagnostics;
 import pintail.transport.QueueAdmin;
-import pintail.webserver.AccessRoutes;
-import pintail.webserver.ClassRoutes;
-import pintail.webserver.ClusterRoutes;
-import pintail.webserver.DaemonRoutes;
+import pintail.webserver.routes.AccessRoutes;
+import pintail.webserver.routes.ClassRoutes;
+import pintail.webserver.routes.ClusterRoutes;
+import pintail.webserver.routes.DaemonRoutes;
 
-/** The cluster's own workings. */
+/** The pages of the classes, the daemons, the broker, the administrators and the audit log. */
 @Controller
 class SystemPages {
     private final ClassRoutes classes;
@@ -49,17 +49,17 @@ class SystemPages {
         return "daemons";
     }
 
-    /** Apart from its page, since an agent that has just died takes seconds not to answer. */
+    /** Loaded apart from its page, since asking an agent that has just died takes seconds. */
     @GetMapping("/daemons/agents")
     String agents(@RequestParam(required = false) @Nullable String after, Model model) {
-        addPage(model, daemons.nodes(after, Rows.PAGE), NodeDiagnostics::name);
+        addPage(model, daemons.nodes(after, Rows.PAGE_SIZE), NodeDiagnostics::name);
         model.addAttribute("head", daemons.head());
         return "agents";
     }
 
     @GetMapping("/broker")
     String broker(ListQuery query, Model model) {
-        Comparator<QueueAdmin.QueueStatus> order = query.orderAmong(Map.of(
+        Comparator<QueueAdmin.QueueStatus> order = query.comparatorFrom(Map.of(
                 "name", Comparator.comparing(QueueAdmin.QueueStatus::name),
                 "messages", Comparator.comparingLong(QueueAdmin.QueueStatus::messages),
                 "consumers", Comparator.comparingInt(QueueAdmin.QueueStatus::consumers)));
@@ -68,7 +68,7 @@ class SystemPages {
         model.addAttribute(
                 "rows",
                 query.page(queues.stream()
-                        .filter(queue -> query.finds(queue.name()))
+                        .filter(queue -> query.matchesSearch(queue.name()))
                         .sorted(order)
                         .toList()));
         return "broker";
@@ -86,7 +86,10 @@ class SystemPages {
             @RequestParam(defaultValue = "") String user,
             @RequestParam(defaultValue = "" + Long.MAX_VALUE) long before,
             Model model) {
-        addPage(model, access.audit(caller, user.isBlank() ? null : user.strip(), before, Rows.PAGE), AuditEntry::id);
+        addPage(
+                model,
+                access.audit(caller, user.isBlank() ? null : user.strip(), before, Rows.PAGE_SIZE),
+                AuditEntry::id);
         return "audit";
     }
 

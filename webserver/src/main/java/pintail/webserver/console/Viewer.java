@@ -7,7 +7,7 @@ import pintail.protocol.work.Completion;
 import pintail.protocol.work.WorkKind;
 import pintail.protocol.work.WorkState;
 
-/** Which actions a page offers. The REST API decides who may take them. */
+/** The signed-in user, by whom a page chooses the actions that it offers. The REST API decides who may take them. */
 public record Viewer(UserName user, boolean administrator) {
     public boolean owns(WorkView work) {
         return user.equals(work.user());

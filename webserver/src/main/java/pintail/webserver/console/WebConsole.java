@@ -28,7 +28,6 @@ import pintail.transport.Digests;
     SystemPages.class
 })
 public class WebConsole implements WebMvcConfigurer {
-    public static final String SIGN_IN = "/sign-in";
     public static final String ASSETS = "/assets/";
 
     /** Nothing inline and nothing from elsewhere, so that markup in a user's text could do nothing even if it got through. */

@@ -18,15 +18,15 @@ import pintail.protocol.WorkId;
 import pintail.protocol.api.PoolView;
 import pintail.protocol.api.WorkQuery;
 import pintail.protocol.api.WorkView;
-import pintail.webserver.ClassRoutes;
-import pintail.webserver.Csv;
-import pintail.webserver.PoolRoutes;
-import pintail.webserver.WorkRoutes;
+import pintail.webserver.http.Csv;
+import pintail.webserver.routes.ClassRoutes;
+import pintail.webserver.routes.PoolRoutes;
+import pintail.webserver.routes.WorkRoutes;
 
-/** Lists of work, and the forms that add to them. */
+/** The pages that list work, and the forms that submit it. */
 @Controller
 class WorkListPages {
-    private static final int EXPORTED_AT_ONCE = 1000;
+    private static final int EXPORT_BATCH_SIZE = 1000;
 
     private final WorkRoutes work;
     private final PoolRoutes pools;
@@ -41,16 +41,16 @@ class WorkListPages {
     @GetMapping("/{list:jobs|reservations|frameworks|work}")
     String list(@AuthenticationPrincipal Caller caller, @PathVariable String list, WorkQuery query, Model model) {
         long offset = requireNonNullElse(query.offset(), 0L);
-        WorkQuery.Matches matches = work.search(caller, part(list, query, offset, Rows.PAGE));
-        long start = Rows.within(offset, matches.total());
+        WorkQuery.Matches matches = work.search(caller, pageQuery(list, query, offset, Rows.PAGE_SIZE));
+        long start = Rows.clampOffset(offset, matches.total());
         if (start != offset) {
-            matches = work.search(caller, part(list, query, start, Rows.PAGE));
+            matches = work.search(caller, pageQuery(list, query, start, Rows.PAGE_SIZE));
         }
         model.addAttribute("list", list).addAttribute("rows", new Rows<>(matches.work(), start, matches.total()));
         return "work-list";
     }
 
-    private static WorkQuery part(String list, WorkQuery query, long offset, int limit) {
+    private static WorkQuery pageQuery(String list, WorkQuery query, long offset, int limit) {
         String kind = list.equals("work") ? query.kind() : list.substring(0, list.length() - 1);
         return new WorkQuery(
                 query.q(), kind, query.state(), query.user(), query.pool(), query.sort(), query.order(), offset, limit);
@@ -63,8 +63,8 @@ class WorkListPages {
             WorkQuery query,
             HttpServletResponse response)
             throws IOException {
-        List<WorkView> page =
-                work.search(caller, part(list, query, 0, EXPORTED_AT_ONCE)).work();
+        List<WorkView> page = work.search(caller, pageQuery(list, query, 0, EXPORT_BATCH_SIZE))
+                .work();
         List<String> columns = List.of(
                 "id",
                 "kind",
@@ -88,7 +88,7 @@ class WorkListPages {
         // Work that arrives meanwhile pushes rows onto the next page.
         Set<WorkId> written = new HashSet<>();
         try (Csv csv = new Csv(response, list + ".csv", columns)) {
-            for (long next = EXPORTED_AT_ONCE; !page.isEmpty(); next += EXPORTED_AT_ONCE) {
+            for (long next = EXPORT_BATCH_SIZE; !page.isEmpty(); next += EXPORT_BATCH_SIZE) {
                 for (WorkView row : page) {
                     if (written.add(row.id())) {
                         csv.row(
@@ -112,7 +112,7 @@ class WorkListPages {
                                 row.items().failed());
                     }
                 }
-                page = work.search(caller, part(list, query, next, EXPORTED_AT_ONCE))
+                page = work.search(caller, pageQuery(list, query, next, EXPORT_BATCH_SIZE))
                         .work();
             }
         }

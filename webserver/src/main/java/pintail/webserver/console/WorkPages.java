@@ -19,10 +19,10 @@ import pintail.protocol.api.Wait;
 import pintail.protocol.api.WorkView;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.work.WorkKind;
-import pintail.webserver.WorkFileRoutes;
-import pintail.webserver.WorkRoutes;
+import pintail.webserver.routes.WorkFileRoutes;
+import pintail.webserver.routes.WorkRoutes;
 
-/** One job, reservation or instance. */
+/** The pages of one job, reservation, framework or service instance. */
 @Controller
 @RequestMapping(WorkPages.PATH)
 class WorkPages {

@@ -6,8 +6,9 @@ import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
 import pintail.orchestrator.access.Caller;
 import pintail.protocol.flex.FlexView;
-import pintail.webserver.FlexRoutes;
+import pintail.webserver.routes.FlexRoutes;
 
+/** The page of the elastic YARN. */
 @Controller
 class YarnPages {
     private final FlexRoutes flex;

@@ -31,7 +31,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 import pintail.protocol.api.Headers;
-import pintail.webserver.Problem;
+import pintail.webserver.http.Problem;
 
 /**
  * Completes springdoc's OpenAPI document. Springdoc finds the paths, parameters and summaries; this adds the bodies and
@@ -172,7 +172,7 @@ final class ApiDescription implements OpenApiCustomizer {
         return response;
     }
 
-    /** Of a route's variants only one is annotated, and a POST that replaces a PATCH takes after that PATCH. */
+    /** Of a route's variants only one is annotated, and a POST that replaces a PATCH is described by that PATCH. */
     private Method annotatedHandler(Route route) {
         List<Method> handlers =
                 route.hasParameter(OVERRIDE) ? handlers(PathItem.HttpMethod.PATCH, route.path) : route.handlers;

@@ -40,8 +40,8 @@ import tools.jackson.databind.introspect.BeanPropertyDefinition;
 import tools.jackson.databind.introspect.ClassIntrospector;
 
 /**
- * JSON schemas of records as {@link Json#MAPPER} writes them. Swagger's own are made with Jackson 2, and know neither
- * that mapper's names nor which components may be null.
+ * Makes JSON schemas of records, from {@link Json#MAPPER}'s view of them. Swagger's own are made with Jackson 2, and
+ * know neither that mapper's names nor which components may be null.
  */
 final class Schemas {
     private static final Map<Class<?>, String> SCALARS = Map.of(

@@ -28,7 +28,7 @@ export function forecast(form, text) {
   form.querySelector('footer').before(note('forecast', text));
 }
 
-// Beside the field at fault, or else above the form's buttons.
+// Shows a refusal beside the field at fault, or else above the form's buttons.
 export function refuse(form, problem) {
   const field = problem.field && form.elements.namedItem(problem.field);
   if (field) {

@@ -56,7 +56,7 @@ function valueOf(field) {
   }
 }
 
-// Only what the user has changed, so that a rounded amount or someone else's edit is not written over.
+// Only what the user has changed is sent, so that a rounded amount or someone else's edit is not written over.
 export function bodyOf(form) {
   const body = {};
   for (const field of [...form.querySelectorAll('input[name], select[name], textarea[name]')].filter(isToSend)) {

@@ -30,7 +30,7 @@ htmx.defineExtension('patch', {
   isInlineSwap: () => false,
   handleSwap(style, target, fragment) {
     const fresh = fragment.firstElementChild;
-    // The page's scripts have yet to meet the content that the problem stood in for.
+    // The page showed a problem, so its scripts have not yet run on the real content.
     if (document.getElementById('problem')) location.reload();
     localize(fresh);
     patchChildren(target, fresh);
@@ -45,7 +45,7 @@ htmx.defineExtension('patch', {
 for (const failure of ['htmx:responseError', 'htmx:sendError', 'htmx:timeout']) {
   document.addEventListener(failure, ({ detail: { xhr } }) => {
     if (![401, 403, 404].includes(xhr.status)) return report(problemOf(xhr.status, xhr.getResponseHeader('Content-Type'), xhr.responseText));
-    // The same address now gives the page that says what has happened. A busy form may be the cause, and is going elsewhere.
+    // The same address now gives the page that says what has happened. A busy form may be the cause, and will itself leave the page.
     if (!document.querySelector('form[aria-busy]')) location.reload();
   });
 }

@@ -1,0 +1,120 @@
+package pintail.webserver.routes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.swagger.v3.oas.annotations.Operation;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import pintail.orchestrator.access.Caller;
+import pintail.orchestrator.map.Work;
+import pintail.orchestrator.nodes.WorkFiles;
+import pintail.orchestrator.publication.WorkCatalog;
+import pintail.orchestrator.reports.ClientWatchdog;
+import pintail.protocol.api.ComponentTiming;
+import pintail.protocol.api.LogsRequest;
+import pintail.protocol.files.FileQuery;
+import pintail.protocol.files.InputChunk;
+import pintail.protocol.files.LogPage;
+import pintail.protocol.files.ResultsPage;
+import pintail.protocol.text.Refusal;
+import pintail.servicesmanager.ServiceController;
+import pintail.servicesmanager.publication.ServiceCatalog;
+import pintail.webserver.http.Bodies;
+import pintail.webserver.openapi.Takes;
+
+/** Routes for a work's results, logs and stdin. */
+@RestController
+@RequestMapping("/api/v1/work/{id}")
+public class WorkFileRoutes {
+    private static final int MAX_RESULTS = 10_000;
+
+    private final WorkFiles files;
+    private final ServiceCatalog services;
+    private final WorkCatalog catalog;
+    private final ClientWatchdog watchdog;
+
+    WorkFileRoutes(ServiceController services, WorkFiles files, WorkCatalog catalog, ClientWatchdog watchdog) {
+        this.services = services.catalog();
+        this.files = files;
+        this.catalog = catalog;
+        this.watchdog = watchdog;
+    }
+
+    @GetMapping("/results")
+    @Operation(operationId = "getResults", summary = "Gives a job's results in item order")
+    public CompletableFuture<ResultsPage> results(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestParam(defaultValue = "0") long from,
+            @RequestParam(defaultValue = "1000") int limit,
+            @RequestParam(defaultValue = "false") boolean failed,
+            @RequestParam(defaultValue = "false") boolean done,
+            @RequestParam(required = false) @Nullable Integer excerpt) {
+        if (from < 0 || limit < 1) {
+            throw Refusal.invalid("from must be at least 0, and limit at least 1");
+        }
+        if (failed && done) {
+            throw Refusal.invalid("failed cannot go with done: leave both out for all results");
+        }
+        if (excerpt != null && excerpt < 1) {
+            throw Refusal.invalid("excerpt must be at least 1");
+        }
+        return files.results(
+                caller,
+                catalog.named(id, caller.user()),
+                folder -> new FileQuery.Results(folder, from, Math.min(limit, MAX_RESULTS), failed, done, excerpt));
+    }
+
+    @GetMapping("/timings")
+    @Operation(operationId = "getTimings", summary = "Gives the time that each UIMA component took")
+    public CompletableFuture<List<ComponentTiming>> timings(
+            @AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return files.timings(caller, catalog.named(id, caller.user()));
+    }
+
+    /** A POST, because a job of many processes has more offsets than fit in a URL. */
+    @PostMapping("/logs")
+    @Operation(operationId = "readLogs", summary = "Gives the logs' bytes past the offsets")
+    @Takes(LogsRequest.class)
+    CompletableFuture<LogPage> logs(@AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body)
+            throws IOException {
+        LogsRequest request = Bodies.read(body, LogsRequest.class);
+        SortedMap<String, Long> offsets = requireNonNullElse(request.offsets(), new TreeMap<>());
+        if (offsets.values().stream().anyMatch(offset -> offset == null || offset < 0)) {
+            throw Refusal.invalid("each offset must be a number of at least 0");
+        }
+        if (request.tail() != null && request.tail() < 0) {
+            throw Refusal.invalid("tail must be at least 0");
+        }
+        if (request.file() != null && !request.file().matches("[^/\\x00]{1,251}\\.log")) {
+            throw Refusal.invalid("file must be the name of a log, such as ducc.log");
+        }
+        Work work = catalog.named(id, caller.user());
+        watchdog.looked(caller.user(), work);
+        return files.logs(
+                caller,
+                work,
+                services.administratorsOf(work),
+                folder -> new FileQuery.Logs(folder, offsets, request.tail(), request.file()));
+    }
+
+    @PostMapping("/input")
+    @Operation(operationId = "feedInput", summary = "Feeds an attached program's stdin")
+    @Takes(InputChunk.class)
+    CompletableFuture<InputChunk.Taken> input(
+            @AuthenticationPrincipal Caller caller, @PathVariable String id, InputStream body) throws IOException {
+        return files.input(caller, catalog.named(id, caller.user()), Bodies.read(body, InputChunk.class));
+    }
+}
