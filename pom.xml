@@ -23,6 +23,7 @@
   <modules>
     <module>common/protocol</module>
     <module>common/transport</module>
+    <module>common/logfolder</module>
     <module>resource-manager</module>
     <module>orchestrator</module>
     <module>services-manager</module>
@@ -58,6 +59,11 @@
       <dependency>
         <groupId>pintail</groupId>
         <artifactId>protocol</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>pintail</groupId>
+        <artifactId>logfolder</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -15,6 +15,10 @@
       <artifactId>client</artifactId>
     </dependency>
     <dependency>
+      <groupId>pintail</groupId>
+      <artifactId>logfolder</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

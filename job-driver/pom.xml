@@ -16,6 +16,10 @@
     </dependency>
     <dependency>
       <groupId>pintail</groupId>
+      <artifactId>logfolder</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>pintail</groupId>
       <artifactId>uima</artifactId>
     </dependency>
     <dependency>

@@ -22,6 +22,7 @@ class ArchitectureTest {
     private static final List<String> MODULES = List.of(
             "protocol",
             "transport",
+            "logfolder",
             "resourcemanager",
             "orchestrator",
             "servicesmanager",
@@ -42,6 +43,7 @@ class ArchitectureTest {
     @CsvSource({
         "protocol,''",
         "transport,protocol",
+        "logfolder,protocol",
         "resourcemanager,protocol",
         "orchestrator,protocol transport resourcemanager",
         "servicesmanager,protocol transport resourcemanager orchestrator",
@@ -51,12 +53,12 @@ class ArchitectureTest {
         "head,protocol transport resourcemanager orchestrator servicesmanager frameworks provisioner webserver",
         "agent,protocol transport",
         "uima,''",
-        "jobdriver,protocol transport uima",
+        "jobdriver,protocol transport logfolder uima",
         "client,protocol",
-        "cli,protocol client",
-        "launcher,protocol client cli",
-        "ducc,protocol client cli launcher",
-        "entrypoint,protocol client cli launcher ducc"
+        "cli,protocol logfolder client",
+        "launcher,protocol logfolder client cli",
+        "ducc,protocol logfolder client cli launcher",
+        "entrypoint,protocol logfolder client cli launcher ducc"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] forbidden = MODULES.stream()
@@ -80,6 +82,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(
                         "pintail.protocol..",
                         "pintail.transport..",
+                        "pintail.logfolder..",
                         "pintail.resourcemanager..",
                         "pintail.agent..",
                         "pintail.jobdriver..",

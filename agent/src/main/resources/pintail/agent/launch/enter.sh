@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # Runs as the share's user: enters their folder, opens their logs and becomes their program, which is "$@".
 # It reports on stderr: either why it gave up, or the log folder's path between two NULs.
-# The PINTAIL_ variables come from Launcher.java and LaunchFolders.java.
+# The PINTAIL_ variables come from ShareLauncher.java and LaunchFolders.java.
 
 fail() {
     printf '%s' "$1" >&2
@@ -94,7 +94,7 @@ replaced_since_proof() {
     changed_since_proof "$2" && [ "$(stat -c %d -- "$2")" = "$(stat -c %d -- "$1/.")" ]
 }
 
-# Whether the folder $1 is the submitter's, who saw the inode numbers $2 at it and above it. FolderProofCheck.java has the same rule.
+# Whether the folder $1 is the submitter's, who saw the inode numbers $2 at it and above it. FolderProofs.java has the same rule.
 matches_proof() {
     step=$1 below=
     for inode in $2; do
@@ -131,6 +131,7 @@ is_own() {
 }
 
 # A folder appears by one rename with its marker inside, so processes that race for it all come to the same one.
+# LogFolderClaim.java has the same rule.
 claim_log_folder() {
     folder=$PINTAIL_LOG_PARENT/$PINTAIL_WORK_ID
     draft=$PINTAIL_LOG_PARENT/.claim-$PINTAIL_WORK-$PINTAIL_SHARE_ID

@@ -18,6 +18,7 @@ import pintail.cli.syntax.Arguments;
 import pintail.client.Failure;
 import pintail.client.LocalHost;
 import pintail.client.WorkApi;
+import pintail.logfolder.FolderProofs;
 import pintail.protocol.command.PlaceholderSyntax;
 import pintail.protocol.options.WorkOption;
 import pintail.protocol.service.ServiceName;
@@ -183,7 +184,7 @@ public final class WorkRequest {
     private WorkRequest withFolderProof() {
         if (!"off".equals(environment().get(FolderProof.VARIABLE))) {
             boolean logsKnown = !caller.acting() || has(WorkOption.LOG_DIR);
-            json.set(WorkOption.FOLDER_PROOF.key(), FolderProofs.of(workingFolder(), logsKnown ? logParent() : null));
+            json.set(WorkOption.FOLDER_PROOF.key(), FolderProofs.take(workingFolder(), logsKnown ? logParent() : null));
         }
         return this;
     }

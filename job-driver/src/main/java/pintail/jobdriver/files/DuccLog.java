@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -23,12 +25,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import pintail.jobdriver.journal.LogFolder;
-import pintail.jobdriver.journal.LogPermissions;
+import pintail.logfolder.FolderProofs;
+import pintail.logfolder.LogFolderClaim;
+import pintail.logfolder.LogPermissions;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.files.LogNotes;
 import pintail.protocol.files.SavedEnvironment;
 import pintail.protocol.text.Texts;
+import pintail.protocol.work.FolderProof;
 import pintail.protocol.work.WorkFolder;
 
 /** Appends to works' {@code ducc.log} the lines that it lacks, so that a batch can be repeated or overtaken. */
@@ -62,7 +68,7 @@ final class DuccLog {
     private static Path write(LogNotes notes) throws IOException {
         LogNotes.Place place = notes.place();
         Path folder = place.toClaim()
-                ? FolderClaim.claim(notes.work(), place)
+                ? claim(notes.work(), place)
                 : LogFolder.open(new WorkFolder(place.folder(), notes.work())).path();
         SavedEnvironment environment = notes.environment();
         if (environment != null) {
@@ -81,6 +87,24 @@ final class DuccLog {
             append(file, notes.lines());
         }
         return folder;
+    }
+
+    /** For work that has had no process. The checks are those that enter.sh makes before its claim. */
+    private static Path claim(UUID work, LogNotes.Place place) throws IOException {
+        Path first = Path.of(place.folder());
+        Path parent = requireNonNull(first.getParent());
+        // The work may have failed for want of this very folder.
+        if (first.startsWith(place.workingFolder()) && !Files.isDirectory(Path.of(place.workingFolder()))) {
+            throw new NoSuchFileException(place.workingFolder());
+        }
+        FolderProof.Folder seen = place.proof().logs();
+        if (seen != null && !FolderProofs.matches(seen, place.proof().takenMillis())) {
+            throw new IOException(FolderProof.mismatch("log folder", seen));
+        }
+        if (!Files.isDirectory(parent)) {
+            Files.createDirectories(parent, LogPermissions.masked(0777, place.umask()));
+        }
+        return LogFolderClaim.claim(first, work, place.logUmask());
     }
 
     private static void append(FileChannel file, List<LogNotes.Line> lines) throws IOException {

@@ -16,6 +16,7 @@ import java.util.HexFormat;
 import java.util.Set;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
+import pintail.logfolder.LogPermissions;
 import pintail.protocol.files.IoFailures;
 
 /** Appends to a new file one line for each entry: {@code CHECKSUM KIND NUMBER JSON}. */

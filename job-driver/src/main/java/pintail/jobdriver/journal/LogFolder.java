@@ -1,9 +1,6 @@
 package pintail.jobdriver.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -13,11 +10,11 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import pintail.logfolder.LogFolderClaim;
 import pintail.protocol.work.WorkFolder;
 
 /** A work's log folder, known to be its own. */
 public record LogFolder(Path path, UUID work) {
-    private static final int MAX_MARKER_LENGTH = 64;
     private static final Pattern SEGMENT = Pattern.compile("results\\.([1-9]\\d{0,8})\\.journal");
 
     /** Checks the folder's marker. */
@@ -25,7 +22,7 @@ public record LogFolder(Path path, UUID work) {
         Path path = Path.of(folder.path());
         String marker;
         try {
-            marker = markerIn(path);
+            marker = LogFolderClaim.markerIn(path);
         } catch (NoSuchFileException missing) {
             throw new IOException(
                     "the log folder " + path
@@ -38,13 +35,6 @@ public record LogFolder(Path path, UUID work) {
             throw new IOException("the log folder " + path + " belongs to other work");
         }
         return new LogFolder(path, folder.work());
-    }
-
-    /** What a folder's marker says, which is a work's UUID unless someone has changed it. */
-    public static String markerIn(Path folder) throws IOException {
-        try (InputStream text = Files.newInputStream(folder.resolve(WorkFolder.MARKER))) {
-            return new String(text.readNBytes(MAX_MARKER_LENGTH), UTF_8).strip();
-        }
     }
 
     public Path segment(int driver) {

@@ -11,8 +11,8 @@ import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Set;
-import pintail.jobdriver.journal.LogPermissions;
 import pintail.jobdriver.text.ProcessLog;
+import pintail.logfolder.LogPermissions;
 import pintail.protocol.files.IoFailures;
 import pintail.protocol.work.ItemResult;
 

@@ -1,4 +1,4 @@
-package pintail.jobdriver.files;
+package pintail.logfolder;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
@@ -7,13 +7,50 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import pintail.protocol.work.FolderProof;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
-/** Tells whether this node sees the folder that a submitter saw, by the same rule as the agent's enter.sh. */
-final class FolderProofCheck {
-    private FolderProofCheck() {}
+/**
+ * Takes a {@link FolderProof} where work is submitted, and checks it on a node. The agent's enter.sh has the same check,
+ * and the agent's {@code LogFolderRulesTest} holds both to the same cases.
+ */
+public final class FolderProofs {
+    private FolderProofs() {}
 
-    static boolean matches(FolderProof.Folder seen, long takenMillis) throws IOException {
+    /** Writes the JSON without reflection, which is slow to start. {@code logParent} is null where only the head knows it. */
+    public static ObjectNode take(Path workingFolder, @Nullable Path logParent) {
+        ObjectNode proof = JsonNodeFactory.instance.objectNode().put("taken_millis", System.currentTimeMillis());
+        add(proof, "working", workingFolder);
+        if (logParent != null) {
+            add(proof, "logs", logParent);
+        }
+        return proof;
+    }
+
+    private static void add(ObjectNode proof, String key, Path folder) {
+        ArrayNode inodes = proof.arrayNode();
+        Object device = null;
+        for (Path step = folder; step != null; step = step.getParent()) {
+            try {
+                Map<String, Object> seen = Files.readAttributes(step, "unix:dev,ino");
+                if (device != null && !device.equals(seen.get("dev"))) {
+                    break;
+                }
+                device = seen.get("dev");
+                inodes.add(Long.toUnsignedString((Long) requireNonNull(seen.get("ino"))));
+            } catch (IOException notMadeYet) {
+                inodes.add(FolderProof.ABSENT);
+            }
+        }
+        proof.putObject(key).put("path", folder.toString()).set("inodes", inodes);
+    }
+
+    /** Whether this node sees the folder that the submitter saw. */
+    public static boolean matches(FolderProof.Folder seen, long takenMillis) throws IOException {
         Path step = Path.of(seen.path());
         Path below = null;
         for (String inode : seen.inodes()) {

@@ -1,4 +1,4 @@
-package pintail.jobdriver.files;
+package pintail.logfolder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import pintail.protocol.work.FolderProof;
 
-class FolderProofCheckTest {
+class FolderProofsTest {
     @TempDir
     Path home;
 
@@ -22,14 +22,14 @@ class FolderProofCheckTest {
     void anotherFolderOrNonePassesOnlyIfThatCameAfterTheProof() throws IOException {
         Path logs = Files.createDirectory(home.resolve("logs"));
         var seen = new FolderProof.Folder(logs + "/later", List.of(FolderProof.ABSENT, inode(logs), inode(home)));
-        assertThat(FolderProofCheck.matches(seen, Long.MAX_VALUE)).isTrue();
+        assertThat(FolderProofs.matches(seen, Long.MAX_VALUE)).isTrue();
 
         Files.move(logs, home.resolve("old"));
-        assertThat(FolderProofCheck.matches(seen, Long.MAX_VALUE)).isFalse();
-        assertThat(FolderProofCheck.matches(seen, 1)).isTrue();
+        assertThat(FolderProofs.matches(seen, Long.MAX_VALUE)).isFalse();
+        assertThat(FolderProofs.matches(seen, 1)).isTrue();
 
         Files.createDirectory(logs);
-        assertThat(FolderProofCheck.matches(seen, Long.MAX_VALUE)).isFalse();
-        assertThat(FolderProofCheck.matches(seen, 1)).isTrue();
+        assertThat(FolderProofs.matches(seen, Long.MAX_VALUE)).isFalse();
+        assertThat(FolderProofs.matches(seen, 1)).isTrue();
     }
 }
